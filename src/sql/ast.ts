@@ -1,0 +1,133 @@
+import type { SqlType } from '../types/sql-type.js';
+
+/** `at` is where the node starts in the script's text, for error messages. */
+export interface Located {
+  readonly at: number;
+}
+
+/** As written, without its quotes. Names are compared without regard to case. */
+export interface Name extends Located {
+  readonly text: string;
+}
+
+export type ComparisonOperator = '=' | '<>' | '<' | '<=' | '>' | '>=' | 'IS DISTINCT FROM' | 'IS NOT DISTINCT FROM';
+
+/** `NOT IN`, `NOT BETWEEN`, `NOT LIKE` and `IS NOT NULL` are a `not` around the plain form. */
+export type Expression = Located &
+  (
+    | { kind: 'null' }
+    | { kind: 'boolean'; value: boolean }
+    /** The digits as written, with the minus sign if one stands directly before them. */
+    | { kind: 'number'; text: string }
+    | { kind: 'string'; value: string }
+    /** Counted from 0. */
+    | { kind: 'parameter'; index: number }
+    | { kind: 'column'; table?: Name; name: Name }
+    /** An operator that is a scalar function of the same name: `+ - * / // % ||` and `LIKE`. */
+    | { kind: 'operator'; name: string; args: Expression[] }
+    | { kind: 'compare'; operator: ComparisonOperator; left: Expression; right: Expression }
+    /** A chain of one operator is one flat node. */
+    | { kind: 'and' | 'or'; args: Expression[] }
+    | { kind: 'not' | 'isNull'; operand: Expression }
+    | { kind: 'between'; operand: Expression; low: Expression; high: Expression }
+    | { kind: 'inList'; operand: Expression; list: Expression[] }
+    | { kind: 'inQuery'; operand: Expression; query: Query }
+    | { kind: 'exists'; query: Query }
+    | { kind: 'case'; operand?: Expression; branches: { when: Expression; result: Expression }[]; otherwise?: Expression }
+    /** Also `x::type` and `DATE '2024-01-01'`. */
+    | { kind: 'cast'; operand: Expression; type: SqlType; orNull: boolean }
+    /** The name is in lower case. `count(*)` has `star` and no arguments. */
+    | { kind: 'call'; name: string; args: Expression[]; distinct: boolean; star: boolean }
+  );
+
+export type SelectItem =
+  | (Located & { kind: 'star'; table?: Name })
+  /** `text` is the expression as written. */
+  | { kind: 'expression'; expression: Expression; alias?: Name; text: string };
+
+export interface Alias {
+  name: Name;
+  columns: Name[];
+}
+
+/** `name = value` in `read_csv(...)`, or `NAME value` in `COPY`. The name is in lower case; a bare one is true. */
+export interface FileOption {
+  name: Name;
+  value: string | number | boolean;
+}
+
+export interface FileReference extends Located {
+  path: string;
+  /** Set by `read_csv` or `FORMAT`. Otherwise the path's extension decides. */
+  format?: string;
+  options: FileOption[];
+}
+
+export type JoinType = 'inner' | 'left' | 'right' | 'semi' | 'anti';
+
+export type TableExpression = Located &
+  (
+    | { kind: 'table'; name: Name; alias?: Alias }
+    | { kind: 'file'; file: FileReference; alias?: Alias }
+    | { kind: 'function'; name: Name; args: Expression[]; alias?: Alias }
+    | { kind: 'subquery'; query: Query; alias?: Alias }
+    /** A comma or `CROSS JOIN` is an inner join with neither `on` nor `using`. */
+    | { kind: 'join'; type: JoinType; left: TableExpression; right: TableExpression; on?: Expression; using?: Name[] }
+  );
+
+export interface Ordering {
+  expression: Expression;
+  descending: boolean;
+  nullsFirst: boolean;
+}
+
+export interface Select extends Located {
+  kind: 'select';
+  distinct: boolean;
+  items: SelectItem[];
+  from?: TableExpression;
+  where?: Expression;
+  groupBy: Expression[];
+  having?: Expression;
+  orderBy: Ordering[];
+  limit?: Expression;
+  offset?: Expression;
+}
+
+export interface Values extends Located {
+  kind: 'values';
+  rows: Expression[][];
+}
+
+/** `ORDER BY` or `LIMIT` after `VALUES` or a parenthesised query makes a `SELECT *` around it. */
+export type Query = Select | Values;
+
+export interface ColumnDefinition {
+  name: Name;
+  type: SqlType;
+  notNull: boolean;
+}
+
+export type Statement = Located &
+  (
+    | { kind: 'query'; query: Query }
+    | { kind: 'explain'; analyze: boolean; statement: Statement }
+    /** `primaryKey` is empty when there is none, and the same whether it was declared on a column or on the table. */
+    | { kind: 'createTable'; name: Name; ifNotExists: boolean; orReplace: boolean; columns: ColumnDefinition[]; primaryKey: Name[] }
+    | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; query: Query }
+    | { kind: 'createIndex'; name: Name; ifNotExists: boolean; table: Name; columns: Name[] }
+    | { kind: 'drop'; object: 'table' | 'index'; name: Name; ifExists: boolean }
+    /** `columns` is empty when the statement lists none. */
+    | { kind: 'insert'; table: Name; columns: Name[]; query: Query }
+    | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }
+    /** `RESET name` has no value. */
+    | { kind: 'set'; name: Name; value?: string | number | boolean }
+  );
+
+export interface ParsedStatement {
+  statement: Statement;
+  /** The highest parameter number in it. `?` is numbered through the whole script, so one array serves all of it. */
+  parameterCount: number;
+  /** Every file in its `FROM` clauses. Their columns must be known before it can be bound. */
+  files: FileReference[];
+}

@@ -1,0 +1,42 @@
+export type ErrorCode =
+  | 'SYNTAX'
+  | 'BINDER'
+  | 'CONVERSION'
+  | 'CONSTRAINT'
+  | 'TRANSACTION'
+  | 'IO'
+  | 'LIMIT'
+  | 'OUT_OF_MEMORY'
+  | 'UNSUPPORTED'
+  | 'CLOSED'
+  | 'INTERNAL';
+
+export interface ErrorDetails {
+  /** Counted from 1, in the SQL text or in the file that the message names. */
+  line?: number;
+  column?: number;
+  cause?: unknown;
+}
+
+/** Every failure of morseldb. `code` is stable; the wording of `message` is not. */
+export class MorselError extends Error {
+  override readonly name: string = 'MorselError';
+  readonly code: ErrorCode;
+  readonly line?: number;
+  readonly column?: number;
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message, 'cause' in details ? { cause: details.cause } : undefined);
+    this.code = code;
+    this.line = details.line;
+    this.column = details.column;
+  }
+}
+
+/** Anything that the engine did not raise on purpose is a fault of the engine. */
+export function toMorselError(error: unknown): MorselError {
+  if (error instanceof MorselError) return error;
+  return new MorselError('INTERNAL', `Internal error: ${error instanceof Error ? error.message : error}`, {
+    cause: error,
+  });
+}
