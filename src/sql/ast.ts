@@ -33,7 +33,12 @@ export type Expression = Located &
     | { kind: 'inList'; operand: Expression; list: Expression[] }
     | { kind: 'inQuery'; operand: Expression; query: Query }
     | { kind: 'exists'; query: Query }
-    | { kind: 'case'; operand?: Expression; branches: { when: Expression; result: Expression }[]; otherwise?: Expression }
+    | {
+        kind: 'case';
+        operand?: Expression;
+        branches: { when: Expression; result: Expression }[];
+        otherwise?: Expression;
+      }
     /** Also `x::type` and `DATE '2024-01-01'`. */
     | { kind: 'cast'; operand: Expression; type: SqlType; orNull: boolean }
     /** The name is in lower case. `count(*)` has `star` and no arguments. */
@@ -113,7 +118,14 @@ export type Statement = Located &
     | { kind: 'query'; query: Query }
     | { kind: 'explain'; analyze: boolean; statement: Statement }
     /** `primaryKey` is empty when there is none, and the same whether it was declared on a column or on the table. */
-    | { kind: 'createTable'; name: Name; ifNotExists: boolean; orReplace: boolean; columns: ColumnDefinition[]; primaryKey: Name[] }
+    | {
+        kind: 'createTable';
+        name: Name;
+        ifNotExists: boolean;
+        orReplace: boolean;
+        columns: ColumnDefinition[];
+        primaryKey: Name[];
+      }
     | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; query: Query }
     | { kind: 'createIndex'; name: Name; ifNotExists: boolean; table: Name; columns: Name[] }
     | { kind: 'drop'; object: 'table' | 'index'; name: Name; ifExists: boolean }

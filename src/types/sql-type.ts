@@ -1,15 +1,6 @@
 /** `NULL` is the type of a bare NULL literal or parameter, until its context gives it another. */
 export type SimpleTypeName =
-  | 'NULL'
-  | 'BOOLEAN'
-  | 'TINYINT'
-  | 'SMALLINT'
-  | 'INTEGER'
-  | 'BIGINT'
-  | 'DOUBLE'
-  | 'VARCHAR'
-  | 'DATE'
-  | 'TIMESTAMP';
+  'NULL' | 'BOOLEAN' | 'TINYINT' | 'SMALLINT' | 'INTEGER' | 'BIGINT' | 'DOUBLE' | 'VARCHAR' | 'DATE' | 'TIMESTAMP';
 
 export interface DecimalType {
   readonly name: 'DECIMAL';

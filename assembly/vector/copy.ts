@@ -1,0 +1,25 @@
+function gather<T>(source: usize, indices: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    store<T>(out + row * sizeof<T>(), load<T>(source + load<u32>(indices + (row << 2)) * sizeof<T>()));
+  }
+}
+
+/** out[i] = source[indices[i]], for values of 4, 8 or 16 bytes. */
+export function gatherValues(width: u32, source: usize, indices: usize, count: u32, out: usize): void {
+  if (width === 4) gather<u32>(source, indices, count, out);
+  else if (width === 8) gather<u64>(source, indices, count, out);
+  else gather<v128>(source, indices, count, out);
+}
+
+/** Repeats the value at `source`. Writes whole 16-byte lanes, which every allocation has room for. */
+export function fillValues(width: u32, source: usize, count: u32, out: usize): void {
+  let lanes = v128.load(source);
+  if (width === 4) lanes = v128.load32_splat(source);
+  else if (width === 8) lanes = v128.load64_splat(source);
+  for (let offset: u32 = 0; offset < count * width; offset += 16) v128.store(out + offset, lanes);
+}
+
+/** first, first + 1, ... as 32-bit numbers. */
+export function fillSequence(first: u32, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) store<u32>(out + (row << 2), first + row);
+}

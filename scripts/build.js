@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import asc from 'assemblyscript/asc';
+import { build } from 'esbuild';
+import { describeBindings } from './bindings.js';
+
+async function compileKernels() {
+  let program;
+  const transform = {
+    afterInitialize(initialized) {
+      program = initialized;
+    },
+  };
+  const { error } = await asc.main(['--config', 'asconfig.json'], { stderr: process.stderr, transforms: [transform] });
+  if (error) throw error;
+  await writeFile('src/wasm/generated.ts', describeBindings(program));
+}
+
+async function bundle() {
+  await build({
+    entryPoints: ['src/index.ts', 'src/worker.ts', 'src/cli.ts'].filter(existsSync),
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    external: ['apache-arrow'],
+    logLevel: 'warning',
+  });
+}
+
+await rm('dist', { recursive: true, force: true });
+await compileKernels();
+await bundle();

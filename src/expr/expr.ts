@@ -1,0 +1,56 @@
+import type { SqlType } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
+
+export type Comparison = '=' | '<>' | '<' | '<=' | '>' | '>=' | 'IS DISTINCT FROM' | 'IS NOT DISTINCT FROM';
+
+/**
+ * A typed expression, as plain data that is cloned to workers. Every cast is explicit. All children are in `args`, so
+ * that code which only walks the tree need not know the kinds.
+ */
+export type Expr = { readonly type: SqlType; readonly args: readonly Expr[] } & (
+  | /** In a logical plan `index` is a column's id; in a spec, its position in the chunk. */
+  { readonly kind: 'column'; readonly index: number }
+  | { readonly kind: 'constant'; readonly value: Value }
+  | { readonly kind: 'parameter'; readonly index: number }
+  /** With `orNull`, a value that does not convert becomes NULL. */
+  | { readonly kind: 'cast'; readonly orNull: boolean }
+  /** Both arguments have one type. */
+  | { readonly kind: 'compare'; readonly operator: Comparison }
+  /** `and`, `or` and `coalesce` take any number of arguments. */
+  | { readonly kind: 'and' | 'or' | 'not' | 'isNull' | 'coalesce' }
+  /** The operand, then the list, all of one type. */
+  | { readonly kind: 'in' }
+  /** Pairs of condition and result, then the result for the other rows. */
+  | { readonly kind: 'case' }
+  /** A scalar function, or an operator such as `+`. */
+  | { readonly kind: 'call'; readonly name: string }
+);
+
+export function columnExpr(index: number, type: SqlType): Expr {
+  return { kind: 'column', index, type, args: [] };
+}
+
+export function constantExpr(value: Value, type: SqlType): Expr {
+  return { kind: 'constant', value, type, args: [] };
+}
+
+export function parameterExpr(index: number, type: SqlType): Expr {
+  return { kind: 'parameter', index, type, args: [] };
+}
+
+/** Adds the index of every column that the expression reads. */
+export function columnsOf(expr: Expr, columns: Set<number> = new Set()): Set<number> {
+  if (expr.kind === 'column') columns.add(expr.index);
+  for (const arg of expr.args) columnsOf(arg, columns);
+  return columns;
+}
+
+/** Whether it has the same value in every row. */
+export function isRowIndependent(expr: Expr): boolean {
+  return expr.kind !== 'column' && expr.args.every(isRowIndependent);
+}
+
+export function replaceColumns(expr: Expr, replace: (index: number, type: SqlType) => Expr): Expr {
+  if (expr.kind === 'column') return replace(expr.index, expr.type);
+  return expr.args.length === 0 ? expr : { ...expr, args: expr.args.map((arg) => replaceColumns(arg, replace)) };
+}

@@ -1,0 +1,94 @@
+import type { Chunk } from '../wasm/chunk.js';
+import type { Heap } from '../wasm/heap.js';
+import { Scratch } from '../wasm/scratch.js';
+import type { QueryContext } from './query-context.js';
+
+export interface DriverContext {
+  readonly query: QueryContext;
+  /** Which of its pipeline's drivers this is. Driver 0 runs on the calling thread. */
+  readonly index: number;
+  /** Degree of parallelism: how many drivers the pipeline has. */
+  readonly dop: number;
+}
+
+/** Long work, cut at each `yield` into steps of a few milliseconds at most. */
+export type Steps<Result = void> = Generator<void, Result>;
+
+/**
+ * One stage of one driver. Operators never block and never call each other: the driver asks, and moves the chunks.
+ * The defaults suit a sink. `prepare`, `setFinishing` and `close` run once each, on every path.
+ */
+export abstract class Operator {
+  /** Work done, as `EXPLAIN ANALYZE` shows it. */
+  readonly counters: Record<string, number> = {};
+  /** The driver runs these steps to their end before it asks or tells the operator anything else but to stop. */
+  work?: Steps;
+  protected readonly query: QueryContext;
+  protected readonly heap: Heap;
+  /** For the chunk being made. The operator resets it, and the driver releases it. */
+  readonly scratch: Scratch;
+  protected isFinishing = false;
+
+  constructor(protected readonly driver: DriverContext) {
+    this.query = driver.query;
+    this.heap = driver.query.heap;
+    this.scratch = new Scratch(this.heap, driver.query.arena);
+  }
+
+  /** Comes before the first chunk. Whatever can fail belongs here, not in the constructor. */
+  prepare(): void {}
+
+  /** Whether `pullChunk` would get anywhere. An operator that makes another's answer change calls `query.wake`. */
+  hasOutput(): boolean {
+    return false;
+  }
+
+  /** Whether it can take a chunk. It must have let go of the last one, whose memory is about to be reused. */
+  needsInput(): boolean {
+    return !this.hasOutput();
+  }
+
+  /** Whether no more output will come. The operators before a finished one are retired. */
+  isFinished(): boolean {
+    return this.isFinishing && !this.hasOutput();
+  }
+
+  /** Does a bounded amount of work, which may give no rows. The chunk is valid until the next pull. */
+  pullChunk(): Chunk | undefined {
+    return undefined;
+  }
+
+  /** The chunk has at least one row. */
+  pushChunk(_chunk: Chunk): void {}
+
+  /** Only in a pipeline that keeps its order: a morsel has ended, so rows held back for a batch must go on. */
+  endMorsel(_morsel: number): void {}
+
+  /**
+   * No more input will come. This also happens on an error, a cancel or a retirement, so it must be cheap and must not
+   * throw: anything more goes into `work`, which is then dropped.
+   */
+  setFinishing(): void {
+    this.isFinishing = true;
+  }
+
+  /** Must not throw, even when `prepare` did. Memory in the query's arena needs no freeing. */
+  close(): void {}
+}
+
+/** Plain data, from which each thread makes its own operators. */
+export interface OperatorSpec {
+  readonly kind: string;
+  /** The operator's line in `EXPLAIN`. */
+  readonly title: string;
+}
+
+export interface OperatorFactory<Spec extends OperatorSpec> {
+  /** For a source, when its pipeline starts: how many drivers it could keep busy. One by default. */
+  parallelism?(spec: Spec, query: QueryContext): number;
+  /** On the calling thread, before the drivers are made: lays out what they share, and puts it in a slot. */
+  share?(spec: Spec, query: QueryContext, dop: number): void;
+  /** On the calling thread, once every driver of the query has ended, whether or not this pipeline ran. */
+  release?(spec: Spec, query: QueryContext): void;
+  create(spec: Spec, driver: DriverContext): Operator;
+}

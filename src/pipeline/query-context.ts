@@ -1,0 +1,78 @@
+import type { Value } from '../types/value.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import type { Settings } from './settings.js';
+
+/** What every thread knows of one run of a query. Plain data. */
+export interface QueryData {
+  /** From `QueryContext.allocateState`. It is the query's arena too. */
+  readonly state: Pointer;
+  readonly settings: Settings;
+  readonly parameters: readonly Value[];
+  /** The directory of each table in the plan, at the version that the query has pinned. */
+  readonly tables: readonly Pointer[];
+  /** How many threads may run its drivers. */
+  readonly threads: number;
+}
+
+// The state: a cancel flag, a count of wake-ups, then the slots.
+const CANCELLED = 0;
+const WAKE_COUNT = 4;
+const SLOTS = 8;
+
+/** One thread's view of a running query. */
+export class QueryContext {
+  /** Freed whole once every thread has left the query, however it ends. */
+  readonly arena: Pointer;
+  readonly settings: Settings;
+  readonly parameters: readonly Value[];
+
+  /** `wakeLocalDrivers` stands in for a notification that this thread would send to itself. */
+  constructor(
+    readonly heap: Heap,
+    readonly data: QueryData,
+    private readonly wakeLocalDrivers: () => void,
+  ) {
+    this.arena = data.state;
+    this.settings = data.settings;
+    this.parameters = data.parameters;
+  }
+
+  static allocateState(heap: Heap, slotCount: number): Pointer {
+    return heap.allocateZeroed(0, SLOTS + slotCount * 4);
+  }
+
+  /** Operators find what they share through numbered slots, which the plan hands out. A slot is 0 at first. */
+  getSlot(slot: number): Pointer {
+    return this.heap.atomicGet(this.arena + SLOTS + slot * 4);
+  }
+
+  setSlot(slot: number, shared: Pointer): void {
+    this.heap.atomicSet(this.arena + SLOTS + slot * 4, shared);
+  }
+
+  get isCancelled(): boolean {
+    return this.heap.atomicGet(this.arena + CANCELLED) !== 0;
+  }
+
+  cancel(): void {
+    this.heap.atomicSet(this.arena + CANCELLED, 1);
+    this.wake();
+  }
+
+  /** Call this after any change that a blocked driver of the query may be waiting for. */
+  wake(): void {
+    this.heap.atomicAdd(this.arena + WAKE_COUNT, 1);
+    if (this.data.threads > 1) Atomics.notify(this.heap.i32, (this.arena + WAKE_COUNT) >>> 2);
+    this.wakeLocalDrivers();
+  }
+
+  get wakeCount(): number {
+    return Atomics.load(this.heap.i32, (this.arena + WAKE_COUNT) >>> 2);
+  }
+
+  /** Resolves at the next `wake` on any thread. Gives nothing if there has been one since `wakeCount` was read. */
+  nextWake(wakeCount: number): Promise<unknown> | undefined {
+    const wait = Atomics.waitAsync(this.heap.i32, (this.arena + WAKE_COUNT) >>> 2, wakeCount);
+    return wait.async ? wait.value : undefined;
+  }
+}

@@ -1,0 +1,29 @@
+import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
+
+/** What `SET` changes. Each makes one mechanism testable, and none changes an answer. */
+export interface Settings {
+  readonly chunk_rows: number;
+  readonly morsel_rows: number;
+  readonly join_batch_rows: number;
+  readonly join_method: 'auto' | 'index' | 'hash' | 'merge';
+  readonly morsel_queue: 'auto' | 'shared' | 'individual';
+  readonly shared_scan: 'auto' | 'on' | 'off';
+  readonly runtime_filters: boolean;
+  readonly pushdown: boolean;
+  /** The exception: it makes `/` of integers an integer. */
+  readonly integer_division: boolean;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  chunk_rows: MAX_CHUNK_ROWS,
+  // Long enough that taking one costs nothing, short enough that threads finish together.
+  morsel_rows: 32 * MAX_CHUNK_ROWS,
+  // Enough searches in flight to overlap their cache misses, while their state stays in the first-level cache.
+  join_batch_rows: 1024,
+  join_method: 'auto',
+  morsel_queue: 'auto',
+  shared_scan: 'auto',
+  runtime_filters: true,
+  pushdown: true,
+  integer_division: false,
+};

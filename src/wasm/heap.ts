@@ -1,0 +1,89 @@
+import { instantiateSync } from '@assemblyscript/loader';
+import { MorselError } from '../types/errors.js';
+import type { Kernels } from './generated.js';
+
+/** An address in linear memory. 0 is no address. */
+export type Pointer = number;
+
+/** One thread's access to a database's linear memory: its own instance of the kernels, and views of the bytes. */
+export class Heap {
+  readonly kernels: Kernels;
+  readonly u8: Uint8Array;
+  readonly i32: Int32Array;
+  readonly u32: Uint32Array;
+  readonly i64: BigInt64Array;
+  readonly f64: Float64Array;
+
+  constructor(
+    module: WebAssembly.Module,
+    readonly memory: WebAssembly.Memory,
+    readonly limit: number,
+  ) {
+    // The loader's own copy of the exports is a dictionary, which is slower to call through.
+    this.kernels = instantiateSync(module, { env: { memory } }).instance.exports as unknown as Kernels;
+    this.u8 = new Uint8Array(memory.buffer);
+    this.i32 = new Int32Array(memory.buffer);
+    this.u32 = new Uint32Array(memory.buffer);
+    this.i64 = new BigInt64Array(memory.buffer);
+    this.f64 = new Float64Array(memory.buffer);
+  }
+
+  /** The block is freed with its owner, if it has one. Its bytes are aligned to 16, and not zeroed. */
+  allocate(owner: Pointer, bytes: number): Pointer {
+    // An address above 2 GiB arrives negative. No other kernel returns one.
+    const pointer = bytes < this.limit ? this.kernels.allocate(owner, bytes) >>> 0 : 0;
+    if (pointer !== 0) return pointer;
+    const used = this.kernels.usedBytes();
+    throw new MorselError(
+      'OUT_OF_MEMORY',
+      `Out of memory: ${bytes} more bytes are needed, with ${used} in use and a memoryLimit of ${this.limit}`,
+    );
+  }
+
+  allocateZeroed(owner: Pointer, bytes: number): Pointer {
+    const pointer = this.allocate(owner, bytes);
+    this.u8.fill(0, pointer, pointer + bytes);
+    return pointer;
+  }
+
+  /** An empty block, to own others. */
+  createArena(owner: Pointer): Pointer {
+    return this.allocate(owner, 0);
+  }
+
+  /** Frees the block and all that it owns. */
+  free(pointer: Pointer): void {
+    this.kernels.free(pointer);
+  }
+
+  copy(target: Pointer, source: Pointer, bytes: number): void {
+    this.u8.copyWithin(target, source, source + bytes);
+  }
+
+  /** Reads an unsigned 32-bit field. */
+  get(address: Pointer): number {
+    return this.u32[address >>> 2];
+  }
+
+  set(address: Pointer, value: number): void {
+    this.u32[address >>> 2] = value;
+  }
+
+  atomicGet(address: Pointer): number {
+    return Atomics.load(this.u32, address >>> 2);
+  }
+
+  atomicSet(address: Pointer, value: number): void {
+    Atomics.store(this.u32, address >>> 2, value);
+  }
+
+  /** Returns the value from before. */
+  atomicAdd(address: Pointer, amount: number): number {
+    return Atomics.add(this.u32, address >>> 2, amount);
+  }
+
+  /** Returns the value from before. */
+  atomicSwap(address: Pointer, value: number): number {
+    return Atomics.exchange(this.u32, address >>> 2, value);
+  }
+}

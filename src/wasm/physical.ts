@@ -1,0 +1,28 @@
+import type { SqlType } from '../types/sql-type.js';
+import { Physical } from './generated.js';
+
+/** The most digits that always fit 64 bits. */
+export const MAX_I64_DIGITS = 18;
+
+export function physicalOf(type: SqlType): Physical {
+  switch (type.name) {
+    case 'BIGINT':
+    case 'TIMESTAMP':
+      return Physical.I64;
+    case 'DECIMAL':
+      return type.precision <= MAX_I64_DIGITS ? Physical.I64 : Physical.I128;
+    case 'DOUBLE':
+      return Physical.F64;
+    case 'VARCHAR':
+      return Physical.String;
+    default:
+      return Physical.I32;
+  }
+}
+
+/** The bytes that one value takes in a vector. */
+export function widthOf(type: SqlType): number {
+  const physical = physicalOf(type);
+  if (physical === Physical.I32) return 4;
+  return physical === Physical.I64 || physical === Physical.F64 ? 8 : 16;
+}

@@ -1,0 +1,66 @@
+import type { Heap, Pointer } from './heap.js';
+
+/** Enough for the chunks of a point query, which then allocates once for each operator. */
+const FIRST_PAGE_BYTES = 4096;
+
+export function bitmapBytes(rowCount: number): number {
+  return ((rowCount + 63) >>> 6) << 3;
+}
+
+export function alignTo16(bytes: number): number {
+  return Math.ceil(bytes / 16) * 16;
+}
+
+/** Room for the vectors of one chunk at a time. `reset` reuses it, so a stream of chunks runs in constant memory. */
+export class Scratch {
+  private readonly fullPages: Pointer[] = [];
+  private page: Pointer = 0;
+  private pageBytes = 0;
+  private usedBytes = 0;
+
+  constructor(
+    readonly heap: Heap,
+    readonly owner: Pointer,
+  ) {}
+
+  /** Aligned to 16, a whole number of 16-byte lanes, and not zeroed. */
+  allocate(bytes: number): Pointer {
+    const size = alignTo16(bytes);
+    if (this.usedBytes + size > this.pageBytes || this.page === 0) this.addPage(size);
+    const pointer = this.page + this.usedBytes;
+    this.usedBytes += size;
+    return pointer;
+  }
+
+  allocateZeroed(bytes: number): Pointer {
+    const pointer = this.allocate(bytes);
+    this.heap.u8.fill(0, pointer, pointer + bytes);
+    return pointer;
+  }
+
+  allocateBitmap(rowCount: number): Pointer {
+    return this.allocate(bitmapBytes(rowCount));
+  }
+
+  /** Ends the life of everything allocated so far. */
+  reset(): void {
+    for (let page = this.fullPages.pop(); page !== undefined; page = this.fullPages.pop()) this.heap.free(page);
+    this.usedBytes = 0;
+  }
+
+  /** Like `reset`, and gives the memory back. */
+  release(): void {
+    this.reset();
+    if (this.page !== 0) this.heap.free(this.page);
+    this.page = this.pageBytes = 0;
+  }
+
+  private addPage(size: number): void {
+    const pageBytes = Math.max(size, this.pageBytes * 2, FIRST_PAGE_BYTES);
+    const page = this.heap.allocate(this.owner, pageBytes);
+    if (this.page !== 0) this.fullPages.push(this.page);
+    this.page = page;
+    this.pageBytes = pageBytes;
+    this.usedBytes = 0;
+  }
+}

@@ -1,0 +1,69 @@
+import type { SqlType } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
+import { INLINE_STRING_BYTES, Physical, StringViewLayout } from './generated.js';
+import type { Heap, Pointer } from './heap.js';
+import { physicalOf, widthOf } from './physical.js';
+import { bitmapBytes, type Scratch } from './scratch.js';
+import { FlatVector } from './vector.js';
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+function writeValue(scratch: Scratch, physical: Physical, address: Pointer, value: NonNullable<Value>): void {
+  const { heap } = scratch;
+  if (typeof value === 'string') {
+    const bytes = encoder.encode(value);
+    const pointer = scratch.allocate(bytes.length);
+    heap.u8.set(bytes, pointer);
+    heap.kernels.makeString(address, pointer, bytes.length);
+  } else if (typeof value === 'bigint') {
+    heap.i64[address >>> 3] = value;
+    if (physical === Physical.I128) heap.i64[(address >>> 3) + 1] = value >> 64n;
+  } else if (physical === Physical.F64) {
+    heap.f64[address >>> 3] = value;
+  } else {
+    heap.i32[address >>> 2] = value;
+  }
+}
+
+/** For constants, parameters and `VALUES`. */
+export function vectorOf(scratch: Scratch, type: SqlType, values: readonly Value[]): FlatVector {
+  const physical = physicalOf(type);
+  const width = widthOf(type);
+  const hasNulls = values.includes(null);
+  const data = hasNulls ? scratch.allocateZeroed(values.length * width) : scratch.allocate(values.length * width);
+  const validity = hasNulls ? scratch.allocateZeroed(bitmapBytes(values.length)) : 0;
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (value === null) continue;
+    writeValue(scratch, physical, data + row * width, value);
+    if (validity) scratch.heap.u8[validity + (row >>> 3)] |= 1 << (row & 7);
+  }
+  return new FlatVector(type, data, validity);
+}
+
+function readString(heap: Heap, view: Pointer): string {
+  const length = heap.get(view + StringViewLayout.length);
+  const isInline = length <= INLINE_STRING_BYTES;
+  const bytes = isInline ? view + StringViewLayout.prefix : heap.get(view + StringViewLayout.pointer);
+  // Browsers refuse to decode shared memory, hence the copy.
+  return decoder.decode(heap.u8.slice(bytes, bytes + length));
+}
+
+/** For single values, such as the one that an error names. */
+export function readValue(heap: Heap, vector: FlatVector, row: number): Value {
+  if (vector.validity && !(heap.u8[vector.validity + (row >>> 3)] & (1 << (row & 7)))) return null;
+  const address = vector.data + row * widthOf(vector.type);
+  switch (physicalOf(vector.type)) {
+    case Physical.I32:
+      return heap.i32[address >>> 2];
+    case Physical.I64:
+      return heap.i64[address >>> 3];
+    case Physical.I128:
+      return (heap.i64[(address >>> 3) + 1] << 64n) | BigInt.asUintN(64, heap.i64[address >>> 3]);
+    case Physical.F64:
+      return heap.f64[address >>> 3];
+    case Physical.String:
+      return readString(heap, address);
+  }
+}
