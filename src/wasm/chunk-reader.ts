@@ -1,0 +1,39 @@
+import type { Column } from '../types/sql-type.js';
+import type { Chunk } from './chunk.js';
+import type { Heap, Pointer } from './heap.js';
+import type { Scratch } from './scratch.js';
+
+/** Where a scan's rows come from. */
+export interface ChunkReader {
+  readonly isDone: boolean;
+  /** False while it waits for input. It calls `wake` when that ends, also by a failure, which `read` then throws. */
+  readonly isReady: boolean;
+  /** Does a bounded amount of work, which may give no rows. The chunk is valid until the next read. */
+  read(scratch: Scratch, maxRows: number): Chunk | undefined;
+  /** May come at any point, and must not throw. Linear memory must not be touched afterwards. */
+  close(): void;
+}
+
+export interface Progress {
+  readonly file: string;
+  readonly bytesRead: number;
+  readonly totalBytes?: number;
+}
+
+export interface ReadRequest {
+  readonly heap: Heap;
+  /** Owns whatever the reader allocates. */
+  readonly arena: Pointer;
+  /** Positions in the input's columns: the chunks hold these, in this order. */
+  readonly columns: readonly number[];
+  readonly wake: () => void;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** Rows from outside the database, such as a file or JavaScript data. Only the calling thread reads it. */
+export interface Input {
+  readonly columns: readonly Column[];
+  readonly estimatedRows: number;
+  /** Each call starts from the first row. */
+  open(request: ReadRequest): ChunkReader;
+}
