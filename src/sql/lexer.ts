@@ -1,0 +1,100 @@
+import { errorAt } from './source-error.js';
+
+/** A `word` may be a keyword. A `name` cannot: it is quoted, or has letters outside ASCII. */
+export type TokenKind = 'word' | 'symbol' | 'name' | 'string' | 'number' | 'parameter' | 'end';
+
+export interface Token {
+  readonly kind: TokenKind;
+  /** What the grammar matches: a word in upper case, a symbol itself, or else the kind. */
+  readonly key: string;
+  /** As written, but without quotes and their escapes. */
+  readonly text: string;
+  readonly at: number;
+  readonly end: number;
+}
+
+const SPACE = /[\s\u200b\u2060]+|--[^\r\n]*/y;
+const WORD = /[A-Za-z_][\w$]*/y;
+const UNICODE_WORD = /[^\0-#%-/:-@[-^`{-\x7f\s\u200b\u2060]+/y;
+const NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:e[+-]?\d+(?:_\d+)*)?/iy;
+const PARAMETER = /\?\d*|\$\d+/y;
+const SYMBOL =
+  /[(),;]|<[-=]>|->>?|!?~[~*]*|::|:=|=>|[<>!=]=|<[<>@]|>>|\|\||\/\/|\*\*|&&|@>|\^@|[-+*/%<>=.:[\]{}^&|!@#]/y;
+const SPECIAL_STRING = /[ebnx]'|u&['"]|\$(?:[a-z_]\w*)?\$/iy;
+const NAMED_PARAMETER = /\$[a-z_]/iy;
+
+/** Where the match at `at` ends, or 0 if there is none. */
+function matchEnd(pattern: RegExp, sql: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(sql) ? pattern.lastIndex : 0;
+}
+
+function blockCommentEnd(sql: string, at: number): number {
+  const marks = /\/\*|\*\//g;
+  marks.lastIndex = at;
+  let depth = 0;
+  for (let mark = marks.exec(sql); mark; mark = marks.exec(sql)) {
+    depth += mark[0] === '/*' ? 1 : -1;
+    if (depth === 0) return marks.lastIndex;
+  }
+  throw errorAt('SYNTAX', 'This comment is never closed: expected "*/".', sql, at);
+}
+
+function readQuoted(kind: 'name' | 'string', sql: string, at: number): Token {
+  const quote = sql[at];
+  let close = sql.indexOf(quote, at + 1);
+  while (close >= 0 && sql[close + 1] === quote) close = sql.indexOf(quote, close + 2);
+  if (close < 0) throw errorAt('SYNTAX', `This ${kind} is never closed: expected ${quote}.`, sql, at);
+  const text = sql.slice(at + 1, close).replaceAll(quote + quote, quote);
+  if (kind === 'name' && text === '') throw errorAt('SYNTAX', 'A quoted name cannot be empty.', sql, at);
+  return { kind, key: kind, text, at, end: close + 1 };
+}
+
+function readMatch(kind: TokenKind, pattern: RegExp, sql: string, at: number): Token | undefined {
+  const end = matchEnd(pattern, sql, at);
+  if (end === 0) return undefined;
+  const text = sql.slice(at, end);
+  return { kind, key: kind === 'word' ? text.toUpperCase() : kind === 'symbol' ? text : kind, text, at, end };
+}
+
+function readWord(sql: string, at: number): Token | undefined {
+  if (matchEnd(SPECIAL_STRING, sql, at)) {
+    throw errorAt('UNSUPPORTED', 'Not supported: prefixed and dollar-quoted strings.', sql, at);
+  }
+  if (matchEnd(NAMED_PARAMETER, sql, at)) throw errorAt('UNSUPPORTED', 'Not supported: named parameters.', sql, at);
+  const word = readMatch('word', WORD, sql, at);
+  const end = word?.end ?? at;
+  return sql.charCodeAt(end) > 0x7f && matchEnd(UNICODE_WORD, sql, end)
+    ? readMatch('name', UNICODE_WORD, sql, at)
+    : word;
+}
+
+function readToken(sql: string, at: number): Token {
+  if (sql[at] === "'") return readQuoted('string', sql, at);
+  if (sql[at] === '"') return readQuoted('name', sql, at);
+  const token =
+    readMatch('number', NUMBER, sql, at) ??
+    readMatch('symbol', SYMBOL, sql, at) ??
+    readWord(sql, at) ??
+    readMatch('parameter', PARAMETER, sql, at);
+  if (!token) throw errorAt('SYNTAX', `Expected SQL, but found the character ${JSON.stringify(sql[at])}.`, sql, at);
+  return token;
+}
+
+/** The last token is an `end`, which stands directly after the one before it. */
+export function tokenize(sql: string): Token[] {
+  const tokens: Token[] = [];
+  for (let at = 0; at < sql.length; ) {
+    const skipped = sql.startsWith('/*', at) ? blockCommentEnd(sql, at) : matchEnd(SPACE, sql, at);
+    if (skipped) {
+      at = skipped;
+    } else {
+      const token = readToken(sql, at);
+      tokens.push(token);
+      at = token.end;
+    }
+  }
+  const end = tokens.at(-1)?.end ?? 0;
+  tokens.push({ kind: 'end', key: 'end', text: '', at: end, end });
+  return tokens;
+}

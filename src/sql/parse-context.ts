@@ -1,0 +1,52 @@
+import type { Expression, FileReference, Query } from './ast.js';
+import { TokenCursor } from './token-cursor.js';
+
+/** Levels of the parser's own recursion. Each takes several stack frames, here and in later passes. */
+export const MAX_NESTING = 256;
+
+/** Levels of the tree, where each link of a chain such as `a + b + c` is one. Later passes recurse over them. */
+export const MAX_TREE_DEPTH = 1000;
+
+/** What all the rules of the grammar share. Expressions and queries hold each other, so both are reached from here. */
+export abstract class ParseContext extends TokenCursor {
+  /** Of the statement being read. */
+  files: FileReference[] = [];
+  parameterCount: number = 0;
+  /** Of the whole script. A `?` takes the number after it. */
+  private highestParameter: number = 0;
+  private nesting: number = 0;
+  /** The level of the deepest node so far in the innermost `nested` rule. */
+  private deepest: number = 0;
+
+  abstract expression(): Expression;
+  abstract query(): Query;
+
+  parameter(): Expression {
+    const { text, at } = this.next();
+    const number = text === '?' ? this.highestParameter + 1 : Number(text.slice(1));
+    if (number < 1) throw this.error('SYNTAX', 'Parameters are numbered from 1.', at);
+    if (number >= 2 ** 32) throw this.error('LIMIT', 'No array of parameters can be this long.', at);
+    this.highestParameter = Math.max(this.highestParameter, number);
+    this.parameterCount = Math.max(this.parameterCount, number);
+    return { kind: 'parameter', index: number - 1, at };
+  }
+
+  /** Every cycle of the grammar must pass through here. */
+  nested<Node>(rule: () => Node): Node {
+    if (++this.nesting > MAX_NESTING)
+      throw this.error('LIMIT', `SQL can be nested at most ${MAX_NESTING} levels deep.`);
+    const deepestOutside = this.deepest;
+    this.deepest = this.nesting;
+    const node = rule();
+    this.deepest = Math.max(this.deepest, deepestOutside);
+    this.nesting--;
+    return node;
+  }
+
+  /** Notes that all that the innermost `nested` rule has read becomes the child of a new node. */
+  deepen(): void {
+    if (++this.deepest > MAX_TREE_DEPTH) {
+      throw this.error('LIMIT', `A chain of operators or joins can be at most ${MAX_TREE_DEPTH} levels deep.`);
+    }
+  }
+}

@@ -1,0 +1,167 @@
+import { BOOLEAN } from '../types/sql-type.js';
+import type { ComparisonOperator, Expression } from './ast.js';
+import type { ParseContext } from './parse-context.js';
+import { parseOperand, parseSubquery } from './parse-operand.js';
+import { parseType } from './parse-type.js';
+import { seesParenthesizedQuery } from './query-lookahead.js';
+import * as unsupported from './unsupported.js';
+
+/** Precedence, from the loosest to the tightest. */
+const OR = 1;
+const AND = 2;
+const NOT = 3;
+const IS = 4;
+const COMPARISON = 5;
+const MEMBERSHIP = 6;
+const OTHER = 7;
+const SUM = 8;
+const PRODUCT = 9;
+const SIGN = 10;
+const CAST = 11;
+
+/** Begins at the operator, which follows `left`. */
+type Rule = (parser: ParseContext, left: Expression, precedence: number) => Expression;
+
+interface Operator {
+  readonly precedence: number;
+  readonly rule: Rule;
+}
+
+function operators(keys: string, precedence: number, rule: Rule): [string, Operator][] {
+  return keys.split(' ').map((key) => [key, { precedence, rule }]);
+}
+
+const OPERATORS = new Map<string, Operator>([
+  ...operators('OR', OR, parseConnective),
+  ...operators('AND', AND, parseConnective),
+  ...operators('IS ISNULL NOTNULL NULL', IS, parseTest),
+  ...operators('= == <> != < <= > >=', COMPARISON, parseComparison),
+  ...operators('BETWEEN', MEMBERSHIP, parseBetween),
+  ...operators('IN', MEMBERSHIP, parseIn),
+  ...operators('LIKE', MEMBERSHIP, parseLike),
+  ...operators('||', OTHER, parseBinary),
+  ...operators('+ -', SUM, parseBinary),
+  ...operators('* / // %', PRODUCT, parseBinary),
+  ...operators('::', CAST, parseCastSuffix),
+]);
+
+/** Reads operators that bind at least as tightly as `minimum`. */
+export function parseExpression(parser: ParseContext, minimum: number = OR): Expression {
+  return parser.nested(() => {
+    let left = parsePrefixed(parser);
+    for (
+      let operator = nextOperator(parser);
+      operator && operator.precedence >= minimum;
+      operator = nextOperator(parser)
+    ) {
+      const negated = parser.accept('NOT');
+      parser.deepen();
+      left = operator.rule(parser, left, operator.precedence);
+      if (negated) left = negate(parser, left);
+    }
+    return left;
+  });
+}
+
+/** Looks past the `NOT` of `NOT IN`, `NOT BETWEEN`, `NOT LIKE` and `NOT NULL`. */
+function nextOperator(parser: ParseContext): Operator | undefined {
+  parser.refuse(unsupported.OPERATOR);
+  const { key } = parser.token;
+  if (key !== 'NOT') return key === 'NULL' ? undefined : OPERATORS.get(key);
+  const negatedKey = parser.peek(1).key;
+  const operator = OPERATORS.get(negatedKey);
+  return negatedKey === 'NULL' || operator?.precedence === MEMBERSHIP ? operator : undefined;
+}
+
+function negate(parser: ParseContext, operand: Expression): Expression {
+  parser.deepen();
+  return { kind: 'not', operand, at: operand.at };
+}
+
+function parsePrefixed(parser: ParseContext): Expression {
+  const { key, at } = parser.token;
+  if (parser.accept('NOT')) return { kind: 'not', operand: parseExpression(parser, NOT), at };
+  if (key !== '-' && key !== '+') return parseOperand(parser);
+  parser.next();
+  const operand = parseExpression(parser, SIGN);
+  // The least integer of a type has no positive counterpart, so the sign must be part of the literal.
+  if (key === '-' && operand.kind === 'number' && operand.text[0] !== '-') {
+    return { kind: 'number', text: `-${operand.text}`, at };
+  }
+  return { kind: 'operator', name: key, args: [operand], at };
+}
+
+function parseConnective(parser: ParseContext, left: Expression, precedence: number): Expression {
+  const { key } = parser.token;
+  const args = [left];
+  while (parser.accept(key)) args.push(parseExpression(parser, precedence + 1));
+  return { kind: key === 'AND' ? 'and' : 'or', args, at: left.at };
+}
+
+function parseTest(parser: ParseContext, left: Expression): Expression {
+  const { at } = left;
+  const { key } = parser.next();
+  const negated = key === 'IS' ? parser.accept('NOT') : key === 'NOTNULL';
+  if (key !== 'IS' || parser.accept('NULL') || parser.accept('UNKNOWN')) {
+    const test: Expression = { kind: 'isNull', operand: left, at };
+    return negated ? negate(parser, test) : test;
+  }
+  if (parser.sees('TRUE') || parser.sees('FALSE')) {
+    parser.deepen();
+    const cast: Expression = { kind: 'cast', operand: left, type: BOOLEAN, orNull: false, at };
+    const operator = negated ? 'IS DISTINCT FROM' : 'IS NOT DISTINCT FROM';
+    return { kind: 'compare', operator, left: cast, right: parseOperand(parser), at };
+  }
+  if (!parser.accept('DISTINCT')) throw parser.expected('NULL, TRUE, FALSE or DISTINCT FROM');
+  parser.expect('FROM');
+  const operator = negated ? 'IS NOT DISTINCT FROM' : 'IS DISTINCT FROM';
+  return { kind: 'compare', operator, left, right: parseExpression(parser, IS + 1), at };
+}
+
+function parseComparison(parser: ParseContext, left: Expression): Expression {
+  const { key } = parser.next();
+  const operator = (key === '==' ? '=' : key === '!=' ? '<>' : key) as ComparisonOperator;
+  return { kind: 'compare', operator, left, right: parseUnchained(parser, COMPARISON), at: left.at };
+}
+
+/** The last operand of an operator that does not associate: `a < b < c` is an error. */
+function parseUnchained(parser: ParseContext, precedence: number): Expression {
+  const operand = parseExpression(parser, precedence + 1);
+  if (nextOperator(parser)?.precedence === precedence) throw parser.expected('AND or OR between two comparisons');
+  return operand;
+}
+
+function parseBetween(parser: ParseContext, operand: Expression): Expression {
+  parser.next();
+  const low = parseExpression(parser, MEMBERSHIP + 1);
+  parser.expect('AND');
+  return { kind: 'between', operand, low, high: parseUnchained(parser, MEMBERSHIP), at: operand.at };
+}
+
+function parseIn(parser: ParseContext, operand: Expression): Expression {
+  const { at } = parser.next();
+  if (seesParenthesizedQuery(parser)) return { kind: 'inQuery', operand, query: parseSubquery(parser), at: operand.at };
+  if (parser.sees('(', ')')) throw parser.unsupported('IN with an empty list');
+  if (!parser.sees('(')) {
+    parseExpression(parser, MEMBERSHIP + 1);
+    throw parser.unsupported('IN without parentheses', at);
+  }
+  return { kind: 'inList', operand, list: parser.parenthesizedList(() => parser.expression()), at: operand.at };
+}
+
+function parseLike(parser: ParseContext, left: Expression): Expression {
+  parser.next();
+  const pattern = parseUnchained(parser, MEMBERSHIP);
+  parser.refuse(unsupported.AFTER_PATTERN);
+  return { kind: 'operator', name: 'LIKE', args: [left, pattern], at: left.at };
+}
+
+function parseBinary(parser: ParseContext, left: Expression, precedence: number): Expression {
+  const name = parser.next().key;
+  return { kind: 'operator', name, args: [left, parseExpression(parser, precedence + 1)], at: left.at };
+}
+
+function parseCastSuffix(parser: ParseContext, operand: Expression): Expression {
+  parser.next();
+  return { kind: 'cast', operand, type: parseType(parser), orNull: false, at: operand.at };
+}

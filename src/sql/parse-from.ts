@@ -1,0 +1,117 @@
+import type { Alias, FileReference, JoinType, TableExpression, Values } from './ast.js';
+import { isName } from './keywords.js';
+import { parseArguments } from './parse-call.js';
+import type { ParseContext } from './parse-context.js';
+import { parseReadCsv } from './parse-file.js';
+import { parseSubquery } from './parse-operand.js';
+import { seesParenthesizedQuery } from './query-lookahead.js';
+import * as unsupported from './unsupported.js';
+
+const JOIN_TYPES = new Map<string, JoinType>([
+  ['JOIN', 'inner'],
+  ['INNER', 'inner'],
+  ['CROSS', 'inner'],
+  ['LEFT', 'left'],
+  ['RIGHT', 'right'],
+  ['SEMI', 'semi'],
+  ['ANTI', 'anti'],
+]);
+
+/** A comma binds more loosely than `JOIN`. */
+export function parseFrom(parser: ParseContext): TableExpression {
+  return parser.nested(() => {
+    const tables = parser.list(() => {
+      parser.deepen();
+      return parseJoins(parser);
+    });
+    return tables.reduce((left, right) => ({ kind: 'join', type: 'inner', left, right, at: left.at }));
+  });
+}
+
+export function parseValues(parser: ParseContext): Values {
+  const { at } = parser.next();
+  let width: number | undefined;
+  const rows = parser.list(() => {
+    const rowAt = parser.token.at;
+    const row = parser.parenthesizedList(() => parser.expression());
+    width ??= row.length;
+    if (row.length === width) return row;
+    throw parser.error(
+      'SYNTAX',
+      `Expected as many values as in the first row (${width}), but found ${row.length}.`,
+      rowAt,
+    );
+  });
+  return { kind: 'values', rows, at };
+}
+
+function parseJoins(parser: ParseContext): TableExpression {
+  return parser.nested(() => {
+    let left = parseTable(parser);
+    for (let type = JOIN_TYPES.get(parser.token.key); type; type = JOIN_TYPES.get(parser.token.key)) {
+      parser.deepen();
+      left = parseJoin(parser, type, left);
+    }
+    return left;
+  });
+}
+
+function parseJoin(parser: ParseContext, type: JoinType, left: TableExpression): TableExpression {
+  const { at } = left;
+  const { key } = parser.next();
+  if (type === 'left' || type === 'right') parser.accept('OUTER');
+  if (key !== 'JOIN') parser.expect('JOIN');
+  if (key === 'CROSS') return { kind: 'join', type, left, right: parseTable(parser), at };
+  // In `a JOIN b JOIN c ON x ON y`, the right side is itself a join.
+  const right = parseJoins(parser);
+  if (parser.accept('ON')) {
+    const on = parser.expression();
+    parser.refuse(unsupported.AFTER_TABLE);
+    return { kind: 'join', type, left, right, on, at };
+  }
+  if (!parser.accept('USING')) throw parser.expected('ON or USING');
+  const using = parser.columnNames();
+  parser.refuse(unsupported.AFTER_TABLE);
+  return { kind: 'join', type, left, right, using, at };
+}
+
+function parseTable(parser: ParseContext): TableExpression {
+  parser.refuse(unsupported.TABLE);
+  const { at } = parser.token;
+  if (parser.sees('string')) return parseFileAlias(parser, { path: parser.string(), options: [], at });
+  if (parser.sees('READ_CSV', '(') || parser.sees('READ_CSV_AUTO', '('))
+    return parseFileAlias(parser, parseReadCsv(parser));
+  if (parser.sees('VALUES', '('))
+    return { kind: 'subquery', query: parseValues(parser), alias: parseAlias(parser), at };
+  if (seesParenthesizedQuery(parser)) {
+    return { kind: 'subquery', query: parseSubquery(parser), alias: parseAlias(parser), at };
+  }
+  if (parser.accept('(')) {
+    const table = parseJoins(parser);
+    parser.expect(')');
+    const alias = parseAlias(parser);
+    if (alias && table.kind === 'join') throw parser.unsupported('an alias for a join', alias.name.at);
+    return alias && table.kind !== 'join' ? { ...table, alias } : table;
+  }
+  if (parser.sees('GLOB', '(')) throw parser.unsupported('GLOB');
+  const name = parser.name('a table');
+  parser.refuse(unsupported.AFTER_OBJECT_NAME);
+  if (parser.accept('('))
+    return { kind: 'function', name, args: parseArguments(parser), alias: parseAlias(parser), at };
+  return { kind: 'table', name, alias: parseAlias(parser), at };
+}
+
+function parseFileAlias(parser: ParseContext, file: FileReference): TableExpression {
+  parser.files.push(file);
+  return { kind: 'file', file, alias: parseAlias(parser), at: file.at };
+}
+
+/** Every table ends with this. */
+function parseAlias(parser: ParseContext): Alias | undefined {
+  let alias: Alias | undefined;
+  if (parser.accept('AS') || isName(parser.token)) {
+    alias = { name: parser.label(), columns: parser.sees('(') ? parser.columnNames() : [] };
+  }
+  parser.refuse(unsupported.AFTER_TABLE);
+  return alias;
+}

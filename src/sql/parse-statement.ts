@@ -1,0 +1,65 @@
+import type { Statement } from './ast.js';
+import type { ParseContext } from './parse-context.js';
+import { parseConstant, parseCopySource } from './parse-file.js';
+import { parseCreate, parseDrop, parseObjectName } from './parse-schema.js';
+import { seesParenthesizedQuery, seesQueryKeyword } from './query-lookahead.js';
+import * as unsupported from './unsupported.js';
+
+/** Each rule begins at its keyword. */
+const STATEMENTS = new Map<string, (parser: ParseContext) => Statement>([
+  ['CREATE', parseCreate],
+  ['DROP', parseDrop],
+  ['INSERT', parseInsert],
+  ['COPY', parseCopy],
+  ['EXPLAIN', parseExplain],
+  ['SET', parseSet],
+  ['RESET', parseSet],
+]);
+
+export function parseStatement(parser: ParseContext): Statement {
+  parser.refuse(unsupported.STATEMENT);
+  const { key, at } = parser.token;
+  const rule = STATEMENTS.get(key);
+  if (rule) return rule(parser);
+  if (key !== '(' && key !== 'VALUES' && !seesQueryKeyword(parser, 0)) throw parser.expected('a statement');
+  return { kind: 'query', query: parser.query(), at };
+}
+
+function parseExplain(parser: ParseContext): Statement {
+  const { at } = parser.next();
+  const analyze = parser.accept('ANALYZE') || parser.accept('ANALYSE');
+  if (!seesParenthesizedQuery(parser)) parser.refuse(unsupported.AFTER_EXPLAIN);
+  if (parser.sees('EXPLAIN')) throw parser.expected('a statement to explain');
+  return { kind: 'explain', analyze, statement: parseStatement(parser), at };
+}
+
+function parseInsert(parser: ParseContext): Statement {
+  const { at } = parser.next();
+  parser.expect('INTO');
+  const table = parseObjectName(parser, 'a table name');
+  parser.accept('BY', 'POSITION');
+  const columns = parser.sees('(') && !seesParenthesizedQuery(parser) ? parser.columnNames() : [];
+  parser.refuse(unsupported.BEFORE_INSERTED_ROWS);
+  const query = parser.query();
+  parser.refuse(unsupported.AFTER_INSERTED_ROWS);
+  return { kind: 'insert', table, columns, query, at };
+}
+
+function parseCopy(parser: ParseContext): Statement {
+  const { at } = parser.next();
+  const table = parseObjectName(parser, 'a table name');
+  const columns = parser.sees('(') ? parser.columnNames() : [];
+  parser.refuse(unsupported.COPY_DIRECTION);
+  parser.expect('FROM');
+  return { kind: 'copyFrom', table, columns, file: parseCopySource(parser), at };
+}
+
+function parseSet(parser: ParseContext): Statement {
+  const { key, at } = parser.next();
+  // Settings hold for the whole database, whatever their scope.
+  if (!parser.accept('GLOBAL')) parser.accept('SESSION');
+  const name = parser.name('the name of a setting');
+  if (key === 'RESET') return { kind: 'set', name, at };
+  if (!parser.accept('=') && !parser.accept('TO')) throw parser.expected('"=" or TO');
+  return { kind: 'set', name, value: parser.accept('DEFAULT') ? undefined : parseConstant(parser, 'a setting'), at };
+}

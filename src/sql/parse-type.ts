@@ -1,0 +1,92 @@
+import { didYouMean } from '../types/nearest-match.js';
+import {
+  BIGINT,
+  BOOLEAN,
+  DATE,
+  DOUBLE,
+  decimal,
+  INTEGER,
+  MAX_DECIMAL_PRECISION,
+  SMALLINT,
+  type SqlType,
+  TIMESTAMP,
+  TINYINT,
+  VARCHAR,
+} from '../types/sql-type.js';
+import { isFunctionOrTypeName } from './keywords.js';
+import type { TokenCursor } from './token-cursor.js';
+import * as unsupported from './unsupported.js';
+
+function spellings(names: string, type: SqlType): [string, SqlType][] {
+  return names.split(' ').map((name) => [name, type]);
+}
+
+const TYPES = new Map<string, SqlType>([
+  ...spellings('BOOLEAN BOOL LOGICAL', BOOLEAN),
+  ...spellings('INTEGER INT INT4 INT32 INTEGRAL SIGNED', INTEGER),
+  ...spellings('TINYINT INT1', TINYINT),
+  ...spellings('SMALLINT INT2 INT16 SHORT', SMALLINT),
+  ...spellings('BIGINT INT8 INT64 LONG OID', BIGINT),
+  ...spellings('DOUBLE FLOAT8', DOUBLE),
+  ...spellings('DECIMAL DEC NUMERIC', decimal(18, 3)),
+  ...spellings('VARCHAR TEXT STRING CHAR CHARACTER NCHAR NVARCHAR BPCHAR', VARCHAR),
+  ...spellings('DATE', DATE),
+  ...spellings('TIMESTAMP DATETIME TIMESTAMP_US', TIMESTAMP),
+]);
+
+/** What can stand between the first word of a type and the string of a literal. */
+const LITERAL_SHAPES = [
+  'string',
+  '( number ) string',
+  '( number , number ) string',
+  'PRECISION string',
+  'VARYING string',
+  'WITH TIME ZONE',
+  'WITHOUT TIME ZONE',
+].map((shape) => shape.split(' '));
+
+export function seesTypedLiteral(cursor: TokenCursor): boolean {
+  return LITERAL_SHAPES.some((keys) => keys.every((key, i) => cursor.peek(i + 1).key === key));
+}
+
+export function parseType(cursor: TokenCursor): SqlType {
+  cursor.refuse(unsupported.TYPE);
+  cursor.accept('NATIONAL');
+  const { text, at } = cursor.name('a type', isFunctionOrTypeName);
+  cursor.refuse(unsupported.AFTER_OBJECT_NAME);
+  const name = text.toUpperCase();
+  let type = TYPES.get(name);
+  if (!type && unsupported.TYPE.has(name)) throw cursor.unsupported(`the type ${name}`, at);
+  if (!type) throw cursor.error('BINDER', `Unknown type "${text}".${didYouMean(text, TYPES.keys())}`, at);
+  if (type === DOUBLE) cursor.accept('PRECISION');
+  if (type === TIMESTAMP) cursor.accept('WITHOUT', 'TIME', 'ZONE');
+  if (type === VARCHAR) skipLength(cursor);
+  if (type.name === 'DECIMAL' && cursor.accept('(')) type = parseDecimalDigits(cursor);
+  cursor.refuse(unsupported.AFTER_TYPE);
+  return type;
+}
+
+/** As in DuckDB, a length puts no limit on a text. */
+function skipLength(cursor: TokenCursor): void {
+  cursor.accept('VARYING');
+  if (!cursor.accept('(')) return;
+  parseWholeNumber(cursor);
+  cursor.expect(')');
+}
+
+function parseDecimalDigits(cursor: TokenCursor): SqlType {
+  const { at } = cursor.token;
+  const precision = parseWholeNumber(cursor);
+  const scale = cursor.accept(',') ? parseWholeNumber(cursor) : 0;
+  cursor.expect(')');
+  if (precision < 1 || precision > MAX_DECIMAL_PRECISION) {
+    throw cursor.error('BINDER', `The precision of a DECIMAL must be from 1 to ${MAX_DECIMAL_PRECISION}.`, at);
+  }
+  if (scale > precision) throw cursor.error('BINDER', 'The scale of a DECIMAL cannot exceed its precision.', at);
+  return decimal(precision, scale);
+}
+
+function parseWholeNumber(cursor: TokenCursor): number {
+  if (!cursor.sees('number') || /\D/.test(cursor.token.text)) throw cursor.expected('a whole number');
+  return Number(cursor.next().text);
+}

@@ -1,0 +1,30 @@
+import type { Expression, ParsedStatement, Query } from './ast.js';
+import { ParseContext } from './parse-context.js';
+import { parseExpression } from './parse-expression.js';
+import { parseQuery } from './parse-query.js';
+import { parseStatement } from './parse-statement.js';
+
+class ScriptParser extends ParseContext {
+  override expression(): Expression {
+    return parseExpression(this);
+  }
+
+  override query(): Query {
+    return parseQuery(this);
+  }
+}
+
+/** Empty statements are skipped. An error anywhere in the script fails all of it. */
+export function parseScript(sql: string): ParsedStatement[] {
+  const parser = new ScriptParser(sql);
+  const statements: ParsedStatement[] = [];
+  while (!parser.sees('end')) {
+    if (parser.accept(';')) continue;
+    parser.files = [];
+    parser.parameterCount = 0;
+    const statement = parseStatement(parser);
+    if (!parser.sees(';') && !parser.sees('end')) throw parser.expected('the end of the statement');
+    statements.push({ statement, parameterCount: parser.parameterCount, files: parser.files });
+  }
+  return statements;
+}
