@@ -1,5 +1,5 @@
 import type { Alias, FileReference, JoinType, TableExpression, Values } from './ast.js';
-import { isName } from './keywords.js';
+import { isFunctionOrTypeName, isName } from './keywords.js';
 import { parseArguments } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
 import { parseReadCsv } from './parse-file.js';
@@ -93,8 +93,7 @@ function parseTable(parser: ParseContext): TableExpression {
     if (alias && table.kind === 'join') throw parser.unsupported('an alias for a join', alias.name.at);
     return alias && table.kind !== 'join' ? { ...table, alias } : table;
   }
-  if (parser.sees('GLOB', '(')) throw parser.unsupported('GLOB');
-  const name = parser.name('a table');
+  const name = parser.name('a table', parser.peek(1).key === '(' ? isFunctionOrTypeName : isName);
   parser.refuse(unsupported.AFTER_OBJECT_NAME);
   if (parser.accept('('))
     return { kind: 'function', name, args: parseArguments(parser), alias: parseAlias(parser), at };

@@ -24,14 +24,15 @@ function features(entries: Record<string, string>): Features {
 
 export const STATEMENT = features({
   'UPDATE, DELETE, TRUNCATE, MERGE, ALTER, COMMENT, PRAGMA, CALL, USE, PREPARE, EXECUTE, DEALLOCATE': '%',
-  'ATTACH, DETACH, EXPORT, IMPORT, INSTALL, LOAD, CHECKPOINT, FORCE, VACUUM, ANALYZE, ANALYSE': '%',
+  'ATTACH, DETACH, CONNECT, DISCONNECT, EXPORT, IMPORT, INSTALL, LOAD, CHECKPOINT, FORCE, VACUUM, ANALYZE, ANALYSE':
+    '%',
   'BEGIN, START, COMMIT, END, ROLLBACK, ABORT': 'transactions (%)',
   'INSERT OR': 'INSERT OR REPLACE and INSERT OR IGNORE',
   'COPY (': 'COPY TO',
   'COPY FROM DATABASE, SET VARIABLE, RESET VARIABLE, SET LOCAL, RESET LOCAL, SET TIME ZONE, RESET ALL': '%',
   'SET SCHEMA string': 'SET SCHEMA',
 });
-export const AFTER_EXPLAIN = features({ '(': 'EXPLAIN options', VERBOSE: 'EXPLAIN %' });
+export const AFTER_EXPLAIN = features({ '(': 'EXPLAIN options' });
 export const SCHEMA_OBJECT = features({
   'VIEW, RECURSIVE VIEW, MATERIALIZED VIEW': 'views',
   'UNIQUE INDEX, SCHEMA, SEQUENCE, TYPE, MACRO, FUNCTION, TRIGGER, SECRET, PERSISTENT SECRET': 'CREATE and DROP of a %',
@@ -60,14 +61,14 @@ export const QUERY = features({
   'WITH, TABLE, DESCRIBE, DESC, SHOW, SUMMARIZE, PIVOT, PIVOT_WIDER, UNPIVOT, PIVOT_LONGER': '%',
 });
 export const SELECT_MODIFIER = features({ 'DISTINCT ON': '%' });
-export const AFTER_STAR = features({ 'EXCLUDE, REPLACE, RENAME, LIKE, ILIKE, GLOB, SIMILAR TO, NOT': '* %' });
-export const AFTER_SELECT_ITEM = features({ ':': 'prefix aliases', INTO: 'SELECT INTO' });
+export const AFTER_STAR = features({ 'EXCLUDE, REPLACE, RENAME, LIKE, ILIKE, GLOB, SIMILAR TO, NOT, ::, AS': '* %' });
+export const AFTER_SELECT_ITEM = features({ ':': 'prefix aliases' });
 export const GROUPING = features({ 'ALL, *, ROLLUP (, CUBE (, GROUPING SETS': 'GROUP BY %', '( )': 'GROUP BY ()' });
 export const ORDERING = features({ 'ALL, *': 'ORDER BY %' });
 export const QUERY_CLAUSE = features({
-  'UNION, INTERSECT, EXCEPT, WINDOW, QUALIFY, USING SAMPLE, FETCH, FOR UPDATE, FOR SHARE': '%',
+  'UNION, INTERSECT, EXCEPT, WINDOW, QUALIFY, USING SAMPLE, FETCH': '%',
 });
-export const PERCENTAGE = features({ 'number %, PERCENT': 'LIMIT with a percentage' });
+export const PERCENTAGE = features({ 'number %, parameter %, ( number ) %, PERCENT': 'LIMIT with a percentage' });
 
 export const TABLE = features({ LATERAL: '%' });
 export const AFTER_TABLE = features({
@@ -89,7 +90,8 @@ export const OPERAND = features({
   '~, @': 'the operator %',
 });
 export const OPERATOR = features({
-  'ILIKE, NOT ILIKE, GLOB, NOT GLOB, SIMILAR TO, NOT SIMILAR TO, COLLATE, AT TIME ZONE, BETWEEN SYMMETRIC': '%',
+  'ILIKE, NOT ILIKE, GLOB, NOT GLOB, SIMILAR TO, NOT SIMILAR TO, COLLATE, AT TIME ZONE': '%',
+  'BETWEEN SYMMETRIC, BETWEEN ASYMMETRIC, OPERATOR (': '%',
   '^, **, &, |, <<, >>, !, ->, ->>, <->, <=>, &&, @>, <@, ^@': 'the operator %',
   '~, ~*, !~, !~*, ~~, ~~*, !~~, !~~*, ~~~': 'the operator %',
   '[': 'subscripts',
