@@ -1,0 +1,152 @@
+import { byteAt, COLON, digitAt, isWord, lowerCase, MINUS, PERIOD, PLUS, SPACE, skipSpaces } from './characters';
+
+export const MICROSECONDS_PER_DAY: i64 = 86_400_000_000;
+const MONTH_NAMES = 'janfebmaraprmayjunjulaugsepoctnovdec';
+
+/** A date and a time of day, and the place in their text that has been read to. */
+@unmanaged
+export class Moment {
+  days: i64;
+  microseconds: i64;
+  at: usize;
+  end: usize;
+  hasTime: bool;
+  /** The text says more than the two numbers do: an offset from UTC, or nanoseconds. */
+  isLossy: bool;
+}
+
+function skipByte(moment: Moment, byte: u32): bool {
+  const isThere = byteAt(moment.at, moment.end) === byte;
+  moment.at += <usize>isThere;
+  return isThere;
+}
+
+function skipWord(moment: Moment, word: string): bool {
+  const after = moment.at + <usize>word.length;
+  if (after > moment.end || !isWord(moment.at, after, word)) return false;
+  moment.at = after;
+  return true;
+}
+
+/** -1 when there are too few digits. */
+function readNumber(moment: Moment, fewestDigits: u32, mostDigits: u32): i32 {
+  const start = moment.at;
+  const end = min(moment.end, start + mostDigits);
+  let number = 0;
+  let at = start;
+  for (; digitAt(at, end) <= 9; at++) number = number * 10 + <i32>digitAt(at, end);
+  moment.at = at;
+  return at - start < fewestDigits ? -1 : number;
+}
+
+function readMonthName(moment: Moment): i32 {
+  const start = moment.at;
+  moment.at += 3;
+  for (let month = 0; month < 12; month++) {
+    let matched = 0;
+    const name = changetype<usize>(MONTH_NAMES) + month * 6;
+    while (matched < 3 && lowerCase(byteAt(start + matched, moment.end)) === <u32>load<u16>(name + matched * 2))
+      matched++;
+    if (matched === 3) return month + 1;
+  }
+  return -1;
+}
+
+function setDate(moment: Moment, year: i32, month: i32, day: i32): bool {
+  const isLeap = (year & 3) === 0 && (year % 100 !== 0 || year % 400 === 0);
+  const monthLength = month === 2 ? 28 + <i32>isLeap : 30 + ((month + (month >> 3)) & 1);
+  // Years start in March, so that leap days come last, and are moved by whole 400-year cycles to be positive.
+  const years = <u32>(year - <i32>(month <= 2) + 400 * 25_000);
+  const dayOfYear = (153 * (month + (month > 2 ? -3 : 9)) + 2) / 5 + day - 1;
+  moment.days =
+    <i64>years * 365 + (years / 4 - years / 100 + years / 400) + dayOfYear - <i64>146_097 * 25_000 - 719_468;
+  return month >= 1 && month <= 12 && day >= 1 && day <= monthLength;
+}
+
+function readIsoDate(moment: Moment): bool {
+  const isNegative = skipByte(moment, MINUS);
+  let year = readNumber(moment, 1, 7);
+  const separator = byteAt(moment.at++, moment.end);
+  if (year < 0 || !(separator === MINUS || separator === 0x2f || separator === 0x5c || separator === SPACE))
+    return false;
+  const month = readNumber(moment, 1, 2);
+  if (!skipByte(moment, separator)) return false;
+  const day = readNumber(moment, 1, 2);
+  if (isNegative) year = -year;
+  if (year > 0 && skipWord(moment, ' (bc)')) year = 1 - year;
+  return setDate(moment, year, month, day);
+}
+
+/** The pattern ends with a 0 byte, and has %Y, %y, %m, %b, %d and bytes that stand for themselves. */
+function readPatternDate(moment: Moment, pattern: usize): bool {
+  let year = -1;
+  let month = -1;
+  let day = -1;
+  for (; load<u8>(pattern); pattern++) {
+    if (load<u8>(pattern) !== 0x25) {
+      if (!skipByte(moment, load<u8>(pattern))) return false;
+      continue;
+    }
+    const letter = load<u8>(++pattern);
+    if (letter === 0x64) day = readNumber(moment, 1, 2);
+    else if (letter === 0x6d) month = readNumber(moment, 1, 2);
+    else if (letter === 0x62) month = readMonthName(moment);
+    else if (letter === 0x59) year = readNumber(moment, 4, 4);
+    else {
+      year = readNumber(moment, 2, 2);
+      if (year >= 0) year += year >= 69 ? 1900 : 2000;
+    }
+  }
+  return year >= 0 && setDate(moment, year, month, day);
+}
+
+function readFraction(moment: Moment): i32 {
+  let microseconds = 0;
+  for (let place = 100_000; digitAt(moment.at, moment.end) <= 9; place /= 10) {
+    const digit = <i32>digitAt(moment.at++, moment.end);
+    microseconds += digit * place;
+    if (digit && !place) moment.isLossy = true;
+  }
+  return microseconds;
+}
+
+/** A zone is checked, and has no effect on the time. */
+function readZone(moment: Moment): bool {
+  moment.at = skipSpaces(moment.at, moment.end);
+  if (moment.at === moment.end) return true;
+  if (!skipByte(moment, PLUS) && !skipByte(moment, MINUS)) {
+    return skipByte(moment, 0x5a) || skipWord(moment, 'utc') || skipWord(moment, 'gmt');
+  }
+  for (let part = 0; part < 3 && (part === 0 || moment.at < moment.end); part++) {
+    if (part > 0) skipByte(moment, COLON);
+    const amount = readNumber(moment, 2, 2);
+    if (amount < 0) return false;
+    if (amount > 0) moment.isLossy = true;
+  }
+  return true;
+}
+
+function readTime(moment: Moment): bool {
+  const hour = readNumber(moment, 1, 2);
+  if (!skipByte(moment, COLON)) return false;
+  const minute = readNumber(moment, 1, 2);
+  const hasSeconds = skipByte(moment, COLON);
+  const second = hasSeconds ? readNumber(moment, 1, 2) : 0;
+  const fraction = hasSeconds && skipByte(moment, PERIOD) ? readFraction(moment) : 0;
+  moment.microseconds = <i64>((hour * 60 + minute) * 60 + second) * 1_000_000 + fraction;
+  return hour >= 0 && <u32>minute < 60 && <u32>second < 60 && moment.microseconds <= MICROSECONDS_PER_DAY;
+}
+
+/** False unless all the text is a date, with or without a time. A `datePattern` of 0 is year, month, day. */
+export function scanMoment(moment: Moment, start: usize, end: usize, datePattern: usize): bool {
+  moment.at = start;
+  moment.end = end;
+  moment.microseconds = 0;
+  moment.isLossy = false;
+  if (!(datePattern ? readPatternDate(moment, datePattern) : readIsoDate(moment))) return false;
+  moment.hasTime = moment.at < end;
+  if (!moment.hasTime) return true;
+  if (!skipByte(moment, SPACE) && !skipByte(moment, 0x54)) return false;
+  moment.at = skipSpaces(moment.at, end);
+  return readTime(moment) && readZone(moment) && moment.at === end;
+}

@@ -1,0 +1,105 @@
+import { formatValue } from '../types/format-value.js';
+import { type SqlType, VARCHAR } from '../types/sql-type.js';
+import { MagnitudeLayout, MomentLayout, NumeralLayout, TextParserLayout, TextSyntax } from '../wasm/generated.js';
+import type { Pointer } from '../wasm/heap.js';
+import { widthOf } from '../wasm/physical.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { readValue, vectorOf } from '../wasm/values.js';
+import { FlatVector } from '../wasm/vector.js';
+
+/** How a file writes numbers and dates, where that differs from SQL. */
+export interface Spelling {
+  readonly decimalMark?: string;
+  /** Made of %Y, %y, %m, %b, %d and literal text. */
+  readonly datePattern?: string;
+}
+
+export interface ParsedText {
+  readonly vector: FlatVector;
+  /** The first row that does not convert, or -1. */
+  readonly failedRow: number;
+}
+
+function syntaxOf(type: SqlType): [syntax: TextSyntax, greatest?: bigint] {
+  switch (type.name) {
+    case 'TINYINT':
+      return [TextSyntax.Integer, 0x7fn];
+    case 'SMALLINT':
+      return [TextSyntax.Integer, 0x7fffn];
+    case 'INTEGER':
+      return [TextSyntax.Integer, 0x7fff_ffffn];
+    case 'BIGINT':
+      return [TextSyntax.Integer, 0x7fff_ffff_ffff_ffffn];
+    case 'DECIMAL':
+      return [TextSyntax.Decimal, 10n ** BigInt(type.precision) - 1n];
+    case 'DOUBLE':
+      return [TextSyntax.Double];
+    case 'DATE':
+      return [TextSyntax.Date];
+    case 'TIMESTAMP':
+      return [TextSyntax.Timestamp];
+    default:
+      return [TextSyntax.Boolean];
+  }
+}
+
+/** The text's UTF-8 bytes, and a 0 after them. */
+export function zeroTerminated(scratch: Scratch, text: string): Pointer {
+  const bytes = new TextEncoder().encode(`${text}\0`);
+  const pointer = scratch.allocate(bytes.length);
+  scratch.heap.u8.set(bytes, pointer);
+  return pointer;
+}
+
+function createParser(scratch: Scratch, type: SqlType, { decimalMark = '.', datePattern }: Spelling): Pointer {
+  const { heap } = scratch;
+  const [syntax, greatest = 0n] = syntaxOf(type);
+  const parser = scratch.allocate(TextParserLayout.byteLength);
+  heap.i64[(parser + TextParserLayout.greatestLow) >>> 3] = greatest;
+  heap.i64[(parser + TextParserLayout.greatestHigh) >>> 3] = greatest >> 64n;
+  heap.set(parser + TextParserLayout.syntax, syntax);
+  heap.set(parser + TextParserLayout.width, widthOf(type));
+  heap.set(parser + TextParserLayout.scale, type.name === 'DECIMAL' ? type.scale : 0);
+  heap.set(parser + TextParserLayout.decimalMark, decimalMark.charCodeAt(0));
+  heap.set(parser + TextParserLayout.datePattern, datePattern ? zeroTerminated(scratch, datePattern) : 0);
+  heap.set(parser + TextParserLayout.numeral, scratch.allocate(NumeralLayout.byteLength));
+  heap.set(parser + TextParserLayout.magnitude, scratch.allocate(MagnitudeLayout.byteLength));
+  heap.set(parser + TextParserLayout.moment, scratch.allocate(MomentLayout.byteLength));
+  return parser;
+}
+
+/** The cast from VARCHAR. With `orNull`, what does not convert becomes NULL. */
+export function parseText(
+  text: FlatVector,
+  count: number,
+  type: SqlType,
+  scratch: Scratch,
+  orNull: boolean,
+  spelling: Spelling = {},
+): ParsedText {
+  if (type.name === 'VARCHAR') return { vector: text, failedRow: -1 };
+  const { heap } = scratch;
+  const validity = orNull ? scratch.allocateBitmap(count) : text.validity;
+  if (orNull) heap.kernels.copyBits(text.validity, 0, count, validity, 0);
+  const bytes = count * widthOf(type);
+  const data = validity ? scratch.allocateZeroed(bytes) : scratch.allocate(bytes);
+  const parser = createParser(scratch, type, spelling);
+  let row = -1;
+  for (;;) {
+    row = heap.kernels.parseValues(parser, text.data, validity, row + 1, count, orNull, data);
+    if (!heap.get(parser + TextParserLayout.isDeferred)) break;
+    const numeral = String(readValue(heap, text, row));
+    heap.f64[(data >>> 3) + row] = Number(numeral.replaceAll('_', '').replace(spelling.decimalMark ?? '.', '.'));
+  }
+  return { vector: new FlatVector(type, data, validity), failedRow: row };
+}
+
+/** The cast to VARCHAR. */
+export function formatText(vector: FlatVector, count: number, scratch: Scratch): FlatVector {
+  if (vector.type.name === 'VARCHAR') return vector;
+  const texts = Array.from({ length: count }, (_, row) => {
+    const value = readValue(scratch.heap, vector, row);
+    return value === null ? null : formatValue(vector.type, value);
+  });
+  return vectorOf(scratch, VARCHAR, texts);
+}
