@@ -1,3 +1,4 @@
+export * from './arrow/index';
 export { allocate, free, initializeHeap, peakBytes, reparent, usedBytes } from './memory/allocator';
 export { parseValues } from './text/parse-values';
 export { andBits, copyBits, countBits, gatherBits } from './vector/bitmap';

@@ -1,0 +1,3 @@
+export { packBooleans, unpackBooleans } from './booleans';
+export { resizeIntegers } from './numbers';
+export { packedStringBytes, packStrings, recountAsUtf16 } from './pack-strings';

@@ -1,0 +1,100 @@
+import type { Data, DataType, Utf8 } from 'apache-arrow';
+import { MorselError } from '../../types/errors.js';
+import type { Column, SqlType } from '../../types/sql-type.js';
+import type { Heap } from '../../wasm/heap.js';
+import { widthOf } from '../../wasm/physical.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { FlatVector } from '../../wasm/vector.js';
+import type { ArrowModule } from './load-arrow.js';
+import { OutputBuffer } from './output-buffer.js';
+
+/** The offsets of a Utf8 column are signed 32-bit numbers. */
+const MAX_TEXT_BYTES = 2 ** 31 - 1;
+
+function arrowWidthOf(type: SqlType): number {
+  if (type.name === 'TINYINT') return 1;
+  if (type.name === 'SMALLINT') return 2;
+  return type.name === 'DECIMAL' ? 16 : widthOf(type);
+}
+
+/** Collects one column of a batch, in Arrow's layout. */
+export class ColumnWriter {
+  private readonly values: OutputBuffer;
+  private readonly offsets: OutputBuffer;
+  /** Empty until the first NULL. */
+  private readonly validity: OutputBuffer;
+  private length = 0;
+  private nullCount = 0;
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly column: Column,
+  ) {
+    this.values = new OutputBuffer(heap);
+    this.offsets = new OutputBuffer(heap);
+    this.validity = new OutputBuffer(heap);
+  }
+
+  get valueBytes(): number {
+    return this.values.byteLength;
+  }
+
+  append(vector: FlatVector, count: number, scratch: Scratch): void {
+    const { name } = this.column.type;
+    if (name === 'VARCHAR') this.appendStrings(vector, count, scratch);
+    else if (name === 'BOOLEAN') this.appendBooleans(vector, count, scratch);
+    else this.appendNumbers(vector, count, scratch);
+    this.appendValidity(vector, count, scratch);
+    this.length += count;
+  }
+
+  /** Hands over what has been appended, and starts again. */
+  take(arrow: ArrowModule, type: DataType): Data {
+    const { length, nullCount } = this;
+    this.length = this.nullCount = 0;
+    const data = this.values.take();
+    const nullBitmap = nullCount > 0 ? this.validity.take() : undefined;
+    let valueOffsets: Uint8Array | undefined;
+    // Even a column of no strings has an offset.
+    if (this.column.type.name === 'VARCHAR') valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
+    // Utf8 is the overload that takes all three buffers. Each type views the bytes in its own way.
+    return arrow.makeData({ type: type as Utf8, length, nullCount, nullBitmap, valueOffsets, data });
+  }
+
+  private appendValidity({ validity }: FlatVector, count: number, scratch: Scratch): void {
+    const nulls = validity && count - this.heap.kernels.countBits(validity, count);
+    if (this.nullCount + nulls === 0) return;
+    if (this.nullCount === 0) this.validity.appendBits(0, this.length, 0, scratch);
+    this.validity.appendBits(validity, count, this.length, scratch);
+    this.nullCount += nulls;
+  }
+
+  private appendNumbers({ data }: FlatVector, count: number, scratch: Scratch): void {
+    const from = widthOf(this.column.type);
+    const to = arrowWidthOf(this.column.type);
+    const resized = from === to ? data : scratch.allocate(count * to);
+    if (from !== to) this.heap.kernels.resizeIntegers(data, from, true, count, resized, to);
+    this.values.append(resized, count * to);
+  }
+
+  private appendBooleans({ data }: FlatVector, count: number, scratch: Scratch): void {
+    const bits = scratch.allocateBitmap(count);
+    this.heap.kernels.packBooleans(data, count, bits);
+    this.values.appendBits(bits, count, this.length, scratch);
+  }
+
+  private appendStrings({ data, validity }: FlatVector, count: number, scratch: Scratch): void {
+    const { heap, values } = this;
+    const byteLength = heap.kernels.packedStringBytes(data, validity, count);
+    if (values.byteLength + byteLength > MAX_TEXT_BYTES) {
+      throw new MorselError('LIMIT', `Column "${this.column.name}" has over 2 GiB of text in one Arrow batch`);
+    }
+    const bytes = scratch.allocate(byteLength + 16);
+    const offsets = scratch.allocate((count + 1) * 4);
+    heap.set(offsets, 0);
+    heap.kernels.packStrings(data, validity, count, bytes, offsets + 4, values.byteLength);
+    if (this.length === 0) this.offsets.append(offsets, (count + 1) * 4);
+    else this.offsets.append(offsets + 4, count * 4);
+    values.append(bytes, byteLength);
+  }
+}

@@ -1,0 +1,16 @@
+import type * as Arrow from 'apache-arrow';
+import { MorselError } from '../../types/errors.js';
+
+export type ArrowModule = typeof Arrow;
+
+let loading: Promise<ArrowModule> | undefined;
+
+/** Importing apache-arrow takes about 100 ms, which programs that only use `rows` and `exec` never pay. */
+export function loadArrow(): Promise<ArrowModule> {
+  loading ??= import('apache-arrow').catch((cause: unknown) => {
+    loading = undefined;
+    const message = 'This call needs the package apache-arrow, which could not be loaded: npm install apache-arrow';
+    throw new MorselError('UNSUPPORTED', message, { cause });
+  });
+  return loading;
+}

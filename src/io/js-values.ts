@@ -1,0 +1,42 @@
+/// <reference lib="es2024.string" />
+import { MAX_DECIMAL_PRECISION } from '../types/sql-type.js';
+
+export const MS_PER_DAY = 86_400_000;
+
+const DECIMAL_LIMIT = 10n ** BigInt(MAX_DECIMAL_PRECISION);
+
+/** The built-in class of a value, such as `Date` or `Undefined`. Unlike `instanceof`, it holds across realms. */
+export function classOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+}
+
+export function isDate(value: unknown): value is Date {
+  return value instanceof Date || classOf(value) === 'Date';
+}
+
+export function fitsBigint(value: bigint): boolean {
+  return BigInt.asIntN(64, value) === value;
+}
+
+export function microsecondsOf(date: Date): bigint {
+  return BigInt(date.getTime()) * 1000n;
+}
+
+/** What a value is, for a message, if no SQL value stands for it exactly. */
+export function flawOf(value: unknown): string | undefined {
+  switch (typeof value) {
+    case 'boolean':
+    case 'number':
+      return undefined;
+    case 'string':
+      return value.isWellFormed() ? undefined : 'a string with a lone surrogate, which UTF-8 cannot hold';
+    case 'bigint':
+      return -DECIMAL_LIMIT < value && value < DECIMAL_LIMIT
+        ? undefined
+        : `a bigint of more than ${MAX_DECIMAL_PRECISION} digits`;
+    default:
+      if (isDate(value)) return Number.isNaN(value.getTime()) ? 'an invalid Date' : undefined;
+      if (value === null) return undefined;
+      return `${value === undefined ? value : `of type ${classOf(value)}`}, not null, a boolean, a number, a bigint, a string or a Date`;
+  }
+}

@@ -1,0 +1,40 @@
+import { MorselError } from '../types/errors.js';
+import {
+  BIGINT,
+  BOOLEAN,
+  DOUBLE,
+  decimal,
+  INTEGER,
+  MAX_DECIMAL_PRECISION,
+  NULL_TYPE,
+  type SqlType,
+  TIMESTAMP,
+  VARCHAR,
+} from '../types/sql-type.js';
+import type { TypedValue } from '../types/value.js';
+import { fitsBigint, flawOf, isDate, microsecondsOf } from './js-values.js';
+
+const WIDEST_INTEGER: SqlType = decimal(MAX_DECIMAL_PRECISION, 0);
+
+function typedNumber(value: number): TypedValue {
+  if (!Number.isSafeInteger(value) || Object.is(value, -0)) return { type: DOUBLE, value };
+  return (value | 0) === value ? { type: INTEGER, value } : { type: BIGINT, value: BigInt(value) };
+}
+
+/** `position` counts from 1, as in `$1`. Equal types are the same object. */
+export function toTypedValue(value: unknown, position: number): TypedValue {
+  const flaw = flawOf(value);
+  if (flaw) throw new MorselError('CONVERSION', `Parameter $${position} is ${flaw}`);
+  switch (typeof value) {
+    case 'number':
+      return typedNumber(value);
+    case 'string':
+      return { type: VARCHAR, value };
+    case 'bigint':
+      return { type: fitsBigint(value) ? BIGINT : WIDEST_INTEGER, value };
+    case 'boolean':
+      return { type: BOOLEAN, value: Number(value) };
+    default:
+      return isDate(value) ? { type: TIMESTAMP, value: microsecondsOf(value) } : { type: NULL_TYPE, value: null };
+  }
+}

@@ -1,0 +1,81 @@
+import { MorselError } from '../../types/errors.js';
+import { formatValue } from '../../types/format-value.js';
+import type { DecimalType, SqlType } from '../../types/sql-type.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { MAX_I64_DIGITS } from '../../wasm/physical.js';
+import { readValue } from '../../wasm/values.js';
+import type { FlatVector } from '../../wasm/vector.js';
+import { MS_PER_DAY } from '../js-values.js';
+import type { RowOptions } from './row-options.js';
+
+/** Gives the JavaScript value of a row that is not NULL. */
+export type CellReader = (heap: Heap, vector: FlatVector, row: number) => unknown;
+
+/** The powers of ten that a double holds exactly. */
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+/** How far from 1970 a Date reaches. */
+const MAX_DATE_MS = 8.64e15;
+
+/** A 64-bit integer without a BigInt. It is exact if it is a safe integer. */
+function numberAt({ i32, u32 }: Heap, address: Pointer): number {
+  const low = i32[address >>> 2];
+  const high = i32[(address >>> 2) + 1];
+  return high === low >> 31 ? low : high * 2 ** 32 + u32[address >>> 2];
+}
+
+const readInteger: CellReader = (heap, { data }, row) => heap.i32[(data >>> 2) + row];
+const readBoolean: CellReader = (heap, { data }, row) => heap.i32[(data >>> 2) + row] !== 0;
+const readDouble: CellReader = (heap, { data }, row) => heap.f64[(data >>> 3) + row];
+const readBigint: CellReader = (heap, { data }, row) => heap.i64[(data >>> 3) + row];
+const readAsText: CellReader = (heap, vector, row) => formatValue(vector.type, readValue(heap, vector, row));
+
+const readNumberOrBigint: CellReader = (heap, vector, row) => {
+  const value = numberAt(heap, vector.data + row * 8);
+  return Number.isSafeInteger(value) ? value : readBigint(heap, vector, row);
+};
+
+const readNearestNumber: CellReader = (heap, vector, row) => {
+  const { precision, scale } = vector.type as DecimalType;
+  const isWide = precision > MAX_I64_DIGITS;
+  const address = vector.data + row * (isWide ? 16 : 8);
+  const digits = numberAt(heap, address);
+  const isExact = Number.isSafeInteger(digits) && (!isWide || numberAt(heap, address + 8) === (digits < 0 ? -1 : 0));
+  // A division of two exact doubles rounds once. Anything else would round twice.
+  if (isExact && scale < POWERS_OF_TEN.length) return digits / POWERS_OF_TEN[scale];
+  return Number(`${readValue(heap, vector, row)}e-${scale}`);
+};
+
+function millisecondsAt(heap: Heap, { type, data }: FlatVector, row: number): number {
+  if (type.name === 'DATE') return heap.i32[(data >>> 2) + row] * MS_PER_DAY;
+  const microseconds = numberAt(heap, data + row * 8);
+  if (Number.isSafeInteger(microseconds)) return Math.floor(microseconds / 1000);
+  const exact = heap.i64[(data >>> 3) + row];
+  return Number((exact < 0n ? exact - 999n : exact) / 1000n);
+}
+
+const readDate: CellReader = (heap, vector, row) => {
+  const milliseconds = millisecondsAt(heap, vector, row);
+  if (Math.abs(milliseconds) <= MAX_DATE_MS) return new Date(milliseconds);
+  const value = `${vector.type.name} ${readAsText(heap, vector, row)}`;
+  throw new MorselError('CONVERSION', `A Date cannot hold the ${value}. Use the option timestamps: 'string'`);
+};
+
+/** For any type but VARCHAR, whose values are decoded together. */
+export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
+  switch (type.name) {
+    case 'BOOLEAN':
+      return readBoolean;
+    case 'DOUBLE':
+      return readDouble;
+    case 'BIGINT':
+      if (options.bigints === 'string') return readAsText;
+      return options.bigints === 'always' ? readBigint : readNumberOrBigint;
+    case 'DECIMAL':
+      return options.decimals === 'string' ? readAsText : readNearestNumber;
+    case 'DATE':
+    case 'TIMESTAMP':
+      return options.timestamps === 'string' ? readAsText : readDate;
+    default:
+      return readInteger;
+  }
+}

@@ -1,0 +1,41 @@
+import type { Column } from '../../types/sql-type.js';
+
+/** What is the same for every result with these columns. */
+export interface RowShape {
+  /** The columns' names, made distinct. */
+  readonly keys: readonly string[];
+  /** Rows are copies of this, so that they share a hidden class and `__proto__` is already their own property. */
+  readonly blankObject: Readonly<Record<string, null>>;
+  readonly blankArray: readonly null[];
+  readonly textColumns: readonly number[];
+}
+
+const shapes = new WeakMap<readonly Column[], RowShape>();
+
+/** A repeated name gets the first of `_1`, `_2`, ... that no other column has. */
+function distinctNames(columns: readonly Column[]): string[] {
+  const unclaimed = new Set(columns.map(({ name }) => name));
+  const taken = new Set(unclaimed);
+  return columns.map(({ name }) => {
+    if (unclaimed.delete(name)) return name;
+    let suffix = 1;
+    while (taken.has(`${name}_${suffix}`)) suffix++;
+    taken.add(`${name}_${suffix}`);
+    return `${name}_${suffix}`;
+  });
+}
+
+export function rowShapeOf(columns: readonly Column[]): RowShape {
+  let shape = shapes.get(columns);
+  if (!shape) {
+    const keys = distinctNames(columns);
+    shape = {
+      keys,
+      blankObject: Object.fromEntries(keys.map((key) => [key, null])),
+      blankArray: keys.map(() => null),
+      textColumns: columns.flatMap(({ type }, index) => (type.name === 'VARCHAR' ? [index] : [])),
+    };
+    shapes.set(columns, shape);
+  }
+  return shape;
+}

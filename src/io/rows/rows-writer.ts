@@ -1,0 +1,89 @@
+import type { Column } from '../../types/sql-type.js';
+import type { Chunk } from '../../wasm/chunk.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { cellReaderOf } from './cell-readers.js';
+import { decodeStrings } from './decode-strings.js';
+import { checkRowOptions, type RowOptions } from './row-options.js';
+import { type RowShape, rowShapeOf } from './row-shape.js';
+
+export type { RowOptions };
+
+type Row = Record<string | number, unknown>;
+
+/**
+ * Up to here a call of the decoder costs more than a column's text, so all columns share one. Beyond, they are kept
+ * apart, since one character outside ASCII slows all that is decoded with it.
+ */
+const MAX_JOINTLY_DECODED_ROWS = 32;
+
+function isValid({ u8 }: Heap, validity: Pointer, row: number): boolean {
+  return validity === 0 || (u8[validity + (row >>> 3)] & (1 << (row & 7))) !== 0;
+}
+
+/** Turns chunks into plain objects or arrays. Rows start as all NULL, and are filled a column at a time. */
+export class RowsWriter {
+  private readonly rows: Row[] = [];
+  private readonly shape: RowShape;
+  private readonly asArrays: boolean;
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly columns: readonly Column[],
+    private readonly options: RowOptions,
+  ) {
+    checkRowOptions(options);
+    this.shape = rowShapeOf(columns);
+    this.asArrays = options.rowMode === 'array';
+  }
+
+  append(chunk: Chunk, scratch: Scratch): void {
+    if (chunk.rowCount === 0) return;
+    const { rows, columns } = this;
+    const { blankArray, blankObject, textColumns } = this.shape;
+    for (let row = 0; row < chunk.rowCount; row++) {
+      rows.push(this.asArrays ? (blankArray.slice() as unknown as Row) : { ...blankObject });
+    }
+    for (let column = 0; column < columns.length; column++) {
+      if (columns[column].type.name !== 'VARCHAR') this.fillValues(chunk, column);
+    }
+    if (chunk.rowCount > MAX_JOINTLY_DECODED_ROWS) {
+      for (const column of textColumns) this.fillStrings(chunk, [column], scratch);
+    } else if (textColumns.length > 0) {
+      this.fillStrings(chunk, textColumns, scratch);
+    }
+  }
+
+  finish(): unknown[] {
+    return this.rows;
+  }
+
+  private keyOf(column: number): string | number {
+    return this.asArrays ? column : this.shape.keys[column];
+  }
+
+  private fillValues(chunk: Chunk, column: number): void {
+    const { heap, rows } = this;
+    const vector = chunk.columns[column].flat();
+    const read = cellReaderOf(this.columns[column].type, this.options);
+    const key = this.keyOf(column);
+    const first = rows.length - chunk.rowCount;
+    for (let row = 0; row < chunk.rowCount; row++) {
+      if (isValid(heap, vector.validity, row)) rows[first + row][key] = read(heap, vector, row);
+    }
+  }
+
+  private fillStrings(chunk: Chunk, columns: readonly number[], scratch: Scratch): void {
+    const { heap, rows } = this;
+    const { rowCount } = chunk;
+    const vectors = columns.map((column) => chunk.columns[column].flat());
+    const strings = decodeStrings(vectors, rowCount, scratch);
+    const first = rows.length - rowCount;
+    for (let index = 0; index < columns.length; index++) {
+      const key = this.keyOf(columns[index]);
+      for (let row = 0; row < rowCount; row++) {
+        if (isValid(heap, vectors[index].validity, row)) rows[first + row][key] = strings[index * rowCount + row];
+      }
+    }
+  }
+}
