@@ -1,4 +1,6 @@
+export * from './aggregate/index';
 export * from './arrow/index';
+export { hashValues } from './hash/hash-values';
 export { allocate, free, initializeHeap, peakBytes, reparent, usedBytes } from './memory/allocator';
 export { parseValues } from './text/parse-values';
 export { andBits, copyBits, countBits, gatherBits } from './vector/bitmap';

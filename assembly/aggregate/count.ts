@@ -1,0 +1,42 @@
+// A column's values are counted as the rows less its NULLs, so a column without NULLs costs nothing.
+
+import { countBits, getBit } from '../vector/bitmap';
+import { stateOf } from './state';
+
+export function addToCount(state: usize, amount: u64): void {
+  store<u64>(state, load<u64>(state) + amount);
+}
+
+export function countRows(groups: usize, offset: usize, count: u32): void {
+  if (!groups) addToCount(offset, count);
+  else for (let row: u32 = 0; row < count; row++) addToCount(stateOf(groups, offset, row), 1);
+}
+
+export function countNulls(groups: usize, offset: usize, validity: usize, count: u32): void {
+  if (!groups) addToCount(offset, count - countBits(validity, count));
+  else for (let row: u32 = 0; row < count; row++) addToCount(stateOf(groups, offset, row), getBit(validity, row) ^ 1);
+}
+
+/**
+ * Writes each group's rows less its NULLs (`nullStates` may be 0), and a bitmap of the groups where that is not zero.
+ * Returns whether it is zero in any.
+ */
+export function readCounts(
+  rowStates: usize,
+  nullStates: usize,
+  stride: u32,
+  count: u32,
+  out: usize,
+  validity: usize,
+): bool {
+  let word: u64 = 0;
+  let anyEmpty = false;
+  for (let row: u32 = 0; row < count; row++) {
+    const values = load<u64>(rowStates + row * stride) - (nullStates ? load<u64>(nullStates + row * stride) : 0);
+    store<u64>(out + (row << 3), values);
+    if (!values) anyEmpty = true;
+    word = (row & 63 ? word : 0) | ((<u64>(values !== 0)) << (row & 63));
+    store<u64>(validity + ((row >> 6) << 3), word);
+  }
+  return anyEmpty;
+}

@@ -1,0 +1,87 @@
+// In a record, a key is a value as vectors hold it, then one byte that is 1 for NULL.
+// `fields` is the address of a field in the first of some records that lie `stride` bytes apart.
+
+import { getBit, isValid, putBit } from '../vector/bitmap';
+import { ordinalOfDouble, Physical } from '../vector/physical';
+import { StringView, stringsEqual } from '../vector/string-view';
+
+function copyStrided<T>(source: usize, sourceStride: u32, count: u32, target: usize, targetStride: u32): void {
+  for (let row: u32 = 0; row < count; row++)
+    store<T>(target + row * targetStride, load<T>(source + row * sourceStride));
+}
+
+/** Copies values of 4, 8 or 16 bytes from a vector to a field of records, or back. */
+export function copyFields(
+  width: u32,
+  source: usize,
+  sourceStride: u32,
+  count: u32,
+  target: usize,
+  targetStride: u32,
+): void {
+  if (width === 4) copyStrided<u32>(source, sourceStride, count, target, targetStride);
+  else if (width === 8) copyStrided<u64>(source, sourceStride, count, target, targetStride);
+  else copyStrided<v128>(source, sourceStride, count, target, targetStride);
+}
+
+export function writeNullFlags(validity: usize, count: u32, fields: usize, stride: u32): void {
+  for (let row: u32 = 0; row < count; row++) store<u8>(fields + row * stride, getBit(validity, row) ^ 1);
+}
+
+/** Returns whether any is NULL. If none is, `validity` is left as it was. */
+export function readNullFlags(fields: usize, stride: u32, count: u32, validity: usize): bool {
+  let anyNull: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) anyNull |= load<u8>(fields + row * stride);
+  if (!anyNull) return false;
+  for (let row: u32 = 0; row < count; row++) putBit(validity, row, <u32>load<u8>(fields + row * stride) ^ 1);
+  return true;
+}
+
+function valuesEqual<T>(left: usize, right: usize): bool {
+  if (isInteger<T>()) return load<T>(left) === load<T>(right);
+  if (isFloat<T>()) return ordinalOfDouble(load<f64>(left)) === ordinalOfDouble(load<f64>(right));
+  if (!v128.any_true(v128.xor(v128.load(left), v128.load(right)))) return true;
+  return isReference<T>() && stringsEqual(changetype<StringView>(left), changetype<StringView>(right));
+}
+
+function rejectAll<T>(values: usize, validity: usize, count: u32, groups: usize, offset: u32, rejected: usize): u32 {
+  const width: u32 = isReference<T>() ? offsetof<StringView>() : sizeof<T>();
+  let rejectedCount: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const record = load<usize>(groups + (row << 2));
+    if (!record) continue;
+    const isNull = load<bool>(record + offset + width);
+    if (isValid(validity, row)) {
+      if (!isNull && inline.always(valuesEqual<T>(values + row * width, record + offset))) continue;
+    } else if (isNull) continue;
+    store<usize>(groups + (row << 2), 0);
+    store<u32>(rejected + (rejectedCount++ << 2), row);
+  }
+  return rejectedCount;
+}
+
+/**
+ * Finds the rows whose value is distinct from the key at `offset` of their record. It lists them, sets their group to
+ * 0 so that no other column lists them again, and returns their number.
+ */
+export function rejectGroups(
+  physical: Physical,
+  values: usize,
+  validity: usize,
+  count: u32,
+  groups: usize,
+  offset: u32,
+  rejected: usize,
+): u32 {
+  if (physical === Physical.I32) return rejectAll<u32>(values, validity, count, groups, offset, rejected);
+  if (physical === Physical.I64) return rejectAll<u64>(values, validity, count, groups, offset, rejected);
+  if (physical === Physical.F64) return rejectAll<f64>(values, validity, count, groups, offset, rejected);
+  if (physical === Physical.I128) return rejectAll<v128>(values, validity, count, groups, offset, rejected);
+  return rejectAll<StringView>(values, validity, count, groups, offset, rejected);
+}
+
+/** Replaces each record's address by the one written at the start of that record. */
+export function followForwards(groups: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++)
+    store<usize>(groups + (row << 2), load<usize>(load<usize>(groups + (row << 2))));
+}

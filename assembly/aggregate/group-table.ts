@@ -1,0 +1,130 @@
+// A group is a record that never moves: its keys, then its aggregates' states. Slots lead from hashes to records.
+// No two slots hold the same hash, so probing and growing never read a record. A key whose hash belongs to another
+// key tries the next hash of a fixed sequence.
+
+@unmanaged
+export class GroupTable {
+  slots: usize;
+  /** A power of two, at least twice `groupCount`. */
+  slotCount: u32;
+  groupCount: u32;
+  firstPage: usize;
+  lastPage: usize;
+}
+
+/** Records follow this header. */
+@unmanaged
+export class GroupPage {
+  next: usize;
+  /** Of the records so far. */
+  end: usize;
+  limit: usize;
+  unused: u32;
+}
+
+@unmanaged
+export class GroupSlot {
+  hash: u32;
+  /** 0 in an empty slot. */
+  record: usize;
+}
+
+/** A hash's high bits choose its slot, so that growing reads and writes in order. */
+function homeOf(hash: u32, slotCount: u32): u32 {
+  return hash >> (clz(slotCount) + 1);
+}
+
+function slotAt(slots: usize, index: u32): GroupSlot {
+  return changetype<GroupSlot>(slots + (index << 3));
+}
+
+/** The slot that holds the hash, or the empty one where it belongs. */
+function findSlot(slots: usize, slotCount: u32, hash: u32): GroupSlot {
+  let index = homeOf(hash, slotCount);
+  while (slotAt(slots, index).record && slotAt(slots, index).hash !== hash) index = (index + 1) & (slotCount - 1);
+  return slotAt(slots, index);
+}
+
+/** Looks at each row's first slot only, with no branch, so that cache misses overlap. Lists the rows that missed. */
+function probeHomeSlots(slots: usize, slotCount: u32, hashes: usize, count: u32, groups: usize, missed: usize): u32 {
+  let missCount: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const hash = load<u32>(hashes + (row << 2));
+    const slot = slotAt(slots, homeOf(hash, slotCount));
+    store<usize>(groups + (row << 2), slot.record & (0 - <usize>(slot.hash === hash)));
+  }
+  for (let row: u32 = 0; row < count; row++) {
+    store<u32>(missed + (missCount << 2), row);
+    missCount += <u32>(load<usize>(groups + (row << 2)) === 0);
+  }
+  return missCount;
+}
+
+/**
+ * Writes to `groups` the record of each row's hash, and appends a zeroed record for each new hash. The slots and the
+ * last page must have room for `count` more. Returns how many it added, and lists in `addedRows` the row behind each.
+ */
+export function probeGroups(
+  table: GroupTable,
+  stride: u32,
+  hashes: usize,
+  count: u32,
+  groups: usize,
+  addedRows: usize,
+): u32 {
+  const slots = table.slots;
+  const slotCount = table.slotCount;
+  const page = changetype<GroupPage>(table.lastPage);
+  const missCount = probeHomeSlots(slots, slotCount, hashes, count, groups, addedRows);
+  let added: u32 = 0;
+  for (let miss: u32 = 0; miss < missCount; miss++) {
+    const row = load<u32>(addedRows + (miss << 2));
+    const hash = load<u32>(hashes + (row << 2));
+    const slot = inline.always(findSlot(slots, slotCount, hash));
+    if (!slot.record) {
+      slot.hash = hash;
+      slot.record = page.end + added * stride;
+      store<u32>(addedRows + (added++ << 2), row);
+    }
+    store<usize>(groups + (row << 2), slot.record);
+  }
+  memory.fill(page.end, 0, added * stride);
+  page.end += added * stride;
+  table.groupCount += added;
+  return added;
+}
+
+/** Steps each hash along a sequence that visits every 32-bit number. */
+export function advanceHashes(hashes: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    store<u32>(hashes + (row << 2), load<u32>(hashes + (row << 2)) * 0x2c9277b5 + 0x61c88647);
+  }
+}
+
+/** groups[rows[i]] = records[i] */
+export function placeGroups(records: usize, rows: usize, count: u32, groups: usize): void {
+  for (let index: u32 = 0; index < count; index++) {
+    store<usize>(groups + (load<u32>(rows + (index << 2)) << 2), load<usize>(records + (index << 2)));
+  }
+}
+
+export function clearSlots(slots: usize, count: u32): void {
+  memory.fill(slots, 0, count << 3);
+}
+
+/** Enters a stretch of old slots into a larger array, and spoils the stretch. */
+export function moveSlots(oldSlots: usize, count: u32, slots: usize, slotCount: u32): void {
+  // Packing them first spares a branch that would go either way at random.
+  let used: u32 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    const isUsed = slotAt(oldSlots, index).record !== 0;
+    store<u64>(oldSlots + (used << 3), load<u64>(oldSlots + (index << 3)));
+    used += <u32>isUsed;
+  }
+  for (let index: u32 = 0; index < used; index++) {
+    const hash = slotAt(oldSlots, index).hash;
+    const slot = inline.always(findSlot(slots, slotCount, hash));
+    slot.hash = hash;
+    slot.record = slotAt(oldSlots, index).record;
+  }
+}

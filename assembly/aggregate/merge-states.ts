@@ -1,0 +1,57 @@
+import { addToCount } from './count';
+import { raiseRank, raiseWideRank } from './extreme';
+import { ExtremeString, mergeExtremeString } from './extreme-string';
+import { stateOf } from './state';
+import { ExactSum, mergeExactSum } from './sum';
+
+export enum StateKind {
+  Count,
+  Sum,
+  WideSum,
+  DoubleSum,
+  Rank,
+  WideRank,
+  MinString,
+  MaxString,
+}
+
+/** Folds states of another table into those of the same groups. */
+export function mergeStates(
+  groups: usize,
+  offset: usize,
+  kind: StateKind,
+  states: usize,
+  stride: u32,
+  count: u32,
+): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const state = stateOf(groups, offset, row);
+    const other = states + row * stride;
+    switch (kind) {
+      case StateKind.Count:
+        addToCount(state, load<u64>(other));
+        break;
+      case StateKind.Sum:
+      case StateKind.WideSum:
+        inline.always(
+          mergeExactSum(changetype<ExactSum>(state), changetype<ExactSum>(other), kind === StateKind.WideSum),
+        );
+        break;
+      case StateKind.DoubleSum:
+        store<f64>(state, load<f64>(state) + load<f64>(other));
+        break;
+      case StateKind.Rank:
+        raiseRank(state, load<u64>(other));
+        break;
+      case StateKind.WideRank:
+        raiseWideRank(state, load<u64>(other), load<u64>(other, 8));
+        break;
+      default:
+        mergeExtremeString(
+          changetype<ExtremeString>(state),
+          changetype<ExtremeString>(other),
+          kind === StateKind.MinString,
+        );
+    }
+  }
+}

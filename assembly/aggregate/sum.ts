@@ -1,0 +1,121 @@
+import { isValid } from '../vector/bitmap';
+import { Physical } from '../vector/physical';
+import { stateOf } from './state';
+
+/**
+ * low + middle * 2^64 + high * 2^128. Each part is signed, so an ordinary sum of either sign only ever touches `low`.
+ * The state ends before `high` unless it sums 128-bit values ("wide"). No number of rows overflows it.
+ */
+@unmanaged
+export class ExactSum {
+  low: i64;
+  middle: i64;
+  high: i64;
+}
+
+/** What a signed sum that wrapped owes to the next part: -1, 0 or 1. */
+function carryOf(left: i64, right: i64): i64 {
+  const wrapped = left + right;
+  return ((left ^ wrapped) & (right ^ wrapped)) < 0 ? (right >> 63) | 1 : 0;
+}
+
+function addNarrow(sum: ExactSum, value: i64): void {
+  const low = sum.low;
+  const wrapped = low + value;
+  sum.low = wrapped;
+  if (((low ^ wrapped) & (value ^ wrapped)) < 0) sum.middle += (value >> 63) | 1;
+}
+
+function addToMiddle(sum: ExactSum, value: i64): void {
+  sum.high += carryOf(sum.middle, value);
+  sum.middle += value;
+}
+
+export function mergeExactSum(sum: ExactSum, other: ExactSum, isWide: bool): void {
+  const carry = carryOf(sum.low, other.low);
+  sum.low += other.low;
+  if (isWide) {
+    addToMiddle(sum, carry);
+    addToMiddle(sum, other.middle);
+    sum.high += other.high;
+  } else sum.middle += other.middle + carry;
+}
+
+function sumWide(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    if (!isValid(validity, row)) continue;
+    const sum = changetype<ExactSum>(stateOf(groups, offset, row));
+    const low = load<i64>(values + (row << 4));
+    // Reading the low word as signed takes 2^64 from it when its top bit is set. 38 digits leave room to put it back.
+    const middle = load<i64>(values + (row << 4), 8) - (low >> 63) + carryOf(sum.low, low);
+    sum.low += low;
+    if (middle) inline.always(addToMiddle(sum, middle));
+  }
+}
+
+function laneSum(lanes: v128): i64 {
+  return i64x2.extract_lane(lanes, 0) + i64x2.extract_lane(lanes, 1);
+}
+
+/** A wrapping sum and a sum of high halves pin down the total of a chunk, and neither needs a carry. */
+function sumUngrouped<T>(sum: ExactSum, values: usize, validity: usize, count: u32): void {
+  let wrappedLanes = i64x2.splat(0);
+  let highLanes = i64x2.splat(0);
+  let row: u32 = 0;
+  for (const end: u32 = validity ? 0 : count & ~1; row < end; row += 2) {
+    const pair = sizeof<T>() === 4 ? v128.load32x2_s(values + (row << 2)) : v128.load(values + (row << 3));
+    wrappedLanes = i64x2.add(wrappedLanes, pair);
+    highLanes = i64x2.add(highLanes, i64x2.shr_s(pair, 32));
+  }
+  let wrapped = laneSum(wrappedLanes);
+  let highHalves = laneSum(highLanes);
+  for (; row < count; row++) {
+    const value = <i64>load<T>(values + row * sizeof<T>()) & -(<i64>isValid(validity, row));
+    wrapped += value;
+    highHalves += value >> 32;
+  }
+  const shifted = highHalves << 32;
+  addNarrow(sum, wrapped - shifted);
+  addNarrow(sum, shifted);
+  sum.middle += (highHalves >> 32) - (shifted >> 63);
+}
+
+function sumNarrow<T>(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
+  if (!groups) {
+    sumUngrouped<T>(changetype<ExactSum>(offset), values, validity, count);
+    return;
+  }
+  for (let row: u32 = 0; row < count; row++) {
+    const value = <i64>load<T>(values + row * sizeof<T>()) & -(<i64>isValid(validity, row));
+    inline.always(addNarrow(changetype<ExactSum>(load<usize>(groups + (row << 2)) + offset), value));
+  }
+}
+
+/** Adds in the order of the rows, so that the size of chunks does not change the rounding. */
+function sumDoubles(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
+  if (!groups) {
+    let total = load<f64>(offset);
+    for (let row: u32 = 0; row < count; row++) if (isValid(validity, row)) total += load<f64>(values + (row << 3));
+    store<f64>(offset, total);
+    return;
+  }
+  for (let row: u32 = 0; row < count; row++) {
+    const state = stateOf(groups, offset, row);
+    if (isValid(validity, row)) store<f64>(state, load<f64>(state) + load<f64>(values + (row << 3)));
+  }
+}
+
+/** The state is a double for doubles, and an `ExactSum` otherwise. */
+export function sumValues(
+  groups: usize,
+  offset: usize,
+  physical: Physical,
+  values: usize,
+  validity: usize,
+  count: u32,
+): void {
+  if (physical === Physical.I32) sumNarrow<i32>(groups, offset, values, validity, count);
+  else if (physical === Physical.I64) sumNarrow<i64>(groups, offset, values, validity, count);
+  else if (physical === Physical.I128) sumWide(groups, offset, values, validity, count);
+  else sumDoubles(groups, offset, values, validity, count);
+}

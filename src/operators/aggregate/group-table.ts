@@ -1,0 +1,171 @@
+import type { Steps } from '../../pipeline/operator.js';
+import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
+import { GroupPageLayout as Page, GroupSlotLayout as Slot, GroupTableLayout as Table } from '../../wasm/generated.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import type { FlatVector } from '../../wasm/vector.js';
+import type { KeyLayout } from './key-layout.js';
+import type { Records, Targets } from './records.js';
+
+/** This many slots are cleared or moved in well under a millisecond. */
+const SLOTS_PER_STEP = 2 ** 16;
+/** Up to a chunk's worth of records is left unused at the end of a page, which at this size hardly matters. */
+const MAX_PAGE_RECORDS = 32 * MAX_CHUNK_ROWS;
+
+export interface RecordLayout {
+  readonly keys: KeyLayout;
+  readonly stride: number;
+}
+
+/** A hash table of groups. It lives wholly in linear memory, under the block at `address`, so threads can hand it on. */
+export class GroupTable {
+  constructor(
+    private readonly heap: Heap,
+    private readonly layout: RecordLayout,
+    readonly address: Pointer,
+  ) {}
+
+  /** A table without keys holds its one group from the start. */
+  static create(heap: Heap, layout: RecordLayout, owner: Pointer): GroupTable {
+    const table = new GroupTable(heap, layout, heap.allocateZeroed(owner, Table.byteLength));
+    if (layout.keys.bytes === 0) table.addOnlyGroup();
+    return table;
+  }
+
+  get groupCount(): number {
+    return this.get(Table.groupCount);
+  }
+
+  /** Whether the next chunk could make it grow by more than one step. If so, `reserve` must come first. */
+  get isDueToGrow(): boolean {
+    return this.get(Table.slotCount) >= SLOTS_PER_STEP && !this.hasSlotsFor(MAX_CHUNK_ROWS);
+  }
+
+  /** Makes room in the slots for `count` more groups. The table is unusable until the steps end. */
+  *reserve(count: number): Steps {
+    if (this.hasSlotsFor(count)) return;
+    const { heap } = this;
+    const oldSlots = this.get(Table.slots);
+    const oldCount = this.get(Table.slotCount);
+    const slotCount = 2 ** (32 - Math.clz32(2 * (this.groupCount + count) - 1));
+    const slots = heap.allocate(this.address, slotCount * Slot.byteLength);
+    for (let first = 0; first < slotCount; first += SLOTS_PER_STEP) {
+      heap.kernels.clearSlots(slots + first * Slot.byteLength, Math.min(slotCount, SLOTS_PER_STEP));
+      yield;
+    }
+    for (let first = 0; first < oldCount; first += SLOTS_PER_STEP) {
+      heap.kernels.moveSlots(oldSlots + first * Slot.byteLength, Math.min(oldCount, SLOTS_PER_STEP), slots, slotCount);
+      yield;
+    }
+    this.freeSlots();
+    this.set(Table.slots, slots);
+    this.set(Table.slotCount, slotCount);
+  }
+
+  /** Finds each row's group, and adds those that are new. */
+  findGroups(keys: readonly FlatVector[], count: number, scratch: Scratch): Targets {
+    if (keys.length === 0) return { groups: 0, onlyRecord: this.get(Table.firstPage) + Page.byteLength, count };
+    if (!this.hasSlotsFor(count)) Array.from(this.reserve(count));
+    this.reserveRecords(count);
+
+    const { kernels } = this.heap;
+    const hashes = this.layout.keys.hash(keys, count, scratch);
+    const groups = this.probe(keys, hashes, count, scratch);
+    // Now and then a hash belongs to another key. Those rows go round again with their next hash.
+    let rows = this.layout.keys.mismatches(keys, groups, count, scratch);
+    let rowHashes = rows.count && rows.pick(hashes, 4);
+    while (rows.count > 0) {
+      const rowKeys = keys.map((key) => key.select(rows).flat());
+      kernels.advanceHashes(rowHashes, rows.count);
+      const records = this.probe(rowKeys, rowHashes, rows.count, scratch);
+      const again = this.layout.keys.mismatches(rowKeys, records, rows.count, scratch);
+      kernels.placeGroups(records, rows.indices, rows.count, groups);
+      rowHashes = again.pick(rowHashes, 4);
+      rows = new Selection(again.pick(rows.indices, 4), again.count, scratch);
+    }
+    return { groups, onlyRecord: 0, count };
+  }
+
+  /** Like `findGroups`, but gives the groups that are new. */
+  addGroups(keys: readonly FlatVector[], count: number, scratch: Scratch): Records {
+    const { stride } = this.layout;
+    const countBefore = this.groupCount;
+    this.findGroups(keys, count, scratch);
+    const added = this.groupCount - countBefore;
+    return { first: this.endOfRecords - added * stride, stride, count: added };
+  }
+
+  /** Every group, in the order of arrival. */
+  *scan(maxCount: number): Generator<Records, void> {
+    const { heap } = this;
+    const { stride } = this.layout;
+    for (let page = this.get(Table.firstPage); page !== 0; page = heap.get(page + Page.next)) {
+      const end = heap.get(page + Page.end);
+      for (let first = page + Page.byteLength; first < end; first += maxCount * stride) {
+        yield { first, stride, count: Math.min(maxCount, (end - first) / stride) };
+      }
+    }
+  }
+
+  /** For a table that will only be scanned from now on. */
+  freeSlots(): void {
+    if (this.get(Table.slots) !== 0) this.heap.free(this.get(Table.slots));
+    this.set(Table.slots, 0);
+  }
+
+  private probe(keys: readonly FlatVector[], hashes: Pointer, count: number, scratch: Scratch): Pointer {
+    const { stride } = this.layout;
+    const groups = scratch.allocate(count * 4);
+    const addedRows = scratch.allocate(count * 4);
+    const first = this.endOfRecords;
+    const added = this.heap.kernels.probeGroups(this.address, stride, hashes, count, groups, addedRows);
+    if (added > 0) {
+      this.layout.keys.write(
+        keys,
+        new Selection(addedRows, added, scratch),
+        { first, stride, count: added },
+        this.address,
+      );
+    }
+    return groups;
+  }
+
+  private hasSlotsFor(count: number): boolean {
+    return 2 * (this.groupCount + count) <= this.get(Table.slotCount);
+  }
+
+  private get endOfRecords(): Pointer {
+    return this.heap.get(this.get(Table.lastPage) + Page.end);
+  }
+
+  private reserveRecords(count: number): void {
+    const { heap } = this;
+    const { stride } = this.layout;
+    const lastPage = this.get(Table.lastPage);
+    if (lastPage !== 0 && this.endOfRecords + count * stride <= heap.get(lastPage + Page.limit)) return;
+    const bytes = Page.byteLength + Math.max(2 * count, Math.min(this.groupCount, MAX_PAGE_RECORDS)) * stride;
+    const page = heap.allocate(this.address, bytes);
+    heap.set(page + Page.next, 0);
+    heap.set(page + Page.end, page + Page.byteLength);
+    heap.set(page + Page.limit, page + bytes);
+    heap.set(lastPage === 0 ? this.address + Table.firstPage : lastPage + Page.next, page);
+    this.set(Table.lastPage, page);
+  }
+
+  private addOnlyGroup(): void {
+    const bytes = Page.byteLength + this.layout.stride;
+    const page = this.heap.allocateZeroed(this.address, bytes);
+    this.heap.set(page + Page.end, page + bytes);
+    this.set(Table.firstPage, page);
+    this.set(Table.groupCount, 1);
+  }
+
+  private get(field: number): number {
+    return this.heap.get(this.address + field);
+  }
+
+  private set(field: number, value: number): void {
+    this.heap.set(this.address + field, value);
+  }
+}

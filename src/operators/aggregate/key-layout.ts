@@ -1,0 +1,77 @@
+import type { SqlType } from '../../types/sql-type.js';
+import { Physical } from '../../wasm/generated.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { physicalOf, widthOf } from '../../wasm/physical.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import { FlatVector } from '../../wasm/vector.js';
+import type { Records } from './records.js';
+
+interface KeyField {
+  readonly type: SqlType;
+  readonly physical: Physical;
+  readonly width: number;
+  readonly offset: number;
+}
+
+/** The keys at the start of a group's record, and their way from vectors and back. */
+export class KeyLayout {
+  /** A multiple of 8, so that the states which follow are aligned. */
+  readonly bytes: number;
+  private readonly fields: KeyField[] = [];
+
+  constructor(types: readonly SqlType[]) {
+    let offset = 0;
+    for (const type of types) {
+      this.fields.push({ type, physical: physicalOf(type), width: widthOf(type), offset });
+      offset += widthOf(type) + 1;
+    }
+    this.bytes = Math.ceil(offset / 8) * 8;
+  }
+
+  hash(keys: readonly FlatVector[], count: number, scratch: Scratch): Pointer {
+    const hashes = scratch.allocate(count * 4);
+    keys.forEach(({ data, validity }, index) => {
+      scratch.heap.kernels.hashValues(this.fields[index].physical, data, validity, count, index && hashes, hashes);
+    });
+    return hashes;
+  }
+
+  /** Writes the chosen rows to zeroed records. Long strings are copied to blocks under `owner`. */
+  write(keys: readonly FlatVector[], rows: Selection, { first, stride, count }: Records, owner: Pointer): void {
+    const { heap } = rows.scratch;
+    this.fields.forEach(({ physical, width, offset }, index) => {
+      const { data, validity } = keys[index].select(rows).flat();
+      const stringBytes = physical === Physical.String ? heap.kernels.outOfLineBytes(data, count) : 0;
+      if (stringBytes > 0) heap.kernels.moveStrings(data, count, heap.allocate(owner, stringBytes));
+      heap.kernels.copyFields(width, data, width, count, first + offset, stride);
+      if (validity) heap.kernels.writeNullFlags(validity, count, first + offset + width, stride);
+    });
+  }
+
+  /** Long strings stay where they are. */
+  read({ first, stride, count }: Records, scratch: Scratch): FlatVector[] {
+    const { kernels } = scratch.heap;
+    return this.fields.map(({ type, width, offset }) => {
+      const data = scratch.allocate(count * width);
+      const validity = scratch.allocateBitmap(count);
+      kernels.copyFields(width, first + offset, stride, count, data, width);
+      return new FlatVector(
+        type,
+        data,
+        kernels.readNullFlags(first + offset + width, stride, count, validity) && validity,
+      );
+    });
+  }
+
+  /** The rows whose keys differ from those of their record in `groups`. */
+  mismatches(keys: readonly FlatVector[], groups: Pointer, count: number, scratch: Scratch): Selection {
+    const rows = scratch.allocate(count * 4);
+    let found = 0;
+    this.fields.forEach(({ physical, offset }, index) => {
+      const { data, validity } = keys[index];
+      found += scratch.heap.kernels.rejectGroups(physical, data, validity, count, groups, offset, rows + found * 4);
+    });
+    return new Selection(rows, found, scratch);
+  }
+}
