@@ -1,3 +1,4 @@
+import { DuckDBDecimalValue } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { columnExpr } from '../../src/expr/expr.js';
@@ -14,7 +15,7 @@ function literal(type, value) {
   if (value === null) return `NULL::${typeText(type)}`;
   if (type.name === 'DATE') return `DATE '1970-01-01' + (${value})::INTEGER`;
   if (type.name === 'TIMESTAMP') return `make_timestamp(${value}::BIGINT)`;
-  return `'${value}${type.scale ? `e-${type.scale}` : ''}'::${typeText(type)}`;
+  return `'${type.scale ? new DuckDBDecimalValue(value, type.precision, type.scale) : value}'::${typeText(type)}`;
 }
 
 function plain(value) {
