@@ -2,6 +2,7 @@ export * from './aggregate/index';
 export * from './arrow/index';
 export { hashValues } from './hash/hash-values';
 export { allocate, free, initializeHeap, peakBytes, reparent, usedBytes } from './memory/allocator';
+export * from './scalar/index';
 export { parseValues } from './text/parse-values';
 export { andBits, copyBits, countBits, gatherBits } from './vector/bitmap';
 export { fillSequence, fillValues, gatherValues } from './vector/copy';

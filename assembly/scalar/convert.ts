@@ -1,0 +1,165 @@
+// These kernels can fail. With `orNull` they clear the row's bit in `validity` instead, which must then be there.
+
+import { isValid, putBit } from '../vector/bitmap';
+import { roundHalfAway } from './doubles';
+import {
+  greatestOf,
+  isOutside,
+  leastOf,
+  loadExact,
+  loadNarrow,
+  magnitudeOf,
+  storeExact,
+  surelyFits,
+  widthOfFormat,
+} from './exact-format';
+import {
+  abs128,
+  add128,
+  divide128,
+  fitsI64,
+  fromF64,
+  fromI64,
+  isNegative128,
+  isZero128,
+  less128,
+  low64,
+  multiply128,
+  powerOfTen128,
+  subtract128,
+  toF64,
+} from './int128';
+
+export enum Rounding {
+  HalfAway,
+  Floor,
+  Ceil,
+}
+
+const MAX_DIGITS: u32 = 38;
+const MAX_EXACT_DOUBLE: i64 = 1 << 53;
+
+/** For a row that does not convert: whether that ends the kernel. */
+export function isFatal(validity: usize, row: u32, orNull: bool): bool {
+  if (orNull) putBit(validity, row, 0);
+  return isValid(validity, row);
+}
+
+function divideRounding(value: v128, divisor: v128, rounding: Rounding): v128 {
+  const quotient = divide128(value, divisor);
+  const rest = abs128(subtract128(value, multiply128(quotient, divisor)));
+  const isNegative = isNegative128(value);
+  const movesAway =
+    rounding === Rounding.HalfAway
+      ? !less128(rest, subtract128(divisor, rest))
+      : !isZero128(rest) && isNegative === (rounding === Rounding.Floor);
+  return movesAway ? add128(quotient, fromI64(isNegative ? -1 : 1)) : quotient;
+}
+
+/** Returns a bound on the magnitude of the true results. */
+function scaleWrapping(values: usize, width: u32, factor: i64, count: u32, out: usize, outWidth: u32): f64 {
+  let magnitudes: i64 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const value = loadNarrow(values, width, row);
+    magnitudes |= magnitudeOf(value);
+    if (outWidth === 8) store<i64>(out + (row << 3), value * factor);
+    else storeExact(out, outWidth, row, fromI64(value * factor));
+  }
+  return (<f64>magnitudes + 1) * <f64>factor;
+}
+
+/** Between two formats: rounds off the last `dropped` digits, then appends `added` zeros. */
+export function rescaleExact(
+  from: i32,
+  to: i32,
+  dropped: u32,
+  added: u32,
+  rounding: Rounding,
+  values: usize,
+  validity: usize,
+  orNull: bool,
+  count: u32,
+  out: usize,
+): i32 {
+  const width = widthOfFormat(from);
+  const outWidth = widthOfFormat(to);
+  const factor = dropped > MAX_DIGITS ? i64x2.splat(0) : powerOfTen128(added);
+  const isNarrow = width < 16 && dropped === 0 && fitsI64(factor);
+  if (isNarrow && surelyFits(scaleWrapping(values, width, low64(factor), count, out, outWidth), to)) return -1;
+
+  const divisor = powerOfTen128(min(dropped, MAX_DIGITS));
+  const least = leastOf(to);
+  const greatest = greatestOf(to);
+  for (let row: u32 = 0; row < count; row++) {
+    if (!isValid(validity, row)) continue;
+    let value = loadExact(values, width, row);
+    if (dropped) value = divideRounding(value, divisor, rounding);
+    if (added) value = multiply128(value, factor);
+    if (isOutside(value, least, greatest) && isFatal(validity, row, orNull)) return row;
+    storeExact(out, outWidth, row, value);
+  }
+  return -1;
+}
+
+/** To `-digits[i]` places before the point. */
+export function roundIntegers(format: i32, values: usize, digits: usize, validity: usize, count: u32, out: usize): i32 {
+  const width = widthOfFormat(format);
+  const least = leastOf(format);
+  const greatest = greatestOf(format);
+  for (let row: u32 = 0; row < count; row++) {
+    // Rounding off 20 digits leaves nothing of any integer.
+    const unit = powerOfTen128(-max(min(load<i32>(digits + (row << 2)), 0), -20));
+    const rounded = multiply128(divideRounding(loadExact(values, width, row), unit, Rounding.HalfAway), unit);
+    if (isOutside(rounded, least, greatest) && isValid(validity, row)) return row;
+    storeExact(out, width, row, rounded);
+  }
+  return -1;
+}
+
+/** `unit` is 10 ** scale. */
+export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize, count: u32, out: usize): void {
+  const width = widthOfFormat(format);
+  let magnitudes: i64 = 0;
+  if (width < 16) {
+    for (let row: u32 = 0; row < count; row++) {
+      const value = loadNarrow(values, width, row);
+      magnitudes |= magnitudeOf(value);
+      store<f64>(out + (row << 3), scale ? <f64>value / unit : <f64>value);
+    }
+    if (scale === 0 || magnitudes < MAX_EXACT_DOUBLE) return;
+  }
+  const divisor = powerOfTen128(scale);
+  for (let row: u32 = 0; row < count; row++) {
+    const value = loadExact(values, width, row);
+    // A value that a double cannot hold is split at the point, so that its whole part is rounded only once.
+    const isLarge = isOutside(value, fromI64(-MAX_EXACT_DOUBLE), fromI64(MAX_EXACT_DOUBLE));
+    const whole = isLarge ? divide128(value, divisor) : i64x2.splat(0);
+    const fraction = isLarge ? subtract128(value, multiply128(whole, divisor)) : value;
+    store<f64>(out + (row << 3), toF64(whole) + toF64(fraction) / unit);
+  }
+}
+
+/** Halves go to the even integer, but away from zero for a DECIMAL, as in DuckDB. `unit` is 10 ** scale. */
+export function doublesToExact(
+  format: i32,
+  unit: f64,
+  values: usize,
+  validity: usize,
+  orNull: bool,
+  count: u32,
+  out: usize,
+): i32 {
+  const width = widthOfFormat(format);
+  const least = leastOf(format);
+  const greatest = greatestOf(format);
+  // The double nearest to a power of ten may lie below it, and is refused all the same.
+  const limit = format < 0 ? Infinity : 10.0 ** <f64>format;
+  for (let row: u32 = 0; row < count; row++) {
+    const value = load<f64>(values + (row << 3));
+    const rounded = format < 0 ? nearest(value) : roundHalfAway(value * unit);
+    const result = abs(rounded) < <f64>MAX_EXACT_DOUBLE ? fromI64(<i64>rounded) : fromF64(rounded);
+    if ((abs(rounded) >= limit || isOutside(result, least, greatest)) && isFatal(validity, row, orNull)) return row;
+    storeExact(out, width, row, result);
+  }
+  return -1;
+}

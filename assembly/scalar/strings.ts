@@ -1,0 +1,73 @@
+import { bytesOf, copyBytes, makeString, viewAt } from '../vector/string-view';
+
+/** Whether a byte of UTF-8 is other than the first of its character. */
+export function isContinuation(byte: u8): bool {
+  return (byte & 0xc0) === 0x80;
+}
+
+export function totalStringBytes(views: usize, count: u32): f64 {
+  let total: u64 = 0;
+  for (let row: u32 = 0; row < count; row++) total += viewAt(views, row).length;
+  return <f64>total;
+}
+
+/** `bytes` has room for all the bytes of both sides. */
+export function concatenateStrings(left: usize, right: usize, count: u32, bytes: usize, out: usize): void {
+  let next = bytes;
+  for (let row: u32 = 0; row < count; row++) {
+    const head = viewAt(left, row);
+    const tail = viewAt(right, row);
+    copyBytes(next, bytesOf(head), head.length);
+    copyBytes(next + head.length, bytesOf(tail), tail.length);
+    makeString(viewAt(out, row), next, head.length + tail.length);
+    next += head.length + tail.length;
+  }
+}
+
+/** A mask of those among 16 bytes that are inside a string with `remaining` bytes to go. */
+function insideMask(remaining: u32): u32 {
+  return (1 << min(remaining, 16)) - 1;
+}
+
+/** Writes BIGINTs. */
+export function countCharacters(views: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const view = viewAt(views, row);
+    let characters: u32 = 0;
+    for (let offset: u32 = 0; offset < view.length; offset += 16) {
+      const starts = i8x16.ge_s(v128.load(bytesOf(view) + offset), i8x16.splat(<i8>0xc0));
+      characters += popcnt(i8x16.bitmask(starts) & insideMask(view.length - offset));
+    }
+    store<i64>(out + (row << 3), characters);
+  }
+}
+
+/**
+ * Changes the case of the 26 letters from `firstLetter` on. `bytes` has room for all the strings and 16 bytes more.
+ * Lists in `otherRows` the rows that are not all ASCII, and returns their number.
+ */
+export function flipAsciiCase(
+  firstLetter: u32,
+  views: usize,
+  count: u32,
+  bytes: usize,
+  out: usize,
+  otherRows: usize,
+): u32 {
+  let next = bytes;
+  let others: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const view = viewAt(views, row);
+    let highBits: u32 = 0;
+    for (let offset: u32 = 0; offset < view.length; offset += 16) {
+      const lanes = v128.load(bytesOf(view) + offset);
+      const letters = i8x16.lt_u(i8x16.sub(lanes, i8x16.splat(<i8>firstLetter)), i8x16.splat(26));
+      v128.store(next + offset, v128.xor(lanes, v128.and(letters, i8x16.splat(0x20))));
+      highBits |= i8x16.bitmask(lanes) & insideMask(view.length - offset);
+    }
+    makeString(viewAt(out, row), next, view.length);
+    next += view.length;
+    if (highBits) store<u32>(otherRows + (others++ << 2), row);
+  }
+  return others;
+}

@@ -1,0 +1,100 @@
+// The expressions that evaluate an operand only for the rows that the earlier ones left open.
+
+import { BOOLEAN, type SqlType } from '../types/sql-type.js';
+import { IS_FALSE, IS_NULL, IS_TRUE } from '../wasm/generated.js';
+import type { Pointer } from '../wasm/heap.js';
+import { widthOf } from '../wasm/physical.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { FlatVector } from '../wasm/vector.js';
+import type { Evaluator } from './evaluator.js';
+import { copyValidity } from './invocation.js';
+import { OpenRows } from './open-rows.js';
+
+/** A result that is put together from parts. It gets a validity bitmap when the first part with one comes. */
+class Patchwork {
+  private readonly data: Pointer;
+  private validity: Pointer = 0;
+
+  constructor(
+    private readonly type: SqlType,
+    private readonly count: number,
+    private readonly scratch: Scratch,
+  ) {
+    this.data = scratch.allocate(count * widthOf(type));
+  }
+
+  put({ indices, count }: OpenRows, part: FlatVector): void {
+    const { kernels } = this.scratch.heap;
+    kernels.scatterValues(
+      widthOf(this.type),
+      part.data,
+      part.validity,
+      indices,
+      count,
+      this.data,
+      this.validityFor(part),
+    );
+  }
+
+  fold({ indices, count }: OpenRows, part: FlatVector, decisive: 0 | 1): void {
+    const { kernels } = this.scratch.heap;
+    kernels.foldOperand(decisive, part.data, part.validity, indices, count, this.data, this.validityFor(part));
+  }
+
+  result(): FlatVector {
+    return new FlatVector(this.type, this.data, this.validity);
+  }
+
+  private validityFor(part: FlatVector): Pointer {
+    if (part.validity) this.validity ||= copyValidity(0, this.count, this.scratch);
+    return this.validity;
+  }
+}
+
+export function conjunctionEvaluator(kind: 'and' | 'or', operands: readonly Evaluator[]): Evaluator {
+  const undecided = IS_NULL | (kind === 'and' ? IS_TRUE : IS_FALSE);
+  return (chunk, scratch) => {
+    const result = new Patchwork(BOOLEAN, chunk.rowCount, scratch);
+    let open = new OpenRows(chunk, scratch);
+    for (let index = 0; index < operands.length && open.count > 0; index++) {
+      const values = open.evaluate(operands[index]);
+      result.fold(open, values, kind === 'and' ? 0 : 1);
+      if (index < operands.length - 1) open = open.where(values, undecided);
+    }
+    return result.result();
+  };
+}
+
+export function coalesceEvaluator(type: SqlType, operands: readonly Evaluator[]): Evaluator {
+  return (chunk, scratch) => {
+    let open = new OpenRows(chunk, scratch);
+    let values = open.evaluate(operands[0]);
+    if (!values.validity) return values;
+    const result = new Patchwork(type, chunk.rowCount, scratch);
+    result.put(open, values);
+    for (let index = 1; index < operands.length; index++) {
+      open = open.where(values, IS_NULL);
+      if (open.count === 0) break;
+      values = open.evaluate(operands[index]);
+      result.put(open, values);
+    }
+    return result.result();
+  };
+}
+
+/** `parts` are pairs of condition and result, then the result for the other rows. */
+export function caseEvaluator(type: SqlType, parts: readonly Evaluator[]): Evaluator {
+  return (chunk, scratch) => {
+    const result = new Patchwork(type, chunk.rowCount, scratch);
+    let open = new OpenRows(chunk, scratch);
+    for (let index = 0; index < parts.length - 1 && open.count > 0; index += 2) {
+      const condition = open.evaluate(parts[index]);
+      const taken = open.where(condition, IS_TRUE);
+      if (taken.count === 0) continue;
+      result.put(taken, taken.evaluate(parts[index + 1]));
+      open = open.where(condition, IS_FALSE | IS_NULL);
+    }
+    if (open.count > 0) result.put(open, open.evaluate(parts[parts.length - 1]));
+    return result.result();
+  };
+}

@@ -1,0 +1,110 @@
+import { MorselError } from '../types/errors.js';
+import { isNumeric, type SqlType, typeText } from '../types/sql-type.js';
+import { IS_FALSE, IS_TRUE, Rounding, WHEN_GREATER, WHEN_LESS } from '../wasm/generated.js';
+import { physicalOf, widthOf } from '../wasm/physical.js';
+import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
+import { readValue } from '../wasm/values.js';
+import { FlatVector } from '../wasm/vector.js';
+import { describeValue } from './describe.js';
+import { alwaysFits, formatOf, POWERS_OF_TEN, scaleOf } from './exact-type.js';
+import type { Expr } from './expr.js';
+import { Invocation } from './invocation.js';
+import { formatText, parseText } from './text-conversion.js';
+
+function isTemporal({ name }: SqlType): boolean {
+  return name === 'DATE' || name === 'TIMESTAMP';
+}
+
+function isNumberLike(type: SqlType): boolean {
+  return isNumeric(type) || type.name === 'BOOLEAN';
+}
+
+export function castCanFail(from: SqlType, to: SqlType): boolean {
+  if (to.name === 'VARCHAR') return false;
+  if (!isNumberLike(from) || !isNumberLike(to)) return from.name !== 'TIMESTAMP' || to.name !== 'DATE';
+  if (to.name === 'DOUBLE' || to.name === 'BOOLEAN') return false;
+  return from.name === 'DOUBLE' || !alwaysFits(from, to);
+}
+
+/** Whether a vector of one type is, as it stands, a vector of the other. */
+function isRelabelling(from: SqlType, to: SqlType): boolean {
+  const isSameForm = physicalOf(from) === physicalOf(to) && scaleOf(from) === scaleOf(to);
+  return isSameForm && to.name !== 'BOOLEAN' && !castCanFail(from, to);
+}
+
+/** Returns the row that failed, or -1. */
+function convertNumbers({ kernels, args, type, validity, count, out, scratch }: Invocation, orNull: boolean): number {
+  const [{ type: from, data }] = args;
+  if (type.name === 'BOOLEAN') {
+    const zeros = scratch.allocateZeroed(count * widthOf(from));
+    kernels.compareValues(physicalOf(from), WHEN_LESS | WHEN_GREATER, data, zeros, count, out);
+    return -1;
+  }
+  if (type.name === 'DOUBLE') {
+    kernels.exactToDoubles(formatOf(from), scaleOf(from), POWERS_OF_TEN[scaleOf(from)], data, count, out);
+    return -1;
+  }
+  const format = formatOf(type);
+  if (from.name === 'DOUBLE') {
+    return kernels.doublesToExact(format, POWERS_OF_TEN[scaleOf(type)], data, validity, orNull, count, out);
+  }
+  const dropped = Math.max(scaleOf(from) - scaleOf(type), 0);
+  const added = Math.max(scaleOf(type) - scaleOf(from), 0);
+  return kernels.rescaleExact(
+    formatOf(from),
+    format,
+    dropped,
+    added,
+    Rounding.HalfAway,
+    data,
+    validity,
+    orNull,
+    count,
+    out,
+  );
+}
+
+/** Returns the row that failed, or -1. */
+function convert(cast: Invocation, orNull: boolean): number {
+  const { kernels, args, type, validity, count, out, scratch } = cast;
+  const [{ type: from, data }] = args;
+  if (isNumberLike(from) && isNumberLike(type)) return convertNumbers(cast, orNull);
+  if (isTemporal(from) && type.name === 'TIMESTAMP')
+    return kernels.datesToTimestamps(data, validity, orNull, count, out);
+  if (isTemporal(from) && type.name === 'DATE') {
+    kernels.timestampsToDates(data, count, out);
+    return -1;
+  }
+  // Between unrelated types only NULL converts.
+  cast.validity = scratch.allocateZeroed(bitmapBytes(count));
+  return !orNull && kernels.keepRows(IS_FALSE | IS_TRUE, data, validity, 0, count, out) > 0
+    ? scratch.heap.get(out)
+    : -1;
+}
+
+function castError(source: FlatVector, row: number, type: SqlType, scratch: Scratch): MorselError {
+  const value = describeValue(source.type, readValue(scratch.heap, source, row));
+  const reason = isNumberLike(source.type) && isNumberLike(type) ? ': it is out of range' : '';
+  return new MorselError('CONVERSION', `Could not convert ${value} to ${typeText(type)}${reason}`);
+}
+
+export function castVector(
+  expr: Expr & { kind: 'cast' },
+  source: FlatVector,
+  count: number,
+  scratch: Scratch,
+): FlatVector {
+  const { type, orNull } = expr;
+  if (type.name === 'VARCHAR') return formatText(source, count, scratch);
+  if (source.type.name === 'VARCHAR') {
+    const { vector, failedRow } = parseText(source, count, type, scratch, orNull);
+    if (failedRow >= 0) throw castError(source, failedRow, type, scratch);
+    return vector;
+  }
+  if (isRelabelling(source.type, type)) return new FlatVector(type, source.data, source.validity);
+  const cast = new Invocation(expr, [source], count, scratch);
+  if (orNull) cast.writableValidity();
+  const failedRow = convert(cast, orNull);
+  if (failedRow >= 0) throw castError(source, failedRow, type, scratch);
+  return cast.result();
+}

@@ -1,0 +1,108 @@
+import { MorselError } from '../types/errors.js';
+import {
+  BIGINT,
+  decimal,
+  isInteger,
+  isNumeric,
+  MAX_DECIMAL_PRECISION,
+  NULL_TYPE,
+  type SqlType,
+  sameType,
+  typeText,
+  VARCHAR,
+} from '../types/sql-type.js';
+import { asDecimal, bitsOf, isExact } from './exact-type.js';
+import { constantExpr, type Expr } from './expr.js';
+import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
+
+/** An explicit cast, or one on assignment. With `orNull`, a value that does not convert becomes NULL. */
+export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
+  if (sameType(expr.type, type)) return isIntegerLiteral(expr) ? { ...expr } : expr;
+  if (expr.type.name === 'NULL' || (expr.kind === 'constant' && expr.value === null)) return constantExpr(null, type);
+  return convertExactly(expr, type) ?? { kind: 'cast', orNull, type, args: [expr] };
+}
+
+/** Whether values of one type stand in for another without an explicit cast. */
+export function widensTo(from: SqlType, to: SqlType['name']): boolean {
+  if (from.name === to || from.name === 'NULL') return true;
+  if (to === 'DOUBLE' || to === 'DECIMAL') return isExact(from);
+  if (to === 'TIMESTAMP') return from.name === 'DATE';
+  return isInteger(from) && isInteger({ name: to }) && bitsOf(from) < bitsOf({ name: to });
+}
+
+/** What the common type is for. Comparisons never round a DECIMAL, and equality takes any two types. */
+type Use = 'result' | 'order' | 'equality';
+
+function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
+  const [a, b] = [asDecimal(left), asDecimal(right)];
+  const wholeDigits = Math.max(a.precision - a.scale, b.precision - b.scale);
+  const scale = Math.max(a.scale, b.scale);
+  if (wholeDigits + scale <= MAX_DECIMAL_PRECISION) return decimal(wholeDigits + scale, scale);
+  const keepsScale = use !== 'result' || isInteger(left) || isInteger(right);
+  return decimal(MAX_DECIMAL_PRECISION, keepsScale ? scale : MAX_DECIMAL_PRECISION - wholeDigits);
+}
+
+/** Of two unrelated types, equality casts to the one that ranks higher. */
+function rankOf(type: SqlType): number {
+  if (type.name === 'VARCHAR') return 0;
+  if (type.name === 'BOOLEAN') return 1;
+  return isNumeric(type) ? 3 : 2;
+}
+
+function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
+  if (sameType(left, right)) return left;
+  const hasDecimal = left.name === 'DECIMAL' || right.name === 'DECIMAL';
+  if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);
+  if (widensTo(left, right.name) || (left.name === 'BOOLEAN' && isInteger(right))) return right;
+  if (widensTo(right, left.name) || (right.name === 'BOOLEAN' && isInteger(left))) return left;
+  if (use !== 'equality') return undefined;
+  return rankOf(left) < rankOf(right) ? right : left;
+}
+
+function adaptsTo(literal: Expr | undefined, type: SqlType): boolean {
+  return literal !== undefined && isInteger(type) && isIntegerLiteral(literal) && !!convertExactly(literal, type);
+}
+
+function commonType(exprs: readonly Expr[], purpose: string, use: Use): SqlType {
+  const typed = exprs.filter((expr) => !isTextLiteral(expr));
+  let common = typed[0]?.type ?? NULL_TYPE;
+  for (let index = 1; index < typed.length; index++) {
+    const { type } = typed[index];
+    if (sameType(common, type) || adaptsTo(typed[index], common)) continue;
+    const next = index === 1 && adaptsTo(typed[0], type) ? type : commonTypeOfPair(common, type, use);
+    if (next === undefined) {
+      const types = `${typeText(common)} and ${typeText(type)}`;
+      throw new MorselError('BINDER', `Cannot mix ${types} in ${purpose}: add an explicit cast`);
+    }
+    common = next;
+  }
+  return common.name === 'NULL' && typed.length < exprs.length ? VARCHAR : common;
+}
+
+/** Casts all to one type. `purpose` names the construct in an error, as in "Cannot mix ... in CASE". */
+export function unify(exprs: readonly Expr[], purpose: string): Expr[] {
+  const type = commonType(exprs, purpose, 'result');
+  return exprs.map((expr) => castTo(expr, type));
+}
+
+/** The constant in a column's type, if comparing there gives the same answers as in their common type. */
+function onColumnType(expr: Expr, type: SqlType): Expr | undefined {
+  if (sameType(expr.type, type)) return expr;
+  if (expr.kind !== 'constant') return undefined;
+  if (expr.value === null) return constantExpr(null, type);
+  if (expr.type.name === 'DOUBLE' && isInteger(type) && Number.isSafeInteger(expr.value)) {
+    return convertExactly(constantExpr(BigInt(expr.value), BIGINT), type);
+  }
+  return convertExactly(expr, type);
+}
+
+/** Like `unify`, but leaves a column uncast where it can, so that indexes and block ranges serve. */
+export function unifyForComparison(exprs: readonly Expr[], isEquality: boolean): Expr[] {
+  const column = exprs.find((expr) => expr.kind !== 'constant');
+  if (column && isExact(column.type)) {
+    const converted = exprs.map((expr) => onColumnType(expr, column.type));
+    if (converted.every((expr) => expr !== undefined)) return converted;
+  }
+  const type = commonType(exprs, 'a comparison', isEquality ? 'equality' : 'order');
+  return exprs.map((expr) => castTo(expr, type));
+}

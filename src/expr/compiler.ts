@@ -1,0 +1,117 @@
+import { BOOLEAN } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
+import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { readValue, vectorOf } from '../wasm/values.js';
+import { ConstantVector, type FlatVector } from '../wasm/vector.js';
+import { caseEvaluator, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
+import { castVector } from './cast.js';
+import { isNullEvaluator, runComparison } from './comparison.js';
+import type { Evaluator } from './evaluator.js';
+import { constantExpr, type Expr, isRowIndependent } from './expr.js';
+import { overloadOf } from './functions/table.js';
+import { Invocation } from './invocation.js';
+import { ValueSet } from './value-set.js';
+
+const ONE_ROW = new Chunk([], 1);
+
+/** Turns expressions into closures. It touches no memory: what they keep goes into `home` when a row first needs it. */
+export class Compiler {
+  constructor(
+    private readonly parameters: readonly Value[],
+    private readonly home: Scratch,
+  ) {}
+
+  compile(expr: Expr): Evaluator {
+    if (isRowIndependent(expr)) return this.broadcast(expr);
+    return this.compileNode(expr, (arg) => this.compile(arg));
+  }
+
+  /** One row, in `home`. */
+  computeConstant(expr: Expr): FlatVector {
+    const compileOnce = (node: Expr): Evaluator => this.compileNode(node, compileOnce);
+    return compileOnce(expr)(ONE_ROW, this.home).flat();
+  }
+
+  /** Kernels take arrays only, so a constant is repeated, and the copies serve every later chunk. */
+  private broadcast(expr: Expr): Evaluator {
+    let copies: FlatVector | undefined;
+    let capacity = 1;
+    return ({ rowCount }) => {
+      copies ??= this.computeConstant(expr);
+      if (rowCount > capacity) {
+        // Doubling bounds the room that outgrown copies take.
+        capacity = Math.max(rowCount, Math.min(capacity * 2, MAX_CHUNK_ROWS));
+        copies = new ConstantVector(copies, capacity, this.home).flat();
+      }
+      return copies;
+    };
+  }
+
+  private constantValue(expr: Expr): Value {
+    if (expr.kind === 'constant') return expr.value;
+    if (expr.kind === 'parameter') return this.parameters[expr.index];
+    return readValue(this.home.heap, this.computeConstant(expr), 0);
+  }
+
+  private compileNode(expr: Expr, compileArg: (arg: Expr) => Evaluator): Evaluator {
+    if (expr.kind === 'in') return this.compileIn(expr, compileArg);
+    const args = expr.args.map(compileArg);
+    switch (expr.kind) {
+      case 'column':
+        return (chunk) => chunk.columns[expr.index];
+      case 'constant':
+      case 'parameter':
+        return (_, scratch) => vectorOf(scratch, expr.type, [this.constantValue(expr)]);
+      case 'cast':
+        return (chunk, scratch) => castVector(expr, args[0](chunk, scratch).flat(), chunk.rowCount, scratch);
+      case 'compare':
+        return invoking(expr, args, (call) => runComparison(expr.operator, call));
+      case 'not':
+        return invoking(expr, args, (call) => call.kernels.negateBooleans(call.args[0].data, call.count, call.out));
+      case 'call':
+        return invoking(expr, args, overloadOf(expr.name, expr.args).run);
+      case 'isNull':
+        return isNullEvaluator(args[0]);
+      case 'and':
+      case 'or':
+        return conjunctionEvaluator(expr.kind, args);
+      case 'coalesce':
+        return coalesceEvaluator(expr.type, args);
+      case 'case':
+        return caseEvaluator(expr.type, args);
+    }
+  }
+
+  /** An OR: of one look-up among the items that are the same in every row, and of an equality for each other item. */
+  private compileIn({ args: [operand, ...items] }: Expr, compileArg: (arg: Expr) => Evaluator): Evaluator {
+    const evaluateOperand = compileArg(operand);
+    const equalities = items
+      .filter((item) => !isRowIndependent(item))
+      .map((item) => compileArg({ kind: 'compare', operator: '=', type: BOOLEAN, args: [operand, item] }));
+    let evaluate: Evaluator | undefined;
+    return (chunk, scratch) => {
+      if (!evaluate) {
+        const values = items.filter(isRowIndependent).map((item) => this.constantValue(item));
+        const set = new ValueSet(
+          operand.type,
+          values.filter((value) => value !== null),
+          this.home,
+        );
+        const lookUp: Evaluator = (rows, room) => set.contains(evaluateOperand(rows, room).flat(), rows.rowCount, room);
+        const others = values.includes(null) ? [...equalities, compileArg(constantExpr(null, BOOLEAN))] : equalities;
+        evaluate = others.length === 0 ? lookUp : conjunctionEvaluator('or', [lookUp, ...others]);
+      }
+      return evaluate(chunk, scratch);
+    };
+  }
+}
+
+function invoking(expr: Expr, args: readonly Evaluator[], run: (call: Invocation) => void): Evaluator {
+  return (chunk, scratch) => {
+    const vectors = args.map((arg) => arg(chunk, scratch).flat());
+    const call = new Invocation(expr, vectors, chunk.rowCount, scratch);
+    run(call);
+    return call.result();
+  };
+}

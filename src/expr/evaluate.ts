@@ -1,0 +1,41 @@
+import type { Chunk } from '../wasm/chunk.js';
+import { IS_TRUE } from '../wasm/generated.js';
+import { Scratch } from '../wasm/scratch.js';
+import type { Selection } from '../wasm/selection.js';
+import type { FlatVector } from '../wasm/vector.js';
+import { Compiler } from './compiler.js';
+import type { EvaluationContext, Evaluator } from './evaluator.js';
+import type { Expr } from './expr.js';
+import { OpenRows } from './open-rows.js';
+
+export type { EvaluationContext, Evaluator };
+
+/** The ascending rows that pass, or nothing when that is every row. */
+export type Predicate = (chunk: Chunk, scratch: Scratch) => Selection | undefined;
+
+function compilerFor({ heap, arena, parameters }: EvaluationContext): Compiler {
+  return new Compiler(parameters, new Scratch(heap, arena));
+}
+
+/** A bare column is handed on unread. An error is raised only if a row reaches it. */
+export function compileExpr(expr: Expr, context: EvaluationContext): Evaluator {
+  return compilerFor(context).compile(expr);
+}
+
+/** A row passes where every conjunct is TRUE. Each sees only the rows that passed those before it. */
+export function compilePredicate(conjuncts: readonly Expr[], context: EvaluationContext): Predicate {
+  const compiler = compilerFor(context);
+  const evaluators = conjuncts.map((conjunct) => compiler.compile(conjunct));
+  return (chunk, scratch) => {
+    let open = new OpenRows(chunk, scratch);
+    for (let index = 0; index < evaluators.length && open.count > 0; index++) {
+      open = open.where(open.evaluate(evaluators[index]), IS_TRUE);
+    }
+    return open.selection;
+  };
+}
+
+/** The one row of a row-independent expression. Nothing is kept outside `scratch`. */
+export function evaluateConstant(expr: Expr, context: EvaluationContext, scratch: Scratch): FlatVector {
+  return new Compiler(context.parameters, scratch).computeConstant(expr);
+}

@@ -1,0 +1,45 @@
+import { MorselError } from '../../types/errors.js';
+import { coalesce, nullIf } from '../conditions.js';
+import type { Expr } from '../expr.js';
+import { ARITHMETIC } from './arithmetic.js';
+import { DATE_FUNCTIONS } from './dates.js';
+import type { FunctionGroup, Overload } from './overload.js';
+import { ROUNDING } from './rounding.js';
+import { TEXT_FUNCTIONS } from './text.js';
+
+const NULL_FUNCTIONS: FunctionGroup = {
+  coalesce: [{ parameters: ['ANY'], isVariadic: true, result: coalesce }],
+  ifnull: [{ parameters: ['ANY', 'ANY'], result: coalesce }],
+  nullif: [{ parameters: ['ANY', 'ANY'], result: ([value, unwanted]) => nullIf(value, unwanted) }],
+};
+
+function merge(groups: readonly FunctionGroup[]): Map<string, readonly Overload[]> {
+  const functions = new Map<string, readonly Overload[]>();
+  for (const [name, overloads] of groups.flatMap((group) => Object.entries(group))) {
+    functions.set(name, [...(functions.get(name) ?? []), ...overloads]);
+  }
+  return functions;
+}
+
+/** Every scalar function and operator. Several groups may add overloads to one name. */
+export const FUNCTIONS: ReadonlyMap<string, readonly Overload[]> = merge([
+  ARITHMETIC,
+  ROUNDING,
+  DATE_FUNCTIONS,
+  TEXT_FUNCTIONS,
+  NULL_FUNCTIONS,
+]);
+
+type Runnable = Overload & Required<Pick<Overload, 'run'>>;
+
+/** The overload that a bound call stands for. Expressions are plain data, so their types must lead back to it. */
+export function overloadOf(name: string, args: readonly Expr[]): Runnable {
+  const found = FUNCTIONS.get(name)?.find(
+    (overload): overload is Runnable =>
+      overload.run !== undefined &&
+      overload.parameters.length === args.length &&
+      overload.parameters.every((parameter, index) => parameter === args[index].type.name || parameter === 'ANY'),
+  );
+  if (!found) throw new MorselError('INTERNAL', `A call of ${name} has arguments of the wrong types`);
+  return found;
+}

@@ -1,0 +1,82 @@
+import { BIGINT, BOOLEAN, VARCHAR } from '../../types/sql-type.js';
+import { StringViewLayout } from '../../wasm/generated.js';
+import { readValue, vectorOf } from '../../wasm/values.js';
+import { castTo } from '../coercion.js';
+import type { Invocation } from '../invocation.js';
+import { callExpr, type FunctionGroup, type Overload } from './overload.js';
+
+function runConcatenate({ kernels, args: [left, right], count, out, scratch }: Invocation): void {
+  const bytes = kernels.totalStringBytes(left.data, count) + kernels.totalStringBytes(right.data, count);
+  kernels.concatenateStrings(left.data, right.data, count, scratch.allocate(bytes), out);
+}
+
+// DuckDB maps one character to one, without context. JavaScript expands a few, which these two put right.
+function lowerCharacter(character: string): string {
+  return character === 'İ' ? 'i' : character.toLowerCase();
+}
+
+function upperCharacter(character: string): string {
+  if (character === 'ß') return 'ẞ';
+  const upper = character.toUpperCase();
+  if (upper.length === character.length) return upper;
+  // A Greek vowel with an iota below it has a capital of its own, if that composes to one character.
+  const [base, ...marks] = character.normalize('NFD');
+  const composed = (base.toUpperCase() + marks.join('')).normalize('NFC');
+  return composed.length === 1 ? composed : character;
+}
+
+/** Unicode's case tables are too large to ship, so rows beyond ASCII borrow the host's. */
+function changingCase(firstLetter: string, change: (character: string) => string): Overload[] {
+  const run = ({ kernels, args: [text], count, out, scratch }: Invocation): void => {
+    const { heap } = scratch;
+    const bytes = scratch.allocate(kernels.totalStringBytes(text.data, count) + 16);
+    const rows = scratch.allocate(count * 4);
+    const length = kernels.flipAsciiCase(firstLetter.charCodeAt(0), text.data, count, bytes, out, rows);
+    if (length === 0) return;
+    const changed = Array.from({ length }, (_, index) => {
+      const value = readValue(heap, text, heap.get(rows + index * 4)) ?? '';
+      return Array.from(String(value), change).join('');
+    });
+    kernels.scatterValues(
+      StringViewLayout.byteLength,
+      vectorOf(scratch, VARCHAR, changed).data,
+      0,
+      rows,
+      length,
+      out,
+      0,
+    );
+  };
+  return [{ parameters: ['VARCHAR'], result: VARCHAR, run }];
+}
+
+export const TEXT_FUNCTIONS: FunctionGroup = {
+  '||': [
+    {
+      parameters: ['ANY', 'ANY'],
+      result: (args, name) =>
+        callExpr(
+          name,
+          VARCHAR,
+          args.map((arg) => castTo(arg, VARCHAR)),
+        ),
+      run: runConcatenate,
+    },
+  ],
+  like: [
+    {
+      parameters: ['VARCHAR', 'VARCHAR'],
+      result: BOOLEAN,
+      run: ({ kernels, args, count, out }) => kernels.matchLike(args[0].data, args[1].data, count, out),
+    },
+  ],
+  length: [
+    {
+      parameters: ['VARCHAR'],
+      result: BIGINT,
+      run: ({ kernels, args, count, out }) => kernels.countCharacters(args[0].data, count, out),
+    },
+  ],
+  lower: changingCase('A', lowerCharacter),
+  upper: changingCase('a', upperCharacter),
+};

@@ -1,0 +1,66 @@
+import { MorselError } from '../types/errors.js';
+import { type SqlType, typeText } from '../types/sql-type.js';
+import type { Kernels } from '../wasm/generated.js';
+import type { Pointer } from '../wasm/heap.js';
+import { widthOf } from '../wasm/physical.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { readValue } from '../wasm/values.js';
+import { FlatVector } from '../wasm/vector.js';
+import { describeExpr } from './describe.js';
+import { constantExpr, type Expr } from './expr.js';
+
+/** A validity bitmap that may be written to. A source of 0 gives one without NULLs. */
+export function copyValidity(source: Pointer, count: number, scratch: Scratch): Pointer {
+  const validity = scratch.allocateBitmap(count);
+  scratch.heap.kernels.copyBits(source, 0, count, validity, 0);
+  return validity;
+}
+
+/** One run, over one chunk, of an operation that is NULL wherever an argument is. Its kernel fills `out`. */
+export class Invocation {
+  readonly kernels: Kernels;
+  readonly type: SqlType;
+  readonly out: Pointer;
+  validity: Pointer = 0;
+
+  constructor(
+    readonly expr: Expr,
+    readonly args: readonly FlatVector[],
+    readonly count: number,
+    readonly scratch: Scratch,
+  ) {
+    this.kernels = scratch.heap.kernels;
+    this.type = expr.type;
+    this.out = scratch.allocate(count * widthOf(expr.type));
+    for (const { validity } of args) {
+      if (validity && this.validity) {
+        const both = scratch.allocateBitmap(count);
+        this.kernels.andBits(this.validity, validity, count, both);
+        this.validity = both;
+      } else {
+        this.validity ||= validity;
+      }
+    }
+  }
+
+  /** For a kernel that makes more rows NULL. */
+  writableValidity(): Pointer {
+    this.validity = copyValidity(this.validity, this.count, this.scratch);
+    return this.validity;
+  }
+
+  /** Takes what a kernel returned, and words its failure with that row's values. */
+  check(failedRow: number): void {
+    if (failedRow < 0) return;
+    const values = this.args.map((arg) => readValue(this.scratch.heap, arg, failedRow));
+    const args = values.map((value, index) => constantExpr(value, this.args[index].type));
+    const text = describeExpr({ ...this.expr, args }, String);
+    const divides = this.expr.kind === 'call' && (this.expr.name === '//' || this.expr.name === '%');
+    if (divides && Number(values[1]) === 0) throw new MorselError('CONVERSION', `Division by zero in ${text}`);
+    throw new MorselError('CONVERSION', `Overflow in ${text}: the result is out of range for ${typeText(this.type)}`);
+  }
+
+  result(): FlatVector {
+    return new FlatVector(this.type, this.out, this.validity);
+  }
+}

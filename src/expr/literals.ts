@@ -1,0 +1,52 @@
+import { BIGINT, DOUBLE, decimal, INTEGER, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.js';
+import { holds, isExact, POWERS_OF_TEN, scaleOf } from './exact-type.js';
+import { constantExpr, type Expr } from './expr.js';
+
+/** `1` takes a narrower type from its neighbour, and `1::INTEGER` does not. Only binding tells them apart. */
+const integerLiterals = new WeakSet<Expr>();
+
+/** The text may start with a minus sign. */
+export function numberLiteral(text: string): Expr {
+  const plain = text.replaceAll('_', '');
+  const parts = /^(-?)(\d*)(\.(\d*))?$/.exec(plain);
+  if (!parts) return constantExpr(Number(plain), DOUBLE);
+  const [, sign, whole, point, fraction = ''] = parts;
+  const scaled = BigInt(sign + whole + fraction);
+  if (point) {
+    const precision = whole.length + fraction.length;
+    if (precision <= MAX_DECIMAL_PRECISION) return constantExpr(scaled, decimal(precision, fraction.length));
+  } else if (holds(INTEGER, scaled)) {
+    const literal = constantExpr(Number(scaled), INTEGER);
+    integerLiterals.add(literal);
+    return literal;
+  } else {
+    const type = holds(BIGINT, scaled) ? BIGINT : decimal(MAX_DECIMAL_PRECISION, 0);
+    if (holds(type, scaled)) return constantExpr(scaled, type);
+  }
+  return constantExpr(Number(plain), DOUBLE);
+}
+
+export function isIntegerLiteral(expr: Expr): boolean {
+  return integerLiterals.has(expr);
+}
+
+/** Text that is given with the query takes the type that its place asks for. */
+export function isTextLiteral(expr: Expr): boolean {
+  return expr.type.name === 'VARCHAR' && (expr.kind === 'constant' || expr.kind === 'parameter');
+}
+
+/** The same number as a constant of another type. Gives nothing for other expressions, or if digits would be lost. */
+export function convertExactly(expr: Expr, type: SqlType): Expr | undefined {
+  if (expr.kind !== 'constant' || !isExact(expr.type) || expr.value === null) return undefined;
+  const value = BigInt(expr.value);
+  const shift = scaleOf(type) - scaleOf(expr.type);
+  if (type.name === 'DOUBLE') {
+    return Number.isSafeInteger(Number(value)) ? constantExpr(Number(value) / POWERS_OF_TEN[-shift], type) : undefined;
+  }
+  if (!isExact(type)) return undefined;
+  const unit = 10n ** BigInt(Math.abs(shift));
+  if (shift < 0 && value % unit !== 0n) return undefined;
+  const scaled = shift < 0 ? value / unit : value * unit;
+  if (!holds(type, scaled)) return undefined;
+  return constantExpr(type.name === 'DECIMAL' || type.name === 'BIGINT' ? scaled : Number(scaled), type);
+}
