@@ -1,7 +1,11 @@
 /// <reference lib="es2024.string" />
-import { MAX_DECIMAL_PRECISION } from '../types/sql-type.js';
+import { decimal, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.js';
 
 export const MS_PER_DAY = 86_400_000;
+/** The powers of ten that a double holds exactly. */
+export const POWERS_OF_TEN: readonly number[] = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+/** For bigints beyond 64 bits. */
+export const WIDEST_INTEGER: SqlType = decimal(MAX_DECIMAL_PRECISION, 0);
 
 const DECIMAL_LIMIT = 10n ** BigInt(MAX_DECIMAL_PRECISION);
 

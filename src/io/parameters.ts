@@ -1,20 +1,7 @@
 import { MorselError } from '../types/errors.js';
-import {
-  BIGINT,
-  BOOLEAN,
-  DOUBLE,
-  decimal,
-  INTEGER,
-  MAX_DECIMAL_PRECISION,
-  NULL_TYPE,
-  type SqlType,
-  TIMESTAMP,
-  VARCHAR,
-} from '../types/sql-type.js';
+import { BIGINT, BOOLEAN, DOUBLE, INTEGER, NULL_TYPE, TIMESTAMP, VARCHAR } from '../types/sql-type.js';
 import type { TypedValue } from '../types/value.js';
-import { fitsBigint, flawOf, isDate, microsecondsOf } from './js-values.js';
-
-const WIDEST_INTEGER: SqlType = decimal(MAX_DECIMAL_PRECISION, 0);
+import { fitsBigint, flawOf, isDate, microsecondsOf, WIDEST_INTEGER } from './js-values.js';
 
 function typedNumber(value: number): TypedValue {
   if (!Number.isSafeInteger(value) || Object.is(value, -0)) return { type: DOUBLE, value };

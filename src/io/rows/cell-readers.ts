@@ -5,14 +5,12 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import { MAX_I64_DIGITS } from '../../wasm/physical.js';
 import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
-import { MS_PER_DAY } from '../js-values.js';
+import { MS_PER_DAY, POWERS_OF_TEN } from '../js-values.js';
 import type { RowOptions } from './row-options.js';
 
 /** Gives the JavaScript value of a row that is not NULL. */
 export type CellReader = (heap: Heap, vector: FlatVector, row: number) => unknown;
 
-/** The powers of ten that a double holds exactly. */
-const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 /** How far from 1970 a Date reaches. */
 const MAX_DATE_MS = 8.64e15;
 

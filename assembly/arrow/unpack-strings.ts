@@ -1,0 +1,87 @@
+import { isValid } from '../vector/bitmap';
+import { bytesOf, INLINE_STRING_BYTES, makeString, viewAt } from '../vector/string-view';
+
+/** One of the buffers that Arrow's string views point into. */
+@unmanaged
+export class TextBuffer {
+  bytes: usize;
+  length: u32;
+}
+
+/**
+ * Views of packed strings, from `count + 1` 64-bit offsets. `bytes` holds the text from the first offset to the last.
+ * Gives the first row whose offsets are out of order, or -1.
+ */
+export function unpackStrings(offsets: usize, validity: usize, count: u32, bytes: usize, out: usize): i32 {
+  const first = load<i64>(offsets);
+  const last = load<i64>(offsets + (count << 3));
+  for (let row: u32 = 0; row < count; row++) {
+    const start = load<i64>(offsets + (row << 3));
+    const end = load<i64>(offsets + (row << 3), 8);
+    if (end < start || end > last) return row;
+    const length = inline.always(isValid(validity, row)) ? <u32>(end - start) : 0;
+    inline.always(makeString(viewAt(out, row), bytes + <usize>(start - first), length));
+  }
+  return -1;
+}
+
+/**
+ * Rewrites Arrow's string views in place. A long one holds a buffer's number and an offset in its last eight bytes.
+ * Gives the first row that points outside the buffers, or -1.
+ */
+export function adoptViews(views: usize, validity: usize, count: u32, buffers: usize, bufferCount: u32): i32 {
+  for (let row: u32 = 0; row < count; row++) {
+    const view = viewAt(views, row);
+    const length = inline.always(isValid(validity, row)) ? view.length : 0;
+    let bytes = changetype<usize>(view) + 4;
+    if (length > INLINE_STRING_BYTES) {
+      const index = load<u32>(bytes, 4);
+      const offset = load<u32>(bytes, 8);
+      if (index >= bufferCount) return row;
+      const buffer = changetype<TextBuffer>(buffers + index * offsetof<TextBuffer>());
+      if (<u64>offset + length > buffer.length) return row;
+      bytes = buffer.bytes + offset;
+    }
+    inline.always(makeString(view, bytes, length));
+  }
+  return -1;
+}
+
+/** Turns 64-bit offsets that count UTF-16 units into ones that count the UTF-8 bytes at `bytes`. */
+export function recountAsUtf8(bytes: usize, offsets: usize, count: u32): void {
+  let offset: u32 = 0;
+  let units: u32 = 0;
+  for (let row: u32 = 1; row <= count; row++) {
+    for (const end = load<u32>(offsets + (row << 3)); units < end; ) {
+      const lead = <u32>load<u8>(bytes + offset);
+      offset += 1 + <u32>(lead >= 0xc0) + <u32>(lead >= 0xe0) + <u32>(lead >= 0xf0);
+      units += 1 + <u32>(lead >= 0xf0);
+    }
+    store<u32>(offsets + (row << 3), offset);
+  }
+}
+
+/** The length of the well-formed character of two to four bytes that starts here, or 0. */
+function characterLength(bytes: usize): u32 {
+  const word = bswap(load<u32>(bytes));
+  if ((word & 0xe0c00000) === 0xc0800000) return word >= 0xc2000000 ? 2 : 0;
+  if ((word & 0xf0c0c000) === 0xe0808000) return word >= 0xe0a00000 && (word & 0xffe00000) !== 0xeda00000 ? 3 : 0;
+  return (word & 0xf8c0c0c0) === 0xf0808080 && word >= 0xf0900000 && word < 0xf4900000 ? 4 : 0;
+}
+
+/** The first row that is not UTF-8, or -1. */
+export function findMalformedString(views: usize, count: u32): i32 {
+  for (let row: u32 = 0; row < count; row++) {
+    const length = viewAt(views, row).length;
+    const bytes = inline.always(bytesOf(viewAt(views, row)));
+    for (let offset: u32 = 0; offset < length; ) {
+      const beyondAscii = i8x16.bitmask(v128.load(bytes + offset));
+      offset += ctz(beyondAscii | (1 << 16));
+      if (beyondAscii === 0 || offset >= length) continue;
+      const width = inline.always(characterLength(bytes + offset));
+      offset += width;
+      if (width === 0 || offset > length) return row;
+    }
+  }
+  return -1;
+}

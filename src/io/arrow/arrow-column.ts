@@ -1,0 +1,86 @@
+import { MorselError } from '../../types/errors.js';
+import type { SqlType } from '../../types/sql-type.js';
+import type { ReadRequest } from '../../wasm/chunk-reader.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { FlatVector, type Vector } from '../../wasm/vector.js';
+import { badValue, type ColumnCursor, type DataColumn } from '../data-column.js';
+import { type ArrowData, type ArrowType, type ArrowVector, TypeId } from './arrow-shapes.js';
+import { DataSlice } from './data-slice.js';
+import { type Decoder, decoderOf, decodeValues } from './decoders.js';
+import { DictionaryEntries } from './dictionary-entries.js';
+import { ViewBuffers } from './string-decoders.js';
+
+class ArrowCursor implements ColumnCursor {
+  private readonly viewBuffers: ViewBuffers;
+  private readonly dictionary: DictionaryEntries;
+  private pieceIndex = 0;
+  private rowInPiece = 0;
+  private row = 0;
+
+  constructor(
+    private readonly name: string,
+    private readonly pieces: readonly ArrowData[],
+    private readonly decoder: Decoder,
+    request: ReadRequest,
+  ) {
+    this.viewBuffers = new ViewBuffers(new Scratch(request.heap, request.arena), false);
+    this.dictionary = new DictionaryEntries(name, decoder, request);
+  }
+
+  prepare(): number {
+    while (this.rowInPiece === this.pieces[this.pieceIndex].length) {
+      this.pieceIndex++;
+      this.rowInPiece = 0;
+    }
+    const { type, length, dictionary } = this.pieces[this.pieceIndex];
+    if (type.indices && this.rowInPiece === 0 && !this.dictionary.load(dictionary?.data ?? [])) return 0;
+    return length - this.rowInPiece;
+  }
+
+  read(count: number, scratch: Scratch): Vector {
+    const { decoder, name, row: firstRow } = this;
+    const piece = this.pieces[this.pieceIndex];
+    const blame = (row: number, problem: string): Error => badValue(name, firstRow + row, problem);
+    const slice = new DataSlice(piece, this.rowInPiece, count, scratch, blame);
+    this.rowInPiece += count;
+    this.row += count;
+    if (piece.type.indices) return this.dictionary.lookUp(slice, piece.type.indices);
+    return new FlatVector(decoder.type, decodeValues(decoder, slice, this.viewBuffers), slice.validity);
+  }
+}
+
+/** The type of the values, behind any dictionary whose codes can be read. */
+function valueTypeOf(type: ArrowType): ArrowType {
+  const { typeId, indices, dictionary } = type;
+  return typeId === TypeId.Dictionary && dictionary && indices && decoderOf(indices) ? dictionary : type;
+}
+
+function layoutOf(type: ArrowType): string {
+  const { typeId, bitWidth, isSigned, precision, scale, unit } = valueTypeOf(type);
+  return [typeId, bitWidth, isSigned, precision, scale, unit].join();
+}
+
+/** `target` is the type of the column that the values go into. */
+export function arrowColumn(name: string, { type, data }: ArrowVector, target?: SqlType): DataColumn {
+  const decoder = decoderOf(valueTypeOf(type), target);
+  if (!decoder)
+    throw new MorselError('UNSUPPORTED', `Column "${name}" has the Arrow type ${type}, which is not supported`);
+  const layout = layoutOf(type);
+  const pieces = data.filter(({ length }) => length !== 0);
+  const dictionaries = new Set(pieces.map(({ dictionary }) => dictionary));
+  for (const piece of [...pieces, ...[...dictionaries].flatMap((dictionary) => dictionary?.data ?? [])]) {
+    if (
+      !Number.isSafeInteger(piece.length) ||
+      piece.length < 0 ||
+      (piece.length > 0 && layoutOf(piece.type) !== layout)
+    ) {
+      throw new MorselError('CONVERSION', `Column "${name}" holds Arrow data that does not match its type, ${type}`);
+    }
+  }
+  return {
+    name,
+    type: decoder.type,
+    length: pieces.reduce((rows, { length }) => rows + length, 0),
+    open: (request) => new ArrowCursor(name, pieces, decoder, request),
+  };
+}

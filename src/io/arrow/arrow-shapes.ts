@@ -1,0 +1,91 @@
+// The parts of apache-arrow's objects that are read. Any copy or version of the package has them, and none is loaded.
+
+import { classOf } from '../js-values.js';
+
+/** The numbers of the format's own type union, and apache-arrow's for a dictionary. */
+export const TypeId = {
+  Dictionary: -1,
+  Null: 1,
+  Int: 2,
+  Float: 3,
+  Utf8: 5,
+  Bool: 6,
+  Decimal: 7,
+  Date: 8,
+  Timestamp: 10,
+  LargeUtf8: 20,
+  Utf8View: 24,
+} as const;
+
+export const FloatPrecision = { Single: 1, Double: 2 } as const;
+
+export interface ArrowType {
+  readonly typeId: number;
+  readonly bitWidth?: number;
+  readonly isSigned?: boolean;
+  /** A decimal's digits, or a `FloatPrecision`. */
+  readonly precision?: number;
+  readonly scale?: number;
+  readonly unit?: number;
+  readonly indices?: ArrowType;
+  readonly dictionary?: ArrowType;
+}
+
+/** One piece of a column. Slicing moves the start of its buffers, except for bitmaps, where `offset` applies. */
+export interface ArrowData {
+  readonly type: ArrowType;
+  readonly length: number;
+  readonly offset: number;
+  readonly nullCount: number;
+  readonly nullBitmap?: ArrayBufferView;
+  readonly values?: ArrayBufferView;
+  readonly valueOffsets?: ArrayBufferView;
+  readonly variadicBuffers?: readonly Uint8Array[];
+  readonly dictionary?: ArrowVector;
+}
+
+export interface ArrowVector {
+  readonly type: ArrowType;
+  readonly data: readonly ArrowData[];
+}
+
+export interface ArrowSchema {
+  readonly fields: readonly { readonly name: string; readonly type: ArrowType }[];
+}
+
+export interface ArrowBatch {
+  readonly data: { readonly length: number; readonly children: readonly ArrowData[] };
+}
+
+export interface ArrowBatches {
+  readonly schema: ArrowSchema;
+  readonly batches: readonly ArrowBatch[];
+}
+
+/** For a Table or a RecordBatch. */
+export function arrowBatchesOf(value: unknown): ArrowBatches | undefined {
+  const { schema, batches = [value as ArrowBatch] } = (value ?? {}) as Partial<ArrowBatches>;
+  if (!schema || !Array.isArray(schema.fields) || !Array.isArray(batches)) return undefined;
+  return batches.every((batch) => batch?.data?.children?.length === schema.fields.length)
+    ? { schema, batches }
+    : undefined;
+}
+
+function typeOfTypedArray(array: ArrayBufferView): ArrowType | undefined {
+  const kind = classOf(array);
+  if (kind === 'Float32Array') return { typeId: TypeId.Float, precision: FloatPrecision.Single };
+  if (kind === 'Float64Array') return { typeId: TypeId.Float, precision: FloatPrecision.Double };
+  const integer = /(Int|Uint)(\d+)/.exec(kind);
+  return integer ? { typeId: TypeId.Int, isSigned: integer[1] === 'Int', bitWidth: Number(integer[2]) } : undefined;
+}
+
+/** For a Vector, or a typed array, which is laid out as one. */
+export function arrowVectorOf(value: unknown): ArrowVector | undefined {
+  if (ArrayBuffer.isView(value)) {
+    const type = typeOfTypedArray(value);
+    const { length } = value as Uint8Array;
+    return type && { type, data: [{ type, length, offset: 0, nullCount: 0, values: value }] };
+  }
+  const { type, data } = (value ?? {}) as Partial<ArrowVector>;
+  return typeof type?.typeId === 'number' && Array.isArray(data) ? { type, data } : undefined;
+}

@@ -1,0 +1,100 @@
+import { MorselError } from '../../types/errors.js';
+import type { ReadRequest } from '../../wasm/chunk-reader.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { widthOf } from '../../wasm/physical.js';
+import { bitmapBytes, Scratch } from '../../wasm/scratch.js';
+import { DictionaryVector, FlatVector } from '../../wasm/vector.js';
+import type { ArrowData, ArrowType } from './arrow-shapes.js';
+import { DataSlice } from './data-slice.js';
+import { type Decoder, decodeValues } from './decoders.js';
+import { ViewBuffers } from './string-decoders.js';
+
+/** Entries decoded in one step: about a millisecond's work. */
+const STEP_ENTRIES = 32_768;
+
+/**
+ * A column's current Arrow dictionary in linear memory, after a first entry that NULL rows point at. It is decoded once
+ * for all the batches that share it, and a delta only adds to it.
+ */
+export class DictionaryEntries {
+  private readonly storage: Scratch;
+  private viewBuffers: ViewBuffers;
+  /** The pieces that are decoded, and how far the one after them is. */
+  private pieces: ArrowData[] = [];
+  private nextEntry = 0;
+  private count = 0;
+  private capacity = 0;
+  private data: Pointer = 0;
+  private validity: Pointer = 0;
+
+  constructor(
+    private readonly name: string,
+    private readonly decoder: Decoder,
+    { heap, arena }: ReadRequest,
+  ) {
+    this.storage = new Scratch(heap, arena);
+    this.viewBuffers = new ViewBuffers(this.storage, true);
+  }
+
+  /** Does one step towards holding these pieces, and tells whether they were there already. */
+  load(pieces: readonly ArrowData[]): boolean {
+    if (this.pieces.some((piece, index) => piece !== pieces[index])) this.clear();
+    this.reserve(pieces.reduce((total, { length }) => total + length, 1));
+    const piece = pieces.at(this.pieces.length);
+    if (!piece) return true;
+    const count = Math.min(piece.length - this.nextEntry, STEP_ENTRIES);
+    if (count > 0) this.append(piece, this.nextEntry, count);
+    this.nextEntry += count;
+    if (this.nextEntry === piece.length) {
+      this.pieces.push(piece);
+      this.nextEntry = 0;
+    }
+    return false;
+  }
+
+  /** The rows of a slice of codes, whose dictionary is loaded. */
+  lookUp(slice: DataSlice, { bitWidth = 32, isSigned = true }: ArrowType): DictionaryVector {
+    const { count, scratch, validity, heap } = slice;
+    const codes = scratch.allocateZeroed(count * 4);
+    if (!slice.isAllNull) {
+      const wideCodes = slice.resize(slice.copyValues(bitWidth / 8), bitWidth / 8, isSigned, 8);
+      const stray = heap.kernels.renumberCodes(wideCodes, validity, count, this.count, codes);
+      slice.check(stray, 'has a code outside its dictionary: the Arrow data is damaged');
+    }
+    return new DictionaryVector(new FlatVector(this.decoder.type, this.data, this.validity), codes, count, scratch);
+  }
+
+  private clear(): void {
+    this.storage.reset();
+    this.viewBuffers = new ViewBuffers(this.storage, true);
+    this.pieces = [];
+    this.count = this.capacity = 0;
+  }
+
+  private reserve(needed: number): void {
+    if (needed <= this.capacity) return;
+    const { storage, count } = this;
+    const width = widthOf(this.decoder.type);
+    const capacity = Math.max(needed, this.capacity * 2);
+    const data = storage.allocate(capacity * width);
+    const validity = storage.allocateZeroed(bitmapBytes(capacity));
+    storage.heap.u8.fill(0, data, data + width);
+    if (count > 0) {
+      storage.heap.copy(data, this.data, (count + 1) * width);
+      storage.heap.copy(validity, this.validity, bitmapBytes(count + 1));
+    }
+    [this.capacity, this.data, this.validity] = [capacity, data, validity];
+  }
+
+  private append(piece: ArrowData, first: number, count: number): void {
+    const { heap } = this.storage;
+    const width = widthOf(this.decoder.type);
+    const place = this.count + 1;
+    const slice = new DataSlice(piece, first, count, this.storage, (row, problem) => {
+      return new MorselError('CONVERSION', `Dictionary entry ${place + row} of column "${this.name}" ${problem}`);
+    });
+    heap.copy(this.data + place * width, decodeValues(this.decoder, slice, this.viewBuffers), count * width);
+    heap.kernels.copyBits(slice.validity, 0, count, this.validity, place);
+    this.count += count;
+  }
+}

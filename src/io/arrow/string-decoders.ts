@@ -1,0 +1,63 @@
+import { TextBufferLayout } from '../../wasm/generated.js';
+import type { Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { DataSlice } from './data-slice.js';
+
+const OUTSIDE = 'lies outside its buffer: the Arrow data is damaged';
+
+function checkText(slice: DataSlice, views: Pointer): Pointer {
+  slice.check(slice.heap.kernels.findMalformedString(views, slice.count), 'is not UTF-8');
+  return views;
+}
+
+/** Utf8 and LargeUtf8, whose offsets have `width` bytes. */
+export function decodePackedStrings(slice: DataSlice, width: number): Pointer {
+  const { data, first, count, validity, scratch, heap } = slice;
+  const copied = slice.copyBytes(data.valueOffsets, first * width, (first + count + 1) * width);
+  const offsets = slice.resize(copied, width, true, 8, count + 1);
+  const bytes = slice.copyBytes(
+    data.values,
+    Number(heap.i64[offsets >>> 3]),
+    Number(heap.i64[(offsets >>> 3) + count]),
+  );
+  const views = scratch.allocate(count * 16);
+  slice.check(heap.kernels.unpackStrings(offsets, validity, count, bytes, views), OUTSIDE);
+  return checkText(slice, views);
+}
+
+/** The text of Utf8View data. Any row may point anywhere in it, so it is copied whole, once for all its slices. */
+export class ViewBuffers {
+  private buffers?: readonly Uint8Array[];
+  private directory: Pointer = 0;
+
+  /** With `keepsAll`, the text of earlier data stays valid. */
+  constructor(
+    private readonly storage: Scratch,
+    private readonly keepsAll: boolean,
+  ) {}
+
+  /** The address of a `TextBuffer` for each. */
+  load(buffers: readonly Uint8Array[]): Pointer {
+    if (buffers === this.buffers) return this.directory;
+    const { storage } = this;
+    if (!this.keepsAll) storage.reset();
+    this.directory = storage.allocate(buffers.length * TextBufferLayout.byteLength);
+    for (const [index, buffer] of buffers.entries()) {
+      const entry = this.directory + index * TextBufferLayout.byteLength;
+      const bytes = storage.allocate(buffer.length);
+      storage.heap.u8.set(buffer, bytes);
+      storage.heap.set(entry + TextBufferLayout.bytes, bytes);
+      storage.heap.set(entry + TextBufferLayout.length, buffer.length);
+    }
+    this.buffers = buffers;
+    return this.directory;
+  }
+}
+
+export function decodeStringViews(slice: DataSlice, viewBuffers: ViewBuffers): Pointer {
+  const buffers = slice.data.variadicBuffers ?? [];
+  const views = slice.copyValues(16);
+  const directory = viewBuffers.load(buffers);
+  slice.check(slice.heap.kernels.adoptViews(views, slice.validity, slice.count, directory, buffers.length), OUTSIDE);
+  return checkText(slice, views);
+}

@@ -1,0 +1,104 @@
+import { MorselError } from '../types/errors.js';
+import type { Column, SqlType } from '../types/sql-type.js';
+import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
+import type { ChunkReader, Input } from '../wasm/chunk-reader.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { arrowColumn } from './arrow/arrow-column.js';
+import { type ArrowBatches, arrowBatchesOf, arrowVectorOf } from './arrow/arrow-shapes.js';
+import { readIpc } from './arrow/read-ipc.js';
+import type { ColumnCursor, DataColumn, DataTable } from './data-column.js';
+import { classOf } from './js-values.js';
+import { transpose } from './rows/transpose.js';
+import { valuesColumn } from './rows/values-column.js';
+
+/** The type of the column that data of this name goes into, if there is one. */
+type TargetOf = (name: string) => SqlType | undefined;
+
+/** Reads columns side by side, though each may be cut into pieces of its own. */
+class DataReader implements ChunkReader {
+  readonly isReady: boolean = true;
+
+  constructor(
+    private readonly cursors: readonly ColumnCursor[],
+    private rowsLeft: number,
+  ) {}
+
+  get isDone(): boolean {
+    return this.rowsLeft === 0;
+  }
+
+  read(scratch: Scratch, maxRows: number): Chunk | undefined {
+    let count = Math.min(maxRows, MAX_CHUNK_ROWS, this.rowsLeft);
+    for (const cursor of this.cursors) count &&= Math.min(count, cursor.prepare());
+    if (count === 0) return undefined;
+    this.rowsLeft -= count;
+    return new Chunk(
+      this.cursors.map((cursor) => cursor.read(count, scratch)),
+      count,
+    );
+  }
+
+  close(): void {
+    this.rowsLeft = 0;
+  }
+}
+
+function fromArrow({ schema, batches }: ArrowBatches, targetOf: TargetOf): DataTable {
+  const columns = schema.fields.map(({ name, type }, index) => {
+    const data = batches.map((batch) => batch.data.children[index]);
+    return arrowColumn(name, { type, data }, targetOf(name));
+  });
+  return { columns, rowCount: batches.reduce((rows, { data }) => rows + data.length, 0) };
+}
+
+function fromObjects(rows: readonly unknown[], targetOf: TargetOf): DataTable {
+  const columns = Array.from(transpose(rows), ([name, values]) => valuesColumn(name, values, targetOf(name)));
+  return { columns, rowCount: rows.length };
+}
+
+function fromColumns(data: object, targetOf: TargetOf): DataTable {
+  const columns = Object.entries(data).map(([name, values]: [string, unknown]): DataColumn => {
+    // The copy keeps the values as they were when their type was chosen.
+    if (Array.isArray(values)) return valuesColumn(name, values.slice(), targetOf(name));
+    const vector = arrowVectorOf(values);
+    if (vector) return arrowColumn(name, vector, targetOf(name));
+    const expected = 'an array, a typed array or an Arrow vector';
+    throw new MorselError('CONVERSION', `Column "${name}" must be ${expected}, but is of type ${classOf(values)}`);
+  });
+  return { columns, rowCount: columns[0]?.length ?? 0 };
+}
+
+async function tableOf(data: unknown, targetOf: TargetOf): Promise<DataTable> {
+  if (Array.isArray(data)) return fromObjects(data, targetOf);
+  const kind = classOf(data);
+  if (kind === 'Uint8Array') return fromArrow(await readIpc(data as Uint8Array), targetOf);
+  if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer)), targetOf);
+  const batches = arrowBatchesOf(data);
+  if (batches) return fromArrow(batches, targetOf);
+  if (kind === 'Object') return fromColumns(data as object, targetOf);
+  const expected = 'an Arrow Table or RecordBatch, Arrow IPC bytes, an array of objects or an object of columns';
+  throw new MorselError('CONVERSION', `The data must be ${expected}, but is of type ${kind}`);
+}
+
+/**
+ * What `insert` takes, under its own names. `declared` are the columns that it goes into. They only guide the choice of
+ * types that lose nothing: the caller still casts.
+ */
+export async function openData(data: unknown, declared: readonly Column[] = []): Promise<Input> {
+  const targets = new Map(declared.map(({ name, type }) => [name.toLowerCase(), type]));
+  const { columns, rowCount } = await tableOf(data, (name) => targets.get(name.toLowerCase()));
+  const uneven = columns.find(({ length }) => length !== rowCount);
+  if (uneven) {
+    const message = `Column "${uneven.name}" has a length of ${uneven.length}, where ${rowCount} is expected`;
+    throw new MorselError('CONVERSION', `${message}: all columns must be equally long`);
+  }
+  return {
+    columns: columns.map(({ name, type }) => ({ name, type })),
+    estimatedRows: rowCount,
+    open: (request) =>
+      new DataReader(
+        request.columns.map((index) => columns[index].open(request)),
+        rowCount,
+      ),
+  };
+}

@@ -1,0 +1,90 @@
+import { formatValue } from '../../types/format-value.js';
+import { DATE, isInteger, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
+import { Physical } from '../../wasm/generated.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { physicalOf, widthOf } from '../../wasm/physical.js';
+import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
+import { FlatVector } from '../../wasm/vector.js';
+import type { DataColumn } from '../data-column.js';
+import { isDate, MS_PER_DAY, microsecondsOf, POWERS_OF_TEN } from '../js-values.js';
+import { encodeStrings } from './encode-strings.js';
+import { inferType } from './infer-type.js';
+
+/** The text that a cast to `target` reads as this value. */
+function textOf(value: unknown, target?: SqlType): string {
+  if (typeof value === 'string') return value;
+  if (isDate(value)) {
+    if (target?.name === 'DATE') return formatValue(DATE, Math.floor(value.getTime() / MS_PER_DAY));
+    return formatValue(TIMESTAMP, microsecondsOf(value));
+  }
+  // JavaScript prints 2 ** 60 with zeros for its last digits, and -0 without its sign.
+  if (target && isInteger(target) && Number.isInteger(value)) return String(BigInt(value as number));
+  return target?.name === 'DOUBLE' && Object.is(value, -0) ? '-0' : String(value);
+}
+
+/** A safe integer is split into its halves, which is faster than making a BigInt. */
+function writeInteger({ i32, i64 }: Heap, address: Pointer, value: number | bigint, isWide: boolean): void {
+  if (typeof value === 'number') {
+    i32[address >>> 2] = value;
+    i32[(address >>> 2) + 1] = Math.floor(value / 2 ** 32);
+  } else {
+    i64[address >>> 3] = value;
+  }
+  if (isWide) i64[(address >>> 3) + 1] = BigInt(value) >> 64n;
+}
+
+function writeNumbers(values: readonly unknown[], type: SqlType, scratch: Scratch): Pointer {
+  const { heap } = scratch;
+  const physical = physicalOf(type);
+  const width = widthOf(type);
+  const factor = type.name === 'DECIMAL' ? POWERS_OF_TEN[type.scale] : 1;
+  const data = scratch.allocateZeroed(values.length * width);
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    const address = data + row * width;
+    if (value === null || value === undefined) continue;
+    if (physical === Physical.F64) heap.f64[address >>> 3] = Number(value);
+    else if (physical === Physical.I32) heap.i32[address >>> 2] = Number(value);
+    else if (typeof value === 'number') writeInteger(heap, address, Math.round(value * factor), width === 16);
+    else writeInteger(heap, address, typeof value === 'bigint' ? value : microsecondsOf(value as Date), width === 16);
+  }
+  return data;
+}
+
+function writeValidity(values: readonly unknown[], scratch: Scratch): Pointer {
+  if (!values.includes(null) && !values.includes(undefined)) return 0;
+  const validity = scratch.allocateZeroed(bitmapBytes(values.length));
+  for (let row = 0; row < values.length; row++) {
+    if (values[row] !== null && values[row] !== undefined) scratch.heap.u8[validity + (row >>> 3)] |= 1 << (row & 7);
+  }
+  return validity;
+}
+
+function writeStrings(values: readonly unknown[], target: SqlType | undefined, scratch: Scratch): Pointer {
+  const strings = new Array<string>(values.length);
+  for (let row = 0; row < values.length; row++) strings[row] = textOf(values[row] ?? '', target);
+  return encodeStrings(strings, scratch);
+}
+
+/** A column of JavaScript values, which must not change afterwards. Undefined is NULL. */
+export function valuesColumn(name: string, values: readonly unknown[], target?: SqlType): DataColumn {
+  const type = inferType(name, values, target);
+  return {
+    name,
+    type,
+    length: values.length,
+    open() {
+      let next = 0;
+      return {
+        prepare: () => values.length - next,
+        read(count, scratch) {
+          const part = values.slice(next, next + count);
+          next += count;
+          const data =
+            type.name === 'VARCHAR' ? writeStrings(part, target, scratch) : writeNumbers(part, type, scratch);
+          return new FlatVector(type, data, writeValidity(part, scratch));
+        },
+      };
+    },
+  };
+}
