@@ -37,13 +37,17 @@ export function raiseWideRank(state: usize, low: u64, high: u64): void {
 }
 
 function rankNarrow<T>(groups: usize, offset: usize, values: usize, validity: usize, count: u32, mask: u64): void {
-  let best: u64 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const rank = (inline.always(wordOf<T>(values, row)) ^ mask) & -(<i64>isValid(validity, row));
-    if (groups) raiseRank(stateOf(groups, offset, row), rank);
-    else best = max(best, rank);
+  if (!groups) {
+    for (let row: u32 = 0; row < count; row++) {
+      const rank = inline.always(wordOf<T>(values, row)) ^ mask;
+      if (rank > load<u64>(offset) && isValid(validity, row)) store<u64>(offset, rank);
+    }
+    return;
   }
-  if (!groups) raiseRank(offset, best);
+  for (let row: u32 = 0; row < count; row++) {
+    const rank = inline.always(wordOf<T>(values, row)) ^ mask;
+    if (isValid(validity, row)) raiseRank(load<usize>(groups + (row << 2)) + offset, rank);
+  }
 }
 
 function rankWide(groups: usize, offset: usize, values: usize, validity: usize, count: u32, isMin: bool): void {

@@ -47,12 +47,16 @@ function findSlot(slots: usize, slotCount: u32, hash: u32): GroupSlot {
 
 /** Looks at each row's first slot only, with no branch, so that cache misses overlap. Lists the rows that missed. */
 function probeHomeSlots(slots: usize, slotCount: u32, hashes: usize, count: u32, groups: usize, missed: usize): u32 {
-  let missCount: u32 = 0;
+  let anyMiss: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     const hash = load<u32>(hashes + (row << 2));
     const slot = slotAt(slots, homeOf(hash, slotCount));
-    store<usize>(groups + (row << 2), slot.record & (0 - <usize>(slot.hash === hash)));
+    const record = slot.record & (0 - <usize>(slot.hash === hash));
+    store<usize>(groups + (row << 2), record);
+    anyMiss |= <u32>(record === 0);
   }
+  if (!anyMiss) return 0;
+  let missCount: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     store<u32>(missed + (missCount << 2), row);
     missCount += <u32>(load<usize>(groups + (row << 2)) === 0);
