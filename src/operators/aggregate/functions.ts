@@ -1,3 +1,4 @@
+import { castTo } from '../../expr/build.js';
 import type { Expr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
 import {
@@ -120,7 +121,7 @@ export function aggregateCall(name: string, args: readonly Expr[], distinct: boo
     name,
     args: args.map((arg, index): Expr => {
       const { type } = parameters[index];
-      return type && type.name !== arg.type.name ? { kind: 'cast', type, args: [arg], orNull: false } : arg;
+      return type ? castTo(arg, type) : arg;
     }),
     distinct: distinct && !ignoresRepeats,
     type: returns(...args.map(({ type }) => type)),
