@@ -46,7 +46,7 @@ class DataReader implements ChunkReader {
 function fromArrow({ schema, batches }: ArrowBatches, targetOf: TargetOf): DataTable {
   const columns = schema.fields.map(({ name, type }, index) => {
     const data = batches.map((batch) => batch.data.children[index]);
-    return arrowColumn(name, { type, data }, targetOf(name));
+    return arrowColumn(name ?? '', { type, data }, targetOf(name ?? ''));
   });
   return { columns, rowCount: batches.reduce((rows, { data }) => rows + data.length, 0) };
 }

@@ -162,6 +162,23 @@ test('bytes that are not whole Arrow IPC are refused', async () => {
   }
 });
 
+test.each(['stream', 'file'])('no wrong byte in an IPC %s brings the process down', async (format) => {
+  const bytes = arrow.tableToIPC(arrow.tableFromArrays({ n: Int32Array.of(1, 2), s: ['a', null] }), format);
+  const outcomes = new Set();
+  for (let index = 0; index < bytes.length; index++) {
+    for (const wrong of [0, 0x7f, 0xff]) {
+      const damaged = bytes.with(index, wrong);
+      outcomes.add(
+        await read(damaged).then(
+          () => 'read',
+          (error) => (error.name === 'MorselError' ? error.code : error),
+        ),
+      );
+    }
+  }
+  expect([...outcomes].sort()).toEqual(['CONVERSION', 'IO', 'UNSUPPORTED', 'read']);
+});
+
 test('a Date64 keeps its time of day in a TIMESTAMP column, and never loses it unasked', async () => {
   const data = integerData(new arrow.DateMillisecond(), 8, [0n, 1500n]);
   expect(await readColumn(data, [{ name: 'V', type: TIMESTAMP }])).toEqual([0n, 1_500_000n]);

@@ -50,7 +50,8 @@ export interface ArrowVector {
 }
 
 export interface ArrowSchema {
-  readonly fields: readonly { readonly name: string; readonly type: ArrowType }[];
+  /** The format lets a field have no name. */
+  readonly fields: readonly { readonly name: string | null; readonly type: ArrowType }[];
 }
 
 export interface ArrowBatch {

@@ -2,7 +2,7 @@ import { MorselError } from '../../types/errors.js';
 import type { ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { widthOf } from '../../wasm/physical.js';
-import { bitmapBytes, Scratch } from '../../wasm/scratch.js';
+import { alignTo16, bitmapBytes, Scratch } from '../../wasm/scratch.js';
 import { DictionaryVector, FlatVector } from '../../wasm/vector.js';
 import type { ArrowData, ArrowType } from './arrow-shapes.js';
 import { DataSlice } from './data-slice.js';
@@ -39,7 +39,7 @@ export class DictionaryEntries {
   /** Does one step towards holding these pieces, and tells whether they were there already. */
   load(pieces: readonly ArrowData[]): boolean {
     if (this.pieces.some((piece, index) => piece !== pieces[index])) this.clear();
-    this.reserve(pieces.reduce((total, { length }) => total + length, 1));
+    this.reserve(0);
     const piece = pieces.at(this.pieces.length);
     if (!piece) return true;
     const count = Math.min(piece.length - this.nextEntry, STEP_ENTRIES);
@@ -68,25 +68,28 @@ export class DictionaryEntries {
     this.storage.reset();
     this.viewBuffers = new ViewBuffers(this.storage, true);
     this.pieces = [];
-    this.count = this.capacity = 0;
+    this.count = 0;
   }
 
-  private reserve(needed: number): void {
-    if (needed <= this.capacity) return;
-    const { storage, count } = this;
+  /** Room follows what has been decoded, not the length that damaged data may claim. */
+  private reserve(moreEntries: number): void {
+    const used = this.count + 1;
+    if (used + moreEntries <= this.capacity) return;
+    const { heap, owner } = this.storage;
     const width = widthOf(this.decoder.type);
-    const capacity = Math.max(needed, this.capacity * 2);
-    const data = storage.allocate(capacity * width);
-    const validity = storage.allocateZeroed(bitmapBytes(capacity));
-    storage.heap.u8.fill(0, data, data + width);
-    if (count > 0) {
-      storage.heap.copy(data, this.data, (count + 1) * width);
-      storage.heap.copy(validity, this.validity, bitmapBytes(count + 1));
+    const capacity = Math.max(used + moreEntries, this.capacity * 2);
+    const data = heap.allocateZeroed(owner, alignTo16(capacity * width) + bitmapBytes(capacity));
+    const validity = data + alignTo16(capacity * width);
+    if (this.data !== 0) {
+      heap.copy(data, this.data, used * width);
+      heap.copy(validity, this.validity, bitmapBytes(used));
+      heap.free(this.data);
     }
     [this.capacity, this.data, this.validity] = [capacity, data, validity];
   }
 
   private append(piece: ArrowData, first: number, count: number): void {
+    this.reserve(count);
     const { heap } = this.storage;
     const width = widthOf(this.decoder.type);
     const place = this.count + 1;

@@ -1,6 +1,7 @@
 import type { RecordBatch, Schema } from 'apache-arrow';
 import { MorselError } from '../../types/errors.js';
 import type { ArrowBatches } from './arrow-shapes.js';
+import { checkIpc } from './check-ipc.js';
 import { type ArrowModule, loadArrow } from './load-arrow.js';
 
 /** Not `tableFromIPC`, which loses the schema of a file without rows, and ignores all streams after the first. */
@@ -25,6 +26,7 @@ function readBatches(arrow: ArrowModule, bytes: Uint8Array): ArrowBatches {
 export async function readIpc(bytes: Uint8Array): Promise<ArrowBatches> {
   const arrow = await loadArrow();
   try {
+    checkIpc(bytes);
     return readBatches(arrow, bytes);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
