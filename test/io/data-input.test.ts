@@ -1,11 +1,13 @@
 import * as arrow from 'apache-arrow';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseText } from '../../src/expr/text-conversion.js';
 import { openData } from '../../src/io/data-input.js';
 import { RowsWriter } from '../../src/io/rows/rows-writer.js';
-import { BIGINT, DATE, DOUBLE, decimal, TIMESTAMP, typeText, VARCHAR } from '../../src/types/sql-type.js';
+import { BIGINT, DATE, DOUBLE, decimal, sameType, TIMESTAMP, typeText, VARCHAR } from '../../src/types/sql-type.js';
+import { readValue, vectorOf } from '../../src/wasm/values.js';
 import { checkProperty } from '../support/property.js';
-import { appendPieces, digits, failure, heap, randomTable, readInput, signed, text } from './random-tables.js';
+import { appendPieces, digits, failure, heap, randomTable, readInput, scratch, signed, text } from './random-tables.js';
 
 const refusal = (message) => failure('CONVERSION', expect.stringContaining(message));
 
@@ -115,18 +117,37 @@ test('a decimal of up to 15 digits comes back from its number', () =>
     }),
   ));
 
-test('rows go back in unchanged, for the types that need no cast', () =>
+/** The values of an input's column, after the cast that an insert adds. */
+function castColumn(input, index, type) {
+  const values = readInput(input, 50, [index]).flat();
+  const from = input.columns[index].type;
+  if (sameType(from, type)) return values;
+  if (from === BIGINT) return values.map((value) => (value === null ? null : Number(value)));
+  const { vector } = parseText(vectorOf(scratch, VARCHAR, values), values.length, type, scratch, true);
+  return values.map((_, row) => readValue(heap, vector, row));
+}
+
+test.each(['auto', 'always', 'string'])('exact rows go back in unchanged, with bigints: %s', (bigints) =>
   checkProperty(
     fc.asyncProperty(randomTable, async ({ columns, pieces }) => {
-      const rows = appendPieces(new RowsWriter(heap, columns, {}), columns, pieces).finish();
-      const input = await openData(rows, columns);
-      for (const [index, { type }] of input.columns.entries()) {
-        if (!['BOOLEAN', 'BIGINT', 'VARCHAR', 'DOUBLE'].includes(type.name) || type !== columns[index].type) continue;
-        expect(readInput(input, 50, [index]).flat()).toEqual(pieces.flat().map((row) => row[index]));
+      const writer = new RowsWriter(heap, columns, { bigints, decimals: 'string', timestamps: 'string' });
+      const input = await openData(appendPieces(writer, columns, pieces).finish(), columns);
+      for (const index of input.columns.keys()) {
+        expect(castColumn(input, index, columns[index].type)).toEqual(pieces.flat().map((row) => row[index]));
       }
     }),
-    60,
-  ));
+    40,
+  ),
+);
+
+test.each([
+  [[1e-7, 1e21, '1'], decimal(38, 8), [10n, 10n ** 29n, 10n ** 8n]],
+  [[Number.NaN, -Infinity, -0, '1'], DOUBLE, [Number.NaN, -Infinity, -0, 1]],
+  [[new Date(-8.64e15), '1970-01-02'], DATE, [-1e8, 1]],
+  [[new Date(1 - 8.64e15), '1970-01-01'], TIMESTAMP, [1000n - 864n * 10n ** 16n, 0n]],
+])('the text of mix %# casts to its values', async (values, type, expected) => {
+  expect(castColumn(await openData({ v: values }, [{ name: 'v', type }]), 0, type)).toEqual(expected);
+});
 
 test.each([
   [{ v: [null, 1, 2n, 'x'] }, 'Row 4 of column "v" is a string, but row 2 is a number'],
