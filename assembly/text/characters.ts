@@ -3,6 +3,7 @@ export const LINE_FEED: u32 = 0x0a;
 export const CARRIAGE_RETURN: u32 = 0x0d;
 export const SPACE: u32 = 0x20;
 export const PLUS: u32 = 0x2b;
+export const COMMA: u32 = 0x2c;
 export const MINUS: u32 = 0x2d;
 export const PERIOD: u32 = 0x2e;
 export const COLON: u32 = 0x3a;

@@ -11,8 +11,9 @@ export class Moment {
   at: usize;
   end: usize;
   hasTime: bool;
-  /** The text says more than the two numbers do: an offset from UTC, or nanoseconds. */
-  isLossy: bool;
+  /** What the text says beyond the two numbers. */
+  hasOffset: bool;
+  hasNanoseconds: bool;
 }
 
 function skipByte(moment: Moment, byte: u32): bool {
@@ -63,9 +64,9 @@ function setDate(moment: Moment, year: i32, month: i32, day: i32): bool {
   return month >= 1 && month <= 12 && day >= 1 && day <= monthLength;
 }
 
-function readIsoDate(moment: Moment): bool {
+function readIsoDate(moment: Moment, fewestYearDigits: u32): bool {
   const isNegative = skipByte(moment, MINUS);
-  let year = readNumber(moment, 1, 7);
+  let year = readNumber(moment, fewestYearDigits, 7);
   const separator = byteAt(moment.at++, moment.end);
   if (year < 0 || !(separator === MINUS || separator === 0x2f || separator === 0x5c || separator === SPACE))
     return false;
@@ -77,7 +78,10 @@ function readIsoDate(moment: Moment): bool {
   return setDate(moment, year, month, day);
 }
 
-/** The pattern ends with a 0 byte, and has %Y, %y, %m, %b, %d and bytes that stand for themselves. */
+/**
+ * The pattern ends with a 0 byte, and has %Y, %y, %m, %b, %d and bytes that stand for themselves. Or it is %F: a date
+ * as SQL writes it, but with the year in full.
+ */
 function readPatternDate(moment: Moment, pattern: usize): bool {
   let year = -1;
   let month = -1;
@@ -88,6 +92,7 @@ function readPatternDate(moment: Moment, pattern: usize): bool {
       continue;
     }
     const letter = load<u8>(++pattern);
+    if (letter === 0x46) return readIsoDate(moment, 4);
     if (letter === 0x64) day = readNumber(moment, 1, 2);
     else if (letter === 0x6d) month = readNumber(moment, 1, 2);
     else if (letter === 0x62) month = readMonthName(moment);
@@ -105,7 +110,7 @@ function readFraction(moment: Moment): i32 {
   for (let place = 100_000; digitAt(moment.at, moment.end) <= 9; place /= 10) {
     const digit = <i32>digitAt(moment.at++, moment.end);
     microseconds += digit * place;
-    if (digit && !place) moment.isLossy = true;
+    if (digit && !place) moment.hasNanoseconds = true;
   }
   return microseconds;
 }
@@ -121,7 +126,7 @@ function readZone(moment: Moment): bool {
     if (part > 0) skipByte(moment, COLON);
     const amount = readNumber(moment, 2, 2);
     if (amount < 0) return false;
-    if (amount > 0) moment.isLossy = true;
+    if (amount > 0) moment.hasOffset = true;
   }
   return true;
 }
@@ -137,16 +142,19 @@ function readTime(moment: Moment): bool {
   return hour >= 0 && <u32>minute < 60 && <u32>second < 60 && moment.microseconds <= MICROSECONDS_PER_DAY;
 }
 
-/** False unless all the text is a date, with or without a time. A `datePattern` of 0 is year, month, day. */
+/**
+ * False unless all the text is a date, with or without a time. A `datePattern` of 0 stands for the rules of a cast,
+ * and only they let an offset from UTC be dropped.
+ */
 export function scanMoment(moment: Moment, start: usize, end: usize, datePattern: usize): bool {
   moment.at = start;
   moment.end = end;
   moment.microseconds = 0;
-  moment.isLossy = false;
-  if (!(datePattern ? readPatternDate(moment, datePattern) : readIsoDate(moment))) return false;
+  moment.hasOffset = moment.hasNanoseconds = false;
+  if (!(datePattern ? readPatternDate(moment, datePattern) : readIsoDate(moment, 1))) return false;
   moment.hasTime = moment.at < end;
   if (!moment.hasTime) return true;
   if (!skipByte(moment, SPACE) && !skipByte(moment, 0x54)) return false;
   moment.at = skipSpaces(moment.at, end);
-  return readTime(moment) && readZone(moment) && moment.at === end;
+  return readTime(moment) && readZone(moment) && moment.at === end && !(datePattern && moment.hasOffset);
 }

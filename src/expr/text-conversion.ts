@@ -10,7 +10,7 @@ import { FlatVector } from '../wasm/vector.js';
 /** How a file writes numbers and dates, where that differs from SQL. */
 export interface Spelling {
   readonly decimalMark?: string;
-  /** Made of %Y, %y, %m, %b, %d and literal text. */
+  /** Made of %Y, %y, %m, %b, %d and literal text, or %F for year, month and day with the year in full. */
   readonly datePattern?: string;
 }
 

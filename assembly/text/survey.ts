@@ -1,0 +1,111 @@
+import { isValid } from '../vector/bitmap';
+import { bytesOf, viewAt } from '../vector/string-view';
+import { byteAt, COMMA, digitAt, isWord, PERIOD, PLUS, skipSpaces, trimSpaces } from './characters';
+import { namedDouble } from './double';
+import { Moment, scanMoment } from './moment';
+import { Numeral, scanNumeral, skipSign } from './numeral';
+
+// Ways to read a text, as bits. Date pattern i has the bit `READS_AS_DATE << i`.
+export const READS_AS_BOOLEAN: u32 = 1 << 0;
+export const READS_AS_BIGINT: u32 = 1 << 1;
+export const READS_WITH_POINT: u32 = 1 << 2;
+export const READS_WITH_COMMA: u32 = 1 << 3;
+export const READS_AS_DATE: u32 = 1 << 4;
+
+// What some value of a column has shown, as bits.
+export const SAW_VALUE: u32 = 1 << 0;
+export const SAW_NUMERAL: u32 = 1 << 1;
+export const SAW_TIME: u32 = 1 << 2;
+/** A decimal mark that cannot be a thousands separator. */
+export const SAW_SURE_MARK: u32 = 1 << 3;
+
+/** What is known of a column of text so far. */
+@unmanaged
+export class ColumnSurvey {
+  /** The readings that suit every value. */
+  readings: u32;
+  seen: u32;
+  /** The type is given. So a reading may round, and a value that suits none is left for the conversion to report. */
+  isDeclared: u32;
+  /** The addresses of the date patterns. */
+  datePatterns: usize;
+  /** The first row of the latest call that could mean two things, such as 1/2/2024 or 1.234, or -1. */
+  doubtfulRow: i32;
+  numeral: Numeral;
+  moment: Moment;
+}
+
+function noteDoubt(survey: ColumnSurvey, row: u32): void {
+  if (survey.doubtfulRow < 0) survey.doubtfulRow = row;
+}
+
+/** Programs print doubles with up to 19 digits. Any more, or a whole part that would be rounded, is another thing. */
+function fitsDouble(numeral: Numeral, end: usize): bool {
+  let digitCount = numeral.digitCount;
+  if (numeral.isWhole) return digitCount <= 16 && numeral.digits <= (<u64>1) << 53;
+  const wholeDigits = digitCount + numeral.exponent;
+  if (digitCount && (wholeDigits > 308 || wholeDigits < -307)) return false;
+  while (digitCount > 17 && load<u8>(--end) === 0x30) digitCount--;
+  return digitCount <= (wholeDigits > 15 ? 17 : 19);
+}
+
+function numberReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize): u32 {
+  const numeral = survey.numeral;
+  let readings = READS_WITH_POINT;
+  if (!scanNumeral(numeral, start, end, PERIOD)) {
+    if (!scanNumeral(numeral, start, end, COMMA)) {
+      return namedDouble(start, end) !== 0 ? READS_WITH_POINT | READS_WITH_COMMA : 0;
+    }
+    readings = READS_WITH_COMMA;
+  }
+  survey.seen |= SAW_NUMERAL;
+  const digitsAt = skipSign(start, end);
+  const startsWithZero = load<u8>(digitsAt) === 0x30;
+  if (!numeral.hasMark) readings |= READS_WITH_COMMA;
+  else if (numeral.exponent === -3 && end - digitsAt - 5 <= 2 && !startsWithZero) noteDoubt(survey, row);
+  else survey.seen |= SAW_SURE_MARK;
+  if (survey.isDeclared) return readings;
+
+  // Postal codes, telephone numbers and the like.
+  const isCode = (startsWithZero && digitAt(digitsAt + 1, end) <= 9) || byteAt(start, end) === PLUS;
+  if (isCode || numeral.hasUnderscore) return 0;
+  const fitsBigint = numeral.digitCount <= 19 && numeral.digits <= <u64>i64.MAX_VALUE + <u64>numeral.isNegative;
+  return (numeral.isWhole && fitsBigint ? READS_AS_BIGINT : 0) | (fitsDouble(numeral, end) ? readings : 0);
+}
+
+function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize): u32 {
+  const moment = survey.moment;
+  let readings: u32 = 0;
+  let days: i64 = 0;
+  for (let left = survey.readings / READS_AS_DATE; left; left &= left - 1) {
+    if (!scanMoment(moment, start, end, load<usize>(survey.datePatterns + (ctz(left) << 2)))) continue;
+    if (moment.hasNanoseconds && !survey.isDeclared) continue;
+    if (moment.hasTime) survey.seen |= SAW_TIME;
+    if (readings && days !== moment.days) noteDoubt(survey, row);
+    days = moment.days;
+    readings |= READS_AS_DATE << ctz(left);
+  }
+  return readings;
+}
+
+/** Rules out each reading that some value does not suit, or would lose information by. */
+export function surveyValues(survey: ColumnSurvey, views: usize, validity: usize, count: u32): void {
+  survey.doubtfulRow = -1;
+  for (let row: u32 = 0; row < count && survey.readings; row++) {
+    if (!isValid(validity, row)) continue;
+    const view = viewAt(views, row);
+    const bytes = bytesOf(view);
+    const bytesEnd = bytes + view.length;
+    const start = inline.always(skipSpaces(bytes, bytesEnd));
+    const end = inline.always(trimSpaces(start, bytesEnd));
+    const wanted = survey.readings;
+    let readings: u32 = 0;
+    if (wanted & READS_AS_BOOLEAN && (isWord(bytes, bytesEnd, 'true') || isWord(bytes, bytesEnd, 'false')))
+      readings = READS_AS_BOOLEAN;
+    if (wanted & (READS_AS_BIGINT | READS_WITH_POINT | READS_WITH_COMMA))
+      readings |= numberReadings(survey, row, start, end);
+    if (wanted >= READS_AS_DATE) readings |= dateReadings(survey, row, start, end);
+    if (readings & wanted || !survey.isDeclared) survey.readings = readings & wanted;
+    survey.seen |= SAW_VALUE;
+  }
+}

@@ -1,0 +1,26 @@
+import { type ErrorCode, MorselError } from '../../types/errors.js';
+
+/** Enough to recognise a value by. */
+const SHOWN_CHARACTERS = 80;
+
+export const NOT_UTF8 = "is not UTF-8 text. Name the file's encoding, such as encoding = 'windows-1252' or 'utf-16'";
+
+/** Text from a file, made safe for a terminal. */
+export function quoted(text: string): string {
+  const shown = text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}...` : text;
+  return JSON.stringify(shown).replace(
+    /[\p{Cc}\p{Bidi_Control}]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export interface Place {
+  readonly path: string;
+  readonly line: number;
+  readonly column?: string;
+}
+
+export function faultAt(code: ErrorCode, { path, line, column }: Place, problem: string): MorselError {
+  const inColumn = column === undefined ? '' : `, column ${quoted(column)}`;
+  return new MorselError(code, `${path}, line ${line}${inColumn}: ${problem}`, { line });
+}

@@ -1,0 +1,86 @@
+import { MorselError } from '../../types/errors.js';
+import type { Platform } from '../../types/platform.js';
+import type { CsvOptions } from './options.js';
+
+export interface CsvFile {
+  readonly path: string;
+  readonly options: CsvOptions;
+  readonly platform: Pick<Platform, 'openFile'>;
+}
+
+/** Bounds the buffer and the work of one step, whatever size the platform's pieces have. */
+const MAX_PIECE_BYTES = 1 << 20;
+
+/** A file's text as UTF-8, read one piece ahead. */
+export class PieceReader {
+  /** Of the file, up to the last piece that was taken. */
+  bytesRead = 0;
+  totalBytes?: number;
+  private bytesFetched = 0;
+  private readonly pieces: AsyncGenerator<Uint8Array, undefined>;
+  private ahead?: () => Uint8Array | undefined;
+  private isClosed = false;
+
+  constructor(
+    private readonly file: CsvFile,
+    private readonly wake: () => void,
+  ) {
+    this.pieces = this.readPieces();
+    this.fetch();
+  }
+
+  get isReady(): boolean {
+    return this.ahead !== undefined;
+  }
+
+  /** Only when it is ready. Gives nothing at the end of the file. */
+  take(): Uint8Array | undefined {
+    const piece = this.ahead?.();
+    this.bytesRead = this.bytesFetched;
+    if (piece) this.fetch();
+    return piece;
+  }
+
+  close(): void {
+    this.isClosed = true;
+    // Nobody is left to hear of a failure to close.
+    this.pieces.return(undefined).catch(() => {});
+  }
+
+  private async fetch(): Promise<void> {
+    this.ahead = undefined;
+    try {
+      const { value } = await this.pieces.next();
+      this.ahead = () => value;
+    } catch (error) {
+      this.ahead = () => {
+        throw error;
+      };
+    }
+    if (!this.isClosed) this.wake();
+  }
+
+  private async *readPieces(): AsyncGenerator<Uint8Array, undefined> {
+    const { path, platform, options } = this.file;
+    const decoder = options.encoding === 'utf-8' ? undefined : new TextDecoder(options.encoding, { fatal: true });
+    const stream = await platform.openFile(path);
+    this.totalBytes = stream.size;
+    for await (const whole of stream.pieces) {
+      for (let start = 0; start < whole.length; start += MAX_PIECE_BYTES) {
+        const piece = whole.subarray(start, start + MAX_PIECE_BYTES);
+        this.bytesFetched += piece.length;
+        yield decoder ? this.transcode(decoder, piece) : piece;
+      }
+    }
+    if (decoder) yield this.transcode(decoder);
+  }
+
+  private transcode(decoder: TextDecoder, piece?: Uint8Array): Uint8Array {
+    try {
+      return new TextEncoder().encode(decoder.decode(piece, { stream: piece !== undefined }));
+    } catch (cause) {
+      const problem = `its first ${this.bytesFetched} bytes are not all ${decoder.encoding}. Check the option encoding`;
+      throw new MorselError('IO', `${this.file.path}: ${problem}`, { cause });
+    }
+  }
+}

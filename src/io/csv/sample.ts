@@ -1,0 +1,116 @@
+import { VARCHAR } from '../../types/sql-type.js';
+import { CsvStop, StringViewLayout } from '../../wasm/generated.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { readValue } from '../../wasm/values.js';
+import { FlatVector } from '../../wasm/vector.js';
+import { faultAt, NOT_UTF8, quoted } from './faults.js';
+import type { Pacer } from './pacer.js';
+import { type CsvFile, PieceReader } from './piece-reader.js';
+import { MAX_RECORD_BYTES } from './record-reader.js';
+import { TextWindow } from './text-window.js';
+
+export interface Position {
+  readonly offset: number;
+  readonly line: number;
+}
+
+export interface SampleRecord {
+  readonly fields: readonly string[];
+  readonly line: number;
+  readonly next: Position;
+  readonly isUtf8: boolean;
+}
+
+/** The first records that are not blank, as one delimiter splits them. */
+export interface Split {
+  readonly delimiter: string;
+  readonly records: readonly SampleRecord[];
+  /** The field at which a misplaced quote, the end of the file or the limit on a row ended them early, if one did. */
+  readonly brokenField?: number;
+}
+
+export interface Sample {
+  /** After the byte-order mark and the lines that `skip` passes. */
+  readonly start: Position;
+  readonly splits: readonly Split[];
+  readonly totalBytes?: number;
+}
+
+export const MAX_COLUMNS = 16_384;
+/** Several times as many as a title has lines. */
+const SAMPLE_RECORDS = 48;
+/** Of equally good ones the first wins, and a comma is the likeliest to be part of a value. */
+const DELIMITERS = ['\t', ';', '|', ','];
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+/** Undefined when it takes more of the file. The cursor stays where it was. */
+function splitSample(window: TextWindow, file: CsvFile, delimiter: string, views: Pointer): Split | undefined {
+  const { heap } = window;
+  const start = { at: window.get('at'), line: window.get('line') };
+  const mayGrow = !window.get('isLast') && window.unreadBytes <= MAX_RECORD_BYTES;
+  const row = new FlatVector(VARCHAR, views, 0);
+  const records: SampleRecord[] = [];
+  window.setDialect(delimiter, file.options.quote);
+  // No record has 0 fields, so the kernel stops after each.
+  window.set({ fieldCount: 0, columnCount: MAX_COLUMNS });
+  let stop: number;
+  do {
+    heap.kernels.splitRecords(window.cursor, 1, views, StringViewLayout.byteLength, 0);
+    stop = window.get('stop');
+    if (stop !== CsvStop.Ragged) break;
+    const at = window.get('stopAt');
+    const bytes = window.get('at') - at;
+    const length = Math.min(window.get('stopField'), MAX_COLUMNS + 1);
+    records.push({
+      fields: Array.from({ length }, (_, field) => (field < MAX_COLUMNS ? String(readValue(heap, row, field)) : '')),
+      line: window.get('stopLine'),
+      next: { offset: window.offset, line: window.get('line') },
+      isUtf8: heap.kernels.validUtf8Length(at, bytes) === bytes,
+    });
+  } while (records.length < SAMPLE_RECORDS);
+  window.set(start);
+  if (mayGrow && (stop === CsvStop.Starved || stop === CsvStop.OpenQuote)) return undefined;
+  const isBroken = stop === CsvStop.OpenQuote || stop === CsvStop.TextAfterQuote;
+  return { delimiter, records, brokenField: isBroken ? window.get('stopField') : undefined };
+}
+
+/** Reads the start of the file, and splits it by each delimiter that it may have. */
+export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pacer: Pacer): Promise<Sample> {
+  const { path, options } = file;
+  const window = new TextWindow(heap, arena);
+  const views = heap.allocate(arena, MAX_COLUMNS * StringViewLayout.byteLength);
+  const pieces = new PieceReader(file, pacer.wake);
+  const readMore = async (): Promise<void> => {
+    const wanted = Math.min(window.unreadBytes * 2 + BYTE_ORDER_MARK.length, MAX_RECORD_BYTES + 1);
+    if (window.unreadBytes >= wanted)
+      throw faultAt('LIMIT', { path, line: window.get('line') }, 'the line is too long to skip');
+    while (window.unreadBytes < wanted && !window.get('isLast')) {
+      await pacer.untilReady(pieces);
+      window.append(pieces.take());
+    }
+  };
+  try {
+    await readMore();
+    const at = window.get('at');
+    const hasMark = window.unreadBytes >= 3 && BYTE_ORDER_MARK.every((byte, index) => heap.u8[at + index] === byte);
+    window.set({ at: hasMark ? at + BYTE_ORDER_MARK.length : at, line: 1 });
+    for (let left = options.skip ?? 0; ; await readMore()) {
+      left -= heap.kernels.skipLines(window.cursor, left);
+      if (left === 0 || window.get('isLast')) break;
+    }
+    const start = { offset: window.offset, line: window.get('line') };
+    const delimiters = options.delimiter ? [options.delimiter] : DELIMITERS.filter((one) => one !== options.quote);
+    const splits: Split[] = [];
+    for (const delimiter of delimiters) {
+      let split = splitSample(window, file, delimiter, views);
+      for (; !split; split = splitSample(window, file, delimiter, views)) await readMore();
+      splits.push(split);
+    }
+    // UTF-16 and binary files can pass for UTF-8, but not without NUL bytes.
+    const firstLine = window.excerpt(window.get('at'));
+    if (firstLine.includes('\0')) throw faultAt('IO', { path, line: start.line }, `${quoted(firstLine)} ${NOT_UTF8}`);
+    return { start, splits, totalBytes: pieces.totalBytes };
+  } finally {
+    pieces.close();
+  }
+}

@@ -1,0 +1,88 @@
+import { openCsv } from '../../src/io/csv/csv-input.js';
+import { formatValue } from '../../src/types/format-value.js';
+import { typeText } from '../../src/types/sql-type.js';
+import { Scratch } from '../../src/wasm/scratch.js';
+import { readValue } from '../../src/wasm/values.js';
+import { testHeap } from '../support/heap.js';
+
+export const heap = testHeap();
+
+export function piecesOf(content, size = 1 << 16) {
+  const bytes = Buffer.from(content);
+  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
+}
+
+/** A platform with one file, which counts what is done to it. */
+export function platformOf(pieces) {
+  const platform = {
+    openFiles: 0,
+    piecesRead: 0,
+    async openFile() {
+      async function* read() {
+        platform.openFiles++;
+        try {
+          for (const piece of pieces) {
+            platform.piecesRead++;
+            yield piece;
+          }
+        } finally {
+          platform.openFiles--;
+        }
+      }
+      return { size: pieces.reduce((total, piece) => total + piece.length, 0), pieces: read() };
+    },
+  };
+  return platform;
+}
+
+export function open(content, { declared, signal, platform, ...options } = {}) {
+  platform ??= platformOf(Array.isArray(content) ? content : piecesOf(content));
+  return openCsv({ path: 'data.csv', options: new Map(Object.entries(options)), declared, platform, heap, signal });
+}
+
+/** Drives a reader as a scan does. */
+export async function* chunksOf(
+  input,
+  { columns = input.columns.map((_, index) => index), maxRows = 2048, onProgress } = {},
+) {
+  const arena = heap.createArena(0);
+  const scratch = new Scratch(heap, arena);
+  let resume = () => {};
+  const reader = input.open({ heap, arena, columns, onProgress, wake: () => resume() });
+  try {
+    while (!reader.isDone) {
+      if (!reader.isReady) {
+        await new Promise((resolve) => {
+          resume = resolve;
+        });
+      }
+      scratch.reset();
+      const chunk = reader.read(scratch, maxRows);
+      if (chunk) yield chunk;
+    }
+  } finally {
+    reader.close();
+    heap.free(arena);
+  }
+}
+
+/** Each value as text, or null. */
+export async function rowsOf(input, request?) {
+  const rows = [];
+  for await (const chunk of chunksOf(input, request)) {
+    for (let row = 0; row < chunk.rowCount; row++) {
+      rows.push(
+        chunk.columns.map((column) => {
+          const value = readValue(heap, column.flat(), row);
+          return value === null ? null : formatValue(column.type, value);
+        }),
+      );
+    }
+  }
+  return rows;
+}
+
+export async function readCsv(content, options?) {
+  const input = await open(content, options);
+  return { columns: input.columns.map(({ name, type }) => `${name} ${typeText(type)}`), rows: await rowsOf(input) };
+}
