@@ -1,3 +1,4 @@
+import { validUtf8Length } from '../text/utf8';
 import { isValid } from '../vector/bitmap';
 import { bytesOf, INLINE_STRING_BYTES, makeString, viewAt } from '../vector/string-view';
 
@@ -61,27 +62,13 @@ export function recountAsUtf8(bytes: usize, offsets: usize, count: u32): void {
   }
 }
 
-/** The length of the well-formed character of two to four bytes that starts here, or 0. */
-function characterLength(bytes: usize): u32 {
-  const word = bswap(load<u32>(bytes));
-  if ((word & 0xe0c00000) === 0xc0800000) return word >= 0xc2000000 ? 2 : 0;
-  if ((word & 0xf0c0c000) === 0xe0808000) return word >= 0xe0a00000 && (word & 0xffe00000) !== 0xeda00000 ? 3 : 0;
-  return (word & 0xf8c0c0c0) === 0xf0808080 && word >= 0xf0900000 && word < 0xf4900000 ? 4 : 0;
-}
-
 /** The first row that is not UTF-8, or -1. */
 export function findMalformedString(views: usize, count: u32): i32 {
   for (let row: u32 = 0; row < count; row++) {
-    const length = viewAt(views, row).length;
-    const bytes = inline.always(bytesOf(viewAt(views, row)));
-    for (let offset: u32 = 0; offset < length; ) {
-      const beyondAscii = i8x16.bitmask(v128.load(bytes + offset));
-      offset += ctz(beyondAscii | (1 << 16));
-      if (beyondAscii === 0 || offset >= length) continue;
-      const width = inline.always(characterLength(bytes + offset));
-      offset += width;
-      if (width === 0 || offset > length) return row;
-    }
+    const view = viewAt(views, row);
+    const bytes = bytesOf(view);
+    const length = view.length;
+    if (inline.always(validUtf8Length(bytes, length)) < length) return row;
   }
   return -1;
 }
