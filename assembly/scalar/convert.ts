@@ -21,13 +21,14 @@ import {
   fromF64,
   fromI64,
   isNegative128,
+  isWithin128,
   isZero128,
   less128,
   low64,
   multiply128,
   powerOfTen128,
+  quotientToF64,
   subtract128,
-  toF64,
 } from './int128';
 
 export enum Rounding {
@@ -38,6 +39,8 @@ export enum Rounding {
 
 const MAX_DIGITS: u32 = 38;
 const MAX_EXACT_DOUBLE: i64 = 1 << 53;
+/** The greatest power of ten that a double holds exactly. */
+export const MAX_EXACT_DOUBLE_SCALE: u32 = 22;
 
 /** For a row that does not convert: whether that ends the kernel. */
 export function isFatal(validity: usize, row: u32, orNull: bool): bool {
@@ -116,7 +119,7 @@ export function roundIntegers(format: i32, values: usize, digits: usize, validit
   return -1;
 }
 
-/** `unit` is 10 ** scale. */
+/** Gives the nearest doubles. `unit` is 10 ** scale. */
 export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize, count: u32, out: usize): void {
   const width = widthOfFormat(format);
   let magnitudes: i64 = 0;
@@ -131,11 +134,9 @@ export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize
   const divisor = powerOfTen128(scale);
   for (let row: u32 = 0; row < count; row++) {
     const value = loadExact(values, width, row);
-    // A value that a double cannot hold is split at the point, so that its whole part is rounded only once.
-    const isLarge = isOutside(value, fromI64(-MAX_EXACT_DOUBLE), fromI64(MAX_EXACT_DOUBLE));
-    const whole = isLarge ? divide128(value, divisor) : i64x2.splat(0);
-    const fraction = isLarge ? subtract128(value, multiply128(whole, divisor)) : value;
-    store<f64>(out + (row << 3), toF64(whole) + toF64(fraction) / unit);
+    // Dividing doubles rounds only once if both are exact.
+    const isExact = scale <= MAX_EXACT_DOUBLE_SCALE && isWithin128(value, fromI64(MAX_EXACT_DOUBLE));
+    store<f64>(out + (row << 3), isExact ? <f64>(<i64>low64(value)) / unit : quotientToF64(value, divisor));
   }
 }
 

@@ -135,6 +135,27 @@ export function powerOfTen128(exponent: u32): v128 {
   return power;
 }
 
+/** The double nearest to the exact quotient. The divisor is positive, and the dividend is not -2^127. */
+export function quotientToF64(dividend: v128, divisor: v128): f64 {
+  if (isZero128(dividend)) return 0;
+  const dividendShift = leadingZeros128(abs128(dividend)) - 1;
+  const divisorShift = leadingZeros128(divisor) - 1;
+  const aligned = shiftLeft128(divisor, divisorShift);
+  let rest = shiftLeft128(abs128(dividend), dividendShift);
+  // At least 55 bits: those of a double, one to round by, and one that tells whether anything is left.
+  let quotient: i64 = 0;
+  for (let bit = 0; bit < 56; bit++) {
+    const reduced = subtract128(rest, aligned);
+    const goesIn = !isNegative128(reduced);
+    quotient = (quotient << 1) | <i64>goesIn;
+    if (goesIn) rest = reduced;
+    rest = add128(rest, rest);
+  }
+  const powerOfTwo = reinterpret<f64>((<i64>(1023 + divisorShift - dividendShift - 55)) << 52);
+  const magnitude = <f64>(quotient | <i64>!isZero128(rest)) * powerOfTwo;
+  return isNegative128(dividend) ? -magnitude : magnitude;
+}
+
 /** Rounds each word apart, as DuckDB does, so a value beyond 64 bits may miss the nearest double by one step. */
 export function toF64(value: v128): f64 {
   if (high64(value) === -1) return -(<f64>~low64(value)) - 1;

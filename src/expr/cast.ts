@@ -7,7 +7,6 @@ import { readValue } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 import { describeValue } from './describe.js';
 import { alwaysFits, formatOf, POWERS_OF_TEN, scaleOf } from './exact-type.js';
-import type { Expr } from './expr.js';
 import { Invocation } from './invocation.js';
 import { formatText, parseText } from './text-conversion.js';
 
@@ -89,12 +88,12 @@ function castError(source: FlatVector, row: number, type: SqlType, scratch: Scra
 }
 
 export function castVector(
-  expr: Expr & { kind: 'cast' },
   source: FlatVector,
+  type: SqlType,
+  orNull: boolean,
   count: number,
   scratch: Scratch,
 ): FlatVector {
-  const { type, orNull } = expr;
   if (type.name === 'VARCHAR') return formatText(source, count, scratch);
   if (source.type.name === 'VARCHAR') {
     const { vector, failedRow } = parseText(source, count, type, scratch, orNull);
@@ -102,7 +101,7 @@ export function castVector(
     return vector;
   }
   if (isRelabelling(source.type, type)) return new FlatVector(type, source.data, source.validity);
-  const cast = new Invocation(expr, [source], count, scratch);
+  const cast = new Invocation({ kind: 'cast', type, orNull, args: [] }, [source], count, scratch);
   if (orNull) cast.writableValidity();
   const failedRow = convert(cast, orNull);
   if (failedRow >= 0) throw castError(source, failedRow, type, scratch);

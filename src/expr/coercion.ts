@@ -46,7 +46,7 @@ function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
 function rankOf(type: SqlType): number {
   if (type.name === 'VARCHAR') return 0;
   if (type.name === 'BOOLEAN') return 1;
-  return isNumeric(type) ? 3 : 2;
+  return isNumeric(type) ? 2 : 3;
 }
 
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {

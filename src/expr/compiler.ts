@@ -64,7 +64,8 @@ export class Compiler {
       case 'parameter':
         return (_, scratch) => vectorOf(scratch, expr.type, [this.constantValue(expr)]);
       case 'cast':
-        return (chunk, scratch) => castVector(expr, args[0](chunk, scratch).flat(), chunk.rowCount, scratch);
+        return (chunk, scratch) =>
+          castVector(args[0](chunk, scratch).flat(), expr.type, expr.orNull, chunk.rowCount, scratch);
       case 'compare':
         return invoking(expr, args, (call) => runComparison(expr.operator, call));
       case 'not':

@@ -1,4 +1,5 @@
 import { BIGINT, DOUBLE, decimal, INTEGER, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.js';
+import { MAX_EXACT_DOUBLE_SCALE } from '../wasm/generated.js';
 import { holds, isExact, POWERS_OF_TEN, scaleOf } from './exact-type.js';
 import { constantExpr, type Expr } from './expr.js';
 
@@ -41,7 +42,8 @@ export function convertExactly(expr: Expr, type: SqlType): Expr | undefined {
   const value = BigInt(expr.value);
   const shift = scaleOf(type) - scaleOf(expr.type);
   if (type.name === 'DOUBLE') {
-    return Number.isSafeInteger(Number(value)) ? constantExpr(Number(value) / POWERS_OF_TEN[-shift], type) : undefined;
+    const roundsOnce = Number.isSafeInteger(Number(value)) && -shift <= MAX_EXACT_DOUBLE_SCALE;
+    return roundsOnce ? constantExpr(Number(value) / POWERS_OF_TEN[-shift], type) : undefined;
   }
   if (!isExact(type)) return undefined;
   const unit = 10n ** BigInt(Math.abs(shift));

@@ -1,9 +1,33 @@
+import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { call, caseWhen, castTo, compare, conjunction, inList, isNull, not, numberLiteral } from '../../src/expr/build.js';
-import { constantExpr } from '../../src/expr/expr.js';
-import { BIGINT, BOOLEAN, DATE, DOUBLE, decimal, INTEGER, NULL_TYPE, TIMESTAMP, TINYINT, typeText, VARCHAR } from '../../src/types/sql-type.js';
+import {
+  call,
+  caseWhen,
+  castTo,
+  compare,
+  conjunction,
+  inList,
+  isNull,
+  not,
+  numberLiteral,
+} from '../../src/expr/build.js';
+import { columnExpr, constantExpr } from '../../src/expr/expr.js';
+import {
+  BIGINT,
+  BOOLEAN,
+  DATE,
+  DOUBLE,
+  decimal,
+  INTEGER,
+  NULL_TYPE,
+  TIMESTAMP,
+  TINYINT,
+  typeText,
+  VARCHAR,
+} from '../../src/types/sql-type.js';
+import { evaluate } from './harness.js';
 import { differences, differencesOver } from './oracle.js';
-import { ALL_TYPES, combinations, DECIMALS, INTEGERS, NUMBERS } from './samples.js';
+import { ALL_TYPES, anyScaled, combinations, DECIMALS, INTEGERS, NUMBERS } from './samples.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -17,7 +41,10 @@ describe('operators', () => {
   test.each(['+', '-', '*', '/', '//', '%'])('a %s b', async (name) => {
     // The difference of timestamps is an INTERVAL, a type that does not exist here.
     const pairs = ALL_PAIRS.filter((types) => name !== '-' || !types.includes(TIMESTAMP));
-    expect(await differencesOver(pairs, `a ${name} b`, (a, b) => call(name, [a, b]))).toEqual([]);
+    // DuckDB lets one date through that lies before -infinity.
+    const keeps = ([a, b], types) =>
+      !types.includes(DATE) || Number(a) + Number(b) * (name === '-' ? -1 : 1) !== -(2 ** 31);
+    expect(await differencesOver(pairs, `a ${name} b`, (a, b) => call(name, [a, b]), keeps)).toEqual([]);
   });
 
   test.each(['+', '-'])('%sa', async (name) => {
@@ -46,7 +73,10 @@ describe('conditions', () => {
   });
 
   test.each(['and', 'or'])('%s', async (kind) => {
-    const types = [[BOOLEAN, BOOLEAN, BOOLEAN], [BOOLEAN, INTEGER, DOUBLE]];
+    const types = [
+      [BOOLEAN, BOOLEAN, BOOLEAN],
+      [BOOLEAN, INTEGER, DOUBLE],
+    ];
     expect(await differencesOver(types, `a ${kind} b ${kind} c`, (...args) => conjunction(kind, args))).toEqual([]);
   });
 
@@ -55,7 +85,13 @@ describe('conditions', () => {
     expect(await differencesOver(pairs, 'a IN (b)', (a, b) => inList(a, [b]))).toEqual([]);
     expect(await differencesOver(SAME_PAIRS, 'a IN (b, NULL)', (a, b) => inList(a, [b, NULL]))).toEqual([]);
     const mixed = (a, b) => inList(a, [numberLiteral('7'), b, numberLiteral('-1')]);
-    expect(await differencesOver(NUMBERS.map((type) => [type, type]), 'a IN (7, b, -1)', mixed)).toEqual([]);
+    expect(
+      await differencesOver(
+        NUMBERS.map((type) => [type, type]),
+        'a IN (7, b, -1)',
+        mixed,
+      ),
+    ).toEqual([]);
   });
 
   test('coalesce', async () => {
@@ -71,7 +107,11 @@ describe('conditions', () => {
     const types = [...SAME_PAIRS, [INTEGER, decimal(4, 1)], [VARCHAR, INTEGER]].map((pair) => [BOOLEAN, ...pair]);
     const withElse = (a, b, c) => caseWhen([{ when: a, result: b }], c);
     expect(await differencesOver(types, 'CASE WHEN a THEN b ELSE c END', withElse)).toEqual([]);
-    const without = (a, b, c) => caseWhen([{ when: a, result: b }, { when: isNull(b), result: c }]);
+    const without = (a, b, c) =>
+      caseWhen([
+        { when: a, result: b },
+        { when: isNull(b), result: c },
+      ]);
     expect(await differencesOver(types, 'CASE WHEN a THEN b WHEN b IS NULL THEN c END', without)).toEqual([]);
   });
 });
@@ -84,15 +124,33 @@ describe.each(['CAST', 'TRY_CAST'])('%s', (keyword) => {
   });
 });
 
-describe('functions', () => {
-  test.each(['abs', 'round', 'floor', 'ceil', 'ceiling', 'length', 'lower', 'upper', 'year', 'month', 'day'])('%s(a)', async (name) => {
-    expect(await differencesOver(EACH_TYPE, `${name}(a)`, (a) => call(name, [a]))).toEqual([]);
-  });
+test('decimals of every magnitude become the same doubles', async () => {
+  // DuckDB can miss the nearest double for a 128-bit whole number. The kernel tests cover those.
+  for (const type of DECIMALS.filter(({ precision, scale }) => precision <= 18 || scale > 0)) {
+    const rows = fc.sample(fc.noBias(fc.tuple(anyScaled(type))), { seed: 2048, numRuns: 500 });
+    expect(await differences('a::DOUBLE', (a) => castTo(a, DOUBLE), [type], rows)).toEqual([]);
+  }
+});
 
-  test.each(['0', '1', '9', '30', '400', '-1', '-3', '-18', '-19', '-38', '-39', '-400'])('round(a, %s)', async (digits) => {
-    const build = (a) => call('round', [a, numberLiteral(digits)]);
-    expect(await differencesOver(combinations(NUMBERS), `round(a, ${digits})`, build)).toEqual([]);
-  });
+describe('functions', () => {
+  test.each(['abs', 'round', 'floor', 'ceil', 'ceiling', 'length', 'lower', 'upper', 'year', 'month', 'day'])(
+    '%s(a)',
+    async (name) => {
+      expect(await differencesOver(EACH_TYPE, `${name}(a)`, (a) => call(name, [a]))).toEqual([]);
+    },
+  );
+
+  test.each(['0', '1', '9', '30', '400', '-1', '-3', '-18', '-19', '-38', '-39', '-400'])(
+    'round(a, %s)',
+    async (digits) => {
+      const build = (a) => call('round', [a, numberLiteral(digits)]);
+      expect(await differencesOver(combinations(NUMBERS), `round(a, ${digits})`, build, ([a]) => a !== null)).toEqual(
+        [],
+      );
+      // DuckDB makes 0 of a NULL DECIMAL when every digit is rounded off.
+      for (const type of NUMBERS) expect(evaluate(build(columnExpr(0, type)), [type], [[null]])).toEqual([null]);
+    },
+  );
 
   test('round(a, b)', async () => {
     const pairs = combinations([...INTEGERS, DOUBLE, DECIMALS[0]], [TINYINT, INTEGER, BIGINT]);
@@ -100,15 +158,38 @@ describe('functions', () => {
   });
 
   test.each(['lower', 'upper'])('%s of the Latin, Greek and Cyrillic letters', async (name) => {
-    const ranges = [[0x20, 0x19a], [0x19c, 0x263], [0x370, 0x52f], [0x1e00, 0x1fff], [0xfb00, 0xfb06], [0x10400, 0x1044f]];
-    const codes = ranges.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step));
+    const ranges = [
+      [0x20, 0x19a],
+      [0x19c, 0x263],
+      [0x370, 0x52f],
+      [0x1e00, 0x1fff],
+      [0xfb00, 0xfb06],
+      [0x10400, 0x1044f],
+    ];
+    const codes = ranges.flatMap(([first, last]) =>
+      Array.from({ length: last - first + 1 }, (_, step) => first + step),
+    );
     const rows = codes.map((code) => [`x${String.fromCodePoint(code)}`]);
     expect(await differences(`${name}(a)`, (a) => call(name, [a]), [VARCHAR], rows)).toEqual([]);
   });
 });
 
 describe('literals', () => {
-  const NUMERALS = ['0', '-2147483648', '2147483648', '-9223372036854775808', '0.5', '.5', '00.50', '5.', '-0.05', '1e3', '1E-2', '1_000', '1e999'];
+  const NUMERALS = [
+    '0',
+    '-2147483648',
+    '2147483648',
+    '-9223372036854775808',
+    '0.5',
+    '.5',
+    '00.50',
+    '5.',
+    '-0.05',
+    '1e3',
+    '1E-2',
+    '1_000',
+    '1e999',
+  ];
 
   test.each([...NUMERALS, `1.${'2'.repeat(37)}`, `1.${'2'.repeat(38)}`])('%s', async (numeral) => {
     expect(await differences(numeral, () => numberLiteral(numeral))).toEqual([]);
@@ -120,7 +201,9 @@ describe('literals', () => {
     expect(await differencesOver(types, `a * ${numeral}`, (a) => call('*', [a, literal()]))).toEqual([]);
     expect(await differencesOver(types, `${numeral} - a`, (a) => call('-', [literal(), a]))).toEqual([]);
     expect(await differencesOver(types, `a >= ${numeral}`, (a) => compare('>=', a, literal()))).toEqual([]);
-    expect(await differencesOver(types, `coalesce(a, ${numeral})`, (a) => call('coalesce', [a, literal()]))).toEqual([]);
+    expect(await differencesOver(types, `coalesce(a, ${numeral})`, (a) => call('coalesce', [a, literal()]))).toEqual(
+      [],
+    );
   });
 
   test('a cast literal keeps its type', async () => {
@@ -128,14 +211,22 @@ describe('literals', () => {
     expect(await differences('a + 1::INTEGER', build, [TINYINT])).toEqual([]);
   });
 
-  test.each([[INTEGER, '7'], [decimal(4, 1), '2.54'], [DATE, '2024-02-29'], [TIMESTAMP, '2024-02-29'], [BOOLEAN, 'true']])('text takes the type of %o', async (type, value) => {
+  test.each([
+    [INTEGER, '7'],
+    [decimal(4, 1), '2.54'],
+    [DATE, '2024-02-29'],
+    [TIMESTAMP, '2024-02-29'],
+    [BOOLEAN, 'true'],
+  ])('text takes the type of %o', async (type, value) => {
     expect(await differences(`a < '${value}'`, (a) => compare('<', a, text(value)), [type])).toEqual([]);
     expect(await differences(`a IN ('${value}')`, (a) => inList(a, [text(value)]), [type])).toEqual([]);
     expect(await differences(`coalesce(a, '${value}')`, (a) => call('coalesce', [a, text(value)]), [type])).toEqual([]);
   });
 
   test('text as an argument', async () => {
-    expect(await differencesOver([[INTEGER], [DOUBLE], [DECIMALS[0]]], "a + '5'", (a) => call('+', [a, text('5')]))).toEqual([]);
+    expect(
+      await differencesOver([[INTEGER], [DOUBLE], [DECIMALS[0]]], "a + '5'", (a) => call('+', [a, text('5')])),
+    ).toEqual([]);
     expect(await differences("abs('5.5')", () => call('abs', [text('5.5')]))).toEqual([]);
   });
 

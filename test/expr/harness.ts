@@ -20,7 +20,12 @@ export function withContext(use, parameters: Value[] = []) {
 }
 
 export function chunkOf(scratch: Scratch, types: SqlType[], rows: Value[][]) {
-  const columnAt = (type, index) => vectorOf(scratch, type, rows.map((row) => row[index]));
+  const columnAt = (type, index) =>
+    vectorOf(
+      scratch,
+      type,
+      rows.map((row) => row[index]),
+    );
   return new Chunk(types.map(columnAt), rows.length);
 }
 

@@ -14,7 +14,7 @@ await oracle.run('PRAGMA disable_optimizer; SET threads = 1');
 const NAMES = ['a', 'b', 'c'];
 const FAILS = Symbol('fails');
 
-export async function ask(sql: string) {
+async function ask(sql: string) {
   return (await oracle.runAndReadAll(sql)).getRows();
 }
 
@@ -30,7 +30,8 @@ function textOf(type: SqlType, value: Value) {
 const tables = new Map<string, string>();
 
 async function tableOf(types: SqlType[], rows: Value[][]) {
-  const quote = (value, index) => (value === null ? 'NULL' : `'${formatValue(types[index], value).replaceAll("'", "''")}'`);
+  const quote = (value, index) =>
+    value === null ? 'NULL' : `'${formatValue(types[index], value).replaceAll("'", "''")}'`;
   const columns = types.map((type, index) => `, ${NAMES[index]} ${typeText(type)}`).join('');
   const values = rows.map((row, id) => `(${[id, ...row.map(quote)]})`).join();
   if (!tables.has(columns + values)) {
@@ -76,7 +77,8 @@ export async function differences(
   const expected = await expectedOf(sql, types, rows);
   const columns = types.map((type, index) => columnExpr(index, type));
   const expr = attempt('BINDER', () => build(...columns));
-  if (expected === FAILS || expr === FAILS) return expected === expr ? [] : [`${label}: only ${expr === FAILS ? 'DuckDB' : 'morseldb'} binds it`];
+  if (expected === FAILS || expr === FAILS)
+    return expected === expr ? [] : [`${label}: only ${expr === FAILS ? 'DuckDB' : 'morseldb'} binds it`];
   if (typeText(expr.type) !== expected.type) return [`${label}: ${typeText(expr.type)}, not ${expected.type}`];
 
   const found: string[] = [];
@@ -87,18 +89,36 @@ export async function differences(
     found.push(`${label} ${form} [${given}]: ${String(actual)}, not ${String(expected.results[index])}`);
   };
   rows.forEach((row, index) => {
-    check('as columns', index, attempt('CONVERSION', () => evaluate(expr, types, [row])[0]));
+    check(
+      'as columns',
+      index,
+      attempt('CONVERSION', () => evaluate(expr, types, [row])[0]),
+    );
     // Text constants bind by rules of their own, and a constant may save a cast that fails.
     if (expected.results[index] === FAILS) return;
-    const constants = columns.map((column, at) => (column.type.name === 'VARCHAR' ? column : constantExpr(row[at], column.type)));
+    const constants = columns.map((column, at) =>
+      column.type.name === 'VARCHAR' ? column : constantExpr(row[at], column.type),
+    );
     const folded = build(...constants);
-    if (typeText(folded.type) === expected.type) check('as constants', index, attempt('CONVERSION', () => evaluate(folded, types, [row])[0]));
+    if (typeText(folded.type) === expected.type)
+      check(
+        'as constants',
+        index,
+        attempt('CONVERSION', () => evaluate(folded, types, [row])[0]),
+      );
     else found.push(`${label} as constants: ${typeText(folded.type)}`);
   });
   if (found.length > 0) return found.slice(0, 3);
 
   const passing = [...rows.keys()].filter((index) => expected.results[index] !== FAILS);
-  const together = passing.length === 0 ? [] : evaluate(expr, types, passing.map((index) => rows[index]));
+  const together =
+    passing.length === 0
+      ? []
+      : evaluate(
+          expr,
+          types,
+          passing.map((index) => rows[index]),
+        );
   for (const [position, value] of together.entries()) check('in a chunk', passing[position], value);
   if (passing.length < rows.length) {
     if (!canFail(expr)) found.push(`${label}: fails, though canFail denies it`);
@@ -107,8 +127,17 @@ export async function differences(
   return found.slice(0, 3);
 }
 
-export async function differencesOver(typeLists: SqlType[][], sql: string, build: (...args: Expr[]) => Expr) {
+/** Over the samples of each list of types. `keeps` leaves out rows that DuckDB gets wrong. */
+export async function differencesOver(
+  typeLists: SqlType[][],
+  sql: string,
+  build: (...args: Expr[]) => Expr,
+  keeps = (_row: Value[], _types: SqlType[]) => true,
+) {
   const found: string[] = [];
-  for (const types of typeLists) found.push(...(await differences(sql, build, types)));
+  for (const types of typeLists) {
+    const rows = combinations(...types.map(samplesOf)).filter((row) => keeps(row, types));
+    found.push(...(await differences(sql, build, types, rows)));
+  }
   return found;
 }

@@ -1,9 +1,29 @@
 import fc from 'fast-check';
-import { BIGINT, BOOLEAN, DATE, DOUBLE, decimal, INTEGER, SMALLINT, type SqlType, TIMESTAMP, TINYINT, VARCHAR } from '../../src/types/sql-type.js';
+import {
+  BIGINT,
+  BOOLEAN,
+  DATE,
+  DOUBLE,
+  decimal,
+  INTEGER,
+  SMALLINT,
+  type SqlType,
+  TIMESTAMP,
+  TINYINT,
+  VARCHAR,
+} from '../../src/types/sql-type.js';
 import type { Value } from '../../src/types/value.js';
 
 export const INTEGERS = [TINYINT, SMALLINT, INTEGER, BIGINT];
-export const DECIMALS = [decimal(4, 1), decimal(15, 2), decimal(18, 0), decimal(18, 10), decimal(30, 10), decimal(38, 0), decimal(38, 37)];
+export const DECIMALS = [
+  decimal(4, 1),
+  decimal(15, 2),
+  decimal(18, 0),
+  decimal(18, 10),
+  decimal(30, 10),
+  decimal(38, 0),
+  decimal(38, 37),
+];
 export const NUMBERS = [...INTEGERS, ...DECIMALS, DOUBLE];
 export const ALL_TYPES = [BOOLEAN, ...NUMBERS, VARCHAR, DATE, TIMESTAMP];
 
@@ -39,12 +59,53 @@ function nonNullSamples(type: SqlType): Value[] {
     case 'BOOLEAN':
       return [0, 1];
     case 'DOUBLE':
-      return [0, -0, 1, -1, 0.285, 0.49999999999999994, 2.5, -3.5, 127.5, -128.5, 999.95, 2147483647.4, 2 ** 53, -(2 ** 63), 2 ** 63]
-        .concat([1e37, 1e38, 1.7e308, 5e-324, Infinity, -Infinity, NaN], some(fc.integer().map((value) => value / 977)));
+      return [
+        0,
+        -0,
+        1,
+        -1,
+        0.285,
+        0.49999999999999994,
+        2.5,
+        -3.5,
+        127.5,
+        -128.5,
+        999.95,
+        2147483647.4,
+        2 ** 53,
+        -(2 ** 63),
+        2 ** 63,
+      ].concat([1e37, 1e38, 1.7e308, 5e-324, Infinity, -Infinity, NaN], some(fc.integer().map((value) => value / 977)));
     case 'VARCHAR':
-      return ['', '1', '-7', '2.55', '300', 'true', '2024-02-29', '2024-02-29 12:30:00', 'Straße é😀', 'a long text, first', 'a long text, second'];
+      return [
+        '',
+        '1',
+        '-7',
+        '2.55',
+        '300',
+        'true',
+        '2024-02-29',
+        '2024-02-29 12:30:00',
+        'Straße é😀',
+        'a long text, first',
+        'a long text, second',
+      ];
     case 'DATE':
-      return [0, -1, 19782, 11016, -719163, 106751991, 106751992, -106751991, -106751992, LAST_DAY, -LAST_DAY, LAST_DAY + 1, -LAST_DAY - 1];
+      return [
+        0,
+        -1,
+        19782,
+        11016,
+        -719163,
+        106751991,
+        106751992,
+        -106751991,
+        -106751992,
+        LAST_DAY,
+        -LAST_DAY,
+        LAST_DAY + 1,
+        -LAST_DAY - 1,
+      ];
     case 'TIMESTAMP':
       return [0n, -1n, 19782n * 86400_000000n, 1709209800_000000n, 2n ** 63n - 2n, 2n ** 63n - 1n, 1n - 2n ** 63n];
     default: {

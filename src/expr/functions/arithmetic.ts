@@ -1,27 +1,25 @@
-import { MorselError } from '../../types/errors.js';
-import { DOUBLE, decimal, MAX_DECIMAL_PRECISION, typeText } from '../../types/sql-type.js';
+import { DOUBLE } from '../../types/sql-type.js';
 import { Arithmetic, DoubleFunction, IS_TRUE, Physical, WHEN_EQUAL } from '../../wasm/generated.js';
-import { MAX_I64_DIGITS, physicalOf, widthOf } from '../../wasm/physical.js';
-import { castTo } from '../coercion.js';
-import { asDecimal, formatOf } from '../exact-type.js';
+import { widthOf } from '../../wasm/physical.js';
+import { castVector } from '../cast.js';
+import { formatOf } from '../exact-type.js';
 import type { Expr } from '../expr.js';
 import type { Invocation } from '../invocation.js';
+import { bindProduct, bindRemainder, bindSum, productCanOverflow, sumCanOverflow } from './decimal-results.js';
 import { always, callExpr, type FunctionGroup, INTEGER_TYPES, type Overload } from './overload.js';
 
-function runExact(operator: Arithmetic): (call: Invocation) => void {
-  return (call) => {
-    const { kernels, type, args, validity, count, out } = call;
-    call.check(kernels.combineExact(operator, formatOf(type), args[0].data, args[1].data, validity, count, out));
-  };
+function runExact(operator: Arithmetic, call: Invocation): void {
+  const { kernels, type, args, validity, count, out } = call;
+  call.check(kernels.combineExact(operator, formatOf(type), args[0].data, args[1].data, validity, count, out));
 }
 
 function onIntegers(operator: Arithmetic, canFail: Overload['canFail']): Overload[] {
-  const run = runExact(operator);
+  const run = (call: Invocation): void => runExact(operator, call);
   return INTEGER_TYPES.map((type) => ({ parameters: [type.name, type.name], result: type, run, canFail }));
 }
 
 function onDecimals(operator: Arithmetic, result: Overload['result'], canFail: Overload['canFail']): Overload {
-  return { parameters: ['DECIMAL', 'DECIMAL'], result, run: runExact(operator), canFail };
+  return { parameters: ['DECIMAL', 'DECIMAL'], result, run: (call) => runExact(operator, call), canFail };
 }
 
 function onDoubles(operator: Arithmetic): Overload {
@@ -40,70 +38,26 @@ export function mapDouble(operation: DoubleFunction): Overload {
   };
 }
 
-/** The digits before and after the point that both operands fit in. */
-function alignDigits(args: readonly Expr[]): [whole: number, scale: number] {
-  const [left, right] = args.map((arg) => asDecimal(arg.type));
-  return [Math.max(left.precision - left.scale, right.precision - right.scale), Math.max(left.scale, right.scale)];
-}
-
-function bindSum(args: readonly Expr[], name: string): Expr {
-  const [whole, scale] = alignDigits(args);
-  const type = decimal(Math.min(whole + scale + 1, MAX_DECIMAL_PRECISION), scale);
-  return callExpr(
-    name,
-    type,
-    args.map((arg) => castTo(arg, type)),
-  );
-}
-
-function bindRemainder(args: readonly Expr[], name: string): Expr {
-  const [whole, scale] = alignDigits(args);
-  const type = whole + scale > MAX_DECIMAL_PRECISION ? DOUBLE : decimal(whole + scale, scale);
-  return callExpr(
-    name,
-    type,
-    args.map((arg) => castTo(arg, type)),
-  );
-}
-
-function bindProduct(args: readonly Expr[], name: string): Expr {
-  const factors = args.map((arg) => asDecimal(arg.type));
-  const [left, right] = factors;
-  const scale = left.scale + right.scale;
-  if (scale > MAX_DECIMAL_PRECISION) {
-    const product = factors.map(typeText).join(' * ');
-    throw new MorselError('BINDER', `${product} needs ${scale} digits after the point: cast an operand to DOUBLE`);
-  }
-  // As in DuckDB, a product of 64-bit operands stays in 64 bits, and may overflow there.
-  const staysNarrow = Math.max(left.precision, right.precision) <= MAX_I64_DIGITS && scale < MAX_I64_DIGITS;
-  const precision = Math.min(left.precision + right.precision, staysNarrow ? MAX_I64_DIGITS : MAX_DECIMAL_PRECISION);
-  const type = decimal(precision, scale);
-  const operands = factors.map((factor, index) =>
-    castTo(args[index], physicalOf(factor) === physicalOf(type) ? factor : decimal(precision, factor.scale)),
-  );
-  return callExpr(name, type, operands);
-}
-
-function sumCanOverflow({ type }: Expr): boolean {
-  return asDecimal(type).precision === MAX_DECIMAL_PRECISION;
-}
-
-function productCanOverflow({ type }: Expr): boolean {
-  return [MAX_I64_DIGITS, MAX_DECIMAL_PRECISION].includes(asDecimal(type).precision);
-}
-
 /** The least integer overflows when divided by -1. */
 function divisionCanFail({ args: [, divisor] }: Expr): boolean {
   return divisor.kind !== 'constant' || [0, -1].includes(Number(divisor.value ?? 1));
 }
 
-/** Unlike `/`, `//` refuses a zero divisor for doubles too. */
-function runStrictDivision(call: Invocation): void {
+/** Divides as doubles, but refuses a zero divisor, which `/` does not. */
+function runStrict(operator: Arithmetic, call: Invocation): void {
   const { kernels, args, validity, count, out, scratch } = call;
+  const [left, right] = args.map((arg) =>
+    arg.type.name === 'DOUBLE' ? arg : castVector(arg, DOUBLE, false, count, scratch),
+  );
   const zeros = scratch.allocateZeroed(count * 8);
-  kernels.compareValues(Physical.F64, WHEN_EQUAL, args[1].data, zeros, count, out);
-  if (kernels.keepRows(IS_TRUE, out, validity, 0, count, zeros) > 0) call.check(scratch.heap.get(zeros));
-  kernels.combineDoubles(Arithmetic.Divide, args[0].data, args[1].data, count, out);
+  const zeroRows = scratch.allocate(count * 4);
+  kernels.compareValues(Physical.F64, WHEN_EQUAL, right.data, zeros, count, out);
+  if (kernels.keepRows(IS_TRUE, out, validity, 0, count, zeroRows) > 0) call.check(scratch.heap.get(zeroRows));
+  kernels.combineDoubles(operator, left.data, right.data, count, out);
+}
+
+function runDecimalRemainder(call: Invocation): void {
+  (call.type.name === 'DOUBLE' ? runStrict : runExact)(Arithmetic.Remainder, call);
 }
 
 function runNegate(call: Invocation): void {
@@ -148,11 +102,16 @@ export const ARITHMETIC: FunctionGroup = {
   '/': [onDoubles(Arithmetic.Divide)],
   '//': [
     ...onIntegers(Arithmetic.Divide, divisionCanFail),
-    { parameters: ['DOUBLE', 'DOUBLE'], result: DOUBLE, run: runStrictDivision, canFail: divisionCanFail },
+    {
+      parameters: ['DOUBLE', 'DOUBLE'],
+      result: DOUBLE,
+      run: (call) => runStrict(Arithmetic.Divide, call),
+      canFail: divisionCanFail,
+    },
   ],
   '%': [
     ...onIntegers(Arithmetic.Remainder, divisionCanFail),
-    onDecimals(Arithmetic.Remainder, bindRemainder, divisionCanFail),
+    { parameters: ['DECIMAL', 'DECIMAL'], result: bindRemainder, run: runDecimalRemainder, canFail: divisionCanFail },
     onDoubles(Arithmetic.Remainder),
   ],
   abs: changingSign(runAbs, DoubleFunction.Abs),
