@@ -29,6 +29,7 @@ import {
   powerOfTen128,
   quotientToF64,
   subtract128,
+  toF64,
 } from './int128';
 
 export enum Rounding {
@@ -119,7 +120,7 @@ export function roundIntegers(format: i32, values: usize, digits: usize, validit
   return -1;
 }
 
-/** Gives the nearest doubles. `unit` is 10 ** scale. */
+/** Gives the nearest doubles, but see `toF64` for 128-bit whole numbers. `unit` is 10 ** scale. */
 export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize, count: u32, out: usize): void {
   const width = widthOfFormat(format);
   let magnitudes: i64 = 0;
@@ -136,7 +137,8 @@ export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize
     const value = loadExact(values, width, row);
     // Dividing doubles rounds only once if both are exact.
     const isExact = scale <= MAX_EXACT_DOUBLE_SCALE && isWithin128(value, fromI64(MAX_EXACT_DOUBLE));
-    store<f64>(out + (row << 3), isExact ? <f64>(<i64>low64(value)) / unit : quotientToF64(value, divisor));
+    if (isExact) store<f64>(out + (row << 3), <f64>(<i64>low64(value)) / unit);
+    else store<f64>(out + (row << 3), scale ? quotientToF64(value, divisor) : toF64(value));
   }
 }
 

@@ -1,3 +1,4 @@
+import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { isValid, putBit } from '../vector/bitmap';
 import { isFatal } from './convert';
 
@@ -10,7 +11,6 @@ export enum DatePart {
 // The greatest value of each type stands for infinity, and its negation for -infinity.
 const INFINITE_DATE: i64 = i32.MAX_VALUE;
 const INFINITE_TIMESTAMP: i64 = i64.MAX_VALUE;
-const DAY_MICROSECONDS: i64 = 86_400_000_000;
 
 /** `sign` is 1 to add and -1 to subtract. */
 export function addDays(dates: usize, days: usize, sign: i32, validity: usize, count: u32, out: usize): i32 {
@@ -34,9 +34,9 @@ export function subtractDates(left: usize, right: usize, count: u32, out: usize)
 export function datesToTimestamps(dates: usize, validity: usize, orNull: bool, count: u32, out: usize): i32 {
   for (let row: u32 = 0; row < count; row++) {
     const date = <i64>load<i32>(dates + (row << 2));
-    let timestamp = date * DAY_MICROSECONDS;
+    let timestamp = date * MICROSECONDS_PER_DAY;
     if (abs(date) === INFINITE_DATE) timestamp = date < 0 ? -INFINITE_TIMESTAMP : INFINITE_TIMESTAMP;
-    else if (abs(date) > INFINITE_TIMESTAMP / DAY_MICROSECONDS && isFatal(validity, row, orNull)) return row;
+    else if (abs(date) > INFINITE_TIMESTAMP / MICROSECONDS_PER_DAY && isFatal(validity, row, orNull)) return row;
     store<i64>(out + (row << 3), timestamp);
   }
   return -1;
@@ -45,8 +45,8 @@ export function datesToTimestamps(dates: usize, validity: usize, orNull: bool, c
 export function timestampsToDates(timestamps: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const timestamp = load<i64>(timestamps + (row << 3));
-    let date = timestamp / DAY_MICROSECONDS;
-    if (date * DAY_MICROSECONDS > timestamp) date--;
+    let date = timestamp / MICROSECONDS_PER_DAY;
+    if (date * MICROSECONDS_PER_DAY > timestamp) date--;
     if (abs(timestamp) === INFINITE_TIMESTAMP) date = timestamp < 0 ? -INFINITE_DATE : INFINITE_DATE;
     store<i32>(out + (row << 2), <i32>date);
   }

@@ -1,52 +1,49 @@
 // A set of the values of an array: 2 ** bits slots, probed in turn, each 0 or a position in the array plus one.
 
-import { lowBits } from '../vector/bitmap';
+import { hashValues } from '../hash/hash-values';
 import { ordinalOfDouble, Physical } from '../vector/physical';
-import { bytesOf, stringsEqual, viewAt } from '../vector/string-view';
+import { stringsEqual, viewAt } from '../vector/string-view';
 import { equal128 } from './int128';
 
-function mix(word: u64): u64 {
-  return (word ^ (word >> 32)) * 0x9e3779b97f4a7c15;
-}
-
-/** Equal only for equal values, if they are of up to 8 bytes. */
-function narrowKey(physical: Physical, values: usize, row: u32): u64 {
-  if (physical === Physical.I32) return load<u32>(values + (row << 2));
-  const word = load<u64>(values + (row << 3));
-  return physical === Physical.I64 ? word : ordinalOfDouble(reinterpret<f64>(word));
-}
-
-function wideKey(physical: Physical, values: usize, row: u32): u64 {
-  const view = viewAt(values, row);
-  const bytes = physical === Physical.String ? bytesOf(view) : values + (row << 4);
-  const length: u32 = physical === Physical.String ? view.length : 16;
-  let key: u64 = length;
-  for (let offset: u32 = 0; offset < length; offset += 8) {
-    key = mix(key) ^ (load<u64>(bytes + offset) & lowBits(min(length - offset, 8) << 3));
-  }
-  return key;
+function isSameValue(physical: Physical, left: usize, leftRow: u32, right: usize, rightRow: u32): bool {
+  if (physical === Physical.I32) return load<u32>(left + (leftRow << 2)) === load<u32>(right + (rightRow << 2));
+  if (physical === Physical.I64) return load<u64>(left + (leftRow << 3)) === load<u64>(right + (rightRow << 3));
+  if (physical === Physical.String) return stringsEqual(viewAt(left, leftRow), viewAt(right, rightRow));
+  if (physical === Physical.I128) return equal128(v128.load(left + (leftRow << 4)), v128.load(right + (rightRow << 4)));
+  return ordinalOfDouble(load<f64>(left + (leftRow << 3))) === ordinalOfDouble(load<f64>(right + (rightRow << 3)));
 }
 
 /** The slot that holds the value, or else the empty one where it belongs. */
-function findSlot(physical: Physical, slots: usize, bits: u32, members: usize, values: usize, row: u32): usize {
-  const isWide = physical === Physical.String || physical === Physical.I128;
-  const key = isWide ? wideKey(physical, values, row) : inline.always(narrowKey(physical, values, row));
-  let slot = <u32>(mix(key) >> (64 - bits));
+function findSlot(
+  physical: Physical,
+  slots: usize,
+  bits: u32,
+  members: usize,
+  values: usize,
+  row: u32,
+  hash: u32,
+): usize {
+  let slot = hash >> (32 - bits);
   for (let entry = load<u32>(slots + (slot << 2)); entry; entry = load<u32>(slots + (slot << 2))) {
-    let isMatch: bool;
-    if (!isWide) isMatch = inline.always(narrowKey(physical, members, entry - 1)) === key;
-    else if (physical === Physical.String) isMatch = stringsEqual(viewAt(members, entry - 1), viewAt(values, row));
-    else isMatch = equal128(v128.load(members + ((entry - 1) << 4)), v128.load(values + (row << 4)));
-    if (isMatch) break;
+    if (inline.always(isSameValue(physical, members, entry - 1, values, row))) break;
     slot = (slot + 1) & ((1 << bits) - 1);
   }
   return slots + (slot << 2);
 }
 
-/** The slots start zeroed, and outnumber the members. */
-export function fillValueSet(physical: Physical, slots: usize, bits: u32, members: usize, count: u32): void {
-  for (let row: u32 = 0; row < count; row++)
-    store<u32>(findSlot(physical, slots, bits, members, members, row), row + 1);
+/** The slots start zeroed, and outnumber the members. `hashes` is room for 4 bytes a member. */
+export function fillValueSet(
+  physical: Physical,
+  slots: usize,
+  bits: u32,
+  members: usize,
+  count: u32,
+  hashes: usize,
+): void {
+  hashValues(physical, members, 0, count, 0, hashes);
+  for (let row: u32 = 0; row < count; row++) {
+    store<u32>(findSlot(physical, slots, bits, members, members, row, load<u32>(hashes + (row << 2))), row + 1);
+  }
 }
 
 /** Writes BOOLEANs. */
@@ -59,8 +56,9 @@ export function probeValueSet(
   count: u32,
   out: usize,
 ): void {
+  hashValues(physical, values, 0, count, 0, out);
   for (let row: u32 = 0; row < count; row++) {
-    const slot = inline.always(findSlot(physical, slots, bits, members, values, row));
+    const slot = inline.always(findSlot(physical, slots, bits, members, values, row, load<u32>(out + (row << 2))));
     store<u32>(out + (row << 2), <u32>(load<u32>(slot) !== 0));
   }
 }

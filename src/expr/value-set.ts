@@ -25,7 +25,8 @@ export class ValueSet {
     this.members = vectorOf(home, type, values).data;
     this.bits = Math.max(countBits + 1, Math.min(countBits + SPARSE_EXTRA_BITS, MAX_SPARSE_BITS));
     this.slots = home.allocateZeroed(4 * 2 ** this.bits);
-    home.heap.kernels.fillValueSet(this.physical, this.slots, this.bits, this.members, values.length);
+    const hashes = home.allocate(values.length * 4);
+    home.heap.kernels.fillValueSet(this.physical, this.slots, this.bits, this.members, values.length, hashes);
   }
 
   contains(values: FlatVector, count: number, scratch: Scratch): FlatVector {

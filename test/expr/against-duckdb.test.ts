@@ -125,8 +125,7 @@ describe.each(['CAST', 'TRY_CAST'])('%s', (keyword) => {
 });
 
 test('decimals of every magnitude become the same doubles', async () => {
-  // DuckDB can miss the nearest double for a 128-bit whole number. The kernel tests cover those.
-  for (const type of DECIMALS.filter(({ precision, scale }) => precision <= 18 || scale > 0)) {
+  for (const type of DECIMALS) {
     const rows = fc.sample(fc.noBias(fc.tuple(anyScaled(type))), { seed: 2048, numRuns: 500 });
     expect(await differences('a::DOUBLE', (a) => castTo(a, DOUBLE), [type], rows)).toEqual([]);
   }

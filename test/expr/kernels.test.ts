@@ -131,6 +131,8 @@ test.each(EXACT)('casts from %o', (from) => {
       4,
     );
   }
+  // 128-bit whole numbers round as DuckDB's do, and are compared with those.
+  if (from.precision === 38 && from.scale === 0) return;
   checkRows(
     [from],
     [anyExact(from)],
