@@ -6,7 +6,10 @@ export const PLUS: u32 = 0x2b;
 export const COMMA: u32 = 0x2c;
 export const MINUS: u32 = 0x2d;
 export const PERIOD: u32 = 0x2e;
+export const SLASH: u32 = 0x2f;
 export const COLON: u32 = 0x3a;
+export const BACKSLASH: u32 = 0x5c;
+export const UNDERSCORE: u32 = 0x5f;
 
 /** 0 from `end` on. */
 export function byteAt(at: usize, end: usize): u32 {

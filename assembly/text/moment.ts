@@ -1,4 +1,17 @@
-import { byteAt, COLON, digitAt, isWord, lowerCase, MINUS, PERIOD, PLUS, SPACE, skipSpaces } from './characters';
+import {
+  BACKSLASH,
+  byteAt,
+  COLON,
+  digitAt,
+  isWord,
+  lowerCase,
+  MINUS,
+  PERIOD,
+  PLUS,
+  SLASH,
+  SPACE,
+  skipSpaces,
+} from './characters';
 
 export const MICROSECONDS_PER_DAY: i64 = 86_400_000_000;
 const MONTH_NAMES = 'janfebmaraprmayjunjulaugsepoctnovdec';
@@ -64,12 +77,36 @@ function setDate(moment: Moment, year: i32, month: i32, day: i32): bool {
   return month >= 1 && month <= 12 && day >= 1 && day <= monthLength;
 }
 
-function readIsoDate(moment: Moment, fewestYearDigits: u32): bool {
+/** Whether the next bytes are digits where `digitBits` has a bit, and not elsewhere among `length` and one more. */
+function hasDigitsAt(moment: Moment, length: u32, digitBits: i32): bool {
+  const digits = i8x16.bitmask(i8x16.le_u(i8x16.sub(v128.load(moment.at), i8x16.splat(0x30)), i8x16.splat(9)));
+  return (digits & ~(-1 << min<u32>(moment.end - moment.at, length + 1))) === digitBits;
+}
+
+function twoDigitsAt(at: usize): i32 {
+  return <i32>load<u8>(at) * 10 + load<u8>(at, 1) - 0x30 * 11;
+}
+
+/** A cast also takes a year of few digits, and spaces or backslashes between the parts. */
+function readIsoDate(moment: Moment, isCast: bool): bool {
+  const at = moment.at;
+  const hasEra = byteAt(at + 11, moment.end) === 0x28;
+  // Nearly every date is written 2024-03-25.
+  if (
+    inline.always(hasDigitsAt(moment, 10, 0b11_0110_1111)) &&
+    load<u8>(at, 4) === MINUS &&
+    load<u8>(at, 7) === MINUS &&
+    !hasEra
+  ) {
+    moment.at += 10;
+    return setDate(moment, twoDigitsAt(at) * 100 + twoDigitsAt(at + 2), twoDigitsAt(at + 5), twoDigitsAt(at + 8));
+  }
   const isNegative = skipByte(moment, MINUS);
-  let year = readNumber(moment, fewestYearDigits, 7);
+  let year = readNumber(moment, isCast ? 1 : 4, 7);
   const separator = byteAt(moment.at++, moment.end);
-  if (year < 0 || !(separator === MINUS || separator === 0x2f || separator === 0x5c || separator === SPACE))
-    return false;
+  const isSeparator =
+    separator === MINUS || separator === SLASH || (isCast && (separator === BACKSLASH || separator === SPACE));
+  if (year < 0 || !isSeparator) return false;
   const month = readNumber(moment, 1, 2);
   if (!skipByte(moment, separator)) return false;
   const day = readNumber(moment, 1, 2);
@@ -92,7 +129,7 @@ function readPatternDate(moment: Moment, pattern: usize): bool {
       continue;
     }
     const letter = load<u8>(++pattern);
-    if (letter === 0x46) return readIsoDate(moment, 4);
+    if (letter === 0x46) return readIsoDate(moment, false);
     if (letter === 0x64) day = readNumber(moment, 1, 2);
     else if (letter === 0x6d) month = readNumber(moment, 1, 2);
     else if (letter === 0x62) month = readMonthName(moment);
@@ -151,7 +188,7 @@ export function scanMoment(moment: Moment, start: usize, end: usize, datePattern
   moment.end = end;
   moment.microseconds = 0;
   moment.hasOffset = moment.hasNanoseconds = false;
-  if (!(datePattern ? readPatternDate(moment, datePattern) : readIsoDate(moment, 1))) return false;
+  if (!(datePattern ? readPatternDate(moment, datePattern) : readIsoDate(moment, true))) return false;
   moment.hasTime = moment.at < end;
   if (!moment.hasTime) return true;
   if (!skipByte(moment, SPACE) && !skipByte(moment, 0x54)) return false;

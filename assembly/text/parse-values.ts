@@ -1,8 +1,9 @@
+import { isNegative128, less128, low64, negate128, overflow128 } from '../scalar/int128';
 import { isValid, putBit } from '../vector/bitmap';
-import { bytesOf, viewAt } from '../vector/string-view';
+import { bytesOf, StringView, viewAt } from '../vector/string-view';
 import { byteAt, isWord, MINUS, skipSpaces, trimSpaces } from './characters';
 import { isInfinityWord, namedDouble, nearestDouble } from './double';
-import { Magnitude, scaleNumeral, scanPrefixedInteger } from './exact-number';
+import { prefixedInteger, scaledMagnitude } from './exact-number';
 import { MICROSECONDS_PER_DAY, Moment, scanMoment } from './moment';
 import { Numeral, scanNumeral } from './numeral';
 
@@ -18,19 +19,20 @@ export enum TextSyntax {
 /** What to make of text, and room to work in. */
 @unmanaged
 export class TextParser {
-  /** The greatest integer or DECIMAL, in 128 bits. */
-  greatestLow: u64;
-  greatestHigh: u64;
+  /** The range of an integer or a DECIMAL, as magnitudes. */
+  greatestPositive: v128;
+  greatestNegative: v128;
   syntax: TextSyntax;
   /** The bytes that a result takes. */
   width: u32;
   scale: i32;
   decimalMark: u32;
   datePattern: usize;
+  /** A cast to BOOLEAN allows no spaces around the word, as the others do. */
+  trimsBooleans: u32;
   /** Set when the kernel stops at a valid DOUBLE that it cannot round. */
   isDeferred: u32;
   numeral: Numeral;
-  magnitude: Magnitude;
   moment: Moment;
 }
 
@@ -58,21 +60,16 @@ function parseBoolean(at: usize, end: usize, out: usize): bool {
 
 function parseExactNumber(parser: TextParser, at: usize, end: usize, out: usize): bool {
   const numeral = parser.numeral;
-  const magnitude = parser.magnitude;
-  const isInteger = parser.syntax === TextSyntax.Integer;
-  const isRead = scanNumeral(numeral, at, end, parser.decimalMark)
-    ? scaleNumeral(magnitude, numeral, at, parser.scale)
-    : isInteger && scanPrefixedInteger(magnitude, at, end);
-  const low = magnitude.low;
-  const high = magnitude.high;
-  const isNegative = numeral.isNegative;
-  // An integer reaches one further below zero than above.
-  const greatestLow = parser.greatestLow + <u64>(isInteger && isNegative);
-  if (!isRead || (high === parser.greatestHigh ? low > greatestLow : high > parser.greatestHigh)) return false;
-  const value = isNegative ? -low : low;
-  if (parser.width === 4) store<u32>(out, <u32>value);
-  else store<u64>(out, value);
-  if (parser.width === 16) store<u64>(out, isNegative ? ~high + <u64>(low === 0) : high, 8);
+  const scale = parser.scale;
+  let magnitude = overflow128();
+  if (scanNumeral(numeral, at, end, parser.decimalMark)) magnitude = inline.always(scaledMagnitude(numeral, at, scale));
+  else if (parser.syntax === TextSyntax.Integer) magnitude = prefixedInteger(at, end);
+  const greatest = numeral.isNegative ? parser.greatestNegative : parser.greatestPositive;
+  if (isNegative128(magnitude) || less128(greatest, magnitude)) return false;
+  const value = numeral.isNegative ? negate128(magnitude) : magnitude;
+  if (parser.width === 4) store<u32>(out, <u32>low64(value));
+  else if (parser.width === 8) store<u64>(out, low64(value));
+  else v128.store(out, value);
   return true;
 }
 
@@ -108,11 +105,14 @@ function parseMoment(parser: TextParser, at: usize, end: usize, out: usize): boo
   return true;
 }
 
-function parseValue(parser: TextParser, bytes: usize, length: u32, out: usize): bool {
+function parseValue(parser: TextParser, view: StringView, out: usize): bool {
+  const bytes = bytesOf(view);
+  const length = view.length;
   const syntax = parser.syntax;
-  if (syntax === TextSyntax.Boolean) return parseBoolean(bytes, bytes + length, out);
   const start = inline.always(skipSpaces(bytes, bytes + length));
   const end = inline.always(trimSpaces(start, bytes + length));
+  if (syntax === TextSyntax.Boolean)
+    return (parser.trimsBooleans !== 0 || end - start === length) && parseBoolean(start, end, out);
   if (syntax === TextSyntax.Double) return parseDouble(parser, start, end, out);
   return syntax < TextSyntax.Double ? parseExactNumber(parser, start, end, out) : parseMoment(parser, start, end, out);
 }
@@ -132,8 +132,10 @@ export function parseValues(
 ): i32 {
   parser.isDeferred = 0;
   for (let row = first; row < count; row++) {
+    if (!isValid(validity, row)) continue;
     const view = viewAt(views, row);
-    if (!isValid(validity, row) || parseValue(parser, bytesOf(view), view.length, out + row * parser.width)) continue;
+    const target = out + row * parser.width;
+    if (inline.always(parseValue(parser, view, target))) continue;
     if (!orNull || parser.isDeferred) return row;
     putBit(validity, row, 0);
   }

@@ -19,6 +19,10 @@ export const SAW_TIME: u32 = 1 << 2;
 /** A decimal mark that cannot be a thousands separator. */
 export const SAW_SURE_MARK: u32 = 1 << 3;
 
+/** Beyond these, such as 12345-1-2, text is more likely a code than a date. */
+const FIRST_DAY_OF_YEAR_1: i64 = -719_162;
+const FIRST_DAY_OF_YEAR_10000: i64 = 2_932_897;
+
 /** What is known of a column of text so far. */
 @unmanaged
 export class ColumnSurvey {
@@ -79,7 +83,8 @@ function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize):
   let days: i64 = 0;
   for (let left = survey.readings / READS_AS_DATE; left; left &= left - 1) {
     if (!scanMoment(moment, start, end, load<usize>(survey.datePatterns + (ctz(left) << 2)))) continue;
-    if (moment.hasNanoseconds && !survey.isDeclared) continue;
+    const isOrdinary = moment.days >= FIRST_DAY_OF_YEAR_1 && moment.days < FIRST_DAY_OF_YEAR_10000;
+    if (!survey.isDeclared && (moment.hasNanoseconds || !isOrdinary)) continue;
     if (moment.hasTime) survey.seen |= SAW_TIME;
     if (readings && days !== moment.days) noteDoubt(survey, row);
     days = moment.days;
@@ -100,7 +105,7 @@ export function surveyValues(survey: ColumnSurvey, views: usize, validity: usize
     const end = inline.always(trimSpaces(start, bytesEnd));
     const wanted = survey.readings;
     let readings: u32 = 0;
-    if (wanted & READS_AS_BOOLEAN && (isWord(bytes, bytesEnd, 'true') || isWord(bytes, bytesEnd, 'false')))
+    if (wanted & READS_AS_BOOLEAN && (isWord(start, end, 'true') || isWord(start, end, 'false')))
       readings = READS_AS_BOOLEAN;
     if (wanted & (READS_AS_BIGINT | READS_WITH_POINT | READS_WITH_COMMA))
       readings |= numberReadings(survey, row, start, end);

@@ -21,8 +21,12 @@ export function validUtf8Length(start: usize, length: u32): u32 {
   const end = start + length;
   let at = start;
   while (at < end) {
-    const asciiBytes = ctz(i8x16.bitmask(v128.load(at)) | 0x10000);
-    const step = asciiBytes ? asciiBytes : characterLength(at, end);
+    const nonAscii = i8x16.bitmask(v128.load(at));
+    if (!nonAscii) {
+      at += 16;
+      continue;
+    }
+    const step = nonAscii & 1 ? characterLength(at, end) : ctz(nonAscii);
     if (!step) return at - start;
     at += step;
   }

@@ -1,17 +1,18 @@
 import { formatValue } from '../types/format-value.js';
 import { type SqlType, VARCHAR } from '../types/sql-type.js';
-import { MagnitudeLayout, MomentLayout, NumeralLayout, TextParserLayout, TextSyntax } from '../wasm/generated.js';
+import { MomentLayout, NumeralLayout, TextParserLayout, TextSyntax } from '../wasm/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import { widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 
-/** How a file writes numbers and dates, where that differs from SQL. */
+/** How a file writes its values, where that differs from SQL. */
 export interface Spelling {
   readonly decimalMark?: string;
   /** Made of %Y, %y, %m, %b, %d and literal text, or %F for year, month and day with the year in full. */
   readonly datePattern?: string;
+  readonly trimsBooleans?: boolean;
 }
 
 export interface ParsedText {
@@ -19,6 +20,8 @@ export interface ParsedText {
   /** The first row that does not convert, or -1. */
   readonly failedRow: number;
 }
+
+const encoder = new TextEncoder();
 
 function syntaxOf(type: SqlType): [syntax: TextSyntax, greatest?: bigint] {
   switch (type.name) {
@@ -45,25 +48,27 @@ function syntaxOf(type: SqlType): [syntax: TextSyntax, greatest?: bigint] {
 
 /** The text's UTF-8 bytes, and a 0 after them. */
 export function zeroTerminated(scratch: Scratch, text: string): Pointer {
-  const bytes = new TextEncoder().encode(`${text}\0`);
+  const bytes = encoder.encode(`${text}\0`);
   const pointer = scratch.allocate(bytes.length);
   scratch.heap.u8.set(bytes, pointer);
   return pointer;
 }
 
-function createParser(scratch: Scratch, type: SqlType, { decimalMark = '.', datePattern }: Spelling): Pointer {
+function createParser(scratch: Scratch, type: SqlType, spelling: Spelling): Pointer {
+  const { decimalMark = '.', datePattern, trimsBooleans = false } = spelling;
   const { heap } = scratch;
   const [syntax, greatest = 0n] = syntaxOf(type);
   const parser = scratch.allocate(TextParserLayout.byteLength);
-  heap.i64[(parser + TextParserLayout.greatestLow) >>> 3] = greatest;
-  heap.i64[(parser + TextParserLayout.greatestHigh) >>> 3] = greatest >> 64n;
+  const setWide = (offset: number, value: bigint): void => heap.i64.set([value, value >> 64n], (parser + offset) >>> 3);
+  setWide(TextParserLayout.greatestPositive, greatest);
+  setWide(TextParserLayout.greatestNegative, syntax === TextSyntax.Integer ? greatest + 1n : greatest);
+  heap.set(parser + TextParserLayout.trimsBooleans, Number(trimsBooleans));
   heap.set(parser + TextParserLayout.syntax, syntax);
   heap.set(parser + TextParserLayout.width, widthOf(type));
   heap.set(parser + TextParserLayout.scale, type.name === 'DECIMAL' ? type.scale : 0);
   heap.set(parser + TextParserLayout.decimalMark, decimalMark.charCodeAt(0));
   heap.set(parser + TextParserLayout.datePattern, datePattern ? zeroTerminated(scratch, datePattern) : 0);
   heap.set(parser + TextParserLayout.numeral, scratch.allocate(NumeralLayout.byteLength));
-  heap.set(parser + TextParserLayout.magnitude, scratch.allocate(MagnitudeLayout.byteLength));
   heap.set(parser + TextParserLayout.moment, scratch.allocate(MomentLayout.byteLength));
   return parser;
 }

@@ -35,15 +35,13 @@ export interface CsvColumn extends Column {
 }
 
 /** Dates with points are day-first wherever they are in use. */
-const DATE_PATTERNS = ['%Y/%m/%d', '%d.%m.%Y', '%d/%m/%Y', '%m/%d/%Y', '%d-%m-%Y', '%m-%d-%Y'];
+const DATE_PATTERNS = ['%F', '%d.%m.%Y', '%d/%m/%Y', '%m/%d/%Y', '%d-%m-%Y', '%m-%d-%Y'];
 
-function spellingsOf({ decimalMark, datePattern }: CsvOptions, delimiter: string, isDeclared: boolean): Spellings {
+function spellingsOf({ decimalMark, datePattern }: CsvOptions, delimiter: string): Spellings {
   const usualMarks = delimiter === ';' ? EITHER_MARK : READS_WITH_POINT;
-  const iso = isDeclared ? '%F' : '%Y-%m-%d';
   return {
     marks: decimalMark ? (decimalMark === ',' ? READS_WITH_COMMA : READS_WITH_POINT) : usualMarks,
-    // %F takes slashes too.
-    datePatterns: datePattern ? [datePattern, iso] : [iso, ...DATE_PATTERNS.slice(isDeclared ? 1 : 0)],
+    datePatterns: datePattern ? [datePattern, '%F'] : DATE_PATTERNS,
   };
 }
 
@@ -93,7 +91,7 @@ function columnsOf(surveys: readonly ColumnSurvey[], names: readonly string[], o
   return surveys.map((survey, index) => {
     const type = typeOf(survey);
     const name = names[index];
-    if (type.name === 'VARCHAR' || type.name === 'BOOLEAN') return { name, type, spelling: {} };
+    if (type.name === 'VARCHAR' || type.name === 'BOOLEAN') return { name, type, spelling: { trimsBooleans: true } };
     if (survey.datePatterns.length)
       return { name, type, spelling: { datePattern: datePatternOf(survey, filePatterns, options) } };
     return { name, type, spelling: { decimalMark: decimalMarkOf(survey, fileMarks) } };
@@ -114,7 +112,7 @@ export async function surveyColumns(
 ): Promise<{ columns: CsvColumn[]; rowCount?: number }> {
   const { options } = file;
   const storage = new Scratch(heap, arena);
-  const spellings = spellingsOf(options, layout.delimiter, declared !== undefined);
+  const spellings = spellingsOf(options, layout.delimiter);
   const patterns = ColumnSurvey.storePatterns(spellings, storage);
   const surveys = layout.names.map((_, index) => {
     const type = declared?.[index].type ?? (options.allVarchar ? VARCHAR : undefined);

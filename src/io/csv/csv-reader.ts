@@ -9,12 +9,14 @@ import { faultAt, quoted } from './faults.js';
 import type { CsvFile } from './piece-reader.js';
 import { type Layout, RecordReader } from './record-reader.js';
 
-function adviceFor({ type }: CsvColumn, value: string, mayBeHeader: boolean): string {
+function adviceFor({ type, spelling }: CsvColumn, value: string, mayBeHeader: boolean): string {
   if (/^\D*$/.test(value)) {
     return `If it stands for NULL, give nullstr${mayBeHeader ? '; if the line is a header, give header = true' : ''}`;
   }
+  if (/:\d\d(\.\d+)? ?[-+]\d\d/.test(value)) return 'TIMESTAMP has no time zone, so read the column as VARCHAR';
   if (type.name === 'DATE' || type.name === 'TIMESTAMP') return 'If dates are written another way, give dateformat';
-  if (isNumeric(type) && /[.,]/.test(value)) return 'If the decimal mark is another, give decimal_separator';
+  if (isNumeric(type) && /^\s*-?\d*[.,]\d+\s*$/.test(value) && !value.includes(spelling.decimalMark ?? '.'))
+    return 'If the decimal mark is another, give decimal_separator';
   return 'Mend the field, or read the column as VARCHAR';
 }
 

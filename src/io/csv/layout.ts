@@ -34,7 +34,8 @@ function countTitles({ records, width }: Dialect, options: CsvOptions, clues: He
   const verdict = judgeHeader(header, records.slice(count + 1), clues);
   if (verdict !== 'unmarked') return verdict === 'header' ? count : 0;
   // All is text, so only the look of the lines can tell.
-  const standsApart = header.line > titles[count - 1].next.line || /\S\s+\S/.test(titles[0].fields[0]) || width > 2;
+  const standsApart =
+    header.line > titles[count - 1].next.line || /\S\s+\S|^sep=/.test(titles[0].fields[0]) || width > 2;
   return !declared && standsApart && titles.every((title) => filledCount(title) === 1) ? count : 0;
 }
 

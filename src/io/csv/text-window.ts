@@ -4,6 +4,8 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 type CursorField = Exclude<keyof typeof CsvCursorLayout, 'byteLength'>;
 
 const NO_QUOTE = 256;
+/** V8 copies into shared memory a byte at a time, unless source and target lie alike within their words. */
+const WORD_BYTES = 8;
 
 /** The part of a file that is in linear memory, and the tokenizer's cursor in it. */
 export class TextWindow {
@@ -11,7 +13,7 @@ export class TextWindow {
   /** The bytes, and above them as much room again for the cursor's mirror. */
   private buffer: Pointer = 0;
   private capacity = 0;
-  private bytesDropped = 0;
+  private bytesAppended = 0;
 
   constructor(
     readonly heap: Heap,
@@ -40,7 +42,7 @@ export class TextWindow {
 
   /** The cursor's place in the file's text. */
   get offset(): number {
-    return this.bytesDropped + this.get('at') - this.buffer;
+    return this.bytesAppended - this.unreadBytes;
   }
 
   /** Adds the next piece, or with none marks the end of the file. Views of earlier text are then invalid. */
@@ -51,18 +53,20 @@ export class TextWindow {
     }
     const { heap, buffer, unreadBytes } = this;
     const at = this.get('at');
-    const length = unreadBytes + piece.length;
-    if (length > this.capacity || !buffer) {
+    const mustGrow = unreadBytes + piece.length + WORD_BYTES > this.capacity;
+    if (mustGrow) {
       // The slack saves growing again for each slightly longer remainder.
-      const capacity = Math.ceil(length * 1.25);
+      const capacity = Math.ceil((unreadBytes + piece.length) * 1.25) + WORD_BYTES;
       this.buffer = heap.allocate(this.arena, capacity * 2);
       this.capacity = capacity;
     }
-    if (at !== this.buffer) heap.copy(this.buffer, at, unreadBytes);
-    if (buffer && buffer !== this.buffer) heap.free(buffer);
-    heap.u8.set(piece, this.buffer + unreadBytes);
-    this.bytesDropped += at - buffer;
-    this.set({ at: this.buffer, end: this.buffer + length, mirrorOffset: this.capacity });
+    const staysPut = !mustGrow && at - buffer < WORD_BYTES;
+    const start = staysPut ? at : this.buffer + ((piece.byteOffset - unreadBytes) & (WORD_BYTES - 1));
+    if (!staysPut) heap.copy(start, at, unreadBytes);
+    if (mustGrow && buffer) heap.free(buffer);
+    heap.u8.set(piece, start + unreadBytes);
+    this.bytesAppended += piece.length;
+    this.set({ at: start, end: start + unreadBytes + piece.length, mirrorOffset: this.capacity });
   }
 
   text(start: Pointer, end: Pointer): string {
