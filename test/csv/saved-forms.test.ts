@@ -161,3 +161,8 @@ test('declared columns read on until their spelling is settled', async () => {
     ['1', '2.50', '2024-02-13'],
   ]);
 });
+
+test('with another text for NULL, a declared row of empty fields is a row of empty strings', async () => {
+  const declared = [{ name: 'v', type: VARCHAR }];
+  expect((await readCsv('v\n\nNA\n', { declared, nullstr: 'NA' })).rows).toEqual([[''], [null]]);
+});

@@ -99,7 +99,7 @@ export function detectLayout(
     names,
     fieldCount: countFields(rows, names.length, header),
     // A program writes a row of NULLs that way, and a declared table is loaded whole.
-    keepsBlankRows: declared !== undefined && options.nullText === '',
+    keepsBlankRows: declared !== undefined,
     estimatedRows:
       sample.totalBytes === undefined ? ASSUMED_ROWS : Math.ceil((sample.totalBytes - start.offset) / bytesPerRow),
   };
