@@ -1,13 +1,43 @@
 export * from './aggregate/index';
 export * from './arrow/index';
 export { hashValues } from './hash/hash-values';
-export { allocate, free, initializeHeap, peakBytes, reparent, usedBytes } from './memory/allocator';
+export { fillRanges, nextMatches, rangesLength } from './join/matches';
+export { markMatched, matchedAsBooleans, padUnmatched, selectMatched } from './join/outcome';
+export { probeIndex } from './join/probe';
+export {
+  addEdgeDigits,
+  addKeyDigits,
+  addProbeDigits,
+  coverSegment,
+  coverValues,
+  packKeyFields,
+  startKeyField,
+} from './key/packed';
+export { firstRepeatedKey } from './key/rowkey';
+export { appendWideKeys, measureWideKeys, placeWideKeys, sealWideKeys } from './key/wide';
+export { allocate, free, initializeHeap, peakBytes, release, reparent, retain, usedBytes } from './memory/allocator';
+export { clearBytes, copyBytes } from './memory/bytes';
+export { mergeRuns, startMerge } from './merge/loser-tree';
+export { sortKeys } from './merge/sort';
 export * from './scalar/index';
+export { acceptCodes, chooseCodeFilter, filterRows } from './scan/filter';
+export { internStrings } from './storage/dictionary';
+export { makeRefs, readDictionary, readRefs, readRows, rowNumbersOf } from './storage/read';
+export {
+  chooseDictionaryEncoding,
+  chooseNumberEncoding,
+  measureBlock,
+  stringBytes,
+  writeCodes,
+  writeEntries,
+  writeNumbers,
+} from './storage/write';
 export { markNullFields, skipLines, splitRecords } from './text/csv-records';
 export { parseValues } from './text/parse-values';
 export { surveyValues } from './text/survey';
 export { validUtf8Length } from './text/utf8';
-export { andBits, copyBits, countBits, gatherBits } from './vector/bitmap';
-export { fillSequence, fillValues, gatherValues } from './vector/copy';
+export { andBits, copyBits, countBits, gatherBits, putBit } from './vector/bitmap';
+export { fillSequence, fillSeries, fillValues, gatherValues } from './vector/copy';
+export { ordinalAt } from './vector/ordinal';
 export { Physical } from './vector/physical';
 export { makeString, moveStrings, outOfLineBytes } from './vector/string-view';

@@ -1,5 +1,6 @@
+import { copyBytes } from '../memory/bytes';
 import { isValid } from '../vector/bitmap';
-import { compareStrings, copyBytes, INLINE_STRING_BYTES, StringView, viewAt } from '../vector/string-view';
+import { compareStrings, INLINE_STRING_BYTES, StringView, viewAt } from '../vector/string-view';
 import { stateOf } from './state';
 
 /** The least or greatest string so far. Each new one reuses the buffer, so memory follows the groups, not the rows. */

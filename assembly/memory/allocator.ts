@@ -14,6 +14,7 @@ class Block {
   link: usize;
   next: usize;
   firstChild: usize;
+  references: u32;
 }
 
 @unmanaged
@@ -128,12 +129,12 @@ function takeFromTop(heap: Heap, size: u32): usize {
   return address;
 }
 
-function release(heap: Heap, released: Block): void {
-  while (released.firstChild) release(heap, blockAt(released.firstChild));
-  unlink(released);
-  heap.used -= released.size;
+function freeBlock(heap: Heap, freed: Block): void {
+  while (freed.firstChild) freeBlock(heap, blockAt(freed.firstChild));
+  unlink(freed);
+  heap.used -= freed.size;
 
-  let block = released;
+  let block = freed;
   const above = addressOf(block) + block.size;
   if (block.sizeBelow && blockAt(addressOf(block) - block.sizeBelow).isFree) {
     block = blockAt(addressOf(block) - block.sizeBelow);
@@ -174,7 +175,7 @@ export function allocate(owner: usize, bytes: u32): usize {
   if (!address) address = takeFromTop(heap, size);
   if (address) {
     const block = blockAt(address);
-    block.isFree = block.link = block.firstChild = 0;
+    block.isFree = block.link = block.firstChild = block.references = 0;
     adopt(block, owner);
     heap.used += block.size;
   }
@@ -186,7 +187,7 @@ export function allocate(owner: usize, bytes: u32): usize {
 export function free(pointer: usize): void {
   const heap = theHeap();
   lock(changetype<usize>(heap));
-  release(heap, blockAt(pointer - HEADER_BYTES));
+  freeBlock(heap, blockAt(pointer - HEADER_BYTES));
   unlock(changetype<usize>(heap));
 }
 
@@ -196,6 +197,15 @@ export function reparent(pointer: usize, owner: usize): void {
   unlink(blockAt(pointer - HEADER_BYTES));
   adopt(blockAt(pointer - HEADER_BYTES), owner);
   unlock(changetype<usize>(heap));
+}
+
+/** The first reference takes the block from its owner. From then on it lives until its last reference is released. */
+export function retain(pointer: usize): void {
+  if (atomic.add<u32>(pointer - HEADER_BYTES + offsetof<Block>('references'), 1) === 0) reparent(pointer, 0);
+}
+
+export function release(pointer: usize): void {
+  if (atomic.sub<u32>(pointer - HEADER_BYTES + offsetof<Block>('references'), 1) === 1) free(pointer);
 }
 
 export function usedBytes(): f64 {

@@ -1,4 +1,5 @@
-import { bytesOf, copyBytes, makeString, viewAt } from '../vector/string-view';
+import { copyBytes } from '../memory/bytes';
+import { bytesOf, makeString, viewAt } from '../vector/string-view';
 
 /** Whether a byte of UTF-8 is other than the first of its character. */
 export function isContinuation(byte: u8): bool {

@@ -23,3 +23,8 @@ export function fillValues(width: u32, source: usize, count: u32, out: usize): v
 export function fillSequence(first: u32, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) store<u32>(out + (row << 2), first + row);
 }
+
+/** first, first + step, ... as 64-bit numbers. */
+export function fillSeries(first: i64, step: i64, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) store<i64>(out + (row << 3), first + step * row);
+}

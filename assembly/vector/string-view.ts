@@ -1,3 +1,5 @@
+import { copyBytes } from '../memory/bytes';
+
 /**
  * 16 bytes that stand for a UTF-8 string. One of up to 12 bytes follows `length` in place, padded with zeros, so equal
  * short strings have equal views. A longer one keeps its first four bytes in `prefix` and all of them at `pointer`.
@@ -58,14 +60,6 @@ export function stringsEqual(left: StringView, right: StringView): bool {
   if (load<u64>(leftAddress) !== load<u64>(rightAddress)) return false;
   if (load<u64>(leftAddress, 8) === load<u64>(rightAddress, 8)) return true;
   return left.length > INLINE_STRING_BYTES && compareBytes(left.pointer, left.length, right.pointer, left.length) === 0;
-}
-
-/** `memory.copy` on shared memory calls out of the compiled code, which costs more than a short string does. */
-export function copyBytes(target: usize, source: usize, length: u32): void {
-  let offset: u32 = 0;
-  for (; offset + 16 <= length; offset += 16) v128.store(target + offset, v128.load(source + offset));
-  if (length >= 16) v128.store(target + length - 16, v128.load(source + length - 16));
-  else for (; offset < length; offset++) store<u8>(target + offset, load<u8>(source + offset));
 }
 
 /** The room that `moveStrings` needs. */

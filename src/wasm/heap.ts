@@ -42,7 +42,7 @@ export class Heap {
 
   allocateZeroed(owner: Pointer, bytes: number): Pointer {
     const pointer = this.allocate(owner, bytes);
-    this.u8.fill(0, pointer, pointer + bytes);
+    this.kernels.clearBytes(pointer, bytes);
     return pointer;
   }
 
@@ -56,8 +56,9 @@ export class Heap {
     this.kernels.free(pointer);
   }
 
+  /** Where the two overlap, the target must be the lower. */
   copy(target: Pointer, source: Pointer, bytes: number): void {
-    this.u8.copyWithin(target, source, source + bytes);
+    this.kernels.copyBytes(target, source, bytes);
   }
 
   /** Reads an unsigned 32-bit field. */
@@ -67,6 +68,14 @@ export class Heap {
 
   set(address: Pointer, value: number): void {
     this.u32[address >>> 2] = value;
+  }
+
+  getInt64(address: Pointer): bigint {
+    return this.i64[address >>> 3];
+  }
+
+  setInt64(address: Pointer, value: bigint): void {
+    this.i64[address >>> 3] = value;
   }
 
   atomicGet(address: Pointer): number {

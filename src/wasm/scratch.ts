@@ -34,7 +34,7 @@ export class Scratch {
 
   allocateZeroed(bytes: number): Pointer {
     const pointer = this.allocate(bytes);
-    this.heap.u8.fill(0, pointer, pointer + bytes);
+    this.heap.kernels.clearBytes(pointer, bytes);
     return pointer;
   }
 

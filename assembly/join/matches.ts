@@ -1,0 +1,67 @@
+// Turns the ranges that probes found into pairs of outer row and inner row ref, in the order of the outer rows.
+
+import { rowRef } from '../storage/layout';
+
+/** What a batch of probes found in one rowset. */
+@unmanaged
+export class ProbedRun {
+  rowset: usize;
+  /** As in an `IndexRun`. */
+  rows: usize;
+  /** A start and an end for each outer row. They are used up as matches are taken. */
+  ranges: usize;
+}
+
+@unmanaged
+export class MatchCursor {
+  runs: usize;
+  runCount: u32;
+  outerCount: u32;
+  /** The outer rows before this one have given all their matches. */
+  outerRow: u32;
+  /** A byte for each outer row, set when it needs no more matches; or 0. */
+  satisfied: usize;
+  /** The most matches that one outer row gives in one call. */
+  maxMatchesPerRow: u32;
+}
+
+/** Returns how many pairs it wrote. It can stop inside one outer row's matches, and go on from there. */
+export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize, refs: usize): u32 {
+  const runsEnd = cursor.runs + cursor.runCount * offsetof<ProbedRun>();
+  let count: u32 = 0;
+  let outerRow = cursor.outerRow;
+  for (; outerRow < cursor.outerCount; outerRow++) {
+    if (cursor.satisfied && load<u8>(cursor.satisfied + outerRow)) continue;
+    const enough = count + cursor.maxMatchesPerRow;
+    for (let address = cursor.runs; address < runsEnd; address += offsetof<ProbedRun>()) {
+      const run = changetype<ProbedRun>(address);
+      const rows = run.rows;
+      const firstRef = rowRef(run.rowset, 0);
+      const range = run.ranges + (outerRow << 3);
+      for (let position = load<u32>(range), end = load<u32>(range, 4); position < end && count < enough; position++) {
+        if (count === capacity) {
+          store<u32>(range, position);
+          cursor.outerRow = outerRow;
+          return count;
+        }
+        store<u32>(outerRows + (count << 2), outerRow);
+        store<u64>(refs + (count++ << 3), firstRef + (rows ? load<u32>(rows + (position << 2)) : position));
+      }
+      store<u32>(range, load<u32>(range, 4));
+    }
+  }
+  cursor.outerRow = outerRow;
+  return count;
+}
+
+/** The number of positions in the ranges. */
+export function rangesLength(ranges: usize, count: u32): f64 {
+  let total: u64 = 0;
+  for (let range = ranges; range < ranges + (count << 3); range += 8) total += load<u32>(range, 4) - load<u32>(range);
+  return <f64>total;
+}
+
+/** Gives every outer row the same range: all of a rowset, in a join without an index. */
+export function fillRanges(end: u32, count: u32, ranges: usize): void {
+  for (let row: u32 = 0; row < count; row++) store<u64>(ranges + (row << 3), (<u64>end) << 32);
+}

@@ -1,0 +1,122 @@
+// A packed key is a number in mixed radix. Each column is one digit: its value's place in the range that occurs.
+
+import { Segment } from '../storage/layout';
+import { isValid, putBit } from '../vector/bitmap';
+import { areOrdinalsExact, clearRange, measureValues, OrdinalRange, ordinalAt, widenRange } from '../vector/ordinal';
+import { Physical } from '../vector/physical';
+import { Edge } from './rowkey';
+
+/** One column of a key. */
+@unmanaged
+export class KeyField {
+  /** As in an `OrdinalRange`. */
+  low: i64;
+  high: i64;
+  /** What one step of this digit adds to the key. */
+  stride: u64;
+  physical: Physical;
+  hasNulls: bool;
+  descending: bool;
+  nullsFirst: bool;
+}
+
+export const KEY_FIELD_STRIDE: u32 = 32;
+
+function valueCountOf(field: KeyField): u64 {
+  return field.low > field.high ? 0 : <u64>(field.high - field.low) + 1;
+}
+
+export function startKeyField(field: KeyField, physical: Physical, descending: bool, nullsFirst: bool): void {
+  clearRange(changetype<OrdinalRange>(field));
+  field.physical = physical;
+  field.hasNulls = false;
+  field.descending = descending;
+  field.nullsFirst = nullsFirst;
+}
+
+export function coverValues(field: KeyField, values: usize, validity: usize, count: u32): void {
+  if (measureValues(changetype<OrdinalRange>(field), field.physical, values, validity, count)) field.hasNulls = true;
+}
+
+export function coverSegment(field: KeyField, segment: Segment): void {
+  widenRange(changetype<OrdinalRange>(field), segment.low, segment.high);
+  if (segment.validity) field.hasNulls = true;
+}
+
+/** Sets the strides. Returns false when the fields do not fit one word, and the key must be wide. */
+export function packKeyFields(fields: usize, fieldCount: u32): bool {
+  let stride: u64 = 1;
+  for (let index = <i32>fieldCount - 1; index >= 0; index--) {
+    const field = changetype<KeyField>(fields + index * KEY_FIELD_STRIDE);
+    if (!areOrdinalsExact(field.physical, field.low, field.high)) return false;
+    if (field.low <= field.high && <u64>(field.high - field.low) >= u64.MAX_VALUE - 2) return false;
+    const radix = max<u64>(1, valueCountOf(field) + <u64>field.hasNulls);
+    if (radix > (u64.MAX_VALUE - 1) / stride) return false;
+    field.stride = stride;
+    stride *= radix;
+  }
+  return true;
+}
+
+/** Adds one column's digit to each key. The field covers the values. */
+export function addKeyDigits(field: KeyField, values: usize, validity: usize, count: u32, keys: usize): void {
+  const physical = field.physical;
+  const stride = field.stride;
+  const nullDigit = field.nullsFirst ? 0 : valueCountOf(field);
+  const firstDigit = <u64>(field.nullsFirst && field.hasNulls);
+  const origin = field.descending ? field.high : field.low;
+  const direction: i64 = field.descending ? -1 : 1;
+  for (let row: u32 = 0; row < count; row++) {
+    const place = <u64>((inline.always(ordinalAt(physical, values, row)) - origin) * direction);
+    const digit = isValid(validity, row) ? firstDigit + place : nullDigit;
+    store<u64>(keys + (row << 3), load<u64>(keys + (row << 3)) + digit * stride);
+  }
+}
+
+// Probes go to indexes, whose fields ascend with NULLs last. Their values may be wider integers than the field's.
+
+/** Adds one column's digit to each probe. A value out of the field's range clears its bit in `candidates`. */
+export function addProbeDigits(
+  field: KeyField,
+  physical: Physical,
+  values: usize,
+  count: u32,
+  keys: usize,
+  candidates: usize,
+): void {
+  const low = field.low;
+  const stride = field.stride;
+  const valueCount = valueCountOf(field);
+  for (let row: u32 = 0; row < count; row++) {
+    const digit = <u64>(inline.always(ordinalAt(physical, values, row)) - low);
+    if (digit >= valueCount) putBit(candidates, row, 0);
+    store<u64>(keys + (row << 3), load<u64>(keys + (row << 3)) + digit * stride);
+  }
+}
+
+/** Completes each prefix to one end of an interval on the field, clamped to its range. */
+export function addEdgeDigits(
+  field: KeyField,
+  edge: Edge,
+  physical: Physical,
+  values: usize,
+  count: u32,
+  prefixes: usize,
+  keys: usize,
+): void {
+  const low = field.low;
+  const high = field.high;
+  const stride = field.stride;
+  const valueCount = valueCountOf(field);
+  const hasValues = edge === Edge.BeforeValue || edge === Edge.AfterValue;
+  let digit: u64 = edge === Edge.BeforeNulls ? valueCount : 0;
+  for (let row: u32 = 0; row < count; row++) {
+    if (hasValues) {
+      const ordinal = inline.always(ordinalAt(physical, values, row));
+      digit = <u64>(ordinal - low) + <u64>(edge === Edge.AfterValue);
+      digit = select<u64>(0, digit, ordinal < low);
+      digit = select<u64>(valueCount, digit, ordinal > high);
+    }
+    store<u64>(keys + (row << 3), load<u64>(prefixes + (row << 3)) + digit * stride);
+  }
+}

@@ -1,0 +1,19 @@
+// On shared memory, JavaScript's `fill` and `copyWithin` and Wasm's bulk instructions all leave the compiled code, and
+// some then go a byte at a time.
+
+/** Where the two overlap, the target must be the lower. */
+export function copyBytes(target: usize, source: usize, length: u32): void {
+  if (length < 16) {
+    for (let offset: u32 = 0; offset < length; offset++) store<u8>(target + offset, load<u8>(source + offset));
+    return;
+  }
+  const last = v128.load(source + length - 16);
+  for (let offset: u32 = 0; offset + 16 < length; offset += 16) v128.store(target + offset, v128.load(source + offset));
+  v128.store(target + length - 16, last);
+}
+
+export function clearBytes(target: usize, length: u32): void {
+  let offset: u32 = 0;
+  for (; offset + 16 <= length; offset += 16) v128.store(target + offset, i32x4.splat(0));
+  for (; offset < length; offset++) store<u8>(target + offset, 0);
+}

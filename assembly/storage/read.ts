@@ -1,0 +1,131 @@
+import { copyBits, getBit, putBit } from '../vector/bitmap';
+import { Physical, widthOf } from '../vector/physical';
+import { makeString, viewAt } from '../vector/string-view';
+import { Encoding, maskOf, rowRef, Segment, segmentOf } from './layout';
+
+/** Row numbers come from an array of refs or, where that is 0, count up from `first`. */
+function rowAt(refs: usize, first: u32, index: u32): u32 {
+  return refs ? load<u32>(refs + (index << 3)) : first + index;
+}
+
+function baseOf(segment: Segment): i64 {
+  return segment.encoding === Encoding.Offsets ? segment.low : 0;
+}
+
+/** The swizzle that spreads packed values of `from` bytes over lanes of `to` bytes. */
+function wideningPattern(from: u32, to: u32): v128 {
+  const positions = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const byteInLane = v128.and(positions, i8x16.splat(<i8>(to - 1)));
+  const source = i8x16.add(i8x16.shl(i8x16.shr_u(positions, ctz(to)), ctz(from)), byteInLane);
+  return v128.or(source, i8x16.ge_u(byteInLane, i8x16.splat(<i8>from)));
+}
+
+function widenRows<Out>(segment: Segment, first: u32, count: u32, out: usize): void {
+  const pattern = wideningPattern(segment.width, sizeof<Out>());
+  const base = v128.splat<Out>(<Out>baseOf(segment));
+  const step = (16 / sizeof<Out>()) * segment.width;
+  let source = segment.data + first * segment.width;
+  for (let offset: u32 = 0; offset < count * sizeof<Out>(); offset += 16) {
+    v128.store(out + offset, v128.add<Out>(i8x16.swizzle(v128.load(source), pattern), base));
+    source += step;
+  }
+}
+
+function gatherNumbers<Out>(segment: Segment, refs: usize, count: u32, out: usize): void {
+  const data = segment.data;
+  const width = segment.width;
+  const mask = maskOf(width);
+  const base = baseOf(segment);
+  for (let index: u32 = 0; index < count; index++) {
+    const stored = load<u64>(data + load<u32>(refs + (index << 3)) * width) & mask;
+    store<Out>(out + index * sizeof<Out>(), <Out>(base + <i64>stored));
+  }
+}
+
+function readWideNumbers(segment: Segment, refs: usize, first: u32, count: u32, out: usize): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const address = segment.data + rowAt(refs, first, index) * segment.width;
+    if (segment.encoding === Encoding.Raw) {
+      v128.store(out + (index << 4), v128.load(address));
+    } else {
+      const value = segment.low + <i64>(load<u64>(address) & maskOf(segment.width));
+      store<i64>(out + (index << 4), value);
+      store<i64>(out + (index << 4), value >> 63, 8);
+    }
+  }
+}
+
+function readEntry(segment: Segment, entry: u32, views: usize, index: u32): void {
+  const start = load<u32>(segment.entryOffsets + (entry << 2));
+  const end = load<u32>(segment.entryOffsets + (entry << 2), 4);
+  const bytes = segment.entryBytes + start;
+  inline.always(makeString(viewAt(views, index), bytes, end - start));
+}
+
+function readStrings(segment: Segment, refs: usize, first: u32, count: u32, out: usize): void {
+  const isCoded = segment.encoding === Encoding.Dictionary;
+  const mask = <u32>maskOf(segment.width);
+  for (let index: u32 = 0; index < count; index++) {
+    const row = rowAt(refs, first, index);
+    const entry = isCoded ? load<u32>(segment.data + row * segment.width) & mask : row;
+    inline.always(readEntry(segment, entry, out, index));
+  }
+}
+
+function readValues(segment: Segment, refs: usize, first: u32, count: u32, out: usize): void {
+  if (segment.physical === Physical.String) readStrings(segment, refs, first, count, out);
+  else if (segment.physical === Physical.I128) readWideNumbers(segment, refs, first, count, out);
+  else if (segment.physical === Physical.I32 && refs) gatherNumbers<i32>(segment, refs, count, out);
+  else if (segment.physical === Physical.I32) widenRows<i32>(segment, first, count, out);
+  else if (refs) gatherNumbers<i64>(segment, refs, count, out);
+  else widenRows<i64>(segment, first, count, out);
+}
+
+/** Reads neighbouring rows. Returns whether it wrote `validity`. */
+export function readRows(rowset: usize, column: u32, first: u32, count: u32, out: usize, validity: usize): bool {
+  const segment = segmentOf(rowset, column);
+  readValues(segment, 0, first, count, out);
+  if (segment.validity) copyBits(segment.validity, first, count, validity, 0);
+  return segment.validity !== 0;
+}
+
+/** The multi-get: reads rows of any rowsets of one table, in any order. Returns whether any may be NULL. */
+export function readRefs(refs: usize, column: u32, physical: Physical, count: u32, out: usize, validity: usize): bool {
+  const width = widthOf(physical);
+  let hasNulls = false;
+  copyBits(0, 0, count, validity, 0);
+  for (let start: u32 = 0, end: u32 = 0; start < count; start = end) {
+    const rowset = load<u32>(refs + (start << 3), 4);
+    while (end < count && load<u32>(refs + (end << 3), 4) === rowset) end++;
+    if (!rowset) {
+      for (let word = start * width; word < end * width; word += 4) store<u32>(out + word, 0);
+      for (let index = start; index < end; index++) putBit(validity, index, 0);
+      hasNulls = true;
+      continue;
+    }
+    const segment = segmentOf(rowset, column);
+    readValues(segment, refs + (start << 3), 0, end - start, out + start * width);
+    if (!segment.validity) continue;
+    for (let index = start; index < end; index++) {
+      if (!getBit(segment.validity, load<u32>(refs + (index << 3)))) putBit(validity, index, 0);
+    }
+    hasNulls = true;
+  }
+  return hasNulls;
+}
+
+export function readDictionary(segment: Segment, first: u32, count: u32, views: usize): void {
+  for (let index: u32 = 0; index < count; index++) readEntry(segment, first + index, views, index);
+}
+
+/** The refs of rows `first + offsets[i]` or, where `offsets` is 0, of `first + i`. */
+export function makeRefs(rowset: usize, first: u32, offsets: usize, count: u32, refs: usize): void {
+  const base = rowRef(rowset, first);
+  for (let index: u32 = 0; index < count; index++) {
+    store<u64>(refs + (index << 3), base + (offsets ? load<u32>(offsets + (index << 2)) : index));
+  }
+}
+
+export function rowNumbersOf(refs: usize, count: u32, rows: usize): void {
+  for (let index: u32 = 0; index < count; index++) store<u32>(rows + (index << 2), load<u32>(refs + (index << 3)));
+}

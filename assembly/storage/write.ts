@@ -1,0 +1,85 @@
+// A segment is written in two passes over its values, a block at a time: one to measure them, one to store them.
+
+import { copyBytes } from '../memory/bytes';
+import { isValid } from '../vector/bitmap';
+import { areOrdinalsExact, clearRange, measureValues, OrdinalRange, ordinalAt, widenRange } from '../vector/ordinal';
+import { Physical, widthOf } from '../vector/physical';
+import { bytesOf, viewAt } from '../vector/string-view';
+import { blockOf, Encoding, Segment } from './layout';
+
+function narrowestWidth(largest: u64): u32 {
+  if (largest <= u8.MAX_VALUE) return 1;
+  if (largest <= u16.MAX_VALUE) return 2;
+  return largest <= u32.MAX_VALUE ? 4 : 8;
+}
+
+/** Records the range of the block that starts at row `first`. Returns its number of NULLs. */
+export function measureBlock(segment: Segment, first: u32, values: usize, validity: usize, count: u32): u32 {
+  const whole = changetype<OrdinalRange>(segment);
+  const block = blockOf(segment, first);
+  if (first === 0) clearRange(whole);
+  clearRange(block);
+  const nullCount = measureValues(block, segment.physical, values, validity, count);
+  widenRange(whole, block.low, block.high);
+  return nullCount;
+}
+
+/** For a segment of numbers, once all its blocks are measured. */
+export function chooseNumberEncoding(segment: Segment): void {
+  if (segment.physical === Physical.F64 || !areOrdinalsExact(segment.physical, segment.low, segment.high)) {
+    segment.encoding = Encoding.Raw;
+    segment.width = widthOf(segment.physical);
+  } else {
+    segment.encoding = Encoding.Offsets;
+    segment.width = narrowestWidth(segment.low > segment.high ? 0 : <u64>(segment.high - segment.low));
+  }
+}
+
+export function chooseDictionaryEncoding(segment: Segment, entryCount: u32): void {
+  segment.encoding = Encoding.Dictionary;
+  segment.entryCount = entryCount;
+  segment.width = narrowestWidth(entryCount);
+}
+
+/** Each row is stored as a whole word, whose excess the next row overwrites: `data` needs 8 spare bytes. */
+export function writeNumbers(segment: Segment, first: u32, values: usize, count: u32): void {
+  const width = segment.width;
+  const target = segment.data + first * width;
+  if (segment.encoding === Encoding.Raw) {
+    copyBytes(target, values, count * width);
+    return;
+  }
+  const physical = segment.physical;
+  const base = segment.low;
+  for (let row: u32 = 0; row < count; row++) {
+    store<i64>(target + row * width, inline.always(ordinalAt(physical, values, row)) - base);
+  }
+}
+
+/** A code of -1 is NULL. As in `writeNumbers`, `data` needs spare bytes. */
+export function writeCodes(segment: Segment, first: u32, codes: usize, count: u32): void {
+  for (let row = first; row < first + count; row++) {
+    store<u32>(segment.data + row * segment.width, min(load<u32>(codes + (row << 2)), segment.entryCount));
+  }
+}
+
+export function stringBytes(views: usize, validity: usize, count: u32): f64 {
+  let total: u64 = 0;
+  for (let row: u32 = 0; row < count; row++) if (isValid(validity, row)) total += viewAt(views, row).length;
+  return <f64>total;
+}
+
+/** Appends entries from number `first` on. A NULL is an empty entry. */
+export function writeEntries(segment: Segment, first: u32, views: usize, validity: usize, count: u32): void {
+  const offsets = segment.entryOffsets + (first << 2);
+  if (first === 0) store<u32>(offsets, 0);
+  let end = load<u32>(offsets);
+  for (let row: u32 = 0; row < count; row++) {
+    if (isValid(validity, row)) {
+      const view = viewAt(views, row);
+      copyBytes(segment.entryBytes + end, bytesOf(view), view.length);
+      end += view.length;
+    }
+    store<u32>(offsets + (row << 2), end, 4);
+  }
+}

@@ -1,0 +1,78 @@
+// An ordinal is a 64-bit integer that never decreases as its value grows. Block minimums and maximums, pushed-down
+// ranges and packed rowkeys are all in ordinals. They are exact, but for strings and for 128-bit values past 64 bits.
+
+import { isValid } from './bitmap';
+import { ordinalOfDouble, Physical } from './physical';
+import { bytesOf, viewAt } from './string-view';
+
+function ordinalOfWide(address: usize): i64 {
+  const low = load<i64>(address);
+  const high = load<i64>(address, 8);
+  if (high === low >> 63) return low;
+  return high < 0 ? i64.MIN_VALUE : i64.MAX_VALUE;
+}
+
+/** The first eight bytes, padded with zeros, as a number that compares as they do. */
+export function leadingBytes(bytes: usize, length: u32): u64 {
+  const word = length >= 8 ? load<u64>(bytes) : load<u64>(bytes) & (((<u64>1) << (length << 3)) - 1);
+  return bswap<u64>(word);
+}
+
+function ordinalOfString(views: usize, row: u32): i64 {
+  const view = viewAt(views, row);
+  return <i64>leadingBytes(bytesOf(view), view.length) ^ i64.MIN_VALUE;
+}
+
+export function ordinalAt(physical: Physical, values: usize, row: u32): i64 {
+  if (physical === Physical.I32) return load<i32>(values + (row << 2));
+  if (physical === Physical.I64) return load<i64>(values + (row << 3));
+  if (physical === Physical.F64) return ordinalOfDouble(load<f64>(values + (row << 3)));
+  return physical === Physical.I128 ? ordinalOfWide(values + (row << 4)) : ordinalOfString(values, row);
+}
+
+/** Whether values with ordinals in this range can be told apart, and restored, by their ordinals. */
+export function areOrdinalsExact(physical: Physical, low: i64, high: i64): bool {
+  if (physical === Physical.I128) return low > i64.MIN_VALUE && high < i64.MAX_VALUE;
+  return physical !== Physical.String;
+}
+
+/** Empty while `low > high`. */
+@unmanaged
+export class OrdinalRange {
+  low: i64;
+  high: i64;
+}
+
+export function clearRange(range: OrdinalRange): void {
+  range.low = i64.MAX_VALUE;
+  range.high = i64.MIN_VALUE;
+}
+
+export function widenRange(range: OrdinalRange, low: i64, high: i64): void {
+  range.low = min(range.low, low);
+  range.high = max(range.high, high);
+}
+
+/** Widens the range to hold the values. Returns how many of them are NULL. */
+export function measureValues(
+  range: OrdinalRange,
+  physical: Physical,
+  values: usize,
+  validity: usize,
+  count: u32,
+): u32 {
+  let low = range.low;
+  let high = range.high;
+  let nullCount: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    if (!isValid(validity, row)) {
+      nullCount++;
+      continue;
+    }
+    const ordinal = inline.always(ordinalAt(physical, values, row));
+    low = min(low, ordinal);
+    high = max(high, ordinal);
+  }
+  widenRange(range, low, high);
+  return nullCount;
+}

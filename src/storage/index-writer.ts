@@ -1,0 +1,104 @@
+import type { Steps } from '../types/steps.js';
+import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
+import { IndexRunLayout } from '../wasm/generated.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import { Scratch } from '../wasm/scratch.js';
+import { REF_BYTES, type StoredColumn, StoredRows } from '../wasm/stored-rows.js';
+import { type ByteSpace, KeyCodec } from './key-codec.js';
+import { rowCountOf } from './rowset.js';
+import { RunMerger, type RunWindow, type SortedRun } from './run-merger.js';
+import { RUN_ROWS, sortKeys } from './sort-keys.js';
+
+class WholeRun implements SortedRun {
+  isDone = false;
+
+  constructor(private readonly window: RunWindow) {}
+
+  nextWindow(): RunWindow {
+    this.isDone = true;
+    return this.window;
+  }
+}
+
+/** Writes one index of one rowset: an `IndexRun`, which belongs to `owner` until something retains it. */
+export class IndexWriter {
+  private readonly index: Pointer;
+  private readonly space: ByteSpace;
+  private readonly codec: KeyCodec;
+  private readonly rowCount: number;
+  private readonly keys: Pointer;
+  private readonly scratch: Scratch;
+
+  constructor(
+    private readonly heap: Heap,
+    owner: Pointer,
+    private readonly rowset: Pointer,
+    private readonly key: readonly StoredColumn[],
+  ) {
+    this.index = heap.allocateZeroed(owner, IndexRunLayout.byteLength);
+    this.space = { allocate: (bytes: number): Pointer => heap.allocate(this.index, bytes) };
+    this.codec = KeyCodec.forRowsets(heap, this.space, key, [rowset]);
+    this.rowCount = rowCountOf(heap, rowset);
+    this.keys = this.space.allocate(this.rowCount * this.codec.keyBytes);
+    this.scratch = new Scratch(heap, this.index);
+    heap.set(this.index + IndexRunLayout.count, this.rowCount);
+    heap.set(this.index + IndexRunLayout.isWide, Number(this.codec.isWide));
+    heap.set(this.index + IndexRunLayout.fields, this.codec.fields);
+    heap.set(this.index + IndexRunLayout.keys, this.keys);
+  }
+
+  /** The rowset is in the key's order already. */
+  *writePrimary(): Steps<Pointer> {
+    yield* this.encode(this.keys);
+    this.scratch.release();
+    return this.index;
+  }
+
+  *writeSecondary(): Steps<Pointer> {
+    const { heap, codec, rowCount, scratch } = this;
+    const unmerged = heap.allocate(this.index, rowCount * codec.keyBytes);
+    const workspace = new Scratch(heap, unmerged);
+    yield* this.encode(unmerged);
+    const runs: SortedRun[] = [];
+    for (let first = 0; first < rowCount; first += RUN_ROWS) {
+      const count = Math.min(RUN_ROWS, rowCount - first);
+      const keys = unmerged + first * codec.keyBytes;
+      const refs = heap.allocate(unmerged, count * REF_BYTES);
+      scratch.reset();
+      heap.kernels.makeRefs(this.rowset, first, sortKeys(scratch, codec.isWide, keys, count), count, refs);
+      runs.push(new WholeRun({ keys, refs, count }));
+      yield;
+    }
+    yield* this.mergeRuns(new RunMerger(heap, workspace, runs, codec.isWide), workspace);
+    heap.free(unmerged);
+    scratch.release();
+    return this.index;
+  }
+
+  private *encode(keys: Pointer): Steps {
+    for (let first = 0; first < this.rowCount; first += MAX_CHUNK_ROWS) {
+      this.scratch.reset();
+      const rows = StoredRows.stretch(
+        this.rowset,
+        first,
+        Math.min(MAX_CHUNK_ROWS, this.rowCount - first),
+        this.scratch,
+      );
+      const values = this.key.map((column) => rows.read(column));
+      this.codec.encode(values, rows.count, keys + first * this.codec.keyBytes, this.space);
+      yield;
+    }
+  }
+
+  private *mergeRuns(merger: RunMerger, workspace: Scratch): Steps {
+    const rows = this.space.allocate(this.rowCount * 4);
+    this.heap.set(this.index + IndexRunLayout.rows, rows);
+    const capacity = Math.min(MAX_CHUNK_ROWS, this.rowCount);
+    const refs = workspace.allocate(capacity * REF_BYTES);
+    for (let merged = 0; merged < this.rowCount; yield) {
+      const count = merger.next(capacity, this.keys + merged * this.codec.keyBytes, refs);
+      this.heap.kernels.rowNumbersOf(refs, count, rows + merged * 4);
+      merged += count;
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { IndexRunLayout, MatchCursorLayout, ProbedRunLayout } from '../wasm/generated.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { REF_BYTES } from '../wasm/stored-rows.js';
+
+/** What a batch of lookups found in one rowset. */
+export interface ProbedRun {
+  readonly rowset: Pointer;
+  /** The index that `ranges` are positions in, or 0 when they are row numbers. */
+  readonly index: Pointer;
+  readonly ranges: Pointer;
+}
+
+/** Pairs of a lookup's number and the ref of a row that it found, in the order of the lookups. */
+export interface Matches {
+  readonly lookups: Pointer;
+  readonly refs: Pointer;
+  readonly count: number;
+}
+
+export interface MatchOptions {
+  /** A byte for each lookup, which the caller sets once it wants no more of its matches. */
+  readonly satisfied?: Pointer;
+  readonly firstMatchOnly?: boolean;
+}
+
+/** More than a rowset holds, with room to add a chunk's rows in 32 bits. */
+const ALL_MATCHES = 2 ** 31;
+
+/** Hands out a batch's matches in pieces, and can stop and resume inside one lookup's matches. */
+export class MatchCursor {
+  private readonly heap: Heap;
+  private readonly cursor: Pointer;
+
+  constructor(
+    runs: readonly ProbedRun[],
+    private readonly lookupCount: number,
+    scratch: Scratch,
+    { satisfied = 0, firstMatchOnly = false }: MatchOptions = {},
+  ) {
+    const { heap } = scratch;
+    this.heap = heap;
+    this.cursor = scratch.allocate(MatchCursorLayout.byteLength + runs.length * ProbedRunLayout.byteLength);
+    let run = this.cursor + MatchCursorLayout.byteLength;
+    heap.set(this.cursor + MatchCursorLayout.runs, run);
+    heap.set(this.cursor + MatchCursorLayout.runCount, runs.length);
+    heap.set(this.cursor + MatchCursorLayout.outerCount, lookupCount);
+    heap.set(this.cursor + MatchCursorLayout.outerRow, 0);
+    heap.set(this.cursor + MatchCursorLayout.satisfied, satisfied);
+    heap.set(this.cursor + MatchCursorLayout.maxMatchesPerRow, firstMatchOnly ? 1 : ALL_MATCHES);
+    for (const { rowset, index, ranges } of runs) {
+      heap.set(run + ProbedRunLayout.rowset, rowset);
+      heap.set(run + ProbedRunLayout.rows, index && heap.get(index + IndexRunLayout.rows));
+      heap.set(run + ProbedRunLayout.ranges, ranges);
+      run += ProbedRunLayout.byteLength;
+    }
+  }
+
+  /** The lookups before this one have given all their matches. */
+  get completedLookups(): number {
+    return this.heap.get(this.cursor + MatchCursorLayout.outerRow);
+  }
+
+  get isDone(): boolean {
+    return this.completedLookups === this.lookupCount;
+  }
+
+  next(capacity: number, scratch: Scratch): Matches {
+    const lookups = scratch.allocate(capacity * 4);
+    const refs = scratch.allocate(capacity * REF_BYTES);
+    return { lookups, refs, count: this.heap.kernels.nextMatches(this.cursor, capacity, lookups, refs) };
+  }
+}

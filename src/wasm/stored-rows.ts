@@ -1,0 +1,116 @@
+import type { SqlType } from '../types/sql-type.js';
+import { Chunk } from './chunk.js';
+import type { Pointer } from './heap.js';
+import { physicalOf, widthOf } from './physical.js';
+import type { Scratch } from './scratch.js';
+import type { Selection } from './selection.js';
+import { FlatVector, type Vector } from './vector.js';
+
+export const REF_BYTES = 8;
+
+export interface StoredColumn {
+  /** Its position in the rowset. */
+  readonly column: number;
+  readonly type: SqlType;
+}
+
+/** Charged to the operator that found the rows, whichever one asks for their values. */
+export interface FetchCounters {
+  multiGets: number;
+  valuesFetched: number;
+}
+
+/** Rows of one table, by their place in storage: a stretch of one rowset, or a ref for each. */
+export class StoredRows {
+  private lastSelection?: Selection;
+  private lastSelected?: StoredRows;
+
+  private constructor(
+    readonly count: number,
+    /** 0 unless the rows are a stretch. */
+    private readonly rowset: Pointer,
+    private readonly first: number,
+    private knownRefs: Pointer,
+    private readonly scratch: Scratch,
+    readonly counters: FetchCounters | undefined,
+  ) {}
+
+  static stretch(
+    rowset: Pointer,
+    first: number,
+    count: number,
+    scratch: Scratch,
+    counters?: FetchCounters,
+  ): StoredRows {
+    return new StoredRows(count, rowset, first, 0, scratch, counters);
+  }
+
+  static fromRefs(refs: Pointer, count: number, scratch: Scratch, counters?: FetchCounters): StoredRows {
+    return new StoredRows(count, 0, 0, refs, scratch, counters);
+  }
+
+  get refs(): Pointer {
+    this.knownRefs ||= this.makeRefs(0, this.count, this.scratch);
+    return this.knownRefs;
+  }
+
+  /** The columns of a chunk ask one after another, and all get the same answer. */
+  select(selection: Selection): StoredRows {
+    if (this.lastSelected && selection === this.lastSelection) return this.lastSelected;
+    const { indices, count, scratch } = selection;
+    const refs = this.rowset ? this.makeRefs(indices, count, scratch) : selection.pick(this.knownRefs, REF_BYTES);
+    this.lastSelection = selection;
+    this.lastSelected = StoredRows.fromRefs(refs, count, scratch, this.counters);
+    return this.lastSelected;
+  }
+
+  read({ column, type }: StoredColumn): FlatVector {
+    const { count, scratch, counters } = this;
+    const { kernels } = scratch.heap;
+    const data = scratch.allocate(count * widthOf(type));
+    const validity = scratch.allocateBitmap(count);
+    const hasNulls = this.rowset
+      ? kernels.readRows(this.rowset, column, this.first, count, data, validity)
+      : kernels.readRefs(this.knownRefs, column, physicalOf(type), count, data, validity);
+    if (counters) {
+      if (!this.rowset) counters.multiGets++;
+      counters.valuesFetched += count;
+    }
+    return new FlatVector(type, data, hasNulls ? validity : 0);
+  }
+
+  toChunk(columns: readonly StoredColumn[]): Chunk {
+    return new Chunk(
+      columns.map((column) => new LazyVector(this, column)),
+      this.count,
+    );
+  }
+
+  private makeRefs(offsets: Pointer, count: number, scratch: Scratch): Pointer {
+    const refs = scratch.allocate(count * REF_BYTES);
+    scratch.heap.kernels.makeRefs(this.rowset, this.first, offsets, count, refs);
+    return refs;
+  }
+}
+
+/** A stored column that has not been read. It stays so through filters, joins, queues and top-N. */
+export class LazyVector implements Vector {
+  readonly type: SqlType;
+  private flattened?: FlatVector;
+
+  constructor(
+    readonly rows: StoredRows,
+    readonly source: StoredColumn,
+  ) {
+    this.type = source.type;
+  }
+
+  flat(): FlatVector {
+    this.flattened ??= this.rows.read(this.source);
+    return this.flattened;
+  }
+
+  select(selection: Selection): Vector {
+    return new LazyVector(this.rows.select(selection), this.source);
+  }
+}
