@@ -1,3 +1,4 @@
+import type { Steps } from '../types/steps.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Heap } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
@@ -11,9 +12,6 @@ export interface DriverContext {
   readonly dop: number;
 }
 
-/** Long work, cut at each `yield` into steps of a few milliseconds at most. */
-export type Steps<Result = void> = Generator<void, Result>;
-
 /**
  * One stage of one driver. Operators never block and never call each other: the driver asks, and moves the chunks.
  * The defaults suit a sink. `prepare`, `setFinishing` and `close` run once each, on every path.
@@ -21,6 +19,10 @@ export type Steps<Result = void> = Generator<void, Result>;
 export abstract class Operator {
   /** Work done, as `EXPLAIN ANALYZE` shows it. */
   readonly counters: Record<string, number> = {};
+  /** Choices made at run time, as `EXPLAIN ANALYZE` shows them. */
+  readonly choices: Record<string, string> = {};
+  /** A source's current morsel. Numbers grow in the source's order, and the pull that changes it gives no rows. */
+  morsel?: number;
   /** The driver runs these steps to their end before it asks or tells the operator anything else but to stop. */
   work?: Steps;
   protected readonly query: QueryContext;
@@ -61,8 +63,8 @@ export abstract class Operator {
   /** The chunk has at least one row. */
   pushChunk(_chunk: Chunk): void {}
 
-  /** Only in a pipeline that keeps its order: a morsel has ended, so rows held back for a batch must go on. */
-  endMorsel(_morsel: number): void {}
+  /** Only where drivers must keep the source's order: rows held back for a batch go on before this morsel's come. */
+  beginMorsel(_morsel: number): void {}
 
   /**
    * No more input will come. This also happens on an error, a cancel or a retirement, so it must be cheap and must not

@@ -1,5 +1,7 @@
+import type { Tablet } from '../storage/rowset.js';
 import type { Value } from '../types/value.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
+import type { Caller } from './caller.js';
 import type { Settings } from './settings.js';
 
 /** What every thread knows of one run of a query. Plain data. */
@@ -8,8 +10,8 @@ export interface QueryData {
   readonly state: Pointer;
   readonly settings: Settings;
   readonly parameters: readonly Value[];
-  /** The directory of each table in the plan, at the version that the query has pinned. */
-  readonly tables: readonly Pointer[];
+  /** The tablets of each table in the plan, at the version that the query has pinned. */
+  readonly tables: readonly (readonly Tablet[])[];
   /** How many threads may run its drivers. */
   readonly threads: number;
 }
@@ -31,6 +33,7 @@ export class QueryContext {
     readonly heap: Heap,
     readonly data: QueryData,
     private readonly wakeLocalDrivers: () => void,
+    private readonly localCaller?: Caller,
   ) {
     this.arena = data.state;
     this.settings = data.settings;
@@ -39,6 +42,12 @@ export class QueryContext {
 
   static allocateState(heap: Heap, slotCount: number): Pointer {
     return heap.allocateZeroed(0, SLOTS + slotCount * 4);
+  }
+
+  /** Only drivers on the calling thread may ask. */
+  get caller(): Caller {
+    if (!this.localCaller) throw new Error("a worker asked for the calling thread's objects");
+    return this.localCaller;
   }
 
   /** Operators find what they share through numbered slots, which the plan hands out. A slot is 0 at first. */

@@ -1,10 +1,5 @@
-import {
-  type DriverContext,
-  Operator,
-  type OperatorFactory,
-  type OperatorSpec,
-  type Steps,
-} from '../../pipeline/operator.js';
+import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import { AggregateLayout, type Grouping } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';

@@ -1,5 +1,5 @@
-import type { Steps } from '../../pipeline/operator.js';
 import { INTEGER } from '../../types/sql-type.js';
+import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { StateKind } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';

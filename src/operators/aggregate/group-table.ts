@@ -1,4 +1,4 @@
-import type { Steps } from '../../pipeline/operator.js';
+import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { GroupPageLayout as Page, GroupSlotLayout as Slot, GroupTableLayout as Table } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';

@@ -1,0 +1,50 @@
+import type { OperatorFactory, OperatorSpec } from '../pipeline/operator.js';
+import { aggregateSinkFactory } from './aggregate/aggregate-sink.js';
+import { aggregateSourceFactory } from './aggregate/aggregate-source.js';
+import { filterFactory } from './filter.js';
+import { gatherSinkFactory, gatherSourceFactory } from './gather.js';
+import { nestedLoopJoinFactory } from './join/nested-loop-join.js';
+import { limitFactory } from './limit.js';
+import { noopSinkFactory } from './noop-sink.js';
+import { projectFactory } from './project.js';
+import { resultSinkFactory } from './result-sink.js';
+import { inputScanFactory } from './scan/input-scan.js';
+import { rangeScanFactory } from './scan/range-scan.js';
+import { scanPrepareFactory } from './scan/scan-prepare.js';
+import { tableScanFactory } from './scan/table-scan.js';
+import { valuesScanFactory } from './scan/values-scan.js';
+import { mergeSourceFactory } from './sort/merge-source.js';
+import { runSinkFactory } from './sort/run-sink.js';
+import { indexBuildFactory } from './write/index-build.js';
+import { insertSinkFactory } from './write/insert-sink.js';
+
+const FACTORIES = {
+  aggregateSink: aggregateSinkFactory,
+  aggregateSource: aggregateSourceFactory,
+  filter: filterFactory,
+  gatherSink: gatherSinkFactory,
+  gatherSource: gatherSourceFactory,
+  indexBuild: indexBuildFactory,
+  inputScan: inputScanFactory,
+  insertSink: insertSinkFactory,
+  limit: limitFactory,
+  mergeSource: mergeSourceFactory,
+  nestedLoopJoin: nestedLoopJoinFactory,
+  noopSink: noopSinkFactory,
+  project: projectFactory,
+  rangeScan: rangeScanFactory,
+  resultSink: resultSinkFactory,
+  runSink: runSinkFactory,
+  scanPrepare: scanPrepareFactory,
+  tableScan: tableScanFactory,
+  valuesScan: valuesScanFactory,
+};
+
+type Kind = keyof typeof FACTORIES;
+
+/** The spec of any operator. */
+export type AnySpec = Parameters<(typeof FACTORIES)[Kind]['create']>[0];
+
+export function factoryOf({ kind }: OperatorSpec): OperatorFactory<OperatorSpec> {
+  return FACTORIES[kind as Kind];
+}

@@ -1,0 +1,90 @@
+import { evaluateConstant } from '../../expr/evaluate.js';
+import type { Expr } from '../../expr/expr.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import { MatchCursor } from '../../storage/match-cursor.js';
+import { mapBound, ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
+import type { RowsetEntry } from '../../storage/rowset.js';
+import { RUN_ROWS, sortKeys } from '../../storage/sort-keys.js';
+import type { Value } from '../../types/value.js';
+import type { Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { REF_BYTES } from '../../wasm/stored-rows.js';
+import { vectorOf } from '../../wasm/values.js';
+import { ConstantVector, type FlatVector } from '../../wasm/vector.js';
+import { constantValue } from '../constant-value.js';
+import type { ScanRange } from './morsel-queue.js';
+import type { KeyRanges } from './table-access.js';
+
+export type RowSpan = Pick<ScanRange, 'refs' | 'start' | 'end'>;
+
+/** Shorter ranges would each make a nearly empty chunk, so their rows are listed together. */
+const MIN_MEAN_RANGE_ROWS = 64;
+/** Filtering this many rows by SIMD costs about what finding, sorting and fetching one by an index does. */
+const ROWS_SCANNED_PER_LOOKUP = 32;
+
+/** A column of values for each list, with a row for each combination. */
+function combine(lists: readonly (readonly Value[])[]): Value[][] {
+  const count = lists.reduce((product, list) => product * list.length, 1);
+  let repeats = count;
+  return lists.map((list) => {
+    repeats /= list.length;
+    const columnRepeats = repeats;
+    return Array.from({ length: count }, (_, row) => list[Math.floor(row / columnRepeats) % list.length]);
+  });
+}
+
+/** Finds the rows of each rowset that a scan's key ranges hold, by the same batch probe as a join. */
+export class KeyRangeFinder {
+  readonly rangeCount: number;
+  private readonly probes: ProbeBatch;
+  private readonly ranges: Pointer;
+
+  constructor(
+    private readonly spec: KeyRanges,
+    private readonly query: QueryContext,
+    private readonly scratch: Scratch,
+  ) {
+    const lists = spec.equalities.map((list) => [...new Set(list.map((value) => constantValue(value, query)))]);
+    const columns = lists.every((list) => list.length === 1) ? lists : combine(lists);
+    this.rangeCount = columns[0]?.length ?? 1;
+    const equalities = columns.map((values, position) => vectorOf(scratch, spec.equalities[position][0].type, values));
+    const repeat = (value: Expr): FlatVector =>
+      new ConstantVector(evaluateConstant(value, query, scratch), this.rangeCount, scratch).flat();
+    const lookup = { equalities, lower: mapBound(spec.lower, repeat), upper: mapBound(spec.upper, repeat) };
+    this.probes = new ProbeBatch(lookup, this.rangeCount, scratch);
+    this.ranges = scratch.allocate(this.rangeCount * RANGE_BYTES);
+  }
+
+  /** In the rowset's order. */
+  spansOf(entry: RowsetEntry): RowSpan[] {
+    const hitCount = this.probes.search(entry.indexes[this.spec.index], this.ranges);
+    if (hitCount <= 0) return [];
+    const rowCount = this.query.heap.kernels.rangesLength(this.ranges, this.rangeCount);
+    if (this.spec.isPrimary) {
+      const isScattered = hitCount > 1 && rowCount < hitCount * MIN_MEAN_RANGE_ROWS;
+      return isScattered ? [this.listRows(entry, rowCount)] : this.rowRanges();
+    }
+    const isSelective = rowCount <= Math.min(RUN_ROWS, entry.rowCount / ROWS_SCANNED_PER_LOOKUP);
+    return [isSelective ? this.listRows(entry, rowCount) : { refs: 0, start: 0, end: entry.rowCount }];
+  }
+
+  private rowRanges(): RowSpan[] {
+    const { heap } = this.query;
+    const spans: RowSpan[] = [];
+    for (let range = this.ranges; range < this.ranges + this.rangeCount * RANGE_BYTES; range += RANGE_BYTES) {
+      const span = { refs: 0, start: heap.get(range), end: heap.get(range + 4) };
+      if (span.start < span.end) spans.push(span);
+    }
+    return spans.sort((left, right) => left.start - right.start);
+  }
+
+  private listRows({ rowset, indexes }: RowsetEntry, rowCount: number): RowSpan {
+    const { query, scratch, ranges } = this;
+    const cursor = new MatchCursor([{ rowset, index: indexes[this.spec.index], ranges }], this.rangeCount, scratch);
+    const { refs: found, count } = cursor.next(rowCount, scratch);
+    sortKeys(scratch, false, found, count);
+    const refs = query.heap.allocate(query.arena, count * REF_BYTES);
+    query.heap.copy(refs, found, count * REF_BYTES);
+    return { refs, start: 0, end: count };
+  }
+}

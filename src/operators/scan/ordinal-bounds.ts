@@ -1,0 +1,61 @@
+import { evaluateConstant } from '../../expr/evaluate.js';
+import type { Expr } from '../../expr/expr.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import { physicalOf } from '../../wasm/physical.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { ColumnTest } from './table-access.js';
+
+/** Both ends are included. It is empty when `low > high`. */
+export interface OrdinalInterval {
+  readonly low: bigint;
+  readonly high: bigint;
+}
+
+export interface OrdinalBounds {
+  /** Holds the ordinal of every value that passes, or for `unequal`, of the one that does not. */
+  readonly loose: OrdinalInterval;
+  /** Holds those and no others, where ordinals are exact. A list has none. */
+  readonly tight?: OrdinalInterval;
+}
+
+const EVERYTHING: OrdinalInterval = { low: -(2n ** 63n), high: 2n ** 63n - 1n };
+const NOTHING: OrdinalInterval = { low: EVERYTHING.high, high: EVERYTHING.low };
+
+function intersect({ low, high }: OrdinalInterval, from: bigint, to: bigint): OrdinalInterval {
+  return { low: from > low ? from : low, high: to < high ? to : high };
+}
+
+/** Gives nothing for a test that has no bounds. A comparison with NULL passes no row, and has empty ones. */
+export function ordinalBoundsOf(test: ColumnTest, query: QueryContext, scratch: Scratch): OrdinalBounds | undefined {
+  const ordinalOf = (expr: Expr): bigint | undefined => {
+    const { type, data, validity } = evaluateConstant(expr, query, scratch);
+    if (validity && query.heap.kernels.countBits(validity, 1) === 0) return undefined;
+    return query.heap.kernels.ordinalAt(physicalOf(type), data, 0);
+  };
+  if (test.kind === 'unequal') {
+    const ordinal = ordinalOf(test.value);
+    const point = ordinal === undefined ? NOTHING : { low: ordinal, high: ordinal };
+    return { loose: point, tight: point };
+  }
+  if (test.kind === 'among') {
+    let { low, high } = NOTHING;
+    for (const ordinal of test.values.map(ordinalOf)) {
+      if (ordinal !== undefined && ordinal < low) low = ordinal;
+      if (ordinal !== undefined && ordinal > high) high = ordinal;
+    }
+    return { loose: { low, high } };
+  }
+  if (test.kind !== 'range') return undefined;
+
+  let loose = EVERYTHING;
+  let tight = EVERYTHING;
+  for (const [index, { value, inclusive }] of [...test.lower, ...test.upper].entries()) {
+    const ordinal = ordinalOf(value);
+    if (ordinal === undefined) return { loose: NOTHING };
+    const gap = inclusive ? 0n : 1n;
+    const isLower = index < test.lower.length;
+    loose = isLower ? intersect(loose, ordinal, loose.high) : intersect(loose, loose.low, ordinal);
+    tight = isLower ? intersect(tight, ordinal + gap, tight.high) : intersect(tight, tight.low, ordinal - gap);
+  }
+  return { loose, tight };
+}

@@ -1,0 +1,100 @@
+import { compilePredicate, type Predicate } from '../../expr/evaluate.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import type { RowsReader } from '../../storage/rows-reader.js';
+import { BLOCK_ROWS, BLOCK_SKIPPED } from '../../wasm/generated.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import { type FetchCounters, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
+import type { ScanRange } from './morsel-queue.js';
+import type { TableAccess } from './table-access.js';
+
+export interface ScanCounters extends FetchCounters {
+  morsels: number;
+  blocksSkipped: number;
+  rowsRead: number;
+}
+
+/** The filter kernel writes whole lanes of four row numbers. */
+const SELECTION_SPARE_ROWS = 4;
+
+/** What the readers of one scan driver have in common. */
+export class RangeReaders {
+  /** By the terms that are settled, which differ with the encodings of a rowset. */
+  private readonly residuals = new Map<number, Predicate | undefined>();
+
+  constructor(
+    readonly access: TableAccess,
+    private readonly query: QueryContext,
+    readonly counters: ScanCounters,
+  ) {}
+
+  open(range: ScanRange): RowsReader {
+    this.counters.morsels++;
+    return new RangeReader(range, this.residualOf(range.settledTerms), this);
+  }
+
+  private residualOf(settledTerms: number): Predicate | undefined {
+    const { access, residuals } = this;
+    if (access.conjuncts.length === 0 || residuals.has(settledTerms)) return residuals.get(settledTerms);
+    const settled = access.terms.flatMap((term, index) => (settledTerms & (1 << index) ? term.conjuncts : []));
+    const open = access.conjuncts.filter((_, index) => !settled.includes(index));
+    residuals.set(settledTerms, open.length > 0 ? compilePredicate(open, this.query) : undefined);
+    return residuals.get(settledTerms);
+  }
+}
+
+/** The rows of one range that pass the filters and the residual. */
+class RangeReader implements RowsReader {
+  private next: number;
+
+  constructor(
+    private readonly range: ScanRange,
+    private readonly residual: Predicate | undefined,
+    private readonly scan: RangeReaders,
+  ) {
+    this.next = range.start;
+  }
+
+  get isDone(): boolean {
+    return this.next === this.range.end;
+  }
+
+  read(scratch: Scratch, maxRows: number): StoredRows | undefined {
+    const rows = this.range.refs ? this.readListed(scratch, maxRows) : this.readFiltered(scratch, maxRows);
+    const passing = rows && this.residual?.(rows.toChunk(this.scan.access.columns), scratch);
+    if (!passing) return rows;
+    return passing.count > 0 ? rows?.select(passing) : undefined;
+  }
+
+  private readListed(scratch: Scratch, maxRows: number): StoredRows {
+    const { range, scan, next: first } = this;
+    const count = Math.min(maxRows, range.end - first);
+    this.next += count;
+    scan.counters.rowsRead += count;
+    return StoredRows.fromRefs(range.refs + first * REF_BYTES, count, scratch, scan.counters);
+  }
+
+  private readFiltered(scratch: Scratch, maxRows: number): StoredRows | undefined {
+    const { range, next: first } = this;
+    const { counters } = this.scan;
+    const inBlock = Math.min(range.end - first, BLOCK_ROWS - (first % BLOCK_ROWS));
+    const count = Math.min(maxRows, inBlock);
+    let passed = count;
+    let selection = 0;
+    if (range.filterCount > 0) {
+      selection = scratch.allocate((count + SELECTION_SPARE_ROWS) * 4);
+      const bitmap = scratch.allocateBitmap(count);
+      passed = scratch.heap.kernels.filterRows(range.filters, range.filterCount, first, count, bitmap, selection);
+    }
+    if (passed === BLOCK_SKIPPED) {
+      this.next += inBlock;
+      counters.blocksSkipped++;
+      return undefined;
+    }
+    this.next += count;
+    counters.rowsRead += count;
+    if (passed === 0) return undefined;
+    const rows = StoredRows.stretch(range.rowset, first, count, scratch, counters);
+    return passed === count ? rows : rows.select(new Selection(selection, passed, scratch));
+  }
+}

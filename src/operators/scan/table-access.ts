@@ -1,0 +1,47 @@
+import type { Expr } from '../../expr/expr.js';
+import type { KeyColumn } from '../../storage/key-codec.js';
+import type { Bound, IndexLookup } from '../../storage/probe-batch.js';
+import type { StoredColumn } from '../../wasm/stored-rows.js';
+
+/** What a pushed-down term says of its column. The values are row-independent. */
+export type ColumnTest =
+  | { readonly kind: 'range'; readonly lower: readonly Bound<Expr>[]; readonly upper: readonly Bound<Expr>[] }
+  | { readonly kind: 'unequal'; readonly value: Expr }
+  | { readonly kind: 'among'; readonly values: readonly Expr[] }
+  | { readonly kind: 'isNull' | 'isNotNull' }
+  /** Any other condition on one text column, which only a dictionary can speed up. */
+  | { readonly kind: 'other' };
+
+export interface PushedTerm {
+  /** In `TableAccess.columns`. */
+  readonly position: number;
+  readonly test: ColumnTest;
+  /** The positions in `TableAccess.conjuncts` of those that it stands for. */
+  readonly conjuncts: readonly number[];
+}
+
+/** One range for each combination of the equalities' values. */
+export interface KeyRanges extends IndexLookup<Expr, readonly Expr[]> {
+  readonly index: number;
+  /** Ranges on a secondary index are only a hint: their conjuncts are still among the table's. */
+  readonly isPrimary: boolean;
+}
+
+/** How a table is read. Both pipelines of its scan have this. */
+export interface TableAccess {
+  /** Holds the scan contexts. */
+  readonly slot: number;
+  /** Its position among the query's tables. */
+  readonly table: number;
+  /** The scan's output, and then the columns that only conjuncts read. */
+  readonly columns: readonly StoredColumn[];
+  readonly keyRanges?: KeyRanges;
+  /** In the order of evaluation. Those that no filter of a rowset takes care of are its residual. */
+  readonly conjuncts: readonly Expr[];
+  readonly terms: readonly PushedTerm[];
+  /** The primary key, when the rows must come in its order. */
+  readonly order?: readonly KeyColumn[];
+}
+
+/** A rowset notes the terms that its filters take care of as the bits of one word. */
+export const MAX_PUSHED_TERMS = 31;

@@ -1,0 +1,59 @@
+import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import type { KeyColumn } from '../../storage/key-codec.js';
+import { mergeInputs } from '../../storage/merging-reader.js';
+import { RowsetReader, type RowsReader } from '../../storage/rows-reader.js';
+import type { Chunk } from '../../wasm/chunk.js';
+import type { StoredColumn } from '../../wasm/stored-rows.js';
+import { publishedRuns } from './shared-runs.js';
+
+/** The last phase of a sort: merges the runs that a `RunSink` left in the slot. */
+export interface MergeSourceSpec extends OperatorSpec {
+  readonly kind: 'mergeSource';
+  readonly slot: number;
+  readonly columns: readonly StoredColumn[];
+  readonly key: readonly KeyColumn[];
+}
+
+class MergeSource extends Operator {
+  private reader?: RowsReader;
+
+  constructor(
+    private readonly spec: MergeSourceSpec,
+    driver: DriverContext,
+  ) {
+    super(driver);
+  }
+
+  override prepare(): void {
+    const { heap, query, spec } = this;
+    const inputs = publishedRuns(query, spec.slot).map((rowset) => ({
+      rowset,
+      reader: new RowsetReader(heap, rowset),
+    }));
+    this.counters.runs = inputs.length;
+    this.reader = mergeInputs({
+      heap,
+      arena: query.arena,
+      inputs,
+      key: spec.key,
+      windowRows: query.settings.chunk_rows,
+    });
+  }
+
+  override hasOutput(): boolean {
+    return this.reader?.isDone === false;
+  }
+
+  override isFinished(): boolean {
+    return !this.hasOutput();
+  }
+
+  override pullChunk(): Chunk | undefined {
+    this.scratch.reset();
+    return this.reader?.read(this.scratch, this.query.settings.chunk_rows)?.toChunk(this.spec.columns);
+  }
+}
+
+export const mergeSourceFactory: OperatorFactory<MergeSourceSpec> = {
+  create: (spec, driver) => new MergeSource(spec, driver),
+};

@@ -1,0 +1,26 @@
+import type { Tablet } from '../storage/rowset.js';
+import type { Chunk } from '../wasm/chunk.js';
+import type { Input, Progress } from '../wasm/chunk-reader.js';
+import type { Scratch } from '../wasm/scratch.js';
+
+export interface ResultConsumer {
+  /** While this is true the query waits. The consumer wakes it afterwards. */
+  readonly isFull?: boolean;
+  append(chunk: Chunk, scratch: Scratch): void;
+}
+
+/** A table as a write leaves it. Its new blocks belong to the query's arena until a commit retains them. */
+export interface WriteOutcome {
+  readonly tablets: readonly Tablet[];
+  readonly changes: number;
+}
+
+/** The JavaScript objects of a query, which only its calling thread can reach. */
+export interface Caller {
+  readonly inputs: readonly Input[];
+  readonly result: ResultConsumer;
+  readonly onProgress?: (progress: Progress) => void;
+  /** The version that a write will commit as. */
+  readonly nextVersion: number;
+  written?: WriteOutcome;
+}

@@ -1,0 +1,153 @@
+import type { Operator, OperatorSpec } from './operator.js';
+import type { DriverProfile, OperatorProfile } from './profile.js';
+import type { QueryContext } from './query-context.js';
+
+export type DriverState = 'ready' | 'blocked' | 'done';
+
+export interface DriverOptions {
+  readonly isTimed: boolean;
+  /** Whether operators are told where morsels begin. */
+  readonly keepsOrder: boolean;
+}
+
+interface Stage {
+  readonly operator: Operator;
+  readonly profile: OperatorProfile;
+  isFinishing: boolean;
+}
+
+/** Moves chunks through one chain of operators, and sees each operator through its life. */
+export class Driver {
+  /** Set when it ended by an error. */
+  failure?: { readonly error: unknown };
+  /** The query's wake count from before the step that found the driver blocked. */
+  blockedAtWakeCount = 0;
+  private readonly stages: Stage[];
+  private preparedCount = 0;
+  /** The stages before this one are closed. */
+  private firstOpen = 0;
+  private announcedMorsel?: number;
+  private nextToHearOfMorsel: number;
+  /** The stage that the last step worked in. */
+  private current = 0;
+
+  constructor(
+    private readonly query: QueryContext,
+    specs: readonly OperatorSpec[],
+    operators: readonly Operator[],
+    private readonly options: DriverOptions,
+  ) {
+    this.stages = operators.map((operator, position) => {
+      const { counters, choices } = operator;
+      const profile = { title: specs[position].title, rows: 0, chunks: 0, milliseconds: 0, counters, choices };
+      return { operator, profile, isFinishing: false };
+    });
+    this.nextToHearOfMorsel = operators.length;
+  }
+
+  get profile(): DriverProfile {
+    return this.stages.map(({ profile }) => profile);
+  }
+
+  /** Takes steps until it is blocked or done, or the deadline has passed. It never throws. */
+  run(deadline: number): DriverState {
+    let state: DriverState = 'ready';
+    try {
+      do {
+        this.blockedAtWakeCount = this.query.wakeCount;
+        state = this.query.isCancelled ? 'done' : this.timedStep();
+      } while (state === 'ready' && performance.now() < deadline);
+    } catch (error) {
+      this.failure = { error };
+      // Before closing, which siblings could take for the end of this driver's rows.
+      this.query.cancel();
+      state = 'done';
+    }
+    if (state === 'done') this.closeThrough(this.stages.length - 1);
+    return state;
+  }
+
+  private timedStep(): DriverState {
+    if (!this.options.isTimed) return this.step();
+    const start = performance.now();
+    const state = this.step();
+    this.stages[this.current].profile.milliseconds += performance.now() - start;
+    return state;
+  }
+
+  /**
+   * Works in the last stage that can. So nothing is pulled while a later stage still holds a chunk, and the memory of
+   * that chunk is safe until then.
+   */
+  private step(): DriverState {
+    const { stages } = this;
+    while (this.preparedCount < stages.length) stages[this.preparedCount++].operator.prepare();
+    for (let position = stages.length - 1; position >= this.firstOpen; position--) {
+      const { operator } = stages[position];
+      this.current = position;
+      if (operator.work) {
+        if (operator.work.next().done) operator.work = undefined;
+        return 'ready';
+      }
+      if (operator.isFinished()) return this.retire(position);
+      if (operator.hasOutput()) {
+        if (position > 0 || !this.announceMorsel()) this.moveChunk(position);
+        return 'ready';
+      }
+      if (!operator.needsInput()) break;
+    }
+    return 'blocked';
+  }
+
+  private moveChunk(position: number): void {
+    const from = this.stages[position];
+    const to = this.stages[position + 1];
+    const chunk = from.operator.pullChunk();
+    if (!chunk || chunk.rowCount === 0) return;
+    from.profile.rows += chunk.rowCount;
+    from.profile.chunks++;
+    if (position + 2 === this.stages.length) to.profile.rows += chunk.rowCount;
+    const start = this.options.isTimed ? performance.now() : 0;
+    to.operator.pushChunk(chunk);
+    if (!this.options.isTimed) return;
+    const pushTime = performance.now() - start;
+    to.profile.milliseconds += pushTime;
+    from.profile.milliseconds -= pushTime;
+  }
+
+  /** Tells one more stage of a new morsel. The next is told only once this one has given up the rows it held. */
+  private announceMorsel(): boolean {
+    const { morsel } = this.stages[0].operator;
+    if (!this.options.keepsOrder || morsel === undefined) return false;
+    if (morsel !== this.announcedMorsel) {
+      this.announcedMorsel = morsel;
+      this.nextToHearOfMorsel = 1;
+    }
+    if (this.nextToHearOfMorsel === this.stages.length) return false;
+    this.stages[this.nextToHearOfMorsel++].operator.beginMorsel(morsel);
+    return true;
+  }
+
+  private retire(position: number): DriverState {
+    if (position === this.stages.length - 1) return 'done';
+    this.closeThrough(position);
+    this.finishInput(this.stages[position + 1]);
+    return 'ready';
+  }
+
+  private finishInput(stage: Stage): void {
+    if (stage.isFinishing) return;
+    stage.isFinishing = true;
+    stage.operator.setFinishing();
+  }
+
+  /** An operator that was never prepared, after an early cancel or another's failure, is closed all the same. */
+  private closeThrough(position: number): void {
+    while (this.firstOpen <= position) {
+      const stage = this.stages[this.firstOpen++];
+      this.finishInput(stage);
+      stage.operator.close();
+      stage.operator.scratch.release();
+    }
+  }
+}

@@ -1,0 +1,150 @@
+import { toMorselError } from '../types/errors.js';
+import type { Heap } from '../wasm/heap.js';
+import type { Caller } from './caller.js';
+import { type DriverReport, type DriverSpec, DriverTask, type FactoryOf } from './driver-task.js';
+import type { OperatorSpec } from './operator.js';
+import type { PipelineSpec, QuerySpec } from './pipeline-spec.js';
+import type { DriverProfile, PipelineProfile } from './profile.js';
+import { QueryContext, type QueryData } from './query-context.js';
+import type { Scheduler } from './scheduler.js';
+import type { WorkerPool } from './worker-pool.js';
+
+/** What the queries of one database share on the calling thread. */
+export interface Runtime {
+  readonly heap: Heap;
+  readonly scheduler: Scheduler;
+  readonly workers: WorkerPool;
+  readonly factoryOf: FactoryOf;
+}
+
+export interface ExecutionRequest extends Pick<QueryData, 'settings' | 'parameters' | 'tables'> {
+  readonly spec: QuerySpec;
+  readonly caller: Caller;
+  readonly isTimed: boolean;
+}
+
+/** A pipeline that was split at its tail has two: the drivers before the gather, and the one after. */
+export type PipelineRuns = PipelineProfile[];
+
+/** One run of a query, seen from the calling thread: it starts each pipeline in its turn, and waits for all drivers. */
+export class Execution {
+  /** For each pipeline of the spec. */
+  readonly profiles: PipelineRuns[];
+  /** Set by the first error or cancel. */
+  failure?: { readonly error: unknown };
+  isOver = false;
+  private readonly query: QueryContext;
+  private readonly localTasks: DriverTask[] = [];
+  /** For each pipeline, its drivers that have not ended, or `undefined` before it starts. */
+  private readonly unfinished: (number | undefined)[];
+  /** The drivers that have not ended, and one more while pipelines are being started. */
+  private activeCount = 0;
+  private onOver?: () => void;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly request: ExecutionRequest,
+  ) {
+    const { spec, settings, parameters, tables, caller } = request;
+    const state = QueryContext.allocateState(runtime.heap, spec.slotCount);
+    const data = { state, settings, parameters, tables, threads: runtime.workers.threads };
+    this.query = new QueryContext(runtime.heap, data, () => this.wakeLocalTasks(), caller);
+    this.profiles = spec.pipelines.map(() => []);
+    this.unfinished = spec.pipelines.map(() => undefined);
+  }
+
+  /** A short query is over when this returns. `onOver` comes once every thread has left the query. */
+  start(onOver: () => void): void {
+    this.onOver = onOver;
+    this.startReadyPipelines();
+  }
+
+  /** For the consumer of the result, when it has room again. */
+  wake(): void {
+    if (!this.isOver) this.query.wake();
+  }
+
+  cancel(error: unknown): void {
+    if (this.isOver || this.failure) return;
+    this.failure = { error };
+    this.query.cancel();
+  }
+
+  /** Once it is over, and a write's blocks have been retained. */
+  free(): void {
+    this.runtime.heap.free(this.query.arena);
+  }
+
+  private wakeLocalTasks(): void {
+    for (const task of this.localTasks) task.wake();
+  }
+
+  private startReadyPipelines(): void {
+    this.activeCount++;
+    try {
+      const { pipelines } = this.request.spec;
+      for (let position = 0; position < pipelines.length && !this.query.isCancelled; position++) {
+        const isDue =
+          this.unfinished[position] === undefined &&
+          pipelines[position].after.every((earlier) => this.unfinished[earlier] === 0);
+        if (isDue) this.startPipeline(pipelines[position], position);
+      }
+    } catch (error) {
+      this.cancel(toMorselError(error));
+    }
+    if (--this.activeCount === 0) this.end();
+  }
+
+  private startPipeline({ operators, tail }: PipelineSpec, position: number): void {
+    const { query } = this;
+    const { factoryOf } = this.runtime;
+    const dop = Math.max(
+      1,
+      Math.min(factoryOf(operators[0]).parallelism?.(operators[0], query) ?? 1, query.data.threads),
+    );
+    const isSplit = tail !== undefined && dop > 1;
+    const chain = isSplit ? [...operators, tail.gatherSink] : tail ? [...operators, ...tail.operators] : operators;
+    this.unfinished[position] = dop + Number(isSplit);
+    this.startDrivers(position, chain, dop, isSplit);
+    if (isSplit) this.startDrivers(position, [tail.gatherSource, ...tail.operators], 1, false);
+  }
+
+  private startDrivers(position: number, operators: readonly OperatorSpec[], dop: number, keepsOrder: boolean): void {
+    const { query, runtime } = this;
+    for (const operator of operators) runtime.factoryOf(operator).share?.(operator, query, dop);
+    const profiles: DriverProfile[] = [];
+    this.profiles[position].push(profiles);
+    // The workers go first, since this thread may be busy with its own driver at once.
+    for (let index = dop - 1; index >= 0; index--) {
+      const driver: DriverSpec = { operators, index, dop, keepsOrder, isTimed: this.request.isTimed };
+      const onDone = (report: DriverReport): void => {
+        profiles[index] = report.profile;
+        this.finishDriver(position, report);
+      };
+      if (index > 0) runtime.workers.run(driver, query.data, onDone);
+      const task = index === 0 && new DriverTask(driver, query, runtime.factoryOf, runtime.scheduler, onDone);
+      this.activeCount++;
+      if (!task) continue;
+      this.localTasks.push(task);
+      runtime.scheduler.submit(task);
+    }
+  }
+
+  private finishDriver(position: number, { failure }: DriverReport): void {
+    if (failure) this.cancel(toMorselError(failure.error));
+    this.unfinished[position] = (this.unfinished[position] ?? 0) - 1;
+    this.activeCount--;
+    this.startReadyPipelines();
+  }
+
+  private end(): void {
+    this.isOver = true;
+    for (const { operators, tail } of this.request.spec.pipelines) {
+      for (const operator of operators) this.runtime.factoryOf(operator).release?.(operator, this.query);
+      for (const operator of tail?.operators ?? []) this.runtime.factoryOf(operator).release?.(operator, this.query);
+    }
+    // A wait that is never answered would hold on to the memory.
+    this.query.wake();
+    this.onOver?.();
+  }
+}

@@ -1,0 +1,23 @@
+import type { OperatorSpec } from './operator.js';
+
+/** The end of a pipeline that must see every row in order, on the calling thread. */
+export interface SerialTail {
+  readonly operators: readonly OperatorSpec[];
+  /** These two bring the rows of several drivers to it. With one driver they are left out, and nothing is copied. */
+  readonly gatherSink: OperatorSpec;
+  readonly gatherSource: OperatorSpec;
+}
+
+export interface PipelineSpec {
+  /** From the source on. Each driver has its own. */
+  readonly operators: readonly OperatorSpec[];
+  readonly tail?: SerialTail;
+  /** The positions of the pipelines that must have finished before this one starts. */
+  readonly after: readonly number[];
+}
+
+/** A physical plan, as plain data. */
+export interface QuerySpec {
+  readonly pipelines: readonly PipelineSpec[];
+  readonly slotCount: number;
+}

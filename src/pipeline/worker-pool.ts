@@ -1,0 +1,100 @@
+import { MorselError } from '../types/errors.js';
+import type { Platform, WorkerHandle } from '../types/platform.js';
+import type { Heap } from '../wasm/heap.js';
+import type { DriverReport, DriverSpec } from './driver-task.js';
+import type { QueryData } from './query-context.js';
+import type { FromWorker, ToWorker } from './worker-protocol.js';
+
+type Worker = WorkerHandle<ToWorker, FromWorker>;
+
+interface RemoteTask {
+  readonly worker: Worker;
+  readonly onDone: (report: DriverReport) => void;
+}
+
+/** The calling thread's side of its workers. They start in the background, and one that cannot is done without. */
+export class WorkerPool {
+  /** Set once a running worker has died. It may have left shared memory half changed. */
+  failure?: MorselError;
+  private readonly workers: Worker[] = [];
+  private readonly running: Worker[] = [];
+  private readonly tasks = new Map<number, RemoteTask>();
+  private readonly started: Promise<unknown>;
+  private nextTask = 0;
+  private waiterCount = 0;
+  private isClosed = false;
+
+  constructor(platform: Platform, module: WebAssembly.Module, heap: Heap, workerCount: number) {
+    const start: ToWorker = { kind: 'start', module, memory: heap.memory, limit: heap.limit };
+    this.started = Promise.allSettled(Array.from({ length: workerCount }, () => this.startWorker(platform, start)));
+  }
+
+  /** The calling thread and the workers that run. */
+  get threads(): number {
+    return 1 + this.running.length;
+  }
+
+  async whenStarted(): Promise<void> {
+    await this.keepAliveDuring(this.started);
+  }
+
+  /** Workers keep the process alive only while somebody waits for them. */
+  async keepAliveDuring<Result>(promise: Promise<Result>): Promise<Result> {
+    if (this.waiterCount++ === 0) for (const worker of this.workers) worker.keepAlive(true);
+    try {
+      return await promise;
+    } finally {
+      if (--this.waiterCount === 0) for (const worker of this.workers) worker.keepAlive(false);
+    }
+  }
+
+  /** Driver 0 belongs to the calling thread, so driver n goes to the nth worker. */
+  run(driver: DriverSpec, query: QueryData, onDone: (report: DriverReport) => void): void {
+    if (this.failure) throw this.failure;
+    const worker = this.running[driver.index - 1];
+    const task = this.nextTask++;
+    worker.send({ kind: 'run', task, query, driver });
+    this.tasks.set(task, { worker, onDone });
+  }
+
+  /** No driver may be running. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.keepAliveDuring(Promise.all(this.workers.map((worker) => worker.terminate())));
+  }
+
+  private startWorker(platform: Platform, start: ToWorker): Promise<void> {
+    return new Promise((resolve) => {
+      const worker: Worker = platform.startWorker();
+      this.workers.push(worker);
+      worker.onMessage((message) => {
+        if (message.kind === 'done') return this.finishTask(message);
+        this.running.push(worker);
+        resolve();
+      });
+      worker.onFailure((cause) => {
+        if (this.running.includes(worker) && !this.isClosed) this.failTasksOf(worker, cause);
+        resolve();
+      });
+      worker.keepAlive(false);
+      worker.send(start);
+    });
+  }
+
+  private finishTask({ task, profile, error }: FromWorker & { kind: 'done' }): void {
+    const remote = this.tasks.get(task);
+    this.tasks.delete(task);
+    remote?.onDone({ profile, failure: error && { error: new MorselError(error.code, error.message, error) } });
+  }
+
+  private failTasksOf(dead: Worker, cause: unknown): void {
+    this.failure ??= new MorselError('INTERNAL', 'A worker thread died, so the database can no longer be used', {
+      cause,
+    });
+    for (const [task, { worker, onDone }] of this.tasks) {
+      if (worker !== dead) continue;
+      this.tasks.delete(task);
+      onDone({ profile: [], failure: { error: this.failure } });
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import type { ErrorCode, ErrorDetails } from '../types/errors.js';
+import type { DriverSpec } from './driver-task.js';
+import type { DriverProfile } from './profile.js';
+import type { QueryData } from './query-context.js';
+
+export type ToWorker =
+  | { kind: 'start'; module: WebAssembly.Module; memory: WebAssembly.Memory; limit: number }
+  | { kind: 'run'; task: number; query: QueryData; driver: DriverSpec };
+
+/** Cloning would strip a `MorselError` of its class and code. */
+export interface ErrorData extends ErrorDetails {
+  readonly code: ErrorCode;
+  readonly message: string;
+}
+
+/** After `done` the worker no longer touches the query's memory for that driver. */
+export type FromWorker =
+  { kind: 'started' } | { kind: 'done'; task: number; profile: DriverProfile; error?: ErrorData };

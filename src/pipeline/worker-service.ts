@@ -1,0 +1,30 @@
+import { toMorselError } from '../types/errors.js';
+import type { Port, YieldToHost } from '../types/platform.js';
+import { Heap } from '../wasm/heap.js';
+import { DriverTask, type FactoryOf } from './driver-task.js';
+import { QueryContext } from './query-context.js';
+import { Scheduler } from './scheduler.js';
+import type { ErrorData, FromWorker, ToWorker } from './worker-protocol.js';
+
+function toErrorData(error: unknown): ErrorData {
+  const { code, message, line, column } = toMorselError(error);
+  return { code, message, line, column };
+}
+
+/** A worker's whole life: it joins the shared memory, and then runs the drivers that it is sent. */
+export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: YieldToHost, factoryOf: FactoryOf): void {
+  const scheduler = new Scheduler(yieldToHost);
+  let heap: Heap;
+  port.onMessage((message) => {
+    if (message.kind === 'start') {
+      heap = new Heap(message.module, message.memory, message.limit);
+      port.send({ kind: 'started' });
+      return;
+    }
+    const query = new QueryContext(heap, message.query, () => task.wake());
+    const task: DriverTask = new DriverTask(message.driver, query, factoryOf, scheduler, ({ profile, failure }) =>
+      port.send({ kind: 'done', task: message.task, profile, error: failure && toErrorData(failure.error) }),
+    );
+    scheduler.submit(task);
+  });
+}
