@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
@@ -18,7 +17,7 @@ async function compileKernels() {
 
 async function bundle() {
   await build({
-    entryPoints: ['src/index.ts', 'src/worker.ts', 'src/cli.ts'].filter(existsSync),
+    entryPoints: ['src/index.ts', 'src/worker.ts', 'src/cli.ts'],
     outdir: 'dist',
     bundle: true,
     splitting: true,

@@ -1,0 +1,28 @@
+/** Stops one call, for its signal, for `close()` or for an abandoned stream. It is much cheaper than an AbortController. */
+export class Cancellation {
+  cancelled?: { readonly reason: unknown };
+  private listener?: (reason: unknown) => void;
+
+  cancel(reason: unknown): void {
+    if (this.cancelled) return;
+    this.cancelled = { reason };
+    this.listener?.(reason);
+  }
+
+  throwIfCancelled(): void {
+    if (this.cancelled) throw this.cancelled.reason;
+  }
+
+  /** A call waits for one thing at a time, so this replaces the last listener. */
+  onCancel(listener: ((reason: unknown) => void) | undefined): void {
+    this.listener = listener;
+  }
+
+  /** For the one thing that is waited for next. */
+  toSignal(): AbortSignal {
+    this.throwIfCancelled();
+    const controller = new AbortController();
+    this.onCancel((reason) => controller.abort(reason));
+    return controller.signal;
+  }
+}

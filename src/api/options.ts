@@ -1,0 +1,43 @@
+import type { RowOptions } from '../io/rows/row-options.js';
+import type { Progress } from '../wasm/chunk-reader.js';
+
+export interface OpenOptions {
+  /** The calling thread and its workers. By default one for each core, up to 8. */
+  threads?: number;
+  /** In bytes, for tables and queries together. By default, and at most, just under 4 GiB. */
+  memoryLimit?: number;
+}
+
+export interface CallOptions {
+  /** An aborted call rejects with the signal's reason, and changes nothing. */
+  signal?: AbortSignal;
+  /** Called as a file is read. */
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface RowsOptions extends CallOptions, RowOptions {}
+
+export interface InsertOptions extends CallOptions {
+  /** Makes the table, with the data's columns, if there is none. */
+  create?: boolean;
+  onConflict?: 'error';
+}
+
+export type Parameter = null | boolean | number | bigint | string | Date;
+
+/** For `?` and `$1`. */
+export type Parameters = readonly Parameter[];
+
+export type Row = Record<string, unknown>;
+
+export interface ExecResult {
+  /** The rows that were written. */
+  changes: number;
+}
+
+/** In bytes. `peak` is the highest address that has been used. */
+export interface MemoryUse {
+  used: number;
+  peak: number;
+  limit: number;
+}

@@ -1,0 +1,73 @@
+import type { RecordBatch, Table } from 'apache-arrow';
+import { ArrowWriter } from '../io/arrow/arrow-writer.js';
+import { type ArrowModule, loadArrow } from '../io/arrow/load-arrow.js';
+import { toIpc } from '../io/arrow/to-ipc.js';
+import { checkRowOptions, type RowOptions } from '../io/rows/row-options.js';
+import { RowsWriter } from '../io/rows/rows-writer.js';
+import type { ResultConsumer } from '../pipeline/caller.js';
+import type { Column } from '../types/sql-type.js';
+import type { Heap } from '../wasm/heap.js';
+
+/** Where the rows of a call's last statement go. */
+export interface Output {
+  /** Comes before anything is changed, so that a call does not fail after its write. */
+  load?(): Promise<void> | undefined;
+  /** `wake` lets a query go on that found its consumer full. */
+  open(heap: Heap, columns: readonly Column[], wake: () => void): ResultConsumer;
+}
+
+export const DISCARD: Output = { open: () => ({ append: () => {} }) };
+
+export class RowsOutput implements Output {
+  columns: readonly Column[] = [];
+  private writer?: RowsWriter;
+
+  constructor(private readonly options: RowOptions) {
+    checkRowOptions(options);
+  }
+
+  open(heap: Heap, columns: readonly Column[]): ResultConsumer {
+    this.columns = columns;
+    this.writer = new RowsWriter(heap, columns, this.options);
+    return this.writer;
+  }
+
+  finish(): unknown[] {
+    return this.writer?.finish() ?? [];
+  }
+}
+
+export class ArrowOutput implements Output {
+  private module?: ArrowModule;
+  private writer?: ArrowWriter;
+
+  get bufferedRows(): number {
+    return this.writer?.bufferedRows ?? 0;
+  }
+
+  private get arrow(): ArrowModule {
+    if (!this.module) throw new Error('apache-arrow was used before it was loaded');
+    return this.module;
+  }
+
+  async load(): Promise<void> {
+    this.module ??= await loadArrow();
+  }
+
+  open(heap: Heap, columns: readonly Column[]): ArrowWriter {
+    this.writer = new ArrowWriter(this.arrow, heap, columns);
+    return this.writer;
+  }
+
+  takeBatch(): RecordBatch | undefined {
+    return this.bufferedRows > 0 ? this.writer?.takeBatch() : undefined;
+  }
+
+  finish(): Table {
+    return this.writer?.finish() ?? new this.arrow.Table();
+  }
+
+  finishIpc(): Uint8Array {
+    return toIpc(this.arrow, this.finish());
+  }
+}

@@ -1,0 +1,71 @@
+import { toTypedValue } from '../io/parameters.js';
+import type { Settings } from '../pipeline/settings.js';
+import type { PipelinePlan } from '../plan/plan.js';
+import type { PlanRequest } from '../plan/plan-context.js';
+import type { ParsedStatement } from '../sql/ast.js';
+import { parseScript } from '../sql/parser.js';
+import type { TableSchema } from '../storage/schema.js';
+import { MorselError } from '../types/errors.js';
+import type { SqlType } from '../types/sql-type.js';
+import type { TypedValue } from '../types/value.js';
+
+interface KeptPlan {
+  readonly plan: PipelinePlan;
+  readonly settings: Settings;
+  readonly parameterTypes: readonly SqlType[];
+}
+
+/** A join order that suited a table may not suit one this many times its size, or this small a part of it. */
+const REPLAN_SIZE_RATIO = 10;
+
+function isLike(planned: { schema: TableSchema; rowCount: number }, { manifest }: PlanRequest): boolean {
+  const table = manifest.findTable(planned.schema.name);
+  if (table?.schema !== planned.schema) return false;
+  const ratio = (table.rowCount + 1) / (planned.rowCount + 1);
+  return ratio < REPLAN_SIZE_RATIO && ratio > 1 / REPLAN_SIZE_RATIO;
+}
+
+/** Parsed SQL, with the plans that its statements last ran by. */
+export class Script {
+  readonly statements: readonly ParsedStatement[];
+  readonly parameterCount: number;
+  private readonly plans = new Map<ParsedStatement, KeptPlan>();
+
+  constructor(
+    readonly sql: string,
+    statements?: readonly ParsedStatement[],
+  ) {
+    if (typeof sql !== 'string') throw new MorselError('SYNTAX', `SQL must be a string, not ${typeof sql}`);
+    this.statements = statements ?? parseScript(sql);
+    this.parameterCount = this.statements.reduce((most, { parameterCount }) => Math.max(most, parameterCount), 0);
+  }
+
+  /** A script for each statement. Errors still point into the whole text. */
+  split(): Script[] {
+    return this.statements.map((statement) => new Script(this.sql, [statement]));
+  }
+
+  bind(parameters: readonly unknown[] | undefined): TypedValue[] {
+    const given = parameters ?? [];
+    if (!Array.isArray(given))
+      throw new MorselError('BINDER', 'Parameters must be an array, and options come after them');
+    if (given.length === this.parameterCount)
+      return Array.from(given, (value, index) => toTypedValue(value, index + 1));
+    throw new MorselError('BINDER', `The SQL takes ${this.parameterCount} parameters, but ${given.length} were given`);
+  }
+
+  /** The statement's plan, unless something that it depends on has changed. */
+  keptPlan(statement: ParsedStatement, request: PlanRequest): PipelinePlan | undefined {
+    const kept = this.plans.get(statement);
+    if (kept?.settings !== request.settings) return undefined;
+    const hasSameTypes = kept.parameterTypes.every((type, index) => type === request.parameterTypes[index]);
+    return hasSameTypes && kept.plan.tables.every((table) => isLike(table, request)) ? kept.plan : undefined;
+  }
+
+  /** A file may have changed by the next run, and a `CREATE` must look at the catalog again. */
+  keep(statement: ParsedStatement, { settings, parameterTypes }: PlanRequest, plan: PipelinePlan): void {
+    const { kind } = statement.statement;
+    if (plan.inputs.length === 0 && (kind === 'query' || kind === 'insert'))
+      this.plans.set(statement, { plan, settings, parameterTypes });
+  }
+}

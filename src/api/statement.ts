@@ -1,0 +1,52 @@
+import type { RecordBatch, Table } from 'apache-arrow';
+import { closedError } from './engine.js';
+import type { CallOptions, ExecResult, Parameters, Row, RowsOptions } from './options.js';
+import type { Runner } from './runner.js';
+import type { Script } from './script.js';
+
+/** Prepared SQL. It is parsed once, and planned again only when its tables, settings or parameters' types change. */
+export class Statement {
+  readonly #runner: Runner;
+  #script?: Script;
+
+  /** @internal */
+  constructor(runner: Runner, script: Script) {
+    this.#runner = runner;
+    this.#script = script;
+  }
+
+  readonly #source = (): Script => {
+    if (!this.#script) throw closedError('statement');
+    return this.#script;
+  };
+
+  exec(parameters?: Parameters, options?: CallOptions): Promise<ExecResult> {
+    return this.#runner.exec(this.#source, parameters, options);
+  }
+
+  query(parameters?: Parameters, options?: CallOptions): Promise<Table> {
+    return this.#runner.query(this.#source, parameters, options);
+  }
+
+  rows<Result = unknown[]>(
+    parameters: Parameters | undefined,
+    options: RowsOptions & { rowMode: 'array' },
+  ): Promise<Result[]>;
+  rows<Result = Row>(parameters?: Parameters, options?: RowsOptions): Promise<Result[]>;
+  rows(parameters?: Parameters, options?: RowsOptions): Promise<unknown[]> {
+    return this.#runner.rows(this.#source, parameters, options);
+  }
+
+  ipc(parameters?: Parameters, options?: CallOptions): Promise<Uint8Array> {
+    return this.#runner.ipc(this.#source, parameters, options);
+  }
+
+  stream(parameters?: Parameters, options?: CallOptions): AsyncIterableIterator<RecordBatch> {
+    return this.#runner.stream(this.#source, parameters, options);
+  }
+
+  /** Calls that are under way go on. */
+  close(): void {
+    this.#script = undefined;
+  }
+}

@@ -1,0 +1,151 @@
+import { asCondition, castTo, compare } from '../../expr/build.js';
+import { constantExpr, type Expr } from '../../expr/expr.js';
+import type { Alias, Name, TableExpression } from '../../sql/ast.js';
+import type { TableVersion } from '../../storage/table-version.js';
+import { didYouMean } from '../../types/nearest-match.js';
+import { BIGINT, type Column, isInteger } from '../../types/sql-type.js';
+import type { Input } from '../../wasm/chunk-reader.js';
+import { type ColumnId, conjunctsOf, type ScanNode } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import type { Binder } from './binder.js';
+import { ExpressionBinder } from './expression-binder.js';
+import { type NamedColumn, type Relation, Scope } from './scope.js';
+
+type TableExpressionOf<Kind extends TableExpression['kind']> = TableExpression & { kind: Kind };
+
+/** Table functions of DuckDB that people will try. */
+const UNBUILT_FUNCTIONS = /^(read_\w+|parquet_scan|generate_series|unnest)$/i;
+
+function named(columns: readonly Column[], ids: readonly ColumnId[]): NamedColumn[] {
+  return columns.map(({ name }, position) => ({ name, id: ids[position] }));
+}
+
+export function scanOf(
+  context: PlanContext,
+  table: TableVersion,
+  alias: string = table.schema.name,
+): Relation & { node: ScanNode } {
+  const { columns } = table.schema;
+  const ids = columns.map(({ name, type }, column) =>
+    context.addColumn({ name: `${alias}.${name}`, type, origin: { table, column } }),
+  );
+  const node: ScanNode = { kind: 'scan', table, tablePosition: context.useTable(table), ids };
+  return { node, columns: named(columns, ids).map((column) => ({ ...column, table: alias })) };
+}
+
+export function inputOf(context: PlanContext, input: Input, name: string): Relation {
+  const ids = input.columns.map((column) => context.addColumn(column));
+  const position = context.inputs.push(input) - 1;
+  return {
+    node: { kind: 'input', name, input: position, rowCount: input.estimatedRows, ids },
+    columns: named(input.columns, ids),
+  };
+}
+
+function withAlias(
+  context: PlanContext,
+  { node, columns }: Relation,
+  alias: Alias | undefined,
+  defaultName?: string,
+): Relation {
+  if (alias && alias.columns.length > columns.length) {
+    throw context.error(
+      'BINDER',
+      `"${alias.name.text}" has ${columns.length} columns, but ${alias.columns.length} are named`,
+      alias.name.at,
+    );
+  }
+  const table = alias?.name.text ?? defaultName;
+  return {
+    node,
+    columns: columns.map(({ name, id }, position) => ({ table, id, name: alias?.columns[position]?.text ?? name })),
+  };
+}
+
+function bindRange(context: PlanContext, { name, args, at }: TableExpressionOf<'function'>): Relation {
+  if (UNBUILT_FUNCTIONS.test(name.text)) throw context.error('UNSUPPORTED', `${name.text} is not supported yet`, at);
+  if (name.text.toLowerCase() !== 'range') {
+    throw context.error(
+      'BINDER',
+      `Unknown table function "${name.text}".${didYouMean(name.text, ['range', 'read_csv'])}`,
+      at,
+    );
+  }
+  const binder = new ExpressionBinder(context, new Scope(context, []), { name: 'the arguments of range' });
+  const bound = args.map((arg) => binder.bind(arg));
+  if (bound.length < 1 || bound.length > 3 || !bound.every(({ type }) => isInteger(type) || type.name === 'NULL')) {
+    throw context.error(
+      'BINDER',
+      'range takes integers: range(stop), range(start, stop) or range(start, stop, step)',
+      at,
+    );
+  }
+  const [start, stop, step = constantExpr(1n, BIGINT)] =
+    bound.length === 1 ? [constantExpr(0n, BIGINT), ...bound] : bound;
+  const id = context.addColumn({ name: 'range', type: BIGINT });
+  return {
+    node: { kind: 'range', args: [start, stop, step].map((arg) => castTo(arg, BIGINT)), ids: [id] },
+    columns: [{ name: 'range', id }],
+  };
+}
+
+function usingColumn(context: PlanContext, { columns }: Relation, name: Name): NamedColumn {
+  const scope = new Scope(context, columns);
+  const column = scope.findOwn(undefined, name);
+  if (!column) throw scope.unknownColumn(undefined, name);
+  return column;
+}
+
+function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: Scope | undefined): Relation {
+  const { context } = binder;
+  const left = bindFrom(binder, join.left, outer);
+  const right = bindFrom(binder, join.right, outer);
+  let columns = [...left.columns, ...right.columns];
+  const on =
+    join.on &&
+    new ExpressionBinder(context, new Scope(context, columns, outer), { name: 'a join condition' }).bind(join.on);
+  const conditions: Expr[] = on ? [...conjunctsOf(asCondition(on))] : [];
+  for (const name of join.using ?? []) {
+    const first = usingColumn(context, left, name);
+    const second = usingColumn(context, right, name);
+    conditions.push(context.located(name.at, () => compare('=', context.exprOf(first.id), context.exprOf(second.id))));
+    // The pair shows as one column, in the place of the first, with the values of the side that keeps all its rows.
+    const merged =
+      join.type === 'right'
+        ? [
+            { name: first.name, id: second.id },
+            { ...first, isHidden: true },
+          ]
+        : [first];
+    columns = columns.flatMap((column) =>
+      column === first ? merged : column === second ? { ...second, isHidden: true } : column,
+    );
+  }
+  if (join.type === 'right')
+    return { node: { kind: 'join', type: 'left', left: right.node, right: left.node, conditions }, columns };
+  const showsRight = join.type === 'inner' || join.type === 'left';
+  return {
+    node: { kind: 'join', type: join.type, left: left.node, right: right.node, conditions },
+    columns: showsRight ? columns : left.columns,
+  };
+}
+
+export function bindFrom(binder: Binder, from: TableExpression, outer: Scope | undefined): Relation {
+  const { context } = binder;
+  switch (from.kind) {
+    case 'table': {
+      const name = from.alias?.name.text ?? from.name.text;
+      return withAlias(context, scanOf(context, context.table(from.name), name), from.alias, name);
+    }
+    case 'file': {
+      const stem = from.file.path.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
+      return withAlias(context, inputOf(context, context.file(from.file), from.file.path), from.alias, stem);
+    }
+    case 'function':
+      return withAlias(context, bindRange(context, from), from.alias, 'range');
+    case 'subquery':
+      return withAlias(context, binder.query(from.query, outer), from.alias);
+    case 'join':
+      return bindJoin(binder, from, outer);
+  }
+}

@@ -1,0 +1,35 @@
+import { castTo, unify } from '../../expr/build.js';
+import type { Query, Values } from '../../sql/ast.js';
+import type { SqlType } from '../../types/sql-type.js';
+import type { PlanContext } from '../plan-context.js';
+import type { Binder } from './binder.js';
+import { ExpressionBinder } from './expression-binder.js';
+import { type Relation, Scope } from './scope.js';
+import { SelectBinder } from './select-binder.js';
+
+/** With `types`, as in an `INSERT`, each value goes straight to its column's type, and not by way of a common one. */
+export function bindValues(context: PlanContext, { rows, at }: Values, types: readonly SqlType[] = []): Relation {
+  const binder = new ExpressionBinder(context, new Scope(context, []), { name: 'VALUES' });
+  const byColumn = rows[0].map((_, column) => {
+    const exprs = rows.map((row) => binder.bind(row[column]));
+    return column < types.length
+      ? exprs.map((expr) => castTo(expr, types[column]))
+      : context.located(at, () => unify(exprs, 'VALUES'));
+  });
+  const columns = byColumn.map(([{ type }], column) => ({
+    name: `col${column}`,
+    id: context.addColumn({ name: `col${column}`, type }),
+  }));
+  const byRow = rows.map((_, row) => byColumn.map((exprs) => exprs[row]));
+  return { node: { kind: 'values', rows: byRow, ids: columns.map(({ id }) => id) }, columns };
+}
+
+/** From a syntax tree to a logical plan. */
+export function bindQuery(context: PlanContext, query: Query): Relation {
+  const binder: Binder = {
+    context,
+    query: (inner, outer) =>
+      inner.kind === 'values' ? bindValues(context, inner) : new SelectBinder(binder, inner, outer).bind(),
+  };
+  return binder.query(query, undefined);
+}

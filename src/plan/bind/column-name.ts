@@ -1,0 +1,46 @@
+import type { Expression, SelectItem } from '../../sql/ast.js';
+import { typeText } from '../../types/sql-type.js';
+
+/** DuckDB's spelling of the everyday forms. For the others it gives nothing. */
+function spell(node: Expression): string | undefined {
+  const spellAll = (nodes: readonly Expression[], join: (parts: string[]) => string): string | undefined => {
+    const parts = nodes.map(spell);
+    return parts.every((part) => part !== undefined) ? join(parts) : undefined;
+  };
+  switch (node.kind) {
+    case 'null':
+      return 'NULL';
+    case 'number':
+      return node.text;
+    case 'string':
+      return `'${node.value.replaceAll("'", "''")}'`;
+    case 'parameter':
+      return `$${node.index + 1}`;
+    case 'column':
+      return node.table ? `${node.table.text}.${node.name.text}` : node.name.text;
+    case 'operator':
+      return spellAll(node.args, (args) =>
+        args.length === 1 ? `${node.name}(${args[0]})` : `(${args.join(` ${node.name} `)})`,
+      );
+    case 'compare':
+      return spellAll(
+        [node.left, node.right],
+        (args) => `(${args.join(` ${node.operator === '<>' ? '!=' : node.operator} `)})`,
+      );
+    case 'cast':
+      return spellAll(
+        [node.operand],
+        ([operand]) => `${node.orNull ? 'TRY_' : ''}CAST(${operand} AS ${typeText(node.type)})`,
+      );
+    case 'call':
+      if (node.name === 'count' && node.args.length === 0) return 'count_star()';
+      return spellAll(node.args, (args) => `${node.name}(${node.distinct ? 'DISTINCT ' : ''}${args.join(', ')})`);
+    default:
+      return undefined;
+  }
+}
+
+/** The name of a result column that is not just a column of the `FROM` clause. */
+export function columnNameOf({ alias, expression, text }: SelectItem & { kind: 'expression' }): string {
+  return alias?.text ?? spell(expression) ?? text;
+}

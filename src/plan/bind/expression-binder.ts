@@ -1,0 +1,127 @@
+import { call, caseWhen, castTo, compare, conjunction, inList, isNull, not, numberLiteral } from '../../expr/build.js';
+import { constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
+import { AGGREGATE_NAMES } from '../../operators/aggregate/functions.js';
+import type { Expression } from '../../sql/ast.js';
+import { BOOLEAN, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
+import type { PlanContext } from '../plan-context.js';
+import type { Scope } from './scope.js';
+
+export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };
+
+/** What differs from one clause to another. What a clause leaves out is an error there. */
+export interface Clause {
+  /** As an error names it. */
+  readonly name: string;
+  /** Asked before the scope is. */
+  column?(reference: ExpressionOf<'column'>): Expr | undefined;
+  aggregate?(call: ExpressionOf<'call'>): Expr;
+  exists?(test: ExpressionOf<'exists'>): Expr;
+  /** Offered when a column is unknown. */
+  readonly aliases?: readonly string[];
+}
+
+/** Where each column expression stands in the text, for the errors that only a later step finds. */
+export const columnPositions: WeakMap<Expr, number> = new WeakMap();
+
+/** Resolves the names in an expression, and gives it types. */
+export class ExpressionBinder {
+  constructor(
+    private readonly context: PlanContext,
+    private readonly scope: Scope,
+    private readonly clause: Clause,
+  ) {}
+
+  bind(expression: Expression): Expr {
+    return this.context.located(expression.at, () => this.build(expression));
+  }
+
+  private bindAll(expressions: readonly Expression[]): Expr[] {
+    return expressions.map((expression) => this.bind(expression));
+  }
+
+  private build(node: Expression): Expr {
+    switch (node.kind) {
+      case 'null':
+        return constantExpr(null, NULL_TYPE);
+      case 'boolean':
+        return constantExpr(Number(node.value), BOOLEAN);
+      case 'number':
+        return numberLiteral(node.text);
+      case 'string':
+        return constantExpr(node.value, VARCHAR);
+      case 'parameter':
+        return parameterExpr(node.index, this.context.request.parameterTypes[node.index]);
+      case 'column':
+        return this.bindColumn(node);
+      case 'operator':
+        return this.bindOperator(node.name, this.bindAll(node.args));
+      case 'compare':
+        return compare(node.operator, this.bind(node.left), this.bind(node.right));
+      case 'and':
+      case 'or':
+        return conjunction(node.kind, this.bindAll(node.args));
+      case 'not':
+        return not(this.bind(node.operand));
+      case 'isNull':
+        return isNull(this.bind(node.operand));
+      case 'between': {
+        const [operand, low, high] = this.bindAll([node.operand, node.low, node.high]);
+        return conjunction('and', [compare('>=', operand, low), compare('<=', operand, high)]);
+      }
+      case 'inList':
+        return inList(this.bind(node.operand), this.bindAll(node.list));
+      case 'inQuery':
+        throw this.context.error(
+          'UNSUPPORTED',
+          'IN with a subquery is supported only as a plain condition of WHERE',
+          node.at,
+        );
+      case 'exists':
+        if (this.clause.exists) return this.clause.exists(node);
+        throw this.context.error('UNSUPPORTED', `EXISTS is not supported in ${this.clause.name}`, node.at);
+      case 'case':
+        return this.bindCase(node);
+      case 'cast':
+        return castTo(this.bind(node.operand), node.type, node.orNull);
+      case 'call':
+        return this.bindCall(node);
+    }
+  }
+
+  private bindColumn(reference: ExpressionOf<'column'>): Expr {
+    const { table, name } = reference;
+    const special = this.clause.column?.(reference);
+    if (special) return special;
+    const column = this.scope.find(table, name);
+    if (!column) throw this.scope.unknownColumn(table, name, this.clause.aliases);
+    const expr = this.context.exprOf(column.id);
+    columnPositions.set(expr, reference.at);
+    return expr;
+  }
+
+  private bindOperator(name: string, args: readonly Expr[]): Expr {
+    return call(name === '/' && this.context.request.settings.integer_division ? '//' : name, args);
+  }
+
+  private bindCase({ operand, branches, otherwise }: ExpressionOf<'case'>): Expr {
+    const subject = operand && this.bind(operand);
+    const bound = branches.map(({ when, result }) => ({
+      when: subject ? compare('=', subject, this.bind(when)) : this.bind(when),
+      result: this.bind(result),
+    }));
+    return caseWhen(bound, otherwise && this.bind(otherwise));
+  }
+
+  private bindCall(node: ExpressionOf<'call'>): Expr {
+    const { context, clause } = this;
+    if (node.star && node.name !== 'count')
+      throw context.error('BINDER', `Only count takes *, and "${node.name}" does not`, node.at);
+    if (AGGREGATE_NAMES.includes(node.name)) {
+      if (clause.aggregate) return clause.aggregate(node);
+      throw context.error('BINDER', `The aggregate ${node.name} is not allowed in ${clause.name}`, node.at);
+    }
+    const expr = call(node.name, this.bindAll(node.args), AGGREGATE_NAMES);
+    if (node.distinct) throw context.error('BINDER', `DISTINCT is for aggregates, and "${node.name}" is none`, node.at);
+    return expr;
+  }
+}

@@ -1,0 +1,50 @@
+import { type Expr, isRowIndependent } from '../../expr/expr.js';
+import type { AggregateCall } from '../../operators/aggregate/functions.js';
+import { columnFor, sameExpr, sameExprs } from '../computed.js';
+import { describeIn } from '../describe.js';
+import type { AggregateNode, ColumnId, Computed, LogicalNode } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+
+/** The keys and aggregates of one `GROUP BY` or `DISTINCT`. Each is computed once, however often it is written. */
+export class Grouping {
+  readonly keys: Computed[] = [];
+  readonly aggregates: { id: ColumnId; call: AggregateCall }[] = [];
+
+  constructor(private readonly context: PlanContext) {}
+
+  addKey(expr: Expr): void {
+    columnFor(this.context, this.keys, expr);
+  }
+
+  findKey(expr: Expr): Computed | undefined {
+    return this.keys.find((key) => sameExpr(key.expr, expr));
+  }
+
+  addAggregate(call: AggregateCall): Expr {
+    const { context } = this;
+    let aggregate = this.aggregates.find(
+      ({ call: other }) =>
+        other.name === call.name && other.distinct === call.distinct && sameExprs(other.args, call.args),
+    );
+    if (!aggregate) {
+      const args = call.args.map((arg) => describeIn(context, arg)).join(', ') || '*';
+      const name = `${call.name}(${call.distinct ? 'DISTINCT ' : ''}${args})`;
+      aggregate = { id: context.addColumn({ name, type: call.type }), call };
+      this.aggregates.push(aggregate);
+    }
+    return context.exprOf(aggregate.id);
+  }
+
+  /** The expression in terms of the keys. `check` hears of each column that is left. */
+  rewrite(expr: Expr, check: (column: Expr & { kind: 'column' }) => void): Expr {
+    if (isRowIndependent(expr)) return expr;
+    const key = this.findKey(expr);
+    if (key) return this.context.exprOf(key.id);
+    if (expr.kind === 'column') check(expr);
+    return { ...expr, args: expr.args.map((arg) => this.rewrite(arg, check)) };
+  }
+
+  over(child: LogicalNode): AggregateNode {
+    return { kind: 'aggregate', child, keys: this.keys, aggregates: this.aggregates };
+  }
+}

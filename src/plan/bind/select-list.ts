@@ -1,0 +1,101 @@
+import type { Expr } from '../../expr/expr.js';
+import type { Expression, SelectItem } from '../../sql/ast.js';
+import type { ColumnId } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { columnNameOf } from './column-name.js';
+import { type Clause, columnPositions, ExpressionBinder } from './expression-binder.js';
+import { type Scope, sameName } from './scope.js';
+
+type Item = { readonly name: string; readonly isAliased: boolean } & (
+  | { readonly expression: Expression }
+  | { readonly id: ColumnId; readonly at: number }
+);
+
+/** The select list with its stars expanded. Other clauses reach its items by alias or by position. */
+export class SelectList {
+  readonly names: readonly string[];
+  private readonly items: readonly Item[];
+  /** While an item is being bound, only the aliases before it can be used, so none can refer to itself. */
+  private visibleCount: number;
+
+  constructor(
+    private readonly context: PlanContext,
+    items: readonly SelectItem[],
+    private readonly scope: Scope,
+  ) {
+    this.items = items.flatMap((item) => this.expand(item));
+    this.names = this.items.map(({ name }) => name);
+    this.visibleCount = this.items.length;
+  }
+
+  bindAll(clause: Clause): Expr[] {
+    return this.items.map((_, position) => this.bindItem(position, clause));
+  }
+
+  bindGroupKey(key: Expression, clause: Clause): Expr {
+    const position = this.numberedPosition(key, 'GROUP BY');
+    return position >= 0
+      ? this.bindItem(position, clause)
+      : new ExpressionBinder(this.context, this.scope, clause).bind(key);
+  }
+
+  /** In `ORDER BY` a bare name is an item of the list before it is a column. Gives -1 for any other expression. */
+  positionOfSortKey(key: Expression): number {
+    if (key.kind !== 'column' || key.table) return this.numberedPosition(key, 'ORDER BY');
+    const aliased = this.items.findLastIndex(({ name, isAliased }) => isAliased && sameName(name, key.name.text));
+    const plain = this.items.filter(({ name }) => sameName(name, key.name.text));
+    return aliased < 0 && plain.length === 1 ? this.items.indexOf(plain[0]) : aliased;
+  }
+
+  /** Lets the clause use an alias where no column has that name, or where that column is out of its reach. */
+  withAliases(plain: Clause, isOutOfReach?: (id: ColumnId) => boolean): Clause {
+    const clause: Clause = {
+      ...plain,
+      aliases: this.items.flatMap(({ name, isAliased }) => (isAliased ? name : [])),
+      column: ({ table, name }) => {
+        const position = this.items.findLastIndex(
+          (item, index) => index < this.visibleCount && item.isAliased && sameName(item.name, name.text),
+        );
+        if (table || position < 0) return undefined;
+        const column = this.scope.findOwn(undefined, name);
+        return !column || isOutOfReach?.(column.id) ? this.bindItem(position, clause) : undefined;
+      },
+    };
+    return clause;
+  }
+
+  private bindItem(position: number, clause: Clause): Expr {
+    const item = this.items[position];
+    if ('id' in item) {
+      const expr = this.context.exprOf(item.id);
+      columnPositions.set(expr, item.at);
+      return expr;
+    }
+    const { visibleCount } = this;
+    this.visibleCount = position;
+    const expr = new ExpressionBinder(this.context, this.scope, clause).bind(item.expression);
+    this.visibleCount = visibleCount;
+    return expr;
+  }
+
+  private numberedPosition(key: Expression, clause: string): number {
+    if (key.kind !== 'number' || !/^-?\d+$/.test(key.text)) return -1;
+    const position = Number(key.text) - 1;
+    if (position >= 0 && position < this.items.length) return position;
+    throw this.context.error('BINDER', `${clause} ${key.text} is not between 1 and ${this.items.length}`, key.at);
+  }
+
+  private expand(item: SelectItem): Item[] {
+    if (item.kind === 'star') {
+      const columns = this.scope.expand(item.table);
+      if (columns.length === 0) throw this.context.error('BINDER', 'There are no columns for * to stand for', item.at);
+      return columns.map(({ name, id }) => ({ name, id, at: item.at, isAliased: false }));
+    }
+    const { alias, expression } = item;
+    const column =
+      !alias && expression.kind === 'column'
+        ? (this.scope.find(expression.table, expression.name)?.name ?? expression.name.text)
+        : undefined;
+    return [{ name: column ?? columnNameOf(item), isAliased: alias !== undefined, expression }];
+  }
+}

@@ -1,0 +1,130 @@
+import type { Expr } from '../expr/expr.js';
+import type { AggregateCall } from '../operators/aggregate/functions.js';
+import type { JoinType } from '../operators/join/join-spec.js';
+import type { RowWindow } from '../operators/limit.js';
+import type { TableVersion } from '../storage/table-version.js';
+
+/** Unique in a statement. Column expressions in a logical plan hold these, so nodes can move without renumbering. */
+export type ColumnId = number;
+
+export interface Computed {
+  readonly id: ColumnId;
+  readonly expr: Expr;
+}
+
+export interface SortKey {
+  readonly id: ColumnId;
+  readonly descending: boolean;
+  readonly nullsFirst: boolean;
+}
+
+export interface ScanNode {
+  readonly kind: 'scan';
+  readonly table: TableVersion;
+  /** Its position among the query's tables. */
+  readonly tablePosition: number;
+  /** One for each column of the table. */
+  readonly ids: readonly ColumnId[];
+}
+
+export interface JoinNode {
+  readonly kind: 'join';
+  readonly type: JoinType;
+  readonly left: LogicalNode;
+  readonly right: LogicalNode;
+  readonly conditions: readonly Expr[];
+  readonly mark?: ColumnId;
+}
+
+export interface AggregateNode {
+  readonly kind: 'aggregate';
+  readonly child: LogicalNode;
+  readonly keys: readonly Computed[];
+  readonly aggregates: readonly { readonly id: ColumnId; readonly call: AggregateCall }[];
+}
+
+export interface SortNode {
+  readonly kind: 'sort';
+  readonly child: LogicalNode;
+  readonly keys: readonly SortKey[];
+}
+
+export type SourceNode =
+  | ScanNode
+  | {
+      readonly kind: 'input';
+      readonly name: string;
+      readonly input: number;
+      readonly rowCount: number;
+      readonly ids: readonly ColumnId[];
+    }
+  | { readonly kind: 'range'; readonly args: readonly Expr[]; readonly ids: readonly ColumnId[] }
+  | { readonly kind: 'values'; readonly rows: readonly (readonly Expr[])[]; readonly ids: readonly ColumnId[] };
+
+export type LogicalNode =
+  | SourceNode
+  | JoinNode
+  | AggregateNode
+  | SortNode
+  | { readonly kind: 'filter'; readonly child: LogicalNode; readonly conjuncts: readonly Expr[] }
+  /** Adds columns to those of its child. Unused ones are dropped when the plan is lowered. */
+  | { readonly kind: 'extend'; readonly child: LogicalNode; readonly computed: readonly Computed[] }
+  | ({ readonly kind: 'limit'; readonly child: LogicalNode } & RowWindow);
+
+export function filtered(child: LogicalNode, conjuncts: readonly Expr[]): LogicalNode {
+  if (conjuncts.length === 0) return child;
+  if (child.kind === 'filter') return { ...child, conjuncts: [...child.conjuncts, ...conjuncts] };
+  return { kind: 'filter', child, conjuncts };
+}
+
+export function extended(child: LogicalNode, computed: readonly Computed[]): LogicalNode {
+  return computed.length === 0 ? child : { kind: 'extend', child, computed };
+}
+
+export function conjunctsOf(condition: Expr): readonly Expr[] {
+  return condition.kind === 'and' ? condition.args : [condition];
+}
+
+export function childrenOf(node: LogicalNode): readonly LogicalNode[] {
+  if (node.kind === 'join') return [node.left, node.right];
+  return 'child' in node ? [node.child] : [];
+}
+
+/** The expressions in the node itself. */
+export function exprsOf(node: LogicalNode): readonly Expr[] {
+  switch (node.kind) {
+    case 'range':
+      return node.args;
+    case 'values':
+      return node.rows.flat();
+    case 'filter':
+      return node.conjuncts;
+    case 'extend':
+      return node.computed.map(({ expr }) => expr);
+    case 'join':
+      return node.conditions;
+    case 'aggregate':
+      return [...node.keys.map(({ expr }) => expr), ...node.aggregates.flatMap(({ call }) => call.args)];
+    default:
+      return [];
+  }
+}
+
+/** The columns that a node can give. */
+export function outputOf(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set<ColumnId> {
+  if ('ids' in node) for (const id of node.ids) ids.add(id);
+  else if (node.kind === 'aggregate') for (const { id } of [...node.keys, ...node.aggregates]) ids.add(id);
+  else outputOf(node.kind === 'join' ? node.left : node.child, ids);
+  if (node.kind === 'extend') for (const { id } of node.computed) ids.add(id);
+  if (node.kind === 'join' && node.mark !== undefined) ids.add(node.mark);
+  if (node.kind === 'join' && (node.type === 'inner' || node.type === 'left')) outputOf(node.right, ids);
+  return ids;
+}
+
+export function readsOnly(expr: Expr, ids: ReadonlySet<ColumnId>): boolean {
+  return expr.kind === 'column' ? ids.has(expr.index) : expr.args.every((arg) => readsOnly(arg, ids));
+}
+
+export function readsAny(expr: Expr, isWanted: (id: ColumnId) => boolean): boolean {
+  return expr.kind === 'column' ? isWanted(expr.index) : expr.args.some((arg) => readsAny(arg, isWanted));
+}

@@ -1,0 +1,92 @@
+import { columnExpr, type Expr, replaceColumns } from '../../expr/expr.js';
+import type { AnySpec } from '../../operators/registry.js';
+import type { ScanUse } from '../../operators/scan/scan-operator.js';
+import type { PipelineSpec, QuerySpec } from '../../pipeline/pipeline-spec.js';
+import type { SqlType } from '../../types/sql-type.js';
+import { describeAll } from '../describe.js';
+import type { ColumnId, Computed } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+
+/** The pipelines of a query, as they are completed. */
+export class SpecBuilder {
+  readonly pipelines: PipelineSpec[] = [];
+  private slotCount = 0;
+
+  constructor(readonly context: PlanContext) {}
+
+  newSlot(): number {
+    return this.slotCount++;
+  }
+
+  typesOf(ids: readonly ColumnId[]): SqlType[] {
+    return ids.map((id) => this.context.columns[id].type);
+  }
+
+  build(): QuerySpec {
+    return { pipelines: this.pipelines, slotCount: this.slotCount };
+  }
+}
+
+/** The expression, for a chunk that holds these columns. */
+export function inLayout(expr: Expr, layout: readonly ColumnId[]): Expr {
+  return replaceColumns(expr, (id, type) => {
+    if (!layout.includes(id)) throw new Error(`column ${id} is missing from its chunk`);
+    return columnExpr(layout.indexOf(id), type);
+  });
+}
+
+/** A pipeline that has its source, and no sink yet. */
+export class Flow {
+  private readonly parallel: AnySpec[] = [];
+  private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };
+
+  /** The source is made last, when it is known what it feeds. `layout` is the columns of the chunks at the open end. */
+  constructor(
+    private readonly builder: SpecBuilder,
+    private readonly source: (use: ScanUse) => AnySpec,
+    public layout: readonly ColumnId[],
+    readonly after: number[] = [],
+  ) {}
+
+  add(operator: AnySpec, layout: readonly ColumnId[] = this.layout): Flow {
+    (this.tail?.operators ?? this.parallel).push(operator);
+    this.layout = layout;
+    return this;
+  }
+
+  /** From here on one driver, on the calling thread, sees all the rows in order. */
+  gather(): Flow {
+    this.tail ??= { operators: [], types: this.builder.typesOf(this.layout) };
+    return this;
+  }
+
+  /** Leaves exactly these columns, in this order. Those in `computed` are worked out here. */
+  project(ids: readonly ColumnId[], computed: readonly Computed[] = []): Flow {
+    const { layout } = this;
+    const { context } = this.builder;
+    if (ids.length === layout.length && ids.every((id, position) => id === layout[position])) return this;
+    const exprs = ids.map((id) => computed.find((column) => column.id === id)?.expr ?? context.exprOf(id));
+    const title = `Project ${describeAll(context, exprs)}`;
+    return this.add({ kind: 'project', title, exprs: exprs.map((expr) => inLayout(expr, layout)) }, ids);
+  }
+
+  /** Returns the pipeline's position. */
+  end(sink: AnySpec): number {
+    const { builder, parallel, after } = this.add(sink);
+    const feedsJoin = parallel.some(({ kind }) => kind === 'nestedLoopJoin');
+    const operators = [this.source({ mayReorder: !this.tail, feedsJoin }), ...parallel];
+    if (!this.tail) return builder.pipelines.push({ operators, after }) - 1;
+    const slot = builder.newSlot();
+    const gatherSink: AnySpec = { kind: 'gatherSink', title: 'GatherSink', slot };
+    const gatherSource: AnySpec = {
+      kind: 'gatherSource',
+      title: 'GatherSource, in morsel order',
+      slot,
+      types: this.tail.types,
+    };
+    return (
+      builder.pipelines.push({ operators, tail: { operators: this.tail.operators, gatherSink, gatherSource }, after }) -
+      1
+    );
+  }
+}

@@ -1,0 +1,107 @@
+import { columnsOf, type Expr } from '../../expr/expr.js';
+import type { AnySpec } from '../../operators/registry.js';
+import type { KeyRanges, TableAccess } from '../../operators/scan/table-access.js';
+import { primaryKeyOf, storedColumns } from '../../storage/schema.js';
+import type { StoredColumn } from '../../wasm/stored-rows.js';
+import { describeAll } from '../describe.js';
+import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
+import { boundOf, chooseKeyRanges, type IndexMatch, withoutUsed } from '../optimize/index-match.js';
+import type { PlanContext } from '../plan-context.js';
+import { inEvaluationOrder } from './conjunct-order.js';
+import { Flow, inLayout, type SpecBuilder } from './flow.js';
+import { pushedTermsOf } from './pushed-terms.js';
+
+export function storedColumnsOf({ table, ids }: ScanNode, wanted: readonly ColumnId[]): StoredColumn[] {
+  const positions = wanted.map((id) => ids.indexOf(id));
+  return storedColumns(table.schema, positions);
+}
+
+export function describeMatch(context: PlanContext, { index, used }: IndexMatch): string {
+  const conjuncts = used.map(({ conjunct }) => conjunct);
+  return `${index.isPrimary ? 'primary key' : `index ${index.name}`} [${describeAll(context, conjuncts)}]`;
+}
+
+/** `, label [a, b]`, or nothing when there is none. */
+export function describeList(context: PlanContext, label: string, exprs: readonly Expr[]): string {
+  return exprs.length > 0 ? `, ${label} [${describeAll(context, exprs)}]` : '';
+}
+
+function keyRangesOf({ index, position, equalities, lower, upper }: IndexMatch): KeyRanges {
+  const lists = equalities.map(({ values }) => values);
+  return {
+    index: position,
+    isPrimary: index.isPrimary,
+    equalities: lists,
+    lower: lower && boundOf(lower),
+    upper: upper && boundOf(upper),
+  };
+}
+
+/** A scan is two pipelines. Each conjunct, all of which read a column, runs at the cheapest level that is right. */
+export function lowerTableScan(
+  builder: SpecBuilder,
+  scan: ScanNode,
+  filter: readonly Expr[],
+  needed: ReadonlySet<ColumnId>,
+  inKeyOrder: boolean,
+): Flow {
+  const { context } = builder;
+  const { pushdown } = context.request.settings;
+  const { schema } = scan.table;
+  const match = pushdown ? chooseKeyRanges(context, scan, filter) : undefined;
+  const conjuncts = inEvaluationOrder(match?.index.isPrimary ? withoutUsed(filter, match) : filter);
+  const output = scan.ids.filter((id) => needed.has(id));
+  const layout = [...conjuncts.reduce((ids, conjunct) => columnsOf(conjunct, ids), new Set(output))];
+  const access: TableAccess = {
+    slot: builder.newSlot(),
+    table: scan.tablePosition,
+    columns: storedColumnsOf(scan, layout),
+    keyRanges: match && keyRangesOf(match),
+    conjuncts: conjuncts.map((conjunct) => inLayout(conjunct, layout)),
+    terms: pushdown ? pushedTermsOf(context, conjuncts, layout) : [],
+    order: inKeyOrder ? storedColumns(schema, primaryKeyOf(schema)?.columns ?? []) : undefined,
+  };
+
+  const ranges = match ? `, key ranges on ${describeMatch(context, match)}` : '';
+  const prepare = (): AnySpec => ({ kind: 'scanPrepare', title: `ScanPrepare ${schema.name}${ranges}`, access });
+  const prepared = new Flow(builder, prepare, []).end({ kind: 'noopSink', title: 'NoopSink' });
+
+  const pushedIndexes = new Set(access.terms.flatMap((term) => term.conjuncts));
+  const pushed = describeList(
+    context,
+    'pushed down',
+    conjuncts.filter((_, index) => pushedIndexes.has(index)),
+  );
+  const residual = describeList(
+    context,
+    'residual',
+    conjuncts.filter((_, index) => !pushedIndexes.has(index)),
+  );
+  const title = `Scan ${schema.name}${inKeyOrder ? ' in key order' : ''}${pushed}${residual}`;
+  const shared = { title, access, types: builder.typesOf(output), bufferSlot: builder.newSlot() };
+  return new Flow(builder, (use) => ({ kind: 'tableScan', ...shared, ...use }), output, [prepared]);
+}
+
+export function lowerOtherSource(
+  builder: SpecBuilder,
+  node: Exclude<SourceNode, ScanNode>,
+  needed: ReadonlySet<ColumnId>,
+): Flow {
+  const output = node.ids.filter((id) => needed.has(id));
+  const columns = output.map((id) => node.ids.indexOf(id));
+  const shared = { types: builder.typesOf(output), bufferSlot: builder.newSlot() };
+  if (node.kind === 'input') {
+    return new Flow(
+      builder,
+      (use) => ({ kind: 'inputScan', title: `Read ${node.name}`, input: node.input, columns, ...shared, ...use }),
+      output,
+    );
+  }
+  if (node.kind === 'values') {
+    const rows = node.rows.map((row) => columns.map((column) => row[column]));
+    return new Flow(builder, (use) => ({ kind: 'valuesScan', title: 'Values', rows, ...shared, ...use }), output);
+  }
+  const title = `Range ${describeAll(builder.context, node.args)}`;
+  const slot = builder.newSlot();
+  return new Flow(builder, (use) => ({ kind: 'rangeScan', title, args: node.args, slot, ...shared, ...use }), output);
+}

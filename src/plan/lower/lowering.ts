@@ -1,0 +1,138 @@
+import { type Expr, isRowIndependent } from '../../expr/expr.js';
+import type { RowWindow } from '../../operators/limit.js';
+import { primaryKeyOf } from '../../storage/schema.js';
+import { columnFor } from '../computed.js';
+import { describeAll, describeIn } from '../describe.js';
+import type { AggregateNode, ColumnId, Computed, LogicalNode, ScanNode, SortKey, SortNode } from '../logical.js';
+import { partition } from '../partition.js';
+import { inEvaluationOrder } from './conjunct-order.js';
+import { Flow, inLayout, type SpecBuilder } from './flow.js';
+import { lowerJoin, withColumnsOf } from './lower-join.js';
+import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
+
+/** The scan whose key order would put the node's rows in this order. Filters and nested-loop joins keep an order. */
+function scanInOrderOf(node: LogicalNode, keys: readonly SortKey[]): ScanNode | undefined {
+  if (node.kind === 'join') return scanInOrderOf(node.left, keys);
+  if (node.kind === 'filter' || node.kind === 'extend') return scanInOrderOf(node.child, keys);
+  if (node.kind !== 'scan') return undefined;
+  const primaryKey = primaryKeyOf(node.table.schema)?.columns ?? [];
+  return keys.every(({ id, descending }, position) => !descending && id === node.ids[primaryKey[position]])
+    ? node
+    : undefined;
+}
+
+/** Turns a logical plan into pipelines, cut wherever an operator needs all its input. Unused columns are dropped. */
+export class Lowering {
+  private readonly scansInKeyOrder = new Set<ScanNode>();
+
+  constructor(private readonly builder: SpecBuilder) {}
+
+  /** The flow has every needed column that the node can give, and perhaps others. */
+  lower(node: LogicalNode, needed: ReadonlySet<ColumnId>): Flow {
+    switch (node.kind) {
+      case 'scan':
+        return this.lowerFilter(node, [], needed);
+      case 'filter':
+        return this.lowerFilter(node.child, node.conjuncts, needed);
+      case 'extend':
+        return this.lowerExtend(node.child, node.computed, needed);
+      case 'join':
+        return lowerJoin(this.builder, node, needed, (child, ids) => this.lower(child, ids));
+      case 'aggregate':
+        return this.lowerAggregate(node);
+      case 'sort':
+        return this.lowerSort(node, needed);
+      case 'limit':
+        return this.lowerLimit(node.child, { limit: node.limit, offset: node.offset }, needed);
+      default:
+        return lowerOtherSource(this.builder, node, needed);
+    }
+  }
+
+  private lowerFilter(child: LogicalNode, all: readonly Expr[], needed: ReadonlySet<ColumnId>): Flow {
+    const { builder } = this;
+    const [inScan, others] = partition(all, (conjunct) => child.kind === 'scan' && !isRowIndependent(conjunct));
+    const flow =
+      child.kind === 'scan'
+        ? lowerTableScan(builder, child, inScan, needed, this.scansInKeyOrder.has(child))
+        : this.lower(child, withColumnsOf(needed, others));
+    if (others.length === 0) return flow;
+    const conjuncts = inEvaluationOrder(others).map((conjunct) => inLayout(conjunct, flow.layout));
+    return flow.add({ kind: 'filter', title: `Filter ${describeAll(builder.context, others, ' AND ')}`, conjuncts });
+  }
+
+  private lowerExtend(child: LogicalNode, computed: readonly Computed[], needed: ReadonlySet<ColumnId>): Flow {
+    const wanted = computed.filter(({ id }) => needed.has(id));
+    const flow = this.lower(
+      child,
+      withColumnsOf(
+        needed,
+        wanted.map(({ expr }) => expr),
+      ),
+    );
+    if (wanted.length === 0) return flow;
+    const ids = [...needed].filter((id) => flow.layout.includes(id) || wanted.some((column) => column.id === id));
+    return flow.project(ids, wanted);
+  }
+
+  private lowerAggregate({ child, keys, aggregates }: AggregateNode): Flow {
+    const { builder } = this;
+    const { context } = builder;
+    const computed: Computed[] = [];
+    const asColumn = (expr: Expr): Expr =>
+      expr.kind === 'column' ? expr : context.exprOf(columnFor(context, computed, expr));
+    const keyColumns = keys.map(({ expr }) => asColumn(expr));
+    const calls = aggregates.map(({ call }) => ({ ...call, args: call.args.map(asColumn) }));
+    const input = this.lowerExtend(
+      child,
+      computed,
+      withColumnsOf(new Set(), [...keyColumns, ...calls.flatMap(({ args }) => args)]),
+    );
+
+    const place = (expr: Expr): Expr => inLayout(expr, input.layout);
+    const grouping = {
+      slot: builder.newSlot(),
+      keys: keyColumns.map(place),
+      aggregates: calls.map((call) => ({ ...call, args: call.args.map(place) })),
+    };
+    const names = aggregates.map(({ id }) => ` ${context.columns[id].name}`).join(',');
+    const title = `AggregateSink${names}${keys.length > 0 ? ` by ${describeAll(context, keyColumns)}` : ''}`;
+    const sink = input.end({ kind: 'aggregateSink', title, ...grouping });
+    const layout = [...keys, ...aggregates].map(({ id }) => id);
+    return new Flow(builder, () => ({ kind: 'aggregateSource', title: 'AggregateSource', ...grouping }), layout, [
+      sink,
+    ]);
+  }
+
+  private lowerSort({ child, keys }: SortNode, needed: ReadonlySet<ColumnId>, window?: RowWindow): Flow {
+    const { builder } = this;
+    const orderedScan = scanInOrderOf(child, keys);
+    if (orderedScan) {
+      this.scansInKeyOrder.add(orderedScan);
+      return this.lower(child, needed);
+    }
+    const kept = new Set([...needed, ...keys.map(({ id }) => id)]);
+    const input = this.lower(child, kept);
+    const layout = input.layout.filter((id) => kept.has(id));
+    const types = builder.typesOf(layout);
+    const columns = types.map((type, column) => ({ column, type }));
+    const key = keys.map(({ id, descending, nullsFirst }) => ({
+      ...columns[layout.indexOf(id)],
+      descending,
+      nullsFirst,
+    }));
+    const names = keys.map(({ id, descending }) => `${builder.context.columns[id].name}${descending ? ' DESC' : ''}`);
+    const slot = builder.newSlot();
+    const title = `${window?.limit ? 'TopN' : 'Sort'} by ${names.join(', ')}`;
+    const sink = input.project(layout).end({ kind: 'runSink', title, slot, types, key, window });
+    return new Flow(builder, () => ({ kind: 'mergeSource', title: 'MergeRuns', slot, columns, key }), layout, [sink]);
+  }
+
+  private lowerLimit(child: LogicalNode, window: RowWindow, needed: ReadonlySet<ColumnId>): Flow {
+    const { context } = this.builder;
+    const flow = child.kind === 'sort' ? this.lowerSort(child, needed, window) : this.lower(child, needed);
+    const offset = window.offset ? ` offset ${describeIn(context, window.offset)}` : '';
+    const title = `Limit ${window.limit ? describeIn(context, window.limit) : 'all'}${offset}`;
+    return flow.gather().add({ kind: 'limit', title, ...window });
+  }
+}

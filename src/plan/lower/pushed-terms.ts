@@ -1,0 +1,52 @@
+import { columnsOf, type Expr } from '../../expr/expr.js';
+import { type ColumnTest, MAX_PUSHED_TERMS, type PushedTerm } from '../../operators/scan/table-access.js';
+import type { ColumnId } from '../logical.js';
+import { asColumnComparison, isLowerBound, isUpperBound } from '../optimize/column-comparison.js';
+import { boundOf } from '../optimize/index-match.js';
+import type { PlanContext } from '../plan-context.js';
+
+/** The smallest and largest of a longer list would hardly rule out a block. */
+const MAX_BOUNDED_LIST = 1024;
+
+function testOf(context: PlanContext, conjunct: Expr, id: ColumnId): ColumnTest | undefined {
+  const negated = conjunct.kind === 'not' ? conjunct.args[0] : undefined;
+  const nullTest = negated ?? conjunct;
+  if (nullTest.kind === 'isNull' && nullTest.args[0].kind === 'column')
+    return { kind: negated ? 'isNotNull' : 'isNull' };
+  const comparison = asColumnComparison(conjunct, [id]);
+  if (!comparison || comparison.values.length > MAX_BOUNDED_LIST) {
+    return context.columns[id].type.name === 'VARCHAR' ? { kind: 'other' } : undefined;
+  }
+  if (comparison.operator === 'IN') return { kind: 'among', values: comparison.values };
+  if (comparison.operator === '<>') return { kind: 'unequal', value: comparison.values[0] };
+  const bounds = [boundOf(comparison)];
+  return {
+    kind: 'range',
+    lower: isUpperBound(comparison) ? [] : bounds,
+    upper: isLowerBound(comparison) ? [] : bounds,
+  };
+}
+
+/** The conjuncts on one column that a scan can test in stored form. All the bounds on a column make one term. */
+export function pushedTermsOf(
+  context: PlanContext,
+  conjuncts: readonly Expr[],
+  layout: readonly ColumnId[],
+): PushedTerm[] {
+  const terms: PushedTerm[] = [];
+  for (const [index, conjunct] of conjuncts.entries()) {
+    const [id, ...otherIds] = columnsOf(conjunct);
+    const test = otherIds.length === 0 ? testOf(context, conjunct, id) : undefined;
+    if (!test) continue;
+    const position = layout.indexOf(id);
+    const earlier = terms.findIndex((term) => term.position === position && term.test.kind === 'range');
+    const other = terms[earlier]?.test;
+    if (test.kind === 'range' && other?.kind === 'range') {
+      const merged = { ...test, lower: [...other.lower, ...test.lower], upper: [...other.upper, ...test.upper] };
+      terms[earlier] = { position, test: merged, conjuncts: [...terms[earlier].conjuncts, index] };
+    } else if (terms.length < MAX_PUSHED_TERMS) {
+      terms.push({ position, test, conjuncts: [index] });
+    }
+  }
+  return terms;
+}

@@ -1,0 +1,84 @@
+import { columnExpr, type Expr } from '../expr/expr.js';
+import type { Settings } from '../pipeline/settings.js';
+import type { FileReference, Name } from '../sql/ast.js';
+import { errorAt } from '../sql/source-error.js';
+import type { Manifest } from '../storage/manifest.js';
+import type { TableVersion } from '../storage/table-version.js';
+import { type ErrorCode, MorselError } from '../types/errors.js';
+import { didYouMean } from '../types/nearest-match.js';
+import type { Column, SqlType } from '../types/sql-type.js';
+import type { Input } from '../wasm/chunk-reader.js';
+import type { Heap } from '../wasm/heap.js';
+import type { ColumnId } from './logical.js';
+
+/** All that a plan depends on. */
+export interface PlanRequest {
+  readonly sql: string;
+  readonly heap: Heap;
+  readonly manifest: Manifest;
+  readonly settings: Settings;
+  readonly parameterTypes: readonly SqlType[];
+}
+
+/** A name from SQL text has a position, and one from a call's arguments or data has none. */
+export type LooseName = Pick<Name, 'text'> & Partial<Name>;
+
+export interface ColumnInfo extends Column {
+  /** For a column that is read from a table. */
+  readonly origin?: { readonly table: TableVersion; readonly column: number };
+}
+
+/** What the stages of planning one statement share. */
+export class PlanContext {
+  /** By id. */
+  readonly columns: ColumnInfo[] = [];
+  readonly tables: TableVersion[] = [];
+  readonly inputs: Input[] = [];
+  /** The statement's files, which must be opened before it is bound. */
+  readonly files: Map<FileReference, Input> = new Map();
+
+  constructor(readonly request: PlanRequest) {}
+
+  addColumn(column: ColumnInfo): ColumnId {
+    return this.columns.push(column) - 1;
+  }
+
+  exprOf(id: ColumnId): Expr {
+    return columnExpr(id, this.columns[id].type);
+  }
+
+  /** Returns its position among the query's tables. */
+  useTable(table: TableVersion): number {
+    return this.tables.includes(table) ? this.tables.indexOf(table) : this.tables.push(table) - 1;
+  }
+
+  table({ text, at }: LooseName): TableVersion {
+    const { manifest } = this.request;
+    const table = manifest.findTable(text);
+    if (table) return table;
+    const names = Array.from(manifest.tables.values(), ({ schema }) => schema.name);
+    throw this.error('BINDER', `Unknown table "${text}".${didYouMean(text, names)}`, at);
+  }
+
+  file(reference: FileReference): Input {
+    const input = this.files.get(reference);
+    if (!input) throw new Error(`the file ${reference.path} was not opened`);
+    return input;
+  }
+
+  error(code: ErrorCode, message: string, at: number | undefined): MorselError {
+    return at === undefined ? new MorselError(code, message) : errorAt(code, message, this.request.sql, at);
+  }
+
+  /** Gives a position to the errors of code that knows no SQL text. */
+  located<Result>(at: number, build: () => Result): Result {
+    try {
+      return build();
+    } catch (error) {
+      if (!(error instanceof MorselError) || error.line !== undefined) throw error;
+      const [headline, ...details] = error.message.split('\n');
+      const { message, line, column } = this.error(error.code, headline, at);
+      throw new MorselError(error.code, [message, ...details].join('\n'), { line, column });
+    }
+  }
+}

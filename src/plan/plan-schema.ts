@@ -1,0 +1,96 @@
+import type { AnySpec } from '../operators/registry.js';
+import type { Name, Statement } from '../sql/ast.js';
+import { storedColumns } from '../storage/schema.js';
+import { TableVersion } from '../storage/table-version.js';
+import { didYouMean } from '../types/nearest-match.js';
+import { bindQuery } from './bind/bind-query.js';
+import { sameName } from './bind/scope.js';
+import { Flow, SpecBuilder } from './lower/flow.js';
+import type { Plan } from './plan.js';
+import type { PlanContext } from './plan-context.js';
+import { planCreateFrom, resolveColumns } from './plan-insert.js';
+
+const NOTHING: Plan = { kind: 'nothing' };
+
+interface FoundIndex {
+  readonly table: TableVersion;
+  readonly position: number;
+  readonly name: string;
+}
+
+function secondaryIndexes({ request }: PlanContext): FoundIndex[] {
+  return [...request.manifest.tables.values()].flatMap((table) =>
+    table.schema.indexes.flatMap(({ name, isPrimary }, position) => (isPrimary ? [] : { table, position, name })),
+  );
+}
+
+function findIndex(context: PlanContext, { text }: Name): FoundIndex | undefined {
+  return secondaryIndexes(context).find(({ name }) => sameName(name, text));
+}
+
+export function planCreateTable(
+  context: PlanContext,
+  statement: Statement & { kind: 'createTable' | 'createTableAs' },
+): Plan {
+  const { text: name, at } = statement.name;
+  if (context.request.manifest.findTable(name) && !statement.orReplace) {
+    if (statement.ifNotExists) return NOTHING;
+    throw context.error('BINDER', `Table "${name}" already exists`, at);
+  }
+  if (statement.kind === 'createTableAs') return planCreateFrom(context, name, bindQuery(context, statement.query));
+
+  const declared = { name, columns: statement.columns.map((column) => ({ ...column, name: column.name.text })) };
+  // Finds a repeated name.
+  resolveColumns(
+    context,
+    declared,
+    statement.columns.map((column) => column.name),
+  );
+  const key = statement.primaryKey.length > 0 ? resolveColumns(context, declared, statement.primaryKey) : [];
+  const columns = declared.columns.map((column, position) => ({
+    ...column,
+    notNull: column.notNull || key.includes(position),
+  }));
+  const indexes = key.length > 0 ? [{ name: 'primary key', columns: key, isPrimary: true }] : [];
+  return { kind: 'catalog', name, table: new TableVersion({ name, columns, indexes }, [[]]) };
+}
+
+export function planCreateIndex(context: PlanContext, statement: Statement & { kind: 'createIndex' }): Plan {
+  const table = context.table(statement.table);
+  const { text: name, at } = statement.name;
+  if (findIndex(context, statement.name)) {
+    if (statement.ifNotExists) return NOTHING;
+    throw context.error('BINDER', `Index "${name}" already exists`, at);
+  }
+  const { schema } = table;
+  const columns = resolveColumns(context, schema, statement.columns);
+  const builder = new SpecBuilder(context);
+  const build: AnySpec = {
+    kind: 'indexBuild',
+    title: `BuildIndex ${name} on ${schema.name}`,
+    table: context.useTable(table),
+    key: storedColumns(schema, columns),
+  };
+  new Flow(builder, () => build, []).end({ kind: 'noopSink', title: 'NoopSink' });
+  const target = { ...schema, indexes: [...schema.indexes, { name, columns, isPrimary: false }] };
+  return { kind: 'pipelines', spec: builder.build(), columns: [], tables: context.tables, inputs: [], target };
+}
+
+export function planDrop(context: PlanContext, { object, name, ifExists }: Statement & { kind: 'drop' }): Plan {
+  if (object === 'table') {
+    if (ifExists && !context.request.manifest.findTable(name.text)) return NOTHING;
+    return { kind: 'catalog', name: context.table(name).schema.name };
+  }
+  const found = findIndex(context, name);
+  if (!found && ifExists) return NOTHING;
+  if (!found) {
+    const names = secondaryIndexes(context).map((index) => index.name);
+    throw context.error('BINDER', `Unknown index "${name.text}".${didYouMean(name.text, names)}`, name.at);
+  }
+  const { table, position } = found;
+  const schema = { ...table.schema, indexes: table.schema.indexes.toSpliced(position, 1) };
+  const tablets = table.tablets.map((tablet) =>
+    tablet.map((entry) => ({ ...entry, indexes: entry.indexes.toSpliced(position, 1) })),
+  );
+  return { kind: 'catalog', name: schema.name, table: new TableVersion(schema, tablets) };
+}

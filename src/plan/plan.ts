@@ -1,0 +1,45 @@
+import type { AnySpec } from '../operators/registry.js';
+import type { QuerySpec } from '../pipeline/pipeline-spec.js';
+import type { TableSchema } from '../storage/schema.js';
+import type { TableVersion } from '../storage/table-version.js';
+import type { Column } from '../types/sql-type.js';
+import type { Input } from '../wasm/chunk-reader.js';
+import type { ColumnId, LogicalNode } from './logical.js';
+import { SpecBuilder } from './lower/flow.js';
+import { Lowering } from './lower/lowering.js';
+import { pushFilters } from './optimize/push-filters.js';
+import type { PlanContext } from './plan-context.js';
+
+/** A statement that runs as pipelines. It can run again on any version in which its tables have the same schemas. */
+export interface PipelinePlan {
+  readonly kind: 'pipelines';
+  readonly spec: QuerySpec;
+  /** Of the result. A write has none. */
+  readonly columns: readonly Column[];
+  /** As they were when it was planned. Only their schemas and sizes may be used later. */
+  readonly tables: readonly TableVersion[];
+  readonly inputs: readonly Input[];
+  /** The table that it writes, as it will be afterwards. */
+  readonly target?: TableSchema;
+}
+
+/** A statement that only changes the catalog: the name will stand for this table, or for none. */
+export interface CatalogPlan {
+  readonly kind: 'catalog';
+  readonly name: string;
+  readonly table?: TableVersion;
+}
+
+export type Plan = PipelinePlan | CatalogPlan | { readonly kind: 'nothing' };
+
+/** Optimises the node, and sends these of its columns, in the order of its rows, to a sink on the calling thread. */
+export function planInto(
+  context: PlanContext,
+  node: LogicalNode,
+  ids: readonly ColumnId[],
+  sink: AnySpec,
+): PipelinePlan {
+  const builder = new SpecBuilder(context);
+  new Lowering(builder).lower(pushFilters(context, node), new Set(ids)).project(ids).gather().end(sink);
+  return { kind: 'pipelines', spec: builder.build(), columns: [], tables: context.tables, inputs: context.inputs };
+}
