@@ -21,13 +21,11 @@ export function arrays(db, sql, parameters = []) {
 /** The work of the last query that `run` starts. */
 export async function workOf(db, run) {
   const engine = engineOf(db);
-  let last;
-  engine.onExecution = (execution) => {
-    last = execution;
-  };
+  const executions = [];
+  engine.onExecution = (execution) => executions.push(execution);
   const result = await (typeof run === 'string' ? arrays(db, run) : run());
   engine.onExecution = undefined;
-  const operators = last.profiles.flat(3);
+  const operators = executions.at(-1).profiles.flat(3);
   /** A profile for each driver of the operators whose title starts so. */
   const drivers = (title) => operators.filter((operator) => operator.title.startsWith(title));
   const total = (title, counter) => {
