@@ -1,0 +1,71 @@
+import { parseArgs } from 'node:util';
+import { runFilter } from './kernels/filter.js';
+import { runMerge } from './kernels/merge.js';
+import { runProbe } from './kernels/probe.js';
+import { printMachine } from './report.js';
+import { runBatching } from './run-batching.js';
+import { type Comparison, ENGINES, runWorkload } from './run-workload.js';
+
+interface Options {
+  readonly scale: number;
+  readonly skipped: readonly string[];
+}
+
+type Part = (options: Options) => Promise<void>;
+
+function workload(comparison: Comparison): Part {
+  return async ({ scale, skipped }) => {
+    const engines = comparison.engines.filter((engine) => !skipped.includes(engine));
+    if (engines.length > 0) await runWorkload({ ...comparison, engines }, scale);
+  };
+}
+
+/** They run in this order. Typed-array loops are slower once the peers have run, which would flatter the kernels. */
+const PARTS: Record<string, Part> = {
+  async kernels() {
+    for (const run of [runFilter, runProbe, runMerge]) await run();
+  },
+  batching: ({ scale }) => runBatching(scale),
+  'index-join': workload({
+    workload: 'index-join',
+    engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm'],
+    outsideMean: ['point'],
+    targets: { 'sqlite-wasm': 4 },
+  }),
+  live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
+};
+
+const DEFAULT_PARTS = ['kernels', 'batching', 'index-join'];
+
+const USAGE = `Usage: npm run bench -- [part ...] [--scale N] [--skip engine ...]
+
+  part           ${Object.keys(PARTS).join(', ')}; by default ${DEFAULT_PARTS.join(', ')}
+  --scale N      the size of a workload's tables, 1 by default; the kernels have one size
+  --skip engine  leaves out one of ${Object.keys(ENGINES).join(', ')}; may be repeated`;
+
+function parseCommand(): Options & { parts: string[]; help: boolean } {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { scale: { type: 'string' }, skip: { type: 'string', multiple: true }, help: { type: 'boolean' } },
+  });
+  const { scale = '1', skip: skipped = [], help = false } = values;
+  if (!(Number(scale) > 0 && Number(scale) < Infinity))
+    throw new Error(`The scale must be a positive number, not ${scale}`);
+  for (const part of positionals) if (!Object.hasOwn(PARTS, part)) throw new Error(`Unknown part ${part}\n\n${USAGE}`);
+  for (const engine of skipped)
+    if (!Object.hasOwn(ENGINES, engine)) throw new Error(`Unknown engine ${engine}\n\n${USAGE}`);
+  return { parts: positionals.length > 0 ? positionals : DEFAULT_PARTS, scale: Number(scale), skipped, help };
+}
+
+async function main(): Promise<void> {
+  const { parts, help, ...options } = parseCommand();
+  if (help) return console.log(USAGE);
+  printMachine();
+  for (const [name, run] of Object.entries(PARTS)) if (parts.includes(name)) await run(options);
+}
+
+// Caught here, since DuckDB-Wasm installs handlers of its own for errors that nothing catches.
+await main().catch((error: unknown) => {
+  console.error(error);
+  process.exit(1);
+});

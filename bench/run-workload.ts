@@ -1,0 +1,94 @@
+import { open } from 'morseldb';
+import { checkAnswers, type Rows } from './answers.js';
+import { type Dataset, makeDataset, type Query } from './dataset.js';
+import { loadNativeDuckDb } from './engines/duckdb-native.js';
+import { loadDuckDbWasm } from './engines/duckdb-wasm.js';
+import { answersOf, type Engine, preparePass } from './engines/engine.js';
+import { loadMorselDb } from './engines/morseldb.js';
+import { loadSqliteWasm } from './engines/sqlite-wasm.js';
+import { formatRatio, formatTarget, formatTime, geometricMean, printHeading, printTable } from './report.js';
+import { bestTime, singleTime } from './timing.js';
+
+/** Each runs on one thread. */
+export const ENGINES = {
+  morseldb: async (dataset: Dataset): Promise<Engine> => loadMorselDb(await open({ threads: 1 }), dataset),
+  'sqlite-wasm': loadSqliteWasm,
+  'duckdb-wasm': loadDuckDbWasm,
+  duckdb: loadNativeDuckDb,
+};
+
+export type EngineName = keyof typeof ENGINES;
+
+export interface Comparison {
+  readonly workload: string;
+  /** The ratios are to the first of these that runs. */
+  readonly engines: readonly EngineName[];
+  /** Queries that are shown, but left out of the geometric mean. */
+  readonly outsideMean?: readonly string[];
+  /** How many times a peer's speed morseldb should reach in the mean. */
+  readonly targets?: Partial<Record<EngineName, number>>;
+}
+
+/** Milliseconds for a pass. A read is checked before it is timed; a write, by the rows it changed, after its only pass. */
+export async function checkedTime(engine: Engine, query: Query, expected: readonly Rows[]): Promise<number> {
+  const pass = await preparePass(engine, query);
+  let answers = (): Rows[] => [];
+  const firstTime = await singleTime(async () => {
+    answers = await pass();
+  });
+  checkAnswers(engine.name, query, answers(), expected);
+  return query.writes ? firstTime : bestTime(pass);
+}
+
+interface Timing {
+  readonly query: Query;
+  /** For each engine. */
+  readonly times: readonly number[];
+}
+
+function printTimings(
+  { engines: names, outsideMean = [], targets }: Comparison,
+  engines: Engine[],
+  timings: Timing[],
+): void {
+  const peers = engines.slice(1);
+  const ratiosOf = ({ times: [own, ...others] }: Timing): number[] => others.map((time) => time / own);
+  printTable(
+    ['query', 'executions', ...engines.map(({ name }) => `${name} ms`), ...peers.map(({ name }) => `vs ${name}`)],
+    timings.map((timing) => [
+      timing.query.name,
+      String(timing.query.parameters?.length ?? 1),
+      ...timing.times.map(formatTime),
+      ...ratiosOf(timing).map(formatRatio),
+    ]),
+  );
+  const counted = timings.filter(({ query }) => !outsideMean.includes(query.name));
+  const without = outsideMean.length > 0 ? ` (without ${outsideMean.join(', ')})` : '';
+  if (peers.length > 0) console.log(`\nSpeed of ${engines[0].name}, geometric mean of ${counted.length}${without}:`);
+  for (const [peer, { name }] of peers.entries()) {
+    const mean = geometricMean(counted.map((timing) => ratiosOf(timing)[peer]));
+    const target = names[0] === 'morseldb' ? targets?.[names[peer + 1]] : undefined;
+    console.log(`  vs ${name}: ${target ? formatTarget(mean, target) : formatRatio(mean)}`);
+  }
+}
+
+/** The engines take turns at each query, so that a slow spell of the machine falls on them alike. */
+export async function runWorkload(comparison: Comparison, scale: number): Promise<void> {
+  printHeading(`${comparison.workload} at scale ${scale}, on one thread: the time of a pass over all executions`);
+  const dataset = await makeDataset(comparison.workload, scale);
+  const oracle = await loadNativeDuckDb(dataset);
+  const engines: Engine[] = [];
+  for (const name of comparison.engines) engines.push(await ENGINES[name](dataset));
+  console.log(engines.map(({ name, version }) => `${name} ${version}`).join(', '));
+  console.log(`Answers are checked against native DuckDB ${oracle.version}\n`);
+
+  const timings: Timing[] = [];
+  for (const query of dataset.queries) {
+    const expected = await answersOf(oracle, query);
+    const times: number[] = [];
+    for (const engine of engines) times.push(await checkedTime(engine, query, expected));
+    timings.push({ query, times });
+  }
+  printTimings(comparison, engines, timings);
+  for (const engine of [oracle, ...engines]) await engine.close();
+}
