@@ -16,6 +16,8 @@ export type ComparisonOperator = '=' | '<>' | '<' | '<=' | '>' | '>=' | 'IS DIST
 export type Expression = Located &
   (
     | { kind: 'null' }
+    /** The keyword, in `VALUES` and `SET`. */
+    | { kind: 'default' }
     | { kind: 'boolean'; value: boolean }
     /** The digits as written, with the minus sign if one stands directly before them. */
     | { kind: 'number'; text: string }
@@ -111,26 +113,51 @@ export interface ColumnDefinition {
   name: Name;
   type: SqlType;
   notNull: boolean;
+  default?: Expression;
+}
+
+export interface TableDefinition {
+  columns: ColumnDefinition[];
+  /** Empty when there is none. Keys are the same whether they were declared on a column or on the table. */
+  primaryKey: Name[];
+  uniqueKeys: Name[][];
+  partitioning?: Located & { columns: Name[]; count: number };
+}
+
+export interface Assignment {
+  column: Name;
+  value: Expression;
+}
+
+/** Also `INSERT OR REPLACE` and `INSERT OR IGNORE`. */
+export interface OnConflict extends Located {
+  /** Empty when the statement names no key. */
+  columns: Name[];
+  action: 'nothing' | 'replace' | Assignment[];
+  where?: Expression;
+}
+
+export interface Write {
+  table: Name;
+  alias?: Name;
+  /** Empty when there is no `RETURNING`. */
+  returning: SelectItem[];
 }
 
 export type Statement = Located &
   (
     | { kind: 'query'; query: Query }
     | { kind: 'explain'; analyze: boolean; statement: Statement }
-    /** `primaryKey` is empty when there is none, and the same whether it was declared on a column or on the table. */
-    | {
-        kind: 'createTable';
-        name: Name;
-        ifNotExists: boolean;
-        orReplace: boolean;
-        columns: ColumnDefinition[];
-        primaryKey: Name[];
-      }
+    | ({ kind: 'createTable'; name: Name; ifNotExists: boolean; orReplace: boolean } & TableDefinition)
     | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; query: Query }
-    | { kind: 'createIndex'; name: Name; ifNotExists: boolean; table: Name; columns: Name[] }
+    | { kind: 'createIndex'; name: Name; ifNotExists: boolean; isUnique: boolean; table: Name; columns: Name[] }
     | { kind: 'drop'; object: 'table' | 'index'; name: Name; ifExists: boolean }
-    /** `columns` is empty when the statement lists none. */
-    | { kind: 'insert'; table: Name; columns: Name[]; query: Query }
+    /** `columns` is empty when the statement lists none. `DEFAULT VALUES` has no query. */
+    | ({ kind: 'insert'; columns: Name[]; query?: Query; onConflict?: OnConflict } & Write)
+    | ({ kind: 'update'; assignments: Assignment[]; where?: Expression } & Write)
+    /** Also `TRUNCATE`. */
+    | ({ kind: 'delete'; where?: Expression } & Write)
+    | { kind: 'begin' | 'commit' | 'rollback' | 'checkpoint' }
     | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }
     /** `RESET name` has no value. */
     | { kind: 'set'; name: Name; value?: string | number | boolean }

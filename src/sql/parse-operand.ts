@@ -20,6 +20,9 @@ export function parseOperand(parser: ParseContext): Expression {
     case 'NULL':
       parser.next();
       return { kind: 'null', at };
+    case 'DEFAULT':
+      parser.next();
+      return { kind: 'default', at };
     case 'TRUE':
     case 'FALSE':
       return { kind: 'boolean', value: parser.next().key === 'TRUE', at };

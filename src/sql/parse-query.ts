@@ -48,7 +48,7 @@ function parseSelect(parser: ParseContext): Select {
   return select;
 }
 
-function parseSelectItem(parser: ParseContext): SelectItem {
+export function parseSelectItem(parser: ParseContext): SelectItem {
   const { at } = parser.token;
   const qualifiedStar = parser.peek(1).key === '.' && parser.peek(2).key === '*';
   if (qualifiedStar || parser.sees('*')) {

@@ -2,6 +2,7 @@ import type { Statement } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseConstant, parseCopySource } from './parse-file.js';
 import { parseCreate, parseDrop, parseObjectName } from './parse-schema.js';
+import { parseDelete, parseInsert, parseTruncate, parseUpdate } from './parse-write.js';
 import { seesParenthesizedQuery, seesQueryKeyword } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
 
@@ -10,7 +11,18 @@ const STATEMENTS = new Map<string, (parser: ParseContext) => Statement>([
   ['CREATE', parseCreate],
   ['DROP', parseDrop],
   ['INSERT', parseInsert],
+  ['UPDATE', parseUpdate],
+  ['DELETE', parseDelete],
+  ['TRUNCATE', parseTruncate],
   ['COPY', parseCopy],
+  ['BEGIN', parseTransaction('begin')],
+  ['START', parseTransaction('begin')],
+  ['COMMIT', parseTransaction('commit')],
+  ['END', parseTransaction('commit')],
+  ['ROLLBACK', parseTransaction('rollback')],
+  ['ABORT', parseTransaction('rollback')],
+  ['CHECKPOINT', parseCheckpoint],
+  ['FORCE', parseCheckpoint],
   ['EXPLAIN', parseExplain],
   ['SET', parseSet],
   ['RESET', parseSet],
@@ -33,16 +45,20 @@ function parseExplain(parser: ParseContext): Statement {
   return { kind: 'explain', analyze, statement: parseStatement(parser), at };
 }
 
-function parseInsert(parser: ParseContext): Statement {
-  const { at } = parser.next();
-  parser.expect('INTO');
-  const table = parseObjectName(parser, 'a table name');
-  parser.accept('BY', 'POSITION');
-  const columns = parser.sees('(') && !seesParenthesizedQuery(parser) ? parser.columnNames() : [];
-  parser.refuse(unsupported.BEFORE_INSERTED_ROWS);
-  const query = parser.query();
-  parser.refuse(unsupported.AFTER_INSERTED_ROWS);
-  return { kind: 'insert', table, columns, query, at };
+function parseTransaction(kind: 'begin' | 'commit' | 'rollback'): (parser: ParseContext) => Statement {
+  return (parser) => {
+    const { at } = parser.next();
+    if (!parser.accept('TRANSACTION')) parser.accept('WORK');
+    parser.refuse(unsupported.TRANSACTION_MODE);
+    return { kind, at };
+  };
+}
+
+function parseCheckpoint(parser: ParseContext): Statement {
+  const { at } = parser.token;
+  parser.accept('FORCE');
+  parser.expect('CHECKPOINT');
+  return { kind: 'checkpoint', at };
 }
 
 function parseCopy(parser: ParseContext): Statement {

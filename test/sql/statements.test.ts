@@ -101,11 +101,11 @@ const created = { name: 't', ifNotExists: false, orReplace: false };
 test.each([
   [
     'CREATE OR REPLACE TEMP TABLE t (a INT NULL PRIMARY KEY, b TEXT NOT NULL,)',
-    { kind: 'createTable', ...created, orReplace: true, columns: [a, b], primaryKey: ['a'] },
+    { kind: 'createTable', uniqueKeys: [], ...created, orReplace: true, columns: [a, b], primaryKey: ['a'] },
   ],
   [
     'CREATE TABLE t (a INT, CONSTRAINT k PRIMARY KEY (b, a), b TEXT CONSTRAINT n NOT NULL)',
-    { kind: 'createTable', ...created, columns: [a, b], primaryKey: ['b', 'a'] },
+    { kind: 'createTable', uniqueKeys: [], ...created, columns: [a, b], primaryKey: ['b', 'a'] },
   ],
   [
     'CREATE TABLE IF NOT EXISTS t AS (VALUES (1), (2))',
@@ -113,12 +113,12 @@ test.each([
   ],
   [
     'CREATE INDEX IF NOT EXISTS i ON t (a, b DESC)',
-    { kind: 'createIndex', name: 'i', ifNotExists: true, table: 't', columns: ['a', 'b'] },
+    { kind: 'createIndex', isUnique: false, name: 'i', ifNotExists: true, table: 't', columns: ['a', 'b'] },
   ],
   ['DROP TABLE t', { kind: 'drop', object: 'table', name: 't', ifExists: false }],
   ['DROP INDEX IF EXISTS i', { kind: 'drop', object: 'index', name: 'i', ifExists: true }],
-  ['INSERT INTO t (a) VALUES (1), (2)', { kind: 'insert', table: 't', columns: ['a'], query: values }],
-  ['INSERT INTO t (FROM u)', { kind: 'insert', table: 't', columns: [], query: selectAll(table('u')) }],
+  ['INSERT INTO t (a) VALUES (1), (2)', { kind: 'insert', returning: [], table: 't', columns: ['a'], query: values }],
+  ['INSERT INTO t (FROM u)', { kind: 'insert', returning: [], table: 't', columns: [], query: selectAll(table('u')) }],
   [
     "COPY t (a) FROM 'x' WITH (HEADER, FORMAT CSV, NULL '-')",
     {

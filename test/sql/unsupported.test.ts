@@ -86,25 +86,17 @@ test.each([
   ["SELECT ‸TIME '10:00:00'", 'TIME'],
   ["SELECT ‸TIMESTAMP WITH TIME ZONE '2024-01-01'", 'WITH TIME ZONE'],
   ['SELECT a::INT‸[]', 'list types'],
-  ['‸UPDATE t SET a = 1', 'UPDATE'],
-  ['EXPLAIN ‸DELETE FROM t', 'DELETE'],
-  ['‸TRUNCATE t', 'TRUNCATE'],
+  ['UPDATE t SET a = 1 ‸FROM u', 'UPDATE with FROM'],
+  ['UPDATE t SET ‸(a, b) = (1, 2)', 'several columns'],
+  ['DELETE FROM t ‸USING u', 'DELETE with USING'],
+  ['BEGIN ‸READ ONLY', 'READ ONLY'],
   ['‸ALTER TABLE t ADD a INT', 'ALTER'],
-  ['‸BEGIN', 'BEGIN'],
-  ['‸COMMIT', 'COMMIT'],
-  ['‸ROLLBACK', 'ROLLBACK'],
   ['‸DESCRIBE t', 'DESCRIBE'],
   ['‸SHOW TABLES', 'SHOW'],
   ['‸SET VARIABLE a = 1', 'SET VARIABLE'],
   ['SET a = ‸1 + 1', 'setting'],
   ['EXPLAIN ‸(FORMAT json) SELECT 1', 'EXPLAIN options'],
-  ['‸INSERT OR REPLACE INTO t VALUES (1)', 'INSERT OR REPLACE'],
   ['INSERT INTO t ‸BY NAME SELECT 1 a', 'BY NAME'],
-  ['INSERT INTO t VALUES (‸DEFAULT)', 'DEFAULT'],
-  ['INSERT INTO t FROM u ‸ON CONFLICT DO NOTHING', 'ON CONFLICT'],
-  ['INSERT INTO t VALUES (1) ‸RETURNING a', 'RETURNING'],
-  ['CREATE TABLE t (a INT ‸DEFAULT 1)', 'DEFAULT'],
-  ['CREATE TABLE t (a INT NOT NULL ‸UNIQUE)', 'UNIQUE'],
   ['CREATE TABLE t (a INT ‸REFERENCES u)', 'REFERENCES'],
   ['CREATE TABLE t (a INT, CONSTRAINT c ‸CHECK (a > 0))', 'CHECK'],
   ['CREATE TABLE t (a INT, ‸FOREIGN KEY (a) REFERENCES u (a))', 'FOREIGN KEY'],
@@ -112,7 +104,6 @@ test.each([
   ['CREATE TABLE t (a INT) ‸PARTITIONED BY (a)', 'PARTITIONED BY'],
   ['CREATE TABLE t ‸(a, b) AS SELECT 1, 2', 'column names'],
   ['CREATE OR REPLACE ‸VIEW v AS SELECT 1', 'views'],
-  ['CREATE ‸UNIQUE INDEX i ON t (a)', 'UNIQUE INDEX'],
   ['CREATE INDEX i ON t (‸lower(a))', 'expression'],
   ['DROP ‸VIEW v', 'views'],
   ['DROP TABLE t ‸CASCADE', 'CASCADE'],
@@ -125,8 +116,4 @@ test.each([
   expect(await duckDbParses(duckDb, sql)).toBe(true);
   expect(error).toMatchObject({ code: 'UNSUPPORTED', line: 1, column: marked.indexOf('‸') + 1 });
   expect(error.message.split(' (line')[0]).toContain(feature);
-});
-
-test("PARTITION BY, which is not DuckDB's", () => {
-  expect(errorOf('CREATE TABLE t (a INT) PARTITION BY HASH (a)')).toMatchObject({ code: 'UNSUPPORTED', column: 24 });
 });

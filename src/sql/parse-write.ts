@@ -1,0 +1,84 @@
+import type { Assignment, Name, OnConflict, SelectItem, Statement, Write } from './ast.js';
+import { isName } from './keywords.js';
+import type { ParseContext } from './parse-context.js';
+import { parseSelectItem } from './parse-query.js';
+import { parseObjectName } from './parse-schema.js';
+import { seesParenthesizedQuery } from './query-lookahead.js';
+import * as unsupported from './unsupported.js';
+
+function parseTarget(parser: ParseContext, allowsBareAlias: boolean): Pick<Write, 'table' | 'alias'> {
+  const table = parseObjectName(parser, 'a table name');
+  const hasAlias = parser.accept('AS') || (allowsBareAlias && isName(parser.token) && !parser.sees('SET'));
+  return { table, alias: hasAlias ? parser.label() : undefined };
+}
+
+function parseReturning(parser: ParseContext): SelectItem[] {
+  return parser.accept('RETURNING') ? parser.list(() => parseSelectItem(parser)) : [];
+}
+
+function parseAssignments(parser: ParseContext): Assignment[] {
+  parser.expect('SET');
+  return parser.list(() => {
+    parser.refuse(unsupported.ASSIGNMENT);
+    const column = parser.name('a column name');
+    parser.expect('=');
+    return { column, value: parser.expression() };
+  });
+}
+
+function parseOnConflict(parser: ParseContext): OnConflict {
+  const { at } = parser.token;
+  parser.expect('ON', 'CONFLICT');
+  const columns: Name[] = parser.sees('(') ? parser.columnNames() : [];
+  parser.refuse(unsupported.CONFLICT_TARGET);
+  parser.expect('DO');
+  if (parser.accept('NOTHING')) return { action: 'nothing', columns, at };
+  if (!parser.accept('UPDATE')) throw parser.expected('NOTHING or UPDATE');
+  const action = parseAssignments(parser);
+  return { action, columns, where: parser.accept('WHERE') ? parser.expression() : undefined, at };
+}
+
+function parseConflictShorthand(parser: ParseContext): OnConflict | undefined {
+  const { at } = parser.token;
+  if (!parser.accept('OR')) return undefined;
+  if (parser.accept('REPLACE')) return { action: 'replace', columns: [], at };
+  if (parser.accept('IGNORE')) return { action: 'nothing', columns: [], at };
+  throw parser.expected('REPLACE or IGNORE');
+}
+
+export function parseInsert(parser: ParseContext): Statement {
+  const { at } = parser.next();
+  const shorthand = parseConflictShorthand(parser);
+  parser.expect('INTO');
+  const target = parseTarget(parser, false);
+  parser.accept('BY', 'POSITION');
+  const columns = parser.sees('(') && !seesParenthesizedQuery(parser) ? parser.columnNames() : [];
+  parser.refuse(unsupported.BEFORE_INSERTED_ROWS);
+  const query = columns.length === 0 && parser.accept('DEFAULT', 'VALUES') ? undefined : parser.query();
+  const onConflict = shorthand ?? (parser.sees('ON') ? parseOnConflict(parser) : undefined);
+  return { kind: 'insert', ...target, columns, query, onConflict, returning: parseReturning(parser), at };
+}
+
+export function parseUpdate(parser: ParseContext): Statement {
+  const { at } = parser.next();
+  const target = parseTarget(parser, true);
+  const assignments = parseAssignments(parser);
+  parser.refuse(unsupported.AFTER_ASSIGNMENTS);
+  const where = parser.accept('WHERE') ? parser.expression() : undefined;
+  return { kind: 'update', ...target, assignments, where, returning: parseReturning(parser), at };
+}
+
+export function parseDelete(parser: ParseContext): Statement {
+  const { at } = parser.next();
+  parser.expect('FROM');
+  const target = parseTarget(parser, true);
+  parser.refuse(unsupported.AFTER_DELETE_TARGET);
+  const where = parser.accept('WHERE') ? parser.expression() : undefined;
+  return { kind: 'delete', ...target, where, returning: parseReturning(parser), at };
+}
+
+export function parseTruncate(parser: ParseContext): Statement {
+  const { at } = parser.next();
+  parser.accept('TABLE');
+  return { kind: 'delete', table: parseObjectName(parser, 'a table name'), returning: [], at };
+}
