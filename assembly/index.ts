@@ -1,8 +1,9 @@
 export * from './aggregate/index';
 export * from './arrow/index';
 export { hashValues } from './hash/hash-values';
-export { fillRanges, nextMatches, rangesLength } from './join/matches';
-export { markMatched, matchedAsBooleans, padUnmatched, selectMatched } from './join/outcome';
+export { addToBloom } from './join/bloom';
+export { fillRanges, keepLastPositions, nextMatches, rangesLength } from './join/matches';
+export { markMatched, markOthers, matchedAsBooleans, padUnmatched, selectMatched } from './join/outcome';
 export { probeIndex } from './join/probe';
 export {
   addEdgeDigits,
@@ -13,16 +14,27 @@ export {
   packKeyFields,
   startKeyField,
 } from './key/packed';
-export { firstRepeatedKey } from './key/rowkey';
 export { appendWideKeys, measureWideKeys, placeWideKeys, sealWideKeys } from './key/wide';
-export { allocate, free, initializeHeap, peakBytes, release, reparent, retain, usedBytes } from './memory/allocator';
+export {
+  allocate,
+  free,
+  initializeHeap,
+  ownedBytes,
+  peakBytes,
+  release,
+  reparent,
+  retain,
+  usedBytes,
+} from './memory/allocator';
 export { clearBytes, copyBytes } from './memory/bytes';
 export { mergeRuns, startMerge } from './merge/loser-tree';
 export { sortKeys } from './merge/sort';
 export * from './scalar/index';
 export { acceptCodes, chooseCodeFilter, filterRows } from './scan/filter';
+export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
 export { internStrings } from './storage/dictionary';
-export { makeRefs, readDictionary, readRefs, readRows, rowNumbersOf } from './storage/read';
+export { makeRefs, readDictionary, readRefs, readRows, refValidity, rowNumbersOf } from './storage/read';
+export { groupByTablet, hashPartitionColumn, setBits } from './storage/tablets';
 export {
   chooseDictionaryEncoding,
   chooseNumberEncoding,

@@ -13,8 +13,11 @@ export type {
   Parameter,
   Row,
   RowsOptions,
+  WatchOptions,
 } from './api/options.js';
+export type { Snapshot } from './api/snapshot.js';
 export type { Statement } from './api/statement.js';
+export type { Transaction } from './api/transaction.js';
 export { type ErrorCode, MorselError } from './types/errors.js';
 export type { Progress } from './wasm/chunk-reader.js';
 

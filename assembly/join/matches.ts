@@ -1,11 +1,13 @@
 // Turns the ranges that probes found into pairs of outer row and inner row ref, in the order of the outer rows.
 
+import { isDeleted } from '../storage/deletes';
 import { rowRef } from '../storage/layout';
 
 /** What a batch of probes found in one rowset. */
 @unmanaged
 export class ProbedRun {
   rowset: usize;
+  deletes: usize;
   /** As in an `IndexRun`. */
   rows: usize;
   /** A start and an end for each outer row. They are used up as matches are taken. */
@@ -36,6 +38,7 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
     for (let address = cursor.runs; address < runsEnd; address += offsetof<ProbedRun>()) {
       const run = changetype<ProbedRun>(address);
       const rows = run.rows;
+      const deletes = run.deletes;
       const firstRef = rowRef(run.rowset, 0);
       const range = run.ranges + (outerRow << 3);
       for (let position = load<u32>(range), end = load<u32>(range, 4); position < end && count < enough; position++) {
@@ -44,8 +47,10 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
           cursor.outerRow = outerRow;
           return count;
         }
+        const row = rows ? load<u32>(rows + (position << 2)) : position;
+        if (deletes && inline.always(isDeleted(deletes, row))) continue;
         store<u32>(outerRows + (count << 2), outerRow);
-        store<u64>(refs + (count++ << 3), firstRef + (rows ? load<u32>(rows + (position << 2)) : position));
+        store<u64>(refs + (count++ << 3), firstRef + row);
       }
       store<u32>(range, load<u32>(range, 4));
     }
@@ -64,4 +69,11 @@ export function rangesLength(ranges: usize, count: u32): f64 {
 /** Gives every outer row the same range: all of a rowset, in a join without an index. */
 export function fillRanges(end: u32, count: u32, ranges: usize): void {
   for (let row: u32 = 0; row < count; row++) store<u64>(ranges + (row << 3), (<u64>end) << 32);
+}
+
+/** Shrinks each range to its last position. */
+export function keepLastPositions(ranges: usize, count: u32): void {
+  for (let range = ranges; range < ranges + (count << 3); range += 8) {
+    if (load<u32>(range) < load<u32>(range, 4)) store<u32>(range, load<u32>(range, 4) - 1);
+  }
 }

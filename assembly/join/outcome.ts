@@ -45,3 +45,11 @@ export function padUnmatched(
   }
   return written;
 }
+
+/** Where stored rows have looked up their own keys: marks those that found another row. */
+export function markOthers(ownRefs: usize, outerRows: usize, refs: usize, count: u32, matched: usize): void {
+  for (let pair: u32 = 0; pair < count; pair++) {
+    const row = load<u32>(outerRows + (pair << 2));
+    store<u8>(matched + row, <u8>(load<u64>(refs + (pair << 3)) !== load<u64>(ownRefs + (row << 3))));
+  }
+}

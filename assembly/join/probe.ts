@@ -2,6 +2,7 @@
 
 import { gallop, isLess, keyAt } from '../key/rowkey';
 import { getBit } from '../vector/bitmap';
+import { bloomMayHold } from './bloom';
 
 /** One index of one rowset. */
 @unmanaged
@@ -13,6 +14,9 @@ export class IndexRun {
   rows: usize;
   /** A `KeyField` for each column. */
   fields: usize;
+  /** Of the packed keys, or 0. */
+  bloom: usize;
+  bloomWords: u32;
 }
 
 /** Bytes of working room for each probe. */
@@ -63,6 +67,7 @@ function probeRun<Key>(
 ): i32 {
   const keys = index.keys;
   const keyCount = index.count;
+  const bloom = index.bloom;
   const lastKey = keyAt<Key>(keys, keyCount - 1);
   const targets = work;
   const probes = keyAt<Key>(targets, count);
@@ -75,6 +80,8 @@ function probeRun<Key>(
     const low = keyAt<Key>(lows, probe);
     const high = keyAt<Key>(highs, probe);
     if (!getBit(candidates, probe) || !isLess<Key>(low, high) || isLess<Key>(lastKey, low) || !isLess<Key>(keys, high))
+      continue;
+    if (bloom && load<u64>(high) - load<u64>(low) === 1 && !bloomMayHold(bloom, index.bloomWords, load<u64>(low)))
       continue;
     if (isSorted && searchCount > 0) isSorted = !isLess<Key>(low, keyAt<Key>(targets, searchCount - 1));
     store<Key>(keyAt<Key>(targets, searchCount), load<Key>(low));

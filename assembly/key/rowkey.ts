@@ -53,18 +53,6 @@ export function gallop<Key>(keys: usize, from: u32, end: u32, target: usize, pas
   return low;
 }
 
-function findRepeat<Key>(keys: usize, count: u32): i32 {
-  for (let index: u32 = 1; index < count; index++) {
-    if (!isLess<Key>(keyAt<Key>(keys, index - 1), keyAt<Key>(keys, index))) return index;
-  }
-  return -1;
-}
-
-/** In sorted keys, the first that equals the one before it, or -1. */
-export function firstRepeatedKey(wide: bool, keys: usize, count: u32): i32 {
-  return wide ? findRepeat<v128>(keys, count) : findRepeat<u64>(keys, count);
-}
-
 /** Where a probe's interval starts or ends, among the keys that share its leading columns. */
 export enum Edge {
   First,

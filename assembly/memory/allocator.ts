@@ -208,6 +208,14 @@ export function release(pointer: usize): void {
   if (atomic.sub<u32>(pointer - HEADER_BYTES + offsetof<Block>('references'), 1) === 1) free(pointer);
 }
 
+/** The size of a block and of all that it owns, none of which may be changing. */
+export function ownedBytes(pointer: usize): f64 {
+  const block = blockAt(pointer - HEADER_BYTES);
+  let bytes = <f64>block.size;
+  for (let child = block.firstChild; child; child = blockAt(child).next) bytes += ownedBytes(child + HEADER_BYTES);
+  return bytes;
+}
+
 export function usedBytes(): f64 {
   return <f64>theHeap().used;
 }

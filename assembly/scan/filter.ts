@@ -1,5 +1,6 @@
 // The scan filter: pushed-down terms on stored columns, by block minimum and maximum first, then by SIMD.
 
+import { DELETE_PAGE_ROWS, deletePageOf } from '../storage/deletes';
 import { blockOf, Encoding, Segment } from '../storage/layout';
 import { lowBits, wordAt } from '../vector/bitmap';
 import { keepCodes, keepRange } from './compare';
@@ -100,12 +101,13 @@ function applyFilter(filter: SegmentFilter, first: u32, words: u32, passing: usi
 }
 
 /**
- * Tests `count` rows from `first` on, all in one block. Returns how many pass and, unless that is all of them, writes
+ * Tests `count` rows from `first` on, all in one block. Returns how many are live and pass and, unless that is all of them, writes
  * their offsets from `first` to `selection`, which needs room for 4 more. `passing` is room for a bitmap of the rows.
  */
 export function filterRows(
   filters: usize,
   filterCount: u32,
+  deletes: usize,
   first: u32,
   count: u32,
   passing: usize,
@@ -115,7 +117,11 @@ export function filterRows(
     if (rulesOutBlock(filterAt(filters, index), first)) return BLOCK_SKIPPED;
   }
   const words = (count + 63) >> 6;
-  for (let word: u32 = 0; word < words; word++) store<u64>(passing + (word << 3), lowBits(count - (word << 6)));
+  const deleted = deletePageOf(deletes, first);
+  for (let word: u32 = 0; word < words; word++) {
+    const gone = deleted ? wordAt(deleted, (first % DELETE_PAGE_ROWS) + (word << 6)) : 0;
+    store<u64>(passing + (word << 3), lowBits(count - (word << 6)) & ~gone);
+  }
   for (let index: u32 = 0; index < filterCount; index++) applyFilter(filterAt(filters, index), first, words, passing);
   return selectBits(passing, count, selection);
 }

@@ -129,3 +129,8 @@ export function makeRefs(rowset: usize, first: u32, offsets: usize, count: u32, 
 export function rowNumbersOf(refs: usize, count: u32, rows: usize): void {
   for (let index: u32 = 0; index < count; index++) store<u32>(rows + (index << 2), load<u32>(refs + (index << 3)));
 }
+
+/** A ref read as a value is NULL where it names no row. */
+export function refValidity(refs: usize, count: u32, validity: usize): void {
+  for (let index: u32 = 0; index < count; index++) putBit(validity, index, <u32>(load<u64>(refs + (index << 3)) !== 0));
+}

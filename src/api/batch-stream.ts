@@ -1,5 +1,6 @@
 import type { RecordBatch } from 'apache-arrow';
 import type { ResultConsumer } from '../pipeline/caller.js';
+import type { WorkerPool } from '../pipeline/worker-pool.js';
 import type { Column } from '../types/sql-type.js';
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap } from '../wasm/heap.js';
@@ -13,21 +14,31 @@ const READ_AHEAD_ROWS = 4 * MAX_CHUNK_ROWS;
 /** The query's side of a stream. It must not refer to the iterator, or an abandoned one could not be collected. */
 export class StreamOutput implements Output {
   readonly cancellation: Cancellation = new Cancellation();
-  readonly batches: ArrowOutput = new ArrowOutput();
+  /** Until the query ends. */
+  workers?: WorkerPool;
   ended?: { readonly failure?: { readonly error: unknown } };
+  private readonly batches = new ArrowOutput();
+  private isHeldBack = false;
   private wakeQuery?: () => void;
-  private change?: { readonly promise: Promise<void>; readonly resolve: () => void };
+  private readonly waiters: (() => void)[] = [];
 
   load(): Promise<void> {
     return this.batches.load();
   }
 
-  open(heap: Heap, columns: readonly Column[], wake: () => void): ResultConsumer {
+  holdBack(): void {
+    this.isHeldBack = true;
+  }
+
+  open(heap: Heap, columns: readonly Column[]): ResultConsumer {
     const writer = this.batches.open(heap, columns);
-    this.wakeQuery = wake;
+    const readAheadRows = this.isHeldBack ? Infinity : READ_AHEAD_ROWS;
     return {
       get isFull(): boolean {
-        return writer.bufferedRows >= READ_AHEAD_ROWS;
+        return writer.bufferedRows >= readAheadRows;
+      },
+      attach: (wake): void => {
+        this.wakeQuery = wake;
       },
       append: (chunk, scratch): void => {
         writer.append(chunk, scratch);
@@ -38,28 +49,25 @@ export class StreamOutput implements Output {
 
   end(failure?: { readonly error: unknown }): void {
     this.ended = { failure };
-    this.wakeQuery = undefined;
+    this.wakeQuery = this.workers = undefined;
     this.announce();
   }
 
-  resume(): void {
-    this.wakeQuery?.();
+  takeBatch(): RecordBatch | undefined {
+    const isWithheld = this.cancellation.cancelled || (this.isHeldBack && (!this.ended || this.ended.failure));
+    const batch = isWithheld ? undefined : this.batches.takeBatch();
+    if (batch) this.wakeQuery?.();
+    return batch;
   }
 
-  /** Resolves when there are more rows, or the query has ended. */
+  /** Resolves when there are more rows, or the query has ended. A stream keeps the process alive only meanwhile. */
   nextChange(): Promise<void> {
-    if (this.change) return this.change.promise;
-    let resolve = (): void => {};
-    const promise = new Promise<void>((settle) => {
-      resolve = settle;
-    });
-    this.change = { promise, resolve };
-    return promise;
+    const change = new Promise<void>((resolve) => this.waiters.push(resolve));
+    return this.workers?.keepAliveDuring(change) ?? change;
   }
 
   private announce(): void {
-    this.change?.resolve();
-    this.change = undefined;
+    for (const resolve of this.waiters.splice(0)) resolve();
   }
 }
 
@@ -71,11 +79,7 @@ const abandonedStreams = new FinalizationRegistry<Cancellation>((cancellation) =
 export class BatchStream implements AsyncIterableIterator<RecordBatch> {
   private isClosed = false;
 
-  /** `wait` keeps the process alive meanwhile. A stream that nobody waits for does not. */
-  constructor(
-    private readonly output: StreamOutput,
-    private readonly wait: (change: Promise<void>) => Promise<void>,
-  ) {
+  constructor(private readonly output: StreamOutput) {
     abandonedStreams.register(this, output.cancellation);
   }
 
@@ -86,17 +90,14 @@ export class BatchStream implements AsyncIterableIterator<RecordBatch> {
   async next(): Promise<IteratorResult<RecordBatch, undefined>> {
     const { output } = this;
     while (!this.isClosed) {
-      const value = output.cancellation.cancelled ? undefined : output.batches.takeBatch();
-      if (value) {
-        output.resume();
-        return { done: false, value };
-      }
+      const value = output.takeBatch();
+      if (value) return { done: false, value };
       if (output.ended) {
         this.isClosed = true;
         output.cancellation.throwIfCancelled();
         if (output.ended.failure) throw output.ended.failure.error;
       } else {
-        await this.wait(output.nextChange());
+        await output.nextChange();
       }
     }
     return { done: true, value: undefined };
@@ -106,7 +107,7 @@ export class BatchStream implements AsyncIterableIterator<RecordBatch> {
     const { output } = this;
     this.isClosed = true;
     output.cancellation.cancel(closedError('stream'));
-    while (!output.ended) await this.wait(output.nextChange());
+    while (!output.ended) await output.nextChange();
     return { done: true, value: undefined };
   }
 }

@@ -1,89 +1,66 @@
 import type { Caller } from '../pipeline/caller.js';
-import { Execution } from '../pipeline/execution.js';
-import { applySetting } from '../plan/apply-setting.js';
+import type { Execution } from '../pipeline/execution.js';
 import { explain } from '../plan/explain.js';
 import type { PipelinePlan, Plan } from '../plan/plan.js';
 import { PlanContext, type PlanRequest } from '../plan/plan-context.js';
 import { planStatement, planText } from '../plan/plan-statement.js';
-import type { ParsedStatement, Statement } from '../sql/ast.js';
+import type { ParsedStatement } from '../sql/ast.js';
 import type { Manifest } from '../storage/manifest.js';
 import { TableVersion } from '../storage/table-version.js';
 import type { TypedValue } from '../types/value.js';
 import type { Cancellation } from './cancellation.js';
-import type { Engine } from './engine.js';
+import type { Connection } from './connection.js';
 import { openFiles, readsFiles } from './open-files.js';
 import type { CallOptions } from './options.js';
 import { DISCARD, type Output } from './output.js';
 import type { Script } from './script.js';
-
-function isWrite(statement: Statement): boolean {
-  if (statement.kind === 'explain') return statement.analyze && isWrite(statement.statement);
-  return statement.kind !== 'query' && statement.kind !== 'set';
-}
+import type { Session } from './session.js';
 
 /** One call of the public interface: it takes each of its statements from a version, through a plan, to a commit. */
 export class Call {
   changes = 0;
+  /** A `BEGIN` changes it. */
+  session: Session;
 
   constructor(
-    private readonly engine: Engine,
-    private readonly cancellation: Cancellation,
+    readonly connection: Connection,
+    readonly cancellation: Cancellation,
     private readonly options: CallOptions,
-    private readonly sql: string,
+    readonly sql: string,
     private readonly parameters: readonly TypedValue[],
-  ) {}
-
-  /** Only the last statement's rows go to the output. */
-  async runScript(script: Script, output: Output): Promise<void> {
-    const { statements } = script;
-    const loading = output.load?.();
-    // It is awaited later, and must not count as unhandled until then.
-    loading?.catch(() => {});
-    for (const parsed of statements) {
-      this.cancellation.throwIfCancelled();
-      const { statement } = parsed;
-      const target = parsed === statements[statements.length - 1] ? output : DISCARD;
-      if (statement.kind === 'set') this.engine.settings = applySetting(this.engine.settings, statement, this.sql);
-      else
-        await this.atVersion(isWrite(statement), (request) =>
-          this.runStatement(script, parsed, request, target, loading),
-        );
-    }
-    if (loading) await loading;
+  ) {
+    this.session = connection.session;
   }
 
-  /** A reader pins the latest version at once. A writer first waits for its turn, and keeps it until it has committed. */
+  /** A reader pins the session's version at once. A writer first waits for its turn, and keeps it until it has committed. */
   async atVersion(writes: boolean, run: (request: PlanRequest) => Promise<unknown>): Promise<void> {
-    const { engine, sql } = this;
-    const turn = writes ? engine.writers.acquire(this.cancellation) : undefined;
+    const { session, sql } = this;
+    const { engine, compactor } = this.connection;
+    const turn = writes ? session.takeTurn(this.cancellation) : undefined;
     if (turn) await turn;
-    const manifest = engine.manifest.pin();
+    let manifest: Manifest | undefined;
     try {
+      manifest = session.head.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
       await run({ sql, heap: engine.heap, manifest, settings: engine.settings, parameterTypes });
     } finally {
-      manifest.unpin();
-      if (writes) engine.writers.release();
+      manifest?.unpin();
+      if (writes) session.endTurn();
     }
+    // So that a dropped table's memory is free when the statement resolves.
+    if (writes && compactor.stopping) await compactor.stopping;
   }
 
-  private async runStatement(
-    script: Script,
-    parsed: ParsedStatement,
-    request: PlanRequest,
-    output: Output,
-    loading?: Promise<void>,
-  ): Promise<void> {
-    if (loading) await loading;
+  async runStatement(script: Script, parsed: ParsedStatement, request: PlanRequest, output: Output): Promise<void> {
     const outer = parsed.statement;
     const statement = outer.kind === 'explain' ? outer.statement : outer;
     let plan: Plan | undefined = script.keptPlan(parsed, request);
     if (!plan) {
       const context = new PlanContext(request);
       if (readsFiles(statement, parsed.files))
-        await openFiles(context, statement, parsed.files, this.engine.platform, this.cancellation);
+        await openFiles(context, statement, parsed.files, this.connection.engine.platform, this.cancellation);
       plan = planStatement(context, statement);
-      if (plan.kind === 'pipelines') script.keep(parsed, request, plan);
+      if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
     }
     if (outer.kind === 'explain')
       plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer.analyze));
@@ -91,56 +68,52 @@ export class Call {
     else this.changeCatalog(plan, request.manifest);
   }
 
-  private async explain(plan: Plan, request: PlanRequest, analyze: boolean): Promise<string> {
-    if (plan.kind === 'pipelines')
-      return explain(plan.spec, analyze ? (await this.execute(plan, request, DISCARD, true)).profiles : undefined);
-    if (analyze) this.changeCatalog(plan, request.manifest);
-    return 'No pipelines: the statement needs only the catalog';
-  }
-
-  private changeCatalog(plan: Plan, manifest: Manifest): void {
-    this.cancellation.throwIfCancelled();
-    if (plan.kind === 'catalog') this.engine.publish(manifest.withTable(plan.name, plan.table));
-  }
-
   async execute(
     plan: PipelinePlan,
     { manifest, settings }: PlanRequest,
     output: Output,
-    isTimed = false,
-  ): Promise<Execution> {
-    const { engine, cancellation } = this;
-    cancellation.throwIfCancelled();
+    onProfiled?: (execution: Execution) => void,
+  ): Promise<void> {
+    const { engine, compactor } = this.connection;
+    const { spec, target } = plan;
     const caller: Caller = {
       inputs: plan.inputs,
-      result: output.open(engine.heap, plan.columns, () => execution.wake()),
+      result: output.open(engine.heap, plan.columns),
       onProgress: this.options.onProgress,
       nextVersion: manifest.version + 1,
+      mergingRowsets: compactor.mergingRowsets,
     };
     const tables = plan.tables.map(({ schema }) => manifest.findTable(schema.name)?.tablets ?? []);
     const parameters = this.parameters.map(({ value }) => value);
-    const execution: Execution = new Execution(engine.runtime, {
-      spec: plan.spec,
-      settings,
-      parameters,
-      tables,
-      caller,
-      isTimed,
-    });
-    try {
-      engine.onExecution?.(execution);
-      cancellation.onCancel((reason) => execution.cancel(reason));
-      await new Promise<void>((resolve) => execution.start(resolve));
-      cancellation.throwIfCancelled();
-      if (execution.failure) throw execution.failure.error;
-      if (plan.target && caller.written) {
-        engine.publish(manifest.withTable(plan.target.name, new TableVersion(plan.target, caller.written.tablets)));
+    await engine.execute(
+      { spec, settings, parameters, tables, caller, isTimed: onProfiled !== undefined },
+      this.cancellation,
+      (execution) => {
+        onProfiled?.(execution);
+        if (!target || !caller.written) return;
+        this.session.commit(manifest.withTable(target.name, new TableVersion(target, caller.written.tablets)));
         this.changes += caller.written.changes;
-      }
-      return execution;
-    } finally {
-      cancellation.onCancel(undefined);
-      execution.free();
+      },
+    );
+  }
+
+  private async explain(plan: Plan, request: PlanRequest, analyze: boolean): Promise<string> {
+    if (plan.kind !== 'pipelines') {
+      if (analyze) this.changeCatalog(plan, request.manifest);
+      return 'No pipelines: the statement needs only the catalog';
     }
+    let text = explain(plan.spec);
+    if (!analyze) return text;
+    await this.execute(plan, request, DISCARD, ({ profiles }) => {
+      text = explain(plan.spec, profiles);
+    });
+    return text;
+  }
+
+  private changeCatalog(plan: Plan, manifest: Manifest): void {
+    this.cancellation.throwIfCancelled();
+    if (plan.kind !== 'catalog') return;
+    this.session.commit(manifest.withTable(plan.name, plan.table));
+    this.changes += plan.changes ?? 0;
   }
 }

@@ -1,5 +1,5 @@
 import { factoryOf } from '../operators/registry.js';
-import type { Execution, Runtime } from '../pipeline/execution.js';
+import { Execution, type ExecutionRequest, type Runtime } from '../pipeline/execution.js';
 import { Scheduler } from '../pipeline/scheduler.js';
 import { DEFAULT_SETTINGS, type Settings } from '../pipeline/settings.js';
 import { WorkerPool } from '../pipeline/worker-pool.js';
@@ -9,15 +9,20 @@ import type { Platform } from '../types/platform.js';
 import { retireHeap } from '../wasm/create-heap.js';
 import type { Heap } from '../wasm/heap.js';
 import type { Cancellation } from './cancellation.js';
+import type { Session } from './session.js';
 import { WriterQueue } from './writer-queue.js';
 
+/** Hears of each new version. The one before may have been freed, so only its JavaScript side can be read. */
+export type CommitListener = (head: Manifest, before: Manifest) => void;
+
 /** The state of one open database, on its calling thread. */
-export class Engine {
+export class Engine implements Session {
   readonly runtime: Runtime;
   readonly writers: WriterQueue = new WriterQueue();
+  readonly commitListeners: Set<CommitListener> = new Set();
   settings: Settings = DEFAULT_SETTINGS;
-  /** The latest version. The engine holds one pin on it. */
-  manifest: Manifest;
+  head: Manifest;
+  isClosed = false;
   /** Hears of each execution as it starts, which lets tests read its counters. */
   onExecution?: (execution: Execution) => void;
   private readonly calls = new Set<Cancellation>();
@@ -31,22 +36,32 @@ export class Engine {
   ) {
     const workers = new WorkerPool(platform, module, heap, threads - 1);
     this.runtime = { heap, workers, factoryOf, scheduler: new Scheduler(platform.yieldToHost) };
-    this.manifest = new Manifest(heap, 0, new Map());
+    this.head = new Manifest(heap, 0, new Map());
   }
 
-  /** Takes over the new version's pin. */
-  publish(manifest: Manifest): void {
-    this.manifest.unpin();
-    this.manifest = manifest;
+  takeTurn(cancellation: Cancellation): Promise<void> | undefined {
+    return this.writers.acquire(cancellation);
   }
 
-  /** Runs one call of the public interface. It fails with its cancellation's reason, or with a `MorselError`. */
+  endTurn(): void {
+    this.writers.release();
+  }
+
+  commit(manifest: Manifest): void {
+    const before = this.head;
+    this.head = manifest;
+    before.unpin();
+    for (const listener of this.commitListeners) listener(manifest, before);
+  }
+
+  /** Runs work that `close` must stop and wait for. It fails with its cancellation's reason, or with a `MorselError`. */
   async call<Result>(
     signal: AbortSignal | undefined,
     cancellation: Cancellation,
     body: () => Promise<Result>,
   ): Promise<Result> {
     if (signal?.aborted) throw signal.reason;
+    if (this.isClosed) throw closedError();
     if (this.runtime.workers.failure) throw this.runtime.workers.failure;
     const abort = (): void => cancellation.cancel(signal?.reason);
     signal?.addEventListener('abort', abort);
@@ -62,9 +77,33 @@ export class Engine {
     }
   }
 
+  /** Runs pipelines to their end. `use` comes only after a success, and before the query's arena is freed. */
+  async execute(
+    request: ExecutionRequest,
+    cancellation: Cancellation,
+    use: (execution: Execution) => Promise<void> | void,
+  ): Promise<void> {
+    cancellation.throwIfCancelled();
+    const execution = new Execution(this.runtime, request);
+    try {
+      this.onExecution?.(execution);
+      cancellation.onCancel((reason) => execution.cancel(reason));
+      await new Promise<void>((resolve) => execution.start(resolve));
+      cancellation.throwIfCancelled();
+      if (execution.failure) throw execution.failure.error;
+      const using = use(execution);
+      if (using) await using;
+    } finally {
+      cancellation.onCancel(undefined);
+      execution.free();
+    }
+  }
+
   /** Cancels every call, and waits until no thread touches the memory. */
   async close(): Promise<void> {
     const { workers } = this.runtime;
+    this.isClosed = true;
+    this.commitListeners.clear();
     if (this.calls.size > 0) {
       const idle = new Promise<void>((resolve) => {
         this.onIdle = resolve;

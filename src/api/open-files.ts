@@ -1,6 +1,6 @@
 import { openCsv } from '../io/csv/csv-input.js';
 import type { PlanContext } from '../plan/plan-context.js';
-import { resolveColumns } from '../plan/plan-insert.js';
+import { resolveTargets } from '../plan/resolve-columns.js';
 import type { FileReference, Statement } from '../sql/ast.js';
 import type { Platform } from '../types/platform.js';
 import type { Column } from '../types/sql-type.js';
@@ -35,7 +35,7 @@ export async function openFiles(
   for (const file of files) await open(file);
   if (statement.kind !== 'copyFrom') return;
   const { schema } = context.table(statement.table);
-  const targets = resolveColumns(context, schema, statement.columns);
+  const targets = resolveTargets(context, schema, statement.columns);
   await open(
     statement.file,
     targets.map((position) => schema.columns[position]),

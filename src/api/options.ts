@@ -20,13 +20,20 @@ export interface RowsOptions extends CallOptions, RowOptions {}
 export interface InsertOptions extends CallOptions {
   /** Makes the table, with the data's columns, if there is none. */
   create?: boolean;
-  onConflict?: 'error';
+  /** For a row whose key is taken. Of two new rows with one key, `'replace'` keeps the last and `'ignore'` the first. */
+  onConflict?: 'error' | 'replace' | 'ignore';
 }
 
 export type Parameter = null | boolean | number | bigint | string | Date;
 
 /** For `?` and `$1`. */
 export type Parameters = readonly Parameter[];
+
+export interface WatchOptions extends Pick<CallOptions, 'signal'> {
+  params?: Parameters;
+  /** Gets the errors of the query and of its callback. The watch goes on. By default they go to the console. */
+  onError?: (error: unknown) => void;
+}
 
 export type Row = Record<string, unknown>;
 

@@ -10,16 +10,18 @@ import type { Heap } from '../wasm/heap.js';
 
 /** Where the rows of a call's last statement go. */
 export interface Output {
+  /** It is opened for the other statements too. */
+  readonly wantsEveryResult?: boolean;
   /** Comes before anything is changed, so that a call does not fail after its write. */
   load?(): Promise<void> | undefined;
-  /** `wake` lets a query go on that found its consumer full. */
-  open(heap: Heap, columns: readonly Column[], wake: () => void): ResultConsumer;
+  /** The rows will come from a write: they must not hold it up, nor be shown before it has committed. */
+  holdBack?(): void;
+  open(heap: Heap, columns: readonly Column[]): ResultConsumer;
 }
 
 export const DISCARD: Output = { open: () => ({ append: () => {} }) };
 
 export class RowsOutput implements Output {
-  columns: readonly Column[] = [];
   private writer?: RowsWriter;
 
   constructor(private readonly options: RowOptions) {
@@ -27,7 +29,6 @@ export class RowsOutput implements Output {
   }
 
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
-    this.columns = columns;
     this.writer = new RowsWriter(heap, columns, this.options);
     return this.writer;
   }

@@ -25,6 +25,11 @@ function isLike(planned: { schema: TableSchema; rowCount: number }, { manifest }
   return ratio < REPLAN_SIZE_RATIO && ratio > 1 / REPLAN_SIZE_RATIO;
 }
 
+/** A file may have changed by the next run, and a `CREATE` must look at the catalog again. */
+export function isReusable({ statement: { kind }, files }: ParsedStatement): boolean {
+  return files.length === 0 && (kind === 'query' || kind === 'insert' || kind === 'update' || kind === 'delete');
+}
+
 /** Parsed SQL, with the plans that its statements last ran by. */
 export class Script {
   readonly statements: readonly ParsedStatement[];
@@ -40,9 +45,22 @@ export class Script {
     this.parameterCount = this.statements.reduce((most, { parameterCount }) => Math.max(most, parameterCount), 0);
   }
 
-  /** A script for each statement. Errors still point into the whole text. */
+  /** A script for each statement, or for each transaction. Errors still point into the whole text. */
   split(): Script[] {
-    return this.statements.map((statement) => new Script(this.sql, [statement]));
+    const groups: ParsedStatement[][] = [];
+    let isInTransaction = false;
+    for (const parsed of this.statements) {
+      const { kind } = parsed.statement;
+      if (isInTransaction) groups[groups.length - 1].push(parsed);
+      else groups.push([parsed]);
+      isInTransaction = kind === 'begin' || (isInTransaction && kind !== 'commit' && kind !== 'rollback');
+    }
+    return groups.map((statements) => new Script(this.sql, statements));
+  }
+
+  /** The names of the tables that its first statement read, if its plan was kept. */
+  tablesRead(): string[] | undefined {
+    return this.plans.get(this.statements[0])?.plan.tables.map(({ schema }) => schema.name);
   }
 
   bind(parameters: readonly unknown[] | undefined): TypedValue[] {
@@ -62,10 +80,7 @@ export class Script {
     return hasSameTypes && kept.plan.tables.every((table) => isLike(table, request)) ? kept.plan : undefined;
   }
 
-  /** A file may have changed by the next run, and a `CREATE` must look at the catalog again. */
   keep(statement: ParsedStatement, { settings, parameterTypes }: PlanRequest, plan: PipelinePlan): void {
-    const { kind } = statement.statement;
-    if (plan.inputs.length === 0 && (kind === 'query' || kind === 'insert'))
-      this.plans.set(statement, { plan, settings, parameterTypes });
+    if (isReusable(statement)) this.plans.set(statement, { plan, settings, parameterTypes });
   }
 }

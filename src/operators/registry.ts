@@ -15,18 +15,22 @@ import { tableScanFactory } from './scan/table-scan.js';
 import { valuesScanFactory } from './scan/values-scan.js';
 import { mergeSourceFactory } from './sort/merge-source.js';
 import { runSinkFactory } from './sort/run-sink.js';
+import { compactionInstallFactory, compactionMergeFactory } from './write/compaction.js';
+import { deduplicateFactory } from './write/deduplicate.js';
 import { indexBuildFactory } from './write/index-build.js';
-import { insertSinkFactory } from './write/insert-sink.js';
+import { writeFactory } from './write/write.js';
 
 const FACTORIES = {
   aggregateSink: aggregateSinkFactory,
   aggregateSource: aggregateSourceFactory,
+  compactionInstall: compactionInstallFactory,
+  compactionMerge: compactionMergeFactory,
+  deduplicate: deduplicateFactory,
   filter: filterFactory,
   gatherSink: gatherSinkFactory,
   gatherSource: gatherSourceFactory,
   indexBuild: indexBuildFactory,
   inputScan: inputScanFactory,
-  insertSink: insertSinkFactory,
   limit: limitFactory,
   mergeSource: mergeSourceFactory,
   nestedLoopJoin: nestedLoopJoinFactory,
@@ -38,6 +42,7 @@ const FACTORIES = {
   scanPrepare: scanPrepareFactory,
   tableScan: tableScanFactory,
   valuesScan: valuesScanFactory,
+  write: writeFactory,
 };
 
 type Kind = keyof typeof FACTORIES;

@@ -1,11 +1,14 @@
 import type { Tablet } from '../storage/rowset.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Input, Progress } from '../wasm/chunk-reader.js';
+import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 
 export interface ResultConsumer {
-  /** While this is true the query waits. The consumer wakes it afterwards. */
+  /** While this is true the query waits. */
   readonly isFull?: boolean;
+  /** Gets the function to call when it has room again. */
+  attach?(wake: () => void): void;
   append(chunk: Chunk, scratch: Scratch): void;
 }
 
@@ -22,5 +25,8 @@ export interface Caller {
   readonly onProgress?: (progress: Progress) => void;
   /** The version that a write will commit as. */
   readonly nextVersion: number;
+  /** The inputs of a background compaction, which a write must not merge too. */
+  readonly mergingRowsets: ReadonlySet<Pointer>;
+  /** A write that changes nothing leaves this unset. */
   written?: WriteOutcome;
 }

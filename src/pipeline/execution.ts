@@ -33,7 +33,7 @@ export class Execution {
   /** Set by the first error or cancel. */
   failure?: { readonly error: unknown };
   isOver = false;
-  private readonly query: QueryContext;
+  readonly query: QueryContext;
   private readonly localTasks: DriverTask[] = [];
   /** For each pipeline, its drivers that have not ended, or `undefined` before it starts. */
   private readonly unfinished: (number | undefined)[];
@@ -56,12 +56,10 @@ export class Execution {
   /** A short query is over when this returns. `onOver` comes once every thread has left the query. */
   start(onOver: () => void): void {
     this.onOver = onOver;
+    this.request.caller.result.attach?.(() => {
+      if (!this.isOver) this.query.wake();
+    });
     this.startReadyPipelines();
-  }
-
-  /** For the consumer of the result, when it has room again. */
-  wake(): void {
-    if (!this.isOver) this.query.wake();
   }
 
   cancel(error: unknown): void {
@@ -121,8 +119,9 @@ export class Execution {
         profiles[index] = report.profile;
         this.finishDriver(position, report);
       };
-      if (index > 0) runtime.workers.run(driver, query.data, onDone);
-      const task = index === 0 && new DriverTask(driver, query, runtime.factoryOf, runtime.scheduler, onDone);
+      const thread = this.request.spec.pipelines[position].isBackground ? query.data.threads - 1 : index;
+      if (thread > 0) runtime.workers.run(thread, driver, query.data, onDone);
+      const task = thread === 0 && new DriverTask(driver, query, runtime.factoryOf, runtime.scheduler, onDone);
       this.activeCount++;
       if (!task) continue;
       this.localTasks.push(task);

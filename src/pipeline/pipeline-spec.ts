@@ -14,6 +14,8 @@ export interface PipelineSpec {
   readonly tail?: SerialTail;
   /** The positions of the pipelines that must have finished before this one starts. */
   readonly after: readonly number[];
+  /** For a pipeline of one driver that nobody waits for: it runs on a worker, if there is one. */
+  readonly isBackground?: boolean;
 }
 
 /** A physical plan, as plain data. */

@@ -1,6 +1,6 @@
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 
-/** What `SET` changes. Each makes one mechanism testable, and none changes an answer. */
+/** What `SET` changes. All but the last two are there to make a mechanism testable, and change no answer. */
 export interface Settings {
   readonly chunk_rows: number;
   readonly morsel_rows: number;
@@ -10,8 +10,10 @@ export interface Settings {
   readonly shared_scan: 'auto' | 'on' | 'off';
   readonly runtime_filters: boolean;
   readonly pushdown: boolean;
-  /** The exception: it makes `/` of integers an integer. */
+  /** Makes `/` of integers an integer. */
   readonly integer_division: boolean;
+  /** How long a writer waits for one open transaction, in milliseconds. */
+  readonly transaction_timeout: number;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -26,4 +28,5 @@ export const DEFAULT_SETTINGS: Settings = {
   runtime_filters: true,
   pushdown: true,
   integer_division: false,
+  transaction_timeout: 5000,
 };

@@ -48,10 +48,10 @@ export class WorkerPool {
     }
   }
 
-  /** Driver 0 belongs to the calling thread, so driver n goes to the nth worker. */
-  run(driver: DriverSpec, query: QueryData, onDone: (report: DriverReport) => void): void {
+  /** Thread 0 is the calling one, so the workers count from 1. */
+  run(thread: number, driver: DriverSpec, query: QueryData, onDone: (report: DriverReport) => void): void {
     if (this.failure) throw this.failure;
-    const worker = this.running[driver.index - 1];
+    const worker = this.running[thread - 1];
     const task = this.nextTask++;
     worker.send({ kind: 'run', task, query, driver });
     this.tasks.set(task, { worker, onDone });

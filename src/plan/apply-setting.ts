@@ -5,6 +5,8 @@ import { didYouMean } from '../types/nearest-match.js';
 
 type Given = string | number | boolean;
 
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 const CHOICES: Partial<Record<keyof Settings, readonly string[]>> = {
   join_method: ['auto', 'index', 'hash', 'merge'],
   morsel_queue: ['auto', 'shared', 'individual'],
@@ -16,8 +18,9 @@ function convert(name: keyof Settings, given: Given): { value: Given } | { expec
   const fallback = DEFAULT_SETTINGS[name];
   const text = String(given).toLowerCase();
   if (typeof fallback === 'number') {
-    const isValid = /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= fallback;
-    return isValid ? { value: Number(text) } : { expected: `a whole number from 1 to ${fallback}` };
+    const most = name === 'transaction_timeout' ? MAX_TIMER_MS : fallback;
+    const isValid = /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most;
+    return isValid ? { value: Number(text) } : { expected: `a whole number from 1 to ${most}` };
   }
   const choices = CHOICES[name] ?? ['true', 'false'];
   if (!choices.includes(text)) return { expected: `one of ${choices.join(', ')}` };

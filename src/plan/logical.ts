@@ -2,6 +2,8 @@ import type { Expr } from '../expr/expr.js';
 import type { AggregateCall } from '../operators/aggregate/functions.js';
 import type { JoinType } from '../operators/join/join-spec.js';
 import type { RowWindow } from '../operators/limit.js';
+import type { Keeper } from '../operators/write/repeated-keys.js';
+import type { WriteSpec } from '../operators/write/write.js';
 import type { TableVersion } from '../storage/table-version.js';
 
 /** Unique in a statement. Column expressions in a logical plan hold these, so nodes can move without renumbering. */
@@ -23,7 +25,7 @@ export interface ScanNode {
   readonly table: TableVersion;
   /** Its position among the query's tables. */
   readonly tablePosition: number;
-  /** One for each column of the table. */
+  /** One for each column of the table, and a last for the row's ref. */
   readonly ids: readonly ColumnId[];
 }
 
@@ -49,6 +51,21 @@ export interface SortNode {
   readonly keys: readonly SortKey[];
 }
 
+/** As `WriteSpec`, by column ids. Its child's rows go on. */
+export interface WriteNode extends Pick<WriteSpec, 'schema' | 'table' | 'checkedIndexes'> {
+  readonly kind: 'write';
+  readonly child: LogicalNode;
+  readonly deleted?: ColumnId;
+  readonly added?: readonly ColumnId[];
+}
+
+export interface DeduplicateNode {
+  readonly kind: 'deduplicate';
+  readonly child: LogicalNode;
+  readonly key: readonly ColumnId[];
+  readonly keeper: Keeper;
+}
+
 export type SourceNode =
   | ScanNode
   | {
@@ -66,10 +83,16 @@ export type LogicalNode =
   | JoinNode
   | AggregateNode
   | SortNode
+  | WriteNode
+  | DeduplicateNode
   | { readonly kind: 'filter'; readonly child: LogicalNode; readonly conjuncts: readonly Expr[] }
   /** Adds columns to those of its child. Unused ones are dropped when the plan is lowered. */
   | { readonly kind: 'extend'; readonly child: LogicalNode; readonly computed: readonly Computed[] }
   | ({ readonly kind: 'limit'; readonly child: LogicalNode } & RowWindow);
+
+export function rowRefOf({ ids }: ScanNode): ColumnId {
+  return ids[ids.length - 1];
+}
 
 export function filtered(child: LogicalNode, conjuncts: readonly Expr[]): LogicalNode {
   if (conjuncts.length === 0) return child;

@@ -34,6 +34,8 @@ export class PlanContext {
   readonly columns: ColumnInfo[] = [];
   readonly tables: TableVersion[] = [];
   readonly inputs: Input[] = [];
+  /** The plan holds facts about this very version, and must not be kept. */
+  readsCatalog = false;
   /** The statement's files, which must be opened before it is bound. */
   readonly files: Map<FileReference, Input> = new Map();
 

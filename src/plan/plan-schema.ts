@@ -1,6 +1,6 @@
 import type { AnySpec } from '../operators/registry.js';
 import type { Name, Statement } from '../sql/ast.js';
-import { storedColumns } from '../storage/schema.js';
+import { tabletCountOf } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
 import { didYouMean } from '../types/nearest-match.js';
 import { bindQuery } from './bind/bind-query.js';
@@ -8,7 +8,9 @@ import { sameName } from './bind/scope.js';
 import { Flow, SpecBuilder } from './lower/flow.js';
 import type { Plan } from './plan.js';
 import type { PlanContext } from './plan-context.js';
-import { planCreateFrom, resolveColumns } from './plan-insert.js';
+import { resolveColumns } from './resolve-columns.js';
+import { checkKeyCoversPartitioning, schemaOf } from './table-schema.js';
+import { planCreateFrom } from './write/plan-insert.js';
 
 const NOTHING: Plan = { kind: 'nothing' };
 
@@ -18,14 +20,14 @@ interface FoundIndex {
   readonly name: string;
 }
 
-function secondaryIndexes({ request }: PlanContext): FoundIndex[] {
+function namedIndexes({ request }: PlanContext): FoundIndex[] {
   return [...request.manifest.tables.values()].flatMap((table) =>
-    table.schema.indexes.flatMap(({ name, isPrimary }, position) => (isPrimary ? [] : { table, position, name })),
+    table.schema.indexes.flatMap(({ name }, position) => (name === undefined ? [] : { table, position, name })),
   );
 }
 
 function findIndex(context: PlanContext, { text }: Name): FoundIndex | undefined {
-  return secondaryIndexes(context).find(({ name }) => sameName(name, text));
+  return namedIndexes(context).find(({ name }) => sameName(name, text));
 }
 
 export function planCreateTable(
@@ -39,20 +41,8 @@ export function planCreateTable(
   }
   if (statement.kind === 'createTableAs') return planCreateFrom(context, name, bindQuery(context, statement.query));
 
-  const declared = { name, columns: statement.columns.map((column) => ({ ...column, name: column.name.text })) };
-  // Finds a repeated name.
-  resolveColumns(
-    context,
-    declared,
-    statement.columns.map((column) => column.name),
-  );
-  const key = statement.primaryKey.length > 0 ? resolveColumns(context, declared, statement.primaryKey) : [];
-  const columns = declared.columns.map((column, position) => ({
-    ...column,
-    notNull: column.notNull || key.includes(position),
-  }));
-  const indexes = key.length > 0 ? [{ name: 'primary key', columns: key, isPrimary: true }] : [];
-  return { kind: 'catalog', name, table: new TableVersion({ name, columns, indexes }, [[]]) };
+  const schema = schemaOf(context, name, statement);
+  return { kind: 'catalog', name, table: new TableVersion(schema, new Array(tabletCountOf(schema)).fill([])) };
 }
 
 export function planCreateIndex(context: PlanContext, statement: Statement & { kind: 'createIndex' }): Plan {
@@ -63,16 +53,22 @@ export function planCreateIndex(context: PlanContext, statement: Statement & { k
     throw context.error('BINDER', `Index "${name}" already exists`, at);
   }
   const { schema } = table;
-  const columns = resolveColumns(context, schema, statement.columns);
+  const index = {
+    name,
+    columns: resolveColumns(context, schema, statement.columns),
+    isPrimary: false,
+    isUnique: statement.isUnique,
+  };
+  checkKeyCoversPartitioning(context, schema, index, at);
+  const target = { ...schema, indexes: [...schema.indexes, index] };
   const builder = new SpecBuilder(context);
   const build: AnySpec = {
     kind: 'indexBuild',
     title: `BuildIndex ${name} on ${schema.name}`,
     table: context.useTable(table),
-    key: storedColumns(schema, columns),
+    schema: target,
   };
   new Flow(builder, () => build, []).end({ kind: 'noopSink', title: 'NoopSink' });
-  const target = { ...schema, indexes: [...schema.indexes, { name, columns, isPrimary: false }] };
   return { kind: 'pipelines', spec: builder.build(), columns: [], tables: context.tables, inputs: [], target };
 }
 
@@ -84,7 +80,7 @@ export function planDrop(context: PlanContext, { object, name, ifExists }: State
   const found = findIndex(context, name);
   if (!found && ifExists) return NOTHING;
   if (!found) {
-    const names = secondaryIndexes(context).map((index) => index.name);
+    const names = namedIndexes(context).map((index) => index.name);
     throw context.error('BINDER', `Unknown index "${name.text}".${didYouMean(name.text, names)}`, name.at);
   }
   const { table, position } = found;

@@ -4,6 +4,7 @@ import type { TableSchema } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { Column } from '../types/sql-type.js';
 import type { Input } from '../wasm/chunk-reader.js';
+import type { Relation } from './bind/scope.js';
 import type { ColumnId, LogicalNode } from './logical.js';
 import { SpecBuilder } from './lower/flow.js';
 import { Lowering } from './lower/lowering.js';
@@ -14,7 +15,7 @@ import type { PlanContext } from './plan-context.js';
 export interface PipelinePlan {
   readonly kind: 'pipelines';
   readonly spec: QuerySpec;
-  /** Of the result. A write has none. */
+  /** Of the result. A write has none without `RETURNING`. */
   readonly columns: readonly Column[];
   /** As they were when it was planned. Only their schemas and sizes may be used later. */
   readonly tables: readonly TableVersion[];
@@ -28,6 +29,8 @@ export interface CatalogPlan {
   readonly kind: 'catalog';
   readonly name: string;
   readonly table?: TableVersion;
+  /** The rows that this removes from a table that stays. */
+  readonly changes?: number;
 }
 
 export type Plan = PipelinePlan | CatalogPlan | { readonly kind: 'nothing' };
@@ -42,4 +45,10 @@ export function planInto(
   const builder = new SpecBuilder(context);
   new Lowering(builder).lower(pushFilters(context, node), new Set(ids)).project(ids).gather().end(sink);
   return { kind: 'pipelines', spec: builder.build(), columns: [], tables: context.tables, inputs: context.inputs };
+}
+
+export function planResult(context: PlanContext, { node, columns }: Relation): PipelinePlan {
+  const ids = columns.map(({ id }) => id);
+  const plan = planInto(context, node, ids, { kind: 'resultSink', title: 'Result' });
+  return { ...plan, columns: columns.map(({ name, id }) => ({ name, type: context.columns[id].type })) };
 }

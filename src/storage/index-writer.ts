@@ -9,6 +9,11 @@ import { rowCountOf } from './rowset.js';
 import { RunMerger, type RunWindow, type SortedRun } from './run-merger.js';
 import { RUN_ROWS, sortKeys } from './sort-keys.js';
 
+/** Recent commits have random keys, which defeat minimum and maximum. A larger rowset holds most keys that are sought. */
+const MAX_BLOOM_KEYS = 2 ** 18;
+/** Sixteen bits a key, for about one false positive in two hundred. */
+const KEYS_PER_BLOOM_WORD = 4;
+
 class WholeRun implements SortedRun {
   isDone = false;
 
@@ -50,6 +55,7 @@ export class IndexWriter {
   /** The rowset is in the key's order already. */
   *writePrimary(): Steps<Pointer> {
     yield* this.encode(this.keys);
+    if (!this.codec.isWide && this.rowCount <= MAX_BLOOM_KEYS) this.addBloomFilter();
     this.scratch.release();
     return this.index;
   }
@@ -73,6 +79,15 @@ export class IndexWriter {
     heap.free(unmerged);
     scratch.release();
     return this.index;
+  }
+
+  private addBloomFilter(): void {
+    const { heap, index, rowCount } = this;
+    const wordCount = Math.ceil(rowCount / KEYS_PER_BLOOM_WORD);
+    const bloom = heap.allocateZeroed(index, wordCount * 8);
+    heap.kernels.addToBloom(bloom, wordCount, this.keys, rowCount);
+    heap.set(index + IndexRunLayout.bloom, bloom);
+    heap.set(index + IndexRunLayout.bloomWords, wordCount);
   }
 
   private *encode(keys: Pointer): Steps {

@@ -34,7 +34,7 @@ export class Manifest {
   }
 
   unpin(): void {
-    if (--this.pins > 0) return;
+    if (--this.pins > 0 || this.heap.isRetired) return;
     for (const table of this.tables.values()) table.release(this.heap);
   }
 }

@@ -6,6 +6,7 @@ import { REF_BYTES } from '../wasm/stored-rows.js';
 /** What a batch of lookups found in one rowset. */
 export interface ProbedRun {
   readonly rowset: Pointer;
+  readonly deletes: Pointer;
   /** The index that `ranges` are positions in, or 0 when they are row numbers. */
   readonly index: Pointer;
   readonly ranges: Pointer;
@@ -48,7 +49,8 @@ export class MatchCursor {
     heap.set(this.cursor + MatchCursorLayout.outerRow, 0);
     heap.set(this.cursor + MatchCursorLayout.satisfied, satisfied);
     heap.set(this.cursor + MatchCursorLayout.maxMatchesPerRow, firstMatchOnly ? 1 : ALL_MATCHES);
-    for (const { rowset, index, ranges } of runs) {
+    for (const { rowset, deletes, index, ranges } of runs) {
+      heap.set(run + ProbedRunLayout.deletes, deletes);
       heap.set(run + ProbedRunLayout.rowset, rowset);
       heap.set(run + ProbedRunLayout.rows, index && heap.get(index + IndexRunLayout.rows));
       heap.set(run + ProbedRunLayout.ranges, ranges);

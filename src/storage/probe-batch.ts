@@ -4,6 +4,8 @@ import { physicalOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { FlatVector } from '../wasm/vector.js';
 import { KeyCodec, PACKED_KEY_BYTES, WIDE_KEY_BYTES } from './key-codec.js';
+import type { ProbedRun } from './match-cursor.js';
+import type { RowsetEntry } from './rowset.js';
 
 export const RANGE_BYTES = 8;
 
@@ -48,6 +50,7 @@ export class ProbeBatch {
   private readonly withoutNulls: Pointer;
   private readonly candidates: Pointer;
   private readonly work: Pointer;
+  private spareRanges: Pointer = 0;
   private packedKeys: Pointer = 0;
   private wideKeys: Pointer = 0;
 
@@ -80,18 +83,32 @@ export class ProbeBatch {
 
   /**
    * Writes a start and an end position to `ranges` for each lookup. Returns how many lookups found something, or -1
-   * when the run's smallest and largest keys ruled them all out.
+   * when the run's smallest and largest keys or its Bloom filter ruled them all out. `among` is a bitmap of lookups.
    */
-  search(index: Pointer, ranges: Pointer): number {
+  search(index: Pointer, ranges: Pointer, among: Pointer = this.withoutNulls): number {
     const { heap, count, candidates } = this;
     const codec = new KeyCodec(
       heap,
       heap.get(index + IndexRunLayout.fields),
       heap.get(index + IndexRunLayout.isWide) !== 0,
     );
-    heap.kernels.copyBits(this.withoutNulls, 0, count, candidates, 0);
+    heap.kernels.andBits(this.withoutNulls, among, count, candidates);
     const lows = codec.isWide ? this.encodeWide(codec) : this.encodePacked(codec);
     return heap.kernels.probeIndex(index, lows, lows + count * codec.keyBytes, candidates, count, ranges, this.work);
+  }
+
+  /** Adds to `runs` what the entries' runs of one index hold. Returns how many entries needed no search. */
+  searchAll(entries: readonly RowsetEntry[], position: number, runs: ProbedRun[], among?: Pointer): number {
+    let skipped = 0;
+    for (const { rowset, deletes, indexes } of entries) {
+      this.spareRanges ||= this.scratch.allocate(this.count * RANGE_BYTES);
+      const hitCount = this.search(indexes[position], this.spareRanges, among);
+      if (hitCount < 0) skipped++;
+      if (hitCount <= 0) continue;
+      runs.push({ rowset, deletes, index: indexes[position], ranges: this.spareRanges });
+      this.spareRanges = 0;
+    }
+    return skipped;
   }
 
   /** The low keys, then the high keys. Each run packs in its own way. */

@@ -1,6 +1,7 @@
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { StoredRows } from '../wasm/stored-rows.js';
+import type { StoredRows } from '../wasm/stored-rows.js';
+import { type FilteredRowset, filterStretch, rowsInBlock } from './filter-stretch.js';
 import { rowCountOf } from './rowset.js';
 
 /** Names stored rows, a chunk's worth at a time. */
@@ -10,15 +11,14 @@ export interface RowsReader {
   read(scratch: Scratch, maxRows: number): StoredRows | undefined;
 }
 
-/** Every row of one rowset. */
+/** Every live row of one rowset. */
 export class RowsetReader implements RowsReader {
   private next = 0;
+  private readonly rows: FilteredRowset;
   private readonly end: number;
 
-  constructor(
-    heap: Heap,
-    private readonly rowset: Pointer,
-  ) {
+  constructor(heap: Heap, rowset: Pointer, deletes: Pointer = 0) {
+    this.rows = { rowset, deletes, filters: 0, filterCount: 0 };
     this.end = rowCountOf(heap, rowset);
   }
 
@@ -26,10 +26,11 @@ export class RowsetReader implements RowsReader {
     return this.next === this.end;
   }
 
-  read(scratch: Scratch, maxRows: number): StoredRows {
-    const rows = StoredRows.stretch(this.rowset, this.next, Math.min(maxRows, this.end - this.next), scratch);
-    this.next += rows.count;
-    return rows;
+  read(scratch: Scratch, maxRows: number): StoredRows | undefined {
+    const first = this.next;
+    this.next += Math.min(maxRows, rowsInBlock(first, this.end));
+    const rows = filterStretch(this.rows, first, this.next - first, scratch);
+    return rows === 'skipped' ? undefined : rows;
   }
 }
 

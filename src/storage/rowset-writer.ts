@@ -49,8 +49,8 @@ export class RowsetWriter {
     );
   }
 
-  /** One rowset of the inputs' rows, which are `rowCount` in all. */
-  *merge(inputs: readonly MergeInput[], rowCount: number): Steps<Pointer> {
+  /** One rowset of the inputs' rows, which are `rowCount` in all, and the ref that each row came from. */
+  *merge(inputs: readonly MergeInput[], rowCount: number): Steps<{ rowset: Pointer; origins: Pointer }> {
     const { heap, format } = this;
     const refs = heap.allocate(this.owner, rowCount * REF_BYTES);
     const scratch = new Scratch(heap, refs);
@@ -65,8 +65,7 @@ export class RowsetWriter {
     const rowset = yield* this.write(rowCount, (column, first, count, blockScratch) =>
       StoredRows.fromRefs(refs + first * REF_BYTES, count, blockScratch).read({ column, type: format.types[column] }),
     );
-    heap.free(refs);
-    return rowset;
+    return { rowset, origins: refs };
   }
 
   private *write(rowCount: number, readColumn: ColumnReader): Steps<Pointer> {

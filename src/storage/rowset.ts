@@ -1,4 +1,4 @@
-import { RowsetLayout, SEGMENT_STRIDE, SEGMENTS_OFFSET } from '../wasm/generated.js';
+import { DELETE_PAGE_ROWS, RowsetLayout, SEGMENT_STRIDE, SEGMENTS_OFFSET } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 
 /** Caps the room that writing or merging one rowset needs. */
@@ -10,6 +10,10 @@ export interface RowsetEntry {
   readonly rowCount: number;
   /** An `IndexRun` for each index of the table. */
   readonly indexes: readonly Pointer[];
+  /** The pages of its delete bitmap, or 0. */
+  readonly deletes: Pointer;
+  /** At least one: a commit drops a rowset that it leaves without. */
+  readonly liveRows: number;
   /** The commits whose rows it holds. */
   readonly firstVersion: number;
   readonly lastVersion: number;
@@ -17,6 +21,33 @@ export interface RowsetEntry {
 
 /** Rowsets, oldest first. */
 export type Tablet = readonly RowsetEntry[];
+
+export function liveRowsIn(entries: readonly RowsetEntry[]): number {
+  return entries.reduce((rows, { liveRows }) => rows + liveRows, 0);
+}
+
+export function deletePageCountOf({ rowCount }: RowsetEntry): number {
+  return Math.ceil(rowCount / DELETE_PAGE_ROWS);
+}
+
+/** Each of these blocks may be shared with other versions of the entry. */
+export function forEachBlockOf(heap: Heap, entry: RowsetEntry, visit: (block: Pointer) => void): void {
+  visit(entry.rowset);
+  for (const index of entry.indexes) visit(index);
+  if (!entry.deletes) return;
+  for (let place = entry.deletes, end = place + deletePageCountOf(entry) * 4; place < end; place += 4) {
+    if (heap.get(place)) visit(heap.get(place));
+  }
+  visit(entry.deletes);
+}
+
+export function bytesOf(heap: Heap, entry: RowsetEntry): number {
+  let bytes = 0;
+  forEachBlockOf(heap, entry, (block) => {
+    bytes += heap.kernels.ownedBytes(block);
+  });
+  return bytes;
+}
 
 export function segmentOf(rowset: Pointer, column: number): Pointer {
   return rowset + SEGMENTS_OFFSET + column * SEGMENT_STRIDE;

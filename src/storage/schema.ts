@@ -1,14 +1,18 @@
+import type { Expression } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
 import type { StoredColumn } from '../wasm/stored-rows.js';
 
 export interface ColumnSchema extends Column {
   readonly notNull: boolean;
+  readonly default?: Expression;
 }
 
 export interface IndexSchema {
-  readonly name: string;
+  /** A constraint's index has none, and cannot be dropped. */
+  readonly name?: string;
   readonly columns: readonly number[];
   readonly isPrimary: boolean;
+  readonly isUnique: boolean;
 }
 
 export interface TableSchema {
@@ -16,6 +20,8 @@ export interface TableSchema {
   readonly columns: readonly ColumnSchema[];
   /** The primary key comes first, if there is one. Every rowset has a run for each, in this order. */
   readonly indexes: readonly IndexSchema[];
+  /** Every unique index includes these columns, so equal keys meet in one tablet. */
+  readonly partitioning?: { readonly columns: readonly number[]; readonly count: number };
 }
 
 /** Names are compared without regard to the case of ASCII letters, as in DuckDB. */
@@ -29,4 +35,8 @@ export function primaryKeyOf({ indexes }: TableSchema): IndexSchema | undefined 
 
 export function storedColumns(schema: TableSchema, columns: readonly number[]): StoredColumn[] {
   return columns.map((column) => ({ column, type: schema.columns[column].type }));
+}
+
+export function tabletCountOf({ partitioning }: TableSchema): number {
+  return partitioning?.count ?? 1;
 }

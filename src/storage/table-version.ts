@@ -1,33 +1,29 @@
-import type { Heap, Pointer } from '../wasm/heap.js';
-import type { Tablet } from './rowset.js';
+import type { Heap } from '../wasm/heap.js';
+import { forEachBlockOf, liveRowsIn, type Tablet } from './rowset.js';
 import type { TableSchema } from './schema.js';
 
 /** One table at one version. It never changes, and holds a reference to its blocks while any manifest lists it. */
 export class TableVersion {
+  /** Without the deleted ones. */
   readonly rowCount: number = 0;
   private manifestCount = 0;
 
+  /** Versions with the same `contents` hold the same rows, as before and after a compaction. */
   constructor(
     readonly schema: TableSchema,
     readonly tablets: readonly Tablet[],
+    readonly contents: object = {},
   ) {
-    for (const tablet of tablets) for (const { rowCount } of tablet) this.rowCount += rowCount;
+    for (const tablet of tablets) this.rowCount += liveRowsIn(tablet);
   }
 
   retain(heap: Heap): void {
-    if (this.manifestCount++ === 0) this.forEachBlock(heap.kernels.retain);
+    if (this.manifestCount++ > 0) return;
+    for (const tablet of this.tablets) for (const entry of tablet) forEachBlockOf(heap, entry, heap.kernels.retain);
   }
 
   release(heap: Heap): void {
-    if (--this.manifestCount === 0) this.forEachBlock(heap.kernels.release);
-  }
-
-  private forEachBlock(visit: (block: Pointer) => void): void {
-    for (const tablet of this.tablets) {
-      for (const { rowset, indexes } of tablet) {
-        visit(rowset);
-        for (const index of indexes) visit(index);
-      }
-    }
+    if (--this.manifestCount > 0) return;
+    for (const tablet of this.tablets) for (const entry of tablet) forEachBlockOf(heap, entry, heap.kernels.release);
   }
 }

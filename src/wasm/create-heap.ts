@@ -39,5 +39,6 @@ export function createHeap(module: WebAssembly.Module, limit?: number): Heap {
 
 /** No thread may use the heap after this. */
 export function retireHeap(heap: Heap): void {
+  heap.isRetired = true;
   retiredMemories.add(new WeakRef(heap.memory));
 }

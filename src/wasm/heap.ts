@@ -13,6 +13,8 @@ export class Heap {
   readonly u32: Uint32Array;
   readonly i64: BigInt64Array;
   readonly f64: Float64Array;
+  /** Once its database has closed, the memory may be another's. */
+  isRetired = false;
 
   constructor(
     module: WebAssembly.Module,

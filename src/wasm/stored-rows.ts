@@ -8,6 +8,9 @@ import { FlatVector, type Vector } from './vector.js';
 
 export const REF_BYTES = 8;
 
+/** Not a column of any rowset: it reads as each row's ref, a BIGINT. That is how a write names the rows it changes. */
+export const ROW_REF_COLUMN = 2 ** 32 - 1;
+
 export interface StoredColumn {
   /** Its position in the rowset. */
   readonly column: number;
@@ -67,8 +70,12 @@ export class StoredRows {
   read({ column, type }: StoredColumn): FlatVector {
     const { count, scratch, counters } = this;
     const { kernels } = scratch.heap;
-    const data = scratch.allocate(count * widthOf(type));
     const validity = scratch.allocateBitmap(count);
+    if (column === ROW_REF_COLUMN) {
+      kernels.refValidity(this.refs, count, validity);
+      return new FlatVector(type, this.refs, validity);
+    }
+    const data = scratch.allocate(count * widthOf(type));
     const hasNulls = this.rowset
       ? kernels.readRows(this.rowset, column, this.first, count, data, validity)
       : kernels.readRefs(this.knownRefs, column, physicalOf(type), count, data, validity);

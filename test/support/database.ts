@@ -11,7 +11,7 @@ export async function openForTest(options = {}, setup = '') {
 }
 
 export function engineOf(db) {
-  return db.runner.engine();
+  return db.runner.connect().engine;
 }
 
 export function arrays(db, sql, parameters = []) {
@@ -34,4 +34,9 @@ export async function workOf(db, run) {
     return drivers(title).reduce((sum, operator) => sum + (operator.counters[counter] ?? operator[counter]), 0);
   };
   return { result, drivers, total };
+}
+
+/** Resolves once no background compaction is under way or due. */
+export function compacted(db) {
+  return db.runner.connect().compactor.whenIdle();
 }

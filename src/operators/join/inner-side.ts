@@ -3,14 +3,18 @@ import type { QueryContext } from '../../pipeline/query-context.js';
 import type { ProbedRun } from '../../storage/match-cursor.js';
 import { type IndexLookup, mapLookup, ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
 import { captureRowset, type RowsetEntry, releaseRowset, rowCountOf } from '../../storage/rowset.js';
+import { routeToTablets } from '../../storage/tablet-router.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
-import type { Scratch } from '../../wasm/scratch.js';
+import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
+import type { Selection } from '../../wasm/selection.js';
+import type { FlatVector } from '../../wasm/vector.js';
 import { publishedRuns } from '../sort/shared-runs.js';
 import type { BlockInnerSpec, IndexInnerSpec } from './join-spec.js';
 
 export interface ProbeCounters {
   probeBatches: number;
+  tabletsSkipped: number;
   rowsetsSkipped: number;
 }
 
@@ -20,9 +24,16 @@ export interface InnerSide {
   close(): void;
 }
 
+function bitmapOf({ indices, count, scratch }: Selection, rowCount: number): Pointer {
+  const bitmap = scratch.allocateZeroed(bitmapBytes(rowCount));
+  scratch.heap.kernels.setBits(indices, count, bitmap);
+  return bitmap;
+}
+
 class IndexInner implements InnerSide {
   private readonly entries: readonly RowsetEntry[];
   private readonly lookup: IndexLookup<Evaluator>;
+  private readonly tabletKey?: readonly Evaluator[];
 
   constructor(
     private readonly spec: IndexInnerSpec,
@@ -30,24 +41,29 @@ class IndexInner implements InnerSide {
     private readonly counters: ProbeCounters,
   ) {
     this.lookup = mapLookup(spec.lookup, (expr) => compileExpr(expr, query));
+    this.tabletKey = spec.tabletKey?.map((expr) => compileExpr(expr, query));
     this.entries = query.data.tables[spec.table].flat();
     for (const { rowset } of this.entries) captureRowset(query.heap, rowset);
   }
 
   locate(outer: Chunk, scratch: Scratch): ProbedRun[] {
-    const values = mapLookup(this.lookup, (evaluate) => evaluate(outer, scratch).flat());
-    const probes = new ProbeBatch(values, outer.rowCount, scratch);
-    this.counters.probeBatches++;
+    const { spec, counters, tabletKey } = this;
+    const valuesOf = (evaluate: Evaluator): FlatVector => evaluate(outer, scratch).flat();
+    const probes = new ProbeBatch(mapLookup(this.lookup, valuesOf), outer.rowCount, scratch);
+    const tablets = this.query.data.tables[spec.table];
+    const routed = tabletKey && routeToTablets(tabletKey.map(valuesOf), outer.rowCount, tablets.length, scratch);
     const runs: ProbedRun[] = [];
-    let ranges: Pointer = 0;
-    for (const { rowset, indexes } of this.entries) {
-      const index = indexes[this.spec.index];
-      ranges ||= scratch.allocate(outer.rowCount * RANGE_BYTES);
-      const hitCount = probes.search(index, ranges);
-      if (hitCount < 0) this.counters.rowsetsSkipped++;
-      if (hitCount <= 0) continue;
-      runs.push({ rowset, index, ranges });
-      ranges = 0;
+    counters.probeBatches++;
+    for (let tablet = 0; tablet < tablets.length; tablet++) {
+      const rows = routed?.[tablet];
+      if (routed && !rows) counters.tabletsSkipped++;
+      else
+        counters.rowsetsSkipped += probes.searchAll(
+          tablets[tablet],
+          spec.index,
+          runs,
+          rows && bitmapOf(rows, outer.rowCount),
+        );
     }
     return runs;
   }
@@ -68,7 +84,7 @@ class BlockInner implements InnerSide {
     return this.rowsets.map((rowset) => {
       const ranges = scratch.allocate(rowCount * RANGE_BYTES);
       scratch.heap.kernels.fillRanges(rowCountOf(scratch.heap, rowset), rowCount, ranges);
-      return { rowset, index: 0, ranges };
+      return { rowset, deletes: 0, index: 0, ranges };
     });
   }
 

@@ -13,6 +13,8 @@ export interface IndexInnerSpec {
   readonly index: number;
   /** Over the outer columns. */
   readonly lookup: IndexLookup<Expr>;
+  /** The value of each partition column, over the outer columns. With it a batch probes only its own tablets. */
+  readonly tabletKey?: readonly Expr[];
 }
 
 /** Every outer row meets every row that a `RunSink` left in the slot. */

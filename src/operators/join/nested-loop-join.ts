@@ -9,7 +9,14 @@ import type { NestedLoopJoinSpec } from './join-spec.js';
 
 /** A resumable state machine: it fills a batch of outer rows, probes the inner side once for all of them, and emits. */
 class NestedLoopJoin extends Operator {
-  override readonly counters = { probeBatches: 0, rowsetsSkipped: 0, candidates: 0, multiGets: 0, valuesFetched: 0 };
+  override readonly counters = {
+    probeBatches: 0,
+    tabletsSkipped: 0,
+    rowsetsSkipped: 0,
+    candidates: 0,
+    multiGets: 0,
+    valuesFetched: 0,
+  };
   private readonly context: JoinContext;
   private inner?: InnerSide;
   private buffer?: RowBuffer;

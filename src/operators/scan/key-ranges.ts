@@ -5,13 +5,11 @@ import { MatchCursor } from '../../storage/match-cursor.js';
 import { mapBound, ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
 import { RUN_ROWS, sortKeys } from '../../storage/sort-keys.js';
-import type { Value } from '../../types/value.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { REF_BYTES } from '../../wasm/stored-rows.js';
-import { vectorOf } from '../../wasm/values.js';
 import { ConstantVector, type FlatVector } from '../../wasm/vector.js';
-import { constantValue } from '../constant-value.js';
+import { combinationsOf } from './combinations.js';
 import type { ScanRange } from './morsel-queue.js';
 import type { KeyRanges } from './table-access.js';
 
@@ -21,17 +19,6 @@ export type RowSpan = Pick<ScanRange, 'refs' | 'start' | 'end'>;
 const MIN_MEAN_RANGE_ROWS = 64;
 /** Filtering this many rows by SIMD costs about what finding, sorting and fetching one by an index does. */
 const ROWS_SCANNED_PER_LOOKUP = 32;
-
-/** A column of values for each list, with a row for each combination. */
-function combine(lists: readonly (readonly Value[])[]): Value[][] {
-  const count = lists.reduce((product, list) => product * list.length, 1);
-  let repeats = count;
-  return lists.map((list) => {
-    repeats /= list.length;
-    const columnRepeats = repeats;
-    return Array.from({ length: count }, (_, row) => list[Math.floor(row / columnRepeats) % list.length]);
-  });
-}
 
 /** Finds the rows of each rowset that a scan's key ranges hold, by the same batch probe as a join. */
 export class KeyRangeFinder {
@@ -44,10 +31,8 @@ export class KeyRangeFinder {
     private readonly query: QueryContext,
     private readonly scratch: Scratch,
   ) {
-    const lists = spec.equalities.map((list) => [...new Set(list.map((value) => constantValue(value, query)))]);
-    const columns = lists.every((list) => list.length === 1) ? lists : combine(lists);
-    this.rangeCount = columns[0]?.length ?? 1;
-    const equalities = columns.map((values, position) => vectorOf(scratch, spec.equalities[position][0].type, values));
+    const { vectors: equalities, count } = combinationsOf(spec.equalities, query, scratch);
+    this.rangeCount = count;
     const repeat = (value: Expr): FlatVector =>
       new ConstantVector(evaluateConstant(value, query, scratch), this.rangeCount, scratch).flat();
     const lookup = { equalities, lower: mapBound(spec.lower, repeat), upper: mapBound(spec.upper, repeat) };
@@ -64,7 +49,7 @@ export class KeyRangeFinder {
       const isScattered = hitCount > 1 && rowCount < hitCount * MIN_MEAN_RANGE_ROWS;
       return isScattered ? [this.listRows(entry, rowCount)] : this.rowRanges();
     }
-    const isSelective = rowCount <= Math.min(RUN_ROWS, entry.rowCount / ROWS_SCANNED_PER_LOOKUP);
+    const isSelective = rowCount <= Math.min(RUN_ROWS, Math.ceil(entry.rowCount / ROWS_SCANNED_PER_LOOKUP));
     return [isSelective ? this.listRows(entry, rowCount) : { refs: 0, start: 0, end: entry.rowCount }];
   }
 
@@ -78,9 +63,13 @@ export class KeyRangeFinder {
     return spans.sort((left, right) => left.start - right.start);
   }
 
-  private listRows({ rowset, indexes }: RowsetEntry, rowCount: number): RowSpan {
+  private listRows({ rowset, deletes, indexes }: RowsetEntry, rowCount: number): RowSpan {
     const { query, scratch, ranges } = this;
-    const cursor = new MatchCursor([{ rowset, index: indexes[this.spec.index], ranges }], this.rangeCount, scratch);
+    const cursor = new MatchCursor(
+      [{ rowset, deletes, index: indexes[this.spec.index], ranges }],
+      this.rangeCount,
+      scratch,
+    );
     const { refs: found, count } = cursor.next(rowCount, scratch);
     sortKeys(scratch, false, found, count);
     const refs = query.heap.allocate(query.arena, count * REF_BYTES);

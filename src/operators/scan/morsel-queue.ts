@@ -15,7 +15,8 @@ export const NO_FILTERS: RowsetFilters = { filters: 0, filterCount: 0, settledTe
 /** Rows of one rowset that a scan must look at. A morsel is a piece of one. */
 export interface ScanRange extends RowsetFilters {
   readonly rowset: Pointer;
-  /** When not 0, `start` and `end` are positions in this ascending list of row refs, and not row numbers. */
+  readonly deletes: Pointer;
+  /** When not 0, `start` and `end` are positions in this ascending list of live rows' refs, and not row numbers. */
   readonly refs: Pointer;
   readonly start: number;
   readonly end: number;
@@ -25,6 +26,7 @@ export interface ScanRange extends RowsetFilters {
 
 const RANGE_FIELDS = [
   'rowset',
+  'deletes',
   'refs',
   'start',
   'end',
@@ -96,6 +98,7 @@ export class MorselQueue {
 function readRange(heap: Heap, record: Pointer): ScanRange {
   return {
     rowset: heap.get(record + Range.rowset),
+    deletes: heap.get(record + Range.deletes),
     refs: heap.get(record + Range.refs),
     start: heap.get(record + Range.start),
     end: heap.get(record + Range.end),

@@ -1,9 +1,8 @@
 import { compilePredicate, type Predicate } from '../../expr/evaluate.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import { filterStretch, rowsInBlock } from '../../storage/filter-stretch.js';
 import type { RowsReader } from '../../storage/rows-reader.js';
-import { BLOCK_ROWS, BLOCK_SKIPPED } from '../../wasm/generated.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { Selection } from '../../wasm/selection.js';
 import { type FetchCounters, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
 import type { ScanRange } from './morsel-queue.js';
 import type { TableAccess } from './table-access.js';
@@ -13,9 +12,6 @@ export interface ScanCounters extends FetchCounters {
   blocksSkipped: number;
   rowsRead: number;
 }
-
-/** The filter kernel writes whole lanes of four row numbers. */
-const SELECTION_SPARE_ROWS = 4;
 
 /** What the readers of one scan driver have in common. */
 export class RangeReaders {
@@ -77,24 +73,16 @@ class RangeReader implements RowsReader {
   private readFiltered(scratch: Scratch, maxRows: number): StoredRows | undefined {
     const { range, next: first } = this;
     const { counters } = this.scan;
-    const inBlock = Math.min(range.end - first, BLOCK_ROWS - (first % BLOCK_ROWS));
+    const inBlock = rowsInBlock(first, range.end);
     const count = Math.min(maxRows, inBlock);
-    let passed = count;
-    let selection = 0;
-    if (range.filterCount > 0) {
-      selection = scratch.allocate((count + SELECTION_SPARE_ROWS) * 4);
-      const bitmap = scratch.allocateBitmap(count);
-      passed = scratch.heap.kernels.filterRows(range.filters, range.filterCount, first, count, bitmap, selection);
-    }
-    if (passed === BLOCK_SKIPPED) {
+    const rows = filterStretch(range, first, count, scratch, counters);
+    if (rows === 'skipped') {
       this.next += inBlock;
       counters.blocksSkipped++;
       return undefined;
     }
     this.next += count;
     counters.rowsRead += count;
-    if (passed === 0) return undefined;
-    const rows = StoredRows.stretch(range.rowset, first, count, scratch, counters);
-    return passed === count ? rows : rows.select(new Selection(selection, passed, scratch));
+    return rows;
   }
 }

@@ -1,5 +1,4 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
-import type { QueryContext } from '../../pipeline/query-context.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
 import type { Steps } from '../../types/steps.js';
 import { FilterBuilder } from './filter-builder.js';
@@ -7,15 +6,18 @@ import { KeyRangeFinder } from './key-ranges.js';
 import { NO_FILTERS, type ScanRange } from './morsel-queue.js';
 import { ScanContext } from './scan-context.js';
 import type { TableAccess } from './table-access.js';
+import { unprunedTablets, usesIndividualQueues } from './tablet-choice.js';
 
 export interface ScanPrepareSpec extends OperatorSpec {
   readonly kind: 'scanPrepare';
   readonly access: TableAccess;
+  /** As in the scan's `ScanUse`. */
+  readonly mayReorder: boolean;
 }
 
 /** Captures a table's rowsets, narrows them to key ranges, builds their filters, and fills the morsel queue. */
 class ScanPrepare extends Operator {
-  override readonly counters = { rowsets: 0, keyRanges: 0, dictionaryEntriesTested: 0 };
+  override readonly counters = { tabletsPruned: 0, rowsets: 0, keyRanges: 0, dictionaryEntriesTested: 0 };
   private readonly context: ScanContext;
 
   constructor(
@@ -40,15 +42,27 @@ class ScanPrepare extends Operator {
     else this.context.finish();
   }
 
+  /** Individual queues get whole tablets where there are enough, and otherwise take turns at the morsels. */
   private *fillQueue(): Steps {
-    const { access, query, context, counters, driver } = this;
-    const entries = query.data.tables[access.table].flat();
+    const { access, query, context, counters } = this;
+    const { index, dop } = this.driver;
+    const tablets = query.data.tables[access.table];
+    const unpruned = unprunedTablets(access, query, this.scratch);
+    const sharesTablets = unpruned.length >= dop;
+    const own = sharesTablets ? unpruned.filter((_, position) => position % dop === index) : unpruned;
+    const entries = own.flatMap((tablet) => tablets[tablet]);
     context.capture(
       entries.map(({ rowset }) => rowset),
       query.arena,
     );
+    counters.tabletsPruned = index === 0 ? tablets.length - unpruned.length : 0;
     counters.rowsets = entries.length;
-    context.queue.fill(yield* this.findRanges(entries), query.arena, driver.index, driver.dop);
+    context.queue.fill(
+      yield* this.findRanges(entries),
+      query.arena,
+      sharesTablets ? 0 : index,
+      sharesTablets ? 1 : dop,
+    );
     context.markPrepared();
   }
 
@@ -58,30 +72,29 @@ class ScanPrepare extends Operator {
     const builder = access.terms.length > 0 ? new FilterBuilder(access, query, scratch) : undefined;
     counters.keyRanges = finder?.rangeCount ?? 0;
     const ranges: ScanRange[] = [];
+    const all = query.data.tables[access.table].flat();
     let rowsBefore = 0;
+    let position = 0;
     for (const entry of entries) {
-      if (rowsBefore > 0) yield;
-      const { rowset } = entry;
+      while (all[position] !== entry) rowsBefore += all[position++].rowCount;
+      const { rowset, deletes } = entry;
       const spans = finder?.spansOf(entry) ?? [{ refs: 0, start: 0, end: entry.rowCount }];
       const neighbouringRows = spans.reduce((rows, { refs, start, end }) => (refs ? rows : rows + end - start), 0);
       const filters = builder && neighbouringRows > 0 ? yield* builder.build(rowset, neighbouringRows) : NO_FILTERS;
+      if (!filters) continue;
       for (const { refs, start, end } of spans)
-        if (filters) ranges.push({ rowset, refs, start, end, rowsBefore, ...filters });
-      rowsBefore += entry.rowCount;
+        ranges.push({ rowset, deletes, refs, start, end, rowsBefore, ...filters });
+      if (spans.some(({ refs }) => refs !== 0)) yield;
     }
     counters.dictionaryEntriesTested = builder?.dictionaryEntriesTested ?? 0;
     return ranges;
   }
 }
 
-/** A merge needs all the rowsets in one driver. */
-function usesIndividualQueues({ order }: TableAccess, { settings }: QueryContext): boolean {
-  return settings.morsel_queue === 'individual' && !order;
-}
-
 export const scanPrepareFactory: OperatorFactory<ScanPrepareSpec> = {
-  parallelism: ({ access }, query) => (usesIndividualQueues(access, query) ? Infinity : 1),
-  share: ({ access }, query, dop) => ScanContext.create(query, access.slot, dop, usesIndividualQueues(access, query)),
+  parallelism: ({ access, mayReorder }, query) => (usesIndividualQueues(access, mayReorder, query) ? Infinity : 1),
+  share: ({ access, mayReorder }, query, dop) =>
+    ScanContext.create(query, access.slot, dop, usesIndividualQueues(access, mayReorder, query)),
   release({ access }, query) {
     for (const context of ScanContext.allOf(query, access.slot)) context.finish();
   },

@@ -35,6 +35,8 @@ export interface TableAccess {
   readonly table: number;
   /** The scan's output, and then the columns that only conjuncts read. */
   readonly columns: readonly StoredColumn[];
+  /** The values that the filter allows in each partition column. */
+  readonly tabletKey?: readonly (readonly Expr[])[];
   readonly keyRanges?: KeyRanges;
   /** In the order of evaluation. Those that no filter of a rowset takes care of are its residual. */
   readonly conjuncts: readonly Expr[];

@@ -1,17 +1,15 @@
 import { describeValue } from '../../expr/describe.js';
-import { PACKED_KEY_BYTES, WIDE_KEY_BYTES } from '../../storage/key-codec.js';
-import { MatchCursor } from '../../storage/match-cursor.js';
-import { ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
+import { RowsetReader } from '../../storage/rows-reader.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
-import { type IndexSchema, storedColumns, type TableSchema } from '../../storage/schema.js';
+import { storedColumns, type TableSchema } from '../../storage/schema.js';
 import { MorselError } from '../../types/errors.js';
 import type { Steps } from '../../types/steps.js';
 import { type Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
-import { IndexRunLayout } from '../../wasm/generated.js';
 import type { Heap } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { StoredRows } from '../../wasm/stored-rows.js';
+import type { StoredRows } from '../../wasm/stored-rows.js';
 import { readValue } from '../../wasm/values.js';
+import { RepeatedKeys } from './repeated-keys.js';
 
 export function checkNotNull(heap: Heap, schema: TableSchema, chunk: Chunk): void {
   for (const [position, { name, notNull }] of schema.columns.entries()) {
@@ -22,48 +20,34 @@ export function checkNotNull(heap: Heap, schema: TableSchema, chunk: Chunk): voi
   }
 }
 
-function duplicateKeyError(schema: TableSchema, key: IndexSchema, row: StoredRows, heap: Heap): MorselError {
-  const parts = storedColumns(schema, key.columns).map(
-    (column) =>
-      `${schema.columns[column.column].name} = ${describeValue(column.type, readValue(heap, row.read(column), 0))}`,
+function duplicateKeyError(heap: Heap, schema: TableSchema, index: number, rows: StoredRows): MorselError {
+  const { columns, isPrimary } = schema.indexes[index];
+  const parts = storedColumns(schema, columns).map((column) => {
+    const value = readValue(heap, rows.read(column), 0);
+    return `${schema.columns[column.column].name} = ${describeValue(column.type, value)}`;
+  });
+  return new MorselError(
+    'CONSTRAINT',
+    `Duplicate ${isPrimary ? 'primary' : 'unique'} key in table "${schema.name}": ${parts.join(', ')}`,
   );
-  return new MorselError('CONSTRAINT', `Duplicate primary key in table "${schema.name}": ${parts.join(', ')}`);
 }
 
-/** Fails if a key of the new rowset repeats, or is in one of the others. */
-export function* checkPrimaryKey(
+/** Fails if a live row of the tablet's entries from `firstNew` on repeats a key of the index. */
+export function* checkUnique(
   schema: TableSchema,
-  added: RowsetEntry,
-  others: readonly RowsetEntry[],
+  index: number,
+  entries: readonly RowsetEntry[],
+  firstNew: number,
   scratch: Scratch,
 ): Steps {
-  const { heap } = scratch;
-  const [key] = schema.indexes;
-  const columns = storedColumns(schema, key.columns);
-  const isWide = heap.get(added.indexes[0] + IndexRunLayout.isWide) !== 0;
-  const keys = heap.get(added.indexes[0] + IndexRunLayout.keys);
-  for (let first = 0; first < added.rowCount; first += MAX_CHUNK_ROWS, yield) {
-    scratch.reset();
-    const withNext = Math.min(MAX_CHUNK_ROWS + 1, added.rowCount - first);
-    const repeat = heap.kernels.firstRepeatedKey(
-      isWide,
-      keys + first * (isWide ? WIDE_KEY_BYTES : PACKED_KEY_BYTES),
-      withNext,
-    );
-    if (repeat >= 0)
-      throw duplicateKeyError(schema, key, StoredRows.stretch(added.rowset, first + repeat, 1, scratch), heap);
-    if (others.length === 0) continue;
-
-    const rows = StoredRows.stretch(added.rowset, first, Math.min(MAX_CHUNK_ROWS, withNext), scratch);
-    const probes = new ProbeBatch({ equalities: columns.map((column) => rows.read(column)) }, rows.count, scratch);
-    const ranges = scratch.allocate(rows.count * RANGE_BYTES);
-    for (const {
-      rowset,
-      indexes: [index],
-    } of others) {
-      if (probes.search(index, ranges) <= 0) continue;
-      const { refs } = new MatchCursor([{ rowset, index, ranges }], rows.count, scratch).next(1, scratch);
-      throw duplicateKeyError(schema, key, StoredRows.fromRefs(refs, 1, scratch), heap);
+  for (let position = firstNew; position < entries.length; position++) {
+    const keys = new RepeatedKeys(schema, index, entries.slice(0, position + 1), 'first');
+    const reader = new RowsetReader(scratch.heap, entries[position].rowset, entries[position].deletes);
+    for (; !reader.isDone; yield) {
+      scratch.reset();
+      const rows = reader.read(scratch, MAX_CHUNK_ROWS);
+      const repeats = rows && keys.select(rows, true, scratch);
+      if (rows && repeats?.count) throw duplicateKeyError(scratch.heap, schema, index, rows.select(repeats));
     }
   }
 }

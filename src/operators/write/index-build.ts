@@ -1,47 +1,33 @@
-import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import { IndexWriter } from '../../storage/index-writer.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
-import type { Steps } from '../../types/steps.js';
-import type { StoredColumn } from '../../wasm/stored-rows.js';
+import { storedColumns, type TableSchema } from '../../storage/schema.js';
+import { taskFactory } from '../task-operator.js';
+import { checkUnique } from './constraints.js';
 
-/** Adds a run of a new secondary index to every rowset of a table. */
+/** Adds a run of the schema's last index, which is new, to every rowset of the table. */
 export interface IndexBuildSpec extends OperatorSpec {
   readonly kind: 'indexBuild';
   readonly table: number;
-  readonly key: readonly StoredColumn[];
+  readonly schema: TableSchema;
 }
 
-class IndexBuild extends Operator {
-  constructor(
-    private readonly spec: IndexBuildSpec,
-    driver: DriverContext,
-  ) {
-    super(driver);
-  }
-
-  override prepare(): void {
-    this.work = this.build();
-  }
-
-  override isFinished(): boolean {
-    return this.query.caller.written !== undefined;
-  }
-
-  private *build(): Steps {
-    const { heap, query, spec } = this;
-    const tablets: RowsetEntry[][] = [];
-    for (const tablet of query.data.tables[spec.table]) {
-      const entries: RowsetEntry[] = [];
-      for (const entry of tablet) {
-        const index = yield* new IndexWriter(heap, query.arena, entry.rowset, spec.key).writeSecondary();
-        entries.push({ ...entry, indexes: [...entry.indexes, index] });
-      }
-      tablets.push(entries);
+export const indexBuildFactory: OperatorFactory<IndexBuildSpec> = taskFactory(function* (
+  { table, schema },
+  query,
+  scratch,
+) {
+  const position = schema.indexes.length - 1;
+  const { columns, isUnique } = schema.indexes[position];
+  const tablets: RowsetEntry[][] = [];
+  for (const tablet of query.data.tables[table]) {
+    const entries: RowsetEntry[] = [];
+    for (const entry of tablet) {
+      const writer = new IndexWriter(query.heap, query.arena, entry.rowset, storedColumns(schema, columns));
+      entries.push({ ...entry, indexes: [...entry.indexes, yield* writer.writeSecondary()] });
     }
-    query.caller.written = { tablets, changes: 0 };
+    if (isUnique) yield* checkUnique(schema, position, entries, 0, scratch);
+    tablets.push(entries);
   }
-}
-
-export const indexBuildFactory: OperatorFactory<IndexBuildSpec> = {
-  create: (spec, driver) => new IndexBuild(spec, driver),
-};
+  query.caller.written = { tablets, changes: 0 };
+});

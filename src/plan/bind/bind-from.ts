@@ -9,7 +9,8 @@ import { type ColumnId, conjunctsOf, type ScanNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
-import { type NamedColumn, type Relation, Scope } from './scope.js';
+import { type NamedColumn, type Relation, Scope, sameName } from './scope.js';
+import { STORAGE_VIEW, storageView } from './storage-view.js';
 
 type TableExpressionOf<Kind extends TableExpression['kind']> = TableExpression & { kind: Kind };
 
@@ -29,6 +30,7 @@ export function scanOf(
   const ids = columns.map(({ name, type }, column) =>
     context.addColumn({ name: `${alias}.${name}`, type, origin: { table, column } }),
   );
+  ids.push(context.addColumn({ name: `${alias}.ref`, type: BIGINT }));
   const node: ScanNode = { kind: 'scan', table, tablePosition: context.useTable(table), ids };
   return { node, columns: named(columns, ids).map((column) => ({ ...column, table: alias })) };
 }
@@ -135,6 +137,8 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: Scope | u
   switch (from.kind) {
     case 'table': {
       const name = from.alias?.name.text ?? from.name.text;
+      const isView = sameName(from.name.text, STORAGE_VIEW) && !context.request.manifest.findTable(STORAGE_VIEW);
+      if (isView) return withAlias(context, storageView(context), from.alias, name);
       return withAlias(context, scanOf(context, context.table(from.name), name), from.alias, name);
     }
     case 'file': {

@@ -1,5 +1,5 @@
 import { castTo, unify } from '../../expr/build.js';
-import type { Query, Values } from '../../sql/ast.js';
+import type { Expression, Query, Select, SelectItem, Values } from '../../sql/ast.js';
 import type { SqlType } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
@@ -24,12 +24,28 @@ export function bindValues(context: PlanContext, { rows, at }: Values, types: re
   return { node: { kind: 'values', rows: byRow, ids: columns.map(({ id }) => id) }, columns };
 }
 
-/** From a syntax tree to a logical plan. */
-export function bindQuery(context: PlanContext, query: Query): Relation {
+function binderFor(context: PlanContext): Binder {
   const binder: Binder = {
     context,
     query: (inner, outer) =>
       inner.kind === 'values' ? bindValues(context, inner) : new SelectBinder(binder, inner, outer).bind(),
   };
-  return binder.query(query, undefined);
+  return binder;
+}
+
+/** From a syntax tree to a logical plan. */
+export function bindQuery(context: PlanContext, query: Query): Relation {
+  return binderFor(context).query(query, undefined);
+}
+
+/** The expressions and the `WHERE` of a write, over rows that are bound already. Their columns stay available. */
+export function bindRowwise(
+  context: PlanContext,
+  from: Relation,
+  items: readonly SelectItem[],
+  where: Expression | undefined,
+  statement: string,
+): Relation {
+  const select: Select = { kind: 'select', distinct: false, items: [...items], where, groupBy: [], orderBy: [], at: 0 };
+  return new SelectBinder(binderFor(context), select, undefined, from).bindRowwise(statement);
 }

@@ -43,6 +43,8 @@ export class ExpressionBinder {
     switch (node.kind) {
       case 'null':
         return constantExpr(null, NULL_TYPE);
+      case 'default':
+        throw this.context.error('BINDER', 'DEFAULT can only be a whole value in INSERT ... VALUES or in SET', node.at);
       case 'boolean':
         return constantExpr(Number(node.value), BOOLEAN);
       case 'number':

@@ -19,7 +19,7 @@ interface Mark extends SubqueryJoin {
   readonly mark: ColumnId;
 }
 
-const ONE_EMPTY_ROW: Relation = { node: { kind: 'values', rows: [[]], ids: [] }, columns: [] };
+export const ONE_EMPTY_ROW: Relation = { node: { kind: 'values', rows: [[]], ids: [] }, columns: [] };
 
 function withMarks(node: LogicalNode, marks: readonly Mark[]): LogicalNode {
   return marks.reduce<LogicalNode>((left, mark) => ({ kind: 'join', type: 'mark', left, ...mark }), node);
@@ -39,9 +39,9 @@ export class SelectBinder {
     private readonly binder: Binder,
     private readonly select: Select,
     outer: Scope | undefined,
+    from: Relation = select.from ? bindFrom(binder, select.from, outer) : ONE_EMPTY_ROW,
   ) {
     this.context = binder.context;
-    const from = select.from ? bindFrom(binder, select.from, outer) : ONE_EMPTY_ROW;
     this.node = from.node;
     this.scope = new Scope(this.context, from.columns, outer);
     this.list = new SelectList(this.context, select.items, this.scope);
@@ -76,6 +76,16 @@ export class SelectBinder {
     if (keys.length > 0) this.node = { kind: 'sort', child: this.node, keys };
     const [limit, offset] = [select.limit, select.offset].map((count) => count && this.bindRowCount(count));
     if (limit || offset) this.node = { kind: 'limit', child: this.node, limit, offset };
+    return { node: this.node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
+  }
+
+  /** For a statement that works row by row, where an aggregate has no meaning. */
+  bindRowwise(statement: string): Relation {
+    const { select, list } = this;
+    if (select.where) this.bindWhere(select.where);
+    const items = list.bindAll(this.rowClause(statement));
+    this.node = withMarks(this.node, this.rowMarks);
+    const ids = this.compute(items);
     return { node: this.node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
   }
 

@@ -18,7 +18,7 @@ export function withColumnsOf(ids: ReadonlySet<ColumnId>, exprs: readonly Expr[]
 function indexInner(
   builder: SpecBuilder,
   { type }: JoinNode,
-  { scan, match }: IndexJoin,
+  { scan, match, tabletKey }: IndexJoin,
   outer: Flow,
   innerIds: readonly ColumnId[],
 ): InnerPart {
@@ -38,6 +38,7 @@ function indexInner(
       table: scan.tablePosition,
       index: position,
       lookup: mapLookup(lookup, (expr) => inLayout(expr, outer.layout)),
+      tabletKey: tabletKey?.map((expr) => inLayout(expr, outer.layout)),
     },
     innerColumns: storedColumnsOf(scan, innerIds),
   };

@@ -1,24 +1,31 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import type { AnySpec } from '../../operators/registry.js';
+import type { ScanUse } from '../../operators/scan/scan-operator.js';
 import type { KeyRanges, TableAccess } from '../../operators/scan/table-access.js';
 import { primaryKeyOf, storedColumns } from '../../storage/schema.js';
-import type { StoredColumn } from '../../wasm/stored-rows.js';
+import { BIGINT } from '../../types/sql-type.js';
+import { ROW_REF_COLUMN, type StoredColumn } from '../../wasm/stored-rows.js';
 import { describeAll } from '../describe.js';
 import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
-import { boundOf, chooseKeyRanges, type IndexMatch, withoutUsed } from '../optimize/index-match.js';
+import { boundOf, chooseKeyRanges, type IndexMatch, MAX_KEY_RANGES, withoutUsed } from '../optimize/index-match.js';
+import { tabletKeyOf } from '../optimize/tablet-key.js';
 import type { PlanContext } from '../plan-context.js';
 import { inEvaluationOrder } from './conjunct-order.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
 import { pushedTermsOf } from './pushed-terms.js';
 
 export function storedColumnsOf({ table, ids }: ScanNode, wanted: readonly ColumnId[]): StoredColumn[] {
-  const positions = wanted.map((id) => ids.indexOf(id));
-  return storedColumns(table.schema, positions);
+  return wanted.map((id) => {
+    const column = ids.indexOf(id);
+    return column < table.schema.columns.length
+      ? { column, type: table.schema.columns[column].type }
+      : { column: ROW_REF_COLUMN, type: BIGINT };
+  });
 }
 
 export function describeMatch(context: PlanContext, { index, used }: IndexMatch): string {
   const conjuncts = used.map(({ conjunct }) => conjunct);
-  return `${index.isPrimary ? 'primary key' : `index ${index.name}`} [${describeAll(context, conjuncts)}]`;
+  return `${index.name === undefined ? `${index.isPrimary ? 'primary' : 'unique'} key` : `index ${index.name}`} [${describeAll(context, conjuncts)}]`;
 }
 
 /** `, label [a, b]`, or nothing when there is none. */
@@ -50,22 +57,22 @@ export function lowerTableScan(
   const { schema } = scan.table;
   const match = pushdown ? chooseKeyRanges(context, scan, filter) : undefined;
   const conjuncts = inEvaluationOrder(match?.index.isPrimary ? withoutUsed(filter, match) : filter);
+  const tabletKey = pushdown ? tabletKeyOf(scan, filter, MAX_KEY_RANGES) : undefined;
   const output = scan.ids.filter((id) => needed.has(id));
   const layout = [...conjuncts.reduce((ids, conjunct) => columnsOf(conjunct, ids), new Set(output))];
   const access: TableAccess = {
     slot: builder.newSlot(),
     table: scan.tablePosition,
     columns: storedColumnsOf(scan, layout),
+    tabletKey: tabletKey?.map(({ values }) => values),
     keyRanges: match && keyRangesOf(match),
     conjuncts: conjuncts.map((conjunct) => inLayout(conjunct, layout)),
     terms: pushdown ? pushedTermsOf(context, conjuncts, layout) : [],
     order: inKeyOrder ? storedColumns(schema, primaryKeyOf(schema)?.columns ?? []) : undefined,
   };
 
+  const tablets = describeList(context, 'tablets pruned by', tabletKey?.map(({ conjunct }) => conjunct) ?? []);
   const ranges = match ? `, key ranges on ${describeMatch(context, match)}` : '';
-  const prepare = (): AnySpec => ({ kind: 'scanPrepare', title: `ScanPrepare ${schema.name}${ranges}`, access });
-  const prepared = new Flow(builder, prepare, []).end({ kind: 'noopSink', title: 'NoopSink' });
-
   const pushedIndexes = new Set(access.terms.flatMap((term) => term.conjuncts));
   const pushed = describeList(
     context,
@@ -79,7 +86,18 @@ export function lowerTableScan(
   );
   const title = `Scan ${schema.name}${inKeyOrder ? ' in key order' : ''}${pushed}${residual}`;
   const shared = { title, access, types: builder.typesOf(output), bufferSlot: builder.newSlot() };
-  return new Flow(builder, (use) => ({ kind: 'tableScan', ...shared, ...use }), output, [prepared]);
+  const after: number[] = [];
+  const source = (use: ScanUse): AnySpec => {
+    const prepare: AnySpec = {
+      kind: 'scanPrepare',
+      title: `ScanPrepare ${schema.name}${tablets}${ranges}`,
+      access,
+      mayReorder: use.mayReorder,
+    };
+    after.push(new Flow(builder, () => prepare, []).end({ kind: 'noopSink', title: 'NoopSink' }));
+    return { kind: 'tableScan', ...shared, ...use };
+  };
+  return new Flow(builder, source, output, after);
 }
 
 export function lowerOtherSource(

@@ -9,6 +9,7 @@ import { inEvaluationOrder } from './conjunct-order.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
 import { lowerJoin, withColumnsOf } from './lower-join.js';
 import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
+import { lowerDeduplicate, lowerWrite } from './lower-write.js';
 
 /** The scan whose key order would put the node's rows in this order. Filters and nested-loop joins keep an order. */
 function scanInOrderOf(node: LogicalNode, keys: readonly SortKey[]): ScanNode | undefined {
@@ -42,6 +43,10 @@ export class Lowering {
         return this.lowerAggregate(node);
       case 'sort':
         return this.lowerSort(node, needed);
+      case 'write':
+        return lowerWrite(node, needed, (child, ids) => this.lower(child, ids));
+      case 'deduplicate':
+        return lowerDeduplicate(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'limit':
         return this.lowerLimit(node.child, { limit: node.limit, offset: node.offset }, needed);
       default:

@@ -43,6 +43,8 @@ export function estimateRows(context: PlanContext, node: LogicalNode): number {
       return rowsAfter(context, estimateRows(context, node.child), node.conjuncts);
     case 'extend':
     case 'sort':
+    case 'deduplicate':
+    case 'write':
       return estimateRows(context, node.child);
     case 'limit':
       return Math.min(estimateRows(context, node.child), numberIn(node.limit) ?? Infinity);

@@ -5,9 +5,10 @@ import type { LogicalNode, ScanNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { type ColumnComparison, columnComparisonsOf, isLowerBound, isUpperBound } from './column-comparison.js';
 import { distinctCountOf, RANGE_SELECTIVITY } from './distinct-count.js';
+import { tabletKeyOf } from './tablet-key.js';
 
 /** One batch of probes. */
-const MAX_KEY_RANGES = 1024;
+export const MAX_KEY_RANGES = 1024;
 
 /** The conjuncts that an index answers: equalities on its leading columns, and then an interval. */
 export interface IndexMatch {
@@ -51,7 +52,7 @@ function matchIndex(
   const lower = next.find(isLowerBound);
   const upper = next.find(isUpperBound);
   const bounds = [lower, upper].filter((bound) => bound !== undefined);
-  if (index.isPrimary && equalities.length === index.columns.length) rowCount = Math.min(rowCount, rangeCount);
+  if (index.isUnique && equalities.length === index.columns.length) rowCount = Math.min(rowCount, rangeCount);
   rowCount *= RANGE_SELECTIVITY ** bounds.length;
   return { index, position, equalities, lower, upper, used: [...equalities, ...bounds], rowCount };
 }
@@ -87,6 +88,8 @@ export interface IndexJoin {
   readonly match: IndexMatch;
   /** What the index leaves, of the join's conditions and of the table's own. */
   readonly residual: readonly Expr[];
+  /** The value of each partition column, where the conditions fix it. */
+  readonly tabletKey?: readonly Expr[];
 }
 
 /** How to probe `inner` for each outer row, if it is a table and one of its indexes is of use. */
@@ -100,7 +103,8 @@ export function chooseIndexJoin(
   const conjuncts = inner.kind === 'filter' ? [...conditions, ...inner.conjuncts] : conditions;
   const usesOuterRow = ({ used }: IndexMatch): boolean => used.some(({ values }) => !isRowIndependent(values[0]));
   const match = bestMatch(matchIndexes(context, scan, conjuncts, 1).filter(usesOuterRow));
-  return match && { scan, match, residual: withoutUsed(conjuncts, match) };
+  const tabletKey = tabletKeyOf(scan, conjuncts, 1)?.map(({ values }) => values[0]);
+  return match && { scan, match, residual: withoutUsed(conjuncts, match), tabletKey };
 }
 
 export function withoutUsed(conjuncts: readonly Expr[], { used }: IndexMatch): Expr[] {

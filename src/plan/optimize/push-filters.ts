@@ -66,6 +66,8 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
     case 'sort':
       return { ...node, child: pushFilters(context, node.child, conjuncts) };
     case 'limit':
+    case 'deduplicate':
+    case 'write':
       return filtered({ ...node, child: pushFilters(context, node.child) }, conjuncts);
     case 'aggregate': {
       // Without keys there is one row even for no input, so not even a constant may pass.

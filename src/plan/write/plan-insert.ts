@@ -1,89 +1,114 @@
-import { castTo } from '../expr/build.js';
-import { constantExpr } from '../expr/expr.js';
-import type { Statement } from '../sql/ast.js';
-import { foldName, type TableSchema } from '../storage/schema.js';
-import type { TableVersion } from '../storage/table-version.js';
-import { didYouMean } from '../types/nearest-match.js';
-import { INTEGER } from '../types/sql-type.js';
-import type { Input } from '../wasm/chunk-reader.js';
-import { inputOf } from './bind/bind-from.js';
-import { bindQuery, bindValues } from './bind/bind-query.js';
-import { type Relation, sameName } from './bind/scope.js';
-import { columnFor } from './computed.js';
-import { type Computed, extended } from './logical.js';
-import { type PipelinePlan, planInto } from './plan.js';
-import type { LooseName, PlanContext } from './plan-context.js';
+import type { Query, Statement } from '../../sql/ast.js';
+import { foldName, type TableSchema } from '../../storage/schema.js';
+import type { TableVersion } from '../../storage/table-version.js';
+import { INTEGER } from '../../types/sql-type.js';
+import type { Input } from '../../wasm/chunk-reader.js';
+import { inputOf } from '../bind/bind-from.js';
+import { bindQuery, bindValues } from '../bind/bind-query.js';
+import type { Relation } from '../bind/scope.js';
+import { ONE_EMPTY_ROW } from '../bind/select-binder.js';
+import type { PipelinePlan } from '../plan.js';
+import type { PlanContext } from '../plan-context.js';
+import { resolveColumns, resolveTargets } from '../resolve-columns.js';
+import {
+  defaultOf,
+  NO_RETURNING,
+  orDefault,
+  planChange,
+  type Returning,
+  type TableRows,
+  tableRowsOf,
+  uniqueIndexesOf,
+} from './change.js';
+import { type Conflict, planUpsert } from './plan-upsert.js';
 
-/** The positions of the named columns or, when none is named, of all. */
-export function resolveColumns(
-  context: PlanContext,
-  schema: Pick<TableSchema, 'name' | 'columns'>,
-  names: readonly LooseName[],
-): number[] {
-  if (names.length === 0) return [...schema.columns.keys()];
-  const seen = new Set<number>();
-  return names.map(({ text, at }) => {
-    const position = schema.columns.findIndex(({ name }) => sameName(name, text));
-    const known = schema.columns.map(({ name }) => name);
-    if (position < 0)
-      throw context.error(
-        'BINDER',
-        `Unknown column "${text}" in table "${schema.name}".${didYouMean(text, known)}`,
-        at,
-      );
-    if (seen.has(position)) throw context.error('BINDER', `Column "${text}" is named twice`, at);
-    seen.add(position);
-    return position;
-  });
-}
-
-/** `targets` says which column of the table each column of the source goes to. The others are NULL. */
-function planWrite(
+/** `targets` says which column of the table each column of the source goes to. The others get their defaults. */
+function completeRows(
   context: PlanContext,
   schema: TableSchema,
-  existing: TableVersion | undefined,
   source: Relation,
   targets: readonly number[],
-): PipelinePlan {
-  const computed: Computed[] = [];
-  const ids = schema.columns.map(({ type }, position) => {
+): TableRows {
+  const values = schema.columns.map((column, position) => {
     const given = source.columns[targets.indexOf(position)];
-    const expr = given ? castTo(context.exprOf(given.id), type) : constantExpr(null, type);
-    return expr.kind === 'column' ? expr.index : columnFor(context, computed, expr);
+    return given ? context.exprOf(given.id) : defaultOf(context, column);
   });
-  const table = existing && context.useTable(existing);
-  const plan = planInto(context, extended(source.node, computed), ids, {
-    kind: 'insertSink',
-    title: `Insert into ${schema.name}`,
-    schema,
-    table,
-  });
-  return { ...plan, target: schema };
+  return tableRowsOf(context, schema, source.node, values);
 }
 
-export function planInsert(
+function planAdding(
   context: PlanContext,
-  { table: name, columns, query }: Statement & { kind: 'insert' },
+  table: TableVersion,
+  source: Relation,
+  targets: readonly number[],
+  conflict: Conflict | undefined,
+  returning: Returning,
 ): PipelinePlan {
-  const table = context.table(name);
-  const targets = resolveColumns(context, table.schema, columns);
-  const types = targets.map((position) => table.schema.columns[position].type);
-  const source = query.kind === 'values' ? bindValues(context, query, types) : bindQuery(context, query);
-  if (source.columns.length !== targets.length) {
-    throw context.error(
-      'BINDER',
-      `The INSERT fills ${targets.length} columns, but gives ${source.columns.length} values`,
-      query.at,
-    );
+  const { schema } = table;
+  const rows = completeRows(context, schema, source, targets);
+  if (conflict) return planUpsert(context, table, rows, targets, conflict, returning);
+  return planChange(
+    context,
+    rows,
+    { schema, table: context.useTable(table), added: rows.ids, checkedIndexes: uniqueIndexesOf(schema) },
+    returning,
+  );
+}
+
+function bindInserted(context: PlanContext, schema: TableSchema, query: Query, targets: readonly number[]): Relation {
+  const columns = targets.map((position) => schema.columns[position]);
+  const checkWidth = (width: number): void => {
+    if (width !== targets.length)
+      throw context.error('BINDER', `The INSERT fills ${targets.length} columns, but gives ${width} values`, query.at);
+  };
+  if (query.kind !== 'values') {
+    const source = bindQuery(context, query);
+    checkWidth(source.columns.length);
+    return source;
   }
-  return planWrite(context, table.schema, table, source, targets);
+  checkWidth(query.rows[0].length);
+  const rows = query.rows.map((row) => row.map((value, position) => orDefault(value, columns[position])));
+  return bindValues(
+    context,
+    { ...query, rows },
+    columns.map(({ type }) => type),
+  );
+}
+
+export function planInsert(context: PlanContext, statement: Statement & { kind: 'insert' }): PipelinePlan {
+  const { query, onConflict } = statement;
+  const table = context.table(statement.table);
+  const targets = query ? resolveTargets(context, table.schema, statement.columns) : [];
+  const source = query ? bindInserted(context, table.schema, query, targets) : ONE_EMPTY_ROW;
+  return planAdding(context, table, source, targets, onConflict && { ...onConflict, keeper: 'first' }, statement);
 }
 
 /** Loads a file or JavaScript data, whose columns are matched by name. */
-export function planLoad(context: PlanContext, table: TableVersion, input: Input, inputName: string): PipelinePlan {
-  const names = input.columns.map(({ name }) => ({ text: name }));
-  const targets = names.length > 0 ? resolveColumns(context, table.schema, names) : [];
-  return planWrite(context, table.schema, table, inputOf(context, input, inputName), targets);
+export function planLoad(
+  context: PlanContext,
+  table: TableVersion,
+  input: Input,
+  inputName: string,
+  onConflict: 'error' | 'replace' | 'ignore' = 'error',
+): PipelinePlan {
+  const targets = resolveColumns(
+    context,
+    table.schema,
+    input.columns.map(({ name }) => ({ text: name })),
+  );
+  const canConflict = onConflict !== 'error' && uniqueIndexesOf(table.schema).length > 0;
+  const conflict: Conflict =
+    onConflict === 'replace'
+      ? { action: 'replace', columns: [], keeper: 'last' }
+      : { action: 'nothing', columns: [], keeper: 'first' };
+  return planAdding(
+    context,
+    table,
+    inputOf(context, input, inputName),
+    targets,
+    canConflict ? conflict : undefined,
+    NO_RETURNING,
+  );
 }
 
 /** A new table of the source's columns. As in DuckDB, a repeated name gets a suffix, and a bare NULL is an INTEGER. */
@@ -96,5 +121,7 @@ export function planCreateFrom(context: PlanContext, name: string, source: Relat
     const { type } = context.columns[column.id];
     return { name: unique, type: type.name === 'NULL' ? INTEGER : type, notNull: false };
   });
-  return planWrite(context, { name, columns, indexes: [] }, undefined, source, [...columns.keys()]);
+  const schema = { name, columns, indexes: [] };
+  const rows = completeRows(context, schema, source, [...columns.keys()]);
+  return planChange(context, rows, { schema, added: rows.ids, checkedIndexes: [] }, NO_RETURNING);
 }

@@ -1,0 +1,28 @@
+// A Bloom filter of packed keys, blocked into words: a key sets four bits of one word, so a test is one load.
+
+function hashOf(key: u64): u64 {
+  const product = key * 0x9e3779b97f4a7c15;
+  return (product ^ (product >> 32)) * 0xd6e8feb86659fd93;
+}
+
+function wordOf(filter: usize, wordCount: u32, hash: u64): usize {
+  return filter + ((<u32>(((hash >> 32) * wordCount) >> 32)) << 3);
+}
+
+function bitsOf(hash: u64): u64 {
+  const one: u64 = 1;
+  return (one << (hash >> 8)) | (one << (hash >> 14)) | (one << (hash >> 20)) | (one << (hash >> 26));
+}
+
+/** The filter starts zeroed. */
+export function addToBloom(filter: usize, wordCount: u32, keys: usize, count: u32): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const hash = hashOf(load<u64>(keys + (index << 3)));
+    store<u64>(wordOf(filter, wordCount, hash), load<u64>(wordOf(filter, wordCount, hash)) | bitsOf(hash));
+  }
+}
+
+export function bloomMayHold(filter: usize, wordCount: u32, key: u64): bool {
+  const hash = hashOf(key);
+  return (~load<u64>(wordOf(filter, wordCount, hash)) & bitsOf(hash)) === 0;
+}

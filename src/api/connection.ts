@@ -1,0 +1,10 @@
+import type { Compactor } from './compactor.js';
+import type { Engine } from './engine.js';
+import type { Session } from './session.js';
+
+/** All that a call works with. A database, a transaction and a snapshot differ only in their session. */
+export interface Connection {
+  readonly engine: Engine;
+  readonly compactor: Compactor;
+  readonly session: Session;
+}

@@ -1,0 +1,110 @@
+import { applySetting } from '../plan/apply-setting.js';
+import type { ParsedStatement, Statement } from '../sql/ast.js';
+import { errorAt } from '../sql/source-error.js';
+import type { Call } from './call.js';
+import { DISCARD, type Output } from './output.js';
+import type { Script } from './script.js';
+import { SnapshotSession, TransactionSession } from './session.js';
+
+function isControl({ statement: { kind } }: ParsedStatement): boolean {
+  return kind === 'begin' || kind === 'commit' || kind === 'rollback';
+}
+
+function isWrite(statement: Statement): boolean {
+  if (statement.kind === 'explain') return statement.analyze && isWrite(statement.statement);
+  return statement.kind !== 'query' && statement.kind !== 'set';
+}
+
+/** Runs a script's statements in turn, and stops at the first error. */
+export class ScriptRun {
+  private readonly last?: ParsedStatement;
+  private readonly loading?: Promise<void>;
+
+  constructor(
+    private readonly call: Call,
+    private readonly script: Script,
+    private readonly output: Output,
+  ) {
+    this.last = script.statements.findLast((parsed) => !isControl(parsed));
+    this.loading = output.load?.();
+    // It is awaited later, and must not count as unhandled until then.
+    this.loading?.catch(() => {});
+  }
+
+  async run(): Promise<void> {
+    const { statements } = this.script;
+    for (let position = 0; position < statements.length; position++) {
+      if (isControl(statements[position])) position = await this.runTransaction(position);
+      else await this.runStatement(statements[position]);
+    }
+    if (this.loading) await this.loading;
+  }
+
+  private runStatement(parsed: ParsedStatement): Promise<void> | undefined {
+    const { call, script, loading } = this;
+    const { engine } = call.connection;
+    const { statement } = parsed;
+    call.cancellation.throwIfCancelled();
+    if (statement.kind === 'set') {
+      engine.settings = applySetting(engine.settings, statement, script.sql);
+      return undefined;
+    }
+    if (statement.kind === 'checkpoint') return this.checkpoint();
+    const output = parsed === this.last || this.output.wantsEveryResult ? this.output : DISCARD;
+    if (isWrite(statement)) output.holdBack?.();
+    return call.atVersion(isWrite(statement), (request) =>
+      loading
+        ? loading.then(() => call.runStatement(script, parsed, request, output))
+        : call.runStatement(script, parsed, request, output),
+    );
+  }
+
+  /** It pins no version, so that each merge's inputs are freed before the next begins. */
+  private async checkpoint(): Promise<void> {
+    const { session, cancellation, connection } = this.call;
+    await session.takeTurn(cancellation);
+    await connection.compactor.checkpoint(session, cancellation).finally(() => session.endTurn());
+  }
+
+  /** Runs from a `BEGIN` to its end, and returns the position of that. One that only reads waits for no writer. */
+  private async runTransaction(begin: number): Promise<number> {
+    const { call, script } = this;
+    const { session, cancellation } = call;
+    const end = this.endOfTransaction(begin);
+    const body = script.statements.slice(begin + 1, end);
+    const writes = body.some(({ statement }) => isWrite(statement));
+    if (writes) await session.takeTurn(cancellation);
+    if (writes && this.last && body.includes(this.last)) this.output.holdBack?.();
+    const transaction = writes ? new TransactionSession(session) : new SnapshotSession(session);
+    const changesBefore = call.changes;
+    let commits = false;
+    call.session = transaction;
+    try {
+      for (const parsed of body) await this.runStatement(parsed);
+      cancellation.throwIfCancelled();
+      commits = script.statements[end].statement.kind === 'commit';
+    } finally {
+      call.session = session;
+      if (!commits) call.changes = changesBefore;
+      transaction.end(commits);
+    }
+    await call.connection.compactor.stopping;
+    return end;
+  }
+
+  private endOfTransaction(begin: number): number {
+    const { sql, statements } = this.script;
+    const { session } = this.call.connection;
+    const { kind, at } = statements[begin].statement;
+    const fail = (message: string, position: number = at): Error => errorAt('TRANSACTION', message, sql, position);
+    if (session instanceof TransactionSession)
+      throw fail(`${kind.toUpperCase()} cannot be used in db.transaction, which ends by returning or throwing`);
+    if (kind !== 'begin') throw fail(`There is no transaction to ${kind}: its BEGIN must be in the same script`);
+    const end = statements.findIndex((parsed, position) => position > begin && isControl(parsed));
+    if (end < 0)
+      throw fail('BEGIN needs a COMMIT or ROLLBACK in the same script. To span several calls, use db.transaction');
+    if (statements[end].statement.kind === 'begin')
+      throw fail('Transactions cannot be nested', statements[end].statement.at);
+    return end;
+  }
+}

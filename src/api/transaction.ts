@@ -1,0 +1,37 @@
+import { MorselError } from '../types/errors.js';
+import { Cancellation } from './cancellation.js';
+import { closedError } from './engine.js';
+import { Runner } from './runner.js';
+import { TransactionSession } from './session.js';
+import { Writer } from './writer.js';
+
+/** Like its database, but its statements see each other's writes, and nobody else does before it commits. */
+export class Transaction extends Writer {}
+
+/** `Database.transaction`. */
+export async function runTransaction<Result>(
+  database: Runner,
+  body: (tx: Transaction) => Result | Promise<Result>,
+): Promise<Result> {
+  const { engine, compactor } = database.connect();
+  const { workers } = engine.runtime;
+  if (typeof body !== 'function') throw new MorselError('TRANSACTION', 'db.transaction needs a function');
+  const waiting = new Cancellation();
+  await workers.keepAliveDuring(engine.call(undefined, waiting, async () => engine.takeTurn(waiting)));
+  const session = new TransactionSession(engine);
+  engine.writers.holdOpen(engine.settings.transaction_timeout);
+  let commits = false;
+  let result: Result;
+  try {
+    result = await body(new Transaction(new Runner(() => ({ ...database.connect(), session }))));
+    commits = true;
+  } finally {
+    // Writes that the body began, and did not wait for, are still part of it.
+    await session.takeTurn(new Cancellation());
+    commits &&= !engine.isClosed;
+    session.end(commits);
+  }
+  if (!commits) throw closedError();
+  if (compactor.stopping) await workers.keepAliveDuring(compactor.stopping);
+  return result;
+}

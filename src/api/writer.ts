@@ -1,0 +1,46 @@
+import { PlanContext } from '../plan/plan-context.js';
+import { planStatement } from '../plan/plan-statement.js';
+import { toMorselError } from '../types/errors.js';
+import { NULL_TYPE } from '../types/sql-type.js';
+import type { Connection } from './connection.js';
+import { insertData } from './insert-data.js';
+import type { CallOptions, ExecResult, InsertOptions, Parameters } from './options.js';
+import { Reader } from './reader.js';
+import { isReusable, Script } from './script.js';
+import { Statement } from './statement.js';
+
+/** Finds unknown names now. A longer script cannot be checked, since its first statements may make what the others use. */
+function checkNames(
+  { engine: { heap, settings }, session }: Connection,
+  { sql, statements, parameterCount }: Script,
+): void {
+  if (statements.length !== 1 || !isReusable(statements[0])) return;
+  const parameterTypes = new Array(parameterCount).fill(NULL_TYPE);
+  planStatement(
+    new PlanContext({ sql, heap, manifest: session.head, settings, parameterTypes }),
+    statements[0].statement,
+  );
+}
+
+/** What a database and a transaction have in common. */
+export abstract class Writer extends Reader {
+  exec(sql: string, parameters?: Parameters, options?: CallOptions): Promise<ExecResult> {
+    return this.runner.exec(sql, parameters, options);
+  }
+
+  /** Takes an Arrow Table or RecordBatch, IPC bytes, an array of objects or an object of columns. Columns match by name. */
+  async insert(table: string, data: object, options?: InsertOptions): Promise<ExecResult> {
+    return insertData(this.runner.connect(), table, data, options ?? {});
+  }
+
+  async prepare(sql: string): Promise<Statement> {
+    try {
+      const connection = this.runner.connect();
+      const script = new Script(sql);
+      checkNames(connection, script);
+      return new Statement(this.runner, script);
+    } catch (error) {
+      throw toMorselError(error);
+    }
+  }
+}

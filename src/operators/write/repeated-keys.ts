@@ -1,0 +1,38 @@
+import { MatchCursor, type ProbedRun } from '../../storage/match-cursor.js';
+import { ProbeBatch } from '../../storage/probe-batch.js';
+import type { RowsetEntry } from '../../storage/rowset.js';
+import { storedColumns, type TableSchema } from '../../storage/schema.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import type { StoredRows } from '../../wasm/stored-rows.js';
+
+/** Which of the rows that share a key is not a repeat. */
+export type Keeper = 'first' | 'last';
+
+/** Tells which rows repeat a key, by looking each up in the index that holds them all. A key with a NULL never does. */
+export class RepeatedKeys {
+  /** `'last'` is only for entries without deleted rows. */
+  constructor(
+    private readonly schema: TableSchema,
+    private readonly index: number,
+    private readonly entries: readonly RowsetEntry[],
+    private readonly keeper: Keeper,
+  ) {}
+
+  /** Of rows of the entries, either the repeats or the others. */
+  select(rows: StoredRows, wantsRepeats: boolean, scratch: Scratch): Selection {
+    const { kernels } = scratch.heap;
+    const { count } = rows;
+    const equalities = storedColumns(this.schema, this.schema.indexes[this.index].columns).map((column) =>
+      rows.read(column),
+    );
+    const runs: ProbedRun[] = [];
+    new ProbeBatch({ equalities }, count, scratch).searchAll(this.entries, this.index, runs);
+    if (this.keeper === 'last') for (const { ranges } of runs.reverse()) kernels.keepLastPositions(ranges, count);
+    const keepers = new MatchCursor(runs, count, scratch, { firstMatchOnly: true }).next(count, scratch);
+    const isRepeat = scratch.allocateZeroed(count);
+    kernels.markOthers(rows.refs, keepers.lookups, keepers.refs, keepers.count, isRepeat);
+    const selected = scratch.allocate(count * 4);
+    return new Selection(selected, kernels.selectMatched(isRepeat, count, wantsRepeats, selected), scratch);
+  }
+}

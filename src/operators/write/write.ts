@@ -1,0 +1,122 @@
+import type { DriverContext, OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
+import { MAX_COMMIT_MERGE_ROWS, nextMerge } from '../../storage/compaction-policy.js';
+import { DeleteEditor } from '../../storage/delete-editor.js';
+import type { RowsetEntry, Tablet } from '../../storage/rowset.js';
+import { type TableSchema, tabletCountOf } from '../../storage/schema.js';
+import { routeToTablets } from '../../storage/tablet-router.js';
+import { MorselError } from '../../types/errors.js';
+import type { Steps } from '../../types/steps.js';
+import { Chunk } from '../../wasm/chunk.js';
+import { StreamingOperator } from '../streaming-operator.js';
+import { checkNotNull, checkUnique } from './constraints.js';
+import { mergeWindow } from './merge-tablet.js';
+import { TabletLoader } from './tablet-loader.js';
+
+/** Every write deletes some rows and adds others: an update does both. It runs on the calling thread. */
+export interface WriteSpec extends OperatorSpec {
+  readonly kind: 'write';
+  readonly schema: TableSchema;
+  /** Its position among the query's tables. A table that the statement creates has none. */
+  readonly table?: number;
+  /** Where the chunks hold the refs of the rows to delete. */
+  readonly deleted?: number;
+  /** Where they hold each column of the rows to add. */
+  readonly added?: readonly number[];
+  /** The unique indexes that the added rows could break. */
+  readonly checkedIndexes: readonly number[];
+}
+
+/** Prepares the table's next version, which nothing sees before the commit. Its input goes on, for `RETURNING`. */
+class Write extends StreamingOperator {
+  override readonly counters = { rowsetsWritten: 0, merges: 0 };
+  private readonly tablets: readonly Tablet[];
+  private readonly loaders: (TabletLoader | undefined)[] = [];
+  private readonly deletes: DeleteEditor;
+  private changes = 0;
+
+  constructor(
+    private readonly spec: WriteSpec,
+    driver: DriverContext,
+  ) {
+    super(driver);
+    this.tablets =
+      spec.table === undefined ? new Array(tabletCountOf(spec.schema)).fill([]) : this.query.data.tables[spec.table];
+    this.deletes = new DeleteEditor(this.heap, this.query.arena, spec.deleted === undefined ? [] : this.tablets.flat());
+  }
+
+  override pushChunk(chunk: Chunk): void {
+    const { deleted, added } = this.spec;
+    super.pushChunk(chunk);
+    this.changes += chunk.rowCount;
+    if (deleted !== undefined) this.deletes.delete(chunk.columns[deleted].flat().data, chunk.rowCount, this.scratch);
+    const columns = added?.map((position) => chunk.columns[position]);
+    if (columns) this.work = this.add(new Chunk(columns, chunk.rowCount));
+  }
+
+  override setFinishing(): void {
+    super.setFinishing();
+    this.work = this.finish();
+  }
+
+  protected transform(chunk: Chunk): Chunk {
+    return chunk;
+  }
+
+  private *add(rows: Chunk): Steps {
+    const { schema } = this.spec;
+    checkNotNull(this.heap, schema, rows);
+    if (!schema.partitioning) return yield* this.loaderOf(0).append(rows);
+    const values = schema.partitioning.columns.map((column) => rows.columns[column].flat());
+    for (const [tablet, selection] of routeToTablets(
+      values,
+      rows.rowCount,
+      this.tablets.length,
+      this.scratch,
+    ).entries()) {
+      if (selection) yield* this.loaderOf(tablet).append(rows.select(selection));
+    }
+  }
+
+  private loaderOf(tablet: number): TabletLoader {
+    const { heap, query } = this;
+    this.loaders[tablet] ??= new TabletLoader(heap, query.arena, this.spec.schema, query.caller.nextVersion);
+    return this.loaders[tablet];
+  }
+
+  /** Keys are checked after all the deletes, so that `SET id = id + 1` works. */
+  private *finish(): Steps {
+    if (this.changes === 0 && this.spec.table !== undefined) return;
+    const tablets: Tablet[] = [];
+    for (const [position, tablet] of this.tablets.entries()) {
+      const kept = tablet.map((entry) => this.deletes.edited(entry)).filter(({ liveRows }) => liveRows > 0);
+      const loader = this.loaders[position];
+      const entries = loader ? [...kept, ...(yield* loader.finish())] : kept;
+      this.counters.rowsetsWritten += entries.length - kept.length;
+      for (const index of this.spec.checkedIndexes)
+        yield* checkUnique(this.spec.schema, index, entries, kept.length, this.scratch);
+      tablets.push(yield* this.mergeSmallRowsets(entries));
+    }
+    this.query.caller.written = { tablets, changes: this.changes };
+  }
+
+  /** A write does not fail for want of room to tidy up. */
+  private *mergeSmallRowsets(entries: Tablet): Steps<Tablet> {
+    const isBusy = ({ rowset }: RowsetEntry): boolean => this.query.caller.mergingRowsets.has(rowset);
+    let tablet = entries;
+    try {
+      for (
+        let window = nextMerge(tablet, MAX_COMMIT_MERGE_ROWS, isBusy);
+        window;
+        window = nextMerge(tablet, MAX_COMMIT_MERGE_ROWS, isBusy)
+      ) {
+        tablet = yield* mergeWindow(this.query, this.spec.schema, tablet, window);
+        this.counters.merges++;
+      }
+    } catch (error) {
+      if (!(error instanceof MorselError && error.code === 'OUT_OF_MEMORY')) throw error;
+    }
+    return tablet;
+  }
+}
+
+export const writeFactory: OperatorFactory<WriteSpec> = { create: (spec, driver) => new Write(spec, driver) };

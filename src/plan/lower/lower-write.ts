@@ -1,0 +1,28 @@
+import type { ColumnId, DeduplicateNode, WriteNode } from '../logical.js';
+import type { Flow, SpecBuilder } from './flow.js';
+import type { Lower } from './lower-join.js';
+
+export function lowerWrite(node: WriteNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
+  const { schema, table, deleted, added, checkedIndexes } = node;
+  const flow = lower(node.child, new Set([...needed, ...(added ?? []), ...(deleted === undefined ? [] : [deleted])]));
+  const verb = deleted === undefined ? 'Insert into' : added ? 'Replace in' : 'Delete from';
+  const positions = {
+    deleted: deleted === undefined ? undefined : flow.layout.indexOf(deleted),
+    added: added?.map((id) => flow.layout.indexOf(id)),
+  };
+  return flow
+    .gather()
+    .add({ kind: 'write', title: `${verb} ${schema.name}`, schema, table, checkedIndexes, ...positions });
+}
+
+export function lowerDeduplicate(
+  builder: SpecBuilder,
+  { child, key, keeper }: DeduplicateNode,
+  needed: ReadonlySet<ColumnId>,
+  lower: Lower,
+): Flow {
+  const flow = lower(child, new Set([...needed, ...key]));
+  const title = `Deduplicate by ${key.map((id) => builder.context.columns[id].name).join(', ')}, keeping the ${keeper}`;
+  const positions = key.map((id) => flow.layout.indexOf(id));
+  return flow.gather().add({ kind: 'deduplicate', title, types: builder.typesOf(flow.layout), key: positions, keeper });
+}

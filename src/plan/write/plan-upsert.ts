@@ -1,0 +1,167 @@
+// An upsert is an index join of the new rows with their table: an anti join to leave out those that conflict, or a left
+// join to find the rows that they replace.
+
+import { asCondition, caseWhen, castTo, compare, conjunction, isNull } from '../../expr/build.js';
+import type { Expr } from '../../expr/expr.js';
+import type { Keeper } from '../../operators/write/repeated-keys.js';
+import type { OnConflict } from '../../sql/ast.js';
+import type { TableSchema } from '../../storage/schema.js';
+import type { TableVersion } from '../../storage/table-version.js';
+import { scanOf } from '../bind/bind-from.js';
+import { ExpressionBinder } from '../bind/expression-binder.js';
+import { Scope } from '../bind/scope.js';
+import { filtered, type JoinNode, type LogicalNode, rowRefOf, type ScanNode } from '../logical.js';
+import type { PipelinePlan } from '../plan.js';
+import type { PlanContext } from '../plan-context.js';
+import { resolveColumns } from '../resolve-columns.js';
+import {
+  orDefault,
+  planChange,
+  type Returning,
+  type TableRows,
+  tableRowsOf,
+  touches,
+  uniqueIndexesOf,
+} from './change.js';
+
+export interface Conflict extends Omit<OnConflict, 'at'> {
+  readonly at?: number;
+  /** Which of the new rows with one key counts. */
+  readonly keeper: Keeper;
+}
+
+/** The unique indexes on which a conflict is no error. */
+function conflictIndexes(
+  context: PlanContext,
+  schema: TableSchema,
+  { columns: names, action, at }: Conflict,
+): number[] {
+  const unique = uniqueIndexesOf(schema);
+  if (unique.length === 0)
+    throw context.error('BINDER', `Table "${schema.name}" has no primary or unique key for a row to conflict on`, at);
+  if (names.length > 0) {
+    const columns = resolveColumns(context, schema, names);
+    const named = unique.find((index) => schema.indexes[index].columns.toSorted().join() === columns.toSorted().join());
+    if (named === undefined)
+      throw context.error(
+        'BINDER',
+        `No primary or unique key of "${schema.name}" has exactly these columns`,
+        names[0].at,
+      );
+    return [named];
+  }
+  if (action === 'nothing' || unique.length === 1) return unique;
+  if (action === 'replace' && schema.indexes[0].isPrimary) return [0];
+  throw context.error(
+    'BINDER',
+    `Table "${schema.name}" has several keys: name one, as in ON CONFLICT (columns) DO UPDATE`,
+    at,
+  );
+}
+
+function joinOnKey(
+  context: PlanContext,
+  type: 'left' | 'anti',
+  { node, ids }: TableRows,
+  scan: ScanNode,
+  index: number,
+): JoinNode {
+  const { columns } = scan.table.schema.indexes[index];
+  const conditions = columns.map((column) =>
+    compare('=', context.exprOf(scan.ids[column]), context.exprOf(ids[column])),
+  );
+  return { kind: 'join', type, left: node, right: scan, conditions };
+}
+
+function hasOneRow(node: LogicalNode): boolean {
+  if (node.kind === 'join') return node.type === 'anti' && hasOneRow(node.left);
+  return node.kind === 'extend' ? hasOneRow(node.child) : node.kind === 'values' && node.rows.length === 1;
+}
+
+function deduplicated({ node, ids }: TableRows, key: readonly number[], keeper: Keeper): TableRows {
+  return {
+    ids,
+    node: hasOneRow(node) ? node : { kind: 'deduplicate', child: node, key: key.map((column) => ids[column]), keeper },
+  };
+}
+
+function planIgnoring(
+  context: PlanContext,
+  table: TableVersion,
+  given: TableRows,
+  indexes: readonly number[],
+  returning: Returning,
+): PipelinePlan {
+  const { schema } = table;
+  let rows = given;
+  for (const index of indexes)
+    rows = { ids: rows.ids, node: joinOnKey(context, 'anti', rows, scanOf(context, table).node, index) };
+  for (const index of indexes) rows = deduplicated(rows, schema.indexes[index].columns, 'first');
+  const checkedIndexes = uniqueIndexesOf(schema).filter((index) => !indexes.includes(index));
+  return planChange(
+    context,
+    rows,
+    { schema, table: context.useTable(table), added: rows.ids, checkedIndexes },
+    returning,
+  );
+}
+
+/** `targets` are the columns that the statement gives. A replace keeps the others' values, as in DuckDB. */
+export function planUpsert(
+  context: PlanContext,
+  table: TableVersion,
+  given: TableRows,
+  targets: readonly number[],
+  conflict: Conflict,
+  returning: Returning,
+): PipelinePlan {
+  const { schema } = table;
+  const { action } = conflict;
+  const indexes = conflictIndexes(context, schema, conflict);
+  if (action === 'nothing') return planIgnoring(context, table, given, indexes, returning);
+
+  const [index] = indexes;
+  const key = schema.indexes[index].columns;
+  const existing = scanOf(context, table, returning.alias?.text);
+  const excluded = schema.columns.map(({ name }, column) => ({
+    name,
+    id: given.ids[column],
+    table: 'excluded',
+    isHidden: true,
+  }));
+  const binder = new ExpressionBinder(context, new Scope(context, [...existing.columns, ...excluded]), {
+    name: 'DO UPDATE',
+  });
+  const assigned =
+    action === 'replace'
+      ? targets.filter((column) => !key.includes(column))
+      : resolveColumns(
+          context,
+          schema,
+          action.map(({ column }) => column),
+        );
+  const ref = rowRefOf(existing.node);
+  const isNew = isNull(context.exprOf(ref));
+  const values = schema.columns.map((column, position): Expr => {
+    const fresh = context.exprOf(given.ids[position]);
+    const place = assigned.indexOf(position);
+    if (place < 0 ? key.includes(position) : action === 'replace') return fresh;
+    const updated =
+      place < 0 || action === 'replace'
+        ? context.exprOf(existing.node.ids[position])
+        : binder.bind(orDefault(action[place].value, column));
+    const isFresh = updated.kind === 'column' && updated.index === given.ids[position];
+    return isFresh ? fresh : caseWhen([{ when: isNew, result: fresh }], castTo(updated, column.type));
+  });
+
+  const joined = joinOnKey(context, 'left', deduplicated(given, key, conflict.keeper), existing.node, index);
+  const wanted = conflict.where ? [conjunction('or', [isNew, asCondition(binder.bind(conflict.where))])] : [];
+  const rows = tableRowsOf(context, schema, filtered(joined, wanted), values);
+  const checkedIndexes = uniqueIndexesOf(schema).filter((other) => other !== index || touches(schema, index, assigned));
+  return planChange(
+    context,
+    rows,
+    { schema, table: context.useTable(table), deleted: ref, added: rows.ids, checkedIndexes },
+    returning,
+  );
+}

@@ -1,0 +1,60 @@
+import { DELETE_PAGE_ROWS } from '../wasm/generated.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
+import { REF_BYTES } from '../wasm/stored-rows.js';
+import { deletePageCountOf, type RowsetEntry } from './rowset.js';
+import { sortKeys } from './sort-keys.js';
+
+/** Marks rows as deleted, in copies of the pages that change, so that older versions keep theirs. */
+export class DeleteEditor {
+  private readonly entries = new Map<Pointer, RowsetEntry>();
+  /** Page arrays and pages that no version has seen, and that may be changed in place. */
+  private readonly ownBlocks = new Set<Pointer>();
+
+  /** The copies belong to `owner` until a commit retains them. */
+  constructor(
+    private readonly heap: Heap,
+    private readonly owner: Pointer,
+    entries: readonly RowsetEntry[],
+  ) {
+    for (const entry of entries) this.entries.set(entry.rowset, entry);
+  }
+
+  /** The entry with the deletes so far. */
+  edited(entry: RowsetEntry): RowsetEntry {
+    return this.entries.get(entry.rowset) ?? entry;
+  }
+
+  /** A ref of 0 stands for no row. */
+  delete(refs: Pointer, count: number, scratch: Scratch): void {
+    const { heap } = this;
+    const sorted = scratch.allocate(count * REF_BYTES);
+    heap.copy(sorted, refs, count * REF_BYTES);
+    sortKeys(scratch, false, sorted, count);
+    for (let done = 0; done < count; ) {
+      const group = sorted + done * REF_BYTES;
+      const length = heap.kernels.refsInPage(group, count - done);
+      const entry = this.entries.get(heap.get(group + 4));
+      if (entry) this.deleteInPage(entry, group, length);
+      done += length;
+    }
+  }
+
+  private deleteInPage(entry: RowsetEntry, refs: Pointer, count: number): void {
+    const { heap } = this;
+    const deletes = this.writable(entry.deletes, deletePageCountOf(entry) * 4);
+    const place = deletes + Math.floor(heap.get(refs) / DELETE_PAGE_ROWS) * 4;
+    const page = this.writable(heap.get(place), bitmapBytes(Math.min(DELETE_PAGE_ROWS, entry.rowCount)));
+    heap.set(place, page);
+    const liveRows = entry.liveRows - heap.kernels.markDeleted(page, refs, count);
+    this.entries.set(entry.rowset, { ...entry, deletes, liveRows });
+  }
+
+  private writable(block: Pointer, bytes: number): Pointer {
+    if (this.ownBlocks.has(block)) return block;
+    const copy = this.heap.allocateZeroed(this.owner, bytes);
+    if (block) this.heap.copy(copy, block, bytes);
+    this.ownBlocks.add(copy);
+    return copy;
+  }
+}
