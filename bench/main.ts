@@ -35,7 +35,7 @@ const PARTS: Record<string, Part> = {
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
 };
 
-const DEFAULT_PARTS = ['kernels', 'batching', 'index-join'];
+const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live'];
 
 const USAGE = `Usage: npm run bench -- [part ...] [--scale N] [--skip engine ...]
 

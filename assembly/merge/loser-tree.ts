@@ -1,8 +1,11 @@
 // The rowkey merge. Node n of the tree, from 1, holds the loser of the match between the winners of nodes 2n and
-// 2n + 1; the runs are the nodes from `runCount` on. So the next row costs one comparison for each level.
-// Equal keys leave in the order of their runs.
+// 2n + 1; the runs are the nodes from `runCount` on. So the next row costs one match for each level.
+//
+// A node is one word, a contender: the first word of a run's next key, with the run's number in its lowest bits. The
+// smaller contender wins, so a match is a minimum and a maximum with no branch, and equal keys leave in the order of
+// their runs. Packed keys mostly have room to shift up. Where key bits had to go, a tie looks at the keys themselves.
 
-import { compareWideKeys, gallop, keyAt } from '../key/rowkey';
+import { gallop, isLess, keyAt } from '../key/rowkey';
 import { copyBytes } from '../memory/bytes';
 
 /** A window on a sorted run: its keys, and a row ref for each. An empty window is the end of the run. */
@@ -12,128 +15,172 @@ export class MergeRun {
   refs: usize;
   position: u32;
   end: u32;
-}
-
-/** A run's entry in a match. It keeps the first word of the run's next key, which saves a dependent load. */
-@unmanaged
-export class MergeNode {
-  word: u64;
-  run: u32;
-  unused: u32;
+  /** The first word of the key after the next. Loaded ahead, it is off the path from one winner to the next. */
+  upcoming: u64;
+  unused: u64;
 }
 
 @unmanaged
 export class Merge {
   runCount: u32;
   runs: usize;
-  /** Room for `runCount` nodes. */
+  /** Room for a word for each run. */
   nodes: usize;
   /** The run that gave the last row. It is the only one whose window may be replaced between calls. */
   lastRun: u32;
+  /** How far keys move up. It shrinks when a window brings a key that would not fit. */
+  shift: u32;
 }
 
+/** The contender of a run that has ended. No run's number is all ones. */
 const ENDED: u64 = u64.MAX_VALUE;
 // After this many wins in a row, runs probably do not interleave here, and a search for the stretch's end pays.
 const STREAK_BEFORE_COPYING: u32 = 6;
 
-function runAt(merge: Merge, run: u32): MergeRun {
-  return changetype<MergeRun>(merge.runs + run * offsetof<MergeRun>());
+function runBitsOf(merge: Merge): u32 {
+  return 32 - clz(merge.runCount);
 }
 
-function nodeAt(nodes: usize, node: u32): MergeNode {
-  return changetype<MergeNode>(nodes + node * offsetof<MergeNode>());
+function runMaskOf(merge: Merge): u64 {
+  return ((<u64>1) << runBitsOf(merge)) - 1;
 }
 
-function nextKeyOf<Key>(run: MergeRun): usize {
+function runAt(runs: usize, run: u32): MergeRun {
+  return changetype<MergeRun>(runs + run * offsetof<MergeRun>());
+}
+
+function nextKeyOf<Key>(merge: Merge, contender: u64): usize {
+  const run = runAt(merge.runs, <u32>(contender & runMaskOf(merge)));
   return keyAt<Key>(run.keys, run.position);
 }
 
-function nextWordOf<Key>(run: MergeRun): u64 {
-  return run.position < run.end ? load<u64>(nextKeyOf<Key>(run)) : ENDED;
+/** Needed whenever a run's position has jumped. */
+function enter<Key>(merge: Merge, run: u32): u64 {
+  const window = runAt(merge.runs, run);
+  if (window.position === window.end) return ENDED;
+  window.upcoming = load<u64>(keyAt<Key>(window.keys, window.position + 1));
+  return ((load<u64>(keyAt<Key>(window.keys, window.position)) << merge.shift) & ~runMaskOf(merge)) | run;
 }
 
-function beats<Key>(merge: Merge, word: u64, run: u32, otherWord: u64, otherRun: u32): bool {
-  if (sizeof<Key>() === 16 && word === otherWord && word !== ENDED) {
-    const order = compareWideKeys(nextKeyOf<Key>(runAt(merge, run)), nextKeyOf<Key>(runAt(merge, otherRun)));
-    if (order !== 0) return order < 0;
-  }
-  // Without a branch, which could not be predicted.
-  return <bool>(<u32>(word < otherWord) | (<u32>(word === otherWord) & <u32>(run < otherRun)));
+/** Right for any two contenders, and needed only where they agree in all their key bits. */
+function beats<Key>(merge: Merge, contender: u64, rival: u64): bool {
+  if ((contender ^ rival) > runMaskOf(merge) || contender === ENDED || rival === ENDED) return contender < rival;
+  const key = nextKeyOf<Key>(merge, contender);
+  const rivalKey = nextKeyOf<Key>(merge, rival);
+  return contender < rival ? !isLess<Key>(rivalKey, key) : isLess<Key>(key, rivalKey);
 }
 
-/** Plays every match under the node, and returns the run that wins them. */
-function playAll<Key>(merge: Merge, node: u32): u32 {
-  if (node >= merge.runCount) return node - merge.runCount;
+/** Plays every match under the node, and returns the winner. */
+function playAll<Key>(merge: Merge, node: u32): u64 {
+  if (node >= merge.runCount) return enter<Key>(merge, node - merge.runCount);
   const left = playAll<Key>(merge, node << 1);
   const right = playAll<Key>(merge, (node << 1) + 1);
-  const leftWord = nextWordOf<Key>(runAt(merge, left));
-  const rightWord = nextWordOf<Key>(runAt(merge, right));
-  const leftWins = beats<Key>(merge, leftWord, left, rightWord, right);
-  nodeAt(merge.nodes, node).word = leftWins ? rightWord : leftWord;
-  nodeAt(merge.nodes, node).run = leftWins ? right : left;
+  const leftWins = beats<Key>(merge, left, right);
+  store<u64>(merge.nodes + (node << 3), leftWins ? right : left);
   return leftWins ? left : right;
 }
 
-/** How many rows of the winner's window, up to `limit`, come before the next row of every other run. */
-function stretchOf<Key>(merge: Merge, winner: u32, limit: u32): u32 {
-  let rivalWord = ENDED;
-  let rival: u32 = 0;
-  for (let node = (winner + merge.runCount) >> 1; node > 0; node >>= 1) {
-    const loser = nodeAt(merge.nodes, node);
-    if (!beats<Key>(merge, loser.word, loser.run, rivalWord, rival)) continue;
-    rivalWord = loser.word;
-    rival = loser.run;
+/** Plays the matches from a run up to the root, and returns the winner. */
+function replay<Key>(merge: Merge, nodes: usize, leaf: u32, contender: u64, hasWholeKeys: bool): u64 {
+  let winner = contender;
+  for (let node = leaf >> 1; node > 0; node >>= 1) {
+    const rival = load<u64>(nodes + (node << 3));
+    const next = select<u64>(rival, winner, hasWholeKeys ? rival < winner : beats<Key>(merge, rival, winner));
+    store<u64>(nodes + (node << 3), rival ^ winner ^ next);
+    winner = next;
   }
-  const run = runAt(merge, winner);
-  const end = min(run.end, run.position + limit);
-  if (rivalWord === ENDED) return end - run.position;
-  return gallop<Key>(run.keys, run.position, end, nextKeyOf<Key>(runAt(merge, rival)), winner < rival) - run.position;
+  return winner;
+}
+
+/** Copies the rows of the winner's window, up to `limit`, that come before the next row of every other run. */
+function copyStretch<Key>(merge: Merge, winner: u32, limit: u32, keys: usize, refs: usize): u32 {
+  let rival = ENDED;
+  for (let node = (winner + merge.runCount) >> 1; node > 0; node >>= 1) {
+    const loser = load<u64>(merge.nodes + (node << 3));
+    if (beats<Key>(merge, loser, rival)) rival = loser;
+  }
+  const run = runAt(merge.runs, winner);
+  const start = run.position;
+  const end = min(run.end, start + limit);
+  const winsTies = <u64>winner < (rival & runMaskOf(merge));
+  run.position = rival === ENDED ? end : gallop<Key>(run.keys, start, end, nextKeyOf<Key>(merge, rival), winsTies);
+  copyBytes(keys, keyAt<Key>(run.keys, start), (run.position - start) * sizeof<Key>());
+  copyBytes(refs, run.refs + (start << 3), (run.position - start) << 3);
+  return run.position - start;
+}
+
+/** Takes rows one by one. It stops when it is full, at the end of a window, and after a streak of one run. */
+function takeRows<Key>(merge: Merge, first: u64, capacity: u32, keys: usize, refs: usize, hasWholeKeys: bool): u32 {
+  const runs = merge.runs;
+  const nodes = merge.nodes;
+  const runCount = merge.runCount;
+  const shift = <u64>merge.shift;
+  const mask = runMaskOf(merge);
+  let winner = <u32>(first & mask);
+  let streak: u32 = 0;
+  let count: u32 = 0;
+  while (true) {
+    const run = runAt(runs, winner);
+    const position = run.position;
+    const key = keyAt<Key>(run.keys, position);
+    store<Key>(keyAt<Key>(keys, count), load<Key>(key));
+    store<u64>(refs + (count++ << 3), load<u64>(run.refs + (position << 3)));
+    run.position = position + 1;
+    if (count === capacity || position + 1 === run.end || streak === STREAK_BEFORE_COPYING) break;
+
+    const shifted = run.upcoming << shift;
+    run.upcoming = load<u64>(key, 2 * sizeof<Key>());
+    const contender = (hasWholeKeys ? shifted : shifted & ~mask) | winner;
+    const next = <u32>(inline.always(replay<Key>(merge, nodes, winner + runCount, contender, hasWholeKeys)) & mask);
+    streak = select<u32>(streak + 1, 0, next === winner);
+    winner = next;
+  }
+  merge.lastRun = winner;
+  return count;
+}
+
+/** Returns whether the shift had to shrink for the run's window. */
+function makeRoomFor<Key>(merge: Merge, run: MergeRun): bool {
+  if (run.position === run.end) return false;
+  const room = <u32>clz(load<u64>(keyAt<Key>(run.keys, run.end - 1)));
+  if (room >= merge.shift) return false;
+  merge.shift = room;
+  return true;
+}
+
+function start<Key>(merge: Merge): void {
+  merge.shift = runBitsOf(merge);
+  for (let run: u32 = 0; run < merge.runCount; run++) makeRoomFor<Key>(merge, runAt(merge.runs, run));
+  const winner = playAll<Key>(merge, 1);
+  merge.lastRun = winner === ENDED ? 0 : <u32>(winner & runMaskOf(merge));
 }
 
 function mergeRows<Key>(merge: Merge, capacity: u32, keys: usize, refs: usize): u32 {
-  const nodes = merge.nodes;
-  const runCount = merge.runCount;
-  let winner = merge.lastRun;
-  let run = runAt(merge, winner);
-  let streak: u32 = 0;
+  if (makeRoomFor<Key>(merge, runAt(merge.runs, merge.lastRun))) start<Key>(merge);
+  const hasWholeKeys = sizeof<Key>() === 8 && merge.shift === runBitsOf(merge);
   let count: u32 = 0;
+  let run: MergeRun;
   do {
-    const previous = winner;
-    let word = nextWordOf<Key>(run);
-    for (let node = (winner + runCount) >> 1; node > 0; node >>= 1) {
-      const loser = nodeAt(nodes, node);
-      const loserWord = loser.word;
-      const loserRun = loser.run;
-      const swap = -(<i64>inline.always(beats<Key>(merge, loserWord, loserRun, word, winner)));
-      const wordChange = (loserWord ^ word) & swap;
-      const runChange = (loserRun ^ winner) & <u32>swap;
-      loser.word = loserWord ^ wordChange;
-      loser.run = loserRun ^ runChange;
-      word ^= wordChange;
-      winner ^= runChange;
-    }
-    if (word === ENDED) break;
-
-    run = runAt(merge, winner);
-    streak = (streak + 1) & -(<i32>(winner === previous));
-    if (streak < STREAK_BEFORE_COPYING) {
-      store<Key>(keyAt<Key>(keys, count), load<Key>(nextKeyOf<Key>(run)));
-      store<u64>(refs + (count++ << 3), load<u64>(run.refs + (run.position++ << 3)));
-    } else {
-      const length = stretchOf<Key>(merge, winner, capacity - count);
-      copyBytes(keyAt<Key>(keys, count), nextKeyOf<Key>(run), length * sizeof<Key>());
-      copyBytes(refs + (count << 3), run.refs + (run.position << 3), length << 3);
-      run.position += length;
-      count += length;
-    }
+    const previous = merge.lastRun;
+    const winner = replay<Key>(merge, merge.nodes, previous + merge.runCount, enter<Key>(merge, previous), false);
+    if (winner === ENDED) break;
+    const nextKeys = keyAt<Key>(keys, count);
+    const nextRefs = refs + (count << 3);
+    const room = capacity - count;
+    if (<u32>(winner & runMaskOf(merge)) === previous)
+      count += copyStretch<Key>(merge, previous, room, nextKeys, nextRefs);
+    // Inlined with a constant, the common case has no call in its loop.
+    else if (hasWholeKeys) count += inline.always(takeRows<Key>(merge, winner, room, nextKeys, nextRefs, true));
+    else count += takeRows<Key>(merge, winner, room, nextKeys, nextRefs, false);
+    run = runAt(merge.runs, merge.lastRun);
   } while (count < capacity && run.position < run.end);
-  merge.lastRun = winner;
   return count;
 }
 
 /** Once every run has its first window. */
 export function startMerge(wide: bool, merge: Merge): void {
-  merge.lastRun = wide ? playAll<v128>(merge, 1) : playAll<u64>(merge, 1);
+  if (wide) start<v128>(merge);
+  else start<u64>(merge);
 }
 
 /**

@@ -10,15 +10,32 @@ const BIT_POSITIONS: usize = memory.data<u32>([
 ], 16);
 
 // With fewer than one row in this many passing, finding set bits one by one beats a step for every four rows.
-const SPARSE_RATIO: u32 = 16;
+const SPARSE_RATIO: u32 = 5;
 
-function selectSparse(bitmap: usize, count: u32, selection: usize): void {
+/** Writes the row of the lowest set bit, or rubbish if there is none, and returns the other bits. */
+function takeLowest(bits: u64, first: u32, out: usize): u64 {
+  store<u32>(out, first + <u32>ctz(bits));
+  return bits & (bits - 1);
+}
+
+/**
+ * Nearly every word has at most `usual` set bits, and that many rows are written whether it has them or not. The next
+ * word overwrites the excess, and the loop's end can be predicted.
+ */
+function selectSparse(bitmap: usize, count: u32, usual: u32, selection: usize): void {
   let out = selection;
   for (let first: u32 = 0; first < count; first += 64) {
-    for (let bits = load<u64>(bitmap + (first >> 3)); bits !== 0; bits &= bits - 1) {
-      store<u32>(out, first + <u32>ctz(bits));
-      out += 4;
-    }
+    let bits = load<u64>(bitmap + (first >> 3));
+    const next = out + ((<u32>popcnt(bits)) << 2);
+    const end = max(next, out + (usual << 2));
+    do {
+      bits = takeLowest(bits, first, out);
+      bits = takeLowest(bits, first, out + 4);
+      bits = takeLowest(bits, first, out + 8);
+      bits = takeLowest(bits, first, out + 12);
+      out += 16;
+    } while (out < end);
+    out = next;
   }
 }
 
@@ -43,7 +60,9 @@ function selectDense(bitmap: usize, count: u32, selection: usize): void {
 /** Returns how many bits are set and, unless all `count` are, lists them. Bits past `count` must be clear. */
 export function selectBits(bitmap: usize, count: u32, selection: usize): u32 {
   const selected = countBits(bitmap, count);
-  if (selected * SPARSE_RATIO < count) selectSparse(bitmap, count, selection);
+  if (selected === 0) return 0;
+  const meanPerWord = selected / ((count + 63) >> 6);
+  if (selected * SPARSE_RATIO < count) selectSparse(bitmap, count, 2 * meanPerWord, selection);
   else if (selected < count) selectDense(bitmap, count, selection);
   return selected;
 }

@@ -66,7 +66,8 @@ function raceFilter(heap: Heap, segment: Pointer, values: Values, limit: number,
   const selection = heap.allocate(0, (BLOCK_ROWS + 4) * 4);
   const plainSelection = new Int32Array(BLOCK_ROWS);
 
-  const byKernel = (first: number): number => heap.kernels.filterRows(filter, 1, first, BLOCK_ROWS, bitmap, selection);
+  const byKernel = (first: number): number =>
+    heap.kernels.filterRows(filter, 1, 0, first, BLOCK_ROWS, bitmap, selection);
   const byLoop = (loop: Loop, first: number): number => loop(values, first, BLOCK_ROWS, low, high, plainSelection);
   const loops = { branchy: compileAfresh(branchy, label), 'branch-free': compileAfresh(branchFree, label) };
   for (const [name, loop] of Object.entries(loops)) {

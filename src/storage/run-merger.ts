@@ -1,4 +1,4 @@
-import { MergeLayout, MergeNodeLayout, MergeRunLayout } from '../wasm/generated.js';
+import { MergeLayout, MergeRunLayout } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { ByteSpace } from './key-codec.js';
 
@@ -33,7 +33,7 @@ export class RunMerger {
     this.merge = space.allocate(MergeLayout.byteLength);
     heap.set(this.merge + MergeLayout.runCount, runs.length);
     heap.set(this.merge + MergeLayout.runs, space.allocate(runs.length * MergeRunLayout.byteLength));
-    heap.set(this.merge + MergeLayout.nodes, space.allocate(runs.length * MergeNodeLayout.byteLength));
+    heap.set(this.merge + MergeLayout.nodes, space.allocate(runs.length * 8));
   }
 
   /** One bounded step. Writes the next keys and refs, and returns how many, which may be none before the end. */
