@@ -22,6 +22,7 @@ const OTHER_VALUES = {
   runtime_filters: [false],
   pushdown: [false],
   integer_division: [true],
+  transaction_timeout: [1],
 };
 
 const withDefault = (name) => [...SIZES[name], DEFAULT_SETTINGS[name]];
