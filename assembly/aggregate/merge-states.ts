@@ -1,6 +1,7 @@
 import { addToCount } from './count';
 import { raiseRank, raiseWideRank } from './extreme';
 import { ExtremeString, mergeExtremeString } from './extreme-string';
+import { mergeFirstValue } from './first-value';
 import { stateOf } from './state';
 import { ExactSum, mergeExactSum } from './sum';
 
@@ -11,6 +12,8 @@ export enum StateKind {
   DoubleSum,
   Rank,
   WideRank,
+  First,
+  WideFirst,
   MinString,
   MaxString,
 }
@@ -45,6 +48,10 @@ export function mergeStates(
         break;
       case StateKind.WideRank:
         raiseWideRank(state, load<u64>(other), load<u64>(other, 8));
+        break;
+      case StateKind.First:
+      case StateKind.WideFirst:
+        mergeFirstValue(state, other, kind === StateKind.WideFirst);
         break;
       default:
         mergeExtremeString(

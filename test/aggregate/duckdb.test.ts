@@ -43,7 +43,7 @@ test.each(pairs)('%s(%s) has the type and the results that DuckDB gives', async 
   for (const column of fc.sample(columnOf(small, 40), { seed: 7, numRuns: 4 })) {
     const rows = column.map((value, row) => [Math.floor(Math.sqrt(row)), value]);
     const list = rows.map(([key, value]) => `(${key}, ${literal(type, value)})`).join(', ');
-    const sql = `SELECT k, ${name}(x), ${name}(DISTINCT x) FROM (VALUES ${list}) t(k, x) GROUP BY k`;
+    const sql = `SELECT k, ${name}(x), ${name}(${name === 'any_value' ? '' : 'DISTINCT'} x) FROM (VALUES ${list}) t(k, x) GROUP BY k`;
     const expected = byKeys(
       (await oracle.runAndReadAll(sql)).getRows().map((row) => row.map(plain)),
       1,
@@ -53,7 +53,10 @@ test.each(pairs)('%s(%s) has the type and the results that DuckDB gives', async 
       [name, 1, true],
     ];
     const input = rows.map(([key, value]) => [key, toInput(value)]);
-    const actual = aggregate([INTEGER, isCast ? TIMESTAMP : type], input, [0], calls, { dop: 2, chunkRows: 3 });
+    const actual = aggregate([INTEGER, isCast ? TIMESTAMP : type], input, [0], calls, {
+      dop: name === 'any_value' ? 1 : 2,
+      chunkRows: 3,
+    });
     expect(snapAverages(byKeys(actual, 1), expected, 1, calls)).toEqual(expected);
   }
 });

@@ -75,3 +75,22 @@ test('gives the groups and results of a plain loop', () => {
     1000,
   );
 }, 60_000);
+
+test('any_value gives a value of the group that is not NULL, and on one driver the first', () => {
+  checkProperty(
+    fc.property(cases, ({ types, columns, keys, dop, chunkRows }) => {
+      const rows = columns[0].map((_, row) => columns.map((column) => column[row]));
+      const calls = types.map((_, column) => ['any_value', column]);
+      for (const result of aggregate(types, rows, keys, calls, { dop, chunkRows })) {
+        const identity = identityOf(result.slice(0, keys.length));
+        const members = rows.filter((row) => identityOf(keys.map((key) => row[key])) === identity);
+        result.slice(keys.length).forEach((value, column) => {
+          const values = members.map((row) => row[column]).filter((other) => other !== null);
+          if (dop === 1 || values.length === 0) expect(value).toBe(values[0] ?? null);
+          else expect(values).toContainEqual(value);
+        });
+      }
+    }),
+    200,
+  );
+});

@@ -1,12 +1,15 @@
 import type { SqlType } from '../../types/sql-type.js';
-import { ExactSumLayout, ExtremeStringLayout, Physical, StateKind } from '../../wasm/generated.js';
+import { ExactSumLayout, ExtremeStringLayout, FirstValueLayout, Physical, StateKind } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import { physicalOf } from '../../wasm/physical.js';
-import type { FlatVector } from '../../wasm/vector.js';
+import { physicalOf, widthOf } from '../../wasm/physical.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import type { Vector } from '../../wasm/vector.js';
 
 /** Rows on their way into states. `groups` and `offset` are as the kernels take them. */
 export interface Update {
   readonly heap: Heap;
+  readonly scratch: Scratch;
   /** For what states point to. It outlives every partial table. */
   readonly owner: Pointer;
   readonly groups: Pointer;
@@ -20,18 +23,20 @@ export interface Accumulator {
   readonly kind: StateKind;
   /** A multiple of 8. */
   readonly bytes: number;
-  update(update: Update, values: FlatVector): void;
+  update(update: Update, values: Vector): void;
 }
 
 export const NULL_COUNT: Accumulator = {
   kind: StateKind.Count,
   bytes: 8,
-  update({ heap, groups, offset, count }: Update, { validity }: FlatVector): void {
+  update({ heap, groups, offset, count }: Update, values: Vector): void {
+    const { validity } = values.flat();
     if (validity) heap.kernels.countNulls(groups, offset, validity, count);
   },
 };
 
-function addValues({ heap, groups, offset, count }: Update, { type, data, validity }: FlatVector): void {
+function addValues({ heap, groups, offset, count }: Update, values: Vector): void {
+  const { type, data, validity } = values.flat();
   heap.kernels.sumValues(groups, offset, physicalOf(type), data, validity, count);
 }
 
@@ -44,9 +49,39 @@ export function sumOf(type: SqlType): Accumulator {
   return physicalOf(type) === Physical.I128 ? WIDE_SUM : SUM;
 }
 
+/** Reads only the rows that it keeps. `validity` may be 0 at a guess: it returns whether it then met a NULL. */
+function keepFirst(
+  { heap, scratch, owner, groups, offset, count }: Update,
+  values: Vector,
+  validity: Pointer,
+): boolean {
+  const rows = scratch.allocate(count * 4);
+  const states = scratch.allocate(count * 4);
+  const claimed = heap.kernels.claimFirstValues(groups, offset, validity, count, rows, states);
+  if (claimed === 0) return false;
+  const firsts = values.select(new Selection(rows, claimed, scratch)).flat();
+  const bytes = physicalOf(values.type) === Physical.String ? heap.kernels.outOfLineBytes(firsts.data, claimed) : 0;
+  const room = bytes && heap.allocate(owner, bytes);
+  return Boolean(
+    heap.kernels.keepFirstValues(widthOf(values.type), firsts.data, firsts.validity, claimed, states, room),
+  );
+}
+
+function addFirstValues(update: Update, values: Vector): void {
+  if (keepFirst(update, values, 0)) keepFirst(update, values, values.flat().validity);
+}
+
+const FIRST: Accumulator = { kind: StateKind.First, bytes: FirstValueLayout.byteLength + 8, update: addFirstValues };
+const WIDE_FIRST: Accumulator = { kind: StateKind.WideFirst, bytes: FIRST.bytes + 8, update: addFirstValues };
+
+export function firstValueOf(type: SqlType): Accumulator {
+  return widthOf(type) === 16 ? WIDE_FIRST : FIRST;
+}
+
 /** Gives the accumulator of min, or of max, for each type. */
 export function extremes(isMin: boolean): (type: SqlType) => Accumulator {
-  function rank({ heap, groups, offset, count }: Update, { type, data, validity }: FlatVector): void {
+  function rank({ heap, groups, offset, count }: Update, values: Vector): void {
+    const { type, data, validity } = values.flat();
     heap.kernels.rankValues(groups, offset, physicalOf(type), data, validity, count, isMin);
   }
   const narrow: Accumulator = { kind: StateKind.Rank, bytes: 8, update: rank };
@@ -54,7 +89,8 @@ export function extremes(isMin: boolean): (type: SqlType) => Accumulator {
   const string: Accumulator = {
     kind: isMin ? StateKind.MinString : StateKind.MaxString,
     bytes: ExtremeStringLayout.byteLength,
-    update({ heap, owner, groups, offset, count }: Update, { data, validity }: FlatVector): void {
+    update({ heap, owner, groups, offset, count }: Update, values: Vector): void {
+      const { data, validity } = values.flat();
       const bytes = heap.kernels.findExtremeStrings(groups, offset, data, validity, count, isMin);
       heap.kernels.keepExtremeStrings(groups, offset, count, bytes && heap.allocate(owner, bytes));
     },

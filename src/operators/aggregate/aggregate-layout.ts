@@ -80,12 +80,17 @@ export class AggregateLayout implements RecordLayout {
     const { rowsOffset } = feed;
     if (args.length === 0) return { type, rowsOffset };
     const column = columnOf(args[0]);
-    const nullsOffset = this.offsetOf(feed, NULL_COUNT, column);
-    const { state } = findOverload(name, args);
+    const { state, countsItself } = findOverload(name, args);
+    const nullsOffset = countsItself ? undefined : this.offsetOf(feed, NULL_COUNT, column);
     if (!state) return { type, rowsOffset, nullsOffset };
     const argument = args[0].type;
     const offset = this.offsetOf(feed, state.accumulator(argument), column);
-    return { type, rowsOffset, nullsOffset, state: { offset, argument, read: state.read } };
+    return {
+      type,
+      rowsOffset: countsItself ? offset : rowsOffset,
+      nullsOffset,
+      state: { offset, argument, read: state.read },
+    };
   }
 
   private feedOfAllRows(): Feed {

@@ -5,7 +5,7 @@ import { StateKind } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { FlatVector } from '../../wasm/vector.js';
+import { FlatVector, type Vector } from '../../wasm/vector.js';
 import type { AggregateLayout, Feed, Output } from './aggregate-layout.js';
 import { GroupTable } from './group-table.js';
 import type { Records, Targets } from './records.js';
@@ -52,7 +52,7 @@ export class Aggregation {
     this.scratch.reset();
     const keys = keyColumns.map((column) => columns[column].flat());
     const targets = this.groups.findGroups(keys, rowCount, this.scratch);
-    if (plainFeed) this.update(plainFeed, targets, (column) => columns[column].flat());
+    if (plainFeed) this.update(plainFeed, targets, (column) => columns[column]);
     distinctFeeds.forEach(({ column }, index) => {
       this.addDistinct(index, columns[column].flat(), targets);
     });
@@ -116,11 +116,11 @@ export class Aggregation {
     this.update(feed, this.targetsOf(newGroups, added.count), () => newValues);
   }
 
-  private update(feed: Feed, { groups, onlyRecord, count }: Targets, valuesOf: (column: number) => FlatVector): void {
-    const { heap, address: owner } = this;
+  private update(feed: Feed, { groups, onlyRecord, count }: Targets, valuesOf: (column: number) => Vector): void {
+    const { heap, scratch, address: owner } = this;
     heap.kernels.countRows(groups, onlyRecord + feed.rowsOffset, count);
     for (const { accumulator, column, offset } of feed.states) {
-      accumulator.update({ heap, owner, groups, offset: onlyRecord + offset, count }, valuesOf(column));
+      accumulator.update({ heap, scratch, owner, groups, offset: onlyRecord + offset, count }, valuesOf(column));
     }
   }
 

@@ -12,7 +12,7 @@ import {
   TIMESTAMP,
   typeText,
 } from '../../types/sql-type.js';
-import { type Accumulator, extremes, sumOf } from './accumulators.js';
+import { type Accumulator, extremes, firstValueOf, sumOf } from './accumulators.js';
 import {
   extremeReader,
   type Reader,
@@ -20,6 +20,7 @@ import {
   readBigintSums,
   readDecimalSums,
   readDoubleSums,
+  readFirstValues,
   readTimestampAverages,
 } from './readers.js';
 
@@ -44,6 +45,8 @@ export interface Overload {
   returns(...args: SqlType[]): SqlType;
   /** Every aggregate knows how many values it had. Without a state, that number is its result. */
   readonly state?: { accumulator(argument: SqlType): Accumulator; readonly read: Reader };
+  /** Its state begins with its own count of values, so the argument's NULLs need not be read. */
+  readonly countsItself?: boolean;
   /** DISTINCT makes no difference to it. */
   readonly ignoresRepeats?: boolean;
 }
@@ -80,6 +83,15 @@ function extreme(isMin: boolean): Overload {
 /** The first overload that accepts the arguments is taken. A bare NULL suits any parameter. */
 const FUNCTIONS: ReadonlyMap<string, readonly Overload[]> = new Map(
   Object.entries({
+    any_value: [
+      {
+        parameters: [ANY],
+        returns: (type: SqlType) => type,
+        state: { accumulator: firstValueOf, read: readFirstValues },
+        countsItself: true,
+        ignoresRepeats: true,
+      },
+    ],
     avg: [fromSum(NUMBER, () => DOUBLE, readAverages), fromSum(INSTANT, () => TIMESTAMP, readTimestampAverages)],
     count: [
       { parameters: [], returns: () => BIGINT },

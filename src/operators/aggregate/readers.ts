@@ -1,8 +1,8 @@
 import { MorselError } from '../../types/errors.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { type Kernels, Physical } from '../../wasm/generated.js';
+import { FirstValueLayout, type Kernels, Physical } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { physicalOf } from '../../wasm/physical.js';
+import { physicalOf, widthOf } from '../../wasm/physical.js';
 
 /** The states of some groups, on their way to an aggregate's results. */
 export interface Reading {
@@ -39,6 +39,11 @@ export function readAverages({ kernels, argument, states, stride, count, counts,
 
 export function readTimestampAverages({ kernels, states, stride, count, counts, out }: Reading): void {
   kernels.readTimestampAverages(states, stride, count, counts, out);
+}
+
+export function readFirstValues({ kernels, argument, states, stride, count, out }: Reading): void {
+  const width = widthOf(argument);
+  kernels.copyFields(width, states + FirstValueLayout.byteLength, stride, count, out, width);
 }
 
 export function extremeReader(isMin: boolean): Reader {

@@ -1,0 +1,67 @@
+import { isValid } from '../vector/bitmap';
+import { INLINE_STRING_BYTES, moveStrings, viewAt } from '../vector/string-view';
+import { stateOf } from './state';
+
+/** The value follows, as vectors hold it, in 8 or 16 bytes. */
+@unmanaged
+export class FirstValue {
+  /** 0 or 1. */
+  count: u64;
+}
+
+/** Gives each empty state to its first row that is not NULL. Lists those rows and their states, and returns how many. */
+export function claimFirstValues(
+  groups: usize,
+  offset: usize,
+  validity: usize,
+  count: u32,
+  rows: usize,
+  states: usize,
+): u32 {
+  let claimed: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const state = changetype<FirstValue>(stateOf(groups, offset, row));
+    if (state.count || !isValid(validity, row)) continue;
+    state.count = 1;
+    store<u32>(rows + (claimed << 2), row);
+    store<FirstValue>(states + (claimed++ << 2), state);
+  }
+  return claimed;
+}
+
+/**
+ * Fills the claimed states, or empties those whose value is NULL after all. Returns whether there were any such.
+ * Long strings are copied to `room`, which is 0 if there are none.
+ */
+export function keepFirstValues(
+  width: u32,
+  values: usize,
+  validity: usize,
+  count: u32,
+  states: usize,
+  room: usize,
+): bool {
+  let next = room;
+  let anyNull = false;
+  for (let row: u32 = 0; row < count; row++) {
+    const state = load<FirstValue>(states + (row << 2));
+    const value = changetype<usize>(state) + offsetof<FirstValue>();
+    if (!isValid(validity, row)) {
+      state.count = 0;
+      anyNull = true;
+      continue;
+    }
+    if (width === 16) v128.store(value, v128.load(values + (row << 4)));
+    else store<u64>(value, load<u64>(values + row * width));
+    if (!room || viewAt(value, 0).length <= INLINE_STRING_BYTES) continue;
+    moveStrings(value, 1, next);
+    next += viewAt(value, 0).length;
+  }
+  return anyNull;
+}
+
+export function mergeFirstValue(state: usize, other: usize, isWide: bool): void {
+  if (changetype<FirstValue>(state).count) return;
+  v128.store(state, v128.load(other));
+  if (isWide) store<u64>(state, load<u64>(other, 16), 16);
+}
