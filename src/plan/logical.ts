@@ -1,6 +1,5 @@
 import type { Expr } from '../expr/expr.js';
 import type { AggregateCall } from '../operators/aggregate/functions.js';
-import type { JoinType } from '../operators/join/join-spec.js';
 import type { RowWindow } from '../operators/limit.js';
 import type { Keeper } from '../operators/write/repeated-keys.js';
 import type { WriteSpec } from '../operators/write/write.js';
@@ -29,6 +28,12 @@ export interface ScanNode {
   readonly ids: readonly ColumnId[];
 }
 
+/**
+ * - `single` is a left join for a scalar subquery: a second match is an error.
+ * - `mark` gives every left row, with a BOOLEAN that says whether it has a match.
+ */
+export type JoinType = 'inner' | 'left' | 'full' | 'single' | 'semi' | 'anti' | 'mark';
+
 export interface JoinNode {
   readonly kind: 'join';
   readonly type: JoinType;
@@ -36,6 +41,27 @@ export interface JoinNode {
   readonly right: LogicalNode;
   readonly conditions: readonly Expr[];
   readonly mark?: ColumnId;
+  /**
+   * For `IN`, `ANY` and `ALL`, in a mark or an anti join. Over the pairs that pass the conditions, the mark is TRUE if
+   * this ever is, else NULL if it ever is, else FALSE. An anti join keeps the rows whose mark would be FALSE.
+   */
+  readonly test?: Expr;
+  /** How the error of a single join names its subquery. */
+  readonly subject?: string;
+}
+
+/** Rows that are computed once, however many nodes read them. The node reads no column from outside. */
+export interface SharedPlan {
+  readonly name: string;
+  readonly node: LogicalNode;
+  readonly ids: readonly ColumnId[];
+}
+
+/** `ids[i]` holds `plan.ids[i]`, and may be the very same id. */
+export interface SharedNode {
+  readonly kind: 'shared';
+  readonly plan: SharedPlan;
+  readonly ids: readonly ColumnId[];
 }
 
 export interface AggregateNode {
@@ -113,6 +139,16 @@ export function childrenOf(node: LogicalNode): readonly LogicalNode[] {
   return 'child' in node ? [node.child] : [];
 }
 
+export function mapChildren(node: LogicalNode, map: (child: LogicalNode) => LogicalNode): LogicalNode {
+  if (node.kind === 'join') return { ...node, left: map(node.left), right: map(node.right) };
+  return 'child' in node ? { ...node, child: map(node.child) } : node;
+}
+
+/** Whether the join's rows have the right side's columns too. */
+export function givesPairs(type: JoinType): boolean {
+  return type !== 'semi' && type !== 'anti' && type !== 'mark';
+}
+
 /** The expressions in the node itself. */
 export function exprsOf(node: LogicalNode): readonly Expr[] {
   switch (node.kind) {
@@ -125,7 +161,7 @@ export function exprsOf(node: LogicalNode): readonly Expr[] {
     case 'extend':
       return node.computed.map(({ expr }) => expr);
     case 'join':
-      return node.conditions;
+      return node.test ? [...node.conditions, node.test] : node.conditions;
     case 'aggregate':
       return [...node.keys.map(({ expr }) => expr), ...node.aggregates.flatMap(({ call }) => call.args)];
     default:
@@ -140,7 +176,7 @@ export function outputOf(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set
   else outputOf(node.kind === 'join' ? node.left : node.child, ids);
   if (node.kind === 'extend') for (const { id } of node.computed) ids.add(id);
   if (node.kind === 'join' && node.mark !== undefined) ids.add(node.mark);
-  if (node.kind === 'join' && (node.type === 'inner' || node.type === 'left')) outputOf(node.right, ids);
+  if (node.kind === 'join' && givesPairs(node.type)) outputOf(node.right, ids);
   return ids;
 }
 

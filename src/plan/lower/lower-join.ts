@@ -79,7 +79,7 @@ export function lowerJoin(builder: SpecBuilder, join: JoinNode, needed: Readonly
   const output = available.filter((id) => needed.has(id));
   const spec: NestedLoopJoinSpec = {
     kind: 'nestedLoopJoin',
-    type: join.type,
+    type: join.type as NestedLoopJoinSpec['type'],
     ...part,
     title: part.title + describeList(context, 'conditions', conditions),
     conditions: conditions.map((condition) => inLayout(condition, pairLayout)),
