@@ -9,7 +9,7 @@ import { type ColumnId, conjunctsOf, type ScanNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
-import { type NamedColumn, type Relation, Scope, sameName } from './scope.js';
+import { type NamedColumn, type OuterScope, type Relation, refusing, Scope, sameName, uniqueNames } from './scope.js';
 import { STORAGE_VIEW, storageView } from './storage-view.js';
 
 type TableExpressionOf<Kind extends TableExpression['kind']> = TableExpression & { kind: Kind };
@@ -58,13 +58,15 @@ function withAlias(
     );
   }
   const table = alias?.name.text ?? defaultName;
-  return {
-    node,
-    columns: columns.map(({ name, id }, position) => ({ table, id, name: alias?.columns[position]?.text ?? name })),
-  };
+  const names = uniqueNames(columns.map(({ name }, position) => alias?.columns[position]?.text ?? name));
+  return { node, columns: columns.map(({ id }, position) => ({ table, source: node, id, name: names[position] })) };
 }
 
-function bindRange(context: PlanContext, { name, args, at }: TableExpressionOf<'function'>): Relation {
+function bindRange(
+  context: PlanContext,
+  { name, args, at }: TableExpressionOf<'function'>,
+  outer: OuterScope | undefined,
+): Relation {
   if (UNBUILT_FUNCTIONS.test(name.text)) throw context.error('UNSUPPORTED', `${name.text} is not supported yet`, at);
   if (name.text.toLowerCase() !== 'range') {
     throw context.error(
@@ -73,7 +75,7 @@ function bindRange(context: PlanContext, { name, args, at }: TableExpressionOf<'
       at,
     );
   }
-  const binder = new ExpressionBinder(context, new Scope(context, []), { name: 'the arguments of range' });
+  const binder = new ExpressionBinder(context, new Scope(context, [], outer), { name: 'the arguments of range' });
   const bound = args.map((arg) => binder.bind(arg));
   if (bound.length < 1 || bound.length > 3 || !bound.every(({ type }) => isInteger(type) || type.name === 'NULL')) {
     throw context.error(
@@ -98,10 +100,14 @@ function usingColumn(context: PlanContext, { columns }: Relation, name: Name): N
   return column;
 }
 
-function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: Scope | undefined): Relation {
+function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterScope | undefined): Relation {
   const { context } = binder;
   const left = bindFrom(binder, join.left, outer);
-  const right = bindFrom(binder, join.right, outer);
+  const right = bindFrom(
+    binder,
+    join.right,
+    refusing(context, left.columns, 'a column of an earlier table in FROM', outer),
+  );
   let columns = [...left.columns, ...right.columns];
   const on =
     join.on &&
@@ -132,7 +138,7 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: Scope 
   };
 }
 
-export function bindFrom(binder: Binder, from: TableExpression, outer: Scope | undefined): Relation {
+export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScope | undefined): Relation {
   const { context } = binder;
   switch (from.kind) {
     case 'table': {
@@ -146,7 +152,7 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: Scope | u
       return withAlias(context, inputOf(context, context.file(from.file), from.file.path), from.alias, stem);
     }
     case 'function':
-      return withAlias(context, bindRange(context, from), from.alias, 'range');
+      return withAlias(context, bindRange(context, from, outer), from.alias, 'range');
     case 'subquery':
       return withAlias(context, binder.query(from.query, outer), from.alias);
     case 'join':

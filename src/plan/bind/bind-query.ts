@@ -4,12 +4,17 @@ import type { SqlType } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
-import { type Relation, Scope } from './scope.js';
+import { type OuterScope, type Relation, Scope } from './scope.js';
 import { SelectBinder } from './select-binder.js';
 
 /** With `types`, as in an `INSERT`, each value goes straight to its column's type, and not by way of a common one. */
-export function bindValues(context: PlanContext, { rows, at }: Values, types: readonly SqlType[] = []): Relation {
-  const binder = new ExpressionBinder(context, new Scope(context, []), { name: 'VALUES' });
+export function bindValues(
+  context: PlanContext,
+  { rows, at }: Values,
+  types: readonly SqlType[] = [],
+  outer?: OuterScope,
+): Relation {
+  const binder = new ExpressionBinder(context, new Scope(context, [], outer), { name: 'VALUES' });
   const byColumn = rows[0].map((_, column) => {
     const exprs = rows.map((row) => binder.bind(row[column]));
     return column < types.length
@@ -28,7 +33,7 @@ function binderFor(context: PlanContext): Binder {
   const binder: Binder = {
     context,
     query: (inner, outer) =>
-      inner.kind === 'values' ? bindValues(context, inner) : new SelectBinder(binder, inner, outer).bind(),
+      inner.kind === 'values' ? bindValues(context, inner, [], outer) : new SelectBinder(binder, inner, outer).bind(),
   };
   return binder;
 }

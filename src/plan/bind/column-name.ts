@@ -1,5 +1,9 @@
-import type { Expression, SelectItem } from '../../sql/ast.js';
+import type { Expression, Name, SelectItem } from '../../sql/ast.js';
 import { typeText } from '../../types/sql-type.js';
+
+function spellName({ text }: Name): string {
+  return /^[a-z_]\w*$/i.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
+}
 
 /** DuckDB's spelling of the everyday forms. For the others it gives nothing. */
 function spell(node: Expression): string | undefined {
@@ -10,6 +14,8 @@ function spell(node: Expression): string | undefined {
   switch (node.kind) {
     case 'null':
       return 'NULL';
+    case 'boolean':
+      return String(node.value);
     case 'number':
       return node.text;
     case 'string':
@@ -17,24 +23,46 @@ function spell(node: Expression): string | undefined {
     case 'parameter':
       return `$${node.index + 1}`;
     case 'column':
-      return node.table ? `${node.table.text}.${node.name.text}` : node.name.text;
+      return node.table ? `${spellName(node.table)}.${spellName(node.name)}` : spellName(node.name);
     case 'operator':
       return spellAll(node.args, (args) =>
-        args.length === 1 ? `${node.name}(${args[0]})` : `(${args.join(` ${node.name} `)})`,
+        args.length === 1
+          ? `(${node.name}(${args[0]}))`
+          : `(${args.join(` ${node.name === 'LIKE' ? '~~' : node.name} `)})`,
       );
     case 'compare':
       return spellAll(
         [node.left, node.right],
         (args) => `(${args.join(` ${node.operator === '<>' ? '!=' : node.operator} `)})`,
       );
+    case 'and':
+    case 'or':
+      return spellAll(node.args, (args) => `(${args.join(` ${node.kind.toUpperCase()} `)})`);
+    case 'isNull':
+      return spellAll([node.operand], ([operand]) => `(${operand} IS NULL)`);
+    case 'not':
+      return node.operand.kind === 'isNull'
+        ? spellAll([node.operand.operand], ([operand]) => `(${operand} IS NOT NULL)`)
+        : spellAll([node.operand], ([operand]) => `(NOT ${operand})`);
+    case 'between':
+      return spellAll(
+        [node.operand, node.low, node.high],
+        ([operand, low, high]) => `(${operand} BETWEEN ${low} AND ${high})`,
+      );
+    case 'inList':
+      return spellAll([node.operand, ...node.list], ([operand, ...list]) => `(${operand} IN (${list.join(', ')}))`);
     case 'cast':
       return spellAll(
         [node.operand],
-        ([operand]) => `${node.orNull ? 'TRY_' : ''}CAST(${operand} AS ${typeText(node.type)})`,
+        ([operand]) => `${node.orNull ? 'TRY_' : ''}CAST(${operand} AS ${typeText(node.type).replace(',', ', ')})`,
       );
     case 'call':
       if (node.name === 'count' && node.args.length === 0) return 'count_star()';
-      return spellAll(node.args, (args) => `${node.name}(${node.distinct ? 'DISTINCT ' : ''}${args.join(', ')})`);
+      return spellAll(
+        node.args,
+        (args) =>
+          `${node.name === 'coalesce' ? 'COALESCE' : node.name}(${node.distinct ? 'DISTINCT ' : ''}${args.join(', ')})`,
+      );
     default:
       return undefined;
   }

@@ -1,6 +1,7 @@
 import { call, caseWhen, castTo, compare, conjunction, inList, isNull, not, numberLiteral } from '../../expr/build.js';
-import { constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
-import { AGGREGATE_NAMES } from '../../operators/aggregate/functions.js';
+import { columnsOf, constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
+import { FUNCTIONS } from '../../expr/functions/table.js';
+import { AGGREGATE_NAMES, type AggregateCall, aggregateCall } from '../../operators/aggregate/functions.js';
 import type { Expression } from '../../sql/ast.js';
 import { BOOLEAN, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
@@ -14,7 +15,7 @@ export interface Clause {
   readonly name: string;
   /** Asked before the scope is. */
   column?(reference: ExpressionOf<'column'>): Expr | undefined;
-  aggregate?(call: ExpressionOf<'call'>): Expr;
+  readonly aggregates?: { readonly argumentClause: Clause; add(call: AggregateCall): Expr };
   exists?(test: ExpressionOf<'exists'>): Expr;
   /** Offered when a column is unknown. */
   readonly aliases?: readonly string[];
@@ -114,14 +115,23 @@ export class ExpressionBinder {
     return caseWhen(bound, otherwise && this.bind(otherwise));
   }
 
+  private bindAggregate({ name, args, distinct, at }: ExpressionOf<'call'>): Expr {
+    const { context, scope, clause } = this;
+    const bound = new ExpressionBinder(context, scope, clause.aggregates?.argumentClause ?? clause).bindAll(args);
+    const ids = bound.flatMap((arg) => [...columnsOf(arg)]);
+    // SQL gives such an aggregate to the outer query, whatever clause it stands in.
+    if (ids.length > 0 && ids.every((id) => scope.isOuter(id)))
+      throw context.error('UNSUPPORTED', 'A subquery cannot aggregate the columns of the query around it', at);
+    if (clause.aggregates) return clause.aggregates.add(aggregateCall(name, bound, distinct));
+    throw context.error('BINDER', `The aggregate ${name} is not allowed in ${clause.name}`, at);
+  }
+
   private bindCall(node: ExpressionOf<'call'>): Expr {
-    const { context, clause } = this;
-    if (node.star && node.name !== 'count')
+    const { context } = this;
+    const isKnown = FUNCTIONS.has(node.name) || AGGREGATE_NAMES.includes(node.name);
+    if (node.star && isKnown && node.name !== 'count')
       throw context.error('BINDER', `Only count takes *, and "${node.name}" does not`, node.at);
-    if (AGGREGATE_NAMES.includes(node.name)) {
-      if (clause.aggregate) return clause.aggregate(node);
-      throw context.error('BINDER', `The aggregate ${node.name} is not allowed in ${clause.name}`, node.at);
-    }
+    if (AGGREGATE_NAMES.includes(node.name)) return this.bindAggregate(node);
     const expr = call(node.name, this.bindAll(node.args), AGGREGATE_NAMES);
     if (node.distinct) throw context.error('BINDER', `DISTINCT is for aggregates, and "${node.name}" is none`, node.at);
     return expr;

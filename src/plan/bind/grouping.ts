@@ -41,7 +41,17 @@ export class Grouping {
     const key = this.findKey(expr);
     if (key) return this.context.exprOf(key.id);
     if (expr.kind === 'column') check(expr);
-    return { ...expr, args: expr.args.map((arg) => this.rewrite(arg, check)) };
+    const args = expr.kind === 'and' || expr.kind === 'or' ? this.regroup(expr) : expr.args;
+    return { ...expr, args: args.map((arg) => this.rewrite(arg, check)) };
+  }
+
+  /** A chain of AND or OR is flat, so a key such as `x BETWEEN 1 AND 2` may be just some of its operands. */
+  private regroup({ kind, args }: Expr): Expr[] {
+    const holds = (exprs: readonly Expr[], wanted: Expr): boolean => exprs.some((expr) => sameExpr(expr, wanted));
+    const chains = this.keys
+      .map(({ expr }) => expr)
+      .filter((key) => key.kind === kind && key.args.every((operand) => holds(args, operand)));
+    return [...chains, ...args.filter((arg) => !chains.some((chain) => holds(chain.args, arg)))];
   }
 
   over(child: LogicalNode): AggregateNode {

@@ -9,6 +9,8 @@ export interface NamedColumn {
   readonly name: string;
   readonly id: ColumnId;
   readonly table?: string;
+  /** Tells apart two tables of one name. */
+  readonly source?: LogicalNode;
   /** The second of a `USING` pair: only its table's name reaches it. */
   readonly isHidden?: boolean;
 }
@@ -23,32 +25,78 @@ export function sameName(left: string | undefined, right: string): boolean {
   return left?.length === right.length && (left === right || foldName(left) === foldName(right));
 }
 
+/** Where a name is looked for when a `FROM` clause does not have it. */
+export interface OuterScope {
+  find(table: Name | undefined, name: Name): NamedColumn | undefined;
+  /** For the hints in errors. */
+  visible(): readonly NamedColumn[];
+}
+
+/** Names that SQL lets a subquery use, and the planner does not. They are refused, lest they resolve further out. */
+export function refusing(
+  context: PlanContext,
+  names: readonly Omit<NamedColumn, 'id'>[],
+  what: string,
+  outer: OuterScope | undefined,
+): OuterScope {
+  return {
+    visible: () => outer?.visible() ?? [],
+    find(table: Name | undefined, name: Name): NamedColumn | undefined {
+      if (!names.some((column) => answersTo(column, table, name))) return outer?.find(table, name);
+      throw context.error('UNSUPPORTED', `A subquery cannot use "${name.text}", which is ${what}`, name.at);
+    },
+  };
+}
+
+function isUnder(column: Omit<NamedColumn, 'id'>, table: Name | undefined): boolean {
+  return table ? sameName(column.table, table.text) : !column.isHidden;
+}
+
+function answersTo(column: Omit<NamedColumn, 'id'>, table: Name | undefined, name: Name): boolean {
+  return sameName(column.name, name.text) && isUnder(column, table);
+}
+
+/** As in DuckDB, a repeated name gets a suffix. */
+export function uniqueNames(names: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return names.map((name) => {
+    let unique = name;
+    for (let suffix = 1; taken.has(foldName(unique)); suffix++) unique = `${name}_${suffix}`;
+    taken.add(foldName(unique));
+    return unique;
+  });
+}
+
 /** The columns that an expression can name: those of its `FROM` clause, and then those of the queries around it. */
-export class Scope {
+export class Scope implements OuterScope {
   constructor(
     private readonly context: PlanContext,
     readonly columns: readonly NamedColumn[],
-    readonly outer?: Scope,
+    readonly outer?: OuterScope,
   ) {}
 
   /** Looks in this scope alone. */
   findOwn(table: Name | undefined, name: Name): NamedColumn | undefined {
-    const matches = this.columns.filter(
-      (column) => sameName(column.name, name.text) && (table ? sameName(column.table, table.text) : !column.isHidden),
-    );
+    const matches = this.columns.filter((column) => answersTo(column, table, name));
     if (matches.length <= 1) return matches[0];
-    const choices = matches.map((column) => `"${qualified(column)}"`).join(' or ');
-    throw this.context.error('BINDER', `Column "${name.text}" is ambiguous: it could be ${choices}`, name.at);
+    throw this.repeatedTable(matches, (table ?? name).at) ?? this.ambiguousColumn(matches, name);
   }
 
   find(table: Name | undefined, name: Name): NamedColumn | undefined {
     return this.findOwn(table, name) ?? this.outer?.find(table, name);
   }
 
+  isOuter(id: ColumnId): boolean {
+    return this.outer?.visible().some((column) => column.id === id) ?? false;
+  }
+
   /** For `*` and `table.*`. */
-  expand(table: Name | undefined): NamedColumn[] {
-    const columns = this.columns.filter((column) => (table ? sameName(column.table, table.text) : !column.isHidden));
+  expand(table: Name | undefined, at: number): NamedColumn[] {
+    const columns = this.columns.filter((column) => isUnder(column, table));
     if (table && columns.length === 0) throw this.unknownTable(table);
+    if (table && columns.some(({ source }) => source !== columns[0].source)) throw this.ambiguousTable(table);
+    const error = this.repeatedTable(columns, at);
+    if (error) throw error;
     return columns;
   }
 
@@ -63,12 +111,33 @@ export class Scope {
     );
   }
 
+  private ambiguousTable({ text, at }: Name): MorselError {
+    return this.context.error('BINDER', `Two tables are named "${text}": give one of them another alias`, at);
+  }
+
+  private ambiguousColumn(matches: readonly NamedColumn[], { text, at }: Name): MorselError {
+    const choices = matches.map((column) => `"${qualified(column)}"`).join(' or ');
+    return this.context.error('BINDER', `Column "${text}" is ambiguous: it could be ${choices}`, at);
+  }
+
+  /** As in DuckDB, two tables may share a name until a column that is used could come from either. */
+  private repeatedTable(columns: readonly NamedColumn[], at: number): MorselError | undefined {
+    const seen = new Set<string>();
+    for (const { table, name } of columns) {
+      if (table === undefined) continue;
+      const key = foldName(JSON.stringify([table, name]));
+      if (seen.has(key)) return this.ambiguousTable({ text: table, at });
+      seen.add(key);
+    }
+    return undefined;
+  }
+
   private unknownTable({ text, at }: Name): MorselError {
     const tables = this.visible().flatMap(({ table }) => table ?? []);
     return this.context.error('BINDER', `Unknown table "${text}".${didYouMean(text, tables)}`, at);
   }
 
-  private visible(): readonly NamedColumn[] {
+  visible(): readonly NamedColumn[] {
     return [...this.columns, ...(this.outer?.visible() ?? [])];
   }
 }

@@ -11,9 +11,12 @@ type Item = { readonly name: string; readonly isAliased: boolean } & (
   | { readonly id: ColumnId; readonly at: number }
 );
 
+const LITERALS: readonly Expression['kind'][] = ['null', 'boolean', 'number', 'string'];
+
 /** The select list with its stars expanded. Other clauses reach its items by alias or by position. */
 export class SelectList {
   readonly names: readonly string[];
+  readonly aliases: readonly string[];
   private readonly items: readonly Item[];
   /** While an item is being bound, only the aliases before it can be used, so none can refer to itself. */
   private visibleCount: number;
@@ -25,6 +28,7 @@ export class SelectList {
   ) {
     this.items = items.flatMap((item) => this.expand(item));
     this.names = this.items.map(({ name }) => name);
+    this.aliases = this.items.flatMap(({ name, isAliased }) => (isAliased ? name : []));
     this.visibleCount = this.items.length;
   }
 
@@ -41,7 +45,11 @@ export class SelectList {
 
   /** In `ORDER BY` a bare name is an item of the list before it is a column. Gives -1 for any other expression. */
   positionOfSortKey(key: Expression): number {
-    if (key.kind !== 'column' || key.table) return this.numberedPosition(key, 'ORDER BY');
+    if (key.kind !== 'column' || key.table) {
+      const position = this.numberedPosition(key, 'ORDER BY');
+      if (position >= 0 || !LITERALS.includes(key.kind)) return position;
+      throw this.context.error('BINDER', 'ORDER BY a constant has no effect: name a column or a position', key.at);
+    }
     const aliased = this.items.findLastIndex(({ name, isAliased }) => isAliased && sameName(name, key.name.text));
     const plain = this.items.filter(({ name }) => sameName(name, key.name.text));
     return aliased < 0 && plain.length === 1 ? this.items.indexOf(plain[0]) : aliased;
@@ -51,7 +59,7 @@ export class SelectList {
   withAliases(plain: Clause, isOutOfReach?: (id: ColumnId) => boolean): Clause {
     const clause: Clause = {
       ...plain,
-      aliases: this.items.flatMap(({ name, isAliased }) => (isAliased ? name : [])),
+      aliases: this.aliases,
       column: ({ table, name }) => {
         const position = this.items.findLastIndex(
           (item, index) => index < this.visibleCount && item.isAliased && sameName(item.name, name.text),
@@ -87,7 +95,7 @@ export class SelectList {
 
   private expand(item: SelectItem): Item[] {
     if (item.kind === 'star') {
-      const columns = this.scope.expand(item.table);
+      const columns = this.scope.expand(item.table, item.at);
       if (columns.length === 0) throw this.context.error('BINDER', 'There are no columns for * to stand for', item.at);
       return columns.map(({ name, id }) => ({ name, id, at: item.at, isAliased: false }));
     }

@@ -1,8 +1,10 @@
 import { compare } from '../../expr/build.js';
 import type { Expr } from '../../expr/expr.js';
 import type { Query } from '../../sql/ast.js';
-import { type ColumnId, childrenOf, exprsOf, filtered, type LogicalNode, readsAny } from '../logical.js';
+import { inline } from '../inline.js';
+import { type ColumnId, type Computed, childrenOf, exprsOf, filtered, type LogicalNode, readsAny } from '../logical.js';
 import { partition } from '../partition.js';
+import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
 import type { Scope } from './scope.js';
 
@@ -33,13 +35,20 @@ function isCorrelatedAnywhere(node: LogicalNode, isCorrelated: (expr: Expr) => b
   );
 }
 
-/** Without the steps at the top that cannot change whether there is a row. */
-function existenceOf(node: LogicalNode): LogicalNode {
-  if (node.kind === 'extend' || node.kind === 'sort') return existenceOf(node.child);
-  const keepsARow =
-    node.kind === 'limit' && !node.offset && node.limit?.kind === 'constant' && Number(node.limit.value) > 0;
-  const isDistinct = node.kind === 'aggregate' && node.keys.length > 0;
-  return keepsARow || isDistinct ? existenceOf(node.child) : node;
+/** Without the steps at the top that cannot change whether some row meets the conditions. */
+function withoutTop(context: PlanContext, { right: node, conditions }: SubqueryJoin): SubqueryJoin {
+  const below = (right: LogicalNode, computed: readonly Computed[] = []): SubqueryJoin =>
+    withoutTop(context, { right, conditions: conditions.map((condition) => inline(context, condition, computed)) });
+  if (node.kind === 'extend') return below(node.child, node.computed);
+  if (node.kind === 'sort') return below(node.child);
+  if (node.kind === 'limit' && conditions.length === 0) {
+    if (!node.offset && node.limit?.kind === 'constant' && Number(node.limit.value) > 0) return below(node.child);
+  }
+  if (node.kind === 'aggregate' && node.keys.length > 0) {
+    const isAggregate = (id: ColumnId): boolean => node.aggregates.some((aggregate) => aggregate.id === id);
+    if (!conditions.some((condition) => readsAny(condition, isAggregate))) return below(node.child, node.keys);
+  }
+  return { right: node, conditions };
 }
 
 /** For `EXISTS (query)` or, with an operand, `operand IN (query)`. */
@@ -48,13 +57,15 @@ export function bindSubquery(binder: Binder, query: Query, scope: Scope, operand
   const firstOwnId: ColumnId = context.columns.length;
   const isCorrelated = (expr: Expr): boolean => readsAny(expr, (id) => id < firstOwnId);
   const { node, columns } = binder.query(query, scope);
-  const conditions: Expr[] = [];
-  if (operand) {
-    if (columns.length !== 1)
-      throw context.error('BINDER', `IN needs a subquery of one column, not ${columns.length}`, query.at);
-    conditions.push(context.located(query.at, () => compare('=', operand, context.exprOf(columns[0].id))));
-  }
-  const right = pullUp(operand ? node : existenceOf(node), isCorrelated, conditions);
+  if (operand && columns.length !== 1)
+    throw context.error('BINDER', `IN needs a subquery of one column, not ${columns.length}`, query.at);
+  const equality = operand && context.located(query.at, () => compare('=', operand, context.exprOf(columns[0].id)));
+  const whole: SubqueryJoin = { right: node, conditions: equality ? [equality] : [] };
+  // A list that is the same for every outer row is best computed, and made distinct, once.
+  if (operand && !isCorrelatedAnywhere(node, isCorrelated)) return whole;
+  const join = withoutTop(context, whole);
+  const conditions = [...join.conditions];
+  const right = pullUp(join.right, isCorrelated, conditions);
   if (!isCorrelatedAnywhere(right, isCorrelated)) return { right, conditions };
   const message = 'A subquery may use the columns of the query directly around it only in plain WHERE conditions';
   throw context.error('UNSUPPORTED', message, query.at);

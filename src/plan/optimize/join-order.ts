@@ -26,7 +26,9 @@ interface JoinCondition {
 
 interface PartialPlan {
   readonly node: LogicalNode;
-  readonly inputs: ReadonlySet<JoinInput>;
+  /** The inputs that are still to be joined, which all the steps from one start share. */
+  readonly remaining: Set<JoinInput>;
+  readonly last: JoinInput;
   readonly rowCount: number;
   readonly cost: number;
 }
@@ -42,11 +44,10 @@ function joinWith(
   context: PlanContext,
   plan: PartialPlan,
   input: JoinInput,
-  all: readonly JoinCondition[],
+  own: readonly JoinCondition[],
 ): PartialPlan {
-  const inputs = new Set(plan.inputs).add(input);
-  const conditions = all
-    .filter((condition) => condition.inputs.includes(input) && condition.inputs.every((other) => inputs.has(other)))
+  const conditions = own
+    .filter((condition) => condition.inputs.every((other) => other === input || !plan.remaining.has(other)))
     .map(({ expr }) => expr);
   const match = chooseIndexJoin(context, input.node, conditions)?.match;
   const cost = match
@@ -54,7 +55,7 @@ function joinWith(
     : BLOCK_SETUP_COST + input.readCost + plan.rowCount * input.rowCount;
   const rowCount = rowsAfter(context, plan.rowCount * input.rowCount, conditions);
   const node: LogicalNode = { kind: 'join', type: 'inner', left: plan.node, right: input.node, conditions };
-  return { node, inputs, rowCount, cost: plan.cost + cost + rowCount };
+  return { node, remaining: plan.remaining, last: input, rowCount, cost: plan.cost + cost + rowCount };
 }
 
 function cheapest(plans: readonly PartialPlan[]): PartialPlan {
@@ -73,18 +74,22 @@ export function orderJoins(
     expr,
     inputs: [...columnsOf(expr)].flatMap((id) => inputOf.get(id) ?? []),
   }));
+  const conditionsOf = new Map(
+    inputs.map((input) => [input, conditions.filter((condition) => condition.inputs.includes(input))]),
+  );
   const starts = inputs.toSorted((left, right) => left.rowCount - right.rowCount).slice(0, MAX_STARTS);
   const plans = starts.map((start) => {
     let plan: PartialPlan = {
       node: start.node,
-      inputs: new Set([start]),
+      remaining: new Set(inputs),
+      last: start,
       rowCount: start.rowCount,
       cost: start.readCost,
     };
-    while (plan.inputs.size < inputs.length) {
+    while (plan.remaining.delete(plan.last) && plan.remaining.size > 0) {
       const soFar = plan;
       plan = cheapest(
-        inputs.filter((input) => !soFar.inputs.has(input)).map((input) => joinWith(context, soFar, input, conditions)),
+        Array.from(plan.remaining, (input) => joinWith(context, soFar, input, conditionsOf.get(input) ?? [])),
       );
     }
     return plan;

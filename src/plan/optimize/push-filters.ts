@@ -1,4 +1,5 @@
-import { type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
+import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { inline } from '../inline.js';
 import {
   type Computed,
   conjunctsOf,
@@ -12,9 +13,35 @@ import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
 import { orderJoins } from './join-order.js';
 
-function inline(context: PlanContext, conjuncts: readonly Expr[], computed: readonly Computed[]): Expr[] {
-  const definitionOf = (id: number): Expr => computed.find((column) => column.id === id)?.expr ?? context.exprOf(id);
-  return conjuncts.flatMap((conjunct) => conjunctsOf(replaceColumns(conjunct, definitionOf)));
+/** Definitions that each use the one before twice would double a conjunct at every level. */
+const MAX_INLINED_SIZE = 1000;
+
+function sizeOf(expr: Expr): number {
+  return expr.args.reduce((size, arg) => size + sizeOf(arg), 1);
+}
+
+/** Pushes the conjuncts below a node that computes these columns, but for those that would grow too large. */
+function pushThrough(
+  context: PlanContext,
+  node: LogicalNode & { child: LogicalNode },
+  conjuncts: readonly Expr[],
+  computed: readonly Computed[],
+): LogicalNode {
+  const [small, large] = partition(
+    conjuncts,
+    (conjunct) => sizeOf(inline(context, conjunct, computed)) <= Math.max(MAX_INLINED_SIZE, sizeOf(conjunct)),
+  );
+  const inlined = small.flatMap((conjunct) => conjunctsOf(inline(context, conjunct, computed)));
+  return filtered({ ...node, child: pushFilters(context, node.child, inlined) }, large);
+}
+
+/** A comparison with NULL is NULL, so its other side is neither read nor given the chance to fail. */
+function foldNulls(expr: Expr): Expr {
+  const isNull = (arg: Expr): boolean => arg.kind === 'constant' && arg.value === null;
+  if (expr.kind === 'compare' && !expr.operator.startsWith('IS') && expr.args.some(isNull))
+    return constantExpr(null, expr.type);
+  const isLogic = expr.kind === 'and' || expr.kind === 'or' || expr.kind === 'not';
+  return isLogic ? { ...expr, args: expr.args.map(foldNulls) } : expr;
 }
 
 /** Collects the inputs and conditions of neighbouring inner joins, which may be joined in any order. */
@@ -60,9 +87,9 @@ function pushIntoOuterJoin(context: PlanContext, join: JoinNode, above: readonly
 export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: readonly Expr[] = []): LogicalNode {
   switch (node.kind) {
     case 'filter':
-      return pushFilters(context, node.child, [...node.conjuncts, ...conjuncts]);
+      return pushFilters(context, node.child, [...node.conjuncts.map(foldNulls), ...conjuncts]);
     case 'extend':
-      return { ...node, child: pushFilters(context, node.child, inline(context, conjuncts, node.computed)) };
+      return pushThrough(context, node, conjuncts, node.computed);
     case 'sort':
       return { ...node, child: pushFilters(context, node.child, conjuncts) };
     case 'limit':
@@ -73,7 +100,7 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
       // Without keys there is one row even for no input, so not even a constant may pass.
       const keyIds = new Set(node.keys.map(({ id }) => id));
       const [onKeys, others] = partition(conjuncts, (conjunct) => keyIds.size > 0 && readsOnly(conjunct, keyIds));
-      return filtered({ ...node, child: pushFilters(context, node.child, inline(context, onKeys, node.keys)) }, others);
+      return filtered(pushThrough(context, node, onKeys, node.keys), others);
     }
     case 'join':
       return (node.type === 'inner' ? pushIntoInnerJoins : pushIntoOuterJoin)(context, node, conjuncts);

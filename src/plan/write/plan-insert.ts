@@ -1,11 +1,11 @@
 import type { Query, Statement } from '../../sql/ast.js';
-import { foldName, type TableSchema } from '../../storage/schema.js';
+import type { TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { INTEGER } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import { inputOf } from '../bind/bind-from.js';
 import { bindQuery, bindValues } from '../bind/bind-query.js';
-import type { Relation } from '../bind/scope.js';
+import { type Relation, uniqueNames } from '../bind/scope.js';
 import { ONE_EMPTY_ROW } from '../bind/select-binder.js';
 import type { PipelinePlan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
@@ -113,13 +113,10 @@ export function planLoad(
 
 /** A new table of the source's columns. As in DuckDB, a repeated name gets a suffix, and a bare NULL is an INTEGER. */
 export function planCreateFrom(context: PlanContext, name: string, source: Relation): PipelinePlan {
-  const taken = new Set<string>();
-  const columns = source.columns.map((column) => {
-    let unique = column.name;
-    for (let suffix = 1; taken.has(foldName(unique)); suffix++) unique = `${column.name}_${suffix}`;
-    taken.add(foldName(unique));
+  const names = uniqueNames(source.columns.map((column) => column.name));
+  const columns = source.columns.map((column, position) => {
     const { type } = context.columns[column.id];
-    return { name: unique, type: type.name === 'NULL' ? INTEGER : type, notNull: false };
+    return { name: names[position], type: type.name === 'NULL' ? INTEGER : type, notNull: false };
   });
   const schema = { name, columns, indexes: [] };
   const rows = completeRows(context, schema, source, [...columns.keys()]);

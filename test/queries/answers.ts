@@ -1,0 +1,53 @@
+import { DataType } from 'apache-arrow';
+
+const EXACT_ROWS = { rowMode: 'array', bigints: 'string', decimals: 'string', timestamps: 'string' } as const;
+const INTEGER_NAMES = { 8: 'TINYINT', 16: 'SMALLINT', 32: 'INTEGER', 64: 'BIGINT' };
+
+function sqlTypeOf(type) {
+  if (DataType.isInt(type)) return INTEGER_NAMES[type.bitWidth];
+  if (DataType.isDecimal(type)) return `DECIMAL(${type.precision},${type.scale})`;
+  if (DataType.isTimestamp(type)) return 'TIMESTAMP';
+  if (DataType.isDate(type)) return 'DATE';
+  return { Bool: 'BOOLEAN', Float64: 'DOUBLE', Utf8: 'VARCHAR' }[String(type)];
+}
+
+/** The last digits of a floating-point sum depend on its order, and either zero may stand for a group that holds both. */
+function cellText(value) {
+  if (value === null) return 'NULL';
+  const isRounded = typeof value === 'number' && !Number.isSafeInteger(value);
+  return JSON.stringify(String(isRounded ? Number(value.toPrecision(12)) : value));
+}
+
+/** Whether the query itself has an ORDER BY, and not just a subquery of it. */
+function isOrdered(sql) {
+  const outer = sql.replace(/\([^()]*\)/g, '');
+  return outer === sql ? /\bORDER BY\b/i.test(sql) : isOrdered(outer);
+}
+
+function rowTexts(sql, rows) {
+  const texts = rows.map((row) => row.map(cellText).join(', '));
+  return isOrdered(sql) ? texts : texts.sort();
+}
+
+/** Each column as its name and type. */
+export async function columnsOf(db, sql, parameters = []) {
+  const { schema } = await db.query(sql, parameters);
+  return schema.fields.map(({ name, type }) => `${name}: ${sqlTypeOf(type)}`);
+}
+
+/** Each row as a line of text. They are sorted, unless the query gives them an order. */
+export async function rowsOf(db, sql, parameters = []) {
+  return rowTexts(sql, await db.rows(sql, parameters, EXACT_ROWS));
+}
+
+/** DuckDB's columns and rows, in the same forms. */
+export async function oracleAnswer(oracle, sql, parameters = []) {
+  const result = await oracle.runAndReadAll(sql, parameters.length > 0 ? parameters : undefined);
+  // Deliberate differences: a sum of integers is a BIGINT, a bare NULL is an INTEGER, and a name such as max("day")
+  // does not quote the words that are keywords to DuckDB.
+  const typeOf = (index) => String(result.columnType(index)).replace('HUGEINT', 'BIGINT').replace('"NULL"', 'INTEGER');
+  return {
+    columns: result.columnNames().map((name, index) => `${name.replace(/"(\w+)"/g, '$1')}: ${typeOf(index)}`),
+    rows: rowTexts(sql, result.getRows()),
+  };
+}

@@ -1,0 +1,71 @@
+CREATE TABLE t (id INTEGER PRIMARY KEY, b BOOLEAN, l BIGINT, f DOUBLE, w DECIMAL(30, 4), s VARCHAR, day DATE, ts TIMESTAMP);
+INSERT INTO t VALUES
+  (5, true, 9223372036854775807, 'nan', 1e20, 'a text too long for its view', '2024-02-29', '2024-02-29 12:00:00.5'),
+  (1, false, -9223372036854775808, '-inf', -1e20, '', '1969-12-31', '1969-12-31 23:59:59'),
+  (7, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO t VALUES
+  (2, true, 0, 'inf', -0.0001, 'a text too long for its viewer', '0001-01-01', '2024-02-29 12:00:00'),
+  (6, false, -1, -1.5, 0, 'é', '9999-12-31', NULL),
+  (3, NULL, 0, 0, NULL, 'Z', NULL, '1970-01-01');
+
+SELECT * FROM t ORDER BY id;
+SELECT * FROM t ORDER BY id DESC;
+SELECT id, b FROM t ORDER BY b, id DESC;
+SELECT id, l FROM t ORDER BY l DESC, id;
+SELECT f FROM t ORDER BY f;
+SELECT f FROM t ORDER BY f DESC NULLS FIRST;
+SELECT w FROM t ORDER BY w NULLS FIRST;
+SELECT s FROM t ORDER BY s ASC;
+SELECT s FROM t ORDER BY s DESC;
+SELECT day FROM t ORDER BY day DESC NULLS LAST;
+SELECT ts FROM t ORDER BY ts;
+
+-- Ways to name a key.
+SELECT s, id FROM t ORDER BY 2 DESC;
+SELECT id FROM t ORDER BY length(s), s;
+SELECT -id AS id FROM t ORDER BY id;
+SELECT -id AS id FROM t ORDER BY t.id;
+SELECT -id AS id FROM t ORDER BY id + 0;
+SELECT id AS n FROM t ORDER BY n % 3, n;
+SELECT id AS x, -id AS x FROM t ORDER BY x;
+SELECT id, id FROM t ORDER BY id, id DESC;
+SELECT a.id FROM t a JOIN t b ON b.id = a.id + 1 ORDER BY id DESC;
+SELECT a.id, b.id FROM t a JOIN t b ON a.id + b.id = 8 ORDER BY id; -- fails: BINDER
+SELECT a.id, b.id FROM t a LEFT JOIN t b ON b.id > a.id ORDER BY a.id, b.id DESC;
+SELECT id FROM t ORDER BY 1 + 1, id;
+SELECT id FROM t ORDER BY 'id'; -- fails: BINDER
+SELECT id FROM t ORDER BY 1.5; -- fails: BINDER
+SELECT id FROM t ORDER BY 2; -- fails: BINDER
+
+SELECT id FROM t ORDER BY id LIMIT 2;
+SELECT id FROM t ORDER BY s LIMIT 2 OFFSET 3;
+SELECT id FROM t ORDER BY s OFFSET 4;
+SELECT id FROM t ORDER BY s LIMIT 0;
+SELECT id FROM t ORDER BY s LIMIT 100 OFFSET 100;
+SELECT id FROM t ORDER BY s LIMIT 1 + 1;
+SELECT id FROM t ORDER BY s LIMIT NULL OFFSET NULL;
+SELECT id FROM t ORDER BY s LIMIT ALL;
+SELECT id FROM t ORDER BY s LIMIT 4000000000000000000 OFFSET 1;
+SELECT count(*) FROM (SELECT * FROM t LIMIT 4);
+SELECT * FROM (SELECT id FROM t ORDER BY s LIMIT 4) ORDER BY id DESC LIMIT 2;
+SELECT id FROM t LIMIT -1; -- fails: BINDER
+SELECT id FROM t LIMIT id; -- fails: BINDER
+
+-- Sources other than tables.
+VALUES (1, 'a'), (2.5, NULL), (NULL, 'c');
+VALUES (3), (1), (2) ORDER BY 1 DESC LIMIT 2;
+SELECT * FROM (VALUES (1, DATE '2024-01-01'), (3000000000, NULL)) v(n, day) ORDER BY n;
+SELECT * FROM (VALUES (1), (2, 3)); -- fails: SYNTAX
+SELECT * FROM range(4);
+SELECT range FROM range(2, 5) ORDER BY range DESC;
+SELECT n FROM range(10, 0, -3) r(n) ORDER BY n;
+SELECT * FROM range(0);
+SELECT * FROM range(5, 1);
+SELECT * FROM range(NULL);
+SELECT * FROM range(9223372036854775805, 9223372036854775807);
+SELECT * FROM range(1, 2, 0); -- fails: BINDER
+SELECT count(*), sum(range), max(range) FROM range(5000) WHERE range % 7 = 0;
+SELECT range FROM range(5000) ORDER BY range % 1000 DESC, range LIMIT 7 OFFSET 3;
+SELECT n, s FROM range(4) r(n) LEFT JOIN t ON id = n;
+SELECT 1 AS one WHERE false;
+SELECT id FROM t WHERE NOT NULL > l * 2;

@@ -1,0 +1,57 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { openForTest } from '../support/database.js';
+import { openOracle } from '../support/duckdb.js';
+import { columnsOf, oracleAnswer, rowsOf } from './answers.js';
+import { randomQuery, randomSettings } from './random/queries.js';
+import { Random } from './random/random.js';
+import { randomSchema } from './random/schema.js';
+
+// For a longer run: RANDOM_QUERIES=seed:count npx vitest run test/queries/random.test.ts
+// Each schema has a seed of its own, so a failure repeats with that seed and a count of 100.
+const [FIRST_SEED, QUERY_COUNT] = (process.env.RANDOM_QUERIES ?? '1:1000').split(':').map(Number);
+const QUERIES_PER_SCHEMA = 100;
+const seeds = Array.from({ length: Math.ceil(QUERY_COUNT / QUERIES_PER_SCHEMA) }, (_, index) => FIRST_SEED + index);
+
+/** Whether a number overflows depends on which rows reach it, and each engine may filter in an order of its own. */
+const OVERFLOW = /overflow|out of range|could not (cast|convert)|does not fit/i;
+
+function unlessOverflow(label) {
+  return (error) => {
+    if (!OVERFLOW.test(error.message)) expect.soft(error.message, label).toBeUndefined();
+  };
+}
+
+test.each(seeds)('random queries over the schema of seed %i', async (seed) => {
+  const random = new Random(seed);
+  const tables = randomSchema(random);
+  const setup = tables.flatMap(({ statements }) => statements).join(';\n');
+  const oracle = await openOracle();
+  onTestFinished(() => oracle.closeSync());
+  await oracle.run(`SET threads = 1; ${setup}`);
+  const databases = await Promise.all(
+    [1, 2].map((threads) => openForTest({ threads }, `${randomSettings(random)}; ${setup}`)),
+  );
+
+  let withRows = 0;
+  let compared = 0;
+  for (let number = 0; number < QUERIES_PER_SCHEMA; number++) {
+    const { sql, parameters } = randomQuery(random, tables);
+    const allSettings = databases.map(() => randomSettings(random));
+    const query = `${sql}\n${JSON.stringify(parameters)}`;
+    const expected = await oracleAnswer(oracle, sql, parameters).catch(unlessOverflow(`DuckDB: ${query}`));
+    for (const [index, db] of databases.entries()) {
+      const label = `${query}\n${db.threads} threads; ${allSettings[index]}`;
+      await db.exec(allSettings[index]);
+      const rows = await rowsOf(db, sql, parameters).catch(unlessOverflow(label));
+      if (!rows || !expected) continue;
+      expect.soft(rows, label).toEqual(expected.rows);
+      if (index > 0) continue;
+      expect.soft(await columnsOf(db, sql, parameters), label).toEqual(expected.columns);
+      compared++;
+      if (rows.length > 0) withRows++;
+    }
+  }
+  // The generator itself must not drift into queries that prove nothing.
+  expect(compared).toBeGreaterThan(0.75 * QUERIES_PER_SCHEMA);
+  expect(withRows).toBeGreaterThan(0.1 * QUERIES_PER_SCHEMA);
+});

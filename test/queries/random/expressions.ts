@@ -1,0 +1,122 @@
+import { quoted, typeNamed } from './types.js';
+
+const [BOOLEAN, INTEGER, BIGINT, DOUBLE, VARCHAR] = ['BOOLEAN', 'INTEGER', 'BIGINT', 'DOUBLE', 'VARCHAR'].map(
+  typeNamed,
+);
+const ORDERINGS = ['<', '<=', '>', '>='];
+const COMPARISONS = ['=', '=', '=', '<>', ...ORDERINGS, 'IS DISTINCT FROM', 'IS NOT DISTINCT FROM'];
+
+/**
+ * Makes expressions over `columns`. Both are terms: `{ sql, type }`, where the type tells which values suit it.
+ * To cover more SQL, add a weighted choice.
+ */
+export class Expressions {
+  readonly parameters = [];
+
+  constructor(private readonly random) {}
+
+  constant(type) {
+    const { random } = this;
+    const text = random.pick(random.chance(0.1) ? type.extreme : type.usual);
+    const isPlainNumber = type.family === 'number' && /^-?[\d.]{1,11}$/.test(text);
+    return random.oneOf(
+      [isPlainNumber && 12, () => text],
+      [type === VARCHAR && 12, () => quoted(text)],
+      [6, () => `CAST(${quoted(text)} AS ${type.name})`],
+      [2, () => `CAST($${this.parameters.push(text)} AS ${type.name})`],
+      [1, () => `CAST(NULL AS ${type.name})`],
+    );
+  }
+
+  /** A constant or a bare parameter, to compare with a term of this type. */
+  private comparand(type) {
+    const { random } = this;
+    return random.oneOf(
+      [8, () => this.constant(type)],
+      [
+        type.family === 'number' && 2,
+        () => this.constant(typeNamed(random.pick(['BIGINT', 'DECIMAL(4,1)', 'DOUBLE']))),
+      ],
+      [type.family === 'number' && 2, () => `$${this.parameters.push(random.between(-1, 5))}`],
+      [type === VARCHAR && 2, () => `$${this.parameters.push(random.pick(type.usual))}`],
+    );
+  }
+
+  /** A column that can be compared with the term, or else a constant. */
+  partner({ type }, columns) {
+    const sameType = columns.filter((column) => column.type === type);
+    const sameFamily = columns.filter((column) => column.type.family === type.family);
+    const candidates = sameType.length > 0 && this.random.chance(0.6) ? sameType : sameFamily;
+    return candidates.length > 0 ? this.random.pick(candidates).sql : this.constant(type);
+  }
+
+  value(columns, depth = 1) {
+    const { random } = this;
+    if (depth === 0 || random.chance(0.55)) return random.pick(columns);
+    const term = this.value(columns, depth - 1);
+    const { sql, type } = term;
+    const isWhole = type.name.includes('INT');
+    const like = (text) => ({ sql: text, type });
+    return random.oneOf(
+      [3, () => like(`coalesce(${sql}, ${this.partner(term, columns)})`)],
+      [2, () => like(`CASE WHEN ${this.condition(columns, 0)} THEN ${sql} ELSE ${this.constant(type)} END`)],
+      [1, () => like(`nullif(${sql}, ${this.constant(type)})`)],
+      [1, () => ({ sql: `(${sql} IS NULL)`, type: BOOLEAN })],
+      [type.family === 'number' && 3, () => like(`(${sql} ${random.pick(['+', '-'])} ${random.between(0, 2)})`)],
+      [type.family === 'number' && 1, () => ({ sql: `TRY_CAST(${sql} AS INTEGER)`, type: INTEGER })],
+      [isWhole && 2, () => like(`(${sql} % 3)`)],
+      [isWhole && 1, () => ({ sql: `CAST(${sql} AS BIGINT)`, type: BIGINT })],
+      [isWhole && 1, () => ({ sql: `(${sql} / 2)`, type: DOUBLE })],
+      [type === VARCHAR && 2, () => like(random.pick([`lower(${sql})`, `(${sql} || 'b')`]))],
+      [type === VARCHAR && 2, () => ({ sql: `length(${sql})`, type: BIGINT })],
+      [type.family === 'time' && 2, () => ({ sql: `month(${sql})`, type: BIGINT })],
+    );
+  }
+
+  /** `subquery` makes an EXISTS, in the places that may have one. */
+  condition(columns, depth, subquery = undefined) {
+    const { random } = this;
+    const inner = () => this.condition(columns, depth - 1, subquery);
+    return random.oneOf(
+      [8, () => this.test(this.value(columns, depth > 0 ? 1 : 0), columns)],
+      [depth > 0 && 3, () => `(${random.list(2, 3, inner).join(random.pick([' OR ', ' OR ', ' AND ']))})`],
+      [depth > 0 && 1, () => `(NOT ${inner()})`],
+      [subquery !== undefined && 2, subquery],
+    );
+  }
+
+  /** A condition on one term. */
+  test(term, columns) {
+    const { random } = this;
+    const { sql, type } = term;
+    const not = random.chance(0.25) ? 'NOT ' : '';
+    const comparand = () => this.comparand(type);
+    const text = random.oneOf(
+      [10, () => `${sql} ${random.pick(COMPARISONS)} ${comparand()}`],
+      [2, () => `${comparand()} ${random.pick(ORDERINGS)} ${sql}`],
+      [4, () => `${sql} ${random.pick(COMPARISONS)} ${this.partner(term, columns)}`],
+      [2, () => `${sql} ${not}BETWEEN ${this.constant(type)} AND ${this.constant(type)}`],
+      [4, () => `${sql} ${not}IN (${random.list(1, 5, () => this.constant(type)).join(', ')})`],
+      [4, () => `${sql} IS ${random.pick(['', 'NOT ', 'NOT '])}NULL`],
+      [type === BOOLEAN && 6, () => `${not}${sql}`],
+      [type === VARCHAR && 4, () => `${sql} ${not}LIKE '${random.pick(['a%', '%b%', '_', '%e_'])}'`],
+      [1, () => random.pick(['true', 'true', '1 = 1', '1 = 0', 'NULL'])],
+    );
+    return `(${text})`;
+  }
+
+  aggregate(columns) {
+    const { random } = this;
+    const { sql, type } = this.value(columns);
+    const argument = `${random.chance(0.2) ? 'DISTINCT ' : ''}${sql}`;
+    // In DOUBLE, or as an average, the widest numbers cancel differently in each order.
+    const isSummable = ['TINYINT', 'SMALLINT', 'INTEGER', 'DECIMAL(4,1)'].includes(type.name);
+    return random.oneOf(
+      [2, () => ({ sql: 'count(*)', type: BIGINT })],
+      [2, () => ({ sql: `count(${argument})`, type: BIGINT })],
+      [3, () => ({ sql: `${random.pick(['min', 'max'])}(${argument})`, type })],
+      [isSummable && 4, () => ({ sql: `CAST(sum(${argument}) AS DECIMAL(18,2))`, type: typeNamed('DECIMAL(18,2)') })],
+      [isSummable && 1, () => ({ sql: `round(avg(${argument}) + 1e-7, 3)`, type: DOUBLE })],
+    );
+  }
+}

@@ -1,0 +1,182 @@
+import { Expressions } from './expressions.js';
+import { typeNamed } from './types.js';
+
+const [BOOLEAN, BIGINT] = ['BOOLEAN', 'BIGINT'].map(typeNamed);
+/** Keeps the worst cross product small enough for chunks of one row. */
+const MAX_JOINED_ROWS = 10_000;
+
+/** Makes one query. A relation is `{ sql, columns, indexes, rowCount }`, where the count is an upper bound. */
+class QueryMaker {
+  readonly expressions;
+  private nameCount = 0;
+
+  constructor(
+    private readonly random,
+    private readonly tables,
+  ) {
+    this.expressions = new Expressions(random);
+  }
+
+  private source(depth) {
+    const { random } = this;
+    const alias = `r${this.nameCount++}`;
+    const named = ({ name, type }) => ({ name, type, sql: `${alias}.${name}` });
+    const relation = (sql, { columns, rowCount, indexes = [] }, names = '') => ({
+      sql: `${sql} AS ${alias}${names}`,
+      columns: columns.map(named),
+      indexes: indexes.map((index) => index.map(named)),
+      rowCount,
+    });
+    const table = random.pick(this.tables);
+    const { type } = random.pick(table.columns);
+    const oneColumn = (sql, columnType) =>
+      relation(sql, { columns: [{ name: 'v', type: columnType }], rowCount: 6 }, '(v)');
+    const subquery = () => {
+      const query = this.select(depth - 1, { maxRows: 100 });
+      return relation(`(${query.sql})`, query);
+    };
+    return random.oneOf(
+      [14, () => relation(table.name, table)],
+      [depth > 0 && 4, subquery],
+      [1, () => oneColumn(`range(${random.between(0, 6)})`, BIGINT)],
+      [1, () => oneColumn(`(VALUES ${random.list(1, 6, () => `(${this.expressions.constant(type)})`)})`, type)],
+    );
+  }
+
+  /** Conditions on `inner` that follow one of its indexes, when it has one: equalities, and then perhaps a bound. */
+  private keyConditions(inner, partnerOf) {
+    const { random } = this;
+    const isIndexed = inner.indexes.length > 0 && random.chance(0.8);
+    const key = isIndexed ? random.pick(inner.indexes) : [random.pick(inner.columns)];
+    return key.slice(0, random.between(1, key.length)).map((column, position, { length }) => {
+      const operator = position === length - 1 && random.chance(0.3) ? random.pick(['<', '<=', '>', '>=']) : '=';
+      const sides = [column.sql, partnerOf(column)];
+      return (random.chance(0.7) ? sides : sides.reverse()).join(` ${operator} `);
+    });
+  }
+
+  private links(inner, outerColumns) {
+    const { random, expressions } = this;
+    const links = this.keyConditions(inner, (column) => expressions.partner(column, outerColumns));
+    if (random.chance(0.3)) links.push(expressions.condition([...outerColumns, ...inner.columns], 1));
+    return links;
+  }
+
+  private join(left, depth, maxRows) {
+    const { random } = this;
+    let right = this.source(depth);
+    if (random.chance(0.1)) right = this.join(right, 0, 100);
+    const rowCount = Math.max(1, left.rowCount) * Math.max(1, right.rowCount);
+    if (rowCount > maxRows) return left;
+    const type = random.pick(['INNER', 'INNER', 'INNER', 'LEFT', 'LEFT', 'LEFT', 'RIGHT', 'SEMI', 'ANTI', 'CROSS']);
+    const on = type === 'CROSS' ? '' : ` ON ${this.links(right, left.columns).join(' AND ')}`;
+    const sql = `${left.sql} ${type} JOIN ${right.isJoin ? `(${right.sql})` : right.sql}${on}`;
+    if (type === 'SEMI' || type === 'ANTI') return { ...left, sql, isJoin: true };
+    const [columns, indexes] = ['columns', 'indexes'].map((part) => [...left[part], ...right[part]]);
+    return { sql, columns, indexes, rowCount, isJoin: true };
+  }
+
+  private exists(depth, outer) {
+    const { sql } = this.select(depth - 1, { outer, maxRows: 100 });
+    return `(${this.random.pick(['', 'NOT '])}EXISTS (${sql}))`;
+  }
+
+  private inSubquery(depth, outer) {
+    const { random } = this;
+    const { sql, columns } = this.select(depth - 1, { outer: random.chance(0.3) && outer, maxRows: 100, width: 1 });
+    return `${this.expressions.partner(columns[0], outer)} IN (${sql})`;
+  }
+
+  private where(from, depth, outer) {
+    const { random, expressions } = this;
+    const exists = depth > 0 ? () => this.exists(depth, from.columns) : undefined;
+    const conjuncts = random.list(0, random.pick([0, 1, 1, 2]), () =>
+      random.oneOf(
+        [5, () => expressions.condition(from.columns, 2, exists)],
+        [2, () => this.keyConditions(from, ({ type }) => expressions.constant(type))],
+        [depth > 0 && 2, exists],
+        [depth > 0 && 1, () => this.inSubquery(depth, from.columns)],
+      ),
+    );
+    const all = [...conjuncts.flat(), ...(outer ? this.links(from, outer) : [])];
+    return all.length > 0 ? ` WHERE ${random.shuffled(all).join(' AND ')}` : '';
+  }
+
+  /** The select list, and what follows WHERE. */
+  private groups(from, depth, prefix) {
+    const { random, expressions } = this;
+    const keys = random.list(0, 3, () => expressions.value(from.columns));
+    const items = [...keys, ...random.list(keys.length > 0 ? 0 : 1, 3, () => expressions.aggregate(from.columns))];
+    const spelled = keys.map(({ sql }, index) => random.pick([sql, index + 1, `${prefix}${index}`]));
+    const plainKeys = keys.filter((key) => from.columns.includes(key));
+    const exists = depth > 0 && plainKeys.length > 0 ? () => this.exists(depth, plainKeys) : undefined;
+    const terms = [...plainKeys, ...items.slice(keys.length), { sql: 'count(*)', type: BIGINT }];
+    const having = random.chance(0.3) ? ` HAVING ${expressions.condition(terms, 1, exists)}` : '';
+    return { items, clauses: `${keys.length > 0 ? ` GROUP BY ${spelled.join(', ')}` : ''}${having}` };
+  }
+
+  private plainItems(from, depth, width) {
+    const item = () =>
+      this.random.oneOf(
+        [12, () => this.expressions.value(from.columns, 2)],
+        [depth > 0 && 1, () => ({ sql: this.exists(depth, from.columns), type: BOOLEAN })],
+        [1, () => ({ sql: '7', type: typeNamed('INTEGER') })],
+      );
+    return { items: this.random.list(1, width ?? 4, item), clauses: '' };
+  }
+
+  /** By every column, so that only equal rows tie. */
+  private orderAndLimit(columns) {
+    const { random } = this;
+    const direction = () => random.pick(['', '', '', ' DESC']) + random.pick(['', '', ' NULLS FIRST', ' NULLS LAST']);
+    const keys = columns.map(({ name }, index) => `${random.pick([name, index + 1])}${direction()}`);
+    const limit = random.chance(0.5) ? ` LIMIT ${random.pick([0, 1, 2, 5, 5, 17, 17])}` : '';
+    return ` ORDER BY ${random.shuffled(keys).join(', ')}${limit}${random.chance(0.2) ? ` OFFSET ${random.between(0, 4)}` : ''}`;
+  }
+
+  /** With `outer` it is correlated, which is supported only without grouping and limits. */
+  select(depth, { outer = undefined, maxRows = MAX_JOINED_ROWS, width = undefined } = {}) {
+    const { random } = this;
+    let from = this.source(depth);
+    for (let joins = random.pick([0, 0, 1, 1, 1, 2, 3]); joins > 0; joins--) from = this.join(from, depth, maxRows);
+    const where = this.where(from, depth, outer);
+    const prefix = `o${this.nameCount++}_`;
+    const isGrouped = !outer && !width && random.chance(0.3);
+    const { items, clauses } = isGrouped
+      ? this.groups(from, depth, prefix)
+      : this.plainItems(from, outer ? 0 : depth, width);
+    const columns = items.map(({ type }, index) => ({ name: `${prefix}${index}`, type }));
+    const list = items.map(({ sql }, index) => `${sql} AS ${columns[index].name}`).join(', ');
+    const distinct = random.chance(0.15) ? 'DISTINCT ' : '';
+    const order = !outer && random.chance(0.4) ? this.orderAndLimit(columns) : '';
+    const sql = `SELECT ${distinct}${list} FROM ${from.sql}${where}${clauses}${order}`;
+    return { sql, columns, rowCount: from.rowCount };
+  }
+}
+
+export function randomQuery(random, tables) {
+  const maker = new QueryMaker(random, tables);
+  const { sql } = maker.select(random.pick([0, 1, 1, 2]));
+  // Some parts were made and then dropped, and DuckDB refuses a gap in the parameters' numbers.
+  const used = [...new Set(sql.match(/\$\d+/g))];
+  return {
+    sql: sql.replace(/\$\d+/g, (parameter) => `$${used.indexOf(parameter) + 1}`),
+    parameters: used.map((parameter) => maker.expressions.parameters[parameter.slice(1) - 1]),
+  };
+}
+
+export function randomSettings(random) {
+  const choices = {
+    chunk_rows: [1, 2, 3, 7, 64, 2048, 2048],
+    morsel_rows: [1, 3, 16, 65536],
+    join_batch_rows: [1, 2, 3, 1024, 1024],
+    join_method: ["'auto'", "'index'", "'hash'", "'merge'"],
+    morsel_queue: ["'auto'", "'shared'", "'individual'"],
+    shared_scan: ["'auto'", "'on'", "'off'"],
+    runtime_filters: [true, false],
+    pushdown: [true, true, false],
+  };
+  return Object.entries(choices)
+    .map(([name, values]) => `SET ${name} = ${random.pick(values)}`)
+    .join('; ');
+}

@@ -1,0 +1,46 @@
+const WHOLE = ['1', '2', '0', '3', '-1', '4', '5', '7', '10', '-6', '11', '12'];
+const HALVES = ['1', '2', '0', '1.5', '-1', '3', '-0.5', '2.5', '10', '7'];
+const DAYS = ['2024-02-29', '2024-03-01', '1970-01-01', '1969-12-31', '2000-01-01', '2024-02-28'];
+const LONG = 'a text too long for its view';
+
+/**
+ * Types of one family can be compared. `usual` values are few and overlap within a family, so that joins find matches.
+ * `extreme` ones change how a segment or a rowkey is packed.
+ */
+export const TYPES = [
+  { name: 'BOOLEAN', family: 'boolean', usual: ['true', 'false'], extreme: ['true'] },
+  { name: 'TINYINT', family: 'number', usual: WHOLE, extreme: ['-128', '127'] },
+  { name: 'SMALLINT', family: 'number', usual: WHOLE, extreme: ['-32768', '32767', '255', '256'] },
+  { name: 'INTEGER', family: 'number', usual: WHOLE, extreme: ['-2147483648', '2147483647', '65535', '65536', '128'] },
+  {
+    name: 'BIGINT',
+    family: 'number',
+    usual: WHOLE,
+    extreme: ['-9223372036854775808', '9223372036854775807', '4294967296', '2147483648', '-129'],
+  },
+  { name: 'DOUBLE', family: 'number', usual: HALVES, extreme: ['nan', 'inf', '-inf', '-0.0', '1048576.25'] },
+  { name: 'DECIMAL(4,1)', family: 'number', usual: HALVES, extreme: ['999.9', '-999.9', '0.1'] },
+  { name: 'DECIMAL(18,2)', family: 'number', usual: HALVES, extreme: ['9999999999999999.99', '-0.01', '1.25'] },
+  { name: 'DECIMAL(30,0)', family: 'number', usual: WHOLE, extreme: ['9'.repeat(30), '-18446744073709551616'] },
+  {
+    name: 'VARCHAR',
+    family: 'text',
+    usual: ['a', 'b', '', 'ab', 'A', LONG, `${LONG}!`, 'abc', 'twelve bytes', 'b '],
+    extreme: ['é', '😀', "it's", '%', 'z'.repeat(300), 'thirteen byte'],
+  },
+  { name: 'DATE', family: 'time', usual: DAYS, extreme: ['0001-01-01', '9999-12-31'] },
+  {
+    name: 'TIMESTAMP',
+    family: 'time',
+    usual: [...DAYS, '2024-02-29 12:30:00', '1969-12-31 23:59:59.999999'],
+    extreme: ['0001-01-01 00:00:00', '9999-12-31 23:59:59.999999'],
+  },
+];
+
+export function typeNamed(name) {
+  return TYPES.find((type) => type.name === name);
+}
+
+export function quoted(text) {
+  return text === null ? 'NULL' : `'${text.replaceAll("'", "''")}'`;
+}
