@@ -23,14 +23,21 @@ export class Compiler {
   ) {}
 
   compile(expr: Expr): Evaluator {
-    if (isRowIndependent(expr)) return this.broadcast(expr);
-    return this.compileNode(expr, (arg) => this.compile(arg));
+    return this.compileTree(expr, true);
+  }
+
+  /** One small stack frame for each level, since a chain of operators may be a thousand deep. */
+  private compileTree(expr: Expr, broadcasts: boolean): Evaluator {
+    if (broadcasts && isRowIndependent(expr)) return this.broadcast(expr);
+    if (expr.kind === 'in') return this.compileIn(expr, (arg) => this.compileTree(arg, broadcasts));
+    const args: Evaluator[] = [];
+    for (const arg of expr.args) args.push(this.compileTree(arg, broadcasts));
+    return this.compileNode(expr, args);
   }
 
   /** One row, in `home`. */
   computeConstant(expr: Expr): FlatVector {
-    const compileOnce = (node: Expr): Evaluator => this.compileNode(node, compileOnce);
-    return compileOnce(expr)(ONE_ROW, this.home).flat();
+    return this.compileTree(expr, false)(ONE_ROW, this.home).flat();
   }
 
   /** Kernels take arrays only, so a constant is repeated, and the copies serve every later chunk. */
@@ -54,9 +61,7 @@ export class Compiler {
     return readValue(this.home.heap, this.computeConstant(expr), 0);
   }
 
-  private compileNode(expr: Expr, compileArg: (arg: Expr) => Evaluator): Evaluator {
-    if (expr.kind === 'in') return this.compileIn(expr, compileArg);
-    const args = expr.args.map(compileArg);
+  private compileNode(expr: Exclude<Expr, { kind: 'in' }>, args: readonly Evaluator[]): Evaluator {
     switch (expr.kind) {
       case 'column':
         return (chunk) => chunk.columns[expr.index];

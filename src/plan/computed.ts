@@ -4,11 +4,15 @@ import { describeIn } from './describe.js';
 import type { ColumnId, Computed } from './logical.js';
 import type { PlanContext } from './plan-context.js';
 
+/** A name holds the names of the columns that it reads, so it could double with each subquery. */
+const MAX_NAME_LENGTH = 200;
+
 export function sameExpr(left: Expr, right: Expr): boolean {
   if (left.kind !== right.kind || !sameType(left.type, right.type)) return false;
-  const { type: _, args, ...details } = left;
-  const sameDetails = Object.entries(details).every(([key, value]) => Object.is(value, right[key as keyof Expr]));
-  return sameDetails && sameExprs(args, right.args);
+  for (const key in left) {
+    if (key !== 'type' && key !== 'args' && !Object.is(left[key as keyof Expr], right[key as keyof Expr])) return false;
+  }
+  return sameExprs(left.args, right.args);
 }
 
 export function sameExprs(left: readonly Expr[], right: readonly Expr[]): boolean {
@@ -19,7 +23,9 @@ export function sameExprs(left: readonly Expr[], right: readonly Expr[]): boolea
 export function columnFor(context: PlanContext, computed: Computed[], expr: Expr): ColumnId {
   const known = computed.find((other) => sameExpr(other.expr, expr));
   if (known) return known.id;
-  const id = context.addColumn({ name: describeIn(context, expr), type: expr.type });
+  const text = describeIn(context, expr);
+  const name = text.length > MAX_NAME_LENGTH ? `${text.slice(0, MAX_NAME_LENGTH)}...` : text;
+  const id = context.addColumn({ name, type: expr.type });
   computed.push({ id, expr });
   return id;
 }

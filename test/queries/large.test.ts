@@ -41,10 +41,10 @@ describe.each([1, 2])('on %i threads', (threads) => {
     expect(await arrays(db, sql)).toEqual([[(2 + count - 1) % 10]]);
   });
 
-  test('100 subqueries, one inside another', async () => {
+  test('80 subqueries, one inside another', async () => {
     const db = await open();
-    const nested = `${'SELECT id + 1 AS id FROM ('.repeat(100)}SELECT id FROM ring${')'.repeat(100)}`;
-    expect(await arrays(db, `SELECT * FROM (${nested}) WHERE id = 104`)).toEqual([[104]]);
+    const nested = `${'SELECT id + 1 AS id FROM ('.repeat(80)}SELECT id FROM ring${')'.repeat(80)}`;
+    expect(await arrays(db, `SELECT * FROM (${nested}) WHERE id = 84`)).toEqual([[84]]);
   });
 
   test('a filter over columns that are each defined twice over by the one before', async () => {

@@ -37,7 +37,10 @@ export class ExpressionBinder {
   }
 
   private bindAll(expressions: readonly Expression[]): Expr[] {
-    return expressions.map((expression) => this.bind(expression));
+    // A loop takes fewer stack frames than `map`, and a chain of operators may be a thousand deep.
+    const exprs: Expr[] = [];
+    for (const expression of expressions) exprs.push(this.bind(expression));
+    return exprs;
   }
 
   private build(node: Expression): Expr {

@@ -23,7 +23,7 @@ function sizeOf(expr: Expr): number {
 /** Pushes the conjuncts below a node that computes these columns, but for those that would grow too large. */
 function pushThrough(
   context: PlanContext,
-  node: LogicalNode & { child: LogicalNode },
+  node: Extract<LogicalNode, { kind: 'extend' | 'aggregate' }>,
   conjuncts: readonly Expr[],
   computed: readonly Computed[],
 ): LogicalNode {
