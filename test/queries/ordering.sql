@@ -53,6 +53,7 @@ SELECT id FROM t LIMIT id; -- fails: BINDER
 
 -- Sources other than tables.
 VALUES (1, 'a'), (2.5, NULL), (NULL, 'c');
+VALUES (1, 2::TINYINT), (2::TINYINT, 1);
 VALUES (3), (1), (2) ORDER BY 1 DESC LIMIT 2;
 SELECT * FROM (VALUES (1, DATE '2024-01-01'), (3000000000, NULL)) v(n, day) ORDER BY n;
 SELECT * FROM (VALUES (1), (2, 3)); -- fails: SYNTAX

@@ -1,11 +1,15 @@
 import { castTo, unify } from '../../expr/build.js';
+import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { Expression, Query, Select, SelectItem, Values } from '../../sql/ast.js';
-import type { SqlType } from '../../types/sql-type.js';
+import { NULL_TYPE, type SqlType } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { type OuterScope, type Relation, Scope } from './scope.js';
 import { SelectBinder } from './select-binder.js';
+
+/** DuckDB starts a column's type from NULL, so a literal in the first row does not adapt to the rows after it. */
+const START: Expr = constantExpr(null, NULL_TYPE);
 
 /** With `types`, as in an `INSERT`, each value goes straight to its column's type, and not by way of a common one. */
 export function bindValues(
@@ -19,7 +23,7 @@ export function bindValues(
     const exprs = rows.map((row) => binder.bind(row[column]));
     return column < types.length
       ? exprs.map((expr) => castTo(expr, types[column]))
-      : context.located(at, () => unify(exprs, 'VALUES'));
+      : context.located(at, () => unify([START, ...exprs], 'VALUES').slice(1));
   });
   const columns = byColumn.map(([{ type }], column) => ({
     name: `col${column}`,
