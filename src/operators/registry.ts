@@ -11,10 +11,13 @@ import { resultSinkFactory } from './result-sink.js';
 import { inputScanFactory } from './scan/input-scan.js';
 import { rangeScanFactory } from './scan/range-scan.js';
 import { scanPrepareFactory } from './scan/scan-prepare.js';
+import { sharedScanFactory } from './scan/shared-scan.js';
 import { tableScanFactory } from './scan/table-scan.js';
 import { valuesScanFactory } from './scan/values-scan.js';
+import { sharedSinkFactory } from './shared-sink.js';
 import { mergeSourceFactory } from './sort/merge-source.js';
 import { runSinkFactory } from './sort/run-sink.js';
+import { unionSinkFactory, unionSourceFactory } from './union.js';
 import { compactionInstallFactory, compactionMergeFactory } from './write/compaction.js';
 import { deduplicateFactory } from './write/deduplicate.js';
 import { indexBuildFactory } from './write/index-build.js';
@@ -40,7 +43,11 @@ const FACTORIES = {
   resultSink: resultSinkFactory,
   runSink: runSinkFactory,
   scanPrepare: scanPrepareFactory,
+  sharedScan: sharedScanFactory,
+  sharedSink: sharedSinkFactory,
   tableScan: tableScanFactory,
+  unionSink: unionSinkFactory,
+  unionSource: unionSourceFactory,
   valuesScan: valuesScanFactory,
   write: writeFactory,
 };

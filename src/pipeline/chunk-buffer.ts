@@ -64,7 +64,7 @@ export class DirectBuffer implements ChunkBuffer {
 }
 
 /** Followed by the limiter, and then a queue for each driver. */
-const Shared = wordLayout('activeInputs', 'dealt');
+const Shared = wordLayout('activeInputs', 'dealt', 'isAbandoned');
 
 /** Deals chunks to all drivers in turn, which spreads a narrow scan over an expensive join. It loses their order. */
 export class RoundRobinBuffer implements ChunkBuffer {
@@ -87,9 +87,9 @@ export class RoundRobinBuffer implements ChunkBuffer {
     this.inbox = this.queues[driver.index];
   }
 
-  static share({ heap, arena }: QueryContext, dop: number): Pointer {
+  static share({ heap, arena }: QueryContext, dop: number, inputCount: number = dop): Pointer {
     const shared = heap.allocateZeroed(arena, queueOf(0, dop));
-    heap.set(shared + Shared.activeInputs, dop);
+    heap.set(shared + Shared.activeInputs, inputCount);
     return shared;
   }
 
@@ -135,9 +135,23 @@ export class RoundRobinBuffer implements ChunkBuffer {
     return openParcel(this.lastTaken, this.types, scratch, this.counters);
   }
 
+  addInputs(count: number): void {
+    this.heap.atomicAdd(this.shared + Shared.activeInputs, count);
+  }
+
   finishInput(): void {
-    this.heap.atomicAdd(this.shared + Shared.activeInputs, -1);
+    this.addInputs(-1);
     this.driver.query.wake();
+  }
+
+  /** Tells the inputs of other pipelines that no more chunks are wanted. */
+  abandon(): void {
+    this.heap.atomicSet(this.shared + Shared.isAbandoned, 1);
+    this.driver.query.wake();
+  }
+
+  get isAbandoned(): boolean {
+    return this.heap.atomicGet(this.shared + Shared.isAbandoned) !== 0;
   }
 }
 

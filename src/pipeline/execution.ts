@@ -34,9 +34,12 @@ export class Execution {
   failure?: { readonly error: unknown };
   isOver = false;
   readonly query: QueryContext;
-  private readonly localTasks: DriverTask[] = [];
-  /** For each pipeline, its drivers that have not ended, or `undefined` before it starts. */
-  private readonly unfinished: (number | undefined)[];
+  private readonly localTasks = new Set<DriverTask>();
+  /** For each pipeline, its drivers that have not ended. */
+  private readonly unfinished: number[];
+  /** For each pipeline, how many others it still waits for, and which wait for it. */
+  private readonly awaitedCounts: number[];
+  private readonly followers: number[][];
   /** The drivers that have not ended, and one more while pipelines are being started. */
   private activeCount = 0;
   private onOver?: () => void;
@@ -50,7 +53,12 @@ export class Execution {
     const data = { state, settings, parameters, tables, threads: runtime.workers.threads };
     this.query = new QueryContext(runtime.heap, data, () => this.wakeLocalTasks(), caller);
     this.profiles = spec.pipelines.map(() => []);
-    this.unfinished = spec.pipelines.map(() => undefined);
+    this.unfinished = spec.pipelines.map(() => 0);
+    this.awaitedCounts = spec.pipelines.map(({ after }) => after.length);
+    this.followers = spec.pipelines.map(() => []);
+    for (const [position, { after }] of spec.pipelines.entries()) {
+      for (const earlier of after) this.followers[earlier].push(position);
+    }
   }
 
   /** A short query is over when this returns. `onOver` comes once every thread has left the query. */
@@ -59,7 +67,7 @@ export class Execution {
     this.request.caller.result.attach?.(() => {
       if (!this.isOver) this.query.wake();
     });
-    this.startReadyPipelines();
+    this.startPipelines(this.awaitedCounts.flatMap((count, position) => (count === 0 ? position : [])));
   }
 
   cancel(error: unknown): void {
@@ -77,16 +85,11 @@ export class Execution {
     for (const task of this.localTasks) task.wake();
   }
 
-  private startReadyPipelines(): void {
+  private startPipelines(positions: readonly number[]): void {
     this.activeCount++;
     try {
       const { pipelines } = this.request.spec;
-      for (let position = 0; position < pipelines.length && !this.query.isCancelled; position++) {
-        const isDue =
-          this.unfinished[position] === undefined &&
-          pipelines[position].after.every((earlier) => this.unfinished[earlier] === 0);
-        if (isDue) this.startPipeline(pipelines[position], position);
-      }
+      for (const position of positions) if (!this.query.isCancelled) this.startPipeline(pipelines[position], position);
     } catch (error) {
       this.cancel(toMorselError(error));
     }
@@ -117,23 +120,26 @@ export class Execution {
       const driver: DriverSpec = { operators, index, dop, keepsOrder, isTimed: this.request.isTimed };
       const onDone = (report: DriverReport): void => {
         profiles[index] = report.profile;
+        if (task) this.localTasks.delete(task);
         this.finishDriver(position, report);
       };
       const thread = this.request.spec.pipelines[position].isBackground ? query.data.threads - 1 : index;
       if (thread > 0) runtime.workers.run(thread, driver, query.data, onDone);
-      const task = thread === 0 && new DriverTask(driver, query, runtime.factoryOf, runtime.scheduler, onDone);
+      const task: DriverTask | false =
+        thread === 0 && new DriverTask(driver, query, runtime.factoryOf, runtime.scheduler, onDone);
       this.activeCount++;
       if (!task) continue;
-      this.localTasks.push(task);
+      this.localTasks.add(task);
       runtime.scheduler.submit(task);
     }
   }
 
   private finishDriver(position: number, { failure }: DriverReport): void {
     if (failure) this.cancel(toMorselError(failure.error));
-    this.unfinished[position] = (this.unfinished[position] ?? 0) - 1;
+    const hasEnded = --this.unfinished[position] === 0;
     this.activeCount--;
-    this.startReadyPipelines();
+    if (hasEnded && position === this.request.spec.final) this.query.cancel();
+    this.startPipelines(hasEnded ? this.followers[position].filter((next) => --this.awaitedCounts[next] === 0) : []);
   }
 
   private end(): void {

@@ -22,4 +22,6 @@ export interface PipelineSpec {
 export interface QuerySpec {
   readonly pipelines: readonly PipelineSpec[];
   readonly slotCount: number;
+  /** The pipeline that all the others work for. Once it has ended, as at a LIMIT, they are stopped. */
+  readonly final?: number;
 }

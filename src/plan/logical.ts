@@ -64,6 +64,19 @@ export interface SharedNode {
   readonly ids: readonly ColumnId[];
 }
 
+/** A node, and which of its columns are meant. */
+export interface Branch {
+  readonly node: LogicalNode;
+  readonly ids: readonly ColumnId[];
+}
+
+/** `UNION ALL`: the rows of each branch in turn. `ids[i]` holds each branch's `ids[i]`, which has the same type. */
+export interface UnionNode {
+  readonly kind: 'union';
+  readonly branches: readonly Branch[];
+  readonly ids: readonly ColumnId[];
+}
+
 export interface AggregateNode {
   readonly kind: 'aggregate';
   readonly child: LogicalNode;
@@ -106,6 +119,8 @@ export type SourceNode =
 
 export type LogicalNode =
   | SourceNode
+  | SharedNode
+  | UnionNode
   | JoinNode
   | AggregateNode
   | SortNode
@@ -134,12 +149,16 @@ export function conjunctsOf(condition: Expr): readonly Expr[] {
   return condition.kind === 'and' ? condition.args : [condition];
 }
 
+/** A shared node is a leaf. */
 export function childrenOf(node: LogicalNode): readonly LogicalNode[] {
+  if (node.kind === 'union') return node.branches.map((branch) => branch.node);
   if (node.kind === 'join') return [node.left, node.right];
   return 'child' in node ? [node.child] : [];
 }
 
 export function mapChildren(node: LogicalNode, map: (child: LogicalNode) => LogicalNode): LogicalNode {
+  if (node.kind === 'union')
+    return { ...node, branches: node.branches.map(({ node, ids }) => ({ node: map(node), ids })) };
   if (node.kind === 'join') return { ...node, left: map(node.left), right: map(node.right) };
   return 'child' in node ? { ...node, child: map(node.child) } : node;
 }

@@ -10,6 +10,7 @@ import { SpecBuilder } from './lower/flow.js';
 import { Lowering } from './lower/lowering.js';
 import { pushFilters } from './optimize/push-filters.js';
 import type { PlanContext } from './plan-context.js';
+import { optimizeWithShared } from './shared-plans.js';
 
 /** A statement that runs as pipelines. It can run again on any version in which its tables have the same schemas. */
 export interface PipelinePlan {
@@ -43,8 +44,12 @@ export function planInto(
   sink: AnySpec,
 ): PipelinePlan {
   const builder = new SpecBuilder(context);
-  new Lowering(builder).lower(pushFilters(context, node), new Set(ids)).project(ids).gather().end(sink);
-  return { kind: 'pipelines', spec: builder.build(), columns: [], tables: context.tables, inputs: context.inputs };
+  const lowering = new Lowering(builder);
+  const root = optimizeWithShared(context, node, (part) => pushFilters(context, part), ids);
+  const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
+  lowering.lowerSharedPlans(root);
+  const spec = { ...builder.build(), final };
+  return { kind: 'pipelines', spec, columns: [], tables: context.tables, inputs: context.inputs };
 }
 
 export function planResult(context: PlanContext, { node, columns }: Relation): PipelinePlan {

@@ -9,6 +9,8 @@ import { inEvaluationOrder } from './conjunct-order.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
 import { lowerJoin, withColumnsOf } from './lower-join.js';
 import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
+import { SharedLowering } from './lower-shared.js';
+import { lowerUnion } from './lower-union.js';
 import { lowerDeduplicate, lowerWrite } from './lower-write.js';
 
 /** The scan whose key order would put the node's rows in this order. Filters and nested-loop joins keep an order. */
@@ -25,8 +27,16 @@ function scanInOrderOf(node: LogicalNode, keys: readonly SortKey[]): ScanNode | 
 /** Turns a logical plan into pipelines, cut wherever an operator needs all its input. Unused columns are dropped. */
 export class Lowering {
   private readonly scansInKeyOrder = new Set<ScanNode>();
+  private readonly shared: SharedLowering;
 
-  constructor(private readonly builder: SpecBuilder) {}
+  constructor(private readonly builder: SpecBuilder) {
+    this.shared = new SharedLowering(builder);
+  }
+
+  /** Comes last, when every reader under the root has said which columns it needs. */
+  lowerSharedPlans(root: LogicalNode): void {
+    this.shared.lowerPlans(root, (node, ids) => this.lower(node, ids));
+  }
 
   /** The flow has every needed column that the node can give, and perhaps others. */
   lower(node: LogicalNode, needed: ReadonlySet<ColumnId>): Flow {
@@ -39,6 +49,10 @@ export class Lowering {
         return this.lowerExtend(node.child, node.computed, needed);
       case 'join':
         return lowerJoin(this.builder, node, needed, (child, ids) => this.lower(child, ids));
+      case 'shared':
+        return this.shared.lowerReader(node, needed);
+      case 'union':
+        return lowerUnion(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'aggregate':
         return this.lowerAggregate(node);
       case 'sort':

@@ -1,11 +1,14 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
-import type { LogicalNode } from '../logical.js';
+import type { LogicalNode, SharedPlan } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { distinctCountOf, RANGE_SELECTIVITY } from './distinct-count.js';
 
 const DEFAULT_SELECTIVITY = 0.5;
 /** For a `range()` whose arguments are not known yet. */
 const DEFAULT_ROW_COUNT = 1000;
+
+/** Without it, a chain of plans that each read the last twice would take exponential time. */
+const sharedRowCounts = new WeakMap<SharedPlan, number>();
 
 function selectivityOf(context: PlanContext, conjunct: Expr): number {
   const isEquality = conjunct.kind === 'in' || (conjunct.kind === 'compare' && conjunct.operator === '=');
@@ -39,6 +42,13 @@ export function estimateRows(context: PlanContext, node: LogicalNode): number {
       const [start = 0, stop = DEFAULT_ROW_COUNT, step = 1] = node.args.map(numberIn);
       return Math.max(0, (stop - start) / (step || 1));
     }
+    case 'shared': {
+      const rowCount = sharedRowCounts.get(node.plan) ?? estimateRows(context, node.plan.node);
+      sharedRowCounts.set(node.plan, rowCount);
+      return rowCount;
+    }
+    case 'union':
+      return node.branches.reduce((rows, branch) => rows + estimateRows(context, branch.node), 0);
     case 'filter':
       return rowsAfter(context, estimateRows(context, node.child), node.conjuncts);
     case 'extend':

@@ -102,6 +102,14 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
       const [onKeys, others] = partition(conjuncts, (conjunct) => keyIds.size > 0 && readsOnly(conjunct, keyIds));
       return filtered(pushThrough(context, node, onKeys, node.keys), others);
     }
+    case 'union': {
+      const branches = node.branches.map((branch) => {
+        const columns = node.ids.map((id, column) => ({ id, expr: context.exprOf(branch.ids[column]) }));
+        const renamed = conjuncts.map((conjunct) => inline(context, conjunct, columns));
+        return { ...branch, node: pushFilters(context, branch.node, renamed) };
+      });
+      return { ...node, branches };
+    }
     case 'join':
       return (node.type === 'inner' ? pushIntoInnerJoins : pushIntoOuterJoin)(context, node, conjuncts);
     default:
