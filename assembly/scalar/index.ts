@@ -1,9 +1,11 @@
 export { absExact, combineExact } from './arithmetic';
 export { compareNulls, compareValues } from './compare';
 export { doublesToExact, exactToDoubles, rescaleExact, roundIntegers } from './convert';
-export { addDays, datesToTimestamps, extractDatePart, subtractDates, timestampsToDates } from './dates';
+export { extractDatePart, extractEpoch, extractTimePart } from './date-parts';
+export { addDays, datesToTimestamps, subtractDates, timestampsToDates } from './dates';
 export { combineDoubles, mapDoubles, roundDoubles } from './doubles';
+export { shiftTimestamps } from './intervals';
 export { matchLike } from './like';
-export { foldOperand, keepRows, markNulls, negateBooleans, scatterValues } from './logic';
-export { concatenateStrings, countCharacters, flipAsciiCase, totalStringBytes } from './strings';
+export { foldOperand, keepRows, markNulls, negateBooleans, scatterValues, takeWinners } from './logic';
+export { concatenateStrings, countCharacters, flipAsciiCase, sliceStrings, totalStringBytes } from './strings';
 export { fillValueSet, probeValueSet } from './value-set';

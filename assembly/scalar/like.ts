@@ -1,47 +1,47 @@
+import { isValid } from '../vector/bitmap';
 import { bytesOf, viewAt } from '../vector/string-view';
 import { isContinuation } from './strings';
 
 const PERCENT: u8 = 0x25;
 const UNDERSCORE: u8 = 0x5f;
+/** No byte equals it. */
+const NO_ESCAPE: u32 = 0x100;
 
-function isWildcard(byte: u8): bool {
-  return byte === PERCENT || byte === UNDERSCORE;
-}
-
-/** The first place from `text` on where the start of `pattern` could match, or `end` and beyond if there is none. */
-function findCandidate(text: usize, end: usize, pattern: usize, patternEnd: usize): usize {
-  const second: usize = pattern + 1 < patternEnd && !isWildcard(load<u8>(pattern, 1)) ? 1 : 0;
-  const firstBytes = v128.load8_splat(pattern);
-  const secondBytes = v128.load8_splat(pattern + second);
+/** The first place from `text` on that holds the byte at `literal`, or `end` and beyond if there is none. */
+function findByte(text: usize, end: usize, literal: usize): usize {
   for (let at = text; at < end; at += 16) {
-    const hits = v128.and(i8x16.eq(v128.load(at), firstBytes), i8x16.eq(v128.load(at + second), secondBytes));
-    if (v128.any_true(hits)) return at + ctz(i8x16.bitmask(hits));
+    const hits = i8x16.bitmask(i8x16.eq(v128.load(at), v128.load8_splat(literal)));
+    if (hits) return at + ctz(hits);
   }
   return end;
 }
 
 /** Only the latest `%` is ever tried again, so the time is at most the product of the lengths. */
-function isLike(start: usize, end: usize, patternStart: usize, patternEnd: usize): bool {
+function isLike(start: usize, end: usize, patternStart: usize, patternEnd: usize, escapeByte: u32): bool {
   let text = start;
   let pattern = patternStart;
   let retryText: usize = 0;
   let retryPattern: usize = 0;
   while (pattern < patternEnd || text < end) {
-    const wanted = load<u8>(pattern);
-    if (pattern < patternEnd && wanted === PERCENT) {
+    const isEscaped = <u32>load<u8>(pattern) === escapeByte;
+    const wanted = load<u8>(pattern + <usize>isEscaped);
+    const takesAny = wanted === UNDERSCORE && !isEscaped;
+    if (pattern < patternEnd && wanted === PERCENT && !isEscaped) {
       retryPattern = ++pattern;
       if (pattern === patternEnd) return true;
       retryText = text;
     } else if (text === end) {
       return false;
-    } else if (pattern < patternEnd && (wanted === UNDERSCORE || wanted === load<u8>(text))) {
-      pattern++;
+    } else if (pattern < patternEnd && (takesAny || wanted === load<u8>(text))) {
+      pattern += 1 + <usize>isEscaped;
       text++;
-      if (wanted === UNDERSCORE) while (text < end && isContinuation(load<u8>(text))) text++;
+      if (takesAny) while (text < end && isContinuation(load<u8>(text))) text++;
     } else {
       if (!retryPattern) return false;
       retryText++;
-      if (load<u8>(retryPattern) !== UNDERSCORE) retryText = findCandidate(retryText, end, retryPattern, patternEnd);
+      const first = load<u8>(retryPattern);
+      if (<u32>first === escapeByte) retryText = findByte(retryText, end, retryPattern + 1);
+      else if (first !== UNDERSCORE) retryText = findByte(retryText, end, retryPattern);
       else while (retryText < end && isContinuation(load<u8>(retryText))) retryText++;
       if (retryText >= end) return false;
       text = retryText;
@@ -51,12 +51,25 @@ function isLike(start: usize, end: usize, patternStart: usize, patternEnd: usize
   return true;
 }
 
-/** Writes BOOLEANs. */
-export function matchLike(texts: usize, patterns: usize, count: u32, out: usize): void {
+function endsInEscape(pattern: usize, end: usize, escapeByte: u32): bool {
+  let at = pattern;
+  while (at < end) at += 1 + <usize>(<u32>load<u8>(at) === escapeByte);
+  return at > end;
+}
+
+/** Writes BOOLEANs. `escapes` may be 0. Fails on an escape of several bytes, and on one that ends its pattern. */
+export function matchLike(texts: usize, patterns: usize, escapes: usize, validity: usize, count: u32, out: usize): i32 {
   for (let row: u32 = 0; row < count; row++) {
+    if (!isValid(validity, row)) continue;
     const text = bytesOf(viewAt(texts, row));
     const pattern = bytesOf(viewAt(patterns, row));
-    const isMatch = isLike(text, text + viewAt(texts, row).length, pattern, pattern + viewAt(patterns, row).length);
-    store<u32>(out + (row << 2), <u32>isMatch);
+    const patternEnd = pattern + viewAt(patterns, row).length;
+    let escapeByte = NO_ESCAPE;
+    if (escapes && viewAt(escapes, row).length > 0) {
+      escapeByte = viewAt(escapes, row).prefix;
+      if (viewAt(escapes, row).length > 1 || endsInEscape(pattern, patternEnd, escapeByte)) return row;
+    }
+    store<u32>(out + (row << 2), <u32>isLike(text, text + viewAt(texts, row).length, pattern, patternEnd, escapeByte));
   }
+  return -1;
 }

@@ -23,6 +23,30 @@ export function keepRows(wanted: u32, values: usize, validity: usize, rows: usiz
   return kept;
 }
 
+function copyValue(width: u32, values: usize, index: u32, out: usize, row: u32): void {
+  if (width === 8) store<u64>(out + (row << 3), load<u64>(values + (index << 3)));
+  else if (width === 4) store<u32>(out + (row << 2), load<u32>(values + (index << 2)));
+  else v128.store(out + (row << 4), v128.load(values + (index << 4)));
+}
+
+/** Puts each value that is not NULL into `out`, where its BOOLEAN in `wins` is true or `out` is NULL. */
+export function takeWinners(
+  width: u32,
+  wins: usize,
+  values: usize,
+  validity: usize,
+  count: u32,
+  out: usize,
+  outValidity: usize,
+): void {
+  for (let row: u32 = 0; row < count; row++) {
+    if (!isValid(validity, row)) continue;
+    const takes = load<u32>(wins + (row << 2)) | <u32>!isValid(outValidity, row);
+    copyValue(width, select<usize>(values, out, takes), row, out, row);
+    if (outValidity) putBit(outValidity, row, 1);
+  }
+}
+
 /** out[rows[i]] = values[i]. `outValidity` may be 0 only if `validity` is. */
 export function scatterValues(
   width: u32,
@@ -35,9 +59,7 @@ export function scatterValues(
 ): void {
   for (let index: u32 = 0; index < count; index++) {
     const row = rowAt(rows, index);
-    if (width === 8) store<u64>(out + (row << 3), load<u64>(values + (index << 3)));
-    else if (width === 4) store<u32>(out + (row << 2), load<u32>(values + (index << 2)));
-    else v128.store(out + (row << 4), v128.load(values + (index << 4)));
+    copyValue(width, values, index, out, row);
     if (outValidity) putBit(outValidity, row, <u32>isValid(validity, index));
   }
 }

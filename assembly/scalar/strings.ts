@@ -1,5 +1,7 @@
 import { copyBytes } from '../memory/bytes';
-import { bytesOf, makeString, viewAt } from '../vector/string-view';
+import { isValid } from '../vector/bitmap';
+import { bytesOf, makeString, StringView, viewAt } from '../vector/string-view';
+import { magnitudeOf } from './exact-format';
 
 /** Whether a byte of UTF-8 is other than the first of its character. */
 export function isContinuation(byte: u8): bool {
@@ -30,17 +32,59 @@ function insideMask(remaining: u32): u32 {
   return (1 << min(remaining, 16)) - 1;
 }
 
+function charactersOf(view: StringView): u32 {
+  let characters: u32 = 0;
+  for (let offset: u32 = 0; offset < view.length; offset += 16) {
+    const starts = i8x16.ge_s(v128.load(bytesOf(view) + offset), i8x16.splat(<i8>0xc0));
+    characters += popcnt(i8x16.bitmask(starts) & insideMask(view.length - offset));
+  }
+  return characters;
+}
+
 /** Writes BIGINTs. */
 export function countCharacters(views: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++)
+    store<i64>(out + (row << 3), inline.always(charactersOf(viewAt(views, row))));
+}
+
+/** Stops at `end`. */
+function skipCharacters(start: usize, end: usize, characters: i64): usize {
+  let at = start;
+  for (let left = characters; left > 0 && at < end; left--) {
+    do at++;
+    while (at < end && isContinuation(load<u8>(at)));
+  }
+  return at;
+}
+
+/** DuckDB refuses positions and lengths beyond this. */
+const MAX_SLICE: i64 = u32.MAX_VALUE;
+
+/**
+ * Takes `lengths[i]` characters from `positions[i]` on, or before it when the length is negative. Both are BIGINTs.
+ * Positions count from 1, or from -1 at the end. The address 0 for `lengths` takes all the rest.
+ */
+export function sliceStrings(
+  views: usize,
+  positions: usize,
+  lengths: usize,
+  validity: usize,
+  count: u32,
+  out: usize,
+): i32 {
   for (let row: u32 = 0; row < count; row++) {
     const view = viewAt(views, row);
-    let characters: u32 = 0;
-    for (let offset: u32 = 0; offset < view.length; offset += 16) {
-      const starts = i8x16.ge_s(v128.load(bytesOf(view) + offset), i8x16.splat(<i8>0xc0));
-      characters += popcnt(i8x16.bitmask(starts) & insideMask(view.length - offset));
-    }
-    store<i64>(out + (row << 3), characters);
+    const position = load<i64>(positions + (row << 3));
+    const length = lengths ? load<i64>(lengths + (row << 3)) : MAX_SLICE;
+    if ((magnitudeOf(position) | magnitudeOf(length)) > MAX_SLICE && isValid(validity, row)) return row;
+    const anchor = position < 0 ? position + charactersOf(view) : position - 1;
+    const first = max(anchor + min(length, 0), 0);
+    const end = bytesOf(view) + view.length;
+    const from = inline.always(skipCharacters(bytesOf(view), end, first));
+    const to = lengths ? inline.always(skipCharacters(from, end, anchor + max(length, 0) - first)) : end;
+    makeString(viewAt(out, row), from, <u32>(to - from));
   }
+  return -1;
 }
 
 /**

@@ -50,7 +50,7 @@ export function call(name: string, args: readonly Expr[], otherNames: Iterable<s
   const key = name.toLowerCase();
   const overloads = FUNCTIONS.get(key);
   if (!overloads) {
-    const names = [...FUNCTIONS.keys()].filter((known) => /^\w/.test(known));
+    const names = [...FUNCTIONS.keys()].filter((known) => /^\w+$/.test(known));
     throw new MorselError('BINDER', `Unknown function "${name}".${didYouMean(name, [...names, ...otherNames])}`);
   }
   const { parameters, result } = chooseOverload(key, overloads, args);

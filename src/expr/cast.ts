@@ -71,7 +71,7 @@ function convert(cast: Invocation, orNull: boolean): number {
   if (isTemporal(from) && type.name === 'TIMESTAMP')
     return kernels.datesToTimestamps(data, validity, orNull, count, out);
   if (isTemporal(from) && type.name === 'DATE') {
-    kernels.timestampsToDates(data, count, out);
+    kernels.timestampsToDates(data, false, count, out);
     return -1;
   }
   // Between unrelated types only NULL converts.

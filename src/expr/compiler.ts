@@ -6,7 +6,7 @@ import { readValue, vectorOf } from '../wasm/values.js';
 import { ConstantVector, type FlatVector } from '../wasm/vector.js';
 import { caseEvaluator, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
 import { castVector } from './cast.js';
-import { isNullEvaluator, runComparison } from './comparison.js';
+import { isNullEvaluator, runComparison, runExtreme } from './comparison.js';
 import type { Evaluator } from './evaluator.js';
 import { constantExpr, type Expr, isRowIndependent } from './expr.js';
 import { overloadOf } from './functions/table.js';
@@ -84,6 +84,9 @@ export class Compiler {
         return conjunctionEvaluator(expr.kind, args);
       case 'coalesce':
         return coalesceEvaluator(expr.type, args);
+      case 'greatest':
+      case 'least':
+        return invoking(expr, args, (call) => runExtreme(expr.kind === 'least' ? '<' : '>', call));
       case 'case':
         return caseEvaluator(expr.type, args);
     }

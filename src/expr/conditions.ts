@@ -1,13 +1,30 @@
 import { BOOLEAN, NULL_TYPE } from '../types/sql-type.js';
 import { castTo, unify, unifyForComparison } from './coercion.js';
 import { type Comparison, constantExpr, type Expr } from './expr.js';
+import { roundedBounds } from './functions/bounds.js';
 
 export function asCondition(expr: Expr): Expr {
   return castTo(expr, BOOLEAN);
 }
 
+const MIRRORED: Partial<Record<Comparison, Comparison>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+
+function compareWithRounded(operator: Comparison, column: Expr, value: Expr): Expr | undefined {
+  const bounds = operator.startsWith('IS') ? undefined : roundedBounds(column, value);
+  if (!bounds) return undefined;
+  const [below, above] = bounds;
+  const test = (by: Comparison, bound: Expr): Expr => compare(by, column, bound);
+  // Where the two bounds differ, no value of the column is equal.
+  if (operator === '=') return conjunction('and', [test('=', below), test('>=', above)]);
+  if (operator === '<>') return conjunction('or', [test('<>', below), test('<', above)]);
+  return test(operator, operator === '<' || operator === '>=' ? above : below);
+}
+
 export function compare(operator: Comparison, left: Expr, right: Expr): Expr {
-  const isOrdering = operator === '<' || operator === '<=' || operator === '>' || operator === '>=';
+  const rounded =
+    compareWithRounded(operator, left, right) ?? compareWithRounded(MIRRORED[operator] ?? operator, right, left);
+  if (rounded) return rounded;
+  const isOrdering = operator in MIRRORED;
   return { kind: 'compare', operator, type: BOOLEAN, args: unifyForComparison([left, right], !isOrdering) };
 }
 
@@ -45,6 +62,11 @@ export function caseWhen(branches: readonly CaseBranch[], otherwise: Expr = cons
 export function coalesce(operands: readonly Expr[]): Expr {
   const args = unify(operands, 'coalesce');
   return args.length === 1 ? args[0] : { kind: 'coalesce', type: args[0].type, args };
+}
+
+export function extreme(kind: 'greatest' | 'least', operands: readonly Expr[]): Expr {
+  const args = unify(operands, kind);
+  return args.length === 1 ? args[0] : { kind, type: args[0].type, args };
 }
 
 export function nullIf(value: Expr, unwanted: Expr): Expr {

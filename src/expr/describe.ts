@@ -60,16 +60,21 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
     case 'in':
       return `${operand(args[0])} IN (${describeList(args.slice(1), ', ', plain)})`;
     case 'coalesce':
-      return `coalesce(${describeList(args, ', ', plain)})`;
+    case 'greatest':
+    case 'least':
+      return `${expr.kind}(${describeList(args, ', ', plain)})`;
     case 'case': {
       const starts = Array.from({ length: args.length >> 1 }, (_, branch) => branch * 2);
       const branches = describeList(starts, ' ', (at) => `WHEN ${plain(args[at])} THEN ${plain(args[at + 1])}`);
       return `CASE ${branches} ELSE ${plain(args[args.length - 1])} END`;
     }
-    case 'call':
+    case 'call': {
       if (!isOperator(expr.name)) return `${expr.name}(${describeList(args, ', ', plain)})`;
-      return args.length === 1
-        ? `${expr.name}(${plain(args[0])})`
-        : args.map(operand).join(` ${expr.name.toUpperCase()} `);
+      const [symbol, unit] = expr.name.toUpperCase().split(' ');
+      if (args.length === 1) return `${symbol}(${plain(args[0])})`;
+      const [left, right, escapeCharacter] = args.map(operand);
+      if (unit) return `${left} ${symbol} INTERVAL (${plain(args[1])}) ${unit}`;
+      return `${left} ${symbol} ${right}${escapeCharacter ? ` ESCAPE ${escapeCharacter}` : ''}`;
+    }
   }
 }

@@ -18,6 +18,8 @@ export type Expr = { readonly type: SqlType; readonly args: readonly Expr[] } & 
   | { readonly kind: 'compare'; readonly operator: Comparison }
   /** `and`, `or` and `coalesce` take any number of arguments. */
   | { readonly kind: 'and' | 'or' | 'not' | 'isNull' | 'coalesce' }
+  /** Of any number of arguments of one type, leaving out those that are NULL. */
+  | { readonly kind: 'greatest' | 'least' }
   /** The operand, then the list, all of one type. */
   | { readonly kind: 'in' }
   /** Pairs of condition and result, then the result for the other rows. */

@@ -49,12 +49,13 @@ export class Invocation {
     return this.validity;
   }
 
-  /** Takes what a kernel returned, and words its failure with that row's values. */
-  check(failedRow: number): void {
+  /** Takes what a kernel returned, and words its failure with that row's values. Without a reason, it is arithmetic's. */
+  check(failedRow: number, reason?: string): void {
     if (failedRow < 0) return;
     const values = this.args.map((arg) => readValue(this.scratch.heap, arg, failedRow));
     const args = values.map((value, index) => constantExpr(value, this.args[index].type));
     const text = describeExpr({ ...this.expr, args }, String);
+    if (reason) throw new MorselError('CONVERSION', `Cannot compute ${text}: ${reason}`);
     const divides = this.expr.kind === 'call' && (this.expr.name === '//' || this.expr.name === '%');
     if (divides && Number(values[1]) === 0) throw new MorselError('CONVERSION', `Division by zero in ${text}`);
     throw new MorselError('CONVERSION', `Overflow in ${text}: the result is out of range for ${typeText(this.type)}`);

@@ -41,6 +41,8 @@ export type Expression = Located &
         branches: { when: Expression; result: Expression }[];
         otherwise?: Expression;
       }
+    /** The unit is a keyword, in upper case. */
+    | { kind: 'interval'; amount: Expression; unit?: string }
     /** Also `x::type` and `DATE '2024-01-01'`. */
     | { kind: 'cast'; operand: Expression; type: SqlType; orNull: boolean }
     /** The name is in lower case. `count(*)` has `star` and no arguments. */

@@ -1,11 +1,14 @@
 import type { Expression } from './ast.js';
+import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 import * as unsupported from './unsupported.js';
 
 export function parseCall(parser: ParseContext): Expression {
   if (parser.sees('POSITION')) throw parser.unsupported('POSITION');
-  const { text, at } = parser.next();
+  const { key, text, at } = parser.next();
   parser.expect('(');
+  if (key === 'EXTRACT') return plainCall('date_part', parseExtractArguments(parser), at);
+  if (key === 'SUBSTRING') return plainCall('substring', parseSubstringArguments(parser), at);
   const distinct = parser.accept('DISTINCT');
   const quantified = distinct || parser.accept('ALL');
   const star = !quantified && parser.accept('*', ')');
@@ -25,5 +28,28 @@ export function parseArguments(parser: ParseContext): Expression[] {
     return argument;
   });
   if (!parser.accept(')')) throw parser.expected('"," or ")"');
+  return args;
+}
+
+function plainCall(name: string, args: Expression[], at: number): Expression {
+  return { kind: 'call', name, args, distinct: false, star: false, at };
+}
+
+function parseExtractArguments(parser: ParseContext): Expression[] {
+  const { text, at } = parser.name('a date part', (token) => isName(token) || token.kind === 'string');
+  parser.expect('FROM');
+  const moment = parser.expression();
+  parser.expect(')');
+  return [{ kind: 'string', value: text, at }, moment];
+}
+
+function parseSubstringArguments(parser: ParseContext): Expression[] {
+  const text = parser.expression();
+  if (parser.accept(',')) return [text, ...parseArguments(parser)];
+  const args = [text];
+  if (parser.accept('FROM')) args.push(parser.expression());
+  else if (parser.sees('FOR')) args.push({ kind: 'number', text: '1', at: parser.token.at });
+  if (parser.accept('FOR')) args.push(parser.expression());
+  parser.expect(')');
   return args;
 }

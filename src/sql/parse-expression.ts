@@ -151,9 +151,9 @@ function parseIn(parser: ParseContext, operand: Expression): Expression {
 
 function parseLike(parser: ParseContext, left: Expression): Expression {
   parser.next();
-  const pattern = parseUnchained(parser, MEMBERSHIP);
-  parser.refuse(unsupported.AFTER_PATTERN);
-  return { kind: 'operator', name: 'LIKE', args: [left, pattern], at: left.at };
+  const args = [left, parseUnchained(parser, MEMBERSHIP)];
+  if (parser.accept('ESCAPE')) args.push(parseUnchained(parser, MEMBERSHIP));
+  return { kind: 'operator', name: 'LIKE', args, at: left.at };
 }
 
 function parseBinary(parser: ParseContext, left: Expression, precedence: number): Expression {

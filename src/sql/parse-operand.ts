@@ -2,6 +2,7 @@ import type { Expression, Query } from './ast.js';
 import { isFunctionOrTypeName, isLabel } from './keywords.js';
 import { parseCall } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
+import { parseInterval, seesInterval } from './parse-interval.js';
 import { parseType, seesTypedLiteral } from './parse-type.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -36,6 +37,7 @@ export function parseOperand(parser: ParseContext): Expression {
     parser.next();
     return { kind: 'exists', query: parseSubquery(parser), at };
   }
+  if (seesInterval(parser)) return parseInterval(parser, parseOperand);
   if (!isFunctionOrTypeName(parser.token)) throw parser.expected('an expression');
   if (seesTypedLiteral(parser)) return parseTypedLiteral(parser);
   return parser.peek(1).key === '(' ? parseCall(parser) : parseColumn(parser);

@@ -79,8 +79,7 @@ export const AFTER_TABLE = features({
 });
 
 export const OPERAND = features({
-  'INTERVAL string, INTERVAL number, INTERVAL parameter, INTERVAL (': 'INTERVAL',
-  'ANY (, SOME (, ALL (, EXTRACT (, COLUMNS (, UNPACK (, GROUPING (, GROUPING_ID (': '%',
+  'ANY (, SOME (, ALL (, COLUMNS (, UNPACK (, GROUPING (, GROUPING_ID (': '%',
   'CURRENT_DATE, CURRENT_TIME, CURRENT_TIMESTAMP, LOCALTIME, LOCALTIMESTAMP': '%',
   '[, ARRAY': 'list literals',
   '{, MAP {': 'struct and map literals',
@@ -98,7 +97,6 @@ export const OPERATOR = features({
   '[': 'subscripts',
   '.': 'fields, method calls and schema-qualified names',
 });
-export const AFTER_PATTERN = features({ ESCAPE: '%' });
 export const ARGUMENT = features({ 'BOTH, LEADING, TRAILING, FROM': '% in a function call', '*': '* as an argument' });
 export const AFTER_ARGUMENT = features({
   'ORDER BY, IGNORE NULLS, RESPECT NULLS, FROM, FOR, PLACING': '% in a function call',

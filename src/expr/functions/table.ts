@@ -1,14 +1,19 @@
 import { MorselError } from '../../types/errors.js';
-import { coalesce, nullIf } from '../conditions.js';
+import { coalesce, extreme, nullIf } from '../conditions.js';
 import type { Expr } from '../expr.js';
 import { ARITHMETIC } from './arithmetic.js';
+import { BOUNDS } from './bounds.js';
+import { DATE_PARTS } from './date-parts.js';
 import { DATE_FUNCTIONS } from './dates.js';
+import { INTERVAL_OPERATORS } from './intervals.js';
 import type { FunctionGroup, Overload } from './overload.js';
 import { ROUNDING } from './rounding.js';
 import { TEXT_FUNCTIONS } from './text.js';
 
 const NULL_FUNCTIONS: FunctionGroup = {
   coalesce: [{ parameters: ['ANY'], isVariadic: true, result: coalesce }],
+  greatest: [{ parameters: ['ANY'], isVariadic: true, result: (args) => extreme('greatest', args) }],
+  least: [{ parameters: ['ANY'], isVariadic: true, result: (args) => extreme('least', args) }],
   ifnull: [{ parameters: ['ANY', 'ANY'], result: coalesce }],
   nullif: [{ parameters: ['ANY', 'ANY'], result: ([value, unwanted]) => nullIf(value, unwanted) }],
 };
@@ -26,6 +31,9 @@ export const FUNCTIONS: ReadonlyMap<string, readonly Overload[]> = merge([
   ARITHMETIC,
   ROUNDING,
   DATE_FUNCTIONS,
+  DATE_PARTS,
+  INTERVAL_OPERATORS,
+  BOUNDS,
   TEXT_FUNCTIONS,
   NULL_FUNCTIONS,
 ]);

@@ -2,8 +2,9 @@ import { BIGINT, BOOLEAN, VARCHAR } from '../../types/sql-type.js';
 import { StringViewLayout } from '../../wasm/generated.js';
 import { readValue, vectorOf } from '../../wasm/values.js';
 import { castTo } from '../coercion.js';
+import type { Expr } from '../expr.js';
 import type { Invocation } from '../invocation.js';
-import { callExpr, type FunctionGroup, type Overload } from './overload.js';
+import { always, callExpr, type FunctionGroup, type Overload } from './overload.js';
 
 function runConcatenate({ kernels, args: [left, right], count, out, scratch }: Invocation): void {
   const bytes = kernels.totalStringBytes(left.data, count) + kernels.totalStringBytes(right.data, count);
@@ -50,6 +51,27 @@ function changingCase(firstLetter: string, change: (character: string) => string
   return [{ parameters: ['VARCHAR'], result: VARCHAR, run }];
 }
 
+function runLike(call: Invocation): void {
+  const { kernels, args, validity, count, out } = call;
+  const failedRow = kernels.matchLike(args[0].data, args[1].data, args[2]?.data ?? 0, validity, count, out);
+  call.check(failedRow, 'the escape must be one ASCII character or none, and must not end the pattern');
+}
+
+function runSubstring(call: Invocation): void {
+  const { kernels, args, validity, count, out } = call;
+  const failedRow = kernels.sliceStrings(args[0].data, args[1].data, args[2]?.data ?? 0, validity, count, out);
+  call.check(failedRow, 'a position or a length is out of range');
+}
+
+function substringCanFail({ args: [, ...numbers] }: Expr): boolean {
+  return numbers.some((number) => number.kind !== 'constant' || Math.abs(Number(number.value)) >= 2 ** 32);
+}
+
+const SUBSTRING: readonly Overload[] = [
+  { parameters: ['VARCHAR', 'BIGINT'], result: VARCHAR, run: runSubstring, canFail: substringCanFail },
+  { parameters: ['VARCHAR', 'BIGINT', 'BIGINT'], result: VARCHAR, run: runSubstring, canFail: substringCanFail },
+];
+
 export const TEXT_FUNCTIONS: FunctionGroup = {
   '||': [
     {
@@ -64,12 +86,11 @@ export const TEXT_FUNCTIONS: FunctionGroup = {
     },
   ],
   like: [
-    {
-      parameters: ['VARCHAR', 'VARCHAR'],
-      result: BOOLEAN,
-      run: ({ kernels, args, count, out }) => kernels.matchLike(args[0].data, args[1].data, count, out),
-    },
+    { parameters: ['VARCHAR', 'VARCHAR'], result: BOOLEAN, run: runLike },
+    { parameters: ['VARCHAR', 'VARCHAR', 'VARCHAR'], result: BOOLEAN, run: runLike, canFail: always },
   ],
+  substring: SUBSTRING,
+  substr: SUBSTRING,
   length: [
     {
       parameters: ['VARCHAR'],

@@ -25,6 +25,7 @@ function spell(node: Expression): string | undefined {
     case 'column':
       return node.table ? `${spellName(node.table)}.${spellName(node.name)}` : spellName(node.name);
     case 'operator':
+      if (node.args.length > 2) return undefined;
       return spellAll(node.args, (args) =>
         args.length === 1
           ? `(${node.name}(${args[0]}))`

@@ -1,4 +1,15 @@
-import { call, caseWhen, castTo, compare, conjunction, inList, isNull, not, numberLiteral } from '../../expr/build.js';
+import {
+  call,
+  caseWhen,
+  castTo,
+  compare,
+  conjunction,
+  inList,
+  isNull,
+  not,
+  numberLiteral,
+  shiftByInterval,
+} from '../../expr/build.js';
 import { columnsOf, constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
 import { FUNCTIONS } from '../../expr/functions/table.js';
 import { AGGREGATE_NAMES, type AggregateCall, aggregateCall } from '../../operators/aggregate/functions.js';
@@ -60,7 +71,13 @@ export class ExpressionBinder {
       case 'column':
         return this.bindColumn(node);
       case 'operator':
-        return this.bindOperator(node.name, this.bindAll(node.args));
+        return this.bindShift(node) ?? this.bindOperator(node.name, this.bindAll(node.args));
+      case 'interval':
+        throw this.context.error(
+          'UNSUPPORTED',
+          'An INTERVAL can only be added to or subtracted from a date or a timestamp',
+          node.at,
+        );
       case 'compare':
         return compare(node.operator, this.bind(node.left), this.bind(node.right));
       case 'and':
@@ -103,6 +120,13 @@ export class ExpressionBinder {
     const expr = this.context.exprOf(column.id);
     columnPositions.set(expr, reference.at);
     return expr;
+  }
+
+  private bindShift({ name, args }: ExpressionOf<'operator'>): Expr | undefined {
+    if (args.length !== 2 || (name !== '+' && name !== '-')) return undefined;
+    const [moment, interval] = name === '+' && args[0].kind === 'interval' ? [args[1], args[0]] : args;
+    if (interval.kind !== 'interval') return undefined;
+    return shiftByInterval(name, this.bind(moment), this.bind(interval.amount), interval.unit);
   }
 
   private bindOperator(name: string, args: readonly Expr[]): Expr {

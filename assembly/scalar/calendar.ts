@@ -1,0 +1,58 @@
+// The Gregorian calendar, extended without end both ways. A date is a number of days since 1970.
+
+import { MICROSECONDS_PER_DAY } from '../text/moment';
+
+// The greatest value of each type stands for infinity, and its negation for -infinity.
+export const INFINITE_DATE: i64 = i32.MAX_VALUE;
+export const INFINITE_TIMESTAMP: i64 = i64.MAX_VALUE;
+/** The last date whose midnight is a TIMESTAMP. Its negation is the first. */
+export const LAST_TIMESTAMP_DATE: i64 = INFINITE_TIMESTAMP / MICROSECONDS_PER_DAY;
+
+const ERA_DAYS: u64 = 146_097;
+/** Enough eras of 400 years to put every date after the origin. */
+const ERAS_BEFORE_YEAR_0: u64 = 15_000;
+/** To 1970 from the origin, a 1 March: years that start then end with their leap day. */
+const ORIGIN_DAYS: u64 = ERAS_BEFORE_YEAR_0 * ERA_DAYS + 719_468;
+
+export function dateOfTimestamp(timestamp: i64): i64 {
+  const date = timestamp / MICROSECONDS_PER_DAY;
+  return date - <i64>(date * MICROSECONDS_PER_DAY > timestamp);
+}
+
+/** The year, month and day in one word, which the three functions below take apart. */
+export function civilOf(date: i64): i64 {
+  const quarterDays = 4 * (<u64>date + ORIGIN_DAYS) + 3;
+  const century = quarterDays / ERA_DAYS;
+  const quarterDaysOfCentury = <u32>(quarterDays - century * ERA_DAYS) | 3;
+  const dayOfYear = (quarterDaysOfCentury % 1461) >> 2;
+  const monthFromMarch = (5 * dayOfYear + 2) / 153;
+  const isNextYear = <u32>(monthFromMarch >= 10);
+  const year = <i64>(century * 100 + quarterDaysOfCentury / 1461 + isNextYear - ERAS_BEFORE_YEAR_0 * 400);
+  const month = monthFromMarch + 3 - 12 * isNextYear;
+  return (year << 16) | (month << 8) | (dayOfYear - (153 * monthFromMarch + 2) / 5 + 1);
+}
+
+export function yearOf(civil: i64): i64 {
+  return civil >> 16;
+}
+
+export function monthOf(civil: i64): i64 {
+  return (civil >> 8) & 0xff;
+}
+
+export function dayOf(civil: i64): i64 {
+  return civil & 0xff;
+}
+
+/** The date on which a month begins. A month outside 1 to 12 lies in another year. */
+export function startOfMonth(year: i64, month: i64): i64 {
+  const months = <u32>((year + ERAS_BEFORE_YEAR_0 * 400) * 12 + month - 3);
+  const years = months / 12;
+  const leapDays = years / 4 - years / 100 + years / 400;
+  return <i64>years * 365 + leapDays + (153 * (months % 12) + 2) / 5 - <i64>ORIGIN_DAYS;
+}
+
+/** From 0 for Monday. */
+export function weekdayOf(date: i64): i64 {
+  return (<u64>date + ORIGIN_DAYS + 2) % 7;
+}
