@@ -31,7 +31,7 @@ test.each([
   [inList(id, [numberLiteral('1'), numberLiteral('2.0')]), 'id IN (1, 2)'],
   [compare('=', id, parameterExpr(0, VARCHAR)), 'id = CAST($1 AS INTEGER)'],
   [compare('>', day, text('2024-01-01')), "day > CAST('2024-01-01' AS DATE)"],
-  [compare('<', id, numberLiteral('7.5')), 'CAST(id AS DECIMAL(11,1)) < 7.5'],
+  [compare('<', id, numberLiteral('7.5')), 'id < round up(7.5)'],
 ])('a comparison casts its column only if it must: %#', (expr, expected) => {
   expect(shown(expr)).toBe(expected);
 });
