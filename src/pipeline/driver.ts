@@ -53,6 +53,8 @@ export class Driver {
   run(deadline: number): DriverState {
     let state: DriverState = 'ready';
     try {
+      // Even in a query that is already cancelled, so that every operator has the same life.
+      while (this.preparedCount < this.stages.length) this.stages[this.preparedCount++].operator.prepare();
       do {
         this.blockedAtWakeCount = this.query.wakeCount;
         state = this.query.isCancelled ? 'done' : this.timedStep();
@@ -81,7 +83,6 @@ export class Driver {
    */
   private step(): DriverState {
     const { stages } = this;
-    while (this.preparedCount < stages.length) stages[this.preparedCount++].operator.prepare();
     for (let position = stages.length - 1; position >= this.firstOpen; position--) {
       const { operator } = stages[position];
       this.current = position;
@@ -141,7 +142,7 @@ export class Driver {
     stage.operator.setFinishing();
   }
 
-  /** An operator that was never prepared, after an early cancel or another's failure, is closed all the same. */
+  /** An operator that was never prepared, because an earlier one's `prepare` threw, is closed all the same. */
   private closeThrough(position: number): void {
     while (this.firstOpen <= position) {
       const stage = this.stages[this.firstOpen++];

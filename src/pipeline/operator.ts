@@ -14,7 +14,8 @@ export interface DriverContext {
 
 /**
  * One stage of one driver. Operators never block and never call each other: the driver asks, and moves the chunks.
- * The defaults suit a sink. `prepare`, `setFinishing` and `close` run once each, on every path.
+ * The defaults suit a sink. `prepare`, `setFinishing` and `close` run once each and in that order, after success,
+ * error and cancel alike. Only when a `prepare` throws do the later operators of that driver go without theirs.
  */
 export abstract class Operator {
   /** Work done, as `EXPLAIN ANALYZE` shows it. */
@@ -74,7 +75,7 @@ export abstract class Operator {
     this.isFinishing = true;
   }
 
-  /** Must not throw, even when `prepare` did. Memory in the query's arena needs no freeing. */
+  /** Must not throw, even when `prepare` did or never ran. Memory in the query's arena needs no freeing. */
   close(): void {}
 }
 
