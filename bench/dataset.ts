@@ -39,6 +39,15 @@ export function copyFromCsv({ name, csv }: Table): string {
   return `COPY ${name} FROM ${quote(csv)} (HEADER)`;
 }
 
+/** The same rows, in tables that have no primary key. */
+export function withoutKeys(dataset: Dataset): Dataset {
+  const tables = dataset.tables.map((table) => ({
+    ...table,
+    definition: table.definition.replace(/,\s*PRIMARY KEY \([^)]*\)/, '').replace('PRIMARY KEY', 'NOT NULL'),
+  }));
+  return { ...dataset, tables, indexes: [] };
+}
+
 /** Named for all that decides the rows, which includes DuckDB's `hash`. */
 function cacheFolder({ name, generator }: Workload, scale: number): string {
   const digest = createHash('sha256')

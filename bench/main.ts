@@ -33,6 +33,12 @@ const PARTS: Record<string, Part> = {
     targets: { 'sqlite-wasm': 4 },
   }),
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
+  tpch: workload({
+    workload: 'tpch',
+    engines: ['morseldb', 'duckdb-wasm', 'duckdb'],
+    peersWithoutKeys: true,
+    targets: { 'duckdb-wasm': 1 },
+  }),
 };
 
 const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live'];

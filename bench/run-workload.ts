@@ -1,6 +1,6 @@
 import { open } from 'morseldb';
 import { checkAnswers, type Rows } from './answers.js';
-import { type Dataset, makeDataset, type Query } from './dataset.js';
+import { type Dataset, makeDataset, type Query, withoutKeys } from './dataset.js';
 import { loadNativeDuckDb } from './engines/duckdb-native.js';
 import { loadDuckDbWasm } from './engines/duckdb-wasm.js';
 import { answersOf, type Engine, preparePass } from './engines/engine.js';
@@ -23,6 +23,8 @@ export interface Comparison {
   readonly workload: string;
   /** The ratios are to the first of these that runs. */
   readonly engines: readonly EngineName[];
+  /** DuckDB is at its fastest without keys, where no statement needs them. */
+  readonly peersWithoutKeys?: boolean;
   /** Queries that are shown, but left out of the geometric mean. */
   readonly outsideMean?: readonly string[];
   /** How many times a peer's speed morseldb should reach in the mean. */
@@ -76,9 +78,10 @@ function printTimings(
 export async function runWorkload(comparison: Comparison, scale: number): Promise<void> {
   printHeading(`${comparison.workload} at scale ${scale}, on one thread: the time of a pass over all executions`);
   const dataset = await makeDataset(comparison.workload, scale);
-  const oracle = await loadNativeDuckDb(dataset);
+  const peerDataset = comparison.peersWithoutKeys ? withoutKeys(dataset) : dataset;
+  const oracle = await loadNativeDuckDb(peerDataset);
   const engines: Engine[] = [];
-  for (const name of comparison.engines) engines.push(await ENGINES[name](dataset));
+  for (const name of comparison.engines) engines.push(await ENGINES[name](name === 'morseldb' ? dataset : peerDataset));
   console.log(engines.map(({ name, version }) => `${name} ${version}`).join(', '));
   console.log(`Answers are checked against native DuckDB ${oracle.version}\n`);
 

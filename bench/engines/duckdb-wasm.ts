@@ -17,8 +17,6 @@ export async function loadDuckDbWasm({ tables }: Dataset): Promise<Engine> {
   const bundles = { mvp: bundle('mvp'), eh: bundle('eh') };
   const db = await duckdb.createDuckDB(bundles, new duckdb.VoidLogger(), duckdb.NODE_RUNTIME);
   await db.instantiate(() => {});
-  // A sum of integers is a HUGEINT, which would otherwise arrive as four words.
-  db.open({ query: { castDecimalToDouble: true } });
   const connection = db.connect();
   connection.query('SET autoinstall_known_extensions = false; SET autoload_known_extensions = false');
   for (const table of tables) {
