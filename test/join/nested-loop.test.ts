@@ -124,7 +124,7 @@ describe.each([
     ['anti', `SELECT n FROM o WHERE NOT ${EXISTS}`, (n, found) => (found.length > 0 ? [] : [[n]])],
     ['mark', `SELECT n, ${EXISTS} FROM o`, (n, found) => [[n, found.length > 0]]],
   ])(
-    'a %s join keeps the outer order over several rowsets, in chunks and batches of any size',
+    'the %s join keeps the outer order over several rowsets, in chunks and batches of any size',
     async (type, sql, rowsOf) => {
       const db = await openForTest(
         {},

@@ -72,6 +72,7 @@ test('the loser tree merges any number of runs, with equal keys in the order of 
       while (!merger.isDone) {
         const count = merger.next(capacity, outKeys, outRefs);
         if (count > capacity) throw new Error(`${count} rows in room for ${capacity}`);
+        if (merged.length > numbers.length) throw new Error('the merge does not end');
         merged.push(...longsAt(outRefs, count).map((ref, at) => [ref, longsAt(outKeys + at * codec.keyBytes, 1)]));
       }
       expect(merged.join(' ')).toBe(
