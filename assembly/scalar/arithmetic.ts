@@ -1,5 +1,14 @@
 import { isValid } from '../vector/bitmap';
-import { greatestOf, isOutside, leastOf, loadExact, storeExact, surelyFits, widthOfFormat } from './exact-format';
+import {
+  greatestOf,
+  isOutside,
+  leastOf,
+  loadExact,
+  magnitudeOf,
+  storeExact,
+  surelyFits,
+  widthOfFormat,
+} from './exact-format';
 import { abs128, add128, isZero128, low64, multiply128, remainder128, subtract128 } from './int128';
 
 export enum Arithmetic {
@@ -11,34 +20,77 @@ export enum Arithmetic {
   Remainder,
 }
 
+/** The highest bit that is set stands for at least the magnitude. It is much cheaper than a 64-bit shift with sign. */
+function magnitudeLanes<T>(lanes: v128): v128 {
+  return v128.xor(lanes, v128.add<T>(lanes, lanes));
+}
+
 function boundOf<T>(magnitudes: v128): f64 {
-  const merged = i64x2.extract_lane(magnitudes, 0) | i64x2.extract_lane(magnitudes, 1);
-  return <f64>(sizeof<T>() === 4 ? <i64>(<i32>merged | <i32>(merged >> 32)) : merged) + 1;
+  let merged = <u64>(i64x2.extract_lane(magnitudes, 0) | i64x2.extract_lane(magnitudes, 1));
+  if (sizeof<T>() === 4) merged = <u32>merged | (merged >> 32);
+  return <f64>((<u64>1) << (63 - clz(merged | 1)));
+}
+
+function boundOfResults(operator: Arithmetic, leftBound: f64, rightBound: f64): f64 {
+  return operator === Arithmetic.Multiply ? leftBound * rightBound : leftBound + rightBound;
+}
+
+function combineLanes<T>(operator: Arithmetic, left: v128, right: v128): v128 {
+  if (operator === Arithmetic.Multiply) return v128.mul<T>(left, right);
+  if (operator === Arithmetic.Add) return v128.add<T>(left, right);
+  return v128.sub<T>(left, right);
 }
 
 /** Returns a bound on the magnitude of the true results. */
 function combineWrapping<T>(operator: Arithmetic, left: usize, right: usize, count: u32, out: usize): f64 {
-  const signShift = <i32>sizeof<T>() * 8 - 1;
-  let leftMagnitudes = i64x2.splat(0);
-  let rightMagnitudes = i64x2.splat(0);
-  // It starts at the end, where it must leave out whatever lies past the last row.
+  // The last lanes go first and apart, to leave out whatever lies past the last row.
   const lastByte = <i32>(count * sizeof<T>()) - 1;
-  let inside = i8x16.le_s(
+  const inside = i8x16.le_s(
     i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
     i8x16.splat(<i8>(lastByte & 15)),
   );
-  for (let offset = lastByte & ~15; offset >= 0; offset -= 16) {
-    const a = v128.and(v128.load(left + offset), inside);
-    const b = v128.and(v128.load(right + offset), inside);
-    inside = i64x2.splat(-1);
-    leftMagnitudes = v128.or(leftMagnitudes, v128.xor(a, v128.shr<T>(a, signShift)));
-    rightMagnitudes = v128.or(rightMagnitudes, v128.xor(b, v128.shr<T>(b, signShift)));
-    if (operator === Arithmetic.Multiply) v128.store(out + offset, v128.mul<T>(a, b));
-    else v128.store(out + offset, operator === Arithmetic.Add ? v128.add<T>(a, b) : v128.sub<T>(a, b));
+  const last = lastByte & ~15;
+  const lastLeft = v128.and(v128.load(left + last), inside);
+  const lastRight = v128.and(v128.load(right + last), inside);
+  let leftMagnitudes = magnitudeLanes<T>(lastLeft);
+  let rightMagnitudes = magnitudeLanes<T>(lastRight);
+  v128.store(out + last, combineLanes<T>(operator, lastLeft, lastRight));
+  for (let offset = 0; offset < last; offset += 16) {
+    const a = v128.load(left + offset);
+    const b = v128.load(right + offset);
+    leftMagnitudes = v128.or(leftMagnitudes, magnitudeLanes<T>(a));
+    rightMagnitudes = v128.or(rightMagnitudes, magnitudeLanes<T>(b));
+    v128.store(out + offset, inline.always(combineLanes<T>(operator, a, b)));
   }
-  const leftBound = boundOf<T>(leftMagnitudes);
-  const rightBound = boundOf<T>(rightMagnitudes);
-  return operator === Arithmetic.Multiply ? leftBound * rightBound : leftBound + rightBound;
+  return boundOfResults(operator, boundOf<T>(leftMagnitudes), boundOf<T>(rightMagnitudes));
+}
+
+/** Like `combineWrapping`, for 128-bit results from operands of 8 or 16 bytes. It computes in 64 bits. */
+function combineLowWords(
+  operator: Arithmetic,
+  left: usize,
+  leftWidth: u32,
+  right: usize,
+  rightWidth: u32,
+  count: u32,
+  out: usize,
+): f64 {
+  let leftMagnitudes: i64 = 0;
+  let rightMagnitudes: i64 = 0;
+  let excess: i64 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const a = load<i64>(left + row * leftWidth);
+    const b = load<i64>(right + row * rightWidth);
+    if (leftWidth === 16) excess |= load<i64>(left + (row << 4), 8) ^ (a >> 63);
+    if (rightWidth === 16) excess |= load<i64>(right + (row << 4), 8) ^ (b >> 63);
+    leftMagnitudes |= magnitudeOf(a);
+    rightMagnitudes |= magnitudeOf(b);
+    let result = a * b;
+    if (operator !== Arithmetic.Multiply) result = operator === Arithmetic.Add ? a + b : a - b;
+    store<i64>(out + (row << 4), result);
+    store<i64>(out + (row << 4), result >> 63, 8);
+  }
+  return excess ? Infinity : boundOfResults(operator, <f64>leftMagnitudes + 1, <f64>rightMagnitudes + 1);
 }
 
 /** `least` is the value whose negation overflows. */
@@ -64,12 +116,17 @@ function divideNarrow<T>(
   return -1;
 }
 
-/** The operands have the width of the result. `Divide` is for integers only. Fails on overflow and division by zero. */
+/**
+ * The operands have the width of the result, or 8 bytes where that has 16. `Divide` is for integers only. Fails on
+ * overflow and division by zero.
+ */
 export function combineExact(
   operator: Arithmetic,
   format: i32,
   left: usize,
+  leftWidth: u32,
   right: usize,
+  rightWidth: u32,
   validity: usize,
   count: u32,
   out: usize,
@@ -83,13 +140,16 @@ export function combineExact(
   }
   if (width === 4 && surelyFits(combineWrapping<i32>(operator, left, right, count, out), format)) return -1;
   if (width === 8 && surelyFits(combineWrapping<i64>(operator, left, right, count, out), format)) return -1;
+  if (width === 16 && operator < Arithmetic.Divide) {
+    if (surelyFits(combineLowWords(operator, left, leftWidth, right, rightWidth, count, out), format)) return -1;
+  }
 
   const least = leastOf(format);
   const greatest = greatestOf(format);
   for (let row: u32 = 0; row < count; row++) {
     if (!isValid(validity, row)) continue;
-    const a = loadExact(left, width, row);
-    const b = loadExact(right, width, row);
+    const a = loadExact(left, leftWidth, row);
+    const b = loadExact(right, rightWidth, row);
     // A sum of two 38-digit values that wraps still lands outside 38 digits.
     let result: v128;
     if (operator === Arithmetic.Add) result = add128(a, b);

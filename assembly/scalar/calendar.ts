@@ -8,11 +8,12 @@ export const INFINITE_TIMESTAMP: i64 = i64.MAX_VALUE;
 /** The last date whose midnight is a TIMESTAMP. Its negation is the first. */
 export const LAST_TIMESTAMP_DATE: i64 = INFINITE_TIMESTAMP / MICROSECONDS_PER_DAY;
 
-const ERA_DAYS: u64 = 146_097;
+const ERA_DAYS: u32 = 146_097;
 /** Enough eras of 400 years to put every date after the origin. */
-const ERAS_BEFORE_YEAR_0: u64 = 15_000;
+const ERAS_BEFORE_YEAR_0: u32 = 15_000;
 /** To 1970 from the origin, a 1 March: years that start then end with their leap day. */
-const ORIGIN_DAYS: u64 = ERAS_BEFORE_YEAR_0 * ERA_DAYS + 719_468;
+const ORIGIN_DAYS: u64 = <u64>ERAS_BEFORE_YEAR_0 * ERA_DAYS + 719_468;
+const DAYS_FROM_MARCH_TO_JANUARY: u32 = 306;
 
 export function dateOfTimestamp(timestamp: i64): i64 {
   const date = timestamp / MICROSECONDS_PER_DAY;
@@ -21,13 +22,17 @@ export function dateOfTimestamp(timestamp: i64): i64 {
 
 /** The year, month and day in one word, which the three functions below take apart. */
 export function civilOf(date: i64): i64 {
-  const quarterDays = 4 * (<u64>date + ORIGIN_DAYS) + 3;
-  const century = quarterDays / ERA_DAYS;
-  const quarterDaysOfCentury = <u32>(quarterDays - century * ERA_DAYS) | 3;
-  const dayOfYear = (quarterDaysOfCentury % 1461) >> 2;
-  const monthFromMarch = (5 * dayOfYear + 2) / 153;
-  const isNextYear = <u32>(monthFromMarch >= 10);
-  const year = <i64>(century * 100 + quarterDaysOfCentury / 1461 + isNextYear - ERAS_BEFORE_YEAR_0 * 400);
+  // Only 32-bit division by a constant is fast, so whole eras, though maybe not all of them, are taken out first.
+  const days = <u64>date + ORIGIN_DAYS;
+  const eras = <u32>(days >> 8) / ((ERA_DAYS >> 8) + 1);
+  const quarterDays: u32 = 4 * (<u32>days - eras * ERA_DAYS) + 3;
+  const centuries = quarterDays / ERA_DAYS;
+  const quarterDaysOfCentury = (quarterDays - centuries * ERA_DAYS) | 3;
+  const years = quarterDaysOfCentury / 1461;
+  const dayOfYear = (quarterDaysOfCentury - years * 1461) >> 2;
+  const monthFromMarch: u32 = (5 * dayOfYear + 2) / 153;
+  const isNextYear = <u32>(dayOfYear >= DAYS_FROM_MARCH_TO_JANUARY);
+  const year = <i64>(<i32>((eras - ERAS_BEFORE_YEAR_0) * 400 + centuries * 100 + years + isNextYear));
   const month = monthFromMarch + 3 - 12 * isNextYear;
   return (year << 16) | (month << 8) | (dayOfYear - (153 * monthFromMarch + 2) / 5 + 1);
 }

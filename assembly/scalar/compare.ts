@@ -1,6 +1,6 @@
 import { isValid } from '../vector/bitmap';
 import { Physical } from '../vector/physical';
-import { compareStrings, stringsEqual, viewAt } from '../vector/string-view';
+import { compareStrings, INLINE_STRING_BYTES, stringsEqual, viewAt } from '../vector/string-view';
 import { compare128 } from './int128';
 
 // A comparison is the set of outcomes that make it true.
@@ -14,16 +14,50 @@ function lessLanes<T>(left: v128, right: v128): v128 {
   return v128.lt<T>(left, right);
 }
 
-function compareLanes<T>(outcomes: u32, left: usize, right: usize, count: u32, out: usize): void {
-  const ifLess = i32x4.splat(<i32>((outcomes & WHEN_LESS) !== 0));
-  const ifEqual = i32x4.splat(<i32>((outcomes & WHEN_EQUAL) !== 0));
-  const ifGreater = i32x4.splat(<i32>((outcomes & WHEN_GREATER) !== 0));
-  for (let row: u32 = 0; row < count; row += 16 / sizeof<T>()) {
-    const a = v128.load(left + row * sizeof<T>());
-    const b = v128.load(right + row * sizeof<T>());
-    const truth = v128.bitselect(ifLess, v128.bitselect(ifGreater, ifEqual, lessLanes<T>(b, a)), lessLanes<T>(a, b));
-    if (sizeof<T>() === 4) v128.store(out + (row << 2), truth);
-    else v128.store64_lane(out + (row << 2), v128.shuffle<i32>(truth, truth, 0, 2, 0, 2), 0);
+function equalLanes<T>(left: v128, right: v128): v128 {
+  if (isFloat<T>()) return v128.or(f64x2.eq(left, right), v128.and(f64x2.ne(left, left), f64x2.ne(right, right)));
+  return v128.eq<T>(left, right);
+}
+
+function testLanes<T>(isEquality: bool, left: usize, right: usize): v128 {
+  return isEquality
+    ? equalLanes<T>(v128.load(left), v128.load(right))
+    : lessLanes<T>(v128.load(left), v128.load(right));
+}
+
+/** Tests for equal or else for less, four rows at a time. `flip` is 1 to negate. */
+function compareLanes<T>(isEquality: bool, flip: u32, left: usize, right: usize, count: u32, out: usize): void {
+  const flips = i32x4.splat(flip);
+  for (let row: u32 = 0; row < count; row += 4) {
+    const offset = row * sizeof<T>();
+    let truth = inline.always(testLanes<T>(isEquality, left + offset, right + offset));
+    if (sizeof<T>() === 8) {
+      const upper = inline.always(testLanes<T>(isEquality, left + offset + 16, right + offset + 16));
+      truth = i16x8.narrow_i32x4_s(truth, upper);
+    }
+    v128.store(out + (row << 2), v128.xor(i32x4.shr_u(truth, 31), flips));
+  }
+}
+
+/** Views decide without a branch, but for long strings that have the same length and prefix. */
+function equateStrings(flip: u32, left: usize, right: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const a = viewAt(left, row);
+    const b = viewAt(right, row);
+    const sameHalves = i64x2.bitmask(i64x2.eq(v128.load(changetype<usize>(a)), v128.load(changetype<usize>(b))));
+    let isEqual = <u32>(sameHalves === 0b11);
+    if (<u32>(sameHalves === 0b01) & <u32>(a.length > INLINE_STRING_BYTES)) isEqual = <u32>stringsEqual(a, b);
+    store<u32>(out + (row << 2), isEqual ^ flip);
+  }
+}
+
+function compareWide(physical: Physical, outcomes: u32, left: usize, right: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const order =
+      physical === Physical.I128
+        ? compare128(v128.load(left + (row << 4)), v128.load(right + (row << 4)))
+        : compareStrings(viewAt(left, row), viewAt(right, row));
+    store<u32>(out + (row << 2), (outcomes >> (<u32>(order >= 0) + <u32>(order > 0))) & 1);
   }
 }
 
@@ -36,19 +70,17 @@ export function compareValues(
   count: u32,
   out: usize,
 ): void {
-  if (physical === Physical.I32) compareLanes<i32>(outcomes, left, right, count, out);
-  else if (physical === Physical.I64) compareLanes<i64>(outcomes, left, right, count, out);
-  else if (physical === Physical.F64) compareLanes<f64>(outcomes, left, right, count, out);
-  else {
-    const needsOrder = outcomes !== WHEN_EQUAL && outcomes !== (WHEN_LESS | WHEN_GREATER);
-    for (let row: u32 = 0; row < count; row++) {
-      let order: i32;
-      if (physical === Physical.I128) order = compare128(v128.load(left + (row << 4)), v128.load(right + (row << 4)));
-      else if (needsOrder) order = compareStrings(viewAt(left, row), viewAt(right, row));
-      else order = <i32>!inline.always(stringsEqual(viewAt(left, row), viewAt(right, row)));
-      store<u32>(out + (row << 2), (outcomes >> (<u32>(order >= 0) + <u32>(order > 0))) & 1);
-    }
-  }
+  // A comparison of two outcomes is the negation of the third.
+  const flip = <u32>(popcnt(outcomes) === 2);
+  const outcome = flip ? outcomes ^ (WHEN_LESS | WHEN_EQUAL | WHEN_GREATER) : outcomes;
+  const isEquality = outcome === WHEN_EQUAL;
+  const lesser = outcome === WHEN_GREATER ? right : left;
+  const greater = outcome === WHEN_GREATER ? left : right;
+  if (physical === Physical.I32) compareLanes<i32>(isEquality, flip, lesser, greater, count, out);
+  else if (physical === Physical.I64) compareLanes<i64>(isEquality, flip, lesser, greater, count, out);
+  else if (physical === Physical.F64) compareLanes<f64>(isEquality, flip, lesser, greater, count, out);
+  else if (physical === Physical.String && isEquality) equateStrings(flip, left, right, count, out);
+  else compareWide(physical, outcomes, left, right, count, out);
 }
 
 /** Amends what `compareValues` wrote, so that NULL equals NULL and differs from every value. */

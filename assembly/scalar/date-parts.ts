@@ -35,13 +35,14 @@ function ordinalOfPeriod(year: i64, years: i64): i64 {
 }
 
 function partOf(part: DatePart, date: i64): i64 {
+  if (part === DatePart.Year) return yearOf(inline.always(civilOf(date)));
   if (part === DatePart.DayOfWeek) return weekdayOf(date + 1);
   if (part === DatePart.IsoDayOfWeek) return weekdayOf(date) + 1;
   // A week belongs to the year of its Thursday.
   const day = part === DatePart.IsoWeek || part === DatePart.IsoYear ? date - weekdayOf(date) + 3 : date;
   const civil = inline.always(civilOf(day));
   const year = yearOf(civil);
-  if (part === DatePart.Year || part === DatePart.IsoYear) return year;
+  if (part === DatePart.IsoYear) return year;
   if (part === DatePart.Month) return monthOf(civil);
   if (part === DatePart.Day) return dayOf(civil);
   if (part === DatePart.Quarter) return (monthOf(civil) + 2) / 3;

@@ -6,6 +6,7 @@ export { addDays, datesToTimestamps, subtractDates, timestampsToDates } from './
 export { combineDoubles, mapDoubles, roundDoubles } from './doubles';
 export { shiftTimestamps } from './intervals';
 export { matchLike } from './like';
+export { matchPieces, splitPattern } from './like-pieces';
 export { foldOperand, keepRows, markNulls, negateBooleans, scatterValues, takeWinners } from './logic';
 export { concatenateStrings, countCharacters, flipAsciiCase, sliceStrings, totalStringBytes } from './strings';
 export { fillValueSet, probeValueSet } from './value-set';

@@ -1,9 +1,8 @@
+import { PERCENT, UNDERSCORE } from '../text/characters';
 import { isValid } from '../vector/bitmap';
 import { bytesOf, viewAt } from '../vector/string-view';
 import { isContinuation } from './strings';
 
-const PERCENT: u8 = 0x25;
-const UNDERSCORE: u8 = 0x5f;
 /** No byte equals it. */
 const NO_ESCAPE: u32 = 0x100;
 
@@ -24,7 +23,7 @@ function isLike(start: usize, end: usize, patternStart: usize, patternEnd: usize
   let retryPattern: usize = 0;
   while (pattern < patternEnd || text < end) {
     const isEscaped = <u32>load<u8>(pattern) === escapeByte;
-    const wanted = load<u8>(pattern + <usize>isEscaped);
+    const wanted = <u32>load<u8>(pattern + <usize>isEscaped);
     const takesAny = wanted === UNDERSCORE && !isEscaped;
     if (pattern < patternEnd && wanted === PERCENT && !isEscaped) {
       retryPattern = ++pattern;
@@ -32,15 +31,15 @@ function isLike(start: usize, end: usize, patternStart: usize, patternEnd: usize
       retryText = text;
     } else if (text === end) {
       return false;
-    } else if (pattern < patternEnd && (takesAny || wanted === load<u8>(text))) {
+    } else if (pattern < patternEnd && (takesAny || wanted === <u32>load<u8>(text))) {
       pattern += 1 + <usize>isEscaped;
       text++;
       if (takesAny) while (text < end && isContinuation(load<u8>(text))) text++;
     } else {
       if (!retryPattern) return false;
       retryText++;
-      const first = load<u8>(retryPattern);
-      if (<u32>first === escapeByte) retryText = findByte(retryText, end, retryPattern + 1);
+      const first = <u32>load<u8>(retryPattern);
+      if (first === escapeByte) retryText = findByte(retryText, end, retryPattern + 1);
       else if (first !== UNDERSCORE) retryText = findByte(retryText, end, retryPattern);
       else while (retryText < end && isContinuation(load<u8>(retryText))) retryText++;
       if (retryText >= end) return false;

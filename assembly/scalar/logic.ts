@@ -1,6 +1,9 @@
 // `rows` holds the chunk's row number for each value. The address 0 stands for 0, 1, 2, ...
 
+import { copyBytes } from '../memory/bytes';
+import { appendFourRows } from '../scan/select';
 import { getBit, isValid, putBit } from '../vector/bitmap';
+import { gatherValues } from '../vector/copy';
 
 // Sets of these say which rows to keep.
 export const IS_FALSE: u32 = 1;
@@ -11,22 +14,31 @@ function rowAt(rows: usize, index: u32): u32 {
   return rows ? load<u32>(rows + (index << 2)) : index;
 }
 
-/** Lists the rows whose BOOLEAN is one of `wanted`, and returns their number. `out` has room for `count`. */
-export function keepRows(wanted: u32, values: usize, validity: usize, rows: usize, count: u32, out: usize): u32 {
-  let kept: u32 = 0;
-  for (let index: u32 = 0; index < count; index++) {
-    let state = load<u32>(values + (index << 2)) & 1;
-    if (validity) state = select<u32>(state, 2, getBit(validity, index));
-    store<u32>(out + (kept << 2), rowAt(rows, index));
-    kept += (wanted >> state) & 1;
-  }
-  return kept;
+/** A bit for each of four BOOLEANs. */
+function truthsAt(values: usize): u32 {
+  return i32x4.bitmask(i32x4.shl(v128.load(values), 31));
 }
 
-function copyValue(width: u32, values: usize, index: u32, out: usize, row: u32): void {
-  if (width === 8) store<u64>(out + (row << 3), load<u64>(values + (index << 3)));
-  else if (width === 4) store<u32>(out + (row << 2), load<u32>(values + (index << 2)));
-  else v128.store(out + (row << 4), v128.load(values + (index << 4)));
+/** Lists the rows whose BOOLEAN is one of `wanted`, and returns their number. `out` has room for `count`. */
+export function keepRows(wanted: u32, values: usize, validity: usize, rows: usize, count: u32, out: usize): u32 {
+  const ifTrue: u32 = wanted & IS_TRUE ? 0xff : 0;
+  const ifFalse: u32 = wanted & IS_FALSE ? 0xff : 0;
+  const ifNull: u32 = wanted & IS_NULL ? 0xff : 0;
+  let next = out;
+  for (let index: u32 = 0; index < count; index += 8) {
+    const truths = truthsAt(values + (index << 2)) | (truthsAt(values + (index << 2) + 16) << 4);
+    let bits = (truths & ifTrue) | (~truths & ifFalse);
+    if (validity) {
+      const valid = <u32>load<u8>(validity + (index >> 3));
+      bits = (bits & valid) | (~valid & ifNull);
+    }
+    if (count - index < 8) bits &= (1 << (count - index)) - 1;
+    next = appendFourRows(next, bits & 15, i32x4.splat(index));
+    if (count - index > 4) next = appendFourRows(next, bits >> 4, i32x4.splat(index + 4));
+  }
+  const kept = <u32>(next - out) >> 2;
+  if (rows) gatherValues(4, rows, out, kept, out);
+  return kept;
 }
 
 /** Puts each value that is not NULL into `out`, where its BOOLEAN in `wins` is true or `out` is NULL. */
@@ -42,8 +54,17 @@ export function takeWinners(
   for (let row: u32 = 0; row < count; row++) {
     if (!isValid(validity, row)) continue;
     const takes = load<u32>(wins + (row << 2)) | <u32>!isValid(outValidity, row);
-    copyValue(width, select<usize>(values, out, takes), row, out, row);
+    const source = select<usize>(values, out, takes) + row * width;
+    if (width === 4) store<u32>(out + (row << 2), load<u32>(source));
+    else if (width === 8) store<u64>(out + (row << 3), load<u64>(source));
+    else v128.store(out + (row << 4), v128.load(source));
     if (outValidity) putBit(outValidity, row, 1);
+  }
+}
+
+function scatter<T>(values: usize, rows: usize, count: u32, out: usize): void {
+  for (let index: u32 = 0; index < count; index++) {
+    store<T>(out + load<u32>(rows + (index << 2)) * sizeof<T>(), load<T>(values + index * sizeof<T>()));
   }
 }
 
@@ -57,16 +78,18 @@ export function scatterValues(
   out: usize,
   outValidity: usize,
 ): void {
-  for (let index: u32 = 0; index < count; index++) {
-    const row = rowAt(rows, index);
-    copyValue(width, values, index, out, row);
-    if (outValidity) putBit(outValidity, row, <u32>isValid(validity, index));
-  }
+  if (!rows) copyBytes(out, values, count * width);
+  else if (width === 4) scatter<u32>(values, rows, count, out);
+  else if (width === 8) scatter<u64>(values, rows, count, out);
+  else scatter<v128>(values, rows, count, out);
+  if (!outValidity) return;
+  for (let index: u32 = 0; index < count; index++)
+    putBit(outValidity, rowAt(rows, index), <u32>isValid(validity, index));
 }
 
 /**
- * Takes one more operand of an AND (`decisive` is 0) or an OR (1) into the result, at rows that are still undecided.
- * `outValidity` starts with every bit set, and may be 0 only if `validity` is.
+ * Takes one more operand of an AND (`decisive` is 0) or an OR (1) into the result of those before it.
+ * `outValidity` may be 0 only if `validity` is.
  */
 export function foldOperand(
   decisive: u32,
@@ -77,12 +100,22 @@ export function foldOperand(
   out: usize,
   outValidity: usize,
 ): void {
+  if (!rows && !outValidity) {
+    for (let offset: u32 = 0; offset < count << 2; offset += 16) {
+      const before = v128.load(out + offset);
+      const lanes = v128.load(values + offset);
+      v128.store(out + offset, decisive ? v128.or(before, lanes) : v128.and(before, lanes));
+    }
+    return;
+  }
   for (let index: u32 = 0; index < count; index++) {
     const row = rowAt(rows, index);
-    const value = load<u32>(values + (index << 2));
-    store<u32>(out + (row << 2), value);
-    if (!outValidity) continue;
-    putBit(outValidity, row, <u32>isValid(validity, index) & (<u32>(value === decisive) | getBit(outValidity, row)));
+    const wasValid = outValidity ? getBit(outValidity, row) : 1;
+    const valid = <u32>isValid(validity, index);
+    const decidedBefore = wasValid & <u32>(load<u32>(out + (row << 2)) === decisive);
+    const decided = decidedBefore | (valid & <u32>(load<u32>(values + (index << 2)) === decisive));
+    store<u32>(out + (row << 2), <u32>(decided === decisive));
+    if (outValidity) putBit(outValidity, row, decided | (wasValid & valid));
   }
 }
 

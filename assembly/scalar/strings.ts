@@ -28,7 +28,7 @@ export function concatenateStrings(left: usize, right: usize, count: u32, bytes:
 }
 
 /** A mask of those among 16 bytes that are inside a string with `remaining` bytes to go. */
-function insideMask(remaining: u32): u32 {
+export function insideMask(remaining: u32): u32 {
   return (1 << min(remaining, 16)) - 1;
 }
 

@@ -39,7 +39,7 @@ function selectSparse(bitmap: usize, count: u32, usual: u32, selection: usize): 
   }
 }
 
-function appendFourRows(out: usize, bits: u32, firstRow: v128): usize {
+export function appendFourRows(out: usize, bits: u32, firstRow: v128): usize {
   v128.store(out, i32x4.add(firstRow, v128.load(bits << 4, BIT_POSITIONS)));
   return out + (popcnt(bits) << 2);
 }

@@ -9,6 +9,7 @@ export const PERIOD: u32 = 0x2e;
 export const SLASH: u32 = 0x2f;
 export const COLON: u32 = 0x3a;
 export const BACKSLASH: u32 = 0x5c;
+export const PERCENT: u32 = 0x25;
 export const UNDERSCORE: u32 = 0x5f;
 
 /** 0 from `end` on. */

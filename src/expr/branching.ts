@@ -6,7 +6,9 @@ import type { Pointer } from '../wasm/heap.js';
 import { widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { FlatVector } from '../wasm/vector.js';
+import { canFail } from './can-fail.js';
 import type { Evaluator } from './evaluator.js';
+import { columnsOf, type Expr, isRowIndependent } from './expr.js';
 import { copyValidity } from './invocation.js';
 import { OpenRows } from './open-rows.js';
 
@@ -51,15 +53,36 @@ class Patchwork {
   }
 }
 
-export function conjunctionEvaluator(kind: 'and' | 'or', operands: readonly Evaluator[]): Evaluator {
+/** For each operand, whether it is a plain test of columns that earlier ones have read. */
+export function cheapOperands(operands: readonly Expr[]): boolean[] {
+  const read = new Set<number>();
+  const isAtHand = (arg: Expr): boolean =>
+    arg.kind === 'column' ? read.has(arg.index) : isRowIndependent(arg) && !canFail(arg);
+  return operands.map((operand) => {
+    const isCheap = operand.kind === 'compare' && operand.args.every(isAtHand);
+    columnsOf(operand, read);
+    return isCheap;
+  });
+}
+
+/** It is faster to evaluate an operand that `isCheap` marks for every row than to pick the open ones. */
+export function conjunctionEvaluator(
+  kind: 'and' | 'or',
+  operands: readonly Evaluator[],
+  isCheap: readonly boolean[] = [],
+): Evaluator {
   const undecided = IS_NULL | (kind === 'and' ? IS_TRUE : IS_FALSE);
   return (chunk, scratch) => {
     const result = new Patchwork(BOOLEAN, chunk.rowCount, scratch);
     let open = new OpenRows(chunk, scratch);
-    for (let index = 0; index < operands.length && open.count > 0; index++) {
-      const values = open.evaluate(operands[index]);
+    let values = open.evaluate(operands[0]);
+    result.put(open, values);
+    for (let index = 1; index < operands.length; index++) {
+      if (open.selection) open = open.where(values, undecided);
+      else if (!isCheap[index]) open = open.where(result.result(), undecided);
+      if (open.count === 0) break;
+      values = open.evaluate(operands[index]);
       result.fold(open, values, kind === 'and' ? 0 : 1);
-      if (index < operands.length - 1) open = open.where(values, undecided);
     }
     return result.result();
   };

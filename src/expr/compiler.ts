@@ -3,8 +3,8 @@ import type { Value } from '../types/value.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue, vectorOf } from '../wasm/values.js';
-import { ConstantVector, type FlatVector } from '../wasm/vector.js';
-import { caseEvaluator, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
+import { ConstantVector, type FlatVector, type Vector } from '../wasm/vector.js';
+import { caseEvaluator, cheapOperands, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
 import { castVector } from './cast.js';
 import { isNullEvaluator, runComparison, runExtreme } from './comparison.js';
 import type { Evaluator } from './evaluator.js';
@@ -14,12 +14,18 @@ import { Invocation } from './invocation.js';
 import { ValueSet } from './value-set.js';
 
 const ONE_ROW = new Chunk([], 1);
+/** Comparing with each item of a list this short is faster than hashing. */
+const MAX_COMPARED_ITEMS = 4;
 
 /** Turns expressions into closures. It touches no memory: what they keep goes into `home` when a row first needs it. */
 export class Compiler {
+  private readonly shared: Map<Expr, Evaluator> = new Map();
+
+  /** `repeats` is from `findRepeats`. Their results are reused for as long as the same `Chunk` object is given. */
   constructor(
     private readonly parameters: readonly Value[],
     private readonly home: Scratch,
+    private readonly repeats?: ReadonlyMap<Expr, Expr>,
   ) {}
 
   compile(expr: Expr): Evaluator {
@@ -32,7 +38,15 @@ export class Compiler {
     if (expr.kind === 'in') return this.compileIn(expr, (arg) => this.compileTree(arg, broadcasts));
     const args: Evaluator[] = [];
     for (const arg of expr.args) args.push(this.compileTree(arg, broadcasts));
-    return this.compileNode(expr, args);
+    return this.share(expr, this.compileNode(expr, args));
+  }
+
+  private share(expr: Expr, evaluate: Evaluator): Evaluator {
+    const first = this.repeats?.get(expr);
+    if (!first) return evaluate;
+    const shared = this.shared.get(first) ?? remembering(evaluate);
+    this.shared.set(first, shared);
+    return shared;
   }
 
   /** One row, in `home`. */
@@ -81,7 +95,7 @@ export class Compiler {
         return isNullEvaluator(args[0]);
       case 'and':
       case 'or':
-        return conjunctionEvaluator(expr.kind, args);
+        return conjunctionEvaluator(expr.kind, args, cheapOperands(expr.args));
       case 'coalesce':
         return coalesceEvaluator(expr.type, args);
       case 'greatest':
@@ -94,10 +108,12 @@ export class Compiler {
 
   /** An OR: of one look-up among the items that are the same in every row, and of an equality for each other item. */
   private compileIn({ args: [operand, ...items] }: Expr, compileArg: (arg: Expr) => Evaluator): Evaluator {
+    const equalTo = (item: Expr): Expr => ({ kind: 'compare', operator: '=', type: BOOLEAN, args: [operand, item] });
+    if (operand.kind === 'column' && items.length <= MAX_COMPARED_ITEMS) {
+      return compileArg({ kind: 'or', type: BOOLEAN, args: items.map(equalTo) });
+    }
     const evaluateOperand = compileArg(operand);
-    const equalities = items
-      .filter((item) => !isRowIndependent(item))
-      .map((item) => compileArg({ kind: 'compare', operator: '=', type: BOOLEAN, args: [operand, item] }));
+    const equalities = items.filter((item) => !isRowIndependent(item)).map((item) => compileArg(equalTo(item)));
     let evaluate: Evaluator | undefined;
     return (chunk, scratch) => {
       if (!evaluate) {
@@ -114,6 +130,14 @@ export class Compiler {
       return evaluate(chunk, scratch);
     };
   }
+}
+
+function remembering(evaluate: Evaluator): Evaluator {
+  let last: { readonly chunk: Chunk; readonly result: Vector } | undefined;
+  return (chunk, scratch) => {
+    if (last?.chunk !== chunk) last = { chunk, result: evaluate(chunk, scratch) };
+    return last.result;
+  };
 }
 
 function invoking(expr: Expr, args: readonly Evaluator[], run: (call: Invocation) => void): Evaluator {

@@ -1,4 +1,4 @@
-import type { Chunk } from '../wasm/chunk.js';
+import { Chunk } from '../wasm/chunk.js';
 import { IS_TRUE } from '../wasm/generated.js';
 import { Scratch } from '../wasm/scratch.js';
 import type { Selection } from '../wasm/selection.js';
@@ -7,19 +7,36 @@ import { Compiler } from './compiler.js';
 import type { EvaluationContext, Evaluator } from './evaluator.js';
 import type { Expr } from './expr.js';
 import { OpenRows } from './open-rows.js';
+import { findRepeats } from './repeats.js';
 
 export type { EvaluationContext, Evaluator };
 
 /** The ascending rows that pass, or nothing when that is every row. */
 export type Predicate = (chunk: Chunk, scratch: Scratch) => Selection | undefined;
 
-function compilerFor({ heap, arena, parameters }: EvaluationContext): Compiler {
-  return new Compiler(parameters, new Scratch(heap, arena));
+export type Projection = (chunk: Chunk, scratch: Scratch) => Chunk;
+
+function compilerFor({ heap, arena, parameters }: EvaluationContext, repeats?: ReadonlyMap<Expr, Expr>): Compiler {
+  return new Compiler(parameters, new Scratch(heap, arena), repeats);
 }
 
 /** A bare column is handed on unread. An error is raised only if a row reaches it. */
 export function compileExpr(expr: Expr, context: EvaluationContext): Evaluator {
   return compilerFor(context).compile(expr);
+}
+
+/** A column for each expression. What several of them share is computed once. */
+export function compileProjection(exprs: readonly Expr[], context: EvaluationContext): Projection {
+  const compiler = compilerFor(context, findRepeats(exprs));
+  const evaluators = exprs.map((expr) => compiler.compile(expr));
+  return ({ columns, rowCount }, scratch) => {
+    // A new object, so that no result outlives this call's scratch space.
+    const chunk = new Chunk(columns, rowCount);
+    return new Chunk(
+      evaluators.map((evaluate) => evaluate(chunk, scratch)),
+      rowCount,
+    );
+  };
 }
 
 /** A row passes where every conjunct is TRUE. Each sees only the rows that passed those before it. */

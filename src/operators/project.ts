@@ -1,7 +1,7 @@
-import { compileExpr, type Evaluator } from '../expr/evaluate.js';
+import { compileProjection, type Projection } from '../expr/evaluate.js';
 import type { Expr } from '../expr/expr.js';
 import type { DriverContext, OperatorFactory, OperatorSpec } from '../pipeline/operator.js';
-import { Chunk } from '../wasm/chunk.js';
+import type { Chunk } from '../wasm/chunk.js';
 import { StreamingOperator } from './streaming-operator.js';
 
 export interface ProjectSpec extends OperatorSpec {
@@ -10,18 +10,15 @@ export interface ProjectSpec extends OperatorSpec {
 }
 
 class Project extends StreamingOperator {
-  private readonly evaluators: readonly Evaluator[];
+  private readonly project: Projection;
 
   constructor({ exprs }: ProjectSpec, driver: DriverContext) {
     super(driver);
-    this.evaluators = exprs.map((expr) => compileExpr(expr, this.query));
+    this.project = compileProjection(exprs, this.query);
   }
 
   protected transform(chunk: Chunk): Chunk {
-    return new Chunk(
-      this.evaluators.map((evaluate) => evaluate(chunk, this.scratch)),
-      chunk.rowCount,
-    );
+    return this.project(chunk, this.scratch);
   }
 }
 

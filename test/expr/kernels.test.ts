@@ -298,16 +298,58 @@ test('text', () => {
   }
 });
 
+const isLike = (text, pattern) =>
+  Number(new RegExp(`^${pattern.replaceAll('%', '.*').replaceAll('_', '.')}$`, 'u').test(text));
+
 test('LIKE', () => {
-  const reference = (text, pattern) =>
-    Number(new RegExp(`^${pattern.replaceAll('%', '.*').replaceAll('_', '.')}$`, 'u').test(text));
   const patterns = anyText([...'%%%__aabéè😀'], 6);
   for (const length of [4, 40])
+    checkRows([VARCHAR, VARCHAR], [anyText([...'aaabéè😀%_'], length), patterns], calling('LIKE'), strict(isLike), 200);
+});
+
+test('LIKE with one pattern for all rows', () => {
+  const LONG = 'a piece of more than 16 bytes';
+  const seeded = fc.sample(anyText(['%', '%', '%', 'a', 'b', 'ab', 'é', LONG], 5), { seed: 2048, numRuns: 60 });
+  const texts = fc.oneof(anyText([...'abé'], 4), anyText([...'aabé', LONG, LONG.replace('6', '7'), 'x'.repeat(61)], 6));
+  for (const pattern of ['', '%', 'a%a', '%ab%ba%', '%a%a', 'a_%', ...seeded]) {
+    const build = (a) => call('like', [a, constantExpr(pattern, VARCHAR)]);
     checkRows(
-      [VARCHAR, VARCHAR],
-      [anyText([...'aaabéè😀%_'], length), patterns],
-      calling('LIKE'),
-      strict(reference),
-      200,
+      [VARCHAR],
+      [texts],
+      build,
+      strict((text) => isLike(text, pattern)),
+      3,
     );
+  }
+});
+
+test('128-bit results from operands of either width', () => {
+  for (const types of [
+    [18, 18],
+    [18, 30],
+    [30, 18],
+    [20, 20],
+  ].map((pair) => pair.map((digits) => decimal(digits, 0)))) {
+    for (const name of ['+', '-', '*']) {
+      const result = call(name, [columnExpr(0, types[0]), columnExpr(1, types[1])]).type;
+      const reference = strict((a, b) => fitted(result, EXACT_OPERATORS[name](a, b)));
+      const near = (bits) => fc.bigInt(-(2n ** bits), 2n ** bits);
+      for (const values of [types.map(anyExact), [near(31n), near(31n)], [near(32n), near(32n)]]) {
+        checkRows(types, values, calling(name), reference, 4);
+      }
+    }
+  }
+});
+
+test.each(['and', 'or'])('%s of tests on columns that are read already', (kind) => {
+  const decisive = Number(kind === 'or');
+  const two = constantExpr(2, INTEGER);
+  const build = (a, b, c) =>
+    conjunction(kind, [compare('<', a, b), compare('=', a, two), compare('>', c, b), compare('<>', c, a)]);
+  const reference = (a, b, c) => {
+    const test = strict((_left, _right, holds) => Number(holds));
+    const values = [test(a, b, a < b), test(a, 2, a === 2), test(c, b, c > b), test(c, a, c !== a)];
+    return values.includes(decisive) ? decisive : values.includes(null) ? null : 1 - decisive;
+  };
+  checkRows(Array(3).fill(INTEGER), Array(3).fill(fc.nat(3)), build, reference);
 });

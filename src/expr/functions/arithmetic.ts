@@ -1,6 +1,7 @@
 import { DOUBLE } from '../../types/sql-type.js';
 import { Arithmetic, DoubleFunction, IS_TRUE, Physical, WHEN_EQUAL } from '../../wasm/generated.js';
 import { widthOf } from '../../wasm/physical.js';
+import { FlatVector } from '../../wasm/vector.js';
 import { castVector } from '../cast.js';
 import { formatOf } from '../exact-type.js';
 import type { Expr } from '../expr.js';
@@ -8,9 +9,12 @@ import type { Invocation } from '../invocation.js';
 import { bindProduct, bindRemainder, bindSum, productCanOverflow, sumCanOverflow } from './decimal-results.js';
 import { always, callExpr, type FunctionGroup, INTEGER_TYPES, type Overload } from './overload.js';
 
-function runExact(operator: Arithmetic, call: Invocation): void {
-  const { kernels, type, args, validity, count, out } = call;
-  call.check(kernels.combineExact(operator, formatOf(type), args[0].data, args[1].data, validity, count, out));
+function runExact(operator: Arithmetic, call: Invocation, [left, right]: readonly FlatVector[] = call.args): void {
+  const { kernels, type, validity, count, out } = call;
+  const [leftWidth, rightWidth] = [widthOf(left.type), widthOf(right.type)];
+  call.check(
+    kernels.combineExact(operator, formatOf(type), left.data, leftWidth, right.data, rightWidth, validity, count, out),
+  );
 }
 
 function onIntegers(operator: Arithmetic, canFail: Overload['canFail']): Overload[] {
@@ -61,9 +65,11 @@ function runDecimalRemainder(call: Invocation): void {
 }
 
 function runNegate(call: Invocation): void {
-  const { kernels, type, args, validity, count, out, scratch } = call;
-  const zeros = scratch.allocateZeroed(count * widthOf(type));
-  call.check(kernels.combineExact(Arithmetic.Subtract, formatOf(type), zeros, args[0].data, validity, count, out));
+  const { type, args, count, scratch } = call;
+  runExact(Arithmetic.Subtract, call, [
+    new FlatVector(type, scratch.allocateZeroed(count * widthOf(type)), 0),
+    args[0],
+  ]);
 }
 
 function runAbs(call: Invocation): void {

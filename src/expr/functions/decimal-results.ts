@@ -2,7 +2,7 @@
 
 import { MorselError } from '../../types/errors.js';
 import { DOUBLE, decimal, MAX_DECIMAL_PRECISION, typeText } from '../../types/sql-type.js';
-import { MAX_I64_DIGITS, physicalOf } from '../../wasm/physical.js';
+import { MAX_I64_DIGITS } from '../../wasm/physical.js';
 import { castTo } from '../coercion.js';
 import { asDecimal } from '../exact-type.js';
 import type { Expr } from '../expr.js';
@@ -14,13 +14,19 @@ function alignDigits(args: readonly Expr[]): [whole: number, scale: number] {
   return [Math.max(left.precision - left.scale, right.precision - right.scale), Math.max(left.scale, right.scale)];
 }
 
+/** The narrowest DECIMAL of the scale that holds it: kernels widen as they go, which is faster than a cast. */
+function asOperand(arg: Expr, scale: number): Expr {
+  const own = asDecimal(arg.type);
+  return castTo(arg, decimal(Math.min(own.precision - own.scale + scale, MAX_DECIMAL_PRECISION), scale));
+}
+
 export function bindSum(args: readonly Expr[], name: string): Expr {
   const [whole, scale] = alignDigits(args);
   const type = decimal(Math.min(whole + scale + 1, MAX_DECIMAL_PRECISION), scale);
   return callExpr(
     name,
     type,
-    args.map((arg) => castTo(arg, type)),
+    args.map((arg) => asOperand(arg, scale)),
   );
 }
 
@@ -46,11 +52,11 @@ export function bindProduct(args: readonly Expr[], name: string): Expr {
   // As in DuckDB, a product of 64-bit operands stays in 64 bits, and may overflow there.
   const staysNarrow = Math.max(left.precision, right.precision) <= MAX_I64_DIGITS && scale < MAX_I64_DIGITS;
   const precision = Math.min(left.precision + right.precision, staysNarrow ? MAX_I64_DIGITS : MAX_DECIMAL_PRECISION);
-  const type = decimal(precision, scale);
-  const operands = factors.map((factor, index) =>
-    castTo(args[index], physicalOf(factor) === physicalOf(type) ? factor : decimal(precision, factor.scale)),
+  return callExpr(
+    name,
+    decimal(precision, scale),
+    factors.map((factor, index) => castTo(args[index], factor)),
   );
-  return callExpr(name, type, operands);
 }
 
 export function sumCanOverflow({ type }: Expr): boolean {

@@ -1,8 +1,8 @@
 import { BIGINT, BOOLEAN, VARCHAR } from '../../types/sql-type.js';
-import { StringViewLayout } from '../../wasm/generated.js';
+import { Physical, StringViewLayout, WHEN_EQUAL } from '../../wasm/generated.js';
 import { readValue, vectorOf } from '../../wasm/values.js';
 import { castTo } from '../coercion.js';
-import type { Expr } from '../expr.js';
+import { type Expr, isRowIndependent } from '../expr.js';
 import type { Invocation } from '../invocation.js';
 import { always, callExpr, type FunctionGroup, type Overload } from './overload.js';
 
@@ -51,7 +51,19 @@ function changingCase(firstLetter: string, change: (character: string) => string
   return [{ parameters: ['VARCHAR'], result: VARCHAR, run }];
 }
 
+/** Serves a pattern that is the same in every row and whose wildcards are all `%`. Returns whether it was one. */
+function runLikeByPieces({ kernels, expr, args: [text, pattern], count, out, scratch }: Invocation): boolean {
+  if (expr.args.length > 2 || !isRowIndependent(expr.args[1])) return false;
+  const patternBytes = scratch.heap.get(pattern.data + StringViewLayout.length);
+  const pieces = scratch.allocate((patternBytes + 1) * StringViewLayout.byteLength);
+  const pieceCount = kernels.splitPattern(pattern.data, pieces);
+  if (pieceCount === 1) kernels.compareValues(Physical.String, WHEN_EQUAL, text.data, pattern.data, count, out);
+  else if (pieceCount > 1) kernels.matchPieces(text.data, pieces, pieceCount, count, out);
+  return pieceCount > 0;
+}
+
 function runLike(call: Invocation): void {
+  if (runLikeByPieces(call)) return;
   const { kernels, args, validity, count, out } = call;
   const failedRow = kernels.matchLike(args[0].data, args[1].data, args[2]?.data ?? 0, validity, count, out);
   call.check(failedRow, 'the escape must be one ASCII character or none, and must not end the pattern');
