@@ -2,7 +2,7 @@ import type { Caller } from '../pipeline/caller.js';
 import type { Execution } from '../pipeline/execution.js';
 import { explain } from '../plan/explain.js';
 import type { PipelinePlan, Plan } from '../plan/plan.js';
-import { PlanContext, type PlanRequest } from '../plan/plan-context.js';
+import { PlanContext, type PlanRequest, UnopenedFile } from '../plan/plan-context.js';
 import { planStatement, planText } from '../plan/plan-statement.js';
 import type { ParsedStatement } from '../sql/ast.js';
 import type { Manifest } from '../storage/manifest.js';
@@ -55,12 +55,19 @@ export class Call {
     const outer = parsed.statement;
     const statement = outer.kind === 'explain' ? outer.statement : outer;
     let plan: Plan | undefined = script.keptPlan(parsed, request);
-    if (!plan) {
-      const context = new PlanContext(request);
-      if (readsFiles(statement, parsed.files))
-        await openFiles(context, statement, parsed.files, this.connection.engine.platform, this.cancellation);
-      plan = planStatement(context, statement);
-      if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
+    let context: PlanContext | undefined;
+    let { files } = parsed;
+    while (!plan) {
+      context = new PlanContext(request, context?.files);
+      if (readsFiles(statement, files))
+        await openFiles(context, statement, files, this.connection.engine.platform, this.cancellation);
+      try {
+        plan = planStatement(context, statement);
+        if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
+      } catch (error) {
+        if (!(error instanceof UnopenedFile)) throw error;
+        files = [...context.views].flatMap((view) => view.files);
+      }
     }
     if (outer.kind === 'explain')
       plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer.analyze));
@@ -112,6 +119,7 @@ export class Call {
 
   private changeCatalog(plan: Plan, manifest: Manifest): void {
     this.cancellation.throwIfCancelled();
+    if (plan.kind === 'view') this.session.commit(manifest.withView(plan.name, plan.view));
     if (plan.kind !== 'catalog') return;
     this.session.commit(manifest.withTable(plan.name, plan.table));
     this.changes += plan.changes ?? 0;

@@ -30,6 +30,7 @@ export function insertData(
   const call = new Call(connection, new Cancellation(), options, '', []);
   const load = async (request: PlanRequest): Promise<void> => {
     const context = new PlanContext(request);
+    context.refuseView({ text: name });
     const table = create ? request.manifest.findTable(name) : context.table({ text: name });
     const input = await openData(data, table?.schema.columns);
     if (!table && input.columns.length === 0)

@@ -32,7 +32,7 @@ export async function openFiles(
       await openCsv({ path, options, declared, platform, heap, signal: cancellation.toSignal() }),
     );
   };
-  for (const file of files) await open(file);
+  for (const file of files) if (!context.files.has(file)) await open(file);
   if (statement.kind !== 'copyFrom') return;
   const { schema } = context.table(statement.table);
   const targets = resolveTargets(context, schema, statement.columns);

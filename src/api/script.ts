@@ -58,9 +58,10 @@ export class Script {
     return groups.map((statements) => new Script(this.sql, statements));
   }
 
-  /** The names of the tables that its first statement read, if its plan was kept. */
-  tablesRead(): string[] | undefined {
-    return this.plans.get(this.statements[0])?.plan.tables.map(({ schema }) => schema.name);
+  /** The tables and views that its first statement read, if its plan was kept. */
+  namesRead(): string[] | undefined {
+    const plan = this.plans.get(this.statements[0])?.plan;
+    return plan && [...plan.tables.map(({ schema }) => schema), ...(plan.views ?? [])].map(({ name }) => name);
   }
 
   bind(parameters: readonly unknown[] | undefined): TypedValue[] {
@@ -75,12 +76,20 @@ export class Script {
   /** The statement's plan, unless something that it depends on has changed. */
   keptPlan(statement: ParsedStatement, request: PlanRequest): PipelinePlan | undefined {
     const kept = this.plans.get(statement);
-    if (kept?.settings !== request.settings) return undefined;
+    if (!kept) return undefined;
     const hasSameTypes = kept.parameterTypes.every((type, index) => type === request.parameterTypes[index]);
-    return hasSameTypes && kept.plan.tables.every((table) => isLike(table, request)) ? kept.plan : undefined;
+    const { tables, views = [] } = kept.plan;
+    const hasSameNames =
+      tables.every((table) => isLike(table, request)) &&
+      views.every((view) => request.manifest.findView(view.name) === view);
+    if (kept.settings === request.settings && hasSameTypes && hasSameNames) return kept.plan;
+    // Should planning fail now, the old plan must not say what the statement reads.
+    this.plans.delete(statement);
+    return undefined;
   }
 
   keep(statement: ParsedStatement, { settings, parameterTypes }: PlanRequest, plan: PipelinePlan): void {
-    if (isReusable(statement)) this.plans.set(statement, { plan, settings, parameterTypes });
+    if (isReusable(statement) && plan.inputs.length === 0)
+      this.plans.set(statement, { plan, settings, parameterTypes });
   }
 }

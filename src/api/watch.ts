@@ -1,13 +1,12 @@
 import type { Table } from 'apache-arrow';
 import type { Manifest } from '../storage/manifest.js';
-import { foldName } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
 import type { Engine } from './engine.js';
 import type { WatchOptions } from './options.js';
 import type { Runner } from './runner.js';
 import { Script } from './script.js';
 
-/** Runs a query now and after each commit to its tables. One run is under way at a time, so results come in order. */
+/** Runs a query now and after each commit to its tables or views. One run is under way at a time, so results come in order. */
 export class Watch {
   private readonly controller = new AbortController();
   private readonly engine: Engine;
@@ -48,8 +47,13 @@ export class Watch {
     const { seen, script } = this;
     const { head } = this.engine;
     if (!seen) return true;
-    const names = script?.tablesRead()?.map(foldName) ?? [...seen.tables.keys(), ...head.tables.keys()];
-    return names.some((name) => seen.tables.get(name)?.contents !== head.tables.get(name)?.contents);
+    const names =
+      script?.namesRead() ?? [seen, head].flatMap(({ tables, views }) => [...tables.keys(), ...views.keys()]);
+    return names.some(
+      (name) =>
+        seen.findTable(name)?.contents !== head.findTable(name)?.contents ||
+        seen.findView(name) !== head.findView(name),
+    );
   }
 
   private async runWhileStale(): Promise<void> {

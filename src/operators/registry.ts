@@ -7,6 +7,7 @@ import { nestedLoopJoinFactory } from './join/nested-loop-join.js';
 import { limitFactory } from './limit.js';
 import { noopSinkFactory } from './noop-sink.js';
 import { projectFactory } from './project.js';
+import { repeatFactory } from './repeat.js';
 import { resultSinkFactory } from './result-sink.js';
 import { inputScanFactory } from './scan/input-scan.js';
 import { rangeScanFactory } from './scan/range-scan.js';
@@ -40,6 +41,7 @@ const FACTORIES = {
   noopSink: noopSinkFactory,
   project: projectFactory,
   rangeScan: rangeScanFactory,
+  repeat: repeatFactory,
   resultSink: resultSinkFactory,
   runSink: runSinkFactory,
   scanPrepare: scanPrepareFactory,

@@ -126,6 +126,8 @@ export type LogicalNode =
   | SortNode
   | WriteNode
   | DeduplicateNode
+  /** Each row as many times as its BIGINT column says, for `INTERSECT ALL` and `EXCEPT ALL`. */
+  | { readonly kind: 'repeat'; readonly child: LogicalNode; readonly times: ColumnId }
   | { readonly kind: 'filter'; readonly child: LogicalNode; readonly conjuncts: readonly Expr[] }
   /** Adds columns to those of its child. Unused ones are dropped when the plan is lowered. */
   | { readonly kind: 'extend'; readonly child: LogicalNode; readonly computed: readonly Computed[] }

@@ -1,9 +1,10 @@
 import { columnExpr, type Expr } from '../expr/expr.js';
 import type { Settings } from '../pipeline/settings.js';
-import type { FileReference, Name } from '../sql/ast.js';
+import type { CommonTable, FileReference, Name } from '../sql/ast.js';
 import { errorAt } from '../sql/source-error.js';
 import type { Manifest } from '../storage/manifest.js';
 import type { TableVersion } from '../storage/table-version.js';
+import type { View } from '../storage/view.js';
 import { type ErrorCode, MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import type { Column, SqlType } from '../types/sql-type.js';
@@ -28,6 +29,13 @@ export interface ColumnInfo extends Column {
   readonly origin?: { readonly table: TableVersion; readonly column: number };
 }
 
+/** Binding has come upon a view's file. It can start again once the file is open. */
+export class UnopenedFile extends Error {
+  constructor(readonly file: FileReference) {
+    super(`the file ${file.path} was not opened`);
+  }
+}
+
 /** What the stages of planning one statement share. */
 export class PlanContext {
   /** By id. */
@@ -36,10 +44,18 @@ export class PlanContext {
   readonly inputs: Input[] = [];
   /** The plan holds facts about this very version, and must not be kept. */
   readsCatalog = false;
-  /** The statement's files, which must be opened before it is bound. */
-  readonly files: Map<FileReference, Input> = new Map();
+  readonly views: Set<View> = new Set();
+  /** Those of a `WITH` before a write, which all its parts see. */
+  commonTables: readonly CommonTable[] = [];
+  /** The views and `WITH` queries that are being bound, the outermost first. */
+  readonly expanding: (View | CommonTable)[] = [];
+  expansionCount = 0;
 
-  constructor(readonly request: PlanRequest) {}
+  /** The statement's files must be opened before it is bound. */
+  constructor(
+    readonly request: PlanRequest,
+    readonly files: Map<FileReference, Input> = new Map(),
+  ) {}
 
   addColumn(column: ColumnInfo): ColumnId {
     return this.columns.push(column) - 1;
@@ -58,18 +74,30 @@ export class PlanContext {
     const { manifest } = this.request;
     const table = manifest.findTable(text);
     if (table) return table;
+    this.refuseView({ text, at });
     const names = Array.from(manifest.tables.values(), ({ schema }) => schema.name);
+    for (const { name } of manifest.views.values()) names.push(name);
     throw this.error('BINDER', `Unknown table "${text}".${didYouMean(text, names)}`, at);
+  }
+
+  refuseView({ text, at }: LooseName): void {
+    if (this.request.manifest.findView(text)) throw this.error('BINDER', `"${text}" is a view, not a table`, at);
+  }
+
+  refuseTable({ text, at }: LooseName): void {
+    if (this.request.manifest.findTable(text)) throw this.error('BINDER', `"${text}" is a table, not a view`, at);
   }
 
   file(reference: FileReference): Input {
     const input = this.files.get(reference);
-    if (!input) throw new Error(`the file ${reference.path} was not opened`);
+    if (!input) throw new UnopenedFile(reference);
     return input;
   }
 
+  /** A position inside a view is not one of this statement's text, so the error gets that of the view's name later. */
   error(code: ErrorCode, message: string, at: number | undefined): MorselError {
-    return at === undefined ? new MorselError(code, message) : errorAt(code, message, this.request.sql, at);
+    const isInView = this.expanding.some((definition) => 'files' in definition);
+    return at === undefined || isInView ? new MorselError(code, message) : errorAt(code, message, this.request.sql, at);
   }
 
   /** Gives a position to the errors of code that knows no SQL text. */

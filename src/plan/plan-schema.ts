@@ -35,10 +35,11 @@ export function planCreateTable(
   statement: Statement & { kind: 'createTable' | 'createTableAs' },
 ): Plan {
   const { text: name, at } = statement.name;
-  if (context.request.manifest.findTable(name) && !statement.orReplace) {
-    if (statement.ifNotExists) return NOTHING;
+  const { manifest } = context.request;
+  if (statement.ifNotExists && manifest.hasName(name)) return NOTHING;
+  context.refuseView(statement.name);
+  if (manifest.findTable(name) && !statement.orReplace)
     throw context.error('BINDER', `Table "${name}" already exists`, at);
-  }
   if (statement.kind === 'createTableAs') return planCreateFrom(context, name, bindQuery(context, statement.query));
 
   const schema = schemaOf(context, name, statement);
@@ -74,7 +75,7 @@ export function planCreateIndex(context: PlanContext, statement: Statement & { k
 
 export function planDrop(context: PlanContext, { object, name, ifExists }: Statement & { kind: 'drop' }): Plan {
   if (object === 'table') {
-    if (ifExists && !context.request.manifest.findTable(name.text)) return NOTHING;
+    if (ifExists && !context.request.manifest.hasName(name.text)) return NOTHING;
     return { kind: 'catalog', name: context.table(name).schema.name };
   }
   const found = findIndex(context, name);

@@ -5,6 +5,7 @@ import { bindQuery } from './bind/bind-query.js';
 import { type PipelinePlan, type Plan, planResult } from './plan.js';
 import type { PlanContext } from './plan-context.js';
 import { planCreateIndex, planCreateTable, planDrop } from './plan-schema.js';
+import { planCreateView, planDropView } from './plan-view.js';
 import { planInsert, planLoad } from './write/plan-insert.js';
 import { planDelete, planUpdate } from './write/plan-update.js';
 
@@ -23,6 +24,7 @@ export function planText(context: PlanContext, name: string, text: string): Pipe
 
 /** `SET`, `CHECKPOINT` and the statements of transactions have no plan. */
 export function planStatement(context: PlanContext, statement: Statement): Plan {
+  if ('commonTables' in statement) context.commonTables = statement.commonTables ?? [];
   switch (statement.kind) {
     case 'query':
       return planQuery(context, statement.query);
@@ -37,10 +39,12 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
     case 'createTable':
     case 'createTableAs':
       return planCreateTable(context, statement);
+    case 'createView':
+      return planCreateView(context, statement);
     case 'createIndex':
       return planCreateIndex(context, statement);
     case 'drop':
-      return planDrop(context, statement);
+      return (statement.object === 'view' ? planDropView : planDrop)(context, statement);
     default:
       throw context.error('UNSUPPORTED', `EXPLAIN of ${statement.kind.toUpperCase()} is not supported`, statement.at);
   }

@@ -2,6 +2,7 @@ import type { AnySpec } from '../operators/registry.js';
 import type { QuerySpec } from '../pipeline/pipeline-spec.js';
 import type { TableSchema } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
+import type { View } from '../storage/view.js';
 import type { Column } from '../types/sql-type.js';
 import type { Input } from '../wasm/chunk-reader.js';
 import type { Relation } from './bind/scope.js';
@@ -20,6 +21,8 @@ export interface PipelinePlan {
   readonly columns: readonly Column[];
   /** As they were when it was planned. Only their schemas and sizes may be used later. */
   readonly tables: readonly TableVersion[];
+  /** It holds for as long as their names stand for these very views. */
+  readonly views?: readonly View[];
   readonly inputs: readonly Input[];
   /** The table that it writes, as it will be afterwards. */
   readonly target?: TableSchema;
@@ -34,7 +37,14 @@ export interface CatalogPlan {
   readonly changes?: number;
 }
 
-export type Plan = PipelinePlan | CatalogPlan | { readonly kind: 'nothing' };
+/** The name will stand for this view, or for none. */
+export interface ViewPlan {
+  readonly kind: 'view';
+  readonly name: string;
+  readonly view?: View;
+}
+
+export type Plan = PipelinePlan | CatalogPlan | ViewPlan | { readonly kind: 'nothing' };
 
 /** Optimises the node, and sends these of its columns, in the order of its rows, to a sink on the calling thread. */
 export function planInto(
@@ -49,7 +59,14 @@ export function planInto(
   const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
   lowering.lowerSharedPlans(root);
   const spec = { ...builder.build(), final };
-  return { kind: 'pipelines', spec, columns: [], tables: context.tables, inputs: context.inputs };
+  return {
+    kind: 'pipelines',
+    spec,
+    columns: [],
+    tables: context.tables,
+    views: [...context.views],
+    inputs: context.inputs,
+  };
 }
 
 export function planResult(context: PlanContext, { node, columns }: Relation): PipelinePlan {

@@ -72,7 +72,7 @@ export interface FileReference extends Located {
   options: FileOption[];
 }
 
-export type JoinType = 'inner' | 'left' | 'right' | 'semi' | 'anti';
+export type JoinType = 'inner' | 'left' | 'right' | 'full' | 'semi' | 'anti';
 
 export type TableExpression = Located &
   (
@@ -81,7 +81,14 @@ export type TableExpression = Located &
     | { kind: 'function'; name: Name; args: Expression[]; alias?: Alias }
     | { kind: 'subquery'; query: Query; alias?: Alias }
     /** A comma or `CROSS JOIN` is an inner join with neither `on` nor `using`. */
-    | { kind: 'join'; type: JoinType; left: TableExpression; right: TableExpression; on?: Expression; using?: Name[] }
+    | {
+        kind: 'join';
+        type: JoinType;
+        left: TableExpression;
+        right: TableExpression;
+        on?: Expression;
+        using?: Name[] | 'natural';
+      }
   );
 
 export interface Ordering {
@@ -90,7 +97,13 @@ export interface Ordering {
   nullsFirst: boolean;
 }
 
-export interface Select extends Located {
+export interface Modifiers {
+  orderBy: Ordering[];
+  limit?: Expression;
+  offset?: Expression;
+}
+
+export interface Select extends Located, Modifiers {
   kind: 'select';
   distinct: boolean;
   items: SelectItem[];
@@ -98,9 +111,6 @@ export interface Select extends Located {
   where?: Expression;
   groupBy: Expression[];
   having?: Expression;
-  orderBy: Ordering[];
-  limit?: Expression;
-  offset?: Expression;
 }
 
 export interface Values extends Located {
@@ -108,8 +118,31 @@ export interface Values extends Located {
   rows: Expression[][];
 }
 
+export interface SetOperation extends Located, Modifiers {
+  kind: 'setOperation';
+  operator: 'UNION' | 'INTERSECT' | 'EXCEPT';
+  all: boolean;
+  /** Two, but a chain of one kind of `UNION` is one flat node. */
+  operands: Query[];
+}
+
+/** One query of a `WITH`. */
+export interface CommonTable {
+  name: Name;
+  columns: Name[];
+  /** `NOT MATERIALIZED`. */
+  isInlined: boolean;
+  query: Query;
+}
+
+export interface With extends Located {
+  kind: 'with';
+  tables: CommonTable[];
+  query: Query;
+}
+
 /** `ORDER BY` or `LIMIT` after `VALUES` or a parenthesised query makes a `SELECT *` around it. */
-export type Query = Select | Values;
+export type Query = Select | Values | SetOperation | With;
 
 export interface ColumnDefinition {
   name: Name;
@@ -140,6 +173,8 @@ export interface OnConflict extends Located {
 }
 
 export interface Write {
+  /** Of a `WITH` before the statement. */
+  commonTables?: CommonTable[];
   table: Name;
   alias?: Name;
   /** Empty when there is no `RETURNING`. */
@@ -152,8 +187,17 @@ export type Statement = Located &
     | { kind: 'explain'; analyze: boolean; statement: Statement }
     | ({ kind: 'createTable'; name: Name; ifNotExists: boolean; orReplace: boolean } & TableDefinition)
     | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; query: Query }
+    | {
+        kind: 'createView';
+        name: Name;
+        ifNotExists: boolean;
+        orReplace: boolean;
+        columns: Name[];
+        query: Query;
+        files: FileReference[];
+      }
     | { kind: 'createIndex'; name: Name; ifNotExists: boolean; isUnique: boolean; table: Name; columns: Name[] }
-    | { kind: 'drop'; object: 'table' | 'index'; name: Name; ifExists: boolean }
+    | { kind: 'drop'; object: 'table' | 'view' | 'index'; name: Name; ifExists: boolean }
     /** `columns` is empty when the statement lists none. `DEFAULT VALUES` has no query. */
     | ({ kind: 'insert'; columns: Name[]; query?: Query; onConflict?: OnConflict } & Write)
     | ({ kind: 'update'; assignments: Assignment[]; where?: Expression } & Write)

@@ -44,8 +44,9 @@ export abstract class ParseContext extends TokenCursor {
   }
 
   /** Notes that all that the innermost `nested` rule has read becomes the child of a new node. */
-  deepen(): void {
-    if (++this.deepest > MAX_TREE_DEPTH) {
+  deepen(levels = 1): void {
+    this.deepest += levels;
+    if (this.deepest > MAX_TREE_DEPTH) {
       throw this.error('LIMIT', `A chain of operators or joins can be at most ${MAX_TREE_DEPTH} levels deep.`);
     }
   }

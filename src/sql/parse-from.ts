@@ -13,6 +13,7 @@ const JOIN_TYPES = new Map<string, JoinType>([
   ['CROSS', 'inner'],
   ['LEFT', 'left'],
   ['RIGHT', 'right'],
+  ['FULL', 'full'],
   ['SEMI', 'semi'],
   ['ANTI', 'anti'],
 ]);
@@ -48,19 +49,23 @@ export function parseValues(parser: ParseContext): Values {
 function parseJoins(parser: ParseContext): TableExpression {
   return parser.nested(() => {
     let left = parseTable(parser);
-    for (let type = JOIN_TYPES.get(parser.token.key); type; type = JOIN_TYPES.get(parser.token.key)) {
+    while (JOIN_TYPES.has(parser.token.key) || parser.sees('NATURAL')) {
       parser.deepen();
-      left = parseJoin(parser, type, left);
+      left = parseJoin(parser, left);
     }
     return left;
   });
 }
 
-function parseJoin(parser: ParseContext, type: JoinType, left: TableExpression): TableExpression {
+function parseJoin(parser: ParseContext, left: TableExpression): TableExpression {
   const { at } = left;
+  const isNatural = parser.accept('NATURAL');
+  const type = JOIN_TYPES.get(parser.token.key);
+  if (!type || (isNatural && parser.sees('CROSS'))) throw parser.expected('JOIN');
   const { key } = parser.next();
-  if (type === 'left' || type === 'right') parser.accept('OUTER');
+  if (type === 'left' || type === 'right' || type === 'full') parser.accept('OUTER');
   if (key !== 'JOIN') parser.expect('JOIN');
+  if (isNatural) return { kind: 'join', type, left, right: parseTable(parser), using: 'natural', at };
   if (key === 'CROSS') return { kind: 'join', type, left, right: parseTable(parser), at };
   // In `a JOIN b JOIN c ON x ON y`, the right side is itself a join.
   const right = parseJoins(parser);

@@ -1,8 +1,20 @@
-import type { Expression, Name, Ordering, Query, Select, SelectItem, TableExpression } from './ast.js';
+import type {
+  CommonTable,
+  Expression,
+  Modifiers,
+  Name,
+  Ordering,
+  Query,
+  Select,
+  SelectItem,
+  SetOperation,
+  TableExpression,
+} from './ast.js';
 import { isName, wordSet } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 import { parseFrom, parseValues } from './parse-from.js';
 import { parseSubquery } from './parse-operand.js';
+import { parseWith } from './parse-with.js';
 import * as unsupported from './unsupported.js';
 
 /** These need `AS` to be an alias, lest `d + 1 DAY` pass for `d + 1`. */
@@ -10,16 +22,63 @@ const TIME_UNITS = wordSet(`
   YEAR YEARS QUARTER QUARTERS MONTH MONTHS WEEK WEEKS DAY DAYS HOUR HOURS MINUTE MINUTES SECOND SECONDS
   MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS DECADE DECADES CENTURY CENTURIES MILLENNIUM MILLENNIA`);
 
-export function parseQuery(parser: ParseContext): Query {
+/** A set operation becomes up to this many nodes of a plan, one above the other. */
+const SET_OPERATION_DEPTH = 4;
+
+/** `tables` is given when the `WITH` has been read already. */
+export function parseQuery(parser: ParseContext, tables?: CommonTable[], at: number = parser.token.at): Query {
   return parser.nested(() => {
-    parser.refuse(unsupported.QUERY);
-    const { key, at } = parser.token;
-    if (key === 'SELECT' || key === 'FROM') return parseModifiers(parser, parseSelect(parser));
-    if (key !== 'VALUES' && key !== '(') throw parser.expected('a query');
-    const query = key === '(' ? parseSubquery(parser) : parseValues(parser);
-    const outer = parseModifiers(parser, selectAll({ kind: 'subquery', query, at }, at));
-    return outer.orderBy.length > 0 || outer.limit || outer.offset ? outer : query;
+    const commonTables = tables ?? parseWith(parser);
+    const query = parseModified(parser);
+    return commonTables.length > 0 ? { kind: 'with', tables: commonTables, query, at } : query;
   });
+}
+
+function hasModifiers({ orderBy, limit, offset }: Modifiers): boolean {
+  return orderBy.length > 0 || limit !== undefined || offset !== undefined;
+}
+
+function parseModified(parser: ParseContext): Query {
+  const { key, at } = parser.token;
+  const query = parseChain(parser, ['UNION', 'EXCEPT'], () =>
+    parseChain(parser, ['INTERSECT'], () => parseOperand(parser)),
+  );
+  if (query.kind === 'setOperation' ? !hasModifiers(query) : query.kind === 'select' && key !== '(')
+    return parseModifiers(parser, query as Select | SetOperation);
+  const outer = parseModifiers(parser, selectAll({ kind: 'subquery', query, at }, at));
+  return hasModifiers(outer) ? outer : query;
+}
+
+/** Set operators of one precedence, which group from the left. */
+function parseChain(parser: ParseContext, operators: SetOperation['operator'][], parseNext: () => Query): Query {
+  let left = parseNext();
+  for (;;) {
+    const operator = operators.find((word) => parser.accept(word));
+    if (!operator) return left;
+    const all = !parser.accept('DISTINCT') && parser.accept('ALL');
+    parser.refuse(unsupported.AFTER_SET_OPERATOR);
+    const isFlat = (query: Query): query is SetOperation =>
+      operator === 'UNION' &&
+      query.kind === 'setOperation' &&
+      query.operator === operator &&
+      query.all === all &&
+      !hasModifiers(query);
+    if (!isFlat(left)) parser.deepen(SET_OPERATION_DEPTH);
+    const chain: SetOperation = isFlat(left)
+      ? left
+      : { kind: 'setOperation', operator, all, operands: [left], orderBy: [], at: left.at };
+    const right = parseNext();
+    for (const operand of isFlat(right) ? right.operands : [right]) chain.operands.push(operand);
+    left = chain;
+  }
+}
+
+function parseOperand(parser: ParseContext): Query {
+  parser.refuse(unsupported.QUERY);
+  const { key } = parser.token;
+  if (key === 'SELECT' || key === 'FROM') return parseSelect(parser);
+  if (key !== 'VALUES' && key !== '(') throw parser.expected('a query');
+  return key === '(' ? parseSubquery(parser) : parseValues(parser);
 }
 
 function selectAll(from: TableExpression | undefined, at: number): Select {
@@ -69,7 +128,7 @@ function parseColumnAlias(parser: ParseContext): Name | undefined {
 }
 
 /** Adds `ORDER BY`, `LIMIT` and `OFFSET` to `select`. */
-function parseModifiers(parser: ParseContext, select: Select): Select {
+function parseModifiers<Node extends Modifiers>(parser: ParseContext, select: Node): Node {
   if (parser.accept('ORDER')) {
     parser.expect('BY');
     select.orderBy = parser.list(() => parseOrdering(parser));

@@ -4,7 +4,7 @@ import type { ParseContext } from './parse-context.js';
 import { parseTableDefinition } from './parse-table.js';
 import * as unsupported from './unsupported.js';
 
-/** The name of a table or an index. */
+/** The name of a table, a view or an index. */
 export function parseObjectName(parser: ParseContext, what: string): Name {
   const name = parser.name(what, (token) => isName(token) || (token.kind === 'string' && token.text !== ''));
   parser.refuse(unsupported.AFTER_OBJECT_NAME);
@@ -27,8 +27,15 @@ export function parseCreate(parser: ParseContext): Statement {
   const ifNotExists = parser.accept('IF', 'NOT');
   if (ifNotExists) parser.expect('EXISTS');
   if (object === 'index') return parseIndex(parser, ifNotExists, isUnique, at);
-  const name = parseObjectName(parser, 'a table name');
+  const name = parseObjectName(parser, `a ${object} name`);
   parser.refuse(unsupported.TABLE_OPTION);
+  if (object === 'view') {
+    const columns = parser.sees('(') ? parser.columnNames() : [];
+    parser.expect('AS');
+    const query = parser.query();
+    if (parser.parameterCount > 0) throw parser.error('BINDER', 'A view cannot hold parameters.', query.at);
+    return { kind: 'createView', name, ifNotExists, orReplace, columns, query, files: parser.files, at };
+  }
   if (parser.sees('PARTITION', 'BY')) throw parser.unsupported('PARTITION BY without a list of columns');
   const statement: Statement = parser.accept('AS')
     ? { kind: 'createTableAs', name, ifNotExists, orReplace, query: parser.query(), at }
@@ -47,11 +54,12 @@ export function parseDrop(parser: ParseContext): Statement {
   return { kind: 'drop', object, name, ifExists, at };
 }
 
-function parseObjectKind(parser: ParseContext): 'table' | 'index' {
+function parseObjectKind(parser: ParseContext): 'table' | 'view' | 'index' {
   parser.refuse(unsupported.SCHEMA_OBJECT);
   if (parser.accept('TABLE')) return 'table';
+  if (parser.accept('VIEW')) return 'view';
   if (parser.accept('INDEX')) return 'index';
-  throw parser.expected('TABLE or INDEX');
+  throw parser.expected('TABLE, VIEW or INDEX');
 }
 
 function parseIndex(parser: ParseContext, ifNotExists: boolean, isUnique: boolean, at: number): Statement {

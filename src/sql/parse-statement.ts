@@ -1,7 +1,9 @@
 import type { Statement } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseConstant, parseCopySource } from './parse-file.js';
+import { parseQuery } from './parse-query.js';
 import { parseCreate, parseDrop, parseObjectName } from './parse-schema.js';
+import { parseWith } from './parse-with.js';
 import { parseDelete, parseInsert, parseTruncate, parseUpdate } from './parse-write.js';
 import { seesParenthesizedQuery, seesQueryKeyword } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -14,6 +16,7 @@ const STATEMENTS = new Map<string, (parser: ParseContext) => Statement>([
   ['UPDATE', parseUpdate],
   ['DELETE', parseDelete],
   ['TRUNCATE', parseTruncate],
+  ['WITH', parseAfterWith],
   ['COPY', parseCopy],
   ['BEGIN', parseTransaction('begin')],
   ['START', parseTransaction('begin')],
@@ -35,6 +38,14 @@ export function parseStatement(parser: ParseContext): Statement {
   if (rule) return rule(parser);
   if (key !== '(' && key !== 'VALUES' && !seesQueryKeyword(parser, 0)) throw parser.expected('a statement');
   return { kind: 'query', query: parser.query(), at };
+}
+
+function parseAfterWith(parser: ParseContext): Statement {
+  const { at } = parser.token;
+  const commonTables = parser.nested(() => parseWith(parser));
+  if (!['INSERT', 'UPDATE', 'DELETE'].includes(parser.token.key))
+    return { kind: 'query', query: parseQuery(parser, commonTables, at), at };
+  return Object.assign(parseStatement(parser), { commonTables, at });
 }
 
 function parseExplain(parser: ParseContext): Statement {

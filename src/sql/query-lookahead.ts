@@ -8,7 +8,7 @@ const AFTER_PARENTHESIZED_QUERY = wordSet(') ORDER LIMIT OFFSET FETCH UNION INTE
 export function seesQueryKeyword(cursor: TokenCursor, ahead: number): boolean {
   const { key } = cursor.peek(ahead);
   if (key === 'VALUES') return cursor.peek(ahead + 1).key === '(';
-  return key === 'SELECT' || key === 'FROM' || unsupported.QUERY.has(key);
+  return key === 'SELECT' || key === 'FROM' || key === 'WITH' || unsupported.QUERY.has(key);
 }
 
 /** Tells `((SELECT 1) LIMIT 1)` from `((SELECT 1) + 1)` and `((SELECT 1) a JOIN b ...)`, with no backtracking. */

@@ -31,7 +31,7 @@ export const STATEMENT = features({
 });
 export const AFTER_EXPLAIN = features({ '(': 'EXPLAIN options' });
 export const SCHEMA_OBJECT = features({
-  'VIEW, RECURSIVE VIEW, MATERIALIZED VIEW': 'views',
+  'RECURSIVE VIEW, MATERIALIZED VIEW': '%',
   'SCHEMA, SEQUENCE, TYPE, MACRO, FUNCTION, TRIGGER, SECRET, PERSISTENT SECRET': 'CREATE and DROP of a %',
 });
 export const AFTER_OBJECT_NAME = features({ '.': 'schema-qualified names' });
@@ -59,21 +59,24 @@ export const TRANSACTION_MODE = features({ 'READ ONLY, READ WRITE': '% transacti
 export const COPY_DIRECTION = features({ TO: 'COPY TO' });
 
 export const QUERY = features({
-  'WITH, TABLE, DESCRIBE, DESC, SHOW, SUMMARIZE, PIVOT, PIVOT_WIDER, UNPIVOT, PIVOT_LONGER': '%',
+  'TABLE, DESCRIBE, DESC, SHOW, SUMMARIZE, PIVOT, PIVOT_WIDER, UNPIVOT, PIVOT_LONGER': '%',
 });
+export const WITH = features({ 'WITH RECURSIVE': '%' });
+export const COMMON_TABLE_BODY = features({ 'INSERT, UPDATE, DELETE': '% as a WITH query' });
+export const AFTER_SET_OPERATOR = features({ 'BY NAME': 'UNION BY NAME' });
 export const SELECT_MODIFIER = features({ 'DISTINCT ON': '%' });
 export const AFTER_STAR = features({ 'EXCLUDE, REPLACE, RENAME, LIKE, ILIKE, GLOB, SIMILAR TO, NOT, ::, AS': '* %' });
 export const AFTER_SELECT_ITEM = features({ ':': 'prefix aliases' });
 export const GROUPING = features({ 'ALL, *, ROLLUP (, CUBE (, GROUPING SETS': 'GROUP BY %', '( )': 'GROUP BY ()' });
 export const ORDERING = features({ 'ALL, *': 'ORDER BY %' });
 export const QUERY_CLAUSE = features({
-  'UNION, INTERSECT, EXCEPT, WINDOW, QUALIFY, USING SAMPLE, FETCH': '%',
+  'WINDOW, QUALIFY, USING SAMPLE, FETCH': '%',
 });
 export const PERCENTAGE = features({ 'number %, parameter %, ( number ) %, PERCENT': 'LIMIT with a percentage' });
 
 export const TABLE = features({ LATERAL: '%' });
 export const AFTER_TABLE = features({
-  'FULL, NATURAL, ASOF, POSITIONAL': '% JOIN',
+  'ASOF, POSITIONAL': '% JOIN',
   'TABLESAMPLE, PIVOT, UNPIVOT, WITH ORDINALITY, AT (, JOIN BY': '%',
   ':': 'prefix aliases',
 });

@@ -43,7 +43,6 @@ SELECT * FROM city c RIGHT JOIN visit v ON v.id = c.id AND v.days > 3 WHERE coal
 SELECT c.id, one, known FROM city c LEFT JOIN (SELECT id, 1 AS one, coalesce(days, 0) AS known FROM visit) v ON v.id = c.id;
 SELECT c.id FROM city c LEFT JOIN (SELECT id, 1 AS one FROM visit) v ON v.id = c.id WHERE one IS NULL;
 SELECT c.id, count(r.origin), count(*) FROM city c LEFT JOIN route r ON r.origin = c.id GROUP BY c.id ORDER BY c.id;
-SELECT * FROM city c FULL JOIN route r ON r.origin = c.id; -- unsupported
 
 SELECT * FROM city c SEMI JOIN visit v ON v.id = c.id;
 SELECT * FROM city c ANTI JOIN visit v ON v.id = c.id AND v.days > 3;

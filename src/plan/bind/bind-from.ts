@@ -1,14 +1,16 @@
-import { asCondition, castTo, compare } from '../../expr/build.js';
+import { asCondition, call, castTo, compare } from '../../expr/build.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { Alias, Name, TableExpression } from '../../sql/ast.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { BIGINT, type Column, isInteger } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
-import { type ColumnId, conjunctsOf, type ScanNode } from '../logical.js';
+import { columnFor } from '../computed.js';
+import { type ColumnId, type Computed, conjunctsOf, extended, givesPairs, type ScanNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
+import { bindNamedQuery } from './named-queries.js';
 import { type NamedColumn, type OuterScope, type Relation, refusing, Scope, sameName, uniqueNames } from './scope.js';
 import { STORAGE_VIEW, storageView } from './storage-view.js';
 
@@ -100,6 +102,15 @@ function usingColumn(context: PlanContext, { columns }: Relation, name: Name): N
   return column;
 }
 
+/** What a `NATURAL` join is `USING`. */
+function commonNames(context: PlanContext, left: Relation, right: Relation, at: number): Name[] {
+  const [ours, theirs] = [left, right].map(({ columns }) => columns.filter(({ isHidden }) => !isHidden));
+  const common = ours.filter(({ name }) => theirs.some((column) => sameName(column.name, name)));
+  if (common.length === 0)
+    throw context.error('BINDER', 'The sides of a NATURAL JOIN have no column name in common', at);
+  return common.map(({ name }) => ({ text: name, at }));
+}
+
 function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterScope | undefined): Relation {
   const { context } = binder;
   const left = bindFrom(binder, join.left, outer);
@@ -113,27 +124,38 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
     join.on &&
     new ExpressionBinder(context, new Scope(context, columns, outer), { name: 'a join condition' }).bind(join.on);
   const conditions: Expr[] = on ? [...conjunctsOf(asCondition(on))] : [];
-  for (const name of join.using ?? []) {
+  const coalesced: Computed[] = [];
+  const using = join.using === 'natural' ? commonNames(context, left, right, join.right.at) : join.using;
+  for (const name of using ?? []) {
     const first = usingColumn(context, left, name);
     const second = usingColumn(context, right, name);
     conditions.push(context.located(name.at, () => compare('=', context.exprOf(first.id), context.exprOf(second.id))));
     // The pair shows as one column, in the place of the first, with the values of the side that keeps all its rows.
+    let { id } = join.type === 'right' ? second : first;
+    if (join.type === 'full') {
+      const pair = [first, second].map((column) => context.exprOf(column.id));
+      id = columnFor(
+        context,
+        coalesced,
+        context.located(name.at, () => call('coalesce', pair)),
+      );
+    }
     const merged =
-      join.type === 'right'
-        ? [
-            { name: first.name, id: second.id },
+      id === first.id
+        ? [first]
+        : [
+            { name: first.name, id },
             { ...first, isHidden: true },
-          ]
-        : [first];
+          ];
     columns = columns.flatMap((column) =>
       column === first ? merged : column === second ? { ...second, isHidden: true } : column,
     );
   }
   if (join.type === 'right')
     return { node: { kind: 'join', type: 'left', left: right.node, right: left.node, conditions }, columns };
-  const showsRight = join.type === 'inner' || join.type === 'left';
+  const showsRight = givesPairs(join.type);
   return {
-    node: { kind: 'join', type: join.type, left: left.node, right: right.node, conditions },
+    node: extended({ kind: 'join', type: join.type, left: left.node, right: right.node, conditions }, coalesced),
     columns: showsRight ? columns : left.columns,
   };
 }
@@ -143,6 +165,8 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
   switch (from.kind) {
     case 'table': {
       const name = from.alias?.name.text ?? from.name.text;
+      const namedQuery = bindNamedQuery(binder, from.name);
+      if (namedQuery) return withAlias(context, namedQuery, from.alias, name);
       const isView = sameName(from.name.text, STORAGE_VIEW) && !context.request.manifest.findTable(STORAGE_VIEW);
       if (isView) return withAlias(context, storageView(context), from.alias, name);
       return withAlias(context, scanOf(context, context.table(from.name), name), from.alias, name);

@@ -3,8 +3,10 @@ import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { Expression, Query, Select, SelectItem, Values } from '../../sql/ast.js';
 import { NULL_TYPE, type SqlType } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
-import type { Binder } from './binder.js';
+import { bindSetOperation } from './bind-set-operation.js';
+import type { Binder, CommonTableEntry } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
+import { withCommonTables } from './named-queries.js';
 import { type OuterScope, type Relation, Scope } from './scope.js';
 import { SelectBinder } from './select-binder.js';
 
@@ -33,13 +35,32 @@ export function bindValues(
   return { node: { kind: 'values', rows: byRow, ids: columns.map(({ id }) => id) }, columns };
 }
 
+class QueryBinder implements Binder {
+  constructor(
+    readonly context: PlanContext,
+    readonly commonTable?: CommonTableEntry,
+  ) {}
+
+  knowing(commonTable: CommonTableEntry | undefined): Binder {
+    return new QueryBinder(this.context, commonTable);
+  }
+
+  query(query: Query, outer: OuterScope | undefined): Relation {
+    switch (query.kind) {
+      case 'values':
+        return bindValues(this.context, query, [], outer);
+      case 'select':
+        return new SelectBinder(this, query, outer).bind();
+      case 'setOperation':
+        return bindSetOperation(this, query, outer);
+      case 'with':
+        return withCommonTables(this, query.tables, outer).query(query.query, outer);
+    }
+  }
+}
+
 function binderFor(context: PlanContext): Binder {
-  const binder: Binder = {
-    context,
-    query: (inner, outer) =>
-      inner.kind === 'values' ? bindValues(context, inner, [], outer) : new SelectBinder(binder, inner, outer).bind(),
-  };
-  return binder;
+  return withCommonTables(new QueryBinder(context), context.commonTables);
 }
 
 /** From a syntax tree to a logical plan. */

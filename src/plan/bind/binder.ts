@@ -1,9 +1,22 @@
-import type { Query } from '../../sql/ast.js';
+import type { CommonTable, Query } from '../../sql/ast.js';
+import type { SharedPlan } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import type { OuterScope, Relation } from './scope.js';
+
+/** A `WITH` query, and what could be named where it stands. */
+export interface CommonTableEntry {
+  readonly table: CommonTable;
+  readonly binder: Binder;
+  readonly outer?: OuterScope;
+  /** Set by its first use, if others can read the same rows. */
+  shared?: { readonly plan: SharedPlan; readonly columns: Relation['columns'] };
+}
 
 /** Lets the parts of a query bind the queries inside them, without importing each other in a circle. */
 export interface Binder {
   readonly context: PlanContext;
+  /** The last `WITH` query in reach. Its binder has the one before. */
+  readonly commonTable?: CommonTableEntry;
+  knowing(commonTable: CommonTableEntry | undefined): Binder;
   query(query: Query, outer: OuterScope | undefined): Relation;
 }

@@ -51,6 +51,11 @@ export class Lowering {
         return lowerJoin(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'shared':
         return this.shared.lowerReader(node, needed);
+      case 'repeat': {
+        const flow = this.lower(node.child, new Set(needed).add(node.times));
+        const title = `Repeat ${this.builder.context.columns[node.times].name} times`;
+        return flow.add({ kind: 'repeat', title, times: flow.layout.indexOf(node.times) });
+      }
       case 'union':
         return lowerUnion(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'aggregate':

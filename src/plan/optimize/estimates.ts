@@ -53,6 +53,7 @@ export function estimateRows(context: PlanContext, node: LogicalNode): number {
       return rowsAfter(context, estimateRows(context, node.child), node.conjuncts);
     case 'extend':
     case 'sort':
+    case 'repeat':
     case 'deduplicate':
     case 'write':
       return estimateRows(context, node.child);

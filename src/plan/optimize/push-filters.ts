@@ -90,6 +90,7 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
       return pushFilters(context, node.child, [...node.conjuncts.map(foldNulls), ...conjuncts]);
     case 'extend':
       return pushThrough(context, node, conjuncts, node.computed);
+    case 'repeat':
     case 'sort':
       return { ...node, child: pushFilters(context, node.child, conjuncts) };
     case 'limit':

@@ -1,0 +1,50 @@
+import type { Expression, Query, Select, SetOperation } from '../../sql/ast.js';
+import { foldName } from '../../storage/schema.js';
+import type { Binder } from './binder.js';
+import { combine } from './combine.js';
+import { type OuterScope, type Relation, sameName } from './scope.js';
+import { SelectBinder } from './select-binder.js';
+
+function spellingOf(expression: Expression): string {
+  return JSON.stringify(expression, (key, value) =>
+    key === 'at' ? undefined : key === 'text' ? foldName(value) : value,
+  );
+}
+
+function selectsOf(query: Query): Select[] {
+  if (query.kind === 'setOperation') return query.operands.flatMap(selectsOf);
+  return query.kind === 'select' && query.items.every(({ kind }) => kind !== 'star') ? [query] : [];
+}
+
+/** A sort key may name a column as any operand does, or repeat its expression. Gives -1 for any other. */
+function positionOf(key: Expression, operation: SetOperation, operands: readonly Relation[]): number {
+  if (key.kind === 'number') return -1;
+  const name = key.kind === 'column' && !key.table ? key.name.text : undefined;
+  const spellings = [spellingOf(key), key.kind === 'column' && spellingOf({ kind: 'column', name: key.name, at: 0 })];
+  const positions = [
+    ...operands.map(({ columns }) => columns.findIndex((column) => sameName(name, column.name))),
+    ...selectsOf(operation).map(({ items }) =>
+      items.findIndex(
+        (item) =>
+          item.kind === 'expression' &&
+          (spellings.includes(spellingOf(item.expression)) || (item.alias && sameName(name, item.alias.text))),
+      ),
+    ),
+  ];
+  return positions.find((position) => position >= 0) ?? -1;
+}
+
+/** Its `ORDER BY` and `LIMIT` are those of a `SELECT *` over the combined rows. */
+export function bindSetOperation(binder: Binder, operation: SetOperation, outer: OuterScope | undefined): Relation {
+  const { limit, offset, at } = operation;
+  const operands = operation.operands.map((operand) => binder.query(operand, outer));
+  const combined = combine(binder.context, operation, operands);
+  const orderBy = operation.orderBy.map((ordering) => {
+    const position = positionOf(ordering.expression, operation, operands);
+    const numbered: Expression = { kind: 'number', text: String(position + 1), at: ordering.expression.at };
+    return position < 0 ? ordering : { ...ordering, expression: numbered };
+  });
+  const items: Select['items'] = [{ kind: 'star', at }];
+  const select: Select = { kind: 'select', distinct: false, items, groupBy: [], orderBy, limit, offset, at };
+  return new SelectBinder(binder, select, outer, combined).bind();
+}

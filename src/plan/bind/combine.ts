@@ -1,0 +1,75 @@
+import { call, castTo, compare, unify } from '../../expr/build.js';
+import { constantExpr, type Expr } from '../../expr/expr.js';
+import { aggregateCall } from '../../operators/aggregate/functions.js';
+import type { SetOperation } from '../../sql/ast.js';
+import { BIGINT, isNumeric, type SqlType, VARCHAR } from '../../types/sql-type.js';
+import { columnFor } from '../computed.js';
+import { type Branch, type ColumnId, type Computed, extended, filtered, type LogicalNode } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { Grouping } from './grouping.js';
+import type { Relation } from './scope.js';
+
+/** Wider than in other places: anything goes with text, and a BOOLEAN with any number. */
+function commonTypeOf(columns: readonly Expr[], purpose: string): SqlType {
+  if (columns.some(({ type }) => type.name === 'VARCHAR')) return VARCHAR;
+  const hasNumber = columns.some(({ type }) => isNumeric(type));
+  return unify(hasNumber ? columns.filter(({ type }) => type.name !== 'BOOLEAN') : columns, purpose)[0].type;
+}
+
+function branchOf(context: PlanContext, node: LogicalNode, exprs: readonly Expr[]): Branch {
+  const computed: Computed[] = [];
+  const ids = exprs.map((expr) => (expr.kind === 'column' ? expr.index : columnFor(context, computed, expr)));
+  return { node: extended(node, computed), ids };
+}
+
+/** `INTERSECT` and `EXCEPT` group the rows of both sides together, and go by how many each side has in a group. */
+function byCounts(
+  context: PlanContext,
+  { operator, all }: SetOperation,
+  grouping: Grouping,
+  union: LogicalNode,
+  sides: readonly ColumnId[],
+): LogicalNode {
+  const [left, right] = sides.map((id) => grouping.addAggregate(aggregateCall('count', [context.exprOf(id)], false)));
+  const groups = grouping.over(union);
+  const zero = constantExpr(0n, BIGINT);
+  if (!all)
+    return filtered(groups, [compare('>', left, zero), compare(operator === 'EXCEPT' ? '=' : '>', right, zero)]);
+  const { node, ids } = branchOf(context, groups, [call(operator === 'EXCEPT' ? '-' : 'least', [left, right])]);
+  return { kind: 'repeat', child: node, times: ids[0] };
+}
+
+/** The columns have the names of the first operand's. */
+export function combine(context: PlanContext, operation: SetOperation, operands: readonly Relation[]): Relation {
+  const { operator, all, at } = operation;
+  const names = operands[0].columns.map(({ name }) => name);
+  for (const [position, { columns }] of operands.entries()) {
+    if (columns.length === names.length) continue;
+    const message = `The queries of ${operator} must have as many columns as each other, not ${names.length} and ${columns.length}`;
+    throw context.error('BINDER', message, operation.operands[position].at);
+  }
+  const rows = operands.map(({ columns }) => columns.map(({ id }) => context.exprOf(id)));
+  const types = names.map((_, column) => {
+    const exprs = rows.map((row) => row[column]);
+    return context.located(at, () => commonTypeOf(exprs, operator));
+  });
+  const ids = types.map((type, column) => context.addColumn({ name: names[column], type }));
+  // Each is NULL but in the rows of its own side.
+  const sides = operator === 'UNION' ? [] : ['left', 'right'].map((name) => context.addColumn({ name, type: BIGINT }));
+  const branches = operands.map(({ node }, position) =>
+    branchOf(context, node, [
+      ...rows[position].map((expr, column) => castTo(expr, types[column])),
+      ...sides.map((_, side) => constantExpr(side === position ? 1n : null, BIGINT)),
+    ]),
+  );
+  const union: LogicalNode = { kind: 'union', branches, ids: [...ids, ...sides] };
+  if (operator === 'UNION' && all)
+    return { node: union, columns: ids.map((id, column) => ({ name: names[column], id })) };
+
+  const grouping = new Grouping(context);
+  for (const id of ids) grouping.addKey(context.exprOf(id));
+  return {
+    node: operator === 'UNION' ? grouping.over(union) : byCounts(context, operation, grouping, union, sides),
+    columns: grouping.keys.map(({ id }, column) => ({ name: names[column], id })),
+  };
+}

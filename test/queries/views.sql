@@ -1,0 +1,49 @@
+CREATE TABLE t (k INTEGER, s VARCHAR);
+INSERT INTO t VALUES (1, 'a'), (2, 'b'), (NULL, NULL);
+CREATE VIEW v (a) AS FROM t WHERE k > 0;
+CREATE TEMP VIEW w AS WITH c AS (FROM v) SELECT x.a, y.a FROM c x, c y;
+FROM V;
+SELECT v.a, other.b FROM v JOIN v other (b) ON a <= b;
+FROM w x JOIN w y ON x.a = y.a_1;
+
+-- A view's names are its own, and are looked up at each use.
+WITH t AS (SELECT 9 AS k) FROM v;
+WITH v AS (SELECT 9 AS k) FROM v, w;
+INSERT INTO t SELECT a + 2, s FROM v;
+FROM v;
+CREATE VIEW IF NOT EXISTS v AS SELECT 0;
+CREATE OR REPLACE VIEW v AS VALUES (7) UNION SELECT k AS a FROM t;
+FROM w; -- fails: BINDER
+CREATE OR REPLACE VIEW v (a) AS VALUES (7) UNION SELECT k FROM t;
+FROM w;
+DROP TABLE t;
+FROM w; -- fails: BINDER
+CREATE TABLE t AS SELECT 5 AS k;
+FROM w;
+
+CREATE VIEW v AS SELECT 1; -- fails: BINDER
+CREATE VIEW bad AS FROM missing; -- fails: BINDER
+CREATE VIEW bad (a, b) AS SELECT 1; -- fails: BINDER
+CREATE VIEW bad AS SELECT ?; -- fails: BINDER
+
+-- A name is a table's or a view's.
+CREATE TABLE v (a INTEGER); -- fails: BINDER
+CREATE OR REPLACE TABLE v AS SELECT 1; -- fails: BINDER
+CREATE TABLE IF NOT EXISTS v (a INTEGER);
+CREATE OR REPLACE VIEW t AS SELECT 1; -- fails: BINDER
+CREATE VIEW IF NOT EXISTS t AS SELECT 1;
+DROP TABLE IF EXISTS v; -- fails: BINDER
+DROP VIEW IF EXISTS t; -- fails: BINDER
+INSERT INTO v VALUES (1); -- fails: BINDER
+UPDATE v SET a = 1; -- fails: BINDER
+DELETE FROM v; -- fails: BINDER
+CREATE INDEX i ON v (a); -- fails: BINDER
+FROM t, v;
+
+CREATE VIEW ring AS FROM v;
+CREATE OR REPLACE VIEW v AS FROM ring;
+FROM v; -- fails: BINDER
+DROP VIEW v;
+DROP VIEW v; -- fails: BINDER
+DROP VIEW IF EXISTS v;
+FROM v; -- fails: BINDER
