@@ -50,6 +50,6 @@ export { surveyValues } from './text/survey';
 export { validUtf8Length } from './text/utf8';
 export { andBits, copyBits, countBits, gatherBits, putBit } from './vector/bitmap';
 export { fillSequence, fillSeries, fillValues, gatherValues, takeRepeats } from './vector/copy';
-export { ordinalAt } from './vector/ordinal';
+export { clearRange, measureValues, ordinalAt } from './vector/ordinal';
 export { Physical } from './vector/physical';
 export { makeString, moveStrings, outOfLineBytes } from './vector/string-view';

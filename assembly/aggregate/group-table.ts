@@ -5,11 +5,12 @@
 @unmanaged
 export class GroupTable {
   slots: usize;
-  /** A power of two, at least twice `groupCount`. */
+  /** A power of two, at least twice `groupCount`. It is 0 for as long as no key has had to be looked for. */
   slotCount: u32;
   groupCount: u32;
   firstPage: usize;
   lastPage: usize;
+  lastRecord: usize;
 }
 
 /** Records follow this header. */
@@ -45,23 +46,36 @@ function findSlot(slots: usize, slotCount: u32, hash: u32): GroupSlot {
   return slotAt(slots, index);
 }
 
-/** Looks at each row's first slot only, with no branch, so that cache misses overlap. Lists the rows that missed. */
-function probeHomeSlots(slots: usize, slotCount: u32, hashes: usize, count: u32, groups: usize, missed: usize): u32 {
-  let anyMiss: u32 = 0;
+/** Looks at each row's first slot only, with no branch, so that cache misses overlap. A miss gets the group 0. */
+function probeHomeSlots(slots: usize, slotCount: u32, hashes: usize, count: u32, groups: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const hash = load<u32>(hashes + (row << 2));
     const slot = slotAt(slots, homeOf(hash, slotCount));
     const record = slot.record & (0 - <usize>(slot.hash === hash));
     store<usize>(groups + (row << 2), record);
-    anyMiss |= <u32>(record === 0);
   }
-  if (!anyMiss) return 0;
+}
+
+/** Lists the rows whose group is 0, and returns their number. */
+export function listMisses(groups: usize, count: u32, missed: usize): u32 {
+  let row: u32 = 0;
+  while (row < count && i32x4.all_true(v128.load(groups + (row << 2)))) row += 4;
   let missCount: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) {
+  for (; row < count; row++) {
     store<u32>(missed + (missCount << 2), row);
     missCount += <u32>(load<usize>(groups + (row << 2)) === 0);
   }
   return missCount;
+}
+
+/** Adds zeroed records to the last page. */
+export function appendRecords(table: GroupTable, stride: u32, count: u32): void {
+  if (!count) return;
+  const page = changetype<GroupPage>(table.lastPage);
+  memory.fill(page.end, 0, count * stride);
+  page.end += count * stride;
+  table.lastRecord = page.end - stride;
+  table.groupCount += count;
 }
 
 /**
@@ -79,7 +93,8 @@ export function probeGroups(
   const slots = table.slots;
   const slotCount = table.slotCount;
   const page = changetype<GroupPage>(table.lastPage);
-  const missCount = probeHomeSlots(slots, slotCount, hashes, count, groups, addedRows);
+  probeHomeSlots(slots, slotCount, hashes, count, groups);
+  const missCount = listMisses(groups, count, addedRows);
   let added: u32 = 0;
   for (let miss: u32 = 0; miss < missCount; miss++) {
     const row = load<u32>(addedRows + (miss << 2));
@@ -92,16 +107,32 @@ export function probeGroups(
     }
     store<usize>(groups + (row << 2), slot.record);
   }
-  memory.fill(page.end, 0, added * stride);
-  page.end += added * stride;
-  table.groupCount += added;
+  appendRecords(table, stride, added);
   return added;
 }
 
-/** Steps each hash along a sequence that visits every 32-bit number. */
+/** Gives slots to records that have none, and whose keys all differ. */
+export function enterRecords(slots: usize, slotCount: u32, hashes: usize, count: u32, first: usize, stride: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    let hash = load<u32>(hashes + (row << 2));
+    let slot = inline.always(findSlot(slots, slotCount, hash));
+    while (slot.record) {
+      hash = nextHash(hash);
+      slot = findSlot(slots, slotCount, hash);
+    }
+    slot.hash = hash;
+    slot.record = first + row * stride;
+  }
+}
+
+/** Steps along a sequence that visits every 32-bit number. */
+function nextHash(hash: u32): u32 {
+  return hash * 0x2c9277b5 + 0x61c88647;
+}
+
 export function advanceHashes(hashes: usize, count: u32): void {
   for (let row: u32 = 0; row < count; row++) {
-    store<u32>(hashes + (row << 2), load<u32>(hashes + (row << 2)) * 0x2c9277b5 + 0x61c88647);
+    store<u32>(hashes + (row << 2), nextHash(load<u32>(hashes + (row << 2))));
   }
 }
 

@@ -103,8 +103,8 @@ export function aggregate(types, rows, keys, calls, options = {}) {
       );
       const sink = sinks[turn % sinks.length];
       sink.pushChunk(new Chunk(columns, part.length));
-      for (const column of columns) wipe(heap, column, part.length);
       drain(sink);
+      for (const column of columns) wipe(heap, column, part.length);
     }
   }
   runOperators(grouping, options, feed, ({ columns, rowCount }) => {

@@ -71,6 +71,7 @@ test('memory follows the groups, not the rows, when each row is a new maximum', 
       sink.pushChunk(
         new Chunk([vectorOf(scratch, INTEGER, [...values.keys()]), vectorOf(scratch, VARCHAR, values)], 50),
       );
+      drain(sink);
       used.push(scratch.heap.kernels.usedBytes());
     }
   }

@@ -1,8 +1,10 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import { AggregateLayout, type Grouping } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';
-import { allocatePartials, setPartial } from './partials.js';
+import { GroupFinder } from './group-finder.js';
+import { Partials } from './partials.js';
 
 export interface AggregateSinkSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSink';
@@ -10,7 +12,8 @@ export interface AggregateSinkSpec extends OperatorSpec, Grouping {
 
 /** Aggregates one driver's rows into tables of its own, so that drivers never wait for each other. */
 class AggregateSink extends Operator {
-  private aggregation?: Aggregation;
+  override readonly counters = { groups: 0, rowsHashed: 0 };
+  private state?: { readonly aggregation: Aggregation; readonly finder: GroupFinder };
 
   constructor(
     private readonly spec: AggregateSinkSpec,
@@ -20,20 +23,29 @@ class AggregateSink extends Operator {
   }
 
   override prepare(): void {
-    const partials = this.query.getSlot(this.spec.slot);
-    this.aggregation = Aggregation.create(AggregateLayout.of(this.spec), partials, this.scratch);
-    setPartial(this.heap, partials, this.driver.index, this.aggregation.address);
-    this.counters.groups = this.aggregation.groups.groupCount;
+    const partials = new Partials(this.heap, this.query.getSlot(this.spec.slot));
+    const aggregation = Aggregation.create(AggregateLayout.of(this.spec), partials.address, this.scratch);
+    partials.set('aggregation', this.driver.index, aggregation.address);
+    const finder = new GroupFinder(aggregation.groups, this.scratch, this.counters, this.query.settings.chunk_rows);
+    this.state = { aggregation, finder };
+    this.counters.groups = aggregation.groups.groupCount;
   }
 
   override pushChunk(chunk: Chunk): void {
-    if (!this.aggregation) return;
-    this.work = this.aggregation.add(chunk);
-    this.counters.groups = this.aggregation.groups.groupCount;
+    this.work = this.add(chunk);
+  }
+
+  private *add({ columns, rowCount }: Chunk): Steps {
+    if (!this.state) return;
+    const { aggregation, finder } = this.state;
+    this.scratch.reset();
+    const keys = AggregateLayout.of(this.spec).keyColumns.map((column) => columns[column]);
+    yield* aggregation.add(columns, yield* finder.find(keys, rowCount));
+    this.counters.groups = aggregation.groups.groupCount;
   }
 }
 
 export const aggregateSinkFactory: OperatorFactory<AggregateSinkSpec> = {
-  share: (spec, query, dop) => query.setSlot(spec.slot, allocatePartials(query.heap, query.arena, dop)),
+  share: (spec, query, dop) => query.setSlot(spec.slot, Partials.allocate(query.heap, query.arena, dop)),
   create: (spec, driver) => new AggregateSink(spec, driver),
 };

@@ -1,64 +1,139 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
 import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
+import { Scratch } from '../../wasm/scratch.js';
 import { AggregateLayout, type Grouping } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';
-import { listPartials } from './partials.js';
+import { Partials } from './partials.js';
 import type { Records } from './records.js';
+import { listPartition, splitAggregation } from './split.js';
 
 export interface AggregateSourceSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSource';
 }
 
-/** Combines what the sinks have left, once all have finished. Gives each group's keys, then its aggregates. */
+/** A partition has about a quarter of a morsel's entries, so its table stays in the second-level cache. */
+const PARTITIONS_PER_MORSEL = 4;
+/** Splitting writes to every partition's list at once, and more than this would not stay in the cache. */
+const MAX_PARTITIONS = 1024;
+
+function aggregationsOf(spec: AggregateSourceSpec, query: QueryContext, scratch: Scratch): Aggregation[] {
+  const addresses = new Partials(query.heap, query.getSlot(spec.slot)).list('aggregation');
+  return addresses.map((address) => new Aggregation(AggregateLayout.of(spec), address, scratch));
+}
+
+/** 1 where the smaller aggregations hold under half a morsel of entries: adding those to the largest is quicker. */
+function partitionCountOf(spec: AggregateSourceSpec, query: QueryContext): number {
+  const sizes = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ entryCount }) => entryCount);
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const { morsel_rows } = query.settings;
+  if (spec.keys.length === 0 || total - Math.max(...sizes) < morsel_rows / 2) return 1;
+  return Math.min(2 ** Math.ceil(Math.log2((total * PARTITIONS_PER_MORSEL) / morsel_rows)), MAX_PARTITIONS);
+}
+
+/**
+ * Combines what the sinks have left, once all have finished. Gives each group's keys, then its aggregates.
+ * With several drivers, they first split the sinks' groups by hash, and then each combines a partition at a time.
+ */
 class AggregateSource extends Operator {
+  override readonly counters = { groups: 0, partitions: 0 };
+  private readonly partials: Partials;
+  private partitionCount = 1;
   private result?: { readonly aggregation: Aggregation; readonly batches: Iterator<Records, void> };
   private groupsLeft = 0;
+  private hasPartitionsLeft = false;
 
   constructor(
     private readonly spec: AggregateSourceSpec,
     driver: DriverContext,
   ) {
     super(driver);
+    this.partials = new Partials(this.heap, this.query.getSlot(spec.slot));
   }
 
   override prepare(): void {
-    this.work = this.combine();
+    const aggregations = aggregationsOf(this.spec, this.query, this.scratch);
+    this.work = this.driver.dop > 1 ? this.split(aggregations) : this.combineAll(aggregations);
   }
 
   override hasOutput(): boolean {
-    return this.groupsLeft > 0;
+    return (
+      this.groupsLeft > 0 || (this.hasPartitionsLeft && this.partials.count('splitsDone') === this.partials.sinkCount)
+    );
   }
 
   override isFinished(): boolean {
-    return !this.hasOutput();
+    return this.groupsLeft === 0 && !this.hasPartitionsLeft;
   }
 
   override pullChunk(): Chunk | undefined {
     const records = this.result?.batches.next().value;
-    if (!records) return undefined;
+    if (!records) {
+      this.takePartition();
+      return undefined;
+    }
     this.groupsLeft -= records.count;
     return this.result?.aggregation.read(records);
   }
 
   /** The rest of the query may run for long, and can use the memory. */
   override close(): void {
-    if (this.result) this.heap.free(this.query.getSlot(this.spec.slot));
+    if (this.partials.increment('driversClosed') === this.driver.dop - 1) this.heap.free(this.partials.address);
   }
 
-  private *combine(): Steps {
-    const layout = AggregateLayout.of(this.spec);
-    const [largest, ...others] = listPartials(this.heap, this.query.getSlot(this.spec.slot))
-      .map((address) => new Aggregation(layout, address, this.scratch))
-      .sort((left, right) => right.entryCount - left.entryCount);
+  private *combineAll(aggregations: Aggregation[]): Steps {
+    const [largest, ...others] = aggregations.sort((left, right) => right.entryCount - left.entryCount);
     for (const other of others) other.seal();
     for (const other of others) yield* largest.absorb(other);
-    largest.seal();
-    this.result = { aggregation: largest, batches: largest.groups.scan(this.query.settings.chunk_rows) };
-    this.groupsLeft = this.counters.groups = largest.groups.groupCount;
+    this.offer(largest);
+  }
+
+  private *split(aggregations: readonly Aggregation[]): Steps {
+    const { partials } = this;
+    this.partitionCount = partitionCountOf(this.spec, this.query);
+    this.hasPartitionsLeft = true;
+    for (
+      let sink = partials.increment('splitsTaken');
+      sink < partials.sinkCount;
+      sink = partials.increment('splitsTaken')
+    ) {
+      aggregations[sink].seal();
+      partials.set('split', sink, yield* splitAggregation(aggregations[sink], this.partitionCount, this.scratch));
+      partials.increment('splitsDone');
+      this.query.wake();
+    }
+  }
+
+  private takePartition(): void {
+    if (this.result) this.heap.free(this.result.aggregation.address);
+    this.result = undefined;
+    const partition = this.partials.increment('partitionsTaken');
+    this.hasPartitionsLeft = partition < this.partitionCount;
+    if (!this.hasPartitionsLeft) return;
+    this.morsel = partition;
+    this.counters.partitions++;
+    this.work = this.combinePartition(partition);
+  }
+
+  private *combinePartition(partition: number): Steps {
+    const { heap, partials, partitionCount } = this;
+    const aggregation = Aggregation.create(AggregateLayout.of(this.spec), partials.address, this.scratch);
+    yield* aggregation.absorbLists(
+      partials.list('split').map((split) => listPartition(heap, split, partitionCount, partition)),
+    );
+    this.offer(aggregation);
+  }
+
+  private offer(aggregation: Aggregation): void {
+    aggregation.seal();
+    this.result = { aggregation, batches: aggregation.groups.scan(this.query.settings.chunk_rows) };
+    this.groupsLeft = aggregation.groups.groupCount;
+    this.counters.groups += this.groupsLeft;
   }
 }
 
 export const aggregateSourceFactory: OperatorFactory<AggregateSourceSpec> = {
+  parallelism: partitionCountOf,
   create: (spec, driver) => new AggregateSource(spec, driver),
 };

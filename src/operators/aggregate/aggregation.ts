@@ -8,7 +8,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import type { AggregateLayout, Feed, Output } from './aggregate-layout.js';
 import { GroupTable } from './group-table.js';
-import type { Records, Targets } from './records.js';
+import { gatherRecords, type RecordList, type Records, type Targets } from './records.js';
 
 /**
  * The groups of the rows that one driver has seen. All of it is in linear memory: the block at `address` lists the
@@ -16,10 +16,10 @@ import type { Records, Targets } from './records.js';
  */
 export class Aggregation {
   readonly groups: GroupTable;
+  readonly tables: readonly GroupTable[];
   private readonly heap: Heap;
-  private readonly tables: readonly GroupTable[];
 
-  /** Each method resets `scratch` before it uses it. */
+  /** Each method but `add` resets `scratch` before it uses it. */
   constructor(
     private readonly layout: AggregateLayout,
     readonly address: Pointer,
@@ -46,44 +46,42 @@ export class Aggregation {
     return this.tables.reduce((total, table) => total + table.groupCount, 0);
   }
 
-  /** Returns steps that must run before the next chunk, if there are any. */
-  add({ columns, rowCount }: Chunk): Steps | undefined {
-    const { keyColumns, plainFeed, distinctFeeds } = this.layout;
-    this.scratch.reset();
-    const keys = keyColumns.map((column) => columns[column].flat());
-    const targets = this.groups.findGroups(keys, rowCount, this.scratch);
+  /** Adds rows whose groups have been found. */
+  *add(columns: readonly Vector[], targets: Targets): Steps {
+    const { plainFeed, distinctFeeds } = this.layout;
     if (plainFeed) this.update(plainFeed, targets, (column) => columns[column]);
-    distinctFeeds.forEach(({ column }, index) => {
-      this.addDistinct(index, columns[column].flat(), targets);
-    });
-    return this.tables.some((table) => table.isDueToGrow) ? this.grow() : undefined;
+    for (const [index, { column }] of distinctFeeds.entries())
+      yield* this.addDistinct(index, columns[column].flat(), targets);
   }
 
   /** Takes in the other's groups, and frees its tables. */
   *absorb(other: Aggregation): Steps {
-    const { heap, layout, scratch } = this;
-    const hasKeys = layout.keyColumns.length > 0;
-    for (const records of other.groups.scan(MAX_CHUNK_ROWS)) {
-      if (hasKeys) yield* this.groups.reserve(records.count);
-      scratch.reset();
-      const targets = this.groups.findGroups(layout.keys.read(records, scratch), records.count, scratch);
-      if (layout.plainFeed) this.merge(layout.plainFeed, targets, records);
-      // The old records now say where their groups went, for the pairs that point at them.
-      if (hasKeys) heap.kernels.copyFields(4, targets.groups, 4, records.count, records.first, records.stride);
-      yield;
-    }
-    // Both sides may have seen a value, so DISTINCT states cannot merge. The other's values are added afresh.
-    for (const [index, feed] of layout.distinctFeeds.entries()) {
-      for (const pairs of other.tables[index + 1].scan(MAX_CHUNK_ROWS)) {
-        yield* this.tables[index + 1].reserve(pairs.count);
+    const { heap, scratch } = this;
+    for (const [table, entries] of other.tables.entries()) {
+      for (const { first, stride, count } of entries.scan(MAX_CHUNK_ROWS)) {
         scratch.reset();
-        const [values, groups] = feed.keys.read(pairs, scratch);
-        if (hasKeys) heap.kernels.followForwards(groups.data, pairs.count);
-        this.addDistinct(index, values, this.targetsOf(groups, pairs.count));
-        yield;
+        const groups = yield* this.absorbRecords(table, { first, stride, count });
+        if (groups) heap.kernels.copyFields(4, groups, 4, count, first, stride);
       }
     }
     for (const table of other.tables) heap.free(table.address);
+  }
+
+  /** Takes in some groups of other aggregations. Each has a list for each table, with all the pairs of its groups. */
+  *absorbLists(others: readonly (readonly RecordList[])[]): Steps {
+    const { heap, scratch } = this;
+    for (const [table, entries] of this.tables.entries()) {
+      const lists = others.map((other) => other[table]);
+      yield* entries.reserve(lists.reduce((total, { count }) => total + count, 0));
+      for (const list of lists) {
+        for (let done = 0; done < list.count; done += MAX_CHUNK_ROWS) {
+          scratch.reset();
+          const part = { addresses: list.addresses + done * 4, count: Math.min(MAX_CHUNK_ROWS, list.count - done) };
+          const groups = yield* this.absorbRecords(table, gatherRecords(part, entries.layout.stride, scratch));
+          if (groups) heap.kernels.leaveForwards(part.addresses, part.count, groups);
+        }
+      }
+    }
   }
 
   /** No more rows will be added. */
@@ -99,17 +97,33 @@ export class Aggregation {
     return new Chunk(columns, records.count);
   }
 
-  private *grow(): Steps {
-    for (const table of this.tables) if (table.isDueToGrow) yield* table.reserve(MAX_CHUNK_ROWS);
+  /** Gives where groups went, if pairs point at their old records: the caller must leave that at the start of each. */
+  private *absorbRecords(table: number, records: Records): Steps<Pointer> {
+    const { layout, scratch } = this;
+    const { count } = records;
+    const keys = this.tables[table].layout.keys.read(records, scratch);
+    yield;
+    if (table > 0) {
+      // Both sides may have seen a value, so DISTINCT states cannot merge. The other's values are added afresh.
+      const [values, groups] = keys;
+      if (groups) this.heap.kernels.followForwards(groups.data, count);
+      yield* this.addDistinct(table - 1, values, this.targetsOf(groups, count));
+      return 0;
+    }
+    yield* this.groups.reserve(count);
+    const targets = this.groups.findGroups(keys, count, scratch);
+    if (layout.plainFeed) this.merge(layout.plainFeed, targets, records);
+    return layout.distinctFeeds.length > 0 ? targets.groups : 0;
   }
 
   private targetsOf(groups: FlatVector | undefined, count: number): Targets {
     return groups ? { groups: groups.data, onlyRecord: 0, count } : this.groups.findGroups([], count, this.scratch);
   }
 
-  private addDistinct(index: number, values: FlatVector, { groups, count }: Targets): void {
+  private *addDistinct(index: number, values: FlatVector, { groups, count }: Targets): Steps {
     const feed = this.layout.distinctFeeds[index];
     const pairs = groups ? [values, new FlatVector(INTEGER, groups, 0)] : [values];
+    yield* this.tables[index + 1].reserve(count);
     const added = this.tables[index + 1].addGroups(pairs, count, this.scratch);
     if (added.count === 0) return;
     const [newValues, newGroups] = feed.keys.read(added, this.scratch);

@@ -2,7 +2,8 @@ import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { GroupPageLayout as Page, GroupSlotLayout as Slot, GroupTableLayout as Table } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import type { Scratch } from '../../wasm/scratch.js';
+import { physicalOf } from '../../wasm/physical.js';
+import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import type { KeyLayout } from './key-layout.js';
@@ -22,7 +23,7 @@ export interface RecordLayout {
 export class GroupTable {
   constructor(
     private readonly heap: Heap,
-    private readonly layout: RecordLayout,
+    readonly layout: RecordLayout,
     readonly address: Pointer,
   ) {}
 
@@ -37,14 +38,9 @@ export class GroupTable {
     return this.get(Table.groupCount);
   }
 
-  /** Whether the next chunk could make it grow by more than one step. If so, `reserve` must come first. */
-  get isDueToGrow(): boolean {
-    return this.get(Table.slotCount) >= SLOTS_PER_STEP && !this.hasSlotsFor(MAX_CHUNK_ROWS);
-  }
-
   /** Makes room in the slots for `count` more groups. The table is unusable until the steps end. */
   *reserve(count: number): Steps {
-    if (this.hasSlotsFor(count)) return;
+    if (this.layout.keys.bytes === 0 || 2 * (this.groupCount + count) <= this.get(Table.slotCount)) return;
     const { heap } = this;
     const oldSlots = this.get(Table.slots);
     const oldCount = this.get(Table.slotCount);
@@ -58,15 +54,15 @@ export class GroupTable {
       heap.kernels.moveSlots(oldSlots + first * Slot.byteLength, Math.min(oldCount, SLOTS_PER_STEP), slots, slotCount);
       yield;
     }
+    if (oldCount === 0 && this.groupCount > 0) yield* this.enterRecords(slots, slotCount);
     this.freeSlots();
     this.set(Table.slots, slots);
     this.set(Table.slotCount, slotCount);
   }
 
-  /** Finds each row's group, and adds those that are new. */
+  /** Finds each row's group, and adds those that are new. `reserve` must have made room for them. */
   findGroups(keys: readonly FlatVector[], count: number, scratch: Scratch): Targets {
     if (keys.length === 0) return { groups: 0, onlyRecord: this.get(Table.firstPage) + Page.byteLength, count };
-    if (!this.hasSlotsFor(count)) Array.from(this.reserve(count));
     this.reserveRecords(count);
 
     const { kernels } = this.heap;
@@ -87,13 +83,34 @@ export class GroupTable {
     return { groups, onlyRecord: 0, count };
   }
 
+  /**
+   * Each row's group, in a table whose one integer key has only come this way. Gives 0, and adds nothing, if a key is
+   * NULL or less than the one before it.
+   */
+  appendAscending(key: FlatVector, count: number, scratch: Scratch): Pointer {
+    const { kernels } = this.heap;
+    if (key.validity && kernels.countBits(key.validity, count) < count) return 0;
+    this.reserveRecords(count);
+    const groups = scratch.allocate(count * 4);
+    const addedRows = scratch.allocate(count * 4 + 4);
+    const added = kernels.appendAscending(
+      this.address,
+      this.layout.stride,
+      physicalOf(key.type),
+      key.data,
+      count,
+      groups,
+      addedRows,
+    );
+    this.writeKeys([key], new Selection(addedRows, added, scratch));
+    return added < 0 ? 0 : groups;
+  }
+
   /** Like `findGroups`, but gives the groups that are new. */
   addGroups(keys: readonly FlatVector[], count: number, scratch: Scratch): Records {
-    const { stride } = this.layout;
     const countBefore = this.groupCount;
     this.findGroups(keys, count, scratch);
-    const added = this.groupCount - countBefore;
-    return { first: this.endOfRecords - added * stride, stride, count: added };
+    return this.lastRecords(this.groupCount - countBefore);
   }
 
   /** Every group, in the order of arrival. */
@@ -118,21 +135,31 @@ export class GroupTable {
     const { stride } = this.layout;
     const groups = scratch.allocate(count * 4);
     const addedRows = scratch.allocate(count * 4);
-    const first = this.endOfRecords;
     const added = this.heap.kernels.probeGroups(this.address, stride, hashes, count, groups, addedRows);
-    if (added > 0) {
-      this.layout.keys.write(
-        keys,
-        new Selection(addedRows, added, scratch),
-        { first, stride, count: added },
-        this.address,
-      );
-    }
+    this.writeKeys(keys, new Selection(addedRows, added, scratch));
     return groups;
   }
 
-  private hasSlotsFor(count: number): boolean {
-    return 2 * (this.groupCount + count) <= this.get(Table.slotCount);
+  private writeKeys(keys: readonly FlatVector[], added: Selection): void {
+    if (added.count > 0) this.layout.keys.write(keys, added, this.lastRecords(added.count), this.address);
+  }
+
+  /** For the groups that `appendAscending` left without slots. */
+  private *enterRecords(slots: Pointer, slotCount: number): Steps {
+    const { keys } = this.layout;
+    const scratch = new Scratch(this.heap, this.address);
+    for (const records of this.scan(MAX_CHUNK_ROWS)) {
+      scratch.reset();
+      const hashes = keys.hash(keys.read(records, scratch), records.count, scratch);
+      this.heap.kernels.enterRecords(slots, slotCount, hashes, records.count, records.first, records.stride);
+      yield;
+    }
+    scratch.release();
+  }
+
+  private lastRecords(count: number): Records {
+    const { stride } = this.layout;
+    return { first: this.endOfRecords - count * stride, stride, count };
   }
 
   private get endOfRecords(): Pointer {

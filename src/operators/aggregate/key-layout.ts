@@ -14,6 +14,11 @@ interface KeyField {
   readonly offset: number;
 }
 
+/** Whether its values are held as whole numbers of one word. */
+export function isIntegerKey(type: SqlType): boolean {
+  return physicalOf(type) === Physical.I32 || physicalOf(type) === Physical.I64;
+}
+
 /** The keys at the start of a group's record, and their way from vectors and back. */
 export class KeyLayout {
   /** A multiple of 8, so that the states which follow are aligned. */

@@ -1,19 +1,48 @@
-// What the sinks hand to the source: a block that owns their aggregations, and holds their number, then their addresses.
-
 import type { Heap, Pointer } from '../../wasm/heap.js';
+import { wordLayout } from '../../wasm/word-layout.js';
 
-export function allocatePartials(heap: Heap, owner: Pointer, dop: number): Pointer {
-  const partials = heap.allocateZeroed(owner, 4 + dop * 4);
-  heap.set(partials, dop);
-  return partials;
-}
+/** Followed by an `Entry` for each sink. The counts are how the source's drivers share the work out. */
+const Header = wordLayout('sinkCount', 'splitsTaken', 'splitsDone', 'partitionsTaken', 'driversClosed');
+const Entry = wordLayout('aggregation', 'split');
 
-export function setPartial(heap: Heap, partials: Pointer, driver: number, aggregation: Pointer): void {
-  heap.atomicSet(partials + 4 + driver * 4, aggregation);
-}
+type Count = Exclude<keyof typeof Header, 'byteLength' | 'sinkCount'>;
+type Part = Exclude<keyof typeof Entry, 'byteLength'>;
 
-export function listPartials(heap: Heap, partials: Pointer): Pointer[] {
-  const addresses: Pointer[] = [];
-  for (let driver = 0; driver < heap.get(partials); driver++) addresses.push(heap.atomicGet(partials + 4 + driver * 4));
-  return addresses;
+/** What the sinks hand to the source: a block that lists their aggregations, and owns them. */
+export class Partials {
+  constructor(
+    private readonly heap: Heap,
+    readonly address: Pointer,
+  ) {}
+
+  static allocate(heap: Heap, owner: Pointer, sinkCount: number): Pointer {
+    const address = heap.allocateZeroed(owner, Header.byteLength + sinkCount * Entry.byteLength);
+    heap.set(address + Header.sinkCount, sinkCount);
+    return address;
+  }
+
+  get sinkCount(): number {
+    return this.heap.get(this.address + Header.sinkCount);
+  }
+
+  set(part: Part, sink: number, address: Pointer): void {
+    this.heap.atomicSet(this.fieldOf(part, sink), address);
+  }
+
+  list(part: Part): Pointer[] {
+    return Array.from({ length: this.sinkCount }, (_, sink) => this.heap.atomicGet(this.fieldOf(part, sink)));
+  }
+
+  count(count: Count): number {
+    return this.heap.atomicGet(this.address + Header[count]);
+  }
+
+  /** Returns the count from before. */
+  increment(count: Count): number {
+    return this.heap.atomicAdd(this.address + Header[count], 1);
+  }
+
+  private fieldOf(part: Part, sink: number): Pointer {
+    return this.address + Header.byteLength + sink * Entry.byteLength + Entry[part];
+  }
 }

@@ -1,4 +1,5 @@
 import type { Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
 
 /** Groups whose records lie side by side. */
 export interface Records {
@@ -12,4 +13,17 @@ export interface Targets {
   readonly groups: Pointer;
   readonly onlyRecord: Pointer;
   readonly count: number;
+}
+
+/** Groups whose records lie anywhere. */
+export interface RecordList {
+  readonly addresses: Pointer;
+  readonly count: number;
+}
+
+/** Copies of the first `stride` bytes of each. */
+export function gatherRecords({ addresses, count }: RecordList, stride: number, scratch: Scratch): Records {
+  const first = scratch.allocate(count * stride);
+  scratch.heap.kernels.gatherRecords(addresses, count, stride, first);
+  return { first, stride, count };
 }

@@ -1,0 +1,113 @@
+import { segmentOf } from '../../storage/rowset.js';
+import { Encoding, OrdinalRangeLayout as Range, SegmentLayout } from '../../wasm/generated.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { physicalOf } from '../../wasm/physical.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { LazyVector } from '../../wasm/stored-rows.js';
+import type { Vector } from '../../wasm/vector.js';
+import { isIntegerKey } from './key-layout.js';
+
+/** Cleared in one step, and smaller than the slots of a table that would fill a quarter of it. */
+const MAX_PLACES = 2 ** 20;
+/** Clearing this many places costs about as much as hashing a row. */
+const PLACES_PER_ROW = 16;
+/** Measuring one chunk in this many rows costs next to nothing. */
+const MAX_ROWS_BETWEEN_TRIES = 2 ** 16;
+
+/** How one key becomes a digit: by its distance from `low`, or by its code in a dictionary of `rowset`. */
+type Axis = { readonly radix: number } & ({ readonly low: bigint } | { readonly rowset: Pointer });
+
+/**
+ * Remembers the groups of keys that have few possible values, so that those need no hash and no comparison. It is only
+ * a cache in front of the table: when keys leave its bounds it starts again, empty.
+ */
+export class GroupDirectory {
+  /** The address of a record for each place, or 0. */
+  records: Pointer = 0;
+  private axes: readonly Axis[] = [];
+  private readonly heap: Heap;
+  private rowsSinceFit = 0;
+
+  constructor(
+    private readonly scratch: Scratch,
+    private readonly owner: Pointer,
+    /** Counted like `rowsSinceFit`. */
+    private nextTry: number,
+  ) {
+    this.heap = scratch.heap;
+  }
+
+  /** Each row's place in `records`, or 0 if these keys do not suit a directory. */
+  placesOf(keys: readonly Vector[], count: number): Pointer {
+    this.rowsSinceFit += count;
+    if (this.rowsSinceFit < this.nextTry) return 0;
+    const places = (this.records && this.encode(keys, count)) || (this.fit(keys, count) ? this.encode(keys, count) : 0);
+    this.nextTry = places ? 0 : this.rowsSinceFit + Math.min(this.rowsSinceFit, MAX_ROWS_BETWEEN_TRIES);
+    return places;
+  }
+
+  private encode(keys: readonly Vector[], count: number): Pointer {
+    const { kernels } = this.heap;
+    const places = this.scratch.allocateZeroed(count * 4);
+    const fits = this.axes.every((axis, index) => {
+      const key = keys[index];
+      if ('rowset' in axis) {
+        return (
+          key instanceof LazyVector &&
+          kernels.addCodeDigits(key.rows.refs, count, axis.rowset, key.source.column, places)
+        );
+      }
+      const { type, data, validity } = key.flat();
+      return kernels.addIntegerDigits(physicalOf(type), data, validity, count, axis.low, axis.radix, places);
+    });
+    return fits ? places : 0;
+  }
+
+  /** Starts again with bounds that hold these keys, if that is worth it. */
+  private fit(keys: readonly Vector[], count: number): boolean {
+    const axes: Axis[] = [];
+    let size = 1;
+    for (const [index, key] of keys.entries()) {
+      const axis = isIntegerKey(key.type) ? this.integerAxis(key, count, this.axes[index]) : this.codeAxis(key);
+      size *= axis?.radix ?? Infinity;
+      if (!axis || size > Math.min(MAX_PLACES, this.rowsSinceFit * PLACES_PER_ROW)) return false;
+      axes.push(axis);
+    }
+    if (this.records) this.heap.free(this.records);
+    this.records = this.heap.allocateZeroed(this.owner, size * 4);
+    this.axes = axes;
+    this.rowsSinceFit = 0;
+    return true;
+  }
+
+  private integerAxis(key: Vector, count: number, old: Axis | undefined): Axis {
+    const { heap } = this;
+    const { type, data, validity } = key.flat();
+    const range = this.scratch.allocate(Range.byteLength);
+    heap.kernels.clearRange(range);
+    heap.kernels.measureValues(range, physicalOf(type), data, validity, count);
+    let low = heap.getInt64(range + Range.low);
+    let end = heap.getInt64(range + Range.high) + 1n;
+    if (low >= end) return old ?? { low: 0n, radix: 1 };
+    // A bound that gives way goes further, so that keys which creep on start few directories.
+    let margin = (end - low) / 16n;
+    if (old && 'low' in old && old.radix > 1) {
+      const oldEnd = old.low + BigInt(old.radix - 1);
+      margin += BigInt(old.radix >> 1);
+      low = low < old.low ? low - margin : old.low;
+      end = end > oldEnd ? end + margin : oldEnd;
+    } else {
+      low -= margin;
+      end += margin;
+    }
+    return { low, radix: Number(end - low) + 1 };
+  }
+
+  private codeAxis(key: Vector): Axis | undefined {
+    if (!(key instanceof LazyVector)) return undefined;
+    const rowset = this.heap.get(key.rows.refs + 4);
+    const segment = segmentOf(rowset, key.source.column);
+    if (!rowset || this.heap.get(segment + SegmentLayout.encoding) !== Encoding.Dictionary) return undefined;
+    return { rowset, radix: this.heap.get(segment + SegmentLayout.entryCount) + 1 };
+  }
+}

@@ -1,0 +1,65 @@
+import type { Steps } from '../../types/steps.js';
+import type { Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import type { Vector } from '../../wasm/vector.js';
+import { GroupDirectory } from './group-directory.js';
+import type { GroupTable } from './group-table.js';
+import { isIntegerKey } from './key-layout.js';
+import type { Targets } from './records.js';
+
+/** Takes a sink's rows to their groups by the cheapest way that their keys allow: order, a directory, or hashes. */
+export class GroupFinder {
+  private readonly directory: GroupDirectory;
+  private mayAscend = true;
+
+  constructor(
+    private readonly table: GroupTable,
+    private readonly scratch: Scratch,
+    private readonly counters: { rowsHashed: number },
+    chunkRows: number,
+  ) {
+    // A directory pays only from the second chunk that it sees, which a short query does not have.
+    this.directory = new GroupDirectory(scratch, table.address, chunkRows + 1);
+  }
+
+  *find(keys: readonly Vector[], count: number): Steps<Targets> {
+    const { table, scratch } = this;
+    if (keys.length === 0) return table.findGroups([], count, scratch);
+    this.mayAscend &&= keys.length === 1 && isIntegerKey(keys[0].type);
+    let groups = this.mayAscend ? table.appendAscending(keys[0].flat(), count, scratch) : 0;
+    if (!groups) {
+      this.mayAscend = false;
+      const places = this.directory.placesOf(keys, count);
+      groups = yield* places ? this.lookUp(keys, places, count) : this.hash(keys, count);
+    }
+    return { groups, onlyRecord: 0, count };
+  }
+
+  private *lookUp(keys: readonly Vector[], places: Pointer, count: number): Steps<Pointer> {
+    const { scratch, directory } = this;
+    const { kernels } = scratch.heap;
+    const groups = scratch.allocate(count * 4);
+    const missedRows = scratch.allocate(count * 4);
+    kernels.gatherValues(4, directory.records, places, count, groups);
+    const missed = new Selection(missedRows, kernels.listMisses(groups, count, missedRows), scratch);
+    if (missed.count === 0) return groups;
+    const records = yield* this.hash(
+      keys.map((key) => key.select(missed)),
+      missed.count,
+    );
+    kernels.placeGroups(records, missedRows, missed.count, groups);
+    kernels.placeGroups(records, missed.pick(places, 4), missed.count, directory.records);
+    return groups;
+  }
+
+  private *hash(keys: readonly Vector[], count: number): Steps<Pointer> {
+    this.counters.rowsHashed += count;
+    yield* this.table.reserve(count);
+    return this.table.findGroups(
+      keys.map((key) => key.flat()),
+      count,
+      this.scratch,
+    ).groups;
+  }
+}

@@ -1,0 +1,135 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { open } from '../../src/index.js';
+import { arrays, workOf } from '../support/database.js';
+import { openOracle } from '../support/duckdb.js';
+
+const ROWS = 6000;
+const insert = (from, to) => `INSERT INTO t SELECT i, i // 3, i * 7919 % 1009 - 500, nullif(i * 31 % 7, 3),
+  CASE WHEN i % 11 = 0 THEN NULL WHEN i % 3 = ${from % 2} THEN 'a' WHEN i % 5 < 2 THEN 'a rather long label' ELSE 'c' END,
+  CAST(i * 104729 % 1500 * 1000000007 + 1000000000000 AS VARCHAR), i * 7919 % 2003 * 1000000007
+  FROM range(${from}, ${to}) r(i);`;
+// Two rowsets, whose dictionaries differ.
+const SETUP = `CREATE TABLE t (id INTEGER PRIMARY KEY, rising INTEGER, dense INTEGER, few INTEGER, label VARCHAR,
+  text VARCHAR, sparse BIGINT); ${insert(0, 4801)} ${insert(4801, ROWS)}`;
+
+const oracle = await openOracle();
+await oracle.run(SETUP);
+
+async function openWith(threads) {
+  const db = await open({ threads, memoryLimit: 2 ** 28 });
+  afterAll(() => db.close());
+  await db.ready;
+  await db.exec(`${SETUP} SET morsel_rows = 100; SET chunk_rows = 32`);
+  return db;
+}
+const serial = await openWith(1);
+const parallel = await openWith(3);
+
+const sorted = (rows) => rows.map((row) => row.map(String).join()).sort();
+
+async function check(db, sql) {
+  const work = await workOf(db, sql);
+  expect(sorted(work.result)).toEqual(sorted((await oracle.runAndReadAll(sql)).getRows()));
+  return work;
+}
+
+const PLAIN = 'count(*), sum(id), min(text), max(label), count(few)';
+const DISTINCT = 'count(DISTINCT few), sum(DISTINCT dense), count(DISTINCT text), sum(id)';
+
+describe.each([
+  ['one thread', serial],
+  ['three threads', parallel],
+])('on %s', (_, db) => {
+  test.each([
+    'rising',
+    'rising % 900',
+    '-rising',
+    'rising // 100 + few',
+    'nullif(rising, 1500)',
+    'dense',
+    'few, label',
+    'label',
+    'text',
+    'sparse, few',
+    'few + 9223372036854775801',
+    '-9223372036854775807 - 1 + few',
+    'id * id // 2000 % 3000',
+  ])('GROUP BY %s gives the answers of DuckDB', async (keys) => {
+    for (const aggregates of [PLAIN, DISTINCT]) await check(db, `SELECT ${keys}, ${aggregates} FROM t GROUP BY ${keys}`);
+  });
+});
+
+test.each([
+  ['rising', 0],
+  ['few, label', ROWS / 10],
+  ['dense', ROWS / 3],
+])('GROUP BY %s hashes at most %i rows', async (keys, most) => {
+  const { total } = await check(serial, `SELECT count(*) FROM t GROUP BY ${keys}`);
+  expect(total('AggregateSink', 'rowsHashed')).toBeLessThanOrEqual(most);
+});
+
+test('any_value reads a stored column once for each group', async () => {
+  const { total } = await check(serial, 'SELECT rising, any_value(text) FROM t GROUP BY rising');
+  expect(total('Scan t', 'valuesFetched')).toBe(ROWS + ROWS / 3);
+});
+
+describe('with a share of the rows for each driver', () => {
+  async function combining(sql) {
+    await parallel.exec("SET morsel_queue = 'individual'");
+    return check(parallel, sql).finally(() => parallel.exec("SET morsel_queue = 'auto'"));
+  }
+
+  test.each([
+    [`SELECT text, ${PLAIN} FROM t GROUP BY text`, 1500],
+    [`SELECT sparse, ${DISTINCT} FROM t GROUP BY sparse`, 2003],
+    [`SELECT few, ${DISTINCT} FROM t GROUP BY few`, 7],
+  ])('every driver combines partitions of %s', async (sql, groups) => {
+    const { drivers, total } = await combining(sql);
+    expect(drivers('AggregateSource')).toHaveLength(3);
+    expect(total('AggregateSource', 'partitions')).toBeGreaterThan(16);
+    expect(total('AggregateSource', 'groups')).toBe(groups);
+  });
+
+  test('one driver combines few groups', async () => {
+    const { drivers } = await combining(`SELECT few, ${PLAIN} FROM t GROUP BY few`);
+    expect([drivers('AggregateSink').length, drivers('AggregateSource').length]).toEqual([3, 1]);
+  });
+
+  test.each([0, 5])('LIMIT %i stops the drivers that combine, and frees their memory', async (limit) => {
+    const { used } = parallel.memory();
+    await combining(`SELECT 1 FROM t GROUP BY text LIMIT ${limit}`);
+    expect(parallel.memory().used).toBe(used);
+  });
+});
+
+test.each(['few', 'label DESC', 'few DESC NULLS FIRST, label'])(
+  'ties of ORDER BY %s keep the order of the table',
+  async (order) => {
+    for (const window of ['', 'LIMIT 40', 'LIMIT 700 OFFSET 900']) {
+      const expected = (await oracle.runAndReadAll(`SELECT id FROM t ORDER BY ${order}, id ${window}`)).getRows();
+      for (const db of [serial, parallel]) expect(await arrays(db, `SELECT id FROM t ORDER BY ${order} ${window}`)).toEqual(expected);
+    }
+  },
+);
+
+test('pages of tied groups are the same on any number of threads', async () => {
+  const sql = 'SELECT text FROM t GROUP BY text ORDER BY count(*) LIMIT 50 OFFSET 100';
+  expect(await arrays(parallel, sql)).toEqual(await arrays(serial, sql));
+});
+
+test.each(['dense', 'text', 'CAST(sparse AS DOUBLE)', 'CAST(sparse AS DECIMAL(38, 20))', 'nullif(dense, 7)', 'few', 'label'])(
+  'a top-N by %s gives the answers of DuckDB',
+  async (key) => {
+    for (const order of ['', 'DESC', 'NULLS FIRST', 'DESC NULLS FIRST']) {
+      for (const limit of [0, 1, 30]) {
+        const sql = `SELECT id FROM t ORDER BY ${key} ${order}, id DESC LIMIT ${limit}`;
+        expect(await arrays(serial, sql)).toEqual((await oracle.runAndReadAll(sql)).getRows());
+      }
+    }
+  },
+);
+
+test.each(['sparse DESC, id', 'text, id', 'few'])('a top-N by %s drops most rows unsorted', async (order) => {
+  const { total } = await workOf(serial, `SELECT id FROM t ORDER BY ${order} LIMIT 5`);
+  expect(total('TopN', 'rowsDropped')).toBeGreaterThan(ROWS * 0.75);
+});
