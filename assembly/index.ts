@@ -27,6 +27,7 @@ export {
   usedBytes,
 } from './memory/allocator';
 export { clearBytes, copyBytes } from './memory/bytes';
+export { selectContenders } from './merge/contenders';
 export { mergeRuns, startMerge } from './merge/loser-tree';
 export { sortKeys } from './merge/sort';
 export * from './scalar/index';

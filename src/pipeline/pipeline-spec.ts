@@ -12,6 +12,8 @@ export interface PipelineSpec {
   /** From the source on. Each driver has its own. */
   readonly operators: readonly OperatorSpec[];
   readonly tail?: SerialTail;
+  /** Its sink is told where morsels begin, as a gather is. */
+  readonly keepsOrder?: boolean;
   /** The positions of the pipelines that must have finished before this one starts. */
   readonly after: readonly number[];
   /** For a pipeline of one driver that nobody waits for: it runs on a worker, if there is one. */

@@ -55,7 +55,8 @@ describe.each([
     '-9223372036854775807 - 1 + few',
     'id * id // 2000 % 3000',
   ])('GROUP BY %s gives the answers of DuckDB', async (keys) => {
-    for (const aggregates of [PLAIN, DISTINCT]) await check(db, `SELECT ${keys}, ${aggregates} FROM t GROUP BY ${keys}`);
+    for (const aggregates of [PLAIN, DISTINCT])
+      await check(db, `SELECT ${keys}, ${aggregates} FROM t GROUP BY ${keys}`);
   });
 });
 
@@ -107,7 +108,8 @@ test.each(['few', 'label DESC', 'few DESC NULLS FIRST, label'])(
   async (order) => {
     for (const window of ['', 'LIMIT 40', 'LIMIT 700 OFFSET 900']) {
       const expected = (await oracle.runAndReadAll(`SELECT id FROM t ORDER BY ${order}, id ${window}`)).getRows();
-      for (const db of [serial, parallel]) expect(await arrays(db, `SELECT id FROM t ORDER BY ${order} ${window}`)).toEqual(expected);
+      for (const db of [serial, parallel])
+        expect(await arrays(db, `SELECT id FROM t ORDER BY ${order} ${window}`)).toEqual(expected);
     }
   },
 );
@@ -117,17 +119,22 @@ test('pages of tied groups are the same on any number of threads', async () => {
   expect(await arrays(parallel, sql)).toEqual(await arrays(serial, sql));
 });
 
-test.each(['dense', 'text', 'CAST(sparse AS DOUBLE)', 'CAST(sparse AS DECIMAL(38, 20))', 'nullif(dense, 7)', 'few', 'label'])(
-  'a top-N by %s gives the answers of DuckDB',
-  async (key) => {
-    for (const order of ['', 'DESC', 'NULLS FIRST', 'DESC NULLS FIRST']) {
-      for (const limit of [0, 1, 30]) {
-        const sql = `SELECT id FROM t ORDER BY ${key} ${order}, id DESC LIMIT ${limit}`;
-        expect(await arrays(serial, sql)).toEqual((await oracle.runAndReadAll(sql)).getRows());
-      }
+test.each([
+  'dense',
+  'text',
+  'CAST(sparse AS DOUBLE)',
+  'CAST(sparse AS DECIMAL(38, 20))',
+  'nullif(dense, 7)',
+  'few',
+  'label',
+])('a top-N by %s gives the answers of DuckDB', async (key) => {
+  for (const order of ['', 'DESC', 'NULLS FIRST', 'DESC NULLS FIRST']) {
+    for (const limit of [0, 1, 30]) {
+      const sql = `SELECT id FROM t ORDER BY ${key} ${order}, id DESC LIMIT ${limit}`;
+      expect(await arrays(serial, sql)).toEqual((await oracle.runAndReadAll(sql)).getRows());
     }
-  },
-);
+  }
+});
 
 test.each(['sparse DESC, id', 'text, id', 'few'])('a top-N by %s drops most rows unsorted', async (order) => {
   const { total } = await workOf(serial, `SELECT id FROM t ORDER BY ${order} LIMIT 5`);

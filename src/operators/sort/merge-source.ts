@@ -4,7 +4,7 @@ import { mergeInputs } from '../../storage/merging-reader.js';
 import { RowsetReader, type RowsReader } from '../../storage/rows-reader.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { StoredColumn } from '../../wasm/stored-rows.js';
-import { publishedRuns } from './shared-runs.js';
+import { morselColumnOf, publishedRuns } from './shared-runs.js';
 
 /** The last phase of a sort: merges the runs that a `RunSink` left in the slot. */
 export interface MergeSourceSpec extends OperatorSpec {
@@ -35,7 +35,7 @@ class MergeSource extends Operator {
       heap,
       arena: query.arena,
       inputs,
-      key: spec.key,
+      key: [...spec.key, ...morselColumnOf(query, spec.slot, spec.columns.length)],
       windowRows: query.settings.chunk_rows,
     });
   }

@@ -3,9 +3,11 @@ import type { KeyColumn } from '../../storage/key-codec.js';
 import { RunCollector } from '../../storage/run-collector.js';
 import type { SqlType } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import type { Chunk } from '../../wasm/chunk.js';
+import { Chunk } from '../../wasm/chunk.js';
+import { vectorOf } from '../../wasm/values.js';
+import { ConstantVector } from '../../wasm/vector.js';
 import { type RowWindow, resolveWindow } from '../limit.js';
-import { publishRuns, shareRuns } from './shared-runs.js';
+import { morselColumnOf, publishRuns, shareRuns } from './shared-runs.js';
 
 /** Keeps its rows as sorted runs: for a sort, or with no key, as the inner side of a block nested loop. */
 export interface RunSinkSpec extends OperatorSpec {
@@ -19,6 +21,8 @@ export interface RunSinkSpec extends OperatorSpec {
 
 class RunSink extends Operator {
   private collector?: RunCollector;
+  private morselColumn: readonly KeyColumn[] = [];
+  private currentMorsel = 0n;
 
   constructor(
     private readonly spec: RunSinkSpec,
@@ -28,13 +32,24 @@ class RunSink extends Operator {
   }
 
   override prepare(): void {
-    const { types, key, window = {} } = this.spec;
+    const { slot, key, window = {} } = this.spec;
+    if (key.length > 0) this.morselColumn = morselColumnOf(this.query, slot, this.spec.types.length);
+    const types = [...this.spec.types, ...this.morselColumn.map(({ type }) => type)];
     const keptRows = resolveWindow(window, this.query).end;
     this.collector = new RunCollector(this.heap, this.query.arena, { types, key, tryDictionaries: false }, keptRows);
   }
 
-  override pushChunk(chunk: Chunk): void {
-    this.collector?.append(chunk);
+  override beginMorsel(morsel: number): void {
+    this.currentMorsel = BigInt(morsel);
+  }
+
+  override pushChunk({ columns, rowCount }: Chunk): void {
+    const { scratch } = this;
+    scratch.reset();
+    const morsels = this.morselColumn.map(
+      ({ type }) => new ConstantVector(vectorOf(scratch, type, [this.currentMorsel]), rowCount, scratch),
+    );
+    this.collector?.append(new Chunk([...columns, ...morsels], rowCount));
     if (this.collector?.isFull) this.work = this.collector.makeRoom();
   }
 
@@ -46,6 +61,7 @@ class RunSink extends Operator {
   private *publish(collector: RunCollector): Steps {
     yield* collector.finish();
     this.counters.runs = collector.runs.length;
+    if (this.spec.window?.limit) this.counters.rowsDropped = collector.rowsDropped;
     publishRuns(this.query, this.spec.slot, this.driver.index, collector.runs);
   }
 }

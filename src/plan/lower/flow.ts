@@ -70,12 +70,12 @@ export class Flow {
     return this.add({ kind: 'project', title, exprs: exprs.map((expr) => inLayout(expr, layout)) }, ids);
   }
 
-  /** Returns the pipeline's position. */
-  end(sink: AnySpec): number {
+  /** Returns the pipeline's position. With `keepsOrder`, the sink learns which morsel each row is from. */
+  end(sink: AnySpec, keepsOrder = false): number {
     const { builder, parallel, after } = this.add(sink);
     const feedsJoin = parallel.some(({ kind }) => kind === 'nestedLoopJoin');
-    const operators = [this.source({ mayReorder: !this.tail, feedsJoin }), ...parallel];
-    if (!this.tail) return builder.pipelines.push({ operators, after }) - 1;
+    const operators = [this.source({ mayReorder: !this.tail && !keepsOrder, feedsJoin }), ...parallel];
+    if (!this.tail) return builder.pipelines.push({ operators, after, keepsOrder }) - 1;
     const slot = builder.newSlot();
     const gatherSink: AnySpec = { kind: 'gatherSink', title: 'GatherSink', slot };
     const gatherSource: AnySpec = {

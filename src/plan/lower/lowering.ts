@@ -12,6 +12,7 @@ import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
 import { SharedLowering } from './lower-shared.js';
 import { lowerUnion } from './lower-union.js';
 import { lowerDeduplicate, lowerWrite } from './lower-write.js';
+import { withTieBreakers } from './tie-breakers.js';
 
 /** The scan whose key order would put the node's rows in this order. Filters and nested-loop joins keep an order. */
 function scanInOrderOf(node: LogicalNode, keys: readonly SortKey[]): ScanNode | undefined {
@@ -128,13 +129,14 @@ export class Lowering {
     ]);
   }
 
-  private lowerSort({ child, keys }: SortNode, needed: ReadonlySet<ColumnId>, window?: RowWindow): Flow {
+  private lowerSort({ child, keys: given }: SortNode, needed: ReadonlySet<ColumnId>, window?: RowWindow): Flow {
     const { builder } = this;
-    const orderedScan = scanInOrderOf(child, keys);
+    const orderedScan = scanInOrderOf(child, given);
     if (orderedScan) {
       this.scansInKeyOrder.add(orderedScan);
       return this.lower(child, needed);
     }
+    const keys = window ? withTieBreakers(child, given) : given;
     const kept = new Set([...needed, ...keys.map(({ id }) => id)]);
     const input = this.lower(child, kept);
     const layout = input.layout.filter((id) => kept.has(id));
@@ -148,7 +150,7 @@ export class Lowering {
     const names = keys.map(({ id, descending }) => `${builder.context.columns[id].name}${descending ? ' DESC' : ''}`);
     const slot = builder.newSlot();
     const title = `${window?.limit ? 'TopN' : 'Sort'} by ${names.join(', ')}`;
-    const sink = input.project(layout).end({ kind: 'runSink', title, slot, types, key, window });
+    const sink = input.project(layout).end({ kind: 'runSink', title, slot, types, key, window }, true);
     return new Flow(builder, () => ({ kind: 'mergeSource', title: 'MergeRuns', slot, columns, key }), layout, [sink]);
   }
 
