@@ -49,6 +49,21 @@ export function dayOf(civil: i64): i64 {
   return civil & 0xff;
 }
 
+/** Adding it to a whole double leaves that number in the low bits. */
+const INTEGER_BIAS: f64 = 1.5 * <f64>((<u64>1) << 52);
+
+/** From two 32-bit dates to two 64-bit years. It counts as `civilOf` does, but in doubles, which SIMD can divide. */
+export function yearsOfTwo(dates: v128): v128 {
+  const days = f64x2.add(f64x2.convert_low_i32x4_s(dates), f64x2.splat(<f64>ORIGIN_DAYS + 0.75));
+  const centuries = f64x2.floor(f64x2.div(days, f64x2.splat(<f64>ERA_DAYS / 4)));
+  // With the leap days that centuries leave out put back, every fourth year has one.
+  const leftOut = f64x2.sub(centuries, f64x2.floor(f64x2.mul(centuries, f64x2.splat(0.25))));
+  const fromJanuary = f64x2.add(f64x2.add(days, leftOut), f64x2.splat(365.25 - DAYS_FROM_MARCH_TO_JANUARY));
+  const years = f64x2.floor(f64x2.div(fromJanuary, f64x2.splat(365.25)));
+  const biased = f64x2.add(years, f64x2.splat(INTEGER_BIAS - <f64>ERAS_BEFORE_YEAR_0 * 400));
+  return i64x2.sub(biased, f64x2.splat(INTEGER_BIAS));
+}
+
 /** The date on which a month begins. A month outside 1 to 12 lies in another year. */
 export function startOfMonth(year: i64, month: i64): i64 {
   const months = <u32>((year + ERAS_BEFORE_YEAR_0 * 400) * 12 + month - 3);

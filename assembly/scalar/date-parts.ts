@@ -12,6 +12,7 @@ import {
   startOfMonth,
   weekdayOf,
   yearOf,
+  yearsOfTwo,
 } from './calendar';
 
 export enum DatePart {
@@ -34,8 +35,8 @@ function ordinalOfPeriod(year: i64, years: i64): i64 {
   return year > 0 ? (year - 1) / years + 1 : year / years - 1;
 }
 
+/** Any but `Year`. */
 function partOf(part: DatePart, date: i64): i64 {
-  if (part === DatePart.Year) return yearOf(inline.always(civilOf(date)));
   if (part === DatePart.DayOfWeek) return weekdayOf(date + 1);
   if (part === DatePart.IsoDayOfWeek) return weekdayOf(date) + 1;
   // A week belongs to the year of its Thursday.
@@ -54,10 +55,19 @@ function partOf(part: DatePart, date: i64): i64 {
 
 /** Writes BIGINTs. */
 export function extractDatePart(part: DatePart, dates: usize, validity: usize, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const date = <i64>load<i32>(dates + (row << 2));
-    if (abs(date) === INFINITE_DATE) putBit(validity, row, 0);
-    store<i64>(out + (row << 3), inline.always(partOf(part, date)));
+  for (let row: u32 = 0; row < count; row += 4) {
+    const magnitudes = i32x4.abs(v128.load(dates + (row << 2)));
+    let infinite = i32x4.bitmask(i32x4.eq(magnitudes, i32x4.splat(<i32>INFINITE_DATE)));
+    for (; infinite; infinite &= infinite - 1) putBit(validity, row + ctz(infinite), 0);
+  }
+  if (part === DatePart.Year) {
+    for (let row: u32 = 0; row < count; row += 2) {
+      v128.store(out + (row << 3), inline.always(yearsOfTwo(v128.load64_zero(dates + (row << 2)))));
+    }
+  } else {
+    for (let row: u32 = 0; row < count; row++) {
+      store<i64>(out + (row << 3), inline.always(partOf(part, load<i32>(dates + (row << 2)))));
+    }
   }
 }
 

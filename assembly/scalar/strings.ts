@@ -49,6 +49,9 @@ export function countCharacters(views: usize, count: u32, out: usize): void {
 
 /** Stops at `end`. */
 function skipCharacters(start: usize, end: usize, characters: i64): usize {
+  if (characters <= 0) return start;
+  const isAscii = characters <= 16 && (i8x16.bitmask(v128.load(start)) & insideMask(<u32>characters)) === 0;
+  if (isAscii) return min(start + <usize>characters, end);
   let at = start;
   for (let left = characters; left > 0 && at < end; left--) {
     do at++;

@@ -353,3 +353,14 @@ test.each(['and', 'or'])('%s of tests on columns that are read already', (kind) 
   };
   checkRows(Array(3).fill(INTEGER), Array(3).fill(fc.nat(3)), build, reference);
 });
+
+test('the year of every day in four centuries, and of the first and last dates', () => {
+  const days = Array.from({ length: 146_097 }, (_, day) => day);
+  const years = evaluate(
+    call('year', [columnExpr(0, DATE)]),
+    [DATE],
+    [...days, 2 - 2 ** 31, 2 ** 31 - 2].map((day) => [day]),
+  );
+  expect(days.filter((day) => Number(years[day]) !== new Date(day * 864e5).getUTCFullYear())).toEqual([]);
+  expect(years.slice(-2)).toEqual([-5877641n, 5881580n]);
+});
