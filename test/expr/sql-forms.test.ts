@@ -118,6 +118,7 @@ test.each([
   ['d + INTERVAL 1 DAY * 2', 'UNSUPPORTED', 'INTERVAL'],
   ['d + (INTERVAL 1 DAY + INTERVAL 1 DAY)', 'UNSUPPORTED', 'INTERVAL'],
   ['d + INTERVAL (s)', 'UNSUPPORTED', 'without a unit'],
+  ["d + INTERVAL '1' YEAR TO MONTH", 'UNSUPPORTED', 'range of units'],
   ['n + INTERVAL 1 DAY', 'BINDER', 'INTEGER + INTERVAL'],
   ["d + INTERVAL '1 fortnight'", 'CONVERSION', '1 fortnight'],
   ["d + INTERVAL ''", 'CONVERSION', 'INTERVAL'],

@@ -59,7 +59,6 @@ test.each([
   ["SELECT a ‸NOT ILIKE 'x'", 'ILIKE'],
   ["SELECT a ‸SIMILAR TO 'x'", 'SIMILAR TO'],
   ['SELECT a ‸COLLATE nocase', 'COLLATE'],
-  ["SELECT a + INTERVAL '1' YEAR ‸TO MONTH", 'range of units'],
   ["SELECT a ‸AT TIME ZONE 'UTC'", 'AT TIME ZONE'],
   ['SELECT a ‸IN b', 'IN without parentheses'],
   ['SELECT a ‸** 2', '**'],
