@@ -12,6 +12,7 @@ import { Lowering } from './lower/lowering.js';
 import { pushFilters } from './optimize/push-filters.js';
 import type { PlanContext } from './plan-context.js';
 import { optimizeWithShared } from './shared-plans.js';
+import { unnestSubqueries } from './subquery/unnest.js';
 
 /** A statement that runs as pipelines. It can run again on any version in which its tables have the same schemas. */
 export interface PipelinePlan {
@@ -55,7 +56,7 @@ export function planInto(
 ): PipelinePlan {
   const builder = new SpecBuilder(context);
   const lowering = new Lowering(builder);
-  const root = optimizeWithShared(context, node, (part) => pushFilters(context, part), ids);
+  const root = optimizeWithShared(context, unnestSubqueries(context, node), (part) => pushFilters(context, part), ids);
   const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
   lowering.lowerSharedPlans(root);
   const spec = { ...builder.build(), final };

@@ -33,8 +33,7 @@ export type Expression = Located &
     | { kind: 'not' | 'isNull'; operand: Expression }
     | { kind: 'between'; operand: Expression; low: Expression; high: Expression }
     | { kind: 'inList'; operand: Expression; list: Expression[] }
-    | { kind: 'inQuery'; operand: Expression; query: Query }
-    | { kind: 'exists'; query: Query }
+    | SubqueryExpression
     | {
         kind: 'case';
         operand?: Expression;
@@ -47,6 +46,12 @@ export type Expression = Located &
     | { kind: 'cast'; operand: Expression; type: SqlType; orNull: boolean }
     /** The name is in lower case. `count(*)` has `star` and no arguments. */
     | { kind: 'call'; name: string; args: Expression[]; distinct: boolean; star: boolean }
+  );
+
+/** `IN` is `= ANY`, and `x < ALL` is `NOT x >= ANY`. `text` is the query as written, in its parentheses. */
+export type SubqueryExpression = Located & { query: Query; text: string } & (
+    | { kind: 'scalar' | 'exists' }
+    | { kind: 'any'; operator: ComparisonOperator; operand: Expression }
   );
 
 export type SelectItem =

@@ -1,7 +1,7 @@
 import { BOOLEAN } from '../types/sql-type.js';
-import type { ComparisonOperator, Expression } from './ast.js';
+import type { Expression } from './ast.js';
 import type { ParseContext } from './parse-context.js';
-import { parseOperand, parseSubquery } from './parse-operand.js';
+import { parseOperand, parseSubqueryWithText } from './parse-operand.js';
 import { parseType } from './parse-type.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -18,6 +18,9 @@ const SUM = 8;
 const PRODUCT = 9;
 const SIGN = 10;
 const CAST = 11;
+
+const QUANTIFIERS: readonly string[] = ['ANY', 'SOME', 'ALL'];
+const OPPOSITES = { '=': '<>', '<>': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' } as const;
 
 /** Begins at the operator, which follows `left`. */
 type Rule = (parser: ParseContext, left: Expression, precedence: number) => Expression;
@@ -120,8 +123,16 @@ function parseTest(parser: ParseContext, left: Expression): Expression {
 
 function parseComparison(parser: ParseContext, left: Expression): Expression {
   const { key } = parser.next();
-  const operator = (key === '==' ? '=' : key === '!=' ? '<>' : key) as ComparisonOperator;
+  const operator = (key === '==' ? '=' : key === '!=' ? '<>' : key) as keyof typeof OPPOSITES;
+  if (QUANTIFIERS.some((word) => parser.sees(word, '('))) return parseQuantified(parser, operator, left);
   return { kind: 'compare', operator, left, right: parseUnchained(parser, COMPARISON), at: left.at };
+}
+
+function parseQuantified(parser: ParseContext, operator: keyof typeof OPPOSITES, operand: Expression): Expression {
+  const { key, at } = parser.next();
+  if (!seesParenthesizedQuery(parser)) throw parser.unsupported(`${key} without a subquery`, at);
+  const test = { kind: 'any', operator, operand, ...parseSubqueryWithText(parser), at: operand.at } as const;
+  return key === 'ALL' ? negate(parser, { ...test, operator: OPPOSITES[operator] }) : test;
 }
 
 /** The last operand of an operator that does not associate: `a < b < c` is an error. */
@@ -140,7 +151,8 @@ function parseBetween(parser: ParseContext, operand: Expression): Expression {
 
 function parseIn(parser: ParseContext, operand: Expression): Expression {
   const { at } = parser.next();
-  if (seesParenthesizedQuery(parser)) return { kind: 'inQuery', operand, query: parseSubquery(parser), at: operand.at };
+  if (seesParenthesizedQuery(parser))
+    return { kind: 'any', operator: '=', operand, ...parseSubqueryWithText(parser), at: operand.at };
   if (parser.sees('(', ')')) throw parser.unsupported('IN with an empty list');
   if (!parser.sees('(')) {
     parseExpression(parser, MEMBERSHIP + 1);

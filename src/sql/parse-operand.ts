@@ -35,7 +35,7 @@ export function parseOperand(parser: ParseContext): Expression {
   if (key === 'CAST' || parser.sees('TRY_CAST', '(')) return parseCast(parser);
   if (parser.sees('EXISTS', '(')) {
     parser.next();
-    return { kind: 'exists', query: parseSubquery(parser), at };
+    return { kind: 'exists', ...parseSubqueryWithText(parser), at };
   }
   if (seesInterval(parser)) return parseInterval(parser, parseOperand);
   if (!isFunctionOrTypeName(parser.token)) throw parser.expected('an expression');
@@ -50,9 +50,14 @@ export function parseSubquery(parser: ParseContext): Query {
   return query;
 }
 
+export function parseSubqueryWithText(parser: ParseContext): { query: Query; text: string } {
+  const { at } = parser.token;
+  return { query: parseSubquery(parser), text: parser.textFrom(at) };
+}
+
 function parseParenthesized(parser: ParseContext): Expression {
   const { at } = parser.token;
-  if (seesParenthesizedQuery(parser)) throw parser.unsupported('scalar subqueries');
+  if (seesParenthesizedQuery(parser)) return { kind: 'scalar', ...parseSubqueryWithText(parser), at };
   parser.next();
   const expression = parser.expression();
   if (parser.sees(',')) throw parser.unsupported('row values', at);

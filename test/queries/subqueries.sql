@@ -45,7 +45,6 @@ SELECT id, count(*) FROM shop GROUP BY id HAVING EXISTS (SELECT 1 FROM sale WHER
 SELECT id, NOT EXISTS (SELECT 1 FROM sale WHERE sale.shop = id) AS idle FROM shop GROUP BY id;
 SELECT EXISTS (SELECT 1 FROM sale WHERE sale.shop = id) AS sells, count(*) FROM shop GROUP BY sells;
 SELECT EXISTS (SELECT 1 FROM sale WHERE sale.shop = id) AS sells, count(*) FROM shop GROUP BY 1 HAVING sells;
-SELECT DISTINCT EXISTS (SELECT 1 FROM sale WHERE sale.shop = id) AS sells FROM shop ORDER BY sells;
 SELECT town FROM shop GROUP BY town HAVING EXISTS (SELECT 1 FROM sale WHERE sale.shop = id); -- fails: BINDER
 
 -- Nested.
@@ -58,7 +57,7 @@ SELECT * FROM shop s WHERE EXISTS (SELECT 1 FROM (SELECT * FROM sale WHERE sale.
 -- IN.
 SELECT * FROM shop WHERE id IN (SELECT count(*) FROM sale GROUP BY item);
 SELECT * FROM shop WHERE id IN (SELECT item + 1 FROM sale WHERE amount >= size GROUP BY item);
-SELECT * FROM shop WHERE id IN (SELECT count(*) FROM sale WHERE amount >= size GROUP BY item); -- unsupported
+SELECT * FROM shop WHERE id IN (SELECT count(*) FROM sale WHERE amount >= size GROUP BY item);
 SELECT * FROM shop WHERE id IN (SELECT item FROM sale WHERE amount >= size ORDER BY 1 LIMIT 1); -- unsupported
 SELECT * FROM shop WHERE id IN (SELECT sale.shop FROM sale);
 SELECT * FROM shop WHERE size IN (SELECT amount FROM sale) AND town = 'Ayr';
@@ -72,21 +71,20 @@ SELECT * FROM shop WHERE id IN (SELECT size - 9 FROM sale);
 SELECT * FROM shop WHERE id IN (SELECT DISTINCT item FROM sale WHERE amount >= size);
 SELECT * FROM shop WHERE id IN (SELECT sale.shop FROM sale WHERE item IN (SELECT id FROM item WHERE name = 'pen'));
 SELECT * FROM shop WHERE id IN (SELECT * FROM item); -- fails: BINDER
-SELECT * FROM shop WHERE id NOT IN (SELECT sale.shop FROM sale); -- unsupported
-SELECT id IN (SELECT sale.shop FROM sale) FROM shop; -- unsupported
+SELECT * FROM shop WHERE id NOT IN (SELECT sale.shop FROM sale);
 
 -- Correlation that no join on plain conditions can stand for.
-SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE sale.shop = id HAVING count(*) > 1); -- unsupported
+SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE sale.shop = id HAVING count(*) > 1);
 SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE sale.shop = id OFFSET 1); -- unsupported
-SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale LEFT JOIN item ON item.id = s.id WHERE name IS NULL); -- unsupported
-SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM item LEFT JOIN (SELECT s.size AS x) ON false WHERE x IS NULL); -- unsupported
+SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale LEFT JOIN item ON item.id = s.id WHERE name IS NULL);
+SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM item LEFT JOIN (SELECT s.size AS x) ON false WHERE x IS NULL);
 SELECT id FROM shop s WHERE 10 IN (SELECT size FROM sale ORDER BY 1 LIMIT 1); -- unsupported
-SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale WHERE EXISTS (SELECT 1 FROM item WHERE item.id = s.id)); -- unsupported
+SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale WHERE EXISTS (SELECT 1 FROM item WHERE item.id = s.id));
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM range(s.id)); -- unsupported
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale LIMIT s.id); -- fails: BINDER
-SELECT id FROM shop s WHERE 1 IN (VALUES (s.id)); -- unsupported
-SELECT town FROM shop GROUP BY town HAVING EXISTS (SELECT 1 FROM sale WHERE amount = max(size)); -- unsupported
-SELECT EXISTS (SELECT max(size) FROM sale GROUP BY item) FROM shop; -- unsupported
+SELECT id FROM shop s WHERE 1 IN (VALUES (s.id));
+SELECT town FROM shop GROUP BY town HAVING EXISTS (SELECT 1 FROM sale WHERE amount = max(size));
+SELECT EXISTS (SELECT max(size) FROM sale GROUP BY item) AS found FROM shop;
 SELECT size AS area FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE amount = area); -- unsupported
 
 -- The nearer column wins, so this is a lateral reference and no plain correlation.

@@ -65,8 +65,10 @@ export function print(node) {
       return `(${print(node.operand)} BETWEEN ${print(node.low)} AND ${print(node.high)})`;
     case 'inList':
       return `(${print(node.operand)} IN (${list(node.list)}))`;
-    case 'inQuery':
-      return `(${print(node.operand)} IN <${node.query.kind}>)`;
+    case 'any':
+      return `(${print(node.operand)} ${node.operator} ANY <${node.query.kind}>)`;
+    case 'scalar':
+      return `<${node.query.kind}>`;
     case 'exists':
       return `EXISTS <${node.query.kind}>`;
     case 'case': {

@@ -1,18 +1,27 @@
 import { asCondition, call, castTo, compare } from '../../expr/build.js';
-import { constantExpr, type Expr } from '../../expr/expr.js';
+import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { Alias, Name, TableExpression } from '../../sql/ast.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { BIGINT, type Column, isInteger } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import { columnFor } from '../computed.js';
-import { type ColumnId, type Computed, conjunctsOf, extended, givesPairs, type ScanNode } from '../logical.js';
+import {
+  type ColumnId,
+  type Computed,
+  conjunctsOf,
+  extended,
+  givesPairs,
+  type JoinNode,
+  type ScanNode,
+} from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
 import { type NamedColumn, type OuterScope, type Relation, refusing, Scope, sameName, uniqueNames } from './scope.js';
 import { STORAGE_VIEW, storageView } from './storage-view.js';
+import { Subqueries } from './subquery.js';
 
 type TableExpressionOf<Kind extends TableExpression['kind']> = TableExpression & { kind: Kind };
 
@@ -79,6 +88,8 @@ function bindRange(
   }
   const binder = new ExpressionBinder(context, new Scope(context, [], outer), { name: 'the arguments of range' });
   const bound = args.map((arg) => binder.bind(arg));
+  if (!bound.every(isRowIndependent))
+    throw context.error('UNSUPPORTED', 'The arguments of range cannot use a column', at);
   if (bound.length < 1 || bound.length > 3 || !bound.every(({ type }) => isInteger(type) || type.name === 'NULL')) {
     throw context.error(
       'BINDER',
@@ -120,9 +131,9 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
     refusing(context, left.columns, 'a column of an earlier table in FROM', outer),
   );
   let columns = [...left.columns, ...right.columns];
-  const on =
-    join.on &&
-    new ExpressionBinder(context, new Scope(context, columns, outer), { name: 'a join condition' }).bind(join.on);
+  const scope = new Scope(context, columns, outer);
+  const subqueries = new Subqueries(binder, scope);
+  const on = join.on && new ExpressionBinder(context, scope, { name: 'a join condition', subqueries }).bind(join.on);
   const conditions: Expr[] = on ? [...conjunctsOf(asCondition(on))] : [];
   const coalesced: Computed[] = [];
   const using = join.using === 'natural' ? commonNames(context, left, right, join.right.at) : join.using;
@@ -151,12 +162,13 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
       column === first ? merged : column === second ? { ...second, isHidden: true } : column,
     );
   }
-  if (join.type === 'right')
-    return { node: { kind: 'join', type: 'left', left: right.node, right: left.node, conditions }, columns };
-  const showsRight = givesPairs(join.type);
+  const node: JoinNode =
+    join.type === 'right'
+      ? { kind: 'join', type: 'left', left: right.node, right: left.node, conditions }
+      : { kind: 'join', type: join.type, left: left.node, right: right.node, conditions };
   return {
-    node: extended({ kind: 'join', type: join.type, left: left.node, right: right.node, conditions }, coalesced),
-    columns: showsRight ? columns : left.columns,
+    node: extended(subqueries.join(node, join.on?.at ?? join.at), coalesced),
+    columns: givesPairs(node.type) ? columns : left.columns,
   };
 }
 

@@ -9,18 +9,23 @@ import { ExpressionBinder } from './expression-binder.js';
 import { withCommonTables } from './named-queries.js';
 import { type OuterScope, type Relation, Scope } from './scope.js';
 import { SelectBinder } from './select-binder.js';
+import { Subqueries } from './subquery.js';
+import { valuesOf } from './values-of.js';
 
 /** DuckDB starts a column's type from NULL, so a literal in the first row does not adapt to the rows after it. */
 const START: Expr = constantExpr(null, NULL_TYPE);
 
 /** With `types`, as in an `INSERT`, each value goes straight to its column's type, and not by way of a common one. */
 export function bindValues(
-  context: PlanContext,
+  queries: Binder,
   { rows, at }: Values,
   types: readonly SqlType[] = [],
   outer?: OuterScope,
 ): Relation {
-  const binder = new ExpressionBinder(context, new Scope(context, [], outer), { name: 'VALUES' });
+  const { context } = queries;
+  const scope = new Scope(context, [], outer);
+  const subqueries = new Subqueries(queries, scope);
+  const binder = new ExpressionBinder(context, scope, { name: 'VALUES', subqueries });
   const byColumn = rows[0].map((_, column) => {
     const exprs = rows.map((row) => binder.bind(row[column]));
     return column < types.length
@@ -31,8 +36,15 @@ export function bindValues(
     name: `col${column}`,
     id: context.addColumn({ name: `col${column}`, type }),
   }));
-  const byRow = rows.map((_, row) => byColumn.map((exprs) => exprs[row]));
-  return { node: { kind: 'values', rows: byRow, ids: columns.map(({ id }) => id) }, columns };
+  return {
+    node: valuesOf(
+      context,
+      byColumn,
+      columns.map(({ id }) => id),
+      subqueries,
+    ),
+    columns,
+  };
 }
 
 class QueryBinder implements Binder {
@@ -48,7 +60,7 @@ class QueryBinder implements Binder {
   query(query: Query, outer: OuterScope | undefined): Relation {
     switch (query.kind) {
       case 'values':
-        return bindValues(this.context, query, [], outer);
+        return bindValues(this, query, [], outer);
       case 'select':
         return new SelectBinder(this, query, outer).bind();
       case 'setOperation':
@@ -59,7 +71,7 @@ class QueryBinder implements Binder {
   }
 }
 
-function binderFor(context: PlanContext): Binder {
+export function binderFor(context: PlanContext): Binder {
   return withCommonTables(new QueryBinder(context), context.commonTables);
 }
 

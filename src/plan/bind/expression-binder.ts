@@ -12,11 +12,12 @@ import {
 } from '../../expr/build.js';
 import { columnsOf, constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
 import { FUNCTIONS } from '../../expr/functions/table.js';
-import { AGGREGATE_NAMES, type AggregateCall, aggregateCall } from '../../operators/aggregate/functions.js';
-import type { Expression } from '../../sql/ast.js';
+import { AGGREGATE_NAMES, aggregateCall } from '../../operators/aggregate/functions.js';
+import type { Expression, SubqueryExpression } from '../../sql/ast.js';
 import { BOOLEAN, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
-import type { Scope } from './scope.js';
+import type { Aggregates, Scope } from './scope.js';
+import type { Subqueries } from './subquery.js';
 
 export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };
 
@@ -26,8 +27,8 @@ export interface Clause {
   readonly name: string;
   /** Asked before the scope is. */
   column?(reference: ExpressionOf<'column'>): Expr | undefined;
-  readonly aggregates?: { readonly argumentClause: Clause; add(call: AggregateCall): Expr };
-  exists?(test: ExpressionOf<'exists'>): Expr;
+  readonly aggregates?: Aggregates & { readonly argumentClause: Clause };
+  readonly subqueries?: Pick<Subqueries, 'add'>;
   /** Offered when a column is unknown. */
   readonly aliases?: readonly string[];
 }
@@ -93,15 +94,10 @@ export class ExpressionBinder {
       }
       case 'inList':
         return inList(this.bind(node.operand), this.bindAll(node.list));
-      case 'inQuery':
-        throw this.context.error(
-          'UNSUPPORTED',
-          'IN with a subquery is supported only as a plain condition of WHERE',
-          node.at,
-        );
+      case 'scalar':
       case 'exists':
-        if (this.clause.exists) return this.clause.exists(node);
-        throw this.context.error('UNSUPPORTED', `EXISTS is not supported in ${this.clause.name}`, node.at);
+      case 'any':
+        return this.bindSubquery(node);
       case 'case':
         return this.bindCase(node);
       case 'cast':
@@ -119,6 +115,15 @@ export class ExpressionBinder {
     if (!column) throw this.scope.unknownColumn(table, name, this.clause.aliases);
     const expr = this.context.exprOf(column.id);
     columnPositions.set(expr, reference.at);
+    return expr;
+  }
+
+  private bindSubquery(node: SubqueryExpression): Expr {
+    const { context, clause } = this;
+    if (!clause.subqueries)
+      throw context.error('UNSUPPORTED', `A subquery is not supported in ${clause.name}`, node.at);
+    const expr = context.exprOf(clause.subqueries.add(node, node.kind === 'any' ? this.bind(node.operand) : undefined));
+    columnPositions.set(expr, node.at);
     return expr;
   }
 
@@ -147,9 +152,15 @@ export class ExpressionBinder {
     const bound = new ExpressionBinder(context, scope, clause.aggregates?.argumentClause ?? clause).bindAll(args);
     const ids = bound.flatMap((arg) => [...columnsOf(arg)]);
     // SQL gives such an aggregate to the outer query, whatever clause it stands in.
-    if (ids.length > 0 && ids.every((id) => scope.isOuter(id)))
-      throw context.error('UNSUPPORTED', 'A subquery cannot aggregate the columns of the query around it', at);
-    if (clause.aggregates) return clause.aggregates.add(aggregateCall(name, bound, distinct));
+    const isOuter = ids.length > 0 && ids.every((id) => scope.isOuter(id));
+    const aggregates = isOuter ? scope.aggregatesOver(ids) : clause.aggregates;
+    if (aggregates) return aggregates.add(aggregateCall(name, bound, distinct));
+    if (isOuter)
+      throw context.error(
+        'BINDER',
+        `The aggregate ${name} reads only the columns of an outer query, which allows none here`,
+        at,
+      );
     throw context.error('BINDER', `The aggregate ${name} is not allowed in ${clause.name}`, at);
   }
 

@@ -1,3 +1,5 @@
+import type { Expr } from '../../expr/expr.js';
+import type { AggregateCall } from '../../operators/aggregate/functions.js';
 import type { Name } from '../../sql/ast.js';
 import { foldName } from '../../storage/schema.js';
 import type { MorselError } from '../../types/errors.js';
@@ -21,6 +23,13 @@ export interface Relation {
   readonly columns: readonly NamedColumn[];
 }
 
+export const ONE_EMPTY_ROW: Relation = { node: { kind: 'values', rows: [[]], ids: [] }, columns: [] };
+
+/** Where the aggregates of a query are collected. */
+export interface Aggregates {
+  add(call: AggregateCall): Expr;
+}
+
 export function sameName(left: string | undefined, right: string): boolean {
   return left?.length === right.length && (left === right || foldName(left) === foldName(right));
 }
@@ -30,6 +39,8 @@ export interface OuterScope {
   find(table: Name | undefined, name: Name): NamedColumn | undefined;
   /** For the hints in errors. */
   visible(): readonly NamedColumn[];
+  /** Those of the innermost query that has one of these columns, if its clause allows aggregates. */
+  aggregatesOver?(ids: readonly ColumnId[]): Aggregates | undefined;
 }
 
 /** Names that SQL lets a subquery use, and the planner does not. They are refused, lest they resolve further out. */
@@ -41,6 +52,7 @@ export function refusing(
 ): OuterScope {
   return {
     visible: () => outer?.visible() ?? [],
+    aggregatesOver: (ids) => outer?.aggregatesOver?.(ids),
     find(table: Name | undefined, name: Name): NamedColumn | undefined {
       if (!names.some((column) => answersTo(column, table, name))) return outer?.find(table, name);
       throw context.error('UNSUPPORTED', `A subquery cannot use "${name.text}", which is ${what}`, name.at);
@@ -73,6 +85,7 @@ export class Scope implements OuterScope {
     private readonly context: PlanContext,
     readonly columns: readonly NamedColumn[],
     readonly outer?: OuterScope,
+    private readonly aggregates?: Aggregates,
   ) {}
 
   /** Looks in this scope alone. */
@@ -88,6 +101,10 @@ export class Scope implements OuterScope {
 
   isOuter(id: ColumnId): boolean {
     return this.outer?.visible().some((column) => column.id === id) ?? false;
+  }
+
+  aggregatesOver(ids: readonly ColumnId[]): Aggregates | undefined {
+    return this.columns.some(({ id }) => ids.includes(id)) ? this.aggregates : this.outer?.aggregatesOver?.(ids);
   }
 
   /** For `*` and `table.*`. */

@@ -1,43 +1,29 @@
 import { asCondition, castTo } from '../../expr/build.js';
 import { columnsOf, type Expr, isRowIndependent } from '../../expr/expr.js';
-import type { Expression, Query, Select } from '../../sql/ast.js';
-import { BIGINT, BOOLEAN } from '../../types/sql-type.js';
+import type { Expression, Select } from '../../sql/ast.js';
+import { BIGINT } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
-import { type ColumnId, type Computed, conjunctsOf, extended, filtered, type LogicalNode } from '../logical.js';
+import { type ColumnId, type Computed, conjunctsOf, extended, type LogicalNode, outputOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { bindFrom } from './bind-from.js';
 import type { Binder } from './binder.js';
-import { type Clause, columnPositions, ExpressionBinder, type ExpressionOf } from './expression-binder.js';
+import { type Clause, columnPositions, ExpressionBinder } from './expression-binder.js';
 import { Grouping } from './grouping.js';
-import { type OuterScope, type Relation, refusing, Scope } from './scope.js';
+import { type Aggregates, ONE_EMPTY_ROW, type OuterScope, type Relation, refusing, Scope } from './scope.js';
 import { SelectList } from './select-list.js';
-import { bindSubquery, type SubqueryJoin } from './subquery.js';
-
-/** An `EXISTS` whose value an expression needs. It becomes a join that adds a column. */
-interface Mark extends SubqueryJoin {
-  readonly mark: ColumnId;
-  readonly query: Query;
-}
-
-export const ONE_EMPTY_ROW: Relation = { node: { kind: 'values', rows: [[]], ids: [] }, columns: [] };
-
-function withMarks(node: LogicalNode, marks: readonly Mark[]): LogicalNode {
-  return marks.reduce<LogicalNode>(
-    (left, { right, conditions, mark }) => ({ kind: 'join', type: 'mark', left, right, conditions, mark }),
-    node,
-  );
-}
+import { Subqueries } from './subquery.js';
 
 /** Binds the clauses of one `SELECT`, and stacks their nodes in the order that SQL gives them. */
 export class SelectBinder {
   private readonly context: PlanContext;
   private readonly scope: Scope;
-  /** What the subqueries of its expressions see. */
-  private readonly subqueryScope: Scope;
+  /** What the subqueries of its expressions see beyond its columns. */
+  private readonly surroundings: OuterScope;
   private readonly list: SelectList;
   private readonly grouping: Grouping;
-  private readonly rowMarks: Mark[] = [];
-  private readonly groupMarks: Mark[] = [];
+  private readonly aggregates: Aggregates = { add: (call) => this.grouping.addAggregate(call) };
+  /** Those in the keys of the groups and in the arguments of aggregates. */
+  private readonly rowSubqueries: Subqueries;
   private node: LogicalNode;
 
   constructor(
@@ -51,11 +37,8 @@ export class SelectBinder {
     this.scope = new Scope(this.context, from.columns, outer);
     this.list = new SelectList(this.context, select.items, this.scope);
     const aliases = this.list.aliases.map((name) => ({ name }));
-    this.subqueryScope = new Scope(
-      this.context,
-      from.columns,
-      refusing(this.context, aliases, 'an alias of the query around it', outer),
-    );
+    this.surroundings = refusing(this.context, aliases, 'an alias of the query around it', outer);
+    this.rowSubqueries = this.newSubqueries();
     this.grouping = new Grouping(this.context);
   }
 
@@ -63,20 +46,24 @@ export class SelectBinder {
     const { select, list, grouping } = this;
     if (select.where) this.bindWhere(select.where);
     for (const key of select.groupBy) grouping.addKey(list.bindGroupKey(key, this.rowClause('GROUP BY')));
-    const items = list.bindAll(list.withAliases(this.groupClause('SELECT')));
-    const having = select.having && asCondition(this.bindIn(this.havingClause(), select.having));
+    const [inItems, inHaving] = [this.newSubqueries(this.aggregates), this.newSubqueries(this.aggregates)];
+    const items = list.bindAll(list.withAliases(this.groupClause('SELECT', inItems)));
+    const having = select.having && asCondition(this.bindIn(this.havingClause(inHaving), select.having));
     const sortKeys = select.orderBy.map(
       ({ expression }) =>
         items[list.positionOfSortKey(expression)] ??
-        this.bindIn(list.withAliases(this.groupClause('ORDER BY')), expression),
+        this.bindIn(list.withAliases(this.groupClause('ORDER BY', inItems)), expression),
     );
     const isGrouped = select.groupBy.length > 0 || grouping.aggregates.length > 0 || having !== undefined;
 
-    this.node = withMarks(this.node, this.rowMarks);
+    this.node = this.rowSubqueries.extend(this.node);
     const overGroups = (expr: Expr): Expr => (isGrouped ? this.inTermsOfGroups(expr) : expr);
-    const marks = this.groupMarks.map((mark) => ({ ...mark, conditions: mark.conditions.map(overGroups) }));
-    this.node = withMarks(isGrouped ? grouping.over(this.node) : this.node, marks);
-    if (having) this.node = filtered(this.node, conjunctsOf(overGroups(having)));
+    if (isGrouped) {
+      this.node = grouping.over(this.node);
+      for (const subqueries of [inHaving, inItems]) subqueries.rewrite(overGroups);
+    }
+    if (having) this.node = inHaving.filter(this.node, conjunctsOf(overGroups(having)));
+    this.node = inItems.extend(this.node);
     const exprs = [...items, ...sortKeys].map(overGroups);
     const ids = this.compute(select.distinct ? this.makeDistinct(exprs, items.length) : exprs);
 
@@ -96,7 +83,7 @@ export class SelectBinder {
     const { select, list } = this;
     if (select.where) this.bindWhere(select.where);
     const items = list.bindAll(this.rowClause(statement));
-    this.node = withMarks(this.node, this.rowMarks);
+    this.node = this.rowSubqueries.extend(this.node);
     const ids = this.compute(items);
     return { node: this.node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
   }
@@ -105,72 +92,44 @@ export class SelectBinder {
     return new ExpressionBinder(this.context, this.scope, clause).bind(expression);
   }
 
-  /** A clause that sees rows before they are grouped. */
-  private rowClause(name: string): Clause {
-    return this.list.withAliases({
-      name,
-      exists: (test) => this.groupedMark(test) ?? this.addMark(test, this.rowMarks),
-    });
+  private newSubqueries(aggregates?: Aggregates): Subqueries {
+    return new Subqueries(this.binder, new Scope(this.context, this.scope.columns, this.surroundings, aggregates));
   }
 
-  /** A clause that sees groups, if there are any. */
-  private groupClause(name: string): Clause {
-    const { grouping } = this;
-    return {
-      name,
-      exists: (test) => this.groupedMark(test) ?? this.addMark(test, this.groupMarks),
-      aggregates: { argumentClause: this.rowClause('another aggregate'), add: (call) => grouping.addAggregate(call) },
+  /** A clause that sees rows before they are grouped. */
+  private rowClause(name: string, subqueries: Subqueries = this.rowSubqueries): Clause {
+    return this.list.withAliases({ name, subqueries });
+  }
+
+  /** A clause that sees groups, if there are any. A subquery that `GROUP BY` has too is not run again. */
+  private groupClause(name: string, subqueries: Subqueries): Clause {
+    const add: Subqueries['add'] = (source, operand) => {
+      const known = this.rowSubqueries.find(source, operand);
+      const isInKey = known !== undefined && this.grouping.keys.some(({ expr }) => columnsOf(expr).has(known));
+      return isInKey ? known : subqueries.add(source, operand);
     };
+    const argumentClause = this.rowClause('another aggregate');
+    return { name, subqueries: { add }, aggregates: { ...this.aggregates, argumentClause } };
   }
 
   /** A column that is no key of the groups has no value in HAVING, so an alias of the same name is what is meant. */
-  private havingClause(): Clause {
+  private havingClause(subqueries: Subqueries): Clause {
     const isOutOfReach = (id: ColumnId): boolean => !this.grouping.findKey(this.context.exprOf(id));
-    return this.list.withAliases(this.groupClause('HAVING'), isOutOfReach);
+    return this.list.withAliases(this.groupClause('HAVING', subqueries), isOutOfReach);
   }
 
-  /** The column of an `EXISTS` that `GROUP BY` has already bound, through its alias or position. */
-  private groupedMark({ query }: ExpressionOf<'exists'>): Expr | undefined {
-    const isInKey = (mark: ColumnId): boolean => this.grouping.keys.some(({ expr }) => columnsOf(expr).has(mark));
-    const known = this.rowMarks.find((other) => other.query === query && isInKey(other.mark));
-    return known && this.context.exprOf(known.mark);
-  }
-
-  private addMark({ query }: ExpressionOf<'exists'>, marks: Mark[]): Expr {
-    const join = bindSubquery(this.binder, query, this.subqueryScope);
-    const mark = this.context.addColumn({ name: 'exists', type: BOOLEAN });
-    marks.push({ ...join, mark, query });
-    return this.context.exprOf(mark);
-  }
-
-  /** A conjunct that is a subquery alone becomes a semi or anti join, and needs no column. */
   private bindWhere(where: Expression): void {
-    const clause = this.rowClause('WHERE');
-    const conjuncts: Expr[] = [];
-    const joins: (SubqueryJoin & { type: 'semi' | 'anti' })[] = [];
-    const visit = (term: Expression): void => {
-      if (term.kind === 'and') {
-        term.args.forEach(visit);
-      } else if (term.kind === 'exists' || term.kind === 'inQuery') {
-        const operand = term.kind === 'inQuery' ? this.bindIn(clause, term.operand) : undefined;
-        joins.push({ type: 'semi', ...bindSubquery(this.binder, term.query, this.subqueryScope, operand) });
-      } else if (term.kind === 'not' && term.operand.kind === 'exists') {
-        joins.push({ type: 'anti', ...bindSubquery(this.binder, term.operand.query, this.subqueryScope) });
-      } else {
-        for (const conjunct of conjunctsOf(asCondition(this.bindIn(clause, term)))) conjuncts.push(conjunct);
-      }
-    };
-    visit(where);
-    const rows = filtered(withMarks(this.node, this.rowMarks.splice(0)), conjuncts);
-    this.node = joins.reduce<LogicalNode>((left, join) => ({ kind: 'join', left, ...join }), rows);
+    const subqueries = this.newSubqueries();
+    const condition = asCondition(this.bindIn(this.rowClause('WHERE', subqueries), where));
+    this.node = subqueries.filter(this.node, conjunctsOf(condition));
   }
 
   private inTermsOfGroups(expr: Expr): Expr {
     return this.grouping.rewrite(expr, (column) => {
-      const isRowMark = this.rowMarks.some(({ mark }) => mark === column.index);
-      const name = isRowMark ? 'EXISTS' : this.scope.columns.find(({ id }) => id === column.index)?.name;
-      if (name === undefined) return;
-      const message = `Column "${name}" must be in GROUP BY or inside an aggregate`;
+      const name = this.scope.columns.find(({ id }) => id === column.index)?.name;
+      if (name === undefined && !this.rowSubqueries.has(column.index)) return;
+      const subject = name === undefined ? 'This subquery' : `Column "${name}"`;
+      const message = `${subject} must be in GROUP BY or inside an aggregate`;
       throw this.context.error('BINDER', message, columnPositions.get(column) ?? this.select.at);
     });
   }
@@ -190,8 +149,9 @@ export class SelectBinder {
   /** Gives each expression a column. An outer column is copied, since it is not among this query's rows. */
   private compute(exprs: readonly Expr[]): ColumnId[] {
     const computed: Computed[] = [];
+    const own = outputOf(this.node);
     const ids = exprs.map((expr) =>
-      expr.kind === 'column' && !this.scope.isOuter(expr.index) ? expr.index : columnFor(this.context, computed, expr),
+      expr.kind === 'column' && own.has(expr.index) ? expr.index : columnFor(this.context, computed, expr),
     );
     this.node = extended(this.node, computed);
     return ids;

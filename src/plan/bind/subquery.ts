@@ -1,72 +1,164 @@
 import { compare } from '../../expr/build.js';
-import type { Expr } from '../../expr/expr.js';
-import type { Query } from '../../sql/ast.js';
-import { inline } from '../inline.js';
-import { type ColumnId, type Computed, childrenOf, exprsOf, filtered, type LogicalNode, readsAny } from '../logical.js';
+import { columnsOf, type Expr } from '../../expr/expr.js';
+import type { SubqueryExpression } from '../../sql/ast.js';
+import { withPosition } from '../../sql/source-error.js';
+import { BOOLEAN } from '../../types/sql-type.js';
+import { sameExprs } from '../computed.js';
+import {
+  type ColumnId,
+  conjunctsOf,
+  exprsOf,
+  filtered,
+  type JoinNode,
+  type LogicalNode,
+  outputOf,
+  readsAny,
+} from '../logical.js';
 import { partition } from '../partition.js';
-import type { PlanContext } from '../plan-context.js';
+import { mapAllExprs, mapExprs } from '../subquery/map-exprs.js';
+import { isCorrelated, outerColumnsOf } from '../subquery/outer-columns.js';
 import type { Binder } from './binder.js';
-import type { Scope } from './scope.js';
+import { ONE_EMPTY_ROW, type OuterScope } from './scope.js';
 
-/** A subquery as the right side of a semi, anti or mark join. */
-export interface SubqueryJoin {
-  readonly right: LogicalNode;
-  readonly conditions: readonly Expr[];
+/** Of a subquery's text in an error, which must fit a line with the rest of the message. */
+const MAX_SUBJECT_LENGTH = 60;
+
+interface Subquery {
+  readonly source: SubqueryExpression;
+  readonly operand?: Expr;
+  /** The column that holds its value. */
+  readonly id: ColumnId;
+  /** Its left side is a stand-in, until the rows that it is joined to are known. */
+  readonly join: JoinNode;
 }
 
-/** Moves to `pulled` the conjuncts that read outer columns, from wherever that leaves the rows the same. */
-function pullUp(node: LogicalNode, isCorrelated: (expr: Expr) => boolean, pulled: Expr[]): LogicalNode {
-  const keepLocal = (conjuncts: readonly Expr[]): Expr[] => {
-    const [correlated, local] = partition(conjuncts, isCorrelated);
-    for (const conjunct of correlated) pulled.push(conjunct);
-    return local;
-  };
-  const pull = (child: LogicalNode): LogicalNode => pullUp(child, isCorrelated, pulled);
-  if (node.kind === 'filter') return filtered(pull(node.child), keepLocal(node.conjuncts));
-  if (node.kind === 'extend' || node.kind === 'sort') return { ...node, child: pull(node.child) };
-  if (node.kind !== 'join') return node;
-  if (node.type !== 'inner') return { ...node, left: pull(node.left) };
-  return { ...node, left: pull(node.left), right: pull(node.right), conditions: keepLocal(node.conditions) };
+function isSame(known: Subquery, source: SubqueryExpression, operand: Expr | undefined): boolean {
+  const operatorOf = (node: SubqueryExpression): string => (node.kind === 'any' ? node.operator : node.kind);
+  // Each `?` is another parameter.
+  const isSameQuery = known.source === source || (known.source.text === source.text && !source.text.includes('?'));
+  const isSameOperand = sameExprs(known.operand ? [known.operand] : [], operand ? [operand] : []);
+  return isSameQuery && isSameOperand && operatorOf(known.source) === operatorOf(source);
 }
 
-function isCorrelatedAnywhere(node: LogicalNode, isCorrelated: (expr: Expr) => boolean): boolean {
-  return (
-    exprsOf(node).some(isCorrelated) || childrenOf(node).some((child) => isCorrelatedAnywhere(child, isCorrelated))
-  );
+function inputsOf({ join }: Subquery): ColumnId[] {
+  return [...outerColumnsOf(join.right), ...exprsOf(join).flatMap((expr) => [...columnsOf(expr)])];
 }
 
-/** Without the steps at the top that cannot change whether some row meets the conditions. */
-function withoutTop(context: PlanContext, { right: node, conditions }: SubqueryJoin): SubqueryJoin {
-  const below = (right: LogicalNode, computed: readonly Computed[] = []): SubqueryJoin =>
-    withoutTop(context, { right, conditions: conditions.map((condition) => inline(context, condition, computed)) });
-  if (node.kind === 'extend') return below(node.child, node.computed);
-  if (node.kind === 'sort') return below(node.child);
-  if (node.kind === 'limit' && conditions.length === 0) {
-    if (!node.offset && node.limit?.kind === 'constant' && Number(node.limit.value) > 0) return below(node.child);
+function joined(node: LogicalNode, subqueries: readonly Subquery[]): LogicalNode {
+  return subqueries.reduce<LogicalNode>((left, { join }) => ({ ...join, left }), node);
+}
+
+/** For a conjunct that is just a mark or its negation: the join that filters by it, and needs no column. */
+function filteringJoin(conjunct: Expr, join: JoinNode, isNegated = false): JoinNode | undefined {
+  if (conjunct.kind === 'not') return filteringJoin(conjunct.args[0], join, !isNegated);
+  if (conjunct.kind !== 'column' || conjunct.index !== join.mark) return undefined;
+  const { kind, left, right, test } = join;
+  if (isNegated) return { kind, type: 'anti', left, right, conditions: [], test };
+  return { kind, type: 'semi', left, right, conditions: test ? conjunctsOf(test) : [] };
+}
+
+/** The subqueries in the expressions of a clause. Each stands for a column, which a join will add to the clause's rows. */
+export class Subqueries {
+  private pending: Subquery[] = [];
+
+  constructor(
+    private readonly binder: Binder,
+    private readonly scope: OuterScope,
+  ) {}
+
+  /** The column of the same subquery, if that has been added. */
+  find(source: SubqueryExpression, operand: Expr | undefined): ColumnId | undefined {
+    return this.pending.find((known) => isSame(known, source, operand))?.id;
   }
-  if (node.kind === 'aggregate' && node.keys.length > 0) {
-    const isAggregate = (id: ColumnId): boolean => node.aggregates.some((aggregate) => aggregate.id === id);
-    if (!conditions.some((condition) => readsAny(condition, isAggregate))) return below(node.child, node.keys);
-  }
-  return { right: node, conditions };
-}
 
-/** For `EXISTS (query)` or, with an operand, `operand IN (query)`. */
-export function bindSubquery(binder: Binder, query: Query, scope: Scope, operand?: Expr): SubqueryJoin {
-  const { context } = binder;
-  const firstOwnId: ColumnId = context.columns.length;
-  const isCorrelated = (expr: Expr): boolean => readsAny(expr, (id) => id < firstOwnId);
-  const { node, columns } = binder.query(query, scope);
-  if (operand && columns.length !== 1)
-    throw context.error('BINDER', `IN needs a subquery of one column, not ${columns.length}`, query.at);
-  const equality = operand && context.located(query.at, () => compare('=', operand, context.exprOf(columns[0].id)));
-  const whole: SubqueryJoin = { right: node, conditions: equality ? [equality] : [] };
-  // A list that is the same for every outer row is best computed, and made distinct, once.
-  if (operand && !isCorrelatedAnywhere(node, isCorrelated)) return whole;
-  const join = withoutTop(context, whole);
-  const conditions = [...join.conditions];
-  const right = pullUp(join.right, isCorrelated, conditions);
-  if (!isCorrelatedAnywhere(right, isCorrelated)) return { right, conditions };
-  const message = 'A subquery may use the columns of the query directly around it only in plain WHERE conditions';
-  throw context.error('UNSUPPORTED', message, query.at);
+  add(source: SubqueryExpression, operand: Expr | undefined): ColumnId {
+    return this.find(source, operand) ?? this.bind(source, operand);
+  }
+
+  has(id: ColumnId): boolean {
+    return this.pending.some((subquery) => subquery.id === id);
+  }
+
+  /** Rewrites what the subqueries read of the rows around them, once those rows are grouped. */
+  rewrite(map: (expr: Expr) => Expr): void {
+    this.pending = this.pending.map((subquery) => ({
+      ...subquery,
+      join: { ...mapExprs(subquery.join, map), right: mapAllExprs(subquery.join.right, map) },
+    }));
+  }
+
+  /** The rows, with a column for each subquery. */
+  extend(node: LogicalNode): LogicalNode {
+    return joined(node, this.pending);
+  }
+
+  /** The rows that pass the conjuncts. The cheap ones come first, so that the subqueries have few rows to answer. */
+  filter(node: LogicalNode, conjuncts: readonly Expr[]): LogicalNode {
+    const [withSubqueries, plain] = partition(conjuncts, (conjunct) => readsAny(conjunct, (id) => this.has(id)));
+    const steps = withSubqueries.map((conjunct) => {
+      const needed = this.neededBy(conjunct);
+      const last = needed[needed.length - 1];
+      const join = filteringJoin(conjunct, last.join);
+      const rank = Number(needed.some(({ join }) => isCorrelated(join.right))) * 2 + Number(!join);
+      return { conjunct, needed, last, join, rank };
+    });
+    const done = new Set<Subquery>();
+    let rows = filtered(node, plain);
+    for (const { conjunct, needed, last, join } of steps.toSorted((first, second) => first.rank - second.rank)) {
+      const missing = needed.filter((subquery) => !done.has(subquery));
+      for (const subquery of missing) done.add(subquery);
+      const isOnlyUse = steps.filter((step) => step.needed.includes(last)).length === 1;
+      rows =
+        join && isOnlyUse
+          ? { ...join, left: joined(rows, missing.slice(0, -1)) }
+          : filtered(joined(rows, missing), [conjunct]);
+    }
+    return rows;
+  }
+
+  /** For the subqueries in a join's conditions. Each goes to the side whose columns it reads. */
+  join(join: JoinNode, at: number): LogicalNode {
+    if (this.pending.length === 0) return join;
+    if (join.type === 'inner') return this.filter({ ...join, conditions: [] }, join.conditions);
+    const [leftIds, rightIds] = [outputOf(join.left), outputOf(join.right)];
+    const [onRight, onLeft] = partition(this.pending, (subquery) => {
+      const readsRight = inputsOf(subquery).some((id) => rightIds.has(id));
+      (readsRight ? rightIds : leftIds).add(subquery.id);
+      return readsRight;
+    });
+    if (!onRight.flatMap(inputsOf).some((id) => leftIds.has(id)))
+      return { ...join, left: joined(join.left, onLeft), right: joined(join.right, onRight) };
+    if (join.type !== 'full') return { ...join, right: this.filter(join.right, join.conditions), conditions: [] };
+    throw this.binder.context.error('UNSUPPORTED', 'A subquery in the ON of a FULL JOIN cannot use both its sides', at);
+  }
+
+  /** In the order in which they must be joined, since the operand of one may hold another. */
+  private neededBy(expr: Expr): Subquery[] {
+    const ids = columnsOf(expr);
+    for (const { id, operand } of this.pending.toReversed()) if (operand && ids.has(id)) columnsOf(operand, ids);
+    return this.pending.filter(({ id }) => ids.has(id));
+  }
+
+  private bind(source: SubqueryExpression, operand: Expr | undefined): ColumnId {
+    const { context } = this.binder;
+    const { node: right, columns } = this.binder.query(source.query, this.scope);
+    const sides = { kind: 'join', left: ONE_EMPTY_ROW.node, right, conditions: [] } as const;
+    const text = source.text.replace(/\s+/g, ' ');
+    const name = text.length > MAX_SUBJECT_LENGTH ? `${text.slice(0, MAX_SUBJECT_LENGTH)}...)` : text;
+    if (source.kind !== 'exists' && columns.length !== 1) {
+      const message = `The subquery ${name} must give one column, but gives ${columns.length}`;
+      throw context.error('BINDER', message, source.query.at);
+    }
+    const [{ id: value }] = columns;
+    if (source.kind === 'scalar') {
+      const subject = withPosition(name, context.request.sql, source.at);
+      this.pending.push({ source, id: value, join: { ...sides, type: 'single', subject } });
+      return value;
+    }
+    const test =
+      source.kind === 'any' && operand ? compare(source.operator, operand, context.exprOf(value)) : undefined;
+    const mark = context.addColumn({ name: source.kind, type: BOOLEAN });
+    this.pending.push({ source, operand, id: mark, join: { ...sides, type: 'mark', mark, test } });
+    return mark;
+  }
 }

@@ -4,9 +4,8 @@ import type { TableVersion } from '../../storage/table-version.js';
 import { INTEGER } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import { inputOf } from '../bind/bind-from.js';
-import { bindQuery, bindValues } from '../bind/bind-query.js';
-import { type Relation, uniqueNames } from '../bind/scope.js';
-import { ONE_EMPTY_ROW } from '../bind/select-binder.js';
+import { binderFor, bindQuery, bindValues } from '../bind/bind-query.js';
+import { ONE_EMPTY_ROW, type Relation, uniqueNames } from '../bind/scope.js';
 import type { PipelinePlan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { resolveColumns, resolveTargets } from '../resolve-columns.js';
@@ -69,7 +68,7 @@ function bindInserted(context: PlanContext, schema: TableSchema, query: Query, t
   checkWidth(query.rows[0].length);
   const rows = query.rows.map((row) => row.map((value, position) => orDefault(value, columns[position])));
   return bindValues(
-    context,
+    binderFor(context),
     { ...query, rows },
     columns.map(({ type }) => type),
   );

@@ -8,8 +8,10 @@ import type { OnConflict } from '../../sql/ast.js';
 import type { TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { scanOf } from '../bind/bind-from.js';
+import { binderFor } from '../bind/bind-query.js';
 import { ExpressionBinder } from '../bind/expression-binder.js';
 import { Scope } from '../bind/scope.js';
+import { Subqueries } from '../bind/subquery.js';
 import { filtered, type JoinNode, type LogicalNode, rowRefOf, type ScanNode } from '../logical.js';
 import type { PipelinePlan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
@@ -129,9 +131,9 @@ export function planUpsert(
     table: 'excluded',
     isHidden: true,
   }));
-  const binder = new ExpressionBinder(context, new Scope(context, [...existing.columns, ...excluded]), {
-    name: 'DO UPDATE',
-  });
+  const scope = new Scope(context, [...existing.columns, ...excluded]);
+  const subqueries = new Subqueries(binderFor(context), scope);
+  const binder = new ExpressionBinder(context, scope, { name: 'DO UPDATE', subqueries });
   const assigned =
     action === 'replace'
       ? targets.filter((column) => !key.includes(column))
@@ -156,7 +158,7 @@ export function planUpsert(
 
   const joined = joinOnKey(context, 'left', deduplicated(given, key, conflict.keeper), existing.node, index);
   const wanted = conflict.where ? [conjunction('or', [isNew, asCondition(binder.bind(conflict.where))])] : [];
-  const rows = tableRowsOf(context, schema, filtered(joined, wanted), values);
+  const rows = tableRowsOf(context, schema, filtered(subqueries.extend(joined), wanted), values);
   const checkedIndexes = uniqueIndexesOf(schema).filter((other) => other !== index || touches(schema, index, assigned));
   return planChange(
     context,

@@ -1,0 +1,55 @@
+import { columnsOf, type Expr } from '../../expr/expr.js';
+import { type ColumnId, childrenOf, exprsOf, type LogicalNode } from '../logical.js';
+
+function definedBy(node: LogicalNode): readonly ColumnId[] {
+  if ('ids' in node) return node.ids;
+  if (node.kind === 'extend') return node.computed.map(({ id }) => id);
+  if (node.kind === 'aggregate') return [...node.keys, ...node.aggregates].map(({ id }) => id);
+  return node.kind === 'join' && node.mark !== undefined ? [node.mark] : [];
+}
+
+/** The columns that a plan reads and does not give itself: those of the queries around it. */
+export function outerColumnsOf(root: LogicalNode): ColumnId[] {
+  const read = new Set<ColumnId>();
+  const defined = new Set<ColumnId>();
+  const visit = (node: LogicalNode): void => {
+    for (const expr of exprsOf(node)) columnsOf(expr, read);
+    for (const id of definedBy(node)) defined.add(id);
+    childrenOf(node).forEach(visit);
+  };
+  visit(root);
+  return [...read].filter((id) => !defined.has(id));
+}
+
+export function isCorrelated(node: LogicalNode): boolean {
+  return outerColumnsOf(node).length > 0;
+}
+
+function isNullWith(expr: Expr, id: ColumnId): boolean {
+  if (expr.kind === 'column') return expr.index === id;
+  const isStrict = expr.kind === 'cast' || (expr.kind === 'compare' && !expr.operator.startsWith('IS'));
+  return isStrict && expr.args.some((arg) => isNullWith(arg, id));
+}
+
+/** Whether the conjuncts surely fail where the column is NULL. */
+export function failOnNull(conjuncts: readonly Expr[], id: ColumnId): boolean {
+  return conjuncts.some((conjunct) => isNullWith(conjunct, id));
+}
+
+/** Whether the plan surely gives no row when this outer column is NULL. */
+export function isEmptyOnNull(node: LogicalNode, id: ColumnId): boolean {
+  const isEmpty = (child: LogicalNode): boolean => isEmptyOnNull(child, id);
+  switch (node.kind) {
+    case 'filter':
+      return failOnNull(node.conjuncts, id) || isEmpty(node.child);
+    case 'aggregate':
+      return node.keys.length > 0 && isEmpty(node.child);
+    case 'union':
+      return childrenOf(node).every(isEmpty);
+    case 'join':
+      if (node.type !== 'inner' && node.type !== 'semi') return node.type !== 'full' && isEmpty(node.left);
+      return failOnNull(node.conditions, id) || childrenOf(node).some(isEmpty);
+    default:
+      return 'child' in node && isEmpty(node.child);
+  }
+}
