@@ -1,4 +1,4 @@
-import { PlanContext } from '../plan/plan-context.js';
+import { PlanContext, UnopenedFile } from '../plan/plan-context.js';
 import { planStatement } from '../plan/plan-statement.js';
 import { toMorselError } from '../types/errors.js';
 import { NULL_TYPE } from '../types/sql-type.js';
@@ -16,10 +16,13 @@ function checkNames(
 ): void {
   if (statements.length !== 1 || !isReusable(statements[0])) return;
   const parameterTypes = new Array(parameterCount).fill(NULL_TYPE);
-  planStatement(
-    new PlanContext({ sql, heap, manifest: session.head, settings, parameterTypes }),
-    statements[0].statement,
-  );
+  const context = new PlanContext({ sql, heap, manifest: session.head, settings, parameterTypes });
+  try {
+    planStatement(context, statements[0].statement);
+  } catch (error) {
+    // A view over a file is checked when it runs, as a file is.
+    if (!(error instanceof UnopenedFile)) throw error;
+  }
 }
 
 /** What a database and a transaction have in common. */

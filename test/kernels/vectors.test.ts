@@ -8,7 +8,7 @@ import { Scratch } from '../../src/wasm/scratch.js';
 import { Selection } from '../../src/wasm/selection.js';
 import { vectorOf } from '../../src/wasm/values.js';
 import { ConstantVector } from '../../src/wasm/vector.js';
-import { bitsAt, forAll, heap, kernels, longsAt, putBytes, putWords, valuesOf, wordsAt } from './memory.js';
+import { bitsAt, forAll, heap, kernels, longsAt, putBytes, putLongs, putWords, valuesOf, wordsAt } from './memory.js';
 import { compareValues, domains, draw, HUGE, randoms, sequence, strings, withNulls } from './values.js';
 
 const drawBitmap = (scratch, random) =>
@@ -103,6 +103,19 @@ test('sequences and series count up, or down', () => {
     kernels.fillSeries(BigInt(first), step, count, out);
     const expected = sequence(count).map((row) => BigInt.asUintN(64, BigInt(first) + step * BigInt(row)));
     expect(longsAt(out, count)).toEqual(expected);
+  });
+});
+
+test('rows are repeated as often as their counts say, in pieces of any size', () => {
+  const counts = fc.array(fc.bigInt(-2n, 9n), { maxLength: 20 });
+  forAll({ counts, capacity: fc.integer({ min: 1, max: 12 }) }, ({ counts, capacity }, scratch) => {
+    const left = putLongs(scratch, counts);
+    const out = scratch.allocate(capacity * 4);
+    const expected = counts.flatMap((count, row) => new Array(Math.max(0, Number(count))).fill(row));
+    for (let taken = 0; taken <= expected.length; taken += capacity) {
+      const count = kernels.takeRepeats(left, expected[taken - 1] ?? 0, counts.length, capacity, out);
+      expect(wordsAt(out, count)).toEqual(expected.slice(taken, taken + capacity));
+    }
   });
 });
 

@@ -7,7 +7,10 @@ const SETUP = `
   SET chunk_rows = 50; SET morsel_rows = 200`;
 const ENDLESS = 'FROM range(1000000000000)';
 const sequence = (length) => Array.from({ length }, (_, index) => index);
-const branches = (count, operator) => sequence(count).map((n) => `SELECT ${n % 4000} AS n`).join(` ${operator} `);
+const branches = (count, operator) =>
+  sequence(count)
+    .map((n) => `SELECT ${n % 4000} AS n`)
+    .join(` ${operator} `);
 
 describe.each([1, 2])('on %i threads', (threads) => {
   const open = () => openForTest({ threads }, SETUP);
@@ -93,7 +96,23 @@ test('long chains run, or are refused as too long', async () => {
   const twice = (name) => `FROM ${name} UNION FROM ${name}`;
   expect(await arrays(db, branches(240, 'EXCEPT ALL'))).toEqual([[0]]);
   expect(await arrays(db, chain(100, twice))).toEqual([[1]]);
-  expect(await arrays(db, chain(250, (name) => `SELECT max(n) + 1 AS n FROM ${name}`))).toEqual([[251]]);
+  expect(
+    await arrays(
+      db,
+      chain(250, (name) => `SELECT max(n) + 1 AS n FROM ${name}`),
+    ),
+  ).toEqual([[251]]);
   for (const sql of [branches(5000, 'EXCEPT'), chain(5000, twice), chain(100, twice, 'NOT MATERIALIZED')])
     await expect(db.rows(sql)).rejects.toMatchObject({ code: 'LIMIT' });
+});
+
+test('the groups of only one branch are held at a time', async () => {
+  const db = await openForTest();
+  const branch = 'SELECT DISTINCT range FROM range(100000)';
+  await db.rows(`SELECT count(*) FROM (${branch})`);
+  const { peak } = db.memory();
+  expect(await arrays(db, `SELECT count(*) FROM (${new Array(8).fill(branch).join(' UNION ALL ')})`)).toEqual([
+    [800_000],
+  ]);
+  expect(db.memory().peak).toBeLessThan(2 * peak);
 });

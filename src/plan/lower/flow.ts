@@ -9,7 +9,7 @@ import type { PlanContext } from '../plan-context.js';
 
 /** The pipelines of a query, as they are completed. */
 export class SpecBuilder {
-  readonly pipelines: PipelineSpec[] = [];
+  readonly pipelines: (PipelineSpec & { readonly after: number[] })[] = [];
   private slotCount = 0;
 
   constructor(readonly context: PlanContext) {}

@@ -5,14 +5,16 @@ import { estimateRows } from '../optimize/estimates.js';
 import { Flow, type SpecBuilder } from './flow.js';
 import type { Lower } from './lower-join.js';
 
-/** The branches run one after another, beside the pipeline that reads them. */
+/** The branches run one after another, with their sorts and hash tables, beside the pipeline that reads them. */
 export function lowerUnion(builder: SpecBuilder, union: UnionNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
-  const { context } = builder;
+  const { context, pipelines } = builder;
   const output = union.ids.filter((id) => needed.has(id));
   const columns = output.map((id) => union.ids.indexOf(id));
-  const flows = union.branches.map(({ node, ids }) => {
+  const branches = union.branches.map(({ node, ids }) => {
     const wanted = columns.map((column) => ids[column]);
-    return lower(node, new Set(wanted)).project(wanted);
+    const first = pipelines.length;
+    const flow = lower(node, new Set(wanted)).project(wanted);
+    return { flow, earlier: pipelines.slice(first) };
   });
   const source = ({ mayReorder }: ScanUse): AnySpec => {
     const { shared_scan, morsel_rows } = context.request.settings;
@@ -20,13 +22,16 @@ export function lowerUnion(builder: SpecBuilder, union: UnionNode, needed: Reado
     const channel = {
       slot: builder.newSlot(),
       types: builder.typesOf(output),
-      branchCount: flows.length,
+      branchCount: branches.length,
       isDealt: mayReorder && isWorthDealing,
     };
     const sinks: number[] = [];
-    for (const flow of flows) {
-      flow.after.push(...sinks.slice(-1));
-      sinks.push((mayReorder ? flow : flow.gather()).end({ kind: 'unionSink', title: 'UnionSink', ...channel }));
+    for (const { flow, earlier } of branches) {
+      const first = pipelines.length;
+      const sink = (mayReorder ? flow : flow.gather()).end({ kind: 'unionSink', title: 'UnionSink', ...channel });
+      const starters = [...earlier, ...pipelines.slice(first, sink)].filter(({ after }) => after.length === 0);
+      for (const { after } of [...starters, pipelines[sink]]) after.push(...sinks.slice(-1));
+      sinks.push(sink);
     }
     return { kind: 'unionSource', title: `Union of pipelines ${sinks.map((sink) => sink + 1).join(', ')}`, ...channel };
   };
