@@ -46,8 +46,13 @@ export function dirtyVector(scratch, type, values) {
 }
 
 /** Calls `feed(sinks, scratch)`, then `take(chunk)` for each chunk of the source. No memory may be left, even on an error. */
-export function runOperators(grouping, { dop = 1, chunkRows = 2048, heap = sharedHeap }, feed, take) {
-  const settings = { ...DEFAULT_SETTINGS, chunk_rows: chunkRows };
+export function runOperators(
+  grouping,
+  { dop = 1, chunkRows = 2048, morselRows = 2 ** 16, heap = sharedHeap },
+  feed,
+  take,
+) {
+  const settings = { ...DEFAULT_SETTINGS, chunk_rows: chunkRows, morsel_rows: morselRows };
   const state = QueryContext.allocateState(heap, 1);
   const query = new QueryContext(heap, { state, settings, parameters: [], tables: [], threads: 1 }, () => {});
   try {
@@ -68,17 +73,31 @@ export function runOperators(grouping, { dop = 1, chunkRows = 2048, heap = share
       sink.scratch.release();
     }
 
-    const source = aggregateSourceFactory.create({ kind: 'aggregateSource', ...grouping }, { query, index: 0, dop: 1 });
-    source.prepare();
-    const combineSteps = drain(source);
-    while (!source.isFinished()) {
-      const chunk = source.pullChunk();
-      if (chunk.rowCount < 1 || chunk.rowCount > chunkRows) throw new Error(`A chunk of ${chunk.rowCount} rows`);
-      take(chunk);
+    const sourceSpec = { kind: 'aggregateSource', ...grouping };
+    const sourceDop = Math.min(dop, aggregateSourceFactory.parallelism(sourceSpec, query));
+    const sources = Array.from({ length: sourceDop }, (_, index) =>
+      aggregateSourceFactory.create(sourceSpec, { query, index, dop: sourceDop }),
+    );
+    for (const source of sources) source.prepare();
+    let combineSteps = 0;
+    // The drivers take turns, a step each.
+    for (const running = [...sources]; running.length > 0; ) {
+      const source = running.shift();
+      if (source.work) {
+        if (source.work.next().done) source.work = undefined;
+        else combineSteps++;
+      } else if (source.isFinished()) {
+        source.close();
+        source.scratch.release();
+        continue;
+      } else if (source.hasOutput()) {
+        const chunk = source.pullChunk();
+        if (chunk?.rowCount < 1 || chunk?.rowCount > chunkRows) throw new Error(`A chunk of ${chunk.rowCount} rows`);
+        if (chunk) take(chunk);
+      }
+      running.push(source);
     }
-    source.close();
-    source.scratch.release();
-    return { sinks, source, combineSteps, bytesAfterClose: heap.kernels.usedBytes() };
+    return { sinks, sources, combineSteps, bytesAfterClose: heap.kernels.usedBytes() };
   } finally {
     heap.free(state);
     expect(heap.kernels.usedBytes()).toBe(0);

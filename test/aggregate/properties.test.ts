@@ -59,16 +59,20 @@ const cases = fc
       keys: fc.array(fc.nat(types.length - 1), { maxLength: 3 }),
       calls: fc.shuffledSubarray([['count'], ...calls]),
       dop: fc.integer({ min: 1, max: 4 }),
+      morselRows: fc.constantFrom(2, 30, 65536),
+      isSorted: fc.boolean(),
       chunkRows: fc.constantFrom(1, 2, 3, 7, 70, 2048),
     });
   });
 
 test('gives the groups and results of a plain loop', () => {
   checkProperty(
-    fc.property(cases, ({ types, columns, keys, calls, dop, chunkRows }) => {
+    fc.property(cases, ({ types, columns, keys, calls, isSorted, ...options }) => {
       const rows = columns[0].map((_, row) => columns.map((column) => column[row]));
+      if (isSorted)
+        rows.sort((left, right) => Number(left[keys[0]] > right[keys[0]]) - Number(left[keys[0]] < right[keys[0]]));
       const expected = byKeys(reference(types, rows, keys, calls), keys.length);
-      const run = () => byKeys(aggregate(types, rows, keys, calls, { dop, chunkRows }), keys.length);
+      const run = () => byKeys(aggregate(types, rows, keys, calls, options), keys.length);
       if (overflows(types, expected, keys.length, calls)) expect(run).toThrow(/Overflow in sum/);
       else expect(snapAverages(run(), expected, keys.length, calls)).toEqual(expected);
     }),
@@ -78,10 +82,10 @@ test('gives the groups and results of a plain loop', () => {
 
 test('any_value gives a value of the group that is not NULL, and on one driver the first', () => {
   checkProperty(
-    fc.property(cases, ({ types, columns, keys, dop, chunkRows }) => {
+    fc.property(cases, ({ types, columns, keys, dop, chunkRows, morselRows }) => {
       const rows = columns[0].map((_, row) => columns.map((column) => column[row]));
       const calls = types.map((_, column) => ['any_value', column]);
-      for (const result of aggregate(types, rows, keys, calls, { dop, chunkRows })) {
+      for (const result of aggregate(types, rows, keys, calls, { dop, chunkRows, morselRows })) {
         const identity = identityOf(result.slice(0, keys.length));
         const members = rows.filter((row) => identityOf(keys.map((key) => row[key])) === identity);
         result.slice(keys.length).forEach((value, column) => {

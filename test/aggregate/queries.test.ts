@@ -91,6 +91,26 @@ describe('with a share of the rows for each driver', () => {
     expect(total('AggregateSource', 'groups')).toBe(groups);
   });
 
+  test.each(['rising - 900', 'id // 250 * 5000000000 + id % 250 // 7', 'least(rising, 1200)'])(
+    'groups that come in the order of %s are read where they lie',
+    async (key) => {
+      const sql = `SELECT ${key}, ${PLAIN} FROM t WHERE id < 4801 GROUP BY 1`;
+      const { result, total } = await combining(sql);
+      expect(total('AggregateSource', 'stretches')).toBeGreaterThan(10);
+      expect(result).toEqual(await arrays(serial, `${sql} ORDER BY 1`));
+    },
+  );
+
+  test('ascending groups that interleave closely are combined by hash', async () => {
+    await parallel.exec(`CREATE TABLE spread (id INTEGER PRIMARY KEY) PARTITION BY HASH (id) PARTITIONS 3;
+      INSERT INTO spread SELECT i FROM range(6000) r(i); SET morsel_rows = 2000; SET morsel_queue = 'individual'`);
+    const { result, total } = await workOf(parallel, 'SELECT id // 2, count(*) FROM spread GROUP BY 1');
+    await parallel.exec("SET morsel_rows = 100; SET morsel_queue = 'auto'");
+    expect(sorted(result)).toEqual(sorted(Array.from({ length: 3000 }, (_, key) => [key, 2])));
+    expect(total('AggregateSink', 'rowsHashed')).toBe(0);
+    expect(total('AggregateSource', 'partitions')).toBeGreaterThan(1);
+  });
+
   test('one driver combines few groups', async () => {
     const { drivers } = await combining(`SELECT few, ${PLAIN} FROM t GROUP BY few`);
     expect([drivers('AggregateSink').length, drivers('AggregateSource').length]).toEqual([3, 1]);

@@ -26,7 +26,7 @@ test('a million groups grow and combine in steps', () => {
   const { i32, i64 } = sharedHeap;
   const seen = new Uint8Array(GROUPS);
   let growSteps = 0;
-  const { sinks, source, combineSteps, bytesAfterClose } = runOperators(
+  const { sinks, sources, combineSteps, bytesAfterClose } = runOperators(
     groupingOf(
       [INTEGER],
       [0],
@@ -47,7 +47,8 @@ test('a million groups grow and combine in steps', () => {
     },
   );
   expect(seen.findIndex((times) => times !== 1)).toBe(-1);
-  expect([...sinks, source].map(({ counters }) => counters.groups)).toEqual([GROUPS, GROUPS, GROUPS]);
+  expect(sinks.map(({ counters }) => counters.groups)).toEqual([GROUPS, GROUPS]);
+  expect(sources[0].counters.groups + sources[1].counters.groups).toBe(GROUPS);
   expect(growSteps).toBeGreaterThan(100);
   expect(combineSteps).toBeGreaterThanOrEqual(GROUPS / 2048);
   expect(bytesAfterClose).toBeLessThan(100);
@@ -75,6 +76,6 @@ test('memory follows the groups, not the rows, when each row is a new maximum', 
       used.push(scratch.heap.kernels.usedBytes());
     }
   }
-  runOperators(groupingOf([INTEGER, VARCHAR], [0], [['max', 1]]), {}, feed, () => {});
+  runOperators(groupingOf([INTEGER, VARCHAR], [0], [['max', 1]]), { chunkRows: 50 }, feed, () => {});
   expect(used.at(-1)).toBe(used[5]);
 });

@@ -8,6 +8,8 @@ import { Aggregation } from './aggregation.js';
 import { Partials } from './partials.js';
 import type { Records } from './records.js';
 import { listPartition, splitAggregation } from './split.js';
+import { StretchSource } from './stretch-source.js';
+import { findStretches, type Stretch } from './stretches.js';
 
 export interface AggregateSourceSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSource';
@@ -17,6 +19,8 @@ export interface AggregateSourceSpec extends OperatorSpec, Grouping {
 const PARTITIONS_PER_MORSEL = 4;
 /** Splitting writes to every partition's list at once, and more than this would not stay in the cache. */
 const MAX_PARTITIONS = 1024;
+/** A stretch costs as much as hashing a few hundred groups, so stretches must be that long on average. */
+const MAX_TURNS_PER_MORSEL = 128;
 
 function aggregationsOf(spec: AggregateSourceSpec, query: QueryContext, scratch: Scratch): Aggregation[] {
   const addresses = new Partials(query.heap, query.getSlot(spec.slot)).list('aggregation');
@@ -30,6 +34,14 @@ function partitionCountOf(spec: AggregateSourceSpec, query: QueryContext): numbe
   const { morsel_rows } = query.settings;
   if (spec.keys.length === 0 || total - Math.max(...sizes) < morsel_rows / 2) return 1;
   return Math.min(2 ** Math.ceil(Math.log2((total * PARTITIONS_PER_MORSEL) / morsel_rows)), MAX_PARTITIONS);
+}
+
+function stretchesOf(spec: AggregateSourceSpec, query: QueryContext): Stretch[] | undefined {
+  const tables = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ groups }) => groups);
+  if (spec.aggregates.some(({ distinct }) => distinct) || !tables.every((table) => table.isAscending)) return undefined;
+  const { chunk_rows, morsel_rows } = query.settings;
+  const total = tables.reduce((sum, { groupCount }) => sum + groupCount, 0);
+  return findStretches(tables, chunk_rows, (total / morsel_rows) * MAX_TURNS_PER_MORSEL);
 }
 
 /**
@@ -77,9 +89,8 @@ class AggregateSource extends Operator {
     return this.result?.aggregation.read(records);
   }
 
-  /** The rest of the query may run for long, and can use the memory. */
   override close(): void {
-    if (this.partials.increment('driversClosed') === this.driver.dop - 1) this.heap.free(this.partials.address);
+    this.partials.leave(this.driver.dop);
   }
 
   private *combineAll(aggregations: Aggregation[]): Steps {
@@ -108,7 +119,7 @@ class AggregateSource extends Operator {
   private takePartition(): void {
     if (this.result) this.heap.free(this.result.aggregation.address);
     this.result = undefined;
-    const partition = this.partials.increment('partitionsTaken');
+    const partition = this.partials.increment('morselsTaken');
     this.hasPartitionsLeft = partition < this.partitionCount;
     if (!this.hasPartitionsLeft) return;
     this.morsel = partition;
@@ -135,5 +146,15 @@ class AggregateSource extends Operator {
 
 export const aggregateSourceFactory: OperatorFactory<AggregateSourceSpec> = {
   parallelism: partitionCountOf,
-  create: (spec, driver) => new AggregateSource(spec, driver),
+  create(spec, driver) {
+    const { query, dop } = driver;
+    const stretches = dop > 1 && stretchesOf(spec, query);
+    if (!stretches) return new AggregateSource(spec, driver);
+    return new StretchSource(
+      AggregateLayout.of(spec),
+      new Partials(query.heap, query.getSlot(spec.slot)),
+      stretches,
+      driver,
+    );
+  },
 };

@@ -84,6 +84,13 @@ export class Aggregation {
     }
   }
 
+  /** Folds a group's other record into its first. There must be no DISTINCT aggregate. */
+  mergeRecord(record: Pointer, other: Pointer): void {
+    const { plainFeed, stride } = this.layout;
+    if (plainFeed)
+      this.merge(plainFeed, { groups: 0, onlyRecord: record, count: 1 }, { first: other, stride, count: 1 });
+  }
+
   /** No more rows will be added. */
   seal(): void {
     for (const table of this.tables) table.freeSlots();

@@ -38,6 +38,16 @@ export class GroupTable {
     return this.get(Table.groupCount);
   }
 
+  /** For a table with keys: whether all its groups came by `appendAscending`. */
+  get isAscending(): boolean {
+    return this.get(Table.slotCount) === 0;
+  }
+
+  /** The key of a record in an ascending table. */
+  integerKeyOf(record: Pointer): number | bigint {
+    return this.layout.keys.firstWidth === 4 ? this.heap.i32[record >>> 2] : this.heap.getInt64(record);
+  }
+
   /** Makes room in the slots for `count` more groups. The table is unusable until the steps end. */
   *reserve(count: number): Steps {
     if (this.layout.keys.bytes === 0 || 2 * (this.groupCount + count) <= this.get(Table.slotCount)) return;

@@ -34,6 +34,10 @@ export class KeyLayout {
     this.bytes = Math.ceil(offset / 8) * 8;
   }
 
+  get firstWidth(): number {
+    return this.fields[0].width;
+  }
+
   hash(keys: readonly FlatVector[], count: number, scratch: Scratch): Pointer {
     const hashes = scratch.allocate(count * 4);
     keys.forEach(({ data, validity }, index) => {

@@ -2,7 +2,7 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import { wordLayout } from '../../wasm/word-layout.js';
 
 /** Followed by an `Entry` for each sink. The counts are how the source's drivers share the work out. */
-const Header = wordLayout('sinkCount', 'splitsTaken', 'splitsDone', 'partitionsTaken', 'driversClosed');
+const Header = wordLayout('sinkCount', 'splitsTaken', 'splitsDone', 'morselsTaken', 'driversClosed');
 const Entry = wordLayout('aggregation', 'split');
 
 type Count = Exclude<keyof typeof Header, 'byteLength' | 'sinkCount'>;
@@ -40,6 +40,11 @@ export class Partials {
   /** Returns the count from before. */
   increment(count: Count): number {
     return this.heap.atomicAdd(this.address + Header[count], 1);
+  }
+
+  /** The last of the source's drivers to leave frees it all: the rest of the query may run for long. */
+  leave(dop: number): void {
+    if (this.increment('driversClosed') === dop - 1) this.heap.free(this.address);
   }
 
   private fieldOf(part: Part, sink: number): Pointer {
