@@ -17,6 +17,18 @@ export function countNulls(groups: usize, offset: usize, validity: usize, count:
   else for (let row: u32 = 0; row < count; row++) addToCount(stateOf(groups, offset, row), getBit(validity, row) ^ 1);
 }
 
+/** Counts each row into its group, and lists those whose position there is from `start` up to `end`. Returns how many. */
+export function selectInWindow(groups: usize, offset: usize, count: u32, start: f64, end: f64, out: usize): u32 {
+  let listed: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const state = stateOf(groups, offset, row);
+    const position = <f64>load<i64>(state);
+    addToCount(state, 1);
+    if (position >= start && position < end) store<u32>(out + (listed++ << 2), row);
+  }
+  return listed;
+}
+
 /**
  * Writes each group's rows less its NULLs (`nullStates` may be 0), and a bitmap of the groups where that is not zero.
  * Returns whether it is zero in any.

@@ -1,5 +1,5 @@
 export { appendAscending } from './ascending';
-export { countNulls, countRows, readCounts } from './count';
+export { countNulls, countRows, readCounts, selectInWindow } from './count';
 export { addCodeDigits, addIntegerDigits } from './directory';
 export { rankValues, readRanks } from './extreme';
 export { findExtremeStrings, keepExtremeStrings } from './extreme-string';

@@ -3,6 +3,7 @@ import { aggregateSinkFactory } from './aggregate/aggregate-sink.js';
 import { aggregateSourceFactory } from './aggregate/aggregate-source.js';
 import { filterFactory } from './filter.js';
 import { gatherSinkFactory, gatherSourceFactory } from './gather.js';
+import { groupLimitFactory } from './group-limit.js';
 import { nestedLoopJoinFactory } from './join/nested-loop-join.js';
 import { limitFactory } from './limit.js';
 import { noopSinkFactory } from './noop-sink.js';
@@ -33,6 +34,7 @@ const FACTORIES = {
   filter: filterFactory,
   gatherSink: gatherSinkFactory,
   gatherSource: gatherSourceFactory,
+  groupLimit: groupLimitFactory,
   indexBuild: indexBuildFactory,
   inputScan: inputScanFactory,
   limit: limitFactory,

@@ -105,6 +105,13 @@ export interface DeduplicateNode {
   readonly keeper: Keeper;
 }
 
+/** A limit for each group of rows that agree in the key. */
+export interface GroupLimitNode extends RowWindow {
+  readonly kind: 'groupLimit';
+  readonly child: LogicalNode;
+  readonly key: readonly ColumnId[];
+}
+
 export type SourceNode =
   | ScanNode
   | {
@@ -126,6 +133,7 @@ export type LogicalNode =
   | SortNode
   | WriteNode
   | DeduplicateNode
+  | GroupLimitNode
   /** Each row as many times as its BIGINT column says, for `INTERSECT ALL` and `EXCEPT ALL`. */
   | { readonly kind: 'repeat'; readonly child: LogicalNode; readonly times: ColumnId }
   | { readonly kind: 'filter'; readonly child: LogicalNode; readonly conjuncts: readonly Expr[] }

@@ -135,3 +135,19 @@ test('a row buffer keeps pieces of chunks after their memory is reused', () => {
     expect(valuesOf(buffer.view(scratch).columns[0].flat(), buffer.rowCount)).toEqual(expected);
   });
 });
+
+test('a window is selected from the rows of each group, over several calls', () => {
+  const end = fc.oneof(fc.nat(12), fc.constant(Infinity));
+  forAll({ chunks: fc.array(fc.array(fc.nat(4))), start: fc.nat(6), end }, ({ chunks, start, end }, scratch) => {
+    const records = scratch.allocateZeroed(5 * 16);
+    const seen = [0, 0, 0, 0, 0];
+    for (const groups of chunks) {
+      const addresses = groups.map((group) => records + group * 16);
+      const out = scratch.allocate(groups.length * 4);
+      const count = kernels.selectInWindow(putWords(scratch, addresses), 8, groups.length, start, end, out);
+      const positions = groups.map((group) => seen[group]++);
+      const rows = sequence(groups.length).filter((row) => positions[row] >= start && positions[row] < end);
+      expect(wordsAt(out, count)).toEqual(rows);
+    }
+  });
+});

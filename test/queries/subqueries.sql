@@ -58,7 +58,7 @@ SELECT * FROM shop s WHERE EXISTS (SELECT 1 FROM (SELECT * FROM sale WHERE sale.
 SELECT * FROM shop WHERE id IN (SELECT count(*) FROM sale GROUP BY item);
 SELECT * FROM shop WHERE id IN (SELECT item + 1 FROM sale WHERE amount >= size GROUP BY item);
 SELECT * FROM shop WHERE id IN (SELECT count(*) FROM sale WHERE amount >= size GROUP BY item);
-SELECT * FROM shop WHERE id IN (SELECT item FROM sale WHERE amount >= size ORDER BY 1 LIMIT 1); -- unsupported
+SELECT * FROM shop WHERE id IN (SELECT item FROM sale WHERE amount >= size ORDER BY 1 LIMIT 1);
 SELECT * FROM shop WHERE id IN (SELECT sale.shop FROM sale);
 SELECT * FROM shop WHERE size IN (SELECT amount FROM sale) AND town = 'Ayr';
 SELECT * FROM shop WHERE id + 1 IN (SELECT item FROM sale WHERE amount >= size);
@@ -75,10 +75,10 @@ SELECT * FROM shop WHERE id NOT IN (SELECT sale.shop FROM sale);
 
 -- Correlation that no join on plain conditions can stand for.
 SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE sale.shop = id HAVING count(*) > 1);
-SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE sale.shop = id OFFSET 1); -- unsupported
+SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE sale.shop = id OFFSET 1);
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale LEFT JOIN item ON item.id = s.id WHERE name IS NULL);
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM item LEFT JOIN (SELECT s.size AS x) ON false WHERE x IS NULL);
-SELECT id FROM shop s WHERE 10 IN (SELECT size FROM sale ORDER BY 1 LIMIT 1); -- unsupported
+SELECT id FROM shop s WHERE 10 IN (SELECT size FROM sale ORDER BY 1 LIMIT 1);
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale WHERE EXISTS (SELECT 1 FROM item WHERE item.id = s.id));
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM range(s.id)); -- unsupported
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale LIMIT s.id); -- fails: BINDER

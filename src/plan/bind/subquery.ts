@@ -17,6 +17,7 @@ import {
 import { partition } from '../partition.js';
 import { mapAllExprs, mapExprs } from '../subquery/map-exprs.js';
 import { isCorrelated, outerColumnsOf } from '../subquery/outer-columns.js';
+import { againstExtremes } from './against-extremes.js';
 import type { Binder } from './binder.js';
 import { ONE_EMPTY_ROW, type OuterScope } from './scope.js';
 
@@ -158,7 +159,8 @@ export class Subqueries {
     const test =
       source.kind === 'any' && operand ? compare(source.operator, operand, context.exprOf(value)) : undefined;
     const mark = context.addColumn({ name: source.kind, type: BOOLEAN });
-    this.pending.push({ source, operand, id: mark, join: { ...sides, type: 'mark', mark, test } });
+    const shortcut = test && !isCorrelated(right) ? againstExtremes(context, right, test) : undefined;
+    this.pending.push({ source, operand, id: mark, join: { ...sides, type: 'mark', mark, test, ...shortcut } });
     return mark;
   }
 }

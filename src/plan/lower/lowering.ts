@@ -7,6 +7,7 @@ import type { AggregateNode, ColumnId, Computed, LogicalNode, ScanNode, SortKey,
 import { partition } from '../partition.js';
 import { inEvaluationOrder } from './conjunct-order.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
+import { lowerGroupLimit } from './lower-group-limit.js';
 import { lowerJoin, withColumnsOf } from './lower-join.js';
 import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
 import { SharedLowering } from './lower-shared.js';
@@ -65,6 +66,8 @@ export class Lowering {
         return this.lowerSort(node, needed);
       case 'write':
         return lowerWrite(node, needed, (child, ids) => this.lower(child, ids));
+      case 'groupLimit':
+        return lowerGroupLimit(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'deduplicate':
         return lowerDeduplicate(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'limit':

@@ -54,6 +54,7 @@ export function estimateRows(context: PlanContext, node: LogicalNode): number {
     case 'extend':
     case 'sort':
     case 'repeat':
+    case 'groupLimit':
     case 'deduplicate':
     case 'write':
       return estimateRows(context, node.child);

@@ -94,6 +94,7 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
     case 'sort':
       return { ...node, child: pushFilters(context, node.child, conjuncts) };
     case 'limit':
+    case 'groupLimit':
     case 'deduplicate':
     case 'write':
       return filtered({ ...node, child: pushFilters(context, node.child) }, conjuncts);

@@ -17,7 +17,6 @@ import {
   type SharedPlan,
 } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { limitEachGroup } from './limit-each-group.js';
 import { mapAllExprs, mapExprs } from './map-exprs.js';
 import { isEmptyOnNull, outerColumnsOf } from './outer-columns.js';
 
@@ -73,7 +72,7 @@ export class Domain {
         }
         case 'limit': {
           const { node: child, ids } = this.push(node.child);
-          return { node: limitEachGroup(this.context, child, ids, node), ids };
+          return { node: { ...node, kind: 'groupLimit', child, key: ids }, ids };
         }
         case 'aggregate': {
           if (node.keys.length > 0) return this.pushIntoGroups(node);
