@@ -111,6 +111,18 @@ describe('with a share of the rows for each driver', () => {
     expect(total('AggregateSource', 'partitions')).toBeGreaterThan(1);
   });
 
+  test.each(['count(DISTINCT label), count(DISTINCT label) + 1', 'sum(DISTINCT dense + 1), avg(DISTINCT dense + 1)'])(
+    '%s with no keys gives the answer of DuckDB',
+    async (aggregates) => {
+      for (const filter of ['true', 'false']) await combining(`SELECT ${aggregates} FROM t WHERE ${filter}`);
+    },
+  );
+
+  test('distinct values with no keys are combined in partitions', async () => {
+    const { total } = await combining('SELECT count(DISTINCT text) FROM t');
+    expect(total('AggregateSource', 'partitions')).toBeGreaterThan(16);
+  });
+
   test('one driver combines few groups', async () => {
     const { drivers } = await combining(`SELECT few, ${PLAIN} FROM t GROUP BY few`);
     expect([drivers('AggregateSink').length, drivers('AggregateSource').length]).toEqual([3, 1]);

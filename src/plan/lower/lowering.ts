@@ -6,6 +6,7 @@ import { describeAll, describeIn } from '../describe.js';
 import type { AggregateNode, ColumnId, Computed, LogicalNode, ScanNode, SortKey, SortNode } from '../logical.js';
 import { partition } from '../partition.js';
 import { inEvaluationOrder } from './conjunct-order.js';
+import { distinctFirst } from './distinct-first.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
 import { lowerJoin, withColumnsOf } from './lower-join.js';
@@ -61,7 +62,7 @@ export class Lowering {
       case 'union':
         return lowerUnion(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'aggregate':
-        return this.lowerAggregate(node);
+        return this.lowerAggregate(distinctFirst(this.builder.context, node));
       case 'sort':
         return this.lowerSort(node, needed);
       case 'write':

@@ -1,0 +1,21 @@
+import { columnFor, sameExprs } from '../computed.js';
+import type { AggregateNode, Computed } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+
+/**
+ * Groups are combined in parallel, but one group's distinct values are not. So where there are no keys and only one
+ * DISTINCT argument is aggregated, its values are made the groups of a first aggregation.
+ */
+export function distinctFirst(context: PlanContext, node: AggregateNode): AggregateNode {
+  const { child, keys, aggregates } = node;
+  if (keys.length > 0 || aggregates.length === 0) return node;
+  const { args } = aggregates[0].call;
+  if (!aggregates.every(({ call }) => call.distinct && sameExprs(call.args, args))) return node;
+  const values: Computed[] = [];
+  const value = context.exprOf(columnFor(context, values, args[0]));
+  return {
+    ...node,
+    child: { kind: 'aggregate', child, keys: values, aggregates: [] },
+    aggregates: aggregates.map(({ id, call }) => ({ id, call: { ...call, args: [value], distinct: false } })),
+  };
+}
