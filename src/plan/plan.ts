@@ -9,8 +9,8 @@ import type { Relation } from './bind/scope.js';
 import type { ColumnId, LogicalNode } from './logical.js';
 import { SpecBuilder } from './lower/flow.js';
 import { Lowering } from './lower/lowering.js';
-import { pushFilters } from './optimize/push-filters.js';
 import type { PlanContext } from './plan-context.js';
+import { rewrite } from './rewrite/rewrite.js';
 import { optimizeWithShared } from './shared-plans.js';
 import { unnestSubqueries } from './subquery/unnest.js';
 
@@ -56,7 +56,7 @@ export function planInto(
 ): PipelinePlan {
   const builder = new SpecBuilder(context);
   const lowering = new Lowering(builder);
-  const root = optimizeWithShared(context, unnestSubqueries(context, node), (part) => pushFilters(context, part), ids);
+  const root = optimizeWithShared(context, unnestSubqueries(context, node), (part) => rewrite(context, part), ids);
   const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
   lowering.lowerSharedPlans(root);
   const spec = { ...builder.build(), final };

@@ -5,6 +5,7 @@ import { columnFor } from '../computed.js';
 import { describeAll, describeIn } from '../describe.js';
 import type { AggregateNode, ColumnId, Computed, LogicalNode, ScanNode, SortKey, SortNode } from '../logical.js';
 import { partition } from '../partition.js';
+import { fixedColumn } from '../rewrite/dependencies.js';
 import { inEvaluationOrder } from './conjunct-order.js';
 import { distinctFirst } from './distinct-first.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
@@ -19,12 +20,14 @@ import { withTieBreakers } from './tie-breakers.js';
 /** The scan whose key order would put the node's rows in this order. Filters and nested-loop joins keep an order. */
 function scanInOrderOf(node: LogicalNode, keys: readonly SortKey[]): ScanNode | undefined {
   if (node.kind === 'join') return scanInOrderOf(node.left, keys);
-  if (node.kind === 'filter' || node.kind === 'extend') return scanInOrderOf(node.child, keys);
-  if (node.kind !== 'scan') return undefined;
-  const primaryKey = primaryKeyOf(node.table.schema)?.columns ?? [];
-  return keys.every(({ id, descending }, position) => !descending && id === node.ids[primaryKey[position]])
-    ? node
-    : undefined;
+  const scan = node.kind === 'filter' ? node.child : node;
+  if (scan.kind !== 'scan')
+    return node.kind === 'filter' || node.kind === 'extend' ? scanInOrderOf(node.child, keys) : undefined;
+  const fixed = new Set(node.kind === 'filter' ? node.conjuncts.map(fixedColumn) : []);
+  const order = (primaryKeyOf(scan.table.schema)?.columns ?? [])
+    .map((column) => scan.ids[column])
+    .filter((id) => !fixed.has(id));
+  return keys.every(({ id, descending }, position) => !descending && id === order[position]) ? scan : undefined;
 }
 
 /** Turns a logical plan into pipelines, cut wherever an operator needs all its input. Unused columns are dropped. */

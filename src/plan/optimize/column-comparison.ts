@@ -25,7 +25,7 @@ const MIRRORED: Partial<Record<Comparison, ColumnComparison['operator']>> = {
 };
 
 /** Sees through a cast that keeps each value's ordinal and its place in a rowkey, such as INTEGER to BIGINT. */
-function columnUnder(expr: Expr): ColumnId | undefined {
+export function columnUnder(expr: Expr): ColumnId | undefined {
   if (expr.kind === 'column') return expr.index;
   if (expr.kind !== 'cast' || !isExact(expr.type) || canFail({ ...expr, orNull: false })) return undefined;
   const [{ type: from }] = expr.args;

@@ -1,16 +1,21 @@
-import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { canFail } from '../../expr/build.js';
+import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import { inline } from '../inline.js';
 import {
   type Computed,
-  conjunctsOf,
   filtered,
   type JoinNode,
   type LogicalNode,
+  mapChildren,
   outputOf,
+  readsAny,
   readsOnly,
 } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
+import { impliedFilters } from '../rewrite/disjunctions.js';
+import { simplifyConjunct } from '../rewrite/simplify-plan.js';
+import { restrictionsIn, restrictionsOf, transitiveFilters } from '../rewrite/transitive.js';
 import { orderJoins } from './join-order.js';
 
 /** Definitions that each use the one before twice would double a conjunct at every level. */
@@ -27,21 +32,16 @@ function pushThrough(
   conjuncts: readonly Expr[],
   computed: readonly Computed[],
 ): LogicalNode {
-  const [small, large] = partition(
-    conjuncts,
-    (conjunct) => sizeOf(inline(context, conjunct, computed)) <= Math.max(MAX_INLINED_SIZE, sizeOf(conjunct)),
-  );
-  const inlined = small.flatMap((conjunct) => conjunctsOf(inline(context, conjunct, computed)));
-  return filtered({ ...node, child: pushFilters(context, node.child, inlined) }, large);
-}
-
-/** A comparison with NULL is NULL, so its other side is neither read nor given the chance to fail. */
-function foldNulls(expr: Expr): Expr {
-  const isNull = (arg: Expr): boolean => arg.kind === 'constant' && arg.value === null;
-  if (expr.kind === 'compare' && !expr.operator.startsWith('IS') && expr.args.some(isNull))
-    return constantExpr(null, expr.type);
-  const isLogic = expr.kind === 'and' || expr.kind === 'or' || expr.kind === 'not';
-  return isLogic ? { ...expr, args: expr.args.map(foldNulls) } : expr;
+  const ids = new Set(computed.map(({ id }) => id));
+  const large: Expr[] = [];
+  const below = conjuncts.flatMap((conjunct) => {
+    if (!readsAny(conjunct, (id) => ids.has(id))) return conjunct;
+    const inlined = inline(context, conjunct, computed);
+    if (sizeOf(inlined) <= Math.max(MAX_INLINED_SIZE, sizeOf(conjunct))) return simplifyConjunct(context, inlined);
+    large.push(conjunct);
+    return [];
+  });
+  return filtered({ ...node, child: pushFilters(context, node.child, below) }, large);
 }
 
 /** Collects the inputs and conditions of neighbouring inner joins, which may be joined in any order. */
@@ -62,10 +62,13 @@ function pushIntoInnerJoins(context: PlanContext, join: JoinNode, above: readonl
   const inputs: LogicalNode[] = [];
   const own: Expr[] = [];
   flatten(join, inputs, own);
-  let [constant, remaining] = partition([...own, ...above], isRowIndependent);
+  const given = [...own, ...above];
+  const known = [...restrictionsIn(given), ...inputs.flatMap(restrictionsOf)];
+  let [constant, remaining] = partition([...given, ...transitiveFilters(context, given, known)], isRowIndependent);
   const pushed = inputs.map((input) => {
     const ids = outputOf(input);
     const [local, others] = partition(remaining, (conjunct) => readsOnly(conjunct, ids));
+    local.push(...impliedFilters(others, ids));
     remaining = others;
     // Every input gets the constant ones, so that none is read if one is false.
     return pushFilters(context, input, [...constant, ...local]);
@@ -73,13 +76,33 @@ function pushIntoInnerJoins(context: PlanContext, join: JoinNode, above: readonl
   return orderJoins(context, pushed, remaining);
 }
 
-/** The left side keeps its rows whatever the join's conditions say, and only the left side may be filtered early. */
+/** What a semi join's conditions say about the left rows that can have a match. */
+function requiredOfLeft(context: PlanContext, { left, right, conditions }: JoinNode, above: readonly Expr[]): Expr[] {
+  const known = [...restrictionsOf(left), ...restrictionsOf(right), ...restrictionsIn([...above, ...conditions])];
+  return [...conditions.filter((condition) => !canFail(condition)), ...transitiveFilters(context, conditions, known)];
+}
+
+/**
+ * The conjuncts above may filter only the left side early, and the join's conditions only the right. Its `test` filters
+ * nothing, since a right row for which that is NULL still counts.
+ */
 function pushIntoOuterJoin(context: PlanContext, join: JoinNode, above: readonly Expr[]): LogicalNode {
   const leftIds = outputOf(join.left);
   const rightIds = outputOf(join.right);
   const [onLeft, afterwards] = partition(above, (conjunct) => readsOnly(conjunct, leftIds));
-  const [onRight, conditions] = partition(join.conditions, (conjunct) => readsOnly(conjunct, rightIds));
-  const left = pushFilters(context, join.left, onLeft);
+  const required =
+    join.type === 'semi' ? requiredOfLeft(context, join, onLeft).filter((term) => readsOnly(term, leftIds)) : [];
+  const left = pushFilters(context, join.left, [...onLeft, ...required, ...impliedFilters(afterwards, leftIds)]);
+
+  const open = join.conditions.filter((condition) => !required.includes(condition));
+  const [onRight, conditions] = partition(open, (conjunct) => readsOnly(conjunct, rightIds));
+  const known = [
+    ...restrictionsOf(left),
+    ...restrictionsIn([...onLeft, ...join.conditions]),
+    ...restrictionsOf(join.right),
+  ];
+  const derived = transitiveFilters(context, conditions, known).filter((filter) => readsOnly(filter, rightIds));
+  onRight.push(...derived, ...impliedFilters(conditions, rightIds));
   return filtered({ ...join, left, right: pushFilters(context, join.right, onRight), conditions }, afterwards);
 }
 
@@ -87,7 +110,7 @@ function pushIntoOuterJoin(context: PlanContext, join: JoinNode, above: readonly
 export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: readonly Expr[] = []): LogicalNode {
   switch (node.kind) {
     case 'filter':
-      return pushFilters(context, node.child, [...node.conjuncts.map(foldNulls), ...conjuncts]);
+      return pushFilters(context, node.child, [...node.conjuncts, ...conjuncts]);
     case 'extend':
       return pushThrough(context, node, conjuncts, node.computed);
     case 'repeat':
@@ -113,6 +136,11 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
       return { ...node, branches };
     }
     case 'join':
+      if (node.type === 'full')
+        return filtered(
+          mapChildren(node, (child) => pushFilters(context, child)),
+          conjuncts,
+        );
       return (node.type === 'inner' ? pushIntoInnerJoins : pushIntoOuterJoin)(context, node, conjuncts);
     default:
       return filtered(node, conjuncts);

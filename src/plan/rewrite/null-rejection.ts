@@ -1,0 +1,37 @@
+import type { Expr } from '../../expr/expr.js';
+import type { ColumnId } from '../logical.js';
+
+type IsNull = (id: ColumnId) => boolean;
+
+/** Whether the expression is sure to be NULL in a row where these columns are. */
+export function isNullWhere(expr: Expr, isNull: IsNull): boolean {
+  const holds = (arg: Expr): boolean => isNullWhere(arg, isNull);
+  switch (expr.kind) {
+    case 'column':
+      return isNull(expr.index);
+    case 'constant':
+      return expr.value === null;
+    case 'compare':
+      return !expr.operator.startsWith('IS') && expr.args.some(holds);
+    case 'call':
+    case 'cast':
+    case 'not':
+      return expr.args.some(holds);
+    case 'in':
+      return holds(expr.args[0]);
+    case 'and':
+    case 'or':
+    case 'coalesce':
+      return expr.args.every(holds);
+    default:
+      return false;
+  }
+}
+
+/** Whether the condition cannot be TRUE in a row where these columns are NULL. */
+export function rejectsNulls(condition: Expr, isNull: IsNull): boolean {
+  const { kind, args } = condition;
+  if (kind === 'and') return args.some((arg) => rejectsNulls(arg, isNull));
+  if (kind === 'or') return args.every((arg) => rejectsNulls(arg, isNull));
+  return isNullWhere(kind === 'not' && args[0].kind === 'isNull' ? args[0].args[0] : condition, isNull);
+}

@@ -1,0 +1,67 @@
+import { columnsOf } from '../../expr/expr.js';
+import { aggregateCall } from '../../operators/aggregate/functions.js';
+import { widthOf } from '../../wasm/physical.js';
+import {
+  type AggregateNode,
+  type Computed,
+  type LogicalNode,
+  mapChildren,
+  type SortKey,
+  type SortNode,
+} from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { canDetermine, determinedIn } from './dependencies.js';
+
+/** The search is quadratic in the number of keys. */
+const MAX_KEYS = 256;
+
+/** A key that the others determine is carried by `any_value`. One always stays, so that no rows give no groups. */
+function reduceGrouping(context: PlanContext, node: AggregateNode): AggregateNode {
+  const determinedBy = determinedIn(context, node.child);
+  let { keys } = node;
+  const carried: Computed[] = [];
+  // Of keys that determine each other, the narrowest stays.
+  for (const key of keys.toSorted((left, right) => widthOf(left.expr.type) - widthOf(right.expr.type)).reverse()) {
+    const others = keys.filter((other) => other !== key);
+    const determined = determinedBy(others.flatMap(({ expr }) => (expr.kind === 'column' ? expr.index : [])));
+    const isKnown = (id: number): boolean =>
+      determined.has(id) && (key.expr.kind === 'column' || canDetermine(context, id));
+    if (others.length === 0 || ![...columnsOf(key.expr)].every(isKnown)) continue;
+    keys = others;
+    carried.unshift(key);
+  }
+  const values = carried.map(({ id, expr }) => ({ id, call: aggregateCall('any_value', [expr], false) }));
+  return { ...node, keys, aggregates: [...node.aggregates, ...values] };
+}
+
+function isSortedBy(node: LogicalNode, keys: readonly SortKey[]): boolean {
+  if (node.kind === 'filter' || node.kind === 'limit') return isSortedBy(node.child, keys);
+  if (node.kind === 'extend') {
+    const originals = keys.map((key) => {
+      const expr = node.computed.find(({ id }) => id === key.id)?.expr;
+      return expr?.kind === 'column' ? { ...key, id: expr.index } : key;
+    });
+    return isSortedBy(node.child, originals);
+  }
+  if (node.kind !== 'sort' || node.keys.length < keys.length) return false;
+  return keys.every(({ id, descending, nullsFirst }, position) => {
+    const given = node.keys[position];
+    return given.id === id && given.descending === descending && given.nullsFirst === nullsFirst;
+  });
+}
+
+/** A key that those before it determine breaks no tie. */
+function reduceSort(context: PlanContext, node: SortNode): LogicalNode {
+  const determinedBy = determinedIn(context, node.child);
+  const ids = node.keys.map(({ id }) => id);
+  const keys = node.keys.filter(({ id }, position) => !determinedBy(ids.slice(0, position)).has(id));
+  return keys.length === 0 || isSortedBy(node.child, keys) ? node.child : { ...node, keys };
+}
+
+/** Drops the grouping and sorting keys that make no difference, and the sorts of rows that are in order already. */
+export function reduceKeys(context: PlanContext, root: LogicalNode): LogicalNode {
+  const node = mapChildren(root, (child) => reduceKeys(context, child));
+  if (!('keys' in node) || node.keys.length > MAX_KEYS) return node;
+  if (node.kind === 'sort') return reduceSort(context, node);
+  return node.keys.length > 1 ? reduceGrouping(context, node) : node;
+}

@@ -1,0 +1,123 @@
+import { canFail, conjunction, not } from '../../expr/build.js';
+import { evaluateConstant } from '../../expr/evaluate.js';
+import { type Comparison, constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { MorselError } from '../../types/errors.js';
+import { BOOLEAN } from '../../types/sql-type.js';
+import type { Value } from '../../types/value.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { readValue } from '../../wasm/values.js';
+import type { PlanContext } from '../plan-context.js';
+import { exprKey } from './expr-key.js';
+
+/** These hold for DOUBLE too, since NaN is the greatest value and equals itself. */
+const OPPOSITES: Readonly<Record<Comparison, Comparison>> = {
+  '=': '<>',
+  '<>': '=',
+  '<': '>=',
+  '<=': '>',
+  '>': '<=',
+  '>=': '<',
+  'IS DISTINCT FROM': 'IS NOT DISTINCT FROM',
+  'IS NOT DISTINCT FROM': 'IS DISTINCT FROM',
+};
+
+export function isConstant(expr: Expr, value: Value): boolean {
+  return expr.kind === 'constant' && expr.value === value;
+}
+
+/** One that fails stays as it is, so that its error is raised only if a row reaches it. */
+function fold({ request: { heap } }: PlanContext, expr: Expr): Expr {
+  const scratch = new Scratch(heap, 0);
+  try {
+    const vector = evaluateConstant(expr, { heap, arena: 0, parameters: [] }, scratch);
+    return constantExpr(readValue(heap, vector, 0), expr.type);
+  } catch (error) {
+    if (error instanceof MorselError && error.code !== 'INTERNAL') return expr;
+    throw error;
+  } finally {
+    scratch.release();
+  }
+}
+
+/** An equality or an IN list as its operand and then its items, if those are the same in every row. */
+function asList(expr: Expr): readonly Expr[] | undefined {
+  if (expr.kind !== 'in' && (expr.kind !== 'compare' || expr.operator !== '=')) return undefined;
+  const args = expr.kind === 'compare' && isRowIndependent(expr.args[0]) ? expr.args.toReversed() : expr.args;
+  return args.every((arg, index) => isRowIndependent(arg) === index > 0) && !canFail(expr) ? args : undefined;
+}
+
+/** Among the operands of an OR, the equalities on one expression become one list, in the place of the first. */
+function mergeLists(operands: readonly Expr[]): Expr[] {
+  const merged: Expr[] = [];
+  const lists = new Map<string, { position: number; args: Expr[] }>();
+  for (const operand of operands) {
+    const args = asList(operand);
+    const list = args && lists.get(exprKey(args[0]));
+    if (list) {
+      for (const item of args.slice(1)) list.args.push(item);
+      merged[list.position] = { kind: 'in', type: BOOLEAN, args: list.args };
+    } else {
+      if (args) lists.set(exprKey(args[0]), { position: merged.length, args: [...args] });
+      merged.push(operand);
+    }
+  }
+  return merged;
+}
+
+/** The AND or OR of operands that are simple already. */
+export function combine(kind: 'and' | 'or', operands: readonly Expr[]): Expr {
+  const decisive = kind === 'and' ? 0 : 1;
+  const flat = operands.flatMap((operand) => (operand.kind === kind ? operand.args : operand));
+  const open = flat.filter((operand) => !isConstant(operand, 1 - decisive));
+  return (
+    open.find((operand) => isConstant(operand, decisive)) ?? conjunction(kind, kind === 'or' ? mergeLists(open) : open)
+  );
+}
+
+function negate(expr: Expr): Expr {
+  if (expr.kind === 'not') return expr.args[0];
+  if (expr.kind === 'compare') return { ...expr, operator: OPPOSITES[expr.operator] };
+  if (expr.kind === 'and' || expr.kind === 'or')
+    return combine(expr.kind === 'and' ? 'or' : 'and', expr.args.map(negate));
+  return not(expr);
+}
+
+function withoutDeadBranches(expr: Expr): Expr {
+  const args: Expr[] = [];
+  let at = 0;
+  for (; at < expr.args.length - 1 && !isConstant(expr.args[at], 1); at += 2) {
+    if (expr.args[at].kind !== 'constant') args.push(expr.args[at], expr.args[at + 1]);
+  }
+  const otherwise = expr.args[Math.min(at + 1, expr.args.length - 1)];
+  return args.length === 0 ? otherwise : { ...expr, args: [...args, otherwise] };
+}
+
+/** Its arguments are simple already. */
+function simplifyTop(context: PlanContext, expr: Expr): Expr {
+  const { args } = expr;
+  if (args.every((arg) => arg.kind === 'constant')) return fold(context, expr);
+  switch (expr.kind) {
+    case 'and':
+    case 'or':
+      return combine(expr.kind, args);
+    case 'not':
+      return negate(args[0]);
+    case 'compare': {
+      const isNull = !expr.operator.startsWith('IS') && args.some((arg) => isConstant(arg, null));
+      return isNull ? constantExpr(null, BOOLEAN) : expr;
+    }
+    case 'case':
+      return withoutDeadBranches(expr);
+    default:
+      return expr;
+  }
+}
+
+/** The same value in every row, with constants folded. Parameters stay, since a plan is run again with others. */
+export function simplify(context: PlanContext, expr: Expr): Expr {
+  if (expr.args.length === 0) return expr;
+  // One small stack frame for each level, since a chain of operators may be a thousand deep.
+  const args: Expr[] = [];
+  for (const arg of expr.args) args.push(simplify(context, arg));
+  return simplifyTop(context, { ...expr, args });
+}
