@@ -1,11 +1,17 @@
 import type { Expr } from '../../expr/expr.js';
+import { typeText } from '../../types/sql-type.js';
 
-function exactly(_: string, value: unknown): unknown {
-  if (Object.is(value, -0)) return '-0';
-  return typeof value === 'number' || typeof value === 'bigint' ? String(value) : value;
+function fieldText(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  return Object.is(value, -0) ? '-0' : String(value);
 }
 
 /** Expressions with the same key are the same, so a map finds repeats among thousands without comparing each pair. */
 export function exprKey(expr: Expr): string {
-  return expr.kind === 'column' ? String(expr.index) : JSON.stringify(expr, exactly);
+  let key = typeText(expr.type);
+  for (const field in expr) {
+    if (field === 'kind') key += expr.kind;
+    else if (field !== 'type' && field !== 'args') key += ` ${fieldText(expr[field as keyof Expr])}`;
+  }
+  return expr.args.length === 0 ? key : `${key}(${expr.args.map(exprKey).join()})`;
 }
