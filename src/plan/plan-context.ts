@@ -1,7 +1,7 @@
 import { columnExpr, type Expr } from '../expr/expr.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { CommonTable, FileReference, Name } from '../sql/ast.js';
-import { errorAt } from '../sql/source-error.js';
+import { errorAt, harmless, withPosition } from '../sql/source-error.js';
 import type { Manifest } from '../storage/manifest.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
@@ -96,8 +96,19 @@ export class PlanContext {
 
   /** A position inside a view is not one of this statement's text, so the error gets that of the view's name later. */
   error(code: ErrorCode, message: string, at: number | undefined): MorselError {
-    const isInView = this.expanding.some((definition) => 'files' in definition);
-    return at === undefined || isInView ? new MorselError(code, message) : errorAt(code, message, this.request.sql, at);
+    return at === undefined || this.currentView
+      ? new MorselError(code, message)
+      : errorAt(code, message, this.request.sql, at);
+  }
+
+  /** For an error that may come at run time. */
+  withPlace(text: string, at: number): string {
+    const view = this.currentView;
+    return view ? harmless(`${text} in view "${view.name}"`) : withPosition(text, this.request.sql, at);
+  }
+
+  private get currentView(): View | undefined {
+    return this.expanding.findLast((definition) => 'files' in definition);
   }
 
   /** Gives a position to the errors of code that knows no SQL text. */

@@ -4,7 +4,7 @@ import { type ErrorCode, MorselError } from '../types/errors.js';
 const CONTEXT = 35;
 
 /** Control characters and direction marks would act on the terminal that prints them. */
-function harmless(text: string): string {
+export function harmless(text: string): string {
   return text.replace(/[\t\n\r]/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}\p{Cs}]/gu, '\uFFFD');
 }
 

@@ -5,6 +5,8 @@ CREATE TEMP VIEW w AS WITH c AS (FROM v) SELECT x.a, y.a FROM c x, c y;
 FROM V;
 SELECT v.a, other.b FROM v JOIN v other (b) ON a <= b;
 FROM w x JOIN w y ON x.a = y.a_1;
+CREATE VIEW best AS SELECT k + 1 AS k, (SELECT max(s) FROM t) AS s FROM t;
+FROM t LEFT JOIN best USING (k);
 
 -- A view's names are its own, and are looked up at each use.
 WITH t AS (SELECT 9 AS k) FROM v;

@@ -32,6 +32,12 @@ WITH c AS (SELECT g FROM t) SELECT k FROM t WHERE k IN (FROM c) AND NOT EXISTS (
 SELECT k FROM t o WHERE EXISTS (WITH c AS (FROM t WHERE g = o.k) FROM c x, c y WHERE x.k < y.k);
 SELECT k FROM t o WHERE EXISTS (WITH c AS (FROM t WHERE g = o.k), d AS (FROM c) FROM d x, d y WHERE x.k < y.k);
 SELECT k FROM t o WHERE EXISTS (WITH c AS (FROM t) FROM c x, c y WHERE x.k = o.k AND y.g = x.k);
+WITH c AS (SELECT g, count(*) AS n FROM t GROUP BY g) FROM c WHERE n = (SELECT max(n) FROM c);
+WITH c AS (FROM t) SELECT k, (SELECT count(*) FROM c i WHERE i.k < o.g) AS v FROM c o;
+WITH c AS (FROM t) SELECT (SELECT min(k) FROM c) AS least, k FROM c WHERE least = k;
+SELECT k, (WITH c AS (SELECT o.g AS x) SELECT count(*) FROM t o WHERE EXISTS (FROM c WHERE x = o.k)) AS v FROM t o;
+SELECT k, (WITH c AS (SELECT o.g) SELECT count(*) FROM (FROM c UNION ALL FROM c) WHERE g > 0) AS v FROM t o;
+WITH c AS (SELECT k, (SELECT max(k) FROM t i WHERE i.g = o.g) AS most FROM t o) FROM c x JOIN c y ON x.most = y.k;
 
 -- Before writes.
 WITH c AS (SELECT k + 100 AS k FROM t WHERE k < 3) INSERT INTO t (k) FROM c UNION ALL SELECT k + 100 FROM c;

@@ -142,22 +142,11 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
     const second = usingColumn(context, right, name);
     conditions.push(context.located(name.at, () => compare('=', context.exprOf(first.id), context.exprOf(second.id))));
     // The pair shows as one column, in the place of the first, with the values of the side that keeps all its rows.
-    let { id } = join.type === 'right' ? second : first;
-    if (join.type === 'full') {
-      const pair = [first, second].map((column) => context.exprOf(column.id));
-      id = columnFor(
-        context,
-        coalesced,
-        context.located(name.at, () => call('coalesce', pair)),
-      );
-    }
-    const merged =
-      id === first.id
-        ? [first]
-        : [
-            { name: first.name, id },
-            { ...first, isHidden: true },
-          ];
+    const kept = join.type === 'right' ? second : first;
+    const either = (): Expr => call('coalesce', [context.exprOf(first.id), context.exprOf(second.id)]);
+    const id = join.type === 'full' ? columnFor(context, coalesced, context.located(name.at, either)) : kept.id;
+    const hidden = { ...first, isHidden: true };
+    const merged = id === first.id ? [first] : [{ name: kept.name, id }, hidden];
     columns = columns.flatMap((column) =>
       column === first ? merged : column === second ? { ...second, isHidden: true } : column,
     );

@@ -1,7 +1,6 @@
 import { compare } from '../../expr/build.js';
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import type { SubqueryExpression } from '../../sql/ast.js';
-import { withPosition } from '../../sql/source-error.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import { sameExprs } from '../computed.js';
 import {
@@ -152,7 +151,7 @@ export class Subqueries {
     }
     const [{ id: value }] = columns;
     if (source.kind === 'scalar') {
-      const subject = withPosition(name, context.request.sql, source.at);
+      const subject = context.withPlace(name, source.at);
       this.pending.push({ source, id: value, join: { ...sides, type: 'single', subject } });
       return value;
     }
