@@ -38,6 +38,19 @@ test.each([
   ['VALUES (^min(1))', 'The aggregate min is not allowed in VALUES'],
   ['SELECT 1 LIMIT ^count(*)', 'The aggregate count is not allowed in LIMIT'],
   ['SELECT 1 FROM routes LIMIT ^flights', 'LIMIT and OFFSET cannot use a column'],
+  ['SELECT (^SELECT code, city FROM airports)', '(SELECT code, city FROM airports) must give one column, but gives 2'],
+  ['SELECT 1 IN (^FROM routes)', 'The subquery (FROM routes) must give one column, but gives 3'],
+  ['SELECT (SELECT ^city) FROM airports a, routes r', 'Column "city" is ambiguous: it could be "a.city" or "r.city"'],
+  [
+    'SELECT (SELECT 1 FROM airports WHERE code = ^origin) FROM routes GROUP BY city',
+    'Column "origin" must be in GROUP BY',
+  ],
+  ['SELECT ^flights IN (SELECT 1) FROM routes GROUP BY city', 'Column "flights" must be in GROUP BY'],
+  ['SELECT ^(SELECT flights) FROM routes GROUP BY (SELECT flights) + 1', 'This subquery must be in GROUP BY'],
+  [
+    'SELECT 1 FROM routes WHERE 1 = (SELECT ^max(flights))',
+    'The aggregate max reads only the columns of an outer query',
+  ],
   ['SELECT ^sum(*) FROM routes', 'Only count takes *'],
   ['SELECT ^abs(DISTINCT flights) FROM routes', 'DISTINCT is for aggregates'],
 ])('%s', async (marked, message) => {

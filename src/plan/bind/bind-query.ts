@@ -24,10 +24,12 @@ export function bindValues(
 ): Relation {
   const { context } = queries;
   const scope = new Scope(context, [], outer);
-  const subqueries = new Subqueries(queries, scope);
-  const binder = new ExpressionBinder(context, scope, { name: 'VALUES', subqueries });
+  const subqueriesByRow = rows.map(() => new Subqueries(queries, scope));
+  const binders = subqueriesByRow.map(
+    (subqueries) => new ExpressionBinder(context, scope, { name: 'VALUES', subqueries }),
+  );
   const byColumn = rows[0].map((_, column) => {
-    const exprs = rows.map((row) => binder.bind(row[column]));
+    const exprs = rows.map((cells, row) => binders[row].bind(cells[column]));
     return column < types.length
       ? exprs.map((expr) => castTo(expr, types[column]))
       : context.located(at, () => unify([START, ...exprs], 'VALUES').slice(1));
@@ -36,15 +38,9 @@ export function bindValues(
     name: `col${column}`,
     id: context.addColumn({ name: `col${column}`, type }),
   }));
-  return {
-    node: valuesOf(
-      context,
-      byColumn,
-      columns.map(({ id }) => id),
-      subqueries,
-    ),
-    columns,
-  };
+  const byRow = rows.map((_, row) => byColumn.map((exprs) => exprs[row]));
+  const ids = columns.map(({ id }) => id);
+  return { node: valuesOf(context, byRow, ids, subqueriesByRow), columns };
 }
 
 class QueryBinder implements Binder {

@@ -1,5 +1,6 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import { type ColumnId, childrenOf, exprsOf, type LogicalNode } from '../logical.js';
+import { rejectsNulls } from '../rewrite/null-rejection.js';
 
 function definedBy(node: LogicalNode): readonly ColumnId[] {
   if ('ids' in node) return node.ids;
@@ -25,15 +26,9 @@ export function isCorrelated(node: LogicalNode): boolean {
   return outerColumnsOf(node).length > 0;
 }
 
-function isNullWith(expr: Expr, id: ColumnId): boolean {
-  if (expr.kind === 'column') return expr.index === id;
-  const isStrict = expr.kind === 'cast' || (expr.kind === 'compare' && !expr.operator.startsWith('IS'));
-  return isStrict && expr.args.some((arg) => isNullWith(arg, id));
-}
-
 /** Whether the conjuncts surely fail where the column is NULL. */
 export function failOnNull(conjuncts: readonly Expr[], id: ColumnId): boolean {
-  return conjuncts.some((conjunct) => isNullWith(conjunct, id));
+  return conjuncts.some((conjunct) => rejectsNulls(conjunct, (other) => other === id));
 }
 
 /** Whether the plan surely gives no row when this outer column is NULL. */
