@@ -2,8 +2,24 @@ export * from './aggregate/index';
 export * from './arrow/index';
 export { hashValues } from './hash/hash-values';
 export { addToBloom } from './join/bloom';
-export { fillRanges, keepLastPositions, nextMatches, rangesLength } from './join/matches';
-export { markMatched, markOthers, matchedAsBooleans, padUnmatched, selectMatched } from './join/outcome';
+export {
+  buildPositionsOf,
+  findChains,
+  hashesToWords,
+  insertRows,
+  markBuildRows,
+  nextChainMatches,
+} from './join/hash-table';
+export { keepLastPositions, nextMatches, rangesLength } from './join/matches';
+export {
+  markMatched,
+  markOthers,
+  markTested,
+  markUnknown,
+  matchedAsBooleans,
+  padUnmatched,
+  selectMatched,
+} from './join/outcome';
 export { probeIndex } from './join/probe';
 export {
   addEdgeDigits,
@@ -32,9 +48,11 @@ export { mergeRuns, startMerge } from './merge/loser-tree';
 export { sortKeys } from './merge/sort';
 export * from './scalar/index';
 export { acceptCodes, chooseCodeFilter, filterRows } from './scan/filter';
+export { addToKeySet } from './scan/runtime-filter';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
 export { internStrings } from './storage/dictionary';
 export { makeRefs, readDictionary, readRefs, readRows, refValidity, rowNumbersOf } from './storage/read';
+export { addToSketch } from './storage/sketch';
 export { groupByTablet, hashPartitionColumn, setBits } from './storage/tablets';
 export {
   chooseDictionaryEncoding,

@@ -41,7 +41,7 @@ const PARTS: Record<string, Part> = {
   }),
 };
 
-const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live'];
+const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live', 'tpch'];
 
 const USAGE = `Usage: npm run bench -- [part ...] [--scale N] [--skip engine ...]
 

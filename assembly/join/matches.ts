@@ -21,7 +21,7 @@ export class MatchCursor {
   outerCount: u32;
   /** The outer rows before this one have given all their matches. */
   outerRow: u32;
-  /** A byte for each outer row, set when it needs no more matches; or 0. */
+  /** A byte for each outer row, 1 when it needs no more matches; or 0. */
   satisfied: usize;
   /** The most matches that one outer row gives in one call. */
   maxMatchesPerRow: u32;
@@ -33,7 +33,7 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
   let count: u32 = 0;
   let outerRow = cursor.outerRow;
   for (; outerRow < cursor.outerCount; outerRow++) {
-    if (cursor.satisfied && load<u8>(cursor.satisfied + outerRow)) continue;
+    if (cursor.satisfied && load<u8>(cursor.satisfied + outerRow) === 1) continue;
     const enough = count + cursor.maxMatchesPerRow;
     for (let address = cursor.runs; address < runsEnd; address += offsetof<ProbedRun>()) {
       const run = changetype<ProbedRun>(address);
@@ -64,11 +64,6 @@ export function rangesLength(ranges: usize, count: u32): f64 {
   let total: u64 = 0;
   for (let range = ranges; range < ranges + (count << 3); range += 8) total += load<u32>(range, 4) - load<u32>(range);
   return <f64>total;
-}
-
-/** Gives every outer row the same range: all of a rowset, in a join without an index. */
-export function fillRanges(end: u32, count: u32, ranges: usize): void {
-  for (let row: u32 = 0; row < count; row++) store<u64>(ranges + (row << 3), (<u64>end) << 32);
 }
 
 /** Shrinks each range to its last position. */

@@ -1,10 +1,40 @@
-// `matched` has a byte for each outer row of a batch, set once one of its pairs has passed the join's conditions.
+// `matched` has a byte for each outer row of a batch. It starts at 0, for no match so far.
 
-export function markMatched(outerRows: usize, count: u32, matched: usize): void {
-  for (let pair: u32 = 0; pair < count; pair++) store<u8>(matched + load<u32>(outerRows + (pair << 2)), 1);
+import { isValid, putBit } from '../vector/bitmap';
+
+const MATCHED: u8 = 1;
+/** No match, but a comparison with NULL might have been one. */
+const UNKNOWN: u8 = 2;
+
+/** Returns how many of the pairs were their outer row's first. */
+export function markMatched(outerRows: usize, count: u32, matched: usize): u32 {
+  let firstCount: u32 = 0;
+  for (let pair: u32 = 0; pair < count; pair++) {
+    const flag = matched + load<u32>(outerRows + (pair << 2));
+    firstCount += <u32>(load<u8>(flag) === 0);
+    store<u8>(flag, MATCHED);
+  }
+  return firstCount;
 }
 
-/** Lists the outer rows that are matched, or those that are not. Returns how many. */
+/** Marks by a BOOLEAN for each pair. */
+export function markTested(outerRows: usize, values: usize, validity: usize, count: u32, matched: usize): void {
+  for (let pair: u32 = 0; pair < count; pair++) {
+    const flag = matched + load<u32>(outerRows + (pair << 2));
+    if (load<u8>(flag) === MATCHED) continue;
+    if (!isValid(validity, pair)) store<u8>(flag, UNKNOWN);
+    else if (load<i32>(values + (pair << 2))) store<u8>(flag, MATCHED);
+  }
+}
+
+/** Of the rows without a match: all when the other side holds a NULL, and otherwise those whose own key is NULL. */
+export function markUnknown(matched: usize, count: u32, validity: usize, otherHoldsNull: bool): void {
+  for (let row: u32 = 0; row < count; row++) {
+    if (load<u8>(matched + row) === 0 && (otherHoldsNull || !isValid(validity, row))) store<u8>(matched + row, UNKNOWN);
+  }
+}
+
+/** Lists the outer rows that are matched, or those that surely are not. Returns how many. */
 export function selectMatched(matched: usize, count: u32, wanted: bool, outerRows: usize): u32 {
   let selected: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
@@ -14,8 +44,11 @@ export function selectMatched(matched: usize, count: u32, wanted: bool, outerRow
   return selected;
 }
 
-export function matchedAsBooleans(matched: usize, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row++) store<i32>(out + (row << 2), load<u8>(matched + row));
+export function matchedAsBooleans(matched: usize, count: u32, out: usize, validity: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    store<i32>(out + (row << 2), load<u8>(matched + row) & MATCHED);
+    putBit(validity, row, <u32>(load<u8>(matched + row) !== UNKNOWN));
+  }
 }
 
 /**

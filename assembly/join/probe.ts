@@ -56,6 +56,25 @@ function searchSorted<Key>(keys: usize, keyCount: u32, targets: usize, count: u3
   }
 }
 
+/** The merge join: goes on from where the last batch ended, and starts over only where the probes go back. */
+function searchOnward<Key>(
+  keys: usize,
+  keyCount: u32,
+  targets: usize,
+  count: u32,
+  positions: usize,
+  cursor: usize,
+): void {
+  let position = load<u32>(cursor);
+  for (let probe: u32 = 0; probe < count; probe++) {
+    const target = keyAt<Key>(targets, probe);
+    if (position > 0 && !isLess<Key>(keyAt<Key>(keys, position - 1), target)) position = 0;
+    position = inline.always(gallop<Key>(keys, position, keyCount, target, false));
+    store<u32>(positions + (probe << 2), position);
+  }
+  store<u32>(cursor, position);
+}
+
 function probeRun<Key>(
   index: IndexRun,
   lows: usize,
@@ -64,6 +83,7 @@ function probeRun<Key>(
   count: u32,
   ranges: usize,
   work: usize,
+  cursor: usize,
 ): i32 {
   const keys = index.keys;
   const keyCount = index.count;
@@ -89,7 +109,8 @@ function probeRun<Key>(
   }
   if (searchCount === 0) return -1;
 
-  if (isSorted && searchCount > 2) searchSorted<Key>(keys, keyCount, targets, searchCount, positions);
+  if (cursor) searchOnward<Key>(keys, keyCount, targets, searchCount, positions, cursor);
+  else if (isSorted && searchCount > 2) searchSorted<Key>(keys, keyCount, targets, searchCount, positions);
   else searchTogether<Key>(keys, 0, keyCount, targets, searchCount, positions);
 
   let hitCount = 0;
@@ -107,6 +128,7 @@ function probeRun<Key>(
 /**
  * Writes a start and an end to `ranges` for each probe. One whose bit in `candidates` is clear finds nothing.
  * Returns how many found something, or -1 when the run cannot hold any of them and was not searched.
+ * `cursor` is 0, or the address of a position that a merge join keeps from one batch to the next.
  */
 export function probeIndex(
   index: IndexRun,
@@ -116,7 +138,8 @@ export function probeIndex(
   count: u32,
   ranges: usize,
   work: usize,
+  cursor: usize,
 ): i32 {
-  if (index.isWide) return probeRun<v128>(index, lows, highs, candidates, count, ranges, work);
-  return probeRun<u64>(index, lows, highs, candidates, count, ranges, work);
+  if (index.isWide) return probeRun<v128>(index, lows, highs, candidates, count, ranges, work, cursor);
+  return probeRun<u64>(index, lows, highs, candidates, count, ranges, work, cursor);
 }

@@ -43,19 +43,19 @@ export function coverSegment(field: KeyField, segment: Segment): void {
   if (segment.validity) field.hasNulls = true;
 }
 
-/** Sets the strides. Returns false when the fields do not fit one word, and the key must be wide. */
-export function packKeyFields(fields: usize, fieldCount: u32): bool {
+/** Sets the strides. Returns about how many keys there can be, or 0 when they do not fit one word and must be wide. */
+export function packKeyFields(fields: usize, fieldCount: u32): f64 {
   let stride: u64 = 1;
   for (let index = <i32>fieldCount - 1; index >= 0; index--) {
     const field = changetype<KeyField>(fields + index * KEY_FIELD_STRIDE);
-    if (!areOrdinalsExact(field.physical, field.low, field.high)) return false;
-    if (field.low <= field.high && <u64>(field.high - field.low) >= u64.MAX_VALUE - 2) return false;
+    if (!areOrdinalsExact(field.physical, field.low, field.high)) return 0;
+    if (field.low <= field.high && <u64>(field.high - field.low) >= u64.MAX_VALUE - 2) return 0;
     const radix = max<u64>(1, valueCountOf(field) + <u64>field.hasNulls);
-    if (radix > (u64.MAX_VALUE - 1) / stride) return false;
+    if (radix > (u64.MAX_VALUE - 1) / stride) return 0;
     field.stride = stride;
     stride *= radix;
   }
-  return true;
+  return <f64>stride;
 }
 
 /** Adds one column's digit to each key. The field covers the values. */

@@ -4,6 +4,7 @@ import { DELETE_PAGE_ROWS, deletePageOf } from '../storage/deletes';
 import { blockOf, Encoding, Segment } from '../storage/layout';
 import { lowBits, wordAt } from '../vector/bitmap';
 import { keepCodes, keepRange } from './compare';
+import { KeySet, keepKeys } from './runtime-filter';
 import { selectBits } from './select';
 
 export enum FilterKind {
@@ -20,6 +21,8 @@ export enum FilterKind {
   CodesOutside,
   /** Dictionary codes with a 1 in `accepted`. */
   CodeSet,
+  /** Ordinals in the `KeySet` at `accepted`. It must follow a filter on that set's range. */
+  Keys,
 }
 
 @unmanaged
@@ -95,6 +98,8 @@ function applyFilter(filter: SegmentFilter, first: u32, words: u32, passing: usi
     keepValidity(segment.validity, first, kind === FilterKind.IsNotNull, words, passing);
   } else if (kind === FilterKind.CodeSet) {
     keepCodes(segment.data + first * segment.width, segment.width, filter.accepted, words, passing);
+  } else if (kind === FilterKind.Keys) {
+    keepKeys(changetype<KeySet>(filter.accepted), segment, first, words, passing);
   } else if (kind !== FilterKind.Blocks) {
     keepStored(segment, first, filter.low, filter.high, kind === FilterKind.CodesOutside, words, passing);
   }

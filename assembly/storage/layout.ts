@@ -32,6 +32,8 @@ export class Segment {
   /** Entry i is the bytes from `entryOffsets[i]` to `entryOffsets[i + 1]`. */
   entryOffsets: usize;
   entryBytes: usize;
+  /** Of its distinct numbers, or 0. */
+  sketch: usize;
 }
 
 /** Followed by a `Segment` for each column, `SEGMENT_STRIDE` bytes apart. It never changes, but for `readers`. */

@@ -47,7 +47,7 @@ function storeSegment(heap: Heap, values: Values): Pointer {
   wordsAt(heap, source, ROWS).set(values);
   const segment = heap.allocateZeroed(0, SegmentLayout.byteLength);
   const read = (first: number): FlatVector => new FlatVector(INTEGER, source + first * 4, 0);
-  const request = { rowset: segment, segment, type: INTEGER, rowCount: ROWS, tryDictionary: false, read };
+  const request = { rowset: segment, segment, type: INTEGER, rowCount: ROWS, isLasting: false, read };
   Array.from(new SegmentWriter(request, new Scratch(heap, segment)).write());
   checkSame('The widths', [heap.get(segment + SegmentLayout.width)], [values.BYTES_PER_ELEMENT]);
   return segment;

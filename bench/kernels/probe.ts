@@ -75,7 +75,7 @@ export async function runProbe(): Promise<void> {
   const plainRanges = new Int32Array(2 * BATCH);
 
   const byKernel = (first: number): number =>
-    heap.kernels.probeIndex(index, lows + first * 8, highs + first * 8, candidates, BATCH, ranges, work);
+    heap.kernels.probeIndex(index, lows + first * 8, highs + first * 8, candidates, BATCH, ranges, work, 0);
   const byLoop = (loop: Loop, first: number): void => loop(keys, probes.subarray(first, first + BATCH), plainRanges);
   for (const [name, loop] of Object.entries(LOOPS)) {
     forEachBatch((first) => {

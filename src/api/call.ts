@@ -42,7 +42,8 @@ export class Call {
     try {
       manifest = session.head.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
-      await run({ sql, heap: engine.heap, manifest, settings: engine.settings, parameterTypes });
+      const parameters = this.parameters.map(({ value }) => value);
+      await run({ sql, heap: engine.heap, manifest, settings: engine.settings, parameterTypes, parameters });
     } finally {
       manifest?.unpin();
       if (writes) session.endTurn();
@@ -59,6 +60,7 @@ export class Call {
     let { files } = parsed;
     while (!plan) {
       context = new PlanContext(request, context?.files);
+      context.isExplained = outer.kind === 'explain';
       if (readsFiles(statement, files))
         await openFiles(context, statement, files, this.connection.engine.platform, this.cancellation);
       try {
@@ -77,7 +79,7 @@ export class Call {
 
   async execute(
     plan: PipelinePlan,
-    { manifest, settings }: PlanRequest,
+    { manifest, settings, parameters }: PlanRequest,
     output: Output,
     onProfiled?: (execution: Execution) => void,
   ): Promise<void> {
@@ -91,7 +93,6 @@ export class Call {
       mergingRowsets: compactor.mergingRowsets,
     };
     const tables = plan.tables.map(({ schema }) => manifest.findTable(schema.name)?.tablets ?? []);
-    const parameters = this.parameters.map(({ value }) => value);
     await engine.execute(
       { spec, settings, parameters, tables, caller, isTimed: onProfiled !== undefined },
       this.cancellation,

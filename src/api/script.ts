@@ -1,5 +1,6 @@
 import { toTypedValue } from '../io/parameters.js';
 import type { Settings } from '../pipeline/settings.js';
+import { isOfLikeSize, stillHolds } from '../plan/estimate/interval.js';
 import type { PipelinePlan } from '../plan/plan.js';
 import type { PlanRequest } from '../plan/plan-context.js';
 import type { ParsedStatement } from '../sql/ast.js';
@@ -15,14 +16,9 @@ interface KeptPlan {
   readonly parameterTypes: readonly SqlType[];
 }
 
-/** A join order that suited a table may not suit one this many times its size, or this small a part of it. */
-const REPLAN_SIZE_RATIO = 10;
-
 function isLike(planned: { schema: TableSchema; rowCount: number }, { manifest }: PlanRequest): boolean {
   const table = manifest.findTable(planned.schema.name);
-  if (table?.schema !== planned.schema) return false;
-  const ratio = (table.rowCount + 1) / (planned.rowCount + 1);
-  return ratio < REPLAN_SIZE_RATIO && ratio > 1 / REPLAN_SIZE_RATIO;
+  return table?.schema === planned.schema && isOfLikeSize(table.rowCount, planned.rowCount);
 }
 
 /** A file may have changed by the next run, and a `CREATE` must look at the catalog again. */
@@ -78,11 +74,12 @@ export class Script {
     const kept = this.plans.get(statement);
     if (!kept) return undefined;
     const hasSameTypes = kept.parameterTypes.every((type, index) => type === request.parameterTypes[index]);
-    const { tables, views = [] } = kept.plan;
+    const { tables, views = [], sizeGuards = [] } = kept.plan;
     const hasSameNames =
       tables.every((table) => isLike(table, request)) &&
       views.every((view) => request.manifest.findView(view.name) === view);
-    if (kept.settings === request.settings && hasSameTypes && hasSameNames) return kept.plan;
+    const isValid = kept.settings === request.settings && hasSameTypes && hasSameNames;
+    if (isValid && sizeGuards.every((guard) => stillHolds(guard, request))) return kept.plan;
     // Should planning fail now, the old plan must not say what the statement reads.
     this.plans.delete(statement);
     return undefined;

@@ -16,7 +16,8 @@ function checkNames(
 ): void {
   if (statements.length !== 1 || !isReusable(statements[0])) return;
   const parameterTypes = new Array(parameterCount).fill(NULL_TYPE);
-  const context = new PlanContext({ sql, heap, manifest: session.head, settings, parameterTypes });
+  const parameters = new Array(parameterCount).fill(null);
+  const context = new PlanContext({ sql, heap, manifest: session.head, settings, parameterTypes, parameters });
   try {
     planStatement(context, statements[0].statement);
   } catch (error) {

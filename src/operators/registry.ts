@@ -4,7 +4,9 @@ import { aggregateSourceFactory } from './aggregate/aggregate-source.js';
 import { filterFactory } from './filter.js';
 import { gatherSinkFactory, gatherSourceFactory } from './gather.js';
 import { groupLimitFactory } from './group-limit.js';
-import { nestedLoopJoinFactory } from './join/nested-loop-join.js';
+import { hashCollectFactory } from './join/hash-collect.js';
+import { hashInsertFactory } from './join/hash-insert.js';
+import { joinFactory } from './join/join.js';
 import { limitFactory } from './limit.js';
 import { noopSinkFactory } from './noop-sink.js';
 import { projectFactory } from './project.js';
@@ -35,11 +37,13 @@ const FACTORIES = {
   gatherSink: gatherSinkFactory,
   gatherSource: gatherSourceFactory,
   groupLimit: groupLimitFactory,
+  hashCollect: hashCollectFactory,
+  hashInsert: hashInsertFactory,
   indexBuild: indexBuildFactory,
   inputScan: inputScanFactory,
+  join: joinFactory,
   limit: limitFactory,
   mergeSource: mergeSourceFactory,
-  nestedLoopJoin: nestedLoopJoinFactory,
   noopSink: noopSinkFactory,
   project: projectFactory,
   rangeScan: rangeScanFactory,

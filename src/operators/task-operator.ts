@@ -3,7 +3,7 @@ import type { QueryContext } from '../pipeline/query-context.js';
 import type { Steps } from '../types/steps.js';
 import type { Scratch } from '../wasm/scratch.js';
 
-type Task<Spec> = (spec: Spec, query: QueryContext, scratch: Scratch) => Steps;
+type Task<Spec> = (spec: Spec, query: QueryContext, scratch: Scratch, dop: number) => Steps;
 
 class TaskOperator<Spec> extends Operator {
   constructor(
@@ -15,7 +15,7 @@ class TaskOperator<Spec> extends Operator {
   }
 
   override prepare(): void {
-    this.work = this.task(this.spec, this.query, this.scratch);
+    this.work = this.task(this.spec, this.query, this.scratch, this.driver.dop);
   }
 
   /** The driver asks only once the work is done. */

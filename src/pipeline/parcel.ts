@@ -19,36 +19,53 @@ function columnOf(parcel: Pointer, position: number): Pointer {
   return parcel + Parcel.byteLength + position * ParcelColumn.byteLength;
 }
 
-export function packParcel(heap: Heap, owner: Pointer, { columns, rowCount }: Chunk, morsel: number): Pointer {
+/** Says where the chunk's vectors are, for a chunk whose memory lasts and need not be copied. */
+export function describeAsParcel(heap: Heap, owner: Pointer, { columns, rowCount }: Chunk): Pointer {
   const parcel = heap.allocateZeroed(owner, columnOf(0, columns.length));
+  heap.set(parcel + Parcel.rowCount, rowCount);
+  for (const [position, vector] of columns.entries()) {
+    const column = columnOf(parcel, position);
+    if (vector instanceof LazyVector) {
+      heap.set(column + ParcelColumn.refs, vector.rows.refs);
+      heap.set(column + ParcelColumn.storedColumn, vector.source.column);
+    } else {
+      heap.set(column + ParcelColumn.data, vector.flat().data);
+      heap.set(column + ParcelColumn.validity, vector.flat().validity);
+    }
+  }
+  return parcel;
+}
+
+export function packParcel(heap: Heap, owner: Pointer, chunk: Chunk, morsel: number): Pointer {
+  const { columns, rowCount } = chunk;
+  const parcel = describeAsParcel(heap, owner, chunk);
   let bytes = 0;
   const allocate = (size: number): Pointer => {
     bytes += size;
     return heap.allocate(parcel, size);
   };
-  const copy = (source: Pointer, size: number): Pointer => {
+  /** Points the field at a copy of what it points at. */
+  const copy = (field: Pointer, size: number): Pointer => {
     const target = allocate(size);
-    heap.copy(target, source, size);
+    heap.copy(target, heap.get(field), size);
+    heap.set(field, target);
     return target;
   };
-  const copiedRefs = new Map<StoredRows, Pointer>();
-  for (const [position, vector] of columns.entries()) {
+  const copiedRefs = new Map<Pointer, Pointer>();
+  for (const [position, { type }] of columns.entries()) {
     const column = columnOf(parcel, position);
-    if (vector instanceof LazyVector) {
-      const refs = copiedRefs.get(vector.rows) ?? copy(vector.rows.refs, rowCount * REF_BYTES);
-      copiedRefs.set(vector.rows, refs);
-      heap.set(column + ParcelColumn.refs, refs);
-      heap.set(column + ParcelColumn.storedColumn, vector.source.column);
+    const refs = heap.get(column + ParcelColumn.refs);
+    if (refs) {
+      const copied = copiedRefs.get(refs) ?? copy(column + ParcelColumn.refs, rowCount * REF_BYTES);
+      copiedRefs.set(refs, copied);
+      heap.set(column + ParcelColumn.refs, copied);
       continue;
     }
-    const { type, data, validity } = vector.flat();
-    const values = copy(data, rowCount * widthOf(type));
+    const values = copy(column + ParcelColumn.data, rowCount * widthOf(type));
     if (type.name === 'VARCHAR')
       heap.kernels.moveStrings(values, rowCount, allocate(heap.kernels.outOfLineBytes(values, rowCount)));
-    heap.set(column + ParcelColumn.data, values);
-    heap.set(column + ParcelColumn.validity, validity && copy(validity, bitmapBytes(rowCount)));
+    if (heap.get(column + ParcelColumn.validity)) copy(column + ParcelColumn.validity, bitmapBytes(rowCount));
   }
-  heap.set(parcel + Parcel.rowCount, rowCount);
   heap.set(parcel + Parcel.morsel, morsel);
   heap.set(parcel + Parcel.bytes, bytes);
   return parcel;
@@ -59,7 +76,7 @@ export function openParcel(
   parcel: Pointer,
   types: readonly SqlType[],
   scratch: Scratch,
-  counters: FetchCounters,
+  counters?: FetchCounters,
 ): Chunk {
   const { heap } = scratch;
   const rowCount = heap.get(parcel + Parcel.rowCount);

@@ -25,7 +25,7 @@ export function columnFor(context: PlanContext, computed: Computed[], expr: Expr
   if (known) return known.id;
   const text = describeIn(context, expr);
   const name = text.length > MAX_NAME_LENGTH ? `${text.slice(0, MAX_NAME_LENGTH)}...` : text;
-  const id = context.addColumn({ name, type: expr.type });
+  const id = context.addColumn({ name, type: expr.type, definition: expr });
   computed.push({ id, expr });
   return id;
 }

@@ -34,6 +34,9 @@ export interface ScanNode {
  */
 export type JoinType = 'inner' | 'left' | 'full' | 'single' | 'semi' | 'anti' | 'mark';
 
+/** `hash` builds on the right side, and `hashLeft` on the left. Without an equality it is a block nested loop. */
+export type JoinMethod = 'index' | 'merge' | 'hash' | 'hashLeft';
+
 export interface JoinNode {
   readonly kind: 'join';
   readonly type: JoinType;
@@ -48,6 +51,8 @@ export interface JoinNode {
   readonly test?: Expr;
   /** How the error of a single join names its subquery. */
   readonly subject?: string;
+  /** Chosen last, once filters are in their places, unless the statement asks for one. */
+  readonly method?: JoinMethod;
 }
 
 /** Rows that are computed once, however many nodes read them. The node reads no column from outside. */

@@ -8,9 +8,11 @@ import type { View } from '../storage/view.js';
 import { type ErrorCode, MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import type { Column, SqlType } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
 import type { Input } from '../wasm/chunk-reader.js';
 import type { Heap } from '../wasm/heap.js';
-import type { ColumnId } from './logical.js';
+import type { SizeGuard } from './estimate/interval.js';
+import type { ColumnId, LogicalNode } from './logical.js';
 
 /** All that a plan depends on. */
 export interface PlanRequest {
@@ -19,6 +21,8 @@ export interface PlanRequest {
   readonly manifest: Manifest;
   readonly settings: Settings;
   readonly parameterTypes: readonly SqlType[];
+  /** Only estimates may look at these. */
+  readonly parameters: readonly Value[];
 }
 
 /** A name from SQL text has a position, and one from a call's arguments or data has none. */
@@ -27,6 +31,8 @@ export type LooseName = Pick<Name, 'text'> & Partial<Name>;
 export interface ColumnInfo extends Column {
   /** For a column that is read from a table. */
   readonly origin?: { readonly table: TableVersion; readonly column: number };
+  /** For a computed one. */
+  readonly definition?: Expr;
 }
 
 /** Binding has come upon a view's file. It can start again once the file is open. */
@@ -50,6 +56,10 @@ export class PlanContext {
   /** The views and `WITH` queries that are being bound, the outermost first. */
   readonly expanding: (View | CommonTable)[] = [];
   expansionCount = 0;
+  isExplained = false;
+  readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();
+  readonly distinctCounts: Map<ColumnId, number> = new Map();
+  readonly sizeGuards: SizeGuard[] = [];
 
   /** The statement's files must be opened before it is bound. */
   constructor(

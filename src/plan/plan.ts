@@ -6,6 +6,8 @@ import type { View } from '../storage/view.js';
 import type { Column } from '../types/sql-type.js';
 import type { Input } from '../wasm/chunk-reader.js';
 import type { Relation } from './bind/scope.js';
+import type { SizeGuard } from './estimate/interval.js';
+import { planJoins } from './joins/plan-joins.js';
 import type { ColumnId, LogicalNode } from './logical.js';
 import { SpecBuilder } from './lower/flow.js';
 import { Lowering } from './lower/lowering.js';
@@ -25,6 +27,8 @@ export interface PipelinePlan {
   /** It holds for as long as their names stand for these very views. */
   readonly views?: readonly View[];
   readonly inputs: readonly Input[];
+  /** The estimates from parameters that its joins were chosen by. */
+  readonly sizeGuards?: readonly SizeGuard[];
   /** The table that it writes, as it will be afterwards. */
   readonly target?: TableSchema;
 }
@@ -56,7 +60,8 @@ export function planInto(
 ): PipelinePlan {
   const builder = new SpecBuilder(context);
   const lowering = new Lowering(builder);
-  const root = optimizeWithShared(context, unnestSubqueries(context, node), (part) => rewrite(context, part), ids);
+  const optimize = (part: LogicalNode): LogicalNode => planJoins(context, rewrite(context, part));
+  const root = optimizeWithShared(context, unnestSubqueries(context, node), optimize, ids);
   const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
   lowering.lowerSharedPlans(root);
   const spec = { ...builder.build(), final };
@@ -67,6 +72,7 @@ export function planInto(
     tables: context.tables,
     views: [...context.views],
     inputs: context.inputs,
+    sizeGuards: context.sizeGuards,
   };
 }
 

@@ -14,7 +14,7 @@ export interface MergedEntry {
 
 export function formatOf(schema: TableSchema): RowsetFormat {
   const key = storedColumns(schema, primaryKeyOf(schema)?.columns ?? []);
-  return { types: schema.columns.map(({ type }) => type), key, tryDictionaries: true };
+  return { types: schema.columns.map(({ type }) => type), key, isLasting: true };
 }
 
 /** Makes rowsets of one table, with a run of each of its indexes. They belong to `owner` until a commit retains them. */

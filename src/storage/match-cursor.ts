@@ -7,7 +7,7 @@ import { REF_BYTES } from '../wasm/stored-rows.js';
 export interface ProbedRun {
   readonly rowset: Pointer;
   readonly deletes: Pointer;
-  /** The index that `ranges` are positions in, or 0 when they are row numbers. */
+  /** The index that `ranges` are positions in. */
   readonly index: Pointer;
   readonly ranges: Pointer;
 }
@@ -20,7 +20,7 @@ export interface Matches {
 }
 
 export interface MatchOptions {
-  /** A byte for each lookup, which the caller sets once it wants no more of its matches. */
+  /** A byte for each lookup, which the caller sets to 1 once it wants no more of its matches. */
   readonly satisfied?: Pointer;
   readonly firstMatchOnly?: boolean;
 }
@@ -30,8 +30,8 @@ const ALL_MATCHES = 2 ** 31;
 
 /** Hands out a batch's matches in pieces, and can stop and resume inside one lookup's matches. */
 export class MatchCursor {
-  private readonly heap: Heap;
-  private readonly cursor: Pointer;
+  protected readonly heap: Heap;
+  protected readonly cursor: Pointer;
 
   constructor(
     runs: readonly ProbedRun[],
@@ -52,7 +52,7 @@ export class MatchCursor {
     for (const { rowset, deletes, index, ranges } of runs) {
       heap.set(run + ProbedRunLayout.deletes, deletes);
       heap.set(run + ProbedRunLayout.rowset, rowset);
-      heap.set(run + ProbedRunLayout.rows, index && heap.get(index + IndexRunLayout.rows));
+      heap.set(run + ProbedRunLayout.rows, heap.get(index + IndexRunLayout.rows));
       heap.set(run + ProbedRunLayout.ranges, ranges);
       run += ProbedRunLayout.byteLength;
     }
@@ -70,6 +70,10 @@ export class MatchCursor {
   next(capacity: number, scratch: Scratch): Matches {
     const lookups = scratch.allocate(capacity * 4);
     const refs = scratch.allocate(capacity * REF_BYTES);
-    return { lookups, refs, count: this.heap.kernels.nextMatches(this.cursor, capacity, lookups, refs) };
+    return { lookups, refs, count: this.fill(capacity, lookups, refs) };
+  }
+
+  protected fill(capacity: number, lookups: Pointer, refs: Pointer): number {
+    return this.heap.kernels.nextMatches(this.cursor, capacity, lookups, refs);
   }
 }

@@ -85,7 +85,7 @@ export class ProbeBatch {
    * Writes a start and an end position to `ranges` for each lookup. Returns how many lookups found something, or -1
    * when the run's smallest and largest keys or its Bloom filter ruled them all out. `among` is a bitmap of lookups.
    */
-  search(index: Pointer, ranges: Pointer, among: Pointer = this.withoutNulls): number {
+  search(index: Pointer, ranges: Pointer, among: Pointer = this.withoutNulls, cursor: Pointer = 0): number {
     const { heap, count, candidates } = this;
     const codec = new KeyCodec(
       heap,
@@ -94,15 +94,34 @@ export class ProbeBatch {
     );
     heap.kernels.andBits(this.withoutNulls, among, count, candidates);
     const lows = codec.isWide ? this.encodeWide(codec) : this.encodePacked(codec);
-    return heap.kernels.probeIndex(index, lows, lows + count * codec.keyBytes, candidates, count, ranges, this.work);
+    return heap.kernels.probeIndex(
+      index,
+      lows,
+      lows + count * codec.keyBytes,
+      candidates,
+      count,
+      ranges,
+      this.work,
+      cursor,
+    );
   }
 
-  /** Adds to `runs` what the entries' runs of one index hold. Returns how many entries needed no search. */
-  searchAll(entries: readonly RowsetEntry[], position: number, runs: ProbedRun[], among?: Pointer): number {
+  /**
+   * Adds to `runs` what the entries' runs of one index hold. Returns how many entries needed no search.
+   * A merge join keeps a position for each entry at `cursors`.
+   */
+  searchAll(
+    entries: readonly RowsetEntry[],
+    position: number,
+    runs: ProbedRun[],
+    among?: Pointer,
+    cursors: Pointer = 0,
+  ): number {
     let skipped = 0;
-    for (const { rowset, deletes, indexes } of entries) {
+    for (let entry = 0; entry < entries.length; entry++) {
+      const { rowset, deletes, indexes } = entries[entry];
       this.spareRanges ||= this.scratch.allocate(this.count * RANGE_BYTES);
-      const hitCount = this.search(indexes[position], this.spareRanges, among);
+      const hitCount = this.search(indexes[position], this.spareRanges, among, cursors && cursors + entry * 4);
       if (hitCount < 0) skipped++;
       if (hitCount <= 0) continue;
       runs.push({ rowset, deletes, index: indexes[position], ranges: this.spareRanges });

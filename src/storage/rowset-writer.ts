@@ -17,8 +17,8 @@ export interface RowsetFormat {
   readonly types: readonly SqlType[];
   /** What the rows are sorted by. When it is empty they keep their order of arrival. */
   readonly key: readonly KeyColumn[];
-  /** Not worth the hashing for rows that are read once. */
-  readonly tryDictionaries: boolean;
+  /** Dictionaries and statistics are not worth the hashing for rows that are read once. */
+  readonly isLasting: boolean;
 }
 
 type ColumnReader = (column: number, first: number, count: number, scratch: Scratch) => FlatVector;
@@ -70,14 +70,14 @@ export class RowsetWriter {
 
   private *write(rowCount: number, readColumn: ColumnReader): Steps<Pointer> {
     const { heap } = this;
-    const { types, tryDictionaries: tryDictionary } = this.format;
+    const { types, isLasting } = this.format;
     const rowset = heap.allocateZeroed(this.owner, segmentOf(0, types.length));
     heap.set(rowset + RowsetLayout.rowCount, rowCount);
     const scratch = new Scratch(heap, rowset);
     for (const [column, type] of types.entries()) {
       const read = readColumn.bind(undefined, column);
       const segment = segmentOf(rowset, column);
-      yield* new SegmentWriter({ rowset, segment, type, rowCount, tryDictionary, read }, scratch).write();
+      yield* new SegmentWriter({ rowset, segment, type, rowCount, isLasting, read }, scratch).write();
       yield;
     }
     scratch.release();

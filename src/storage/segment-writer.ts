@@ -7,6 +7,7 @@ import {
   OrdinalRangeLayout,
   Physical,
   SegmentLayout,
+  SKETCH_REGISTERS,
   StringViewLayout,
 } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
@@ -25,7 +26,7 @@ export interface SegmentRequest {
   readonly segment: Pointer;
   readonly type: SqlType;
   readonly rowCount: number;
-  readonly tryDictionary: boolean;
+  readonly isLasting: boolean;
   /** Each block is asked for twice. The bytes of long strings must stay where they are meanwhile. */
   read(first: number, count: number, scratch: Scratch): FlatVector;
 }
@@ -51,8 +52,22 @@ export class SegmentWriter {
 
   private *writeNumbers(): Steps {
     const { kernels } = this.heap;
-    const { segment } = this.request;
-    yield* this.forEachBlock((values, first, count) => this.measure(values, first, count));
+    const { segment, type, rowCount, isLasting } = this.request;
+    // A sketch would outweigh a smaller segment, whose rows can all count as distinct.
+    const sketch = isLasting && rowCount > SKETCH_REGISTERS ? this.allocate(SegmentLayout.sketch, SKETCH_REGISTERS) : 0;
+    if (sketch) kernels.clearBytes(sketch, SKETCH_REGISTERS);
+    yield* this.forEachBlock((values, first, count) => {
+      this.measure(values, first, count);
+      if (sketch)
+        kernels.addToSketch(
+          sketch,
+          physicalOf(type),
+          values.data,
+          values.validity,
+          count,
+          this.scratch.allocate(count * 4),
+        );
+    });
     kernels.chooseNumberEncoding(segment);
     this.allocateData();
     yield* this.forEachBlock(({ data }, first, count) => kernels.writeNumbers(segment, first, data, count));
@@ -60,8 +75,8 @@ export class SegmentWriter {
 
   private *writeStrings(): Steps {
     const { heap } = this;
-    const { segment, rowCount, tryDictionary } = this.request;
-    const builder = this.createDictionaryBuilder(tryDictionary ? Math.min(rowCount >>> 1, MAX_DICTIONARY_ENTRIES) : 0);
+    const { segment, rowCount, isLasting } = this.request;
+    const builder = this.createDictionaryBuilder(isLasting ? Math.min(rowCount >>> 1, MAX_DICTIONARY_ENTRIES) : 0);
     const codes = heap.allocate(builder, rowCount * 4);
     let isRepetitive = true;
     let bytes = 0;

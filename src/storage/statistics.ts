@@ -1,20 +1,84 @@
-import { Encoding, SegmentLayout } from '../wasm/generated.js';
-import type { Heap } from '../wasm/heap.js';
+import { Encoding, SegmentLayout, SKETCH_REGISTERS } from '../wasm/generated.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
 import { segmentOf } from './rowset.js';
 import type { TableVersion } from './table-version.js';
 
-/** An upper estimate of a column's distinct values, from the dictionaries and ranges that its segments have anyway. */
-export function estimateDistinct(heap: Heap, table: TableVersion, column: number): number {
-  let inSegments = 0;
-  let low = Infinity;
-  let high = -Infinity;
+/** Estimates, from what segments record as they are written. Deleted rows still count. */
+export interface ColumnStatistics {
+  readonly distinctCount: number;
+  /** Only for integers, dates and decimals, as stored. */
+  readonly range?: { readonly low: number; readonly high: number };
+}
+
+const known = new WeakMap<TableVersion, ColumnStatistics[]>();
+
+/** HyperLogLog's estimate for the union of the sketches, by linear counting while many registers are empty. */
+function countInSketches(heap: Heap, sketches: readonly Pointer[]): number {
+  let inverseSum = 0;
+  let emptyCount = 0;
+  for (let register = 0; register < SKETCH_REGISTERS; register++) {
+    let rank = 0;
+    for (const sketch of sketches) rank = Math.max(rank, heap.u8[sketch + register]);
+    inverseSum += 1 / (1 << rank);
+    if (rank === 0) emptyCount++;
+  }
+  const estimate = (0.7213 / (1 + 1.079 / SKETCH_REGISTERS)) * (SKETCH_REGISTERS ** 2 / inverseSum);
+  return estimate < 2.5 * SKETCH_REGISTERS && emptyCount > 0
+    ? SKETCH_REGISTERS * Math.log(SKETCH_REGISTERS / emptyCount)
+    : estimate;
+}
+
+function measure(heap: Heap, table: TableVersion, column: number): ColumnStatistics {
+  const sketches: Pointer[] = [];
+  let [largestDictionary, otherRows, low, high] = [0, 0, Infinity, -Infinity];
   for (const { rowset, rowCount } of table.tablets.flat()) {
     const segment = segmentOf(rowset, column);
     const encoding = heap.get(segment + SegmentLayout.encoding);
-    inSegments += encoding === Encoding.Dictionary ? heap.get(segment + SegmentLayout.entryCount) : rowCount;
+    const sketch = heap.get(segment + SegmentLayout.sketch);
+    if (sketch) sketches.push(sketch);
+    else if (encoding !== Encoding.Dictionary) otherRows += rowCount;
+    else largestDictionary = Math.max(largestDictionary, heap.get(segment + SegmentLayout.entryCount));
     const hasRange = encoding === Encoding.Offsets;
     low = hasRange ? Math.min(low, Number(heap.getInt64(segment + SegmentLayout.low))) : -Infinity;
     high = hasRange ? Math.max(high, Number(heap.getInt64(segment + SegmentLayout.high))) : Infinity;
   }
-  return Math.max(1, Math.min(inSegments, high - low + 1));
+  const isKey = table.schema.indexes.some(
+    ({ isUnique, columns }) => isUnique && columns.length === 1 && columns[0] === column,
+  );
+  const counted = isKey
+    ? table.rowCount
+    : largestDictionary + otherRows + (sketches.length > 0 ? countInSketches(heap, sketches) : 0);
+  const range = low <= high && Number.isFinite(low) ? { low, high } : undefined;
+  return { distinctCount: Math.max(1, Math.min(counted, table.rowCount, high - low + 1)), range };
+}
+
+export function statisticsOf(heap: Heap, table: TableVersion, column: number): ColumnStatistics {
+  const columns = known.get(table) ?? [];
+  known.set(table, columns);
+  columns[column] ??= measure(heap, table, column);
+  return columns[column];
+}
+
+/** At most `maxRows` rows, spread evenly over the table. */
+export function sampleOf(table: TableVersion, maxRows: number, scratch: Scratch): StoredRows {
+  const entries = table.tablets.flat();
+  // An odd stride is less likely to fall in step with the data.
+  const stride = Math.ceil(entries.reduce((rows, { rowCount }) => rows + rowCount, 0) / maxRows) | 1;
+  const refs = scratch.allocate(maxRows * REF_BYTES);
+  let count = 0;
+  let first = 0;
+  for (const { rowset, rowCount } of entries) {
+    const taken = Math.max(0, Math.ceil((rowCount - first) / stride));
+    scratch.heap.kernels.fillSeries(
+      (BigInt(rowset) << 32n) + BigInt(first),
+      BigInt(stride),
+      taken,
+      refs + count * REF_BYTES,
+    );
+    count += taken;
+    first += taken * stride - rowCount;
+  }
+  return StoredRows.fromRefs(refs, count, scratch);
 }

@@ -4,6 +4,7 @@ import type { Heap, Pointer } from './heap.js';
 import { widthOf } from './physical.js';
 import { bitmapBytes, Scratch } from './scratch.js';
 import { type FetchCounters, LazyVector, REF_BYTES, type StoredColumn, StoredRows } from './stored-rows.js';
+import { vectorOf } from './values.js';
 import { FlatVector, type Vector } from './vector.js';
 
 interface ValueArray {
@@ -56,16 +57,25 @@ export class RowBuffer {
     this.rowCount += count;
   }
 
+  /** After at least one chunk. */
+  appendNullRow(): void {
+    const { heap, rowCount } = this;
+    if (rowCount === this.capacity) this.grow(rowCount + 1);
+    for (const { data } of this.refArrays) heap.setInt64(data + rowCount * REF_BYTES, 0n);
+    for (const array of this.valueArrays) this.appendValues(array, vectorOf(this.strings, array.type, [null]), 0, 1);
+    this.rowCount++;
+  }
+
   /** All the rows, however many. Valid until the buffer next changes. */
   view(scratch: Scratch): Chunk {
     const rows = this.refArrays.map(({ data, counters }) =>
       StoredRows.fromRefs(data, this.rowCount, scratch, counters),
     );
-    const vectorOf = (column: BufferedColumn): Vector =>
+    const viewOf = (column: BufferedColumn): Vector =>
       'values' in column
         ? new FlatVector(column.values.type, column.values.data, column.values.validity)
         : new LazyVector(rows[column.refs], column.source);
-    return new Chunk(this.columns?.map(vectorOf) ?? [], this.rowCount);
+    return new Chunk(this.columns?.map(viewOf) ?? [], this.rowCount);
   }
 
   clear(): void {

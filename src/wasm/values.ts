@@ -4,7 +4,7 @@ import { INLINE_STRING_BYTES, Physical, StringViewLayout } from './generated.js'
 import type { Heap, Pointer } from './heap.js';
 import { physicalOf, widthOf } from './physical.js';
 import { bitmapBytes, type Scratch } from './scratch.js';
-import { FlatVector } from './vector.js';
+import { ConstantVector, FlatVector, type Vector } from './vector.js';
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -40,6 +40,10 @@ export function vectorOf(scratch: Scratch, type: SqlType, values: readonly Value
     if (validity) scratch.heap.u8[validity + (row >>> 3)] |= 1 << (row & 7);
   }
   return new FlatVector(type, data, validity);
+}
+
+export function nullVector(scratch: Scratch, type: SqlType, count: number): Vector {
+  return new ConstantVector(vectorOf(scratch, type, [null]), count, scratch);
 }
 
 function readString(heap: Heap, view: Pointer): string {

@@ -3,7 +3,9 @@ import { sequence } from '../pipeline/support.js';
 import { openForTest, workOf } from '../support/database.js';
 
 const JOIN = 'IndexNestedLoopJoin';
+const BY_INDEX = "SET join_method = 'index'";
 const ITEMS = `
+  ${BY_INDEX};
   CREATE TABLE items (id INTEGER PRIMARY KEY, price INTEGER, note VARCHAR);
   ${[0, 20_000, 40_000].map((first) => `INSERT INTO items SELECT range, range % 100, 'a wide note on ' || range FROM range(${first}, ${first + 20_000})`).join(';')}`;
 const noteOf = (id) => `a wide note on ${id}`;
@@ -40,7 +42,7 @@ describe('batching', () => {
     async (columns, candidates) => {
       const db = await openForTest(
         {},
-        `CREATE TABLE pairs (a INTEGER, b INTEGER, n INTEGER); CREATE INDEX by_pair ON pairs (${columns});
+        `${BY_INDEX}; CREATE TABLE pairs (a INTEGER, b INTEGER, n INTEGER); CREATE INDEX by_pair ON pairs (${columns});
       INSERT INTO pairs SELECT range % 400, range // 400, range FROM range(20000)`,
       );
       const { result, total } = await workOf(
@@ -105,13 +107,13 @@ describe('late fetching', () => {
 });
 
 describe.each([
-  [JOIN, 'CREATE INDEX by_k ON i (k)'],
-  ['BlockNestedLoopJoin', ''],
-])('%s', (method, index) => {
+  [JOIN, `CREATE INDEX by_k ON i (k); ${BY_INDEX}`, 'i.k = o.k'],
+  ['BlockNestedLoopJoin', '', 'i.k - o.k = 0'],
+])('%s', (method, index, sameKey) => {
   const outer = sequence(60).map((n) => ({ n, k: n % 11 === 0 ? null : (n * 7) % 25, least: (n * 13) % 100 }));
   const inner = sequence(90).map((v) => ({ k: v % 13 === 0 ? null : (v * v) % 23, v }));
   const matchesOf = ({ k, least }) => inner.filter((row) => k !== null && row.k === k && row.v >= least);
-  const ON = 'i.k = o.k AND v >= o.least';
+  const ON = `${sameKey} AND v >= o.least`;
   const EXISTS = `EXISTS (SELECT 1 FROM i WHERE ${ON})`;
 
   test.each([
@@ -147,11 +149,11 @@ describe.each([
   );
 });
 
-test('with no usable index, every outer row meets every inner row', async () => {
+test('with no equality between its sides, every outer row meets every inner row', async () => {
   const db = await openForTest({}, ITEMS);
   const { result, total } = await workOf(
     db,
-    'SELECT range, count(id) FROM range(98, 101) LEFT JOIN items ON price = range GROUP BY 1 ORDER BY 1',
+    'SELECT range, count(id) FROM range(98, 101) LEFT JOIN items ON price - range = 0 GROUP BY 1 ORDER BY 1',
   );
   expect(result).toEqual([
     [98, 600],

@@ -1,7 +1,22 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MatchCursor } from '../../src/storage/match-cursor.js';
-import { forAll, heap, kernels, longsAt, putBytes, putDeletes, putLongs, putWords, refOf, wordsAt } from './memory.js';
+import { BOOLEAN, INTEGER } from '../../src/types/sql-type.js';
+import { vectorOf } from '../../src/wasm/values.js';
+import { FlatVector } from '../../src/wasm/vector.js';
+import {
+  forAll,
+  heap,
+  kernels,
+  longsAt,
+  putBytes,
+  putDeletes,
+  putLongs,
+  putWords,
+  refOf,
+  valuesOf,
+  wordsAt,
+} from './memory.js';
 import { randoms, sequence } from './values.js';
 
 const batches = {
@@ -61,8 +76,7 @@ test('an outer row that is satisfied in the middle of its matches gives no more'
   forAll(
     { length: fc.integer({ min: 4, max: 50 }) },
     ({ length }, scratch) => {
-      const ranges = scratch.allocate(16);
-      kernels.fillRanges(length, 2, ranges);
+      const ranges = putWords(scratch, [0, length, 0, length]);
       expect(kernels.rangesLength(ranges, 2)).toBe(2 * length);
       const satisfied = scratch.allocateZeroed(2);
       const cursor = new MatchCursor([{ rowset: 16, deletes: 0, index: 0, ranges }], 2, scratch, { satisfied });
@@ -111,8 +125,34 @@ test('marks become the rows of a semi or an anti join, or booleans', () => {
       const expected = sequence(count).filter((row) => rows.includes(row) === wanted);
       expect(wordsAt(out, kernels.selectMatched(matched, count, wanted, out))).toEqual(expected);
     }
-    kernels.matchedAsBooleans(matched, count, out);
+    kernels.matchedAsBooleans(matched, count, out, scratch.allocateBitmap(count));
     expect(wordsAt(out, count)).toEqual(sequence(count).map((row) => Number(rows.includes(row))));
+  });
+});
+
+test('a mark is TRUE if any test is, else NULL if any test or a key is, else FALSE', () => {
+  const pairs = fc.array(fc.tuple(fc.nat(9), fc.constantFrom(0, 1, null)), { minLength: 1 });
+  const keys = fc.array(fc.constantFrom(7, 7, null), { minLength: 10, maxLength: 10 });
+  forAll({ pairs, keys, otherHoldsNull: fc.boolean() }, ({ pairs, keys, otherHoldsNull }, scratch) => {
+    const matched = scratch.allocateZeroed(10);
+    const rows = putWords(
+      scratch,
+      pairs.map(([row]) => row),
+    );
+    const tests = vectorOf(
+      scratch,
+      BOOLEAN,
+      pairs.map(([, result]) => result),
+    );
+    kernels.markTested(rows, tests.data, tests.validity, pairs.length, matched);
+    kernels.markUnknown(matched, 10, vectorOf(scratch, INTEGER, keys).validity, otherHoldsNull);
+    const marks = new FlatVector(BOOLEAN, scratch.allocate(40), scratch.allocateBitmap(10));
+    kernels.matchedAsBooleans(matched, 10, marks.data, marks.validity);
+    const expected = keys.map((key, row) => {
+      const results = pairs.filter(([other]) => other === row).map(([, result]) => result);
+      return results.includes(1) ? 1 : results.includes(null) || key === null || otherHoldsNull ? null : 0;
+    });
+    expect(valuesOf(marks, 10)).toEqual(expected);
   });
 });
 

@@ -8,12 +8,13 @@ const SETUP = `
   CREATE TABLE t (id INTEGER PRIMARY KEY, next INTEGER, label VARCHAR);
   INSERT INTO t SELECT range, range + 1, CASE WHEN range = 150 THEN 'x' ELSE '1' END FROM range(2000);
   INSERT INTO t SELECT range, range + 1, '1' FROM range(2000, 4000);
-  SET morsel_rows = 100; SET chunk_rows = 20; SET join_batch_rows = 30`;
+  SET morsel_rows = 100; SET chunk_rows = 20; SET join_batch_rows = 30; SET join_method = 'index'`;
 const JOIN = 'FROM t LEFT JOIN t AS other ON other.id = t.next';
 const QUERIES = {
   'a join': [`SELECT t.id, other.next ${JOIN} WHERE t.id % 1000 = 0`, sequence(4).map((n) => [n * 1000, n * 1000 + 2])],
   'a limit': [`SELECT other.id ${JOIN} LIMIT 1`, [[1]]],
   'a sort of groups': [`SELECT other.label, count(*) ${JOIN} GROUP BY 1 ORDER BY 2 DESC LIMIT 1`, [['1', 3998]]],
+  'a hash join': ['SELECT count(*) FROM t FULL JOIN t AS other ON other.next = t.id', [[4001]]],
   'a block nested loop': ['SELECT count(*) FROM t, range(3) WHERE t.next % 4000 < range', [[3]]],
 };
 const FULL_LIFE = 'prepare setFinishing close';
@@ -102,7 +103,7 @@ describe.each([
       throw new MorselError('CONVERSION', 'bad value');
     };
     const { outcome, lives } = await livesOf(await open(), `SELECT other.id ${JOIN}`, ({ operator, kind, index }) => {
-      if (kind === 'nestedLoopJoin' && index === failing) before(operator, 'pullChunk', fail);
+      if (kind === 'join' && index === failing) before(operator, 'pullChunk', fail);
     });
     expect(outcome).toMatchObject({ code: 'CONVERSION', message: 'bad value' });
     expect(lives).toEqual(new Set([FULL_LIFE]));
@@ -111,7 +112,7 @@ describe.each([
   test('when one prepare throws, the later operators of its driver get none, and all are closed', async () => {
     const sql = `SELECT other.id + 1 ${JOIN}`;
     const { outcome, operators } = await livesOf(await open(), sql, ({ operator, kind, index }) => {
-      if (kind !== 'nestedLoopJoin' || index !== threads - 1) return;
+      if (kind !== 'join' || index !== threads - 1) return;
       operator.prepare = () => {
         throw new MorselError('OUT_OF_MEMORY', 'no room');
       };

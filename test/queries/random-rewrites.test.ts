@@ -15,7 +15,7 @@ const TABLES = {
   paired: 'k INTEGER, x INTEGER, y INTEGER, PRIMARY KEY (k, x)',
   nullable: 'k BIGINT UNIQUE, x INTEGER, y INTEGER',
 };
-const JOINS = ['JOIN', 'LEFT JOIN', 'RIGHT JOIN'];
+const JOINS = ['JOIN', 'LEFT JOIN', 'RIGHT JOIN', 'FULL JOIN'];
 
 function setupOf(random) {
   const value = () => random.pick([0, 1, 2, 3, 'NULL']);

@@ -86,3 +86,18 @@ SELECT y, a.id FROM a LEFT JOIN (SELECT * FROM b WHERE y = 2) b ON x = y ORDER B
 -- Unions
 SELECT id FROM (SELECT id, 1 AS k FROM a UNION ALL SELECT id + 10, 2 FROM b) WHERE k = 2 OR id = 1;
 SELECT * FROM (SELECT a.id, t FROM a LEFT JOIN b ON x = y UNION ALL SELECT id, s FROM a) WHERE t > '1';
+
+-- Subqueries in which NULLs or second matches count
+SELECT id FROM a WHERE x < 8 AND x NOT IN (SELECT y FROM b);
+SELECT id, x IN (SELECT y FROM b) AS found FROM a WHERE x < 8;
+SELECT id FROM a WHERE x < 8 AND x NOT IN (SELECT y FROM a other LEFT JOIN b ON other.x = y);
+SELECT id, (SELECT t FROM b WHERE y = x) AS t FROM a WHERE x > 2;
+
+-- Full joins
+SELECT a.id, b.id FROM a FULL JOIN b ON x = y AND x > 1 AND t IS NULL;
+SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x > 1;
+SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE y > 1;
+SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x > 1 AND t IS NOT NULL;
+SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x IS NULL;
+SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x = 7 OR y = 9;
+SELECT DISTINCT x, y FROM (SELECT * FROM a WHERE x = 7) a FULL JOIN (SELECT * FROM b WHERE y = 9) b ON x = y;

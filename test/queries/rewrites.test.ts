@@ -39,6 +39,7 @@ describe('the plan', () => {
     ['a LEFT JOIN b ON x = y WHERE x < 5', 'b.y < 5'],
     ['a LEFT JOIN b ON x = y AND x < 5', 'b.y < 5'],
     ['a WHERE x < 5 AND x IN (SELECT y FROM b)', 'b.y < 5'],
+    ['a WHERE x < 5 AND s = (SELECT t FROM b WHERE y = x)', 'b.y < 5'],
     ['b WHERE y IN (SELECT x FROM a WHERE x < 5)', 'b.y < 5'],
     ['a WHERE x < 5 AND NOT EXISTS (SELECT 1 FROM b WHERE y = x)', 'b.y < 5'],
     ['a WHERE x < 5 AND (id = 1 OR EXISTS (SELECT 1 FROM b WHERE y = x))', 'b.y < 5'],
@@ -53,10 +54,14 @@ describe('the plan', () => {
     ['a LEFT JOIN b ON x = y LEFT JOIN pairs ON r = z WHERE q > 0', []],
     ['(SELECT length(t) AS size FROM a LEFT JOIN b ON x = y GROUP BY size) WHERE size > 1', []],
     ['a LEFT JOIN b ON x = y WHERE z IS NULL', ['left']],
+    ['a FULL JOIN b ON x = y WHERE z > 0 AND id > 0', []],
+    ['a FULL JOIN b ON x = y WHERE z > 0', ['left']],
+    ['a FULL JOIN b ON x = y WHERE id > 0', ['left']],
+    ['a FULL JOIN b ON x = y WHERE z > 0 OR id > 0', ['full']],
   ])('of %s has the outer joins %j', async (from, types) => {
-    expect((await planOf(`SELECT count(*) FROM ${from}`)).match(/(?<=Join\w* )(left|right|full)/g) ?? []).toHaveLength(
-      types.length,
-    );
+    // Which side builds is not the rewrite's choice.
+    const plan = (await planOf(`SELECT count(*) FROM ${from}`)).replaceAll('right', 'left');
+    expect([...new Set(plan.match(/(?<=Join\w* )(left|full)/g))]).toEqual(types);
   });
 
   test.each([

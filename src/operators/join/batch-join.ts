@@ -1,52 +1,58 @@
-import type { Predicate } from '../../expr/evaluate.js';
-import { MatchCursor, type Matches, type ProbedRun } from '../../storage/match-cursor.js';
+import type { Evaluator, Predicate } from '../../expr/evaluate.js';
+import type { Matches } from '../../storage/match-cursor.js';
+import { MorselError } from '../../types/errors.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
-import { type FetchCounters, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
+import { REF_BYTES } from '../../wasm/stored-rows.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
-import type { NestedLoopJoinSpec } from './join-spec.js';
+import type { Candidates, InnerSide, JoinCounters } from './inner-side.js';
+import type { JoinSpec } from './join-spec.js';
 
 export interface JoinContext {
-  readonly spec: NestedLoopJoinSpec;
+  readonly spec: JoinSpec;
+  readonly inner: InnerSide;
   readonly conditions?: Predicate;
+  readonly test?: Evaluator;
   readonly chunkRows: number;
-  readonly counters: FetchCounters & { candidates: number };
+  readonly counters: JoinCounters;
   /** Lasts for the batch. */
   readonly batchScratch: Scratch;
   /** Lasts for one lot of pairs. */
   readonly pairScratch: Scratch;
 }
 
+const NO_PAIRS: Matches = { lookups: 0, refs: 0, count: 0 };
+
 /** Joins one batch of outer rows with its candidates, a chunk at a time, and keeps the outer order. */
 export class BatchJoin {
   private readonly heap: Heap;
-  private readonly cursor: MatchCursor;
+  private readonly candidates: Candidates;
   /** A byte for each outer row. An inner join needs none. */
   private readonly matched: Pointer;
   /** Semi, anti and mark joins ask only whether there is a match. */
-  private readonly wantsPairs: boolean;
-  private pending: Matches = { lookups: 0, refs: 0, count: 0 };
+  private readonly asksWhether: boolean;
+  private pending = NO_PAIRS;
   private emitted = 0;
   private marks?: FlatVector;
 
   constructor(
     private readonly outer: Chunk,
-    runs: readonly ProbedRun[],
     private readonly context: JoinContext,
   ) {
-    const { spec, batchScratch, conditions } = context;
+    const { spec, inner, batchScratch, conditions, test } = context;
+    const { outcome } = spec;
     this.heap = batchScratch.heap;
-    this.wantsPairs = spec.type === 'inner' || spec.type === 'left';
-    this.matched = spec.type === 'inner' ? 0 : batchScratch.allocateZeroed(outer.rowCount);
-    const options = this.wantsPairs ? {} : { satisfied: this.matched, firstMatchOnly: !conditions };
-    this.cursor = new MatchCursor(runs, outer.rowCount, batchScratch, options);
+    this.asksWhether = outcome === 'semi' || outcome === 'anti' || outcome === 'mark';
+    this.matched = outcome === 'inner' || outcome === 'none' ? 0 : batchScratch.allocateZeroed(outer.rowCount);
+    const options = this.asksWhether ? { satisfied: this.matched, firstMatchOnly: !conditions && !test } : {};
+    this.candidates = inner.locate(outer, options, batchScratch);
   }
 
   get isDone(): boolean {
-    return this.cursor.isDone && this.emitted === this.pending.count;
+    return this.candidates.isDone && this.emitted === this.pending.count;
   }
 
   next(scratch: Scratch): Chunk | undefined {
@@ -70,16 +76,17 @@ export class BatchJoin {
   }
 
   private nextPairs(): Matches {
-    const { spec, chunkRows, pairScratch, counters } = this.context;
+    const { spec, inner, chunkRows, pairScratch, counters } = this.context;
     pairScratch.reset();
-    const completedBefore = this.cursor.completedLookups;
-    const candidates = this.cursor.next(chunkRows, pairScratch);
+    const completedBefore = this.candidates.completedLookups;
+    const candidates = this.candidates.next(chunkRows, pairScratch);
     counters.candidates += candidates.count;
     const pairs = this.applyConditions(candidates);
-    if (spec.type === 'inner') return pairs;
-    this.heap.kernels.markMatched(pairs.lookups, pairs.count, this.matched);
-    if (spec.type === 'left') return this.padUnmatched(pairs, completedBefore);
-    return this.cursor.isDone ? this.outerRowsToKeep() : { ...pairs, count: 0 };
+    inner.noteMatches?.(pairs.refs, pairs.count);
+    if (!this.matched) return spec.outcome === 'inner' ? pairs : NO_PAIRS;
+    this.markOuterRows(pairs);
+    if (!this.asksWhether) return this.padUnmatched(pairs, completedBefore);
+    return this.candidates.isDone ? this.outerRowsToKeep() : NO_PAIRS;
   }
 
   /** Each candidate is tested against its own outer row. Only the columns that the conditions read are fetched. */
@@ -88,22 +95,34 @@ export class BatchJoin {
     if (!conditions || candidates.count === 0) return candidates;
     const passing = conditions(new Chunk(this.columnsOf(candidates, pairScratch), candidates.count), pairScratch);
     if (!passing) return candidates;
-    const refs = this.wantsPairs ? passing.pick(candidates.refs, REF_BYTES) : 0;
-    return { lookups: passing.pick(candidates.lookups, 4), refs, count: passing.count };
+    return {
+      lookups: passing.pick(candidates.lookups, 4),
+      refs: passing.pick(candidates.refs, REF_BYTES),
+      count: passing.count,
+    };
+  }
+
+  private markOuterRows(pairs: Matches): void {
+    const { spec, test, pairScratch } = this.context;
+    const { kernels } = this.heap;
+    const { lookups, count } = pairs;
+    if (test && count > 0) {
+      const { data, validity } = test(new Chunk(this.columnsOf(pairs, pairScratch), count), pairScratch).flat();
+      kernels.markTested(lookups, data, validity, count, this.matched);
+    } else if (kernels.markMatched(lookups, count, this.matched) < count && spec.outcome === 'single') {
+      throw new MorselError('CONSTRAINT', `A subquery used as a value gave more than one row: ${spec.subject}`);
+    }
   }
 
   private padUnmatched(pairs: Matches, firstRow: number): Matches {
     const { pairScratch } = this.context;
-    const endRow = this.cursor.completedLookups;
+    const endRow = this.candidates.completedLookups;
     const room = pairs.count + endRow - firstRow;
     const lookups = pairScratch.allocate(room * 4);
     const refs = pairScratch.allocate(room * REF_BYTES);
     const { padUnmatched } = this.heap.kernels;
-    return {
-      lookups,
-      refs,
-      count: padUnmatched(pairs.lookups, pairs.refs, pairs.count, this.matched, firstRow, endRow, lookups, refs),
-    };
+    const count = padUnmatched(pairs.lookups, pairs.refs, pairs.count, this.matched, firstRow, endRow, lookups, refs);
+    return { lookups, refs, count };
   }
 
   private outerRowsToKeep(): Matches {
@@ -111,21 +130,26 @@ export class BatchJoin {
     const { rowCount } = this.outer;
     const { kernels } = this.heap;
     const lookups = pairScratch.allocate(rowCount * 4);
-    if (spec.type !== 'mark')
-      return { lookups, refs: 0, count: kernels.selectMatched(this.matched, rowCount, spec.type === 'semi', lookups) };
-    this.marks = new FlatVector(BOOLEAN, pairScratch.allocate(rowCount * 4), 0);
-    kernels.matchedAsBooleans(this.matched, rowCount, this.marks.data);
+    this.candidates.markUnknown?.(this.matched);
+    if (spec.outcome !== 'mark')
+      return {
+        lookups,
+        refs: 0,
+        count: kernels.selectMatched(this.matched, rowCount, spec.outcome === 'semi', lookups),
+      };
+    this.marks = new FlatVector(BOOLEAN, pairScratch.allocate(rowCount * 4), pairScratch.allocateBitmap(rowCount));
+    kernels.matchedAsBooleans(this.matched, rowCount, this.marks.data, this.marks.validity);
     kernels.fillSequence(0, rowCount, lookups);
     return { lookups, refs: 0, count: rowCount };
   }
 
-  /** Nothing is read here: the inner columns are lazy, and are fetched by one multi-get each when asked for. */
   private columnsOf({ lookups, refs, count }: Matches, scratch: Scratch): readonly Vector[] {
-    const { spec, counters } = this.context;
+    const { inner } = this.context;
     const selection = new Selection(lookups, count, scratch);
-    const { columns } = this.outer.select(selection);
-    if (refs)
-      return columns.concat(StoredRows.fromRefs(refs, count, scratch, counters).toChunk(spec.innerColumns).columns);
+    // With one pair for every outer row, as along a foreign key, the outer columns stay as they are.
+    const isEveryRow = count === this.outer.rowCount && (inner.hasUniqueKeys || !refs);
+    const { columns } = isEveryRow ? this.outer : this.outer.select(selection);
+    if (refs) return columns.concat(inner.columnsOf(refs, count, scratch));
     return this.marks ? [...columns, this.marks.select(selection)] : columns;
   }
 }

@@ -1,13 +1,18 @@
 import type { Expr } from '../../expr/expr.js';
 import type { OperatorSpec } from '../../pipeline/operator.js';
 import type { IndexLookup } from '../../storage/probe-batch.js';
+import type { SqlType } from '../../types/sql-type.js';
 import type { StoredColumn } from '../../wasm/stored-rows.js';
 
-/** A mark join gives every outer row, with a BOOLEAN that says whether it has a match. */
-export type JoinType = 'inner' | 'left' | 'semi' | 'anti' | 'mark';
+/**
+ * What becomes of an outer row. `single` is `left` with an error for a second match, `mark` adds a BOOLEAN that says
+ * whether there is a match, and `none` gives nothing, in a join that only finds out about its inner rows.
+ */
+export type OuterOutcome = 'inner' | 'left' | 'single' | 'semi' | 'anti' | 'mark' | 'none';
 
 export interface IndexInnerSpec {
-  readonly method: 'index';
+  /** A merge join walks each rowset's keys onward from its last match, for outer rows that come in key order. */
+  readonly method: 'index' | 'merge';
   /** Its position among the query's tables. */
   readonly table: number;
   readonly index: number;
@@ -15,21 +20,43 @@ export interface IndexInnerSpec {
   readonly lookup: IndexLookup<Expr>;
   /** The value of each partition column, over the outer columns. With it a batch probes only its own tablets. */
   readonly tabletKey?: readonly Expr[];
+  readonly columns: readonly StoredColumn[];
 }
 
-/** Every outer row meets every row that a `RunSink` left in the slot. */
-export interface BlockInnerSpec {
-  readonly method: 'block';
+/** What the pipelines that fill and probe one hash table agree on. */
+export interface HashTableSpec {
   readonly slot: number;
+  readonly types: readonly SqlType[];
+  /** With no keys every row meets every other: a block nested loop. */
+  readonly keys: readonly { readonly position: number; readonly matchesNull: boolean }[];
+  /** An unmatched outer row will need it. */
+  readonly hasNullRow: boolean;
+  /** These inner rows follow, beside NULLs, once every outer row has been seen. So the smaller side can always build. */
+  readonly afterwards?: 'matched' | 'unmatched';
 }
 
-export interface NestedLoopJoinSpec extends OperatorSpec {
-  readonly kind: 'nestedLoopJoin';
-  readonly type: JoinType;
-  readonly inner: IndexInnerSpec | BlockInnerSpec;
-  readonly innerColumns: readonly StoredColumn[];
-  /** What the index does not cover. Over the outer columns, and then the inner ones. */
+export interface HashInnerSpec {
+  readonly method: 'hash';
+  readonly table: HashTableSpec;
+  /** Over the outer columns. */
+  readonly keys: readonly Expr[];
+  /** The keys' equalities, like `conditions`, for a table that holds only their hashes. */
+  readonly keyConditions: readonly Expr[];
+  /** For `IN` on the one key: a NULL on either side makes "no match" unknown. */
+  readonly isNullAware: boolean;
+}
+
+export interface JoinSpec extends OperatorSpec {
+  readonly kind: 'join';
+  readonly outcome: OuterOutcome;
+  readonly inner: IndexInnerSpec | HashInnerSpec;
+  readonly outerTypes: readonly SqlType[];
+  /** What the index or the keys do not cover. Over the outer columns, and then the inner ones. */
   readonly conditions: readonly Expr[];
+  /** For a mark: a pair that passes the conditions is a match if this is TRUE, and makes the mark unknown if NULL. */
+  readonly test?: Expr;
+  /** How the error of a second match names its subquery. */
+  readonly subject?: string;
   /** Positions among the outer columns, and then the inner ones or the mark. */
   readonly output: readonly number[];
 }

@@ -9,6 +9,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { rewriteOnDictionary } from './dictionary-term.js';
 import type { RowsetFilters } from './morsel-queue.js';
 import { type OrdinalBounds, type OrdinalInterval, ordinalBoundsOf } from './ordinal-bounds.js';
+import type { RuntimeFilter } from './runtime-filters.js';
 import type { PushedTerm, TableAccess } from './table-access.js';
 
 /** What became of a term in one rowset. An open one is left to the residual. */
@@ -25,6 +26,7 @@ export class FilterBuilder {
 
   constructor(
     private readonly access: TableAccess,
+    private readonly runtimeFilters: readonly RuntimeFilter[],
     private readonly query: QueryContext,
     scratch: Scratch,
   ) {
@@ -35,8 +37,11 @@ export class FilterBuilder {
   *build(rowset: Pointer, rowCount: number): Steps<RowsetFilters | undefined> {
     const { terms, columns } = this.access;
     const { heap, arena } = this.query;
-    // A term on a dictionary may need two: one for the blocks, and one for the codes.
-    this.filters = heap.allocate(arena, 2 * terms.length * SegmentFilterLayout.byteLength);
+    // Each may need two: one for a range, and one for codes or keys.
+    this.filters = heap.allocate(
+      arena,
+      2 * (terms.length + this.runtimeFilters.length) * SegmentFilterLayout.byteLength,
+    );
     this.filterCount = 0;
     let settledTerms = 0;
     for (const [index, term] of terms.entries()) {
@@ -49,7 +54,19 @@ export class FilterBuilder {
       if (verdict === 'noRowPasses') return undefined;
       if (verdict === 'settled') settledTerms |= 1 << index;
     }
+    if (!this.runtimeFilters.every((filter) => this.addRuntimeFilter(filter, rowset))) return undefined;
     return { filters: this.filters, filterCount: this.filterCount, settledTerms };
+  }
+
+  /** Returns false when no row can pass. */
+  private addRuntimeFilter({ column, interval, keySet }: RuntimeFilter, rowset: Pointer): boolean {
+    const { heap } = this.query;
+    const segment = segmentOf(rowset, column);
+    const holdsOffsets = heap.get(segment + SegmentLayout.encoding) === Encoding.Offsets;
+    this.add(holdsOffsets ? FilterKind.Inside : FilterKind.Blocks, segment, interval);
+    if (holdsOffsets && keySet)
+      heap.set(this.add(FilterKind.Keys, segment, interval) + SegmentFilterLayout.accepted, keySet);
+    return interval.low <= interval.high;
   }
 
   private addOrdinalFilter({ test }: PushedTerm, bounds: OrdinalBounds | undefined, segment: Pointer): Verdict {

@@ -13,6 +13,11 @@ export interface ScanCounters extends FetchCounters {
   rowsRead: number;
 }
 
+/** A block is sparse when it leaves at most one row in this many. */
+const SPARSE_RATIO = 4;
+/** Bounds a step, and how far a scan runs past a LIMIT. */
+const MAX_BLOCKS_PER_CHUNK = 16;
+
 /** What the readers of one scan driver have in common. */
 export class RangeReaders {
   /** By the terms that are settled, which differ with the encodings of a rowset. */
@@ -70,7 +75,27 @@ class RangeReader implements RowsReader {
     return StoredRows.fromRefs(range.refs + first * REF_BYTES, count, scratch, scan.counters);
   }
 
+  /** Blocks that leave few rows share a chunk, since each chunk costs the whole pipeline some microseconds. */
   private readFiltered(scratch: Scratch, maxRows: number): StoredRows | undefined {
+    let rows = this.readBlock(scratch, maxRows);
+    if (!rows || rows.count * SPARSE_RATIO > maxRows || this.isDone) return rows;
+    const refs = scratch.allocate(maxRows * REF_BYTES);
+    let count = 0;
+    for (let blocks = 1; ; blocks++) {
+      if (rows) scratch.heap.copy(refs + count * REF_BYTES, rows.refs, rows.count * REF_BYTES);
+      count += rows?.count ?? 0;
+      if (this.isDone || blocks === MAX_BLOCKS_PER_CHUNK || count * 2 > maxRows) break;
+      const { next } = this;
+      rows = this.readBlock(scratch, maxRows);
+      if (count + (rows?.count ?? 0) <= maxRows) continue;
+      this.scan.counters.rowsRead -= this.next - next;
+      this.next = next;
+      break;
+    }
+    return StoredRows.fromRefs(refs, count, scratch, this.scan.counters);
+  }
+
+  private readBlock(scratch: Scratch, maxRows: number): StoredRows | undefined {
     const { range, next: first } = this;
     const { counters } = this.scan;
     const inBlock = rowsInBlock(first, range.end);

@@ -1,9 +1,10 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
-import type { RowsetEntry } from '../../storage/rowset.js';
+import { liveRowsIn, type RowsetEntry } from '../../storage/rowset.js';
 import type { Steps } from '../../types/steps.js';
 import { FilterBuilder } from './filter-builder.js';
 import { KeyRangeFinder } from './key-ranges.js';
 import { NO_FILTERS, type ScanRange } from './morsel-queue.js';
+import { buildRuntimeFilters, runtimeKeyRanges } from './runtime-filters.js';
 import { ScanContext } from './scan-context.js';
 import type { TableAccess } from './table-access.js';
 import { unprunedTablets, usesIndividualQueues } from './tablet-choice.js';
@@ -17,7 +18,13 @@ export interface ScanPrepareSpec extends OperatorSpec {
 
 /** Captures a table's rowsets, narrows them to key ranges, builds their filters, and fills the morsel queue. */
 class ScanPrepare extends Operator {
-  override readonly counters = { tabletsPruned: 0, rowsets: 0, keyRanges: 0, dictionaryEntriesTested: 0 };
+  override readonly counters = {
+    tabletsPruned: 0,
+    rowsets: 0,
+    keyRanges: 0,
+    runtimeFilters: 0,
+    dictionaryEntriesTested: 0,
+  };
   private readonly context: ScanContext;
 
   constructor(
@@ -68,8 +75,12 @@ class ScanPrepare extends Operator {
 
   private *findRanges(entries: readonly RowsetEntry[]): Steps<ScanRange[]> {
     const { access, query, scratch, counters } = this;
-    const finder = access.keyRanges && new KeyRangeFinder(access.keyRanges, query, scratch);
-    const builder = access.terms.length > 0 ? new FilterBuilder(access, query, scratch) : undefined;
+    const keyRanges = access.keyRanges ?? runtimeKeyRanges(access.runtimeFilters, query, scratch);
+    const finder = keyRanges && new KeyRangeFinder(keyRanges, query, scratch);
+    const runtimeFilters = yield* buildRuntimeFilters(access.runtimeFilters, liveRowsIn(entries), query, scratch);
+    const hasFilters = access.terms.length + runtimeFilters.length > 0;
+    const builder = hasFilters ? new FilterBuilder(access, runtimeFilters, query, scratch) : undefined;
+    counters.runtimeFilters = runtimeFilters.length;
     counters.keyRanges = finder?.rangeCount ?? 0;
     const ranges: ScanRange[] = [];
     const all = query.data.tables[access.table].flat();

@@ -2,6 +2,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
 import type { Bound, IndexLookup } from '../../storage/probe-batch.js';
 import type { StoredColumn } from '../../wasm/stored-rows.js';
+import type { HashTableSpec } from '../join/join-spec.js';
 
 /** What a pushed-down term says of its column. The values are row-independent. */
 export type ColumnTest =
@@ -27,6 +28,17 @@ export interface KeyRanges extends IndexLookup<Expr, readonly Expr[]> {
   readonly isPrimary: boolean;
 }
 
+/** A row whose value is no key of this hash table would be dropped by its join, further on in the pipeline. */
+export interface RuntimeFilterSpec {
+  readonly table: HashTableSpec;
+  /** Among that table's keys. */
+  readonly key: number;
+  /** Its position in the rowsets. */
+  readonly column: number;
+  /** An index that starts with the column. */
+  readonly index?: Pick<KeyRanges, 'index' | 'isPrimary'>;
+}
+
 /** How a table is read. Both pipelines of its scan have this. */
 export interface TableAccess {
   /** Holds the scan contexts. */
@@ -41,6 +53,7 @@ export interface TableAccess {
   /** In the order of evaluation. Those that no filter of a rowset takes care of are its residual. */
   readonly conjuncts: readonly Expr[];
   readonly terms: readonly PushedTerm[];
+  readonly runtimeFilters: readonly RuntimeFilterSpec[];
   /** The primary key, when the rows must come in its order. */
   readonly order?: readonly KeyColumn[];
 }

@@ -1,4 +1,5 @@
 import { columnExpr, type Expr, replaceColumns } from '../../expr/expr.js';
+import type { HashTableSpec } from '../../operators/join/join-spec.js';
 import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
 import type { PipelineSpec, QuerySpec } from '../../pipeline/pipeline-spec.js';
@@ -38,6 +39,8 @@ export function inLayout(expr: Expr, layout: readonly ColumnId[]): Expr {
 /** A pipeline that has its source, and no sink yet. */
 export class Flow {
   private readonly parallel: AnySpec[] = [];
+  /** Set for a table scan, while rows that it drops early would only have been dropped later. */
+  onRuntimeFilter?: (id: ColumnId, table: HashTableSpec, key: number, built: number) => void;
   private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };
 
   /** The source is made last, when it is known what it feeds. `layout` is the columns of the chunks at the open end. */
@@ -52,6 +55,16 @@ export class Flow {
     (this.tail?.operators ?? this.parallel).push(operator);
     this.layout = layout;
     return this;
+  }
+
+  /** A join at the open end will drop the rows whose column is no key of its table, which pipeline `built` completes. */
+  offerRuntimeFilter(id: ColumnId | undefined, table: HashTableSpec, key: number, built: number): void {
+    if (id !== undefined && !this.tail) this.onRuntimeFilter?.(id, table, key, built);
+  }
+
+  /** After an operator whose other output depends on which rows it has seen. */
+  blockRuntimeFilters(): void {
+    this.onRuntimeFilter = undefined;
   }
 
   /** From here on one driver, on the calling thread, sees all the rows in order. */
@@ -73,7 +86,7 @@ export class Flow {
   /** Returns the pipeline's position. With `keepsOrder`, the sink learns which morsel each row is from. */
   end(sink: AnySpec, keepsOrder = false): number {
     const { builder, parallel, after } = this.add(sink);
-    const feedsJoin = parallel.some(({ kind }) => kind === 'nestedLoopJoin');
+    const feedsJoin = parallel.some(({ kind }) => kind === 'join');
     const operators = [this.source({ mayReorder: !this.tail && !keepsOrder, feedsJoin }), ...parallel];
     if (!this.tail) return builder.pipelines.push({ operators, after, keepsOrder }) - 1;
     const slot = builder.newSlot();

@@ -1,88 +1,60 @@
-import { columnsOf, type Expr } from '../../expr/expr.js';
-import type { NestedLoopJoinSpec } from '../../operators/join/join-spec.js';
-import { mapLookup } from '../../storage/probe-batch.js';
-import { type ColumnId, type JoinNode, type LogicalNode, outputOf } from '../logical.js';
-import { boundOf, chooseIndexJoin, type IndexJoin } from '../optimize/index-match.js';
+import { compare } from '../../expr/build.js';
+import { columnsOf, constantExpr, type Expr } from '../../expr/expr.js';
+import type { JoinSpec, OuterOutcome } from '../../operators/join/join-spec.js';
+import { BOOLEAN } from '../../types/sql-type.js';
+import { describeEstimate } from '../estimate/row-count.js';
+import type { ColumnId, JoinNode, LogicalNode } from '../logical.js';
 import { inEvaluationOrder } from './conjunct-order.js';
 import { type Flow, inLayout, type SpecBuilder } from './flow.js';
-import { describeList, describeMatch, storedColumnsOf } from './lower-scan.js';
+import { describeList } from './lower-scan.js';
 
 export type Lower = (node: LogicalNode, needed: ReadonlySet<ColumnId>) => Flow;
 
-type InnerPart = Pick<NestedLoopJoinSpec, 'title' | 'inner' | 'innerColumns'>;
+/** A join as one method has prepared it. */
+export interface JoinParts {
+  readonly title: string;
+  readonly outer: Flow;
+  readonly outcome: OuterOutcome;
+  readonly inner: JoinSpec['inner'];
+  readonly innerLayout: readonly ColumnId[];
+  readonly conditions: readonly Expr[];
+  readonly test?: Expr;
+}
 
 export function withColumnsOf(ids: ReadonlySet<ColumnId>, exprs: readonly Expr[]): Set<ColumnId> {
   return exprs.reduce((all, expr) => columnsOf(expr, all), new Set(ids));
 }
 
-function indexInner(
-  builder: SpecBuilder,
-  { type }: JoinNode,
-  { scan, match, tabletKey }: IndexJoin,
-  outer: Flow,
-  innerIds: readonly ColumnId[],
-): InnerPart {
-  const { context } = builder;
-  const { equalities, lower, upper, position } = match;
-  const lookup = {
-    equalities: equalities.map(({ values }) => values[0]),
-    lower: lower && boundOf(lower),
-    upper: upper && boundOf(upper),
-  };
-  const batchRows = context.request.settings.join_batch_rows;
-  const batching = batchRows > 1 ? `batched by ${batchRows}` : 'unbatched';
-  return {
-    title: `IndexNestedLoopJoin ${type}, ${batching}, ${scan.table.schema.name} by ${describeMatch(context, match)}`,
-    inner: {
-      method: 'index',
-      table: scan.tablePosition,
-      index: position,
-      lookup: mapLookup(lookup, (expr) => inLayout(expr, outer.layout)),
-      tabletKey: tabletKey?.map((expr) => inLayout(expr, outer.layout)),
-    },
-    innerColumns: storedColumnsOf(scan, innerIds),
-  };
+/** What is left to check pair by pair. To an anti join, a test that is NULL counts as much as one that is TRUE. */
+export function pairChecksOf(
+  type: JoinNode['type'],
+  residual: readonly Expr[],
+  test: Expr | undefined,
+): Pick<JoinParts, 'conditions' | 'test'> {
+  if (!test || type === 'mark') return { conditions: inEvaluationOrder(residual), test };
+  return { conditions: [...inEvaluationOrder(residual), compare('IS DISTINCT FROM', test, constantExpr(0, BOOLEAN))] };
 }
 
-function blockInner(
-  builder: SpecBuilder,
-  { type }: JoinNode,
-  inner: Flow,
-  outer: Flow,
-  innerIds: readonly ColumnId[],
-): InnerPart {
-  const slot = builder.newSlot();
-  const types = builder.typesOf(innerIds);
-  // Gathered, so that an outer row meets the inner ones in the same order on any number of threads.
-  outer.after.push(inner.project(innerIds).gather().end({ kind: 'runSink', title: 'Collect', slot, types, key: [] }));
-  return {
-    title: `BlockNestedLoopJoin ${type}`,
-    inner: { method: 'block', slot },
-    innerColumns: types.map((columnType, column) => ({ column, type: columnType })),
-  };
+export function exprsOfChecks({ conditions, test }: Pick<JoinParts, 'conditions' | 'test'>): readonly Expr[] {
+  return test ? [...conditions, test] : conditions;
 }
 
-/** The left side is the outer one, and its pipeline goes on through the join. */
-export function lowerJoin(builder: SpecBuilder, join: JoinNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
+/** The outer side's pipeline goes on through the join. */
+export function addJoin(builder: SpecBuilder, join: JoinNode, parts: JoinParts, needed: ReadonlySet<ColumnId>): Flow {
   const { context } = builder;
-  const indexJoin = chooseIndexJoin(context, join.right, join.conditions);
-  const conditions = inEvaluationOrder(indexJoin?.residual ?? join.conditions);
-  const read = withColumnsOf(needed, conditions);
-  const innerIds = [...outputOf(join.right)].filter((id) => read.has(id));
-  const outer = lower(join.left, withColumnsOf(read, indexJoin?.match.used.map(({ values }) => values[0]) ?? []));
-  const part = indexJoin
-    ? indexInner(builder, join, indexJoin, outer, innerIds)
-    : blockInner(builder, join, lower(join.right, new Set(innerIds)), outer, innerIds);
-
-  const pairLayout = [...outer.layout, ...innerIds];
+  const { outer, outcome, inner, innerLayout, conditions, test } = parts;
+  const pairLayout = [...outer.layout, ...innerLayout];
   const available = join.mark === undefined ? pairLayout : [...outer.layout, join.mark];
   const output = available.filter((id) => needed.has(id));
-  const spec: NestedLoopJoinSpec = {
-    kind: 'nestedLoopJoin',
-    type: join.type as NestedLoopJoinSpec['type'],
-    ...part,
-    title: part.title + describeList(context, 'conditions', conditions),
+  const spec: JoinSpec = {
+    kind: 'join',
+    title: parts.title + describeList(context, 'conditions', exprsOfChecks(parts)) + describeEstimate(context, join),
+    outcome,
+    inner,
+    outerTypes: builder.typesOf(outer.layout),
     conditions: conditions.map((condition) => inLayout(condition, pairLayout)),
+    test: test && inLayout(test, pairLayout),
+    subject: join.subject,
     output: output.map((id) => available.indexOf(id)),
   };
   return outer.add(spec, output);

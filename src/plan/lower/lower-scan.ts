@@ -1,12 +1,14 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
-import type { KeyRanges, TableAccess } from '../../operators/scan/table-access.js';
+import type { KeyRanges, RuntimeFilterSpec, TableAccess } from '../../operators/scan/table-access.js';
 import { primaryKeyOf, storedColumns } from '../../storage/schema.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { ROW_REF_COLUMN, type StoredColumn } from '../../wasm/stored-rows.js';
 import { describeAll } from '../describe.js';
+import { describeEstimate } from '../estimate/row-count.js';
 import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
+import { filtered } from '../logical.js';
 import { boundOf, chooseKeyRanges, type IndexMatch, MAX_KEY_RANGES, withoutUsed } from '../optimize/index-match.js';
 import { tabletKeyOf } from '../optimize/tablet-key.js';
 import type { PlanContext } from '../plan-context.js';
@@ -60,6 +62,7 @@ export function lowerTableScan(
   const tabletKey = pushdown ? tabletKeyOf(scan, filter, MAX_KEY_RANGES) : undefined;
   const output = scan.ids.filter((id) => needed.has(id));
   const layout = [...conjuncts.reduce((ids, conjunct) => columnsOf(conjunct, ids), new Set(output))];
+  const runtimeFilters: RuntimeFilterSpec[] = [];
   const access: TableAccess = {
     slot: builder.newSlot(),
     table: scan.tablePosition,
@@ -68,6 +71,7 @@ export function lowerTableScan(
     keyRanges: match && keyRangesOf(match),
     conjuncts: conjuncts.map((conjunct) => inLayout(conjunct, layout)),
     terms: pushdown ? pushedTermsOf(context, conjuncts, layout) : [],
+    runtimeFilters,
     order: inKeyOrder ? storedColumns(schema, primaryKeyOf(schema)?.columns ?? []) : undefined,
   };
 
@@ -84,20 +88,39 @@ export function lowerTableScan(
     'residual',
     conjuncts.filter((_, index) => !pushedIndexes.has(index)),
   );
-  const title = `Scan ${schema.name}${inKeyOrder ? ' in key order' : ''}${pushed}${residual}`;
+  const title = `Scan ${schema.name}${inKeyOrder ? ' in key order' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}`;
   const shared = { title, access, types: builder.typesOf(output), bufferSlot: builder.newSlot() };
   const after: number[] = [];
+  const builds = new Set<number>();
   const source = (use: ScanUse): AnySpec => {
+    const filters = describeList(
+      context,
+      'runtime filters',
+      runtimeFilters.map(({ column }) => context.exprOf(scan.ids[column])),
+    );
     const prepare: AnySpec = {
       kind: 'scanPrepare',
-      title: `ScanPrepare ${schema.name}${tablets}${ranges}`,
+      title: `ScanPrepare ${schema.name}${tablets}${ranges}${filters}`,
       access,
       mayReorder: use.mayReorder,
     };
-    after.push(new Flow(builder, () => prepare, []).end({ kind: 'noopSink', title: 'NoopSink' }));
+    after.push(new Flow(builder, () => prepare, [], [...builds]).end({ kind: 'noopSink', title: 'NoopSink' }));
     return { kind: 'tableScan', ...shared, ...use };
   };
-  return new Flow(builder, source, output, after);
+  const flow = new Flow(builder, source, output, after);
+  flow.onRuntimeFilter = (id, table, key, built) => {
+    const column = scan.ids.indexOf(id);
+    if (!schema.columns[column]) return;
+    const index = schema.indexes.findIndex(({ columns }) => columns[0] === column);
+    runtimeFilters.push({
+      table,
+      key,
+      column,
+      index: index < 0 ? undefined : { index, isPrimary: schema.indexes[index].isPrimary },
+    });
+    builds.add(built);
+  };
+  return flow;
 }
 
 export function lowerOtherSource(

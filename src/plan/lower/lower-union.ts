@@ -1,7 +1,7 @@
 import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
+import { estimateRows } from '../estimate/row-count.js';
 import type { ColumnId, UnionNode } from '../logical.js';
-import { estimateRows } from '../optimize/estimates.js';
 import { Flow, type SpecBuilder } from './flow.js';
 import type { Lower } from './lower-join.js';
 

@@ -3,27 +3,43 @@ import type { RowWindow } from '../../operators/limit.js';
 import { primaryKeyOf } from '../../storage/schema.js';
 import { columnFor } from '../computed.js';
 import { describeAll, describeIn } from '../describe.js';
-import type { AggregateNode, ColumnId, Computed, LogicalNode, ScanNode, SortKey, SortNode } from '../logical.js';
+import { sourceOf } from '../joins/costed-plan.js';
+import {
+  type AggregateNode,
+  type ColumnId,
+  type Computed,
+  childrenOf,
+  type LogicalNode,
+  type ScanNode,
+  type SortKey,
+  type SortNode,
+} from '../logical.js';
 import { partition } from '../partition.js';
 import { fixedColumn } from '../rewrite/dependencies.js';
 import { inEvaluationOrder } from './conjunct-order.js';
 import { distinctFirst } from './distinct-first.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
-import { lowerJoin, withColumnsOf } from './lower-join.js';
+import { lowerHashJoin } from './lower-hash-join.js';
+import { lowerIndexJoin } from './lower-index-join.js';
+import { withColumnsOf } from './lower-join.js';
 import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
 import { SharedLowering } from './lower-shared.js';
 import { lowerUnion } from './lower-union.js';
 import { lowerDeduplicate, lowerWrite } from './lower-write.js';
 import { withTieBreakers } from './tie-breakers.js';
 
-/** The scan whose key order would put the node's rows in this order. Filters and nested-loop joins keep an order. */
+/** The conjuncts between a node and its source. */
+function filtersAlong(node: LogicalNode): readonly Expr[] {
+  const [child] = childrenOf(node);
+  return child ? [...(node.kind === 'filter' ? node.conjuncts : []), ...filtersAlong(child)] : [];
+}
+
+/** The scan whose key order would put the node's rows in this order. */
 function scanInOrderOf(node: LogicalNode, keys: readonly SortKey[]): ScanNode | undefined {
-  if (node.kind === 'join') return scanInOrderOf(node.left, keys);
-  const scan = node.kind === 'filter' ? node.child : node;
-  if (scan.kind !== 'scan')
-    return node.kind === 'filter' || node.kind === 'extend' ? scanInOrderOf(node.child, keys) : undefined;
-  const fixed = new Set(node.kind === 'filter' ? node.conjuncts.map(fixedColumn) : []);
+  const scan = sourceOf(node);
+  if (!scan) return undefined;
+  const fixed = new Set(filtersAlong(node).map(fixedColumn));
   const order = (primaryKeyOf(scan.table.schema)?.columns ?? [])
     .map((column) => scan.ids[column])
     .filter((id) => !fixed.has(id));
@@ -54,7 +70,12 @@ export class Lowering {
       case 'extend':
         return this.lowerExtend(node.child, node.computed, needed);
       case 'join':
-        return lowerJoin(this.builder, node, needed, (child, ids) => this.lower(child, ids));
+        return (node.method === 'index' || node.method === 'merge' ? lowerIndexJoin : lowerHashJoin)(
+          this.builder,
+          node,
+          needed,
+          (child, ids) => this.lower(child, ids),
+        );
       case 'shared':
         return this.shared.lowerReader(node, needed);
       case 'repeat': {

@@ -1,10 +1,11 @@
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { Bound } from '../../storage/probe-batch.js';
 import type { IndexSchema } from '../../storage/schema.js';
+import { distinctCountOf } from '../estimate/distinct-count.js';
+import { RANGE_SELECTIVITY } from '../estimate/selectivity.js';
 import type { LogicalNode, ScanNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { type ColumnComparison, columnComparisonsOf, isLowerBound, isUpperBound } from './column-comparison.js';
-import { distinctCountOf, RANGE_SELECTIVITY } from './distinct-count.js';
 import { tabletKeyOf } from './tablet-key.js';
 
 /** One batch of probes. */

@@ -16,7 +16,6 @@ import type { PlanContext } from '../plan-context.js';
 import { impliedFilters } from '../rewrite/disjunctions.js';
 import { simplifyConjunct } from '../rewrite/simplify-plan.js';
 import { restrictionsIn, restrictionsOf, transitiveFilters } from '../rewrite/transitive.js';
-import { orderJoins } from './join-order.js';
 
 /** Definitions that each use the one before twice would double a conjunct at every level. */
 const MAX_INLINED_SIZE = 1000;
@@ -73,7 +72,8 @@ function pushIntoInnerJoins(context: PlanContext, join: JoinNode, above: readonl
     // Every input gets the constant ones, so that none is read if one is false.
     return pushFilters(context, input, [...constant, ...local]);
   });
-  return orderJoins(context, pushed, remaining);
+  const product = pushed.reduce((left, right) => ({ kind: 'join', type: 'inner', left, right, conditions: [] }));
+  return product.kind === 'join' ? { ...product, conditions: remaining } : product;
 }
 
 /** What a semi join's conditions say about the left rows that can have a match. */
@@ -106,7 +106,7 @@ function pushIntoOuterJoin(context: PlanContext, join: JoinNode, above: readonly
   return filtered({ ...join, left, right: pushFilters(context, join.right, onRight), conditions }, afterwards);
 }
 
-/** Moves each conjunct as far down as it can go, and puts inner joins in a good order on the way back up. */
+/** Moves each conjunct as far down as it can go. */
 export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: readonly Expr[] = []): LogicalNode {
   switch (node.kind) {
     case 'filter':

@@ -72,7 +72,8 @@ function joinOnKey(
   const conditions = columns.map((column) =>
     compare('=', context.exprOf(scan.ids[column]), context.exprOf(ids[column])),
   );
-  return { kind: 'join', type, left: node, right: scan, conditions };
+  // A hash table of the target would take memory in proportion to the table, and not to the write.
+  return { kind: 'join', type, left: node, right: scan, conditions, method: 'index' };
 }
 
 function hasOneRow(node: LogicalNode): boolean {

@@ -1,0 +1,127 @@
+import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import { describeAsParcel, openParcel } from '../../pipeline/parcel.js';
+import { RUN_ROWS } from '../../storage/sort-keys.js';
+import type { Steps } from '../../types/steps.js';
+import { Chunk } from '../../wasm/chunk.js';
+import { JoinTableLayout, KEY_FIELD_STRIDE, KeyFieldLayout } from '../../wasm/generated.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { physicalOf } from '../../wasm/physical.js';
+import { RowBuffer } from '../../wasm/row-buffer.js';
+import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
+import { SHARED_TABLE_BYTES, SharedTable, sliceOf } from './hash-table.js';
+import type { HashTableSpec } from './join-spec.js';
+
+export interface HashCollectSpec extends OperatorSpec {
+  readonly kind: 'hashCollect';
+  readonly table: HashTableSpec;
+}
+
+/** Direct addressing may take this many slots for each row: it needs no stored keys, and keeps neighbours together. */
+const MAX_SLOTS_PER_ROW = 12;
+/** Or this many in all, which the second-level cache holds. */
+const SMALL_SLOT_COUNT = 2 ** 16;
+const BYTES_CLEARED_IN_A_STEP = 2 ** 20;
+
+/** Collects a join's build rows, stored columns as refs. The last driver to finish joins the parts and sizes the table. */
+class HashCollect extends Operator {
+  private readonly shared: Pointer;
+  private buffer?: RowBuffer;
+
+  constructor(
+    private readonly table: HashTableSpec,
+    driver: DriverContext,
+  ) {
+    super(driver);
+    this.shared = this.query.getSlot(table.slot);
+  }
+
+  override pushChunk({ columns, rowCount }: Chunk): void {
+    const withFlatKeys = [...columns];
+    for (const { position } of this.table.keys) withFlatKeys[position] = columns[position].flat();
+    this.buffer ??= new RowBuffer(this.heap, this.shared);
+    this.buffer.append(new Chunk(withFlatKeys, rowCount));
+  }
+
+  override setFinishing(): void {
+    super.setFinishing();
+    this.work = this.finish();
+  }
+
+  private *finish(): Steps {
+    const { heap, shared, driver, scratch } = this;
+    const parts = heap.get(shared + SharedTable.parts);
+    if (this.buffer && driver.dop > 1)
+      heap.set(wordAddress(parts, driver.index), describeAsParcel(heap, shared, this.buffer.view(scratch)));
+    if (heap.atomicAdd(shared + SharedTable.finishedCollectors, 1) < driver.dop - 1) return;
+
+    for (const [index, parcel] of readWordList(heap, parts).entries()) {
+      if (parcel && index !== driver.index) yield* this.absorb(openParcel(parcel, this.table.types, scratch));
+    }
+    if (!this.buffer) return;
+    const { rowCount } = this.buffer;
+    heap.set(shared + SharedTable.rowCount, rowCount);
+    const keyCount = yield* this.measureKeys(this.buffer.view(scratch));
+    if (this.table.hasNullRow) this.buffer.appendNullRow();
+    heap.set(shared + SharedTable.rows, describeAsParcel(heap, shared, this.buffer.view(scratch)));
+    yield* this.allocateChains(rowCount, keyCount);
+  }
+
+  private *absorb(part: Chunk): Steps {
+    this.buffer ??= new RowBuffer(this.heap, this.shared);
+    for (let first = 0; first < part.rowCount; first += RUN_ROWS, yield) {
+      this.buffer.append(part, first, Math.min(RUN_ROWS, part.rowCount - first));
+    }
+  }
+
+  /** Returns how many packed keys there can be, or Infinity when they must be hashed. */
+  private *measureKeys({ columns, rowCount }: Chunk): Steps<number> {
+    const { heap, shared } = this;
+    const { keys, types } = this.table;
+    const fields = heap.allocate(shared, keys.length * KEY_FIELD_STRIDE);
+    let hasNullToMatch = false;
+    for (const [key, { position, matchesNull }] of keys.entries()) {
+      const field = fields + key * KEY_FIELD_STRIDE;
+      heap.kernels.startKeyField(field, physicalOf(types[position]), false, false);
+      for (let first = 0; first < rowCount; first += RUN_ROWS, yield) {
+        const { data, validity } = sliceOf(columns[position].flat(), first);
+        heap.kernels.coverValues(field, data, validity, Math.min(RUN_ROWS, rowCount - first));
+      }
+      hasNullToMatch ||= matchesNull && heap.u8[field + KeyFieldLayout.hasNulls] !== 0;
+    }
+    const keyCount = hasNullToMatch ? 0 : heap.kernels.packKeyFields(fields, keys.length);
+    heap.set(shared + SharedTable.fields, fields);
+    heap.set(shared + SharedTable.isPacked, Number(keyCount > 0));
+    return keyCount || Infinity;
+  }
+
+  private *allocateChains(rowCount: number, keyCount: number): Steps {
+    const { heap, shared } = this;
+    const chains = shared + SharedTable.byteLength;
+    const isDirect = keyCount <= Math.max(SMALL_SLOT_COUNT, rowCount * MAX_SLOTS_PER_ROW);
+    const slotBits = Math.ceil(Math.log2(rowCount * 2));
+    this.counters[isDirect ? 'directSlots' : 'hashedSlots'] = isDirect ? keyCount : 2 ** slotBits;
+    heap.set(chains + JoinTableLayout.heads, yield* this.allocateZeroed((isDirect ? keyCount : 2 ** slotBits) * 4));
+    heap.set(chains + JoinTableLayout.links, heap.allocate(shared, (rowCount + 1) * 4));
+    if (!isDirect) heap.set(chains + JoinTableLayout.words, heap.allocate(shared, (rowCount + 1) * 8));
+    if (!isDirect) heap.set(chains + JoinTableLayout.shift, 64 - slotBits);
+    if (this.table.afterwards) heap.set(shared + SharedTable.matched, yield* this.allocateZeroed(rowCount));
+  }
+
+  private *allocateZeroed(bytes: number): Steps<Pointer> {
+    const block = this.heap.allocate(this.shared, bytes);
+    for (let done = 0; done < bytes; done += BYTES_CLEARED_IN_A_STEP, yield) {
+      this.heap.kernels.clearBytes(block + done, Math.min(BYTES_CLEARED_IN_A_STEP, bytes - done));
+    }
+    return block;
+  }
+}
+
+export const hashCollectFactory: OperatorFactory<HashCollectSpec> = {
+  share({ table }, query, dop) {
+    const { heap } = query;
+    const shared = heap.allocateZeroed(query.arena, SHARED_TABLE_BYTES);
+    heap.set(shared + SharedTable.parts, writeWordList(heap, shared, new Array(dop).fill(0)));
+    query.setSlot(table.slot, shared);
+  },
+  create: ({ table }, driver) => new HashCollect(table, driver),
+};

@@ -1,0 +1,88 @@
+import { openParcel } from '../../pipeline/parcel.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import type { Chunk } from '../../wasm/chunk.js';
+import { JoinTableLayout, KEY_FIELD_STRIDE } from '../../wasm/generated.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { physicalOf, widthOf } from '../../wasm/physical.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { FetchCounters } from '../../wasm/stored-rows.js';
+import { FlatVector } from '../../wasm/vector.js';
+import { wordLayout } from '../../wasm/word-layout.js';
+import type { HashTableSpec } from './join-spec.js';
+
+/** What the threads of a hash join share. It is followed by the kernels' `JoinTable`. */
+export const SharedTable = wordLayout(
+  /** A list of each build driver's parcel of rows. */
+  'parts',
+  /** The parcel of all the rows, and then perhaps a row of NULLs. */
+  'rows',
+  'rowCount',
+  /** A `KeyField` for each key, with its range. */
+  'fields',
+  'isPacked',
+  /** A byte for each row, if the join keeps track of which have a match. */
+  'matched',
+  'finishedCollectors',
+  'insertedSlices',
+  'finishedProbers',
+);
+
+export const SHARED_TABLE_BYTES = SharedTable.byteLength + JoinTableLayout.byteLength;
+
+export interface KeyWords {
+  readonly words: Pointer;
+  /** A bit for each row that can match at all. */
+  readonly candidates: Pointer;
+}
+
+/** Rows of a long vector from `first` on, which is a multiple of 64. */
+export function sliceOf({ type, data, validity }: FlatVector, first: number): FlatVector {
+  return new FlatVector(type, data + first * widthOf(type), validity && validity + first / 8);
+}
+
+/** One thread's view of a join's hash table, once its rows have been collected. */
+export class HashTable {
+  readonly shared: Pointer;
+  readonly chains: Pointer;
+  readonly rowCount: number;
+  readonly isPacked: boolean;
+  private readonly heap: Heap;
+
+  constructor(
+    readonly spec: HashTableSpec,
+    query: QueryContext,
+  ) {
+    this.heap = query.heap;
+    this.shared = query.getSlot(spec.slot);
+    this.chains = this.shared + SharedTable.byteLength;
+    this.rowCount = this.heap.get(this.shared + SharedTable.rowCount);
+    this.isPacked = this.heap.get(this.shared + SharedTable.isPacked) !== 0;
+  }
+
+  fieldOf(key: number): Pointer {
+    return this.heap.get(this.shared + SharedTable.fields) + key * KEY_FIELD_STRIDE;
+  }
+
+  /** Keys are flat. There must be a row. */
+  rows(scratch: Scratch, counters?: FetchCounters): Chunk {
+    return openParcel(this.heap.get(this.shared + SharedTable.rows), this.spec.types, scratch, counters);
+  }
+
+  /** The same words for equal keys of either side. */
+  encode(keys: readonly FlatVector[], count: number, scratch: Scratch): KeyWords {
+    const { kernels } = this.heap;
+    const words = this.isPacked ? scratch.allocateZeroed(count * 8) : scratch.allocate(count * 8);
+    const hashes = this.isPacked ? 0 : scratch.allocate(count * 4);
+    const candidates = scratch.allocateBitmap(count);
+    kernels.copyBits(0, 0, count, candidates, 0);
+    for (let key = 0; key < keys.length; key++) {
+      const { type, data, validity } = keys[key];
+      if (hashes) kernels.hashValues(physicalOf(type), data, validity, count, key > 0 ? hashes : 0, hashes);
+      else kernels.addProbeDigits(this.fieldOf(key), physicalOf(type), data, count, words, candidates);
+      if (validity && !(hashes && this.spec.keys[key].matchesNull))
+        kernels.andBits(candidates, validity, count, candidates);
+    }
+    if (hashes) kernels.hashesToWords(hashes, count, words);
+    return { words, candidates };
+  }
+}

@@ -1,0 +1,73 @@
+import { compileExpr, type Evaluator } from '../../expr/evaluate.js';
+import type { Expr } from '../../expr/expr.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import { MatchCursor, type MatchOptions, type ProbedRun } from '../../storage/match-cursor.js';
+import { type IndexLookup, mapLookup, ProbeBatch } from '../../storage/probe-batch.js';
+import { captureRowset, type RowsetEntry, releaseRowset } from '../../storage/rowset.js';
+import { routeToTablets } from '../../storage/tablet-router.js';
+import type { Chunk } from '../../wasm/chunk.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
+import type { Selection } from '../../wasm/selection.js';
+import { StoredRows } from '../../wasm/stored-rows.js';
+import type { FlatVector, Vector } from '../../wasm/vector.js';
+import type { Candidates, InnerSide, JoinCounters } from './inner-side.js';
+import type { IndexInnerSpec } from './join-spec.js';
+
+function bitmapOf({ indices, count, scratch }: Selection, rowCount: number): Pointer {
+  const bitmap = scratch.allocateZeroed(bitmapBytes(rowCount));
+  scratch.heap.kernels.setBits(indices, count, bitmap);
+  return bitmap;
+}
+
+/** A table, reached through one of its indexes. */
+export class IndexInner implements InnerSide {
+  readonly isEmpty: boolean;
+  readonly hasUniqueKeys: boolean = false;
+  readonly conditions: readonly Expr[] = [];
+  private readonly entries: readonly RowsetEntry[];
+  private readonly lookup: IndexLookup<Evaluator>;
+  private readonly tabletKey?: readonly Evaluator[];
+  /** For a merge join: how far it has come in each rowset. */
+  private readonly positions: Pointer;
+
+  constructor(
+    private readonly spec: IndexInnerSpec,
+    private readonly query: QueryContext,
+    private readonly counters: JoinCounters,
+  ) {
+    this.lookup = mapLookup(spec.lookup, (expr) => compileExpr(expr, query));
+    this.tabletKey = spec.tabletKey?.map((expr) => compileExpr(expr, query));
+    this.entries = query.data.tables[spec.table].flat();
+    this.isEmpty = this.entries.length === 0;
+    this.positions = spec.method === 'merge' ? query.heap.allocateZeroed(query.arena, this.entries.length * 4) : 0;
+    for (const { rowset } of this.entries) captureRowset(query.heap, rowset);
+  }
+
+  locate(outer: Chunk, options: MatchOptions, scratch: Scratch): Candidates {
+    const { spec, counters, tabletKey } = this;
+    const valuesOf = (evaluate: Evaluator): FlatVector => evaluate(outer, scratch).flat();
+    const probes = new ProbeBatch(mapLookup(this.lookup, valuesOf), outer.rowCount, scratch);
+    const tablets = this.query.data.tables[spec.table];
+    const routed = tabletKey && routeToTablets(tabletKey.map(valuesOf), outer.rowCount, tablets.length, scratch);
+    const runs: ProbedRun[] = [];
+    let { positions } = this;
+    counters.probeBatches++;
+    for (let tablet = 0; tablet < tablets.length; tablet++) {
+      const rows = routed?.[tablet];
+      const among = rows && bitmapOf(rows, outer.rowCount);
+      if (routed && !rows) counters.tabletsSkipped++;
+      else counters.rowsetsSkipped += probes.searchAll(tablets[tablet], spec.index, runs, among, positions);
+      positions &&= positions + tablets[tablet].length * 4;
+    }
+    return new MatchCursor(runs, outer.rowCount, scratch, options);
+  }
+
+  columnsOf(refs: Pointer, count: number, scratch: Scratch): readonly Vector[] {
+    return StoredRows.fromRefs(refs, count, scratch, this.counters).toChunk(this.spec.columns).columns;
+  }
+
+  close(): void {
+    for (const { rowset } of this.entries) releaseRowset(this.query.heap, rowset);
+  }
+}

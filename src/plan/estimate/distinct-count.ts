@@ -1,0 +1,20 @@
+import { columnsOf, type Expr } from '../../expr/expr.js';
+import { statisticsOf } from '../../storage/statistics.js';
+import type { ColumnId } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+
+/** How many values a column has before any filter. Infinity for one that does not come from a table. */
+export function distinctCountOf(context: PlanContext, id: ColumnId): number {
+  const { origin, definition } = context.columns[id];
+  if (origin) return statisticsOf(context.request.heap, origin.table, origin.column).distinctCount;
+  let count = context.distinctCounts.get(id);
+  count ??= definition ? distinctCountOfExpr(context, definition) : Infinity;
+  context.distinctCounts.set(id, count);
+  return count;
+}
+
+export function distinctCountOfExpr(context: PlanContext, expr: Expr): number {
+  if (expr.kind === 'column') return distinctCountOf(context, expr.index);
+  if (expr.type.name === 'BOOLEAN') return 2;
+  return [...columnsOf(expr)].reduce((product, id) => product * distinctCountOf(context, id), 1);
+}

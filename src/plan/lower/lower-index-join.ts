@@ -1,0 +1,54 @@
+import type { Expr } from '../../expr/expr.js';
+import { mapLookup } from '../../storage/probe-batch.js';
+import type { ColumnId, JoinNode } from '../logical.js';
+import { boundOf, chooseIndexJoin } from '../optimize/index-match.js';
+import { type Flow, inLayout, type SpecBuilder } from './flow.js';
+import { addJoin, exprsOfChecks, type Lower, pairChecksOf, withColumnsOf } from './lower-join.js';
+import { describeMatch, storedColumnsOf } from './lower-scan.js';
+
+/** The index nested loop and the merge join: the right side is a table, and has no pipeline. */
+export function lowerIndexJoin(
+  builder: SpecBuilder,
+  join: JoinNode,
+  needed: ReadonlySet<ColumnId>,
+  lower: Lower,
+): Flow {
+  const { context } = builder;
+  const { type } = join;
+  const indexJoin = chooseIndexJoin(context, join.right, join.conditions);
+  if (!indexJoin || type === 'full') throw new Error('an index join has no index');
+  const { scan, match, residual, tabletKey } = indexJoin;
+  const checks = pairChecksOf(type, residual, join.test);
+  const read = withColumnsOf(needed, exprsOfChecks(checks));
+  const innerLayout = scan.ids.filter((id) => read.has(id));
+  const outer = lower(
+    join.left,
+    withColumnsOf(
+      read,
+      match.used.map(({ values }) => values[0]),
+    ),
+  );
+
+  const place = (expr: Expr): Expr => inLayout(expr, outer.layout);
+  const lookup = {
+    equalities: match.equalities.map(({ values }) => values[0]),
+    lower: match.lower && boundOf(match.lower),
+    upper: match.upper && boundOf(match.upper),
+  };
+  const method = join.method === 'merge' ? 'merge' : 'index';
+  const batchRows = context.request.settings.join_batch_rows;
+  const name =
+    method === 'merge'
+      ? `MergeJoin ${type}`
+      : `IndexNestedLoopJoin ${type}, ${batchRows > 1 ? `batched by ${batchRows}` : 'unbatched'}`;
+  const inner = {
+    method,
+    table: scan.tablePosition,
+    index: match.position,
+    lookup: mapLookup(lookup, place),
+    tabletKey: tabletKey?.map(place),
+    columns: storedColumnsOf(scan, innerLayout),
+  } as const;
+  const title = `${name}, ${scan.table.schema.name} by ${describeMatch(context, match)}`;
+  return addJoin(builder, join, { title, outer, outcome: type, inner, innerLayout, ...checks }, needed);
+}
