@@ -1,4 +1,5 @@
 import type { SqlType } from '../types/sql-type.js';
+import type { WindowExpression } from './window-ast.js';
 
 /** `at` is where the node starts in the script's text, for error messages. */
 export interface Located {
@@ -34,6 +35,7 @@ export type Expression = Located &
     | { kind: 'between'; operand: Expression; low: Expression; high: Expression }
     | { kind: 'inList'; operand: Expression; list: Expression[] }
     | SubqueryExpression
+    | WindowExpression
     | {
         kind: 'case';
         operand?: Expression;
@@ -45,7 +47,7 @@ export type Expression = Located &
     /** Also `x::type` and `DATE '2024-01-01'`. */
     | { kind: 'cast'; operand: Expression; type: SqlType; orNull: boolean }
     /** The name is in lower case. `count(*)` has `star` and no arguments. */
-    | { kind: 'call'; name: string; args: Expression[]; distinct: boolean; star: boolean }
+    | { kind: 'call'; name: string; args: Expression[]; distinct: boolean; star: boolean; ignoresNulls?: boolean }
   );
 
 /** `IN` is `= ANY`, and `x < ALL` is `NOT x >= ANY`. `text` is the query as written, in its parentheses. */

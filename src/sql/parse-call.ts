@@ -1,6 +1,7 @@
 import type { Expression } from './ast.js';
 import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
+import { parseNullTreatment } from './parse-window.js';
 import * as unsupported from './unsupported.js';
 
 export function parseCall(parser: ParseContext): Expression {
@@ -13,22 +14,32 @@ export function parseCall(parser: ParseContext): Expression {
   const quantified = distinct || parser.accept('ALL');
   const star = !quantified && parser.accept('*', ')');
   if (quantified && parser.sees(')')) throw parser.expected('an expression');
-  const args = star ? [] : parseArguments(parser);
+  const args = star ? [] : parseArgumentList(parser);
+  const ignoresNulls = star ? undefined : parseNullTreatment(parser);
+  if (!star) closeArguments(parser);
   parser.refuse(unsupported.AFTER_CALL);
-  return { kind: 'call', name: text.toLowerCase(), args, distinct, star, at };
+  return { kind: 'call', name: text.toLowerCase(), args, distinct, star, ignoresNulls, at };
 }
 
 /** Begins after the opening parenthesis, and reads the closing one. */
 export function parseArguments(parser: ParseContext): Expression[] {
-  if (parser.accept(')')) return [];
-  const args = parser.list(() => {
+  const args = parseArgumentList(parser);
+  closeArguments(parser);
+  return args;
+}
+
+function parseArgumentList(parser: ParseContext): Expression[] {
+  if (parser.sees(')')) return [];
+  return parser.list(() => {
     parser.refuse(unsupported.ARGUMENT);
     const argument = parser.expression();
     parser.refuse(unsupported.AFTER_ARGUMENT);
     return argument;
   });
+}
+
+function closeArguments(parser: ParseContext): void {
   if (!parser.accept(')')) throw parser.expected('"," or ")"');
-  return args;
 }
 
 function plainCall(name: string, args: Expression[], at: number): Expression {

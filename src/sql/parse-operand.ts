@@ -4,6 +4,7 @@ import { parseCall } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
 import { parseInterval, seesInterval } from './parse-interval.js';
 import { parseType, seesTypedLiteral } from './parse-type.js';
+import { parseOver } from './parse-window.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
 
@@ -40,7 +41,7 @@ export function parseOperand(parser: ParseContext): Expression {
   if (seesInterval(parser)) return parseInterval(parser, parseOperand);
   if (!isFunctionOrTypeName(parser.token)) throw parser.expected('an expression');
   if (seesTypedLiteral(parser)) return parseTypedLiteral(parser);
-  return parser.peek(1).key === '(' ? parseCall(parser) : parseColumn(parser);
+  return parser.peek(1).key === '(' ? parseOver(parser, parseCall(parser)) : parseColumn(parser);
 }
 
 export function parseSubquery(parser: ParseContext): Query {

@@ -102,10 +102,10 @@ export const OPERATOR = features({
 });
 export const ARGUMENT = features({ 'BOTH, LEADING, TRAILING, FROM': '% in a function call', '*': '* as an argument' });
 export const AFTER_ARGUMENT = features({
-  'ORDER BY, IGNORE NULLS, RESPECT NULLS, FROM, FOR, PLACING': '% in a function call',
+  'ORDER BY, FROM, FOR, PLACING': '% in a function call',
   ':=, =>': 'named arguments',
 });
-export const AFTER_CALL = features({ 'OVER, FILTER (, WITHIN GROUP, EXPORT_STATE': '%' });
+export const AFTER_CALL = features({ 'FILTER (, WITHIN GROUP, EXPORT_STATE': '%' });
 
 export const TYPE = features({
   'FLOAT, FLOAT4, REAL, HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING, BLOB, BYTEA, BINARY, VARBINARY': 'the type %',

@@ -17,12 +17,13 @@ import type { Expression, SubqueryExpression } from '../../sql/ast.js';
 import { BOOLEAN, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Aggregates, Scope } from './scope.js';
+import { bindSelectCall, type SelectCalls } from './select-calls.js';
 import type { Subqueries } from './subquery.js';
 
 export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };
 
 /** What differs from one clause to another. What a clause leaves out is an error there. */
-export interface Clause {
+export interface Clause extends SelectCalls {
   /** As an error names it. */
   readonly name: string;
   /** Asked before the scope is. */
@@ -102,8 +103,9 @@ export class ExpressionBinder {
         return this.bindCase(node);
       case 'cast':
         return castTo(this.bind(node.operand), node.type, node.orNull);
+      case 'window':
       case 'call':
-        return this.bindCall(node);
+        return bindSelectCall(this.context, this.clause, node) ?? this.bindCall(node as ExpressionOf<'call'>);
     }
   }
 
