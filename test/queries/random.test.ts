@@ -8,7 +8,7 @@ import { randomSchema } from './random/schema.js';
 
 // For a longer run: RANDOM_QUERIES=seed:count npx vitest run test/queries/random.test.ts
 // Each schema has a seed of its own, so a failure repeats with that seed and a count of 100.
-const [FIRST_SEED, QUERY_COUNT] = (process.env.RANDOM_QUERIES ?? '1:1000').split(':').map(Number);
+const [FIRST_SEED, QUERY_COUNT] = (process.env.RANDOM_QUERIES ?? '1:2000').split(':').map(Number);
 const QUERIES_PER_SCHEMA = 100;
 const seeds = Array.from({ length: Math.ceil(QUERY_COUNT / QUERIES_PER_SCHEMA) }, (_, index) => FIRST_SEED + index);
 

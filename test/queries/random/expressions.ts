@@ -73,7 +73,7 @@ export class Expressions {
     );
   }
 
-  /** `subquery` makes an EXISTS, in the places that may have one. */
+  /** `subquery` makes a condition on a subquery, in the places that may have one. */
   condition(columns, depth, subquery = undefined) {
     const { random } = this;
     const inner = () => this.condition(columns, depth - 1, subquery);

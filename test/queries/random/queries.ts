@@ -32,7 +32,7 @@ class QueryMaker {
     const oneColumn = (sql, columnType) =>
       relation(sql, { columns: [{ name: 'v', type: columnType }], rowCount: 6 }, '(v)');
     const subquery = () => {
-      const query = this.select(depth - 1, { maxRows: 100 });
+      const query = random.chance(0.25) ? this.setOperation(depth - 1) : this.select(depth - 1, { maxRows: 100 });
       return relation(`(${query.sql})`, query);
     };
     return random.oneOf(
@@ -49,7 +49,8 @@ class QueryMaker {
     const isIndexed = inner.indexes.length > 0 && random.chance(0.8);
     const key = isIndexed ? random.pick(inner.indexes) : [random.pick(inner.columns)];
     return key.slice(0, random.between(1, key.length)).map((column, position, { length }) => {
-      const operator = position === length - 1 && random.chance(0.3) ? random.pick(['<', '<=', '>', '>=']) : '=';
+      const equality = random.chance(0.1) ? 'IS NOT DISTINCT FROM' : '=';
+      const operator = position === length - 1 && random.chance(0.3) ? random.pick(['<', '<=', '>', '>=']) : equality;
       const sides = [column.sql, partnerOf(column)];
       return (random.chance(0.7) ? sides : sides.reverse()).join(` ${operator} `);
     });
@@ -68,7 +69,19 @@ class QueryMaker {
     if (random.chance(0.1)) right = this.join(right, 0, 100);
     const rowCount = Math.max(1, left.rowCount) * Math.max(1, right.rowCount);
     if (rowCount > maxRows) return left;
-    const type = random.pick(['INNER', 'INNER', 'INNER', 'LEFT', 'LEFT', 'LEFT', 'RIGHT', 'SEMI', 'ANTI', 'CROSS']);
+    const type = random.pick([
+      'INNER',
+      'INNER',
+      'INNER',
+      'LEFT',
+      'LEFT',
+      'LEFT',
+      'RIGHT',
+      'FULL',
+      'SEMI',
+      'ANTI',
+      'CROSS',
+    ]);
     const on = type === 'CROSS' ? '' : ` ON ${this.links(right, left.columns).join(' AND ')}`;
     const sql = `${left.sql} ${type} JOIN ${right.isJoin ? `(${right.sql})` : right.sql}${on}`;
     if (type === 'SEMI' || type === 'ANTI') return { ...left, sql, isJoin: true };
@@ -81,21 +94,61 @@ class QueryMaker {
     return `(${this.random.pick(['', 'NOT '])}EXISTS (${sql}))`;
   }
 
-  private inSubquery(depth, outer) {
+  private quantified(depth, outer) {
     const { random } = this;
-    const { sql, columns } = this.select(depth - 1, { outer: random.chance(0.3) && outer, maxRows: 100, width: 1 });
-    return `${this.expressions.partner(columns[0], outer)} IN (${sql})`;
+    const { sql, columns } = this.select(depth - 1, { outer: random.chance(0.4) && outer, maxRows: 100, width: 1 });
+    const operator = random.pick(['IN', 'IN', 'NOT IN', 'NOT IN', '< ANY', '>= ALL', '<> ANY', '= ALL']);
+    return `(${this.expressions.partner(columns[0], outer)} ${operator} (${sql}))`;
+  }
+
+  private subqueryCondition(depth, outer) {
+    const { random, expressions } = this;
+    return random.oneOf(
+      [2, () => this.exists(depth, outer)],
+      [2, () => this.quantified(depth, outer)],
+      [1, () => expressions.test(this.scalar(depth, outer), outer)],
+    );
+  }
+
+  /** An aggregate, or the least value by a limit, so that there is at most one row. */
+  private scalar(depth, outer) {
+    const { random, expressions } = this;
+    const from = this.source(depth - 1);
+    const rest = `FROM ${from.sql}${this.where(from, depth - 1, random.chance(0.8) && outer)}`;
+    if (random.chance(0.25)) {
+      const { sql, type } = random.pick(from.columns);
+      return { sql: `(SELECT ${sql} ${rest} ORDER BY 1 LIMIT 1)`, type };
+    }
+    const { sql, type } = expressions.aggregate(from.columns);
+    return { sql: `(SELECT ${sql} ${rest}${random.chance(0.15) ? ' HAVING count(*) <> 1' : ''})`, type };
+  }
+
+  /** Its second branch reads one table, and takes columns that suit those of the first. */
+  private setOperation(depth) {
+    const { random, expressions } = this;
+    const first = this.select(depth, { maxRows: 100, width: 2 });
+    const from = this.source(0);
+    const items = first.columns.map((column) =>
+      expressions.partner(
+        column,
+        from.columns.filter(({ type }) => type === column.type),
+      ),
+    );
+    const operator = `${random.pick(['UNION', 'INTERSECT', 'EXCEPT'])}${random.pick(['', ' ALL'])}`;
+    const cast = items.map((item, index) => `CAST(${item} AS ${first.columns[index].type.name})`);
+    const sql = `(${first.sql}) ${operator} SELECT ${cast.join(', ')} FROM ${from.sql}${this.where(from, 0)}`;
+    return { sql, columns: first.columns, rowCount: first.rowCount + from.rowCount };
   }
 
   private where(from, depth, outer) {
     const { random, expressions } = this;
-    const exists = depth > 0 ? () => this.exists(depth, from.columns) : undefined;
+    const visible = outer && random.chance(0.4) ? [...from.columns, ...outer] : from.columns;
+    const subquery = depth > 0 ? () => this.subqueryCondition(depth, visible) : undefined;
     const conjuncts = random.list(0, random.pick([0, 1, 1, 2]), () =>
       random.oneOf(
-        [5, () => expressions.condition(from.columns, 2, exists)],
+        [5, () => expressions.condition(from.columns, 2, subquery)],
         [2, () => this.keyConditions(from, ({ type }) => expressions.constant(type))],
-        [depth > 0 && 2, exists],
-        [depth > 0 && 1, () => this.inSubquery(depth, from.columns)],
+        [depth > 0 && 4, subquery],
       ),
     );
     const all = [...conjuncts.flat(), ...(outer ? this.links(from, outer) : [])];
@@ -119,7 +172,8 @@ class QueryMaker {
     const item = () =>
       this.random.oneOf(
         [12, () => this.expressions.value(from.columns, 2)],
-        [depth > 0 && 1, () => ({ sql: this.exists(depth, from.columns), type: BOOLEAN })],
+        [depth > 0 && 1, () => ({ sql: this.subqueryCondition(depth, from.columns), type: BOOLEAN })],
+        [depth > 0 && 2, () => this.scalar(depth, from.columns)],
         [1, () => ({ sql: '7', type: typeNamed('INTEGER') })],
       );
     return { items: this.random.list(1, width ?? 4, item), clauses: '' };
@@ -134,21 +188,21 @@ class QueryMaker {
     return ` ORDER BY ${random.shuffled(keys).join(', ')}${limit}${random.chance(0.2) ? ` OFFSET ${random.between(0, 4)}` : ''}`;
   }
 
-  /** With `outer` it is correlated, which is supported only without grouping and limits. */
+  /** With `outer` it is correlated. */
   select(depth, { outer = undefined, maxRows = MAX_JOINED_ROWS, width = undefined } = {}) {
     const { random } = this;
     let from = this.source(depth);
     for (let joins = random.pick([0, 0, 1, 1, 1, 2, 3]); joins > 0; joins--) from = this.join(from, depth, maxRows);
     const where = this.where(from, depth, outer);
     const prefix = `o${this.nameCount++}_`;
-    const isGrouped = !outer && !width && random.chance(0.3);
+    const isGrouped = !width && random.chance(0.3);
     const { items, clauses } = isGrouped
       ? this.groups(from, depth, prefix)
       : this.plainItems(from, outer ? 0 : depth, width);
     const columns = items.map(({ type }, index) => ({ name: `${prefix}${index}`, type }));
     const list = items.map(({ sql }, index) => `${sql} AS ${columns[index].name}`).join(', ');
     const distinct = random.chance(0.15) ? 'DISTINCT ' : '';
-    const order = !outer && random.chance(0.4) ? this.orderAndLimit(columns) : '';
+    const order = random.chance(outer ? 0.15 : 0.4) ? this.orderAndLimit(columns) : '';
     const sql = `SELECT ${distinct}${list} FROM ${from.sql}${where}${clauses}${order}`;
     return { sql, columns, rowCount: from.rowCount };
   }
