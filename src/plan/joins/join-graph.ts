@@ -117,7 +117,8 @@ export class JoinGraph {
     if (this.tests.has(left.inputs) || (test && !has(left.inputs, test.needs))) return undefined;
     const inputs = left.inputs | right.inputs;
     const join = test?.join ?? { type: 'inner', conditions: this.conditionsBetween(left, right) };
-    const plan = joinPlans(this.context, join, left, right, this.rowCountOf(inputs));
+    const rowCount = test ? Math.max(1, left.rowCount * test.share) : this.rowCountOf(inputs);
+    const plan = joinPlans(this.context, join, left, right, rowCount);
     const hasColumn = (id: ColumnId): boolean => ((this.inputOf.get(id) ?? 0n) & inputs) !== 0n;
     return { ...plan, hasColumn, inputs, neighbours: test ? left.neighbours : left.neighbours | right.neighbours };
   }

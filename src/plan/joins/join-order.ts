@@ -35,31 +35,44 @@ function searchExhaustively(graph: JoinGraph): PartialJoin | undefined {
   return bySize[graph.leaves.length][0];
 }
 
+interface Step {
+  readonly plan: PartialJoin;
+  readonly addedCost: number;
+}
+
+function stepsFrom(graph: JoinGraph, left: PartialJoin, right: PartialJoin): Step[] {
+  const plan = areTied(left, right) ? graph.join(left, right) : undefined;
+  return plan ? [{ plan, addedCost: plan.cost - left.cost - right.cost }] : [];
+}
+
+/** Of the two smallest plans that can be joined. */
+function crossProduct(graph: JoinGraph, plans: readonly PartialJoin[]): PartialJoin {
+  const bySize = plans.toSorted((left, right) => left.rowCount - right.rowCount);
+  for (const [position, larger] of bySize.entries()) {
+    for (const smaller of bySize.slice(0, position)) {
+      const plan = cheaper(graph.join(larger, smaller), graph.join(smaller, larger));
+      if (plan) return plan;
+    }
+  }
+  throw new Error('a join graph has no order');
+}
+
 /** Again and again, makes the join that adds the least cost. Cross products come last. */
 function searchGreedily(graph: JoinGraph): PartialJoin {
   let plans = graph.leaves;
-  const joined = new Map<PartialJoin, Map<PartialJoin, PartialJoin | undefined>>();
-  const join = (left: PartialJoin, right: PartialJoin): PartialJoin | undefined => {
-    const known = joined.get(left) ?? new Map();
-    joined.set(left, known);
-    if (!known.has(right)) known.set(right, graph.join(left, right));
-    return known.get(right);
-  };
-  const bestStep = (isAllowed: (left: PartialJoin, right: PartialJoin) => boolean): PartialJoin | undefined => {
-    let [best, least]: [PartialJoin | undefined, number] = [undefined, Infinity];
-    for (const left of plans) {
-      for (const right of plans) {
-        const plan = isAllowed(left, right) ? join(left, right) : undefined;
-        if (plan && plan.cost - left.cost - right.cost < least)
-          [best, least] = [plan, plan.cost - left.cost - right.cost];
-      }
-    }
-    return best;
-  };
+  let steps = plans.flatMap((left) => plans.flatMap((right) => stepsFrom(graph, left, right)));
   while (plans.length > 1) {
-    const step = bestStep(areTied) ?? bestStep((left, right) => left !== right);
-    if (!step) throw new Error('a join graph has no order');
-    plans = [step, ...plans.filter(({ inputs }) => (inputs & step.inputs) === 0n)];
+    const joined =
+      steps.length > 0
+        ? steps.reduce((best, step) => (step.addedCost < best.addedCost ? step : best)).plan
+        : crossProduct(graph, plans);
+    const isUntouched = ({ inputs }: PartialJoin): boolean => (inputs & joined.inputs) === 0n;
+    const others = plans.filter(isUntouched);
+    plans = [joined, ...others];
+    steps = [
+      ...others.flatMap((other) => [...stepsFrom(graph, joined, other), ...stepsFrom(graph, other, joined)]),
+      ...steps.filter(({ plan }) => isUntouched(plan)),
+    ];
   }
   return plans[0];
 }
