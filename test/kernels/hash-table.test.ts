@@ -1,0 +1,99 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { MatchCursor } from '../../src/storage/match-cursor.js';
+import { BIGINT } from '../../src/types/sql-type.js';
+import { JoinTableLayout, KeySetLayout } from '../../src/wasm/generated.js';
+import { physicalOf } from '../../src/wasm/physical.js';
+import { vectorOf } from '../../src/wasm/values.js';
+import { bitsAt, forAll, heap, kernels, longsAt, putLongs, wordsAt } from './memory.js';
+import { sequence } from './values.js';
+
+const KEY_COUNT = 12;
+const keyLists = fc.array(fc.option(fc.bigInt(0n, BigInt(KEY_COUNT - 1))), { minLength: 1, maxLength: 70 });
+
+/** Words, and a bit for each that is not NULL. */
+function putKeys(scratch, keys) {
+  const candidates = scratch.allocateZeroed(16);
+  for (const [row, key] of keys.entries()) kernels.putBit(candidates, row, Number(key !== null));
+  return [
+    putLongs(
+      scratch,
+      keys.map((key) => key ?? 2n ** 40n),
+    ),
+    candidates,
+  ];
+}
+
+/** With `slotBits` of 0 it is addressed directly. */
+function emptyTable(scratch, rowCount, slotBits) {
+  const table = scratch.allocateZeroed(JoinTableLayout.byteLength);
+  heap.set(table + JoinTableLayout.heads, scratch.allocateZeroed(4 * (slotBits ? 2 ** slotBits : KEY_COUNT)));
+  heap.set(table + JoinTableLayout.links, scratch.allocate(4 * (rowCount + 1)));
+  if (slotBits) heap.set(table + JoinTableLayout.words, scratch.allocate(8 * (rowCount + 1)));
+  if (slotBits) heap.set(table + JoinTableLayout.shift, 64 - slotBits);
+  return table;
+}
+
+test('chains give each probe the build rows of its key in order, or the first of them, in pieces of any size', () => {
+  const arbitraries = {
+    built: keyLists,
+    probes: keyLists,
+    isUnique: fc.boolean(),
+    slotBits: fc.constantFrom(0, 1, 5),
+    capacity: fc.integer({ min: 1, max: 9 }),
+    isShared: fc.boolean(),
+    firstMatchOnly: fc.boolean(),
+  };
+  forAll(arbitraries, ({ built, probes, isUnique, slotBits, capacity, isShared, firstMatchOnly }, scratch) => {
+    const keys = isUnique ? [...new Set(built)] : built;
+    const table = emptyTable(scratch, keys.length, slotBits);
+    kernels.insertRows(table, 0, ...putKeys(scratch, keys), keys.length, isShared);
+    const [words, candidates] = putKeys(scratch, probes);
+    const chains = scratch.allocate(probes.length * 4);
+    kernels.findChains(table, words, candidates, probes.length, chains);
+
+    const cursor = new MatchCursor([], probes.length, scratch, { firstMatchOnly });
+    cursor.fill = (...room) => kernels.nextChainMatches(cursor.cursor, table, words, chains, ...room);
+    const pairs = [];
+    while (!cursor.isDone) {
+      const { lookups, refs, count } = cursor.next(capacity, scratch);
+      expect(count).toBeLessThanOrEqual(capacity);
+      pairs.push(...wordsAt(lookups, count).map((probe, pair) => [probe, Number(longsAt(refs, count)[pair]) - 1]));
+    }
+    const rowsOf = (key) => sequence(keys.length).filter((row) => key !== null && keys[row] === key);
+    expect(pairs).toEqual(
+      probes.flatMap((key, probe) =>
+        rowsOf(key)
+          .slice(0, firstMatchOnly ? 1 : Infinity)
+          .map((row) => [probe, row]),
+      ),
+    );
+  });
+});
+
+test('refs become positions, with the row of NULLs for 0, and marks', () => {
+  forAll({ refs: fc.array(fc.integer({ min: 1, max: 20 })) }, ({ refs }, scratch) => {
+    const positions = scratch.allocate(4 * (refs.length + 1));
+    kernels.buildPositionsOf(putLongs(scratch, [0, ...refs]), refs.length + 1, 20, positions);
+    expect(wordsAt(positions, refs.length + 1)).toEqual([20, ...refs.map((ref) => ref - 1)]);
+    const matched = scratch.allocateZeroed(20);
+    kernels.markBuildRows(putLongs(scratch, refs), refs.length, matched);
+    expect([...heap.u8.slice(matched, matched + 20)]).toEqual(sequence(20).map((row) => +refs.includes(row + 1)));
+  });
+});
+
+test("a key set's bitmap holds exactly its keys", () => {
+  forAll({ offsets: keyLists, low: fc.bigInt(-(2n ** 62n), 2n ** 62n) }, ({ offsets, low }, scratch) => {
+    const set = scratch.allocateZeroed(KeySetLayout.byteLength);
+    const bits = scratch.allocateZeroed(8);
+    heap.setInt64(set + KeySetLayout.low, low);
+    heap.set(set + KeySetLayout.bits, bits);
+    const { data, validity } = vectorOf(
+      scratch,
+      BIGINT,
+      offsets.map((offset) => (offset === null ? null : low + offset)),
+    );
+    kernels.addToKeySet(set, physicalOf(BIGINT), data, validity, offsets.length, scratch.allocate(8));
+    expect(bitsAt(bits, 64)).toEqual(sequence(64).map((bit) => +offsets.includes(BigInt(bit))));
+  });
+});
