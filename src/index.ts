@@ -7,6 +7,7 @@ export type { Database } from './api/database.js';
 export type {
   CallOptions,
   ExecResult,
+  FileContent,
   InsertOptions,
   MemoryUse,
   OpenOptions,

@@ -62,7 +62,7 @@ export class Call {
       context = new PlanContext(request, context?.files);
       context.isExplained = outer.kind === 'explain';
       if (readsFiles(statement, files))
-        await openFiles(context, statement, files, this.connection.engine.platform, this.cancellation);
+        await openFiles(context, statement, files, this.connection.engine, this.cancellation);
       try {
         plan = planStatement(context, statement);
         if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);

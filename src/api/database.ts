@@ -2,7 +2,7 @@ import type { Table } from 'apache-arrow';
 import { Compactor } from './compactor.js';
 import type { Connection } from './connection.js';
 import { closedError, type Engine } from './engine.js';
-import type { MemoryUse, WatchOptions } from './options.js';
+import type { FileContent, MemoryUse, WatchOptions } from './options.js';
 import { Runner } from './runner.js';
 import { Snapshot } from './snapshot.js';
 import { runTransaction, type Transaction } from './transaction.js';
@@ -35,6 +35,16 @@ export class Database extends Writer {
   /** How many threads run, the calling one included. */
   get threads(): number {
     return this.#connection?.engine.runtime.workers.threads ?? 0;
+  }
+
+  /** Lets SQL read the content as a file of this name, before any on disk. Bytes are not copied: leave them as they are. */
+  register(name: string, content: FileContent): void {
+    this.runner.connect().engine.files.register(name, content);
+  }
+
+  /** Statements that have opened the file read on. */
+  unregister(name: string): void {
+    this.runner.connect().engine.files.unregister(name);
   }
 
   snapshot(): Snapshot {

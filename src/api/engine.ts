@@ -1,3 +1,4 @@
+import { FileStore } from '../io/files/file-store.js';
 import { factoryOf } from '../operators/registry.js';
 import { Execution, type ExecutionRequest, type Runtime } from '../pipeline/execution.js';
 import { Scheduler } from '../pipeline/scheduler.js';
@@ -18,6 +19,7 @@ export type CommitListener = (head: Manifest, before: Manifest) => void;
 /** The state of one open database, on its calling thread. */
 export class Engine implements Session {
   readonly runtime: Runtime;
+  readonly files: FileStore;
   readonly writers: WriterQueue = new WriterQueue();
   readonly commitListeners: Set<CommitListener> = new Set();
   settings: Settings = DEFAULT_SETTINGS;
@@ -36,6 +38,7 @@ export class Engine implements Session {
   ) {
     const workers = new WorkerPool(platform, module, heap, threads - 1);
     this.runtime = { heap, workers, factoryOf, scheduler: new Scheduler(platform.yieldToHost) };
+    this.files = new FileStore(platform.files);
     this.head = new Manifest(heap, 0, new Map());
   }
 

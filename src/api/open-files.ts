@@ -1,16 +1,26 @@
-import { openCsv } from '../io/csv/csv-input.js';
+import { openFileSet } from '../io/files/open-file-set.js';
+import { Pacer } from '../io/files/pacer.js';
 import type { PlanContext } from '../plan/plan-context.js';
 import { resolveTargets } from '../plan/resolve-columns.js';
-import type { FileReference, Statement } from '../sql/ast.js';
-import type { Platform } from '../types/platform.js';
+import type { FileReference, OptionValue, Statement } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
 import type { Cancellation } from './cancellation.js';
-
-/** Formats that DuckDB knows by their extension. A file with any other is taken for CSV. */
-const OTHER_FORMAT = /\.(parquet|json|jsonl|ndjson|arrow|arrows|feather|xlsx|gz|zst)$/i;
+import type { Engine } from './engine.js';
 
 export function readsFiles(statement: Statement, files: readonly FileReference[]): boolean {
   return files.length > 0 || statement.kind === 'copyFrom';
+}
+
+export function pathsOf(context: PlanContext, { paths, at }: FileReference): string[] {
+  return paths.map((path) => {
+    const value = typeof path === 'string' ? path : context.request.parameters[path.parameter];
+    if (typeof value !== 'string') throw context.error('BINDER', 'The path of a file must be a string', at);
+    return value;
+  });
+}
+
+export function optionsOf({ options }: FileReference): [string, OptionValue][] {
+  return options.map(({ name, value }) => [name.text, value]);
 }
 
 /** A file's columns must be known before its statement is bound, and finding them out is asynchronous. */
@@ -18,19 +28,13 @@ export async function openFiles(
   context: PlanContext,
   statement: Statement,
   files: readonly FileReference[],
-  platform: Platform,
+  { files: store, heap, platform }: Engine,
   cancellation: Cancellation,
 ): Promise<void> {
+  const pacer = new Pacer(cancellation.toSignal(), platform.yieldToHost);
   const open = async (file: FileReference, declared?: readonly Column[]): Promise<void> => {
-    const { path, at } = file;
-    const format = OTHER_FORMAT.exec(path)?.[1] ?? file.format ?? 'csv';
-    if (format !== 'csv') throw context.error('UNSUPPORTED', `Reading ${format} files is not supported yet`, at);
-    const options = new Map(file.options.map(({ name, value }) => [name.text, value]));
-    const { heap } = context.request;
-    context.files.set(
-      file,
-      await openCsv({ path, options, declared, platform, heap, signal: cancellation.toSignal() }),
-    );
+    const request = { paths: pathsOf(context, file), format: file.format, options: optionsOf(file) };
+    context.files.set(file, await openFileSet({ ...request, declared, store, heap, pacer }));
   };
   for (const file of files) if (!context.files.has(file)) await open(file);
   if (statement.kind !== 'copyFrom') return;

@@ -10,7 +10,7 @@ const MAX_DEFAULT_THREADS = 8;
 const MAX_THREADS = 64;
 
 export async function openDatabase(platform: Platform, options: OpenOptions = {}): Promise<Database> {
-  const { threads = Math.min(platform.cores, MAX_DEFAULT_THREADS), memoryLimit } = options;
+  const { threads = Math.min(platform.cores, MAX_DEFAULT_THREADS), memoryLimit, files = true } = options;
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
     throw new MorselError(
       'BINDER',
@@ -23,8 +23,8 @@ export async function openDatabase(platform: Platform, options: OpenOptions = {}
       `The option memoryLimit must be at least ${MIN_MEMORY_BYTES} bytes, not ${memoryLimit}`,
     );
   }
+  if (typeof files !== 'boolean') throw new MorselError('BINDER', 'The option files must be true or false');
   const module = await platform.compileKernels();
-  return new Database(
-    new Engine(platform, module, createHeap(module, memoryLimit && Math.floor(memoryLimit)), threads),
-  );
+  const heap = createHeap(module, memoryLimit && Math.floor(memoryLimit));
+  return new Database(new Engine(files ? platform : { ...platform, files: undefined }, module, heap, threads));
 }

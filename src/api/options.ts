@@ -6,6 +6,8 @@ export interface OpenOptions {
   threads?: number;
   /** In bytes, for tables and queries together. By default, and at most, just under 4 GiB. */
   memoryLimit?: number;
+  /** With `false`, no SQL can read, write or list the file system. Registered files can still be read. */
+  files?: boolean;
 }
 
 export interface CallOptions {
@@ -34,6 +36,9 @@ export interface WatchOptions extends Pick<CallOptions, 'signal'> {
   /** Gets the errors of the query and of its callback. The watch goes on. By default they go to the console. */
   onError?: (error: unknown) => void;
 }
+
+/** What `register` takes. A `File` is a `Blob`. */
+export type FileContent = ArrayBufferView | ArrayBuffer | Blob;
 
 export type Row = Record<string, unknown>;
 

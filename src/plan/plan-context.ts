@@ -1,4 +1,5 @@
 import { columnExpr, type Expr } from '../expr/expr.js';
+import type { FileSet } from '../io/files/file-set.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { CommonTable, FileReference, Name } from '../sql/ast.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
@@ -38,7 +39,7 @@ export interface ColumnInfo extends Column {
 /** Binding has come upon a view's file. It can start again once the file is open. */
 export class UnopenedFile extends Error {
   constructor(readonly file: FileReference) {
-    super(`the file ${file.path} was not opened`);
+    super('a file was not opened');
   }
 }
 
@@ -64,7 +65,7 @@ export class PlanContext {
   /** The statement's files must be opened before it is bound. */
   constructor(
     readonly request: PlanRequest,
-    readonly files: Map<FileReference, Input> = new Map(),
+    readonly files: Map<FileReference, FileSet> = new Map(),
   ) {}
 
   addColumn(column: ColumnInfo): ColumnId {
@@ -98,7 +99,7 @@ export class PlanContext {
     if (this.request.manifest.findTable(text)) throw this.error('BINDER', `"${text}" is a table, not a view`, at);
   }
 
-  file(reference: FileReference): Input {
+  file(reference: FileReference): FileSet {
     const input = this.files.get(reference);
     if (!input) throw new UnopenedFile(reference);
     return input;

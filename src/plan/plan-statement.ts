@@ -34,8 +34,10 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       return planUpdate(context, statement);
     case 'delete':
       return planDelete(context, statement);
-    case 'copyFrom':
-      return planLoad(context, context.table(statement.table), context.file(statement.file), statement.file.path);
+    case 'copyFrom': {
+      const files = context.file(statement.file);
+      return planLoad(context, context.table(statement.table), files, files.name);
+    }
     case 'createTable':
     case 'createTableAs':
       return planCreateTable(context, statement);

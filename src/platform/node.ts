@@ -1,37 +1,117 @@
-import { createReadStream } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
+import type { Stats } from 'node:fs';
+import { type FileHandle, open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { availableParallelism, homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
 import { MorselError } from '../types/errors.js';
-import type { FileStream, Platform, Port, WorkerHandle, YieldToHost } from '../types/platform.js';
+import { fileOfContent, PIECE_BYTES } from '../types/memory-file.js';
+import type {
+  FileSystem,
+  FolderEntry,
+  NewFile,
+  Platform,
+  Port,
+  StoredFile,
+  WorkerHandle,
+  YieldToHost,
+} from '../types/platform.js';
 
-/** Large enough that a read's round trip is lost in parsing it, and small enough to stay in the second-level cache. */
-const PIECE_BYTES = 2 ** 18;
+function resolveHome(path: string): string {
+  return path.replace(/^~(?=[/\\])/, homedir);
+}
+
+function failing(verb: string, path: string): (cause: unknown) => never {
+  return (cause) => {
+    const reason = (cause as Error).message.split(',')[0];
+    throw new MorselError('IO', `Cannot ${verb} ${JSON.stringify(path)}: ${reason}`, { cause });
+  };
+}
+
+/** A file is read several times, and each must see the same bytes. One that only grows is read up to its first size. */
+function diskFile(path: string, first: Stats, fail: (cause: unknown) => never): StoredFile {
+  const changed = (): Error => new Error('it changed while it was being read');
+  async function reopen(): Promise<FileHandle> {
+    const handle = await open(path);
+    const { ino, size, mtimeMs } = await handle.stat();
+    if (ino === first.ino && (size > first.size || mtimeMs === first.mtimeMs)) return handle;
+    await handle.close();
+    throw changed();
+  }
+  async function readRange(handle: FileHandle, start: number, end: number): Promise<Uint8Array> {
+    const bytes = new Uint8Array(end - start);
+    for (let filled = 0; filled < bytes.length; ) {
+      // Node refuses a length beyond 32 bits.
+      const { bytesRead } = await handle.read(bytes, filled, Math.min(bytes.length - filled, 2 ** 30), start + filled);
+      if (bytesRead === 0) throw changed();
+      filled += bytesRead;
+    }
+    return bytes;
+  }
+  return {
+    size: first.size,
+    async *pieces(): AsyncGenerator<Uint8Array> {
+      const handle = await reopen().catch(fail);
+      try {
+        for (let start = 0; start < first.size; start += PIECE_BYTES)
+          yield await readRange(handle, start, Math.min(start + PIECE_BYTES, first.size)).catch(fail);
+      } finally {
+        await handle.close();
+      }
+    },
+    read: (start, end) =>
+      reopen()
+        .then((handle) => readRange(handle, start, end).finally(() => handle.close()))
+        .catch(fail),
+  };
+}
+
+async function openFile(path: string, fail: (cause: unknown) => never): Promise<StoredFile> {
+  const stats = await stat(path);
+  if (stats.isFile()) return diskFile(path, stats, fail);
+  // A pipe can be read only once.
+  if (stats.isFIFO()) return fileOfContent(await readFile(path));
+  throw new Error(stats.isDirectory() ? "it is a folder. Name its files as in 'folder/*.csv'" : 'it is not a file');
+}
+
+async function list(folder: string): Promise<FolderEntry[]> {
+  try {
+    return (await readdir(resolveHome(folder), { withFileTypes: true })).map((entry) => ({
+      name: entry.name,
+      kind: entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : 'file',
+    }));
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    return code === 'ENOENT' || code === 'ENOTDIR' ? [] : failing('list', folder)(cause);
+  }
+}
+
+/** It is written beside its place and then renamed, keeping the permissions of the file that it replaces. */
+async function createFile(given: string, fail: (cause: unknown) => never): Promise<NewFile> {
+  const old = await stat(given).catch(() => undefined);
+  if (old && !old.isFile()) throw new Error('it is not a file');
+  const path = old ? await realpath(given) : given;
+  const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${crypto.randomUUID()}.tmp`);
+  const handle = await open(draft, 'wx', old?.mode);
+  return {
+    write: (bytes) => handle.appendFile(bytes).catch(fail),
+    commit: () =>
+      handle
+        .datasync()
+        .then(() => handle.close())
+        .then(() => rename(draft, path))
+        .catch(fail),
+    discard: async () => void (await Promise.allSettled([handle.close().finally(() => rm(draft))])),
+  };
+}
+
+export const nodeFiles: FileSystem = {
+  open: (path) => openFile(resolveHome(path), failing('read', path)).catch(failing('read', path)),
+  list,
+  create: (path) => createFile(resolveHome(path), failing('write', path)).catch(failing('write', path)),
+};
 
 /** Yielding by a MessageChannel would starve Node's timers. */
 export const yieldToHost: YieldToHost = (task) => void setImmediate(task);
-
-function fileError(path: string, cause: unknown): MorselError {
-  return new MorselError('IO', `Cannot read ${JSON.stringify(path)}: ${(cause as Error).message.split(',')[0]}`, {
-    cause,
-  });
-}
-
-async function* readPieces(path: string): AsyncGenerator<Uint8Array> {
-  try {
-    yield* createReadStream(path, { highWaterMark: PIECE_BYTES });
-  } catch (cause) {
-    throw fileError(path, cause);
-  }
-}
-
-async function openFile(path: string): Promise<FileStream> {
-  try {
-    return { size: (await stat(path)).size, pieces: readPieces(path) };
-  } catch (cause) {
-    throw fileError(path, cause);
-  }
-}
 
 function startWorker<Outgoing, Incoming>(script: URL): WorkerHandle<Outgoing, Incoming> {
   // The host's own flags, such as --input-type or a loader, are not meant for this script.
@@ -51,7 +131,7 @@ export function nodePlatform(assets: URL): Platform {
   return {
     cores: availableParallelism(),
     yieldToHost,
-    openFile,
+    files: nodeFiles,
     startWorker: () => startWorker(new URL('worker.js', assets)),
     compileKernels(): Promise<WebAssembly.Module> {
       kernels ??= readFile(new URL('kernels.wasm', assets)).then((bytes) => WebAssembly.compile(bytes));

@@ -66,15 +66,23 @@ export interface Alias {
   columns: Name[];
 }
 
+type Constant = string | number | boolean;
+
+/** The last two are `[a, b]` and `{'key': value}`. */
+export type OptionValue = Constant | Constant[] | { entries: [string, Constant][] };
+
+/** A parameter counts from 0. */
+export type FilePath = string | { parameter: number };
+
 /** `name = value` in `read_csv(...)`, or `NAME value` in `COPY`. The name is in lower case; a bare one is true. */
 export interface FileOption {
   name: Name;
-  value: string | number | boolean;
+  value: OptionValue;
 }
 
 export interface FileReference extends Located {
-  path: string;
-  /** Set by `read_csv` or `FORMAT`. Otherwise the path's extension decides. */
+  paths: FilePath[];
+  /** Set by the function's name or `FORMAT`. Otherwise the path's extension decides. */
   format?: string;
   options: FileOption[];
 }

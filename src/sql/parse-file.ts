@@ -1,4 +1,4 @@
-import type { FileOption, FileReference, Name } from './ast.js';
+import type { FileOption, FilePath, FileReference, Name } from './ast.js';
 import { isLabel } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 
@@ -13,29 +13,66 @@ export function parseConstant(parser: ParseContext, what: string): string | numb
   throw parser.unsupported(`${what} that is not a plain string, number or boolean`, at);
 }
 
-export function parseReadCsv(parser: ParseContext): FileReference {
-  const { at } = parser.next();
-  parser.expect('(');
-  const pathAt = parser.token.at;
+/** The first group that matched is the format. */
+const READ_FUNCTION = /^(?:READ_(CSV|JSON|NDJSON)(?:_AUTO)?|READ_(PARQUET|ARROW)|(PARQUET)_SCAN)$/;
+
+export function seesReadFunction(parser: ParseContext): boolean {
+  return READ_FUNCTION.test(parser.token.key) && parser.peek(1).key === '(';
+}
+
+function parseBracketed<Item>(parser: ParseContext, close: string, parseItem: () => Item): Item[] {
+  const items: Item[] = [];
+  while (!parser.accept(close)) {
+    items.push(parseItem());
+    if (!parser.sees(close)) parser.expect(',');
+  }
+  return items;
+}
+
+function parsePath(parser: ParseContext): FilePath {
+  const { kind, at } = parser.token;
+  const parameter = kind === 'parameter' ? parser.parameter() : undefined;
+  if (parameter?.kind === 'parameter') return { parameter: parameter.index };
   const path = parseConstant(parser, 'a path');
-  if (typeof path !== 'string') throw parser.error('BINDER', 'The path of a file must be a string.', pathAt);
+  if (typeof path !== 'string') throw parser.error('BINDER', 'The path of a file must be a string.', at);
+  return path;
+}
+
+function parseOptionValue(parser: ParseContext): FileOption['value'] {
+  const constant = (): string | number | boolean => parseConstant(parser, 'an option');
+  if (parser.accept('[')) return parseBracketed(parser, ']', constant);
+  if (!parser.accept('{')) return constant();
+  return {
+    entries: parseBracketed(parser, '}', () => {
+      const key = parser.sees('string') ? parser.string() : parser.label().text;
+      parser.expect(':');
+      return [key, constant()];
+    }),
+  };
+}
+
+export function parseReadFunction(parser: ParseContext): FileReference {
+  const { key, at } = parser.next();
+  const format = key.replace(READ_FUNCTION, '$1$2$3').toLowerCase();
+  parser.expect('(');
+  const paths = parser.accept('[') ? parseBracketed(parser, ']', () => parsePath(parser)) : [parsePath(parser)];
+  if (paths.length === 0) throw parser.error('BINDER', 'The list of files is empty.', at);
   const options: FileOption[] = [];
   while (parser.accept(',') && !parser.sees(')')) {
     const name = parseOptionName(parser);
     if (!parser.accept(':=') && !parser.accept('=>')) parser.expect('=');
-    options.push({ name, value: parseConstant(parser, 'an option') });
+    options.push({ name, value: parseOptionValue(parser) });
   }
   parser.expect(')');
   rejectRepeats(parser, options);
-  return { path, format: 'csv', options, at };
+  return { paths, format, options, at };
 }
 
-/** The part of `COPY` after `FROM`. */
-export function parseCopySource(parser: ParseContext): FileReference {
+/** The part of `COPY` after `FROM` or `TO`. */
+export function parseCopyFile(parser: ParseContext): FileReference {
   const { kind, at } = parser.token;
-  if (kind === 'parameter' || kind === 'word' || parser.sees('('))
-    throw parser.unsupported('a path that is not a string');
-  const path = kind === 'name' ? parser.next().text : parser.string();
+  if (kind === 'word' || parser.sees('(')) throw parser.unsupported('a path that is not a string');
+  const path = kind === 'parameter' ? parsePath(parser) : kind === 'name' ? parser.next().text : parser.string();
   const hasOptions = parser.accept('WITH') || parser.sees('(');
   if (parser.sees('WHERE')) throw parser.unsupported('COPY with WHERE');
   if (parser.token.kind === 'word') throw parser.unsupported('COPY options without parentheses');
@@ -46,7 +83,7 @@ export function parseCopySource(parser: ParseContext): FileReference {
     throw parser.error('SYNTAX', 'Expected the name of a format after FORMAT.', format.name.at);
   }
   return {
-    path,
+    paths: [path],
     format: format?.value.toString().toLowerCase(),
     options: options.filter((option) => option !== format),
     at,
@@ -58,7 +95,7 @@ function parseCopyOption(parser: ParseContext): FileOption {
   if (parser.sees(',') || parser.sees(')')) return { name, value: true };
   if (parser.sees('*')) throw parser.unsupported('* as an option');
   parser.accept('=');
-  return { name, value: parseConstant(parser, 'an option') };
+  return { name, value: parseOptionValue(parser) };
 }
 
 function parseOptionName(parser: ParseContext): Name {

@@ -2,7 +2,7 @@ import type { Alias, FileReference, JoinType, TableExpression, Values } from './
 import { isFunctionOrTypeName, isName } from './keywords.js';
 import { parseArguments } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
-import { parseReadCsv } from './parse-file.js';
+import { parseReadFunction, seesReadFunction } from './parse-file.js';
 import { parseSubquery } from './parse-operand.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -83,9 +83,8 @@ function parseJoin(parser: ParseContext, left: TableExpression): TableExpression
 function parseTable(parser: ParseContext): TableExpression {
   parser.refuse(unsupported.TABLE);
   const { at } = parser.token;
-  if (parser.sees('string')) return parseFileAlias(parser, { path: parser.string(), options: [], at });
-  if (parser.sees('READ_CSV', '(') || parser.sees('READ_CSV_AUTO', '('))
-    return parseFileAlias(parser, parseReadCsv(parser));
+  if (parser.sees('string')) return parseFileAlias(parser, { paths: [parser.string()], options: [], at });
+  if (seesReadFunction(parser)) return parseFileAlias(parser, parseReadFunction(parser));
   if (parser.sees('VALUES', '('))
     return { kind: 'subquery', query: parseValues(parser), alias: parseAlias(parser), at };
   if (seesParenthesizedQuery(parser)) {

@@ -1,6 +1,6 @@
 import type { Statement } from './ast.js';
 import type { ParseContext } from './parse-context.js';
-import { parseConstant, parseCopySource } from './parse-file.js';
+import { parseConstant, parseCopyFile } from './parse-file.js';
 import { parseQuery } from './parse-query.js';
 import { parseCreate, parseDrop, parseObjectName } from './parse-schema.js';
 import { parseWith } from './parse-with.js';
@@ -78,7 +78,7 @@ function parseCopy(parser: ParseContext): Statement {
   const columns = parser.sees('(') ? parser.columnNames() : [];
   parser.refuse(unsupported.COPY_DIRECTION);
   parser.expect('FROM');
-  return { kind: 'copyFrom', table, columns, file: parseCopySource(parser), at };
+  return { kind: 'copyFrom', table, columns, file: parseCopyFile(parser), at };
 }
 
 function parseSet(parser: ParseContext): Statement {

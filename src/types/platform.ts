@@ -12,11 +12,35 @@ export interface WorkerHandle<Outgoing, Incoming> extends Port<Outgoing, Incomin
   terminate(): Promise<void>;
 }
 
-export interface FileStream {
-  /** In bytes, where it is known. */
-  readonly size?: number;
-  /** Leaving the iteration early closes the file. */
-  readonly pieces: AsyncIterable<Uint8Array>;
+/** Bytes that can be read any number of times. It holds nothing open between reads. */
+export interface StoredFile {
+  readonly size: number;
+  /** From the start. Leaving the iteration early closes the file. */
+  pieces(): AsyncIterable<Uint8Array>;
+  /** The range must lie within the size. The bytes must not be changed. */
+  read(start: number, end: number): Promise<Uint8Array>;
+}
+
+/** Nothing shows at its path before `commit`. */
+export interface NewFile {
+  write(bytes: Uint8Array): Promise<void>;
+  commit(): Promise<void>;
+  /** Never fails. */
+  discard(): Promise<void>;
+}
+
+export interface FolderEntry {
+  readonly name: string;
+  /** A link to a folder is a `link`, so that a walk need not go in circles. */
+  readonly kind: 'file' | 'folder' | 'link';
+}
+
+/** Every failure is an `IO` error that names the path. */
+export interface FileSystem {
+  open(path: string): Promise<StoredFile>;
+  /** Gives nothing where there is no folder. */
+  list(folder: string): Promise<FolderEntry[]>;
+  create(path: string): Promise<NewFile>;
 }
 
 /** Runs the task after the timers and events that are due. */
@@ -28,6 +52,6 @@ export interface Platform {
   readonly yieldToHost: YieldToHost;
   compileKernels(): Promise<WebAssembly.Module>;
   startWorker<Outgoing, Incoming>(): WorkerHandle<Outgoing, Incoming>;
-  /** Fails with an `IO` error that names the file. */
-  openFile(path: string): Promise<FileStream>;
+  /** Without one, SQL reads only the files that were registered. */
+  readonly files?: FileSystem;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DATE, INTEGER, TIMESTAMP, VARCHAR } from '../../src/types/sql-type.js';
-import { heap, piecesOf, platformOf, readCsv } from './read-csv.js';
+import { fileOf, heap, piecesOf, readCsv } from './read-csv.js';
 
 const into = (types) => ({ declared: Object.entries(types).map(([name, type]) => ({ name, type })) });
 const latin1 = (text) => Buffer.from(text, 'latin1');
@@ -37,12 +37,12 @@ test.each([
   ['too many columns', 'a,'.repeat(20_000), {}, 'LIMIT', 1, /16384 columns/],
 ].map(([name, ...rest]) => ({ name, rest })))('$name', async ({ rest: [content, options, code, line, message] }) => {
   const used = heap.kernels.usedBytes();
-  const platform = platformOf(piecesOf(content));
-  const error = await readCsv('', { ...options, platform }).catch((thrown) => thrown);
+  const file = fileOf(piecesOf(content));
+  const error = await readCsv('', { ...options, file }).catch((thrown) => thrown);
   expect(error).toMatchObject({ name: 'MorselError', code, line, message: expect.stringMatching(message) });
   expect(error.message).toContain(`data.csv, line ${line}`);
   expect(heap.kernels.usedBytes()).toBe(used);
-  await expect.poll(() => platform.openFiles, { interval: 1 }).toBe(0);
+  await expect.poll(() => file.openFiles, { interval: 1 }).toBe(0);
 });
 
 test.each([

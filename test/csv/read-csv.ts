@@ -1,4 +1,6 @@
 import { openCsv } from '../../src/io/csv/csv-input.js';
+import { Pacer } from '../../src/io/files/pacer.js';
+import { Source } from '../../src/io/files/source.js';
 import { formatValue } from '../../src/types/format-value.js';
 import { typeText } from '../../src/types/sql-type.js';
 import { Scratch } from '../../src/wasm/scratch.js';
@@ -12,32 +14,30 @@ export function piecesOf(content, size = 1 << 16) {
   return Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
 }
 
-/** A platform with one file, which counts what is done to it. */
-export function platformOf(pieces) {
-  const platform = {
+/** A file that counts what is done to it. */
+export function fileOf(pieces) {
+  const file = {
     openFiles: 0,
     piecesRead: 0,
-    async openFile() {
-      async function* read() {
-        platform.openFiles++;
-        try {
-          for (const piece of pieces) {
-            platform.piecesRead++;
-            yield piece;
-          }
-        } finally {
-          platform.openFiles--;
+    size: pieces.reduce((total, piece) => total + piece.length, 0),
+    async *pieces() {
+      file.openFiles++;
+      try {
+        for (const piece of pieces) {
+          file.piecesRead++;
+          yield piece;
         }
+      } finally {
+        file.openFiles--;
       }
-      return { size: pieces.reduce((total, piece) => total + piece.length, 0), pieces: read() };
     },
   };
-  return platform;
+  return file;
 }
 
-export function open(content, { declared, signal, platform, ...options } = {}) {
-  platform ??= platformOf(Array.isArray(content) ? content : piecesOf(content));
-  return openCsv({ path: 'data.csv', options: new Map(Object.entries(options)), declared, platform, heap, signal });
+export function open(content, { declared, signal, file, ...options } = {}) {
+  const source = new Source('data.csv', file ?? fileOf(Array.isArray(content) ? content : piecesOf(content)));
+  return openCsv({ source, options: new Map(Object.entries(options)), declared, heap, pacer: new Pacer(signal) });
 }
 
 /** Drives a reader as a scan does. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { INTEGER, VARCHAR } from '../../src/types/sql-type.js';
-import { chunksOf, heap, open, piecesOf, platformOf, readCsv, rowsOf } from './read-csv.js';
+import { chunksOf, fileOf, heap, open, piecesOf, readCsv, rowsOf } from './read-csv.js';
 
 const declared = [
   { name: 'n', type: INTEGER },
@@ -11,17 +11,17 @@ const ROWS = 200_000;
 const pieces = piecesOf(`n,word\n${ROW.repeat(ROWS)}`);
 
 test('declared columns need only the start of the file, and the reader is one piece ahead', async () => {
-  const platform = platformOf(pieces);
-  const input = await open('', { declared, platform });
-  expect(platform.piecesRead).toBeLessThanOrEqual(2);
+  const file = fileOf(pieces);
+  const input = await open('', { declared, file });
+  expect(file.piecesRead).toBeLessThanOrEqual(2);
   expect(input.estimatedRows).toBe(ROWS);
-  platform.piecesRead = 0;
+  file.piecesRead = 0;
   for await (const _ of chunksOf(input)) {
     await new Promise((resolve) => setTimeout(resolve));
     break;
   }
-  expect(platform.piecesRead).toBe(2);
-  await expect.poll(() => platform.openFiles, { interval: 1 }).toBe(0);
+  expect(file.piecesRead).toBe(2);
+  await expect.poll(() => file.openFiles, { interval: 1 }).toBe(0);
 });
 
 test('memory follows the chunk, and progress the pieces', async () => {
@@ -64,11 +64,11 @@ test('a failure of the progress callback or of the file comes out of read', asyn
   const fail = () => {
     throw failure;
   };
-  const platform = platformOf(pieces);
-  const input = await open('', { declared, platform });
+  const file = fileOf(pieces);
+  const input = await open('', { declared, file });
   await expect(rowsOf(input, { onProgress: fail })).rejects.toBe(failure);
-  platform.openFile = async () => fail();
-  await expect(rowsOf(input)).rejects.toBe(failure);
+  file.pieces = fail;
+  await expect(rowsOf(input)).rejects.toMatchObject({ code: 'IO', cause: failure });
 });
 
 test.each(['endless', 'stalled'])('inference of an %s file obeys the signal and frees its memory', async (kind) => {
@@ -80,7 +80,7 @@ test.each(['endless', 'stalled'])('inference of an %s file obeys the signal and 
     while (kind === 'endless');
     await new Promise(() => {});
   }
-  const opening = open('', { platform: { openFile: async () => ({ pieces: read() }) }, signal: controller.signal });
+  const opening = open('', { file: { size: 2 ** 40, pieces: read }, signal: controller.signal });
   setTimeout(() => controller.abort('enough'), 20);
   await expect(opening).rejects.toBe('enough');
   expect(heap.kernels.usedBytes()).toBe(before);

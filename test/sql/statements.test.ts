@@ -87,8 +87,8 @@ test('files are listed by statement, as the very nodes of the tree', () => {
     FROM READ_CSV_AUTO('b', Header = false, delim := ';', skip => -1, encoding = latin)); COPY t FROM 'c'`);
   const options = Object.entries({ header: false, delim: ';', skip: -1, encoding: 'latin' });
   expect(outline(first.files)).toEqual([
-    { path: 'a.csv', options: [] },
-    { path: 'b', format: 'csv', options: options.map(([name, value]) => ({ name, value })) },
+    { paths: ['a.csv'], options: [] },
+    { paths: ['b'], format: 'csv', options: options.map(([name, value]) => ({ name, value })) },
   ]);
   expect(first.files[0]).toBe(first.statement.query.from.file);
   expect(second.files).toEqual([]);
@@ -126,7 +126,7 @@ test.each([
       table: 't',
       columns: ['a'],
       file: {
-        path: 'x',
+        paths: ['x'],
         format: 'csv',
         options: [
           { name: 'header', value: true },

@@ -23,14 +23,15 @@ import {
 } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
+import type { FileColumn } from '../files/file-input.js';
+import type { Pacer } from '../files/pacer.js';
 import { ColumnSurvey, EITHER_MARK, type Spellings } from './column-survey.js';
 import { faultAt, quoted } from './faults.js';
 import type { CsvOptions } from './options.js';
-import type { Pacer } from './pacer.js';
 import type { CsvFile } from './piece-reader.js';
 import { type Layout, RecordReader } from './record-reader.js';
 
-export interface CsvColumn extends Column {
+export interface CsvColumn extends FileColumn {
   readonly spelling: Spelling;
 }
 
@@ -91,7 +92,9 @@ function columnsOf(surveys: readonly ColumnSurvey[], names: readonly string[], o
   return surveys.map((survey, index) => {
     const type = typeOf(survey);
     const name = names[index];
-    if (type.name === 'VARCHAR' || type.name === 'BOOLEAN') return { name, type, spelling: { trimsBooleans: true } };
+    const isBlank = !survey.declaredType && !survey.saw(SAW_VALUE);
+    if (type.name === 'VARCHAR' || type.name === 'BOOLEAN')
+      return { name, type, isBlank, spelling: { trimsBooleans: true } };
     if (survey.datePatterns.length)
       return { name, type, spelling: { datePattern: datePatternOf(survey, filePatterns, options) } };
     return { name, type, spelling: { decimalMark: decimalMarkOf(survey, fileMarks) } };
@@ -114,8 +117,8 @@ export async function surveyColumns(
   const storage = new Scratch(heap, arena);
   const spellings = spellingsOf(options, layout.delimiter);
   const patterns = ColumnSurvey.storePatterns(spellings, storage);
-  const surveys = layout.names.map((_, index) => {
-    const type = declared?.[index].type ?? (options.allVarchar ? VARCHAR : undefined);
+  const surveys = layout.names.map((name, index) => {
+    const type = declared?.[index].type ?? (options.allVarchar || file.textColumns?.has(name) ? VARCHAR : undefined);
     return new ColumnSurvey(index, type, spellings, patterns, storage);
   });
   if (isSettled(surveys)) return { columns: columnsOf(surveys, layout.names, options) };

@@ -1,8 +1,7 @@
+import type { OptionValue } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { quoted } from './faults.js';
-
-type OptionValue = string | number | boolean;
 
 /** What is undefined is detected. */
 export interface CsvOptions {

@@ -1,21 +1,19 @@
 import { MorselError } from '../../types/errors.js';
-import type { Platform } from '../../types/platform.js';
+import type { Source } from '../files/source.js';
 import type { CsvOptions } from './options.js';
 
 export interface CsvFile {
   readonly path: string;
   readonly options: CsvOptions;
-  readonly platform: Pick<Platform, 'openFile'>;
+  readonly source: Pick<Source, 'size' | 'pieces'>;
+  readonly textColumns?: ReadonlySet<string>;
 }
-
-/** Bounds the buffer and the work of one step, whatever size the platform's pieces have. */
-const MAX_PIECE_BYTES = 1 << 20;
 
 /** A file's text as UTF-8, read one piece ahead. */
 export class PieceReader {
   /** Of the file, up to the last piece that was taken. */
   bytesRead = 0;
-  totalBytes?: number;
+  readonly totalBytes: number;
   private bytesFetched = 0;
   private readonly pieces: AsyncGenerator<Uint8Array, undefined>;
   private ahead?: () => Uint8Array | undefined;
@@ -25,6 +23,7 @@ export class PieceReader {
     private readonly file: CsvFile,
     private readonly wake: () => void,
   ) {
+    this.totalBytes = file.source.size;
     this.pieces = this.readPieces();
     this.fetch();
   }
@@ -61,16 +60,11 @@ export class PieceReader {
   }
 
   private async *readPieces(): AsyncGenerator<Uint8Array, undefined> {
-    const { path, platform, options } = this.file;
+    const { source, options } = this.file;
     const decoder = options.encoding === 'utf-8' ? undefined : new TextDecoder(options.encoding, { fatal: true });
-    const stream = await platform.openFile(path);
-    this.totalBytes = stream.size;
-    for await (const whole of stream.pieces) {
-      for (let start = 0; start < whole.length; start += MAX_PIECE_BYTES) {
-        const piece = whole.subarray(start, start + MAX_PIECE_BYTES);
-        this.bytesFetched += piece.length;
-        yield decoder ? this.transcode(decoder, piece) : piece;
-      }
+    for await (const { bytes, bytesRead } of source.pieces()) {
+      this.bytesFetched = bytesRead;
+      yield decoder ? this.transcode(decoder, bytes) : bytes;
     }
     if (decoder) yield this.transcode(decoder);
   }

@@ -173,8 +173,9 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
       return withAlias(context, scanOf(context, context.table(from.name), name), from.alias, name);
     }
     case 'file': {
-      const stem = from.file.path.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
-      return withAlias(context, inputOf(context, context.file(from.file), from.file.path), from.alias, stem);
+      const files = context.file(from.file);
+      const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
+      return withAlias(context, inputOf(context, files, files.name), from.alias, stem);
     }
     case 'function':
       return withAlias(context, bindRange(context, from, outer), from.alias, 'range');

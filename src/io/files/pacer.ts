@@ -15,7 +15,8 @@ export class Pacer {
 
   readonly wake = (): void => this.resume?.();
 
-  async untilReady(reader: { readonly isReady: boolean }): Promise<void> {
+  /** Without a reader, it is a pause between two steps of work. */
+  async untilReady(reader: { readonly isReady: boolean } = { isReady: true }): Promise<void> {
     if (performance.now() - this.sliceStart > SLICE_MILLISECONDS) {
       await new Promise<void>((resolve) => this.yieldToHost(resolve));
       this.sliceStart = performance.now();

@@ -1,0 +1,32 @@
+import type { OptionValue } from '../../sql/ast.js';
+import { harmless } from '../../sql/source-error.js';
+import { MorselError } from '../../types/errors.js';
+import { didYouMean } from '../../types/nearest-match.js';
+import { FORMATS, type Format } from './formats.js';
+
+const GZIP_EXTENSION = /\.gz$/i;
+const OTHER_COMPRESSION = /\.(zst|bz2|xz|lz4|br|zip)$/i;
+/** Taking these for CSV would only give a puzzling message. */
+const OTHER_FORMATS = ['xlsx', 'xls', 'ods', 'avro', 'orc', 'db', 'duckdb', 'sqlite'];
+
+export function extensionOf(path: string): string {
+  return /\.(\w+)$/.exec(path.replace(GZIP_EXTENSION, ''))?.[1].toLowerCase() ?? '';
+}
+
+/** `named` is the format that the SQL asks for. */
+export function formatOf(path: string, named: string | undefined): Format {
+  const name = named ?? extensionOf(path);
+  const format = FORMATS.find(({ names }) => names.includes(name));
+  if (OTHER_FORMATS.includes(name)) throw new MorselError('UNSUPPORTED', `The format ${name} is not supported`);
+  if (format || named === undefined) return format ?? FORMATS[0];
+  const known = FORMATS.map(({ names }) => names[0]);
+  throw new MorselError('BINDER', harmless(`Unknown format "${name}".${didYouMean(name, known)}`));
+}
+
+export function isGzipped(path: string, compression: OptionValue = 'auto'): boolean {
+  const given = String(compression).toLowerCase();
+  const kind = given.startsWith('auto') ? OTHER_COMPRESSION.exec(path)?.[1] : given;
+  if (kind === undefined) return GZIP_EXTENSION.test(path);
+  if (kind === 'gzip' || kind === 'none' || kind === 'uncompressed') return kind === 'gzip';
+  throw new MorselError('UNSUPPORTED', harmless(`${path}: the compression ${kind} is not supported, but gzip is`));
+}

@@ -1,0 +1,109 @@
+import { castVector } from '../../expr/cast.js';
+import { type Column, sameType } from '../../types/sql-type.js';
+import { Chunk } from '../../wasm/chunk.js';
+import type { ChunkReader, Input, ReadRequest } from '../../wasm/chunk-reader.js';
+import { IS_TRUE, Physical, WHEN_GREATER, WHEN_LESS } from '../../wasm/generated.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { nullVector, readValue, vectorOf } from '../../wasm/values.js';
+import { ConstantVector, type Vector } from '../../wasm/vector.js';
+import type { FileInput } from './file-input.js';
+import type { Source } from './source.js';
+
+export interface Member {
+  readonly source: Source;
+  readonly input: FileInput;
+  /** Where it has each of the set's columns, or -1. */
+  readonly positions: readonly number[];
+}
+
+/** Reads the files one after another, each with an arena of its own, so that memory does not grow with their number. */
+class FileSetReader implements ChunkReader {
+  private next = 0;
+  private current?: { member: Member; reader: ChunkReader; arena: number; read: readonly number[] };
+
+  constructor(
+    private readonly set: FileSet,
+    private readonly request: ReadRequest,
+  ) {}
+
+  get isDone(): boolean {
+    return this.next === this.set.members.length && this.current?.reader.isDone === true;
+  }
+
+  get isReady(): boolean {
+    return !this.current || this.current.reader.isDone || this.current.reader.isReady;
+  }
+
+  read(scratch: Scratch, maxRows: number): Chunk | undefined {
+    if (!this.current || this.current.reader.isDone) return void this.openNext();
+    const { member, reader, read } = this.current;
+    const chunk = reader.read(scratch, maxRows);
+    if (!chunk) return undefined;
+    const { rowCount } = chunk;
+    const vectors = this.request.columns.map((index): Vector => {
+      const column = this.set.columns[index];
+      if (index === member.positions.length)
+        return new ConstantVector(vectorOf(scratch, column.type, [member.source.name]), rowCount, scratch);
+      const vector: Vector | undefined = chunk.columns[read.indexOf(member.positions[index])];
+      if (!vector) return nullVector(scratch, column.type, rowCount);
+      return sameType(vector.type, column.type) ? vector : widen(vector, column, rowCount, scratch, member.source);
+    });
+    return new Chunk(vectors, rowCount);
+  }
+
+  close(): void {
+    this.current?.reader.close();
+  }
+
+  private openNext(): void {
+    const { request, current } = this;
+    const member = this.set.members[this.next++];
+    this.close();
+    this.current = undefined;
+    if (current) request.heap.free(current.arena);
+    const read = request.columns.map((index) => member.positions[index]).filter((position) => position >= 0);
+    const arena = request.heap.createArena(request.arena);
+    this.current = { member, read, arena, reader: member.input.open({ ...request, arena, columns: read }) };
+  }
+}
+
+/** Only BIGINT to DOUBLE can round, which is an error here. */
+function widen(vector: Vector, { name, type }: Column, count: number, scratch: Scratch, source: Source): Vector {
+  const flat = vector.flat();
+  const wide = castVector(flat, type, false, count, scratch);
+  if (flat.type.name !== 'BIGINT' || type.name !== 'DOUBLE') return wide;
+  const { heap } = scratch;
+  const back = castVector(wide, flat.type, false, count, scratch);
+  const [differs, rows] = [scratch.allocate(count * 4), scratch.allocate(count * 4)];
+  heap.kernels.compareValues(Physical.I64, WHEN_LESS | WHEN_GREATER, flat.data, back.data, count, differs);
+  if (heap.kernels.keepRows(IS_TRUE, differs, flat.validity, 0, count, rows) === 0) return wide;
+  const value = readValue(heap, flat, heap.get(rows));
+  throw source.error('CONVERSION', `${value} in column "${name}" would be rounded in the DOUBLE of other files`);
+}
+
+/** The files of one source, as one table. A column beyond the members' positions holds the name of the file. */
+export class FileSet implements Input {
+  readonly estimatedRows: number;
+
+  constructor(
+    readonly name: string,
+    readonly columns: readonly Column[],
+    readonly members: readonly Member[],
+  ) {
+    this.estimatedRows = members.reduce((rows, { input }) => rows + input.estimatedRows, 0);
+  }
+
+  open(request: ReadRequest): ChunkReader {
+    for (const { source, input, positions } of this.members) {
+      const refused = request.columns
+        .map((index) => input.columns[positions[index]])
+        .find((column) => column?.unsupported);
+      if (refused)
+        throw source.error(
+          'UNSUPPORTED',
+          `column "${refused.name}" is ${refused.unsupported}, which is not supported. Select the other columns by name`,
+        );
+    }
+    return new FileSetReader(this, request);
+  }
+}

@@ -1,0 +1,64 @@
+import { harmless } from '../../sql/source-error.js';
+import { MorselError } from '../../types/errors.js';
+import { fileOfContent } from '../../types/memory-file.js';
+import { didYouMean } from '../../types/nearest-match.js';
+import type { FileSystem, NewFile, StoredFile } from '../../types/platform.js';
+import { classOf } from '../js-values.js';
+import { expandGlob, isGlob, matchesGlob } from './glob.js';
+import type { Pacer } from './pacer.js';
+
+const URL_SCHEME = /^\w{2,}:\/\//;
+
+function fileOf(content: unknown): StoredFile {
+  if (ArrayBuffer.isView(content))
+    return fileOfContent(new Uint8Array(content.buffer, content.byteOffset, content.byteLength));
+  const kind = classOf(content);
+  if (kind.endsWith('ArrayBuffer')) return fileOfContent(new Uint8Array(content as ArrayBuffer));
+  if (kind === 'Blob' || kind === 'File') return fileOfContent(content as Blob);
+  throw new MorselError('BINDER', `register takes bytes, a Blob or a File, not a value of type ${kind}`);
+}
+
+/** The files that SQL can name: those that were registered, and then those of the file system, if there is one. */
+export class FileStore {
+  private readonly registered = new Map<string, StoredFile>();
+
+  constructor(private readonly disk: FileSystem | undefined) {}
+
+  register(name: string, content: unknown): void {
+    if (typeof name !== 'string' || name === '') throw new MorselError('BINDER', 'register needs a name');
+    this.registered.set(name, fileOf(content));
+  }
+
+  unregister(name: string): void {
+    this.registered.delete(name);
+  }
+
+  /** The names that a path or a glob stands for, in order. A file whose own name looks like a glob comes alone. */
+  async expand(path: string, pacer: Pacer): Promise<string[]> {
+    if (this.registered.has(path) || !isGlob(path)) return [path];
+    let names = [...this.registered.keys()].filter((name) => matchesGlob(path, name));
+    if (names.length === 0) names = await expandGlob(this.diskFor('read', path), path, () => pacer.untilReady());
+    if (names.length === 0) throw new MorselError('IO', harmless(`No file matches "${path}"`));
+    return names.includes(path) ? [path] : names.sort();
+  }
+
+  async open(name: string): Promise<StoredFile> {
+    return this.registered.get(name) ?? this.diskFor('read', name).open(name);
+  }
+
+  async create(path: string): Promise<NewFile> {
+    if (this.registered.has(path))
+      throw new MorselError('IO', harmless(`Cannot write "${path}": it is the name of a registered file`));
+    return this.diskFor('write', path).create(path);
+  }
+
+  private diskFor(verb: 'read' | 'write', path: string): FileSystem {
+    const cannot = harmless(`Cannot ${verb} "${path}"`);
+    if (URL_SCHEME.test(path))
+      throw new MorselError('UNSUPPORTED', `${cannot}: URLs are not supported. Fetch the data, and use db.register`);
+    if (this.disk) return this.disk;
+    const hint =
+      verb === 'read' ? `, and no such name is registered.${didYouMean(path, [...this.registered.keys()])}` : '';
+    throw new MorselError('IO', `${cannot}: this database has no access to a file system${hint}`);
+  }
+}

@@ -1,0 +1,90 @@
+import { harmless } from '../../sql/source-error.js';
+import { type ErrorCode, MorselError } from '../../types/errors.js';
+import { fileOfContent } from '../../types/memory-file.js';
+import type { StoredFile } from '../../types/platform.js';
+import type { Pacer } from './pacer.js';
+
+export interface Piece {
+  readonly bytes: Uint8Array;
+  /** How much of the stored file has been read by now. */
+  readonly bytesRead: number;
+}
+
+/** One file that a statement reads, behind any gzip. Whatever goes wrong with it is a `MorselError` that names it. */
+export class Source {
+  /** As stored. */
+  readonly size: number;
+
+  constructor(
+    readonly name: string,
+    private readonly stored: StoredFile,
+    private readonly isGzipped: boolean = false,
+  ) {
+    this.size = stored.size;
+  }
+
+  /** From the start, in pieces of at most `PIECE_BYTES`. Leaving the iteration early closes the file. */
+  async *pieces(): AsyncGenerator<Piece, undefined> {
+    let bytesRead = 0;
+    async function* counted(stored: StoredFile): AsyncGenerator<Uint8Array, undefined> {
+      for await (const bytes of stored.pieces()) {
+        bytesRead += bytes.length;
+        yield bytes;
+      }
+    }
+    try {
+      const stored = counted(this.stored);
+      for await (const bytes of this.isGzipped ? gunzip(stored) : stored) yield { bytes, bytesRead };
+    } catch (cause) {
+      throw this.blame(cause, this.isGzipped ? 'cannot be read as gzip' : 'cannot be read');
+    }
+  }
+
+  /** For a format that is not read from start to end. Behind gzip, that takes holding all of it. */
+  async seekable(pacer: Pacer): Promise<StoredFile> {
+    if (!this.isGzipped) return this.stored;
+    const parts: Uint8Array[] = [];
+    for await (const { bytes } of this.pieces()) {
+      parts.push(bytes);
+      await pacer.untilReady();
+    }
+    return fileOfContent(new Blob(parts as BlobPart[]));
+  }
+
+  error(code: ErrorCode, problem: string, cause?: unknown): MorselError {
+    return new MorselError(code, harmless(`${this.name}: ${problem}`), { cause });
+  }
+
+  /** For what a library or the host threw. */
+  blame(cause: unknown, problem: string): MorselError {
+    if (cause instanceof MorselError) return cause;
+    return this.error('IO', `${problem} (${cause instanceof Error ? cause.message : cause})`, cause);
+  }
+}
+
+/** Node's stream takes thousands of pieces ahead of its reader, so each is written only when the last was consumed. */
+async function* gunzip(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, undefined> {
+  const { readable, writable } = new DecompressionStream('gzip');
+  const writer = writable.getWriter();
+  const feed = async (): Promise<void> => {
+    // The copy is because browsers refuse a view of shared memory.
+    for await (const piece of pieces) await writer.write(piece.slice());
+    await writer.close();
+  };
+  let failure: unknown;
+  // A failure of either side also ends the other, and comes out of the reading below.
+  feed()
+    .catch((error: unknown) => {
+      failure = error;
+      return writer.abort(error);
+    })
+    .catch(() => {});
+  const reader = readable.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } catch (error) {
+    throw failure instanceof MorselError ? failure : error;
+  } finally {
+    reader.cancel().catch(() => {});
+  }
+}
