@@ -67,6 +67,7 @@ export { markNullFields, skipLines, splitRecords } from './text/csv-records';
 export { parseValues } from './text/parse-values';
 export { surveyValues } from './text/survey';
 export { validUtf8Length } from './text/utf8';
+export * from './time/index';
 export { andBits, copyBits, countBits, gatherBits, putBit } from './vector/bitmap';
 export { fillSequence, fillSeries, fillValues, gatherValues, takeRepeats } from './vector/copy';
 export { clearRange, measureValues, ordinalAt } from './vector/ordinal';

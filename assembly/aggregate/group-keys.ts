@@ -37,14 +37,23 @@ export function readNullFlags(fields: usize, stride: u32, count: u32, validity: 
   return true;
 }
 
-function valuesEqual<T>(left: usize, right: usize): bool {
+function valuesEqual<T>(physical: Physical, left: usize, right: usize): bool {
   if (isInteger<T>()) return load<T>(left) === load<T>(right);
   if (isFloat<T>()) return ordinalOfDouble(load<f64>(left)) === ordinalOfDouble(load<f64>(right));
   if (!v128.any_true(v128.xor(v128.load(left), v128.load(right)))) return true;
-  return isReference<T>() && stringsEqual(changetype<StringView>(left), changetype<StringView>(right));
+  if (isReference<T>()) return stringsEqual(changetype<StringView>(left), changetype<StringView>(right));
+  return physical === Physical.Interval && load<u64>(left, 8) === load<u64>(right, 8);
 }
 
-function rejectAll<T>(values: usize, validity: usize, count: u32, groups: usize, offset: u32, rejected: usize): u32 {
+function rejectAll<T>(
+  physical: Physical,
+  values: usize,
+  validity: usize,
+  count: u32,
+  groups: usize,
+  offset: u32,
+  rejected: usize,
+): u32 {
   const width: u32 = isReference<T>() ? offsetof<StringView>() : sizeof<T>();
   let rejectedCount: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
@@ -52,7 +61,7 @@ function rejectAll<T>(values: usize, validity: usize, count: u32, groups: usize,
     if (!record) continue;
     const isNull = load<bool>(record + offset + width);
     if (isValid(validity, row)) {
-      if (!isNull && inline.always(valuesEqual<T>(values + row * width, record + offset))) continue;
+      if (!isNull && inline.always(valuesEqual<T>(physical, values + row * width, record + offset))) continue;
     } else if (isNull) continue;
     store<usize>(groups + (row << 2), 0);
     store<u32>(rejected + (rejectedCount++ << 2), row);
@@ -73,11 +82,11 @@ export function rejectGroups(
   offset: u32,
   rejected: usize,
 ): u32 {
-  if (physical === Physical.I32) return rejectAll<u32>(values, validity, count, groups, offset, rejected);
-  if (physical === Physical.I64) return rejectAll<u64>(values, validity, count, groups, offset, rejected);
-  if (physical === Physical.F64) return rejectAll<f64>(values, validity, count, groups, offset, rejected);
-  if (physical === Physical.I128) return rejectAll<v128>(values, validity, count, groups, offset, rejected);
-  return rejectAll<StringView>(values, validity, count, groups, offset, rejected);
+  if (physical === Physical.I32) return rejectAll<u32>(physical, values, validity, count, groups, offset, rejected);
+  if (physical === Physical.I64) return rejectAll<u64>(physical, values, validity, count, groups, offset, rejected);
+  if (physical === Physical.F64) return rejectAll<f64>(physical, values, validity, count, groups, offset, rejected);
+  if (physical !== Physical.String) return rejectAll<v128>(physical, values, validity, count, groups, offset, rejected);
+  return rejectAll<StringView>(physical, values, validity, count, groups, offset, rejected);
 }
 
 /** Replaces each record's address by the one written at the start of that record. */

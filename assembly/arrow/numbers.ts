@@ -22,6 +22,10 @@ export function widenFloats(source: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) store<f64>(out + (row << 3), load<f32>(source + (row << 2)));
 }
 
+export function narrowDoubles(source: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) store<f32>(out + (row << 2), <f32>load<f64>(source + (row << 3)));
+}
+
 /** The first 128-bit value that is not NULL and has more than `precision` digits, or -1. */
 export function findWideDecimal(values: usize, validity: usize, count: u32, precision: u32): i32 {
   let limitLow: u64 = 1;

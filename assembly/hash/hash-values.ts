@@ -19,20 +19,30 @@ function absorbLongString(seed: u64, view: StringView): u64 {
   return absorb(state, load<u64>(lastWord));
 }
 
-function absorbValue<T>(state: u64, values: usize, row: u32): u64 {
+function absorbValue<T>(state: u64, values: usize, row: u32, lowMask: u64): u64 {
   if (isFloat<T>()) return absorb(state, ordinalOfDouble(load<f64>(values + (row << 3))));
   if (isInteger<T>()) return absorb(state, <u64>load<T>(values + row * sizeof<T>()));
   const value = values + (row << 4);
   if (isReference<T>() && changetype<StringView>(value).length > INLINE_STRING_BYTES) {
     return inline.always(absorbLongString(state, changetype<StringView>(value)));
   }
-  return absorb(absorb(state, load<u64>(value)), load<u64>(value, 8));
+  return absorb(absorb(state, load<u64>(value) & lowMask), load<u64>(value, 8));
 }
 
-function hashAll<T>(values: usize, validity: usize, count: u32, seeds: usize, out: usize): void {
+/** `lowMask` has the bits that count in the low word of a 16-byte value. */
+function hashAll<T>(
+  values: usize,
+  validity: usize,
+  count: u32,
+  seeds: usize,
+  out: usize,
+  lowMask: u64 = u64.MAX_VALUE,
+): void {
   for (let row: u32 = 0; row < count; row++) {
     const seed = seeds ? <u64>load<u32>(seeds + (row << 2)) * MULTIPLIER : 0;
-    const state = isValid(validity, row) ? inline.always(absorbValue<T>(seed, values, row)) : absorb(seed, NULL_WORD);
+    const state = isValid(validity, row)
+      ? inline.always(absorbValue<T>(seed, values, row, lowMask))
+      : absorb(seed, NULL_WORD);
     store<u32>(out + (row << 2), <u32>((state * MULTIPLIER) >> 32));
   }
 }
@@ -53,5 +63,6 @@ export function hashValues(
   else if (physical === Physical.I64) hashAll<u64>(values, validity, count, seeds, out);
   else if (physical === Physical.F64) hashAll<f64>(values, validity, count, seeds, out);
   else if (physical === Physical.I128) hashAll<v128>(values, validity, count, seeds, out);
+  else if (physical === Physical.Interval) hashAll<v128>(values, validity, count, seeds, out, 0);
   else hashAll<StringView>(values, validity, count, seeds, out);
 }

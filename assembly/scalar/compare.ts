@@ -52,10 +52,11 @@ function equateStrings(flip: u32, left: usize, right: usize, count: u32, out: us
 }
 
 function compareWide(physical: Physical, outcomes: u32, left: usize, right: usize, count: u32, out: usize): void {
+  const mask = physical === Physical.Interval ? i64x2(0, -1) : i64x2(-1, -1);
   for (let row: u32 = 0; row < count; row++) {
     const order =
-      physical === Physical.I128
-        ? compare128(v128.load(left + (row << 4)), v128.load(right + (row << 4)))
+      physical !== Physical.String
+        ? compare128(v128.and(v128.load(left + (row << 4)), mask), v128.and(v128.load(right + (row << 4)), mask))
         : compareStrings(viewAt(left, row), viewAt(right, row));
     store<u32>(out + (row << 2), (outcomes >> (<u32>(order >= 0) + <u32>(order > 0))) & 1);
   }

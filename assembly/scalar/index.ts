@@ -1,10 +1,8 @@
 export { absExact, combineExact } from './arithmetic';
 export { compareNulls, compareValues } from './compare';
 export { doublesToExact, exactToDoubles, rescaleExact, roundIntegers } from './convert';
-export { extractDatePart, extractEpoch, extractTimePart } from './date-parts';
-export { addDays, datesToTimestamps, subtractDates, timestampsToDates } from './dates';
 export { combineDoubles, mapDoubles, roundDoubles } from './doubles';
-export { shiftTimestamps } from './intervals';
+export { roundToFloats } from './floats';
 export { matchLike } from './like';
 export { matchPieces, splitPattern } from './like-pieces';
 export { foldOperand, keepRows, markNulls, negateBooleans, scatterValues, takeWinners } from './logic';

@@ -1,7 +1,8 @@
 // A set of the values of an array: 2 ** bits slots, probed in turn, each 0 or a position in the array plus one.
 
 import { hashValues } from '../hash/hash-values';
-import { ordinalOfDouble, Physical } from '../vector/physical';
+import { ordinalAt } from '../vector/ordinal';
+import { Physical } from '../vector/physical';
 import { stringsEqual, viewAt } from '../vector/string-view';
 import { equal128 } from './int128';
 
@@ -10,7 +11,7 @@ function isSameValue(physical: Physical, left: usize, leftRow: u32, right: usize
   if (physical === Physical.I64) return load<u64>(left + (leftRow << 3)) === load<u64>(right + (rightRow << 3));
   if (physical === Physical.String) return stringsEqual(viewAt(left, leftRow), viewAt(right, rightRow));
   if (physical === Physical.I128) return equal128(v128.load(left + (leftRow << 4)), v128.load(right + (rightRow << 4)));
-  return ordinalOfDouble(load<f64>(left + (leftRow << 3))) === ordinalOfDouble(load<f64>(right + (rightRow << 3)));
+  return ordinalAt(physical, left, leftRow) === ordinalAt(physical, right, rightRow);
 }
 
 /** The slot that holds the value, or else the empty one where it belongs. */

@@ -74,7 +74,8 @@ function readStrings(segment: Segment, refs: usize, first: u32, count: u32, out:
 
 function readValues(segment: Segment, refs: usize, first: u32, count: u32, out: usize): void {
   if (segment.physical === Physical.String) readStrings(segment, refs, first, count, out);
-  else if (segment.physical === Physical.I128) readWideNumbers(segment, refs, first, count, out);
+  else if (segment.physical === Physical.I128 || segment.physical === Physical.Interval)
+    readWideNumbers(segment, refs, first, count, out);
   else if (segment.physical === Physical.I32 && refs) gatherNumbers<i32>(segment, refs, count, out);
   else if (segment.physical === Physical.I32) widenRows<i32>(segment, first, count, out);
   else if (refs) gatherNumbers<i64>(segment, refs, count, out);

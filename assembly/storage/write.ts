@@ -26,7 +26,12 @@ export function measureBlock(segment: Segment, first: u32, values: usize, validi
 
 /** For a segment of numbers, once all its blocks are measured. */
 export function chooseNumberEncoding(segment: Segment): void {
-  if (segment.physical === Physical.F64 || !areOrdinalsExact(segment.physical, segment.low, segment.high)) {
+  // Equal doubles or intervals may differ, so their ordinals do not restore them.
+  if (
+    segment.physical === Physical.F64 ||
+    segment.physical === Physical.Interval ||
+    !areOrdinalsExact(segment.physical, segment.low, segment.high)
+  ) {
     segment.encoding = Encoding.Raw;
     segment.width = widthOf(segment.physical);
   } else {

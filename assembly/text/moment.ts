@@ -21,11 +21,11 @@ const MONTH_NAMES = 'janfebmaraprmayjunjulaugsepoctnovdec';
 export class Moment {
   days: i64;
   microseconds: i64;
+  /** The microseconds by which the text's zone is ahead of UTC. */
+  offset: i64;
   at: usize;
   end: usize;
   hasTime: bool;
-  /** What the text says beyond the two numbers. */
-  hasOffset: bool;
   hasNanoseconds: bool;
 }
 
@@ -152,19 +152,22 @@ function readFraction(moment: Moment): i32 {
   return microseconds;
 }
 
-/** A zone is checked, and has no effect on the time. */
 function readZone(moment: Moment): bool {
   moment.at = skipSpaces(moment.at, moment.end);
   if (moment.at === moment.end) return true;
-  if (!skipByte(moment, PLUS) && !skipByte(moment, MINUS)) {
+  const isBehind = skipByte(moment, MINUS);
+  if (!isBehind && !skipByte(moment, PLUS)) {
     return skipByte(moment, 0x5a) || skipWord(moment, 'utc') || skipWord(moment, 'gmt');
   }
-  for (let part = 0; part < 3 && (part === 0 || moment.at < moment.end); part++) {
-    if (part > 0) skipByte(moment, COLON);
+  let seconds = 0;
+  for (let unit = 3600; unit > 0; unit /= 60) {
     const amount = readNumber(moment, 2, 2);
     if (amount < 0) return false;
-    if (amount > 0) moment.hasOffset = true;
+    seconds += amount * unit;
+    if (moment.at === moment.end || unit === 1) break;
+    skipByte(moment, COLON);
   }
+  moment.offset = <i64>(isBehind ? -seconds : seconds) * 1_000_000;
   return true;
 }
 
@@ -179,19 +182,34 @@ function readTime(moment: Moment): bool {
   return hour >= 0 && <u32>minute < 60 && <u32>second < 60 && moment.microseconds <= MICROSECONDS_PER_DAY;
 }
 
-/**
- * False unless all the text is a date, with or without a time. A `datePattern` of 0 stands for the rules of a cast,
- * and only they let an offset from UTC be dropped.
- */
-export function scanMoment(moment: Moment, start: usize, end: usize, datePattern: usize): bool {
+function startScan(moment: Moment, start: usize, end: usize): void {
   moment.at = start;
   moment.end = end;
-  moment.microseconds = 0;
-  moment.hasOffset = moment.hasNanoseconds = false;
+  moment.microseconds = moment.offset = 0;
+  moment.hasNanoseconds = false;
+}
+
+/** False unless all the text is a time of day, with or without a zone. */
+export function scanTime(moment: Moment, start: usize, end: usize): bool {
+  startScan(moment, start, end);
+  return readTime(moment) && readZone(moment) && moment.at === end;
+}
+
+/**
+ * False unless all the text is a date, with or without a time. A `datePattern` of 0 stands for the rules of a cast,
+ * and only they let an offset from UTC be dropped by a caller that does not use it.
+ */
+export function scanMoment(
+  moment: Moment,
+  start: usize,
+  end: usize,
+  datePattern: usize,
+  usesOffset: bool = false,
+): bool {
+  startScan(moment, start, end);
   if (!(datePattern ? readPatternDate(moment, datePattern) : readIsoDate(moment, true))) return false;
   moment.hasTime = moment.at < end;
   if (!moment.hasTime) return true;
   if (!skipByte(moment, SPACE) && !skipByte(moment, 0x54)) return false;
-  moment.at = skipSpaces(moment.at, end);
-  return readTime(moment) && readZone(moment) && moment.at === end && !(datePattern && moment.hasOffset);
+  return scanTime(moment, skipSpaces(moment.at, end), end) && (usesOffset || !datePattern || !moment.offset);
 }

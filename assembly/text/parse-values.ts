@@ -4,7 +4,7 @@ import { bytesOf, StringView, viewAt } from '../vector/string-view';
 import { byteAt, isWord, MINUS, skipSpaces, trimSpaces } from './characters';
 import { isInfinityWord, namedDouble, nearestDouble } from './double';
 import { prefixedInteger, scaledMagnitude } from './exact-number';
-import { MICROSECONDS_PER_DAY, Moment, scanMoment } from './moment';
+import { MICROSECONDS_PER_DAY, Moment, scanMoment, scanTime } from './moment';
 import { Numeral, scanNumeral } from './numeral';
 
 export enum TextSyntax {
@@ -14,6 +14,8 @@ export enum TextSyntax {
   Double,
   Date,
   Timestamp,
+  TimestampTz,
+  Time,
 }
 
 /** What to make of text, and room to work in. */
@@ -89,11 +91,14 @@ function parseMoment(parser: TextParser, at: usize, end: usize, out: usize): boo
   const moment = parser.moment;
   const isDate = parser.syntax === TextSyntax.Date;
   const infinity = isDate ? <i64>i32.MAX_VALUE : i64.MAX_VALUE;
+  const usesOffset = parser.syntax === TextSyntax.TimestampTz;
   let value: i64 = 0;
-  if (scanMoment(moment, at, end, parser.datePattern)) {
+  if (scanMoment(moment, at, end, parser.datePattern, usesOffset)) {
     const days = moment.days;
-    value = isDate ? days : days * MICROSECONDS_PER_DAY + moment.microseconds;
-    if (!isDate && (days < FIRST_TIMESTAMP_DAY || days > LAST_TIMESTAMP_DAY || (days > 0 && value < 0))) return false;
+    value = isDate ? days : days * MICROSECONDS_PER_DAY + moment.microseconds - (usesOffset ? moment.offset : 0);
+    // An offset moves a value by less than 10 days, so further from 1970 a change of sign is an overflow.
+    if (!isDate && (days < FIRST_TIMESTAMP_DAY || days > LAST_TIMESTAMP_DAY || (abs(days) > 10 && (days ^ value) < 0)))
+      return false;
     if (abs(value) >= infinity) return false;
   } else {
     const isNegative = byteAt(at, end) === MINUS;
@@ -102,6 +107,14 @@ function parseMoment(parser: TextParser, at: usize, end: usize, out: usize): boo
   }
   if (isDate) store<i32>(out, <i32>value);
   else store<i64>(out, value);
+  return true;
+}
+
+/** A date before the time is dropped. */
+function parseTime(moment: Moment, at: usize, end: usize, out: usize): bool {
+  const isTime = scanTime(moment, at, end);
+  if (!isTime && !scanMoment(moment, at, end, 0)) return false;
+  store<i64>(out, isTime ? moment.microseconds : moment.microseconds % MICROSECONDS_PER_DAY);
   return true;
 }
 
@@ -114,6 +127,7 @@ function parseValue(parser: TextParser, view: StringView, out: usize): bool {
   if (syntax === TextSyntax.Boolean)
     return (parser.trimsBooleans !== 0 || end - start === length) && parseBoolean(start, end, out);
   if (syntax === TextSyntax.Double) return parseDouble(parser, start, end, out);
+  if (syntax === TextSyntax.Time) return parseTime(parser.moment, start, end, out);
   return syntax < TextSyntax.Double ? parseExactNumber(parser, start, end, out) : parseMoment(parser, start, end, out);
 }
 

@@ -27,10 +27,11 @@ export function ordinalAt(physical: Physical, values: usize, row: u32): i64 {
   if (physical === Physical.I32) return load<i32>(values + (row << 2));
   if (physical === Physical.I64) return load<i64>(values + (row << 3));
   if (physical === Physical.F64) return ordinalOfDouble(load<f64>(values + (row << 3)));
+  if (physical === Physical.Interval) return load<i64>(values + (row << 4), 8);
   return physical === Physical.I128 ? ordinalOfWide(values + (row << 4)) : ordinalOfString(values, row);
 }
 
-/** Whether values with ordinals in this range can be told apart, and restored, by their ordinals. */
+/** Whether values with ordinals in this range are equal whenever their ordinals are. */
 export function areOrdinalsExact(physical: Physical, low: i64, high: i64): bool {
   if (physical === Physical.I128) return low > i64.MIN_VALUE && high < i64.MAX_VALUE;
   return physical !== Physical.String;

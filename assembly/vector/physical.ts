@@ -1,4 +1,4 @@
-/** How a vector holds its values. BOOLEAN is an I32 of 0 or 1. */
+/** How a vector holds its values. BOOLEAN is an I32 of 0 or 1, and FLOAT an F64 that 32 bits could hold. */
 export enum Physical {
   I32,
   I64,
@@ -7,6 +7,8 @@ export enum Physical {
   F64,
   /** A `StringView`. */
   String,
+  /** 16 bytes, of which only the upper word, its ordinal, counts in comparisons. It also sorts as an I128. */
+  Interval,
 }
 
 export function widthOf(physical: Physical): u32 {

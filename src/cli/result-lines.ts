@@ -1,10 +1,12 @@
 import { formatValue } from '../types/format-value.js';
 import { isNumeric, type SqlType } from '../types/sql-type.js';
+import { blobOfBytes } from '../types/value.js';
 import type { StatementResult } from './script-runner.js';
 import { displayWidth, escapeControls, escapeLines } from './terminal-text.js';
 
 function cellText(type: SqlType, value: unknown): string {
   if (value === null) return 'NULL';
+  if (value instanceof Uint8Array) return formatValue(type, blobOfBytes(value));
   return typeof value === 'number' ? formatValue(type, value) : escapeControls(String(value));
 }
 

@@ -5,5 +5,5 @@ export { canFail } from './can-fail.js';
 export { castTo, unify } from './coercion.js';
 export { asCondition, type CaseBranch, caseWhen, compare, conjunction, inList, isNull, not } from './conditions.js';
 export { describeExpr } from './describe.js';
-export { shiftByInterval } from './functions/intervals.js';
+export { intervalLiteral } from './functions/intervals.js';
 export { numberLiteral } from './literals.js';

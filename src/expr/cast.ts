@@ -1,5 +1,5 @@
 import { MorselError } from '../types/errors.js';
-import { isNumeric, type SqlType, typeText } from '../types/sql-type.js';
+import { isFloating, isNumeric, isTimestamp, type SqlType, typeText } from '../types/sql-type.js';
 import { IS_FALSE, IS_TRUE, Rounding, WHEN_GREATER, WHEN_LESS } from '../wasm/generated.js';
 import { physicalOf, widthOf } from '../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
@@ -10,19 +10,16 @@ import { alwaysFits, formatOf, POWERS_OF_TEN, scaleOf } from './exact-type.js';
 import { Invocation } from './invocation.js';
 import { formatText, parseText } from './text-conversion.js';
 
-function isTemporal({ name }: SqlType): boolean {
-  return name === 'DATE' || name === 'TIMESTAMP';
-}
-
 function isNumberLike(type: SqlType): boolean {
   return isNumeric(type) || type.name === 'BOOLEAN';
 }
 
 export function castCanFail(from: SqlType, to: SqlType): boolean {
   if (to.name === 'VARCHAR') return false;
-  if (!isNumberLike(from) || !isNumberLike(to)) return from.name !== 'TIMESTAMP' || to.name !== 'DATE';
+  if (!isNumberLike(from) || !isNumberLike(to)) return !isTimestamp(from) || !(to.name === 'DATE' || isTimestamp(to));
+  if (to.name === 'FLOAT') return from.name === 'DOUBLE';
   if (to.name === 'DOUBLE' || to.name === 'BOOLEAN') return false;
-  return from.name === 'DOUBLE' || !alwaysFits(from, to);
+  return isFloating(from) || !alwaysFits(from, to);
 }
 
 /** Whether a vector of one type is, as it stands, a vector of the other. */
@@ -39,12 +36,13 @@ function convertNumbers({ kernels, args, type, validity, count, out, scratch }: 
     kernels.compareValues(physicalOf(from), WHEN_LESS | WHEN_GREATER, data, zeros, count, out);
     return -1;
   }
-  if (type.name === 'DOUBLE') {
+  if (isFloating(type)) {
+    if (isFloating(from)) return kernels.roundToFloats(data, true, validity, orNull, count, out);
     kernels.exactToDoubles(formatOf(from), scaleOf(from), POWERS_OF_TEN[scaleOf(from)], data, count, out);
-    return -1;
+    return type.name === 'FLOAT' ? kernels.roundToFloats(out, false, 0, false, count, out) : -1;
   }
   const format = formatOf(type);
-  if (from.name === 'DOUBLE') {
+  if (isFloating(from)) {
     return kernels.doublesToExact(format, POWERS_OF_TEN[scaleOf(type)], data, validity, orNull, count, out);
   }
   const dropped = Math.max(scaleOf(from) - scaleOf(type), 0);
@@ -68,9 +66,9 @@ function convert(cast: Invocation, orNull: boolean): number {
   const { kernels, args, type, validity, count, out, scratch } = cast;
   const [{ type: from, data }] = args;
   if (isNumberLike(from) && isNumberLike(type)) return convertNumbers(cast, orNull);
-  if (isTemporal(from) && type.name === 'TIMESTAMP')
-    return kernels.datesToTimestamps(data, validity, orNull, count, out);
-  if (isTemporal(from) && type.name === 'DATE') {
+  if (from.name === 'DATE' && isTimestamp(type)) return kernels.datesToTimestamps(data, validity, orNull, count, out);
+  if (isTimestamp(from) && type.name === 'TIME') return kernels.timestampsToTimes(data, validity, orNull, count, out);
+  if (isTimestamp(from) && type.name === 'DATE') {
     kernels.timestampsToDates(data, false, count, out);
     return -1;
   }

@@ -4,15 +4,17 @@ import {
   decimal,
   isInteger,
   isNumeric,
+  isTimestamp,
   MAX_DECIMAL_PRECISION,
   NULL_TYPE,
   type SqlType,
   sameType,
+  TIMESTAMPTZ,
   typeText,
   VARCHAR,
 } from '../types/sql-type.js';
 import { asDecimal, bitsOf, isExact } from './exact-type.js';
-import { constantExpr, type Expr } from './expr.js';
+import { constantExpr, type Expr, isRowIndependent } from './expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
 
 /** An explicit cast, or one on assignment. With `orNull`, a value that does not convert becomes NULL. */
@@ -25,8 +27,10 @@ export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
 /** Whether values of one type stand in for another without an explicit cast. */
 export function widensTo(from: SqlType, to: SqlType['name']): boolean {
   if (from.name === to || from.name === 'NULL') return true;
-  if (to === 'DOUBLE' || to === 'DECIMAL') return isExact(from);
-  if (to === 'TIMESTAMP') return from.name === 'DATE';
+  if (to === 'DOUBLE') return isNumeric(from);
+  if (to === 'FLOAT' || to === 'DECIMAL') return isExact(from);
+  // In UTC the two timestamps differ only in name, so a function of one takes the other.
+  if (isTimestamp({ name: to })) return from.name === 'DATE' || isTimestamp(from);
   return isInteger(from) && isInteger({ name: to }) && bitsOf(from) < bitsOf({ name: to });
 }
 
@@ -51,6 +55,7 @@ function rankOf(type: SqlType): number {
 
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
+  if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
   const hasDecimal = left.name === 'DECIMAL' || right.name === 'DECIMAL';
   if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);
   if (widensTo(left, right.name) || (left.name === 'BOOLEAN' && isInteger(right))) return right;
@@ -103,6 +108,10 @@ export function unifyForComparison(exprs: readonly Expr[], isEquality: boolean):
     const converted = exprs.map((expr) => onColumnType(expr, column.type));
     if (converted.every((expr) => expr !== undefined)) return converted;
   }
-  const type = commonType(exprs, 'a comparison', isEquality ? 'equality' : 'order');
+  const common = commonType(exprs, 'a comparison', isEquality ? 'equality' : 'order');
+  // Text must be read as the common type, since only a TIMESTAMPTZ heeds its offset.
+  const isRelabelled = isTimestamp(common) && !exprs.some((expr) => expr.type.name === 'VARCHAR');
+  const varying = exprs.find((expr) => !isRowIndependent(expr));
+  const type = isRelabelled && varying && isTimestamp(varying.type) ? varying.type : common;
   return exprs.map((expr) => castTo(expr, type));
 }

@@ -70,10 +70,9 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
     }
     case 'call': {
       if (!isOperator(expr.name)) return `${expr.name}(${describeList(args, ', ', plain)})`;
-      const [symbol, unit] = expr.name.toUpperCase().split(' ');
+      const symbol = expr.name.toUpperCase();
       if (args.length === 1) return `${symbol}(${plain(args[0])})`;
       const [left, right, escapeCharacter] = args.map(operand);
-      if (unit) return `${left} ${symbol} INTERVAL (${plain(args[1])}) ${unit}`;
       return `${left} ${symbol} ${right}${escapeCharacter ? ` ESCAPE ${escapeCharacter}` : ''}`;
     }
   }

@@ -6,6 +6,7 @@ import { widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
+import { parseInterval } from './functions/interval-text.js';
 
 /** How a file writes its values, where that differs from SQL. */
 export interface Spelling {
@@ -35,12 +36,17 @@ function syntaxOf(type: SqlType): [syntax: TextSyntax, greatest?: bigint] {
       return [TextSyntax.Integer, 0x7fff_ffff_ffff_ffffn];
     case 'DECIMAL':
       return [TextSyntax.Decimal, 10n ** BigInt(type.precision) - 1n];
+    case 'FLOAT':
     case 'DOUBLE':
       return [TextSyntax.Double];
     case 'DATE':
       return [TextSyntax.Date];
     case 'TIMESTAMP':
       return [TextSyntax.Timestamp];
+    case 'TIMESTAMPTZ':
+      return [TextSyntax.TimestampTz];
+    case 'TIME':
+      return [TextSyntax.Time];
     default:
       return [TextSyntax.Boolean];
   }
@@ -73,6 +79,23 @@ function createParser(scratch: Scratch, type: SqlType, spelling: Spelling): Poin
   return parser;
 }
 
+/** ASCII, in which any byte may be written as `\xFF`. */
+function parseBlob(text: string): string | undefined {
+  if (/[^\0-\x7f]|\\(?!x[\da-fA-F]{2})/.test(text)) return undefined;
+  return text.replace(/\\x(..)/g, (_, digits) => String.fromCharCode(Number.parseInt(digits, 16)));
+}
+
+/** For the types whose text is rarely more than a literal. */
+function parseEach(text: FlatVector, count: number, type: SqlType, scratch: Scratch, orNull: boolean): ParsedText {
+  const parse = type.name === 'BLOB' ? parseBlob : parseInterval;
+  const parsed = Array.from({ length: count }, (_, row) => {
+    const value = readValue(scratch.heap, text, row);
+    return value === null ? null : parse(String(value));
+  });
+  const values = parsed.map((value) => value ?? null);
+  return { vector: vectorOf(scratch, type, values), failedRow: orNull ? -1 : parsed.indexOf(undefined) };
+}
+
 /** The cast from VARCHAR. With `orNull`, what does not convert becomes NULL. */
 export function parseText(
   text: FlatVector,
@@ -83,6 +106,7 @@ export function parseText(
   spelling: Spelling = {},
 ): ParsedText {
   if (type.name === 'VARCHAR') return { vector: text, failedRow: -1 };
+  if (type.name === 'BLOB' || type.name === 'INTERVAL') return parseEach(text, count, type, scratch, orNull);
   const { heap } = scratch;
   const validity = orNull ? scratch.allocateBitmap(count) : text.validity;
   if (orNull) heap.kernels.copyBits(text.validity, 0, count, validity, 0);
@@ -96,6 +120,7 @@ export function parseText(
     const numeral = String(readValue(heap, text, row));
     heap.f64[(data >>> 3) + row] = Number(numeral.replaceAll('_', '').replace(spelling.decimalMark ?? '.', '.'));
   }
+  if (type.name === 'FLOAT') heap.kernels.roundToFloats(data, false, 0, false, count, data);
   return { vector: new FlatVector(type, data, validity), failedRow: row };
 }
 

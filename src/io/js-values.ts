@@ -18,6 +18,10 @@ export function isDate(value: unknown): value is Date {
   return value instanceof Date || classOf(value) === 'Date';
 }
 
+export function isBytes(value: unknown): value is Uint8Array {
+  return classOf(value) === 'Uint8Array';
+}
+
 export function fitsBigint(value: bigint): boolean {
   return BigInt.asIntN(64, value) === value;
 }
@@ -40,7 +44,7 @@ export function flawOf(value: unknown): string | undefined {
         : `a bigint of more than ${MAX_DECIMAL_PRECISION} digits`;
     default:
       if (isDate(value)) return Number.isNaN(value.getTime()) ? 'an invalid Date' : undefined;
-      if (value === null) return undefined;
-      return `${value === undefined ? value : `of type ${classOf(value)}`}, not null, a boolean, a number, a bigint, a string or a Date`;
+      if (value === null || isBytes(value)) return undefined;
+      return `${value === undefined ? value : `of type ${classOf(value)}`}, not null, a boolean, a number, a bigint, a string, a Date or a Uint8Array`;
   }
 }

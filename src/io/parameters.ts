@@ -1,7 +1,7 @@
 import { MorselError } from '../types/errors.js';
-import { BIGINT, BOOLEAN, DOUBLE, INTEGER, NULL_TYPE, TIMESTAMP, VARCHAR } from '../types/sql-type.js';
-import type { TypedValue } from '../types/value.js';
-import { fitsBigint, flawOf, isDate, microsecondsOf, WIDEST_INTEGER } from './js-values.js';
+import { BIGINT, BLOB, BOOLEAN, DOUBLE, INTEGER, NULL_TYPE, TIMESTAMP, VARCHAR } from '../types/sql-type.js';
+import { blobOfBytes, type TypedValue } from '../types/value.js';
+import { fitsBigint, flawOf, isBytes, isDate, microsecondsOf, WIDEST_INTEGER } from './js-values.js';
 
 function typedNumber(value: number): TypedValue {
   if (!Number.isSafeInteger(value) || Object.is(value, -0)) return { type: DOUBLE, value };
@@ -22,6 +22,7 @@ export function toTypedValue(value: unknown, position: number): TypedValue {
     case 'boolean':
       return { type: BOOLEAN, value: Number(value) };
     default:
+      if (isBytes(value)) return { type: BLOB, value: blobOfBytes(value) };
       return isDate(value) ? { type: TIMESTAMP, value: microsecondsOf(value) } : { type: NULL_TYPE, value: null };
   }
 }

@@ -1,7 +1,7 @@
 // A parcel is a chunk that another thread can read: one block, which owns copies of the chunk's vectors.
 // Lazy columns stay lazy, so a parcel of a scan's output holds little more than row refs.
 
-import type { SqlType } from '../types/sql-type.js';
+import { isString, type SqlType } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { widthOf } from '../wasm/physical.js';
@@ -62,7 +62,7 @@ export function packParcel(heap: Heap, owner: Pointer, chunk: Chunk, morsel: num
       continue;
     }
     const values = copy(column + ParcelColumn.data, rowCount * widthOf(type));
-    if (type.name === 'VARCHAR')
+    if (isString(type))
       heap.kernels.moveStrings(values, rowCount, allocate(heap.kernels.outOfLineBytes(values, rowCount)));
     if (heap.get(column + ParcelColumn.validity)) copy(column + ParcelColumn.validity, bitmapBytes(rowCount));
   }

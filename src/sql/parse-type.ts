@@ -1,15 +1,21 @@
 import { didYouMean } from '../types/nearest-match.js';
 import {
   BIGINT,
+  BLOB,
   BOOLEAN,
   DATE,
   DOUBLE,
   decimal,
+  FLOAT,
   INTEGER,
+  INTERVAL,
+  isTimestamp,
   MAX_DECIMAL_PRECISION,
   SMALLINT,
   type SqlType,
+  TIME,
   TIMESTAMP,
+  TIMESTAMPTZ,
   TINYINT,
   VARCHAR,
 } from '../types/sql-type.js';
@@ -27,11 +33,16 @@ const TYPES = new Map<string, SqlType>([
   ...spellings('TINYINT INT1', TINYINT),
   ...spellings('SMALLINT INT2 INT16 SHORT', SMALLINT),
   ...spellings('BIGINT INT8 INT64 LONG OID', BIGINT),
+  ...spellings('FLOAT FLOAT4 REAL', FLOAT),
   ...spellings('DOUBLE FLOAT8', DOUBLE),
   ...spellings('DECIMAL DEC NUMERIC', decimal(18, 3)),
   ...spellings('VARCHAR TEXT STRING CHAR CHARACTER NCHAR NVARCHAR BPCHAR', VARCHAR),
+  ...spellings('BLOB BYTEA BINARY VARBINARY', BLOB),
   ...spellings('DATE', DATE),
+  ...spellings('TIME', TIME),
   ...spellings('TIMESTAMP DATETIME TIMESTAMP_US', TIMESTAMP),
+  ...spellings('TIMESTAMPTZ', TIMESTAMPTZ),
+  ...spellings('INTERVAL', INTERVAL),
 ]);
 
 /** What can stand between the first word of a type and the string of a literal. */
@@ -59,7 +70,13 @@ export function parseType(cursor: TokenCursor): SqlType {
   if (!type && unsupported.TYPE.has(name)) throw cursor.unsupported(`the type ${name}`, at);
   if (!type) throw cursor.error('BINDER', `Unknown type "${text}".${didYouMean(text, TYPES.keys())}`, at);
   if (type === DOUBLE) cursor.accept('PRECISION');
-  if (type === TIMESTAMP) cursor.accept('WITHOUT', 'TIME', 'ZONE');
+  if (name === 'FLOAT' && cursor.accept('(')) type = parseFloatBits(cursor);
+  if (isTimestamp(type) && cursor.accept('(')) {
+    if (parseWholeNumber(cursor) !== 6) throw cursor.unsupported(`${name} with a precision other than 6`, at);
+    cursor.expect(')');
+  }
+  if (type === TIMESTAMP && cursor.accept('WITH', 'TIME', 'ZONE')) type = TIMESTAMPTZ;
+  if (type === TIMESTAMP || type === TIME) cursor.accept('WITHOUT', 'TIME', 'ZONE');
   if (type === VARCHAR) skipLength(cursor);
   if (type.name === 'DECIMAL' && cursor.accept('(')) type = parseDecimalDigits(cursor);
   cursor.refuse(unsupported.AFTER_TYPE);
@@ -72,6 +89,15 @@ function skipLength(cursor: TokenCursor): void {
   if (!cursor.accept('(')) return;
   parseWholeNumber(cursor);
   cursor.expect(')');
+}
+
+/** The number counts the bits of the significand. */
+function parseFloatBits(cursor: TokenCursor): SqlType {
+  const { at } = cursor.token;
+  const bits = parseWholeNumber(cursor);
+  cursor.expect(')');
+  if (bits < 1 || bits > 53) throw cursor.error('BINDER', 'The precision of a FLOAT must be from 1 to 53 bits.', at);
+  return bits > 24 ? DOUBLE : FLOAT;
 }
 
 function parseDecimalDigits(cursor: TokenCursor): SqlType {

@@ -108,11 +108,10 @@ export const AFTER_ARGUMENT = features({
 export const AFTER_CALL = features({ 'FILTER (, WITHIN GROUP, EXPORT_STATE': '%' });
 
 export const TYPE = features({
-  'FLOAT, FLOAT4, REAL, HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING, BLOB, BYTEA, BINARY, VARBINARY': 'the type %',
+  'HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING': 'the type %',
   'UTINYINT, USMALLINT, UINTEGER, UBIGINT, UHUGEINT, UINT8, UINT16, UINT32, UINT64, UINT128': 'the type %',
-  'TIME, TIMETZ, TIME_NS, INTERVAL, TIMESTAMPTZ, TIMESTAMP WITH TIME ZONE': 'the type %',
+  'TIMETZ, TIME_NS, TIME WITH TIME ZONE': 'the type %',
   'TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP_NS, TIMESTAMPTZ_NS': 'the type %',
   'UUID, GUID, JSON, ENUM, LIST, STRUCT, ROW, TUPLE, MAP, UNION, VARIANT, GEOMETRY': 'the type %',
-  'TIMESTAMP (, DATETIME (': '% with a precision',
 });
 export const AFTER_TYPE = features({ '[, ARRAY': 'list types' });

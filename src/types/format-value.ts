@@ -1,8 +1,8 @@
+import { fieldsOf, MICROSECONDS_PER_DAY } from './interval.js';
 import type { SqlType } from './sql-type.js';
 import type { Value } from './value.js';
 
 const MILLISECONDS_PER_DAY = 86_400_000;
-const MICROSECONDS_PER_DAY = 86_400_000_000n;
 /** The calendar repeats every 400 years, which lets `Date` serve for days far outside its own range. */
 const DAYS_PER_400_YEARS = 146_097;
 /** The greatest DATE and TIMESTAMP stand for infinity, and their negations for -infinity. */
@@ -21,6 +21,19 @@ function formatDouble(value: number): string {
   return value.toExponential().replace(/\d+$/, (exponent) => pad(exponent, 2));
 }
 
+/** With the fewest digits that tell it from every other FLOAT. */
+function formatFloat(value: number): string {
+  for (let digits = 1; value !== 0 && digits <= 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return formatDouble(short);
+  }
+  return formatDouble(value);
+}
+
+function formatBlob(blob: string): string {
+  return blob.replace(/[^ -~]|["'\\]/g, (byte) => `\\x${pad(byte.charCodeAt(0).toString(16).toUpperCase(), 2)}`);
+}
+
 function formatDecimal(value: bigint, precision: number, scale: number): string {
   if (scale === 0) return String(value);
   if (value < 0n) return `-${formatDecimal(-value, precision, scale)}`;
@@ -37,14 +50,27 @@ function formatDate(days: number): string {
   return year > 0 ? pad(year, 4) + monthAndDay : `${pad(1 - year, 4)}${monthAndDay} (BC)`;
 }
 
-function formatTimestamp(microseconds: bigint): string {
+function formatTime(microseconds: bigint): string {
+  if (microseconds < 0n) return `-${formatTime(-microseconds)}`;
+  const seconds = microseconds / 1_000_000n;
+  const fraction = `.${pad(microseconds % 1_000_000n, 6)}`.replace(/\.?0*$/, '');
+  return `${pad(seconds / 3600n, 2)}:${pad((seconds / 60n) % 60n, 2)}:${pad(seconds % 60n, 2)}${fraction}`;
+}
+
+function formatTimestamp(microseconds: bigint, zone: string): string {
   if (microseconds === INFINITE_TIMESTAMP) return 'infinity';
   if (microseconds === -INFINITE_TIMESTAMP) return '-infinity';
   const ofDay = ((microseconds % MICROSECONDS_PER_DAY) + MICROSECONDS_PER_DAY) % MICROSECONDS_PER_DAY;
-  const date = formatDate(Number((microseconds - ofDay) / MICROSECONDS_PER_DAY));
-  const time = new Date(Number(ofDay / 1000n)).toISOString().slice(11, 19);
-  const fraction = `.${pad(ofDay % 1_000_000n, 6)}`.replace(/\.?0*$/, '');
-  return `${date} ${time}${fraction}`;
+  return `${formatDate(Number((microseconds - ofDay) / MICROSECONDS_PER_DAY))} ${formatTime(ofDay)}${zone}`;
+}
+
+function formatInterval(interval: bigint): string {
+  const [months, days, microseconds] = fieldsOf(interval);
+  const terms = Object.entries({ year: months / 12n, month: months % 12n, day: days })
+    .filter(([, amount]) => amount)
+    .map(([unit, amount]) => `${amount} ${unit}${amount * amount > 1n ? 's' : ''}`);
+  if (microseconds || terms.length === 0) terms.push(formatTime(microseconds));
+  return terms.join(' ');
 }
 
 /** The text of a value, as a cast to VARCHAR gives it. */
@@ -53,6 +79,8 @@ export function formatValue(type: SqlType, value: Value): string {
   switch (type.name) {
     case 'BOOLEAN':
       return value ? 'true' : 'false';
+    case 'FLOAT':
+      return formatFloat(Number(value));
     case 'DOUBLE':
       return formatDouble(Number(value));
     case 'DECIMAL':
@@ -60,7 +88,15 @@ export function formatValue(type: SqlType, value: Value): string {
     case 'DATE':
       return formatDate(Number(value));
     case 'TIMESTAMP':
-      return formatTimestamp(BigInt(value));
+      return formatTimestamp(BigInt(value), '');
+    case 'TIMESTAMPTZ':
+      return formatTimestamp(BigInt(value), '+00');
+    case 'TIME':
+      return formatTime(BigInt(value));
+    case 'INTERVAL':
+      return formatInterval(BigInt(value));
+    case 'BLOB':
+      return formatBlob(String(value));
     default:
       return String(value);
   }

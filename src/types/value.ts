@@ -2,13 +2,22 @@ import type { SqlType } from './sql-type.js';
 
 /**
  * One SQL value in the form that a vector holds it:
- * - number: BOOLEAN (0 or 1), TINYINT to INTEGER, DATE (days since 1970), DOUBLE
- * - bigint: BIGINT, TIMESTAMP (microseconds since 1970), DECIMAL (times 10 ** scale)
- * - string: VARCHAR
+ * - number: BOOLEAN (0 or 1), TINYINT to INTEGER, DATE (days since 1970), DOUBLE, FLOAT (rounded to 32 bits)
+ * - bigint: BIGINT, TIMESTAMP and TIMESTAMPTZ (microseconds since 1970), TIME (since midnight),
+ *   DECIMAL (times 10 ** scale), INTERVAL (see interval.ts)
+ * - string: VARCHAR, BLOB (a character for each byte)
  */
 export type Value = number | bigint | string | null;
 
 export interface TypedValue {
   readonly type: SqlType;
   readonly value: Value;
+}
+
+export function blobOfBytes(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+}
+
+export function bytesOfBlob(blob: string): Uint8Array {
+  return Uint8Array.from(blob, (character) => character.charCodeAt(0));
 }

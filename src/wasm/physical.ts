@@ -7,14 +7,20 @@ export const MAX_I64_DIGITS = 18;
 export function physicalOf(type: SqlType): Physical {
   switch (type.name) {
     case 'BIGINT':
+    case 'TIME':
     case 'TIMESTAMP':
+    case 'TIMESTAMPTZ':
       return Physical.I64;
     case 'DECIMAL':
       return type.precision <= MAX_I64_DIGITS ? Physical.I64 : Physical.I128;
+    case 'FLOAT':
     case 'DOUBLE':
       return Physical.F64;
     case 'VARCHAR':
+    case 'BLOB':
       return Physical.String;
+    case 'INTERVAL':
+      return Physical.Interval;
     default:
       return Physical.I32;
   }

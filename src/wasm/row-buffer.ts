@@ -1,4 +1,4 @@
-import type { SqlType } from '../types/sql-type.js';
+import { isString, type SqlType } from '../types/sql-type.js';
 import { Chunk } from './chunk.js';
 import type { Heap, Pointer } from './heap.js';
 import { widthOf } from './physical.js';
@@ -108,7 +108,7 @@ export class RowBuffer {
     const width = widthOf(array.type);
     const target = array.data + rowCount * width;
     heap.copy(target, vector.data + first * width, count * width);
-    if (array.type.name === 'VARCHAR') {
+    if (isString(array.type)) {
       const bytes = heap.kernels.outOfLineBytes(target, count);
       if (bytes > 0) heap.kernels.moveStrings(target, count, this.strings.allocate(bytes));
       this.stringBytes += bytes;

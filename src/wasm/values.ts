@@ -1,5 +1,5 @@
 import type { SqlType } from '../types/sql-type.js';
-import type { Value } from '../types/value.js';
+import { blobOfBytes, bytesOfBlob, type Value } from '../types/value.js';
 import { INLINE_STRING_BYTES, Physical, StringViewLayout } from './generated.js';
 import type { Heap, Pointer } from './heap.js';
 import { physicalOf, widthOf } from './physical.js';
@@ -9,17 +9,20 @@ import { ConstantVector, FlatVector, type Vector } from './vector.js';
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-function writeValue(scratch: Scratch, physical: Physical, address: Pointer, value: NonNullable<Value>): void {
+export function writeBytes(scratch: Scratch, view: Pointer, bytes: Uint8Array): void {
+  const pointer = scratch.allocate(bytes.length);
+  scratch.heap.u8.set(bytes, pointer);
+  scratch.heap.kernels.makeString(view, pointer, bytes.length);
+}
+
+function writeValue(scratch: Scratch, type: SqlType, address: Pointer, value: NonNullable<Value>): void {
   const { heap } = scratch;
   if (typeof value === 'string') {
-    const bytes = encoder.encode(value);
-    const pointer = scratch.allocate(bytes.length);
-    heap.u8.set(bytes, pointer);
-    heap.kernels.makeString(address, pointer, bytes.length);
+    writeBytes(scratch, address, type.name === 'BLOB' ? bytesOfBlob(value) : encoder.encode(value));
   } else if (typeof value === 'bigint') {
     heap.i64[address >>> 3] = value;
-    if (physical === Physical.I128) heap.i64[(address >>> 3) + 1] = value >> 64n;
-  } else if (physical === Physical.F64) {
+    if (widthOf(type) === 16) heap.i64[(address >>> 3) + 1] = value >> 64n;
+  } else if (physicalOf(type) === Physical.F64) {
     heap.f64[address >>> 3] = value;
   } else {
     heap.i32[address >>> 2] = value;
@@ -28,7 +31,6 @@ function writeValue(scratch: Scratch, physical: Physical, address: Pointer, valu
 
 /** For constants, parameters and `VALUES`. */
 export function vectorOf(scratch: Scratch, type: SqlType, values: readonly Value[]): FlatVector {
-  const physical = physicalOf(type);
   const width = widthOf(type);
   const hasNulls = values.includes(null);
   const data = hasNulls ? scratch.allocateZeroed(values.length * width) : scratch.allocate(values.length * width);
@@ -36,7 +38,7 @@ export function vectorOf(scratch: Scratch, type: SqlType, values: readonly Value
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if (value === null) continue;
-    writeValue(scratch, physical, data + row * width, value);
+    writeValue(scratch, type, data + row * width, value);
     if (validity) scratch.heap.u8[validity + (row >>> 3)] |= 1 << (row & 7);
   }
   return new FlatVector(type, data, validity);
@@ -46,12 +48,12 @@ export function nullVector(scratch: Scratch, type: SqlType, count: number): Vect
   return new ConstantVector(vectorOf(scratch, type, [null]), count, scratch);
 }
 
-function readString(heap: Heap, view: Pointer): string {
+/** A copy, which a browser can decode even where memory is shared. */
+export function readBytes(heap: Heap, view: Pointer): Uint8Array {
   const length = heap.get(view + StringViewLayout.length);
   const isInline = length <= INLINE_STRING_BYTES;
   const bytes = isInline ? view + StringViewLayout.prefix : heap.get(view + StringViewLayout.pointer);
-  // Browsers refuse to decode shared memory, hence the copy.
-  return decoder.decode(heap.u8.slice(bytes, bytes + length));
+  return heap.u8.slice(bytes, bytes + length);
 }
 
 /** For single values, such as the one that an error names. */
@@ -64,10 +66,13 @@ export function readValue(heap: Heap, vector: FlatVector, row: number): Value {
     case Physical.I64:
       return heap.i64[address >>> 3];
     case Physical.I128:
+    case Physical.Interval:
       return (heap.i64[(address >>> 3) + 1] << 64n) | BigInt.asUintN(64, heap.i64[address >>> 3]);
     case Physical.F64:
       return heap.f64[address >>> 3];
     case Physical.String:
-      return readString(heap, address);
+      return vector.type.name === 'BLOB'
+        ? blobOfBytes(readBytes(heap, address))
+        : decoder.decode(readBytes(heap, address));
   }
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { call, shiftByInterval } from '../../src/expr/build.js';
+import { call, intervalLiteral } from '../../src/expr/build.js';
 import { PART_NAMES } from '../../src/expr/functions/time-units.js';
 import { BIGINT, DATE, DOUBLE, decimal, INTEGER, TIMESTAMP, VARCHAR } from '../../src/types/sql-type.js';
 import { differences, differencesOver } from './oracle.js';
@@ -24,13 +24,15 @@ test.each(PART_NAMES)('%s', async (name) => {
 });
 
 test.each(['year', 'month', 'day', 'hour', 'second', 'microsecond'])('a ± INTERVAL (b) %s', async (unit) => {
-  const amounts = [0, 1, -1, 13, -1.5, 200_000, 1e8, -3e9, 1e19, NaN, null];
+  // An INTERVAL spans at most 292,000 years here, so 1e8 months fail even beside infinity. 1e9 years fail in both.
+  const great = { year: 1e9, month: 3e9 }[unit] ?? 1e8;
+  const amounts = [0, 1, -1, 13, -1.5, 200_000, great, -3e9, 1e19, NaN, null];
   const seeded = sample(fc.tuple(fc.bigInt(-(2n ** 56n), 2n ** 56n), fc.integer({ min: -999, max: 999 })), 100);
   // DuckDB refuses too great an amount even beside a NULL.
   const moments = samplesOf(TIMESTAMP).filter((moment) => moment !== null);
   const rows = [...combinations(moments, amounts), [null, 1], ...seeded];
   for (const operator of ['+', '-']) {
-    const build = (a, b) => shiftByInterval(operator, a, b, unit);
+    const build = (a, b) => call(operator, [a, intervalLiteral(b, unit)]);
     expect(await differences(`a ${operator} INTERVAL (b) ${unit}`, build, [TIMESTAMP, DOUBLE], rows)).toEqual([]);
   }
 });

@@ -114,15 +114,12 @@ test.each([
 });
 
 test.each([
-  ['INTERVAL 1 DAY', 'UNSUPPORTED', 'INTERVAL'],
-  ['d + INTERVAL 1 DAY * 2', 'UNSUPPORTED', 'INTERVAL'],
-  ['d + (INTERVAL 1 DAY + INTERVAL 1 DAY)', 'UNSUPPORTED', 'INTERVAL'],
-  ['d + INTERVAL (s)', 'UNSUPPORTED', 'without a unit'],
+  ['d + INTERVAL (s)', 'CONVERSION', "'a%b' to INTERVAL"],
   ["d + INTERVAL '1' YEAR TO MONTH", 'UNSUPPORTED', 'range of units'],
-  ['n + INTERVAL 1 DAY', 'BINDER', 'INTEGER + INTERVAL'],
+  ['n + INTERVAL 1 DAY', 'BINDER', '+(INTEGER, INTERVAL)'],
   ["d + INTERVAL '1 fortnight'", 'CONVERSION', '1 fortnight'],
   ["d + INTERVAL ''", 'CONVERSION', 'INTERVAL'],
-  ['d + INTERVAL 300000 YEAR', 'CONVERSION', 'INTERVAL (300000.0) YEAR'],
+  ['d + INTERVAL 300000 YEAR', 'CONVERSION', 'to_years(300000)'],
   ["ts - INTERVAL ('nan'::DOUBLE) SECOND", 'CONVERSION', 'Overflow'],
   ['extract(yeer FROM d)', 'BINDER', 'year'],
   ['date_part(s, d)', 'UNSUPPORTED', 'plain string'],

@@ -43,7 +43,7 @@ describe.each([
   ['Uint16', 'INTEGER', laidOut(new arrow.Uint16(), 2), unsigned(16), Number],
   ['Uint32', 'BIGINT', laidOut(new arrow.Uint32(), 4), unsigned(32), same],
   ['Uint64', 'DECIMAL(20,0)', laidOut(new arrow.Uint64(), 8), unsigned(64), same],
-  ['Float32', 'DOUBLE', built(new arrow.Float32()), fc.float(), same],
+  ['Float32', 'FLOAT', built(new arrow.Float32()), fc.float(), same],
   ['Float64', 'DOUBLE', built(new arrow.Float64()), fc.double(), same],
   ['Bool', 'BOOLEAN', built(new arrow.Bool()), fc.boolean(), Number],
   ['Utf8', 'VARCHAR', built(new arrow.Utf8()), text, same],
@@ -60,8 +60,11 @@ describe.each([
   ],
   ['seconds', 'TIMESTAMP', laidOut(new arrow.TimestampSecond(), 8), signed(44), (s) => s * 1_000_000n],
   ['milliseconds', 'TIMESTAMP', laidOut(new arrow.TimestampMillisecond(), 8), signed(54), (ms) => ms * 1000n],
-  ['microseconds', 'TIMESTAMP', laidOut(new arrow.TimestampMicrosecond('UTC'), 8), signed(64), same],
+  ['microseconds', 'TIMESTAMP WITH TIME ZONE', laidOut(new arrow.TimestampMicrosecond('UTC'), 8), signed(64), same],
   ['nanoseconds', 'TIMESTAMP', laidOut(new arrow.TimestampNanosecond(), 8), signed(64), floorThousandth],
+  ['Time32', 'TIME', laidOut(new arrow.TimeSecond(), 4), unsigned(16), (s) => s * 1_000_000n],
+  ['Time64', 'TIME', laidOut(new arrow.TimeNanosecond(), 8), unsigned(46), floorThousandth],
+  ['Binary', 'BLOB', built(new arrow.Binary()), fc.uint8Array(), (bytes) => Buffer.from(bytes).toString('latin1')],
   ['narrow Decimal', 'DECIMAL(18,3)', laidOut(new arrow.Decimal(3, 18), 16), digits(18), same],
   ['wide Decimal', 'DECIMAL(38,10)', laidOut(new arrow.Decimal(10, 38), 16), digits(38), same],
 ])('%s', (_, sqlType, dataOf, value, toSql) => {
@@ -186,13 +189,11 @@ test('a Date64 keeps its time of day in a TIMESTAMP column, and never loses it u
 });
 
 test.each([
-  new arrow.Binary(),
   new arrow.Float16(),
-  new arrow.TimeSecond(),
   new arrow.Decimal(2, 40, 256),
   new arrow.Decimal(-2, 10),
   new arrow.List(new arrow.Field('item', new arrow.Int8())),
-  new arrow.Dictionary(new arrow.Binary(), new arrow.Int8()),
+  new arrow.Dictionary(new arrow.Float16(), new arrow.Int8()),
 ])('%s is unsupported, by name', async (type) => {
   await expect(readColumn(makeData({ type }))).rejects.toMatchObject(refusal('UNSUPPORTED', 'Column "v"'));
 });

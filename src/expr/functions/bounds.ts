@@ -1,6 +1,6 @@
 // A column is compared with a finer value by rounding that value, so that indexes and stored forms still serve.
 
-import { BIGINT, decimal, isInteger, MAX_DECIMAL_PRECISION, type SqlType } from '../../types/sql-type.js';
+import { BIGINT, decimal, isInteger, isTimestamp, MAX_DECIMAL_PRECISION, type SqlType } from '../../types/sql-type.js';
 import { Rounding } from '../../wasm/generated.js';
 import { MAX_I64_DIGITS } from '../../wasm/physical.js';
 import { alwaysFits, formatOf, isExact, scaleOf } from '../exact-type.js';
@@ -11,7 +11,7 @@ import { callExpr, type FunctionGroup, type Overload } from './overload.js';
 
 /** The type, of the column's own unit, that holds both the column and the rounded value. */
 function boundType({ type }: Expr, value: Expr): SqlType | undefined {
-  if (type.name === 'DATE') return value.type.name === 'TIMESTAMP' ? type : undefined;
+  if (type.name === 'DATE') return isTimestamp(value.type) ? type : undefined;
   if (!isExact(type) || scaleOf(value.type) <= scaleOf(type) || convertExactly(value, type)) return undefined;
   const digits = formatOf(type) <= MAX_I64_DIGITS ? MAX_I64_DIGITS : MAX_DECIMAL_PRECISION;
   const widest = isInteger(type) ? BIGINT : decimal(digits, scaleOf(type));
@@ -36,6 +36,7 @@ function rounding(direction: Rounding): Overload[] {
   return [
     { parameters: ['DECIMAL'], result, run: roundDecimal },
     { parameters: ['TIMESTAMP'], result, run: roundTimestamp },
+    { parameters: ['TIMESTAMPTZ'], result, run: roundTimestamp },
   ];
 }
 

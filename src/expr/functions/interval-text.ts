@@ -1,12 +1,9 @@
-import { MorselError } from '../../types/errors.js';
-import { VARCHAR } from '../../types/sql-type.js';
+import { intervalOf } from '../../types/interval.js';
 import { IntervalField } from '../../wasm/generated.js';
-import { describeValue } from '../describe.js';
 import { TIME_UNITS, type UnitName, unitNamed } from './time-units.js';
 
-type Term<Amount> = [amount: Amount, unit: UnitName];
+type Term = [amount: string, unit: UnitName];
 
-const HOUR = BigInt(TIME_UNITS.hour.size);
 const DAY_MICROSECONDS = 24 * TIME_UNITS.hour.size;
 const DAYS_IN_MONTH = 30;
 
@@ -15,9 +12,9 @@ const AMOUNT_AND_UNIT = /(-?\d+(?:\.\d*)?)\s*([a-z]+)\s*/gy;
 const TIME_OF_DAY = /^(-?)(\d+):([0-5]?\d)(?::([0-5]?\d(?:\.\d{0,6})?)\d*?)?$/;
 
 /** The text's terms as written, or nothing if it is no interval. */
-function termsOf(text: string): Term<string>[] | undefined {
+function termsOf(text: string): Term[] | undefined {
   if (SECONDS_ALONE.test(text)) return [[text, 'second']];
-  const terms: Term<string>[] = [];
+  const terms: Term[] = [];
   let end = 0;
   for (const [whole, amount, spelling] of text.matchAll(AMOUNT_AND_UNIT)) {
     const unit = unitNamed(spelling);
@@ -29,11 +26,11 @@ function termsOf(text: string): Term<string>[] | undefined {
   const time = TIME_OF_DAY.exec(text.slice(end));
   if (!time) return undefined;
   const units = ['hour', 'minute', 'second'] as const;
-  return [...terms, ...units.map((unit, index): Term<string> => [time[1] + (time[index + 2] ?? 0), unit])];
+  return [...terms, ...units.map((unit, index): Term => [time[1] + (time[index + 2] ?? 0), unit])];
 }
 
 /** Adds a term to the total of each field. A fraction spills into smaller fields, as far as it does in DuckDB. */
-function addTerm(totals: bigint[], [amount, unit]: Term<string>): void {
+function addTerm(totals: bigint[], [amount, unit]: Term): void {
   const { field, size } = TIME_UNITS[unit];
   const [whole, digits = ''] = amount.split('.');
   const fraction = Number(`${amount[0] === '-' ? '-' : ''}0.${digits}`);
@@ -51,24 +48,14 @@ function addTerm(totals: bigint[], [amount, unit]: Term<string>): void {
   if (unit !== 'quarter') spill(IntervalField.Microseconds, rest * DAY_MICROSECONDS, true);
 }
 
-/** Text such as `1 year 2 days 03:04:05 ago`, as at least one term, in the order in which they are added. */
-export function parseInterval(text: string): Term<number>[] {
+/** From text such as `1 year 2 days 03:04:05 ago`. */
+export function parseInterval(text: string): bigint | undefined {
   const plain = text.trim().toLowerCase().replace(/^@\s*/, '');
   const isAgo = /\sago$/.test(plain);
-  const written = termsOf(isAgo ? plain.slice(0, -'ago'.length).trimEnd() : plain);
-  if (!written) {
-    throw new MorselError('CONVERSION', `Could not convert ${describeValue(VARCHAR, text)} to INTERVAL`);
-  }
+  const terms = termsOf(isAgo ? plain.slice(0, -'ago'.length).trimEnd() : plain);
+  if (!terms) return undefined;
   const totals = [0n, 0n, 0n];
-  for (const term of written) addTerm(totals, term);
+  for (const term of terms) addTerm(totals, term);
   const [months, days, microseconds] = totals.map((total) => (isAgo ? -total : total));
-  // Whole hours go apart, because a double would round a great number of microseconds.
-  const terms: Term<number>[] = [
-    [Number(months), 'month'],
-    [Number(days), 'day'],
-    [Number(microseconds / HOUR), 'hour'],
-    [Number(microseconds % HOUR), 'microsecond'],
-  ];
-  const needed = terms.filter(([amount]) => amount !== 0);
-  return needed.length > 0 ? needed : [[0, 'day']];
+  return intervalOf([months, days, microseconds]);
 }

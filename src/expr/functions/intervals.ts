@@ -1,42 +1,107 @@
-// An interval is no value: adding one is an operator for each unit, such as `+ month`, on a TIMESTAMP and an amount.
-
-import { MorselError } from '../../types/errors.js';
-import { DOUBLE, TIMESTAMP, typeText } from '../../types/sql-type.js';
+import {
+  BIGINT,
+  DOUBLE,
+  INTERVAL,
+  isInteger,
+  type SqlType,
+  TIME,
+  TIMESTAMP,
+  TIMESTAMPTZ,
+} from '../../types/sql-type.js';
 import { castTo } from '../coercion.js';
 import { constantExpr, type Expr } from '../expr.js';
 import type { Invocation } from '../invocation.js';
-import { parseInterval } from './interval-text.js';
-import { always, callExpr, type FunctionGroup, type Overload } from './overload.js';
-import { TIME_UNITS, type TimeUnit, unitNamed } from './time-units.js';
+import { always, callExpr, type FunctionGroup, type Overload, type Parameter } from './overload.js';
+import { TIME_UNITS, type TimeUnit, type UnitName, unitNamed } from './time-units.js';
 
-function shifting({ field, size, takesFractions = false }: TimeUnit, sign: 1 | -1): Overload[] {
-  const run = (call: Invocation): void => {
-    const { kernels, args, validity, count, out } = call;
-    call.check(
-      kernels.shiftTimestamps(field, sign * size, takesFractions, args[0].data, args[1].data, validity, count, out),
+function makerName(unit: UnitName): string {
+  return `to_${unit === 'century' ? 'centuries' : unit === 'millennium' ? 'millennia' : `${unit}s`}`;
+}
+
+function maker({ field, size, takesFractions = false }: TimeUnit): Overload {
+  return checked([takesFractions ? 'DOUBLE' : 'BIGINT'], INTERVAL, ({ kernels, args, validity, count, out }) =>
+    kernels.makeIntervals(field, size, takesFractions, args[0].data, validity, count, out),
+  );
+}
+
+function wholePart(value: Expr): Expr {
+  return callExpr('-', DOUBLE, [value, callExpr('%', DOUBLE, [value, constantExpr(1, DOUBLE)])]);
+}
+
+/** `INTERVAL amount unit`. Without a unit, the amount is text that names its own. */
+export function intervalLiteral(amount: Expr, spelling?: string): Expr {
+  const unit = spelling && unitNamed(spelling);
+  if (!unit) return castTo(amount, INTERVAL);
+  const { takesFractions }: TimeUnit = TIME_UNITS[unit];
+  if (takesFractions) return callExpr(makerName(unit), INTERVAL, [castTo(amount, DOUBLE)]);
+  const whole = isInteger(amount.type) ? amount : wholePart(castTo(amount, DOUBLE));
+  return callExpr(makerName(unit), INTERVAL, [castTo(whole, BIGINT)]);
+}
+
+/** An overload whose kernel returns the row that overflowed, or -1. */
+export function checked(
+  parameters: readonly Parameter[],
+  result: SqlType,
+  kernel: (call: Invocation) => number,
+): Overload {
+  return { parameters, result, run: (call) => call.check(kernel(call)), canFail: always };
+}
+
+function shifting(sign: 1 | -1): Overload[] {
+  const shiftTimestamps = ({ kernels, args, validity, count, out }: Invocation): number =>
+    kernels.shiftTimestamps(args[0].data, args[1].data, sign, validity, count, out);
+  return [
+    ...[TIMESTAMP, TIMESTAMPTZ].map((type) => checked([type.name, 'INTERVAL'], type, shiftTimestamps)),
+    {
+      parameters: ['DATE', 'INTERVAL'],
+      result: ([date, interval], name) => callExpr(name, TIMESTAMP, [castTo(date, TIMESTAMP), interval]),
+    },
+    {
+      parameters: ['TIME', 'INTERVAL'],
+      result: TIME,
+      run: ({ kernels, args, count, out }) => kernels.shiftTimes(args[0].data, args[1].data, sign, count, out),
+    },
+    checked(['INTERVAL', 'INTERVAL'], INTERVAL, ({ kernels, args, validity, count, out }) =>
+      kernels.addIntervals(args[0].data, args[1].data, sign, validity, count, out),
+    ),
+  ];
+}
+
+function scaling(divides: boolean): Overload {
+  return checked(['INTERVAL', 'DOUBLE'], INTERVAL, ({ kernels, args, validity, count, out }) =>
+    kernels.scaleIntervals(divides, args[0].data, args[1].data, validity, count, out),
+  );
+}
+
+/** The overloads, and each again with its two arguments the other way round. */
+export function inEitherOrder(overloads: readonly Overload[]): Overload[] {
+  const swapped = overloads
+    .filter(({ parameters }) => parameters[0] !== parameters[1])
+    .map(
+      ({ parameters, result }): Overload => ({
+        parameters: parameters.toReversed(),
+        result: (args, name) =>
+          typeof result === 'function' ? result(args.toReversed(), name) : callExpr(name, result, args.toReversed()),
+      }),
     );
-  };
-  return [{ parameters: ['TIMESTAMP', 'DOUBLE'], result: TIMESTAMP, run, canFail: always }];
+  return [...overloads, ...swapped];
 }
 
-export const INTERVAL_OPERATORS: FunctionGroup = Object.fromEntries(
-  Object.entries(TIME_UNITS).flatMap(([name, unit]) => [
-    [`+ ${name}`, shifting(unit, 1)],
-    [`- ${name}`, shifting(unit, -1)],
-  ]),
-);
-
-/** `moment operator INTERVAL amount unit`. Without a unit, the amount is text that names its own. */
-export function shiftByInterval(operator: '+' | '-', moment: Expr, amount: Expr, unit?: string): Expr {
-  if (moment.type.name !== 'DATE' && moment.type.name !== 'TIMESTAMP') {
-    const problem = `There is no ${typeText(moment.type)} ${operator} INTERVAL`;
-    throw new MorselError('BINDER', `${problem}: the other operand must be a DATE or a TIMESTAMP`);
-  }
-  const shift = (from: Expr, by: Expr, name: string): Expr =>
-    callExpr(`${operator} ${unitNamed(name)}`, TIMESTAMP, [castTo(from, TIMESTAMP), castTo(by, DOUBLE)]);
-  if (unit) return shift(moment, amount, unit);
-  if (amount.kind !== 'constant' || typeof amount.value !== 'string') {
-    throw new MorselError('UNSUPPORTED', "Not supported: an INTERVAL without a unit, but for text such as '2 days'.");
-  }
-  return parseInterval(amount.value).reduce((from, [by, name]) => shift(from, constantExpr(by, DOUBLE), name), moment);
+function subtractTimestamps({ kernels, args, validity, count, out }: Invocation): number {
+  return kernels.subtractTimestamps(args[0].data, args[1].data, validity, count, out);
 }
+
+export const INTERVAL_OPERATORS: FunctionGroup = {
+  '+': inEitherOrder(shifting(1)),
+  '-': [
+    ...shifting(-1),
+    ...[TIMESTAMP, TIMESTAMPTZ].map(({ name }) => checked([name, name], INTERVAL, subtractTimestamps)),
+    {
+      parameters: ['INTERVAL'],
+      result: (args, name) => callExpr(name, INTERVAL, [constantExpr(0n, INTERVAL), ...args]),
+    },
+  ],
+  '*': inEitherOrder([scaling(false)]),
+  '/': [scaling(true)],
+  ...Object.fromEntries(Object.entries(TIME_UNITS).map(([unit, size]) => [makerName(unit as UnitName), [maker(size)]])),
+};

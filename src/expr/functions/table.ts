@@ -5,6 +5,7 @@ import { ARITHMETIC } from './arithmetic.js';
 import { BOUNDS } from './bounds.js';
 import { DATE_PARTS } from './date-parts.js';
 import { DATE_FUNCTIONS } from './dates.js';
+import { FLOAT_FUNCTIONS } from './floats.js';
 import { INTERVAL_OPERATORS } from './intervals.js';
 import type { FunctionGroup, Overload } from './overload.js';
 import { ROUNDING } from './rounding.js';
@@ -30,6 +31,7 @@ function merge(groups: readonly FunctionGroup[]): Map<string, readonly Overload[
 export const FUNCTIONS: ReadonlyMap<string, readonly Overload[]> = merge([
   ARITHMETIC,
   ROUNDING,
+  FLOAT_FUNCTIONS,
   DATE_FUNCTIONS,
   DATE_PARTS,
   INTERVAL_OPERATORS,

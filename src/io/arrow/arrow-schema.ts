@@ -17,16 +17,26 @@ function arrowTypeOf(arrow: ArrowModule, type: SqlType): DataType {
       return new arrow.Int32();
     case 'BIGINT':
       return new arrow.Int64();
+    case 'FLOAT':
+      return new arrow.Float32();
     case 'DOUBLE':
       return new arrow.Float64();
     case 'DECIMAL':
       return new arrow.Decimal(type.scale, type.precision, 128);
     case 'VARCHAR':
       return new arrow.Utf8();
+    case 'BLOB':
+      return new arrow.Binary();
     case 'DATE':
       return new arrow.DateDay();
     case 'TIMESTAMP':
       return new arrow.TimestampMicrosecond();
+    case 'TIMESTAMPTZ':
+      return new arrow.TimestampMicrosecond('UTC');
+    case 'TIME':
+      return new arrow.TimeMicrosecond();
+    case 'INTERVAL':
+      return new arrow.IntervalMonthDayNano();
   }
 }
 

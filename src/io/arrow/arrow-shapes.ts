@@ -8,12 +8,17 @@ export const TypeId = {
   Null: 1,
   Int: 2,
   Float: 3,
+  Binary: 4,
   Utf8: 5,
   Bool: 6,
   Decimal: 7,
   Date: 8,
+  Time: 9,
   Timestamp: 10,
+  Interval: 11,
+  LargeBinary: 19,
   LargeUtf8: 20,
+  BinaryView: 23,
   Utf8View: 24,
 } as const;
 
@@ -27,6 +32,7 @@ export interface ArrowType {
   readonly precision?: number;
   readonly scale?: number;
   readonly unit?: number;
+  readonly timezone?: string | null;
   readonly indices?: ArrowType;
   readonly dictionary?: ArrowType;
 }

@@ -1,9 +1,11 @@
 import type { Data, DataType, Utf8 } from 'apache-arrow';
 import { MorselError } from '../../types/errors.js';
-import type { Column, SqlType } from '../../types/sql-type.js';
+import { formatValue } from '../../types/format-value.js';
+import { type Column, isString, type SqlType } from '../../types/sql-type.js';
 import type { Heap } from '../../wasm/heap.js';
 import { widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import type { ArrowModule } from './load-arrow.js';
 import { OutputBuffer } from './output-buffer.js';
@@ -41,7 +43,9 @@ export class ColumnWriter {
 
   append(vector: FlatVector, count: number, scratch: Scratch): void {
     const { name } = this.column.type;
-    if (name === 'VARCHAR') this.appendStrings(vector, count, scratch);
+    if (isString(this.column.type)) this.appendStrings(vector, count, scratch);
+    else if (name === 'FLOAT') this.appendFloats(vector, count, scratch);
+    else if (name === 'INTERVAL') this.appendIntervals(vector, count, scratch);
     else if (name === 'BOOLEAN') this.appendBooleans(vector, count, scratch);
     else this.appendNumbers(vector, count, scratch);
     this.appendValidity(vector, count, scratch);
@@ -56,7 +60,7 @@ export class ColumnWriter {
     const nullBitmap = nullCount > 0 ? this.validity.take() : undefined;
     let valueOffsets: Uint8Array | undefined;
     // Even a column of no strings has an offset.
-    if (this.column.type.name === 'VARCHAR') valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
+    if (isString(this.column.type)) valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
     // Utf8 is the overload that takes all three buffers. Each type views the bytes in its own way.
     return arrow.makeData({ type: type as Utf8, length, nullCount, nullBitmap, valueOffsets, data });
   }
@@ -75,6 +79,22 @@ export class ColumnWriter {
     const resized = from === to ? data : scratch.allocate(count * to);
     if (from !== to) this.heap.kernels.resizeIntegers(data, from, true, count, resized, to);
     this.values.append(resized, count * to);
+  }
+
+  private appendFloats({ data }: FlatVector, count: number, scratch: Scratch): void {
+    const floats = scratch.allocate(count * 4);
+    this.heap.kernels.narrowDoubles(data, count, floats);
+    this.values.append(floats, count * 4);
+  }
+
+  private appendIntervals(vector: FlatVector, count: number, scratch: Scratch): void {
+    const packed = scratch.allocate(count * 16);
+    const row = this.heap.kernels.packIntervals(vector.data, vector.validity, count, packed);
+    if (row >= 0) {
+      const interval = formatValue(vector.type, readValue(this.heap, vector, row));
+      throw new MorselError('CONVERSION', `Arrow's nanoseconds cannot hold the INTERVAL ${interval}`);
+    }
+    this.values.append(packed, count * 16);
   }
 
   private appendBooleans({ data }: FlatVector, count: number, scratch: Scratch): void {

@@ -1,14 +1,20 @@
 import {
   BIGINT,
+  BLOB,
   BOOLEAN,
   DATE,
   DOUBLE,
   decimal,
+  FLOAT,
   INTEGER,
+  INTERVAL,
+  isTimestamp,
   MAX_DECIMAL_PRECISION,
   SMALLINT,
   type SqlType,
+  TIME,
   TIMESTAMP,
+  TIMESTAMPTZ,
   TINYINT,
   VARCHAR,
 } from '../../types/sql-type.js';
@@ -16,7 +22,7 @@ import type { Pointer } from '../../wasm/heap.js';
 import { widthOf } from '../../wasm/physical.js';
 import { type ArrowType, FloatPrecision, TypeId } from './arrow-shapes.js';
 import type { DataSlice } from './data-slice.js';
-import { decodePackedStrings, decodeStringViews, type ViewBuffers } from './string-decoders.js';
+import { checkText, decodePackedStrings, decodeStringViews, type ViewBuffers } from './string-decoders.js';
 
 /** How values of one Arrow type become those of a vector. */
 export interface Decoder {
@@ -78,9 +84,9 @@ function decodeBooleans(slice: DataSlice): Pointer {
   return values;
 }
 
-function decodeTimestamps(slice: DataSlice, unit?: number): Pointer {
+function decodeTimestamps(slice: DataSlice, unit?: number, width = 8): Pointer {
   const { heap, validity, count } = slice;
-  const values = slice.copyValues(8);
+  const values = slice.resize(slice.copyValues(width), width, true, 8);
   if (unit === TimeUnit.Nanosecond) {
     heap.kernels.cutNanoseconds(values, count);
   } else if (unit !== TimeUnit.Microsecond) {
@@ -88,6 +94,22 @@ function decodeTimestamps(slice: DataSlice, unit?: number): Pointer {
     slice.check(overflow, 'is out of range for TIMESTAMP');
   }
   return values;
+}
+
+function decodeTimes(slice: DataSlice, { unit, bitWidth }: ArrowType): Pointer {
+  const times = decodeTimestamps(slice, unit, bitWidth === 32 ? 4 : 8);
+  slice.check(slice.heap.kernels.findBadTime(times, slice.validity, slice.count), 'is out of range for TIME');
+  return times;
+}
+
+/** Each of the three units takes twice the bytes of the one before. */
+function decodeIntervals(slice: DataSlice, unit: number): Pointer {
+  const { heap, scratch, validity, count } = slice;
+  const width = 4 << unit;
+  const intervals = scratch.allocate(count * 16);
+  const overflow = heap.kernels.unpackIntervals(slice.copyValues(width), width, validity, count, intervals);
+  slice.check(overflow, 'is out of range for INTERVAL');
+  return intervals;
 }
 
 function decodeMillisecondDates(slice: DataSlice): Pointer {
@@ -100,7 +122,8 @@ function decodeMillisecondDates(slice: DataSlice): Pointer {
 function dateDecoder({ unit }: ArrowType, target?: SqlType): Decoder {
   if (unit === DateUnit.Day) return { type: DATE, decode: (slice) => slice.copyValues(4) };
   // The format wants whole days in a Date64, but many writers put any instant there.
-  if (target?.name !== 'TIMESTAMP' && target?.name !== 'DATE') return { type: DATE, decode: decodeMillisecondDates };
+  if (!target || !(isTimestamp(target) || target.name === 'DATE'))
+    return { type: DATE, decode: decodeMillisecondDates };
   return { type: TIMESTAMP, decode: (slice) => decodeTimestamps(slice, TimeUnit.Millisecond) };
 }
 
@@ -114,7 +137,7 @@ export function decoderOf(type: ArrowType, target?: SqlType): Decoder | undefine
     case TypeId.Int:
       return integerDecoder(type);
     case TypeId.Float:
-      if (type.precision === FloatPrecision.Single) return { type: DOUBLE, decode: decodeFloats };
+      if (type.precision === FloatPrecision.Single) return { type: FLOAT, decode: decodeFloats };
       return type.precision === FloatPrecision.Double
         ? { type: DOUBLE, decode: (slice) => slice.copyValues(8) }
         : undefined;
@@ -123,13 +146,25 @@ export function decoderOf(type: ArrowType, target?: SqlType): Decoder | undefine
     case TypeId.Date:
       return dateDecoder(type, target);
     case TypeId.Timestamp:
-      return { type: TIMESTAMP, decode: (slice) => decodeTimestamps(slice, type.unit) };
+      return { type: type.timezone ? TIMESTAMPTZ : TIMESTAMP, decode: (slice) => decodeTimestamps(slice, type.unit) };
+    case TypeId.Time:
+      return { type: TIME, decode: (slice) => decodeTimes(slice, type) };
+    case TypeId.Interval: {
+      const { unit = -1 } = type;
+      return unit >= 0 && unit <= 2 ? { type: INTERVAL, decode: (slice) => decodeIntervals(slice, unit) } : undefined;
+    }
+    case TypeId.Binary:
+      return { type: BLOB, decode: (slice) => decodePackedStrings(slice, 4) };
+    case TypeId.LargeBinary:
+      return { type: BLOB, decode: (slice) => decodePackedStrings(slice, 8) };
+    case TypeId.BinaryView:
+      return { type: BLOB, decode: decodeStringViews };
     case TypeId.Utf8:
-      return { type: VARCHAR, decode: (slice) => decodePackedStrings(slice, 4) };
+      return { type: VARCHAR, decode: (slice) => checkText(slice, decodePackedStrings(slice, 4)) };
     case TypeId.LargeUtf8:
-      return { type: VARCHAR, decode: (slice) => decodePackedStrings(slice, 8) };
+      return { type: VARCHAR, decode: (slice) => checkText(slice, decodePackedStrings(slice, 8)) };
     case TypeId.Utf8View:
-      return { type: VARCHAR, decode: decodeStringViews };
+      return { type: VARCHAR, decode: (slice, buffers) => checkText(slice, decodeStringViews(slice, buffers)) };
     default:
       return undefined;
   }

@@ -5,12 +5,12 @@ import type { DataSlice } from './data-slice.js';
 
 const OUTSIDE = 'lies outside its buffer: the Arrow data is damaged';
 
-function checkText(slice: DataSlice, views: Pointer): Pointer {
+export function checkText(slice: DataSlice, views: Pointer): Pointer {
   slice.check(slice.heap.kernels.findMalformedString(views, slice.count), 'is not UTF-8');
   return views;
 }
 
-/** Utf8 and LargeUtf8, whose offsets have `width` bytes. */
+/** Text or binary data whose offsets have `width` bytes. */
 export function decodePackedStrings(slice: DataSlice, width: number): Pointer {
   const { data, first, count, validity, scratch, heap } = slice;
   const copied = slice.copyBytes(data.valueOffsets, first * width, (first + count + 1) * width);
@@ -22,7 +22,7 @@ export function decodePackedStrings(slice: DataSlice, width: number): Pointer {
   );
   const views = scratch.allocate(count * 16);
   slice.check(heap.kernels.unpackStrings(offsets, validity, count, bytes, views), OUTSIDE);
-  return checkText(slice, views);
+  return views;
 }
 
 /** The text of Utf8View data. Any row may point anywhere in it, so it is copied whole, once for all its slices. */
@@ -59,5 +59,5 @@ export function decodeStringViews(slice: DataSlice, viewBuffers: ViewBuffers): P
   const views = slice.copyValues(16);
   const directory = viewBuffers.load(buffers);
   slice.check(slice.heap.kernels.adoptViews(views, slice.validity, slice.count, directory, buffers.length), OUTSIDE);
-  return checkText(slice, views);
+  return views;
 }

@@ -3,7 +3,7 @@ import { formatValue } from '../../types/format-value.js';
 import type { DecimalType, SqlType } from '../../types/sql-type.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { MAX_I64_DIGITS } from '../../wasm/physical.js';
-import { readValue } from '../../wasm/values.js';
+import { readBytes, readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { MS_PER_DAY, POWERS_OF_TEN } from '../js-values.js';
 import type { RowOptions } from './row-options.js';
@@ -25,6 +25,7 @@ const readInteger: CellReader = (heap, { data }, row) => heap.i32[(data >>> 2) +
 const readBoolean: CellReader = (heap, { data }, row) => heap.i32[(data >>> 2) + row] !== 0;
 const readDouble: CellReader = (heap, { data }, row) => heap.f64[(data >>> 3) + row];
 const readBigint: CellReader = (heap, { data }, row) => heap.i64[(data >>> 3) + row];
+const readBlob: CellReader = (heap, { data }, row) => readBytes(heap, data + row * 16);
 const readAsText: CellReader = (heap, vector, row) => formatValue(vector.type, readValue(heap, vector, row));
 
 const readNumberOrBigint: CellReader = (heap, vector, row) => {
@@ -63,6 +64,12 @@ export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
   switch (type.name) {
     case 'BOOLEAN':
       return readBoolean;
+    case 'BLOB':
+      return readBlob;
+    case 'TIME':
+    case 'INTERVAL':
+      return readAsText;
+    case 'FLOAT':
     case 'DOUBLE':
       return readDouble;
     case 'BIGINT':
@@ -72,6 +79,7 @@ export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
       return options.decimals === 'string' ? readAsText : readNearestNumber;
     case 'DATE':
     case 'TIMESTAMP':
+    case 'TIMESTAMPTZ':
       return options.timestamps === 'string' ? readAsText : readDate;
     default:
       return readInteger;

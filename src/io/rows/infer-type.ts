@@ -1,6 +1,15 @@
-import { BIGINT, BOOLEAN, type DecimalType, DOUBLE, type SqlType, TIMESTAMP, VARCHAR } from '../../types/sql-type.js';
+import {
+  BIGINT,
+  BLOB,
+  BOOLEAN,
+  type DecimalType,
+  DOUBLE,
+  type SqlType,
+  TIMESTAMP,
+  VARCHAR,
+} from '../../types/sql-type.js';
 import { badValue } from '../data-column.js';
-import { fitsBigint, flawOf, POWERS_OF_TEN, WIDEST_INTEGER } from '../js-values.js';
+import { classOf, fitsBigint, flawOf, isBytes, POWERS_OF_TEN, WIDEST_INTEGER } from '../js-values.js';
 
 // The kinds of value that a column holds, as bits.
 const SAFE_INTEGER = 1;
@@ -10,6 +19,7 @@ const WIDE_BIGINT = 8;
 const STRING = 16;
 const TRUTH = 32;
 const INSTANT = 64;
+const BYTES = 128;
 const NUMERIC = SAFE_INTEGER | OTHER_NUMBER | NARROW_BIGINT | WIDE_BIGINT;
 
 /** A decimal of up to this many digits comes back from a double unchanged. */
@@ -22,7 +32,8 @@ function kindOf(value: unknown): number {
   if (typeof value === 'string') return STRING;
   if (typeof value === 'bigint') return fitsBigint(value) ? NARROW_BIGINT : WIDE_BIGINT;
   if (typeof value === 'boolean') return TRUTH;
-  return value === null || value === undefined ? 0 : INSTANT;
+  if (value === null || value === undefined) return 0;
+  return isBytes(value) ? BYTES : INSTANT;
 }
 
 function kindsOf(name: string, values: readonly unknown[]): number {
@@ -45,6 +56,7 @@ function commonType(values: readonly unknown[], kinds: number): SqlType | undefi
   if (kinds === STRING) return VARCHAR;
   if (kinds === TRUTH) return BOOLEAN;
   if (kinds === INSTANT) return TIMESTAMP;
+  if (kinds === BYTES) return BLOB;
   if (kinds & ~NUMERIC) return undefined;
   if (kinds & OTHER_NUMBER) return values.some(isRoundedAsDouble) ? undefined : DOUBLE;
   return kinds & WIDE_BIGINT ? WIDEST_INTEGER : BIGINT;
@@ -62,7 +74,7 @@ function scalesExactly(values: readonly unknown[], { precision, scale }: Decimal
 }
 
 function describe(value: unknown): string {
-  return kindOf(value) === INSTANT ? 'a Date' : `a ${typeof value}`;
+  return `a ${typeof value === 'object' ? classOf(value) : typeof value}`;
 }
 
 function mixError(name: string, values: readonly unknown[], kinds: number): Error {

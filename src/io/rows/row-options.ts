@@ -6,7 +6,7 @@ export interface RowOptions {
   bigints?: 'auto' | 'always' | 'string';
   /** `'number'` gives the nearest number. */
   decimals?: 'number' | 'string';
-  /** For DATE and TIMESTAMP. A Date holds whole milliseconds. */
+  /** For DATE, TIMESTAMP and TIMESTAMPTZ. A Date holds whole milliseconds. */
   timestamps?: 'date' | 'string';
   rowMode?: 'object' | 'array';
 }

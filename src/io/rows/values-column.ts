@@ -1,25 +1,28 @@
 import { formatValue } from '../../types/format-value.js';
-import { DATE, isInteger, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
+import { BLOB, DATE, isFloating, isInteger, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
+import { blobOfBytes } from '../../types/value.js';
 import { Physical } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf, widthOf } from '../../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
+import { writeBytes } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
 import type { DataColumn } from '../data-column.js';
-import { isDate, MS_PER_DAY, microsecondsOf, POWERS_OF_TEN } from '../js-values.js';
+import { isBytes, isDate, MS_PER_DAY, microsecondsOf, POWERS_OF_TEN } from '../js-values.js';
 import { encodeStrings } from './encode-strings.js';
 import { inferType } from './infer-type.js';
 
 /** The text that a cast to `target` reads as this value. */
 function textOf(value: unknown, target?: SqlType): string {
   if (typeof value === 'string') return value;
+  if (isBytes(value)) return formatValue(BLOB, blobOfBytes(value));
   if (isDate(value)) {
     if (target?.name === 'DATE') return formatValue(DATE, Math.floor(value.getTime() / MS_PER_DAY));
     return formatValue(TIMESTAMP, microsecondsOf(value));
   }
   // JavaScript prints 2 ** 60 with zeros for its last digits, and -0 without its sign.
   if (target && isInteger(target) && Number.isInteger(value)) return String(BigInt(value as number));
-  return target?.name === 'DOUBLE' && Object.is(value, -0) ? '-0' : String(value);
+  return target && isFloating(target) && Object.is(value, -0) ? '-0' : String(value);
 }
 
 /** A safe integer is split into its halves, which is faster than making a BigInt. */
@@ -66,6 +69,22 @@ function writeStrings(values: readonly unknown[], target: SqlType | undefined, s
   return encodeStrings(strings, scratch);
 }
 
+function writeBlobs(values: readonly unknown[], scratch: Scratch): Pointer {
+  const views = scratch.allocateZeroed(values.length * 16);
+  for (const [row, value] of values.entries()) if (value) writeBytes(scratch, views + row * 16, value as Uint8Array);
+  return views;
+}
+
+function writeValues(
+  values: readonly unknown[],
+  type: SqlType,
+  target: SqlType | undefined,
+  scratch: Scratch,
+): Pointer {
+  if (type.name === 'VARCHAR') return writeStrings(values, target, scratch);
+  return type.name === 'BLOB' ? writeBlobs(values, scratch) : writeNumbers(values, type, scratch);
+}
+
 /** A column of JavaScript values, which must not change afterwards. Undefined is NULL. */
 export function valuesColumn(name: string, values: readonly unknown[], target?: SqlType): DataColumn {
   const type = inferType(name, values, target);
@@ -80,9 +99,7 @@ export function valuesColumn(name: string, values: readonly unknown[], target?: 
         read(count, scratch) {
           const part = values.slice(next, next + count);
           next += count;
-          const data =
-            type.name === 'VARCHAR' ? writeStrings(part, target, scratch) : writeNumbers(part, type, scratch);
-          return new FlatVector(type, data, writeValidity(part, scratch));
+          return new FlatVector(type, writeValues(part, type, target, scratch), writeValidity(part, scratch));
         },
       };
     },

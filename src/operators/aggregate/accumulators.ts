@@ -97,6 +97,6 @@ export function extremes(isMin: boolean): (type: SqlType) => Accumulator {
   };
   return (type) => {
     if (physicalOf(type) === Physical.String) return string;
-    return physicalOf(type) === Physical.I128 ? wide : narrow;
+    return widthOf(type) === 16 ? wide : narrow;
   };
 }

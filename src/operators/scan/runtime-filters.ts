@@ -1,6 +1,7 @@
 import { constantExpr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
+import { hasDistinctEquals, isString } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { KeyFieldLayout, KeySetLayout } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
@@ -95,9 +96,9 @@ export function* buildRuntimeFilters(
       rowCount === 0
         ? { low: 1n, high: 0n }
         : { low: heap.getInt64(field + KeyFieldLayout.low), high: heap.getInt64(field + KeyFieldLayout.high) };
-    const { name } = spec.table.types[spec.table.keys[spec.key].position];
+    const type = spec.table.types[spec.table.keys[spec.key].position];
     const isWorthASet =
-      interval.low < interval.high && rowCount < scannedRows && name !== 'VARCHAR' && name !== 'DOUBLE';
+      interval.low < interval.high && rowCount < scannedRows && !isString(type) && !hasDistinctEquals(type);
     const keySet = isWorthASet ? yield* buildKeySet(keysOf(spec, built, scratch), rowCount, interval, query) : 0;
     filters.push({
       column: spec.column,

@@ -5,10 +5,10 @@ import {
   compare,
   conjunction,
   inList,
+  intervalLiteral,
   isNull,
   not,
   numberLiteral,
-  shiftByInterval,
 } from '../../expr/build.js';
 import { columnsOf, constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
 import { FUNCTIONS } from '../../expr/functions/table.js';
@@ -73,13 +73,9 @@ export class ExpressionBinder {
       case 'column':
         return this.bindColumn(node);
       case 'operator':
-        return this.bindShift(node) ?? this.bindOperator(node.name, this.bindAll(node.args));
+        return this.bindOperator(node.name, this.bindAll(node.args));
       case 'interval':
-        throw this.context.error(
-          'UNSUPPORTED',
-          'An INTERVAL can only be added to or subtracted from a date or a timestamp',
-          node.at,
-        );
+        return intervalLiteral(this.bind(node.amount), node.unit);
       case 'compare':
         return compare(node.operator, this.bind(node.left), this.bind(node.right));
       case 'and':
@@ -129,15 +125,10 @@ export class ExpressionBinder {
     return expr;
   }
 
-  private bindShift({ name, args }: ExpressionOf<'operator'>): Expr | undefined {
-    if (args.length !== 2 || (name !== '+' && name !== '-')) return undefined;
-    const [moment, interval] = name === '+' && args[0].kind === 'interval' ? [args[1], args[0]] : args;
-    if (interval.kind !== 'interval') return undefined;
-    return shiftByInterval(name, this.bind(moment), this.bind(interval.amount), interval.unit);
-  }
-
   private bindOperator(name: string, args: readonly Expr[]): Expr {
-    return call(name === '/' && this.context.request.settings.integer_division ? '//' : name, args);
+    const dividesWhole =
+      name === '/' && this.context.request.settings.integer_division && args[0].type.name !== 'INTERVAL';
+    return call(dividesWhole ? '//' : name, args);
   }
 
   private bindCase({ operand, branches, otherwise }: ExpressionOf<'case'>): Expr {

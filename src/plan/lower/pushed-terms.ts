@@ -1,5 +1,6 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import { type ColumnTest, MAX_PUSHED_TERMS, type PushedTerm } from '../../operators/scan/table-access.js';
+import { isString } from '../../types/sql-type.js';
 import type { ColumnId } from '../logical.js';
 import { asColumnComparison, isLowerBound, isUpperBound } from '../optimize/column-comparison.js';
 import { boundOf } from '../optimize/index-match.js';
@@ -15,7 +16,7 @@ function testOf(context: PlanContext, conjunct: Expr, id: ColumnId): ColumnTest 
     return { kind: negated ? 'isNotNull' : 'isNull' };
   const comparison = asColumnComparison(conjunct, [id]);
   if (!comparison || comparison.values.length > MAX_BOUNDED_LIST) {
-    return context.columns[id].type.name === 'VARCHAR' ? { kind: 'other' } : undefined;
+    return isString(context.columns[id].type) ? { kind: 'other' } : undefined;
   }
   if (comparison.operator === 'IN') return { kind: 'among', values: comparison.values };
   if (comparison.operator === '<>') return { kind: 'unequal', value: comparison.values[0] };

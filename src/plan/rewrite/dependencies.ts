@@ -1,4 +1,5 @@
 import { columnsOf, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { hasDistinctEquals } from '../../types/sql-type.js';
 import { type ColumnId, givesPairs, type LogicalNode, type ScanNode } from '../logical.js';
 import { columnUnder } from '../optimize/column-comparison.js';
 import type { PlanContext } from '../plan-context.js';
@@ -65,9 +66,9 @@ function dependenciesOf(node: LogicalNode): Dependency[] {
   }
 }
 
-/** A DOUBLE determines nothing: 0 and -0 agree, yet an expression can tell them apart. */
+/** A column determines nothing if its values can agree, as 0 and -0 do, while an expression tells them apart. */
 export function canDetermine(context: PlanContext, id: ColumnId): boolean {
-  return context.columns[id].type.name !== 'DOUBLE';
+  return !hasDistinctEquals(context.columns[id].type);
 }
 
 /** A function from some of the node's columns to all that they determine, themselves included. */

@@ -1,7 +1,7 @@
+import { isFatal } from '../scalar/convert';
 import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { isValid } from '../vector/bitmap';
 import { dateOfTimestamp, INFINITE_DATE, INFINITE_TIMESTAMP, LAST_TIMESTAMP_DATE } from './calendar';
-import { isFatal } from './convert';
 
 /** `sign` is 1 to add and -1 to subtract. */
 export function addDays(dates: usize, days: usize, sign: i32, validity: usize, count: u32, out: usize): i32 {
@@ -40,4 +40,13 @@ export function timestampsToDates(timestamps: usize, roundsUp: bool, count: u32,
     if (abs(timestamp) === INFINITE_TIMESTAMP) date = timestamp < 0 ? -INFINITE_DATE : INFINITE_DATE;
     store<i32>(out + (row << 2), <i32>date);
   }
+}
+
+export function timestampsToTimes(timestamps: usize, validity: usize, orNull: bool, count: u32, out: usize): i32 {
+  for (let row: u32 = 0; row < count; row++) {
+    const timestamp = load<i64>(timestamps + (row << 3));
+    if (abs(timestamp) === INFINITE_TIMESTAMP && isFatal(validity, row, orNull)) return row;
+    store<i64>(out + (row << 3), timestamp - dateOfTimestamp(timestamp) * MICROSECONDS_PER_DAY);
+  }
+  return -1;
 }

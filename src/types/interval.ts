@@ -1,0 +1,23 @@
+// An INTERVAL as a `Value` is the 128 bits that assembly/time/interval.ts lays out.
+
+export const MICROSECONDS_PER_DAY = 86_400_000_000n;
+
+export type IntervalFields = readonly [months: bigint, days: bigint, microseconds: bigint];
+
+function lengthOf(months: bigint, days: bigint): bigint {
+  return (months * 30n + days) * MICROSECONDS_PER_DAY;
+}
+
+/** Gives nothing if it is out of range. */
+export function intervalOf([months, days, microseconds]: IntervalFields): bigint | undefined {
+  const length = lengthOf(months, days) + microseconds;
+  const fits = (field: bigint, bits: number): boolean => BigInt.asIntN(bits, field) === field;
+  if (!fits(months, 32) || !fits(days, 32) || !fits(microseconds, 64) || !fits(length, 64)) return undefined;
+  return (length << 64n) | (BigInt.asUintN(32, days) << 32n) | BigInt.asUintN(32, months);
+}
+
+export function fieldsOf(interval: bigint): IntervalFields {
+  const months = BigInt.asIntN(32, interval);
+  const days = BigInt.asIntN(32, interval >> 32n);
+  return [months, days, (interval >> 64n) - lengthOf(months, days)];
+}
