@@ -120,9 +120,8 @@ export class Call {
 
   private changeCatalog(plan: Plan, manifest: Manifest): void {
     this.cancellation.throwIfCancelled();
-    if (plan.kind === 'view') this.session.commit(manifest.withView(plan.name, plan.view));
     if (plan.kind !== 'catalog') return;
-    this.session.commit(manifest.withTable(plan.name, plan.table));
+    this.session.commit(manifest.with(plan));
     this.changes += plan.changes ?? 0;
   }
 }

@@ -2,6 +2,7 @@ import { openData } from '../io/data-input.js';
 import { inputOf } from '../plan/bind/bind-from.js';
 import { PlanContext, type PlanRequest } from '../plan/plan-context.js';
 import { planCreateFrom, planLoad } from '../plan/write/plan-insert.js';
+import { fullName } from '../storage/names.js';
 import { MorselError } from '../types/errors.js';
 import { Call } from './call.js';
 import { Cancellation } from './cancellation.js';
@@ -31,13 +32,13 @@ export function insertData(
   const load = async (request: PlanRequest): Promise<void> => {
     const context = new PlanContext(request);
     context.refuseView({ text: name });
-    const table = create ? request.manifest.findTable(name) : context.table({ text: name });
+    const table = create ? request.manifest.findTable(fullName(name)) : context.table({ text: name });
     const input = await openData(data, table?.schema.columns);
     if (!table && input.columns.length === 0)
       throw new MorselError('BINDER', `Table "${name}" cannot be made from data without columns`);
     const plan = table
       ? planLoad(context, table, input, 'data', onConflict)
-      : planCreateFrom(context, name, inputOf(context, input, 'data'));
+      : planCreateFrom(context, fullName(name), inputOf(context, input, 'data'));
     await call.execute(plan, request, DISCARD);
   };
   const inserting = engine.call(signal, call.cancellation, async () => {

@@ -57,7 +57,9 @@ export class Script {
   /** The tables and views that its first statement read, if its plan was kept. */
   namesRead(): string[] | undefined {
     const plan = this.plans.get(this.statements[0])?.plan;
-    return plan && [...plan.tables.map(({ schema }) => schema), ...(plan.views ?? [])].map(({ name }) => name);
+    if (!plan) return undefined;
+    const { tables, views = [], missedNames = [] } = plan;
+    return [...tables.map(({ schema }) => schema.name), ...views.map(({ name }) => name), ...missedNames];
   }
 
   bind(parameters: readonly unknown[] | undefined): TypedValue[] {
@@ -74,10 +76,11 @@ export class Script {
     const kept = this.plans.get(statement);
     if (!kept) return undefined;
     const hasSameTypes = kept.parameterTypes.every((type, index) => type === request.parameterTypes[index]);
-    const { tables, views = [], sizeGuards = [] } = kept.plan;
+    const { tables, views = [], missedNames = [], sizeGuards = [] } = kept.plan;
     const hasSameNames =
       tables.every((table) => isLike(table, request)) &&
-      views.every((view) => request.manifest.findView(view.name) === view);
+      views.every((view) => request.manifest.findView(view.name) === view) &&
+      !missedNames.some((name) => request.manifest.hasName(name));
     const isValid = kept.settings === request.settings && hasSameTypes && hasSameNames;
     if (isValid && sizeGuards.every((guard) => stillHolds(guard, request))) return kept.plan;
     // Should planning fail now, the old plan must not say what the statement reads.

@@ -47,8 +47,9 @@ export class Watch {
     const { seen, script } = this;
     const { head } = this.engine;
     if (!seen) return true;
-    const names =
-      script?.namesRead() ?? [seen, head].flatMap(({ tables, views }) => [...tables.keys(), ...views.keys()]);
+    const namesRead = script?.namesRead();
+    if (!namesRead && seen.schemas !== head.schemas) return true;
+    const names = namesRead ?? [seen, head].flatMap(({ tables, views }) => [...tables.keys(), ...views.keys()]);
     return names.some(
       (name) =>
         seen.findTable(name)?.contents !== head.findTable(name)?.contents ||

@@ -25,6 +25,7 @@ import { unionSinkFactory, unionSourceFactory } from './union.js';
 import { compactionInstallFactory, compactionMergeFactory } from './write/compaction.js';
 import { deduplicateFactory } from './write/deduplicate.js';
 import { indexBuildFactory } from './write/index-build.js';
+import { reshapeFactory } from './write/reshape.js';
 import { writeFactory } from './write/write.js';
 
 const FACTORIES = {
@@ -48,6 +49,7 @@ const FACTORIES = {
   project: projectFactory,
   rangeScan: rangeScanFactory,
   repeat: repeatFactory,
+  reshape: reshapeFactory,
   resultSink: resultSinkFactory,
   runSink: runSinkFactory,
   scanPrepare: scanPrepareFactory,

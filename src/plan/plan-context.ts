@@ -4,6 +4,8 @@ import type { Settings } from '../pipeline/settings.js';
 import type { CommonTable, FileReference, Name } from '../sql/ast.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
 import type { Manifest } from '../storage/manifest.js';
+import { fullName, INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf } from '../storage/names.js';
+import { foldName } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
 import { type ErrorCode, MorselError } from '../types/errors.js';
@@ -52,6 +54,10 @@ export class PlanContext {
   /** The plan holds facts about this very version, and must not be kept. */
   readsCatalog = false;
   readonly views: Set<View> = new Set();
+  /** Full names that were looked for in vain, and that would change the plan if they came to be. */
+  readonly missedNames: string[] = [];
+  /** That of the view being made. */
+  homeSchema: string = MAIN_SCHEMA;
   /** Those of a `WITH` before a write, which all its parts see. */
   commonTables: readonly CommonTable[] = [];
   /** The views and `WITH` queries that are being bound, the outermost first. */
@@ -81,22 +87,56 @@ export class PlanContext {
     return this.tables.includes(table) ? this.tables.indexOf(table) : this.tables.push(table) - 1;
   }
 
-  table({ text, at }: LooseName): TableVersion {
+  /** Its name as it was declared. */
+  schema({ text, at }: LooseName): string {
     const { manifest } = this.request;
-    const table = manifest.findTable(text);
+    const schema = manifest.findSchema(text);
+    if (schema) return schema;
+    throw this.error('BINDER', `Unknown schema "${text}".${didYouMean(text, [...manifest.schemas.values()])}`, at);
+  }
+
+  /** For an object that a statement makes or changes. */
+  fullName({ text, schema, at }: LooseName): string {
+    const declared = schema && this.schema({ text: schema, at });
+    if (declared !== INFORMATION_SCHEMA) return fullName(text, declared);
+    throw this.error('BINDER', `${declared} has only the read-only views schemata, tables and columns`, at);
+  }
+
+  exists({ text, schema }: LooseName): boolean {
+    return this.request.manifest.hasName(fullName(text, schema));
+  }
+
+  /** A name in `FROM`, with its schema. The query of a view looks in the view's schema, and then in the main one. */
+  qualified(name: Name): Name {
+    const home = this.currentView ? partsOf(this.currentView.name).schema : this.homeSchema;
+    if (name.schema || home === MAIN_SCHEMA) return name;
+    const nearby = { ...name, schema: home };
+    if (this.exists(nearby)) return nearby;
+    this.missedNames.push(fullName(name.text, home));
+    return name;
+  }
+
+  table(name: LooseName): TableVersion {
+    const { manifest } = this.request;
+    const full = this.fullName(name);
+    const table = manifest.findTable(full);
     if (table) return table;
-    this.refuseView({ text, at });
+    this.refuseView(name);
     const names = Array.from(manifest.tables.values(), ({ schema }) => schema.name);
-    for (const { name } of manifest.views.values()) names.push(name);
-    throw this.error('BINDER', `Unknown table "${text}".${didYouMean(text, names)}`, at);
+    for (const view of manifest.views.values()) names.push(view.name);
+    const elsewhere = names.find((other) => foldName(partsOf(other).name) === foldName(name.text));
+    const hint = elsewhere ? ` Did you mean "${elsewhere}"?` : didYouMean(full, names);
+    throw this.error('BINDER', `Unknown table "${full}".${hint}`, name.at);
   }
 
-  refuseView({ text, at }: LooseName): void {
-    if (this.request.manifest.findView(text)) throw this.error('BINDER', `"${text}" is a view, not a table`, at);
+  refuseView(name: LooseName): void {
+    if (this.request.manifest.findView(this.fullName(name)))
+      throw this.error('BINDER', `"${name.text}" is a view, not a table`, name.at);
   }
 
-  refuseTable({ text, at }: LooseName): void {
-    if (this.request.manifest.findTable(text)) throw this.error('BINDER', `"${text}" is a table, not a view`, at);
+  refuseTable(name: LooseName): void {
+    if (this.request.manifest.findTable(this.fullName(name)))
+      throw this.error('BINDER', `"${name.text}" is a table, not a view`, name.at);
   }
 
   file(reference: FileReference): FileSet {

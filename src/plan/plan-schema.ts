@@ -1,93 +1,79 @@
-import type { AnySpec } from '../operators/registry.js';
 import type { Name, Statement } from '../sql/ast.js';
+import { INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf } from '../storage/names.js';
 import { tabletCountOf } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
-import { didYouMean } from '../types/nearest-match.js';
 import { bindQuery } from './bind/bind-query.js';
-import { sameName } from './bind/scope.js';
-import { Flow, SpecBuilder } from './lower/flow.js';
-import type { Plan } from './plan.js';
+import { renamed } from './bind/named-queries.js';
+import { type Relation, sameName } from './bind/scope.js';
+import { type CatalogPlan, NOTHING, type Plan } from './plan.js';
 import type { PlanContext } from './plan-context.js';
-import { resolveColumns } from './resolve-columns.js';
-import { checkKeyCoversPartitioning, schemaOf } from './table-schema.js';
+import { schemaOf } from './table-schema.js';
 import { planCreateFrom } from './write/plan-insert.js';
-
-const NOTHING: Plan = { kind: 'nothing' };
-
-interface FoundIndex {
-  readonly table: TableVersion;
-  readonly position: number;
-  readonly name: string;
-}
-
-function namedIndexes({ request }: PlanContext): FoundIndex[] {
-  return [...request.manifest.tables.values()].flatMap((table) =>
-    table.schema.indexes.flatMap(({ name }, position) => (name === undefined ? [] : { table, position, name })),
-  );
-}
-
-function findIndex(context: PlanContext, { text }: Name): FoundIndex | undefined {
-  return namedIndexes(context).find(({ name }) => sameName(name, text));
-}
 
 export function planCreateTable(
   context: PlanContext,
   statement: Statement & { kind: 'createTable' | 'createTableAs' },
 ): Plan {
-  const { text: name, at } = statement.name;
+  const name = context.fullName(statement.name);
   const { manifest } = context.request;
   if (statement.ifNotExists && manifest.hasName(name)) return NOTHING;
   context.refuseView(statement.name);
   if (manifest.findTable(name) && !statement.orReplace)
-    throw context.error('BINDER', `Table "${name}" already exists`, at);
-  if (statement.kind === 'createTableAs') return planCreateFrom(context, name, bindQuery(context, statement.query));
-
+    throw context.error('BINDER', `Table "${name}" already exists`, statement.name.at);
+  if (statement.kind === 'createTableAs') return planCreateFrom(context, name, withColumnNames(context, statement));
   const schema = schemaOf(context, name, statement);
-  return { kind: 'catalog', name, table: new TableVersion(schema, new Array(tabletCountOf(schema)).fill([])) };
+  return { kind: 'catalog', tables: [[name, new TableVersion(schema, new Array(tabletCountOf(schema)).fill([]))]] };
 }
 
-export function planCreateIndex(context: PlanContext, statement: Statement & { kind: 'createIndex' }): Plan {
-  const table = context.table(statement.table);
-  const { text: name, at } = statement.name;
-  if (findIndex(context, statement.name)) {
-    if (statement.ifNotExists) return NOTHING;
-    throw context.error('BINDER', `Index "${name}" already exists`, at);
-  }
-  const { schema } = table;
-  const index = {
-    name,
-    columns: resolveColumns(context, schema, statement.columns),
-    isPrimary: false,
-    isUnique: statement.isUnique,
-  };
-  checkKeyCoversPartitioning(context, schema, index, at);
-  const target = { ...schema, indexes: [...schema.indexes, index] };
-  const builder = new SpecBuilder(context);
-  const build: AnySpec = {
-    kind: 'indexBuild',
-    title: `BuildIndex ${name} on ${schema.name}`,
-    table: context.useTable(table),
-    schema: target,
-  };
-  new Flow(builder, () => build, []).end({ kind: 'noopSink', title: 'NoopSink' });
-  return { kind: 'pipelines', spec: builder.build(), columns: [], tables: context.tables, inputs: [], target };
-}
-
-export function planDrop(context: PlanContext, { object, name, ifExists }: Statement & { kind: 'drop' }): Plan {
-  if (object === 'table') {
-    if (ifExists && !context.request.manifest.hasName(name.text)) return NOTHING;
-    return { kind: 'catalog', name: context.table(name).schema.name };
-  }
-  const found = findIndex(context, name);
-  if (!found && ifExists) return NOTHING;
-  if (!found) {
-    const names = namedIndexes(context).map((index) => index.name);
-    throw context.error('BINDER', `Unknown index "${name.text}".${didYouMean(name.text, names)}`, name.at);
-  }
-  const { table, position } = found;
-  const schema = { ...table.schema, indexes: table.schema.indexes.toSpliced(position, 1) };
-  const tablets = table.tablets.map((tablet) =>
-    tablet.map((entry) => ({ ...entry, indexes: entry.indexes.toSpliced(position, 1) })),
+/** The query of a `CREATE ... AS`, whose first columns the statement may name. */
+export function withColumnNames(
+  context: PlanContext,
+  { name, columns, query }: Statement & { kind: 'createTableAs' | 'createView' },
+): Relation {
+  const relation = bindQuery(context, query);
+  const width = relation.columns.length;
+  if (columns.length > width)
+    throw context.error('BINDER', `"${name.text}" has ${width} columns, but ${columns.length} are named`, name.at);
+  return renamed(
+    relation,
+    columns.map(({ text }) => text),
   );
-  return { kind: 'catalog', name: schema.name, table: new TableVersion(schema, tablets) };
+}
+
+export function planDropTable(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {
+  if (ifExists && !context.exists(name)) return NOTHING;
+  return { kind: 'catalog', tables: [[context.table(name).schema.name]] };
+}
+
+/** The removal of all that is in the schema. */
+function emptied(context: PlanContext, { text, at }: Name, cascades: boolean): CatalogPlan {
+  if (sameName(text, MAIN_SCHEMA) || sameName(text, INFORMATION_SCHEMA))
+    throw context.error('BINDER', `Schema "${text}" is built in`, at);
+  const { manifest } = context.request;
+  const [tables, views] = [manifest.tables, manifest.views].map((objects) =>
+    [...objects.keys()].filter((name) => sameName(partsOf(name).schema, text)).map((name): [string] => [name]),
+  );
+  const [first] = [...tables, ...views];
+  if (first && !cascades)
+    throw context.error(
+      'BINDER',
+      `Schema "${text}" holds "${first}". Use DROP SCHEMA ... CASCADE to drop all in it`,
+      at,
+    );
+  return { kind: 'catalog', tables, views };
+}
+
+export function planCreateSchema(
+  context: PlanContext,
+  { name, ifNotExists, orReplace }: Statement & { kind: 'createSchema' },
+): Plan {
+  const exists = context.request.manifest.findSchema(name.text) !== undefined;
+  if (exists && ifNotExists) return NOTHING;
+  if (exists && !orReplace) throw context.error('BINDER', `Schema "${name.text}" already exists`, name.at);
+  return { ...emptied(context, name, false), schemas: [[name.text, name.text]] };
+}
+
+export function planDropSchema(context: PlanContext, { name, ifExists, cascades }: Statement & { kind: 'drop' }): Plan {
+  if (ifExists && context.request.manifest.findSchema(name.text) === undefined) return NOTHING;
+  return { ...emptied(context, name, cascades), schemas: [[context.schema(name)]] };
 }

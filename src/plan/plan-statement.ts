@@ -3,11 +3,15 @@ import type { Query, Statement } from '../sql/ast.js';
 import { VARCHAR } from '../types/sql-type.js';
 import { bindQuery } from './bind/bind-query.js';
 import { type PipelinePlan, type Plan, planResult } from './plan.js';
+import { planAlter } from './plan-alter.js';
 import type { PlanContext } from './plan-context.js';
-import { planCreateIndex, planCreateTable, planDrop } from './plan-schema.js';
+import { planCreateIndex, planDropIndex } from './plan-index.js';
+import { planCreateSchema, planCreateTable, planDropSchema, planDropTable } from './plan-schema.js';
 import { planCreateView, planDropView } from './plan-view.js';
 import { planInsert, planLoad } from './write/plan-insert.js';
 import { planDelete, planUpdate } from './write/plan-update.js';
+
+const DROPS = { table: planDropTable, view: planDropView, index: planDropIndex, schema: planDropSchema };
 
 export function planQuery(context: PlanContext, query: Query): PipelinePlan {
   return planResult(context, bindQuery(context, query));
@@ -45,8 +49,12 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       return planCreateView(context, statement);
     case 'createIndex':
       return planCreateIndex(context, statement);
+    case 'createSchema':
+      return planCreateSchema(context, statement);
+    case 'alter':
+      return planAlter(context, statement);
     case 'drop':
-      return (statement.object === 'view' ? planDropView : planDrop)(context, statement);
+      return DROPS[statement.object](context, statement);
     default:
       throw context.error('UNSUPPORTED', `EXPLAIN of ${statement.kind.toUpperCase()} is not supported`, statement.at);
   }

@@ -1,5 +1,6 @@
 import type { AnySpec } from '../operators/registry.js';
 import type { QuerySpec } from '../pipeline/pipeline-spec.js';
+import type { CatalogEdit } from '../storage/manifest.js';
 import type { TableSchema } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
@@ -26,6 +27,8 @@ export interface PipelinePlan {
   readonly tables: readonly TableVersion[];
   /** It holds for as long as their names stand for these very views. */
   readonly views?: readonly View[];
+  /** And for as long as these stand for nothing. */
+  readonly missedNames?: readonly string[];
   readonly inputs: readonly Input[];
   /** The estimates from parameters that its joins were chosen by. */
   readonly sizeGuards?: readonly SizeGuard[];
@@ -33,23 +36,16 @@ export interface PipelinePlan {
   readonly target?: TableSchema;
 }
 
-/** A statement that only changes the catalog: the name will stand for this table, or for none. */
-export interface CatalogPlan {
+/** A statement that only changes the catalog. */
+export interface CatalogPlan extends CatalogEdit {
   readonly kind: 'catalog';
-  readonly name: string;
-  readonly table?: TableVersion;
   /** The rows that this removes from a table that stays. */
   readonly changes?: number;
 }
 
-/** The name will stand for this view, or for none. */
-export interface ViewPlan {
-  readonly kind: 'view';
-  readonly name: string;
-  readonly view?: View;
-}
+export type Plan = PipelinePlan | CatalogPlan | { readonly kind: 'nothing' };
 
-export type Plan = PipelinePlan | CatalogPlan | ViewPlan | { readonly kind: 'nothing' };
+export const NOTHING: Plan = { kind: 'nothing' };
 
 /** Optimises the node, and sends these of its columns, in the order of its rows, to a sink on the calling thread. */
 export function planInto(
@@ -71,6 +67,7 @@ export function planInto(
     columns: [],
     tables: context.tables,
     views: [...context.views],
+    missedNames: context.missedNames,
     inputs: context.inputs,
     sizeGuards: context.sizeGuards,
   };

@@ -9,6 +9,8 @@ export interface Located {
 /** As written, without its quotes. Names are compared without regard to case. */
 export interface Name extends Located {
   readonly text: string;
+  /** Before the name of a table, a view or an index. */
+  readonly schema?: string;
 }
 
 export type ComparisonOperator = '=' | '<>' | '<' | '<=' | '>' | '>=' | 'IS DISTINCT FROM' | 'IS NOT DISTINCT FROM';
@@ -95,6 +97,9 @@ export type TableExpression = Located &
     | { kind: 'file'; file: FileReference; alias?: Alias }
     | { kind: 'function'; name: Name; args: Expression[]; alias?: Alias }
     | { kind: 'subquery'; query: Query; alias?: Alias }
+    /** `DESCRIBE` and `SHOW TABLES` are a `SELECT *` from these. */
+    | { kind: 'describe'; query: Query; alias?: Alias }
+    | { kind: 'showTables'; schema?: Name; alias?: Alias }
     /** A comma or `CROSS JOIN` is an inner join with neither `on` nor `using`. */
     | {
         kind: 'join';
@@ -164,6 +169,7 @@ export interface ColumnDefinition {
   type: SqlType;
   notNull: boolean;
   default?: Expression;
+  defaultText?: string;
 }
 
 export interface TableDefinition {
@@ -173,6 +179,12 @@ export interface TableDefinition {
   uniqueKeys: Name[][];
   partitioning?: Located & { columns: Name[]; count: number };
 }
+
+export type Alteration =
+  | { kind: 'rename'; to: Name }
+  | { kind: 'addColumn'; column: ColumnDefinition; ifNotExists: boolean }
+  | { kind: 'dropColumn'; column: Name; ifExists: boolean }
+  | { kind: 'renameColumn'; column: Name; to: Name };
 
 export interface Assignment {
   column: Name;
@@ -201,7 +213,8 @@ export type Statement = Located &
     | { kind: 'query'; query: Query }
     | { kind: 'explain'; analyze: boolean; statement: Statement }
     | ({ kind: 'createTable'; name: Name; ifNotExists: boolean; orReplace: boolean } & TableDefinition)
-    | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; query: Query }
+    | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; columns: Name[]; query: Query }
+    | { kind: 'createSchema'; name: Name; ifNotExists: boolean; orReplace: boolean }
     | {
         kind: 'createView';
         name: Name;
@@ -212,12 +225,13 @@ export type Statement = Located &
         files: FileReference[];
       }
     | { kind: 'createIndex'; name: Name; ifNotExists: boolean; isUnique: boolean; table: Name; columns: Name[] }
-    | { kind: 'drop'; object: 'table' | 'view' | 'index'; name: Name; ifExists: boolean }
+    | { kind: 'drop'; object: 'table' | 'view' | 'index' | 'schema'; name: Name; ifExists: boolean; cascades: boolean }
+    | { kind: 'alter'; isView: boolean; name: Name; ifExists: boolean; alteration: Alteration }
     /** `columns` is empty when the statement lists none. `DEFAULT VALUES` has no query. */
-    | ({ kind: 'insert'; columns: Name[]; query?: Query; onConflict?: OnConflict } & Write)
-    | ({ kind: 'update'; assignments: Assignment[]; where?: Expression } & Write)
-    /** Also `TRUNCATE`. */
-    | ({ kind: 'delete'; where?: Expression } & Write)
+    | ({ kind: 'insert'; columns: Name[]; isByName: boolean; query?: Query; onConflict?: OnConflict } & Write)
+    | ({ kind: 'update'; assignments: Assignment[]; from?: TableExpression; where?: Expression } & Write)
+    /** Also `TRUNCATE`. `from` is its `USING`. */
+    | ({ kind: 'delete'; from?: TableExpression; where?: Expression } & Write)
     | { kind: 'begin' | 'commit' | 'rollback' | 'checkpoint' }
     | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }
     /** `RESET name` has no value. */

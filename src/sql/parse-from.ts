@@ -3,6 +3,7 @@ import { isFunctionOrTypeName, isName } from './keywords.js';
 import { parseArguments } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
 import { parseReadFunction, seesReadFunction } from './parse-file.js';
+import { parseObjectName } from './parse-name.js';
 import { parseSubquery } from './parse-operand.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -83,7 +84,6 @@ function parseJoin(parser: ParseContext, left: TableExpression): TableExpression
 function parseTable(parser: ParseContext): TableExpression {
   parser.refuse(unsupported.TABLE);
   const { at } = parser.token;
-  if (parser.sees('string')) return parseFileAlias(parser, { paths: [parser.string()], options: [], at });
   if (seesReadFunction(parser)) return parseFileAlias(parser, parseReadFunction(parser));
   if (parser.sees('VALUES', '('))
     return { kind: 'subquery', query: parseValues(parser), alias: parseAlias(parser), at };
@@ -97,11 +97,20 @@ function parseTable(parser: ParseContext): TableExpression {
     if (alias && table.kind === 'join') throw parser.unsupported('an alias for a join', alias.name.at);
     return alias && table.kind !== 'join' ? { ...table, alias } : table;
   }
-  const name = parser.name('a table', parser.peek(1).key === '(' ? isFunctionOrTypeName : isName);
-  parser.refuse(unsupported.AFTER_OBJECT_NAME);
-  if (parser.accept('('))
-    return { kind: 'function', name, args: parseArguments(parser), alias: parseAlias(parser), at };
-  return { kind: 'table', name, alias: parseAlias(parser), at };
+  if (parser.sees('string') || parser.peek(1).key !== '(')
+    return { ...parseNamedTable(parser), alias: parseAlias(parser) };
+  const name = parser.name('a table', isFunctionOrTypeName);
+  parser.next();
+  return { kind: 'function', name, args: parseArguments(parser), alias: parseAlias(parser), at };
+}
+
+/** A table, a view or a file, without an alias. */
+export function parseNamedTable(parser: ParseContext): TableExpression & { kind: 'table' | 'file' } {
+  const { at } = parser.token;
+  if (!parser.sees('string')) return { kind: 'table', name: parseObjectName(parser, 'a table'), at };
+  const file = { paths: [parser.string()], options: [], at };
+  parser.files.push(file);
+  return { kind: 'file', file, at };
 }
 
 function parseFileAlias(parser: ParseContext, file: FileReference): TableExpression {

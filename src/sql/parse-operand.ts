@@ -1,8 +1,9 @@
 import type { Expression, Query } from './ast.js';
-import { isFunctionOrTypeName, isLabel } from './keywords.js';
+import { isFunctionOrTypeName } from './keywords.js';
 import { parseCall } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
 import { parseInterval, seesInterval } from './parse-interval.js';
+import { parseDottedNames, qualify } from './parse-name.js';
 import { parseType, seesTypedLiteral } from './parse-type.js';
 import { parseOver } from './parse-window.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
@@ -101,9 +102,9 @@ function parseTypedLiteral(parser: ParseContext): Expression {
 function parseColumn(parser: ParseContext): Expression {
   const first = parser.name('an expression');
   const { at } = first;
-  if (!parser.accept('.')) return { kind: 'column', name: first, at };
-  if (parser.sees('*')) throw parser.unsupported('* inside an expression');
-  const name = parser.name('a column name', isLabel);
-  if (parser.sees('(')) throw parser.unsupported('method calls and schema-qualified names', at);
-  return { kind: 'column', table: first, name, at };
+  if (!parser.sees('.')) return { kind: 'column', name: first, at };
+  const parts = parseDottedNames(parser, first);
+  if (parser.accept('.')) throw parser.unsupported('* inside an expression');
+  if (parser.sees('(')) throw parser.unsupported('method calls and schema-qualified functions', at);
+  return { kind: 'column', table: qualify(parser, parts.slice(0, -1)), name: parts[parts.length - 1], at };
 }

@@ -12,6 +12,7 @@ import type {
 } from './ast.js';
 import { isName, wordSet } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
+import { parseShorthandTable } from './parse-describe.js';
 import { parseFrom, parseValues } from './parse-from.js';
 import { parseSubquery } from './parse-operand.js';
 import { parseWith } from './parse-with.js';
@@ -75,7 +76,9 @@ function parseChain(parser: ParseContext, operators: SetOperation['operator'][],
 
 function parseOperand(parser: ParseContext): Query {
   parser.refuse(unsupported.QUERY);
-  const { key } = parser.token;
+  const { key, at } = parser.token;
+  const table = parseShorthandTable(parser, selectAll);
+  if (table) return selectAll(table, at);
   if (key === 'SELECT' || key === 'FROM') return parseSelect(parser);
   if (key !== 'VALUES' && key !== '(') throw parser.expected('a query');
   return key === '(' ? parseSubquery(parser) : parseValues(parser);

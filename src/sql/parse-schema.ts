@@ -1,14 +1,23 @@
 import type { Name, Statement } from './ast.js';
-import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
-import { parseTableDefinition } from './parse-table.js';
+import { parseObjectName } from './parse-name.js';
+import { parseTableDefinition, seesOnlyNames } from './parse-table.js';
 import * as unsupported from './unsupported.js';
 
-/** The name of a table, a view or an index. */
-export function parseObjectName(parser: ParseContext, what: string): Name {
-  const name = parser.name(what, (token) => isName(token) || (token.kind === 'string' && token.text !== ''));
-  parser.refuse(unsupported.AFTER_OBJECT_NAME);
-  return name;
+export function parseIfNotExists(parser: ParseContext): boolean {
+  const isThere = parser.accept('IF', 'NOT');
+  if (isThere) parser.expect('EXISTS');
+  return isThere;
+}
+
+export function parseCascade(parser: ParseContext): boolean {
+  return !parser.accept('RESTRICT') && parser.accept('CASCADE');
+}
+
+/** A schema may have the database's name before it. */
+function parseSchemaName(parser: ParseContext): Name {
+  parser.accept('MEMORY', '.');
+  return parser.name('a schema name');
 }
 
 export function parseCreate(parser: ParseContext): Statement {
@@ -24,13 +33,13 @@ export function parseCreate(parser: ParseContext): Statement {
   if (orReplace && parser.sees('IF', 'NOT')) {
     throw parser.error('SYNTAX', 'OR REPLACE and IF NOT EXISTS cannot be used together.');
   }
-  const ifNotExists = parser.accept('IF', 'NOT');
-  if (ifNotExists) parser.expect('EXISTS');
+  const ifNotExists = parseIfNotExists(parser);
+  if (object === 'schema') return { kind: 'createSchema', name: parseSchemaName(parser), ifNotExists, orReplace, at };
   if (object === 'index') return parseIndex(parser, ifNotExists, isUnique, at);
   const name = parseObjectName(parser, `a ${object} name`);
   parser.refuse(unsupported.TABLE_OPTION);
+  const columns = (object === 'view' ? parser.sees('(') : seesOnlyNames(parser)) ? parser.columnNames() : [];
   if (object === 'view') {
-    const columns = parser.sees('(') ? parser.columnNames() : [];
     parser.expect('AS');
     const query = parser.query();
     if (parser.parameterCount > 0) throw parser.error('BINDER', 'A view cannot hold parameters.', query.at);
@@ -38,7 +47,7 @@ export function parseCreate(parser: ParseContext): Statement {
   }
   if (parser.sees('PARTITION', 'BY')) throw parser.unsupported('PARTITION BY without a list of columns');
   const statement: Statement = parser.accept('AS')
-    ? { kind: 'createTableAs', name, ifNotExists, orReplace, query: parser.query(), at }
+    ? { kind: 'createTableAs', name, ifNotExists, orReplace, columns, query: parser.query(), at }
     : { kind: 'createTable', name, ifNotExists, orReplace, ...parseTableDefinition(parser), at };
   parser.refuse(unsupported.TABLE_OPTION);
   return statement;
@@ -48,22 +57,24 @@ export function parseDrop(parser: ParseContext): Statement {
   const { at } = parser.next();
   const object = parseObjectKind(parser);
   const ifExists = parser.accept('IF', 'EXISTS');
-  const name = parseObjectName(parser, `the name of the ${object}`);
+  const name = object === 'schema' ? parseSchemaName(parser) : parseObjectName(parser, `the name of the ${object}`);
   parser.refuse(unsupported.AFTER_DROP);
-  parser.accept('RESTRICT');
-  return { kind: 'drop', object, name, ifExists, at };
+  return { kind: 'drop', object, name, ifExists, cascades: parseCascade(parser), at };
 }
 
-function parseObjectKind(parser: ParseContext): 'table' | 'view' | 'index' {
+function parseObjectKind(parser: ParseContext): 'table' | 'view' | 'index' | 'schema' {
   parser.refuse(unsupported.SCHEMA_OBJECT);
   if (parser.accept('TABLE')) return 'table';
   if (parser.accept('VIEW')) return 'view';
   if (parser.accept('INDEX')) return 'index';
-  throw parser.expected('TABLE, VIEW or INDEX');
+  if (parser.accept('SCHEMA')) return 'schema';
+  throw parser.expected('TABLE, VIEW, INDEX or SCHEMA');
 }
 
 function parseIndex(parser: ParseContext, ifNotExists: boolean, isUnique: boolean, at: number): Statement {
   const name = parseObjectName(parser, 'an index name');
+  if (name.schema)
+    throw parser.error('SYNTAX', 'An index is in the schema of its table: name no schema for it.', name.at);
   parser.expect('ON');
   const table = parseObjectName(parser, 'a table name');
   parser.refuse(unsupported.INDEX_OPTION);

@@ -1,8 +1,10 @@
 import type { Statement } from './ast.js';
+import { parseAlter } from './parse-alter.js';
 import type { ParseContext } from './parse-context.js';
 import { parseConstant, parseCopyFile } from './parse-file.js';
+import { parseObjectName } from './parse-name.js';
 import { parseQuery } from './parse-query.js';
-import { parseCreate, parseDrop, parseObjectName } from './parse-schema.js';
+import { parseCreate, parseDrop } from './parse-schema.js';
 import { parseWith } from './parse-with.js';
 import { parseDelete, parseInsert, parseTruncate, parseUpdate } from './parse-write.js';
 import { seesParenthesizedQuery, seesQueryKeyword } from './query-lookahead.js';
@@ -11,6 +13,7 @@ import * as unsupported from './unsupported.js';
 /** Each rule begins at its keyword. */
 const STATEMENTS = new Map<string, (parser: ParseContext) => Statement>([
   ['CREATE', parseCreate],
+  ['ALTER', parseAlter],
   ['DROP', parseDrop],
   ['INSERT', parseInsert],
   ['UPDATE', parseUpdate],

@@ -7,7 +7,6 @@ import * as unsupported from './unsupported.js';
 export function parseTableDefinition(parser: ParseContext): TableDefinition {
   const { at } = parser.token;
   if (!parser.sees('(')) throw parser.expected('"(" or AS');
-  if (seesOnlyNames(parser)) throw parser.unsupported('column names in CREATE TABLE AS');
   const table: TableDefinition = { columns: [], primaryKey: [], uniqueKeys: [] };
   parser.parenthesizedList(() => {
     const named = acceptConstraintName(parser);
@@ -40,13 +39,13 @@ function parseDefault(parser: ParseContext): Expression {
 }
 
 /** `(a, b) AS` */
-function seesOnlyNames(parser: ParseContext): boolean {
+export function seesOnlyNames(parser: ParseContext): boolean {
   let ahead = 2;
   while (parser.peek(ahead).key === ',') ahead += 2;
-  return parser.peek(ahead).key === ')' && parser.peek(ahead + 1).key === 'AS';
+  return parser.sees('(') && parser.peek(ahead).key === ')' && parser.peek(ahead + 1).key === 'AS';
 }
 
-function parseColumn(parser: ParseContext, table: TableDefinition): void {
+export function parseColumn(parser: ParseContext, table: TableDefinition): void {
   const name = parser.name('a column name');
   if (parser.sees('AS') || parser.sees('GENERATED')) parser.refuse(unsupported.COLUMN_CONSTRAINT);
   const column: ColumnDefinition = { name, type: parseType(parser), notNull: false };
@@ -59,7 +58,9 @@ function parseColumn(parser: ParseContext, table: TableDefinition): void {
     } else if (parser.accept('UNIQUE')) {
       table.uniqueKeys.push([name]);
     } else if (parser.accept('DEFAULT')) {
+      const { at } = parser.token;
       column.default = parseDefault(parser);
+      column.defaultText = parser.textFrom(at);
     } else if (parser.accept('NOT')) {
       parser.expect('NULL');
       column.notNull = true;

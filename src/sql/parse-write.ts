@@ -1,8 +1,9 @@
 import type { Assignment, Name, OnConflict, SelectItem, Statement, Write } from './ast.js';
 import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
+import { parseFrom } from './parse-from.js';
+import { parseObjectName } from './parse-name.js';
 import { parseSelectItem } from './parse-query.js';
-import { parseObjectName } from './parse-schema.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
 
@@ -51,30 +52,29 @@ export function parseInsert(parser: ParseContext): Statement {
   const shorthand = parseConflictShorthand(parser);
   parser.expect('INTO');
   const target = parseTarget(parser, false);
-  parser.accept('BY', 'POSITION');
-  const columns = parser.sees('(') && !seesParenthesizedQuery(parser) ? parser.columnNames() : [];
-  parser.refuse(unsupported.BEFORE_INSERTED_ROWS);
+  const isByName = !parser.accept('BY', 'POSITION') && parser.accept('BY', 'NAME');
+  const columns = !isByName && parser.sees('(') && !seesParenthesizedQuery(parser) ? parser.columnNames() : [];
   const query = columns.length === 0 && parser.accept('DEFAULT', 'VALUES') ? undefined : parser.query();
   const onConflict = shorthand ?? (parser.sees('ON') ? parseOnConflict(parser) : undefined);
-  return { kind: 'insert', ...target, columns, query, onConflict, returning: parseReturning(parser), at };
+  return { kind: 'insert', ...target, columns, isByName, query, onConflict, returning: parseReturning(parser), at };
 }
 
 export function parseUpdate(parser: ParseContext): Statement {
   const { at } = parser.next();
   const target = parseTarget(parser, true);
   const assignments = parseAssignments(parser);
-  parser.refuse(unsupported.AFTER_ASSIGNMENTS);
+  const from = parser.accept('FROM') ? parseFrom(parser) : undefined;
   const where = parser.accept('WHERE') ? parser.expression() : undefined;
-  return { kind: 'update', ...target, assignments, where, returning: parseReturning(parser), at };
+  return { kind: 'update', ...target, assignments, from, where, returning: parseReturning(parser), at };
 }
 
 export function parseDelete(parser: ParseContext): Statement {
   const { at } = parser.next();
   parser.expect('FROM');
   const target = parseTarget(parser, true);
-  parser.refuse(unsupported.AFTER_DELETE_TARGET);
+  const from = parser.accept('USING') ? parseFrom(parser) : undefined;
   const where = parser.accept('WHERE') ? parser.expression() : undefined;
-  return { kind: 'delete', ...target, where, returning: parseReturning(parser), at };
+  return { kind: 'delete', ...target, from, where, returning: parseReturning(parser), at };
 }
 
 export function parseTruncate(parser: ParseContext): Statement {

@@ -23,7 +23,7 @@ function features(entries: Record<string, string>): Features {
 }
 
 export const STATEMENT = features({
-  'MERGE, ALTER, COMMENT, PRAGMA, CALL, USE, PREPARE, EXECUTE, DEALLOCATE': '%',
+  'MERGE, COMMENT, PRAGMA, CALL, USE, PREPARE, EXECUTE, DEALLOCATE': '%',
   'ATTACH, DETACH, CONNECT, DISCONNECT, EXPORT, IMPORT, INSTALL, LOAD, FORCE INSTALL, VACUUM, ANALYZE, ANALYSE': '%',
   'COPY (': 'COPY TO',
   'COPY FROM DATABASE, SET VARIABLE, RESET VARIABLE, SET LOCAL, RESET LOCAL, SET TIME ZONE, RESET ALL': '%',
@@ -32,9 +32,16 @@ export const STATEMENT = features({
 export const AFTER_EXPLAIN = features({ '(': 'EXPLAIN options' });
 export const SCHEMA_OBJECT = features({
   'RECURSIVE VIEW, MATERIALIZED VIEW': '%',
-  'SCHEMA, SEQUENCE, TYPE, MACRO, FUNCTION, TRIGGER, SECRET, PERSISTENT SECRET': 'CREATE and DROP of a %',
+  'SEQUENCE, TYPE, MACRO, FUNCTION, TRIGGER, SECRET, PERSISTENT SECRET': 'CREATE and DROP of a %',
 });
-export const AFTER_OBJECT_NAME = features({ '.': 'schema-qualified names' });
+export const AFTER_OBJECT_NAME = features({ '.': 'schema-qualified types' });
+export const ALTERED_OBJECT = features({ 'SCHEMA, INDEX, SEQUENCE, DATABASE': 'ALTER %' });
+export const ALTERATION = features({
+  'ALTER, SET, RESET': 'ALTER TABLE with %',
+  'ADD PRIMARY, ADD UNIQUE, ADD CHECK, ADD FOREIGN, ADD CONSTRAINT, DROP CONSTRAINT':
+    'changing the constraints of a table',
+});
+export const SHOWN = features({ 'ALL, end, ;': 'SHOW ALL TABLES', 'SCHEMAS, DATABASES': 'SHOW %' });
 export const TABLE_CONSTRAINT = features({ 'CHECK, FOREIGN KEY': '%' });
 export const COLUMN_CONSTRAINT = features({
   'CHECK, REFERENCES, COLLATE, USING COMPRESSION': '%',
@@ -49,17 +56,14 @@ export const INDEX_OPTION = features({
   WHERE: 'partial indexes',
   'WITH (': 'WITH options',
 });
-export const AFTER_DROP = features({ CASCADE: 'DROP with CASCADE', ',': 'DROP of several objects' });
-export const BEFORE_INSERTED_ROWS = features({ 'BY NAME': '%' });
+export const AFTER_DROP = features({ ',': 'DROP of several objects' });
 export const CONFLICT_TARGET = features({ 'WHERE, ON CONSTRAINT': '% as the target of ON CONFLICT' });
 export const ASSIGNMENT = features({ '(': 'SET of several columns at once' });
-export const AFTER_ASSIGNMENTS = features({ FROM: 'UPDATE with FROM' });
-export const AFTER_DELETE_TARGET = features({ USING: 'DELETE with USING' });
 export const TRANSACTION_MODE = features({ 'READ ONLY, READ WRITE': '% transactions' });
 export const COPY_DIRECTION = features({ TO: 'COPY TO' });
 
 export const QUERY = features({
-  'TABLE, DESCRIBE, DESC, SHOW, SUMMARIZE, PIVOT, PIVOT_WIDER, UNPIVOT, PIVOT_LONGER': '%',
+  'SUMMARIZE, PIVOT, PIVOT_WIDER, UNPIVOT, PIVOT_LONGER': '%',
 });
 export const WITH = features({ 'WITH RECURSIVE': '%' });
 export const COMMON_TABLE_BODY = features({ 'INSERT, UPDATE, DELETE': '% as a WITH query' });
@@ -98,7 +102,7 @@ export const OPERATOR = features({
   '^, **, &, |, <<, >>, !, ->, ->>, <->, <=>, &&, @>, <@, ^@': 'the operator %',
   '~, ~*, !~, !~*, ~~, ~~*, !~~, !~~*, ~~~': 'the operator %',
   '[': 'subscripts',
-  '.': 'fields, method calls and schema-qualified names',
+  '.': 'fields and method calls',
 });
 export const ARGUMENT = features({ 'BOTH, LEADING, TRAILING, FROM': '% in a function call', '*': '* as an argument' });
 export const AFTER_ARGUMENT = features({

@@ -46,12 +46,12 @@ export function nextMerge(
   return best;
 }
 
-/** For `CHECKPOINT`: the next merge towards as few rowsets as the cap allows, with no deleted row. */
+/** For `CHECKPOINT`: the next merge towards as few rowsets as the cap allows, with no deleted row or dropped column. */
 export function nextFullMerge(tablet: Tablet): MergeWindow | undefined {
   for (let start = 0; start < tablet.length; start++) {
     let end = start + 1;
     while (end < tablet.length && liveRowsIn(tablet.slice(start, end + 1)) <= MAX_ROWSET_ROWS) end++;
-    if (end - start > 1 || tablet[start].deletes) return { start, end };
+    if (end - start > 1 || tablet[start].deletes || tablet[start].lenders) return { start, end };
   }
   return undefined;
 }

@@ -1,12 +1,27 @@
 import type { Heap } from '../wasm/heap.js';
+import { INFORMATION_SCHEMA, MAIN_SCHEMA } from './names.js';
 import { foldName } from './schema.js';
 import type { TableVersion } from './table-version.js';
 import type { View } from './view.js';
 
-function withEntry<Entry>(entries: ReadonlyMap<string, Entry>, name: string, entry?: Entry): Map<string, Entry> {
+/** In turn, each name will stand for its entry, or for none. */
+type Edits<Entry> = readonly (readonly [name: string, entry?: Entry])[];
+
+export interface CatalogEdit {
+  readonly tables?: Edits<TableVersion>;
+  readonly views?: Edits<View>;
+  readonly schemas?: Edits<string>;
+}
+
+const BUILT_IN_SCHEMAS = new Map([MAIN_SCHEMA, INFORMATION_SCHEMA].map((name) => [name, name]));
+
+function edited<Entry>(entries: ReadonlyMap<string, Entry>, edits?: Edits<Entry>): ReadonlyMap<string, Entry> {
+  if (!edits) return entries;
   const changed = new Map(entries);
-  if (entry) changed.set(foldName(name), entry);
-  else changed.delete(foldName(name));
+  for (const [name, entry] of edits) {
+    if (entry) changed.set(foldName(name), entry);
+    else changed.delete(foldName(name));
+  }
   return changed;
 }
 
@@ -18,10 +33,12 @@ export class Manifest {
   constructor(
     private readonly heap: Heap,
     readonly version: number,
-    /** By folded name. */
+    /** By folded full name. */
     readonly tables: ReadonlyMap<string, TableVersion>,
     /** No name is both a table's and a view's. */
     readonly views: ReadonlyMap<string, View> = new Map(),
+    /** Their names as they were declared, by folded name. */
+    readonly schemas: ReadonlyMap<string, string> = BUILT_IN_SCHEMAS,
   ) {
     for (const table of tables.values()) table.retain(heap);
   }
@@ -34,17 +51,27 @@ export class Manifest {
     return this.views.get(foldName(name));
   }
 
+  findSchema(name: string): string | undefined {
+    return this.schemas.get(foldName(name));
+  }
+
   hasName(name: string): boolean {
     return this.tables.has(foldName(name)) || this.views.has(foldName(name));
   }
 
-  /** The next version, in which the name stands for this table, or for none. */
-  withTable(name: string, table: TableVersion | undefined): Manifest {
-    return new Manifest(this.heap, this.version + 1, withEntry(this.tables, name, table), this.views);
+  /** The next version. */
+  with({ tables, views, schemas }: CatalogEdit): Manifest {
+    return new Manifest(
+      this.heap,
+      this.version + 1,
+      edited(this.tables, tables),
+      edited(this.views, views),
+      edited(this.schemas, schemas),
+    );
   }
 
-  withView(name: string, view: View | undefined): Manifest {
-    return new Manifest(this.heap, this.version + 1, this.tables, withEntry(this.views, name, view));
+  withTable(name: string, table: TableVersion): Manifest {
+    return this.with({ tables: [[name, table]] });
   }
 
   pin(): Manifest {

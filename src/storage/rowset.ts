@@ -7,6 +7,8 @@ export const MAX_ROWSET_ROWS = 2 ** 22;
 /** A rowset as one version of a table has it. Plain data, which workers get with each query. */
 export interface RowsetEntry {
   readonly rowset: Pointer;
+  /** After `ALTER TABLE`, the earlier rowsets that own the data of some of its segments. */
+  readonly lenders?: readonly Pointer[];
   readonly rowCount: number;
   /** An `IndexRun` for each index of the table. */
   readonly indexes: readonly Pointer[];
@@ -33,6 +35,7 @@ export function deletePageCountOf({ rowCount }: RowsetEntry): number {
 /** Each of these blocks may be shared with other versions of the entry. */
 export function forEachBlockOf(heap: Heap, entry: RowsetEntry, visit: (block: Pointer) => void): void {
   visit(entry.rowset);
+  if (entry.lenders) for (const lender of entry.lenders) visit(lender);
   for (const index of entry.indexes) visit(index);
   if (!entry.deletes) return;
   for (let place = entry.deletes, end = place + deletePageCountOf(entry) * 4; place < end; place += 4) {

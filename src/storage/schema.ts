@@ -5,6 +5,8 @@ import type { StoredColumn } from '../wasm/stored-rows.js';
 export interface ColumnSchema extends Column {
   readonly notNull: boolean;
   readonly default?: Expression;
+  /** As written. */
+  readonly defaultText?: string;
 }
 
 export interface IndexSchema {
@@ -16,6 +18,7 @@ export interface IndexSchema {
 }
 
 export interface TableSchema {
+  /** Its full name. */
   readonly name: string;
   readonly columns: readonly ColumnSchema[];
   /** The primary key comes first, if there is one. Every rowset has a run for each, in this order. */

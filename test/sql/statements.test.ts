@@ -109,16 +109,22 @@ test.each([
   ],
   [
     'CREATE TABLE IF NOT EXISTS t AS (VALUES (1), (2))',
-    { kind: 'createTableAs', ...created, ifNotExists: true, query: values },
+    { kind: 'createTableAs', columns: [], ...created, ifNotExists: true, query: values },
   ],
   [
     'CREATE INDEX IF NOT EXISTS i ON t (a, b DESC)',
     { kind: 'createIndex', isUnique: false, name: 'i', ifNotExists: true, table: 't', columns: ['a', 'b'] },
   ],
-  ['DROP TABLE t', { kind: 'drop', object: 'table', name: 't', ifExists: false }],
-  ['DROP INDEX IF EXISTS i', { kind: 'drop', object: 'index', name: 'i', ifExists: true }],
-  ['INSERT INTO t (a) VALUES (1), (2)', { kind: 'insert', returning: [], table: 't', columns: ['a'], query: values }],
-  ['INSERT INTO t (FROM u)', { kind: 'insert', returning: [], table: 't', columns: [], query: selectAll(table('u')) }],
+  ['DROP TABLE t', { kind: 'drop', cascades: false, object: 'table', name: 't', ifExists: false }],
+  ['DROP INDEX IF EXISTS i', { kind: 'drop', cascades: false, object: 'index', name: 'i', ifExists: true }],
+  [
+    'INSERT INTO t (a) VALUES (1), (2)',
+    { kind: 'insert', isByName: false, returning: [], table: 't', columns: ['a'], query: values },
+  ],
+  [
+    'INSERT INTO t (FROM u)',
+    { kind: 'insert', isByName: false, returning: [], table: 't', columns: [], query: selectAll(table('u')) },
+  ],
   [
     "COPY t (a) FROM 'x' WITH (HEADER, FORMAT CSV, NULL '-')",
     {

@@ -1,6 +1,8 @@
 import { asCondition, call, castTo, compare } from '../../expr/build.js';
 import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { Alias, Name, TableExpression } from '../../sql/ast.js';
+import { fullName, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
+import type { TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { BIGINT, type Column, isInteger } from '../../types/sql-type.js';
@@ -17,10 +19,10 @@ import {
 } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Binder } from './binder.js';
+import { bindBuiltInView, describeRelation, showTables } from './catalog-views.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
 import { type NamedColumn, type OuterScope, type Relation, refusing, Scope, sameName, uniqueNames } from './scope.js';
-import { STORAGE_VIEW, storageView } from './storage-view.js';
 import { Subqueries } from './subquery.js';
 
 type TableExpressionOf<Kind extends TableExpression['kind']> = TableExpression & { kind: Kind };
@@ -32,18 +34,21 @@ function named(columns: readonly Column[], ids: readonly ColumnId[]): NamedColum
   return columns.map(({ name }, position) => ({ name, id: ids[position] }));
 }
 
-export function scanOf(
-  context: PlanContext,
-  table: TableVersion,
-  alias: string = table.schema.name,
-): Relation & { node: ScanNode } {
+/** What may stand before the name of one of the table's columns. */
+export function qualifierOf(table: TableSchema, alias: string | undefined): Pick<NamedColumn, 'schema' | 'table'> {
+  const { schema, name } = partsOf(table.name);
+  return alias === undefined ? { schema, table: name } : { table: alias };
+}
+
+export function scanOf(context: PlanContext, table: TableVersion, alias?: string): Relation & { node: ScanNode } {
   const { columns } = table.schema;
+  const qualifier = qualifierOf(table.schema, alias);
   const ids = columns.map(({ name, type }, column) =>
-    context.addColumn({ name: `${alias}.${name}`, type, origin: { table, column } }),
+    context.addColumn({ name: `${qualifier.table}.${name}`, type, origin: { table, column } }),
   );
-  ids.push(context.addColumn({ name: `${alias}.ref`, type: BIGINT }));
+  ids.push(context.addColumn({ name: `${qualifier.table}.ref`, type: BIGINT }));
   const node: ScanNode = { kind: 'scan', table, tablePosition: context.useTable(table), ids };
-  return { node, columns: named(columns, ids).map((column) => ({ ...column, table: alias })) };
+  return { node, columns: named(columns, ids).map((column) => ({ ...column, ...qualifier })) };
 }
 
 export function inputOf(context: PlanContext, input: Input, name: string): Relation {
@@ -60,6 +65,7 @@ function withAlias(
   { node, columns }: Relation,
   alias: Alias | undefined,
   defaultName?: string,
+  defaultSchema?: string,
 ): Relation {
   if (alias && alias.columns.length > columns.length) {
     throw context.error(
@@ -69,8 +75,12 @@ function withAlias(
     );
   }
   const table = alias?.name.text ?? defaultName;
+  const schema = alias ? undefined : defaultSchema;
   const names = uniqueNames(columns.map(({ name }, position) => alias?.columns[position]?.text ?? name));
-  return { node, columns: columns.map(({ id }, position) => ({ table, source: node, id, name: names[position] })) };
+  return {
+    node,
+    columns: columns.map(({ id }, position) => ({ schema, table, source: node, id, name: names[position] })),
+  };
 }
 
 function bindRange(
@@ -165,13 +175,18 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
   const { context } = binder;
   switch (from.kind) {
     case 'table': {
-      const name = from.alias?.name.text ?? from.name.text;
-      const namedQuery = bindNamedQuery(binder, from.name);
-      if (namedQuery) return withAlias(context, namedQuery, from.alias, name);
-      const isView = sameName(from.name.text, STORAGE_VIEW) && !context.request.manifest.findTable(STORAGE_VIEW);
-      if (isView) return withAlias(context, storageView(context), from.alias, name);
-      return withAlias(context, scanOf(context, context.table(from.name), name), from.alias, name);
+      const name = context.qualified(from.name);
+      const full = fullName(name.text, name.schema);
+      const relation =
+        bindNamedQuery(binder, from.name, full) ??
+        bindBuiltInView(context, full) ??
+        scanOf(context, context.table(name), from.alias?.name.text ?? name.text);
+      return withAlias(context, relation, from.alias, name.text, name.schema ?? MAIN_SCHEMA);
     }
+    case 'describe':
+      return withAlias(context, describeRelation(context, binder.query(from.query, undefined)), from.alias);
+    case 'showTables':
+      return withAlias(context, showTables(context, from.schema), from.alias);
     case 'file': {
       const files = context.file(from.file);
       const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');

@@ -24,7 +24,7 @@ export function withCommonTables(binder: Binder, tables: readonly CommonTable[],
   }, binder);
 }
 
-function renamed({ node, columns }: Relation, names: readonly string[]): Relation {
+export function renamed({ node, columns }: Relation, names: readonly string[]): Relation {
   return { node, columns: columns.map(({ name, id }, position) => ({ name: names[position] ?? name, id })) };
 }
 
@@ -90,11 +90,11 @@ function bindView(binder: Binder, view: View, use: Name): Relation {
   });
 }
 
-/** The innermost `WITH` that has the name comes first. */
-export function bindNamedQuery(binder: Binder, name: Name): Relation | undefined {
-  for (let entry = binder.commonTable; entry; entry = entry.binder.commonTable) {
+/** The innermost `WITH` that has the name comes first. `full` is the name that the catalog would have. */
+export function bindNamedQuery(binder: Binder, name: Name, full: string): Relation | undefined {
+  for (let entry = binder.commonTable; entry && !name.schema; entry = entry.binder.commonTable) {
     if (sameName(entry.table.name.text, name.text)) return bindCommonTable(entry, name);
   }
-  const view = binder.context.request.manifest.findView(name.text);
+  const view = binder.context.request.manifest.findView(full);
   return view && bindView(binder, view, name);
 }

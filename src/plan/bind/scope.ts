@@ -1,6 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import type { AggregateCall } from '../../operators/aggregate/functions.js';
 import type { Name } from '../../sql/ast.js';
+import { fullName, MAIN_SCHEMA } from '../../storage/names.js';
 import { foldName } from '../../storage/schema.js';
 import type { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
@@ -11,6 +12,8 @@ export interface NamedColumn {
   readonly name: string;
   readonly id: ColumnId;
   readonly table?: string;
+  /** Of a table or a view that has no alias. */
+  readonly schema?: string;
   /** Tells apart two tables of one name. */
   readonly source?: LogicalNode;
   /** The second of a `USING` pair: only its table's name reaches it. */
@@ -61,7 +64,8 @@ export function refusing(
 }
 
 function isUnder(column: Omit<NamedColumn, 'id'>, table: Name | undefined): boolean {
-  return table ? sameName(column.table, table.text) : !column.isHidden;
+  if (!table) return !column.isHidden;
+  return sameName(column.table, table.text) && (!table.schema || sameName(column.schema, table.schema));
 }
 
 function answersTo(column: Omit<NamedColumn, 'id'>, table: Name | undefined, name: Name): boolean {
@@ -118,7 +122,7 @@ export class Scope implements OuterScope {
   }
 
   unknownColumn(table: Name | undefined, name: Name, otherNames: readonly string[] = []): MorselError {
-    const candidates = this.visible().filter((column) => !table || sameName(column.table, table.text));
+    const candidates = this.visible().filter((column) => !table || isUnder(column, table));
     if (table && candidates.length === 0) return this.unknownTable(table);
     const hint = didYouMean(name.text, [...candidates.map((column) => column.name), ...(table ? [] : otherNames)]);
     return this.context.error(
@@ -140,16 +144,17 @@ export class Scope implements OuterScope {
   /** As in DuckDB, two tables may share a name until a column that is used could come from either. */
   private repeatedTable(columns: readonly NamedColumn[], at: number): MorselError | undefined {
     const seen = new Set<string>();
-    for (const { table, name } of columns) {
+    for (const { schema, table, name } of columns) {
       if (table === undefined) continue;
-      const key = foldName(JSON.stringify([table, name]));
+      const key = foldName(JSON.stringify([schema ?? MAIN_SCHEMA, table, name]));
       if (seen.has(key)) return this.ambiguousTable({ text: table, at });
       seen.add(key);
     }
     return undefined;
   }
 
-  private unknownTable({ text, at }: Name): MorselError {
+  private unknownTable({ text: own, schema, at }: Name): MorselError {
+    const text = schema ? `${schema}.${own}` : own;
     const tables = this.visible().flatMap(({ table }) => table ?? []);
     return this.context.error('BINDER', `Unknown table "${text}".${didYouMean(text, tables)}`, at);
   }
@@ -159,6 +164,6 @@ export class Scope implements OuterScope {
   }
 }
 
-function qualified({ table, name }: Pick<NamedColumn, 'table' | 'name'>): string {
-  return table === undefined ? name : `${table}.${name}`;
+function qualified({ schema = MAIN_SCHEMA, table, name }: Omit<NamedColumn, 'id'>): string {
+  return table === undefined ? name : `${fullName(table, schema)}.${name}`;
 }

@@ -2,6 +2,7 @@ import { castTo } from '../../expr/build.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { Expression, SelectItem, Write } from '../../sql/ast.js';
 import type { ColumnSchema, TableSchema } from '../../storage/schema.js';
+import { qualifierOf } from '../bind/bind-from.js';
 import { bindRowwise } from '../bind/bind-query.js';
 import { ExpressionBinder } from '../bind/expression-binder.js';
 import { Scope } from '../bind/scope.js';
@@ -70,7 +71,7 @@ export function planChange(
   const columns = schema.columns.map(({ name }, position) => ({
     name,
     id: rows.ids[position],
-    table: alias?.text ?? schema.name,
+    ...qualifierOf(schema, alias?.text),
   }));
   return {
     ...planResult(context, bindRowwise(context, { node, columns }, returning, undefined, 'RETURNING')),

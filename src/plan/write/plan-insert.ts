@@ -77,9 +77,15 @@ function bindInserted(context: PlanContext, schema: TableSchema, query: Query, t
 export function planInsert(context: PlanContext, statement: Statement & { kind: 'insert' }): PipelinePlan {
   const { query, onConflict } = statement;
   const table = context.table(statement.table);
+  const conflict: Conflict | undefined = onConflict && { ...onConflict, keeper: 'first' };
+  if (query && statement.isByName) {
+    const source = bindQuery(context, query);
+    const names = source.columns.map(({ name }) => ({ text: name, at: query.at }));
+    return planAdding(context, table, source, resolveColumns(context, table.schema, names), conflict, statement);
+  }
   const targets = query ? resolveTargets(context, table.schema, statement.columns) : [];
   const source = query ? bindInserted(context, table.schema, query, targets) : ONE_EMPTY_ROW;
-  return planAdding(context, table, source, targets, onConflict && { ...onConflict, keeper: 'first' }, statement);
+  return planAdding(context, table, source, targets, conflict, statement);
 }
 
 /** Loads a file or JavaScript data, whose columns are matched by name. */

@@ -1,16 +1,34 @@
 import type { SelectItem, Statement } from '../../sql/ast.js';
 import { TableVersion } from '../../storage/table-version.js';
-import { scanOf } from '../bind/bind-from.js';
-import { bindRowwise } from '../bind/bind-query.js';
-import { rowRefOf } from '../logical.js';
+import { bindFrom, scanOf } from '../bind/bind-from.js';
+import { binderFor, bindRowwise } from '../bind/bind-query.js';
+import type { Relation } from '../bind/scope.js';
+import { rowRefOf, type ScanNode } from '../logical.js';
 import type { Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { resolveColumns } from '../resolve-columns.js';
 import { orDefault, planChange, tableRowsOf, touches, uniqueIndexesOf } from './change.js';
 
+/** The rows that a write changes, each once however many rows of its `FROM` or `USING` it matches, and the items for each. */
+function bindChanged(
+  context: PlanContext,
+  scan: Relation & { node: ScanNode },
+  { kind, from, where }: Statement & { kind: 'update' | 'delete' },
+  items: readonly SelectItem[],
+): Relation {
+  if (!from) return bindRowwise(context, scan, items, where, kind.toUpperCase());
+  const other = bindFrom(binderFor(context), from, undefined);
+  const pairs: Relation = {
+    node: { kind: 'join', type: 'inner', left: scan.node, right: other.node, conditions: [] },
+    columns: [...scan.columns, ...other.columns],
+  };
+  const { node, columns } = bindRowwise(context, pairs, items, where, kind.toUpperCase());
+  return { node: { kind: 'deduplicate', child: node, key: [rowRefOf(scan.node)], keeper: 'last' }, columns };
+}
+
 /** Rowsets never change, so an update deletes each row and adds its new form. */
 export function planUpdate(context: PlanContext, statement: Statement & { kind: 'update' }): Plan {
-  const { assignments, where, alias } = statement;
+  const { assignments, alias } = statement;
   const table = context.table(statement.table);
   const { schema } = table;
   const scan = scanOf(context, table, alias?.text);
@@ -26,7 +44,7 @@ export function planUpdate(context: PlanContext, statement: Statement & { kind: 
       text: '',
     }),
   );
-  const updated = bindRowwise(context, scan, items, where, 'UPDATE');
+  const updated = bindChanged(context, scan, statement, items);
   const values = schema.columns.map((_, position) =>
     context.exprOf(updated.columns[assigned.indexOf(position)]?.id ?? scan.node.ids[position]),
   );
@@ -41,22 +59,18 @@ export function planUpdate(context: PlanContext, statement: Statement & { kind: 
 }
 
 export function planDelete(context: PlanContext, statement: Statement & { kind: 'delete' }): Plan {
-  const { where, alias, returning } = statement;
+  const { from, where, alias, returning } = statement;
   const table = context.table(statement.table);
   const { schema } = table;
-  if (!where && returning.length === 0) {
-    return {
-      kind: 'catalog',
-      name: schema.name,
-      table: new TableVersion(
-        schema,
-        table.tablets.map(() => []),
-      ),
-      changes: table.rowCount,
-    };
+  if (!from && !where && returning.length === 0) {
+    const emptied = new TableVersion(
+      schema,
+      table.tablets.map(() => []),
+    );
+    return { kind: 'catalog', tables: [[schema.name, emptied]], changes: table.rowCount };
   }
   const scan = scanOf(context, table, alias?.text);
-  const rows = { node: bindRowwise(context, scan, [], where, 'DELETE').node, ids: scan.node.ids };
+  const rows = { node: bindChanged(context, scan, statement, []).node, ids: scan.node.ids };
   return planChange(
     context,
     rows,

@@ -1,0 +1,30 @@
+// A table or a view is known by its full name: `t` in the main schema, and `s.t` in another. A part that holds a dot or
+// starts with a quote is a JSON string, so no two objects have one full name.
+
+import { foldName } from './schema.js';
+
+export const MAIN_SCHEMA = 'main';
+export const INFORMATION_SCHEMA = 'information_schema';
+/** DuckDB's name for a database in memory. */
+export const DATABASE_NAME = 'memory';
+
+export interface NameParts {
+  readonly schema: string;
+  readonly name: string;
+}
+
+function spell(part: string): string {
+  return /^"|\./.test(part) ? JSON.stringify(part) : part;
+}
+
+export function fullName(name: string, schema: string = MAIN_SCHEMA): string {
+  return foldName(schema) === MAIN_SCHEMA ? spell(name) : `${spell(schema)}.${spell(name)}`;
+}
+
+export function partsOf(full: string): NameParts {
+  if (!full.includes('.') && full[0] !== '"') return { schema: MAIN_SCHEMA, name: full };
+  const parts = Array.from(full.matchAll(/"(?:\\.|[^"\\])*"|[^.]+/gs), ([part]) =>
+    part[0] === '"' ? (JSON.parse(part) as string) : part,
+  );
+  return { schema: parts.at(-2) ?? MAIN_SCHEMA, name: parts[parts.length - 1] };
+}

@@ -1,0 +1,63 @@
+CREATE TABLE t (k INTEGER PRIMARY KEY, s VARCHAR, n INTEGER);
+INSERT INTO t SELECT range, 'text number ' || range % 3, nullif(range % 4, 0) FROM range(20);
+INSERT INTO t VALUES (30, NULL, 1);
+DELETE FROM t WHERE k % 5 = 0 AND k < 30;
+ALTER TABLE t ADD COLUMN empty DOUBLE;
+ALTER TABLE t ADD label VARCHAR DEFAULT 'a default too long to be inlined';
+ALTER TABLE t ADD price DECIMAL(30, 2) DEFAULT 1.5 * 2;
+ALTER TABLE t ADD COLUMN IF NOT EXISTS s INTEGER;
+ALTER TABLE t ADD S INTEGER; -- fails: BINDER
+ALTER TABLE t ADD bad INTEGER DEFAULT 'x'; -- fails: CONVERSION
+ALTER TABLE t ADD bad INTEGER NOT NULL; -- fails: CONSTRAINT
+ALTER TABLE t ADD bad INTEGER DEFAULT k; -- fails: BINDER
+INSERT INTO t (k) VALUES (31);
+FROM t;
+SELECT label, s, count(*), count(empty), sum(price) FROM t WHERE label LIKE 'a%' GROUP BY 1, 2;
+ALTER TABLE t DROP COLUMN s;
+ALTER TABLE t DROP s; -- fails: BINDER
+ALTER TABLE t DROP IF EXISTS s CASCADE;
+ALTER TABLE t DROP k; -- fails: BINDER
+ALTER TABLE t ADD s DATE;
+ALTER TABLE t RENAME COLUMN n TO m;
+ALTER TABLE t RENAME m TO M;
+ALTER TABLE t RENAME m TO label; -- fails: BINDER
+UPDATE t SET empty = m WHERE k < 9;
+INSERT INTO t (k) VALUES (1); -- fails: CONSTRAINT
+DESCRIBE t;
+FROM t a JOIN t b ON a.m = b.k;
+CHECKPOINT;
+FROM t;
+
+CREATE VIEW v AS SELECT k FROM t;
+ALTER TABLE t RENAME TO v; -- fails: BINDER
+ALTER TABLE t RENAME TO u;
+FROM t; -- fails: BINDER
+FROM v; -- fails: BINDER
+ALTER TABLE u RENAME TO T;
+ALTER VIEW v RENAME TO w;
+ALTER TABLE w RENAME TO x;
+ALTER VIEW t RENAME TO y; -- fails: BINDER
+ALTER TABLE x ADD a INTEGER; -- fails: BINDER
+ALTER TABLE nothing RENAME TO y; -- fails: BINDER
+ALTER TABLE IF EXISTS nothing ADD a INTEGER;
+FROM x;
+CREATE SCHEMA s;
+CREATE TABLE s.one (a INTEGER);
+ALTER TABLE s.one DROP a; -- fails: BINDER
+ALTER TABLE s.one ADD b INTEGER NOT NULL;
+ALTER TABLE s.one RENAME TO t;
+SELECT table_schema, table_name FROM information_schema.tables;
+
+-- Writes that go by name, or by other tables.
+INSERT INTO s.t BY NAME SELECT 1 AS b, 2 AS A UNION ALL SELECT 1, 3 UNION ALL SELECT 4, 4;
+INSERT INTO s.t BY NAME (SELECT 99 AS b);
+INSERT INTO s.t BY NAME SELECT 1 AS c; -- fails: BINDER
+INSERT OR REPLACE INTO t BY NAME SELECT 'new' AS label, 2 AS k;
+UPDATE t SET m = o.b * 100, label = label || '!' FROM s.t o WHERE k = o.b;
+UPDATE t SET empty = total FROM (SELECT b, sum(a) AS total FROM s.t GROUP BY b) JOIN s.t o USING (b) WHERE b = k;
+UPDATE t x SET m = y.m FROM t y WHERE y.k = x.k + 1 AND x.k > (SELECT max(a) FROM s.t);
+UPDATE t SET m = 0 FROM t y WHERE k = 1; -- fails: BINDER
+FROM t;
+DELETE FROM t USING s.t o, range(3) WHERE k = o.b + range;
+DELETE FROM t USING (SELECT 1 WHERE false);
+FROM t;
