@@ -10,6 +10,7 @@ export {
   markBuildRows,
   nextChainMatches,
 } from './join/hash-table';
+export { chooseBuckets, fillBuckets } from './join/index-run';
 export { keepLastPositions, nextMatches, rangesLength } from './join/matches';
 export {
   markMatched,

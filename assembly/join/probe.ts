@@ -3,76 +3,88 @@
 import { gallop, isLess, keyAt } from '../key/rowkey';
 import { getBit } from '../vector/bitmap';
 import { bloomMayHold } from './bloom';
+import { bucketOf, IndexRun } from './index-run';
 
-/** One index of one rowset. */
+/** One binary search: its answer is among `outcomes` positions from `position` on. */
 @unmanaged
-export class IndexRun {
-  count: u32;
-  isWide: u32;
-  keys: usize;
-  /** The row number of each key, or 0 in a primary index, where the rows are in key order themselves. */
-  rows: usize;
-  /** A `KeyField` for each column. */
-  fields: usize;
-  /** Of the packed keys, or 0. */
-  bloom: usize;
-  bloomWords: u32;
+class Search {
+  position: u32;
+  outcomes: u32;
 }
 
-/** Bytes of working room for each probe. */
-export const PROBE_WORK_BYTES: u32 = 24;
+/** Bytes of working room for each probe: a key, its number and a search. */
+export const PROBE_WORK_BYTES: u32 = 28;
 
 // Sorted probes this close together find each other's cache lines, so galloping beats a search from the top.
 const MAX_GALLOP_GAP: u32 = 32;
+// A search within a bucket is so short that galloping wins only while its branches can be predicted.
+const MAX_GALLOP_GAP_IN_BUCKETS: u32 = 1;
+
+function searchAt(searches: usize, index: u32): Search {
+  return changetype<Search>(searches + (index << 3));
+}
+
+/** Each search gets its bucket, or else the positions from `from` to `end`. Returns at least the most outcomes of any. */
+function startSearches(index: IndexRun, from: u32, end: u32, targets: usize, count: u32, searches: usize): u32 {
+  const buckets = index.buckets;
+  const shift = <u64>index.bucketShift;
+  const lastBucket = <u64>index.bucketCount - 1;
+  let most: u32 = 0;
+  for (let probe: u32 = 0; probe < count; probe++) {
+    if (buckets) {
+      const bucket = bucketOf(buckets, shift, lastBucket, targets + (probe << 3));
+      from = load<u32>(bucket);
+      end = load<u32>(bucket, 4);
+    }
+    searchAt(searches, probe).position = from;
+    searchAt(searches, probe).outcomes = end - from + 1;
+    most = max(most, end - from + 1);
+  }
+  return most;
+}
 
 /**
  * Takes one step of every binary search before the next step of any. The loads of one round do not depend on each
- * other and nothing branches on them, so their cache misses overlap.
+ * other and nothing branches on them, so their cache misses overlap. A search that has ended takes steps of 0.
  */
-function searchTogether<Key>(keys: usize, from: u32, end: u32, targets: usize, count: u32, positions: usize): void {
-  for (let probe: u32 = 0; probe < count; probe++) store<u32>(positions + (probe << 2), from);
-  for (let outcomes = end - from + 1; outcomes > 1; outcomes -= outcomes >> 1) {
-    const half = outcomes >> 1;
-    const pivots = keyAt<Key>(keys, half - 1);
-    let target = targets;
-    for (let slot = positions; slot < positions + (count << 2); slot += 4) {
-      const position = load<u32>(slot);
-      store<u32>(slot, position + (half & -(<i32>inline.always(isLess<Key>(keyAt<Key>(pivots, position), target)))));
-      target += sizeof<Key>();
+function searchTogether<Key>(index: IndexRun, from: u32, end: u32, targets: usize, count: u32, searches: usize): void {
+  const keysBefore = index.keys - sizeof<Key>();
+  for (let most = startSearches(index, from, end, targets, count, searches); most > 1; most -= most >> 1) {
+    for (let probe: u32 = 0; probe < count; probe++) {
+      const search = searchAt(searches, probe);
+      const half = search.outcomes >> 1;
+      const pivot = keyAt<Key>(keysBefore, search.position + half);
+      search.position += half & -(<i32>inline.always(isLess<Key>(pivot, keyAt<Key>(targets, probe))));
+      search.outcomes -= half;
     }
   }
 }
 
-function searchSorted<Key>(keys: usize, keyCount: u32, targets: usize, count: u32, positions: usize): void {
-  let position = gallop<Key>(keys, 0, keyCount, targets, false);
-  const last = gallop<Key>(keys, position, keyCount, keyAt<Key>(targets, count - 1), false);
-  if ((last - position) / count > MAX_GALLOP_GAP) {
-    searchTogether<Key>(keys, position, last, targets, count, positions);
+/**
+ * Walks on from `from` or, where the first target lies before that, from the start. This is all of a merge join when
+ * the targets are close together.
+ */
+function searchSorted<Key>(index: IndexRun, from: u32, targets: usize, count: u32, searches: usize): void {
+  const keys = index.keys;
+  const buckets = index.buckets;
+  const lastTarget = keyAt<Key>(targets, count - 1);
+  let position = from > 0 && isLess<Key>(keyAt<Key>(keys, from - 1), targets) ? from : 0;
+  let end: u32;
+  if (buckets) {
+    position = max(position, load<u32>(bucketOf(buckets, index.bucketShift, index.bucketCount - 1, targets)));
+    end = load<u32>(bucketOf(buckets, index.bucketShift, index.bucketCount - 1, lastTarget), 4);
+  } else {
+    position = gallop<Key>(keys, position, index.count, targets, false);
+    end = gallop<Key>(keys, position, index.count, lastTarget, false);
+  }
+  if ((end - position) / count > (buckets ? MAX_GALLOP_GAP_IN_BUCKETS : MAX_GALLOP_GAP)) {
+    searchTogether<Key>(index, position, end, targets, count, searches);
     return;
   }
   for (let probe: u32 = 0; probe < count; probe++) {
-    position = inline.always(gallop<Key>(keys, position, last, keyAt<Key>(targets, probe), false));
-    store<u32>(positions + (probe << 2), position);
+    position = inline.always(gallop<Key>(keys, position, end, keyAt<Key>(targets, probe), false));
+    searchAt(searches, probe).position = position;
   }
-}
-
-/** The merge join: goes on from where the last batch ended, and starts over only where the probes go back. */
-function searchOnward<Key>(
-  keys: usize,
-  keyCount: u32,
-  targets: usize,
-  count: u32,
-  positions: usize,
-  cursor: usize,
-): void {
-  let position = load<u32>(cursor);
-  for (let probe: u32 = 0; probe < count; probe++) {
-    const target = keyAt<Key>(targets, probe);
-    if (position > 0 && !isLess<Key>(keyAt<Key>(keys, position - 1), target)) position = 0;
-    position = inline.always(gallop<Key>(keys, position, keyCount, target, false));
-    store<u32>(positions + (probe << 2), position);
-  }
-  store<u32>(cursor, position);
 }
 
 function probeRun<Key>(
@@ -90,37 +102,49 @@ function probeRun<Key>(
   const bloom = index.bloom;
   const lastKey = keyAt<Key>(keys, keyCount - 1);
   const targets = work;
-  const probes = keyAt<Key>(targets, count);
-  const positions = probes + (count << 2);
+  const searches = keyAt<Key>(targets, count);
+  const probes = searches + (count << 3);
 
   let searchCount: u32 = 0;
   let isSorted = true;
+  let arePoints = sizeof<Key>() === 8;
   for (let probe: u32 = 0; probe < count; probe++) {
     store<u64>(ranges + (probe << 3), 0);
     const low = keyAt<Key>(lows, probe);
     const high = keyAt<Key>(highs, probe);
     if (!getBit(candidates, probe) || !isLess<Key>(low, high) || isLess<Key>(lastKey, low) || !isLess<Key>(keys, high))
       continue;
-    if (bloom && load<u64>(high) - load<u64>(low) === 1 && !bloomMayHold(bloom, index.bloomWords, load<u64>(low)))
-      continue;
+    if (load<u64>(high) - load<u64>(low) !== 1) arePoints = false;
+    else if (bloom && !bloomMayHold(bloom, index.bloomWords, load<u64>(low))) continue;
     if (isSorted && searchCount > 0) isSorted = !isLess<Key>(low, keyAt<Key>(targets, searchCount - 1));
     store<Key>(keyAt<Key>(targets, searchCount), load<Key>(low));
     store<u32>(probes + (searchCount++ << 2), probe);
   }
   if (searchCount === 0) return -1;
 
-  if (cursor) searchOnward<Key>(keys, keyCount, targets, searchCount, positions, cursor);
-  else if (isSorted && searchCount > 2) searchSorted<Key>(keys, keyCount, targets, searchCount, positions);
-  else searchTogether<Key>(keys, 0, keyCount, targets, searchCount, positions);
-
-  let hitCount = 0;
+  if (isSorted && searchCount > 2)
+    searchSorted<Key>(index, cursor ? load<u32>(cursor) : 0, targets, searchCount, searches);
+  else searchTogether<Key>(index, 0, keyCount, targets, searchCount, searches);
+  if (cursor) store<u32>(cursor, searchAt(searches, searchCount - 1).position);
   for (let search: u32 = 0; search < searchCount; search++) {
     const probe = load<u32>(probes + (search << 2));
-    const start = load<u32>(positions + (search << 2));
-    const end = inline.always(gallop<Key>(keys, start, keyCount, keyAt<Key>(highs, probe), false));
-    store<u32>(ranges + (probe << 3), start);
-    store<u32>(ranges + (probe << 3), end, 4);
-    hitCount += <i32>(end > start);
+    store<u32>(ranges + (probe << 3), searchAt(searches, search).position);
+    store<Key>(keyAt<Key>(targets, search), load<Key>(keyAt<Key>(highs, probe)));
+  }
+
+  // A point in a primary key nearly always ends within a step. Other ends are hard to predict, and are searched for too.
+  const areEndsNear = arePoints && !index.rows;
+  const areEndsSearched = !areEndsNear && index.buckets !== 0;
+  if (areEndsSearched) searchTogether<Key>(index, 0, keyCount, targets, searchCount, searches);
+  let hitCount = 0;
+  for (let search: u32 = 0; search < searchCount; search++) {
+    const range = ranges + (load<u32>(probes + (search << 2)) << 3);
+    const high = keyAt<Key>(targets, search);
+    let end = searchAt(searches, search).position;
+    if (areEndsNear) end += <u32>isLess<Key>(keyAt<Key>(keys, end), high);
+    if (!areEndsSearched) end = inline.always(gallop<Key>(keys, end, keyCount, high, false));
+    store<u32>(range, end, 4);
+    hitCount += <i32>(end > load<u32>(range));
   }
   return hitCount;
 }

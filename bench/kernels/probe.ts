@@ -1,3 +1,4 @@
+import { addBuckets } from '../../src/storage/buckets.js';
 import { RANGE_BYTES } from '../../src/storage/probe-batch.js';
 import { IndexRunLayout, PROBE_WORK_BYTES } from '../../src/wasm/generated.js';
 import { bitmapBytes } from '../../src/wasm/scratch.js';
@@ -63,6 +64,7 @@ export async function runProbe(): Promise<void> {
   const index = heap.allocateZeroed(0, IndexRunLayout.byteLength);
   heap.set(index + IndexRunLayout.count, KEYS);
   heap.set(index + IndexRunLayout.keys, storeKeys(heap, keys));
+  Array.from(addBuckets(heap, index));
   const lows = storeKeys(heap, probes);
   const highs = storeKeys(
     heap,

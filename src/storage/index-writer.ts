@@ -4,6 +4,7 @@ import { IndexRunLayout } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
 import { REF_BYTES, type StoredColumn, StoredRows } from '../wasm/stored-rows.js';
+import { addBuckets } from './buckets.js';
 import { type ByteSpace, KeyCodec } from './key-codec.js';
 import { rowCountOf } from './rowset.js';
 import { RunMerger, type RunWindow, type SortedRun } from './run-merger.js';
@@ -56,6 +57,7 @@ export class IndexWriter {
   *writePrimary(): Steps<Pointer> {
     yield* this.encode(this.keys);
     if (!this.codec.isWide && this.rowCount <= MAX_BLOOM_KEYS) this.addBloomFilter();
+    yield* addBuckets(this.heap, this.index);
     this.scratch.release();
     return this.index;
   }
@@ -77,6 +79,7 @@ export class IndexWriter {
     }
     yield* this.mergeRuns(new RunMerger(heap, workspace, runs, codec.isWide), workspace);
     heap.free(unmerged);
+    yield* addBuckets(heap, this.index);
     scratch.release();
     return this.index;
   }

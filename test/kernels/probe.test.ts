@@ -120,6 +120,36 @@ test('sorted batches, close together or far apart, find what unsorted ones find'
   );
 });
 
+test('buckets of any evenness, and a cursor from any earlier batch, change no answer', () => {
+  const arbitraries = { skew: fc.constantFrom(1, 3, 20), spread: fc.constantFrom(300, 2 ** 40), random: randoms };
+  const check = ({ skew, spread, random }, scratch) => {
+    const values = sequence(600)
+      .map(() => BigInt(Math.floor(random() ** skew * spread)))
+      .sort(compareValues);
+    const { index } = writeIndex(scratch, [BIGINT], [values], true);
+    expect(heap.get(index + IndexRunLayout.buckets)).not.toBe(0);
+    const cursor = scratch.allocateZeroed(4);
+    for (const count of [700, 5, 700, 40]) {
+      const probes = sequence(count)
+        .map(() => random.of(values) + BigInt(random.below(3) - 1))
+        .sort(compareValues);
+      const ranges = scratch.allocate(count * RANGE_BYTES);
+      new ProbeBatch({ equalities: [vectorOf(scratch, BIGINT, probes)] }, count, scratch).search(
+        index,
+        ranges,
+        undefined,
+        cursor,
+      );
+      const words = wordsAt(ranges, 2 * count);
+      const found = probes.map((_, probe) =>
+        words[2 * probe] < words[2 * probe + 1] ? words.slice(2 * probe, 2 * probe + 2) : [-1, 0],
+      );
+      expect(String(found)).toBe(String(probes.map((probe) => [values.indexOf(probe), values.lastIndexOf(probe) + 1])));
+    }
+  };
+  forAll(arbitraries, check, 30);
+});
+
 test.each([
   [[9, 31, null], -1],
   [[9, 15, 31], 0],

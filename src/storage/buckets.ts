@@ -1,0 +1,19 @@
+import type { Steps } from '../types/steps.js';
+import { IndexRunLayout } from '../wasm/generated.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import { RUN_ROWS } from './sort-keys.js';
+
+/** Or up to twice as many, where keys are spread evenly: a cache line or two, at half a byte for each key. */
+const KEYS_PER_BUCKET = 8;
+/** A shorter run is searched as quickly without. */
+const MIN_BUCKETS = 4;
+
+/** Lets a search in a run of packed keys start near its end. */
+export function* addBuckets(heap: Heap, index: Pointer): Steps {
+  const keyCount = heap.get(index + IndexRunLayout.count);
+  const maxCount = Math.floor(keyCount / KEYS_PER_BUCKET);
+  if (maxCount < MIN_BUCKETS || heap.get(index + IndexRunLayout.isWide)) return;
+  heap.set(index + IndexRunLayout.buckets, heap.allocate(index, (heap.kernels.chooseBuckets(index, maxCount) + 1) * 4));
+  for (let first = 0; first < keyCount; first += RUN_ROWS, yield)
+    heap.kernels.fillBuckets(index, first, Math.min(RUN_ROWS, keyCount - first));
+}
