@@ -61,16 +61,39 @@ export function keepRange<Lane>(values: usize, low: i64, high: i64, negated: boo
   }
 }
 
-/** Keeps the rows whose dictionary code has a 1 in `accepted`, a byte for each code. */
-export function keepCodes(codes: usize, width: u32, accepted: usize, words: u32, passing: usize): void {
+// With more rows left in a word than this, testing all 64 without a branch is quicker.
+const MAX_SPARSE_ROWS: u64 = 16;
+
+function flagOf<Code>(flags: usize, codes: usize, index: u32): u64 {
+  return <u64>load<u8>(flags + <usize>load<Code>(codes + index * sizeof<Code>()));
+}
+
+function flagsOf64<Code>(flags: usize, codes: usize): u64 {
+  let bits: u64 = 0;
+  for (let address = codes + 60 * sizeof<Code>(), left = 16; left > 0; address -= 4 * sizeof<Code>(), left--) {
+    const upper = flagOf<Code>(flags, address, 2) + 2 * flagOf<Code>(flags, address, 3);
+    bits = (bits << 4) | (flagOf<Code>(flags, address, 0) + 2 * flagOf<Code>(flags, address, 1) + 4 * upper);
+  }
+  return bits;
+}
+
+/**
+ * Keeps the rows whose stored number has a 1 in `flags`, a byte for each number. The first `soundRows` rows surely have
+ * a byte there. Of the others only those that still pass are looked at.
+ */
+export function keepFlagged(codes: usize, width: u32, flags: usize, soundRows: u32, words: u32, passing: usize): void {
   const mask = u32.MAX_VALUE >> (32 - (width << 3));
   for (let word: u32 = 0; word < words; word++) {
+    const rows = load<u64>(passing + (word << 3));
+    const address = codes + (word << 6) * width;
     let kept: u64 = 0;
-    for (let pending = load<u64>(passing + (word << 3)); pending !== 0; pending &= pending - 1) {
-      const bit = ctz(pending);
-      const code = load<u32>(codes + ((word << 6) + <u32>bit) * width) & mask;
-      kept |= (<u64>load<u8>(accepted + code)) << bit;
-    }
-    store<u64>(passing + (word << 3), kept);
+    if (popcnt(rows) <= MAX_SPARSE_ROWS || word >= soundRows >> 6) {
+      for (let pending = rows; pending !== 0; pending &= pending - 1) {
+        const bit = ctz(pending);
+        kept |= (<u64>load<u8>(flags + (load<u32>(address + <u32>bit * width) & mask))) << bit;
+      }
+    } else if (width === 1) kept = flagsOf64<u8>(flags, address);
+    else kept = width === 2 ? flagsOf64<u16>(flags, address) : flagsOf64<u32>(flags, address);
+    store<u64>(passing + (word << 3), rows & kept);
   }
 }

@@ -3,7 +3,7 @@
 import { DELETE_PAGE_ROWS, deletePageOf } from '../storage/deletes';
 import { blockOf, Encoding, Segment } from '../storage/layout';
 import { lowBits, wordAt } from '../vector/bitmap';
-import { keepCodes, keepRange } from './compare';
+import { keepFlagged, keepRange } from './compare';
 import { KeySet, keepKeys } from './runtime-filter';
 import { selectBits } from './select';
 
@@ -21,7 +21,7 @@ export enum FilterKind {
   CodesOutside,
   /** Dictionary codes with a 1 in `accepted`. */
   CodeSet,
-  /** Ordinals in the `KeySet` at `accepted`. It must follow a filter on that set's range. */
+  /** Ordinals in the `KeySet` at `accepted`. The rows that still pass must be in that set's range, and not NULL. */
   Keys,
 }
 
@@ -89,7 +89,8 @@ function keepOrdinals(filter: SegmentFilter, first: u32, words: u32, passing: us
   keepStored(segment, first, low - base, high - base, negated, words, passing);
 }
 
-function applyFilter(filter: SegmentFilter, first: u32, words: u32, passing: usize): void {
+function applyFilter(filter: SegmentFilter, first: u32, count: u32, passing: usize): void {
+  const words = (count + 63) >> 6;
   const segment = filter.segment;
   const kind = filter.kind;
   if (kind === FilterKind.Inside || kind === FilterKind.Outside) {
@@ -97,9 +98,9 @@ function applyFilter(filter: SegmentFilter, first: u32, words: u32, passing: usi
   } else if (kind === FilterKind.IsNull || kind === FilterKind.IsNotNull) {
     keepValidity(segment.validity, first, kind === FilterKind.IsNotNull, words, passing);
   } else if (kind === FilterKind.CodeSet) {
-    keepCodes(segment.data + first * segment.width, segment.width, filter.accepted, words, passing);
+    keepFlagged(segment.data + first * segment.width, segment.width, filter.accepted, count, words, passing);
   } else if (kind === FilterKind.Keys) {
-    keepKeys(changetype<KeySet>(filter.accepted), segment, first, words, passing);
+    keepKeys(changetype<KeySet>(filter.accepted), segment, first, count, passing);
   } else if (kind !== FilterKind.Blocks) {
     keepStored(segment, first, filter.low, filter.high, kind === FilterKind.CodesOutside, words, passing);
   }
@@ -127,7 +128,7 @@ export function filterRows(
     const gone = deleted ? wordAt(deleted, (first % DELETE_PAGE_ROWS) + (word << 6)) : 0;
     store<u64>(passing + (word << 3), lowBits(count - (word << 6)) & ~gone);
   }
-  for (let index: u32 = 0; index < filterCount; index++) applyFilter(filterAt(filters, index), first, words, passing);
+  for (let index: u32 = 0; index < filterCount; index++) applyFilter(filterAt(filters, index), first, count, passing);
   return selectBits(passing, count, selection);
 }
 

@@ -90,6 +90,31 @@ export function readRows(rowset: usize, column: u32, first: u32, count: u32, out
   return segment.validity !== 0;
 }
 
+/** Where the refs from `start` on leave their rowset. */
+export function endOfRowset(refs: usize, start: u32, count: u32): u32 {
+  const rowset = load<u32>(refs + (start << 3), 4);
+  const same = i32x4.splat(rowset);
+  let end = start;
+  for (; end + 8 <= count; end += 8) {
+    const address = refs + (end << 3);
+    const first = v128.or(v128.xor(v128.load(address), same), v128.xor(v128.load(address, 16), same));
+    const second = v128.or(v128.xor(v128.load(address, 32), same), v128.xor(v128.load(address, 48), same));
+    if (v128.any_true(i64x2.shr_u(v128.or(first, second), 32))) break;
+  }
+  while (end < count && load<u32>(refs + (end << 3), 4) === rowset) end++;
+  return end;
+}
+
+function gatherValidity(stored: usize, refs: usize, start: u32, end: u32, validity: usize): void {
+  for (let index = start; index < end; ) {
+    const word = validity + ((index >> 6) << 3);
+    let nulls: u64 = 0;
+    for (const stop = min(end, (index | 63) + 1); index < stop; index++)
+      nulls |= (<u64>(getBit(stored, load<u32>(refs + (index << 3))) ^ 1)) << index;
+    store<u64>(word, load<u64>(word) & ~nulls);
+  }
+}
+
 /** The multi-get: reads rows of any rowsets of one table, in any order. Returns whether any may be NULL. */
 export function readRefs(refs: usize, column: u32, physical: Physical, count: u32, out: usize, validity: usize): bool {
   const width = widthOf(physical);
@@ -97,7 +122,7 @@ export function readRefs(refs: usize, column: u32, physical: Physical, count: u3
   copyBits(0, 0, count, validity, 0);
   for (let start: u32 = 0, end: u32 = 0; start < count; start = end) {
     const rowset = load<u32>(refs + (start << 3), 4);
-    while (end < count && load<u32>(refs + (end << 3), 4) === rowset) end++;
+    end = endOfRowset(refs, start, count);
     if (!rowset) {
       for (let word = start * width; word < end * width; word += 4) store<u32>(out + word, 0);
       for (let index = start; index < end; index++) putBit(validity, index, 0);
@@ -107,9 +132,7 @@ export function readRefs(refs: usize, column: u32, physical: Physical, count: u3
     const segment = segmentOf(rowset, column);
     readValues(segment, refs + (start << 3), 0, end - start, out + start * width);
     if (!segment.validity) continue;
-    for (let index = start; index < end; index++) {
-      if (!getBit(segment.validity, load<u32>(refs + (index << 3)))) putBit(validity, index, 0);
-    }
+    gatherValidity(segment.validity, refs, start, end, validity);
     hasNulls = true;
   }
   return hasNulls;
@@ -119,11 +142,14 @@ export function readDictionary(segment: Segment, first: u32, count: u32, views: 
   for (let index: u32 = 0; index < count; index++) readEntry(segment, first + index, views, index);
 }
 
-/** The refs of rows `first + offsets[i]` or, where `offsets` is 0, of `first + i`. */
+/** The refs of rows `first + offsets[i]` or, where `offsets` is 0, of `first + i`. It writes whole 16-byte lanes. */
 export function makeRefs(rowset: usize, first: u32, offsets: usize, count: u32, refs: usize): void {
   const base = rowRef(rowset, first);
-  for (let index: u32 = 0; index < count; index++) {
-    store<u64>(refs + (index << 3), base + (offsets ? load<u32>(offsets + (index << 2)) : index));
+  let pair = i64x2(base, base + 1);
+  for (let index: u32 = 0; index < count; index += 2) {
+    if (offsets) pair = i64x2.add(i64x2.splat(base), v128.load32x2_u(offsets + (index << 2)));
+    v128.store(refs + (index << 3), pair);
+    pair = i64x2.add(pair, i64x2.splat(2));
   }
 }
 

@@ -72,8 +72,9 @@ describe('runtime filters', () => {
   const ROWS = 200_000;
   const FACTS = `
     SET join_method = 'hash';
-    CREATE TABLE facts (id BIGINT PRIMARY KEY, day BIGINT, item BIGINT, wide BIGINT);
-    INSERT INTO facts SELECT range, range // 1000, range % 1000, range % 1000 * 1000000007 FROM range(${ROWS})`;
+    CREATE TABLE facts (id BIGINT PRIMARY KEY, day BIGINT, item BIGINT, sparse BIGINT, wide BIGINT);
+    INSERT INTO facts SELECT range, range // 1000, range % 1000, range % 1000 * 1000, range % 1000 * 1000000007
+    FROM range(${ROWS})`;
   const joined = (column, keys, type = '') =>
     `SELECT count(*) FROM facts ${type} JOIN (SELECT ${keys}) AS keys(k) ON ${column} = k`;
 
@@ -94,7 +95,7 @@ describe('runtime filters', () => {
     expect(total('Scan facts', 'rowsRead')).toBeLessThanOrEqual(3000 + 2 * 2048);
   });
 
-  test('a bitmap lets only matches through, and a Bloom filter few others', async () => {
+  test('flags and a bitmap let only matches through, and a Bloom filter few others', async () => {
     const db = await openForTest({}, FACTS);
     const passed = async (column, keys) => {
       const { result, total } = await workOf(db, joined(column, keys));
@@ -102,6 +103,7 @@ describe('runtime filters', () => {
       return total('Scan facts', 'rows');
     };
     expect(await passed('item', 'range * 10 FROM range(100)')).toBe(ROWS / 10);
+    expect(await passed('sparse', 'range * 10000 FROM range(100)')).toBe(ROWS / 10);
     expect(await passed('wide', 'range * 10000000070 FROM range(100)')).toBeLessThan(ROWS / 8);
     await db.exec('SET runtime_filters = false');
     expect(await passed('item', 'range * 10 FROM range(100)')).toBe(ROWS);
@@ -124,18 +126,21 @@ describe('runtime filters', () => {
     expect([result, total('ScanPrepare facts', 'runtimeFilters')]).toEqual([[[count]], 0]);
   });
 
-  test.each([200, 60_000, 4e9, 4e15])('every row with a match passes, in a column that spans %d', async (span) => {
-    const values = sequence(5000).map((row) =>
-      row % 17 ? Math.floor((((row * 7919) % 5000) / 5000) * span) - 90 : null,
-    );
-    const db = await openForTest({}, 'CREATE TABLE t (v BIGINT); CREATE TABLE keys (k BIGINT)');
-    await db.insert('t', { v: values });
-    for (const keys of [values.slice(0, 40), values.filter((v) => v < 150 && v % 2 === 0)]) {
-      await db.exec('TRUNCATE keys');
-      await db.insert('keys', { k: keys });
-      const { result, total } = await workOf(db, 'SELECT v FROM t SEMI JOIN keys ON v = k');
-      expect(result.flat()).toEqual(values.filter((v) => v !== null && keys.includes(v)));
-      expect(total('ScanPrepare t', 'runtimeFilters')).toBe(1);
-    }
-  });
+  test.each([200, 4000, 60_000, 4e9, 4e15])(
+    'every row with a match passes, in a column that spans %d',
+    async (span) => {
+      const values = sequence(5000).map((row) =>
+        row % 17 ? Math.floor((((row * 7919) % 5000) / 5000) * span) - 90 : null,
+      );
+      const db = await openForTest({}, 'CREATE TABLE t (v BIGINT); CREATE TABLE keys (k BIGINT)');
+      await db.insert('t', { v: values });
+      for (const keys of [values.slice(0, 40), values.filter((v) => v < 150 && v % 2 === 0)]) {
+        await db.exec('TRUNCATE keys');
+        await db.insert('keys', { k: keys });
+        const { result, total } = await workOf(db, 'SELECT v FROM t SEMI JOIN keys ON v = k');
+        expect(result.flat()).toEqual(values.filter((v) => v !== null && keys.includes(v)));
+        expect(total('ScanPrepare t', 'runtimeFilters')).toBe(1);
+      }
+    },
+  );
 });

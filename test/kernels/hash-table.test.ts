@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MatchCursor } from '../../src/storage/match-cursor.js';
 import { BIGINT } from '../../src/types/sql-type.js';
-import { JoinTableLayout, KeySetLayout } from '../../src/wasm/generated.js';
+import { JoinTableLayout, KeySetForm, KeySetLayout } from '../../src/wasm/generated.js';
 import { physicalOf } from '../../src/wasm/physical.js';
 import { vectorOf } from '../../src/wasm/values.js';
 import { bitsAt, forAll, heap, kernels, longsAt, putLongs, wordsAt } from './memory.js';
@@ -82,18 +82,20 @@ test('refs become positions, with the row of NULLs for 0, and marks', () => {
   });
 });
 
-test("a key set's bitmap holds exactly its keys", () => {
-  forAll({ offsets: keyLists, low: fc.bigInt(-(2n ** 62n), 2n ** 62n) }, ({ offsets, low }, scratch) => {
+test("a key set's flags or bitmap hold exactly the keys in its range", () => {
+  const form = fc.constantFrom(KeySetForm.Flags, KeySetForm.Bitmap);
+  forAll({ offsets: keyLists, low: fc.bigInt(-(2n ** 62n), 2n ** 62n), form }, ({ offsets, low, form }, scratch) => {
     const set = scratch.allocateZeroed(KeySetLayout.byteLength);
-    const bits = scratch.allocateZeroed(8);
-    heap.setInt64(set + KeySetLayout.low, low);
-    heap.set(set + KeySetLayout.bits, bits);
-    const { data, validity } = vectorOf(
-      scratch,
-      BIGINT,
-      offsets.map((offset) => (offset === null ? null : low + offset)),
+    const held = scratch.allocateZeroed(16);
+    heap.setInt64(set + KeySetLayout.low, low + 2n);
+    heap.setInt64(set + KeySetLayout.high, low + 9n);
+    heap.set(set + KeySetLayout.form, form);
+    heap.set(set + KeySetLayout.data, held);
+    const keys = offsets.map((offset) => (offset === null ? null : low + offset));
+    const { data, validity } = vectorOf(scratch, BIGINT, keys);
+    kernels.addToKeySet(set, physicalOf(BIGINT), data, validity, keys.length, scratch.allocate(8));
+    expect(form === KeySetForm.Flags ? [...heap.u8.slice(held, held + 16)] : bitsAt(held, 16)).toEqual(
+      sequence(16).map((place) => Number(place < 8 && offsets.includes(BigInt(place + 2)))),
     );
-    kernels.addToKeySet(set, physicalOf(BIGINT), data, validity, offsets.length, scratch.allocate(8));
-    expect(bitsAt(bits, 64)).toEqual(sequence(64).map((bit) => +offsets.includes(BigInt(bit))));
   });
 });

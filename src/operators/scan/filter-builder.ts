@@ -37,10 +37,10 @@ export class FilterBuilder {
   *build(rowset: Pointer, rowCount: number): Steps<RowsetFilters | undefined> {
     const { terms, columns } = this.access;
     const { heap, arena } = this.query;
-    // Each may need two: one for a range, and one for codes or keys.
+    // Each may need one for a range, one for NULLs, and one for codes or keys.
     this.filters = heap.allocate(
       arena,
-      2 * (terms.length + this.runtimeFilters.length) * SegmentFilterLayout.byteLength,
+      3 * (terms.length + this.runtimeFilters.length) * SegmentFilterLayout.byteLength,
     );
     this.filterCount = 0;
     let settledTerms = 0;
@@ -59,11 +59,12 @@ export class FilterBuilder {
   }
 
   /** Returns false when no row can pass. */
-  private addRuntimeFilter({ column, interval, keySet }: RuntimeFilter, rowset: Pointer): boolean {
+  private addRuntimeFilter({ column, interval, keySet, coversColumn }: RuntimeFilter, rowset: Pointer): boolean {
     const { heap } = this.query;
     const segment = segmentOf(rowset, column);
     const holdsOffsets = heap.get(segment + SegmentLayout.encoding) === Encoding.Offsets;
-    this.add(holdsOffsets ? FilterKind.Inside : FilterKind.Blocks, segment, interval);
+    this.add(holdsOffsets && !coversColumn ? FilterKind.Inside : FilterKind.Blocks, segment, interval);
+    if (coversColumn) this.add(FilterKind.IsNotNull, segment, interval);
     if (holdsOffsets && keySet)
       heap.set(this.add(FilterKind.Keys, segment, interval) + SegmentFilterLayout.accepted, keySet);
     return interval.low <= interval.high;

@@ -1,10 +1,11 @@
 import { constantExpr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import { liveRowsIn, type RowsetEntry, segmentOf } from '../../storage/rowset.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
 import { hasDistinctEquals, isString } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import { KeyFieldLayout, KeySetLayout } from '../../wasm/generated.js';
-import type { Pointer } from '../../wasm/heap.js';
+import { KEY_FIELD_STRIDE, KeyFieldLayout, KeySetForm, KeySetLayout } from '../../wasm/generated.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf } from '../../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
@@ -15,6 +16,8 @@ import type { KeyRanges, RuntimeFilterSpec } from './table-access.js';
 
 /** So few keys are looked up in an index, in one batch of probes. */
 const MAX_LISTED_KEYS = 1024;
+/** A byte for each value is the quickest test, while they fit the second-level cache. */
+const MAX_FLAGS = 2 ** 19;
 /** A bitmap is exact and quicker than a Bloom filter, and is taken up to this many bits, or this many for each key. */
 const SMALL_BITMAP_BITS = 2 ** 23;
 const MAX_BITMAP_BITS_PER_KEY = 64;
@@ -28,7 +31,9 @@ export interface RuntimeFilter {
   readonly interval: OrdinalInterval;
   /** A `KeySet`, or 0. */
   readonly keySet: Pointer;
-  /** The share of its interval that the keys fill. */
+  /** Whether the set can test any value of the column, and not just those in the interval. */
+  readonly coversColumn: boolean;
+  /** The share of the column's range that the keys fill. */
   readonly density: number;
 }
 
@@ -54,24 +59,43 @@ export function runtimeKeyRanges(
   return undefined;
 }
 
+function spanOf({ low, high }: OrdinalInterval): number {
+  return Number(high - low) + 1;
+}
+
+function rangeOfColumn(heap: Heap, entries: readonly RowsetEntry[], column: number, scratch: Scratch): OrdinalInterval {
+  const field = scratch.allocate(KEY_FIELD_STRIDE);
+  heap.kernels.clearRange(field);
+  for (const { rowset } of entries) heap.kernels.coverSegment(field, segmentOf(rowset, column));
+  return rangeOfField(heap, field);
+}
+
+function rangeOfField(heap: Heap, field: Pointer): OrdinalInterval {
+  return { low: heap.getInt64(field + KeyFieldLayout.low), high: heap.getInt64(field + KeyFieldLayout.high) };
+}
+
+function formOf(keyCount: number, keySpan: number, columnSpan: number, scannedRows: number): KeySetForm {
+  if (columnSpan > 0 && columnSpan <= Math.min(MAX_FLAGS, scannedRows)) return KeySetForm.Flags;
+  const isNarrow = keySpan <= Math.max(SMALL_BITMAP_BITS, keyCount * MAX_BITMAP_BITS_PER_KEY) && keySpan < 2 ** 31;
+  return isNarrow ? KeySetForm.Bitmap : KeySetForm.Bloom;
+}
+
 function* buildKeySet(
   keys: FlatVector,
   count: number,
-  { low, high }: OrdinalInterval,
-  query: QueryContext,
+  form: KeySetForm,
+  covered: OrdinalInterval,
+  { heap, arena }: QueryContext,
 ): Steps<Pointer> {
-  const { heap } = query;
-  const span = Number(high - low) + 1;
-  const bloomWords =
-    span <= Math.max(SMALL_BITMAP_BITS, count * MAX_BITMAP_BITS_PER_KEY) && span < 2 ** 31
-      ? 0
-      : Math.ceil(count / KEYS_PER_BLOOM_WORD);
-  const set = heap.allocateZeroed(query.arena, KeySetLayout.byteLength);
+  const bloomWords = form === KeySetForm.Bloom ? Math.ceil(count / KEYS_PER_BLOOM_WORD) : 0;
+  const bytes = form === KeySetForm.Flags ? spanOf(covered) : bloomWords * 8 || bitmapBytes(spanOf(covered));
+  const set = heap.allocateZeroed(arena, KeySetLayout.byteLength);
   const ordinal = heap.allocate(set, 8);
-  heap.setInt64(set + KeySetLayout.low, low);
-  heap.setInt64(set + KeySetLayout.high, high);
+  heap.setInt64(set + KeySetLayout.low, covered.low);
+  heap.setInt64(set + KeySetLayout.high, covered.high);
+  heap.set(set + KeySetLayout.form, form);
   heap.set(set + KeySetLayout.bloomWords, bloomWords);
-  heap.set(set + KeySetLayout.bits, heap.allocateZeroed(set, bloomWords * 8 || bitmapBytes(span)));
+  heap.set(set + KeySetLayout.data, heap.allocateZeroed(set, bytes));
   for (let first = 0; first < count; first += RUN_ROWS, yield) {
     const { type, data, validity } = sliceOf(keys, first);
     heap.kernels.addToKeySet(set, physicalOf(type), data, validity, Math.min(RUN_ROWS, count - first), ordinal);
@@ -79,33 +103,29 @@ function* buildKeySet(
   return set;
 }
 
-/** The sparsest comes first. `scannedRows` is how many rows they could be applied to. */
+/** For a scan of these rowsets. The sparsest comes first. */
 export function* buildRuntimeFilters(
   specs: readonly RuntimeFilterSpec[],
-  scannedRows: number,
+  entries: readonly RowsetEntry[],
   query: QueryContext,
   scratch: Scratch,
 ): Steps<RuntimeFilter[]> {
   const { heap } = query;
+  const scannedRows = liveRowsIn(entries);
   const filters: RuntimeFilter[] = [];
   for (const spec of specs) {
     const built = new HashTable(spec.table, query);
     const { rowCount } = built;
-    const field = built.fieldOf(spec.key);
-    const interval =
-      rowCount === 0
-        ? { low: 1n, high: 0n }
-        : { low: heap.getInt64(field + KeyFieldLayout.low), high: heap.getInt64(field + KeyFieldLayout.high) };
+    const interval = rowCount === 0 ? { low: 1n, high: 0n } : rangeOfField(heap, built.fieldOf(spec.key));
+    const stored = rangeOfColumn(heap, entries, spec.column, scratch);
     const type = spec.table.types[spec.table.keys[spec.key].position];
     const isWorthASet =
       interval.low < interval.high && rowCount < scannedRows && !isString(type) && !hasDistinctEquals(type);
-    const keySet = isWorthASet ? yield* buildKeySet(keysOf(spec, built, scratch), rowCount, interval, query) : 0;
-    filters.push({
-      column: spec.column,
-      interval,
-      keySet,
-      density: rowCount / Number(interval.high - interval.low + 1n),
-    });
+    const form = formOf(rowCount, spanOf(interval), spanOf(stored), scannedRows);
+    const coversColumn = isWorthASet && form === KeySetForm.Flags;
+    const covered = coversColumn ? stored : interval;
+    const keySet = isWorthASet ? yield* buildKeySet(keysOf(spec, built, scratch), rowCount, form, covered, query) : 0;
+    filters.push({ column: spec.column, interval, keySet, coversColumn, density: rowCount / spanOf(stored) });
   }
   return filters.sort((left, right) => left.density - right.density);
 }

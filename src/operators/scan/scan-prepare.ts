@@ -1,5 +1,5 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
-import { liveRowsIn, type RowsetEntry } from '../../storage/rowset.js';
+import type { RowsetEntry } from '../../storage/rowset.js';
 import type { Steps } from '../../types/steps.js';
 import { FilterBuilder } from './filter-builder.js';
 import { KeyRangeFinder } from './key-ranges.js';
@@ -77,7 +77,7 @@ class ScanPrepare extends Operator {
     const { access, query, scratch, counters } = this;
     const keyRanges = access.keyRanges ?? runtimeKeyRanges(access.runtimeFilters, query, scratch);
     const finder = keyRanges && new KeyRangeFinder(keyRanges, query, scratch);
-    const runtimeFilters = yield* buildRuntimeFilters(access.runtimeFilters, liveRowsIn(entries), query, scratch);
+    const runtimeFilters = yield* buildRuntimeFilters(access.runtimeFilters, entries, query, scratch);
     const hasFilters = access.terms.length + runtimeFilters.length > 0;
     const builder = hasFilters ? new FilterBuilder(access, runtimeFilters, query, scratch) : undefined;
     counters.runtimeFilters = runtimeFilters.length;
