@@ -33,8 +33,15 @@ export interface Aggregates {
   add(call: AggregateCall): Expr;
 }
 
+/** All that differs between an ASCII letter's two cases. */
+const CASE_BIT = 0x20;
+
 export function sameName(left: string | undefined, right: string): boolean {
-  return left?.length === right.length && (left === right || foldName(left) === foldName(right));
+  if (left?.length !== right.length) return false;
+  // Every name in a wide join meets hundreds of others, so most must be told apart without being folded.
+  for (let index = 0; index < right.length; index++)
+    if ((left.charCodeAt(index) | CASE_BIT) !== (right.charCodeAt(index) | CASE_BIT)) return false;
+  return left === right || foldName(left) === foldName(right);
 }
 
 /** Where a name is looked for when a `FROM` clause does not have it. */

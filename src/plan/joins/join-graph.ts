@@ -58,6 +58,8 @@ export class JoinGraph {
   readonly leaves: PartialJoin[];
   private readonly inputOf = new Map<ColumnId, InputSet>();
   private readonly classes: Member[][] = [];
+  /** The inputs of each class. */
+  private readonly classInputs: InputSet[];
   private readonly conditions: Condition[] = [];
   private readonly tests = new Map<
     InputSet,
@@ -100,8 +102,9 @@ export class JoinGraph {
         share: keptShareOf(context, join, rowsOf(needs)),
       });
     }
+    this.classInputs = this.classes.map((members) => members.reduce((inputs, { input }) => inputs | input, 0n));
     const ties = [
-      ...this.classes.map((members) => members.reduce((inputs, { input }) => inputs | input, 0n)),
+      ...this.classInputs,
       ...this.conditions.map(({ inputs }) => inputs),
       ...Array.from(this.tests, ([input, { needs }]) => input | (needs || -1n)),
     ];
@@ -118,9 +121,10 @@ export class JoinGraph {
     const inputs = left.inputs | right.inputs;
     const join = test?.join ?? { type: 'inner', conditions: this.conditionsBetween(left, right) };
     const rowCount = test ? Math.max(1, left.rowCount * test.share) : this.rowCountOf(inputs);
-    const plan = joinPlans(this.context, join, left, right, rowCount);
+    const { node, cost, source } = joinPlans(this.context, join, left, right, rowCount);
     const hasColumn = (id: ColumnId): boolean => ((this.inputOf.get(id) ?? 0n) & inputs) !== 0n;
-    return { ...plan, hasColumn, inputs, neighbours: test ? left.neighbours : left.neighbours | right.neighbours };
+    const neighbours = test ? left.neighbours : left.neighbours | right.neighbours;
+    return { node, rowCount, cost, source, hasColumn, inputs, neighbours };
   }
 
   private inputsOf(exprs: readonly Expr[]): InputSet {
@@ -149,10 +153,11 @@ export class JoinGraph {
     const equal = (first: Member, second: Member): Expr =>
       compare('=', this.context.exprOf(first.id), this.context.exprOf(second.id));
     const conditions: Expr[] = [];
-    for (const members of this.classes) {
+    for (let position = 0; position < this.classes.length; position++) {
+      if (!(this.classInputs[position] & right.inputs && this.classInputs[position] & left.inputs)) continue;
+      const members = this.classes[position];
       const [outer, ...otherOuter] = unequatedOf(members, left);
       const inner = unequatedOf(members, right);
-      if (!outer || inner.length === 0) continue;
       conditions.push(
         ...inner.map((member) => equal(member, outer)),
         ...otherOuter.map((member) => equal(inner[0], member)),
@@ -176,8 +181,9 @@ export class JoinGraph {
         size += Math.log((this.tests.get(leaf.inputs)?.share ?? leaf.rowCount) * this.keyCorrection(leaf, inputs));
     }
     for (const condition of this.conditions) if (has(inputs, condition.inputs)) size += Math.log(condition.share);
-    for (const members of this.classes) {
-      const counts = members
+    for (let position = 0; position < this.classes.length; position++) {
+      if (!(this.classInputs[position] & inputs)) continue;
+      const counts = this.classes[position]
         .filter(({ input }) => has(inputs, input))
         .map(({ distinctCount }) => Math.log(distinctCount));
       if (counts.length > 1) size -= counts.reduce((sum, count) => sum + count) - Math.min(...counts);

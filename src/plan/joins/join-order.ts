@@ -13,6 +13,8 @@ function areTied(left: PartialJoin, right: PartialJoin): boolean {
 
 /** The best plan for every connected set of inputs, from the small sets up. Gives up on a large or unconnected graph. */
 function searchExhaustively(graph: JoinGraph): PartialJoin | undefined {
+  // No connected graph has fewer such sets than a chain.
+  if ((graph.leaves.length * (graph.leaves.length - 1)) / 2 > MAX_EXHAUSTIVE_PLANS) return undefined;
   const bySize: PartialJoin[][] = [[], graph.leaves];
   let planCount = 0;
   for (let size = 2; size <= graph.leaves.length; size++) {
