@@ -29,13 +29,13 @@ export class Moment {
   hasNanoseconds: bool;
 }
 
-function skipByte(moment: Moment, byte: u32): bool {
+export function skipByte(moment: Moment, byte: u32): bool {
   const isThere = byteAt(moment.at, moment.end) === byte;
   moment.at += <usize>isThere;
   return isThere;
 }
 
-function skipWord(moment: Moment, word: string): bool {
+export function skipWord(moment: Moment, word: string): bool {
   const after = moment.at + <usize>word.length;
   if (after > moment.end || !isWord(moment.at, after, word)) return false;
   moment.at = after;
@@ -43,7 +43,7 @@ function skipWord(moment: Moment, word: string): bool {
 }
 
 /** -1 when there are too few digits. */
-function readNumber(moment: Moment, fewestDigits: u32, mostDigits: u32): i32 {
+export function readNumber(moment: Moment, fewestDigits: u32, mostDigits: u32): i32 {
   const start = moment.at;
   const end = min(moment.end, start + mostDigits);
   let number = 0;
@@ -66,7 +66,7 @@ function readMonthName(moment: Moment): i32 {
   return -1;
 }
 
-function setDate(moment: Moment, year: i32, month: i32, day: i32): bool {
+export function setDate(moment: Moment, year: i32, month: i32, day: i32): bool {
   const isLeap = (year & 3) === 0 && (year % 100 !== 0 || year % 400 === 0);
   const monthLength = month === 2 ? 28 + <i32>isLeap : 30 + ((month + (month >> 3)) & 1);
   // Years start in March, so that leap days come last, and are moved by whole 400-year cycles to be positive.
@@ -155,17 +155,22 @@ function readFraction(moment: Moment): i32 {
 function readZone(moment: Moment): bool {
   moment.at = skipSpaces(moment.at, moment.end);
   if (moment.at === moment.end) return true;
+  return readUtcName(moment) || readOffset(moment);
+}
+
+export function readUtcName(moment: Moment): bool {
+  return skipByte(moment, 0x5a) || skipWord(moment, 'utc') || skipWord(moment, 'gmt');
+}
+
+export function readOffset(moment: Moment): bool {
   const isBehind = skipByte(moment, MINUS);
-  if (!isBehind && !skipByte(moment, PLUS)) {
-    return skipByte(moment, 0x5a) || skipWord(moment, 'utc') || skipWord(moment, 'gmt');
-  }
+  if (!isBehind && !skipByte(moment, PLUS)) return false;
   let seconds = 0;
   for (let unit = 3600; unit > 0; unit /= 60) {
     const amount = readNumber(moment, 2, 2);
     if (amount < 0) return false;
     seconds += amount * unit;
-    if (moment.at === moment.end || unit === 1) break;
-    skipByte(moment, COLON);
+    if (unit === 1 || !(skipByte(moment, COLON) || digitAt(moment.at, moment.end) <= 9)) break;
   }
   moment.offset = <i64>(isBehind ? -seconds : seconds) * 1_000_000;
   return true;
@@ -182,7 +187,7 @@ function readTime(moment: Moment): bool {
   return hour >= 0 && <u32>minute < 60 && <u32>second < 60 && moment.microseconds <= MICROSECONDS_PER_DAY;
 }
 
-function startScan(moment: Moment, start: usize, end: usize): void {
+export function startScan(moment: Moment, start: usize, end: usize): void {
   moment.at = start;
   moment.end = end;
   moment.microseconds = moment.offset = 0;

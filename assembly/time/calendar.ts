@@ -7,6 +7,7 @@ export const INFINITE_DATE: i64 = i32.MAX_VALUE;
 export const INFINITE_TIMESTAMP: i64 = i64.MAX_VALUE;
 /** The last date whose midnight is a TIMESTAMP. Its negation is the first. */
 export const LAST_TIMESTAMP_DATE: i64 = INFINITE_TIMESTAMP / MICROSECONDS_PER_DAY;
+export const FIRST_TIMESTAMP: i64 = -LAST_TIMESTAMP_DATE * MICROSECONDS_PER_DAY;
 
 const ERA_DAYS: u32 = 146_097;
 /** Enough eras of 400 years to put every date after the origin. */
@@ -49,8 +50,13 @@ export function dayOf(civil: i64): i64 {
   return civil & 0xff;
 }
 
+/** From 0 for January of the year 0. */
+export function monthNumberOf(civil: i64): i64 {
+  return yearOf(civil) * 12 + monthOf(civil) - 1;
+}
+
 /** Adding it to a whole double leaves that number in the low bits. */
-const INTEGER_BIAS: f64 = 1.5 * <f64>((<u64>1) << 52);
+export const INTEGER_BIAS: f64 = 1.5 * <f64>((<u64>1) << 52);
 
 /** From two 32-bit dates to two 64-bit years. It counts as `civilOf` does, but in doubles, which SIMD can divide. */
 export function yearsOfTwo(dates: v128): v128 {
@@ -75,4 +81,13 @@ export function startOfMonth(year: i64, month: i64): i64 {
 /** From 0 for Monday. */
 export function weekdayOf(date: i64): i64 {
   return (<u64>date + ORIGIN_DAYS + 2) % 7;
+}
+
+/** A week belongs to the year of its Thursday. */
+export function thursdayOf(date: i64): i64 {
+  return date - weekdayOf(date) + 3;
+}
+
+export function daysInMonth(year: i64, month: i64): i64 {
+  return startOfMonth(year, month + 1) - startOfMonth(year, month);
 }

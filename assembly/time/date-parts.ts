@@ -1,19 +1,19 @@
-// These kernels clear the bits of infinite values in `validity`.
-
-import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { putBit } from '../vector/bitmap';
 import {
   civilOf,
-  dateOfTimestamp,
   dayOf,
+  daysInMonth,
   INFINITE_DATE,
-  INFINITE_TIMESTAMP,
+  INTEGER_BIAS,
   monthOf,
   startOfMonth,
+  thursdayOf,
   weekdayOf,
   yearOf,
   yearsOfTwo,
 } from './calendar';
+import { IntervalField, intervalAt, microsecondsOf } from './interval';
+import { numberPeriods } from './periods';
 
 export enum DatePart {
   Year,
@@ -28,6 +28,9 @@ export enum DatePart {
   Decade,
   Century,
   Millennium,
+  Era,
+  YearWeek,
+  DaysInMonth,
 }
 
 /** Centuries and millennia are counted from 1 and from -1. */
@@ -35,25 +38,29 @@ function ordinalOfPeriod(year: i64, years: i64): i64 {
   return year > 0 ? (year - 1) / years + 1 : year / years - 1;
 }
 
-/** Any but `Year`. */
-function partOf(part: DatePart, date: i64): i64 {
+export function partOf(part: DatePart, date: i64): i64 {
   if (part === DatePart.DayOfWeek) return weekdayOf(date + 1);
   if (part === DatePart.IsoDayOfWeek) return weekdayOf(date) + 1;
-  // A week belongs to the year of its Thursday.
-  const day = part === DatePart.IsoWeek || part === DatePart.IsoYear ? date - weekdayOf(date) + 3 : date;
+  const isIso = part === DatePart.IsoWeek || part === DatePart.IsoYear || part === DatePart.YearWeek;
+  const day = isIso ? thursdayOf(date) : date;
   const civil = inline.always(civilOf(day));
   const year = yearOf(civil);
-  if (part === DatePart.IsoYear) return year;
+  if (part === DatePart.Year || part === DatePart.IsoYear) return year;
   if (part === DatePart.Month) return monthOf(civil);
   if (part === DatePart.Day) return dayOf(civil);
-  if (part === DatePart.Quarter) return (monthOf(civil) + 2) / 3;
+  if (part === DatePart.Quarter) return <u32>(monthOf(civil) + 2) / 3;
   if (part === DatePart.DayOfYear) return day - startOfMonth(year, 1) + 1;
-  if (part === DatePart.IsoWeek) return (day - startOfMonth(year, 1)) / 7 + 1;
+  if (isIso) {
+    const week = <i64>(<u32>(day - startOfMonth(year, 1)) / 7 + 1);
+    return part === DatePart.IsoWeek ? week : year * 100 + (year > 0 ? week : -week);
+  }
+  if (part === DatePart.DaysInMonth) return daysInMonth(year, monthOf(civil));
+  if (part === DatePart.Era) return <i64>(year > 0);
   if (part === DatePart.Decade) return year / 10;
   return ordinalOfPeriod(year, part === DatePart.Century ? 100 : 1000);
 }
 
-/** Writes BIGINTs. */
+/** Writes BIGINTs, and clears the bits of infinite dates in `validity`. */
 export function extractDatePart(part: DatePart, dates: usize, validity: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row += 4) {
     const magnitudes = i32x4.abs(v128.load(dates + (row << 2)));
@@ -72,20 +79,29 @@ export function extractDatePart(part: DatePart, dates: usize, validity: usize, c
 }
 
 /** Writes as BIGINTs how many units have passed of the current period, which divides a day. Both are microseconds. */
-export function extractTimePart(unit: f64, period: f64, values: usize, validity: usize, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const timestamp = load<i64>(values + (row << 3));
-    if (abs(timestamp) === INFINITE_TIMESTAMP) putBit(validity, row, 0);
-    const time = <f64>(timestamp - dateOfTimestamp(timestamp) * MICROSECONDS_PER_DAY);
-    store<i64>(out + (row << 3), <i32>((time - floor(time / period) * period) / unit));
+export function extractTimePart(unit: f64, period: f64, timestamps: usize, count: u32, out: usize): void {
+  numberPeriods(<i64>period, 0, timestamps, count, out);
+  for (let offset: u32 = 0; offset < count << 3; offset += 16) {
+    const starts = i64x2.mul(v128.load(out + offset), i64x2.splat(<i64>period));
+    const bias = f64x2.splat(INTEGER_BIAS);
+    const elapsed = f64x2.sub(i64x2.add(i64x2.sub(v128.load(timestamps + offset), starts), bias), bias);
+    v128.store(out + offset, i64x2.sub(f64x2.add(f64x2.floor(f64x2.div(elapsed, f64x2.splat(unit))), bias), bias));
   }
 }
 
-/** Writes the seconds since 1970, as DOUBLEs. */
-export function extractEpoch(timestamps: usize, validity: usize, count: u32, out: usize): void {
+/** Writes as BIGINTs how many units one field of each interval has, beyond whole periods unless that is 0. */
+export function extractIntervalPart(
+  field: IntervalField,
+  unit: f64,
+  period: f64,
+  intervals: usize,
+  count: u32,
+  out: usize,
+): void {
   for (let row: u32 = 0; row < count; row++) {
-    const timestamp = load<i64>(timestamps + (row << 3));
-    if (abs(timestamp) === INFINITE_TIMESTAMP) putBit(validity, row, 0);
-    store<f64>(out + (row << 3), <f64>timestamp / 1e6);
+    const interval = intervalAt(intervals, row);
+    let amount = microsecondsOf(interval);
+    if (field !== IntervalField.Microseconds) amount = field === IntervalField.Days ? interval.days : interval.months;
+    store<i64>(out + (row << 3), (period ? amount % <i64>period : amount) / <i64>unit);
   }
 }

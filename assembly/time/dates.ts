@@ -2,6 +2,7 @@ import { isFatal } from '../scalar/convert';
 import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { isValid } from '../vector/bitmap';
 import { dateOfTimestamp, INFINITE_DATE, INFINITE_TIMESTAMP, LAST_TIMESTAMP_DATE } from './calendar';
+import { numberPeriods } from './periods';
 
 /** `sign` is 1 to add and -1 to subtract. */
 export function addDays(dates: usize, days: usize, sign: i32, validity: usize, count: u32, out: usize): i32 {
@@ -33,10 +34,12 @@ export function datesToTimestamps(dates: usize, validity: usize, orNull: bool, c
   return -1;
 }
 
-export function timestampsToDates(timestamps: usize, roundsUp: bool, count: u32, out: usize): void {
+/** `days` is room for 8 bytes a row. */
+export function timestampsToDates(timestamps: usize, roundsUp: bool, count: u32, days: usize, out: usize): void {
+  numberPeriods(MICROSECONDS_PER_DAY, <i64>roundsUp, timestamps, count, days);
   for (let row: u32 = 0; row < count; row++) {
     const timestamp = load<i64>(timestamps + (row << 3));
-    let date = roundsUp ? -dateOfTimestamp(-timestamp) : dateOfTimestamp(timestamp);
+    let date = load<i64>(days + (row << 3)) + <i64>roundsUp;
     if (abs(timestamp) === INFINITE_TIMESTAMP) date = timestamp < 0 ? -INFINITE_DATE : INFINITE_DATE;
     store<i32>(out + (row << 2), <i32>date);
   }

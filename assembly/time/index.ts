@@ -1,4 +1,11 @@
-export { extractDatePart, extractEpoch, extractTimePart } from './date-parts';
+export { makeDates, makeTimes, makeTimestamps } from './compose';
+export { extractDatePart, extractIntervalPart, extractTimePart } from './date-parts';
 export { addDays, datesToTimestamps, subtractDates, timestampsToDates, timestampsToTimes } from './dates';
-export { addIntervals, makeIntervals, scaleIntervals, subtractTimestamps } from './intervals';
+export { countBoundaries, countWholeUnits, subtractTimestamps } from './differences';
+export { measureIntervals, microsecondsToDoubles, microsecondsToUnits, unitsToTimestamps } from './epoch';
+export { addIntervals, makeIntervals, scaleIntervals } from './intervals';
+export { dropInfinite } from './periods';
+export { printTimestamps } from './print';
+export { scanTimestamps } from './scan';
 export { shiftTimes, shiftTimestamps } from './shift';
+export { bucketTimestamps, truncateTimestamps } from './truncate';

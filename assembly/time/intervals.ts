@@ -1,12 +1,10 @@
-import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { isValid } from '../vector/bitmap';
-import { INFINITE_TIMESTAMP } from './calendar';
 import { DAYS_PER_MONTH, Interval, IntervalField, intervalAt, microsecondsOf, setInterval } from './interval';
 
 // Each kernel returns the first row that is not NULL and is out of range, or -1.
 
 /** Just under 2 ** 63. */
-const MAX_MAGNITUDE: f64 = 9.223372036854775e18;
+export const MAX_MAGNITUDE: f64 = 9.223372036854775e18;
 
 /** From amounts of a unit that is `size` of the field. They are BIGINTs, or with `areDoubles`, DOUBLEs. */
 export function makeIntervals(
@@ -84,22 +82,6 @@ export function scaleIntervals(
   for (let row: u32 = 0; row < count; row++) {
     const fits = setScaled(intervalAt(out, row), intervalAt(intervals, row), load<f64>(factors + (row << 3)), divides);
     if (!fits && isValid(validity, row)) return row;
-  }
-  return -1;
-}
-
-/** Writes days and a time, and no months. */
-export function subtractTimestamps(left: usize, right: usize, validity: usize, count: u32, out: usize): i32 {
-  for (let row: u32 = 0; row < count; row++) {
-    const end = load<i64>(left + (row << 3));
-    const start = load<i64>(right + (row << 3));
-    const length = end - start;
-    const wraps = ((end ^ start) & (end ^ length)) < 0;
-    if ((wraps || max(abs(end), abs(start)) === INFINITE_TIMESTAMP) && isValid(validity, row)) return row;
-    const interval = intervalAt(out, row);
-    interval.months = 0;
-    interval.days = <i32>(length / MICROSECONDS_PER_DAY);
-    interval.length = length;
   }
   return -1;
 }

@@ -4,6 +4,7 @@ import {
   civilOf,
   dateOfTimestamp,
   dayOf,
+  FIRST_TIMESTAMP,
   INFINITE_TIMESTAMP,
   LAST_TIMESTAMP_DATE,
   monthOf,
@@ -20,8 +21,13 @@ export const MAX_MONTHS: i64 = 8_000_000;
 export function addMicroseconds(timestamp: i64, microseconds: i64): i64 {
   const sum = timestamp + microseconds;
   const wraps = ((sum ^ timestamp) & (sum ^ microseconds)) < 0;
-  const isOutside = sum === INFINITE_TIMESTAMP || sum < -LAST_TIMESTAMP_DATE * MICROSECONDS_PER_DAY;
+  const isOutside = sum === INFINITE_TIMESTAMP || sum < FIRST_TIMESTAMP;
   return wraps || isOutside || timestamp === OUT_OF_RANGE ? OUT_OF_RANGE : sum;
+}
+
+/** Whether the difference of two integers overflowed. */
+export function wrapped(left: i64, right: i64, difference: i64): bool {
+  return ((left ^ right) & (left ^ difference)) < 0;
 }
 
 export function timestampOf(date: i64, time: i64): i64 {

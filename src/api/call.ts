@@ -42,7 +42,7 @@ export class Call {
     try {
       manifest = session.head.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
-      const parameters = this.parameters.map(({ value }) => value);
+      const parameters = [...this.parameters.map(({ value }) => value), BigInt(Date.now()) * 1000n];
       await run({ sql, heap: engine.heap, manifest, settings: engine.settings, parameterTypes, parameters });
     } finally {
       manifest?.unpin();

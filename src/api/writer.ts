@@ -16,7 +16,7 @@ function checkNames(
 ): void {
   if (statements.length !== 1 || !isReusable(statements[0])) return;
   const parameterTypes = new Array(parameterCount).fill(NULL_TYPE);
-  const parameters = new Array(parameterCount).fill(null);
+  const parameters = [...new Array(parameterCount).fill(null), BigInt(Date.now()) * 1000n];
   const context = new PlanContext({ sql, heap, manifest: session.head, settings, parameterTypes, parameters });
   try {
     planStatement(context, statements[0].statement);

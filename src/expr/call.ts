@@ -8,7 +8,7 @@ import { FUNCTIONS } from './functions/table.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
 
 /** Where an argument can widen to several types, the earliest here wins. */
-const PREFERRED: readonly Parameter[] = ['BIGINT', 'INTEGER', 'DOUBLE', 'DECIMAL'];
+const PREFERRED: readonly Parameter[] = ['BIGINT', 'INTEGER', 'DOUBLE', 'DECIMAL', 'TIMESTAMP'];
 /** Far enough apart that fewer casts always win, and that a literal adapts before anything is cast. */
 const LITERAL_COST = 10;
 const CAST_COST = 100;

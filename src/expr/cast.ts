@@ -69,7 +69,7 @@ function convert(cast: Invocation, orNull: boolean): number {
   if (from.name === 'DATE' && isTimestamp(type)) return kernels.datesToTimestamps(data, validity, orNull, count, out);
   if (isTimestamp(from) && type.name === 'TIME') return kernels.timestampsToTimes(data, validity, orNull, count, out);
   if (isTimestamp(from) && type.name === 'DATE') {
-    kernels.timestampsToDates(data, false, count, out);
+    kernels.timestampsToDates(data, false, count, scratch.allocate(count * 8), out);
     return -1;
   }
   // Between unrelated types only NULL converts.

@@ -8,7 +8,7 @@ import { caseEvaluator, cheapOperands, coalesceEvaluator, conjunctionEvaluator }
 import { castVector } from './cast.js';
 import { isNullEvaluator, runComparison, runExtreme } from './comparison.js';
 import type { Evaluator } from './evaluator.js';
-import { constantExpr, type Expr, isRowIndependent } from './expr.js';
+import { constantExpr, type Expr, isRowIndependent, parameterValue } from './expr.js';
 import { overloadOf } from './functions/table.js';
 import { Invocation } from './invocation.js';
 import { ValueSet } from './value-set.js';
@@ -71,7 +71,7 @@ export class Compiler {
 
   private constantValue(expr: Expr): Value {
     if (expr.kind === 'constant') return expr.value;
-    if (expr.kind === 'parameter') return this.parameters[expr.index];
+    if (expr.kind === 'parameter') return parameterValue(this.parameters, expr.index);
     return readValue(this.home.heap, this.computeConstant(expr), 0);
   }
 

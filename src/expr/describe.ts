@@ -1,7 +1,7 @@
 import { formatValue } from '../types/format-value.js';
 import { isNumeric, type SqlType, typeText } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
-import type { Expr } from './expr.js';
+import { type Expr, STATEMENT_TIME } from './expr.js';
 
 // These keep an expression to about a line of a plan.
 const MAX_LIST_ITEMS = 6;
@@ -43,7 +43,7 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
     case 'constant':
       return describeValue(expr.type, expr.value);
     case 'parameter':
-      return `$${expr.index + 1}`;
+      return expr.index === STATEMENT_TIME ? 'now()' : `$${expr.index + 1}`;
     case 'cast':
       return `${expr.orNull ? 'TRY_CAST' : 'CAST'}(${plain(args[0])} AS ${typeText(expr.type)})`;
     case 'compare':

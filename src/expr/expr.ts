@@ -36,6 +36,13 @@ export function constantExpr(value: Value, type: SqlType): Expr {
   return { kind: 'constant', value, type, args: [] };
 }
 
+/** The index of the parameter that holds the time at which a statement began. It comes after the caller's. */
+export const STATEMENT_TIME = -1;
+
+export function parameterValue(parameters: readonly Value[], index: number): Value {
+  return parameters.at(index) as Value;
+}
+
 export function parameterExpr(index: number, type: SqlType): Expr {
   return { kind: 'parameter', index, type, args: [] };
 }

@@ -87,7 +87,7 @@ export const AFTER_TABLE = features({
 
 export const OPERAND = features({
   'ANY (, SOME (, ALL (, COLUMNS (, UNPACK (, GROUPING (, GROUPING_ID (': '%',
-  'CURRENT_DATE, CURRENT_TIME, CURRENT_TIMESTAMP, LOCALTIME, LOCALTIMESTAMP': '%',
+  CURRENT_TIME: '%',
   '[, ARRAY': 'list literals',
   '{, MAP {': 'struct and map literals',
   'ROW (, ( )': 'row values',

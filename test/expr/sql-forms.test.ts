@@ -122,7 +122,7 @@ test.each([
   ['d + INTERVAL 300000 YEAR', 'CONVERSION', 'to_years(300000)'],
   ["ts - INTERVAL ('nan'::DOUBLE) SECOND", 'CONVERSION', 'Overflow'],
   ['extract(yeer FROM d)', 'BINDER', 'year'],
-  ['date_part(s, d)', 'UNSUPPORTED', 'plain string'],
+  ['date_part(s, d)', 'CONVERSION', 'Unknown date part'],
   ["s LIKE 'a!' ESCAPE '!'", 'CONVERSION', 'must not end'],
   ["s LIKE 'a' ESCAPE '!!'", 'CONVERSION', 'one ASCII character'],
   ['substring(s, big)', 'CONVERSION', 'out of range'],

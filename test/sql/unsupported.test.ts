@@ -48,7 +48,7 @@ test.each([
   ['SELECT t.* ‸REPLACE (1 AS a) FROM t', 'REPLACE'],
   ["SELECT ‸COLUMNS('a') FROM t", 'COLUMNS'],
   ['SELECT x‸: 1', 'prefix aliases'],
-  ['SELECT ‸current_date', 'CURRENT_DATE'],
+  ['SELECT ‸current_time', 'CURRENT_TIME'],
   ["SELECT a ‸NOT ILIKE 'x'", 'ILIKE'],
   ["SELECT a ‸SIMILAR TO 'x'", 'SIMILAR TO'],
   ['SELECT a ‸COLLATE nocase', 'COLLATE'],

@@ -29,8 +29,8 @@ function rounding(direction: Rounding): Overload[] {
     const dropped = scaleOf(from) - scaleOf(type);
     kernels.rescaleExact(formatOf(from), formatOf(type), dropped, 0, direction, data, validity, false, count, out);
   };
-  const roundTimestamp = ({ kernels, args, count, out }: Invocation): void =>
-    kernels.timestampsToDates(args[0].data, direction === Rounding.Ceil, count, out);
+  const roundTimestamp = ({ kernels, args, count, out, scratch }: Invocation): void =>
+    kernels.timestampsToDates(args[0].data, direction === Rounding.Ceil, count, scratch.allocate(count * 8), out);
   // Only `roundedBounds` knows what to round to.
   const result = ([value]: readonly Expr[]): Expr => value;
   return [

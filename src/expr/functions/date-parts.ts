@@ -1,49 +1,90 @@
-import { MorselError } from '../../types/errors.js';
-import { didYouMean } from '../../types/nearest-match.js';
-import { BIGINT, DATE, DOUBLE, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
+import { BIGINT, DATE, DOUBLE, INTEGER, INTERVAL, type SqlType, TIME, TIMESTAMP } from '../../types/sql-type.js';
 import { DatePart } from '../../wasm/generated.js';
-import type { Pointer } from '../../wasm/heap.js';
 import { castTo } from '../coercion.js';
 import { constantExpr, type Expr } from '../expr.js';
 import type { Invocation } from '../invocation.js';
+import { forPart } from './date-part-names.js';
 import { callExpr, type FunctionGroup, type Overload } from './overload.js';
-import { PART_NAMES, partNamed, TIME_UNITS, type UnitName } from './time-units.js';
+import { checked, ofFinite, withoutInfinite } from './time-calls.js';
+import { TIME_UNITS, type UnitName } from './time-units.js';
 
-interface Part {
-  /** The type that the kernel reads. */
-  readonly operand: SqlType;
-  readonly result: SqlType;
-  extract(call: Invocation, values: Pointer, validity: Pointer): void;
+const MICROSECONDS_PER_DAY = 86_400e6;
+const JULIAN_DAY_OF_1970 = 2_440_588;
+
+function bigintExpr(value: bigint): Expr {
+  return constantExpr(value, BIGINT);
 }
 
-function ofDate(part: DatePart): Part {
+/** An overload that hands its argument to another of the same function. */
+function via(from: SqlType, result: SqlType, convert: (arg: Expr) => Expr): Overload {
+  return { parameters: [from.name], result: ([arg], name) => callExpr(name, result, [convert(arg)]) };
+}
+
+function sinceMidnight(time: Expr): Expr {
+  return callExpr('to_microseconds', INTERVAL, [callExpr('epoch_us', BIGINT, [time])]);
+}
+
+function ofDate(part: DatePart): Overload[] {
+  const run = (call: Invocation): void =>
+    withoutInfinite(call, (validity) =>
+      call.kernels.extractDatePart(part, call.args[0].data, validity, call.count, call.out),
+    );
+  return [{ parameters: ['DATE'], result: BIGINT, run }, via(TIMESTAMP, BIGINT, (arg) => castTo(arg, DATE))];
+}
+
+/** `unitsInPeriod` is 0 for a unit that carries into no other. */
+function ofInterval(unit: UnitName, unitsInPeriod = 0): Overload {
+  const { field, size } = TIME_UNITS[unit];
   return {
-    operand: DATE,
+    parameters: ['INTERVAL'],
     result: BIGINT,
-    extract: ({ kernels, count, out }, dates, validity) => kernels.extractDatePart(part, dates, validity, count, out),
+    run: ({ kernels, args, count, out }) =>
+      kernels.extractIntervalPart(field, size, size * unitsInPeriod, args[0].data, count, out),
   };
 }
 
-function ofTime(unit: UnitName, unitsInPeriod: number): Part {
+function ofTime(unit: UnitName, unitsInPeriod: number): Overload[] {
   const { size } = TIME_UNITS[unit];
-  return {
-    operand: TIMESTAMP,
-    result: BIGINT,
-    extract: ({ kernels, count, out }, timestamps, validity) =>
-      kernels.extractTimePart(size, size * unitsInPeriod, timestamps, validity, count, out),
-  };
+  return [
+    ofFinite(BIGINT, ({ kernels, count, out }, timestamps) =>
+      kernels.extractTimePart(size, size * unitsInPeriod, timestamps, count, out),
+    ),
+    via(TIME, BIGINT, sinceMidnight),
+    ofInterval(unit, unit === 'hour' ? 0 : unitsInPeriod),
+  ];
 }
 
-const PARTS: Readonly<Record<string, Part>> = {
-  millennium: ofDate(DatePart.Millennium),
-  century: ofDate(DatePart.Century),
-  decade: ofDate(DatePart.Decade),
-  year: ofDate(DatePart.Year),
+function inDoubles(size: number, origin: number): Overload {
+  return ofFinite(DOUBLE, ({ kernels, count, out }, values) =>
+    kernels.microsecondsToDoubles(size, origin, values, count, out),
+  );
+}
+
+function measureInSeconds({ kernels, args, validity, count, out }: Invocation): number {
+  const overflow = kernels.measureIntervals(true, args[0].data, validity, count, out);
+  kernels.microsecondsToDoubles(1e6, 0, out, count, out);
+  return overflow;
+}
+
+function quarterOfInterval(args: readonly Expr[]): Expr {
+  return callExpr('+', BIGINT, [
+    callExpr('//', BIGINT, [callExpr('month', BIGINT, args), bigintExpr(3n)]),
+    bigintExpr(1n),
+  ]);
+}
+
+const PARTS: FunctionGroup = {
+  era: ofDate(DatePart.Era),
+  millennium: [...ofDate(DatePart.Millennium), ofInterval('millennium')],
+  century: [...ofDate(DatePart.Century), ofInterval('century')],
+  decade: [...ofDate(DatePart.Decade), ofInterval('decade')],
+  year: [...ofDate(DatePart.Year), ofInterval('year')],
   isoyear: ofDate(DatePart.IsoYear),
-  quarter: ofDate(DatePart.Quarter),
-  month: ofDate(DatePart.Month),
+  quarter: [...ofDate(DatePart.Quarter), { parameters: ['INTERVAL'], result: quarterOfInterval }],
+  month: [...ofDate(DatePart.Month), ofInterval('month', 12)],
   week: ofDate(DatePart.IsoWeek),
-  day: ofDate(DatePart.Day),
+  yearweek: ofDate(DatePart.YearWeek),
+  day: [...ofDate(DatePart.Day), ofInterval('day')],
   dayofyear: ofDate(DatePart.DayOfYear),
   dayofweek: ofDate(DatePart.DayOfWeek),
   isodow: ofDate(DatePart.IsoDayOfWeek),
@@ -52,50 +93,67 @@ const PARTS: Readonly<Record<string, Part>> = {
   second: ofTime('second', 60),
   millisecond: ofTime('millisecond', 60e3),
   microsecond: ofTime('microsecond', 60e6),
-  epoch: {
-    operand: TIMESTAMP,
-    result: DOUBLE,
-    extract: ({ kernels, count, out }, timestamps, validity) => kernels.extractEpoch(timestamps, validity, count, out),
-  },
+  epoch: [inDoubles(1e6, 0), via(TIME, DOUBLE, sinceMidnight), checked(['INTERVAL'], DOUBLE, measureInSeconds)],
+  julian: [inDoubles(MICROSECONDS_PER_DAY, JULIAN_DAY_OF_1970)],
 };
 
-function bindPart([moment]: readonly Expr[], name: string): Expr {
-  const { operand, result } = PARTS[name];
-  return callExpr(name, result, [castTo(moment, operand)]);
-}
-
-function overloadsOf({ operand, extract }: Part): Overload[] {
-  const run = (call: Invocation): void => {
-    extract(call, call.args[0].data, call.writableValidity());
-    // Infinite dates are rare, and later kernels are faster without a bitmap.
-    if (call.kernels.countBits(call.validity, call.count) === call.count) call.validity = 0;
-  };
-  return [DATE, TIMESTAMP].map((type) => ({
-    parameters: [type.name],
-    result: bindPart,
-    ...(type === operand && { run }),
-  }));
-}
-
-/** The part decides the result's type, so it must be known early. */
 function bindNamedPart([part, moment]: readonly Expr[]): Expr {
-  if (part.kind !== 'constant') throw new MorselError('UNSUPPORTED', 'Write the part of a date as a plain string');
-  if (part.value === null) return constantExpr(null, DOUBLE);
-  const spelling = String(part.value);
-  const name = partNamed(spelling);
-  if (name) return bindPart([moment], name);
-  if (/^(era|julian|yearweek|timezone(_hour|_minute)?)$/i.test(spelling)) {
-    throw new MorselError('UNSUPPORTED', `Not supported: the date part "${spelling}".`);
-  }
-  throw new MorselError('BINDER', `Unknown date part "${spelling}".${didYouMean(spelling, PART_NAMES)}`);
+  const overloadOf = (name: string): Overload | undefined =>
+    PARTS[name].find(
+      ({ parameters: [type] }) => type === moment.type.name || (type === 'TIMESTAMP' && moment.type.name === 'DATE'),
+    );
+  return forPart(part, Object.keys(PARTS).filter(overloadOf), DOUBLE, (name) => {
+    const { parameters, result } = overloadOf(name) as Overload;
+    const args = [parameters[0] === 'TIMESTAMP' ? castTo(moment, TIMESTAMP) : moment];
+    return typeof result === 'function' ? result(args, name) : callExpr(name, result, args);
+  });
 }
 
-const BY_NAME = [DATE, TIMESTAMP].map(
+const BY_NAME = [DATE, TIMESTAMP, TIME, INTERVAL].map(
   ({ name }): Overload => ({ parameters: ['VARCHAR', name], result: bindNamedPart }),
 );
 
+function copy({ kernels, args, count, out }: Invocation): void {
+  kernels.copyBytes(out, args[0].data, count * 8);
+}
+
+function fromMicroseconds(operator: string, types: readonly SqlType[]): Overload[] {
+  const result = (args: readonly Expr[]): Expr =>
+    callExpr(operator, BIGINT, [callExpr('epoch_us', BIGINT, args), bigintExpr(1000n)]);
+  return types.map(({ name }) => ({ parameters: [name], result }));
+}
+
+function bindLastDay([moment]: readonly Expr[]): Expr {
+  const date = castTo(moment, DATE);
+  const daysLeft = callExpr(
+    '-',
+    BIGINT,
+    ['days_in_month', 'day'].map((name) => callExpr(name, BIGINT, [date])),
+  );
+  return callExpr('+', DATE, [date, castTo(daysLeft, INTEGER)]);
+}
+
 export const DATE_PARTS: FunctionGroup = {
-  ...Object.fromEntries(Object.entries(PARTS).map(([name, part]) => [name, overloadsOf(part)])),
+  ...PARTS,
+  dayofmonth: PARTS.day,
+  weekday: PARTS.dayofweek,
+  weekofyear: PARTS.week,
   date_part: BY_NAME,
   datepart: BY_NAME,
+  days_in_month: ofDate(DatePart.DaysInMonth),
+  last_day: [DATE, TIMESTAMP].map(({ name }) => ({ parameters: [name], result: bindLastDay })),
+  epoch_us: [
+    ofFinite(BIGINT, copy),
+    { parameters: ['TIME'], result: BIGINT, run: copy },
+    checked(['INTERVAL'], BIGINT, ({ kernels, args, count, out }) =>
+      kernels.measureIntervals(false, args[0].data, 0, count, out),
+    ),
+  ],
+  epoch_ms: [
+    ofFinite(BIGINT, ({ kernels, count, out }, timestamps) =>
+      kernels.microsecondsToUnits(1000, timestamps, count, out),
+    ),
+    ...fromMicroseconds('//', [TIME, INTERVAL]),
+  ],
+  epoch_ns: fromMicroseconds('*', [TIMESTAMP, TIME, INTERVAL]),
 };

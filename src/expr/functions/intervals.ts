@@ -1,17 +1,9 @@
-import {
-  BIGINT,
-  DOUBLE,
-  INTERVAL,
-  isInteger,
-  type SqlType,
-  TIME,
-  TIMESTAMP,
-  TIMESTAMPTZ,
-} from '../../types/sql-type.js';
+import { BIGINT, DOUBLE, INTERVAL, isInteger, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
 import { castTo } from '../coercion.js';
 import { constantExpr, type Expr } from '../expr.js';
 import type { Invocation } from '../invocation.js';
-import { always, callExpr, type FunctionGroup, type Overload, type Parameter } from './overload.js';
+import { callExpr, type FunctionGroup, type Overload } from './overload.js';
+import { checked, inEitherOrder } from './time-calls.js';
 import { TIME_UNITS, type TimeUnit, type UnitName, unitNamed } from './time-units.js';
 
 function makerName(unit: UnitName): string {
@@ -38,24 +30,11 @@ export function intervalLiteral(amount: Expr, spelling?: string): Expr {
   return callExpr(makerName(unit), INTERVAL, [castTo(whole, BIGINT)]);
 }
 
-/** An overload whose kernel returns the row that overflowed, or -1. */
-export function checked(
-  parameters: readonly Parameter[],
-  result: SqlType,
-  kernel: (call: Invocation) => number,
-): Overload {
-  return { parameters, result, run: (call) => call.check(kernel(call)), canFail: always };
-}
-
 function shifting(sign: 1 | -1): Overload[] {
   const shiftTimestamps = ({ kernels, args, validity, count, out }: Invocation): number =>
     kernels.shiftTimestamps(args[0].data, args[1].data, sign, validity, count, out);
   return [
     ...[TIMESTAMP, TIMESTAMPTZ].map((type) => checked([type.name, 'INTERVAL'], type, shiftTimestamps)),
-    {
-      parameters: ['DATE', 'INTERVAL'],
-      result: ([date, interval], name) => callExpr(name, TIMESTAMP, [castTo(date, TIMESTAMP), interval]),
-    },
     {
       parameters: ['TIME', 'INTERVAL'],
       result: TIME,
@@ -68,39 +47,25 @@ function shifting(sign: 1 | -1): Overload[] {
 }
 
 function scaling(divides: boolean): Overload {
-  return checked(['INTERVAL', 'DOUBLE'], INTERVAL, ({ kernels, args, validity, count, out }) =>
-    kernels.scaleIntervals(divides, args[0].data, args[1].data, validity, count, out),
+  return checked(
+    ['INTERVAL', 'DOUBLE'],
+    INTERVAL,
+    ({ kernels, args, validity, count, out }) =>
+      kernels.scaleIntervals(divides, args[0].data, args[1].data, validity, count, out),
+    divides ? 'the divisor is zero, or the result is out of range' : undefined,
   );
-}
-
-/** The overloads, and each again with its two arguments the other way round. */
-export function inEitherOrder(overloads: readonly Overload[]): Overload[] {
-  const swapped = overloads
-    .filter(({ parameters }) => parameters[0] !== parameters[1])
-    .map(
-      ({ parameters, result }): Overload => ({
-        parameters: parameters.toReversed(),
-        result: (args, name) =>
-          typeof result === 'function' ? result(args.toReversed(), name) : callExpr(name, result, args.toReversed()),
-      }),
-    );
-  return [...overloads, ...swapped];
-}
-
-function subtractTimestamps({ kernels, args, validity, count, out }: Invocation): number {
-  return kernels.subtractTimestamps(args[0].data, args[1].data, validity, count, out);
 }
 
 export const INTERVAL_OPERATORS: FunctionGroup = {
   '+': inEitherOrder(shifting(1)),
   '-': [
     ...shifting(-1),
-    ...[TIMESTAMP, TIMESTAMPTZ].map(({ name }) => checked([name, name], INTERVAL, subtractTimestamps)),
     {
       parameters: ['INTERVAL'],
       result: (args, name) => callExpr(name, INTERVAL, [constantExpr(0n, INTERVAL), ...args]),
     },
   ],
+  date_add: shifting(1),
   '*': inEitherOrder([scaling(false)]),
   '/': [scaling(true)],
   ...Object.fromEntries(Object.entries(TIME_UNITS).map(([unit, size]) => [makerName(unit as UnitName), [maker(size)]])),

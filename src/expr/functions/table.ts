@@ -3,13 +3,16 @@ import { coalesce, extreme, nullIf } from '../conditions.js';
 import type { Expr } from '../expr.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { BOUNDS } from './bounds.js';
+import { PART_LOOK_UP } from './date-part-names.js';
 import { DATE_PARTS } from './date-parts.js';
+import { DATE_PERIODS } from './date-periods.js';
 import { DATE_FUNCTIONS } from './dates.js';
 import { FLOAT_FUNCTIONS } from './floats.js';
 import { INTERVAL_OPERATORS } from './intervals.js';
 import type { FunctionGroup, Overload } from './overload.js';
 import { ROUNDING } from './rounding.js';
 import { TEXT_FUNCTIONS } from './text.js';
+import { TIME_FORMATS } from './time-formats.js';
 
 const NULL_FUNCTIONS: FunctionGroup = {
   coalesce: [{ parameters: ['ANY'], isVariadic: true, result: coalesce }],
@@ -34,6 +37,9 @@ export const FUNCTIONS: ReadonlyMap<string, readonly Overload[]> = merge([
   FLOAT_FUNCTIONS,
   DATE_FUNCTIONS,
   DATE_PARTS,
+  DATE_PERIODS,
+  PART_LOOK_UP,
+  TIME_FORMATS,
   INTERVAL_OPERATORS,
   BOUNDS,
   TEXT_FUNCTIONS,

@@ -45,7 +45,10 @@ const SPELLINGS = [
   'dayofyear doy',
   'isodow',
   'isoyear',
+  'yearweek',
   'epoch',
+  'julian',
+  'era',
 ].map((line) => line.split(' '));
 
 export const PART_NAMES: readonly string[] = SPELLINGS.map(([name]) => name);

@@ -11,6 +11,7 @@ import {
   numberLiteral,
 } from '../../expr/build.js';
 import { columnsOf, constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
+import { CLOCK_WORDS } from '../../expr/functions/dates.js';
 import { FUNCTIONS } from '../../expr/functions/table.js';
 import { AGGREGATE_NAMES, aggregateCall } from '../../operators/aggregate/functions.js';
 import type { Expression, SubqueryExpression } from '../../sql/ast.js';
@@ -110,6 +111,7 @@ export class ExpressionBinder {
     const special = this.clause.column?.(reference);
     if (special) return special;
     const column = this.scope.find(table, name);
+    if (!column && !table && Object.hasOwn(CLOCK_WORDS, name.text.toLowerCase())) return call(name.text, []);
     if (!column) throw this.scope.unknownColumn(table, name, this.clause.aliases);
     const expr = this.context.exprOf(column.id);
     columnPositions.set(expr, reference.at);

@@ -1,5 +1,5 @@
 import { evaluateConstant } from '../../expr/evaluate.js';
-import type { Expr } from '../../expr/expr.js';
+import { type Expr, parameterValue } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
 import type { Value } from '../../types/value.js';
 import { Scratch } from '../../wasm/scratch.js';
@@ -32,7 +32,7 @@ export function isOfLikeSize(rowCount: number, planned: number): boolean {
 /** An error is left for the query to raise. */
 function evaluate(expr: Expr, { heap, parameters }: PlanRequest): Value {
   if (expr.kind === 'constant') return expr.value;
-  if (expr.kind === 'parameter') return parameters[expr.index];
+  if (expr.kind === 'parameter') return parameterValue(parameters, expr.index);
   const arena = heap.createArena(0);
   try {
     const scratch = new Scratch(heap, arena);

@@ -1,0 +1,50 @@
+import { MICROSECONDS_PER_DAY } from '../text/moment';
+import { isValid } from '../vector/bitmap';
+import { intervalAt } from './interval';
+import { MAX_MAGNITUDE } from './intervals';
+import { addMicroseconds, OUT_OF_RANGE } from './shift';
+
+/** Writes DOUBLEs: microseconds as units of `size` of them, plus `origin`. */
+export function microsecondsToDoubles(size: f64, origin: f64, values: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    store<f64>(out + (row << 3), <f64>load<i64>(values + (row << 3)) / size + origin);
+  }
+}
+
+/** Writes BIGINTs: microseconds as the nearest number of units of `size` of them. */
+export function microsecondsToUnits(size: i32, values: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const value = load<i64>(values + (row << 3));
+    store<i64>(out + (row << 3), value / size + ((value % size) * 2) / size);
+  }
+}
+
+/** Writes microseconds. With `hasLongYears`, twelve months are 365.25 days, not 360. */
+export function measureIntervals(hasLongYears: bool, intervals: usize, validity: usize, count: u32, out: usize): i32 {
+  for (let row: u32 = 0; row < count; row++) {
+    const interval = intervalAt(intervals, row);
+    const extra = hasLongYears ? <i64>(interval.months / 12) * ((MICROSECONDS_PER_DAY * 21) / 4) : 0;
+    if (abs(<f64>interval.length + <f64>extra) > MAX_MAGNITUDE && isValid(validity, row)) return row;
+    store<i64>(out + (row << 3), interval.length + extra);
+  }
+  return -1;
+}
+
+/** From units of `size` microseconds since 1970. Returns the first row that is not NULL and is out of range, or -1. */
+export function unitsToTimestamps(
+  size: i32,
+  areDoubles: bool,
+  units: usize,
+  validity: usize,
+  count: u32,
+  out: usize,
+): i32 {
+  for (let row: u32 = 0; row < count; row++) {
+    const amount = units + (row << 3);
+    const estimate = (areDoubles ? load<f64>(amount) : <f64>load<i64>(amount)) * size;
+    const timestamp = addMicroseconds(0, areDoubles ? <i64>nearest(estimate) : load<i64>(amount) * size);
+    if ((timestamp === OUT_OF_RANGE || !(abs(estimate) <= MAX_MAGNITUDE)) && isValid(validity, row)) return row;
+    store<i64>(out + (row << 3), timestamp);
+  }
+  return -1;
+}

@@ -1,0 +1,104 @@
+import { MINUS } from '../text/characters';
+import { MICROSECONDS_PER_DAY } from '../text/moment';
+import { makeString, viewAt } from '../vector/string-view';
+import {
+  civilOf,
+  dateOfTimestamp,
+  dayOf,
+  INFINITE_TIMESTAMP,
+  monthOf,
+  startOfMonth,
+  weekdayOf,
+  yearOf,
+} from './calendar';
+import { DatePart, partOf } from './date-parts';
+import { FormatField, FormatStep, letterOf, stepAt, unitOfFraction } from './format';
+
+// Each `print` returns where the next one writes.
+
+function printWord(word: string, at: usize): usize {
+  for (let index = 0; index < word.length; index++)
+    store<u8>(at + index, load<u16>(changetype<usize>(word) + (index << 1)));
+  return at + word.length;
+}
+
+/** A negative number is not padded. */
+function printNumber(number: i32, fewestDigits: u32, at: usize): usize {
+  if (number < 0) {
+    store<u8>(at, MINUS);
+    return printNumber(-number, 1, at + 1);
+  }
+  let digits: u32 = 1;
+  for (let rest = <u32>number; rest >= 10; rest /= 10) digits++;
+  const end = at + max(digits, fewestDigits);
+  for (let next = end, rest = <u32>number; next > at; rest /= 10) store<u8>(--next, 0x30 + (rest % 10));
+  return end;
+}
+
+function printName(step: FormatStep, name: u32, at: usize): usize {
+  let length: u32 = 0;
+  for (let letter = letterOf(step, name, 0); letter; letter = letterOf(step, name, length))
+    store<u8>(at + length++, letter);
+  return at + length;
+}
+
+/** The number that a step prints, or the number of its name. */
+function numberOf(step: FormatStep, date: i64, civil: i64, seconds: u32, microseconds: u32): i64 {
+  const field = <i32>step.field;
+  if (field === FormatField.Year) return yearOf(civil);
+  if (field === FormatField.Month) return monthOf(civil);
+  if (field === FormatField.Day) return dayOf(civil);
+  if (field === FormatField.Hour) return seconds / 3600;
+  if (field === FormatField.Minute) return (seconds / 60) % 60;
+  if (field === FormatField.Second) return seconds % 60;
+  if (field === FormatField.Fraction) return (microseconds * 1000) / unitOfFraction(step.size);
+  if (field === FormatField.YearOfCentury) return abs(yearOf(civil)) % 100;
+  if (field === FormatField.HourOfTwelve) return ((seconds / 3600 + 11) % 12) + 1;
+  if (field === FormatField.Meridiem) return seconds / 43_200;
+  if (field === FormatField.MonthName) return monthOf(civil) - 1;
+  if (field === FormatField.Weekday || field === FormatField.DayName) return weekdayOf(date + 1);
+  if (field === FormatField.IsoWeekday) return weekdayOf(date) + 1;
+  if (field === FormatField.IsoYear) return partOf(DatePart.IsoYear, date);
+  if (field === FormatField.IsoWeek) return partOf(DatePart.IsoWeek, date);
+  const daysPassed = date - startOfMonth(yearOf(civil), 1);
+  if (field === FormatField.DayOfYear) return daysPassed + 1;
+  return (daysPassed + 7 - weekdayOf(date + <i64>(field === FormatField.WeekFromSunday))) / 7;
+}
+
+function printTimestamp(steps: usize, stepCount: u32, timestamp: i64, start: usize): usize {
+  if (abs(timestamp) === INFINITE_TIMESTAMP) return printWord(timestamp < 0 ? '-infinity' : 'infinity', start);
+  const date = dateOfTimestamp(timestamp);
+  const civil = civilOf(date);
+  const time = timestamp - date * MICROSECONDS_PER_DAY;
+  const seconds = <u32>(time / 1_000_000);
+  const microseconds = <u32>(time - <i64>seconds * 1_000_000);
+  let at = start;
+  for (let index: u32 = 0; index < stepCount; index++) {
+    const step = stepAt(steps, index);
+    if (step.field === FormatField.Literal) {
+      store<u8>(at++, step.size);
+      continue;
+    }
+    const number = <i32>numberOf(step, date, civil, seconds, microseconds);
+    if (<i32>step.field >= FormatField.MonthName) at = printName(step, number, at);
+    else at = printNumber(number, step.isPadded ? step.size : 1, at);
+  }
+  return at;
+}
+
+/** The steps hold no zone or offset. `bytes` has room for `MAX_STEP_BYTES` for each step of each row. */
+export function printTimestamps(
+  steps: usize,
+  stepCount: u32,
+  timestamps: usize,
+  count: u32,
+  bytes: usize,
+  out: usize,
+): void {
+  let start = bytes;
+  for (let row: u32 = 0; row < count; row++) {
+    const end = printTimestamp(steps, stepCount, load<i64>(timestamps + (row << 3)), start);
+    makeString(viewAt(out, row), start, end - start);
+    start = end;
+  }
+}
