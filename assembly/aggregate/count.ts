@@ -30,9 +30,21 @@ export function selectInWindow(groups: usize, offset: usize, count: u32, start: 
 }
 
 /**
- * Writes each group's rows less its NULLs (`nullStates` may be 0), and a bitmap of the groups where that is not zero.
- * Returns whether it is zero in any.
+ * Counts each row into its record, and gives it a score: the count so far, and below that, how early the record came.
+ * `known` is how many records there were before these rows.
  */
+export function tallyRows(records: usize, offset: usize, count: u32, known: u32, out: usize): void {
+  let arrival = known;
+  for (let row: u32 = 0; row < count; row++) {
+    const state = stateOf(records, offset, row);
+    const before = load<u64>(state);
+    const score = (before ? before : <u64>~arrival++) + ((<u64>1) << 32);
+    store<u64>(state, score);
+    store<u64>(out + (row << 3), score);
+  }
+}
+
+/** Writes each group's rows less its NULLs (`nullStates` may be 0), and a bitmap of the groups where that is not zero. */
 export function readCounts(
   rowStates: usize,
   nullStates: usize,
@@ -40,15 +52,12 @@ export function readCounts(
   count: u32,
   out: usize,
   validity: usize,
-): bool {
+): void {
   let word: u64 = 0;
-  let anyEmpty = false;
   for (let row: u32 = 0; row < count; row++) {
     const values = load<u64>(rowStates + row * stride) - (nullStates ? load<u64>(nullStates + row * stride) : 0);
     store<u64>(out + (row << 3), values);
-    if (!values) anyEmpty = true;
     word = (row & 63 ? word : 0) | ((<u64>(values !== 0)) << (row & 63));
     store<u64>(validity + ((row >> 6) << 3), word);
   }
-  return anyEmpty;
 }

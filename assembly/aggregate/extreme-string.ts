@@ -19,6 +19,15 @@ function isBeatenBy(state: ExtremeString, view: StringView, isMin: bool): bool {
   return isMin ? order < 0 : order > 0;
 }
 
+/** Asks for a larger buffer if the state's string needs one. Returns how many more bytes that takes. */
+export function reserveString(state: ExtremeString): u32 {
+  if (state.length <= max(state.capacity, INLINE_STRING_BYTES)) return 0;
+  const asked = state.buffer ? 0 : state.capacity;
+  state.buffer = 0;
+  state.capacity = max(state.length, state.capacity << 1);
+  return state.capacity - asked;
+}
+
 /** The states point into the input until `keepExtremeStrings` has run. Returns the bytes that it will need. */
 export function findExtremeStrings(
   groups: usize,
@@ -35,11 +44,7 @@ export function findExtremeStrings(
     if (!isValid(validity, row) || !inline.always(isBeatenBy(state, view, isMin))) continue;
     v128.store(changetype<usize>(state), v128.load(changetype<usize>(view)));
     state.hasValue = 1;
-    if (view.length <= max(state.capacity, INLINE_STRING_BYTES)) continue;
-    if (!state.buffer) bytes -= state.capacity;
-    state.buffer = 0;
-    state.capacity = max(view.length, state.capacity << 1);
-    bytes += state.capacity;
+    bytes += reserveString(state);
   }
   return <f64>bytes;
 }

@@ -16,11 +16,11 @@ function lowMaskOf(isMin: bool): u64 {
 }
 
 /** Turns the bits of a double into an integer in the same order, or back. */
-function flipNegative(bits: i64): i64 {
+export function flipNegative(bits: i64): i64 {
   return bits ^ ((bits >> 63) >>> 1);
 }
 
-function wordOf<T>(values: usize, row: u32): u64 {
+export function wordOf<T>(values: usize, row: u32): u64 {
   if (isInteger<T>()) return <i64>load<T>(values + row * sizeof<T>());
   const value = load<f64>(values + (row << 3));
   return flipNegative(reinterpret<i64>(isNaN(value) ? NaN : value));

@@ -5,8 +5,8 @@ import { stateOf } from './state';
 /** The value follows, as vectors hold it, in 8 or 16 bytes. */
 @unmanaged
 export class FirstValue {
-  /** 0 or 1. */
-  count: u64;
+  /** One more than the morsel that the value came from, or 0 without a value. */
+  origin: u64;
 }
 
 /** Gives each empty state to its first row that is not NULL. Lists those rows and their states, and returns how many. */
@@ -15,14 +15,15 @@ export function claimFirstValues(
   offset: usize,
   validity: usize,
   count: u32,
+  morsel: u32,
   rows: usize,
   states: usize,
 ): u32 {
   let claimed: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     const state = changetype<FirstValue>(stateOf(groups, offset, row));
-    if (state.count || !isValid(validity, row)) continue;
-    state.count = 1;
+    if (state.origin || !isValid(validity, row)) continue;
+    state.origin = <u64>morsel + 1;
     store<u32>(rows + (claimed << 2), row);
     store<FirstValue>(states + (claimed++ << 2), state);
   }
@@ -47,7 +48,7 @@ export function keepFirstValues(
     const state = load<FirstValue>(states + (row << 2));
     const value = changetype<usize>(state) + offsetof<FirstValue>();
     if (!isValid(validity, row)) {
-      state.count = 0;
+      state.origin = 0;
       anyNull = true;
       continue;
     }
@@ -61,7 +62,8 @@ export function keepFirstValues(
 }
 
 export function mergeFirstValue(state: usize, other: usize, isWide: bool): void {
-  if (changetype<FirstValue>(state).count) return;
+  // Less one, an empty state is the latest of all.
+  if (changetype<FirstValue>(state).origin - 1 <= changetype<FirstValue>(other).origin - 1) return;
   v128.store(state, v128.load(other));
   if (isWide) store<u64>(state, load<u64>(other, 16), 16);
 }

@@ -1,9 +1,10 @@
 export { appendAscending } from './ascending';
-export { countNulls, countRows, readCounts, selectInWindow } from './count';
+export { countNulls, countRows, readCounts, selectInWindow, tallyRows } from './count';
 export { addCodeDigits, addIntegerDigits } from './directory';
 export { rankValues, readRanks } from './extreme';
 export { findExtremeStrings, keepExtremeStrings } from './extreme-string';
 export { claimFirstValues, keepFirstValues } from './first-value';
+export { foldValues, readFolds } from './fold';
 export { copyFields, followForwards, readNullFlags, rejectGroups, writeNullFlags } from './group-keys';
 export {
   advanceHashes,
@@ -14,7 +15,12 @@ export {
   placeGroups,
   probeGroups,
 } from './group-table';
+export { joinStrings, totalLength } from './join-strings';
 export { mergeStates } from './merge-states';
+export { addMoments, readStatistics } from './moments';
 export { countPartitions, gatherRecords, leaveForwards, listInPartitions } from './partition';
+export { challengePicks, holdValues } from './pick';
+export { findQuantiles } from './quantile';
 export { readAverages, readBigintSums, readDecimalSums, readTimestampAverages } from './read-sums';
 export { sumValues } from './sum';
+export { appendToLists, countElements, flattenLists, growLists } from './value-list';

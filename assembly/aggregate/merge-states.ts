@@ -2,21 +2,12 @@ import { addToCount } from './count';
 import { raiseRank, raiseWideRank } from './extreme';
 import { ExtremeString, mergeExtremeString } from './extreme-string';
 import { mergeFirstValue } from './first-value';
-import { stateOf } from './state';
+import { mergeFold } from './fold';
+import { Moments, mergeMoments } from './moments';
+import { mergePick, Pick } from './pick';
+import { StateKind, stateOf } from './state';
 import { ExactSum, mergeExactSum } from './sum';
-
-export enum StateKind {
-  Count,
-  Sum,
-  WideSum,
-  DoubleSum,
-  Rank,
-  WideRank,
-  First,
-  WideFirst,
-  MinString,
-  MaxString,
-}
+import { mergeList, ValueList } from './value-list';
 
 /** Folds states of another table into those of the same groups. */
 export function mergeStates(
@@ -53,12 +44,26 @@ export function mergeStates(
       case StateKind.WideFirst:
         mergeFirstValue(state, other, kind === StateKind.WideFirst);
         break;
-      default:
+      case StateKind.Moments:
+      case StateKind.PairMoments:
+        mergeMoments(changetype<Moments>(state), changetype<Moments>(other), kind === StateKind.PairMoments);
+        break;
+      case StateKind.Pick:
+        mergePick(changetype<Pick>(state), changetype<Pick>(other));
+        break;
+      case StateKind.List:
+        mergeList(changetype<ValueList>(state), changetype<ValueList>(other));
+        break;
+      case StateKind.MinString:
+      case StateKind.MaxString:
         mergeExtremeString(
           changetype<ExtremeString>(state),
           changetype<ExtremeString>(other),
           kind === StateKind.MinString,
         );
+        break;
+      default:
+        mergeFold(kind, state, load<u64>(other));
     }
   }
 }

@@ -3,6 +3,27 @@
 // `groups` is 0 and `offset` is the address of the only state.
 // Kernels that read them take `states`, the first of some states that lie `stride` bytes apart.
 
+export enum StateKind {
+  Count,
+  Sum,
+  WideSum,
+  DoubleSum,
+  Rank,
+  WideRank,
+  First,
+  WideFirst,
+  MinString,
+  MaxString,
+  Moments,
+  PairMoments,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Product,
+  Pick,
+  List,
+}
+
 export function stateOf(groups: usize, offset: usize, row: u32): usize {
   return groups ? load<usize>(groups + (row << 2)) + offset : offset;
 }

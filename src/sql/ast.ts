@@ -49,8 +49,22 @@ export type Expression = Located &
     /** Also `x::type` and `DATE '2024-01-01'`. */
     | { kind: 'cast'; operand: Expression; type: SqlType; orNull: boolean }
     /** The name is in lower case. `count(*)` has `star` and no arguments. */
-    | { kind: 'call'; name: string; args: Expression[]; distinct: boolean; star: boolean; ignoresNulls?: boolean }
+    | ({
+        kind: 'call';
+        name: string;
+        args: Expression[];
+        distinct: boolean;
+        star: boolean;
+        ignoresNulls?: boolean;
+      } & AggregateClauses)
   );
+
+export interface AggregateClauses {
+  filter?: Expression;
+  /** In the parentheses, or with `withinGroup`, after them. */
+  orderBy?: Ordering[];
+  withinGroup?: boolean;
+}
 
 /** `IN` is `= ANY`, and `x < ALL` is `NOT x >= ANY`. `text` is the query as written, in its parentheses. */
 export type SubqueryExpression = Located & { query: Query; text: string } & (

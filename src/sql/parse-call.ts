@@ -1,7 +1,7 @@
-import type { Expression } from './ast.js';
+import type { AggregateClauses, Expression, Ordering } from './ast.js';
 import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
-import { parseNullTreatment } from './parse-window.js';
+import { parseNullTreatment, parseOrdering } from './parse-window.js';
 import * as unsupported from './unsupported.js';
 
 export function parseCall(parser: ParseContext): Expression {
@@ -15,10 +15,34 @@ export function parseCall(parser: ParseContext): Expression {
   const star = !quantified && parser.accept('*', ')');
   if (quantified && parser.sees(')')) throw parser.expected('an expression');
   const args = star ? [] : parseArgumentList(parser);
+  const orderBy = !star && parser.accept('ORDER') ? parseOrderings(parser) : undefined;
   const ignoresNulls = star ? undefined : parseNullTreatment(parser);
   if (!star) closeArguments(parser);
+  const clauses = parseAggregateClauses(parser, orderBy);
   parser.refuse(unsupported.AFTER_CALL);
-  return { kind: 'call', name: text.toLowerCase(), args, distinct, star, ignoresNulls, at };
+  return { kind: 'call', name: text.toLowerCase(), args, distinct, star, ignoresNulls, ...clauses, at };
+}
+
+function parseOrderings(parser: ParseContext): Ordering[] {
+  parser.expect('BY');
+  return parser.list(() => parseOrdering(parser));
+}
+
+function parseAggregateClauses(parser: ParseContext, orderBy: Ordering[] | undefined): AggregateClauses {
+  const clauses: AggregateClauses = { orderBy };
+  if (!orderBy && parser.accept('WITHIN', 'GROUP')) {
+    parser.expect('(');
+    parser.expect('ORDER');
+    clauses.orderBy = parseOrderings(parser);
+    clauses.withinGroup = true;
+    parser.expect(')');
+  }
+  if (parser.accept('FILTER', '(')) {
+    parser.accept('WHERE');
+    clauses.filter = parser.expression();
+    parser.expect(')');
+  }
+  return clauses;
 }
 
 /** Begins after the opening parenthesis, and reads the closing one. */
@@ -29,7 +53,7 @@ export function parseArguments(parser: ParseContext): Expression[] {
 }
 
 function parseArgumentList(parser: ParseContext): Expression[] {
-  if (parser.sees(')')) return [];
+  if (parser.sees(')') || parser.sees('ORDER')) return [];
   return parser.list(() => {
     parser.refuse(unsupported.ARGUMENT);
     const argument = parser.expression();

@@ -106,10 +106,10 @@ export const OPERATOR = features({
 });
 export const ARGUMENT = features({ 'BOTH, LEADING, TRAILING, FROM': '% in a function call', '*': '* as an argument' });
 export const AFTER_ARGUMENT = features({
-  'ORDER BY, FROM, FOR, PLACING': '% in a function call',
+  'FROM, FOR, PLACING': '% in a function call',
   ':=, =>': 'named arguments',
 });
-export const AFTER_CALL = features({ 'FILTER (, WITHIN GROUP, EXPORT_STATE': '%' });
+export const AFTER_CALL = features({ EXPORT_STATE: '%' });
 
 export const TYPE = features({
   'HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING': 'the type %',

@@ -2,7 +2,7 @@ import { DuckDBDecimalValue } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { columnExpr } from '../../src/expr/expr.js';
-import { AGGREGATE_NAMES, aggregateCall } from '../../src/operators/aggregate/functions.js';
+import { aggregateCall } from '../../src/operators/aggregate/functions.js';
 import { DATE, INTEGER, TIMESTAMP, typeText, VARCHAR } from '../../src/types/sql-type.js';
 import { openOracle } from '../support/duckdb.js';
 import { aggregate } from './harness.js';
@@ -23,7 +23,9 @@ function plain(value) {
   return value?.days ?? value?.micros ?? value?.value ?? value;
 }
 
-const pairs = DOMAINS.flatMap(([type, values]) => AGGREGATE_NAMES.map((name) => [name, typeText(type), type, values]));
+// The others are compared in test/queries/aggregates.sql.
+const NAMES = ['any_value', 'avg', 'count', 'max', 'min', 'sum'];
+const pairs = DOMAINS.flatMap(([type, values]) => NAMES.map((name) => [name, typeText(type), type, values]));
 
 test.each(pairs)('%s(%s) has the type and the results that DuckDB gives', async (name, _, type, values) => {
   const bind = () => aggregateCall(name, [columnExpr(1, type)], false);
@@ -62,7 +64,9 @@ test.each(pairs)('%s(%s) has the type and the results that DuckDB gives', async 
 });
 
 test('wrong arguments list the signatures', () => {
-  expect(() => aggregateCall('sum', [columnExpr(0, VARCHAR)], false)).toThrow(/sum\(VARCHAR\).*\n {2}sum\(DOUBLE\)/s);
+  expect(() => aggregateCall('sum', [columnExpr(0, VARCHAR)], false)).toThrow(
+    /sum\(VARCHAR\).*\n {2}sum\(FLOAT \| DOUBLE\)/s,
+  );
   const date = columnExpr(0, DATE);
   expect(() => aggregateCall('count', [date, date], true)).toThrow(
     /count\(DATE, DATE\).*\n {2}count\(\*\)\n {2}count\(ANY\)/,

@@ -6,14 +6,17 @@ const INTEGER_NAMES = { 8: 'TINYINT', 16: 'SMALLINT', 32: 'INTEGER', 64: 'BIGINT
 function sqlTypeOf(type) {
   if (DataType.isInt(type)) return INTEGER_NAMES[type.bitWidth];
   if (DataType.isDecimal(type)) return `DECIMAL(${type.precision},${type.scale})`;
-  if (DataType.isTimestamp(type)) return 'TIMESTAMP';
+  if (DataType.isTimestamp(type)) return type.timezone ? 'TIMESTAMP WITH TIME ZONE' : 'TIMESTAMP';
+  if (DataType.isTime(type)) return 'TIME';
+  if (DataType.isInterval(type)) return 'INTERVAL';
   if (DataType.isDate(type)) return 'DATE';
-  return { Bool: 'BOOLEAN', Float64: 'DOUBLE', Utf8: 'VARCHAR' }[String(type)];
+  return { Bool: 'BOOLEAN', Float32: 'FLOAT', Float64: 'DOUBLE', Binary: 'BLOB', Utf8: 'VARCHAR' }[String(type)];
 }
 
 /** The last digits of a floating-point sum depend on its order, and either zero may stand for a group that holds both. */
 function cellText(value) {
   if (value === null) return 'NULL';
+  if (value instanceof Uint8Array || value.bytes) return `[${[...(value.bytes ?? value)]}]`;
   const isRounded = typeof value === 'number' && !Number.isSafeInteger(value);
   return JSON.stringify(String(isRounded ? Number(value.toPrecision(12)) : value));
 }

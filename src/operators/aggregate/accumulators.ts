@@ -15,15 +15,28 @@ export interface Update {
   readonly groups: Pointer;
   readonly offset: number;
   readonly count: number;
+  /** Where the rows come from, if the order of drivers' rows matters. */
+  readonly morsel: number;
 }
 
-/** One state in each group's record. Aggregates that use the same accumulator on the same column share the state. */
+/** One state in each group's record. Aggregates that use the same accumulator on the same columns share the state. */
 export interface Accumulator {
   /** Says how two states merge. */
   readonly kind: StateKind;
   /** A multiple of 8. */
   readonly bytes: number;
-  update(update: Update, values: Vector): void;
+  /** Of a word in the state that is 0 without a result. Else the result is NULL if the first argument always was. */
+  readonly countOffset?: number;
+  update(update: Update, ...args: Vector[]): void;
+}
+
+/** Of the rows where neither is NULL. */
+export function commonValidity({ heap, scratch, count }: Update, left: Vector, right: Vector): Pointer {
+  const [leftBits, rightBits] = [left.flat().validity, right.flat().validity];
+  if (!leftBits || !rightBits || leftBits === rightBits) return leftBits || rightBits;
+  const validity = scratch.allocateBitmap(count);
+  heap.kernels.andBits(leftBits, rightBits, count, validity);
+  return validity;
 }
 
 export const NULL_COUNT: Accumulator = {
@@ -51,13 +64,13 @@ export function sumOf(type: SqlType): Accumulator {
 
 /** Reads only the rows that it keeps. `validity` may be 0 at a guess: it returns whether it then met a NULL. */
 function keepFirst(
-  { heap, scratch, owner, groups, offset, count }: Update,
+  { heap, scratch, owner, groups, offset, count, morsel }: Update,
   values: Vector,
   validity: Pointer,
 ): boolean {
   const rows = scratch.allocate(count * 4);
   const states = scratch.allocate(count * 4);
-  const claimed = heap.kernels.claimFirstValues(groups, offset, validity, count, rows, states);
+  const claimed = heap.kernels.claimFirstValues(groups, offset, validity, count, morsel, rows, states);
   if (claimed === 0) return false;
   const firsts = values.select(new Selection(rows, claimed, scratch)).flat();
   const bytes = physicalOf(values.type) === Physical.String ? heap.kernels.outOfLineBytes(firsts.data, claimed) : 0;
@@ -71,8 +84,13 @@ function addFirstValues(update: Update, values: Vector): void {
   if (keepFirst(update, values, 0)) keepFirst(update, values, values.flat().validity);
 }
 
-const FIRST: Accumulator = { kind: StateKind.First, bytes: FirstValueLayout.byteLength + 8, update: addFirstValues };
-const WIDE_FIRST: Accumulator = { kind: StateKind.WideFirst, bytes: FIRST.bytes + 8, update: addFirstValues };
+const FIRST: Accumulator = {
+  kind: StateKind.First,
+  bytes: FirstValueLayout.byteLength + 8,
+  countOffset: 0,
+  update: addFirstValues,
+};
+const WIDE_FIRST: Accumulator = { ...FIRST, kind: StateKind.WideFirst, bytes: FIRST.bytes + 8 };
 
 export function firstValueOf(type: SqlType): Accumulator {
   return widthOf(type) === 16 ? WIDE_FIRST : FIRST;

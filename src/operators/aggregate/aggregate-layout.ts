@@ -1,11 +1,12 @@
 import type { Expr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
-import { INTEGER, type SqlType } from '../../types/sql-type.js';
+import { INTEGER } from '../../types/sql-type.js';
 import { type Accumulator, NULL_COUNT } from './accumulators.js';
-import { type AggregateCall, findOverload } from './functions.js';
+import { overloadOf } from './functions.js';
 import type { RecordLayout } from './group-table.js';
 import { KeyLayout } from './key-layout.js';
 import type { Reader } from './readers.js';
+import type { AggregateCall } from './signature.js';
 
 /** What a sink and its source agree on. Every key and every argument is a column of the sink's input. */
 export interface Grouping {
@@ -16,11 +17,12 @@ export interface Grouping {
 
 interface State {
   readonly accumulator: Accumulator;
-  readonly column: number;
+  /** Its arguments, among the vectors of its feed. */
+  readonly columns: readonly number[];
   readonly offset: number;
 }
 
-/** The states that see the same rows: all of a group's, or one for each distinct value of a column. */
+/** The states that see the same rows: all of a group's, or one for each distinct value of some columns. */
 export interface Feed {
   /** Where a record counts those rows. */
   readonly rowsOffset: number;
@@ -29,20 +31,26 @@ export interface Feed {
 
 /** Its own table holds the pairs of group and value seen so far. The group is its record's address, if there are keys. */
 export interface DistinctFeed extends Feed, RecordLayout {
-  readonly column: number;
+  readonly columns: readonly number[];
+  /** For `mode`: each pair counts its rows, and the states see every row. It cannot be combined with another. */
+  readonly isTally: boolean;
 }
 
 /** Where in a record an aggregate's result comes from. */
 export interface Output {
-  readonly type: SqlType;
+  readonly call: AggregateCall;
   readonly rowsOffset: number;
   readonly nullsOffset?: number;
-  readonly state?: { readonly offset: number; readonly argument: SqlType; readonly read: Reader };
+  readonly state?: { readonly offset: number; readonly read: Reader };
 }
 
 function columnOf(expr: Expr): number {
   if (expr.kind !== 'column') throw new MorselError('INTERNAL', 'An aggregation takes only columns');
   return expr.index;
+}
+
+function sameColumns(left: readonly number[], right: readonly number[]): boolean {
+  return String(left) === String(right);
 }
 
 const layouts = new WeakMap<Grouping, AggregateLayout>();
@@ -75,21 +83,25 @@ export class AggregateLayout implements RecordLayout {
     return layout;
   }
 
-  private addOutput({ name, args, distinct, type }: AggregateCall): Output {
-    const feed = distinct ? this.distinctFeedOf(args[0]) : this.feedOfAllRows();
+  private addOutput(call: AggregateCall): Output {
+    const { state, repeats } = overloadOf(call);
+    const args = call.args.slice(0, call.args.length - (call.order?.length ?? 0));
+    const isTally = repeats === 'tallied';
+    const isByValue = call.distinct || isTally;
+    const feed = isByValue ? this.distinctFeedOf(args, isTally) : this.feedOfAllRows();
     const { rowsOffset } = feed;
-    if (args.length === 0) return { type, rowsOffset };
-    const column = columnOf(args[0]);
-    const { state, countsItself } = findOverload(name, args);
-    const nullsOffset = countsItself ? undefined : this.offsetOf(feed, NULL_COUNT, column);
-    if (!state) return { type, rowsOffset, nullsOffset };
-    const argument = args[0].type;
-    const offset = this.offsetOf(feed, state.accumulator(argument), column);
+    if (args.length === 0) return { call, rowsOffset };
+    const columns = isTally ? [0, 1] : isByValue ? [...args.keys()] : args.map(columnOf);
+    const accumulator = state?.accumulator(args[0].type, call);
+    const countOffset = accumulator?.countOffset;
+    const nullsOffset = countOffset === undefined ? this.offsetOf(feed, NULL_COUNT, columns) : undefined;
+    if (!state || !accumulator) return { call, rowsOffset, nullsOffset };
+    const offset = this.offsetOf(feed, accumulator, columns);
     return {
-      type,
-      rowsOffset: countsItself ? offset : rowsOffset,
+      call,
+      rowsOffset: countOffset === undefined ? rowsOffset : offset + countOffset,
       nullsOffset,
-      state: { offset, argument, read: state.read },
+      state: { offset, read: state.read },
     };
   }
 
@@ -98,21 +110,23 @@ export class AggregateLayout implements RecordLayout {
     return this.plainFeed;
   }
 
-  private distinctFeedOf(arg: Expr): Feed {
-    const column = columnOf(arg);
-    let feed = this.distinctFeeds.find((other) => other.column === column);
+  private distinctFeedOf(args: readonly Expr[], isTally: boolean): Feed {
+    const columns = args.map(columnOf);
+    let feed = this.distinctFeeds.find((other) => sameColumns(other.columns, columns) && other.isTally === isTally);
     if (!feed) {
-      const keys = new KeyLayout(this.keyColumns.length > 0 ? [arg.type, INTEGER] : [arg.type]);
-      feed = { rowsOffset: this.addField(8), states: [], column, keys, stride: keys.bytes };
+      const types = args.map(({ type }) => type);
+      const keys = new KeyLayout(this.keyColumns.length > 0 ? [...types, INTEGER] : types);
+      const stride = keys.bytes + (isTally ? 8 : 0);
+      feed = { rowsOffset: this.addField(8), states: [], columns, isTally, keys, stride };
       this.distinctFeeds.push(feed);
     }
     return feed;
   }
 
-  private offsetOf({ states }: Feed, accumulator: Accumulator, column: number): number {
-    let state = states.find((other) => other.accumulator === accumulator && other.column === column);
+  private offsetOf({ states }: Feed, accumulator: Accumulator, columns: readonly number[]): number {
+    let state = states.find((other) => other.accumulator === accumulator && sameColumns(other.columns, columns));
     if (!state) {
-      state = { accumulator, column, offset: this.addField(accumulator.bytes) };
+      state = { accumulator, columns, offset: this.addField(accumulator.bytes) };
       states.push(state);
     }
     return state.offset;

@@ -31,6 +31,10 @@ class AggregateSink extends Operator {
     this.counters.groups = aggregation.groups.groupCount;
   }
 
+  override beginMorsel(morsel: number): void {
+    if (this.state) this.state.aggregation.morsel = morsel;
+  }
+
   override pushChunk(chunk: Chunk): void {
     this.work = this.add(chunk);
   }

@@ -53,6 +53,7 @@ class AggregateSource extends Operator {
   private readonly partials: Partials;
   private partitionCount = 1;
   private result?: { readonly aggregation: Aggregation; readonly batches: Iterator<Records, void> };
+  private reading?: Steps<Chunk>;
   private groupsLeft = 0;
   private hasPartitionsLeft = false;
 
@@ -80,13 +81,16 @@ class AggregateSource extends Operator {
   }
 
   override pullChunk(): Chunk | undefined {
-    const records = this.result?.batches.next().value;
-    if (!records) {
-      this.takePartition();
-      return undefined;
+    if (!this.reading) {
+      const records = this.result?.batches.next().value;
+      if (records) this.reading = this.result?.aggregation.read(records, this.query);
+      else this.takePartition();
     }
-    this.groupsLeft -= records.count;
-    return this.result?.aggregation.read(records);
+    const step = this.reading?.next();
+    if (!step?.done) return undefined;
+    this.reading = undefined;
+    this.groupsLeft -= step.value.rowCount;
+    return step.value;
   }
 
   override close(): void {

@@ -1,13 +1,14 @@
-import { INTEGER } from '../../types/sql-type.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import { BIGINT, INTEGER } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { StateKind } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import { widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
-import type { AggregateLayout, Feed, Output } from './aggregate-layout.js';
+import type { AggregateLayout, Feed } from './aggregate-layout.js';
 import { GroupTable } from './group-table.js';
+import { readOutput } from './read-output.js';
 import { gatherRecords, type RecordList, type Records, type Targets } from './records.js';
 
 /**
@@ -17,11 +18,13 @@ import { gatherRecords, type RecordList, type Records, type Targets } from './re
 export class Aggregation {
   readonly groups: GroupTable;
   readonly tables: readonly GroupTable[];
+  /** Of the rows that are added next. */
+  morsel = 0;
   private readonly heap: Heap;
 
   /** Each method but `add` resets `scratch` before it uses it. */
   constructor(
-    private readonly layout: AggregateLayout,
+    readonly layout: AggregateLayout,
     readonly address: Pointer,
     private readonly scratch: Scratch,
   ) {
@@ -49,9 +52,11 @@ export class Aggregation {
   /** Adds rows whose groups have been found. */
   *add(columns: readonly Vector[], targets: Targets): Steps {
     const { plainFeed, distinctFeeds } = this.layout;
-    if (plainFeed) this.update(plainFeed, targets, (column) => columns[column]);
-    for (const [index, { column }] of distinctFeeds.entries())
-      yield* this.addDistinct(index, columns[column].flat(), targets);
+    if (plainFeed) this.update(plainFeed, targets, columns);
+    for (const [index, feed] of distinctFeeds.entries()) {
+      const values = feed.columns.map((column) => columns[column].flat());
+      yield* this.addDistinct(index, values, targets);
+    }
   }
 
   /** Takes in the other's groups, and frees its tables. */
@@ -97,10 +102,10 @@ export class Aggregation {
   }
 
   /** The keys and the results of some of its groups. */
-  read(records: Records): Chunk {
+  *read(records: Records, query: QueryContext): Steps<Chunk> {
     this.scratch.reset();
     const columns = this.layout.keys.read(records, this.scratch);
-    for (const output of this.layout.outputs) columns.push(this.readOutput(output, records));
+    for (const output of this.layout.outputs) columns.push(yield* readOutput(output, records, this.scratch, query));
     return new Chunk(columns, records.count);
   }
 
@@ -112,9 +117,9 @@ export class Aggregation {
     yield;
     if (table > 0) {
       // Both sides may have seen a value, so DISTINCT states cannot merge. The other's values are added afresh.
-      const [values, groups] = keys;
+      const groups = layout.keyColumns.length > 0 ? keys.pop() : undefined;
       if (groups) this.heap.kernels.followForwards(groups.data, count);
-      yield* this.addDistinct(table - 1, values, this.targetsOf(groups, count));
+      yield* this.addDistinct(table - 1, keys, this.targetsOf(groups, count));
       return 0;
     }
     yield* this.groups.reserve(count);
@@ -127,21 +132,38 @@ export class Aggregation {
     return groups ? { groups: groups.data, onlyRecord: 0, count } : this.groups.findGroups([], count, this.scratch);
   }
 
-  private *addDistinct(index: number, values: FlatVector, { groups, count }: Targets): Steps {
+  private *addDistinct(index: number, values: readonly FlatVector[], targets: Targets): Steps {
+    const { scratch } = this;
+    const { groups, count } = targets;
     const feed = this.layout.distinctFeeds[index];
-    const pairs = groups ? [values, new FlatVector(INTEGER, groups, 0)] : [values];
-    yield* this.tables[index + 1].reserve(count);
-    const added = this.tables[index + 1].addGroups(pairs, count, this.scratch);
+    const table = this.tables[index + 1];
+    const pairs = groups ? [...values, new FlatVector(INTEGER, groups, 0)] : values;
+    yield* table.reserve(count);
+    if (feed.isTally) {
+      const known = table.groupCount;
+      const scores = scratch.allocate(count * 8);
+      this.heap.kernels.tallyRows(
+        table.findGroups(pairs, count, scratch).groups,
+        feed.keys.bytes,
+        count,
+        known,
+        scores,
+      );
+      this.update(feed, targets, [values[0], new FlatVector(BIGINT, scores, 0)]);
+      return;
+    }
+    const added = table.addGroups(pairs, count, scratch);
     if (added.count === 0) return;
-    const [newValues, newGroups] = feed.keys.read(added, this.scratch);
-    this.update(feed, this.targetsOf(newGroups, added.count), () => newValues);
+    const newPairs = feed.keys.read(added, scratch);
+    this.update(feed, this.targetsOf(newPairs[values.length], added.count), newPairs);
   }
 
-  private update(feed: Feed, { groups, onlyRecord, count }: Targets, valuesOf: (column: number) => Vector): void {
-    const { heap, scratch, address: owner } = this;
+  private update(feed: Feed, { groups, onlyRecord, count }: Targets, vectors: readonly Vector[]): void {
+    const { heap, scratch, address: owner, morsel } = this;
     heap.kernels.countRows(groups, onlyRecord + feed.rowsOffset, count);
-    for (const { accumulator, column, offset } of feed.states) {
-      accumulator.update({ heap, scratch, owner, groups, offset: onlyRecord + offset, count }, valuesOf(column));
+    for (const { accumulator, columns, offset } of feed.states) {
+      const update = { heap, scratch, owner, groups, offset: onlyRecord + offset, count, morsel };
+      accumulator.update(update, ...columns.map((column) => vectors[column]));
     }
   }
 
@@ -155,17 +177,5 @@ export class Aggregation {
     for (const { accumulator, offset } of states) {
       kernels.mergeStates(groups, onlyRecord + offset, accumulator.kind, first + offset, stride, count);
     }
-  }
-
-  private readOutput({ type, rowsOffset, nullsOffset, state }: Output, { first, stride, count }: Records): FlatVector {
-    const { kernels } = this.heap;
-    const counts = this.scratch.allocate(count * 8);
-    const validity = this.scratch.allocateBitmap(count);
-    const nullStates = nullsOffset === undefined ? 0 : first + nullsOffset;
-    const hasNulls = kernels.readCounts(first + rowsOffset, nullStates, stride, count, counts, validity);
-    if (!state) return new FlatVector(type, counts, 0);
-    const out = this.scratch.allocate(count * widthOf(type));
-    state.read({ kernels, argument: state.argument, states: first + state.offset, stride, count, counts, out });
-    return new FlatVector(type, out, hasNulls ? validity : 0);
   }
 }

@@ -1,141 +1,107 @@
-import { castTo } from '../../expr/build.js';
-import type { Expr } from '../../expr/expr.js';
+import { asCondition, caseWhen } from '../../expr/build.js';
+import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { isTextLiteral } from '../../expr/literals.js';
 import { MorselError } from '../../types/errors.js';
-import {
-  BIGINT,
-  DOUBLE,
-  decimal,
-  isInteger,
-  isNumeric,
-  MAX_DECIMAL_PRECISION,
-  type SqlType,
-  TIMESTAMP,
-  typeText,
-} from '../../types/sql-type.js';
-import { type Accumulator, extremes, firstValueOf, sumOf } from './accumulators.js';
-import {
-  extremeReader,
-  type Reader,
-  readAverages,
-  readBigintSums,
-  readDecimalSums,
-  readDoubleSums,
-  readFirstValues,
-  readTimestampAverages,
-} from './readers.js';
+import { BOOLEAN, typeText } from '../../types/sql-type.js';
+import { AGGREGATES, orZero } from './aggregate-table.js';
+import type { AggregateCall, Direction, Overload } from './signature.js';
 
-/** Plain data. */
-export interface AggregateCall {
-  readonly name: string;
-  readonly args: readonly Expr[];
-  readonly distinct: boolean;
-  readonly type: SqlType;
-}
+export type { AggregateCall };
 
-interface Parameter {
-  /** As an error lists it. */
-  readonly text: string;
-  accepts(type: SqlType): boolean;
-  /** The type that arguments are cast to, if they are. */
-  readonly type?: SqlType;
-}
+export const AGGREGATE_NAMES: readonly string[] = [...AGGREGATES.keys()];
 
-export interface Overload {
-  readonly parameters: readonly Parameter[];
-  returns(...args: SqlType[]): SqlType;
-  /** Every aggregate knows how many values it had. Without a state, that number is its result. */
-  readonly state?: { accumulator(argument: SqlType): Accumulator; readonly read: Reader };
-  /** Its state begins with its own count of values, so the argument's NULLs need not be read. */
-  readonly countsItself?: boolean;
-  /** DISTINCT makes no difference to it. */
-  readonly ignoresRepeats?: boolean;
-}
+const TRUE = constantExpr(1, BOOLEAN);
 
-const ANY: Parameter = { text: 'ANY', accepts: () => true };
-const WHOLE: Parameter = {
-  text: 'BOOLEAN | TINYINT | SMALLINT | INTEGER | BIGINT',
-  accepts: (type) => isInteger(type) || type.name === 'BOOLEAN',
-};
-const NUMBER: Parameter = { text: 'TINYINT | SMALLINT | INTEGER | BIGINT | DECIMAL | DOUBLE', accepts: isNumeric };
-const INSTANT: Parameter = {
-  text: 'DATE | TIMESTAMP',
-  accepts: ({ name }) => name === 'DATE' || name === 'TIMESTAMP',
-  type: TIMESTAMP,
-};
-
-function exactly(name: SqlType['name']): Parameter {
-  return { text: name, accepts: (type) => type.name === name };
-}
-
-function widestDecimal(type: SqlType): SqlType {
-  return decimal(MAX_DECIMAL_PRECISION, type.name === 'DECIMAL' ? type.scale : 0);
-}
-
-function fromSum(parameter: Parameter, returns: Overload['returns'], read: Reader): Overload {
-  return { parameters: [parameter], returns, state: { accumulator: sumOf, read } };
-}
-
-function extreme(isMin: boolean): Overload {
-  const state = { accumulator: extremes(isMin), read: extremeReader(isMin) };
-  return { parameters: [ANY], returns: (type) => type, state, ignoresRepeats: true };
-}
-
-/** The first overload that accepts the arguments is taken. A bare NULL suits any parameter. */
-const FUNCTIONS: ReadonlyMap<string, readonly Overload[]> = new Map(
-  Object.entries({
-    any_value: [
-      {
-        parameters: [ANY],
-        returns: (type: SqlType) => type,
-        state: { accumulator: firstValueOf, read: readFirstValues },
-        countsItself: true,
-        ignoresRepeats: true,
-      },
-    ],
-    avg: [fromSum(NUMBER, () => DOUBLE, readAverages), fromSum(INSTANT, () => TIMESTAMP, readTimestampAverages)],
-    count: [
-      { parameters: [], returns: () => BIGINT },
-      { parameters: [ANY], returns: () => BIGINT },
-    ],
-    max: [extreme(false)],
-    min: [extreme(true)],
-    sum: [
-      fromSum(WHOLE, () => BIGINT, readBigintSums),
-      fromSum(exactly('DECIMAL'), widestDecimal, readDecimalSums),
-      fromSum(exactly('DOUBLE'), () => DOUBLE, readDoubleSums),
-    ],
-  }),
-);
-
-export const AGGREGATE_NAMES: readonly string[] = [...FUNCTIONS.keys()];
-
-export function findOverload(name: string, args: readonly Expr[]): Overload {
-  const overloads = FUNCTIONS.get(name);
+function overloadsOf(name: string): readonly Overload[] {
+  const overloads = AGGREGATES.get(name);
   if (!overloads) throw new MorselError('BINDER', `There is no aggregate function named ${name}`);
-  const overload = overloads.find(
+  return overloads;
+}
+
+export function overloadOf({ name, overload }: AggregateCall): Overload {
+  return overloadsOf(name)[overload];
+}
+
+export function signatureText(name: string, { parameters }: Overload): string {
+  return `${name}(${parameters.map(({ text }) => text).join(', ') || '*'})`;
+}
+
+/** A bare NULL suits any parameter. So does a text literal, where there is no choice of what to convert it to. */
+function chooseOverload(name: string, args: readonly Expr[]): number {
+  const overloads = overloadsOf(name);
+  const position = overloads.findIndex(
     ({ parameters }) =>
       parameters.length === args.length &&
-      args.every(({ type }, index) => type.name === 'NULL' || parameters[index].accepts(type)),
+      parameters.every(({ accepts, convert }, index) => {
+        const arg = args[index];
+        return (
+          arg.type.name === 'NULL' || accepts(arg.type) || (convert && overloads.length === 1 && isTextLiteral(arg))
+        );
+      }),
   );
-  if (overload) return overload;
+  if (position >= 0) return position;
   const given = args.map(({ type }) => typeText(type)).join(', ');
-  const signatures = overloads.map(
-    ({ parameters }) => `\n  ${name}(${parameters.map(({ text }) => text).join(', ') || '*'})`,
-  );
+  const signatures = overloads.map((overload) => `\n  ${signatureText(name, overload)}`);
   throw new MorselError('BINDER', `No function matches ${name}(${given}). The signatures are:${signatures.join('')}`);
 }
 
-/** `name` is in lower case. `count` with no arguments is `count(*)`. The call's arguments may have gained casts. */
-export function aggregateCall(name: string, args: readonly Expr[], distinct: boolean): AggregateCall {
-  const { parameters, returns, ignoresRepeats } = findOverload(name, args);
-  if (distinct && args.length === 0) throw new MorselError('BINDER', `DISTINCT in ${name} needs an argument`);
-  return {
-    name,
-    args: args.map((arg, index): Expr => {
-      const { type } = parameters[index];
-      return type ? castTo(arg, type) : arg;
-    }),
-    distinct: distinct && !ignoresRepeats,
-    type: returns(...args.map(({ type }) => type)),
-  };
+/** `name` is in lower case. `count` with no arguments is `count(*)`. The order of the rows is left open. */
+export function aggregateCall(name: string, given: readonly Expr[], distinct: boolean): AggregateCall {
+  const overload = chooseOverload(name, given);
+  const { parameters, returns, repeats, keepsNulls } = overloadsOf(name)[overload];
+  if (distinct && given.length === 0) throw new MorselError('BINDER', `DISTINCT in ${name} needs an argument`);
+  // Among distinct values, all tie.
+  if (distinct && repeats === 'tallied') return aggregateCall('any_value', given, false);
+  const args = given.map((arg, index) => parameters[index].convert?.(arg) ?? arg);
+  const option = parameters.at(-1)?.isOption ? args.pop() : undefined;
+  if (option && !isRowIndependent(option))
+    throw new MorselError('BINDER', `The last argument of ${name} must be the same for all rows`);
+  if (keepsNulls && args.length === 1) args.push(TRUE);
+  const type = typeof returns === 'function' ? returns(args[0].type) : (returns ?? args[0].type);
+  return { name, overload, args, option, type, distinct: repeats ? repeats === 'dropped' : distinct };
+}
+
+/** The call over just the rows that meet the condition. The others' argument is NULL, and is not computed. */
+export function withFilter(call: AggregateCall, when: Expr): AggregateCall {
+  if (call.args.length === 0) return withFilter(aggregateCall(call.name, [TRUE], false), when);
+  const gate = overloadOf(call).keepsNulls ? 1 : 0;
+  return { ...call, args: call.args.with(gate, caseWhen([{ when, result: call.args[gate] }])) };
+}
+
+export interface OrderKey extends Direction {
+  readonly expr: Expr;
+}
+
+export interface AggregateModifiers {
+  readonly distinct: boolean;
+  readonly filter?: Expr;
+  readonly orderBy?: readonly OrderKey[];
+  /** Of a percentile's `WITHIN GROUP`. */
+  readonly direction?: Direction;
+}
+
+function withOrder(call: AggregateCall, orderBy: readonly OrderKey[]): AggregateCall {
+  const { order, keepsNulls, parameters } = overloadOf(call);
+  if (!order) return call;
+  const keys = orderBy.filter(({ expr }) => !isRowIndependent(expr));
+  const args = [...call.args, ...keys.map(({ expr }) => expr)];
+  const directions = keys.map(({ descending, nullsFirst }) => ({ descending, nullsFirst }));
+  // `first` and `last` find their row by one key without a sort.
+  if (keepsNulls && parameters.length === 1 && keys.length === 1)
+    return { ...call, args, direction: directions[0], order: [] };
+  return { ...call, args, order: directions };
+}
+
+/** An aggregate as a query writes it. `add` gives the column in which a call's results will be. */
+export function aggregateExpr(
+  name: string,
+  args: readonly Expr[],
+  { distinct, filter, orderBy = [], direction }: AggregateModifiers,
+  add: (call: AggregateCall) => Expr,
+): Expr {
+  const call = aggregateCall(name, args, distinct);
+  // A sum of truths needs no CASE.
+  if (filter && args.length === 0) return orZero(add(aggregateCall('count_if', [asCondition(filter)], false)));
+  const result = add(withOrder({ ...(filter ? withFilter(call, filter) : call), direction }, orderBy));
+  return overloadOf(call).finish?.(result, args[0].type) ?? result;
 }

@@ -12,16 +12,21 @@ import { gatherRecords, type RecordList, type Records } from './records.js';
 
 /** `partitionCount` is a power of two. The aggregation owns the split. */
 export function* splitAggregation(aggregation: Aggregation, partitionCount: number, scratch: Scratch): Steps<Pointer> {
-  const { groups, tables } = aggregation;
+  const { layout, groups, tables } = aggregation;
   const { keys } = groups.layout;
   const blocks: Pointer[] = [];
-  for (const table of tables) {
+  for (const [index, table] of tables.entries()) {
+    const valueCount = layout.distinctFeeds[index - 1]?.columns.length;
     const hashesOf = (records: Records): Pointer => {
       const { count } = records;
       const owners =
         table === groups
           ? records
-          : gatherRecords({ addresses: table.layout.keys.read(records, scratch)[1].data, count }, keys.bytes, scratch);
+          : gatherRecords(
+              { addresses: table.layout.keys.read(records, scratch)[valueCount].data, count },
+              keys.bytes,
+              scratch,
+            );
       return keys.hash(keys.read(owners, scratch), count, scratch);
     };
     blocks.push(yield* splitTable(table, partitionCount, hashesOf, scratch));

@@ -1,4 +1,5 @@
 import { type DriverContext, Operator } from '../../pipeline/operator.js';
+import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { AggregateLayout } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';
@@ -10,7 +11,7 @@ export class StretchSource extends Operator {
   override readonly counters = { groups: 0, stretches: 0 };
   /** Any of them can merge and read the records of all. */
   private readonly aggregation: Aggregation;
-  private taken?: Stretch;
+  private reading?: Steps<Chunk>;
   private isDone = false;
 
   constructor(
@@ -32,21 +33,26 @@ export class StretchSource extends Operator {
   }
 
   override pullChunk(): Chunk | undefined {
-    if (!this.taken) {
+    if (!this.reading) {
       this.morsel = this.partials.increment('morselsTaken');
-      this.taken = this.stretches[this.morsel];
-      this.isDone = !this.taken;
+      this.isDone = this.morsel >= this.stretches.length;
+      if (!this.isDone) this.reading = this.read(this.stretches[this.morsel]);
       return undefined;
     }
-    const { records, twins } = this.taken;
-    this.taken = undefined;
-    this.counters.stretches++;
-    this.counters.groups += records.count;
-    for (const twin of twins) this.aggregation.mergeRecord(records.first, twin);
-    return this.aggregation.read(records);
+    const step = this.reading.next();
+    if (!step.done) return undefined;
+    this.reading = undefined;
+    return step.value;
   }
 
   override close(): void {
     this.partials.leave(this.driver.dop);
+  }
+
+  private read({ records, twins }: Stretch): Steps<Chunk> {
+    this.counters.stretches++;
+    this.counters.groups += records.count;
+    for (const twin of twins) this.aggregation.mergeRecord(records.first, twin);
+    return this.aggregation.read(records, this.query);
   }
 }

@@ -57,13 +57,22 @@ function spell(node: Expression): string | undefined {
         [node.operand],
         ([operand]) => `${node.orNull ? 'TRY_' : ''}CAST(${operand} AS ${typeText(node.type).replace(',', ', ')})`,
       );
-    case 'call':
-      if (node.name === 'count' && node.args.length === 0) return 'count_star()';
+    case 'call': {
+      const { name, args, distinct, filter, orderBy = [] } = node;
+      const isStar = name === 'count' && args.length === 0;
+      const shown = isStar ? 'count_star' : name === 'coalesce' ? 'COALESCE' : name.replace('percentile', 'quantile');
       return spellAll(
-        node.args,
-        (args) =>
-          `${node.name === 'coalesce' ? 'COALESCE' : node.name}(${node.distinct ? 'DISTINCT ' : ''}${args.join(', ')})`,
+        [...args, ...orderBy.map(({ expression }) => expression), ...(filter ? [filter] : [])],
+        (parts) => {
+          const keys = orderBy.map(
+            ({ descending, nullsFirst }, index) =>
+              `${parts[args.length + index]}${descending ? ' DESC' : ''}${nullsFirst ? ' NULLS FIRST' : ''}`,
+          );
+          const inside = `${parts.slice(0, args.length).join(', ')}${keys.length > 0 ? ` ORDER BY ${keys.join(', ')}` : ''}`;
+          return `${shown}(${distinct ? 'DISTINCT ' : ''}${inside})${filter ? ` FILTER (WHERE ${parts.at(-1)})` : ''}`;
+        },
       );
+    }
     default:
       return undefined;
   }

@@ -10,13 +10,14 @@ import {
   not,
   numberLiteral,
 } from '../../expr/build.js';
-import { columnsOf, constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
+import { constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
 import { CLOCK_WORDS } from '../../expr/functions/dates.js';
 import { FUNCTIONS } from '../../expr/functions/table.js';
-import { AGGREGATE_NAMES, aggregateCall } from '../../operators/aggregate/functions.js';
+import { AGGREGATE_NAMES } from '../../operators/aggregate/functions.js';
 import type { Expression, SubqueryExpression } from '../../sql/ast.js';
 import { BOOLEAN, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
+import { bindAggregate } from './bind-aggregate.js';
 import type { Aggregates, Scope } from './scope.js';
 import { bindSelectCall, type SelectCalls } from './select-calls.js';
 import type { Subqueries } from './subquery.js';
@@ -142,31 +143,18 @@ export class ExpressionBinder {
     return caseWhen(bound, otherwise && this.bind(otherwise));
   }
 
-  private bindAggregate({ name, args, distinct, at }: ExpressionOf<'call'>): Expr {
-    const { context, scope, clause } = this;
-    const bound = new ExpressionBinder(context, scope, clause.aggregates?.argumentClause ?? clause).bindAll(args);
-    const ids = bound.flatMap((arg) => [...columnsOf(arg)]);
-    // SQL gives such an aggregate to the outer query, whatever clause it stands in.
-    const isOuter = ids.length > 0 && ids.every((id) => scope.isOuter(id));
-    const aggregates = isOuter ? scope.aggregatesOver(ids) : clause.aggregates;
-    if (aggregates) return aggregates.add(aggregateCall(name, bound, distinct));
-    if (isOuter)
-      throw context.error(
-        'BINDER',
-        `The aggregate ${name} reads only the columns of an outer query, which allows none here`,
-        at,
-      );
-    throw context.error('BINDER', `The aggregate ${name} is not allowed in ${clause.name}`, at);
-  }
-
   private bindCall(node: ExpressionOf<'call'>): Expr {
-    const { context } = this;
+    const { context, scope, clause } = this;
     const isKnown = FUNCTIONS.has(node.name) || AGGREGATE_NAMES.includes(node.name);
     if (node.star && isKnown && node.name !== 'count')
       throw context.error('BINDER', `Only count takes *, and "${node.name}" does not`, node.at);
-    if (AGGREGATE_NAMES.includes(node.name)) return this.bindAggregate(node);
+    if (AGGREGATE_NAMES.includes(node.name)) {
+      const binder = new ExpressionBinder(context, scope, clause.aggregates?.argumentClause ?? clause);
+      return bindAggregate(context, scope, clause, node, (argument) => binder.bind(argument));
+    }
     const expr = call(node.name, this.bindAll(node.args), AGGREGATE_NAMES);
-    if (node.distinct) throw context.error('BINDER', `DISTINCT is for aggregates, and "${node.name}" is none`, node.at);
+    const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy && 'ORDER BY';
+    if (modifier) throw context.error('BINDER', `${modifier} is for aggregates, and "${node.name}" is none`, node.at);
     return expr;
   }
 }

@@ -5,6 +5,13 @@ import { describeIn } from '../describe.js';
 import type { AggregateNode, ColumnId, Computed, LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
+export function sameCall(left: AggregateCall, right: AggregateCall): boolean {
+  const exprsOf = ({ args, option }: AggregateCall): readonly Expr[] => (option ? [...args, option] : args);
+  const restOf = ({ distinct, direction, order }: AggregateCall): string =>
+    JSON.stringify([distinct, direction, order]);
+  return left.name === right.name && sameExprs(exprsOf(left), exprsOf(right)) && restOf(left) === restOf(right);
+}
+
 /** The keys and aggregates of one `GROUP BY` or `DISTINCT`. Each is computed once, however often it is written. */
 export class Grouping {
   readonly keys: Computed[] = [];
@@ -22,10 +29,7 @@ export class Grouping {
 
   addAggregate(call: AggregateCall): Expr {
     const { context } = this;
-    let aggregate = this.aggregates.find(
-      ({ call: other }) =>
-        other.name === call.name && other.distinct === call.distinct && sameExprs(other.args, call.args),
-    );
+    let aggregate = this.aggregates.find((other) => sameCall(other.call, call));
     if (!aggregate) {
       const args = call.args.map((arg) => describeIn(context, arg)).join(', ') || '*';
       const name = `${call.name}(${call.distinct ? 'DISTINCT ' : ''}${args})`;

@@ -1,3 +1,4 @@
+import type { AggregateCall } from '../../operators/aggregate/signature.js';
 import { columnFor, sameExprs } from '../computed.js';
 import type { AggregateNode, Computed } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
@@ -10,7 +11,8 @@ export function distinctFirst(context: PlanContext, node: AggregateNode): Aggreg
   const { child, keys, aggregates } = node;
   if (keys.length > 0 || aggregates.length === 0) return node;
   const { args } = aggregates[0].call;
-  if (!aggregates.every(({ call }) => call.distinct && sameExprs(call.args, args))) return node;
+  const isAlike = (call: AggregateCall): boolean => call.distinct && !call.order && sameExprs(call.args, args);
+  if (args.length !== 1 || !aggregates.every(({ call }) => isAlike(call))) return node;
   const values: Computed[] = [];
   const value = context.exprOf(columnFor(context, values, args[0]));
   return {

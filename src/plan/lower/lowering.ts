@@ -1,11 +1,9 @@
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { RowWindow } from '../../operators/limit.js';
 import { primaryKeyOf } from '../../storage/schema.js';
-import { columnFor } from '../computed.js';
 import { describeAll, describeIn } from '../describe.js';
 import { sourceOf } from '../joins/costed-plan.js';
 import {
-  type AggregateNode,
   type ColumnId,
   type Computed,
   childrenOf,
@@ -17,8 +15,8 @@ import {
 import { partition } from '../partition.js';
 import { fixedColumn } from '../rewrite/dependencies.js';
 import { inEvaluationOrder } from './conjunct-order.js';
-import { distinctFirst } from './distinct-first.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
+import { lowerAggregate } from './lower-aggregate.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
 import { lowerHashJoin } from './lower-hash-join.js';
 import { lowerIndexJoin } from './lower-index-join.js';
@@ -86,7 +84,7 @@ export class Lowering {
       case 'union':
         return lowerUnion(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'aggregate':
-        return this.lowerAggregate(distinctFirst(this.builder.context, node));
+        return lowerAggregate(this.builder, node, (child, ids) => this.lower(child, ids));
       case 'sort':
         return this.lowerSort(node, needed);
       case 'write':
@@ -126,35 +124,6 @@ export class Lowering {
     if (wanted.length === 0) return flow;
     const ids = [...needed].filter((id) => flow.layout.includes(id) || wanted.some((column) => column.id === id));
     return flow.project(ids, wanted);
-  }
-
-  private lowerAggregate({ child, keys, aggregates }: AggregateNode): Flow {
-    const { builder } = this;
-    const { context } = builder;
-    const computed: Computed[] = [];
-    const asColumn = (expr: Expr): Expr =>
-      expr.kind === 'column' ? expr : context.exprOf(columnFor(context, computed, expr));
-    const keyColumns = keys.map(({ expr }) => asColumn(expr));
-    const calls = aggregates.map(({ call }) => ({ ...call, args: call.args.map(asColumn) }));
-    const input = this.lowerExtend(
-      child,
-      computed,
-      withColumnsOf(new Set(), [...keyColumns, ...calls.flatMap(({ args }) => args)]),
-    );
-
-    const place = (expr: Expr): Expr => inLayout(expr, input.layout);
-    const grouping = {
-      slot: builder.newSlot(),
-      keys: keyColumns.map(place),
-      aggregates: calls.map((call) => ({ ...call, args: call.args.map(place) })),
-    };
-    const names = aggregates.map(({ id }) => ` ${context.columns[id].name}`).join(',');
-    const title = `AggregateSink${names}${keys.length > 0 ? ` by ${describeAll(context, keyColumns)}` : ''}`;
-    const sink = input.end({ kind: 'aggregateSink', title, ...grouping });
-    const layout = [...keys, ...aggregates].map(({ id }) => id);
-    return new Flow(builder, () => ({ kind: 'aggregateSource', title: 'AggregateSource', ...grouping }), layout, [
-      sink,
-    ]);
   }
 
   private lowerSort({ child, keys: given }: SortNode, needed: ReadonlySet<ColumnId>, window?: RowWindow): Flow {

@@ -1,0 +1,103 @@
+import { add128, fromF64, subtract128, toF64 } from '../scalar/int128';
+import { MICROSECONDS_PER_DAY } from '../text/moment';
+import { intervalAt, setInterval } from '../time/interval';
+import { Physical, widthOf } from '../vector/physical';
+import { flipNegative } from './extreme';
+import { RankSearch, selectRank, startSearch } from './select-rank';
+
+/** What is made of the two values that a quantile lies between. */
+export enum Blend {
+  /** The quantile is always one of the values. */
+  None,
+  /** Integers go toward zero. */
+  Truncate,
+  Round,
+}
+
+/** How far `findQuantiles` has come. It starts as zeros. */
+@unmanaged
+export class QuantileSearch extends RankSearch {
+  group: u32;
+  /** The bytes of the earlier groups' elements. */
+  done: u32;
+  /** 0 before the group's search, 1 while it seeks the lower value, and 2 the upper. */
+  stage: u32;
+}
+
+/** Doubles hold every integer up to here. */
+const MAX_EXACT: f64 = 9007199254740992.0;
+
+function blendWords(from: i64, to: i64, share: f64, blend: Blend): i64 {
+  const isExact = max(abs(<f64>from), abs(<f64>to)) < MAX_EXACT;
+  const value = isExact ? <f64>from * (1 - share) + <f64>to * share : <f64>(to - from) * share;
+  const whole = trunc(value);
+  const rounding = blend === Blend.Round && abs(value - whole) >= 0.5 ? copysign(1, value) : 0;
+  return <i64>(whole + rounding) + (isExact ? 0 : from);
+}
+
+/** `from` and `to` are elements, and `out` is a value of a vector. */
+function writeBlend(physical: Physical, from: usize, to: usize, share: f64, blend: Blend, out: usize): void {
+  const word = load<i64>(from);
+  if (physical === Physical.I32) store<i32>(out, <i32>word);
+  else if (physical === Physical.I64) store<i64>(out, share ? blendWords(word, load<i64>(to), share, blend) : word);
+  else if (physical === Physical.F64) {
+    const value = reinterpret<f64>(flipNegative(word));
+    store<f64>(out, share ? value * (1 - share) + reinterpret<f64>(flipNegative(load<i64>(to))) * share : value);
+  } else if (physical === Physical.Interval && share) {
+    const length = blendWords(intervalAt(from, 0).length, intervalAt(to, 0).length, share, blend);
+    setInterval(intervalAt(out, 0), 0, length / MICROSECONDS_PER_DAY, length % MICROSECONDS_PER_DAY);
+  } else {
+    const value = v128.load(from);
+    v128.store(out, share ? add128(value, fromF64(toF64(subtract128(v128.load(to), value)) * share)) : value);
+  }
+}
+
+/**
+ * Writes the quantile `numerator / unit` of each group, whose `counts` elements follow those of the last. It reorders
+ * them, and compares about `budget` bytes in one call. Returns whether all groups are done.
+ */
+export function findQuantiles(
+  search: QuantileSearch,
+  physical: Physical,
+  elements: usize,
+  counts: usize,
+  count: u32,
+  numerator: f64,
+  unit: f64,
+  isDescending: bool,
+  blend: Blend,
+  out: usize,
+  budget: u32,
+): bool {
+  const width = max<u32>(widthOf(physical), 8);
+  search.budget = budget;
+  for (; search.group < count; search.group++) {
+    const size = load<u32>(counts + (search.group << 3));
+    const result = out + search.group * widthOf(physical);
+    if (!size) {
+      if (width === 16) v128.store(result, i64x2.splat(0));
+      continue;
+    }
+    const n = <f64>size;
+    // Without a blend, the first value that has this fraction of all at or before it.
+    const position = blend ? (n - 1) * (numerator / unit) : max(n - floor((n * unit - n * numerator) / unit), 1) - 1;
+    const share = position - floor(position);
+    const first = elements + search.done;
+    const from = first + (isDescending ? size - 1 - <u32>position : <u32>position) * width;
+    const to = share ? (isDescending ? from - width : from + width) : from;
+    if (!search.stage) {
+      startSearch(search, first, first + size * width);
+      search.stage = 1;
+    }
+    if (search.stage === 1) {
+      if (!selectRank(search, physical, min(from, to))) return false;
+      startSearch(search, search.high, search.outerHigh);
+      search.stage = 2;
+    }
+    if (share && !selectRank(search, physical, max(from, to))) return false;
+    writeBlend(physical, from, to, share, blend, result);
+    search.done += size * width;
+    search.stage = 0;
+  }
+  return true;
+}

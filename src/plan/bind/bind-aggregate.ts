@@ -1,0 +1,63 @@
+import { columnsOf, type Expr } from '../../expr/expr.js';
+import { type AggregateModifiers, aggregateExpr } from '../../operators/aggregate/functions.js';
+import type { Expression } from '../../sql/ast.js';
+import { sameExpr } from '../computed.js';
+import type { PlanContext } from '../plan-context.js';
+import type { Clause } from './expression-binder.js';
+import type { Scope } from './scope.js';
+import type { Call } from './select-calls.js';
+
+const PERCENTILES = ['percentile_cont', 'percentile_disc'];
+
+/** What stands in an aggregate's parentheses and after them. `WITHIN GROUP` gives the first argument. */
+export function bindAggregateParts(
+  context: PlanContext,
+  node: Call,
+  bind: (expression: Expression) => Expr,
+): AggregateModifiers & { readonly args: readonly Expr[] } {
+  const { name, distinct, withinGroup, at } = node;
+  const fail = (message: string): never => {
+    throw context.error('BINDER', message, at);
+  };
+  const args = node.args.map(bind);
+  const filter = node.filter && bind(node.filter);
+  const orderBy = node.orderBy?.map(({ expression, descending, nullsFirst }) => ({
+    expr: bind(expression),
+    descending,
+    nullsFirst,
+  }));
+  const isPercentile = PERCENTILES.includes(name);
+  if (withinGroup && orderBy) {
+    if (!isPercentile && name !== 'mode') fail(`WITHIN GROUP is for ${PERCENTILES.join(', ')} and mode`);
+    if (orderBy.length > 1) fail('WITHIN GROUP takes one key');
+    const [{ expr, ...direction }] = orderBy;
+    return { args: [expr, ...args], distinct, filter, ...(isPercentile ? { direction } : { orderBy }) };
+  }
+  if (isPercentile) fail(`${name} needs WITHIN GROUP (ORDER BY ...)`);
+  if (distinct && orderBy?.some(({ expr }) => !args.some((arg) => sameExpr(arg, expr))))
+    fail(`With DISTINCT, ${name} can be ordered only by its arguments`);
+  return { args, distinct, filter, orderBy };
+}
+
+export function bindAggregate(
+  context: PlanContext,
+  scope: Scope,
+  clause: Clause,
+  node: Call,
+  bind: (expression: Expression) => Expr,
+): Expr {
+  const ids: number[] = [];
+  const parts = bindAggregateParts(context, node, (expression) => {
+    const expr = bind(expression);
+    ids.push(...columnsOf(expr));
+    return expr;
+  });
+  // SQL gives such an aggregate to the outer query, whatever clause it stands in.
+  const isOuter = ids.length > 0 && ids.every((id) => scope.isOuter(id));
+  const aggregates = isOuter ? scope.aggregatesOver(ids) : clause.aggregates;
+  if (aggregates) return aggregateExpr(node.name, parts.args, parts, aggregates.add);
+  const problem = isOuter
+    ? 'reads only the columns of an outer query, which allows none here'
+    : `is not allowed in ${clause.name}`;
+  throw context.error('BINDER', `The aggregate ${node.name} ${problem}`, node.at);
+}

@@ -1,0 +1,35 @@
+import type { Expr } from '../../expr/expr.js';
+import { overloadOf } from '../../operators/aggregate/functions.js';
+import { columnFor } from '../computed.js';
+import { describeAll } from '../describe.js';
+import { type AggregateNode, type Computed, extended } from '../logical.js';
+import { distinctFirst } from './distinct-first.js';
+import { Flow, inLayout, type SpecBuilder } from './flow.js';
+import { type Lower, withColumnsOf } from './lower-join.js';
+import { withSortedInput } from './sorted-input.js';
+
+export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower: Lower): Flow {
+  const { context } = builder;
+  const { child, keys, aggregates } = withSortedInput(context, distinctFirst(context, node));
+  const computed: Computed[] = [];
+  const asColumn = (expr: Expr): Expr =>
+    expr.kind === 'column' ? expr : context.exprOf(columnFor(context, computed, expr));
+  const keyColumns = keys.map(({ expr }) => asColumn(expr));
+  const calls = aggregates.map(({ call }) => ({ ...call, args: call.args.map(asColumn) }));
+  const needed = withColumnsOf(new Set(), [...keyColumns, ...calls.flatMap(({ args }) => args)]);
+  const input = lower(extended(child, computed), needed);
+
+  const orders = calls.flatMap((call) => (call.order ? overloadOf(call).order : []));
+  if (orders.includes('serial')) input.project([...needed]).gather();
+  const place = (expr: Expr): Expr => inLayout(expr, input.layout);
+  const grouping = {
+    slot: builder.newSlot(),
+    keys: keyColumns.map(place),
+    aggregates: calls.map((call) => ({ ...call, args: call.args.map(place) })),
+  };
+  const names = aggregates.map(({ id }) => ` ${context.columns[id].name}`).join(',');
+  const title = `AggregateSink${names}${keys.length > 0 ? ` by ${describeAll(context, keyColumns)}` : ''}`;
+  const sink = input.end({ kind: 'aggregateSink', title, ...grouping }, orders.length > 0);
+  const layout = [...keys, ...aggregates].map(({ id }) => id);
+  return new Flow(builder, () => ({ kind: 'aggregateSource', title: 'AggregateSource', ...grouping }), layout, [sink]);
+}
