@@ -30,11 +30,21 @@ export function fillSeries(first: i64, step: i64, count: u32, out: usize): void 
 }
 
 /** From `first` on, lists each row as often as its 64-bit count says, and counts that down. Returns how many it listed. */
-export function takeRepeats(counts: usize, first: u32, rowCount: u32, capacity: u32, out: usize): u32 {
+export function takeRepeats(
+  counts: usize,
+  first: u32,
+  rowCount: u32,
+  capacity: u32,
+  out: usize,
+  countdown: usize,
+): u32 {
   let listed: u32 = 0;
   for (let row = first; row < rowCount && listed < capacity; row++) {
     let left = load<i64>(counts + (row << 3));
-    for (; left > 0 && listed < capacity; left--) store<u32>(out + (listed++ << 2), row);
+    for (; left > 0 && listed < capacity; left--) {
+      store<i64>(countdown + (listed << 3), left);
+      store<u32>(out + (listed++ << 2), row);
+    }
     store<i64>(counts + (row << 3), left);
   }
   return listed;

@@ -22,6 +22,8 @@ import { sharedSinkFactory } from './shared-sink.js';
 import { mergeSourceFactory } from './sort/merge-source.js';
 import { runSinkFactory } from './sort/run-sink.js';
 import { unionSinkFactory, unionSourceFactory } from './union.js';
+import { leadersFactory } from './window/leaders.js';
+import { windowFactory } from './window/window.js';
 import { compactionInstallFactory, compactionMergeFactory } from './write/compaction.js';
 import { deduplicateFactory } from './write/deduplicate.js';
 import { indexBuildFactory } from './write/index-build.js';
@@ -43,6 +45,7 @@ const FACTORIES = {
   indexBuild: indexBuildFactory,
   inputScan: inputScanFactory,
   join: joinFactory,
+  leaders: leadersFactory,
   limit: limitFactory,
   mergeSource: mergeSourceFactory,
   noopSink: noopSinkFactory,
@@ -59,6 +62,7 @@ const FACTORIES = {
   unionSink: unionSinkFactory,
   unionSource: unionSourceFactory,
   valuesScan: valuesScanFactory,
+  window: windowFactory,
   write: writeFactory,
 };
 

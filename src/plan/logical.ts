@@ -4,6 +4,7 @@ import type { RowWindow } from '../operators/limit.js';
 import type { Keeper } from '../operators/write/repeated-keys.js';
 import type { WriteSpec } from '../operators/write/write.js';
 import type { TableVersion } from '../storage/table-version.js';
+import { type Window, windowExprs } from './window-node.js';
 
 /** Unique in a statement. Column expressions in a logical plan hold these, so nodes can move without renumbering. */
 export type ColumnId = number;
@@ -117,6 +118,12 @@ export interface GroupLimitNode extends RowWindow {
   readonly key: readonly ColumnId[];
 }
 
+/** Adds columns to those of its child, and may reorder its rows. */
+export interface WindowNode extends Window {
+  readonly kind: 'window';
+  readonly child: LogicalNode;
+}
+
 export type SourceNode =
   | ScanNode
   | {
@@ -139,8 +146,9 @@ export type LogicalNode =
   | WriteNode
   | DeduplicateNode
   | GroupLimitNode
-  /** Each row as many times as its BIGINT column says, for `INTERSECT ALL` and `EXCEPT ALL`. */
-  | { readonly kind: 'repeat'; readonly child: LogicalNode; readonly times: ColumnId }
+  | WindowNode
+  /** Each row as many times as its BIGINT column says. `countdown` numbers the copies of a row, from that down to 1. */
+  | { readonly kind: 'repeat'; readonly child: LogicalNode; readonly times: ColumnId; readonly countdown?: ColumnId }
   | { readonly kind: 'filter'; readonly child: LogicalNode; readonly conjuncts: readonly Expr[] }
   /** Adds columns to those of its child. Unused ones are dropped when the plan is lowered. */
   | { readonly kind: 'extend'; readonly child: LogicalNode; readonly computed: readonly Computed[] }
@@ -198,9 +206,19 @@ export function exprsOf(node: LogicalNode): readonly Expr[] {
       return node.test ? [...node.conditions, node.test] : node.conditions;
     case 'aggregate':
       return [...node.keys.map(({ expr }) => expr), ...node.aggregates.flatMap(({ call }) => call.args)];
+    case 'window':
+      return windowExprs(node);
     default:
       return [];
   }
+}
+
+/** The columns that a node adds to those of its children. */
+export function addedBy(node: LogicalNode): ColumnId[] {
+  if (node.kind === 'extend') return node.computed.map(({ id }) => id);
+  if (node.kind === 'window') return node.calls.map(({ id }) => id);
+  const id = node.kind === 'join' ? node.mark : node.kind === 'repeat' ? node.countdown : undefined;
+  return id === undefined ? [] : [id];
 }
 
 /** The columns that a node can give. */
@@ -208,8 +226,7 @@ export function outputOf(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set
   if ('ids' in node) for (const id of node.ids) ids.add(id);
   else if (node.kind === 'aggregate') for (const { id } of [...node.keys, ...node.aggregates]) ids.add(id);
   else outputOf(node.kind === 'join' ? node.left : node.child, ids);
-  if (node.kind === 'extend') for (const { id } of node.computed) ids.add(id);
-  if (node.kind === 'join' && node.mark !== undefined) ids.add(node.mark);
+  for (const id of addedBy(node)) ids.add(id);
   if (node.kind === 'join' && givesPairs(node.type)) outputOf(node.right, ids);
   return ids;
 }

@@ -1,5 +1,5 @@
 import type { SqlType } from '../types/sql-type.js';
-import type { WindowExpression } from './window-ast.js';
+import type { NamedWindow, WindowExpression } from './window-ast.js';
 
 /** `at` is where the node starts in the script's text, for error messages. */
 export interface Located {
@@ -72,8 +72,16 @@ export type SubqueryExpression = Located & { query: Query; text: string } & (
     | { kind: 'any'; operator: ComparisonOperator; operand: Expression }
   );
 
+/** One column's `EXCLUDE`. With an alias it is a `RENAME`, and with an expression too a `REPLACE`. */
+export interface StarChange {
+  table?: Name;
+  name: Name;
+  alias?: Name;
+  expression?: Expression;
+}
+
 export type SelectItem =
-  | (Located & { kind: 'star'; table?: Name })
+  | (Located & { kind: 'star'; table?: Name; changes?: StarChange[] })
   /** `text` is the expression as written. */
   | { kind: 'expression'; expression: Expression; alias?: Name; text: string };
 
@@ -133,6 +141,7 @@ export interface Ordering {
 
 export interface Modifiers {
   orderBy: Ordering[];
+  orderByAll?: Omit<Ordering, 'expression'>;
   limit?: Expression;
   offset?: Expression;
 }
@@ -140,11 +149,17 @@ export interface Modifiers {
 export interface Select extends Located, Modifiers {
   kind: 'select';
   distinct: boolean;
+  distinctOn?: Expression[];
   items: SelectItem[];
   from?: TableExpression;
   where?: Expression;
   groupBy: Expression[];
+  groupsByAll?: boolean;
+  /** For any but a plain list of keys. Each set holds some of the very objects in `groupBy`. */
+  groupingSets?: Expression[][];
   having?: Expression;
+  windows?: NamedWindow[];
+  qualify?: Expression;
 }
 
 export interface Values extends Located {
@@ -156,6 +171,7 @@ export interface SetOperation extends Located, Modifiers {
   kind: 'setOperation';
   operator: 'UNION' | 'INTERSECT' | 'EXCEPT';
   all: boolean;
+  byName?: boolean;
   /** Two, but a chain of one kind of `UNION` is one flat node. */
   operands: Query[];
 }

@@ -20,7 +20,7 @@ export function seesReadFunction(parser: ParseContext): boolean {
   return READ_FUNCTION.test(parser.token.key) && parser.peek(1).key === '(';
 }
 
-function parseBracketed<Item>(parser: ParseContext, close: string, parseItem: () => Item): Item[] {
+export function parseBracketed<Item>(parser: ParseContext, close: string, parseItem: () => Item): Item[] {
   const items: Item[] = [];
   while (!parser.accept(close)) {
     items.push(parseItem());

@@ -2,6 +2,7 @@ import type { Expression, Query } from './ast.js';
 import { isFunctionOrTypeName } from './keywords.js';
 import { parseCall } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
+import { parseBracketed } from './parse-file.js';
 import { parseInterval, seesInterval } from './parse-interval.js';
 import { parseDottedNames, qualify } from './parse-name.js';
 import { parseType, seesTypedLiteral } from './parse-type.js';
@@ -31,6 +32,9 @@ export function parseOperand(parser: ParseContext): Expression {
       return { kind: 'boolean', value: parser.next().key === 'TRUE', at };
     case '(':
       return parseParenthesized(parser);
+    case '[':
+    case 'ARRAY':
+      return parseList(parser);
     case 'CASE':
       return parseCase(parser);
   }
@@ -65,6 +69,14 @@ function parseParenthesized(parser: ParseContext): Expression {
   if (parser.sees(',')) throw parser.unsupported('row values', at);
   parser.expect(')');
   return expression;
+}
+
+function parseList(parser: ParseContext): Expression {
+  const { at } = parser.token;
+  parser.accept('ARRAY');
+  parser.expect('[');
+  const args = parseBracketed(parser, ']', () => parser.expression());
+  return { kind: 'call', name: 'list_value', args, distinct: false, star: false, at };
 }
 
 function parseCase(parser: ParseContext): Expression {

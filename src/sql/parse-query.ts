@@ -1,27 +1,14 @@
-import type {
-  CommonTable,
-  Expression,
-  Modifiers,
-  Name,
-  Ordering,
-  Query,
-  Select,
-  SelectItem,
-  SetOperation,
-  TableExpression,
-} from './ast.js';
-import { isName, wordSet } from './keywords.js';
+import type { CommonTable, Expression, Modifiers, Query, Select, SetOperation, TableExpression } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseShorthandTable } from './parse-describe.js';
 import { parseFrom, parseValues } from './parse-from.js';
+import { parseGroupBy } from './parse-group-by.js';
 import { parseSubquery } from './parse-operand.js';
+import { parseSelectItem } from './parse-select-item.js';
+import { parseDirection, parseOrdering, parseWindowDefinition } from './parse-window.js';
 import { parseWith } from './parse-with.js';
 import * as unsupported from './unsupported.js';
-
-/** These need `AS` to be an alias, lest `d + 1 DAY` pass for `d + 1`. */
-const TIME_UNITS = wordSet(`
-  YEAR YEARS QUARTER QUARTERS MONTH MONTHS WEEK WEEKS DAY DAYS HOUR HOURS MINUTE MINUTES SECOND SECONDS
-  MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS DECADE DECADES CENTURY CENTURIES MILLENNIUM MILLENNIA`);
+import type { NamedWindow } from './window-ast.js';
 
 /** A set operation becomes up to this many nodes of a plan, one above the other. */
 const SET_OPERATION_DEPTH = 4;
@@ -35,8 +22,8 @@ export function parseQuery(parser: ParseContext, tables?: CommonTable[], at: num
   });
 }
 
-function hasModifiers({ orderBy, limit, offset }: Modifiers): boolean {
-  return orderBy.length > 0 || limit !== undefined || offset !== undefined;
+function hasModifiers({ orderBy, orderByAll, limit, offset }: Modifiers): boolean {
+  return orderBy.length > 0 || (orderByAll ?? limit ?? offset) !== undefined;
 }
 
 function parseModified(parser: ParseContext): Query {
@@ -57,17 +44,18 @@ function parseChain(parser: ParseContext, operators: SetOperation['operator'][],
     const operator = operators.find((word) => parser.accept(word));
     if (!operator) return left;
     const all = !parser.accept('DISTINCT') && parser.accept('ALL');
-    parser.refuse(unsupported.AFTER_SET_OPERATOR);
+    const byName = (operator === 'UNION' && parser.accept('BY', 'NAME')) || undefined;
     const isFlat = (query: Query): query is SetOperation =>
       operator === 'UNION' &&
       query.kind === 'setOperation' &&
       query.operator === operator &&
       query.all === all &&
+      query.byName === byName &&
       !hasModifiers(query);
     if (!isFlat(left)) parser.deepen(SET_OPERATION_DEPTH);
     const chain: SetOperation = isFlat(left)
       ? left
-      : { kind: 'setOperation', operator, all, operands: [left], orderBy: [], at: left.at };
+      : { kind: 'setOperation', operator, all, byName, operands: [left], orderBy: [], at: left.at };
     const right = parseNext();
     for (const operand of isFlat(right) ? right.operands : [right]) chain.operands.push(operand);
     left = chain;
@@ -92,8 +80,8 @@ function parseSelect(parser: ParseContext): Select {
   const { at } = parser.token;
   const select = selectAll(parser.accept('FROM') ? parseFrom(parser) : undefined, at);
   if (parser.accept('SELECT')) {
-    parser.refuse(unsupported.SELECT_MODIFIER);
     select.distinct = !parser.accept('ALL') && parser.accept('DISTINCT');
+    if (select.distinct && parser.accept('ON')) select.distinctOn = parser.parenthesizedList(() => parser.expression());
     select.items = parser.list(() => parseSelectItem(parser));
     parser.refuse(unsupported.AFTER_SELECT_ITEM);
     if (!select.from && parser.accept('FROM')) select.from = parseFrom(parser);
@@ -101,43 +89,30 @@ function parseSelect(parser: ParseContext): Select {
   if (parser.accept('WHERE')) select.where = parser.expression();
   if (parser.accept('GROUP')) {
     parser.expect('BY');
-    select.groupBy = parser.list(() => {
-      parser.refuse(unsupported.GROUPING);
-      return parser.expression();
-    });
+    Object.assign(select, parseGroupBy(parser));
   }
   if (parser.accept('HAVING')) select.having = parser.expression();
+  if (parser.accept('WINDOW')) select.windows = parser.list(() => parseNamedWindow(parser));
+  if (parser.accept('QUALIFY')) select.qualify = parser.expression();
   return select;
 }
 
-export function parseSelectItem(parser: ParseContext): SelectItem {
-  const { at } = parser.token;
-  const qualifiedStar = parser.peek(1).key === '.' && parser.peek(2).key === '*';
-  if (qualifiedStar || parser.sees('*')) {
-    const table = qualifiedStar ? parser.name('a table name') : undefined;
-    parser.accept('.');
-    parser.expect('*');
-    parser.refuse(unsupported.AFTER_STAR);
-    return { kind: 'star', table, at };
-  }
-  const expression = parser.expression();
-  const text = parser.textFrom(at);
-  return { kind: 'expression', expression, alias: parseColumnAlias(parser), text };
-}
-
-function parseColumnAlias(parser: ParseContext): Name | undefined {
-  const bare = isName(parser.token) && !TIME_UNITS.has(parser.token.key);
-  return bare || parser.accept('AS') ? parser.label() : undefined;
+function parseNamedWindow(parser: ParseContext): NamedWindow {
+  const name = parser.name('a name for the window');
+  parser.expect('AS');
+  return { name, definition: parseWindowDefinition(parser) };
 }
 
 /** Adds `ORDER BY`, `LIMIT` and `OFFSET` to `select`. */
 function parseModifiers<Node extends Modifiers>(parser: ParseContext, select: Node): Node {
   if (parser.accept('ORDER')) {
     parser.expect('BY');
-    select.orderBy = parser.list(() => parseOrdering(parser));
+    if (parser.accept('ALL') || parser.accept('*')) select.orderByAll = parseDirection(parser);
+    else select.orderBy = parser.list(() => parseOrdering(parser));
   }
   select.offset = parseOffset(parser);
-  if (parser.accept('LIMIT') && !parser.accept('ALL')) {
+  if (parser.accept('FETCH')) select.limit = parseFetch(parser);
+  else if (parser.accept('LIMIT') && !parser.accept('ALL')) {
     parser.refuse(unsupported.PERCENTAGE);
     select.limit = parser.expression();
     parser.refuse(unsupported.PERCENTAGE);
@@ -154,11 +129,12 @@ function parseOffset(parser: ParseContext): Expression | undefined {
   return offset;
 }
 
-function parseOrdering(parser: ParseContext): Ordering {
-  parser.refuse(unsupported.ORDERING);
-  const expression = parser.expression();
-  const descending = !parser.accept('ASC') && parser.accept('DESC');
-  const nullsFirst = parser.accept('NULLS', 'FIRST');
-  if (!nullsFirst && parser.accept('NULLS') && !parser.accept('LAST')) throw parser.expected('FIRST or LAST');
-  return { expression, descending, nullsFirst };
+function parseFetch(parser: ParseContext): Expression {
+  const { at } = parser.token;
+  if (!parser.accept('FIRST')) parser.expect('NEXT');
+  const count: Expression =
+    parser.sees('ROW') || parser.sees('ROWS') ? { kind: 'number', text: '1', at } : parser.expression();
+  if (!parser.accept('ROW')) parser.expect('ROWS');
+  parser.expect('ONLY');
+  return count;
 }

@@ -3,7 +3,7 @@ import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 import { parseFrom } from './parse-from.js';
 import { parseObjectName } from './parse-name.js';
-import { parseSelectItem } from './parse-query.js';
+import { parseSelectItem } from './parse-select-item.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
 

@@ -67,14 +67,10 @@ export const QUERY = features({
 });
 export const WITH = features({ 'WITH RECURSIVE': '%' });
 export const COMMON_TABLE_BODY = features({ 'INSERT, UPDATE, DELETE': '% as a WITH query' });
-export const AFTER_SET_OPERATOR = features({ 'BY NAME': 'UNION BY NAME' });
-export const SELECT_MODIFIER = features({ 'DISTINCT ON': '%' });
-export const AFTER_STAR = features({ 'EXCLUDE, REPLACE, RENAME, LIKE, ILIKE, GLOB, SIMILAR TO, NOT, ::, AS': '* %' });
+export const AFTER_STAR = features({ 'LIKE, ILIKE, GLOB, SIMILAR TO, NOT, ::, AS': '* %' });
 export const AFTER_SELECT_ITEM = features({ ':': 'prefix aliases' });
-export const GROUPING = features({ 'ALL, *, ROLLUP (, CUBE (, GROUPING SETS': 'GROUP BY %', '( )': 'GROUP BY ()' });
-export const ORDERING = features({ 'ALL, *': 'ORDER BY %' });
 export const QUERY_CLAUSE = features({
-  'WINDOW, QUALIFY, USING SAMPLE, FETCH': '%',
+  'USING SAMPLE': '%',
 });
 export const PERCENTAGE = features({ 'number %, parameter %, ( number ) %, PERCENT': 'LIMIT with a percentage' });
 
@@ -86,9 +82,9 @@ export const AFTER_TABLE = features({
 });
 
 export const OPERAND = features({
-  'ANY (, SOME (, ALL (, COLUMNS (, UNPACK (, GROUPING (, GROUPING_ID (': '%',
+  'ANY (, SOME (, ALL (, COLUMNS (, UNPACK (': '%',
   CURRENT_TIME: '%',
-  '[, ARRAY': 'list literals',
+  'ARRAY (': 'ARRAY of a subquery',
   '{, MAP {': 'struct and map literals',
   'ROW (, ( )': 'row values',
   '* COLUMNS': 'unpacked COLUMNS',

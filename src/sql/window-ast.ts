@@ -21,6 +21,11 @@ export interface WindowDefinition extends Located {
   frame?: Frame;
 }
 
+export interface NamedWindow {
+  name: Name;
+  definition: WindowDefinition;
+}
+
 export interface WindowExpression extends Located {
   kind: 'window';
   call: Expression & { kind: 'call' };

@@ -112,8 +112,11 @@ test('rows are repeated as often as their counts say, in pieces of any size', ()
     const left = putLongs(scratch, counts);
     const out = scratch.allocate(capacity * 4);
     const expected = counts.flatMap((count, row) => new Array(Math.max(0, Number(count))).fill(row));
+    const countdown = scratch.allocate(capacity * 8);
+    const expectedCountdown = expected.map((row, index) => BigInt(expected.lastIndexOf(row) - index + 1));
     for (let taken = 0; taken <= expected.length; taken += capacity) {
-      const count = kernels.takeRepeats(left, expected[taken - 1] ?? 0, counts.length, capacity, out);
+      const count = kernels.takeRepeats(left, expected[taken - 1] ?? 0, counts.length, capacity, out, countdown);
+      expect(longsAt(countdown, count)).toEqual(expectedCountdown.slice(taken, taken + capacity));
       expect(wordsAt(out, count)).toEqual(expected.slice(taken, taken + capacity));
     }
   });

@@ -82,7 +82,7 @@ SELECT id FROM shop WHERE id BETWEEN (SELECT min(id) FROM item) AND (SELECT max(
 VALUES (1, 'a'), (2, 'c'), ((SELECT max(id) FROM item), 'b'), (3, (SELECT min(name) FROM item)), (5, NULL);
 SELECT id, (SELECT max(x) FROM (VALUES (id), (size), (7)) v(x)) AS x FROM shop;
 SELECT id FROM shop ORDER BY id LIMIT (SELECT 2); -- unsupported
-SELECT * FROM range((SELECT 2)); -- unsupported
+SELECT * FROM range((SELECT 2));
 
 -- In the conditions of joins.
 SELECT s.id, i.id FROM shop s JOIN item i ON i.id = (SELECT max(item) FROM sale WHERE sale.shop = s.id);

@@ -80,7 +80,7 @@ SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale LEFT JOIN item ON item.id
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM item LEFT JOIN (SELECT s.size AS x) ON false WHERE x IS NULL);
 SELECT id FROM shop s WHERE 10 IN (SELECT size FROM sale ORDER BY 1 LIMIT 1);
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale WHERE EXISTS (SELECT 1 FROM item WHERE item.id = s.id));
-SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM range(s.id)); -- unsupported
+SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM range(s.id));
 SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale LIMIT s.id); -- fails: BINDER
 SELECT id FROM shop s WHERE 1 IN (VALUES (s.id));
 SELECT town FROM shop GROUP BY town HAVING EXISTS (SELECT 1 FROM sale WHERE amount = max(size));

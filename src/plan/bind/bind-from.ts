@@ -1,11 +1,10 @@
-import { asCondition, call, castTo, compare } from '../../expr/build.js';
-import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { asCondition, call, compare } from '../../expr/build.js';
+import type { Expr } from '../../expr/expr.js';
 import type { Alias, Name, TableExpression } from '../../sql/ast.js';
 import { fullName, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
-import { didYouMean } from '../../types/nearest-match.js';
-import { BIGINT, type Column, isInteger } from '../../types/sql-type.js';
+import { BIGINT, type Column } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import { columnFor } from '../computed.js';
 import {
@@ -24,11 +23,9 @@ import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
 import { type NamedColumn, type OuterScope, type Relation, refusing, Scope, sameName, uniqueNames } from './scope.js';
 import { Subqueries } from './subquery.js';
+import { bindTableFunction } from './table-function.js';
 
 type TableExpressionOf<Kind extends TableExpression['kind']> = TableExpression & { kind: Kind };
-
-/** Table functions of DuckDB that people will try. */
-const UNBUILT_FUNCTIONS = /^(read_\w+|parquet_scan|generate_series|unnest)$/i;
 
 function named(columns: readonly Column[], ids: readonly ColumnId[]): NamedColumn[] {
   return columns.map(({ name }, position) => ({ name, id: ids[position] }));
@@ -80,39 +77,6 @@ function withAlias(
   return {
     node,
     columns: columns.map(({ id }, position) => ({ schema, table, source: node, id, name: names[position] })),
-  };
-}
-
-function bindRange(
-  context: PlanContext,
-  { name, args, at }: TableExpressionOf<'function'>,
-  outer: OuterScope | undefined,
-): Relation {
-  if (UNBUILT_FUNCTIONS.test(name.text)) throw context.error('UNSUPPORTED', `${name.text} is not supported yet`, at);
-  if (name.text.toLowerCase() !== 'range') {
-    throw context.error(
-      'BINDER',
-      `Unknown table function "${name.text}".${didYouMean(name.text, ['range', 'read_csv'])}`,
-      at,
-    );
-  }
-  const binder = new ExpressionBinder(context, new Scope(context, [], outer), { name: 'the arguments of range' });
-  const bound = args.map((arg) => binder.bind(arg));
-  if (!bound.every(isRowIndependent))
-    throw context.error('UNSUPPORTED', 'The arguments of range cannot use a column', at);
-  if (bound.length < 1 || bound.length > 3 || !bound.every(({ type }) => isInteger(type) || type.name === 'NULL')) {
-    throw context.error(
-      'BINDER',
-      'range takes integers: range(stop), range(start, stop) or range(start, stop, step)',
-      at,
-    );
-  }
-  const [start, stop, step = constantExpr(1n, BIGINT)] =
-    bound.length === 1 ? [constantExpr(0n, BIGINT), ...bound] : bound;
-  const id = context.addColumn({ name: 'range', type: BIGINT });
-  return {
-    node: { kind: 'range', args: [start, stop, step].map((arg) => castTo(arg, BIGINT)), ids: [id] },
-    columns: [{ name: 'range', id }],
   };
 }
 
@@ -193,7 +157,7 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
       return withAlias(context, inputOf(context, files, files.name), from.alias, stem);
     }
     case 'function':
-      return withAlias(context, bindRange(context, from, outer), from.alias, 'range');
+      return withAlias(context, bindTableFunction(binder, from, outer), from.alias, from.name.text);
     case 'subquery':
       return withAlias(context, binder.query(from.query, outer), from.alias);
     case 'join':

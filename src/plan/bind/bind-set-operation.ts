@@ -1,7 +1,7 @@
 import type { Expression, Query, Select, SetOperation } from '../../sql/ast.js';
 import { foldName } from '../../storage/schema.js';
 import type { Binder } from './binder.js';
-import { combine } from './combine.js';
+import { alignByName, combine } from './combine.js';
 import { type OuterScope, type Relation, sameName } from './scope.js';
 import { SelectBinder } from './select-binder.js';
 
@@ -12,7 +12,7 @@ function spellingOf(expression: Expression): string {
 }
 
 function selectsOf(query: Query): Select[] {
-  if (query.kind === 'setOperation') return query.operands.flatMap(selectsOf);
+  if (query.kind === 'setOperation') return query.byName ? [] : query.operands.flatMap(selectsOf);
   return query.kind === 'select' && query.items.every(({ kind }) => kind !== 'star') ? [query] : [];
 }
 
@@ -36,8 +36,9 @@ function positionOf(key: Expression, operation: SetOperation, operands: readonly
 
 /** Its `ORDER BY` and `LIMIT` are those of a `SELECT *` over the combined rows. */
 export function bindSetOperation(binder: Binder, operation: SetOperation, outer: OuterScope | undefined): Relation {
-  const { limit, offset, at } = operation;
-  const operands = operation.operands.map((operand) => binder.query(operand, outer));
+  const { orderByAll, limit, offset, at } = operation;
+  const given = operation.operands.map((operand) => binder.query(operand, outer));
+  const operands = operation.byName ? alignByName(binder.context, operation, given) : given;
   const combined = combine(binder.context, operation, operands);
   const orderBy = operation.orderBy.map((ordering) => {
     const position = positionOf(ordering.expression, operation, operands);
@@ -45,6 +46,16 @@ export function bindSetOperation(binder: Binder, operation: SetOperation, outer:
     return position < 0 ? ordering : { ...ordering, expression: numbered };
   });
   const items: Select['items'] = [{ kind: 'star', at }];
-  const select: Select = { kind: 'select', distinct: false, items, groupBy: [], orderBy, limit, offset, at };
+  const select: Select = {
+    kind: 'select',
+    distinct: false,
+    items,
+    groupBy: [],
+    orderBy,
+    orderByAll,
+    limit,
+    offset,
+    at,
+  };
   return new SelectBinder(binder, select, outer, combined).bind();
 }

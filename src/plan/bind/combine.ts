@@ -2,12 +2,12 @@ import { call, castTo, compare, unify } from '../../expr/build.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import { aggregateCall } from '../../operators/aggregate/functions.js';
 import type { SetOperation } from '../../sql/ast.js';
-import { BIGINT, isNumeric, type SqlType, VARCHAR } from '../../types/sql-type.js';
+import { BIGINT, isNumeric, NULL_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
 import { type Branch, type ColumnId, type Computed, extended, filtered, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { Grouping } from './grouping.js';
-import type { Relation } from './scope.js';
+import { type Relation, sameName } from './scope.js';
 
 /** Wider than in other places: anything goes with text, and a BOOLEAN with any number. */
 function commonTypeOf(columns: readonly Expr[], purpose: string): SqlType {
@@ -16,7 +16,7 @@ function commonTypeOf(columns: readonly Expr[], purpose: string): SqlType {
   return unify(hasNumber ? columns.filter(({ type }) => type.name !== 'BOOLEAN') : columns, purpose)[0].type;
 }
 
-function branchOf(context: PlanContext, node: LogicalNode, exprs: readonly Expr[]): Branch {
+export function branchOf(context: PlanContext, node: LogicalNode, exprs: readonly Expr[]): Branch {
   const computed: Computed[] = [];
   const ids = exprs.map((expr) => (expr.kind === 'column' ? expr.index : columnFor(context, computed, expr)));
   return { node: extended(node, computed), ids };
@@ -37,6 +37,21 @@ function byCounts(
     return filtered(groups, [compare('>', left, zero), compare(operator === 'EXCEPT' ? '=' : '>', right, zero)]);
   const { node, ids } = branchOf(context, groups, [call(operator === 'EXCEPT' ? '-' : 'least', [left, right])]);
   return { kind: 'repeat', child: node, times: ids[0] };
+}
+
+/** The operands, each with a column for every name that any of them has. */
+export function alignByName(context: PlanContext, { at }: SetOperation, operands: readonly Relation[]): Relation[] {
+  const all = operands.flatMap(({ columns }) => columns);
+  const names = all.filter(({ name }, position) => all.findIndex((other) => sameName(other.name, name)) === position);
+  return operands.map(({ node, columns }) => {
+    const exprs = names.map(({ name }) => {
+      const [column, repeat] = columns.filter((other) => sameName(other.name, name));
+      if (repeat) throw context.error('BINDER', `A query of UNION BY NAME has two columns named "${name}"`, at);
+      return column ? context.exprOf(column.id) : constantExpr(null, NULL_TYPE);
+    });
+    const branch = branchOf(context, node, exprs);
+    return { node: branch.node, columns: names.map(({ name }, position) => ({ name, id: branch.ids[position] })) };
+  });
 }
 
 /** The columns have the names of the first operand's. */

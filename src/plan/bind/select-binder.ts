@@ -8,6 +8,9 @@ import type { PlanContext } from '../plan-context.js';
 import { bindFrom } from './bind-from.js';
 import type { Binder } from './binder.js';
 import { type Clause, columnPositions, ExpressionBinder } from './expression-binder.js';
+import { firstOfEach } from './first-of-each.js';
+import { GroupBy } from './group-by.js';
+import { GroupClauses } from './group-clauses.js';
 import { Grouping } from './grouping.js';
 import { type Aggregates, ONE_EMPTY_ROW, type OuterScope, type Relation, refusing, Scope } from './scope.js';
 import { SelectList } from './select-list.js';
@@ -43,35 +46,32 @@ export class SelectBinder {
   }
 
   bind(): Relation {
-    const { select, list, grouping } = this;
+    const { context, select, list, grouping } = this;
     if (select.where) this.bindWhere(select.where);
-    for (const key of select.groupBy) grouping.addKey(list.bindGroupKey(key, this.rowClause('GROUP BY')));
-    const [inItems, inHaving] = [this.newSubqueries(this.aggregates), this.newSubqueries(this.aggregates)];
-    const items = list.bindAll(list.withAliases(this.groupClause('SELECT', inItems)));
-    const having = select.having && asCondition(this.bindIn(this.havingClause(inHaving), select.having));
-    const sortKeys = select.orderBy.map(
-      ({ expression }) =>
-        items[list.positionOfSortKey(expression)] ??
-        this.bindIn(list.withAliases(this.groupClause('ORDER BY', inItems)), expression),
-    );
-    const isGrouped = select.groupBy.length > 0 || grouping.aggregates.length > 0 || having !== undefined;
-
-    this.node = this.rowSubqueries.extend(this.node);
+    const groupBy = new GroupBy(context, select, list, grouping, this.rowClause('GROUP BY'));
+    groupBy.bindKeys((aggregates) => this.newSubqueries(aggregates));
+    const later = new GroupClauses(context, this.scope, select, list, groupBy, {
+      newSubqueries: () => this.newSubqueries(this.aggregates),
+      clause: (name, subqueries) => this.groupClause(name, subqueries),
+      isOutOfReach: (id) => this.isGrouped && !grouping.findKey(context.exprOf(id)),
+    });
+    const { isGrouped } = this;
     const overGroups = (expr: Expr): Expr => (isGrouped ? this.inTermsOfGroups(expr) : expr);
-    if (isGrouped) {
-      this.node = grouping.over(this.node);
-      for (const subqueries of [inHaving, inItems]) subqueries.rewrite(overGroups);
-    }
-    if (having) this.node = inHaving.filter(this.node, conjunctsOf(overGroups(having)));
-    this.node = inItems.extend(this.node);
-    const exprs = [...items, ...sortKeys].map(overGroups);
-    const ids = this.compute(select.distinct ? this.makeDistinct(exprs, items.length) : exprs);
+    const rows = this.rowSubqueries.extend(this.node);
+    this.node = later.over(isGrouped ? groupBy.over(rows) : rows, isGrouped ? overGroups : undefined);
 
-    const keys = select.orderBy.map(({ descending, nullsFirst }, index) => ({
-      id: ids[items.length + index],
-      descending,
-      nullsFirst,
-    }));
+    const [items, sortKeys, distinctKeys] = [later.items, later.sortKeys, later.distinctKeys].map((exprs) =>
+      exprs.map(overGroups),
+    );
+    const order = sortKeys.map((expr, index) => {
+      const { descending, nullsFirst } = select.orderByAll ?? select.orderBy[index];
+      return { expr, descending, nullsFirst };
+    });
+    if (select.distinctOn) this.node = firstOfEach(context, this.node, distinctKeys, order);
+    const exprs = [...items, ...sortKeys];
+    const ids = this.compute(select.distinct && !select.distinctOn ? this.makeDistinct(exprs, items) : exprs);
+
+    const keys = order.map(({ expr, ...direction }, index) => ({ id: ids[items.length + index], ...direction }));
     if (keys.length > 0) this.node = { kind: 'sort', child: this.node, keys };
     const [limit, offset] = [select.limit, select.offset].map((count) => count && this.bindRowCount(count));
     if (limit || offset) this.node = { kind: 'limit', child: this.node, limit, offset };
@@ -86,6 +86,14 @@ export class SelectBinder {
     this.node = this.rowSubqueries.extend(this.node);
     const ids = this.compute(items);
     return { node: this.node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
+  }
+
+  /** Known for sure only once all the clauses are bound. */
+  private get isGrouped(): boolean {
+    const { select, grouping } = this;
+    return (
+      grouping.keys.length + grouping.aggregates.length > 0 || (select.groupingSets ?? select.having) !== undefined
+    );
   }
 
   private bindIn(clause: Clause, expression: Expression): Expr {
@@ -112,12 +120,6 @@ export class SelectBinder {
     return { name, subqueries: { add }, aggregates: { ...this.aggregates, argumentClause } };
   }
 
-  /** A column that is no key of the groups has no value in HAVING, so an alias of the same name is what is meant. */
-  private havingClause(subqueries: Subqueries): Clause {
-    const isOutOfReach = (id: ColumnId): boolean => !this.grouping.findKey(this.context.exprOf(id));
-    return this.list.withAliases(this.groupClause('HAVING', subqueries), isOutOfReach);
-  }
-
   private bindWhere(where: Expression): void {
     const subqueries = this.newSubqueries();
     const condition = asCondition(this.bindIn(this.rowClause('WHERE', subqueries), where));
@@ -134,16 +136,14 @@ export class SelectBinder {
     });
   }
 
-  private makeDistinct(exprs: readonly Expr[], itemCount: number): Expr[] {
+  /** A sort key that the items do not settle is taken from the first row of each. */
+  private makeDistinct(exprs: Expr[], items: readonly Expr[]): Expr[] {
     const distinct = new Grouping(this.context);
-    for (const expr of exprs.slice(0, itemCount)) distinct.addKey(expr);
-    this.node = distinct.over(this.node);
-    return exprs.map((expr) =>
-      distinct.rewrite(expr, (column) => {
-        const message = 'With DISTINCT, ORDER BY may use only what the select list holds';
-        throw this.context.error('UNSUPPORTED', message, columnPositions.get(column) ?? this.select.at);
-      }),
-    );
+    for (const item of items) distinct.addKey(item);
+    const unsettled: Expr[] = [];
+    const overDistinct = exprs.map((expr) => distinct.rewrite(expr, (column) => unsettled.push(column)));
+    this.node = unsettled.length > 0 ? firstOfEach(this.context, this.node, items, []) : distinct.over(this.node);
+    return unsettled.length > 0 ? exprs : overDistinct;
   }
 
   /** Gives each expression a column. An outer column is copied, since it is not among this query's rows. */

@@ -2,6 +2,8 @@ import type { Expr } from '../../expr/expr.js';
 import type { Expression } from '../../sql/ast.js';
 import type { WindowExpression } from '../../sql/window-ast.js';
 import type { PlanContext } from '../plan-context.js';
+import { isSeries } from './series.js';
+import { WINDOW_FUNCTIONS } from './window-calls.js';
 
 export type Call = Expression & { kind: 'call' };
 
@@ -23,5 +25,14 @@ export function bindSelectCall(
     return expr;
   };
   if (node.kind === 'window') return allowed('A window function', clause.window?.(node));
+  const { name, distinct, star, at } = node;
+  if (name === 'unnest' || name === 'grouping' || name === 'grouping_id') {
+    if (distinct || star || node.filter || node.orderBy)
+      throw context.error('BINDER', `${name} is no aggregate, and takes only plain arguments`, at);
+    return allowed(name, name === 'unnest' ? clause.unnest?.(node) : clause.grouping?.(node));
+  }
+  if (WINDOW_FUNCTIONS.has(name)) throw context.error('BINDER', `The window function ${name} needs OVER`, at);
+  if (name === 'list_value' || isSeries(name))
+    throw context.error('UNSUPPORTED', 'A list is supported only as the argument of unnest', at);
   return undefined;
 }

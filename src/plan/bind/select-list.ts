@@ -1,10 +1,10 @@
 import type { Expr } from '../../expr/expr.js';
-import type { Expression, SelectItem } from '../../sql/ast.js';
+import type { Expression, Located, SelectItem, StarChange } from '../../sql/ast.js';
 import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { columnNameOf } from './column-name.js';
 import { type Clause, columnPositions, ExpressionBinder } from './expression-binder.js';
-import { type Scope, sameName } from './scope.js';
+import { type NamedColumn, Scope, sameName } from './scope.js';
 
 type Item = { readonly name: string; readonly isAliased: boolean } & (
   | { readonly expression: Expression }
@@ -27,6 +27,8 @@ export class SelectList {
     private readonly scope: Scope,
   ) {
     this.items = items.flatMap((item) => this.expand(item));
+    if (this.items.length === 0 && items.length > 0)
+      throw context.error('BINDER', 'EXCLUDE has left no column to select', (items[0] as Located).at);
     this.names = this.items.map(({ name }) => name);
     this.aliases = this.items.flatMap(({ name, isAliased }) => (isAliased ? name : []));
     this.visibleCount = this.items.length;
@@ -43,12 +45,12 @@ export class SelectList {
       : new ExpressionBinder(this.context, this.scope, clause).bind(key);
   }
 
-  /** In `ORDER BY` a bare name is an item of the list before it is a column. Gives -1 for any other expression. */
-  positionOfSortKey(key: Expression): number {
+  /** In `ORDER BY` and `DISTINCT ON` a bare name is an item of the list before it is a column. Gives -1 for any other expression. */
+  positionOfSortKey(key: Expression, clause: string): number {
     if (key.kind !== 'column' || key.table) {
-      const position = this.numberedPosition(key, 'ORDER BY');
+      const position = this.numberedPosition(key, clause);
       if (position >= 0 || !LITERALS.includes(key.kind)) return position;
-      throw this.context.error('BINDER', 'ORDER BY a constant has no effect: name a column or a position', key.at);
+      throw this.context.error('BINDER', `${clause} a constant has no effect: name a column or a position`, key.at);
     }
     const aliased = this.items.findLastIndex(({ name, isAliased }) => isAliased && sameName(name, key.name.text));
     const plain = this.items.filter(({ name }) => sameName(name, key.name.text));
@@ -72,7 +74,7 @@ export class SelectList {
     return clause;
   }
 
-  private bindItem(position: number, clause: Clause): Expr {
+  bindItem(position: number, clause: Clause): Expr {
     const item = this.items[position];
     if ('id' in item) {
       const expr = this.context.exprOf(item.id);
@@ -93,12 +95,32 @@ export class SelectList {
     throw this.context.error('BINDER', `${clause} ${key.text} is not between 1 and ${this.items.length}`, key.at);
   }
 
-  private expand(item: SelectItem): Item[] {
-    if (item.kind === 'star') {
-      const columns = this.scope.expand(item.table, item.at);
-      if (columns.length === 0) throw this.context.error('BINDER', 'There are no columns for * to stand for', item.at);
-      return columns.map(({ name, id }) => ({ name, id, at: item.at, isAliased: false }));
+  private expandStar({ table, changes = [], at }: SelectItem & { kind: 'star' }): Item[] {
+    const { context } = this;
+    const columns = this.scope.expand(table, at);
+    if (columns.length === 0) throw context.error('BINDER', 'There are no columns for * to stand for', at);
+    const changed = new Map<NamedColumn, StarChange>();
+    for (const change of changes) {
+      const { text, at } = change.name;
+      const matches = columns.filter(
+        (column) => sameName(column.name, text) && (!change.table || sameName(column.table, change.table.text)),
+      );
+      if (matches.length === 0) throw new Scope(context, columns).unknownColumn(change.table, change.name);
+      if (matches.some((column) => changed.has(column))) throw context.error('BINDER', `* changes "${text}" twice`, at);
+      // One replacement stands for all the columns of its name.
+      for (const column of matches)
+        changed.set(column, change.expression && column !== matches[0] ? { name: change.name } : change);
     }
+    return columns.flatMap((column): Item | [] => {
+      const { alias, expression } = changed.get(column) ?? {};
+      if (changed.has(column) && !alias) return [];
+      const named = { name: alias?.text ?? column.name, isAliased: alias !== undefined };
+      return expression ? { ...named, expression } : { ...named, id: column.id, at };
+    });
+  }
+
+  private expand(item: SelectItem): Item[] {
+    if (item.kind === 'star') return this.expandStar(item);
     const { alias, expression } = item;
     const column =
       !alias && expression.kind === 'column'

@@ -4,6 +4,7 @@ import { primaryKeyOf } from '../../storage/schema.js';
 import { describeAll, describeIn } from '../describe.js';
 import { sourceOf } from '../joins/costed-plan.js';
 import {
+  addedBy,
   type ColumnId,
   type Computed,
   childrenOf,
@@ -15,7 +16,7 @@ import {
 import { partition } from '../partition.js';
 import { fixedColumn } from '../rewrite/dependencies.js';
 import { inEvaluationOrder } from './conjunct-order.js';
-import { Flow, inLayout, type SpecBuilder } from './flow.js';
+import { type Flow, inLayout, type SpecBuilder } from './flow.js';
 import { lowerAggregate } from './lower-aggregate.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
 import { lowerHashJoin } from './lower-hash-join.js';
@@ -24,7 +25,9 @@ import { withColumnsOf } from './lower-join.js';
 import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
 import { SharedLowering } from './lower-shared.js';
 import { lowerUnion } from './lower-union.js';
+import { lowerWindow } from './lower-window.js';
 import { lowerDeduplicate, lowerWrite } from './lower-write.js';
+import { sortFlow } from './sort-flow.js';
 import { withTieBreakers } from './tie-breakers.js';
 
 /** The conjuncts between a node and its source. */
@@ -79,8 +82,12 @@ export class Lowering {
       case 'repeat': {
         const flow = this.lower(node.child, new Set(needed).add(node.times));
         const title = `Repeat ${this.builder.context.columns[node.times].name} times`;
-        return flow.add({ kind: 'repeat', title, times: flow.layout.indexOf(node.times) });
+        const added = addedBy(node);
+        const times = flow.layout.indexOf(node.times);
+        return flow.add({ kind: 'repeat', title, times, countsDown: added.length > 0 }, [...flow.layout, ...added]);
       }
+      case 'window':
+        return lowerWindow(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'union':
         return lowerUnion(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'aggregate':
@@ -135,20 +142,7 @@ export class Lowering {
     }
     const keys = window ? withTieBreakers(child, given) : given;
     const kept = new Set([...needed, ...keys.map(({ id }) => id)]);
-    const input = this.lower(child, kept);
-    const layout = input.layout.filter((id) => kept.has(id));
-    const types = builder.typesOf(layout);
-    const columns = types.map((type, column) => ({ column, type }));
-    const key = keys.map(({ id, descending, nullsFirst }) => ({
-      ...columns[layout.indexOf(id)],
-      descending,
-      nullsFirst,
-    }));
-    const names = keys.map(({ id, descending }) => `${builder.context.columns[id].name}${descending ? ' DESC' : ''}`);
-    const slot = builder.newSlot();
-    const title = `${window?.limit ? 'TopN' : 'Sort'} by ${names.join(', ')}`;
-    const sink = input.project(layout).end({ kind: 'runSink', title, slot, types, key, window }, true);
-    return new Flow(builder, () => ({ kind: 'mergeSource', title: 'MergeRuns', slot, columns, key }), layout, [sink]);
+    return sortFlow(builder, this.lower(child, kept), keys, kept, window);
   }
 
   private lowerLimit(child: LogicalNode, window: RowWindow, needed: ReadonlySet<ColumnId>): Flow {

@@ -16,6 +16,7 @@ import type { PlanContext } from '../plan-context.js';
 import { impliedFilters } from '../rewrite/disjunctions.js';
 import { simplifyConjunct } from '../rewrite/simplify-plan.js';
 import { restrictionsIn, restrictionsOf, transitiveFilters } from '../rewrite/transitive.js';
+import { isOnPartitions, leaderCountOf } from './window-filters.js';
 
 /** Definitions that each use the one before twice would double a conjunct at every level. */
 const MAX_INLINED_SIZE = 1000;
@@ -113,7 +114,15 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
       return pushFilters(context, node.child, [...node.conjuncts, ...conjuncts]);
     case 'extend':
       return pushThrough(context, node, conjuncts, node.computed);
-    case 'repeat':
+    case 'window': {
+      const [below, above] = partition(conjuncts, (conjunct) => isOnPartitions(conjunct, node));
+      const child = pushFilters(context, node.child, below);
+      return filtered({ ...node, child, leaderCount: leaderCountOf(node, above) }, above);
+    }
+    case 'repeat': {
+      const [above, below] = partition(conjuncts, (conjunct) => readsAny(conjunct, (id) => id === node.countdown));
+      return filtered({ ...node, child: pushFilters(context, node.child, below) }, above);
+    }
     case 'sort':
       return { ...node, child: pushFilters(context, node.child, conjuncts) };
     case 'limit':

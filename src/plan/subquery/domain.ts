@@ -70,6 +70,12 @@ export class Domain {
           const { node: child, ids } = this.push(node.child);
           return { node: { ...mapExprs(node, this.renaming(ids)), child }, ids };
         }
+        case 'window': {
+          const { node: child, ids } = this.push(node.child);
+          const window = mapExprs(node, this.renaming(ids));
+          const partitionBy = [...ids.map((id) => this.context.exprOf(id)), ...window.partitionBy];
+          return { node: { ...window, child, partitionBy }, ids };
+        }
         case 'limit': {
           const { node: child, ids } = this.push(node.child);
           return { node: { ...node, kind: 'groupLimit', child, key: ids }, ids };

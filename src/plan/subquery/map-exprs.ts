@@ -1,5 +1,6 @@
 import type { Expr } from '../../expr/expr.js';
 import { type Computed, type LogicalNode, mapChildren } from '../logical.js';
+import { mapWindow } from '../window-node.js';
 
 /** Rewrites the expressions in the node itself that can read columns. */
 export function mapExprs<Node extends LogicalNode>(node: Node, map: (expr: Expr) => Expr): Node {
@@ -16,6 +17,8 @@ export function mapExprs<Node extends LogicalNode>(node: Node, map: (expr: Expr)
       const aggregates = node.aggregates.map(({ id, call }) => ({ id, call: { ...call, args: call.args.map(map) } }));
       return { ...node, keys: mapComputed(node.keys), aggregates };
     }
+    case 'window':
+      return { ...node, ...mapWindow(node, map) };
     default:
       return node;
   }

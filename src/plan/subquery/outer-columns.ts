@@ -1,12 +1,11 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
-import { type ColumnId, childrenOf, exprsOf, type LogicalNode } from '../logical.js';
+import { addedBy, type ColumnId, childrenOf, exprsOf, type LogicalNode } from '../logical.js';
 import { rejectsNulls } from '../rewrite/null-rejection.js';
 
 function definedBy(node: LogicalNode): readonly ColumnId[] {
   if ('ids' in node) return node.ids;
-  if (node.kind === 'extend') return node.computed.map(({ id }) => id);
   if (node.kind === 'aggregate') return [...node.keys, ...node.aggregates].map(({ id }) => id);
-  return node.kind === 'join' && node.mark !== undefined ? [node.mark] : [];
+  return addedBy(node);
 }
 
 /** The columns that a plan reads and does not give itself: those of the queries around it. */

@@ -1,0 +1,163 @@
+// An aggregate over frames has a record of states for each. Kernels take one state of those records at a time: its
+// `kind`, and its address in the first of some records that lie `stride` bytes apart.
+// Wide frames are mostly put together from a segment tree. Node i has the children 2i and 2i + 1, and node
+// `leafCount + i` is for the ith `FRAME_LEAF_ROWS` rows.
+
+import { mergeStates } from '../aggregate/merge-states';
+import { StateKind } from '../aggregate/state';
+import { RowSpan, spanAt } from './frames';
+
+/** Adding a row costs far less than merging a state, and the tree takes only a few bytes for each row. */
+export const FRAME_LEAF_ROWS: u32 = 16;
+
+function merge(kind: StateKind, state: usize, other: usize): void {
+  mergeStates(0, state, kind, other, 0, 1);
+}
+
+function setSpan(spans: usize, index: u32, start: u32, end: u32): void {
+  spanAt(spans, index).start = start;
+  spanAt(spans, index).end = end;
+}
+
+/** Where a frame only adds rows to the end of the one before, leaves just those and sets its byte in `continues`. */
+export function shortenFrames(spans: usize, count: u32, last: RowSpan, continues: usize): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const span = spanAt(spans, index);
+    const start = span.start;
+    const isContinued = start === last.start && span.end >= last.end;
+    store<u8>(continues + index, <u8>isContinued);
+    if (isContinued) span.start = last.end;
+    last.start = start;
+    last.end = span.end;
+  }
+}
+
+/** Cuts each wide span down to its head, before some whole leaves and a tail. Returns whether any was wide. */
+export function splitSpans(spans: usize, count: u32, leaves: usize, tails: usize): bool {
+  let anyWide = false;
+  for (let index: u32 = 0; index < count; index++) {
+    const span = spanAt(spans, index);
+    setSpan(leaves, index, 0, 0);
+    setSpan(tails, index, 0, 0);
+    if (span.end - span.start < 2 * FRAME_LEAF_ROWS) continue;
+    const firstLeaf = (span.start + FRAME_LEAF_ROWS - 1) / FRAME_LEAF_ROWS;
+    const endLeaf = span.end / FRAME_LEAF_ROWS;
+    setSpan(leaves, index, firstLeaf, endLeaf);
+    setSpan(tails, index, endLeaf * FRAME_LEAF_ROWS, span.end);
+    span.end = firstLeaf * FRAME_LEAF_ROWS;
+    anyWide = true;
+  }
+  return anyWide;
+}
+
+/** The span of each leaf from `first` on. */
+export function listLeafSpans(first: u32, count: u32, spans: usize): void {
+  for (let index: u32 = 0; index < count; index++) {
+    setSpan(spans, index, (first + index) * FRAME_LEAF_ROWS, (first + index + 1) * FRAME_LEAF_ROWS);
+  }
+}
+
+/**
+ * Takes up to `capacity` rows out of the spans, from the one whose number is at `cursor`, and lists each with its span's
+ * record. Returns how many it took.
+ */
+export function takeSpanRows(
+  spans: usize,
+  count: u32,
+  cursor: usize,
+  records: usize,
+  stride: u32,
+  capacity: u32,
+  rows: usize,
+  groups: usize,
+): u32 {
+  let listed: u32 = 0;
+  for (let index = load<u32>(cursor); index < count && listed < capacity; index++) {
+    const span = spanAt(spans, index);
+    const end = min(span.end, span.start + capacity - listed);
+    for (let row = span.start; row < end; row++) {
+      store<u32>(rows + (listed << 2), row);
+      store<usize>(groups + (listed++ << 2), records + index * stride);
+    }
+    span.start = end;
+    store<u32>(cursor, index);
+  }
+  return listed;
+}
+
+/** Fills the nodes below `end`, down to `first`. */
+export function mergeChildren(kind: StateKind, tree: usize, stride: u32, first: u32, end: u32): void {
+  for (let node = end - 1; node >= first; node--) {
+    mergeStates(0, tree + node * stride, kind, tree + 2 * node * stride, stride, 2);
+  }
+}
+
+/** In the order of their rows, which matters to aggregates such as `any_value`. */
+function mergeNodes(kind: StateKind, state: usize, tree: usize, stride: u32, first: u32, end: u32): void {
+  if (first >= end) return;
+  if (first & 1) merge(kind, state, tree + first * stride);
+  mergeNodes(kind, state, tree, stride, (first + 1) >> 1, end >> 1);
+  if (end & 1) merge(kind, state, tree + (end - 1) * stride);
+}
+
+/** Folds each span of leaves into its state. */
+export function mergeLeaves(
+  kind: StateKind,
+  states: usize,
+  tree: usize,
+  stride: u32,
+  leafCount: u32,
+  leaves: usize,
+  count: u32,
+): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const span = spanAt(leaves, index);
+    mergeNodes(kind, states + index * stride, tree, stride, leafCount + span.start, leafCount + span.end);
+  }
+}
+
+/** Folds the others into the states, one for one. Where `continues` says so, the state before comes first. */
+export function mergeInTurn(
+  kind: StateKind,
+  states: usize,
+  others: usize,
+  stride: u32,
+  continues: usize,
+  count: u32,
+): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const state = states + index * stride;
+    if (continues && load<u8>(continues + index)) merge(kind, state, state - stride);
+    merge(kind, state, others + index * stride);
+  }
+}
+
+/**
+ * For frames of `pieceCount` spans, as `findNthRows` takes them. Lists those that differ from the one before, at the
+ * start of each piece's spans, and gives each row the number of its frame. Number 0 is the frame at `last`, whose spans
+ * lie side by side. Returns how many it listed.
+ */
+export function listNewFrames(spans: usize, pieceCount: u32, count: u32, last: usize, numbers: usize): u32 {
+  let listed: u32 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    let isNew = false;
+    for (let piece: u32 = 0; piece < pieceCount; piece++) {
+      const span = load<u64>(spans + ((piece * count + index) << 3));
+      if (span !== load<u64>(last + (piece << 3))) isNew = true;
+      store<u64>(last + (piece << 3), span);
+      store<u64>(spans + ((piece * count + listed) << 3), span);
+    }
+    listed += <u32>isNew;
+    store<u32>(numbers + (index << 2), listed);
+  }
+  return listed;
+}
+
+/** The rows in the longest of the spans. */
+export function longestSpan(spans: usize, count: u32): u32 {
+  let longest: u32 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    longest = max(longest, spanAt(spans, index).end - spanAt(spans, index).start);
+  }
+  return longest;
+}

@@ -1,0 +1,105 @@
+import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import type { KeyColumn } from '../../storage/key-codec.js';
+import { BIGINT, INTEGER } from '../../types/sql-type.js';
+import type { Steps } from '../../types/steps.js';
+import { Chunk } from '../../wasm/chunk.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { physicalOf } from '../../wasm/physical.js';
+import { RowBuffer } from '../../wasm/row-buffer.js';
+import { Selection } from '../../wasm/selection.js';
+import { FlatVector } from '../../wasm/vector.js';
+import { GroupTable } from '../aggregate/group-table.js';
+import { KeyLayout } from '../aggregate/key-layout.js';
+
+/**
+ * Spares a sort most of the rows that cannot be among the first `limit` of their partition. It goes by the first sort
+ * key alone, and keeps ties. It runs in one driver, and keeps the order of the rows.
+ */
+export interface LeadersSpec extends OperatorSpec {
+  readonly kind: 'leaders';
+  readonly partition: readonly KeyColumn[];
+  readonly order: KeyColumn;
+  readonly limit: number;
+}
+
+/** Past this the partitions are so many that each is likely to be small, and the rest of the rows just go on. */
+const MAX_TABLE_BYTES = 2 ** 25;
+
+class Leaders extends Operator {
+  private table!: GroupTable;
+  /** The rows that led when they came, each with its group and its score. Later ones may have beaten them. */
+  private contenders!: RowBuffer;
+  private nextContender = 0;
+  private hasGivenUp = false;
+  private passing?: Chunk;
+
+  constructor(
+    private readonly spec: LeadersSpec,
+    driver: DriverContext,
+  ) {
+    super(driver);
+  }
+
+  override prepare(): void {
+    const { heap, spec } = this;
+    const keys = new KeyLayout(spec.partition.map(({ type }) => type));
+    this.table = GroupTable.create(heap, { keys, stride: keys.bytes + (spec.limit + 1) * 8 }, this.query.arena);
+    this.contenders = new RowBuffer(heap, this.table.address);
+  }
+
+  override hasOutput(): boolean {
+    const isDraining = this.isFinishing || this.hasGivenUp;
+    return this.passing !== undefined || (isDraining && this.nextContender < this.contenders.rowCount);
+  }
+
+  override pushChunk(chunk: Chunk): void {
+    if (this.hasGivenUp) this.passing = chunk;
+    else this.work = this.admit(chunk);
+  }
+
+  override pullChunk(): Chunk | undefined {
+    const { passing, contenders, scratch } = this;
+    this.passing = undefined;
+    if (passing) return passing;
+    scratch.reset();
+    const count = Math.min(this.query.settings.chunk_rows, contenders.rowCount - this.nextContender);
+    const [groups, scores, ...columns] = contenders
+      .view(scratch)
+      .select(Selection.range(this.nextContender, count, scratch)).columns;
+    this.nextContender += count;
+    return new Chunk(columns, count).select(this.select(groups.flat().data, scores.flat().data, count, false));
+  }
+
+  override close(): void {
+    if (this.table) this.heap.free(this.table.address);
+  }
+
+  private *admit({ columns, rowCount }: Chunk): Steps {
+    const { scratch, table, spec } = this;
+    const { kernels } = this.heap;
+    yield* table.reserve(rowCount);
+    scratch.reset();
+    const keys = spec.partition.map(({ column }) => columns[column].flat());
+    const targets = table.findGroups(keys, rowCount, scratch);
+    const groups = targets.groups || scratch.allocate(rowCount * 4);
+    if (!targets.groups) this.heap.u32.fill(targets.onlyRecord, groups >>> 2, (groups >>> 2) + rowCount);
+    const { column, descending = false, nullsFirst = false } = spec.order;
+    const { type, data, validity } = columns[column].flat();
+    const scores = scratch.allocate(rowCount * 8);
+    kernels.scoreRows(physicalOf(type), data, validity, descending, nullsFirst, rowCount, scores);
+    const leading = this.select(groups, scores, rowCount, true);
+    const scored = [new FlatVector(INTEGER, groups, 0), new FlatVector(BIGINT, scores, 0), ...columns];
+    if (leading.count > 0) this.contenders.append(new Chunk(scored, rowCount).select(leading));
+    this.hasGivenUp = table.groupCount * table.layout.stride > MAX_TABLE_BYTES;
+  }
+
+  private select(groups: Pointer, scores: Pointer, count: number, areNew: boolean): Selection {
+    const { scratch, table, spec } = this;
+    const rows = scratch.allocate(count * 4);
+    const offset = table.layout.keys.bytes;
+    const listed = this.heap.kernels.selectLeaders(groups, offset, scores, spec.limit, areNew, count, rows);
+    return new Selection(rows, listed, scratch);
+  }
+}
+
+export const leadersFactory: OperatorFactory<LeadersSpec> = { create: (spec, driver) => new Leaders(spec, driver) };

@@ -1,0 +1,110 @@
+import type { Steps } from '../../types/steps.js';
+import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
+import { FRAME_LEAF_ROWS, RowSpanLayout as Span, StateKind } from '../../wasm/generated.js';
+import type { Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { Vector } from '../../wasm/vector.js';
+import type { AggregateLayout } from '../aggregate/aggregate-layout.js';
+import { FrameRecords } from './frame-records.js';
+import type { Frames } from './frames.js';
+import type { Batch, Slice } from './window-rows.js';
+
+interface State {
+  readonly kind: StateKind;
+  readonly offset: number;
+}
+
+/** Gives nothing unless every state of the layout can be folded into any number of others. */
+export function mergeableStatesOf({ plainFeed }: AggregateLayout): State[] | undefined {
+  if (!plainFeed || plainFeed.states.some(({ accumulator }) => accumulator.kind === StateKind.List)) return undefined;
+  const states = plainFeed.states.map(({ accumulator: { kind }, offset }) => ({ kind, offset }));
+  return [{ kind: StateKind.Count, offset: plainFeed.rowsOffset }, ...states];
+}
+
+/**
+ * An aggregate whose states merge. A frame that grows out of the one before costs only its new rows, and any other the
+ * logarithm of its width. No rows are added to a record after a merge, since states may then share their strings.
+ */
+export class MergedFrames {
+  private readonly records: FrameRecords;
+  private readonly stride: number;
+  private readonly leafCount: number;
+  /** Of the last row of the slice before. */
+  private readonly lastFrame: Pointer;
+  private readonly lastRecord: Pointer;
+  /** Built for the first wide frame. */
+  private tree: Pointer = 0;
+
+  constructor(
+    layout: AggregateLayout,
+    private readonly states: readonly State[],
+    private readonly batch: Batch,
+  ) {
+    this.records = new FrameRecords(layout, batch);
+    this.stride = layout.stride;
+    this.leafCount = Math.floor(batch.rows.rowCount / FRAME_LEAF_ROWS);
+    this.lastFrame = batch.heap.allocateZeroed(batch.arena, Span.byteLength);
+    this.lastRecord = batch.heap.allocateZeroed(batch.arena, layout.stride);
+  }
+
+  *compute({ count, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
+    const { heap } = scratch;
+    const { stride } = this;
+    const results = scratch.allocateZeroed((count + 1) * stride) + stride;
+    const continues = pieceCount === 1 ? scratch.allocate(count) : 0;
+    if (continues) heap.kernels.shortenFrames(spans, count, this.lastFrame, continues);
+    heap.copy(results - stride, this.lastRecord, stride);
+    for (let piece = 0; piece < pieceCount; piece++) {
+      const records = yield* this.aggregateSpans(spans + piece * count * Span.byteLength, count, scratch);
+      this.mergeInTurn(results, records, continues, count);
+    }
+    heap.copy(this.lastRecord, results + (count - 1) * stride, stride);
+    return yield* this.records.read(results, count);
+  }
+
+  /** Gives a record for each span. */
+  private *aggregateSpans(spans: Pointer, count: number, scratch: Scratch): Steps<Pointer> {
+    const { kernels } = scratch.heap;
+    const { stride } = this;
+    const [leaves, tails] = [scratch.allocate(count * Span.byteLength), scratch.allocate(count * Span.byteLength)];
+    const isAnyWide = kernels.splitSpans(spans, count, leaves, tails);
+    const records = scratch.allocateZeroed(count * stride);
+    yield* this.records.add(records, spans, count);
+    if (!isAnyWide) return records;
+    this.tree ||= yield* this.buildTree(scratch);
+    for (const { kind, offset } of this.states) {
+      kernels.mergeLeaves(kind, records + offset, this.tree + offset, stride, this.leafCount, leaves, count);
+      yield;
+    }
+    const tailRecords = scratch.allocateZeroed(count * stride);
+    yield* this.records.add(tailRecords, tails, count);
+    this.mergeInTurn(records, tailRecords, 0, count);
+    return records;
+  }
+
+  private mergeInTurn(records: Pointer, others: Pointer, continues: Pointer, count: number): void {
+    for (const { kind, offset } of this.states)
+      this.batch.heap.kernels.mergeInTurn(kind, records + offset, others + offset, this.stride, continues, count);
+  }
+
+  private *buildTree(scratch: Scratch): Steps<Pointer> {
+    const { heap, arena } = this.batch;
+    const { stride, leafCount } = this;
+    const tree = heap.allocate(arena, 2 * leafCount * stride);
+    const spans = scratch.allocate(MAX_CHUNK_ROWS * Span.byteLength);
+    for (let first = 0; first < leafCount; first += MAX_CHUNK_ROWS) {
+      const count = Math.min(MAX_CHUNK_ROWS, leafCount - first);
+      const records = tree + (leafCount + first) * stride;
+      heap.kernels.clearBytes(records, count * stride);
+      heap.kernels.listLeafSpans(first, count, spans);
+      yield* this.records.add(records, spans, count);
+    }
+    for (let end = leafCount; end > 1; end -= MAX_CHUNK_ROWS) {
+      const first = Math.max(1, end - MAX_CHUNK_ROWS);
+      heap.kernels.clearBytes(tree + first * stride, (end - first) * stride);
+      for (const { kind, offset } of this.states) heap.kernels.mergeChildren(kind, tree + offset, stride, first, end);
+      yield;
+    }
+    return tree;
+  }
+}

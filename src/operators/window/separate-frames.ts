@@ -1,0 +1,54 @@
+import type { Steps } from '../../types/steps.js';
+import { Chunk } from '../../wasm/chunk.js';
+import { RowSpanLayout as Span } from '../../wasm/generated.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { RowBuffer } from '../../wasm/row-buffer.js';
+import { Selection } from '../../wasm/selection.js';
+import type { Vector } from '../../wasm/vector.js';
+import type { AggregateLayout } from '../aggregate/aggregate-layout.js';
+import { FrameRecords } from './frame-records.js';
+import { type Frames, MAX_FRAME_PIECES } from './frames.js';
+import type { Batch, Slice } from './window-rows.js';
+
+/** Frames of about this many rows in all are aggregated together, so that the values they keep stay in the cache. */
+const ROWS_PER_ROUND = 2 ** 15;
+
+/** An aggregate that keeps its values. Each frame is aggregated from its rows, once for all the neighbours that share it. */
+export class SeparateFrames {
+  private readonly lastFrame: Pointer;
+  /** For the last frame of the slice before, and then for the new ones. */
+  private results: RowBuffer;
+
+  constructor(
+    private readonly layout: AggregateLayout,
+    private readonly batch: Batch,
+  ) {
+    this.lastFrame = batch.heap.allocateZeroed(batch.arena, MAX_FRAME_PIECES * Span.byteLength);
+    this.results = new RowBuffer(batch.heap, batch.arena);
+  }
+
+  *compute({ count, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
+    const { layout, batch, results: earlier } = this;
+    const { kernels } = batch.heap;
+    const roundSize = Math.ceil(ROWS_PER_ROUND / (kernels.longestSpan(spans, count * pieceCount) + 1));
+    const numbers = scratch.allocate(count * 4);
+    const frameCount = kernels.listNewFrames(spans, pieceCount, count, this.lastFrame, numbers);
+    const results = new RowBuffer(batch.heap, batch.arena);
+    const aggregate = function* (first: number, size: number, pieces: number): Steps {
+      const frames = new FrameRecords(layout, batch);
+      const records = scratch.allocateZeroed(size * layout.stride);
+      for (let piece = 0; piece < pieces; piece++)
+        yield* frames.add(records, spans + (piece * count + first) * Span.byteLength, size);
+      results.append(new Chunk([yield* frames.read(records, size)], size));
+      frames.free();
+    };
+    // Before the first frame comes an empty one.
+    if (earlier.rowCount === 0) yield* aggregate(0, 1, 0);
+    else results.append(earlier.view(scratch), earlier.rowCount - 1, 1);
+    earlier.free();
+    this.results = results;
+    for (let first = 0; first < frameCount; first += roundSize)
+      yield* aggregate(first, Math.min(roundSize, frameCount - first), pieceCount);
+    return results.view(scratch).columns[0].select(new Selection(numbers, count, scratch));
+  }
+}

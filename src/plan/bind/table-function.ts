@@ -1,0 +1,46 @@
+import { isRowIndependent } from '../../expr/expr.js';
+import type { Expression, Select, TableExpression } from '../../sql/ast.js';
+import { didYouMean } from '../../types/nearest-match.js';
+import { BIGINT } from '../../types/sql-type.js';
+import type { Binder } from './binder.js';
+import { ExpressionBinder } from './expression-binder.js';
+import { type OuterScope, type Relation, Scope } from './scope.js';
+import { integerRange, isSeries } from './series.js';
+import { Subqueries } from './subquery.js';
+
+const NAMES = ['range', 'generate_series', 'unnest', 'read_csv', 'read_json', 'read_parquet'];
+
+/** A series of integers that is known before the query starts has a scan of its own. All else is a `SELECT unnest(...)`. */
+export function bindTableFunction(
+  binder: Binder,
+  { name: { text }, args, alias, at }: TableExpression & { kind: 'function' },
+  outer: OuterScope | undefined,
+): Relation {
+  const { context } = binder;
+  const name = text.toLowerCase();
+  if (name.startsWith('read_')) throw context.error('UNSUPPORTED', `${text} is not supported yet`, at);
+  if (isSeries(name)) {
+    const scope = new Scope(context, [], outer);
+    const clause = { name: `the arguments of ${name}`, subqueries: new Subqueries(binder, scope) };
+    const bound = args.map((arg) => new ExpressionBinder(context, scope, clause).bind(arg));
+    const range = bound.every(isRowIndependent) && integerRange(name, bound);
+    if (range) {
+      const id = context.addColumn({ name, type: BIGINT });
+      return { node: { kind: 'range', args: range, ids: [id] }, columns: [{ name, id }] };
+    }
+  } else if (name !== 'unnest') {
+    throw context.error('BINDER', `Unknown table function "${text}".${didYouMean(text, NAMES)}`, at);
+  }
+  const callOf = (name: string, args: Expression[]): Expression => ({
+    kind: 'call',
+    name,
+    args,
+    distinct: false,
+    star: false,
+    at,
+  });
+  const expression = callOf('unnest', isSeries(name) ? [callOf(name, args)] : args);
+  const column = (name === 'unnest' && alias?.name) || { text: name, at };
+  const items: Select['items'] = [{ kind: 'expression', expression, alias: column, text }];
+  return binder.query({ kind: 'select', distinct: false, items, groupBy: [], orderBy: [], at }, outer);
+}

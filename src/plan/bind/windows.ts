@@ -1,0 +1,94 @@
+import type { Expr } from '../../expr/expr.js';
+import type { WindowCall } from '../../operators/window/window-call.js';
+import type { Expression } from '../../sql/ast.js';
+import type { NamedWindow, WindowDefinition, WindowExpression } from '../../sql/window-ast.js';
+import { didYouMean } from '../../types/nearest-match.js';
+import { describeAll } from '../describe.js';
+import type { LogicalNode } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { mapWindow, sortOrderOf, type Window } from '../window-node.js';
+import { sameName } from './scope.js';
+import { bindFrame, bindWindowCall, DEFAULT_FRAME } from './window-calls.js';
+
+type Bind = (expression: Expression) => Expr;
+
+function sameData(left: unknown, right: unknown): boolean {
+  if (typeof left !== 'object' || typeof right !== 'object' || !left || !right) return Object.is(left, right);
+  return Object.keys({ ...left, ...right }).every((key) => sameData(Reflect.get(left, key), Reflect.get(right, key)));
+}
+
+/** The window functions of one `SELECT`. Each is computed once, and those with one partition and order together. */
+export class Windows {
+  private readonly windows: (Window & { calls: Window['calls'][number][] })[] = [];
+  private readonly named: NamedWindow[] = [];
+
+  constructor(
+    private readonly context: PlanContext,
+    named: readonly NamedWindow[] = [],
+  ) {
+    for (const { name, definition } of named) {
+      if (this.named.some((other) => sameName(other.name.text, name.text)))
+        throw context.error('BINDER', `The window "${name.text}" is defined twice`, name.at);
+      this.named.push({ name, definition: this.resolve(definition) });
+    }
+  }
+
+  get isEmpty(): boolean {
+    return this.windows.length === 0;
+  }
+
+  add({ call: node, over }: WindowExpression, bind: Bind): Expr {
+    const definition = this.resolve(over);
+    const partitionBy = definition.partitionBy.map(bind);
+    const orderBy = definition.orderBy.map(({ expression, ...direction }) => ({
+      expr: bind(expression),
+      ...direction,
+    }));
+    const frame = bindFrame(definition.frame ?? DEFAULT_FRAME, orderBy, bind);
+    const { windows } = this;
+    const window =
+      windows.find((other) => sameData([other.partitionBy, other.orderBy], [partitionBy, orderBy])) ??
+      windows[windows.push({ partitionBy, orderBy, calls: [] }) - 1];
+    return bindWindowCall(this.context, node, bind, (call) => this.columnFor(window.calls, { ...call, frame }));
+  }
+
+  /** Windows without keys see the rows as they came. Then longer orders come first, which may serve the shorter too. */
+  over(child: LogicalNode, rewrite: (expr: Expr) => Expr): LogicalNode {
+    const lengthOf = (window: Window): number => sortOrderOf(window).length || Number.MAX_VALUE;
+    return this.windows
+      .toSorted((left, right) => lengthOf(right) - lengthOf(left))
+      .reduce<LogicalNode>((below, window) => ({ kind: 'window', child: below, ...mapWindow(window, rewrite) }), child);
+  }
+
+  private columnFor(calls: Window['calls'][number][], call: WindowCall): Expr {
+    const { context } = this;
+    const known = calls.find((other) => sameData(other.call, call));
+    if (known) return context.exprOf(known.id);
+    const args = call.aggregate?.args ?? (call.operand ? [call.operand] : call.args);
+    const id = context.addColumn({ name: `${call.name}(${describeAll(context, args)})`, type: call.type });
+    calls.push({ id, call });
+    return context.exprOf(id);
+  }
+
+  /** With the parts that it takes from the window it names. */
+  private resolve(own: WindowDefinition): WindowDefinition {
+    if (!own.base) return own;
+    const { text, at } = own.base;
+    const base = this.named.find(({ name }) => sameName(name.text, text))?.definition;
+    if (!base) {
+      const names = this.named.map(({ name }) => name.text);
+      throw this.context.error('BINDER', `Unknown window "${text}".${didYouMean(text, names)}`, at);
+    }
+    const overridden =
+      (own.partitionBy.length > 0 && base.partitionBy.length > 0 && 'PARTITION BY') ||
+      (own.orderBy.length > 0 && base.orderBy.length > 0 && 'ORDER BY') ||
+      (own.frame && base.frame && 'frame');
+    if (overridden) throw this.context.error('BINDER', `The window "${text}" has its own ${overridden}`, at);
+    return {
+      partitionBy: [...base.partitionBy, ...own.partitionBy],
+      orderBy: [...base.orderBy, ...own.orderBy],
+      frame: own.frame ?? base.frame,
+      at: own.at,
+    };
+  }
+}

@@ -1,0 +1,72 @@
+import { constantExpr, type Expr } from '../../expr/expr.js';
+import { mapWindowCall } from '../../operators/window/window-call.js';
+import { BIGINT } from '../../types/sql-type.js';
+import { columnFor, sameExpr } from '../computed.js';
+import { describeAll } from '../describe.js';
+import { type ColumnId, type Computed, extended, type LogicalNode, type SortKey, type WindowNode } from '../logical.js';
+import { sortOrderOf, windowExprs } from '../window-node.js';
+import { type Flow, inLayout, type SpecBuilder } from './flow.js';
+import { type Lower, withColumnsOf } from './lower-join.js';
+import { sortFlow } from './sort-flow.js';
+import { withTieBreakers } from './tie-breakers.js';
+
+/** Whether the window below leaves its rows in an order that suits this one. */
+function isSortedFor(window: WindowNode, below: LogicalNode, needed: ReadonlySet<ColumnId>): boolean {
+  if (below.kind !== 'window' || !below.calls.some(({ id }) => needed.has(id))) return false;
+  const given = sortOrderOf(below);
+  return sortOrderOf(window).every(({ expr, descending, nullsFirst }, position) => {
+    const key = given[position];
+    return key && sameExpr(key.expr, expr) && key.descending === descending && key.nullsFirst === nullsFirst;
+  });
+}
+
+/** Drops rows that the filter above the window would drop, before they are sorted. */
+function keepLeaders(builder: SpecBuilder, flow: Flow, window: WindowNode, keys: readonly SortKey[]): Flow {
+  const { partitionBy, orderBy, calls, leaderCount: limit } = window;
+  if (limit === undefined) return flow;
+  const columns = keys.map((key) => ({
+    ...key,
+    column: flow.layout.indexOf(key.id),
+    type: builder.context.columns[key.id].type,
+  }));
+  const partition = columns.slice(0, partitionBy.length);
+  const title = `Leaders, ${limit} for each ${describeAll(builder.context, partitionBy) || 'input'}`;
+  if (orderBy.length > 0)
+    return flow.gather().add({ kind: 'leaders', title, partition, order: columns[partition.length], limit });
+  if (partition.length === 0 || calls.some(({ call }) => call.name !== 'row_number')) return flow;
+  return flow.gather().add({ kind: 'groupLimit', title, key: partition, limit: constantExpr(BigInt(limit), BIGINT) });
+}
+
+export function lowerWindow(builder: SpecBuilder, node: WindowNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
+  const { context } = builder;
+  const wanted = node.calls.filter(({ id }) => needed.has(id));
+  if (wanted.length === 0) return lower(node.child, needed);
+  const computed: Computed[] = [];
+  const idOf = (expr: Expr): ColumnId => (expr.kind === 'column' ? expr.index : columnFor(context, computed, expr));
+  const keys = sortOrderOf(node).map(({ expr, ...direction }) => ({ id: idOf(expr), ...direction }));
+  const shared: ColumnId[] = [];
+  const share = (expr: Expr): Expr => context.exprOf(shared[shared.push(idOf(expr)) - 1]);
+  const calls = wanted.map(({ id, call }) => ({ id, call: mapWindowCall(call, (expr) => expr, share) }));
+
+  const needsSort = keys.length > 0 && !isSortedFor(node, node.child, needed);
+  const sortKeys = needsSort ? withTieBreakers(node.child, keys) : keys;
+  const kept = new Set(withColumnsOf(needed, windowExprs({ partitionBy: [], orderBy: [], calls })));
+  for (const { id } of sortKeys) kept.add(id);
+  const input = lower(extended(node.child, computed), kept);
+  const sorted = needsSort ? sortFlow(builder, keepLeaders(builder, input, node, keys), sortKeys, kept) : input;
+  const flow = sorted.project(sorted.layout.filter((id) => kept.has(id))).gather();
+
+  const { layout } = flow;
+  return flow.add(
+    {
+      kind: 'window',
+      title: `Window ${calls.map(({ id }) => context.columns[id].name).join(', ')}`,
+      key: keys.map(({ id }) => layout.indexOf(id)),
+      partitionKeyCount: node.partitionBy.length,
+      descending: node.orderBy[0]?.descending ?? false,
+      shared: shared.map((id) => layout.indexOf(id)),
+      calls: calls.map(({ call }) => mapWindowCall(call, (expr) => inLayout(expr, layout))),
+    },
+    [...layout, ...calls.map(({ id }) => id)],
+  );
+}

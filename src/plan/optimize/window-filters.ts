@@ -1,0 +1,33 @@
+import type { Expr } from '../../expr/expr.js';
+import { hasDistinctEquals, isInteger } from '../../types/sql-type.js';
+import { sameExpr } from '../computed.js';
+import type { ColumnId, WindowNode } from '../logical.js';
+import { asColumnComparison, isUpperBound } from './column-comparison.js';
+
+/** Each partition then keeps this many scores, which for more would cost as much as the sort that they spare. */
+const MAX_LEADERS = 1024;
+
+/** Whether the conjunct keeps or drops whole partitions, and so may come before the window. */
+export function isOnPartitions(conjunct: Expr, window: WindowNode): boolean {
+  // 0 and -0 share a partition, yet a conjunct can tell them apart.
+  if (window.partitionBy.some((key) => !hasDistinctEquals(key.type) && sameExpr(key, conjunct))) return true;
+  return conjunct.kind !== 'column' && conjunct.args.every((arg) => isOnPartitions(arg, window));
+}
+
+/** The highest value that the conjunct lets one of these columns have. */
+function ceilingOf(conjunct: Expr, ids: readonly ColumnId[]): number {
+  const comparison = asColumnComparison(conjunct, ids);
+  if (!comparison || !(isUpperBound(comparison) || ['=', 'IN'].includes(comparison.operator))) return Infinity;
+  const numbers = comparison.values.map((value) =>
+    value.kind === 'constant' && isInteger(value.type) ? Number(value.value) : Infinity,
+  );
+  return numbers.reduce((most, number) => Math.max(most, number)) - Number(comparison.operator === '<');
+}
+
+/** As `Window.leaderCount`. Dropping later rows must change none of the window's results for the leaders. */
+export function leaderCountOf({ calls }: WindowNode, conjuncts: readonly Expr[]): number | undefined {
+  if (!calls.every(({ call }) => ['row_number', 'rank', 'dense_rank'].includes(call.name))) return undefined;
+  const ranks = calls.filter(({ call }) => call.name !== 'dense_rank').map(({ id }) => id);
+  const count = conjuncts.reduce((least, conjunct) => Math.min(least, ceilingOf(conjunct, ranks)), Infinity);
+  return count <= MAX_LEADERS ? Math.max(count, 1) : undefined;
+}
