@@ -1,13 +1,25 @@
 import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { isValid } from '../vector/bitmap';
+import { dateOfTimestamp } from './calendar';
 import { intervalAt } from './interval';
 import { MAX_MAGNITUDE } from './intervals';
 import { addMicroseconds, OUT_OF_RANGE } from './shift';
 
-/** Writes DOUBLEs: microseconds as units of `size` of them, plus `origin`. */
-export function microsecondsToDoubles(size: f64, origin: f64, values: usize, count: u32, out: usize): void {
+/** The Julian day number of 1 January 1970. */
+const JULIAN_EPOCH: i64 = 2_440_588;
+
+/** Writes DOUBLEs. */
+export function microsecondsToSeconds(values: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) store<f64>(out + (row << 3), <f64>load<i64>(values + (row << 3)) / 1e6);
+}
+
+/** Writes DOUBLEs. */
+export function extractJulianDays(timestamps: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
-    store<f64>(out + (row << 3), <f64>load<i64>(values + (row << 3)) / size + origin);
+    const timestamp = load<i64>(timestamps + (row << 3));
+    const date = dateOfTimestamp(timestamp);
+    const fraction = <f64>(timestamp - date * MICROSECONDS_PER_DAY) / <f64>MICROSECONDS_PER_DAY;
+    store<f64>(out + (row << 3), <f64>(date + JULIAN_EPOCH) + fraction);
   }
 }
 

@@ -1,11 +1,18 @@
+export { bucketTimestamps } from './buckets';
 export { makeDates, makeTimes, makeTimestamps } from './compose';
 export { extractDatePart, extractIntervalPart, extractTimePart } from './date-parts';
 export { addDays, datesToTimestamps, subtractDates, timestampsToDates, timestampsToTimes } from './dates';
 export { countBoundaries, countWholeUnits, subtractTimestamps } from './differences';
-export { measureIntervals, microsecondsToDoubles, microsecondsToUnits, unitsToTimestamps } from './epoch';
+export {
+  extractJulianDays,
+  measureIntervals,
+  microsecondsToSeconds,
+  microsecondsToUnits,
+  unitsToTimestamps,
+} from './epoch';
 export { addIntervals, makeIntervals, scaleIntervals } from './intervals';
 export { dropInfinite } from './periods';
 export { printTimestamps } from './print';
 export { scanTimestamps } from './scan';
 export { shiftTimes, shiftTimestamps } from './shift';
-export { bucketTimestamps, truncateTimestamps } from './truncate';
+export { truncateTimestamps } from './truncate';

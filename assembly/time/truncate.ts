@@ -4,26 +4,23 @@ import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { isValid } from '../vector/bitmap';
 import {
   civilOf,
-  dateOfTimestamp,
+  dayOf,
   FIRST_TIMESTAMP,
   INFINITE_TIMESTAMP,
-  monthNumberOf,
+  LAST_TIMESTAMP_DATE,
   monthOf,
   startOfMonth,
   thursdayOf,
   weekdayOf,
   yearOf,
 } from './calendar';
-import { Interval, IntervalField, intervalAt, microsecondsOf } from './interval';
-import { floorDivide, numberPeriods } from './periods';
-import { addMicroseconds, MAX_MONTHS, OUT_OF_RANGE, timestampOf, wrapped } from './shift';
+import { IntervalField } from './interval';
+import { numberPeriods } from './periods';
 
 /** In place of a number of months. */
 export const ISO_YEAR: u32 = 0;
 
 const FIRST_MONDAY: i64 = 4 * MICROSECONDS_PER_DAY;
-/** The first Monday of 2000. */
-const DEFAULT_ORIGIN: i64 = 10_959 * MICROSECONDS_PER_DAY;
 
 /** The number of the date's month, quarter, year and so on. Years are rounded towards 0, as in DuckDB. */
 export function calendarPeriodOf(date: i64, months: u32): i64 {
@@ -40,6 +37,46 @@ function startOfCalendarPeriod(date: i64, months: u32): i64 {
   return fourthOfJanuary - weekdayOf(fourthOfJanuary);
 }
 
+function isInfinite(timestamp: i64): bool {
+  return timestamp === INFINITE_TIMESTAMP || timestamp === -INFINITE_TIMESTAMP;
+}
+
+function truncateToMonths(months: u32, timestamps: usize, validity: usize, count: u32, out: usize): i32 {
+  numberPeriods(MICROSECONDS_PER_DAY, 0, timestamps, count, out);
+  // Neighbours tend to share their date.
+  let lastDate = i64.MIN_VALUE;
+  let first: i64 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const timestamp = load<i64>(timestamps + (row << 3));
+    const date = load<i64>(out + (row << 3));
+    if (date !== lastDate)
+      first = months === 1 ? date - dayOf(inline.always(civilOf(date))) + 1 : startOfCalendarPeriod(date, months);
+    lastDate = date;
+    if (first < -LAST_TIMESTAMP_DATE && !isInfinite(timestamp) && isValid(validity, row)) return row;
+    store<i64>(out + (row << 3), isInfinite(timestamp) ? timestamp : first * MICROSECONDS_PER_DAY);
+  }
+  return -1;
+}
+
+function truncateToWidth(width: i64, timestamps: usize, validity: usize, count: u32, out: usize): i32 {
+  const origin = FIRST_MONDAY % width;
+  numberPeriods(width, origin, timestamps, count, out);
+  // Only a timestamp whose two top bits differ can be infinite, or have a start that is out of range.
+  let extremes = i64x2.splat(0);
+  for (let offset: u32 = 0; offset < count << 3; offset += 16) {
+    const lanes = v128.load(timestamps + offset);
+    extremes = v128.or(extremes, v128.xor(lanes, i64x2.shl(lanes, 1)));
+    v128.store(out + offset, i64x2.add(i64x2.mul(v128.load(out + offset), i64x2.splat(width)), i64x2.splat(origin)));
+  }
+  for (let row: u32 = 0; i64x2.bitmask(extremes) && row < count; row++) {
+    const timestamp = load<i64>(timestamps + (row << 3));
+    const start = load<i64>(out + (row << 3));
+    if (isInfinite(timestamp)) store<i64>(out + (row << 3), timestamp);
+    else if ((start > timestamp || start < FIRST_TIMESTAMP) && isValid(validity, row)) return row;
+  }
+  return -1;
+}
+
 /** To the start of a unit that is `size` of the field. */
 export function truncateTimestamps(
   field: IntervalField,
@@ -49,60 +86,12 @@ export function truncateTimestamps(
   count: u32,
   out: usize,
 ): i32 {
-  const isCalendar = field === IntervalField.Months;
-  const width: i64 = field === IntervalField.Microseconds ? size : MICROSECONDS_PER_DAY * (isCalendar ? 1 : size);
-  const origin = FIRST_MONDAY % width;
-  numberPeriods(width, origin, timestamps, count, out);
-  // Neighbours tend to share their date.
-  let lastDate = i64.MIN_VALUE;
-  let start: i64 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const timestamp = load<i64>(timestamps + (row << 3));
-    const period = load<i64>(out + (row << 3));
-    if (!isCalendar) start = period * width + origin;
-    else if (period !== lastDate) start = timestampOf(startOfCalendarPeriod(period, size), 0);
-    lastDate = period;
-    const isInfinite = timestamp === INFINITE_TIMESTAMP || timestamp === -INFINITE_TIMESTAMP;
-    const isOutside = isCalendar ? start === OUT_OF_RANGE : start > timestamp || start < FIRST_TIMESTAMP;
-    if (isOutside && !isInfinite && isValid(validity, row)) return row;
-    store<i64>(out + (row << 3), isInfinite ? timestamp : start);
-  }
-  return -1;
-}
-
-function floorModulo(dividend: i64, divisor: i64): i64 {
-  return dividend - floorDivide(dividend, divisor) * divisor;
-}
-
-function startOfBucket(timestamp: i64, width: Interval, origin: i64): i64 {
-  if (width.length <= 0 || abs(origin) === INFINITE_TIMESTAMP) return OUT_OF_RANGE;
-  if (width.months && (width.days || microsecondsOf(width))) return OUT_OF_RANGE;
-  if (abs(timestamp) === INFINITE_TIMESTAMP) return timestamp;
-  if (!width.months) {
-    const elapsed = timestamp - origin;
-    return wrapped(timestamp, origin, elapsed)
-      ? OUT_OF_RANGE
-      : addMicroseconds(timestamp, -floorModulo(elapsed, width.length));
-  }
-  const month = monthNumberOf(civilOf(dateOfTimestamp(timestamp)));
-  const first = month - floorModulo(month - monthNumberOf(civilOf(dateOfTimestamp(origin))), width.months);
-  return first < -MAX_MONTHS ? OUT_OF_RANGE : timestampOf(startOfMonth(0, first + 1), 0);
-}
-
-/** `origins` may be 0. A width must be positive, and be either months or a fixed length. */
-export function bucketTimestamps(
-  widths: usize,
-  timestamps: usize,
-  origins: usize,
-  validity: usize,
-  count: u32,
-  out: usize,
-): i32 {
-  for (let row: u32 = 0; row < count; row++) {
-    const origin = origins ? load<i64>(origins + (row << 3)) : DEFAULT_ORIGIN;
-    const start = startOfBucket(load<i64>(timestamps + (row << 3)), intervalAt(widths, row), origin);
-    if (start === OUT_OF_RANGE && isValid(validity, row)) return row;
-    store<i64>(out + (row << 3), start);
-  }
-  return -1;
+  if (field === IntervalField.Months) return truncateToMonths(size, timestamps, validity, count, out);
+  return truncateToWidth(
+    <i64>size * (field === IntervalField.Days ? MICROSECONDS_PER_DAY : 1),
+    timestamps,
+    validity,
+    count,
+    out,
+  );
 }

@@ -21,11 +21,17 @@ function formatDouble(value: number): string {
   return value.toExponential().replace(/\d+$/, (exponent) => pad(exponent, 2));
 }
 
-/** With the fewest digits that tell it from every other FLOAT. */
+/** With the fewest digits that tell it from every other FLOAT. Where those would rest on a tie, DuckDB gives them all. */
 function formatFloat(value: number): string {
   for (let digits = 1; value !== 0 && digits <= 9; digits++) {
     const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return formatDouble(short);
+    const beyond = 2 * short - value;
+    const isBetweenFloats = Math.fround(beyond) === beyond && [value, beyond].includes(Math.fround(short));
+    if (isBetweenFloats) break;
+    if (Math.fround(short) !== value) continue;
+    const longer = value.toExponential(digits);
+    const isBetweenDecimals = longer.includes('5e') && Number(longer) === value;
+    return formatDouble(isBetweenDecimals ? value : short);
   }
   return formatDouble(value);
 }

@@ -8,9 +8,6 @@ import { callExpr, type FunctionGroup, type Overload } from './overload.js';
 import { checked, ofFinite, withoutInfinite } from './time-calls.js';
 import { TIME_UNITS, type UnitName } from './time-units.js';
 
-const MICROSECONDS_PER_DAY = 86_400e6;
-const JULIAN_DAY_OF_1970 = 2_440_588;
-
 function bigintExpr(value: bigint): Expr {
   return constantExpr(value, BIGINT);
 }
@@ -54,15 +51,9 @@ function ofTime(unit: UnitName, unitsInPeriod: number): Overload[] {
   ];
 }
 
-function inDoubles(size: number, origin: number): Overload {
-  return ofFinite(DOUBLE, ({ kernels, count, out }, values) =>
-    kernels.microsecondsToDoubles(size, origin, values, count, out),
-  );
-}
-
 function measureInSeconds({ kernels, args, validity, count, out }: Invocation): number {
   const overflow = kernels.measureIntervals(true, args[0].data, validity, count, out);
-  kernels.microsecondsToDoubles(1e6, 0, out, count, out);
+  kernels.microsecondsToSeconds(out, count, out);
   return overflow;
 }
 
@@ -93,8 +84,14 @@ const PARTS: FunctionGroup = {
   second: ofTime('second', 60),
   millisecond: ofTime('millisecond', 60e3),
   microsecond: ofTime('microsecond', 60e6),
-  epoch: [inDoubles(1e6, 0), via(TIME, DOUBLE, sinceMidnight), checked(['INTERVAL'], DOUBLE, measureInSeconds)],
-  julian: [inDoubles(MICROSECONDS_PER_DAY, JULIAN_DAY_OF_1970)],
+  epoch: [
+    ofFinite(DOUBLE, ({ kernels, count, out }, timestamps) => kernels.microsecondsToSeconds(timestamps, count, out)),
+    via(TIME, DOUBLE, sinceMidnight),
+    checked(['INTERVAL'], DOUBLE, measureInSeconds),
+  ],
+  julian: [
+    ofFinite(DOUBLE, ({ kernels, count, out }, timestamps) => kernels.extractJulianDays(timestamps, count, out)),
+  ],
 };
 
 function bindNamedPart([part, moment]: readonly Expr[]): Expr {

@@ -4,7 +4,7 @@ import { inList, not } from '../conditions.js';
 import { constantExpr, type Expr, parameterExpr, STATEMENT_TIME } from '../expr.js';
 import type { Invocation } from '../invocation.js';
 import { callExpr, type FunctionGroup, type Overload } from './overload.js';
-import { checked, inEitherOrder } from './time-calls.js';
+import { checked, dropInfinite, inEitherOrder } from './time-calls.js';
 
 function addingDays(sign: 1 | -1): Overload {
   return checked(['DATE', 'INTEGER'], DATE, ({ kernels, args, validity, count, out }) =>
@@ -13,8 +13,11 @@ function addingDays(sign: 1 | -1): Overload {
 }
 
 function subtracting(inMonths: boolean): Overload {
-  const kernel = ({ kernels, args, validity, count, out }: Invocation): number =>
-    kernels.subtractTimestamps(inMonths, args[0].data, args[1].data, validity, count, out);
+  const kernel = (call: Invocation): number => {
+    if (inMonths) dropInfinite(call);
+    const { kernels, args, validity, count, out } = call;
+    return kernels.subtractTimestamps(inMonths, args[0].data, args[1].data, validity, count, out);
+  };
   return checked(['TIMESTAMP', 'TIMESTAMP'], INTERVAL, kernel, 'the time between them is too long for an INTERVAL');
 }
 
