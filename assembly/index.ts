@@ -34,6 +34,7 @@ export {
 export { appendWideKeys, measureWideKeys, placeWideKeys, sealWideKeys } from './key/wide';
 export {
   allocate,
+  extendHeap,
   free,
   initializeHeap,
   ownedBytes,

@@ -1,7 +1,8 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 import { describeBindings } from './bindings.js';
+import { unshare } from './unshare.js';
 
 async function compileKernels() {
   let program;
@@ -13,6 +14,7 @@ async function compileKernels() {
   const { error } = await asc.main(['--config', 'asconfig.json'], { stderr: process.stderr, transforms: [transform] });
   if (error) throw error;
   await writeFile('src/wasm/generated.ts', describeBindings(program));
+  await writeFile('dist/kernels-unshared.wasm', unshare(await readFile('dist/kernels.wasm')));
 }
 
 async function bundle() {

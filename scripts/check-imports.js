@@ -9,7 +9,7 @@ const ENTRY = '.';
 
 /** From the top. A folder may import from those in later layers. */
 const LAYERS = [
-  [ENTRY, 'cli'],
+  [ENTRY, 'cli', 'browser', 'connectors'],
   ['api'],
   ['plan'],
   ['operators'],
@@ -25,7 +25,7 @@ ALLOWED.set('platform', ['types']);
 ALLOWED.get('io').push('expr');
 for (const folder of TOP) ALLOWED.get(folder).push('platform', ...TOP);
 
-const MAY_USE_NODE = [...TOP, 'platform'];
+const MAY_USE_NODE = [ENTRY, 'cli', 'platform'];
 
 /** Comments and other strings are matched too, so that what they hold is never taken for an import. */
 const IMPORT =

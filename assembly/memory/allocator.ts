@@ -162,7 +162,12 @@ export function initializeHeap(limit: u32): void {
   const heap = theHeap();
   memory.fill(changetype<usize>(heap), 0, listOf(CLASS_COUNT) - changetype<usize>(heap));
   heap.top = heap.peak = listOf(CLASS_COUNT);
-  heap.end = limit - OVERREAD_BYTES;
+  extendHeap(limit);
+}
+
+/** After an unshared memory has grown. */
+export function extendHeap(limit: u32): void {
+  theHeap().end = limit - OVERREAD_BYTES;
 }
 
 /** Returns 0 when there is no room. The bytes are aligned to 16, and not zeroed. `owner` may be 0. */

@@ -125,6 +125,12 @@ function startWorker<Outgoing, Incoming>(script: URL): WorkerHandle<Outgoing, In
   };
 }
 
+function compile(file: string | URL): Promise<WebAssembly.Module> {
+  return readFile(file)
+    .then((bytes) => WebAssembly.compile(bytes))
+    .catch(failing('load the kernels from', String(file)));
+}
+
 /** `assets` is the folder of kernels.wasm and worker.js. */
 export function nodePlatform(assets: URL): Platform {
   let kernels: Promise<WebAssembly.Module> | undefined;
@@ -133,8 +139,9 @@ export function nodePlatform(assets: URL): Platform {
     yieldToHost,
     files: nodeFiles,
     startWorker: () => startWorker(new URL('worker.js', assets)),
-    compileKernels(): Promise<WebAssembly.Module> {
-      kernels ??= readFile(new URL('kernels.wasm', assets)).then((bytes) => WebAssembly.compile(bytes));
+    compileKernels(location?: string | URL): Promise<WebAssembly.Module> {
+      if (location) return compile(String(location).startsWith('file:') ? new URL(location) : location);
+      kernels ??= compile(new URL('kernels.wasm', assets));
       return kernels;
     },
   };

@@ -50,7 +50,9 @@ export type YieldToHost = (task: () => void) => void;
 export interface Platform {
   readonly cores: number;
   readonly yieldToHost: YieldToHost;
-  compileKernels(): Promise<WebAssembly.Module>;
+  /** The package's own, unless the user names a file. */
+  compileKernels(location?: string | URL): Promise<WebAssembly.Module>;
+  /** Throws where the host has no workers. */
   startWorker<Outgoing, Incoming>(): WorkerHandle<Outgoing, Incoming>;
   /** Without one, SQL reads only the files that were registered. */
   readonly files?: FileSystem;

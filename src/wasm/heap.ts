@@ -5,14 +5,17 @@ import type { Kernels } from './generated.js';
 /** An address in linear memory. 0 is no address. */
 export type Pointer = number;
 
+export const PAGE_BYTES = 65536;
+
 /** One thread's access to a database's linear memory: its own instance of the kernels, and views of the bytes. */
 export class Heap {
   readonly kernels: Kernels;
-  readonly u8: Uint8Array;
-  readonly i32: Int32Array;
-  readonly u32: Uint32Array;
-  readonly i64: BigInt64Array;
-  readonly f64: Float64Array;
+  // An unshared memory grows, which empties its views. So never hold one across an allocation.
+  u8!: Uint8Array;
+  i32!: Int32Array;
+  u32!: Uint32Array;
+  i64!: BigInt64Array;
+  f64!: Float64Array;
   /** Once its database has closed, the memory may be another's. */
   isRetired = false;
 
@@ -23,11 +26,7 @@ export class Heap {
   ) {
     // The loader's own copy of the exports is a dictionary, which is slower to call through.
     this.kernels = instantiateSync(module, { env: { memory } }).instance.exports as unknown as Kernels;
-    this.u8 = new Uint8Array(memory.buffer);
-    this.i32 = new Int32Array(memory.buffer);
-    this.u32 = new Uint32Array(memory.buffer);
-    this.i64 = new BigInt64Array(memory.buffer);
-    this.f64 = new Float64Array(memory.buffer);
+    this.renewViews();
   }
 
   /** The block is freed with its owner, if it has one. Its bytes are aligned to 16, and not zeroed. */
@@ -36,6 +35,7 @@ export class Heap {
     const pointer = bytes < this.limit ? this.kernels.allocate(owner, bytes) >>> 0 : 0;
     if (pointer !== 0) return pointer;
     const used = this.kernels.usedBytes();
+    if (used + bytes < this.limit && this.grow()) return this.allocate(owner, bytes);
     throw new MorselError(
       'OUT_OF_MEMORY',
       `Out of memory: ${bytes} more bytes are needed, with ${used} in use and a memoryLimit of ${this.limit}`,
@@ -96,5 +96,30 @@ export class Heap {
   /** Returns the value from before. */
   atomicSwap(address: Pointer, value: number): number {
     return Atomics.exchange(this.u32, address >>> 2, value);
+  }
+
+  /** Doubles the memory, or adds what the host still gives. A shared one is at its limit from the start. */
+  private grow(): boolean {
+    const size = this.u8.length;
+    for (let pages = Math.ceil(Math.min(size, this.limit - size) / PAGE_BYTES); pages > 0; pages >>= 1) {
+      try {
+        this.memory.grow(pages);
+      } catch {
+        continue;
+      }
+      this.renewViews();
+      this.kernels.extendHeap(Math.min(this.u8.length, this.limit));
+      return true;
+    }
+    return false;
+  }
+
+  private renewViews(): void {
+    const { buffer } = this.memory;
+    this.u8 = new Uint8Array(buffer);
+    this.i32 = new Int32Array(buffer);
+    this.u32 = new Uint32Array(buffer);
+    this.i64 = new BigInt64Array(buffer);
+    this.f64 = new Float64Array(buffer);
   }
 }

@@ -12,7 +12,7 @@ let unshared = new Uint8Array(0);
 /** The first `count` strings of each vector in turn, from one call of the decoder. A NULL row holds anything. */
 export function decodeStrings(vectors: readonly FlatVector[], count: number, scratch: Scratch): unknown[] {
   const { heap } = scratch;
-  const { kernels, u32 } = heap;
+  const { kernels } = heap;
   let byteLength = 0;
   for (const { data, validity } of vectors) byteLength += kernels.packedStringBytes(data, validity, count);
   if (byteLength > MAX_JOINT_BYTES) {
@@ -32,6 +32,7 @@ export function decodeStrings(vectors: readonly FlatVector[], count: number, scr
   const text = decoder.decode(unshared.subarray(0, byteLength));
   if (text.length !== byteLength) kernels.recountAsUtf16(bytes, ends, total);
 
+  const { u32 } = heap;
   const strings = new Array<string>(total);
   for (let index = 0, start = 0; index < total; index++) {
     const end = u32[(ends >>> 2) + index];

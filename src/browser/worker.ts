@@ -1,0 +1,18 @@
+import type * as Engine from './engine.js';
+import { importUrl, partLoader } from './parts.js';
+
+function askForUrl(name: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data: url }) => (url ? resolve(url) : reject(new Error('the page could not find it')));
+    postMessage(name, { transfer: [port2] });
+  });
+}
+
+const load = partLoader(async (name) => importUrl(await askForUrl(name)));
+
+// Only a reported error reaches the page. A rejection would leave it waiting.
+self.onmessage = ({ ports: [port] }) =>
+  load<typeof Engine>('engine')
+    .then(({ serve }) => serve(port))
+    .catch(reportError);

@@ -1,0 +1,91 @@
+import { MorselError } from '../types/errors.js';
+import type { Platform, Port, WorkerHandle, YieldToHost } from '../types/platform.js';
+
+/** How a page reaches the files of this package, which a bundler may have renamed or inlined. */
+export interface BrowserAssets {
+  readKernels(isShared: boolean): Promise<BufferSource>;
+  createWorker(): Worker;
+  /** Where a worker can import a part of the engine from. */
+  urlOfPart(name: string): Promise<string>;
+}
+
+/** `scheduler.yield` would starve timers, and `setTimeout` waits 4 ms, or a second in a hidden tab. */
+export function createYield(): YieldToHost {
+  const tasks: (() => void)[] = [];
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => tasks.shift()?.();
+  return (task) => {
+    tasks.push(task);
+    port2.postMessage(0);
+  };
+}
+
+export function toPort<Outgoing, Incoming>(port: MessagePort): Port<Outgoing, Incoming> {
+  return {
+    send: (message) => port.postMessage(message),
+    onMessage(listener: (message: Incoming) => void): void {
+      port.onmessage = ({ data }) => listener(data);
+    },
+  };
+}
+
+export async function fetchBytes(url: string | URL): Promise<ArrayBuffer> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} was answered with status ${response.status}`);
+  return response.arrayBuffer();
+}
+
+/** The engine talks through a channel of its own, which holds its messages until the worker has loaded its code. */
+function startWorker<Outgoing, Incoming>(assets: BrowserAssets): WorkerHandle<Outgoing, Incoming> {
+  const worker = assets.createWorker();
+  const { port1, port2 } = new MessageChannel();
+  worker.onmessage = async ({ data: name, ports: [reply] }) =>
+    reply.postMessage(await assets.urlOfPart(name).catch(() => undefined));
+  worker.postMessage(0, [port2]);
+  return {
+    ...toPort(port1),
+    onFailure(listener: (cause: unknown) => void): void {
+      worker.onerror = (event) => {
+        event.preventDefault();
+        listener(event.message);
+      };
+    },
+    keepAlive(): void {},
+    async terminate(): Promise<void> {
+      worker.terminate();
+      port1.close();
+      // Browsers report no exit, and somebody may still be waiting for this worker to start.
+      worker.dispatchEvent(new Event('error'));
+    },
+  };
+}
+
+async function compile(bytes: Promise<BufferSource>): Promise<WebAssembly.Module> {
+  try {
+    // Not `compileStreaming`, which fails on servers that do not know the media type.
+    return await WebAssembly.compile(await bytes);
+  } catch (cause) {
+    throw new MorselError('IO', `Cannot load the kernels: ${(cause as Error).message}`, { cause });
+  }
+}
+
+export function browserPlatform(assets: BrowserAssets): Platform {
+  const canShare = globalThis.crossOriginIsolated === true && 'waitAsync' in Atomics;
+  let kernels: Promise<WebAssembly.Module> | undefined;
+  return {
+    cores: (canShare && navigator.hardwareConcurrency) || 1,
+    yieldToHost: createYield(),
+    startWorker<Outgoing, Incoming>(): WorkerHandle<Outgoing, Incoming> {
+      if (!canShare) throw new Error('this page cannot share memory');
+      return startWorker(assets);
+    },
+    compileKernels(location?: string | URL): Promise<WebAssembly.Module> {
+      if (location) return compile(fetchBytes(location));
+      kernels ??= compile(assets.readKernels(canShare)).catch((error: unknown) => {
+        kernels = undefined;
+        throw error;
+      });
+      return kernels;
+    },
+  };
+}
