@@ -1,0 +1,41 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { openOracle } from './support/duckdb.js';
+
+const ROOT = new URL('../', import.meta.url);
+const PAGES = ['README.md', ...readdirSync(new URL('docs/', ROOT)).map((file) => `docs/${file}`)].filter((file) =>
+  file.endsWith('.md'),
+);
+
+const read = (path) => readFileSync(new URL(path, ROOT), 'utf8');
+const captures = (text, pattern) => Array.from(text.matchAll(pattern), ([, capture]) => capture);
+const node = async (...args) => (await promisify(execFile)(process.execPath, args, { cwd: ROOT })).stdout;
+
+test.each(['README.md', 'docs/api.md', 'docs/live-tables.md'])(
+  'the examples of %s print what their comments say',
+  async (page) => {
+    const program = captures(read(page), /^```js\n(.*?)^```/gms).join('');
+    const promised = captures(program, /console\.log\(.*\); \/\/ (.*)/g);
+    expect(promised.length).toBeGreaterThan(0);
+    expect((await node('--input-type=module', '--eval', program)).trimEnd().split('\n')).toEqual(promised);
+  },
+);
+
+test.each(PAGES)('the links and source files that %s names exist', (page) => {
+  const links = captures(read(page), /\]\((?!https?:|#)([^)#]+)/g).map((link) => new URL(link, new URL(page, ROOT)));
+  const sources = captures(read(page), /`((?:src|assembly|scripts|examples|bench|test)\/[\w./-]*)`/g);
+  expect([...links, ...sources.map((path) => new URL(path, ROOT))].filter((url) => !existsSync(url))).toEqual([]);
+});
+
+test("npm start prints DuckDB's busiest round trips, and a plan with the batched join on both columns", async () => {
+  const oracle = await openOracle();
+  onTestFinished(() => oracle.closeSync());
+  const [withoutPlan] = read('examples/round-trips.sql').split('EXPLAIN');
+  const expected = (await oracle.runAndReadAll(withoutPlan)).getRows();
+  const output = await node(...JSON.parse(read('package.json')).scripts.start.split(' ').slice(1));
+  const rows = output.split('\n').slice(2, 12);
+  expect(rows.map((row) => row.split('|').map((cell) => cell.trim()))).toEqual(expected.map((row) => row.map(String)));
+  expect(output).toMatch(/IndexNestedLoopJoin inner, batched by 1024, routes by primary key \[[^,]+, [^,]+\]/);
+});
