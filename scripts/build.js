@@ -26,6 +26,8 @@ async function bundle() {
     format: 'esm',
     platform: 'node',
     target: 'node20',
+    // Without it, hyparquet's entry point brings in node:fs.
+    conditions: ['browser'],
     external: ['apache-arrow'],
     logLevel: 'warning',
   });

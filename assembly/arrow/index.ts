@@ -1,8 +1,17 @@
 export { packBooleans, unpackBooleans } from './booleans';
-export { findWideDecimal, narrowDoubles, renumberCodes, resizeIntegers, widenFloats } from './numbers';
+export {
+  findWideDecimal,
+  narrowDoubles,
+  narrowI256,
+  renumberCodes,
+  resizeIntegers,
+  widenFloats,
+  widenHalves,
+} from './numbers';
 export { packedStringBytes, packStrings, recountAsUtf16 } from './pack-strings';
 export {
   cutNanoseconds,
+  durationsToIntervals,
   findBadTime,
   millisecondsToDays,
   multiplyTimes,

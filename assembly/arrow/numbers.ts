@@ -22,6 +22,28 @@ export function widenFloats(source: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) store<f64>(out + (row << 3), load<f32>(source + (row << 2)));
 }
 
+/** A half's exponent and fraction, put in a float's places, are too small by the difference of the two biases. */
+export function widenHalves(source: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const half = <u32>load<u16>(source + (row << 1));
+    const shifted = ((half & 0x8000) << 16) | ((half & 0x7fff) << 13);
+    const isNumber = (half & 0x7c00) !== 0x7c00;
+    const value = <f64>reinterpret<f32>(isNumber ? shifted : shifted | 0x7f800000);
+    store<f64>(out + (row << 3), value * reinterpret<f64>((<u64>(1023 + 127 - 15)) << 52));
+  }
+}
+
+/** To 128 bits, in place. Gives the first row that is not NULL and needs more, or -1. */
+export function narrowI256(values: usize, validity: usize, count: u32): i32 {
+  for (let row: u32 = 0; row < count; row++) {
+    const value = values + (row << 5);
+    const sign = load<i64>(value, 8) >> 63;
+    if ((load<i64>(value, 16) !== sign || load<i64>(value, 24) !== sign) && isValid(validity, row)) return row;
+    v128.store(values + (row << 4), v128.load(value));
+  }
+  return -1;
+}
+
 export function narrowDoubles(source: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) store<f32>(out + (row << 2), <f32>load<f64>(source + (row << 3)));
 }

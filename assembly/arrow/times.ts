@@ -54,6 +54,7 @@ export function packIntervals(intervals: usize, validity: usize, count: u32, out
 
 /**
  * From any of Arrow's three layouts, told by their width: months; days and milliseconds; months, days and nanoseconds.
+ * The width 12 is Parquet's: months, days and unsigned milliseconds.
  * Gives the first row that is not NULL and overflows, or -1.
  */
 export function unpackIntervals(values: usize, width: u32, validity: usize, count: u32, out: usize): i32 {
@@ -65,8 +66,14 @@ export function unpackIntervals(values: usize, width: u32, validity: usize, coun
     let fits: bool;
     if (width === 4) fits = setInterval(interval, first, 0, 0);
     else if (width === 8) fits = setInterval(interval, 0, first, second * 1000);
+    else if (width === 12) fits = setInterval(interval, first, second, <i64>load<u32>(value, 8) * 1000);
     else fits = setInterval(interval, first, second, load<i64>(value, 8) / 1000);
     if (!fits && isValid(validity, row)) return row;
   }
   return -1;
+}
+
+export function durationsToIntervals(microseconds: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++)
+    setInterval(intervalAt(out, row), 0, 0, load<i64>(microseconds + (row << 3)));
 }

@@ -10,6 +10,7 @@ import { TableVersion } from '../storage/table-version.js';
 import type { TypedValue } from '../types/value.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
+import { copyTo } from './copy-to.js';
 import { openFiles, readsFiles } from './open-files.js';
 import type { CallOptions } from './options.js';
 import { DISCARD, type Output } from './output.js';
@@ -73,8 +74,9 @@ export class Call {
     }
     if (outer.kind === 'explain')
       plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer.analyze));
-    if (plan.kind === 'pipelines') await this.execute(plan, request, output);
-    else this.changeCatalog(plan, request.manifest);
+    if (plan.kind !== 'pipelines') this.changeCatalog(plan, request.manifest);
+    else if (outer.kind === 'copyTo') await copyTo(this, plan, request, outer.file);
+    else await this.execute(plan, request, output);
   }
 
   async execute(

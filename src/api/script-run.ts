@@ -12,7 +12,7 @@ function isControl({ statement: { kind } }: ParsedStatement): boolean {
 
 function isWrite(statement: Statement): boolean {
   if (statement.kind === 'explain') return statement.analyze && isWrite(statement.statement);
-  return statement.kind !== 'query' && statement.kind !== 'set';
+  return statement.kind !== 'query' && statement.kind !== 'copyTo' && statement.kind !== 'set';
 }
 
 /** Runs a script's statements in turn, and stops at the first error. */

@@ -6,9 +6,12 @@ import type { Vector } from '../wasm/vector.js';
 
 /** A place in a column that has rows left. */
 export interface ColumnCursor {
+  /** False while it waits for a file. */
+  readonly isReady?: boolean;
   /** How many rows the next `read` may take. 0 means that a bounded step of work was done first: ask again. */
   prepare(): number;
   read(count: number, scratch: Scratch): Vector;
+  close?(): void;
 }
 
 /** A column of data that a program handed over. */

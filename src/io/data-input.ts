@@ -1,47 +1,17 @@
 import { MorselError } from '../types/errors.js';
 import type { Column, SqlType } from '../types/sql-type.js';
-import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
-import type { ChunkReader, Input } from '../wasm/chunk-reader.js';
-import type { Scratch } from '../wasm/scratch.js';
+import type { Input } from '../wasm/chunk-reader.js';
 import { arrowColumn } from './arrow/arrow-column.js';
 import { type ArrowBatches, arrowBatchesOf, arrowVectorOf } from './arrow/arrow-shapes.js';
 import { readIpc } from './arrow/read-ipc.js';
-import type { ColumnCursor, DataColumn, DataTable } from './data-column.js';
+import { ColumnReader } from './column-reader.js';
+import type { DataColumn, DataTable } from './data-column.js';
 import { classOf } from './js-values.js';
 import { transpose } from './rows/transpose.js';
 import { valuesColumn } from './rows/values-column.js';
 
 /** The type of the column that data of this name goes into, if there is one. */
 type TargetOf = (name: string) => SqlType | undefined;
-
-/** Reads columns side by side, though each may be cut into pieces of its own. */
-class DataReader implements ChunkReader {
-  readonly isReady: boolean = true;
-
-  constructor(
-    private readonly cursors: readonly ColumnCursor[],
-    private rowsLeft: number,
-  ) {}
-
-  get isDone(): boolean {
-    return this.rowsLeft === 0;
-  }
-
-  read(scratch: Scratch, maxRows: number): Chunk | undefined {
-    let count = Math.min(maxRows, MAX_CHUNK_ROWS, this.rowsLeft);
-    for (const cursor of this.cursors) count &&= Math.min(count, cursor.prepare());
-    if (count === 0) return undefined;
-    this.rowsLeft -= count;
-    return new Chunk(
-      this.cursors.map((cursor) => cursor.read(count, scratch)),
-      count,
-    );
-  }
-
-  close(): void {
-    this.rowsLeft = 0;
-  }
-}
 
 function fromArrow({ schema, batches }: ArrowBatches, targetOf: TargetOf): DataTable {
   const columns = schema.fields.map(({ name, type }, index) => {
@@ -96,7 +66,7 @@ export async function openData(data: unknown, declared: readonly Column[] = []):
     columns: columns.map(({ name, type }) => ({ name, type })),
     estimatedRows: rowCount,
     open: (request) =>
-      new DataReader(
+      new ColumnReader(
         request.columns.map((index) => columns[index].open(request)),
         rowCount,
       ),

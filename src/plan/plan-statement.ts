@@ -32,6 +32,9 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
   switch (statement.kind) {
     case 'query':
       return planQuery(context, statement.query);
+    case 'copyTo':
+      if (context.isExplained) throw context.error('UNSUPPORTED', 'EXPLAIN of COPY TO is not supported', statement.at);
+      return planQuery(context, statement.query);
     case 'insert':
       return planInsert(context, statement);
     case 'update':

@@ -264,6 +264,7 @@ export type Statement = Located &
     | ({ kind: 'delete'; from?: TableExpression; where?: Expression } & Write)
     | { kind: 'begin' | 'commit' | 'rollback' | 'checkpoint' }
     | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }
+    | { kind: 'copyTo'; query: Query; file: FileReference }
     /** `RESET name` has no value. */
     | { kind: 'set'; name: Name; value?: string | number | boolean }
   );

@@ -72,7 +72,7 @@ function parseOperand(parser: ParseContext): Query {
   return key === '(' ? parseSubquery(parser) : parseValues(parser);
 }
 
-function selectAll(from: TableExpression | undefined, at: number): Select {
+export function selectAll(from: TableExpression | undefined, at: number): Select {
   return { kind: 'select', distinct: false, items: [{ kind: 'star', at }], from, groupBy: [], orderBy: [], at };
 }
 

@@ -1,9 +1,10 @@
-import type { Statement } from './ast.js';
+import type { Query, SelectItem, Statement } from './ast.js';
 import { parseAlter } from './parse-alter.js';
 import type { ParseContext } from './parse-context.js';
 import { parseConstant, parseCopyFile } from './parse-file.js';
 import { parseObjectName } from './parse-name.js';
-import { parseQuery } from './parse-query.js';
+import { parseSubquery } from './parse-operand.js';
+import { parseQuery, selectAll } from './parse-query.js';
 import { parseCreate, parseDrop } from './parse-schema.js';
 import { parseWith } from './parse-with.js';
 import { parseDelete, parseInsert, parseTruncate, parseUpdate } from './parse-write.js';
@@ -77,11 +78,20 @@ function parseCheckpoint(parser: ParseContext): Statement {
 
 function parseCopy(parser: ParseContext): Statement {
   const { at } = parser.next();
+  if (parser.sees('(')) return parseCopyTo(parser, parseSubquery(parser), at);
   const table = parseObjectName(parser, 'a table name');
   const columns = parser.sees('(') ? parser.columnNames() : [];
-  parser.refuse(unsupported.COPY_DIRECTION);
-  parser.expect('FROM');
-  return { kind: 'copyFrom', table, columns, file: parseCopyFile(parser), at };
+  if (parser.accept('FROM')) return { kind: 'copyFrom', table, columns, file: parseCopyFile(parser), at };
+  const all = selectAll({ kind: 'table', name: table, at: table.at }, at);
+  const items = columns.map(
+    (name): SelectItem => ({ kind: 'expression', expression: { kind: 'column', name, at: name.at }, text: name.text }),
+  );
+  return parseCopyTo(parser, items.length > 0 ? { ...all, items } : all, at);
+}
+
+function parseCopyTo(parser: ParseContext, query: Query, at: number): Statement {
+  parser.expect('TO');
+  return { kind: 'copyTo', query, file: parseCopyFile(parser), at };
 }
 
 function parseSet(parser: ParseContext): Statement {

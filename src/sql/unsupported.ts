@@ -25,7 +25,6 @@ function features(entries: Record<string, string>): Features {
 export const STATEMENT = features({
   'MERGE, COMMENT, PRAGMA, CALL, USE, PREPARE, EXECUTE, DEALLOCATE': '%',
   'ATTACH, DETACH, CONNECT, DISCONNECT, EXPORT, IMPORT, INSTALL, LOAD, FORCE INSTALL, VACUUM, ANALYZE, ANALYSE': '%',
-  'COPY (': 'COPY TO',
   'COPY FROM DATABASE, SET VARIABLE, RESET VARIABLE, SET LOCAL, RESET LOCAL, SET TIME ZONE, RESET ALL': '%',
   'SET SCHEMA string': 'SET SCHEMA',
 });
@@ -60,7 +59,6 @@ export const AFTER_DROP = features({ ',': 'DROP of several objects' });
 export const CONFLICT_TARGET = features({ 'WHERE, ON CONSTRAINT': '% as the target of ON CONFLICT' });
 export const ASSIGNMENT = features({ '(': 'SET of several columns at once' });
 export const TRANSACTION_MODE = features({ 'READ ONLY, READ WRITE': '% transactions' });
-export const COPY_DIRECTION = features({ TO: 'COPY TO' });
 
 export const QUERY = features({
   'SUMMARIZE, PIVOT, PIVOT_WIDER, UNPIVOT, PIVOT_LONGER': '%',

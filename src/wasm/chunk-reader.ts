@@ -1,4 +1,5 @@
 import type { Column } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
 import type { Chunk } from './chunk.js';
 import type { Heap, Pointer } from './heap.js';
 import type { Scratch } from './scratch.js';
@@ -20,12 +21,31 @@ export interface Progress {
   readonly totalBytes?: number;
 }
 
+export interface Limit {
+  readonly value: Value;
+  readonly inclusive: boolean;
+}
+
+/** The values within all these limits. NULL is never among them. */
+export interface ValueRange {
+  readonly lower: readonly Limit[];
+  readonly upper: readonly Limit[];
+}
+
+/** The query drops the rows whose value is in none of the ranges or, with `'null'`, is not NULL. A reader may do so too. */
+export interface ColumnHint {
+  /** Its position in the input's columns. */
+  readonly column: number;
+  readonly ranges: readonly ValueRange[] | 'null';
+}
+
 export interface ReadRequest {
   readonly heap: Heap;
   /** Owns whatever the reader allocates. */
   readonly arena: Pointer;
   /** Positions in the input's columns: the chunks hold these, in this order. */
   readonly columns: readonly number[];
+  readonly hints?: readonly ColumnHint[];
   readonly wake: () => void;
   readonly onProgress?: (progress: Progress) => void;
 }

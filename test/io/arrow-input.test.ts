@@ -189,11 +189,10 @@ test('a Date64 keeps its time of day in a TIMESTAMP column, and never loses it u
 });
 
 test.each([
-  new arrow.Float16(),
   new arrow.Decimal(2, 40, 256),
   new arrow.Decimal(-2, 10),
   new arrow.List(new arrow.Field('item', new arrow.Int8())),
-  new arrow.Dictionary(new arrow.Float16(), new arrow.Int8()),
+  new arrow.Dictionary(new arrow.Struct([]), new arrow.Int8()),
 ])('%s is unsupported, by name', async (type) => {
   await expect(readColumn(makeData({ type }))).rejects.toMatchObject(refusal('UNSUPPORTED', 'Column "v"'));
 });

@@ -70,8 +70,7 @@ test.each([
   ['CREATE TABLE t (a INT) ‸PARTITIONED BY (a)', 'PARTITIONED BY'],
   ['CREATE ‸RECURSIVE VIEW v (a) AS SELECT 1', 'RECURSIVE VIEW'],
   ['CREATE INDEX i ON t (‸lower(a))', 'expression'],
-  ["COPY t ‸TO 'x'", 'COPY TO'],
-  ["‸COPY (SELECT 1) TO 'x'", 'COPY TO'],
+  ['COPY t TO ‸STDOUT', 'path'],
   ["COPY t FROM 'x' ‸CSV HEADER", 'without parentheses'],
 ])('%s', async (marked, feature) => {
   const sql = marked.replace('‸', '');

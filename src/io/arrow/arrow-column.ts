@@ -1,3 +1,4 @@
+import { harmless } from '../../sql/source-error.js';
 import { MorselError } from '../../types/errors.js';
 import type { SqlType } from '../../types/sql-type.js';
 import type { ReadRequest } from '../../wasm/chunk-reader.js';
@@ -10,16 +11,17 @@ import { type Decoder, decoderOf, decodeValues } from './decoders.js';
 import { DictionaryEntries } from './dictionary-entries.js';
 import { ViewBuffers } from './string-decoders.js';
 
-class ArrowCursor implements ColumnCursor {
+/** `nextPiece` is called only when the last one is used up, and gives one that has rows. */
+export class ArrowCursor implements ColumnCursor {
   private readonly viewBuffers: ViewBuffers;
   private readonly dictionary: DictionaryEntries;
-  private pieceIndex = 0;
+  private piece?: ArrowData;
   private rowInPiece = 0;
   private row = 0;
 
   constructor(
     private readonly name: string,
-    private readonly pieces: readonly ArrowData[],
+    private readonly nextPiece: () => ArrowData,
     private readonly decoder: Decoder,
     request: ReadRequest,
   ) {
@@ -28,24 +30,25 @@ class ArrowCursor implements ColumnCursor {
   }
 
   prepare(): number {
-    while (this.rowInPiece === this.pieces[this.pieceIndex].length) {
-      this.pieceIndex++;
-      this.rowInPiece = 0;
-    }
-    const { type, length, dictionary } = this.pieces[this.pieceIndex];
+    const { type, length, dictionary } = this.currentPiece();
     if (type.indices && this.rowInPiece === 0 && !this.dictionary.load(dictionary?.data ?? [])) return 0;
     return length - this.rowInPiece;
   }
 
   read(count: number, scratch: Scratch): Vector {
     const { decoder, name, row: firstRow } = this;
-    const piece = this.pieces[this.pieceIndex];
+    const piece = this.currentPiece();
     const blame = (row: number, problem: string): Error => badValue(name, firstRow + row, problem);
     const slice = new DataSlice(piece, this.rowInPiece, count, scratch, blame);
     this.rowInPiece += count;
     this.row += count;
     if (piece.type.indices) return this.dictionary.lookUp(slice, piece.type.indices);
     return new FlatVector(decoder.type, decodeValues(decoder, slice, this.viewBuffers), slice.validity);
+  }
+
+  private currentPiece(): ArrowData {
+    if (!this.piece || this.rowInPiece === this.piece.length) [this.piece, this.rowInPiece] = [this.nextPiece(), 0];
+    return this.piece;
   }
 }
 
@@ -56,15 +59,31 @@ function valueTypeOf(type: ArrowType): ArrowType {
 }
 
 function layoutOf(type: ArrowType): string {
-  const { typeId, bitWidth, isSigned, precision, scale, unit } = valueTypeOf(type);
-  return [typeId, bitWidth, isSigned, precision, scale, unit].join();
+  const { typeId, bitWidth, byteWidth, isSigned, precision, scale, unit } = valueTypeOf(type);
+  return [typeId, bitWidth, byteWidth, isSigned, precision, scale, unit].join();
 }
 
 /** `target` is the type of the column that the values go into. */
+export function columnDecoderOf(type: ArrowType, target?: SqlType): Decoder | undefined {
+  return decoderOf(valueTypeOf(type), target);
+}
+
+export function describeType(type: ArrowType): string {
+  const { typeId, precision, scale } = valueTypeOf(type);
+  if (typeId === TypeId.Decimal) return `Decimal(${precision}, ${scale})`;
+  return Object.entries(TypeId).find(([, id]) => id === typeId)?.[0] ?? String(typeId);
+}
+
+export function unsupportedColumn(name: string, type: ArrowType): MorselError {
+  return new MorselError(
+    'UNSUPPORTED',
+    harmless(`Column "${name}" has the Arrow type ${describeType(type)}, which is not supported`),
+  );
+}
+
 export function arrowColumn(name: string, { type, data }: ArrowVector, target?: SqlType): DataColumn {
-  const decoder = decoderOf(valueTypeOf(type), target);
-  if (!decoder)
-    throw new MorselError('UNSUPPORTED', `Column "${name}" has the Arrow type ${type}, which is not supported`);
+  const decoder = columnDecoderOf(type, target);
+  if (!decoder) throw unsupportedColumn(name, type);
   const layout = layoutOf(type);
   const pieces = data.filter(({ length }) => length !== 0);
   const dictionaries = new Set(pieces.map(({ dictionary }) => dictionary));
@@ -74,13 +93,19 @@ export function arrowColumn(name: string, { type, data }: ArrowVector, target?: 
       piece.length < 0 ||
       (piece.length > 0 && layoutOf(piece.type) !== layout)
     ) {
-      throw new MorselError('CONVERSION', `Column "${name}" holds Arrow data that does not match its type, ${type}`);
+      throw new MorselError(
+        'CONVERSION',
+        `Column "${name}" holds Arrow data that does not match its type, ${describeType(type)}`,
+      );
     }
   }
   return {
     name,
     type: decoder.type,
     length: pieces.reduce((rows, { length }) => rows + length, 0),
-    open: (request) => new ArrowCursor(name, pieces, decoder, request),
+    open(request) {
+      let next = 0;
+      return new ArrowCursor(name, () => pieces[next++], decoder, request);
+    },
   };
 }

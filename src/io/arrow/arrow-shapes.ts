@@ -16,17 +16,31 @@ export const TypeId = {
   Time: 9,
   Timestamp: 10,
   Interval: 11,
+  List: 12,
+  Struct: 13,
+  Union: 14,
+  FixedSizeBinary: 15,
+  FixedSizeList: 16,
+  Map: 17,
+  Duration: 18,
   LargeBinary: 19,
   LargeUtf8: 20,
+  LargeList: 21,
+  RunEndEncoded: 22,
   BinaryView: 23,
   Utf8View: 24,
+  ListView: 25,
+  LargeListView: 26,
 } as const;
 
-export const FloatPrecision = { Single: 1, Double: 2 } as const;
+export const FloatPrecision = { Half: 0, Single: 1, Double: 2 } as const;
+export const TimeUnit = { Second: 0, Millisecond: 1, Microsecond: 2, Nanosecond: 3 } as const;
+export const DateUnit = { Day: 0, Millisecond: 1 } as const;
 
 export interface ArrowType {
   readonly typeId: number;
   readonly bitWidth?: number;
+  readonly byteWidth?: number;
   readonly isSigned?: boolean;
   /** A decimal's digits, or a `FloatPrecision`. */
   readonly precision?: number;

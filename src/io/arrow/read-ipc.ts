@@ -1,36 +1,23 @@
-import type { RecordBatch, Schema } from 'apache-arrow';
-import { MorselError } from '../../types/errors.js';
-import type { ArrowBatches } from './arrow-shapes.js';
-import { checkIpc } from './check-ipc.js';
-import { type ArrowModule, loadArrow } from './load-arrow.js';
+import { fileOfContent } from '../../types/memory-file.js';
+import { Pacer } from '../files/pacer.js';
+import { Source } from '../files/source.js';
+import { columnDecoderOf, unsupportedColumn } from './arrow-column.js';
+import type { ArrowBatch, ArrowBatches } from './arrow-shapes.js';
+import { batchesOf } from './ipc-batches.js';
+import { indexIpc } from './ipc-index.js';
 
-/** Not `tableFromIPC`, which loses the schema of a file without rows, and ignores all streams after the first. */
-function readBatches(arrow: ArrowModule, bytes: Uint8Array): ArrowBatches {
-  let schema: Schema | undefined;
-  const batches: RecordBatch[] = [];
-  for (const reader of arrow.RecordBatchReader.readAll(bytes)) {
-    schema ??= reader.schema;
-    for (const batch of reader) {
-      if (!arrow.util.compareSchemas(schema, reader.schema)) throw new Error('they hold two different schemas');
-      batches.push(batch);
-    }
-    if (!reader.isFile()) continue;
-    if (batches.length < (reader.footer?.numRecordBatches ?? 0)) throw new Error('a batch is missing');
-    break;
-  }
-  if (!schema) throw new Error('they hold no schema');
-  return { schema, batches };
-}
-
-/** In the stream or the file format. */
+/** Bytes that a program handed over, in the stream or the file format. Their buffers are viewed, not copied. */
 export async function readIpc(bytes: Uint8Array): Promise<ArrowBatches> {
-  const arrow = await loadArrow();
+  const file = fileOfContent(bytes);
+  const source = new Source('The data', file);
+  const pacer = new Pacer(undefined);
   try {
-    checkIpc(bytes);
-    return readBatches(arrow, bytes);
+    const index = await indexIpc(source, file, pacer);
+    for (const { name, type } of index.fields) if (!columnDecoderOf(type)) throw unsupportedColumn(name, type);
+    const batches: ArrowBatch[] = [];
+    for await (const batch of batchesOf(file, index, [...index.fields.keys()], pacer)) batches.push(batch);
+    return { schema: index, batches };
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    const code = reason.includes('compressed') ? 'UNSUPPORTED' : 'IO';
-    throw new MorselError(code, `The bytes cannot be read as Arrow IPC: ${reason}`, { cause });
+    throw source.blame(cause, 'cannot be read as Arrow IPC');
   }
 }

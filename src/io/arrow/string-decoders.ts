@@ -25,6 +25,14 @@ export function decodePackedStrings(slice: DataSlice, width: number): Pointer {
   return views;
 }
 
+export function decodeFixedStrings(slice: DataSlice, width: number): Pointer {
+  const { count, scratch, heap } = slice;
+  const bytes = slice.copyValues(width);
+  const views = scratch.allocateZeroed(count * 16);
+  if (width > 0) heap.kernels.viewPlainStrings(bytes, count * width, width, count, views);
+  return views;
+}
+
 /** The text of Utf8View data. Any row may point anywhere in it, so it is copied whole, once for all its slices. */
 export class ViewBuffers {
   private buffers?: readonly Uint8Array[];
@@ -54,7 +62,10 @@ export class ViewBuffers {
   }
 }
 
-export function decodeStringViews(slice: DataSlice, viewBuffers: ViewBuffers): Pointer {
+export function decodeStringViews(
+  slice: DataSlice,
+  viewBuffers: ViewBuffers = new ViewBuffers(slice.scratch, true),
+): Pointer {
   const buffers = slice.data.variadicBuffers ?? [];
   const views = slice.copyValues(16);
   const directory = viewBuffers.load(buffers);

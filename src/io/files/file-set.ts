@@ -62,8 +62,13 @@ class FileSetReader implements ChunkReader {
     this.current = undefined;
     if (current) request.heap.free(current.arena);
     const read = request.columns.map((index) => member.positions[index]).filter((position) => position >= 0);
+    const hints = request.hints?.flatMap((hint) => {
+      const column = member.positions[hint.column];
+      const own: Column | undefined = member.input.columns[column];
+      return own && sameType(own.type, this.set.columns[hint.column].type) ? { ...hint, column } : [];
+    });
     const arena = request.heap.createArena(request.arena);
-    this.current = { member, read, arena, reader: member.input.open({ ...request, arena, columns: read }) };
+    this.current = { member, read, arena, reader: member.input.open({ ...request, arena, columns: read, hints }) };
   }
 }
 

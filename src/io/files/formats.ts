@@ -1,4 +1,10 @@
+import { openArrow } from '../arrow/arrow-input.js';
+import { ipcWriter } from '../arrow/ipc-writer.js';
 import { openCsv } from '../csv/csv-input.js';
+import { csvWriter } from '../output/csv-writer.js';
+import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
+import { jsonWriter } from '../output/json-writer.js';
+import { byPosition } from './by-position.js';
 import type { FileInput, FileRequest } from './file-input.js';
 
 export interface Format {
@@ -7,12 +13,22 @@ export interface Format {
   /** Its types are inferred from text, so files that disagree on one can be read again as text. */
   readonly isText?: boolean;
   readonly open?: (request: FileRequest) => Promise<FileInput>;
+  readonly write: (request: WriteRequest) => FormatWriter | Promise<FormatWriter>;
 }
 
-/** A file whose extension is not here is taken for the first. */
+/** A file whose extension is not here is taken for the first. Each `import` is a chunk of the bundle. */
 export const FORMATS: readonly Format[] = [
-  { names: ['csv', 'tsv'], isText: true, open: openCsv },
-  { names: ['json', 'jsonl', 'ndjson'], isText: true },
-  { names: ['parquet', 'parq', 'pq'] },
-  { names: ['arrow', 'arrows', 'feather', 'ipc', 'arrow_file'] },
+  { names: ['csv', 'tsv'], isText: true, open: openCsv, write: csvWriter },
+  { names: ['json', 'jsonl', 'ndjson'], isText: true, write: jsonWriter },
+  {
+    names: ['parquet', 'parq', 'pq'],
+    open: async (request) =>
+      byPosition(await (await import('../parquet/parquet-input.js')).openParquet(request), request),
+    write: async (request) => new (await import('../parquet/parquet-writer.js')).ParquetWriter(request),
+  },
+  {
+    names: ['arrow', 'arrows', 'feather', 'ipc', 'arrow_file', 'stream'],
+    open: async (request) => byPosition(await openArrow(request), request),
+    write: ipcWriter,
+  },
 ];

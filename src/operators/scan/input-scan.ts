@@ -1,5 +1,12 @@
+import { canFail } from '../../expr/build.js';
+import type { Expr } from '../../expr/expr.js';
 import type { OperatorFactory } from '../../pipeline/operator.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import type { Bound } from '../../storage/probe-batch.js';
+import type { ColumnHint, Limit } from '../../wasm/chunk-reader.js';
+import { constantValue } from '../constant-value.js';
 import { IDLE_READER, type ScanSpec, scanFactory } from './scan-operator.js';
+import type { PushedTerm } from './table-access.js';
 
 /** Reads a file or JavaScript data on the calling thread. */
 export interface InputScanSpec extends ScanSpec {
@@ -7,13 +14,48 @@ export interface InputScanSpec extends ScanSpec {
   /** Its position among the caller's inputs. */
   readonly input: number;
   readonly columns: readonly number[];
+  /** Of the filter that follows, by position among all the input's columns. */
+  readonly terms: readonly PushedTerm[];
+}
+
+/** A value that fails is left out, for the filter to report if a row reaches it. */
+function rangesOf({ test }: PushedTerm, query: QueryContext): ColumnHint['ranges'] | undefined {
+  const limitsOf = (bounds: readonly Bound<Expr>[]): Limit[] =>
+    bounds.flatMap(({ value, inclusive }) => {
+      try {
+        return { value: constantValue(value, query), inclusive };
+      } catch (error) {
+        if (canFail(value)) return [];
+        throw error;
+      }
+    });
+  switch (test.kind) {
+    case 'range':
+      return [{ lower: limitsOf(test.lower), upper: limitsOf(test.upper) }];
+    case 'among':
+      return test.values.map((value) => {
+        const limits = limitsOf([{ value, inclusive: true }]);
+        return { lower: limits, upper: limits };
+      });
+    case 'isNull':
+      return 'null';
+    case 'other':
+      return undefined;
+    default:
+      return [{ lower: [], upper: [] }];
+  }
 }
 
 export const inputScanFactory: OperatorFactory<InputScanSpec> = scanFactory<InputScanSpec>({
   extent: (spec, query) => ({ rowCount: query.caller.inputs[spec.input].estimatedRows, readerCount: 1 }),
-  open({ input, columns }, { query, index }) {
+  open({ input, columns, terms }, { query, index }) {
     if (index > 0) return IDLE_READER;
     const { heap, arena, caller } = query;
-    return caller.inputs[input].open({ heap, arena, columns, wake: () => query.wake(), onProgress: caller.onProgress });
+    const hints = terms.flatMap((term) => {
+      const ranges = rangesOf(term, query);
+      return ranges ? { column: term.position, ranges } : [];
+    });
+    const wake = (): void => query.wake();
+    return caller.inputs[input].open({ heap, arena, columns, hints, wake, onProgress: caller.onProgress });
   },
 });

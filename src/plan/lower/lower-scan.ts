@@ -127,14 +127,26 @@ export function lowerOtherSource(
   builder: SpecBuilder,
   node: Exclude<SourceNode, ScanNode>,
   needed: ReadonlySet<ColumnId>,
+  filter: readonly Expr[] = [],
 ): Flow {
   const output = node.ids.filter((id) => needed.has(id));
   const columns = output.map((id) => node.ids.indexOf(id));
   const shared = { types: builder.typesOf(output), bufferSlot: builder.newSlot() };
   if (node.kind === 'input') {
+    const { context } = builder;
+    const conjuncts = context.request.settings.pushdown ? filter.filter((term) => columnsOf(term).size === 1) : [];
+    const terms = pushedTermsOf(context, conjuncts, node.ids);
     return new Flow(
       builder,
-      (use) => ({ kind: 'inputScan', title: `Read ${node.name}`, input: node.input, columns, ...shared, ...use }),
+      (use) => ({
+        kind: 'inputScan',
+        title: `Read ${node.name}`,
+        input: node.input,
+        columns,
+        terms,
+        ...shared,
+        ...use,
+      }),
       output,
     );
   }

@@ -113,7 +113,9 @@ export class Lowering {
     const flow =
       child.kind === 'scan'
         ? lowerTableScan(builder, child, inScan, needed, this.scansInKeyOrder.has(child))
-        : this.lower(child, withColumnsOf(needed, others));
+        : child.kind === 'input'
+          ? lowerOtherSource(builder, child, withColumnsOf(needed, others), others)
+          : this.lower(child, withColumnsOf(needed, others));
     if (others.length === 0) return flow;
     const conjuncts = inEvaluationOrder(others).map((conjunct) => inLayout(conjunct, flow.layout));
     return flow.add({ kind: 'filter', title: `Filter ${describeAll(builder.context, others, ' AND ')}`, conjuncts });

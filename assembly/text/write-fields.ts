@@ -1,0 +1,122 @@
+import { copyBytes } from '../memory/bytes';
+import { isValid } from '../vector/bitmap';
+import { bytesOf, StringView, stringsEqual, viewAt } from '../vector/string-view';
+
+export enum Quoting {
+  /** Only where a CSV reader needs it. */
+  CsvAsNeeded,
+  /** The same, and an apostrophe goes before what a spreadsheet would take for a formula. */
+  CsvGuarded,
+  JsonString,
+  /** Numbers and booleans go bare, but JSON has no way to write `nan` and `inf` other than as strings. */
+  JsonLiteral,
+}
+
+/** How one column is written. */
+@unmanaged
+export class FieldStyle {
+  /** Goes before each field: a separator, or a key. */
+  prefix: StringView;
+  nullText: StringView;
+  quoting: Quoting;
+  delimiter: u32;
+  quote: u32;
+}
+
+const BACKSLASH: u32 = 0x5c;
+const DOUBLE_QUOTE: u32 = 0x22;
+
+/** Each of these counts from `length` on, and writes only if there is an `out`. */
+function put(byte: u32, out: usize, length: u32): u32 {
+  if (out) store<u8>(out + length, byte);
+  return length + 1;
+}
+
+function putString(text: StringView, out: usize, length: u32): u32 {
+  if (out) copyBytes(out + length, bytesOf(text), text.length);
+  return length + text.length;
+}
+
+function startsFormula(byte: u32): bool {
+  return byte === 0x3d || byte === 0x2b || byte === 0x2d || byte === 0x40 || byte === 0x09 || byte === 0x0d;
+}
+
+function putCsv(style: FieldStyle, text: StringView, out: usize, start: u32): u32 {
+  const bytes = bytesOf(text);
+  const quote = style.quote;
+  const isGuarded = style.quoting === Quoting.CsvGuarded && text.length > 0 && startsFormula(load<u8>(bytes));
+  let isQuoted = isGuarded || text.length === 0 || stringsEqual(text, style.nullText);
+  for (let index: u32 = 0; index < text.length && !isQuoted; index++) {
+    const byte = <u32>load<u8>(bytes + index);
+    isQuoted = byte === style.delimiter || byte === quote || byte === 0x0a || byte === 0x0d;
+  }
+  if (!isQuoted) return putString(text, out, start);
+  let length = put(quote, out, start);
+  for (let index = -(<i32>isGuarded); index < <i32>text.length; index++) {
+    const byte = index < 0 ? 0x27 : <u32>load<u8>(bytes + index);
+    length = put(byte, out, byte === quote ? put(quote, out, length) : length);
+  }
+  return put(quote, out, length);
+}
+
+function hexDigit(nibble: u32): u32 {
+  return nibble + (nibble < 10 ? 0x30 : 0x57);
+}
+
+/** All control characters are escaped, beyond those that JSON demands, so that none can steer a terminal. */
+function putJsonString(text: StringView, out: usize, start: u32): u32 {
+  const bytes = bytesOf(text);
+  let length = put(DOUBLE_QUOTE, out, start);
+  for (let index: u32 = 0; index < text.length; index++) {
+    let byte = <u32>load<u8>(bytes + index);
+    const isHighControl = byte === 0xc2 && <u32>load<u8>(bytes + index, 1) < 0xa0;
+    if (isHighControl) byte = load<u8>(bytes + ++index);
+    const letter = byte === 0x0a ? 0x6e : byte === 0x0d ? 0x72 : byte === 0x09 ? 0x74 : 0;
+    if (letter || byte === DOUBLE_QUOTE || byte === BACKSLASH) {
+      length = put(letter ? letter : byte, out, put(BACKSLASH, out, length));
+    } else if (byte < 0x20 || byte === 0x7f || isHighControl) {
+      // The four bytes of \u00.
+      if (out) store<u32>(out + length, 0x3030755c);
+      length = put(hexDigit(byte & 15), out, put(hexDigit(byte >> 4), out, length + 4));
+    } else {
+      length = put(byte, out, length);
+    }
+  }
+  return put(DOUBLE_QUOTE, out, length);
+}
+
+function putField(style: FieldStyle, text: StringView, out: usize, length: u32): u32 {
+  if (style.quoting <= Quoting.CsvGuarded) return putCsv(style, text, out, length);
+  // Only `nan` and `inf` end in a letter after the e of `true` and `false`.
+  const isBare = style.quoting === Quoting.JsonLiteral && load<u8>(bytesOf(text) + text.length - 1) <= 0x65;
+  return isBare ? putString(text, out, length) : putJsonString(text, out, length);
+}
+
+/** Adds one column to each row's text, which ends at its 32-bit place in `ends`. With an `out` of 0 it only measures. */
+export function appendFields(
+  style: FieldStyle,
+  texts: usize,
+  validity: usize,
+  count: u32,
+  ends: usize,
+  out: usize,
+): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const start = putString(style.prefix, out, load<u32>(ends + (row << 2)));
+    const end = isValid(validity, row)
+      ? putField(style, viewAt(texts, row), out, start)
+      : putString(style.nullText, out, start);
+    store<u32>(ends + (row << 2), end);
+  }
+}
+
+/** Turns the rows' lengths into their starts, and gives the total. */
+export function lengthsToStarts(lengths: usize, count: u32): f64 {
+  let total: u64 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const length = load<u32>(lengths + (row << 2));
+    store<u32>(lengths + (row << 2), <u32>total);
+    total += length;
+  }
+  return <f64>total;
+}

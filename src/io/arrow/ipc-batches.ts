@@ -1,0 +1,78 @@
+import type { StoredFile } from '../../types/platform.js';
+import { FileWindow, viewOf } from '../files/file-window.js';
+import type { Pacer } from '../files/pacer.js';
+import type { ArrowBatch, ArrowData, ArrowType } from './arrow-shapes.js';
+import { damagedMetadata } from './flat-table.js';
+import type { IpcBatch, IpcIndex } from './ipc-index.js';
+import { addExtents, type Extent, extentOf } from './ipc-schema.js';
+
+const NO_EXTENT: Extent = { nodes: 0, buffers: 0, views: 0 };
+/** In place of a compressed buffer's length, when it is stored as it is. */
+const NOT_COMPRESSED = -1;
+
+async function readBuffer(window: FileWindow, batch: IpcBatch, index: number): Promise<Uint8Array> {
+  const [offset, length] = batch.buffers.slice(index * 2, index * 2 + 2);
+  if (length === 0) return new Uint8Array(0);
+  if (!(offset >= 0 && batch.bodyStart + offset + length <= batch.bodyEnd)) throw damagedMetadata();
+  const bytes = await window.read(batch.bodyStart + offset, length);
+  if (!batch.codec) return bytes;
+  const size = Number(viewOf(bytes).getBigInt64(0, true));
+  const { expand } = await import('../compression/codecs.js');
+  return size === NOT_COMPRESSED ? bytes.subarray(8) : expand(batch.codec, bytes.subarray(8), size);
+}
+
+/** Where the buffers start that come after columns of this extent. */
+function bufferAfter({ viewBufferCounts }: IpcBatch, { buffers, views }: Extent): number {
+  return viewBufferCounts.slice(0, views).reduce((total, count) => total + count, buffers);
+}
+
+/** A column without children, after others of the extent `before`. */
+async function readData(window: FileWindow, batch: IpcBatch, type: ArrowType, before: Extent): Promise<ArrowData> {
+  const [length, nullCount] = batch.nodes.slice(before.nodes * 2, before.nodes * 2 + 2);
+  const own = extentOf(type.indices ?? type);
+  const end = bufferAfter(batch, addExtents(before, own));
+  if (length !== batch.rowCount || !(nullCount <= length) || end > batch.buffers.length / 2) throw damagedMetadata();
+  const buffers: Uint8Array[] = [];
+  for (let index = bufferAfter(batch, before); index < end; index++)
+    buffers.push(await readBuffer(window, batch, index));
+  const [nullBitmap, second, ...rest] = buffers;
+  const data = { type, length, offset: 0, nullCount, nullBitmap };
+  return own.buffers === 3
+    ? { ...data, valueOffsets: second, values: rest[0] }
+    : { ...data, values: second, variadicBuffers: rest };
+}
+
+/** The batches that have rows, each with only these columns. No other bytes are read or decompressed. */
+export async function* batchesOf(
+  file: StoredFile,
+  { fields, batches }: IpcIndex,
+  columns: readonly number[],
+  pacer: Pacer,
+): AsyncGenerator<ArrowBatch, void> {
+  const window = new FileWindow(file);
+  const starts = [NO_EXTENT];
+  for (const [position, field] of fields.entries()) starts.push(addExtents(starts[position], field));
+  const whole = starts[fields.length];
+  const dictionaries = new Map<number | undefined, ArrowData[]>();
+  for (const batch of batches) {
+    if (batch.dictionary) {
+      const { id, isDelta } = batch.dictionary;
+      const type = columns.map((column) => fields[column]).find(({ dictionaryId }) => dictionaryId === id)
+        ?.type.dictionary;
+      const earlier = (isDelta && dictionaries.get(id)) || [];
+      if (type) dictionaries.set(id, [...earlier, await readData(window, batch, type, NO_EXTENT)]);
+      continue;
+    }
+    if (batch.nodes.length !== whole.nodes * 2 || batch.buffers.length !== bufferAfter(batch, whole) * 2)
+      throw damagedMetadata();
+    if (batch.rowCount === 0) continue;
+    const children: ArrowData[] = [];
+    for (const column of columns) {
+      await pacer.untilReady();
+      const { type, dictionaryId } = fields[column];
+      const dictionary = type.dictionary && { type: type.dictionary, data: dictionaries.get(dictionaryId) ?? [] };
+      children.push({ ...(await readData(window, batch, type, starts[column])), dictionary });
+    }
+    yield { data: { length: batch.rowCount, children } };
+  }
+}

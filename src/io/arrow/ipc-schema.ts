@@ -1,0 +1,83 @@
+import { type ArrowType, TypeId } from './arrow-shapes.js';
+import { damagedMetadata, type FlatTable } from './flat-table.js';
+
+/** How much of a batch's lists a column takes, with its children. */
+export interface Extent {
+  readonly nodes: number;
+  readonly buffers: number;
+  /** Each column of views has further buffers, which the batch counts. */
+  readonly views: number;
+}
+
+export interface IpcField extends Extent {
+  readonly name: string;
+  readonly type: ArrowType;
+  readonly dictionaryId?: number;
+}
+
+const Field = { Name: 0, TypeId: 2, Type: 3, Dictionary: 4, Children: 5 } as const;
+const Dictionary = { Id: 0, Indices: 1 } as const;
+
+/** By type id, from Null to LargeListView. A dense Union has one more. */
+const BUFFER_COUNTS = [Number.NaN, 0, 2, 2, 3, 3, 2, 2, 2, 2, 2, 2, 2, 1, 1, 2, 1, 2, 2, 3, 3, 2, 0, 2, 2, 3, 3];
+const INT32: ArrowType = { typeId: TypeId.Int, bitWidth: 32, isSigned: true };
+/** The number of metadata version 4, in which a Union still had a NULL bitmap. */
+export const OLDEST_VERSION = 3;
+
+function typeOf(typeId: number, table: FlatTable | undefined): ArrowType {
+  if (!table) return { typeId };
+  switch (typeId) {
+    case TypeId.Int:
+      return { typeId, bitWidth: table.number(0, 4), isSigned: table.number(1, 1) !== 0 };
+    case TypeId.Float:
+      return { typeId, precision: table.number(0, 2) };
+    case TypeId.Decimal:
+      return { typeId, precision: table.number(0, 4), scale: table.number(1, 4), bitWidth: table.number(2, 4, 128) };
+    case TypeId.Date:
+    case TypeId.Duration:
+      return { typeId, unit: table.number(0, 2, 1) };
+    case TypeId.Time:
+      return { typeId, unit: table.number(0, 2, 1), bitWidth: table.number(1, 4, 32) };
+    case TypeId.Timestamp:
+      return { typeId, unit: table.number(0, 2), timezone: table.text(1) };
+    case TypeId.Interval:
+      return { typeId, unit: table.number(0, 2) };
+    case TypeId.FixedSizeBinary:
+      return { typeId, byteWidth: table.number(0, 4) };
+    default:
+      return { typeId };
+  }
+}
+
+/** Of a type without children. */
+export function extentOf({ typeId }: ArrowType): Extent {
+  const views = Number(typeId === TypeId.Utf8View || typeId === TypeId.BinaryView);
+  return { nodes: 1, buffers: BUFFER_COUNTS[typeId], views };
+}
+
+export function addExtents(left: Extent, right: Extent): Extent {
+  return { nodes: left.nodes + right.nodes, buffers: left.buffers + right.buffers, views: left.views + right.views };
+}
+
+function fieldOf(field: FlatTable, version: number): IpcField {
+  const name = field.text(Field.Name);
+  const details = field.table(Field.Type);
+  const type = typeOf(field.number(Field.TypeId, 1), details);
+  const encoding = field.table(Field.Dictionary);
+  if (encoding) {
+    const declared = encoding.table(Dictionary.Indices);
+    const indices = declared ? typeOf(TypeId.Int, declared) : INT32;
+    const dictionaryId = encoding.number(Dictionary.Id, 8);
+    return { name, type: { typeId: TypeId.Dictionary, indices, dictionary: type }, dictionaryId, ...extentOf(indices) };
+  }
+  const own = extentOf(type);
+  if (!(own.buffers >= 0)) throw damagedMetadata();
+  const unionBuffers =
+    type.typeId === TypeId.Union ? (details?.number(0, 2) ?? 0) + Number(version === OLDEST_VERSION) : 0;
+  const children: Extent[] = field.tables(Field.Children).map((child) => fieldOf(child, version));
+  return { name, type, ...children.reduce(addExtents, { ...own, buffers: own.buffers + unionBuffers }) };
+}
+
+export function fieldsOf(schema: FlatTable, version: number): IpcField[] {
+  return schema.tables(1).map((field) => fieldOf(field, version));
+}

@@ -1,0 +1,37 @@
+import { decompress } from 'fzstd';
+import { snappyUncompress } from 'hyparquet/src/snappy.js';
+import { decodeHadoopLz4, decodeLz4Block, decodeLz4Frames } from './lz4.js';
+
+/** `size` is what the result must come to. */
+type Codec = (input: Uint8Array, size: number) => Uint8Array;
+
+function intoNewBytes(decode: (input: Uint8Array, output: Uint8Array) => number): Codec {
+  return (input, size) => {
+    const output = new Uint8Array(size);
+    return output.subarray(0, decode(input, output));
+  };
+}
+
+/** By Parquet's names, and `LZ4_FRAME` for Arrow. */
+const CODECS: Readonly<Record<string, Codec>> = {
+  UNCOMPRESSED: (input) => input,
+  SNAPPY: intoNewBytes((input, output) => {
+    snappyUncompress(input, output);
+    return output.length;
+  }),
+  ZSTD: (input) => decompress(input),
+  LZ4: intoNewBytes(decodeHadoopLz4),
+  LZ4_RAW: intoNewBytes((input, output) => decodeLz4Block(input, output, 0)),
+  LZ4_FRAME: intoNewBytes(decodeLz4Frames),
+};
+
+export function canExpand(codec: string): boolean {
+  return codec in CODECS;
+}
+
+export function expand(codec: string, input: Uint8Array, size: number): Uint8Array {
+  // Writers differ in what they store for no bytes at all.
+  const output = size === 0 ? new Uint8Array(0) : CODECS[codec](input, size);
+  if (output.length !== size) throw new Error('its compressed data is damaged');
+  return output;
+}

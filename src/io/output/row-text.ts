@@ -1,0 +1,55 @@
+import { formatText } from '../../expr/text-conversion.js';
+import { VARCHAR } from '../../types/sql-type.js';
+import type { Chunk } from '../../wasm/chunk.js';
+import { FieldStyleLayout, type Quoting } from '../../wasm/generated.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
+import { vectorOf } from '../../wasm/values.js';
+import { FlatVector } from '../../wasm/vector.js';
+
+/** As assembly/text/write-fields.ts has it. */
+export interface FieldStyle {
+  readonly prefix: string;
+  readonly nullText: string;
+  readonly quoting: Quoting;
+  readonly delimiter?: string;
+  readonly quote?: string;
+}
+
+function storeStyle(
+  { prefix, nullText, quoting, delimiter = ',', quote = '"' }: FieldStyle,
+  scratch: Scratch,
+): Pointer {
+  const { heap } = scratch;
+  const style = scratch.allocate(FieldStyleLayout.byteLength);
+  heap.set(style + FieldStyleLayout.prefix, vectorOf(scratch, VARCHAR, [prefix]).data);
+  heap.set(style + FieldStyleLayout.nullText, vectorOf(scratch, VARCHAR, [nullText]).data);
+  heap.set(style + FieldStyleLayout.quoting, quoting);
+  heap.set(style + FieldStyleLayout.delimiter, delimiter.charCodeAt(0));
+  heap.set(style + FieldStyleLayout.quote, quote.charCodeAt(0));
+  return style;
+}
+
+/** The chunk as UTF-8: for each row its fields, each in its column's style, and then `rowEnd`. */
+export function rowText(
+  { columns, rowCount }: Chunk,
+  styles: readonly FieldStyle[],
+  rowEnd: string,
+  scratch: Scratch,
+): Uint8Array {
+  const { heap } = scratch;
+  // The end of a row is written as one more column, all NULL.
+  const ending = new FlatVector(VARCHAR, 0, scratch.allocateZeroed(bitmapBytes(rowCount)));
+  const texts = [...columns.map((column) => formatText(column.flat(), rowCount, scratch)), ending];
+  const stored = [...styles, { ...styles[0], prefix: '', nullText: rowEnd }].map((style) => storeStyle(style, scratch));
+  const ends = scratch.allocateZeroed(rowCount * 4);
+  const appendAll = (out: Pointer): void => {
+    for (const [index, { data, validity }] of texts.entries())
+      heap.kernels.appendFields(stored[index], data, validity, rowCount, ends, out);
+  };
+  appendAll(0);
+  const byteLength = heap.kernels.lengthsToStarts(ends, rowCount);
+  const out = scratch.allocate(byteLength);
+  appendAll(out);
+  return heap.u8.slice(out, out + byteLength);
+}

@@ -1,0 +1,97 @@
+import type { Encoding, PageHeader, RowGroup } from 'hyparquet';
+import { parquetHeader } from 'hyparquet/src/column.js';
+import type { StoredFile } from '../../types/platform.js';
+import { canExpand, expand } from '../compression/codecs.js';
+import { FileWindow, viewOf } from '../files/file-window.js';
+import type { Source } from '../files/source.js';
+import type { ParquetColumn } from './footer.js';
+import { damagedPage } from './plain-values.js';
+
+/** A header is this short unless it holds the statistics of long strings. */
+const USUAL_HEADER_BYTES = 256;
+/** The limit of Parquet's C++ reader. */
+const MAX_HEADER_BYTES = 2 ** 24;
+
+export interface Page {
+  readonly isDictionary: boolean;
+  /** Entries, or rows. */
+  readonly count: number;
+  readonly encoding: Encoding;
+  /** Decompresses it, which is left to the driver so that it counts as a step of the query's work. */
+  open(): { readonly nullFlags?: Uint8Array; readonly values: Uint8Array };
+}
+
+async function readHeader(window: FileWindow, at: number, chunkEnd: number): Promise<[PageHeader, end: number]> {
+  const room = Math.min(window.file.size - at, MAX_HEADER_BYTES);
+  for (let length = USUAL_HEADER_BYTES; ; length *= 8) {
+    const reader = { view: viewOf(await window.read(at, Math.min(length, room), chunkEnd)), offset: 0 };
+    try {
+      return [parquetHeader(reader), at + reader.offset];
+    } catch {
+      if (length >= room) throw damagedPage();
+    }
+  }
+}
+
+/** The platform's gzip is asynchronous, so its work is done before it is asked for. */
+async function gunzip(bytes: Uint8Array): Promise<Uint8Array> {
+  const stream = new Blob([new Uint8Array(bytes)]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+async function pageOf(header: PageHeader, body: Uint8Array, codec: string, isOptional: boolean): Promise<Page> {
+  const { dictionary_page_header: dictionary, data_page_header: first, data_page_header_v2: second } = header;
+  const { num_values: count = -1, encoding = 'PLAIN' } = dictionary ?? first ?? second ?? {};
+  if (!(count >= 0) || (isOptional && first && first.definition_level_encoding !== 'RLE')) throw damagedPage();
+  // The second version keeps its NULL flags outside the compression. The first has them inside, after their length.
+  const flagsStart = second?.repetition_levels_byte_length ?? 0;
+  const valuesStart = flagsStart + (second?.definition_levels_byte_length ?? 0);
+  const size = header.uncompressed_page_size - valuesStart;
+  const isCompressed = second?.is_compressed !== false && size > 0;
+  const isGzipped = isCompressed && codec === 'GZIP';
+  const stored = isGzipped ? await gunzip(body.subarray(valuesStart)) : body.subarray(valuesStart);
+  function open(): ReturnType<Page['open']> {
+    const values = expand(isCompressed && !isGzipped ? codec : 'UNCOMPRESSED', stored, size);
+    if (dictionary || !isOptional) return { values };
+    if (second) return { nullFlags: body.subarray(flagsStart, valuesStart), values };
+    const flagsEnd = 4 + viewOf(values).getUint32(0, true);
+    return { nullFlags: values.subarray(4, flagsEnd), values: values.subarray(flagsEnd) };
+  }
+  return { isDictionary: dictionary !== undefined, count, encoding, open };
+}
+
+/** One column's pages in these row groups. Its rows tell where a chunk ends, since old writers understate its size. */
+export async function* pagesOf(
+  source: Source,
+  file: StoredFile,
+  { name, element, leaf }: ParquetColumn,
+  groups: readonly RowGroup[],
+): AsyncGenerator<Page, void> {
+  const window = new FileWindow(file);
+  const refuse = (what: string): Error =>
+    source.error('UNSUPPORTED', `column "${name}" is ${what}, which is not supported`);
+  for (const group of groups) {
+    const { meta_data: chunk, file_path, crypto_metadata } = group.columns[leaf] ?? {};
+    if (crypto_metadata) throw refuse('encrypted');
+    if (file_path) throw refuse('in another file');
+    if (!chunk || chunk.type !== element.type || chunk.num_values !== group.num_rows)
+      throw new Error('its metadata is damaged');
+    if (!canExpand(chunk.codec) && chunk.codec !== 'GZIP') throw refuse(`compressed with ${chunk.codec}`);
+    // An offset of 0 stands for none.
+    let at = Math.min(Number(chunk.dictionary_page_offset || Infinity), Number(chunk.data_page_offset || Infinity));
+    const chunkEnd = at + Number(chunk.total_compressed_size);
+    let hasDictionary = false;
+    for (let rowsLeft = Number(group.num_rows); rowsLeft > 0; ) {
+      const [header, bodyStart] = await readHeader(window, at, chunkEnd);
+      const body = await window.read(bodyStart, header.compressed_page_size, chunkEnd);
+      at = bodyStart + body.length;
+      if (header.type === 'INDEX_PAGE') continue;
+      const page = await pageOf(header, body, chunk.codec, element.repetition_type !== 'REQUIRED');
+      if (page.isDictionary && hasDictionary) throw damagedPage();
+      if (page.isDictionary) hasDictionary = true;
+      else rowsLeft -= page.count;
+      if (rowsLeft < 0 || (page.encoding.endsWith('DICTIONARY') && !hasDictionary)) throw damagedPage();
+      yield page;
+    }
+  }
+}

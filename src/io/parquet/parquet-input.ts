@@ -1,0 +1,37 @@
+import type { RowGroup } from 'hyparquet';
+import { ColumnReader } from '../column-reader.js';
+import type { FileInput, FileRequest } from '../files/file-input.js';
+import { FileOptions } from '../files/file-options.js';
+import { rowProgress } from '../files/row-progress.js';
+import { readFooter } from './footer.js';
+import { PageCursor } from './page-cursor.js';
+import { pagesOf } from './pages.js';
+import { groupsToRead } from './statistics.js';
+
+function rowsIn(groups: readonly RowGroup[]): number {
+  return groups.reduce((rows, group) => rows + Number(group.num_rows), 0);
+}
+
+/** Reads only the footer. A scan then fetches the pages of its own columns, in the row groups that it may need. */
+export async function openParquet({ source, options: given, pacer }: FileRequest): Promise<FileInput> {
+  const options = new FileOptions(given);
+  const binaryAsString = options.flag('binary_as_string');
+  options.refuseRest('reading Parquet');
+  const file = await source.seekable(pacer);
+  const footer = await readFooter(source, file, binaryAsString).catch((cause: unknown) => {
+    throw source.blame(cause, 'cannot be read as Parquet');
+  });
+  return {
+    columns: footer.columns,
+    estimatedRows: rowsIn(footer.metadata.row_groups),
+    open(request) {
+      const groups = groupsToRead(footer, request);
+      const cursors = request.columns.map((position) => {
+        const column = footer.columns[position];
+        if (!column.decoder) throw new Error('a column that is not supported was read');
+        return new PageCursor(source, column, column.decoder, pagesOf(source, file, column, groups), request);
+      });
+      return new ColumnReader(cursors, rowsIn(groups), rowProgress(source, rowsIn(groups), request));
+    },
+  };
+}

@@ -1,0 +1,132 @@
+import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
+import { writeColumn } from 'hyparquet-writer/src/column.js';
+import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
+import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
+import { isString } from '../../types/sql-type.js';
+import type { Chunk } from '../../wasm/chunk.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
+import { INTERVALS_AS_TEXT } from './interval-text.js';
+import { type ColumnChunk, formsOf, type SchemaElement, type WrittenColumn } from './written-columns.js';
+
+/** As in DuckDB. */
+const GROUP_ROWS = 122_880;
+/** A row group waits as JavaScript values, so one of many columns or long strings is cut short. */
+const MAX_GROUP_BYTES = 2 ** 26;
+const BYTES_PER_VALUE = 24;
+/** A reader decompresses a page in one step. */
+const PAGE_BYTES = 2 ** 18;
+const MAGIC = new TextEncoder().encode('PAR1');
+
+/** One form of a column. All are written for as long as they hold its values, and the footer names the first that did. */
+interface Candidate extends WrittenColumn {
+  readonly element: SchemaElement;
+  readonly chunks: ColumnChunk[];
+  readonly values: unknown[];
+}
+
+export class ParquetWriter implements FormatWriter {
+  private readonly bytes = new ByteWriter();
+  private readonly codec: 'SNAPPY' | 'UNCOMPRESSED';
+  private readonly groupRows: number;
+  private readonly groupSizes: number[] = [];
+  private candidates: Candidate[][];
+  private openRows = 0;
+  private openBytes = 0;
+
+  constructor(private readonly request: WriteRequest) {
+    const { columns, options } = request;
+    const codec = options.text(['compression', 'codec'], /^(snappy|uncompressed|none)$/i, 'snappy or uncompressed');
+    this.codec = !codec || /^s/i.test(codec) ? 'SNAPPY' : 'UNCOMPRESSED';
+    this.groupRows = Number(options.text(['row_group_size'], /^[1-9]\d*$/, 'a number of rows') ?? GROUP_ROWS);
+    this.candidates = columns.map(({ name, type }) =>
+      formsOf(type).map((form) => ({
+        ...form,
+        element: { ...form.element, name, repetition_type: 'OPTIONAL' },
+        chunks: [],
+        values: [],
+      })),
+    );
+    this.bytes.appendBytes(MAGIC);
+  }
+
+  append({ columns, rowCount }: Chunk, scratch: Scratch): Iterable<Uint8Array> {
+    this.candidates = this.candidates.map((forms, position) => {
+      const vector = columns[position].flat();
+      this.openBytes += rowCount * BYTES_PER_VALUE;
+      if (isString(vector.type))
+        this.openBytes += scratch.heap.kernels.packedStringBytes(vector.data, vector.validity, rowCount);
+      return forms.filter((form) => {
+        const values = form.valuesOf(vector, rowCount, scratch);
+        form.values.push(...values);
+        return !values.includes(undefined);
+      });
+    });
+    this.openRows += rowCount;
+    return this.openRows >= this.groupRows || this.openBytes >= MAX_GROUP_BYTES ? this.closeGroup() : [];
+  }
+
+  *finish(): Generator<Uint8Array> {
+    if (this.openRows > 0) yield* this.closeGroup();
+    const chosen = this.candidates.map(([first]) => first);
+    const asText = this.request.columns.flatMap(({ type }, position) =>
+      type.name === 'INTERVAL' && chosen[position].element.type === 'BYTE_ARRAY' ? position : [],
+    );
+    const groups = this.groupSizes.map((rowCount, group) => {
+      const columns = chosen.map(({ chunks }) => chunks[group]);
+      const size = columns.reduce((total, { meta_data }) => total + (meta_data?.total_uncompressed_size ?? 0n), 0n);
+      return { columns, num_rows: BigInt(rowCount), total_byte_size: size };
+    });
+    writeMetadata(this.bytes, {
+      version: 2,
+      created_by: 'morseldb',
+      schema: [{ name: 'root', num_children: chosen.length }, ...chosen.map(({ element }) => element)],
+      num_rows: groups.reduce((total, { num_rows }) => total + num_rows, 0n),
+      row_groups: groups,
+      key_value_metadata: asText.length > 0 ? [{ key: INTERVALS_AS_TEXT, value: asText.join() }] : undefined,
+      metadata_length: 0,
+    });
+    this.bytes.appendBytes(MAGIC);
+    yield this.takeBytes();
+  }
+
+  /** The values are set aside now, and each column is encoded when its bytes are asked for. */
+  private closeGroup(): Iterable<Uint8Array> {
+    const pending = this.candidates.flat().map((form) => ({ form, values: form.values.splice(0) }));
+    this.groupSizes.push(this.openRows);
+    this.openRows = this.openBytes = 0;
+    return this.encode(pending);
+  }
+
+  private *encode(pending: { form: Candidate; values: unknown[] }[]): Generator<Uint8Array> {
+    for (let next = pending.shift(); next; next = pending.shift()) {
+      const { form, values } = next;
+      const { element } = form;
+      const column = {
+        columnName: element.name,
+        element,
+        schemaPath: [{ name: 'root' }, element],
+        codec: this.codec,
+        compressors: { SNAPPY: snappyCompress },
+        // Intervals have no order in Parquet.
+        stats: element.converted_type !== 'INTERVAL',
+        pageSize: PAGE_BYTES,
+        columnIndex: false,
+        offsetIndex: false,
+        // Its dictionaries take -0 for 0.
+        encoding: values.some((value) => Object.is(value, -0)) ? ('PLAIN' as const) : undefined,
+      };
+      const definitionLevels = values.map((value) => Number(value !== null));
+      const pageData = { values, definitionLevels, repetitionLevels: [], maxDefinitionLevel: 1 };
+      form.chunks.push(writeColumn({ writer: this.bytes, column, pageData }).chunk);
+      yield this.takeBytes();
+    }
+  }
+
+  /** The writer's `offset` goes on counting. */
+  private takeBytes(): Uint8Array {
+    const bytes = this.bytes.getBytes().slice();
+    this.bytes.index = 0;
+    return bytes;
+  }
+}
