@@ -1,3 +1,4 @@
+// A section of docs/functions.md. Each key is a name and its aliases, and each value a line and an example.
 export const title = 'Conditions and NULLs';
 export const functions = {
   coalesce: ['The first argument that is not NULL. Later ones are not computed.', 'coalesce(NULL, 2, 3)'],
