@@ -36,6 +36,7 @@ export enum Rounding {
   HalfAway,
   Floor,
   Ceil,
+  Truncate,
 }
 
 const MAX_DIGITS: u32 = 38;
@@ -51,6 +52,7 @@ export function isFatal(validity: usize, row: u32, orNull: bool): bool {
 
 function divideRounding(value: v128, divisor: v128, rounding: Rounding): v128 {
   const quotient = divide128(value, divisor);
+  if (rounding === Rounding.Truncate) return quotient;
   const rest = abs128(subtract128(value, multiply128(quotient, divisor)));
   const isNegative = isNegative128(value);
   const movesAway =
@@ -106,14 +108,22 @@ export function rescaleExact(
 }
 
 /** To `-digits[i]` places before the point. */
-export function roundIntegers(format: i32, values: usize, digits: usize, validity: usize, count: u32, out: usize): i32 {
+export function roundIntegers(
+  rounding: Rounding,
+  format: i32,
+  values: usize,
+  digits: usize,
+  validity: usize,
+  count: u32,
+  out: usize,
+): i32 {
   const width = widthOfFormat(format);
   const least = leastOf(format);
   const greatest = greatestOf(format);
   for (let row: u32 = 0; row < count; row++) {
     // Rounding off 20 digits leaves nothing of any integer.
     const unit = powerOfTen128(-max(min(load<i32>(digits + (row << 2)), 0), -20));
-    const rounded = multiply128(divideRounding(loadExact(values, width, row), unit, Rounding.HalfAway), unit);
+    const rounded = multiply128(divideRounding(loadExact(values, width, row), unit, rounding), unit);
     if (isOutside(rounded, least, greatest) && isValid(validity, row)) return row;
     storeExact(out, width, row, rounded);
   }

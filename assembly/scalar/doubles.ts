@@ -41,7 +41,7 @@ export function roundHalfAway(value: f64): f64 {
 }
 
 /** To `digits[i]` places after the point, or before it when that is negative. */
-export function roundDoubles(values: usize, digits: usize, count: u32, out: usize): void {
+export function roundDoubles(truncates: bool, values: usize, digits: usize, count: u32, out: usize): void {
   let places: i32 = 0;
   let factor: f64 = 1;
   for (let row: u32 = 0; row < count; row++) {
@@ -50,8 +50,10 @@ export function roundDoubles(values: usize, digits: usize, count: u32, out: usiz
       factor = 10.0 ** abs(<f64>places);
     }
     const value = load<f64>(values + (row << 3));
-    let rounded = places < 0 ? roundHalfAway(value / factor) * factor : roundHalfAway(value * factor) / factor;
-    if (!isFinite(rounded)) rounded = places < 0 && isFinite(value) && !isFinite(factor) ? 0 : value;
+    const scaled = places < 0 ? value / factor : value * factor;
+    const whole = truncates ? trunc(scaled) : roundHalfAway(scaled);
+    let rounded = places < 0 ? whole * factor : whole / factor;
+    if (!isFinite(rounded)) rounded = !truncates && places < 0 && isFinite(value) && !isFinite(factor) ? 0 : value;
     store<f64>(out + (row << 3), rounded);
   }
 }

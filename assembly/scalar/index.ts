@@ -1,10 +1,17 @@
 export { absExact, combineExact } from './arithmetic';
+export { buildStrings } from './build-strings';
+export { encodeCodePoints, firstCodePoints } from './code-points';
 export { compareNulls, compareValues } from './compare';
 export { doublesToExact, exactToDoubles, rescaleExact, roundIntegers } from './convert';
+export { takeEnds, takeParts, trimStrings } from './cut-strings';
 export { combineDoubles, mapDoubles, roundDoubles } from './doubles';
+export { listNewCodes, readEntryCodes, sharedDictionary } from './entry-codes';
 export { roundToFloats } from './floats';
+export { combineIntegers, countSetBits } from './integer-functions';
 export { matchLike } from './like';
 export { matchPieces, splitPattern } from './like-pieces';
 export { foldOperand, keepRows, markNulls, negateBooleans, scatterValues, takeWinners } from './logic';
-export { concatenateStrings, countCharacters, flipAsciiCase, sliceStrings, totalStringBytes } from './strings';
+export { fillRandom, mapReals, testDoubles } from './real-functions';
+export { searchStrings } from './search';
+export { concatenateStrings, flipAsciiCase, measureStrings, sliceStrings, totalStringBytes } from './strings';
 export { fillValueSet, probeValueSet } from './value-set';

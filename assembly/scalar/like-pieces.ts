@@ -20,7 +20,7 @@ export function splitPattern(pattern: StringView, pieces: usize): u32 {
 }
 
 /** No branch depends on the text, so none is mispredicted. */
-function holdsAt(text: usize, piece: usize, length: u32): u32 {
+export function holdsAt(text: usize, piece: usize, length: u32): u32 {
   let differing: u32 = 0;
   for (let offset: u32 = 0; offset < length; offset += 16) {
     differing |=
@@ -35,7 +35,7 @@ function candidatesAt(text: usize, lastOffset: u32, first: v128, last: v128): u6
 }
 
 /** Where the piece first ends in the text, or 0. It looks at 64 places in a step, which is all that most texts have. */
-function findPiece(text: usize, end: usize, piece: usize, length: u32): usize {
+export function findPiece(text: usize, end: usize, piece: usize, length: u32): usize {
   const lastOffset = length - 1;
   const first = v128.load8_splat(piece);
   const last = v128.load8_splat(piece + lastOffset);

@@ -1,6 +1,6 @@
 import { copyBytes } from '../memory/bytes';
 import { isValid } from '../vector/bitmap';
-import { bytesOf, makeString, StringView, viewAt } from '../vector/string-view';
+import { bytesOf, makeString, viewAt } from '../vector/string-view';
 import { magnitudeOf } from './exact-format';
 
 /** Whether a byte of UTF-8 is other than the first of its character. */
@@ -32,23 +32,26 @@ export function insideMask(remaining: u32): u32 {
   return (1 << min(remaining, 16)) - 1;
 }
 
-function charactersOf(view: StringView): u32 {
+export function charactersIn(bytes: usize, length: u32): u32 {
   let characters: u32 = 0;
-  for (let offset: u32 = 0; offset < view.length; offset += 16) {
-    const starts = i8x16.ge_s(v128.load(bytesOf(view) + offset), i8x16.splat(<i8>0xc0));
-    characters += popcnt(i8x16.bitmask(starts) & insideMask(view.length - offset));
+  for (let offset: u32 = 0; offset < length; offset += 16) {
+    const starts = i8x16.ge_s(v128.load(bytes + offset), i8x16.splat(<i8>0xc0));
+    characters += popcnt(i8x16.bitmask(starts) & insideMask(length - offset));
   }
   return characters;
 }
 
-/** Writes BIGINTs. */
-export function countCharacters(views: usize, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row++)
-    store<i64>(out + (row << 3), inline.always(charactersOf(viewAt(views, row))));
+/** Writes BIGINTs: of characters, or else of bytes. */
+export function measureStrings(inCharacters: bool, views: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const bytes = bytesOf(viewAt(views, row));
+    const length = viewAt(views, row).length;
+    store<i64>(out + (row << 3), inCharacters ? inline.always(charactersIn(bytes, length)) : length);
+  }
 }
 
 /** Stops at `end`. */
-function skipCharacters(start: usize, end: usize, characters: i64): usize {
+export function skipCharacters(start: usize, end: usize, characters: i64): usize {
   if (characters <= 0) return start;
   const isAscii = characters <= 16 && (i8x16.bitmask(v128.load(start)) & insideMask(<u32>characters)) === 0;
   if (isAscii) return min(start + <usize>characters, end);
@@ -80,7 +83,7 @@ export function sliceStrings(
     const position = load<i64>(positions + (row << 3));
     const length = lengths ? load<i64>(lengths + (row << 3)) : MAX_SLICE;
     if ((magnitudeOf(position) | magnitudeOf(length)) > MAX_SLICE && isValid(validity, row)) return row;
-    const anchor = position < 0 ? position + charactersOf(view) : position - 1;
+    const anchor = position < 0 ? position + charactersIn(bytesOf(view), view.length) : position - 1;
     const first = max(anchor + min(length, 0), 0);
     const end = bytesOf(view) + view.length;
     const from = inline.always(skipCharacters(bytesOf(view), end, first));

@@ -7,6 +7,7 @@ import { planStatement, planText } from '../plan/plan-statement.js';
 import type { ParsedStatement } from '../sql/ast.js';
 import type { Manifest } from '../storage/manifest.js';
 import { TableVersion } from '../storage/table-version.js';
+import { loadRegexLibrary, RegexLibraryNeeded } from '../types/regex-library.js';
 import type { TypedValue } from '../types/value.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
@@ -68,8 +69,9 @@ export class Call {
         plan = planStatement(context, statement);
         if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
       } catch (error) {
-        if (!(error instanceof UnopenedFile)) throw error;
-        files = [...context.views].flatMap((view) => view.files);
+        if (error instanceof RegexLibraryNeeded) await loadRegexLibrary();
+        else if (!(error instanceof UnopenedFile)) throw error;
+        else files = [...context.views].flatMap((view) => view.files);
       }
     }
     if (outer.kind === 'explain')

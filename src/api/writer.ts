@@ -1,6 +1,7 @@
 import { PlanContext, UnopenedFile } from '../plan/plan-context.js';
 import { planStatement } from '../plan/plan-statement.js';
 import { toMorselError } from '../types/errors.js';
+import { RegexLibraryNeeded } from '../types/regex-library.js';
 import { NULL_TYPE } from '../types/sql-type.js';
 import type { Connection } from './connection.js';
 import { insertData } from './insert-data.js';
@@ -21,8 +22,8 @@ function checkNames(
   try {
     planStatement(context, statements[0].statement);
   } catch (error) {
-    // A view over a file is checked when it runs, as a file is.
-    if (!(error instanceof UnopenedFile)) throw error;
+    // A view over a file is checked when it runs, as a file is. So is the first regular expression.
+    if (!(error instanceof UnopenedFile || error instanceof RegexLibraryNeeded)) throw error;
   }
 }
 

@@ -11,11 +11,15 @@ import type { Evaluator } from './evaluator.js';
 import { constantExpr, type Expr, isRowIndependent, parameterValue } from './expr.js';
 import { overloadOf } from './functions/table.js';
 import { Invocation } from './invocation.js';
+import { perEntryEvaluator, soleTextColumn } from './per-entry.js';
 import { ValueSet } from './value-set.js';
 
 const ONE_ROW = new Chunk([], 1);
 /** Comparing with each item of a list this short is faster than hashing. */
 const MAX_COMPARED_ITEMS = 4;
+
+/** What an expression is computed for: a chunk's rows, new entries of a dictionary, or just one value. */
+type Domain = 'rows' | 'entries' | 'constant';
 
 /** Turns expressions into closures. It touches no memory: what they keep goes into `home` when a row first needs it. */
 export class Compiler {
@@ -29,15 +33,17 @@ export class Compiler {
   ) {}
 
   compile(expr: Expr): Evaluator {
-    return this.compileTree(expr, true);
+    return this.compileTree(expr, 'rows');
   }
 
   /** One small stack frame for each level, since a chain of operators may be a thousand deep. */
-  private compileTree(expr: Expr, broadcasts: boolean): Evaluator {
-    if (broadcasts && isRowIndependent(expr)) return this.broadcast(expr);
-    if (expr.kind === 'in') return this.compileIn(expr, (arg) => this.compileTree(arg, broadcasts));
+  private compileTree(expr: Expr, over: Domain): Evaluator {
+    if (over !== 'constant' && isRowIndependent(expr)) return this.broadcast(expr);
+    const column = over === 'rows' ? soleTextColumn(expr) : undefined;
+    if (column !== undefined) return perEntryEvaluator(expr.type, column, this.compileTree(expr, 'entries'), this.home);
+    if (expr.kind === 'in') return this.compileIn(expr, (arg) => this.compileTree(arg, over));
     const args: Evaluator[] = [];
-    for (const arg of expr.args) args.push(this.compileTree(arg, broadcasts));
+    for (const arg of expr.args) args.push(this.compileTree(arg, over));
     return this.share(expr, this.compileNode(expr, args));
   }
 
@@ -51,7 +57,7 @@ export class Compiler {
 
   /** One row, in `home`. */
   computeConstant(expr: Expr): FlatVector {
-    return this.compileTree(expr, false)(ONE_ROW, this.home).flat();
+    return this.compileTree(expr, 'constant')(ONE_ROW, this.home).flat();
   }
 
   /** Kernels take arrays only, so a constant is repeated, and the copies serve every later chunk. */

@@ -24,8 +24,11 @@ export type Expr = { readonly type: SqlType; readonly args: readonly Expr[] } & 
   | { readonly kind: 'in' }
   /** Pairs of condition and result, then the result for the other rows. */
   | { readonly kind: 'case' }
-  /** A scalar function, or an operator such as `+`. */
-  | { readonly kind: 'call'; readonly name: string }
+  /**
+   * A scalar function, or an operator such as `+`. A volatile one, which gives other values at each run, has a `draw`
+   * of its own, so that it equals no other call.
+   */
+  | { readonly kind: 'call'; readonly name: string; readonly draw?: number }
 );
 
 export function columnExpr(index: number, type: SqlType): Expr {
@@ -54,9 +57,18 @@ export function columnsOf(expr: Expr, columns: Set<number> = new Set()): Set<num
   return columns;
 }
 
+export function isVolatileCall(expr: Expr): boolean {
+  return expr.kind === 'call' && expr.draw !== undefined;
+}
+
+/** Such an expression must be neither copied nor moved to where other rows pass. */
+export function isVolatile(expr: Expr): boolean {
+  return isVolatileCall(expr) || expr.args.some(isVolatile);
+}
+
 /** Whether it has the same value in every row. */
 export function isRowIndependent(expr: Expr): boolean {
-  return expr.kind !== 'column' && expr.args.every(isRowIndependent);
+  return expr.kind !== 'column' && !isVolatileCall(expr) && expr.args.every(isRowIndependent);
 }
 
 export function replaceColumns(expr: Expr, replace: (index: number, type: SqlType) => Expr): Expr {

@@ -52,13 +52,18 @@ export class Invocation {
   /** Takes what a kernel returned, and words its failure with that row's values. Without a reason, it is arithmetic's. */
   check(failedRow: number, reason?: string): void {
     if (failedRow < 0) return;
-    const values = this.args.map((arg) => readValue(this.scratch.heap, arg, failedRow));
-    const args = values.map((value, index) => constantExpr(value, this.args[index].type));
-    const text = describeExpr({ ...this.expr, args }, String);
+    const text = this.describeRow(failedRow);
     if (reason) throw new MorselError('CONVERSION', `Cannot compute ${text}: ${reason}`);
-    const divides = this.expr.kind === 'call' && (this.expr.name === '//' || this.expr.name === '%');
-    if (divides && Number(values[1]) === 0) throw new MorselError('CONVERSION', `Division by zero in ${text}`);
+    const divides = this.expr.kind === 'call' && ['//', '%', 'mod'].includes(this.expr.name);
+    if (divides && Number(readValue(this.scratch.heap, this.args[1], failedRow)) === 0)
+      throw new MorselError('CONVERSION', `Division by zero in ${text}`);
     throw new MorselError('CONVERSION', `Overflow in ${text}: the result is out of range for ${typeText(this.type)}`);
+  }
+
+  /** The call, with one row's values for its arguments. */
+  describeRow(row: number): string {
+    const args = this.args.map((arg) => constantExpr(readValue(this.scratch.heap, arg, row), arg.type));
+    return describeExpr({ ...this.expr, args }, String);
   }
 
   result(): FlatVector {

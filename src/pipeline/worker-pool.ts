@@ -1,5 +1,6 @@
 import { MorselError } from '../types/errors.js';
 import type { Platform, WorkerHandle } from '../types/platform.js';
+import { regexLibrary } from '../types/regex-library.js';
 import type { Heap } from '../wasm/heap.js';
 import type { DriverReport, DriverSpec } from './driver-task.js';
 import type { QueryData } from './query-context.js';
@@ -53,7 +54,7 @@ export class WorkerPool {
     if (this.failure) throw this.failure;
     const worker = this.running[thread - 1];
     const task = this.nextTask++;
-    worker.send({ kind: 'run', task, query, driver });
+    worker.send({ kind: 'run', task, loadsRegex: regexLibrary !== undefined, query, driver });
     this.tasks.set(task, { worker, onDone });
   }
 

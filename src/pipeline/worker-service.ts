@@ -1,5 +1,6 @@
 import { toMorselError } from '../types/errors.js';
 import type { Port, YieldToHost } from '../types/platform.js';
+import { loadRegexLibrary, regexLibrary } from '../types/regex-library.js';
 import { Heap } from '../wasm/heap.js';
 import { DriverTask, type FactoryOf } from './driver-task.js';
 import { QueryContext } from './query-context.js';
@@ -25,6 +26,9 @@ export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: Yiel
     const task: DriverTask = new DriverTask(message.driver, query, factoryOf, scheduler, ({ profile, failure }) =>
       port.send({ kind: 'done', task: message.task, profile, error: failure && toErrorData(failure.error) }),
     );
-    scheduler.submit(task);
+    const submit = (): void => scheduler.submit(task);
+    // If the library does not come, only a driver that uses it fails.
+    if (message.loadsRegex && !regexLibrary) loadRegexLibrary().then(submit, submit);
+    else submit();
   });
 }

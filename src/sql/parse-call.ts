@@ -5,7 +5,6 @@ import { parseNullTreatment, parseOrdering } from './parse-window.js';
 import * as unsupported from './unsupported.js';
 
 export function parseCall(parser: ParseContext): Expression {
-  if (parser.sees('POSITION')) throw parser.unsupported('POSITION');
   const { key, text, at } = parser.next();
   parser.expect('(');
   if (key === 'EXTRACT') return plainCall('date_part', parseExtractArguments(parser), at);

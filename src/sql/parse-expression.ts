@@ -2,6 +2,7 @@ import { BOOLEAN } from '../types/sql-type.js';
 import type { Expression } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseOperand, parseSubqueryWithText } from './parse-operand.js';
+import { namedCall, parsePosition, parseSubscript, parseTrim } from './parse-special-call.js';
 import { parseType } from './parse-type.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -16,8 +17,9 @@ const MEMBERSHIP = 6;
 export const OTHER = 7;
 const SUM = 8;
 const PRODUCT = 9;
-const SIGN = 10;
-const CAST = 11;
+const POWER = 10;
+const SIGN = 11;
+const CAST = 12;
 
 const QUANTIFIERS: readonly string[] = ['ANY', 'SOME', 'ALL'];
 const OPPOSITES = { '=': '<>', '<>': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' } as const;
@@ -41,11 +43,14 @@ const OPERATORS = new Map<string, Operator>([
   ...operators('= == <> != < <= > >=', COMPARISON, parseComparison),
   ...operators('BETWEEN', MEMBERSHIP, parseBetween),
   ...operators('IN', MEMBERSHIP, parseIn),
-  ...operators('LIKE', MEMBERSHIP, parseLike),
-  ...operators('||', OTHER, parseBinary),
+  ...operators('LIKE ILIKE ~~ ~~* !~~ !~~*', MEMBERSHIP, parseLike),
+  ...operators('SIMILAR ~ ~* !~ !~*', MEMBERSHIP, parseRegexMatch),
+  ...operators('|| & | << >> ^@', OTHER, parseBinary),
   ...operators('+ -', SUM, parseBinary),
   ...operators('* / // %', PRODUCT, parseBinary),
+  ...operators('** ^', POWER, parseBinary),
   ...operators('::', CAST, parseCastSuffix),
+  ...operators('[', CAST, parseSubscript),
 ]);
 
 /** Reads operators that bind at least as tightly as `minimum`. */
@@ -84,6 +89,9 @@ function negate(parser: ParseContext, operand: Expression): Expression {
 function parsePrefixed(parser: ParseContext): Expression {
   const { key, at } = parser.token;
   if (parser.accept('NOT')) return { kind: 'not', operand: parseExpression(parser, NOT), at };
+  if (parser.accept('~')) return { kind: 'operator', name: key, args: [parseExpression(parser, OTHER + 1)], at };
+  if (parser.sees('POSITION', '(')) return parsePosition(parser, () => parseExpression(parser, MEMBERSHIP + 1));
+  if (parser.sees('TRIM', '(')) return parseTrim(parser);
   if (key !== '-' && key !== '+') return parseOperand(parser);
   parser.next();
   const operand = parseExpression(parser, SIGN);
@@ -162,10 +170,21 @@ function parseIn(parser: ParseContext, operand: Expression): Expression {
 }
 
 function parseLike(parser: ParseContext, left: Expression): Expression {
-  parser.next();
+  const { key } = parser.next();
   const args = [left, parseUnchained(parser, MEMBERSHIP)];
   if (parser.accept('ESCAPE')) args.push(parseUnchained(parser, MEMBERSHIP));
-  return { kind: 'operator', name: 'LIKE', args, at: left.at };
+  const test: Expression = { kind: 'operator', name: /^I|\*/.test(key) ? 'ILIKE' : 'LIKE', args, at: left.at };
+  return key[0] === '!' ? negate(parser, test) : test;
+}
+
+function parseRegexMatch(parser: ParseContext, left: Expression): Expression {
+  const { key, at } = parser.next();
+  if (key === 'SIMILAR') parser.expect('TO');
+  const args = [left, parseUnchained(parser, MEMBERSHIP)];
+  if (parser.sees('ESCAPE')) throw parser.unsupported('ESCAPE after a regular expression');
+  if (key.endsWith('*')) args.push({ kind: 'string', value: 'i', at });
+  const test = namedCall(key === 'SIMILAR' ? 'regexp_full_match' : 'regexp_matches', args, left.at);
+  return key[0] === '!' ? negate(parser, test) : test;
 }
 
 function parseBinary(parser: ParseContext, left: Expression, precedence: number): Expression {

@@ -5,6 +5,7 @@ import type { ParseContext } from './parse-context.js';
 import { parseBracketed } from './parse-file.js';
 import { parseInterval, seesInterval } from './parse-interval.js';
 import { parseDottedNames, qualify } from './parse-name.js';
+import { namedCall } from './parse-special-call.js';
 import { parseType, seesTypedLiteral } from './parse-type.js';
 import { parseOver } from './parse-window.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
@@ -66,9 +67,9 @@ function parseParenthesized(parser: ParseContext): Expression {
   if (seesParenthesizedQuery(parser)) return { kind: 'scalar', ...parseSubqueryWithText(parser), at };
   parser.next();
   const expression = parser.expression();
-  if (parser.sees(',')) throw parser.unsupported('row values', at);
+  const others = parser.accept(',') ? parser.list(() => parser.expression()) : undefined;
   parser.expect(')');
-  return expression;
+  return others ? namedCall('row', [expression, ...others], at) : expression;
 }
 
 function parseList(parser: ParseContext): Expression {

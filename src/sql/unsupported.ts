@@ -84,21 +84,19 @@ export const OPERAND = features({
   CURRENT_TIME: '%',
   'ARRAY (': 'ARRAY of a subquery',
   '{, MAP {': 'struct and map literals',
-  'ROW (, ( )': 'row values',
+  '( )': 'empty row values',
   '* COLUMNS': 'unpacked COLUMNS',
   LAMBDA: 'lambda functions',
   '#': 'positional references',
-  '~, @': 'the operator %',
+  '@': 'the operator %',
 });
 export const OPERATOR = features({
-  'ILIKE, NOT ILIKE, GLOB, NOT GLOB, SIMILAR TO, NOT SIMILAR TO, COLLATE, AT TIME ZONE': '%',
+  'GLOB, NOT GLOB, COLLATE, AT TIME ZONE': '%',
   'BETWEEN SYMMETRIC, BETWEEN ASYMMETRIC, OPERATOR (': '%',
-  '^, **, &, |, <<, >>, !, ->, ->>, <->, <=>, &&, @>, <@, ^@': 'the operator %',
-  '~, ~*, !~, !~*, ~~, ~~*, !~~, !~~*, ~~~': 'the operator %',
-  '[': 'subscripts',
+  '!, ->, ->>, <->, <=>, &&, @>, <@, ~~~': 'the operator %',
   '.': 'fields and method calls',
 });
-export const ARGUMENT = features({ 'BOTH, LEADING, TRAILING, FROM': '% in a function call', '*': '* as an argument' });
+export const ARGUMENT = features({ '*': '* as an argument' });
 export const AFTER_ARGUMENT = features({
   'FROM, FOR, PLACING': '% in a function call',
   ':=, =>': 'named arguments',

@@ -86,6 +86,20 @@ export class StoredRows {
     return new FlatVector(type, data, hasNulls ? validity : 0);
   }
 
+  /** The column's segment, if all the rows are in one and it has a dictionary. Otherwise 0. */
+  dictionaryOf({ column }: StoredColumn): Pointer {
+    return this.scratch.heap.kernels.sharedDictionary(this.rowset, this.knownRefs, column, this.count);
+  }
+
+  /** Each row's entry number in a segment from `dictionaryOf`. */
+  readCodes(segment: Pointer, scratch: Scratch): Pointer {
+    const { count, counters } = this;
+    const codes = scratch.allocate(count * 4);
+    scratch.heap.kernels.readEntryCodes(segment, this.rowset ? 0 : this.knownRefs, this.first, count, codes);
+    if (counters) counters.valuesFetched += count;
+    return codes;
+  }
+
   toChunk(columns: readonly StoredColumn[]): Chunk {
     return new Chunk(
       columns.map((column) => new LazyVector(this, column)),

@@ -16,6 +16,10 @@ function on(...parameters: Parameter[]): Overload {
 
 const UNARY = on('FLOAT');
 const BINARY = on('FLOAT', 'FLOAT');
+const TO_DIGITS: readonly Overload[] = [
+  { parameters: ['FLOAT'], result: ([operand], name) => throughDouble([operand, constantExpr(0, INTEGER)], name) },
+  on('FLOAT', 'INTEGER'),
+];
 
 export const FLOAT_FUNCTIONS: FunctionGroup = {
   '+': [BINARY, { parameters: ['FLOAT'], result: ([operand]) => operand }],
@@ -28,10 +32,8 @@ export const FLOAT_FUNCTIONS: FunctionGroup = {
   floor: [UNARY],
   ceil: [UNARY],
   ceiling: [UNARY],
-  round: [
-    { parameters: ['FLOAT'], result: ([operand], name) => throughDouble([operand, constantExpr(0, INTEGER)], name) },
-    on('FLOAT', 'INTEGER'),
-  ],
+  round: TO_DIGITS,
+  trunc: TO_DIGITS,
   'nearest float': [
     {
       parameters: ['DOUBLE'],

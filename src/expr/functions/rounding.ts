@@ -21,7 +21,7 @@ function bindDecimal(args: readonly Expr[], name: string): Expr {
   const digits = digitsOf(args);
   if (digits >= scale) return args[0];
   // Without a fraction to give up, a carry needs a digit of its own.
-  const carry = scale === 0 && -digits <= precision ? 1 : 0;
+  const carry = name === 'round' && scale === 0 && -digits <= precision ? 1 : 0;
   return callExpr(name, decimal(Math.min(precision + carry, MAX_DECIMAL_PRECISION), Math.max(digits, 0)), args);
 }
 
@@ -38,9 +38,36 @@ function onDecimal(rounding: Rounding): Overload {
   return { parameters: ['DECIMAL'], result: bindDecimal, run };
 }
 
-function runOnInteger(call: Invocation): void {
+function runOnInteger(rounding: Rounding, call: Invocation): void {
   const { kernels, type, args, validity, count, out } = call;
-  call.check(kernels.roundIntegers(formatOf(type), args[0].data, args[1].data, validity, count, out));
+  call.check(kernels.roundIntegers(rounding, formatOf(type), args[0].data, args[1].data, validity, count, out));
+}
+
+function toDigits(rounding: Rounding): Overload[] {
+  return [
+    ...INTEGER_TYPES.flatMap((type): Overload[] => [
+      { parameters: [type.name], result: ([operand]) => operand },
+      {
+        parameters: [type.name, 'INTEGER'],
+        result: type,
+        run: (call) => runOnInteger(rounding, call),
+        canFail: always,
+      },
+    ]),
+    onDecimal(rounding),
+    {
+      ...onDecimal(rounding),
+      parameters: ['DECIMAL', 'INTEGER'],
+      canFail: ({ args }) => formatOf(args[0].type) === MAX_DECIMAL_PRECISION && scaleOf(args[0].type) === 0,
+    },
+    { parameters: ['DOUBLE'], result: ([operand], name) => callExpr(name, DOUBLE, [operand, NO_DIGITS]) },
+    {
+      parameters: ['DOUBLE', 'INTEGER'],
+      result: DOUBLE,
+      run: ({ kernels, args, count, out }) =>
+        kernels.roundDoubles(rounding === Rounding.Truncate, args[0].data, args[1].data, count, out),
+    },
+  ];
 }
 
 const CEIL: readonly Overload[] = [onDecimal(Rounding.Ceil), mapDouble(DoubleFunction.Ceil)];
@@ -49,22 +76,6 @@ export const ROUNDING: FunctionGroup = {
   floor: [onDecimal(Rounding.Floor), mapDouble(DoubleFunction.Floor)],
   ceil: CEIL,
   ceiling: CEIL,
-  round: [
-    ...INTEGER_TYPES.flatMap((type): Overload[] => [
-      { parameters: [type.name], result: ([operand]) => operand },
-      { parameters: [type.name, 'INTEGER'], result: type, run: runOnInteger, canFail: always },
-    ]),
-    onDecimal(Rounding.HalfAway),
-    {
-      ...onDecimal(Rounding.HalfAway),
-      parameters: ['DECIMAL', 'INTEGER'],
-      canFail: ({ args }) => formatOf(args[0].type) === MAX_DECIMAL_PRECISION && scaleOf(args[0].type) === 0,
-    },
-    { parameters: ['DOUBLE'], result: ([operand], name) => callExpr(name, DOUBLE, [operand, NO_DIGITS]) },
-    {
-      parameters: ['DOUBLE', 'INTEGER'],
-      result: DOUBLE,
-      run: ({ kernels, args, count, out }) => kernels.roundDoubles(args[0].data, args[1].data, count, out),
-    },
-  ],
+  round: toDigits(Rounding.HalfAway),
+  trunc: toDigits(Rounding.Truncate),
 };

@@ -1,33 +1,31 @@
 import { MorselError } from '../../types/errors.js';
-import { coalesce, extreme, nullIf } from '../conditions.js';
 import type { Expr } from '../expr.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { BOUNDS } from './bounds.js';
+import { CONDITIONAL } from './conditional.js';
 import { PART_LOOK_UP } from './date-part-names.js';
 import { DATE_PARTS } from './date-parts.js';
 import { DATE_PERIODS } from './date-periods.js';
 import { DATE_FUNCTIONS } from './dates.js';
 import { FLOAT_FUNCTIONS } from './floats.js';
+import { INTEGER_FUNCTIONS } from './integers.js';
 import { INTERVAL_OPERATORS } from './intervals.js';
+import { MATH } from './math.js';
 import type { FunctionGroup, Overload } from './overload.js';
+import { RARE_TEXT } from './rare-text.js';
+import { REGEX_FUNCTIONS } from './regex.js';
 import { ROUNDING } from './rounding.js';
 import { TEXT_FUNCTIONS } from './text.js';
+import { TEXT_BUILDING } from './text-building.js';
+import { TEXT_PARTS } from './text-parts.js';
 import { TIME_FORMATS } from './time-formats.js';
-
-const NULL_FUNCTIONS: FunctionGroup = {
-  coalesce: [{ parameters: ['ANY'], isVariadic: true, result: coalesce }],
-  greatest: [{ parameters: ['ANY'], isVariadic: true, result: (args) => extreme('greatest', args) }],
-  least: [{ parameters: ['ANY'], isVariadic: true, result: (args) => extreme('least', args) }],
-  ifnull: [{ parameters: ['ANY', 'ANY'], result: coalesce }],
-  nullif: [{ parameters: ['ANY', 'ANY'], result: ([value, unwanted]) => nullIf(value, unwanted) }],
-};
 
 function merge(groups: readonly FunctionGroup[]): Map<string, readonly Overload[]> {
   const functions = new Map<string, readonly Overload[]>();
   for (const [name, overloads] of groups.flatMap((group) => Object.entries(group))) {
     functions.set(name, [...(functions.get(name) ?? []), ...overloads]);
   }
-  return functions;
+  return functions.set('mod', functions.get('%') ?? []);
 }
 
 /** Every scalar function and operator. Several groups may add overloads to one name. */
@@ -43,7 +41,13 @@ export const FUNCTIONS: ReadonlyMap<string, readonly Overload[]> = merge([
   INTERVAL_OPERATORS,
   BOUNDS,
   TEXT_FUNCTIONS,
-  NULL_FUNCTIONS,
+  TEXT_PARTS,
+  TEXT_BUILDING,
+  RARE_TEXT,
+  REGEX_FUNCTIONS,
+  MATH,
+  INTEGER_FUNCTIONS,
+  CONDITIONAL,
 ]);
 
 type Runnable = Overload & Required<Pick<Overload, 'run'>>;

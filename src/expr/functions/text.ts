@@ -1,15 +1,9 @@
 import { BIGINT, BOOLEAN, VARCHAR } from '../../types/sql-type.js';
 import { Physical, StringViewLayout, WHEN_EQUAL } from '../../wasm/generated.js';
 import { readValue, vectorOf } from '../../wasm/values.js';
-import { castTo } from '../coercion.js';
 import { type Expr, isRowIndependent } from '../expr.js';
 import type { Invocation } from '../invocation.js';
 import { always, callExpr, type FunctionGroup, type Overload } from './overload.js';
-
-function runConcatenate({ kernels, args: [left, right], count, out, scratch }: Invocation): void {
-  const bytes = kernels.totalStringBytes(left.data, count) + kernels.totalStringBytes(right.data, count);
-  kernels.concatenateStrings(left.data, right.data, count, scratch.allocate(bytes), out);
-}
 
 // DuckDB maps one character to one, without context. JavaScript expands a few, which these two put right.
 function lowerCharacter(character: string): string {
@@ -69,47 +63,39 @@ function runLike(call: Invocation): void {
   call.check(failedRow, 'the escape must be one ASCII character or none, and must not end the pattern');
 }
 
-function runSubstring(call: Invocation): void {
-  const { kernels, args, validity, count, out } = call;
-  const failedRow = kernels.sliceStrings(args[0].data, args[1].data, args[2]?.data ?? 0, validity, count, out);
-  call.check(failedRow, 'a position or a length is out of range');
+function bindIlike(args: readonly Expr[]): Expr {
+  return callExpr(
+    'like',
+    BOOLEAN,
+    args.map((arg) => callExpr('lower', VARCHAR, [arg])),
+  );
 }
 
-function substringCanFail({ args: [, ...numbers] }: Expr): boolean {
-  return numbers.some((number) => number.kind !== 'constant' || Math.abs(Number(number.value)) >= 2 ** 32);
+function measuring(inCharacters: boolean): Overload[] {
+  const run = ({ kernels, args, count, out }: Invocation): void =>
+    kernels.measureStrings(inCharacters, args[0].data, count, out);
+  return [{ parameters: ['VARCHAR'], result: BIGINT, run }];
 }
 
-const SUBSTRING: readonly Overload[] = [
-  { parameters: ['VARCHAR', 'BIGINT'], result: VARCHAR, run: runSubstring, canFail: substringCanFail },
-  { parameters: ['VARCHAR', 'BIGINT', 'BIGINT'], result: VARCHAR, run: runSubstring, canFail: substringCanFail },
-];
+const LOWER = changingCase('A', lowerCharacter);
+const UPPER = changingCase('a', upperCharacter);
 
 export const TEXT_FUNCTIONS: FunctionGroup = {
-  '||': [
-    {
-      parameters: ['ANY', 'ANY'],
-      result: (args, name) =>
-        callExpr(
-          name,
-          VARCHAR,
-          args.map((arg) => castTo(arg, VARCHAR)),
-        ),
-      run: runConcatenate,
-    },
-  ],
   like: [
     { parameters: ['VARCHAR', 'VARCHAR'], result: BOOLEAN, run: runLike },
     { parameters: ['VARCHAR', 'VARCHAR', 'VARCHAR'], result: BOOLEAN, run: runLike, canFail: always },
   ],
-  substring: SUBSTRING,
-  substr: SUBSTRING,
-  length: [
-    {
-      parameters: ['VARCHAR'],
-      result: BIGINT,
-      run: ({ kernels, args, count, out }) => kernels.countCharacters(args[0].data, count, out),
-    },
+  ilike: [
+    { parameters: ['VARCHAR', 'VARCHAR'], result: bindIlike },
+    { parameters: ['VARCHAR', 'VARCHAR', 'VARCHAR'], result: bindIlike },
   ],
-  lower: changingCase('A', lowerCharacter),
-  upper: changingCase('a', upperCharacter),
+  length: measuring(true),
+  len: measuring(true),
+  char_length: measuring(true),
+  character_length: measuring(true),
+  strlen: measuring(false),
+  lcase: LOWER,
+  ucase: UPPER,
+  lower: LOWER,
+  upper: UPPER,
 };

@@ -1,9 +1,9 @@
 import type { Column } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
+import { decodeStrings } from '../../wasm/decode-strings.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { cellReaderOf } from './cell-readers.js';
-import { decodeStrings } from './decode-strings.js';
 import { checkRowOptions, type RowOptions } from './row-options.js';
 import { type RowShape, rowShapeOf } from './row-shape.js';
 

@@ -1,6 +1,7 @@
 import { formatValue } from '../../types/format-value.js';
 import { BLOB, DATE, isFloating, isInteger, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import { blobOfBytes } from '../../types/value.js';
+import { encodeStrings } from '../../wasm/encode-strings.js';
 import { Physical } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf, widthOf } from '../../wasm/physical.js';
@@ -9,7 +10,6 @@ import { writeBytes } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
 import type { DataColumn } from '../data-column.js';
 import { isBytes, isDate, MS_PER_DAY, microsecondsOf, POWERS_OF_TEN } from '../js-values.js';
-import { encodeStrings } from './encode-strings.js';
 import { inferType } from './infer-type.js';
 
 /** The text that a cast to `target` reads as this value. */

@@ -4,20 +4,22 @@ import {
   castTo,
   compare,
   conjunction,
-  inList,
   intervalLiteral,
   isNull,
   not,
   numberLiteral,
 } from '../../expr/build.js';
-import { constantExpr, type Expr, parameterExpr } from '../../expr/expr.js';
+import { constantExpr, type Expr, isVolatileCall, parameterExpr } from '../../expr/expr.js';
 import { CLOCK_WORDS } from '../../expr/functions/dates.js';
 import { FUNCTIONS } from '../../expr/functions/table.js';
+import { SPLIT_ITEM } from '../../expr/functions/text-parts.js';
+import { rowOf } from '../../expr/row-values.js';
 import { AGGREGATE_NAMES } from '../../operators/aggregate/functions.js';
 import type { Expression, SubqueryExpression } from '../../sql/ast.js';
 import { BOOLEAN, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import { bindAggregate } from './bind-aggregate.js';
+import { among, between, compareOperands } from './bind-comparison.js';
 import type { Aggregates, Scope } from './scope.js';
 import { bindSelectCall, type SelectCalls } from './select-calls.js';
 import type { Subqueries } from './subquery.js';
@@ -39,6 +41,11 @@ export interface Clause extends SelectCalls {
 /** Where each column expression stands in the text, for the errors that only a later step finds. */
 export const columnPositions: WeakMap<Expr, number> = new WeakMap();
 
+/** An alias or a position binds its expression again, and must mean the same values. */
+const draws: WeakMap<Expression, Expr> = new WeakMap();
+
+const SPLITS: readonly string[] = ['string_split', 'str_split', 'string_to_array', 'split'];
+
 /** Resolves the names in an expression, and gives it types. */
 export class ExpressionBinder {
   constructor(
@@ -56,6 +63,15 @@ export class ExpressionBinder {
     const exprs: Expr[] = [];
     for (const expression of expressions) exprs.push(this.bind(expression));
     return exprs;
+  }
+
+  /** Of a comparison, where a row value may stand. */
+  private bindOperand(node: Expression): Expr {
+    return node.kind === 'call' && node.name === 'row' ? rowOf(this.bindOperands(node.args)) : this.bind(node);
+  }
+
+  private bindOperands(nodes: readonly Expression[]): Expr[] {
+    return nodes.map((node) => this.bindOperand(node));
   }
 
   private build(node: Expression): Expr {
@@ -79,7 +95,7 @@ export class ExpressionBinder {
       case 'interval':
         return intervalLiteral(this.bind(node.amount), node.unit);
       case 'compare':
-        return compare(node.operator, this.bind(node.left), this.bind(node.right));
+        return compareOperands(node.operator, this.bindOperand(node.left), this.bindOperand(node.right));
       case 'and':
       case 'or':
         return conjunction(node.kind, this.bindAll(node.args));
@@ -87,12 +103,10 @@ export class ExpressionBinder {
         return not(this.bind(node.operand));
       case 'isNull':
         return isNull(this.bind(node.operand));
-      case 'between': {
-        const [operand, low, high] = this.bindAll([node.operand, node.low, node.high]);
-        return conjunction('and', [compare('>=', operand, low), compare('<=', operand, high)]);
-      }
+      case 'between':
+        return between(this.bindOperands([node.operand, node.low, node.high]));
       case 'inList':
-        return inList(this.bind(node.operand), this.bindAll(node.list));
+        return among(this.bindOperands([node.operand, ...node.list]));
       case 'scalar':
       case 'exists':
       case 'any':
@@ -123,7 +137,9 @@ export class ExpressionBinder {
     const { context, clause } = this;
     if (!clause.subqueries)
       throw context.error('UNSUPPORTED', `A subquery is not supported in ${clause.name}`, node.at);
-    const expr = context.exprOf(clause.subqueries.add(node, node.kind === 'any' ? this.bind(node.operand) : undefined));
+    const expr = context.exprOf(
+      clause.subqueries.add(node, node.kind === 'any' ? this.bindOperand(node.operand) : undefined),
+    );
     columnPositions.set(expr, node.at);
     return expr;
   }
@@ -152,7 +168,15 @@ export class ExpressionBinder {
       const binder = new ExpressionBinder(context, scope, clause.aggregates?.argumentClause ?? clause);
       return bindAggregate(context, scope, clause, node, (argument) => binder.bind(argument));
     }
-    const expr = call(node.name, this.bindAll(node.args), AGGREGATE_NAMES);
+    if (node.name === 'row')
+      throw context.error('UNSUPPORTED', 'Not supported: row values, but in comparisons.', node.at);
+    if (SPLITS.includes(node.name))
+      throw context.error('UNSUPPORTED', `Not supported: lists. Take one item, as in ${node.name}(...)[1].`, node.at);
+    const [list, ...index] = node.args;
+    if (node.name === 'array_extract' && list?.kind === 'call' && SPLITS.includes(list.name))
+      return call(SPLIT_ITEM, this.bindAll([...list.args, ...index]));
+    const expr = draws.get(node) ?? call(node.name, this.bindAll(node.args), AGGREGATE_NAMES);
+    if (isVolatileCall(expr)) draws.set(node, expr);
     const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy && 'ORDER BY';
     if (modifier) throw context.error('BINDER', `${modifier} is for aggregates, and "${node.name}" is none`, node.at);
     return expr;

@@ -1,5 +1,5 @@
-import { compare } from '../../expr/build.js';
 import { columnsOf, type Expr } from '../../expr/expr.js';
+import { compareWithQueryRow, isRow } from '../../expr/row-values.js';
 import type { SubqueryExpression } from '../../sql/ast.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import { sameExprs } from '../computed.js';
@@ -145,8 +145,9 @@ export class Subqueries {
     const sides = { kind: 'join', left: ONE_EMPTY_ROW.node, right, conditions: [] } as const;
     const text = source.text.replace(/\s+/g, ' ');
     const name = text.length > MAX_SUBJECT_LENGTH ? `${text.slice(0, MAX_SUBJECT_LENGTH)}...)` : text;
-    if (source.kind !== 'exists' && columns.length !== 1) {
-      const message = `The subquery ${name} must give one column, but gives ${columns.length}`;
+    const width = operand && isRow(operand) ? operand.args.length : 1;
+    if (source.kind !== 'exists' && columns.length !== width) {
+      const message = `The subquery ${name} must give ${width === 1 ? 'one column' : `${width} columns`}, but gives ${columns.length}`;
       throw context.error('BINDER', message, source.query.at);
     }
     const [{ id: value }] = columns;
@@ -155,8 +156,8 @@ export class Subqueries {
       this.pending.push({ source, id: value, join: { ...sides, type: 'single', subject } });
       return value;
     }
-    const test =
-      source.kind === 'any' && operand ? compare(source.operator, operand, context.exprOf(value)) : undefined;
+    const values = columns.map(({ id }) => context.exprOf(id));
+    const test = source.kind === 'any' && operand ? compareWithQueryRow(source.operator, operand, values) : undefined;
     const mark = context.addColumn({ name: source.kind, type: BOOLEAN });
     const shortcut = test && !isCorrelated(right) ? againstExtremes(context, right, test) : undefined;
     this.pending.push({ source, operand, id: mark, join: { ...sides, type: 'mark', mark, test, ...shortcut } });

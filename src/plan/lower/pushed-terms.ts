@@ -1,4 +1,4 @@
-import { columnsOf, type Expr } from '../../expr/expr.js';
+import { columnsOf, type Expr, isVolatile } from '../../expr/expr.js';
 import { type ColumnTest, MAX_PUSHED_TERMS, type PushedTerm } from '../../operators/scan/table-access.js';
 import { isString } from '../../types/sql-type.js';
 import type { ColumnId } from '../logical.js';
@@ -37,7 +37,7 @@ export function pushedTermsOf(
   const terms: PushedTerm[] = [];
   for (const [index, conjunct] of conjuncts.entries()) {
     const [id, ...otherIds] = columnsOf(conjunct);
-    const test = otherIds.length === 0 ? testOf(context, conjunct, id) : undefined;
+    const test = otherIds.length === 0 && !isVolatile(conjunct) ? testOf(context, conjunct, id) : undefined;
     if (!test) continue;
     const position = layout.indexOf(id);
     const earlier = terms.findIndex((term) => term.position === position && term.test.kind === 'range');

@@ -1,5 +1,5 @@
 import { canFail } from '../../expr/build.js';
-import { type Expr, isRowIndependent } from '../../expr/expr.js';
+import { type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
 import { inline } from '../inline.js';
 import {
   type Computed,
@@ -25,7 +25,7 @@ function sizeOf(expr: Expr): number {
   return expr.args.reduce((size, arg) => size + sizeOf(arg), 1);
 }
 
-/** Pushes the conjuncts below a node that computes these columns, but for those that would grow too large. */
+/** Pushes the conjuncts below a node that computes these columns, but for those that would grow too large or draw anew. */
 function pushThrough(
   context: PlanContext,
   node: Extract<LogicalNode, { kind: 'extend' | 'aggregate' }>,
@@ -37,7 +37,8 @@ function pushThrough(
   const below = conjuncts.flatMap((conjunct) => {
     if (!readsAny(conjunct, (id) => ids.has(id))) return conjunct;
     const inlined = inline(context, conjunct, computed);
-    if (sizeOf(inlined) <= Math.max(MAX_INLINED_SIZE, sizeOf(conjunct))) return simplifyConjunct(context, inlined);
+    if (!isVolatile(inlined) && sizeOf(inlined) <= Math.max(MAX_INLINED_SIZE, sizeOf(conjunct)))
+      return simplifyConjunct(context, inlined);
     large.push(conjunct);
     return [];
   });
@@ -46,10 +47,10 @@ function pushThrough(
 
 /** Collects the inputs and conditions of neighbouring inner joins, which may be joined in any order. */
 function flatten(node: LogicalNode, inputs: LogicalNode[], conjuncts: Expr[]): void {
-  if (node.kind === 'filter') {
+  if (node.kind === 'filter' && !node.conjuncts.some(isVolatile)) {
     flatten(node.child, inputs, conjuncts);
     for (const conjunct of node.conjuncts) conjuncts.push(conjunct);
-  } else if (node.kind === 'join' && node.type === 'inner') {
+  } else if (node.kind === 'join' && node.type === 'inner' && !node.conditions.some(isVolatile)) {
     flatten(node.left, inputs, conjuncts);
     flatten(node.right, inputs, conjuncts);
     for (const conjunct of node.conditions) conjuncts.push(conjunct);
@@ -96,7 +97,7 @@ function pushIntoOuterJoin(context: PlanContext, join: JoinNode, above: readonly
   const left = pushFilters(context, join.left, [...onLeft, ...required, ...impliedFilters(afterwards, leftIds)]);
 
   const open = join.conditions.filter((condition) => !required.includes(condition));
-  const [onRight, conditions] = partition(open, (conjunct) => readsOnly(conjunct, rightIds));
+  const [onRight, conditions] = partition(open, (conjunct) => readsOnly(conjunct, rightIds) && !isVolatile(conjunct));
   const known = [
     ...restrictionsOf(left),
     ...restrictionsIn([...onLeft, ...join.conditions]),
@@ -109,6 +110,10 @@ function pushIntoOuterJoin(context: PlanContext, join: JoinNode, above: readonly
 
 /** Moves each conjunct as far down as it can go. */
 export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: readonly Expr[] = []): LogicalNode {
+  const [staying, moving] = partition(conjuncts, isVolatile);
+  if (staying.length > 0) return filtered(pushFilters(context, node, moving), staying);
+  if (node.kind === 'join' && node.type === 'inner' && node.conditions.some(isVolatile))
+    return pushFilters(context, { ...node, conditions: [] }, [...node.conditions, ...conjuncts]);
   switch (node.kind) {
     case 'filter':
       return pushFilters(context, node.child, [...node.conjuncts, ...conjuncts]);

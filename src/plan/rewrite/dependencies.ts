@@ -1,4 +1,4 @@
-import { columnsOf, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { columnsOf, type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
 import { hasDistinctEquals } from '../../types/sql-type.js';
 import { type ColumnId, givesPairs, type LogicalNode, type ScanNode } from '../logical.js';
 import { columnUnder } from '../optimize/column-comparison.js';
@@ -44,7 +44,9 @@ function dependenciesOf(node: LogicalNode): Dependency[] {
     case 'extend':
       return [
         ...dependenciesOf(node.child),
-        ...node.computed.map(({ id, expr }) => ({ from: [...columnsOf(expr)], to: [id] })),
+        ...node.computed
+          .filter(({ expr }) => !isVolatile(expr))
+          .map(({ id, expr }) => ({ from: [...columnsOf(expr)], to: [id] })),
       ];
     case 'aggregate':
       return [{ from: node.keys.map(({ id }) => id), to: node.aggregates.map(({ id }) => id) }];

@@ -1,6 +1,6 @@
-import type { Scratch } from '../../wasm/scratch.js';
-import { readValue } from '../../wasm/values.js';
-import type { FlatVector } from '../../wasm/vector.js';
+import type { Scratch } from './scratch.js';
+import { readValue } from './values.js';
+import type { FlatVector } from './vector.js';
 
 /** One kept string keeps alive all that was decoded with it, and beyond this a call for each string costs nothing. */
 const MAX_JOINT_BYTES = 2 ** 22;

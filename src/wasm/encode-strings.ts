@@ -1,7 +1,7 @@
-import { VARCHAR } from '../../types/sql-type.js';
-import type { Pointer } from '../../wasm/heap.js';
-import type { Scratch } from '../../wasm/scratch.js';
-import { vectorOf } from '../../wasm/values.js';
+import { VARCHAR } from '../types/sql-type.js';
+import type { Pointer } from './heap.js';
+import type { Scratch } from './scratch.js';
+import { vectorOf } from './values.js';
 
 /** Beyond this a call of the encoder for each string costs nothing, and the joined string could grow too long. */
 const MAX_JOINT_UNITS = 2 ** 22;

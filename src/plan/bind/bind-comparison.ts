@@ -1,0 +1,25 @@
+// Comparisons, whose operands may be row values.
+
+import { call, compare, conjunction, inList } from '../../expr/build.js';
+import { unifyForComparison } from '../../expr/coercion.js';
+import { type Comparison, type Expr, isVolatile } from '../../expr/expr.js';
+import { WITHIN } from '../../expr/functions/conditional.js';
+import { compareRows, isRow } from '../../expr/row-values.js';
+
+export function compareOperands(operator: Comparison, left: Expr, right: Expr): Expr {
+  return (isRow(left) || isRow(right) ? compareRows : compare)(operator, left, right);
+}
+
+export function between([operand, low, high]: readonly Expr[]): Expr {
+  if (isVolatile(operand) && ![operand, low, high].some(isRow))
+    return call(WITHIN, unifyForComparison([operand, low, high], false));
+  return conjunction('and', [compareOperands('>=', operand, low), compareOperands('<=', operand, high)]);
+}
+
+export function among([operand, ...list]: readonly Expr[]): Expr {
+  if (!isRow(operand) && !list.some(isRow)) return inList(operand, list);
+  return conjunction(
+    'or',
+    list.map((item) => compareRows('=', operand, item)),
+  );
+}

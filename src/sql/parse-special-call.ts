@@ -1,0 +1,43 @@
+// The calls that have keywords between their arguments, or brackets in place of a name.
+
+import type { Expression } from './ast.js';
+import type { ParseContext } from './parse-context.js';
+
+export function namedCall(name: string, args: Expression[], at: number): Expression {
+  return { kind: 'call', name, args, distinct: false, star: false, at };
+}
+
+const TRIMS: Readonly<Record<string, string>> = { BOTH: 'trim', LEADING: 'ltrim', TRAILING: 'rtrim' };
+
+/** `TRIM([BOTH | LEADING | TRAILING] [characters] FROM text)`, or with plain arguments. */
+export function parseTrim(parser: ParseContext): Expression {
+  const { at } = parser.next();
+  parser.expect('(');
+  const name = parser.token.key in TRIMS ? TRIMS[parser.next().key] : 'trim';
+  const args = parser.sees('FROM') ? [] : parser.list(() => parser.expression());
+  if (parser.accept('FROM')) args.unshift(parser.expression());
+  parser.expect(')');
+  return namedCall(name, args, at);
+}
+
+/** `POSITION(piece IN text)`. `parsePiece` must stop before `IN`. */
+export function parsePosition(parser: ParseContext, parsePiece: () => Expression): Expression {
+  const { at } = parser.next();
+  parser.expect('(');
+  const piece = parsePiece();
+  parser.expect('IN');
+  const text = parser.expression();
+  parser.expect(')');
+  return namedCall('position', [text, piece], at);
+}
+
+/** `operand[index]` or `operand[first:last]`, from the bracket on. */
+export function parseSubscript(parser: ParseContext, operand: Expression): Expression {
+  const { at } = parser.next();
+  const boundOr = (text: string, end: string): Expression =>
+    parser.sees(end) ? { kind: 'number', text, at } : parser.expression();
+  const args = [operand, boundOr('1', ':')];
+  if (parser.accept(':')) args.push(boundOr('-1', ']'));
+  parser.expect(']');
+  return namedCall(args.length === 2 ? 'array_extract' : 'array_slice', args, operand.at);
+}
