@@ -7,9 +7,12 @@ export type Rows = readonly Row[];
 /** The last digits of a floating-point sum depend on its order. No two INTEGERs are as close as this. */
 const RELATIVE_TOLERANCE = 1e-12;
 
-/** A number, a bigint and a decimal with the same digits are the same cell. Text is quoted, so that it equals none. */
+/**
+ * A number, a bigint and a decimal with the same digits are the same cell. So are a date and its midnight, since versions
+ * of DuckDB differ in which `date_trunc` gives. Text is quoted, so that it equals none.
+ */
 function cellText(cell: unknown): string {
-  return typeof cell === 'string' ? JSON.stringify(cell) : String(cell);
+  return typeof cell === 'string' ? JSON.stringify(cell) : String(cell).replace(/ 00:00:00$/, '');
 }
 
 function lineOf(row: Row | undefined): string {

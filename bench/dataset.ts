@@ -21,6 +21,7 @@ export interface Dataset {
   readonly tables: readonly Table[];
   readonly indexes: readonly string[];
   readonly queries: readonly Query[];
+  readonly variations: readonly Query[];
 }
 
 export function openDuckDb(options: Record<string, string> = {}): Promise<DuckDBInstance> {
@@ -88,10 +89,12 @@ export async function makeDataset(name: string, scale: number): Promise<Dataset>
       if (missing.length > 0 || statement.startsWith('CREATE MACRO')) await generator.run(statement);
     }
     const queries: Query[] = [];
-    for (const query of workload.queries) queries.push(await withParameters(generator, query));
+    for (const query of [...workload.queries, ...workload.variations])
+      queries.push(await withParameters(generator, query));
+    const variations = queries.splice(workload.queries.length);
     mkdirSync(folder, { recursive: true });
     for (const table of missing) await saveCsv(generator, table);
-    return { tables, indexes: workload.indexes, queries };
+    return { tables, indexes: workload.indexes, queries, variations };
   } finally {
     generator.closeSync();
     instance.closeSync();

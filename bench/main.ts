@@ -20,6 +20,15 @@ function workload(comparison: Comparison): Part {
   };
 }
 
+function analytics(name: string): Part {
+  return workload({
+    workload: name,
+    engines: ['morseldb', 'morseldb-2', 'duckdb-wasm', 'duckdb'],
+    peersWithoutKeys: true,
+    targets: { 'duckdb-wasm': [3, 2] },
+  });
+}
+
 /** They run in this order. Typed-array loops are slower once the peers have run, which would flatter the kernels. */
 const PARTS: Record<string, Part> = {
   async kernels() {
@@ -28,20 +37,16 @@ const PARTS: Record<string, Part> = {
   batching: ({ scale }) => runBatching(scale),
   'index-join': workload({
     workload: 'index-join',
-    engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm'],
+    engines: ['morseldb', 'sqlite-wasm', 'sqlite-raw', 'duckdb-wasm'],
     outsideMean: ['point'],
-    targets: { 'sqlite-wasm': 4 },
+    targets: { 'sqlite-wasm': [8, 4] },
   }),
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
-  tpch: workload({
-    workload: 'tpch',
-    engines: ['morseldb', 'duckdb-wasm', 'duckdb'],
-    peersWithoutKeys: true,
-    targets: { 'duckdb-wasm': 1 },
-  }),
+  tpch: analytics('tpch'),
+  dashboard: analytics('dashboard'),
 };
 
-const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live', 'tpch'];
+const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live', 'tpch', 'dashboard'];
 
 const USAGE = `Usage: npm run bench -- [part ...] [--scale N] [--skip engine ...]
 

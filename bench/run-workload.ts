@@ -9,10 +9,18 @@ import { loadSqliteWasm } from './engines/sqlite-wasm.js';
 import { formatRatio, formatTarget, formatTime, geometricMean, printHeading, printTable } from './report.js';
 import { bestTime, singleTime } from './timing.js';
 
-/** Each runs on one thread. */
+async function loadOnThreads(threads: number, dataset: Dataset): Promise<Engine> {
+  const db = await open({ threads });
+  await db.ready;
+  return loadMorselDb(db, dataset);
+}
+
+/** All but one run on one thread. */
 export const ENGINES = {
-  morseldb: async (dataset: Dataset): Promise<Engine> => loadMorselDb(await open({ threads: 1 }), dataset),
+  morseldb: (dataset: Dataset): Promise<Engine> => loadOnThreads(1, dataset),
+  'morseldb-2': (dataset: Dataset): Promise<Engine> => loadOnThreads(2, dataset),
   'sqlite-wasm': loadSqliteWasm,
+  'sqlite-raw': (dataset: Dataset): Promise<Engine> => loadSqliteWasm(dataset, true),
   'duckdb-wasm': loadDuckDbWasm,
   duckdb: loadNativeDuckDb,
 };
@@ -27,8 +35,8 @@ export interface Comparison {
   readonly peersWithoutKeys?: boolean;
   /** Queries that are shown, but left out of the geometric mean. */
   readonly outsideMean?: readonly string[];
-  /** How many times a peer's speed morseldb should reach in the mean. */
-  readonly targets?: Partial<Record<EngineName, number>>;
+  /** How many times a peer's speed morseldb should reach in the mean: of the queries, and of their variations. */
+  readonly targets?: Partial<Record<EngineName, readonly [queries: number, variations: number]>>;
 }
 
 /** Milliseconds for a pass. A read is checked before it is timed; a write, by the rows it changed, after its only pass. */
@@ -50,8 +58,9 @@ interface Timing {
 
 function printTimings(
   { engines: names, outsideMean = [], targets }: Comparison,
-  engines: Engine[],
-  timings: Timing[],
+  engines: readonly Engine[],
+  timings: readonly Timing[],
+  areVariations: boolean,
 ): void {
   const peers = engines.slice(1);
   const ratiosOf = ({ times: [own, ...others] }: Timing): number[] => others.map((time) => time / own);
@@ -65,33 +74,56 @@ function printTimings(
     ]),
   );
   const counted = timings.filter(({ query }) => !outsideMean.includes(query.name));
-  const without = outsideMean.length > 0 ? ` (without ${outsideMean.join(', ')})` : '';
+  const without = counted.length < timings.length ? ` (without ${outsideMean.join(', ')})` : '';
   if (peers.length > 0) console.log(`\nSpeed of ${engines[0].name}, geometric mean of ${counted.length}${without}:`);
   for (const [peer, { name }] of peers.entries()) {
     const mean = geometricMean(counted.map((timing) => ratiosOf(timing)[peer]));
-    const target = names[0] === 'morseldb' ? targets?.[names[peer + 1]] : undefined;
-    console.log(`  vs ${name}: ${target ? formatTarget(mean, target) : formatRatio(mean)}`);
+    const target = names[0] === 'morseldb' ? targets?.[names[peer + 1]]?.[Number(areVariations)] : undefined;
+    const gain = names[peer + 1] === 'morseldb-2' ? `, so a second thread gains ${formatRatio(1 / mean)}` : '';
+    console.log(`  vs ${name}: ${target ? formatTarget(mean, target) : formatRatio(mean)}${gain}`);
   }
+  console.log();
 }
 
 /** The engines take turns at each query, so that a slow spell of the machine falls on them alike. */
-export async function runWorkload(comparison: Comparison, scale: number): Promise<void> {
-  printHeading(`${comparison.workload} at scale ${scale}, on one thread: the time of a pass over all executions`);
-  const dataset = await makeDataset(comparison.workload, scale);
-  const peerDataset = comparison.peersWithoutKeys ? withoutKeys(dataset) : dataset;
-  const oracle = await loadNativeDuckDb(peerDataset);
-  const engines: Engine[] = [];
-  for (const name of comparison.engines) engines.push(await ENGINES[name](name === 'morseldb' ? dataset : peerDataset));
-  console.log(engines.map(({ name, version }) => `${name} ${version}`).join(', '));
-  console.log(`Answers are checked against native DuckDB ${oracle.version}\n`);
-
+async function timeQueries(queries: readonly Query[], engines: readonly Engine[], oracle: Engine): Promise<Timing[]> {
   const timings: Timing[] = [];
-  for (const query of dataset.queries) {
+  for (const query of queries) {
     const expected = await answersOf(oracle, query);
     const times: number[] = [];
     for (const engine of engines) times.push(await checkedTime(engine, query, expected));
     timings.push({ query, times });
   }
-  printTimings(comparison, engines, timings);
+  return timings;
+}
+
+export async function runWorkload(comparison: Comparison, scale: number): Promise<void> {
+  printHeading(`${comparison.workload} at scale ${scale}: the time of a pass over all executions`);
+  const dataset = await makeDataset(comparison.workload, scale);
+  const peerDataset = comparison.peersWithoutKeys ? withoutKeys(dataset) : dataset;
+  const oracle = await loadNativeDuckDb(peerDataset);
+  const engines: Engine[] = [];
+  const loadTimes: number[] = [];
+  for (const name of comparison.engines) {
+    const load = async (): Promise<number> =>
+      engines.push(await ENGINES[name](name.startsWith('morseldb') ? dataset : peerDataset));
+    loadTimes.push(await singleTime(load));
+  }
+  console.log(engines.map(({ name, version }) => `${name} ${version}`).join(', '));
+  console.log(`Answers are checked against native DuckDB ${oracle.version}\n`);
+
+  printTimings(comparison, engines, await timeQueries(dataset.queries, engines, oracle), false);
+  printTable(
+    ['engine', 'start and load ms', 'peak linear memory MB'],
+    engines.map(({ name, peakBytes }, engine) => [
+      name,
+      formatTime(loadTimes[engine]),
+      peakBytes ? (peakBytes() / 1e6).toFixed(0) : '-',
+    ]),
+  );
+  if (dataset.variations.length > 0) {
+    printHeading(`${comparison.workload}: queries of other shapes over the same tables`);
+    printTimings(comparison, engines, await timeQueries(dataset.variations, engines, oracle), true);
+  }
   for (const engine of [oracle, ...engines]) await engine.close();
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
 /** The same folder from bench/ and from the bundle in build/. */
 export const ROOT = new URL('../', import.meta.url);
@@ -18,6 +18,8 @@ export interface Workload {
   readonly tables: readonly { readonly name: string; readonly definition: string }[];
   readonly indexes: readonly string[];
   readonly queries: readonly WorkloadQuery[];
+  /** Queries of other shapes over the same tables, which show whether a gain is general. */
+  readonly variations: readonly WorkloadQuery[];
 }
 
 /** In these files a comment has a line to itself, and a statement ends its last line. */
@@ -40,7 +42,13 @@ function parseQuery(section: string): WorkloadQuery {
 }
 
 export function readWorkload(name: string): Workload {
-  const read = (file: string): string => readFileSync(new URL(`bench/workloads/${name}/${file}`, ROOT), 'utf8');
+  const urlOf = (file: string): URL => new URL(`bench/workloads/${name}/${file}`, ROOT);
+  const read = (file: string): string => readFileSync(urlOf(file), 'utf8');
+  const queriesIn = (file: string): WorkloadQuery[] =>
+    read(file)
+      .split(/^-- name:/m)
+      .slice(1)
+      .map(parseQuery);
   const schema = statementsOf(read('schema.sql'));
   return {
     name,
@@ -50,9 +58,7 @@ export function readWorkload(name: string): Workload {
       return table ? [{ name: table, definition }] : [];
     }),
     indexes: schema.filter((statement) => !statement.startsWith('CREATE TABLE')),
-    queries: read('queries.sql')
-      .split(/^-- name:/m)
-      .slice(1)
-      .map(parseQuery),
+    queries: queriesIn('queries.sql'),
+    variations: existsSync(urlOf('variations.sql')) ? queriesIn('variations.sql') : [],
   };
 }

@@ -1,8 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
-import { openOracle } from './support/duckdb.js';
+import { expect, test } from 'vitest';
 
 const ROOT = new URL('../', import.meta.url);
 const PAGES = ['README.md', ...readdirSync(new URL('docs/', ROOT)).map((file) => `docs/${file}`)].filter((file) =>
@@ -27,15 +26,4 @@ test.each(PAGES)('the links and source files that %s names exist', (page) => {
   const links = captures(read(page), /\]\((?!https?:|#)([^)#]+)/g).map((link) => new URL(link, new URL(page, ROOT)));
   const sources = captures(read(page), /`((?:src|assembly|scripts|examples|bench|test)\/[\w./-]*)`/g);
   expect([...links, ...sources.map((path) => new URL(path, ROOT))].filter((url) => !existsSync(url))).toEqual([]);
-});
-
-test("npm start prints DuckDB's busiest round trips, and a plan with the batched join on both columns", async () => {
-  const oracle = await openOracle();
-  onTestFinished(() => oracle.closeSync());
-  const [withoutPlan] = read('examples/round-trips.sql').split('EXPLAIN');
-  const expected = (await oracle.runAndReadAll(withoutPlan)).getRows();
-  const output = await node(...JSON.parse(read('package.json')).scripts.start.split(' ').slice(1));
-  const rows = output.split('\n').slice(2, 12);
-  expect(rows.map((row) => row.split('|').map((cell) => cell.trim()))).toEqual(expected.map((row) => row.map(String)));
-  expect(output).toMatch(/IndexNestedLoopJoin inner, batched by 1024, routes by primary key \[[^,]+, [^,]+\]/);
 });

@@ -1,4 +1,4 @@
-import { DuckDBDateValue, DuckDBDecimalValue } from '@duckdb/node-api';
+import { DuckDBDateValue, DuckDBDecimalValue, DuckDBTimestampValue } from '@duckdb/node-api';
 import { Type } from 'apache-arrow';
 import type { Rows } from '../answers.js';
 
@@ -17,10 +17,11 @@ interface ArrowTable {
   getChildAt(column: number): (Iterable<unknown> & { readonly type: ArrowType }) | null;
 }
 
-/** Decimals and dates become what native DuckDB gives, so that they can be compared exactly. */
+/** Decimals, dates and timestamps become what native DuckDB gives, so that they can be compared exactly. */
 function exactCell(cell: unknown, { typeId, precision = 0, scale = 0 }: ArrowType): unknown {
   if (cell === null) return null;
   if (typeId === Type.Date) return new DuckDBDateValue(Number(cell) / DAY_MS);
+  if (typeId === Type.Timestamp) return new DuckDBTimestampValue(BigInt(Math.round(Number(cell) * 1000)));
   if (typeId !== Type.Decimal) return cell;
   const bits = (cell as Uint32Array).reduceRight((high, word) => (high << 32n) | BigInt(word), 0n);
   return new DuckDBDecimalValue(BigInt.asIntN(128, bits), precision, scale);

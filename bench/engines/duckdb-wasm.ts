@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Blocking from '@duckdb/duckdb-wasm/blocking';
 import { copyFromCsv, type Dataset } from '../dataset.js';
@@ -19,12 +18,7 @@ export async function loadDuckDbWasm({ tables }: Dataset): Promise<Engine> {
   await db.instantiate(() => {});
   const connection = db.connect();
   connection.query('SET autoinstall_known_extensions = false; SET autoload_known_extensions = false');
-  for (const table of tables) {
-    const csv = `${table.name}.csv`;
-    db.registerFileBuffer(csv, readFileSync(table.csv));
-    connection.query(`${table.definition}; ${copyFromCsv({ ...table, csv })}`);
-    db.dropFile(csv);
-  }
+  for (const table of tables) connection.query(`${table.definition}; ${copyFromCsv(table)}`);
 
   return {
     name: 'DuckDB-Wasm',
@@ -49,6 +43,7 @@ export async function loadDuckDbWasm({ tables }: Dataset): Promise<Engine> {
           ),
         );
     },
+    peakBytes: () => (db as unknown as { mod: { HEAPU8: Uint8Array } }).mod.HEAPU8.length,
     close() {
       connection.close();
       db.reset();

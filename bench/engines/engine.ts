@@ -13,6 +13,8 @@ export interface Engine {
   prepareRead(sql: string): Promise<Executions<Rows>>;
   /** Each execution commits, and gives the number of rows that it changed. */
   prepareWrite(sql: string): Promise<Executions<number>>;
+  /** How much linear memory it has needed so far. */
+  peakBytes?(): number;
   close(): void | Promise<void>;
 }
 

@@ -9,7 +9,7 @@ import { type Engine, inTurn } from './engine.js';
 export async function loadMorselDb(db: Database, { tables, indexes }: Dataset): Promise<Engine> {
   await db.exec([...tables.map(({ definition }) => definition), ...indexes, ...tables.map(copyFromCsv)].join(';\n'));
   return {
-    name: 'morseldb',
+    name: db.threads > 1 ? `morseldb on ${db.threads}` : 'morseldb',
     version: JSON.parse(readFileSync(new URL('package.json', ROOT), 'utf8')).version,
     async query(sql) {
       const table = await db.query(sql);
@@ -23,6 +23,7 @@ export async function loadMorselDb(db: Database, { tables, indexes }: Dataset): 
       const statement = await db.prepare(sql);
       return inTurn(async (parameters) => (await statement.exec(parameters)).changes);
     },
+    peakBytes: () => db.memory().peak,
     close: () => db.close(),
   };
 }

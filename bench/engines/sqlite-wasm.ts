@@ -9,7 +9,9 @@ import { startSqlite } from './start-sqlite.js';
 /** Enough to spread the cost of a call thin. */
 const LOAD_BATCH_ROWS = 10_000;
 
-/** The module's own exports. Its object interface checks and converts each argument, which slows small queries. */
+type Prepare = (sqlite: Sqlite3Static, db: Database, sql: string) => (parameters: number[]) => Rows;
+
+/** The module's own exports. */
 interface CApi {
   sqlite3_bind_int(statement: number, position: number, value: number): number;
   sqlite3_step(statement: number): number;
@@ -33,8 +35,20 @@ async function loadCsv(db: Database, { name, csv }: Table): Promise<void> {
   flush();
 }
 
-/** The statement lasts until the database closes. */
-function prepare({ capi, wasm }: Sqlite3Static, db: Database, sql: string): (parameters: number[]) => Rows {
+/** Through the object interface, as its documentation shows. The statement lasts until the database closes. */
+function prepareObject(_: Sqlite3Static, db: Database, sql: string): (parameters: number[]) => Rows {
+  const statement = db.prepare(sql);
+  return (parameters) => {
+    if (parameters.length > 0) statement.bind(parameters);
+    const rows: unknown[][] = [];
+    while (statement.step()) rows.push(statement.get([]));
+    statement.reset();
+    return rows;
+  };
+}
+
+/** Straight through the exports, without the checks and conversions that slow small queries. */
+function prepareRaw({ capi, wasm }: Sqlite3Static, db: Database, sql: string): (parameters: number[]) => Rows {
   const { pointer: statement = 0, columnCount } = db.prepare(sql);
   const c: CApi = wasm.exports;
   function readCell(column: number): unknown {
@@ -58,14 +72,15 @@ function prepare({ capi, wasm }: Sqlite3Static, db: Database, sql: string): (par
 }
 
 /** In memory, with every index and with statistics. */
-export async function loadSqliteWasm({ tables, indexes }: Dataset): Promise<Engine> {
+export async function loadSqliteWasm({ tables, indexes }: Dataset, isRaw = false): Promise<Engine> {
+  const prepare: Prepare = isRaw ? prepareRaw : prepareObject;
   const sqlite = await startSqlite();
   const db = new sqlite.oo1.DB(':memory:');
   db.exec('PRAGMA temp_store = MEMORY');
   for (const table of tables) await loadCsv(db.exec(table.definition), table);
   db.exec([...indexes, 'ANALYZE'].join(';\n'));
   return {
-    name: 'SQLite-Wasm',
+    name: isRaw ? 'raw SQLite-Wasm' : 'SQLite-Wasm',
     version: sqlite.version.libVersion,
     async query(sql) {
       const rows = prepare(sqlite, db, sql)([]);

@@ -62,6 +62,11 @@ describe.each([1, 2])('on %i threads', { timeout: 3_600_000 }, (threads) => {
 
   test("gives DuckDB's answers by default", () => checkQueries(''));
 
+  test("gives DuckDB's answers to the variations", async () => {
+    for (const query of dataset.variations)
+      checkAnswers('morseldb', query, await answersOf(engine, query), await answersOf(oracle, query));
+  });
+
   test.each(SETTINGS)("gives DuckDB's answers with small morsels after %s", (settings) =>
     checkQueries(`SET morsel_rows = 1000; ${settings}`),
   );
