@@ -36,7 +36,7 @@ function blendWords(from: i64, to: i64, share: f64, blend: Blend): i64 {
 }
 
 /** `from` and `to` are elements, and `out` is a value of a vector. */
-function writeBlend(physical: Physical, from: usize, to: usize, share: f64, blend: Blend, out: usize): void {
+export function writeBlend(physical: Physical, from: usize, to: usize, share: f64, blend: Blend, out: usize): void {
   const word = load<i64>(from);
   if (physical === Physical.I32) store<i32>(out, <i32>word);
   else if (physical === Physical.I64) store<i64>(out, share ? blendWords(word, load<i64>(to), share, blend) : word);
@@ -50,6 +50,12 @@ function writeBlend(physical: Physical, from: usize, to: usize, share: f64, blen
     const value = v128.load(from);
     v128.store(out, share ? add128(value, fromF64(toF64(subtract128(v128.load(to), value)) * share)) : value);
   }
+}
+
+/** Counted from 0. Without a blend, it is of the first value that has this fraction of all at or before it. */
+export function quantilePosition(size: u32, numerator: f64, unit: f64, blend: Blend): f64 {
+  const n = <f64>size;
+  return blend ? (n - 1) * (numerator / unit) : max(n - floor((n * unit - n * numerator) / unit), 1) - 1;
 }
 
 /**
@@ -78,9 +84,7 @@ export function findQuantiles(
       if (width === 16) v128.store(result, i64x2.splat(0));
       continue;
     }
-    const n = <f64>size;
-    // Without a blend, the first value that has this fraction of all at or before it.
-    const position = blend ? (n - 1) * (numerator / unit) : max(n - floor((n * unit - n * numerator) / unit), 1) - 1;
+    const position = quantilePosition(size, numerator, unit, blend);
     const share = position - floor(position);
     const first = elements + search.done;
     const from = first + (isDescending ? size - 1 - <u32>position : <u32>position) * width;

@@ -32,13 +32,17 @@ function spareOf(list: ValueList): u32 {
   return <u32>min<u64>(list.count, MAX_SPARE);
 }
 
-function append(list: ValueList, physical: Physical, values: usize, row: u32): void {
-  const block = changetype<ListBlock>(list.last);
-  const element = changetype<usize>(block) + offsetof<ListBlock>() + block.bytes;
+export function storeElement(element: usize, physical: Physical, values: usize, row: u32): void {
   if (physical === Physical.F64) store<u64>(element, inline.always(wordOf<f64>(values, row)));
   else if (physical === Physical.I64) store<u64>(element, wordOf<i64>(values, row));
   else if (physical === Physical.I32) store<u64>(element, wordOf<i32>(values, row));
   else v128.store(element, v128.load(values + (row << 4)));
+}
+
+function append(list: ValueList, physical: Physical, values: usize, row: u32): void {
+  const block = changetype<ListBlock>(list.last);
+  const element = changetype<usize>(block) + offsetof<ListBlock>() + block.bytes;
+  inline.always(storeElement(element, physical, values, row));
   block.bytes += max<u32>(widthOf(physical), 8);
   list.count++;
   list.free--;

@@ -14,3 +14,4 @@ export { scoreRows, selectLeaders } from './leaders';
 export { findNthRows, findShiftedRows, indexValues, takeFoundRows } from './navigation';
 export { extendBoundaries, lastPartitionStart, markRowStarts, placeRows } from './partitions';
 export { rankRows, tileRows } from './ranks';
+export { readSortedFrames } from './sorted-frame';

@@ -47,6 +47,17 @@ SELECT id, sum(v) OVER (ORDER BY k GROUPS BETWEEN 2 PRECEDING AND 1 FOLLOWING EX
   max(v) OVER (ORDER BY k RANGE BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE GROUP) AS c FROM w;
 SELECT id, count(DISTINCT v) OVER (PARTITION BY g) AS a, sum(DISTINCT v) OVER (ORDER BY k) AS b,
   count(DISTINCT s) OVER (ORDER BY id ROWS BETWEEN 4 PRECEDING AND 9 FOLLOWING EXCLUDE CURRENT ROW) AS c FROM w;
+SELECT id, median(v) OVER o AS a, quantile_disc(s, 0.3) OVER o AS b, quantile_cont(d, -0.25) OVER o AS c, median(day) OVER o AS e,
+  median(f) OVER (PARTITION BY g) AS h, count(DISTINCT k) OVER (PARTITION BY g ORDER BY day) AS j
+FROM w WINDOW o AS (PARTITION BY g ORDER BY id ROWS BETWEEN 7 PRECEDING AND 1 PRECEDING);
+SELECT id, round(stddev(v) OVER o, 6) AS a, round(corr(v, k) OVER o, 6) AS b, arg_max(s, id * 7 % 101) OVER o AS c, bool_or(v > 20) OVER o AS e,
+  bit_xor(v) OVER o AS h, string_agg(k, '-') OVER o AS j, (regr_count(v, k) OVER o)::BIGINT AS m
+FROM w WINDOW o AS (ORDER BY id ROWS BETWEEN 40 PRECEDING AND 5 FOLLOWING);
+SELECT id, sum(v) FILTER (WHERE k > 5) OVER o AS a, count(*) FILTER (WHERE v < 0) OVER o AS b, count(DISTINCT v) FILTER (WHERE k > 5) OVER o AS c,
+  mode(id // 30) OVER (PARTITION BY id // 40) AS e FROM w WINDOW o AS (ORDER BY day);
+SELECT id, string_agg(s, '' ORDER BY v DESC, id) OVER (PARTITION BY k) AS a, first(s ORDER BY id DESC) OVER (ORDER BY k) AS b FROM w;
+SELECT string_agg(s ORDER BY v) OVER (ORDER BY id) FROM w; -- unsupported
+SELECT lag(s ORDER BY v) OVER (ORDER BY id) FROM w; -- unsupported
 
 -- With the other clauses
 SELECT id, sum(v) OVER (p ORDER BY id ROWS 1 PRECEDING) AS a, rank() OVER q AS b FROM w WINDOW p AS (PARTITION BY g), q AS (p ORDER BY k);

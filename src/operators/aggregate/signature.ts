@@ -1,6 +1,7 @@
 import { castTo } from '../../expr/build.js';
 import type { Expr } from '../../expr/expr.js';
 import type { SqlType } from '../../types/sql-type.js';
+import type { Blend } from '../../wasm/generated.js';
 import type { Accumulator } from './accumulators.js';
 import type { Reader } from './readers.js';
 
@@ -42,6 +43,8 @@ export interface StateUse {
   /** `argument` is the type of the first. */
   accumulator(argument: SqlType, call: AggregateCall): Accumulator;
   readonly read: Reader;
+  /** Set for a quantile. */
+  readonly blend?: Blend;
 }
 
 export interface Overload {

@@ -62,7 +62,11 @@ function* withElements(reading: Reading, use: (elements: Pointer, total: number)
 }
 
 /** A DECIMAL fraction stays exact, so that 0.55 of 100 values is the 55th. A negative one counts from the top. */
-function fractionOf({ call, option }: Reading): { numerator: number; unit: number; isDescending: boolean } {
+export function fractionOf({ call, option }: Pick<Reading, 'call' | 'option'>): {
+  numerator: number;
+  unit: number;
+  isDescending: boolean;
+} {
   const type = call.option?.type;
   const unit = type?.name === 'DECIMAL' ? Number(10n ** BigInt(type.scale)) : 1;
   const numerator = option === null ? Number.NaN : Number(option ?? 0.5);
@@ -86,7 +90,7 @@ export function quantileState(blend: Blend): StateUse {
       while (!kernels.findQuantiles(search, physical, elements, counts, count, ...quantile, out, BYTES_PER_STEP)) yield;
     });
   }
-  return { accumulator: () => VALUE_LIST, read };
+  return { accumulator: () => VALUE_LIST, read, blend };
 }
 
 function readJoined(reading: Reading): Steps {

@@ -13,7 +13,7 @@ import type { Batch, Slice } from './window-rows.js';
 /** Frames of about this many rows in all are aggregated together, so that the values they keep stay in the cache. */
 const ROWS_PER_ROUND = 2 ** 15;
 
-/** An aggregate that keeps its values. Each frame is aggregated from its rows, once for all the neighbours that share it. */
+/** Serves any aggregate. Each frame is aggregated from its rows, once for all the neighbours that share it. */
 export class SeparateFrames {
   private readonly lastFrame: Pointer;
   /** For the last frame of the slice before, and then for the new ones. */

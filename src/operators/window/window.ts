@@ -7,15 +7,10 @@ import { RowPlaceLayout } from '../../wasm/generated.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import type { FlatVector } from '../../wasm/vector.js';
-import { frameLayoutOf } from './frame-records.js';
-import { type Frames, findFrames } from './frames.js';
-import { MergedFrames, mergeableStatesOf } from './merged-frames.js';
-import { navigation } from './navigation.js';
 import { PartitionBuffer } from './partition-buffer.js';
-import { rankRows } from './ranking.js';
-import { SeparateFrames } from './separate-frames.js';
 import type { WindowCall } from './window-call.js';
-import type { Batch, Slice, WindowFunction } from './window-rows.js';
+import { windowFunction } from './window-function.js';
+import type { Batch, WindowFunction } from './window-rows.js';
 
 /** Adds a column for each call. It runs in one driver, and its rows come sorted by partition and order. */
 export interface WindowSpec extends OperatorSpec {
@@ -23,8 +18,8 @@ export interface WindowSpec extends OperatorSpec {
   /** The columns of the partition, and then those of the order. */
   readonly key: readonly number[];
   readonly partitionKeyCount: number;
-  /** Of the first column of the order. */
-  readonly descending: boolean;
+  /** Of the first column of the order, if there is one. */
+  readonly descending?: boolean;
   /** The columns that calls read in other rows than the current one. */
   readonly shared: readonly number[];
   readonly calls: readonly WindowCall[];
@@ -100,24 +95,13 @@ class Window extends Operator {
   private startBatch(): NonNullable<Window['current']> {
     this.counters.batches++;
     const batch = this.buffer.toBatch(this.query, this.counters);
-    return { batch, functions: this.spec.calls.map((call) => this.functionFor(call, batch)) };
+    return { batch, functions: this.spec.calls.map((call) => windowFunction(call, batch, this.spec.descending)) };
   }
 
   private endBatch(): void {
     this.buffer.clear();
     this.appendRest?.();
     this.next = this.current = this.appendRest = undefined;
-  }
-
-  private functionFor(call: WindowCall, batch: Batch): WindowFunction {
-    const framesOf = (slice: Slice): Frames => findFrames(slice, call.frame, this.spec.descending);
-    if (call.operand) return navigation(call, framesOf);
-    const layout = call.aggregate && frameLayoutOf(call.aggregate);
-    const states = layout && mergeableStatesOf(layout);
-    const aggregate = layout && (states ? new MergedFrames(layout, states, batch) : new SeparateFrames(layout, batch));
-    return function* (slice) {
-      return aggregate ? yield* aggregate.compute(slice, framesOf(slice)) : rankRows(call, slice);
-    };
   }
 
   private *computeSlice(first: number, count: number): Steps {

@@ -47,6 +47,7 @@ const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ['rank_dense', 'dense_rank'],
 ]);
 
+export const WHOLE_PARTITION: Frame<never> = { unit: 'ROWS', start: { side: 'preceding' }, end: { side: 'following' } };
 export const DEFAULT_FRAME: Frame<never> = { unit: 'RANGE', start: { side: 'preceding' }, end: { side: 'current' } };
 
 export function windowCall(name: string, args: readonly Expr[]): Omit<WindowCall, 'frame'> {
@@ -87,16 +88,13 @@ export function bindWindowCall(
     (!isAggregate && ((distinct && 'DISTINCT') || (filter && 'FILTER'))) ||
     (!takesValue && ignoresNulls !== undefined && 'IGNORE NULLS or RESPECT NULLS');
   if (refused) throw context.error('BINDER', `${name} does not take ${refused}`, at);
-  const unsupportedOrder = (): MorselError =>
-    context.error('UNSUPPORTED', `With OVER, ${name} cannot have an ORDER BY of its own`, at);
   if (isAggregate) {
     const parts = bindAggregateParts(context, node, bind);
-    return aggregateExpr(name, parts.args, parts, (aggregate) => {
-      if (aggregate.order?.length) throw unsupportedOrder();
-      return add({ name, type: aggregate.type, args: [], aggregate });
-    });
+    return aggregateExpr(name, parts.args, parts, (aggregate) =>
+      add({ name, type: aggregate.type, args: [], aggregate }),
+    );
   }
-  if (orderBy) throw unsupportedOrder();
+  if (orderBy) throw context.error('UNSUPPORTED', `ORDER BY inside the parentheses of ${name} is not supported`, at);
   return add({ ...windowCall(name, node.args.map(bind)), ignoresNulls });
 }
 

@@ -5,10 +5,11 @@ import type { NamedWindow, WindowDefinition, WindowExpression } from '../../sql/
 import { didYouMean } from '../../types/nearest-match.js';
 import { describeAll } from '../describe.js';
 import type { LogicalNode } from '../logical.js';
+import { orderingOf } from '../lower/sorted-input.js';
 import type { PlanContext } from '../plan-context.js';
 import { mapWindow, sortOrderOf, type Window } from '../window-node.js';
 import { sameName } from './scope.js';
-import { bindFrame, bindWindowCall, DEFAULT_FRAME } from './window-calls.js';
+import { bindFrame, bindWindowCall, DEFAULT_FRAME, WHOLE_PARTITION } from './window-calls.js';
 
 type Bind = (expression: Expression) => Expr;
 
@@ -45,11 +46,17 @@ export class Windows {
       ...direction,
     }));
     const frame = bindFrame(definition.frame ?? DEFAULT_FRAME, orderBy, bind);
-    const { windows } = this;
-    const window =
-      windows.find((other) => sameData([other.partitionBy, other.orderBy], [partitionBy, orderBy])) ??
-      windows[windows.push({ partitionBy, orderBy, calls: [] }) - 1];
-    return bindWindowCall(this.context, node, bind, (call) => this.columnFor(window.calls, { ...call, frame }));
+    return bindWindowCall(this.context, node, bind, (call) => {
+      const { aggregate } = call;
+      if (!aggregate?.order?.length) return this.columnFor(partitionBy, orderBy, { ...call, frame });
+      // An aggregate's own order can stand in for the window's, where that has none.
+      if (orderBy.length > 0 || definition.frame) {
+        const message = `${call.name} can have an ORDER BY of its own only in a window without an order or a frame`;
+        throw this.context.error('UNSUPPORTED', message, node.at);
+      }
+      const sorted = { ...aggregate, args: aggregate.args.slice(0, -aggregate.order.length), order: [] };
+      return this.columnFor(partitionBy, orderingOf(aggregate), { ...call, aggregate: sorted, frame: WHOLE_PARTITION });
+    });
   }
 
   /** Windows without keys see the rows as they came. Then longer orders come first, which may serve the shorter too. */
@@ -60,8 +67,11 @@ export class Windows {
       .reduce<LogicalNode>((below, window) => ({ kind: 'window', child: below, ...mapWindow(window, rewrite) }), child);
   }
 
-  private columnFor(calls: Window['calls'][number][], call: WindowCall): Expr {
-    const { context } = this;
+  private columnFor(partitionBy: Window['partitionBy'], orderBy: Window['orderBy'], call: WindowCall): Expr {
+    const { context, windows } = this;
+    const { calls } =
+      windows.find((other) => sameData([other.partitionBy, other.orderBy], [partitionBy, orderBy])) ??
+      windows[windows.push({ partitionBy, orderBy, calls: [] }) - 1];
     const known = calls.find((other) => sameData(other.call, call));
     if (known) return context.exprOf(known.id);
     const args = call.aggregate?.args ?? (call.operand ? [call.operand] : call.args);

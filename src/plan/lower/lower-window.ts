@@ -63,7 +63,7 @@ export function lowerWindow(builder: SpecBuilder, node: WindowNode, needed: Read
       title: `Window ${calls.map(({ id }) => context.columns[id].name).join(', ')}`,
       key: keys.map(({ id }) => layout.indexOf(id)),
       partitionKeyCount: node.partitionBy.length,
-      descending: node.orderBy[0]?.descending ?? false,
+      descending: node.orderBy[0]?.descending,
       shared: shared.map((id) => layout.indexOf(id)),
       calls: calls.map(({ call }) => mapWindowCall(call, (expr) => inLayout(expr, layout))),
     },

@@ -9,7 +9,7 @@ import type { PlanContext } from '../plan-context.js';
 
 type Ordering = readonly OrderKey[];
 
-function orderingOf({ args, order = [] }: AggregateCall): Ordering {
+export function orderingOf({ args, order = [] }: AggregateCall): Ordering {
   return order.map((direction, index) => ({ ...direction, expr: args[args.length - order.length + index] }));
 }
 
