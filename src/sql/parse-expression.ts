@@ -161,7 +161,12 @@ function parseIn(parser: ParseContext, operand: Expression): Expression {
   const { at } = parser.next();
   if (seesParenthesizedQuery(parser))
     return { kind: 'any', operator: '=', operand, ...parseSubqueryWithText(parser), at: operand.at };
-  if (parser.sees('(', ')')) throw parser.unsupported('IN with an empty list');
+  if (parser.accept('(', ')')) {
+    // An empty list holds nothing, but DuckDB gives NULL for a NULL.
+    const when: Expression = { kind: 'not', operand: { kind: 'isNull', operand, at }, at };
+    parser.deepen(2);
+    return { kind: 'case', branches: [{ when, result: { kind: 'boolean', value: false, at } }], at: operand.at };
+  }
   if (!parser.sees('(')) {
     parseExpression(parser, MEMBERSHIP + 1);
     throw parser.unsupported('IN without parentheses', at);

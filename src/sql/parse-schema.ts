@@ -1,6 +1,6 @@
 import type { Name, Statement } from './ast.js';
 import type { ParseContext } from './parse-context.js';
-import { parseObjectName } from './parse-name.js';
+import { isDatabaseName, parseObjectName } from './parse-name.js';
 import { parseTableDefinition, seesOnlyNames } from './parse-table.js';
 import * as unsupported from './unsupported.js';
 
@@ -17,7 +17,9 @@ export function parseCascade(parser: ParseContext): boolean {
 /** A schema may have the database's name before it. */
 function parseSchemaName(parser: ParseContext): Name {
   parser.accept('MEMORY', '.');
-  return parser.name('a schema name');
+  const name = parser.name('a schema name');
+  if (!isDatabaseName(name.text)) return name;
+  throw parser.error('BINDER', `"${name.text}" names the database, and cannot name a schema.`, name.at);
 }
 
 export function parseCreate(parser: ParseContext): Statement {

@@ -119,3 +119,12 @@ test('a row that matches many rows of FROM or USING is changed once', async () =
   expect(await arrays(db, 'SELECT count(*), sum((n = -1)::INT) FROM t')).toEqual([[ROWS, 1500]]);
   expect(await arrays(db, 'DELETE FROM t USING range(9) WHERE k = range % 1 RETURNING k, n')).toEqual([[0, -1]]);
 });
+
+test('a volatile default gives each row its own value, and the time is that of the statement', async () => {
+  const db = await openForTest({}, 'CREATE TABLE t AS FROM range(5000)');
+  await db.exec(`ALTER TABLE t ADD r BIGINT DEFAULT (random() * 1e15)::BIGINT;
+    ALTER TABLE t ADD s VARCHAR DEFAULT repeat('x', (random() * 40)::INT); ALTER TABLE t ADD made TIMESTAMPTZ DEFAULT now()`);
+  const sql =
+    'SELECT count(DISTINCT r), max(r) <= 1e15, count(DISTINCT s), count(DISTINCT made), year(max(made)) FROM t';
+  expect(await arrays(db, sql)).toEqual([[5000, true, 41, 1, new Date().getUTCFullYear()]]);
+});

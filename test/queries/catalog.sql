@@ -61,6 +61,9 @@ FROM sales.t, t;
 SELECT t.a FROM sales.t, t; -- fails: BINDER
 SELECT main.t.a FROM sales.t; -- fails: BINDER
 SELECT sales.x.a FROM sales.t x; -- fails: BINDER
+CREATE TEMP VIEW passing AS SELECT memory.t.a FROM memory.t;
+FROM temp.passing, temp.main.passing p;
+DROP VIEW temp.passing;
 FROM elsewhere.sales.t; -- fails: BINDER
 WITH t AS (SELECT 9 AS a) SELECT x.a, y.a FROM t x, sales.t y;
 CREATE INDEX by_e ON sales.t (z);

@@ -101,3 +101,7 @@ SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x > 1 AND t IS NOT NULL;
 SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x IS NULL;
 SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x = 7 OR y = 9;
 SELECT DISTINCT x, y FROM (SELECT * FROM a WHERE x = 7) a FULL JOIN (SELECT * FROM b WHERE y = 9) b ON x = y;
+
+-- A NULL operand spares the others.
+SELECT id // 0 + NULL AS a, 1 // 0 * CAST(NULL AS INTEGER) AS b, NULL IN (id // 0, 1) AS c FROM a;
+SELECT id, x IN () AS a, x NOT IN () AS b FROM a;

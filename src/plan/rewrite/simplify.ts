@@ -106,6 +106,11 @@ function simplifyTop(context: PlanContext, expr: Expr): Expr {
       const isNull = !expr.operator.startsWith('IS') && args.some((arg) => isConstant(arg, null));
       return isNull ? constantExpr(null, BOOLEAN) : expr;
     }
+    // As in DuckDB, the other arguments are then not computed, and so cannot fail.
+    case 'call':
+      return args.some((arg) => isConstant(arg, null)) ? constantExpr(null, expr.type) : expr;
+    case 'in':
+      return isConstant(args[0], null) ? constantExpr(null, BOOLEAN) : expr;
     case 'case':
       return withoutDeadBranches(expr);
     default:
