@@ -82,7 +82,8 @@ function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize):
   let readings: u32 = 0;
   let days: i64 = 0;
   for (let left = survey.readings / READS_AS_DATE; left; left &= left - 1) {
-    if (!scanMoment(moment, start, end, load<usize>(survey.datePatterns + (ctz(left) << 2)))) continue;
+    if (!scanMoment(moment, start, end, load<usize>(survey.datePatterns + (ctz(left) << 2)), survey.isDeclared !== 0))
+      continue;
     const isOrdinary = moment.days >= FIRST_DAY_OF_YEAR_1 && moment.days < FIRST_DAY_OF_YEAR_10000;
     if (!survey.isDeclared && (moment.hasNanoseconds || !isOrdinary)) continue;
     if (moment.hasTime) survey.seen |= SAW_TIME;

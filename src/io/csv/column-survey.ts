@@ -1,5 +1,5 @@
 import { zeroTerminated } from '../../expr/text-conversion.js';
-import { isNumeric, type SqlType } from '../../types/sql-type.js';
+import { isNumeric, isTimestamp, type SqlType } from '../../types/sql-type.js';
 import {
   ColumnSurveyLayout,
   MomentLayout,
@@ -89,6 +89,6 @@ export class ColumnSurvey {
     const dates = (READS_AS_DATE << spellings.datePatterns.length) - READS_AS_DATE;
     if (!type) return READS_AS_BOOLEAN | READS_AS_BIGINT | spellings.marks | dates;
     if (isNumeric(type)) return spellings.marks;
-    return type.name === 'DATE' || type.name === 'TIMESTAMP' ? dates : 0;
+    return type.name === 'DATE' || isTimestamp(type) ? dates : 0;
   }
 }

@@ -1,5 +1,5 @@
 import { parseText } from '../../expr/text-conversion.js';
-import { isNumeric, typeText } from '../../types/sql-type.js';
+import { isNumeric, isTimestamp, typeText } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -13,8 +13,9 @@ function adviceFor({ type, spelling }: CsvColumn, value: string, mayBeHeader: bo
   if (/^\D*$/.test(value)) {
     return `If it stands for NULL, give nullstr${mayBeHeader ? '; if the line is a header, give header = true' : ''}`;
   }
-  if (/:\d\d(\.\d+)? ?[-+]\d\d/.test(value)) return 'TIMESTAMP has no time zone, so read the column as VARCHAR';
-  if (type.name === 'DATE' || type.name === 'TIMESTAMP') return 'If dates are written another way, give dateformat';
+  if (type.name === 'TIMESTAMP' && /:\d\d(\.\d+)? ?[-+]\d\d/.test(value))
+    return 'TIMESTAMP has no time zone, so read the column as TIMESTAMPTZ';
+  if (type.name === 'DATE' || isTimestamp(type)) return 'If dates are written another way, give dateformat';
   if (isNumeric(type) && /^\s*-?\d*[.,]\d+\s*$/.test(value) && !value.includes(spelling.decimalMark ?? '.'))
     return 'If the decimal mark is another, give decimal_separator';
   return 'Mend the field, or read the column as VARCHAR';

@@ -1,3 +1,4 @@
+import { timeFunctions } from './times.js';
 import { quoted, typeNamed } from './types.js';
 
 const [BOOLEAN, INTEGER, BIGINT, DOUBLE, VARCHAR] = ['BOOLEAN', 'INTEGER', 'BIGINT', 'DOUBLE', 'VARCHAR'].map(
@@ -55,7 +56,7 @@ export class Expressions {
     if (depth === 0 || random.chance(0.55)) return random.pick(columns);
     const term = this.value(columns, depth - 1);
     const { sql, type } = term;
-    const isWhole = type.name.includes('INT');
+    const isWhole = /INT(EGER)?$/.test(type.name);
     const like = (text) => ({ sql: text, type });
     return random.oneOf(
       [3, () => like(`coalesce(${sql}, ${this.partner(term, columns)})`)],
@@ -69,7 +70,7 @@ export class Expressions {
       [isWhole && 1, () => ({ sql: `(${sql} / 2)`, type: DOUBLE })],
       [type === VARCHAR && 2, () => like(random.pick([`lower(${sql})`, `(${sql} || 'b')`]))],
       [type === VARCHAR && 2, () => ({ sql: `length(${sql})`, type: BIGINT })],
-      [type.family === 'time' && 2, () => ({ sql: `month(${sql})`, type: BIGINT })],
+      ...timeFunctions(random, term),
     );
   }
 

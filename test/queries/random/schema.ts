@@ -23,10 +23,12 @@ function randomRows(random, columns, key) {
 
 function randomTable(random, name, types) {
   const columns = random.list(2, 6, (index) => ({ name: `c${index}`, type: random.pick(types) }));
-  const someColumns = () => random.shuffled(columns).slice(0, random.between(1, 3));
+  // DuckDB has no index on an INTERVAL.
+  const indexable = columns.filter(({ type }) => type.name !== 'INTERVAL');
+  const someColumns = () => random.shuffled(indexable).slice(0, random.between(1, 3));
   const names = (list) => list.map((column) => column.name).join(', ');
   const key = random.chance(0.6) ? someColumns() : [];
-  const indexes = random.list(0, 3, someColumns);
+  const indexes = random.list(0, 3, someColumns).filter((index) => index.length > 0);
 
   const rows = randomRows(random, columns, key).map((row) => `(${row.map(quoted).join(', ')})`);
   const writes = indexes.map((index, number) => `CREATE INDEX ${name}_${number} ON ${name} (${names(index)})`);

@@ -18,6 +18,7 @@ export const TYPES = [
     usual: WHOLE,
     extreme: ['-9223372036854775808', '9223372036854775807', '4294967296', '2147483648', '-129'],
   },
+  { name: 'FLOAT', family: 'number', usual: HALVES, extreme: ['nan', 'inf', '-inf', '-0.0', '1048576.25'] },
   { name: 'DOUBLE', family: 'number', usual: HALVES, extreme: ['nan', 'inf', '-inf', '-0.0', '1048576.25'] },
   { name: 'DECIMAL(4,1)', family: 'number', usual: HALVES, extreme: ['999.9', '-999.9', '0.1'] },
   { name: 'DECIMAL(18,2)', family: 'number', usual: HALVES, extreme: ['9999999999999999.99', '-0.01', '1.25'] },
@@ -35,6 +36,26 @@ export const TYPES = [
     usual: [...DAYS, '2024-02-29 12:30:00', '1969-12-31 23:59:59.999999'],
     extreme: ['0001-01-01 00:00:00', '9999-12-31 23:59:59.999999'],
   },
+  {
+    name: 'TIMESTAMPTZ',
+    family: 'time',
+    usual: [...DAYS, '2024-02-29 14:30:00+02', '1969-12-31 23:59:59.999999'],
+    extreme: ['1900-01-01 00:00:01', '9999-12-31 23:59:59.999999'],
+  },
+  {
+    name: 'TIME',
+    family: 'clock',
+    usual: ['00:00:00', '12:30:00', '12:30:00.5', '01:00:00', '23:00:00'],
+    extreme: ['23:59:59.999999', '00:00:00.000001'],
+  },
+  // No two have one length, or either could stand for their group.
+  {
+    name: 'INTERVAL',
+    family: 'span',
+    usual: ['1 day', '1 month', '23 hours', '0 days', '-2 days', '31 days', '1 month -1 hour'],
+    extreme: ['200 years', '-1 microsecond'],
+  },
+  { name: 'BLOB', family: 'bytes', usual: ['', 'a', '\\x00', '\\xFF', 'a\\x01', LONG], extreme: [`${LONG}\\x80`] },
 ];
 
 export function typeNamed(name) {
