@@ -33,6 +33,7 @@ export const CASES = [
   ...each('pow log atan2 mod', '#(a, b)', DOUBLES, DOUBLES),
   ...each('** ^', 'a # b', SMALL, DECIMALS),
   ...each('power mod', '#(a, b)', DECIMALS, DECIMALS),
+  ...each('+ - * /', 'a # b', DOUBLES, SMALL),
   ['pi()'],
   ...WHOLE.flatMap((numbers) => [
     ...each('& | << >> // %', 'a # b', numbers, numbers),
@@ -85,5 +86,6 @@ export const CASES = [
   ...each('= <> < <= > >=', '(a, b) # (c, d)', SMALL, SMALL, SMALL, SMALL),
   ['(a, (b, 1)) IS DISTINCT FROM (c, row(d, 1))', SMALL, SMALL, SMALL, SMALL],
   ['(a, b) BETWEEN (1, 2) AND (2, c)', SMALL, SMALL, SMALL],
+  ['(a, b) IN ((1, 2), (1, 1), (3, 2))', SMALL, SMALL],
   ["(a, b) NOT IN (('*', 1), (c, 2))", FILLS, SMALL, FILLS],
 ];

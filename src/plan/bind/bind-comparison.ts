@@ -18,8 +18,13 @@ export function between([operand, low, high]: readonly Expr[]): Expr {
 
 export function among([operand, ...list]: readonly Expr[]): Expr {
   if (!isRow(operand) && !list.some(isRow)) return inList(operand, list);
-  return conjunction(
-    'or',
-    list.map((item) => compareRows('=', operand, item)),
-  );
+  const equalities = list.map((item) => compareRows('=', operand, item));
+  // These are implied, and they are what key ranges and stored columns can test.
+  const byField = operand.args.flatMap((field, index) => {
+    const values = list.map(({ args }) => args[index]);
+    const isPlain =
+      field.kind === 'column' && values.every((value) => value.kind === 'constant' && value.value !== null);
+    return isPlain && list.length > 1 ? inList(field, values) : [];
+  });
+  return conjunction('and', [...byField, conjunction('or', equalities)]);
 }

@@ -14,10 +14,12 @@ import {
   readsAny,
 } from '../logical.js';
 import { partition } from '../partition.js';
+import type { PlanContext } from '../plan-context.js';
 import { mapAllExprs, mapExprs } from '../subquery/map-exprs.js';
 import { isCorrelated, outerColumnsOf } from '../subquery/outer-columns.js';
 import { againstExtremes } from './against-extremes.js';
 import type { Binder } from './binder.js';
+import { splitRowMembership } from './row-membership.js';
 import { ONE_EMPTY_ROW, type OuterScope } from './scope.js';
 
 /** Of a subquery's text in an error, which must fit a line with the rest of the message. */
@@ -44,8 +46,8 @@ function inputsOf({ join }: Subquery): ColumnId[] {
   return [...outerColumnsOf(join.right), ...exprsOf(join).flatMap((expr) => [...columnsOf(expr)])];
 }
 
-function joined(node: LogicalNode, subqueries: readonly Subquery[]): LogicalNode {
-  return subqueries.reduce<LogicalNode>((left, { join }) => ({ ...join, left }), node);
+function joined(context: PlanContext, node: LogicalNode, subqueries: readonly Subquery[]): LogicalNode {
+  return subqueries.reduce<LogicalNode>((left, { join }) => splitRowMembership(context, { ...join, left }), node);
 }
 
 /** For a conjunct that is just a mark or its negation: the join that filters by it, and needs no column. */
@@ -89,7 +91,7 @@ export class Subqueries {
 
   /** The rows, with a column for each subquery. */
   extend(node: LogicalNode): LogicalNode {
-    return joined(node, this.pending);
+    return joined(this.binder.context, node, this.pending);
   }
 
   /** The rows that pass the conjuncts. The cheap ones come first, so that the subqueries have few rows to answer. */
@@ -110,8 +112,11 @@ export class Subqueries {
       const isOnlyUse = steps.filter((step) => step.needed.includes(last)).length === 1;
       rows =
         join && isOnlyUse
-          ? { ...join, left: joined(rows, missing.slice(0, -1)) }
-          : filtered(joined(rows, missing), [conjunct]);
+          ? splitRowMembership(this.binder.context, {
+              ...join,
+              left: joined(this.binder.context, rows, missing.slice(0, -1)),
+            })
+          : filtered(joined(this.binder.context, rows, missing), [conjunct]);
     }
     return rows;
   }
@@ -127,7 +132,11 @@ export class Subqueries {
       return readsRight;
     });
     if (!onRight.flatMap(inputsOf).some((id) => leftIds.has(id)))
-      return { ...join, left: joined(join.left, onLeft), right: joined(join.right, onRight) };
+      return {
+        ...join,
+        left: joined(this.binder.context, join.left, onLeft),
+        right: joined(this.binder.context, join.right, onRight),
+      };
     if (join.type !== 'full') return { ...join, right: this.filter(join.right, join.conditions), conditions: [] };
     throw this.binder.context.error('UNSUPPORTED', 'A subquery in the ON of a FULL JOIN cannot use both its sides', at);
   }

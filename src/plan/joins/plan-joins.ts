@@ -1,3 +1,4 @@
+import { isVolatile } from '../../expr/expr.js';
 import { estimateRows } from '../estimate/row-count.js';
 import { filtered, type JoinNode, type LogicalNode, mapChildren, outputOf, readsOnly } from '../logical.js';
 import { partition } from '../partition.js';
@@ -11,8 +12,13 @@ function isMovable(node: LogicalNode): node is JoinNode {
   return node.kind === 'join' && (node.type === 'inner' || node.type === 'semi' || node.type === 'anti');
 }
 
+/** One that draws random numbers must see the very rows that it was written for. */
+function isMovableFilter(node: LogicalNode): node is LogicalNode & { kind: 'filter' } {
+  return node.kind === 'filter' && isMovable(node.child) && !node.conjuncts.some(isVolatile);
+}
+
 function collect(context: PlanContext, node: LogicalNode, region: JoinRegion): void {
-  if (node.kind === 'filter' && isMovable(node.child)) {
+  if (isMovableFilter(node)) {
     collect(context, node.child, region);
     for (const conjunct of node.conjuncts) region.conditions.push(conjunct);
   } else if (!isMovable(node)) {
@@ -43,7 +49,7 @@ function planRegion(context: PlanContext, top: LogicalNode): LogicalNode {
 
 /** Chooses the order and the method of every join, by estimated cost. Filters have been pushed down before. */
 export function planJoins(context: PlanContext, node: LogicalNode): LogicalNode {
-  if (isMovable(node.kind === 'filter' ? node.child : node)) return planRegion(context, node);
+  if (isMovable(node) || isMovableFilter(node)) return planRegion(context, node);
   const planned = mapChildren(node, (child) => planJoins(context, child));
   if (planned.kind !== 'join') return planned;
   const [left, right] = [planned.left, planned.right].map((side) => costInput(context, side));

@@ -1,4 +1,4 @@
-import { columnsOf } from '../../expr/expr.js';
+import { columnsOf, isVolatile } from '../../expr/expr.js';
 import { aggregateCall } from '../../operators/aggregate/functions.js';
 import { widthOf } from '../../wasm/physical.js';
 import {
@@ -26,7 +26,7 @@ function reduceGrouping(context: PlanContext, node: AggregateNode): AggregateNod
     const determined = determinedBy(others.flatMap(({ expr }) => (expr.kind === 'column' ? expr.index : [])));
     const isKnown = (id: number): boolean =>
       determined.has(id) && (key.expr.kind === 'column' || canDetermine(context, id));
-    if (others.length === 0 || ![...columnsOf(key.expr)].every(isKnown)) continue;
+    if (others.length === 0 || isVolatile(key.expr) || ![...columnsOf(key.expr)].every(isKnown)) continue;
     keys = others;
     carried.unshift(key);
   }

@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { arrays, openForTest, workOf } from '../support/database.js';
+
+/** With modules of its own, among which the library is not loaded yet. */
+async function openAfresh(options = {}) {
+  vi.resetModules();
+  const support = await import('../support/database.js');
+  const library = await import('../../src/types/regex-library.js');
+  const db = await support.openForTest(options, "CREATE TABLE t AS SELECT 'n' || i AS s FROM range(100000) r(i)");
+  expect(library.regexLibrary).toBeUndefined();
+  return db;
+}
+
+const SEVENS = "SELECT count(*) FROM t WHERE s ~ '^n7+$'";
+
+test('a view loads the library', async () => {
+  const db = await openAfresh();
+  await db.exec(`CREATE VIEW v AS ${SEVENS}`);
+  expect(await arrays(db, 'SELECT * FROM v')).toEqual([[5]]);
+});
+
+test('a prepared statement loads it', async () => {
+  const statement = await (await openAfresh()).prepare("SELECT regexp_extract('a12', ?) AS found");
+  expect(await statement.rows(['\\d+'])).toEqual([{ found: '12' }]);
+  expect(await statement.rows(['\\D'])).toEqual([{ found: 'a' }]);
+});
+
+test('a default loads it', async () => {
+  const db = await openAfresh();
+  await db.exec("CREATE TABLE d (k INTEGER, s VARCHAR DEFAULT regexp_replace('a1', '\\d', 'b'))");
+  await db.insert('d', [{ k: 1 }]);
+  expect(await arrays(db, 'SELECT s FROM d')).toEqual([['ab']]);
+});
+
+test('a worker loads it', async () => {
+  const db = await openAfresh({ threads: 2 });
+  await db.exec("SET morsel_rows = 2048; SET morsel_queue = 'individual'; SET shared_scan = 'off'");
+  const { result, drivers } = await workOf(db, "SELECT count_if(s ~ '^n7+$') FROM t");
+  expect(result).toEqual([[5]]);
+  expect(drivers('Scan ').map(({ chunks }) => chunks > 0)).toEqual([true, true]);
+});
+
+test('it is a file of its own, which nothing imports at the start', () => {
+  const files = readdirSync('dist').filter((name) => name.endsWith('.js'));
+  const textOf = (name) => readFileSync(`dist/${name}`, 'utf8');
+  const holders = files.filter((name) => textOf(name).includes('RE2JSSyntaxException'));
+  expect(holders).toHaveLength(1);
+  expect(files.filter((name) => textOf(name).includes(`from "./${holders[0]}"`))).toEqual([]);
+});
+
+test('a pattern that would backtrack for ever is answered', async () => {
+  const db = await openForTest();
+  const sql = "SELECT s ~ '^(a+)+$', regexp_extract(s, '^(a|aa)+$', 1) FROM (SELECT repeat('a', 5000) || '!' AS s)";
+  expect(await arrays(db, sql)).toEqual([[false, '']]);
+});
