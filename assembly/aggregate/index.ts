@@ -15,6 +15,7 @@ export {
   placeGroups,
   probeGroups,
 } from './group-table';
+export { readIntervalAverages, sumIntervals } from './interval-sum';
 export { joinStrings, totalLength } from './join-strings';
 export { mergeStates } from './merge-states';
 export { addMoments, readStatistics } from './moments';
@@ -22,5 +23,6 @@ export { countPartitions, gatherRecords, leaveForwards, listInPartitions } from 
 export { challengePicks, holdValues } from './pick';
 export { findQuantiles } from './quantile';
 export { readAverages, readBigintSums, readDecimalSums, readTimestampAverages } from './read-sums';
+export { addToSamples, readEstimates, selectSampled } from './sample';
 export { sumValues } from './sum';
 export { appendToLists, countElements, flattenLists, growLists } from './value-list';

@@ -3,6 +3,7 @@ import { raiseRank, raiseWideRank } from './extreme';
 import { ExtremeString, mergeExtremeString } from './extreme-string';
 import { mergeFirstValue } from './first-value';
 import { mergeFold } from './fold';
+import { IntervalSum, mergeIntervalSum } from './interval-sum';
 import { Moments, mergeMoments } from './moments';
 import { mergePick, Pick } from './pick';
 import { StateKind, stateOf } from './state';
@@ -47,6 +48,9 @@ export function mergeStates(
       case StateKind.Moments:
       case StateKind.PairMoments:
         mergeMoments(changetype<Moments>(state), changetype<Moments>(other), kind === StateKind.PairMoments);
+        break;
+      case StateKind.IntervalSum:
+        mergeIntervalSum(changetype<IntervalSum>(state), changetype<IntervalSum>(other));
         break;
       case StateKind.Pick:
         mergePick(changetype<Pick>(state), changetype<Pick>(other));

@@ -11,7 +11,7 @@ function sumAt(states: usize, stride: u32, row: u32): ExactSum {
 }
 
 /** Leaves out `high`. */
-function int128Of(sum: ExactSum): v128 {
+export function int128Of(sum: ExactSum): v128 {
   return make128(sum.low, sum.middle + (sum.low >> 63));
 }
 

@@ -22,6 +22,9 @@ export enum StateKind {
   Product,
   Pick,
   List,
+  IntervalSum,
+  /** It never merges: its values are added afresh. */
+  Sample,
 }
 
 export function stateOf(groups: usize, offset: usize, row: u32): usize {

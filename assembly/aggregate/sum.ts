@@ -19,7 +19,7 @@ function carryOf(left: i64, right: i64): i64 {
   return ((left ^ wrapped) & (right ^ wrapped)) < 0 ? (right >> 63) | 1 : 0;
 }
 
-function addNarrow(sum: ExactSum, value: i64): void {
+export function addNarrow(sum: ExactSum, value: i64): void {
   const low = sum.low;
   const wrapped = low + value;
   sum.low = wrapped;

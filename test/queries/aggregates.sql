@@ -75,7 +75,7 @@ SELECT string_agg(DISTINCT s ORDER BY i) FROM t; -- fails: BINDER
 SELECT k, bool_and(b), bool_or(b), bool_and(id >= 0), bit_and(i8), bit_or(i), bit_xor(l), bit_and(id + 64), product(f), product(i), count_if(b), countif(i > 0), count(), mean(i) FROM t GROUP BY k;
 SELECT bool_and('true'), bool_or(NULL), bit_or(NULL), bit_xor(DISTINCT i), product(DISTINCT i8 % 3 + 4), count_if(NULL), approx_count_distinct(b), sum(i ORDER BY s) FROM t;
 SELECT bool_and(b), bit_and(i), product(f), count_if(b), approx_count_distinct(s) FROM t WHERE id < 0;
-SELECT k, sum(r), avg(r), avg(tm), avg(tz), min(r), max(bin), min(tm), max(tz), min(span), max(span), count(DISTINCT span) FROM t GROUP BY k;
+SELECT k, sum(r), avg(r), avg(tm), avg(tz), avg(span), avg(CAST(i || ' months ' || i8 || ' days ' || l || ' microseconds' AS INTERVAL)) AS parts, min(r), max(bin), min(tm), max(tz), min(span), max(span), count(DISTINCT span) FROM t GROUP BY k;
 SELECT bool_and(i) FROM t; -- fails: BINDER
 SELECT bit_or(f) FROM t; -- fails: BINDER
 

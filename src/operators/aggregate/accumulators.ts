@@ -1,5 +1,12 @@
 import type { SqlType } from '../../types/sql-type.js';
-import { ExactSumLayout, ExtremeStringLayout, FirstValueLayout, Physical, StateKind } from '../../wasm/generated.js';
+import {
+  ExactSumLayout,
+  ExtremeStringLayout,
+  FirstValueLayout,
+  IntervalSumLayout,
+  Physical,
+  StateKind,
+} from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf, widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -56,8 +63,17 @@ function addValues({ heap, groups, offset, count }: Update, values: Vector): voi
 const SUM: Accumulator = { kind: StateKind.Sum, bytes: ExactSumLayout.high, update: addValues };
 const WIDE_SUM: Accumulator = { kind: StateKind.WideSum, bytes: ExactSumLayout.byteLength, update: addValues };
 const DOUBLE_SUM: Accumulator = { kind: StateKind.DoubleSum, bytes: 8, update: addValues };
+const INTERVAL_SUM: Accumulator = {
+  kind: StateKind.IntervalSum,
+  bytes: IntervalSumLayout.byteLength,
+  update({ heap, groups, offset, count }: Update, values: Vector): void {
+    const { data, validity } = values.flat();
+    heap.kernels.sumIntervals(groups, offset, data, validity, count);
+  },
+};
 
 export function sumOf(type: SqlType): Accumulator {
+  if (physicalOf(type) === Physical.Interval) return INTERVAL_SUM;
   if (physicalOf(type) === Physical.F64) return DOUBLE_SUM;
   return physicalOf(type) === Physical.I128 ? WIDE_SUM : SUM;
 }

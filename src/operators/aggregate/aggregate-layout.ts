@@ -29,11 +29,13 @@ export interface Feed {
   readonly states: State[];
 }
 
+type Repeats = 'dropped' | 'sampled' | 'tallied';
+
 /** Its own table holds the pairs of group and value seen so far. The group is its record's address, if there are keys. */
 export interface DistinctFeed extends Feed, RecordLayout {
   readonly columns: readonly number[];
-  /** For `mode`: each pair counts its rows, and the states see every row. It cannot be combined with another. */
-  readonly isTally: boolean;
+  /** As an overload has it. Pairs that are `tallied` count their rows, so that only one driver may add to them. */
+  readonly repeats: Repeats;
 }
 
 /** Where in a record an aggregate's result comes from. */
@@ -86,12 +88,11 @@ export class AggregateLayout implements RecordLayout {
   private addOutput(call: AggregateCall): Output {
     const { state, repeats } = overloadOf(call);
     const args = call.args.slice(0, call.args.length - (call.order?.length ?? 0));
-    const isTally = repeats === 'tallied';
-    const isByValue = call.distinct || isTally;
-    const feed = isByValue ? this.distinctFeedOf(args, isTally) : this.feedOfAllRows();
+    const byValue = call.distinct ? 'dropped' : repeats !== 'ignored' && repeats;
+    const feed = byValue ? this.distinctFeedOf(args, byValue) : this.feedOfAllRows();
     const { rowsOffset } = feed;
     if (args.length === 0) return { call, rowsOffset };
-    const columns = isTally ? [0, 1] : isByValue ? [...args.keys()] : args.map(columnOf);
+    const columns = byValue === 'tallied' ? [0, 1] : byValue ? [...args.keys()] : args.map(columnOf);
     const accumulator = state?.accumulator(args[0].type, call);
     const countOffset = accumulator?.countOffset;
     const nullsOffset = countOffset === undefined ? this.offsetOf(feed, NULL_COUNT, columns) : undefined;
@@ -110,14 +111,14 @@ export class AggregateLayout implements RecordLayout {
     return this.plainFeed;
   }
 
-  private distinctFeedOf(args: readonly Expr[], isTally: boolean): Feed {
+  private distinctFeedOf(args: readonly Expr[], repeats: Repeats): Feed {
     const columns = args.map(columnOf);
-    let feed = this.distinctFeeds.find((other) => sameColumns(other.columns, columns) && other.isTally === isTally);
+    let feed = this.distinctFeeds.find((other) => sameColumns(other.columns, columns) && other.repeats === repeats);
     if (!feed) {
       const types = args.map(({ type }) => type);
       const keys = new KeyLayout(this.keyColumns.length > 0 ? [...types, INTEGER] : types);
-      const stride = keys.bytes + (isTally ? 8 : 0);
-      feed = { rowsOffset: this.addField(8), states: [], columns, isTally, keys, stride };
+      const stride = keys.bytes + (repeats === 'tallied' ? 8 : 0);
+      feed = { rowsOffset: this.addField(8), states: [], columns, repeats, keys, stride };
       this.distinctFeeds.push(feed);
     }
     return feed;

@@ -23,8 +23,10 @@ import {
   readDecimalSums,
   readDoubleSums,
   readFirstValues,
+  readIntervalAverages,
   readTimestampAverages,
 } from './readers.js';
+import { DISTINCT_ESTIMATE } from './samples.js';
 import { ANY, castParameter, type Overload, oneOf, type Parameter } from './signature.js';
 import { foldState, statisticState } from './statistics.js';
 import { JOINED_STRINGS, quantileState } from './value-lists.js';
@@ -95,7 +97,9 @@ const TABLE: Record<string, readonly Overload[]> = {
     { parameters: [ANY], returns: BIGINT },
   ],
   'count_if countif': [fromSum(TRUTH, readBigintSums, BIGINT)],
-  approx_count_distinct: [{ parameters: [ANY], returns: BIGINT, repeats: 'dropped', finish: orZero }],
+  approx_count_distinct: [
+    { parameters: [ANY], returns: BIGINT, state: DISTINCT_ESTIMATE, repeats: 'sampled', finish: orZero },
+  ],
   sum: [
     fromSum(oneOf('BOOLEAN', ...INTEGERS), readBigintSums, BIGINT),
     fromSum(oneOf('DECIMAL'), readDecimalSums, widestDecimal),
@@ -105,6 +109,7 @@ const TABLE: Record<string, readonly Overload[]> = {
     fromSum(NUMBER, readAverages, DOUBLE),
     fromSum(DAY, readTimestampAverages),
     fromSum(MOMENT, readTimestampAverages),
+    fromSum(oneOf('INTERVAL'), readIntervalAverages),
   ],
   product: [{ parameters: [REAL], state: foldState(StateKind.Product) }],
   'geomean geometric_mean': [

@@ -10,6 +10,7 @@ import type { AggregateLayout, Feed } from './aggregate-layout.js';
 import { GroupTable } from './group-table.js';
 import { readOutput } from './read-output.js';
 import { gatherRecords, type RecordList, type Records, type Targets } from './records.js';
+import { sampledRows } from './samples.js';
 
 /**
  * The groups of the rows that one driver has seen. All of it is in linear memory: the block at `address` lists the
@@ -134,12 +135,16 @@ export class Aggregation {
 
   private *addDistinct(index: number, values: readonly FlatVector[], targets: Targets): Steps {
     const { scratch } = this;
-    const { groups, count } = targets;
+    const { groups } = targets;
     const feed = this.layout.distinctFeeds[index];
     const table = this.tables[index + 1];
-    const pairs = groups ? [...values, new FlatVector(INTEGER, groups, 0)] : values;
+    const all = groups ? [...values, new FlatVector(INTEGER, groups, 0)] : values;
+    const sample = feed.repeats === 'sampled' && sampledRows(values[0], targets, feed.states[0].offset, scratch);
+    const pairs = sample ? all.map((vector) => vector.select(sample).flat()) : all;
+    const { count } = sample || targets;
+    if (count === 0) return;
     yield* table.reserve(count);
-    if (feed.isTally) {
+    if (feed.repeats === 'tallied') {
       const known = table.groupCount;
       const scores = scratch.allocate(count * 8);
       this.heap.kernels.tallyRows(

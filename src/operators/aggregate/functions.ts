@@ -58,7 +58,7 @@ export function aggregateCall(name: string, given: readonly Expr[], distinct: bo
     throw new MorselError('BINDER', `The last argument of ${name} must be the same for all rows`);
   if (keepsNulls && args.length === 1) args.push(TRUE);
   const type = typeof returns === 'function' ? returns(args[0].type) : (returns ?? args[0].type);
-  return { name, overload, args, option, type, distinct: repeats ? repeats === 'dropped' : distinct };
+  return { name, overload, args, option, type, distinct: distinct && !repeats };
 }
 
 /** The call over just the rows that meet the condition. The others' argument is NULL, and is not computed. */

@@ -52,6 +52,10 @@ export function readTimestampAverages({ kernels, states, stride, count, counts, 
   kernels.readTimestampAverages(states, stride, count, counts, out);
 }
 
+export function readIntervalAverages({ kernels, states, stride, count, counts, out }: Reading): undefined {
+  kernels.readIntervalAverages(states, stride, count, counts, out);
+}
+
 export function readFirstValues({ kernels, argument, states, stride, count, out }: Reading): undefined {
   const width = widthOf(argument);
   kernels.copyFields(width, states + FirstValueLayout.byteLength, stride, count, out, width);

@@ -57,10 +57,10 @@ export interface Overload {
   readonly state?: StateUse;
   /**
    * - `ignored`: DISTINCT makes no difference.
-   * - `dropped`: it is always DISTINCT.
+   * - `sampled`: the state sees each distinct value that belongs in its sample.
    * - `tallied`: the state sees a score after each value, which is highest for the most frequent.
    */
-  readonly repeats?: 'ignored' | 'dropped' | 'tallied';
+  readonly repeats?: 'ignored' | 'sampled' | 'tallied';
   /** If the order of rows matters: whether its states know their morsels, or one driver must see all the rows. */
   readonly order?: 'morsels' | 'serial';
   /** A NULL first argument counts, so FILTER acts on the second. A call of one argument gains TRUE for that. */
