@@ -92,3 +92,9 @@ SELECT abs(i ORDER BY b) FROM t; -- fails: BINDER
 -- In correlated subqueries, where a group may be missing
 SELECT n, (SELECT count(*) FILTER (WHERE b) FROM t WHERE k = n) AS a, (SELECT approx_count_distinct(b) FROM t WHERE k = n) AS b, (SELECT regr_count(i, f)::BIGINT FROM t WHERE k < n) AS c,
   (SELECT string_agg(id, ',' ORDER BY id DESC) FROM t WHERE k = n) AS d, (SELECT quantile_cont(f, 0.25) FROM t WHERE k > n) AS e FROM range(10) r(n);
+
+-- Over frames, which merge states many times
+SELECT id, first(s) OVER w AS a, last(s) OVER w AS b, any_value(i) OVER w AS c, arg_min(id, b) OVER w AS d, arg_max(s, s) OVER w AS e, bit_xor(i) OVER w AS f, round(var_pop(f) OVER w + 1e-7, 4) AS g,
+  median(f) OVER w AS h, string_agg(id) OVER w AS j, avg(span) OVER w AS m, approx_count_distinct(b) OVER w AS n FROM t WINDOW w AS (ORDER BY id ROWS BETWEEN 35 PRECEDING AND 1 FOLLOWING);
+SELECT id, first(s) OVER w AS a, last(s) OVER w AS b, any_value(s) OVER w AS c, arg_min(id, b) OVER w AS d FROM t WINDOW w AS (ORDER BY id);
+SELECT n, first(n) OVER w AS a, last(n) OVER w AS b, any_value(n) OVER w AS c, arg_max(n, n % 7) OVER w AS d FROM range(400) r(n) WINDOW w AS (ORDER BY n ROWS BETWEEN 150 PRECEDING AND 30 FOLLOWING);
