@@ -1,4 +1,6 @@
 export const title = 'Aggregates';
+export const note =
+  'Rows with a NULL argument are left out, unless a line says otherwise. Without rows the result is NULL, but for `count`, `approx_count_distinct` and `regr_count`, which give 0.';
 /** The examples read this. */
 export const from = "(VALUES (1, 2.5, 'a'), (2, 4.5, 'b'), (6, 9.5, 'b')) t(x, y, s)";
 export const functions = {
@@ -34,6 +36,14 @@ export const functions = {
     'quantile_cont(x, 0.75)',
   ],
   quantile_disc: ['The least value that has at least the fraction of all at or below it.', 'quantile_disc(x, 0.75)'],
+  percentile_cont: [
+    '`quantile_cont`, with the values given by `WITHIN GROUP`.',
+    'percentile_cont(0.75) WITHIN GROUP (ORDER BY x)',
+  ],
+  percentile_disc: [
+    '`quantile_disc`, with the values given by `WITHIN GROUP`.',
+    'percentile_disc(0.25) WITHIN GROUP (ORDER BY x DESC)',
+  ],
   var_samp: ['The sample variance. NULL for one value.', 'var_samp(x)'],
   var_pop: ['The population variance.', 'var_pop(x)'],
   stddev_samp: ['The sample standard deviation. NULL for one value.', 'stddev_samp(x)'],

@@ -1,3 +1,4 @@
+import { randomAggregate } from './aggregates.js';
 import { timeFunctions } from './times.js';
 import { quoted, typeNamed } from './types.js';
 
@@ -107,17 +108,6 @@ export class Expressions {
   }
 
   aggregate(columns) {
-    const { random } = this;
-    const { sql, type } = this.value(columns);
-    const argument = `${random.chance(0.2) ? 'DISTINCT ' : ''}${sql}`;
-    // In DOUBLE, or as an average, the widest numbers cancel differently in each order.
-    const isSummable = ['TINYINT', 'SMALLINT', 'INTEGER', 'DECIMAL(4,1)'].includes(type.name);
-    return random.oneOf(
-      [2, () => ({ sql: 'count(*)', type: BIGINT })],
-      [2, () => ({ sql: `count(${argument})`, type: BIGINT })],
-      [3, () => ({ sql: `${random.pick(['min', 'max'])}(${argument})`, type })],
-      [isSummable && 4, () => ({ sql: `CAST(sum(${argument}) AS DECIMAL(18,2))`, type: typeNamed('DECIMAL(18,2)') })],
-      [isSummable && 1, () => ({ sql: `round(avg(${argument}) + 1e-7, 3)`, type: DOUBLE })],
-    );
+    return randomAggregate(this.random, this, columns);
   }
 }
