@@ -2,7 +2,7 @@ export const title = 'Dates and times';
 export const note = 'A TIMESTAMPTZ is taken in UTC. A part of an infinite date is NULL.';
 const [DAY, MOMENT] = ["DATE '2024-02-29'", "TIMESTAMP '2024-02-29 13:45:30.5'"];
 export const functions = {
-  date_part: ['A part by its name. Also `EXTRACT(part FROM value)`.', `date_part('month', ${DAY})`],
+  'date_part datepart': ['A part by its name. Also `EXTRACT(part FROM value)`.', `date_part('month', ${DAY})`],
   'year quarter month day': ['That part.', `year(${DAY})`],
   'hour minute second': ['That part.', `hour(${MOMENT})`],
   'millisecond microsecond': ['That part, with the seconds in it.', `millisecond(${MOMENT})`],
@@ -34,14 +34,14 @@ export const functions = {
   ],
   'to_decades to_centuries to_millennia': ['An INTERVAL of so many.', 'to_decades(2)'],
   'to_seconds to_milliseconds': ['An INTERVAL of so many, with a fraction.', 'to_seconds(1.5)'],
-  date_trunc: ['The start of its year, month or other part.', `date_trunc('month', ${MOMENT})`],
+  'date_trunc datetrunc': ['The start of its year, month or other part.', `date_trunc('month', ${MOMENT})`],
   time_bucket: [
     'The start of its bucket, with an optional origin or offset.',
     `time_bucket(INTERVAL 2 HOUR, ${MOMENT})`,
   ],
   date_add: ['`+` as a function.', `date_add(${DAY}, INTERVAL 1 YEAR)`],
-  date_diff: ['The boundaries of a part between the two.', `date_diff('month', ${DAY}, DATE '2024-03-01')`],
-  date_sub: ['The whole units between the two.', `date_sub('month', ${DAY}, DATE '2024-03-01')`],
+  'date_diff datediff': ['The boundaries of a part between the two.', `date_diff('month', ${DAY}, DATE '2024-03-01')`],
+  'date_sub datesub': ['The whole units between the two.', `date_sub('month', ${DAY}, DATE '2024-03-01')`],
   age: ['The first less the second, in months, days and time.', `age(${MOMENT}, TIMESTAMP '2023-01-01')`],
   strftime: ['As text, by a format.', `strftime(${DAY}, '%d %b %Y')`],
   strptime: ['From text, by a format.', "strptime('29/02/24', '%d/%m/%y')"],

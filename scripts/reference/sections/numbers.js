@@ -15,7 +15,7 @@ export const functions = {
   round: ['Rounds to so many digits after the point, halves away from zero.', 'round(1234.5, -2)'],
   trunc: ['Cuts to so many digits after the point.', 'trunc(-2.78, 1)'],
   floor: ['The nearest whole number at or below.', 'floor(-2.5)'],
-  ceil: ['The nearest whole number at or above.', 'ceil(-2.5)'],
+  'ceil ceiling': ['The nearest whole number at or above.', 'ceil(-2.5)'],
   sqrt: ['The square root.', 'sqrt(6.25)'],
   cbrt: ['The cube root.', 'cbrt(-8)'],
   exp: ['e to a power.', 'exp(0)'],
