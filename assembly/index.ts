@@ -67,6 +67,8 @@ export {
   writeNumbers,
 } from './storage/write';
 export { markNullFields, skipLines, splitRecords } from './text/csv-records';
+export { gatherMembers, linkMembers } from './text/json-members';
+export { splitObjects } from './text/json-records';
 export { parseValues } from './text/parse-values';
 export { surveyValues } from './text/survey';
 export { validUtf8Length } from './text/utf8';

@@ -1,6 +1,7 @@
 import { putBit } from '../vector/bitmap';
 import { makeString, StringView, stringsEqual, viewAt } from '../vector/string-view';
 import { byteAt, CARRIAGE_RETURN, LINE_FEED, SPACE, TAB } from './characters';
+import { Search, TextCursor } from './cursor';
 
 /** Why `splitRecords` returned. */
 export enum CsvStop {
@@ -15,63 +16,58 @@ export enum CsvStop {
 }
 
 @unmanaged
-export class CsvCursor {
-  /** The start of the next record, and the physical line there. */
-  at: usize;
-  line: u32;
-  end: usize;
-  /** The file ends at `end`. */
-  isLast: u32;
-  /** A field with doubled quotes is rewritten this far above itself, so that its record can be split again. */
-  mirrorOffset: u32;
+export class CsvCursor extends TextCursor {
   delimiter: u32;
-  /** Above 255 for none. */
+  /** Above 255 for none, like `comment`. */
   quote: u32;
+  /** The quote itself, unless another byte takes the meaning from a quote inside quotes. */
+  escape: u32;
+  comment: u32;
   fieldCount: u32;
   /** The fields that get a view. Those after them must be empty. */
   columnCount: u32;
   /** Whether a record of bare separators is a row, if it has the right number of them. */
   keepsBlankRows: u32;
+  /** Whether a short record is a row, with NULL for the rest. */
+  padsRows: u32;
+  /** A field with one of these texts is NULL, unless it is quoted and `keepsQuoted` is set. */
+  nullTexts: usize;
+  nullTextCount: u32;
+  keepsQuoted: u32;
+  /** Set when a field is NULL. Its view then has the length `NULL_FIELD_LENGTH`. */
+  hasNulls: u32;
   stop: CsvStop;
-  /** Where the quoted field that it stopped in starts, and its line and position. For a ragged record: its own. */
-  stopAt: usize;
-  stopLine: u32;
+  /** The position of the quoted field at `stopAt`. For a ragged record, which starts there, its number of fields. */
   stopField: u32;
 }
 
-// biome-ignore lint/complexity/noStaticOnlyClass: only a method can be marked for inlining
-class Search {
-  /** The first of `wanted`, line feed and carriage return, or `end`. */
-  @inline
-  static stopOrNewline(at: usize, end: usize, wanted: v128): usize {
-    for (; at < end; at += 16) {
-      const bytes = v128.load(at);
-      const newlines = v128.or(
-        i8x16.eq(bytes, i8x16.splat(<i8>LINE_FEED)),
-        i8x16.eq(bytes, i8x16.splat(<i8>CARRIAGE_RETURN)),
-      );
-      const found = i8x16.bitmask(v128.or(newlines, i8x16.eq(bytes, wanted)));
-      if (found) return min(at + ctz(found), end);
-    }
-    return end;
-  }
+export const NULL_FIELD_LENGTH: u32 = 0xffffffff;
 
-  @inline
-  static nonSpace(at: usize, end: usize, delimiter: u32): usize {
-    while (byteAt(at, end) === SPACE && delimiter !== SPACE) at++;
-    return at;
-  }
+function skipPadding(at: usize, end: usize, delimiter: u32): usize {
+  while (byteAt(at, end) === SPACE && delimiter !== SPACE) at++;
+  return at;
 }
 
-/** Copies the text with one quote for every two, and returns the new length. */
-function undouble(source: usize, length: u32, quote: u32, target: usize): u32 {
+/** Copies the text without the escapes before quotes and other escapes, and returns the new length. */
+function unescapeField(cursor: CsvCursor, source: usize, length: u32): u32 {
   let written: u32 = 0;
-  for (let read: u32 = 0; read < length; read++) {
-    const byte = <u32>load<u8>(source + read);
-    store<u8>(target + written++, byte);
-    read += <u32>(byte === quote);
+  for (let at = source, end = source + length; at < end; at++) {
+    const next = byteAt(at + 1, end);
+    at += <usize>(<u32>load<u8>(at) === cursor.escape && (next === cursor.quote || next === cursor.escape));
+    store<u8>(source + cursor.mirrorOffset + written++, load<u8>(at));
   }
   return written;
+}
+
+function markNull(cursor: CsvCursor, view: StringView): void {
+  view.length = NULL_FIELD_LENGTH;
+  cursor.hasNulls = 1;
+}
+
+function markIfNull(cursor: CsvCursor, view: StringView): void {
+  for (let text: u32 = 0; text < cursor.nullTextCount; text++) {
+    if (stringsEqual(view, viewAt(cursor.nullTexts, text))) markNull(cursor, view);
+  }
 }
 
 function isBlank(at: usize, end: usize, delimiter: u32): bool {
@@ -99,11 +95,21 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
   const quote = cursor.quote;
   const columnCount = cursor.columnCount;
   const delimiters = i8x16.splat(<i8>delimiter);
+  const escaper = cursor.escape;
+  // Few fields are as short as the text of a NULL.
+  let nullBound: u32 = 0;
+  for (let text: u32 = 0; text < cursor.nullTextCount; text++)
+    nullBound = max(nullBound, viewAt(cursor.nullTexts, text).length + 1);
   let rows: u32 = 0;
   cursor.stop = CsvStop.Starved;
+  cursor.hasNulls = 0;
   while (rows < maxRows) {
     const recordStart = cursor.at;
     if (recordStart >= end) return rows;
+    if (<u32>load<u8>(recordStart) === cursor.comment) {
+      if (skipLines(cursor, 1)) continue;
+      return rows;
+    }
     let at = recordStart;
     let line = cursor.line;
     let field: u32 = 0;
@@ -112,35 +118,34 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
     do {
       let start = at;
       let length: u32;
-      const opening = Search.nonSpace(at, end, delimiter);
+      const opening = inline.always(skipPadding(at, end, delimiter));
       const isQuoted = byteAt(opening, end) === quote;
       const fieldLine = line;
       if (isQuoted) {
-        let hasDoubled = false;
+        let hasEscapes = false;
         for (at = opening + 1; ; at++) {
-          at = Search.stopOrNewline(at, end, i8x16.splat(<i8>quote));
+          at = Search.stopOrNewline(at, end, i8x16.splat(<i8>quote), i8x16.splat(<i8>escaper));
           if (at === end) {
             stopAt(cursor, CsvStop.OpenQuote, opening, fieldLine, field);
             return rows;
           }
           const byte = <u32>load<u8>(at);
           const next = byteAt(at + 1, end);
-          if (byte !== quote) line += <u32>(byte === LINE_FEED || next !== LINE_FEED);
-          else if (next !== quote) break;
-          else {
-            hasDoubled = true;
+          if (byte === escaper && (next === quote || next === escaper)) {
+            hasEscapes = true;
             at++;
-          }
+          } else if (byte === quote) break;
+          else if (byte !== escaper) line += <u32>(byte === LINE_FEED || next !== LINE_FEED);
         }
         start = opening + 1;
         length = at - start;
-        if (hasDoubled) {
-          length = undouble(start, length, quote, start + cursor.mirrorOffset);
+        if (hasEscapes) {
+          length = unescapeField(cursor, start, length);
           start += cursor.mirrorOffset;
         }
-        at = Search.nonSpace(at + 1, end, delimiter);
+        at = skipPadding(at + 1, end, delimiter);
       } else {
-        at = Search.stopOrNewline(at, end, delimiters);
+        at = Search.stopOrNewline(at, end, delimiters, delimiters);
         length = at - start;
       }
       terminator = select<u32>(load<u8>(at), LINE_FEED, at < end);
@@ -148,8 +153,11 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
         stopAt(cursor, CsvStop.TextAfterQuote, opening, fieldLine, field);
         return rows;
       }
-      if (field < columnCount) inline.always(makeString(viewAt(views + field * stride, rows), start, length));
-      else surplus |= length;
+      if (field < columnCount) {
+        const view = viewAt(views + field * stride, rows);
+        inline.always(makeString(view, start, length));
+        if (length < nullBound && !(isQuoted && cursor.keepsQuoted)) markIfNull(cursor, view);
+      } else surplus |= length;
       field++;
       at++;
     } while (terminator === delimiter);
@@ -161,7 +169,9 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
     cursor.line = line + 1;
     const fits = field === cursor.fieldCount && !surplus;
     if (!(fits && cursor.keepsBlankRows) && isBlank(recordStart, at - 1, delimiter)) continue;
-    if (!fits) {
+    if (cursor.padsRows && field < cursor.fieldCount && !surplus) {
+      for (; field < columnCount; field++) markNull(cursor, viewAt(views + field * stride, rows));
+    } else if (!fits) {
       stopAt(cursor, CsvStop.Ragged, recordStart, recordLine, field);
       return rows;
     }
@@ -176,7 +186,7 @@ export function skipLines(cursor: CsvCursor, count: u32): u32 {
   const end = cursor.end;
   let skipped: u32 = 0;
   for (; skipped < count && cursor.at < end; skipped++) {
-    const at = Search.stopOrNewline(cursor.at, end, i8x16.splat(<i8>LINE_FEED));
+    const at = Search.stopOrNewline(cursor.at, end, i8x16.splat(<i8>LINE_FEED), i8x16.splat(<i8>LINE_FEED));
     const isCarriageReturn = byteAt(at, end) === CARRIAGE_RETURN;
     if (at + <usize>isCarriageReturn >= end && !cursor.isLast) break;
     cursor.at = min(at + 1 + <usize>(isCarriageReturn && byteAt(at + 1, end) === LINE_FEED), end);
@@ -185,14 +195,13 @@ export function skipLines(cursor: CsvCursor, count: u32): u32 {
   return skipped;
 }
 
-/** Clears the bits of the fields that equal `nullText`, sets the others, and returns whether any is NULL. */
-export function markNullFields(views: usize, count: u32, nullText: StringView, validity: usize): bool {
-  const nullLength = nullText.length;
+/** Turns the marks of one column's NULLs into `validity`, and returns whether there are any. */
+export function markNullFields(views: usize, count: u32, validity: usize): bool {
   let hasNulls = false;
   for (let row: u32 = 0; row < count; row++) {
     if ((row & 63) === 0) store<u64>(validity + (row >> 3), u64.MAX_VALUE);
-    const view = viewAt(views, row);
-    if (view.length !== nullLength || (nullLength && !stringsEqual(view, nullText))) continue;
+    if (viewAt(views, row).length !== NULL_FIELD_LENGTH) continue;
+    v128.store(views + (row << 4), i32x4.splat(0));
     putBit(validity, row, 0);
     hasNulls = true;
   }

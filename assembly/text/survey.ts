@@ -1,8 +1,8 @@
 import { isValid } from '../vector/bitmap';
 import { bytesOf, viewAt } from '../vector/string-view';
-import { byteAt, COMMA, digitAt, isWord, PERIOD, PLUS, skipSpaces, trimSpaces } from './characters';
+import { byteAt, COLON, COMMA, digitAt, isWord, PERIOD, PLUS, skipSpaces, trimSpaces } from './characters';
 import { namedDouble } from './double';
-import { Moment, scanMoment } from './moment';
+import { Moment, scanMoment, scanTime } from './moment';
 import { Numeral, scanNumeral, skipSign } from './numeral';
 
 // Ways to read a text, as bits. Date pattern i has the bit `READS_AS_DATE << i`.
@@ -10,7 +10,14 @@ export const READS_AS_BOOLEAN: u32 = 1 << 0;
 export const READS_AS_BIGINT: u32 = 1 << 1;
 export const READS_WITH_POINT: u32 = 1 << 2;
 export const READS_WITH_COMMA: u32 = 1 << 3;
-export const READS_AS_DATE: u32 = 1 << 4;
+/** An integer of up to 38 digits. */
+export const READS_AS_WIDE_INTEGER: u32 = 1 << 4;
+/** Any of the last four. */
+export const READS_AS_NUMBER: u32 = 0x1e;
+export const READS_AS_TIME: u32 = 1 << 5;
+/** By the option `timestampformat`, which another kernel tries. */
+export const READS_AS_FORMATTED: u32 = 1 << 6;
+export const READS_AS_DATE: u32 = 1 << 7;
 
 // What some value of a column has shown, as bits.
 export const SAW_VALUE: u32 = 1 << 0;
@@ -74,7 +81,9 @@ function numberReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize
   const isCode = (startsWithZero && digitAt(digitsAt + 1, end) <= 9) || byteAt(start, end) === PLUS;
   if (isCode || numeral.hasUnderscore) return 0;
   const fitsBigint = numeral.digitCount <= 19 && numeral.digits <= <u64>i64.MAX_VALUE + <u64>numeral.isNegative;
-  return (numeral.isWhole && fitsBigint ? READS_AS_BIGINT : 0) | (fitsDouble(numeral, end) ? readings : 0);
+  if (!fitsDouble(numeral, end)) readings = 0;
+  if (numeral.isWhole && numeral.digitCount <= 38) readings |= READS_AS_WIDE_INTEGER;
+  return numeral.isWhole && fitsBigint ? readings | READS_AS_BIGINT : readings;
 }
 
 function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize): u32 {
@@ -82,8 +91,8 @@ function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize):
   let readings: u32 = 0;
   let days: i64 = 0;
   for (let left = survey.readings / READS_AS_DATE; left; left &= left - 1) {
-    if (!scanMoment(moment, start, end, load<usize>(survey.datePatterns + (ctz(left) << 2)), survey.isDeclared !== 0))
-      continue;
+    const pattern = load<usize>(survey.datePatterns + (ctz(left) << 2));
+    if (!scanMoment(moment, start, end, pattern, survey.isDeclared !== 0)) continue;
     const isOrdinary = moment.days >= FIRST_DAY_OF_YEAR_1 && moment.days < FIRST_DAY_OF_YEAR_10000;
     if (!survey.isDeclared && (moment.hasNanoseconds || !isOrdinary)) continue;
     if (moment.hasTime) survey.seen |= SAW_TIME;
@@ -92,6 +101,19 @@ function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize):
     readings |= READS_AS_DATE << ctz(left);
   }
   return readings;
+}
+
+/** Only as in 09:30:00, since 9:30 may be a score or minutes and seconds. It has no zone, which TIME would drop. */
+function isClockTime(moment: Moment, start: usize, end: usize): bool {
+  let at = start + 8;
+  if (byteAt(at, end) === PERIOD) for (at++; digitAt(at, end) <= 9; ) at++;
+  return (
+    at === end &&
+    byteAt(start + 5, end) === COLON &&
+    scanTime(moment, start, end) &&
+    !moment.hasNanoseconds &&
+    !moment.offset
+  );
 }
 
 /** Rules out each reading that some value does not suit, or would lose information by. */
@@ -108,10 +130,10 @@ export function surveyValues(survey: ColumnSurvey, views: usize, validity: usize
     let readings: u32 = 0;
     if (wanted & READS_AS_BOOLEAN && (isWord(start, end, 'true') || isWord(start, end, 'false')))
       readings = READS_AS_BOOLEAN;
-    if (wanted & (READS_AS_BIGINT | READS_WITH_POINT | READS_WITH_COMMA))
-      readings |= numberReadings(survey, row, start, end);
+    if (wanted & READS_AS_TIME && isClockTime(survey.moment, start, end)) readings |= READS_AS_TIME;
+    if (wanted & READS_AS_NUMBER) readings |= numberReadings(survey, row, start, end);
     if (wanted >= READS_AS_DATE) readings |= dateReadings(survey, row, start, end);
-    if (readings & wanted || !survey.isDeclared) survey.readings = readings & wanted;
+    if (readings & wanted || !survey.isDeclared) survey.readings = (readings | READS_AS_FORMATTED) & wanted;
     survey.seen |= SAW_VALUE;
   }
 }

@@ -7,12 +7,15 @@ import type { Scratch } from '../wasm/scratch.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 import { parseInterval } from './functions/interval-text.js';
+import { storeFormat } from './functions/time-formats.js';
 
 /** How a file writes its values, where that differs from SQL. */
 export interface Spelling {
   readonly decimalMark?: string;
   /** Made of %Y, %y, %m, %b, %d and literal text, or %F for year, month and day with the year in full. */
   readonly datePattern?: string;
+  /** As for `strptime`. It takes the place of the others. */
+  readonly timestampFormat?: string;
   readonly trimsBooleans?: boolean;
 }
 
@@ -112,6 +115,12 @@ export function parseText(
   if (orNull) heap.kernels.copyBits(text.validity, 0, count, validity, 0);
   const bytes = count * widthOf(type);
   const data = validity ? scratch.allocateZeroed(bytes) : scratch.allocate(bytes);
+  if (spelling.timestampFormat) {
+    const steps = storeFormat({ scratch }, spelling.timestampFormat);
+    const moment = scratch.allocate(MomentLayout.byteLength);
+    const failedRow = heap.kernels.scanTimestamps(...steps, moment, text.data, validity, orNull, count, data);
+    return { vector: new FlatVector(type, data, validity), failedRow };
+  }
   const parser = createParser(scratch, type, spelling);
   let row = -1;
   for (;;) {

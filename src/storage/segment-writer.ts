@@ -14,6 +14,7 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 import { physicalOf } from '../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import type { FlatVector } from '../wasm/vector.js';
+import { createDictionaryBuilder } from './dictionary-builder.js';
 
 /** Narrow values are stored a word at a time, so the last one spills over. */
 const SPILL_BYTES = 8;
@@ -76,7 +77,11 @@ export class SegmentWriter {
   private *writeStrings(): Steps {
     const { heap } = this;
     const { segment, rowCount, isLasting } = this.request;
-    const builder = this.createDictionaryBuilder(isLasting ? Math.min(rowCount >>> 1, MAX_DICTIONARY_ENTRIES) : 0);
+    const builder = createDictionaryBuilder(
+      heap,
+      this.request.rowset,
+      isLasting ? Math.min(rowCount >>> 1, MAX_DICTIONARY_ENTRIES) : 0,
+    );
     const codes = heap.allocate(builder, rowCount * 4);
     let isRepetitive = true;
     let bytes = 0;
@@ -95,20 +100,6 @@ export class SegmentWriter {
     yield* this.forEachBlock(({ data, validity }, first, count) =>
       heap.kernels.writeEntries(segment, first, data, validity, count),
     );
-  }
-
-  private createDictionaryBuilder(maxEntries: number): Pointer {
-    const { heap } = this;
-    const builder = heap.allocateZeroed(this.request.rowset, DictionaryBuilderLayout.byteLength);
-    const slotCount = 2 ** Math.ceil(Math.log2(2 * maxEntries || 1));
-    heap.set(builder + DictionaryBuilderLayout.slots, heap.allocateZeroed(builder, slotCount * 4));
-    heap.set(builder + DictionaryBuilderLayout.slotMask, slotCount - 1);
-    heap.set(
-      builder + DictionaryBuilderLayout.entries,
-      heap.allocate(builder, (maxEntries + 1) * StringViewLayout.byteLength),
-    );
-    heap.set(builder + DictionaryBuilderLayout.maxEntries, maxEntries);
-    return builder;
   }
 
   private *writeDictionary(builder: Pointer, codes: Pointer): Steps {

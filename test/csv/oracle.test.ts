@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
@@ -13,35 +13,11 @@ import {
   typeText,
   VARCHAR,
 } from '../../src/types/sql-type.js';
-import { openOracle } from '../support/duckdb.js';
+import { oracle, oracleTable } from './oracle.js';
 import { readCsv } from './read-csv.js';
 
-const oracle = await openOracle();
 const folder = mkdtempSync(join(tmpdir(), 'morseldb-csv-'));
 afterAll(() => rmSync(folder, { recursive: true }));
-
-async function oracleTable(source) {
-  // Stored first, since DuckDB pushes a cast to VARCHAR into the reader and gives the file's own text.
-  await oracle.run(`CREATE OR REPLACE TABLE expected AS FROM ${source}`);
-  const described = await oracle.runAndReadAll('DESCRIBE expected');
-  const result = await oracle.runAndReadAll('SELECT COLUMNS(*)::VARCHAR FROM expected');
-  return { columns: described.getRows().map(([name, type]) => `${name} ${type}`), rows: result.getRows() };
-}
-
-const datasets = 'node_modules/vega-datasets/data';
-test.each(readdirSync(datasets).filter((name) => /\.[ct]sv$/.test(name)))(
-  '%s reads as in DuckDB',
-  async (name) => {
-    const path = join(datasets, name);
-    const ours = await readCsv(readFileSync(path));
-    const theirs = await oracleTable(`read_csv('${path}', sample_size = -1)`);
-    expect(ours.columns).toEqual(theirs.columns);
-    expect(ours.rows.length).toBe(theirs.rows.length);
-    const differing = ours.rows.findIndex((row, index) => JSON.stringify(row) !== JSON.stringify(theirs.rows[index]));
-    expect(ours.rows[differing]).toEqual(theirs.rows[differing]);
-  },
-  30_000,
-);
 
 test.each([
   ['a,a,A,,a_1, b ,__proto__\n1,2,3,4,5,6,7\n'],

@@ -61,7 +61,11 @@ function compileFormat(format: string, zone?: string): Step[] {
   });
 }
 
-function storeFormat({ scratch }: Invocation, format: string, zone?: string): [steps: Pointer, stepCount: number] {
+export function storeFormat(
+  { scratch }: Pick<Invocation, 'scratch'>,
+  format: string,
+  zone?: string,
+): [steps: Pointer, stepCount: number] {
   const steps = compileFormat(format, zone);
   const pointer = scratch.allocate(steps.length * FormatStepLayout.byteLength);
   scratch.heap.u8.set(steps.flat(), pointer);

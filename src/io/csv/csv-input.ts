@@ -1,22 +1,29 @@
 import type { FileInput, FileRequest } from '../files/file-input.js';
-import { surveyColumns } from './column-types.js';
-import { CsvReader } from './csv-reader.js';
+import { surveyColumns } from '../text/column-types.js';
+import { TextReader } from '../text/text-reader.js';
+import { CsvRecords } from './csv-records.js';
 import { detectLayout } from './layout.js';
-import { readOptions } from './options.js';
+import { readCsvOptions } from './options.js';
 import { readSample } from './sample.js';
+
+/** Dates with points are day-first wherever they are in use. */
+const LOCAL_DATES = ['%d.%m.%Y', '%d/%m/%Y', '%m/%d/%Y', '%d-%m-%Y', '%m-%d-%Y'];
 
 /** Works out how the file is written. It keeps no linear memory and no open file. */
 export async function openCsv(request: FileRequest): Promise<FileInput> {
-  const { source, options, declared, textColumns, heap, pacer } = request;
-  const file = { path: source.name, source, options: readOptions(options), textColumns };
+  const { source, options, textColumns, heap, pacer } = request;
+  const file = { path: source.name, source, options: readCsvOptions(options), textColumns };
+  const declared = request.declared ?? file.options.columns;
   const arena = heap.createArena(0);
   try {
     const layout = detectLayout(file, await readSample(file, heap, arena, pacer), declared);
-    const { columns, rowCount } = await surveyColumns(file, layout, declared, heap, arena, pacer);
+    const records = new CsvRecords(file, layout, { heap, arena, wake: pacer.wake });
+    const habits = { localDates: LOCAL_DATES, mayHaveCommas: layout.delimiter === ';' };
+    const { columns, rowCount } = await surveyColumns(file, records, habits, declared, heap, arena, pacer);
     return {
-      columns: columns.map(({ name, type, isBlank }) => ({ name, type, isBlank })),
+      columns,
       estimatedRows: rowCount ?? layout.estimatedRows,
-      open: (read) => new CsvReader(file, layout, columns, read),
+      open: (read) => new TextReader(new CsvRecords(file, layout, read), columns, read),
     };
   } finally {
     heap.free(arena);

@@ -7,7 +7,7 @@ type Shape = 'null' | 'number' | 'date' | 'boolean' | 'text';
 export type Verdict = 'header' | 'data' | 'unmarked' | 'doubtful';
 
 export interface HeaderClues {
-  readonly nullText: string;
+  readonly nullTexts: readonly string[];
   readonly declared?: readonly Column[];
 }
 
@@ -19,10 +19,11 @@ const MAY_CONVERT: Partial<Record<Shape, RegExp>> = {
 };
 
 /** Looser than conversion: a postal code above postal codes is data, though the column is text. */
-function shapeOf(field: string, nullText: string): Shape {
+function shapeOf(field: string, nullTexts: readonly string[]): Shape {
   const text = field.trim();
-  if (text === '' || field === nullText || /^(n\/?a|nan|null|\\N|-)$/i.test(text)) return 'null';
+  if (text === '' || nullTexts.includes(field) || /^(n\/?a|nan|null|\\N|-)$/i.test(text)) return 'null';
   if (/^(\d{1,7}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{4})([ T].*)?$/.test(text)) return 'date';
+  if (/^\d\d:\d\d:\d\d(\.\d+)?$/.test(text)) return 'date';
   if (/^[-+]?([.,]?\d[\d.,_]*(e[-+]?\d+)?|inf(inity)?)$/i.test(text)) return 'number';
   return /^(true|false)$/i.test(text) ? 'boolean' : 'text';
 }
@@ -53,15 +54,15 @@ function areLabels(numbers: readonly string[]): boolean {
 }
 
 export function judgeHeader(record: SampleRecord, below: readonly SampleRecord[], clues: HeaderClues): Verdict {
-  const { nullText, declared } = clues;
+  const { nullTexts, declared } = clues;
   if (declared && namesColumns(record, declared)) return 'header';
   const values: string[] = [];
   let names = 0;
   let gaps = 0;
   record.fields.forEach((field, index) => {
-    const shape = shapeOf(field, nullText);
+    const shape = shapeOf(field, nullTexts);
     const declaredShape = declared?.[index] && shapeOfType(declared[index].type);
-    const expected = declaredShape ?? commonShape(below.map(({ fields }) => shapeOf(fields[index] ?? '', nullText)));
+    const expected = declaredShape ?? commonShape(below.map(({ fields }) => shapeOf(fields[index] ?? '', nullTexts)));
     if (expected === 'text' || (expected === 'null' && (shape === 'text' || shape === 'null'))) return;
     const mayConvert = declaredShape && MAY_CONVERT[declaredShape]?.test(field.trim());
     if (shape === 'null') gaps++;
@@ -72,18 +73,4 @@ export function judgeHeader(record: SampleRecord, below: readonly SampleRecord[]
   if (values.length === 0) return 'header';
   if (declared) return 'data';
   return areLabels(values) ? 'header' : 'doubtful';
-}
-
-/** Gives unnamed and repeated columns the names that DuckDB does. */
-export function columnNames(header: readonly string[], count: number): string[] {
-  const uses = new Map<string, number>();
-  return Array.from({ length: count }, (_, index) => {
-    let name = header[index]?.trim() || `column${String(index).padStart(String(count - 1).length, '0')}`;
-    for (let used = uses.get(name.toLowerCase()); used; used = uses.get(name.toLowerCase())) {
-      uses.set(name.toLowerCase(), used + 1);
-      name = `${name}_${used}`;
-    }
-    uses.set(name.toLowerCase(), 1);
-    return name;
-  });
 }

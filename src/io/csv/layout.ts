@@ -1,11 +1,12 @@
 import type { Column } from '../../types/sql-type.js';
+import { columnNames } from '../text/column-names.js';
+import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
+import { MAX_COLUMNS } from '../text/records.js';
+import type { Layout } from './csv-records.js';
 import { chooseDialect, type Dialect } from './delimiter.js';
-import { faultAt, NOT_UTF8, quoted } from './faults.js';
-import { columnNames, type HeaderClues, judgeHeader, namesColumns } from './header.js';
-import type { CsvOptions } from './options.js';
-import type { CsvFile } from './piece-reader.js';
-import type { Layout } from './record-reader.js';
-import { MAX_COLUMNS, type Sample, type SampleRecord } from './sample.js';
+import { type HeaderClues, judgeHeader, namesColumns } from './header.js';
+import type { CsvFile, CsvOptions } from './options.js';
+import type { Sample, SampleRecord } from './sample.js';
 
 /** For a stream of unknown size: enough that the planner does not take it for a small table. */
 const ASSUMED_ROWS = 100_000;
@@ -22,7 +23,7 @@ function mayBeTitle(record: SampleRecord, width: number): boolean {
 
 /** The number of records above the header. It is 0 unless what follows them is clearly a header. */
 function countTitles({ records, width }: Dialect, options: CsvOptions, clues: HeaderClues): number {
-  if (options.skip !== undefined || options.header === false) return 0;
+  if (options.skip !== undefined || options.header === false || options.padsRows) return 0;
   const count = records.findIndex((record) => !mayBeTitle(record, width));
   if (count <= 0) return 0;
   const header = records[count];
@@ -49,7 +50,7 @@ function hasHeader(
   if (file.options.header !== undefined) return file.options.header;
   const verdict = judgeHeader(first, below, clues);
   if (verdict === 'header' || verdict === 'data') return verdict === 'header';
-  if (verdict === 'unmarked' && !clues.declared) return true;
+  if (verdict === 'unmarked' && !clues.declared && !file.options.names) return true;
   throw faultAt(
     'IO',
     { path: file.path, line: first.line },
@@ -67,6 +68,15 @@ function countFields(rows: readonly SampleRecord[], columnCount: number, header:
   return length > columnCount && isHabit && rows.every(endsEmpty) ? length : columnCount;
 }
 
+function namesOf({ path, options }: CsvFile, table: readonly SampleRecord[], header?: SampleRecord): string[] {
+  const { names = [], padsRows } = options;
+  const widths = table.map(({ fields }) => fields.length);
+  const length = (padsRows && !header ? Math.max(1, ...widths) : widths[0]) ?? (names.length || 1);
+  if (names.length > length)
+    throw faultAt('IO', { path, line: table[0].line }, `names has ${names.length} names for ${length} columns`);
+  return columnNames(Array.from({ length }, (_, index) => names[index] ?? header?.fields[index].trim() ?? ''));
+}
+
 /** Finds the delimiter, the titles and the header. */
 export function detectLayout(
   file: CsvFile,
@@ -74,7 +84,7 @@ export function detectLayout(
   declared?: readonly Column[],
 ): Layout & { estimatedRows: number } {
   const { path, options } = file;
-  const clues = { nullText: options.nullText, declared };
+  const clues = { nullTexts: options.nullTexts, declared };
   const dialect = chooseDialect(sample.splits, declared?.length);
   const { delimiter, records } = dialect;
   const titleCount = countTitles(dialect, options, clues);
@@ -84,7 +94,7 @@ export function detectLayout(
   }
   const table = records.slice(titleCount);
   const header = titleCount > 0 || hasHeader(table, file, dialect, clues) ? table[0] : undefined;
-  const names = declared?.map(({ name }) => name) ?? columnNames(header?.fields ?? [], table[0]?.fields.length ?? 1);
+  const names = declared?.map(({ name }) => name) ?? namesOf(file, table, header);
   if (declared && header && (header.fields.length < names.length || header.fields.slice(names.length).join(''))) {
     const problem = `expected ${names.length} columns but the header has ${header.fields.length}`;
     const advice = 'Give delim or skip if the file was misjudged';

@@ -1,13 +1,15 @@
 import { VARCHAR } from '../../types/sql-type.js';
-import { CsvStop, StringViewLayout } from '../../wasm/generated.js';
+import { CsvCursorLayout, CsvStop, StringViewLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readValue } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
 import type { Pacer } from '../files/pacer.js';
-import { faultAt, NOT_UTF8, quoted } from './faults.js';
-import { type CsvFile, PieceReader } from './piece-reader.js';
-import { MAX_RECORD_BYTES } from './record-reader.js';
-import { TextWindow } from './text-window.js';
+import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
+import { PieceReader } from '../text/piece-reader.js';
+import { MAX_COLUMNS, MAX_RECORD_BYTES } from '../text/records.js';
+import { TextWindow } from '../text/text-window.js';
+import { type CsvWindow, setDialect } from './csv-records.js';
+import type { CsvFile } from './options.js';
 
 export interface Position {
   readonly offset: number;
@@ -36,21 +38,19 @@ export interface Sample {
   readonly totalBytes?: number;
 }
 
-export const MAX_COLUMNS = 16_384;
 /** Several times as many as a title has lines. */
 const SAMPLE_RECORDS = 48;
 /** Of equally good ones the first wins, and a comma is the likeliest to be part of a value. */
 const DELIMITERS = ['\t', ';', '|', ','];
-const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
 /** Undefined when it takes more of the file. The cursor stays where it was. */
-function splitSample(window: TextWindow, file: CsvFile, delimiter: string, views: Pointer): Split | undefined {
+function splitSample(window: CsvWindow, file: CsvFile, delimiter: string, views: Pointer): Split | undefined {
   const { heap } = window;
   const start = { at: window.get('at'), line: window.get('line') };
   const mayGrow = !window.get('isLast') && window.unreadBytes <= MAX_RECORD_BYTES;
   const row = new FlatVector(VARCHAR, views, 0);
   const records: SampleRecord[] = [];
-  window.setDialect(delimiter, file.options.quote);
+  setDialect(window, delimiter, file.options);
   // No record has 0 fields, so the kernel stops after each.
   window.set({ fieldCount: 0, columnCount: MAX_COLUMNS });
   let stop: number;
@@ -77,11 +77,11 @@ function splitSample(window: TextWindow, file: CsvFile, delimiter: string, views
 /** Reads the start of the file, and splits it by each delimiter that it may have. */
 export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pacer: Pacer): Promise<Sample> {
   const { path, options } = file;
-  const window = new TextWindow(heap, arena);
+  const window = new TextWindow(heap, arena, CsvCursorLayout);
   const views = heap.allocate(arena, MAX_COLUMNS * StringViewLayout.byteLength);
   const pieces = new PieceReader(file, pacer.wake);
   const readMore = async (): Promise<void> => {
-    const wanted = Math.min(window.unreadBytes * 2 + BYTE_ORDER_MARK.length, MAX_RECORD_BYTES + 1);
+    const wanted = Math.min(window.unreadBytes * 2 + 1, MAX_RECORD_BYTES + 1);
     if (window.unreadBytes >= wanted)
       throw faultAt('LIMIT', { path, line: window.get('line') }, 'the line is too long to skip');
     while (window.unreadBytes < wanted && !window.get('isLast')) {
@@ -90,10 +90,8 @@ export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pace
     }
   };
   try {
-    await readMore();
-    const at = window.get('at');
-    const hasMark = window.unreadBytes >= 3 && BYTE_ORDER_MARK.every((byte, index) => heap.u8[at + index] === byte);
-    window.set({ at: hasMark ? at + BYTE_ORDER_MARK.length : at, line: 1 });
+    while (!window.skipByteOrderMark()) await readMore();
+    window.set({ line: 1 });
     for (let left = options.skip ?? 0; ; await readMore()) {
       left -= heap.kernels.skipLines(window.cursor, left);
       if (left === 0 || window.get('isLast')) break;

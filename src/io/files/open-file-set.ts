@@ -1,7 +1,6 @@
 import { widensTo } from '../../expr/coercion.js';
 import { asDecimal, isExact } from '../../expr/exact-type.js';
 import type { OptionValue } from '../../sql/ast.js';
-import { MorselError } from '../../types/errors.js';
 import {
   type Column,
   decimal,
@@ -84,7 +83,6 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   for (const path of paths) names = names.concat(await store.expand(path, pacer));
   const format = formatOf(names[0], request.format);
   const { open, isText = false } = format;
-  if (!open) throw new MorselError('UNSUPPORTED', `Reading ${format.names[0]} files is not supported yet`);
 
   const files: Opened[] = [];
   for (const name of names) {
@@ -97,13 +95,15 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   // A file without a single byte, as a job leaves for an empty part, has no say in the columns.
   const filled = files.some(({ source }) => source.size > 0) ? files.filter(({ source }) => source.size > 0) : files;
   const united = unite(filled, isText);
+  // A table needs a column, and this is what DuckDB calls that of `[]`.
+  if (united.size === 0 && format.isSparse) united.set('', { name: 'json', type: VARCHAR });
   const members = [];
   for (const { source, input: inferred } of filled) {
     const keys = keysOf(inferred);
     const ownPositions = new Map(keys.map((key, position) => [key, position]));
     const positions = Array.from(united.keys(), (key) => ownPositions.get(key) ?? -1);
     const missing = [...united.values()][positions.indexOf(-1)];
-    if (missing && !unionByName)
+    if (missing && !unionByName && !format.isSparse)
       throw source.error(
         'IO',
         `it lacks the column "${missing.name}" of other files. Give union_by_name = true to read that as NULL`,

@@ -1,5 +1,5 @@
-import { zeroTerminated } from '../../expr/text-conversion.js';
-import { isNumeric, isTimestamp, type SqlType } from '../../types/sql-type.js';
+import { parseText, zeroTerminated } from '../../expr/text-conversion.js';
+import { isNumeric, isTimestamp, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import {
   ColumnSurveyLayout,
   MomentLayout,
@@ -7,19 +7,25 @@ import {
   READS_AS_BIGINT,
   READS_AS_BOOLEAN,
   READS_AS_DATE,
+  READS_AS_FORMATTED,
+  READS_AS_TIME,
+  READS_AS_WIDE_INTEGER,
   READS_WITH_COMMA,
   READS_WITH_POINT,
 } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import { readValue } from '../../wasm/values.js';
 import type { Place } from './faults.js';
-import type { RecordReader } from './record-reader.js';
+import type { Records } from './records.js';
 
 /** The ways that a file may write its values. */
 export interface Spellings {
   /** `READS_WITH_POINT`, `READS_WITH_COMMA` or both. */
   readonly marks: number;
   readonly datePatterns: readonly string[];
+  readonly timestampFormat?: string;
+  readonly hasWideIntegers?: boolean;
 }
 
 export const EITHER_MARK = READS_WITH_POINT | READS_WITH_COMMA;
@@ -76,19 +82,29 @@ export class ColumnSurvey {
     return (this.heap.get(this.state + ColumnSurveyLayout.seen) & what) !== 0;
   }
 
-  add(records: RecordReader, rowCount: number, scratch: Scratch): void {
-    if (this.readings === 0) return;
-    const { data, validity } = records.column(this.index, scratch);
-    this.heap.kernels.surveyValues(this.state, data, validity, rowCount);
-    const row = this.heap.get(this.state + ColumnSurveyLayout.doubtfulRow) | 0;
-    if (row >= 0) this.doubt ??= { place: records.placeOf(row, this.index), value: records.field(row, this.index) };
+  add(records: Records, rowCount: number, scratch: Scratch): void {
+    const { heap, state, index, declaredType } = this;
+    const text = records.column(index, scratch);
+    const { timestampFormat } = this.spellings;
+    let readings = declaredType ? this.readings : this.readings & (text.readings ?? -1);
+    if (
+      readings & READS_AS_FORMATTED &&
+      parseText(text, rowCount, TIMESTAMP, scratch, false, { timestampFormat }).failedRow >= 0
+    )
+      readings ^= READS_AS_FORMATTED;
+    heap.set(state + ColumnSurveyLayout.readings, readings);
+    heap.kernels.surveyValues(state, text.data, text.validity, rowCount);
+    const row = heap.get(state + ColumnSurveyLayout.doubtfulRow) | 0;
+    if (row >= 0) this.doubt ??= { place: records.placeOf(row, index), value: String(readValue(heap, text, row)) };
   }
 
   private firstReadings(): number {
-    const { declaredType: type, spellings } = this;
-    const dates = (READS_AS_DATE << spellings.datePatterns.length) - READS_AS_DATE;
-    if (!type) return READS_AS_BOOLEAN | READS_AS_BIGINT | spellings.marks | dates;
-    if (isNumeric(type)) return spellings.marks;
-    return type.name === 'DATE' || isTimestamp(type) ? dates : 0;
+    const { declaredType: type } = this;
+    const { marks, datePatterns, timestampFormat, hasWideIntegers } = this.spellings;
+    const dates = (READS_AS_DATE << datePatterns.length) - READS_AS_DATE;
+    const optional = (timestampFormat ? READS_AS_FORMATTED : 0) | (hasWideIntegers ? READS_AS_WIDE_INTEGER : 0);
+    if (!type) return READS_AS_BOOLEAN | READS_AS_BIGINT | READS_AS_TIME | marks | dates | optional;
+    if (isNumeric(type)) return marks;
+    return type.name === 'DATE' || (isTimestamp(type) && !timestampFormat) ? dates : 0;
   }
 }

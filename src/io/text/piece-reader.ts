@@ -1,10 +1,10 @@
 import { MorselError } from '../../types/errors.js';
 import type { Source } from '../files/source.js';
-import type { CsvOptions } from './options.js';
+import type { TextOptions } from './text-options.js';
 
-export interface CsvFile {
+export interface TextFile {
   readonly path: string;
-  readonly options: CsvOptions;
+  readonly options: TextOptions;
   readonly source: Pick<Source, 'size' | 'pieces'>;
   readonly textColumns?: ReadonlySet<string>;
 }
@@ -16,16 +16,16 @@ export class PieceReader {
   readonly totalBytes: number;
   private bytesFetched = 0;
   private readonly pieces: AsyncGenerator<Uint8Array, undefined>;
-  private ahead?: () => Uint8Array | undefined;
+  /** The first piece is empty, so that the file is opened only when it is wanted. */
+  private ahead?: () => Uint8Array | undefined = () => new Uint8Array();
   private isClosed = false;
 
   constructor(
-    private readonly file: CsvFile,
+    readonly file: TextFile,
     private readonly wake: () => void,
   ) {
     this.totalBytes = file.source.size;
     this.pieces = this.readPieces();
-    this.fetch();
   }
 
   get isReady(): boolean {
@@ -60,8 +60,9 @@ export class PieceReader {
   }
 
   private async *readPieces(): AsyncGenerator<Uint8Array, undefined> {
-    const { source, options } = this.file;
-    const decoder = options.encoding === 'utf-8' ? undefined : new TextDecoder(options.encoding, { fatal: true });
+    const { source } = this.file;
+    const { encoding = 'utf-8' } = this.file.options;
+    const decoder = encoding === 'utf-8' ? undefined : new TextDecoder(encoding, { fatal: true });
     for await (const { bytes, bytesRead } of source.pieces()) {
       this.bytesFetched = bytesRead;
       yield decoder ? this.transcode(decoder, bytes) : bytes;

@@ -1,14 +1,14 @@
-import { CsvCursorLayout } from '../../wasm/generated.js';
+import type { TextCursorLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 
-type CursorField = Exclude<keyof typeof CsvCursorLayout, 'byteLength'>;
+export type CursorLayout = Readonly<Record<keyof typeof TextCursorLayout, number>>;
 
-const NO_QUOTE = 256;
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 /** V8 copies into shared memory a byte at a time, unless source and target lie alike within their words. */
 const WORD_BYTES = 8;
 
 /** The part of a file that is in linear memory, and the tokenizer's cursor in it. */
-export class TextWindow {
+export class TextWindow<Layout extends CursorLayout> {
   readonly cursor: Pointer;
   /** The bytes, and above them as much room again for the cursor's mirror. */
   private buffer: Pointer = 0;
@@ -18,22 +18,41 @@ export class TextWindow {
   constructor(
     readonly heap: Heap,
     private readonly arena: Pointer,
+    private readonly layout: Layout,
   ) {
-    this.cursor = heap.allocateZeroed(arena, CsvCursorLayout.byteLength);
+    this.cursor = heap.allocateZeroed(arena, layout.byteLength);
   }
 
-  get(field: CursorField): number {
-    return this.heap.get(this.cursor + CsvCursorLayout[field]);
+  get(field: keyof Layout): number {
+    return this.heap.get(this.cursor + Number(this.layout[field]));
   }
 
-  set(fields: Partial<Record<CursorField, number | boolean>>): void {
+  set(fields: Partial<Record<keyof Layout, number | boolean>> | Partial<Record<keyof CursorLayout, number>>): void {
     for (const [field, value] of Object.entries(fields)) {
-      this.heap.set(this.cursor + CsvCursorLayout[field as CursorField], Number(value));
+      this.heap.set(this.cursor + Number(this.layout[field as keyof Layout]), Number(value));
     }
   }
 
-  setDialect(delimiter: string, quote: string): void {
-    this.set({ delimiter: delimiter.charCodeAt(0), quote: quote ? quote.charCodeAt(0) : NO_QUOTE });
+  skip(bytes: number): void {
+    this.set({ at: this.get('at') + bytes });
+  }
+
+  /** Returns false while too little of the file is there to tell. */
+  skipByteOrderMark(): boolean {
+    const at = this.get('at');
+    if (this.offset > 0) return true;
+    const matched = BYTE_ORDER_MARK.filter(
+      (byte, index) => index < this.unreadBytes && this.heap.u8[at + index] === byte,
+    );
+    if (matched.length === BYTE_ORDER_MARK.length) this.skip(matched.length);
+    return this.offset > 0 || matched.length < this.unreadBytes || this.get('isLast') !== 0;
+  }
+
+  /** From `start` up to the cursor, the first that is not UTF-8, or 0. */
+  firstInvalidByte(start: Pointer): Pointer {
+    const length = this.get('at') - start;
+    const validLength = this.heap.kernels.validUtf8Length(start, length);
+    return validLength < length ? start + validLength : 0;
   }
 
   get unreadBytes(): number {
@@ -48,7 +67,7 @@ export class TextWindow {
   /** Adds the next piece, or with none marks the end of the file. Views of earlier text are then invalid. */
   append(piece: Uint8Array | undefined): void {
     if (!piece) {
-      this.set({ isLast: true });
+      this.set({ isLast: 1 });
       return;
     }
     const { heap, buffer, unreadBytes } = this;

@@ -3,36 +3,30 @@ import { isNumeric, isTimestamp, typeText } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
-import type { CsvColumn } from './column-types.js';
+import type { SurveyedColumn } from './column-types.js';
 import { faultAt, quoted } from './faults.js';
-import type { CsvFile } from './piece-reader.js';
-import { type Layout, RecordReader } from './record-reader.js';
+import type { Records } from './records.js';
 
-function adviceFor({ type, spelling }: CsvColumn, value: string, mayBeHeader: boolean): string {
-  if (/^\D*$/.test(value)) {
-    return `If it stands for NULL, give nullstr${mayBeHeader ? '; if the line is a header, give header = true' : ''}`;
-  }
+function adviceFor({ type, spelling }: SurveyedColumn, value: string): string {
+  if (spelling.timestampFormat) return 'It does not match timestampformat';
   if (type.name === 'TIMESTAMP' && /:\d\d(\.\d+)? ?[-+]\d\d/.test(value))
     return 'TIMESTAMP has no time zone, so read the column as TIMESTAMPTZ';
-  if (type.name === 'DATE' || isTimestamp(type)) return 'If dates are written another way, give dateformat';
+  if (type.name === 'DATE') return 'If dates are written another way, give dateformat';
+  if (isTimestamp(type)) return 'If it is written another way, give dateformat or timestampformat';
   if (isNumeric(type) && /^\s*-?\d*[.,]\d+\s*$/.test(value) && !value.includes(spelling.decimalMark ?? '.'))
     return 'If the decimal mark is another, give decimal_separator';
   return 'Mend the field, or read the column as VARCHAR';
 }
 
 /** Converts the requested columns of a file, a chunk at a time. */
-export class CsvReader implements ChunkReader {
-  private readonly records: RecordReader;
-
+export class TextReader implements ChunkReader {
   constructor(
-    private readonly file: CsvFile,
-    private readonly layout: Layout,
-    private readonly columns: readonly CsvColumn[],
+    private readonly records: Records,
+    private readonly columns: readonly SurveyedColumn[],
     private readonly request: ReadRequest,
-  ) {
-    this.records = new RecordReader(file, layout, request.heap, request.arena, request.wake);
-  }
+  ) {}
 
   get isDone(): boolean {
     return this.records.isDone;
@@ -46,8 +40,8 @@ export class CsvReader implements ChunkReader {
     const { records, request } = this;
     const bytesBefore = records.pieces.bytesRead;
     const rowCount = records.read(scratch, maxRows);
-    const { bytesRead, totalBytes } = records.pieces;
-    if (bytesRead > bytesBefore) request.onProgress?.({ file: this.file.path, bytesRead, totalBytes });
+    const { file, bytesRead, totalBytes } = records.pieces;
+    if (bytesRead > bytesBefore) request.onProgress?.({ file: file.path, bytesRead, totalBytes });
     if (rowCount === 0) return undefined;
     return new Chunk(
       request.columns.map((index) => this.convert(index, rowCount, scratch)),
@@ -65,9 +59,9 @@ export class CsvReader implements ChunkReader {
     const text = records.column(index, scratch);
     const { vector, failedRow } = parseText(text, rowCount, column.type, scratch, false, column.spelling);
     if (failedRow < 0) return vector;
-    const value = records.field(failedRow, index);
+    const value = String(readValue(scratch.heap, text, failedRow));
     const place = records.placeOf(failedRow, index);
-    const advice = adviceFor(column, value, place.line === this.layout.line);
+    const advice = /\d/.test(value) ? adviceFor(column, value) : records.adviceForWord(place);
     throw faultAt('CONVERSION', place, `could not convert ${quoted(value)} to ${typeText(column.type)}. ${advice}`);
   }
 }

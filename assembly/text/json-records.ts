@@ -1,0 +1,176 @@
+// While an object is being split, the cursor's `stopAt` and `stopLine` are how far that has come.
+
+import { makeString, StringView, viewAt } from '../vector/string-view';
+import { BACKSLASH, byteAt, CARRIAGE_RETURN, COLON, COMMA, isWord, LINE_FEED, SPACE, TAB } from './characters';
+import { Search, TextCursor } from './cursor';
+import { namedDouble } from './double';
+import { JSON_BOOLEAN, JSON_LIST, JSON_NUMBER, JSON_OBJECT, JSON_STRING, JsonMember, memberAt } from './json-members';
+import { QUOTE, unescapeString } from './json-string';
+import { Numeral, scanNumeral } from './numeral';
+
+const OPEN_LIST: u32 = 0x5b;
+const CLOSE_LIST: u32 = 0x5d;
+const OPEN_OBJECT: u32 = 0x7b;
+const CLOSE_OBJECT: u32 = 0x7d;
+
+/** Why `splitObjects` returned. */
+export enum JsonStop {
+  Full,
+  /** The bytes ran out. */
+  Starved,
+  NoObject,
+  NoKey,
+  NoColon,
+  NoValue,
+  NoComma,
+  OpenString,
+  BadEscape,
+  TooManyKeys,
+}
+
+/** Where the cursor is, as to the array around the objects. */
+export enum JsonPlace {
+  Outside,
+  BeforeElement,
+  AfterElement,
+}
+
+@unmanaged
+export class JsonCursor extends TextCursor {
+  place: JsonPlace;
+  stop: JsonStop;
+  /** Of the rows that the latest call gave. */
+  memberCount: u32;
+  numeral: Numeral;
+}
+
+/** Always false. What looks wrong at the end of the bytes may only be unfinished. */
+function fail(cursor: JsonCursor, stop: JsonStop): bool {
+  cursor.stop = cursor.stopAt >= cursor.end ? JsonStop.Starved : stop;
+  return false;
+}
+
+/** Passes white space, and gives the byte after it, or 0 at the end. */
+function peek(cursor: JsonCursor): u32 {
+  let at = cursor.stopAt;
+  while (true) {
+    const byte = byteAt(at, cursor.end);
+    if (byte === LINE_FEED) cursor.stopLine++;
+    else if (byte > SPACE || (byte !== SPACE && byte !== TAB && byte !== CARRIAGE_RETURN)) {
+      cursor.stopAt = at;
+      return byte;
+    }
+    at++;
+  }
+}
+
+function accept(cursor: JsonCursor, byte: u32): bool {
+  const isThere = inline.always(peek(cursor)) === byte;
+  cursor.stopAt += <usize>isThere;
+  return isThere;
+}
+
+function readString(cursor: JsonCursor, view: StringView): bool {
+  const end = cursor.end;
+  let start = cursor.stopAt + 1;
+  let at = start;
+  let hasEscapes = false;
+  for (; ; at += 2) {
+    at = Search.stopOrNewline(at, end, i8x16.splat(<i8>QUOTE), i8x16.splat(<i8>BACKSLASH));
+    if (byteAt(at, end) !== BACKSLASH) break;
+    hasEscapes = true;
+  }
+  if (byteAt(at, end) !== QUOTE) return fail(cursor, at < end ? JsonStop.OpenString : JsonStop.Starved);
+  const length = hasEscapes ? unescapeString(start, at, start + cursor.mirrorOffset) : <i32>(at - start);
+  if (length < 0) return fail(cursor, JsonStop.BadEscape);
+  if (hasEscapes) start += cursor.mirrorOffset;
+  inline.always(makeString(view, start, length));
+  cursor.stopAt = at + 1;
+  return true;
+}
+
+/** Of a list or an object, only the strings and the depth are checked. */
+function skipNested(cursor: JsonCursor, spare: StringView): bool {
+  let depth = 0;
+  while (true) {
+    const byte = peek(cursor);
+    if (cursor.stopAt >= cursor.end) return fail(cursor, JsonStop.Starved);
+    if (byte !== QUOTE) cursor.stopAt++;
+    else if (!readString(cursor, spare)) return false;
+    depth += <i32>(byte === OPEN_LIST || byte === OPEN_OBJECT) - <i32>(byte === CLOSE_LIST || byte === CLOSE_OBJECT);
+    if (depth === 0) return true;
+  }
+}
+
+/** A number, true, false or null. NaN and Infinity are not JSON, but Python and DuckDB write them. */
+function readWord(cursor: JsonCursor, member: JsonMember): bool {
+  const start = cursor.stopAt;
+  let at = start;
+  for (let byte = byteAt(at, cursor.end); byte > SPACE && byte !== COMMA && byte !== CLOSE_OBJECT; )
+    byte = byteAt(++at, cursor.end);
+  if (at >= cursor.end) return fail(cursor, JsonStop.Starved);
+  if (scanNumeral(cursor.numeral, start, at, 0x2e) || namedDouble(start, at) !== 0) member.kind = JSON_NUMBER;
+  else if (isWord(start, at, 'true') || isWord(start, at, 'false')) member.kind = JSON_BOOLEAN;
+  else if (isWord(start, at, 'null')) member.kind = 0;
+  else return fail(cursor, JsonStop.NoValue);
+  makeString(changetype<StringView>(member), start, at - start);
+  cursor.stopAt = at;
+  return true;
+}
+
+function readMember(cursor: JsonCursor, key: StringView, member: JsonMember): bool {
+  if (peek(cursor) !== QUOTE) return fail(cursor, JsonStop.NoKey);
+  if (!readString(cursor, key)) return false;
+  if (!accept(cursor, COLON)) return fail(cursor, JsonStop.NoColon);
+  const first = peek(cursor);
+  member.line = cursor.stopLine;
+  member.kind = first === QUOTE ? JSON_STRING : first === OPEN_LIST ? JSON_LIST : JSON_OBJECT;
+  if (first === QUOTE) return readString(cursor, changetype<StringView>(member));
+  if (first === OPEN_LIST || first === OPEN_OBJECT) return skipNested(cursor, changetype<StringView>(member));
+  return readWord(cursor, member);
+}
+
+/** Moves the cursor over the brackets and commas between objects, and returns whether one starts there. */
+function findObject(cursor: JsonCursor): bool {
+  while (true) {
+    const byte = peek(cursor);
+    const place = cursor.place;
+    cursor.at = cursor.stopAt;
+    cursor.line = cursor.stopLine;
+    if (place !== JsonPlace.Outside && byte === CLOSE_LIST) cursor.place = JsonPlace.Outside;
+    else if (place === JsonPlace.AfterElement && byte !== COMMA) return fail(cursor, JsonStop.NoComma);
+    else if (place === JsonPlace.AfterElement || (place === JsonPlace.Outside && byte === OPEN_LIST))
+      cursor.place = JsonPlace.BeforeElement;
+    else return byte === OPEN_OBJECT || fail(cursor, JsonStop.NoObject);
+    cursor.stopAt++;
+  }
+}
+
+/**
+ * Splits whole objects into members, with a view of each one's key in `keys`, and returns how many objects. It starts
+ * none after `maxKeys` members, and one may have as many, so there must be room for twice that.
+ */
+export function splitObjects(cursor: JsonCursor, maxRows: u32, maxKeys: u32, keys: usize, members: usize): u32 {
+  let rows: u32 = 0;
+  cursor.stop = JsonStop.Full;
+  cursor.stopAt = cursor.at;
+  cursor.stopLine = cursor.line;
+  cursor.memberCount = 0;
+  for (; rows < maxRows && cursor.memberCount < maxKeys && findObject(cursor); rows++) {
+    let count = cursor.memberCount;
+    for (cursor.stopAt++; !accept(cursor, CLOSE_OBJECT); count++) {
+      if (count - cursor.memberCount === maxKeys) fail(cursor, JsonStop.TooManyKeys);
+      else if (readMember(cursor, viewAt(keys, count), memberAt(members, count))) {
+        memberAt(members, count).row = rows;
+        if (accept(cursor, COMMA) || peek(cursor) === CLOSE_OBJECT) continue;
+        fail(cursor, JsonStop.NoComma);
+      }
+      return rows;
+    }
+    cursor.memberCount = count;
+    cursor.at = cursor.stopAt;
+    cursor.line = cursor.stopLine;
+    if (cursor.place !== JsonPlace.Outside) cursor.place = JsonPlace.AfterElement;
+  }
+  return rows;
+}

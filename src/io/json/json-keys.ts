@@ -1,0 +1,55 @@
+import { createDictionaryBuilder } from '../../storage/dictionary-builder.js';
+import { VARCHAR } from '../../types/sql-type.js';
+import { DictionaryBuilderLayout, StringViewLayout } from '../../wasm/generated.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { readValue } from '../../wasm/values.js';
+import { FlatVector } from '../../wasm/vector.js';
+import { MAX_COLUMNS } from '../text/records.js';
+
+/** Numbers the keys of a file as they turn up, and knows the column of each. */
+export class JsonKeys {
+  readonly names: string[];
+  /** For each key, its column or -1. */
+  readonly columns: Pointer;
+  /** The first key that was not a column, and whether any was. */
+  stray?: string;
+  hasMatch = false;
+  private readonly builder: Pointer;
+  private count = 0;
+
+  /** Without `given` names, each key is a new column. With them, one that differs only in case will do. */
+  constructor(
+    private readonly heap: Heap,
+    private readonly arena: Pointer,
+    private readonly given: readonly string[] | undefined,
+  ) {
+    this.names = [...(given ?? [])];
+    this.builder = createDictionaryBuilder(heap, arena, MAX_COLUMNS);
+    this.columns = heap.allocate(arena, MAX_COLUMNS * 4);
+  }
+
+  /** Writes the number of each key. Returns false when there are too many different ones. */
+  encode(keys: Pointer, count: number, codes: Pointer): boolean {
+    const { heap, builder } = this;
+    if (!heap.kernels.internStrings(builder, keys, 0, count, codes)) return false;
+    const entries = new FlatVector(VARCHAR, heap.get(builder + DictionaryBuilderLayout.entries), 0);
+    const added = heap.get(builder + DictionaryBuilderLayout.entryCount) - this.count;
+    const firstAdded = entries.data + this.count * StringViewLayout.byteLength;
+    const longBytes = heap.kernels.outOfLineBytes(firstAdded, added);
+    if (longBytes > 0) heap.kernels.moveStrings(firstAdded, added, heap.allocate(this.arena, longBytes));
+    for (const end = this.count + added; this.count < end; this.count++) {
+      heap.set(this.columns + this.count * 4, this.columnOf(String(readValue(heap, entries, this.count))));
+    }
+    return true;
+  }
+
+  private columnOf(key: string): number {
+    const { names } = this;
+    if (!this.given) return names.push(key) - 1;
+    const exact = names.indexOf(key);
+    const column = exact < 0 ? names.findIndex((name) => name.toLowerCase() === key.toLowerCase()) : exact;
+    if (column < 0) this.stray ??= key;
+    else this.hasMatch = true;
+    return column;
+  }
+}

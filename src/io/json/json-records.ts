@@ -1,0 +1,176 @@
+import type { ErrorCode, MorselError } from '../../types/errors.js';
+import { VARCHAR } from '../../types/sql-type.js';
+import {
+  JSON_BOOLEAN,
+  JSON_LIST,
+  JSON_NUMBER,
+  JSON_OBJECT,
+  JSON_STRING,
+  JsonCursorLayout,
+  JsonMemberLayout,
+  JsonPlace,
+  JsonStop,
+  NumeralLayout,
+  READS_AS_BOOLEAN,
+  READS_AS_NUMBER,
+  READS_AS_TIME,
+  StringViewLayout,
+} from '../../wasm/generated.js';
+import type { Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { readValue } from '../../wasm/values.js';
+import { FlatVector } from '../../wasm/vector.js';
+import { faultAt, NOT_UTF8, type Place, quoted } from '../text/faults.js';
+import type { TextFile } from '../text/piece-reader.js';
+import {
+  countLineBreaks,
+  MAX_COLUMNS,
+  MAX_RECORD_BYTES,
+  Records,
+  type RecordsRequest,
+  ROW_LIMIT,
+  type TextColumn,
+} from '../text/records.js';
+import { TextWindow } from '../text/text-window.js';
+import { JsonKeys } from './json-keys.js';
+
+const TOO_MANY_KEYS = `a file may have ${MAX_COLUMNS} different keys`;
+
+const EXPECTED: Partial<Record<number, string>> = {
+  [JsonStop.NoObject]: 'an object, in an array or on a line of its own,',
+  [JsonStop.NoKey]: 'a key in double quotes',
+  [JsonStop.NoColon]: 'a colon',
+  [JsonStop.NoValue]: 'a value',
+  [JsonStop.NoComma]: 'a comma or a closing bracket',
+  [JsonStop.OpenString]: 'a string that ends on its line',
+  [JsonStop.BadEscape]: 'a string whose escapes stand for whole characters',
+};
+
+/** A string may be any kind of time, whose bits are the highest, but no number or boolean. A mix of kinds is text. */
+const READINGS: Partial<Record<number, number>> = {
+  0: -1,
+  [JSON_BOOLEAN]: READS_AS_BOOLEAN,
+  [JSON_NUMBER]: READS_AS_NUMBER,
+  [JSON_STRING]: -READS_AS_TIME,
+};
+
+/** The objects of a JSON file, in an array or one after another. */
+export class JsonRecords extends Records<typeof JsonCursorLayout> {
+  readonly names: readonly string[];
+  /** What the columns that cannot be read are. */
+  readonly nested: Map<number, string> = new Map();
+  private readonly keys: JsonKeys;
+  /** The last member of each column. */
+  private lasts: Pointer = 0;
+
+  /** A survey notes a nested value, where a reading fails on it. */
+  constructor(
+    file: TextFile,
+    given: readonly string[] | undefined,
+    { heap, arena, wake }: RecordsRequest,
+    private readonly isSurvey: boolean,
+  ) {
+    const window = new TextWindow(heap, arena, JsonCursorLayout);
+    const keys = new JsonKeys(heap, arena, given);
+    window.set({ line: 1, numeral: heap.allocate(arena, NumeralLayout.byteLength) });
+    super(file, window, 0, wake);
+    this.keys = keys;
+    this.names = keys.names;
+  }
+
+  column(index: number, scratch: Scratch): TextColumn {
+    const { heap, rowCount } = this;
+    const views = scratch.allocate(rowCount * StringViewLayout.byteLength);
+    const validity = scratch.allocateBitmap(rowCount);
+    const kinds = heap.kernels.gatherMembers(heap.get(this.lasts + index * 4), rowCount, views, validity);
+    if (kinds >= JSON_LIST) {
+      const what = kinds & JSON_OBJECT ? 'an object' : 'a list';
+      const isNested = (member: Pointer): boolean => heap.get(member + JsonMemberLayout.kind) >= JSON_LIST;
+      if (!this.isSurvey) throw faultAt('UNSUPPORTED', this.find(index, isNested), `${what} is not supported`);
+      this.nested.set(index, what);
+    }
+    const hasNulls = heap.kernels.countBits(validity, rowCount) < rowCount;
+    return Object.assign(new FlatVector(VARCHAR, views, hasNulls ? validity : 0), { readings: READINGS[kinds] ?? 0 });
+  }
+
+  placeOf(row: number, column: number): Place {
+    return this.find(column, (member) => this.heap.get(member + JsonMemberLayout.row) === row);
+  }
+
+  adviceForWord(): string {
+    return 'Mend the value, or read the column as VARCHAR';
+  }
+
+  protected split(scratch: Scratch, maxRows: number): boolean {
+    const { window, heap } = this;
+    if (!window.skipByteOrderMark()) return true;
+    // The shortest member is `"":0,`.
+    const capacity = Math.min(2 * MAX_COLUMNS, (window.unreadBytes >>> 2) + 2);
+    const keys = scratch.allocate(capacity * StringViewLayout.byteLength);
+    const members = scratch.allocate(capacity * JsonMemberLayout.byteLength);
+    const start = window.get('at');
+    const firstLine = window.get('line');
+    this.rowCount = heap.kernels.splitObjects(window.cursor, maxRows, MAX_COLUMNS, keys, members);
+    const invalid = window.firstInvalidByte(start);
+    if (invalid) {
+      const line = firstLine + countLineBreaks(window.text(start, invalid));
+      throw this.fault('IO', line, `${quoted(window.excerpt(invalid))} ${NOT_UTF8}`);
+    }
+    const isStarved = this.checkStop();
+    this.link(keys, members, scratch);
+    return isStarved;
+  }
+
+  private link(keyViews: Pointer, members: Pointer, scratch: Scratch): void {
+    const { window, heap, keys } = this;
+    const count = window.get('memberCount');
+    const codes = scratch.allocate(count * 4);
+    if (!keys.encode(keyViews, count, codes)) throw this.fault('LIMIT', window.get('line'), TOO_MANY_KEYS);
+    this.lasts = scratch.allocateZeroed(this.names.length * 4);
+    const repeated = heap.kernels.linkMembers(members, codes, count, keys.columns, this.lasts);
+    if (repeated >= 0) {
+      const key = String(readValue(heap, new FlatVector(VARCHAR, keyViews, 0), repeated));
+      const line = heap.get(members + repeated * JsonMemberLayout.byteLength + JsonMemberLayout.line);
+      throw this.fault('IO', line, `the object has the key ${quoted(key)} twice`);
+    }
+    if (window.get('isLast') && !window.unreadBytes && keys.stray !== undefined && !keys.hasMatch)
+      throw this.fault('IO', 1, `no key is the name of a column. The first is ${quoted(keys.stray)}`);
+  }
+
+  private checkStop(): boolean {
+    const { window } = this;
+    const stop = window.get('stop');
+    const expected = EXPECTED[stop];
+    if (expected) {
+      const found = window.excerpt(window.get('stopAt'));
+      // UTF-16 can pass for UTF-8, but not without NUL bytes.
+      const problem = found.includes('\0')
+        ? `${quoted(found)} ${NOT_UTF8}`
+        : `expected ${expected} but found ${quoted(found)}`;
+      throw this.fault('IO', window.get('stopLine'), problem);
+    }
+    if (stop === JsonStop.TooManyKeys) throw this.fault('LIMIT', window.get('line'), TOO_MANY_KEYS);
+    if (stop === JsonStop.Full) return false;
+    if (window.unreadBytes > MAX_RECORD_BYTES)
+      throw this.fault('LIMIT', window.get('line'), `the object is over ${ROW_LIMIT}`);
+    if (window.get('isLast') && (window.unreadBytes > 0 || window.get('place') !== JsonPlace.Outside)) {
+      const open = window.unreadBytes > 0 ? `the object ${quoted(window.excerpt(window.get('at')))}` : 'its array';
+      throw this.fault('IO', window.get('line'), `the file ends inside ${open}, so it may be cut off`);
+    }
+    return true;
+  }
+
+  /** The place of the column's first member that passes the test. */
+  private find(column: number, test: (member: Pointer) => boolean): Place {
+    const { heap } = this;
+    let line = 0;
+    for (let at = heap.get(this.lasts + column * 4); at; at = heap.get(at + JsonMemberLayout.previous)) {
+      if (test(at)) line = heap.get(at + JsonMemberLayout.line);
+    }
+    return { path: this.file.path, line, column: this.names[column] };
+  }
+
+  private fault(code: ErrorCode, line: number, problem: string): MorselError {
+    return faultAt(code, { path: this.file.path, line }, problem);
+  }
+}

@@ -1,0 +1,82 @@
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { FlatVector } from '../../wasm/vector.js';
+import type { Place } from './faults.js';
+import { PieceReader, type TextFile } from './piece-reader.js';
+import type { CursorLayout, TextWindow } from './text-window.js';
+
+export const MAX_COLUMNS = 16_384;
+/** Without a limit, one unclosed quote would pull the rest of the file into memory. */
+export const MAX_RECORD_BYTES = 16 << 20;
+export const ROW_LIMIT = 'the limit of 16 MiB for a row';
+
+export function countLineBreaks(text: string): number {
+  return text.match(/\r\n?|\n/g)?.length ?? 0;
+}
+
+export interface TextColumn extends FlatVector {
+  /** The readings of a survey that the file's own syntax leaves open. Without it, all. */
+  readonly readings?: number;
+}
+
+export interface RecordsRequest {
+  readonly heap: Heap;
+  readonly arena: Pointer;
+  readonly wake: () => void;
+}
+
+/** A file's rows as text, a batch at a time. A batch is valid until the next `read`. */
+export abstract class Records<Layout extends CursorLayout = CursorLayout> {
+  readonly pieces: PieceReader;
+  /** Of the columns that are known so far. */
+  abstract readonly names: readonly string[];
+  isDone = false;
+  protected readonly heap: Heap;
+  protected rowCount = 0;
+  /** No record can be split until the window holds this much. */
+  private wantedBytes = 1;
+
+  /** The first row starts at `offset`, in the file's text as UTF-8. */
+  constructor(
+    protected readonly file: TextFile,
+    protected readonly window: TextWindow<Layout>,
+    private readonly offset: number,
+    wake: () => void,
+  ) {
+    this.heap = window.heap;
+    this.pieces = new PieceReader(file, wake);
+  }
+
+  get isReady(): boolean {
+    return !this.needsPiece || this.pieces.isReady;
+  }
+
+  private get needsPiece(): boolean {
+    return this.window.unreadBytes < this.wantedBytes && !this.window.get('isLast');
+  }
+
+  /** Returns the number of rows, which may be 0 before the end. */
+  read(scratch: Scratch, maxRows: number): number {
+    const { window } = this;
+    if (this.needsPiece && this.pieces.isReady) {
+      window.append(this.pieces.take());
+      window.skip(Math.min(Math.max(this.offset - window.offset, 0), window.unreadBytes));
+    }
+    if (this.needsPiece) return 0;
+    const isStarved = this.split(scratch, maxRows);
+    this.isDone = isStarved && window.get('isLast') !== 0;
+    // An unfinished record is split again from its start. Doubling keeps that linear in its length.
+    this.wantedBytes = isStarved ? Math.min(window.unreadBytes * 2, MAX_RECORD_BYTES) + 1 : 1;
+    return this.rowCount;
+  }
+
+  abstract column(index: number, scratch: Scratch): TextColumn;
+
+  abstract placeOf(row: number, column: number): Place;
+
+  /** What to tell the user of a value with no digit in it that does not convert. */
+  abstract adviceForWord(place: Place): string;
+
+  /** Makes the next batch and sets `rowCount`. Returns whether the window's bytes ran out. */
+  protected abstract split(scratch: Scratch, maxRows: number): boolean;
+}
