@@ -1,54 +1,86 @@
 import { readFile } from 'node:fs/promises';
+import { addAbortSignal } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import manifest from '../../package.json' with { type: 'json' };
+import type { Database } from '../api/database.js';
+import { Script } from '../api/script.js';
+import { open } from '../index.js';
 import { MorselError } from '../types/errors.js';
 import { type Command, HELP, parseCommand } from './arguments.js';
-import { isClosedPipe, printLines } from './print-lines.js';
-import { resultLines } from './result-lines.js';
-import type { OpenRunner, ScriptRunner } from './script-runner.js';
-import { escapeLines } from './terminal-text.js';
+import { isClosedPipe, messageOf, report, write } from './print.js';
+import { runScript } from './run-script.js';
+import { Shell } from './shell.js';
 
-export type { ScriptRunner };
+const Status = { Success: 0, Failure: 1, Usage: 2, Interrupted: 130 } as const;
 
-const Status = { Success: 0, Failure: 1, Usage: 2 } as const;
+const STDIN_NAMES = ['stdin', '/dev/stdin'];
 
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-async function report(message: string): Promise<void> {
-  // If standard error cannot be written either, the status is all that is left.
-  await printLines(process.stderr, [`morseldb: ${escapeLines(message)}`]).catch(() => {});
+function readStdin(signal: AbortSignal): Promise<Uint8Array> {
+  return buffer(addAbortSignal(signal, process.stdin));
 }
 
 /** The decoder drops a byte-order mark. */
-async function readScript(path: string): Promise<string> {
+async function readSql(path: string | undefined, signal: AbortSignal): Promise<string> {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
+    const bytes = await (path === undefined ? readStdin(signal) : readFile(path));
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch (cause) {
-    throw new MorselError('IO', `Cannot read "${path}": ${messageOf(cause)}`, { cause });
+    throw new MorselError('IO', `Cannot read "${path ?? 'stdin'}": ${messageOf(cause)}`, { cause });
   }
 }
 
-async function printResults(runner: ScriptRunner, sql: string): Promise<void> {
-  let isFirst = true;
-  for await (const result of runner.results(sql)) {
-    if (result.columns.length === 0) continue;
-    if (!isFirst) await printLines(process.stdout, ['']);
-    await printLines(process.stdout, resultLines(result));
-    isFirst = false;
+/** Types are inferred in one pass and rows read in another, and a pipe gives its bytes once, so they are all kept. */
+async function registerStdin(database: Database, { statements }: Script, signal: AbortSignal): Promise<void> {
+  const paths = statements
+    .flatMap(({ statement, files }) => (statement.kind === 'copyFrom' ? statement.file : files))
+    .flatMap((file) => file.paths);
+  if (!STDIN_NAMES.some((name) => paths.includes(name))) return;
+  if (process.stdin.readableEnded)
+    throw new MorselError(
+      'IO',
+      'Standard input held the SQL, so it has no data. Give the SQL as an argument or with -f',
+    );
+  const bytes = await readStdin(signal);
+  for (const name of STDIN_NAMES) database.register(name, bytes);
+}
+
+async function runOnce(database: Database, { sql, file, format }: Command): Promise<number> {
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  const interrupt = (): void => interruption.abort();
+  // Only once, so that a second Ctrl-C ends the process whatever it is doing.
+  process.once('SIGINT', interrupt);
+  try {
+    const script = new Script(sql ?? (await readSql(file, signal)));
+    await registerStdin(database, script, signal);
+    await runScript(database, script, format, signal);
+    return Status.Success;
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    await report('Cancelled');
+    return Status.Interrupted;
+  } finally {
+    process.off('SIGINT', interrupt);
   }
 }
 
-async function run(command: Command, openRunner: OpenRunner): Promise<void> {
-  if (command.kind === 'help') return printLines(process.stdout, [HELP]);
-  if (command.kind === 'version') return printLines(process.stdout, [manifest.version]);
-  const sql = command.kind === 'file' ? await readScript(command.source) : command.source;
-  const runner = await openRunner({ threads: command.threads });
-  return printResults(runner, sql).finally(() => runner.close());
+async function run(command: Command): Promise<number> {
+  if (command.help || command.version) {
+    await write(process.stdout, `${command.help ? HELP : manifest.version}\n`);
+    return Status.Success;
+  }
+  const database = await open({ threads: command.threads });
+  try {
+    if ((command.sql ?? command.file) !== undefined || !process.stdin.isTTY) return await runOnce(database, command);
+    await new Shell(database, command.format).run();
+    return Status.Success;
+  } finally {
+    await database.close();
+  }
 }
 
 /** `argv` holds the arguments after the command's name. Resolves to the exit status, once all output is written. */
-export async function main(argv: string[], openRunner: OpenRunner): Promise<number> {
+export async function main(argv: string[]): Promise<number> {
   let command: Command;
   try {
     command = parseCommand(argv);
@@ -57,11 +89,10 @@ export async function main(argv: string[], openRunner: OpenRunner): Promise<numb
     return Status.Usage;
   }
   try {
-    await run(command, openRunner);
-    return Status.Success;
+    return await run(command);
   } catch (error) {
     if (isClosedPipe(error)) return Status.Success;
-    await report(error instanceof MorselError ? `${error.code}: ${error.message}` : messageOf(error));
+    await report(error);
     return Status.Failure;
   }
 }

@@ -1,60 +1,46 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
-import { afterAll, expect, test, vi } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { main } from '../../src/cli/main.js';
-import { MorselError } from '../../src/types/errors.js';
-import { BOOLEAN, DOUBLE, decimal, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
+import { progressText } from '../../src/cli/progress-bar.js';
+import { folderWith } from '../support/files.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'morseldb-cli-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-const result = (types, ...rows) => ({ columns: Object.entries(types).map(([name, type]) => ({ name, type })), rows });
 const lines = (...each) => `${each.join('\n')}\n`;
+const ENDLESS = 'FROM range(1_000_000_000_000)';
 
-/** Runs the command against a database that gives these results, and throws those that are errors. */
-async function run(argv, ...results) {
-  const seen = { stdout: '', stderr: '', closed: 0 };
+async function run(argv, { isTTY = false } = {}) {
+  const seen = { stdout: '', stderr: '', status: undefined };
   for (const name of ['stdout', 'stderr']) {
-    vi.spyOn(process[name], 'write').mockImplementation((text, done) => {
-      seen[name] += text;
+    vi.spyOn(process[name], 'write').mockImplementation((piece, done) => {
+      seen[name] += Buffer.from(piece).toString();
       done();
     });
   }
-  const runner = {
-    async *results(sql) {
-      seen.sql = sql;
-      for (const each of results) {
-        if (each instanceof Error) throw each;
-        yield each;
-      }
-    },
-    close: async () => void seen.closed++,
-  };
-  seen.status = await main(argv, async (options) => {
-    seen.options = options;
-    return runner;
-  }).finally(() => vi.restoreAllMocks());
+  const wasTTY = process.stdout.isTTY;
+  process.stdout.isTTY = isTTY;
+  seen.status = await main(['--threads', '1', ...argv]).finally(() => {
+    vi.restoreAllMocks();
+    process.stdout.isTTY = wasTTY;
+  });
   return seen;
 }
 
+function start(...argv) {
+  const child = spawn(process.execPath, ['dist/cli.js', '--threads', '1', ...argv]);
+  onTestFinished(() => void child.kill());
+  const textOf = async (stream) => (await stream.toArray()).join('');
+  return { child, status: once(child, 'close').then(([code]) => code), stderr: textOf(child.stderr), textOf };
+}
+
 test('prints each result that has columns as an aligned table', async () => {
-  const seen = await run(
-    ['--threads', '2', 'SQL'],
-    result({}),
-    result(
-      { name: VARCHAR, n: INTEGER, price: decimal(9, 2), x: DOUBLE, ok: BOOLEAN },
-      ['apples', 5, '1.50', 1, true],
-      [null, null, '1234.00', Number.NaN, false],
-    ),
-    result({ none: VARCHAR }),
-  );
-  expect(seen).toMatchObject({ status: 0, sql: 'SQL', options: { threads: 2 }, closed: 1, stderr: '' });
-  expect(seen.stdout).toBe(
+  const { stdout, ...rest } = await run([
+    `CREATE TABLE t (name VARCHAR, n INTEGER, price DECIMAL(9, 2), x DOUBLE, ok BOOLEAN);
+     INSERT INTO t VALUES ('apples', 5, 1.5, 1, true), (NULL, NULL, 1234, 'nan', false);
+     FROM t; SELECT name FROM t WHERE n = 0`,
+  ]);
+  expect(rest).toEqual({ status: 0, stderr: '' });
+  expect(stdout).toBe(
     lines(
       'name   |    n |   price |   x | ok',
       '-------+------+---------+-----+------',
@@ -62,11 +48,19 @@ test('prints each result that has columns as an aligned table', async () => {
       'NULL   | NULL | 1234.00 | nan | false',
       '(2 rows)',
       '',
-      'none',
+      'name',
       '----',
       '(0 rows)',
     ),
   );
+});
+
+test.each([
+  ['csv', lines('a,a_1,n', '"x,y",,9007199254740993')],
+  ['json', lines('[', '{"a":"x,y","a_1":null,"n":9007199254740993}', ']')],
+])('--format %s', async (format, stdout) => {
+  const sql = "SELECT 'x,y' AS a, NULL AS a, 9007199254740993 AS n";
+  expect(await run(['--format', format, sql])).toEqual({ status: 0, stdout, stderr: '' });
 });
 
 test.each([
@@ -78,87 +72,87 @@ test.each([
   ['😀𠮷', 4],
   ['🇯🇵', 2],
 ])('%s takes %i cells', async (text, width) => {
-  const { stdout } = await run(['SQL'], result({ sixsix: VARCHAR, n: INTEGER }, [text, 1]));
+  const { stdout } = await run([`SELECT '${text}' AS sixsix, 1 AS n`]);
   expect(stdout.split('\n')[2]).toBe(`${text}${' '.repeat(6 - width)} | 1`);
 });
 
-test('control characters in names, data, plans and errors are escaped', async () => {
-  const { stdout, stderr } = await run(
-    ['SQL'],
-    result({ 'a\x07': VARCHAR }, ['\x1b[2J\n\x9b\u202e']),
-    result({ plan: VARCHAR }, ['Scan\n  Filter \x1b\r\n']),
-    new MorselError('SYNTAX', 'Near \x1b]0;\r\n\tx\ry\n\t^'),
-  );
-  expect(stdout).toBe(
-    lines('a\\u0007', '-'.repeat(23), '\\u001b[2J\\n\\u009b\\u202e', '(1 row)', '', 'Scan', '  Filter \\u001b'),
-  );
-  expect(stderr).toBe(lines('morseldb: SYNTAX: Near \\u001b]0;', '\tx\\ry', '\t^'));
-});
-
-test('an error ends the script with status 1, and closes the database', async () => {
-  const seen = await run(['SQL'], new MorselError('BINDER', 'No table'), result({ a: INTEGER }));
-  expect(seen).toMatchObject({ status: 1, stdout: '', stderr: 'morseldb: BINDER: No table\n', closed: 1 });
-});
-
-test('a script loses its byte-order mark, and nothing else', async () => {
-  const path = join(folder, 'script.sql');
-  writeFileSync(path, "\ufeffSELECT 'é';\r\nSELECT 2;\r\n");
-  expect(await run(['-f', path])).toMatchObject({ status: 0, sql: "SELECT 'é';\r\nSELECT 2;\r\n" });
-});
-
-test('a script that is missing or not UTF-8 is named', async () => {
-  writeFileSync(join(folder, 'latin1.sql'), Buffer.from("SELECT 'é'", 'latin1'));
-  for (const name of ['missing.sql', 'latin1.sql']) {
-    expect(await run(['-f', join(folder, name)])).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining(name),
-      closed: 0,
-    });
+test('control characters never reach a terminal, and a pipe gets them in CSV', async () => {
+  const value = '\x1b[2J\x9b\u202e';
+  const sql = `SELECT '${value}' AS "a\x07"`;
+  expect((await run([sql])).stdout).toBe(lines('a\\u0007', '-'.repeat(21), '\\u001b[2J\\u009b\\u202e', '(1 row)'));
+  for (const format of ['csv', 'json']) {
+    const { stdout } = await run(['--format', format, sql], { isTTY: true });
+    expect(stdout).toContain('\\u001b[2J\\u009b\\u202e');
+    expect(stdout).toMatch(/^[ -~\n]+$/);
   }
+  expect((await run(['--format', 'csv', sql])).stdout).toContain(value);
+  expect((await run([`EXPLAIN ${sql}`])).stdout).toMatch(/^[\P{Cc}\n]+$/u);
+  expect((await run([`SELECT '${value}'::INTEGER`])).stderr).toMatch(/^morseldb: CONVERSION[\P{Cc}\n]+$/u);
+  expect(progressText(1500, { file: `/data/${value}`, bytesRead: 1, totalBytes: 4 })).toBe(
+    '1.5 s [#####               ] 25% \\u001b[2J\\u009b\\u202e',
+  );
+});
+
+test('a terminal gets the start of a long table, and is told so', async () => {
+  const { stdout } = await run(['FROM range(5000)'], { isTTY: true });
+  expect(stdout.endsWith(lines('  999', '(5000 rows, of which the first 1000 are shown)'))).toBe(true);
+  expect((await run(['FROM range(5000)'])).stdout.endsWith(lines(' 4999', '(5000 rows)'))).toBe(true);
+});
+
+test('an error ends the script with status 1, and a failed write shows no rows', async () => {
+  const sql = `CREATE TABLE t (id BIGINT PRIMARY KEY); INSERT INTO t VALUES (1) RETURNING id;
+    INSERT INTO t FROM range(30000) RETURNING id; SELECT 2`;
+  expect(await run(['--format', 'csv', sql])).toEqual({
+    status: 1,
+    stdout: lines('id', '1'),
+    stderr: expect.stringMatching(/^morseldb: CONSTRAINT/),
+  });
+});
+
+test('a script may have a byte-order mark, and one that is missing or not UTF-8 is named', async () => {
+  const folder = folderWith({ 'a.sql': "\ufeffSELECT 'é' AS e;\r\n", 'b.sql': Buffer.from("SELECT 'é'", 'latin1') });
+  expect(await run(['--format', 'csv', '-f', `${folder}/a.sql`])).toMatchObject({ status: 0, stdout: 'e\né\n' });
+  for (const name of ['b.sql', 'missing.sql'])
+    expect(await run(['-f', `${folder}/${name}`])).toMatchObject({ status: 1, stderr: expect.stringContaining(name) });
 });
 
 test.each([
-  [[]],
   [['SELECT', '1']],
   [['SQL', '-f', 'a.sql']],
   [['-f', 'a.sql', '-f', 'b.sql']],
   [['-f']],
   [['--nope', 'SQL']],
+  [['--format', 'constructor', 'SQL']],
   [['--threads', '0', 'SQL']],
   [['--threads', '1.5', 'SQL']],
 ])('%j is wrong usage', async (argv) => {
-  expect(await run(argv)).toMatchObject({
-    status: 2,
-    stdout: '',
-    stderr: expect.stringContaining('--help'),
-    closed: 0,
-  });
+  expect(await run(argv)).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining('--help') });
 });
 
-test('--help and --version open no database', async () => {
-  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-  expect(await run(['--version'])).toEqual({ status: 0, stdout: `${version}\n`, stderr: '', closed: 0 });
-  expect(await run(['--help'])).toEqual({
-    status: 0,
-    stdout: expect.stringContaining('--threads'),
-    stderr: '',
-    closed: 0,
-  });
+test('--help and --version', async () => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(await run(['--version'])).toEqual({ status: 0, stdout: `${version}\n`, stderr: '' });
+  expect(await run(['--help'])).toEqual({ status: 0, stdout: expect.stringContaining('--threads'), stderr: '' });
 });
 
-test('a closed pipe ends an endless script quietly', async () => {
-  const contents = `
-    import { main } from '../../src/cli/main.ts';
-    async function* results() {
-      for (;;) yield { columns: [{ name: 'n', type: { name: 'INTEGER' } }], rows: Array(1000).fill([1]) };
-    }
-    process.exitCode = await main(['SQL'], async () => ({ results, close: async () => console.error('closed') }));`;
-  const outfile = join(folder, 'endless.mjs');
-  const resolveDir = fileURLToPath(new URL('.', import.meta.url));
-  await build({ stdin: { contents, resolveDir }, outfile, bundle: true, format: 'esm', platform: 'node' });
-  const child = spawn(process.execPath, [outfile]);
-  const stderr = child.stderr.toArray();
+test.each([
+  ['a;b\n1;2,5\n', ["SELECT a + b AS n FROM 'stdin'"]],
+  ['{"n":3.5}', ["CREATE TABLE t (n DOUBLE); COPY t FROM '/dev/stdin' (FORMAT json); FROM t"]],
+  ['SELECT 3.5 AS n', []],
+])('%j on standard input', async (input, argv) => {
+  const { child, status, textOf } = start('--format', 'csv', ...argv);
+  child.stdin.end(input);
+  expect([await textOf(child.stdout), await status]).toEqual(['n\n3.5\n', 0]);
+});
+
+test('a closed pipe ends an endless query quietly', async () => {
+  const { child, status, stderr } = start('--format', 'csv', ENDLESS);
   child.stdout.once('data', () => child.stdout.destroy());
-  expect(await once(child, 'close')).toEqual([0, null]);
-  expect((await stderr).join('')).toBe('closed\n');
+  expect([await status, await stderr]).toEqual([0, '']);
+});
+
+test('Ctrl-C cancels an endless query', async () => {
+  const { child, status, stderr } = start(`SELECT 1; SELECT sum(range % 2) ${ENDLESS}`);
+  child.stdout.once('data', () => child.kill('SIGINT'));
+  expect([await status, await stderr]).toEqual([130, 'morseldb: Cancelled\n']);
 });
