@@ -5,6 +5,7 @@ export async function bundle(input, output) {
   const build = await rolldown({
     platform: 'browser',
     preserveEntrySignatures: 'allow-extension',
+    makeAbsoluteExternalsRelative: false,
     transform: { target: 'es2022' },
     ...input,
   });

@@ -1,10 +1,10 @@
 import type { Caller } from '../pipeline/caller.js';
 import type { Execution } from '../pipeline/execution.js';
-import { explain } from '../plan/explain.js';
+import { explain, explainAsJson } from '../plan/explain.js';
 import type { PipelinePlan, Plan } from '../plan/plan.js';
 import { PlanContext, type PlanRequest, UnopenedFile } from '../plan/plan-context.js';
 import { planStatement, planText } from '../plan/plan-statement.js';
-import type { ParsedStatement } from '../sql/ast.js';
+import type { ParsedStatement, Statement } from '../sql/ast.js';
 import type { Manifest } from '../storage/manifest.js';
 import { TableVersion } from '../storage/table-version.js';
 import { loadRegexLibrary, RegexLibraryNeeded } from '../types/regex-library.js';
@@ -75,7 +75,7 @@ export class Call {
       }
     }
     if (outer.kind === 'explain')
-      plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer.analyze));
+      plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer));
     if (plan.kind !== 'pipelines') this.changeCatalog(plan, request.manifest);
     else if (outer.kind === 'copyTo') await copyTo(this, plan, request, outer.file);
     else await this.execute(plan, request, output);
@@ -109,15 +109,20 @@ export class Call {
     );
   }
 
-  private async explain(plan: Plan, request: PlanRequest, analyze: boolean): Promise<string> {
+  private async explain(
+    plan: Plan,
+    request: PlanRequest,
+    { analyze, isJson }: Statement & { kind: 'explain' },
+  ): Promise<string> {
+    const describe = isJson ? explainAsJson : explain;
     if (plan.kind !== 'pipelines') {
       if (analyze) this.changeCatalog(plan, request.manifest);
-      return 'No pipelines: the statement needs only the catalog';
+      return isJson ? describe({ pipelines: [], slotCount: 0 }) : 'No pipelines: the statement needs only the catalog';
     }
-    let text = explain(plan.spec);
+    let text = describe(plan.spec);
     if (!analyze) return text;
     await this.execute(plan, request, DISCARD, ({ profiles }) => {
-      text = explain(plan.spec, profiles);
+      text = describe(plan.spec, profiles);
     });
     return text;
   }

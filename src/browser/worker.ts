@@ -1,5 +1,5 @@
 import type * as Engine from './engine.js';
-import { importUrl, partLoader } from './parts.js';
+import { importUrl, type PartModule, partLoader } from './parts.js';
 
 function askForUrl(name: string): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -9,7 +9,7 @@ function askForUrl(name: string): Promise<string> {
   });
 }
 
-const load = partLoader(async (name) => importUrl(await askForUrl(name)));
+const load = partLoader((name) => askForUrl(name).then(importUrl<PartModule>));
 
 // Only a reported error reaches the page. A rejection would leave it waiting.
 self.onmessage = ({ ports: [port] }) =>

@@ -48,3 +48,17 @@ export function explain({ pipelines }: QuerySpec, profiles?: readonly PipelineRu
     .flatMap((pipeline, position) => describePipeline(pipeline, position, profiles?.[position]))
     .join('\n');
 }
+
+/** The same as data. After a run, each operator has the profile of each driver, in the order of the threads. */
+export function explainAsJson({ pipelines }: QuerySpec, profiles?: readonly PipelineRuns[]): string {
+  const operatorsOf = ({ operators, tail }: PipelineSpec, runs?: PipelineRuns): object[] =>
+    runs?.flatMap((drivers) =>
+      drivers[0].map(({ title }, at) => ({
+        title,
+        drivers: drivers.map((driver) => ({ ...driver[at], title: undefined })),
+      })),
+    ) ?? [...operators, ...(tail?.operators ?? [])].map(({ title }) => ({ title }));
+  return JSON.stringify({
+    pipelines: pipelines.map((spec, at) => ({ after: spec.after, operators: operatorsOf(spec, profiles?.[at]) })),
+  });
+}

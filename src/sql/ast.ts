@@ -241,7 +241,7 @@ export interface Write {
 export type Statement = Located &
   (
     | { kind: 'query'; query: Query }
-    | { kind: 'explain'; analyze: boolean; statement: Statement }
+    | { kind: 'explain'; analyze: boolean; isJson?: boolean; statement: Statement }
     | ({ kind: 'createTable'; name: Name; ifNotExists: boolean; orReplace: boolean } & TableDefinition)
     | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; columns: Name[]; query: Query }
     | { kind: 'createSchema'; name: Name; ifNotExists: boolean; orReplace: boolean }

@@ -52,12 +52,24 @@ function parseAfterWith(parser: ParseContext): Statement {
   return Object.assign(parseStatement(parser), { commonTables, at });
 }
 
+function acceptAnalyze(parser: ParseContext): boolean {
+  return parser.accept('ANALYZE') || parser.accept('ANALYSE');
+}
+
 function parseExplain(parser: ParseContext): Statement {
   const { at } = parser.next();
-  const analyze = parser.accept('ANALYZE') || parser.accept('ANALYSE');
-  if (!seesParenthesizedQuery(parser)) parser.refuse(unsupported.AFTER_EXPLAIN);
+  const options: { analyze: boolean; isJson?: boolean } = { analyze: acceptAnalyze(parser) };
+  if (!seesParenthesizedQuery(parser) && parser.accept('(')) {
+    do {
+      if (acceptAnalyze(parser)) options.analyze = true;
+      else if (parser.accept('FORMAT', 'JSON')) options.isJson = true;
+      else if (!parser.accept('FORMAT', 'TEXT'))
+        throw parser.unsupported('EXPLAIN options but ANALYZE, FORMAT TEXT and FORMAT JSON');
+    } while (parser.accept(','));
+    parser.expect(')');
+  }
   if (parser.sees('EXPLAIN')) throw parser.expected('a statement to explain');
-  return { kind: 'explain', analyze, statement: parseStatement(parser), at };
+  return { kind: 'explain', ...options, statement: parseStatement(parser), at };
 }
 
 function parseTransaction(kind: 'begin' | 'commit' | 'rollback'): (parser: ParseContext) => Statement {

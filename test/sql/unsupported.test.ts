@@ -52,7 +52,7 @@ test.each([
   ['SHOW ‸ALL TABLES', 'SHOW ALL'],
   ['‸SET VARIABLE a = 1', 'SET VARIABLE'],
   ['SET a = ‸1 + 1', 'setting'],
-  ['EXPLAIN ‸(FORMAT json) SELECT 1', 'EXPLAIN options'],
+  ['EXPLAIN (‸FORMAT html) SELECT 1', 'EXPLAIN options'],
   ['CREATE TABLE t (a INT ‸REFERENCES u)', 'REFERENCES'],
   ['CREATE TABLE t (a INT, CONSTRAINT c ‸CHECK (a > 0))', 'CHECK'],
   ['CREATE TABLE t (a INT, ‸FOREIGN KEY (a) REFERENCES u (a))', 'FOREIGN KEY'],
