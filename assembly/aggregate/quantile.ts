@@ -1,4 +1,4 @@
-import { add128, fromF64, subtract128, toF64 } from '../scalar/int128';
+import { add128, fromF64, isNegative128, less128, subtract128, toF64 } from '../scalar/int128';
 import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { intervalAt, setInterval } from '../time/interval';
 import { Physical, widthOf } from '../vector/physical';
@@ -27,12 +27,24 @@ export class QuantileSearch extends RankSearch {
 /** Doubles hold every integer up to here. */
 const MAX_EXACT: f64 = 9007199254740992.0;
 
+function blendDoubles(from: f64, to: f64, share: f64): f64 {
+  return from * (1 - share) + to * share;
+}
+
+/** Large values go by their distance, to keep their last digits. Across zero that could overflow, and has no use. */
 function blendWords(from: i64, to: i64, share: f64, blend: Blend): i64 {
-  const isExact = max(abs(<f64>from), abs(<f64>to)) < MAX_EXACT;
-  const value = isExact ? <f64>from * (1 - share) + <f64>to * share : <f64>(to - from) * share;
+  const base = (from ^ to) < 0 || max(abs(<f64>from), abs(<f64>to)) < MAX_EXACT ? 0 : from;
+  const value = blendDoubles(<f64>(from - base), <f64>(to - base), share);
   const whole = trunc(value);
   const rounding = blend === Blend.Round && abs(value - whole) >= 0.5 ? copysign(1, value) : 0;
-  return <i64>(whole + rounding) + (isExact ? 0 : from);
+  return base + <i64>(whole + rounding);
+}
+
+function blendWide(from: v128, to: v128, share: f64): v128 {
+  const distance = subtract128(to, from);
+  if (isNegative128(distance) === less128(to, from)) return add128(from, fromF64(toF64(distance) * share));
+  // The distance has overflowed.
+  return fromF64(toF64(from) + (toF64(to) - toF64(from)) * share);
 }
 
 /** `from` and `to` are elements, and `out` is a value of a vector. */
@@ -42,14 +54,11 @@ export function writeBlend(physical: Physical, from: usize, to: usize, share: f6
   else if (physical === Physical.I64) store<i64>(out, share ? blendWords(word, load<i64>(to), share, blend) : word);
   else if (physical === Physical.F64) {
     const value = reinterpret<f64>(flipNegative(word));
-    store<f64>(out, share ? value * (1 - share) + reinterpret<f64>(flipNegative(load<i64>(to))) * share : value);
+    store<f64>(out, share ? blendDoubles(value, reinterpret<f64>(flipNegative(load<i64>(to))), share) : value);
   } else if (physical === Physical.Interval && share) {
     const length = blendWords(intervalAt(from, 0).length, intervalAt(to, 0).length, share, blend);
     setInterval(intervalAt(out, 0), 0, length / MICROSECONDS_PER_DAY, length % MICROSECONDS_PER_DAY);
-  } else {
-    const value = v128.load(from);
-    v128.store(out, share ? add128(value, fromF64(toF64(subtract128(v128.load(to), value)) * share)) : value);
-  }
+  } else v128.store(out, share ? blendWide(v128.load(from), v128.load(to), share) : v128.load(from));
 }
 
 /** Counted from 0. Without a blend, it is of the first value that has this fraction of all at or before it. */

@@ -35,6 +35,9 @@ SELECT quantile_disc(n, 0.55::DOUBLE) AS b, quantile_disc(n, 0.07::DOUBLE) AS c 
 SELECT k, percentile_cont(0.3) WITHIN GROUP (ORDER BY f), percentile_cont(0.3) WITHIN GROUP (ORDER BY f DESC), percentile_disc(0.5) WITHIN GROUP (ORDER BY s DESC), percentile_disc(0) WITHIN GROUP (ORDER BY i DESC) FILTER (WHERE b) FROM t GROUP BY k;
 SELECT median(x), quantile_cont(x, 0), quantile_cont(x, 1), quantile_cont(x, 0.25) FROM (VALUES ('-inf'::DOUBLE), ('nan'::DOUBLE), (1), ('inf'::DOUBLE)) v(x);
 SELECT median(x) FROM (VALUES (TIMESTAMP '1960-01-01 00:00:00.000001'), (TIMESTAMP '1960-01-01 00:00:00.000002')) v(x);
+SELECT median(x) FROM (VALUES (DATE 'infinity'), (DATE '-infinity')) v(x);
+SELECT median(x), quantile_cont(x, 0.25), quantile_cont(x, -0.1) FROM (SELECT y::DECIMAL(38, 0) AS x FROM (VALUES ('99999999999999999999999999999999999999'), ('-99999999999999999999999999999999999999')) v(y));
+SELECT k, median(w - 250000000), quantile_cont(-w, 0.3), quantile_cont(w, -0.3) FROM t GROUP BY k;
 SELECT k, median(DISTINCT i % 4), quantile_disc(DISTINCT s, 0.5) FROM t GROUP BY k;
 SELECT median(f), quantile_disc(s, 0.5) FROM t WHERE id < 0;
 SELECT quantile_cont(f, 1.5) FROM t; -- fails: BINDER
@@ -78,12 +81,14 @@ SELECT bool_and(b), bit_and(i), product(f), count_if(b), approx_count_distinct(s
 SELECT k, sum(r), avg(r), avg(tm), avg(tz), avg(span), avg(CAST(i || ' months ' || i8 || ' days ' || l || ' microseconds' AS INTERVAL)) AS parts, min(r), max(bin), min(tm), max(tz), min(span), max(span), count(DISTINCT span) FROM t GROUP BY k;
 SELECT bool_and(i) FROM t; -- fails: BINDER
 SELECT bit_or(f) FROM t; -- fails: BINDER
+SELECT k, geomean(id + 1), geomean(i), geomean(NULL) FROM t GROUP BY k;
 
 -- FILTER
 SELECT k, count(*) FILTER (WHERE b), count(*) FILTER (WHERE NOT b), count(s) FILTER (WHERE i > 0), sum(d) FILTER (b), min(s) FILTER (WHERE id > 20), count(DISTINCT i % 3) FILTER (WHERE b), avg(day) FILTER (WHERE b) FROM t GROUP BY k;
 SELECT k, first(s) FILTER (WHERE id > 6), last(s) FILTER (WHERE id < 36), first(s ORDER BY id DESC) FILTER (WHERE id < 36), arg_max(id, f) FILTER (WHERE b), arg_min_null(s, id) FILTER (WHERE id > 6), corr(f, id) FILTER (WHERE i > -5), median(f) FILTER (WHERE b), string_agg(id) FILTER (WHERE b) FROM t GROUP BY k;
 SELECT count(*) FILTER (WHERE false), count(*) FILTER (WHERE NULL), count(*) FILTER (WHERE i), sum(i) FILTER (WHERE true), mode(b) FILTER (WHERE NOT b) FROM t;
 SELECT k FROM t GROUP BY k HAVING count(*) FILTER (WHERE b) > 2 ORDER BY median(f), k;
+SELECT k, b, count(*) FILTER (WHERE i > 0), median(f), string_agg(id ORDER BY id DESC), approx_count_distinct(b) FROM t GROUP BY ROLLUP (k, b);
 SELECT sum(i) FILTER (WHERE id IN (SELECT i FROM t)) AS total FROM t;
 SELECT sum(i) FILTER (WHERE sum(i) > 0) FROM t; -- fails: BINDER
 SELECT abs(i) FILTER (WHERE b) FROM t; -- fails: BINDER

@@ -22,7 +22,7 @@ export function overloadOf({ name, overload }: AggregateCall): Overload {
   return overloadsOf(name)[overload];
 }
 
-export function signatureText(name: string, { parameters }: Overload): string {
+function signatureText(name: string, { parameters }: Overload): string {
   return `${name}(${parameters.map(({ text }) => text).join(', ') || '*'})`;
 }
 
