@@ -79,7 +79,23 @@ SELECT id FROM w QUALIFY row_number() OVER (ORDER BY id) > (SELECT max(k) * 7 FR
 SELECT id, (SELECT max(r) FROM (SELECT rank() OVER (ORDER BY u.v) AS r FROM w u WHERE u.k = w.k)) AS a FROM w;
 SELECT id, (SELECT u.id FROM w u WHERE u.k < w.k QUALIFY row_number() OVER (ORDER BY u.v + w.v, u.id) = 1) AS a FROM w;
 SELECT id FROM w WHERE v IN (SELECT lag(u.v, 1, w.k) OVER (ORDER BY u.id) FROM w u WHERE u.g = w.g AND u.id < 9);
+SELECT g, k, count(*) OVER () AS total FROM w GROUP BY g, k ORDER BY g, k LIMIT 4 OFFSET 3;
+SELECT sum(count(*)) OVER () AS total, rank() OVER (ORDER BY max(v)) AS r FROM w;
+SELECT a.id, b.n FROM w a JOIN (SELECT id, count(*) OVER () AS n FROM w) b ON a.k = b.id WHERE a.id < 4;
+SELECT x, sum(x) OVER (ORDER BY x) AS a, lag(y) OVER (ORDER BY x, y) AS b FROM (SELECT id AS x, s AS y FROM w UNION ALL SELECT 5, 'five');
+SELECT count(*), max(n) FROM (SELECT row_number() OVER () AS n, y FROM (SELECT s AS y FROM w UNION ALL SELECT 'five') QUALIFY lag(y) OVER () <> y);
+WITH ranked AS (SELECT id, k, rank() OVER (PARTITION BY g ORDER BY k) AS r FROM w) SELECT a.id, b.id AS other FROM ranked a, ranked b WHERE a.r = 1 AND b.r > 40 AND a.k < b.k;
+SELECT n, dense_rank() OVER (ORDER BY gap) AS r, count(*) OVER (ORDER BY gap RANGE INTERVAL 1 DAY PRECEDING) AS c
+FROM (VALUES (1, INTERVAL 1 DAY), (2, INTERVAL 24 HOUR), (3, INTERVAL 1 MONTH), (4, INTERVAL 29 DAY), (5, NULL)) t(n, gap);
+SELECT id, (SELECT sum(n) FROM (SELECT count(*) OVER (ORDER BY range ROWS w.id PRECEDING) AS n FROM range(5))) AS a FROM w;
+SELECT id FROM w WHERE EXISTS (SELECT 1 FROM w u WHERE u.k = w.k QUALIFY row_number() OVER () = 7);
+CREATE VIEW latest AS SELECT id, g FROM w QUALIFY row_number() OVER (PARTITION BY g ORDER BY id DESC) = 1;
+FROM latest WHERE g = 'b' OR id < 85;
+INSERT INTO nothing SELECT k, rank() OVER (ORDER BY id DESC) FROM w;
+FROM nothing;
 
+UPDATE w SET v = row_number() OVER (); -- fails: BINDER
+SELECT rank() OVER () AS r FROM w GROUP BY r; -- fails: BINDER
 SELECT id FROM w WHERE row_number() OVER () = 1; -- fails: BINDER
 SELECT g FROM w GROUP BY g HAVING rank() OVER () = 1; -- fails: BINDER
 SELECT sum(rank() OVER ()) FROM w; -- fails: BINDER

@@ -7,7 +7,8 @@ import type { Pointer } from '../../wasm/heap.js';
 import { physicalOf } from '../../wasm/physical.js';
 import { RowBuffer } from '../../wasm/row-buffer.js';
 import { Selection } from '../../wasm/selection.js';
-import { FlatVector } from '../../wasm/vector.js';
+import { vectorOf } from '../../wasm/values.js';
+import { ConstantVector, FlatVector } from '../../wasm/vector.js';
 import { GroupTable } from '../aggregate/group-table.js';
 import { KeyLayout } from '../aggregate/key-layout.js';
 
@@ -23,7 +24,7 @@ export interface LeadersSpec extends OperatorSpec {
 }
 
 /** Past this the partitions are so many that each is likely to be small, and the rest of the rows just go on. */
-const MAX_TABLE_BYTES = 2 ** 25;
+const MAX_TABLE_BYTES = 2 ** 24;
 
 class Leaders extends Operator {
   private table!: GroupTable;
@@ -81,8 +82,9 @@ class Leaders extends Operator {
     scratch.reset();
     const keys = spec.partition.map(({ column }) => columns[column].flat());
     const targets = table.findGroups(keys, rowCount, scratch);
-    const groups = targets.groups || scratch.allocate(rowCount * 4);
-    if (!targets.groups) this.heap.u32.fill(targets.onlyRecord, groups >>> 2, (groups >>> 2) + rowCount);
+    const groups =
+      targets.groups ||
+      new ConstantVector(vectorOf(scratch, INTEGER, [targets.onlyRecord]), rowCount, scratch).flat().data;
     const { column, descending = false, nullsFirst = false } = spec.order;
     const { type, data, validity } = columns[column].flat();
     const scores = scratch.allocate(rowCount * 8);

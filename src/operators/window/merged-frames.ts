@@ -3,10 +3,11 @@ import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { FRAME_LEAF_ROWS, RowSpanLayout as Span, StateKind } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { AggregateLayout } from '../aggregate/aggregate-layout.js';
 import { FrameRecords } from './frame-records.js';
-import type { Frames } from './frames.js';
+import { type Frames, MAX_FRAME_PIECES } from './frames.js';
 import type { Batch, Slice } from './window-rows.js';
 
 interface State {
@@ -29,8 +30,9 @@ export class MergedFrames {
   private readonly records: FrameRecords;
   private readonly stride: number;
   private readonly leafCount: number;
-  /** Of the last row of the slice before. */
+  /** Of the last row of the slice before, as `listNewFrames`, `shortenFrames` and `mergeInTurn` need them. */
   private readonly lastFrame: Pointer;
+  private readonly lastSpan: Pointer;
   private readonly lastRecord: Pointer;
   /** Built for the first wide frame. */
   private tree: Pointer = 0;
@@ -43,23 +45,26 @@ export class MergedFrames {
     this.records = new FrameRecords(layout, batch);
     this.stride = layout.stride;
     this.leafCount = Math.floor(batch.rows.rowCount / FRAME_LEAF_ROWS);
-    this.lastFrame = batch.heap.allocateZeroed(batch.arena, Span.byteLength);
+    this.lastFrame = batch.heap.allocateZeroed(batch.arena, MAX_FRAME_PIECES * Span.byteLength);
+    this.lastSpan = batch.heap.allocateZeroed(batch.arena, Span.byteLength);
     this.lastRecord = batch.heap.allocateZeroed(batch.arena, layout.stride);
   }
 
-  *compute({ count, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
+  *compute({ count: rowCount, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
     const { heap } = scratch;
     const { stride } = this;
-    const results = scratch.allocateZeroed((count + 1) * stride) + stride;
+    const numbers = scratch.allocate(rowCount * 4);
+    const count = heap.kernels.listNewFrames(spans, pieceCount, rowCount, this.lastFrame, numbers);
     const continues = pieceCount === 1 ? scratch.allocate(count) : 0;
-    if (continues) heap.kernels.shortenFrames(spans, count, this.lastFrame, continues);
-    heap.copy(results - stride, this.lastRecord, stride);
+    if (continues) heap.kernels.shortenFrames(spans, count, this.lastSpan, continues);
+    const results = scratch.allocateZeroed((count + 1) * stride);
+    heap.copy(results, this.lastRecord, stride);
     for (let piece = 0; piece < pieceCount; piece++) {
-      const records = yield* this.aggregateSpans(spans + piece * count * Span.byteLength, count, scratch);
-      this.mergeInTurn(results, records, continues, count);
+      const records = yield* this.aggregateSpans(spans + piece * rowCount * Span.byteLength, count, scratch);
+      this.mergeInTurn(results + stride, records, continues, count);
     }
-    heap.copy(this.lastRecord, results + (count - 1) * stride, stride);
-    return yield* this.records.read(results, count);
+    heap.copy(this.lastRecord, results + count * stride, stride);
+    return (yield* this.records.read(results, count + 1)).select(new Selection(numbers, rowCount, scratch));
   }
 
   /** Gives a record for each span. */

@@ -16,6 +16,7 @@ export interface GroupingMask {
 /** For the aggregates that can be had from their results for finer groups: the aggregate that combines those. */
 const COMBINERS: ReadonlyMap<string, string> = new Map([
   ['count', 'sum'],
+  ['count_if', 'sum'],
   ['sum', 'sum'],
   ['min', 'min'],
   ['max', 'max'],

@@ -4,8 +4,8 @@ import { sameExpr } from '../computed.js';
 import type { ColumnId, WindowNode } from '../logical.js';
 import { asColumnComparison, isUpperBound } from './column-comparison.js';
 
-/** Each partition then keeps this many scores, which for more would cost as much as the sort that they spare. */
-const MAX_LEADERS = 1024;
+/** Each partition keeps this many scores, so that room for a chunk of new partitions is a few megabytes. */
+const MAX_LEADERS = 128;
 
 /** Whether the conjunct keeps or drops whole partitions, and so may come before the window. */
 export function isOnPartitions(conjunct: Expr, window: WindowNode): boolean {

@@ -82,6 +82,8 @@ class WindowWriter {
   call() {
     const { random } = this;
     const [value, number] = [this.any(), this.number()];
+    // DuckDB's sliding quantile of intervals disagrees with its own quantile of the same rows.
+    const ranked = random.pick(this.columns.filter(({ type }) => type.name !== 'INTERVAL')).name;
     const nulls = random.pick(['', ' IGNORE NULLS']);
     const filter = random.chance(0.2) ? ` FILTER (WHERE ${this.number()} > 1)` : '';
     const over = (calls, options, after = '') => `${random.pick(calls)}${after} ${this.window(options)}`;
@@ -103,7 +105,7 @@ class WindowWriter {
       `count(DISTINCT ${value})`,
       `sum(DISTINCT ${number})`,
       `median(${number})`,
-      `quantile_disc(${value}, 0.75)`,
+      `quantile_disc(${ranked}, 0.75)`,
     ];
     return random.oneOf(
       [2, () => this.ranking()],
