@@ -62,13 +62,13 @@ export function recountAsUtf8(bytes: usize, offsets: usize, count: u32): void {
   }
 }
 
-/** The first row that is not UTF-8, or -1. */
-export function findMalformedString(views: usize, count: u32): i32 {
+/** The first row that is neither NULL nor UTF-8, or -1. */
+export function findMalformedString(views: usize, validity: usize, count: u32): i32 {
   for (let row: u32 = 0; row < count; row++) {
     const view = viewAt(views, row);
     const bytes = bytesOf(view);
     const length = view.length;
-    if (inline.always(validUtf8Length(bytes, length)) < length) return row;
+    if (inline.always(validUtf8Length(bytes, length)) < length && isValid(validity, row)) return row;
   }
   return -1;
 }

@@ -18,8 +18,9 @@ export const OTHER = 7;
 const SUM = 8;
 const PRODUCT = 9;
 const POWER = 10;
-const SIGN = 11;
-const CAST = 12;
+const ZONE = 11;
+const SIGN = 12;
+const CAST = 13;
 
 const QUANTIFIERS: readonly string[] = ['ANY', 'SOME', 'ALL'];
 const OPPOSITES = { '=': '<>', '<>': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' } as const;
@@ -75,6 +76,7 @@ export function parseExpression(parser: ParseContext, minimum: number = OR): Exp
 function nextOperator(parser: ParseContext): Operator | undefined {
   parser.refuse(unsupported.OPERATOR);
   const { key } = parser.token;
+  if (key === 'AT') return parser.sees('AT', 'TIME', 'ZONE') ? { precedence: ZONE, rule: parseZone } : undefined;
   if (key !== 'NOT') return key === 'NULL' ? undefined : OPERATORS.get(key);
   const negatedKey = parser.peek(1).key;
   const operator = OPERATORS.get(negatedKey);
@@ -195,6 +197,11 @@ function parseRegexMatch(parser: ParseContext, left: Expression): Expression {
 function parseBinary(parser: ParseContext, left: Expression, precedence: number): Expression {
   const name = parser.next().key;
   return { kind: 'operator', name, args: [left, parseExpression(parser, precedence + 1)], at: left.at };
+}
+
+function parseZone(parser: ParseContext, moment: Expression): Expression {
+  parser.accept('AT', 'TIME', 'ZONE');
+  return namedCall('timezone', [parseExpression(parser, ZONE + 1), moment], moment.at);
 }
 
 function parseCastSuffix(parser: ParseContext, operand: Expression): Expression {

@@ -90,7 +90,7 @@ export const OPERAND = features({
   '@': 'the operator %',
 });
 export const OPERATOR = features({
-  'GLOB, NOT GLOB, COLLATE, AT TIME ZONE': '%',
+  'GLOB, NOT GLOB, COLLATE': '%',
   'BETWEEN SYMMETRIC, BETWEEN ASYMMETRIC, OPERATOR (': '%',
   '!, ->, ->>, <->, <=>, &&, @>, <@, ~~~': 'the operator %',
   '.': 'fields and method calls',

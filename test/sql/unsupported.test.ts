@@ -33,7 +33,6 @@ test.each([
   ['SELECT x‸: 1', 'prefix aliases'],
   ['SELECT ‸current_time', 'CURRENT_TIME'],
   ['SELECT a ‸COLLATE nocase', 'COLLATE'],
-  ["SELECT a ‸AT TIME ZONE 'UTC'", 'AT TIME ZONE'],
   ['SELECT a ‸IN b', 'IN without parentheses'],
   ["SELECT a ‸->> 'x'", '->>'],
   ['SELECT ‸a.lower()', 'method calls'],

@@ -107,3 +107,16 @@ test('arithmetic on FLOAT', async () => {
   const unary = ['-a', '+a', 'abs(a)', 'floor(a)', 'ceil(a)', 'round(a)', 'round(a, 2)', 'a * 0.1'];
   expect.soft(await differencesOver(unary, [FLOATS])).toEqual([]);
 });
+
+test('functions of BLOB', async () => {
+  const expressions = ['a || b', "a || 'x'", 'octet_length(a)', 'hex(a)', 'decode(nullif(a, b))'];
+  expect.soft(await differencesOver(expressions, [BLOBS, BLOBS])).toEqual([]);
+  expect
+    .soft(await differencesOver(['encode(a)', 'hex(a)', 'decode(encode(a))'], [of('VARCHAR', '', 'é😀', 12)]))
+    .toEqual([]);
+});
+
+test('AT TIME ZONE', async () => {
+  const expressions = ["a AT TIME ZONE 'UTC' + INTERVAL 1 DAY", "timezone('utc', a)"];
+  expect.soft(await differencesOver(expressions, [TIMESTAMPS], [ZONED])).toEqual([]);
+});

@@ -157,6 +157,7 @@ test.each([
   ["time_bucket('0 days', now())", 'CONVERSION', 'must be positive'],
   ["date_part('year', TIME '1:00')", 'BINDER', 'is not one of hour'],
   ["date_trunc('day', 1)", 'BINDER', 'date_trunc(VARCHAR, TIMESTAMP)'],
+  ["now() AT TIME ZONE 'Europe/Paris'", 'UNSUPPORTED', "other than 'UTC'"],
   ['1::UINTEGER', 'UNSUPPORTED', 'UINTEGER'],
   ['NULL::TIMESTAMP(3)', 'UNSUPPORTED', 'precision'],
 ])('%s is refused', async (expression, code, words) => {

@@ -24,6 +24,10 @@ export const functions = {
   'epoch_us epoch_ns': ['Microseconds, or nanoseconds, since 1970.', `epoch_us(${MOMENT})`],
   to_timestamp: ['The TIMESTAMPTZ of so many seconds since 1970.', 'to_timestamp(86400)::TIMESTAMP'],
   date: ['A cast to DATE.', `date(${MOMENT})`],
+  timezone: [
+    "From TIMESTAMP to TIMESTAMPTZ or back. Also `value AT TIME ZONE 'UTC'`.",
+    "timezone('UTC', to_timestamp(0))",
+  ],
   make_date: ['From year, month and day, or from days since 1970.', 'make_date(2024, 2, 29)'],
   make_time: ['From hours, minutes and seconds.', 'make_time(13, 45, 30.5)'],
   make_timestamp: ['From all six, or from microseconds since 1970.', 'make_timestamp(2024, 2, 29, 13, 45, 30.5)'],

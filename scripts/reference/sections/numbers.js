@@ -44,6 +44,6 @@ export const functions = {
   '<<': ['Shifts left. An overflow or a negative operand is an error.', '1 << 4'],
   '>>': ['Shifts right, keeping the sign. A count outside the width gives 0.', '-16 >> 2'],
   bit_count: ['How many bits are set.', 'bit_count(7)'],
-  hex: ['The 64 bits in base 16.', 'hex(255)'],
+  hex: ['The 64 bits in base 16, or the bytes of a BLOB or a text.', 'hex(255)'],
   bin: ['The 64 bits in base 2.', 'bin(5)'],
 };

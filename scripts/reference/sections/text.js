@@ -39,4 +39,7 @@ export const functions = {
   ascii: ['The first code point, or 0.', "ascii('A')"],
   'unicode ord': ['The first code point, or -1.', "unicode('é')"],
   chr: ['The character with a code point.', 'chr(233)'],
+  encode: ['Its UTF-8, as a BLOB.', "encode('é')::VARCHAR"],
+  decode: ['The text of a BLOB, which must be UTF-8.', "decode('\\xC3\\xA9'::BLOB)"],
+  octet_length: ['The bytes of a BLOB.', "octet_length(encode('é'))"],
 };

@@ -1,3 +1,4 @@
+import { MorselError } from '../../types/errors.js';
 import { BIGINT, DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
 import { castTo } from '../coercion.js';
 import { inList, not } from '../conditions.js';
@@ -66,6 +67,14 @@ function testingInfinity(wantsInfinite: boolean): Overload[] {
   });
 }
 
+function inZone(from: SqlType, to: SqlType): Overload {
+  const result = ([zone, moment]: readonly Expr[]): Expr => {
+    if (zone.kind === 'constant' && /^(etc\/)?(utc|gmt)$/i.test(String(zone.value))) return castTo(moment, to);
+    throw new MorselError('UNSUPPORTED', "Not supported: a time zone other than 'UTC'.");
+  };
+  return { parameters: ['VARCHAR', from.name], result };
+}
+
 /** The functions that are also written without parentheses. */
 export const CLOCK_WORDS: FunctionGroup = {
   current_date: clock(DATE),
@@ -106,6 +115,7 @@ export const DATE_FUNCTIONS: FunctionGroup = {
   make_timestamp_ms: [sinceEpoch('BIGINT', 1e3, TIMESTAMP)],
   epoch_ms: [sinceEpoch('BIGINT', 1e3, TIMESTAMP)],
   to_timestamp: [sinceEpoch('DOUBLE', 1e6, TIMESTAMPTZ)],
+  timezone: [inZone(TIMESTAMP, TIMESTAMPTZ), inZone(TIMESTAMPTZ, TIMESTAMP)],
   isinf: testingInfinity(true),
   isfinite: testingInfinity(false),
   ...CLOCK_WORDS,

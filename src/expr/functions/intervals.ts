@@ -1,4 +1,4 @@
-import { BIGINT, DOUBLE, INTERVAL, isInteger, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
+import { BIGINT, DOUBLE, INTEGER, INTERVAL, isInteger, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
 import { castTo } from '../coercion.js';
 import { constantExpr, type Expr } from '../expr.js';
 import type { Invocation } from '../invocation.js';
@@ -16,17 +16,15 @@ function maker({ field, size, takesFractions = false }: TimeUnit): Overload {
   );
 }
 
-function wholePart(value: Expr): Expr {
-  return callExpr('-', DOUBLE, [value, callExpr('%', DOUBLE, [value, constantExpr(1, DOUBLE)])]);
-}
-
 /** `INTERVAL amount unit`. Without a unit, the amount is text that names its own. */
 export function intervalLiteral(amount: Expr, spelling?: string): Expr {
   const unit = spelling && unitNamed(spelling);
   if (!unit) return castTo(amount, INTERVAL);
   const { takesFractions }: TimeUnit = TIME_UNITS[unit];
   if (takesFractions) return callExpr(makerName(unit), INTERVAL, [castTo(amount, DOUBLE)]);
-  const whole = isInteger(amount.type) ? amount : wholePart(castTo(amount, DOUBLE));
+  const whole = isInteger(amount.type)
+    ? amount
+    : callExpr('trunc', DOUBLE, [castTo(amount, DOUBLE), constantExpr(0, INTEGER)]);
   return callExpr(makerName(unit), INTERVAL, [castTo(whole, BIGINT)]);
 }
 

@@ -1,6 +1,7 @@
 import { MorselError } from '../../types/errors.js';
 import type { Expr } from '../expr.js';
 import { ARITHMETIC } from './arithmetic.js';
+import { BLOB_FUNCTIONS } from './blobs.js';
 import { BOUNDS } from './bounds.js';
 import { CONDITIONAL } from './conditional.js';
 import { PART_LOOK_UP } from './date-part-names.js';
@@ -40,6 +41,7 @@ export const FUNCTIONS: ReadonlyMap<string, readonly Overload[]> = merge([
   TIME_FORMATS,
   INTERVAL_OPERATORS,
   BOUNDS,
+  BLOB_FUNCTIONS,
   TEXT_FUNCTIONS,
   TEXT_PARTS,
   TEXT_BUILDING,

@@ -6,7 +6,7 @@ import type { DataSlice } from './data-slice.js';
 const OUTSIDE = 'lies outside its buffer: the Arrow data is damaged';
 
 export function checkText(slice: DataSlice, views: Pointer): Pointer {
-  slice.check(slice.heap.kernels.findMalformedString(views, slice.count), 'is not UTF-8');
+  slice.check(slice.heap.kernels.findMalformedString(views, slice.validity, slice.count), 'is not UTF-8');
   return views;
 }
 
