@@ -1,4 +1,5 @@
 import { randomAggregate } from './aggregates.js';
+import { scalarFunctions } from './scalars.js';
 import { timeFunctions } from './times.js';
 import { quoted, typeNamed } from './types.js';
 
@@ -71,6 +72,7 @@ export class Expressions {
       [isWhole && 1, () => ({ sql: `(${sql} / 2)`, type: DOUBLE })],
       [type === VARCHAR && 2, () => like(random.pick([`lower(${sql})`, `(${sql} || 'b')`]))],
       [type === VARCHAR && 2, () => ({ sql: `length(${sql})`, type: BIGINT })],
+      ...scalarFunctions(random, term, () => this.partner(term, columns)),
       ...timeFunctions(random, term),
     );
   }
