@@ -6,8 +6,8 @@ import { Source } from '../../src/io/files/source.js';
 import { nodeFiles } from '../../src/platform/node.js';
 import { arrays, openForTest } from '../support/database.js';
 import { folderWith } from '../support/files.js';
+import { failure } from './support.js';
 
-const failure = (code, text) => ({ name: 'MorselError', code, message: expect.stringContaining(text) });
 const manyRows = `id,name\n${Array.from({ length: 60_000 }, (_, row) => `${row},name ${row}\n`).join('')}`;
 
 async function openWith(files, options = {}) {

@@ -17,7 +17,7 @@ function columnOf({ name, type }: IpcField, position: number, target: SqlType | 
     name: name || `column${position}`,
     type: decoder?.type ?? VARCHAR,
     decoder,
-    isBlank: type.typeId === TypeId.Null,
+    isBlank: !decoder || type.typeId === TypeId.Null,
     unsupported: decoder ? undefined : `of the Arrow type ${describeType(type)}`,
   };
 }

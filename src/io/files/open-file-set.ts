@@ -3,7 +3,10 @@ import { asDecimal, isExact } from '../../expr/exact-type.js';
 import type { OptionValue } from '../../sql/ast.js';
 import {
   type Column,
+  DOUBLE,
   decimal,
+  isFloating,
+  isInteger,
   MAX_DECIMAL_PRECISION,
   type SqlType,
   sameType,
@@ -33,6 +36,8 @@ interface Opened {
 /** A type that holds all the values of both. */
 function widerType(left: SqlType, right: SqlType): SqlType | undefined {
   if (sameType(left, right)) return left;
+  if ((isFloating(left) || isFloating(right)) && [left, right].every((type) => isFloating(type) || isInteger(type)))
+    return DOUBLE;
   if (left.name !== 'DECIMAL' && right.name !== 'DECIMAL')
     return widensTo(left, right.name) ? right : widensTo(right, left.name) ? left : undefined;
   if (!isExact(left) || !isExact(right)) return undefined;

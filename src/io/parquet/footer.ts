@@ -51,6 +51,7 @@ function columnsOf(metadata: FileMetaData, binaryAsString: boolean): ParquetColu
       leaf,
       decoder,
       type: decoder?.type ?? VARCHAR,
+      isBlank: !decoder || element.logical_type?.type === 'NULL',
       unsupported: decoder ? undefined : describe(element),
     };
   });

@@ -2,6 +2,7 @@ import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeColumn } from 'hyparquet-writer/src/column.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
+import { MorselError } from '../../types/errors.js';
 import { isString } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -36,8 +37,10 @@ export class ParquetWriter implements FormatWriter {
 
   constructor(private readonly request: WriteRequest) {
     const { columns, options } = request;
-    const codec = options.text(['compression', 'codec'], /^(snappy|uncompressed|none)$/i, 'snappy or uncompressed');
-    this.codec = !codec || /^s/i.test(codec) ? 'SNAPPY' : 'UNCOMPRESSED';
+    const codec = String(options.take('compression', 'codec') ?? 'snappy').toUpperCase();
+    if (codec !== 'SNAPPY' && codec !== 'UNCOMPRESSED')
+      throw new MorselError('UNSUPPORTED', 'The compression of Parquet output must be snappy or uncompressed');
+    this.codec = codec;
     this.groupRows = Number(options.text(['row_group_size'], /^[1-9]\d*$/, 'a number of rows') ?? GROUP_ROWS);
     this.candidates = columns.map(({ name, type }) =>
       formsOf(type).map((form) => ({
