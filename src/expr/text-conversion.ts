@@ -1,5 +1,6 @@
 import { formatValue } from '../types/format-value.js';
 import { type SqlType, VARCHAR } from '../types/sql-type.js';
+import { encodeStrings } from '../wasm/encode-strings.js';
 import { MomentLayout, NumeralLayout, TextParserLayout, TextSyntax } from '../wasm/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import { widthOf } from '../wasm/physical.js';
@@ -138,7 +139,7 @@ export function formatText(vector: FlatVector, count: number, scratch: Scratch):
   if (vector.type.name === 'VARCHAR') return vector;
   const texts = Array.from({ length: count }, (_, row) => {
     const value = readValue(scratch.heap, vector, row);
-    return value === null ? null : formatValue(vector.type, value);
+    return value === null ? '' : formatValue(vector.type, value);
   });
-  return vectorOf(scratch, VARCHAR, texts);
+  return new FlatVector(VARCHAR, encodeStrings(texts, scratch), vector.validity);
 }
