@@ -19,7 +19,7 @@ async function compileKernels() {
 
 async function bundle() {
   await build({
-    entryPoints: ['src/index.ts', 'src/worker.ts', 'src/cli.ts'],
+    entryPoints: ['src/index.ts', 'src/worker.ts', 'src/cli.ts', { in: 'src/connectors/mosaic.ts', out: 'mosaic' }],
     outdir: 'dist',
     bundle: true,
     splitting: true,
