@@ -50,6 +50,7 @@ SELECT i, (SELECT sum(range) FROM range(k + 1)) AS total FROM t;
 FROM unnest([1, 2]), generate_series(2), unnest(range(1, 3)) u, unnest(['p', 'q']) v(x);
 FROM generate_series(10, 1, -3);
 FROM generate_series(1, (SELECT max(k) FROM t)) g(n);
+FROM range((SELECT DATE '2024-01-01' + max(k) FROM t), (SELECT DATE '2024-01-05') + INTERVAL 2 DAY, INTERVAL 1 DAY);
 FROM generate_series(DATE '2024-02-26', DATE '2024-03-02', INTERVAL 1 DAY);
 FROM range(TIMESTAMP '2024-01-01', TIMESTAMP '2024-01-01 06:00:00', INTERVAL 90 MINUTE);
 FROM generate_series(DATE '1890-01-01', DATE '2110-03-01', INTERVAL 1 MONTH);

@@ -13,6 +13,7 @@ SELECT region, year, count(*) FROM sales GROUP BY (region, year);
 SELECT region, grouping(region) AS g FROM sales GROUP BY region;
 SELECT region, count(*) FILTER (WHERE year > 2020) AS n, sum(amount) FILTER (WHERE kind = 'k1') AS total FROM sales GROUP BY ROLLUP (region);
 SELECT kind, string_agg(amount, ' ' ORDER BY amount DESC) AS amounts, median(year) FROM sales GROUP BY ROLLUP (kind);
+SELECT 'all' AS label, year, count(*) FROM sales GROUP BY ROLLUP (label, year);
 SELECT count(*) FROM sales GROUP BY ();
 SELECT 1 AS one FROM sales GROUP BY ();
 

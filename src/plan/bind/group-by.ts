@@ -70,6 +70,12 @@ export class GroupBy {
     return context.exprOf(mask.id);
   }
 
+  /** The key that an item is. Even a constant one is NULL outside its grouping sets. */
+  keyFor(item: Expr): Expr | undefined {
+    const key = this.select.groupingSets && this.grouping.findKey(item);
+    return key && this.context.exprOf(key.id);
+  }
+
   over(child: LogicalNode): LogicalNode {
     const node = this.grouping.over(child);
     const sets = this.select.groupingSets?.map((set) => set.flatMap((key) => this.keyIds.get(key) ?? []));

@@ -61,7 +61,7 @@ export class SelectBinder {
     this.node = later.over(isGrouped ? groupBy.over(rows) : rows, isGrouped ? overGroups : undefined);
 
     const [items, sortKeys, distinctKeys] = [later.items, later.sortKeys, later.distinctKeys].map((exprs) =>
-      exprs.map(overGroups),
+      exprs.map((expr) => overGroups(groupBy.keyFor(expr) ?? expr)),
     );
     const order = sortKeys.map((expr, index) => {
       const { descending, nullsFirst } = select.orderByAll ?? select.orderBy[index];

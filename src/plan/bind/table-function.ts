@@ -1,12 +1,12 @@
 import { isRowIndependent } from '../../expr/expr.js';
 import type { Expression, Select, TableExpression } from '../../sql/ast.js';
 import { didYouMean } from '../../types/nearest-match.js';
-import { BIGINT } from '../../types/sql-type.js';
+import { BIGINT, NULL_TYPE } from '../../types/sql-type.js';
+import type { ColumnId } from '../logical.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { type OuterScope, type Relation, Scope } from './scope.js';
 import { integerRange, isSeries } from './series.js';
-import { Subqueries } from './subquery.js';
 
 const NAMES = ['range', 'generate_series', 'unnest', 'read_csv', 'read_json', 'read_parquet'];
 
@@ -21,9 +21,12 @@ export function bindTableFunction(
   if (name.startsWith('read_')) throw context.error('UNSUPPORTED', `${text} is not supported yet`, at);
   if (isSeries(name)) {
     const scope = new Scope(context, [], outer);
-    const clause = { name: `the arguments of ${name}`, subqueries: new Subqueries(binder, scope) };
+    // A subquery is bound only in the SELECT below, lest nested ones be bound twice at every level.
+    const standIns: ColumnId[] = [];
+    const add = (): ColumnId => standIns[standIns.push(context.addColumn({ name, type: NULL_TYPE })) - 1];
+    const clause = { name: `the arguments of ${name}`, subqueries: { add } };
     const bound = args.map((arg) => new ExpressionBinder(context, scope, clause).bind(arg));
-    const range = bound.every(isRowIndependent) && integerRange(name, bound);
+    const range = standIns.length === 0 && bound.every(isRowIndependent) && integerRange(name, bound);
     if (range) {
       const id = context.addColumn({ name, type: BIGINT });
       return { node: { kind: 'range', args: range, ids: [id] }, columns: [{ name, id }] };
