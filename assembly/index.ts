@@ -54,7 +54,16 @@ export { acceptCodes, chooseCodeFilter, filterRows } from './scan/filter';
 export { addToKeySet } from './scan/runtime-filter';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
 export { internStrings } from './storage/dictionary';
-export { makeRefs, readDictionary, readRefs, readRows, refValidity, rowNumbersOf } from './storage/read';
+export {
+  endOfRowset,
+  makeRefs,
+  readCodes,
+  readDictionary,
+  readRefs,
+  readRows,
+  refValidity,
+  rowNumbersOf,
+} from './storage/read';
 export { addToSketch } from './storage/sketch';
 export { groupByTablet, hashPartitionColumn, setBits } from './storage/tablets';
 export {

@@ -1,6 +1,6 @@
 // A column's values are counted as the rows less its NULLs, so a column without NULLs costs nothing.
 
-import { countBits, getBit } from '../vector/bitmap';
+import { countBits, lowBits } from '../vector/bitmap';
 import { stateOf } from './state';
 
 export function addToCount(state: usize, amount: u64): void {
@@ -13,8 +13,14 @@ export function countRows(groups: usize, offset: usize, count: u32): void {
 }
 
 export function countNulls(groups: usize, offset: usize, validity: usize, count: u32): void {
-  if (!groups) addToCount(offset, count - countBits(validity, count));
-  else for (let row: u32 = 0; row < count; row++) addToCount(stateOf(groups, offset, row), getBit(validity, row) ^ 1);
+  if (!groups) {
+    addToCount(offset, count - countBits(validity, count));
+    return;
+  }
+  for (let first: u32 = 0; first < count; first += 64) {
+    for (let nulls = ~load<u64>(validity + (first >> 3)) & lowBits(count - first); nulls; nulls &= nulls - 1)
+      addToCount(stateOf(groups, offset, first + <u32>ctz(nulls)), 1);
+  }
 }
 
 /** Counts each row into its group, and lists those whose position there is from `start` up to `end`. Returns how many. */

@@ -1,26 +1,44 @@
 // A directory is an array of records' addresses. A row's place in it is a number with a digit for each key.
-// Each kernel that adds a digit returns whether every row had one. NULL is the highest of the `radix` digits.
+// NULL is the highest of the `radix` digits.
 
-import { maskOf, segmentOf } from '../storage/layout';
-import { isValid } from '../vector/bitmap';
+import { lowBits } from '../vector/bitmap';
 import { Physical } from '../vector/physical';
 
-function addDigit(places: usize, row: u32, radix: u32, digit: u32): void {
-  store<u32>(places + (row << 2), load<u32>(places + (row << 2)) * radix + digit);
+/** Four distances from `lows`. One that does not fit its lane is all ones, or has wrapped as no other value can. */
+function distancesAt<T>(address: usize, lows: v128): v128 {
+  const first = v128.sub<T>(v128.load(address), lows);
+  if (sizeof<T>() === 4) return first;
+  const second = v128.sub<T>(v128.load(address, 16), lows);
+  const isFar = i32x4.ne(v128.shuffle<i32>(first, second, 1, 3, 5, 7), i32x4.splat(0));
+  return v128.or(v128.shuffle<i32>(first, second, 0, 2, 4, 6), isFar);
+}
+
+/** All ones in the lanes whose bit, of the four lowest, is clear. */
+function clearLanes(bits: u32): v128 {
+  return i32x4.eq(v128.and(i32x4.splat(bits), i32x4(1, 2, 4, 8)), i32x4.splat(0));
 }
 
 function addOffsets<T>(values: usize, validity: usize, count: u32, low: i64, radix: u32, places: usize): bool {
-  const nullDigit = radix - 1;
-  for (let row: u32 = 0; row < count; row++) {
-    let digit = <u64>(<i64>load<T>(values + row * sizeof<T>()) - low);
-    if (!isValid(validity, row)) digit = nullDigit;
-    else if (digit >= nullDigit) return false;
-    addDigit(places, row, radix, <u32>digit);
+  const lows = v128.splat<T>(<T>low);
+  const radixes = i32x4.splat(radix);
+  const nullDigits = i32x4.splat(radix - 1);
+  let failures = i32x4.splat(0);
+  for (let row: u32 = 0; row < count; row += 4) {
+    let digits = inline.always(distancesAt<T>(values + row * sizeof<T>(), lows));
+    let fails = i32x4.ge_u(digits, nullDigits);
+    if (validity || count - row < 4) {
+      const valid = validity ? <u32>load<u8>(validity + (row >> 3)) >> (row & 4) : 15;
+      const absent = clearLanes(valid & <u32>lowBits(count - row));
+      digits = v128.bitselect(nullDigits, digits, absent);
+      fails = v128.andnot(fails, absent);
+    }
+    failures = v128.or(failures, fails);
+    v128.store(places + (row << 2), i32x4.add(i32x4.mul(v128.load(places + (row << 2)), radixes), digits));
   }
-  return true;
+  return !v128.any_true(failures);
 }
 
-/** An integer's digit is its distance from `low`. */
+/** Adds a digit to each place: the integer's distance from `low`. Returns whether every row had one. */
 export function addIntegerDigits(
   physical: Physical,
   values: usize,
@@ -32,18 +50,4 @@ export function addIntegerDigits(
 ): bool {
   if (physical === Physical.I32) return addOffsets<i32>(values, validity, count, low, radix, places);
   return addOffsets<i64>(values, validity, count, low, radix, places);
-}
-
-/** A stored string's digit is its code in the dictionary of `rowset`, so the string itself is not read. */
-export function addCodeDigits(refs: usize, count: u32, rowset: usize, column: u32, places: usize): bool {
-  const segment = segmentOf(rowset, column);
-  const codes = segment.data;
-  const width = segment.width;
-  const mask = <u32>maskOf(width);
-  const radix = segment.entryCount + 1;
-  for (let row: u32 = 0; row < count; row++) {
-    if (load<usize>(refs + (row << 3), 4) !== rowset) return false;
-    addDigit(places, row, radix, load<u32>(codes + load<u32>(refs + (row << 3)) * width) & mask);
-  }
-  return true;
 }

@@ -38,15 +38,18 @@ export function raiseWideRank(state: usize, low: u64, high: u64): void {
 
 function rankNarrow<T>(groups: usize, offset: usize, values: usize, validity: usize, count: u32, mask: u64): void {
   if (!groups) {
+    let best = load<u64>(offset);
     for (let row: u32 = 0; row < count; row++) {
       const rank = inline.always(wordOf<T>(values, row)) ^ mask;
-      if (rank > load<u64>(offset) && isValid(validity, row)) store<u64>(offset, rank);
+      if (rank > best && isValid(validity, row)) best = rank;
     }
+    store<u64>(offset, best);
     return;
   }
   for (let row: u32 = 0; row < count; row++) {
     const rank = inline.always(wordOf<T>(values, row)) ^ mask;
-    if (isValid(validity, row)) raiseRank(load<usize>(groups + (row << 2)) + offset, rank);
+    const state = load<usize>(groups + (row << 2)) + offset;
+    if (rank > load<u64>(state) && isValid(validity, row)) store<u64>(state, rank);
   }
 }
 

@@ -2,7 +2,7 @@
 // `fields` is the address of a field in the first of some records that lie `stride` bytes apart.
 
 import { getBit, isValid, putBit } from '../vector/bitmap';
-import { ordinalOfDouble, Physical } from '../vector/physical';
+import { ordinalOfDouble, Physical, widthOf } from '../vector/physical';
 import { StringView, stringsEqual } from '../vector/string-view';
 
 function copyStrided<T>(source: usize, sourceStride: u32, count: u32, target: usize, targetStride: u32): void {
@@ -45,6 +45,16 @@ function valuesEqual<T>(physical: Physical, left: usize, right: usize): bool {
   return physical === Physical.Interval && load<u64>(left, 8) === load<u64>(right, 8);
 }
 
+/** For values without NULLs. Its loop is short and has no branch, so that the records' cache misses overlap. */
+function areAllSame<Bits>(values: usize, count: u32, groups: usize, offset: u32): bool {
+  let differences: u64 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const key = load<usize>(groups + (row << 2)) + offset;
+    differences |= <u64>(load<Bits>(key) ^ load<Bits>(values + row * sizeof<Bits>())) | load<u8>(key, sizeof<Bits>());
+  }
+  return differences === 0;
+}
+
 function rejectAll<T>(
   physical: Physical,
   values: usize,
@@ -82,6 +92,9 @@ export function rejectGroups(
   offset: u32,
   rejected: usize,
 ): u32 {
+  const width = widthOf(physical);
+  if (!validity && width === 4 && areAllSame<u32>(values, count, groups, offset)) return 0;
+  if (!validity && width === 8 && areAllSame<u64>(values, count, groups, offset)) return 0;
   if (physical === Physical.I32) return rejectAll<u32>(physical, values, validity, count, groups, offset, rejected);
   if (physical === Physical.I64) return rejectAll<u64>(physical, values, validity, count, groups, offset, rejected);
   if (physical === Physical.F64) return rejectAll<f64>(physical, values, validity, count, groups, offset, rejected);

@@ -1,6 +1,6 @@
 export { appendAscending } from './ascending';
 export { countNulls, countRows, readCounts, selectInWindow, tallyRows } from './count';
-export { addCodeDigits, addIntegerDigits } from './directory';
+export { addIntegerDigits } from './directory';
 export { rankValues, readRanks } from './extreme';
 export { findExtremeStrings, keepExtremeStrings } from './extreme-string';
 export { claimFirstValues, keepFirstValues } from './first-value';

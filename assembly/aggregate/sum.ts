@@ -1,4 +1,4 @@
-import { isValid } from '../vector/bitmap';
+import { isValid, lowBits } from '../vector/bitmap';
 import { Physical } from '../vector/physical';
 import { stateOf } from './state';
 
@@ -80,14 +80,23 @@ function sumUngrouped<T>(sum: ExactSum, values: usize, validity: usize, count: u
   sum.middle += (highHalves >> 32) - (shifted >> 63);
 }
 
+function addRow<T>(groups: usize, offset: usize, values: usize, row: u32): void {
+  const sum = changetype<ExactSum>(load<usize>(groups + (row << 2)) + offset);
+  inline.always(addNarrow(sum, <i64>load<T>(values + row * sizeof<T>())));
+}
+
 function sumNarrow<T>(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
   if (!groups) {
     sumUngrouped<T>(changetype<ExactSum>(offset), values, validity, count);
     return;
   }
-  for (let row: u32 = 0; row < count; row++) {
-    const value = <i64>load<T>(values + row * sizeof<T>()) & -(<i64>isValid(validity, row));
-    inline.always(addNarrow(changetype<ExactSum>(load<usize>(groups + (row << 2)) + offset), value));
+  if (!validity) {
+    for (let row: u32 = 0; row < count; row++) inline.always(addRow<T>(groups, offset, values, row));
+    return;
+  }
+  for (let first: u32 = 0; first < count; first += 64) {
+    for (let valid = load<u64>(validity + (first >> 3)) & lowBits(count - first); valid; valid &= valid - 1)
+      inline.always(addRow<T>(groups, offset, values, first + <u32>ctz(valid)));
   }
 }
 

@@ -152,6 +152,21 @@ export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize
   }
 }
 
+/** Rounds to integers of 4 or 8 bytes. Returns false, with rubbish written, unless every one is less than `limit` from 0. */
+function roundSmallDoubles(values: usize, limit: f64, width: u32, count: u32, out: usize): bool {
+  // Adding this leaves no bit for a fraction, and the integer in the low bits.
+  const shifter = 6755399441055744.0;
+  let fits = true;
+  for (let row: u32 = 0; row < count; row++) {
+    const value = load<f64>(values + (row << 3));
+    const rounded = reinterpret<i64>(value + shifter) - reinterpret<i64>(shifter);
+    if (!(abs(value) < limit)) fits = false;
+    if (width === 4) store<i32>(out + (row << 2), <i32>rounded);
+    else store<i64>(out + (row << 3), rounded);
+  }
+  return fits;
+}
+
 /** Halves go to the even integer, but away from zero for a DECIMAL, as in DuckDB. `unit` is 10 ** scale. */
 export function doublesToExact(
   format: i32,
@@ -165,6 +180,8 @@ export function doublesToExact(
   const width = widthOfFormat(format);
   const least = leastOf(format);
   const greatest = greatestOf(format);
+  if (format < 0 && roundSmallDoubles(values, min(<f64>(<i64>low64(greatest)), 2.0 ** 50), width, count, out))
+    return -1;
   // The double nearest to a power of ten may lie below it, and is refused all the same.
   const limit = format < 0 ? Infinity : 10.0 ** <f64>format;
   for (let row: u32 = 0; row < count; row++) {

@@ -5,7 +5,7 @@ export { compareNulls, compareValues } from './compare';
 export { doublesToExact, exactToDoubles, rescaleExact, roundIntegers } from './convert';
 export { takeEnds, takeParts, trimStrings } from './cut-strings';
 export { combineDoubles, mapDoubles, roundDoubles } from './doubles';
-export { listNewCodes, readEntryCodes, sharedDictionary } from './entry-codes';
+export { listNewCodes } from './entry-codes';
 export { roundToFloats } from './floats';
 export { combineIntegers, countSetBits } from './integer-functions';
 export { matchLike } from './like';

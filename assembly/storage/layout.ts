@@ -42,6 +42,8 @@ export class Rowset {
   rowCount: u32;
   /** The scans and joins that have captured it. */
   readers: u32;
+  /** A table's, and not a run that a query may free while it goes on. */
+  isLasting: u32;
 }
 
 export const SEGMENTS_OFFSET: u32 = 16;

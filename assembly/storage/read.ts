@@ -138,6 +138,14 @@ export function readRefs(refs: usize, column: u32, physical: Physical, count: u3
   return hasNulls;
 }
 
+/** The entry numbers of a segment of strings, in the rows that `refs` names or, where that is 0, from `first` on. */
+export function readCodes(segment: Segment, refs: usize, first: u32, count: u32, out: usize): void {
+  if (segment.encoding === Encoding.Strings) {
+    for (let index: u32 = 0; index < count; index++) store<u32>(out + (index << 2), rowAt(refs, first, index));
+  } else if (refs) gatherNumbers<i32>(segment, refs, count, out);
+  else widenRows<i32>(segment, first, count, out);
+}
+
 export function readDictionary(segment: Segment, first: u32, count: u32, views: usize): void {
   for (let index: u32 = 0; index < count; index++) readEntry(segment, first + index, views, index);
 }

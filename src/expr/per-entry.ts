@@ -1,8 +1,9 @@
 // An expression over one stored text column is computed once for each entry of that column's dictionary.
 
+import { segmentOf } from '../storage/rowset.js';
 import type { SqlType } from '../types/sql-type.js';
 import type { Chunk } from '../wasm/chunk.js';
-import { Physical, SegmentLayout } from '../wasm/generated.js';
+import { Encoding, Physical, SegmentLayout } from '../wasm/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import { physicalOf, widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
@@ -80,11 +81,14 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
   return (chunk, scratch): Vector => {
     const vector = chunk.columns[column];
     if (!(vector instanceof LazyVector) || keptBytes > MAX_KEPT_BYTES) return evaluate(chunk, scratch);
-    const segment = vector.rows.dictionaryOf(vector.source);
-    const results = segment && resultsFor(segment, chunk.rowCount);
+    const rowset = vector.rows.soleRowset;
+    const segment = segmentOf(rowset, vector.source.column);
+    const isCoded = rowset && heap.get(segment + SegmentLayout.encoding) === Encoding.Dictionary;
+    const results = isCoded && resultsFor(segment, chunk.rowCount);
     if (!results) return evaluate(chunk, scratch);
     const codes = vector.rows.readCodes(segment, scratch);
     learn(results, segment, chunk, codes, scratch);
-    return new DictionaryVector(new FlatVector(type, results.data, results.validity), codes, chunk.rowCount, scratch);
+    const entries = new FlatVector(type, results.data, results.validity);
+    return new DictionaryVector(entries, codes, chunk.rowCount, scratch, codeCountOf(segment));
   };
 }

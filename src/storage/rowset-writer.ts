@@ -1,7 +1,6 @@
 import type { SqlType } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
 import { type Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
-import { RowsetLayout } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
@@ -9,7 +8,7 @@ import { REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
 import type { FlatVector } from '../wasm/vector.js';
 import { KeyCodec, type KeyColumn } from './key-codec.js';
 import { type MergeInput, mergeInputs } from './merging-reader.js';
-import { segmentOf } from './rowset.js';
+import { allocateRowset, segmentOf } from './rowset.js';
 import { SegmentWriter } from './segment-writer.js';
 import { sortKeys } from './sort-keys.js';
 
@@ -71,8 +70,7 @@ export class RowsetWriter {
   private *write(rowCount: number, readColumn: ColumnReader): Steps<Pointer> {
     const { heap } = this;
     const { types, isLasting } = this.format;
-    const rowset = heap.allocateZeroed(this.owner, segmentOf(0, types.length));
-    heap.set(rowset + RowsetLayout.rowCount, rowCount);
+    const rowset = allocateRowset(heap, this.owner, types.length, rowCount, isLasting);
     const scratch = new Scratch(heap, rowset);
     for (const [column, type] of types.entries()) {
       const read = readColumn.bind(undefined, column);

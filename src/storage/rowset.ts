@@ -56,6 +56,20 @@ export function segmentOf(rowset: Pointer, column: number): Pointer {
   return rowset + SEGMENTS_OFFSET + column * SEGMENT_STRIDE;
 }
 
+/** Its segments are yet to be written. */
+export function allocateRowset(
+  heap: Heap,
+  owner: Pointer,
+  columnCount: number,
+  rowCount: number,
+  isLasting: boolean,
+): Pointer {
+  const rowset = heap.allocateZeroed(owner, segmentOf(0, columnCount));
+  heap.set(rowset + RowsetLayout.rowCount, rowCount);
+  heap.set(rowset + RowsetLayout.isLasting, Number(isLasting));
+  return rowset;
+}
+
 export function rowCountOf(heap: Heap, rowset: Pointer): number {
   return heap.get(rowset + RowsetLayout.rowCount);
 }

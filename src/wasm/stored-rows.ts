@@ -86,16 +86,18 @@ export class StoredRows {
     return new FlatVector(type, data, hasNulls ? validity : 0);
   }
 
-  /** The column's segment, if all the rows are in one and it has a dictionary. Otherwise 0. */
-  dictionaryOf({ column }: StoredColumn): Pointer {
-    return this.scratch.heap.kernels.sharedDictionary(this.rowset, this.knownRefs, column, this.count);
+  /** The rowset that holds all the rows, or 0. */
+  get soleRowset(): Pointer {
+    const { heap } = this.scratch;
+    if (this.rowset) return this.rowset;
+    return heap.kernels.endOfRowset(this.knownRefs, 0, this.count) === this.count ? heap.get(this.knownRefs + 4) : 0;
   }
 
-  /** Each row's entry number in a segment from `dictionaryOf`. */
+  /** Each row's entry number in a segment of strings of `soleRowset`. */
   readCodes(segment: Pointer, scratch: Scratch): Pointer {
     const { count, counters } = this;
     const codes = scratch.allocate(count * 4);
-    scratch.heap.kernels.readEntryCodes(segment, this.rowset ? 0 : this.knownRefs, this.first, count, codes);
+    scratch.heap.kernels.readCodes(segment, this.rowset ? 0 : this.knownRefs, this.first, count, codes);
     if (counters) counters.valuesFetched += count;
     return codes;
   }

@@ -36,11 +36,13 @@ export class DictionaryVector implements Vector {
   readonly type: SqlType;
   private flattened?: FlatVector;
 
+  /** With `lastingEntries`, there are that many, and those at their address stay the same from chunk to chunk. */
   constructor(
     readonly entries: FlatVector,
     readonly codes: Pointer,
     private readonly count: number,
     private readonly scratch: Scratch,
+    readonly lastingEntries: number = 0,
   ) {
     this.type = entries.type;
   }
@@ -59,7 +61,8 @@ export class DictionaryVector implements Vector {
 
   select(selection: Selection): Vector {
     if (this.flattened) return this.flattened.select(selection);
-    return new DictionaryVector(this.entries, selection.pick(this.codes, 4), selection.count, selection.scratch);
+    const codes = selection.pick(this.codes, 4);
+    return new DictionaryVector(this.entries, codes, selection.count, selection.scratch, this.lastingEntries);
   }
 }
 

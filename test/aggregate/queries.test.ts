@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { open } from '../../src/index.js';
-import { arrays, workOf } from '../support/database.js';
+import { arrays, openForTest, workOf } from '../support/database.js';
 import { openOracle } from '../support/duckdb.js';
 
 const ROWS = 6000;
@@ -63,10 +63,30 @@ describe.each([
 test.each([
   ['rising', 0],
   ['few, label', ROWS / 10],
+  ['upper(label)', ROWS / 10],
   ['dense', ROWS / 3],
 ])('GROUP BY %s hashes at most %i rows', async (keys, most) => {
   const { total } = await check(serial, `SELECT count(*) FROM t GROUP BY ${keys}`);
   expect(total('AggregateSink', 'rowsHashed')).toBeLessThanOrEqual(most);
+});
+
+test('names from the small side of a join are grouped by their row, and equal ones still meet', async () => {
+  const db = await openForTest(
+    {},
+    `CREATE TABLE kinds (id BIGINT, name VARCHAR); INSERT INTO kinds VALUES (0, 'a'), (1, 'b'), (2, 'a'), (3, NULL), (4, 'c');
+    CREATE TABLE facts AS SELECT range % 5 AS id FROM range(50000)`,
+  );
+  const { result, total } = await workOf(
+    db,
+    'SELECT name, count(*) FROM facts JOIN kinds USING (id) GROUP BY 1 ORDER BY 1',
+  );
+  expect(result).toEqual([
+    ['a', 20_000],
+    ['b', 10_000],
+    ['c', 10_000],
+    [null, 10_000],
+  ]);
+  expect(total('AggregateSink', 'rowsHashed')).toBeLessThan(5000);
 });
 
 test('any_value reads a stored column once for each group', async () => {

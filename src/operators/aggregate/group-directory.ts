@@ -1,10 +1,10 @@
-import { segmentOf } from '../../storage/rowset.js';
-import { Encoding, OrdinalRangeLayout as Range, SegmentLayout } from '../../wasm/generated.js';
+import { codedFormOf } from '../../storage/coded-form.js';
+import { INTEGER } from '../../types/sql-type.js';
+import { OrdinalRangeLayout as Range } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { LazyVector } from '../../wasm/stored-rows.js';
-import type { Vector } from '../../wasm/vector.js';
+import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { isIntegerKey } from './key-layout.js';
 
 /** Cleared in one step, and smaller than the slots of a table that would fill a quarter of it. */
@@ -14,8 +14,12 @@ const PLACES_PER_ROW = 16;
 /** Measuring one chunk in this many rows costs next to nothing. */
 const MAX_ROWS_BETWEEN_TRIES = 2 ** 16;
 
-/** How one key becomes a digit: by its distance from `low`, or by its code in a dictionary of `rowset`. */
-type Axis = { readonly radix: number } & ({ readonly low: bigint } | { readonly rowset: Pointer });
+/** A key's digit is the distance from `low` of its value or, if there is a dictionary, of its code. */
+interface Axis {
+  readonly low: bigint;
+  readonly radix: number;
+  readonly dictionary?: Pointer;
+}
 
 /**
  * Remembers the groups of keys that have few possible values, so that those need no hash and no comparison. It is only
@@ -49,16 +53,11 @@ export class GroupDirectory {
   private encode(keys: readonly Vector[], count: number): Pointer {
     const { kernels } = this.heap;
     const places = this.scratch.allocateZeroed(count * 4);
-    const fits = this.axes.every((axis, index) => {
-      const key = keys[index];
-      if ('rowset' in axis) {
-        return (
-          key instanceof LazyVector &&
-          kernels.addCodeDigits(key.rows.refs, count, axis.rowset, key.source.column, places)
-        );
-      }
-      const { type, data, validity } = key.flat();
-      return kernels.addIntegerDigits(physicalOf(type), data, validity, count, axis.low, axis.radix, places);
+    const fits = this.axes.every(({ low, radix, dictionary }, index) => {
+      const coded = dictionary && codedFormOf(keys[index], this.scratch);
+      if (dictionary && (!coded || coded.dictionary !== dictionary)) return false;
+      const { type, data, validity } = coded ? new FlatVector(INTEGER, coded.codes(), 0) : keys[index].flat();
+      return kernels.addIntegerDigits(physicalOf(type), data, validity, count, low, radix, places);
     });
     return fits ? places : 0;
   }
@@ -91,7 +90,7 @@ export class GroupDirectory {
     if (low >= end) return old ?? { low: 0n, radix: 1 };
     // A bound that gives way goes further, so that keys which creep on start few directories.
     let margin = (end - low) / 16n;
-    if (old && 'low' in old && old.radix > 1) {
+    if (old && old.radix > 1) {
       const oldEnd = old.low + BigInt(old.radix - 1);
       margin += BigInt(old.radix >> 1);
       low = low < old.low ? low - margin : old.low;
@@ -104,10 +103,7 @@ export class GroupDirectory {
   }
 
   private codeAxis(key: Vector): Axis | undefined {
-    if (!(key instanceof LazyVector)) return undefined;
-    const rowset = this.heap.get(key.rows.refs + 4);
-    const segment = segmentOf(rowset, key.source.column);
-    if (!rowset || this.heap.get(segment + SegmentLayout.encoding) !== Encoding.Dictionary) return undefined;
-    return { rowset, radix: this.heap.get(segment + SegmentLayout.entryCount) + 1 };
+    const coded = codedFormOf(key, this.scratch);
+    return coded && { low: 0n, radix: coded.codeCount + 1, dictionary: coded.dictionary };
   }
 }

@@ -2,12 +2,12 @@ import { compileExpr } from '../../expr/evaluate.js';
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import { type RowsetEntry, segmentOf } from '../../storage/rowset.js';
+import { allocateRowset, type RowsetEntry, segmentOf } from '../../storage/rowset.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { SegmentWriter } from '../../storage/segment-writer.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
-import { RowsetLayout, SEGMENT_STRIDE } from '../../wasm/generated.js';
+import { SEGMENT_STRIDE } from '../../wasm/generated.js';
 import { Scratch } from '../../wasm/scratch.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { taskFactory } from '../task-operator.js';
@@ -48,8 +48,7 @@ function* reshaped(
 ): Steps<RowsetEntry> {
   const { heap } = query;
   const { rowCount } = entry;
-  const rowset = heap.allocateZeroed(query.arena, segmentOf(0, sources.length));
-  heap.set(rowset + RowsetLayout.rowCount, rowCount);
+  const rowset = allocateRowset(heap, query.arena, sources.length, rowCount, true);
   for (const [position, source] of sources.entries()) {
     const segment = segmentOf(rowset, position);
     if (typeof source === 'number') {

@@ -1,0 +1,29 @@
+import { Encoding, RowsetLayout, SegmentLayout } from '../wasm/generated.js';
+import type { Pointer } from '../wasm/heap.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { LazyVector } from '../wasm/stored-rows.js';
+import { DictionaryVector, type Vector } from '../wasm/vector.js';
+import { rowCountOf, segmentOf } from './rowset.js';
+
+/** A vector whose values can be told by small numbers, without being read. Two codes may stand for one value. */
+export interface CodedForm {
+  /** Wherever this is the same, a code means the same. */
+  readonly dictionary: Pointer;
+  readonly codeCount: number;
+  codes(): Pointer;
+}
+
+/** Strings that are stored one for each row are coded by their row, which suits the small side of a join. */
+export function codedFormOf(vector: Vector, scratch: Scratch): CodedForm | undefined {
+  if (vector instanceof DictionaryVector && vector.lastingEntries > 0)
+    return { dictionary: vector.entries.data, codeCount: vector.lastingEntries, codes: () => vector.codes };
+  const rowset = vector instanceof LazyVector && vector.rows.soleRowset;
+  const { heap } = scratch;
+  if (!rowset || !heap.get(rowset + RowsetLayout.isLasting)) return undefined;
+  const segment = segmentOf(rowset, vector.source.column);
+  const encoding = heap.get(segment + SegmentLayout.encoding);
+  if (encoding !== Encoding.Dictionary && encoding !== Encoding.Strings) return undefined;
+  const codeCount =
+    encoding === Encoding.Strings ? rowCountOf(heap, rowset) : heap.get(segment + SegmentLayout.entryCount) + 1;
+  return { dictionary: segment, codeCount, codes: () => vector.rows.readCodes(segment, scratch) };
+}
