@@ -55,6 +55,7 @@ export const CASES = [
     PIECES,
   ),
   ...each('BOTH LEADING TRAILING', 'trim(# b FROM a) || trim(FROM a)', TEXTS, FILLS),
+  ['octet_length(encode(a)) || decode(encode(a))', TEXTS],
   ['position(b IN a)', TEXTS, PIECES],
   ...each('^@ ||', 'a # b', TEXTS, PIECES),
   ...each('left right repeat substring substr array_extract', '#(a, b)', TEXTS, COUNTS),

@@ -8,6 +8,7 @@ describe('bad input', () => {
     ["repeat('ab', 9223372036854775807)", 'LIMIT', 'longer than 64 MiB'],
     ["rpad('a', 2000000000, 'é')", 'LIMIT', "rpad('a', 2000000000, 'é')"],
     ["replace(repeat('a', 10000), 'a', repeat('b', 10000))", 'LIMIT', 'longer than'],
+    ["regexp_replace(repeat('a', 30000), 'a', repeat('b', 30000), 'g')", 'LIMIT', 'longer than'],
     ["lpad('a', 2, '')", 'CONVERSION', 'the padding is empty'],
     ['1 << 31', 'CONVERSION', '1 << 31'],
     ['mod(1, 0)', 'CONVERSION', 'Division by zero in mod(1, 0)'],

@@ -2,6 +2,7 @@ import type { RE2JS } from 're2js';
 import { MorselError } from '../../types/errors.js';
 import { missingRegexLibrary, RegexLibraryNeeded, regexLibrary } from '../../types/regex-library.js';
 import { BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../types/sql-type.js';
+import { MAX_BUILT_BYTES } from '../../wasm/generated.js';
 import { describeValue } from '../describe.js';
 import { constantExpr, type Expr } from '../expr.js';
 import { onHost } from './on-host.js';
@@ -66,6 +67,11 @@ function replace(text: string, pattern: string, replacement: string, options: st
     for (const [index, piece] of pieces.entries())
       result += index % 2 && piece !== '\\' ? (match.group(+piece) ?? '') : piece;
     end = match.end();
+    if (result.length > Math.max(MAX_BUILT_BYTES, text.length))
+      throw new MorselError(
+        'LIMIT',
+        `The result of regexp_replace would be longer than ${MAX_BUILT_BYTES / 2 ** 20} MiB`,
+      );
   }
   return result + text.slice(Math.max(end, 0));
 }
