@@ -1,4 +1,7 @@
+import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { formatValue } from '../../src/types/format-value.js';
+import { TIMESTAMP } from '../../src/types/sql-type.js';
 import { differencesOver } from './oracle.js';
 import { DATES, INTERVALS, of, TIMES, TIMESTAMPS, ZONED } from './samples.js';
 
@@ -146,4 +149,24 @@ test.each([
       await differencesOver([`strptime(a, '${format}')`, `try_strptime(a, '${format}')`], [of('VARCHAR', ...texts)]),
     )
     .toEqual([]);
+});
+
+test('on both sides of where periods are found in doubles, and at random', async () => {
+  const anchor = 3n * 2n ** 49n;
+  const edges = [anchor - 2n ** 51n, anchor + 2n ** 51n].flatMap((edge) =>
+    [-604_800_000_000n, -1n, 0n, 1n].map((step) => edge + step),
+  );
+  const numRuns = Number(process.env.MORSELDB_RANDOM_MOMENTS ?? 100);
+  const seeded = [52n, 58n].flatMap((bits) =>
+    fc.sample(fc.noBias(fc.bigInt(-(2n ** bits), 2n ** bits)), { seed: 2048, numRuns }),
+  );
+  const moments = of('TIMESTAMP', ...[...edges, ...seeded].map((microseconds) => formatValue(TIMESTAMP, microseconds)));
+  const expressions = [
+    ...words('isoyear quarter month week day hour millisecond').map((part) => `date_trunc('${part}', a)`),
+    ...applied(words('date hour microsecond')),
+    "strftime(a, '%c.%f %U %W %V %j %a')",
+    "age(a, TIMESTAMP '2024-03-31 12:00:00')",
+    "date_sub('month', TIMESTAMP '2024-03-31 12:00:00', a)",
+  ];
+  expect.soft(await differencesOver(expressions, [moments])).toEqual([]);
 });

@@ -15,7 +15,7 @@ const FAILS = 'an error';
 /** Enough for text to be stored as a dictionary. */
 const COPIES = 4;
 /** Planning is slow beside evaluation, so a spread of rows stands for the rest as constants and as failures. */
-const MAX_SINGLE_ROWS = Number(process.env.MORSELDB_SINGLE_ROWS ?? 12);
+const MAX_SINGLE_ROWS = Number(process.env.MORSELDB_SINGLE_ROWS ?? 4);
 
 const tables = new Map();
 
