@@ -45,6 +45,9 @@ async function tableOf(data: unknown, targetOf: TargetOf): Promise<DataTable> {
   if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer)), targetOf);
   const batches = arrowBatchesOf(data);
   if (batches) return fromArrow(batches, targetOf);
+  // Before version 7, apache-arrow's tables had another shape.
+  const old = data as { schema?: unknown; serialize?: () => Uint8Array } | undefined;
+  if (old?.schema && typeof old.serialize === 'function') return fromArrow(await readIpc(old.serialize()), targetOf);
   if (kind === 'Object') return fromColumns(data as object, targetOf);
   const expected = 'an Arrow Table or RecordBatch, Arrow IPC bytes, an array of objects or an object of columns';
   throw new MorselError('CONVERSION', `The data must be ${expected}, but is of type ${kind}`);

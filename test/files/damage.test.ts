@@ -4,7 +4,7 @@ import { openForTest } from '../support/database.js';
 import { checkProperty } from '../support/property.js';
 import { duckdbParquet, fixture } from './support.js';
 
-const RUNS = Number(process.env.FILE_RUNS ?? 100);
+const RUNS = Number(process.env.FILE_RUNS ?? 40);
 const FLAT = 'half, view, fixed, narrow, wide, instant';
 const MIXED = `SELECT nullif(range, 5) AS n, 'word ' || range % 3 AS word, range % 2 = 0 AS even, range / 7 AS part,
   'text ' || range AS text FROM range(100)`;

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expand } from '../../src/io/compression/codecs.js';
@@ -55,11 +56,12 @@ test.each([
     fc.constantFrom('IS NULL', 'IS NOT NULL'),
   );
   const rows = fc.sample(value, { seed: 1, numRuns: 60 }).map((literal, row) => `(${row}, ${literal})`);
-  const path = `'${folderWith()}/t.parquet'`;
+  const path = `${folderWith()}/t.parquet`;
   const db = await openForTest({}, `CREATE TABLE t AS FROM (VALUES ${rows}) AS v(n, v); SET chunk_rows = 2`);
-  await db.exec(`COPY t TO ${path} (ROW_GROUP_SIZE 2)`);
+  await db.exec(`COPY t TO '${path}' (ROW_GROUP_SIZE 2)`);
+  db.register('t.parquet', readFileSync(path));
   const property = fc.asyncProperty(condition, async (where) => {
-    expect(await arrays(db, `SELECT n FROM ${path} WHERE v ${where}`)).toEqual(
+    expect(await arrays(db, `SELECT n FROM 't.parquet' WHERE v ${where}`)).toEqual(
       await arrays(db, `SELECT n FROM t WHERE v ${where}`),
     );
   });

@@ -152,3 +152,15 @@ test.each([
   const folder = folderWith({ 'a.csv': 'a\n1\n', 'b.json': '[]' });
   await expect(db.exec(sql.replace('@', folder))).rejects.toMatchObject(failure(code, text));
 });
+
+test("Hive's folders give columns, unless the files have them", async () => {
+  const db = await openWith({
+    'd/y=2020/m=01/day=2020-01-02/a=x%20y/n=5/f.csv': 'n\n1\n',
+    'd/y=-3/m=12/day=NULL/a=100%/n=6/only=1/f.csv': 'n\n2\n',
+  });
+  expect(await db.rows("FROM 'd/**/*.csv'")).toEqual([
+    { n: 2, a: '100%', day: null, m: '12', y: -3 },
+    { n: 1, a: 'x y', day: new Date('2020-01-02'), m: '01', y: 2020 },
+  ]);
+  expect(await arrays(db, "FROM read_csv('d/**', hive_partitioning = false)")).toEqual([[2], [1]]);
+});

@@ -132,7 +132,8 @@ test('tables and batches of another copy of apache-arrow are recognised', async 
   const other = createRequire(import.meta.url)('apache-arrow');
   expect(other.Table).not.toBe(Table);
   const table = other.tableFromArrays({ n: Int8Array.of(1, 2), s: ['a', null] });
-  for (const data of [table, table.batches[0], other.tableToIPC(table).slice().buffer]) {
+  const beforeVersion7 = { schema: table.schema, serialize: () => other.tableToIPC(table) };
+  for (const data of [table, beforeVersion7, table.batches[0], other.tableToIPC(table).slice().buffer]) {
     expect(await read(data)).toEqual([
       [1, 'a'],
       [2, null],
@@ -182,10 +183,11 @@ test.each(['stream', 'file'])('no wrong byte in an IPC %s brings the process dow
   expect([...outcomes].sort()).toEqual(['CONVERSION', 'IO', 'UNSUPPORTED', 'read']);
 });
 
-test('a Date64 keeps its time of day in a TIMESTAMP column, and never loses it unasked', async () => {
+test('a Date64 keeps its time of day, as a TIMESTAMP', async () => {
   const data = integerData(new arrow.DateMillisecond(), 8, [0n, 1500n]);
   expect(await readColumn(data, [{ name: 'V', type: TIMESTAMP }])).toEqual([0n, 1_500_000n]);
-  await expect(readColumn(data)).rejects.toMatchObject(refusal('CONVERSION', 'Row 2 of column "v" is a Date64'));
+  expect(await readColumn(data)).toEqual([0n, 1_500_000n]);
+  expect(await readColumn(data.slice(0, 1))).toEqual([0]);
 });
 
 test.each([

@@ -1,12 +1,13 @@
 import { harmless } from '../../sql/source-error.js';
 import { MorselError } from '../../types/errors.js';
-import type { SqlType } from '../../types/sql-type.js';
+import { type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import type { ReadRequest } from '../../wasm/chunk-reader.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { badValue, type ColumnCursor, type DataColumn } from '../data-column.js';
 import { type ArrowData, type ArrowType, type ArrowVector, TypeId } from './arrow-shapes.js';
 import { DataSlice } from './data-slice.js';
+import { hasTimeOfDay, isDate64 } from './date64.js';
 import { type Decoder, decoderOf, decodeValues } from './decoders.js';
 import { DictionaryEntries } from './dictionary-entries.js';
 import { ViewBuffers } from './string-decoders.js';
@@ -82,7 +83,7 @@ export function unsupportedColumn(name: string, type: ArrowType): MorselError {
 }
 
 export function arrowColumn(name: string, { type, data }: ArrowVector, target?: SqlType): DataColumn {
-  const decoder = columnDecoderOf(type, target);
+  const decoder = columnDecoderOf(type, isDate64(type) && data.some(hasTimeOfDay) ? TIMESTAMP : target);
   if (!decoder) throw unsupportedColumn(name, type);
   const layout = layoutOf(type);
   const pieces = data.filter(({ length }) => length !== 0);

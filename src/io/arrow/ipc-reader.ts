@@ -11,8 +11,6 @@ import { ArrowCursor } from './arrow-column.js';
 import type { ArrowBatch, ArrowData } from './arrow-shapes.js';
 import type { Decoder } from './decoders.js';
 
-export const UNREADABLE = 'cannot be read as Arrow IPC';
-
 export interface IpcColumn extends FileColumn {
   readonly decoder?: Decoder;
 }
@@ -49,8 +47,11 @@ export class IpcReader implements ChunkReader {
   }
 
   read(scratch: Scratch, maxRows: number): Chunk | undefined {
+    if (this.rowsInBatch === 0) {
+      const { data } = this.batches.take() as ArrowBatch;
+      [this.pieces, this.rowsInBatch] = [data.children, data.length];
+    }
     try {
-      if (this.rowsInBatch === 0) this.nextBatch();
       const chunk = this.columns.read(scratch, Math.min(maxRows, this.rowsInBatch));
       this.rowsInBatch -= chunk?.rowCount ?? 0;
       return chunk;
@@ -63,14 +64,5 @@ export class IpcReader implements ChunkReader {
 
   close(): void {
     this.batches.close();
-  }
-
-  private nextBatch(): void {
-    try {
-      const { data } = this.batches.take() as ArrowBatch;
-      [this.pieces, this.rowsInBatch] = [data.children, data.length];
-    } catch (cause) {
-      throw this.source.blame(cause, UNREADABLE);
-    }
   }
 }

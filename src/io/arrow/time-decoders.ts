@@ -1,4 +1,4 @@
-import { DATE, INTERVAL, isTimestamp, type SqlType, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
+import { DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { type ArrowType, DateUnit, TimeUnit, TypeId } from './arrow-shapes.js';
 import type { DataSlice } from './data-slice.js';
@@ -43,15 +43,13 @@ function decodeDurations(slice: DataSlice, unit: number): Pointer {
 function decodeMillisecondDates(slice: DataSlice): Pointer {
   const days = slice.scratch.allocate(slice.count * 4);
   const inexact = slice.heap.kernels.millisecondsToDays(slice.copyValues(8), slice.validity, slice.count, days);
-  slice.check(inexact, 'is a Date64 that no DATE holds. For a time of day, create the column as a TIMESTAMP first');
+  slice.check(inexact, 'is a Date64 that no DATE holds');
   return days;
 }
 
 function dateDecoder(unit: number, target?: SqlType): Decoder {
   if (unit === DateUnit.Day) return { type: DATE, decode: (slice) => slice.copyValues(4) };
-  // The format wants whole days in a Date64, but many writers put any instant there.
-  if (!target || !(isTimestamp(target) || target.name === 'DATE'))
-    return { type: DATE, decode: decodeMillisecondDates };
+  if (target?.name !== 'TIMESTAMP') return { type: DATE, decode: decodeMillisecondDates };
   return { type: TIMESTAMP, decode: (slice) => decodeMicroseconds(slice, TIMESTAMP, TimeUnit.Millisecond) };
 }
 

@@ -1,5 +1,6 @@
 import { castVector } from '../../expr/cast.js';
 import { type Column, sameType } from '../../types/sql-type.js';
+import type { Value } from '../../types/value.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, Input, ReadRequest } from '../../wasm/chunk-reader.js';
 import { IS_TRUE, Physical, WHEN_GREATER, WHEN_LESS } from '../../wasm/generated.js';
@@ -14,6 +15,8 @@ export interface Member {
   readonly input: FileInput;
   /** Where it has each of the set's columns, or -1. */
   readonly positions: readonly number[];
+  /** The values of the columns after those, which come from its path. */
+  readonly constants: readonly Value[];
 }
 
 /** Reads the files one after another, each with an arena of its own, so that memory does not grow with their number. */
@@ -42,8 +45,9 @@ class FileSetReader implements ChunkReader {
     const { rowCount } = chunk;
     const vectors = this.request.columns.map((index): Vector => {
       const column = this.set.columns[index];
-      if (index === member.positions.length)
-        return new ConstantVector(vectorOf(scratch, column.type, [member.source.name]), rowCount, scratch);
+      const constant = member.constants[index - member.positions.length];
+      if (constant !== undefined)
+        return new ConstantVector(vectorOf(scratch, column.type, [constant]), rowCount, scratch);
       const vector: Vector | undefined = chunk.columns[read.indexOf(member.positions[index])];
       if (!vector) return nullVector(scratch, column.type, rowCount);
       return sameType(vector.type, column.type) ? vector : widen(vector, column, rowCount, scratch, member.source);
@@ -86,7 +90,7 @@ function widen(vector: Vector, { name, type }: Column, count: number, scratch: S
   throw source.error('CONVERSION', `${value} in column "${name}" would be rounded in the DOUBLE of other files`);
 }
 
-/** The files of one source, as one table. A column beyond the members' positions holds the name of the file. */
+/** The files of one source, as one table. */
 export class FileSet implements Input {
   readonly estimatedRows: number;
 

@@ -1,24 +1,13 @@
-import { widensTo } from '../../expr/coercion.js';
-import { asDecimal, isExact } from '../../expr/exact-type.js';
 import type { OptionValue } from '../../sql/ast.js';
-import {
-  type Column,
-  DOUBLE,
-  decimal,
-  isFloating,
-  isInteger,
-  MAX_DECIMAL_PRECISION,
-  type SqlType,
-  sameType,
-  typeText,
-  VARCHAR,
-} from '../../types/sql-type.js';
-import type { FileInput, FileRequest } from './file-input.js';
+import { VARCHAR } from '../../types/sql-type.js';
+import type { FileRequest } from './file-input.js';
 import { formatOf, isGzipped } from './file-kind.js';
 import { FileOptions } from './file-options.js';
-import { FileSet } from './file-set.js';
+import { FileSet, type Member } from './file-set.js';
 import type { FileStore } from './file-store.js';
+import { type PathColumn, partitionColumns } from './path-columns.js';
 import { Source } from './source.js';
+import { keysOf, type Opened, unite } from './unite-columns.js';
 
 export interface FileSetRequest extends Pick<FileRequest, 'declared' | 'heap' | 'pacer'> {
   readonly store: FileStore;
@@ -28,62 +17,13 @@ export interface FileSetRequest extends Pick<FileRequest, 'declared' | 'heap' | 
   readonly options: Iterable<readonly [string, OptionValue]>;
 }
 
-interface Opened {
-  readonly source: Source;
-  readonly input: FileInput;
-}
-
-/** A type that holds all the values of both. */
-function widerType(left: SqlType, right: SqlType): SqlType | undefined {
-  if (sameType(left, right)) return left;
-  if ((isFloating(left) || isFloating(right)) && [left, right].every((type) => isFloating(type) || isInteger(type)))
-    return DOUBLE;
-  if (left.name !== 'DECIMAL' && right.name !== 'DECIMAL')
-    return widensTo(left, right.name) ? right : widensTo(right, left.name) ? left : undefined;
-  if (!isExact(left) || !isExact(right)) return undefined;
-  const [a, b] = [asDecimal(left), asDecimal(right)];
-  const scale = Math.max(a.scale, b.scale);
-  const precision = Math.max(a.precision - a.scale, b.precision - b.scale) + scale;
-  return precision <= MAX_DECIMAL_PRECISION ? decimal(precision, scale) : undefined;
-}
-
-/** Columns are matched by name, whatever its case. The second of one name matches the second. */
-function keysOf({ columns }: FileInput): string[] {
-  const counts = new Map<string, number>();
-  return columns.map(({ name }) => {
-    const folded = name.toLowerCase();
-    counts.set(folded, (counts.get(folded) ?? 0) + 1);
-    return `${counts.get(folded)} ${folded}`;
-  });
-}
-
-/** Without `isText`, types that nothing holds together are an error. With it they give VARCHAR. */
-function unite(files: readonly Opened[], isText: boolean): Map<string, Column> {
-  const united = new Map<string, Column & { isBlank?: boolean }>();
-  for (const { source, input } of files) {
-    for (const [position, key] of keysOf(input).entries()) {
-      const { name, type, isBlank } = input.columns[position];
-      const earlier = united.get(key);
-      if (!earlier || earlier.isBlank) united.set(key, { name: earlier?.name ?? name, type, isBlank });
-      if (!earlier || earlier.isBlank || isBlank) continue;
-      const wider = widerType(earlier.type, type);
-      if (!wider && !isText)
-        throw source.error(
-          'CONVERSION',
-          `column "${name}" is ${typeText(type)}, but ${typeText(earlier.type)} in the files before`,
-        );
-      united.set(key, { name: earlier.name, type: wider ?? VARCHAR });
-    }
-  }
-  return united;
-}
-
 export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   const { store, paths, pacer } = request;
   const options = new FileOptions(request.options);
   const compression = options.take('compression');
   const unionByName = options.flag('union_by_name');
   const hasFilename = options.flag('filename');
+  const readsPartitions = options.flag('hive_partitioning', !request.declared);
   let names: string[] = [];
   for (const path of paths) names = names.concat(await store.expand(path, pacer));
   const format = formatOf(names[0], request.format);
@@ -102,8 +42,14 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   const united = unite(filled, isText);
   // A table needs a column, and this is what DuckDB calls that of `[]`.
   if (united.size === 0 && format.isSparse) united.set('', { name: 'json', type: VARCHAR });
-  const members = [];
-  for (const { source, input: inferred } of filled) {
+  const filledNames = filled.map(({ source }) => source.name);
+  const ownNames = new Set(Array.from(united.values(), ({ name }) => name.toLowerCase()));
+  const added: PathColumn[] = [
+    ...(hasFilename ? [{ name: 'filename', type: VARCHAR, values: filledNames }] : []),
+    ...(readsPartitions ? partitionColumns(filledNames).filter(({ name }) => !ownNames.has(name.toLowerCase())) : []),
+  ];
+  const members: Member[] = [];
+  for (const [index, { source, input: inferred }] of filled.entries()) {
     const keys = keysOf(inferred);
     const ownPositions = new Map(keys.map((key, position) => [key, position]));
     const positions = Array.from(united.keys(), (key) => ownPositions.get(key) ?? -1);
@@ -119,9 +65,8 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
     const textColumns = new Set(asText.map(({ name }) => name));
     const input =
       isText && asText.length > 0 ? await open({ ...request, source, options: options.rest, textColumns }) : inferred;
-    members.push({ source, input, positions });
+    members.push({ source, input, positions, constants: added.map(({ values }) => values[index]) });
   }
-  const columns = Array.from(united.values(), ({ name, type }) => ({ name, type }));
-  if (hasFilename) columns.push({ name: 'filename', type: VARCHAR });
+  const columns = [...united.values(), ...added].map(({ name, type }) => ({ name, type }));
   return new FileSet(paths.join(', '), columns, members);
 }

@@ -1,0 +1,66 @@
+import { widensTo } from '../../expr/coercion.js';
+import { asDecimal, isExact } from '../../expr/exact-type.js';
+import {
+  type Column,
+  DOUBLE,
+  decimal,
+  isFloating,
+  isInteger,
+  MAX_DECIMAL_PRECISION,
+  type SqlType,
+  sameType,
+  typeText,
+  VARCHAR,
+} from '../../types/sql-type.js';
+import type { FileInput } from './file-input.js';
+import type { Source } from './source.js';
+
+export interface Opened {
+  readonly source: Source;
+  readonly input: FileInput;
+}
+
+/** A type that holds all the values of both. */
+function widerType(left: SqlType, right: SqlType): SqlType | undefined {
+  if (sameType(left, right)) return left;
+  if ((isFloating(left) || isFloating(right)) && [left, right].every((type) => isFloating(type) || isInteger(type)))
+    return DOUBLE;
+  if (left.name !== 'DECIMAL' && right.name !== 'DECIMAL')
+    return widensTo(left, right.name) ? right : widensTo(right, left.name) ? left : undefined;
+  if (!isExact(left) || !isExact(right)) return undefined;
+  const [a, b] = [asDecimal(left), asDecimal(right)];
+  const scale = Math.max(a.scale, b.scale);
+  const precision = Math.max(a.precision - a.scale, b.precision - b.scale) + scale;
+  return precision <= MAX_DECIMAL_PRECISION ? decimal(precision, scale) : undefined;
+}
+
+/** Columns are matched by name, whatever its case. The second of one name matches the second. */
+export function keysOf({ columns }: FileInput): string[] {
+  const counts = new Map<string, number>();
+  return columns.map(({ name }) => {
+    const folded = name.toLowerCase();
+    counts.set(folded, (counts.get(folded) ?? 0) + 1);
+    return `${counts.get(folded)} ${folded}`;
+  });
+}
+
+/** Without `isText`, types that nothing holds together are an error. With it they give VARCHAR. */
+export function unite(files: readonly Opened[], isText: boolean): Map<string, Column> {
+  const united = new Map<string, Column & { isBlank?: boolean }>();
+  for (const { source, input } of files) {
+    for (const [position, key] of keysOf(input).entries()) {
+      const { name, type, isBlank } = input.columns[position];
+      const earlier = united.get(key);
+      if (!earlier || earlier.isBlank) united.set(key, { name: earlier?.name ?? name, type, isBlank });
+      if (!earlier || earlier.isBlank || isBlank) continue;
+      const wider = widerType(earlier.type, type);
+      if (!wider && !isText)
+        throw source.error(
+          'CONVERSION',
+          `column "${name}" is ${typeText(type)}, but ${typeText(earlier.type)} in the files before`,
+        );
+      united.set(key, { name: earlier.name, type: wider ?? VARCHAR });
+    }
+  }
+  return united;
+}
