@@ -96,3 +96,10 @@ SELECT * FROM city c, (SELECT seats FROM route WHERE origin = id); -- unsupporte
 SELECT * FROM city c, range(c.id); -- unsupported
 SELECT * FROM city c, (VALUES (c.id)); -- unsupported
 SELECT * FROM city c, route r JOIN visit v ON v.id = c.id; -- unsupported
+
+-- A condition that can fail is guarded by those before it, as in Mosaic's dense lines.
+SELECT * FROM (
+  SELECT round(i * dy / dx)::INTEGER AS y
+  FROM (VALUES (0, 0), (3, 2), (4, 1)) steps(dx, dy), (VALUES (0), (1), (2), (3)) indices(i)
+  WHERE i < abs(dx)
+) WHERE 0 <= y;

@@ -1,4 +1,4 @@
-import { compare } from '../../expr/build.js';
+import { canFail, compare } from '../../expr/build.js';
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import { describeIn } from '../describe.js';
 import { distinctCountOf } from '../estimate/distinct-count.js';
@@ -87,7 +87,8 @@ export class JoinGraph {
         ...plans.filter((_, position) => has(inputs, 1n << BigInt(position))).map(({ rowCount }) => rowCount),
       );
 
-    for (const expr of sortedBy(region.conditions, (condition) => describeIn(context, condition))) {
+    // Those that can fail keep the order that they were written in, since one may guard the next.
+    for (const expr of sortedBy(region.conditions, (term) => (canFail(term) ? '' : describeIn(context, term)))) {
       const inputs = this.inputsOf([expr]);
       const isPlainEquality =
         expr.kind === 'compare' && expr.operator === '=' && expr.args.every(({ kind }) => kind === 'column');
