@@ -4,6 +4,7 @@ import { runMerge } from './kernels/merge.js';
 import { runProbe } from './kernels/probe.js';
 import { printMachine } from './report.js';
 import { runBatching } from './run-batching.js';
+import { runStartup } from './run-startup.js';
 import { type Comparison, ENGINES, runWorkload } from './run-workload.js';
 
 interface Options {
@@ -44,9 +45,10 @@ const PARTS: Record<string, Part> = {
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
   tpch: analytics('tpch'),
   dashboard: analytics('dashboard'),
+  startup: runStartup,
 };
 
-const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live', 'tpch', 'dashboard'];
+const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live', 'tpch', 'dashboard', 'startup'];
 
 const USAGE = `Usage: npm run bench -- [part ...] [--scale N] [--skip engine ...]
 

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
-import { transform } from 'esbuild';
 import { parseAst } from 'rolldown/parseAst';
+import { minifySync } from 'rolldown/utils';
 import { bundle } from './bundle.js';
 
 /** The entries hold the one `MorselError`, since they export it before any part is loaded. */
@@ -27,10 +27,12 @@ function rewriteStatement(node, code) {
 }
 
 /** From an ES module to the function that src/browser/parts.ts describes. */
-async function toPart(code) {
+function toPart(code) {
   const body = parseAst(code).body.map((node) => rewriteStatement(node, code));
   const part = `export default async function (${LOAD}) {\n${body.join('\n')}\n}`;
-  return (await transform(part, { minify: true, format: 'esm', target: 'es2022', legalComments: 'none' })).code;
+  const { code: minified, errors } = minifySync('part.js', part, { module: true, compress: { target: 'es2022' } });
+  if (errors.length > 0) throw new Error(errors[0].message);
+  return minified;
 }
 
 /** The engine, and a part for whatever it imports on first use. */
@@ -39,11 +41,9 @@ export async function buildParts() {
     { input: { engine: 'src/browser/engine.ts' }, external: ['apache-arrow'], plugins: [sharedErrors] },
     { minify: false },
   );
-  return Promise.all(
-    chunks.map(async ({ fileName, code, moduleIds }) => ({
-      name: basename(fileName, '.js'),
-      code: await toPart(code),
-      moduleIds,
-    })),
-  );
+  return chunks.map(({ fileName, code, moduleIds }) => ({
+    name: basename(fileName, '.js'),
+    code: toPart(code),
+    moduleIds,
+  }));
 }
