@@ -1,0 +1,110 @@
+import type { Table, Vector } from 'apache-arrow';
+import { cellText, isNumeric, typeName } from './cells.js';
+import { element } from './page.js';
+
+// As in playground.css.
+const ROW_PIXELS = 28;
+const HEAD_PIXELS = 44;
+/** Browsers cap an element's height. Beyond this, a pixel of scrolling moves further than a pixel of rows. */
+const MAX_SCROLL_PIXELS = 8_000_000;
+/** A cell shows no more than this, and its tooltip no more than ten times as much. */
+const MAX_CHARACTERS = 44;
+
+function widthOf(name: string, column: Vector): number {
+  const sample = Array.from(column.slice(0, 200), (value) => cellText(value, column.type).length);
+  return 26 + 8 * Math.min(MAX_CHARACTERS, Math.max(name.length, typeName(column.type).length, ...sample));
+}
+
+function cellOf(column: Vector, row: number): HTMLElement {
+  const value = column.get(row);
+  const text = cellText(value, column.type).slice(0, 10 * MAX_CHARACTERS);
+  const className = `${isNumeric(column.type) ? 'number' : ''} ${value === null ? 'null' : ''}`;
+  return element('td', { className, title: text }, text);
+}
+
+/** Shows a table of any length. Only the rows in view are in the document. */
+export class Grid {
+  private columns: Vector[] = [];
+  private rowCount = 0;
+  private firstRow = 0;
+  private readonly body = element('tbody', {});
+  private readonly scrolled = element('div', {});
+
+  constructor(private readonly viewport: HTMLElement) {
+    viewport.tabIndex = 0;
+    viewport.append(this.scrolled);
+    viewport.addEventListener('scroll', () => this.followScroll());
+    viewport.addEventListener('keydown', (event) => this.followKey(event));
+    new ResizeObserver(() => this.draw()).observe(viewport);
+  }
+
+  private get pageRows(): number {
+    return Math.max(1, Math.floor((this.viewport.clientHeight - HEAD_PIXELS) / ROW_PIXELS));
+  }
+
+  private get lastFirstRow(): number {
+    return Math.max(0, this.rowCount - this.pageRows);
+  }
+
+  private get pixelsPerRow(): number {
+    return Math.min(ROW_PIXELS, MAX_SCROLL_PIXELS / this.lastFirstRow);
+  }
+
+  show(table?: Table): void {
+    const fields = table?.schema.fields ?? [];
+    this.columns = fields.map((_, position) => table?.getChildAt(position) as Vector);
+    this.rowCount = table?.numRows ?? 0;
+    this.firstRow = 0;
+    const widths = [
+      26 + 8 * `${this.rowCount}`.length,
+      ...fields.map(({ name }, at) => widthOf(name, this.columns[at])),
+    ];
+    const heads = [
+      element('th', { className: 'number position' }, '#'),
+      ...fields.map(({ name, type }) =>
+        element('th', { className: isNumeric(type) ? 'number' : '' }, name, element('small', {}, typeName(type))),
+      ),
+    ];
+    for (const [at, head] of heads.entries()) head.style.width = `${widths[at]}px`;
+    const head = element('thead', {}, element('tr', { ariaRowIndex: '1' }, ...heads));
+    const shown = element('table', { ariaRowCount: `${this.rowCount + 1}`, hidden: !fields.length }, head, this.body);
+    shown.style.width = `${widths.reduce((sum, width) => sum + width)}px`;
+    this.scrolled.replaceChildren(shown);
+    this.viewport.scrollTo(0, 0);
+    this.draw();
+  }
+
+  private followScroll(): void {
+    const { scrollTop } = this.viewport;
+    // A key has chosen the row already, more exactly than the scroll bar can.
+    if (Math.abs(scrollTop - this.firstRow * this.pixelsPerRow) < 1) return;
+    this.firstRow = Math.round(scrollTop / this.pixelsPerRow);
+    this.draw();
+  }
+
+  private followKey(event: KeyboardEvent): void {
+    const { pageRows, rowCount } = this;
+    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: pageRows, PageUp: -pageRows, End: rowCount, Home: -rowCount };
+    if (!(event.key in steps)) return;
+    event.preventDefault();
+    this.firstRow += steps[event.key as keyof typeof steps];
+    this.draw();
+    this.viewport.scrollTop = this.firstRow * this.pixelsPerRow;
+  }
+
+  private draw(): void {
+    this.firstRow = Math.max(0, Math.min(this.firstRow, this.lastFirstRow));
+    this.scrolled.style.height = `${this.viewport.clientHeight + this.lastFirstRow * this.pixelsPerRow}px`;
+    const rows = Array.from({ length: Math.min(this.pageRows, this.rowCount) }, (_, offset) => {
+      const row = this.firstRow + offset;
+      const position = element('td', { className: 'number position' }, `${row + 1}`);
+      return element(
+        'tr',
+        { ariaRowIndex: `${row + 2}` },
+        position,
+        ...this.columns.map((column) => cellOf(column, row)),
+      );
+    });
+    this.body.replaceChildren(...rows);
+  }
+}
