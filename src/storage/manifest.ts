@@ -44,7 +44,7 @@ export class Manifest {
   }
 
   findTable(name: string): TableVersion | undefined {
-    return this.tables.get(foldName(name));
+    return this.tables.get(name) ?? this.tables.get(foldName(name));
   }
 
   findView(name: string): View | undefined {

@@ -24,6 +24,11 @@ export interface RowsetEntry {
 /** Rowsets, oldest first. */
 export type Tablet = readonly RowsetEntry[];
 
+/** `flat` takes microseconds, and most tables have one tablet. */
+export function entriesOf(tablets: readonly Tablet[]): readonly RowsetEntry[] {
+  return tablets.length === 1 ? tablets[0] : tablets.flat();
+}
+
 export function liveRowsIn(entries: readonly RowsetEntry[]): number {
   return entries.reduce((rows, { liveRows }) => rows + liveRows, 0);
 }

@@ -3,7 +3,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MatchCursor, type MatchOptions, type ProbedRun } from '../../storage/match-cursor.js';
 import { type IndexLookup, mapLookup, ProbeBatch } from '../../storage/probe-batch.js';
-import { captureRowset, type RowsetEntry, releaseRowset } from '../../storage/rowset.js';
+import { captureRowset, entriesOf, type RowsetEntry, releaseRowset } from '../../storage/rowset.js';
 import { routeToTablets } from '../../storage/tablet-router.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
@@ -38,7 +38,7 @@ export class IndexInner implements InnerSide {
   ) {
     this.lookup = mapLookup(spec.lookup, (expr) => compileExpr(expr, query));
     this.tabletKey = spec.tabletKey?.map((expr) => compileExpr(expr, query));
-    this.entries = query.data.tables[spec.table].flat();
+    this.entries = entriesOf(query.data.tables[spec.table]);
     this.isEmpty = this.entries.length === 0;
     this.positions = spec.method === 'merge' ? query.heap.allocateZeroed(query.arena, this.entries.length * 4) : 0;
     for (const { rowset } of this.entries) captureRowset(query.heap, rowset);

@@ -1,5 +1,5 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
-import type { RowsetEntry } from '../../storage/rowset.js';
+import { entriesOf, type RowsetEntry } from '../../storage/rowset.js';
 import type { Steps } from '../../types/steps.js';
 import { FilterBuilder } from './filter-builder.js';
 import { KeyRangeFinder } from './key-ranges.js';
@@ -57,7 +57,7 @@ class ScanPrepare extends Operator {
     const unpruned = unprunedTablets(access, query, this.scratch);
     const sharesTablets = unpruned.length >= dop;
     const own = sharesTablets ? unpruned.filter((_, position) => position % dop === index) : unpruned;
-    const entries = own.flatMap((tablet) => tablets[tablet]);
+    const entries = entriesOf(own.map((tablet) => tablets[tablet]));
     context.capture(
       entries.map(({ rowset }) => rowset),
       query.arena,
@@ -77,13 +77,16 @@ class ScanPrepare extends Operator {
     const { access, query, scratch, counters } = this;
     const keyRanges = access.keyRanges ?? runtimeKeyRanges(access.runtimeFilters, query, scratch);
     const finder = keyRanges && new KeyRangeFinder(keyRanges, query, scratch);
-    const runtimeFilters = yield* buildRuntimeFilters(access.runtimeFilters, entries, query, scratch);
+    const runtimeFilters =
+      access.runtimeFilters.length > 0
+        ? yield* buildRuntimeFilters(access.runtimeFilters, entries, query, scratch)
+        : [];
     const hasFilters = access.terms.length + runtimeFilters.length > 0;
     const builder = hasFilters ? new FilterBuilder(access, runtimeFilters, query, scratch) : undefined;
     counters.runtimeFilters = runtimeFilters.length;
     counters.keyRanges = finder?.rangeCount ?? 0;
     const ranges: ScanRange[] = [];
-    const all = query.data.tables[access.table].flat();
+    const all = entriesOf(query.data.tables[access.table]);
     let rowsBefore = 0;
     let position = 0;
     for (const entry of entries) {
@@ -91,10 +94,11 @@ class ScanPrepare extends Operator {
       const { rowset, deletes } = entry;
       const spans = finder?.spansOf(entry) ?? [{ refs: 0, start: 0, end: entry.rowCount }];
       const neighbouringRows = spans.reduce((rows, { refs, start, end }) => (refs ? rows : rows + end - start), 0);
-      const filters = builder && neighbouringRows > 0 ? yield* builder.build(rowset, neighbouringRows) : NO_FILTERS;
-      if (!filters) continue;
+      const built = builder && neighbouringRows > 0 ? yield* builder.build(rowset, neighbouringRows) : NO_FILTERS;
+      if (!built) continue;
+      const { filters, filterCount, settledTerms } = built;
       for (const { refs, start, end } of spans)
-        ranges.push({ rowset, deletes, refs, start, end, rowsBefore, ...filters });
+        ranges.push({ rowset, deletes, refs, start, end, rowsBefore, filters, filterCount, settledTerms });
       if (spans.some(({ refs }) => refs !== 0)) yield;
     }
     counters.dictionaryEntriesTested = builder?.dictionaryEntriesTested ?? 0;

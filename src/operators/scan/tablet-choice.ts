@@ -12,7 +12,7 @@ const MAX_TABLET_SKEW = 1.25;
 
 /** The tablets that the scan's filter leaves. */
 export function unprunedTablets({ table, tabletKey }: TableAccess, query: QueryContext, scratch: Scratch): number[] {
-  const all = [...query.data.tables[table].keys()];
+  const all = query.data.tables[table].map((_, tablet) => tablet);
   if (!tabletKey) return all;
   const { vectors, count } = combinationsOf(tabletKey, query, scratch);
   const routed = routeToTablets(vectors, count, all.length, scratch);

@@ -9,7 +9,7 @@ import { ConstantVector } from '../../wasm/vector.js';
 import { type RowWindow, resolveWindow } from '../limit.js';
 import { morselColumnOf, publishRuns, shareRuns } from './shared-runs.js';
 
-/** Keeps its rows as sorted runs: for a sort, or with no key, as the inner side of a block nested loop. */
+/** The first phase of a sort: keeps its rows as sorted runs. */
 export interface RunSinkSpec extends OperatorSpec {
   readonly kind: 'runSink';
   readonly slot: number;

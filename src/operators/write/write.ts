@@ -1,7 +1,7 @@
 import type { DriverContext, OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import { MAX_COMMIT_MERGE_ROWS, nextMerge } from '../../storage/compaction-policy.js';
 import { DeleteEditor } from '../../storage/delete-editor.js';
-import type { RowsetEntry, Tablet } from '../../storage/rowset.js';
+import { entriesOf, type RowsetEntry, type Tablet } from '../../storage/rowset.js';
 import { type TableSchema, tabletCountOf } from '../../storage/schema.js';
 import { routeToTablets } from '../../storage/tablet-router.js';
 import { MorselError } from '../../types/errors.js';
@@ -41,7 +41,11 @@ class Write extends StreamingOperator {
     super(driver);
     this.tablets =
       spec.table === undefined ? new Array(tabletCountOf(spec.schema)).fill([]) : this.query.data.tables[spec.table];
-    this.deletes = new DeleteEditor(this.heap, this.query.arena, spec.deleted === undefined ? [] : this.tablets.flat());
+    this.deletes = new DeleteEditor(
+      this.heap,
+      this.query.arena,
+      spec.deleted === undefined ? [] : entriesOf(this.tablets),
+    );
   }
 
   override pushChunk(chunk: Chunk): void {

@@ -1,7 +1,7 @@
 import { canFail } from '../../expr/build.js';
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
+import { exprKey } from '../../expr/expr-key.js';
 import { type ColumnId, conjunctsOf, readsAny, readsOnly } from '../logical.js';
-import { exprKey } from './expr-key.js';
 import { combine } from './simplify.js';
 
 /** `(a AND b) OR (a AND c)` as the conjuncts `a` and `b OR c`. */

@@ -1,13 +1,13 @@
 import { canFail, conjunction, not } from '../../expr/build.js';
 import { evaluateConstant } from '../../expr/evaluate.js';
 import { type Comparison, constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { exprKey } from '../../expr/expr-key.js';
 import { MorselError } from '../../types/errors.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import type { Value } from '../../types/value.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import type { PlanContext } from '../plan-context.js';
-import { exprKey } from './expr-key.js';
 
 /** These hold for DOUBLE too, since NaN is the greatest value and equals itself. */
 const OPPOSITES: Readonly<Record<Comparison, Comparison>> = {

@@ -1,9 +1,9 @@
 import { canFail, compare, inList } from '../../expr/build.js';
 import { columnsOf, type Expr } from '../../expr/expr.js';
+import { exprKey } from '../../expr/expr-key.js';
 import type { ColumnId, Computed, LogicalNode } from '../logical.js';
 import { asColumnComparison, type ColumnComparison, columnUnder } from '../optimize/column-comparison.js';
 import type { PlanContext } from '../plan-context.js';
-import { exprKey } from './expr-key.js';
 import { simplify } from './simplify.js';
 
 /** A longer list makes no key ranges, and testing it twice costs about what it saves. */
