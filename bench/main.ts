@@ -1,4 +1,6 @@
 import { parseArgs } from 'node:util';
+import { type Series, writeChart } from './chart.js';
+import { runChromium } from './chromium/run-chromium.js';
 import { runFilter } from './kernels/filter.js';
 import { runMerge } from './kernels/merge.js';
 import { runProbe } from './kernels/probe.js';
@@ -14,10 +16,12 @@ interface Options {
 
 type Part = (options: Options) => Promise<void>;
 
+const charted: Series[] = [];
+
 function workload(comparison: Comparison): Part {
   return async ({ scale, skipped }) => {
     const engines = comparison.engines.filter((engine) => !skipped.includes(engine));
-    if (engines.length > 0) await runWorkload({ ...comparison, engines }, scale);
+    if (engines.length > 0) charted.push(...(await runWorkload({ ...comparison, engines }, scale)));
   };
 }
 
@@ -45,6 +49,7 @@ const PARTS: Record<string, Part> = {
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
   tpch: analytics('tpch'),
   dashboard: analytics('dashboard'),
+  chromium: ({ scale }) => runChromium(scale),
   startup: runStartup,
 };
 
@@ -75,6 +80,7 @@ async function main(): Promise<void> {
   if (help) return console.log(USAGE);
   printMachine();
   for (const [name, run] of Object.entries(PARTS)) if (parts.includes(name)) await run(options);
+  if (charted.length > 0) writeChart(charted);
 }
 
 // Caught here, since DuckDB-Wasm installs handlers of its own for errors that nothing catches.

@@ -1,5 +1,6 @@
 import { open } from 'morseldb';
 import { checkAnswers, type Rows } from './answers.js';
+import type { Series } from './chart.js';
 import { type Dataset, makeDataset, type Query, withoutKeys } from './dataset.js';
 import { loadNativeDuckDb } from './engines/duckdb-native.js';
 import { loadDuckDbWasm } from './engines/duckdb-wasm.js';
@@ -97,7 +98,21 @@ async function timeQueries(queries: readonly Query[], engines: readonly Engine[]
   return timings;
 }
 
-export async function runWorkload(comparison: Comparison, scale: number): Promise<void> {
+function seriesOf(
+  { workload, engines: names, outsideMean = [], targets = {} }: Comparison,
+  engines: readonly Engine[],
+  timings: readonly Timing[],
+): Series[] {
+  const counted = timings.filter(({ query }) => !outsideMean.includes(query.name));
+  return names.flatMap((name, peer) =>
+    name in targets && names[0] === 'morseldb'
+      ? { workload, peer: engines[peer].name, ratios: counted.map(({ times }) => times[peer] / times[0]) }
+      : [],
+  );
+}
+
+/** Gives the ratios to the peers that it has a target for. */
+export async function runWorkload(comparison: Comparison, scale: number): Promise<Series[]> {
   printHeading(`${comparison.workload} at scale ${scale}: the time of a pass over all executions`);
   const dataset = await makeDataset(comparison.workload, scale);
   const peerDataset = comparison.peersWithoutKeys ? withoutKeys(dataset) : dataset;
@@ -112,7 +127,8 @@ export async function runWorkload(comparison: Comparison, scale: number): Promis
   console.log(engines.map(({ name, version }) => `${name} ${version}`).join(', '));
   console.log(`Answers are checked against native DuckDB ${oracle.version}\n`);
 
-  printTimings(comparison, engines, await timeQueries(dataset.queries, engines, oracle), false);
+  const timings = await timeQueries(dataset.queries, engines, oracle);
+  printTimings(comparison, engines, timings, false);
   printTable(
     ['engine', 'start and load ms', 'peak linear memory MB'],
     engines.map(({ name, peakBytes }, engine) => [
@@ -126,4 +142,5 @@ export async function runWorkload(comparison: Comparison, scale: number): Promis
     printTimings(comparison, engines, await timeQueries(dataset.variations, engines, oracle), true);
   }
   for (const engine of [oracle, ...engines]) await engine.close();
+  return seriesOf(comparison, engines, timings);
 }
