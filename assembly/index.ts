@@ -41,10 +41,14 @@ export {
   peakBytes,
   release,
   reparent,
+  reserveBytes,
   retain,
   usedBytes,
 } from './memory/allocator';
 export { clearBytes, copyBytes } from './memory/bytes';
+export { isChecked } from './memory/checked';
+export { isHeapDamaged, markHeapDamaged } from './memory/lock';
+export { verifyHeap } from './memory/verify';
 export { selectContenders } from './merge/contenders';
 export { mergeRuns, startMerge } from './merge/loser-tree';
 export { sortKeys } from './merge/sort';

@@ -6,6 +6,7 @@ import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap } from '../wasm/heap.js';
 import { Cancellation } from './cancellation.js';
 import { closedError } from './engine.js';
+import { arrowCost, HeldResult } from './held-result.js';
 import { ArrowOutput, type Output } from './output.js';
 
 /** A query runs this far ahead of its reader. A batch this large spreads Arrow's cost for each batch thin. */
@@ -18,24 +19,29 @@ export class StreamOutput implements Output {
   workers?: WorkerPool;
   ended?: { readonly failure?: { readonly error: unknown } };
   private readonly batches = new ArrowOutput();
-  private isHeldBack = false;
   private wakeQuery?: () => void;
   private readonly waiters: (() => void)[] = [];
+
+  /** Only rows that are held back pile up. */
+  get heldResult(): HeldResult | undefined {
+    return this.batches.heldResult;
+  }
 
   load(): Promise<void> {
     return this.batches.load();
   }
 
   holdBack(): void {
-    this.isHeldBack = true;
+    this.batches.heldResult ??= new HeldResult(arrowCost(1));
   }
 
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
-    const writer = this.batches.open(heap, columns);
-    const readAheadRows = this.isHeldBack ? Infinity : READ_AHEAD_ROWS;
+    const { batches } = this;
+    const writer = batches.open(heap, columns);
+    const readAheadRows = this.heldResult ? Infinity : READ_AHEAD_ROWS;
     return {
       get isFull(): boolean {
-        return writer.bufferedRows >= readAheadRows;
+        return batches.bufferedRows >= readAheadRows;
       },
       attach: (wake): void => {
         this.wakeQuery = wake;
@@ -54,7 +60,7 @@ export class StreamOutput implements Output {
   }
 
   takeBatch(): RecordBatch | undefined {
-    const isWithheld = this.cancellation.cancelled || (this.isHeldBack && (!this.ended || this.ended.failure));
+    const isWithheld = this.cancellation.cancelled || (this.heldResult && (!this.ended || this.ended.failure));
     const batch = isWithheld ? undefined : this.batches.takeBatch();
     if (batch) this.wakeQuery?.();
     return batch;

@@ -21,6 +21,7 @@ export class Database extends Writer {
     super(
       new Runner(() => {
         if (!this.#connection) throw closedError();
+        if (this.#connection.engine.damage) throw this.#connection.engine.damage;
         return this.#connection;
       }),
     );

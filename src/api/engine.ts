@@ -9,6 +9,7 @@ import { MorselError, toMorselError } from '../types/errors.js';
 import type { Platform } from '../types/platform.js';
 import { retireHeap } from '../wasm/create-heap.js';
 import type { Heap } from '../wasm/heap.js';
+import { attributeTo, damagedMemory } from '../wasm/memory-errors.js';
 import type { Cancellation } from './cancellation.js';
 import type { Session } from './session.js';
 import { WriterQueue } from './writer-queue.js';
@@ -25,6 +26,8 @@ export class Engine implements Session {
   settings: Settings = DEFAULT_SETTINGS;
   head: Manifest;
   isClosed = false;
+  /** Set once a fault may have damaged the memory. Every later call fails with it. */
+  damage?: MorselError;
   /** Hears of each execution as it starts, which lets tests read its counters. */
   onExecution?: (execution: Execution) => void;
   private readonly calls = new Set<Cancellation>();
@@ -65,14 +68,17 @@ export class Engine implements Session {
   ): Promise<Result> {
     if (signal?.aborted) throw signal.reason;
     if (this.isClosed) throw closedError();
-    if (this.runtime.workers.failure) throw this.runtime.workers.failure;
+    if (this.damage) throw this.damage;
     const abort = (): void => cancellation.cancel(signal?.reason);
     signal?.addEventListener('abort', abort);
     this.calls.add(cancellation);
     try {
       return await body();
     } catch (error) {
-      throw cancellation.cancelled ? cancellation.cancelled.reason : toMorselError(error);
+      const failure = cancellation.cancelled ?? { reason: toMorselError(attributeTo('the statement', error)) };
+      if (error !== cancellation.cancelled?.reason) this.heap.inspectAfter(error);
+      this.stopIfDamaged(failure.reason);
+      throw failure.reason;
     } finally {
       signal?.removeEventListener('abort', abort);
       this.calls.delete(cancellation);
@@ -94,6 +100,8 @@ export class Engine implements Session {
       await new Promise<void>((resolve) => execution.start(resolve));
       cancellation.throwIfCancelled();
       if (execution.failure) throw execution.failure.error;
+      // The fault may have been another query's, on another thread.
+      if (this.heap.kernels.isHeapDamaged()) throw damagedMemory();
       const using = use(execution);
       if (using) await using;
     } finally {
@@ -116,6 +124,13 @@ export class Engine implements Session {
     }
     await workers.close();
     retireHeap(this.heap);
+  }
+
+  private stopIfDamaged(cause: unknown): void {
+    if (this.damage || !this.heap.kernels.isHeapDamaged()) return;
+    this.damage = damagedMemory(cause);
+    this.heap.isRetired = true;
+    for (const call of this.calls) call.cancel(this.damage);
   }
 }
 

@@ -7,11 +7,14 @@ import { RowsWriter } from '../io/rows/rows-writer.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
 import type { Column } from '../types/sql-type.js';
 import type { Heap } from '../wasm/heap.js';
+import type { HeldResult } from './held-result.js';
 
 /** Where the rows of a call's last statement go. */
 export interface Output {
   /** It is opened for the other statements too. */
   readonly wantsEveryResult?: boolean;
+  /** Its count against the memory limit, which ends with the call. */
+  readonly heldResult?: HeldResult;
   /** Comes before anything is changed, so that a call does not fail after its write. */
   load?(): Promise<void> | undefined;
   /** The rows will come from a write: they must not hold it up, nor be shown before it has committed. */
@@ -24,13 +27,16 @@ export const DISCARD: Output = { open: () => ({ append: () => {} }) };
 export class RowsOutput implements Output {
   private writer?: RowsWriter;
 
-  constructor(private readonly options: RowOptions) {
+  constructor(
+    private readonly options: RowOptions,
+    readonly heldResult: HeldResult,
+  ) {
     checkRowOptions(options);
   }
 
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
     this.writer = new RowsWriter(heap, columns, this.options);
-    return this.writer;
+    return this.heldResult.counting(heap, columns, this.writer);
   }
 
   finish(): unknown[] {
@@ -41,6 +47,8 @@ export class RowsOutput implements Output {
 export class ArrowOutput implements Output {
   private module?: ArrowModule;
   private writer?: ArrowWriter;
+
+  constructor(public heldResult?: HeldResult) {}
 
   get bufferedRows(): number {
     return this.writer?.bufferedRows ?? 0;
@@ -55,9 +63,9 @@ export class ArrowOutput implements Output {
     this.module ??= await loadArrow();
   }
 
-  open(heap: Heap, columns: readonly Column[]): ArrowWriter {
+  open(heap: Heap, columns: readonly Column[]): ResultConsumer {
     this.writer = new ArrowWriter(this.arrow, heap, columns);
-    return this.writer;
+    return this.heldResult?.counting(heap, columns, this.writer) ?? this.writer;
   }
 
   takeBatch(): RecordBatch | undefined {

@@ -3,6 +3,7 @@ import { BatchStream, StreamOutput } from './batch-stream.js';
 import { Call } from './call.js';
 import { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
+import { arrowCost, HeldResult, OBJECT_COST } from './held-result.js';
 import type { CallOptions, ExecResult, Parameters, RowsOptions } from './options.js';
 import { ArrowOutput, DISCARD, type Output, RowsOutput } from './output.js';
 import { Script } from './script.js';
@@ -27,19 +28,23 @@ export class Runner {
   }
 
   async rows(source: Source, parameters?: Parameters, options?: RowsOptions): Promise<unknown[]> {
-    const output = new RowsOutput(options ?? {});
+    const output = new RowsOutput(
+      options ?? {},
+      new HeldResult(OBJECT_COST, this.connect().engine.platform.objectBytes),
+    );
     await this.run({ source, parameters, options }, output);
     return output.finish();
   }
 
   async query(source: Source, parameters?: Parameters, options?: CallOptions): Promise<Table> {
-    const output = new ArrowOutput();
+    const output = new ArrowOutput(new HeldResult(arrowCost(1)));
     await this.run({ source, parameters, options }, output);
     return output.finish();
   }
 
   async ipc(source: Source, parameters?: Parameters, options?: CallOptions): Promise<Uint8Array> {
-    const output = new ArrowOutput();
+    // The batches, and then the bytes that they are copied into.
+    const output = new ArrowOutput(new HeldResult(arrowCost(2)));
     await this.run({ source, parameters, options }, output);
     return output.finishIpc();
   }
@@ -75,7 +80,11 @@ function start(
   return connection.engine.call(options?.signal, cancellation, async () => {
     const script = typeof source === 'function' ? source() : new Script(source);
     const call = new Call(connection, cancellation, options ?? {}, script.sql, script.bind(parameters));
-    await new ScriptRun(call, script, output).run();
+    try {
+      await new ScriptRun(call, script, output).run();
+    } finally {
+      output.heldResult?.release();
+    }
     return call.changes;
   });
 }

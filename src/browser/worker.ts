@@ -11,6 +11,9 @@ function askForUrl(name: string): Promise<string> {
 
 const load = partLoader((name) => askForUrl(name).then(importUrl<PartModule>));
 
+// The page then frees what this worker was using.
+self.onerror = () => close();
+
 // Only a reported error reaches the page. A rejection would leave it waiting.
 self.onmessage = ({ ports: [port] }) =>
   load<typeof Engine>('engine')

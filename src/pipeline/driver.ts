@@ -1,3 +1,4 @@
+import { attributeTo } from '../wasm/memory-errors.js';
 import type { Operator, OperatorSpec } from './operator.js';
 import type { DriverProfile, OperatorProfile } from './profile.js';
 import type { QueryContext } from './query-context.js';
@@ -28,7 +29,7 @@ export class Driver {
   private firstOpen = 0;
   private announcedMorsel?: number;
   private nextToHearOfMorsel: number;
-  /** The stage that the last step worked in. */
+  /** The stage that is at work, or that the last step worked in. */
   private current = 0;
 
   constructor(
@@ -54,19 +55,33 @@ export class Driver {
     let state: DriverState = 'ready';
     try {
       // Even in a query that is already cancelled, so that every operator has the same life.
-      while (this.preparedCount < this.stages.length) this.stages[this.preparedCount++].operator.prepare();
+      while (this.preparedCount < this.stages.length) {
+        this.current = this.preparedCount++;
+        this.stages[this.current].operator.prepare();
+      }
       do {
         this.blockedAtWakeCount = this.query.wakeCount;
         state = this.query.isCancelled ? 'done' : this.timedStep();
       } while (state === 'ready' && performance.now() < deadline);
     } catch (error) {
-      this.failure = { error };
-      // Before closing, which siblings could take for the end of this driver's rows.
-      this.query.cancel();
+      this.fail(error);
       state = 'done';
     }
-    if (state === 'done') this.closeThrough(this.stages.length - 1);
+    while (state === 'done' && this.firstOpen < this.stages.length) {
+      try {
+        this.closeThrough(this.stages.length - 1);
+      } catch (error) {
+        this.fail(error);
+      }
+    }
     return state;
+  }
+
+  private fail(error: unknown): void {
+    this.failure ??= { error: attributeTo(this.stages[this.current].profile.title, error) };
+    this.query.heap.inspectAfter(error);
+    // Before closing, which siblings could take for the end of this driver's rows.
+    this.query.cancel();
   }
 
   private timedStep(): DriverState {
@@ -109,7 +124,9 @@ export class Driver {
     from.profile.chunks++;
     if (position + 2 === this.stages.length) to.profile.rows += chunk.rowCount;
     const start = this.options.isTimed ? performance.now() : 0;
+    this.current = position + 1;
     to.operator.pushChunk(chunk);
+    this.current = position;
     if (!this.options.isTimed) return;
     const pushTime = performance.now() - start;
     to.profile.milliseconds += pushTime;

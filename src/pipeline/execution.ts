@@ -1,5 +1,6 @@
 import { toMorselError } from '../types/errors.js';
 import type { Heap } from '../wasm/heap.js';
+import { attributeTo } from '../wasm/memory-errors.js';
 import type { Caller } from './caller.js';
 import { type DriverReport, type DriverSpec, DriverTask, type FactoryOf } from './driver-task.js';
 import type { OperatorSpec } from './operator.js';
@@ -87,13 +88,22 @@ export class Execution {
 
   private startPipelines(positions: readonly number[]): void {
     this.activeCount++;
-    try {
-      const { pipelines } = this.request.spec;
-      for (const position of positions) if (!this.query.isCancelled) this.startPipeline(pipelines[position], position);
-    } catch (error) {
-      this.cancel(toMorselError(error));
+    const { pipelines } = this.request.spec;
+    for (const position of positions) {
+      const pipeline = pipelines[position];
+      if (!this.query.isCancelled) this.guard(pipeline.operators[0], () => this.startPipeline(pipeline, position));
     }
     if (--this.activeCount === 0) this.end();
+  }
+
+  /** Work that a scheduler or a message started has no caller to throw to. */
+  private guard({ title }: OperatorSpec, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.runtime.heap.inspectAfter(error);
+      this.cancel(toMorselError(attributeTo(title, error)));
+    }
   }
 
   private startPipeline({ operators, tail, keepsOrder = false }: PipelineSpec, position: number): void {
@@ -112,7 +122,13 @@ export class Execution {
 
   private startDrivers(position: number, operators: readonly OperatorSpec[], dop: number, keepsOrder: boolean): void {
     const { query, runtime } = this;
-    for (const operator of operators) runtime.factoryOf(operator).share?.(operator, query, dop);
+    for (const operator of operators) {
+      try {
+        runtime.factoryOf(operator).share?.(operator, query, dop);
+      } catch (error) {
+        throw attributeTo(operator.title, error);
+      }
+    }
     const profiles: DriverProfile[] = [];
     this.profiles[position].push(profiles);
     // The workers go first, since this thread may be busy with its own driver at once.
@@ -124,9 +140,9 @@ export class Execution {
         this.finishDriver(position, report);
       };
       const thread = this.request.spec.pipelines[position].isBackground ? query.data.threads - 1 : index;
-      if (thread > 0) runtime.workers.run(thread, driver, query.data, onDone);
+      const isSent = thread > 0 && runtime.workers.run(thread, driver, query.data, onDone);
       const task: DriverTask | false =
-        thread === 0 && new DriverTask(driver, query, runtime.factoryOf, runtime.scheduler, onDone);
+        !isSent && new DriverTask(driver, query, runtime.factoryOf, runtime.scheduler, onDone);
       this.activeCount++;
       if (!task) continue;
       this.localTasks.add(task);
@@ -143,11 +159,13 @@ export class Execution {
   }
 
   private end(): void {
-    this.isOver = true;
     for (const { operators, tail } of this.request.spec.pipelines) {
-      for (const operator of operators) this.runtime.factoryOf(operator).release?.(operator, this.query);
-      for (const operator of tail?.operators ?? []) this.runtime.factoryOf(operator).release?.(operator, this.query);
+      for (const operator of tail ? [...operators, ...tail.operators] : operators) {
+        const { release } = this.runtime.factoryOf(operator);
+        if (release) this.guard(operator, () => release(operator, this.query));
+      }
     }
+    this.isOver = true;
     // A wait that is never answered would hold on to the memory.
     this.query.wake();
     this.onOver?.();

@@ -13,10 +13,8 @@ interface RemoteTask {
   readonly onDone: (report: DriverReport) => void;
 }
 
-/** The calling thread's side of its workers. They start in the background, and one that cannot is done without. */
+/** The calling thread's side of its workers. They start in the background, and one that cannot, or dies, is done without. */
 export class WorkerPool {
-  /** Set once a running worker has died. It may have left shared memory half changed. */
-  failure?: MorselError;
   private readonly workers: Worker[] = [];
   private readonly running: Worker[] = [];
   private readonly tasks = new Map<number, RemoteTask>();
@@ -25,7 +23,12 @@ export class WorkerPool {
   private waiterCount = 0;
   private isClosed = false;
 
-  constructor(platform: Platform, module: WebAssembly.Module, heap: Heap, workerCount: number) {
+  constructor(
+    platform: Platform,
+    module: WebAssembly.Module,
+    private readonly heap: Heap,
+    workerCount: number,
+  ) {
     const start: ToWorker = { kind: 'start', module, memory: heap.memory, limit: heap.limit };
     this.started = Promise.allSettled(Array.from({ length: workerCount }, () => this.startWorker(platform, start)));
   }
@@ -49,13 +52,14 @@ export class WorkerPool {
     }
   }
 
-  /** Thread 0 is the calling one, so the workers count from 1. */
-  run(thread: number, driver: DriverSpec, query: QueryData, onDone: (report: DriverReport) => void): void {
-    if (this.failure) throw this.failure;
+  /** Thread 0 is the calling one, so the workers count from 1. Returns false if too few are left. */
+  run(thread: number, driver: DriverSpec, query: QueryData, onDone: (report: DriverReport) => void): boolean {
     const worker = this.running[thread - 1];
+    if (!worker) return false;
     const task = this.nextTask++;
     worker.send({ kind: 'run', task, loadsRegex: regexLibrary !== undefined, query, driver });
     this.tasks.set(task, { worker, onDone });
+    return true;
   }
 
   /** No driver may be running. */
@@ -74,7 +78,7 @@ export class WorkerPool {
         resolve();
       });
       worker.onFailure((cause) => {
-        if (this.running.includes(worker) && !this.isClosed) this.failTasksOf(worker, cause);
+        if (this.running.includes(worker) && !this.isClosed) void this.bury(worker, cause);
         resolve();
       });
       worker.keepAlive(false);
@@ -88,14 +92,16 @@ export class WorkerPool {
     remote?.onDone({ profile, failure: error && { error: new MorselError(error.code, error.message, error) } });
   }
 
-  private failTasksOf(dead: Worker, cause: unknown): void {
-    this.failure ??= new MorselError('INTERNAL', 'A worker thread died, so the database can no longer be used', {
-      cause,
-    });
+  /** A driver writes only to its query's arena and the allocator, so tables are intact if the allocator is. */
+  private async bury(dead: Worker, cause: unknown): Promise<void> {
+    this.running.splice(this.running.indexOf(dead), 1);
+    await dead.terminate();
+    if (!this.heap.isRetired) this.heap.kernels.verifyHeap();
+    const error = new MorselError('INTERNAL', 'A worker thread died while it ran this statement', { cause });
     for (const [task, { worker, onDone }] of this.tasks) {
       if (worker !== dead) continue;
       this.tasks.delete(task);
-      onDone({ profile: [], failure: { error: this.failure } });
+      onDone({ profile: [], failure: { error } });
     }
   }
 }

@@ -2,7 +2,7 @@ import { toMorselError } from '../types/errors.js';
 import type { Port, YieldToHost } from '../types/platform.js';
 import { loadRegexLibrary, regexLibrary } from '../types/regex-library.js';
 import { Heap } from '../wasm/heap.js';
-import { DriverTask, type FactoryOf } from './driver-task.js';
+import { type DriverReport, DriverTask, type FactoryOf } from './driver-task.js';
 import { QueryContext } from './query-context.js';
 import { Scheduler } from './scheduler.js';
 import type { ErrorData, FromWorker, ToWorker } from './worker-protocol.js';
@@ -22,10 +22,17 @@ export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: Yiel
       port.send({ kind: 'started' });
       return;
     }
-    const query = new QueryContext(heap, message.query, () => task.wake());
-    const task: DriverTask = new DriverTask(message.driver, query, factoryOf, scheduler, ({ profile, failure }) =>
-      port.send({ kind: 'done', task: message.task, profile, error: failure && toErrorData(failure.error) }),
-    );
+    const query = new QueryContext(heap, message.query, () => task?.wake());
+    const onDone = ({ profile, failure }: DriverReport): void =>
+      port.send({ kind: 'done', task: message.task, profile, error: failure && toErrorData(failure.error) });
+    let task: DriverTask;
+    try {
+      task = new DriverTask(message.driver, query, factoryOf, scheduler, onDone);
+    } catch (error) {
+      heap.inspectAfter(error);
+      onDone({ profile: [], failure: { error } });
+      return;
+    }
     const submit = (): void => scheduler.submit(task);
     // If the library does not come, only a driver that uses it fails.
     if (message.loadsRegex && !regexLibrary) loadRegexLibrary().then(submit, submit);

@@ -74,6 +74,8 @@ export function browserPlatform(assets: BrowserAssets): Platform {
   let kernels: Promise<WebAssembly.Module> | undefined;
   return {
     cores: (canShare && navigator.hardwareConcurrency) || 1,
+    // A page is not told its limit, which on a desktop is 2 GiB or more.
+    objectBytes: 2 ** 30,
     yieldToHost: createYield(),
     startWorker<Outgoing, Incoming>(): WorkerHandle<Outgoing, Incoming> {
       if (!canShare) throw new Error('this page cannot share memory');

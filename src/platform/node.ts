@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs';
 import { type FileHandle, open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { availableParallelism, homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { getHeapStatistics } from 'node:v8';
 import { parentPort, Worker } from 'node:worker_threads';
 import { MorselError } from '../types/errors.js';
 import { fileOfContent, PIECE_BYTES } from '../types/memory-file.js';
@@ -136,6 +137,7 @@ export function nodePlatform(assets: URL): Platform {
   let kernels: Promise<WebAssembly.Module> | undefined;
   return {
     cores: availableParallelism(),
+    objectBytes: Math.floor(getHeapStatistics().heap_size_limit / 2),
     yieldToHost,
     files: nodeFiles,
     startWorker: () => startWorker(new URL('worker.js', assets)),

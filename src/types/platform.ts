@@ -5,7 +5,7 @@ export interface Port<Outgoing, Incoming> {
 }
 
 export interface WorkerHandle<Outgoing, Incoming> extends Port<Outgoing, Incoming> {
-  /** Fires when the worker fails to start, throws or exits. */
+  /** Fires when the worker fails to start, throws or exits. It starts no further task. */
   onFailure(listener: (cause: unknown) => void): void;
   /** Whether the worker keeps its host process alive. It does not at first. */
   keepAlive(wanted: boolean): void;
@@ -49,6 +49,8 @@ export type YieldToHost = (task: () => void) => void;
 /** All that the engine needs of its host. */
 export interface Platform {
   readonly cores: number;
+  /** How much of the JavaScript heap the rows of one result may take. */
+  readonly objectBytes: number;
   readonly yieldToHost: YieldToHost;
   /** The package's own, unless the user names a file. */
   compileKernels(location?: string | URL): Promise<WebAssembly.Module>;

@@ -39,7 +39,7 @@ export function createHeap(module: WebAssembly.Module, limit?: number): Heap {
       throw new MorselError('OUT_OF_MEMORY', `The host refused a memory of ${bytes} bytes`, { cause });
     }
     const heap = new Heap(module, memory, bytes);
-    heap.kernels.initializeHeap(Math.min(bytes, heap.u8.length));
+    heap.kernels.initializeHeap(Math.min(bytes, heap.u8.length), bytes);
     return heap;
   }
 }

@@ -1,6 +1,7 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { MorselError } from '../types/errors.js';
 import type { Kernels } from './generated.js';
+import { damagedMemory, outOfMemory } from './memory-errors.js';
 
 /** An address in linear memory. 0 is no address. */
 export type Pointer = number;
@@ -16,8 +17,10 @@ export class Heap {
   u32!: Uint32Array;
   i64!: BigInt64Array;
   f64!: Float64Array;
-  /** Once its database has closed, the memory may be another's. */
+  /** Its blocks must be left alone: they may be damaged or, once the database has closed, another's. */
   isRetired = false;
+  /** Whether the kernels are the tests' checked build. */
+  readonly isChecked: boolean;
 
   constructor(
     module: WebAssembly.Module,
@@ -26,6 +29,7 @@ export class Heap {
   ) {
     // The loader's own copy of the exports is a dictionary, which is slower to call through.
     this.kernels = instantiateSync(module, { env: { memory } }).instance.exports as unknown as Kernels;
+    this.isChecked = this.kernels.isChecked() !== 0;
     this.renewViews();
   }
 
@@ -34,12 +38,22 @@ export class Heap {
     // An address above 2 GiB arrives negative. No other kernel returns one.
     const pointer = bytes < this.limit ? this.kernels.allocate(owner, bytes) >>> 0 : 0;
     if (pointer !== 0) return pointer;
-    const used = this.kernels.usedBytes();
-    if (used + bytes < this.limit && this.grow()) return this.allocate(owner, bytes);
-    throw new MorselError(
-      'OUT_OF_MEMORY',
-      `Out of memory: ${bytes} more bytes are needed, with ${used} in use and a memoryLimit of ${this.limit}`,
-    );
+    const mayFit = !this.kernels.isHeapDamaged() && this.kernels.usedBytes() + bytes < this.limit;
+    if (mayFit && this.grow()) return this.allocate(owner, bytes);
+    throw this.refusal(bytes);
+  }
+
+  /** Counts bytes that are held outside this memory against its limit. */
+  reserve(bytes: number): void {
+    if (!this.kernels.reserveBytes(bytes)) throw this.refusal(bytes);
+  }
+
+  /** After any error: marks the heap as damaged, unless it can still be trusted. */
+  inspectAfter(error: unknown): void {
+    if (error instanceof MorselError) return;
+    // A kernel that strayed outside the memory may first have written anywhere in it.
+    if (error instanceof WebAssembly.RuntimeError && /bounds/.test(error.message)) this.kernels.markHeapDamaged();
+    else this.kernels.verifyHeap();
   }
 
   allocateZeroed(owner: Pointer, bytes: number): Pointer {
@@ -96,6 +110,12 @@ export class Heap {
   /** Returns the value from before. */
   atomicSwap(address: Pointer, value: number): number {
     return Atomics.exchange(this.u32, address >>> 2, value);
+  }
+
+  private refusal(bytes: number): MorselError {
+    if (this.kernels.isHeapDamaged()) return damagedMemory();
+    const used = this.kernels.usedBytes();
+    return outOfMemory(`${bytes} more bytes are needed, with ${used} in use and a memoryLimit of ${this.limit}`);
   }
 
   /** Doubles the memory, or adds what the host still gives. A shared one is at its limit from the start. */

@@ -56,11 +56,13 @@ export class Scratch {
   }
 
   private addPage(size: number): void {
-    const pageBytes = Math.max(size, this.pageBytes * 2, FIRST_PAGE_BYTES);
+    // Guards surround a block, so the checked build fills a page with each allocation and never uses it again.
+    const { isChecked } = this.heap;
+    const pageBytes = isChecked ? size : Math.max(size, this.pageBytes * 2, FIRST_PAGE_BYTES);
     const page = this.heap.allocate(this.owner, pageBytes);
     if (this.page !== 0) this.fullPages.push(this.page);
     this.page = page;
-    this.pageBytes = pageBytes;
+    this.pageBytes = isChecked ? 0 : pageBytes;
     this.usedBytes = 0;
   }
 }

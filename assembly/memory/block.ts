@@ -1,0 +1,66 @@
+import { CHECKED } from './checked';
+
+@unmanaged
+export class Block {
+  /** With this header. */
+  size: u32;
+  /** Of the neighbour below, or 0 for the lowest block. */
+  sizeBelow: u32;
+  isFree: u32;
+  /** The word that points at this block: in a free list or among an owner's children. 0 when it is in no list. */
+  link: usize;
+  next: usize;
+  firstChild: usize;
+  references: u32;
+  /** Only in the checked build: where the guard after its bytes starts. */
+  guard: usize;
+}
+
+/** Followed by a bitmap of the classes that have a free block, and the head of each class's list. */
+@unmanaged
+export class HeapState {
+  lock: i32;
+  /** Once set, it stays: nothing is allocated or freed any more. */
+  isDamaged: u32;
+  /** The used blocks and the reserved bytes. It never passes `limit`. */
+  used: u32;
+  limit: u32;
+  /** Everything from here to `end` is untouched or given back. */
+  top: u32;
+  sizeBelowTop: u32;
+  peak: u32;
+  end: u32;
+}
+
+export const GUARD_BYTES: u32 = CHECKED ? 32 : 0;
+export const BLOCK_HEADER_BYTES: u32 = offsetof<Block>() + GUARD_BYTES;
+
+export function theHeap(): HeapState {
+  return changetype<HeapState>((__heap_base + 63) & ~63);
+}
+
+export function blockAt(address: usize): Block {
+  return changetype<Block>(address);
+}
+
+export function blockOfPointer(pointer: usize): Block {
+  return blockAt(pointer - BLOCK_HEADER_BYTES);
+}
+
+export function addressOf(block: Block): usize {
+  return changetype<usize>(block);
+}
+
+export function insert(block: Block, head: usize): void {
+  block.link = head;
+  block.next = load<usize>(head);
+  if (block.next) blockAt(block.next).link = addressOf(block) + offsetof<Block>('next');
+  store<usize>(head, addressOf(block));
+}
+
+export function unlink(block: Block): void {
+  if (!block.link) return;
+  store<usize>(block.link, block.next);
+  if (block.next) blockAt(block.next).link = block.link;
+  block.link = 0;
+}
