@@ -56,10 +56,8 @@ export class ColumnSurvey {
 
   static storePatterns({ datePatterns }: Spellings, storage: Scratch): Pointer {
     const patterns = storage.allocate(datePatterns.length * 4);
-    storage.heap.u32.set(
-      datePatterns.map((pattern) => zeroTerminated(storage, pattern)),
-      patterns >>> 2,
-    );
+    for (const [at, pattern] of datePatterns.entries())
+      storage.heap.set(patterns + at * 4, zeroTerminated(storage, pattern));
     return patterns;
   }
 
