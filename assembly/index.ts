@@ -57,7 +57,7 @@ export * from './scalar/index';
 export { acceptCodes, chooseCodeFilter, filterRows } from './scan/filter';
 export { addToKeySet } from './scan/runtime-filter';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
-export { internStrings } from './storage/dictionary';
+export { internStrings, translateCodes } from './storage/dictionary';
 export {
   endOfRowset,
   makeRefs,
@@ -73,6 +73,7 @@ export { groupByTablet, hashPartitionColumn, setBits } from './storage/tablets';
 export {
   chooseDictionaryEncoding,
   chooseNumberEncoding,
+  isSequence,
   measureBlock,
   stringBytes,
   writeCodes,
@@ -84,6 +85,7 @@ export { gatherMembers, linkMembers } from './text/json-members';
 export { splitObjects } from './text/json-records';
 export { parseValues } from './text/parse-values';
 export { surveyValues } from './text/survey';
+export { dropThousands, markFilled } from './text/tidy';
 export { validUtf8Length } from './text/utf8';
 export { appendFields, lengthsToStarts } from './text/write-fields';
 export * from './time/index';

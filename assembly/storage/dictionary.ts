@@ -1,18 +1,27 @@
 import { hashValues } from '../hash/hash-values';
-import { isValid } from '../vector/bitmap';
+import { isValid, putBit } from '../vector/bitmap';
 import { Physical } from '../vector/physical';
 import { stringsEqual, viewAt } from '../vector/string-view';
+import { maskOf, Segment } from './layout';
+
+/** With more, the cache lines of their slots outgrow the second-level cache. */
+const MAX_CACHED_ENTRIES: u32 = 1 << 13;
 
 /** Collects the distinct strings of a column. Their bytes stay where they are. */
 @unmanaged
 export class DictionaryBuilder {
-  /** An open-addressing table of entry numbers plus one, zeroed at first, and at most half full. */
+  /**
+   * An open-addressing table, zeroed at first, and at most half full. A slot has an entry's number plus one under
+   * `slotMask`, and above it the rest of its hash, so that few entries are fetched in vain.
+   */
   slots: usize;
   slotMask: u32;
   /** A view for each entry. */
   entries: usize;
   entryCount: u32;
   maxEntries: u32;
+  /** Only keeps the compiler from dropping the loads that bring slots into the cache. */
+  fetched: u32;
 }
 
 /** Writes each row's entry number, or -1 for NULL. Returns false when there are too many distinct strings. */
@@ -24,26 +33,64 @@ export function internStrings(
   codes: usize,
 ): bool {
   const entries = builder.entries;
+  const slots = builder.slots;
+  const mask = builder.slotMask;
   hashValues(Physical.String, views, validity, count, 0, codes);
+  if (builder.entryCount >= MAX_CACHED_ENTRIES) {
+    // These loads do not wait for each other, as those of the searches would.
+    let fetched: u32 = 0;
+    for (let row: u32 = 0; row < count; row++)
+      fetched |= load<u32>(slots + ((load<u32>(codes + (row << 2)) & mask) << 2));
+    builder.fetched = fetched;
+  }
   for (let row: u32 = 0; row < count; row++) {
     if (!isValid(validity, row)) {
       store<i32>(codes + (row << 2), -1);
       continue;
     }
     const view = viewAt(views, row);
-    let slot = load<u32>(codes + (row << 2)) & builder.slotMask;
-    let found = load<u32>(builder.slots + (slot << 2));
-    while (found && !inline.always(stringsEqual(view, viewAt(entries, found - 1)))) {
-      slot = (slot + 1) & builder.slotMask;
-      found = load<u32>(builder.slots + (slot << 2));
+    const hash = load<u32>(codes + (row << 2));
+    let slot = hash & mask;
+    let found = load<u32>(slots + (slot << 2));
+    while (found) {
+      const entry = viewAt(entries, (found & mask) - 1);
+      if ((found ^ hash) <= mask && inline.always(stringsEqual(view, entry))) break;
+      slot = (slot + 1) & mask;
+      found = load<u32>(slots + (slot << 2));
     }
     if (!found) {
       if (builder.entryCount === builder.maxEntries) return false;
       v128.store(entries + (builder.entryCount << 4), v128.load(changetype<usize>(view)));
-      found = ++builder.entryCount;
-      store<u32>(builder.slots + (slot << 2), found);
+      found = ++builder.entryCount | (hash & ~mask);
+      store<u32>(slots + (slot << 2), found);
     }
-    store<u32>(codes + (row << 2), found - 1);
+    store<u32>(codes + (row << 2), (found & mask) - 1);
   }
   return true;
+}
+
+/**
+ * Writes the new code of each row of a stretch of `source`, given that of each of its entries, after which there is room
+ * for one more. `used` starts zeroed: a bitmap that gets the entries that occur, and then a byte for each.
+ */
+export function translateCodes(
+  source: Segment,
+  first: u32,
+  count: u32,
+  entryCodes: usize,
+  codes: usize,
+  used: usize,
+): void {
+  const entryCount = source.entryCount;
+  const width = source.width;
+  const mask = <u32>maskOf(width);
+  const data = source.data + first * width;
+  const flags = used + (((entryCount + 64) >> 6) << 3);
+  store<i32>(entryCodes + (entryCount << 2), -1);
+  for (let row: u32 = 0; row < count; row++) {
+    const entry = load<u32>(data + row * width) & mask;
+    store<u32>(codes + (row << 2), load<u32>(entryCodes + (entry << 2)));
+    store<u8>(flags + entry, 1);
+  }
+  for (let entry: u32 = 0; entry < entryCount; entry++) putBit(used, entry, load<u8>(flags + entry));
 }

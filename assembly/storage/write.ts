@@ -46,7 +46,20 @@ export function chooseDictionaryEncoding(segment: Segment, entryCount: u32): voi
   segment.width = narrowestWidth(entryCount);
 }
 
-/** Each row is stored as a whole word, whose excess the next row overwrites: `data` needs 8 spare bytes. */
+/** Stores each value less `base` in `to` bytes. The differences fit, so their low bytes do not depend on the high ones. */
+function narrowLanes(values: usize, count: u32, from: u32, base: i64, target: usize, to: u32): void {
+  const positions = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const byteInLane = v128.and(positions, i8x16.splat(<i8>(to - 1)));
+  const pattern = i8x16.add(i8x16.shl(i8x16.shr_u(positions, ctz(to)), ctz(from)), byteInLane);
+  const bases = from === 4 ? i32x4.splat(<i32>base) : i64x2.splat(base);
+  const step = (16 / from) * to;
+  for (const end = values + count * from; values < end; values += 16, target += step) {
+    const lanes = v128.load(values);
+    v128.store(target, i8x16.swizzle(from === 4 ? i32x4.sub(lanes, bases) : i64x2.sub(lanes, bases), pattern));
+  }
+}
+
+/** Rows are stored a lane at a time, whose excess the next overwrites: `data` needs 16 spare bytes. */
 export function writeNumbers(segment: Segment, first: u32, values: usize, count: u32): void {
   const width = segment.width;
   const target = segment.data + first * width;
@@ -56,6 +69,10 @@ export function writeNumbers(segment: Segment, first: u32, values: usize, count:
   }
   const physical = segment.physical;
   const base = segment.low;
+  if (physical === Physical.I32 || physical === Physical.I64) {
+    narrowLanes(values, count, widthOf(physical), base, target, width);
+    return;
+  }
   for (let row: u32 = 0; row < count; row++) {
     store<i64>(target + row * width, inline.always(ordinalAt(physical, values, row)) - base);
   }
@@ -63,9 +80,11 @@ export function writeNumbers(segment: Segment, first: u32, values: usize, count:
 
 /** A code of -1 is NULL. As in `writeNumbers`, `data` needs spare bytes. */
 export function writeCodes(segment: Segment, first: u32, codes: usize, count: u32): void {
-  for (let row = first; row < first + count; row++) {
-    store<u32>(segment.data + row * segment.width, min(load<u32>(codes + (row << 2)), segment.entryCount));
-  }
+  const data = segment.data;
+  const width = segment.width;
+  const nullCode = segment.entryCount;
+  for (let row = first; row < first + count; row++)
+    store<u32>(data + row * width, min(load<u32>(codes + (row << 2)), nullCode));
 }
 
 export function stringBytes(views: usize, validity: usize, count: u32): f64 {
@@ -74,17 +93,27 @@ export function stringBytes(views: usize, validity: usize, count: u32): f64 {
   return <f64>total;
 }
 
-/** Appends entries from number `first` on. A NULL is an empty entry. */
+/** Appends entries from number `first` on. A NULL is an empty entry. As in `writeNumbers`, the bytes spill over. */
 export function writeEntries(segment: Segment, first: u32, views: usize, validity: usize, count: u32): void {
   const offsets = segment.entryOffsets + (first << 2);
   if (first === 0) store<u32>(offsets, 0);
+  const entryBytes = segment.entryBytes;
   let end = load<u32>(offsets);
   for (let row: u32 = 0; row < count; row++) {
     if (isValid(validity, row)) {
       const view = viewAt(views, row);
-      copyBytes(segment.entryBytes + end, bytesOf(view), view.length);
-      end += view.length;
+      const length = view.length;
+      const bytes = inline.always(bytesOf(view));
+      if (length <= 16) v128.store(entryBytes + end, v128.load(bytes));
+      else inline.always(copyBytes(entryBytes + end, bytes, length));
+      end += length;
     }
     store<u32>(offsets + (row << 2), end, 4);
   }
+}
+
+/** Whether the numbers count up from 0. */
+export function isSequence(numbers: usize, count: u32): bool {
+  for (let index: u32 = 0; index < count; index++) if (load<u32>(numbers + (index << 2)) !== index) return false;
+  return true;
 }

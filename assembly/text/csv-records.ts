@@ -1,7 +1,7 @@
 import { putBit } from '../vector/bitmap';
 import { makeString, StringView, stringsEqual, viewAt } from '../vector/string-view';
 import { byteAt, CARRIAGE_RETURN, LINE_FEED, SPACE, TAB } from './characters';
-import { Search, TextCursor } from './cursor';
+import { SEARCH_BYTES, Search, TextCursor } from './cursor';
 
 /** Why `splitRecords` returned. */
 export enum CsvStop {
@@ -115,6 +115,9 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
     let field: u32 = 0;
     let surplus: u32 = 0;
     let terminator: u32;
+    // The separators and line ends from `at` on, among the bytes from `searched`. Each is found once.
+    let searched = at - SEARCH_BYTES;
+    let stops: u64 = 0;
     do {
       let start = at;
       let length: u32;
@@ -143,9 +146,16 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
           length = unescapeField(cursor, start, length);
           start += cursor.mirrorOffset;
         }
-        at = skipPadding(at + 1, end, delimiter);
+        at = inline.always(skipPadding(at + 1, end, delimiter));
+        searched = at + 1 - SEARCH_BYTES;
+        stops = 0;
       } else {
-        at = Search.stopOrNewline(at, end, delimiters, delimiters);
+        while (!stops) {
+          searched += SEARCH_BYTES;
+          stops = Search.manyStops(searched, end, delimiters);
+        }
+        at = searched + <usize>ctz(stops);
+        stops &= stops - 1;
         length = at - start;
       }
       terminator = select<u32>(load<u8>(at), LINE_FEED, at < end);

@@ -27,6 +27,7 @@ export class Moment {
   end: usize;
   hasTime: bool;
   hasNanoseconds: bool;
+  hasZone: bool;
 }
 
 export function skipByte(moment: Moment, byte: u32): bool {
@@ -77,29 +78,28 @@ export function setDate(moment: Moment, year: i32, month: i32, day: i32): bool {
   return month >= 1 && month <= 12 && day >= 1 && day <= monthLength;
 }
 
-/** Whether the next bytes are digits where `digitBits` has a bit, and not elsewhere among `length` and one more. */
-function hasDigitsAt(moment: Moment, length: u32, digitBits: i32): bool {
-  const digits = i8x16.bitmask(i8x16.le_u(i8x16.sub(v128.load(moment.at), i8x16.splat(0x30)), i8x16.splat(9)));
-  return (digits & ~(-1 << min<u32>(moment.end - moment.at, length + 1))) === digitBits;
-}
-
 function twoDigitsAt(at: usize): i32 {
   return <i32>load<u8>(at) * 10 + load<u8>(at, 1) - 0x30 * 11;
+}
+
+/** Nearly every date is written 2024-03-25. It looks at those ten bytes alone, and does not move on. */
+export function readPlainDate(moment: Moment, at: usize): bool {
+  const word = load<u64>(at) ^ 0x2d30_302d_3030_3030;
+  const day = <u32>load<u16>(at, 8) ^ 0x3030;
+  const strays = (word | (word + 0x7f76_767f_7676_7676) | day | (day + 0x7676)) & 0x8080_8080_8080_8080;
+  const year = twoDigitsAt(at) * 100 + twoDigitsAt(at + 2);
+  const month = twoDigitsAt(at + 5);
+  const dayOfMonth = twoDigitsAt(at + 8);
+  return !strays && inline.always(setDate(moment, year, month, dayOfMonth));
 }
 
 /** A cast also takes a year of few digits, and spaces or backslashes between the parts. */
 function readIsoDate(moment: Moment, isCast: bool): bool {
   const at = moment.at;
   const hasEra = byteAt(at + 11, moment.end) === 0x28;
-  // Nearly every date is written 2024-03-25.
-  if (
-    inline.always(hasDigitsAt(moment, 10, 0b11_0110_1111)) &&
-    load<u8>(at, 4) === MINUS &&
-    load<u8>(at, 7) === MINUS &&
-    !hasEra
-  ) {
+  if (at + 10 <= moment.end && !hasEra && readPlainDate(moment, at)) {
     moment.at += 10;
-    return setDate(moment, twoDigitsAt(at) * 100 + twoDigitsAt(at + 2), twoDigitsAt(at + 5), twoDigitsAt(at + 8));
+    return true;
   }
   const isNegative = skipByte(moment, MINUS);
   let year = readNumber(moment, isCast ? 1 : 4, 7);
@@ -154,8 +154,8 @@ function readFraction(moment: Moment): i32 {
 
 function readZone(moment: Moment): bool {
   moment.at = skipSpaces(moment.at, moment.end);
-  if (moment.at === moment.end) return true;
-  return readUtcName(moment) || readOffset(moment);
+  moment.hasZone = moment.at < moment.end;
+  return !moment.hasZone || readUtcName(moment) || readOffset(moment);
 }
 
 export function readUtcName(moment: Moment): bool {
@@ -191,13 +191,22 @@ export function startScan(moment: Moment, start: usize, end: usize): void {
   moment.at = start;
   moment.end = end;
   moment.microseconds = moment.offset = 0;
-  moment.hasNanoseconds = false;
+  moment.hasNanoseconds = moment.hasZone = false;
 }
 
 /** False unless all the text is a time of day, with or without a zone. */
 export function scanTime(moment: Moment, start: usize, end: usize): bool {
   startScan(moment, start, end);
   return readTime(moment) && readZone(moment) && moment.at === end;
+}
+
+/** As in 1:30 PM, which spreadsheets write and a cast does not take. */
+function scanTwelveHours(moment: Moment, start: usize, end: usize): bool {
+  const hour = MICROSECONDS_PER_DAY / 24;
+  if (!scanTime(moment, start, end - 2) || moment.hasZone) return false;
+  const written = moment.microseconds;
+  moment.microseconds = (written % (12 * hour)) + (lowerCase(load<u8>(end - 2)) === 0x70 ? 12 * hour : 0);
+  return written >= hour && written < 13 * hour;
 }
 
 /**
@@ -216,5 +225,8 @@ export function scanMoment(
   moment.hasTime = moment.at < end;
   if (!moment.hasTime) return true;
   if (!skipByte(moment, SPACE) && !skipByte(moment, 0x54)) return false;
-  return scanTime(moment, skipSpaces(moment.at, end), end) && (usesOffset || !datePattern || !moment.offset);
+  const timeAt = skipSpaces(moment.at, end);
+  if (datePattern && (isWord(end - 2, end, 'am') || isWord(end - 2, end, 'pm')))
+    return scanTwelveHours(moment, timeAt, end);
+  return scanTime(moment, timeAt, end) && (usesOffset || !datePattern || !moment.offset);
 }

@@ -1,11 +1,12 @@
-import { isNegative128, less128, low64, negate128, overflow128 } from '../scalar/int128';
+import { high64, isNegative128, less128, low64, negate128, overflow128 } from '../scalar/int128';
 import { isValid, putBit } from '../vector/bitmap';
 import { bytesOf, StringView, viewAt } from '../vector/string-view';
 import { byteAt, isWord, MINUS, skipSpaces, trimSpaces } from './characters';
 import { isInfinityWord, namedDouble, nearestDouble } from './double';
 import { prefixedInteger, scaledMagnitude } from './exact-number';
-import { MICROSECONDS_PER_DAY, Moment, scanMoment, scanTime } from './moment';
+import { MICROSECONDS_PER_DAY, Moment, readPlainDate, scanMoment, scanTime } from './moment';
 import { Numeral, scanNumeral } from './numeral';
+import { shortNumber } from './short-number';
 
 export enum TextSyntax {
   Boolean,
@@ -131,6 +132,37 @@ function parseValue(parser: TextParser, view: StringView, out: usize): bool {
   return syntax < TextSyntax.Double ? parseExactNumber(parser, start, end, out) : parseMoment(parser, start, end, out);
 }
 
+/** Parses rows for as long as they are short numbers in range, or NULL, and returns the first that is not. */
+function parseShortNumbers(parser: TextParser, views: usize, validity: usize, row: u32, count: u32, out: usize): u32 {
+  const greatest = high64(parser.greatestPositive)
+    ? <u64>i64.MAX_VALUE
+    : min<u64>(low64(parser.greatestPositive), i64.MAX_VALUE);
+  const decimalMark = parser.decimalMark;
+  const scale = parser.scale;
+  const width = parser.width;
+  for (; row < count; row++) {
+    if (!isValid(validity, row)) continue;
+    const view = viewAt(views, row);
+    const value = inline.always(shortNumber(view, decimalMark, scale));
+    if (<u64>value > greatest) break;
+    if (width === 4) store<i32>(out + (row << 2), <i32>value);
+    else store<i64>(out + (row << 3), value);
+  }
+  return row;
+}
+
+/** The same for dates as in 2024-03-25. */
+function parsePlainDates(moment: Moment, views: usize, validity: usize, row: u32, count: u32, out: usize): u32 {
+  for (; row < count; row++) {
+    if (!isValid(validity, row)) continue;
+    const view = viewAt(views, row);
+    const at = changetype<usize>(view) + 4;
+    if (view.length !== 10 || !inline.always(readPlainDate(moment, at))) break;
+    store<i32>(out + (row << 2), <i32>moment.days);
+  }
+  return row;
+}
+
 /**
  * Parses the rows from `first` up to `count`, and returns the row that it stopped at, or -1. With `orNull`, a row that
  * fails loses its bit in `validity` instead. NULL rows of `out` are left as they are.
@@ -145,8 +177,13 @@ export function parseValues(
   out: usize,
 ): i32 {
   parser.isDeferred = 0;
+  const isExact = (parser.syntax === TextSyntax.Integer || parser.syntax === TextSyntax.Decimal) && parser.width <= 8;
+  const isIsoDate =
+    parser.syntax === TextSyntax.Date && (!parser.datePattern || load<u8>(parser.datePattern, 1) === 0x46);
   for (let row = first; row < count; row++) {
-    if (!isValid(validity, row)) continue;
+    if (isExact) row = parseShortNumbers(parser, views, validity, row, count, out);
+    else if (isIsoDate) row = parsePlainDates(parser.moment, views, validity, row, count, out);
+    if (row === count || !isValid(validity, row)) continue;
     const view = viewAt(views, row);
     const target = out + row * parser.width;
     if (inline.always(parseValue(parser, view, target))) continue;

@@ -25,6 +25,10 @@ export const SAW_NUMERAL: u32 = 1 << 1;
 export const SAW_TIME: u32 = 1 << 2;
 /** A decimal mark that cannot be a thousands separator. */
 export const SAW_SURE_MARK: u32 = 1 << 3;
+/** A date or a timestamp with no zone. */
+export const SAW_LOCAL: u32 = 1 << 4;
+/** Only spaces, which are NULL in any column but one of text. */
+export const SAW_SPACES: u32 = 1 << 5;
 
 /** Beyond these, such as 12345-1-2, text is more likely a code than a date. */
 const FIRST_DAY_OF_YEAR_1: i64 = -719_162;
@@ -95,6 +99,7 @@ function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize):
     if (!scanMoment(moment, start, end, pattern, survey.isDeclared !== 0)) continue;
     const isOrdinary = moment.days >= FIRST_DAY_OF_YEAR_1 && moment.days < FIRST_DAY_OF_YEAR_10000;
     if (!survey.isDeclared && (moment.hasNanoseconds || !isOrdinary)) continue;
+    if (!moment.hasZone) survey.seen |= SAW_LOCAL;
     if (moment.hasTime) survey.seen |= SAW_TIME;
     if (readings && days !== moment.days) noteDoubt(survey, row);
     days = moment.days;
@@ -126,6 +131,10 @@ export function surveyValues(survey: ColumnSurvey, views: usize, validity: usize
     const bytesEnd = bytes + view.length;
     const start = inline.always(skipSpaces(bytes, bytesEnd));
     const end = inline.always(trimSpaces(start, bytesEnd));
+    if (start === end && view.length > 0) {
+      survey.seen |= SAW_SPACES;
+      continue;
+    }
     const wanted = survey.readings;
     let readings: u32 = 0;
     if (wanted & READS_AS_BOOLEAN && (isWord(start, end, 'true') || isWord(start, end, 'false')))

@@ -3,7 +3,7 @@
 
 import { isValid } from './bitmap';
 import { ordinalOfDouble, Physical } from './physical';
-import { bytesOf, viewAt } from './string-view';
+import { INLINE_STRING_BYTES, viewAt } from './string-view';
 
 function ordinalOfWide(address: usize): i64 {
   const low = load<i64>(address);
@@ -18,9 +18,16 @@ export function leadingBytes(bytes: usize, length: u32): u64 {
   return bswap<u64>(word);
 }
 
+/** A view pads a short string with zeros, so eight bytes are always there. */
 function ordinalOfString(views: usize, row: u32): i64 {
   const view = viewAt(views, row);
-  return <i64>leadingBytes(bytesOf(view), view.length) ^ i64.MIN_VALUE;
+  const bytes = v128.load64_zero(
+    select<usize>(changetype<usize>(view) + 4, view.pointer, view.length <= INLINE_STRING_BYTES),
+  );
+  return (
+    i64x2.extract_lane(i8x16.shuffle(bytes, bytes, 7, 6, 5, 4, 3, 2, 1, 0, 8, 9, 10, 11, 12, 13, 14, 15), 0) ^
+    i64.MIN_VALUE
+  );
 }
 
 export function ordinalAt(physical: Physical, values: usize, row: u32): i64 {
@@ -28,7 +35,7 @@ export function ordinalAt(physical: Physical, values: usize, row: u32): i64 {
   if (physical === Physical.I64) return load<i64>(values + (row << 3));
   if (physical === Physical.F64) return ordinalOfDouble(load<f64>(values + (row << 3)));
   if (physical === Physical.Interval) return load<i64>(values + (row << 4), 8);
-  return physical === Physical.I128 ? ordinalOfWide(values + (row << 4)) : ordinalOfString(values, row);
+  return physical === Physical.I128 ? ordinalOfWide(values + (row << 4)) : inline.always(ordinalOfString(values, row));
 }
 
 /** Whether values with ordinals in this range are equal whenever their ordinals are. */
@@ -54,6 +61,32 @@ export function widenRange(range: OrdinalRange, low: i64, high: i64): void {
   range.high = max(range.high, high);
 }
 
+/** For values with no NULL, of which there is at least one lane. The last lane may go over some of them again. */
+function measureInt32s(range: OrdinalRange, values: usize, count: u32): void {
+  let lows = v128.load(values + (count << 2) - 16);
+  let highs = lows;
+  for (let row: u32 = 0; row + 4 < count; row += 4) {
+    lows = i32x4.min_s(lows, v128.load(values + (row << 2)));
+    highs = i32x4.max_s(highs, v128.load(values + (row << 2)));
+  }
+  for (let lane = 0; lane < 4; lane++) {
+    widenRange(range, i32x4.extract_lane(lows, 0), i32x4.extract_lane(highs, 0));
+    lows = i32x4.shuffle(lows, lows, 1, 2, 3, 0);
+    highs = i32x4.shuffle(highs, highs, 1, 2, 3, 0);
+  }
+}
+
+function measureInt64s(range: OrdinalRange, values: usize, count: u32): void {
+  let low = range.low;
+  let high = range.high;
+  for (let row: u32 = 0; row < count; row++) {
+    const value = load<i64>(values + (row << 3));
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  widenRange(range, low, high);
+}
+
 /** Widens the range to hold the values. Returns how many of them are NULL. */
 export function measureValues(
   range: OrdinalRange,
@@ -62,6 +95,11 @@ export function measureValues(
   validity: usize,
   count: u32,
 ): u32 {
+  if (!validity && count >= 4 && (physical === Physical.I32 || physical === Physical.I64)) {
+    if (physical === Physical.I32) measureInt32s(range, values, count);
+    else measureInt64s(range, values, count);
+    return 0;
+  }
   let low = range.low;
   let high = range.high;
   let nullCount: u32 = 0;
@@ -71,8 +109,8 @@ export function measureValues(
       continue;
     }
     const ordinal = inline.always(ordinalAt(physical, values, row));
-    low = min(low, ordinal);
-    high = max(high, ordinal);
+    if (ordinal < low) low = ordinal;
+    if (ordinal > high) high = ordinal;
   }
   widenRange(range, low, high);
   return nullCount;

@@ -38,8 +38,7 @@ function diskFile(path: string, first: Stats, fail: (cause: unknown) => never): 
     await handle.close();
     throw changed();
   }
-  async function readRange(handle: FileHandle, start: number, end: number): Promise<Uint8Array> {
-    const bytes = new Uint8Array(end - start);
+  async function readInto(bytes: Uint8Array, handle: FileHandle, start: number): Promise<Uint8Array> {
     for (let filled = 0; filled < bytes.length; ) {
       // Node refuses a length beyond 32 bits.
       const { bytesRead } = await handle.read(bytes, filled, Math.min(bytes.length - filled, 2 ** 30), start + filled);
@@ -53,15 +52,17 @@ function diskFile(path: string, first: Stats, fail: (cause: unknown) => never): 
     async *pieces(): AsyncGenerator<Uint8Array> {
       const handle = await reopen().catch(fail);
       try {
+        // Fresh memory for each piece would cost more than the reading.
+        const buffers = [0, 1].map(() => new Uint8Array(Math.min(PIECE_BYTES, first.size)));
         for (let start = 0; start < first.size; start += PIECE_BYTES)
-          yield await readRange(handle, start, Math.min(start + PIECE_BYTES, first.size)).catch(fail);
+          yield await readInto(buffers.reverse()[0].subarray(0, first.size - start), handle, start).catch(fail);
       } finally {
         await handle.close();
       }
     },
     read: (start, end) =>
       reopen()
-        .then((handle) => readRange(handle, start, end).finally(() => handle.close()))
+        .then((handle) => readInto(new Uint8Array(end - start), handle, start).finally(() => handle.close()))
         .catch(fail),
   };
 }

@@ -75,7 +75,7 @@ export class RunCollector {
   private *writeRun(): Steps {
     if (Math.min(this.buffer.rowCount, this.keptRows) === 0) return;
     const rows = this.buffer.view(this.scratch);
-    this.runs.push(yield* this.writer.writeSelected(rows, this.wantedInOrder(rows)));
+    this.runs.push(yield* this.writer.writeSelected(rows, this.wantedInOrder(rows), this.runs.length > 0));
     this.buffer.clear();
     this.scratch.reset();
   }

@@ -15,7 +15,7 @@ export interface WorkerHandle<Outgoing, Incoming> extends Port<Outgoing, Incomin
 /** Bytes that can be read any number of times. It holds nothing open between reads. */
 export interface StoredFile {
   readonly size: number;
-  /** From the start. Leaving the iteration early closes the file. */
+  /** From the start. A piece lasts until the one after the next is asked for. Leaving early closes the file. */
   pieces(): AsyncIterable<Uint8Array>;
   /** The range must lie within the size. The bytes must not be changed. */
   read(start: number, end: number): Promise<Uint8Array>;

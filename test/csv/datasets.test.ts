@@ -16,7 +16,6 @@ const DIFFERENCES = [
   [/^flights-(2|5|10|20)k.json/, 'date::TIMESTAMP AS date, delay::BIGINT AS delay'],
   [/^flights-200k.json/, 'delay::BIGINT AS delay'],
   [/^movies.json/, "Title ->> '$' AS Title"],
-  [/^unemployment-across/, "date AT TIME ZONE 'UTC' AS date"],
 ];
 
 const names = readdirSync(FOLDER).filter((name) => /\.[ct]sv$/.test(name) || (name.endsWith('.json') && isFlat(name)));

@@ -19,6 +19,8 @@ test.each([
   ['a,b\r\n1,2\r\n', "new_line = '\\r\\n'"],
   ['t,n\n25 March 2024 13h05,1\n', "timestampformat = '%d %B %Y %Hh%M'"],
   ['t,n\n2024032513,1\n', "timestampformat = '%Y%m%d%H', types = {t: 'TIMESTAMP'}"],
+  ['a,b\n"1,234,567.50","-1,000"\n2.5,12\n', "thousands = ','"],
+  ['t,n\n2024-03-25T10:00:00Z,1\n2024-03-25 10:00:00+00,2\n', 'header = true'],
   ['t,n\n09:30:00,1\n23:59:59.25,2\n', 'header = true'],
   [Buffer.from('a\ncafé\n', 'latin1'), "encoding = 'latin-1'"],
 ])('%j with %s reads as in DuckDB', async (content, options) => {
@@ -40,4 +42,18 @@ test('a declared TIMESTAMPTZ keeps its offset, and its date is spelled like any 
   await db.exec("COPY t FROM 'good.csv'");
   await expect(db.exec("COPY t FROM 'short.csv'")).rejects.toThrow(/dateformat/);
   expect(await db.rows('FROM t')).toEqual([{ at_time: new Date('2024-03-25T09:00Z') }]);
+});
+
+// biome-ignore format: a table
+test.each([
+  ['a;b;c\n1.234,5;1.000;12.34\n7;2.000.000;1.234\n', "thousands = '.'", ['DOUBLE', 'BIGINT', 'VARCHAR'], [['1234.5', '1000', '12.34'], ['7.0', '2000000', '1.234']]],
+  ['a|b|c\n1,23|0,123|1,2345\n', "thousands = ','", ['VARCHAR', 'VARCHAR', 'VARCHAR'], [['1,23', '0,123', '1,2345']]],
+  ['a, b, c\n1, , \n2, 2.5, \n', 'header = true', ['BIGINT', 'DOUBLE', 'VARCHAR'], [['1', null, ' '], ['2', '2.5', ' ']]],
+  ['t\n3/25/2024 12:05 AM\n3/25/2024 12:05:09 PM\n3/25/2024 1:30pm\n', 'header = true', ['TIMESTAMP'], [['2024-03-25 00:05:00'], ['2024-03-25 12:05:09'], ['2024-03-25 13:30:00']]],
+  ['t,u,v\n3/25/2024 13:05 PM,9:30,09:30:00+01\n', 'header = true', ['VARCHAR', 'VARCHAR', 'VARCHAR'], [['3/25/2024 13:05 PM', '9:30', '09:30:00+01']]],
+])('%j with %s', async (content, options, types, rows) => {
+  const db = await openForTest();
+  db.register('data.csv', Buffer.from(content));
+  const table = await ownTable(db, `read_csv('data.csv', ${options})`);
+  expect([table.columns.map((column) => column.split(' ')[1]), table.rows]).toEqual([types, rows]);
 });

@@ -29,7 +29,7 @@ export interface CsvFile extends TextFile {
 
 const OTHER_DUCKDB_OPTIONS = `allow_empty auto_type_candidates file_row_number files_to_sniff force_not_null
   hive_partitioning hive_types hive_types_autocast ignore_errors max_line_size maximum_line_size normalize_names
-  rejects_limit rejects_scan rejects_table store_rejects strict_mode thousands`;
+  rejects_limit rejects_scan rejects_table store_rejects strict_mode`;
 
 function character(value: OptionValue, name: string): string {
   const given = value === '\\t' ? '\t' : text(value, name);
@@ -62,6 +62,7 @@ const READERS: OptionReaders<CsvOptions> = {
   decimal_separator: (value, name) => ({
     decimalMark: value === '.' || value === ',' ? value : invalid(name, value, "'.' or ','"),
   }),
+  thousands: (value, name) => ({ thousands: characterOrNone(value, name) }),
   new_line: (value, name) => (/^(\\[rn]|[\r\n])+$/.test(String(value)) ? {} : invalid(name, value, 'a line break')),
 };
 
@@ -71,5 +72,9 @@ export function readCsvOptions(given: ReadonlyMap<string, OptionValue>): CsvOpti
     const value = options[name];
     if (value && value === options.delimiter) invalid(name, value, 'different from the delimiter');
   }
+  if (options.thousands)
+    options.decimalMark ??= options.thousands === '.' ? ',' : options.thousands === ',' ? '.' : undefined;
+  if (options.thousands && options.thousands === options.decimalMark)
+    invalid('thousands', options.thousands, 'different from decimal_separator');
   return options;
 }

@@ -8,6 +8,7 @@ import {
   READS_AS_BOOLEAN,
   READS_AS_DATE,
   READS_AS_FORMATTED,
+  READS_AS_NUMBER,
   READS_AS_TIME,
   READS_AS_WIDE_INTEGER,
   READS_WITH_COMMA,
@@ -18,6 +19,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import type { Place } from './faults.js';
 import type { Records } from './records.js';
+import { withoutThousands } from './tidy.js';
 
 /** The ways that a file may write its values. */
 export interface Spellings {
@@ -26,6 +28,7 @@ export interface Spellings {
   readonly datePatterns: readonly string[];
   readonly timestampFormat?: string;
   readonly hasWideIntegers?: boolean;
+  readonly thousands?: string;
 }
 
 export const EITHER_MARK = READS_WITH_POINT | READS_WITH_COMMA;
@@ -83,7 +86,7 @@ export class ColumnSurvey {
   add(records: Records, rowCount: number, scratch: Scratch): void {
     const { heap, state, index, declaredType } = this;
     const text = records.column(index, scratch);
-    const { timestampFormat } = this.spellings;
+    const { timestampFormat, thousands } = this.spellings;
     let readings = declaredType ? this.readings : this.readings & (text.readings ?? -1);
     if (
       readings & READS_AS_FORMATTED &&
@@ -91,7 +94,8 @@ export class ColumnSurvey {
     )
       readings ^= READS_AS_FORMATTED;
     heap.set(state + ColumnSurveyLayout.readings, readings);
-    heap.kernels.surveyValues(state, text.data, text.validity, rowCount);
+    const { data } = withoutThousands(text, rowCount, scratch, readings & READS_AS_NUMBER ? thousands : undefined);
+    heap.kernels.surveyValues(state, data, text.validity, rowCount);
     const row = heap.get(state + ColumnSurveyLayout.doubtfulRow) | 0;
     if (row >= 0) this.doubt ??= { place: records.placeOf(row, index), value: String(readValue(heap, text, row)) };
   }

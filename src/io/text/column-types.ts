@@ -27,7 +27,9 @@ import {
   READS_AS_WIDE_INTEGER,
   READS_WITH_COMMA,
   READS_WITH_POINT,
+  SAW_LOCAL,
   SAW_NUMERAL,
+  SAW_SPACES,
   SAW_SURE_MARK,
   SAW_TIME,
   SAW_VALUE,
@@ -54,7 +56,7 @@ export interface Habits {
   readonly hasWideIntegers?: boolean;
 }
 
-function spellingsOf({ decimalMark, datePattern, timestampFormat }: TextOptions, habits: Habits): Spellings {
+function spellingsOf({ decimalMark, datePattern, timestampFormat, thousands }: TextOptions, habits: Habits): Spellings {
   const { localDates = [], mayHaveCommas, hasWideIntegers } = habits;
   const usualMarks = mayHaveCommas ? EITHER_MARK : READS_WITH_POINT;
   return {
@@ -62,6 +64,7 @@ function spellingsOf({ decimalMark, datePattern, timestampFormat }: TextOptions,
     datePatterns: datePattern ? [datePattern, '%F'] : ['%F', ...localDates],
     timestampFormat,
     hasWideIntegers,
+    thousands,
   };
 }
 
@@ -71,7 +74,7 @@ function typeOf(survey: ColumnSurvey, { timestampFormat = '' }: TextOptions): Sq
   if (survey.readings & READS_AS_FORMATTED) return /%[zZ]/.test(timestampFormat) ? TIMESTAMPTZ : TIMESTAMP;
   if (survey.readings & READS_AS_TIME) return TIME;
   if (survey.readings & READS_AS_BOOLEAN) return BOOLEAN;
-  if (survey.datePatterns.length) return survey.saw(SAW_TIME) ? TIMESTAMP : DATE;
+  if (survey.datePatterns.length) return !survey.saw(SAW_TIME) ? DATE : survey.saw(SAW_LOCAL) ? TIMESTAMP : TIMESTAMPTZ;
   if (survey.readings & READS_AS_BIGINT) return BIGINT;
   if (survey.readings & READS_AS_WIDE_INTEGER) return decimal(MAX_DECIMAL_PRECISION, 0);
   return survey.readings && survey.saw(SAW_NUMERAL) ? DOUBLE : VARCHAR;
@@ -114,7 +117,7 @@ function columnsOf(surveys: readonly ColumnSurvey[], names: readonly string[], o
   return surveys.map((survey, index) => {
     const type = typeOf(survey, options);
     const name = names[index];
-    const isBlank = !survey.declaredType && !survey.saw(SAW_VALUE) && survey.readings !== 0;
+    const isBlank = !survey.declaredType && !survey.saw(SAW_VALUE | SAW_SPACES) && survey.readings !== 0;
     const { timestampFormat } = options;
     if (type.name === 'VARCHAR' || type.name === 'BOOLEAN')
       return { name, type, isBlank, spelling: { trimsBooleans: true } };

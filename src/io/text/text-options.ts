@@ -12,6 +12,7 @@ export interface TextOptions {
   datePattern?: string;
   timestampFormat?: string;
   decimalMark?: string;
+  thousands?: string;
   /** All of them. */
   columns?: readonly Column[];
   /** For some columns: by name, or with an empty name by position. */

@@ -8,6 +8,7 @@ import type { FlatVector } from '../../wasm/vector.js';
 import type { SurveyedColumn } from './column-types.js';
 import { faultAt, quoted } from './faults.js';
 import type { Records } from './records.js';
+import { withoutThousands, withSpacesAsNull } from './tidy.js';
 
 function adviceFor({ type, spelling }: SurveyedColumn, value: string): string {
   if (spelling.timestampFormat) return 'It does not match timestampformat';
@@ -17,6 +18,7 @@ function adviceFor({ type, spelling }: SurveyedColumn, value: string): string {
   if (isTimestamp(type)) return 'If it is written another way, give dateformat or timestampformat';
   if (isNumeric(type) && /^\s*-?\d*[.,]\d+\s*$/.test(value) && !value.includes(spelling.decimalMark ?? '.'))
     return 'If the decimal mark is another, give decimal_separator';
+  if (isNumeric(type) && /\d[., ']\d{3}/.test(value)) return 'If digits are grouped, give thousands';
   return 'Mend the field, or read the column as VARCHAR';
 }
 
@@ -57,7 +59,13 @@ export class TextReader implements ChunkReader {
     const { records } = this;
     const column = this.columns[index];
     const text = records.column(index, scratch);
-    const { vector, failedRow } = parseText(text, rowCount, column.type, scratch, false, column.spelling);
+    const { type, spelling } = column;
+    const thousands = isNumeric(type) ? records.pieces.file.options.thousands : undefined;
+    const plain = withoutThousands(text, rowCount, scratch, thousands);
+    let parsed = parseText(plain, rowCount, type, scratch, false, spelling);
+    if (parsed.failedRow >= 0)
+      parsed = parseText(withSpacesAsNull(plain, rowCount, scratch), rowCount, type, scratch, false, spelling);
+    const { vector, failedRow } = parsed;
     if (failedRow < 0) return vector;
     const value = String(readValue(scratch.heap, text, failedRow));
     const place = records.placeOf(failedRow, index);

@@ -1,4 +1,4 @@
-import type { TextCursorLayout } from '../../wasm/generated.js';
+import { SEARCH_BYTES, type TextCursorLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 
 export type CursorLayout = Readonly<Record<keyof typeof TextCursorLayout, number>>;
@@ -76,7 +76,7 @@ export class TextWindow<Layout extends CursorLayout> {
     if (mustGrow) {
       // The slack saves growing again for each slightly longer remainder.
       const capacity = Math.ceil((unreadBytes + piece.length) * 1.25) + WORD_BYTES;
-      this.buffer = heap.allocate(this.arena, capacity * 2);
+      this.buffer = heap.allocate(this.arena, capacity * 2 + SEARCH_BYTES);
       this.capacity = capacity;
     }
     const staysPut = !mustGrow && at - buffer < WORD_BYTES;
