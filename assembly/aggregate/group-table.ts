@@ -46,13 +46,17 @@ function findSlot(slots: usize, slotCount: u32, hash: u32): GroupSlot {
   return slotAt(slots, index);
 }
 
-/** Looks at each row's first slot only, with no branch, so that cache misses overlap. A miss gets the group 0. */
+function recordIfHolds(slot: GroupSlot, hash: u32): usize {
+  return slot.record & (0 - <usize>(slot.hash === hash));
+}
+
+/** Looks at each row's first two slots only, with no branch, so that cache misses overlap. A miss gets the group 0. */
 function probeHomeSlots(slots: usize, slotCount: u32, hashes: usize, count: u32, groups: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const hash = load<u32>(hashes + (row << 2));
-    const slot = slotAt(slots, homeOf(hash, slotCount));
-    const record = slot.record & (0 - <usize>(slot.hash === hash));
-    store<usize>(groups + (row << 2), record);
+    const home = homeOf(hash, slotCount);
+    const second = slotAt(slots, (home + 1) & (slotCount - 1));
+    store<usize>(groups + (row << 2), recordIfHolds(slotAt(slots, home), hash) | recordIfHolds(second, hash));
   }
 }
 

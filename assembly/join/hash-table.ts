@@ -1,12 +1,14 @@
 // A join's hash table chains the numbers of its build rows, counted from 1. Each row's key is one word: packed exactly
-// where it fits, and otherwise a hash, whose matches the join verifies. Dense packed keys address the heads directly.
+// where it fits, and otherwise a hash, whose matches the join verifies. Each word has a chain of its own.
+// Dense packed keys address its head directly, and the others find it by linear probing.
 
+import { copyBytes } from '../memory/bytes';
 import { getBit } from '../vector/bitmap';
 import { MatchCursor } from './matches';
 
 @unmanaged
 export class JoinTable {
-  /** The first row of each chain, or 0. */
+  /** The first row of each chain, or 0. Unless they are addressed directly, at least one stays 0. */
   heads: usize;
   /** Takes a mixed word to its slot. 0 stands for direct addressing. */
   shift: u32;
@@ -18,8 +20,12 @@ export class JoinTable {
   hasLongChains: u32;
 }
 
-function headOf(heads: usize, shift: u64, word: u64): usize {
-  return heads + ((<u32>select<u64>((word * 0x9e3779b97f4a7c15) >> shift, word, shift !== 0)) << 2);
+function homeOf(shift: u64, word: u64): u32 {
+  return <u32>select<u64>((word * 0x9e3779b97f4a7c15) >> shift, word, shift !== 0);
+}
+
+function slotAfter(shift: u64, slot: u32): u32 {
+  return (slot + 1) & <u32>(u64.MAX_VALUE >> shift);
 }
 
 export function hashesToWords(hashes: usize, count: u32, words: usize): void {
@@ -39,33 +45,81 @@ export function insertRows(
   const shift = <u64>table.shift;
   const links = table.links;
   const storedWords = table.words;
+  if (storedWords) copyBytes(storedWords + ((first + 1) << 3), words, count << 3);
   let displaced: u32 = 0;
   for (let index = count - 1; <i32>index >= 0; index--) {
     if (!getBit(candidates, index)) continue;
     const row = first + index + 1;
     const word = load<u64>(words + (index << 3));
-    const head = headOf(heads, shift, word);
-    const next = isShared ? atomic.xchg<u32>(head, row) : load<u32>(head);
-    if (!isShared) store<u32>(head, row);
-    store<u32>(links + (row << 2), next);
-    if (storedWords) store<u64>(storedWords + (row << 3), word);
-    displaced |= next;
+    for (let slot = homeOf(shift, word); ; ) {
+      const head = heads + (slot << 2);
+      const next = atomic.load<u32>(head);
+      if (storedWords && next && load<u64>(storedWords + (next << 3)) !== word) {
+        slot = slotAfter(shift, slot);
+        continue;
+      }
+      if (!isShared) store<u32>(head, row);
+      else if (atomic.cmpxchg<u32>(head, next, row) !== next) continue;
+      store<u32>(links + (row << 2), next);
+      displaced |= next;
+      break;
+    }
   }
   if (displaced) table.hasLongChains = 1;
 }
 
-/** Looks up each probe's chain. No load here depends on another, so their cache misses overlap. */
-export function findChains(table: JoinTable, words: usize, candidates: usize, count: u32, chains: usize): void {
+/**
+ * Looks up each probe's chain, or 0. All the probes take one step before any takes the next, with no branch, so that
+ * their cache misses overlap. `work` is room for 8 bytes a probe.
+ */
+export function findChains(
+  table: JoinTable,
+  words: usize,
+  candidates: usize,
+  count: u32,
+  chains: usize,
+  work: usize,
+): void {
   const heads = table.heads;
   const shift = <u64>table.shift;
+  const storedWords = table.words;
+  if (!storedWords) {
+    for (let probe: u32 = 0; probe < count; probe++) {
+      const keep = -getBit(candidates, probe);
+      store<u32>(chains + (probe << 2), load<u32>(heads + ((load<u32>(words + (probe << 3)) & keep) << 2)) & keep);
+    }
+    return;
+  }
+  let end = work;
   for (let probe: u32 = 0; probe < count; probe++) {
-    const keep = -(<i64>getBit(candidates, probe));
-    const head = headOf(heads, shift, load<u64>(words + (probe << 3)) & keep);
-    store<u32>(chains + (probe << 2), load<u32>(head) & <u32>keep);
+    const slot = homeOf(shift, load<u64>(words + (probe << 3)));
+    const row = load<u32>(heads + (slot << 2)) & -getBit(candidates, probe);
+    store<u32>(chains + (probe << 2), row);
+    end = keepIf(row !== 0, probe, slot, end);
+  }
+  while (end > work) {
+    let kept = work;
+    for (let open = work; open < end; open += 8) {
+      const probe = load<u32>(open);
+      const row = load<u32>(chains + (probe << 2));
+      const isOther = load<u64>(storedWords + (row << 3)) !== load<u64>(words + (probe << 3));
+      const slot = slotAfter(shift, load<u32>(open, 4));
+      const next = select<u32>(load<u32>(heads + (slot << 2)), row, isOther);
+      store<u32>(chains + (probe << 2), next);
+      kept = keepIf(<bool>(<u32>isOther & <u32>(next !== 0)), probe, slot, kept);
+    }
+    end = kept;
   }
 }
 
-/** Where a chain is at most one row, and that row matches, there is nothing to branch on. */
+/** Lists a probe whose slot's word has yet to be compared. Returns the end of the list. */
+function keepIf(isOpen: bool, probe: u32, slot: u32, end: usize): usize {
+  store<u32>(end, probe);
+  store<u32>(end, slot, 4);
+  return end + ((<u32>isOpen) << 3);
+}
+
+/** Where a chain is at most one row, there is nothing to branch on. */
 function takeHeads(cursor: MatchCursor, chains: usize, capacity: u32, outerRows: usize, refs: usize): u32 {
   const end = min(cursor.outerCount, cursor.outerRow + capacity);
   let count: u32 = 0;
@@ -83,21 +137,18 @@ function takeHeads(cursor: MatchCursor, chains: usize, capacity: u32, outerRows:
 export function nextChainMatches(
   cursor: MatchCursor,
   table: JoinTable,
-  words: usize,
   chains: usize,
   capacity: u32,
   outerRows: usize,
   refs: usize,
 ): u32 {
-  const storedWords = table.words;
-  if (!storedWords && !table.hasLongChains) return takeHeads(cursor, chains, capacity, outerRows, refs);
+  if (!table.hasLongChains) return takeHeads(cursor, chains, capacity, outerRows, refs);
   const links = table.links;
   const satisfied = cursor.satisfied;
   let count: u32 = 0;
   let outerRow = cursor.outerRow;
   for (const end = cursor.outerCount; outerRow < end; outerRow++) {
     if (satisfied && load<u8>(satisfied + outerRow) === 1) continue;
-    const word = load<u64>(words + (outerRow << 3));
     const enough = count + cursor.maxMatchesPerRow;
     for (let row = load<u32>(chains + (outerRow << 2)); row && count < enough; row = load<u32>(links + (row << 2))) {
       if (count === capacity) {
@@ -106,8 +157,7 @@ export function nextChainMatches(
         return count;
       }
       store<u32>(outerRows + (count << 2), outerRow);
-      store<u64>(refs + (count << 3), row);
-      count += <u32>(!storedWords || load<u64>(storedWords + (row << 3)) === word);
+      store<u64>(refs + (count++ << 3), row);
     }
   }
   cursor.outerRow = outerRow;

@@ -39,7 +39,7 @@ test('chains give each probe the build rows of its key in order, or the first of
     built: keyLists,
     probes: keyLists,
     isUnique: fc.boolean(),
-    slotBits: fc.constantFrom(0, 1, 5),
+    slotBits: fc.constantFrom(0, 4, 6),
     capacity: fc.integer({ min: 1, max: 9 }),
     isShared: fc.boolean(),
     firstMatchOnly: fc.boolean(),
@@ -50,10 +50,10 @@ test('chains give each probe the build rows of its key in order, or the first of
     kernels.insertRows(table, 0, ...putKeys(scratch, keys), keys.length, isShared);
     const [words, candidates] = putKeys(scratch, probes);
     const chains = scratch.allocate(probes.length * 4);
-    kernels.findChains(table, words, candidates, probes.length, chains);
+    kernels.findChains(table, words, candidates, probes.length, chains, scratch.allocate(probes.length * 8));
 
     const cursor = new MatchCursor([], probes.length, scratch, { firstMatchOnly });
-    cursor.fill = (...room) => kernels.nextChainMatches(cursor.cursor, table, words, chains, ...room);
+    cursor.fill = (...room) => kernels.nextChainMatches(cursor.cursor, table, chains, ...room);
     const pairs = [];
     while (!cursor.isDone) {
       const { lookups, refs, count } = cursor.next(capacity, scratch);

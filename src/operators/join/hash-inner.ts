@@ -20,26 +20,18 @@ class ChainCursor extends MatchCursor {
 
   constructor(
     private readonly table: HashTable,
-    private readonly keys: KeyWords,
+    { words, candidates }: KeyWords,
     count: number,
     scratch: Scratch,
     options: MatchOptions,
   ) {
     super([], count, scratch, options);
     this.chains = scratch.allocate(count * 4);
-    this.heap.kernels.findChains(table.chains, keys.words, keys.candidates, count, this.chains);
+    this.heap.kernels.findChains(table.chains, words, candidates, count, this.chains, scratch.allocate(count * 8));
   }
 
   protected override fill(capacity: number, lookups: Pointer, refs: Pointer): number {
-    return this.heap.kernels.nextChainMatches(
-      this.cursor,
-      this.table.chains,
-      this.keys.words,
-      this.chains,
-      capacity,
-      lookups,
-      refs,
-    );
+    return this.heap.kernels.nextChainMatches(this.cursor, this.table.chains, this.chains, capacity, lookups, refs);
   }
 }
 
