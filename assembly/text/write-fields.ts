@@ -85,11 +85,23 @@ function putJsonString(text: StringView, out: usize, start: u32): u32 {
   return put(DOUBLE_QUOTE, out, length);
 }
 
+/** A DECIMAL that has only a fraction is written as `.5`, and JSON wants a digit before the point. */
+function putJsonLiteral(text: StringView, out: usize, start: u32): u32 {
+  const bytes = bytesOf(text);
+  const firstDigit = <u32>(load<u8>(bytes) === 0x2d);
+  let length = start;
+  for (let index: u32 = 0; index < text.length; index++) {
+    const byte = <u32>load<u8>(bytes + index);
+    length = put(byte, out, index === firstDigit && byte === 0x2e ? put(0x30, out, length) : length);
+  }
+  return length;
+}
+
 function putField(style: FieldStyle, text: StringView, out: usize, length: u32): u32 {
   if (style.quoting <= Quoting.CsvGuarded) return putCsv(style, text, out, length);
   // Only `nan` and `inf` end in a letter after the e of `true` and `false`.
   const isBare = style.quoting === Quoting.JsonLiteral && load<u8>(bytesOf(text) + text.length - 1) <= 0x65;
-  return isBare ? putString(text, out, length) : putJsonString(text, out, length);
+  return isBare ? putJsonLiteral(text, out, length) : putJsonString(text, out, length);
 }
 
 /** Adds one column to each row's text, which ends at its 32-bit place in `ends`. With an `out` of 0 it only measures. */

@@ -26,6 +26,7 @@ test.each([
     '',
     '{"a\\"":9007199254740993,"b":1.50,"c":"nan"}\n',
   ],
+  ['t.json', 'SELECT .5::DECIMAL(1,1) AS a, -.25::DECIMAL(2,2) AS b', '', '{"a":0.5,"b":-0.25}\n'],
   ['t', 'SELECT 1 WHERE false', '(FORMAT json, ARRAY true)', '[]\n'],
 ])('%s of %s %s', async (name, query, options, text) => {
   const [db, folder] = [await openForTest(), folderWith()];

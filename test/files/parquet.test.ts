@@ -146,3 +146,16 @@ test("the codec LZ4 takes Hadoop's blocks, and a bare one", () => {
   expect(() => text(block.with(3, 3), 9)).toThrow('damaged');
   expect(() => text(block, 10)).toThrow('damaged');
 });
+
+test('a scan can be aborted between pages, and frees its memory', async () => {
+  const db = await openForTest();
+  const [controller, { used }] = [new AbortController(), db.memory()];
+  const steps = [];
+  const onProgress = ({ bytesRead, totalBytes }) => {
+    steps.push(bytesRead / totalBytes);
+    controller.abort('enough');
+  };
+  const sql = "CREATE TABLE t AS FROM 'node_modules/vega-datasets/data/flights-3m.parquet'";
+  await expect(db.exec(sql, [], { signal: controller.signal, onProgress })).rejects.toBe('enough');
+  expect([steps.at(-1) < 0.2, db.memory().used]).toEqual([true, used]);
+});

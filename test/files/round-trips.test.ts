@@ -107,15 +107,24 @@ test('CSV is what csv-parse reads, and loads again', () =>
     expect(await arrays(db, asText('t'))).toEqual(expected);
   }));
 
-test('JSON is what JSON.parse reads', () =>
-  forRandomTables(async ({ db, folder, types, expected }) => {
+test('JSON is what JSON.parse reads, and loads again', () =>
+  forRandomTables(async ({ db, folder, types, asText, expected }) => {
     await db.exec(`COPY t TO '${folder}/t.json' (ARRAY); COPY t TO '${folder}/t.jsonl'`);
     const [array, lines] = ['json', 'jsonl'].map((extension) => readFileSync(`${folder}/t.${extension}`, 'utf8'));
     const isBare = (value, at) => /^(BOOL|\w*INT$|INTEGER|FLOAT|DOUBLE|DEC)/.test(types[at]) && !/[nf]$/.test(value);
     const objects = expected.map((row) =>
-      Object.fromEntries(row.map((value, at) => [`c${at}`, isBare(value, at) ? JSON.parse(value) : value])),
+      Object.fromEntries(
+        row.map((value, at) => [
+          `c${at}`,
+          isBare(value, at) ? JSON.parse(value?.replace(/^(-?)\./, '$10.') ?? 'null') : value,
+        ]),
+      ),
     );
     expect(JSON.parse(array)).toEqual(objects);
     expect(JSON.parse(`[${lines.trimEnd().split('\n')}]`)).toEqual(objects);
     expect(lines).not.toMatch(/(?!\n)\p{Cc}/u);
+    for (const extension of ['json', 'jsonl']) {
+      await db.exec(`DELETE FROM t; COPY t FROM '${folder}/t.${extension}'`);
+      expect(await arrays(db, asText('t'))).toEqual(expected);
+    }
   }));
