@@ -9,7 +9,7 @@ import { MorselError } from '../types/errors.js';
 import { type Command, HELP, parseCommand } from './arguments.js';
 import { isClosedPipe, messageOf, report, write } from './print.js';
 import { runScript } from './run-script.js';
-import { Shell } from './shell.js';
+import { runShell } from './shell.js';
 
 const Status = { Success: 0, Failure: 1, Usage: 2, Interrupted: 130 } as const;
 
@@ -72,7 +72,7 @@ async function run(command: Command): Promise<number> {
   const database = await open({ threads: command.threads });
   try {
     if ((command.sql ?? command.file) !== undefined || !process.stdin.isTTY) return await runOnce(database, command);
-    await new Shell(database, command.format).run();
+    await runShell(database, command.format);
     return Status.Success;
   } finally {
     await database.close();

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createInterface, type Interface } from 'node:readline';
 import type { Database } from '../api/database.js';
 import { Script } from '../api/script.js';
@@ -17,87 +18,112 @@ Ctrl-C                  cancel the query, or drop what is typed
 `;
 
 /** Reads statements from a terminal and runs them, until the user leaves. Only results go to standard output. */
-export class Shell {
+class Shell {
   /** Of the statement that is being typed. */
   private lines: string[] = [];
-  /** The latest first. */
-  private history: string[] = [];
-  private running?: AbortController;
+  /** What is typed or pasted during a query waits for its turn. */
+  private queue: Promise<void> = Promise.resolve();
+  private queued = 0;
+  private interruption = new AbortController();
+  private isOpen = true;
 
+  /** `history` is the terminal's, with the latest first. */
   constructor(
     private readonly database: Database,
     private format: OutputFormat,
+    private readonly terminal: Interface,
+    private readonly history: string[],
   ) {}
 
   async run(): Promise<void> {
-    this.history = await readHistory();
-    await write(process.stderr, 'End SQL with a semicolon. Type .help for more.\n');
-    const { stdin: input, stderr: output } = process;
-    const terminal = createInterface({ input, output, history: this.history, historySize: HISTORY_ENTRIES });
-    let isOpen = true;
-    const interrupt = (): void => this.interrupt(terminal);
+    const interrupt = (): void => this.interrupt();
     process.on('SIGINT', interrupt);
-    terminal.on('SIGINT', interrupt).on('close', () => {
-      isOpen = false;
-    });
-    try {
-      this.prompt(terminal);
-      for await (const line of terminal) {
-        if (this.lines.length === 0 && /^\s*\.(quit|exit)[\s;]*$/.test(line)) return;
-        await this.accept(line);
-        if (isOpen) this.prompt(terminal);
-      }
-      await write(output, '\n');
-    } finally {
-      process.off('SIGINT', interrupt);
-      terminal.close();
-    }
+    this.terminal.on('SIGINT', interrupt).on('line', (line) => this.accept(line));
+    this.prompt();
+    await once(this.terminal, 'close');
+    this.isOpen = false;
+    await this.queue;
+    process.off('SIGINT', interrupt);
+    await write(process.stderr, '\n');
   }
 
-  private prompt(terminal: Interface): void {
-    terminal.setPrompt(this.lines.length > 0 ? CONTINUATION : PROMPT);
-    terminal.prompt(true);
+  private prompt(): void {
+    if (!this.isOpen) return;
+    this.terminal.setPrompt(this.queued > 0 ? '' : this.lines.length > 0 ? CONTINUATION : PROMPT);
+    if (this.queued === 0) this.terminal.prompt(true);
   }
 
-  private interrupt(terminal: Interface): void {
-    if (this.running) return void this.running.abort();
+  /** It also drops what waits. */
+  private interrupt(): void {
+    this.interruption.abort();
+    this.interruption = new AbortController();
     this.lines = [];
-    terminal.write(null, { ctrl: true, name: 'e' });
-    terminal.write(null, { ctrl: true, name: 'u' });
-    process.stderr.write('^C\n');
-    this.prompt(terminal);
+    if (!this.isOpen) return;
+    this.terminal.write(null, { ctrl: true, name: 'e' });
+    this.terminal.write(null, { ctrl: true, name: 'u' });
+    if (this.queued === 0) process.stderr.write('^C\n');
+    this.prompt();
   }
 
-  private async accept(line: string): Promise<void> {
-    if (this.lines.length === 0 && /^\s*\./.test(line)) return this.obey(line.trim().replace(/;$/, ''));
+  private accept(line: string): void {
     const lines = [...this.lines, line];
-    const sql = lines.join('\n');
-    this.lines = isComplete(sql) ? [] : lines;
-    if (this.lines.length > 0 || !sql.trim()) return;
-    this.running = new AbortController();
-    const { signal } = this.running;
-    try {
-      await this.remember(lines);
-      await runScript(this.database, new Script(sql), this.format, signal);
-    } catch (error) {
-      if (isClosedPipe(error)) throw error;
-      await report(signal.aborted ? 'Cancelled' : error);
-    } finally {
-      this.running = undefined;
+    const text = lines.join('\n').trim();
+    if (text.startsWith('.')) this.enqueue(() => this.obey(text.replace(/;$/, '')));
+    else if (!isComplete(text)) this.lines = lines;
+    else if (text) {
+      const entries = this.remember(lines);
+      this.lines = [];
+      this.enqueue(async (signal) => {
+        await addToHistory(entries);
+        await runScript(this.database, new Script(text), this.format, signal);
+      });
     }
+    this.prompt();
   }
 
-  /** The terminal has put each line in the history. The whole statement goes on top. */
-  private remember(lines: readonly string[]): Promise<void> {
+  private enqueue(task: (signal: AbortSignal) => Promise<void>): void {
+    const { signal } = this.interruption;
+    this.queued++;
+    this.queue = this.queue.then(async () => {
+      try {
+        if (!signal.aborted) await task(signal);
+      } catch (error) {
+        if (isClosedPipe(error)) this.leave();
+        else await report(signal.aborted ? 'Cancelled' : error);
+      }
+      this.queued--;
+      this.prompt();
+    });
+  }
+
+  /** The terminal has put each line in the history. Where it can, the whole statement takes their place. */
+  private remember(lines: readonly string[]): readonly string[] {
     const whole = asOneLine(lines);
-    if (whole && whole !== this.history[0]) this.history.unshift(whole);
-    return addToHistory(whole ? [whole] : lines);
+    if (!whole) return lines;
+    for (const line of lines.toReversed()) if (this.history[0] === line) this.history.shift();
+    if (this.history[0] !== whole) this.history.unshift(whole);
+    return [whole];
   }
 
   private async obey(command: string): Promise<void> {
     const format = /^\.(?:format|mode)\s+(\S+)$/.exec(command)?.[1] ?? '';
     if (isOutputFormat(format)) this.format = format;
+    else if (command === '.quit' || command === '.exit') this.leave();
     else if (command === '.help') await write(process.stderr, HELP);
     else await report(`Unknown command "${command}". Try .help`);
   }
+
+  private leave(): void {
+    this.isOpen = false;
+    this.interruption.abort();
+    this.terminal.close();
+  }
+}
+
+export async function runShell(database: Database, format: OutputFormat): Promise<void> {
+  const { stdin: input, stderr: output } = process;
+  const history = await readHistory();
+  await write(output, 'End SQL with a semicolon. Type .help for more.\n');
+  const terminal = createInterface({ input, output, history, historySize: HISTORY_ENTRIES });
+  await new Shell(database, format, terminal, history).run();
 }

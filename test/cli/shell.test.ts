@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Shell } from '../../src/cli/shell.js';
+import { runShell } from '../../src/cli/shell.js';
 import { asOneLine, isComplete } from '../../src/cli/typed-sql.js';
 import { openForTest } from '../support/database.js';
 import { folderWith } from '../support/files.js';
@@ -18,7 +18,7 @@ function startShell(db) {
     if (name in seen) stream.on('data', (piece) => (seen[name] += piece));
   }
   onTestFinished(() => vi.restoreAllMocks());
-  const ended = new Shell(db, 'csv').run();
+  const ended = runShell(db, 'csv');
   /** Waits for what the keys should bring on the screen. */
   const type = async (keys, awaited = /morseldb> \S*$/) => {
     seen.stderr = '';
@@ -36,10 +36,9 @@ test('a session with statements of several lines, an error, Ctrl-C and a history
   const first = startShell(db);
   await first.type('');
   await first.type('SELEC 1;\r', /SYNTAX.*morseldb> /s);
-  await first.type('SELECT sum(range % 2) FROM range(1_000_000_000_000);\r', /\d\.\d s/);
+  await first.type('SELECT sum(range % 2) FROM range(1_000_000_000_000);\rSELECT 0;\r', /\d\.\d s/);
   await first.type(CTRL_C, /Cancelled.*morseldb> /s);
-  await first.type('SELECT dropped\r', /\.\.\.> /);
-  await first.type(`half${CTRL_C}`, /\^C.*morseldb> /s);
+  await first.type(`SELECT dropped\rhalf${CTRL_C}`, /\^C.*morseldb> /s);
   await first.type("SELECT ';'\r  AS a;\r", /a;.*morseldb> /s);
   await first.type(`${UP}\r`, /a;.*morseldb> /s);
   await first.type(CTRL_D, /\n/);
