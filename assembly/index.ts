@@ -80,7 +80,8 @@ export {
   writeEntries,
   writeNumbers,
 } from './storage/write';
-export { markNullFields, skipLines, splitRecords } from './text/csv-records';
+export { markNullFields } from './text/csv-fields';
+export { skipLines, splitRecords } from './text/csv-records';
 export { gatherMembers, linkMembers } from './text/json-members';
 export { splitObjects } from './text/json-records';
 export { parseValues } from './text/parse-values';

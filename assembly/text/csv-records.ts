@@ -1,74 +1,16 @@
-import { putBit } from '../vector/bitmap';
-import { makeString, StringView, stringsEqual, viewAt } from '../vector/string-view';
+import { makeString, viewAt } from '../vector/string-view';
 import { byteAt, CARRIAGE_RETURN, LINE_FEED, SPACE, TAB } from './characters';
-import { SEARCH_BYTES, Search, TextCursor } from './cursor';
-
-/** Why `splitRecords` returned. */
-export enum CsvStop {
-  Full,
-  /** The bytes ran out. */
-  Starved,
-  /** The bytes ran out inside quotes. */
-  OpenQuote,
-  TextAfterQuote,
-  /** The record has another number of fields. Its views are written and `at` is past it, but it is not counted. */
-  Ragged,
-}
-
-@unmanaged
-export class CsvCursor extends TextCursor {
-  delimiter: u32;
-  /** Above 255 for none, like `comment`. */
-  quote: u32;
-  /** The quote itself, unless another byte takes the meaning from a quote inside quotes. */
-  escape: u32;
-  comment: u32;
-  fieldCount: u32;
-  /** The fields that get a view. Those after them must be empty. */
-  columnCount: u32;
-  /** Whether a record of bare separators is a row, if it has the right number of them. */
-  keepsBlankRows: u32;
-  /** Whether a short record is a row, with NULL for the rest. */
-  padsRows: u32;
-  /** A field with one of these texts is NULL, unless it is quoted and `keepsQuoted` is set. */
-  nullTexts: usize;
-  nullTextCount: u32;
-  keepsQuoted: u32;
-  /** Set when a field is NULL. Its view then has the length `NULL_FIELD_LENGTH`. */
-  hasNulls: u32;
-  stop: CsvStop;
-  /** The position of the quoted field at `stopAt`. For a ragged record, which starts there, its number of fields. */
-  stopField: u32;
-}
-
-export const NULL_FIELD_LENGTH: u32 = 0xffffffff;
-
-function skipPadding(at: usize, end: usize, delimiter: u32): usize {
-  while (byteAt(at, end) === SPACE && delimiter !== SPACE) at++;
-  return at;
-}
-
-/** Copies the text without the escapes before quotes and other escapes, and returns the new length. */
-function unescapeField(cursor: CsvCursor, source: usize, length: u32): u32 {
-  let written: u32 = 0;
-  for (let at = source, end = source + length; at < end; at++) {
-    const next = byteAt(at + 1, end);
-    at += <usize>(<u32>load<u8>(at) === cursor.escape && (next === cursor.quote || next === cursor.escape));
-    store<u8>(source + cursor.mirrorOffset + written++, load<u8>(at));
-  }
-  return written;
-}
-
-function markNull(cursor: CsvCursor, view: StringView): void {
-  view.length = NULL_FIELD_LENGTH;
-  cursor.hasNulls = 1;
-}
-
-function markIfNull(cursor: CsvCursor, view: StringView): void {
-  for (let text: u32 = 0; text < cursor.nullTextCount; text++) {
-    if (stringsEqual(view, viewAt(cursor.nullTexts, text))) markNull(cursor, view);
-  }
-}
+import {
+  CsvCursor,
+  CsvStop,
+  markIfNull,
+  markNull,
+  skipPadding,
+  splitPlainFields,
+  startsPlainly,
+  unescapeField,
+} from './csv-fields';
+import { Search } from './cursor';
 
 function isBlank(at: usize, end: usize, delimiter: u32): bool {
   for (; at < end; at++) {
@@ -115,10 +57,16 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
     let field: u32 = 0;
     let surplus: u32 = 0;
     let terminator: u32;
-    // The separators and line ends from `at` on, among the bytes from `searched`. Each is found once.
-    let searched = at - SEARCH_BYTES;
-    let stops: u64 = 0;
     do {
+      if (field + 1 < columnCount && startsPlainly(load<u8>(at), quote)) {
+        at = splitPlainFields(cursor, at, views + field * stride + (rows << 4), stride, columnCount - 1 - field);
+        const plainEnd = field + cursor.plainCount;
+        for (; cursor.shortestPlain < nullBound && field < plainEnd; field++) {
+          const view = viewAt(views + field * stride, rows);
+          if (view.length < nullBound) markIfNull(cursor, view);
+        }
+        field = plainEnd;
+      }
       let start = at;
       let length: u32;
       const opening = inline.always(skipPadding(at, end, delimiter));
@@ -147,15 +95,8 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
           start += cursor.mirrorOffset;
         }
         at = inline.always(skipPadding(at + 1, end, delimiter));
-        searched = at + 1 - SEARCH_BYTES;
-        stops = 0;
       } else {
-        while (!stops) {
-          searched += SEARCH_BYTES;
-          stops = Search.manyStops(searched, end, delimiters);
-        }
-        at = searched + <usize>ctz(stops);
-        stops &= stops - 1;
+        at = Search.stopOrNewline(at, end, delimiters, delimiters);
         length = at - start;
       }
       terminator = select<u32>(load<u8>(at), LINE_FEED, at < end);
@@ -203,17 +144,4 @@ export function skipLines(cursor: CsvCursor, count: u32): u32 {
     cursor.line++;
   }
   return skipped;
-}
-
-/** Turns the marks of one column's NULLs into `validity`, and returns whether there are any. */
-export function markNullFields(views: usize, count: u32, validity: usize): bool {
-  let hasNulls = false;
-  for (let row: u32 = 0; row < count; row++) {
-    if ((row & 63) === 0) store<u64>(validity + (row >> 3), u64.MAX_VALUE);
-    if (viewAt(views, row).length !== NULL_FIELD_LENGTH) continue;
-    v128.store(views + (row << 4), i32x4.splat(0));
-    putBit(validity, row, 0);
-    hasNulls = true;
-  }
-  return hasNulls;
 }

@@ -29,10 +29,12 @@ test.each([
   expect(await ownTable(db, source)).toEqual(await oracleTable(source));
 });
 
-test('a type for a column that is not there is refused', async () => {
+test('a type for a column that is not there, or has one already, is refused', async () => {
   const db = await openForTest();
   db.register('data.csv', Buffer.from('price\n1\n'));
   await expect(db.rows("FROM read_csv('data.csv', types = {prize: 'INT'})")).rejects.toThrow(/"prize".*"price"/);
+  const twice = "FROM read_csv('data.csv', columns = {price: 'INT'}, types = ['DATE'])";
+  await expect(db.rows(twice)).rejects.toThrow(/columns gives the names and types/);
 });
 
 test('a declared TIMESTAMPTZ keeps its offset, and its date is spelled like any other', async () => {

@@ -1,5 +1,6 @@
 import type { FileInput, FileRequest } from '../files/file-input.js';
-import { surveyColumns } from '../text/column-types.js';
+import { surveyColumns } from '../text/survey-columns.js';
+import { declaredColumns } from '../text/text-options.js';
 import { TextReader } from '../text/text-reader.js';
 import { CsvRecords } from './csv-records.js';
 import { detectLayout } from './layout.js';
@@ -13,7 +14,7 @@ const LOCAL_DATES = ['%d.%m.%Y', '%d/%m/%Y', '%m/%d/%Y', '%d-%m-%Y', '%m-%d-%Y']
 export async function openCsv(request: FileRequest): Promise<FileInput> {
   const { source, options, textColumns, heap, pacer } = request;
   const file = { path: source.name, source, options: readCsvOptions(options), textColumns };
-  const declared = request.declared ?? file.options.columns;
+  const declared = declaredColumns(file.options, request.declared);
   const arena = heap.createArena(0);
   try {
     const layout = detectLayout(file, await readSample(file, heap, arena, pacer), declared);

@@ -1,8 +1,8 @@
 import type { FileInput, FileRequest } from '../files/file-input.js';
 import { columnNames } from '../text/column-names.js';
-import { surveyColumns } from '../text/column-types.js';
 import type { RecordsRequest } from '../text/records.js';
-import { invalid, type OptionReaders, readOptions, type TextOptions } from '../text/text-options.js';
+import { surveyColumns } from '../text/survey-columns.js';
+import { declaredColumns, invalid, type OptionReaders, readOptions, type TextOptions } from '../text/text-options.js';
 import { TextReader } from '../text/text-reader.js';
 import { JsonRecords } from './json-records.js';
 
@@ -27,7 +27,7 @@ export async function openJson(request: FileRequest): Promise<FileInput> {
   const { source, textColumns, heap, pacer } = request;
   const options = readOptions('JSON', request.options, READERS, OTHER_DUCKDB_OPTIONS);
   const file = { path: source.name, source, options, textColumns };
-  const declared = request.declared ?? options.columns;
+  const declared = declaredColumns(options, request.declared);
   const arena = heap.createArena(0);
   try {
     const given = declared?.map(({ name }) => name);

@@ -106,3 +106,16 @@ export function readOptions<Options extends TextOptions>(
   }
   return options;
 }
+
+/** The columns of the table that `COPY` fills, or else of the option. Either leaves nothing for other options to say. */
+export function declaredColumns(
+  { columns, types, names }: TextOptions & { readonly names?: unknown },
+  table: readonly Column[] | undefined,
+): readonly Column[] | undefined {
+  if (table ? columns || types || names : columns && (types || names))
+    throw new MorselError(
+      'BINDER',
+      `${table ? 'The table' : 'The option columns'} gives the names and types, so no other option can`,
+    );
+  return table ?? columns;
+}
