@@ -10,7 +10,8 @@ import { FlatVector } from '../wasm/vector.js';
 import { KeyCodec, type KeyColumn } from './key-codec.js';
 import { type MergeInput, mergeInputs } from './merging-reader.js';
 import { allocateRowset, rowCountOf, segmentOf } from './rowset.js';
-import { type SegmentRequest, SegmentWriter } from './segment-writer.js';
+import type { SegmentRequest } from './segment-draft.js';
+import { SegmentWriter } from './segment-writer.js';
 import { sortKeys } from './sort-keys.js';
 
 export interface RowsetFormat {

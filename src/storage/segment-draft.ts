@@ -1,0 +1,89 @@
+import { isString, type SqlType } from '../types/sql-type.js';
+import type { Steps } from '../types/steps.js';
+import { BLOCK_ROWS, SegmentLayout } from '../wasm/generated.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
+import type { FlatVector } from '../wasm/vector.js';
+
+/** Values are stored a lane at a time, so the last one spills over. */
+const SPILL_BYTES = 16;
+
+export interface SegmentRequest {
+  /** Owns what is written. */
+  readonly rowset: Pointer;
+  readonly segment: Pointer;
+  readonly type: SqlType;
+  readonly rowCount: number;
+  readonly isLasting: boolean;
+  /** It is a run of a load that has others, so the planner will never see it. */
+  readonly willBeMerged?: boolean;
+  /** Each block is asked for several times. The bytes of long strings must stay where they are meanwhile. */
+  read(first: number, count: number, scratch: Scratch): FlatVector;
+  /** Where the block is stored already, if that is in one piece of a segment whose rows are all being written. */
+  stretchAt?(first: number, count: number): { readonly segment: Pointer; readonly first: number } | undefined;
+}
+
+/** A segment that is being written, and what its encodings have in common. */
+export class SegmentDraft {
+  protected readonly heap: Heap;
+
+  constructor(
+    protected readonly request: SegmentRequest,
+    protected readonly scratch: Scratch,
+  ) {
+    this.heap = scratch.heap;
+  }
+
+  protected measure(values: FlatVector, first: number, count: number): void {
+    const { kernels } = this.heap;
+    const { segment, type, willBeMerged } = this.request;
+    // A merge needs the range of numbers, to pack its keys, but not that of strings.
+    const nullCount =
+      willBeMerged && isString(type)
+        ? values.validity && count - kernels.countBits(values.validity, count)
+        : kernels.measureBlock(segment, first, values.data, values.validity, count);
+    this.keepValidity(nullCount && values.validity, 0, first, count);
+  }
+
+  /** `source` is 0 where the block has no NULL. */
+  protected keepValidity(source: Pointer, sourceRow: number, first: number, count: number): void {
+    const { heap } = this;
+    const { segment, rowCount } = this.request;
+    let validity = heap.get(segment + SegmentLayout.validity);
+    if (source && !validity) {
+      validity = this.allocate(SegmentLayout.validity, bitmapBytes(rowCount));
+      heap.kernels.copyBits(0, 0, first, validity, 0);
+    }
+    if (validity) heap.kernels.copyBits(source, sourceRow, count, validity, first);
+  }
+
+  protected forEachBlock(visit: (values: FlatVector, first: number, count: number) => void): Steps {
+    return inBlocks(this.request.rowCount, (first, count) => {
+      this.scratch.reset();
+      visit(this.request.read(first, count, this.scratch), first, count);
+    });
+  }
+
+  protected allocateData(): void {
+    const width = this.heap.get(this.request.segment + SegmentLayout.width);
+    this.allocate(SegmentLayout.data, this.request.rowCount * width + SPILL_BYTES);
+  }
+
+  protected allocateEntries(count: number, bytes: number): void {
+    this.allocate(SegmentLayout.entryOffsets, (count + 1) * 4);
+    this.allocate(SegmentLayout.entryBytes, bytes + SPILL_BYTES);
+  }
+
+  protected allocate(field: number, bytes: number): Pointer {
+    const pointer = this.heap.allocate(this.request.rowset, bytes);
+    this.heap.set(this.request.segment + field, pointer);
+    return pointer;
+  }
+}
+
+export function* inBlocks(total: number, visit: (first: number, count: number) => void): Steps {
+  for (let first = 0; first < total; first += BLOCK_ROWS) {
+    if (first > 0) yield;
+    visit(first, Math.min(BLOCK_ROWS, total - first));
+  }
+}
