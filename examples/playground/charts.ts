@@ -52,7 +52,9 @@ function histogram(title: string, column: string, step: number, domain: number[]
 }
 
 function days(): HTMLElement {
-  const line = vg.lineY(flights(), { x: 'day', y: vg.avg('delay'), stroke: 'var(--second)', curve: 'monotone-x' });
+  // Mosaic would thin the line by M4, which it combines wrongly with pre-aggregated averages.
+  const source = vg.from('flights', { filterBy: filter, optimize: false });
+  const line = vg.lineY(source, { x: 'day', y: vg.avg('delay'), stroke: 'var(--second)', curve: 'monotone-x' });
   const chart = brushedCard(
     'Mean delay by day, in minutes',
     line,

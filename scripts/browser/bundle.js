@@ -9,5 +9,5 @@ export async function bundle(input, output) {
     transform: { target: 'es2022' },
     ...input,
   });
-  return (await build.generate({ format: 'esm', chunkFileNames: '[name].js', ...output })).output;
+  return (await build.generate({ format: 'esm', ...output })).output;
 }

@@ -12,6 +12,8 @@ const sharedErrors = {
       : null,
 };
 
+/** A part that is a library is named after it. */
+const LIBRARY = /node_modules[/\\]([\w-]+)/;
 const LOAD = '$loadPart';
 const loadOf = (specifier) => `${LOAD}(${JSON.stringify(basename(specifier, '.js'))})`;
 
@@ -39,7 +41,7 @@ function toPart(code) {
 export async function buildParts() {
   const chunks = await bundle(
     { input: { engine: 'src/browser/engine.ts' }, external: ['apache-arrow'], plugins: [sharedErrors] },
-    { minify: false },
+    { minify: false, chunkFileNames: ({ facadeModuleId }) => `${facadeModuleId?.match(LIBRARY)?.[1] ?? '[name]'}.js` },
   );
   return chunks.map(({ fileName, code, moduleIds }) => ({
     name: basename(fileName, '.js'),

@@ -1,0 +1,4 @@
+import * as morseldb from 'morseldb';
+import { playOnPage } from './scenarios.js';
+
+playOnPage(morseldb);

@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, onTestFinished } from 'vitest';
+import { ISOLATION, serveFolders } from '../../examples/playground/static-server.js';
+
+export { ISOLATION };
+export const POLICY = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+
+function findChromium() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const path = process.env.CHROME_PATH || onPath.find(existsSync);
+  if (!path) throw new Error('No Chromium is on the PATH. Install one, or set CHROME_PATH');
+  return path;
+}
+
+let launched: Promise<Browser> | undefined;
+afterAll(async () => (await launched)?.close());
+
+/** `faults` gathers uncaught errors, errors in the console (a policy's too) and requests to other origins. */
+export async function visit(url, options = {}) {
+  launched ??= chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+  const context = await (await launched).newContext({ viewport: { width: 1360, height: 860 }, ...options });
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
+  page.setDefaultTimeout(60_000);
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (message) => {
+    if (message.type() === 'error' && !message.location().url.endsWith('favicon.ico')) faults.push(message.text());
+  });
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(`fetched ${request.url()}`);
+  });
+  await page.goto(url);
+  return { page, faults };
+}
+
+/** `paths` gathers what is asked for. */
+export async function serve(folder, headers = {}) {
+  const { server, url } = await serveFolders({ '/': folder }, headers);
+  onTestFinished(() => void server.close());
+  const paths = [];
+  server.on('request', (request) => paths.push(request.url.split('?')[0]));
+  return { url, paths };
+}
+
+/** Calls a function of app/scenarios.js from the page's own script, where its policy holds. */
+export async function play(url, scenario, options = {}) {
+  const { page, faults } = await visit(`${url}?${new URLSearchParams({ scenario, options: JSON.stringify(options) })}`);
+  const outcome = JSON.parse(await page.locator('output').textContent());
+  return { ...outcome, faults };
+}
