@@ -1,12 +1,15 @@
 import { rolldown } from 'rolldown';
 
+/** A bundler that lowers newer syntax adds helpers outside a part, which a worker of the inlined build would lack. */
+export const TARGET = 'es2020';
+
 /** Unlike esbuild, rolldown keeps what lazy chunks share with their entry in that entry, so a page loads one file. */
 export async function bundle(input, output) {
   const build = await rolldown({
     platform: 'browser',
     preserveEntrySignatures: 'allow-extension',
     makeAbsoluteExternalsRelative: false,
-    transform: { target: 'es2022' },
+    transform: { target: TARGET },
     ...input,
   });
   return (await build.generate({ format: 'esm', ...output })).output;

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { parseAst } from 'rolldown/parseAst';
 import { minifySync } from 'rolldown/utils';
-import { bundle } from './bundle.js';
+import { bundle, TARGET } from './bundle.js';
 
 /** The entries hold the one `MorselError`, since they export it before any part is loaded. */
 const sharedErrors = {
@@ -32,7 +32,7 @@ function rewriteStatement(node, code) {
 function toPart(code) {
   const body = parseAst(code).body.map((node) => rewriteStatement(node, code));
   const part = `export default async function (${LOAD}) {\n${body.join('\n')}\n}`;
-  const { code: minified, errors } = minifySync('part.js', part, { module: true, compress: { target: 'es2022' } });
+  const { code: minified, errors } = minifySync('part.js', part, { module: true, compress: { target: TARGET } });
   if (errors.length > 0) throw new Error(errors[0].message);
   return minified;
 }

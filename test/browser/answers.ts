@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { inject } from 'vitest';
 import { openOracle } from '../support/duckdb.js';
 
-const file = join(inject('project'), 'squares.parquet');
+const file = join(inject('project'), `squares-${process.pid}.parquet`);
 const oracle = await openOracle();
 await oracle.run(`COPY (SELECT range * range AS square FROM range(10)) TO '${file}' (COMPRESSION zstd)`);
 oracle.closeSync();

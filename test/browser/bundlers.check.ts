@@ -35,6 +35,7 @@ const BUNDLERS = {
       splitting: true,
       format: 'esm',
       minify: true,
+      target: 'es2020',
     }),
 };
 

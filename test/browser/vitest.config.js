@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/browser/*.check.ts'],
     globalSetup: 'test/browser/install-package.ts',
-    fileParallelism: false,
+    maxWorkers: 2,
     testTimeout: 300_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 60_000 } },
