@@ -1,8 +1,12 @@
 // On shared memory, JavaScript's `fill` and `copyWithin` and Wasm's bulk instructions all leave the compiled code, and
 // some then go a byte at a time.
 
+import { CHECKED } from './checked';
+import { check } from './guards';
+
 /** Where the two overlap, the target must be the lower. */
 export function copyBytes(target: usize, source: usize, length: u32): void {
+  if (CHECKED) check(target <= source || target - source >= length, 'a copy overwrites its source');
   if (length < 16) {
     for (let offset: u32 = 0; offset < length; offset++) store<u8>(target + offset, load<u8>(source + offset));
     return;

@@ -1,3 +1,5 @@
+import { CHECKED } from '../memory/checked';
+import { assertLive } from '../memory/guards';
 import { OrdinalRange } from '../vector/ordinal';
 import { Physical } from '../vector/physical';
 
@@ -50,6 +52,7 @@ export const SEGMENTS_OFFSET: u32 = 16;
 export const SEGMENT_STRIDE: u32 = 64;
 
 export function segmentOf(rowset: usize, column: u32): Segment {
+  if (CHECKED) assertLive(rowset);
   return changetype<Segment>(rowset + SEGMENTS_OFFSET + column * SEGMENT_STRIDE);
 }
 

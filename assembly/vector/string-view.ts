@@ -1,4 +1,6 @@
 import { copyBytes } from '../memory/bytes';
+import { CHECKED } from '../memory/checked';
+import { check } from '../memory/guards';
 
 /**
  * 16 bytes that stand for a UTF-8 string. One of up to 12 bytes follows `length` in place, padded with zeros, so equal
@@ -20,6 +22,8 @@ export function viewAt(views: usize, row: u32): StringView {
 }
 
 export function bytesOf(view: StringView): usize {
+  if (CHECKED)
+    check(view.length <= INLINE_STRING_BYTES || load<u32>(view.pointer) === view.prefix, 'a string outlived its bytes');
   return view.length <= INLINE_STRING_BYTES ? changetype<usize>(view) + 4 : view.pointer;
 }
 

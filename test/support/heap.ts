@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { createHeap } from '../../src/wasm/create-heap.js';
 import { Scratch } from '../../src/wasm/scratch.js';
+import { testedKernels } from './kernels.js';
 
-const module = new WebAssembly.Module(readFileSync(new URL('../../dist/kernels.wasm', import.meta.url)));
+const module = testedKernels();
 
 export function testHeap(limit = 2 ** 29) {
   return createHeap(module, limit);

@@ -58,6 +58,8 @@ export class Source {
   /** For what a library or the host threw. */
   blame(cause: unknown, problem: string): MorselError {
     if (cause instanceof MorselError) return cause;
+    // A trap is the engine's fault, and the heap must be inspected after it.
+    if (cause instanceof WebAssembly.RuntimeError) throw cause;
     return this.error('IO', `${problem} (${cause instanceof Error ? cause.message : cause})`, cause);
   }
 }
