@@ -10,9 +10,8 @@ const MAX_SCROLL_PIXELS = 8_000_000;
 /** A cell shows no more than this, and its tooltip no more than ten times as much. */
 const MAX_CHARACTERS = 44;
 
-function widthOf(name: string, column: Vector): number {
-  const sample = Array.from(column.slice(0, 200), (value) => cellText(value, column.type).length);
-  return 26 + 8 * Math.min(MAX_CHARACTERS, Math.max(name.length, typeName(column.type).length, ...sample));
+function widthOf(text: string): number {
+  return 26 + 9 * Math.min(MAX_CHARACTERS, text.length);
 }
 
 function cellOf(column: Vector, row: number): HTMLElement {
@@ -25,6 +24,7 @@ function cellOf(column: Vector, row: number): HTMLElement {
 /** Shows a table of any length. Only the rows in view are in the document. */
 export class Grid {
   private columns: Vector[] = [];
+  private widths: number[] = [];
   private rowCount = 0;
   private firstRow = 0;
   private readonly body = element('tbody', {});
@@ -55,20 +55,15 @@ export class Grid {
     this.columns = fields.map((_, position) => table?.getChildAt(position) as Vector);
     this.rowCount = table?.numRows ?? 0;
     this.firstRow = 0;
-    const widths = [
-      26 + 8 * `${this.rowCount}`.length,
-      ...fields.map(({ name }, at) => widthOf(name, this.columns[at])),
-    ];
+    this.widths = [0, ...fields.map(({ name, type }) => Math.max(widthOf(name), widthOf(typeName(type))))];
     const heads = [
       element('th', { className: 'number position' }, '#'),
       ...fields.map(({ name, type }) =>
         element('th', { className: isNumeric(type) ? 'number' : '' }, name, element('small', {}, typeName(type))),
       ),
     ];
-    for (const [at, head] of heads.entries()) head.style.width = `${widths[at]}px`;
     const head = element('thead', {}, element('tr', { ariaRowIndex: '1' }, ...heads));
     const shown = element('table', { ariaRowCount: `${this.rowCount + 1}`, hidden: !fields.length }, head, this.body);
-    shown.style.width = `${widths.reduce((sum, width) => sum + width)}px`;
     this.scrolled.replaceChildren(shown);
     this.viewport.scrollTo(0, 0);
     this.draw();
@@ -106,5 +101,14 @@ export class Grid {
       );
     });
     this.body.replaceChildren(...rows);
+    this.widen(rows);
+  }
+
+  /** Columns never narrow, so they hold still while the rows scroll. */
+  private widen(rows: readonly HTMLTableRowElement[]): void {
+    for (const [at, head] of this.scrolled.querySelectorAll('th').entries()) {
+      this.widths[at] = Math.max(this.widths[at], ...rows.map(({ cells }) => widthOf(cells[at].textContent)));
+      head.style.width = `${this.widths[at]}px`;
+    }
   }
 }

@@ -79,6 +79,8 @@ test('a million rows scroll by keyboard, the picture counts them, and Escape can
   expect(await cells(page, 0)).toEqual(['2', '1']);
   await page.locator('#grid').press('End');
   expect(await cells(page, -1)).toEqual(['1000000', '999999']);
+  const isCut = (cells) => cells.some((cell) => cell.scrollWidth > cell.clientWidth);
+  expect(await page.locator('#grid td').evaluateAll(isCut)).toBe(false);
   await page.locator('#grid').evaluate((grid) => grid.scrollTo(0, grid.scrollTop / 2));
   await expect.poll(async () => Math.round((await cells(page, 0))[1] / 1000)).toBe(500);
   await start(page, 'SELECT count(*) FROM t a, t b WHERE (a.n + b.n) % 7 = 3 ');
