@@ -1,6 +1,8 @@
 import { parseArgs } from 'node:util';
 import { type Series, writeChart } from './chart.js';
 import { runChromium } from './chromium/run-chromium.js';
+import { runResponsiveness } from './growth/responsiveness.js';
+import { runScaling } from './growth/scaling.js';
 import { runFilter } from './kernels/filter.js';
 import { runMerge } from './kernels/merge.js';
 import { runProbe } from './kernels/probe.js';
@@ -49,6 +51,8 @@ const PARTS: Record<string, Part> = {
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
   tpch: analytics('tpch'),
   dashboard: analytics('dashboard'),
+  responsiveness: ({ scale }) => runResponsiveness(scale),
+  scaling: ({ scale }) => runScaling(scale),
   chromium: ({ scale }) => runChromium(scale),
   startup: runStartup,
 };

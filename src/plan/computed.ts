@@ -1,4 +1,5 @@
 import type { Expr } from '../expr/expr.js';
+import { exprKey } from '../expr/expr-key.js';
 import { sameType } from '../types/sql-type.js';
 import { describeIn } from './describe.js';
 import type { ColumnId, Computed } from './logical.js';
@@ -19,9 +20,25 @@ export function sameExprs(left: readonly Expr[], right: readonly Expr[]): boolea
   return left.length === right.length && left.every((expr, index) => sameExpr(expr, right[index]));
 }
 
+/** Up to here, comparing with each costs less than making a key. */
+const MAX_SEARCHED_COLUMNS = 64;
+
+/** For each long list, where each expression is. */
+const positions = new WeakMap<readonly Computed[], Map<string, number>>();
+
+/** The columns that could hold the expression. If none does, it must be added next. */
+function candidatesFor(computed: readonly Computed[], expr: Expr): readonly Computed[] {
+  if (computed.length < MAX_SEARCHED_COLUMNS) return computed;
+  const byKey = positions.get(computed) ?? new Map(computed.map((column, at) => [exprKey(column.expr), at]));
+  const key = exprKey(expr);
+  const position = byKey.get(key) ?? computed.length;
+  positions.set(computed, byKey.set(key, position));
+  return computed.slice(position, position + 1);
+}
+
 /** The column of `computed` that holds the expression, which is added if it is new. */
 export function columnFor(context: PlanContext, computed: Computed[], expr: Expr): ColumnId {
-  const known = computed.find((other) => sameExpr(other.expr, expr));
+  const known = candidatesFor(computed, expr).find((other) => sameExpr(other.expr, expr));
   if (known) return known.id;
   const text = describeIn(context, expr);
   const name = text.length > MAX_NAME_LENGTH ? `${text.slice(0, MAX_NAME_LENGTH)}...` : text;

@@ -1,6 +1,7 @@
 import type { Alteration, Name, Statement } from '../sql/ast.js';
 import { fullName, partsOf } from '../storage/names.js';
 import { TableVersion } from '../storage/table-version.js';
+import { checkColumnCount } from '../types/limits.js';
 import { sameName } from './bind/scope.js';
 import { NOTHING, type Plan } from './plan.js';
 import type { PlanContext } from './plan-context.js';
@@ -47,6 +48,7 @@ function planAddColumn(
     throw takenError(context, table, column.name);
   }
   const { schema } = table;
+  checkColumnCount(schema.columns.length + 1);
   const added = { ...column, name: column.name.text };
   return planTask(context, {
     kind: 'reshape',

@@ -16,6 +16,7 @@ import type { Input } from '../wasm/chunk-reader.js';
 import type { Heap } from '../wasm/heap.js';
 import type { SizeGuard } from './estimate/interval.js';
 import type { ColumnId, LogicalNode } from './logical.js';
+import { BindingSize } from './size-limits.js';
 
 /** All that a plan depends on. */
 export interface PlanRequest {
@@ -63,6 +64,7 @@ export class PlanContext {
   /** The views and `WITH` queries that are being bound, the outermost first. */
   readonly expanding: (View | CommonTable)[] = [];
   expansionCount = 0;
+  readonly bindingSize: BindingSize = new BindingSize();
   isExplained = false;
   readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();
   readonly distinctCounts: Map<ColumnId, number> = new Map();
@@ -167,10 +169,14 @@ export class PlanContext {
     try {
       return build();
     } catch (error) {
-      if (!(error instanceof MorselError) || error.line !== undefined) throw error;
-      const [headline, ...details] = error.message.split('\n');
-      const { message, line, column } = this.error(error.code, headline, at);
-      throw new MorselError(error.code, [message, ...details].join('\n'), { line, column });
+      throw this.locate(error, at);
     }
+  }
+
+  locate(error: unknown, at: number): unknown {
+    if (!(error instanceof MorselError) || error.line !== undefined) return error;
+    const [headline, ...details] = error.message.split('\n');
+    const { message, line, column } = this.error(error.code, headline, at);
+    return new MorselError(error.code, [message, ...details].join('\n'), { line, column });
   }
 }

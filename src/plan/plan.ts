@@ -15,6 +15,7 @@ import { Lowering } from './lower/lowering.js';
 import type { PlanContext } from './plan-context.js';
 import { rewrite } from './rewrite/rewrite.js';
 import { optimizeWithShared } from './shared-plans.js';
+import { checkPlanSize } from './size-limits.js';
 import { unnestSubqueries } from './subquery/unnest.js';
 
 /** A statement that runs as pipelines. It can run again on any version in which its tables have the same schemas. */
@@ -54,6 +55,7 @@ export function planInto(
   ids: readonly ColumnId[],
   sink: AnySpec,
 ): PipelinePlan {
+  checkPlanSize(node);
   const builder = new SpecBuilder(context);
   const lowering = new Lowering(builder);
   const optimize = (part: LogicalNode): LogicalNode => planJoins(context, rewrite(context, part));

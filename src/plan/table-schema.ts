@@ -1,5 +1,6 @@
 import type { Name, TableDefinition } from '../sql/ast.js';
 import type { IndexSchema, TableSchema } from '../storage/schema.js';
+import { checkColumnCount } from '../types/limits.js';
 import type { PlanContext } from './plan-context.js';
 import { resolveColumns } from './resolve-columns.js';
 import { defaultOf } from './write/change.js';
@@ -23,6 +24,7 @@ export function checkKeyCoversPartitioning(
 }
 
 export function schemaOf(context: PlanContext, name: string, definition: TableDefinition): TableSchema {
+  checkColumnCount(definition.columns.length);
   const declared = { name, columns: definition.columns.map((column) => ({ ...column, name: column.name.text })) };
   const resolve = (names: readonly Name[]): number[] => resolveColumns(context, declared, names);
   // These two only look for errors: a repeated name, and a default that is no constant.

@@ -13,10 +13,17 @@ export interface Token {
   readonly end: number;
 }
 
+/** A script is parsed whole, and its tokens, tree and plan take some hundred bytes of JavaScript's memory for each. */
+const MAX_TOKENS = 4_000_000;
+/** Of a number or a name without quotes. */
+const MAX_WORD_LENGTH = 10_000;
+
 const SPACE = /[\s\u200b\u2060]+|--[^\r\n]*/y;
 const WORD = /[A-Za-z_][\w$]*/y;
 const UNICODE_WORD = /[^\0-#%-/:-@[-^`{-\x7f\s\u200b\u2060]+/y;
-const NUMBER = /(?:\d+(?:_\d+)*(?:\.(?:\d+(?:_\d+)*)?)?|\.\d+(?:_\d+)*)(?:e[+-]?\d+(?:_\d+)*)?/iy;
+/** Each group of digits takes stack, so their count is bounded, beyond what `MAX_WORD_LENGTH` allows. */
+const NUMBER =
+  /(?:\d+(?:_\d+){0,9999}(?:\.(?:\d+(?:_\d+){0,9999})?)?|\.\d+(?:_\d+){0,9999})(?:e[+-]?\d+(?:_\d+){0,9999})?/iy;
 const PARAMETER = /\?\d*|\$\d+/y;
 const SYMBOL =
   /[(),;]|<[-=]>|->>?|!?~[~*]*|::|:=|=>|[<>!=]=|<[<>@]|>>|\|\||\/\/|\*\*|&&|@>|\^@|[-+*/%<>=.:[\]{}^&|!@#]/y;
@@ -53,6 +60,8 @@ function readQuoted(kind: 'name' | 'string', sql: string, at: number): Token {
 function readMatch(kind: TokenKind, pattern: RegExp, sql: string, at: number): Token | undefined {
   const end = matchEnd(pattern, sql, at);
   if (end === 0) return undefined;
+  if (end - at > MAX_WORD_LENGTH)
+    throw errorAt('LIMIT', `A number or a word can have at most ${MAX_WORD_LENGTH} characters.`, sql, at);
   const text = sql.slice(at, end);
   return { kind, key: kind === 'word' ? text.toUpperCase() : kind === 'symbol' ? text : kind, text, at, end };
 }
@@ -90,7 +99,8 @@ export function tokenize(sql: string): Token[] {
       at = skipped;
     } else {
       const token = readToken(sql, at);
-      tokens.push(token);
+      if (tokens.push(token) > MAX_TOKENS)
+        throw errorAt('LIMIT', `A script can have at most ${MAX_TOKENS} words, values and symbols.`, sql, at);
       at = token.end;
     }
   }

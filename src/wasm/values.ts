@@ -1,3 +1,4 @@
+import { checkValueLength } from '../types/limits.js';
 import type { SqlType } from '../types/sql-type.js';
 import { blobOfBytes, bytesOfBlob, type Value } from '../types/value.js';
 import { INLINE_STRING_BYTES, Physical, StringViewLayout } from './generated.js';
@@ -51,6 +52,7 @@ export function nullVector(scratch: Scratch, type: SqlType, count: number): Vect
 /** A copy, which a browser can decode even where memory is shared. */
 export function readBytes(heap: Heap, view: Pointer): Uint8Array {
   const length = heap.get(view + StringViewLayout.length);
+  checkValueLength(length);
   const isInline = length <= INLINE_STRING_BYTES;
   const bytes = isInline ? view + StringViewLayout.prefix : heap.get(view + StringViewLayout.pointer);
   return heap.u8.slice(bytes, bytes + length);

@@ -1,5 +1,6 @@
 import { decompress } from 'fzstd';
 import { snappyUncompress } from 'hyparquet/src/snappy.js';
+import { checkExpandedSize } from '../../types/limits.js';
 import { decodeHadoopLz4, decodeLz4Block, decodeLz4Frames } from './lz4.js';
 
 /** `size` is what the result must come to. */
@@ -30,6 +31,7 @@ export function canExpand(codec: string): boolean {
 }
 
 export function expand(codec: string, input: Uint8Array, size: number): Uint8Array {
+  checkExpandedSize(size);
   // Writers differ in what they store for no bytes at all.
   const output = size === 0 ? new Uint8Array(0) : CODECS[codec](input, size);
   if (output.length !== size) throw new Error('its compressed data is damaged');

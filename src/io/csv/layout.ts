@@ -1,7 +1,7 @@
+import { MAX_COLUMNS } from '../../types/limits.js';
 import type { Column } from '../../types/sql-type.js';
 import { columnNames } from '../text/column-names.js';
 import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
-import { MAX_COLUMNS } from '../text/records.js';
 import type { Layout } from './csv-records.js';
 import { chooseDialect, type Dialect } from './delimiter.js';
 import { type HeaderClues, judgeHeader, namesColumns } from './header.js';

@@ -1,3 +1,4 @@
+import { MAX_COLUMNS } from '../../types/limits.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import { CsvCursorLayout, CsvStop, StringViewLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
@@ -6,7 +7,7 @@ import { FlatVector } from '../../wasm/vector.js';
 import type { Pacer } from '../files/pacer.js';
 import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
 import { PieceReader } from '../text/piece-reader.js';
-import { MAX_COLUMNS, MAX_RECORD_BYTES } from '../text/records.js';
+import { MAX_RECORD_BYTES } from '../text/records.js';
 import { TextWindow } from '../text/text-window.js';
 import { type CsvWindow, setDialect } from './csv-records.js';
 import type { CsvFile } from './options.js';

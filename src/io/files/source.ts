@@ -1,5 +1,6 @@
 import { harmless } from '../../sql/source-error.js';
 import { type ErrorCode, MorselError } from '../../types/errors.js';
+import { checkExpandedSize } from '../../types/limits.js';
 import { fileOfContent } from '../../types/memory-file.js';
 import type { StoredFile } from '../../types/platform.js';
 import type { Pacer } from './pacer.js';
@@ -44,7 +45,10 @@ export class Source {
   async seekable(pacer: Pacer): Promise<StoredFile> {
     if (!this.isGzipped) return this.stored;
     const parts: Uint8Array[] = [];
+    let size = 0;
     for await (const { bytes } of this.pieces()) {
+      size += bytes.length;
+      checkExpandedSize(size);
       parts.push(bytes);
       await pacer.untilReady();
     }

@@ -1,10 +1,10 @@
 import { createDictionaryBuilder } from '../../storage/dictionary-builder.js';
+import { MAX_COLUMNS } from '../../types/limits.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import { DictionaryBuilderLayout, StringViewLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readValue } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
-import { MAX_COLUMNS } from '../text/records.js';
 
 /** Numbers the keys of a file as they turn up, and knows the column of each. */
 export class JsonKeys {

@@ -1,4 +1,5 @@
 import type { ErrorCode, MorselError } from '../../types/errors.js';
+import { MAX_COLUMNS } from '../../types/limits.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import {
   JSON_BOOLEAN,
@@ -24,7 +25,6 @@ import { faultAt, NOT_UTF8, type Place, quoted } from '../text/faults.js';
 import type { TextFile } from '../text/piece-reader.js';
 import {
   countLineBreaks,
-  MAX_COLUMNS,
   MAX_RECORD_BYTES,
   Records,
   type RecordsRequest,

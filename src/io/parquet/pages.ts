@@ -1,5 +1,6 @@
 import type { Encoding, PageHeader, RowGroup } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
+import { checkExpandedSize } from '../../types/limits.js';
 import type { StoredFile } from '../../types/platform.js';
 import { canExpand, expand } from '../compression/codecs.js';
 import { FileWindow, viewOf } from '../files/file-window.js';
@@ -34,9 +35,18 @@ async function readHeader(window: FileWindow, at: number, chunkEnd: number): Pro
 }
 
 /** The platform's gzip is asynchronous, so its work is done before it is asked for. */
-async function gunzip(bytes: Uint8Array): Promise<Uint8Array> {
+async function gunzip(bytes: Uint8Array, size: number): Promise<Uint8Array> {
+  checkExpandedSize(size);
+  const output = new Uint8Array(size);
+  let length = 0;
   const stream = new Blob([new Uint8Array(bytes)]).stream().pipeThrough(new DecompressionStream('gzip'));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  const reader = stream.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    if (length + next.value.length > size) throw damagedPage();
+    output.set(next.value, length);
+    length += next.value.length;
+  }
+  return output.subarray(0, length);
 }
 
 async function pageOf(header: PageHeader, body: Uint8Array, codec: string, isOptional: boolean): Promise<Page> {
@@ -49,7 +59,7 @@ async function pageOf(header: PageHeader, body: Uint8Array, codec: string, isOpt
   const size = header.uncompressed_page_size - valuesStart;
   const isCompressed = second?.is_compressed !== false && size > 0;
   const isGzipped = isCompressed && codec === 'GZIP';
-  const stored = isGzipped ? await gunzip(body.subarray(valuesStart)) : body.subarray(valuesStart);
+  const stored = isGzipped ? await gunzip(body.subarray(valuesStart), size) : body.subarray(valuesStart);
   function open(): ReturnType<Page['open']> {
     const values = expand(isCompressed && !isGzipped ? codec : 'UNCOMPRESSED', stored, size);
     if (dictionary || !isOptional) return { values };

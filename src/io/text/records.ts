@@ -5,7 +5,6 @@ import type { Place } from './faults.js';
 import { PieceReader, type TextFile } from './piece-reader.js';
 import type { CursorLayout, TextWindow } from './text-window.js';
 
-export const MAX_COLUMNS = 16_384;
 /** Without a limit, one unclosed quote would pull the rest of the file into memory. */
 export const MAX_RECORD_BYTES = 16 << 20;
 export const ROW_LIMIT = 'the limit of 16 MiB for a row';

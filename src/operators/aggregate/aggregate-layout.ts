@@ -52,7 +52,7 @@ function columnOf(expr: Expr): number {
 }
 
 function sameColumns(left: readonly number[], right: readonly number[]): boolean {
-  return String(left) === String(right);
+  return left.length === right.length && left.every((column, index) => column === right[index]);
 }
 
 const layouts = new WeakMap<Grouping, AggregateLayout>();

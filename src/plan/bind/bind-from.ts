@@ -4,6 +4,7 @@ import type { Alias, Name, TableExpression } from '../../sql/ast.js';
 import { fullName, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
+import { checkColumnCount } from '../../types/limits.js';
 import { BIGINT, type Column } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import { columnFor } from '../computed.js';
@@ -49,6 +50,7 @@ export function scanOf(context: PlanContext, table: TableVersion, alias?: string
 }
 
 export function inputOf(context: PlanContext, input: Input, name: string): Relation {
+  checkColumnCount(input.columns.length);
   const ids = input.columns.map((column) => context.addColumn(column));
   const position = context.inputs.push(input) - 1;
   return {
@@ -98,12 +100,14 @@ function commonNames(context: PlanContext, left: Relation, right: Relation, at: 
 
 function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterScope | undefined): Relation {
   const { context } = binder;
+  context.bindingSize.enter(join, 'term');
   const left = bindFrom(binder, join.left, outer);
   const right = bindFrom(
     binder,
     join.right,
     refusing(context, left.columns, 'a column of an earlier table in FROM', outer),
   );
+  context.bindingSize.leave('term');
   let columns = [...left.columns, ...right.columns];
   const scope = new Scope(context, columns, outer);
   const subqueries = new Subqueries(binder, scope);

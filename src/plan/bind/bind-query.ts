@@ -1,6 +1,7 @@
 import { castTo, unify } from '../../expr/build.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { Expression, Query, Select, SelectItem, Values } from '../../sql/ast.js';
+import { checkColumnCount } from '../../types/limits.js';
 import { NULL_TYPE, type SqlType } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import { bindSetOperation } from './bind-set-operation.js';
@@ -54,6 +55,18 @@ class QueryBinder implements Binder {
   }
 
   query(query: Query, outer: OuterScope | undefined): Relation {
+    const { context } = this;
+    try {
+      context.bindingSize.enter(query, 'query');
+      const relation = this.bind(query, outer);
+      checkColumnCount(relation.columns.length);
+      return relation;
+    } finally {
+      context.bindingSize.leave('query');
+    }
+  }
+
+  private bind(query: Query, outer: OuterScope | undefined): Relation {
     switch (query.kind) {
       case 'values':
         return bindValues(this, query, [], outer);

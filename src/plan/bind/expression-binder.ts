@@ -55,7 +55,15 @@ export class ExpressionBinder {
   ) {}
 
   bind(expression: Expression): Expr {
-    return this.context.located(expression.at, () => this.build(expression));
+    const size = this.context.bindingSize;
+    try {
+      const firstTerm = size.enter(expression, 'term');
+      return size.check(this.build(expression), firstTerm);
+    } catch (error) {
+      throw this.context.locate(error, expression.at);
+    } finally {
+      size.leave('term');
+    }
   }
 
   private bindAll(expressions: readonly Expression[]): Expr[] {

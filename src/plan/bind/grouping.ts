@@ -6,10 +6,11 @@ import type { AggregateNode, ColumnId, Computed, LogicalNode } from '../logical.
 import type { PlanContext } from '../plan-context.js';
 
 export function sameCall(left: AggregateCall, right: AggregateCall): boolean {
-  const exprsOf = ({ args, option }: AggregateCall): readonly Expr[] => (option ? [...args, option] : args);
+  if (left.name !== right.name || !sameExprs(left.args, right.args)) return false;
+  const optionOf = ({ option }: AggregateCall): readonly Expr[] => (option ? [option] : []);
   const restOf = ({ distinct, direction, order }: AggregateCall): string =>
     JSON.stringify([distinct, direction, order]);
-  return left.name === right.name && sameExprs(exprsOf(left), exprsOf(right)) && restOf(left) === restOf(right);
+  return sameExprs(optionOf(left), optionOf(right)) && restOf(left) === restOf(right);
 }
 
 /** The keys and aggregates of one `GROUP BY` or `DISTINCT`. Each is computed once, however often it is written. */

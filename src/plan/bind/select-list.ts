@@ -1,5 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import type { Expression, Located, SelectItem, StarChange } from '../../sql/ast.js';
+import { foldName } from '../../storage/schema.js';
+import { checkColumnCount } from '../../types/limits.js';
 import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { columnNameOf } from './column-name.js';
@@ -18,6 +20,7 @@ export class SelectList {
   readonly names: readonly string[];
   readonly aliases: readonly string[];
   private readonly items: readonly Item[];
+  private readonly aliasPositions = new Map<string, number[]>();
   /** While an item is being bound, only the aliases before it can be used, so none can refer to itself. */
   private visibleCount: number;
 
@@ -26,12 +29,24 @@ export class SelectList {
     items: readonly SelectItem[],
     private readonly scope: Scope,
   ) {
-    this.items = items.flatMap((item) => this.expand(item));
+    let count = 0;
+    this.items = items.flatMap((item) => {
+      const expanded = this.expand(item);
+      count += expanded.length;
+      checkColumnCount(count);
+      return expanded;
+    });
     if (this.items.length === 0 && items.length > 0)
       throw context.error('BINDER', 'EXCLUDE has left no column to select', (items[0] as Located).at);
     this.names = this.items.map(({ name }) => name);
     this.aliases = this.items.flatMap(({ name, isAliased }) => (isAliased ? name : []));
     this.visibleCount = this.items.length;
+    for (const [position, { name, isAliased }] of this.items.entries()) {
+      if (!isAliased) continue;
+      const positions = this.aliasPositions.get(foldName(name)) ?? [];
+      positions.push(position);
+      this.aliasPositions.set(foldName(name), positions);
+    }
   }
 
   bindAll(clause: Clause): Expr[] {
@@ -63,10 +78,9 @@ export class SelectList {
       ...plain,
       aliases: this.aliases,
       column: ({ table, name }) => {
-        const position = this.items.findLastIndex(
-          (item, index) => index < this.visibleCount && item.isAliased && sameName(item.name, name.text),
-        );
-        if (table || position < 0) return undefined;
+        const positions = table || this.aliases.length === 0 ? [] : this.aliasPositions.get(foldName(name.text));
+        const position = positions?.findLast((index) => index < this.visibleCount);
+        if (position === undefined) return undefined;
         const column = this.scope.findOwn(undefined, name);
         return !column || isOutOfReach?.(column.id) ? this.bindItem(position, clause) : undefined;
       },

@@ -128,6 +128,11 @@ export class JoinGraph {
     return { node, rowCount, cost, source, hasColumn, inputs, neighbours };
   }
 
+  /** Whether it is the right side of a semi or an anti join. */
+  isTest({ inputs }: PartialJoin): boolean {
+    return this.tests.has(inputs);
+  }
+
   private inputsOf(exprs: readonly Expr[]): InputSet {
     const ids = exprs.reduce((all, expr) => columnsOf(expr, all), new Set<ColumnId>());
     return [...ids].reduce((inputs, id) => inputs | (this.inputOf.get(id) ?? 0n), 0n);

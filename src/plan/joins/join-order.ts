@@ -1,7 +1,11 @@
+import { partition } from '../partition.js';
 import type { InputSet, JoinGraph, PartialJoin } from './join-graph.js';
 
 /** Enough for a chain of 17 tables, a star of 8, or 7 that all meet. It takes some milliseconds. */
 const MAX_EXHAUSTIVE_PLANS = 160;
+
+/** The greedy search prices every pair that can meet, and takes the cube of this many steps where all can. */
+const MAX_GREEDY_INPUTS = 64;
 
 function cheaper(known: PartialJoin | undefined, plan: PartialJoin | undefined): PartialJoin | undefined {
   return plan && (!known || plan.cost < known.cost) ? plan : known;
@@ -79,6 +83,28 @@ function searchGreedily(graph: JoinGraph): PartialJoin {
   return plans[0];
 }
 
+/** From the smallest input, again and again adds the smallest that is tied to the plan so far, or else any. */
+function chainBySize(graph: JoinGraph): PartialJoin {
+  const rest = graph.leaves.toSorted((left, right) => left.rowCount - right.rowCount);
+  const takeFirst = (candidates: PartialJoin[], join: (leaf: PartialJoin) => PartialJoin | undefined): PartialJoin => {
+    for (const leaf of candidates) {
+      const joined = join(leaf);
+      if (!joined) continue;
+      rest.splice(rest.indexOf(leaf), 1);
+      return joined;
+    }
+    throw new Error('a join graph has no order');
+  };
+  let plan = takeFirst(rest, (leaf) => (graph.isTest(leaf) ? undefined : leaf));
+  while (rest.length > 0) {
+    plan = takeFirst(partition(rest, (leaf) => areTied(plan, leaf)).flat(), (leaf) =>
+      cheaper(graph.join(plan, leaf), graph.join(leaf, plan)),
+    );
+  }
+  return plan;
+}
+
 export function orderJoins(graph: JoinGraph): PartialJoin {
+  if (graph.leaves.length > MAX_GREEDY_INPUTS) return chainBySize(graph);
   return searchExhaustively(graph) ?? searchGreedily(graph);
 }
