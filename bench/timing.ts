@@ -17,3 +17,9 @@ export function bestTime(work: () => unknown): Promise<number> {
 export function singleTime(work: () => unknown): Promise<number> {
   return shortestTime(work, { warmup: false, iterations: 1 });
 }
+
+/** What the process has used so far, in milliseconds. */
+export function cpuTime(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Database, open } from 'morseldb';
 import { formatTime, printHeading, printTable } from '../report.js';
+import { cpuTime } from '../timing.js';
 import { type LongCall, prepareLongCalls } from './long-calls.js';
 
 const ROWS = 1_000_000;
@@ -8,11 +9,6 @@ const TARGET_MS = 50;
 /** How far through a call it is cancelled. */
 const CANCEL_POINTS = [0.2, 0.6];
 const POINT_QUERIES = 200;
-
-function cpuTime(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 async function start(db: Database, { run }: LongCall, signal?: AbortSignal): Promise<void> {
   await (typeof run === 'string' ? db.exec(run, [], { signal }) : run({ signal }));

@@ -1,12 +1,12 @@
 import { open } from 'morseldb';
 import { formatRatio, formatTime, printHeading, printTable } from '../report.js';
-import { singleTime } from '../timing.js';
+import { cpuTime } from '../timing.js';
 import { KEY_ORDERS, type KeyOrder, keyedRows } from './keys.js';
 
 const SMALL_ROWS = 100_000;
 const GROWTH = 10;
-/** The small size fits the processor's caches and the large one does not. Quadratic work would still be far over. */
-const CACHE_ALLOWANCE = 2;
+/** Only the small size fits the processor's caches, and hash tables grow by doubling. Quadratic growth is still far over. */
+const ALLOWANCE = 2;
 const PASSES = 3;
 
 interface Operation {
@@ -50,7 +50,12 @@ async function measure({ sql, setup = '', operator }: Operation, order: KeyOrder
     if (!String(plan).includes(operator)) throw new Error(`No ${operator} in the plan of ${sql}:\n${plan}`);
   }
   let time = Infinity;
-  for (let pass = 0; pass < PASSES; pass++) time = Math.min(time, await singleTime(() => db.exec(sql)));
+  for (let pass = 0; pass < PASSES; pass++) {
+    const [clock, cpu] = [performance.now(), cpuTime()];
+    await db.exec(sql);
+    // The clock also counts other processes, and the process's time its other threads.
+    time = Math.min(time, performance.now() - clock, cpuTime() - cpu);
+  }
   const mebibytes = db.memory().peak / 2 ** 20;
   await db.close();
   return { time, mebibytes };
@@ -62,12 +67,12 @@ export async function runScaling(scale: number): Promise<void> {
   const nLogN = (GROWTH * Math.log(rows * GROWTH)) / Math.log(rows);
   printHeading(
     `scaling from ${rows} to ${rows * GROWTH} rows, on one thread: n log n is ${formatRatio(nLogN)}, and over ` +
-      `${CACHE_ALLOWANCE} times that is flagged. Memory is the database's peak, with its tables`,
+      `${ALLOWANCE} times that is flagged. Memory is the database's peak, with its tables`,
   );
   const body: string[][] = [];
   for (const [name, operation] of Object.entries(OPERATIONS)) {
     for (const order of Object.keys(KEY_ORDERS) as KeyOrder[]) {
-      // The large size first, so that the small one is not flattered by the time of compiling.
+      // The large size first, so that the small one is not charged for compiling.
       const large = await measure(operation, order, rows * GROWTH);
       const small = await measure(operation, order, rows);
       const [time, memory] = [large.time / small.time, large.mebibytes / small.mebibytes];
@@ -75,7 +80,7 @@ export async function runScaling(scale: number): Promise<void> {
         `${name}, ${order}`,
         ...[formatTime(small.time), formatTime(large.time), formatRatio(time)],
         ...[small.mebibytes.toFixed(1), large.mebibytes.toFixed(1), formatRatio(memory)],
-        time > nLogN * CACHE_ALLOWANCE || memory > nLogN ? 'TOO STEEP' : '',
+        Math.max(time, memory) > nLogN * ALLOWANCE ? 'TOO STEEP' : '',
       ]);
     }
   }

@@ -1,6 +1,7 @@
 import { compilePredicate, type Predicate } from '../../expr/evaluate.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { filterStretch, rowsInBlock } from '../../storage/filter-stretch.js';
+import { rowsPerStep } from '../../storage/rows-per-step.js';
 import type { RowsReader } from '../../storage/rows-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { type FetchCounters, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
@@ -47,6 +48,7 @@ export class RangeReaders {
 /** The rows of one range that pass the filters and the residual. */
 class RangeReader implements RowsReader {
   private next: number;
+  private stepRows?: number;
 
   constructor(
     private readonly range: ScanRange,
@@ -60,7 +62,9 @@ class RangeReader implements RowsReader {
     return this.next === this.range.end;
   }
 
-  read(scratch: Scratch, maxRows: number): StoredRows | undefined {
+  read(scratch: Scratch, wantedRows: number): StoredRows | undefined {
+    this.stepRows ??= rowsPerStep(scratch.heap, this.range.rowset, this.scan.access.columns);
+    const maxRows = Math.min(wantedRows, this.stepRows);
     const rows = this.range.refs ? this.readListed(scratch, maxRows) : this.readFiltered(scratch, maxRows);
     const passing = rows && this.residual?.(rows.toChunk(this.scan.access.columns), scratch);
     if (!passing) return rows;

@@ -1,6 +1,7 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
 import { mergeInputs } from '../../storage/merging-reader.js';
+import { rowsPerStep } from '../../storage/rows-per-step.js';
 import { RowsetReader, type RowsReader } from '../../storage/rows-reader.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { StoredColumn } from '../../wasm/stored-rows.js';
@@ -16,6 +17,7 @@ export interface MergeSourceSpec extends OperatorSpec {
 
 class MergeSource extends Operator {
   private reader?: RowsReader;
+  private chunkRows = this.query.settings.chunk_rows;
 
   constructor(
     private readonly spec: MergeSourceSpec,
@@ -31,12 +33,13 @@ class MergeSource extends Operator {
       reader: new RowsetReader(heap, rowset),
     }));
     this.counters.runs = inputs.length;
+    for (const { rowset } of inputs) this.chunkRows = Math.min(this.chunkRows, rowsPerStep(heap, rowset, spec.columns));
     this.reader = mergeInputs({
       heap,
       arena: query.arena,
       inputs,
       key: [...spec.key, ...morselColumnOf(query, spec.slot, spec.columns.length)],
-      windowRows: query.settings.chunk_rows,
+      windowRows: this.chunkRows,
     });
   }
 
@@ -50,7 +53,7 @@ class MergeSource extends Operator {
 
   override pullChunk(): Chunk | undefined {
     this.scratch.reset();
-    return this.reader?.read(this.scratch, this.query.settings.chunk_rows)?.toChunk(this.spec.columns);
+    return this.reader?.read(this.scratch, this.chunkRows)?.toChunk(this.spec.columns);
   }
 }
 
