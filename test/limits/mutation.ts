@@ -1,9 +1,10 @@
 import { MorselError } from '../../src/index.js';
 
-/** `FUZZ=first:count` gives each fuzz test that many seeds, from the first. */
-export function seeds(usualCount) {
-  const [first, count] = (process.env.FUZZ ?? `1:${usualCount}`).split(':').map(Number);
-  return Array.from({ length: count }, (_, index) => first + index);
+/** `FUZZ=first:seconds` runs each fuzz test for that long, from that seed on. */
+export function* seeds(usualCount) {
+  if (!process.env.FUZZ) return yield* Array(usualCount).keys();
+  const [first, seconds] = process.env.FUZZ.split(':').map(Number);
+  for (let seed = first, end = Date.now() + seconds * 1000; Date.now() < end; seed++) yield seed;
 }
 
 /** Changes a list of tokens or bytes in one to three places. `another` gives a piece to put in the place of one. */
