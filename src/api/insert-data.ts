@@ -1,4 +1,5 @@
 import { openData } from '../io/data-input.js';
+import { Pacer } from '../io/files/pacer.js';
 import { inputOf } from '../plan/bind/bind-from.js';
 import { PlanContext, type PlanRequest } from '../plan/plan-context.js';
 import { planCreateFrom, planLoad } from '../plan/write/plan-insert.js';
@@ -33,7 +34,7 @@ export function insertData(
     const context = new PlanContext(request);
     context.refuseView({ text: name });
     const table = create ? request.manifest.findTable(fullName(name)) : context.table({ text: name });
-    const input = await openData(data, table?.schema.columns);
+    const input = await openData(data, table?.schema.columns, new Pacer(signal, engine.platform.yieldToHost));
     if (!table && input.columns.length === 0)
       throw new MorselError('BINDER', `Table "${name}" cannot be made from data without columns`);
     const plan = table

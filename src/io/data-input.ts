@@ -6,8 +6,9 @@ import { type ArrowBatches, arrowBatchesOf, arrowVectorOf } from './arrow/arrow-
 import { readIpc } from './arrow/read-ipc.js';
 import { ColumnReader } from './column-reader.js';
 import type { DataColumn, DataTable } from './data-column.js';
+import { Pacer } from './files/pacer.js';
 import { classOf } from './js-values.js';
-import { transpose } from './rows/transpose.js';
+import { ROWS_PER_STEP, transpose } from './rows/transpose.js';
 import { valuesColumn } from './rows/values-column.js';
 
 /** The type of the column that data of this name goes into, if there is one. */
@@ -21,8 +22,12 @@ function fromArrow({ schema, batches }: ArrowBatches, targetOf: TargetOf): DataT
   return { columns, rowCount: batches.reduce((rows, { data }) => rows + data.length, 0) };
 }
 
-function fromObjects(rows: readonly unknown[], targetOf: TargetOf): DataTable {
-  const columns = Array.from(transpose(rows), ([name, values]) => valuesColumn(name, values, targetOf(name)));
+async function fromObjects(rows: readonly unknown[], targetOf: TargetOf, pacer: Pacer): Promise<DataTable> {
+  const columns: DataColumn[] = [];
+  for (const [name, values] of await transpose(rows, pacer)) {
+    if (rows.length > ROWS_PER_STEP) await pacer.untilReady();
+    columns.push(valuesColumn(name, values, targetOf(name)));
+  }
   return { columns, rowCount: rows.length };
 }
 
@@ -38,8 +43,9 @@ function fromColumns(data: object, targetOf: TargetOf): DataTable {
   return { columns, rowCount: columns[0]?.length ?? 0 };
 }
 
-async function tableOf(data: unknown, targetOf: TargetOf): Promise<DataTable> {
-  if (Array.isArray(data)) return fromObjects(data, targetOf);
+async function tableOf(data: unknown, targetOf: TargetOf, pacer: Pacer): Promise<DataTable> {
+  // The caller may reuse its array while the rows are read.
+  if (Array.isArray(data)) return fromObjects(data.slice(), targetOf, pacer);
   const kind = classOf(data);
   if (kind === 'Uint8Array') return fromArrow(await readIpc(data as Uint8Array), targetOf);
   if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer)), targetOf);
@@ -57,9 +63,13 @@ async function tableOf(data: unknown, targetOf: TargetOf): Promise<DataTable> {
  * What `insert` takes, under its own names. `declared` are the columns that it goes into. They only guide the choice of
  * types that lose nothing: the caller still casts.
  */
-export async function openData(data: unknown, declared: readonly Column[] = []): Promise<Input> {
+export async function openData(
+  data: unknown,
+  declared: readonly Column[] = [],
+  pacer: Pacer = new Pacer(undefined),
+): Promise<Input> {
   const targets = new Map(declared.map(({ name, type }) => [name.toLowerCase(), type]));
-  const { columns, rowCount } = await tableOf(data, (name) => targets.get(name.toLowerCase()));
+  const { columns, rowCount } = await tableOf(data, (name) => targets.get(name.toLowerCase()), pacer);
   const uneven = columns.find(({ length }) => length !== rowCount);
   if (uneven) {
     const message = `Column "${uneven.name}" has a length of ${uneven.length}, where ${rowCount} is expected`;

@@ -29,7 +29,7 @@ const MAX_MERGE_GAP = 256;
 const NEARBY_FETCH = 4;
 const SCATTERED_FETCH = 15;
 /** Under `SET join_method`, for any other method. It outweighs real costs, and leaves them comparable. */
-const UNWANTED_METHOD = 1e13;
+const UNWANTED_METHOD = 1e15;
 
 interface Option {
   readonly method: JoinMethod;
