@@ -33,6 +33,9 @@ export interface Aggregates {
   add(call: AggregateCall): Expr;
 }
 
+/** Making a map of a scope's names costs about as much as searching it this often. */
+const MAX_SEARCHES = 32;
+
 /** All that differs between an ASCII letter's two cases. */
 const CASE_BIT = 0x20;
 
@@ -92,6 +95,9 @@ export function uniqueNames(names: readonly string[]): string[] {
 
 /** The columns that an expression can name: those of its `FROM` clause, and then those of the queries around it. */
 export class Scope implements OuterScope {
+  private searchCount = 0;
+  private byName?: Map<string, NamedColumn[]>;
+
   constructor(
     private readonly context: PlanContext,
     readonly columns: readonly NamedColumn[],
@@ -101,7 +107,7 @@ export class Scope implements OuterScope {
 
   /** Looks in this scope alone. */
   findOwn(table: Name | undefined, name: Name): NamedColumn | undefined {
-    const matches = this.columns.filter((column) => answersTo(column, table, name));
+    const matches = this.candidatesFor(name).filter((column) => answersTo(column, table, name));
     if (matches.length <= 1) return matches[0];
     throw this.repeatedTable(matches, (table ?? name).at) ?? this.ambiguousColumn(matches, name);
   }
@@ -137,6 +143,19 @@ export class Scope implements OuterScope {
       `Unknown column "${qualified({ table: table?.text, name: name.text })}".${hint}`,
       name.at,
     );
+  }
+
+  private candidatesFor({ text }: Name): readonly NamedColumn[] {
+    if (++this.searchCount <= MAX_SEARCHES) return this.columns;
+    if (!this.byName) {
+      this.byName = new Map();
+      for (const column of this.columns) {
+        const namesakes = this.byName.get(foldName(column.name)) ?? [];
+        namesakes.push(column);
+        this.byName.set(foldName(column.name), namesakes);
+      }
+    }
+    return this.byName.get(foldName(text)) ?? [];
   }
 
   private ambiguousTable({ text, at }: Name): MorselError {
