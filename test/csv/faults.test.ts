@@ -13,6 +13,7 @@ test.each([
   ['a short year', 'd\n25/03/24\n', into({ d: DATE }), 'CONVERSION', 2, /"25\/03\/24" to DATE.*dateformat/],
   ['an offset', 't\n2024-03-25 10:00:00+01\n', into({ t: TIMESTAMP }), 'CONVERSION', 2, /no time zone/],
   ['thousands or a fraction', 'a;b\n1,5;999\n2,5;1.234\n', {}, 'CONVERSION', 3, /"b".*"1.234".*decimal_separator/],
+  ['points among semicolons that may all mark thousands', 'a;b\nx;999\ny;12.500\n', {}, 'CONVERSION', 3, /"b".*"12.500".*semicolons.*thousands/],
   ['a decimal comma among tabs', 'a\tb\n1\t2,5\n', into({ a: INTEGER, b: INTEGER }), 'CONVERSION', 2, /decimal_separator/],
   ['a bad field after quoted newlines', 'a,b\n"x\r\ny",1\n\n"z\n",NA\n', into({ a: VARCHAR, b: INTEGER }), 'CONVERSION', 6, /"b".*"NA" to INTEGER.*nullstr/],
   ['a bad field in the first row', '1,oops\n2,3\n', into({ a: INTEGER, b: INTEGER }), 'CONVERSION', 1, /"oops".*header/],
@@ -66,5 +67,8 @@ test.each([
 test('the options that the messages name settle the matter', async () => {
   expect((await readCsv('d\n01/02/2024\n', { dateformat: '%d/%m/%Y' })).rows).toEqual([['2024-02-01']]);
   expect((await readCsv('a;b\n1,5;1.234\n', { decimal_separator: ',' })).rows).toEqual([['1.5', '1.234']]);
+  expect((await readCsv('a;b\nx;12.500\n', { decimal_separator: '.' })).rows).toEqual([['x', '12.5']]);
+  expect((await readCsv('a;b\nx;12.500\n', { thousands: '.' })).rows).toEqual([['x', '12500']]);
+  expect((await readCsv('a;b\n0.5;12.500\n')).rows).toEqual([['0.5', '12.5']]);
   expect((await readCsv('a,b\n1,"x"y\n', { quote: '' })).rows).toEqual([['1', '"x"y']]);
 });

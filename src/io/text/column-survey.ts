@@ -79,6 +79,10 @@ export class ColumnSurvey {
     return marks === READS_WITH_POINT ? '.' : marks === READS_WITH_COMMA ? ',' : undefined;
   }
 
+  get allowsEitherMark(): boolean {
+    return this.spellings.marks === EITHER_MARK;
+  }
+
   saw(what: number): boolean {
     return (this.heap.get(this.state + ColumnSurveyLayout.seen) & what) !== 0;
   }

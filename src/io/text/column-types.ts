@@ -58,13 +58,20 @@ function datePatternOf(survey: ColumnSurvey, filePatterns: ReadonlySet<string>, 
   throw faultAt('CONVERSION', doubt.place, `${problem}. Give ${choices}`);
 }
 
-function decimalMarkOf(survey: ColumnSurvey, fileMarks: ReadonlySet<string | undefined>): string {
+/** `pointsAreInDoubt` is for a file that might have decimal commas, and in which no point is surely a decimal one. */
+function decimalMarkOf(
+  survey: ColumnSurvey,
+  fileMarks: ReadonlySet<string | undefined>,
+  pointsAreInDoubt: boolean,
+): string {
   const { mark, doubt } = survey;
   if (!mark) return fileMarks.has(',') ? ',' : '.';
   const other = mark === '.' ? ',' : '.';
-  if (!doubt || survey.saw(SAW_SURE_MARK) || !fileMarks.has(other)) return mark;
-  const problem = `${quoted(doubt.value)} could be a fraction or thousands, since other columns have a decimal '${other}'`;
-  throw faultAt('CONVERSION', doubt.place, `${problem}. Give decimal_separator`);
+  const isInDoubt = fileMarks.has(other) || (mark === '.' && pointsAreInDoubt && !survey.declaredType);
+  if (!doubt || survey.saw(SAW_SURE_MARK) || !isInDoubt) return mark;
+  const reason = fileMarks.has(other) ? `other columns have a decimal '${other}'` : 'the file has semicolons';
+  const problem = `${quoted(doubt.value)} could be a fraction or thousands, since ${reason}`;
+  throw faultAt('CONVERSION', doubt.place, `${problem}. Give decimal_separator or thousands`);
 }
 
 export function columnsOf(
@@ -76,6 +83,7 @@ export function columnsOf(
   const fileMarks = new Set(
     surveys.filter((survey) => survey.doubt || survey.saw(SAW_SURE_MARK)).map(({ mark }) => mark),
   );
+  const hasSurePoint = surveys.some((survey) => survey.mark === '.' && survey.saw(SAW_SURE_MARK));
   return surveys.map((survey, index) => {
     const type = typeOf(survey, options);
     const name = names[index];
@@ -87,6 +95,10 @@ export function columnsOf(
       return { name, type, spelling: { timestampFormat } };
     if (survey.datePatterns.length)
       return { name, type, spelling: { datePattern: datePatternOf(survey, filePatterns, options) } };
-    return { name, type, spelling: { decimalMark: decimalMarkOf(survey, fileMarks) } };
+    return {
+      name,
+      type,
+      spelling: { decimalMark: decimalMarkOf(survey, fileMarks, survey.allowsEitherMark && !hasSurePoint) },
+    };
   });
 }
