@@ -18,7 +18,7 @@ export class StringSegmentWriter extends SegmentDraft {
     const builder = createDictionaryBuilder(heap, rowset, maxEntries);
     const codes = heap.allocate(builder, rowCount * 4);
     let codedRows = 0;
-    for (let first = 0; first === codedRows && first < rowCount; first += BLOCK_ROWS) {
+    for (let first = 0; maxEntries > 0 && first === codedRows && first < rowCount; first += BLOCK_ROWS) {
       const count = Math.min(BLOCK_ROWS, rowCount - first);
       if (first > 0) yield;
       this.scratch.reset();

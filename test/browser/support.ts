@@ -1,19 +1,10 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, onTestFinished } from 'vitest';
+import { findChromium } from '../../bench/chromium/find-chromium.js';
 import { ISOLATION, serveFolders } from '../../examples/playground/static-server.js';
 
 export { ISOLATION };
 export const POLICY = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
-
-function findChromium() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const path = process.env.CHROME_PATH || onPath.find(existsSync);
-  if (!path) throw new Error('No Chromium is on the PATH. Install one, or set CHROME_PATH');
-  return path;
-}
 
 let launched: Promise<Browser> | undefined;
 afterAll(async () => (await launched)?.close());

@@ -1,4 +1,3 @@
-import { afterAll } from 'vitest';
 import { open } from '../../src/index.js';
 import { combinations } from '../expr/samples.js';
 import { arrays } from '../support/database.js';
@@ -7,7 +6,6 @@ import { openOracle } from '../support/duckdb.js';
 export const db = await open({ threads: 1, memoryLimit: 2 ** 30 });
 export const oracle = await openOracle();
 await oracle.run('SET threads = 1');
-afterAll(() => db.close());
 
 export async function askOracle(sql) {
   return (await oracle.runAndReadAll(sql)).getRows();

@@ -81,7 +81,7 @@ test.each([
 ])('with %i bytes of memory, a buffer of %i columns holds %i chunks', async (memoryLimit, columnCount, capacity) => {
   const db = await openForTest({ threads: 2, memoryLimit }, 'SET morsel_rows = 2048');
   const columns = Array.from({ length: columnCount }, (_, column) => `range + ${column}`);
-  const { result, drivers } = await workOf(db, () => db.query(`SELECT ${columns} FROM range(${80 * CHUNK_ROWS})`));
-  expect(result.numRows).toBe(80 * CHUNK_ROWS);
+  const { total, drivers } = await workOf(db, () => db.exec(`SELECT ${columns} FROM range(${80 * CHUNK_ROWS})`));
+  expect(total('Result', 'rows')).toBe(80 * CHUNK_ROWS);
   expect(drivers('GatherSink').map(({ counters }) => counters.bufferCapacity)).toEqual([capacity, capacity]);
 });

@@ -1,4 +1,3 @@
-import { afterAll } from 'vitest';
 import { open } from '../../src/index.js';
 import { openOracle } from '../support/duckdb.js';
 
@@ -8,7 +7,6 @@ export type Samples = readonly [type: string, texts: readonly string[]];
 const oracle = await openOracle();
 await oracle.run("PRAGMA disable_optimizer; SET threads = 1; SET TimeZone = 'UTC'");
 const db = await open({ threads: 1, memoryLimit: 2 ** 30 });
-afterAll(() => db.close());
 
 const NAMES = ['a', 'b', 'c'];
 const FAILS = 'an error';
