@@ -4,12 +4,21 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 import { RowBuffer } from '../wasm/row-buffer.js';
 import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
+import { LazyVector } from '../wasm/stored-rows.js';
 import { Cutoff } from './cutoff.js';
+import { meanTextBytes } from './rows-per-step.js';
 import { type RowsetFormat, RowsetWriter } from './rowset-writer.js';
 import { RUN_ROWS } from './sort-keys.js';
 
 /** Very long strings end a run early, so that their unencoded copies stay small. */
 const MAX_BUFFERED_STRING_BYTES = 2 ** 25;
+
+/** A run is sorted in one step, and each comparison of texts this long on average may read them whole. */
+const LONG_TEXT_BYTES = 2 ** 12;
+const MAX_BUFFERED_LONG_TEXT_BYTES = 2 ** 22;
+
+/** A ref's upper word is the address of its rowset, or 0 for a row of NULLs. */
+const REF_ROWSET_OFFSET = 4;
 
 /** A top-N of a few rows waits for this many before it sorts, so that a short query sorts once. */
 const MIN_ROWS_TO_CUT = 512;
@@ -19,6 +28,8 @@ export class RunCollector {
   runs: Pointer[] = [];
   /** Those that the cutoff kept out of the buffer. */
   rowsDropped = 0;
+  /** An estimate for the lazy columns, which the buffer does not count. */
+  private longTextBytes = 0;
   private cutoff?: Cutoff;
   private buffer: RowBuffer;
   private readonly writer: RowsetWriter;
@@ -40,6 +51,8 @@ export class RunCollector {
   get isFull(): boolean {
     const { rowCount, stringBytes } = this.buffer;
     if (rowCount >= Math.max(2 * this.keptRows, MIN_ROWS_TO_CUT)) return true;
+    if (stringBytes + this.longTextBytes > Math.max(MAX_BUFFERED_LONG_TEXT_BYTES, rowCount * LONG_TEXT_BYTES))
+      return true;
     return rowCount + MAX_CHUNK_ROWS > RUN_ROWS || stringBytes > MAX_BUFFERED_STRING_BYTES;
   }
 
@@ -47,6 +60,8 @@ export class RunCollector {
     const contenders = this.cutoff?.select(chunk, this.scratch);
     const count = contenders?.count ?? chunk.rowCount;
     this.rowsDropped += chunk.rowCount - count;
+    // A top-N reads lazy columns for its winners alone.
+    if (count > 0 && this.keptRows === Infinity) this.countLongTexts(chunk);
     if (count > 0) this.buffer.append(contenders && count < chunk.rowCount ? chunk.select(contenders) : chunk);
     this.scratch.reset();
   }
@@ -60,6 +75,16 @@ export class RunCollector {
     yield* this.writeRun();
     this.buffer.free();
     this.scratch.release();
+  }
+
+  /** Judges by the rowset of the first row. */
+  private countLongTexts({ columns, rowCount }: Chunk): void {
+    for (const vector of columns) {
+      if (!(vector instanceof LazyVector)) continue;
+      const rowset = this.heap.get(vector.rows.refs + REF_ROWSET_OFFSET);
+      const meanBytes = rowset && meanTextBytes(this.heap, rowset, vector.source);
+      if (meanBytes > LONG_TEXT_BYTES) this.longTextBytes += meanBytes * rowCount;
+    }
   }
 
   /** Lazy columns stay lazy, so a top-N reads them for its winners alone. */
@@ -77,6 +102,7 @@ export class RunCollector {
     const rows = this.buffer.view(this.scratch);
     this.runs.push(yield* this.writer.writeSelected(rows, this.wantedInOrder(rows), this.runs.length > 0));
     this.buffer.clear();
+    this.longTextBytes = 0;
     this.scratch.reset();
   }
 

@@ -10,6 +10,8 @@ test('long texts go a few rows to a chunk, out of a scan and out of a sort, and 
     numbers.reverse().map((text) => [199 - Number.parseInt(text, 10), text.length + 65_535]),
   );
   expect(sorted.total('Scan t', 'chunks')).toBe(25);
-  expect(sorted.total('Merge', 'chunks')).toBe(25);
+  expect(sorted.total('Merge', 'chunks')).toBeGreaterThanOrEqual(25);
+  // Each run ends just past 4 MiB, at 64 rows.
+  expect(sorted.total('Merge', 'runs')).toBe(4);
   expect((await workOf(db, 'SELECT id FROM t')).total('Scan t', 'chunks')).toBe(1);
 });

@@ -106,7 +106,10 @@ test('a text too long for JavaScript can be measured, but not read', async () =>
 });
 
 test('compressed data that says it expands to over 1 GiB is not expanded', () => {
-  expect(() => expand('SNAPPY', new Uint8Array(9), 2 ** 30 + 1)).toThrow(expect.objectContaining({ code: 'LIMIT' }));
+  expect(() => expand('ZSTD', new Uint8Array(9), 2 ** 30 + 1)).toThrow('damaged');
+  expect(() => expand('ZSTD', new Uint8Array(2 ** 16), 2 ** 30 + 1)).toThrow(
+    expect.objectContaining({ code: 'LIMIT' }),
+  );
 });
 
 test('an endless line behind gzip is given up', async () => {

@@ -3,6 +3,10 @@ import { snappyUncompress } from 'hyparquet/src/snappy.js';
 import { checkExpandedSize } from '../../types/limits.js';
 import { decodeHadoopLz4, decodeLz4Block, decodeLz4Frames } from './lz4.js';
 
+/** In LZ4, a byte lengthens a match by at most 255, and Snappy does less. In ZSTD, 4 bytes can stand for 128 KiB. */
+const MAX_RATIO = 256;
+const MAX_ZSTD_RATIO = 2 ** 15;
+
 /** `size` is what the result must come to. */
 type Codec = (input: Uint8Array, size: number) => Uint8Array;
 
@@ -31,7 +35,7 @@ export function canExpand(codec: string): boolean {
 }
 
 export function expand(codec: string, input: Uint8Array, size: number): Uint8Array {
-  checkExpandedSize(size);
+  checkExpandedSize(size, input.length * (codec === 'ZSTD' ? MAX_ZSTD_RATIO : MAX_RATIO));
   // Writers differ in what they store for no bytes at all.
   const output = size === 0 ? new Uint8Array(0) : CODECS[codec](input, size);
   if (output.length !== size) throw new Error('its compressed data is damaged');

@@ -1,6 +1,6 @@
 import { harmless } from '../../sql/source-error.js';
 import { type ErrorCode, MorselError } from '../../types/errors.js';
-import { checkExpandedSize } from '../../types/limits.js';
+import { ExpansionError, MAX_EXPANDED_BYTES } from '../../types/limits.js';
 import { fileOfContent } from '../../types/memory-file.js';
 import type { StoredFile } from '../../types/platform.js';
 import type { Pacer } from './pacer.js';
@@ -48,7 +48,7 @@ export class Source {
     let size = 0;
     for await (const { bytes } of this.pieces()) {
       size += bytes.length;
-      checkExpandedSize(size);
+      if (size > MAX_EXPANDED_BYTES) throw this.error('LIMIT', new ExpansionError().message);
       parts.push(bytes);
       await pacer.untilReady();
     }
@@ -61,6 +61,7 @@ export class Source {
 
   /** For what a library or the host threw. */
   blame(cause: unknown, problem: string): MorselError {
+    if (cause instanceof ExpansionError) return this.error('LIMIT', cause.message);
     if (cause instanceof MorselError) return cause;
     // A trap is the engine's fault, and the heap must be inspected after it.
     if (cause instanceof WebAssembly.RuntimeError) throw cause;

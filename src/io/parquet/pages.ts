@@ -34,9 +34,12 @@ async function readHeader(window: FileWindow, at: number, chunkEnd: number): Pro
   }
 }
 
+/** In deflate, two bits can stand for 258 bytes. */
+const MAX_GZIP_RATIO = 1032;
+
 /** The platform's gzip is asynchronous, so its work is done before it is asked for. */
 async function gunzip(bytes: Uint8Array, size: number): Promise<Uint8Array> {
-  checkExpandedSize(size);
+  checkExpandedSize(size, bytes.length * MAX_GZIP_RATIO);
   const output = new Uint8Array(size);
   let length = 0;
   const stream = new Blob([new Uint8Array(bytes)]).stream().pipeThrough(new DecompressionStream('gzip'));
