@@ -31,9 +31,8 @@ export function assertLive(pointer: usize): void {
   check(isGuard(pointer - GUARD_BYTES), 'a block is not in use, or was written before its start');
 }
 
-export function assertGuarded(block: Block): void {
-  assertLive(addressOf(block) + BLOCK_HEADER_BYTES);
-  check(isGuard(block.guard), 'a block was written past its end');
+export function hasGuards(block: Block): bool {
+  return isGuard(addressOf(block) + BLOCK_HEADER_BYTES - GUARD_BYTES) && isGuard(block.guard);
 }
 
 /** `size` is what was asked for, which the block's own may exceed. */
@@ -46,7 +45,8 @@ export function guardBlock(block: Block, size: u32): void {
 }
 
 export function poisonBlock(block: Block): void {
-  assertGuarded(block);
+  assertLive(addressOf(block) + BLOCK_HEADER_BYTES);
+  check(isGuard(block.guard), 'a block was written past its end');
   check(block.references === 0, 'a block was freed while it had references');
   const frontGuard = addressOf(block) + BLOCK_HEADER_BYTES - GUARD_BYTES;
   fillLanes(frontGuard, block.guard - frontGuard, FREED);

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { open } from '../../src/index.js';
 import { createHeap } from '../../src/wasm/create-heap.js';
 import { Scratch } from '../../src/wasm/scratch.js';
+import { engineOf } from '../support/database.js';
 import { checkedKernels } from '../support/kernels.js';
 
 const checkedHeap = () => createHeap(checkedKernels(), 2 ** 20);
@@ -36,5 +38,13 @@ test.runIf(process.env.KERNELS === 'checked')('they guard each vector of a scrat
   const [first] = [scratch.allocate(16), scratch.allocate(16)];
   expect(heap.get(first)).toBe(0xcdcdcdcd);
   heap.kernels.fillSequence(0, 5, first);
-  expect(() => heap.kernels.verifyHeap()).toThrow('past its end');
+  heap.kernels.verifyHeap();
+  expect(heap.kernels.isHeapDamaged()).toBe(1);
+});
+
+test.runIf(process.env.KERNELS === 'checked')("they serve the tests' databases, and are read at close", async () => {
+  const db = await open({ threads: 1, memoryLimit: 2 ** 20 });
+  const { heap } = engineOf(db);
+  heap.kernels.fillSequence(0, 5, heap.allocate(0, 16));
+  await expect(db.close()).rejects.toThrow('a guard was overwritten');
 });

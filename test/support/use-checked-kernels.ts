@@ -17,7 +17,10 @@ vi.mock('../../src/platform/node.js', async (importOriginal) => {
 vi.mock('../../src/wasm/create-heap.js', async (importOriginal) => {
   const heaps = await importOriginal();
   const retireHeap = (heap) => {
-    heap.kernels.verifyHeap();
+    const { verifyHeap, isHeapDamaged } = heap.kernels;
+    const wasDamaged = isHeapDamaged();
+    verifyHeap();
+    if (!wasDamaged && isHeapDamaged()) throw new Error('a guard was overwritten');
     heaps.retireHeap(heap);
   };
   return { ...heaps, retireHeap };
