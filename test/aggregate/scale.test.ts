@@ -51,7 +51,8 @@ test('a million groups grow and combine in steps', () => {
   expect(sources[0].counters.groups + sources[1].counters.groups).toBe(GROUPS);
   expect(growSteps).toBeGreaterThan(100);
   expect(combineSteps).toBeGreaterThanOrEqual(GROUPS / 2048);
-  expect(bytesAfterClose).toBeLessThan(100);
+  // The checked kernels put two guards of 32 bytes around the block that is left.
+  expect(bytesAfterClose).toBeLessThan(process.env.KERNELS === 'checked' ? 100 + 64 : 100);
 }, 30_000);
 
 test('one driver leaves nothing to combine', () => {
