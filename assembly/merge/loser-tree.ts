@@ -15,7 +15,7 @@ export class MergeRun {
   refs: usize;
   position: u32;
   end: u32;
-  /** The first word of the key after the next. Loaded ahead, it is off the path from one winner to the next. */
+  /** The contender for the key after the next. Made ahead, it is off the path from one winner to the next. */
   upcoming: u64;
   unused: u64;
 }
@@ -58,8 +58,9 @@ function nextKeyOf<Key>(merge: Merge, contender: u64): usize {
 function enter<Key>(merge: Merge, run: u32): u64 {
   const window = runAt(merge.runs, run);
   if (window.position === window.end) return ENDED;
-  window.upcoming = load<u64>(keyAt<Key>(window.keys, window.position + 1));
-  return ((load<u64>(keyAt<Key>(window.keys, window.position)) << merge.shift) & ~runMaskOf(merge)) | run;
+  const key = keyAt<Key>(window.keys, window.position);
+  window.upcoming = ((load<u64>(key, sizeof<Key>()) << merge.shift) & ~runMaskOf(merge)) | run;
+  return ((load<u64>(key) << merge.shift) & ~runMaskOf(merge)) | run;
 }
 
 /** Right for any two contenders, and needed only where they agree in all their key bits. */
@@ -80,16 +81,28 @@ function playAll<Key>(merge: Merge, node: u32): u64 {
   return leftWins ? left : right;
 }
 
+/** Leaves the loser at the node's address, and returns the winner. */
+function play<Key>(merge: Merge, address: usize, contender: u64, hasWholeKeys: bool): u64 {
+  const rival = load<u64>(address);
+  const rivalWins = hasWholeKeys ? rival < contender : beats<Key>(merge, rival, contender);
+  const winner = select<u64>(rival, contender, rivalWins);
+  store<u64>(address, rival ^ contender ^ winner);
+  return winner;
+}
+
 /** Plays the matches from a run up to the root, and returns the winner. */
 function replay<Key>(merge: Merge, nodes: usize, leaf: u32, contender: u64, hasWholeKeys: bool): u64 {
   let winner = contender;
-  for (let node = leaf >> 1; node > 0; node >>= 1) {
-    const rival = load<u64>(nodes + (node << 3));
-    const next = select<u64>(rival, winner, hasWholeKeys ? rival < winner : beats<Key>(merge, rival, winner));
-    store<u64>(nodes + (node << 3), rival ^ winner ^ next);
-    winner = next;
+  let node = leaf >> 1;
+  // Three matches at a time, since the turns of a loop cost as much as they do.
+  for (; node >= 4; node >>= 3) {
+    winner = inline.always(play<Key>(merge, nodes + (node << 3), winner, hasWholeKeys));
+    winner = inline.always(play<Key>(merge, nodes + ((node >> 1) << 3), winner, hasWholeKeys));
+    winner = inline.always(play<Key>(merge, nodes + ((node >> 2) << 3), winner, hasWholeKeys));
+    if (node < 8) return winner;
   }
-  return winner;
+  if (node > 1) winner = inline.always(play<Key>(merge, nodes + (node << 3), winner, hasWholeKeys));
+  return node > 0 ? inline.always(play<Key>(merge, nodes + 8, winner, hasWholeKeys)) : winner;
 }
 
 /** Copies the rows of the winner's window, up to `limit`, that come before the next row of every other run. */
@@ -124,18 +137,20 @@ function takeRows<Key>(merge: Merge, first: u64, capacity: u32, keys: usize, ref
     const position = run.position;
     const key = keyAt<Key>(run.keys, position);
     store<Key>(keyAt<Key>(keys, count), load<Key>(key));
-    store<u64>(refs + (count++ << 3), load<u64>(run.refs + (position << 3)));
+    store<usize>(refs + (count++ << 3), run.refs + (position << 3));
     run.position = position + 1;
     if (count === capacity || position + 1 === run.end || streak === STREAK_BEFORE_COPYING) break;
 
-    const shifted = run.upcoming << shift;
-    run.upcoming = load<u64>(key, 2 * sizeof<Key>());
-    const contender = (hasWholeKeys ? shifted : shifted & ~mask) | winner;
+    const contender = run.upcoming;
+    const shifted = load<u64>(key, 2 * sizeof<Key>()) << shift;
+    run.upcoming = (hasWholeKeys ? shifted : shifted & ~mask) | winner;
     const next = <u32>(inline.always(replay<Key>(merge, nodes, winner + runCount, contender, hasWholeKeys)) & mask);
     streak = select<u32>(streak + 1, 0, next === winner);
     winner = next;
   }
   merge.lastRun = winner;
+  // Only the refs' addresses were noted, so that no match has waited for their cache misses.
+  for (let ref = refs; ref < refs + (count << 3); ref += 8) store<u64>(ref, load<u64>(load<usize>(ref)));
   return count;
 }
 

@@ -45,6 +45,9 @@ export interface Race {
   readonly loops: ReadonlyMap<string, number>;
 }
 
+/** A pass is shorter than a slow spell of the machine, so the kernel and the loops take several turns each. */
+const ROUNDS = 3;
+
 export async function race<Loop>(
   label: string,
   runKernel: () => void,
@@ -52,8 +55,13 @@ export async function race<Loop>(
   runLoop: (loop: Loop) => void,
 ): Promise<Race> {
   const times = new Map<string, number>();
-  for (const [name, loop] of Object.entries(loops)) times.set(name, await bestTime(() => runLoop(loop)));
-  return { label, kernel: await bestTime(runKernel), loops: times };
+  let kernel = Infinity;
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, loop] of Object.entries(loops))
+      times.set(name, Math.min(times.get(name) ?? Infinity, await bestTime(() => runLoop(loop))));
+    kernel = Math.min(kernel, await bestTime(runKernel));
+  }
+  return { label, kernel, loops: times };
 }
 
 /** Against the quickest loop. */
