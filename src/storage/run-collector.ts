@@ -23,6 +23,9 @@ const REF_ROWSET_OFFSET = 4;
 /** A top-N of a few rows waits for this many before it sorts, so that a short query sorts once. */
 const MIN_ROWS_TO_CUT = 512;
 
+/** Runs this long make the merge's tree at most three levels deeper than full ones. */
+const MIN_ENDED_RUN_ROWS = RUN_ROWS / 8;
+
 /** Turns chunks into sorted runs, each a small rowset. This is the first phase of a load and of a sort. */
 export class RunCollector {
   runs: Pointer[] = [];
@@ -69,6 +72,11 @@ export class RunCollector {
   *makeRoom(): Steps {
     if (this.keptRows <= this.buffer.rowCount / 2) this.dropUnwantedRows();
     else yield* this.writeRun();
+  }
+
+  /** Ends the run here, unless that would leave it short or only a few rows are wanted. */
+  *endLongRun(): Steps {
+    if (this.buffer.rowCount >= MIN_ENDED_RUN_ROWS && this.keptRows >= this.buffer.rowCount) yield* this.writeRun();
   }
 
   *finish(): Steps {

@@ -52,7 +52,8 @@ test('the runs of two threads merge by a key of text', async () => {
         .sort(),
     ),
   );
-  expect(total('MergeRuns', 'runs')).toBe(2);
+  // Of each driver's 15,000 rows, the first run ends with the morsel that takes it past 8,192.
+  expect(total('MergeRuns', 'runs')).toBe(4);
 });
 
 test('a top-N keeps one short run, however many rows it sees', async () => {
@@ -62,4 +63,16 @@ test('a top-N keeps one short run, however many rows it sees', async () => {
   const { result, total } = await workOf(db, sql);
   expect(result.flat()).toEqual(['a long label for 1998999', 'a long label for 1997999']);
   expect([total('MergeRuns', 'runs'), total('MergeRuns', 'rows')]).toEqual([1, 3]);
+});
+
+test.each([
+  ['a run for each morsel', 'true', 9],
+  ['runs of many morsels', 'n % 10 = 0', 2],
+])('two threads keep ties in the order of the source, with %s', async (_, filter, runCount) => {
+  const db = await openForTest({ threads: 2 }, "SET morsel_rows = 10000; SET morsel_queue = 'individual'");
+  await db.exec('CREATE TABLE t AS SELECT range AS n FROM range(90000)');
+  const { result, total } = await workOf(db, `SELECT n FROM t WHERE ${filter} ORDER BY n % 7`);
+  const rows = Array.from({ length: 90_000 }, (_, n) => n).filter((n) => filter === 'true' || n % 10 === 0);
+  expect(String(result)).toBe(String(rows.sort((left, right) => (left % 7) - (right % 7))));
+  expect(total('MergeRuns', 'runs')).toBe(runCount);
 });

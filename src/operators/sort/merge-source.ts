@@ -5,7 +5,7 @@ import { rowsPerStep } from '../../storage/rows-per-step.js';
 import { RowsetReader, type RowsReader } from '../../storage/rows-reader.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { StoredColumn } from '../../wasm/stored-rows.js';
-import { morselColumnOf, publishedRuns } from './shared-runs.js';
+import { publishedRuns } from './shared-runs.js';
 
 /** The last phase of a sort: merges the runs that a `RunSink` left in the slot. */
 export interface MergeSourceSpec extends OperatorSpec {
@@ -28,7 +28,8 @@ class MergeSource extends Operator {
 
   override prepare(): void {
     const { heap, query, spec } = this;
-    const inputs = publishedRuns(query, spec.slot).map((rowset) => ({
+    const { runs, tieBreaker } = publishedRuns(query, spec.slot, spec.columns.length);
+    const inputs = runs.map((rowset) => ({
       rowset,
       reader: new RowsetReader(heap, rowset),
     }));
@@ -38,7 +39,7 @@ class MergeSource extends Operator {
       heap,
       arena: query.arena,
       inputs,
-      key: [...spec.key, ...morselColumnOf(query, spec.slot, spec.columns.length)],
+      key: [...spec.key, ...tieBreaker],
       windowRows: this.chunkRows,
     });
   }

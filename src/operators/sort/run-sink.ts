@@ -33,7 +33,7 @@ class RunSink extends Operator {
 
   override prepare(): void {
     const { slot, key, window = {} } = this.spec;
-    if (key.length > 0) this.morselColumn = morselColumnOf(this.query, slot, this.spec.types.length);
+    this.morselColumn = morselColumnOf(this.query, slot, this.spec.types.length);
     const types = [...this.spec.types, ...this.morselColumn.map(({ type }) => type)];
     const keptRows = resolveWindow(window, this.query).end;
     this.collector = new RunCollector(this.heap, this.query.arena, { types, key, isLasting: false }, keptRows);
@@ -41,6 +41,7 @@ class RunSink extends Operator {
 
   override beginMorsel(morsel: number): void {
     this.currentMorsel = BigInt(morsel);
+    this.work = this.collector?.endLongRun();
   }
 
   override pushChunk({ columns, rowCount }: Chunk): void {

@@ -2,7 +2,9 @@
 
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
+import { segmentOf } from '../../storage/rowset.js';
 import { BIGINT } from '../../types/sql-type.js';
+import { SegmentLayout } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
 
@@ -22,6 +24,21 @@ export function publishRuns(query: QueryContext, slot: number, driver: number, r
   query.heap.atomicSet(wordAddress(query.getSlot(slot), driver), writeWordList(query.heap, query.arena, runs));
 }
 
-export function publishedRuns(query: QueryContext, slot: number): Pointer[] {
-  return readWordList(query.heap, query.getSlot(slot)).flatMap((list) => readWordList(query.heap, list));
+export interface PublishedRuns {
+  readonly runs: readonly Pointer[];
+  /** What the merge must add to its key. */
+  readonly tieBreaker: readonly KeyColumn[];
+}
+
+/** Runs whose morsels do not interleave are put in their order. Then the key can do without them, and may stay packed. */
+export function publishedRuns(query: QueryContext, slot: number, columnCount: number): PublishedRuns {
+  const { heap } = query;
+  const runs = readWordList(heap, query.getSlot(slot)).flatMap((list) => readWordList(heap, list));
+  const tieBreaker = morselColumnOf(query, slot, columnCount);
+  if (tieBreaker.length === 0) return { runs, tieBreaker };
+  const firstOf = (run: Pointer): bigint => heap.getInt64(segmentOf(run, columnCount) + SegmentLayout.low);
+  const lastOf = (run: Pointer): bigint => heap.getInt64(segmentOf(run, columnCount) + SegmentLayout.high);
+  const ordered = runs.toSorted((left, right) => Number(firstOf(left) - firstOf(right)));
+  const interleave = ordered.some((run, place) => place > 0 && lastOf(ordered[place - 1]) > firstOf(run));
+  return interleave ? { runs, tieBreaker } : { runs: ordered, tieBreaker: [] };
 }
