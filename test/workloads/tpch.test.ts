@@ -62,6 +62,16 @@ describe.each([1, 2])('on %i threads', { timeout: 3_600_000 }, (threads) => {
 
   test("gives DuckDB's answers by default", () => checkQueries(''));
 
+  test('reordering its FROM lists changes no plan', async () => {
+    const lists = /(?<=FROM )\w+(?: \w+)?(?:,\s+\w+(?: \w+)?)+(?=\s+WHERE)/g;
+    const joins = dataset.queries.filter(({ sql }) => sql.match(lists));
+    expect(joins).toHaveLength(17);
+    for (const { name, sql } of joins) {
+      const reversed = sql.replace(lists, (list) => list.split(/,\s+/).reverse().join(', '));
+      expect(await db.rows(`EXPLAIN ${reversed}`), name).toEqual(await db.rows(`EXPLAIN ${sql}`));
+    }
+  });
+
   test("gives DuckDB's answers to the variations", async () => {
     for (const query of dataset.variations)
       checkAnswers('morseldb', query, await answersOf(engine, query), await answersOf(oracle, query));

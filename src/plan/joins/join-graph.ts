@@ -6,6 +6,7 @@ import { keptShareOf, MAX_ROW_ESTIMATE } from '../estimate/row-count.js';
 import { selectivityOf } from '../estimate/selectivity.js';
 import { type ColumnId, exprsOf, type JoinNode, type LogicalNode, outputOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { sortedBy } from '../sorted-by.js';
 import { type CostedPlan, costInput } from './costed-plan.js';
 import { joinPlans } from './join-method.js';
 
@@ -40,13 +41,6 @@ interface Condition {
 
 function has(set: InputSet, subset: InputSet): boolean {
   return (set & subset) === subset;
-}
-
-function sortedBy<Item>(items: readonly Item[], labelOf: (item: Item) => string): Item[] {
-  const labelled = items.map((item) => ({ item, label: labelOf(item) }));
-  return labelled
-    .sort((left, right) => Number(left.label > right.label) - Number(left.label < right.label))
-    .map(({ item }) => item);
 }
 
 /**

@@ -17,6 +17,7 @@ import {
   type SharedPlan,
 } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { sortedBy } from '../sorted-by.js';
 import { mapAllExprs, mapExprs } from './map-exprs.js';
 import { isEmptyOnNull, outerColumnsOf } from './outer-columns.js';
 
@@ -41,7 +42,8 @@ export class Domain {
     outer: LogicalNode,
     private readonly outerIds: readonly ColumnId[],
   ) {
-    const ids = [...outputOf(outer)];
+    // By name, so that the order of a FROM list leaves no trace in the plan.
+    const ids = sortedBy([...outputOf(outer)], (id) => context.columns[id].name);
     const rows: SharedPlan = { name: 'outer rows', node: outer, ids };
     // A whole table is cheaper to scan again than to keep.
     this.outer = outer.kind === 'scan' ? outer : { kind: 'shared', plan: rows, ids };
