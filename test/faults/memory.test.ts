@@ -11,18 +11,28 @@ const outOfMemoryIn = (asker) => ({
   message: expect.stringMatching(new RegExp(`^Out of memory in ${asker}.*memoryLimit of ${LIMIT}$`)),
 });
 
-test.each([
+describe.each([
   ['SELECT i FROM range(100000000) r(i) ORDER BY -i', '\\w*Sort'],
   ['SELECT count(*) FROM (SELECT i * 7919 % 10000019 FROM range(100000000) r(i) GROUP BY 1)', '\\w*Aggregate'],
   ['SELECT count(*) FROM range(100000000) a(i) JOIN range(100000000) b(j) ON i = j', 'Hash'],
   ['CREATE TABLE t AS FROM range(100000000)', '(Write|Create|Insert)'],
-])('%s names what ran out of memory, and a stream beside it goes on', async (sql, asker) => {
-  const db = await openForTest({ threads: 2, memoryLimit: LIMIT });
-  const stream = db.stream('FROM range(100000)');
-  let rowCount = (await stream.next()).value.numRows;
-  await expect(db.exec(sql)).rejects.toMatchObject(outOfMemoryIn(asker));
-  for await (const batch of stream) rowCount += batch.numRows;
-  expect([rowCount, db.memory().used]).toEqual([100000, 0]);
+])('%s', (sql, hoarder) => {
+  async function runOutBesideStream(db, asker) {
+    const stream = db.stream('FROM range(100000)');
+    let rowCount = (await stream.next()).value.numRows;
+    await expect(db.exec(sql)).rejects.toMatchObject(outOfMemoryIn(asker));
+    for await (const batch of stream) rowCount += batch.numRows;
+    expect([rowCount, db.memory().used]).toEqual([100000, 0]);
+  }
+
+  test('names what ran out of memory, and a stream beside it goes on', async () => {
+    await runOutBesideStream(await openForTest({ memoryLimit: LIMIT }), hoarder);
+  });
+
+  test('on two threads names whichever of its operators asked first', async () => {
+    const db = await openForTest({ threads: 2, memoryLimit: LIMIT });
+    await runOutBesideStream(db, `(${hoarder}|Gather|Range|Project)`);
+  });
 });
 
 describe('a result', () => {
