@@ -21,6 +21,9 @@ export interface MergeRequest {
   readonly counters?: FetchCounters;
 }
 
+/** The merge stops whenever a window runs out, and a short chunk costs a pipeline nearly as much as a full one. */
+const MAX_WINDOWS_PER_CHUNK = 8;
+
 /** Each rowset packs its keys for itself, so a merge encodes them anew, in a form that all its inputs fit. */
 class EncodedRun implements SortedRun {
   private readonly scratch: Scratch;
@@ -68,7 +71,10 @@ class MergingReader implements RowsReader {
 
   read(scratch: Scratch, maxRows: number): StoredRows | undefined {
     const refs = scratch.allocate(maxRows * REF_BYTES);
-    const count = this.merger.next(maxRows, scratch.allocate(maxRows * this.codec.keyBytes), refs);
+    const keys = scratch.allocate(maxRows * this.codec.keyBytes);
+    let count = 0;
+    for (let windows = 0; windows < MAX_WINDOWS_PER_CHUNK && count * 2 < maxRows && !this.isDone; windows++)
+      count += this.merger.next(maxRows - count, keys, refs + count * REF_BYTES);
     return count > 0 ? StoredRows.fromRefs(refs, count, scratch, this.request.counters) : undefined;
   }
 }

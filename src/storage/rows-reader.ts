@@ -11,15 +11,18 @@ export interface RowsReader {
   read(scratch: Scratch, maxRows: number): StoredRows | undefined;
 }
 
-/** Every live row of one rowset. */
+/** The live rows of one rowset, or of a stretch of it. */
 export class RowsetReader implements RowsReader {
-  private next = 0;
   private readonly rows: FilteredRowset;
-  private readonly end: number;
 
-  constructor(heap: Heap, rowset: Pointer, deletes: Pointer = 0) {
+  constructor(
+    heap: Heap,
+    rowset: Pointer,
+    deletes: Pointer = 0,
+    private next: number = 0,
+    private readonly end: number = rowCountOf(heap, rowset),
+  ) {
     this.rows = { rowset, deletes, filters: 0, filterCount: 0 };
-    this.end = rowCountOf(heap, rowset);
   }
 
   get isDone(): boolean {

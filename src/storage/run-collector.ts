@@ -33,6 +33,7 @@ export class RunCollector {
   rowsDropped = 0;
   /** An estimate for the lazy columns, which the buffer does not count. */
   private longTextBytes = 0;
+  private spansMorsels = false;
   private cutoff?: Cutoff;
   private buffer: RowBuffer;
   private readonly writer: RowsetWriter;
@@ -74,9 +75,11 @@ export class RunCollector {
     else yield* this.writeRun();
   }
 
-  /** Ends the run here, unless that would leave it short or only a few rows are wanted. */
-  *endLongRun(): Steps {
-    if (this.buffer.rowCount >= MIN_ENDED_RUN_ROWS && this.keptRows >= this.buffer.rowCount) yield* this.writeRun();
+  /** Ends the run at the end of a morsel. That is of no more use once a short one, or a top-N, has had to go on. */
+  *endMorsel(): Steps {
+    const { rowCount } = this.buffer;
+    this.spansMorsels ||= rowCount > 0 && (rowCount < MIN_ENDED_RUN_ROWS || this.keptRows < rowCount);
+    if (!this.spansMorsels) yield* this.writeRun();
   }
 
   *finish(): Steps {

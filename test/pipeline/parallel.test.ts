@@ -57,7 +57,7 @@ test.each([
   ['table', () => 't', 'Scan t'],
   ['file', writeCsv, 'Read'],
 ])('the chunks of a %s are dealt to all drivers, or handed straight on', async (_, sourceOf, title) => {
-  const db = await openForTest({ threads: 2 }, `${SETUP}; SET chunk_rows = 100`);
+  const db = await openForTest({ threads: 2 }, `${SETUP}; SET chunk_rows = 100; SET join_method = 'index'`);
   const source = sourceOf();
   const plain = [`SELECT sum(id), max(label) FROM ${source}`, [[SUM, 'a long label 999']]];
   const joined = [`SELECT sum(s.id), count(twice) FROM ${source} AS s LEFT JOIN d ON d.id = s.id`, [[SUM, ROWS / 3]]];
@@ -104,4 +104,36 @@ test.each([2, 4])('rows keep the order of their source on %i threads, with tiny 
   }
   await db.exec('CREATE TABLE copied (id INTEGER); INSERT INTO copied SELECT id FROM t');
   expect((await arrays(db, 'SELECT id FROM copied')).flat()).toEqual(ids);
+});
+
+test('a hash probe is dealt out only where it may find many matches', async () => {
+  const db = await openForTest({ threads: 2 }, `${SETUP}; SET chunk_rows = 100; SET join_method = 'hash'`);
+  for (const [condition, count, buffers] of [
+    ['d.id = t.id', ROWS / 3, ['direct']],
+    ['d.id % 9 = t.id % 9', (ROWS / 3) * (ROWS / 9), ['round robin', 'round robin']],
+  ]) {
+    const { result, drivers } = await workOf(db, `SELECT count(*) FROM t JOIN d ON ${condition}`);
+    expect([result, chosen(drivers('Scan t'), 'buffer')]).toEqual([[[count]], buffers]);
+  }
+});
+
+test('the drivers of a scan share the testing of large dictionaries', async () => {
+  const db = await openForTest(
+    { threads: 2 },
+    `CREATE TABLE t AS SELECT 'a long label ' || range % 5000 AS a, nullif('tag ' || range % 3000, 'tag 7') AS b
+     FROM range(60000); SET morsel_rows = 1000`,
+  );
+  const rows = sequence(60_000).map((n) => [String(n % 5000), n % 3000 === 7 ? null : String(n % 3000)]);
+  for (const [condition, passes, entries] of [
+    ["a LIKE '%7' AND coalesce(b, '1') LIKE '%1%'", ([a, b]) => a.endsWith('7') && (b ?? '1').includes('1'), 7999],
+    ["a LIKE '%x%'", () => false, 5000],
+    ["split_part(a, ' ', 4)::INTEGER < 10", ([a]) => a < 10, 5000],
+  ]) {
+    const { result, total } = await workOf(db, `SELECT count(*) FROM t WHERE ${condition}`);
+    expect([result, total('ScanPrepare', 'dictionaryEntriesTested')]).toEqual([
+      [[rows.filter(passes).length]],
+      entries,
+    ]);
+    expect(total('Scan t', 'valuesFetched')).toBe(0);
+  }
 });

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { RUN_ROWS } from '../../src/storage/sort-keys.js';
 import { sequence } from '../pipeline/support.js';
 import { openForTest, workOf } from '../support/database.js';
@@ -52,8 +52,7 @@ test('the runs of two threads merge by a key of text', async () => {
         .sort(),
     ),
   );
-  // Of each driver's 15,000 rows, the first run ends with the morsel that takes it past 8,192.
-  expect(total('MergeRuns', 'runs')).toBe(4);
+  expect(total('MergeRuns', 'runs')).toBe(2);
 });
 
 test('a top-N keeps one short run, however many rows it sees', async () => {
@@ -75,4 +74,37 @@ test.each([
   const rows = Array.from({ length: 90_000 }, (_, n) => n).filter((n) => filter === 'true' || n % 10 === 0);
   expect(String(result)).toBe(String(rows.sort((left, right) => (left % 7) - (right % 7))));
   expect(total('MergeRuns', 'runs')).toBe(runCount);
+});
+
+describe.each([2, 4])('%i threads merge a slice of the keys each', (threads) => {
+  const ROW_COUNT = 20_000;
+  const open = () => openForTest({ threads }, 'SET morsel_rows = 1000; SET chunk_rows = 100');
+
+  test.each([
+    ['scattered keys with NULLs', `${GROUP} DESC NULLS FIRST`, (n) => -(groupOf(n) ?? 1000)],
+    ['text', "'a long shared prefix ' || range % 10", (n) => n % 10],
+    ['rows that come in order', 'range // 3', (n) => n],
+    ['rows that come reversed', '-range', (n) => -n],
+    ['one key', 'range // 1000000', () => 0],
+  ])('%s', async (_, key, rankOf) => {
+    const { result, drivers, total } = await workOf(await open(), `FROM range(${ROW_COUNT}) ORDER BY ${key}`);
+    expect(String(result)).toBe(String(sequence(ROW_COUNT).sort((left, right) => rankOf(left) - rankOf(right))));
+    expect([drivers('MergeRuns').length, total('MergeRuns', 'slices')]).toEqual([threads, 40]);
+  });
+
+  test.each([
+    ['', [], threads],
+    [', count(*) OVER (PARTITION BY range % 50, range % 4)', [200], 2 * threads],
+    [', count(*) OVER (PARTITION BY range % 50)', [400], threads + 1],
+    [', count(*) OVER ()', [ROW_COUNT], threads + 1],
+  ])('a window sees whole partitions%s', async (other, counts, driverCount) => {
+    const previous = 'lag(range) OVER (PARTITION BY range % 50, range % 4 ORDER BY range)';
+    const { result, drivers } = await workOf(
+      await open(),
+      `SELECT range, ${previous}${other} FROM range(${ROW_COUNT})`,
+    );
+    result.sort(([left], [right]) => left - right);
+    expect(result).toEqual(sequence(ROW_COUNT).map((n) => [n, n < 100 ? null : n - 100, ...counts]));
+    expect(drivers('Window').length).toBe(driverCount);
+  });
 });

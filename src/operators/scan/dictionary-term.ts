@@ -1,13 +1,16 @@
-import type { Predicate } from '../../expr/evaluate.js';
+import { compilePredicate, type Predicate } from '../../expr/evaluate.js';
+import { columnExpr, replaceColumns } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MorselError } from '../../types/errors.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { SegmentFilterLayout, SegmentLayout, StringViewLayout } from '../../wasm/generated.js';
-import type { Pointer } from '../../wasm/heap.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { FlatVector } from '../../wasm/vector.js';
+import { wordLayout } from '../../wasm/word-layout.js';
+import type { PushedTerm, TableAccess } from './table-access.js';
 
 export type DictionaryOutcome = 'rewritten' | 'noRowPasses' | 'failed';
 
@@ -23,28 +26,42 @@ function readEntries(segment: Pointer, first: number, count: number, isLast: boo
   return new FlatVector(VARCHAR, views, validity);
 }
 
+function codeCountOf(heap: Heap, filter: Pointer): number {
+  return heap.get(heap.get(filter + SegmentFilterLayout.segment) + SegmentLayout.entryCount) + 1;
+}
+
+/** Gives how many entries it tested: a chunk's worth, or the rest. */
+function testEntries(filter: Pointer, predicate: Predicate, first: number, scratch: Scratch): number {
+  const { heap } = scratch;
+  const segment = heap.get(filter + SegmentFilterLayout.segment);
+  const rest = codeCountOf(heap, filter) - first;
+  const count = Math.min(MAX_CHUNK_ROWS, rest);
+  const passing = predicate(new Chunk([readEntries(segment, first, count, count === rest, scratch)], count), scratch);
+  heap.kernels.acceptCodes(filter, first, passing?.indices ?? 0, passing?.count ?? count);
+  return count;
+}
+
+/** The term's conjuncts, over a chunk whose one column holds entries. */
+export function compileForEntries({ conjuncts }: TableAccess, term: PushedTerm, query: QueryContext): Predicate {
+  const onEntries = term.conjuncts.map((index) => replaceColumns(conjuncts[index], (_, type) => columnExpr(0, type)));
+  return compilePredicate(onEntries, query);
+}
+
 /**
- * Evaluates a predicate on column 0 once for each entry of the filter's dictionary, and makes the filter test codes.
+ * Evaluates the predicate once for each entry of the filter's dictionary, and makes the filter test codes.
  * If an entry raises an error the term is left to the rows, since those with that entry may never reach it.
  */
 export function* rewriteOnDictionary(
   filter: Pointer,
   predicate: Predicate,
-  query: QueryContext,
+  { heap, arena }: QueryContext,
 ): Steps<DictionaryOutcome> {
-  const { heap, arena } = query;
-  const segment = heap.get(filter + SegmentFilterLayout.segment);
-  const codeCount = heap.get(segment + SegmentLayout.entryCount) + 1;
+  const codeCount = codeCountOf(heap, filter);
   const scratch = new Scratch(heap, arena);
-  heap.set(filter + SegmentFilterLayout.accepted, heap.allocateZeroed(arena, codeCount));
   try {
-    for (let first = 0; first < codeCount; first += MAX_CHUNK_ROWS) {
+    for (let first = 0; first < codeCount; first += testEntries(filter, predicate, first, scratch)) {
       if (first > 0) yield;
       scratch.reset();
-      const count = Math.min(MAX_CHUNK_ROWS, codeCount - first);
-      const entries = readEntries(segment, first, count, first + count === codeCount, scratch);
-      const passing = predicate(new Chunk([entries], count), scratch);
-      heap.kernels.acceptCodes(filter, first, passing?.indices ?? 0, passing?.count ?? count);
     }
   } catch (error) {
     if (error instanceof MorselError && error.code === 'CONVERSION') return 'failed';
@@ -52,4 +69,32 @@ export function* rewriteOnDictionary(
   }
   scratch.release();
   return heap.kernels.chooseCodeFilter(filter, codeCount) ? 'rewritten' : 'noRowPasses';
+}
+
+/** A rewrite that is left to the scan's drivers, to share. `taken` and `tested` count entries. */
+const SharedRewrite = wordLayout('next', 'filter', 'term', 'taken', 'tested');
+
+/** Adds to the front of a list. No entry may raise an error. */
+export function shareRewrite(list: Pointer, filter: Pointer, term: number, { heap, arena }: QueryContext): Pointer {
+  const rewrite = heap.allocateZeroed(arena, SharedRewrite.byteLength);
+  heap.set(rewrite + SharedRewrite.next, list);
+  heap.set(rewrite + SharedRewrite.filter, filter);
+  heap.set(rewrite + SharedRewrite.term, term);
+  return rewrite;
+}
+
+/**
+ * Takes one step of the list's first rewrite, and gives what is left of the list. A driver tests the entries that it
+ * takes within that step, so another that finds none left has to ask again only for that long.
+ */
+export function helpRewrite(list: Pointer, predicateOf: (term: number) => Predicate, scratch: Scratch): Pointer {
+  const { heap } = scratch;
+  const filter = heap.get(list + SharedRewrite.filter);
+  const codeCount = codeCountOf(heap, filter);
+  if (heap.atomicGet(list + SharedRewrite.tested) === codeCount) return heap.get(list + SharedRewrite.next);
+  if (heap.atomicGet(list + SharedRewrite.taken) >= codeCount) return list;
+  const first = heap.atomicAdd(list + SharedRewrite.taken, MAX_CHUNK_ROWS);
+  const predicate = predicateOf(heap.get(list + SharedRewrite.term));
+  if (first < codeCount) heap.atomicAdd(list + SharedRewrite.tested, testEntries(filter, predicate, first, scratch));
+  return list;
 }

@@ -1,12 +1,11 @@
-import { compilePredicate } from '../../expr/evaluate.js';
-import { columnExpr, replaceColumns } from '../../expr/expr.js';
+import { canFail } from '../../expr/build.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { segmentOf } from '../../storage/rowset.js';
 import type { Steps } from '../../types/steps.js';
 import { Encoding, FilterKind, Physical, SegmentFilterLayout, SegmentLayout } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { rewriteOnDictionary } from './dictionary-term.js';
+import { compileForEntries, rewriteOnDictionary, shareRewrite } from './dictionary-term.js';
 import type { RowsetFilters } from './morsel-queue.js';
 import { type OrdinalBounds, type OrdinalInterval, ordinalBoundsOf } from './ordinal-bounds.js';
 import type { RuntimeFilter } from './runtime-filters.js';
@@ -23,6 +22,7 @@ export class FilterBuilder {
   private readonly bounds: (OrdinalBounds | undefined)[];
   private filters: Pointer = 0;
   private filterCount = 0;
+  private sharedRewrites: Pointer = 0;
 
   constructor(
     private readonly access: TableAccess,
@@ -42,7 +42,7 @@ export class FilterBuilder {
       arena,
       3 * (terms.length + this.runtimeFilters.length) * SegmentFilterLayout.byteLength,
     );
-    this.filterCount = 0;
+    this.filterCount = this.sharedRewrites = 0;
     let settledTerms = 0;
     for (const [index, term] of terms.entries()) {
       const segment = segmentOf(rowset, columns[term.position].column);
@@ -55,7 +55,7 @@ export class FilterBuilder {
       if (verdict === 'settled') settledTerms |= 1 << index;
     }
     if (!this.runtimeFilters.every((filter) => this.addRuntimeFilter(filter, rowset))) return undefined;
-    return { filters: this.filters, filterCount: this.filterCount, settledTerms };
+    return { filters: this.filters, filterCount: this.filterCount, settledTerms, sharedRewrites: this.sharedRewrites };
   }
 
   /** Returns false when no row can pass. */
@@ -89,13 +89,18 @@ export class FilterBuilder {
   }
 
   private *addCodeFilter(term: PushedTerm, segment: Pointer): Steps<Verdict> {
-    const { query } = this;
-    const conjuncts = term.conjuncts.map((index) =>
-      replaceColumns(this.access.conjuncts[index], (_, type) => columnExpr(0, type)),
-    );
+    const { access, query } = this;
+    const { heap, arena, settings, data } = query;
+    const entryCount = heap.get(segment + SegmentLayout.entryCount);
     const filter = this.add(FilterKind.CodeSet, segment, UNBOUNDED);
-    const outcome = yield* rewriteOnDictionary(filter, compilePredicate(conjuncts, query), query);
-    this.dictionaryEntriesTested += query.heap.get(segment + SegmentLayout.entryCount);
+    heap.set(filter + SegmentFilterLayout.accepted, heap.allocateZeroed(arena, entryCount + 1));
+    this.dictionaryEntriesTested += entryCount;
+    const isWorthSharing = data.threads > 1 && entryCount > settings.morsel_rows;
+    if (isWorthSharing && !term.conjuncts.some((index) => canFail(access.conjuncts[index]))) {
+      this.sharedRewrites = shareRewrite(this.sharedRewrites, filter, access.terms.indexOf(term), query);
+      return 'settled';
+    }
+    const outcome = yield* rewriteOnDictionary(filter, compileForEntries(access, term, query), query);
     if (outcome !== 'failed') return outcome === 'rewritten' ? 'settled' : outcome;
     this.filterCount--;
     return 'open';

@@ -8,9 +8,11 @@ export interface RowsetFilters {
   readonly filterCount: number;
   /** A bit for each term that the filters settle exactly. */
   readonly settledTerms: number;
+  /** A list of the dictionary rewrites that must be finished before the filters are used. */
+  readonly sharedRewrites: Pointer;
 }
 
-export const NO_FILTERS: RowsetFilters = { filters: 0, filterCount: 0, settledTerms: 0 };
+export const NO_FILTERS: RowsetFilters = { filters: 0, filterCount: 0, settledTerms: 0, sharedRewrites: 0 };
 
 /** Rows of one rowset that a scan must look at. A morsel is a piece of one. */
 export interface ScanRange extends RowsetFilters {
@@ -34,6 +36,7 @@ const RANGE_FIELDS = [
   'filters',
   'filterCount',
   'settledTerms',
+  'sharedRewrites',
 ] as const;
 const Range = wordLayout(...RANGE_FIELDS);
 const Queue = wordLayout('cursor', 'stride', 'ranges', 'rangeCount', 'rowCount');
@@ -106,5 +109,6 @@ function readRange(heap: Heap, record: Pointer): ScanRange {
     filters: heap.get(record + Range.filters),
     filterCount: heap.get(record + Range.filterCount),
     settledTerms: heap.get(record + Range.settledTerms),
+    sharedRewrites: heap.get(record + Range.sharedRewrites),
   };
 }

@@ -3,8 +3,10 @@ import type { QueryContext } from '../../pipeline/query-context.js';
 import { filterStretch, rowsInBlock } from '../../storage/filter-stretch.js';
 import { rowsPerStep } from '../../storage/rows-per-step.js';
 import type { RowsReader } from '../../storage/rows-reader.js';
+import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { type FetchCounters, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
+import { compileForEntries, helpRewrite } from './dictionary-term.js';
 import type { ScanRange } from './morsel-queue.js';
 import type { TableAccess } from './table-access.js';
 
@@ -23,6 +25,7 @@ const MAX_BLOCKS_PER_CHUNK = 16;
 export class RangeReaders {
   /** By the terms that are settled, which differ with the encodings of a rowset. */
   private readonly residuals = new Map<number, Predicate | undefined>();
+  private readonly entryTests: Predicate[] = [];
 
   constructor(
     readonly access: TableAccess,
@@ -33,6 +36,11 @@ export class RangeReaders {
   open(range: ScanRange): RowsReader {
     this.counters.morsels++;
     return new RangeReader(range, this.residualOf(range.settledTerms), this);
+  }
+
+  entryTestOf(term: number): Predicate {
+    this.entryTests[term] ??= compileForEntries(this.access, this.access.terms[term], this.query);
+    return this.entryTests[term];
   }
 
   private residualOf(settledTerms: number): Predicate | undefined {
@@ -49,6 +57,7 @@ export class RangeReaders {
 class RangeReader implements RowsReader {
   private next: number;
   private stepRows?: number;
+  private rewritesLeft: Pointer;
 
   constructor(
     private readonly range: ScanRange,
@@ -56,6 +65,7 @@ class RangeReader implements RowsReader {
     private readonly scan: RangeReaders,
   ) {
     this.next = range.start;
+    this.rewritesLeft = range.sharedRewrites;
   }
 
   get isDone(): boolean {
@@ -63,6 +73,10 @@ class RangeReader implements RowsReader {
   }
 
   read(scratch: Scratch, wantedRows: number): StoredRows | undefined {
+    if (this.rewritesLeft) {
+      this.rewritesLeft = helpRewrite(this.rewritesLeft, (term) => this.scan.entryTestOf(term), scratch);
+      return undefined;
+    }
     this.stepRows ??= rowsPerStep(scratch.heap, this.range.rowset, this.scan.access.columns);
     const maxRows = Math.min(wantedRows, this.stepRows);
     const rows = this.range.refs ? this.readListed(scratch, maxRows) : this.readFiltered(scratch, maxRows);

@@ -9,7 +9,7 @@ import type { ChunkReader } from '../../wasm/chunk-reader.js';
 export interface ScanUse {
   /** The rows go to a sink that does not mind their order. */
   readonly mayReorder: boolean;
-  readonly feedsJoin: boolean;
+  readonly feedsCostlyJoin: boolean;
 }
 
 export interface ScanSpec extends OperatorSpec, ScanUse {
@@ -95,7 +95,7 @@ class ScanOperator<Spec extends ScanSpec> extends Operator {
 
 function dealsChunks(spec: ScanSpec, { settings, data }: QueryContext, { rowCount, readerCount }: ScanExtent): boolean {
   if (!spec.mayReorder || settings.shared_scan !== 'auto') return spec.mayReorder && settings.shared_scan === 'on';
-  return spec.feedsJoin && readerCount < data.threads && rowCount >= MIN_CHUNKS_TO_DEAL * settings.chunk_rows;
+  return spec.feedsCostlyJoin && readerCount < data.threads && rowCount >= MIN_CHUNKS_TO_DEAL * settings.chunk_rows;
 }
 
 /** Every scan reads through the balanced chunk buffer, whatever its rows come from. */

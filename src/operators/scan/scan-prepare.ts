@@ -96,9 +96,20 @@ class ScanPrepare extends Operator {
       const neighbouringRows = spans.reduce((rows, { refs, start, end }) => (refs ? rows : rows + end - start), 0);
       const built = builder && neighbouringRows > 0 ? yield* builder.build(rowset, neighbouringRows) : NO_FILTERS;
       if (!built) continue;
-      const { filters, filterCount, settledTerms } = built;
+      const { filters, filterCount, settledTerms, sharedRewrites } = built;
       for (const { refs, start, end } of spans)
-        ranges.push({ rowset, deletes, refs, start, end, rowsBefore, filters, filterCount, settledTerms });
+        ranges.push({
+          rowset,
+          deletes,
+          refs,
+          start,
+          end,
+          rowsBefore,
+          filters,
+          filterCount,
+          settledTerms,
+          sharedRewrites,
+        });
       if (spans.some(({ refs }) => refs !== 0)) yield;
     }
     counters.dictionaryEntriesTested = builder?.dictionaryEntriesTested ?? 0;

@@ -1,9 +1,10 @@
-import type { OperatorFactory } from '../../pipeline/operator.js';
+import type { DriverContext, OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
 import { mergeInputs } from '../../storage/merging-reader.js';
 import { ChainedReader, type RowsReader } from '../../storage/rows-reader.js';
 import type { Chunk } from '../../wasm/chunk.js';
+import { BLOCK_ROWS } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { StoredColumn } from '../../wasm/stored-rows.js';
@@ -23,6 +24,17 @@ function mergeKeyOf({ order }: TableAccess, { queue: { ranges } }: ScanContext):
   return order && ranges.some(({ rowset }) => rowset !== ranges[0].rowset) ? order : undefined;
 }
 
+/** Drivers finish half a morsel apart on average, so each should get this many. */
+const MORSELS_PER_DRIVER = 16;
+const MIN_MORSEL_BLOCKS = 4;
+
+/** The same for all the drivers that share the queue. */
+function morselRowsOf({ queue, isIndividual }: ScanContext, { query: { settings }, dop }: DriverContext): number {
+  if (dop === 1 || isIndividual) return settings.morsel_rows;
+  const blocks = Math.ceil(queue.rowCount / (dop * MORSELS_PER_DRIVER * BLOCK_ROWS));
+  return Math.min(settings.morsel_rows, Math.max(blocks, MIN_MORSEL_BLOCKS) * BLOCK_ROWS);
+}
+
 class TableReader implements MorselReader {
   readonly isReady: boolean = true;
   isDone = false;
@@ -36,6 +48,7 @@ class TableReader implements MorselReader {
     { access, types }: TableScanSpec,
     private readonly context: ScanContext,
     private readonly query: QueryContext,
+    private readonly morselRows: number,
     counters: ScanCounters,
   ) {
     this.output = access.columns.slice(0, types.length);
@@ -56,7 +69,7 @@ class TableReader implements MorselReader {
   }
 
   private takeMorsel(): RowsReader | undefined {
-    const morsel = this.context.queue.take(this.query.settings.morsel_rows);
+    const morsel = this.context.queue.take(this.morselRows);
     if (!morsel) return undefined;
     this.morsel = morsel.rowsBefore + morsel.start;
     return this.readers.open(morsel);
@@ -89,7 +102,8 @@ export const tableScanFactory: OperatorFactory<TableScanSpec> = scanFactory<Tabl
     const contexts = ScanContext.allOf(query, access.slot);
     for (let index = contexts.length; index < dop; index++) contexts[0].retain();
   },
-  open(spec, { query, index }, { counters, choices }) {
+  open(spec, driver, { counters, choices }) {
+    const { query, index } = driver;
     const contexts = ScanContext.allOf(query, spec.access.slot);
     const context = contexts[index] ?? contexts[0];
     const isMerged = mergeKeyOf(spec.access, context) !== undefined;
@@ -100,6 +114,7 @@ export const tableScanFactory: OperatorFactory<TableScanSpec> = scanFactory<Tabl
       spec,
       context,
       query,
+      morselRowsOf(context, driver),
       Object.assign(counters, { morsels: 0, rowsRead: 0, blocksSkipped: 0, multiGets: 0, valuesFetched: 0 }),
     );
   },

@@ -41,7 +41,7 @@ class RunSink extends Operator {
 
   override beginMorsel(morsel: number): void {
     this.currentMorsel = BigInt(morsel);
-    this.work = this.collector?.endLongRun();
+    this.work = this.collector?.endMorsel();
   }
 
   override pushChunk({ columns, rowCount }: Chunk): void {

@@ -12,7 +12,7 @@ import type { WindowCall } from './window-call.js';
 import { windowFunction } from './window-function.js';
 import type { Batch, WindowFunction } from './window-rows.js';
 
-/** Adds a column for each call. It runs in one driver, and its rows come sorted by partition and order. */
+/** Adds a column for each call. Its rows come sorted by partition and order, and a partition to one driver. */
 export interface WindowSpec extends OperatorSpec {
   readonly kind: 'window';
   /** The columns of the partition, and then those of the order. */
@@ -70,6 +70,10 @@ class Window extends Operator {
     if (cut < 0) return;
     this.appendRest = () => buffer.append(chunk, starts, cut, rowCount);
     this.next = 0;
+  }
+
+  override beginMorsel(): void {
+    if (this.buffer.rowCount > 0) this.next = 0;
   }
 
   override setFinishing(): void {

@@ -41,6 +41,7 @@ export class Flow {
   private readonly parallel: AnySpec[] = [];
   /** Set for a table scan, while rows that it drops early would only have been dropped later. */
   onRuntimeFilter?: (id: ColumnId, table: HashTableSpec, key: number, built: number) => void;
+  feedsCostlyJoin = false;
   private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };
 
   /** The source is made last, when it is known what it feeds. `layout` is the columns of the chunks at the open end. */
@@ -85,9 +86,8 @@ export class Flow {
 
   /** Returns the pipeline's position. With `keepsOrder`, the sink learns which morsel each row is from. */
   end(sink: AnySpec, keepsOrder = false): number {
-    const { builder, parallel, after } = this.add(sink);
-    const feedsJoin = parallel.some(({ kind }) => kind === 'join');
-    const operators = [this.source({ mayReorder: !this.tail && !keepsOrder, feedsJoin }), ...parallel];
+    const { builder, parallel, after, feedsCostlyJoin } = this.add(sink);
+    const operators = [this.source({ mayReorder: !this.tail && !keepsOrder, feedsCostlyJoin }), ...parallel];
     if (!this.tail) return builder.pipelines.push({ operators, after, keepsOrder }) - 1;
     const slot = builder.newSlot();
     const gatherSink: AnySpec = { kind: 'gatherSink', title: 'GatherSink', slot };

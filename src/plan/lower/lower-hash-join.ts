@@ -3,9 +3,11 @@ import type { Expr } from '../../expr/expr.js';
 import type { HashTableSpec, OuterOutcome } from '../../operators/join/join-spec.js';
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
+import { distinctCountOf } from '../estimate/distinct-count.js';
 import { hashKeysOf } from '../joins/hash-keys.js';
 import { type ColumnId, type Computed, extended, type JoinNode, type JoinType, outputOf } from '../logical.js';
 import { columnUnder } from '../optimize/column-comparison.js';
+import type { PlanContext } from '../plan-context.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
 import { addJoin, exprsOfChecks, type Lower, pairChecksOf, withColumnsOf } from './lower-join.js';
 
@@ -19,6 +21,12 @@ function rolesOf(type: JoinType, buildsLeft: boolean): Roles {
   if (type === 'full') return { outcome: 'left', afterwards: 'unmatched' };
   if (!buildsLeft) return { outcome: type };
   return { outcome: type === 'left' ? 'inner' : 'none', afterwards: type === 'semi' ? 'matched' : 'unmatched' };
+}
+
+/** A probe by such a column finds about one row, which costs less than handing the outer row to another thread. */
+function isNearlyUnique(context: PlanContext, id: ColumnId): boolean {
+  const { origin } = context.columns[id];
+  return origin !== undefined && distinctCountOf(context, id) * 2 > origin.table.rowCount;
 }
 
 /** Two pipelines fill the table: one collects its rows, and one links them. Returns the position of the second. */
@@ -76,6 +84,7 @@ export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: Read
     for (const [key, probeKey] of probeKeys.entries())
       if (!keys[key].matchesNull) outer.offerRuntimeFilter(columnUnder(probeKey), table, key, built);
   }
+  outer.feedsCostlyJoin ||= !keyIds.some((id) => isNearlyUnique(context, id));
   if (afterwards) outer.blockRuntimeFilters();
 
   const keyCondition = (probeKey: Expr, key: number): Expr =>

@@ -49,6 +49,7 @@ export function lowerIndexJoin(
     tabletKey: tabletKey?.map(place),
     columns: storedColumnsOf(scan, innerLayout),
   } as const;
+  outer.feedsCostlyJoin = true;
   const title = `${name}, ${scan.table.schema.name} by ${describeMatch(context, match)}`;
   return addJoin(builder, join, { title, outer, outcome: type, inner, innerLayout, ...checks }, needed);
 }

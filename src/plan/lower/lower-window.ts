@@ -53,8 +53,15 @@ export function lowerWindow(builder: SpecBuilder, node: WindowNode, needed: Read
   const kept = new Set(withColumnsOf(needed, windowExprs({ partitionBy: [], orderBy: [], calls })));
   for (const { id } of sortKeys) kept.add(id);
   const input = lower(extended(node.child, computed), kept);
-  const sorted = needsSort ? sortFlow(builder, keepLeaders(builder, input, node, keys), sortKeys, kept) : input;
-  const flow = sorted.project(sorted.layout.filter((id) => kept.has(id))).gather();
+  const partitionKeyCount = node.partitionBy.length;
+  const sorted = needsSort
+    ? sortFlow(builder, keepLeaders(builder, input, node, keys), sortKeys, kept, { partitionKeyCount })
+    : input;
+  const flow = sorted.project(sorted.layout.filter((id) => kept.has(id)));
+  // A partition that is wider than those of the window below may span morsels.
+  const { child } = node;
+  const slicedBy = !needsSort && child.kind === 'window' ? child.partitionBy.length : 1;
+  if (partitionKeyCount === 0 || partitionKeyCount < slicedBy) flow.gather();
 
   const { layout } = flow;
   return flow.add(
@@ -62,7 +69,7 @@ export function lowerWindow(builder: SpecBuilder, node: WindowNode, needed: Read
       kind: 'window',
       title: `Window ${calls.map(({ id }) => context.columns[id].name).join(', ')}`,
       key: keys.map(({ id }) => layout.indexOf(id)),
-      partitionKeyCount: node.partitionBy.length,
+      partitionKeyCount,
       descending: node.orderBy[0]?.descending,
       shared: shared.map((id) => layout.indexOf(id)),
       calls: calls.map(({ call }) => mapWindowCall(call, (expr) => inLayout(expr, layout))),

@@ -144,7 +144,7 @@ export class Lowering {
     }
     const keys = window ? withTieBreakers(child, given) : given;
     const kept = new Set([...needed, ...keys.map(({ id }) => id)]);
-    return sortFlow(builder, this.lower(child, kept), keys, kept, window);
+    return sortFlow(builder, this.lower(child, kept), keys, kept, { window });
   }
 
   private lowerLimit(child: LogicalNode, window: RowWindow, needed: ReadonlySet<ColumnId>): Flow {

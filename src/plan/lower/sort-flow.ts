@@ -2,13 +2,20 @@ import type { RowWindow } from '../../operators/limit.js';
 import type { ColumnId, SortKey } from '../logical.js';
 import { Flow, type SpecBuilder } from './flow.js';
 
-/** Ends the input in sorted runs of the kept columns, and merges them. Rows past the `window` may be left out. */
+interface SortOptions {
+  /** Rows past it may be left out. */
+  readonly window?: RowWindow;
+  /** Rows that agree on this many leading keys come out in one morsel. */
+  readonly partitionKeyCount?: number;
+}
+
+/** Ends the input in sorted runs of the kept columns, and merges them. */
 export function sortFlow(
   builder: SpecBuilder,
   input: Flow,
   keys: readonly SortKey[],
   kept: ReadonlySet<ColumnId>,
-  window?: RowWindow,
+  { window, partitionKeyCount }: SortOptions,
 ): Flow {
   const layout = input.layout.filter((id) => kept.has(id));
   const types = builder.typesOf(layout);
@@ -22,5 +29,12 @@ export function sortFlow(
   const slot = builder.newSlot();
   const title = `${window?.limit ? 'TopN' : 'Sort'} by ${names.join(', ')}`;
   const sink = input.project(layout).end({ kind: 'runSink', title, slot, types, key, window }, true);
-  return new Flow(builder, () => ({ kind: 'mergeSource', title: 'MergeRuns', slot, columns, key }), layout, [sink]);
+  const merge = {
+    slot,
+    slicesSlot: builder.newSlot(),
+    columns,
+    key,
+    sliceKey: key.slice(0, partitionKeyCount || key.length),
+  };
+  return new Flow(builder, () => ({ kind: 'mergeSource', title: 'MergeRuns', ...merge }), layout, [sink]);
 }
