@@ -13,6 +13,7 @@ import { projectFactory } from './project.js';
 import { repeatFactory } from './repeat.js';
 import { resultSinkFactory } from './result-sink.js';
 import { inputScanFactory } from './scan/input-scan.js';
+import { pointLookupFactory } from './scan/point-lookup.js';
 import { rangeScanFactory } from './scan/range-scan.js';
 import { scanPrepareFactory } from './scan/scan-prepare.js';
 import { sharedScanFactory } from './scan/shared-scan.js';
@@ -50,6 +51,7 @@ const FACTORIES = {
   mergeSource: mergeSourceFactory,
   noopSink: noopSinkFactory,
   project: projectFactory,
+  pointLookup: pointLookupFactory,
   rangeScan: rangeScanFactory,
   repeat: repeatFactory,
   reshape: reshapeFactory,

@@ -110,7 +110,8 @@ test.each([
   );
   const { result, total } = await workOf(db, () => arrays(db, `SELECT n FROM k WHERE ${condition}`, parameters));
   expect(result).toHaveLength(count);
-  expect(total('Scan ', 'rowsRead')).toBeLessThanOrEqual(count + 1);
+  const rowsRead = condition.includes(' = ') ? total('Lookup k', 'rows') : total('Scan k', 'rowsRead');
+  expect(rowsRead).toBeLessThanOrEqual(count + 1);
 });
 
 test.each([

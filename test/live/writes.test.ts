@@ -7,14 +7,14 @@ const SETUP = `
 const FINGERPRINT = 'SELECT count(*), sum(id), sum(amount) FROM range(-300000, 1) r(i) JOIN t ON code = i';
 
 test.each([
-  'UPDATE t SET amount = amount + 1 WHERE id = 777',
-  'DELETE FROM t WHERE id IN (5, 777, 90000)',
-  'DELETE FROM t WHERE code = -777',
-])('a write by key does not scan: %s', async (sql) => {
+  ['UPDATE t SET amount = amount + 1 WHERE id = 777', 'Lookup t', 'rows'],
+  ['DELETE FROM t WHERE id IN (5, 777, 90000)', 'Scan t', 'rowsRead'],
+  ['DELETE FROM t WHERE code = -777', 'Lookup t', 'rows'],
+])('a write by key does not scan: %s', async (sql, source, counter) => {
   const db = await openForTest({}, SETUP);
   const { result, total } = await workOf(db, () => db.exec(sql));
   expect(result.changes).toBeGreaterThan(0);
-  expect(total('Scan t', 'rowsRead')).toBe(result.changes);
+  expect(total(source, counter)).toBe(result.changes);
 });
 
 test('an upsert finds its rows by batch probes', async () => {

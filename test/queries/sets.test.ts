@@ -33,7 +33,7 @@ describe.each([1, 2])('on %i threads', (threads) => {
     ['SELECT g FROM (FROM t INTERSECT ALL FROM t) WHERE k = 7', 2],
   ])('a filter reaches the key in %s', async (sql, rowsRead) => {
     const { result, total } = await workOf(await open(), sql);
-    expect([result[0], total('Scan t', 'rowsRead')]).toEqual([[7], rowsRead]);
+    expect([result[0], total('Lookup t', 'rows')]).toEqual([[7], rowsRead]);
   });
 
   test('branches and shared rows keep their order', async () => {

@@ -39,7 +39,7 @@ async function scan(condition, passes) {
 
 describe('key ranges', () => {
   test.each([
-    ['a = 3 AND b = 5', ({ a, b }) => a === 3 && b === 5, 1, 1],
+    ['a = 3 AND b IN (5, 500)', ({ a, b }) => a === 3 && b === 5, 2, 1],
     ['a = 100', ({ a }) => a === 100, 1, 128],
     ['a = 1000', () => false, 1, 0],
     ['a IN (90, 2, 90, 500)', ({ a }) => a === 2 || a === 90, 3, 256],

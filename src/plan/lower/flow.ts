@@ -7,6 +7,7 @@ import type { SqlType } from '../../types/sql-type.js';
 import { describeAll } from '../describe.js';
 import type { ColumnId, Computed } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { inEvaluationOrder } from './conjunct-order.js';
 
 /** The pipelines of a query, as they are completed. */
 export class SpecBuilder {
@@ -72,6 +73,13 @@ export class Flow {
   gather(): Flow {
     this.tail ??= { operators: [], types: this.builder.typesOf(this.layout) };
     return this;
+  }
+
+  filter(conjuncts: readonly Expr[]): Flow {
+    if (conjuncts.length === 0) return this;
+    const title = `Filter ${describeAll(this.builder.context, conjuncts, ' AND ')}`;
+    const placed = inEvaluationOrder(conjuncts).map((conjunct) => inLayout(conjunct, this.layout));
+    return this.add({ kind: 'filter', title, conjuncts: placed });
   }
 
   /** Leaves exactly these columns, in this order. Those in `computed` are worked out here. */

@@ -46,6 +46,31 @@ function keyRangesOf({ index, position, equalities, lower, upper }: IndexMatch):
   };
 }
 
+function findsOneRow({ index, equalities }: IndexMatch): boolean {
+  return index.isUnique && equalities.filter(({ values }) => values.length === 1).length === index.columns.length;
+}
+
+function lowerPointLookup(
+  builder: SpecBuilder,
+  scan: ScanNode,
+  match: IndexMatch,
+  filter: readonly Expr[],
+  needed: ReadonlySet<ColumnId>,
+): Flow {
+  const residual = withoutUsed(filter, match);
+  const read = residual.reduce((ids, conjunct) => columnsOf(conjunct, ids), new Set(needed));
+  const layout = scan.ids.filter((id) => read.has(id));
+  const lookup: AnySpec = {
+    kind: 'pointLookup',
+    title: `Lookup ${scan.table.schema.name} by ${describeMatch(builder.context, match)}`,
+    table: scan.tablePosition,
+    index: match.position,
+    key: match.equalities.map(({ values }) => values[0]),
+    columns: storedColumnsOf(scan, layout),
+  };
+  return new Flow(builder, () => lookup, layout).filter(residual);
+}
+
 /** A scan is two pipelines. Each conjunct, all of which read a column, runs at the cheapest level that is right. */
 export function lowerTableScan(
   builder: SpecBuilder,
@@ -58,6 +83,8 @@ export function lowerTableScan(
   const { pushdown } = context.request.settings;
   const { schema } = scan.table;
   const match = pushdown ? chooseKeyRanges(context, scan, filter) : undefined;
+  if (match && findsOneRow(match) && !schema.partitioning)
+    return lowerPointLookup(builder, scan, match, filter, needed);
   const conjuncts = inEvaluationOrder(match?.index.isPrimary ? withoutUsed(filter, match) : filter);
   const tabletKey = pushdown ? tabletKeyOf(scan, filter, MAX_KEY_RANGES) : undefined;
   const output = scan.ids.filter((id) => needed.has(id));

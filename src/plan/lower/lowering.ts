@@ -1,7 +1,7 @@
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { RowWindow } from '../../operators/limit.js';
 import { primaryKeyOf } from '../../storage/schema.js';
-import { describeAll, describeIn } from '../describe.js';
+import { describeIn } from '../describe.js';
 import { sourceOf } from '../joins/costed-plan.js';
 import {
   addedBy,
@@ -15,8 +15,7 @@ import {
 } from '../logical.js';
 import { partition } from '../partition.js';
 import { fixedColumn } from '../rewrite/dependencies.js';
-import { inEvaluationOrder } from './conjunct-order.js';
-import { type Flow, inLayout, type SpecBuilder } from './flow.js';
+import type { Flow, SpecBuilder } from './flow.js';
 import { lowerAggregate } from './lower-aggregate.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
 import { lowerHashJoin } from './lower-hash-join.js';
@@ -116,9 +115,7 @@ export class Lowering {
         : child.kind === 'input'
           ? lowerOtherSource(builder, child, withColumnsOf(needed, others), others)
           : this.lower(child, withColumnsOf(needed, others));
-    if (others.length === 0) return flow;
-    const conjuncts = inEvaluationOrder(others).map((conjunct) => inLayout(conjunct, flow.layout));
-    return flow.add({ kind: 'filter', title: `Filter ${describeAll(builder.context, others, ' AND ')}`, conjuncts });
+    return flow.filter(others);
   }
 
   private lowerExtend(child: LogicalNode, computed: readonly Computed[], needed: ReadonlySet<ColumnId>): Flow {
