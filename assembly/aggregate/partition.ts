@@ -11,7 +11,7 @@ export function countPartitions(hashes: usize, count: u32, partitionCount: u32, 
   }
 }
 
-/** Writes the address of each record where its partition's cursor points, and moves that cursor on. */
+/** Writes the address of each record where its partition's cursor points, and its hash `hashOffset` further on. */
 export function listInPartitions(
   hashes: usize,
   count: u32,
@@ -19,11 +19,13 @@ export function listInPartitions(
   cursors: usize,
   first: usize,
   stride: u32,
+  hashOffset: u32,
 ): void {
   for (let row: u32 = 0; row < count; row++) {
     const cursor = cursorOf(cursors, partitionCount, hashes, row);
     const place = load<usize>(cursor);
     store<usize>(place, first + row * stride);
+    store<u32>(place + hashOffset, load<u32>(hashes + (row << 2)));
     store<usize>(cursor, place + 4);
   }
 }

@@ -1,5 +1,5 @@
 import { Encoding, RowsetLayout, SegmentLayout } from '../wasm/generated.js';
-import type { Pointer } from '../wasm/heap.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { LazyVector } from '../wasm/stored-rows.js';
 import { DictionaryVector, type Vector } from '../wasm/vector.js';
@@ -13,13 +13,19 @@ export interface CodedForm {
   codes(): Pointer;
 }
 
+/** The rowset of a table that all the values lie in, or 0. It stays for as long as the query. */
+export function lastingRowsetOf(vector: Vector, heap: Heap): Pointer {
+  const rowset = vector instanceof LazyVector ? vector.rows.soleRowset : 0;
+  return rowset && heap.get(rowset + RowsetLayout.isLasting) && rowset;
+}
+
 /** Strings that are stored one for each row are coded by their row, which suits the small side of a join. */
 export function codedFormOf(vector: Vector, scratch: Scratch): CodedForm | undefined {
   if (vector instanceof DictionaryVector && vector.lastingEntries > 0)
     return { dictionary: vector.entries.data, codeCount: vector.lastingEntries, codes: () => vector.codes };
-  const rowset = vector instanceof LazyVector && vector.rows.soleRowset;
   const { heap } = scratch;
-  if (!rowset || !heap.get(rowset + RowsetLayout.isLasting)) return undefined;
+  const rowset = lastingRowsetOf(vector, heap);
+  if (!rowset || !(vector instanceof LazyVector)) return undefined;
   const segment = segmentOf(rowset, vector.source.column);
   const encoding = heap.get(segment + SegmentLayout.encoding);
   if (encoding !== Encoding.Dictionary && encoding !== Encoding.Strings) return undefined;

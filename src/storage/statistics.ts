@@ -1,4 +1,10 @@
-import { Encoding, SegmentLayout, SKETCH_REGISTERS } from '../wasm/generated.js';
+import {
+  BLOCK_ROWS,
+  Encoding,
+  OrdinalRangeLayout as Range,
+  SegmentLayout,
+  SKETCH_REGISTERS,
+} from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
@@ -11,6 +17,9 @@ export interface ColumnStatistics {
   /** Only for integers, dates and decimals, as stored. */
   readonly range?: { readonly low: number; readonly high: number };
 }
+
+/** A block of a clustered column spans less than this share of its rowset's range. */
+const CLUSTERED_SHARE = 1 / 8;
 
 const known = new WeakMap<TableVersion, ColumnStatistics[]>();
 
@@ -59,6 +68,18 @@ export function statisticsOf(heap: Heap, table: TableVersion, column: number): C
   known.set(table, columns);
   columns[column] ??= measure(heap, table, column);
   return columns[column];
+}
+
+/** Whether neighbouring rows hold like numbers, judging by the middle block of the first rowset. */
+export function isClustered(heap: Heap, table: TableVersion, column: number): boolean {
+  const [entry] = table.tablets.flat();
+  if (!entry) return true;
+  const segment = segmentOf(entry.rowset, column);
+  const middle = Math.floor(entry.rowCount / BLOCK_ROWS / 2);
+  const block = heap.get(segment + SegmentLayout.blocks) + middle * Range.byteLength;
+  const spanOf = (range: Pointer): number =>
+    Number(heap.getInt64(range + Range.high) - heap.getInt64(range + Range.low));
+  return spanOf(block) < spanOf(segment) * CLUSTERED_SHARE;
 }
 
 /** At most `maxRows` rows, spread evenly over the table. */

@@ -102,7 +102,7 @@ describe('with a share of the rows for each driver', () => {
 
   test.each([
     [`SELECT text, ${PLAIN} FROM t GROUP BY text`, 1500],
-    [`SELECT sparse, ${DISTINCT} FROM t GROUP BY sparse`, 2003],
+    [`SELECT -sparse, ${DISTINCT} FROM t GROUP BY 1`, 2003],
     [`SELECT few, ${DISTINCT} FROM t GROUP BY few`, 7],
   ])('every driver combines partitions of %s', async (sql, groups) => {
     const { drivers, total } = await combining(sql);

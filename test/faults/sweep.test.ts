@@ -77,23 +77,26 @@ describe.each([
   const fault = FAULTS[faultName];
   const open = async (settings = '') => (await openWatched(threads, `${SETUP}; SET morsel_rows = 64; ${settings}`)).db;
 
-  test.each(Object.entries(QUERIES))('anywhere in %s leaves nothing behind', async (_, { sql, method, shows }) => {
-    const db = await open(`SET join_method = '${method ?? 'auto'}'`);
-    if (shows) expect((await db.rows(`EXPLAIN ${sql}`))[0].plan).toContain(shows);
-    const [answer, contents] = [await answerOf(SETUP, sql), await answerOf(SETUP, CONTENTS)];
-    const { used } = db.memory();
-    await sweep(
-      fault,
-      (options) => db.rows(sql, [], { ...options, rowMode: 'array' }),
-      async ({ result }, where) => {
-        if (result) expectRows(result, answer, where);
-        expect([db.memory().used, engineOf(db).head.pins], where).toEqual([used, 1]);
-        expectRows(await arrays(db, CONTENTS), contents, where);
-      },
-    );
-    await db.exec('DROP TABLE t');
-    expect(db.memory().used).toBe(0);
-  });
+  test.each(Object.entries(QUERIES))(
+    'anywhere in %s leaves nothing behind',
+    async (_, { sql, method, settings = '', shows }) => {
+      const db = await open(`SET join_method = '${method ?? 'auto'}'; ${settings}`);
+      if (shows) expect((await db.rows(`EXPLAIN ${sql}`))[0].plan).toContain(shows);
+      const [answer, contents] = [await answerOf(SETUP, sql), await answerOf(SETUP, CONTENTS)];
+      const { used } = db.memory();
+      await sweep(
+        fault,
+        (options) => db.rows(sql, [], { ...options, rowMode: 'array' }),
+        async ({ result }, where) => {
+          if (result) expectRows(result, answer, where);
+          expect([db.memory().used, engineOf(db).head.pins], where).toEqual([used, 1]);
+          expectRows(await arrays(db, CONTENTS), contents, where);
+        },
+      );
+      await db.exec('DROP TABLE t');
+      expect(db.memory().used).toBe(0);
+    },
+  );
 
   test.each(Object.entries(WRITES))('anywhere in %s changes all or nothing', async (_, { sql, data, oracle = sql }) => {
     const db = await open();

@@ -13,6 +13,8 @@ export interface Grouping {
   readonly slot: number;
   readonly keys: readonly Expr[];
   readonly aggregates: readonly AggregateCall[];
+  /** After a shuffle, no two sinks see the same group, or the same value of the DISTINCT aggregates. */
+  readonly disjoint?: 'groups' | 'values';
 }
 
 interface State {
@@ -63,15 +65,18 @@ export class AggregateLayout implements RecordLayout {
   readonly keyColumns: readonly number[];
   readonly distinctFeeds: DistinctFeed[] = [];
   readonly outputs: readonly Output[];
+  /** Whether a value may be in two sinks' pairs. Then their DISTINCT states cannot merge, and the pairs must. */
+  readonly combinesPairs: boolean;
   /** Absent when no aggregate sees every row. */
   plainFeed?: Feed;
   stride: number;
 
-  private constructor({ keys, aggregates }: Grouping) {
+  private constructor({ keys, aggregates, disjoint }: Grouping) {
     this.keys = new KeyLayout(keys.map(({ type }) => type));
     this.keyColumns = keys.map(columnOf);
     this.stride = this.keys.bytes;
     this.outputs = aggregates.map((call) => this.addOutput(call));
+    this.combinesPairs = disjoint !== 'values' && this.distinctFeeds.length > 0;
     // Even a record of nothing needs an address of its own.
     this.stride ||= 8;
   }

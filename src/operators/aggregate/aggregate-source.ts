@@ -38,9 +38,11 @@ function partitionCountOf(spec: AggregateSourceSpec, query: QueryContext): numbe
 
 function stretchesOf(spec: AggregateSourceSpec, query: QueryContext): Stretch[] | undefined {
   const tables = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ groups }) => groups);
+  const { chunk_rows, morsel_rows } = query.settings;
+  if (spec.disjoint === 'groups')
+    return tables.flatMap((table) => Array.from(table.scan(chunk_rows), (records) => ({ records, twins: [] })));
   if (AggregateLayout.of(spec).distinctFeeds.length > 0 || !tables.every((table) => table.isAscending))
     return undefined;
-  const { chunk_rows, morsel_rows } = query.settings;
   const total = tables.reduce((sum, { groupCount }) => sum + groupCount, 0);
   return findStretches(tables, chunk_rows, (total / morsel_rows) * MAX_TURNS_PER_MORSEL);
 }

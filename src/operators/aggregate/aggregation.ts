@@ -7,9 +7,9 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import type { AggregateLayout, Feed } from './aggregate-layout.js';
-import { GroupTable } from './group-table.js';
+import { GroupTable, type KeyHints } from './group-table.js';
 import { readOutput } from './read-output.js';
-import { gatherRecords, type RecordList, type Records, type Targets } from './records.js';
+import { gatherRecords, type HashedList, type Records, type Targets } from './records.js';
 import { sampledRows } from './samples.js';
 
 /**
@@ -18,9 +18,11 @@ import { sampledRows } from './samples.js';
  */
 export class Aggregation {
   readonly groups: GroupTable;
-  readonly tables: readonly GroupTable[];
+  /** Those whose entries are combined with other aggregations'. */
+  readonly combined: readonly GroupTable[];
   /** Of the rows that are added next. */
   morsel = 0;
+  private readonly tables: readonly GroupTable[];
   private readonly heap: Heap;
 
   /** Each method but `add` resets `scratch` before it uses it. */
@@ -35,6 +37,7 @@ export class Aggregation {
       (records, index) => new GroupTable(heap, records, heap.get(address + index * 4)),
     );
     this.groups = this.tables[0];
+    this.combined = layout.combinesPairs ? this.tables : [this.groups];
   }
 
   static create(layout: AggregateLayout, owner: Pointer, scratch: Scratch): Aggregation {
@@ -47,7 +50,7 @@ export class Aggregation {
   }
 
   get entryCount(): number {
-    return this.tables.reduce((total, table) => total + table.groupCount, 0);
+    return this.combined.reduce((total, table) => total + table.groupCount, 0);
   }
 
   /** Adds rows whose groups have been found. */
@@ -63,7 +66,7 @@ export class Aggregation {
   /** Takes in the other's groups, and frees its tables. */
   *absorb(other: Aggregation): Steps {
     const { heap, scratch } = this;
-    for (const [table, entries] of other.tables.entries()) {
+    for (const [table, entries] of other.combined.entries()) {
       for (const { first, stride, count } of entries.scan(MAX_CHUNK_ROWS)) {
         scratch.reset();
         const groups = yield* this.absorbRecords(table, { first, stride, count });
@@ -73,17 +76,21 @@ export class Aggregation {
     for (const table of other.tables) heap.free(table.address);
   }
 
-  /** Takes in some groups of other aggregations. Each has a list for each table, with all the pairs of its groups. */
-  *absorbLists(others: readonly (readonly RecordList[])[]): Steps {
+  /** Takes in some groups of aggregations that outlive it. Each has a list for each table, with all its groups' pairs. */
+  *absorbLists(others: readonly (readonly HashedList[])[]): Steps {
     const { heap, scratch } = this;
-    for (const [table, entries] of this.tables.entries()) {
+    for (const [table, entries] of this.combined.entries()) {
       const lists = others.map((other) => other[table]);
       yield* entries.reserve(lists.reduce((total, { count }) => total + count, 0));
       for (const list of lists) {
         for (let done = 0; done < list.count; done += MAX_CHUNK_ROWS) {
           scratch.reset();
           const part = { addresses: list.addresses + done * 4, count: Math.min(MAX_CHUNK_ROWS, list.count - done) };
-          const groups = yield* this.absorbRecords(table, gatherRecords(part, entries.layout.stride, scratch));
+          const records = gatherRecords(part, entries.layout.stride, scratch);
+          const groups = yield* this.absorbRecords(table, records, {
+            stringsLast: true,
+            hashes: list.hashes + done * 4,
+          });
           if (groups) heap.kernels.leaveForwards(part.addresses, part.count, groups);
         }
       }
@@ -111,22 +118,23 @@ export class Aggregation {
   }
 
   /** Gives where groups went, if pairs point at their old records: the caller must leave that at the start of each. */
-  private *absorbRecords(table: number, records: Records): Steps<Pointer> {
+  private *absorbRecords(table: number, records: Records, groupHints?: KeyHints): Steps<Pointer> {
     const { layout, scratch } = this;
     const { count } = records;
     const keys = this.tables[table].layout.keys.read(records, scratch);
     yield;
     if (table > 0) {
-      // Both sides may have seen a value, so DISTINCT states cannot merge. The other's values are added afresh.
       const groups = layout.keyColumns.length > 0 ? keys.pop() : undefined;
       if (groups) this.heap.kernels.followForwards(groups.data, count);
       yield* this.addDistinct(table - 1, keys, this.targetsOf(groups, count));
       return 0;
     }
     yield* this.groups.reserve(count);
-    const targets = this.groups.findGroups(keys, count, scratch);
+    const targets = this.groups.findGroups(keys, count, scratch, groupHints);
     if (layout.plainFeed) this.merge(layout.plainFeed, targets, records);
-    return layout.distinctFeeds.length > 0 ? targets.groups : 0;
+    if (layout.combinesPairs) return targets.groups;
+    for (const feed of layout.distinctFeeds) this.merge(feed, targets, records);
+    return 0;
   }
 
   private targetsOf(groups: FlatVector | undefined, count: number): Targets {

@@ -1,3 +1,5 @@
+import { lastingRowsetOf } from '../../storage/coded-form.js';
+import { isString } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -56,10 +58,8 @@ export class GroupFinder {
   private *hash(keys: readonly Vector[], count: number): Steps<Pointer> {
     this.counters.rowsHashed += count;
     yield* this.table.reserve(count);
-    return this.table.findGroups(
-      keys.map((key) => key.flat()),
-      count,
-      this.scratch,
-    ).groups;
+    const stringsLast = keys.every((key) => !isString(key.type) || lastingRowsetOf(key, this.scratch.heap));
+    const values = keys.map((key) => key.flat());
+    return this.table.findGroups(values, count, this.scratch, { stringsLast }).groups;
   }
 }

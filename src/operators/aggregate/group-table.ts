@@ -19,6 +19,13 @@ export interface RecordLayout {
   readonly stride: number;
 }
 
+/** What a caller may know about its keys. */
+export interface KeyHints {
+  /** Their long strings outlive the table, which then needs no copies. */
+  readonly stringsLast?: boolean;
+  readonly hashes?: Pointer;
+}
+
 /** A hash table of groups. It lives wholly in linear memory, under the block at `address`, so threads can hand it on. */
 export class GroupTable {
   constructor(
@@ -71,20 +78,20 @@ export class GroupTable {
   }
 
   /** Finds each row's group, and adds those that are new. `reserve` must have made room for them. */
-  findGroups(keys: readonly FlatVector[], count: number, scratch: Scratch): Targets {
+  findGroups(keys: readonly FlatVector[], count: number, scratch: Scratch, hints: KeyHints = {}): Targets {
     if (keys.length === 0) return { groups: 0, onlyRecord: this.get(Table.firstPage) + Page.byteLength, count };
     this.reserveRecords(count);
 
     const { kernels } = this.heap;
-    const hashes = this.layout.keys.hash(keys, count, scratch);
-    const groups = this.probe(keys, hashes, count, scratch);
+    const hashes = hints.hashes ?? this.layout.keys.hash(keys, count, scratch);
+    const groups = this.probe(keys, hashes, count, scratch, hints);
     // Now and then a hash belongs to another key. Those rows go round again with their next hash.
     let rows = this.layout.keys.mismatches(keys, groups, count, scratch);
     let rowHashes = rows.count && rows.pick(hashes, 4);
     while (rows.count > 0) {
       const rowKeys = keys.map((key) => key.select(rows).flat());
       kernels.advanceHashes(rowHashes, rows.count);
-      const records = this.probe(rowKeys, rowHashes, rows.count, scratch);
+      const records = this.probe(rowKeys, rowHashes, rows.count, scratch, hints);
       const again = this.layout.keys.mismatches(rowKeys, records, rows.count, scratch);
       kernels.placeGroups(records, rows.indices, rows.count, groups);
       rowHashes = again.pick(rowHashes, 4);
@@ -141,17 +148,24 @@ export class GroupTable {
     this.set(Table.slots, 0);
   }
 
-  private probe(keys: readonly FlatVector[], hashes: Pointer, count: number, scratch: Scratch): Pointer {
+  private probe(
+    keys: readonly FlatVector[],
+    hashes: Pointer,
+    count: number,
+    scratch: Scratch,
+    hints: KeyHints,
+  ): Pointer {
     const { stride } = this.layout;
     const groups = scratch.allocate(count * 4);
     const addedRows = scratch.allocate(count * 4);
     const added = this.heap.kernels.probeGroups(this.address, stride, hashes, count, groups, addedRows);
-    this.writeKeys(keys, new Selection(addedRows, added, scratch));
+    this.writeKeys(keys, new Selection(addedRows, added, scratch), hints);
     return groups;
   }
 
-  private writeKeys(keys: readonly FlatVector[], added: Selection): void {
-    if (added.count > 0) this.layout.keys.write(keys, added, this.lastRecords(added.count), this.address);
+  private writeKeys(keys: readonly FlatVector[], added: Selection, { stringsLast }: KeyHints = {}): void {
+    const stringOwner = stringsLast ? 0 : this.address;
+    if (added.count > 0) this.layout.keys.write(keys, added, this.lastRecords(added.count), stringOwner);
   }
 
   /** For the groups that `appendAscending` left without slots. */

@@ -46,12 +46,12 @@ export class KeyLayout {
     return hashes;
   }
 
-  /** Writes the chosen rows to zeroed records. Long strings are copied to blocks under `owner`. */
+  /** Writes the chosen rows to zeroed records. Long strings are copied to blocks under `owner`, if there is one. */
   write(keys: readonly FlatVector[], rows: Selection, { first, stride, count }: Records, owner: Pointer): void {
     const { heap } = rows.scratch;
     this.fields.forEach(({ physical, width, offset }, index) => {
       const { data, validity } = keys[index].select(rows).flat();
-      const stringBytes = physical === Physical.String ? heap.kernels.outOfLineBytes(data, count) : 0;
+      const stringBytes = physical === Physical.String && owner ? heap.kernels.outOfLineBytes(data, count) : 0;
       if (stringBytes > 0) heap.kernels.moveStrings(data, count, heap.allocate(owner, stringBytes));
       heap.kernels.copyFields(width, data, width, count, first + offset, stride);
       if (validity) heap.kernels.writeNullFlags(validity, count, first + offset + width, stride);

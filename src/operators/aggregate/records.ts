@@ -21,6 +21,11 @@ export interface RecordList {
   readonly count: number;
 }
 
+export interface HashedList extends RecordList {
+  /** Of each record's group. */
+  readonly hashes: Pointer;
+}
+
 /** Copies of the first `stride` bytes of each. */
 export function gatherRecords({ addresses, count }: RecordList, stride: number, scratch: Scratch): Records {
   const first = scratch.allocate(count * stride);

@@ -1,5 +1,5 @@
 // A split lists the records of an aggregation's tables by partition. For each table it holds the address of a block:
-// where each partition's list ends, then the lists. A DISTINCT pair goes to the partition of its group.
+// where each partition's list ends, the lists, and then their hashes. A DISTINCT pair goes by the hash of its group.
 
 import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
@@ -8,14 +8,14 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { readWordList, writeWordList } from '../../wasm/word-list.js';
 import type { Aggregation } from './aggregation.js';
 import type { GroupTable } from './group-table.js';
-import { gatherRecords, type RecordList, type Records } from './records.js';
+import { gatherRecords, type HashedList, type Records } from './records.js';
 
 /** `partitionCount` is a power of two. The aggregation owns the split. */
 export function* splitAggregation(aggregation: Aggregation, partitionCount: number, scratch: Scratch): Steps<Pointer> {
-  const { layout, groups, tables } = aggregation;
+  const { layout, groups, combined } = aggregation;
   const { keys } = groups.layout;
   const blocks: Pointer[] = [];
-  for (const [index, table] of tables.entries()) {
+  for (const [index, table] of combined.entries()) {
     const valueCount = layout.distinctFeeds[index - 1]?.columns.length;
     const hashesOf = (records: Records): Pointer => {
       const { count } = records;
@@ -41,7 +41,7 @@ function* splitTable(
   scratch: Scratch,
 ): Steps<Pointer> {
   const { heap } = scratch;
-  const block = heap.allocate(table.address, (partitionCount + table.groupCount) * 4);
+  const block = heap.allocate(table.address, (partitionCount + 2 * table.groupCount) * 4);
   const hashes = heap.allocate(block, table.groupCount * 4);
   heap.kernels.clearBytes(block, partitionCount * 4);
   let next = hashes;
@@ -59,7 +59,7 @@ function* splitTable(
   }
   next = hashes;
   for (const { first, stride, count } of table.scan(MAX_CHUNK_ROWS)) {
-    heap.kernels.listInPartitions(next, count, partitionCount, block, first, stride);
+    heap.kernels.listInPartitions(next, count, partitionCount, block, first, stride, table.groupCount * 4);
     next += count * 4;
     yield;
   }
@@ -68,9 +68,10 @@ function* splitTable(
 }
 
 /** The records of one partition, for each table. */
-export function listPartition(heap: Heap, split: Pointer, partitionCount: number, partition: number): RecordList[] {
+export function listPartition(heap: Heap, split: Pointer, partitionCount: number, partition: number): HashedList[] {
   return readWordList(heap, split).map((block) => {
     const addresses = partition === 0 ? block + partitionCount * 4 : heap.get(block + (partition - 1) * 4);
-    return { addresses, count: (heap.get(block + partition * 4) - addresses) / 4 };
+    const listBytes = heap.get(block + (partitionCount - 1) * 4) - (block + partitionCount * 4);
+    return { addresses, hashes: addresses + listBytes, count: (heap.get(block + partition * 4) - addresses) / 4 };
   });
 }

@@ -6,7 +6,7 @@ import { Aggregation } from './aggregation.js';
 import type { Partials } from './partials.js';
 import type { Stretch } from './stretches.js';
 
-/** The source for groups that came in key order. It reads them where they lie, with each stretch as a morsel. */
+/** The source for groups that were shuffled, or came in key order. It reads them where they lie, with each stretch as a morsel. */
 export class StretchSource extends Operator {
   override readonly counters = { groups: 0, stretches: 0 };
   /** Any of them can merge and read the records of all. */

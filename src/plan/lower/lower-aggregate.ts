@@ -6,6 +6,7 @@ import { type AggregateNode, type Computed, extended } from '../logical.js';
 import { distinctFirst } from './distinct-first.js';
 import { Flow, inLayout, type SpecBuilder } from './flow.js';
 import { type Lower, withColumnsOf } from './lower-join.js';
+import { chooseShuffle } from './shuffle-choice.js';
 import { withSortedInput } from './sorted-input.js';
 
 export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower: Lower): Flow {
@@ -21,11 +22,24 @@ export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower:
 
   const orders = calls.flatMap((call) => (call.order ? overloadOf(call).order : []));
   if (orders.includes('serial')) input.project([...needed]).gather();
+  const shuffle = chooseShuffle(context, child, keyColumns, calls);
+  if (shuffle) {
+    const { layout } = input.project([...needed]);
+    const title = `Shuffle by ${context.columns[shuffle.id].name}`;
+    input.add({
+      kind: 'shuffle',
+      title,
+      slot: builder.newSlot(),
+      types: builder.typesOf(layout),
+      column: layout.indexOf(shuffle.id),
+    });
+  }
   const place = (expr: Expr): Expr => inLayout(expr, input.layout);
   const grouping = {
     slot: builder.newSlot(),
     keys: keyColumns.map(place),
     aggregates: calls.map((call) => ({ ...call, args: call.args.map(place) })),
+    disjoint: shuffle?.disjoint,
   };
   const names = aggregates.map(({ id }) => ` ${context.columns[id].name}`).join(',');
   const title = `AggregateSink${names}${keys.length > 0 ? ` by ${describeAll(context, keyColumns)}` : ''}`;

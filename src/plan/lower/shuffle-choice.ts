@@ -1,0 +1,52 @@
+import type { Expr } from '../../expr/expr.js';
+import { overloadOf } from '../../operators/aggregate/functions.js';
+import type { AggregateCall } from '../../operators/aggregate/signature.js';
+import { isClustered } from '../../storage/statistics.js';
+import { isString } from '../../types/sql-type.js';
+import { sameExprs } from '../computed.js';
+import { distinctCountOf } from '../estimate/distinct-count.js';
+import { estimateRows } from '../estimate/row-count.js';
+import type { ColumnId, LogicalNode } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+
+/** Fewer values than this many morsels have rows are combined in a few milliseconds. */
+const MIN_MORSELS_OF_VALUES = 4;
+/** Combining a value costs about as much as shuffling this many rows. */
+const MAX_ROWS_PER_VALUE = 16;
+
+export interface ShuffleChoice {
+  readonly id: ColumnId;
+  /** What no two sinks will then have in common. */
+  readonly disjoint: 'groups' | 'values';
+}
+
+/** Text is dear to hash, and drivers share few values of a clustered column as it is. */
+function isWorthShuffling(context: PlanContext, input: LogicalNode, expr: Expr): expr is Expr & { kind: 'column' } {
+  const { heap, settings } = context.request;
+  if (expr.kind !== 'column' || isString(expr.type)) return false;
+  const { origin } = context.columns[expr.index];
+  const minValues = MIN_MORSELS_OF_VALUES * settings.morsel_rows;
+  if (!origin || origin.table.rowCount < minValues) return false;
+  const values = distinctCountOf(context, expr.index);
+  if (values < minValues || isClustered(heap, origin.table, origin.column)) return false;
+  const rows = estimateRows(context, input);
+  return rows >= values && rows <= values * MAX_ROWS_PER_VALUE;
+}
+
+/** A column with so many values that sinks should each take a share of them, and have nothing to combine. */
+export function chooseShuffle(
+  context: PlanContext,
+  input: LogicalNode,
+  keys: readonly Expr[],
+  calls: readonly AggregateCall[],
+): ShuffleChoice | undefined {
+  if (calls.some(({ order }) => order)) return undefined;
+  const key = keys.find((expr) => isWorthShuffling(context, input, expr));
+  if (key) return { id: key.index, disjoint: 'groups' };
+  const distinct = calls.filter((call) => call.distinct);
+  const keepsOtherValues = (call: AggregateCall): boolean =>
+    (overloadOf(call).repeats ?? 'ignored') !== 'ignored' || (call.distinct && !sameExprs(call.args, distinct[0].args));
+  if (distinct.length === 0 || calls.some(keepsOtherValues)) return undefined;
+  const value = distinct[0].args.find((expr) => isWorthShuffling(context, input, expr));
+  return value && { id: value.index, disjoint: 'values' };
+}
