@@ -7,8 +7,8 @@ import { vectorOf } from '../../src/wasm/values.js';
 import { bitsAt, forAll, heap, kernels, longsAt, putBytes, putLongs, putWords, wordsAt } from '../kernels/memory.js';
 import { compareNullable, domains, draw, randoms, sequence, withNulls } from '../kernels/values.js';
 
-const { Blend, BoundariesLayout, FRAME_LEAF_ROWS, Physical, RowPlaceLayout, RowStart, SortedFrameLayout, StateKind } =
-  generated;
+const { Blend, BoundariesLayout, FRAME_LEAF_ROWS, Physical, RowPlaceLayout, RowStart, StateKind } = generated;
+const { FrameNodeLayout, FrameSummary, FrameTreeLayout } = generated;
 const rowCounts = fc.integer({ min: 1, max: 120 });
 const someValues = withNulls(domains);
 
@@ -126,15 +126,34 @@ test('the heads, leaves and tails of spans hold each of their rows once', () => 
   );
 });
 
-test('a sorted frame follows any jumps, however small its budget', () => {
+const tallyOf = (values, value) => values.filter((other) => other === value).length;
+const SUMMARIES = {
+  Quantile: (values) => values.toSorted(compareNullable)[(values.length - 1) >> 1],
+  DistinctCount: (values) => BigInt(new Set(values).size),
+  Mode: (values) => values.toSorted((left, right) => tallyOf(values, right) - tallyOf(values, left))[0],
+  // Each row's record is one count, which holds its value.
+  DistinctStates: (values) => (values.length > 0 ? [...new Set(values)].reduce((sum, value) => sum + value) : null),
+};
+
+test.each(Object.keys(SUMMARIES))("a sorted frame's %s follows any jumps, however small its budget", (summary) => {
   const cells = fc.array(fc.option(fc.bigInt(-9n, 9n)), { minLength: 1, maxLength: 80, size: 'max' });
-  const options = { budget: fc.integer({ min: 1, max: 30 }), countsValues: fc.boolean() };
-  forAll({ cells, random: randoms, ...options }, ({ cells, random, budget, countsValues }, scratch) => {
+  forAll({ cells, random: randoms, budget: fc.integer({ min: 1, max: 30 }) }, ({ cells, random, budget }, scratch) => {
     const { data: values, validity } = vectorOf(scratch, BIGINT, cells);
-    const frame = scratch.allocateZeroed(SortedFrameLayout.byteLength);
-    const [nodes, held, elements] = [12 * (cells.length + 1), 16, 32].map((bytes) => scratch.allocateZeroed(bytes));
-    for (const [field, value] of Object.entries({ physical: Physical.I64, values, validity, nodes, held, elements }))
-      heap.set(frame + SortedFrameLayout[field], value);
+    const frame = scratch.allocateZeroed(FrameTreeLayout.byteLength);
+    const [nodes, nodeRecords] = [FrameNodeLayout.byteLength, 8].map((bytes) =>
+      scratch.allocateZeroed(bytes * (cells.length + 1)),
+    );
+    const [held, elements] = [16, 32].map((bytes) => scratch.allocateZeroed(bytes));
+    const records = {
+      rowRecords: values,
+      nodeRecords,
+      stride: 8,
+      states: putWords(scratch, [StateKind.Count, 0]),
+      stateCount: 1,
+    };
+    const tree = { summary: FrameSummary[summary], physical: Physical.I64, values, validity, nodes, held, elements };
+    for (const [field, value] of Object.entries({ ...tree, ...records }))
+      heap.set(frame + FrameTreeLayout[field], value);
     const count = 12;
     const cuts = sequence(count).map(() =>
       spansOver(cells.length, random, 2)
@@ -147,27 +166,13 @@ test('a sorted frame follows any jumps, however small its budget', () => {
     );
     const [out, bits] = [scratch.allocateZeroed(count * 8), scratch.allocateBitmap(count)];
     for (let done = 0; done < count; ) {
-      heap.set(frame + SortedFrameLayout.budget, budget);
-      done = kernels.readSortedFrames(
-        frame,
-        spans,
-        2,
-        done,
-        count,
-        1,
-        countsValues ? 0 : 2,
-        false,
-        Blend.None,
-        out,
-        bits,
-      );
+      heap.set(frame + FrameTreeLayout.budget, budget);
+      done = kernels.readSortedFrames(frame, spans, 2, done, count, 1, 2, false, Blend.None, out, bits);
     }
-    const expected = cuts.map(([a, b, c, d]) => {
-      const inFrame = [...cells.slice(a, b), ...cells.slice(c, d)]
-        .filter((cell) => cell !== null)
-        .sort(compareNullable);
-      return countsValues ? BigInt(new Set(inFrame).size) : (inFrame[(inFrame.length - 1) >> 1] ?? null);
-    });
+    const expected = cuts.map(
+      ([a, b, c, d]) =>
+        SUMMARIES[summary]([...cells.slice(a, b), ...cells.slice(c, d)].filter((cell) => cell !== null)) ?? null,
+    );
     const hasValues = bitsAt(bits, count);
     expect(longsAt(out, count).map((value, index) => (hasValues[index] ? BigInt.asIntN(64, value) : null))).toEqual(
       expected,

@@ -21,6 +21,8 @@ describe.each([1, 2])('on %i threads', (threads) => {
     ['median(i) OVER (ORDER BY i ROWS 5000 PRECEDING)', 2, (i) => (startOf(i) + i) / 2],
     ['median(i) OVER ()', 1, () => (ROWS - 1) / 2],
     ['count(DISTINCT quad) OVER (ORDER BY i)', 1, (i) => (i >> 2) + 1],
+    ['sum(DISTINCT quad) OVER (ORDER BY i ROWS 5000 PRECEDING)', 3, (i) => between(startOf(i) >> 2, i >> 2)],
+    ['mode(g) OVER (ORDER BY i ROWS 5000 PRECEDING)', 2, (i) => startOf(i) % 10],
   ])('%s reads each row at most %i times', async (call, reads, expected) => {
     const { result, total } = await workOf(await open(), `SELECT sum(x) FROM (SELECT ${call} AS x FROM t)`);
     expect(result).toEqual([[sumOver(expected)]]);

@@ -1,62 +1,110 @@
 import type { Steps } from '../../types/steps.js';
-import { Blend, FrameNodeLayout, RowSpanLayout, SortedFrameLayout as Sorted } from '../../wasm/generated.js';
+import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
+import {
+  Blend,
+  FrameNodeLayout,
+  FrameStateLayout,
+  FrameSummary,
+  RowSpanLayout,
+  FrameTreeLayout as Tree,
+} from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { physicalOf, widthOf } from '../../wasm/physical.js';
+import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { type AggregateCall, overloadOf } from '../aggregate/functions.js';
 import { fractionOf } from '../aggregate/value-lists.js';
 import { constantValue } from '../constant-value.js';
+import { FrameRecords, frameLayoutOf } from './frame-records.js';
 import { type Frames, MAX_FRAME_PIECES } from './frames.js';
+import { mergeableStatesOf } from './merged-frames.js';
 import { type Batch, type Slice, sharedColumn } from './window-rows.js';
 
 /** So many rows enter or leave even a large tree in a few milliseconds. */
-const MOVES_PER_STEP = 2 ** 12;
+const MOVES_PER_STEP = 2 ** 11;
+/** A `RowSpan` read as one word: adding this moves both its ends on by a row. */
+const NEXT_SPAN = 2n ** 32n + 1n;
 
-/** Whether the call is a quantile, or a count of distinct values. */
-export function readsSortedValues(call: AggregateCall): boolean {
-  const { state } = overloadOf(call);
-  return call.distinct ? !state : state?.blend !== undefined;
+/** What a tree of a frame's values must keep for the call, if such a tree can serve it. */
+export function summaryFor(call: AggregateCall): FrameSummary | undefined {
+  const { state, repeats } = overloadOf(call);
+  if (repeats === 'tallied') return FrameSummary.Mode;
+  if (!call.distinct) return state?.blend === undefined ? undefined : FrameSummary.Quantile;
+  if (!state) return FrameSummary.DistinctCount;
+  const merges = call.args.length === 1 && mergeableStatesOf(frameLayoutOf({ ...call, distinct: false }));
+  return merges ? FrameSummary.DistinctStates : undefined;
 }
 
 /** Keeps the values of a frame in order as it slides. Each row that enters or leaves costs the logarithm of its width. */
 export class SortedFrames {
-  private readonly frame: Pointer;
+  private readonly tree: Pointer;
+  private records?: FrameRecords;
 
   constructor(
     private readonly call: AggregateCall,
+    private readonly summary: FrameSummary,
     private readonly batch: Batch,
   ) {
     const { heap, arena, rows } = batch;
     const { type, data, validity } = sharedColumn(batch, call.args[0]);
     const nodes = heap.allocate(arena, (rows.rowCount + 1) * FrameNodeLayout.byteLength);
     heap.kernels.clearBytes(nodes, FrameNodeLayout.byteLength);
-    this.frame = heap.allocateZeroed(arena, Sorted.byteLength);
-    heap.set(this.frame + Sorted.physical, physicalOf(type));
-    heap.set(this.frame + Sorted.values, data);
-    heap.set(this.frame + Sorted.validity, validity);
-    heap.set(this.frame + Sorted.nodes, nodes);
-    heap.set(this.frame + Sorted.held, heap.allocateZeroed(arena, MAX_FRAME_PIECES * RowSpanLayout.byteLength));
-    heap.set(this.frame + Sorted.elements, heap.allocate(arena, 2 * 16));
+    this.tree = heap.allocateZeroed(arena, Tree.byteLength);
+    heap.set(this.tree + Tree.summary, summary);
+    heap.set(this.tree + Tree.physical, physicalOf(type));
+    heap.set(this.tree + Tree.values, data);
+    heap.set(this.tree + Tree.validity, validity);
+    heap.set(this.tree + Tree.nodes, nodes);
+    heap.set(this.tree + Tree.held, heap.allocateZeroed(arena, MAX_FRAME_PIECES * RowSpanLayout.byteLength));
+    heap.set(this.tree + Tree.elements, heap.allocate(arena, 2 * 16));
   }
 
   *compute({ count, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
-    const { call, frame } = this;
+    const { call, tree } = this;
     const { heap, query, counters } = this.batch;
+    if (this.summary === FrameSummary.DistinctStates) this.records ??= yield* this.addRecords(scratch);
     const option = call.option && constantValue(call.option, query);
     const { numerator, unit, isDescending } = fractionOf({ call, option });
-    const wanted = [
-      numerator,
-      call.distinct ? 0 : unit,
-      isDescending,
-      overloadOf(call).state?.blend ?? Blend.None,
-    ] as const;
-    const [out, validity] = [scratch.allocateZeroed(count * widthOf(call.type)), scratch.allocateBitmap(count)];
+    const quantile = [numerator, unit, isDescending, overloadOf(call).state?.blend ?? Blend.None] as const;
+    const out = scratch.allocateZeroed(count * (heap.get(tree + Tree.stride) || widthOf(call.type)));
+    const validity = scratch.allocateBitmap(count);
     for (let done = 0; done < count; ) {
-      heap.set(frame + Sorted.budget, MOVES_PER_STEP);
-      done = heap.kernels.readSortedFrames(frame, spans, pieceCount, done, count, ...wanted, out, validity);
-      counters.rowsAggregated += MOVES_PER_STEP - heap.get(frame + Sorted.budget);
+      heap.set(tree + Tree.budget, MOVES_PER_STEP);
+      done = heap.kernels.readSortedFrames(tree, spans, pieceCount, done, count, ...quantile, out, validity);
+      counters.rowsAggregated += MOVES_PER_STEP - heap.get(tree + Tree.budget);
       yield;
     }
-    return new FlatVector(call.type, out, validity);
+    return this.records ? yield* this.records.read(out, count) : new FlatVector(call.type, out, validity);
+  }
+
+  /** Aggregates each row alone. The tree merges the records of the first row of each value. */
+  private *addRecords(scratch: Scratch): Steps<FrameRecords> {
+    const { tree, batch } = this;
+    const { heap, arena } = batch;
+    const { rowCount } = batch.rows;
+    const layout = frameLayoutOf({ ...this.call, distinct: false });
+    const { stride } = layout;
+    const states = mergeableStatesOf(layout) ?? [];
+    const records = new FrameRecords(layout, batch);
+    const [rowRecords, nodeRecords] = [rowCount, rowCount + 1].map((count) => heap.allocate(arena, count * stride));
+    const spans = scratch.allocate(MAX_CHUNK_ROWS * RowSpanLayout.byteLength);
+    for (let first = 0; first < rowCount; first += MAX_CHUNK_ROWS) {
+      const count = Math.min(MAX_CHUNK_ROWS, rowCount - first);
+      heap.kernels.clearBytes(rowRecords + first * stride, count * stride);
+      heap.kernels.fillSeries(BigInt(first) * NEXT_SPAN + 2n ** 32n, NEXT_SPAN, count, spans);
+      yield* records.add(rowRecords + first * stride, spans, count);
+    }
+    const list = heap.allocate(arena, states.length * FrameStateLayout.byteLength);
+    for (const [index, { kind, offset }] of states.entries()) {
+      heap.set(list + index * FrameStateLayout.byteLength + FrameStateLayout.kind, kind);
+      heap.set(list + index * FrameStateLayout.byteLength + FrameStateLayout.offset, offset);
+    }
+    heap.kernels.clearBytes(nodeRecords, stride);
+    heap.set(tree + Tree.rowRecords, rowRecords);
+    heap.set(tree + Tree.nodeRecords, nodeRecords);
+    heap.set(tree + Tree.stride, stride);
+    heap.set(tree + Tree.states, list);
+    heap.set(tree + Tree.stateCount, states.length);
+    return records;
   }
 }

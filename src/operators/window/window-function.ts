@@ -5,7 +5,7 @@ import { MergedFrames, mergeableStatesOf } from './merged-frames.js';
 import { navigation } from './navigation.js';
 import { rankRows } from './ranking.js';
 import { SeparateFrames } from './separate-frames.js';
-import { readsSortedValues, SortedFrames } from './sorted-frames.js';
+import { SortedFrames, summaryFor } from './sorted-frames.js';
 import type { WindowCall } from './window-call.js';
 import type { Batch, Slice, WindowFunction } from './window-rows.js';
 
@@ -22,7 +22,8 @@ function aggregateOver(
   const layout = frameLayoutOf(call);
   const states = mergeableStatesOf(layout);
   if (states) return new MergedFrames(layout, states, batch);
-  return slides && readsSortedValues(call) ? new SortedFrames(call, batch) : new SeparateFrames(layout, batch);
+  const summary = slides ? summaryFor(call) : undefined;
+  return summary === undefined ? new SeparateFrames(layout, batch) : new SortedFrames(call, summary, batch);
 }
 
 /** `descending` is the direction of the window's first sort key, if it has one. */

@@ -104,6 +104,7 @@ class WindowWriter {
     const kept = [
       `count(DISTINCT ${value})`,
       `sum(DISTINCT ${number})`,
+      `avg(DISTINCT ${number})`,
       `median(${number})`,
       `quantile_disc(${ranked}, 0.75)`,
     ];
