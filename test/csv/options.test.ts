@@ -29,6 +29,23 @@ test.each([
   expect(await ownTable(db, source)).toEqual(await oracleTable(source));
 });
 
+test.each(['', '\n\n', '# a comment\n'])('%j has no rows, and the columns that its options name', async (content) => {
+  const db = await openForTest();
+  db.register('data.csv', Buffer.from(content));
+  for (const naming of ["names = ['p', 'q']", "columns = {p: 'INTEGER', q: 'DATE'}"]) {
+    for (const other of [
+      'null_padding = true',
+      'null_padding = false',
+      'header = true',
+      'header = false',
+      'skip = 3',
+    ]) {
+      const { schema, numRows } = await db.query(`FROM read_csv('data.csv', comment = '#', ${naming}, ${other})`);
+      expect([schema.names, numRows], `${naming}, ${other}`).toEqual([['p', 'q'], 0]);
+    }
+  }
+});
+
 test('a type for a column that is not there, or has one already, is refused', async () => {
   const db = await openForTest();
   db.register('data.csv', Buffer.from('price\n1\n'));

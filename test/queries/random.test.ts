@@ -15,9 +15,13 @@ const seeds = Array.from({ length: Math.ceil(QUERY_COUNT / QUERIES_PER_SCHEMA) }
 /** Whether a number overflows depends on which rows reach it, and each engine may filter in an order of its own. */
 const OVERFLOW = /overflow|out of range|could not (cast|convert)|does not fit/i;
 
-function unlessOverflow(label) {
+/** DuckDB cannot run a few valid queries, such as some with an inequality of intervals in a semi join. */
+const ORACLE_GAP = /Unimplemented type for/;
+
+function unlessOverflow(label, alsoAllowed = OVERFLOW) {
   return (error) => {
-    if (!OVERFLOW.test(error.message)) expect.soft(error.message, label).toBeUndefined();
+    if (!OVERFLOW.test(error.message) && !alsoAllowed.test(error.message))
+      expect.soft(error.message, label).toBeUndefined();
   };
 }
 
@@ -38,7 +42,7 @@ test.each(seeds)('random queries over the schema of seed %i', async (seed) => {
     const { sql, parameters } = randomQuery(random, tables);
     const allSettings = databases.map(() => randomSettings(random));
     const query = `${sql}\n${JSON.stringify(parameters)}`;
-    const expected = await oracleAnswer(oracle, sql, parameters).catch(unlessOverflow(`DuckDB: ${query}`));
+    const expected = await oracleAnswer(oracle, sql, parameters).catch(unlessOverflow(`DuckDB: ${query}`, ORACLE_GAP));
     for (const [index, db] of databases.entries()) {
       const label = `${query}\n${db.threads} threads; ${allSettings[index]}`;
       await db.exec(allSettings[index]);

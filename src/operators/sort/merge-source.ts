@@ -25,6 +25,9 @@ export interface MergeSourceSpec extends OperatorSpec {
   readonly sliceKey: readonly KeyColumn[];
 }
 
+/** Their cuts are chosen in one step. */
+const MAX_SLICES = 64;
+
 function runsOf({ slot, columns }: MergeSourceSpec, query: QueryContext): PublishedRuns {
   return publishedRuns(query, slot, columns.length);
 }
@@ -39,7 +42,7 @@ function sliceCountOf(spec: MergeSourceSpec, query: QueryContext): number {
   const { morsel_rows, chunk_rows } = query.settings;
   const rowCount = runs.reduce((rows, run) => rows + rowCountOf(query.heap, run), 0);
   if (rowCount <= morsel_rows || chunkRowsOf(spec, query, runs) < chunk_rows) return 1;
-  return Math.ceil((2 * rowCount) / Math.max(morsel_rows, runs.length * chunk_rows));
+  return Math.min(MAX_SLICES, Math.ceil((2 * rowCount) / Math.max(morsel_rows, runs.length * chunk_rows)));
 }
 
 class MergeSource extends Operator {

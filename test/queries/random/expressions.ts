@@ -3,6 +3,8 @@ import { scalarFunctions } from './scalars.js';
 import { timeFunctions } from './times.js';
 import { quoted, typeNamed } from './types.js';
 
+const isWholeType = ({ name }) => /INT(EGER)?$/.test(name);
+
 const [BOOLEAN, INTEGER, BIGINT, DOUBLE, VARCHAR] = ['BOOLEAN', 'INTEGER', 'BIGINT', 'DOUBLE', 'VARCHAR'].map(
   typeNamed,
 );
@@ -53,15 +55,25 @@ export class Expressions {
     return candidates.length > 0 ? this.random.pick(candidates).sql : this.constant(type);
   }
 
+  /** A whole number may come out as the fraction that stands in for it. */
+  coalesce(term, columns) {
+    const partner = this.partner(term, columns);
+    const { type } = columns.find(({ sql }) => sql === partner) ?? term;
+    return {
+      sql: `coalesce(${term.sql}, ${partner})`,
+      type: isWholeType(term.type) && !isWholeType(type) ? type : term.type,
+    };
+  }
+
   value(columns, depth = 1) {
     const { random } = this;
     if (depth === 0 || random.chance(0.55)) return random.pick(columns);
     const term = this.value(columns, depth - 1);
     const { sql, type } = term;
-    const isWhole = /INT(EGER)?$/.test(type.name);
+    const isWhole = isWholeType(type);
     const like = (text) => ({ sql: text, type });
     return random.oneOf(
-      [3, () => like(`coalesce(${sql}, ${this.partner(term, columns)})`)],
+      [3, () => this.coalesce(term, columns)],
       [2, () => like(`CASE WHEN ${this.condition(columns, 0)} THEN ${sql} ELSE ${this.constant(type)} END`)],
       [1, () => like(`nullif(${sql}, ${this.constant(type)})`)],
       [1, () => ({ sql: `(${sql} IS NULL)`, type: BOOLEAN })],
