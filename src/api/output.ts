@@ -2,6 +2,7 @@ import type { RecordBatch, Table } from 'apache-arrow';
 import { ArrowWriter } from '../io/arrow/arrow-writer.js';
 import { type ArrowModule, loadArrow } from '../io/arrow/load-arrow.js';
 import { toIpc } from '../io/arrow/to-ipc.js';
+import type { Pacer } from '../io/files/pacer.js';
 import { checkRowOptions, type RowOptions } from '../io/rows/row-options.js';
 import { RowsWriter } from '../io/rows/rows-writer.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
@@ -76,7 +77,7 @@ export class ArrowOutput implements Output {
     return this.writer?.finish() ?? new this.arrow.Table();
   }
 
-  finishIpc(): Uint8Array {
-    return toIpc(this.arrow, this.finish());
+  finishIpc(pacer: Pacer): Promise<Uint8Array> {
+    return toIpc(this.arrow, this.finish(), pacer);
   }
 }

@@ -1,4 +1,5 @@
 import type { RecordBatch, Table } from 'apache-arrow';
+import { Pacer } from '../io/files/pacer.js';
 import { BatchStream, StreamOutput } from './batch-stream.js';
 import { Call } from './call.js';
 import { Cancellation } from './cancellation.js';
@@ -45,8 +46,10 @@ export class Runner {
   async ipc(source: Source, parameters?: Parameters, options?: CallOptions): Promise<Uint8Array> {
     // The batches, and then the bytes that they are copied into.
     const output = new ArrowOutput(new HeldResult(arrowCost(2)));
-    await this.run({ source, parameters, options }, output);
-    return output.finishIpc();
+    const { yieldToHost } = this.connect().engine.platform;
+    const changes = await this.run({ source, parameters, options }, output);
+    // A write that has committed can no longer be cancelled.
+    return output.finishIpc(new Pacer(changes > 0 ? undefined : options?.signal, yieldToHost));
   }
 
   /** The query starts now, so it reads the version of this moment, and waits once it is a few chunks ahead. */

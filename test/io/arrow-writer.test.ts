@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ArrowWriter } from '../../src/io/arrow/arrow-writer.js';
 import { loadArrow } from '../../src/io/arrow/load-arrow.js';
-import { toIpc } from '../../src/io/arrow/to-ipc.js';
 import { INTEGER, VARCHAR } from '../../src/types/sql-type.js';
 import { Chunk } from '../../src/wasm/chunk.js';
 import { Selection } from '../../src/wasm/selection.js';
@@ -13,7 +12,7 @@ import { appendPieces, heap, randomTable, scratch } from './random-tables.js';
 
 const arrow = await loadArrow();
 const write = (columns, pieces) => appendPieces(new ArrowWriter(arrow, heap, columns), columns, pieces);
-const viaIpc = (table) => arrow.tableFromIPC(toIpc(arrow, table));
+const viaIpc = (table) => arrow.tableFromIPC(arrow.tableToIPC(table));
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 const ARROW_TYPES = {
@@ -122,7 +121,7 @@ test('repeated names keep their own types', () => {
     ],
     [[[1, 'x']]],
   ).finish();
-  const reader = arrow.RecordBatchReader.from(toIpc(arrow, table)).open();
+  const reader = arrow.RecordBatchReader.from(arrow.tableToIPC(table)).open();
   for (const { schema } of [table, table.batches[0], reader]) {
     expect(schema.fields.map(String)).toEqual(['a: Int32', 'a: Utf8']);
   }

@@ -2,16 +2,16 @@ import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
 import { arrowSchemaOf } from './arrow-schema.js';
 import { ArrowWriter, FULL_BATCH_ROWS } from './arrow-writer.js';
 import { loadArrow } from './load-arrow.js';
+import { sinkInto } from './to-ipc.js';
 
 /** `arrows` and `stream` stand for the stream format, and every other name for the file format. */
 export async function ipcWriter({ columns, formatName, heap }: WriteRequest): Promise<FormatWriter> {
   const arrow = await loadArrow();
   const pieces: Uint8Array[] = [];
-  const sink = Object.assign(new arrow.AsyncByteQueue(), { write: (bytes: Uint8Array) => void pieces.push(bytes) });
   const ipc = ['arrows', 'stream'].includes(formatName)
     ? new arrow.RecordBatchStreamWriter()
     : new arrow.RecordBatchFileWriter();
-  ipc.reset(sink, arrowSchemaOf(arrow, columns));
+  ipc.reset(sinkInto(arrow, pieces), arrowSchemaOf(arrow, columns));
   const batches = new ArrowWriter(arrow, heap, columns);
   return {
     append(chunk, scratch) {
