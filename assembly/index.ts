@@ -54,7 +54,7 @@ export { mergeRuns, startMerge } from './merge/loser-tree';
 export { sortKeys } from './merge/sort';
 export * from './parquet/index';
 export * from './scalar/index';
-export { acceptCodes, chooseCodeFilter, filterRows } from './scan/filter';
+export { acceptCodes, chooseCodeFilter, countSkippedBlocks, filterRows } from './scan/filter';
 export { addToKeySet } from './scan/runtime-filter';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
 export { internStrings, translateCodes } from './storage/dictionary';

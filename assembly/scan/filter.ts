@@ -1,7 +1,7 @@
 // The scan filter: pushed-down terms on stored columns, by block minimum and maximum first, then by SIMD.
 
 import { DELETE_PAGE_ROWS, deletePageOf } from '../storage/deletes';
-import { blockOf, Encoding, Segment } from '../storage/layout';
+import { BLOCK_ROWS, blockOf, Encoding, Segment } from '../storage/layout';
 import { lowBits, wordAt } from '../vector/bitmap';
 import { keepFlagged, keepRange } from './compare';
 import { KeySet, keepKeys } from './runtime-filter';
@@ -47,6 +47,21 @@ function rulesOutBlock(filter: SegmentFilter, row: u32): bool {
   if (filter.kind === FilterKind.Outside) return block.low >= filter.low && block.high <= filter.high;
   if (filter.kind !== FilterKind.Inside && filter.kind !== FilterKind.Blocks) return false;
   return max(block.low, filter.low) > min(block.high, filter.high);
+}
+
+function isBlockRuledOut(filters: usize, filterCount: u32, row: u32): bool {
+  for (let index: u32 = 0; index < filterCount; index++) if (rulesOutBlock(filterAt(filters, index), row)) return true;
+  return false;
+}
+
+/** How many blocks in a row minimum and maximum rule out, of those that hold the rows from `first` to before `end`. */
+export function countSkippedBlocks(filters: usize, filterCount: u32, first: u32, end: u32): u32 {
+  let count: u32 = 0;
+  for (let row = first - (first % BLOCK_ROWS); row < end; row += BLOCK_ROWS) {
+    if (!isBlockRuledOut(filters, filterCount, row)) break;
+    count++;
+  }
+  return count;
 }
 
 function keepValidity(validity: usize, first: u32, wanted: bool, words: u32, passing: usize): void {
@@ -119,9 +134,7 @@ export function filterRows(
   passing: usize,
   selection: usize,
 ): i32 {
-  for (let index: u32 = 0; index < filterCount; index++) {
-    if (rulesOutBlock(filterAt(filters, index), first)) return BLOCK_SKIPPED;
-  }
+  if (isBlockRuledOut(filters, filterCount, first)) return BLOCK_SKIPPED;
   const words = (count + 63) >> 6;
   const deleted = deletePageOf(deletes, first);
   for (let word: u32 = 0; word < words; word++) {

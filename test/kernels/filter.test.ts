@@ -101,6 +101,19 @@ test('ranges, their negations and NULL tests keep the rows that a plain loop kee
   expect(forms).toEqual(new Set([1, 2, 4, 8, 'double']));
 });
 
+test('a run of blocks outside a range is counted, from and to any row', () => {
+  const levels = fc.array(fc.integer({ min: 0, max: 5 }), { minLength: 1, maxLength: 6 });
+  forAll({ levels, wanted: fc.integer({ min: 0, max: 5 }), random: randoms }, ({ levels, wanted, random }, scratch) => {
+    const values = levels.flatMap((level) => Array(BLOCK_ROWS).fill(level));
+    const segment = segmentOf(writeRowset(scratch, [INTEGER], [values]), 0);
+    const filters = putFilters(scratch, [{ kind: Inside, segment, low: BigInt(wanted), high: BigInt(wanted) }]);
+    const first = random.below(values.length);
+    const end = first + 1 + random.below(values.length - first);
+    const touched = levels.slice(Math.floor(first / BLOCK_ROWS), Math.ceil(end / BLOCK_ROWS));
+    expect(kernels.countSkippedBlocks(filters, 1, first, end)).toBe([...touched, wanted].indexOf(wanted));
+  });
+});
+
 test('selections of every density are listed', () => {
   forAll({ percent: fc.integer({ min: 0, max: 100 }), random: randoms }, ({ percent, random }, scratch) => {
     const values = sequence(700).map(() => random.below(100));

@@ -3,6 +3,7 @@ import type { QueryContext } from '../../pipeline/query-context.js';
 import { filterStretch, rowsInBlock } from '../../storage/filter-stretch.js';
 import { rowsPerStep } from '../../storage/rows-per-step.js';
 import type { RowsReader } from '../../storage/rows-reader.js';
+import { BLOCK_ROWS } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { type FetchCounters, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
@@ -116,12 +117,12 @@ class RangeReader implements RowsReader {
   private readBlock(scratch: Scratch, maxRows: number): StoredRows | undefined {
     const { range, next: first } = this;
     const { counters } = this.scan;
-    const inBlock = rowsInBlock(first, range.end);
-    const count = Math.min(maxRows, inBlock);
+    const count = Math.min(maxRows, rowsInBlock(first, range.end));
     const rows = filterStretch(range, first, count, scratch, counters);
     if (rows === 'skipped') {
-      this.next += inBlock;
-      counters.blocksSkipped++;
+      const blocks = scratch.heap.kernels.countSkippedBlocks(range.filters, range.filterCount, first, range.end);
+      this.next = Math.min(range.end, first - (first % BLOCK_ROWS) + blocks * BLOCK_ROWS);
+      counters.blocksSkipped += blocks;
       return undefined;
     }
     this.next += count;
