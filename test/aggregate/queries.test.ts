@@ -143,6 +143,14 @@ describe('with a share of the rows for each driver', () => {
     expect(total('AggregateSource', 'partitions')).toBeGreaterThan(16);
   });
 
+  test('every driver finds quantiles, even of few groups', async () => {
+    const { drivers, total } = await combining(
+      'SELECT few, median(dense), quantile_disc(text, 0.9) FROM t GROUP BY few',
+    );
+    expect(drivers('AggregateSource')).toHaveLength(3);
+    expect(total('AggregateSource', 'groups')).toBe(7);
+  });
+
   test('one driver combines few groups', async () => {
     const { drivers } = await combining(`SELECT few, ${PLAIN} FROM t GROUP BY few`);
     expect([drivers('AggregateSink').length, drivers('AggregateSource').length]).toEqual([3, 1]);

@@ -1,6 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
 import { INTEGER } from '../../types/sql-type.js';
+import { StateKind } from '../../wasm/generated.js';
 import { type Accumulator, NULL_COUNT } from './accumulators.js';
 import { overloadOf } from './functions.js';
 import type { RecordLayout } from './group-table.js';
@@ -88,6 +89,11 @@ export class AggregateLayout implements RecordLayout {
       layouts.set(grouping, layout);
     }
     return layout;
+  }
+
+  /** Whether a group lists all its values, as for a quantile. */
+  get keepsValues(): boolean {
+    return this.plainFeed?.states.some(({ accumulator }) => accumulator.kind === StateKind.List) ?? false;
   }
 
   private addOutput(call: AggregateCall): Output {

@@ -19,6 +19,8 @@ export interface AggregateSourceSpec extends OperatorSpec, Grouping {
 const PARTITIONS_PER_MORSEL = 4;
 /** Splitting writes to every partition's list at once, and more than this would not stay in the cache. */
 const MAX_PARTITIONS = 1024;
+/** Finding a quantile reads all of a group's values, so even a few groups are worth sharing out. */
+const PARTITIONS_OF_FEW_GROUPS = 16;
 /** A stretch costs as much as hashing a few hundred groups, so stretches must be that long on average. */
 const MAX_TURNS_PER_MORSEL = 128;
 
@@ -27,12 +29,14 @@ function aggregationsOf(spec: AggregateSourceSpec, query: QueryContext, scratch:
   return addresses.map((address) => new Aggregation(AggregateLayout.of(spec), address, scratch));
 }
 
-/** 1 where the smaller aggregations hold under half a morsel of entries: adding those to the largest is quicker. */
+/** Unless their groups keep values, aggregations of under half a morsel of entries are quicker added to the largest. */
 function partitionCountOf(spec: AggregateSourceSpec, query: QueryContext): number {
   const sizes = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ entryCount }) => entryCount);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const { morsel_rows } = query.settings;
-  if (spec.keys.length === 0 || total - Math.max(...sizes) < morsel_rows / 2) return 1;
+  const inSmaller = total - Math.max(...sizes);
+  if (spec.keys.length === 0 || inSmaller === 0) return 1;
+  if (inSmaller < morsel_rows / 2) return AggregateLayout.of(spec).keepsValues ? PARTITIONS_OF_FEW_GROUPS : 1;
   return Math.min(2 ** Math.ceil(Math.log2((total * PARTITIONS_PER_MORSEL) / morsel_rows)), MAX_PARTITIONS);
 }
 
