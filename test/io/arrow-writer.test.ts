@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ArrowWriter } from '../../src/io/arrow/arrow-writer.js';
 import { loadArrow } from '../../src/io/arrow/load-arrow.js';
+import { toIpc } from '../../src/io/arrow/to-ipc.js';
+import { Pacer } from '../../src/io/files/pacer.js';
 import { INTEGER, VARCHAR } from '../../src/types/sql-type.js';
 import { Chunk } from '../../src/wasm/chunk.js';
 import { Selection } from '../../src/wasm/selection.js';
@@ -12,7 +14,8 @@ import { appendPieces, heap, randomTable, scratch } from './random-tables.js';
 
 const arrow = await loadArrow();
 const write = (columns, pieces) => appendPieces(new ArrowWriter(arrow, heap, columns), columns, pieces);
-const viaIpc = (table) => arrow.tableFromIPC(arrow.tableToIPC(table));
+const ipcOf = (table) => toIpc(arrow, table, new Pacer(undefined));
+const viaIpc = async (table) => arrow.tableFromIPC(await ipcOf(table));
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 const ARROW_TYPES = {
@@ -49,11 +52,11 @@ function rowsOf({ batches }) {
   );
 }
 
-test('every type reaches Arrow, and survives IPC', () => {
-  checkProperty(
-    fc.property(randomTable, ({ columns, pieces }) => {
+test('every type reaches Arrow, and survives IPC', async () => {
+  await checkProperty(
+    fc.asyncProperty(randomTable, async ({ columns, pieces }) => {
       const written = write(columns, pieces).finish();
-      for (const table of [written, viaIpc(written)]) {
+      for (const table of [written, await viaIpc(written)]) {
         expect(rowsOf(table)).toEqual(pieces.flat());
         for (const [index, { name, type }] of columns.entries()) {
           const field = table.schema.fields[index];
@@ -84,7 +87,7 @@ test('a stream takes what was appended since its last take, and earlier batches 
   );
 });
 
-test('100,000 chunks of one row make two batches', () => {
+test('100,000 chunks of one row make two batches', async () => {
   const rows = Array.from({ length: 100_000 }, (_, row) => [row % 70_000 === 69_999 ? null : row]);
   const writer = write(
     [{ name: 'n', type: INTEGER }],
@@ -93,7 +96,7 @@ test('100,000 chunks of one row make two batches', () => {
   expect(writer.bufferedRows).toBe(100_000);
   const table = writer.finish();
   expect(table.batches.map((batch) => batch.numRows)).toEqual([65_536, 34_464]);
-  expect([...viaIpc(table).getChildAt(0)]).toEqual(rows.flat());
+  expect([...(await viaIpc(table)).getChildAt(0)]).toEqual(rows.flat());
 });
 
 test('selected and constant vectors come out flat', () => {
@@ -113,7 +116,7 @@ test('selected and constant vectors come out flat', () => {
   ]);
 });
 
-test('repeated names keep their own types', () => {
+test('repeated names keep their own types', async () => {
   const table = write(
     [
       { name: 'a', type: INTEGER },
@@ -121,23 +124,24 @@ test('repeated names keep their own types', () => {
     ],
     [[[1, 'x']]],
   ).finish();
-  const reader = arrow.RecordBatchReader.from(arrow.tableToIPC(table)).open();
+  const reader = arrow.RecordBatchReader.from(await ipcOf(table)).open();
   for (const { schema } of [table, table.batches[0], reader]) {
     expect(schema.fields.map(String)).toEqual(['a: Int32', 'a: Utf8']);
   }
   expect(rowsOf(table)).toEqual([[1, 'x']]);
-  expect(rowsOf(viaIpc(table))).toEqual([[1, 'x']]);
+  expect(rowsOf(await viaIpc(table))).toEqual([[1, 'x']]);
 });
 
-test('an empty result keeps its schema, which is made once', () => {
+test('an empty result keeps its schema, which is made once', async () => {
   const columns = [{ name: '__proto__', type: VARCHAR }];
   const table = write(columns, []).finish();
-  expect(viaIpc(table).schema.fields.map(String)).toEqual(['__proto__: Utf8']);
-  expect(viaIpc(table).numRows).toBe(0);
+  expect((await viaIpc(table)).schema.fields.map(String)).toEqual(['__proto__: Utf8']);
+  expect((await viaIpc(table)).numRows).toBe(0);
   expect(write(columns, []).finish().schema).toBe(table.schema);
 });
 
-test('a result may have no columns', () => {
+test('a result may have no columns', async () => {
   const table = write([], []).finish();
-  for (const each of [table, viaIpc(table)]) expect([each.numCols, each.numRows, each.toArray()]).toEqual([0, 0, []]);
+  for (const each of [table, await viaIpc(table)])
+    expect([each.numCols, each.numRows, each.toArray()]).toEqual([0, 0, []]);
 });
