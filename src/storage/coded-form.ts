@@ -16,7 +16,7 @@ export interface CodedForm {
 /** The rowset of a table that all the values lie in, or 0. It stays for as long as the query. */
 export function lastingRowsetOf(vector: Vector, heap: Heap): Pointer {
   const rowset = vector instanceof LazyVector ? vector.rows.soleRowset : 0;
-  return rowset && heap.get(rowset + RowsetLayout.isLasting) && rowset;
+  return rowset && heap.get(rowset + RowsetLayout.isLasting) ? rowset : 0;
 }
 
 /** Strings that are stored one for each row are coded by their row, which suits the small side of a join. */

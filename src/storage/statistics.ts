@@ -8,7 +8,7 @@ import {
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
-import { segmentOf } from './rowset.js';
+import { entriesOf, segmentOf } from './rowset.js';
 import type { TableVersion } from './table-version.js';
 
 /** Estimates, from what segments record as they are written. Deleted rows still count. */
@@ -42,7 +42,7 @@ function countInSketches(heap: Heap, sketches: readonly Pointer[]): number {
 function measure(heap: Heap, table: TableVersion, column: number): ColumnStatistics {
   const sketches: Pointer[] = [];
   let [largestDictionary, otherRows, low, high] = [0, 0, Infinity, -Infinity];
-  for (const { rowset, rowCount } of table.tablets.flat()) {
+  for (const { rowset, rowCount } of entriesOf(table.tablets)) {
     const segment = segmentOf(rowset, column);
     const encoding = heap.get(segment + SegmentLayout.encoding);
     const sketch = heap.get(segment + SegmentLayout.sketch);
@@ -72,7 +72,7 @@ export function statisticsOf(heap: Heap, table: TableVersion, column: number): C
 
 /** Whether neighbouring rows hold like numbers, judging by the middle block of the first rowset. */
 export function isClustered(heap: Heap, table: TableVersion, column: number): boolean {
-  const [entry] = table.tablets.flat();
+  const [entry] = entriesOf(table.tablets);
   if (!entry) return true;
   const segment = segmentOf(entry.rowset, column);
   const middle = Math.floor(entry.rowCount / BLOCK_ROWS / 2);
@@ -84,7 +84,7 @@ export function isClustered(heap: Heap, table: TableVersion, column: number): bo
 
 /** At most `maxRows` rows, spread evenly over the table. */
 export function sampleOf(table: TableVersion, maxRows: number, scratch: Scratch): StoredRows {
-  const entries = table.tablets.flat();
+  const entries = entriesOf(table.tablets);
   // An odd stride is less likely to fall in step with the data.
   const stride = Math.ceil(entries.reduce((rows, { rowCount }) => rows + rowCount, 0) / maxRows) | 1;
   const refs = scratch.allocate(maxRows * REF_BYTES);

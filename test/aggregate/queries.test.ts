@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { open } from '../../src/index.js';
-import { arrays, openForTest, workOf } from '../support/database.js';
+import { arrays, openForTest, sorted, workOf } from '../support/database.js';
 import { openOracle } from '../support/duckdb.js';
 
 const ROWS = 6000;
@@ -24,8 +24,6 @@ async function openWith(threads) {
 }
 const serial = await openWith(1);
 const parallel = await openWith(3);
-
-const sorted = (rows) => rows.map((row) => row.map(String).join()).sort();
 
 async function check(db, sql) {
   const work = await workOf(db, sql);

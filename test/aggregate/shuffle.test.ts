@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { openForTest, workOf } from '../support/database.js';
+import { openForTest, sorted, workOf } from '../support/database.js';
 import { openOracle } from '../support/duckdb.js';
 
 const SETUP = `CREATE TABLE t AS SELECT i AS id, i // 4 AS rising, nullif(i * 7919 % 5003, 17) * 1000000007 AS scattered,
@@ -9,8 +9,6 @@ const SMALL = 'SET morsel_rows = 400; SET chunk_rows = 50';
 
 const oracle = await openOracle();
 await oracle.run(SETUP);
-
-const sorted = (rows) => rows.map((row) => row.map(String).join()).sort();
 
 async function check(threads, sql) {
   const db = await openForTest({ threads }, `${SETUP}; ${SMALL}`);

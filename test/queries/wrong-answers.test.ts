@@ -4,7 +4,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/pipeline/settings.js';
-import { arrays, openForTest } from '../support/database.js';
+import { arrays, openForTest, sorted } from '../support/database.js';
 import { openOracle } from '../support/duckdb.js';
 import { oracleAnswer, rowsOf } from './answers.js';
 
@@ -57,11 +57,7 @@ describe.each(CASES)('$name', ({ name, setup, query, expected }) => {
     await oracle.run(grown.join(';'));
     const db = await openForTest({ threads: 2 }, [`SET morsel_rows = ${morselRows}`, ...setup, ...grown].join(';'));
     // Copies tie in some ORDER BYs.
-    const digest = (rows) =>
-      rows
-        .map((row) => row.map(String).join())
-        .sort()
-        .join('\n');
+    const digest = (rows) => sorted(rows).join('\n');
     const answer = digest((await oracle.runAndReadAll(query)).getRowsJS());
     const hasJoin = (await arrays(db, `EXPLAIN ${query}`))[0][0].includes('Join');
     for (const method of hasJoin ? METHODS : ['auto'])

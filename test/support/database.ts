@@ -40,3 +40,6 @@ export async function workOf(db, run) {
 export function compacted(db) {
   return db.runner.connect().compactor.whenIdle();
 }
+
+/** For comparing rows whose order is free, with numbers and bigints alike. */
+export const sorted = (rows) => rows.map((row) => row.map(String).join()).sort();

@@ -70,8 +70,8 @@ function countFields(rows: readonly SampleRecord[], columnCount: number, header:
 
 function namesOf({ path, options }: CsvFile, table: readonly SampleRecord[], header?: SampleRecord): string[] {
   const { names = [], padsRows } = options;
-  const widths = table.map(({ fields }) => fields.length);
   if (table.length === 0) return columnNames(names.length > 0 ? names : ['']);
+  const widths = table.map(({ fields }) => fields.length);
   const length = padsRows && !header ? Math.max(...widths) : widths[0];
   if (names.length > length)
     throw faultAt('IO', { path, line: table[0].line }, `names has ${names.length} names for ${length} columns`);

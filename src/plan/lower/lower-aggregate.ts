@@ -4,8 +4,8 @@ import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
 import { type AggregateNode, type Computed, extended } from '../logical.js';
 import { distinctFirst } from './distinct-first.js';
-import { Flow, inLayout, type SpecBuilder } from './flow.js';
-import { type Lower, withColumnsOf } from './lower-join.js';
+import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
+import type { Lower } from './lower-join.js';
 import { chooseShuffle } from './shuffle-choice.js';
 import { withSortedInput } from './sorted-input.js';
 

@@ -8,8 +8,8 @@ import { hashKeysOf } from '../joins/hash-keys.js';
 import { type ColumnId, type Computed, extended, type JoinNode, type JoinType, outputOf } from '../logical.js';
 import { columnUnder } from '../optimize/column-comparison.js';
 import type { PlanContext } from '../plan-context.js';
-import { Flow, inLayout, type SpecBuilder } from './flow.js';
-import { addJoin, exprsOfChecks, type Lower, pairChecksOf, withColumnsOf } from './lower-join.js';
+import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
+import { addJoin, exprsOfChecks, type Lower, pairChecksOf } from './lower-join.js';
 
 interface Roles {
   readonly outcome: OuterOutcome;

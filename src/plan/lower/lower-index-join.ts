@@ -2,8 +2,8 @@ import type { Expr } from '../../expr/expr.js';
 import { mapLookup } from '../../storage/probe-batch.js';
 import type { ColumnId, JoinNode } from '../logical.js';
 import { boundOf, chooseIndexJoin } from '../optimize/index-match.js';
-import { type Flow, inLayout, type SpecBuilder } from './flow.js';
-import { addJoin, exprsOfChecks, type Lower, pairChecksOf, withColumnsOf } from './lower-join.js';
+import { type Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
+import { addJoin, exprsOfChecks, type Lower, pairChecksOf } from './lower-join.js';
 import { describeMatch, storedColumnsOf } from './lower-scan.js';
 
 /** The index nested loop and the merge join: the right side is a table, and has no pipeline. */

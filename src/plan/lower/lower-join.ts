@@ -1,5 +1,5 @@
 import { compare } from '../../expr/build.js';
-import { columnsOf, constantExpr, type Expr } from '../../expr/expr.js';
+import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { JoinSpec, OuterOutcome } from '../../operators/join/join-spec.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import { describeEstimate } from '../estimate/row-count.js';
@@ -19,10 +19,6 @@ export interface JoinParts {
   readonly innerLayout: readonly ColumnId[];
   readonly conditions: readonly Expr[];
   readonly test?: Expr;
-}
-
-export function withColumnsOf(ids: ReadonlySet<ColumnId>, exprs: readonly Expr[]): Set<ColumnId> {
-  return exprs.reduce((all, expr) => columnsOf(expr, all), new Set(ids));
 }
 
 /** What is left to check pair by pair. To an anti join, a test that is NULL counts as much as one that is TRUE. */

@@ -13,7 +13,7 @@ import { boundOf, chooseKeyRanges, type IndexMatch, MAX_KEY_RANGES, withoutUsed 
 import { tabletKeyOf } from '../optimize/tablet-key.js';
 import type { PlanContext } from '../plan-context.js';
 import { inEvaluationOrder } from './conjunct-order.js';
-import { Flow, inLayout, type SpecBuilder } from './flow.js';
+import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import { pushedTermsOf } from './pushed-terms.js';
 
 export function storedColumnsOf({ table, ids }: ScanNode, wanted: readonly ColumnId[]): StoredColumn[] {
@@ -58,7 +58,7 @@ function lowerPointLookup(
   needed: ReadonlySet<ColumnId>,
 ): Flow {
   const residual = withoutUsed(filter, match);
-  const read = residual.reduce((ids, conjunct) => columnsOf(conjunct, ids), new Set(needed));
+  const read = withColumnsOf(needed, residual);
   const layout = scan.ids.filter((id) => read.has(id));
   const lookup: AnySpec = {
     kind: 'pointLookup',
@@ -88,7 +88,7 @@ export function lowerTableScan(
   const conjuncts = inEvaluationOrder(match?.index.isPrimary ? withoutUsed(filter, match) : filter);
   const tabletKey = pushdown ? tabletKeyOf(scan, filter, MAX_KEY_RANGES) : undefined;
   const output = scan.ids.filter((id) => needed.has(id));
-  const layout = [...conjuncts.reduce((ids, conjunct) => columnsOf(conjunct, ids), new Set(output))];
+  const layout = [...withColumnsOf(new Set(output), conjuncts)];
   const runtimeFilters: RuntimeFilterSpec[] = [];
   const access: TableAccess = {
     slot: builder.newSlot(),

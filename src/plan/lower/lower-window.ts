@@ -5,8 +5,8 @@ import { columnFor, sameExpr } from '../computed.js';
 import { describeAll } from '../describe.js';
 import { type ColumnId, type Computed, extended, type LogicalNode, type SortKey, type WindowNode } from '../logical.js';
 import { sortOrderOf, windowExprs } from '../window-node.js';
-import { type Flow, inLayout, type SpecBuilder } from './flow.js';
-import { type Lower, withColumnsOf } from './lower-join.js';
+import { type Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
+import type { Lower } from './lower-join.js';
 import { sortFlow } from './sort-flow.js';
 import { withTieBreakers } from './tie-breakers.js';
 

@@ -15,12 +15,11 @@ import {
 } from '../logical.js';
 import { partition } from '../partition.js';
 import { fixedColumn } from '../rewrite/dependencies.js';
-import type { Flow, SpecBuilder } from './flow.js';
+import { type Flow, type SpecBuilder, withColumnsOf } from './flow.js';
 import { lowerAggregate } from './lower-aggregate.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
 import { lowerHashJoin } from './lower-hash-join.js';
 import { lowerIndexJoin } from './lower-index-join.js';
-import { withColumnsOf } from './lower-join.js';
 import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
 import { SharedLowering } from './lower-shared.js';
 import { lowerUnion } from './lower-union.js';
