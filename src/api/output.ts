@@ -2,12 +2,14 @@ import type { RecordBatch, Table } from 'apache-arrow';
 import { ArrowWriter } from '../io/arrow/arrow-writer.js';
 import { type ArrowModule, loadArrow } from '../io/arrow/load-arrow.js';
 import { toIpc } from '../io/arrow/to-ipc.js';
-import type { Pacer } from '../io/files/pacer.js';
+import { Pacer } from '../io/files/pacer.js';
 import { checkRowOptions, type RowOptions } from '../io/rows/row-options.js';
 import { RowsWriter } from '../io/rows/rows-writer.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
+import type { YieldToHost } from '../types/platform.js';
 import type { Column } from '../types/sql-type.js';
 import type { Heap } from '../wasm/heap.js';
+import type { Cancellation } from './cancellation.js';
 import type { HeldResult } from './held-result.js';
 
 /** Where the rows of a call's last statement go. */
@@ -21,6 +23,8 @@ export interface Output {
   /** The rows will come from a write: they must not hold it up, nor be shown before it has committed. */
   holdBack?(): void;
   open(heap: Heap, columns: readonly Column[]): ResultConsumer;
+  /** Work after the last statement that still belongs to the call. */
+  complete?(cancellation: Cancellation, yieldToHost: YieldToHost): Promise<void>;
 }
 
 export const DISCARD: Output = { open: () => ({ append: () => {} }) };
@@ -55,7 +59,7 @@ export class ArrowOutput implements Output {
     return this.writer?.bufferedRows ?? 0;
   }
 
-  private get arrow(): ArrowModule {
+  protected get arrow(): ArrowModule {
     if (!this.module) throw new Error('apache-arrow was used before it was loaded');
     return this.module;
   }
@@ -76,8 +80,19 @@ export class ArrowOutput implements Output {
   finish(): Table {
     return this.writer?.finish() ?? new this.arrow.Table();
   }
+}
 
-  finishIpc(pacer: Pacer): Promise<Uint8Array> {
-    return toIpc(this.arrow, this.finish(), pacer);
+export class IpcOutput extends ArrowOutput {
+  bytes: Uint8Array = new Uint8Array();
+  private isOfWrite = false;
+
+  holdBack(): void {
+    this.isOfWrite = true;
+  }
+
+  /** A write has committed by now, and can no longer be cancelled. */
+  async complete(cancellation: Cancellation, yieldToHost: YieldToHost): Promise<void> {
+    const pacer = new Pacer(this.isOfWrite ? undefined : cancellation.toSignal(), yieldToHost);
+    this.bytes = await toIpc(this.arrow, this.finish(), pacer);
   }
 }

@@ -1,12 +1,11 @@
 import type { RecordBatch, Table } from 'apache-arrow';
-import { Pacer } from '../io/files/pacer.js';
 import { BatchStream, StreamOutput } from './batch-stream.js';
 import { Call } from './call.js';
 import { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
 import { arrowCost, HeldResult, OBJECT_COST } from './held-result.js';
 import type { CallOptions, ExecResult, Parameters, RowsOptions } from './options.js';
-import { ArrowOutput, DISCARD, type Output, RowsOutput } from './output.js';
+import { ArrowOutput, DISCARD, IpcOutput, type Output, RowsOutput } from './output.js';
 import { Script } from './script.js';
 import { ScriptRun } from './script-run.js';
 
@@ -45,11 +44,9 @@ export class Runner {
 
   async ipc(source: Source, parameters?: Parameters, options?: CallOptions): Promise<Uint8Array> {
     // The batches, and then the bytes that they are copied into.
-    const output = new ArrowOutput(new HeldResult(arrowCost(2)));
-    const { yieldToHost } = this.connect().engine.platform;
-    const changes = await this.run({ source, parameters, options }, output);
-    // A write that has committed can no longer be cancelled.
-    return output.finishIpc(new Pacer(changes > 0 ? undefined : options?.signal, yieldToHost));
+    const output = new IpcOutput(new HeldResult(arrowCost(2)));
+    await this.run({ source, parameters, options }, output);
+    return output.bytes;
   }
 
   /** The query starts now, so it reads the version of this moment, and waits once it is a few chunks ahead. */
@@ -85,6 +82,7 @@ function start(
     const call = new Call(connection, cancellation, options ?? {}, script.sql, script.bind(parameters));
     try {
       await new ScriptRun(call, script, output).run();
+      if (output.complete) await output.complete(cancellation, connection.engine.platform.yieldToHost);
     } finally {
       output.heldResult?.release();
     }

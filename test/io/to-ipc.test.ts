@@ -37,3 +37,18 @@ test('a signal during the copy stops a read, but not a write that has committed'
   expect(arrow.tableFromIPC(written).numRows).toBe(300000);
   expect(await arrays(db, 'SELECT count(*) FROM t')).toEqual([[300000]]);
 });
+
+test('the copy counts against the memory limit, and closing stops it', async () => {
+  const db = await openForTest();
+  const { untilReady } = Pacer.prototype;
+  let used = 0;
+  vi.spyOn(Pacer.prototype, 'untilReady').mockImplementationOnce(function () {
+    used = db.memory().used;
+    void db.close();
+    return untilReady.call(this);
+  });
+  const outcome = await db.ipc('FROM range(300000)').catch((error) => error);
+  vi.restoreAllMocks();
+  expect(outcome.code).toBe('CLOSED');
+  expect(used).toBeGreaterThan(300000 * 8);
+});
