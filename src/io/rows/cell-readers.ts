@@ -33,16 +33,33 @@ const readNumberOrBigint: CellReader = (heap, vector, row) => {
   return Number.isSafeInteger(value) ? value : readBigint(heap, vector, row);
 };
 
-const readNearestNumber: CellReader = (heap, vector, row) => {
-  const { precision, scale } = vector.type as DecimalType;
-  const isWide = precision > MAX_I64_DIGITS;
-  const address = vector.data + row * (isWide ? 16 : 8);
+/** A DECIMAL without its point, if that is a safe integer. */
+function safeDigitsAt(heap: Heap, { type, data }: FlatVector, row: number): number | undefined {
+  const isWide = (type as DecimalType).precision > MAX_I64_DIGITS;
+  const address = data + row * (isWide ? 16 : 8);
   const digits = numberAt(heap, address);
   const isExact = Number.isSafeInteger(digits) && (!isWide || numberAt(heap, address + 8) === (digits < 0 ? -1 : 0));
+  return isExact ? digits : undefined;
+}
+
+const readWholeDecimal: CellReader = (heap, vector, row) =>
+  safeDigitsAt(heap, vector, row) ?? readValue(heap, vector, row);
+
+const readNearestNumber: CellReader = (heap, vector, row) => {
+  const { scale } = vector.type as DecimalType;
+  const digits = safeDigitsAt(heap, vector, row);
   // A division of two exact doubles rounds once. Anything else would round twice.
-  if (isExact && scale < POWERS_OF_TEN.length) return digits / POWERS_OF_TEN[scale];
+  if (digits !== undefined && scale < POWERS_OF_TEN.length) return digits / POWERS_OF_TEN[scale];
   return Number(`${readValue(heap, vector, row)}e-${scale}`);
 };
+
+/** A DECIMAL of scale 0 is an integer, and is given as a BIGINT is. */
+function decimalReaderOf({ scale }: DecimalType, { bigints, decimals }: RowOptions): CellReader {
+  if (decimals === 'string') return readAsText;
+  if (scale > 0) return readNearestNumber;
+  if (bigints === 'string') return readAsText;
+  return bigints === 'always' ? readValue : readWholeDecimal;
+}
 
 function millisecondsAt(heap: Heap, { type, data }: FlatVector, row: number): number {
   if (type.name === 'DATE') return heap.i32[(data >>> 2) + row] * MS_PER_DAY;
@@ -76,7 +93,7 @@ export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
       if (options.bigints === 'string') return readAsText;
       return options.bigints === 'always' ? readBigint : readNumberOrBigint;
     case 'DECIMAL':
-      return options.decimals === 'string' ? readAsText : readNearestNumber;
+      return decimalReaderOf(type, options);
     case 'DATE':
     case 'TIMESTAMP':
     case 'TIMESTAMPTZ':
