@@ -45,7 +45,7 @@ export class Call {
       manifest = session.head.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
       const parameters = [...this.parameters.map(({ value }) => value), BigInt(Date.now()) * 1000n];
-      await run({ sql, heap: engine.heap, manifest, settings: engine.settings, parameterTypes, parameters });
+      await run({ sql, heap: engine.heap, manifest, settings: session.settings, parameterTypes, parameters });
     } finally {
       manifest?.unpin();
       if (writes) session.endTurn();

@@ -42,11 +42,10 @@ export class ScriptRun {
 
   private runStatement(parsed: ParsedStatement): Promise<void> | undefined {
     const { call, script, loading } = this;
-    const { engine } = call.connection;
     const { statement } = parsed;
     call.cancellation.throwIfCancelled();
     if (statement.kind === 'set') {
-      engine.settings = applySetting(engine.settings, statement, script.sql);
+      call.session.settings = applySetting(call.session.settings, statement, script.sql);
       return undefined;
     }
     if (statement.kind === 'checkpoint') return this.checkpoint();

@@ -1,3 +1,4 @@
+import type { Settings } from '../pipeline/settings.js';
 import type { Manifest } from '../storage/manifest.js';
 import { MorselError } from '../types/errors.js';
 import type { Cancellation } from './cancellation.js';
@@ -7,6 +8,8 @@ import { WriterQueue } from './writer-queue.js';
 export interface Session {
   /** The version that a statement would read now. The session holds a pin on it. Throws once the session has ended. */
   readonly head: Manifest;
+  /** What its statements run with, and what `SET` replaces. Throws once the session has ended. */
+  settings: Settings;
   /** Gives no promise when the turn is free. `endTurn` must follow. */
   takeTurn(cancellation: Cancellation): Promise<void> | undefined;
   endTurn(): void;
@@ -14,17 +17,59 @@ export interface Session {
   commit(manifest: Manifest): void;
 }
 
-/** A pinned version. */
-export class SnapshotSession implements Session {
-  private pinned?: Manifest;
+/** What a session has to itself until it ends. */
+interface PrivateState {
+  readonly parent: Session;
+  /** The parent's settings when the session began. */
+  readonly inherited: Settings;
+  settings: Settings;
+  head: Manifest;
+}
+
+/** Starts with its parent's version and settings. The parent sees no change to either unless the session commits. */
+abstract class PrivateSession {
+  /** Dropped at the end, so that a handle that is still held keeps no memory. */
+  private current?: PrivateState;
 
   constructor(parent: Session) {
-    this.pinned = parent.head.pin();
+    this.current = { parent, inherited: parent.settings, settings: parent.settings, head: parent.head.pin() };
+  }
+
+  protected abstract endedError(): MorselError;
+
+  protected get state(): PrivateState {
+    if (!this.current) throw this.endedError();
+    return this.current;
   }
 
   get head(): Manifest {
-    if (!this.pinned) throw new MorselError('CLOSED', 'The snapshot is closed');
-    return this.pinned;
+    return this.state.head;
+  }
+
+  get settings(): Settings {
+    return this.state.settings;
+  }
+
+  set settings(settings: Settings) {
+    this.state.settings = settings;
+  }
+
+  /** It may be called again. A commit hands over only the settings that changed here, so the parent keeps its own changes. */
+  end(commits = false): void {
+    if (!this.current) return;
+    const { parent, inherited, settings, head } = this.current;
+    this.current = undefined;
+    head.unpin();
+    if (!commits || settings === inherited) return;
+    const changed = Object.entries(settings).filter(([name, value]) => value !== inherited[name as keyof Settings]);
+    parent.settings = { ...parent.settings, ...Object.fromEntries(changed) };
+  }
+}
+
+/** A pinned version: that of a snapshot, or of a transaction that only reads. */
+export class SnapshotSession extends PrivateSession implements Session {
+  protected endedError(): MorselError {
+    return new MorselError('CLOSED', 'The snapshot is closed');
   }
 
   takeTurn(): never {
@@ -36,26 +81,17 @@ export class SnapshotSession implements Session {
   commit(): never {
     return this.takeTurn();
   }
-
-  end(): void {
-    this.pinned?.unpin();
-    this.pinned = undefined;
-  }
 }
 
-/** A private line of versions, which the database takes whole or not at all. It holds the database's turn throughout. */
-export class TransactionSession implements Session {
-  private latest?: Manifest;
+/**
+ * A private line of versions, which the database takes whole or not at all. The parent's turn must have been taken, and
+ * is held until the end.
+ */
+export class TransactionSession extends PrivateSession implements Session {
   private readonly writers = new WriterQueue();
 
-  /** The parent's turn must have been taken. */
-  constructor(private readonly parent: Session) {
-    this.latest = parent.head.pin();
-  }
-
-  get head(): Manifest {
-    if (!this.latest) throw new MorselError('TRANSACTION', 'The transaction has ended');
-    return this.latest;
+  protected endedError(): MorselError {
+    return new MorselError('TRANSACTION', 'The transaction has ended');
   }
 
   takeTurn(cancellation: Cancellation): Promise<void> | undefined {
@@ -68,15 +104,15 @@ export class TransactionSession implements Session {
 
   commit(manifest: Manifest): void {
     this.head.unpin();
-    this.latest = manifest;
+    this.state.head = manifest;
   }
 
   /** No write may be under way. Any that still wait for their turn get it, and find the transaction ended. */
-  end(commits: boolean): void {
-    const { head, parent } = this;
-    this.latest = undefined;
-    if (commits && head !== parent.head) parent.commit(head);
-    else head.unpin();
+  override end(commits: boolean): void {
+    const { head, parent } = this.state;
+    const committed = commits && head !== parent.head ? head.pin() : undefined;
+    super.end(commits);
+    if (committed) parent.commit(committed);
     parent.endTurn();
     this.writers.release();
   }
