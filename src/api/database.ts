@@ -1,7 +1,10 @@
 import type { Table } from 'apache-arrow';
+import { MorselError } from '../types/errors.js';
+import { checkOptions, type NoOptions } from './check-options.js';
 import { Compactor } from './compactor.js';
 import type { Connection } from './connection.js';
 import { closedError, type Engine } from './engine.js';
+import { WATCH_RULES } from './option-rules.js';
 import type { FileContent, MemoryUse, WatchOptions } from './options.js';
 import { Runner } from './runner.js';
 import { Snapshot } from './snapshot.js';
@@ -39,7 +42,8 @@ export class Database extends Writer {
   }
 
   /** Lets SQL read the content as a file of this name, before any on disk. Bytes are not copied: leave them as they are. */
-  register(name: string, content: FileContent): void {
+  register(name: string, content: FileContent, options?: NoOptions): void {
+    checkOptions('register', options);
     this.runner.connect().engine.files.register(name, content);
   }
 
@@ -48,17 +52,22 @@ export class Database extends Writer {
     this.runner.connect().engine.files.unregister(name);
   }
 
-  snapshot(): Snapshot {
+  snapshot(options?: NoOptions): Snapshot {
+    checkOptions('snapshot', options);
     return new Snapshot(this.runner);
   }
 
   /** Commits when the function returns, and rolls back when it throws. Other writers wait meanwhile. */
-  transaction<Result>(body: (tx: Transaction) => Result | Promise<Result>): Promise<Result> {
+  async transaction<Result>(body: (tx: Transaction) => Result | Promise<Result>, options?: NoOptions): Promise<Result> {
+    checkOptions('transaction', options);
     return runTransaction(this.runner, body);
   }
 
   /** Runs the query now, and again after commits to the tables that it reads. Returns the function that stops it. */
   watch(sql: string, onResult: (table: Table) => unknown, options?: WatchOptions): () => void {
+    if (typeof onResult !== 'function')
+      throw new MorselError('BINDER', 'db.watch needs a function after the SQL. Parameters go in the option params');
+    checkOptions('watch', options, WATCH_RULES);
     return new Watch(this.runner, sql, onResult, options ?? {}).stop;
   }
 

@@ -11,8 +11,6 @@ import type { Connection } from './connection.js';
 import type { ExecResult, InsertOptions } from './options.js';
 import { DISCARD } from './output.js';
 
-const CONFLICT_CHOICES = ['error', 'replace', 'ignore'];
-
 /** `insert`. The name never passes through SQL text, so any characters may be in it. */
 export function insertData(
   connection: Connection,
@@ -23,12 +21,6 @@ export function insertData(
   const { engine } = connection;
   const { create, onConflict = 'error', signal } = options;
   if (typeof name !== 'string' || name === '') throw new MorselError('BINDER', 'insert needs the name of a table');
-  if (!CONFLICT_CHOICES.includes(onConflict)) {
-    throw new MorselError(
-      'BINDER',
-      `The option onConflict must be '${CONFLICT_CHOICES.join("' or '")}', not '${String(onConflict)}'`,
-    );
-  }
   const call = new Call(connection, new Cancellation(), options, '', []);
   const load = async (request: PlanRequest): Promise<void> => {
     const context = new PlanContext(request);

@@ -28,7 +28,7 @@ export interface InsertOptions extends CallOptions {
   onConflict?: 'error' | 'replace' | 'ignore';
 }
 
-export type Parameter = null | boolean | number | bigint | string | Date;
+export type Parameter = null | boolean | number | bigint | string | Date | Uint8Array;
 
 /** For `?` and `$1`. */
 export type Parameters = readonly Parameter[];

@@ -3,7 +3,7 @@ import { ArrowWriter } from '../io/arrow/arrow-writer.js';
 import { type ArrowModule, loadArrow } from '../io/arrow/load-arrow.js';
 import { toIpc } from '../io/arrow/to-ipc.js';
 import { Pacer } from '../io/files/pacer.js';
-import { checkRowOptions, type RowOptions } from '../io/rows/row-options.js';
+import type { RowOptions } from '../io/rows/row-options.js';
 import { RowsWriter } from '../io/rows/rows-writer.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
 import type { YieldToHost } from '../types/platform.js';
@@ -35,9 +35,7 @@ export class RowsOutput implements Output {
   constructor(
     private readonly options: RowOptions,
     readonly heldResult: HeldResult,
-  ) {
-    checkRowOptions(options);
-  }
+  ) {}
 
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
     this.writer = new RowsWriter(heap, columns, this.options);

@@ -2,8 +2,10 @@ import type { RecordBatch, Table } from 'apache-arrow';
 import { BatchStream, StreamOutput } from './batch-stream.js';
 import { Call } from './call.js';
 import { Cancellation } from './cancellation.js';
+import { checkOptions } from './check-options.js';
 import type { Connection } from './connection.js';
 import { arrowCost, HeldResult, OBJECT_COST } from './held-result.js';
+import { CALL_RULES, ROWS_RULES } from './option-rules.js';
 import type { CallOptions, ExecResult, Parameters, RowsOptions } from './options.js';
 import { ArrowOutput, DISCARD, IpcOutput, type Output, RowsOutput } from './output.js';
 import { Script } from './script.js';
@@ -24,10 +26,12 @@ export class Runner {
   constructor(readonly connect: () => Connection) {}
 
   async exec(source: Source, parameters?: Parameters, options?: CallOptions): Promise<ExecResult> {
+    checkOptions('exec', options, CALL_RULES);
     return { changes: await this.run({ source, parameters, options }, DISCARD) };
   }
 
   async rows(source: Source, parameters?: Parameters, options?: RowsOptions): Promise<unknown[]> {
+    checkOptions('rows', options, ROWS_RULES);
     const output = new RowsOutput(
       options ?? {},
       new HeldResult(OBJECT_COST, this.connect().engine.platform.objectBytes),
@@ -37,12 +41,14 @@ export class Runner {
   }
 
   async query(source: Source, parameters?: Parameters, options?: CallOptions): Promise<Table> {
+    checkOptions('query', options, CALL_RULES);
     const output = new ArrowOutput(new HeldResult(arrowCost(1)));
     await this.run({ source, parameters, options }, output);
     return output.finish();
   }
 
   async ipc(source: Source, parameters?: Parameters, options?: CallOptions): Promise<Uint8Array> {
+    checkOptions('ipc', options, CALL_RULES);
     // The batches, and then the bytes that they are copied into.
     const output = new IpcOutput(new HeldResult(arrowCost(2)));
     await this.run({ source, parameters, options }, output);
@@ -53,6 +59,7 @@ export class Runner {
   stream(source: Source, parameters?: Parameters, options?: CallOptions): AsyncIterableIterator<RecordBatch> {
     const output = new StreamOutput();
     const begin = async (): Promise<void> => {
+      checkOptions('stream', options, CALL_RULES);
       const connection = this.connect();
       output.workers = connection.engine.runtime.workers;
       await start(connection, { source, parameters, options }, output, output.cancellation);

@@ -4,7 +4,7 @@ import { decodeStrings } from '../../wasm/decode-strings.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { cellReaderOf } from './cell-readers.js';
-import { checkRowOptions, type RowOptions } from './row-options.js';
+import type { RowOptions } from './row-options.js';
 import { type RowShape, rowShapeOf } from './row-shape.js';
 
 export type { RowOptions };
@@ -32,7 +32,6 @@ export class RowsWriter {
     private readonly columns: readonly Column[],
     private readonly options: RowOptions,
   ) {
-    checkRowOptions(options);
     this.shape = rowShapeOf(columns);
     this.asArrays = options.rowMode === 'array';
   }

@@ -1,0 +1,53 @@
+import { MIN_MEMORY_BYTES } from '../wasm/create-heap.js';
+import { type OptionRule, type OptionRules, oneOf } from './check-options.js';
+import type { CallOptions, InsertOptions, OpenOptions, RowsOptions, WatchOptions } from './options.js';
+
+const MAX_THREADS = 64;
+
+const BOOLEAN: OptionRule = { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
+const FUNCTION: OptionRule = { expected: 'a function', accepts: (value) => typeof value === 'function' };
+
+/** A signal is known by its shape, since it may come from another realm. As for `fetch`, `null` is no signal. */
+const SIGNAL: OptionRule = {
+  expected: 'an AbortSignal',
+  accepts: (value) =>
+    value === null || (typeof value === 'object' && 'aborted' in value && 'addEventListener' in value),
+};
+
+export const OPEN_RULES: OptionRules<OpenOptions> = {
+  threads: {
+    expected: `a whole number from 1 to ${MAX_THREADS}`,
+    accepts: (value) => typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= MAX_THREADS,
+  },
+  memoryLimit: {
+    expected: `at least ${MIN_MEMORY_BYTES} bytes`,
+    accepts: (value) => typeof value === 'number' && value >= MIN_MEMORY_BYTES,
+  },
+  files: BOOLEAN,
+  wasm: {
+    expected: 'a WebAssembly.Module or a URL',
+    accepts: (value) => typeof value === 'string' || value instanceof URL || value instanceof WebAssembly.Module,
+  },
+};
+
+export const CALL_RULES: OptionRules<CallOptions> = { signal: SIGNAL, onProgress: FUNCTION };
+
+export const ROWS_RULES: OptionRules<RowsOptions> = {
+  ...CALL_RULES,
+  bigints: oneOf('auto', 'always', 'string'),
+  decimals: oneOf('number', 'string'),
+  timestamps: oneOf('date', 'string'),
+  rowMode: oneOf('object', 'array'),
+};
+
+export const INSERT_RULES: OptionRules<InsertOptions> = {
+  ...CALL_RULES,
+  create: BOOLEAN,
+  onConflict: oneOf('error', 'replace', 'ignore'),
+};
+
+export const WATCH_RULES: OptionRules<WatchOptions> = {
+  params: { expected: 'an array', accepts: Array.isArray },
+  onError: FUNCTION,
+  signal: SIGNAL,
+};
