@@ -5,6 +5,7 @@ import type { TableVersion } from '../storage/table-version.js';
 import { MorselError } from '../types/errors.js';
 import type { Pointer } from '../wasm/heap.js';
 import { Cancellation } from './cancellation.js';
+import type { Commit } from './commit-listeners.js';
 import { Compaction } from './compaction.js';
 import type { Engine } from './engine.js';
 import type { Session } from './session.js';
@@ -29,7 +30,7 @@ export class Compactor {
   private checkpointCount = 0;
 
   constructor(private readonly engine: Engine) {
-    engine.commitListeners.add((head, before) => this.review(head, before));
+    engine.commitListeners.add((commit) => this.review(commit));
   }
 
   /** While a merge that is no longer wanted gives back its memory. */
@@ -58,8 +59,8 @@ export class Compactor {
     }
   }
 
-  private review(head: Manifest, before: Manifest): void {
-    for (const [name, table] of head.tables) if (table !== before.tables.get(name)) this.changed.add(name);
+  private review({ head, before, touched }: Commit): void {
+    for (const name of touched) this.changed.add(name);
     if (!this.job) this.startJob();
     // Its own commit is the only one that takes away its inputs and leaves the contents.
     else if (this.job.compaction.startIn(head) < 0 && !hasSameContents(head, before, this.job.compaction.table))

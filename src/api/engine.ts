@@ -11,18 +11,16 @@ import { retireHeap } from '../wasm/create-heap.js';
 import type { Heap } from '../wasm/heap.js';
 import { attributeTo, damagedMemory } from '../wasm/memory-errors.js';
 import type { Cancellation } from './cancellation.js';
+import { CommitListeners } from './commit-listeners.js';
 import type { Session } from './session.js';
 import { WriterQueue } from './writer-queue.js';
-
-/** Hears of each new version. The one before may have been freed, so only its JavaScript side can be read. */
-export type CommitListener = (head: Manifest, before: Manifest) => void;
 
 /** The state of one open database, on its calling thread. */
 export class Engine implements Session {
   readonly runtime: Runtime;
   readonly files: FileStore;
   readonly writers: WriterQueue = new WriterQueue();
-  readonly commitListeners: Set<CommitListener> = new Set();
+  readonly commitListeners: CommitListeners = new CommitListeners();
   settings: Settings = DEFAULT_SETTINGS;
   head: Manifest;
   isClosed = false;
@@ -42,7 +40,7 @@ export class Engine implements Session {
     const workers = new WorkerPool(platform, module, heap, threads - 1);
     this.runtime = { heap, workers, factoryOf, scheduler: new Scheduler(platform.yieldToHost) };
     this.files = new FileStore(platform.files);
-    this.head = new Manifest(heap, 0, new Map());
+    this.head = new Manifest(heap, 0);
   }
 
   takeTurn(cancellation: Cancellation): Promise<void> | undefined {
@@ -57,7 +55,7 @@ export class Engine implements Session {
     const before = this.head;
     this.head = manifest;
     before.unpin();
-    for (const listener of this.commitListeners) listener(manifest, before);
+    this.commitListeners.announce({ head: manifest, before, touched: manifest.namesTouchedSince(before) });
   }
 
   /** Runs work that `close` must stop and wait for. It fails with its cancellation's reason, or with a `MorselError`. */

@@ -24,7 +24,6 @@ export class Watch {
     this.engine = runner.connect().engine;
     if (options.signal?.aborted) return;
     options.signal?.addEventListener('abort', this.stop);
-    this.engine.commitListeners.add(this.refresh);
     this.refresh();
   }
 
@@ -49,7 +48,7 @@ export class Watch {
     if (!seen) return true;
     const namesRead = script?.namesRead();
     if (!namesRead && seen.schemas !== head.schemas) return true;
-    const names = namesRead ?? [seen, head].flatMap(({ tables, views }) => [...tables.keys(), ...views.keys()]);
+    const names = namesRead ?? head.namesTouchedSince(seen);
     return names.some(
       (name) =>
         seen.findTable(name)?.contents !== head.findTable(name)?.contents ||
@@ -67,6 +66,8 @@ export class Watch {
       await this.runOnce();
     }
     this.isRunning = false;
+    // Only a run shows what the query reads. The loop above has seen to the commits during it.
+    if (!this.isStopped) this.engine.commitListeners.add(this.refresh, this.script?.namesRead());
   }
 
   private async runOnce(): Promise<void> {

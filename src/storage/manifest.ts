@@ -1,5 +1,6 @@
 import type { Heap } from '../wasm/heap.js';
 import { INFORMATION_SCHEMA, MAIN_SCHEMA } from './names.js';
+import { PersistentMap } from './persistent-map.js';
 import { foldName } from './schema.js';
 import type { TableVersion } from './table-version.js';
 import type { View } from './view.js';
@@ -13,16 +14,13 @@ export interface CatalogEdit {
   readonly schemas?: Edits<string>;
 }
 
-const BUILT_IN_SCHEMAS = new Map([MAIN_SCHEMA, INFORMATION_SCHEMA].map((name) => [name, name]));
+const BUILT_IN_SCHEMAS = [MAIN_SCHEMA, INFORMATION_SCHEMA].reduce(
+  (schemas, name) => schemas.with(name, name),
+  new PersistentMap<string>(),
+);
 
-function edited<Entry>(entries: ReadonlyMap<string, Entry>, edits?: Edits<Entry>): ReadonlyMap<string, Entry> {
-  if (!edits) return entries;
-  const changed = new Map(entries);
-  for (const [name, entry] of edits) {
-    if (entry) changed.set(foldName(name), entry);
-    else changed.delete(foldName(name));
-  }
-  return changed;
+function edited<Entry>(entries: PersistentMap<Entry>, edits: Edits<Entry> = []): PersistentMap<Entry> {
+  return edits.reduce((changed, [name, entry]) => changed.with(foldName(name), entry), entries);
 }
 
 /** A version of the whole database. It never changes, and what only it lists is freed when its last pin goes. */
@@ -34,13 +32,13 @@ export class Manifest {
     private readonly heap: Heap,
     readonly version: number,
     /** By folded full name. */
-    readonly tables: ReadonlyMap<string, TableVersion>,
+    readonly tables: PersistentMap<TableVersion> = new PersistentMap(),
     /** No name is both a table's and a view's. */
-    readonly views: ReadonlyMap<string, View> = new Map(),
+    readonly views: PersistentMap<View> = new PersistentMap(),
     /** Their names as they were declared, by folded name. */
-    readonly schemas: ReadonlyMap<string, string> = BUILT_IN_SCHEMAS,
+    readonly schemas: PersistentMap<string> = BUILT_IN_SCHEMAS,
   ) {
-    for (const table of tables.values()) table.retain(heap);
+    tables.retain((table) => table.retain(heap));
   }
 
   findTable(name: string): TableVersion | undefined {
@@ -74,6 +72,14 @@ export class Manifest {
     return this.with({ tables: [[name, table]] });
   }
 
+  /** The folded names that stand for another table, another version of it, or another view than they did. */
+  namesTouchedSince(before: Manifest): string[] {
+    const tables = this.tables.keysChangedSince(before.tables);
+    return this.views === before.views
+      ? tables
+      : [...new Set([...tables, ...this.views.keysChangedSince(before.views)])];
+  }
+
   pin(): Manifest {
     this.pins++;
     return this;
@@ -81,6 +87,6 @@ export class Manifest {
 
   unpin(): void {
     if (--this.pins > 0 || this.heap.isRetired) return;
-    for (const table of this.tables.values()) table.release(this.heap);
+    this.tables.release((table) => table.release(this.heap));
   }
 }

@@ -6,7 +6,7 @@ import type { TableSchema } from './schema.js';
 export class TableVersion {
   /** Without the deleted ones. */
   readonly rowCount: number = 0;
-  private manifestCount = 0;
+  private holders = 0;
 
   /** Versions with the same `contents` hold the same rows, as before and after a compaction. */
   constructor(
@@ -18,12 +18,12 @@ export class TableVersion {
   }
 
   retain(heap: Heap): void {
-    if (this.manifestCount++ > 0) return;
+    if (this.holders++ > 0) return;
     for (const tablet of this.tablets) for (const entry of tablet) forEachBlockOf(heap, entry, heap.kernels.retain);
   }
 
   release(heap: Heap): void {
-    if (--this.manifestCount > 0) return;
+    if (--this.holders > 0) return;
     for (const tablet of this.tablets) for (const entry of tablet) forEachBlockOf(heap, entry, heap.kernels.release);
   }
 }
