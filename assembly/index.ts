@@ -56,6 +56,7 @@ export * from './parquet/index';
 export * from './scalar/index';
 export { acceptCodes, chooseCodeFilter, countSkippedBlocks, filterRows } from './scan/filter';
 export { addToKeySet } from './scan/runtime-filter';
+export { claimKeys } from './storage/claim-keys';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
 export { internStrings, translateCodes } from './storage/dictionary';
 export {

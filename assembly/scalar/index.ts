@@ -11,6 +11,7 @@ export { combineIntegers, countSetBits } from './integer-functions';
 export { matchLike } from './like';
 export { matchPieces, splitPattern } from './like-pieces';
 export { foldOperand, keepRows, markNulls, negateBooleans, scatterValues, takeWinners } from './logic';
+export { findChanged, markFractional } from './losses';
 export { fillRandom, mapReals, testDoubles } from './real-functions';
 export { searchStrings } from './search';
 export { concatenateStrings, flipAsciiCase, measureStrings, sliceStrings, totalStringBytes } from './strings';

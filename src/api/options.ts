@@ -22,9 +22,9 @@ export interface CallOptions {
 export interface RowsOptions extends CallOptions, RowOptions {}
 
 export interface InsertOptions extends CallOptions {
-  /** Makes the table, with the data's columns, if there is none. */
+  /** Makes the table if there is none, and widens the types that were inferred for it as the data needs. */
   create?: boolean;
-  /** For a row whose key is taken. Of two new rows with one key, `'replace'` keeps the last and `'ignore'` the first. */
+  /** For a row whose key is taken. The rows take effect in order, and `'replace'` keeps what a row does not give. */
   onConflict?: 'error' | 'replace' | 'ignore';
 }
 

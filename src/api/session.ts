@@ -83,36 +83,48 @@ export class SnapshotSession extends PrivateSession implements Session {
   }
 }
 
-/**
- * A private line of versions, which the database takes whole or not at all. The parent's turn must have been taken, and
- * is held until the end.
- */
-export class TransactionSession extends PrivateSession implements Session {
-  private readonly writers = new WriterQueue();
-
+/** A private line of versions, which the parent takes whole or not at all. The parent's turn must have been taken. */
+export class DraftSession extends PrivateSession implements Session {
   protected endedError(): MorselError {
     return new MorselError('TRANSACTION', 'The transaction has ended');
   }
 
-  takeTurn(cancellation: Cancellation): Promise<void> | undefined {
-    return this.writers.acquire(cancellation);
+  /** A draft serves one statement, which need not wait for itself. */
+  takeTurn(_cancellation: Cancellation): Promise<void> | undefined {
+    return undefined;
   }
 
-  endTurn(): void {
-    this.writers.release();
-  }
+  endTurn(): void {}
 
   commit(manifest: Manifest): void {
     this.head.unpin();
     this.state.head = manifest;
   }
 
-  /** No write may be under way. Any that still wait for their turn get it, and find the transaction ended. */
   override end(commits: boolean): void {
     const { head, parent } = this.state;
     const committed = commits && head !== parent.head ? head.pin() : undefined;
     super.end(commits);
     if (committed) parent.commit(committed);
+  }
+}
+
+/** A draft for many statements, which take turns in it. It holds the parent's turn until its end. */
+export class TransactionSession extends DraftSession {
+  private readonly writers = new WriterQueue();
+
+  override takeTurn(cancellation: Cancellation): Promise<void> | undefined {
+    return this.writers.acquire(cancellation);
+  }
+
+  override endTurn(): void {
+    this.writers.release();
+  }
+
+  /** No write may be under way. Any that still wait for their turn get it, and find the transaction ended. */
+  override end(commits: boolean): void {
+    const { parent } = this.state;
+    super.end(commits);
     parent.endTurn();
     this.writers.release();
   }

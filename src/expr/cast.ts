@@ -10,7 +10,7 @@ import { alwaysFits, formatOf, POWERS_OF_TEN, scaleOf } from './exact-type.js';
 import { Invocation } from './invocation.js';
 import { formatText, parseText } from './text-conversion.js';
 
-function isNumberLike(type: SqlType): boolean {
+export function isNumberLike(type: SqlType): boolean {
   return isNumeric(type) || type.name === 'BOOLEAN';
 }
 

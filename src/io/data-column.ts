@@ -1,5 +1,6 @@
+import type { ColumnSchema } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
-import type { Column } from '../types/sql-type.js';
+import type { Column, SqlType } from '../types/sql-type.js';
 import type { ReadRequest } from '../wasm/chunk-reader.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { Vector } from '../wasm/vector.js';
@@ -20,10 +21,22 @@ export interface DataColumn extends Column {
   open(request: ReadRequest): ColumnCursor;
 }
 
-export interface DataTable {
-  readonly columns: readonly DataColumn[];
+/** A column of data whose SQL type is yet to be chosen. */
+export interface GivenColumn {
+  readonly name: string;
+  /** Where some rows give no value, which is not the same as NULL: a 0 for each of those, and a 1 for the others. */
+  readonly isGiven?: Uint8Array;
+  /** `target` only guides the choice of a type that loses nothing: the caller still casts. */
+  typedFor(target: SqlType | undefined): DataColumn;
+}
+
+export interface GivenTable {
+  readonly columns: readonly GivenColumn[];
   readonly rowCount: number;
 }
+
+/** A column of the table that data goes into. */
+export type Target = Column & Partial<Pick<ColumnSchema, 'inferred' | 'notNull'>>;
 
 /** `row` counts from 0, and from 1 in the message. */
 export function badValue(column: string, row: number, problem: string): MorselError {

@@ -1,87 +1,173 @@
+import { foldName } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
-import type { Column, SqlType } from '../types/sql-type.js';
-import type { Input } from '../wasm/chunk-reader.js';
+import { type Column, type SqlType, TINYINT } from '../types/sql-type.js';
+import type { ChunkReader, Input, ReadRequest } from '../wasm/chunk-reader.js';
 import { arrowColumn } from './arrow/arrow-column.js';
-import { type ArrowBatches, arrowBatchesOf, arrowVectorOf } from './arrow/arrow-shapes.js';
+import { type ArrowBatches, type ArrowVector, arrowBatchesOf, arrowVectorOf } from './arrow/arrow-shapes.js';
 import { readIpc } from './arrow/read-ipc.js';
+import { refusingLosses, refusingNulls } from './checked-column.js';
 import { ColumnReader } from './column-reader.js';
-import type { DataColumn, DataTable } from './data-column.js';
+import type { DataColumn, GivenColumn, GivenTable, Target } from './data-column.js';
 import { Pacer } from './files/pacer.js';
 import { classOf } from './js-values.js';
+import { FieldFinder } from './rows/fields.js';
 import { ROWS_PER_STEP, transpose } from './rows/transpose.js';
-import { valuesColumn } from './rows/values-column.js';
+import { givenRowsOf, valuesColumn } from './rows/values-column.js';
 
-/** The type of the column that data of this name goes into, if there is one. */
-type TargetOf = (name: string) => SqlType | undefined;
+/** Choosing a type may read every value, so the last choice is kept. */
+function givenColumn(name: string, choose: GivenColumn['typedFor'], isGiven?: Uint8Array): GivenColumn {
+  let last: { readonly target?: SqlType; readonly column: DataColumn } | undefined;
+  const typedFor = (target: SqlType | undefined): DataColumn => {
+    if (!last || last.target !== target) last = { target, column: choose(target) };
+    return last.column;
+  };
+  return { name, isGiven, typedFor };
+}
 
-function fromArrow({ schema, batches }: ArrowBatches, targetOf: TargetOf): DataTable {
-  const columns = schema.fields.map(({ name, type }, index) => {
-    const data = batches.map((batch) => batch.data.children[index]);
-    return arrowColumn(name ?? '', { type, data }, targetOf(name ?? ''));
-  });
+function fromVector(name: string, vector: ArrowVector): GivenColumn {
+  return givenColumn(name, (target) => arrowColumn(name, vector, target));
+}
+
+function fromValues(name: string, values: readonly unknown[]): GivenColumn {
+  return givenColumn(name, (target) => valuesColumn(name, values, target), givenRowsOf(values));
+}
+
+function fromArrow({ schema, batches }: ArrowBatches): GivenTable {
+  const columns = schema.fields.map(({ name, type }, index) =>
+    fromVector(name ?? '', { type, data: batches.map((batch) => batch.data.children[index]) }),
+  );
   return { columns, rowCount: batches.reduce((rows, { data }) => rows + data.length, 0) };
 }
 
-async function fromObjects(rows: readonly unknown[], targetOf: TargetOf, pacer: Pacer): Promise<DataTable> {
-  const columns: DataColumn[] = [];
-  for (const [name, values] of await transpose(rows, pacer)) {
+async function fromObjects(rows: readonly unknown[], targets: readonly Target[], pacer: Pacer): Promise<GivenTable> {
+  const columns: GivenColumn[] = [];
+  const names = targets.map(({ name }) => name);
+  for (const [name, values] of await transpose(rows, names, pacer)) {
     if (rows.length > ROWS_PER_STEP) await pacer.untilReady();
-    columns.push(valuesColumn(name, values, targetOf(name)));
+    columns.push(fromValues(name, values));
   }
   return { columns, rowCount: rows.length };
 }
 
-function fromColumns(data: object, targetOf: TargetOf): DataTable {
-  const columns = Object.entries(data).map(([name, values]: [string, unknown]): DataColumn => {
-    // The copy keeps the values as they were when their type was chosen.
-    if (Array.isArray(values)) return valuesColumn(name, values.slice(), targetOf(name));
+/** The fields of an object of columns. A column that is undefined is left out. */
+function columnsIn(data: object): [name: string, values: unknown][] {
+  const { listed, getters } = new FieldFinder().fieldsOf(data);
+  return (listed.length > 0 ? listed : getters)
+    .map((name): [string, unknown] => [name, Reflect.get(data, name)])
+    .filter(([, values]) => values !== undefined);
+}
+
+function fromColumns(data: object): GivenTable {
+  let rowCount: number | undefined;
+  const columns = columnsIn(data).map(([name, values]): GivenColumn => {
+    if (Array.isArray(values)) {
+      rowCount ??= values.length;
+      // The copy keeps the values as they were when their type was chosen.
+      return fromValues(name, values.slice());
+    }
     const vector = arrowVectorOf(values);
-    if (vector) return arrowColumn(name, vector, targetOf(name));
+    rowCount ??= vector?.data.reduce((rows, { length }) => rows + length, 0);
+    if (vector) return fromVector(name, vector);
     const expected = 'an array, a typed array or an Arrow vector';
     throw new MorselError('CONVERSION', `Column "${name}" must be ${expected}, but is of type ${classOf(values)}`);
   });
-  return { columns, rowCount: columns[0]?.length ?? 0 };
+  return { columns, rowCount: rowCount ?? 0 };
 }
 
-async function tableOf(data: unknown, targetOf: TargetOf, pacer: Pacer): Promise<DataTable> {
+/** A copy of the data's arrays, for a call that reads them later, when the caller may have emptied or reused them. */
+export function copyArrays(data: unknown): unknown {
+  if (Array.isArray(data)) return data.slice();
+  if (!data || Object.getPrototypeOf(data) !== Object.prototype) return data;
+  // Getters stay unread, so this cannot throw.
+  const fields = Object.getOwnPropertyDescriptors(data);
+  for (const field of Object.values(fields)) if (Array.isArray(field.value)) field.value = field.value.slice();
+  return Object.defineProperties({}, fields);
+}
+
+async function tableOf(data: unknown, targets: readonly Target[], pacer: Pacer): Promise<GivenTable> {
   // The caller may reuse its array while the rows are read.
-  if (Array.isArray(data)) return fromObjects(data.slice(), targetOf, pacer);
+  if (Array.isArray(data)) return fromObjects(data.slice(), targets, pacer);
   const kind = classOf(data);
-  if (kind === 'Uint8Array') return fromArrow(await readIpc(data as Uint8Array), targetOf);
-  if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer)), targetOf);
+  if (kind === 'Uint8Array') return fromArrow(await readIpc(data as Uint8Array));
+  if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer)));
   const batches = arrowBatchesOf(data);
-  if (batches) return fromArrow(batches, targetOf);
+  if (batches) return fromArrow(batches);
   // Before version 7, apache-arrow's tables had another shape.
   const old = data as { schema?: unknown; serialize?: () => Uint8Array } | undefined;
-  if (old?.schema && typeof old.serialize === 'function') return fromArrow(await readIpc(old.serialize()), targetOf);
-  if (kind === 'Object') return fromColumns(data as object, targetOf);
+  if (old?.schema && typeof old.serialize === 'function') return fromArrow(await readIpc(old.serialize()));
+  if (kind === 'Object') return fromColumns(data as object);
   const expected = 'an Arrow Table or RecordBatch, Arrow IPC bytes, an array of objects or an object of columns';
   throw new MorselError('CONVERSION', `The data must be ${expected}, but is of type ${kind}`);
 }
 
-/**
- * What `insert` takes, under its own names. `declared` are the columns that it goes into. They only guide the choice of
- * types that lose nothing: the caller still casts.
- */
+/** What `insert` takes, under its own names, and in types that suit the columns that it goes into. */
+export class DataInput implements Input {
+  readonly columns: Column[] = [];
+  readonly estimatedRows: number;
+  /**
+   * The positions of the columns that some rows leave out. For each in turn, `open` offers a further column after
+   * `columns`: a mark of type `MARK_TYPE`, which is 1 in the rows that give a value and 0 in the others.
+   */
+  readonly partial: number[] = [];
+  private readonly values: DataColumn[] = [];
+  private readonly marks: DataColumn[] = [];
+  private readonly givenByName = new Map<string, GivenColumn>();
+
+  private constructor(readonly table: GivenTable) {
+    this.estimatedRows = table.rowCount;
+  }
+
+  /** Reading fails at a value that its target would not keep, and at a NULL for a target with `notNull`. */
+  static async of(table: GivenTable, targets: readonly Target[], pacer: Pacer): Promise<DataInput> {
+    const input = new DataInput(table);
+    const targetsByName = new Map(targets.map((target) => [foldName(target.name), target]));
+    for (const given of table.columns) {
+      if (table.rowCount > ROWS_PER_STEP) await pacer.untilReady();
+      const folded = foldName(given.name);
+      input.givenByName.set(folded, given);
+      input.add(given, targetsByName.get(folded));
+    }
+    return input;
+  }
+
+  givenFor(name: string): GivenColumn | undefined {
+    return this.givenByName.get(foldName(name));
+  }
+
+  open(request: ReadRequest): ChunkReader {
+    const columns = [...this.values, ...this.marks];
+    return new ColumnReader(
+      request.columns.map((index) => columns[index].open(request)),
+      this.table.rowCount,
+    );
+  }
+
+  private add({ name, isGiven, typedFor }: GivenColumn, target: Target | undefined): void {
+    const { rowCount } = this.table;
+    const typed = typedFor(target?.type);
+    if (typed.length !== rowCount) {
+      const message = `Column "${name}" has a length of ${typed.length}, where ${rowCount} is expected`;
+      throw new MorselError('CONVERSION', `${message}: all columns must be equally long`);
+    }
+    const exact = target ? refusingLosses(typed, target) : typed;
+    const marks = isGiven && target && arrowVectorOf(new Int8Array(isGiven.buffer));
+    if (marks) {
+      this.partial.push(this.columns.length);
+      this.marks.push(arrowColumn(name, marks));
+    }
+    this.columns.push({ name, type: typed.type });
+    this.values.push(target?.notNull ? refusingNulls(exact, isGiven) : exact);
+  }
+}
+
+/** That of an `Int8Array`. */
+export const MARK_TYPE: SqlType = TINYINT;
+
+/** `targets` are the columns of the table, or none for one that is yet to be made. */
 export async function openData(
   data: unknown,
-  declared: readonly Column[] = [],
+  targets: readonly Target[] = [],
   pacer: Pacer = new Pacer(undefined),
-): Promise<Input> {
-  const targets = new Map(declared.map(({ name, type }) => [name.toLowerCase(), type]));
-  const { columns, rowCount } = await tableOf(data, (name) => targets.get(name.toLowerCase()), pacer);
-  const uneven = columns.find(({ length }) => length !== rowCount);
-  if (uneven) {
-    const message = `Column "${uneven.name}" has a length of ${uneven.length}, where ${rowCount} is expected`;
-    throw new MorselError('CONVERSION', `${message}: all columns must be equally long`);
-  }
-  return {
-    columns: columns.map(({ name, type }) => ({ name, type })),
-    estimatedRows: rowCount,
-    open: (request) =>
-      new ColumnReader(
-        request.columns.map((index) => columns[index].open(request)),
-        rowCount,
-      ),
-  };
+): Promise<DataInput> {
+  return DataInput.of(await tableOf(data, targets, pacer), targets, pacer);
 }

@@ -1,6 +1,7 @@
 import type { Expr } from '../expr/expr.js';
 import type { AggregateCall } from '../operators/aggregate/functions.js';
 import type { RowWindow } from '../operators/limit.js';
+import type { Borrowing } from '../operators/write/deduplicate.js';
 import type { Keeper } from '../operators/write/repeated-keys.js';
 import type { WriteSpec } from '../operators/write/write.js';
 import type { TableVersion } from '../storage/table-version.js';
@@ -104,11 +105,13 @@ export interface WriteNode extends Pick<WriteSpec, 'schema' | 'table' | 'checked
   readonly added?: readonly ColumnId[];
 }
 
+/** As `DeduplicateSpec`, by column ids. */
 export interface DeduplicateNode {
   readonly kind: 'deduplicate';
   readonly child: LogicalNode;
-  readonly key: readonly ColumnId[];
+  readonly uniqueKeys: readonly (readonly ColumnId[])[];
   readonly keeper: Keeper;
+  readonly borrowings?: readonly Borrowing[];
 }
 
 /** A limit for each group of rows that agree in the key. */

@@ -6,7 +6,7 @@ import { TableVersion } from '../storage/table-version.js';
 import { didYouMean } from '../types/nearest-match.js';
 import { sameName } from './bind/scope.js';
 import { Flow, SpecBuilder } from './lower/flow.js';
-import { NOTHING, type Plan } from './plan.js';
+import { NOTHING, type PipelinePlan, type Plan } from './plan.js';
 import type { PlanContext } from './plan-context.js';
 import { resolveColumns } from './resolve-columns.js';
 import { checkKeyCoversPartitioning } from './table-schema.js';
@@ -27,7 +27,7 @@ function indexesIn({ request }: PlanContext, schema: string): NamedIndex[] {
 }
 
 /** One task that gives a table's rowsets what its next schema needs. */
-export function planTask(context: PlanContext, task: AnySpec & { schema: TableSchema }): Plan {
+export function planTask(context: PlanContext, task: AnySpec & { schema: TableSchema }): PipelinePlan {
   const builder = new SpecBuilder(context);
   new Flow(builder, () => task, []).end({ kind: 'noopSink', title: 'NoopSink' });
   const { tables } = context;

@@ -2,11 +2,16 @@ import type { Expression } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
 import type { StoredColumn } from '../wasm/stored-rows.js';
 
+/** What `insert` chose a column's type from. NULLs say nothing, so that type only stands in until values come. */
+export type Inference = 'fromValues' | 'fromNulls';
+
 export interface ColumnSchema extends Column {
   readonly notNull: boolean;
   readonly default?: Expression;
   /** As written. */
   readonly defaultText?: string;
+  /** A declared type has none, and never changes. */
+  readonly inferred?: Inference;
 }
 
 export interface IndexSchema {

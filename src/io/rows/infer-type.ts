@@ -101,6 +101,7 @@ export function inferType(name: string, values: readonly unknown[], target?: Sql
   const kinds = kindsOf(name, values);
   if (kinds === 0) return target ?? VARCHAR;
   if (target?.name === 'VARCHAR') return VARCHAR;
+  if (target?.name === 'DOUBLE' && (kinds & ~(SAFE_INTEGER | OTHER_NUMBER)) === 0) return DOUBLE;
   // A cast from DOUBLE would bring in the binary fraction's own digits: 0.1 must stay 0.1 at any scale.
   if (target?.name === 'DECIMAL' && kinds & OTHER_NUMBER) return scalesExactly(values, target) ? target : VARCHAR;
   const type = commonType(values, kinds) ?? (target && VARCHAR);

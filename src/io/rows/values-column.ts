@@ -21,8 +21,9 @@ function textOf(value: unknown, target?: SqlType): string {
     return formatValue(TIMESTAMP, microsecondsOf(value));
   }
   // JavaScript prints 2 ** 60 with zeros for its last digits, and -0 without its sign.
-  if (target && isInteger(target) && Number.isInteger(value)) return String(BigInt(value as number));
-  return target && isFloating(target) && Object.is(value, -0) ? '-0' : String(value);
+  if (target && isFloating(target) && Object.is(value, -0)) return '-0';
+  const needsAllDigits = target && (isInteger(target) || isFloating(target)) && Number.isInteger(value);
+  return String(needsAllDigits ? BigInt(value as number) : value);
 }
 
 /** A safe integer is split into its halves, which is faster than making a BigInt. */
@@ -83,6 +84,14 @@ function writeValues(
 ): Pointer {
   if (type.name === 'VARCHAR') return writeStrings(values, target, scratch);
   return type.name === 'BLOB' ? writeBlobs(values, scratch) : writeNumbers(values, type, scratch);
+}
+
+/** A 0 for each value that is undefined, and a 1 for the others. Nothing if none is. */
+export function givenRowsOf(values: readonly unknown[]): Uint8Array | undefined {
+  if (!values.includes(undefined)) return undefined;
+  const isGiven = new Uint8Array(values.length);
+  for (let row = 0; row < values.length; row++) isGiven[row] = Number(values[row] !== undefined);
+  return isGiven;
 }
 
 /** A column of JavaScript values, which must not change afterwards. Undefined is NULL. */

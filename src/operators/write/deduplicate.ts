@@ -1,25 +1,45 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import { ChainedReader, RowsetReader, type RowsReader } from '../../storage/rows-reader.js';
+import type { RowsetEntry } from '../../storage/rowset.js';
 import { storedColumns, type TableSchema } from '../../storage/schema.js';
 import type { SqlType } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import type { Chunk } from '../../wasm/chunk.js';
+import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
+import { IS_TRUE } from '../../wasm/generated.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { bitmapBytes, Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import { LazyVector, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
 import { type Keeper, RepeatedKeys } from './repeated-keys.js';
 import { TabletLoader } from './tablet-loader.js';
+
+/** Columns that a kept row takes from another row with its key. */
+export interface Borrowing {
+  readonly columns: readonly number[];
+  /** They come from the last row in which this BOOLEAN column is true, if any is. Without it they come from the first. */
+  readonly mark?: number;
+}
 
 /** Keeps one row for each key, in their order, so that an upsert changes no row twice. It needs all its input first. */
 export interface DeduplicateSpec extends OperatorSpec {
   readonly kind: 'deduplicate';
   readonly types: readonly SqlType[];
-  readonly key: readonly number[];
+  /** With several, a row is kept if no row that was kept before it shares any of them. */
+  readonly uniqueKeys: readonly (readonly number[])[];
   readonly keeper: Keeper;
+  /** Only where there is one key. */
+  readonly borrowings?: readonly Borrowing[];
 }
 
-/** Loads its input into a private table with an index on the key, and reads that back. */
+/** Loads its input into a private table with an index on each key, and reads that back. */
 class Deduplicate extends Operator {
   private readonly schema: TableSchema;
   private loader?: TabletLoader;
-  private loaded?: { readonly reader: RowsReader; readonly keys: RepeatedKeys };
+  private reader?: RowsReader;
+  private entries: readonly RowsetEntry[] = [];
+  /** With several keys, those that kept rows have taken, as `claimKeys` wants them. */
+  private claims: Pointer = 0;
+  private ready?: Chunk;
 
   constructor(
     private readonly spec: DeduplicateSpec,
@@ -27,7 +47,8 @@ class Deduplicate extends Operator {
   ) {
     super(driver);
     const columns = spec.types.map((type) => ({ name: '', type, notNull: false }));
-    this.schema = { name: '', columns, indexes: [{ columns: spec.key, isPrimary: false, isUnique: false }] };
+    const indexes = spec.uniqueKeys.map((key) => ({ columns: key, isPrimary: false, isUnique: false }));
+    this.schema = { name: '', columns, indexes };
   }
 
   override pushChunk(chunk: Chunk): void {
@@ -41,24 +62,86 @@ class Deduplicate extends Operator {
   }
 
   override hasOutput(): boolean {
-    return this.loaded?.reader.isDone === false;
+    return this.ready !== undefined || this.reader?.isDone === false;
   }
 
   override pullChunk(): Chunk | undefined {
-    const { loaded, scratch, schema } = this;
+    const { ready, scratch, spec } = this;
+    this.ready = undefined;
+    if (ready) return ready;
     scratch.reset();
-    const rows = loaded?.reader.read(scratch, this.query.settings.chunk_rows);
-    if (!loaded || !rows) return undefined;
-    const kept = loaded.keys.select(rows, false, scratch);
-    return (kept.count === rows.count ? rows : rows.select(kept)).toChunk(
-      storedColumns(schema, [...schema.columns.keys()]),
+    const rows = this.reader?.read(scratch, this.query.settings.chunk_rows);
+    if (!rows) return undefined;
+    const selection = this.claims ? this.claim(rows) : this.keysOf(0, spec.keeper).select(rows, false, scratch);
+    if (selection.count === 0) return undefined;
+    const kept = selection.count === rows.count ? rows : rows.select(selection);
+    if (!spec.borrowings?.length) return kept.toChunk(storedColumns(this.schema, [...spec.types.keys()]));
+    this.work = this.borrow(kept, spec.borrowings);
+    return undefined;
+  }
+
+  private keysOf(index: number, keeper: Keeper): RepeatedKeys {
+    return new RepeatedKeys(this.schema, index, this.entries, keeper);
+  }
+
+  private claim(rows: StoredRows): Selection {
+    const { scratch } = this;
+    const keys = this.spec.uniqueKeys;
+    const { count } = rows;
+    const firstRefs = scratch.allocate(keys.length * count * REF_BYTES);
+    for (const index of keys.keys())
+      this.keysOf(index, 'first').writeKeepers(rows, firstRefs + index * count * REF_BYTES, scratch);
+    const kept = scratch.allocate(count * 4);
+    return new Selection(kept, this.heap.kernels.claimKeys(firstRefs, keys.length, count, this.claims, kept), scratch);
+  }
+
+  /** Each row is matched once, by the kept row of its key. One key may have any number, so this goes in steps. */
+  private *borrow(kept: StoredRows, borrowings: readonly Borrowing[]): Steps {
+    const { heap, scratch } = this;
+    const { types } = this.spec;
+    const keys = this.keysOf(0, 'first');
+    const lenders = borrowings.map(({ mark }) => {
+      const refs = scratch.allocate(kept.count * REF_BYTES);
+      if (mark === undefined) keys.writeKeepers(kept, refs, scratch);
+      else heap.copy(refs, kept.refs, kept.count * REF_BYTES);
+      return StoredRows.fromRefs(refs, kept.count, scratch);
+    });
+    const step = new Scratch(heap, this.query.arena);
+    for (const cursor = keys.matchesOf(kept, scratch); !cursor.isDone; yield) {
+      step.reset();
+      const { lookups, refs, count } = cursor.next(MAX_CHUNK_ROWS, step);
+      for (const [position, { mark }] of borrowings.entries()) {
+        if (mark === undefined || count === 0) continue;
+        const { data, validity } = StoredRows.fromRefs(refs, count, step).read({ column: mark, type: types[mark] });
+        const indices = step.allocate(count * 4);
+        const marked = new Selection(indices, heap.kernels.keepRows(IS_TRUE, data, validity, 0, count, indices), step);
+        // A later match overwrites an earlier one.
+        const [values, rows] = [marked.pick(refs, REF_BYTES), marked.pick(lookups, 4)];
+        heap.kernels.scatterValues(REF_BYTES, values, 0, rows, marked.count, lenders[position].refs, 0);
+      }
+    }
+    step.release();
+    const sources = types.map(() => kept);
+    for (const [position, { columns }] of borrowings.entries())
+      for (const column of columns) sources[column] = lenders[position];
+    this.ready = new Chunk(
+      types.map((type, column) => new LazyVector(sources[column], { column, type })),
+      kept.count,
     );
   }
 
   private *finishLoading(loader: TabletLoader): Steps {
-    const entries = yield* loader.finish();
-    const reader = new ChainedReader(entries.map(({ rowset }) => new RowsetReader(this.heap, rowset)));
-    this.loaded = { reader, keys: new RepeatedKeys(this.schema, 0, entries, this.spec.keeper) };
+    const { heap, query } = this;
+    const keyCount = this.spec.uniqueKeys.length;
+    this.entries = yield* loader.finish();
+    if (keyCount > 1) {
+      this.claims = heap.allocate(query.arena, this.entries.length * 8);
+      for (const [position, { rowset, rowCount }] of this.entries.entries()) {
+        heap.set(this.claims + position * 8, rowset);
+        heap.set(this.claims + position * 8 + 4, heap.allocateZeroed(query.arena, bitmapBytes(rowCount * keyCount)));
+      }
+    }
+    this.reader = new ChainedReader(this.entries.map(({ rowset }) => new RowsetReader(heap, rowset)));
   }
 }
 

@@ -1,25 +1,35 @@
+import { castVector } from '../../expr/cast.js';
+import { describeValue } from '../../expr/describe.js';
 import { compileExpr } from '../../expr/evaluate.js';
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
+import { firstLoss } from '../../expr/lossless.js';
 import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import { IndexWriter } from '../../storage/index-writer.js';
+import { RowsetReader } from '../../storage/rows-reader.js';
 import { allocateRowset, type RowsetEntry, segmentOf } from '../../storage/rowset.js';
-import type { TableSchema } from '../../storage/schema.js';
+import { type ColumnSchema, storedColumns, type TableSchema } from '../../storage/schema.js';
+import type { SegmentRequest } from '../../storage/segment-draft.js';
 import { SegmentWriter } from '../../storage/segment-writer.js';
+import { MorselError } from '../../types/errors.js';
+import { typeText } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import { Chunk } from '../../wasm/chunk.js';
+import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { SEGMENT_STRIDE } from '../../wasm/generated.js';
 import { Scratch } from '../../wasm/scratch.js';
+import { type StoredColumn, StoredRows } from '../../wasm/stored-rows.js';
+import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { taskFactory } from '../task-operator.js';
 import { checkNotNull } from './constraints.js';
 
-/** Adds or drops columns. Rows keep their numbers, so the other columns, the indexes and the deletes are not copied. */
+/** Adds, drops or converts columns. Rows keep their numbers, so the other columns, their indexes and the deletes are not copied. */
 export interface ReshapeSpec extends OperatorSpec {
   readonly kind: 'reshape';
   readonly table: number;
   readonly schema: TableSchema;
-  /** For each column of the schema, its position before, or the default of a new one. */
-  readonly sources: readonly (number | Expr)[];
+  /** For each column of the schema, its position before, the column that it is converted from, or a new one's default. */
+  readonly sources: readonly (number | StoredColumn | Expr)[];
 }
 
 /** A segment's writer reads each block twice, and must get the same values even from `random()`. */
@@ -40,6 +50,36 @@ function defaultReader(
   };
 }
 
+/** Fails if a live row's value would change. */
+function* checkConversion(
+  entry: RowsetEntry,
+  source: StoredColumn,
+  { name, type }: ColumnSchema,
+  scratch: Scratch,
+): Steps {
+  for (const reader = new RowsetReader(scratch.heap, entry.rowset, entry.deletes); !reader.isDone; yield) {
+    scratch.reset();
+    const rows = reader.read(scratch, MAX_CHUNK_ROWS);
+    if (!rows) continue;
+    const values = rows.read(source);
+    const row = firstLoss(values, type, rows.count, scratch);
+    if (row < 0) continue;
+    const value = describeValue(source.type, readValue(scratch.heap, values, row));
+    const problem = `would have to become ${typeText(type)}, which cannot hold its value ${value} exactly`;
+    throw new MorselError('CONVERSION', `For the new rows, column "${name}" ${problem}`);
+  }
+}
+
+/** A deleted row may hold a value that does not convert, and becomes NULL. */
+function convertingReader(
+  { rowset }: RowsetEntry,
+  source: StoredColumn,
+  { type }: ColumnSchema,
+): SegmentRequest['read'] {
+  return (first, count, scratch) =>
+    castVector(StoredRows.stretch(rowset, first, count, scratch).read(source), type, true, count, scratch);
+}
+
 function* reshaped(
   { schema, sources }: ReshapeSpec,
   entry: RowsetEntry,
@@ -57,12 +97,27 @@ function* reshaped(
     }
     const column = schema.columns[position];
     const kept = new Scratch(heap, query.arena);
-    const read = defaultReader(source, { ...schema, columns: [column] }, query, kept);
+    if ('column' in source) yield* checkConversion(entry, source, column, scratch);
+    const read =
+      'column' in source
+        ? convertingReader(entry, source, column)
+        : defaultReader(source, { ...schema, columns: [column] }, query, kept);
     yield* new SegmentWriter({ rowset, segment, type: column.type, rowCount, isLasting: true, read }, scratch).write();
     kept.release();
     yield;
   }
-  return { ...entry, rowset, lenders: [...(entry.lenders ?? []), entry.rowset] };
+  const indexes = [...entry.indexes];
+  // No column of a primary key is ever rewritten: the rows are sorted by it.
+  for (const [position, { columns }] of schema.indexes.entries()) {
+    if (columns.every((column) => typeof sources[column] === 'number')) continue;
+    indexes[position] = yield* new IndexWriter(
+      heap,
+      query.arena,
+      rowset,
+      storedColumns(schema, columns),
+    ).writeSecondary();
+  }
+  return { ...entry, rowset, indexes, lenders: [...(entry.lenders ?? []), entry.rowset] };
 }
 
 export const reshapeFactory: OperatorFactory<ReshapeSpec> = taskFactory(function* (spec, query, scratch) {

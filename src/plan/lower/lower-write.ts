@@ -17,12 +17,22 @@ export function lowerWrite(node: WriteNode, needed: ReadonlySet<ColumnId>, lower
 
 export function lowerDeduplicate(
   builder: SpecBuilder,
-  { child, key, keeper }: DeduplicateNode,
+  { child, uniqueKeys: keys, keeper, borrowings = [] }: DeduplicateNode,
   needed: ReadonlySet<ColumnId>,
   lower: Lower,
 ): Flow {
-  const flow = lower(child, new Set([...needed, ...key]));
-  const title = `Deduplicate by ${key.map((id) => builder.context.columns[id].name).join(', ')}, keeping the ${keeper}`;
-  const positions = key.map((id) => flow.layout.indexOf(id));
-  return flow.gather().add({ kind: 'deduplicate', title, types: builder.typesOf(flow.layout), key: positions, keeper });
+  const flow = lower(child, new Set([...needed, ...keys.flat(), ...borrowings.flatMap(({ columns }) => columns)]));
+  const names = keys.map((key) => key.map((id) => builder.context.columns[id].name).join(', '));
+  const positionOf = (id: ColumnId): number => flow.layout.indexOf(id);
+  return flow.gather().add({
+    kind: 'deduplicate',
+    title: `Deduplicate by ${names.join(' and by ')}, keeping the ${keeper}`,
+    types: builder.typesOf(flow.layout),
+    uniqueKeys: keys.map((key) => key.map(positionOf)),
+    keeper,
+    borrowings: borrowings.map(({ columns, mark }) => ({
+      columns: columns.map(positionOf),
+      mark: mark === undefined ? undefined : positionOf(mark),
+    })),
+  });
 }

@@ -1,8 +1,9 @@
 // An upsert is an index join of the new rows with their table: an anti join to leave out those that conflict, or a left
 // join to find the rows that they replace.
 
-import { asCondition, caseWhen, castTo, compare, conjunction, isNull } from '../../expr/build.js';
-import type { Expr } from '../../expr/expr.js';
+import { asCondition, caseWhen, castTo, compare, conjunction, isNull, not } from '../../expr/build.js';
+import { constantExpr, type Expr } from '../../expr/expr.js';
+import type { Borrowing } from '../../operators/write/deduplicate.js';
 import type { Keeper } from '../../operators/write/repeated-keys.js';
 import type { OnConflict } from '../../sql/ast.js';
 import type { TableSchema } from '../../storage/schema.js';
@@ -12,7 +13,17 @@ import { binderFor } from '../bind/bind-query.js';
 import { ExpressionBinder } from '../bind/expression-binder.js';
 import { Scope } from '../bind/scope.js';
 import { Subqueries } from '../bind/subquery.js';
-import { filtered, type JoinNode, type LogicalNode, rowRefOf, type ScanNode } from '../logical.js';
+import { columnFor } from '../computed.js';
+import {
+  type ColumnId,
+  type Computed,
+  extended,
+  filtered,
+  type JoinNode,
+  type LogicalNode,
+  rowRefOf,
+  type ScanNode,
+} from '../logical.js';
 import type { PipelinePlan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { resolveColumns } from '../resolve-columns.js';
@@ -30,6 +41,8 @@ export interface Conflict extends Omit<OnConflict, 'at'> {
   readonly at?: number;
   /** Which of the new rows with one key counts. */
   readonly keeper: Keeper;
+  /** For a replace, by their positions, the columns that only some rows give. Each has a BOOLEAN that is true in those. */
+  readonly marks?: ReadonlyMap<number, ColumnId>;
 }
 
 /** The unique indexes on which a conflict is no error. */
@@ -81,11 +94,39 @@ function hasOneRow(node: LogicalNode): boolean {
   return node.kind === 'extend' ? hasOneRow(node.child) : node.kind === 'values' && node.rows.length === 1;
 }
 
-function deduplicated({ node, ids }: TableRows, key: readonly number[], keeper: Keeper): TableRows {
-  return {
-    ids,
-    node: hasOneRow(node) ? node : { kind: 'deduplicate', child: node, key: key.map((column) => ids[column]), keeper },
-  };
+function deduplicated(
+  { node, ids }: TableRows,
+  keys: readonly (readonly number[])[],
+  keeper: Keeper,
+  borrowings?: readonly Borrowing[],
+): TableRows {
+  if (hasOneRow(node)) return { node, ids };
+  const uniqueKeys = keys.map((key) => key.map((column) => ids[column]));
+  return { ids, node: { kind: 'deduplicate', child: node, uniqueKeys, keeper, borrowings } };
+}
+
+/**
+ * Of the new rows with one key, the last that gives a column has its say. But the first one makes a row that is new, so
+ * it must give each column that can be neither NULL nor a default. `lacks` has a BOOLEAN that says if it does not.
+ */
+function mergedByKey(
+  context: PlanContext,
+  schema: TableSchema,
+  given: TableRows,
+  key: readonly number[],
+  { keeper, marks }: Conflict,
+): TableRows & { readonly lacks: ReadonlyMap<number, ColumnId> } {
+  const borrowings: Borrowing[] = [];
+  const computed: Computed[] = [];
+  const lacks = new Map<number, ColumnId>();
+  for (const [position, mark] of marks ?? []) {
+    if (key.includes(position)) continue;
+    borrowings.push({ columns: [given.ids[position], mark], mark });
+    const column = schema.columns[position];
+    if (column.notNull && !column.default) lacks.set(position, columnFor(context, computed, not(context.exprOf(mark))));
+  }
+  if (lacks.size > 0) borrowings.push({ columns: [...lacks.values()] });
+  return { ...deduplicated({ ...given, node: extended(given.node, computed) }, [key], keeper, borrowings), lacks };
 }
 
 function planIgnoring(
@@ -99,7 +140,11 @@ function planIgnoring(
   let rows = given;
   for (const index of indexes)
     rows = { ids: rows.ids, node: joinOnKey(context, 'anti', rows, scanOf(context, table).node, index) };
-  for (const index of indexes) rows = deduplicated(rows, schema.indexes[index].columns, 'first');
+  rows = deduplicated(
+    rows,
+    indexes.map((index) => schema.indexes[index].columns),
+    'first',
+  );
   const checkedIndexes = uniqueIndexesOf(schema).filter((index) => !indexes.includes(index));
   return planChange(
     context,
@@ -145,8 +190,20 @@ export function planUpsert(
         );
   const ref = rowRefOf(existing.node);
   const isNew = isNull(context.exprOf(ref));
+  const merged = mergedByKey(context, schema, given, key, conflict);
   const values = schema.columns.map((column, position): Expr => {
     const fresh = context.exprOf(given.ids[position]);
+    const mark = conflict.marks?.get(position);
+    if (mark !== undefined && !key.includes(position)) {
+      const branches = [{ when: conjunction('or', [isNew, context.exprOf(mark)]), result: fresh }];
+      const lack = merged.lacks.get(position);
+      if (lack !== undefined)
+        branches.unshift({
+          when: conjunction('and', [isNew, context.exprOf(lack)]),
+          result: constantExpr(null, column.type),
+        });
+      return caseWhen(branches, context.exprOf(existing.node.ids[position]));
+    }
     const place = assigned.indexOf(position);
     if (place < 0 ? key.includes(position) : action === 'replace') return fresh;
     const updated =
@@ -157,7 +214,7 @@ export function planUpsert(
     return isFresh ? fresh : caseWhen([{ when: isNew, result: fresh }], castTo(updated, column.type));
   });
 
-  const joined = joinOnKey(context, 'left', deduplicated(given, key, conflict.keeper), existing.node, index);
+  const joined = joinOnKey(context, 'left', merged, existing.node, index);
   const wanted = conflict.where ? [conjunction('or', [isNew, asCondition(binder.bind(conflict.where))])] : [];
   const rows = tableRowsOf(context, schema, filtered(subqueries.extend(joined), wanted), values);
   const checkedIndexes = uniqueIndexesOf(schema).filter((other) => other !== index || touches(schema, index, assigned));

@@ -1,0 +1,85 @@
+// Whether a cast keeps a value as it is. SQL's casts round, which data from a program must not do unseen.
+
+import {
+  DOUBLE,
+  decimal,
+  isFloating,
+  isNumeric,
+  isTimestamp,
+  MAX_DECIMAL_PRECISION,
+  type SqlType,
+  sameType,
+  TIMESTAMP,
+  TIMESTAMPTZ,
+} from '../types/sql-type.js';
+import { WHEN_GREATER, WHEN_LESS } from '../wasm/generated.js';
+import { physicalOf } from '../wasm/physical.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { FlatVector } from '../wasm/vector.js';
+import { castVector, isNumberLike } from './cast.js';
+import { unify } from './coercion.js';
+import { asDecimal, isExact } from './exact-type.js';
+import { columnExpr } from './expr.js';
+
+function isDated(type: SqlType): boolean {
+  return type.name === 'DATE' || isTimestamp(type);
+}
+
+/** The type to try for the values of both, if there is one. Only `firstLoss` can tell whether it holds them all. */
+export function widerType(left: SqlType, right: SqlType): SqlType | undefined {
+  if (![isNumeric, isDated].some((isOfFamily) => isOfFamily(left) && isOfFamily(right))) return undefined;
+  const [{ type }] = unify([columnExpr(0, left), columnExpr(1, right)], 'a column');
+  return isFloating(type) ? DOUBLE : type;
+}
+
+/** False too for unrelated types, between which a cast fails. */
+export function canLose(from: SqlType, to: SqlType): boolean {
+  if (sameType(from, to)) return false;
+  if (from.name === 'VARCHAR') return isNumeric(to) || to.name === 'DATE' || to.name === 'TIMESTAMP';
+  if (isNumberLike(from)) return isNumberLike(to);
+  return isDated(from) && (isDated(to) || to.name === 'TIME');
+}
+
+function converted(values: FlatVector, type: SqlType, count: number, scratch: Scratch): FlatVector {
+  return sameType(values.type, type) ? values : castVector(values, type, true, count, scratch);
+}
+
+/** Compares the values with what they become in `type`. Both are seen as `witness`, a type that shows the difference. */
+function firstChange(values: FlatVector, type: SqlType, witness: SqlType, count: number, scratch: Scratch): number {
+  const { kernels } = scratch.heap;
+  const before = converted(values, witness, count, scratch);
+  const after = converted(converted(values, type, count, scratch), witness, count, scratch);
+  const differs = scratch.allocate(count * 4);
+  kernels.compareValues(physicalOf(witness), WHEN_LESS | WHEN_GREATER, before.data, after.data, count, differs);
+  return kernels.findChanged(differs, before.validity, after.validity, count);
+}
+
+/** The types that keep the parts of a text which `type` would drop. */
+function witnessesOf(type: SqlType): SqlType[] {
+  if (isFloating(type)) return [decimal(MAX_DECIMAL_PRECISION, 0)];
+  if (!isExact(type)) return [type.name === 'DATE' ? TIMESTAMP : TIMESTAMPTZ];
+  const { precision, scale } = asDecimal(type);
+  // No one DECIMAL has room for both more digits before the point and more after it, so several share the work.
+  const spare = MAX_DECIMAL_PRECISION - precision;
+  const scales = new Set([scale, scale + spare, Math.min(scale + MAX_DECIMAL_PRECISION / 2, MAX_DECIMAL_PRECISION)]);
+  const decimals = [...scales].map((each) => decimal(MAX_DECIMAL_PRECISION, each));
+  // A DOUBLE shows a fraction that is too small for any DECIMAL.
+  return scale === 0 ? [...decimals, DOUBLE] : decimals;
+}
+
+/** A whole type can lose only what follows a point or an exponent. A floating one is only asked to keep integers. */
+function suspectTexts(texts: FlatVector, type: SqlType, count: number, scratch: Scratch): FlatVector | undefined {
+  if (!isFloating(type) && !(isExact(type) && asDecimal(type).scale === 0)) return texts;
+  const suspects = scratch.allocateBitmap(count);
+  const found = scratch.heap.kernels.markFractional(texts.data, texts.validity, count, isExact(type), suspects);
+  return found > 0 ? new FlatVector(texts.type, texts.data, suspects) : undefined;
+}
+
+/** The first row whose value `type` does not hold exactly, or -1. Text that spells no value is left to the cast. */
+export function firstLoss(values: FlatVector, type: SqlType, count: number, scratch: Scratch): number {
+  if (!canLose(values.type, type)) return -1;
+  if (values.type.name !== 'VARCHAR') return firstChange(values, type, values.type, count, scratch);
+  const texts = suspectTexts(values, type, count, scratch);
+  const rows = texts ? witnessesOf(type).map((witness) => firstChange(texts, type, witness, count, scratch)) : [];
+  return rows.some((row) => row >= 0) ? Math.min(...rows.filter((row) => row >= 0)) : -1;
+}
