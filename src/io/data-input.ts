@@ -111,7 +111,7 @@ export class DataInput implements Input {
   readonly partial: number[] = [];
   private readonly values: DataColumn[] = [];
   private readonly marks: DataColumn[] = [];
-  private readonly givenByName = new Map<string, GivenColumn>();
+  private givenByName?: ReadonlyMap<string, GivenColumn>;
 
   private constructor(readonly table: GivenTable) {
     this.estimatedRows = table.rowCount;
@@ -123,14 +123,13 @@ export class DataInput implements Input {
     const targetsByName = new Map(targets.map((target) => [foldName(target.name), target]));
     for (const given of table.columns) {
       if (table.rowCount > ROWS_PER_STEP) await pacer.untilReady();
-      const folded = foldName(given.name);
-      input.givenByName.set(folded, given);
-      input.add(given, targetsByName.get(folded));
+      input.add(given, targetsByName.get(foldName(given.name)));
     }
     return input;
   }
 
   givenFor(name: string): GivenColumn | undefined {
+    this.givenByName ??= new Map(this.table.columns.map((given) => [foldName(given.name), given]));
     return this.givenByName.get(foldName(name));
   }
 

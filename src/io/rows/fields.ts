@@ -6,29 +6,39 @@ export interface Fields {
   readonly getters: readonly string[];
 }
 
-/** Lists fields, and remembers the getters of each class. */
+const NO_FIELDS: Fields = { listed: [], getters: [] };
+
+function united(first: readonly string[], second: readonly string[]): readonly string[] {
+  return second.length === 0 ? first : [...new Set([...first, ...second])];
+}
+
+/** Lists fields, and looks at each prototype only once. */
 export class FieldFinder {
-  private readonly gettersByPrototype = new Map<object, readonly string[]>();
+  private readonly byPrototype = new Map<object, Fields>();
 
   fieldsOf(value: object): Fields {
-    const listed: string[] = [];
-    for (const name in value) {
-      if (Object.hasOwn(value, name) || typeof Reflect.get(value, name) !== 'function') listed.push(name);
-    }
-    const getters = this.gettersOf(Object.getPrototypeOf(value));
-    return { listed, getters: getters.filter((name) => !listed.includes(name)) };
+    const { listed, getters } = this.inheritedFrom(Object.getPrototypeOf(value));
+    const all = united(Object.keys(value), listed);
+    return { listed: all, getters: getters.length === 0 ? getters : getters.filter((name) => !all.includes(name)) };
   }
 
-  private gettersOf(prototype: object | null): readonly string[] {
-    if (!prototype) return [];
-    let getters = this.gettersByPrototype.get(prototype);
-    if (!getters) {
-      const own = Object.entries(Object.getOwnPropertyDescriptors(prototype))
-        .filter(([name, { get }]) => get && name !== '__proto__')
-        .map(([name]) => name);
-      getters = [...new Set([...this.gettersOf(Object.getPrototypeOf(prototype)), ...own])];
-      this.gettersByPrototype.set(prototype, getters);
-    }
-    return getters;
+  private inheritedFrom(prototype: object | null): Fields {
+    if (!prototype) return NO_FIELDS;
+    const known = this.byPrototype.get(prototype);
+    if (known) return known;
+    const properties = Object.entries(Object.getOwnPropertyDescriptors(prototype));
+    const namesOf = (isWanted: (property: PropertyDescriptor) => unknown): string[] =>
+      properties.filter(([name, property]) => name !== '__proto__' && isWanted(property)).map(([name]) => name);
+    const { listed, getters } = this.inheritedFrom(Object.getPrototypeOf(prototype));
+    const values = namesOf(({ enumerable, value }) => enumerable && typeof value !== 'function');
+    const fields = {
+      listed: united(listed, values),
+      getters: united(
+        getters,
+        namesOf(({ get }) => get),
+      ),
+    };
+    this.byPrototype.set(prototype, fields);
+    return fields;
   }
 }
