@@ -37,10 +37,17 @@ function readStep(moment: Moment, step: FormatStep): i32 {
   return <i32>step.field >= FormatField.MonthName ? readName(moment, step) : readNumber(moment, 1, step.size);
 }
 
+/** For the fields that the finished date and time would not show to be wrong. */
+function isInRange(field: i32, number: i32): bool {
+  if (field === FormatField.HourOfTwelve) return number >= 1 && number <= 12;
+  if (field === FormatField.IsoWeekday) return number >= 1 && number <= 7;
+  return field !== FormatField.Weekday || number <= 6;
+}
+
 function scanTimestamp(moment: Moment, steps: usize, stepCount: u32): i64 {
   let year = 1900;
   let month = 1;
-  let day = 1;
+  let day = -1;
   let dayOfYear = -1;
   let hour = 0;
   let minute = 0;
@@ -52,7 +59,7 @@ function scanTimestamp(moment: Moment, steps: usize, stepCount: u32): i64 {
     const field = <i32>step.field;
     const start = moment.at;
     const number = readStep(moment, step);
-    if (number < 0 || (field === FormatField.HourOfTwelve && <u32>(number - 1) >= 12)) return OUT_OF_RANGE;
+    if (number < 0 || !isInRange(field, number)) return OUT_OF_RANGE;
     if (field === FormatField.Year) year = number;
     else if (field === FormatField.YearOfCentury) year = number + (number >= 69 ? 1900 : 2000);
     else if (field === FormatField.Month) month = number;
@@ -66,10 +73,10 @@ function scanTimestamp(moment: Moment, steps: usize, stepCount: u32): i64 {
     else if (field === FormatField.Meridiem) meridiem = number;
   }
   const isTime = hour <= (meridiem < 0 ? 23 : 12) && minute < 60 && second < 60;
-  const isDate = setDate(moment, year, month, day) && dayOfYear !== 0 && dayOfYear <= 366;
+  const isDate = setDate(moment, year, month, day < 0 ? 1 : day) && dayOfYear !== 0 && dayOfYear <= 366;
   if (!isTime || !isDate || skipSpaces(moment.at, moment.end) !== moment.end) return OUT_OF_RANGE;
   if (meridiem >= 0) hour = (hour % 12) + meridiem * 12;
-  const date = dayOfYear < 0 ? moment.days : startOfMonth(year, 1) + dayOfYear - 1;
+  const date = dayOfYear < 0 || day >= 0 ? moment.days : startOfMonth(year, 1) + dayOfYear - 1;
   return timestampOf(date, <i64>((hour * 60 + minute) * 60 + second) * 1_000_000 + microsecond - moment.offset);
 }
 

@@ -35,10 +35,10 @@ function slideTo(frame: FrameTree, spans: usize, stride: u32, pieceCount: u32): 
 }
 
 /** The value of one node or, with a `share`, a blend of it and another. */
-function writeValue(frame: FrameTree, node: u32, other: u32, share: f64, blend: Blend, out: usize): void {
+function writeValue(frame: FrameTree, node: u32, other: u32, share: f64, unit: f64, blend: Blend, out: usize): void {
   storeElement(frame.elements, frame.physical, frame.values, node - 1);
   if (share) storeElement(frame.elements + 16, frame.physical, frame.values, other - 1);
-  writeBlend(frame.physical, frame.elements, frame.elements + 16, share, blend, out);
+  writeBlend(frame.physical, frame.elements, frame.elements + 16, share, unit, blend, out);
 }
 
 function writeQuantile(
@@ -54,7 +54,7 @@ function writeQuantile(
   const share = position - floor(position);
   const rank = isDescending ? size - 1 - <u32>position : <u32>position;
   const next = share ? rankedNode(frame, isDescending ? rank - 1 : rank + 1) : 0;
-  writeValue(frame, rankedNode(frame, rank), next, share, blend, out);
+  writeValue(frame, rankedNode(frame, rank), next, share, unit, blend, out);
 }
 
 /**
@@ -84,7 +84,7 @@ export function readSortedFrames(
     else if (summary === FrameSummary.DistinctStates)
       copyBytes(out + index * frame.stride, recordOf(frame, root), frame.stride);
     else if (root && summary === FrameSummary.Mode)
-      writeValue(frame, nodeAt(frame, root).commonest, 0, 0, blend, value);
+      writeValue(frame, nodeAt(frame, root).commonest, 0, 0, unit, blend, value);
     else if (root) writeQuantile(frame, numerator, unit, isDescending, blend, value);
   }
   return count;

@@ -39,7 +39,11 @@ function candidatesFor(computed: readonly Computed[], expr: Expr): readonly Comp
 /** The column of `computed` that holds the expression, which is added if it is new. */
 export function columnFor(context: PlanContext, computed: Computed[], expr: Expr): ColumnId {
   const known = candidatesFor(computed, expr).find((other) => sameExpr(other.expr, expr));
-  if (known) return known.id;
+  return known ? known.id : copyOf(context, computed, expr);
+}
+
+/** Adds a column that holds the expression, even if another does. */
+export function copyOf(context: PlanContext, computed: Computed[], expr: Expr): ColumnId {
   const text = describeIn(context, expr);
   const name = text.length > MAX_NAME_LENGTH ? `${text.slice(0, MAX_NAME_LENGTH)}...` : text;
   const id = context.addColumn({ name, type: expr.type, definition: expr });

@@ -15,7 +15,7 @@ type Alter = Statement & { kind: 'alter' };
 /** As in DuckDB, `ALTER TABLE` renames a view too, and views that use the old name break. */
 function planRename(context: PlanContext, { name, isView }: Alter, { text, at }: Name): Plan {
   const { manifest } = context.request;
-  const old = context.fullName(name);
+  const old = context.fullName(context.resolve(name));
   const view = isView ? viewNamed(context, name) : manifest.findView(old);
   const to = fullName(text, partsOf(old).schema);
   const checkIsFree = (): void => {

@@ -4,7 +4,7 @@ import type { Settings } from '../pipeline/settings.js';
 import type { CommonTable, FileReference, Name } from '../sql/ast.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
 import type { Manifest } from '../storage/manifest.js';
-import { fullName, INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf } from '../storage/names.js';
+import { fullName, INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf, reachesTemporary, TEMP_SCHEMA } from '../storage/names.js';
 import { foldName } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
@@ -56,7 +56,7 @@ export class PlanContext {
   readsCatalog = false;
   readonly views: Set<View> = new Set();
   /** Full names that were looked for in vain, and that would change the plan if they came to be. */
-  readonly missedNames: string[] = [];
+  readonly missedNames: Set<string> = new Set();
   /** That of the view being made. */
   homeSchema: string = MAIN_SCHEMA;
   /** Those of a `WITH` before a write, which all its parts see. */
@@ -97,29 +97,37 @@ export class PlanContext {
     throw this.error('BINDER', `Unknown schema "${text}".${didYouMean(text, [...manifest.schemas.values()])}`, at);
   }
 
-  /** For an object that a statement makes or changes. */
+  /** The full name of an object that a statement makes, or of one that has been resolved. */
   fullName({ text, schema, at }: LooseName): string {
     const declared = schema && this.schema({ text: schema, at });
     if (declared !== INFORMATION_SCHEMA) return fullName(text, declared);
     throw this.error('BINDER', `${declared} has only the read-only views schemata, tables and columns`, at);
   }
 
-  exists({ text, schema }: LooseName): boolean {
+  exists(name: LooseName): boolean {
+    const { text, schema } = this.resolve(name);
     return this.request.manifest.hasName(fullName(text, schema));
   }
 
-  /** A name in `FROM`, with its schema. The query of a view looks in the view's schema, and then in the main one. */
-  qualified(name: Name): Name {
+  /**
+   * The name with the schema in which it is found. Temporary objects come first, then those beside the view whose
+   * query has the name, and then those of the main schema. Resolving the result again changes nothing.
+   */
+  resolve<Given extends LooseName>(name: Given): Given {
     const home = this.currentView ? partsOf(this.currentView.name).schema : this.homeSchema;
-    if (name.schema || home === MAIN_SCHEMA) return name;
-    const nearby = { ...name, schema: home };
-    if (this.exists(nearby)) return nearby;
-    this.missedNames.push(fullName(name.text, home));
+    const searched = reachesTemporary(name) ? [TEMP_SCHEMA] : [];
+    if (!name.schema && home !== MAIN_SCHEMA) searched.push(home);
+    for (const schema of searched) {
+      const full = fullName(name.text, schema);
+      if (this.request.manifest.hasName(full)) return { ...name, schema };
+      this.missedNames.add(full);
+    }
     return name;
   }
 
-  table(name: LooseName): TableVersion {
+  table(given: LooseName): TableVersion {
     const { manifest } = this.request;
+    const name = this.resolve(given);
     const full = this.fullName(name);
     const table = manifest.findTable(full);
     if (table) return table;

@@ -25,7 +25,8 @@ export function planCreateView(context: PlanContext, statement: Statement & { ki
   return { kind: 'catalog', views: [[name, view]] };
 }
 
-export function viewNamed(context: PlanContext, name: Name): View {
+export function viewNamed(context: PlanContext, given: Name): View {
+  const name = context.resolve(given);
   const { manifest } = context.request;
   context.refuseTable(name);
   const full = context.fullName(name);

@@ -69,7 +69,7 @@ export function planInto(
     columns: [],
     tables: context.tables,
     views: [...context.views],
-    missedNames: context.missedNames,
+    missedNames: [...context.missedNames],
     inputs: context.inputs,
     sizeGuards: context.sizeGuards,
   };

@@ -11,6 +11,8 @@ export interface Name extends Located {
   readonly text: string;
   /** Before the name of a table, a view or an index. */
   readonly schema?: string;
+  /** It was written after `memory.`, so it does not stand for a temporary object. */
+  isPermanent?: boolean;
 }
 
 export type ComparisonOperator = '=' | '<>' | '<' | '<=' | '>' | '>=' | 'IS DISTINCT FROM' | 'IS NOT DISTINCT FROM';

@@ -2,20 +2,32 @@ import type { Name } from './ast.js';
 import { isLabel, isName } from './keywords.js';
 import type { TokenCursor } from './token-cursor.js';
 
-/** DuckDB's databases. There is one here, in which a temporary table is an ordinary one. */
+/** DuckDB's databases. The second holds the temporary objects, and is the schema `temp` here. */
 export function isDatabaseName(text: string): boolean {
   return /^(memory|temp)$/i.test(text);
 }
 
-/** `name`, `schema.name`, `memory.name` or `memory.schema.name`. */
+/** `name`, `schema.name`, `database.name` or `database.schema.name`. */
 export function qualify(parser: TokenCursor, parts: readonly Name[]): Name {
   if (parts.length === 1) return parts[0];
   const [{ text: first, at }] = parts;
   if (parts.length > 3) throw parser.error('SYNTAX', 'This name has too many parts.', at);
-  if (parts.length === 3 && !isDatabaseName(first))
-    throw parser.error('BINDER', `Unknown database "${first}". The only one is "memory".`, at);
-  const [schema, text] = parts.slice(-2).map((part) => part.text);
-  return { text, schema: isDatabaseName(schema) ? 'main' : schema, at };
+  const { text } = parts[parts.length - 1];
+  if (!isDatabaseName(first)) {
+    if (parts.length === 2) return { text, schema: first, at };
+    throw parser.error('BINDER', `Unknown database "${first}". There are "memory" and "temp".`, at);
+  }
+  const schema = parts.length === 3 ? parts[1].text : 'main';
+  const isTemporary = /^temp$/i.test(first);
+  if (isTemporary ? !/^main$/i.test(schema) : isDatabaseName(schema))
+    throw parser.error('BINDER', `The database "${first}" has no schema "${schema}".`, at);
+  return isTemporary ? { text, schema: 'temp', at } : { text, schema, isPermanent: true, at };
+}
+
+/** The name of an object that `CREATE TEMP` makes. */
+export function asTemporary(parser: TokenCursor, name: Name): Name {
+  if (!name.isPermanent && /^(main|temp)$/i.test(name.schema ?? 'temp')) return { ...name, schema: 'temp' };
+  throw parser.error('BINDER', 'A temporary table or view can only be in "temp".', name.at);
 }
 
 /** The name that was just read, and those that dots join to it. */

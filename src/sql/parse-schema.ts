@@ -1,6 +1,6 @@
 import type { Name, Statement } from './ast.js';
 import type { ParseContext } from './parse-context.js';
-import { isDatabaseName, parseObjectName } from './parse-name.js';
+import { asTemporary, isDatabaseName, parseObjectName } from './parse-name.js';
 import { parseTableDefinition, seesOnlyNames } from './parse-table.js';
 import * as unsupported from './unsupported.js';
 
@@ -19,18 +19,19 @@ function parseSchemaName(parser: ParseContext): Name {
   parser.accept('MEMORY', '.');
   const name = parser.name('a schema name');
   if (!isDatabaseName(name.text)) return name;
-  throw parser.error('BINDER', `"${name.text}" names the database, and cannot name a schema.`, name.at);
+  throw parser.error('BINDER', `"${name.text}" names a database, and cannot name a schema.`, name.at);
 }
 
 export function parseCreate(parser: ParseContext): Statement {
   const { at } = parser.next();
   const orReplace = parser.accept('OR');
   if (orReplace) parser.expect('REPLACE');
-  // Many callers share one database, so a temporary table is an ordinary one.
   parser.accept('LOCAL');
-  if (!parser.accept('TEMP')) parser.accept('TEMPORARY');
+  const isTemporary = parser.accept('TEMP') || parser.accept('TEMPORARY');
   const isUnique = parser.sees('UNIQUE', 'INDEX') && parser.accept('UNIQUE');
   const object = parseObjectKind(parser);
+  if (isTemporary && (object === 'index' || object === 'schema'))
+    throw parser.error('SYNTAX', 'Only a table or a view can be temporary.', at);
   if (orReplace && object === 'index') throw parser.unsupported('CREATE OR REPLACE INDEX', at);
   if (orReplace && parser.sees('IF', 'NOT')) {
     throw parser.error('SYNTAX', 'OR REPLACE and IF NOT EXISTS cannot be used together.');
@@ -38,7 +39,8 @@ export function parseCreate(parser: ParseContext): Statement {
   const ifNotExists = parseIfNotExists(parser);
   if (object === 'schema') return { kind: 'createSchema', name: parseSchemaName(parser), ifNotExists, orReplace, at };
   if (object === 'index') return parseIndex(parser, ifNotExists, isUnique, at);
-  const name = parseObjectName(parser, `a ${object} name`);
+  const given = parseObjectName(parser, `a ${object} name`);
+  const name = isTemporary ? asTemporary(parser, given) : given;
   parser.refuse(unsupported.TABLE_OPTION);
   const columns = (object === 'view' ? parser.sees('(') : seesOnlyNames(parser)) ? parser.columnNames() : [];
   if (object === 'view') {

@@ -9,7 +9,7 @@ const TIME_UNITS = wordSet(`
   MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS DECADE DECADES CENTURY CENTURIES MILLENNIUM MILLENNIA`);
 
 function parseColumnName(parser: ParseContext): StarChange {
-  const name = parser.name('a column name');
+  const name = parser.name('a column name', (token) => isName(token) || token.kind === 'string');
   return parser.accept('.') ? { table: name, name: parser.name('a column name', isLabel) } : { name };
 }
 

@@ -1,5 +1,5 @@
 import type { Heap } from '../wasm/heap.js';
-import { INFORMATION_SCHEMA, MAIN_SCHEMA } from './names.js';
+import { INFORMATION_SCHEMA, MAIN_SCHEMA, TEMP_SCHEMA } from './names.js';
 import { PersistentMap } from './persistent-map.js';
 import { foldName } from './schema.js';
 import type { TableVersion } from './table-version.js';
@@ -14,7 +14,7 @@ export interface CatalogEdit {
   readonly schemas?: Edits<string>;
 }
 
-const BUILT_IN_SCHEMAS = [MAIN_SCHEMA, INFORMATION_SCHEMA].reduce(
+const BUILT_IN_SCHEMAS = [MAIN_SCHEMA, TEMP_SCHEMA, INFORMATION_SCHEMA].reduce(
   (schemas, name) => schemas.with(name, name),
   new PersistentMap<string>(),
 );

@@ -1,9 +1,12 @@
 // A table or a view is known by its full name: `t` in the main schema, and `s.t` in another. A part that holds a dot or
 // starts with a quote is a JSON string, so no two objects have one full name.
 
+import type { Name } from '../sql/ast.js';
 import { foldName } from './schema.js';
 
 export const MAIN_SCHEMA = 'main';
+/** Holds the temporary tables and views. */
+export const TEMP_SCHEMA = 'temp';
 export const INFORMATION_SCHEMA = 'information_schema';
 /** DuckDB's name for a database in memory. */
 export const DATABASE_NAME = 'memory';
@@ -19,6 +22,11 @@ function spell(part: string): string {
 
 export function fullName(name: string, schema: string = MAIN_SCHEMA): string {
   return foldName(schema) === MAIN_SCHEMA ? spell(name) : `${spell(schema)}.${spell(name)}`;
+}
+
+/** Whether a name may stand for a temporary object. To DuckDB those are in a `main` schema too, of the database `temp`. */
+export function reachesTemporary({ schema = MAIN_SCHEMA, isPermanent }: Pick<Name, 'schema' | 'isPermanent'>): boolean {
+  return !isPermanent && foldName(schema) === MAIN_SCHEMA;
 }
 
 export function partsOf(full: string): NameParts {

@@ -21,3 +21,10 @@ export function blobOfBytes(bytes: Uint8Array): string {
 export function bytesOfBlob(blob: string): Uint8Array {
   return Uint8Array.from(blob, (character) => character.charCodeAt(0));
 }
+
+/** One of each set of equal values, in the order of their first appearance. */
+export function distinctValues(type: SqlType, values: readonly Value[]): Value[] {
+  // A Map takes -0 for 0 already. Intervals are equal when their lengths are.
+  const keyOf = (value: Value): Value => (type.name === 'INTERVAL' && value !== null ? BigInt(value) >> 64n : value);
+  return [...new Map(values.map((value) => [keyOf(value), value])).values()];
+}

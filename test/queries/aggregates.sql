@@ -103,3 +103,8 @@ SELECT id, first(s) OVER w AS a, last(s) OVER w AS b, any_value(i) OVER w AS c, 
   median(f) OVER w AS h, string_agg(id) OVER w AS j, avg(span) OVER w AS m, approx_count_distinct(b) OVER w AS n FROM t WINDOW w AS (ORDER BY id ROWS BETWEEN 35 PRECEDING AND 1 FOLLOWING);
 SELECT id, first(s) OVER w AS a, last(s) OVER w AS b, any_value(s) OVER w AS c, arg_min(id, b) OVER w AS d FROM t WINDOW w AS (ORDER BY id);
 SELECT n, first(n) OVER w AS a, last(n) OVER w AS b, any_value(n) OVER w AS c, arg_max(n, n % 7) OVER w AS d FROM range(400) r(n) WINDOW w AS (ORDER BY n ROWS BETWEEN 150 PRECEDING AND 30 FOLLOWING);
+
+-- An interpolated DECIMAL is exact before it is cut.
+SELECT quantile_cont(i::DECIMAL(10, 2), 0.9) AS a, quantile_cont((-i)::DECIMAL(10, 2), 0.1) AS b FROM range(10) r(i);
+SELECT quantile_cont(i::DECIMAL(10, 2), 0.9::DOUBLE) AS a FROM range(10) r(i);
+SELECT quantile_cont(i::DECIMAL(10, 2), 0.9) OVER (ORDER BY i ROWS 9 PRECEDING) AS a FROM range(10) r(i) QUALIFY i = 9;

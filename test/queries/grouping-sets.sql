@@ -33,3 +33,13 @@ SELECT kind FROM sales GROUP BY ROLLUP (region); -- fails: BINDER
 SELECT grouping(kind) FROM sales GROUP BY ROLLUP (region); -- fails: BINDER
 SELECT grouping(kind) FROM sales; -- fails: BINDER
 SELECT kind FROM sales WHERE grouping(kind) = 0 GROUP BY kind; -- fails: BINDER
+
+-- Columns and items that have one definition are keys of their own.
+SELECT a, b, count(*) FROM (SELECT i AS a, i AS b FROM range(2) r(i)) GROUP BY CUBE (a, b);
+WITH c AS (SELECT i + 1 AS a, i + 1 AS b FROM range(2) r(i)) SELECT a, b, grouping(a, b) AS g FROM c GROUP BY CUBE (a, b);
+SELECT i + 1 AS a, i + 1 AS b, count(*) FROM range(2) r(i) GROUP BY ROLLUP (a, b);
+SELECT i AS a, i AS b, count(*) FROM range(2) r(i) GROUP BY CUBE (1, 2);
+SELECT 'all' AS a, 'all' AS b, sum(i) FROM range(3) r(i) GROUP BY ROLLUP (a, b);
+SELECT i AS a, count(*) FROM range(2) r(i) GROUP BY GROUPING SETS ((a), (i));
+SELECT a FROM (SELECT i AS a, i AS b FROM range(2) r(i)) GROUP BY b; -- fails: BINDER
+SELECT count(*) AS n, i % 2 AS k, sum(i) AS s FROM range(3) r(i) GROUP BY ALL HAVING n > 1 ORDER BY s + n;

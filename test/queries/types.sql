@@ -100,3 +100,7 @@ SELECT id FROM spans WHERE x IN (SELECT x FROM spans WHERE id < 3);
 SELECT id, x::VARCHAR AS text FROM spans WHERE x = '30 days';
 SELECT id FROM spans WHERE x >= '29 days' AND x <> '30 days';
 SELECT id FROM spans WHERE x IN ('30 days', '29 days', '1440 minutes', '7 days', '8 days');
+
+SELECT try_strptime('7', '%w') AS a, try_strptime('0', '%u') AS b, try_strptime('8', '%u') AS c, try_strptime('7', '%u') AS d;
+SELECT strptime('2023 2 3 100', '%Y %m %d %j') AS a;
+SELECT * EXCLUDE 'c' RENAME ('b' AS d) FROM (SELECT 1 AS a, 2 AS b, 3 AS c);

@@ -11,12 +11,18 @@ import { oracleAnswer, rowsOf } from './answers.js';
 const CASES = JSON.parse(readFileSync(new URL('wrong-answers.json', import.meta.url), 'utf8'));
 const METHODS = ['auto', 'index', 'hash', 'merge'];
 /** These pair every row with every other, so they grow less, and their morsels shrink to meet them. */
-const QUADRATIC = ['left-nlj-unmatched-rows', 'batched-index-join-two-outer-key'];
+const QUADRATIC = ['left-nlj-unmatched-rows', 'batched-index-join-two-outer-key', 'interval-runtime-filter-join'];
+
+/** Copies of their rows would repeat a key. */
+const UNGROWN = ['interval-key-in', 'interval-key-update-duplicates-key'];
 
 async function oracleWith(setup) {
   const oracle = await openOracle();
   onTestFinished(() => oracle.closeSync());
-  await oracle.run(`SET threads = 1; ${setup.join(';')}`);
+  // DuckDB cannot index an INTERVAL, and needs no index to give the answer.
+  const script = setup.join(';');
+  const isIndexable = !/\bINTERVAL( PRIMARY KEY)?,/.test(script);
+  await oracle.run(`SET threads = 1; ${isIndexable ? script : script.replace(/PRIMARY KEY|CREATE INDEX[^;]*/g, '')}`);
   return oracle;
 }
 
@@ -24,7 +30,7 @@ async function oracleWith(setup) {
 async function growth(oracle, rowCount) {
   const rowsIn = async (sql) => (await oracle.runAndReadAll(sql)).getRows();
   const statements = [];
-  for (const [table] of await rowsIn('SELECT table_name FROM duckdb_tables()')) {
+  for (const [table] of await rowsIn("SELECT database_name || '.' || table_name FROM duckdb_tables()")) {
     const [[count]] = await rowsIn(`SELECT count(*) FROM ${table}`);
     const shifted = (await rowsIn(`DESCRIBE ${table}`)).map(([name, type]) => {
       if (type === 'VARCHAR') return `${name} || copy`;
@@ -53,7 +59,7 @@ describe.each(CASES)('$name', ({ name, setup, query, expected }) => {
   test('grown past one morsel, on two threads', async () => {
     const morselRows = QUADRATIC.includes(name) ? 200 : DEFAULT_SETTINGS.morsel_rows;
     const oracle = await oracleWith(setup);
-    const grown = await growth(oracle, morselRows + 100);
+    const grown = UNGROWN.includes(name) ? [] : await growth(oracle, morselRows + 100);
     await oracle.run(grown.join(';'));
     const db = await openForTest({ threads: 2 }, [`SET morsel_rows = ${morselRows}`, ...setup, ...grown].join(';'));
     // Copies tie in some ORDER BYs.

@@ -4,7 +4,7 @@ import { MorselError } from '../../types/errors.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import {
-  type Blend,
+  Blend,
   FlatteningLayout,
   JoiningLayout,
   Physical,
@@ -61,19 +61,34 @@ function* withElements(reading: Reading, use: (elements: Pointer, total: number)
   scratch.heap.free(elements);
 }
 
+/** A double that is written with few digits, such as the parameter 0.9, stands for just that decimal. */
+function asRatio(fraction: number): [numerator: number, unit: number] {
+  const unit = 1e6;
+  const numerator = Math.round(fraction * unit);
+  return numerator / unit === fraction ? [numerator, unit] : [fraction, 1];
+}
+
 /** A DECIMAL fraction stays exact, so that 0.55 of 100 values is the 55th. A negative one counts from the top. */
-export function fractionOf({ call, option }: Pick<Reading, 'call' | 'option'>): {
+export function fractionOf(
+  { call, option }: Pick<Reading, 'call' | 'option'>,
+  blend: Blend,
+): {
   numerator: number;
   unit: number;
   isDescending: boolean;
 } {
   const type = call.option?.type;
-  const unit = type?.name === 'DECIMAL' ? Number(10n ** BigInt(type.scale)) : 1;
-  const numerator = option === null ? Number.NaN : Number(option ?? 0.5);
+  const given = option === null ? Number.NaN : Number(option ?? 0.5);
+  const [numerator, unit] =
+    type?.name === 'DECIMAL'
+      ? [given, Number(10n ** BigInt(type.scale))]
+      : blend === Blend.Truncate
+        ? asRatio(given)
+        : [given, 1];
   const least = call.direction ? 0 : -1;
   if (!(numerator >= least * unit && numerator <= unit)) {
-    const given = option === null ? 'NULL' : numerator / unit;
-    throw new MorselError('BINDER', `The fraction of ${call.name} must be from ${least} to 1, and is ${given}`);
+    const shown = option === null ? 'NULL' : numerator / unit;
+    throw new MorselError('BINDER', `The fraction of ${call.name} must be from ${least} to 1, and is ${shown}`);
   }
   return { numerator: Math.abs(numerator), unit, isDescending: call.direction?.descending ?? numerator < 0 };
 }
@@ -82,7 +97,7 @@ export function fractionOf({ call, option }: Pick<Reading, 'call' | 'option'>): 
 export function quantileState(blend: Blend): StateUse {
   function read(reading: Reading): Steps {
     const { kernels, scratch, argument, count, counts, out } = reading;
-    const { numerator, unit, isDescending } = fractionOf(reading);
+    const { numerator, unit, isDescending } = fractionOf(reading, blend);
     const search = scratch.allocateZeroed(QuantileSearchLayout.byteLength);
     const quantile = [numerator, unit, isDescending, blend] as const;
     const physical = physicalOf(argument);

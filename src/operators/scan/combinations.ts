@@ -1,5 +1,6 @@
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import { distinctValues } from '../../types/value.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { vectorOf } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
@@ -18,7 +19,7 @@ export function combinationsOf(
 ): Combinations {
   const choices = lists.map((list) => {
     const values = list.map((value) => constantValue(value, query));
-    return values.length > 1 ? [...new Set(values)] : values;
+    return values.length > 1 ? distinctValues(list[0].type, values) : values;
   });
   const count = choices.reduce((product, values) => product * values.length, 1);
   let combinationsLeft = count;

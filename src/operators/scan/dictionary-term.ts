@@ -42,9 +42,17 @@ function testEntries(filter: Pointer, predicate: Predicate, first: number, scrat
 }
 
 /** The term's conjuncts, over a chunk whose one column holds entries. */
-export function compileForEntries({ conjuncts }: TableAccess, term: PushedTerm, query: QueryContext): Predicate {
+export function compileForEntries(
+  { conjuncts, columns }: TableAccess,
+  term: PushedTerm,
+  query: QueryContext,
+): Predicate {
   const onEntries = term.conjuncts.map((index) => replaceColumns(conjuncts[index], (_, type) => columnExpr(0, type)));
-  return compilePredicate(onEntries, query);
+  const predicate = compilePredicate(onEntries, query);
+  return (chunk, scratch) => {
+    const { data, validity } = chunk.columns[0].flat();
+    return predicate(new Chunk([new FlatVector(columns[term.position].type, data, validity)], chunk.rowCount), scratch);
+  };
 }
 
 /**

@@ -64,8 +64,9 @@ export class SortedFrames {
     const { heap, query, counters } = this.batch;
     if (this.summary === FrameSummary.DistinctStates) this.records ??= yield* this.addRecords(scratch);
     const option = call.option && constantValue(call.option, query);
-    const { numerator, unit, isDescending } = fractionOf({ call, option });
-    const quantile = [numerator, unit, isDescending, overloadOf(call).state?.blend ?? Blend.None] as const;
+    const blend = overloadOf(call).state?.blend ?? Blend.None;
+    const { numerator, unit, isDescending } = fractionOf({ call, option }, blend);
+    const quantile = [numerator, unit, isDescending, blend] as const;
     const out = scratch.allocateZeroed(count * (heap.get(tree + Tree.stride) || widthOf(call.type)));
     const validity = scratch.allocateBitmap(count);
     for (let done = 0; done < count; ) {

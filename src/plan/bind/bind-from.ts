@@ -7,7 +7,7 @@ import type { TableVersion } from '../../storage/table-version.js';
 import { checkColumnCount } from '../../types/limits.js';
 import { BIGINT, type Column } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
-import { columnFor } from '../computed.js';
+import { columnFor, copyOf } from '../computed.js';
 import {
   type ColumnId,
   type Computed,
@@ -76,10 +76,14 @@ function withAlias(
   const table = alias?.name.text ?? defaultName;
   const schema = alias ? undefined : defaultSchema;
   const names = uniqueNames(columns.map(({ name }, position) => alias?.columns[position]?.text ?? name));
-  return {
-    node,
-    columns: columns.map(({ id }, position) => ({ schema, table, source: node, id, name: names[position] })),
-  };
+  // Two columns with one definition are still two columns, which a grouping set may treat differently.
+  const seen = new Set<ColumnId>();
+  const copies: Computed[] = [];
+  const ids = columns.map(({ id }) =>
+    seen.size < seen.add(id).size ? id : copyOf(context, copies, context.exprOf(id)),
+  );
+  const source = extended(node, copies);
+  return { node: source, columns: ids.map((id, position) => ({ schema, table, source, id, name: names[position] })) };
 }
 
 function usingColumn(context: PlanContext, { columns }: Relation, name: Name): NamedColumn {
@@ -143,7 +147,7 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
   const { context } = binder;
   switch (from.kind) {
     case 'table': {
-      const name = context.qualified(from.name);
+      const name = context.resolve(from.name);
       const full = fullName(name.text, name.schema);
       const relation =
         bindNamedQuery(binder, from.name, full) ??

@@ -1,7 +1,14 @@
 // The catalog as rows, with the columns that DuckDB gives them.
 
 import type { Name } from '../../sql/ast.js';
-import { DATABASE_NAME, INFORMATION_SCHEMA, MAIN_SCHEMA, type NameParts, partsOf } from '../../storage/names.js';
+import {
+  DATABASE_NAME,
+  INFORMATION_SCHEMA,
+  MAIN_SCHEMA,
+  type NameParts,
+  partsOf,
+  TEMP_SCHEMA,
+} from '../../storage/names.js';
 import { type ColumnSchema, foldName } from '../../storage/schema.js';
 import { type SqlType, typeText } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
@@ -62,8 +69,15 @@ function objectsOf({ request: { manifest } }: PlanContext): CatalogObject[] {
   return [...tables, ...views].sort((left, right) => inOrder(keyOf(left), keyOf(right)));
 }
 
-function placeOf({ schema, name }: NameParts): ListedRow {
-  return { table_catalog: DATABASE_NAME, table_schema: schema, table_name: name };
+/** DuckDB lists temporary objects in the main schema of a database of their own. */
+function listedAs(schema: string): { catalog: string; schema: string } {
+  if (schema === TEMP_SCHEMA) return { catalog: TEMP_SCHEMA, schema: MAIN_SCHEMA };
+  return { catalog: schema === INFORMATION_SCHEMA ? 'system' : DATABASE_NAME, schema };
+}
+
+function placeOf(object: NameParts): ListedRow {
+  const { catalog, schema } = listedAs(object.schema);
+  return { table_catalog: catalog, table_schema: schema, table_name: object.name };
 }
 
 function yesOrNo(holds: boolean): string {
@@ -87,9 +101,9 @@ function precisionOf(type: SqlType): ListedRow {
 }
 
 function schemata(context: PlanContext): Relation {
-  const rows = Array.from(context.request.manifest.schemas.values(), (name) => ({
-    catalog_name: name === INFORMATION_SCHEMA ? 'system' : DATABASE_NAME,
-    schema_name: name,
+  const rows = Array.from(context.request.manifest.schemas.values(), listedAs).map(({ catalog, schema }) => ({
+    catalog_name: catalog,
+    schema_name: schema,
   }));
   return listing(context, SCHEMATA, rows);
 }
@@ -97,7 +111,8 @@ function schemata(context: PlanContext): Relation {
 function tables(context: PlanContext): Relation {
   const rows = objectsOf(context).map((object) => ({
     ...placeOf(object),
-    table_type: object.isView ? 'VIEW' : 'BASE TABLE',
+    table_type: object.isView ? 'VIEW' : object.schema === TEMP_SCHEMA ? 'LOCAL TEMPORARY' : 'BASE TABLE',
+    commit_action: !object.isView && object.schema === TEMP_SCHEMA ? 'PRESERVE' : undefined,
     is_insertable_into: yesOrNo(!object.isView),
     is_typed: 'NO',
   }));
@@ -137,7 +152,9 @@ export function bindBuiltInView(context: PlanContext, name: string): Relation | 
 
 export function showTables(context: PlanContext, schemaName: Name | undefined): Relation {
   const wanted = schemaName ? context.schema(schemaName) : MAIN_SCHEMA;
-  const names = objectsOf(context).flatMap(({ schema, name }) => (sameName(schema, wanted) ? name : []));
+  const names = objectsOf(context).flatMap(({ schema, name }) =>
+    sameName(schema, wanted) || listedAs(schema).schema === wanted ? name : [],
+  );
   context.readsCatalog = true;
   return listing(
     context,

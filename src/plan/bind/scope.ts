@@ -1,7 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import type { AggregateCall } from '../../operators/aggregate/functions.js';
 import type { Name } from '../../sql/ast.js';
-import { fullName, MAIN_SCHEMA } from '../../storage/names.js';
+import { fullName, MAIN_SCHEMA, reachesTemporary, TEMP_SCHEMA } from '../../storage/names.js';
 import { foldName } from '../../storage/schema.js';
 import type { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
@@ -75,7 +75,10 @@ export function refusing(
 
 function isUnder(column: Omit<NamedColumn, 'id'>, table: Name | undefined): boolean {
   if (!table) return !column.isHidden;
-  return sameName(column.table, table.text) && (!table.schema || sameName(column.schema, table.schema));
+  if (!sameName(column.table, table.text)) return false;
+  return (
+    !table.schema || sameName(column.schema, table.schema) || (column.schema === TEMP_SCHEMA && reachesTemporary(table))
+  );
 }
 
 function answersTo(column: Omit<NamedColumn, 'id'>, table: Name | undefined, name: Name): boolean {

@@ -48,7 +48,7 @@ export class SelectBinder {
   bind(): Relation {
     const { context, select, list, grouping } = this;
     if (select.where) this.bindWhere(select.where);
-    const groupBy = new GroupBy(context, select, list, grouping, this.rowClause('GROUP BY'));
+    const groupBy = new GroupBy(context, this.scope, select, list, grouping, this.rowClause('GROUP BY'));
     groupBy.bindKeys((aggregates) => this.newSubqueries(aggregates));
     const later = new GroupClauses(context, this.scope, select, list, groupBy, {
       newSubqueries: () => this.newSubqueries(this.aggregates),

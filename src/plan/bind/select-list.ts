@@ -19,7 +19,7 @@ const LITERALS: readonly Expression['kind'][] = ['null', 'boolean', 'number', 's
 export class SelectList {
   readonly names: readonly string[];
   readonly aliases: readonly string[];
-  private readonly items: readonly Item[];
+  private readonly items: Item[];
   private readonly aliasPositions = new Map<string, number[]>();
   /** While an item is being bound, only the aliases before it can be used, so none can refer to itself. */
   private visibleCount: number;
@@ -58,6 +58,20 @@ export class SelectList {
     return position >= 0
       ? this.bindItem(position, clause)
       : new ExpressionBinder(this.context, this.scope, clause).bind(key);
+  }
+
+  /** The item that a key of `GROUP BY` names by its position or its alias, or -1. */
+  positionOfGroupKey(key: Expression): number {
+    if (key.kind !== 'column' || key.table) return this.numberedPosition(key, 'GROUP BY');
+    return this.scope.findOwn(undefined, key.name)
+      ? -1
+      : (this.aliasPositions.get(foldName(key.name.text))?.at(-1) ?? -1);
+  }
+
+  /** From now on the item stands for this column. */
+  redirect(position: number, id: ColumnId, at: number): void {
+    const { name, isAliased } = this.items[position];
+    this.items[position] = { name, isAliased, id, at };
   }
 
   /** In `ORDER BY` and `DISTINCT ON` a bare name is an item of the list before it is a column. Gives -1 for any other expression. */

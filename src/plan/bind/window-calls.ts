@@ -6,7 +6,7 @@ import type { Expression } from '../../sql/ast.js';
 import type { Frame, FrameBound } from '../../sql/window-ast.js';
 import { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
-import { BIGINT, DOUBLE, isInteger, type SqlType, typeText } from '../../types/sql-type.js';
+import { BIGINT, DATE, DOUBLE, isInteger, type SqlType, typeText } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { WindowOrdering } from '../window-node.js';
 import { bindAggregateParts } from './bind-aggregate.js';
@@ -108,7 +108,9 @@ export function bindFrame(
     if (unit !== 'RANGE') return { side, offset: { value: castTo(bind(offset), BIGINT) } };
     if (orderBy.length !== 1)
       throw new MorselError('BINDER', 'A RANGE frame with an offset needs exactly one ORDER BY expression');
-    const [{ expr, descending }] = orderBy;
+    const [{ expr: given, descending }] = orderBy;
+    // Arithmetic on a TIME goes round the clock, and a frame must not, so the times are put on one day.
+    const expr = given.type.name === 'TIME' ? call('+', [constantExpr(0, DATE), given]) : given;
     // Widened, so that a bound may lie beyond the key's type.
     const wide = isInteger(expr.type) ? castTo(expr, BIGINT) : expr;
     const [key, value] = unify(

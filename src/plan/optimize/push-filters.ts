@@ -1,4 +1,5 @@
 import { canFail } from '../../expr/build.js';
+import { tellsColumnEqualsApart } from '../../expr/equal-values.js';
 import { type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
 import { inline } from '../inline.js';
 import {
@@ -138,7 +139,10 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
     case 'aggregate': {
       // Without keys there is one row even for no input, so not even a constant may pass.
       const keyIds = new Set(node.keys.map(({ id }) => id));
-      const [onKeys, others] = partition(conjuncts, (conjunct) => keyIds.size > 0 && readsOnly(conjunct, keyIds));
+      const [onKeys, others] = partition(
+        conjuncts,
+        (conjunct) => keyIds.size > 0 && readsOnly(conjunct, keyIds) && !tellsColumnEqualsApart(conjunct, keyIds),
+      );
       return filtered(pushThrough(context, node, onKeys, node.keys), others);
     }
     case 'union': {

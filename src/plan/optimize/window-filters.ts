@@ -1,5 +1,6 @@
+import { tellsEqualsApart } from '../../expr/equal-values.js';
 import type { Expr } from '../../expr/expr.js';
-import { hasDistinctEquals, isInteger } from '../../types/sql-type.js';
+import { isInteger } from '../../types/sql-type.js';
 import { sameExpr } from '../computed.js';
 import type { ColumnId, WindowNode } from '../logical.js';
 import { asColumnComparison, isUpperBound } from './column-comparison.js';
@@ -9,9 +10,10 @@ const MAX_LEADERS = 128;
 
 /** Whether the conjunct keeps or drops whole partitions, and so may come before the window. */
 export function isOnPartitions(conjunct: Expr, window: WindowNode): boolean {
-  // 0 and -0 share a partition, yet a conjunct can tell them apart.
-  if (window.partitionBy.some((key) => !hasDistinctEquals(key.type) && sameExpr(key, conjunct))) return true;
-  return conjunct.kind !== 'column' && conjunct.args.every((arg) => isOnPartitions(arg, window));
+  const isKey = (expr: Expr): boolean => window.partitionBy.some((key) => sameExpr(key, expr));
+  const readsOnlyKeys = (expr: Expr): boolean =>
+    isKey(expr) || (expr.kind !== 'column' && expr.args.every(readsOnlyKeys));
+  return readsOnlyKeys(conjunct) && !tellsEqualsApart(conjunct, isKey);
 }
 
 /** The highest value that the conjunct lets one of these columns have. */

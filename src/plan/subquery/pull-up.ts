@@ -1,3 +1,4 @@
+import { tellsColumnEqualsApart } from '../../expr/equal-values.js';
 import type { Expr } from '../../expr/expr.js';
 import { inline } from '../inline.js';
 import {
@@ -48,7 +49,9 @@ export function withoutTop(context: PlanContext, join: JoinNode): JoinNode {
   }
   if (top.kind === 'aggregate' && top.keys.length > 0) {
     const isAggregate = (id: ColumnId): boolean => top.aggregates.some((aggregate) => aggregate.id === id);
-    if (!exprsOf(join).some((expr) => readsAny(expr, isAggregate))) return below(top.child, top.keys);
+    const keyIds = new Set(top.keys.map(({ id }) => id));
+    const needsGroups = (expr: Expr): boolean => readsAny(expr, isAggregate) || tellsColumnEqualsApart(expr, keyIds);
+    if (!exprsOf(join).some(needsGroups)) return below(top.child, top.keys);
   }
   return join;
 }

@@ -2,11 +2,16 @@
 // leaves only joins whose sides are independent. It works from the outside in, so a left side never reads outer columns.
 
 import { caseWhen, isNull, not } from '../../expr/build.js';
+import { castTo } from '../../expr/coercion.js';
+import { tellsColumnEqualsApart } from '../../expr/equal-values.js';
 import { columnsOf, constantExpr, type Expr } from '../../expr/expr.js';
-import { BOOLEAN } from '../../types/sql-type.js';
+import { BOOLEAN, VARCHAR } from '../../types/sql-type.js';
+import { columnFor } from '../computed.js';
 import {
   type ColumnId,
   type Computed,
+  childrenOf,
+  exprsOf,
   extended,
   filtered,
   givesPairs,
@@ -33,6 +38,13 @@ function hasOneRow(node: LogicalNode): boolean {
 function feedsSubquery(node: LogicalNode): boolean {
   if (node.kind === 'join') return node.type !== 'full' && (isCorrelated(node.right) || feedsSubquery(node.left));
   return (node.kind === 'filter' || node.kind === 'extend' || node.kind === 'sort') && feedsSubquery(node.child);
+}
+
+function tellsApart(node: LogicalNode, ids: ReadonlySet<ColumnId>): boolean {
+  return (
+    exprsOf(node).some((expr) => tellsColumnEqualsApart(expr, ids)) ||
+    childrenOf(node).some((child) => tellsApart(child, ids))
+  );
 }
 
 class Unnesting {
@@ -88,7 +100,13 @@ class Unnesting {
   }
 
   private domainOf({ left, right }: JoinNode): Domain {
-    const domain = new Domain(this.context, left, outerColumnsOf(right));
+    const { context } = this;
+    const outerIds = outerColumnsOf(right);
+    // The subquery runs once for each group of equal outer values, so their text must keep apart those that it can tell apart.
+    const spellings: Computed[] = [];
+    for (const id of outerIds)
+      if (tellsApart(right, new Set([id]))) columnFor(context, spellings, castTo(context.exprOf(id), VARCHAR));
+    const domain = new Domain(context, extended(left, spellings), [...outerIds, ...spellings.map(({ id }) => id)]);
     // The left side is unnested already.
     this.plans.set(domain.values, domain.values);
     return domain;

@@ -8,6 +8,7 @@ import type { Keeper } from '../../operators/write/repeated-keys.js';
 import type { OnConflict } from '../../sql/ast.js';
 import type { TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
+import { hasDistinctEquals } from '../../types/sql-type.js';
 import { scanOf } from '../bind/bind-from.js';
 import { binderFor } from '../bind/bind-query.js';
 import { ExpressionBinder } from '../bind/expression-binder.js';
@@ -205,7 +206,9 @@ export function planUpsert(
       return caseWhen(branches, context.exprOf(existing.node.ids[position]));
     }
     const place = assigned.indexOf(position);
-    if (place < 0 ? key.includes(position) : action === 'replace') return fresh;
+    // A key that only equals the new row's, as 1 day does 24 hours, keeps its own form.
+    const isSameKey = key.includes(position) && !hasDistinctEquals(column.type);
+    if (place < 0 ? isSameKey : action === 'replace') return fresh;
     const updated =
       place < 0 || action === 'replace'
         ? context.exprOf(existing.node.ids[position])
