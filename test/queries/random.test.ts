@@ -12,17 +12,31 @@ const [FIRST_SEED, QUERY_COUNT] = (process.env.RANDOM_QUERIES ?? '1:2000').split
 const QUERIES_PER_SCHEMA = 100;
 const seeds = Array.from({ length: Math.ceil(QUERY_COUNT / QUERIES_PER_SCHEMA) }, (_, index) => FIRST_SEED + index);
 
-/** Whether a number overflows depends on which rows reach it, and each engine may filter in an order of its own. */
 const OVERFLOW = /overflow|out of range|could not (cast|convert)|does not fit/i;
-
+/** DuckDB sums integers in 128 bits. */
+const SUM_BEYOND_BIGINT = /^Overflow in sum: the total does not fit a BIGINT/;
 /** DuckDB cannot run a few valid queries, such as some with an inequality of intervals in a semi join. */
 const ORACLE_GAP = /Unimplemented type for/;
+const FILTER_START = /\b(?:WHERE|HAVING|(?<!DISTINCT )ON) /g;
 
-function unlessOverflow(label, alsoAllowed = OVERFLOW) {
-  return (error) => {
-    if (!OVERFLOW.test(error.message) && !alsoAllowed.test(error.message))
-      expect.soft(error.message, label).toBeUndefined();
-  };
+/**
+ * Whether DuckDB overflows too once filters let more rows through, since each engine may filter in an order of its own.
+ * One clause at a time is still computed, with OR for AND so that no conjunct keeps a row from another.
+ */
+async function overflowsInRejectedRow(oracle, sql, parameters) {
+  const loosened = sql.replaceAll(' AND (', ' OR (');
+  const computedClauses = [-1, ...Array.from(loosened.matchAll(FILTER_START), ({ index }) => index)];
+  let overflows = false;
+  await oracle.run('PRAGMA disable_optimizer');
+  for (const computed of computedClauses) {
+    const opened = loosened.replace(FILTER_START, (start, at) => (at === computed ? start : `${start}true OR `));
+    overflows ||= await oracleAnswer(oracle, opened, parameters).then(
+      () => false,
+      ({ message }) => OVERFLOW.test(message),
+    );
+  }
+  await oracle.run('PRAGMA enable_optimizer');
+  return overflows;
 }
 
 test.each(seeds)('random queries over the schema of seed %i', async (seed) => {
@@ -42,11 +56,19 @@ test.each(seeds)('random queries over the schema of seed %i', async (seed) => {
     const { sql, parameters } = randomQuery(random, tables);
     const allSettings = databases.map(() => randomSettings(random));
     const query = `${sql}\n${JSON.stringify(parameters)}`;
-    const expected = await oracleAnswer(oracle, sql, parameters).catch(unlessOverflow(`DuckDB: ${query}`, ORACLE_GAP));
+    const expected = await oracleAnswer(oracle, sql, parameters).catch(({ message }) => {
+      if (!OVERFLOW.test(message) && !ORACLE_GAP.test(message))
+        expect.soft(message, `DuckDB: ${query}`).toBeUndefined();
+    });
+    const isExcused = async (message) =>
+      OVERFLOW.test(message) &&
+      (!expected || SUM_BEYOND_BIGINT.test(message) || (await overflowsInRejectedRow(oracle, sql, parameters)));
     for (const [index, db] of databases.entries()) {
       const label = `${query}\n${db.threads} threads; ${allSettings[index]}`;
       await db.exec(allSettings[index]);
-      const rows = await rowsOf(db, sql, parameters).catch(unlessOverflow(label));
+      const rows = await rowsOf(db, sql, parameters).catch(async ({ message }) => {
+        if (!(await isExcused(message))) expect.soft(message, label).toBeUndefined();
+      });
       if (!rows || !expected) continue;
       expect.soft(rows, label).toEqual(expected.rows);
       if (index > 0) continue;
