@@ -41,7 +41,7 @@ export class Database extends Writer {
     return this.#connection?.engine.runtime.workers.threads ?? 0;
   }
 
-  /** Lets SQL read the content as a file of this name, before any on disk. Bytes are not copied: leave them as they are. */
+  /** Lets SQL read the content as a file of this name, before any on disk. Bytes are copied, and a `Blob` is not. */
   register(name: string, content: FileContent, options?: NoOptions): void {
     checkOptions('register', options);
     this.runner.connect().engine.files.register(name, content);

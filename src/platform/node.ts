@@ -1,11 +1,10 @@
-import type { Stats } from 'node:fs';
-import { type FileHandle, open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { availableParallelism, homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
 import { parentPort, Worker } from 'node:worker_threads';
 import { MorselError } from '../types/errors.js';
-import { fileOfContent, PIECE_BYTES } from '../types/memory-file.js';
+import { fileOfContent } from '../types/memory-file.js';
 import type {
   FileSystem,
   FolderEntry,
@@ -16,6 +15,7 @@ import type {
   WorkerHandle,
   YieldToHost,
 } from '../types/platform.js';
+import { diskFile } from './disk-file.js';
 
 function resolveHome(path: string): string {
   return path.replace(/^~(?=[/\\])/, homedir);
@@ -28,47 +28,8 @@ function failing(verb: string, path: string): (cause: unknown) => never {
   };
 }
 
-/** A file is read several times, and each must see the same bytes. One that only grows is read up to its first size. */
-function diskFile(path: string, first: Stats, fail: (cause: unknown) => never): StoredFile {
-  const changed = (): Error => new Error('it changed while it was being read');
-  async function reopen(): Promise<FileHandle> {
-    const handle = await open(path);
-    const { ino, size, mtimeMs } = await handle.stat();
-    if (ino === first.ino && (size > first.size || mtimeMs === first.mtimeMs)) return handle;
-    await handle.close();
-    throw changed();
-  }
-  async function readInto(bytes: Uint8Array, handle: FileHandle, start: number): Promise<Uint8Array> {
-    for (let filled = 0; filled < bytes.length; ) {
-      // Node refuses a length beyond 32 bits.
-      const { bytesRead } = await handle.read(bytes, filled, Math.min(bytes.length - filled, 2 ** 30), start + filled);
-      if (bytesRead === 0) throw changed();
-      filled += bytesRead;
-    }
-    return bytes;
-  }
-  return {
-    size: first.size,
-    async *pieces(): AsyncGenerator<Uint8Array> {
-      const handle = await reopen().catch(fail);
-      try {
-        // Fresh memory for each piece would cost more than the reading.
-        const buffers = [0, 1].map(() => new Uint8Array(Math.min(PIECE_BYTES, first.size)));
-        for (let start = 0; start < first.size; start += PIECE_BYTES)
-          yield await readInto(buffers.reverse()[0].subarray(0, first.size - start), handle, start).catch(fail);
-      } finally {
-        await handle.close();
-      }
-    },
-    read: (start, end) =>
-      reopen()
-        .then((handle) => readInto(new Uint8Array(end - start), handle, start).finally(() => handle.close()))
-        .catch(fail),
-  };
-}
-
 async function openFile(path: string, fail: (cause: unknown) => never): Promise<StoredFile> {
-  const stats = await stat(path);
+  const stats = await stat(path, { bigint: true });
   if (stats.isFile()) return diskFile(path, stats, fail);
   // A pipe can be read only once.
   if (stats.isFIFO()) return fileOfContent(await readFile(path));

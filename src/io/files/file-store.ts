@@ -9,11 +9,12 @@ import type { Pacer } from './pacer.js';
 
 const URL_SCHEME = /^\w{2,}:\/\//;
 
+/** Bytes are copied, since a caller who reused them would change the rows of a statement midway. */
 function fileOf(content: unknown): StoredFile {
   if (ArrayBuffer.isView(content))
-    return fileOfContent(new Uint8Array(content.buffer, content.byteOffset, content.byteLength));
+    return fileOfContent(new Uint8Array(content.buffer, content.byteOffset, content.byteLength).slice());
   const kind = classOf(content);
-  if (kind.endsWith('ArrayBuffer')) return fileOfContent(new Uint8Array(content as ArrayBuffer));
+  if (kind.endsWith('ArrayBuffer')) return fileOfContent(new Uint8Array(content as ArrayBuffer).slice());
   if (kind === 'Blob' || kind === 'File') return fileOfContent(content as Blob);
   throw new MorselError('BINDER', `register takes bytes, a Blob or a File, not a value of type ${kind}`);
 }

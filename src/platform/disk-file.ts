@@ -1,0 +1,74 @@
+import type { BigIntStats } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
+import { PIECE_BYTES } from '../types/memory-file.js';
+import type { StoredFile } from '../types/platform.js';
+
+/** How much of each end of a file tells a longer rewrite from an append. The footers of Parquet and Arrow are there. */
+const END_BYTES = 2 ** 14;
+
+function changed(): Error {
+  return new Error('it changed while it was being read');
+}
+
+async function withHandle<Result>(path: string, use: (handle: FileHandle) => Promise<Result>): Promise<Result> {
+  const handle = await open(path);
+  return use(handle).finally(() => handle.close());
+}
+
+async function fill(bytes: Uint8Array, handle: FileHandle, start: number): Promise<void> {
+  for (let filled = 0; filled < bytes.length; ) {
+    // Node refuses a length beyond 32 bits.
+    const { bytesRead } = await handle.read(bytes, filled, Math.min(bytes.length - filled, 2 ** 30), start + filled);
+    if (bytesRead === 0) throw changed();
+    filled += bytesRead;
+  }
+}
+
+/** A digest of the two ends of the file's first `size` bytes. */
+async function digestOfEnds(handle: FileHandle, size: number): Promise<string> {
+  const ends = new Uint8Array(Math.min(size, 2 * END_BYTES));
+  const tail = ends.subarray(END_BYTES);
+  await Promise.all([fill(ends.subarray(0, END_BYTES), handle, 0), fill(tail, handle, size - tail.length)]);
+  return Buffer.from(await crypto.subtle.digest('SHA-256', ends)).toString('base64');
+}
+
+/** A program can set the time of modification back, as `cp -p` does, but not the time of the last change. */
+function isUntouched(now: BigIntStats, first: BigIntStats): boolean {
+  return now.size === first.size && now.mtimeNs === first.mtimeNs && now.ctimeNs === first.ctimeNs;
+}
+
+/** A file is read several times, and each must see the same bytes. One that only grows is read up to its first size. */
+export async function diskFile(path: string, first: BigIntStats, fail: (cause: unknown) => never): Promise<StoredFile> {
+  const size = Number(first.size);
+  const firstEnds = await withHandle(path, (handle) => digestOfEnds(handle, size));
+
+  /** An append sets the times before the size, so the size is looked at last. */
+  async function hasOnlyGrown(handle: FileHandle): Promise<boolean> {
+    return (await digestOfEnds(handle, size)) === firstEnds && (await handle.stat()).size > size;
+  }
+
+  /** The check follows the read, so that it also covers a write that came during it. */
+  async function readChecked(bytes: Uint8Array, handle: FileHandle, start: number): Promise<Uint8Array> {
+    await fill(bytes, handle, start);
+    const now = await handle.stat({ bigint: true });
+    if (now.ino === first.ino && (isUntouched(now, first) || (await hasOnlyGrown(handle)))) return bytes;
+    throw changed();
+  }
+
+  return {
+    size,
+    async *pieces(): AsyncGenerator<Uint8Array> {
+      const handle = await open(path).catch(fail);
+      try {
+        // Fresh memory for each piece would cost more than the reading.
+        const buffers = [0, 1].map(() => new Uint8Array(Math.min(PIECE_BYTES, size)));
+        for (let start = 0; start < size; start += PIECE_BYTES)
+          yield await readChecked(buffers.reverse()[0].subarray(0, size - start), handle, start).catch(fail);
+      } finally {
+        await handle.close();
+      }
+    },
+    read: (start, end) =>
+      withHandle(path, (handle) => readChecked(new Uint8Array(end - start), handle, start)).catch(fail),
+  };
+}
