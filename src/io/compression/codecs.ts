@@ -1,7 +1,7 @@
-import { decompress } from 'fzstd';
 import { snappyUncompress } from 'hyparquet/src/snappy.js';
 import { checkExpandedSize } from '../../types/limits.js';
 import { decodeHadoopLz4, decodeLz4Block, decodeLz4Frames } from './lz4.js';
+import { decodeZstdFrames } from './zstd.js';
 
 /** In LZ4, a byte lengthens a match by at most 255, and Snappy does less. In ZSTD, 4 bytes can stand for 128 KiB. */
 const MAX_RATIO = 256;
@@ -24,7 +24,7 @@ const CODECS: Readonly<Record<string, Codec>> = {
     snappyUncompress(input, output);
     return output.length;
   }),
-  ZSTD: (input) => decompress(input),
+  ZSTD: decodeZstdFrames,
   LZ4: intoNewBytes(decodeHadoopLz4),
   LZ4_RAW: intoNewBytes((input, output) => decodeLz4Block(input, output, 0)),
   LZ4_FRAME: intoNewBytes(decodeLz4Frames),

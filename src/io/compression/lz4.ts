@@ -1,3 +1,4 @@
+import { xxhash32 } from '../checksums/xxhash32.js';
 import { viewOf } from '../files/file-window.js';
 
 const FRAME_MAGIC = 0x184d2204;
@@ -6,6 +7,10 @@ const MIN_MATCH = 4;
 
 function damaged(): Error {
   return new Error('its LZ4 data is damaged');
+}
+
+function mismatch(): Error {
+  return new Error('its LZ4 data does not match its checksum');
 }
 
 /** Writes from `start` on, and gives the end. A match may reach back before `start`, as in a frame's linked blocks. */
@@ -34,19 +39,30 @@ export function decodeLz4Block(input: Uint8Array, output: Uint8Array, start: num
 /** Arrow's form. Gives the length. */
 export function decodeLz4Frames(input: Uint8Array, output: Uint8Array): number {
   const view = viewOf(input);
+  let at = 0;
   let out = 0;
-  for (let at = 0; at < input.length; ) {
+  const passChecksumOf = (bytes: Uint8Array): void => {
+    if (view.getInt32(at, true) !== xxhash32(bytes)) throw mismatch();
+    at += 4;
+  };
+  while (at < input.length) {
+    const contentStart = out;
     const flags = input[at + 4];
     if (view.getUint32(at, true) !== FRAME_MAGIC || flags & FrameFlag.DictionaryId) throw damaged();
-    at += flags & FrameFlag.ContentSize ? 15 : 7;
+    const descriptor = input.subarray(at + 4, at + (flags & FrameFlag.ContentSize ? 14 : 6));
+    at += 4 + descriptor.length;
+    // The header keeps only the second byte of its hash.
+    if (input[at++] !== ((xxhash32(descriptor) >>> 8) & 255)) throw mismatch();
     for (let header = view.getInt32(at, true); header !== 0; header = view.getInt32(at, true)) {
       const block = input.subarray(at + 4, at + 4 + (header & 0x7fffffff));
+      at += 4 + block.length;
+      if (flags & FrameFlag.BlockChecksums) passChecksumOf(block);
       const isStored = header < 0;
       if (isStored) output.set(block, out);
       out = isStored ? out + block.length : decodeLz4Block(block, output, out);
-      at += block.length + (flags & FrameFlag.BlockChecksums ? 8 : 4);
     }
-    at += flags & FrameFlag.ContentChecksum ? 8 : 4;
+    at += 4;
+    if (flags & FrameFlag.ContentChecksum) passChecksumOf(output.subarray(contentStart, out));
   }
   return out;
 }

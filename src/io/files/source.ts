@@ -11,6 +11,9 @@ export interface Piece {
   readonly bytesRead: number;
 }
 
+/** For a decoder that does not know its file's name. The message is what is not supported. */
+export class UnsupportedError extends Error {}
+
 /** One file that a statement reads, behind any gzip. Whatever goes wrong with it is a `MorselError` that names it. */
 export class Source {
   /** As stored. */
@@ -62,6 +65,7 @@ export class Source {
   /** For what a library or the host threw. */
   blame(cause: unknown, problem: string): MorselError {
     if (cause instanceof ExpansionError) return this.error('LIMIT', cause.message);
+    if (cause instanceof UnsupportedError) return this.error('UNSUPPORTED', `${cause.message} is not supported`);
     if (cause instanceof MorselError) return cause;
     // A trap is the engine's fault, and the heap must be inspected after it.
     if (cause instanceof WebAssembly.RuntimeError) throw cause;

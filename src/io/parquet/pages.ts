@@ -2,6 +2,7 @@ import type { Encoding, PageHeader, RowGroup } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { checkExpandedSize } from '../../types/limits.js';
 import type { StoredFile } from '../../types/platform.js';
+import { crc32 } from '../checksums/crc32.js';
 import { canExpand, expand } from '../compression/codecs.js';
 import { FileWindow, viewOf } from '../files/file-window.js';
 import type { Source } from '../files/source.js';
@@ -99,6 +100,7 @@ export async function* pagesOf(
       const body = await window.read(bodyStart, header.compressed_page_size, chunkEnd);
       at = bodyStart + body.length;
       if (header.type === 'INDEX_PAGE') continue;
+      if (header.crc !== undefined && header.crc !== crc32(body)) throw new Error('a page does not match its checksum');
       const page = await pageOf(header, body, chunk.codec, element.repetition_type !== 'REQUIRED');
       if (page.isDictionary && hasDictionary) throw damagedPage();
       if (page.isDictionary) hasDictionary = true;

@@ -1,5 +1,4 @@
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
-import { writeColumn } from 'hyparquet-writer/src/column.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
 import { MorselError } from '../../types/errors.js';
@@ -7,6 +6,7 @@ import { isString } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
+import { writeChecksummedChunk } from './checksummed-chunk.js';
 import { INTERVALS_AS_TEXT } from './interval-text.js';
 import { type ColumnChunk, formsOf, type SchemaElement, type WrittenColumn } from './written-columns.js';
 
@@ -121,7 +121,7 @@ export class ParquetWriter implements FormatWriter {
       };
       const definitionLevels = values.map((value) => Number(value !== null));
       const pageData = { values, definitionLevels, repetitionLevels: [], maxDefinitionLevel: 1 };
-      form.chunks.push(writeColumn({ writer: this.bytes, column, pageData }).chunk);
+      form.chunks.push(writeChecksummedChunk({ writer: this.bytes, column, pageData }));
       yield this.takeBytes();
     }
   }
