@@ -164,3 +164,27 @@ test("Hive's folders give columns, unless the files have them", async () => {
   ]);
   expect(await arrays(db, "FROM read_csv('d/**', hive_partitioning = false)")).toEqual([[2], [1]]);
 });
+
+test.each(['csv', 'json', 'parquet', 'arrow'])(
+  'a %s file that lacks a Hive key takes it from its path',
+  async (format) => {
+    const [db, folder] = [
+      await openForTest(),
+      folderWith({ 'm=02/_': '', 'M=NULL/_': '', 'm=3/_': '', 'm=1.5/_': '', 'm=x/_': '' }),
+    ];
+    const path = (place) => `'${folder}/${place}t.${format}'`;
+    for (const place of ['', 'm=3/']) await db.exec(`COPY (SELECT 1 AS n, 7 AS m) TO ${path(place)}`);
+    for (const place of ['m=02/', 'M=NULL/', 'm=1.5/', 'm=x/']) await db.exec(`COPY (SELECT 2 AS n) TO ${path(place)}`);
+    const from = (...places) => `FROM read_${format}([${places.map(path)}], union_by_name = true)`;
+    expect(await arrays(db, from('m=02/', 'm=3/', 'M=NULL/'))).toEqual([
+      [2, 2],
+      [1, 7],
+      [2, null],
+    ]);
+    expect(await arrays(db, `${from('', 'm=02/')} WHERE m = 2`)).toEqual([[2, 2]]);
+    for (const place of ['m=1.5/', 'm=x/'])
+      await expect(db.rows(from('', place))).rejects.toMatchObject(
+        failure('CONVERSION', `${place}t.${format}: its path`),
+      );
+  },
+);

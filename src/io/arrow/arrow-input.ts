@@ -1,6 +1,7 @@
 import { type SqlType, TIMESTAMP, VARCHAR } from '../../types/sql-type.js';
 import type { FileInput, FileRequest } from '../files/file-input.js';
 import { FileOptions } from '../files/file-options.js';
+import { matchColumns } from '../files/match-columns.js';
 import { columnDecoderOf, describeType } from './arrow-column.js';
 import { type ArrowBatch, TypeId } from './arrow-shapes.js';
 import { hasTimeOfDay, isDate64 } from './date64.js';
@@ -44,7 +45,9 @@ export async function openArrow({ source, options: given, declared, pacer }: Fil
       throw source.blame(cause, UNREADABLE);
     }
   }
-  const columns = index.fields.map((field, position) => columnOf(field, position, declared?.[position]?.type));
+  const names = index.fields.map(({ name }) => name);
+  const targets = declared && matchColumns(source, names, declared);
+  const columns = index.fields.map((field, position) => columnOf(field, position, targets?.[position].type));
   const rowCount = index.batches.reduce((rows, batch) => rows + (batch.dictionary ? 0 : batch.rowCount), 0);
   for (const [position, field] of index.fields.entries()) {
     if (!isDate64(field.type)) continue;
@@ -55,7 +58,7 @@ export async function openArrow({ source, options: given, declared, pacer }: Fil
     }
   }
   return {
-    columns,
+    columns: columns.map((column, position) => ({ ...column, name: targets?.[position].name ?? column.name })),
     estimatedRows: rowCount,
     open: (request) => new IpcReader(source, columns, rowCount, read(request.columns), request),
   };

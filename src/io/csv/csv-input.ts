@@ -20,11 +20,18 @@ export async function openCsv(request: FileRequest): Promise<FileInput> {
     const layout = detectLayout(file, await readSample(file, heap, arena, pacer), declared);
     const records = new CsvRecords(file, layout, { heap, arena, wake: pacer.wake });
     const habits = { localDates: LOCAL_DATES, mayHaveCommas: layout.delimiter === ';' };
-    const { columns, rowCount } = await surveyColumns(file, records, habits, declared, heap, arena, pacer);
+    const { targets } = layout;
+    const { columns, rowCount } = await surveyColumns(file, records, habits, targets, heap, arena, pacer);
+    // Declared columns keep their own order, whatever that of the fields.
+    const fields = columns.map((_, position) => (declared && targets ? targets.indexOf(declared[position]) : position));
     return {
-      columns,
+      columns: fields.map((field) => columns[field]),
       estimatedRows: rowCount ?? layout.estimatedRows,
-      open: (read) => new TextReader(new CsvRecords(file, layout, read), columns, read),
+      open: (read) =>
+        new TextReader(new CsvRecords(file, layout, read), columns, {
+          ...read,
+          columns: read.columns.map((position) => fields[position]),
+        }),
     };
   } finally {
     heap.free(arena);

@@ -1,4 +1,5 @@
 import { type Column, isNumeric, type SqlType } from '../../types/sql-type.js';
+import { plainName } from '../files/match-columns.js';
 import type { SampleRecord } from './sample.js';
 
 type Shape = 'null' | 'number' | 'date' | 'boolean' | 'text';
@@ -42,9 +43,8 @@ function commonShape(shapes: readonly Shape[]): Shape {
 
 /** Whether at least half of the fields are declared names. */
 export function namesColumns({ fields }: SampleRecord, declared: readonly Column[]): boolean {
-  const plain = (name: string): string => name.toLowerCase().replace(/[\s_]/g, '');
-  const names = new Set(declared.map(({ name }) => plain(name)));
-  return fields.filter((field) => names.has(plain(field))).length * 2 >= declared.length;
+  const names = new Set(declared.map(({ name }) => plainName(name)));
+  return fields.filter((field) => names.has(plainName(field))).length * 2 >= declared.length;
 }
 
 /** Years, or a rising run of whole numbers, can head columns of numbers. */

@@ -1,5 +1,6 @@
 import { MAX_COLUMNS } from '../../types/limits.js';
 import type { Column } from '../../types/sql-type.js';
+import { matchColumns } from '../files/match-columns.js';
 import { columnNames } from '../text/column-names.js';
 import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
 import type { Layout } from './csv-records.js';
@@ -78,12 +79,28 @@ function namesOf({ path, options }: CsvFile, table: readonly SampleRecord[], hea
   return columnNames(Array.from({ length }, (_, index) => names[index] ?? header?.fields[index].trim() ?? ''));
 }
 
-/** Finds the delimiter, the titles and the header. */
+/** The declared columns in the order of the file's fields. */
+function targetsOf(
+  file: CsvFile,
+  declared: readonly Column[],
+  header: SampleRecord,
+  delimiter: string,
+): readonly Column[] {
+  const { fields, line } = header;
+  if (fields.length < declared.length || fields.slice(declared.length).join('')) {
+    const problem = `expected ${declared.length} columns but the header has ${fields.length}`;
+    const advice = 'Give delim or skip if the file was misjudged';
+    throw faultAt('IO', { path: file.path, line }, `${problem}: ${quoted(fields.join(delimiter))}. ${advice}`);
+  }
+  return matchColumns(file.source, fields.slice(0, declared.length), declared);
+}
+
+/** Finds the delimiter, the titles and the header. `targets` has the declared column that each field fills. */
 export function detectLayout(
   file: CsvFile,
   sample: Sample,
   declared?: readonly Column[],
-): Layout & { estimatedRows: number } {
+): Layout & { estimatedRows: number; targets?: readonly Column[] } {
   const { path, options } = file;
   const clues = { nullTexts: options.nullTexts, declared };
   const dialect = chooseDialect(sample.splits, declared?.length);
@@ -95,12 +112,8 @@ export function detectLayout(
   }
   const table = records.slice(titleCount);
   const header = titleCount > 0 || hasHeader(table, file, dialect, clues) ? table[0] : undefined;
-  const names = declared?.map(({ name }) => name) ?? namesOf(file, table, header);
-  if (declared && header && (header.fields.length < names.length || header.fields.slice(names.length).join(''))) {
-    const problem = `expected ${names.length} columns but the header has ${header.fields.length}`;
-    const advice = 'Give delim or skip if the file was misjudged';
-    throw faultAt('IO', { path, line: header.line }, `${problem}: ${quoted(header.fields.join(delimiter))}. ${advice}`);
-  }
+  const targets = declared && header ? targetsOf(file, declared, header, delimiter) : declared;
+  const names = targets?.map(({ name }) => name) ?? namesOf(file, table, header);
   const rows = header ? table.slice(1) : table;
   const start = header?.next ?? sample.start;
   const bytesPerRow = rows.length ? (rows[rows.length - 1].next.offset - start.offset) / rows.length : Infinity;
@@ -108,6 +121,7 @@ export function detectLayout(
     ...start,
     delimiter,
     names,
+    targets,
     fieldCount: countFields(rows, names.length, header),
     // A program writes a row of NULLs that way, and a declared table is loaded whole.
     keepsBlankRows: declared !== undefined,

@@ -2,6 +2,7 @@ import type { OptionValue } from '../../sql/ast.js';
 import type { Column } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import type { Heap } from '../../wasm/heap.js';
+import type { KeyUse } from './key-use.js';
 import type { Pacer } from './pacer.js';
 import type { Source } from './source.js';
 
@@ -9,8 +10,10 @@ export interface FileRequest {
   readonly source: Source;
   /** Those that are particular to the format, which must refuse what it does not know. */
   readonly options: ReadonlyMap<string, OptionValue>;
-  /** The columns that `COPY` fills. The input must have their names, but its types are cast afterwards. */
+  /** The columns that `COPY` fills. The input must have their names, in any order, but its types are cast afterwards. */
   readonly declared?: readonly Column[];
+  /** For `COPY`, a format whose rows name their own columns adds to it each file that it has read through. */
+  readonly keyUse?: KeyUse;
   /** Columns to give as VARCHAR, just as they are written, because another of the files has no narrower type for them. */
   readonly textColumns?: ReadonlySet<string>;
   readonly heap: Heap;

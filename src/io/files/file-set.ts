@@ -1,22 +1,23 @@
 import { castVector } from '../../expr/cast.js';
-import { type Column, sameType } from '../../types/sql-type.js';
-import type { Value } from '../../types/value.js';
+import { asDecimal, isExact } from '../../expr/exact-type.js';
+import { type Column, sameType, typeText, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, Input, ReadRequest } from '../../wasm/chunk-reader.js';
 import { IS_TRUE, Physical, WHEN_GREATER, WHEN_LESS } from '../../wasm/generated.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { nullVector, readValue, vectorOf } from '../../wasm/values.js';
-import { ConstantVector, type Vector } from '../../wasm/vector.js';
+import { ConstantVector, type FlatVector, type Vector } from '../../wasm/vector.js';
 import type { FileInput } from './file-input.js';
+import type { KeyUse } from './key-use.js';
 import type { Source } from './source.js';
 
 export interface Member {
   readonly source: Source;
   readonly input: FileInput;
-  /** Where it has each of the set's columns, or -1. */
+  /** Where it has each of the columns that are in any of the files, or -1. */
   readonly positions: readonly number[];
-  /** The values of the columns after those, which come from its path. */
-  readonly constants: readonly Value[];
+  /** For each of the set's columns that its path gives in its place, the text of the value. */
+  readonly constants: readonly (string | null | undefined)[];
 }
 
 /** Reads the files one after another, each with an arena of its own, so that memory does not grow with their number. */
@@ -41,13 +42,14 @@ class FileSetReader implements ChunkReader {
     if (!this.current || this.current.reader.isDone) return void this.openNext();
     const { member, reader, read } = this.current;
     const chunk = reader.read(scratch, maxRows);
+    if (this.isDone) this.set.keyUse?.check();
     if (!chunk) return undefined;
     const { rowCount } = chunk;
     const vectors = this.request.columns.map((index): Vector => {
       const column = this.set.columns[index];
-      const constant = member.constants[index - member.positions.length];
-      if (constant !== undefined)
-        return new ConstantVector(vectorOf(scratch, column.type, [constant]), rowCount, scratch);
+      const text = member.constants[index];
+      if (typeof text === 'string')
+        return new ConstantVector(pathValue(text, column, scratch, member.source), rowCount, scratch);
       const vector: Vector | undefined = chunk.columns[read.indexOf(member.positions[index])];
       if (!vector) return nullVector(scratch, column.type, rowCount);
       return sameType(vector.type, column.type) ? vector : widen(vector, column, rowCount, scratch, member.source);
@@ -76,6 +78,15 @@ class FileSetReader implements ChunkReader {
   }
 }
 
+/** Other files may have set the type, so the text need not fit it. A cast would round a fraction that is too long. */
+function pathValue(text: string, { name, type }: Column, scratch: Scratch, source: Source): FlatVector {
+  const value = castVector(vectorOf(scratch, VARCHAR, [text]), type, true, 1, scratch);
+  const fractionDigits = /\.(\d*[1-9])/.exec(text)?.[1].length ?? 0;
+  const isRounded = isExact(type) && fractionDigits > asDecimal(type).scale;
+  if (!isRounded && readValue(scratch.heap, value, 0) !== null) return value;
+  throw source.error('CONVERSION', `its path has "${text}" for "${name}", which is ${typeText(type)} in other files`);
+}
+
 /** Only BIGINT to DOUBLE can round, which is an error here. */
 function widen(vector: Vector, { name, type }: Column, count: number, scratch: Scratch, source: Source): Vector {
   const flat = vector.flat();
@@ -98,6 +109,7 @@ export class FileSet implements Input {
     readonly name: string,
     readonly columns: readonly Column[],
     readonly members: readonly Member[],
+    readonly keyUse?: KeyUse,
   ) {
     this.estimatedRows = members.reduce((rows, { input }) => rows + input.estimatedRows, 0);
   }

@@ -5,7 +5,6 @@ import { openJson } from '../json/json-input.js';
 import { csvWriter } from '../output/csv-writer.js';
 import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
 import { jsonWriter } from '../output/json-writer.js';
-import { byPosition } from './by-position.js';
 import type { FileInput, FileRequest } from './file-input.js';
 
 export interface Format {
@@ -25,13 +24,12 @@ export const FORMATS: readonly Format[] = [
   { names: ['json', 'jsonl', 'ndjson'], isText: true, isSparse: true, open: openJson, write: jsonWriter },
   {
     names: ['parquet', 'parq', 'pq'],
-    open: async (request) =>
-      byPosition(await (await import('../parquet/parquet-input.js')).openParquet(request), request),
+    open: async (request) => (await import('../parquet/parquet-input.js')).openParquet(request),
     write: async (request) => new (await import('../parquet/parquet-writer.js')).ParquetWriter(request),
   },
   {
     names: ['arrow', 'arrows', 'feather', 'ipc', 'arrow_file', 'stream'],
-    open: async (request) => byPosition(await openArrow(request), request),
+    open: openArrow,
     write: ipcWriter,
   },
 ];

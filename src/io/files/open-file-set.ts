@@ -5,7 +5,8 @@ import { formatOf, isGzipped } from './file-kind.js';
 import { FileOptions } from './file-options.js';
 import { FileSet, type Member } from './file-set.js';
 import type { FileStore } from './file-store.js';
-import { type PathColumn, partitionColumns } from './path-columns.js';
+import { KeyUse } from './key-use.js';
+import { type Partitions, partitionColumns, partitionsOf } from './path-columns.js';
 import { Source } from './source.js';
 import { keysOf, type Opened, unite } from './unite-columns.js';
 
@@ -29,31 +30,39 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   const format = formatOf(names[0], request.format);
   const { open, isText = false } = format;
 
+  const keyUse = request.declared && new KeyUse(request.declared);
+  const shared = { ...request, options: options.rest, keyUse };
   const files: Opened[] = [];
   for (const name of names) {
     await pacer.untilReady();
     const gzip = isGzipped(name, compression);
     const source = new Source(name, await store.open(name), gzip);
     if (formatOf(name, request.format) !== format) throw source.error('IO', `its format is not that of ${names[0]}`);
-    files.push({ source, input: await open({ ...request, source, options: options.rest }) });
+    files.push({ source, input: await open({ ...shared, source }) });
   }
   // A file without a single byte, as a job leaves for an empty part, has no say in the columns.
   const filled = files.some(({ source }) => source.size > 0) ? files.filter(({ source }) => source.size > 0) : files;
   const united = unite(filled, isText);
   // A table needs a column, and this is what DuckDB calls that of `[]`.
   if (united.size === 0 && format.isSparse) united.set('', { name: 'json', type: VARCHAR });
-  const filledNames = filled.map(({ source }) => source.name);
   const ownNames = new Set(Array.from(united.values(), ({ name }) => name.toLowerCase()));
-  const added: PathColumn[] = [
-    ...(hasFilename ? [{ name: 'filename', type: VARCHAR, values: filledNames }] : []),
-    ...(readsPartitions ? partitionColumns(filledNames).filter(({ name }) => !ownNames.has(name.toLowerCase())) : []),
+  const partitions = filled.map(({ source }): Partitions => (readsPartitions ? partitionsOf(source.name) : new Map()));
+  const filename = { name: 'filename', type: VARCHAR };
+  const columns = [
+    ...Array.from(united.values(), ({ name, type }) => ({ name, type })),
+    ...(hasFilename ? [filename] : []),
+    ...partitionColumns(partitions).filter(({ name }) => !ownNames.has(name.toLowerCase())),
   ];
   const members: Member[] = [];
   for (const [index, { source, input: inferred }] of filled.entries()) {
     const keys = keysOf(inferred);
     const ownPositions = new Map(keys.map((key, position) => [key, position]));
     const positions = Array.from(united.keys(), (key) => ownPositions.get(key) ?? -1);
-    const missing = [...united.values()][positions.indexOf(-1)];
+    const constants = columns.map((column, position) => {
+      if (positions[position] >= 0) return undefined;
+      return column === filename ? source.name : partitions[index].get(column.name.toLowerCase())?.text;
+    });
+    const missing = columns.find((_, position) => positions[position] < 0 && constants[position] === undefined);
     if (missing && !unionByName && !format.isSparse)
       throw source.error(
         'IO',
@@ -63,10 +72,8 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
       ({ type }, position) => type.name !== 'VARCHAR' && united.get(keys[position])?.type.name === 'VARCHAR',
     );
     const textColumns = new Set(asText.map(({ name }) => name));
-    const input =
-      isText && asText.length > 0 ? await open({ ...request, source, options: options.rest, textColumns }) : inferred;
-    members.push({ source, input, positions, constants: added.map(({ values }) => values[index]) });
+    const input = isText && asText.length > 0 ? await open({ ...shared, source, textColumns }) : inferred;
+    members.push({ source, input, positions, constants });
   }
-  const columns = [...united.values(), ...added].map(({ name, type }) => ({ name, type }));
-  return new FileSet(paths.join(', '), columns, members);
+  return new FileSet(paths.join(', '), columns, members, keyUse);
 }

@@ -1,11 +1,13 @@
-import { BIGINT, type Column, DATE, VARCHAR } from '../../types/sql-type.js';
-import type { Value } from '../../types/value.js';
-import { MS_PER_DAY } from '../js-values.js';
+import { BIGINT, type Column, DATE, type SqlType, VARCHAR } from '../../types/sql-type.js';
 
-/** A column that is not in the files, with its value for each of them. */
-export interface PathColumn extends Column {
-  readonly values: readonly Value[];
+/** A folder of Hive's, such as `year=2024/`, which holds what the files in it may leave out. */
+export interface Partition {
+  readonly name: string;
+  readonly text: string | null;
 }
+
+/** By their names in lower case. */
+export type Partitions = ReadonlyMap<string, Partition>;
 
 const NULL_TEXTS = ['NULL', '__HIVE_DEFAULT_PARTITION__'];
 
@@ -18,11 +20,11 @@ function unescaped(text: string): string {
   }
 }
 
-function partitionsOf(path: string): Map<string, string | null> {
+export function partitionsOf(path: string): Partitions {
   return new Map(
     Array.from(path.matchAll(/(?<=^|[/\\])([^/\\=]+)=([^/\\=]*)[/\\]/g), ([, key, text]) => [
-      unescaped(key),
-      NULL_TEXTS.includes(text) ? null : unescaped(text),
+      unescaped(key).toLowerCase(),
+      { name: unescaped(key), text: NULL_TEXTS.includes(text) ? null : unescaped(text) },
     ]),
   );
 }
@@ -32,23 +34,15 @@ function isDay(text: string): boolean {
 }
 
 /** A type is chosen only if it gives back the same text, so `01` stays as it is. */
-function columnOf(name: string, texts: readonly (string | null)[]): PathColumn {
-  const given = texts.filter((text) => text !== null);
-  const valuesOf = (convert: (text: string) => Value): Value[] => texts.map((text) => text && convert(text));
-  if (given.every((text) => /^(0|-?[1-9]\d{0,17})$/.test(text)))
-    return { name, type: BIGINT, values: valuesOf(BigInt) };
-  if (given.every(isDay)) return { name, type: DATE, values: valuesOf((text) => Date.parse(text) / MS_PER_DAY) };
-  return { name, type: VARCHAR, values: texts };
+function typeOf(texts: readonly string[]): SqlType {
+  if (texts.every((text) => /^(0|-?[1-9]\d{0,17})$/.test(text))) return BIGINT;
+  return texts.every(isDay) ? DATE : VARCHAR;
 }
 
-/** Hive's folders, such as `year=2024/`, hold what its files leave out. Each key that all the paths have is a column. */
-export function partitionColumns(paths: readonly string[]): PathColumn[] {
-  const partitions = paths.map(partitionsOf);
-  const keys = [...partitions[0].keys()].filter((key) => partitions.every((own) => own.has(key)));
-  return keys.sort().map((key) =>
-    columnOf(
-      key,
-      partitions.map((own) => own.get(key) ?? null),
-    ),
-  );
+/** Each key that all the paths have is a column. */
+export function partitionColumns(paths: readonly Partitions[]): Column[] {
+  const shared = [...paths[0]].filter(([key]) => paths.every((own) => own.has(key)));
+  return shared
+    .map(([key, { name }]) => ({ name, type: typeOf(paths.flatMap((own) => own.get(key)?.text ?? [])) }))
+    .sort((left, right) => (left.name < right.name ? -1 : 1));
 }

@@ -24,9 +24,9 @@ const ASSUMED_ROW_BYTES = 100;
 
 /** Finds the keys and their types. It keeps no linear memory and no open file. */
 export async function openJson(request: FileRequest): Promise<FileInput> {
-  const { source, textColumns, heap, pacer } = request;
+  const { source, textColumns, keyUse, heap, pacer } = request;
   const options = readOptions('JSON', request.options, READERS, OTHER_DUCKDB_OPTIONS);
-  const file = { path: source.name, source, options, textColumns };
+  const file = { path: source.name, source, options, textColumns, keyUse };
   const declared = declaredColumns(options, request.declared);
   const arena = heap.createArena(0);
   try {

@@ -5,15 +5,16 @@ import { DictionaryBuilderLayout, StringViewLayout } from '../../wasm/generated.
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readValue } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
+import type { KeyMatch } from '../files/key-use.js';
 
 /** Numbers the keys of a file as they turn up, and knows the column of each. */
 export class JsonKeys {
   readonly names: string[];
   /** For each key, its column or -1. */
   readonly columns: Pointer;
-  /** The first key that was not a column, and whether any was. */
-  stray?: string;
-  hasMatch = false;
+  /** The keys that name no column. */
+  private readonly unused: string[] = [];
+  private readonly filled = new Set<number>();
   private readonly builder: Pointer;
   private count = 0;
 
@@ -26,6 +27,16 @@ export class JsonKeys {
     this.names = [...(given ?? [])];
     this.builder = createDictionaryBuilder(heap, arena, MAX_COLUMNS);
     this.columns = heap.allocate(arena, MAX_COLUMNS * 4);
+  }
+
+  /** How the keys so far have met the given columns. */
+  get match(): KeyMatch {
+    const { given = [], filled, unused } = this;
+    return {
+      filled: given.filter((_, column) => filled.has(column)),
+      unfilled: given.filter((_, column) => !filled.has(column)),
+      unused,
+    };
   }
 
   /** Writes the number of each key. Returns false when there are too many different ones. */
@@ -48,8 +59,8 @@ export class JsonKeys {
     if (!this.given) return names.push(key) - 1;
     const exact = names.indexOf(key);
     const column = exact < 0 ? names.findIndex((name) => name.toLowerCase() === key.toLowerCase()) : exact;
-    if (column < 0) this.stray ??= key;
-    else this.hasMatch = true;
+    if (column < 0) this.unused.push(key);
+    else this.filled.add(column);
     return column;
   }
 }

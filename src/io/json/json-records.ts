@@ -21,6 +21,7 @@ import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
+import { checkKeys } from '../files/key-use.js';
 import { faultAt, NOT_UTF8, type Place, quoted } from '../text/faults.js';
 import type { TextFile } from '../text/piece-reader.js';
 import {
@@ -57,6 +58,7 @@ const READINGS: Partial<Record<number, number>> = {
 /** The objects of a JSON file, in an array or one after another. */
 export class JsonRecords extends Records<typeof JsonCursorLayout> {
   readonly names: readonly string[];
+  readonly isEmptyNull: boolean = false;
   /** What the columns that cannot be read are. */
   readonly nested: Map<number, string> = new Map();
   private readonly keys: JsonKeys;
@@ -133,8 +135,11 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
       const line = heap.get(members + repeated * JsonMemberLayout.byteLength + JsonMemberLayout.line);
       throw this.fault('IO', line, `the object has the key ${quoted(key)} twice`);
     }
-    if (window.get('isLast') && !window.unreadBytes && keys.stray !== undefined && !keys.hasMatch)
-      throw this.fault('IO', 1, `no key is the name of a column. The first is ${quoted(keys.stray)}`);
+    if (window.get('isLast') && !window.unreadBytes) {
+      const { source, keyUse } = this.file;
+      checkKeys(source, keys.match);
+      keyUse?.add(source, keys.match);
+    }
   }
 
   private checkStop(): boolean {

@@ -2,18 +2,19 @@ import type { RowGroup } from 'hyparquet';
 import { ColumnReader } from '../column-reader.js';
 import type { FileInput, FileRequest } from '../files/file-input.js';
 import { FileOptions } from '../files/file-options.js';
+import { matchColumns } from '../files/match-columns.js';
 import { rowProgress } from '../files/row-progress.js';
 import { readFooter } from './footer.js';
+import { groupsToRead } from './groups-to-read.js';
 import { PageCursor } from './page-cursor.js';
 import { pagesOf } from './pages.js';
-import { groupsToRead } from './statistics.js';
 
 function rowsIn(groups: readonly RowGroup[]): number {
   return groups.reduce((rows, group) => rows + Number(group.num_rows), 0);
 }
 
 /** Reads only the footer. A scan then fetches the pages of its own columns, in the row groups that it may need. */
-export async function openParquet({ source, options: given, pacer }: FileRequest): Promise<FileInput> {
+export async function openParquet({ source, options: given, declared, pacer }: FileRequest): Promise<FileInput> {
   const options = new FileOptions(given);
   const binaryAsString = options.flag('binary_as_string');
   options.refuseRest('reading Parquet');
@@ -21,8 +22,10 @@ export async function openParquet({ source, options: given, pacer }: FileRequest
   const footer = await readFooter(source, file, binaryAsString).catch((cause: unknown) => {
     throw source.blame(cause, 'cannot be read as Parquet');
   });
+  const names = footer.columns.map(({ name }) => name);
+  const targets = declared && matchColumns(source, names, declared);
   return {
-    columns: footer.columns,
+    columns: footer.columns.map((column, position) => ({ ...column, name: targets?.[position].name ?? column.name })),
     estimatedRows: rowsIn(footer.metadata.row_groups),
     open(request) {
       const groups = groupsToRead(footer, request);

@@ -2,13 +2,20 @@ import type { RowGroup } from 'hyparquet';
 import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
 import { isFloating } from '../../types/sql-type.js';
 import { blobOfBytes, type Value } from '../../types/value.js';
-import type { Limit, ReadRequest, ValueRange } from '../../wasm/chunk-reader.js';
-import { Scratch } from '../../wasm/scratch.js';
+import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import { viewOf } from '../files/file-window.js';
 import type { Footer, ParquetColumn } from './footer.js';
 import { annotationOf } from './parquet-types.js';
 import { damagedPage, PlainValues, plainByteArrays } from './plain-values.js';
+
+/** What is known of one column in one row group. Bounds are as `inByteOrder` gives them. */
+export interface Statistics {
+  readonly min?: Value;
+  readonly max?: Value;
+  readonly nullCount?: bigint;
+  readonly nanCount?: bigint;
+}
 
 /** hyparquet's own statistics round decimals and cut times, so these are taken from the Thrift fields, by number. */
 interface RawStatistics {
@@ -24,72 +31,89 @@ interface RawStatistics {
   readonly field_9?: bigint;
 }
 
-/** Row groups, their column chunks, the metadata of each and its statistics. */
 interface RawFooter {
+  /** Row groups, their column chunks, the metadata of each and its statistics. */
   readonly field_4: { field_1: { field_3?: { field_12?: RawStatistics } }[] }[];
+  /** The order of each column's bounds: that of its type, IEEE 754's total order, or one that is not known here. */
+  readonly field_7?: { field_1?: object; field_2?: object }[];
 }
 
 /** These compared the bytes of decimals as signed. */
 const MISORDERS_DECIMALS = /^parquet-cpp(-arrow version [0-3]\.| version)/;
+/** It writes a dictionary for a categorical column, and bounds it in the order of the categories. */
+const MISORDERS_DICTIONARIES = /^fastparquet/;
 
-/** Strings are made to compare by their bytes. Undefined where the file's bound cannot be relied on. */
-function boundOf(column: ParquetColumn, bytes: Uint8Array | undefined, scratch: Scratch): Value | undefined {
-  const { element, decoder, type } = column;
-  if (!bytes || !decoder || element.type === 'INT96' || type.name === 'INTERVAL') return undefined;
-  if (element.type === 'BYTE_ARRAY' && type.name !== 'DECIMAL') return blobOfBytes(bytes);
-  try {
-    const values = new PlainValues(plainByteArrays(element, [bytes]), element, decoder, scratch, damagedPage);
-    const value = readValue(scratch.heap, values.read(1, scratch), 0);
-    return inByteOrder(column, value);
-  } catch {
-    return undefined;
-  }
-}
+const BOUND_BYTES: Partial<Record<string, number>> = { BOOLEAN: 1, INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8 };
 
-function inByteOrder({ type }: ParquetColumn, value: Value): Value {
+/** Makes strings compare by their bytes, as Parquet orders them. */
+export function inByteOrder({ type }: ParquetColumn, value: Value): Value {
   return type.name === 'VARCHAR' && typeof value === 'string' ? blobOfBytes(new TextEncoder().encode(value)) : value;
 }
 
-/** False for a NaN on either side. */
-function isBelow(low: Value | undefined, high: Value | undefined, orEqual: boolean): boolean {
+/** False for a NaN on either side, or for what is not known. */
+export function isBelow(low: Value | undefined, high: Value | undefined, orEqual: boolean): boolean {
   if (low === undefined || low === null || high === undefined || high === null) return false;
   return orEqual ? low <= high : low < high;
 }
 
-function mayHold(column: ParquetColumn, raw: RawStatistics, ranges: readonly ValueRange[], scratch: Scratch): boolean {
-  const { element, type } = column;
-  const isSigned = !element.type?.endsWith('BYTE_ARRAY') && !annotationOf(element).startsWith('UINT');
-  const min = boundOf(column, raw.field_6 ?? (isSigned ? raw.field_2 : undefined), scratch);
-  const max = boundOf(column, raw.field_5 ?? (isSigned ? raw.field_1 : undefined), scratch);
-  const comparable = ({ value }: Limit): Value => inByteOrder(column, value);
-  return ranges.some(({ lower, upper }) => {
-    // NaN sorts above every number, but is left out of the maximum.
-    if (isFloating(type) && raw.field_9 !== 0n && upper.every(({ value }) => Number.isNaN(value))) return true;
-    return !(
-      lower.some((limit) => isBelow(max, comparable(limit), !limit.inclusive)) ||
-      upper.some((limit) => isBelow(comparable(limit), min, !limit.inclusive))
-    );
-  });
+/** NaN for bytes that are no value of the column. */
+function boundOf(column: ParquetColumn, bytes: Uint8Array | undefined, scratch: Scratch): Value | undefined {
+  const { element, decoder, type } = column;
+  if (!bytes || !decoder) return undefined;
+  if (element.type === 'BYTE_ARRAY' && type.name !== 'DECIMAL') return blobOfBytes(bytes);
+  if (element.type !== 'BYTE_ARRAY' && bytes.length !== (BOUND_BYTES[element.type ?? ''] ?? element.type_length))
+    return NaN;
+  try {
+    const values = new PlainValues(plainByteArrays(element, [bytes]), element, decoder, scratch, damagedPage);
+    return inByteOrder(column, readValue(scratch.heap, values.read(1, scratch), 0));
+  } catch {
+    return NaN;
+  }
 }
 
-/** The row groups in which a row may pass all the hints. */
-export function groupsToRead(
-  { bytes, metadata, columns }: Footer,
-  { hints = [], heap, arena }: ReadRequest,
-): RowGroup[] {
-  if (hints.length === 0) return metadata.row_groups;
-  const raw = deserializeTCompactProtocol({ view: viewOf(bytes), offset: 0 }) as unknown as RawFooter;
-  const scratch = new Scratch(heap, arena);
-  return metadata.row_groups.filter(({ num_rows: rowCount }, group) =>
-    hints.every(({ column: position, ranges }) => {
-      const column = columns[position];
-      const statistics = raw.field_4[group].field_1[column.leaf]?.field_3?.field_12;
-      if (!statistics) return true;
-      if (ranges === 'null') return statistics.field_3 !== 0n;
-      if (statistics.field_3 === rowCount) return false;
-      if (column.type.name === 'DECIMAL' && MISORDERS_DECIMALS.test(metadata.created_by ?? '')) return true;
-      scratch.reset();
-      return mayHold(column, statistics, ranges, scratch);
-    }),
-  );
+/** Whether the writer chose the column's bounds in the order that SQL compares its values in. */
+function hasUsableOrder({ metadata }: Footer, raw: RawFooter, { element, type, leaf }: ParquetColumn): boolean {
+  const { created_by: writer = '', row_groups: groups } = metadata;
+  const hasDictionary = ({ columns }: RowGroup): boolean =>
+    columns[leaf]?.meta_data?.encodings?.some((encoding) => encoding?.endsWith('DICTIONARY')) ?? false;
+  if (element.type === 'INT96' || type.name === 'INTERVAL') return false;
+  if (type.name === 'DECIMAL' && MISORDERS_DECIMALS.test(writer)) return false;
+  if (MISORDERS_DICTIONARIES.test(writer) && groups.some(hasDictionary)) return false;
+  const order = raw.field_7?.[leaf];
+  return !order || order.field_1 !== undefined || (order.field_2 !== undefined && isFloating(type));
+}
+
+function boundsOf(column: ParquetColumn, raw: RawStatistics, scratch: Scratch): Statistics {
+  const { element } = column;
+  const isSigned = !element.type?.endsWith('BYTE_ARRAY') && !annotationOf(element).startsWith('UINT');
+  scratch.reset();
+  const min = boundOf(column, raw.field_6 ?? (isSigned ? raw.field_2 : undefined), scratch);
+  const max = boundOf(column, raw.field_5 ?? (isSigned ? raw.field_1 : undefined), scratch);
+  // A writer that let a NaN into one bound compared with it, which spoils the other too.
+  return Number.isNaN(min) || Number.isNaN(max) ? {} : { min, max };
+}
+
+function canBeTrue({ element }: ParquetColumn, statistics: Statistics, rowCount: bigint): boolean {
+  const { min, max, nullCount = 0n, nanCount = 0n } = statistics;
+  if (nullCount < 0n || nanCount < 0n || nullCount + nanCount > rowCount) return false;
+  if (nullCount > 0n && element.repetition_type === 'REQUIRED') return false;
+  if (nullCount > 0n && nullCount === rowCount && (min ?? max) !== undefined) return false;
+  return !isBelow(max, min, false);
+}
+
+/**
+ * Gives a function that tells a column's statistics in each row group. If those of one group cannot be true, the column
+ * has none at all, since the same mistake may have left the others wrong but plausible.
+ */
+export function statisticsReader(footer: Footer, scratch: Scratch): (column: ParquetColumn) => Statistics[] {
+  const raw = deserializeTCompactProtocol({ view: viewOf(footer.bytes), offset: 0 }) as unknown as RawFooter;
+  const groups = footer.metadata.row_groups;
+  return (column) => {
+    const hasBounds = hasUsableOrder(footer, raw, column);
+    const all = groups.map((_, group): Statistics => {
+      const own = raw.field_4[group].field_1[column.leaf]?.field_3?.field_12 ?? {};
+      return { ...(hasBounds && boundsOf(column, own, scratch)), nullCount: own.field_3, nanCount: own.field_9 };
+    });
+    return all.every((own, group) => canBeTrue(column, own, groups[group].num_rows)) ? all : all.map(() => ({}));
+  };
 }

@@ -1,12 +1,14 @@
 import { MorselError } from '../../types/errors.js';
+import type { KeyUse } from '../files/key-use.js';
 import type { Source } from '../files/source.js';
 import type { TextOptions } from './text-options.js';
 
 export interface TextFile {
   readonly path: string;
   readonly options: TextOptions;
-  readonly source: Pick<Source, 'size' | 'pieces'>;
+  readonly source: Pick<Source, 'size' | 'pieces' | 'error'>;
   readonly textColumns?: ReadonlySet<string>;
+  readonly keyUse?: KeyUse;
 }
 
 /** A file's text as UTF-8, read one piece ahead. */
