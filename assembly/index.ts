@@ -89,7 +89,7 @@ export { parseValues } from './text/parse-values';
 export { surveyValues } from './text/survey';
 export { dropThousands, markFilled } from './text/tidy';
 export { validUtf8Length } from './text/utf8';
-export { appendFields, lengthsToStarts } from './text/write-fields';
+export { appendFields, lengthsToStarts, markFilledRows } from './text/write-fields';
 export * from './time/index';
 export { andBits, copyBits, countBits, gatherBits, putBit } from './vector/bitmap';
 export { fillSequence, fillSeries, fillValues, gatherValues, takeRepeats } from './vector/copy';

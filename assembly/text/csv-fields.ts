@@ -34,6 +34,8 @@ export class CsvCursor extends TextCursor {
   nullTexts: usize;
   nullTextCount: u32;
   keepsQuoted: u32;
+  /** Whether a quoted formula loses the apostrophe that a writer put before it. */
+  unescapesFormulas: u32;
   /** Set when a field is NULL. Its view then has the length `NULL_FIELD_LENGTH`. */
   hasNulls: u32;
   /** What `splitPlainFields` last found. */

@@ -11,8 +11,10 @@ import {
   unescapeField,
 } from './csv-fields';
 import { Search } from './cursor';
+import { APOSTROPHE, isFormula } from './formula';
 
-function isBlank(at: usize, end: usize, delimiter: u32): bool {
+/** Whether the text has only separators, spaces and tabs. */
+export function isBlank(at: usize, end: usize, delimiter: u32): bool {
   for (; at < end; at++) {
     const byte = <u32>load<u8>(at);
     if (byte !== delimiter && byte !== SPACE && byte !== TAB) return false;
@@ -93,6 +95,10 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
         if (hasEscapes) {
           length = unescapeField(cursor, start, length);
           start += cursor.mirrorOffset;
+        }
+        if (load<u8>(start) === APOSTROPHE && cursor.unescapesFormulas && isFormula(start, start + length)) {
+          start++;
+          length--;
         }
         at = inline.always(skipPadding(at + 1, end, delimiter));
       } else {

@@ -5,12 +5,12 @@ import { bytesOf, makeString, viewAt } from '../vector/string-view';
 import { byteAt, digitAt, skipSpaces } from './characters';
 import { skipSign } from './numeral';
 
-/** Sets the bits of the rows that are neither NULL nor mere spaces, and clears the others. */
-export function markFilled(views: usize, validity: usize, count: u32, filled: usize): void {
+/** Sets the bits of the rows that have a value, and clears the others. Mere spaces are no value. */
+export function markFilled(views: usize, validity: usize, count: u32, isEmptyNull: bool, filled: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const view = viewAt(views, row);
     const end = bytesOf(view) + view.length;
-    const isSpaces = view.length > 0 && skipSpaces(bytesOf(view), end) === end;
+    const isSpaces = (view.length > 0 || isEmptyNull) && skipSpaces(bytesOf(view), end) === end;
     putBit(filled, row, <u32>(isValid(validity, row) && !isSpaces));
   }
 }

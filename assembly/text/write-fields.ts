@@ -1,6 +1,9 @@
 import { copyBytes } from '../memory/bytes';
 import { isValid } from '../vector/bitmap';
 import { bytesOf, StringView, stringsEqual, viewAt } from '../vector/string-view';
+import { CARRIAGE_RETURN, COMMA, LINE_FEED, TAB } from './characters';
+import { isBlank } from './csv-records';
+import { APOSTROPHE, isFormula } from './formula';
 
 export enum Quoting {
   /** Only where a CSV reader needs it. */
@@ -18,13 +21,20 @@ export class FieldStyle {
   /** Goes before each field: a separator, or a key. */
   prefix: StringView;
   nullText: StringView;
+  /** Takes its place in a row that is all NULL. */
+  nullRowText: StringView;
   quoting: Quoting;
   delimiter: u32;
   quote: u32;
+  /** Whether it is the only column, so that no separator in the file shows a reader which one is meant. */
+  isAlone: u32;
 }
 
 const BACKSLASH: u32 = 0x5c;
 const DOUBLE_QUOTE: u32 = 0x22;
+const SEMICOLON: u32 = 0x3b;
+const BAR: u32 = 0x7c;
+const BYTE_ORDER_MARK: u32 = 0xbfbbef;
 
 /** Each of these counts from `length` on, and writes only if there is an `out`. */
 function put(byte: u32, out: usize, length: u32): u32 {
@@ -37,23 +47,28 @@ function putString(text: StringView, out: usize, length: u32): u32 {
   return length + text.length;
 }
 
-function startsFormula(byte: u32): bool {
-  return byte === 0x3d || byte === 0x2b || byte === 0x2d || byte === 0x40 || byte === 0x09 || byte === 0x0d;
+/** Whether a reader would split the bare text, skip it as an empty row, or take it for NULL or a byte-order mark. */
+function needsQuotes(style: FieldStyle, text: StringView): bool {
+  const bytes = bytesOf(text);
+  const end = bytes + text.length;
+  if (isBlank(bytes, end, style.delimiter) || stringsEqual(text, style.nullText)) return true;
+  if ((text.prefix & 0xffffff) === BYTE_ORDER_MARK) return true;
+  for (let at = bytes; at < end; at++) {
+    const byte = <u32>load<u8>(at);
+    if (byte === style.delimiter || byte === style.quote || byte === LINE_FEED || byte === CARRIAGE_RETURN) return true;
+    if (style.isAlone && (byte === COMMA || byte === SEMICOLON || byte === TAB || byte === BAR)) return true;
+  }
+  return false;
 }
 
 function putCsv(style: FieldStyle, text: StringView, out: usize, start: u32): u32 {
   const bytes = bytesOf(text);
   const quote = style.quote;
-  const isGuarded = style.quoting === Quoting.CsvGuarded && text.length > 0 && startsFormula(load<u8>(bytes));
-  let isQuoted = isGuarded || text.length === 0 || stringsEqual(text, style.nullText);
-  for (let index: u32 = 0; index < text.length && !isQuoted; index++) {
-    const byte = <u32>load<u8>(bytes + index);
-    isQuoted = byte === style.delimiter || byte === quote || byte === 0x0a || byte === 0x0d;
-  }
-  if (!isQuoted) return putString(text, out, start);
+  const isGuarded = style.quoting === Quoting.CsvGuarded && isFormula(bytes, bytes + text.length);
+  if (!isGuarded && !needsQuotes(style, text)) return putString(text, out, start);
   let length = put(quote, out, start);
   for (let index = -(<i32>isGuarded); index < <i32>text.length; index++) {
-    const byte = index < 0 ? 0x27 : <u32>load<u8>(bytes + index);
+    const byte = index < 0 ? APOSTROPHE : <u32>load<u8>(bytes + index);
     length = put(byte, out, byte === quote ? put(quote, out, length) : length);
   }
   return put(quote, out, length);
@@ -104,11 +119,21 @@ function putField(style: FieldStyle, text: StringView, out: usize, length: u32):
   return isBare ? putJsonLiteral(text, out, length) : putJsonString(text, out, length);
 }
 
-/** Adds one column to each row's text, which ends at its 32-bit place in `ends`. With an `out` of 0 it only measures. */
+/** Adds the rows in which a column has a value to the bitmap `filled`. */
+export function markFilledRows(validity: usize, count: u32, filled: usize): void {
+  for (let byte: u32 = 0; byte << 3 < count; byte++)
+    store<u8>(filled + byte, validity ? load<u8>(filled + byte) | load<u8>(validity + byte) : 0xff);
+}
+
+/**
+ * Adds one column to each row's text, which ends at its 32-bit place in `ends`. With an `out` of 0 it only measures.
+ * `filled` has the rows in which any column has a value.
+ */
 export function appendFields(
   style: FieldStyle,
   texts: usize,
   validity: usize,
+  filled: usize,
   count: u32,
   ends: usize,
   out: usize,
@@ -117,7 +142,7 @@ export function appendFields(
     const start = putString(style.prefix, out, load<u32>(ends + (row << 2)));
     const end = isValid(validity, row)
       ? putField(style, viewAt(texts, row), out, start)
-      : putString(style.nullText, out, start);
+      : putString(isValid(filled, row) ? style.nullText : style.nullRowText, out, start);
     store<u32>(ends + (row << 2), end);
   }
 }

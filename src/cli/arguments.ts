@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { isOutputFormat, type OutputFormat } from './result-printer.js';
+import { isOutputFormat, type OutputStyle } from './result-printer.js';
 
 export const HELP = `Usage: morseldb [options] "SELECT ..."
        morseldb [options] -f script.sql
@@ -14,6 +14,8 @@ starts a shell, or runs the script that is piped in.
 Options:
   -f, --file <path>    run the statements in a UTF-8 file
       --format <name>  print results as a table (the default), csv or json
+      --no-escape-formulas
+                       in csv, put no ' before text that a spreadsheet would run
       --threads <n>    run on n threads
   -h, --help           show this text
   -v, --version        show the version
@@ -24,6 +26,7 @@ arguments, 130 after Ctrl-C.`;
 const OPTIONS = {
   file: { type: 'string', short: 'f', multiple: true },
   format: { type: 'string' },
+  'no-escape-formulas': { type: 'boolean' },
   threads: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
@@ -34,7 +37,7 @@ export interface Command {
   readonly version?: boolean;
   readonly sql?: string;
   readonly file?: string;
-  readonly format: OutputFormat;
+  readonly style: OutputStyle;
   readonly threads?: number;
 }
 
@@ -48,5 +51,6 @@ export function parseCommand(args: string[]): Command {
   if (threads !== undefined && !(Number.isSafeInteger(threads) && threads >= 1)) {
     throw new Error(`--threads takes a whole number from 1 up, not "${values.threads}"`);
   }
-  return { help, version, sql: positionals[0], file: files[0], format, threads };
+  const style = { format, escapesFormulas: !values['no-escape-formulas'] };
+  return { help, version, sql: positionals[0], file: files[0], style, threads };
 }

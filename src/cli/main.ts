@@ -40,11 +40,12 @@ async function registerStdin(database: Database, { statements }: Script, signal:
       'IO',
       'Standard input held the SQL, so it has no data. Give the SQL as an argument or with -f',
     );
-  const bytes = await readStdin(signal);
-  for (const name of STDIN_NAMES) database.register(name, bytes);
+  // Bytes would be copied for each name.
+  const content = new Blob([(await readStdin(signal)) as BlobPart]);
+  for (const name of STDIN_NAMES) database.register(name, content);
 }
 
-async function runOnce(database: Database, { sql, file, format }: Command): Promise<number> {
+async function runOnce(database: Database, { sql, file, style }: Command): Promise<number> {
   const interruption = new AbortController();
   const { signal } = interruption;
   const interrupt = (): void => interruption.abort();
@@ -53,7 +54,7 @@ async function runOnce(database: Database, { sql, file, format }: Command): Prom
   try {
     const script = new Script(sql ?? (await readSql(file, signal)));
     await registerStdin(database, script, signal);
-    await runScript(database, script, format, signal);
+    await runScript(database, script, style, signal);
     return Status.Success;
   } catch (error) {
     if (!signal.aborted) throw error;
@@ -72,7 +73,7 @@ async function run(command: Command): Promise<number> {
   const database = await open({ threads: command.threads });
   try {
     if ((command.sql ?? command.file) !== undefined || !process.stdin.isTTY) return await runOnce(database, command);
-    await runShell(database, command.format);
+    await runShell(database, command.style);
     return Status.Success;
   } finally {
     await database.close();

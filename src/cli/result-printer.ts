@@ -20,6 +20,12 @@ const WRITERS = {
 
 export type OutputFormat = keyof typeof WRITERS;
 
+export interface OutputStyle {
+  readonly format: OutputFormat;
+  /** It matters only to CSV. */
+  readonly escapesFormulas: boolean;
+}
+
 export function isOutputFormat(name: string): name is OutputFormat {
   return Object.hasOwn(WRITERS, name);
 }
@@ -42,7 +48,7 @@ export class ResultPrinter implements Output {
   private wake?: () => void;
 
   constructor(
-    private readonly format: OutputFormat,
+    private readonly style: OutputStyle,
     interruption: AbortSignal,
     private readonly beforeWrite: () => void,
   ) {
@@ -59,11 +65,13 @@ export class ResultPrinter implements Output {
   open(heap: Heap, given: readonly Column[]): ResultConsumer {
     this.endResult();
     if (given.length === 0) return { append: () => {} };
-    if (this.hasResult && this.format === 'table') this.enqueue([Buffer.from('\n')]);
+    const { format, escapesFormulas } = this.style;
+    if (this.hasResult && format === 'table') this.enqueue([Buffer.from('\n')]);
     this.hasResult = true;
     const names = uniqueNames(given.map(({ name }) => name));
-    const columns = this.format === 'table' ? given : given.map(({ type }, index) => ({ name: names[index], type }));
-    const writer = WRITERS[this.format]({ columns, heap, formatName: this.format, options: new FileOptions([]) });
+    const columns = format === 'table' ? given : given.map(({ type }, index) => ({ name: names[index], type }));
+    const options = new FileOptions([['escape_formulas', escapesFormulas]]);
+    const writer = WRITERS[format]({ columns, heap, formatName: format, options });
     this.writer = writer;
     const isFull = (): boolean => this.waiting >= MAX_WAITING;
     return {

@@ -4,7 +4,7 @@ import type { Database } from '../api/database.js';
 import { Script } from '../api/script.js';
 import { addToHistory, HISTORY_ENTRIES, readHistory } from './history.js';
 import { isClosedPipe, report, write } from './print.js';
-import { isOutputFormat, type OutputFormat } from './result-printer.js';
+import { isOutputFormat, type OutputStyle } from './result-printer.js';
 import { runScript } from './run-script.js';
 import { asOneLine, isComplete } from './typed-sql.js';
 
@@ -30,7 +30,7 @@ class Shell {
   /** `history` is the terminal's, with the latest first. */
   constructor(
     private readonly database: Database,
-    private format: OutputFormat,
+    private style: OutputStyle,
     private readonly terminal: Interface,
     private readonly history: string[],
   ) {}
@@ -75,7 +75,7 @@ class Shell {
       this.lines = [];
       this.enqueue(async (signal) => {
         await addToHistory(entries);
-        await runScript(this.database, new Script(text), this.format, signal);
+        await runScript(this.database, new Script(text), this.style, signal);
       });
     }
     this.prompt();
@@ -107,7 +107,7 @@ class Shell {
 
   private async obey(command: string): Promise<void> {
     const format = /^\.(?:format|mode)\s+(\S+)$/.exec(command)?.[1] ?? '';
-    if (isOutputFormat(format)) this.format = format;
+    if (isOutputFormat(format)) this.style = { ...this.style, format };
     else if (command === '.quit' || command === '.exit') this.leave();
     else if (command === '.help') await write(process.stderr, HELP);
     else await report(`Unknown command "${command}". Try .help`);
@@ -120,10 +120,10 @@ class Shell {
   }
 }
 
-export async function runShell(database: Database, format: OutputFormat): Promise<void> {
+export async function runShell(database: Database, style: OutputStyle): Promise<void> {
   const { stdin: input, stderr: output } = process;
   const history = await readHistory();
   await write(output, 'End SQL with a semicolon. Type .help for more.\n');
   const terminal = createInterface({ input, output, history, historySize: HISTORY_ENTRIES });
-  await new Shell(database, format, terminal, history).run();
+  await new Shell(database, style, terminal, history).run();
 }

@@ -151,6 +151,18 @@ test('a closed pipe ends an endless query quietly', async () => {
   expect([await status, await stderr]).toEqual([0, '']);
 });
 
+test('a closed pipe is a failure if a file was still to be written', async () => {
+  const { child, status, stderr } = start('--format', 'csv', `${ENDLESS}; COPY (SELECT 1) TO '${folderWith()}/t.csv'`);
+  child.stdout.once('data', () => child.stdout.destroy());
+  expect([await status, await stderr]).toEqual([1, expect.stringContaining('COPY ... TO')]);
+});
+
+test('CSV has its formulas escaped unless a flag says otherwise, and keeps a row of NULLs', async () => {
+  const argv = ['--format', 'csv', `FROM (VALUES ('=1+1', -2), (NULL, NULL)) v("@f(x)", n)`];
+  expect((await run(argv)).stdout).toBe(lines(`"'@f(x)",n`, `"'=1+1",-2`, ',""'));
+  expect((await run(['--no-escape-formulas', ...argv])).stdout).toBe(lines('@f(x),n', '=1+1,-2', ',""'));
+});
+
 test('Ctrl-C cancels an endless query', async () => {
   const { child, status, stderr } = start(`SELECT 1; SELECT sum(range % 2) ${ENDLESS}`);
   child.stdout.once('data', () => child.kill('SIGINT'));

@@ -18,7 +18,7 @@ function startShell(db) {
     if (name in seen) stream.on('data', (piece) => (seen[name] += piece));
   }
   onTestFinished(() => vi.restoreAllMocks());
-  const ended = runShell(db, 'csv');
+  const ended = runShell(db, { format: 'csv', escapesFormulas: true });
   /** Waits for what the keys should bring on the screen. */
   const type = async (keys, awaited = /morseldb> \S*$/) => {
     seen.stderr = '';
@@ -43,7 +43,7 @@ test('a session with statements of several lines, an error, Ctrl-C and a history
   await first.type(`${UP}\r`, /a;.*morseldb> /s);
   await first.type(CTRL_D, /\n/);
   await first.ended;
-  expect(first.seen.stdout).toBe('a\n;\na\n;\n');
+  expect(first.seen.stdout).toBe('a\n";"\na\n";"\n');
   expect(readFileSync(path, 'utf8')).not.toContain('dropped');
   if (process.platform !== 'win32') expect(statSync(path).mode & 0o777).toBe(0o600);
 

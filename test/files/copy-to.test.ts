@@ -10,13 +10,13 @@ import { failure } from './support.js';
 const ROWS = `FROM (VALUES (-1, '=1+1', NULL), (2, 'a,"b"', ''), (3, '@x', 'N')) v(n, "+text", note)`;
 
 test.each([
-  ['t.csv', ROWS, '', 'n,+text,note\n-1,=1+1,\n2,"a,""b""",""\n3,@x,N\n'],
-  ['t.csv', ROWS, '(ESCAPE_FORMULAS)', `n,"'+text",note\n-1,"'=1+1",\n2,"a,""b""",""\n3,"'@x",N\n`],
+  ['t.csv', ROWS, '', `n,+text,note\n-1,"'=1+1",\n2,"a,""b""",""\n3,@x,N\n`],
+  ['t.csv', ROWS, '(ESCAPE_FORMULAS false)', 'n,+text,note\n-1,=1+1,\n2,"a,""b""",""\n3,@x,N\n'],
   [
     't.tsv',
     ROWS,
     "(HEADER false, NULL 'N', QUOTE '''', NEW_LINE '\\r\\n')",
-    `-1\t=1+1\tN\r\n2\ta,"b"\t''\r\n3\t@x\t'N'\r\n`,
+    `-1\t'''=1+1'\tN\r\n2\ta,"b"\t''\r\n3\t@x\t'N'\r\n`,
   ],
   ['t.csv', 'SELECT NULL AS a', '', 'a\n""\n'],
   ['t.txt', 'SELECT 1 AS a, 2 AS a WHERE false', "(DELIMITER ';')", 'a;a_1\n'],

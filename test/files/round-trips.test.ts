@@ -100,9 +100,11 @@ test('DuckDB reads our Parquet, and we read what it writes from that with each c
 
 test('CSV is what csv-parse reads, and loads again', () =>
   forRandomTables(async ({ db, folder, asText, expected }) => {
-    await db.exec(`COPY t TO '${folder}/t.csv' (NULL '\\N')`);
+    await db.exec(
+      `COPY t TO '${folder}/t.csv' (NULL '\\N'); COPY t TO '${folder}/plain.csv' (NULL '\\N', ESCAPE_FORMULAS false)`,
+    );
     const cast = (value, { quoting }) => (value === '\\N' && !quoting ? null : value);
-    expect(parse(readFileSync(`${folder}/t.csv`), { cast, record_delimiter: '\n' }).slice(1)).toEqual(expected);
+    expect(parse(readFileSync(`${folder}/plain.csv`), { cast, record_delimiter: '\n' }).slice(1)).toEqual(expected);
     await db.exec(`DELETE FROM t; COPY t FROM '${folder}/t.csv' (HEADER, NULL '\\N', DELIM ',')`);
     expect(await arrays(db, asText('t'))).toEqual(expected);
   }));

@@ -41,12 +41,14 @@ export function setDialect(window: CsvWindow, delimiter: string, options: CsvOpt
     quote: byteOf(options.quote),
     escape: byteOf(options.escape || options.quote),
     comment: byteOf(options.comment),
+    unescapesFormulas: !options.keepsApostrophes,
   });
 }
 
 /** The rows of a CSV file. */
 export class CsvRecords extends Records<typeof CsvCursorLayout> {
   readonly names: readonly string[];
+  readonly isEmptyNull: boolean;
   private views: Pointer = 0;
   private stride = 0;
   private lines: Pointer = 0;
@@ -67,6 +69,7 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     });
     super(file, window, layout.offset, wake);
     this.names = names;
+    this.isEmptyNull = nullTexts.includes('');
   }
 
   column(index: number, scratch: Scratch): FlatVector {

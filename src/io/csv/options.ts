@@ -17,6 +17,8 @@ export interface CsvOptions extends TextOptions {
   nullTexts: readonly string[];
   /** A quoted field is never NULL. */
   keepsQuoted?: boolean;
+  /** A quoted formula keeps the apostrophe before it. */
+  keepsApostrophes?: boolean;
   padsRows?: boolean;
   skip?: number;
   /** Of the first columns. */
@@ -54,6 +56,7 @@ const READERS: OptionReaders<CsvOptions> = {
   comment: (value, name) => ({ comment: characterOrNone(value, name) }),
   'nullstr null': (value, name) => ({ nullTexts: texts(value, name) }),
   allow_quoted_nulls: (value, name) => ({ keepsQuoted: !flag(value, name) }),
+  escape_formulas: (value, name) => ({ keepsApostrophes: !flag(value, name) }),
   null_padding: (value, name) => ({ padsRows: flag(value, name) }),
   'names column_names': (value, name) => ({ names: texts(value, name) }),
   skip: (value, name) => ({

@@ -19,16 +19,25 @@ export function csvWriter({ columns, options, formatName, heap }: WriteRequest):
       .text(['new_line'], /^(\r?\n|(\\r)?\\n)$/, "'\\n' or '\\r\\n'")
       ?.replace('\\r', '\r')
       .replace('\\n', '\n') ?? '\n';
-  // An empty line would be skipped, so a NULL that is alone in its row is an empty string.
-  const nullText =
-    options.text(['nullstr', 'null'], /^[^\r\n]*$/, 'text on one line') || (columns.length === 1 ? quote + quote : '');
-  const isGuarded = options.flag('escape_formulas');
+  const nullText = options.text(['nullstr', 'null'], /^[^\r\n]*$/, 'text on one line') ?? '';
+  const isGuarded = options.flag('escape_formulas', true);
   if (delimiter === quote || nullText.includes(delimiter))
     throw new MorselError('BINDER', 'The options quote and nullstr must not hold the delimiter');
-  const styleOf = (isText: boolean, position: number): FieldStyle => {
-    const quoting = isGuarded && isText ? Quoting.CsvGuarded : Quoting.CsvAsNeeded;
-    return { prefix: position > 0 ? delimiter : '', nullText, quoting, delimiter, quote };
-  };
+  // Readers skip a row of bare separators, so one field of a row of NULLs is quoted. A column that is not text is the
+  // best place, since no reader can take the field for an empty string there.
+  const quotedNull = Math.max(
+    columns.findIndex(({ type }) => !isString(type)),
+    0,
+  );
+  const styleOf = (isText: boolean, position: number): FieldStyle => ({
+    prefix: position > 0 ? delimiter : '',
+    nullText,
+    nullRowText: position === quotedNull && /^[ \t]*$/.test(nullText) ? quote + nullText + quote : nullText,
+    quoting: isGuarded && isText ? Quoting.CsvGuarded : Quoting.CsvAsNeeded,
+    delimiter,
+    quote,
+    isAlone: columns.length === 1,
+  });
   const styles = columns.map(({ type }, position) => styleOf(isString(type), position));
 
   function headerText(): Uint8Array {

@@ -11,19 +11,23 @@ import { FlatVector } from '../../wasm/vector.js';
 export interface FieldStyle {
   readonly prefix: string;
   readonly nullText: string;
+  readonly nullRowText?: string;
   readonly quoting: Quoting;
   readonly delimiter?: string;
   readonly quote?: string;
+  readonly isAlone?: boolean;
 }
 
 function storeStyle(
-  { prefix, nullText, quoting, delimiter = ',', quote = '"' }: FieldStyle,
+  { prefix, nullText, nullRowText = nullText, quoting, delimiter = ',', quote = '"', isAlone = false }: FieldStyle,
   scratch: Scratch,
 ): Pointer {
   const { heap } = scratch;
   const style = scratch.allocate(FieldStyleLayout.byteLength);
   heap.set(style + FieldStyleLayout.prefix, vectorOf(scratch, VARCHAR, [prefix]).data);
   heap.set(style + FieldStyleLayout.nullText, vectorOf(scratch, VARCHAR, [nullText]).data);
+  heap.set(style + FieldStyleLayout.nullRowText, vectorOf(scratch, VARCHAR, [nullRowText]).data);
+  heap.set(style + FieldStyleLayout.isAlone, Number(isAlone));
   heap.set(style + FieldStyleLayout.quoting, quoting);
   heap.set(style + FieldStyleLayout.delimiter, delimiter.charCodeAt(0));
   heap.set(style + FieldStyleLayout.quote, quote.charCodeAt(0));
@@ -41,11 +45,15 @@ export function rowText(
   // The end of a row is written as one more column, all NULL.
   const ending = new FlatVector(VARCHAR, 0, scratch.allocateZeroed(bitmapBytes(rowCount)));
   const texts = [...columns.map((column) => formatText(column.flat(), rowCount, scratch)), ending];
-  const stored = [...styles, { ...styles[0], prefix: '', nullText: rowEnd }].map((style) => storeStyle(style, scratch));
+  const stored = [...styles, { prefix: '', nullText: rowEnd, quoting: styles[0].quoting }].map((style) =>
+    storeStyle(style, scratch),
+  );
+  const filled = scratch.allocateZeroed(bitmapBytes(rowCount));
+  for (const { validity } of texts) heap.kernels.markFilledRows(validity, rowCount, filled);
   const ends = scratch.allocateZeroed(rowCount * 4);
   const appendAll = (out: Pointer): void => {
     for (const [index, { data, validity }] of texts.entries())
-      heap.kernels.appendFields(stored[index], data, validity, rowCount, ends, out);
+      heap.kernels.appendFields(stored[index], data, validity, filled, rowCount, ends, out);
   };
   appendAll(0);
   const byteLength = heap.kernels.lengthsToStarts(ends, rowCount);

@@ -29,6 +29,8 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
   readonly pieces: PieceReader;
   /** Of the columns that are known so far. */
   abstract readonly names: readonly string[];
+  /** Whether empty text that reaches a column of another type is NULL there. */
+  abstract readonly isEmptyNull: boolean;
   isDone = false;
   protected readonly heap: Heap;
   protected rowCount = 0;

@@ -63,8 +63,10 @@ export class TextReader implements ChunkReader {
     const thousands = isNumeric(type) ? records.pieces.file.options.thousands : undefined;
     const plain = withoutThousands(text, rowCount, scratch, thousands);
     let parsed = parseText(plain, rowCount, type, scratch, false, spelling);
-    if (parsed.failedRow >= 0)
-      parsed = parseText(withSpacesAsNull(plain, rowCount, scratch), rowCount, type, scratch, false, spelling);
+    if (parsed.failedRow >= 0) {
+      const tidied = withSpacesAsNull(plain, rowCount, scratch, records.isEmptyNull);
+      parsed = parseText(tidied, rowCount, type, scratch, false, spelling);
+    }
     const { vector, failedRow } = parsed;
     if (failedRow < 0) return vector;
     const value = String(readValue(scratch.heap, text, failedRow));

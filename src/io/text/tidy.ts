@@ -4,9 +4,14 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector } from '../../wasm/vector.js';
 
 /** A file that puts a space after each separator writes a missing number as a space. */
-export function withSpacesAsNull({ data, validity }: FlatVector, count: number, scratch: Scratch): FlatVector {
+export function withSpacesAsNull(
+  { data, validity }: FlatVector,
+  count: number,
+  scratch: Scratch,
+  isEmptyNull: boolean,
+): FlatVector {
   const filled = scratch.allocateZeroed(Math.ceil(count / 8));
-  scratch.heap.kernels.markFilled(data, validity, count, filled);
+  scratch.heap.kernels.markFilled(data, validity, count, isEmptyNull, filled);
   return new FlatVector(VARCHAR, data, filled);
 }
 
