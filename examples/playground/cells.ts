@@ -1,5 +1,7 @@
 import { DataType, type Vector } from 'apache-arrow';
 
+const DAY_MICROSECONDS = 86_400_000_000n;
+
 export function isNumeric(type: DataType): boolean {
   return DataType.isInt(type) || DataType.isFloat(type) || DataType.isDecimal(type);
 }
@@ -23,21 +25,30 @@ function clockText(microseconds: bigint): string {
   return `${clock.join(':')}.${`${microseconds % 1_000_000n}`.padStart(6, '0')}`.replace(/\.?0{1,6}$/, '');
 }
 
-function momentText(milliseconds: number, hasTime: boolean): string {
-  const day = new Date(Math.floor(milliseconds / 86_400_000) * 86_400_000);
-  if (Number.isNaN(day.getTime())) return milliseconds < 0 ? '-infinity' : 'infinity';
-  const [date] = day.toISOString().split('T');
-  return hasTime ? `${date} ${clockText(BigInt(Math.round((milliseconds - day.getTime()) * 1000)))}` : date;
+function dayText(days: number): string {
+  const day = new Date(days * 86_400_000);
+  if (Number.isNaN(day.getTime())) return days < 0 ? '-infinity' : 'infinity';
+  return day.toISOString().split('T')[0];
 }
 
-/** A value as apache-arrow gives it, written as SQL would. */
-export function cellText(value: unknown, type: DataType): string {
+function timestampText(microseconds: bigint): string {
+  const time = ((microseconds % DAY_MICROSECONDS) + DAY_MICROSECONDS) % DAY_MICROSECONDS;
+  const day = dayText(Number((microseconds - time) / DAY_MICROSECONDS));
+  return day.endsWith('infinity') ? day : `${day} ${clockText(time)}`;
+}
+
+/** A cell, written as SQL would. */
+export function cellText(column: Vector, row: number): string {
+  const type: DataType = column.type;
+  // apache-arrow gives a timestamp as a number of milliseconds, which rounds the microseconds of a far year.
+  if (DataType.isTimestamp(type) && column.isValid(row)) return timestampText(column.slice(row, row + 1).toArray()[0]);
+  const value: unknown = column.get(row);
   if (value === null) return 'NULL';
   if (DataType.isDecimal(type)) return decimalText(String(value), type.scale);
-  if (DataType.isDate(type) || DataType.isTimestamp(type)) return momentText(Number(value), !DataType.isDate(type));
+  if (DataType.isDate(type)) return dayText(Number(value) / 86_400_000);
   if (DataType.isTime(type)) return clockText(value as bigint);
   if (DataType.isList(type))
-    return `[${Array.from(value as Vector, (item) => cellText(item, type.valueType)).join(', ')}]`;
+    return `[${Array.from(value as Vector, (_, index) => cellText(value as Vector, index)).join(', ')}]`;
   if (DataType.isInterval(type)) {
     const [months, days, low, high] = value as Int32Array;
     return `${months} months ${days} days ${clockText(((BigInt(high) << 32n) + BigInt(low >>> 0)) / 1000n)}`;

@@ -15,9 +15,8 @@ function widthOf(text: string): number {
 }
 
 function cellOf(column: Vector, row: number): HTMLElement {
-  const value = column.get(row);
-  const text = cellText(value, column.type).slice(0, 10 * MAX_CHARACTERS);
-  const className = `${isNumeric(column.type) ? 'number' : ''} ${value === null ? 'null' : ''}`;
+  const text = cellText(column, row).slice(0, 10 * MAX_CHARACTERS);
+  const className = `${isNumeric(column.type) ? 'number' : ''} ${!column.isValid(row) ? 'null' : ''}`;
   return element('td', { className, title: text }, text);
 }
 
