@@ -1,6 +1,6 @@
 import * as vg from '@uwdata/vgplot';
 import { open } from 'morseldb';
-import { connector } from 'morseldb/mosaic';
+import { attach } from 'morseldb/mosaic';
 import { drawCards, drawMenu, filter } from './charts.js';
 import { byId, fetchSample, showEngine } from './page.js';
 
@@ -40,9 +40,10 @@ async function start(): Promise<string> {
   await db.exec(LOAD, [], {
     onProgress: ({ bytesRead }) => progress.setAttribute('value', `${bytesRead / file.size}`),
   });
-  vg.coordinator(new vg.Coordinator(connector(db), { logger: { ...console, debug: () => {} } })).connect(
-    new Summary(filter),
-  );
+  const coordinator = vg.coordinator();
+  coordinator.logger({ ...console, debug: () => {} });
+  attach(coordinator, db);
+  coordinator.connect(new Summary(filter));
   byId('controls').prepend(drawMenu('From', 'origin'), drawMenu('To', 'destination'));
   byId('cards').append(...drawCards());
   byId('reset').onclick = () => filter.reset();

@@ -16,7 +16,7 @@ function widthOf(text: string): number {
 
 function cellOf(column: Vector, row: number): HTMLElement {
   const text = cellText(column, row).slice(0, 10 * MAX_CHARACTERS);
-  const className = `${isNumeric(column.type) ? 'number' : ''} ${!column.isValid(row) ? 'null' : ''}`;
+  const className = `${isNumeric(column.type) ? 'number' : ''} ${column.isValid(row) ? '' : 'null'}`;
   return element('td', { className, title: text }, text);
 }
 

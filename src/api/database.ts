@@ -6,8 +6,10 @@ import type { Connection } from './connection.js';
 import { closedError, type Engine } from './engine.js';
 import { WATCH_RULES } from './option-rules.js';
 import type { FileContent, MemoryUse, WatchOptions } from './options.js';
+import type { Ignored } from './read-set.js';
 import { Runner } from './runner.js';
 import { Snapshot } from './snapshot.js';
+import { Subscription } from './subscription.js';
 import { runTransaction, type Transaction } from './transaction.js';
 import { Watch } from './watch.js';
 import { Writer } from './writer.js';
@@ -69,6 +71,11 @@ export class Database extends Writer {
       throw new MorselError('BINDER', 'db.watch needs a function after the SQL. Parameters go in the option params');
     checkOptions('watch', options, WATCH_RULES);
     return new Watch(this.runner, sql, onResult, options ?? {}).stop;
+  }
+
+  /** @internal For the connectors, which are bundled apart from the engine and so cannot make one themselves. */
+  subscribe(update: () => Promise<void>, isIgnored: Ignored): Subscription {
+    return new Subscription(this.runner, update, isIgnored);
   }
 
   memory(): MemoryUse {

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
 import { build } from 'esbuild';
@@ -124,4 +124,37 @@ test("vgplot's marks, inputs and pre-aggregates get DuckDB's answers, and refres
       asked.some((sql) => sign.test(sql)),
       `${sign}`,
     ).toBe(true);
+});
+
+test('attach redraws real charts after a write, with rows beyond their old extent too', async () => {
+  const project = inject('project');
+  const folder = join(project, 'mosaic-live');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'index.html'), '<!doctype html><body><script type="module" src="page.js"></script>');
+  // The page gets morseldb from the installed package, and Mosaic from the checkout.
+  await build({
+    stdin: { contents: readFileSync(join(ROOT, 'test/browser/mosaic-live-page.js')), resolveDir: project },
+    nodePaths: [join(ROOT, 'node_modules')],
+    bundle: true,
+    format: 'esm',
+    outfile: join(folder, 'page.js'),
+    logLevel: 'error',
+  });
+  const { page, faults } = await visit((await serve(folder)).url);
+  const shown = () => page.evaluate(() => window.pointsShown?.());
+  const write = (sql) => page.evaluate((text) => window.db.exec(text), sql);
+  await expect.poll(shown).toEqual({ bars: 100, raster: 100 });
+  await write('INSERT INTO points VALUES (30, 30)');
+  await expect.poll(shown).toEqual({ bars: 101, raster: 101 });
+
+  // The brush takes in the middle of the bars, where there are no points until the next write.
+  const { x, y, width, height } = await page.locator('#bars .overlay').boundingBox();
+  await page.mouse.move(x + width * 0.5, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.8, y + height / 2);
+  await page.mouse.up();
+  await expect.poll(shown).toEqual({ bars: 101, raster: 0 });
+  await write('INSERT INTO points VALUES (20, 5), (20, 6)');
+  await expect.poll(shown).toEqual({ bars: 103, raster: 2 });
+  expect(faults).toEqual([]);
 });

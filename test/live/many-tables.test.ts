@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Watch } from '../../src/api/watch.js';
+import { ReadSet } from '../../src/api/read-set.js';
 import { PersistentMap } from '../../src/storage/persistent-map.js';
 import { TableVersion } from '../../src/storage/table-version.js';
 import { engineOf, openForTest } from '../support/database.js';
@@ -48,7 +48,7 @@ test('a commit of one row visits few of 2,000 other tables, and none of their wa
     vi.spyOn(TableVersion.prototype, 'release'),
     vi.spyOn(PersistentMap.prototype, 'get'),
     vi.spyOn(PersistentMap.prototype, 'entries'),
-    vi.spyOn(Watch.prototype, 'isStale'),
+    vi.spyOn(ReadSet.prototype, 'isStaleAt'),
   ];
   onTestFinished(() => vi.restoreAllMocks());
   await db.exec('INSERT INTO last VALUES (1)');
