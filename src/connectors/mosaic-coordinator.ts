@@ -9,6 +9,8 @@ export interface MosaicConnector {
 /** A mark of a chart, an input, or anything else that shows the result of a query. */
 export interface MosaicClient {
   readonly initialized: boolean;
+  /** Without it, Mosaic does not pre-aggregate for the client. */
+  readonly filterStable: boolean;
   readonly pending: Promise<unknown>;
   readonly filterBy?: { predicate(client: unknown, noSkip: boolean): unknown };
   initialize(): void;
@@ -20,7 +22,12 @@ export interface MosaicClient {
 export interface MosaicCoordinator {
   readonly clients: ReadonlySet<MosaicClient>;
   readonly manager: { cache(): { clear(): void } };
-  readonly preaggregator: { readonly schema: string; enabled: boolean };
+  readonly preaggregator: {
+    readonly schema: string;
+    enabled: boolean;
+    /** Gives `null` for a client that must run its own query. */
+    request(client: MosaicClient, selection: unknown, clause: unknown): unknown;
+  };
   databaseConnector(connector: MosaicConnector): unknown;
   logger(): { error(error: unknown): void };
   exec(sql: string): PromiseLike<unknown>;

@@ -4,7 +4,7 @@ import type { CallOptions } from '../api/options.js';
 import type { Reader } from '../api/reader.js';
 import { MorselError } from '../types/errors.js';
 import type { MosaicClient, MosaicConnector, MosaicCoordinator } from './mosaic-coordinator.js';
-import { dropPreaggregates, isOfPreaggregator, listPreaggregates } from './preaggregates.js';
+import { dropPreaggregates, guardPreaggregation, isOfPreaggregator, listPreaggregates } from './preaggregates.js';
 
 export type { MosaicConnector, MosaicCoordinator };
 
@@ -75,6 +75,7 @@ export function attach(coordinator: MosaicCoordinator, db: Database, options?: N
     (schema, name) => isOfPreaggregator(coordinator, schema, name),
   );
   coordinator.databaseConnector(connectorOf(db, (sql, callOptions) => subscription.ipc(sql, callOptions)));
+  guardPreaggregation(coordinator);
   catchUp(coordinator).catch(report);
   return subscription.stop;
 }

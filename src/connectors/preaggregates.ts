@@ -5,10 +5,36 @@ const PREAGGREGATE_NAME = /^preagg_[0-9a-f]+$/;
 /** The coordinators whose pre-aggregation is off only until their stale tables are gone. */
 const suspended = new WeakSet<MosaicCoordinator>();
 
+const guarded = new WeakSet<MosaicCoordinator>();
+
 /** Whether this is the schema of Mosaic's pre-aggregated tables or, with a name, one of them. */
 export function isOfPreaggregator({ preaggregator }: MosaicCoordinator, schema: string, name?: string): boolean {
   const isInSchema = schema.toLowerCase() === preaggregator.schema.toLowerCase();
   return isInSchema && (name === undefined || PREAGGREGATE_NAME.test(name));
+}
+
+/** It reads the SQL that Mosaic writes, since the fields of its query objects are private and change between versions. */
+function hasGroupedSubquery(sql: string): boolean {
+  let depth = 0;
+  for (const [token] of sql.matchAll(/'[^']*'|"[^"]*"|[()]|GROUP BY/g)) {
+    if (token === '(') depth++;
+    else if (token === ')') depth--;
+    else if (token === 'GROUP BY' && depth > 0) return true;
+  }
+  return false;
+}
+
+/**
+ * Mosaic pre-aggregates a query over a grouped subquery by splitting the inner groups, and never puts them together
+ * again. A line of sums that it has thinned would show parts of the sums, so such a client runs its own query.
+ */
+export function guardPreaggregation(coordinator: MosaicCoordinator): void {
+  if (guarded.has(coordinator)) return;
+  guarded.add(coordinator);
+  const { preaggregator } = coordinator;
+  const request = preaggregator.request.bind(preaggregator);
+  preaggregator.request = (client, selection, clause): unknown =>
+    client.filterStable && hasGroupedSubquery(String(client.query())) ? null : request(client, selection, clause);
 }
 
 /** `coordinator.clear()` rejects every request under way, but these must still be carried out. */

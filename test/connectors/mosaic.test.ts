@@ -54,7 +54,7 @@ async function openDashboard(connect = attach) {
     await db.exec(sql);
     await settled();
   }
-  return { db, coordinator, detach, errors, settled, chart, choose, write };
+  return { db, coordinator, filter, detach, errors, settled, chart, choose, write };
 }
 
 const byHand = (coordinator, db) => coordinator.databaseConnector(connector(db));
@@ -100,6 +100,20 @@ test("the chart that was brushed last keeps the other charts' filters", async ()
   await choose(second, 'b', 0);
   await write(WRITE);
   expect([first.shown.at(-1), second.shown.at(-1)]).toEqual([21, 31]);
+});
+
+test('an aggregate of aggregates is not computed from parts of its groups', async () => {
+  const { coordinator, filter, chart, settled, errors } = await openDashboard();
+  const largest = new Count('t', filter);
+  largest.query = (where = []) => {
+    const groups = vg.Query.from('t').select('a', { size: vg.count() }).where(where).groupby('a');
+    return vg.Query.from(groups).select({ n: vg.max('size') });
+  };
+  coordinator.connect(largest);
+  const [source, field] = [await chart(), vg.column('b')];
+  filter.update({ meta: { type: 'point' }, source, fields: [field], value: 2, predicate: vg.lt(field, 2) });
+  await settled();
+  expect([largest.shown, errors]).toEqual([[30, 20], []]);
 });
 
 test('a burst gives few refreshes, and the last state is shown wherever commits fall among the requests', async () => {
