@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 import { describeBindings } from './bindings.js';
 import { unshare } from './unshare.js';
+import { marked } from './wasm-mark.js';
 
 async function compileKernels() {
   let program;
@@ -13,8 +15,13 @@ async function compileKernels() {
   };
   const { error } = await asc.main(['--config', 'asconfig.json'], { stderr: process.stderr, transforms: [transform] });
   if (error) throw error;
-  await writeFile('src/wasm/generated.ts', describeBindings(program));
-  await writeFile('dist/kernels-unshared.wasm', unshare(await readFile('dist/kernels.wasm')));
+  // Kernels of another build may lay memory out differently, so the engine takes only those with this mark.
+  const compiled = await readFile('dist/kernels.wasm');
+  const mark = `morseldb-${createHash('sha256').update(compiled).digest('hex').slice(0, 16)}`;
+  const kernels = marked(compiled, mark);
+  await writeFile('src/wasm/generated.ts', `${describeBindings(program)}\nexport const KERNELS_MARK = '${mark}';\n`);
+  await writeFile('dist/kernels.wasm', kernels);
+  await writeFile('dist/kernels-unshared.wasm', unshare(kernels));
 }
 
 async function bundle() {

@@ -1,14 +1,15 @@
+import { marked } from './wasm-mark.js';
+
 const text = (string) => [string.length, ...Buffer.from(string)];
 
 /** The import of env.memory, up to the flags of its limits. */
 const MEMORY_IMPORT = Buffer.from([...text('env'), ...text('memory'), 2]);
 const SHARED_FLAG = 2;
-/** An empty custom section, by which src/wasm/create-heap.ts tells the two modules apart. */
-const MARK = Buffer.from([0, text('unshared').length, ...text('unshared')]);
 
 /** The same kernels for a memory that is not shared. Atomic instructions work on both, so one flag is all that differs. */
 export function unshare(wasm) {
-  const copy = Buffer.concat([wasm, MARK]);
+  // By this mark src/wasm/create-heap.ts tells the two modules apart.
+  const copy = marked(wasm, 'unshared');
   const start = copy.indexOf(MEMORY_IMPORT);
   const flags = start + MEMORY_IMPORT.length;
   if (start < 0 || !(copy[flags] & SHARED_FLAG)) throw new Error('The kernels import no shared memory');

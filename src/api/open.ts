@@ -1,6 +1,7 @@
 import { MorselError } from '../types/errors.js';
 import type { Platform } from '../types/platform.js';
 import { createHeap, sharesMemory } from '../wasm/create-heap.js';
+import { KERNELS_MARK } from '../wasm/generated.js';
 import { checkOptions } from './check-options.js';
 import { Database } from './database.js';
 import { Engine } from './engine.js';
@@ -13,12 +14,8 @@ const MAX_DEFAULT_THREADS = 8;
 async function obtainKernels(platform: Platform, wasm: OpenOptions['wasm']): Promise<WebAssembly.Module> {
   const module =
     wasm instanceof WebAssembly.Module ? wasm : await platform.compileKernels(wasm as URL | string | undefined);
-  if (WebAssembly.Module.exports(module).some(isOwnKernel)) return module;
-  throw new MorselError('BINDER', "The option wasm must be morseldb's kernels, as a WebAssembly.Module or a URL");
-}
-
-function isOwnKernel({ name }: WebAssembly.ModuleExportDescriptor): boolean {
-  return name === 'initializeHeap';
+  if (WebAssembly.Module.customSections(module, KERNELS_MARK).length > 0) return module;
+  throw new MorselError('BINDER', 'The wasm module is not the kernels of this version of morseldb');
 }
 
 export async function openDatabase(platform: Platform, options?: OpenOptions): Promise<Database> {

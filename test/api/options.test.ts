@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { open } from '../../src/index.js';
 import { arrays, openForTest } from '../support/database.js';
@@ -78,4 +79,11 @@ test('a call that takes no options refuses any', async () => {
   await refused(() => db.snapshot(options), '"readOnly" of snapshot');
   await refused(() => db.transaction(() => {}, options), '"readOnly" of transaction');
   await refused(() => db.register('a.csv', new Uint8Array(), options), '"readOnly" of register');
+});
+
+test('open refuses the kernels of another build', async () => {
+  const bytes = readFileSync(new URL('../../dist/kernels.wasm', import.meta.url));
+  // The file ends with the hash of its build.
+  bytes[bytes.length - 1] ^= 1;
+  await refused(() => open({ wasm: new WebAssembly.Module(bytes) }), 'this version');
 });
