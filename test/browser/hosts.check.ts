@@ -5,7 +5,7 @@ import { ISOLATION, POLICY, play, serve } from './support.js';
 const DIST = '/node_modules/morseldb/dist';
 const FIRST_ROWS = { rows: [{ answer: 42 }], faults: [] };
 
-async function playPlain(headers, scenario, options = OPTIONS) {
+async function playPlain(headers, scenario, options = { threads: 2 }) {
   const { url, paths } = await serve(inject('project'), headers);
   return { outcome: await play(`${url}plain.html`, scenario, options), paths };
 }
@@ -15,12 +15,12 @@ test.each([
   ['an ordinary page', POLICY, 1],
 ])('%s, under a policy that forbids eval', async (_, headers, threads) => {
   for (const scenario of ['work', 'ownWorker'])
-    expect((await playPlain(headers, scenario)).outcome).toEqual(workedOn(threads));
+    expect((await playPlain(headers, scenario, OPTIONS)).outcome).toEqual(workedOn(threads));
 });
 
 test('one thread does the work when the policy lets no worker start', async () => {
   const policy = { 'Content-Security-Policy': `${POLICY['Content-Security-Policy']}; worker-src 'none'` };
-  const { outcome } = await playPlain({ ...ISOLATION, ...policy }, 'work');
+  const { outcome } = await playPlain({ ...ISOLATION, ...policy }, 'work', OPTIONS);
   expect(outcome).toEqual({ ...workedOn(1), faults: [expect.stringContaining('worker-src')] });
 });
 
