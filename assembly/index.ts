@@ -32,17 +32,21 @@ export {
   startKeyField,
 } from './key/packed';
 export { appendWideKeys, measureWideKeys, placeWideKeys, sealWideKeys } from './key/wide';
+export { storedBytes, workingBytes } from './memory/account';
 export {
   allocate,
   extendHeap,
   free,
   initializeHeap,
+  isAffordable,
+  openAccount,
   ownedBytes,
   peakBytes,
   release,
   reparent,
   reserveBytes,
   retain,
+  unreserveBytes,
   usedBytes,
 } from './memory/allocator';
 export { clearBytes, copyBytes } from './memory/bytes';

@@ -1,6 +1,7 @@
 // One heap for all threads. Free blocks sit in lists by size class, and join their free neighbours.
 // A used block may have an owner, and is freed with it: an arena is just a block that owns others.
 
+import { canAfford, charge, credit, noteRefusal } from './account';
 import {
   addressOf,
   BLOCK_HEADER_BYTES,
@@ -14,7 +15,7 @@ import {
   unlink,
 } from './block';
 import { CHECKED } from './checked';
-import { addFree, lowestBlock, removeFree, takeFree } from './free-lists';
+import { addFree, lowestBlock, removeFree, takeFree, takeFreeOfClass } from './free-lists';
 import { assertLive, guardBlock, poisonBlock } from './guards';
 import { lockHeap, unlockHeap } from './lock';
 
@@ -37,6 +38,7 @@ function freeBlock(heap: HeapState, freed: Block): void {
   while (freed.firstChild) freeBlock(heap, blockAt(freed.firstChild));
   unlink(freed);
   heap.used -= freed.size;
+  credit(freed.account, freed.size);
 
   let block = freed;
   const above = addressOf(block) + block.size;
@@ -63,6 +65,40 @@ function adopt(block: Block, owner: usize): void {
   insert(block, addressOf(blockOfPointer(owner)) + offsetof<Block>('firstChild'));
 }
 
+function accountOf(owner: usize): usize {
+  return owner ? blockOfPointer(owner).account : changetype<usize>(theHeap()) + offsetof<HeapState>('loose');
+}
+
+/** Charges the block, and all that it owns, to another account. */
+function transfer(block: Block, account: usize): void {
+  credit(block.account, block.size);
+  charge(account, block.size);
+  block.account = account;
+  for (let child = block.firstChild; child; child = blockAt(child).next) transfer(blockAt(child), account);
+}
+
+function move(pointer: usize, owner: usize, account: usize): void {
+  if (!lockHeap()) return;
+  if (CHECKED) assertLive(pointer);
+  unlink(blockOfPointer(pointer));
+  adopt(blockOfPointer(pointer), owner);
+  transfer(blockOfPointer(pointer), account);
+  unlockHeap();
+}
+
+/** The addresses beyond the limit are there for when the free memory is in pieces, so they are touched last. */
+function takeBlock(heap: HeapState, size: u32): usize {
+  const address = takeFree(size);
+  if (address) return address;
+  if (<u64>heap.top + size <= min(heap.limit, heap.end)) return takeFromTop(heap, size);
+  return takeFreeOfClass(size) || takeFromTop(heap, size);
+}
+
+/** With room for a header more, since a free block is taken whole when less than that would be left. */
+function costOf(bytes: u32): u64 {
+  return ((<u64>bytes + 15) & ~15) + 2 * BLOCK_HEADER_BYTES + GUARD_BYTES;
+}
+
 function referencesOf(pointer: usize): usize {
   if (CHECKED) assertLive(pointer);
   return addressOf(blockOfPointer(pointer)) + offsetof<Block>('references');
@@ -85,20 +121,33 @@ export function extendHeap(size: u32): void {
 /** Returns 0 when there is no room. The bytes are whole lanes of 16, aligned and not zeroed. `owner` may be 0. */
 export function allocate(owner: usize, bytes: u32): usize {
   const heap = theHeap();
-  if (bytes >= heap.end || !lockHeap()) return 0;
+  if (!lockHeap()) return 0;
+  const account = accountOf(owner);
   const size = BLOCK_HEADER_BYTES + ((bytes + 15) & ~15) + GUARD_BYTES;
-  let address: usize = 0;
-  // A free block is taken whole when what would be left is smaller than a header.
-  if (size + BLOCK_HEADER_BYTES <= heap.limit - heap.used) address = takeFree(size) || takeFromTop(heap, size);
+  const address = canAfford(account, costOf(bytes)) ? takeBlock(heap, size) : 0;
   if (address) {
     const block = blockAt(address);
-    block.isFree = block.link = block.firstChild = block.references = 0;
+    block.account = account;
+    block.link = block.firstChild = block.references = 0;
     if (CHECKED) guardBlock(block, size);
     adopt(block, owner);
     heap.used += block.size;
+    charge(account, block.size);
+  } else {
+    noteRefusal(account, costOf(bytes));
   }
   unlockHeap();
   return address ? address + BLOCK_HEADER_BYTES : 0;
+}
+
+/** Whether a request that failed lacked only addresses. */
+export function isAffordable(owner: usize, bytes: u32): bool {
+  return canAfford(accountOf(owner), costOf(bytes));
+}
+
+/** Makes the `Account` at the start of this block the one that it, and all that it will own, is charged to. */
+export function openAccount(pointer: usize): void {
+  move(pointer, 0, pointer);
 }
 
 /** Frees the block and all that it owns. */
@@ -108,28 +157,36 @@ export function free(pointer: usize): void {
   unlockHeap();
 }
 
-/** Counts bytes that are held outside this memory, or gives them back when negative. Returns whether they fit. */
-export function reserveBytes(bytes: f64): bool {
-  const heap = theHeap();
+/** Counts bytes that are held outside this memory, and charges them like a block of `owner`. Returns whether they fit. */
+export function reserveBytes(owner: usize, bytes: f64): bool {
   if (!lockHeap()) return false;
-  const used = <f64>heap.used + bytes;
-  const fits = used <= <f64>heap.limit;
-  if (fits) heap.used = <u32>used;
+  const account = accountOf(owner);
+  const fits = canAfford(account, <u64>bytes);
+  if (fits) {
+    theHeap().used += <u32>bytes;
+    charge(account, <u32>bytes);
+  } else {
+    noteRefusal(account, <u64>bytes);
+  }
   unlockHeap();
   return fits;
 }
 
-export function reparent(pointer: usize, owner: usize): void {
+/** Gives reserved bytes back, once the query that they were charged to has ended. */
+export function unreserveBytes(bytes: f64): void {
   if (!lockHeap()) return;
-  if (CHECKED) assertLive(pointer);
-  unlink(blockOfPointer(pointer));
-  adopt(blockOfPointer(pointer), owner);
+  theHeap().used -= <u32>bytes;
   unlockHeap();
+}
+
+export function reparent(pointer: usize, owner: usize): void {
+  move(pointer, owner, accountOf(owner));
 }
 
 /** The first reference takes the block from its owner. From then on it lives until its last reference is released. */
 export function retain(pointer: usize): void {
-  if (atomic.add<u32>(referencesOf(pointer), 1) === 0) reparent(pointer, 0);
+  if (atomic.add<u32>(referencesOf(pointer), 1) === 0)
+    move(pointer, 0, changetype<usize>(theHeap()) + offsetof<HeapState>('stored'));
 }
 
 export function release(pointer: usize): void {

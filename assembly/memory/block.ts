@@ -6,7 +6,8 @@ export class Block {
   size: u32;
   /** Of the neighbour below, or 0 for the lowest block. */
   sizeBelow: u32;
-  isFree: u32;
+  /** What it is charged to, or 0 when it is free. */
+  account: usize;
   /** The word that points at this block: in a free list or among an owner's children. 0 when it is in no list. */
   link: usize;
   next: usize;
@@ -14,6 +15,10 @@ export class Block {
   references: u32;
   /** Only in the checked build: where the guard after its bytes starts. */
   guard: usize;
+
+  get isFree(): bool {
+    return this.account === 0;
+  }
 }
 
 /** Followed by a bitmap of the classes that have a free block, and the head of each class's list. */
@@ -30,6 +35,12 @@ export class HeapState {
   sizeBelowTop: u32;
   peak: u32;
   end: u32;
+  /** The account of the blocks that live by their references, which are those of tables. */
+  stored: u32;
+  /** The account of the blocks that belong to no query and no table. */
+  loose: u32;
+  /** The blocks that follow must be aligned to 16. */
+  padding: u64;
 }
 
 export const GUARD_BYTES: u32 = CHECKED ? 32 : 0;

@@ -25,7 +25,7 @@ export function lowestBlock(): usize {
 
 export function addFree(block: Block, size: u32): void {
   block.size = size;
-  block.isFree = 1;
+  block.account = 0;
   blockAt(addressOf(block) + size).sizeBelow = size;
   const sizeClass = classOf(size);
   insert(block, listOf(sizeClass));
@@ -50,9 +50,7 @@ function findFree(size: u32): usize {
   return 0;
 }
 
-export function takeFree(size: u32): usize {
-  const address = findFree(size);
-  if (!address) return 0;
+function take(address: usize, size: u32): usize {
   const block = blockAt(address);
   removeFree(block);
   const spare = block.size - size;
@@ -62,4 +60,17 @@ export function takeFree(size: u32): usize {
     addFree(blockAt(address + size), spare);
   }
   return address;
+}
+
+export function takeFree(size: u32): usize {
+  const address = findFree(size);
+  return address ? take(address, size) : 0;
+}
+
+/** Also finds the blocks that `takeFree` overlooks, behind smaller ones of their class. It walks a list. */
+export function takeFreeOfClass(size: u32): usize {
+  for (let address = load<usize>(listOf(classOf(size))); address; address = blockAt(address).next) {
+    if (blockAt(address).size >= size) return take(address, size);
+  }
+  return 0;
 }

@@ -8,16 +8,20 @@ import { Cancellation } from './cancellation.js';
 import { closedError } from './engine.js';
 import { arrowCost, HeldResult } from './held-result.js';
 import { ArrowOutput, type Output } from './output.js';
+import type { StreamReader } from './ticket.js';
 
 /** A query runs this far ahead of its reader. A batch this large spreads Arrow's cost for each batch thin. */
 const READ_AHEAD_ROWS = 4 * MAX_CHUNK_ROWS;
 
 /** The query's side of a stream. It must not refer to the iterator, or an abandoned one could not be collected. */
-export class StreamOutput implements Output {
+export class StreamOutput implements Output, StreamReader {
   readonly cancellation: Cancellation = new Cancellation();
   /** Until the query ends. */
   workers?: WorkerPool;
   ended?: { readonly failure?: { readonly error: unknown } };
+  idleSince?: number;
+  mayDeliver?: () => boolean;
+  private onWanted?: () => void;
   private readonly batches = new ArrowOutput();
   private wakeQuery?: () => void;
   private readonly waiters: (() => void)[] = [];
@@ -25,6 +29,10 @@ export class StreamOutput implements Output {
   /** Only rows that are held back pile up. */
   get heldResult(): HeldResult | undefined {
     return this.batches.heldResult;
+  }
+
+  get reader(): StreamReader {
+    return this;
   }
 
   load(): Promise<void> {
@@ -48,31 +56,49 @@ export class StreamOutput implements Output {
       },
       append: (chunk, scratch): void => {
         writer.append(chunk, scratch);
-        this.announce();
+        if (batches.bufferedRows >= readAheadRows) this.idleSince ??= performance.now();
+        this.wake();
       },
     };
   }
 
+  rewind(): void {
+    this.batches.rewind();
+    this.idleSince = undefined;
+  }
+
+  whenWanted(): Promise<void> | undefined {
+    // A write must not keep the writers' turn until somebody reads its rows.
+    if (this.waiters.length > 0 || this.heldResult) return undefined;
+    return new Promise((resolve) => {
+      this.onWanted = resolve;
+      this.cancellation.onCancel(() => resolve());
+    });
+  }
+
   end(failure?: { readonly error: unknown }): void {
     this.ended = { failure };
-    this.wakeQuery = this.workers = undefined;
-    this.announce();
+    this.wakeQuery = this.mayDeliver = this.workers = undefined;
+    this.wake();
   }
 
   takeBatch(): RecordBatch | undefined {
     const isWithheld = this.cancellation.cancelled || (this.heldResult && (!this.ended || this.ended.failure));
-    const batch = isWithheld ? undefined : this.batches.takeBatch();
-    if (batch) this.wakeQuery?.();
+    if (isWithheld || this.batches.bufferedRows === 0 || this.mayDeliver?.() === false) return undefined;
+    const batch = this.batches.takeBatch();
+    this.idleSince = undefined;
+    this.wakeQuery?.();
     return batch;
   }
 
   /** Resolves when there are more rows, or the query has ended. A stream keeps the process alive only meanwhile. */
   nextChange(): Promise<void> {
     const change = new Promise<void>((resolve) => this.waiters.push(resolve));
+    this.onWanted?.();
     return this.workers?.keepAliveDuring(change) ?? change;
   }
 
-  private announce(): void {
+  wake(): void {
     for (const resolve of this.waiters.splice(0)) resolve();
   }
 }

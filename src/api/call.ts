@@ -4,11 +4,13 @@ import { explain, explainAsJson } from '../plan/explain.js';
 import type { PipelinePlan, Plan } from '../plan/plan.js';
 import { PlanContext, type PlanRequest, UnopenedFile } from '../plan/plan-context.js';
 import { planStatement, planText } from '../plan/plan-statement.js';
-import type { ParsedStatement, Statement } from '../sql/ast.js';
+import type { FileReference, ParsedStatement, Statement } from '../sql/ast.js';
 import type { Manifest } from '../storage/manifest.js';
+import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';
 import { TableVersion } from '../storage/table-version.js';
 import { loadRegexLibrary, RegexLibraryNeeded } from '../types/regex-library.js';
 import type { TypedValue } from '../types/value.js';
+import { isShortage, shortage } from '../wasm/memory-errors.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
 import { copyTo } from './copy-to.js';
@@ -17,6 +19,7 @@ import type { CallOptions } from './options.js';
 import { DISCARD, type Output } from './output.js';
 import type { Script } from './script.js';
 import type { Session } from './session.js';
+import type { Applicant, Ticket } from './ticket.js';
 
 /** One call of the public interface: it takes each of its statements from a version, through a plan, to a commit. */
 export class Call {
@@ -40,14 +43,18 @@ export class Call {
     const { engine, compactor } = this.connection;
     const turn = writes ? session.takeTurn(this.cancellation) : undefined;
     if (turn) await turn;
-    let manifest: Manifest | undefined;
+    let pinned: Manifest | undefined;
     try {
-      manifest = session.head.pin();
+      // A writer's turn keeps its version alive. A pin would keep alive what is merged away to make room for it.
+      const manifest = session.head;
+      if (!writes) pinned = manifest.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
       const parameters = [...this.parameters.map(({ value }) => value), BigInt(Date.now()) * 1000n];
       await run({ sql, heap: engine.heap, manifest, settings: session.settings, parameterTypes, parameters });
+      const relief = writes && session === engine ? compactor.relieve(this.cancellation) : undefined;
+      if (relief) await relief;
     } finally {
-      manifest?.unpin();
+      pinned?.unpin();
       if (writes) session.endTurn();
     }
     // So that a dropped table's memory is free when the statement resolves.
@@ -56,35 +63,55 @@ export class Call {
 
   async runStatement(script: Script, parsed: ParsedStatement, request: PlanRequest, output: Output): Promise<void> {
     const outer = parsed.statement;
-    const statement = outer.kind === 'explain' ? outer.statement : outer;
-    let plan: Plan | undefined = script.keptPlan(parsed, request);
-    let context: PlanContext | undefined;
-    let { files } = parsed;
-    while (!plan) {
-      context = new PlanContext(request, context?.files);
-      context.isExplained = outer.kind === 'explain';
-      if (readsFiles(statement, files))
-        await openFiles(context, statement, files, this.connection.engine, this.cancellation);
-      try {
-        plan = planStatement(context, statement);
-        if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
-      } catch (error) {
-        if (error instanceof RegexLibraryNeeded) await loadRegexLibrary();
-        else if (!(error instanceof UnopenedFile)) throw error;
-        else files = [...context.views].flatMap((view) => view.files);
-      }
-    }
+    const planning = script.keptPlan(parsed, request) ?? this.planWithRoom(script, parsed, request);
+    let plan = planning instanceof Promise ? await planning : planning;
     if (outer.kind === 'explain')
       plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer));
     if (plan.kind !== 'pipelines') this.changeCatalog(plan, request.manifest);
-    else if (outer.kind === 'copyTo') await copyTo(this, plan, request, outer.file);
+    else if (outer.kind === 'copyTo') await this.copyTo(plan, request, outer.file);
     else await this.execute(plan, request, output);
   }
 
-  async execute(
+  /** Runs the plan as memory allows, which may take several attempts. */
+  execute(
+    plan: PipelinePlan,
+    request: PlanRequest,
+    output: Output,
+    onProfiled?: (execution: Execution) => void,
+  ): Promise<void> {
+    const { session, cancellation } = this;
+    const { engine, compactor } = this.connection;
+    let current = request;
+    const reclaim = async (): Promise<boolean> => {
+      const hasShrunk = await compactor.reclaim(session, cancellation);
+      current = { ...request, manifest: session.head };
+      return hasShrunk;
+    };
+    // Without columns there are no rows to take back.
+    const canRewind = output.rewind !== undefined || plan.columns.length === 0;
+    const applicant: Applicant = {
+      cancellation,
+      manifest: plan.target ? undefined : request.manifest,
+      reader: output.reader,
+      rewind: canRewind ? (): void => output.rewind?.() : undefined,
+      reclaim: plan.target ? reclaim : undefined,
+    };
+    return engine.admission.run(applicant, (ticket) => this.attempt(plan, current, output, ticket, onProfiled));
+  }
+
+  /** For work that leaves nothing behind when it fails, and so can simply be done again. */
+  private repeatable<Result>({ manifest }: PlanRequest, attempt: (ticket: Ticket) => Promise<Result>): Promise<Result> {
+    return this.connection.engine.admission.run(
+      { cancellation: this.cancellation, manifest, rewind: () => {} },
+      attempt,
+    );
+  }
+
+  private attempt(
     plan: PipelinePlan,
     { manifest, settings, parameters }: PlanRequest,
     output: Output,
+    ticket: Ticket,
     onProfiled?: (execution: Execution) => void,
   ): Promise<void> {
     const { engine, compactor } = this.connection;
@@ -93,20 +120,85 @@ export class Call {
       inputs: plan.inputs,
       result: output.open(engine.heap, plan.columns),
       onProgress: this.options.onProgress,
+      onPause: engine.admission.reviewSoon,
       nextVersion: manifest.version + 1,
       mergingRowsets: compactor.mergingRowsets,
     };
     const tables = plan.tables.map(({ schema }) => manifest.findTable(schema.name)?.tablets ?? []);
-    await engine.execute(
+    return engine.execute(
       { spec, settings, parameters, tables, caller, isTimed: onProfiled !== undefined },
       this.cancellation,
       (execution) => {
         onProfiled?.(execution);
         if (!target || !caller.written) return;
-        this.session.commit(manifest.withTable(target.name, new TableVersion(target, caller.written.tablets)));
+        this.commit(manifest, new TableVersion(target, caller.written.tablets), ticket);
         this.changes += caller.written.changes;
       },
+      ticket,
     );
+  }
+
+  private commit(manifest: Manifest, table: TableVersion, ticket: Ticket): void {
+    const { heap } = this.connection.engine;
+    const { name } = table.schema;
+    const next = manifest.withTable(name, table);
+    const excess = excessBytesOf(heap, table, manifest.findTable(name));
+    if (excess > 0) {
+      next.unpin();
+      // No other statement's working memory is to blame.
+      ticket.refusal = { wanted: excess, crowd: 0 };
+      throw shortage(excess, `room for ${tableCapacityOf(heap)} in tables`, heap.limit);
+    }
+    this.session.commit(next);
+  }
+
+  /** Planning takes so little memory that it is only admitted once it has been refused some. */
+  private planWithRoom(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
+    const plan = (): Plan | Promise<Plan> => this.plan(script, parsed, new PlanContext(request), parsed.files);
+    const retry = (error: unknown): Promise<Plan> =>
+      isShortage(error) ? this.repeatable(request, async () => plan()) : Promise.reject(error);
+    try {
+      const planning = plan();
+      return planning instanceof Promise ? planning.catch(retry) : planning;
+    } catch (error) {
+      return retry(error);
+    }
+  }
+
+  /** Gives a promise only if files must be opened or a library loaded. */
+  private plan(
+    script: Script,
+    parsed: ParsedStatement,
+    context: PlanContext,
+    files: readonly FileReference[],
+  ): Plan | Promise<Plan> {
+    const { request } = context;
+    const outer = parsed.statement;
+    const statement = outer.kind === 'explain' ? outer.statement : outer;
+    context.isExplained = outer.kind === 'explain';
+    const again = (wanted: readonly FileReference[]): Plan | Promise<Plan> =>
+      this.plan(script, parsed, new PlanContext(request, context.files), wanted);
+    const bind = (): Plan | Promise<Plan> => {
+      try {
+        const plan = planStatement(context, statement);
+        if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
+        return plan;
+      } catch (error) {
+        if (error instanceof RegexLibraryNeeded) return loadRegexLibrary().then(() => again(files));
+        if (error instanceof UnopenedFile) return again([...context.views].flatMap((view) => view.files));
+        throw error;
+      }
+    };
+    if (!readsFiles(statement, files)) return bind();
+    return openFiles(context, statement, files, this.connection.engine, this.cancellation).then(bind);
+  }
+
+  private copyTo(plan: PipelinePlan, request: PlanRequest, file: FileReference): Promise<void> {
+    return this.repeatable(request, async (ticket) => {
+      const run = (output: Output): Promise<void> => this.attempt(plan, request, output, ticket);
+      const rowCount = await copyTo(this.connection.engine, this.cancellation, plan, request, file, run);
+      this.changes += rowCount;
+    });
   }
 
   private async explain(

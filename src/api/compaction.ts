@@ -10,6 +10,7 @@ import { TableVersion } from '../storage/table-version.js';
 import type { Cancellation } from './cancellation.js';
 import type { Engine } from './engine.js';
 import type { Session } from './session.js';
+import type { Ticket } from './ticket.js';
 
 const NOOP_SINK: AnySpec = { kind: 'noopSink', title: 'NoopSink' };
 
@@ -40,6 +41,7 @@ export class Compaction {
     session: Session,
     cancellation: Cancellation,
     inTurn: (install: () => Promise<void>) => Promise<void>,
+    ticket?: Ticket,
   ): Promise<void> {
     const { engine, table, inputs } = this;
     const { schema } = table;
@@ -50,8 +52,11 @@ export class Compaction {
         { kind: 'compactionMerge', title: `Merge rowsets of ${schema.name}`, schema, inputs },
         [],
       );
-      await engine.execute(merge, cancellation, ({ query }) =>
-        inTurn(() => this.install(session, cancellation, mergedEntryOf(query, inputs))),
+      await engine.execute(
+        merge,
+        cancellation,
+        ({ query }) => inTurn(() => this.install(session, cancellation, mergedEntryOf(query, inputs))),
+        ticket,
       );
     } finally {
       table.release(engine.heap);

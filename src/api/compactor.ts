@@ -1,19 +1,25 @@
-import { nextFullMerge, nextMerge } from '../storage/compaction-policy.js';
+import { type MergeWindow, nextFullMerge, nextMerge, nextRewrite } from '../storage/compaction-policy.js';
 import type { Manifest } from '../storage/manifest.js';
-import { bytesOf, liveRowsIn, MAX_ROWSET_ROWS } from '../storage/rowset.js';
+import { canStoreMergeOf, deadBytesOf, mergeCostOf, tableCapacityOf, weigherOf } from '../storage/memory-budget.js';
+import { entriesOf, MAX_ROWSET_ROWS, type RowsetEntry, type Tablet } from '../storage/rowset.js';
 import type { TableVersion } from '../storage/table-version.js';
 import { MorselError } from '../types/errors.js';
 import type { Pointer } from '../wasm/heap.js';
+import { isShortage, outOfMemory } from '../wasm/memory-errors.js';
 import { Cancellation } from './cancellation.js';
 import type { Commit } from './commit-listeners.js';
 import { Compaction } from './compaction.js';
 import type { Engine } from './engine.js';
 import type { Session } from './session.js';
 
-/** For each row a merge holds its origin and, for one index at a time, a key and a ref. */
-const WORKING_BYTES_PER_ROW = 32;
 /** A background merge takes at most this much of the free memory, and leaves the rest to queries. */
 const SHARE_OF_FREE_MEMORY = 0.5;
+/** Beyond this share of their capacity, tables do not wait until a rowset is mostly deleted. */
+const NEARLY_FULL = 3 / 4;
+/** A rewrite then copies at most seven rows for each that it frees. */
+const WORTHWHILE_DEAD_SHARE = 1 / 8;
+/** Less of the limit than this in deleted rows is not why a write failed, unless the tables are nearly full. */
+const NOTICEABLE_SHARE = 1 / 64;
 
 interface Job {
   readonly compaction: Compaction;
@@ -24,13 +30,19 @@ interface Job {
 /** Runs the merges that are too large for a commit, one at a time, while readers and writers go on. */
 export class Compactor {
   readonly mergingRowsets: Set<Pointer> = new Set();
-  /** The folded names of the tables that have changed since no merge was due in them. */
+  /** The names of the tables that have changed since no merge was due in them. */
   private readonly changed = new Set<string>();
   private job?: Job;
-  private checkpointCount = 0;
+  private foregroundCount = 0;
+  private lastTouched: readonly string[] = [];
+  private awaitsTurn = false;
 
   constructor(private readonly engine: Engine) {
     engine.commitListeners.add((commit) => this.review(commit));
+    // The writer that has the turn may be waiting for the very memory that a finished merge holds.
+    engine.admission.onShortage = (): void => {
+      if (this.awaitsTurn) this.stopJob();
+    };
   }
 
   /** While a merge that is no longer wanted gives back its memory. */
@@ -44,22 +56,99 @@ export class Compactor {
   }
 
   /** Merges every tablet as far as it goes. The caller has the session's turn. */
-  async checkpoint(session: Session, cancellation: Cancellation): Promise<void> {
-    this.checkpointCount++;
+  checkpoint(session: Session, cancellation: Cancellation): Promise<void> {
+    const { heap } = this.engine;
+    return this.inForeground(async () => {
+      for (const name of session.head.tables.keys()) {
+        const next = (): Compaction | undefined =>
+          this.firstMerge(session.head.findTable(name), (tablet) => nextFullMerge(tablet, weigherOf(heap)));
+        for (let compaction = next(); compaction; compaction = next()) {
+          if (!canStoreMergeOf(heap, compaction.inputs)) throw outOfMemory('older versions leave no room to merge');
+          await this.runInTurn(compaction, session, cancellation);
+        }
+      }
+    });
+  }
+
+  /**
+   * After a write, within the database's turn. While the tables are nearly full, a write gives back what it deleted
+   * before it resolves. It has committed, so this never fails.
+   */
+  relieve(cancellation: Cancellation): Promise<unknown> | undefined {
+    const { engine, lastTouched } = this;
+    const { heap } = engine;
+    if (heap.kernels.storedBytes() < tableCapacityOf(heap) * NEARLY_FULL) return undefined;
+    if (!lastTouched.some((name) => this.firstRewrite(name, WORTHWHILE_DEAD_SHARE))) return undefined;
+    return this.rewrite(lastTouched, WORTHWHILE_DEAD_SHARE, engine, cancellation).catch(() => {});
+  }
+
+  /** For a write that found no room, within its turn. Resolves to whether any deleted rows were merged away. */
+  async reclaim(session: Session, cancellation: Cancellation): Promise<boolean> {
+    const { head, heap } = this.engine;
+    // Once a transaction has written, the database's version keeps alive whatever it would merge away.
+    if (session.head !== head) return false;
+    const entries = head.tables.values().flatMap(({ tablets }) => entriesOf(tablets));
+    const isNearlyFull = heap.kernels.storedBytes() >= tableCapacityOf(heap) * NEARLY_FULL;
+    if (
+      !isNearlyFull &&
+      entries.reduce((bytes, entry) => bytes + deadBytesOf(heap, entry), 0) < heap.limit * NOTICEABLE_SHARE
+    )
+      return false;
+    const names = head.tables.keys();
+    return (
+      (await this.rewrite(names, WORTHWHILE_DEAD_SHARE, session, cancellation)) ||
+      this.rewrite(names, 0, session, cancellation)
+    );
+  }
+
+  /** Rewrites the database's rowsets of which this share is dead, as far as there is room. The session follows along. */
+  private rewrite(
+    names: readonly string[],
+    minDeadShare: number,
+    session: Session,
+    cancellation: Cancellation,
+  ): Promise<boolean> {
+    const { engine } = this;
+    const { head } = engine;
+    return this.inForeground(async () => {
+      for (const name of names) {
+        const next = (): Compaction | undefined => this.firstRewrite(name, minDeadShare);
+        for (let compaction = next(); compaction; compaction = next()) {
+          try {
+            await this.runInTurn(compaction, engine, cancellation);
+          } catch (error) {
+            if (isShortage(error)) break;
+            throw error;
+          }
+          if (session.head !== engine.head) session.commit(engine.head.pin());
+        }
+      }
+      return engine.head !== head;
+    });
+  }
+
+  private runInTurn(compaction: Compaction, session: Session, cancellation: Cancellation): Promise<void> {
+    return this.engine.admission.run({ cancellation, rewind: () => {} }, (ticket) =>
+      compaction.run(session, cancellation, (install) => install(), ticket),
+    );
+  }
+
+  /** No background merge runs meanwhile. The one that is stopped for this is chosen again afterwards. */
+  private async inForeground<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.foregroundCount++;
     try {
+      if (this.job) this.changed.add(this.job.compaction.table.schema.name);
       this.stopJob();
       await this.job?.ended;
-      for (const name of session.head.tables.keys()) {
-        const next = (): Compaction | undefined => this.firstMerge(session.head.tables.get(name), true);
-        for (let compaction = next(); compaction; compaction = next())
-          await compaction.run(session, cancellation, (install) => install());
-      }
+      return await work();
     } finally {
-      this.checkpointCount--;
+      this.foregroundCount--;
+      if (!this.job) this.startJob();
     }
   }
 
   private review({ head, before, touched }: Commit): void {
+    this.lastTouched = touched;
     for (const name of touched) this.changed.add(name);
     if (!this.job) this.startJob();
     // Its own commit is the only one that takes away its inputs and leaves the contents.
@@ -72,10 +161,10 @@ export class Compactor {
   }
 
   private startJob(): void {
-    if (this.checkpointCount > 0 || this.engine.isClosed) return;
+    if (this.foregroundCount > 0 || this.engine.isClosed) return;
     for (const name of this.changed) {
       this.changed.delete(name);
-      const compaction = this.firstMerge(this.engine.head.tables.get(name), false);
+      const compaction = this.firstBackgroundMerge(name);
       if (!compaction) continue;
       const cancellation = new Cancellation();
       for (const { rowset } of compaction.inputs) this.mergingRowsets.add(rowset);
@@ -88,30 +177,45 @@ export class Compactor {
   private async runInBackground(compaction: Compaction, cancellation: Cancellation): Promise<void> {
     const { engine } = this;
     const inTurn = async (install: () => Promise<void>): Promise<void> => {
+      this.awaitsTurn = true;
       await engine.writers.acquire(cancellation, false);
+      this.awaitsTurn = false;
       await install().finally(() => engine.endTurn());
     };
     await engine.call(undefined, cancellation, () => compaction.run(engine, cancellation, inTurn)).catch(() => {});
     this.job = undefined;
+    this.awaitsTurn = false;
     this.mergingRowsets.clear();
     this.startJob();
   }
 
-  private firstMerge(table: TableVersion | undefined, isFull: boolean): Compaction | undefined {
+  private firstMerge(
+    table: TableVersion | undefined,
+    choose: (tablet: Tablet) => MergeWindow | undefined,
+    accepts: (inputs: readonly RowsetEntry[]) => boolean = () => true,
+  ): Compaction | undefined {
     for (const [position, tablet] of table?.tablets.entries() ?? []) {
-      const window = isFull ? nextFullMerge(tablet) : nextMerge(tablet, MAX_ROWSET_ROWS, () => false);
+      const window = choose(tablet);
       const compaction = table && window && new Compaction(this.engine, table, position, window);
-      if (compaction && (isFull || this.hasRoomFor(compaction))) return compaction;
+      if (compaction && accepts(compaction.inputs)) return compaction;
     }
     return undefined;
   }
 
-  private hasRoomFor({ inputs }: Compaction): boolean {
-    const { heap } = this.engine;
-    const output = inputs.reduce((bytes, entry) => bytes + (bytesOf(heap, entry) * entry.liveRows) / entry.rowCount, 0);
-    return (
-      output + liveRowsIn(inputs) * WORKING_BYTES_PER_ROW <=
-      (heap.limit - heap.kernels.usedBytes()) * SHARE_OF_FREE_MEMORY
+  private firstRewrite(name: string, minDeadShare: number): Compaction | undefined {
+    const { head, heap } = this.engine;
+    const choose = (tablet: Tablet): MergeWindow | undefined => nextRewrite(tablet, minDeadShare);
+    return this.firstMerge(head.findTable(name), choose, (inputs) => canStoreMergeOf(heap, inputs));
+  }
+
+  private firstBackgroundMerge(name: string): Compaction | undefined {
+    const { head, heap } = this.engine;
+    return this.firstMerge(
+      head.findTable(name),
+      (tablet) => nextMerge(tablet, MAX_ROWSET_ROWS, () => false, weigherOf(heap)),
+      (inputs) =>
+        inputs.reduce((bytes, entry) => bytes + mergeCostOf(heap, entry), 0) <=
+          (heap.limit - heap.kernels.usedBytes()) * SHARE_OF_FREE_MEMORY && canStoreMergeOf(heap, inputs),
     );
   }
 }

@@ -6,18 +6,20 @@ import { uniqueNames } from '../plan/bind/scope.js';
 import type { PipelinePlan } from '../plan/plan.js';
 import { PlanContext, type PlanRequest } from '../plan/plan-context.js';
 import type { FileReference } from '../sql/ast.js';
-import type { Call } from './call.js';
+import type { Cancellation } from './cancellation.js';
+import type { Engine } from './engine.js';
 import { optionsOf, pathsOf } from './open-files.js';
+import type { Output } from './output.js';
 
-/** Runs the query into a new file, which takes the place of the old one only once it is whole. */
+/** Runs the query into a new file, which takes the place of the old one only once it is whole. Counts the rows. */
 export async function copyTo(
-  call: Call,
+  { files, heap, platform }: Engine,
+  cancellation: Cancellation,
   plan: PipelinePlan,
   request: PlanRequest,
   target: FileReference,
-): Promise<void> {
-  const { cancellation } = call;
-  const { files, heap, platform } = call.connection.engine;
+  run: (output: Output) => Promise<void>,
+): Promise<number> {
   const [path] = pathsOf(new PlanContext(request), target);
   const format = formatOf(path, target.format);
   const names = uniqueNames(plan.columns.map(({ name }) => name));
@@ -30,7 +32,7 @@ export async function copyTo(
   const file = compresses ? gzipped(created) : created;
   const sink = new FileSink(writer, file, new Pacer(undefined, platform.yieldToHost));
   try {
-    await call.execute(plan, request, { open: () => sink });
+    await run({ open: () => sink });
     await sink.finish();
     cancellation.throwIfCancelled();
     await file.commit();
@@ -38,5 +40,5 @@ export async function copyTo(
     await sink.discard();
     throw error;
   }
-  call.changes += sink.rowCount;
+  return sink.rowCount;
 }

@@ -5,20 +5,24 @@ import { Scheduler } from '../pipeline/scheduler.js';
 import { DEFAULT_SETTINGS, type Settings } from '../pipeline/settings.js';
 import { WorkerPool } from '../pipeline/worker-pool.js';
 import { Manifest } from '../storage/manifest.js';
+import { bytesOf, entriesOf } from '../storage/rowset.js';
 import { MorselError, toMorselError } from '../types/errors.js';
 import type { Platform } from '../types/platform.js';
 import { retireHeap } from '../wasm/create-heap.js';
 import type { Heap } from '../wasm/heap.js';
 import { attributeTo, damagedMemory } from '../wasm/memory-errors.js';
+import { Admission } from './admission.js';
 import type { Cancellation } from './cancellation.js';
 import { CommitListeners } from './commit-listeners.js';
 import type { Session } from './session.js';
+import type { Ticket } from './ticket.js';
 import { WriterQueue } from './writer-queue.js';
 
 /** The state of one open database, on its calling thread. */
 export class Engine implements Session {
   readonly runtime: Runtime;
   readonly files: FileStore;
+  readonly admission: Admission;
   readonly writers: WriterQueue = new WriterQueue();
   readonly commitListeners: CommitListeners = new CommitListeners();
   settings: Settings = DEFAULT_SETTINGS;
@@ -41,6 +45,12 @@ export class Engine implements Session {
     this.runtime = { heap, workers, factoryOf, scheduler: new Scheduler(platform.yieldToHost) };
     this.files = new FileStore(platform.files);
     this.head = new Manifest(heap, 0);
+    this.admission = new Admission(this);
+  }
+
+  supersededBytes(): number {
+    const entries = this.head.tables.values().flatMap(({ tablets }) => entriesOf(tablets));
+    return entries.reduce((bytes, entry) => bytes - bytesOf(this.heap, entry), this.heap.kernels.storedBytes());
   }
 
   takeTurn(cancellation: Cancellation): Promise<void> | undefined {
@@ -89,10 +99,12 @@ export class Engine implements Session {
     request: ExecutionRequest,
     cancellation: Cancellation,
     use: (execution: Execution) => Promise<void> | void,
+    ticket?: Ticket,
   ): Promise<void> {
     cancellation.throwIfCancelled();
     const execution = new Execution(this.runtime, request);
     try {
+      ticket?.enter(execution);
       this.onExecution?.(execution);
       cancellation.onCancel((reason) => execution.cancel(reason));
       await new Promise<void>((resolve) => execution.start(resolve));
@@ -104,6 +116,7 @@ export class Engine implements Session {
       if (using) await using;
     } finally {
       cancellation.onCancel(undefined);
+      ticket?.leave();
       execution.free();
     }
   }

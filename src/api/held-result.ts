@@ -1,7 +1,7 @@
 import type { ResultConsumer } from '../pipeline/caller.js';
 import { type Column, isString, type SqlType } from '../types/sql-type.js';
 import type { Chunk } from '../wasm/chunk.js';
-import type { Heap } from '../wasm/heap.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
 import { outOfMemory } from '../wasm/memory-errors.js';
 import { widthOf } from '../wasm/physical.js';
 
@@ -58,18 +58,19 @@ export class HeldResult {
     this.heap = heap;
     return {
       append: (chunk, scratch): void => {
-        this.count(heap, columns, chunk);
+        this.count(heap, scratch.owner, columns, chunk);
         writer.append(chunk, scratch);
       },
     };
   }
 
   release(): void {
-    if (this.reservedBytes > 0 && !this.heap?.isRetired) this.heap?.kernels.reserveBytes(-this.reservedBytes);
+    if (this.reservedBytes > 0 && !this.heap?.isRetired) this.heap?.kernels.unreserveBytes(this.reservedBytes);
+    this.bytes = this.reservedBytes = 0;
     this.heap = undefined;
   }
 
-  private count(heap: Heap, columns: readonly Column[], { columns: vectors, rowCount }: Chunk): void {
+  private count(heap: Heap, owner: Pointer, columns: readonly Column[], { columns: vectors, rowCount }: Chunk): void {
     const { perRow, perValue, perTextByte } = this.cost;
     this.bytes += rowCount * perRow;
     for (let position = 0; position < columns.length; position++) {
@@ -82,7 +83,7 @@ export class HeldResult {
     if (this.bytes - this.reservedBytes < MIN_RESERVED_BYTES) return;
     if (this.bytes > this.maxBytes)
       throw outOfMemory(`the rows need over ${this.maxBytes} bytes of the JavaScript heap. Use query or stream`);
-    heap.reserve(this.bytes - this.reservedBytes);
+    heap.reserve(owner, this.bytes - this.reservedBytes);
     this.reservedBytes = this.bytes;
   }
 }

@@ -11,6 +11,7 @@ import type { Column } from '../types/sql-type.js';
 import type { Heap } from '../wasm/heap.js';
 import type { Cancellation } from './cancellation.js';
 import type { HeldResult } from './held-result.js';
+import type { StreamReader } from './ticket.js';
 
 /** Where the rows of a call's last statement go. */
 export interface Output {
@@ -18,16 +19,20 @@ export interface Output {
   readonly wantsEveryResult?: boolean;
   /** Its count against the memory limit, which ends with the call. */
   readonly heldResult?: HeldResult;
+  /** Set if rows are taken while the statement runs. */
+  readonly reader?: StreamReader;
   /** Comes before anything is changed, so that a call does not fail after its write. */
   load?(): Promise<void> | undefined;
   /** The rows will come from a write: they must not hold it up, nor be shown before it has committed. */
   holdBack?(): void;
   open(heap: Heap, columns: readonly Column[]): ResultConsumer;
+  /** Forgets the rows since `open`, so that the statement can start again. */
+  rewind?(): void;
   /** Work after the last statement that still belongs to the call. */
   complete?(cancellation: Cancellation, yieldToHost: YieldToHost): Promise<void>;
 }
 
-export const DISCARD: Output = { open: () => ({ append: () => {} }) };
+export const DISCARD: Output = { open: () => ({ append: () => {} }), rewind: () => {} };
 
 export class RowsOutput implements Output {
   private writer?: RowsWriter;
@@ -40,6 +45,11 @@ export class RowsOutput implements Output {
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
     this.writer = new RowsWriter(heap, columns, this.options);
     return this.heldResult.counting(heap, columns, this.writer);
+  }
+
+  rewind(): void {
+    this.writer = undefined;
+    this.heldResult.release();
   }
 
   finish(): unknown[] {
@@ -69,6 +79,11 @@ export class ArrowOutput implements Output {
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
     this.writer = new ArrowWriter(this.arrow, heap, columns);
     return this.heldResult?.counting(heap, columns, this.writer) ?? this.writer;
+  }
+
+  rewind(): void {
+    this.writer = undefined;
+    this.heldResult?.release();
   }
 
   takeBatch(): RecordBatch | undefined {

@@ -23,6 +23,8 @@ export interface Caller {
   readonly inputs: readonly Input[];
   readonly result: ResultConsumer;
   readonly onProgress?: (progress: Progress) => void;
+  /** The query waits for leave to take more memory. */
+  readonly onPause?: () => void;
   /** The version that a write will commit as. */
   readonly nextVersion: number;
   /** The inputs of a background compaction, which a write must not merge too. */

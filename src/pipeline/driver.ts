@@ -61,7 +61,8 @@ export class Driver {
       }
       do {
         this.blockedAtWakeCount = this.query.wakeCount;
-        state = this.query.isCancelled ? 'done' : this.timedStep();
+        if (this.query.isCancelled) state = 'done';
+        else state = this.query.pauseIfOutgrown() ? 'blocked' : this.timedStep();
       } while (state === 'ready' && performance.now() < deadline);
     } catch (error) {
       this.fail(error);

@@ -34,6 +34,8 @@ export class Execution {
   /** Set by the first error or cancel. */
   failure?: { readonly error: unknown };
   isOver = false;
+  /** Those that run, or have yet to start. */
+  pipelinesLeft: number;
   readonly query: QueryContext;
   private readonly localTasks = new Set<DriverTask>();
   /** For each pipeline, its drivers that have not ended. */
@@ -53,6 +55,7 @@ export class Execution {
     const state = QueryContext.allocateState(runtime.heap, spec.slotCount);
     const data = { state, settings, parameters, tables, threads: runtime.workers.threads };
     this.query = new QueryContext(runtime.heap, data, () => this.wakeLocalTasks(), caller);
+    this.pipelinesLeft = spec.pipelines.length;
     this.profiles = spec.pipelines.map(() => []);
     this.unfinished = spec.pipelines.map(() => 0);
     this.awaitedCounts = spec.pipelines.map(({ after }) => after.length);
@@ -154,6 +157,7 @@ export class Execution {
     if (failure) this.cancel(toMorselError(failure.error));
     const hasEnded = --this.unfinished[position] === 0;
     this.activeCount--;
+    if (hasEnded) this.pipelinesLeft--;
     if (hasEnded && position === this.request.spec.final) this.query.cancel();
     this.startPipelines(hasEnded ? this.followers[position].filter((next) => --this.awaitedCounts[next] === 0) : []);
   }

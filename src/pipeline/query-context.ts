@@ -1,6 +1,8 @@
 import type { Tablet } from '../storage/rowset.js';
 import type { Value } from '../types/value.js';
+import { AccountLayout } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
+import { MemoryAccount } from '../wasm/memory-account.js';
 import type { Caller } from './caller.js';
 import type { Settings } from './settings.js';
 
@@ -16,15 +18,16 @@ export interface QueryData {
   readonly threads: number;
 }
 
-// The state: a cancel flag, a count of wake-ups, then the slots.
-const CANCELLED = 0;
-const WAKE_COUNT = 4;
-const SLOTS = 8;
+// The state: its account, a cancel flag, a count of wake-ups, then the slots.
+const CANCELLED = AccountLayout.byteLength;
+const WAKE_COUNT = CANCELLED + 4;
+const SLOTS = CANCELLED + 8;
 
 /** One thread's view of a running query. */
 export class QueryContext {
   /** Freed whole once every thread has left the query, however it ends. */
   readonly arena: Pointer;
+  readonly account: MemoryAccount;
   readonly settings: Settings;
   readonly parameters: readonly Value[];
 
@@ -36,12 +39,13 @@ export class QueryContext {
     private readonly localCaller?: Caller,
   ) {
     this.arena = data.state;
+    this.account = new MemoryAccount(heap, data.state);
     this.settings = data.settings;
     this.parameters = data.parameters;
   }
 
   static allocateState(heap: Heap, slotCount: number): Pointer {
-    return heap.allocateZeroed(0, SLOTS + slotCount * 4);
+    return MemoryAccount.allocateArena(heap, SLOTS + slotCount * 4);
   }
 
   /** Only drivers on the calling thread may ask. */
@@ -66,6 +70,14 @@ export class QueryContext {
   cancel(): void {
     this.heap.atomicSet(this.arena + CANCELLED, 1);
     this.wake();
+  }
+
+  /** Whether the query has outgrown what it was granted. Its drivers then block until the calling thread wakes them. */
+  pauseIfOutgrown(): boolean {
+    if (!this.account.mustPause) return false;
+    if (this.account.pause()) this.wake();
+    this.localCaller?.onPause?.();
+    return true;
   }
 
   /** Call this after any change that a blocked driver of the query may be waiting for. */

@@ -6,6 +6,9 @@ export interface MergeWindow {
   readonly end: number;
 }
 
+/** What rewriting a rowset costs, as a share of the most that it may. No merge makes one that weighs over 1. */
+export type Weigh = (entry: RowsetEntry) => number;
+
 /** A commit merges this many rows itself, in a few milliseconds. Larger merges go in the background. */
 export const MAX_COMMIT_MERGE_ROWS = 2 ** 14;
 const MIN_MERGED_ROWSETS = 4;
@@ -27,15 +30,31 @@ export function nextMerge(
   tablet: Tablet,
   maxRows: number,
   isBusy: (entry: RowsetEntry) => boolean,
+  weigh: Weigh = () => 0,
+): MergeWindow | undefined {
+  const widest = widestMerge(tablet, maxRows, isBusy);
+  // Weighing takes longer than counting, and most commits have no merge due.
+  if (!widest || tablet.slice(widest.start, widest.end).reduce((sum, entry) => sum + weigh(entry), 0) <= 1)
+    return widest;
+  return widestMerge(tablet, maxRows, isBusy, tablet.map(weigh));
+}
+
+function widestMerge(
+  tablet: Tablet,
+  maxRows: number,
+  isBusy: (entry: RowsetEntry) => boolean,
+  weights?: readonly number[],
 ): MergeWindow | undefined {
   let best: MergeWindow | undefined;
   for (let start = 0; start < tablet.length; start++) {
     let rows = 0;
     let largest = 0;
+    let weight = 0;
     for (let end = start + 1; end <= tablet.length && !isBusy(tablet[end - 1]); end++) {
       rows += tablet[end - 1].liveRows;
       largest = Math.max(largest, tablet[end - 1].liveRows);
-      if (rows > maxRows) break;
+      weight += weights?.[end - 1] ?? 0;
+      if (rows > maxRows || (weight > 1 && end - start > 1)) break;
       const isDue =
         end - start === 1
           ? isMostlyDeleted(tablet[start])
@@ -46,12 +65,29 @@ export function nextMerge(
   return best;
 }
 
-/** For `CHECKPOINT`: the next merge towards as few rowsets as the cap allows, with no deleted row or dropped column. */
-export function nextFullMerge(tablet: Tablet): MergeWindow | undefined {
+/** For `CHECKPOINT`: the next merge towards as few rowsets as the caps allow, with no deleted row or dropped column. */
+export function nextFullMerge(tablet: Tablet, weigh: Weigh): MergeWindow | undefined {
   for (let start = 0; start < tablet.length; start++) {
     let end = start + 1;
-    while (end < tablet.length && liveRowsIn(tablet.slice(start, end + 1)) <= MAX_ROWSET_ROWS) end++;
+    for (let weight = weigh(tablet[start]); end < tablet.length; end++) {
+      weight += weigh(tablet[end]);
+      if (weight > 1 || liveRowsIn(tablet.slice(start, end + 1)) > MAX_ROWSET_ROWS) break;
+    }
     if (end - start > 1 || tablet[start].deletes || tablet[start].lenders) return { start, end };
   }
   return undefined;
+}
+
+/** When memory is short: the rowset that gives most back for its rewriting, if at least this share of it is dead. */
+export function nextRewrite(tablet: Tablet, minDeadShare: number): MergeWindow | undefined {
+  let best: MergeWindow | undefined;
+  let bestShare = minDeadShare;
+  for (const [start, { liveRows, rowCount, lenders }] of tablet.entries()) {
+    // Lenders may hold dropped columns, of a size that is not known.
+    const share = Math.max(1 - liveRows / rowCount, lenders ? Number.MIN_VALUE : 0);
+    if (share === 0 || share < bestShare) continue;
+    best = { start, end: start + 1 };
+    bestShare = share;
+  }
+  return best;
 }

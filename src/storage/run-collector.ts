@@ -1,6 +1,7 @@
 import type { Steps } from '../types/steps.js';
 import { type Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
+import { widthOf } from '../wasm/physical.js';
 import { RowBuffer } from '../wasm/row-buffer.js';
 import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
@@ -33,6 +34,7 @@ export class RunCollector {
   rowsDropped = 0;
   /** An estimate for the lazy columns, which the buffer does not count. */
   private longTextBytes = 0;
+  private lazyTextBytes = 0;
   private spansMorsels = false;
   private cutoff?: Cutoff;
   private buffer: RowBuffer;
@@ -58,6 +60,16 @@ export class RunCollector {
     if (stringBytes + this.longTextBytes > Math.max(MAX_BUFFERED_LONG_TEXT_BYTES, rowCount * LONG_TEXT_BYTES))
       return true;
     return rowCount + MAX_CHUNK_ROWS > RUN_ROWS || stringBytes > MAX_BUFFERED_STRING_BYTES;
+  }
+
+  get bufferedRows(): number {
+    return this.buffer.rowCount;
+  }
+
+  /** About the most that the next run will take. */
+  get bufferedBytes(): number {
+    const rowBytes = this.format.types.reduce((bytes, type) => bytes + widthOf(type), 0);
+    return this.buffer.rowCount * rowBytes + this.buffer.stringBytes + this.lazyTextBytes;
   }
 
   append(chunk: Chunk): void {
@@ -94,6 +106,7 @@ export class RunCollector {
       if (!(vector instanceof LazyVector)) continue;
       const rowset = this.heap.get(vector.rows.refs + REF_ROWSET_OFFSET);
       const meanBytes = rowset && meanTextBytes(this.heap, rowset, vector.source);
+      this.lazyTextBytes += meanBytes * rowCount;
       if (meanBytes > LONG_TEXT_BYTES) this.longTextBytes += meanBytes * rowCount;
     }
   }
@@ -113,7 +126,7 @@ export class RunCollector {
     const rows = this.buffer.view(this.scratch);
     this.runs.push(yield* this.writer.writeSelected(rows, this.wantedInOrder(rows), this.runs.length > 0));
     this.buffer.clear();
-    this.longTextBytes = 0;
+    this.longTextBytes = this.lazyTextBytes = 0;
     this.scratch.reset();
   }
 

@@ -6,6 +6,9 @@ export const MAX_MEMORY_BYTES = 2 ** 32 - PAGE_BYTES;
 /** Room for the kernels' static data and a small query. */
 export const MIN_MEMORY_BYTES = 2 ** 20;
 
+/** Blocks never move, so the free memory can be in pieces that are all too small. Spare addresses make up for that. */
+const ADDRESSES_PER_BYTE = 4;
+
 /** Hosts allow few memories and collect shared ones late, so those of closed databases are used again. */
 const retiredMemories = new Set<WeakRef<WebAssembly.Memory>>();
 
@@ -25,9 +28,11 @@ function obtainSharedMemory(pages: number): WebAssembly.Memory {
   return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
 }
 
-/** Without a limit, takes as much address space as the host gives. */
+/** Without a limit, takes as much address space as the host gives. With one, it does without spare addresses if it must. */
 export function createHeap(module: WebAssembly.Module, limit?: number): Heap {
-  for (let bytes = Math.min(limit ?? Infinity, MAX_MEMORY_BYTES); ; bytes = Math.floor(bytes / 2)) {
+  const least = Math.min(limit ?? MIN_MEMORY_BYTES, MAX_MEMORY_BYTES);
+  const most = Math.min((limit ?? Infinity) * ADDRESSES_PER_BYTE, MAX_MEMORY_BYTES);
+  for (let bytes = most; ; bytes = Math.max(least, Math.floor(bytes / 2))) {
     const pages = Math.ceil(bytes / PAGE_BYTES);
     let memory: WebAssembly.Memory;
     try {
@@ -35,11 +40,11 @@ export function createHeap(module: WebAssembly.Module, limit?: number): Heap {
         ? obtainSharedMemory(pages)
         : new WebAssembly.Memory({ initial: Math.min(pages, MIN_MEMORY_BYTES / PAGE_BYTES), maximum: pages });
     } catch (cause) {
-      if (limit === undefined && bytes >= 2 * MIN_MEMORY_BYTES) continue;
+      if (bytes > least) continue;
       throw new MorselError('OUT_OF_MEMORY', `The host refused a memory of ${bytes} bytes`, { cause });
     }
-    const heap = new Heap(module, memory, bytes);
-    heap.kernels.initializeHeap(Math.min(bytes, heap.u8.length), bytes);
+    const heap = new Heap(module, memory, Math.min(bytes, limit ?? Infinity));
+    heap.kernels.initializeHeap(heap.u8.length, heap.limit);
     return heap;
   }
 }

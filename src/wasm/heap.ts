@@ -1,7 +1,7 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { MorselError } from '../types/errors.js';
 import type { Kernels } from './generated.js';
-import { damagedMemory, outOfMemory } from './memory-errors.js';
+import { damagedMemory, shortage } from './memory-errors.js';
 
 /** An address in linear memory. 0 is no address. */
 export type Pointer = number;
@@ -38,14 +38,14 @@ export class Heap {
     // An address above 2 GiB arrives negative. No other kernel returns one.
     const pointer = bytes < this.limit ? this.kernels.allocate(owner, bytes) >>> 0 : 0;
     if (pointer !== 0) return pointer;
-    const mayFit = !this.kernels.isHeapDamaged() && this.kernels.usedBytes() + bytes < this.limit;
+    const mayFit = bytes < this.limit && !this.kernels.isHeapDamaged() && this.kernels.isAffordable(owner, bytes);
     if (mayFit && this.grow()) return this.allocate(owner, bytes);
     throw this.refusal(bytes);
   }
 
-  /** Counts bytes that are held outside this memory against its limit. */
-  reserve(bytes: number): void {
-    if (!this.kernels.reserveBytes(bytes)) throw this.refusal(bytes);
+  /** Counts bytes that are held outside this memory against its limit. `owner` is a block of the query that asks. */
+  reserve(owner: Pointer, bytes: number): void {
+    if (!this.kernels.reserveBytes(owner, bytes)) throw this.refusal(bytes);
   }
 
   /** After any error: marks the heap as damaged, unless it can still be trusted. */
@@ -115,20 +115,23 @@ export class Heap {
   private refusal(bytes: number): MorselError {
     if (this.kernels.isHeapDamaged()) return damagedMemory();
     const used = this.kernels.usedBytes();
-    return outOfMemory(`${bytes} more bytes are needed, with ${used} in use and a memoryLimit of ${this.limit}`);
+    return shortage(bytes, `${used} in use`, this.limit);
   }
 
-  /** Doubles the memory, or adds what the host still gives. A shared one is at its limit from the start. */
+  /** Doubles the memory, or adds what the host still gives. A shared one has its full size from the start. */
   private grow(): boolean {
     const size = this.u8.length;
-    for (let pages = Math.ceil(Math.min(size, this.limit - size) / PAGE_BYTES); pages > 0; pages >>= 1) {
+    if (!(this.memory.buffer instanceof ArrayBuffer)) return false;
+    // Beyond the limit lie only the few blocks that found no gap.
+    const step = size < this.limit ? Math.min(size, this.limit - size) : size / 8;
+    for (let pages = Math.ceil(step / PAGE_BYTES); pages > 0; pages >>= 1) {
       try {
         this.memory.grow(pages);
       } catch {
         continue;
       }
       this.renewViews();
-      this.kernels.extendHeap(Math.min(this.u8.length, this.limit));
+      this.kernels.extendHeap(this.u8.length);
       return true;
     }
     return false;

@@ -47,7 +47,7 @@ describe.each([
   });
 
   test.each([
-    ['outside the memory', (heap) => heap.kernels.clearBytes(heap.limit, 16)],
+    ['outside the memory', (heap) => heap.kernels.clearBytes(heap.u8.length, 16)],
     [
       'after an overrun',
       (heap) => trap(heap.kernels.clearBytes([heap.allocate(0, 1e6), heap.allocate(0, 1e6)][0], 1e6 + 96)),

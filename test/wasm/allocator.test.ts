@@ -72,3 +72,11 @@ test('addresses above 2 GiB are positive', () => {
   heap.kernels.fillSequence(7, 2, pointer);
   expect([heap.get(pointer), heap.get(pointer + 4)]).toEqual([7, 8]);
 });
+
+test('free memory serves a large block although it lies in small pieces', () => {
+  const heap = testHeap(2 ** 22);
+  const blocks = Array.from({ length: 60 }, () => heap.allocate(0, 2 ** 16));
+  for (const [index, block] of blocks.entries()) if (index % 2 === 0) heap.free(block);
+  heap.allocate(0, 2 ** 21);
+  expect(() => heap.allocate(0, 2 ** 18)).toThrow(expect.objectContaining({ code: 'OUT_OF_MEMORY' }));
+});

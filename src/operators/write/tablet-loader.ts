@@ -1,4 +1,5 @@
 import { EntryWriter, formatOf } from '../../storage/entry-writer.js';
+import { MERGE_BYTES_PER_ROW, mergeRoomOf } from '../../storage/memory-budget.js';
 import { MAX_ROWSET_ROWS, type RowsetEntry, rowCountOf } from '../../storage/rowset.js';
 import { RunCollector } from '../../storage/run-collector.js';
 import type { TableSchema } from '../../storage/schema.js';
@@ -6,6 +7,9 @@ import { RUN_ROWS } from '../../storage/sort-keys.js';
 import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
+
+/** Runs may take this much of what a rowset may cost to rewrite. The rest is for its indexes. */
+const ROOM_SHARE = 3 / 4;
 
 /** Turns the chunks for one tablet into sorted runs, and the runs into rowsets with their indexes. */
 export class TabletLoader {
@@ -24,10 +28,14 @@ export class TabletLoader {
   *append(chunk: Chunk): Steps {
     const { collector } = this;
     collector.append(chunk);
-    if (!collector.isFull) return;
+    const room = mergeRoomOf(this.heap) * ROOM_SHARE;
+    if (!collector.isFull && collector.bufferedBytes + collector.bufferedRows * MERGE_BYTES_PER_ROW < room) return;
     yield* collector.makeRoom();
-    const rowCount = collector.runs.reduce((rows, run) => rows + rowCountOf(this.heap, run), 0);
-    if (rowCount + RUN_ROWS > MAX_ROWSET_ROWS) yield* this.addRowset();
+    const { runs } = collector;
+    const rowCount = runs.reduce((rows, run) => rows + rowCountOf(this.heap, run), 0);
+    const cost = runs.reduce((bytes, run) => bytes + this.heap.kernels.ownedBytes(run), rowCount * MERGE_BYTES_PER_ROW);
+    // The next run is likely to cost what these did.
+    if (rowCount + RUN_ROWS > MAX_ROWSET_ROWS || cost + cost / runs.length > room) yield* this.addRowset();
   }
 
   *finish(): Steps<RowsetEntry[]> {

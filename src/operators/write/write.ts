@@ -1,6 +1,7 @@
 import type { DriverContext, OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
-import { MAX_COMMIT_MERGE_ROWS, nextMerge } from '../../storage/compaction-policy.js';
+import { MAX_COMMIT_MERGE_ROWS, type MergeWindow, nextMerge } from '../../storage/compaction-policy.js';
 import { DeleteEditor } from '../../storage/delete-editor.js';
+import { canStoreMergeOf, weigherOf } from '../../storage/memory-budget.js';
 import { entriesOf, type RowsetEntry, type Tablet } from '../../storage/rowset.js';
 import { type TableSchema, tabletCountOf } from '../../storage/schema.js';
 import { routeToTablets } from '../../storage/tablet-router.js';
@@ -107,12 +108,10 @@ class Write extends StreamingOperator {
   private *mergeSmallRowsets(entries: Tablet): Steps<Tablet> {
     const isBusy = ({ rowset }: RowsetEntry): boolean => this.query.caller.mergingRowsets.has(rowset);
     let tablet = entries;
+    const next = (): MergeWindow | undefined => nextMerge(tablet, MAX_COMMIT_MERGE_ROWS, isBusy, weigherOf(this.heap));
     try {
-      for (
-        let window = nextMerge(tablet, MAX_COMMIT_MERGE_ROWS, isBusy);
-        window;
-        window = nextMerge(tablet, MAX_COMMIT_MERGE_ROWS, isBusy)
-      ) {
+      for (let window = next(); window; window = next()) {
+        if (!canStoreMergeOf(this.heap, tablet.slice(window.start, window.end))) break;
         tablet = yield* mergeWindow(this.query, this.spec.schema, tablet, window);
         this.counters.merges++;
       }

@@ -1,0 +1,298 @@
+// Nobody knows what a statement needs before it has run. So each starts at once, and one that is refused memory frees
+// all that it took, and waits here until a larger claim fits. It fails only once it has had the memory to itself.
+
+import type { Manifest } from '../storage/manifest.js';
+import type { Platform } from '../types/platform.js';
+import type { Heap } from '../wasm/heap.js';
+import { isShortage } from '../wasm/memory-errors.js';
+import { StreamGrowth } from './stream-growth.js';
+import { type Applicant, Ticket } from './ticket.js';
+
+/** How long a statement waits for a stream that nobody reads, and lets later statements go ahead of it. */
+const PATIENCE_MS = 2000;
+/** Memory also comes free within statements, and streams fall idle, of which nothing tells. */
+const POLL_MS = 10;
+/** Each failure multiplies a small claim by this, so that the failed attempts together cost about as much as the last. */
+const CLAIM_GROWTH = 4;
+
+// These are shares of the memory that tables leave.
+/** What a statement that can start again leaves free, for short queries and for streams. */
+const MARGIN_SHARE = 1 / 4;
+/** A statement counts as alone while others hold no more. Short queries can so go on beside the largest. */
+const NEGLIGIBLE_SHARE = 1 / 32;
+
+/** What admission needs of its database. */
+export interface Premises {
+  readonly heap: Heap;
+  readonly platform: Platform;
+  readonly head: Manifest;
+  /** The memory of table versions that the head no longer lists. */
+  supersededBytes(): number;
+}
+
+/** The working memory that is taken, in bytes. */
+interface Load {
+  /** With what is set aside for the statements that run. */
+  readonly claimed: number;
+  /** Likewise, but only for those with small claims. */
+  readonly claimedBySmall: number;
+  /** By the streams that cannot start again. */
+  readonly streams: number;
+  readonly abandonedStreams: number;
+}
+
+interface Waiter {
+  readonly resolve: () => void;
+  readonly reject: (reason: unknown) => void;
+}
+
+function sumOf(tickets: Iterable<Ticket>, bytesOf: (ticket: Ticket) => number): number {
+  let bytes = 0;
+  for (const ticket of tickets) bytes += bytesOf(ticket);
+  return bytes;
+}
+
+function unusedClaimOf({ claim, held }: Ticket): number {
+  return Math.max(0, claim - held);
+}
+
+function isAbandoned({ idleSince }: Ticket): boolean {
+  return idleSince !== undefined && performance.now() - idleSince >= PATIENCE_MS;
+}
+
+/** Shares the memory among statements. */
+export class Admission {
+  /** Called while statements wait, so that work which nobody asked for can step aside. */
+  onShortage?: () => void;
+  private readonly heap: Heap;
+  private readonly running = new Set<Ticket>();
+  private readonly waiting = new Map<Ticket, Waiter>();
+  private readonly growth: StreamGrowth;
+  /** It has been overtaken for too long. Until its next attempt has ended, others start only with little memory. */
+  private favoured?: Ticket;
+  private ticketCount = 0;
+  private isReviewDue = false;
+  private timer?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly premises: Premises) {
+    this.heap = premises.heap;
+    this.growth = new StreamGrowth(this.heap, this.running, PATIENCE_MS);
+  }
+
+  /** The first attempt starts within this call. An attempt that fails must leave nothing behind. */
+  async run<Result>(applicant: Applicant, attempt: (ticket: Ticket) => Promise<Result>): Promise<Result> {
+    const ticket = new Ticket(applicant, this.ticketCount++);
+    if (applicant.reader) applicant.reader.mayDeliver = (): boolean => this.mayDeliver(ticket);
+    try {
+      this.start(ticket, this.favoured ? this.spareAllowance() / 2 : Infinity);
+      for (;;) {
+        try {
+          return await attempt(ticket);
+        } catch (error) {
+          if (!ticket.canRestart || !(ticket.wasEvicted || isShortage(error))) throw error;
+          ticket.error = error;
+        } finally {
+          this.running.delete(ticket);
+          if (this.favoured === ticket) this.favoured = undefined;
+        }
+        await this.prepareRetry(ticket);
+      }
+    } finally {
+      ticket.isDone = true;
+      this.running.delete(ticket);
+      if (this.timer) this.reviewSoon();
+    }
+  }
+
+  private get available(): number {
+    return this.heap.limit - this.heap.kernels.storedBytes();
+  }
+
+  private get negligible(): number {
+    return this.available * NEGLIGIBLE_SHARE;
+  }
+
+  private heldByStreams(counts: (stream: Ticket) => boolean = () => true): number {
+    return sumOf(this.running, (ticket) => (ticket.hasDelivered && counts(ticket) ? ticket.held : 0));
+  }
+
+  /** What those who overtake the favoured statement may still take, so that it counts as alone. */
+  private spareAllowance(): number {
+    return Math.max(
+      0,
+      this.negligible - sumOf(this.running, ({ allowance }) => (allowance < Infinity ? allowance : 0)),
+    );
+  }
+
+  private start(ticket: Ticket, allowance: number, isLastResort = false): void {
+    ticket.allowance = allowance;
+    ticket.margin = isLastResort ? this.lastMarginOf(ticket) : this.available * MARGIN_SHARE;
+    ticket.isLastResort = isLastResort;
+    ticket.wasEvicted = false;
+    ticket.refusal = undefined;
+    this.running.add(ticket);
+  }
+
+  /** Only streams are left to keep a margin for, and those that nobody reads need next to none. */
+  private lastMarginOf({ hasOutwaitedStreams }: Ticket): number {
+    const free = this.heap.limit - this.heap.kernels.usedBytes();
+    return Math.min(free / 2, hasOutwaitedStreams ? this.negligible : this.available * MARGIN_SHARE);
+  }
+
+  /** Resolves once the next attempt has been admitted, and rejects if none could succeed. */
+  private async prepareRetry(ticket: Ticket): Promise<void> {
+    const { cancellation, reader, rewind, reclaim } = ticket.applicant;
+    cancellation.throwIfCancelled();
+    rewind?.();
+    if (this.timer) this.reviewSoon();
+    if (this.wasCrowdedOut(ticket)) {
+      const need = Math.max(ticket.refusal?.wanted ?? 0, ticket.claim, this.negligible / CLAIM_GROWTH ** 2);
+      // A claim that is far too large would wait for statements that are not in its way.
+      ticket.claim = Math.max(2 * need, Math.min(need * CLAIM_GROWTH, this.available * MARGIN_SHARE));
+      const streams = this.heldByStreams();
+      const others = (ticket.refusal?.crowd ?? 0) - streams;
+      ticket.awaitsStreams = ticket.isLastResort && streams > 0 && others <= this.negligible;
+    } else if (!this.awaitOldVersions(ticket)) {
+      if (!(await reclaim?.())) throw ticket.error;
+      ticket.awaited = undefined;
+      // What has just been merged away may be kept by statements too.
+      this.awaitOldVersions(ticket);
+    }
+    const wanted = reader?.whenWanted();
+    if (wanted) await wanted;
+    cancellation.throwIfCancelled();
+    await new Promise<void>((resolve, reject) => {
+      this.waiting.set(ticket, { resolve, reject });
+      cancellation.onCancel((reason) => this.dismiss(ticket, reason));
+      this.reviewSoon();
+    });
+  }
+
+  private wasCrowdedOut({ refusal, allowance, isLastResort }: Ticket): boolean {
+    // Planning has no account to note a refusal in.
+    if (!refusal) return this.heap.kernels.workingBytes() > this.negligible || (this.running.size > 0 && !isLastResort);
+    return refusal.wanted <= this.available && (refusal.crowd > this.negligible || refusal.wanted > allowance);
+  }
+
+  /** Statements keep the versions that they read. Each ticket waits for those only once, so no two wait for each other. */
+  private awaitOldVersions(ticket: Ticket): boolean {
+    if (ticket.awaited) return false;
+    const { premises } = this;
+    const holders = [...this.running, ...this.waiting.keys()].filter(
+      ({ applicant: { manifest }, awaited }) => manifest && manifest !== premises.head && !awaited,
+    );
+    if (holders.length === 0 || premises.supersededBytes() <= this.negligible) return false;
+    ticket.awaited = holders;
+    return true;
+  }
+
+  private mayDeliver(ticket: Ticket): boolean {
+    if (ticket.hasDelivered || ticket.isDone) return true;
+    if (!ticket.isLive) return false;
+    ticket.isWithheld = !this.growth.mayBegin(ticket);
+    if (ticket.isWithheld) this.reviewSoon();
+    else ticket.beginDelivery();
+    return ticket.hasDelivered;
+  }
+
+  private dismiss(ticket: Ticket, reason: unknown): void {
+    this.waiting.get(ticket)?.reject(reason);
+    this.waiting.delete(ticket);
+    if (this.favoured === ticket) this.favoured = undefined;
+  }
+
+  /** One review serves a burst of events, and comes after the results of the calls that ended have been let go. */
+  readonly reviewSoon = (): void => {
+    if (this.isReviewDue) return;
+    this.isReviewDue = true;
+    this.premises.platform.yieldToHost(() => {
+      this.isReviewDue = false;
+      this.review();
+    });
+  };
+
+  private review(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.heap.isRetired) return;
+    const streamsWait = this.growth.review();
+    if (this.waiting.size > 0) this.admitWaiters(streamsWait);
+    if (streamsWait || this.waiting.size > 0) this.timer = setTimeout(this.reviewSoon, POLL_MS);
+  }
+
+  /** Small claims go first, unless a larger one has been overtaken for too long. */
+  private admitWaiters(streamsWait: boolean): void {
+    const ready = [...this.waiting.keys()].filter(
+      ({ awaited = [] }) => !awaited.some((other) => !other.isDone && !other.awaited && !isAbandoned(other)),
+    );
+    this.favourOldest(ready);
+    const rank = (ticket: Ticket): number => (ticket === this.favoured ? -1 : ticket.claim);
+    let load = this.measureLoad();
+    for (const ticket of ready.sort((one, other) => rank(one) - rank(other))) {
+      if (streamsWait && ticket.claim > this.negligible) continue;
+      this.consider(ticket, load);
+      if (this.running.has(ticket)) load = this.measureLoad();
+    }
+    if (this.waiting.size === 0) return;
+    this.onShortage?.();
+    // A stream that nobody has begun to read would keep its memory for ever.
+    for (const ticket of this.running) if (ticket.canRestart && ticket.idleSince !== undefined) ticket.evict();
+  }
+
+  private favourOldest(ready: readonly Ticket[]): void {
+    let oldest: Ticket | undefined;
+    for (const ticket of ready)
+      if (!ticket.awaitsStreams && ticket.number < (oldest?.number ?? Infinity)) oldest = ticket;
+    if (!oldest) return;
+    const now = performance.now();
+    for (const { number } of this.running) if (number > oldest.number) oldest.overtakenAt ??= now;
+    // While earlier statements are in its way, it gains nothing from holding up the later ones.
+    const { number, overtakenAt = now } = oldest;
+    const earlier = sumOf(this.running, (other) => (other.number < number && other.canRestart ? other.held : 0));
+    if (now - overtakenAt > PATIENCE_MS && earlier <= this.negligible) this.favoured ??= oldest;
+  }
+
+  private measureLoad(): Load {
+    const { running, negligible } = this;
+    const working = this.heap.kernels.workingBytes();
+    return {
+      claimed: working + sumOf(running, unusedClaimOf),
+      claimedBySmall: working + sumOf(running, (ticket) => (ticket.claim <= negligible ? unusedClaimOf(ticket) : 0)),
+      streams: this.heldByStreams(),
+      abandonedStreams: this.heldByStreams(isAbandoned),
+    };
+  }
+
+  /** Admits the waiter, dismisses it, or leaves it to wait. */
+  private consider(ticket: Ticket, load: Load): void {
+    const { available, negligible, favoured } = this;
+    const { claim } = ticket;
+    if (favoured && favoured !== ticket) {
+      if (claim <= this.spareAllowance() && load.claimedBySmall + claim <= available) this.admit(ticket, claim, false);
+      return;
+    }
+    // A small claim has been given back before the large ones have been taken up.
+    const fits =
+      claim <= negligible
+        ? load.claimedBySmall + claim <= available
+        : load.claimed + claim <= available * (1 - MARGIN_SHARE);
+    if (load.streams < (ticket.refusal?.crowd ?? 0) / 2) ticket.awaitsStreams = false;
+    // A stream need never end, so a statement first tries what the streams leave.
+    const immovable = ticket.awaitsStreams ? load.abandonedStreams : load.streams;
+    if (fits) {
+      this.admit(ticket, Infinity, false);
+    } else if (load.claimed - immovable <= negligible) {
+      const outwaits = ticket.awaitsStreams && immovable > negligible;
+      const isHopeless = outwaits && ticket.hasOutwaitedStreams;
+      ticket.hasOutwaitedStreams = outwaits;
+      if (isHopeless) this.dismiss(ticket, ticket.error);
+      else this.admit(ticket, Infinity, true);
+    }
+  }
+
+  private admit(ticket: Ticket, allowance: number, isLastResort: boolean): void {
+    this.start(ticket, allowance, isLastResort);
+    this.waiting.get(ticket)?.resolve();
+    this.waiting.delete(ticket);
+  }
+}

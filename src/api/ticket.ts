@@ -1,0 +1,132 @@
+import type { Execution } from '../pipeline/execution.js';
+import type { Manifest } from '../storage/manifest.js';
+import type { Refusal } from '../wasm/memory-account.js';
+import { outOfMemory } from '../wasm/memory-errors.js';
+import type { Cancellation } from './cancellation.js';
+
+/** The reader of a stream, which takes rows while their statement still runs. */
+export interface StreamReader {
+  /** Since when the statement has been as far ahead as it may be. */
+  readonly idleSince?: number;
+  /** Asked before rows are handed over. */
+  mayDeliver?: () => boolean;
+  /** Makes a reader that was turned away ask again. */
+  wake(): void;
+  /** Resolves when the reader asks for rows. Gives no promise if it is waiting for them already. */
+  whenWanted(): Promise<void> | undefined;
+}
+
+/** Work that needs memory, and can be started again if it gets none. */
+export interface Applicant {
+  readonly cancellation: Cancellation;
+  /** The version that it keeps alive. */
+  readonly manifest?: Manifest;
+  readonly reader?: StreamReader;
+  /** Forgets the rows of an attempt that failed. Without this there is only one attempt. */
+  readonly rewind?: () => void;
+  /** The last remedy. Resolves to whether it made the tables smaller. */
+  readonly reclaim?: () => Promise<boolean>;
+}
+
+/** A stream may grow by this share, and by this many bytes more, before it has to ask again. */
+const GROWTH_STEP_SHARE = 1 / 4;
+const GROWTH_STEP_BYTES = 2 ** 16;
+
+/** What `Admission` knows of one applicant, over all its attempts. */
+export class Ticket {
+  /** What is set aside for it. Nothing is known, and nothing set aside, before its first failure. */
+  claim = 0;
+  /** For the next attempt: see `assembly/memory/account.ts`. */
+  allowance = Infinity;
+  margin = 0;
+  /** Why its last attempt failed. */
+  error?: unknown;
+  refusal?: Refusal;
+  wasEvicted = false;
+  /** It was admitted without room for its claim, since no statement that would end by itself was in its way. */
+  isLastResort = false;
+  /** That has failed, so only the end of a stream can help it. */
+  awaitsStreams = false;
+  /** It has had a last attempt beside streams that nobody reads. */
+  hasOutwaitedStreams = false;
+  /** The statements whose old versions are in its way. */
+  awaited?: readonly Ticket[];
+  /** When a later statement first took memory that it was waiting for. */
+  overtakenAt?: number;
+  hasDelivered = false;
+  /** Its reader has asked for its first rows, and may not have them yet. */
+  isWithheld = false;
+  grewAt = 0;
+  isDone = false;
+  private execution?: Execution;
+
+  constructor(
+    readonly applicant: Applicant,
+    /** Its place in the order of arrival. */
+    readonly number: number,
+  ) {}
+
+  get held(): number {
+    return this.execution?.query.account.held ?? 0;
+  }
+
+  get canRestart(): boolean {
+    return this.applicant.rewind !== undefined && !this.hasDelivered;
+  }
+
+  get idleSince(): number | undefined {
+    return this.execution && this.applicant.reader?.idleSince;
+  }
+
+  /** Whether an attempt is under way, and has neither failed nor come to its end. */
+  get isLive(): boolean {
+    return this.execution?.query.isCancelled === false;
+  }
+
+  get hasWorkAhead(): boolean {
+    return (this.execution?.pipelinesLeft ?? 0) > 1;
+  }
+
+  get isPaused(): boolean {
+    return this.execution?.query.account.isPaused ?? false;
+  }
+
+  /** Before the execution starts. `leave` must come before it is freed. */
+  enter(execution: Execution): void {
+    this.execution = execution;
+    if (this.canRestart) execution.query.account.restrict(this.allowance, this.margin);
+  }
+
+  leave(): void {
+    this.refusal ??= this.execution?.query.account.refusal;
+    this.execution = undefined;
+    this.isWithheld = false;
+  }
+
+  /** Stops the attempt, so that it gives its memory back and starts again later. */
+  evict(): void {
+    if (!this.isLive) return;
+    this.wasEvicted = true;
+    this.refusal = { wanted: this.held, crowd: Infinity };
+    this.execution?.cancel(outOfMemory('another statement needed it'));
+  }
+
+  allowGrowth(): void {
+    this.grantStep();
+    this.execution?.query.wake();
+  }
+
+  /** Rows cannot be taken back, so from the first on the statement may use the margin that others leave. */
+  beginDelivery(): void {
+    this.hasDelivered = true;
+    this.claim = 0;
+    this.allowance = Infinity;
+    this.execution?.query.account.restrict(Infinity, 0);
+    this.grantStep();
+  }
+
+  private grantStep(): void {
+    this.grewAt = performance.now();
+    this.execution?.query.account.pauseAbove(this.held * (1 + GROWTH_STEP_SHARE) + GROWTH_STEP_BYTES);
+  }
+}
