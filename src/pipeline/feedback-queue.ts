@@ -2,6 +2,8 @@
 const LEVEL_LIMITS_MS = [2, 16, 128, 1024];
 /** Each level gets this many times the running time of the one below, so that none starves. */
 const LEVEL_SHARE_RATIO = 2;
+/** More new entries than this are a burst, behind which a short query would wait for a slice of each. */
+const MAX_ORDERLY_ENTRIES = 32;
 
 interface Level<Entry> {
   readonly entries: Entry[];
@@ -15,6 +17,7 @@ export class FeedbackQueue<Entry extends { usedMs: number }> {
   private readonly levels: Level<Entry>[] = [...LEVEL_LIMITS_MS, Infinity].map(() => ({ entries: [], charged: 0 }));
   /** What the level that was last served had been charged. */
   private clock = 0;
+  private takesNewest = false;
 
   put(entry: Entry): void {
     const level = this.levels[depthOf(entry.usedMs)];
@@ -32,7 +35,10 @@ export class FeedbackQueue<Entry extends { usedMs: number }> {
     if (!next) return undefined;
     this.clock = next.charged;
     this.size--;
-    return next.entries.shift();
+    // A burst is served from both ends in turn, so that neither its oldest entry nor a latecomer starves.
+    const isBurst = next === this.levels[0] && next.entries.length > MAX_ORDERLY_ENTRIES;
+    if (isBurst) this.takesNewest = !this.takesNewest;
+    return isBurst && this.takesNewest ? next.entries.pop() : next.entries.shift();
   }
 
   /** Accounts for the slice that an entry has had since it was taken. */

@@ -56,3 +56,9 @@ test.each([1, 2])('a short query overtakes endless ones, on %i threads', async (
   controller.abort('stopped');
   expect(await Promise.all(endless)).toEqual(['stopped', 'stopped', 'stopped']);
 });
+
+test('a latecomer does not wait for a whole burst, nor does the first of the burst starve', () => {
+  const queue = new FeedbackQueue();
+  for (let number = 0; number <= 200; number++) queue.put({ number, usedMs: 0 });
+  expect(new Set([queue.take().number, queue.take().number])).toEqual(new Set([0, 200]));
+});
