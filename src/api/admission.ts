@@ -41,6 +41,8 @@ interface Load {
   readonly abandonedStreams: number;
 }
 
+type Attempt<Result> = (ticket: Ticket) => Promise<Result>;
+
 interface Waiter {
   readonly resolve: () => void;
   readonly reject: (reason: unknown) => void;
@@ -80,28 +82,48 @@ export class Admission {
   }
 
   /** The first attempt starts within this call. An attempt that fails must leave nothing behind. */
-  async run<Result>(applicant: Applicant, attempt: (ticket: Ticket) => Promise<Result>): Promise<Result> {
+  run<Result>(applicant: Applicant, attempt: Attempt<Result>): Promise<Result> {
     const ticket = new Ticket(applicant, this.ticketCount++);
     if (applicant.reader) applicant.reader.mayDeliver = (): boolean => this.mayDeliver(ticket);
+    this.start(ticket, this.favoured ? this.spareAllowance() / 2 : Infinity);
+    return this.runAttempt(ticket, attempt);
+  }
+
+  /** Every statement comes through here, and a chain of promises costs it less than an async function. */
+  private runAttempt<Result>(ticket: Ticket, attempt: Attempt<Result>): Promise<Result> {
+    const retry = (error: unknown): Promise<Result> => this.retry(ticket, attempt, error);
     try {
-      this.start(ticket, this.favoured ? this.spareAllowance() / 2 : Infinity);
-      for (;;) {
-        try {
-          return await attempt(ticket);
-        } catch (error) {
-          if (!ticket.canRestart || !(ticket.wasEvicted || isShortage(error))) throw error;
-          ticket.error = error;
-        } finally {
-          this.running.delete(ticket);
-          if (this.favoured === ticket) this.favoured = undefined;
-        }
-        await this.prepareRetry(ticket);
-      }
-    } finally {
-      ticket.isDone = true;
-      this.running.delete(ticket);
-      if (this.timer) this.reviewSoon();
+      return attempt(ticket).then((result) => {
+        this.finish(ticket);
+        return result;
+      }, retry);
+    } catch (error) {
+      return retry(error);
     }
+  }
+
+  private async retry<Result>(ticket: Ticket, attempt: Attempt<Result>, error: unknown): Promise<Result> {
+    try {
+      if (!ticket.canRestart || !(ticket.wasEvicted || isShortage(error))) throw error;
+      ticket.error = error;
+      this.stop(ticket);
+      await this.prepareRetry(ticket);
+    } catch (failure) {
+      this.finish(ticket);
+      throw failure;
+    }
+    return this.runAttempt(ticket, attempt);
+  }
+
+  private stop(ticket: Ticket): void {
+    this.running.delete(ticket);
+    if (this.favoured === ticket) this.favoured = undefined;
+    if (this.timer) this.reviewSoon();
+  }
+
+  private finish(ticket: Ticket): void {
+    ticket.isDone = true;
+    this.stop(ticket);
   }
 
   private get available(): number {
@@ -144,7 +166,6 @@ export class Admission {
     const { cancellation, reader, rewind, reclaim } = ticket.applicant;
     cancellation.throwIfCancelled();
     rewind?.();
-    if (this.timer) this.reviewSoon();
     if (this.wasCrowdedOut(ticket)) {
       const need = Math.max(ticket.refusal?.wanted ?? 0, ticket.claim, this.negligible / CLAIM_GROWTH ** 2);
       // A claim that is far too large would wait for statements that are not in its way.
@@ -198,7 +219,6 @@ export class Admission {
   private dismiss(ticket: Ticket, reason: unknown): void {
     this.waiting.get(ticket)?.reject(reason);
     this.waiting.delete(ticket);
-    if (this.favoured === ticket) this.favoured = undefined;
   }
 
   /** One review serves a burst of events, and comes after the results of the calls that ended have been let go. */

@@ -66,8 +66,7 @@ export class Script {
     const given = parameters ?? [];
     if (!Array.isArray(given))
       throw new MorselError('BINDER', 'Parameters must be an array, and options come after them');
-    if (given.length === this.parameterCount)
-      return Array.from(given, (value, index) => toTypedValue(value, index + 1));
+    if (given.length === this.parameterCount) return [...given].map((value, index) => toTypedValue(value, index + 1));
     throw new MorselError('BINDER', `The SQL takes ${this.parameterCount} parameters, but ${given.length} were given`);
   }
 

@@ -1,4 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { arrays, engineOf, openForTest } from '../support/database.js';
 
 const MIB = 2 ** 20;
@@ -84,6 +87,45 @@ describe('while statements wait for memory', () => {
     const reasons = (await outcomes).flatMap(({ reason }) => reason ?? []);
     expect(reasons.length).toBeGreaterThan(20);
     expect([new Set(reasons), db.memory().used, engineOf(db).head.pins]).toEqual([new Set(['stop']), used, 1]);
+  });
+
+  test('a transaction and a background merge that each hold what the other wants both end', async () => {
+    const db = await openForTest({ memoryLimit: 16 * MIB }, 'CREATE TABLE u (k INTEGER PRIMARY KEY, s VARCHAR)');
+    const loaded = db.transaction(async (tx) => {
+      for (let part = 0; part < 4; part++)
+        await tx.exec("INSERT INTO u SELECT i, 'a text with the number ' || i FROM range(?, 17000, 4) r(i)", [part]);
+    });
+    const { compactor } = db.runner.connect();
+    // It is next in turn, so the merge cannot be installed before it has ended.
+    await db.transaction(async (tx) => {
+      await loaded;
+      expect(compactor.mergingRowsets.size).toBe(4);
+      while (!compactor.awaitsTurn) await turn();
+      const rowCount = Math.floor((16 * MIB - engineOf(db).heap.kernels.storedBytes() - MIB / 2) / 8);
+      expect((await tx.query('FROM range(?)', [rowCount])).numRows).toBe(rowCount);
+    });
+  });
+
+  test('a statement that needs nearly everything is not starved by a steady load', async () => {
+    const db = await open();
+    let hasEnded = false;
+    const load = many(4, async () => {
+      while (!hasEnded) expect(await arrays(db, GROUPING)).toEqual([[ROWS, ROWS]]);
+    });
+    const large = db.query('FROM range(1750000)').finally(() => {
+      hasEnded = true;
+    });
+    const [{ numRows }] = await Promise.all([large, load]);
+    expect(numRows).toBe(1_750_000);
+  });
+
+  test('a COPY to a file starts its file again', async () => {
+    const db = await open();
+    const folder = mkdtempSync(join(tmpdir(), 'morseldb-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    await many(16, (index) => db.exec(`COPY (${SORT}) TO '${join(folder, `${index}.csv`)}'`));
+    expect(readdirSync(folder)).toHaveLength(16);
+    expect(await arrays(db, `SELECT sum(k) FROM '${join(folder, '*.csv')}'`)).toEqual([[16 * SUM]]);
   });
 
   test('closing rejects them', async () => {

@@ -33,7 +33,7 @@ test('readers, a writer, compaction and cancels on 4 threads keep the total, and
   async function perhapsCancelled(call) {
     const controller = new AbortController();
     if (random(3) === 0) turns(random(6)).then(() => controller.abort(STOP));
-    await call({ signal: controller.signal, rowMode: 'array' }).catch((error) => {
+    await call({ signal: controller.signal }).catch((error) => {
       if (error !== STOP) throw error;
       counts.cancels++;
     });
@@ -45,7 +45,7 @@ test('readers, a writer, compaction and cancels on 4 threads keep the total, and
     return db.exec(`BEGIN; ${move(-amount)}; ${move(amount)}; COMMIT`, [], options);
   }
   async function read(sql, options) {
-    expect(await db.rows(sql, [], options)).toEqual([[ACCOUNTS * 100, ACCOUNTS]]);
+    expect(await db.rows(sql, [], { ...options, rowMode: 'array' })).toEqual([[ACCOUNTS * 100, ACCOUNTS]]);
     counts.reads++;
   }
 
