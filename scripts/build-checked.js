@@ -11,5 +11,5 @@ const { error } = await asc.main(['--config', 'asconfig.json', ...options], { st
 if (error) throw error;
 
 // They stand in for the kernels of the last build, and so get their mark.
-const [, mark] = (await readFile('src/wasm/generated.ts', 'utf8')).match(/KERNELS_MARK = '(.+)'/);
+const [, mark] = (await readFile('src/bindings/generated.ts', 'utf8')).match(/KERNELS_MARK = '(.+)'/);
 await writeFile(OUT_FILE, marked(await readFile(OUT_FILE), mark));

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 import { describeBindings } from './bindings.js';
@@ -19,7 +19,11 @@ async function compileKernels() {
   const compiled = await readFile('dist/kernels.wasm');
   const mark = `morseldb-${createHash('sha256').update(compiled).digest('hex').slice(0, 16)}`;
   const kernels = marked(compiled, mark);
-  await writeFile('src/wasm/generated.ts', `${describeBindings(program)}\nexport const KERNELS_MARK = '${mark}';\n`);
+  await mkdir('src/bindings', { recursive: true });
+  await writeFile(
+    'src/bindings/generated.ts',
+    `${describeBindings(program)}\nexport const KERNELS_MARK = '${mark}';\n`,
+  );
   await writeFile('dist/kernels.wasm', kernels);
   await writeFile('dist/kernels-unshared.wasm', unshare(kernels));
 }

@@ -13,16 +13,18 @@ const LAYERS = [
   ['api'],
   ['plan'],
   ['operators'],
-  ['pipeline', 'expr', 'io'],
+  ['pipeline', 'evaluation', 'io'],
+  ['functions'],
+  ['expr'],
   ['storage'],
   ['sql', 'wasm'],
   ['types'],
+  ['bindings'],
 ];
 const [TOP] = LAYERS;
 
 const ALLOWED = new Map(LAYERS.flatMap((layer, i) => layer.map((folder) => [folder, LAYERS.slice(i + 1).flat()])));
 ALLOWED.set('platform', ['types']);
-ALLOWED.get('io').push('expr');
 for (const folder of TOP) ALLOWED.get(folder).push('platform', ...TOP);
 
 const MAY_USE_NODE = [ENTRY, 'cli', 'platform'];

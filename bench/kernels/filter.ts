@@ -1,6 +1,6 @@
+import { BLOCK_ROWS, FilterKind, SegmentFilterLayout, SegmentLayout } from '../../src/bindings/generated.js';
 import { SegmentWriter } from '../../src/storage/segment-writer.js';
 import { INTEGER } from '../../src/types/sql-type.js';
-import { BLOCK_ROWS, FilterKind, SegmentFilterLayout, SegmentLayout } from '../../src/wasm/generated.js';
 import type { Heap, Pointer } from '../../src/wasm/heap.js';
 import { bitmapBytes, Scratch } from '../../src/wasm/scratch.js';
 import { FlatVector } from '../../src/wasm/vector.js';

@@ -1,6 +1,6 @@
+import { IndexRunLayout, PROBE_WORK_BYTES } from '../../src/bindings/generated.js';
 import { addBuckets } from '../../src/storage/buckets.js';
 import { RANGE_BYTES } from '../../src/storage/probe-batch.js';
-import { IndexRunLayout, PROBE_WORK_BYTES } from '../../src/wasm/generated.js';
 import { bitmapBytes } from '../../src/wasm/scratch.js';
 import { printHeading } from '../report.js';
 import { checkSame, openHeap, printRaces, race, randomSource, storeKeys, wordsAt } from './harness.js';

@@ -1,47 +1,76 @@
-// Writes docs/functions.md. Signatures come from the binder's tables. The prose is in sections/, so that no user
-// downloads it: each key there is a name or several, and each value a line and an example.
+// Writes docs/functions.md from the entries of the function catalog.
 
-import * as aggregates from './sections/aggregates.js';
-import * as conditions from './sections/conditions.js';
-import * as dates from './sections/dates.js';
-import * as numbers from './sections/numbers.js';
-import * as regularExpressions from './sections/regular-expressions.js';
-import * as text from './sections/text.js';
-import * as windows from './sections/windows.js';
+import { AGGREGATE_FUNCTIONS } from '../../src/functions/aggregate/aggregate-functions.js';
+import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
+import { NUMBER_FUNCTIONS, STRING_FUNCTIONS, TIME_FUNCTIONS } from '../../src/functions/scalar/scalar-functions.js';
+import { REGEX_FUNCTIONS } from '../../src/functions/scalar/text/regex.js';
+import { TABLE_FUNCTIONS } from '../../src/functions/table/table-functions.js';
+import { WINDOW_FUNCTIONS } from '../../src/functions/window/window-functions.js';
 
 const INTRODUCTION = `# Functions
 
 A function of NULL is NULL unless its line says otherwise. Arguments widen to the types shown, and *integer* stands for
 any of TINYINT, SMALLINT, INTEGER and BIGINT. Syntax, types and the differences from DuckDB are in [sql.md](sql.md).
 
-\`npm run docs\` writes this page from the engine's function tables, and the tests check each example against DuckDB.`;
+\`npm run docs\` writes this page from the engine's function catalog, and the tests check each result against DuckDB.`;
 
-/** The rows that an example reads, unless its section names others. */
-const SAMPLE_ROWS = "(VALUES (1, 10, 'a'), (2, 30, 'b'), (2, 20, 'b'), (5, 60, 'c')) t(x, y, s)";
+const AGGREGATED = "(VALUES (1, 2.5, 'a'), (2, 4.5, 'b'), (6, 9.5, 'b')) t(x, y, s)";
+const WINDOWED = "(VALUES (1, 10, 'a'), (2, 30, 'b'), (2, 20, 'b'), (5, 60, 'c')) t(x, y, s)";
 
-/** `tables` has three maps from a name to its overloads. Names that share their overloads are described together. */
-export function sectionsOf(tables) {
-  const describe = (table, { title, note, functions }, from) => {
-    const described = Object.keys(functions).flatMap((key) => key.split(' '));
-    const entries = Object.entries(functions).map(([key, [line, example]]) => {
-      const given = key.split(' ');
-      const isAlias = (name) => !described.includes(name) && table.get(name) === table.get(given[0]);
-      const aliases = [...table.keys()].filter(isAlias);
-      described.push(...aliases);
-      return { names: [...given, ...aliases], overloads: table.get(given[0]), line, example };
-    });
-    return { title, note, from, table, entries };
-  };
-  return [
-    ...[numbers, text, regularExpressions, dates, conditions].map((section) => describe(tables.scalars, section)),
-    describe(tables.aggregates, aggregates, aggregates.from ?? SAMPLE_ROWS),
-    describe(tables.windows, windows, windows.from ?? SAMPLE_ROWS),
-  ];
+/** `queryOf` makes the query of an example. The page shows its first value. */
+function section(title, entries, note, queryOf = (example) => `SELECT (${example})::VARCHAR`) {
+  return { title, entries: entries.filter(({ doc }) => doc), note, queryOf };
+}
+
+export const SECTIONS = [
+  section(
+    'Numbers',
+    NUMBER_FUNCTIONS,
+    'Outside its domain, a function of doubles gives NaN or an infinity. Angles are in radians.',
+  ),
+  section(
+    'Text',
+    STRING_FUNCTIONS,
+    'Lengths and positions count Unicode code points, from 1. A negative position counts from the end.',
+  ),
+  section(
+    'Regular expressions',
+    REGEX_FUNCTIONS,
+    `The syntax is RE2's, which has no backreferences or lookaround, and a search takes linear time. A last
+argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line break, and \`l\` takes the pattern as plain text.`,
+  ),
+  section('Dates and times', TIME_FUNCTIONS, 'A TIMESTAMPTZ is taken in UTC. A part of an infinite date is NULL.'),
+  section('Conditions and NULLs', CONDITIONAL),
+  section(
+    'Aggregates',
+    AGGREGATE_FUNCTIONS,
+    `Rows with a NULL argument are left out, unless a line says otherwise. Without rows the result is NULL, but for \`count\`,
+\`approx_count_distinct\` and \`regr_count\`, which give 0. The examples read \`${AGGREGATED}\`.`,
+    (example) => `SELECT (${example})::VARCHAR FROM ${AGGREGATED}`,
+  ),
+  section(
+    'Window functions',
+    WINDOW_FUNCTIONS,
+    `The examples read \`${WINDOWED}\`. Each result is that of the row where y is 30.`,
+    (example) => `SELECT (${example})::VARCHAR FROM ${WINDOWED} ORDER BY y = 30 DESC, y`,
+  ),
+  section(
+    'Table functions',
+    TABLE_FUNCTIONS,
+    'They stand in `FROM`.',
+    (example) => `SELECT string_agg(v, ', ') FROM ${example} t(v)`,
+  ),
+];
+
+/** An example that reads a file has no result to show. */
+export function hasResult({ source }) {
+  return source?.kind !== 'files';
 }
 
 const INTEGERS = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT'];
 
-function signaturesOf(overloads) {
+function signaturesOf({ overloads, signatures }) {
+  if (signatures) return signatures.map((parameters) => `(${parameters})`);
   const all = overloads.map(({ parameters, isVariadic }) => {
     const types = parameters.map((parameter) => parameter.text ?? parameter);
     return `(${[...types, ...(isVariadic ? ['...'] : [])].join(', ').replaceAll(INTEGERS.join(' | '), '*integer*')})`;
@@ -56,22 +85,16 @@ const code = (text) => `\`${text}\``;
 const tableRow = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
 
 /** `results` maps each entry to its example's value, as text. */
-export function renderPage(sections, results) {
-  const parts = sections.flatMap(({ title, note, from, entries }) => {
-    const isWindow = title === windows.title;
+export function renderPage(results) {
+  const parts = SECTIONS.flatMap(({ title, note, entries }) => {
     const rows = entries.map((entry) => [
       entry.names.map(code).join(', '),
-      signaturesOf(entry.overloads).join('<br>'),
-      entry.line,
-      `${code(entry.example)} → ${code(results.get(entry))}`,
+      signaturesOf(entry).join('<br>'),
+      entry.doc.summary,
+      code(entry.doc.example) + (hasResult(entry) ? ` → ${code(results.get(entry))}` : ''),
     ]);
     const table = [['Name', 'Arguments', 'Result', 'Example'], ['---', '---', '---', '---'], ...rows];
-    return [
-      `## ${title}`,
-      note,
-      from && `The examples read ${code(from)}.${isWindow ? ' Each result is that of the row where y is 30.' : ''}`,
-      table.map(tableRow).join('\n'),
-    ];
+    return [`## ${title}`, note, table.map(tableRow).join('\n')];
   });
   return `${[INTRODUCTION, ...parts].filter(Boolean).join('\n\n')}\n`;
 }

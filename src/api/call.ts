@@ -50,7 +50,15 @@ export class Call {
       if (!writes) pinned = manifest.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
       const parameters = [...this.parameters.map(({ value }) => value), BigInt(Date.now()) * 1000n];
-      await run({ sql, heap: engine.heap, manifest, settings: session.settings, parameterTypes, parameters });
+      await run({
+        sql,
+        heap: engine.heap,
+        manifest,
+        functions: engine.functions,
+        settings: session.settings,
+        parameterTypes,
+        parameters,
+      });
       const relief = writes && session === engine ? compactor.relieve(this.cancellation) : undefined;
       if (relief) await relief;
     } finally {

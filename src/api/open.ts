@@ -1,7 +1,7 @@
+import { KERNELS_MARK } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
 import type { Platform } from '../types/platform.js';
 import { createHeap, sharesMemory } from '../wasm/create-heap.js';
-import { KERNELS_MARK } from '../wasm/generated.js';
 import { checkOptions } from './check-options.js';
 import { Database } from './database.js';
 import { Engine } from './engine.js';

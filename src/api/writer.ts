@@ -14,13 +14,21 @@ import { Statement } from './statement.js';
 
 /** Finds unknown names now. A longer script cannot be checked, since its first statements may make what the others use. */
 function checkNames(
-  { engine: { heap }, session: { head, settings } }: Connection,
+  { engine: { heap, functions }, session: { head, settings } }: Connection,
   { sql, statements, parameterCount }: Script,
 ): void {
   if (statements.length !== 1 || !isReusable(statements[0])) return;
   const parameterTypes = new Array(parameterCount).fill(NULL_TYPE);
   const parameters = [...new Array(parameterCount).fill(null), BigInt(Date.now()) * 1000n];
-  const context = new PlanContext({ sql, heap, manifest: head, settings, parameterTypes, parameters });
+  const context = new PlanContext({
+    sql,
+    heap,
+    manifest: head,
+    functions,
+    settings,
+    parameterTypes,
+    parameters,
+  });
   try {
     planStatement(context, statements[0].statement);
   } catch (error) {

@@ -1,10 +1,11 @@
+import { IS_FALSE, IS_TRUE, Rounding } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
 import { isFloating, isNumeric, isTimestamp, type SqlType, typeText } from '../types/sql-type.js';
-import { IS_FALSE, IS_TRUE, Rounding, WHEN_GREATER, WHEN_LESS } from '../wasm/generated.js';
 import { physicalOf, widthOf } from '../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { readValue } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
+import { compareVectors } from '../wasm/vector-operations.js';
 import { describeValue } from './describe.js';
 import { alwaysFits, formatOf, POWERS_OF_TEN, scaleOf } from './exact-type.js';
 import { Invocation } from './invocation.js';
@@ -33,7 +34,7 @@ function convertNumbers({ kernels, args, type, validity, count, out, scratch }: 
   const [{ type: from, data }] = args;
   if (type.name === 'BOOLEAN') {
     const zeros = scratch.allocateZeroed(count * widthOf(from));
-    kernels.compareValues(physicalOf(from), WHEN_LESS | WHEN_GREATER, data, zeros, count, out);
+    compareVectors('<>', args[0], new FlatVector(from, zeros, 0), count, out, scratch.heap);
     return -1;
   }
   if (isFloating(type)) {

@@ -1,7 +1,8 @@
 import { BOOLEAN, NULL_TYPE } from '../types/sql-type.js';
+import type { Comparison } from '../wasm/vector-operations.js';
 import { castTo, unify, unifyForComparison } from './coercion.js';
-import { type Comparison, constantExpr, type Expr } from './expr.js';
-import { roundedBounds } from './functions/bounds.js';
+import { constantExpr, type Expr } from './expr.js';
+import { roundedBounds } from './rounded-bounds.js';
 
 export function asCondition(expr: Expr): Expr {
   return castTo(expr, BOOLEAN);
@@ -62,11 +63,6 @@ export function caseWhen(branches: readonly CaseBranch[], otherwise: Expr = cons
 export function coalesce(operands: readonly Expr[]): Expr {
   const args = unify(operands, 'coalesce');
   return args.length === 1 ? args[0] : { kind: 'coalesce', type: args[0].type, args };
-}
-
-export function extreme(kind: 'greatest' | 'least', operands: readonly Expr[]): Expr {
-  const args = unify(operands, kind);
-  return args.length === 1 ? args[0] : { kind, type: args[0].type, args };
 }
 
 export function nullIf(value: Expr, unwanted: Expr): Expr {

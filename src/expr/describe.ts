@@ -60,8 +60,6 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
     case 'in':
       return `${operand(args[0])} IN (${describeList(args.slice(1), ', ', plain)})`;
     case 'coalesce':
-    case 'greatest':
-    case 'least':
       return `${expr.kind}(${describeList(args, ', ', plain)})`;
     case 'case': {
       const starts = Array.from({ length: args.length >> 1 }, (_, branch) => branch * 2);

@@ -1,7 +1,6 @@
 import type { SqlType } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
-
-export type Comparison = '=' | '<>' | '<' | '<=' | '>' | '>=' | 'IS DISTINCT FROM' | 'IS NOT DISTINCT FROM';
+import type { Comparison } from '../wasm/vector-operations.js';
 
 /**
  * A typed expression, as plain data that is cloned to workers. Every cast is explicit. All children are in `args`, so
@@ -18,8 +17,7 @@ export type Expr = { readonly type: SqlType; readonly args: readonly Expr[] } & 
   | { readonly kind: 'compare'; readonly operator: Comparison }
   /** `and`, `or` and `coalesce` take any number of arguments. */
   | { readonly kind: 'and' | 'or' | 'not' | 'isNull' | 'coalesce' }
-  /** Of any number of arguments of one type, leaving out those that are NULL. */
-  | { readonly kind: 'greatest' | 'least' }
+
   /** The operand, then the list, all of one type. */
   | { readonly kind: 'in' }
   /** Pairs of condition and result, then the result for the other rows. */
@@ -74,4 +72,8 @@ export function isRowIndependent(expr: Expr): boolean {
 export function replaceColumns(expr: Expr, replace: (index: number, type: SqlType) => Expr): Expr {
   if (expr.kind === 'column') return replace(expr.index, expr.type);
   return expr.args.length === 0 ? expr : { ...expr, args: expr.args.map((arg) => replaceColumns(arg, replace)) };
+}
+
+export function callExpr(name: string, type: SqlType, args: readonly Expr[]): Expr {
+  return { kind: 'call', name, type, args };
 }

@@ -1,6 +1,6 @@
+import type { Kernels } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
 import { type SqlType, typeText } from '../types/sql-type.js';
-import type { Kernels } from '../wasm/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import { widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';

@@ -1,5 +1,5 @@
+import { MAX_EXACT_DOUBLE_SCALE } from '../bindings/generated.js';
 import { BIGINT, DOUBLE, decimal, INTEGER, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.js';
-import { MAX_EXACT_DOUBLE_SCALE } from '../wasm/generated.js';
 import { holds, isExact, POWERS_OF_TEN, scaleOf } from './exact-type.js';
 import { constantExpr, type Expr } from './expr.js';
 

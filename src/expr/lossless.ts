@@ -12,10 +12,9 @@ import {
   TIMESTAMP,
   TIMESTAMPTZ,
 } from '../types/sql-type.js';
-import { WHEN_GREATER, WHEN_LESS } from '../wasm/generated.js';
-import { physicalOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { FlatVector } from '../wasm/vector.js';
+import { compareVectors } from '../wasm/vector-operations.js';
 import { castVector, isNumberLike } from './cast.js';
 import { unify } from './coercion.js';
 import { asDecimal, isExact } from './exact-type.js';
@@ -50,7 +49,7 @@ function firstChange(values: FlatVector, type: SqlType, witness: SqlType, count:
   const before = converted(values, witness, count, scratch);
   const after = converted(converted(values, type, count, scratch), witness, count, scratch);
   const differs = scratch.allocate(count * 4);
-  kernels.compareValues(physicalOf(witness), WHEN_LESS | WHEN_GREATER, before.data, after.data, count, differs);
+  compareVectors('<>', before, after, count, differs, scratch.heap);
   return kernels.findChanged(differs, before.validity, after.validity, count);
 }
 

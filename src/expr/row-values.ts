@@ -2,9 +2,10 @@
 
 import { MorselError } from '../types/errors.js';
 import { NULL_TYPE } from '../types/sql-type.js';
+import type { Comparison } from '../wasm/vector-operations.js';
 import { compare, conjunction, isNull, not } from './conditions.js';
-import type { Comparison, Expr } from './expr.js';
-import { callExpr } from './functions/overload.js';
+import type { Expr } from './expr.js';
+import { callExpr } from './expr.js';
 
 /** It only carries the fields to `compareRows`, and cannot be evaluated. */
 export function rowOf(fields: readonly Expr[]): Expr {

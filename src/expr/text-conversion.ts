@@ -1,14 +1,14 @@
+import { MomentLayout, NumeralLayout, TextParserLayout, TextSyntax } from '../bindings/generated.js';
 import { formatValue } from '../types/format-value.js';
+import { parseInterval } from '../types/interval-text.js';
 import { type SqlType, VARCHAR } from '../types/sql-type.js';
 import { encodeStrings } from '../wasm/encode-strings.js';
-import { MomentLayout, NumeralLayout, TextParserLayout, TextSyntax } from '../wasm/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import { widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
-import { parseInterval } from './functions/interval-text.js';
-import { storeFormat } from './functions/time-formats.js';
+import { storeFormat } from './time-format.js';
 
 /** How a file writes its values, where that differs from SQL. */
 export interface Spelling {
@@ -117,7 +117,7 @@ export function parseText(
   const bytes = count * widthOf(type);
   const data = validity ? scratch.allocateZeroed(bytes) : scratch.allocate(bytes);
   if (spelling.timestampFormat) {
-    const steps = storeFormat({ scratch }, spelling.timestampFormat);
+    const steps = storeFormat(scratch, spelling.timestampFormat);
     const moment = scratch.allocate(MomentLayout.byteLength);
     const failedRow = heap.kernels.scanTimestamps(...steps, moment, text.data, validity, orNull, count, data);
     return { vector: new FlatVector(type, data, validity), failedRow };

@@ -1,8 +1,7 @@
-import { compilePredicate, type Predicate } from '../expr/evaluate.js';
+import { compilePredicate, constantValue, type Predicate } from '../evaluation/evaluate.js';
 import { type Expr, isRowIndependent } from '../expr/expr.js';
 import type { DriverContext, OperatorFactory, OperatorSpec } from '../pipeline/operator.js';
 import type { Chunk } from '../wasm/chunk.js';
-import { constantValue } from './constant-value.js';
 import { StreamingOperator } from './streaming-operator.js';
 
 export interface FilterSpec extends OperatorSpec {

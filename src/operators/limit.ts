@@ -1,10 +1,10 @@
+import { constantValue } from '../evaluation/evaluate.js';
 import type { Expr } from '../expr/expr.js';
 import type { DriverContext, OperatorFactory, OperatorSpec } from '../pipeline/operator.js';
 import type { QueryContext } from '../pipeline/query-context.js';
 import { MorselError } from '../types/errors.js';
 import type { Chunk } from '../wasm/chunk.js';
 import { Selection } from '../wasm/selection.js';
-import { constantValue } from './constant-value.js';
 import { StreamingOperator } from './streaming-operator.js';
 
 /** Row-independent BIGINTs. NULL is the same as none. */

@@ -1,4 +1,4 @@
-import { compileProjection, type Projection } from '../expr/evaluate.js';
+import { compileProjection, type Projection } from '../evaluation/evaluate.js';
 import type { Expr } from '../expr/expr.js';
 import type { DriverContext, OperatorFactory, OperatorSpec } from '../pipeline/operator.js';
 import type { Chunk } from '../wasm/chunk.js';

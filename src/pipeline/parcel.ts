@@ -1,13 +1,14 @@
 // A parcel is a chunk that another thread can read: one block, which owns copies of the chunk's vectors.
 // Lazy columns stay lazy, so a parcel of a scan's output holds little more than row refs.
 
-import { isString, type SqlType } from '../types/sql-type.js';
+import type { SqlType } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { widthOf } from '../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { type FetchCounters, LazyVector, REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
 import { FlatVector } from '../wasm/vector.js';
+import { adoptValues } from '../wasm/vector-operations.js';
 import { wordLayout } from '../wasm/word-layout.js';
 
 /** Followed by a `ParcelColumn` for each column. */
@@ -62,8 +63,7 @@ export function packParcel(heap: Heap, owner: Pointer, chunk: Chunk, morsel: num
       continue;
     }
     const values = copy(column + ParcelColumn.data, rowCount * widthOf(type));
-    if (isString(type))
-      heap.kernels.moveStrings(values, rowCount, allocate(heap.kernels.outOfLineBytes(values, rowCount)));
+    adoptValues(type, values, rowCount, allocate, heap);
     if (heap.get(column + ParcelColumn.validity)) copy(column + ParcelColumn.validity, bitmapBytes(rowCount));
   }
   heap.set(parcel + Parcel.morsel, morsel);

@@ -1,6 +1,6 @@
+import { AccountLayout } from '../bindings/generated.js';
 import type { Tablet } from '../storage/rowset.js';
 import type { Value } from '../types/value.js';
-import { AccountLayout } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { MemoryAccount } from '../wasm/memory-account.js';
 import type { Caller } from './caller.js';

@@ -1,4 +1,4 @@
-import { describeExpr } from '../expr/build.js';
+import { describeExpr } from '../expr/describe.js';
 import type { Expr } from '../expr/expr.js';
 import type { PlanContext } from './plan-context.js';
 

@@ -1,5 +1,5 @@
 import type { Expr } from '../expr/expr.js';
-import type { AggregateCall } from '../operators/aggregate/functions.js';
+import type { AggregateCall } from '../functions/aggregate/aggregate-call.js';
 import type { RowWindow } from '../operators/limit.js';
 import type { Borrowing } from '../operators/write/deduplicate.js';
 import type { Keeper } from '../operators/write/repeated-keys.js';

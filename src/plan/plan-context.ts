@@ -1,4 +1,6 @@
 import { columnExpr, type Expr } from '../expr/expr.js';
+import type { FunctionCatalog } from '../functions/catalog.js';
+import type { TableFunction } from '../functions/table/table-function.js';
 import type { FileSet } from '../io/files/file-set.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { CommonTable, FileReference, Name } from '../sql/ast.js';
@@ -23,6 +25,7 @@ export interface PlanRequest {
   readonly sql: string;
   readonly heap: Heap;
   readonly manifest: Manifest;
+  readonly functions: FunctionCatalog;
   readonly settings: Settings;
   readonly parameterTypes: readonly SqlType[];
   /** Only estimates may look at these. */
@@ -147,6 +150,14 @@ export class PlanContext {
   refuseTable(name: LooseName): void {
     if (this.request.manifest.findTable(this.fullName(name)))
       throw this.error('BINDER', `"${name.text}" is a table, not a view`, name.at);
+  }
+
+  tableFunction({ text, at }: Name): TableFunction {
+    const { functions } = this.request;
+    const found = functions.find('table', text.toLowerCase());
+    if (found) return found;
+    if (/^read_/i.test(text)) throw this.error('UNSUPPORTED', `${text} is not supported yet`, at);
+    throw this.error('BINDER', `Unknown table function "${text}".${functions.suggest(text, 'table')}`, at);
   }
 
   file(reference: FileReference): FileSet {

@@ -1,5 +1,5 @@
 import type { Expr } from '../expr/expr.js';
-import { mapWindowCall, type WindowCall } from '../operators/window/window-call.js';
+import { mapWindowCall, type WindowCall } from '../functions/window/window-call.js';
 
 export interface WindowOrdering {
   readonly expr: Expr;

@@ -278,3 +278,6 @@ export interface ParsedStatement {
   /** Every file in its `FROM` clauses. Their columns must be known before it can be bound. */
   files: FileReference[];
 }
+
+export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };
+export type Call = ExpressionOf<'call'>;

@@ -1,5 +1,5 @@
+import { IndexRunLayout } from '../bindings/generated.js';
 import type { Steps } from '../types/steps.js';
-import { IndexRunLayout } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { RUN_ROWS } from './sort-keys.js';
 

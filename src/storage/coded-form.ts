@@ -1,4 +1,4 @@
-import { Encoding, RowsetLayout, SegmentLayout } from '../wasm/generated.js';
+import { Encoding, RowsetLayout, SegmentLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { LazyVector } from '../wasm/stored-rows.js';

@@ -1,8 +1,9 @@
+import { Physical } from '../bindings/generated.js';
 import type { Chunk } from '../wasm/chunk.js';
-import { Physical } from '../wasm/generated.js';
 import { physicalOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
+import { ordinalOfFirst } from '../wasm/vector-operations.js';
 import type { KeyColumn } from './key-codec.js';
 
 const MIN_ORDINAL = -(2n ** 63n);
@@ -19,14 +20,13 @@ export class Cutoff {
   constructor(keys: readonly KeyColumn[], last: Chunk, { heap }: Scratch) {
     this.key = keys[0];
     const { column, type, descending, nullsFirst = false } = this.key;
-    const { data, validity } = last.columns[column].flat();
-    const isNull = validity !== 0 && heap.kernels.countBits(validity, 1) === 0;
+    const ordinal = ordinalOfFirst(last.columns[column].flat(), heap);
+    const isNull = ordinal === undefined;
     const physical = physicalOf(type);
     // A tie loses to the earlier row, unless another key may break it, or the ordinal is only part of the value.
     const tiesLose = keys.length === 1 && (isNull || (physical !== Physical.String && physical !== Physical.I128));
     this.keepsNulls = isNull ? !tiesLose : nullsFirst;
     if (!isNull) {
-      const ordinal = heap.kernels.ordinalAt(physical, data, 0);
       if (descending) this.low = tiesLose && ordinal < MAX_ORDINAL ? ordinal + 1n : ordinal;
       else this.high = tiesLose && ordinal > MIN_ORDINAL ? ordinal - 1n : ordinal;
     } else if (nullsFirst) [this.low, this.high] = [MAX_ORDINAL, MIN_ORDINAL];

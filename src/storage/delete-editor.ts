@@ -1,4 +1,4 @@
-import { DELETE_PAGE_ROWS } from '../wasm/generated.js';
+import { DELETE_PAGE_ROWS } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { REF_BYTES } from '../wasm/stored-rows.js';

@@ -1,4 +1,4 @@
-import { DictionaryBuilderLayout, StringViewLayout } from '../wasm/generated.js';
+import { DictionaryBuilderLayout, StringViewLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 
 /** For the kernel `internStrings`. There is room for one entry more than `maxEntries`. */

@@ -1,4 +1,4 @@
-import { BLOCK_ROWS, BLOCK_SKIPPED } from '../wasm/generated.js';
+import { BLOCK_ROWS, BLOCK_SKIPPED } from '../bindings/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';

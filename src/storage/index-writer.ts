@@ -1,6 +1,6 @@
+import { IndexRunLayout } from '../bindings/generated.js';
 import type { Steps } from '../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
-import { IndexRunLayout } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
 import { REF_BYTES, type StoredColumn, StoredRows } from '../wasm/stored-rows.js';

@@ -1,4 +1,4 @@
-import { Edge, KEY_FIELD_STRIDE } from '../wasm/generated.js';
+import { Edge, KEY_FIELD_STRIDE } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { physicalOf } from '../wasm/physical.js';
 import type { StoredColumn } from '../wasm/stored-rows.js';

@@ -1,4 +1,4 @@
-import { IndexRunLayout, MatchCursorLayout, ProbedRunLayout } from '../wasm/generated.js';
+import { IndexRunLayout, MatchCursorLayout, ProbedRunLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { REF_BYTES } from '../wasm/stored-rows.js';

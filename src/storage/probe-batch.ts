@@ -1,4 +1,4 @@
-import { Edge, IndexRunLayout, PROBE_WORK_BYTES } from '../wasm/generated.js';
+import { Edge, IndexRunLayout, PROBE_WORK_BYTES } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { physicalOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';

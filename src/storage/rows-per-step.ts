@@ -1,4 +1,4 @@
-import { Encoding, Physical, SegmentLayout } from '../wasm/generated.js';
+import { Encoding, Physical, SegmentLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { physicalOf } from '../wasm/physical.js';
 import type { StoredColumn } from '../wasm/stored-rows.js';

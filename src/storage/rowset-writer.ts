@@ -2,11 +2,11 @@ import type { SqlType } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
 import { type Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import { widthOf } from '../wasm/physical.js';
 import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import { REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
 import { FlatVector } from '../wasm/vector.js';
+import { sliceOf } from '../wasm/vector-operations.js';
 import { KeyCodec, type KeyColumn } from './key-codec.js';
 import { type MergeInput, mergeInputs } from './merging-reader.js';
 import { allocateRowset, rowCountOf, segmentOf } from './rowset.js';
@@ -54,10 +54,7 @@ export class RowsetWriter {
     const read: ColumnReader = (column, first, count, scratch) => {
       const vector = rows.columns[column];
       // A block starts at a whole word of the validity.
-      if (isInOrder && vector instanceof FlatVector) {
-        const { type, data, validity } = vector;
-        return new FlatVector(type, data + first * widthOf(type), validity && validity + first / 8);
-      }
+      if (isInOrder && vector instanceof FlatVector) return sliceOf(vector, first);
       return vector.select(new Selection(indices + first * 4, count, scratch)).flat();
     };
     return this.write(rowCount, read, willBeMerged);

@@ -1,4 +1,4 @@
-import { DELETE_PAGE_ROWS, RowsetLayout, SEGMENT_STRIDE, SEGMENTS_OFFSET } from '../wasm/generated.js';
+import { DELETE_PAGE_ROWS, RowsetLayout, SEGMENT_STRIDE, SEGMENTS_OFFSET } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 
 /** Caps the room that writing or merging one rowset needs. */

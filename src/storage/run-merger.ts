@@ -1,4 +1,4 @@
-import { MergeLayout, MergeRunLayout } from '../wasm/generated.js';
+import { MergeLayout, MergeRunLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { ByteSpace } from './key-codec.js';
 

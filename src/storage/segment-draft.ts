@@ -1,6 +1,6 @@
+import { BLOCK_ROWS, SegmentLayout } from '../bindings/generated.js';
 import { isString, type SqlType } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
-import { BLOCK_ROWS, SegmentLayout } from '../wasm/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import type { FlatVector } from '../wasm/vector.js';

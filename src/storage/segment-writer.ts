@@ -1,5 +1,5 @@
+import { BLOCK_ROWS, OrdinalRangeLayout, Physical, SegmentLayout, SKETCH_REGISTERS } from '../bindings/generated.js';
 import type { Steps } from '../types/steps.js';
-import { BLOCK_ROWS, OrdinalRangeLayout, Physical, SegmentLayout, SKETCH_REGISTERS } from '../wasm/generated.js';
 import { physicalOf } from '../wasm/physical.js';
 import { SegmentDraft } from './segment-draft.js';
 import { StringSegmentWriter } from './string-segment-writer.js';

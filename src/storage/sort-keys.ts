@@ -1,4 +1,4 @@
-import { SORT_COUNTER_BYTES } from '../wasm/generated.js';
+import { SORT_COUNTER_BYTES } from '../bindings/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { PACKED_KEY_BYTES, WIDE_KEY_BYTES } from './key-codec.js';

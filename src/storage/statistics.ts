@@ -4,7 +4,7 @@ import {
   OrdinalRangeLayout as Range,
   SegmentLayout,
   SKETCH_REGISTERS,
-} from '../wasm/generated.js';
+} from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { REF_BYTES, StoredRows } from '../wasm/stored-rows.js';

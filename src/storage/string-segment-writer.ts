@@ -1,5 +1,11 @@
+import {
+  BLOCK_ROWS,
+  DictionaryBuilderLayout,
+  Encoding,
+  SegmentLayout,
+  StringViewLayout,
+} from '../bindings/generated.js';
 import type { Steps } from '../types/steps.js';
-import { BLOCK_ROWS, DictionaryBuilderLayout, Encoding, SegmentLayout, StringViewLayout } from '../wasm/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import { bitmapBytes } from '../wasm/scratch.js';
 import { createDictionaryBuilder } from './dictionary-builder.js';

@@ -1,6 +1,6 @@
 import { instantiateSync } from '@assemblyscript/loader';
+import type { Kernels } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
-import type { Kernels } from './generated.js';
 import { damagedMemory, shortage } from './memory-errors.js';
 
 /** An address in linear memory. 0 is no address. */

@@ -1,4 +1,4 @@
-import { AccountLayout } from './generated.js';
+import { AccountLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from './heap.js';
 
 const UNBOUNDED = 2 ** 32 - 1;

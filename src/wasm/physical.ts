@@ -1,5 +1,5 @@
+import { Physical } from '../bindings/generated.js';
 import type { SqlType } from '../types/sql-type.js';
-import { Physical } from './generated.js';
 
 /** The most digits that always fit 64 bits. */
 export const MAX_I64_DIGITS = 18;

@@ -1,4 +1,4 @@
-import { isString, type SqlType } from '../types/sql-type.js';
+import type { SqlType } from '../types/sql-type.js';
 import { Chunk } from './chunk.js';
 import type { Heap, Pointer } from './heap.js';
 import { widthOf } from './physical.js';
@@ -6,6 +6,7 @@ import { bitmapBytes, Scratch } from './scratch.js';
 import { type FetchCounters, LazyVector, REF_BYTES, type StoredColumn, StoredRows } from './stored-rows.js';
 import { vectorOf } from './values.js';
 import { FlatVector, type Vector } from './vector.js';
+import { adoptValues } from './vector-operations.js';
 
 interface ValueArray {
   readonly type: SqlType;
@@ -108,11 +109,7 @@ export class RowBuffer {
     const width = widthOf(array.type);
     const target = array.data + rowCount * width;
     heap.copy(target, vector.data + first * width, count * width);
-    if (isString(array.type)) {
-      const bytes = heap.kernels.outOfLineBytes(target, count);
-      if (bytes > 0) heap.kernels.moveStrings(target, count, this.strings.allocate(bytes));
-      this.stringBytes += bytes;
-    }
+    this.stringBytes += adoptValues(array.type, target, count, (bytes) => this.strings.allocate(bytes), heap);
     if (vector.validity && !array.validity) {
       array.validity = heap.allocate(this.arena, bitmapBytes(this.capacity));
       heap.kernels.copyBits(0, 0, rowCount, array.validity, 0);

@@ -1,11 +1,12 @@
+import { INLINE_STRING_BYTES, Physical, StringViewLayout } from '../bindings/generated.js';
 import { checkValueLength } from '../types/limits.js';
 import type { SqlType } from '../types/sql-type.js';
 import { blobOfBytes, bytesOfBlob, type Value } from '../types/value.js';
-import { INLINE_STRING_BYTES, Physical, StringViewLayout } from './generated.js';
 import type { Heap, Pointer } from './heap.js';
 import { physicalOf, widthOf } from './physical.js';
 import { bitmapBytes, type Scratch } from './scratch.js';
 import { ConstantVector, FlatVector, type Vector } from './vector.js';
+import { isNullAt } from './vector-operations.js';
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -60,7 +61,7 @@ export function readBytes(heap: Heap, view: Pointer): Uint8Array {
 
 /** For single values, such as the one that an error names. */
 export function readValue(heap: Heap, vector: FlatVector, row: number): Value {
-  if (vector.validity && !(heap.u8[vector.validity + (row >>> 3)] & (1 << (row & 7)))) return null;
+  if (isNullAt(vector, row, heap)) return null;
   const address = vector.data + row * widthOf(vector.type);
   switch (physicalOf(vector.type)) {
     case Physical.I32:

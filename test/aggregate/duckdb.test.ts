@@ -2,7 +2,7 @@ import { DuckDBDecimalValue } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { columnExpr } from '../../src/expr/expr.js';
-import { aggregateCall } from '../../src/operators/aggregate/functions.js';
+import { aggregateCall } from '../../src/functions/aggregate/bind-call.js';
 import { DATE, INTEGER, TIMESTAMP, typeText, VARCHAR } from '../../src/types/sql-type.js';
 import { openOracle } from '../support/duckdb.js';
 import { aggregate } from './harness.js';

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { columnExpr } from '../../src/expr/expr.js';
+import { aggregateCall } from '../../src/functions/aggregate/bind-call.js';
 import { aggregateSinkFactory } from '../../src/operators/aggregate/aggregate-sink.js';
 import { aggregateSourceFactory } from '../../src/operators/aggregate/aggregate-source.js';
-import { aggregateCall } from '../../src/operators/aggregate/functions.js';
 import { QueryContext } from '../../src/pipeline/query-context.js';
 import { DEFAULT_SETTINGS } from '../../src/pipeline/settings.js';
 import { Chunk } from '../../src/wasm/chunk.js';

@@ -4,7 +4,7 @@ import { arrays, openForTest } from '../support/database.js';
 test('insert, prepared statements and watches find a temporary table first, for as long as it is there', async () => {
   const db = await openForTest({}, 'CREATE TABLE t AS SELECT 1 AS x');
   const statement = await db.prepare('SELECT sum(x) AS x FROM t');
-  let watched;
+  let watched = 0;
   db.watch('SELECT sum(x)::INTEGER AS x FROM t', (table) => {
     watched = table.get(0).x;
   });

@@ -1,17 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  call,
-  caseWhen,
-  castTo,
-  compare,
-  conjunction,
-  inList,
-  isNull,
-  not,
-  numberLiteral,
-} from '../../src/expr/build.js';
+import { castTo } from '../../src/expr/coercion.js';
+import { caseWhen, compare, conjunction, inList, isNull, not } from '../../src/expr/conditions.js';
 import { columnExpr, constantExpr } from '../../src/expr/expr.js';
+import { numberLiteral } from '../../src/expr/literals.js';
+import { call } from '../../src/functions/scalar/call.js';
 import {
   BIGINT,
   BOOLEAN,

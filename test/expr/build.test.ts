@@ -1,19 +1,11 @@
 import { expect, test } from 'vitest';
-import {
-  call,
-  canFail,
-  caseWhen,
-  castTo,
-  compare,
-  conjunction,
-  describeExpr,
-  inList,
-  isNull,
-  not,
-  numberLiteral,
-  unify,
-} from '../../src/expr/build.js';
+import { castTo, unify } from '../../src/expr/coercion.js';
+import { caseWhen, compare, conjunction, inList, isNull, not } from '../../src/expr/conditions.js';
+import { describeExpr } from '../../src/expr/describe.js';
 import { columnExpr, constantExpr, parameterExpr } from '../../src/expr/expr.js';
+import { numberLiteral } from '../../src/expr/literals.js';
+import { canFail } from '../../src/functions/properties.js';
+import { call } from '../../src/functions/scalar/call.js';
 import { BIGINT, BOOLEAN, DATE, DOUBLE, decimal, INTEGER, TIMESTAMP, VARCHAR } from '../../src/types/sql-type.js';
 
 const NAMES = ['id', 'price', 'name', 'day', 'flag'];
@@ -55,9 +47,6 @@ test('conjunctions are flat', () => {
 });
 
 test.each([
-  [() => call('lenght', [name]), 'Unknown function "lenght". Did you mean "length"?'],
-  [() => call('summ', [id], ['sum']), 'Did you mean "sum"?'],
-  [() => call('__proto__', []), 'Unknown function "__proto__"'],
   [() => call('year', [id]), 'There is no year(INTEGER). These signatures exist:\n  year(DATE)\n  year(TIMESTAMP)'],
   [() => call('coalesce', []), 'coalesce(ANY, ...)'],
   [() => unify([id, name], 'VALUES'), 'Cannot mix INTEGER and VARCHAR in VALUES'],

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { call, intervalLiteral } from '../../src/expr/build.js';
-import { PART_NAMES } from '../../src/expr/functions/time-units.js';
+import { call } from '../../src/functions/scalar/call.js';
+import { intervalLiteral } from '../../src/functions/scalar/dates/intervals.js';
 import { BIGINT, DATE, DOUBLE, decimal, INTEGER, TIMESTAMP, VARCHAR } from '../../src/types/sql-type.js';
+import { PART_NAMES } from '../../src/types/time-units.js';
 import { differences, differencesOver } from './oracle.js';
 import { ALL_TYPES, combinations, samplesOf } from './samples.js';
 

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { call, caseWhen, castTo, compare, conjunction, inList, numberLiteral } from '../../src/expr/build.js';
-import { compileExpr, compilePredicate, evaluateConstant } from '../../src/expr/evaluate.js';
+import { compileExpr, compilePredicate, evaluateConstant } from '../../src/evaluation/evaluate.js';
+import { castTo } from '../../src/expr/coercion.js';
+import { caseWhen, compare, conjunction, inList } from '../../src/expr/conditions.js';
 import { columnExpr, constantExpr, parameterExpr } from '../../src/expr/expr.js';
+import { numberLiteral } from '../../src/expr/literals.js';
+import { call } from '../../src/functions/scalar/call.js';
 import { DATE, decimal, INTEGER, TINYINT, VARCHAR } from '../../src/types/sql-type.js';
 import { Chunk } from '../../src/wasm/chunk.js';
 import { vectorOf } from '../../src/wasm/values.js';

@@ -1,4 +1,4 @@
-import { compileExpr } from '../../src/expr/evaluate.js';
+import { compileExpr } from '../../src/evaluation/evaluate.js';
 import type { Expr } from '../../src/expr/expr.js';
 import type { SqlType } from '../../src/types/sql-type.js';
 import type { Value } from '../../src/types/value.js';

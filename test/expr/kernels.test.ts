@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { call, caseWhen, castTo, compare, conjunction, inList, isNull, not } from '../../src/expr/build.js';
+import { castTo } from '../../src/expr/coercion.js';
+import { caseWhen, compare, conjunction, inList, isNull, not } from '../../src/expr/conditions.js';
 import { columnExpr, constantExpr } from '../../src/expr/expr.js';
+import { call } from '../../src/functions/scalar/call.js';
 import {
   BIGINT,
   BOOLEAN,

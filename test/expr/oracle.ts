@@ -1,5 +1,5 @@
-import { canFail } from '../../src/expr/build.js';
 import { columnExpr, constantExpr, type Expr } from '../../src/expr/expr.js';
+import { canFail } from '../../src/functions/properties.js';
 import { formatValue } from '../../src/types/format-value.js';
 import { type SqlType, typeText } from '../../src/types/sql-type.js';
 import type { Value } from '../../src/types/value.js';

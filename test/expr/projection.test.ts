@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { call, caseWhen, compare } from '../../src/expr/build.js';
-import { compileProjection } from '../../src/expr/evaluate.js';
+import { compileProjection } from '../../src/evaluation/evaluate.js';
+import { caseWhen, compare } from '../../src/expr/conditions.js';
 import { columnExpr, constantExpr } from '../../src/expr/expr.js';
+import { call } from '../../src/functions/scalar/call.js';
 import { DOUBLE, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
 import { chunkOf, valuesOf, withContext } from './harness.js';
 

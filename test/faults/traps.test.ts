@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { HeapStateLayout } from '../../src/wasm/generated.js';
+import { HeapStateLayout } from '../../src/bindings/generated.js';
 import { before, openWatched, turns } from '../pipeline/support.js';
 import { arrays, engineOf, openForTest } from '../support/database.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { FUNCTIONS } from '../../src/expr/functions/table.js';
+import { BUILT_IN_SCALARS } from '../../src/functions/scalar/scalar-functions.js';
 import { arrays, openForTest } from '../support/database.js';
 import { askOracle, oracle } from './comparison.js';
 
@@ -9,7 +9,7 @@ const CITIES = `CREATE TABLE t AS
 
 /** How many values a function has been given. */
 function countValues(name) {
-  const spy = vi.spyOn(FUNCTIONS.get(name)[0], 'run');
+  const spy = vi.spyOn(BUILT_IN_SCALARS.get('scalar', name).overloads[0], 'run');
   onTestFinished(() => spy.mockRestore());
   return () => spy.mock.calls.reduce((sum, [call]) => sum + call.count, 0);
 }

@@ -1,39 +1,25 @@
 import { expect, test } from 'vitest';
-import { renderPage, sectionsOf } from '../../scripts/reference/page.js';
-import { FUNCTIONS } from '../../src/expr/functions/table.js';
-import { AGGREGATES } from '../../src/operators/aggregate/aggregate-table.js';
-import { WINDOW_FUNCTIONS } from '../../src/plan/bind/window-calls.js';
+import { hasResult, renderPage, SECTIONS } from '../../scripts/reference/page.js';
+import { BUILT_IN_FUNCTIONS } from '../../src/functions/built-ins.js';
 import { arrays } from '../support/database.js';
 import { CASES } from './cases.js';
 import { agree, askOracle, db, oracle } from './comparison.js';
 
 await oracle.run("SET TimeZone = 'UTC'");
 
-const TABLES = { scalars: FUNCTIONS, aggregates: AGGREGATES, windows: WINDOW_FUNCTIONS };
-const SECTIONS = sectionsOf(TABLES);
-
-/** A window's example has a value for each row, and the page shows one. */
-function queryOf(example, { from, table }) {
-  if (table !== WINDOW_FUNCTIONS) return `SELECT (${example})::VARCHAR${from ? ` FROM ${from}` : ''}`;
-  return `SELECT (${example})::VARCHAR FROM ${from} ORDER BY y = 30 DESC, y`;
-}
-
-function exampleFor(name, { names, example }) {
-  return example.replace(names[0], name);
-}
-
-test.each(Object.keys(TABLES))('each of the %s is described once', (kind) => {
-  const entries = SECTIONS.filter(({ table }) => table === TABLES[kind]).flatMap(({ entries }) => entries);
-  // A name with a space in it is internal, and no query can call it.
-  const names = [...TABLES[kind].keys()].filter((name) => !name.includes(' '));
-  expect(entries.flatMap((entry) => entry.names).sort()).toEqual(names.sort());
+test('each function that a query can call is in one section of the page', () => {
+  const listed = SECTIONS.flatMap(({ entries }) => entries);
+  // A name with a space in it is internal.
+  const callable = BUILT_IN_FUNCTIONS.filter(({ names }) => !names[0].includes(' '));
+  expect(listed).toHaveLength(callable.length);
+  expect(callable.filter((entry) => !listed.includes(entry))).toEqual([]);
 });
 
-test.each(SECTIONS)("$title: each name's example gives DuckDB's answer", async (section) => {
-  for (const entry of section.entries) {
-    expect(entry.example).toContain(entry.names[0]);
-    for (const name of entry.names) {
-      const sql = queryOf(exampleFor(name, entry), section);
+test.each(SECTIONS)("$title: each name's example gives DuckDB's answer", async ({ entries, queryOf }) => {
+  for (const { names, doc } of entries.filter(hasResult)) {
+    expect(doc.example).toContain(names[0]);
+    for (const name of names) {
+      const sql = queryOf(doc.example.replace(names[0], name));
       const [actual, expected] = [(await arrays(db, sql)).flat(), (await askOracle(sql)).flat()];
       const agreed = actual.map((value, row) => (agree(value, expected[row], 'DOUBLE') ? expected[row] : value));
       expect.soft(agreed, sql).toEqual(expected);
@@ -43,14 +29,15 @@ test.each(SECTIONS)("$title: each name's example gives DuckDB's answer", async (
 
 test('each function of numbers, text and conditions is compared on edges and NULLs too', () => {
   const tried = new Set(CASES.flatMap(([sql]) => sql.toLowerCase().match(/\w+|[^\w\s(),]+/g)));
-  const sections = SECTIONS.filter(({ table, title }) => table === FUNCTIONS && !title.startsWith('Dates'));
-  const names = sections.flatMap(({ entries }) => entries.flatMap((entry) => entry.names));
+  const entries = SECTIONS.flatMap(({ title, entries }) => (title.startsWith('Dates') ? [] : entries));
+  const names = entries.flatMap(({ kind, names }) => (kind === 'scalar' ? names : []));
   expect(names.filter((name) => !tried.has(name))).toEqual(['random']);
 });
 
 test('docs/functions.md is current: `npm run docs` writes it', async () => {
   const results = new Map();
-  for (const section of SECTIONS)
-    for (const entry of section.entries) results.set(entry, (await arrays(db, queryOf(entry.example, section)))[0][0]);
-  await expect(renderPage(SECTIONS, results)).toMatchFileSnapshot('../../docs/functions.md');
+  for (const { entries, queryOf } of SECTIONS)
+    for (const entry of entries.filter(hasResult))
+      results.set(entry, (await arrays(db, queryOf(entry.doc.example)))[0][0]);
+  await expect(renderPage(results)).toMatchFileSnapshot('../../docs/functions.md');
 });

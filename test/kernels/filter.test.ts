@@ -1,7 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { segmentOf } from '../../src/storage/rowset.js';
-import { DOUBLE, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
 import {
   BLOCK_ROWS,
   BLOCK_SKIPPED,
@@ -9,7 +7,9 @@ import {
   FilterKind,
   SegmentFilterLayout,
   SegmentLayout,
-} from '../../src/wasm/generated.js';
+} from '../../src/bindings/generated.js';
+import { segmentOf } from '../../src/storage/rowset.js';
+import { DOUBLE, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
 import { physicalOf } from '../../src/wasm/physical.js';
 import { vectorOf } from '../../src/wasm/values.js';
 import { FlatVector } from '../../src/wasm/vector.js';

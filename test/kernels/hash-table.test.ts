@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { JoinTableLayout, KeySetForm, KeySetLayout } from '../../src/bindings/generated.js';
 import { MatchCursor } from '../../src/storage/match-cursor.js';
 import { BIGINT } from '../../src/types/sql-type.js';
-import { JoinTableLayout, KeySetForm, KeySetLayout } from '../../src/wasm/generated.js';
 import { physicalOf } from '../../src/wasm/physical.js';
 import { vectorOf } from '../../src/wasm/values.js';
 import { bitsAt, forAll, heap, kernels, longsAt, putLongs, wordsAt } from './memory.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { WideKeyLayout } from '../../src/bindings/generated.js';
 import { sortKeys } from '../../src/storage/sort-keys.js';
 import { BIGINT, DOUBLE, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
-import { WideKeyLayout } from '../../src/wasm/generated.js';
 import { encodeKeys, sortKeyColumns } from './keys.js';
 import { forAll, heap, inScratch, longsAt, putLongs, wordsAt } from './memory.js';
 import {

@@ -2,9 +2,9 @@
 
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { DELETE_PAGE_ROWS } from '../../src/bindings/generated.js';
 import { RowsetWriter } from '../../src/storage/rowset-writer.js';
 import { Chunk } from '../../src/wasm/chunk.js';
-import { DELETE_PAGE_ROWS } from '../../src/wasm/generated.js';
 import { Scratch } from '../../src/wasm/scratch.js';
 import { Selection } from '../../src/wasm/selection.js';
 import { readValue, vectorOf } from '../../src/wasm/values.js';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { IndexRunLayout } from '../../src/bindings/generated.js';
 import { IndexWriter } from '../../src/storage/index-writer.js';
 import { MatchCursor } from '../../src/storage/match-cursor.js';
 import { mapLookup, ProbeBatch, RANGE_BYTES } from '../../src/storage/probe-batch.js';
 import { RUN_ROWS } from '../../src/storage/sort-keys.js';
 import { BIGINT, INTEGER } from '../../src/types/sql-type.js';
-import { IndexRunLayout } from '../../src/wasm/generated.js';
 import { vectorOf } from '../../src/wasm/values.js';
 import { finish, forAll, heap, inScratch, kernels, longsAt, refOf, wordsAt, writeRowset } from './memory.js';
 import { compareValues, domains, draw, MAX_I64, MIN_I64, randoms, rowsInOrder, sequence, withNulls } from './values.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { BLOCK_ROWS, Encoding, SegmentLayout } from '../../src/bindings/generated.js';
 import { segmentOf } from '../../src/storage/rowset.js';
 import { BIGINT, DOUBLE, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
-import { BLOCK_ROWS, Encoding, SegmentLayout } from '../../src/wasm/generated.js';
 import { Selection } from '../../src/wasm/selection.js';
 import { StoredRows } from '../../src/wasm/stored-rows.js';
 import { forAll, heap, inScratch, putLongs, putWords, refOf, valuesOf, writeRowset } from './memory.js';

@@ -18,6 +18,7 @@ test.each([
   ['SELECT * FROM airports JOIN routes USING (^origin)', 'Unknown column "origin"'],
   ["INSERT INTO routes (^orgin) VALUES ('x')", 'Unknown column "orgin" in table "routes". Did you mean "origin"?'],
   ['SELECT ^lenght(city) FROM airports', 'Unknown function "lenght". Did you mean "length"?'],
+  ['SELECT ^__proto__()', 'Unknown function "__proto__"'],
   ['SELECT ^cuont(city) FROM airports', 'Unknown function "cuont". Did you mean "count"?'],
   ['SELECT ^cuont(*) FROM airports', 'Unknown function "cuont". Did you mean "count"?'],
   ['SELECT * FROM ^rnage(3)', 'Unknown table function "rnage". Did you mean "range"?'],

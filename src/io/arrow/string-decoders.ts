@@ -1,4 +1,4 @@
-import { TextBufferLayout } from '../../wasm/generated.js';
+import { TextBufferLayout } from '../../bindings/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { DataSlice } from './data-slice.js';

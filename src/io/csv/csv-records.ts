@@ -1,6 +1,6 @@
+import { CsvCursorLayout, CsvStop, NULL_FIELD_LENGTH, StringViewLayout } from '../../bindings/generated.js';
 import type { MorselError } from '../../types/errors.js';
 import { VARCHAR } from '../../types/sql-type.js';
-import { CsvCursorLayout, CsvStop, NULL_FIELD_LENGTH, StringViewLayout } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { readValue, vectorOf } from '../../wasm/values.js';

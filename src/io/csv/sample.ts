@@ -1,6 +1,6 @@
+import { CsvCursorLayout, CsvStop, StringViewLayout } from '../../bindings/generated.js';
 import { MAX_COLUMNS } from '../../types/limits.js';
 import { VARCHAR } from '../../types/sql-type.js';
-import { CsvCursorLayout, CsvStop, StringViewLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readValue } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';

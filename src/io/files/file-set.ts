@@ -1,12 +1,13 @@
+import { IS_TRUE } from '../../bindings/generated.js';
 import { castVector } from '../../expr/cast.js';
 import { asDecimal, isExact } from '../../expr/exact-type.js';
 import { type Column, sameType, typeText, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, Input, ReadRequest } from '../../wasm/chunk-reader.js';
-import { IS_TRUE, Physical, WHEN_GREATER, WHEN_LESS } from '../../wasm/generated.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { nullVector, readValue, vectorOf } from '../../wasm/values.js';
 import { ConstantVector, type FlatVector, type Vector } from '../../wasm/vector.js';
+import { compareVectors } from '../../wasm/vector-operations.js';
 import type { FileInput } from './file-input.js';
 import type { KeyUse } from './key-use.js';
 import type { Source } from './source.js';
@@ -95,7 +96,7 @@ function widen(vector: Vector, { name, type }: Column, count: number, scratch: S
   const { heap } = scratch;
   const back = castVector(wide, flat.type, false, count, scratch);
   const [differs, rows] = [scratch.allocate(count * 4), scratch.allocate(count * 4)];
-  heap.kernels.compareValues(Physical.I64, WHEN_LESS | WHEN_GREATER, flat.data, back.data, count, differs);
+  compareVectors('<>', flat, back, count, differs, heap);
   if (heap.kernels.keepRows(IS_TRUE, differs, flat.validity, 0, count, rows) === 0) return wide;
   const value = readValue(heap, flat, heap.get(rows));
   throw source.error('CONVERSION', `${value} in column "${name}" would be rounded in the DOUBLE of other files`);

@@ -1,10 +1,11 @@
+import { DictionaryBuilderLayout, StringViewLayout } from '../../bindings/generated.js';
 import { createDictionaryBuilder } from '../../storage/dictionary-builder.js';
 import { MAX_COLUMNS } from '../../types/limits.js';
 import { VARCHAR } from '../../types/sql-type.js';
-import { DictionaryBuilderLayout, StringViewLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readValue } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
+import { adoptValues } from '../../wasm/vector-operations.js';
 import type { KeyMatch } from '../files/key-use.js';
 
 /** Numbers the keys of a file as they turn up, and knows the column of each. */
@@ -46,8 +47,7 @@ export class JsonKeys {
     const entries = new FlatVector(VARCHAR, heap.get(builder + DictionaryBuilderLayout.entries), 0);
     const added = heap.get(builder + DictionaryBuilderLayout.entryCount) - this.count;
     const firstAdded = entries.data + this.count * StringViewLayout.byteLength;
-    const longBytes = heap.kernels.outOfLineBytes(firstAdded, added);
-    if (longBytes > 0) heap.kernels.moveStrings(firstAdded, added, heap.allocate(this.arena, longBytes));
+    adoptValues(VARCHAR, firstAdded, added, (bytes) => heap.allocate(this.arena, bytes), heap);
     for (const end = this.count + added; this.count < end; this.count++) {
       heap.set(this.columns + this.count * 4, this.columnOf(String(readValue(heap, entries, this.count))));
     }

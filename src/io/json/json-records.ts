@@ -1,6 +1,3 @@
-import type { ErrorCode, MorselError } from '../../types/errors.js';
-import { MAX_COLUMNS } from '../../types/limits.js';
-import { VARCHAR } from '../../types/sql-type.js';
 import {
   JSON_BOOLEAN,
   JSON_LIST,
@@ -16,7 +13,10 @@ import {
   READS_AS_NUMBER,
   READS_AS_TIME,
   StringViewLayout,
-} from '../../wasm/generated.js';
+} from '../../bindings/generated.js';
+import type { ErrorCode, MorselError } from '../../types/errors.js';
+import { MAX_COLUMNS } from '../../types/limits.js';
+import { VARCHAR } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';

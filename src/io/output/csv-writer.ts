@@ -1,7 +1,7 @@
+import { Quoting } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import { isString, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
-import { Quoting } from '../../wasm/generated.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { vectorOf } from '../../wasm/values.js';
 import type { FormatWriter, WriteRequest } from './format-writer.js';

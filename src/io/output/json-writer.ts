@@ -1,5 +1,5 @@
+import { Quoting } from '../../bindings/generated.js';
 import { isNumeric } from '../../types/sql-type.js';
-import { Quoting } from '../../wasm/generated.js';
 import type { FormatWriter, WriteRequest } from './format-writer.js';
 import { type FieldStyle, rowText } from './row-text.js';
 

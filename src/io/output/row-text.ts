@@ -1,7 +1,7 @@
+import { FieldStyleLayout, type Quoting } from '../../bindings/generated.js';
 import { formatText } from '../../expr/text-conversion.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
-import { FieldStyleLayout, type Quoting } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
 import { vectorOf } from '../../wasm/values.js';

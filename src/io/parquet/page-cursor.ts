@@ -1,6 +1,6 @@
+import { RunCursorLayout } from '../../bindings/generated.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import type { ReadRequest } from '../../wasm/chunk-reader.js';
-import { RunCursorLayout } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { nullVector } from '../../wasm/values.js';

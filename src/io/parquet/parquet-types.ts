@@ -1,7 +1,7 @@
 import type { SchemaElement } from 'hyparquet';
+import { UUID_TEXT_BYTES } from '../../bindings/generated.js';
 import { castVector } from '../../expr/cast.js';
 import { BLOB, INTEGER, INTERVAL, SMALLINT, type SqlType, TIMESTAMP, TINYINT, VARCHAR } from '../../types/sql-type.js';
-import { UUID_TEXT_BYTES } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { FlatVector } from '../../wasm/vector.js';
 import { type ArrowType, DateUnit, FloatPrecision, TimeUnit, TypeId } from '../arrow/arrow-shapes.js';

@@ -6,6 +6,7 @@ import { MAX_I64_DIGITS } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
+import { isNullAt } from '../../wasm/vector-operations.js';
 
 /** The writer has a version of hyparquet of its own, and so of these types. */
 export type SchemaElement = Parameters<typeof writeColumn>[0]['column']['element'];
@@ -23,10 +24,6 @@ export interface WrittenColumn {
 const MAX_I32_DIGITS = 9;
 const TEXT: Element = { type: 'BYTE_ARRAY', converted_type: 'UTF8', logical_type: { type: 'STRING' } };
 
-function isNull({ validity }: FlatVector, row: number, { heap }: Scratch): boolean {
-  return validity !== 0 && !(heap.u8[validity + (row >>> 3)] & (1 << (row & 7)));
-}
-
 /** Views of one copy, since bytes need no decoding and no encoding. */
 function bytesOf(vector: FlatVector, count: number, scratch: Scratch): (Uint8Array | null)[] {
   const { heap } = scratch;
@@ -36,7 +33,7 @@ function bytesOf(vector: FlatVector, count: number, scratch: Scratch): (Uint8Arr
   heap.kernels.packStrings(vector.data, vector.validity, count, packed, offsets + 4, 0);
   const bytes = heap.u8.slice(packed, packed + byteLength);
   return Array.from({ length: count }, (_, row) =>
-    isNull(vector, row, scratch) ? null : bytes.subarray(heap.get(offsets + row * 4), heap.get(offsets + row * 4 + 4)),
+    isNullAt(vector, row, heap) ? null : bytes.subarray(heap.get(offsets + row * 4), heap.get(offsets + row * 4 + 4)),
   );
 }
 

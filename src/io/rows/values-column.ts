@@ -1,8 +1,8 @@
+import { Physical } from '../../bindings/generated.js';
 import { formatValue } from '../../types/format-value.js';
 import { BLOB, DATE, isFloating, isInteger, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import { blobOfBytes } from '../../types/value.js';
 import { encodeStrings } from '../../wasm/encode-strings.js';
-import { Physical } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf, widthOf } from '../../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';

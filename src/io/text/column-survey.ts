@@ -1,5 +1,3 @@
-import { parseText, zeroTerminated } from '../../expr/text-conversion.js';
-import { isNumeric, isTimestamp, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import {
   ColumnSurveyLayout,
   MomentLayout,
@@ -13,7 +11,9 @@ import {
   READS_AS_WIDE_INTEGER,
   READS_WITH_COMMA,
   READS_WITH_POINT,
-} from '../../wasm/generated.js';
+} from '../../bindings/generated.js';
+import { parseText, zeroTerminated } from '../../expr/text-conversion.js';
+import { isNumeric, isTimestamp, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';

@@ -1,3 +1,16 @@
+import {
+  READS_AS_BIGINT,
+  READS_AS_BOOLEAN,
+  READS_AS_FORMATTED,
+  READS_AS_TIME,
+  READS_AS_WIDE_INTEGER,
+  SAW_LOCAL,
+  SAW_NUMERAL,
+  SAW_SPACES,
+  SAW_SURE_MARK,
+  SAW_TIME,
+  SAW_VALUE,
+} from '../../bindings/generated.js';
 import type { Spelling } from '../../expr/text-conversion.js';
 import {
   BIGINT,
@@ -13,19 +26,6 @@ import {
   TIMESTAMPTZ,
   VARCHAR,
 } from '../../types/sql-type.js';
-import {
-  READS_AS_BIGINT,
-  READS_AS_BOOLEAN,
-  READS_AS_FORMATTED,
-  READS_AS_TIME,
-  READS_AS_WIDE_INTEGER,
-  SAW_LOCAL,
-  SAW_NUMERAL,
-  SAW_SPACES,
-  SAW_SURE_MARK,
-  SAW_TIME,
-  SAW_VALUE,
-} from '../../wasm/generated.js';
 import type { FileColumn } from '../files/file-input.js';
 import type { ColumnSurvey } from './column-survey.js';
 import { faultAt, quoted } from './faults.js';

@@ -1,9 +1,9 @@
+import { READS_WITH_COMMA, READS_WITH_POINT, SAW_SURE_MARK } from '../../bindings/generated.js';
 import { harmless } from '../../sql/source-error.js';
 import { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { type Column, isInteger, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
-import { READS_WITH_COMMA, READS_WITH_POINT, SAW_SURE_MARK } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import type { Pacer } from '../files/pacer.js';

@@ -1,4 +1,4 @@
-import { SEARCH_BYTES, type TextCursorLayout } from '../../wasm/generated.js';
+import { SEARCH_BYTES, type TextCursorLayout } from '../../bindings/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 
 export type CursorLayout = Readonly<Record<keyof typeof TextCursorLayout, number>>;

@@ -1,5 +1,5 @@
+import { StringViewLayout } from '../../bindings/generated.js';
 import { VARCHAR } from '../../types/sql-type.js';
-import { StringViewLayout } from '../../wasm/generated.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector } from '../../wasm/vector.js';
 

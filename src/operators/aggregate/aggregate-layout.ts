@@ -1,13 +1,13 @@
+import { StateKind } from '../../bindings/generated.js';
 import type { Expr } from '../../expr/expr.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
+import type { Accumulator, Reader } from '../../functions/aggregate/state.js';
+import { NULL_COUNT } from '../../functions/aggregate/sums.js';
 import { MorselError } from '../../types/errors.js';
 import { INTEGER } from '../../types/sql-type.js';
-import { StateKind } from '../../wasm/generated.js';
-import { type Accumulator, NULL_COUNT } from './accumulators.js';
-import { overloadOf } from './functions.js';
 import type { RecordLayout } from './group-table.js';
 import { KeyLayout } from './key-layout.js';
-import type { Reader } from './readers.js';
-import type { AggregateCall } from './signature.js';
 
 /** What a sink and its source agree on. Every key and every argument is a column of the sink's input. */
 export interface Grouping {
@@ -97,7 +97,7 @@ export class AggregateLayout implements RecordLayout {
   }
 
   private addOutput(call: AggregateCall): Output {
-    const { state, repeats } = overloadOf(call);
+    const { state, repeats } = aggregateOverloadOf(call);
     const args = call.args.slice(0, call.args.length - (call.order?.length ?? 0));
     const byValue = call.distinct ? 'dropped' : repeats !== 'ignored' && repeats;
     const feed = byValue ? this.distinctFeedOf(args, byValue) : this.feedOfAllRows();

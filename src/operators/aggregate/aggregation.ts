@@ -1,8 +1,9 @@
-import type { QueryContext } from '../../pipeline/query-context.js';
+import { StateKind } from '../../bindings/generated.js';
+import type { EvaluationContext } from '../../expr/evaluator.js';
+import { sampledRows } from '../../functions/aggregate/samples.js';
 import { BIGINT, INTEGER } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
-import { StateKind } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
@@ -10,7 +11,6 @@ import type { AggregateLayout, Feed } from './aggregate-layout.js';
 import { GroupTable, type KeyHints } from './group-table.js';
 import { readOutput } from './read-output.js';
 import { gatherRecords, type HashedList, type Records, type Targets } from './records.js';
-import { sampledRows } from './samples.js';
 
 /**
  * The groups of the rows that one driver has seen. All of it is in linear memory: the block at `address` lists the
@@ -110,7 +110,7 @@ export class Aggregation {
   }
 
   /** The keys and the results of some of its groups. */
-  *read(records: Records, query: QueryContext): Steps<Chunk> {
+  *read(records: Records, query: EvaluationContext): Steps<Chunk> {
     this.scratch.reset();
     const columns = this.layout.keys.read(records, this.scratch);
     for (const output of this.layout.outputs) columns.push(yield* readOutput(output, records, this.scratch, query));
@@ -147,7 +147,9 @@ export class Aggregation {
     const feed = this.layout.distinctFeeds[index];
     const table = this.tables[index + 1];
     const all = groups ? [...values, new FlatVector(INTEGER, groups, 0)] : values;
-    const sample = feed.repeats === 'sampled' && sampledRows(values[0], targets, feed.states[0].offset, scratch);
+    const sample =
+      feed.repeats === 'sampled' &&
+      sampledRows(values[0], groups, targets.onlyRecord + feed.states[0].offset, targets.count, scratch);
     const pairs = sample ? all.map((vector) => vector.select(sample).flat()) : all;
     const { count } = sample || targets;
     if (count === 0) return;

@@ -1,6 +1,6 @@
+import { OrdinalRangeLayout as Range } from '../../bindings/generated.js';
 import { codedFormOf } from '../../storage/coded-form.js';
 import { INTEGER } from '../../types/sql-type.js';
-import { OrdinalRangeLayout as Range } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';

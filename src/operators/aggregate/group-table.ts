@@ -1,6 +1,10 @@
+import {
+  GroupPageLayout as Page,
+  GroupSlotLayout as Slot,
+  GroupTableLayout as Table,
+} from '../../bindings/generated.js';
 import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
-import { GroupPageLayout as Page, GroupSlotLayout as Slot, GroupTableLayout as Table } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf } from '../../wasm/physical.js';
 import { Scratch } from '../../wasm/scratch.js';

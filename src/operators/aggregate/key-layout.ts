@@ -1,10 +1,11 @@
+import { Physical } from '../../bindings/generated.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { Physical } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { physicalOf, widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import { FlatVector } from '../../wasm/vector.js';
+import { adoptValues, hashVectors } from '../../wasm/vector-operations.js';
 import type { Records } from './records.js';
 
 interface KeyField {
@@ -39,20 +40,15 @@ export class KeyLayout {
   }
 
   hash(keys: readonly FlatVector[], count: number, scratch: Scratch): Pointer {
-    const hashes = scratch.allocate(count * 4);
-    keys.forEach(({ data, validity }, index) => {
-      scratch.heap.kernels.hashValues(this.fields[index].physical, data, validity, count, index && hashes, hashes);
-    });
-    return hashes;
+    return hashVectors(keys, count, scratch.allocate(count * 4), scratch.heap);
   }
 
   /** Writes the chosen rows to zeroed records. Long strings are copied to blocks under `owner`, if there is one. */
   write(keys: readonly FlatVector[], rows: Selection, { first, stride, count }: Records, owner: Pointer): void {
     const { heap } = rows.scratch;
-    this.fields.forEach(({ physical, width, offset }, index) => {
+    this.fields.forEach(({ type, width, offset }, index) => {
       const { data, validity } = keys[index].select(rows).flat();
-      const stringBytes = physical === Physical.String && owner ? heap.kernels.outOfLineBytes(data, count) : 0;
-      if (stringBytes > 0) heap.kernels.moveStrings(data, count, heap.allocate(owner, stringBytes));
+      if (owner) adoptValues(type, data, count, (bytes) => heap.allocate(owner, bytes), heap);
       heap.kernels.copyFields(width, data, width, count, first + offset, stride);
       if (validity) heap.kernels.writeNullFlags(validity, count, first + offset + width, stride);
     });

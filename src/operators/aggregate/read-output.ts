@@ -1,9 +1,9 @@
-import type { QueryContext } from '../../pipeline/query-context.js';
+import { constantValue } from '../../evaluation/evaluate.js';
+import type { EvaluationContext } from '../../expr/evaluator.js';
 import type { Steps } from '../../types/steps.js';
 import { widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector } from '../../wasm/vector.js';
-import { constantValue } from '../constant-value.js';
 import type { Output } from './aggregate-layout.js';
 import type { Records } from './records.js';
 
@@ -12,7 +12,7 @@ export function* readOutput(
   { call, rowsOffset, nullsOffset, state }: Output,
   { first, stride, count }: Records,
   scratch: Scratch,
-  query: QueryContext,
+  query: EvaluationContext,
 ): Steps<FlatVector> {
   const { kernels } = scratch.heap;
   const counts = scratch.allocate(count * 8);

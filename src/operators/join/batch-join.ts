@@ -1,4 +1,5 @@
-import type { Evaluator, Predicate } from '../../expr/evaluate.js';
+import type { Predicate } from '../../evaluation/evaluate.js';
+import type { Evaluator } from '../../expr/evaluator.js';
 import type { Matches } from '../../storage/match-cursor.js';
 import { MorselError } from '../../types/errors.js';
 import { BOOLEAN } from '../../types/sql-type.js';

@@ -1,14 +1,15 @@
+import { JoinTableLayout, KEY_FIELD_STRIDE, KeyFieldLayout } from '../../bindings/generated.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import { describeAsParcel, openParcel } from '../../pipeline/parcel.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
-import { JoinTableLayout, KEY_FIELD_STRIDE, KeyFieldLayout } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { physicalOf } from '../../wasm/physical.js';
 import { RowBuffer } from '../../wasm/row-buffer.js';
+import { sliceOf } from '../../wasm/vector-operations.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
-import { SHARED_TABLE_BYTES, SharedTable, sliceOf } from './hash-table.js';
+import { SHARED_TABLE_BYTES, SharedTable } from './hash-table.js';
 import type { HashTableSpec } from './join-spec.js';
 
 export interface HashCollectSpec extends OperatorSpec {

@@ -1,9 +1,10 @@
-import { compileExpr, type Evaluator } from '../../expr/evaluate.js';
+import { JoinTableLayout, KeyFieldLayout } from '../../bindings/generated.js';
+import { compileExpr } from '../../evaluation/evaluate.js';
+import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MatchCursor, type MatchOptions } from '../../storage/match-cursor.js';
 import type { Chunk } from '../../wasm/chunk.js';
-import { JoinTableLayout, KeyFieldLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';

@@ -1,7 +1,8 @@
 import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
+import { sliceOf } from '../../wasm/vector-operations.js';
 import { taskFactory } from '../task-operator.js';
-import { HashTable, SharedTable, sliceOf } from './hash-table.js';
+import { HashTable, SharedTable } from './hash-table.js';
 import type { HashTableSpec } from './join-spec.js';
 
 /** Links the collected rows into their chains. Its drivers take slices of them, and insert with atomics. */

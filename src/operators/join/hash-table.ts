@@ -1,12 +1,13 @@
+import { JoinTableLayout, KEY_FIELD_STRIDE } from '../../bindings/generated.js';
 import { openParcel } from '../../pipeline/parcel.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { Chunk } from '../../wasm/chunk.js';
-import { JoinTableLayout, KEY_FIELD_STRIDE } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import { physicalOf, widthOf } from '../../wasm/physical.js';
+import { physicalOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { FetchCounters } from '../../wasm/stored-rows.js';
-import { FlatVector } from '../../wasm/vector.js';
+import type { FlatVector } from '../../wasm/vector.js';
+import { hashVectors } from '../../wasm/vector-operations.js';
 import { wordLayout } from '../../wasm/word-layout.js';
 import type { HashTableSpec } from './join-spec.js';
 
@@ -33,11 +34,6 @@ export interface KeyWords {
   readonly words: Pointer;
   /** A bit for each row that can match at all. */
   readonly candidates: Pointer;
-}
-
-/** Rows of a long vector from `first` on, which is a multiple of 64. */
-export function sliceOf({ type, data, validity }: FlatVector, first: number): FlatVector {
-  return new FlatVector(type, data + first * widthOf(type), validity && validity + first / 8);
 }
 
 /** One thread's view of a join's hash table, once its rows have been collected. */
@@ -72,13 +68,12 @@ export class HashTable {
   encode(keys: readonly FlatVector[], count: number, scratch: Scratch): KeyWords {
     const { kernels } = this.heap;
     const words = this.isPacked ? scratch.allocateZeroed(count * 8) : scratch.allocate(count * 8);
-    const hashes = this.isPacked ? 0 : scratch.allocate(count * 4);
+    const hashes = this.isPacked ? 0 : hashVectors(keys, count, scratch.allocate(count * 4), this.heap);
     const candidates = scratch.allocateBitmap(count);
     kernels.copyBits(0, 0, count, candidates, 0);
     for (let key = 0; key < keys.length; key++) {
       const { type, data, validity } = keys[key];
-      if (hashes) kernels.hashValues(physicalOf(type), data, validity, count, key > 0 ? hashes : 0, hashes);
-      else kernels.addProbeDigits(this.fieldOf(key), physicalOf(type), data, count, words, candidates);
+      if (!hashes) kernels.addProbeDigits(this.fieldOf(key), physicalOf(type), data, count, words, candidates);
       if (validity && !(hashes && this.spec.keys[key].matchesNull))
         kernels.andBits(candidates, validity, count, candidates);
     }

@@ -1,4 +1,5 @@
-import { compileExpr, type Evaluator } from '../../expr/evaluate.js';
+import { compileExpr } from '../../evaluation/evaluate.js';
+import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MatchCursor, type MatchOptions, type ProbedRun } from '../../storage/match-cursor.js';

@@ -1,4 +1,4 @@
-import { compileExpr, compilePredicate } from '../../expr/evaluate.js';
+import { compileExpr, compilePredicate } from '../../evaluation/evaluate.js';
 import { type DriverContext, Operator, type OperatorFactory } from '../../pipeline/operator.js';
 import { Chunk } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';

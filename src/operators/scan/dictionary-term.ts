@@ -1,11 +1,11 @@
-import { compilePredicate, type Predicate } from '../../expr/evaluate.js';
+import { SegmentFilterLayout, SegmentLayout, StringViewLayout } from '../../bindings/generated.js';
+import { compilePredicate, type Predicate } from '../../evaluation/evaluate.js';
 import { columnExpr, replaceColumns } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MorselError } from '../../types/errors.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
-import { SegmentFilterLayout, SegmentLayout, StringViewLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { FlatVector } from '../../wasm/vector.js';

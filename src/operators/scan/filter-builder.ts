@@ -1,8 +1,8 @@
-import { canFail } from '../../expr/build.js';
+import { Encoding, FilterKind, Physical, SegmentFilterLayout, SegmentLayout } from '../../bindings/generated.js';
+import { canFail } from '../../functions/properties.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { segmentOf } from '../../storage/rowset.js';
 import type { Steps } from '../../types/steps.js';
-import { Encoding, FilterKind, Physical, SegmentFilterLayout, SegmentLayout } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { compileForEntries, rewriteOnDictionary, shareRewrite } from './dictionary-term.js';

@@ -1,10 +1,10 @@
-import { canFail } from '../../expr/build.js';
+import { constantValue } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
+import { canFail } from '../../functions/properties.js';
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { Bound } from '../../storage/probe-batch.js';
 import type { ColumnHint, Limit } from '../../wasm/chunk-reader.js';
-import { constantValue } from '../constant-value.js';
 import { IDLE_READER, type ScanSpec, scanFactory } from './scan-operator.js';
 import type { PushedTerm } from './table-access.js';
 

@@ -1,4 +1,4 @@
-import { evaluateConstant } from '../../expr/evaluate.js';
+import { evaluateConstant } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MatchCursor } from '../../storage/match-cursor.js';

@@ -1,8 +1,8 @@
-import { evaluateConstant } from '../../expr/evaluate.js';
+import { evaluateConstant } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import { physicalOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import { ordinalOfFirst } from '../../wasm/vector-operations.js';
 import type { ColumnTest } from './table-access.js';
 
 /** Both ends are included. It is empty when `low > high`. */
@@ -27,11 +27,8 @@ function intersect({ low, high }: OrdinalInterval, from: bigint, to: bigint): Or
 
 /** Gives nothing for a test that has no bounds. A comparison with NULL passes no row, and has empty ones. */
 export function ordinalBoundsOf(test: ColumnTest, query: QueryContext, scratch: Scratch): OrdinalBounds | undefined {
-  const ordinalOf = (expr: Expr): bigint | undefined => {
-    const { type, data, validity } = evaluateConstant(expr, query, scratch);
-    if (validity && query.heap.kernels.countBits(validity, 1) === 0) return undefined;
-    return query.heap.kernels.ordinalAt(physicalOf(type), data, 0);
-  };
+  const ordinalOf = (expr: Expr): bigint | undefined =>
+    ordinalOfFirst(evaluateConstant(expr, query, scratch), query.heap);
   if (test.kind === 'unequal') {
     const ordinal = ordinalOf(test.value);
     const point = ordinal === undefined ? NOTHING : { low: ordinal, high: ordinal };

@@ -1,3 +1,4 @@
+import { constantValue } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import { MatchCursor } from '../../storage/match-cursor.js';
@@ -5,7 +6,6 @@ import { ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import { type StoredColumn, StoredRows } from '../../wasm/stored-rows.js';
 import { vectorOf } from '../../wasm/values.js';
-import { constantValue } from '../constant-value.js';
 
 /** The row that has one value of a unique key. It needs none of a scan's preparation, which costs more than the search. */
 export interface PointLookupSpec extends OperatorSpec {

@@ -1,9 +1,9 @@
-import { compilePredicate, type Predicate } from '../../expr/evaluate.js';
+import { BLOCK_ROWS } from '../../bindings/generated.js';
+import { compilePredicate, type Predicate } from '../../evaluation/evaluate.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { filterStretch, rowsInBlock } from '../../storage/filter-stretch.js';
 import { rowsPerStep } from '../../storage/rows-per-step.js';
 import type { RowsReader } from '../../storage/rows-reader.js';
-import { BLOCK_ROWS } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { type FetchCounters, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';

@@ -1,3 +1,4 @@
+import { constantValue } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { Operator, OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
@@ -5,7 +6,6 @@ import { MorselError } from '../../types/errors.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector } from '../../wasm/vector.js';
-import { constantValue } from '../constant-value.js';
 import { type MorselReader, type ScanSpec, scanFactory } from './scan-operator.js';
 
 /** `range(start, stop, step)`. It has no column when nothing reads the numbers. */

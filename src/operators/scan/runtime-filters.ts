@@ -1,16 +1,17 @@
+import { KEY_FIELD_STRIDE, KeyFieldLayout, KeySetForm, KeySetLayout } from '../../bindings/generated.js';
 import { constantExpr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { liveRowsIn, type RowsetEntry, segmentOf } from '../../storage/rowset.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
 import { hasDistinctEquals, isString } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import { KEY_FIELD_STRIDE, KeyFieldLayout, KeySetForm, KeySetLayout } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf } from '../../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
-import { HashTable, sliceOf } from '../join/hash-table.js';
+import { sliceOf } from '../../wasm/vector-operations.js';
+import { HashTable } from '../join/hash-table.js';
 import type { OrdinalInterval } from './ordinal-bounds.js';
 import type { KeyRanges, RuntimeFilterSpec } from './table-access.js';
 

@@ -1,10 +1,10 @@
+import { BLOCK_ROWS } from '../../bindings/generated.js';
 import type { DriverContext, OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
 import { mergeInputs } from '../../storage/merging-reader.js';
 import { ChainedReader, type RowsReader } from '../../storage/rows-reader.js';
 import type { Chunk } from '../../wasm/chunk.js';
-import { BLOCK_ROWS } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { StoredColumn } from '../../wasm/stored-rows.js';

@@ -1,10 +1,10 @@
+import { constantValue } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { vectorOf } from '../../wasm/values.js';
-import { constantValue } from '../constant-value.js';
 import { IDLE_READER, type MorselReader, type ScanSpec, scanFactory } from './scan-operator.js';
 
 export interface ValuesScanSpec extends ScanSpec {

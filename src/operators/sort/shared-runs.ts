@@ -1,10 +1,10 @@
 // The rowsets that the drivers of a sink leave for a later pipeline: a list that holds a list for each driver.
 
+import { SegmentLayout } from '../../bindings/generated.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
 import { segmentOf } from '../../storage/rowset.js';
 import { BIGINT } from '../../types/sql-type.js';
-import { SegmentLayout } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
 

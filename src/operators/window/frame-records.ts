@@ -1,4 +1,6 @@
 import { columnExpr } from '../../expr/expr.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
+import type { Batch } from '../../functions/window/window-rows.js';
 import { INTEGER } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
@@ -8,8 +10,6 @@ import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import { AggregateLayout } from '../aggregate/aggregate-layout.js';
 import { Aggregation } from '../aggregate/aggregation.js';
-import type { AggregateCall } from '../aggregate/functions.js';
-import type { Batch } from './window-rows.js';
 
 /** To the aggregate each frame is a group. Its key is never written: the record's address tells it from the others. */
 export function frameLayoutOf(call: AggregateCall): AggregateLayout {

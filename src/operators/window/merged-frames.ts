@@ -1,14 +1,14 @@
+import { FRAME_LEAF_ROWS, RowSpanLayout as Span, StateKind } from '../../bindings/generated.js';
+import { type Frames, MAX_FRAME_PIECES } from '../../functions/window/frames.js';
+import type { Batch, Slice } from '../../functions/window/window-rows.js';
 import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
-import { FRAME_LEAF_ROWS, RowSpanLayout as Span, StateKind } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { AggregateLayout } from '../aggregate/aggregate-layout.js';
 import { FrameRecords } from './frame-records.js';
-import { type Frames, MAX_FRAME_PIECES } from './frames.js';
-import type { Batch, Slice } from './window-rows.js';
 
 interface State {
   readonly kind: StateKind;

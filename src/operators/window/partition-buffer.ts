@@ -1,11 +1,11 @@
+import { BoundariesLayout as Lists, RowStart } from '../../bindings/generated.js';
+import type { Batch } from '../../functions/window/window-rows.js';
 import { Chunk } from '../../wasm/chunk.js';
-import { BoundariesLayout as Lists, RowStart } from '../../wasm/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { physicalOf } from '../../wasm/physical.js';
 import { RowBuffer } from '../../wasm/row-buffer.js';
 import { Scratch } from '../../wasm/scratch.js';
 import type { Vector } from '../../wasm/vector.js';
-import type { Batch } from './window-rows.js';
 
 /** Collects sorted rows, and notes where their partitions and groups of peers begin. */
 export class PartitionBuffer {

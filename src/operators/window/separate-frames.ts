@@ -1,14 +1,14 @@
+import { RowSpanLayout as Span } from '../../bindings/generated.js';
+import { type Frames, MAX_FRAME_PIECES } from '../../functions/window/frames.js';
+import type { Batch, Slice } from '../../functions/window/window-rows.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
-import { RowSpanLayout as Span } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { RowBuffer } from '../../wasm/row-buffer.js';
 import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { AggregateLayout } from '../aggregate/aggregate-layout.js';
 import { FrameRecords } from './frame-records.js';
-import { type Frames, MAX_FRAME_PIECES } from './frames.js';
-import type { Batch, Slice } from './window-rows.js';
 
 /** Frames of about this many rows in all are aggregated together, so that the values they keep stay in the cache. */
 const ROWS_PER_ROUND = 2 ** 15;

@@ -1,5 +1,3 @@
-import type { Steps } from '../../types/steps.js';
-import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import {
   Blend,
   FrameNodeLayout,
@@ -7,18 +5,21 @@ import {
   FrameSummary,
   RowSpanLayout,
   FrameTreeLayout as Tree,
-} from '../../wasm/generated.js';
+} from '../../bindings/generated.js';
+import { constantValue } from '../../evaluation/evaluate.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
+import { fractionOf } from '../../functions/aggregate/quantiles.js';
+import { type Frames, MAX_FRAME_PIECES } from '../../functions/window/frames.js';
+import { type Batch, type Slice, sharedColumn } from '../../functions/window/window-rows.js';
+import type { Steps } from '../../types/steps.js';
+import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { physicalOf, widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
-import { type AggregateCall, overloadOf } from '../aggregate/functions.js';
-import { fractionOf } from '../aggregate/value-lists.js';
-import { constantValue } from '../constant-value.js';
 import { FrameRecords, frameLayoutOf } from './frame-records.js';
-import { type Frames, MAX_FRAME_PIECES } from './frames.js';
 import { mergeableStatesOf } from './merged-frames.js';
-import { type Batch, type Slice, sharedColumn } from './window-rows.js';
 
 /** So many rows enter or leave even a large tree in a few milliseconds. */
 const MOVES_PER_STEP = 2 ** 11;
@@ -27,7 +28,7 @@ const NEXT_SPAN = 2n ** 32n + 1n;
 
 /** What a tree of a frame's values must keep for the call, if such a tree can serve it. */
 export function summaryFor(call: AggregateCall): FrameSummary | undefined {
-  const { state, repeats } = overloadOf(call);
+  const { state, repeats } = aggregateOverloadOf(call);
   if (repeats === 'tallied') return FrameSummary.Mode;
   if (!call.distinct) return state?.blend === undefined ? undefined : FrameSummary.Quantile;
   if (!state) return FrameSummary.DistinctCount;
@@ -64,7 +65,7 @@ export class SortedFrames {
     const { heap, query, counters } = this.batch;
     if (this.summary === FrameSummary.DistinctStates) this.records ??= yield* this.addRecords(scratch);
     const option = call.option && constantValue(call.option, query);
-    const blend = overloadOf(call).state?.blend ?? Blend.None;
+    const blend = aggregateOverloadOf(call).state?.blend ?? Blend.None;
     const { numerator, unit, isDescending } = fractionOf({ call, option }, blend);
     const quantile = [numerator, unit, isDescending, blend] as const;
     const out = scratch.allocateZeroed(count * (heap.get(tree + Tree.stride) || widthOf(call.type)));

@@ -1,16 +1,17 @@
-import { compileExpr, type Evaluator } from '../../expr/evaluate.js';
+import { RowPlaceLayout } from '../../bindings/generated.js';
+import { compileExpr } from '../../evaluation/evaluate.js';
+import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
+import type { WindowCall } from '../../functions/window/window-call.js';
+import type { Batch, WindowEvaluator } from '../../functions/window/window-rows.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
-import { RowPlaceLayout } from '../../wasm/generated.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { PartitionBuffer } from './partition-buffer.js';
-import type { WindowCall } from './window-call.js';
-import { windowFunction } from './window-function.js';
-import type { Batch, WindowFunction } from './window-rows.js';
+import { startCall } from './start-call.js';
 
 /** Adds a column for each call. Its rows come sorted by partition and order, and a partition to one driver. */
 export interface WindowSpec extends OperatorSpec {
@@ -37,7 +38,7 @@ class Window extends Operator {
   private buffer!: PartitionBuffer;
   /** The next row to go, while the buffer holds a batch. */
   private next?: number;
-  private current?: { readonly batch: Batch; readonly functions: readonly WindowFunction[] };
+  private current?: { readonly batch: Batch; readonly functions: readonly WindowEvaluator[] };
   private appendRest?: () => void;
   private output?: Chunk;
 
@@ -99,7 +100,7 @@ class Window extends Operator {
   private startBatch(): NonNullable<Window['current']> {
     this.counters.batches++;
     const batch = this.buffer.toBatch(this.query, this.counters);
-    return { batch, functions: this.spec.calls.map((call) => windowFunction(call, batch, this.spec.descending)) };
+    return { batch, functions: this.spec.calls.map((call) => startCall(call, batch, this.spec.descending)) };
   }
 
   private endBatch(): void {

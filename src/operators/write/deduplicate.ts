@@ -1,3 +1,4 @@
+import { IS_TRUE } from '../../bindings/generated.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import { ChainedReader, RowsetReader, type RowsReader } from '../../storage/rows-reader.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
@@ -5,7 +6,6 @@ import { storedColumns, type TableSchema } from '../../storage/schema.js';
 import type { SqlType } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
-import { IS_TRUE } from '../../wasm/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { bitmapBytes, Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';

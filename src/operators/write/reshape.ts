@@ -1,6 +1,7 @@
+import { SEGMENT_STRIDE } from '../../bindings/generated.js';
+import { compileExpr } from '../../evaluation/evaluate.js';
 import { castVector } from '../../expr/cast.js';
 import { describeValue } from '../../expr/describe.js';
-import { compileExpr } from '../../expr/evaluate.js';
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import { firstLoss } from '../../expr/lossless.js';
 import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
@@ -15,7 +16,6 @@ import { MorselError } from '../../types/errors.js';
 import { typeText } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
-import { SEGMENT_STRIDE } from '../../wasm/generated.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { type StoredColumn, StoredRows } from '../../wasm/stored-rows.js';
 import { readValue } from '../../wasm/values.js';

@@ -1,6 +1,6 @@
-import { compare, conjunction, isNull } from '../../expr/build.js';
+import { compare, conjunction, isNull } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
-import { aggregateCall } from '../../operators/aggregate/functions.js';
+import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import type { LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { Grouping } from './grouping.js';

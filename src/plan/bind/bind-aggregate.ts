@@ -1,13 +1,11 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
-import { type AggregateModifiers, aggregateExpr } from '../../operators/aggregate/functions.js';
-import type { Expression } from '../../sql/ast.js';
+import type { AggregateModifiers } from '../../functions/aggregate/bind-call.js';
+import { aggregateExpr } from '../../functions/aggregate/bind-call.js';
+import type { Call, Expression } from '../../sql/ast.js';
 import { sameExpr } from '../computed.js';
 import type { PlanContext } from '../plan-context.js';
-import type { Clause } from './expression-binder.js';
+import type { Clause } from './clause.js';
 import type { Scope } from './scope.js';
-import type { Call } from './select-calls.js';
-
-const PERCENTILES = ['percentile_cont', 'percentile_disc'];
 
 /** What stands in an aggregate's parentheses and after them. `WITHIN GROUP` gives the first argument. */
 export function bindAggregateParts(
@@ -26,9 +24,10 @@ export function bindAggregateParts(
     descending,
     nullsFirst,
   }));
-  const isPercentile = PERCENTILES.includes(name);
+  const allowed = context.request.functions.get('aggregate', name).withinGroup;
+  const isPercentile = allowed === 'required';
   if (withinGroup && orderBy) {
-    if (!isPercentile && name !== 'mode') fail(`WITHIN GROUP is for ${PERCENTILES.join(', ')} and mode`);
+    if (!allowed) fail(`WITHIN GROUP is for percentiles and mode, and not for ${name}`);
     if (orderBy.length > 1) fail('WITHIN GROUP takes one key');
     const [{ expr, ...direction }] = orderBy;
     return { args: [expr, ...args], distinct, filter, ...(isPercentile ? { direction } : { orderBy }) };

@@ -1,10 +1,12 @@
 // Comparisons, whose operands may be row values.
 
-import { call, compare, conjunction, inList } from '../../expr/build.js';
 import { unifyForComparison } from '../../expr/coercion.js';
-import { type Comparison, type Expr, isVolatile } from '../../expr/expr.js';
-import { WITHIN } from '../../expr/functions/conditional.js';
+import { compare, conjunction, inList } from '../../expr/conditions.js';
+import { type Expr, isVolatile } from '../../expr/expr.js';
 import { compareRows, isRow } from '../../expr/row-values.js';
+import { call } from '../../functions/scalar/call.js';
+import { WITHIN } from '../../functions/scalar/conditional.js';
+import type { Comparison } from '../../wasm/vector-operations.js';
 
 export function compareOperands(operator: Comparison, left: Expr, right: Expr): Expr {
   return (isRow(left) || isRow(right) ? compareRows : compare)(operator, left, right);

@@ -1,5 +1,6 @@
-import { asCondition, call, compare } from '../../expr/build.js';
+import { asCondition, compare } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
+import { call } from '../../functions/scalar/call.js';
 import type { Alias, Name, TableExpression } from '../../sql/ast.js';
 import { fullName, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';

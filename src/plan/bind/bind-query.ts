@@ -1,4 +1,4 @@
-import { castTo, unify } from '../../expr/build.js';
+import { castTo, unify } from '../../expr/coercion.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { Expression, Query, Select, SelectItem, Values } from '../../sql/ast.js';
 import { checkColumnCount } from '../../types/limits.js';

@@ -1,6 +1,8 @@
-import { call, castTo, compare, unify } from '../../expr/build.js';
+import { castTo, unify } from '../../expr/coercion.js';
+import { compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import { aggregateCall } from '../../operators/aggregate/functions.js';
+import { aggregateCall } from '../../functions/aggregate/bind-call.js';
+import { call } from '../../functions/scalar/call.js';
 import type { SetOperation } from '../../sql/ast.js';
 import { BIGINT, isNumeric, NULL_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';

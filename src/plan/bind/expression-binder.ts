@@ -1,42 +1,20 @@
-import {
-  call,
-  caseWhen,
-  castTo,
-  compare,
-  conjunction,
-  intervalLiteral,
-  isNull,
-  not,
-  numberLiteral,
-} from '../../expr/build.js';
+import { castTo } from '../../expr/coercion.js';
+import { caseWhen, compare, conjunction, isNull, not } from '../../expr/conditions.js';
 import { constantExpr, type Expr, isVolatileCall, parameterExpr } from '../../expr/expr.js';
-import { CLOCK_WORDS } from '../../expr/functions/dates.js';
-import { FUNCTIONS } from '../../expr/functions/table.js';
-import { SPLIT_ITEM } from '../../expr/functions/text-parts.js';
+import { numberLiteral } from '../../expr/literals.js';
 import { rowOf } from '../../expr/row-values.js';
-import { AGGREGATE_NAMES } from '../../operators/aggregate/functions.js';
-import type { Expression, SubqueryExpression } from '../../sql/ast.js';
+import { bindScalarCall, call } from '../../functions/scalar/call.js';
+import { intervalLiteral } from '../../functions/scalar/dates/intervals.js';
+import { SPLIT_ITEM } from '../../functions/scalar/text/text-parts.js';
+import type { Expression, ExpressionOf, SubqueryExpression } from '../../sql/ast.js';
+import { MorselError } from '../../types/errors.js';
 import { BOOLEAN, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import { bindAggregate } from './bind-aggregate.js';
 import { among, between, compareOperands } from './bind-comparison.js';
-import type { Aggregates, Scope } from './scope.js';
-import { bindSelectCall, type SelectCalls } from './select-calls.js';
-import type { Subqueries } from './subquery.js';
-
-export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };
-
-/** What differs from one clause to another. What a clause leaves out is an error there. */
-export interface Clause extends SelectCalls {
-  /** As an error names it. */
-  readonly name: string;
-  /** Asked before the scope is. */
-  column?(reference: ExpressionOf<'column'>): Expr | undefined;
-  readonly aggregates?: Aggregates & { readonly argumentClause: Clause };
-  readonly subqueries?: Pick<Subqueries, 'add'>;
-  /** Offered when a column is unknown. */
-  readonly aliases?: readonly string[];
-}
+import type { Clause } from './clause.js';
+import type { Scope } from './scope.js';
+import { bindSelectCall } from './select-calls.js';
 
 /** Where each column expression stands in the text, for the errors that only a later step finds. */
 export const columnPositions: WeakMap<Expr, number> = new WeakMap();
@@ -134,7 +112,8 @@ export class ExpressionBinder {
     const special = this.clause.column?.(reference);
     if (special) return special;
     const column = this.scope.find(table, name);
-    if (!column && !table && Object.hasOwn(CLOCK_WORDS, name.text.toLowerCase())) return call(name.text, []);
+    const word = column || table ? undefined : name.text.toLowerCase();
+    if (word && this.context.request.functions.find('scalar', word)?.isKeyword) return this.bindScalar(word, []);
     if (!column) throw this.scope.unknownColumn(table, name, this.clause.aliases);
     const expr = this.context.exprOf(column.id);
     columnPositions.set(expr, reference.at);
@@ -152,10 +131,17 @@ export class ExpressionBinder {
     return expr;
   }
 
+  private bindScalar(name: string, args: readonly Expr[]): Expr {
+    const { functions } = this.context.request;
+    const scalar = functions.find('scalar', name);
+    if (scalar) return bindScalarCall(scalar, name, args);
+    throw new MorselError('BINDER', `Unknown function "${name}".${functions.suggest(name, 'scalar', 'aggregate')}`);
+  }
+
   private bindOperator(name: string, args: readonly Expr[]): Expr {
     const dividesWhole =
       name === '/' && this.context.request.settings.integer_division && args[0].type.name !== 'INTERVAL';
-    return call(dividesWhole ? '//' : name, args);
+    return this.bindScalar(dividesWhole ? '//' : name.toLowerCase(), args);
   }
 
   private bindCase({ operand, branches, otherwise }: ExpressionOf<'case'>): Expr {
@@ -169,10 +155,11 @@ export class ExpressionBinder {
 
   private bindCall(node: ExpressionOf<'call'>): Expr {
     const { context, scope, clause } = this;
-    const isKnown = FUNCTIONS.has(node.name) || AGGREGATE_NAMES.includes(node.name);
-    if (node.star && isKnown && node.name !== 'count')
+    const { functions } = context.request;
+    const aggregate = functions.find('aggregate', node.name);
+    if (node.star && !aggregate?.countsRows && (aggregate ?? functions.find('scalar', node.name)))
       throw context.error('BINDER', `Only count takes *, and "${node.name}" does not`, node.at);
-    if (AGGREGATE_NAMES.includes(node.name)) {
+    if (aggregate) {
       const binder = new ExpressionBinder(context, scope, clause.aggregates?.argumentClause ?? clause);
       return bindAggregate(context, scope, clause, node, (argument) => binder.bind(argument));
     }
@@ -183,7 +170,7 @@ export class ExpressionBinder {
     const [list, ...index] = node.args;
     if (node.name === 'array_extract' && list?.kind === 'call' && SPLITS.includes(list.name))
       return call(SPLIT_ITEM, this.bindAll([...list.args, ...index]));
-    const expr = draws.get(node) ?? call(node.name, this.bindAll(node.args), AGGREGATE_NAMES);
+    const expr = draws.get(node) ?? this.bindScalar(node.name, this.bindAll(node.args));
     if (isVolatileCall(expr)) draws.set(node, expr);
     const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy && 'ORDER BY';
     if (modifier) throw context.error('BINDER', `${modifier} is for aggregates, and "${node.name}" is none`, node.at);

@@ -1,11 +1,12 @@
-import { compare } from '../../expr/build.js';
+import { compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
+import { windowCall } from '../../functions/window/window-functions.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { sameExpr } from '../computed.js';
 import { filtered, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import type { WindowOrdering } from '../window-node.js';
-import { DEFAULT_FRAME, windowCall } from './window-calls.js';
+import { DEFAULT_FRAME } from './window-calls.js';
 
 /** `DISTINCT ON`: of the rows that agree in the keys, the first in this order. */
 export function firstOfEach(

@@ -1,9 +1,10 @@
-import { asCondition } from '../../expr/build.js';
+import { asCondition } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
 import type { Expression, Select } from '../../sql/ast.js';
 import { type ColumnId, conjunctsOf, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { type Clause, ExpressionBinder } from './expression-binder.js';
+import type { Clause } from './clause.js';
+import { ExpressionBinder } from './expression-binder.js';
 import type { GroupBy } from './group-by.js';
 import type { Scope } from './scope.js';
 import type { SelectCalls } from './select-calls.js';

@@ -1,6 +1,7 @@
 import { coalesce } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import { aggregateCall } from '../../operators/aggregate/functions.js';
+import { aggregateNamed } from '../../functions/aggregate/aggregate-functions.js';
+import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { type AggregateNode, type Branch, type ColumnId, type LogicalNode, outputOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
@@ -12,15 +13,6 @@ export interface GroupingMask {
   readonly id: ColumnId;
   readonly keys: readonly ColumnId[];
 }
-
-/** For the aggregates that can be had from their results for finer groups: the aggregate that combines those. */
-const COMBINERS: ReadonlyMap<string, string> = new Map([
-  ['count', 'sum'],
-  ['count_if', 'sum'],
-  ['sum', 'sum'],
-  ['min', 'min'],
-  ['max', 'max'],
-]);
 
 /** The same groups, as a second step over themselves. That step's input is small, and serves any coarser set too. */
 function inTwoSteps(context: PlanContext, node: AggregateNode): AggregateNode {
@@ -35,7 +27,7 @@ function inTwoSteps(context: PlanContext, node: AggregateNode): AggregateNode {
     keys: child.keys.map(({ id }, key) => ({ id: node.keys[key].id, expr: context.exprOf(id) })),
     aggregates: child.aggregates.map(({ id, call }, position) => ({
       id: node.aggregates[position].id,
-      call: aggregateCall(COMBINERS.get(call.name) ?? call.name, [context.exprOf(id)], false),
+      call: aggregateCall(aggregateNamed(call.name).combinedBy ?? call.name, [context.exprOf(id)], false),
     })),
   };
 }
@@ -48,7 +40,7 @@ export function overGroupingSets(
   masks: readonly GroupingMask[],
 ): LogicalNode {
   const isCombinable =
-    sets.length > 1 && node.aggregates.every(({ call }) => COMBINERS.has(call.name) && !call.distinct);
+    sets.length > 1 && node.aggregates.every(({ call }) => aggregateNamed(call.name).combinedBy && !call.distinct);
   const { child: input, keys, aggregates } = isCombinable ? inTwoSteps(context, node) : node;
   const ids = [...outputOf(input)];
   const child: LogicalNode = isCorrelated(input)
@@ -74,7 +66,7 @@ export function overGroupingSets(
       ...keys.map(({ id }) => ownValue(id)),
       // The sum of no counts is NULL.
       ...node.aggregates.map(({ id, call }) =>
-        call.name === 'count' ? coalesce([ownValue(id), constantExpr(0n, BIGINT)]) : ownValue(id),
+        aggregateNamed(call.name).countsRows ? coalesce([ownValue(id), constantExpr(0n, BIGINT)]) : ownValue(id),
       ),
       ...masks.map((mask) => constantExpr(bitsOf(mask), BIGINT)),
     ]);

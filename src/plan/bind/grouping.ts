@@ -1,5 +1,5 @@
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
-import type { AggregateCall } from '../../operators/aggregate/functions.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { columnFor, sameExpr, sameExprs } from '../computed.js';
 import { describeIn } from '../describe.js';
 import type { AggregateNode, ColumnId, Computed, LogicalNode } from '../logical.js';

@@ -1,4 +1,4 @@
-import { compare, conjunction, isNull } from '../../expr/build.js';
+import { compare, conjunction, isNull } from '../../expr/conditions.js';
 import { columnsOf, constantExpr, type Expr, replaceColumns } from '../../expr/expr.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import { extended, filtered, type JoinNode, type LogicalNode } from '../logical.js';

@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import type { AggregateCall } from '../../operators/aggregate/functions.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import type { Name } from '../../sql/ast.js';
 import { fullName, MAIN_SCHEMA, reachesTemporary, TEMP_SCHEMA } from '../../storage/names.js';
 import { foldName } from '../../storage/schema.js';

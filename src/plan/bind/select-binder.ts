@@ -1,4 +1,5 @@
-import { asCondition, castTo } from '../../expr/build.js';
+import { castTo } from '../../expr/coercion.js';
+import { asCondition } from '../../expr/conditions.js';
 import { columnsOf, type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { Expression, Select } from '../../sql/ast.js';
 import { BIGINT } from '../../types/sql-type.js';
@@ -7,7 +8,8 @@ import { type ColumnId, type Computed, conjunctsOf, extended, type LogicalNode, 
 import type { PlanContext } from '../plan-context.js';
 import { bindFrom } from './bind-from.js';
 import type { Binder } from './binder.js';
-import { type Clause, columnPositions, ExpressionBinder } from './expression-binder.js';
+import type { Clause } from './clause.js';
+import { columnPositions, ExpressionBinder } from './expression-binder.js';
 import { firstOfEach } from './first-of-each.js';
 import { GroupBy } from './group-by.js';
 import { GroupClauses } from './group-clauses.js';

@@ -1,11 +1,8 @@
 import type { Expr } from '../../expr/expr.js';
-import type { Expression } from '../../sql/ast.js';
+import type { Call } from '../../sql/ast.js';
 import type { WindowExpression } from '../../sql/window-ast.js';
 import type { PlanContext } from '../plan-context.js';
-import { isSeries } from './series.js';
-import { WINDOW_FUNCTIONS } from './window-calls.js';
-
-export type Call = Expression & { kind: 'call' };
+import { listMakerNamed } from './unnests.js';
 
 /** Binds the calls that become steps of their `SELECT`. What a clause leaves out is an error there. */
 export interface SelectCalls {
@@ -31,8 +28,10 @@ export function bindSelectCall(
       throw context.error('BINDER', `${name} is no aggregate, and takes only plain arguments`, at);
     return allowed(name, name === 'unnest' ? clause.unnest?.(node) : clause.grouping?.(node));
   }
-  if (WINDOW_FUNCTIONS.has(name)) throw context.error('BINDER', `The window function ${name} needs OVER`, at);
-  if (name === 'list_value' || isSeries(name))
+  const { functions } = context.request;
+  if (functions.find('window', name) && !functions.find('aggregate', name))
+    throw context.error('BINDER', `The window function ${name} needs OVER`, at);
+  if (listMakerNamed(context, name))
     throw context.error('UNSUPPORTED', 'A list is supported only as the argument of unnest', at);
   return undefined;
 }

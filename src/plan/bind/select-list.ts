@@ -4,8 +4,9 @@ import { foldName } from '../../storage/schema.js';
 import { checkColumnCount } from '../../types/limits.js';
 import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import type { Clause } from './clause.js';
 import { columnNameOf } from './column-name.js';
-import { type Clause, columnPositions, ExpressionBinder } from './expression-binder.js';
+import { columnPositions, ExpressionBinder } from './expression-binder.js';
 import { type NamedColumn, Scope, sameName } from './scope.js';
 
 type Item = { readonly name: string; readonly isAliased: boolean } & (

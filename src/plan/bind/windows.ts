@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import type { WindowCall } from '../../operators/window/window-call.js';
+import type { WindowCall } from '../../functions/window/window-call.js';
 import type { Expression } from '../../sql/ast.js';
 import type { NamedWindow, WindowDefinition, WindowExpression } from '../../sql/window-ast.js';
 import { didYouMean } from '../../types/nearest-match.js';

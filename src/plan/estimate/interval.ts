@@ -1,4 +1,4 @@
-import { evaluateConstant } from '../../expr/evaluate.js';
+import { evaluateConstant } from '../../evaluation/evaluate.js';
 import { type Expr, parameterValue } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
 import type { Value } from '../../types/value.js';

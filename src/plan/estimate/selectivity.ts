@@ -1,4 +1,4 @@
-import { compilePredicate } from '../../expr/evaluate.js';
+import { compilePredicate } from '../../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
 import { storedColumns } from '../../storage/schema.js';
 import { sampleOf, statisticsOf } from '../../storage/statistics.js';

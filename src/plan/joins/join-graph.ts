@@ -1,5 +1,6 @@
-import { canFail, compare } from '../../expr/build.js';
+import { compare } from '../../expr/conditions.js';
 import { columnsOf, type Expr } from '../../expr/expr.js';
+import { canFail } from '../../functions/properties.js';
 import { describeIn } from '../describe.js';
 import { distinctCountOf } from '../estimate/distinct-count.js';
 import { keptShareOf, MAX_ROW_ESTIMATE } from '../estimate/row-count.js';

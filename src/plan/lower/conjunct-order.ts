@@ -1,5 +1,5 @@
-import { canFail } from '../../expr/build.js';
 import type { Expr } from '../../expr/expr.js';
+import { canFail } from '../../functions/properties.js';
 import { partition } from '../partition.js';
 
 /** Those that can raise an error go last and keep their order, so that whatever guards one has been applied before it. */

@@ -1,4 +1,4 @@
-import type { AggregateCall } from '../../operators/aggregate/signature.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { columnFor, sameExprs } from '../computed.js';
 import type { AggregateNode, Computed } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';

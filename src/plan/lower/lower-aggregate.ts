@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import { overloadOf } from '../../operators/aggregate/functions.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
 import { type AggregateNode, type Computed, extended } from '../logical.js';
@@ -20,7 +20,7 @@ export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower:
   const needed = withColumnsOf(new Set(), [...keyColumns, ...calls.flatMap(({ args }) => args)]);
   const input = lower(extended(child, computed), needed);
 
-  const orders = calls.flatMap((call) => (call.order ? overloadOf(call).order : []));
+  const orders = calls.flatMap((call) => (call.order ? aggregateOverloadOf(call).order : []));
   if (orders.includes('serial')) input.project([...needed]).gather();
   const shuffle = chooseShuffle(context, child, keyColumns, calls);
   if (shuffle) {

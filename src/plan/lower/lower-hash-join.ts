@@ -1,4 +1,4 @@
-import { compare } from '../../expr/build.js';
+import { compare } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
 import type { HashTableSpec, OuterOutcome } from '../../operators/join/join-spec.js';
 import { columnFor } from '../computed.js';

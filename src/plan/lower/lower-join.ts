@@ -1,4 +1,4 @@
-import { compare } from '../../expr/build.js';
+import { compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { JoinSpec, OuterOutcome } from '../../operators/join/join-spec.js';
 import { BOOLEAN } from '../../types/sql-type.js';

@@ -1,5 +1,6 @@
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import { mapWindowCall } from '../../operators/window/window-call.js';
+import { mapWindowCall } from '../../functions/window/window-call.js';
+import { rankCountOf } from '../../functions/window/window-functions.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { columnFor, sameExpr } from '../computed.js';
 import { describeAll } from '../describe.js';
@@ -33,7 +34,7 @@ function keepLeaders(builder: SpecBuilder, flow: Flow, window: WindowNode, keys:
   const title = `Leaders, ${limit} for each ${describeAll(builder.context, partitionBy) || 'input'}`;
   if (orderBy.length > 0)
     return flow.gather().add({ kind: 'leaders', title, partition, order: columns[partition.length], limit });
-  if (partition.length === 0 || calls.some(({ call }) => call.name !== 'row_number')) return flow;
+  if (partition.length === 0 || calls.some(({ call }) => rankCountOf(call) !== 'rows')) return flow;
   return flow.gather().add({ kind: 'groupLimit', title, key: partition, limit: constantExpr(BigInt(limit), BIGINT) });
 }
 

@@ -1,6 +1,6 @@
 import type { Expr } from '../../expr/expr.js';
-import { overloadOf } from '../../operators/aggregate/functions.js';
-import type { AggregateCall } from '../../operators/aggregate/signature.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
 import { isClustered } from '../../storage/statistics.js';
 import { isString } from '../../types/sql-type.js';
 import { sameExprs } from '../computed.js';
@@ -45,7 +45,8 @@ export function chooseShuffle(
   if (key) return { id: key.index, disjoint: 'groups' };
   const distinct = calls.filter((call) => call.distinct);
   const keepsOtherValues = (call: AggregateCall): boolean =>
-    (overloadOf(call).repeats ?? 'ignored') !== 'ignored' || (call.distinct && !sameExprs(call.args, distinct[0].args));
+    (aggregateOverloadOf(call).repeats ?? 'ignored') !== 'ignored' ||
+    (call.distinct && !sameExprs(call.args, distinct[0].args));
   if (distinct.length === 0 || calls.some(keepsOtherValues)) return undefined;
   const value = distinct[0].args.find((expr) => isWorthShuffling(context, input, expr));
   return value && { id: value.index, disjoint: 'values' };

@@ -1,7 +1,8 @@
-import { caseWhen, compare } from '../../expr/build.js';
+import { caseWhen, compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import { type OrderKey, withFilter } from '../../operators/aggregate/functions.js';
-import type { AggregateCall } from '../../operators/aggregate/signature.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
+import type { OrderKey } from '../../functions/aggregate/bind-call.js';
+import { withFilter } from '../../functions/aggregate/bind-call.js';
 import { INTEGER } from '../../types/sql-type.js';
 import { columnFor, sameExpr } from '../computed.js';
 import { type AggregateNode, type Computed, extended, type LogicalNode } from '../logical.js';

@@ -1,9 +1,10 @@
-import { canFail } from '../../expr/build.js';
+import { Physical } from '../../bindings/generated.js';
 import { isExact, scaleOf } from '../../expr/exact-type.js';
-import { type Comparison, constantExpr, type Expr } from '../../expr/expr.js';
+import { constantExpr, type Expr } from '../../expr/expr.js';
+import { canFail } from '../../functions/properties.js';
 import { BOOLEAN } from '../../types/sql-type.js';
-import { Physical } from '../../wasm/generated.js';
 import { physicalOf } from '../../wasm/physical.js';
+import type { Comparison } from '../../wasm/vector-operations.js';
 import { type ColumnId, readsAny } from '../logical.js';
 
 /** A conjunct in the form `column operator value`, where the value reads no column of the column's table. */

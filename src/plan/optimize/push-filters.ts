@@ -1,6 +1,6 @@
-import { canFail } from '../../expr/build.js';
 import { tellsColumnEqualsApart } from '../../expr/equal-values.js';
 import { type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
+import { canFail } from '../../functions/properties.js';
 import { inline } from '../inline.js';
 import {
   type Computed,

@@ -1,5 +1,6 @@
 import { tellsEqualsApart } from '../../expr/equal-values.js';
 import type { Expr } from '../../expr/expr.js';
+import { rankCountOf } from '../../functions/window/window-functions.js';
 import { isInteger } from '../../types/sql-type.js';
 import { sameExpr } from '../computed.js';
 import type { ColumnId, WindowNode } from '../logical.js';
@@ -28,8 +29,8 @@ function ceilingOf(conjunct: Expr, ids: readonly ColumnId[]): number {
 
 /** As `Window.leaderCount`. Dropping later rows must change none of the window's results for the leaders. */
 export function leaderCountOf({ calls }: WindowNode, conjuncts: readonly Expr[]): number | undefined {
-  if (!calls.every(({ call }) => ['row_number', 'rank', 'dense_rank'].includes(call.name))) return undefined;
-  const ranks = calls.filter(({ call }) => call.name !== 'dense_rank').map(({ id }) => id);
+  if (!calls.every(({ call }) => rankCountOf(call))) return undefined;
+  const ranks = calls.filter(({ call }) => rankCountOf(call) !== 'groups').map(({ id }) => id);
   const count = conjuncts.reduce((least, conjunct) => Math.min(least, ceilingOf(conjunct, ranks)), Infinity);
   return count <= MAX_LEADERS ? Math.max(count, 1) : undefined;
 }

@@ -1,6 +1,6 @@
-import { canFail } from '../../expr/build.js';
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import { exprKey } from '../../expr/expr-key.js';
+import { canFail } from '../../functions/properties.js';
 import { type ColumnId, conjunctsOf, readsAny, readsOnly } from '../logical.js';
 import { combine } from './simplify.js';
 

@@ -1,4 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
+import { isStrict } from '../../functions/properties.js';
 import type { ColumnId } from '../logical.js';
 
 type IsNull = (id: ColumnId) => boolean;
@@ -14,6 +15,7 @@ export function isNullWhere(expr: Expr, isNull: IsNull): boolean {
     case 'compare':
       return !expr.operator.startsWith('IS') && expr.args.some(holds);
     case 'call':
+      return expr.args.some(holds) && isStrict(expr);
     case 'cast':
     case 'not':
       return expr.args.some(holds);

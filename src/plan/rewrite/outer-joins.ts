@@ -1,5 +1,5 @@
-import { canFail } from '../../expr/build.js';
 import { columnsOf, type Expr } from '../../expr/expr.js';
+import { canFail } from '../../functions/properties.js';
 import {
   type ColumnId,
   type Computed,

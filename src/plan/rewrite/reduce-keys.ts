@@ -1,5 +1,5 @@
 import { columnsOf, isVolatile } from '../../expr/expr.js';
-import { aggregateCall } from '../../operators/aggregate/functions.js';
+import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { widthOf } from '../../wasm/physical.js';
 import {
   type AggregateNode,

@@ -1,12 +1,14 @@
-import { canFail, conjunction, not } from '../../expr/build.js';
-import { evaluateConstant } from '../../expr/evaluate.js';
-import { type Comparison, constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { evaluateConstant } from '../../evaluation/evaluate.js';
+import { conjunction, not } from '../../expr/conditions.js';
+import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import { exprKey } from '../../expr/expr-key.js';
+import { canFail, isStrict } from '../../functions/properties.js';
 import { MorselError } from '../../types/errors.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import type { Value } from '../../types/value.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
+import type { Comparison } from '../../wasm/vector-operations.js';
 import type { PlanContext } from '../plan-context.js';
 
 /** These hold for DOUBLE too, since NaN is the greatest value and equals itself. */
@@ -108,7 +110,7 @@ function simplifyTop(context: PlanContext, expr: Expr): Expr {
     }
     // As in DuckDB, the other arguments are then not computed, and so cannot fail.
     case 'call':
-      return args.some((arg) => isConstant(arg, null)) ? constantExpr(null, expr.type) : expr;
+      return args.some((arg) => isConstant(arg, null)) && isStrict(expr) ? constantExpr(null, expr.type) : expr;
     case 'in':
       return isConstant(args[0], null) ? constantExpr(null, BOOLEAN) : expr;
     case 'case':

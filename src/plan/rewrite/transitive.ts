@@ -1,6 +1,7 @@
-import { canFail, compare, inList } from '../../expr/build.js';
+import { compare, inList } from '../../expr/conditions.js';
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import { exprKey } from '../../expr/expr-key.js';
+import { canFail } from '../../functions/properties.js';
 import type { ColumnId, Computed, LogicalNode } from '../logical.js';
 import { asColumnComparison, type ColumnComparison, columnUnder } from '../optimize/column-comparison.js';
 import type { PlanContext } from '../plan-context.js';

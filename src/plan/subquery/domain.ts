@@ -1,6 +1,6 @@
-import { compare } from '../../expr/build.js';
-import { coalesce } from '../../expr/conditions.js';
+import { coalesce, compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
+import { aggregateNamed } from '../../functions/aggregate/aggregate-functions.js';
 import { inline } from '../inline.js';
 import {
   type AggregateNode,
@@ -115,7 +115,7 @@ export class Domain {
     const { context } = this;
     const counts: Computed[] = [];
     const aggregates = node.aggregates.map(({ id, call }) => {
-      if (call.name !== 'count') return { id, call };
+      if (!aggregateNamed(call.name).countsRows) return { id, call };
       const found = context.addColumn(context.columns[id]);
       counts.push({ id, expr: coalesce([context.exprOf(found), constantExpr(0n, call.type)]) });
       return { id: found, call };

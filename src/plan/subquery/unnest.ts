@@ -1,8 +1,8 @@
 // The binder makes each subquery the right side of a join, where it may read the columns of the left side. This pass
 // leaves only joins whose sides are independent. It works from the outside in, so a left side never reads outer columns.
 
-import { caseWhen, isNull, not } from '../../expr/build.js';
 import { castTo } from '../../expr/coercion.js';
+import { caseWhen, isNull, not } from '../../expr/conditions.js';
 import { tellsColumnEqualsApart } from '../../expr/equal-values.js';
 import { columnsOf, constantExpr, type Expr } from '../../expr/expr.js';
 import { BOOLEAN, VARCHAR } from '../../types/sql-type.js';

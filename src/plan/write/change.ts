@@ -1,4 +1,4 @@
-import { castTo } from '../../expr/build.js';
+import { castTo } from '../../expr/coercion.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { Expression, SelectItem, Write } from '../../sql/ast.js';
 import type { ColumnSchema, TableSchema } from '../../storage/schema.js';

@@ -1,4 +1,5 @@
-import { asCondition, caseWhen, castTo } from '../../expr/build.js';
+import { castTo } from '../../expr/coercion.js';
+import { asCondition, caseWhen } from '../../expr/conditions.js';
 import { type DataInput, MARK_TYPE } from '../../io/data-input.js';
 import type { Query, Statement } from '../../sql/ast.js';
 import type { Inference, TableSchema } from '../../storage/schema.js';

@@ -1,10 +1,10 @@
+import { SegmentLayout } from '../../bindings/generated.js';
 import { constantExpr } from '../../expr/expr.js';
 import type { ReshapeSpec } from '../../operators/write/reshape.js';
 import { entriesOf, segmentOf } from '../../storage/rowset.js';
 import type { ColumnSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { sameType } from '../../types/sql-type.js';
-import { SegmentLayout } from '../../wasm/generated.js';
 import type { Heap } from '../../wasm/heap.js';
 import type { PipelinePlan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';

@@ -1,7 +1,8 @@
 // An upsert is an index join of the new rows with their table: an anti join to leave out those that conflict, or a left
 // join to find the rows that they replace.
 
-import { asCondition, caseWhen, castTo, compare, conjunction, isNull, not } from '../../expr/build.js';
+import { castTo } from '../../expr/coercion.js';
+import { asCondition, caseWhen, compare, conjunction, isNull, not } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { Borrowing } from '../../operators/write/deduplicate.js';
 import type { Keeper } from '../../operators/write/repeated-keys.js';

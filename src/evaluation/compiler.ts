@@ -1,0 +1,153 @@
+import { castVector } from '../expr/cast.js';
+import { isNullEvaluator, runComparison } from '../expr/comparison.js';
+import type { Evaluator } from '../expr/evaluator.js';
+import { constantExpr, type Expr, isRowIndependent, parameterValue } from '../expr/expr.js';
+import { Invocation } from '../expr/invocation.js';
+import { scalarOverloadOf } from '../functions/scalar/scalar-functions.js';
+import { BOOLEAN } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
+import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { readValue, vectorOf } from '../wasm/values.js';
+import { ConstantVector, type FlatVector, type Vector } from '../wasm/vector.js';
+import { caseEvaluator, cheapOperands, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
+import { perEntryEvaluator, soleTextColumn } from './per-entry.js';
+import { ValueSet } from './value-set.js';
+
+const ONE_ROW = new Chunk([], 1);
+/** Comparing with each item of a list this short is faster than hashing. */
+const MAX_COMPARED_ITEMS = 4;
+
+/** What an expression is computed for: a chunk's rows, new entries of a dictionary, or just one value. */
+type Domain = 'rows' | 'entries' | 'constant';
+
+/** Turns expressions into closures. It touches no memory: what they keep goes into `home` when a row first needs it. */
+export class Compiler {
+  private readonly shared: Map<Expr, Evaluator> = new Map();
+
+  /** `repeats` is from `findRepeats`. Their results are reused for as long as the same `Chunk` object is given. */
+  constructor(
+    private readonly parameters: readonly Value[],
+    private readonly home: Scratch,
+    private readonly repeats?: ReadonlyMap<Expr, Expr>,
+  ) {}
+
+  compile(expr: Expr): Evaluator {
+    return this.compileTree(expr, 'rows');
+  }
+
+  /** One small stack frame for each level, since a chain of operators may be a thousand deep. */
+  private compileTree(expr: Expr, over: Domain): Evaluator {
+    if (over !== 'constant' && isRowIndependent(expr)) return this.broadcast(expr);
+    const column = over === 'rows' ? soleTextColumn(expr) : undefined;
+    if (column !== undefined) return perEntryEvaluator(expr.type, column, this.compileTree(expr, 'entries'), this.home);
+    if (expr.kind === 'in') return this.compileIn(expr, (arg) => this.compileTree(arg, over));
+    const args: Evaluator[] = [];
+    for (const arg of expr.args) args.push(this.compileTree(arg, over));
+    return this.share(expr, this.compileNode(expr, args));
+  }
+
+  private share(expr: Expr, evaluate: Evaluator): Evaluator {
+    const first = this.repeats?.get(expr);
+    if (!first) return evaluate;
+    const shared = this.shared.get(first) ?? remembering(evaluate);
+    this.shared.set(first, shared);
+    return shared;
+  }
+
+  /** One row, in `home`. */
+  computeConstant(expr: Expr): FlatVector {
+    return this.compileTree(expr, 'constant')(ONE_ROW, this.home).flat();
+  }
+
+  /** Kernels take arrays only, so a constant is repeated, and the copies serve every later chunk. */
+  private broadcast(expr: Expr): Evaluator {
+    let copies: FlatVector | undefined;
+    let capacity = 1;
+    return ({ rowCount }) => {
+      copies ??= this.computeConstant(expr);
+      if (rowCount > capacity) {
+        // Doubling bounds the room that outgrown copies take.
+        capacity = Math.max(rowCount, Math.min(capacity * 2, MAX_CHUNK_ROWS));
+        copies = new ConstantVector(copies, capacity, this.home).flat();
+      }
+      return copies;
+    };
+  }
+
+  private constantValue(expr: Expr): Value {
+    if (expr.kind === 'constant') return expr.value;
+    if (expr.kind === 'parameter') return parameterValue(this.parameters, expr.index);
+    return readValue(this.home.heap, this.computeConstant(expr), 0);
+  }
+
+  private compileNode(expr: Exclude<Expr, { kind: 'in' }>, args: readonly Evaluator[]): Evaluator {
+    switch (expr.kind) {
+      case 'column':
+        return (chunk) => chunk.columns[expr.index];
+      case 'constant':
+      case 'parameter':
+        return (_, scratch) => vectorOf(scratch, expr.type, [this.constantValue(expr)]);
+      case 'cast':
+        return (chunk, scratch) =>
+          castVector(args[0](chunk, scratch).flat(), expr.type, expr.orNull, chunk.rowCount, scratch);
+      case 'compare':
+        return invoking(expr, args, (call) => runComparison(expr.operator, call));
+      case 'not':
+        return invoking(expr, args, (call) => call.kernels.negateBooleans(call.args[0].data, call.count, call.out));
+      case 'call':
+        return invoking(expr, args, scalarOverloadOf(expr).run);
+      case 'isNull':
+        return isNullEvaluator(args[0]);
+      case 'and':
+      case 'or':
+        return conjunctionEvaluator(expr.kind, args, cheapOperands(expr.args));
+      case 'coalesce':
+        return coalesceEvaluator(expr.type, args);
+      case 'case':
+        return caseEvaluator(expr.type, args);
+    }
+  }
+
+  /** An OR: of one look-up among the items that are the same in every row, and of an equality for each other item. */
+  private compileIn({ args: [operand, ...items] }: Expr, compileArg: (arg: Expr) => Evaluator): Evaluator {
+    const equalTo = (item: Expr): Expr => ({ kind: 'compare', operator: '=', type: BOOLEAN, args: [operand, item] });
+    if (operand.kind === 'column' && items.length <= MAX_COMPARED_ITEMS) {
+      return compileArg({ kind: 'or', type: BOOLEAN, args: items.map(equalTo) });
+    }
+    const evaluateOperand = compileArg(operand);
+    const equalities = items.filter((item) => !isRowIndependent(item)).map((item) => compileArg(equalTo(item)));
+    let evaluate: Evaluator | undefined;
+    return (chunk, scratch) => {
+      if (!evaluate) {
+        const values = items.filter(isRowIndependent).map((item) => this.constantValue(item));
+        const set = new ValueSet(
+          operand.type,
+          values.filter((value) => value !== null),
+          this.home,
+        );
+        const lookUp: Evaluator = (rows, room) => set.contains(evaluateOperand(rows, room).flat(), rows.rowCount, room);
+        const others = values.includes(null) ? [...equalities, compileArg(constantExpr(null, BOOLEAN))] : equalities;
+        evaluate = others.length === 0 ? lookUp : conjunctionEvaluator('or', [lookUp, ...others]);
+      }
+      return evaluate(chunk, scratch);
+    };
+  }
+}
+
+function remembering(evaluate: Evaluator): Evaluator {
+  let last: { readonly chunk: Chunk; readonly result: Vector } | undefined;
+  return (chunk, scratch) => {
+    if (last?.chunk !== chunk) last = { chunk, result: evaluate(chunk, scratch) };
+    return last.result;
+  };
+}
+
+function invoking(expr: Expr, args: readonly Evaluator[], run: (call: Invocation) => void): Evaluator {
+  return (chunk, scratch) => {
+    const vectors = args.map((arg) => arg(chunk, scratch).flat());
+    const call = new Invocation(expr, vectors, chunk.rowCount, scratch);
+    run(call);
+    return call.result();
+  };
+}

@@ -1,0 +1,69 @@
+import { IS_TRUE } from '../bindings/generated.js';
+import type { EvaluationContext, Evaluator } from '../expr/evaluator.js';
+import type { Expr } from '../expr/expr.js';
+import { parameterValue } from '../expr/expr.js';
+import type { Value } from '../types/value.js';
+import { Chunk } from '../wasm/chunk.js';
+import { Scratch } from '../wasm/scratch.js';
+import type { Selection } from '../wasm/selection.js';
+import { readValue } from '../wasm/values.js';
+import type { FlatVector } from '../wasm/vector.js';
+import { Compiler } from './compiler.js';
+import { OpenRows } from './open-rows.js';
+import { findRepeats } from './repeats.js';
+
+/** The ascending rows that pass, or nothing when that is every row. */
+export type Predicate = (chunk: Chunk, scratch: Scratch) => Selection | undefined;
+
+export type Projection = (chunk: Chunk, scratch: Scratch) => Chunk;
+
+function compilerFor({ heap, arena, parameters }: EvaluationContext, repeats?: ReadonlyMap<Expr, Expr>): Compiler {
+  return new Compiler(parameters, new Scratch(heap, arena), repeats);
+}
+
+/** A bare column is handed on unread. An error is raised only if a row reaches it. */
+export function compileExpr(expr: Expr, context: EvaluationContext): Evaluator {
+  return compilerFor(context).compile(expr);
+}
+
+/** A column for each expression. What several of them share is computed once. */
+export function compileProjection(exprs: readonly Expr[], context: EvaluationContext): Projection {
+  const compiler = compilerFor(context, findRepeats(exprs));
+  const evaluators = exprs.map((expr) => compiler.compile(expr));
+  return ({ columns, rowCount }, scratch) => {
+    // A new object, so that no result outlives this call's scratch space.
+    const chunk = new Chunk(columns, rowCount);
+    return new Chunk(
+      evaluators.map((evaluate) => evaluate(chunk, scratch)),
+      rowCount,
+    );
+  };
+}
+
+/** A row passes where every conjunct is TRUE. Each sees only the rows that passed those before it. */
+export function compilePredicate(conjuncts: readonly Expr[], context: EvaluationContext): Predicate {
+  const compiler = compilerFor(context);
+  const evaluators = conjuncts.map((conjunct) => compiler.compile(conjunct));
+  return (chunk, scratch) => {
+    let open = new OpenRows(chunk, scratch);
+    for (let index = 0; index < evaluators.length && open.count > 0; index++) {
+      open = open.where(open.evaluate(evaluators[index]), IS_TRUE);
+    }
+    return open.selection;
+  };
+}
+
+/** The one row of a row-independent expression. Nothing is kept outside `scratch`. */
+export function evaluateConstant(expr: Expr, context: EvaluationContext, scratch: Scratch): FlatVector {
+  return new Compiler(context.parameters, scratch).computeConstant(expr);
+}
+
+/** The value of a row-independent expression in this run of the query. */
+export function constantValue(expr: Expr, query: EvaluationContext): Value {
+  if (expr.kind === 'constant') return expr.value;
+  if (expr.kind === 'parameter') return parameterValue(query.parameters, expr.index);
+  const scratch = new Scratch(query.heap, query.arena);
+  const value = readValue(query.heap, evaluateConstant(expr, query, scratch), 0);
+  scratch.release();
+  return value;
+}

@@ -1,0 +1,24 @@
+// A column is compared with a finer value by rounding that value, so that indexes and stored forms still serve.
+
+import type { SqlType } from '../types/sql-type.js';
+import { BIGINT, decimal, isInteger, isTimestamp, MAX_DECIMAL_PRECISION } from '../types/sql-type.js';
+import { MAX_I64_DIGITS } from '../wasm/physical.js';
+import { alwaysFits, formatOf, isExact, scaleOf } from './exact-type.js';
+import type { Expr } from './expr.js';
+import { callExpr, isRowIndependent } from './expr.js';
+import { convertExactly } from './literals.js';
+
+/** The type, of the column's own unit, that holds both the column and the rounded value. */
+function boundType({ type }: Expr, value: Expr): SqlType | undefined {
+  if (type.name === 'DATE') return isTimestamp(value.type) ? type : undefined;
+  if (!isExact(type) || scaleOf(value.type) <= scaleOf(type) || convertExactly(value, type)) return undefined;
+  const digits = formatOf(type) <= MAX_I64_DIGITS ? MAX_I64_DIGITS : MAX_DECIMAL_PRECISION;
+  const widest = isInteger(type) ? BIGINT : decimal(digits, scaleOf(type));
+  return [type, widest].find((candidate) => alwaysFits(value.type, candidate));
+}
+
+/** The nearest values at or below and at or above `value` in the column's unit, where it has a finer one. */
+export function roundedBounds(column: Expr, value: Expr): [below: Expr, above: Expr] | undefined {
+  const type = column.kind === 'column' && isRowIndependent(value) && boundType(column, value);
+  return type ? [callExpr('round down', type, [value]), callExpr('round up', type, [value])] : undefined;
+}

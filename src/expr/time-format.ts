@@ -1,0 +1,64 @@
+import { FormatField, FormatStepLayout } from '../bindings/generated.js';
+import { MorselError } from '../types/errors.js';
+import type { Pointer } from '../wasm/heap.js';
+import type { Scratch } from '../wasm/scratch.js';
+
+/** Laid out as a `FormatStep`. */
+export type Step = readonly [field: FormatField, size: number, isPadded: number];
+
+const SPECIFIERS: Readonly<Record<string, readonly [FormatField, size: number] | undefined>> = {
+  Y: [FormatField.Year, 4],
+  y: [FormatField.YearOfCentury, 2],
+  m: [FormatField.Month, 2],
+  d: [FormatField.Day, 2],
+  j: [FormatField.DayOfYear, 3],
+  H: [FormatField.Hour, 2],
+  I: [FormatField.HourOfTwelve, 2],
+  M: [FormatField.Minute, 2],
+  S: [FormatField.Second, 2],
+  g: [FormatField.Fraction, 3],
+  f: [FormatField.Fraction, 6],
+  n: [FormatField.Fraction, 9],
+  w: [FormatField.Weekday, 1],
+  u: [FormatField.IsoWeekday, 1],
+  G: [FormatField.IsoYear, 4],
+  V: [FormatField.IsoWeek, 2],
+  U: [FormatField.WeekFromSunday, 2],
+  W: [FormatField.WeekFromMonday, 2],
+  z: [FormatField.Offset, 0],
+  Z: [FormatField.Zone, 0],
+  b: [FormatField.MonthName, 3],
+  h: [FormatField.MonthName, 3],
+  B: [FormatField.MonthName, 9],
+  a: [FormatField.DayName, 3],
+  A: [FormatField.DayName, 9],
+  p: [FormatField.Meridiem, 2],
+  '%': [FormatField.Literal, 0x25],
+};
+const SHORTHANDS: Readonly<Record<string, string | undefined>> = { c: '%x %X', x: '%Y-%m-%d', X: '%H:%M:%S', T: '%X' };
+
+const encoder = new TextEncoder();
+
+/** `zone` is what `%Z` prints. Without it the format is one to read by. */
+export function compileFormat(format: string, zone?: string): Step[] {
+  return [...format.matchAll(/%(-?)(.?)|[^%]+/gsu)].flatMap(([text, dash, letter]): Step[] => {
+    if (letter === undefined) return Array.from(encoder.encode(text), (byte) => [FormatField.Literal, byte, 0]);
+    const printed = zone === undefined ? undefined : { z: '+00', Z: zone }[letter];
+    const shorthand = SHORTHANDS[letter] ?? printed;
+    if (shorthand !== undefined && !dash) return compileFormat(shorthand, zone);
+    const specifier = SPECIFIERS[letter];
+    if (!specifier || (dash && !'ymdjHIMS'.includes(letter))) {
+      throw new MorselError('CONVERSION', `Unknown specifier "${text}" in the format '${format}'`);
+    }
+    if (zone === undefined && 'GVUW'.includes(letter))
+      throw new MorselError('UNSUPPORTED', `Not supported: reading ${text}`);
+    return [[...specifier, Number(!dash)]];
+  });
+}
+
+export function storeFormat(scratch: Scratch, format: string, zone?: string): [steps: Pointer, stepCount: number] {
+  const steps = compileFormat(format, zone);
+  const pointer = scratch.allocate(steps.length * FormatStepLayout.byteLength);
+  scratch.heap.u8.set(steps.flat(), pointer);
+  return [pointer, steps.length];
+}

@@ -1,0 +1,27 @@
+import type { Expr } from '../../expr/expr.js';
+import type { SqlType } from '../../types/sql-type.js';
+
+export interface Direction {
+  readonly descending: boolean;
+  readonly nullsFirst: boolean;
+}
+
+/** A bound call of an aggregate. It is plain data, which is cloned to workers. */
+export interface AggregateCall {
+  readonly name: string;
+  /** The position of its overload among those of its name. */
+  readonly overload: number;
+  /** Everything that it reads from rows. */
+  readonly args: readonly Expr[];
+  readonly distinct: boolean;
+  readonly type: SqlType;
+  /** A fraction or a separator, which is the same for all rows. */
+  readonly option?: Expr;
+  /** Of the one key that the aggregate itself orders by. */
+  readonly direction?: Direction;
+  /**
+   * Set where the order of the rows matters. One for each of the last `args`, by which the rows must come sorted.
+   * Those that tie, or all if there are none, come in the order of the source.
+   */
+  readonly order?: readonly Direction[];
+}

@@ -1,0 +1,76 @@
+import type { Blend } from '../../bindings/generated.js';
+import { castTo } from '../../expr/coercion.js';
+import { coalesce } from '../../expr/conditions.js';
+import type { Expr } from '../../expr/expr.js';
+import { constantExpr } from '../../expr/expr.js';
+import type { SqlType } from '../../types/sql-type.js';
+import { BIGINT } from '../../types/sql-type.js';
+import type { Doc, Entry } from '../entry.js';
+import type { AggregateCall } from './aggregate-call.js';
+import type { Accumulator, Reader } from './state.js';
+
+export interface AggregateParameter {
+  /** As errors and the reference list it. */
+  readonly text: string;
+  accepts(type: SqlType): boolean;
+  convert?(arg: Expr): Expr;
+  /** Only the last can be: it becomes the call's `option`. */
+  readonly isOption?: boolean;
+}
+
+export interface StateUse {
+  /** `argument` is the type of the first. */
+  accumulator(argument: SqlType, call: AggregateCall): Accumulator;
+  readonly read: Reader;
+  /** Set for a quantile. */
+  readonly blend?: Blend;
+}
+
+export interface AggregateOverload {
+  readonly parameters: readonly AggregateParameter[];
+  /** What the state gives. By default, the type of the converted first argument. */
+  readonly returns?: SqlType | ((argument: SqlType) => SqlType);
+  /** Makes the result from that. `argument` is the type of the first, before it was converted. */
+  finish?(result: Expr, argument: SqlType): Expr;
+  /** Every aggregate knows how many values it had. Without a state, that number is its result. */
+  readonly state?: StateUse;
+  /**
+   * - `ignored`: DISTINCT makes no difference.
+   * - `sampled`: the state sees each distinct value that belongs in its sample.
+   * - `tallied`: the state sees a score after each value, which is highest for the most frequent.
+   */
+  readonly repeats?: 'ignored' | 'sampled' | 'tallied';
+  /** If the order of rows matters: whether its states know their morsels, or one driver must see all the rows. */
+  readonly order?: 'morsels' | 'serial';
+  /** A NULL first argument counts, so FILTER acts on the second. A call of one argument gains TRUE for that. */
+  readonly keepsNulls?: boolean;
+}
+
+export interface AggregateFunction extends Entry {
+  readonly kind: 'aggregate';
+  /** The first that accepts the arguments is taken. */
+  readonly overloads: readonly AggregateOverload[];
+  /** The aggregate that makes its result for a group from its results for the parts of that group, if there is one. */
+  readonly combinedBy?: string;
+  /** Whether it takes `*`, and gives 0 for no rows where others give NULL. */
+  readonly countsRows?: boolean;
+  /** Whether `WITHIN GROUP (ORDER BY value)` may or must give its first argument. */
+  readonly withinGroup?: 'optional' | 'required';
+}
+
+type Properties = Omit<AggregateFunction, keyof Entry | 'kind' | 'overloads'>;
+
+/** `names` has a space between each two. */
+export function aggregate(
+  names: string,
+  doc: Doc,
+  overloads: readonly AggregateOverload[],
+  properties?: Properties,
+): AggregateFunction {
+  return { kind: 'aggregate', names: names.split(' '), doc, overloads, ...properties };
+}
+
+/** A count, for a state that gives NULL when it has seen no row. */
+export function orZero(count: Expr): Expr {
+  return coalesce([castTo(count, BIGINT), constantExpr(0n, BIGINT)]);
+}

@@ -1,0 +1,95 @@
+import { asCondition, caseWhen } from '../../expr/conditions.js';
+import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { isTextLiteral } from '../../expr/literals.js';
+import { MorselError } from '../../types/errors.js';
+import { BOOLEAN, typeText } from '../../types/sql-type.js';
+import type { AggregateCall, Direction } from './aggregate-call.js';
+import type { AggregateOverload } from './aggregate-function.js';
+import { orZero } from './aggregate-function.js';
+import { aggregateNamed, aggregateOverloadOf } from './aggregate-functions.js';
+
+const TRUE = constantExpr(1, BOOLEAN);
+
+function signatureText(name: string, { parameters }: AggregateOverload): string {
+  return `${name}(${parameters.map(({ text }) => text).join(', ') || '*'})`;
+}
+
+/** A bare NULL suits any parameter. So does a text literal, where there is no choice of what to convert it to. */
+function chooseOverload(name: string, args: readonly Expr[]): number {
+  const overloads = aggregateNamed(name).overloads;
+  const position = overloads.findIndex(
+    ({ parameters }) =>
+      parameters.length === args.length &&
+      parameters.every(({ accepts, convert }, index) => {
+        const arg = args[index];
+        return (
+          arg.type.name === 'NULL' || accepts(arg.type) || (convert && overloads.length === 1 && isTextLiteral(arg))
+        );
+      }),
+  );
+  if (position >= 0) return position;
+  const given = args.map(({ type }) => typeText(type)).join(', ');
+  const signatures = overloads.map((overload) => `\n  ${signatureText(name, overload)}`);
+  throw new MorselError('BINDER', `No function matches ${name}(${given}). The signatures are:${signatures.join('')}`);
+}
+
+/** `name` is in lower case. `count` with no arguments is `count(*)`. The order of the rows is left open. */
+export function aggregateCall(name: string, given: readonly Expr[], distinct: boolean): AggregateCall {
+  const overload = chooseOverload(name, given);
+  const { parameters, returns, repeats, keepsNulls } = aggregateNamed(name).overloads[overload];
+  if (distinct && given.length === 0) throw new MorselError('BINDER', `DISTINCT in ${name} needs an argument`);
+  // Among distinct values, all tie.
+  if (distinct && repeats === 'tallied') return aggregateCall('any_value', given, false);
+  const args = given.map((arg, index) => parameters[index].convert?.(arg) ?? arg);
+  const option = parameters.at(-1)?.isOption ? args.pop() : undefined;
+  if (option && !isRowIndependent(option))
+    throw new MorselError('BINDER', `The last argument of ${name} must be the same for all rows`);
+  if (keepsNulls && args.length === 1) args.push(TRUE);
+  const type = typeof returns === 'function' ? returns(args[0].type) : (returns ?? args[0].type);
+  return { name, overload, args, option, type, distinct: distinct && !repeats };
+}
+
+/** The call over just the rows that meet the condition. The others' argument is NULL, and is not computed. */
+export function withFilter(call: AggregateCall, when: Expr): AggregateCall {
+  if (call.args.length === 0) return withFilter(aggregateCall(call.name, [TRUE], false), when);
+  const gate = aggregateOverloadOf(call).keepsNulls ? 1 : 0;
+  return { ...call, args: call.args.with(gate, caseWhen([{ when, result: call.args[gate] }])) };
+}
+
+export interface OrderKey extends Direction {
+  readonly expr: Expr;
+}
+
+export interface AggregateModifiers {
+  readonly distinct: boolean;
+  readonly filter?: Expr;
+  readonly orderBy?: readonly OrderKey[];
+  /** Of a percentile's `WITHIN GROUP`. */
+  readonly direction?: Direction;
+}
+
+function withOrder(call: AggregateCall, orderBy: readonly OrderKey[]): AggregateCall {
+  const { order, keepsNulls, parameters } = aggregateOverloadOf(call);
+  if (!order) return call;
+  const keys = orderBy.filter(({ expr }) => !isRowIndependent(expr));
+  const args = [...call.args, ...keys.map(({ expr }) => expr)];
+  const directions = keys.map(({ descending, nullsFirst }) => ({ descending, nullsFirst }));
+  // `first` and `last` find their row by one key without a sort.
+  if (keepsNulls && parameters.length === 1 && keys.length === 1)
+    return { ...call, args, direction: directions[0], order: [] };
+  return { ...call, args, order: directions };
+}
+
+/** An aggregate as a query writes it. `add` gives the column in which a call's results will be. */
+export function aggregateExpr(
+  name: string,
+  args: readonly Expr[],
+  { distinct, filter, orderBy = [], direction }: AggregateModifiers,
+  add: (call: AggregateCall) => Expr,
+): Expr {
+  const call = aggregateCall(name, args, distinct);
+  // A sum of truths needs no CASE.
+  if (filter && args.length === 0) return orZero(add(aggregateCall('count_if', [asCondition(filter)], false)));
+  const result = add(withOrder({ ...(filter ? withFilter(call, filter) : call), direction }, orderBy));
+  return aggregateOverloadOf(call).finish?.(result, args[0].type) ?? result;
+}

@@ -1,0 +1,21 @@
+import { castTo } from '../../expr/coercion.js';
+import type { SqlType } from '../../types/sql-type.js';
+import { BOOLEAN, DOUBLE, isNumeric, TIMESTAMP } from '../../types/sql-type.js';
+import type { AggregateParameter } from './aggregate-function.js';
+
+export const ANY: AggregateParameter = { text: 'ANY', accepts: () => true };
+
+export function oneOf(...names: SqlType['name'][]): AggregateParameter {
+  return { text: names.join(' | '), accepts: ({ name }) => names.includes(name) };
+}
+
+export function castParameter(parameter: AggregateParameter, type: SqlType): AggregateParameter {
+  return { ...parameter, convert: (arg) => castTo(arg, type) };
+}
+
+export const INTEGERS = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT'] as const;
+export const NUMBER: AggregateParameter = { ...oneOf(...INTEGERS, 'DECIMAL', 'FLOAT', 'DOUBLE'), accepts: isNumeric };
+export const REAL = castParameter({ ...NUMBER, text: 'DOUBLE' }, DOUBLE);
+export const TRUTH_VALUE = castParameter(oneOf('BOOLEAN'), BOOLEAN);
+export const DATE_AS_TIMESTAMP = castParameter(oneOf('DATE'), TIMESTAMP);
+export const MOMENT = oneOf('TIME', 'TIMESTAMP', 'TIMESTAMPTZ');

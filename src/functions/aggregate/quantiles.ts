@@ -1,0 +1,111 @@
+import { Blend, QuantileSearchLayout } from '../../bindings/generated.js';
+import { castTo } from '../../expr/coercion.js';
+import { MorselError } from '../../types/errors.js';
+import { DOUBLE } from '../../types/sql-type.js';
+import type { Steps } from '../../types/steps.js';
+import { physicalOf } from '../../wasm/physical.js';
+import { doc } from '../entry.js';
+import type { AggregateFunction, AggregateOverload, AggregateParameter, StateUse } from './aggregate-function.js';
+import { aggregate } from './aggregate-function.js';
+import { ANY, castParameter, DATE_AS_TIMESTAMP, INTEGERS, MOMENT, NUMBER, oneOf } from './parameters.js';
+import type { Reading } from './state.js';
+import { BYTES_PER_STEP, VALUE_LIST, withElements } from './value-lists.js';
+
+const FRACTION: AggregateParameter = { ...NUMBER, text: 'DOUBLE', isOption: true };
+
+/** A double that is written with few digits, such as the parameter 0.9, stands for just that decimal. */
+function asRatio(fraction: number): [numerator: number, unit: number] {
+  const unit = 1e6;
+  const numerator = Math.round(fraction * unit);
+  return numerator / unit === fraction ? [numerator, unit] : [fraction, 1];
+}
+
+/** A DECIMAL fraction stays exact, so that 0.55 of 100 values is the 55th. A negative one counts from the top. */
+export function fractionOf(
+  { call, option }: Pick<Reading, 'call' | 'option'>,
+  blend: Blend,
+): {
+  numerator: number;
+  unit: number;
+  isDescending: boolean;
+} {
+  const type = call.option?.type;
+  const given = option === null ? Number.NaN : Number(option ?? 0.5);
+  const [numerator, unit] =
+    type?.name === 'DECIMAL'
+      ? [given, Number(10n ** BigInt(type.scale))]
+      : blend === Blend.Truncate
+        ? asRatio(given)
+        : [given, 1];
+  const least = call.direction ? 0 : -1;
+  if (!(numerator >= least * unit && numerator <= unit)) {
+    const shown = option === null ? 'NULL' : numerator / unit;
+    throw new MorselError('BINDER', `The fraction of ${call.name} must be from ${least} to 1, and is ${shown}`);
+  }
+  return { numerator: Math.abs(numerator), unit, isDescending: call.direction?.descending ?? numerator < 0 };
+}
+
+/** Without a fraction, the median. */
+function quantileState(blend: Blend): StateUse {
+  function read(reading: Reading): Steps {
+    const { kernels, scratch, argument, count, counts, out } = reading;
+    const { numerator, unit, isDescending } = fractionOf(reading, blend);
+    const search = scratch.allocateZeroed(QuantileSearchLayout.byteLength);
+    const quantile = [numerator, unit, isDescending, blend] as const;
+    const physical = physicalOf(argument);
+    return withElements(reading, function* (elements) {
+      while (!kernels.findQuantiles(search, physical, elements, counts, count, ...quantile, out, BYTES_PER_STEP)) yield;
+    });
+  }
+  return { accumulator: () => VALUE_LIST, read, blend };
+}
+
+function quantile(value: AggregateParameter, blend: Blend, ...fraction: AggregateParameter[]): AggregateOverload {
+  return { parameters: [value, ...fraction], state: quantileState(blend) };
+}
+
+function interpolating(...fraction: AggregateParameter[]): AggregateOverload[] {
+  return [
+    quantile(castParameter(oneOf(...INTEGERS, 'DOUBLE'), DOUBLE), Blend.Round, ...fraction),
+    { ...quantile(castParameter(oneOf('FLOAT'), DOUBLE), Blend.Round, ...fraction), finish: castTo },
+    quantile(oneOf('DECIMAL'), Blend.Truncate, ...fraction),
+    quantile(DATE_AS_TIMESTAMP, Blend.Round, ...fraction),
+    quantile(MOMENT, Blend.Round, ...fraction),
+  ];
+}
+
+export const QUANTILES: readonly AggregateFunction[] = [
+  aggregate('median', doc('`quantile_cont` at 0.5, or for types without midpoints, `quantile_disc`.', 'median(x)'), [
+    ...interpolating(),
+    quantile(oneOf('INTERVAL'), Blend.Round),
+    quantile(ANY, Blend.None),
+  ]),
+  aggregate(
+    'quantile_cont',
+    doc(
+      'The point at a constant fraction of the sorted values, interpolated. A negative fraction counts from the top.',
+      'quantile_cont(x, 0.75)',
+    ),
+    interpolating(FRACTION),
+  ),
+  aggregate(
+    'percentile_cont',
+    doc('`quantile_cont`, with the values given by `WITHIN GROUP`.', 'percentile_cont(0.75) WITHIN GROUP (ORDER BY x)'),
+    interpolating(FRACTION),
+    { withinGroup: 'required' },
+  ),
+  aggregate(
+    'quantile_disc quantile',
+    doc('The least value that has at least the fraction of all at or below it.', 'quantile_disc(x, 0.75)'),
+    [quantile(ANY, Blend.None, FRACTION)],
+  ),
+  aggregate(
+    'percentile_disc',
+    doc(
+      '`quantile_disc`, with the values given by `WITHIN GROUP`.',
+      'percentile_disc(0.25) WITHIN GROUP (ORDER BY x DESC)',
+    ),
+    [quantile(ANY, Blend.None, FRACTION)],
+    { withinGroup: 'required' },
+  ),
+];

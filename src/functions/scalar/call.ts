@@ -1,0 +1,69 @@
+import { castTo, widensTo } from '../../expr/coercion.js';
+import { callExpr, constantExpr, type Expr } from '../../expr/expr.js';
+import { convertExactly, isIntegerLiteral, isTextLiteral } from '../../expr/literals.js';
+import { MorselError } from '../../types/errors.js';
+import { isInteger, NULL_TYPE, typeText } from '../../types/sql-type.js';
+import type { ScalarFunction, ScalarOverload, ScalarParameter } from './scalar-function.js';
+import { BUILT_IN_SCALARS } from './scalar-functions.js';
+
+/** Where an argument can widen to several types, the earliest here wins. */
+const PREFERRED: readonly ScalarParameter[] = ['BIGINT', 'INTEGER', 'DOUBLE', 'DECIMAL', 'TIMESTAMP'];
+/** Far enough apart that fewer casts always win, and that a literal adapts before anything is cast. */
+const LITERAL_COST = 10;
+const CAST_COST = 100;
+
+function costOfArgument(arg: Expr, parameter: ScalarParameter): number {
+  if (parameter === arg.type.name || parameter === 'ANY') return 0;
+  if (parameter !== 'DECIMAL') {
+    const type = { name: parameter };
+    if (isTextLiteral(arg)) return LITERAL_COST;
+    if (isIntegerLiteral(arg) && isInteger(type) && convertExactly(arg, type)) return LITERAL_COST;
+  }
+  if (!widensTo(arg.type, parameter)) return Infinity;
+  const preference = PREFERRED.indexOf(parameter);
+  return CAST_COST + (preference < 0 ? PREFERRED.length : preference);
+}
+
+function costOf({ parameters, isVariadic }: ScalarOverload, args: readonly Expr[]): number {
+  if (isVariadic ? args.length < parameters.length : args.length !== parameters.length) return Infinity;
+  return args.reduce((sum, arg, index) => sum + costOfArgument(arg, parameters[index] ?? 'ANY'), 0);
+}
+
+function chooseOverload(name: string, overloads: readonly ScalarOverload[], args: readonly Expr[]): ScalarOverload {
+  const costs = overloads.map((overload) => costOf(overload, args));
+  const least = Math.min(...costs);
+  const best = costs.indexOf(least);
+  // To guess a type for text could round it unnoticed.
+  const isAmbiguous = best !== costs.lastIndexOf(least) && args.some(isTextLiteral);
+  if (least < Infinity && !isAmbiguous) return overloads[best];
+  const given = `${name}(${args.map((arg) => typeText(arg.type)).join(', ')})`;
+  const problem = least < Infinity ? `${given} is ambiguous: add an explicit cast` : `There is no ${given}`;
+  const signatures = overloads.map(
+    ({ parameters, isVariadic }) => `\n  ${name}(${parameters.join(', ')}${isVariadic ? ', ...' : ''})`,
+  );
+  throw new MorselError('BINDER', `${problem}. These signatures exist:${signatures.join('')}`);
+}
+
+let drawCount = 0;
+
+/** A call of a built-in function or operator, for the expressions that the planner writes itself. */
+export function call(name: string, args: readonly Expr[]): Expr {
+  return bindScalarCall(BUILT_IN_SCALARS.get('scalar', name), name, args);
+}
+
+/** Chooses the overload, and casts the arguments to its parameters. `name` is the one of its names that was written. */
+export function bindScalarCall({ overloads, isVolatile }: ScalarFunction, name: string, args: readonly Expr[]): Expr {
+  const { parameters, result } = chooseOverload(name, overloads, args);
+  // A bare NULL has no precision from which to work out the result's.
+  if (args.some((arg, index) => arg.type.name === 'NULL' && parameters[index] === 'DECIMAL')) {
+    return constantExpr(null, NULL_TYPE);
+  }
+  const converted = args.map((arg, index) => {
+    const parameter = parameters[index] ?? 'ANY';
+    return parameter === 'ANY' || parameter === 'DECIMAL' ? arg : castTo(arg, { name: parameter });
+  });
+  if (typeof result === 'function') return result(converted, name);
+  return isVolatile
+    ? { kind: 'call', name, type: result, args: converted, draw: ++drawCount }
+    : callExpr(name, result, converted);
+}

@@ -1,0 +1,209 @@
+import { DatePart } from '../../../bindings/generated.js';
+import { castTo } from '../../../expr/coercion.js';
+import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
+import type { Invocation } from '../../../expr/invocation.js';
+import { BIGINT, DATE, DOUBLE, INTEGER, INTERVAL, type SqlType, TIME, TIMESTAMP } from '../../../types/sql-type.js';
+import { TIME_UNITS, type UnitName } from '../../../types/time-units.js';
+import { doc } from '../../entry.js';
+import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
+import { scalar } from '../scalar-function.js';
+import { forPart } from './date-part-names.js';
+import { checked, ofFinite, withoutInfinite } from './time-calls.js';
+
+function bigintExpr(value: bigint): Expr {
+  return constantExpr(value, BIGINT);
+}
+
+/** An overload that hands its argument to another of the same function. */
+function via(from: SqlType, result: SqlType, convert: (arg: Expr) => Expr): ScalarOverload {
+  return { parameters: [from.name], result: ([arg], name) => callExpr(name, result, [convert(arg)]) };
+}
+
+function sinceMidnight(time: Expr): Expr {
+  return callExpr('to_microseconds', INTERVAL, [callExpr('epoch_us', BIGINT, [time])]);
+}
+
+function ofDate(part: DatePart): ScalarOverload[] {
+  const run = (call: Invocation): void =>
+    withoutInfinite(call, (validity) =>
+      call.kernels.extractDatePart(part, call.args[0].data, validity, call.count, call.out),
+    );
+  return [{ parameters: ['DATE'], result: BIGINT, run }, via(TIMESTAMP, BIGINT, (arg) => castTo(arg, DATE))];
+}
+
+/** `unitsInPeriod` is 0 for a unit that carries into no other. */
+function ofInterval(unit: UnitName, unitsInPeriod = 0): ScalarOverload {
+  const { field, size } = TIME_UNITS[unit];
+  return {
+    parameters: ['INTERVAL'],
+    result: BIGINT,
+    run: ({ kernels, args, count, out }) =>
+      kernels.extractIntervalPart(field, size, size * unitsInPeriod, args[0].data, count, out),
+  };
+}
+
+function ofTime(unit: UnitName, unitsInPeriod: number): ScalarOverload[] {
+  const { size } = TIME_UNITS[unit];
+  return [
+    ofFinite(BIGINT, ({ kernels, count, out }, timestamps) =>
+      kernels.extractTimePart(size, size * unitsInPeriod, timestamps, count, out),
+    ),
+    via(TIME, BIGINT, sinceMidnight),
+    ofInterval(unit, unit === 'hour' ? 0 : unitsInPeriod),
+  ];
+}
+
+function measureInSeconds({ kernels, args, validity, count, out }: Invocation): number {
+  const overflow = kernels.measureIntervals(true, args[0].data, validity, count, out);
+  kernels.microsecondsToSeconds(out, count, out);
+  return overflow;
+}
+
+function quarterOfInterval(args: readonly Expr[]): Expr {
+  return callExpr('+', BIGINT, [
+    callExpr('//', BIGINT, [callExpr('month', BIGINT, args), bigintExpr(3n)]),
+    bigintExpr(1n),
+  ]);
+}
+
+const PARTS: readonly ScalarFunction[] = [
+  scalar('era', doc('1 from the year 1 on, else 0.', "era(DATE '2024-02-29')"), ofDate(DatePart.Era)),
+  scalar(
+    'millennium',
+    doc('The millennium, of which the first began in the year 1.', "millennium(DATE '2024-02-29')"),
+    [...ofDate(DatePart.Millennium), ofInterval('millennium')],
+  ),
+  scalar('century', doc('The century, of which the first began in the year 1.', "century(DATE '2024-02-29')"), [
+    ...ofDate(DatePart.Century),
+    ofInterval('century'),
+  ]),
+  scalar('decade', doc('The year divided by 10.', "decade(DATE '2024-02-29')"), [
+    ...ofDate(DatePart.Decade),
+    ofInterval('decade'),
+  ]),
+  scalar('year', doc('The year.', "year(DATE '2024-02-29')"), [...ofDate(DatePart.Year), ofInterval('year')]),
+  scalar('isoyear', doc('The year of the ISO week.', "isoyear(DATE '2024-02-29')"), ofDate(DatePart.IsoYear)),
+  scalar('quarter', doc('The quarter, from 1.', "quarter(DATE '2024-02-29')"), [
+    ...ofDate(DatePart.Quarter),
+    { parameters: ['INTERVAL'], result: quarterOfInterval },
+  ]),
+  scalar('month', doc('The month, from 1.', "month(DATE '2024-02-29')"), [
+    ...ofDate(DatePart.Month),
+    ofInterval('month', 12),
+  ]),
+  scalar('week weekofyear', doc('The ISO week.', "week(DATE '2024-02-29')"), ofDate(DatePart.IsoWeek)),
+  scalar(
+    'yearweek',
+    doc('The ISO year and week in one number.', "yearweek(DATE '2024-02-29')"),
+    ofDate(DatePart.YearWeek),
+  ),
+  scalar('day dayofmonth', doc('The day of the month.', "day(DATE '2024-02-29')"), [
+    ...ofDate(DatePart.Day),
+    ofInterval('day'),
+  ]),
+  scalar('dayofyear', doc('The day of the year, from 1.', "dayofyear(DATE '2024-02-29')"), ofDate(DatePart.DayOfYear)),
+  scalar(
+    'dayofweek weekday',
+    doc('The day of the week, from 0 for Sunday.', "dayofweek(DATE '2024-02-29')"),
+    ofDate(DatePart.DayOfWeek),
+  ),
+  scalar(
+    'isodow',
+    doc('The day of the week, from 1 for Monday.', "isodow(DATE '2024-02-29')"),
+    ofDate(DatePart.IsoDayOfWeek),
+  ),
+  scalar('hour', doc('The hour.', "hour(TIMESTAMP '2024-02-29 13:45:30.5')"), ofTime('hour', 24)),
+  scalar('minute', doc('The minute.', "minute(TIMESTAMP '2024-02-29 13:45:30.5')"), ofTime('minute', 60)),
+  scalar('second', doc('The whole second.', "second(TIMESTAMP '2024-02-29 13:45:30.5')"), ofTime('second', 60)),
+  scalar(
+    'millisecond',
+    doc('The milliseconds of the minute.', "millisecond(TIMESTAMP '2024-02-29 13:45:30.5')"),
+    ofTime('millisecond', 60e3),
+  ),
+  scalar(
+    'microsecond',
+    doc('The microseconds of the minute.', "microsecond(TIMESTAMP '2024-02-29 13:45:30.5')"),
+    ofTime('microsecond', 60e6),
+  ),
+  scalar('epoch', doc('Seconds since 1970.', "epoch(TIMESTAMP '2024-02-29 13:45:30.5')"), [
+    ofFinite(DOUBLE, ({ kernels, count, out }, timestamps) => kernels.microsecondsToSeconds(timestamps, count, out)),
+    via(TIME, DOUBLE, sinceMidnight),
+    checked(['INTERVAL'], DOUBLE, measureInSeconds),
+  ]),
+  scalar('julian', doc('The Julian day.', "julian(DATE '2024-02-29')"), [
+    ofFinite(DOUBLE, ({ kernels, count, out }, timestamps) => kernels.extractJulianDays(timestamps, count, out)),
+  ]),
+];
+
+function bindNamedPart([part, moment]: readonly Expr[]): Expr {
+  const overloadOf = (name: string): ScalarOverload | undefined =>
+    PARTS.find(({ names }) => names[0] === name)?.overloads.find(
+      ({ parameters: [type] }) => type === moment.type.name || (type === 'TIMESTAMP' && moment.type.name === 'DATE'),
+    );
+  return forPart(part, PARTS.map(({ names }) => names[0]).filter(overloadOf), DOUBLE, (name) => {
+    const { parameters, result } = overloadOf(name) as ScalarOverload;
+    const args = [parameters[0] === 'TIMESTAMP' ? castTo(moment, TIMESTAMP) : moment];
+    return typeof result === 'function' ? result(args, name) : callExpr(name, result, args);
+  });
+}
+
+const BY_NAME = [DATE, TIMESTAMP, TIME, INTERVAL].map(
+  ({ name }): ScalarOverload => ({ parameters: ['VARCHAR', name], result: bindNamedPart }),
+);
+
+function copy({ kernels, args, count, out }: Invocation): void {
+  kernels.copyBytes(out, args[0].data, count * 8);
+}
+
+function fromMicroseconds(operator: string, types: readonly SqlType[]): ScalarOverload[] {
+  const result = (args: readonly Expr[]): Expr =>
+    callExpr(operator, BIGINT, [callExpr('epoch_us', BIGINT, args), bigintExpr(1000n)]);
+  return types.map(({ name }) => ({ parameters: [name], result }));
+}
+
+function bindLastDay([moment]: readonly Expr[]): Expr {
+  const date = castTo(moment, DATE);
+  const daysLeft = callExpr(
+    '-',
+    BIGINT,
+    ['days_in_month', 'day'].map((name) => callExpr(name, BIGINT, [date])),
+  );
+  return callExpr('+', DATE, [date, castTo(daysLeft, INTEGER)]);
+}
+
+export const DATE_PARTS: readonly ScalarFunction[] = [
+  ...PARTS,
+  scalar(
+    'date_part datepart',
+    doc('A part by its name. Also `EXTRACT(part FROM value)`.', "date_part('month', DATE '2024-02-29')"),
+    BY_NAME,
+  ),
+  scalar(
+    'days_in_month',
+    doc('The length of its month.', "days_in_month(DATE '2024-02-29')"),
+    ofDate(DatePart.DaysInMonth),
+  ),
+  scalar(
+    'last_day',
+    doc('The last day of its month.', "last_day(DATE '2024-02-01')"),
+    [DATE, TIMESTAMP].map(({ name }) => ({ parameters: [name], result: bindLastDay })),
+  ),
+  scalar('epoch_us', doc('Microseconds since 1970.', "epoch_us(TIMESTAMP '2024-02-29 13:45:30.5')"), [
+    ofFinite(BIGINT, copy),
+    { parameters: ['TIME'], result: BIGINT, run: copy },
+    checked(['INTERVAL'], BIGINT, ({ kernels, args, count, out }) =>
+      kernels.measureIntervals(false, args[0].data, 0, count, out),
+    ),
+  ]),
+  scalar('epoch_ms', doc('Milliseconds since 1970.', "epoch_ms(TIMESTAMP '2024-02-29 13:45:30.5')"), [
+    ofFinite(BIGINT, ({ kernels, count, out }, timestamps) =>
+      kernels.microsecondsToUnits(1000, timestamps, count, out),
+    ),
+    ...fromMicroseconds('//', [TIME, INTERVAL]),
+  ]),
+  scalar(
+    'epoch_ns',
+    doc('Nanoseconds since 1970.', "epoch_ns(TIMESTAMP '2024-02-29 13:45:30.5')"),
+    fromMicroseconds('*', [TIMESTAMP, TIME, INTERVAL]),
+  ),
+];

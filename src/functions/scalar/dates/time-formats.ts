@@ -1,0 +1,87 @@
+import { FormatField, MAX_STEP_BYTES, MomentLayout } from '../../../bindings/generated.js';
+import { callExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
+import type { Invocation } from '../../../expr/invocation.js';
+import type { Step } from '../../../expr/time-format.js';
+import { compileFormat, storeFormat } from '../../../expr/time-format.js';
+import { MorselError } from '../../../types/errors.js';
+import { TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
+import { readValue } from '../../../wasm/values.js';
+import { doc } from '../../entry.js';
+import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
+import { scalar } from '../scalar-function.js';
+import { checked, inEitherOrder, ofFinite } from './time-calls.js';
+
+/** Of a call whose second argument is the same in every row. */
+function formatOf({ args, scratch }: Invocation): string {
+  return String(readValue(scratch.heap, args[1], 0) ?? '');
+}
+
+function print(call: Invocation, format: string): void {
+  const { kernels, args, count, out, scratch } = call;
+  const [steps, stepCount] = storeFormat(scratch, format, args[0].type.name === 'TIMESTAMPTZ' ? 'UTC' : '');
+  const bytes = scratch.allocate(count * Math.max(stepCount, 1) * MAX_STEP_BYTES);
+  kernels.printTimestamps(steps, stepCount, args[0].data, count, bytes, out);
+}
+
+/** Gives the format's steps, if it is known yet. */
+function checkFormat(format: Expr, name: string, zone?: string): Step[] {
+  if (!isRowIndependent(format)) throw new MorselError('BINDER', `The format of ${name} must be the same in every row`);
+  return format.kind === 'constant' ? compileFormat(String(format.value ?? ''), zone) : [];
+}
+
+function bindPrint(args: readonly Expr[], name: string): Expr {
+  checkFormat(args[1], name, '');
+  return callExpr(name, VARCHAR, args);
+}
+
+function bindScan(args: readonly Expr[], name: string): Expr {
+  const hasZone = checkFormat(args[1], name).some(
+    ([field]) => field === FormatField.Offset || field === FormatField.Zone,
+  );
+  return callExpr(name, hasZone ? TIMESTAMPTZ : TIMESTAMP, args);
+}
+
+function scanning(orNull: boolean): ScalarOverload[] {
+  const scan = (call: Invocation): number => {
+    const { kernels, args, count, out, scratch } = call;
+    const moment = scratch.allocate(MomentLayout.byteLength);
+    const validity = orNull ? call.writableValidity() : call.validity;
+    return kernels.scanTimestamps(
+      ...storeFormat(scratch, formatOf(call)),
+      moment,
+      args[0].data,
+      validity,
+      orNull,
+      count,
+      out,
+    );
+  };
+  return [checked(['VARCHAR', 'VARCHAR'], bindScan, scan, 'the text is no timestamp in that format')];
+}
+
+export const TIME_FORMATS: readonly ScalarFunction[] = [
+  scalar(
+    'strftime',
+    doc('As text, by a format.', "strftime(DATE '2024-02-29', '%d %b %Y')"),
+    inEitherOrder(
+      [TIMESTAMP, TIMESTAMPTZ].map(({ name }) => ({
+        parameters: [name, 'VARCHAR'],
+        result: bindPrint,
+        run: (call) => print(call, formatOf(call)),
+        canFail: ({ args }) => args[1].kind !== 'constant',
+      })),
+    ),
+  ),
+  scalar('strptime', doc('From text, by a format.', "strptime('29/02/24', '%d/%m/%y')"), scanning(false)),
+  scalar(
+    'try_strptime',
+    doc('`strptime`, but NULL for text that does not fit.', "try_strptime('soon', '%Y') IS NULL"),
+    scanning(true),
+  ),
+  scalar('dayname', doc("The day's name in English.", "dayname(DATE '2024-02-29')"), [
+    ofFinite(VARCHAR, (call) => print(call, '%A')),
+  ]),
+  scalar('monthname', doc("The month's name in English.", "monthname(DATE '2024-02-29')"), [
+    ofFinite(VARCHAR, (call) => print(call, '%B')),
+  ]),
+];

@@ -1,0 +1,59 @@
+import type { Expr } from '../../expr/expr.js';
+import type { Invocation } from '../../expr/invocation.js';
+import { BIGINT, INTEGER, SMALLINT, type SqlType, TINYINT } from '../../types/sql-type.js';
+import type { Doc, Entry } from '../entry.js';
+
+/** Arguments are cast to their parameter's type, but for `ANY` and `DECIMAL`, which takes any exact number as it is. */
+export type ScalarParameter = SqlType['name'] | 'ANY';
+
+/** One signature of a function. */
+export interface ScalarOverload {
+  readonly parameters: readonly ScalarParameter[];
+  /** Any number of further arguments may follow. */
+  readonly isVariadic?: boolean;
+  /**
+   * The result's type, or else a function that makes the whole expression. A call that it makes must have exactly the
+   * types of an overload that has `run`.
+   */
+  readonly result: SqlType | ((args: readonly Expr[], name: string) => Expr);
+  readonly run?: (call: Invocation) => void;
+  /** Left out where `run` never fails. */
+  readonly canFail?: (call: Expr) => boolean;
+}
+
+export interface ScalarFunction extends Entry {
+  readonly kind: 'scalar';
+  readonly overloads: readonly ScalarOverload[];
+  /** Whether its result is NULL wherever an argument is. The planner relies on that to fold calls and narrow joins. */
+  readonly isStrict: boolean;
+  /** Whether it gives other results each time, so that a call may be neither copied, moved nor computed once. */
+  readonly isVolatile?: boolean;
+  /** Whether it is also written without parentheses. */
+  readonly isKeyword?: boolean;
+}
+
+type Properties = Partial<Omit<ScalarFunction, keyof Entry | 'kind' | 'overloads'>>;
+
+/** For a function that can make a value of a NULL argument. */
+export const LENIENT: Properties = { isStrict: false };
+
+/** `names` has a space between each two. */
+export function scalar(
+  names: string,
+  doc: Doc,
+  overloads: readonly ScalarOverload[],
+  properties?: Properties,
+): ScalarFunction {
+  return { kind: 'scalar', names: names.split(' '), doc, overloads, isStrict: true, ...properties };
+}
+
+/** One that other expressions are built from. Its name has a space in it, which keeps it out of queries and of hints. */
+export function internalScalar(name: string, overloads: readonly ScalarOverload[]): ScalarFunction {
+  return { kind: 'scalar', names: [name], overloads, isStrict: true };
+}
+
+export const INTEGER_TYPES: readonly SqlType[] = [TINYINT, SMALLINT, INTEGER, BIGINT];
+
+export function always(): boolean {
+  return true;
+}

@@ -1,0 +1,87 @@
+import { Building, MAX_BUILT_BYTES } from '../../../bindings/generated.js';
+import { castTo } from '../../../expr/coercion.js';
+import { coalesce } from '../../../expr/conditions.js';
+import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
+import type { Invocation } from '../../../expr/invocation.js';
+import { MorselError } from '../../../types/errors.js';
+import { BIGINT, BLOB, VARCHAR } from '../../../types/sql-type.js';
+import { readValue } from '../../../wasm/values.js';
+import { doc } from '../../entry.js';
+import type { ScalarFunction } from '../scalar-function.js';
+import { always, LENIENT, type ScalarOverload, type ScalarParameter, scalar } from '../scalar-function.js';
+
+const EMPTY = constantExpr('', VARCHAR);
+
+function runConcatenate({ kernels, args: [left, right], count, out, scratch }: Invocation): void {
+  const bytes = kernels.totalStringBytes(left.data, count) + kernels.totalStringBytes(right.data, count);
+  kernels.concatenateStrings(left.data, right.data, count, scratch.allocate(bytes), out);
+}
+
+function joined(left: Expr, right: Expr): Expr {
+  return callExpr('||', VARCHAR, [castTo(left, VARCHAR), castTo(right, VARCHAR)]);
+}
+
+/** Halves are joined, so that a long list is neither a deep tree nor copied again for each item. */
+function bindConcat(args: readonly Expr[]): Expr {
+  if (args.length === 1) return coalesce([castTo(args[0], VARCHAR), EMPTY]);
+  return joined(bindConcat(args.slice(0, args.length >> 1)), bindConcat(args.slice(args.length >> 1)));
+}
+
+/** Each item gets a separator before it, and the first of those is cut off. */
+function bindConcatWithSeparator([separator, ...items]: readonly Expr[]): Expr {
+  const start = callExpr('+', BIGINT, [callExpr('length', BIGINT, [separator]), constantExpr(1n, BIGINT)]);
+  return callExpr('substring', VARCHAR, [bindConcat(items.map((item) => joined(separator, item))), start]);
+}
+
+function building(kind: Building, parameters: readonly ScalarParameter[]): ScalarOverload[] {
+  const run = (call: Invocation): void => {
+    const { kernels, args, validity, count, out, scratch } = call;
+    const [text, second, third = text] = args;
+    const build = (bytes: number): number =>
+      kernels.buildStrings(kind, text.data, second.data, third.data, validity, count, bytes, out);
+    const room = build(0);
+    if (room < 0) {
+      const row = -1 - room;
+      if (readValue(scratch.heap, third, row) === '') call.check(row, 'the padding is empty');
+      const problem = `the result would be longer than ${MAX_BUILT_BYTES / 2 ** 20} MiB`;
+      throw new MorselError('LIMIT', `Cannot compute ${call.describeRow(row)}: ${problem}`);
+    }
+    build(scratch.allocate(room));
+  };
+  return [{ parameters, result: VARCHAR, run, canFail: kind === Building.Replace ? undefined : always }];
+}
+
+export const TEXT_BUILDING: readonly ScalarFunction[] = [
+  scalar('||', doc('Joins two BLOBs, or any other values as text.', "'a' || 1"), [
+    { parameters: ['BLOB', 'BLOB'], result: BLOB, run: runConcatenate },
+    { parameters: ['ANY', 'ANY'], result: ([left, right]) => joined(left, right), run: runConcatenate },
+  ]),
+  scalar(
+    'concat',
+    doc('Joins values as text, leaving out NULLs.', "concat('a', NULL, 1)"),
+    [{ parameters: ['ANY'], isVariadic: true, result: bindConcat }],
+    LENIENT,
+  ),
+  scalar(
+    'concat_ws',
+    doc('`concat`, with the first argument between the others.', "concat_ws('-', 'a', NULL, 1)"),
+    [{ parameters: ['VARCHAR', 'ANY'], isVariadic: true, result: bindConcatWithSeparator }],
+    LENIENT,
+  ),
+  scalar('repeat', doc('So many copies.', "repeat('ab', 3)"), building(Building.Repeat, ['VARCHAR', 'BIGINT'])),
+  scalar(
+    'lpad',
+    doc('Fills at the start, or cuts at the end, to a length.', "lpad('7', 3, '0')"),
+    building(Building.PadLeft, ['VARCHAR', 'INTEGER', 'VARCHAR']),
+  ),
+  scalar(
+    'rpad',
+    doc('Fills or cuts at the end, to a length.', "rpad('a', 4, '.-')"),
+    building(Building.PadRight, ['VARCHAR', 'INTEGER', 'VARCHAR']),
+  ),
+  scalar(
+    'replace',
+    doc('Replaces each occurrence.', "replace('a-b-c', '-', '+')"),
+    building(Building.Replace, ['VARCHAR', 'VARCHAR', 'VARCHAR']),
+  ),
+];

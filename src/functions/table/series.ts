@@ -1,0 +1,102 @@
+import { castTo, unify } from '../../expr/coercion.js';
+import { caseWhen, compare } from '../../expr/conditions.js';
+import { constantExpr, type Expr } from '../../expr/expr.js';
+import { MorselError } from '../../types/errors.js';
+import { BIGINT, DOUBLE, INTERVAL, isInteger, isTimestamp, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
+import type { Doc } from '../entry.js';
+import { doc } from '../entry.js';
+import { call } from '../scalar/call.js';
+import type { Sequence, TableFunction } from './table-function.js';
+
+export function whole(number: number): Expr {
+  return constantExpr(BigInt(number), BIGINT);
+}
+
+/** Months and years differ in length, but so many steps of them show their mean. */
+const STEPS_MEASURED = 1200;
+
+function signOf(step: Expr): Expr {
+  return call('least', [call('greatest', [step, whole(-1)]), whole(1)]);
+}
+
+/** The start, stop and step of the same numbers as a `range`, if the arguments are integers. */
+function integerRange(includesStop: boolean, args: readonly Expr[]): Expr[] | undefined {
+  if (args.length < 1 || args.length > 3 || !args.every(({ type }) => isInteger(type) || type.name === 'NULL'))
+    return undefined;
+  const [start, stop, step = whole(1)] = (args.length === 1 ? [whole(0), ...args] : args).map((arg) =>
+    castTo(arg, BIGINT),
+  );
+  return [start, includesStop ? call('+', [stop, signOf(step)]) : stop, step];
+}
+
+function timeSeries(includesStop: boolean, args: readonly Expr[]): Sequence {
+  const type = args.some((arg) => arg.type.name === 'TIMESTAMPTZ') ? TIMESTAMPTZ : TIMESTAMP;
+  const [start, stop, step] = [castTo(args[0], type), castTo(args[1], type), castTo(args[2], INTERVAL)];
+  const itemAt = (position: Expr): Expr => call('+', [start, call('*', [step, position])]);
+  const microsecondsTo = (moment: Expr): Expr => call('-', [call('epoch_us', [moment]), call('epoch_us', [start])]);
+  const [span, measured] = [stop, itemAt(whole(STEPS_MEASURED))].map(microsecondsTo);
+  const stride = call('/', [call('nullif', [measured, whole(0)]), whole(STEPS_MEASURED)]);
+  const steps = call('greatest', [
+    castTo(call('floor', [call('/', [castTo(span, DOUBLE), stride])]), BIGINT),
+    whole(0),
+  ]);
+  // The estimate may be a step out, so the two items next to it are tested.
+  const tested = [steps, call('+', [steps, whole(1)])].map((position) => {
+    const left = call('*', [call('-', [span, microsecondsTo(itemAt(position))]), signOf(measured)]);
+    return castTo(compare(includesStop ? '>=' : '>', left, whole(0)), BIGINT);
+  });
+  const length = call('+', [steps, call('+', tested)]);
+  return { length: caseWhen([{ when: compare('<>', measured, whole(0)), result: length }]), itemAt };
+}
+
+function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): Sequence {
+  const range = integerRange(includesStop, args);
+  if (range) {
+    const [start, stop, step] = range;
+    const reach = call('+', [call('-', [stop, start]), call('-', [step, signOf(step)])]);
+    return {
+      length: call('//', [reach, call('nullif', [step, whole(0)])]),
+      itemAt: (position) => call('+', [start, call('*', [position, step])]),
+    };
+  }
+  const isMoment = ({ type }: Expr): boolean => isTimestamp(type) || type.name === 'DATE';
+  if (args.length === 3 && args.some(isMoment) && ['INTERVAL', 'VARCHAR'].includes(args[2].type.name))
+    return timeSeries(includesStop, args);
+  const forms = `${name}(stop), ${name}(start, stop) or ${name}(start, stop, step)`;
+  throw new MorselError('BINDER', `${name} takes integers: ${forms}. It also takes two timestamps and an interval`);
+}
+
+export function listOf(given: readonly Expr[]): Sequence {
+  const items = unify(given, 'a list');
+  // By halves, so that each position is compared only a few times.
+  const among = (position: Expr, first: number, end: number): Expr => {
+    const middle = (first + end) >> 1;
+    if (middle === first) return items[first] ?? constantExpr(null, { name: 'NULL' });
+    const when = compare('<', position, whole(middle));
+    return caseWhen([{ when, result: among(position, first, middle) }], among(position, middle, end));
+  };
+  return { length: whole(items.length), itemAt: (position) => among(position, 0, items.length) };
+}
+
+function series(name: string, doc: Doc, includesStop: boolean): TableFunction {
+  return {
+    kind: 'table',
+    names: [name],
+    doc,
+    signatures: ['BIGINT', 'BIGINT, BIGINT', 'BIGINT, BIGINT, BIGINT', 'TIMESTAMP, TIMESTAMP, INTERVAL'],
+    source: {
+      kind: 'series',
+      integerRange: (args) => integerRange(includesStop, args),
+      sequence: (args) => seriesOf(name, includesStop, args),
+    },
+  };
+}
+
+export const SERIES: readonly TableFunction[] = [
+  series(
+    'range',
+    doc('From a start, by default 0, in steps up to a stop, which is left out.', 'range(1, 7, 2)'),
+    false,
+  ),
+  series('generate_series', doc('`range`, with the stop.', 'generate_series(1, 7, 2)'), true),
+];

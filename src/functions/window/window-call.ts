@@ -1,0 +1,41 @@
+import type { Expr } from '../../expr/expr.js';
+import type { Frame } from '../../sql/window-ast.js';
+import type { SqlType } from '../../types/sql-type.js';
+import type { AggregateCall } from '../aggregate/aggregate-call.js';
+
+/** A BIGINT count of rows or groups. Under `RANGE` it is the value at the bound, of the type of `key`, which is sorted. */
+export interface FrameOffset {
+  readonly value: Expr;
+  readonly key?: Expr;
+}
+
+/** Plain data. */
+export interface WindowCall {
+  readonly name: string;
+  readonly type: SqlType;
+  /** What a function such as `lag` takes from another row. */
+  readonly operand?: Expr;
+  readonly ignoresNulls?: boolean;
+  /** Its other arguments, which it takes from the current row. */
+  readonly args: readonly Expr[];
+  readonly aggregate?: AggregateCall;
+  readonly frame: Frame<FrameOffset>;
+}
+
+type Mapper = (expr: Expr) => Expr;
+
+/** `mapShared` gets the expressions that are read in other rows than the current one. */
+export function mapWindowCall(call: WindowCall, map: Mapper, mapShared: Mapper = map): WindowCall {
+  const { operand, args, aggregate, frame } = call;
+  const [start, end] = [frame.start, frame.end].map(({ side, offset }) => ({
+    side,
+    offset: offset && { value: map(offset.value), key: offset.key && mapShared(offset.key) },
+  }));
+  return {
+    ...call,
+    operand: operand && mapShared(operand),
+    args: args.map((arg) => map(arg)),
+    aggregate: aggregate && { ...aggregate, args: aggregate.args.map((arg) => mapShared(arg)) },
+    frame: { ...frame, start, end },
+  };
+}
