@@ -9,7 +9,7 @@ import type { Manifest } from '../storage/manifest.js';
 import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';
 import { TableVersion } from '../storage/table-version.js';
 import { loadRegexLibrary, RegexLibraryNeeded } from '../types/regex-library.js';
-import type { TypedValue } from '../types/value.js';
+import type { TypedValue } from '../types/sql-type.js';
 import { isShortage, shortage } from '../wasm/memory-errors.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';

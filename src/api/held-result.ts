@@ -1,9 +1,10 @@
+import { arrowWidthOf } from '../io/arrow/column-writer.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
-import { type Column, isString, type SqlType } from '../types/sql-type.js';
+import { type Column, isString, type SqlType, traitsOf } from '../types/sql-type.js';
+import type { JsForm } from '../types/type-traits.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { outOfMemory } from '../wasm/memory-errors.js';
-import { widthOf } from '../wasm/physical.js';
 
 /** Less than this is not worth the heap's lock, so a small result never takes it. */
 const MIN_RESERVED_BYTES = 65_536;
@@ -16,29 +17,26 @@ export interface ResultCost {
 }
 
 export function arrowCost(copies: number): ResultCost {
-  const perValue = (type: SqlType): number => (isString(type) ? 4 : type.name === 'DECIMAL' ? 16 : widthOf(type));
-  return { perRow: 0, perTextByte: copies, perValue: (type) => copies * perValue(type) };
+  return { perRow: 0, perTextByte: copies, perValue: (type) => copies * arrowWidthOf(type) };
 }
 
 /** In V8: a field of 8 bytes, and what it points at. */
-const OBJECT_VALUE_BYTES: Partial<Record<SqlType['name'], number>> = {
-  BOOLEAN: 8,
-  TINYINT: 8,
-  SMALLINT: 8,
-  INTEGER: 8,
-  VARCHAR: 32,
-  TIME: 48,
-  INTERVAL: 64,
-  DATE: 120,
-  TIMESTAMP: 120,
-  TIMESTAMPTZ: 120,
-  BLOB: 200,
+const OBJECT_VALUE_BYTES: Readonly<Record<JsForm, number>> = {
+  boolean: 8,
+  int32: 8,
+  int64: 24,
+  decimal: 24,
+  double: 24,
+  string: 32,
+  text: 64,
+  date: 120,
+  bytes: 200,
 };
 
 export const OBJECT_COST: ResultCost = {
   perRow: 64,
   perTextByte: 1,
-  perValue: ({ name }) => OBJECT_VALUE_BYTES[name] ?? 24,
+  perValue: (type) => OBJECT_VALUE_BYTES[traitsOf(type).js],
 };
 
 /** Counts a result that is collected whole against `memoryLimit`, until its call ends. */

@@ -7,8 +7,7 @@ import type { ParsedStatement } from '../sql/ast.js';
 import { parseScript } from '../sql/parser.js';
 import type { TableSchema } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
-import type { SqlType } from '../types/sql-type.js';
-import type { TypedValue } from '../types/value.js';
+import type { SqlType, TypedValue } from '../types/sql-type.js';
 
 interface KeptPlan {
   readonly plan: PipelinePlan;

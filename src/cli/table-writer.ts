@@ -1,7 +1,7 @@
 import { formatText } from '../expr/text-conversion.js';
 import type { FormatWriter, WriteRequest } from '../io/output/format-writer.js';
 import { RowsWriter } from '../io/rows/rows-writer.js';
-import { type Column, isNumeric, VARCHAR } from '../types/sql-type.js';
+import { type Column, isNumeric, isText, VARCHAR } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
 import { displayWidth, escapeControls, escapeLines } from './terminal-text.js';
 
@@ -59,7 +59,7 @@ export function tableWriter({ columns, heap }: WriteRequest): FormatWriter {
     finish() {
       const rows = texts.finish() as TextRow[];
       const [{ name, type }] = columns;
-      const plan = columns.length === 1 && name === 'plan' && type.name === 'VARCHAR' && rowCount === 1 && rows[0][0];
+      const plan = columns.length === 1 && name === 'plan' && isText(type) && rowCount === 1 && rows[0][0];
       return piecesOf(plan ? [escapeLines(plan).trimEnd()] : tableLines(columns, rows, rowCount));
     },
   };

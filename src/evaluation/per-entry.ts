@@ -6,9 +6,9 @@ import { type Expr, isVolatileCall } from '../expr/expr.js';
 import { copyValidity } from '../expr/invocation.js';
 import { segmentOf } from '../storage/rowset.js';
 import type { SqlType } from '../types/sql-type.js';
+import { isText, physicalOf, widthOf } from '../types/sql-type.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Pointer } from '../wasm/heap.js';
-import { physicalOf, widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import { LazyVector } from '../wasm/stored-rows.js';
@@ -25,7 +25,7 @@ export function soleTextColumn(expr: Expr): number | undefined {
   const fits = (part: Expr): boolean => {
     if (part.kind !== 'column') return !isVolatileCall(part) && part.args.every(fits);
     column ??= part.index;
-    return part.index === column && part.type.name === 'VARCHAR';
+    return part.index === column && isText(part.type);
   };
   return expr.kind !== 'column' && fits(expr) ? column : undefined;
 }

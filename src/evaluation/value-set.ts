@@ -1,8 +1,7 @@
 import type { Physical } from '../bindings/generated.js';
-import { BOOLEAN, type SqlType } from '../types/sql-type.js';
+import { BOOLEAN, physicalOf, type SqlType } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import type { Pointer } from '../wasm/heap.js';
-import { physicalOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';

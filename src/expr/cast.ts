@@ -1,7 +1,18 @@
 import { IS_FALSE, IS_TRUE, Rounding } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
-import { isFloating, isNumeric, isTimestamp, type SqlType, typeText } from '../types/sql-type.js';
-import { physicalOf, widthOf } from '../wasm/physical.js';
+import {
+  isBoolean,
+  isDateType,
+  isFloating,
+  isNumeric,
+  isText,
+  isTimeOfDay,
+  isTimestamp,
+  physicalOf,
+  type SqlType,
+  typeText,
+  widthOf,
+} from '../types/sql-type.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { readValue } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
@@ -12,27 +23,27 @@ import { Invocation } from './invocation.js';
 import { formatText, parseText } from './text-conversion.js';
 
 export function isNumberLike(type: SqlType): boolean {
-  return isNumeric(type) || type.name === 'BOOLEAN';
+  return isNumeric(type) || isBoolean(type);
 }
 
 export function castCanFail(from: SqlType, to: SqlType): boolean {
-  if (to.name === 'VARCHAR') return false;
-  if (!isNumberLike(from) || !isNumberLike(to)) return !isTimestamp(from) || !(to.name === 'DATE' || isTimestamp(to));
+  if (isText(to)) return false;
+  if (!isNumberLike(from) || !isNumberLike(to)) return !isTimestamp(from) || !(isDateType(to) || isTimestamp(to));
   if (to.name === 'FLOAT') return from.name === 'DOUBLE';
-  if (to.name === 'DOUBLE' || to.name === 'BOOLEAN') return false;
+  if (to.name === 'DOUBLE' || isBoolean(to)) return false;
   return isFloating(from) || !alwaysFits(from, to);
 }
 
 /** Whether a vector of one type is, as it stands, a vector of the other. */
 function isRelabelling(from: SqlType, to: SqlType): boolean {
   const isSameForm = physicalOf(from) === physicalOf(to) && scaleOf(from) === scaleOf(to);
-  return isSameForm && to.name !== 'BOOLEAN' && !castCanFail(from, to);
+  return isSameForm && !isBoolean(to) && !castCanFail(from, to);
 }
 
 /** Returns the row that failed, or -1. */
 function convertNumbers({ kernels, args, type, validity, count, out, scratch }: Invocation, orNull: boolean): number {
   const [{ type: from, data }] = args;
-  if (type.name === 'BOOLEAN') {
+  if (isBoolean(type)) {
     const zeros = scratch.allocateZeroed(count * widthOf(from));
     compareVectors('<>', args[0], new FlatVector(from, zeros, 0), count, out, scratch.heap);
     return -1;
@@ -67,9 +78,9 @@ function convert(cast: Invocation, orNull: boolean): number {
   const { kernels, args, type, validity, count, out, scratch } = cast;
   const [{ type: from, data }] = args;
   if (isNumberLike(from) && isNumberLike(type)) return convertNumbers(cast, orNull);
-  if (from.name === 'DATE' && isTimestamp(type)) return kernels.datesToTimestamps(data, validity, orNull, count, out);
-  if (isTimestamp(from) && type.name === 'TIME') return kernels.timestampsToTimes(data, validity, orNull, count, out);
-  if (isTimestamp(from) && type.name === 'DATE') {
+  if (isDateType(from) && isTimestamp(type)) return kernels.datesToTimestamps(data, validity, orNull, count, out);
+  if (isTimestamp(from) && isTimeOfDay(type)) return kernels.timestampsToTimes(data, validity, orNull, count, out);
+  if (isTimestamp(from) && isDateType(type)) {
     kernels.timestampsToDates(data, false, count, scratch.allocate(count * 8), out);
     return -1;
   }
@@ -93,8 +104,8 @@ export function castVector(
   count: number,
   scratch: Scratch,
 ): FlatVector {
-  if (type.name === 'VARCHAR') return formatText(source, count, scratch);
-  if (source.type.name === 'VARCHAR') {
+  if (isText(type)) return formatText(source, count, scratch);
+  if (isText(source.type)) {
     const { vector, failedRow } = parseText(source, count, type, scratch, orNull);
     if (failedRow >= 0) throw castError(source, failedRow, type, scratch);
     return vector;

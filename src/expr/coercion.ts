@@ -2,8 +2,12 @@ import { MorselError } from '../types/errors.js';
 import {
   BIGINT,
   decimal,
+  isBoolean,
+  isDecimal,
   isInteger,
+  isNullType,
   isNumeric,
+  isText,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
   NULL_TYPE,
@@ -12,26 +16,17 @@ import {
   TIMESTAMPTZ,
   typeText,
   VARCHAR,
+  widensTo,
 } from '../types/sql-type.js';
-import { asDecimal, bitsOf, isExact } from './exact-type.js';
+import { asDecimal, isExact } from './exact-type.js';
 import { constantExpr, type Expr, isRowIndependent } from './expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
 
 /** An explicit cast, or one on assignment. With `orNull`, a value that does not convert becomes NULL. */
 export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
   if (sameType(expr.type, type)) return isIntegerLiteral(expr) ? { ...expr } : expr;
-  if (expr.type.name === 'NULL' || (expr.kind === 'constant' && expr.value === null)) return constantExpr(null, type);
+  if (isNullType(expr.type) || (expr.kind === 'constant' && expr.value === null)) return constantExpr(null, type);
   return convertExactly(expr, type) ?? { kind: 'cast', orNull, type, args: [expr] };
-}
-
-/** Whether values of one type stand in for another without an explicit cast. */
-export function widensTo(from: SqlType, to: SqlType['name']): boolean {
-  if (from.name === to || from.name === 'NULL') return true;
-  if (to === 'DOUBLE') return isNumeric(from);
-  if (to === 'FLOAT' || to === 'DECIMAL') return isExact(from);
-  // In UTC the two timestamps differ only in name, so a function of one takes the other.
-  if (isTimestamp({ name: to })) return from.name === 'DATE' || isTimestamp(from);
-  return isInteger(from) && isInteger({ name: to }) && bitsOf(from) < bitsOf({ name: to });
 }
 
 /** What the common type is for. Comparisons never round a DECIMAL, and equality takes any two types. */
@@ -48,18 +43,21 @@ function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
 
 /** Of two unrelated types, equality casts to the one that ranks higher. */
 function rankOf(type: SqlType): number {
-  if (type.name === 'VARCHAR') return 0;
-  if (type.name === 'BOOLEAN') return 1;
+  if (isText(type)) return 0;
+  if (isBoolean(type)) return 1;
   return isNumeric(type) ? 2 : 3;
 }
 
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
   if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
-  const hasDecimal = left.name === 'DECIMAL' || right.name === 'DECIMAL';
+  const hasDecimal = isDecimal(left) || isDecimal(right);
   if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);
-  if (widensTo(left, right.name) || (left.name === 'BOOLEAN' && isInteger(right))) return right;
-  if (widensTo(right, left.name) || (right.name === 'BOOLEAN' && isInteger(left))) return left;
+  // A comparison reads text as the other type, even as one that could stand in for text.
+  const other = isText(left) ? right : isText(right) ? left : undefined;
+  if (use !== 'result' && other && !isNullType(other) && widensTo(other, 'VARCHAR')) return other;
+  if (widensTo(left, right.name) || (isBoolean(left) && isInteger(right))) return right;
+  if (widensTo(right, left.name) || (isBoolean(right) && isInteger(left))) return left;
   if (use !== 'equality') return undefined;
   return rankOf(left) < rankOf(right) ? right : left;
 }
@@ -81,7 +79,7 @@ function commonType(exprs: readonly Expr[], purpose: string, use: Use): SqlType 
     }
     common = next;
   }
-  return common.name === 'NULL' && typed.length < exprs.length ? VARCHAR : common;
+  return isNullType(common) && typed.length < exprs.length ? VARCHAR : common;
 }
 
 /** Casts all to one type. `purpose` names the construct in an error, as in "Cannot mix ... in CASE". */
@@ -110,7 +108,7 @@ export function unifyForComparison(exprs: readonly Expr[], isEquality: boolean):
   }
   const common = commonType(exprs, 'a comparison', isEquality ? 'equality' : 'order');
   // Text must be read as the common type, since only a TIMESTAMPTZ heeds its offset.
-  const isRelabelled = isTimestamp(common) && !exprs.some((expr) => expr.type.name === 'VARCHAR');
+  const isRelabelled = isTimestamp(common) && !exprs.some((expr) => isText(expr.type));
   const varying = exprs.find((expr) => !isRowIndependent(expr));
   const type = isRelabelled && varying && isTimestamp(varying.type) ? varying.type : common;
   return exprs.map((expr) => castTo(expr, type));

@@ -1,5 +1,4 @@
-import { formatValue } from '../types/format-value.js';
-import { isNumeric, type SqlType, typeText } from '../types/sql-type.js';
+import { formatValue, isBoolean, isNumeric, isText, type SqlType, typeText } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import { type Expr, STATEMENT_TIME } from './expr.js';
 
@@ -12,9 +11,9 @@ type NameOf = (columnIndex: number) => string;
 export function describeValue(type: SqlType, value: Value): string {
   if (value === null) return 'NULL';
   const text = formatValue(type, value);
-  if (isNumeric(type) || type.name === 'BOOLEAN') return text;
+  if (isNumeric(type) || isBoolean(type)) return text;
   const shown = text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}...` : text;
-  return `${type.name === 'VARCHAR' ? '' : `${type.name} `}'${shown.replaceAll("'", "''")}'`;
+  return `${isText(type) ? '' : `${type.name} `}'${shown.replaceAll("'", "''")}'`;
 }
 
 function describeList<T>(items: readonly T[], separator: string, describe: (item: T) => string): string {

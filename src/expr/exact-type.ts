@@ -1,30 +1,30 @@
-import { type DecimalType, decimal, isInteger, type SqlType } from '../types/sql-type.js';
+import { MorselError } from '../types/errors.js';
+import { type DecimalType, decimal, isDecimal, isInteger, type SqlType, traitsOf } from '../types/sql-type.js';
 
 /** The types that hold a whole number times a power of ten. A BOOLEAN converts like one. */
 export function isExact(type: SqlType): boolean {
-  return type.name === 'DECIMAL' || isInteger(type);
+  return isDecimal(type) || isInteger(type);
 }
 
 export function scaleOf(type: SqlType): number {
-  return type.name === 'DECIMAL' ? type.scale : 0;
+  return isDecimal(type) ? type.scale : 0;
 }
 
-/** For the integers. A BOOLEAN counts as 2 bits with a sign. */
-export function bitsOf({ name }: SqlType): number {
-  if (name === 'INTEGER') return 32;
-  if (name === 'BIGINT') return 64;
-  if (name === 'SMALLINT') return 16;
-  return name === 'TINYINT' ? 8 : 2;
+/** For an integer or a BOOLEAN. */
+export function bitsOf(type: SqlType): number {
+  const { bits } = traitsOf(type);
+  if (bits === undefined) throw new MorselError('INTERNAL', `${type.name} is no integer`);
+  return bits;
 }
 
 /** How kernels know an exact type: see assembly/scalar/exact-format.ts. */
 export function formatOf(type: SqlType): number {
-  return type.name === 'DECIMAL' ? type.precision : -bitsOf(type);
+  return isDecimal(type) ? type.precision : -bitsOf(type);
 }
 
 /** The narrowest DECIMAL that holds every value of an exact type. */
 export function asDecimal(type: SqlType): DecimalType {
-  return type.name === 'DECIMAL' ? type : decimal(Math.ceil((bitsOf(type) - 1) * Math.log10(2)), 0);
+  return isDecimal(type) ? type : decimal(Math.ceil((bitsOf(type) - 1) * Math.log10(2)), 0);
 }
 
 /** The nearest doubles, which `10 ** n` does not always give. */
@@ -32,7 +32,7 @@ export const POWERS_OF_TEN: readonly number[] = Array.from({ length: 39 }, (_, e
 
 /** Where the values of an exact type end. */
 function limitOf(type: SqlType): number {
-  return type.name === 'DECIMAL' ? POWERS_OF_TEN[type.precision - type.scale] : 2 ** (bitsOf(type) - 1);
+  return isDecimal(type) ? POWERS_OF_TEN[type.precision - type.scale] : 2 ** (bitsOf(type) - 1);
 }
 
 /** Whether every value of one exact type converts to the other, if need be by rounding, which may carry. */
@@ -42,6 +42,6 @@ export function alwaysFits(from: SqlType, to: SqlType): boolean {
 
 /** `scaled` is a value times 10 ** scale. */
 export function holds(type: SqlType, scaled: bigint): boolean {
-  if (type.name !== 'DECIMAL') return BigInt.asIntN(bitsOf(type), scaled) === scaled;
+  if (!isDecimal(type)) return BigInt.asIntN(bitsOf(type), scaled) === scaled;
   return (scaled < 0n ? -scaled : scaled) < 10n ** BigInt(type.precision);
 }

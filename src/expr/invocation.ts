@@ -1,8 +1,7 @@
 import type { Kernels } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
-import { type SqlType, typeText } from '../types/sql-type.js';
+import { type SqlType, typeText, widthOf } from '../types/sql-type.js';
 import type { Pointer } from '../wasm/heap.js';
-import { widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';

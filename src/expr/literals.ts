@@ -1,5 +1,14 @@
-import { MAX_EXACT_DOUBLE_SCALE } from '../bindings/generated.js';
-import { BIGINT, DOUBLE, decimal, INTEGER, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.js';
+import { MAX_EXACT_DOUBLE_SCALE, Physical } from '../bindings/generated.js';
+import {
+  BIGINT,
+  DOUBLE,
+  decimal,
+  INTEGER,
+  isText,
+  MAX_DECIMAL_PRECISION,
+  physicalOf,
+  type SqlType,
+} from '../types/sql-type.js';
 import { holds, isExact, POWERS_OF_TEN, scaleOf } from './exact-type.js';
 import { constantExpr, type Expr } from './expr.js';
 
@@ -33,7 +42,7 @@ export function isIntegerLiteral(expr: Expr): boolean {
 
 /** Text that is given with the query takes the type that its place asks for. */
 export function isTextLiteral(expr: Expr): boolean {
-  return expr.type.name === 'VARCHAR' && (expr.kind === 'constant' || expr.kind === 'parameter');
+  return isText(expr.type) && (expr.kind === 'constant' || expr.kind === 'parameter');
 }
 
 /** The same number as a constant of another type. Gives nothing for other expressions, or if digits would be lost. */
@@ -50,5 +59,5 @@ export function convertExactly(expr: Expr, type: SqlType): Expr | undefined {
   if (shift < 0 && value % unit !== 0n) return undefined;
   const scaled = shift < 0 ? value / unit : value * unit;
   if (!holds(type, scaled)) return undefined;
-  return constantExpr(type.name === 'DECIMAL' || type.name === 'BIGINT' ? scaled : Number(scaled), type);
+  return constantExpr(physicalOf(type) === Physical.I32 ? Number(scaled) : scaled, type);
 }

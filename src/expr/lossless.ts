@@ -3,8 +3,11 @@
 import {
   DOUBLE,
   decimal,
+  isDateType,
   isFloating,
   isNumeric,
+  isText,
+  isTimeOfDay,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
   type SqlType,
@@ -21,7 +24,7 @@ import { asDecimal, isExact } from './exact-type.js';
 import { columnExpr } from './expr.js';
 
 function isDated(type: SqlType): boolean {
-  return type.name === 'DATE' || isTimestamp(type);
+  return isDateType(type) || isTimestamp(type);
 }
 
 /** The type to try for the values of both, if there is one. Only `firstLoss` can tell whether it holds them all. */
@@ -34,9 +37,9 @@ export function widerType(left: SqlType, right: SqlType): SqlType | undefined {
 /** False too for unrelated types, between which a cast fails. */
 export function canLose(from: SqlType, to: SqlType): boolean {
   if (sameType(from, to)) return false;
-  if (from.name === 'VARCHAR') return isNumeric(to) || to.name === 'DATE' || to.name === 'TIMESTAMP';
+  if (isText(from)) return isNumeric(to) || isDateType(to) || to.name === 'TIMESTAMP';
   if (isNumberLike(from)) return isNumberLike(to);
-  return isDated(from) && (isDated(to) || to.name === 'TIME');
+  return isDated(from) && (isDated(to) || isTimeOfDay(to));
 }
 
 function converted(values: FlatVector, type: SqlType, count: number, scratch: Scratch): FlatVector {
@@ -56,7 +59,7 @@ function firstChange(values: FlatVector, type: SqlType, witness: SqlType, count:
 /** The types that keep the parts of a text which `type` would drop. */
 function witnessesOf(type: SqlType): SqlType[] {
   if (isFloating(type)) return [decimal(MAX_DECIMAL_PRECISION, 0)];
-  if (!isExact(type)) return [type.name === 'DATE' ? TIMESTAMP : TIMESTAMPTZ];
+  if (!isExact(type)) return [isDateType(type) ? TIMESTAMP : TIMESTAMPTZ];
   const { precision, scale } = asDecimal(type);
   // No one DECIMAL has room for both more digits before the point and more after it, so several share the work.
   const spare = MAX_DECIMAL_PRECISION - precision;
@@ -77,7 +80,7 @@ function suspectTexts(texts: FlatVector, type: SqlType, count: number, scratch: 
 /** The first row whose value `type` does not hold exactly, or -1. Text that spells no value is left to the cast. */
 export function firstLoss(values: FlatVector, type: SqlType, count: number, scratch: Scratch): number {
   if (!canLose(values.type, type)) return -1;
-  if (values.type.name !== 'VARCHAR') return firstChange(values, type, values.type, count, scratch);
+  if (!isText(values.type)) return firstChange(values, type, values.type, count, scratch);
   const texts = suspectTexts(values, type, count, scratch);
   const rows = texts ? witnessesOf(type).map((witness) => firstChange(texts, type, witness, count, scratch)) : [];
   return rows.some((row) => row >= 0) ? Math.min(...rows.filter((row) => row >= 0)) : -1;

@@ -1,8 +1,8 @@
 // A column is compared with a finer value by rounding that value, so that indexes and stored forms still serve.
 
 import type { SqlType } from '../types/sql-type.js';
-import { BIGINT, decimal, isInteger, isTimestamp, MAX_DECIMAL_PRECISION } from '../types/sql-type.js';
-import { MAX_I64_DIGITS } from '../wasm/physical.js';
+import { BIGINT, decimal, isDateType, isInteger, isTimestamp, MAX_DECIMAL_PRECISION } from '../types/sql-type.js';
+import { MAX_I64_DIGITS } from '../types/type-table.js';
 import { alwaysFits, formatOf, isExact, scaleOf } from './exact-type.js';
 import type { Expr } from './expr.js';
 import { callExpr, isRowIndependent } from './expr.js';
@@ -10,7 +10,7 @@ import { convertExactly } from './literals.js';
 
 /** The type, of the column's own unit, that holds both the column and the rounded value. */
 function boundType({ type }: Expr, value: Expr): SqlType | undefined {
-  if (type.name === 'DATE') return isTimestamp(value.type) ? type : undefined;
+  if (isDateType(type)) return isTimestamp(value.type) ? type : undefined;
   if (!isExact(type) || scaleOf(value.type) <= scaleOf(type) || convertExactly(value, type)) return undefined;
   const digits = formatOf(type) <= MAX_I64_DIGITS ? MAX_I64_DIGITS : MAX_DECIMAL_PRECISION;
   const widest = isInteger(type) ? BIGINT : decimal(digits, scaleOf(type));

@@ -1,13 +1,21 @@
 import { MomentLayout, NumeralLayout, TextParserLayout, TextSyntax } from '../bindings/generated.js';
-import { formatValue } from '../types/format-value.js';
-import { parseInterval } from '../types/interval-text.js';
-import { type SqlType, VARCHAR } from '../types/sql-type.js';
+import {
+  formatValue,
+  isDecimal,
+  isInteger,
+  isText,
+  type SqlType,
+  traitsOf,
+  VARCHAR,
+  widthOf,
+} from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
 import { encodeStrings } from '../wasm/encode-strings.js';
 import type { Pointer } from '../wasm/heap.js';
-import { widthOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
+import { bitsOf, scaleOf } from './exact-type.js';
 import { storeFormat } from './time-format.js';
 
 /** How a file writes its values, where that differs from SQL. */
@@ -28,32 +36,10 @@ export interface ParsedText {
 
 const encoder = new TextEncoder();
 
-function syntaxOf(type: SqlType): [syntax: TextSyntax, greatest?: bigint] {
-  switch (type.name) {
-    case 'TINYINT':
-      return [TextSyntax.Integer, 0x7fn];
-    case 'SMALLINT':
-      return [TextSyntax.Integer, 0x7fffn];
-    case 'INTEGER':
-      return [TextSyntax.Integer, 0x7fff_ffffn];
-    case 'BIGINT':
-      return [TextSyntax.Integer, 0x7fff_ffff_ffff_ffffn];
-    case 'DECIMAL':
-      return [TextSyntax.Decimal, 10n ** BigInt(type.precision) - 1n];
-    case 'FLOAT':
-    case 'DOUBLE':
-      return [TextSyntax.Double];
-    case 'DATE':
-      return [TextSyntax.Date];
-    case 'TIMESTAMP':
-      return [TextSyntax.Timestamp];
-    case 'TIMESTAMPTZ':
-      return [TextSyntax.TimestampTz];
-    case 'TIME':
-      return [TextSyntax.Time];
-    default:
-      return [TextSyntax.Boolean];
-  }
+/** The greatest value of an exact type, times 10 ** scale. Other types have no such bound. */
+function greatestOf(type: SqlType): bigint {
+  if (isDecimal(type)) return 10n ** BigInt(type.precision) - 1n;
+  return isInteger(type) ? 2n ** BigInt(bitsOf(type) - 1) - 1n : 0n;
 }
 
 /** The text's UTF-8 bytes, and a 0 after them. */
@@ -64,10 +50,10 @@ export function zeroTerminated(scratch: Scratch, text: string): Pointer {
   return pointer;
 }
 
-function createParser(scratch: Scratch, type: SqlType, spelling: Spelling): Pointer {
+function createParser(scratch: Scratch, type: SqlType, syntax: TextSyntax, spelling: Spelling): Pointer {
   const { decimalMark = '.', datePattern, trimsBooleans = false } = spelling;
   const { heap } = scratch;
-  const [syntax, greatest = 0n] = syntaxOf(type);
+  const greatest = greatestOf(type);
   const parser = scratch.allocate(TextParserLayout.byteLength);
   const setWide = (offset: number, value: bigint): void => heap.i64.set([value, value >> 64n], (parser + offset) >>> 3);
   setWide(TextParserLayout.greatestPositive, greatest);
@@ -75,7 +61,7 @@ function createParser(scratch: Scratch, type: SqlType, spelling: Spelling): Poin
   heap.set(parser + TextParserLayout.trimsBooleans, Number(trimsBooleans));
   heap.set(parser + TextParserLayout.syntax, syntax);
   heap.set(parser + TextParserLayout.width, widthOf(type));
-  heap.set(parser + TextParserLayout.scale, type.name === 'DECIMAL' ? type.scale : 0);
+  heap.set(parser + TextParserLayout.scale, scaleOf(type));
   heap.set(parser + TextParserLayout.decimalMark, decimalMark.charCodeAt(0));
   heap.set(parser + TextParserLayout.datePattern, datePattern ? zeroTerminated(scratch, datePattern) : 0);
   heap.set(parser + TextParserLayout.numeral, scratch.allocate(NumeralLayout.byteLength));
@@ -83,15 +69,15 @@ function createParser(scratch: Scratch, type: SqlType, spelling: Spelling): Poin
   return parser;
 }
 
-/** ASCII, in which any byte may be written as `\xFF`. */
-function parseBlob(text: string): string | undefined {
-  if (/[^\0-\x7f]|\\(?!x[\da-fA-F]{2})/.test(text)) return undefined;
-  return text.replace(/\\x(..)/g, (_, digits) => String.fromCharCode(Number.parseInt(digits, 16)));
-}
-
 /** For the types whose text is rarely more than a literal. */
-function parseEach(text: FlatVector, count: number, type: SqlType, scratch: Scratch, orNull: boolean): ParsedText {
-  const parse = type.name === 'BLOB' ? parseBlob : parseInterval;
+function parseEach(
+  parse: (text: string) => Value | undefined,
+  text: FlatVector,
+  count: number,
+  type: SqlType,
+  scratch: Scratch,
+  orNull: boolean,
+): ParsedText {
   const parsed = Array.from({ length: count }, (_, row) => {
     const value = readValue(scratch.heap, text, row);
     return value === null ? null : parse(String(value));
@@ -109,8 +95,9 @@ export function parseText(
   orNull: boolean,
   spelling: Spelling = {},
 ): ParsedText {
-  if (type.name === 'VARCHAR') return { vector: text, failedRow: -1 };
-  if (type.name === 'BLOB' || type.name === 'INTERVAL') return parseEach(text, count, type, scratch, orNull);
+  if (isText(type)) return { vector: text, failedRow: -1 };
+  const { parse } = traitsOf(type);
+  if (typeof parse === 'function') return parseEach(parse, text, count, type, scratch, orNull);
   const { heap } = scratch;
   const validity = orNull ? scratch.allocateBitmap(count) : text.validity;
   if (orNull) heap.kernels.copyBits(text.validity, 0, count, validity, 0);
@@ -122,7 +109,7 @@ export function parseText(
     const failedRow = heap.kernels.scanTimestamps(...steps, moment, text.data, validity, orNull, count, data);
     return { vector: new FlatVector(type, data, validity), failedRow };
   }
-  const parser = createParser(scratch, type, spelling);
+  const parser = createParser(scratch, type, parse, spelling);
   let row = -1;
   for (;;) {
     row = heap.kernels.parseValues(parser, text.data, validity, row + 1, count, orNull, data);
@@ -136,7 +123,7 @@ export function parseText(
 
 /** The cast to VARCHAR. */
 export function formatText(vector: FlatVector, count: number, scratch: Scratch): FlatVector {
-  if (vector.type.name === 'VARCHAR') return vector;
+  if (isText(vector.type)) return vector;
   const texts = Array.from({ length: count }, (_, row) => {
     const value = readValue(scratch.heap, vector, row);
     return value === null ? '' : formatValue(vector.type, value);

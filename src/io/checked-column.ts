@@ -2,7 +2,7 @@ import { describeValue } from '../expr/describe.js';
 import { isExact, scaleOf } from '../expr/exact-type.js';
 import { canLose, firstLoss } from '../expr/lossless.js';
 import { MorselError } from '../types/errors.js';
-import { isInteger, type SqlType, typeText } from '../types/sql-type.js';
+import { isBoolean, isInteger, type SqlType, typeText } from '../types/sql-type.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue } from '../wasm/values.js';
 import type { FlatVector } from '../wasm/vector.js';
@@ -33,7 +33,7 @@ function withCheck(column: DataColumn, check: Check): DataColumn {
 /** Whoever declares a DECIMAL, a FLOAT or a DATE asks for its rounding. Nobody chose an inferred type. */
 function mustBeExact(from: SqlType, { type, inferred }: Target): boolean {
   if (!canLose(from, type)) return false;
-  if (inferred || type.name === 'BOOLEAN') return true;
+  if (inferred || isBoolean(type)) return true;
   // A whole number can only be out of range, which the cast reports.
   return isInteger(type) && !(isExact(from) && scaleOf(from) === 0);
 }

@@ -1,6 +1,7 @@
 import { MorselError } from '../types/errors.js';
+import type { TypedValue } from '../types/sql-type.js';
 import { BIGINT, BLOB, BOOLEAN, DOUBLE, INTEGER, NULL_TYPE, TIMESTAMP, VARCHAR } from '../types/sql-type.js';
-import { blobOfBytes, type TypedValue } from '../types/value.js';
+import { blobOfBytes } from '../types/value.js';
 import { fitsBigint, flawOf, isBytes, isDate, microsecondsOf, WIDEST_INTEGER } from './js-values.js';
 
 function typedNumber(value: number): TypedValue {

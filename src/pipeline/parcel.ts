@@ -2,9 +2,9 @@
 // Lazy columns stay lazy, so a parcel of a scan's output holds little more than row refs.
 
 import type { SqlType } from '../types/sql-type.js';
+import { widthOf } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import { widthOf } from '../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { type FetchCounters, LazyVector, REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
 import { FlatVector } from '../wasm/vector.js';

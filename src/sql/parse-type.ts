@@ -1,49 +1,30 @@
 import { didYouMean } from '../types/nearest-match.js';
 import {
-  BIGINT,
-  BLOB,
-  BOOLEAN,
-  DATE,
   DOUBLE,
   decimal,
   FLOAT,
-  INTEGER,
-  INTERVAL,
+  isDecimal,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
-  SMALLINT,
   type SqlType,
+  sameType,
   TIME,
   TIMESTAMP,
   TIMESTAMPTZ,
-  TINYINT,
   VARCHAR,
 } from '../types/sql-type.js';
+import type { TypeName } from '../types/type-table.js';
+import { TYPES } from '../types/type-table.js';
 import { isFunctionOrTypeName } from './keywords.js';
 import type { TokenCursor } from './token-cursor.js';
 import * as unsupported from './unsupported.js';
 
-function spellings(names: string, type: SqlType): [string, SqlType][] {
-  return names.split(' ').map((name) => [name, type]);
-}
-
-const TYPES = new Map<string, SqlType>([
-  ...spellings('BOOLEAN BOOL LOGICAL', BOOLEAN),
-  ...spellings('INTEGER INT INT4 INT32 INTEGRAL SIGNED', INTEGER),
-  ...spellings('TINYINT INT1', TINYINT),
-  ...spellings('SMALLINT INT2 INT16 SHORT', SMALLINT),
-  ...spellings('BIGINT INT8 INT64 LONG OID', BIGINT),
-  ...spellings('FLOAT FLOAT4 REAL', FLOAT),
-  ...spellings('DOUBLE FLOAT8', DOUBLE),
-  ...spellings('DECIMAL DEC NUMERIC', decimal(18, 3)),
-  ...spellings('VARCHAR TEXT STRING CHAR CHARACTER NCHAR NVARCHAR BPCHAR', VARCHAR),
-  ...spellings('BLOB BYTEA BINARY VARBINARY', BLOB),
-  ...spellings('DATE', DATE),
-  ...spellings('TIME', TIME),
-  ...spellings('TIMESTAMP DATETIME TIMESTAMP_US', TIMESTAMP),
-  ...spellings('TIMESTAMPTZ', TIMESTAMPTZ),
-  ...spellings('INTERVAL', INTERVAL),
-]);
+const SPELLED = new Map<string, SqlType>(
+  (Object.keys(TYPES) as TypeName[]).flatMap((name) => {
+    const type = name === 'DECIMAL' ? decimal(18, 3) : { name };
+    return (TYPES[name].spellings.match(/\w+/g) ?? []).map((spelling) => [spelling, type] as const);
+  }),
+);
 
 /** What can stand between the first word of a type and the string of a literal. */
 const LITERAL_SHAPES = [
@@ -66,19 +47,19 @@ export function parseType(cursor: TokenCursor): SqlType {
   const { text, at } = cursor.name('a type', isFunctionOrTypeName);
   cursor.refuse(unsupported.AFTER_OBJECT_NAME);
   const name = text.toUpperCase();
-  let type = TYPES.get(name);
+  let type = SPELLED.get(name);
   if (!type && unsupported.TYPE.has(name)) throw cursor.unsupported(`the type ${name}`, at);
-  if (!type) throw cursor.error('BINDER', `Unknown type "${text}".${didYouMean(text, TYPES.keys())}`, at);
-  if (type === DOUBLE) cursor.accept('PRECISION');
+  if (!type) throw cursor.error('BINDER', `Unknown type "${text}".${didYouMean(text, SPELLED.keys())}`, at);
+  if (sameType(type, DOUBLE)) cursor.accept('PRECISION');
   if (name === 'FLOAT' && cursor.accept('(')) type = parseFloatBits(cursor);
   if (isTimestamp(type) && cursor.accept('(')) {
     if (parseWholeNumber(cursor) !== 6) throw cursor.unsupported(`${name} with a precision other than 6`, at);
     cursor.expect(')');
   }
-  if (type === TIMESTAMP && cursor.accept('WITH', 'TIME', 'ZONE')) type = TIMESTAMPTZ;
-  if (type === TIMESTAMP || type === TIME) cursor.accept('WITHOUT', 'TIME', 'ZONE');
-  if (type === VARCHAR) skipLength(cursor);
-  if (type.name === 'DECIMAL' && cursor.accept('(')) type = parseDecimalDigits(cursor);
+  if (sameType(type, TIMESTAMP) && cursor.accept('WITH', 'TIME', 'ZONE')) type = TIMESTAMPTZ;
+  if (sameType(type, TIMESTAMP) || sameType(type, TIME)) cursor.accept('WITHOUT', 'TIME', 'ZONE');
+  if (sameType(type, VARCHAR)) skipLength(cursor);
+  if (isDecimal(type) && cursor.accept('(')) type = parseDecimalDigits(cursor);
   cursor.refuse(unsupported.AFTER_TYPE);
   return type;
 }

@@ -1,3 +1,5 @@
+import { UNSUPPORTED_TYPES } from '../types/type-table.js';
+
 /** Syntax of DuckDB that the tree cannot express, by the place in the grammar where it would begin. */
 
 export interface Feature {
@@ -102,11 +104,5 @@ export const AFTER_ARGUMENT = features({
 });
 export const AFTER_CALL = features({ EXPORT_STATE: '%' });
 
-export const TYPE = features({
-  'HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING': 'the type %',
-  'UTINYINT, USMALLINT, UINTEGER, UBIGINT, UHUGEINT, UINT8, UINT16, UINT32, UINT64, UINT128': 'the type %',
-  'TIMETZ, TIME_NS, TIME WITH TIME ZONE': 'the type %',
-  'TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP_NS, TIMESTAMPTZ_NS': 'the type %',
-  'UUID, GUID, JSON, ENUM, LIST, STRUCT, ROW, TUPLE, MAP, UNION, VARIANT, GEOMETRY': 'the type %',
-});
+export const TYPE = features({ [UNSUPPORTED_TYPES.replace(/\s+/g, ' ')]: 'the type %' });
 export const AFTER_TYPE = features({ '[, ARRAY': 'list types' });

@@ -1,6 +1,6 @@
 import { Physical } from '../bindings/generated.js';
+import { physicalOf } from '../types/sql-type.js';
 import type { Chunk } from '../wasm/chunk.js';
-import { physicalOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import { ordinalOfFirst } from '../wasm/vector-operations.js';

@@ -1,6 +1,6 @@
 import { Edge, KEY_FIELD_STRIDE } from '../bindings/generated.js';
+import { physicalOf } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import { physicalOf } from '../wasm/physical.js';
 import type { StoredColumn } from '../wasm/stored-rows.js';
 import type { FlatVector } from '../wasm/vector.js';
 import { segmentOf } from './rowset.js';

@@ -1,6 +1,6 @@
 import { Edge, IndexRunLayout, PROBE_WORK_BYTES } from '../bindings/generated.js';
+import { physicalOf } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import { physicalOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { FlatVector } from '../wasm/vector.js';
 import { KeyCodec, PACKED_KEY_BYTES, WIDE_KEY_BYTES } from './key-codec.js';

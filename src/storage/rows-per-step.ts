@@ -1,6 +1,6 @@
 import { Encoding, Physical, SegmentLayout } from '../bindings/generated.js';
+import { physicalOf } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import { physicalOf } from '../wasm/physical.js';
 import type { StoredColumn } from '../wasm/stored-rows.js';
 import { rowCountOf, segmentOf } from './rowset.js';
 

@@ -1,7 +1,7 @@
+import { widthOf } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
 import { type Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import { widthOf } from '../wasm/physical.js';
 import { RowBuffer } from '../wasm/row-buffer.js';
 import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';

@@ -1,6 +1,6 @@
 import { BLOCK_ROWS, OrdinalRangeLayout, Physical, SegmentLayout, SKETCH_REGISTERS } from '../bindings/generated.js';
+import { physicalOf } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
-import { physicalOf } from '../wasm/physical.js';
 import { SegmentDraft } from './segment-draft.js';
 import { StringSegmentWriter } from './string-segment-writer.js';
 

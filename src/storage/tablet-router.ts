@@ -1,5 +1,5 @@
+import { physicalOf } from '../types/sql-type.js';
 import type { Pointer } from '../wasm/heap.js';
-import { physicalOf } from '../wasm/physical.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import type { FlatVector } from '../wasm/vector.js';

@@ -16,8 +16,21 @@ export function intervalOf([months, days, microseconds]: IntervalFields): bigint
   return (length << 64n) | (BigInt.asUintN(32, days) << 32n) | BigInt.asUintN(32, months);
 }
 
+/** In microseconds, with a month as 30 days. */
+export function lengthOfInterval(interval: bigint): bigint {
+  return interval >> 64n;
+}
+
 export function fieldsOf(interval: bigint): IntervalFields {
   const months = BigInt.asIntN(32, interval);
   const days = BigInt.asIntN(32, interval >> 32n);
-  return [months, days, (interval >> 64n) - lengthOf(months, days)];
+  return [months, days, lengthOfInterval(interval) - lengthOf(months, days)];
+}
+
+/** As Parquet stores it, if it has no sign and no microseconds. */
+export function intervalBytes(interval: bigint): Uint8Array | undefined {
+  const [months, days, microseconds] = fieldsOf(interval);
+  const fields = [months, days, microseconds / 1000n];
+  if (microseconds % 1000n !== 0n || fields.some((field) => field < 0n || field >= 2n ** 32n)) return undefined;
+  return new Uint8Array(Uint32Array.from(fields, Number).buffer);
 }

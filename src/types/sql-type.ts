@@ -1,20 +1,10 @@
-/** `NULL` is the type of a bare NULL literal or parameter, until its context gives it another. */
-export type SimpleTypeName =
-  | 'NULL'
-  | 'BOOLEAN'
-  | 'TINYINT'
-  | 'SMALLINT'
-  | 'INTEGER'
-  | 'BIGINT'
-  | 'FLOAT'
-  | 'DOUBLE'
-  | 'VARCHAR'
-  | 'BLOB'
-  | 'DATE'
-  | 'TIME'
-  | 'TIMESTAMP'
-  | 'TIMESTAMPTZ'
-  | 'INTERVAL';
+import { Physical, StringViewLayout } from '../bindings/generated.js';
+import type { TypeName } from './type-table.js';
+import { TYPES } from './type-table.js';
+import type { Family, TypeTraits } from './type-traits.js';
+import type { Value } from './value.js';
+
+export type SimpleTypeName = Exclude<TypeName, 'DECIMAL'>;
 
 export interface DecimalType {
   readonly name: 'DECIMAL';
@@ -30,6 +20,11 @@ export interface Column {
   readonly type: SqlType;
 }
 
+export interface TypedValue {
+  readonly type: SqlType;
+  readonly value: Value;
+}
+
 export const NULL_TYPE: SqlType = { name: 'NULL' };
 export const BOOLEAN: SqlType = { name: 'BOOLEAN' };
 export const TINYINT: SqlType = { name: 'TINYINT' };
@@ -43,7 +38,6 @@ export const BLOB: SqlType = { name: 'BLOB' };
 export const DATE: SqlType = { name: 'DATE' };
 export const TIME: SqlType = { name: 'TIME' };
 export const TIMESTAMP: SqlType = { name: 'TIMESTAMP' };
-/** Held as a TIMESTAMP in UTC, the only zone there is. */
 export const TIMESTAMPTZ: SqlType = { name: 'TIMESTAMPTZ' };
 export const INTERVAL: SqlType = { name: 'INTERVAL' };
 
@@ -53,35 +47,107 @@ export function decimal(precision: number, scale: number): DecimalType {
   return { name: 'DECIMAL', precision, scale };
 }
 
-export function isInteger({ name }: SqlType): boolean {
-  return name === 'INTEGER' || name === 'BIGINT' || name === 'SMALLINT' || name === 'TINYINT';
+export function traitsOf({ name }: SqlType): TypeTraits<TypeName> {
+  return TYPES[name];
 }
 
-export function isFloating({ name }: SqlType): boolean {
-  return name === 'DOUBLE' || name === 'FLOAT';
+export function familyOf({ name }: SqlType): Family {
+  return TYPES[name].family;
 }
 
-/** Whether its values are strings of bytes. */
-export function isString({ name }: SqlType): boolean {
-  return name === 'VARCHAR' || name === 'BLOB';
+export function physicalOf(type: SqlType): Physical {
+  const { physical } = TYPES[type.name];
+  return typeof physical === 'number' ? physical : physical(type);
 }
 
-export function isTimestamp({ name }: SqlType): boolean {
-  return name === 'TIMESTAMP' || name === 'TIMESTAMPTZ';
+const WIDTHS: Readonly<Record<Physical, number>> = {
+  [Physical.I32]: 4,
+  [Physical.I64]: 8,
+  [Physical.F64]: 8,
+  [Physical.I128]: 16,
+  [Physical.Interval]: 16,
+  [Physical.String]: StringViewLayout.byteLength,
+};
+
+/** The bytes that one value takes in a vector. */
+export function widthOf(type: SqlType): number {
+  return WIDTHS[physicalOf(type)];
+}
+
+/** Whether it is the type of a bare NULL. */
+export function isNullType(type: SqlType): boolean {
+  return familyOf(type) === 'null';
+}
+
+export function isBoolean(type: SqlType): boolean {
+  return familyOf(type) === 'boolean';
+}
+
+export function isInteger(type: SqlType): boolean {
+  return familyOf(type) === 'integer';
+}
+
+export function isDecimal(type: SqlType): type is DecimalType {
+  return familyOf(type) === 'decimal';
+}
+
+export function isFloating(type: SqlType): boolean {
+  return familyOf(type) === 'floating';
+}
+
+export function isNumeric(type: SqlType): boolean {
+  return isInteger(type) || isFloating(type) || isDecimal(type);
+}
+
+export function isText(type: SqlType): boolean {
+  return familyOf(type) === 'text';
+}
+
+/** Whether its values are strings of bytes, as text's are too. */
+export function isString(type: SqlType): boolean {
+  return physicalOf(type) === Physical.String;
+}
+
+export function isDateType(type: SqlType): boolean {
+  return familyOf(type) === 'date';
+}
+
+export function isTimeOfDay(type: SqlType): boolean {
+  return familyOf(type) === 'time';
+}
+
+export function isTimestamp(type: SqlType): boolean {
+  return familyOf(type) === 'timestamp';
+}
+
+export function isInterval(type: SqlType): boolean {
+  return familyOf(type) === 'interval';
 }
 
 /** Whether two of its values can be equal and yet be told apart, as 0 and -0 can, or 1 day and 24 hours. */
 export function hasDistinctEquals(type: SqlType): boolean {
-  return isFloating(type) || type.name === 'INTERVAL';
+  return traitsOf(type).equalityKey !== null;
 }
 
-export function isNumeric(type: SqlType): boolean {
-  return isInteger(type) || isFloating(type) || type.name === 'DECIMAL';
+/** One of each set of equal values, in the order of their first appearance. */
+export function distinctValues(type: SqlType, values: readonly Value[]): Value[] {
+  const { equalityKey } = traitsOf(type);
+  const keyOf = (value: Value): Value => (equalityKey && value !== null ? equalityKey(value as never) : value);
+  return [...new Map(values.map((value) => [keyOf(value), value])).values()];
+}
+
+/** Whether values of one type stand in for another without an explicit cast. */
+export function widensTo(from: SqlType, to: TypeName): boolean {
+  return from.name === to || isNullType(from) || traitsOf(from).widensTo.includes(to);
+}
+
+/** The text of a value, as a cast to VARCHAR gives it. */
+export function formatValue(type: SqlType, value: Value): string {
+  return value === null ? 'NULL' : traitsOf(type).print(value as never, type);
 }
 
 export function typeText(type: SqlType): string {
-  if (type.name === 'TIMESTAMPTZ') return 'TIMESTAMP WITH TIME ZONE';
-  return type.name === 'DECIMAL' ? `DECIMAL(${type.precision},${type.scale})` : type.name;
+  return traitsOf(type).text?.(type) ?? type.name;
 }
 
 export function sameType(left: SqlType, right: SqlType): boolean {

@@ -1,7 +1,7 @@
 import type { SqlType } from '../types/sql-type.js';
+import { widthOf } from '../types/sql-type.js';
 import { Chunk } from './chunk.js';
 import type { Heap, Pointer } from './heap.js';
-import { widthOf } from './physical.js';
 import { bitmapBytes, Scratch } from './scratch.js';
 import { type FetchCounters, LazyVector, REF_BYTES, type StoredColumn, StoredRows } from './stored-rows.js';
 import { vectorOf } from './values.js';

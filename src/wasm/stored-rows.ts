@@ -1,7 +1,7 @@
 import type { SqlType } from '../types/sql-type.js';
+import { physicalOf, widthOf } from '../types/sql-type.js';
 import { Chunk } from './chunk.js';
 import type { Pointer } from './heap.js';
-import { physicalOf, widthOf } from './physical.js';
 import type { Scratch } from './scratch.js';
 import type { Selection } from './selection.js';
 import { FlatVector, type Vector } from './vector.js';

@@ -1,9 +1,9 @@
 import { INLINE_STRING_BYTES, Physical, StringViewLayout } from '../bindings/generated.js';
 import { checkValueLength } from '../types/limits.js';
 import type { SqlType } from '../types/sql-type.js';
+import { isText, physicalOf, widthOf } from '../types/sql-type.js';
 import { blobOfBytes, bytesOfBlob, type Value } from '../types/value.js';
 import type { Heap, Pointer } from './heap.js';
-import { physicalOf, widthOf } from './physical.js';
 import { bitmapBytes, type Scratch } from './scratch.js';
 import { ConstantVector, FlatVector, type Vector } from './vector.js';
 import { isNullAt } from './vector-operations.js';
@@ -20,7 +20,7 @@ export function writeBytes(scratch: Scratch, view: Pointer, bytes: Uint8Array): 
 function writeValue(scratch: Scratch, type: SqlType, address: Pointer, value: NonNullable<Value>): void {
   const { heap } = scratch;
   if (typeof value === 'string') {
-    writeBytes(scratch, address, type.name === 'BLOB' ? bytesOfBlob(value) : encoder.encode(value));
+    writeBytes(scratch, address, isText(type) ? encoder.encode(value) : bytesOfBlob(value));
   } else if (typeof value === 'bigint') {
     heap.i64[address >>> 3] = value;
     if (widthOf(type) === 16) heap.i64[(address >>> 3) + 1] = value >> 64n;
@@ -74,8 +74,6 @@ export function readValue(heap: Heap, vector: FlatVector, row: number): Value {
     case Physical.F64:
       return heap.f64[address >>> 3];
     case Physical.String:
-      return vector.type.name === 'BLOB'
-        ? blobOfBytes(readBytes(heap, address))
-        : decoder.decode(readBytes(heap, address));
+      return isText(vector.type) ? decoder.decode(readBytes(heap, address)) : blobOfBytes(readBytes(heap, address));
   }
 }

@@ -2,9 +2,8 @@
 
 import { WHEN_EQUAL, WHEN_GREATER, WHEN_LESS } from '../bindings/generated.js';
 import type { SqlType } from '../types/sql-type.js';
-import { isString } from '../types/sql-type.js';
+import { isString, physicalOf, widthOf } from '../types/sql-type.js';
 import type { Heap, Pointer } from './heap.js';
-import { physicalOf, widthOf } from './physical.js';
 import type { Scratch } from './scratch.js';
 import { FlatVector } from './vector.js';
 

@@ -1,6 +1,6 @@
 import type { SqlType } from '../types/sql-type.js';
+import { widthOf } from '../types/sql-type.js';
 import type { Pointer } from './heap.js';
-import { widthOf } from './physical.js';
 import { bitmapBytes, type Scratch } from './scratch.js';
 import type { Selection } from './selection.js';
 

@@ -5,8 +5,8 @@ import { aggregateSinkFactory } from '../../src/operators/aggregate/aggregate-si
 import { aggregateSourceFactory } from '../../src/operators/aggregate/aggregate-source.js';
 import { QueryContext } from '../../src/pipeline/query-context.js';
 import { DEFAULT_SETTINGS } from '../../src/pipeline/settings.js';
+import { widthOf } from '../../src/types/sql-type.js';
 import { Chunk } from '../../src/wasm/chunk.js';
-import { widthOf } from '../../src/wasm/physical.js';
 import { Scratch } from '../../src/wasm/scratch.js';
 import { readValue, vectorOf } from '../../src/wasm/values.js';
 import { FlatVector } from '../../src/wasm/vector.js';

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BIGINT, DOUBLE, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
-import { physicalOf } from '../../src/wasm/physical.js';
+import { BIGINT, DOUBLE, INTEGER, physicalOf, VARCHAR } from '../../src/types/sql-type.js';
 import { testScratch } from '../support/heap.js';
 import { checkProperty } from '../support/property.js';
 import { aggregate, dirtyVector } from './harness.js';

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Blend, JoiningLayout, QuantileSearchLayout } from '../../src/bindings/generated.js';
-import { BIGINT, decimal, VARCHAR } from '../../src/types/sql-type.js';
-import { physicalOf, widthOf } from '../../src/wasm/physical.js';
+import { BIGINT, decimal, physicalOf, VARCHAR, widthOf } from '../../src/types/sql-type.js';
 import { Scratch } from '../../src/wasm/scratch.js';
 import { readValue, vectorOf } from '../../src/wasm/values.js';
 import { FlatVector } from '../../src/wasm/vector.js';

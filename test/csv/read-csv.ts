@@ -1,8 +1,7 @@
 import { openCsv } from '../../src/io/csv/csv-input.js';
 import { Pacer } from '../../src/io/files/pacer.js';
 import { Source } from '../../src/io/files/source.js';
-import { formatValue } from '../../src/types/format-value.js';
-import { typeText } from '../../src/types/sql-type.js';
+import { formatValue, typeText } from '../../src/types/sql-type.js';
 import { Scratch } from '../../src/wasm/scratch.js';
 import { readValue } from '../../src/wasm/values.js';
 import { testHeap } from '../support/heap.js';

@@ -1,7 +1,6 @@
 import { columnExpr, constantExpr, type Expr } from '../../src/expr/expr.js';
 import { canFail } from '../../src/functions/properties.js';
-import { formatValue } from '../../src/types/format-value.js';
-import { type SqlType, typeText } from '../../src/types/sql-type.js';
+import { formatValue, type SqlType, typeText } from '../../src/types/sql-type.js';
 import type { Value } from '../../src/types/value.js';
 import { openOracle } from '../support/duckdb.js';
 import { evaluate } from './harness.js';

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DELETE_PAGE_ROWS } from '../../src/bindings/generated.js';
-import { BIGINT, INTEGER } from '../../src/types/sql-type.js';
-import { physicalOf } from '../../src/wasm/physical.js';
+import { BIGINT, INTEGER, physicalOf } from '../../src/types/sql-type.js';
 import { vectorOf } from '../../src/wasm/values.js';
 import { bitsAt, forAll, kernels, longsAt, putDeletes, putLongs, putWords, refOf, wordsAt } from './memory.js';
 import { compareValues, sequence } from './values.js';

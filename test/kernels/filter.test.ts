@@ -9,8 +9,7 @@ import {
   SegmentLayout,
 } from '../../src/bindings/generated.js';
 import { segmentOf } from '../../src/storage/rowset.js';
-import { DOUBLE, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
-import { physicalOf } from '../../src/wasm/physical.js';
+import { DOUBLE, INTEGER, physicalOf, VARCHAR } from '../../src/types/sql-type.js';
 import { vectorOf } from '../../src/wasm/values.js';
 import { FlatVector } from '../../src/wasm/vector.js';
 import { forAll, heap, inScratch, kernels, putDeletes, putWords, valuesOf, wordsAt, writeRowset } from './memory.js';

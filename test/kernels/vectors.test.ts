@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { VARCHAR } from '../../src/types/sql-type.js';
+import { physicalOf, VARCHAR } from '../../src/types/sql-type.js';
 import { Chunk } from '../../src/wasm/chunk.js';
-import { physicalOf } from '../../src/wasm/physical.js';
 import { RowBuffer } from '../../src/wasm/row-buffer.js';
 import { Scratch } from '../../src/wasm/scratch.js';
 import { Selection } from '../../src/wasm/selection.js';

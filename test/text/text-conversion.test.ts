@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatText, parseText } from '../../src/expr/text-conversion.js';
-import { formatValue } from '../../src/types/format-value.js';
 import {
   BIGINT,
   BOOLEAN,
   DATE,
   DOUBLE,
   decimal,
+  formatValue,
   INTEGER,
   SMALLINT,
   TIMESTAMP,

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { formatValue } from '../../src/types/format-value.js';
-import { TIMESTAMP } from '../../src/types/sql-type.js';
+import { formatValue, TIMESTAMP } from '../../src/types/sql-type.js';
 import { differencesOver } from './oracle.js';
 import { DATES, INTERVALS, of, TIMES, TIMESTAMPS, ZONED } from './samples.js';
 

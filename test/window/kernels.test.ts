@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as generated from '../../src/bindings/generated.js';
-import { BIGINT } from '../../src/types/sql-type.js';
-import { physicalOf } from '../../src/wasm/physical.js';
+import { BIGINT, physicalOf } from '../../src/types/sql-type.js';
 import { vectorOf } from '../../src/wasm/values.js';
 import { bitsAt, forAll, heap, kernels, longsAt, putBytes, putLongs, putWords, wordsAt } from '../kernels/memory.js';
 import { compareNullable, domains, draw, randoms, sequence, withNulls } from '../kernels/values.js';

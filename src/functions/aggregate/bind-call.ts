@@ -2,7 +2,7 @@ import { asCondition, caseWhen } from '../../expr/conditions.js';
 import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import { isTextLiteral } from '../../expr/literals.js';
 import { MorselError } from '../../types/errors.js';
-import { BOOLEAN, typeText } from '../../types/sql-type.js';
+import { BOOLEAN, isNullType, typeText } from '../../types/sql-type.js';
 import type { AggregateCall, Direction } from './aggregate-call.js';
 import type { AggregateOverload } from './aggregate-function.js';
 import { orZero } from './aggregate-function.js';
@@ -22,9 +22,7 @@ function chooseOverload(name: string, args: readonly Expr[]): number {
       parameters.length === args.length &&
       parameters.every(({ accepts, convert }, index) => {
         const arg = args[index];
-        return (
-          arg.type.name === 'NULL' || accepts(arg.type) || (convert && overloads.length === 1 && isTextLiteral(arg))
-        );
+        return isNullType(arg.type) || accepts(arg.type) || (convert && overloads.length === 1 && isTextLiteral(arg));
       }),
   );
   if (position >= 0) return position;

@@ -1,6 +1,6 @@
 import { ExtremeStringLayout, Physical, StateKind } from '../../bindings/generated.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { physicalOf, widthOf } from '../../wasm/physical.js';
+import { physicalOf, widthOf } from '../../types/sql-type.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload } from './aggregate-function.js';

@@ -2,7 +2,7 @@ import { StateKind } from '../../bindings/generated.js';
 import { castTo } from '../../expr/coercion.js';
 import type { Expr } from '../../expr/expr.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { BIGINT } from '../../types/sql-type.js';
+import { BIGINT, isNullType } from '../../types/sql-type.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, StateUse } from './aggregate-function.js';
@@ -25,7 +25,7 @@ function foldState(kind: StateKind): StateUse {
 }
 
 function bitwise(kind: StateKind): AggregateOverload[] {
-  const finish = (bits: Expr, type: SqlType): Expr => (type.name === 'NULL' ? bits : castTo(bits, type));
+  const finish = (bits: Expr, type: SqlType): Expr => (isNullType(type) ? bits : castTo(bits, type));
   return [{ parameters: [castParameter(oneOf(...INTEGERS), BIGINT)], state: foldState(kind), finish }];
 }
 

@@ -7,8 +7,8 @@ import {
   PickLayout,
   StateKind,
 } from '../../bindings/generated.js';
+import { physicalOf, widthOf } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { physicalOf, widthOf } from '../../wasm/physical.js';
 import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';

@@ -1,9 +1,8 @@
 import { Blend, QuantileSearchLayout } from '../../bindings/generated.js';
 import { castTo } from '../../expr/coercion.js';
 import { MorselError } from '../../types/errors.js';
-import { DOUBLE } from '../../types/sql-type.js';
+import { DOUBLE, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import { physicalOf } from '../../wasm/physical.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter, StateUse } from './aggregate-function.js';
 import { aggregate } from './aggregate-function.js';

@@ -3,8 +3,7 @@ import { castTo } from '../../expr/coercion.js';
 import { callExpr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { BIGINT, DOUBLE, decimal, MAX_DECIMAL_PRECISION } from '../../types/sql-type.js';
-import { physicalOf } from '../../wasm/physical.js';
+import { BIGINT, DOUBLE, decimal, isDecimal, MAX_DECIMAL_PRECISION, physicalOf } from '../../types/sql-type.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter } from './aggregate-function.js';
@@ -59,7 +58,7 @@ function readDoubleSums({ kernels, states, stride, count, out }: Reading): undef
 }
 
 function readAverages({ kernels, argument, states, stride, count, counts, out }: Reading): undefined {
-  const unit = argument.name === 'DECIMAL' ? Number(10n ** BigInt(argument.scale)) : 1;
+  const unit = isDecimal(argument) ? Number(10n ** BigInt(argument.scale)) : 1;
   kernels.readAverages(physicalOf(argument), states, stride, count, counts, unit, out);
 }
 
@@ -72,7 +71,7 @@ function readIntervalAverages({ kernels, states, stride, count, counts, out }: R
 }
 
 function widestDecimal(type: SqlType): SqlType {
-  return decimal(MAX_DECIMAL_PRECISION, type.name === 'DECIMAL' ? type.scale : 0);
+  return decimal(MAX_DECIMAL_PRECISION, isDecimal(type) ? type.scale : 0);
 }
 
 function fromSum(

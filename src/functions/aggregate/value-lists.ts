@@ -1,7 +1,7 @@
 import { FlatteningLayout, StateKind, ValueListLayout } from '../../bindings/generated.js';
+import { physicalOf, widthOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { physicalOf, widthOf } from '../../wasm/physical.js';
 import type { Vector } from '../../wasm/vector.js';
 import { withOwnBytes } from '../../wasm/vector-operations.js';
 import type { Accumulator, Reading, Update } from './state.js';

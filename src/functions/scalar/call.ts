@@ -1,8 +1,8 @@
-import { castTo, widensTo } from '../../expr/coercion.js';
+import { castTo } from '../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../expr/expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from '../../expr/literals.js';
 import { MorselError } from '../../types/errors.js';
-import { isInteger, NULL_TYPE, typeText } from '../../types/sql-type.js';
+import { isInteger, isNullType, NULL_TYPE, typeText, widensTo } from '../../types/sql-type.js';
 import type { ScalarFunction, ScalarOverload, ScalarParameter } from './scalar-function.js';
 import { BUILT_IN_SCALARS } from './scalar-functions.js';
 
@@ -55,7 +55,7 @@ export function call(name: string, args: readonly Expr[]): Expr {
 export function bindScalarCall({ overloads, isVolatile }: ScalarFunction, name: string, args: readonly Expr[]): Expr {
   const { parameters, result } = chooseOverload(name, overloads, args);
   // A bare NULL has no precision from which to work out the result's.
-  if (args.some((arg, index) => arg.type.name === 'NULL' && parameters[index] === 'DECIMAL')) {
+  if (args.some((arg, index) => isNullType(arg.type) && parameters[index] === 'DECIMAL')) {
     return constantExpr(null, NULL_TYPE);
   }
   const converted = args.map((arg, index) => {

@@ -3,15 +3,14 @@ import { runComparison } from '../../expr/comparison.js';
 import { caseWhen, coalesce, nullIf } from '../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr } from '../../expr/expr.js';
 import { copyValidity, Invocation } from '../../expr/invocation.js';
-import { BOOLEAN, typeText, VARCHAR } from '../../types/sql-type.js';
-import { widthOf } from '../../wasm/physical.js';
+import { BOOLEAN, isNullType, typeText, VARCHAR, widthOf } from '../../types/sql-type.js';
 import { compareVectors } from '../../wasm/vector-operations.js';
 import { doc } from '../entry.js';
 import type { ScalarFunction, ScalarOverload } from './scalar-function.js';
 import { internalScalar, LENIENT, scalar } from './scalar-function.js';
 
 function bindTypeOf([{ type }]: readonly Expr[]): Expr {
-  return constantExpr(type.name === 'NULL' ? '"NULL"' : typeText(type), VARCHAR);
+  return constantExpr(isNullType(type) ? '"NULL"' : typeText(type), VARCHAR);
 }
 
 /** `BETWEEN` as one call, for an operand that must not be computed twice. */

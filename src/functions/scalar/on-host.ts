@@ -1,10 +1,10 @@
 import { isRowIndependent } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
 import type { SqlType } from '../../types/sql-type.js';
+import { isText, widthOf } from '../../types/sql-type.js';
 import type { Value } from '../../types/value.js';
 import { decodeStrings } from '../../wasm/decode-strings.js';
 import { encodeStrings } from '../../wasm/encode-strings.js';
-import { widthOf } from '../../wasm/physical.js';
 import { readValue, vectorOf } from '../../wasm/values.js';
 import { isNullAt } from '../../wasm/vector-operations.js';
 import type { ScalarOverload, ScalarParameter } from './scalar-function.js';
@@ -12,7 +12,7 @@ import type { ScalarOverload, ScalarParameter } from './scalar-function.js';
 function valuesOf({ expr, args, count, scratch }: Invocation, position: number): unknown[] {
   const [vector, { heap }] = [args[position], scratch];
   if (isRowIndependent(expr.args[position])) return new Array(count).fill(readValue(heap, vector, 0));
-  if (vector.type.name === 'VARCHAR') return decodeStrings([vector], count, scratch);
+  if (isText(vector.type)) return decodeStrings([vector], count, scratch);
   return Array.from({ length: count }, (_, row) => readValue(heap, vector, row));
 }
 
@@ -25,13 +25,13 @@ export function onHost<Args extends unknown[]>(
   const run = (call: Invocation): void => {
     const { kernels, args, count, out, scratch } = call;
     const target = call.result();
-    const isText = result.name === 'VARCHAR';
+    const givesText = isText(result);
     const columns = args.map((_, position) => valuesOf(call, position));
     const results = Array.from({ length: count }, (_, row) => {
-      if (isNullAt(target, row, scratch.heap)) return isText ? '' : null;
+      if (isNullAt(target, row, scratch.heap)) return givesText ? '' : null;
       return compute(...(columns.map((column) => column[row]) as Args));
     });
-    const data = isText ? encodeStrings(results as string[], scratch) : vectorOf(scratch, result, results).data;
+    const data = givesText ? encodeStrings(results as string[], scratch) : vectorOf(scratch, result, results).data;
     kernels.copyBytes(out, data, count * widthOf(result));
   };
   return { parameters, result, run };

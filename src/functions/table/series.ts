@@ -2,7 +2,17 @@ import { castTo, unify } from '../../expr/coercion.js';
 import { caseWhen, compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
-import { BIGINT, DOUBLE, INTERVAL, isInteger, isTimestamp, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
+import {
+  BIGINT,
+  DOUBLE,
+  INTERVAL,
+  isDateType,
+  isInteger,
+  isNullType,
+  isTimestamp,
+  TIMESTAMP,
+  TIMESTAMPTZ,
+} from '../../types/sql-type.js';
 import type { Doc } from '../entry.js';
 import { doc } from '../entry.js';
 import { call } from '../scalar/call.js';
@@ -21,7 +31,7 @@ function signOf(step: Expr): Expr {
 
 /** The start, stop and step of the same numbers as a `range`, if the arguments are integers. */
 function integerRange(includesStop: boolean, args: readonly Expr[]): Expr[] | undefined {
-  if (args.length < 1 || args.length > 3 || !args.every(({ type }) => isInteger(type) || type.name === 'NULL'))
+  if (args.length < 1 || args.length > 3 || !args.every(({ type }) => isInteger(type) || isNullType(type)))
     return undefined;
   const [start, stop, step = whole(1)] = (args.length === 1 ? [whole(0), ...args] : args).map((arg) =>
     castTo(arg, BIGINT),
@@ -59,7 +69,7 @@ function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): S
       itemAt: (position) => call('+', [start, call('*', [position, step])]),
     };
   }
-  const isMoment = ({ type }: Expr): boolean => isTimestamp(type) || type.name === 'DATE';
+  const isMoment = ({ type }: Expr): boolean => isTimestamp(type) || isDateType(type);
   if (args.length === 3 && args.some(isMoment) && ['INTERVAL', 'VARCHAR'].includes(args[2].type.name))
     return timeSeries(includesStop, args);
   const forms = `${name}(stop), ${name}(start, stop) or ${name}(start, stop, step)`;

@@ -1,8 +1,8 @@
 import { RowPlaceLayout as Place, RowSpanLayout } from '../../bindings/generated.js';
 import type { Frame, FrameBound } from '../../sql/window-ast.js';
 import { MorselError } from '../../types/errors.js';
+import { physicalOf } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { physicalOf } from '../../wasm/physical.js';
 import type { FrameOffset } from './window-call.js';
 import { type Slice, sharedColumn } from './window-rows.js';
 

@@ -1,7 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
+import { widthOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { widthOf } from '../../wasm/physical.js';
 import { FlatVector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { Frames } from './frames.js';

@@ -2,7 +2,7 @@ import { castTo } from '../../expr/coercion.js';
 import type { Expr } from '../../expr/expr.js';
 import { constantExpr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
-import { BIGINT, isInteger, typeText } from '../../types/sql-type.js';
+import { BIGINT, isInteger, isNullType, typeText } from '../../types/sql-type.js';
 import { FunctionCatalog } from '../catalog.js';
 import { NAVIGATIONS } from './navigation.js';
 import { RANKINGS } from './ranking.js';
@@ -24,7 +24,7 @@ export function windowCall(name: string, args: readonly Expr[]): Omit<WindowCall
   const overload = overloads.find(
     ({ parameters }) =>
       parameters.length === args.length &&
-      args.every(({ type }, index) => parameters[index] === 'ANY' || isInteger(type) || type.name === 'NULL'),
+      args.every(({ type }, index) => parameters[index] === 'ANY' || isInteger(type) || isNullType(type)),
   );
   if (!overload) {
     const given = args.map(({ type }) => typeText(type)).join(', ');
@@ -33,7 +33,7 @@ export function windowCall(name: string, args: readonly Expr[]): Omit<WindowCall
   }
   if (overload.type) return { name, type: overload.type, args: args.map((arg) => castTo(arg, BIGINT)) };
   const [first, distance = constantExpr(1n, BIGINT), otherwise = constantExpr(null, first.type)] = args;
-  const type = first.type.name === 'NULL' ? otherwise.type : first.type;
+  const type = isNullType(first.type) ? otherwise.type : first.type;
   return { name, type, operand: castTo(first, type), args: [castTo(distance, BIGINT), castTo(otherwise, type)] };
 }
 

@@ -1,9 +1,10 @@
 import type { Data, DataType, Utf8 } from 'apache-arrow';
+import { formatText } from '../../expr/text-conversion.js';
 import { MorselError } from '../../types/errors.js';
-import { formatValue } from '../../types/format-value.js';
-import { type Column, isString, type SqlType } from '../../types/sql-type.js';
+import type { Column, SqlType } from '../../types/sql-type.js';
+import { formatValue, traitsOf, widthOf } from '../../types/sql-type.js';
+import type { ArrowForm } from '../../types/type-traits.js';
 import type { Heap } from '../../wasm/heap.js';
-import { widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
@@ -13,10 +14,10 @@ import { OutputBuffer } from './output-buffer.js';
 /** The offsets of a Utf8 column are signed 32-bit numbers. */
 const MAX_TEXT_BYTES = 2 ** 31 - 1;
 
-function arrowWidthOf(type: SqlType): number {
-  if (type.name === 'TINYINT') return 1;
-  if (type.name === 'SMALLINT') return 2;
-  return type.name === 'DECIMAL' ? 16 : widthOf(type);
+/** What a value takes in Arrow's buffers, without the bytes of a string. Bits count as bytes. */
+export function arrowWidthOf(type: SqlType): number {
+  const { packing } = traitsOf(type).arrow;
+  return typeof packing === 'number' ? packing : { bits: 1, float32: 4, interval: 16, bytes: 4, text: 48 }[packing];
 }
 
 /** Collects one column of a batch, in Arrow's layout. */
@@ -25,6 +26,7 @@ export class ColumnWriter {
   private readonly offsets: OutputBuffer;
   /** Empty until the first NULL. */
   private readonly validity: OutputBuffer;
+  private readonly packing: ArrowForm['packing'];
   private length = 0;
   private nullCount = 0;
 
@@ -32,6 +34,7 @@ export class ColumnWriter {
     private readonly heap: Heap,
     private readonly column: Column,
   ) {
+    this.packing = traitsOf(column.type).arrow.packing;
     this.values = new OutputBuffer(heap);
     this.offsets = new OutputBuffer(heap);
     this.validity = new OutputBuffer(heap);
@@ -42,12 +45,7 @@ export class ColumnWriter {
   }
 
   append(vector: FlatVector, count: number, scratch: Scratch): void {
-    const { name } = this.column.type;
-    if (isString(this.column.type)) this.appendStrings(vector, count, scratch);
-    else if (name === 'FLOAT') this.appendFloats(vector, count, scratch);
-    else if (name === 'INTERVAL') this.appendIntervals(vector, count, scratch);
-    else if (name === 'BOOLEAN') this.appendBooleans(vector, count, scratch);
-    else this.appendNumbers(vector, count, scratch);
+    this.appendValues(vector, count, scratch);
     this.appendValidity(vector, count, scratch);
     this.length += count;
   }
@@ -60,9 +58,20 @@ export class ColumnWriter {
     const nullBitmap = nullCount > 0 ? this.validity.take() : undefined;
     let valueOffsets: Uint8Array | undefined;
     // Even a column of no strings has an offset.
-    if (isString(this.column.type)) valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
+    if (this.packing === 'bytes' || this.packing === 'text')
+      valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
     // Utf8 is the overload that takes all three buffers. Each type views the bytes in its own way.
     return arrow.makeData({ type: type as Utf8, length, nullCount, nullBitmap, valueOffsets, data });
+  }
+
+  private appendValues(vector: FlatVector, count: number, scratch: Scratch): void {
+    const { packing } = this;
+    if (packing === 'bytes') this.appendStrings(vector, count, scratch);
+    else if (packing === 'text') this.appendStrings(formatText(vector, count, scratch), count, scratch);
+    else if (packing === 'float32') this.appendFloats(vector, count, scratch);
+    else if (packing === 'interval') this.appendIntervals(vector, count, scratch);
+    else if (packing === 'bits') this.appendBooleans(vector, count, scratch);
+    else this.appendNumbers(vector, packing, count, scratch);
   }
 
   private appendValidity({ validity }: FlatVector, count: number, scratch: Scratch): void {
@@ -73,9 +82,8 @@ export class ColumnWriter {
     this.nullCount += nulls;
   }
 
-  private appendNumbers({ data }: FlatVector, count: number, scratch: Scratch): void {
+  private appendNumbers({ data }: FlatVector, to: number, count: number, scratch: Scratch): void {
     const from = widthOf(this.column.type);
-    const to = arrowWidthOf(this.column.type);
     const resized = from === to ? data : scratch.allocate(count * to);
     if (from !== to) this.heap.kernels.resizeIntegers(data, from, true, count, resized, to);
     this.values.append(resized, count * to);

@@ -12,9 +12,9 @@ import {
   type SqlType,
   TINYINT,
   VARCHAR,
+  widthOf,
 } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { widthOf } from '../../wasm/physical.js';
 import { type ArrowType, FloatPrecision, TypeId } from './arrow-shapes.js';
 import type { DataSlice } from './data-slice.js';
 import {

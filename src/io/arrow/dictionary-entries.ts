@@ -1,7 +1,7 @@
 import { MorselError } from '../../types/errors.js';
+import { widthOf } from '../../types/sql-type.js';
 import type { ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { widthOf } from '../../wasm/physical.js';
 import { alignTo16, bitmapBytes, Scratch } from '../../wasm/scratch.js';
 import { DictionaryVector, FlatVector } from '../../wasm/vector.js';
 import type { ArrowData, ArrowType } from './arrow-shapes.js';

@@ -1,4 +1,4 @@
-import { type Column, isNumeric, type SqlType } from '../../types/sql-type.js';
+import { type Column, isBoolean, isNumeric, isText, type SqlType } from '../../types/sql-type.js';
 import { plainName } from '../files/match-columns.js';
 import type { SampleRecord } from './sample.js';
 
@@ -30,8 +30,8 @@ function shapeOf(field: string, nullTexts: readonly string[]): Shape {
 }
 
 function shapeOfType(type: SqlType): Shape | undefined {
-  if (type.name === 'VARCHAR') return undefined;
-  return isNumeric(type) ? 'number' : type.name === 'BOOLEAN' ? 'boolean' : 'date';
+  if (isText(type)) return undefined;
+  return isNumeric(type) ? 'number' : isBoolean(type) ? 'boolean' : 'date';
 }
 
 /** The shape that at least half of the values have. */

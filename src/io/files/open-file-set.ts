@@ -1,5 +1,5 @@
 import type { OptionValue } from '../../sql/ast.js';
-import { VARCHAR } from '../../types/sql-type.js';
+import { sameType, VARCHAR } from '../../types/sql-type.js';
 import type { FileRequest } from './file-input.js';
 import { formatOf, isGzipped } from './file-kind.js';
 import { FileOptions } from './file-options.js';
@@ -69,7 +69,7 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
         `it lacks the column "${missing.name}" of other files. Give union_by_name = true to read that as NULL`,
       );
     const asText = inferred.columns.filter(
-      ({ type }, position) => type.name !== 'VARCHAR' && united.get(keys[position])?.type.name === 'VARCHAR',
+      ({ type }, position) => !sameType(type, VARCHAR) && sameType(united.get(keys[position])?.type ?? type, VARCHAR),
     );
     const textColumns = new Set(asText.map(({ name }) => name));
     const input = isText && asText.length > 0 ? await open({ ...shared, source, textColumns }) : inferred;

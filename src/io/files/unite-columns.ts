@@ -1,9 +1,9 @@
-import { widensTo } from '../../expr/coercion.js';
 import { asDecimal, isExact } from '../../expr/exact-type.js';
 import {
   type Column,
   DOUBLE,
   decimal,
+  isDecimal,
   isFloating,
   isInteger,
   MAX_DECIMAL_PRECISION,
@@ -11,6 +11,7 @@ import {
   sameType,
   typeText,
   VARCHAR,
+  widensTo,
 } from '../../types/sql-type.js';
 import type { FileInput } from './file-input.js';
 import type { Source } from './source.js';
@@ -25,7 +26,7 @@ function widerType(left: SqlType, right: SqlType): SqlType | undefined {
   if (sameType(left, right)) return left;
   if ((isFloating(left) || isFloating(right)) && [left, right].every((type) => isFloating(type) || isInteger(type)))
     return DOUBLE;
-  if (left.name !== 'DECIMAL' && right.name !== 'DECIMAL')
+  if (!isDecimal(left) && !isDecimal(right))
     return widensTo(left, right.name) ? right : widensTo(right, left.name) ? left : undefined;
   if (!isExact(left) || !isExact(right)) return undefined;
   const [a, b] = [asDecimal(left), asDecimal(right)];

@@ -1,5 +1,5 @@
 import { Quoting } from '../../bindings/generated.js';
-import { isNumeric } from '../../types/sql-type.js';
+import { isBoolean, isNumeric } from '../../types/sql-type.js';
 import type { FormatWriter, WriteRequest } from './format-writer.js';
 import { type FieldStyle, rowText } from './row-text.js';
 
@@ -14,7 +14,7 @@ export function jsonWriter({ columns, options }: WriteRequest): FormatWriter {
     ({ name, type }, position): FieldStyle => ({
       prefix: `${position > 0 ? ',' : isArray ? ',\n{' : '{'}${keyOf(name)}:`,
       nullText: 'null',
-      quoting: isNumeric(type) || type.name === 'BOOLEAN' ? Quoting.JsonLiteral : Quoting.JsonString,
+      quoting: isNumeric(type) || isBoolean(type) ? Quoting.JsonLiteral : Quoting.JsonString,
     }),
   );
   let hasRows = false;

@@ -2,7 +2,7 @@ import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
 import { MorselError } from '../../types/errors.js';
-import { isString } from '../../types/sql-type.js';
+import { isInterval, isString } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
@@ -73,7 +73,7 @@ export class ParquetWriter implements FormatWriter {
     if (this.openRows > 0) yield* this.closeGroup();
     const chosen = this.candidates.map(([first]) => first);
     const asText = this.request.columns.flatMap(({ type }, position) =>
-      type.name === 'INTERVAL' && chosen[position].element.type === 'BYTE_ARRAY' ? position : [],
+      isInterval(type) && chosen[position].element.type === 'BYTE_ARRAY' ? position : [],
     );
     const groups = this.groupSizes.map((rowCount, group) => {
       const columns = chosen.map(({ chunks }) => chunks[group]);

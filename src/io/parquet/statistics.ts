@@ -1,6 +1,6 @@
 import type { RowGroup } from 'hyparquet';
 import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
-import { isFloating } from '../../types/sql-type.js';
+import { isDecimal, isFloating, isInterval, isText } from '../../types/sql-type.js';
 import { blobOfBytes, type Value } from '../../types/value.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
@@ -47,7 +47,7 @@ const BOUND_BYTES: Partial<Record<string, number>> = { BOOLEAN: 1, INT32: 4, FLO
 
 /** Makes strings compare by their bytes, as Parquet orders them. */
 export function inByteOrder({ type }: ParquetColumn, value: Value): Value {
-  return type.name === 'VARCHAR' && typeof value === 'string' ? blobOfBytes(new TextEncoder().encode(value)) : value;
+  return isText(type) && typeof value === 'string' ? blobOfBytes(new TextEncoder().encode(value)) : value;
 }
 
 /** False for a NaN on either side, or for what is not known. */
@@ -60,7 +60,7 @@ export function isBelow(low: Value | undefined, high: Value | undefined, orEqual
 function boundOf(column: ParquetColumn, bytes: Uint8Array | undefined, scratch: Scratch): Value | undefined {
   const { element, decoder, type } = column;
   if (!bytes || !decoder) return undefined;
-  if (element.type === 'BYTE_ARRAY' && type.name !== 'DECIMAL') return blobOfBytes(bytes);
+  if (element.type === 'BYTE_ARRAY' && !isDecimal(type)) return blobOfBytes(bytes);
   if (element.type !== 'BYTE_ARRAY' && bytes.length !== (BOUND_BYTES[element.type ?? ''] ?? element.type_length))
     return NaN;
   try {
@@ -76,8 +76,8 @@ function hasUsableOrder({ metadata }: Footer, raw: RawFooter, { element, type, l
   const { created_by: writer = '', row_groups: groups } = metadata;
   const hasDictionary = ({ columns }: RowGroup): boolean =>
     columns[leaf]?.meta_data?.encodings?.some((encoding) => encoding?.endsWith('DICTIONARY')) ?? false;
-  if (element.type === 'INT96' || type.name === 'INTERVAL') return false;
-  if (type.name === 'DECIMAL' && MISORDERS_DECIMALS.test(writer)) return false;
+  if (element.type === 'INT96' || isInterval(type)) return false;
+  if (isDecimal(type) && MISORDERS_DECIMALS.test(writer)) return false;
   if (MISORDERS_DICTIONARIES.test(writer) && groups.some(hasDictionary)) return false;
   const order = raw.field_7?.[leaf];
   return !order || order.field_1 !== undefined || (order.field_2 !== undefined && isFloating(type));

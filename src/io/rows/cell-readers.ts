@@ -1,8 +1,8 @@
 import { MorselError } from '../../types/errors.js';
-import { formatValue } from '../../types/format-value.js';
 import type { DecimalType, SqlType } from '../../types/sql-type.js';
+import { formatValue, isDateType, traitsOf } from '../../types/sql-type.js';
+import { MAX_I64_DIGITS } from '../../types/type-table.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import { MAX_I64_DIGITS } from '../../wasm/physical.js';
 import { readBytes, readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { MS_PER_DAY, POWERS_OF_TEN } from '../js-values.js';
@@ -62,7 +62,7 @@ function decimalReaderOf({ scale }: DecimalType, { bigints, decimals }: RowOptio
 }
 
 function millisecondsAt(heap: Heap, { type, data }: FlatVector, row: number): number {
-  if (type.name === 'DATE') return heap.i32[(data >>> 2) + row] * MS_PER_DAY;
+  if (isDateType(type)) return heap.i32[(data >>> 2) + row] * MS_PER_DAY;
   const microseconds = numberAt(heap, data + row * 8);
   if (Number.isSafeInteger(microseconds)) return Math.floor(microseconds / 1000);
   const exact = heap.i64[(data >>> 3) + row];
@@ -76,29 +76,26 @@ const readDate: CellReader = (heap, vector, row) => {
   throw new MorselError('CONVERSION', `A Date cannot hold the ${value}. Use the option timestamps: 'string'`);
 };
 
-/** For any type but VARCHAR, whose values are decoded together. */
+/** Strings are read faster together, as `RowsWriter` does. */
 export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
-  switch (type.name) {
-    case 'BOOLEAN':
+  switch (traitsOf(type).js) {
+    case 'boolean':
       return readBoolean;
-    case 'BLOB':
-      return readBlob;
-    case 'TIME':
-    case 'INTERVAL':
-      return readAsText;
-    case 'FLOAT':
-    case 'DOUBLE':
-      return readDouble;
-    case 'BIGINT':
+    case 'int32':
+      return readInteger;
+    case 'int64':
       if (options.bigints === 'string') return readAsText;
       return options.bigints === 'always' ? readBigint : readNumberOrBigint;
-    case 'DECIMAL':
-      return decimalReaderOf(type, options);
-    case 'DATE':
-    case 'TIMESTAMP':
-    case 'TIMESTAMPTZ':
+    case 'decimal':
+      return decimalReaderOf(type as DecimalType, options);
+    case 'double':
+      return readDouble;
+    case 'string':
+    case 'text':
+      return readAsText;
+    case 'bytes':
+      return readBlob;
+    case 'date':
       return options.timestamps === 'string' ? readAsText : readDate;
-    default:
-      return readInteger;
   }
 }

@@ -1,4 +1,5 @@
 import type { Column } from '../../types/sql-type.js';
+import { isText } from '../../types/sql-type.js';
 
 /** What is the same for every result with these columns. */
 export interface RowShape {
@@ -33,7 +34,7 @@ export function rowShapeOf(columns: readonly Column[]): RowShape {
       keys,
       blankObject: Object.fromEntries(keys.map((key) => [key, null])),
       blankArray: keys.map(() => null),
-      textColumns: columns.flatMap(({ type }, index) => (type.name === 'VARCHAR' ? [index] : [])),
+      textColumns: columns.flatMap(({ type }, index) => (isText(type) ? [index] : [])),
     };
     shapes.set(columns, shape);
   }

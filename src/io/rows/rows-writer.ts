@@ -1,4 +1,5 @@
 import type { Column } from '../../types/sql-type.js';
+import { isText } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import { decodeStrings } from '../../wasm/decode-strings.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
@@ -44,7 +45,7 @@ export class RowsWriter {
       rows.push(this.asArrays ? (blankArray.slice() as unknown as Row) : { ...blankObject });
     }
     for (let column = 0; column < columns.length; column++) {
-      if (columns[column].type.name !== 'VARCHAR') this.fillValues(chunk, column);
+      if (!isText(columns[column].type)) this.fillValues(chunk, column);
     }
     if (chunk.rowCount > MAX_JOINTLY_DECODED_ROWS) {
       for (const column of textColumns) this.fillStrings(chunk, [column], scratch);

@@ -1,10 +1,21 @@
 import { Physical } from '../../bindings/generated.js';
-import { formatValue } from '../../types/format-value.js';
-import { BLOB, DATE, isFloating, isInteger, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
+import {
+  BLOB,
+  DATE,
+  formatValue,
+  isDecimal,
+  isFloating,
+  isInteger,
+  isString,
+  isText,
+  physicalOf,
+  type SqlType,
+  TIMESTAMP,
+  widthOf,
+} from '../../types/sql-type.js';
 import { blobOfBytes } from '../../types/value.js';
 import { encodeStrings } from '../../wasm/encode-strings.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import { physicalOf, widthOf } from '../../wasm/physical.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
 import { writeBytes } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
@@ -41,7 +52,7 @@ function writeNumbers(values: readonly unknown[], type: SqlType, scratch: Scratc
   const { heap } = scratch;
   const physical = physicalOf(type);
   const width = widthOf(type);
-  const factor = type.name === 'DECIMAL' ? POWERS_OF_TEN[type.scale] : 1;
+  const factor = isDecimal(type) ? POWERS_OF_TEN[type.scale] : 1;
   const data = scratch.allocateZeroed(values.length * width);
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
@@ -82,8 +93,8 @@ function writeValues(
   target: SqlType | undefined,
   scratch: Scratch,
 ): Pointer {
-  if (type.name === 'VARCHAR') return writeStrings(values, target, scratch);
-  return type.name === 'BLOB' ? writeBlobs(values, scratch) : writeNumbers(values, type, scratch);
+  if (isText(type)) return writeStrings(values, target, scratch);
+  return isString(type) ? writeBlobs(values, scratch) : writeNumbers(values, type, scratch);
 }
 
 /** A 0 for each value that is undefined, and a 1 for the others. Nothing if none is. */

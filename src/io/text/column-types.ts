@@ -18,6 +18,8 @@ import {
   DATE,
   DOUBLE,
   decimal,
+  isBoolean,
+  isText,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
   type SqlType,
@@ -89,8 +91,7 @@ export function columnsOf(
     const name = names[index];
     const isBlank = !survey.declaredType && !survey.saw(SAW_VALUE | SAW_SPACES) && survey.readings !== 0;
     const { timestampFormat } = options;
-    if (type.name === 'VARCHAR' || type.name === 'BOOLEAN')
-      return { name, type, isBlank, spelling: { trimsBooleans: true } };
+    if (isText(type) || isBoolean(type)) return { name, type, isBlank, spelling: { trimsBooleans: true } };
     if (survey.readings & READS_AS_FORMATTED || (timestampFormat && survey.declaredType && isTimestamp(type)))
       return { name, type, spelling: { timestampFormat } };
     if (survey.datePatterns.length)

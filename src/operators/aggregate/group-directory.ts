@@ -1,8 +1,7 @@
 import { OrdinalRangeLayout as Range } from '../../bindings/generated.js';
 import { codedFormOf } from '../../storage/coded-form.js';
-import { INTEGER } from '../../types/sql-type.js';
+import { INTEGER, physicalOf } from '../../types/sql-type.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import { physicalOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { isIntegerKey } from './key-layout.js';

@@ -3,10 +3,10 @@ import {
   GroupSlotLayout as Slot,
   GroupTableLayout as Table,
 } from '../../bindings/generated.js';
+import { physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import { physicalOf } from '../../wasm/physical.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import type { FlatVector } from '../../wasm/vector.js';

@@ -1,7 +1,7 @@
 import { Physical } from '../../bindings/generated.js';
 import type { SqlType } from '../../types/sql-type.js';
+import { physicalOf, widthOf } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { physicalOf, widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import { FlatVector } from '../../wasm/vector.js';

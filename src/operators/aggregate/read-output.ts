@@ -1,7 +1,7 @@
 import { constantValue } from '../../evaluation/evaluate.js';
 import type { EvaluationContext } from '../../expr/evaluator.js';
+import { widthOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import { widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector } from '../../wasm/vector.js';
 import type { Output } from './aggregate-layout.js';

@@ -1,7 +1,7 @@
 import { constantValue } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import { distinctValues } from '../../types/value.js';
+import { distinctValues } from '../../types/sql-type.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { vectorOf } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';

@@ -12,10 +12,10 @@ import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functio
 import { fractionOf } from '../../functions/aggregate/quantiles.js';
 import { type Frames, MAX_FRAME_PIECES } from '../../functions/window/frames.js';
 import { type Batch, type Slice, sharedColumn } from '../../functions/window/window-rows.js';
+import { physicalOf, widthOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { physicalOf, widthOf } from '../../wasm/physical.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { FrameRecords, frameLayoutOf } from './frame-records.js';

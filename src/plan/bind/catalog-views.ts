@@ -1,5 +1,6 @@
 // The catalog as rows, with the columns that DuckDB gives them.
 
+import { bitsOf } from '../../expr/exact-type.js';
 import type { Name } from '../../sql/ast.js';
 import {
   DATABASE_NAME,
@@ -10,7 +11,8 @@ import {
   TEMP_SCHEMA,
 } from '../../storage/names.js';
 import { type ColumnSchema, foldName } from '../../storage/schema.js';
-import { type SqlType, typeText } from '../../types/sql-type.js';
+import { isDecimal, isInteger, isNullType, type SqlType, typeText } from '../../types/sql-type.js';
+import type { TypeName } from '../../types/type-table.js';
 import type { PlanContext } from '../plan-context.js';
 import { columnNameOf } from './column-name.js';
 import { type ListedRow, listing } from './listing.js';
@@ -33,14 +35,8 @@ const COLUMNS = `table_catalog table_schema table_name column_name ordinal_posit
   identity_generation identity_start identity_increment identity_maximum identity_minimum identity_cycle:BOOLEAN
   is_generated generation_expression is_updatable:BOOLEAN COLUMN_COMMENT`;
 
-const BINARY_DIGITS: Record<string, number> = {
-  TINYINT: 8,
-  SMALLINT: 16,
-  INTEGER: 32,
-  BIGINT: 64,
-  FLOAT: 24,
-  DOUBLE: 53,
-};
+/** The bits of a significand. */
+const FLOATING_DIGITS: Partial<Record<TypeName, number>> = { FLOAT: 24, DOUBLE: 53 };
 
 type ListedColumn = Partial<ColumnSchema> & Pick<ColumnSchema, 'name' | 'type'>;
 
@@ -90,13 +86,13 @@ function defaultTextOf({ default: expression, defaultText: text = '' }: Partial<
 
 /** A bare NULL leaves the database as an INTEGER. */
 function typeNameOf(type: SqlType): string {
-  return type.name === 'NULL' ? 'INTEGER' : typeText(type);
+  return isNullType(type) ? 'INTEGER' : typeText(type);
 }
 
 function precisionOf(type: SqlType): ListedRow {
-  if (type.name === 'DECIMAL')
+  if (isDecimal(type))
     return { numeric_precision: type.precision, numeric_precision_radix: 10, numeric_scale: type.scale };
-  const digits = BINARY_DIGITS[typeNameOf(type)];
+  const digits = isInteger(type) || isNullType(type) ? bitsOf(type) : FLOATING_DIGITS[type.name];
   return digits ? { numeric_precision: digits, numeric_precision_radix: 2, numeric_scale: 0 } : {};
 }
 

@@ -4,7 +4,7 @@ import { constantExpr, type Expr } from '../../expr/expr.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { call } from '../../functions/scalar/call.js';
 import type { SetOperation } from '../../sql/ast.js';
-import { BIGINT, isNumeric, NULL_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
+import { BIGINT, isBoolean, isNumeric, isText, NULL_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
 import { type Branch, type ColumnId, type Computed, extended, filtered, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
@@ -13,9 +13,9 @@ import { type Relation, sameName } from './scope.js';
 
 /** Wider than in other places: anything goes with text, and a BOOLEAN with any number. */
 function commonTypeOf(columns: readonly Expr[], purpose: string): SqlType {
-  if (columns.some(({ type }) => type.name === 'VARCHAR')) return VARCHAR;
+  if (columns.some(({ type }) => isText(type))) return VARCHAR;
   const hasNumber = columns.some(({ type }) => isNumeric(type));
-  return unify(hasNumber ? columns.filter(({ type }) => type.name !== 'BOOLEAN') : columns, purpose)[0].type;
+  return unify(hasNumber ? columns.filter(({ type }) => !isBoolean(type)) : columns, purpose)[0].type;
 }
 
 export function branchOf(context: PlanContext, node: LogicalNode, exprs: readonly Expr[]): Branch {

@@ -8,7 +8,7 @@ import { intervalLiteral } from '../../functions/scalar/dates/intervals.js';
 import { SPLIT_ITEM } from '../../functions/scalar/text/text-parts.js';
 import type { Expression, ExpressionOf, SubqueryExpression } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
-import { BOOLEAN, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
+import { BOOLEAN, isInterval, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import { bindAggregate } from './bind-aggregate.js';
 import { among, between, compareOperands } from './bind-comparison.js';
@@ -139,8 +139,7 @@ export class ExpressionBinder {
   }
 
   private bindOperator(name: string, args: readonly Expr[]): Expr {
-    const dividesWhole =
-      name === '/' && this.context.request.settings.integer_division && args[0].type.name !== 'INTERVAL';
+    const dividesWhole = name === '/' && this.context.request.settings.integer_division && !isInterval(args[0].type);
     return this.bindScalar(dividesWhole ? '//' : name.toLowerCase(), args);
   }
 

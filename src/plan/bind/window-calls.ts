@@ -7,7 +7,7 @@ import { windowCall } from '../../functions/window/window-functions.js';
 import type { Call, Expression } from '../../sql/ast.js';
 import type { Frame, FrameBound } from '../../sql/window-ast.js';
 import { MorselError } from '../../types/errors.js';
-import { BIGINT, DATE, isInteger } from '../../types/sql-type.js';
+import { BIGINT, DATE, isInteger, isTimeOfDay } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { WindowOrdering } from '../window-node.js';
 import { bindAggregateParts } from './bind-aggregate.js';
@@ -57,7 +57,7 @@ export function bindFrame(
       throw new MorselError('BINDER', 'A RANGE frame with an offset needs exactly one ORDER BY expression');
     const [{ expr: given, descending }] = orderBy;
     // Arithmetic on a TIME goes round the clock, and a frame must not, so the times are put on one day.
-    const expr = given.type.name === 'TIME' ? call('+', [constantExpr(0, DATE), given]) : given;
+    const expr = isTimeOfDay(given.type) ? call('+', [constantExpr(0, DATE), given]) : given;
     // Widened, so that a bound may lie beyond the key's type.
     const wide = isInteger(expr.type) ? castTo(expr, BIGINT) : expr;
     const [key, value] = unify(

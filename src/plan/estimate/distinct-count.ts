@@ -1,5 +1,6 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import { statisticsOf } from '../../storage/statistics.js';
+import { isBoolean } from '../../types/sql-type.js';
 import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
@@ -15,6 +16,6 @@ export function distinctCountOf(context: PlanContext, id: ColumnId): number {
 
 export function distinctCountOfExpr(context: PlanContext, expr: Expr): number {
   if (expr.kind === 'column') return distinctCountOf(context, expr.index);
-  if (expr.type.name === 'BOOLEAN') return 2;
+  if (isBoolean(expr.type)) return 2;
   return [...columnsOf(expr)].reduce((product, id) => product * distinctCountOf(context, id), 1);
 }

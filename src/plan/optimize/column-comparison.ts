@@ -2,8 +2,7 @@ import { Physical } from '../../bindings/generated.js';
 import { isExact, scaleOf } from '../../expr/exact-type.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import { canFail } from '../../functions/properties.js';
-import { BOOLEAN } from '../../types/sql-type.js';
-import { physicalOf } from '../../wasm/physical.js';
+import { BOOLEAN, physicalOf } from '../../types/sql-type.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
 import { type ColumnId, readsAny } from '../logical.js';
 

@@ -1,6 +1,6 @@
 import { columnsOf, isVolatile } from '../../expr/expr.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
-import { widthOf } from '../../wasm/physical.js';
+import { widthOf } from '../../types/sql-type.js';
 import {
   type AggregateNode,
   type Computed,

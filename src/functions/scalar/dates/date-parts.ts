@@ -2,7 +2,17 @@ import { DatePart } from '../../../bindings/generated.js';
 import { castTo } from '../../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
-import { BIGINT, DATE, DOUBLE, INTEGER, INTERVAL, type SqlType, TIME, TIMESTAMP } from '../../../types/sql-type.js';
+import {
+  BIGINT,
+  DATE,
+  DOUBLE,
+  INTEGER,
+  INTERVAL,
+  isDateType,
+  type SqlType,
+  TIME,
+  TIMESTAMP,
+} from '../../../types/sql-type.js';
 import { TIME_UNITS, type UnitName } from '../../../types/time-units.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
@@ -138,7 +148,7 @@ const PARTS: readonly ScalarFunction[] = [
 function bindNamedPart([part, moment]: readonly Expr[]): Expr {
   const overloadOf = (name: string): ScalarOverload | undefined =>
     PARTS.find(({ names }) => names[0] === name)?.overloads.find(
-      ({ parameters: [type] }) => type === moment.type.name || (type === 'TIMESTAMP' && moment.type.name === 'DATE'),
+      ({ parameters: [type] }) => type === moment.type.name || (type === 'TIMESTAMP' && isDateType(moment.type)),
     );
   return forPart(part, PARTS.map(({ names }) => names[0]).filter(overloadOf), DOUBLE, (name) => {
     const { parameters, result } = overloadOf(name) as ScalarOverload;

@@ -2,7 +2,17 @@ import { IntervalField, ISO_YEAR } from '../../../bindings/generated.js';
 import { castTo } from '../../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
-import { BIGINT, DATE, INTERVAL, TIME, TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
+import {
+  BIGINT,
+  DATE,
+  INTERVAL,
+  isInterval,
+  isTimeOfDay,
+  TIME,
+  TIMESTAMP,
+  TIMESTAMPTZ,
+  VARCHAR,
+} from '../../../types/sql-type.js';
 import { TIME_UNITS, type TimeUnit } from '../../../types/time-units.js';
 import { readValue } from '../../../wasm/values.js';
 import { doc } from '../../entry.js';
@@ -29,7 +39,7 @@ const NAMES_WITHIN_DAY = NAMES.filter((name) => PERIODS[name].field === Interval
 function bindPeriod([part, ...moments]: readonly Expr[], name: string): Expr {
   const [{ type: operand }] = moments;
   const type = moments.length === 1 ? operand : BIGINT;
-  return forPart(part, operand.name === 'TIME' ? NAMES_WITHIN_DAY : NAMES, type, (period) =>
+  return forPart(part, isTimeOfDay(operand) ? NAMES_WITHIN_DAY : NAMES, type, (period) =>
     callExpr(name, type, [constantExpr(period, VARCHAR), ...moments]),
   );
 }
@@ -64,7 +74,7 @@ function bucket({ kernels, args: [widths, timestamps, origins], validity, count,
 /** The third argument is an origin, or an interval by which every bucket is moved. */
 function bindBucket([width, moment, third]: readonly Expr[], name: string): Expr {
   const timestamp = castTo(moment, TIMESTAMP);
-  const offset = third?.type.name === 'INTERVAL' && third;
+  const offset = third && isInterval(third.type) && third;
   const args = offset ? [callExpr('-', TIMESTAMP, [timestamp, offset])] : [timestamp];
   if (third && !offset) args.push(castTo(third, TIMESTAMP));
   const start = callExpr(name, TIMESTAMP, [width, ...args]);

@@ -6,7 +6,7 @@ import type { Expr } from '../../../expr/expr.js';
 import { callExpr } from '../../../expr/expr.js';
 import { MorselError } from '../../../types/errors.js';
 import { DOUBLE, decimal, MAX_DECIMAL_PRECISION, typeText } from '../../../types/sql-type.js';
-import { MAX_I64_DIGITS } from '../../../wasm/physical.js';
+import { MAX_I64_DIGITS } from '../../../types/type-table.js';
 
 /** The digits before and after the point that both operands fit in. */
 function alignDigits(args: readonly Expr[]): [whole: number, scale: number] {

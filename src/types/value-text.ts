@@ -1,6 +1,6 @@
+// Values as SQL prints them, by what a vector holds.
+
 import { fieldsOf, MICROSECONDS_PER_DAY } from './interval.js';
-import type { SqlType } from './sql-type.js';
-import type { Value } from './value.js';
 
 const MILLISECONDS_PER_DAY = 86_400_000;
 /** The calendar repeats every 400 years, which lets `Date` serve for days far outside its own range. */
@@ -13,7 +13,7 @@ function pad(digits: number | bigint | string, length: number): string {
   return String(digits).padStart(length, '0');
 }
 
-function formatDouble(value: number): string {
+export function formatDouble(value: number): string {
   if (Number.isNaN(value)) return 'nan';
   if (value < 0 || Object.is(value, -0)) return `-${formatDouble(-value)}`;
   if (value === Infinity) return 'inf';
@@ -22,7 +22,7 @@ function formatDouble(value: number): string {
 }
 
 /** With the fewest digits that tell it from every other FLOAT. Where those would rest on a tie, DuckDB gives them all. */
-function formatFloat(value: number): string {
+export function formatFloat(value: number): string {
   for (let digits = 1; value !== 0 && digits <= 9; digits++) {
     const short = Number(value.toPrecision(digits));
     const beyond = 2 * short - value;
@@ -36,18 +36,18 @@ function formatFloat(value: number): string {
   return formatDouble(value);
 }
 
-function formatBlob(blob: string): string {
+export function formatBlob(blob: string): string {
   return blob.replace(/[^ -~]|["'\\]/g, (byte) => `\\x${pad(byte.charCodeAt(0).toString(16).toUpperCase(), 2)}`);
 }
 
-function formatDecimal(value: bigint, precision: number, scale: number): string {
+export function formatDecimal(value: bigint, precision: number, scale: number): string {
   if (scale === 0) return String(value);
   if (value < 0n) return `-${formatDecimal(-value, precision, scale)}`;
   const digits = pad(value, precision > scale ? scale + 1 : scale);
   return `${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
-function formatDate(days: number): string {
+export function formatDate(days: number): string {
   if (Math.abs(days) === INFINITE_DATE) return days < 0 ? '-infinity' : 'infinity';
   const cycles = Math.floor(days / DAYS_PER_400_YEARS);
   const date = new Date((days - cycles * DAYS_PER_400_YEARS) * MILLISECONDS_PER_DAY);
@@ -56,21 +56,21 @@ function formatDate(days: number): string {
   return year > 0 ? pad(year, 4) + monthAndDay : `${pad(1 - year, 4)}${monthAndDay} (BC)`;
 }
 
-function formatTime(microseconds: bigint): string {
+export function formatTime(microseconds: bigint): string {
   if (microseconds < 0n) return `-${formatTime(-microseconds)}`;
   const seconds = microseconds / 1_000_000n;
   const fraction = `.${pad(microseconds % 1_000_000n, 6)}`.replace(/\.?0*$/, '');
   return `${pad(seconds / 3600n, 2)}:${pad((seconds / 60n) % 60n, 2)}:${pad(seconds % 60n, 2)}${fraction}`;
 }
 
-function formatTimestamp(microseconds: bigint, zone: string): string {
+export function formatTimestamp(microseconds: bigint, zone: string): string {
   if (microseconds === INFINITE_TIMESTAMP) return 'infinity';
   if (microseconds === -INFINITE_TIMESTAMP) return '-infinity';
   const ofDay = ((microseconds % MICROSECONDS_PER_DAY) + MICROSECONDS_PER_DAY) % MICROSECONDS_PER_DAY;
   return `${formatDate(Number((microseconds - ofDay) / MICROSECONDS_PER_DAY))} ${formatTime(ofDay)}${zone}`;
 }
 
-function formatInterval(interval: bigint): string {
+export function formatInterval(interval: bigint): string {
   const [months, days, microseconds] = fieldsOf(interval);
   const terms = Object.entries({ year: months / 12n, month: months % 12n, day: days })
     .filter(([, amount]) => amount)
@@ -79,31 +79,8 @@ function formatInterval(interval: bigint): string {
   return terms.join(' ');
 }
 
-/** The text of a value, as a cast to VARCHAR gives it. */
-export function formatValue(type: SqlType, value: Value): string {
-  if (value === null) return 'NULL';
-  switch (type.name) {
-    case 'BOOLEAN':
-      return value ? 'true' : 'false';
-    case 'FLOAT':
-      return formatFloat(Number(value));
-    case 'DOUBLE':
-      return formatDouble(Number(value));
-    case 'DECIMAL':
-      return formatDecimal(BigInt(value), type.precision, type.scale);
-    case 'DATE':
-      return formatDate(Number(value));
-    case 'TIMESTAMP':
-      return formatTimestamp(BigInt(value), '');
-    case 'TIMESTAMPTZ':
-      return formatTimestamp(BigInt(value), '+00');
-    case 'TIME':
-      return formatTime(BigInt(value));
-    case 'INTERVAL':
-      return formatInterval(BigInt(value));
-    case 'BLOB':
-      return formatBlob(String(value));
-    default:
-      return String(value);
-  }
+/** ASCII, in which any byte may be written as `\xFF`. */
+export function parseBlob(text: string): string | undefined {
+  if (/[^\0-\x7f]|\\(?!x[\da-fA-F]{2})/.test(text)) return undefined;
+  return text.replace(/\\x(..)/g, (_, digits) => String.fromCharCode(Number.parseInt(digits, 16)));
 }

@@ -1,0 +1,259 @@
+// Everything about each type, in one row. A new type is a name and a row here, and the compiler says what the row lacks.
+
+import { Physical, TextSyntax } from '../bindings/generated.js';
+import { intervalBytes, lengthOfInterval } from './interval.js';
+import { parseInterval } from './interval-text.js';
+import type { ParquetElement, ParquetForm, TypeArguments, TypeTraits } from './type-traits.js';
+import {
+  formatBlob,
+  formatDate,
+  formatDecimal,
+  formatDouble,
+  formatFloat,
+  formatInterval,
+  formatTime,
+  formatTimestamp,
+  parseBlob,
+} from './value-text.js';
+
+/** `NULL` is the type of a bare NULL literal or parameter, until its context gives it another. */
+export type TypeName =
+  | 'NULL'
+  | 'BOOLEAN'
+  | 'TINYINT'
+  | 'SMALLINT'
+  | 'INTEGER'
+  | 'BIGINT'
+  | 'DECIMAL'
+  | 'FLOAT'
+  | 'DOUBLE'
+  | 'VARCHAR'
+  | 'BLOB'
+  | 'DATE'
+  | 'TIME'
+  | 'TIMESTAMP'
+  | 'TIMESTAMPTZ'
+  | 'INTERVAL';
+
+/** DuckDB's types that have no row yet. */
+export const UNSUPPORTED_TYPES = `HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING, UTINYINT, USMALLINT, UINTEGER, UBIGINT,
+  UHUGEINT, UINT8, UINT16, UINT32, UINT64, UINT128, TIMETZ, TIME_NS, TIME WITH TIME ZONE, TIMESTAMP_S, TIMESTAMP_MS,
+  TIMESTAMP_NS, TIMESTAMPTZ_NS, UUID, GUID, JSON, ENUM, LIST, STRUCT, ROW, TUPLE, MAP, UNION, VARIANT, GEOMETRY`;
+
+/** The most digits that always fit 64 bits, and 32. */
+export const MAX_I64_DIGITS = 18;
+const MAX_I32_DIGITS = 9;
+
+const PARQUET_TEXT: ParquetElement = { type: 'BYTE_ARRAY', converted_type: 'UTF8', logical_type: { type: 'STRING' } };
+
+function inParquet(element: ParquetElement, encode: ParquetForm['encode'] = 'value'): () => ParquetForm[] {
+  return () => [{ element, encode }];
+}
+
+function decimalInParquet({ precision = 0, scale }: TypeArguments): ParquetForm[] {
+  const stored: ParquetElement =
+    precision > MAX_I64_DIGITS
+      ? { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 16 }
+      : { type: precision > MAX_I32_DIGITS ? 'INT64' : 'INT32' };
+  return inParquet({
+    ...stored,
+    converted_type: 'DECIMAL',
+    precision,
+    scale,
+    logical_type: { type: 'DECIMAL', precision, scale },
+  })();
+}
+
+const SMALL_INTEGER = {
+  family: 'integer',
+  physical: Physical.I32,
+  equalityKey: null,
+  print: String,
+  parse: TextSyntax.Integer,
+  js: 'int32',
+} as const;
+
+/** NaN equals itself, and adding 0 turns -0 into 0. */
+const FLOATING = {
+  family: 'floating',
+  physical: Physical.F64,
+  equalityKey: (value: number): number => value + 0,
+  parse: TextSyntax.Double,
+  js: 'double',
+} as const;
+
+/** Microseconds since 1970, in UTC. */
+const MOMENT = { family: 'timestamp', physical: Physical.I64, equalityKey: null, js: 'date' } as const;
+
+const INTEGER: TypeTraits<TypeName> = {
+  ...SMALL_INTEGER,
+  spellings: 'INTEGER INT INT4 INT32 INTEGRAL SIGNED',
+  bits: 32,
+  widensTo: ['BIGINT', 'DECIMAL', 'FLOAT', 'DOUBLE'],
+  arrow: { type: (arrow) => new arrow.Int32(), packing: 4 },
+  parquet: inParquet({ type: 'INT32' }),
+};
+
+export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
+  // It widens to every type, and leaves the database as an INTEGER.
+  NULL: { ...INTEGER, spellings: '', family: 'null' },
+  // 0 or 1. It converts as an integer of two bits would.
+  BOOLEAN: {
+    spellings: 'BOOLEAN BOOL LOGICAL',
+    family: 'boolean',
+    physical: Physical.I32,
+    bits: 2,
+    widensTo: [],
+    equalityKey: null,
+    print: (value: number) => (value ? 'true' : 'false'),
+    parse: TextSyntax.Boolean,
+    arrow: { type: (arrow) => new arrow.Bool(), packing: 'bits' },
+    parquet: inParquet({ type: 'BOOLEAN' }, Boolean),
+    js: 'boolean',
+  },
+  TINYINT: {
+    ...SMALL_INTEGER,
+    spellings: 'TINYINT INT1',
+    bits: 8,
+    widensTo: ['SMALLINT', 'INTEGER', ...INTEGER.widensTo],
+    arrow: { type: (arrow) => new arrow.Int8(), packing: 1 },
+    parquet: inParquet({ type: 'INT32', converted_type: 'INT_8' }),
+  },
+  SMALLINT: {
+    ...SMALL_INTEGER,
+    spellings: 'SMALLINT INT2 INT16 SHORT',
+    bits: 16,
+    widensTo: ['INTEGER', ...INTEGER.widensTo],
+    arrow: { type: (arrow) => new arrow.Int16(), packing: 2 },
+    parquet: inParquet({ type: 'INT32', converted_type: 'INT_16' }),
+  },
+  INTEGER,
+  BIGINT: {
+    ...SMALL_INTEGER,
+    spellings: 'BIGINT INT8 INT64 LONG OID',
+    physical: Physical.I64,
+    bits: 64,
+    widensTo: ['DECIMAL', 'FLOAT', 'DOUBLE'],
+    arrow: { type: (arrow) => new arrow.Int64(), packing: 8 },
+    parquet: inParquet({ type: 'INT64' }),
+    js: 'int64',
+  },
+  // The number times 10 ** scale.
+  DECIMAL: {
+    spellings: 'DECIMAL DEC NUMERIC',
+    text: ({ precision, scale }) => `DECIMAL(${precision},${scale})`,
+    family: 'decimal',
+    physical: ({ precision = 0 }) => (precision <= MAX_I64_DIGITS ? Physical.I64 : Physical.I128),
+    widensTo: ['FLOAT', 'DOUBLE'],
+    equalityKey: null,
+    print: (value: bigint, { precision = 0, scale = 0 }) => formatDecimal(value, precision, scale),
+    parse: TextSyntax.Decimal,
+    arrow: { type: (arrow, { precision = 0, scale = 0 }) => new arrow.Decimal(scale, precision, 128), packing: 16 },
+    parquet: decimalInParquet,
+    js: 'decimal',
+  },
+  // A double that has been rounded to 32 bits.
+  FLOAT: {
+    ...FLOATING,
+    spellings: 'FLOAT FLOAT4 REAL',
+    widensTo: ['DOUBLE'],
+    print: formatFloat,
+    arrow: { type: (arrow) => new arrow.Float32(), packing: 'float32' },
+    parquet: inParquet({ type: 'FLOAT' }),
+  },
+  DOUBLE: {
+    ...FLOATING,
+    spellings: 'DOUBLE FLOAT8',
+    widensTo: [],
+    print: formatDouble,
+    arrow: { type: (arrow) => new arrow.Float64(), packing: 8 },
+    parquet: inParquet({ type: 'DOUBLE' }),
+  },
+  VARCHAR: {
+    spellings: 'VARCHAR TEXT STRING CHAR CHARACTER NCHAR NVARCHAR BPCHAR',
+    family: 'text',
+    physical: Physical.String,
+    widensTo: [],
+    equalityKey: null,
+    print: String,
+    parse: String,
+    arrow: { type: (arrow) => new arrow.Utf8(), packing: 'bytes' },
+    parquet: inParquet(PARQUET_TEXT, 'bytes'),
+    js: 'string',
+  },
+  // As a `Value`, a character for each byte.
+  BLOB: {
+    spellings: 'BLOB BYTEA BINARY VARBINARY',
+    family: 'bytes',
+    physical: Physical.String,
+    widensTo: [],
+    equalityKey: null,
+    print: formatBlob,
+    parse: parseBlob,
+    arrow: { type: (arrow) => new arrow.Binary(), packing: 'bytes' },
+    parquet: inParquet({ type: 'BYTE_ARRAY' }, 'bytes'),
+    js: 'bytes',
+  },
+  // Days since 1970.
+  DATE: {
+    spellings: 'DATE',
+    family: 'date',
+    physical: Physical.I32,
+    widensTo: ['TIMESTAMP', 'TIMESTAMPTZ'],
+    equalityKey: null,
+    print: formatDate,
+    parse: TextSyntax.Date,
+    arrow: { type: (arrow) => new arrow.DateDay(), packing: 4 },
+    parquet: inParquet({ type: 'INT32', converted_type: 'DATE' }),
+    js: 'date',
+  },
+  // Microseconds since midnight.
+  TIME: {
+    spellings: 'TIME',
+    family: 'time',
+    physical: Physical.I64,
+    widensTo: [],
+    equalityKey: null,
+    print: formatTime,
+    parse: TextSyntax.Time,
+    arrow: { type: (arrow) => new arrow.TimeMicrosecond(), packing: 8 },
+    parquet: inParquet({ type: 'INT64', logical_type: { type: 'TIME', isAdjustedToUTC: false, unit: 'MICROS' } }),
+    js: 'text',
+  },
+  TIMESTAMP: {
+    ...MOMENT,
+    spellings: 'TIMESTAMP DATETIME TIMESTAMP_US',
+    widensTo: ['TIMESTAMPTZ'],
+    print: (value: bigint) => formatTimestamp(value, ''),
+    parse: TextSyntax.Timestamp,
+    arrow: { type: (arrow) => new arrow.TimestampMicrosecond(), packing: 8 },
+    parquet: inParquet({ type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: false, unit: 'MICROS' } }),
+  },
+  // In UTC, the only zone there is, it differs from a TIMESTAMP only in name. So a function of one takes the other.
+  TIMESTAMPTZ: {
+    ...MOMENT,
+    spellings: 'TIMESTAMPTZ',
+    text: () => 'TIMESTAMP WITH TIME ZONE',
+    widensTo: ['TIMESTAMP'],
+    print: (value: bigint) => formatTimestamp(value, '+00'),
+    parse: TextSyntax.TimestampTz,
+    arrow: { type: (arrow) => new arrow.TimestampMicrosecond('UTC'), packing: 8 },
+    parquet: inParquet({ type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: true, unit: 'MICROS' } }),
+  },
+  // See interval.ts. Two are equal when their lengths are, as 1 day and 24 hours.
+  INTERVAL: {
+    spellings: 'INTERVAL',
+    family: 'interval',
+    physical: Physical.Interval,
+    widensTo: [],
+    equalityKey: lengthOfInterval,
+    print: formatInterval,
+    parse: parseInterval,
+    arrow: { type: (arrow) => new arrow.IntervalMonthDayNano(), packing: 'interval' },
+    parquet: () => [
+      { element: { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 12, converted_type: 'INTERVAL' }, encode: intervalBytes },
+      { element: PARQUET_TEXT, encode: 'text' },
+    ],
+    js: 'text',
+  },
+};

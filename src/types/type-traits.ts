@@ -1,0 +1,76 @@
+// What the engine must know of a type. The forms are plain tags where a higher layer does the work, and each such layer
+// looks a tag up exhaustively, so a new form does not compile until it is handled.
+
+import type * as Arrow from 'apache-arrow';
+import type { Physical, TextSyntax } from '../bindings/generated.js';
+import type { Value } from './value.js';
+
+/** Types of one family share their arithmetic and their casts. An `opaque` value can only be compared and printed. */
+export type Family =
+  | 'null'
+  | 'boolean'
+  | 'integer'
+  | 'decimal'
+  | 'floating'
+  | 'text'
+  | 'bytes'
+  | 'date'
+  | 'time'
+  | 'timestamp'
+  | 'interval'
+  | 'opaque';
+
+/** A type as its traits see it. Only a DECIMAL has digits. */
+export interface TypeArguments {
+  readonly name: string;
+  readonly precision?: number;
+  readonly scale?: number;
+}
+
+export interface ArrowForm {
+  type(arrow: typeof Arrow, type: TypeArguments): Arrow.DataType;
+  /** How a vector becomes Arrow's buffers. A number is the width of an integer or a double, and `text` prints the values. */
+  readonly packing: 1 | 2 | 4 | 8 | 16 | 'bits' | 'float32' | 'interval' | 'bytes' | 'text';
+}
+
+/** A column of a Parquet file. The names are those of Parquet's `SchemaElement`. */
+export interface ParquetElement {
+  readonly type: 'BOOLEAN' | 'INT32' | 'INT64' | 'FLOAT' | 'DOUBLE' | 'BYTE_ARRAY' | 'FIXED_LEN_BYTE_ARRAY';
+  readonly type_length?: number;
+  readonly converted_type?: string;
+  readonly logical_type?: { readonly type: string } & Record<string, unknown>;
+  readonly precision?: number;
+  readonly scale?: number;
+}
+
+export interface ParquetForm {
+  readonly element: ParquetElement;
+  /** What is written for a value: itself, its `bytes`, its `text`, or what a function gives, unless that is nothing. */
+  readonly encode: 'value' | 'bytes' | 'text' | ((value: never) => unknown);
+}
+
+/** What `rows` gives. A `string` is held as one, and `text` is printed. */
+export type JsForm = 'boolean' | 'int32' | 'int64' | 'decimal' | 'double' | 'string' | 'text' | 'bytes' | 'date';
+
+export interface TypeTraits<Name extends string> {
+  /** The words that declare it, with a space between each two. */
+  readonly spellings: string;
+  /** How it is shown, where that is not its name. */
+  readonly text?: (type: TypeArguments) => string;
+  readonly family: Family;
+  readonly physical: Physical | ((type: TypeArguments) => Physical);
+  /** For an integer: how many bits it has, with its sign. */
+  readonly bits?: number;
+  /** The types that its values stand in for without an explicit cast. */
+  readonly widensTo: readonly Name[];
+  /** Null where equal values are the same. Otherwise it gives what equal values, such as 0.0 and -0.0, have in common. */
+  readonly equalityKey: ((value: never) => Value) | null;
+  /** The cast to VARCHAR. */
+  readonly print: (value: never, type: TypeArguments) => string;
+  /** The cast from VARCHAR: a syntax that the kernels read, or a function that gives nothing for bad text. */
+  readonly parse: TextSyntax | ((text: string) => Value | undefined);
+  readonly arrow: ArrowForm;
+  /** The forms that it can take in a file, the best first. The last holds every value. */
+  readonly parquet: (type: TypeArguments) => readonly ParquetForm[];
+  readonly js: JsForm;
+}
