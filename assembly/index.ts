@@ -63,6 +63,7 @@ export { addToKeySet } from './scan/runtime-filter';
 export { claimKeys } from './storage/claim-keys';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
 export { internStrings, translateCodes } from './storage/dictionary';
+export { nextId, releaseRowset, retainRowset } from './storage/lifetime';
 export {
   endOfRowset,
   makeRefs,

@@ -1,4 +1,5 @@
-// Fails when an import under src/ (or under the folder given as the argument) runs against the layers.
+// Fails when an import under src/ (or under the folder given as the argument) runs against the layers, closes a cycle
+// between files, or takes the layout of stored data outside storage/.
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix, sep } from 'node:path';
@@ -27,6 +28,10 @@ const ALLOWED = new Map(LAYERS.flatMap((layer, i) => layer.map((folder) => [fold
 ALLOWED.set('platform', ['types']);
 for (const folder of TOP) ALLOWED.get(folder).push('platform', ...TOP);
 
+/** Whoever names one of these knows how a segment, a rowset, an index or a row's ref lies in memory. */
+const STORED_LAYOUT = /\b(?:(?:Segment|SegmentFilter|Rowset|IndexRun|RowRef)Layout|Encoding|FilterKind|segmentOf)\b/;
+const MAY_KNOW_LAYOUT = ['storage', 'bindings'];
+
 const MAY_USE_NODE = [ENTRY, 'cli', 'platform'];
 
 /** Comments and other strings are matched too, so that what they hold is never taken for an import. */
@@ -49,18 +54,48 @@ function faultOf(file, specifier) {
   return `${folder} may not import from ${target === ENTRY ? 'an entry file' : target}`;
 }
 
-function faultsIn(root, file) {
+function importsOf(source) {
+  return [...source.matchAll(IMPORT)].flatMap(([, specifier]) => specifier ?? []);
+}
+
+function layoutFaultsIn(file, source) {
+  if (MAY_KNOW_LAYOUT.includes(folderOf(file))) return [];
+  return [...source.matchAll(/^(?:import|export)\b[^;'"]*\bfrom '\./gm)].flatMap(([clause]) => {
+    const [name] = clause.match(STORED_LAYOUT) ?? [];
+    return name ? [`${file} imports ${name}: only storage may know how stored data lies`] : [];
+  });
+}
+
+function faultsIn(file, source) {
   if (!ALLOWED.has(folderOf(file))) return [`${file}: the folder ${folderOf(file)} is in no layer`];
-  return [...readFileSync(join(root, file), 'utf8').matchAll(IMPORT)].flatMap(([, specifier]) => {
-    const fault = specifier && faultOf(file, specifier);
+  const againstLayers = importsOf(source).flatMap((specifier) => {
+    const fault = faultOf(file, specifier);
     return fault ? [`${file} imports '${specifier}': ${fault}`] : [];
   });
+  return [...againstLayers, ...layoutFaultsIn(file, source)];
+}
+
+/** An import of a type counts too: a reader still cannot understand either file without the other. */
+function cyclesIn(sources) {
+  const cycles = [];
+  const done = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) cycles.push(`a cycle: ${[...path.slice(path.indexOf(file)), file].join(' -> ')}`);
+    if (path.includes(file) || done.has(file) || !sources.has(file)) return;
+    for (const specifier of importsOf(sources.get(file)).filter((name) => name.startsWith('.')))
+      visit(posix.join(posix.dirname(file), specifier).replace(/\.js$/, '.ts'), [...path, file]);
+    done.add(file);
+  };
+  for (const file of sources.keys()) visit(file, []);
+  return cycles;
 }
 
 const root = process.argv[2] ?? fileURLToPath(new URL('../src', import.meta.url));
 const files = readdirSync(root, { recursive: true })
   .map((path) => path.replaceAll(sep, '/'))
   .filter((path) => /\.[cm]?[jt]s$/.test(path));
-const faults = files.length > 0 ? files.flatMap((file) => faultsIn(root, file)) : [`${root} holds no source files`];
+const sources = new Map(files.map((file) => [file, readFileSync(join(root, file), 'utf8')]));
+const faults = [...[...sources].flatMap(([file, source]) => faultsIn(file, source)), ...cyclesIn(sources)];
+if (files.length === 0) faults.push(`${root} holds no source files`);
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -35,7 +35,7 @@ test.each([
   ['storage/b.ts', '../plan/b.js', "import type {\n  B,\n} from '%';"],
   ['operators/join/a.ts', '../../api/b.js', "export * from '%';"],
   ['expr/a.ts', '../io/b.js', "await import('%');"],
-  ['pipeline/a.ts', '../expr/b.js', 'import "%";'],
+  ['pipeline/a.ts', '../evaluation/b.js', 'import "%";'],
   ['sql/a.ts', '../wasm/b.js', "import '%';"],
   ['api/a.ts', '../index.js', "import '%';"],
   ['api/b.ts', '../platform/node.js', "import '%';"],
@@ -53,4 +53,22 @@ test.each([
 test('fails on an unknown folder, and on an empty tree', () => {
   expect(check({ 'misc/a.ts': '' })).toEqual({ status: 1, stderr: 'misc/a.ts: the folder misc is in no layer\n' });
   expect(check({}).status).toBe(1);
+});
+
+test('fails on a cycle between files, even of types', () => {
+  const files = {
+    'sql/a.ts': "import './b.js';",
+    'sql/b.ts': "import './c.js';",
+    'sql/c.ts': "import type { A } from './a.js';",
+  };
+  expect(check(files)).toEqual({ status: 1, stderr: 'a cycle: sql/a.ts -> sql/b.ts -> sql/c.ts -> sql/a.ts\n' });
+});
+
+test.each([
+  "import { Physical, SegmentLayout } from '../bindings/generated.js';",
+  "import {\n  RowRefLayout as Ref,\n} from '../bindings/generated.js';",
+  "import { segmentOf } from '../storage/rowset.js';",
+])('only storage may have %s', (text) => {
+  expect(check({ 'storage/a.ts': text }).status).toBe(0);
+  expect(check({ 'operators/a.ts': text }).stderr).toContain('only storage may know how stored data lies');
 });

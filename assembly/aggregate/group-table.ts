@@ -151,7 +151,7 @@ export function clearSlots(slots: usize, count: u32): void {
   memory.fill(slots, 0, count << 3);
 }
 
-/** Enters a stretch of old slots into a larger array, and spoils the stretch. */
+/** Enters some old slots into a larger array. They are overwritten on the way. */
 export function moveSlots(oldSlots: usize, count: u32, slots: usize, slotCount: u32): void {
   // Packing them first spares a branch that would go either way at random.
   let used: u32 = 0;

@@ -3,6 +3,13 @@
 import { isDeleted } from '../storage/deletes';
 import { rowRef } from '../storage/layout';
 
+/** The positions in an index that one lookup has found: from `start` to before `end`. */
+@unmanaged
+export class IndexRange {
+  start: u32;
+  end: u32;
+}
+
 /** What a batch of probes found in one rowset. */
 @unmanaged
 export class ProbedRun {
@@ -41,7 +48,11 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
       const deletes = run.deletes;
       const firstRef = rowRef(run.rowset, 0);
       const range = run.ranges + (outerRow << 3);
-      for (let position = load<u32>(range), end = load<u32>(range, 4); position < end && count < enough; position++) {
+      for (
+        let position = changetype<IndexRange>(range).start, end = changetype<IndexRange>(range).end;
+        position < end && count < enough;
+        position++
+      ) {
         if (count === capacity) {
           store<u32>(range, position);
           cursor.outerRow = outerRow;
@@ -52,7 +63,7 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
         store<u32>(outerRows + (count << 2), outerRow);
         store<u64>(refs + (count++ << 3), firstRef + row);
       }
-      store<u32>(range, load<u32>(range, 4));
+      store<u32>(range, changetype<IndexRange>(range).end);
     }
   }
   cursor.outerRow = outerRow;
@@ -62,13 +73,15 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
 /** The number of positions in the ranges. */
 export function rangesLength(ranges: usize, count: u32): f64 {
   let total: u64 = 0;
-  for (let range = ranges; range < ranges + (count << 3); range += 8) total += load<u32>(range, 4) - load<u32>(range);
+  for (let range = ranges; range < ranges + (count << 3); range += 8)
+    total += changetype<IndexRange>(range).end - changetype<IndexRange>(range).start;
   return <f64>total;
 }
 
 /** Shrinks each range to its last position. */
 export function keepLastPositions(ranges: usize, count: u32): void {
   for (let range = ranges; range < ranges + (count << 3); range += 8) {
-    if (load<u32>(range) < load<u32>(range, 4)) store<u32>(range, load<u32>(range, 4) - 1);
+    if (changetype<IndexRange>(range).start < changetype<IndexRange>(range).end)
+      store<u32>(range, changetype<IndexRange>(range).end - 1);
   }
 }

@@ -183,14 +183,23 @@ export function reparent(pointer: usize, owner: usize): void {
   move(pointer, owner, accountOf(owner));
 }
 
-/** The first reference takes the block from its owner. From then on it lives until its last reference is released. */
-export function retain(pointer: usize): void {
-  if (atomic.add<u32>(referencesOf(pointer), 1) === 0)
-    move(pointer, 0, changetype<usize>(theHeap()) + offsetof<HeapState>('stored'));
+/**
+ * The first reference takes the block from its owner. From then on it lives until its last reference is released.
+ * Returns whether this was the first.
+ */
+export function retain(pointer: usize): bool {
+  const isFirst = atomic.add<u32>(referencesOf(pointer), 1) === 0;
+  if (isFirst) move(pointer, 0, changetype<usize>(theHeap()) + offsetof<HeapState>('stored'));
+  return isFirst;
+}
+
+/** Returns whether this was the last reference. The caller must then free the block. */
+export function dropReference(pointer: usize): bool {
+  return atomic.sub<u32>(referencesOf(pointer), 1) === 1;
 }
 
 export function release(pointer: usize): void {
-  if (atomic.sub<u32>(referencesOf(pointer), 1) === 1) free(pointer);
+  if (dropReference(pointer)) free(pointer);
 }
 
 /** The size of a block and of all that it owns, none of which may be changing. */

@@ -39,8 +39,8 @@ export class HeapState {
   stored: u32;
   /** The account of the blocks that belong to no query and no table. */
   loose: u32;
-  /** The blocks that follow must be aligned to 16. */
-  padding: u64;
+  /** The last id that a table or a rowset was given. */
+  lastId: u64;
 }
 
 export const GUARD_BYTES: u32 = CHECKED ? 32 : 0;

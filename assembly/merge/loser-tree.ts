@@ -34,7 +34,7 @@ export class Merge {
 
 /** The contender of a run that has ended. No run's number is all ones. */
 const ENDED: u64 = u64.MAX_VALUE;
-// After this many wins in a row, runs probably do not interleave here, and a search for the stretch's end pays.
+// After this many wins in a row, runs probably do not interleave here, and a search for the streak's end pays.
 const STREAK_BEFORE_COPYING: u32 = 6;
 
 function runBitsOf(merge: Merge): u32 {
@@ -106,7 +106,7 @@ function replay<Key>(merge: Merge, nodes: usize, leaf: u32, contender: u64, hasW
 }
 
 /** Copies the rows of the winner's window, up to `limit`, that come before the next row of every other run. */
-function copyStretch<Key>(merge: Merge, winner: u32, limit: u32, keys: usize, refs: usize): u32 {
+function copyStreak<Key>(merge: Merge, winner: u32, limit: u32, keys: usize, refs: usize): u32 {
   let rival = ENDED;
   for (let node = (winner + merge.runCount) >> 1; node > 0; node >>= 1) {
     const loser = load<u64>(merge.nodes + (node << 3));
@@ -183,7 +183,7 @@ function mergeRows<Key>(merge: Merge, capacity: u32, keys: usize, refs: usize): 
     const nextRefs = refs + (count << 3);
     const room = capacity - count;
     if (<u32>(winner & runMaskOf(merge)) === previous)
-      count += copyStretch<Key>(merge, previous, room, nextKeys, nextRefs);
+      count += copyStreak<Key>(merge, previous, room, nextKeys, nextRefs);
     // Inlined with a constant, the common case has no call in its loop.
     else if (hasWholeKeys) count += inline.always(takeRows<Key>(merge, winner, room, nextKeys, nextRefs, true));
     else count += takeRows<Key>(merge, winner, room, nextKeys, nextRefs, false);

@@ -145,14 +145,14 @@ export function filterRows(
   return selectBits(passing, count, selection);
 }
 
-/** Notes that the entries `first + offsets[i]` or, where `offsets` is 0, `first + i` pass a dictionary term. */
+/** Notes that the entries `first + offsets[i]` pass a dictionary term. */
 export function acceptCodes(filter: SegmentFilter, first: u32, offsets: usize, count: u32): void {
   for (let index: u32 = 0; index < count; index++) {
-    store<u8>(filter.accepted + first + (offsets ? load<u32>(offsets + (index << 2)) : index), 1);
+    store<u8>(filter.accepted + first + load<u32>(offsets + (index << 2)), 1);
   }
 }
 
-function isOneStretch(filter: SegmentFilter, codeCount: u32, flag: u8): bool {
+function isOneRange(filter: SegmentFilter, codeCount: u32, flag: u8): bool {
   let first: u32 = 0;
   while (first < codeCount && load<u8>(filter.accepted + first) !== flag) first++;
   let end = first;
@@ -165,8 +165,8 @@ function isOneStretch(filter: SegmentFilter, codeCount: u32, flag: u8): bool {
 
 /** Picks the quickest test for the accepted codes. Returns false when there are none. */
 export function chooseCodeFilter(filter: SegmentFilter, codeCount: u32): bool {
-  if (isOneStretch(filter, codeCount, 1)) filter.kind = FilterKind.CodesInside;
-  else if (isOneStretch(filter, codeCount, 0)) filter.kind = FilterKind.CodesOutside;
+  if (isOneRange(filter, codeCount, 1)) filter.kind = FilterKind.CodesInside;
+  else if (isOneRange(filter, codeCount, 0)) filter.kind = FilterKind.CodesOutside;
   else filter.kind = FilterKind.CodeSet;
   return filter.kind !== FilterKind.CodesOutside || filter.high - filter.low + 1 < <i64>codeCount;
 }

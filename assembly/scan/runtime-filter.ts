@@ -31,7 +31,7 @@ export class KeySet {
 }
 
 const SAMPLE_ROWS: u32 = 8192;
-// Clustered keys may let one stretch pass and not the next, so a set that is switched off is tried again.
+// Clustered keys may let one part of a table pass and not the next, so a set that is switched off is tried again.
 const IDLE_BLOCKS: i32 = 64;
 
 /** `ordinal` is room for one. */

@@ -1,10 +1,16 @@
 import { getBit, putBit } from '../vector/bitmap';
 
-/** The bitmap of a ref's rowset. `claims` are pairs of a rowset and its bitmap, and hold every rowset that is asked for. */
+/** The keys that have been taken in one rowset: a bit for each key of each row. */
+@unmanaged
+export class Claims {
+  rowset: usize;
+  bitmap: usize;
+}
+
+/** `claims` is an array with an element for every rowset that is asked for. */
 function bitmapOf(claims: usize, ref: u64): usize {
-  let pair = claims;
-  while (load<u32>(pair) !== <u32>(ref >> 32)) pair += 8;
-  return load<u32>(pair, 4);
+  while (changetype<Claims>(claims).rowset !== <u32>(ref >> 32)) claims += offsetof<Claims>();
+  return changetype<Claims>(claims).bitmap;
 }
 
 /**

@@ -2,7 +2,7 @@
 // and the pages that it changes. A page at address 0 has no deleted row, and neither has an array at address 0.
 
 import { getBit, putBit } from '../vector/bitmap';
-import { rowRef } from './layout';
+import { refAt, rowRef } from './layout';
 
 /** A whole number of blocks. */
 export const DELETE_PAGE_ROWS: u32 = 32768;
@@ -50,8 +50,8 @@ export function findDeletedOrigins(
 ): u32 {
   let found: u32 = 0;
   for (let index: u32 = 0; index < count; index++) {
-    const origin = origins + (index << 3);
-    if (load<usize>(origin, 4) !== source || !isDeleted(deletes, load<u32>(origin))) continue;
+    const origin = refAt(origins, index);
+    if (origin.rowset !== source || !isDeleted(deletes, origin.row)) continue;
     store<u64>(refs + (found++ << 3), rowRef(merged, first + index));
   }
   return found;

@@ -70,7 +70,7 @@ export function internStrings(
 }
 
 /**
- * Writes the new code of each row of a stretch of `source`, given that of each of its entries, after which there is room
+ * Writes the new code of each row of a span of `source`, given that of each of its entries, after which there is room
  * for one more. `used` starts zeroed: a bitmap that gets the entries that occur, and then a byte for each.
  */
 export function translateCodes(

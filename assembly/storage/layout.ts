@@ -16,12 +16,13 @@ export enum Encoding {
   Dictionary,
 }
 
-/** One column of one rowset. */
+/** One column of a rowset. Its block owns all that it points to, and several rowsets may share it. */
 @unmanaged
 export class Segment {
   /** The range of its ordinals. These come first, so a segment can be read as an `OrdinalRange`. */
   low: i64;
   high: i64;
+  rowCount: u32;
   physical: Physical;
   encoding: Encoding;
   /** Bytes for each row in `data`. */
@@ -38,22 +39,20 @@ export class Segment {
   sketch: usize;
 }
 
-/** Followed by a `Segment` for each column, `SEGMENT_STRIDE` bytes apart. It never changes, but for `readers`. */
+/** Followed by the address of a `Segment` for each column. It never changes, but for `readers`. */
 @unmanaged
 export class Rowset {
   rowCount: u32;
+  columnCount: u32;
   /** The scans and joins that have captured it. */
   readers: u32;
-  /** A table's, and not a run that a query may free while it goes on. */
-  isLasting: u32;
+  /** Whether it belongs to a table, and so outlives the query. A sort's run may be freed while the query goes on. */
+  isInTable: u32;
 }
-
-export const SEGMENTS_OFFSET: u32 = 16;
-export const SEGMENT_STRIDE: u32 = 64;
 
 export function segmentOf(rowset: usize, column: u32): Segment {
   if (CHECKED) assertLive(rowset);
-  return changetype<Segment>(rowset + SEGMENTS_OFFSET + column * SEGMENT_STRIDE);
+  return changetype<Segment>(load<usize>(rowset + (column << 2), offsetof<Rowset>()));
 }
 
 export function blockOf(segment: Segment, row: u32): OrdinalRange {
@@ -65,7 +64,18 @@ export function maskOf(width: u32): u64 {
   return u64.MAX_VALUE >> (64 - (width << 3));
 }
 
-/** A stored row is named by 64 bits: its rowset's address above its row number. 0 is a row of NULLs. */
+/** Names a stored row. As a 64-bit number it orders the rows of a rowset, and 0 stands for a row of NULLs. */
+@unmanaged
+export class RowRef {
+  row: u32;
+  rowset: usize;
+}
+
+export function refAt(refs: usize, index: u32): RowRef {
+  return changetype<RowRef>(refs + index * offsetof<RowRef>());
+}
+
+/** A `RowRef` as a number. */
 export function rowRef(rowset: usize, row: u32): u64 {
   return ((<u64>rowset) << 32) | row;
 }

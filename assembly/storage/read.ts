@@ -1,7 +1,7 @@
 import { copyBits, getBit, putBit } from '../vector/bitmap';
 import { Physical, widthOf } from '../vector/physical';
 import { makeString, viewAt } from '../vector/string-view';
-import { Encoding, maskOf, rowRef, Segment, segmentOf } from './layout';
+import { Encoding, maskOf, refAt, rowRef, Segment, segmentOf } from './layout';
 
 /** Row numbers come from an array of refs or, where that is 0, count up from `first`. */
 function rowAt(refs: usize, first: u32, index: u32): u32 {
@@ -92,7 +92,7 @@ export function readRows(rowset: usize, column: u32, first: u32, count: u32, out
 
 /** Where the refs from `start` on leave their rowset. */
 export function endOfRowset(refs: usize, start: u32, count: u32): u32 {
-  const rowset = load<u32>(refs + (start << 3), 4);
+  const rowset = <u32>refAt(refs, start).rowset;
   const same = i32x4.splat(rowset);
   let end = start;
   for (; end + 8 <= count; end += 8) {
@@ -101,7 +101,7 @@ export function endOfRowset(refs: usize, start: u32, count: u32): u32 {
     const second = v128.or(v128.xor(v128.load(address, 32), same), v128.xor(v128.load(address, 48), same));
     if (v128.any_true(i64x2.shr_u(v128.or(first, second), 32))) break;
   }
-  while (end < count && load<u32>(refs + (end << 3), 4) === rowset) end++;
+  while (end < count && refAt(refs, end).rowset === rowset) end++;
   return end;
 }
 
@@ -121,7 +121,7 @@ export function readRefs(refs: usize, column: u32, physical: Physical, count: u3
   let hasNulls = false;
   copyBits(0, 0, count, validity, 0);
   for (let start: u32 = 0, end: u32 = 0; start < count; start = end) {
-    const rowset = load<u32>(refs + (start << 3), 4);
+    const rowset = <u32>refAt(refs, start).rowset;
     end = endOfRowset(refs, start, count);
     if (!rowset) {
       for (let word = start * width; word < end * width; word += 4) store<u32>(out + word, 0);
@@ -146,8 +146,15 @@ export function readCodes(segment: Segment, refs: usize, first: u32, count: u32,
   else widenRows<i32>(segment, first, count, out);
 }
 
-export function readDictionary(segment: Segment, first: u32, count: u32, views: usize): void {
-  for (let index: u32 = 0; index < count; index++) readEntry(segment, first + index, views, index);
+/** The entries with these `codes` or, where that is 0, the first `count`. Returns the index of NULL's code, or -1. */
+export function readDictionary(segment: Segment, codes: usize, count: u32, views: usize): i32 {
+  let nullIndex = -1;
+  for (let index: u32 = 0; index < count; index++) {
+    const code = codes ? load<u32>(codes + (index << 2)) : index;
+    readEntry(segment, code, views, index);
+    if (code === segment.entryCount) nullIndex = index;
+  }
+  return nullIndex;
 }
 
 /** The refs of rows `first + offsets[i]` or, where `offsets` is 0, of `first + i`. It writes whole 16-byte lanes. */

@@ -45,10 +45,15 @@ function compileAfresh(loop: Loop, label: string): Loop {
 function storeSegment(heap: Heap, values: Values): Pointer {
   const source = heap.allocate(0, ROWS * 4);
   wordsAt(heap, source, ROWS).set(values);
-  const segment = heap.allocateZeroed(0, SegmentLayout.byteLength);
+
   const read = (first: number): FlatVector => new FlatVector(INTEGER, source + first * 4, 0);
-  const request = { rowset: segment, segment, type: INTEGER, rowCount: ROWS, isLasting: false, read };
-  Array.from(new SegmentWriter(request, new Scratch(heap, segment)).write());
+  const writing = new SegmentWriter(
+    { owner: 0, type: INTEGER, rowCount: ROWS, isInTable: false, read },
+    new Scratch(heap, 0),
+  ).write();
+  let step = writing.next();
+  while (!step.done) step = writing.next();
+  const segment = step.value;
   checkSame('The widths', [heap.get(segment + SegmentLayout.width)], [values.BYTES_PER_ELEMENT]);
   return segment;
 }

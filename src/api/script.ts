@@ -1,8 +1,8 @@
 import { toTypedValue } from '../io/parameters.js';
 import type { Settings } from '../pipeline/settings.js';
-import { isOfLikeSize, stillHolds } from '../plan/estimate/interval.js';
 import type { PipelinePlan } from '../plan/plan.js';
-import type { PlanRequest } from '../plan/plan-context.js';
+import type { PlanRequest } from '../plan/plan-request.js';
+import { isOfLikeSize, stillHolds } from '../plan/size-guard.js';
 import type { ParsedStatement } from '../sql/ast.js';
 import { parseScript } from '../sql/parser.js';
 import type { TableSchema } from '../storage/schema.js';

@@ -11,7 +11,8 @@ import type { Scratch } from '../wasm/scratch.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { ConstantVector, type FlatVector, type Vector } from '../wasm/vector.js';
 import { caseEvaluator, cheapOperands, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
-import { perEntryEvaluator, soleTextColumn } from './per-entry.js';
+import type { EntryEvaluator } from './per-entry.js';
+import { overEntries, perEntryEvaluator, soleStringColumn } from './per-entry.js';
 import { ValueSet } from './value-set.js';
 
 const ONE_ROW = new Chunk([], 1);
@@ -36,10 +37,15 @@ export class Compiler {
     return this.compileTree(expr, 'rows');
   }
 
+  /** For an expression that reads only this column. */
+  compileForEntries(expr: Expr, column: number): EntryEvaluator {
+    return overEntries(this.compileTree(expr, 'entries'), column);
+  }
+
   /** One small stack frame for each level, since a chain of operators may be a thousand deep. */
   private compileTree(expr: Expr, over: Domain): Evaluator {
     if (over !== 'constant' && isRowIndependent(expr)) return this.broadcast(expr);
-    const column = over === 'rows' ? soleTextColumn(expr) : undefined;
+    const column = over === 'rows' ? soleStringColumn(expr) : undefined;
     if (column !== undefined) return perEntryEvaluator(expr.type, column, this.compileTree(expr, 'entries'), this.home);
     if (expr.kind === 'in') return this.compileIn(expr, (arg) => this.compileTree(arg, over));
     const args: Evaluator[] = [];

@@ -10,6 +10,7 @@ import { readValue } from '../wasm/values.js';
 import type { FlatVector } from '../wasm/vector.js';
 import { Compiler } from './compiler.js';
 import { OpenRows } from './open-rows.js';
+import type { EntryEvaluator } from './per-entry.js';
 import { findRepeats } from './repeats.js';
 
 /** The ascending rows that pass, or nothing when that is every row. */
@@ -24,6 +25,11 @@ function compilerFor({ heap, arena, parameters }: EvaluationContext, repeats?: R
 /** A bare column is handed on unread. An error is raised only if a row reaches it. */
 export function compileExpr(expr: Expr, context: EvaluationContext): Evaluator {
   return compilerFor(context).compile(expr);
+}
+
+/** For an expression that reads only the column of strings at this position. */
+export function compileForEntries(expr: Expr, column: number, context: EvaluationContext): EntryEvaluator {
+  return compilerFor(context).compileForEntries(expr, column);
 }
 
 /** A column for each expression. What several of them share is computed once. */

@@ -3,7 +3,7 @@ import { MorselError } from '../types/errors.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 
-/** Laid out as a `FormatStep`. */
+/** One field of a format, or one byte of its literal text. */
 export type Step = readonly [field: FormatField, size: number, isPadded: number];
 
 const SPECIFIERS: Readonly<Record<string, readonly [FormatField, size: number] | undefined>> = {
@@ -59,6 +59,12 @@ export function compileFormat(format: string, zone?: string): Step[] {
 export function storeFormat(scratch: Scratch, format: string, zone?: string): [steps: Pointer, stepCount: number] {
   const steps = compileFormat(format, zone);
   const pointer = scratch.allocate(steps.length * FormatStepLayout.byteLength);
-  scratch.heap.u8.set(steps.flat(), pointer);
+  const { u8 } = scratch.heap;
+  for (const [index, [field, size, isPadded]] of steps.entries()) {
+    const step = pointer + index * FormatStepLayout.byteLength;
+    u8[step + FormatStepLayout.field] = field;
+    u8[step + FormatStepLayout.size] = size;
+    u8[step + FormatStepLayout.isPadded] = isPadded;
+  }
   return [pointer, steps.length];
 }

@@ -1,9 +1,9 @@
 import { RoundRobinBuffer } from '../pipeline/chunk-buffer.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../pipeline/operator.js';
+import { RowBuffer } from '../storage/row-buffer.js';
 import { routeToTablets } from '../storage/tablet-router.js';
 import type { SqlType } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
-import { RowBuffer } from '../wasm/row-buffer.js';
 import { Selection } from '../wasm/selection.js';
 
 /** Brings all the rows that agree on one column to the same driver, in no order. */

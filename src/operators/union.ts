@@ -3,9 +3,9 @@
 import { RoundRobinBuffer } from '../pipeline/chunk-buffer.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../pipeline/operator.js';
 import type { QueryContext } from '../pipeline/query-context.js';
+import type { FetchCounters } from '../storage/stored-rows.js';
 import type { SqlType } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
-import type { FetchCounters } from '../wasm/stored-rows.js';
 
 export interface UnionChannel {
   readonly slot: number;

@@ -1,8 +1,8 @@
+import type { FetchCounters } from '../storage/stored-rows.js';
 import type { SqlType } from '../types/sql-type.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import type { FetchCounters } from '../wasm/stored-rows.js';
 import { wordLayout } from '../wasm/word-layout.js';
 import { ChunkLimiter } from './chunk-limiter.js';
 import type { DriverContext } from './operator.js';

@@ -1,12 +1,13 @@
 // A parcel is a chunk that another thread can read: one block, which owns copies of the chunk's vectors.
 // Lazy columns stay lazy, so a parcel of a scan's output holds little more than row refs.
 
+import { REF_BYTES } from '../storage/row-ref.js';
+import { type FetchCounters, LazyVector, StoredRows } from '../storage/stored-rows.js';
 import type { SqlType } from '../types/sql-type.js';
 import { widthOf } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
-import { type FetchCounters, LazyVector, REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
 import { FlatVector } from '../wasm/vector.js';
 import { adoptValues } from '../wasm/vector-operations.js';
 import { wordLayout } from '../wasm/word-layout.js';

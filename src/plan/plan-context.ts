@@ -1,36 +1,20 @@
 import { columnExpr, type Expr } from '../expr/expr.js';
-import type { FunctionCatalog } from '../functions/catalog.js';
 import type { TableFunction } from '../functions/table/table-function.js';
 import type { FileSet } from '../io/files/file-set.js';
-import type { Settings } from '../pipeline/settings.js';
 import type { CommonTable, FileReference, Name } from '../sql/ast.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
-import type { Manifest } from '../storage/manifest.js';
 import { fullName, INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf, reachesTemporary, TEMP_SCHEMA } from '../storage/names.js';
 import { foldName } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
 import { type ErrorCode, MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
-import type { Column, SqlType } from '../types/sql-type.js';
-import type { Value } from '../types/value.js';
+import type { Column } from '../types/sql-type.js';
 import type { Input } from '../wasm/chunk-reader.js';
-import type { Heap } from '../wasm/heap.js';
-import type { SizeGuard } from './estimate/interval.js';
 import type { ColumnId, LogicalNode } from './logical.js';
+import type { PlanRequest } from './plan-request.js';
+import type { SizeGuard } from './size-guard.js';
 import { BindingSize } from './size-limits.js';
-
-/** All that a plan depends on. */
-export interface PlanRequest {
-  readonly sql: string;
-  readonly heap: Heap;
-  readonly manifest: Manifest;
-  readonly functions: FunctionCatalog;
-  readonly settings: Settings;
-  readonly parameterTypes: readonly SqlType[];
-  /** Only estimates may look at these. */
-  readonly parameters: readonly Value[];
-}
 
 /** A name from SQL text has a position, and one from a call's arguments or data has none. */
 export type LooseName = Pick<Name, 'text'> & Partial<Name>;

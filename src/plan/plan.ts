@@ -7,7 +7,6 @@ import type { View } from '../storage/view.js';
 import type { Column } from '../types/sql-type.js';
 import type { Input } from '../wasm/chunk-reader.js';
 import type { Relation } from './bind/scope.js';
-import type { SizeGuard } from './estimate/interval.js';
 import { planJoins } from './joins/plan-joins.js';
 import type { ColumnId, LogicalNode } from './logical.js';
 import { SpecBuilder } from './lower/flow.js';
@@ -15,6 +14,7 @@ import { Lowering } from './lower/lowering.js';
 import type { PlanContext } from './plan-context.js';
 import { rewrite } from './rewrite/rewrite.js';
 import { optimizeWithShared } from './shared-plans.js';
+import type { SizeGuard } from './size-guard.js';
 import { checkPlanSize } from './size-limits.js';
 import { unnestSubqueries } from './subquery/unnest.js';
 

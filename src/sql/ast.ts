@@ -1,5 +1,5 @@
 import type { SqlType } from '../types/sql-type.js';
-import type { NamedWindow, WindowExpression } from './window-ast.js';
+import type { Frame } from './frame.js';
 
 /** `at` is where the node starts in the script's text, for error messages. */
 export interface Located {
@@ -281,3 +281,22 @@ export interface ParsedStatement {
 
 export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };
 export type Call = ExpressionOf<'call'>;
+
+export interface WindowDefinition extends Located {
+  /** The window of the `WINDOW` clause that this one adds to. */
+  base?: Name;
+  partitionBy: Expression[];
+  orderBy: Ordering[];
+  frame?: Frame<Expression>;
+}
+
+export interface NamedWindow {
+  name: Name;
+  definition: WindowDefinition;
+}
+
+export interface WindowExpression extends Located {
+  kind: 'window';
+  call: Call;
+  over: WindowDefinition;
+}

@@ -1,4 +1,13 @@
-import type { CommonTable, Expression, Modifiers, Query, Select, SetOperation, TableExpression } from './ast.js';
+import type {
+  CommonTable,
+  Expression,
+  Modifiers,
+  NamedWindow,
+  Query,
+  Select,
+  SetOperation,
+  TableExpression,
+} from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseShorthandTable } from './parse-describe.js';
 import { parseFrom, parseValues } from './parse-from.js';
@@ -8,7 +17,6 @@ import { parseSelectItem } from './parse-select-item.js';
 import { parseDirection, parseOrdering, parseWindowDefinition } from './parse-window.js';
 import { parseWith } from './parse-with.js';
 import * as unsupported from './unsupported.js';
-import type { NamedWindow } from './window-ast.js';
 
 /** A set operation becomes up to this many nodes of a plan, one above the other. */
 const SET_OPERATION_DEPTH = 4;

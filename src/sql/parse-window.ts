@@ -1,7 +1,7 @@
-import type { Expression, Ordering } from './ast.js';
+import type { Expression, Ordering, WindowDefinition } from './ast.js';
+import type { Frame, FrameBound } from './frame.js';
 import { isName, wordSet } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
-import type { Frame, FrameBound, WindowDefinition } from './window-ast.js';
 
 const FRAME_UNITS = ['ROWS', 'RANGE', 'GROUPS'] as const;
 const EXCLUSIONS = ['CURRENT ROW', 'GROUP', 'TIES'] as const;
@@ -21,7 +21,7 @@ export function parseOrdering(parser: ParseContext): Ordering {
   return { expression: parser.expression(), ...parseDirection(parser) };
 }
 
-function parseBound(parser: ParseContext, onlyUnbounded: 'PRECEDING' | 'FOLLOWING'): FrameBound {
+function parseBound(parser: ParseContext, onlyUnbounded: 'PRECEDING' | 'FOLLOWING'): FrameBound<Expression> {
   if (parser.accept('CURRENT', 'ROW')) return { side: 'current' };
   const offset = parser.accept('UNBOUNDED') ? undefined : parser.expression();
   if (!offset && !parser.sees(onlyUnbounded)) throw parser.expected(onlyUnbounded);
@@ -30,14 +30,14 @@ function parseBound(parser: ParseContext, onlyUnbounded: 'PRECEDING' | 'FOLLOWIN
   throw parser.expected('PRECEDING or FOLLOWING');
 }
 
-function parseFrame(parser: ParseContext): Frame | undefined {
+function parseFrame(parser: ParseContext): Frame<Expression> | undefined {
   const { at } = parser.token;
   const unit = FRAME_UNITS.find((word) => parser.accept(word));
   if (!unit) return undefined;
   const hasEnd = parser.accept('BETWEEN');
   const start = parseBound(parser, 'PRECEDING');
   if (hasEnd) parser.expect('AND');
-  const end: FrameBound = hasEnd ? parseBound(parser, 'FOLLOWING') : { side: 'current' };
+  const end: FrameBound<Expression> = hasEnd ? parseBound(parser, 'FOLLOWING') : { side: 'current' };
   if (SIDES.indexOf(start.side) > SIDES.indexOf(end.side))
     throw parser.error('SYNTAX', 'A frame cannot end before it starts.', at);
   if (!parser.accept('EXCLUDE') || parser.accept('NO', 'OTHERS')) return { unit, start, end };

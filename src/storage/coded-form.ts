@@ -1,9 +1,9 @@
 import { Encoding, RowsetLayout, SegmentLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { LazyVector } from '../wasm/stored-rows.js';
 import { DictionaryVector, type Vector } from '../wasm/vector.js';
 import { rowCountOf, segmentOf } from './rowset.js';
+import { LazyVector } from './stored-rows.js';
 
 /** A vector whose values can be told by small numbers, without being read. Two codes may stand for one value. */
 export interface CodedForm {
@@ -14,19 +14,19 @@ export interface CodedForm {
 }
 
 /** The rowset of a table that all the values lie in, or 0. It stays for as long as the query. */
-export function lastingRowsetOf(vector: Vector, heap: Heap): Pointer {
+export function tableRowsetOf(vector: Vector, heap: Heap): Pointer {
   const rowset = vector instanceof LazyVector ? vector.rows.soleRowset : 0;
-  return rowset && heap.get(rowset + RowsetLayout.isLasting) ? rowset : 0;
+  return rowset && heap.get(rowset + RowsetLayout.isInTable) ? rowset : 0;
 }
 
 /** Strings that are stored one for each row are coded by their row, which suits the small side of a join. */
 export function codedFormOf(vector: Vector, scratch: Scratch): CodedForm | undefined {
-  if (vector instanceof DictionaryVector && vector.lastingEntries > 0)
-    return { dictionary: vector.entries.data, codeCount: vector.lastingEntries, codes: () => vector.codes };
+  if (vector instanceof DictionaryVector && vector.stableEntryCount > 0)
+    return { dictionary: vector.entries.data, codeCount: vector.stableEntryCount, codes: () => vector.codes };
   const { heap } = scratch;
-  const rowset = lastingRowsetOf(vector, heap);
+  const rowset = tableRowsetOf(vector, heap);
   if (!rowset || !(vector instanceof LazyVector)) return undefined;
-  const segment = segmentOf(rowset, vector.source.column);
+  const segment = segmentOf(heap, rowset, vector.source.column);
   const encoding = heap.get(segment + SegmentLayout.encoding);
   if (encoding !== Encoding.Dictionary && encoding !== Encoding.Strings) return undefined;
   const codeCount =

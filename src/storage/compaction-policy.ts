@@ -65,7 +65,7 @@ function widestMerge(
   return best;
 }
 
-/** For `CHECKPOINT`: the next merge towards as few rowsets as the caps allow, with no deleted row or dropped column. */
+/** For `CHECKPOINT`: the next merge towards as few rowsets as the caps allow, with no deleted row. */
 export function nextFullMerge(tablet: Tablet, weigh: Weigh): MergeWindow | undefined {
   for (let start = 0; start < tablet.length; start++) {
     let end = start + 1;
@@ -73,7 +73,7 @@ export function nextFullMerge(tablet: Tablet, weigh: Weigh): MergeWindow | undef
       weight += weigh(tablet[end]);
       if (weight > 1 || liveRowsIn(tablet.slice(start, end + 1)) > MAX_ROWSET_ROWS) break;
     }
-    if (end - start > 1 || tablet[start].deletes || tablet[start].lenders) return { start, end };
+    if (end - start > 1 || tablet[start].deletes) return { start, end };
   }
   return undefined;
 }
@@ -82,9 +82,8 @@ export function nextFullMerge(tablet: Tablet, weigh: Weigh): MergeWindow | undef
 export function nextRewrite(tablet: Tablet, minDeadShare: number): MergeWindow | undefined {
   let best: MergeWindow | undefined;
   let bestShare = minDeadShare;
-  for (const [start, { liveRows, rowCount, lenders }] of tablet.entries()) {
-    // Lenders may hold dropped columns, of a size that is not known.
-    const share = Math.max(1 - liveRows / rowCount, lenders ? Number.MIN_VALUE : 0);
+  for (const [start, { liveRows, rowCount }] of tablet.entries()) {
+    const share = 1 - liveRows / rowCount;
     if (share === 0 || share < bestShare) continue;
     best = { start, end: start + 1 };
     bestShare = share;

@@ -1,7 +1,7 @@
 import { DELETE_PAGE_ROWS } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
-import { REF_BYTES } from '../wasm/stored-rows.js';
+import { REF_BYTES, readRef } from './row-ref.js';
 import { deletePageCountOf, type RowsetEntry } from './rowset.js';
 import { sortKeys } from './sort-keys.js';
 
@@ -34,7 +34,7 @@ export class DeleteEditor {
     for (let done = 0; done < count; ) {
       const group = sorted + done * REF_BYTES;
       const length = heap.kernels.refsInPage(group, count - done);
-      const entry = this.entries.get(heap.get(group + 4));
+      const entry = this.entries.get(readRef(heap, group, 0).rowset);
       if (entry) this.deleteInPage(entry, group, length);
       done += length;
     }
@@ -43,7 +43,7 @@ export class DeleteEditor {
   private deleteInPage(entry: RowsetEntry, refs: Pointer, count: number): void {
     const { heap } = this;
     const deletes = this.writable(entry.deletes, deletePageCountOf(entry) * 4);
-    const place = deletes + Math.floor(heap.get(refs) / DELETE_PAGE_ROWS) * 4;
+    const place = deletes + Math.floor(readRef(heap, refs, 0).row / DELETE_PAGE_ROWS) * 4;
     const page = this.writable(heap.get(place), bitmapBytes(Math.min(DELETE_PAGE_ROWS, entry.rowCount)));
     heap.set(place, page);
     const liveRows = entry.liveRows - heap.kernels.markDeleted(page, refs, count);

@@ -14,7 +14,7 @@ export interface MergedEntry {
 
 export function formatOf(schema: TableSchema): RowsetFormat {
   const key = storedColumns(schema, primaryKeyOf(schema)?.columns ?? []);
-  return { types: schema.columns.map(({ type }) => type), key, isLasting: true };
+  return { types: schema.columns.map(({ type }) => type), key, isInTable: true };
 }
 
 /** Makes rowsets of one table, with a run of each of its indexes. They belong to `owner` until a commit retains them. */
@@ -59,6 +59,15 @@ export class EntryWriter {
       indexes.push(yield* isPrimary ? writer.writePrimary() : writer.writeSecondary());
     }
     const rowCount = rowCountOf(heap, rowset);
-    return { rowset, rowCount, indexes, deletes: 0, liveRows: rowCount, firstVersion, lastVersion };
+    return {
+      id: heap.kernels.nextId(),
+      rowset,
+      rowCount,
+      indexes,
+      deletes: 0,
+      liveRows: rowCount,
+      firstVersion,
+      lastVersion,
+    };
   }
 }

@@ -3,12 +3,13 @@ import type { Steps } from '../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
-import { REF_BYTES, type StoredColumn, StoredRows } from '../wasm/stored-rows.js';
 import { addBuckets } from './buckets.js';
 import { type ByteSpace, KeyCodec } from './key-codec.js';
+import { REF_BYTES } from './row-ref.js';
 import { rowCountOf } from './rowset.js';
 import { RunMerger, type RunWindow, type SortedRun } from './run-merger.js';
 import { RUN_ROWS, sortKeys } from './sort-keys.js';
+import { type StoredColumn, StoredRows } from './stored-rows.js';
 
 /** Recent commits have random keys, which defeat minimum and maximum. A larger rowset holds most keys that are sought. */
 const MAX_BLOOM_KEYS = 2 ** 18;
@@ -96,12 +97,7 @@ export class IndexWriter {
   private *encode(keys: Pointer): Steps {
     for (let first = 0; first < this.rowCount; first += MAX_CHUNK_ROWS) {
       this.scratch.reset();
-      const rows = StoredRows.stretch(
-        this.rowset,
-        first,
-        Math.min(MAX_CHUNK_ROWS, this.rowCount - first),
-        this.scratch,
-      );
+      const rows = StoredRows.span(this.rowset, first, Math.min(MAX_CHUNK_ROWS, this.rowCount - first), this.scratch);
       const values = this.key.map((column) => rows.read(column));
       this.codec.encode(values, rows.count, keys + first * this.codec.keyBytes, this.space);
       yield;

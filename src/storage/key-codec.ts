@@ -1,9 +1,9 @@
-import { Edge, KEY_FIELD_STRIDE } from '../bindings/generated.js';
+import { Edge, KEY_FIELD_STRIDE, WideKeyLayout } from '../bindings/generated.js';
 import { physicalOf } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import type { StoredColumn } from '../wasm/stored-rows.js';
 import type { FlatVector } from '../wasm/vector.js';
 import { segmentOf } from './rowset.js';
+import type { StoredColumn } from './stored-rows.js';
 
 /** Ascending with NULLs last, unless it says otherwise. */
 export interface KeyColumn extends StoredColumn {
@@ -16,8 +16,8 @@ export interface ByteSpace {
   allocate(bytes: number): Pointer;
 }
 
-export const PACKED_KEY_BYTES = 8;
-export const WIDE_KEY_BYTES = 16;
+export const PACKED_KEY_BYTES: number = BigUint64Array.BYTES_PER_ELEMENT;
+export const WIDE_KEY_BYTES: number = WideKeyLayout.byteLength;
 
 /** Turns key columns into rowkeys: one word where the values that occur allow it, and bytes otherwise. */
 export class KeyCodec {
@@ -34,7 +34,7 @@ export class KeyCodec {
   /** For any rows of these rowsets. */
   static forRowsets(heap: Heap, space: ByteSpace, key: readonly KeyColumn[], rowsets: readonly Pointer[]): KeyCodec {
     return KeyCodec.covering(heap, space, key, (field, position) => {
-      for (const rowset of rowsets) heap.kernels.coverSegment(field, segmentOf(rowset, key[position].column));
+      for (const rowset of rowsets) heap.kernels.coverSegment(field, segmentOf(heap, rowset, key[position].column));
     });
   }
 

@@ -1,7 +1,7 @@
 import { IndexRunLayout, MatchCursorLayout, ProbedRunLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { REF_BYTES } from '../wasm/stored-rows.js';
+import { REF_BYTES } from './row-ref.js';
 
 /** What a batch of lookups found in one rowset. */
 export interface ProbedRun {

@@ -1,9 +1,10 @@
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
-import { type FetchCounters, REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
 import { KeyCodec, type KeyColumn } from './key-codec.js';
+import { REF_BYTES } from './row-ref.js';
 import { ChainedReader, type RowsReader } from './rows-reader.js';
 import { RunMerger, type RunWindow, type SortedRun } from './run-merger.js';
+import { type FetchCounters, StoredRows } from './stored-rows.js';
 
 /** Rows of one rowset that come in key order. */
 export interface MergeInput {

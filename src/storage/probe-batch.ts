@@ -1,4 +1,4 @@
-import { Edge, IndexRunLayout, PROBE_WORK_BYTES } from '../bindings/generated.js';
+import { Edge, IndexRangeLayout, IndexRunLayout, PROBE_WORK_BYTES } from '../bindings/generated.js';
 import { physicalOf } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
@@ -7,7 +7,7 @@ import { KeyCodec, PACKED_KEY_BYTES, WIDE_KEY_BYTES } from './key-codec.js';
 import type { ProbedRun } from './match-cursor.js';
 import type { RowsetEntry } from './rowset.js';
 
-export const RANGE_BYTES = 8;
+export const RANGE_BYTES: number = IndexRangeLayout.byteLength;
 
 export interface Bound<Value> {
   readonly value: Value;

@@ -1,8 +1,8 @@
 import { Encoding, Physical, SegmentLayout } from '../bindings/generated.js';
 import { physicalOf } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import type { StoredColumn } from '../wasm/stored-rows.js';
 import { rowCountOf, segmentOf } from './rowset.js';
+import type { StoredColumn } from './stored-rows.js';
 
 /** Text functions take some milliseconds for this much. A full chunk has it at 256 bytes a row. */
 const TEXT_BYTES_PER_STEP = 2 ** 19;
@@ -10,7 +10,7 @@ const TEXT_BYTES_PER_STEP = 2 ** 19;
 /** 0 for a column that is not text. */
 export function meanTextBytes(heap: Heap, rowset: Pointer, { column, type }: StoredColumn): number {
   if (physicalOf(type) !== Physical.String) return 0;
-  const segment = segmentOf(rowset, column);
+  const segment = segmentOf(heap, rowset, column);
   const isCoded = heap.get(segment + SegmentLayout.encoding) === Encoding.Dictionary;
   const count = isCoded ? heap.get(segment + SegmentLayout.entryCount) : rowCountOf(heap, rowset);
   const offsets = heap.get(segment + SegmentLayout.entryOffsets);

@@ -1,8 +1,8 @@
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import type { StoredRows } from '../wasm/stored-rows.js';
-import { type FilteredRowset, filterStretch, rowsInBlock } from './filter-stretch.js';
+import { type FilteredRowset, filterSpan, rowsInBlock } from './filter-span.js';
 import { rowCountOf } from './rowset.js';
+import type { StoredRows } from './stored-rows.js';
 
 /** Names stored rows, a chunk's worth at a time. */
 export interface RowsReader {
@@ -11,7 +11,7 @@ export interface RowsReader {
   read(scratch: Scratch, maxRows: number): StoredRows | undefined;
 }
 
-/** The live rows of one rowset, or of a stretch of it. */
+/** The live rows of one rowset, or of a span of it. */
 export class RowsetReader implements RowsReader {
   private readonly rows: FilteredRowset;
 
@@ -32,7 +32,7 @@ export class RowsetReader implements RowsReader {
   read(scratch: Scratch, maxRows: number): StoredRows | undefined {
     const first = this.next;
     this.next += Math.min(maxRows, rowsInBlock(first, this.end));
-    const rows = filterStretch(this.rows, first, this.next - first, scratch);
+    const rows = filterSpan(this.rows, first, this.next - first, scratch);
     return rows === 'skipped' ? undefined : rows;
   }
 }

@@ -4,27 +4,24 @@ import { type Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
-import { REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
 import { FlatVector } from '../wasm/vector.js';
 import { sliceOf } from '../wasm/vector-operations.js';
 import { KeyCodec, type KeyColumn } from './key-codec.js';
 import { type MergeInput, mergeInputs } from './merging-reader.js';
-import { allocateRowset, rowCountOf, segmentOf } from './rowset.js';
+import type { RowRef } from './row-ref.js';
+import { REF_BYTES, readRef } from './row-ref.js';
+import { allocateRowset, rowCountOf, segmentOf, setSegment } from './rowset.js';
 import type { SegmentRequest } from './segment-draft.js';
 import { SegmentWriter } from './segment-writer.js';
 import { sortKeys } from './sort-keys.js';
+import { StoredRows } from './stored-rows.js';
 
 export interface RowsetFormat {
   readonly types: readonly SqlType[];
   /** What the rows are sorted by. When it is empty they keep their order of arrival. */
   readonly key: readonly KeyColumn[];
-  /** Dictionaries and statistics are not worth the hashing for rows that are read once. */
-  readonly isLasting: boolean;
-}
-
-interface Stretch {
-  readonly rowset: Pointer;
-  readonly first: number;
+  /** False for the runs of a sort, which are read once and are not worth dictionaries and statistics. */
+  readonly isInTable: boolean;
 }
 
 type ColumnReader = (column: number, first: number, count: number, scratch: Scratch) => FlatVector;
@@ -75,20 +72,18 @@ export class RowsetWriter {
     }
     const takesAll = rowCount === inputs.reduce((rows, { rowset }) => rows + rowCountOf(heap, rowset), 0);
     // Where no row is left out, the first and the last ref tell whether all are neighbours, which are read faster.
-    const stretchAt = (first: number, count: number): Stretch | undefined => {
-      const [start, last] = [first, first + count - 1].map((position) => refs + position * REF_BYTES);
-      const stretch = { rowset: heap.get(start + 4), first: heap.get(start) };
-      const isWhole = heap.get(last + 4) === stretch.rowset && heap.get(last) === stretch.first + count - 1;
-      return takesAll && isWhole ? stretch : undefined;
+    const findSpan = (first: number, count: number): RowRef | undefined => {
+      const [start, last] = [readRef(heap, refs, first), readRef(heap, refs, first + count - 1)];
+      return takesAll && last.rowset === start.rowset && last.row === start.row + count - 1 ? start : undefined;
     };
     const read: ColumnReader = (column, first, count, blockScratch) => {
-      const stretch = stretchAt(first, count);
-      const rows = stretch
-        ? StoredRows.stretch(stretch.rowset, stretch.first, count, blockScratch)
+      const start = findSpan(first, count);
+      const rows = start
+        ? StoredRows.span(start.rowset, start.row, count, blockScratch)
         : StoredRows.fromRefs(refs + first * REF_BYTES, count, blockScratch);
       return rows.read({ column, type: format.types[column] });
     };
-    const rowset = yield* this.write(rowCount, read, false, stretchAt);
+    const rowset = yield* this.write(rowCount, read, false, findSpan);
     return { rowset, origins: refs };
   }
 
@@ -96,26 +91,47 @@ export class RowsetWriter {
     rowCount: number,
     readColumn: ColumnReader,
     willBeMerged: boolean,
-    findStretch?: (first: number, count: number) => Stretch | undefined,
+    findSpan?: (first: number, count: number) => RowRef | undefined,
   ): Steps<Pointer> {
     const { heap } = this;
-    const { types, isLasting } = this.format;
-    const rowset = allocateRowset(heap, this.owner, types.length, rowCount, isLasting);
+    const { types, isInTable } = this.format;
+    const rowset = allocateRowset(heap, this.owner, types.length, rowCount, isInTable);
     const scratch = new Scratch(heap, rowset);
     for (const [column, type] of types.entries()) {
       const read = readColumn.bind(undefined, column);
-      const segment = segmentOf(rowset, column);
-      const stretchAt: SegmentRequest['stretchAt'] = (first, count) => {
-        const stretch = findStretch?.(first, count);
-        return stretch && { segment: segmentOf(stretch.rowset, column), first: stretch.first };
+      const storedAt: SegmentRequest['storedAt'] = (first, count) => {
+        const start = findSpan?.(first, count);
+        return start && { segment: segmentOf(heap, start.rowset, column), first: start.row };
       };
-      yield* new SegmentWriter(
-        { rowset, segment, type, rowCount, isLasting, willBeMerged, read, stretchAt },
-        scratch,
-      ).write();
+      const request = { owner: rowset, type, rowCount, isInTable, willBeMerged, read, storedAt };
+      setSegment(heap, rowset, column, yield* new SegmentWriter(request, scratch).write());
       yield;
     }
     scratch.release();
     return rowset;
   }
+}
+
+/**
+ * A rowset with the same rows as `original` and other columns. Each is the number of a column of the original, whose
+ * segment the two then share, or the values of a new one.
+ */
+export function* reshapeRowset(
+  original: Pointer,
+  columns: readonly (number | Pick<SegmentRequest, 'type' | 'read'>)[],
+  owner: Pointer,
+  scratch: Scratch,
+): Steps<Pointer> {
+  const { heap } = scratch;
+  const rowCount = rowCountOf(heap, original);
+  const rowset = allocateRowset(heap, owner, columns.length, rowCount, true);
+  for (const [position, column] of columns.entries()) {
+    const segment =
+      typeof column === 'number'
+        ? segmentOf(heap, original, column)
+        : yield* new SegmentWriter({ ...column, owner: rowset, rowCount, isInTable: true }, scratch).write();
+    setSegment(heap, rowset, position, segment);
+  }
+  yield;
+  return rowset;
 }

@@ -1,4 +1,4 @@
-import { DELETE_PAGE_ROWS, RowsetLayout, SEGMENT_STRIDE, SEGMENTS_OFFSET } from '../bindings/generated.js';
+import { DELETE_PAGE_ROWS, RowsetLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 
 /** Caps the room that writing or merging one rowset needs. */
@@ -6,9 +6,9 @@ export const MAX_ROWSET_ROWS = 2 ** 22;
 
 /** A rowset as one version of a table has it. Plain data, which workers get with each query. */
 export interface RowsetEntry {
+  /** It stays the same through deletes and `ALTER TABLE`, for as long as the rows keep their numbers. */
+  readonly id: number;
   readonly rowset: Pointer;
-  /** After `ALTER TABLE`, the earlier rowsets that own the data of some of its segments. */
-  readonly lenders?: readonly Pointer[];
   readonly rowCount: number;
   /** An `IndexRun` for each index of the table. */
   readonly indexes: readonly Pointer[];
@@ -37,16 +37,31 @@ export function deletePageCountOf({ rowCount }: RowsetEntry): number {
   return Math.ceil(rowCount / DELETE_PAGE_ROWS);
 }
 
-/** Each of these blocks may be shared with other versions of the entry. */
-export function forEachBlockOf(heap: Heap, entry: RowsetEntry, visit: (block: Pointer) => void): void {
-  visit(entry.rowset);
-  if (entry.lenders) for (const lender of entry.lenders) visit(lender);
+function forEachIndexAndDeletePage(heap: Heap, entry: RowsetEntry, visit: (block: Pointer) => void): void {
   for (const index of entry.indexes) visit(index);
   if (!entry.deletes) return;
   for (let place = entry.deletes, end = place + deletePageCountOf(entry) * 4; place < end; place += 4) {
     if (heap.get(place)) visit(heap.get(place));
   }
   visit(entry.deletes);
+}
+
+/** Takes a reference to each block of the entry, any of which other versions of it may share. */
+export function retainEntry(heap: Heap, entry: RowsetEntry): void {
+  heap.kernels.retainRowset(entry.rowset);
+  forEachIndexAndDeletePage(heap, entry, heap.kernels.retain);
+}
+
+export function releaseEntry(heap: Heap, entry: RowsetEntry): void {
+  heap.kernels.releaseRowset(entry.rowset);
+  forEachIndexAndDeletePage(heap, entry, heap.kernels.release);
+}
+
+/** The blocks that hold its data. None of them owns another. */
+export function forEachBlockOf(heap: Heap, entry: RowsetEntry, visit: (block: Pointer) => void): void {
+  const columnCount = heap.get(entry.rowset + RowsetLayout.columnCount);
+  for (let column = 0; column < columnCount; column++) visit(segmentOf(heap, entry.rowset, column));
+  forEachIndexAndDeletePage(heap, entry, visit);
 }
 
 export function bytesOf(heap: Heap, entry: RowsetEntry): number {
@@ -57,21 +72,30 @@ export function bytesOf(heap: Heap, entry: RowsetEntry): number {
   return bytes;
 }
 
-export function segmentOf(rowset: Pointer, column: number): Pointer {
-  return rowset + SEGMENTS_OFFSET + column * SEGMENT_STRIDE;
+function segmentSlotOf(rowset: Pointer, column: number): Pointer {
+  return rowset + RowsetLayout.byteLength + column * 4;
 }
 
-/** Its segments are yet to be written. */
+export function segmentOf(heap: Heap, rowset: Pointer, column: number): Pointer {
+  return heap.get(segmentSlotOf(rowset, column));
+}
+
+export function setSegment(heap: Heap, rowset: Pointer, column: number, segment: Pointer): void {
+  heap.set(segmentSlotOf(rowset, column), segment);
+}
+
+/** Its segments are yet to be set. */
 export function allocateRowset(
   heap: Heap,
   owner: Pointer,
   columnCount: number,
   rowCount: number,
-  isLasting: boolean,
+  isInTable: boolean,
 ): Pointer {
-  const rowset = heap.allocateZeroed(owner, segmentOf(0, columnCount));
+  const rowset = heap.allocateZeroed(owner, segmentSlotOf(0, columnCount));
   heap.set(rowset + RowsetLayout.rowCount, rowCount);
-  heap.set(rowset + RowsetLayout.isLasting, Number(isLasting));
+  heap.set(rowset + RowsetLayout.columnCount, columnCount);
+  heap.set(rowset + RowsetLayout.isInTable, Number(isInTable));
   return rowset;
 }
 
@@ -85,11 +109,11 @@ export function readerCountOf(heap: Heap, rowset: Pointer): number {
 
 /** Counts a reader, and keeps the rowset alive for it. Any thread may do so. */
 export function captureRowset(heap: Heap, rowset: Pointer): void {
-  heap.kernels.retain(rowset);
+  heap.kernels.retainRowset(rowset);
   heap.atomicAdd(rowset + RowsetLayout.readers, 1);
 }
 
 export function releaseRowset(heap: Heap, rowset: Pointer): void {
   heap.atomicAdd(rowset + RowsetLayout.readers, -1);
-  heap.kernels.release(rowset);
+  heap.kernels.releaseRowset(rowset);
 }

@@ -2,14 +2,15 @@ import { widthOf } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
 import { type Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import { RowBuffer } from '../wasm/row-buffer.js';
 import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
-import { LazyVector } from '../wasm/stored-rows.js';
 import { Cutoff } from './cutoff.js';
+import { RowBuffer } from './row-buffer.js';
+import { readRef } from './row-ref.js';
 import { meanTextBytes } from './rows-per-step.js';
 import { type RowsetFormat, RowsetWriter } from './rowset-writer.js';
 import { RUN_ROWS } from './sort-keys.js';
+import { LazyVector } from './stored-rows.js';
 
 /** Very long strings end a run early, so that their unencoded copies stay small. */
 const MAX_BUFFERED_STRING_BYTES = 2 ** 25;
@@ -17,9 +18,6 @@ const MAX_BUFFERED_STRING_BYTES = 2 ** 25;
 /** A run is sorted in one step, and each comparison of texts this long on average may read them whole. */
 const LONG_TEXT_BYTES = 2 ** 12;
 const MAX_BUFFERED_LONG_TEXT_BYTES = 2 ** 22;
-
-/** A ref's upper word is the address of its rowset, or 0 for a row of NULLs. */
-const REF_ROWSET_OFFSET = 4;
 
 /** A top-N of a few rows waits for this many before it sorts, so that a short query sorts once. */
 const MIN_ROWS_TO_CUT = 512;
@@ -104,7 +102,7 @@ export class RunCollector {
   private countLongTexts({ columns, rowCount }: Chunk): void {
     for (const vector of columns) {
       if (!(vector instanceof LazyVector)) continue;
-      const rowset = this.heap.get(vector.rows.refs + REF_ROWSET_OFFSET);
+      const { rowset } = readRef(this.heap, vector.rows.refs, 0);
       const meanBytes = rowset && meanTextBytes(this.heap, rowset, vector.source);
       this.lazyTextBytes += meanBytes * rowCount;
       if (meanBytes > LONG_TEXT_BYTES) this.longTextBytes += meanBytes * rowCount;

@@ -1,6 +1,6 @@
 import type { Expression } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
-import type { StoredColumn } from '../wasm/stored-rows.js';
+import type { StoredColumn } from './stored-rows.js';
 
 /** What `insert` chose a column's type from. NULLs say nothing, so that type only stands in until values come. */
 export type Inference = 'fromValues' | 'fromNulls';

@@ -9,18 +9,18 @@ import type { FlatVector } from '../wasm/vector.js';
 const SPILL_BYTES = 16;
 
 export interface SegmentRequest {
-  /** Owns what is written. */
-  readonly rowset: Pointer;
-  readonly segment: Pointer;
+  /** Owns the segment, until something retains that. */
+  readonly owner: Pointer;
   readonly type: SqlType;
   readonly rowCount: number;
-  readonly isLasting: boolean;
+  /** Dictionaries and statistics pay only for rows that a table keeps. */
+  readonly isInTable: boolean;
   /** It is a run of a load that has others, so the planner will never see it. */
   readonly willBeMerged?: boolean;
   /** Each block is asked for several times. The bytes of long strings must stay where they are meanwhile. */
   read(first: number, count: number, scratch: Scratch): FlatVector;
   /** Where the block is stored already, if that is in one piece of a segment whose rows are all being written. */
-  stretchAt?(first: number, count: number): { readonly segment: Pointer; readonly first: number } | undefined;
+  storedAt?(first: number, count: number): { readonly segment: Pointer; readonly first: number } | undefined;
 }
 
 /** A segment that is being written, and what its encodings have in common. */
@@ -30,13 +30,15 @@ export class SegmentDraft {
   constructor(
     protected readonly request: SegmentRequest,
     protected readonly scratch: Scratch,
+    protected readonly segment: Pointer = scratch.heap.allocateZeroed(request.owner, SegmentLayout.byteLength),
   ) {
     this.heap = scratch.heap;
   }
 
   protected measure(values: FlatVector, first: number, count: number): void {
     const { kernels } = this.heap;
-    const { segment, type, willBeMerged } = this.request;
+    const { segment } = this;
+    const { type, willBeMerged } = this.request;
     // A merge needs the range of numbers, to pack its keys, but not that of strings.
     const nullCount =
       willBeMerged && isString(type)
@@ -47,8 +49,8 @@ export class SegmentDraft {
 
   /** `source` is 0 where the block has no NULL. */
   protected keepValidity(source: Pointer, sourceRow: number, first: number, count: number): void {
-    const { heap } = this;
-    const { segment, rowCount } = this.request;
+    const { heap, segment } = this;
+    const { rowCount } = this.request;
     let validity = heap.get(segment + SegmentLayout.validity);
     if (source && !validity) {
       validity = this.allocate(SegmentLayout.validity, bitmapBytes(rowCount));
@@ -65,7 +67,7 @@ export class SegmentDraft {
   }
 
   protected allocateData(): void {
-    const width = this.heap.get(this.request.segment + SegmentLayout.width);
+    const width = this.heap.get(this.segment + SegmentLayout.width);
     this.allocate(SegmentLayout.data, this.request.rowCount * width + SPILL_BYTES);
   }
 
@@ -75,8 +77,8 @@ export class SegmentDraft {
   }
 
   protected allocate(field: number, bytes: number): Pointer {
-    const pointer = this.heap.allocate(this.request.rowset, bytes);
-    this.heap.set(this.request.segment + field, pointer);
+    const pointer = this.heap.allocate(this.segment, bytes);
+    this.heap.set(this.segment + field, pointer);
     return pointer;
   }
 }

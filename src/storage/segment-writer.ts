@@ -1,26 +1,31 @@
 import { BLOCK_ROWS, OrdinalRangeLayout, Physical, SegmentLayout, SKETCH_REGISTERS } from '../bindings/generated.js';
 import { physicalOf } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
+import type { Pointer } from '../wasm/heap.js';
 import { SegmentDraft } from './segment-draft.js';
 import { StringSegmentWriter } from './string-segment-writer.js';
 
 /** Writes one column of a rowset in the smallest form that its values allow. */
 export class SegmentWriter extends SegmentDraft {
-  *write(): Steps {
-    const { segment, type, rowCount } = this.request;
+  *write(): Steps<Pointer> {
+    const { segment } = this;
+    const { type, rowCount } = this.request;
+    this.heap.set(segment + SegmentLayout.rowCount, rowCount);
     const physical = physicalOf(type);
     this.heap.set(segment + SegmentLayout.physical, physical);
     this.allocate(SegmentLayout.blocks, Math.ceil(rowCount / BLOCK_ROWS) * OrdinalRangeLayout.byteLength);
     yield* physical === Physical.String
-      ? new StringSegmentWriter(this.request, this.scratch).write()
+      ? new StringSegmentWriter(this.request, this.scratch, segment).write()
       : this.writeNumbers();
+    return segment;
   }
 
   private *writeNumbers(): Steps {
     const { kernels } = this.heap;
-    const { segment, type, rowCount, isLasting, willBeMerged } = this.request;
+    const { segment } = this;
+    const { type, rowCount, isInTable, willBeMerged } = this.request;
     // A sketch would outweigh a smaller segment, whose rows can all count as distinct.
-    const wantsSketch = isLasting && !willBeMerged && rowCount > SKETCH_REGISTERS;
+    const wantsSketch = isInTable && !willBeMerged && rowCount > SKETCH_REGISTERS;
     const sketch = wantsSketch ? this.allocate(SegmentLayout.sketch, SKETCH_REGISTERS) : 0;
     if (sketch) kernels.clearBytes(sketch, SKETCH_REGISTERS);
     yield* this.forEachBlock((values, first, count) => {

@@ -7,8 +7,9 @@ import {
 } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { REF_BYTES, StoredRows } from '../wasm/stored-rows.js';
+import { REF_BYTES, writeRefSeries } from './row-ref.js';
 import { entriesOf, segmentOf } from './rowset.js';
+import { StoredRows } from './stored-rows.js';
 import type { TableVersion } from './table-version.js';
 
 /** Estimates, from what segments record as they are written. Deleted rows still count. */
@@ -43,7 +44,7 @@ function measure(heap: Heap, table: TableVersion, column: number): ColumnStatist
   const sketches: Pointer[] = [];
   let [largestDictionary, otherRows, low, high] = [0, 0, Infinity, -Infinity];
   for (const { rowset, rowCount } of entriesOf(table.tablets)) {
-    const segment = segmentOf(rowset, column);
+    const segment = segmentOf(heap, rowset, column);
     const encoding = heap.get(segment + SegmentLayout.encoding);
     const sketch = heap.get(segment + SegmentLayout.sketch);
     if (sketch) sketches.push(sketch);
@@ -74,7 +75,7 @@ export function statisticsOf(heap: Heap, table: TableVersion, column: number): C
 export function isClustered(heap: Heap, table: TableVersion, column: number): boolean {
   const [entry] = entriesOf(table.tablets);
   if (!entry) return true;
-  const segment = segmentOf(entry.rowset, column);
+  const segment = segmentOf(heap, entry.rowset, column);
   const middle = Math.floor(entry.rowCount / BLOCK_ROWS / 2);
   const block = heap.get(segment + SegmentLayout.blocks) + middle * Range.byteLength;
   const spanOf = (range: Pointer): number =>
@@ -92,12 +93,7 @@ export function sampleOf(table: TableVersion, maxRows: number, scratch: Scratch)
   let first = 0;
   for (const { rowset, rowCount } of entries) {
     const taken = Math.max(0, Math.ceil((rowCount - first) / stride));
-    scratch.heap.kernels.fillSeries(
-      (BigInt(rowset) << 32n) + BigInt(first),
-      BigInt(stride),
-      taken,
-      refs + count * REF_BYTES,
-    );
+    writeRefSeries(scratch.heap, refs + count * REF_BYTES, { rowset, row: first }, stride, taken);
     count += taken;
     first += taken * stride - rowCount;
   }

@@ -17,11 +17,11 @@ const MAX_DICTIONARY_ENTRIES = 2 ** 20;
 /** Writes strings as codes into a dictionary if they repeat, and otherwise one after another. */
 export class StringSegmentWriter extends SegmentDraft {
   *write(): Steps {
-    const { heap } = this;
-    const { rowset, segment, rowCount, isLasting, willBeMerged } = this.request;
+    const { heap, segment } = this;
+    const { rowCount, isInTable, willBeMerged } = this.request;
     // A dictionary that is soon dropped again must save more.
-    const maxEntries = isLasting ? Math.min(rowCount >>> (willBeMerged ? 3 : 1), MAX_DICTIONARY_ENTRIES) : 0;
-    const builder = createDictionaryBuilder(heap, rowset, maxEntries);
+    const maxEntries = isInTable ? Math.min(rowCount >>> (willBeMerged ? 3 : 1), MAX_DICTIONARY_ENTRIES) : 0;
+    const builder = createDictionaryBuilder(heap, segment, maxEntries);
     const codes = heap.allocate(builder, rowCount * 4);
     let codedRows = 0;
     for (let first = 0; maxEntries > 0 && first === codedRows && first < rowCount; first += BLOCK_ROWS) {
@@ -50,7 +50,7 @@ export class StringSegmentWriter extends SegmentDraft {
   private internBlock(builder: Pointer, first: number, count: number, codes: Pointer): boolean {
     const { heap, scratch, request } = this;
     const { kernels } = heap;
-    const source = request.stretchAt?.(first, count);
+    const source = request.storedAt?.(first, count);
     const isCoded = source && heap.get(source.segment + SegmentLayout.encoding) === Encoding.Dictionary;
     const entryCount = isCoded ? heap.get(source.segment + SegmentLayout.entryCount) : count;
     if (!source || entryCount >= count) {
@@ -66,14 +66,14 @@ export class StringSegmentWriter extends SegmentDraft {
     kernels.readDictionary(source.segment, 0, entryCount, entries);
     if (!kernels.internStrings(builder, entries, 0, entryCount, entryCodes)) return false;
     kernels.translateCodes(source.segment, source.first, count, entryCodes, codes, used);
-    kernels.measureBlock(request.segment, first, entries, used, entryCount);
+    kernels.measureBlock(this.segment, first, entries, used, entryCount);
     this.keepValidity(heap.get(source.segment + SegmentLayout.validity), source.first, first, count);
     return true;
   }
 
   private *writeDictionary(builder: Pointer, codes: Pointer): Steps {
-    const { heap } = this;
-    const { segment, rowCount } = this.request;
+    const { heap, segment } = this;
+    const { rowCount } = this.request;
     const entries = heap.get(builder + DictionaryBuilderLayout.entries);
     const entryCount = heap.get(builder + DictionaryBuilderLayout.entryCount);
     const entryAt = (entry: number): Pointer => entries + entry * StringViewLayout.byteLength;

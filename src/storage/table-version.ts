@@ -1,5 +1,5 @@
 import type { Heap } from '../wasm/heap.js';
-import { forEachBlockOf, liveRowsIn, type Tablet } from './rowset.js';
+import { liveRowsIn, releaseEntry, retainEntry, type Tablet } from './rowset.js';
 import type { TableSchema } from './schema.js';
 
 /** One table at one version. It never changes, and holds a reference to its blocks while any manifest lists it. */
@@ -19,11 +19,11 @@ export class TableVersion {
 
   retain(heap: Heap): void {
     if (this.holders++ > 0) return;
-    for (const tablet of this.tablets) for (const entry of tablet) forEachBlockOf(heap, entry, heap.kernels.retain);
+    for (const tablet of this.tablets) for (const entry of tablet) retainEntry(heap, entry);
   }
 
   release(heap: Heap): void {
     if (--this.holders > 0) return;
-    for (const tablet of this.tablets) for (const entry of tablet) forEachBlockOf(heap, entry, heap.kernels.release);
+    for (const tablet of this.tablets) for (const entry of tablet) releaseEntry(heap, entry);
   }
 }

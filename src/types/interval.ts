@@ -1,6 +1,12 @@
 // An INTERVAL as a `Value` is the 128 bits that assembly/time/interval.ts lays out.
 
+import { IntervalLayout } from '../bindings/generated.js';
+
 export const MICROSECONDS_PER_DAY = 86_400_000_000n;
+
+const [MONTHS_BIT, DAYS_BIT, LENGTH_BIT] = [IntervalLayout.months, IntervalLayout.days, IntervalLayout.length].map(
+  (offset) => BigInt(8 * offset),
+);
 
 export type IntervalFields = readonly [months: bigint, days: bigint, microseconds: bigint];
 
@@ -13,17 +19,17 @@ export function intervalOf([months, days, microseconds]: IntervalFields): bigint
   const length = lengthOf(months, days) + microseconds;
   const fits = (field: bigint, bits: number): boolean => BigInt.asIntN(bits, field) === field;
   if (!fits(months, 32) || !fits(days, 32) || !fits(microseconds, 64) || !fits(length, 64)) return undefined;
-  return (length << 64n) | (BigInt.asUintN(32, days) << 32n) | BigInt.asUintN(32, months);
+  return (length << LENGTH_BIT) | (BigInt.asUintN(32, days) << DAYS_BIT) | (BigInt.asUintN(32, months) << MONTHS_BIT);
 }
 
 /** In microseconds, with a month as 30 days. */
 export function lengthOfInterval(interval: bigint): bigint {
-  return interval >> 64n;
+  return interval >> LENGTH_BIT;
 }
 
 export function fieldsOf(interval: bigint): IntervalFields {
-  const months = BigInt.asIntN(32, interval);
-  const days = BigInt.asIntN(32, interval >> 32n);
+  const months = BigInt.asIntN(32, interval >> MONTHS_BIT);
+  const days = BigInt.asIntN(32, interval >> DAYS_BIT);
   return [months, days, lengthOfInterval(interval) - lengthOf(months, days)];
 }
 

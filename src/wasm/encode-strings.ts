@@ -1,3 +1,4 @@
+import { StringViewLayout } from '../bindings/generated.js';
 import { VARCHAR } from '../types/sql-type.js';
 import type { Pointer } from './heap.js';
 import type { Scratch } from './scratch.js';
@@ -24,7 +25,7 @@ export function encodeStrings(strings: readonly string[], scratch: Scratch): Poi
   const bytes = scratch.allocate(encoded.length);
   heap.u8.set(encoded, bytes);
   if (encoded.length !== units) heap.kernels.recountAsUtf8(bytes, offsets, count);
-  const views = scratch.allocate(count * 16);
+  const views = scratch.allocate(count * StringViewLayout.byteLength);
   heap.kernels.unpackStrings(offsets, 0, count, bytes, views);
   return views;
 }

@@ -36,13 +36,16 @@ export class DictionaryVector implements Vector {
   readonly type: SqlType;
   private flattened?: FlatVector;
 
-  /** With `lastingEntries`, there are that many, and those at their address stay the same from chunk to chunk. */
+  /**
+   * `stableEntryCount` is the number of entries if they stay at their address from chunk to chunk, and otherwise 0.
+   * A grouping can then take a code for its value.
+   */
   constructor(
     readonly entries: FlatVector,
     readonly codes: Pointer,
     private readonly count: number,
     private readonly scratch: Scratch,
-    readonly lastingEntries: number = 0,
+    readonly stableEntryCount: number = 0,
   ) {
     this.type = entries.type;
   }
@@ -62,7 +65,7 @@ export class DictionaryVector implements Vector {
   select(selection: Selection): Vector {
     if (this.flattened) return this.flattened.select(selection);
     const codes = selection.pick(this.codes, 4);
-    return new DictionaryVector(this.entries, codes, selection.count, selection.scratch, this.lastingEntries);
+    return new DictionaryVector(this.entries, codes, selection.count, selection.scratch, this.stableEntryCount);
   }
 }
 

@@ -114,7 +114,7 @@ describe('with a share of the rows for each driver', () => {
     async (key) => {
       const sql = `SELECT ${key}, ${PLAIN} FROM t WHERE id < 4801 GROUP BY 1`;
       const { result, total } = await combining(sql);
-      expect(total('AggregateSource', 'stretches')).toBeGreaterThan(10);
+      expect(total('AggregateSource', 'ranges')).toBeGreaterThan(10);
       expect(result).toEqual(await arrays(serial, `${sql} ORDER BY 1`));
     },
   );

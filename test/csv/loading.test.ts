@@ -15,7 +15,7 @@ const rowOf = (id) => [
 
 test.each([
   ['in order', (line) => line],
-  ['in stretches that go backwards', (line) => ROWS - 50_000 * (Math.floor(line / 50_000) + 1) + (line % 50_000)],
+  ['in spans that go backwards', (line) => ROWS - 50_000 * (Math.floor(line / 50_000) + 1) + (line % 50_000)],
   ['shuffled', (line) => (line * 7919) % ROWS],
 ])('a load of several runs keeps every value, and the ranges of its blocks: %s', async (_, idOf) => {
   const db = await openForTest(

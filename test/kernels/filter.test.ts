@@ -53,8 +53,8 @@ function filter(scratch, filters, filterCount, rows, deletes = 0) {
   return passed === rows.length ? rows : wordsAt(selection, passed).map((offset) => rows[0] + offset);
 }
 
-/** Each whole block, and a stretch of it that starts and ends anywhere. */
-function stretchesOf(rowCount, random) {
+/** Each whole block, and a span of it that starts and ends anywhere. */
+function groupRangesOf(rowCount, random) {
   return sequence(Math.ceil(rowCount / BLOCK_ROWS)).flatMap((block) => {
     const rows = sequence(Math.min(BLOCK_ROWS, rowCount - block * BLOCK_ROWS), block * BLOCK_ROWS);
     const start = random.below(rows.length);
@@ -63,7 +63,7 @@ function stretchesOf(rowCount, random) {
 }
 
 function expectRows(scratch, filters, filterCount, rowCount, random, passes) {
-  for (const rows of stretchesOf(rowCount, random)) {
+  for (const rows of groupRangesOf(rowCount, random)) {
     const found = filter(scratch, filters, filterCount, rows);
     expect(String(found === 'skipped' ? [] : found)).toBe(String(rows.filter(passes)));
   }
@@ -197,7 +197,7 @@ test.each([
   [1, [1, 5, 255], 60],
   [2, [256, 1100], 25],
   [4, [65_536], 1],
-])('dictionary codes of %i bytes pass by a stretch, its complement or a set', (width, entryCounts, runs) => {
+])('dictionary codes of %i bytes pass by a span, its complement or a set', (width, entryCounts, runs) => {
   const forms = new Set();
   for (const shape of ['inside', 'outside', 'scattered']) {
     const arbitraries = { entryCount: fc.constantFrom(...entryCounts), random: randoms };

@@ -104,7 +104,7 @@ export function writeRowset(scratch, types, columns) {
   const count = columns[0].length;
   const source = new Scratch(heap, scratch.owner);
   const vectors = columns.map((values, column) => vectorOf(source, types[column], values));
-  const writer = new RowsetWriter(heap, scratch.owner, { types, key: [], isLasting: true });
+  const writer = new RowsetWriter(heap, scratch.owner, { types, key: [], isInTable: true });
   const rowset = finish(writer.writeSelected(new Chunk(vectors, count), Selection.range(0, count, source)));
   source.release();
   return rowset;

@@ -25,7 +25,7 @@ function runOf({ keys, keyBytes, refs }, first, end, windowRows, random) {
   };
 }
 
-/** Sorted numbers with many ties, whose jumps give one run long stretches to itself. */
+/** Sorted numbers with many ties, whose jumps give one run long spans to itself. */
 function drawRun(length, jumpShare, random) {
   let number = 0;
   return sequence(length).map(() => {

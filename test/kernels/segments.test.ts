@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BLOCK_ROWS, Encoding, SegmentLayout } from '../../src/bindings/generated.js';
 import { segmentOf } from '../../src/storage/rowset.js';
+import { StoredRows } from '../../src/storage/stored-rows.js';
 import { BIGINT, DOUBLE, INTEGER, VARCHAR } from '../../src/types/sql-type.js';
 import { Selection } from '../../src/wasm/selection.js';
-import { StoredRows } from '../../src/wasm/stored-rows.js';
 import { forAll, heap, inScratch, putLongs, putWords, refOf, valuesOf, writeRowset } from './memory.js';
 import { domains, draw, HUGE, MAX_I64, MIN_I64, randoms, sequence, withNulls } from './values.js';
 
@@ -20,7 +20,7 @@ function expectSame(actual, expected) {
     expect(actual).toEqual(expected);
 }
 
-test('a segment gives back its values, for any stretch and any selection of it', () => {
+test('a segment gives back its values, for any span and any selection of it', () => {
   const rowCount = fc.oneof(
     fc.integer({ min: 1, max: 130 }),
     fc.integer({ min: BLOCK_ROWS - 1, max: BLOCK_ROWS + 200 }),
@@ -32,13 +32,13 @@ test('a segment gives back its values, for any stretch and any selection of it',
       // The bitmap is made late when the first block has no NULL.
       if (random() < 0.3) values.fill(domain.pool[0], 0, BLOCK_ROWS);
       const rowset = writeRowset(scratch, [domain.type], [values]);
-      expectSame(read(StoredRows.stretch(rowset, 0, rowCount, scratch), domain.type), values);
+      expectSame(read(StoredRows.span(rowset, 0, rowCount, scratch), domain.type), values);
 
       const first = random.below(rowCount);
-      const stretch = StoredRows.stretch(rowset, first, 1 + random.below(rowCount - first), scratch);
-      expectSame(read(stretch, domain.type), values.slice(first, first + stretch.count));
-      const offsets = sequence(random.below(90)).map(() => random.below(stretch.count));
-      const selected = stretch.select(new Selection(putWords(scratch, offsets), offsets.length, scratch));
+      const span = StoredRows.span(rowset, first, 1 + random.below(rowCount - first), scratch);
+      expectSame(read(span, domain.type), values.slice(first, first + span.count));
+      const offsets = sequence(random.below(90)).map(() => random.below(span.count));
+      const selected = span.select(new Selection(putWords(scratch, offsets), offsets.length, scratch));
       expectSame(
         read(selected, domain.type),
         offsets.map((offset) => values[first + offset]),
@@ -90,8 +90,10 @@ test.each([
 ])('a segment of %s takes the smallest form', (_, type, values, encoding, width) => {
   inScratch((scratch) => {
     const rowset = writeRowset(scratch, [type], [values]);
-    const form = [SegmentLayout.encoding, SegmentLayout.width].map((field) => heap.get(segmentOf(rowset, 0) + field));
+    const form = [SegmentLayout.encoding, SegmentLayout.width].map((field) =>
+      heap.get(segmentOf(heap, rowset, 0) + field),
+    );
     expect(form).toEqual([encoding, width]);
-    expectSame(read(StoredRows.stretch(rowset, 0, values.length, scratch), type), values);
+    expectSame(read(StoredRows.span(rowset, 0, values.length, scratch), type), values);
   });
 });

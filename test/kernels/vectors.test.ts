@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { RowBuffer } from '../../src/storage/row-buffer.js';
 import { physicalOf, VARCHAR } from '../../src/types/sql-type.js';
 import { Chunk } from '../../src/wasm/chunk.js';
-import { RowBuffer } from '../../src/wasm/row-buffer.js';
 import { Scratch } from '../../src/wasm/scratch.js';
 import { Selection } from '../../src/wasm/selection.js';
 import { vectorOf } from '../../src/wasm/values.js';

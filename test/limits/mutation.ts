@@ -12,15 +12,15 @@ export function mutate(random, original, another) {
   const pieces = [...original];
   for (let edits = random.pick([1, 1, 1, 2, 3]); edits > 0; edits--) {
     const at = random.between(0, pieces.length);
-    const stretch = pieces.slice(at, at + random.between(1, 8));
+    const span = pieces.slice(at, at + random.between(1, 8));
     const replace = () => pieces.splice(at, 1, ...another(pieces[at]));
     random.pick([
       replace,
       replace,
       replace,
       () => pieces.splice(at, 0, ...another()),
-      () => pieces.splice(at, random.pick([1, stretch.length, stretch.length, pieces.length])),
-      () => pieces.splice(random.pick([at, random.between(0, pieces.length)]), 0, ...stretch),
+      () => pieces.splice(at, random.pick([1, span.length, span.length, pieces.length])),
+      () => pieces.splice(random.pick([at, random.between(0, pieces.length)]), 0, ...span),
     ])();
   }
   return pieces;

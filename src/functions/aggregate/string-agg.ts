@@ -1,4 +1,4 @@
-import { JoiningLayout } from '../../bindings/generated.js';
+import { JoiningLayout, StringViewLayout } from '../../bindings/generated.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { bitmapBytes } from '../../wasm/scratch.js';
@@ -21,7 +21,10 @@ function readJoined(reading: Reading): Steps {
     let bytes = total * kernels.totalLength(separator, 1);
     for (let first = 0; first < total; first += STRINGS_PER_STEP) {
       if (first > 0) yield;
-      bytes += kernels.totalLength(views + first * 16, Math.min(STRINGS_PER_STEP, total - first));
+      bytes += kernels.totalLength(
+        views + first * StringViewLayout.byteLength,
+        Math.min(STRINGS_PER_STEP, total - first),
+      );
     }
     const text = scratch.allocate(bytes);
     const job = scratch.allocateZeroed(JoiningLayout.byteLength);

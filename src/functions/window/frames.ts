@@ -1,5 +1,5 @@
 import { RowPlaceLayout as Place, RowSpanLayout } from '../../bindings/generated.js';
-import type { Frame, FrameBound } from '../../sql/window-ast.js';
+import type { Frame, FrameBound } from '../../sql/frame.js';
 import { MorselError } from '../../types/errors.js';
 import { physicalOf } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
@@ -16,7 +16,7 @@ export const MAX_FRAME_PIECES = 3;
 
 const DIRECTIONS = { preceding: -1, current: 0, following: 1 } as const;
 
-/** The stretches of a partition that each `EXCLUDE` leaves, between fields of the row's place. */
+/** The parts of a partition that each `EXCLUDE` leaves, between fields of the row's place. */
 const PIECES: Record<NonNullable<Frame['exclude']> | 'NO OTHERS', readonly (readonly [number, number])[]> = {
   'NO OTHERS': [[Place.partitionStart, Place.partitionEnd]],
   'CURRENT ROW': [

@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import type { Frame } from '../../sql/window-ast.js';
+import type { Frame } from '../../sql/frame.js';
 import type { SqlType } from '../../types/sql-type.js';
 import type { AggregateCall } from '../aggregate/aggregate-call.js';
 

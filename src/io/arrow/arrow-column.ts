@@ -8,7 +8,8 @@ import { badValue, type ColumnCursor, type DataColumn } from '../data-column.js'
 import { type ArrowData, type ArrowType, type ArrowVector, TypeId } from './arrow-shapes.js';
 import { DataSlice } from './data-slice.js';
 import { hasTimeOfDay, isDate64 } from './date64.js';
-import { type Decoder, decoderOf, decodeValues } from './decoders.js';
+import type { Decoder } from './decoder.js';
+import { decoderOf, decodeValues } from './decoders.js';
 import { DictionaryEntries } from './dictionary-entries.js';
 import { ViewBuffers } from './string-decoders.js';
 

@@ -17,6 +17,7 @@ import {
 import type { Pointer } from '../../wasm/heap.js';
 import { type ArrowType, FloatPrecision, TypeId } from './arrow-shapes.js';
 import type { DataSlice } from './data-slice.js';
+import type { Decoder } from './decoder.js';
 import {
   checkText,
   decodeFixedStrings,
@@ -25,12 +26,6 @@ import {
   type ViewBuffers,
 } from './string-decoders.js';
 import { timeDecoderOf } from './time-decoders.js';
-
-/** How values of one Arrow type become those of a vector. */
-export interface Decoder {
-  readonly type: SqlType;
-  decode(slice: DataSlice, viewBuffers?: ViewBuffers): Pointer;
-}
 
 /** By bit width. An unsigned integer takes the type of twice its width. */
 const INTEGER_TYPES: Record<number, SqlType | undefined> = {

@@ -6,7 +6,8 @@ import { alignTo16, bitmapBytes, Scratch } from '../../wasm/scratch.js';
 import { DictionaryVector, FlatVector } from '../../wasm/vector.js';
 import type { ArrowData, ArrowType } from './arrow-shapes.js';
 import { DataSlice } from './data-slice.js';
-import { type Decoder, decodeValues } from './decoders.js';
+import type { Decoder } from './decoder.js';
+import { decodeValues } from './decoders.js';
 import { ViewBuffers } from './string-decoders.js';
 
 /** Entries decoded in one step: about a millisecond's work. */

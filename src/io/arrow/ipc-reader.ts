@@ -9,7 +9,7 @@ import { rowProgress } from '../files/row-progress.js';
 import type { Source } from '../files/source.js';
 import { ArrowCursor } from './arrow-column.js';
 import type { ArrowBatch, ArrowData } from './arrow-shapes.js';
-import type { Decoder } from './decoders.js';
+import type { Decoder } from './decoder.js';
 
 export interface IpcColumn extends FileColumn {
   readonly decoder?: Decoder;

@@ -1,4 +1,4 @@
-import { TextBufferLayout } from '../../bindings/generated.js';
+import { StringViewLayout, TextBufferLayout } from '../../bindings/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { DataSlice } from './data-slice.js';
@@ -20,7 +20,7 @@ export function decodePackedStrings(slice: DataSlice, width: number): Pointer {
     Number(heap.i64[offsets >>> 3]),
     Number(heap.i64[(offsets >>> 3) + count]),
   );
-  const views = scratch.allocate(count * 16);
+  const views = scratch.allocate(count * StringViewLayout.byteLength);
   slice.check(heap.kernels.unpackStrings(offsets, validity, count, bytes, views), OUTSIDE);
   return views;
 }
@@ -28,7 +28,7 @@ export function decodePackedStrings(slice: DataSlice, width: number): Pointer {
 export function decodeFixedStrings(slice: DataSlice, width: number): Pointer {
   const { count, scratch, heap } = slice;
   const bytes = slice.copyValues(width);
-  const views = scratch.allocateZeroed(count * 16);
+  const views = scratch.allocateZeroed(count * StringViewLayout.byteLength);
   if (width > 0) heap.kernels.viewPlainStrings(bytes, count * width, width, count, views);
   return views;
 }

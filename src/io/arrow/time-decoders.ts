@@ -1,8 +1,9 @@
+import { IntervalLayout } from '../../bindings/generated.js';
 import { DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { type ArrowType, DateUnit, TimeUnit, TypeId } from './arrow-shapes.js';
 import type { DataSlice } from './data-slice.js';
-import type { Decoder } from './decoders.js';
+import type { Decoder } from './decoder.js';
 
 /** By unit: months; days and milliseconds; months, days and nanoseconds. */
 const INTERVAL_BYTES = [4, 8, 16];
@@ -28,14 +29,14 @@ function decodeTimes(slice: DataSlice, unit: number, bitWidth?: number): Pointer
 /** `width` tells the layout. */
 export function decodeIntervals(slice: DataSlice, width: number): Pointer {
   const { heap, scratch, validity, count } = slice;
-  const intervals = scratch.allocate(count * 16);
+  const intervals = scratch.allocate(count * IntervalLayout.byteLength);
   const overflow = heap.kernels.unpackIntervals(slice.copyValues(width), width, validity, count, intervals);
   slice.check(overflow, 'is out of range for INTERVAL');
   return intervals;
 }
 
 function decodeDurations(slice: DataSlice, unit: number): Pointer {
-  const intervals = slice.scratch.allocate(slice.count * 16);
+  const intervals = slice.scratch.allocate(slice.count * IntervalLayout.byteLength);
   slice.heap.kernels.durationsToIntervals(decodeMicroseconds(slice, INTERVAL, unit), slice.count, intervals);
   return intervals;
 }

@@ -1,5 +1,6 @@
 import type { Encoding, SchemaElement } from 'hyparquet';
 import { readDataPage } from 'hyparquet/src/datapage.js';
+import { StringViewLayout } from '../../bindings/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector } from '../../wasm/vector.js';
@@ -93,7 +94,7 @@ export class PlainValues {
       this.nextString = copyIn(this.bytes, this.storage);
       this.end = this.nextString + this.bytes.length;
     }
-    const views = scratch.allocate(count * 16);
+    const views = scratch.allocate(count * StringViewLayout.byteLength);
     const { nextString, end, fixedBytes } = this;
     const taken = scratch.heap.kernels.viewPlainStrings(nextString, end - nextString, fixedBytes, count, views);
     if (taken < 0) throw damagedPage();

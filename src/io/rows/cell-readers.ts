@@ -1,3 +1,4 @@
+import { StringViewLayout } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import type { DecimalType, SqlType } from '../../types/sql-type.js';
 import { formatValue, isDateType, traitsOf } from '../../types/sql-type.js';
@@ -25,7 +26,7 @@ const readInteger: CellReader = (heap, { data }, row) => heap.i32[(data >>> 2) +
 const readBoolean: CellReader = (heap, { data }, row) => heap.i32[(data >>> 2) + row] !== 0;
 const readDouble: CellReader = (heap, { data }, row) => heap.f64[(data >>> 3) + row];
 const readBigint: CellReader = (heap, { data }, row) => heap.i64[(data >>> 3) + row];
-const readBlob: CellReader = (heap, { data }, row) => readBytes(heap, data + row * 16);
+const readBlob: CellReader = (heap, { data }, row) => readBytes(heap, data + row * StringViewLayout.byteLength);
 const readAsText: CellReader = (heap, vector, row) => formatValue(vector.type, readValue(heap, vector, row));
 
 const readNumberOrBigint: CellReader = (heap, vector, row) => {

@@ -1,4 +1,4 @@
-import { Physical } from '../../bindings/generated.js';
+import { Physical, StringViewLayout } from '../../bindings/generated.js';
 import {
   BLOB,
   DATE,
@@ -82,8 +82,9 @@ function writeStrings(values: readonly unknown[], target: SqlType | undefined, s
 }
 
 function writeBlobs(values: readonly unknown[], scratch: Scratch): Pointer {
-  const views = scratch.allocateZeroed(values.length * 16);
-  for (const [row, value] of values.entries()) if (value) writeBytes(scratch, views + row * 16, value as Uint8Array);
+  const views = scratch.allocateZeroed(values.length * StringViewLayout.byteLength);
+  for (const [row, value] of values.entries())
+    if (value) writeBytes(scratch, views + row * StringViewLayout.byteLength, value as Uint8Array);
   return views;
 }
 

@@ -5,11 +5,11 @@ import type { Chunk } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { AggregateLayout, type Grouping } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';
+import { findGroupRanges, type GroupRange } from './group-ranges.js';
 import { Partials } from './partials.js';
+import { RangeSource } from './range-source.js';
 import type { Records } from './records.js';
 import { listPartition, splitAggregation } from './split.js';
-import { StretchSource } from './stretch-source.js';
-import { findStretches, type Stretch } from './stretches.js';
 
 export interface AggregateSourceSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSource';
@@ -21,7 +21,7 @@ const PARTITIONS_PER_MORSEL = 4;
 const MAX_PARTITIONS = 1024;
 /** Finding a quantile reads all of a group's values, so even a few groups are worth sharing out. */
 const PARTITIONS_OF_FEW_GROUPS = 16;
-/** A stretch costs as much as hashing a few hundred groups, so stretches must be that long on average. */
+/** A range costs as much as hashing a few hundred groups, so ranges must be that long on average. */
 const MAX_TURNS_PER_MORSEL = 128;
 
 function aggregationsOf(spec: AggregateSourceSpec, query: QueryContext, scratch: Scratch): Aggregation[] {
@@ -40,15 +40,15 @@ function partitionCountOf(spec: AggregateSourceSpec, query: QueryContext): numbe
   return Math.min(2 ** Math.ceil(Math.log2((total * PARTITIONS_PER_MORSEL) / morsel_rows)), MAX_PARTITIONS);
 }
 
-function stretchesOf(spec: AggregateSourceSpec, query: QueryContext): Stretch[] | undefined {
+function groupRangesOf(spec: AggregateSourceSpec, query: QueryContext): GroupRange[] | undefined {
   const tables = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ groups }) => groups);
   const { chunk_rows, morsel_rows } = query.settings;
   if (spec.disjoint === 'groups')
-    return tables.flatMap((table) => Array.from(table.scan(chunk_rows), (records) => ({ records, twins: [] })));
+    return tables.flatMap((table) => Array.from(table.scan(chunk_rows), (records) => ({ records, duplicates: [] })));
   if (AggregateLayout.of(spec).distinctFeeds.length > 0 || !tables.every((table) => table.isAscending))
     return undefined;
   const total = tables.reduce((sum, { groupCount }) => sum + groupCount, 0);
-  return findStretches(tables, chunk_rows, (total / morsel_rows) * MAX_TURNS_PER_MORSEL);
+  return findGroupRanges(tables, chunk_rows, (total / morsel_rows) * MAX_TURNS_PER_MORSEL);
 }
 
 /**
@@ -159,12 +159,12 @@ export const aggregateSourceFactory: OperatorFactory<AggregateSourceSpec> = {
   parallelism: partitionCountOf,
   create(spec, driver) {
     const { query, dop } = driver;
-    const stretches = dop > 1 && stretchesOf(spec, query);
-    if (!stretches) return new AggregateSource(spec, driver);
-    return new StretchSource(
+    const ranges = dop > 1 && groupRangesOf(spec, query);
+    if (!ranges) return new AggregateSource(spec, driver);
+    return new RangeSource(
       AggregateLayout.of(spec),
       new Partials(query.heap, query.getSlot(spec.slot)),
-      stretches,
+      ranges,
       driver,
     );
   },

@@ -88,7 +88,7 @@ export class Aggregation {
           const part = { addresses: list.addresses + done * 4, count: Math.min(MAX_CHUNK_ROWS, list.count - done) };
           const records = gatherRecords(part, entries.layout.stride, scratch);
           const groups = yield* this.absorbRecords(table, records, {
-            stringsLast: true,
+            stringsOutliveTable: true,
             hashes: list.hashes + done * 4,
           });
           if (groups) heap.kernels.leaveForwards(part.addresses, part.count, groups);

@@ -1,4 +1,4 @@
-import { lastingRowsetOf } from '../../storage/coded-form.js';
+import { tableRowsetOf } from '../../storage/coded-form.js';
 import { isString } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import type { Pointer } from '../../wasm/heap.js';
@@ -58,8 +58,8 @@ export class GroupFinder {
   private *hash(keys: readonly Vector[], count: number): Steps<Pointer> {
     this.counters.rowsHashed += count;
     yield* this.table.reserve(count);
-    const stringsLast = keys.every((key) => !isString(key.type) || lastingRowsetOf(key, this.scratch.heap));
+    const stringsOutliveTable = keys.every((key) => !isString(key.type) || tableRowsetOf(key, this.scratch.heap));
     const values = keys.map((key) => key.flat());
-    return this.table.findGroups(values, count, this.scratch, { stringsLast }).groups;
+    return this.table.findGroups(values, count, this.scratch, { stringsOutliveTable }).groups;
   }
 }

@@ -26,7 +26,7 @@ export interface RecordLayout {
 /** What a caller may know about its keys. */
 export interface KeyHints {
   /** Their long strings outlive the table, which then needs no copies. */
-  readonly stringsLast?: boolean;
+  readonly stringsOutliveTable?: boolean;
   readonly hashes?: Pointer;
 }
 
@@ -167,8 +167,8 @@ export class GroupTable {
     return groups;
   }
 
-  private writeKeys(keys: readonly FlatVector[], added: Selection, { stringsLast }: KeyHints = {}): void {
-    const stringOwner = stringsLast ? 0 : this.address;
+  private writeKeys(keys: readonly FlatVector[], added: Selection, { stringsOutliveTable }: KeyHints = {}): void {
+    const stringOwner = stringsOutliveTable ? 0 : this.address;
     if (added.count > 0) this.layout.keys.write(keys, added, this.lastRecords(added.count), stringOwner);
   }
 

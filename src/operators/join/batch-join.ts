@@ -1,13 +1,13 @@
 import type { Predicate } from '../../evaluation/evaluate.js';
 import type { Evaluator } from '../../expr/evaluator.js';
 import type { Matches } from '../../storage/match-cursor.js';
+import { REF_BYTES } from '../../storage/row-ref.js';
 import { MorselError } from '../../types/errors.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
-import { REF_BYTES } from '../../wasm/stored-rows.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import type { Candidates, InnerSide, JoinCounters } from './inner-side.js';
 import type { JoinSpec } from './join-spec.js';

@@ -1,12 +1,12 @@
 import { JoinTableLayout, KEY_FIELD_STRIDE, KeyFieldLayout } from '../../bindings/generated.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import { describeAsParcel, openParcel } from '../../pipeline/parcel.js';
+import { RowBuffer } from '../../storage/row-buffer.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
 import { physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { RowBuffer } from '../../wasm/row-buffer.js';
 import { sliceOf } from '../../wasm/vector-operations.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
 import { SHARED_TABLE_BYTES, SharedTable } from './hash-table.js';

@@ -1,11 +1,11 @@
 import { JoinTableLayout, KEY_FIELD_STRIDE } from '../../bindings/generated.js';
 import { openParcel } from '../../pipeline/parcel.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import type { FetchCounters } from '../../storage/stored-rows.js';
 import { physicalOf } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import type { FetchCounters } from '../../wasm/stored-rows.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { hashVectors } from '../../wasm/vector-operations.js';
 import { wordLayout } from '../../wasm/word-layout.js';

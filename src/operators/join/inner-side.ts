@@ -1,9 +1,9 @@
 import type { Expr } from '../../expr/expr.js';
 import type { Matches, MatchOptions } from '../../storage/match-cursor.js';
+import type { FetchCounters } from '../../storage/stored-rows.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import type { FetchCounters } from '../../wasm/stored-rows.js';
 import type { Vector } from '../../wasm/vector.js';
 
 export interface JoinCounters extends FetchCounters {

@@ -1,8 +1,8 @@
 import type { Expr } from '../../expr/expr.js';
 import type { OperatorSpec } from '../../pipeline/operator.js';
 import type { IndexLookup } from '../../storage/probe-batch.js';
+import type { StoredColumn } from '../../storage/stored-rows.js';
 import type { SqlType } from '../../types/sql-type.js';
-import type { StoredColumn } from '../../wasm/stored-rows.js';
 
 /**
  * What becomes of an outer row. `single` is `left` with an error for a second match, `mark` adds a BOOLEAN that says

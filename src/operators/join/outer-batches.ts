@@ -1,6 +1,6 @@
 import type { QueryContext } from '../../pipeline/query-context.js';
+import { RowBuffer } from '../../storage/row-buffer.js';
 import type { Chunk } from '../../wasm/chunk.js';
-import { RowBuffer } from '../../wasm/row-buffer.js';
 import type { Scratch } from '../../wasm/scratch.js';
 
 /** Regroups a join's outer chunks into batches, with all their columns. */

@@ -1,13 +1,14 @@
+import { IndexRangeLayout } from '../../bindings/generated.js';
 import { evaluateConstant } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MatchCursor } from '../../storage/match-cursor.js';
 import { mapBound, ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
+import { REF_BYTES } from '../../storage/row-ref.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
 import { RUN_ROWS, sortKeys } from '../../storage/sort-keys.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { REF_BYTES } from '../../wasm/stored-rows.js';
 import { ConstantVector, type FlatVector } from '../../wasm/vector.js';
 import { combinationsOf } from './combinations.js';
 import type { ScanRange } from './morsel-queue.js';
@@ -57,7 +58,11 @@ export class KeyRangeFinder {
     const { heap } = this.query;
     const spans: RowSpan[] = [];
     for (let range = this.ranges; range < this.ranges + this.rangeCount * RANGE_BYTES; range += RANGE_BYTES) {
-      const span = { refs: 0, start: heap.get(range), end: heap.get(range + 4) };
+      const span = {
+        refs: 0,
+        start: heap.get(range + IndexRangeLayout.start),
+        end: heap.get(range + IndexRangeLayout.end),
+      };
       if (span.start < span.end) spans.push(span);
     }
     return spans.sort((left, right) => left.start - right.start);

@@ -8,11 +8,11 @@ export interface RowsetFilters {
   readonly filterCount: number;
   /** A bit for each term that the filters settle exactly. */
   readonly settledTerms: number;
-  /** A list of the dictionary rewrites that must be finished before the filters are used. */
-  readonly sharedRewrites: Pointer;
+  /** A list of the dictionary filters among them that the drivers must fill before they read a row. */
+  readonly sharedFills: Pointer;
 }
 
-export const NO_FILTERS: RowsetFilters = { filters: 0, filterCount: 0, settledTerms: 0, sharedRewrites: 0 };
+export const NO_FILTERS: RowsetFilters = { filters: 0, filterCount: 0, settledTerms: 0, sharedFills: 0 };
 
 /** Rows of one rowset that a scan must look at. A morsel is a piece of one. */
 export interface ScanRange extends RowsetFilters {
@@ -36,7 +36,7 @@ const RANGE_FIELDS = [
   'filters',
   'filterCount',
   'settledTerms',
-  'sharedRewrites',
+  'sharedFills',
 ] as const;
 const Range = wordLayout(...RANGE_FIELDS);
 const Queue = wordLayout('cursor', 'stride', 'ranges', 'rangeCount', 'rowCount');
@@ -109,6 +109,6 @@ function readRange(heap: Heap, record: Pointer): ScanRange {
     filters: heap.get(record + Range.filters),
     filterCount: heap.get(record + Range.filterCount),
     settledTerms: heap.get(record + Range.settledTerms),
-    sharedRewrites: heap.get(record + Range.sharedRewrites),
+    sharedFills: heap.get(record + Range.sharedFills),
   };
 }

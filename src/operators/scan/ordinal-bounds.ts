@@ -1,15 +1,10 @@
 import { evaluateConstant } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import type { OrdinalInterval } from '../../storage/column-facts.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { ordinalOfFirst } from '../../wasm/vector-operations.js';
 import type { ColumnTest } from './table-access.js';
-
-/** Both ends are included. It is empty when `low > high`. */
-export interface OrdinalInterval {
-  readonly low: bigint;
-  readonly high: bigint;
-}
 
 export interface OrdinalBounds {
   /** Holds the ordinal of every value that passes, or for `unequal`, of the one that does not. */

@@ -3,8 +3,8 @@ import type { Expr } from '../../expr/expr.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import { MatchCursor } from '../../storage/match-cursor.js';
 import { ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
+import { type StoredColumn, StoredRows } from '../../storage/stored-rows.js';
 import type { Chunk } from '../../wasm/chunk.js';
-import { type StoredColumn, StoredRows } from '../../wasm/stored-rows.js';
 import { vectorOf } from '../../wasm/values.js';
 
 /** The row that has one value of a unique key. It needs none of a scan's preparation, which costs more than the search. */

@@ -1,13 +1,14 @@
 import { BLOCK_ROWS } from '../../bindings/generated.js';
 import { compilePredicate, type Predicate } from '../../evaluation/evaluate.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import { filterStretch, rowsInBlock } from '../../storage/filter-stretch.js';
+import { filterSpan, rowsInBlock } from '../../storage/filter-span.js';
+import { REF_BYTES } from '../../storage/row-ref.js';
 import { rowsPerStep } from '../../storage/rows-per-step.js';
 import type { RowsReader } from '../../storage/rows-reader.js';
+import { type FetchCounters, StoredRows } from '../../storage/stored-rows.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { type FetchCounters, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
-import { compileForEntries, helpRewrite } from './dictionary-term.js';
+import { DictionaryFilters } from './dictionary-filter.js';
 import type { ScanRange } from './morsel-queue.js';
 import type { TableAccess } from './table-access.js';
 
@@ -26,22 +27,19 @@ const MAX_BLOCKS_PER_CHUNK = 16;
 export class RangeReaders {
   /** By the terms that are settled, which differ with the encodings of a rowset. */
   private readonly residuals = new Map<number, Predicate | undefined>();
-  private readonly entryTests: Predicate[] = [];
+  readonly dictionaryFilters: DictionaryFilters;
 
   constructor(
     readonly access: TableAccess,
     private readonly query: QueryContext,
     readonly counters: ScanCounters,
-  ) {}
+  ) {
+    this.dictionaryFilters = new DictionaryFilters(access, query);
+  }
 
   open(range: ScanRange): RowsReader {
     this.counters.morsels++;
     return new RangeReader(range, this.residualOf(range.settledTerms), this);
-  }
-
-  entryTestOf(term: number): Predicate {
-    this.entryTests[term] ??= compileForEntries(this.access, this.access.terms[term], this.query);
-    return this.entryTests[term];
   }
 
   private residualOf(settledTerms: number): Predicate | undefined {
@@ -58,7 +56,7 @@ export class RangeReaders {
 class RangeReader implements RowsReader {
   private next: number;
   private stepRows?: number;
-  private rewritesLeft: Pointer;
+  private fillsLeft: Pointer;
 
   constructor(
     private readonly range: ScanRange,
@@ -66,7 +64,7 @@ class RangeReader implements RowsReader {
     private readonly scan: RangeReaders,
   ) {
     this.next = range.start;
-    this.rewritesLeft = range.sharedRewrites;
+    this.fillsLeft = range.sharedFills;
   }
 
   get isDone(): boolean {
@@ -74,8 +72,8 @@ class RangeReader implements RowsReader {
   }
 
   read(scratch: Scratch, wantedRows: number): StoredRows | undefined {
-    if (this.rewritesLeft) {
-      this.rewritesLeft = helpRewrite(this.rewritesLeft, (term) => this.scan.entryTestOf(term), scratch);
+    if (this.fillsLeft) {
+      this.fillsLeft = this.scan.dictionaryFilters.help(this.fillsLeft, scratch);
       return undefined;
     }
     this.stepRows ??= rowsPerStep(scratch.heap, this.range.rowset, this.scan.access.columns);
@@ -118,7 +116,7 @@ class RangeReader implements RowsReader {
     const { range, next: first } = this;
     const { counters } = this.scan;
     const count = Math.min(maxRows, rowsInBlock(first, range.end));
-    const rows = filterStretch(range, first, count, scratch, counters);
+    const rows = filterSpan(range, first, count, scratch, counters);
     if (rows === 'skipped') {
       const blocks = scratch.heap.kernels.countSkippedBlocks(range.filters, range.filterCount, first, range.end);
       this.next = Math.min(range.end, first - (first % BLOCK_ROWS) + blocks * BLOCK_ROWS);

@@ -1,17 +1,18 @@
-import { KEY_FIELD_STRIDE, KeyFieldLayout, KeySetForm, KeySetLayout } from '../../bindings/generated.js';
+import { KeySetForm, KeySetLayout } from '../../bindings/generated.js';
 import { constantExpr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import { liveRowsIn, type RowsetEntry, segmentOf } from '../../storage/rowset.js';
+import type { OrdinalInterval } from '../../storage/column-facts.js';
+import { coveringRangeOf, readOrdinalRange } from '../../storage/column-facts.js';
+import { liveRowsIn, type RowsetEntry } from '../../storage/rowset.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
 import { hasDistinctEquals, isString, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import type { Heap, Pointer } from '../../wasm/heap.js';
+import type { Pointer } from '../../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { sliceOf } from '../../wasm/vector-operations.js';
 import { HashTable } from '../join/hash-table.js';
-import type { OrdinalInterval } from './ordinal-bounds.js';
 import type { KeyRanges, RuntimeFilterSpec } from './table-access.js';
 
 /** So few keys are looked up in an index, in one batch of probes. */
@@ -63,17 +64,6 @@ function spanOf({ low, high }: OrdinalInterval): number {
   return Number(high - low) + 1;
 }
 
-function rangeOfColumn(heap: Heap, entries: readonly RowsetEntry[], column: number, scratch: Scratch): OrdinalInterval {
-  const field = scratch.allocate(KEY_FIELD_STRIDE);
-  heap.kernels.clearRange(field);
-  for (const { rowset } of entries) heap.kernels.coverSegment(field, segmentOf(rowset, column));
-  return rangeOfField(heap, field);
-}
-
-function rangeOfField(heap: Heap, field: Pointer): OrdinalInterval {
-  return { low: heap.getInt64(field + KeyFieldLayout.low), high: heap.getInt64(field + KeyFieldLayout.high) };
-}
-
 function formOf(keyCount: number, keySpan: number, columnSpan: number, scannedRows: number): KeySetForm {
   if (columnSpan > 0 && columnSpan <= Math.min(MAX_FLAGS, scannedRows)) return KeySetForm.Flags;
   const isNarrow = keySpan <= Math.max(SMALL_BITMAP_BITS, keyCount * MAX_BITMAP_BITS_PER_KEY) && keySpan < 2 ** 31;
@@ -116,8 +106,8 @@ export function* buildRuntimeFilters(
   for (const spec of specs) {
     const built = new HashTable(spec.table, query);
     const { rowCount } = built;
-    const interval = rowCount === 0 ? { low: 1n, high: 0n } : rangeOfField(heap, built.fieldOf(spec.key));
-    const stored = rangeOfColumn(heap, entries, spec.column, scratch);
+    const interval = rowCount === 0 ? { low: 1n, high: 0n } : readOrdinalRange(heap, built.fieldOf(spec.key));
+    const stored = coveringRangeOf(entries, spec.column, scratch);
     const type = spec.table.types[spec.table.keys[spec.key].position];
     const isWorthASet =
       interval.low < interval.high && rowCount < scannedRows && !isString(type) && !hasDistinctEquals(type);

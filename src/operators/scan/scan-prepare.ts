@@ -96,7 +96,7 @@ class ScanPrepare extends Operator {
       const neighbouringRows = spans.reduce((rows, { refs, start, end }) => (refs ? rows : rows + end - start), 0);
       const built = builder && neighbouringRows > 0 ? yield* builder.build(rowset, neighbouringRows) : NO_FILTERS;
       if (!built) continue;
-      const { filters, filterCount, settledTerms, sharedRewrites } = built;
+      const { filters, filterCount, settledTerms, sharedFills } = built;
       for (const { refs, start, end } of spans)
         ranges.push({
           rowset,
@@ -108,7 +108,7 @@ class ScanPrepare extends Operator {
           filters,
           filterCount,
           settledTerms,
-          sharedRewrites,
+          sharedFills,
         });
       if (spans.some(({ refs }) => refs !== 0)) yield;
     }

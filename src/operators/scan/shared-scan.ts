@@ -1,11 +1,11 @@
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import { openParcel, Parcel } from '../../pipeline/parcel.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import type { FetchCounters } from '../../storage/stored-rows.js';
 import type { SqlType } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import type { FetchCounters } from '../../wasm/stored-rows.js';
 import { readWordList } from '../../wasm/word-list.js';
 import { type MorselReader, type ScanSpec, scanFactory } from './scan-operator.js';
 

@@ -1,7 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
 import type { Bound, IndexLookup } from '../../storage/probe-batch.js';
-import type { StoredColumn } from '../../wasm/stored-rows.js';
+import type { StoredColumn } from '../../storage/stored-rows.js';
 import type { HashTableSpec } from '../join/join-spec.js';
 
 /** What a pushed-down term says of its column. The values are row-independent. */

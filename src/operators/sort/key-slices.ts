@@ -2,18 +2,18 @@
 // rows whose keys are less lie before it.
 
 import { KeyCodec, type KeyColumn } from '../../storage/key-codec.js';
+import type { RowRef } from '../../storage/row-ref.js';
+import { REF_BYTES, writeRef } from '../../storage/row-ref.js';
 import { rowCountOf } from '../../storage/rowset.js';
 import { sortKeys } from '../../storage/sort-keys.js';
+import { StoredRows } from '../../storage/stored-rows.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
 
 /** With this many, slices differ in size by about a fifth. */
 const SAMPLES_PER_SLICE = 32;
 /** Its multiples never repeat, so the samples of different runs fall at different ranks. */
 const GOLDEN_RATIO = 1.618_033_988_749_895;
-
-export type RowRef = readonly [row: number, run: Pointer];
 
 /** The positions of the rows, in the order of their keys. It is stable, and resets `scratch`. */
 function orderOf(rows: readonly RowRef[], key: readonly KeyColumn[], scratch: Scratch): Uint32Array {
@@ -21,7 +21,7 @@ function orderOf(rows: readonly RowRef[], key: readonly KeyColumn[], scratch: Sc
   const { length: count } = rows;
   scratch.reset();
   const refs = scratch.allocate(count * REF_BYTES);
-  for (let position = 0; position < count; position++) heap.u32.set(rows[position], (refs >>> 2) + 2 * position);
+  for (let position = 0; position < count; position++) writeRef(heap, refs, position, rows[position]);
   const stored = StoredRows.fromRefs(refs, count, scratch);
   const values = key.map((column) => stored.read(column));
   const codec = KeyCodec.forValues(heap, scratch, key, values, count);
@@ -43,7 +43,7 @@ export function chooseCuts(
   const samples: RowRef[] = [];
   for (let run = 0, rowsBefore = 0; samples.length < sliceCount * SAMPLES_PER_SLICE; ) {
     const row = Math.floor((samples.length + ((samples.length * GOLDEN_RATIO) % 1)) * stride) - rowsBefore;
-    if (row < sizes[run]) samples.push([row, runs[run]]);
+    if (row < sizes[run]) samples.push({ rowset: runs[run], row });
     else rowsBefore += sizes[run++];
   }
   const order = orderOf(samples, key, scratch);
@@ -59,12 +59,12 @@ export function rowsBeforeCut(
 ): number[] {
   const searches = runs.map((run) => ({ run, low: 0, high: rowCountOf(scratch.heap, run) }));
   for (let open = searches; open.length > 0; open = open.filter(({ low, high }) => low < high)) {
-    const middles = open.map(({ run, low, high }): RowRef => [(low + high) >>> 1, run]);
+    const middles = open.map(({ run, low, high }): RowRef => ({ rowset: run, row: (low + high) >>> 1 }));
     let isBefore = true;
     for (const position of orderOf([cut, ...middles], key, scratch)) {
       if (position === 0) isBefore = false;
-      else if (isBefore) open[position - 1].low = middles[position - 1][0] + 1;
-      else open[position - 1].high = middles[position - 1][0];
+      else if (isBefore) open[position - 1].low = middles[position - 1].row + 1;
+      else open[position - 1].high = middles[position - 1].row;
     }
   }
   return searches.map(({ low }) => low);

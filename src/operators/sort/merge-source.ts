@@ -5,10 +5,10 @@ import { mergeInputs } from '../../storage/merging-reader.js';
 import { rowsPerStep } from '../../storage/rows-per-step.js';
 import { RowsetReader, type RowsReader } from '../../storage/rows-reader.js';
 import { rowCountOf } from '../../storage/rowset.js';
+import type { StoredColumn } from '../../storage/stored-rows.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
-import type { StoredColumn } from '../../wasm/stored-rows.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
 import { chooseCuts, rowsBeforeCut } from './key-slices.js';
 import { type PublishedRuns, publishedRuns } from './shared-runs.js';
@@ -106,8 +106,8 @@ class MergeSource extends Operator {
 
   /** Nothing before the first slice and after the last. */
   private rowsBefore(cut: number): number[] | undefined {
-    const { [2 * cut]: row, [2 * cut + 1]: run } = this.cutWords;
-    return run ? rowsBeforeCut(this.published.runs, this.spec.sliceKey, [row, run], this.scratch) : undefined;
+    const { [2 * cut]: row, [2 * cut + 1]: rowset } = this.cutWords;
+    return rowset ? rowsBeforeCut(this.published.runs, this.spec.sliceKey, { rowset, row }, this.scratch) : undefined;
   }
 }
 
@@ -117,7 +117,10 @@ export const mergeSourceFactory: OperatorFactory<MergeSourceSpec> = {
     if (dop === 1) return;
     const scratch = new Scratch(query.heap, query.arena);
     const cuts = chooseCuts(runsOf(spec, query).runs, spec.sliceKey, sliceCountOf(spec, query), scratch);
-    query.setSlot(spec.slicesSlot, writeWordList(query.heap, query.arena, [0, ...cuts.flat()]));
+    query.setSlot(
+      spec.slicesSlot,
+      writeWordList(query.heap, query.arena, [0, ...cuts.flatMap(({ row, rowset }) => [row, rowset])]),
+    );
     scratch.release();
   },
   create: (spec, driver) => new MergeSource(spec, driver),

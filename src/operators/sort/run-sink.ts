@@ -36,7 +36,7 @@ class RunSink extends Operator {
     this.morselColumn = morselColumnOf(this.query, slot, this.spec.types.length);
     const types = [...this.spec.types, ...this.morselColumn.map(({ type }) => type)];
     const keptRows = resolveWindow(window, this.query).end;
-    this.collector = new RunCollector(this.heap, this.query.arena, { types, key, isLasting: false }, keptRows);
+    this.collector = new RunCollector(this.heap, this.query.arena, { types, key, isInTable: false }, keptRows);
   }
 
   override beginMorsel(morsel: number): void {

@@ -1,9 +1,8 @@
 // The rowsets that the drivers of a sink leave for a later pipeline: a list that holds a list for each driver.
 
-import { SegmentLayout } from '../../bindings/generated.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import { ordinalRangeOf } from '../../storage/column-facts.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
-import { segmentOf } from '../../storage/rowset.js';
 import { BIGINT } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
@@ -36,8 +35,8 @@ export function publishedRuns(query: QueryContext, slot: number, columnCount: nu
   const runs = readWordList(heap, query.getSlot(slot)).flatMap((list) => readWordList(heap, list));
   const tieBreaker = morselColumnOf(query, slot, columnCount);
   if (tieBreaker.length === 0) return { runs, tieBreaker };
-  const firstOf = (run: Pointer): bigint => heap.getInt64(segmentOf(run, columnCount) + SegmentLayout.low);
-  const lastOf = (run: Pointer): bigint => heap.getInt64(segmentOf(run, columnCount) + SegmentLayout.high);
+  const firstOf = (run: Pointer): bigint => ordinalRangeOf(heap, run, columnCount).low;
+  const lastOf = (run: Pointer): bigint => ordinalRangeOf(heap, run, columnCount).high;
   const ordered = runs.toSorted((left, right) => Number(firstOf(left) - firstOf(right)));
   const interleave = ordered.some((run, place) => place > 0 && lastOf(ordered[place - 1]) > firstOf(run));
   return interleave ? { runs, tieBreaker } : { runs: ordered, tieBreaker: [] };

@@ -1,10 +1,10 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
+import { RowBuffer } from '../../storage/row-buffer.js';
 import { BIGINT, INTEGER, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { RowBuffer } from '../../wasm/row-buffer.js';
 import { Selection } from '../../wasm/selection.js';
 import { vectorOf } from '../../wasm/values.js';
 import { ConstantVector, FlatVector } from '../../wasm/vector.js';

@@ -1,9 +1,9 @@
 import { BoundariesLayout as Lists, RowStart } from '../../bindings/generated.js';
 import type { Batch } from '../../functions/window/window-rows.js';
+import { RowBuffer } from '../../storage/row-buffer.js';
 import { physicalOf } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
-import { RowBuffer } from '../../wasm/row-buffer.js';
 import { Scratch } from '../../wasm/scratch.js';
 import type { Vector } from '../../wasm/vector.js';
 

@@ -1,10 +1,10 @@
 import { RowSpanLayout as Span } from '../../bindings/generated.js';
 import { type Frames, MAX_FRAME_PIECES } from '../../functions/window/frames.js';
 import type { Batch, Slice } from '../../functions/window/window-rows.js';
+import { RowBuffer } from '../../storage/row-buffer.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
-import { RowBuffer } from '../../wasm/row-buffer.js';
 import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { AggregateLayout } from '../aggregate/aggregate-layout.js';

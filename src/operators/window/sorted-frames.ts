@@ -4,6 +4,7 @@ import {
   FrameStateLayout,
   FrameSummary,
   RowSpanLayout,
+  StringViewLayout,
   FrameTreeLayout as Tree,
 } from '../../bindings/generated.js';
 import { constantValue } from '../../evaluation/evaluate.js';
@@ -23,8 +24,9 @@ import { mergeableStatesOf } from './merged-frames.js';
 
 /** So many rows enter or leave even a large tree in a few milliseconds. */
 const MOVES_PER_STEP = 2 ** 11;
-/** A `RowSpan` read as one word: adding this moves both its ends on by a row. */
-const NEXT_SPAN = 2n ** 32n + 1n;
+/** Added to a `RowSpan` that is read as one word, these move its end, or both its ends, on by a row. */
+const NEXT_END = 1n << BigInt(8 * RowSpanLayout.end);
+const NEXT_SPAN = NEXT_END + (1n << BigInt(8 * RowSpanLayout.start));
 
 /** What a tree of a frame's values must keep for the call, if such a tree can serve it. */
 export function summaryFor(call: AggregateCall): FrameSummary | undefined {
@@ -57,7 +59,7 @@ export class SortedFrames {
     heap.set(this.tree + Tree.validity, validity);
     heap.set(this.tree + Tree.nodes, nodes);
     heap.set(this.tree + Tree.held, heap.allocateZeroed(arena, MAX_FRAME_PIECES * RowSpanLayout.byteLength));
-    heap.set(this.tree + Tree.elements, heap.allocate(arena, 2 * 16));
+    heap.set(this.tree + Tree.elements, heap.allocate(arena, 2 * StringViewLayout.byteLength));
   }
 
   *compute({ count, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
@@ -93,7 +95,7 @@ export class SortedFrames {
     for (let first = 0; first < rowCount; first += MAX_CHUNK_ROWS) {
       const count = Math.min(MAX_CHUNK_ROWS, rowCount - first);
       heap.kernels.clearBytes(rowRecords + first * stride, count * stride);
-      heap.kernels.fillSeries(BigInt(first) * NEXT_SPAN + 2n ** 32n, NEXT_SPAN, count, spans);
+      heap.kernels.fillSeries(BigInt(first) * NEXT_SPAN + NEXT_END, NEXT_SPAN, count, spans);
       yield* records.add(rowRecords + first * stride, spans, count);
     }
     const list = heap.allocate(arena, states.length * FrameStateLayout.byteLength);

@@ -5,10 +5,10 @@ import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { DeleteEditor } from '../../storage/delete-editor.js';
 import { EntryWriter, type MergedEntry } from '../../storage/entry-writer.js';
+import { REF_BYTES } from '../../storage/row-ref.js';
 import { liveRowsIn, type RowsetEntry } from '../../storage/rowset.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
-import { REF_BYTES } from '../../wasm/stored-rows.js';
 import { readWordList, writeWordList } from '../../wasm/word-list.js';
 import { taskFactory } from '../task-operator.js';
 
@@ -40,7 +40,10 @@ export function mergedEntryOf(query: QueryContext, inputs: readonly RowsetEntry[
   const [origins, rowset, ...indexes] = readWordList(query.heap, query.getSlot(0));
   const rowCount = liveRowsIn(inputs);
   const versions = { firstVersion: inputs[0].firstVersion, lastVersion: inputs[inputs.length - 1].lastVersion };
-  return { origins, entry: { rowset, rowCount, indexes, deletes: 0, liveRows: rowCount, ...versions } };
+  return {
+    origins,
+    entry: { id: query.heap.kernels.nextId(), rowset, rowCount, indexes, deletes: 0, liveRows: rowCount, ...versions },
+  };
 }
 
 export const compactionInstallFactory: OperatorFactory<CompactionInstallSpec> = taskFactory(

@@ -2,12 +2,12 @@ import { describeValue } from '../../expr/describe.js';
 import { RowsetReader } from '../../storage/rows-reader.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
 import { storedColumns, type TableSchema } from '../../storage/schema.js';
+import type { StoredRows } from '../../storage/stored-rows.js';
 import { MorselError } from '../../types/errors.js';
 import type { Steps } from '../../types/steps.js';
 import { type Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Heap } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import type { StoredRows } from '../../wasm/stored-rows.js';
 import { readValue } from '../../wasm/values.js';
 import { RepeatedKeys } from './repeated-keys.js';
 

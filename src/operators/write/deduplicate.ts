@@ -1,15 +1,16 @@
-import { IS_TRUE } from '../../bindings/generated.js';
+import { ClaimsLayout, IS_TRUE } from '../../bindings/generated.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import { REF_BYTES } from '../../storage/row-ref.js';
 import { ChainedReader, RowsetReader, type RowsReader } from '../../storage/rows-reader.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
 import { storedColumns, type TableSchema } from '../../storage/schema.js';
+import { LazyVector, StoredRows } from '../../storage/stored-rows.js';
 import type { SqlType } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { bitmapBytes, Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
-import { LazyVector, REF_BYTES, StoredRows } from '../../wasm/stored-rows.js';
 import { type Keeper, RepeatedKeys } from './repeated-keys.js';
 import { TabletLoader } from './tablet-loader.js';
 
@@ -100,7 +101,7 @@ class Deduplicate extends Operator {
     const { heap, scratch } = this;
     const { types } = this.spec;
     const keys = this.keysOf(0, 'first');
-    const lenders = borrowings.map(({ mark }) => {
+    const donors = borrowings.map(({ mark }) => {
       const refs = scratch.allocate(kept.count * REF_BYTES);
       if (mark === undefined) keys.writeKeepers(kept, refs, scratch);
       else heap.copy(refs, kept.refs, kept.count * REF_BYTES);
@@ -117,13 +118,13 @@ class Deduplicate extends Operator {
         const marked = new Selection(indices, heap.kernels.keepRows(IS_TRUE, data, validity, 0, count, indices), step);
         // A later match overwrites an earlier one.
         const [values, rows] = [marked.pick(refs, REF_BYTES), marked.pick(lookups, 4)];
-        heap.kernels.scatterValues(REF_BYTES, values, 0, rows, marked.count, lenders[position].refs, 0);
+        heap.kernels.scatterValues(REF_BYTES, values, 0, rows, marked.count, donors[position].refs, 0);
       }
     }
     step.release();
     const sources = types.map(() => kept);
     for (const [position, { columns }] of borrowings.entries())
-      for (const column of columns) sources[column] = lenders[position];
+      for (const column of columns) sources[column] = donors[position];
     this.ready = new Chunk(
       types.map((type, column) => new LazyVector(sources[column], { column, type })),
       kept.count,
@@ -135,10 +136,11 @@ class Deduplicate extends Operator {
     const keyCount = this.spec.uniqueKeys.length;
     this.entries = yield* loader.finish();
     if (keyCount > 1) {
-      this.claims = heap.allocate(query.arena, this.entries.length * 8);
+      this.claims = heap.allocate(query.arena, this.entries.length * ClaimsLayout.byteLength);
       for (const [position, { rowset, rowCount }] of this.entries.entries()) {
-        heap.set(this.claims + position * 8, rowset);
-        heap.set(this.claims + position * 8 + 4, heap.allocateZeroed(query.arena, bitmapBytes(rowCount * keyCount)));
+        const claims = this.claims + position * ClaimsLayout.byteLength;
+        heap.set(claims + ClaimsLayout.rowset, rowset);
+        heap.set(claims + ClaimsLayout.bitmap, heap.allocateZeroed(query.arena, bitmapBytes(rowCount * keyCount)));
       }
     }
     this.reader = new ChainedReader(this.entries.map(({ rowset }) => new RowsetReader(heap, rowset)));

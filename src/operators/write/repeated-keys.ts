@@ -1,11 +1,12 @@
 import { MatchCursor, type Matches, type ProbedRun } from '../../storage/match-cursor.js';
 import { ProbeBatch } from '../../storage/probe-batch.js';
+import { REF_BYTES } from '../../storage/row-ref.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
 import { storedColumns, type TableSchema } from '../../storage/schema.js';
+import type { StoredRows } from '../../storage/stored-rows.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
-import { REF_BYTES, type StoredRows } from '../../wasm/stored-rows.js';
 
 /** Which of the rows that share a key is not a repeat. */
 export type Keeper = 'first' | 'last';

@@ -1,4 +1,3 @@
-import { SEGMENT_STRIDE } from '../../bindings/generated.js';
 import { compileExpr } from '../../evaluation/evaluate.js';
 import { castVector } from '../../expr/cast.js';
 import { describeValue } from '../../expr/describe.js';
@@ -8,16 +7,16 @@ import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { IndexWriter } from '../../storage/index-writer.js';
 import { RowsetReader } from '../../storage/rows-reader.js';
-import { allocateRowset, type RowsetEntry, segmentOf } from '../../storage/rowset.js';
+import type { RowsetEntry } from '../../storage/rowset.js';
+import { reshapeRowset } from '../../storage/rowset-writer.js';
 import { type ColumnSchema, storedColumns, type TableSchema } from '../../storage/schema.js';
 import type { SegmentRequest } from '../../storage/segment-draft.js';
-import { SegmentWriter } from '../../storage/segment-writer.js';
+import { type StoredColumn, StoredRows } from '../../storage/stored-rows.js';
 import { MorselError } from '../../types/errors.js';
 import { typeText } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';
-import { type StoredColumn, StoredRows } from '../../wasm/stored-rows.js';
 import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { taskFactory } from '../task-operator.js';
@@ -77,7 +76,7 @@ function convertingReader(
   { type }: ColumnSchema,
 ): SegmentRequest['read'] {
   return (first, count, scratch) =>
-    castVector(StoredRows.stretch(rowset, first, count, scratch).read(source), type, true, count, scratch);
+    castVector(StoredRows.span(rowset, first, count, scratch).read(source), type, true, count, scratch);
 }
 
 function* reshaped(
@@ -87,25 +86,21 @@ function* reshaped(
   scratch: Scratch,
 ): Steps<RowsetEntry> {
   const { heap } = query;
-  const { rowCount } = entry;
-  const rowset = allocateRowset(heap, query.arena, sources.length, rowCount, true);
-  for (const [position, source] of sources.entries()) {
-    const segment = segmentOf(rowset, position);
-    if (typeof source === 'number') {
-      heap.copy(segment, segmentOf(entry.rowset, source), SEGMENT_STRIDE);
-      continue;
-    }
+  const kept = new Scratch(heap, query.arena);
+  for (const [position, source] of sources.entries())
+    if (typeof source !== 'number' && 'column' in source)
+      yield* checkConversion(entry, source, schema.columns[position], scratch);
+  const columns = sources.map((source, position) => {
+    if (typeof source === 'number') return source;
     const column = schema.columns[position];
-    const kept = new Scratch(heap, query.arena);
-    if ('column' in source) yield* checkConversion(entry, source, column, scratch);
     const read =
       'column' in source
         ? convertingReader(entry, source, column)
         : defaultReader(source, { ...schema, columns: [column] }, query, kept);
-    yield* new SegmentWriter({ rowset, segment, type: column.type, rowCount, isLasting: true, read }, scratch).write();
-    kept.release();
-    yield;
-  }
+    return { type: column.type, read };
+  });
+  const rowset = yield* reshapeRowset(entry.rowset, columns, query.arena, scratch);
+  kept.release();
   const indexes = [...entry.indexes];
   // No column of a primary key is ever rewritten: the rows are sorted by it.
   for (const [position, { columns }] of schema.indexes.entries()) {
@@ -117,7 +112,7 @@ function* reshaped(
       storedColumns(schema, columns),
     ).writeSecondary();
   }
-  return { ...entry, rowset, indexes, lenders: [...(entry.lenders ?? []), entry.rowset] };
+  return { ...entry, rowset, indexes };
 }
 
 export const reshapeFactory: OperatorFactory<ReshapeSpec> = taskFactory(function* (spec, query, scratch) {

@@ -1,6 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import type { Call } from '../../sql/ast.js';
-import type { WindowExpression } from '../../sql/window-ast.js';
+import type { Call, WindowExpression } from '../../sql/ast.js';
 import type { PlanContext } from '../plan-context.js';
 import { listMakerNamed } from './unnests.js';
 

@@ -5,7 +5,7 @@ import { call } from '../../functions/scalar/call.js';
 import type { FrameOffset, WindowCall } from '../../functions/window/window-call.js';
 import { windowCall } from '../../functions/window/window-functions.js';
 import type { Call, Expression } from '../../sql/ast.js';
-import type { Frame, FrameBound } from '../../sql/window-ast.js';
+import type { Frame, FrameBound } from '../../sql/frame.js';
 import { MorselError } from '../../types/errors.js';
 import { BIGINT, DATE, isInteger, isTimeOfDay } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
@@ -46,11 +46,11 @@ export function bindWindowCall(
 }
 
 export function bindFrame(
-  { unit, start, end, exclude }: Frame,
+  { unit, start, end, exclude }: Frame<Expression>,
   orderBy: readonly WindowOrdering[],
   bind: (expression: Expression) => Expr,
 ): Frame<FrameOffset> {
-  const bindBound = ({ side, offset }: FrameBound): FrameBound<FrameOffset> => {
+  const bindBound = ({ side, offset }: FrameBound<Expression>): FrameBound<FrameOffset> => {
     if (!offset) return { side };
     if (unit !== 'RANGE') return { side, offset: { value: castTo(bind(offset), BIGINT) } };
     if (orderBy.length !== 1)

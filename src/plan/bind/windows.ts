@@ -1,7 +1,6 @@
 import type { Expr } from '../../expr/expr.js';
 import type { WindowCall } from '../../functions/window/window-call.js';
-import type { Expression } from '../../sql/ast.js';
-import type { NamedWindow, WindowDefinition, WindowExpression } from '../../sql/window-ast.js';
+import type { Expression, NamedWindow, WindowDefinition, WindowExpression } from '../../sql/ast.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { describeAll } from '../describe.js';
 import type { LogicalNode } from '../logical.js';

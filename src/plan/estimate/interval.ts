@@ -1,55 +1,7 @@
-import { evaluateConstant } from '../../evaluation/evaluate.js';
-import { type Expr, parameterValue } from '../../expr/expr.js';
-import { MorselError } from '../../types/errors.js';
-import type { Value } from '../../types/value.js';
-import { Scratch } from '../../wasm/scratch.js';
-import { readValue } from '../../wasm/values.js';
-import type { PlanContext, PlanRequest } from '../plan-context.js';
-
-/** Whole numbers from `low` to before `high`, over which rows are spread evenly, narrowed by row-independent bounds. */
-export interface Interval {
-  readonly low: number;
-  readonly high: number;
-  readonly rowsPerNumber: number;
-  readonly lower: readonly Expr[];
-  readonly upper: readonly Expr[];
-}
-
-/** An estimate that a plan's parameters went into. Plain data, so that a kept plan can check it against new ones. */
-export interface SizeGuard {
-  readonly interval: Interval;
-  readonly rowCount: number;
-}
-
-/** A join that suited one size may not suit this many times that size, or this small a part of it. */
-const REPLAN_SIZE_RATIO = 10;
-
-export function isOfLikeSize(rowCount: number, planned: number): boolean {
-  const ratio = (rowCount + 1) / (planned + 1);
-  return ratio < REPLAN_SIZE_RATIO && ratio > 1 / REPLAN_SIZE_RATIO;
-}
-
-/** An error is left for the query to raise. */
-function evaluate(expr: Expr, { heap, parameters }: PlanRequest): Value {
-  if (expr.kind === 'constant') return expr.value;
-  if (expr.kind === 'parameter') return parameterValue(parameters, expr.index);
-  const arena = heap.createArena(0);
-  try {
-    const scratch = new Scratch(heap, arena);
-    return readValue(heap, evaluateConstant(expr, { heap, arena, parameters }, scratch), 0);
-  } catch (error) {
-    if (error instanceof MorselError && error.code === 'CONVERSION') return null;
-    throw error;
-  } finally {
-    heap.free(arena);
-  }
-}
-
-function rowsIn({ low, high, rowsPerNumber, lower, upper }: Interval, request: PlanRequest): number {
-  const from = lower.reduce((most, bound) => Math.max(most, Number(evaluate(bound, request) ?? Infinity)), low);
-  const to = upper.reduce((least, bound) => Math.min(least, Number(evaluate(bound, request) ?? -Infinity)), high);
-  return to >= from ? Math.max(1, to - from) * rowsPerNumber : 0;
-}
+import type { Expr } from '../../expr/expr.js';
+import type { PlanContext } from '../plan-context.js';
+import type { Interval } from '../size-guard.js';
+import { rowsIn } from '../size-guard.js';
 
 export function hasParameter(expr: Expr): boolean {
   return expr.kind === 'parameter' || expr.args.some(hasParameter);
@@ -60,8 +12,4 @@ export function estimateInterval(context: PlanContext, interval: Interval): numb
   if (interval.lower.some(hasParameter) || interval.upper.some(hasParameter))
     context.sizeGuards.push({ interval, rowCount });
   return rowCount;
-}
-
-export function stillHolds({ interval, rowCount }: SizeGuard, request: PlanRequest): boolean {
-  return isOfLikeSize(rowsIn(interval, request), rowCount);
 }

@@ -1,7 +1,7 @@
-import { SegmentLayout } from '../../bindings/generated.js';
 import { constantExpr } from '../../expr/expr.js';
 import type { ReshapeSpec } from '../../operators/write/reshape.js';
-import { entriesOf, segmentOf } from '../../storage/rowset.js';
+import { isAllNull } from '../../storage/column-facts.js';
+import { entriesOf } from '../../storage/rowset.js';
 import type { ColumnSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { sameType } from '../../types/sql-type.js';
@@ -13,10 +13,7 @@ import { planTask } from '../plan-index.js';
 /** Whether a column that `insert` made from NULLs is still without a value. SQL may have given it some since. */
 export function isUntyped(heap: Heap, { schema, tablets }: TableVersion, column: number): boolean {
   if (schema.columns[column].inferred !== 'fromNulls') return false;
-  return entriesOf(tablets).every(({ rowset, rowCount }) => {
-    const validity = heap.get(segmentOf(rowset, column) + SegmentLayout.validity);
-    return validity !== 0 && heap.kernels.countBits(validity, rowCount) === 0;
-  });
+  return entriesOf(tablets).every(({ rowset }) => isAllNull(heap, rowset, column));
 }
 
 /** Gives a table's columns other types. It fails if a value would change. */

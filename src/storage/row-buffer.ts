@@ -1,12 +1,13 @@
 import type { SqlType } from '../types/sql-type.js';
 import { widthOf } from '../types/sql-type.js';
-import { Chunk } from './chunk.js';
-import type { Heap, Pointer } from './heap.js';
-import { bitmapBytes, Scratch } from './scratch.js';
-import { type FetchCounters, LazyVector, REF_BYTES, type StoredColumn, StoredRows } from './stored-rows.js';
-import { vectorOf } from './values.js';
-import { FlatVector, type Vector } from './vector.js';
-import { adoptValues } from './vector-operations.js';
+import { Chunk } from '../wasm/chunk.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import { bitmapBytes, Scratch } from '../wasm/scratch.js';
+import { vectorOf } from '../wasm/values.js';
+import { FlatVector, type Vector } from '../wasm/vector.js';
+import { adoptValues } from '../wasm/vector-operations.js';
+import { REF_BYTES, writeRef } from './row-ref.js';
+import { type FetchCounters, LazyVector, type StoredColumn, StoredRows } from './stored-rows.js';
 
 interface ValueArray {
   readonly type: SqlType;
@@ -62,7 +63,7 @@ export class RowBuffer {
   appendNullRow(): void {
     const { heap, rowCount } = this;
     if (rowCount === this.capacity) this.grow(rowCount + 1);
-    for (const { data } of this.refArrays) heap.setInt64(data + rowCount * REF_BYTES, 0n);
+    for (const { data } of this.refArrays) writeRef(heap, data, rowCount, { rowset: 0, row: 0 });
     for (const array of this.valueArrays) this.appendValues(array, vectorOf(this.strings, array.type, [null]), 0, 1);
     this.rowCount++;
   }

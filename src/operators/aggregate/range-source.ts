@@ -3,12 +3,15 @@ import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { AggregateLayout } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';
+import type { GroupRange } from './group-ranges.js';
 import type { Partials } from './partials.js';
-import type { Stretch } from './stretches.js';
 
-/** The source for groups that were shuffled, or came in key order. It reads them where they lie, with each stretch as a morsel. */
-export class StretchSource extends Operator {
-  override readonly counters = { groups: 0, stretches: 0 };
+/**
+ * Gives the groups of sinks that have almost none in common, because their rows were shuffled or came in key order.
+ * Their tables need not be combined, so it reads the groups where they lie, and each range is a morsel.
+ */
+export class RangeSource extends Operator {
+  override readonly counters = { groups: 0, ranges: 0 };
   /** Any of them can merge and read the records of all. */
   private readonly aggregation: Aggregation;
   private reading?: Steps<Chunk>;
@@ -17,7 +20,7 @@ export class StretchSource extends Operator {
   constructor(
     layout: AggregateLayout,
     private readonly partials: Partials,
-    private readonly stretches: readonly Stretch[],
+    private readonly ranges: readonly GroupRange[],
     driver: DriverContext,
   ) {
     super(driver);
@@ -35,8 +38,8 @@ export class StretchSource extends Operator {
   override pullChunk(): Chunk | undefined {
     if (!this.reading) {
       this.morsel = this.partials.increment('morselsTaken');
-      this.isDone = this.morsel >= this.stretches.length;
-      if (!this.isDone) this.reading = this.read(this.stretches[this.morsel]);
+      this.isDone = this.morsel >= this.ranges.length;
+      if (!this.isDone) this.reading = this.read(this.ranges[this.morsel]);
       return undefined;
     }
     const step = this.reading.next();
@@ -49,10 +52,10 @@ export class StretchSource extends Operator {
     this.partials.leave(this.driver.dop);
   }
 
-  private read({ records, twins }: Stretch): Steps<Chunk> {
-    this.counters.stretches++;
+  private read({ records, duplicates }: GroupRange): Steps<Chunk> {
+    this.counters.ranges++;
     this.counters.groups += records.count;
-    for (const twin of twins) this.aggregation.mergeRecord(records.first, twin);
+    for (const duplicate of duplicates) this.aggregation.mergeRecord(records.first, duplicate);
     return this.aggregation.read(records, this.query);
   }
 }

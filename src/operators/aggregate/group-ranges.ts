@@ -2,10 +2,13 @@ import type { Pointer } from '../../wasm/heap.js';
 import type { GroupTable } from './group-table.js';
 import type { Records } from './records.js';
 
-/** Groups of one table. No other table has them, but for the first, whose other records are `twins`. */
-export interface Stretch {
+/**
+ * Groups that lie side by side in one sink's table. Only the first of them can be in other sinks' tables too, and
+ * `duplicates` are its records there.
+ */
+export interface GroupRange {
   readonly records: Records;
-  readonly twins: readonly Pointer[];
+  readonly duplicates: readonly Pointer[];
 }
 
 /** What is left of a table, a batch at a time. */
@@ -53,20 +56,20 @@ function lowestOf(cursors: readonly Cursor[]): Cursor {
  * The groups of two or more ascending tables, in key order. Sinks that took turns at the morsels of an ordered input
  * share a group only where morsels meet. Gives nothing if the tables take turns more than `maxTurns` times.
  */
-export function findStretches(
+export function findGroupRanges(
   tables: readonly GroupTable[],
   batchRows: number,
   maxTurns: number,
-): Stretch[] | undefined {
+): GroupRange[] | undefined {
   const cursors = tables.map((table) => new Cursor(table, batchRows));
-  const stretches: Stretch[] = [];
+  const ranges: GroupRange[] = [];
   let turns = 0;
   for (let lowest = lowestOf(cursors); lowest.batch.count > 0; lowest = lowestOf(cursors)) {
     const others = cursors.filter((cursor) => cursor !== lowest);
-    const twins = others.filter((other) => other.keyAt(0) === lowest.keyAt(0)).map((other) => other.take(1).first);
+    const duplicates = others.filter((other) => other.keyAt(0) === lowest.keyAt(0)).map((other) => other.take(1).first);
     const count = lowest.countBelow(lowestOf(others).keyAt(0));
     if (count < lowest.batch.count && ++turns > maxTurns) return undefined;
-    stretches.push({ records: lowest.take(count), twins });
+    ranges.push({ records: lowest.take(count), duplicates });
   }
-  return stretches;
+  return ranges;
 }

@@ -2,7 +2,7 @@ import { BLOCK_ROWS, BLOCK_SKIPPED } from '../bindings/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
-import { type FetchCounters, StoredRows } from '../wasm/stored-rows.js';
+import { type FetchCounters, StoredRows } from './stored-rows.js';
 
 export interface FilteredRowset {
   readonly rowset: Pointer;
@@ -21,14 +21,14 @@ export function rowsInBlock(first: number, end: number): number {
 }
 
 /** Of neighbouring rows in one block, those that are live and pass; or `'skipped'` if none in the whole block can. */
-export function filterStretch(
+export function filterSpan(
   { rowset, deletes, filters, filterCount }: FilteredRowset,
   first: number,
   count: number,
   scratch: Scratch,
   counters?: FetchCounters,
 ): StoredRows | 'skipped' | undefined {
-  const rows = StoredRows.stretch(rowset, first, count, scratch, counters);
+  const rows = StoredRows.span(rowset, first, count, scratch, counters);
   if (filterCount === 0 && !deletes) return rows;
   const selection = scratch.allocate((count + SELECTION_SPARE_ROWS) * 4);
   const bitmap = scratch.allocateBitmap(count);

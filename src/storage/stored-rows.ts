@@ -1,12 +1,11 @@
 import type { SqlType } from '../types/sql-type.js';
 import { physicalOf, widthOf } from '../types/sql-type.js';
-import { Chunk } from './chunk.js';
-import type { Pointer } from './heap.js';
-import type { Scratch } from './scratch.js';
-import type { Selection } from './selection.js';
-import { FlatVector, type Vector } from './vector.js';
-
-export const REF_BYTES = 8;
+import { Chunk } from '../wasm/chunk.js';
+import type { Pointer } from '../wasm/heap.js';
+import type { Scratch } from '../wasm/scratch.js';
+import type { Selection } from '../wasm/selection.js';
+import { FlatVector, type Vector } from '../wasm/vector.js';
+import { REF_BYTES, readRef } from './row-ref.js';
 
 /** Not a column of any rowset: it reads as each row's ref, a BIGINT. That is how a write names the rows it changes. */
 export const ROW_REF_COLUMN = 2 ** 32 - 1;
@@ -23,14 +22,14 @@ export interface FetchCounters {
   valuesFetched: number;
 }
 
-/** Rows of one table, by their place in storage: a stretch of one rowset, or a ref for each. */
+/** Rows of one table, by their place in storage: a span of neighbours in one rowset, or a ref for each. */
 export class StoredRows {
   private lastSelection?: Selection;
   private lastSelected?: StoredRows;
 
   private constructor(
     readonly count: number,
-    /** 0 unless the rows are a stretch. */
+    /** 0 unless the rows are a span. */
     private readonly rowset: Pointer,
     private readonly first: number,
     private knownRefs: Pointer,
@@ -38,13 +37,7 @@ export class StoredRows {
     readonly counters: FetchCounters | undefined,
   ) {}
 
-  static stretch(
-    rowset: Pointer,
-    first: number,
-    count: number,
-    scratch: Scratch,
-    counters?: FetchCounters,
-  ): StoredRows {
+  static span(rowset: Pointer, first: number, count: number, scratch: Scratch, counters?: FetchCounters): StoredRows {
     return new StoredRows(count, rowset, first, 0, scratch, counters);
   }
 
@@ -90,7 +83,9 @@ export class StoredRows {
   get soleRowset(): Pointer {
     const { heap } = this.scratch;
     if (this.rowset) return this.rowset;
-    return heap.kernels.endOfRowset(this.knownRefs, 0, this.count) === this.count ? heap.get(this.knownRefs + 4) : 0;
+    return heap.kernels.endOfRowset(this.knownRefs, 0, this.count) === this.count
+      ? readRef(heap, this.knownRefs, 0).rowset
+      : 0;
   }
 
   /** Each row's entry number in a segment of strings of `soleRowset`. */

@@ -1,0 +1,18 @@
+import type { FunctionCatalog } from '../functions/catalog.js';
+import type { Settings } from '../pipeline/settings.js';
+import type { Manifest } from '../storage/manifest.js';
+import type { SqlType } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
+import type { Heap } from '../wasm/heap.js';
+
+/** All that a plan depends on. */
+export interface PlanRequest {
+  readonly sql: string;
+  readonly heap: Heap;
+  readonly manifest: Manifest;
+  readonly functions: FunctionCatalog;
+  readonly settings: Settings;
+  readonly parameterTypes: readonly SqlType[];
+  /** Only estimates may look at these. */
+  readonly parameters: readonly Value[];
+}

@@ -1,0 +1,38 @@
+// What a segment's header tells of its values, without reading them.
+
+import { KEY_FIELD_STRIDE, OrdinalRangeLayout, SegmentLayout } from '../bindings/generated.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import type { Scratch } from '../wasm/scratch.js';
+import type { RowsetEntry } from './rowset.js';
+import { rowCountOf, segmentOf } from './rowset.js';
+
+/** Both ends are included. It is empty when `low > high`. */
+export interface OrdinalInterval {
+  readonly low: bigint;
+  readonly high: bigint;
+}
+
+/** Of the values that are not NULL, in deleted rows too. */
+export function ordinalRangeOf(heap: Heap, rowset: Pointer, column: number): OrdinalInterval {
+  return readOrdinalRange(heap, segmentOf(heap, rowset, column));
+}
+
+/** The same over several rowsets. */
+export function coveringRangeOf(entries: readonly RowsetEntry[], column: number, scratch: Scratch): OrdinalInterval {
+  const { heap } = scratch;
+  const field = scratch.allocate(KEY_FIELD_STRIDE);
+  heap.kernels.clearRange(field);
+  for (const { rowset } of entries) heap.kernels.coverSegment(field, segmentOf(heap, rowset, column));
+  return readOrdinalRange(heap, field);
+}
+
+/** A `KeyField` and a `Segment` both begin with an `OrdinalRange`. */
+export function readOrdinalRange(heap: Heap, range: Pointer): OrdinalInterval {
+  return { low: heap.getInt64(range + OrdinalRangeLayout.low), high: heap.getInt64(range + OrdinalRangeLayout.high) };
+}
+
+/** Whether every row is NULL in the column, deleted rows too. */
+export function isAllNull(heap: Heap, rowset: Pointer, column: number): boolean {
+  const validity = heap.get(segmentOf(heap, rowset, column) + SegmentLayout.validity);
+  return validity !== 0 && heap.kernels.countBits(validity, rowCountOf(heap, rowset)) === 0;
+}

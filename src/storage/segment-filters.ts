@@ -1,0 +1,108 @@
+import { Encoding, FilterKind, Physical, SegmentFilterLayout, SegmentLayout } from '../bindings/generated.js';
+import type { SqlType } from '../types/sql-type.js';
+import type { Heap, Pointer } from '../wasm/heap.js';
+import type { OrdinalInterval } from './column-facts.js';
+import { Dictionary } from './dictionary.js';
+import { segmentOf } from './rowset.js';
+
+const UNBOUNDED: OrdinalInterval = { low: 0n, high: 0n };
+
+/** Tests a segment's codes. It is filled with those that pass, and then finished. */
+export class CodeFilter {
+  /** Any thread can make one from the address. */
+  constructor(
+    private readonly heap: Heap,
+    readonly address: Pointer,
+  ) {}
+
+  dictionary(type: SqlType): Dictionary {
+    return new Dictionary(this.heap, this.heap.get(this.address + SegmentFilterLayout.segment), type);
+  }
+
+  /** Lets the codes `first + offsets[i]` pass. */
+  accept(first: number, offsets: Pointer, count: number): void {
+    this.heap.kernels.acceptCodes(this.address, first, offsets, count);
+  }
+
+  /** Picks the quickest test for the accepted codes, which is optional. Returns false when there are none. */
+  finish({ codeCount }: Dictionary): boolean {
+    return this.heap.kernels.chooseCodeFilter(this.address, codeCount) !== 0;
+  }
+}
+
+/** The array of filters that the scan kernel applies to the stored form of one rowset. */
+export class SegmentFilters {
+  readonly address: Pointer;
+  count = 0;
+
+  /** Each of the conditions may need a filter for a range, one for NULLs, and one for codes or keys. */
+  constructor(
+    private readonly heap: Heap,
+    private readonly owner: Pointer,
+    private readonly rowset: Pointer,
+    conditionCount: number,
+  ) {
+    this.address = heap.allocate(owner, 3 * conditionCount * SegmentFilterLayout.byteLength);
+  }
+
+  /** Whether the stored values can be compared with an interval exactly. Strings and wide numbers cannot. */
+  hasExactOrdinals(column: number): boolean {
+    return this.holdsOffsets(column) || this.fieldOf(column, SegmentLayout.physical) === Physical.F64;
+  }
+
+  keepNulls(column: number, wantsNulls: boolean): void {
+    this.add(wantsNulls ? FilterKind.IsNull : FilterKind.IsNotNull, column, UNBOUNDED);
+  }
+
+  /** Only for a column with exact ordinals. */
+  keepInterval(column: number, interval: OrdinalInterval, wantsInside: boolean): void {
+    this.add(wantsInside ? FilterKind.Inside : FilterKind.Outside, column, interval);
+  }
+
+  /** Skips the blocks whose minimum and maximum lie outside the interval, and keeps all rows of the others. */
+  keepBlocks(column: number, interval: OrdinalInterval): void {
+    this.add(FilterKind.Blocks, column, interval);
+  }
+
+  /**
+   * Drops rows that are not among a join's keys, as far as the encoding allows. `keySet` is a `KeySet` or 0. With
+   * `coversColumn` it can test any value of the column, and not just those in the interval.
+   */
+  keepKeys(column: number, interval: OrdinalInterval, keySet: Pointer, coversColumn: boolean): void {
+    const holdsOffsets = this.holdsOffsets(column);
+    this.add(holdsOffsets && !coversColumn ? FilterKind.Inside : FilterKind.Blocks, column, interval);
+    if (coversColumn) this.add(FilterKind.IsNotNull, column, interval);
+    if (holdsOffsets && keySet)
+      this.heap.set(this.add(FilterKind.Keys, column, interval) + SegmentFilterLayout.accepted, keySet);
+  }
+
+  /** The filter starts by letting no code pass. */
+  keepCodes(column: number, { codeCount }: Dictionary): CodeFilter {
+    const { heap } = this;
+    const filter = this.add(FilterKind.CodeSet, column, UNBOUNDED);
+    heap.set(filter + SegmentFilterLayout.accepted, heap.allocateZeroed(this.owner, codeCount));
+    return new CodeFilter(heap, filter);
+  }
+
+  removeLast(): void {
+    this.count--;
+  }
+
+  private holdsOffsets(column: number): boolean {
+    return this.fieldOf(column, SegmentLayout.encoding) === Encoding.Offsets;
+  }
+
+  private fieldOf(column: number, field: number): number {
+    return this.heap.get(segmentOf(this.heap, this.rowset, column) + field);
+  }
+
+  private add(kind: FilterKind, column: number, { low, high }: OrdinalInterval): Pointer {
+    const { heap } = this;
+    const filter = this.address + this.count++ * SegmentFilterLayout.byteLength;
+    heap.set(filter + SegmentFilterLayout.kind, kind);
+    heap.set(filter + SegmentFilterLayout.segment, segmentOf(heap, this.rowset, column));
+    heap.setInt64(filter + SegmentFilterLayout.low, low);
+    heap.setInt64(filter + SegmentFilterLayout.high, high);
+    return filter;
+  }
+}
