@@ -4,7 +4,7 @@ import { explain, explainAsJson } from '../plan/explain.js';
 import type { PipelinePlan, Plan } from '../plan/plan.js';
 import { PlanContext, UnopenedFile } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
-import { planStatement, planText } from '../plan/plan-statement.js';
+import { planStatement, planText } from '../plan/statements/plan-statement.js';
 import type { FileReference, ParsedStatement, Statement } from '../sql/ast.js';
 import type { Manifest } from '../storage/manifest.js';
 import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';

@@ -3,7 +3,7 @@
 import type { DataInput } from '../io/data-input.js';
 import type { Pacer } from '../io/files/pacer.js';
 import { hasValues, widenedFor } from '../io/survey-column.js';
-import { isUntyped } from '../plan/write/plan-retype.js';
+import { isUntyped } from '../plan/statements/plan-retype.js';
 import type { ColumnSchema, Inference } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import { sameType } from '../types/sql-type.js';

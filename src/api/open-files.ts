@@ -1,7 +1,7 @@
 import { openFileSet } from '../io/files/open-file-set.js';
 import { Pacer } from '../io/files/pacer.js';
 import type { PlanContext } from '../plan/plan-context.js';
-import { resolveTargets } from '../plan/resolve-columns.js';
+import { resolveTargets } from '../plan/statements/resolve-columns.js';
 import type { FileReference, OptionValue, Statement } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
 import type { Cancellation } from './cancellation.js';

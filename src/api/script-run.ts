@@ -1,4 +1,4 @@
-import { applySetting } from '../plan/apply-setting.js';
+import { applySetting } from '../plan/statements/apply-setting.js';
 import type { ParsedStatement, Statement } from '../sql/ast.js';
 import { errorAt } from '../sql/source-error.js';
 import type { Call } from './call.js';

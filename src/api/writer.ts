@@ -1,5 +1,5 @@
 import { PlanContext, UnopenedFile } from '../plan/plan-context.js';
-import { planStatement } from '../plan/plan-statement.js';
+import { planStatement } from '../plan/statements/plan-statement.js';
 import { toMorselError } from '../types/errors.js';
 import { RegexLibraryNeeded } from '../types/regex-library.js';
 import { NULL_TYPE } from '../types/sql-type.js';

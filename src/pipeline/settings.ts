@@ -8,8 +8,8 @@ export interface Settings {
   readonly join_method: 'auto' | 'index' | 'hash' | 'merge';
   readonly morsel_queue: 'auto' | 'shared' | 'individual';
   readonly shared_scan: 'auto' | 'on' | 'off';
-  readonly runtime_filters: boolean;
-  readonly pushdown: boolean;
+  /** The names of the planner's passes that have been set to false. */
+  readonly disabled_passes: readonly string[];
   /** Makes `/` of integers an integer. */
   readonly integer_division: boolean;
   /** How long a writer waits for one open transaction, in milliseconds. */
@@ -25,8 +25,7 @@ export const DEFAULT_SETTINGS: Settings = {
   join_method: 'auto',
   morsel_queue: 'auto',
   shared_scan: 'auto',
-  runtime_filters: true,
-  pushdown: true,
+  disabled_passes: [],
   integer_division: false,
   transaction_timeout: 5000,
 };

@@ -5,6 +5,7 @@ import type { Borrowing } from '../operators/write/deduplicate.js';
 import type { Keeper } from '../operators/write/repeated-keys.js';
 import type { WriteSpec } from '../operators/write/write.js';
 import type { TableVersion } from '../storage/table-version.js';
+import type { ColumnTerm, IndexProbe, ScanAccess } from './access/access-path.js';
 import { type Window, windowExprs } from './window-node.js';
 
 /** Unique in a statement. Column expressions in a logical plan hold these, so nodes can move without renumbering. */
@@ -28,6 +29,10 @@ export interface ScanNode {
   readonly tablePosition: number;
   /** One for each column of the table, and a last for the row's ref. */
   readonly ids: readonly ColumnId[];
+  /** Without one, every row is read and the filter above is computed on its values. */
+  readonly access?: ScanAccess;
+  /** The rows must come in the order of the primary key. */
+  readonly isInKeyOrder?: boolean;
 }
 
 /**
@@ -53,8 +58,18 @@ export interface JoinNode {
   readonly test?: Expr;
   /** How the error of a single join names its subquery. */
   readonly subject?: string;
-  /** Chosen last, once filters are in their places, unless the statement asks for one. */
+  /** The method that the statement itself asks for. */
+  readonly wantedMethod?: JoinMethod;
+  /** Chosen once filters are in their places. Until then, or without that pass, it is `hash`. */
   readonly method?: JoinMethod;
+  /** For the methods `index` and `merge`. */
+  readonly probe?: IndexProbe;
+  /** The estimate that its order and method were chosen by. */
+  readonly rowCount?: number;
+  /** The positions of the hash keys by which the scan under the probing side drops rows early. */
+  readonly runtimeFilters?: readonly number[];
+  /** An outer row takes long enough that a narrow scan should deal its chunks out to other threads. */
+  readonly isCostly?: boolean;
 }
 
 /** Rows that are computed once, however many nodes read them. The node reads no column from outside. */
@@ -82,6 +97,8 @@ export interface UnionNode {
   readonly kind: 'union';
   readonly branches: readonly Branch[];
   readonly ids: readonly ColumnId[];
+  /** Its chunks are dealt out to all threads, if what reads them does not mind their order. */
+  readonly isDealt?: boolean;
 }
 
 export interface AggregateNode {
@@ -89,12 +106,16 @@ export interface AggregateNode {
   readonly child: LogicalNode;
   readonly keys: readonly Computed[];
   readonly aggregates: readonly { readonly id: ColumnId; readonly call: AggregateCall }[];
+  /** Each row first goes to the driver of its value in this column, so that no two share a group, or a distinct value. */
+  readonly shuffle?: { readonly id: ColumnId; readonly disjoint: 'groups' | 'values' };
 }
 
 export interface SortNode {
   readonly kind: 'sort';
   readonly child: LogicalNode;
   readonly keys: readonly SortKey[];
+  /** The limit above takes only these rows, so the others need not be sorted. */
+  readonly wanted?: RowWindow;
 }
 
 /** As `WriteSpec`, by column ids. Its child's rows go on. */
@@ -125,6 +146,10 @@ export interface GroupLimitNode extends RowWindow {
 export interface WindowNode extends Window {
   readonly kind: 'window';
   readonly child: LogicalNode;
+  /** Sort keys after its own, which only make the order of its peers repeatable. */
+  readonly tieBreakers?: readonly SortKey[];
+  /** The window below it leaves the rows in an order that suits this one too. */
+  readonly isPresorted?: boolean;
 }
 
 export type SourceNode =
@@ -135,6 +160,8 @@ export type SourceNode =
       readonly input: number;
       readonly rowCount: number;
       readonly ids: readonly ColumnId[];
+      /** Of the filter above, by which a reader may skip parts of its file. */
+      readonly terms?: readonly ColumnTerm[];
     }
   | { readonly kind: 'range'; readonly args: readonly Expr[]; readonly ids: readonly ColumnId[] }
   | { readonly kind: 'values'; readonly rows: readonly (readonly Expr[])[]; readonly ids: readonly ColumnId[] };
@@ -182,11 +209,38 @@ export function childrenOf(node: LogicalNode): readonly LogicalNode[] {
   return 'child' in node ? [node.child] : [];
 }
 
+/** A node whose children stay the same stays the same itself, and so keeps the estimates that were made for it. */
 export function mapChildren(node: LogicalNode, map: (child: LogicalNode) => LogicalNode): LogicalNode {
-  if (node.kind === 'union')
-    return { ...node, branches: node.branches.map(({ node, ids }) => ({ node: map(node), ids })) };
-  if (node.kind === 'join') return { ...node, left: map(node.left), right: map(node.right) };
-  return 'child' in node ? { ...node, child: map(node.child) } : node;
+  if (node.kind === 'union') {
+    const branches = node.branches.map(({ node, ids }) => ({ node: map(node), ids }));
+    return branches.every((branch, index) => branch.node === node.branches[index].node) ? node : { ...node, branches };
+  }
+  if (node.kind === 'join') {
+    const [left, right] = [map(node.left), map(node.right)];
+    return left === node.left && right === node.right ? node : { ...node, left, right };
+  }
+  if (!('child' in node)) return node;
+  const child = map(node.child);
+  return child === node.child ? node : { ...node, child };
+}
+
+/** Replaces each node of one kind, from the leaves up. */
+export function mapNodes<Kind extends LogicalNode['kind']>(
+  root: LogicalNode,
+  kind: Kind,
+  map: (node: LogicalNode & { kind: Kind }) => LogicalNode,
+): LogicalNode {
+  const visit = (original: LogicalNode): LogicalNode => {
+    const node = mapChildren(original, visit);
+    return node.kind === kind ? map(node as LogicalNode & { kind: Kind }) : node;
+  };
+  return visit(root);
+}
+
+/** The scan that the node is, or that it filters directly. */
+export function scanUnder(node: LogicalNode): ScanNode | undefined {
+  const source = node.kind === 'filter' ? node.child : node;
+  return source.kind === 'scan' ? source : undefined;
 }
 
 /** Whether the join's rows have the right side's columns too. */
@@ -211,27 +265,18 @@ export function exprsOf(node: LogicalNode): readonly Expr[] {
       return [...node.keys.map(({ expr }) => expr), ...node.aggregates.flatMap(({ call }) => call.args)];
     case 'window':
       return windowExprs(node);
-    default:
+    case 'scan':
+    case 'input':
+    case 'shared':
+    case 'union':
+    case 'sort':
+    case 'write':
+    case 'deduplicate':
+    case 'groupLimit':
+    case 'repeat':
+    case 'limit':
       return [];
   }
-}
-
-/** The columns that a node adds to those of its children. */
-export function addedBy(node: LogicalNode): ColumnId[] {
-  if (node.kind === 'extend') return node.computed.map(({ id }) => id);
-  if (node.kind === 'window') return node.calls.map(({ id }) => id);
-  const id = node.kind === 'join' ? node.mark : node.kind === 'repeat' ? node.countdown : undefined;
-  return id === undefined ? [] : [id];
-}
-
-/** The columns that a node can give. */
-export function outputOf(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set<ColumnId> {
-  if ('ids' in node) for (const id of node.ids) ids.add(id);
-  else if (node.kind === 'aggregate') for (const { id } of [...node.keys, ...node.aggregates]) ids.add(id);
-  else outputOf(node.kind === 'join' ? node.left : node.child, ids);
-  for (const id of addedBy(node)) ids.add(id);
-  if (node.kind === 'join' && givesPairs(node.type)) outputOf(node.right, ids);
-  return ids;
 }
 
 export function readsOnly(expr: Expr, ids: ReadonlySet<ColumnId>): boolean {

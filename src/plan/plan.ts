@@ -7,16 +7,13 @@ import type { View } from '../storage/view.js';
 import type { Column } from '../types/sql-type.js';
 import type { Input } from '../wasm/chunk-reader.js';
 import type { Relation } from './bind/scope.js';
-import { planJoins } from './joins/plan-joins.js';
 import type { ColumnId, LogicalNode } from './logical.js';
 import { SpecBuilder } from './lower/flow.js';
 import { Lowering } from './lower/lowering.js';
+import { optimize } from './passes/passes.js';
 import type { PlanContext } from './plan-context.js';
-import { rewrite } from './rewrite/rewrite.js';
-import { optimizeWithShared } from './shared-plans.js';
 import type { SizeGuard } from './size-guard.js';
 import { checkPlanSize } from './size-limits.js';
-import { unnestSubqueries } from './subquery/unnest.js';
 
 /** A statement that runs as pipelines. It can run again on any version in which its tables have the same schemas. */
 export interface PipelinePlan {
@@ -58,8 +55,7 @@ export function planInto(
   checkPlanSize(node);
   const builder = new SpecBuilder(context);
   const lowering = new Lowering(builder);
-  const optimize = (part: LogicalNode): LogicalNode => planJoins(context, rewrite(context, part));
-  const root = optimizeWithShared(context, unnestSubqueries(context, node), optimize, ids);
+  const root = optimize(context, node);
   const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
   lowering.lowerSharedPlans(root);
   const spec = { ...builder.build(), final };

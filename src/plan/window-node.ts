@@ -12,7 +12,7 @@ export interface Window {
   readonly partitionBy: readonly Expr[];
   readonly orderBy: readonly WindowOrdering[];
   readonly calls: readonly { readonly id: number; readonly call: WindowCall }[];
-  /** Set where a filter above drops each row that has this many of its partition before it in the order. */
+  /** A filter above keeps only the first so many rows of each partition, so most others can be dropped before the sort. */
   readonly leaderCount?: number;
 }
 

@@ -91,3 +91,8 @@ export function aggregateExpr(
   const result = add(withOrder({ ...(filter ? withFilter(call, filter) : call), direction }, orderBy));
   return aggregateOverloadOf(call).finish?.(result, args[0].type) ?? result;
 }
+
+/** The keys of its `ORDER BY`. */
+export function orderingOf({ args, order = [] }: AggregateCall): OrderKey[] {
+  return order.map((direction, index) => ({ ...direction, expr: args[args.length - order.length + index] }));
+}

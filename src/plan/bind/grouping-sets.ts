@@ -3,9 +3,9 @@ import { constantExpr, type Expr } from '../../expr/expr.js';
 import { aggregateNamed } from '../../functions/aggregate/aggregate-functions.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { BIGINT } from '../../types/sql-type.js';
-import { type AggregateNode, type Branch, type ColumnId, type LogicalNode, outputOf } from '../logical.js';
+import type { AggregateNode, Branch, ColumnId, LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { isCorrelated } from '../subquery/outer-columns.js';
+import { isCorrelated, outputOf } from '../properties/columns.js';
 import { branchOf } from './combine.js';
 
 /** `grouping(...)`: a bit for each of these keys, the last the lowest, which is set where a row is not grouped by it. */

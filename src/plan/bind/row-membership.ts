@@ -3,7 +3,7 @@ import { columnsOf, constantExpr, type Expr, replaceColumns } from '../../expr/e
 import { BOOLEAN } from '../../types/sql-type.js';
 import { extended, filtered, type JoinNode, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { isCorrelated } from '../subquery/outer-columns.js';
+import { isCorrelated } from '../properties/columns.js';
 
 function hasNull({ args }: Expr, side: 0 | 1): Expr {
   return conjunction(

@@ -10,13 +10,12 @@ import {
   filtered,
   type JoinNode,
   type LogicalNode,
-  outputOf,
   readsAny,
 } from '../logical.js';
+import { mapAllExprs, mapExprs } from '../map-exprs.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
-import { mapAllExprs, mapExprs } from '../subquery/map-exprs.js';
-import { isCorrelated, outerColumnsOf } from '../subquery/outer-columns.js';
+import { isCorrelated, outerColumnsOf, outputOf } from '../properties/columns.js';
 import { againstExtremes } from './against-extremes.js';
 import type { Binder } from './binder.js';
 import { splitRowMembership } from './row-membership.js';

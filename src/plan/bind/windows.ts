@@ -1,10 +1,10 @@
 import type { Expr } from '../../expr/expr.js';
+import { orderingOf } from '../../functions/aggregate/bind-call.js';
 import type { WindowCall } from '../../functions/window/window-call.js';
 import type { Expression, NamedWindow, WindowDefinition, WindowExpression } from '../../sql/ast.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { describeAll } from '../describe.js';
 import type { LogicalNode } from '../logical.js';
-import { orderingOf } from '../lower/sorted-input.js';
 import type { PlanContext } from '../plan-context.js';
 import { mapWindow, sortOrderOf, type Window } from '../window-node.js';
 import { sameName } from './scope.js';

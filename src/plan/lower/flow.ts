@@ -4,10 +4,10 @@ import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
 import type { PipelineSpec, QuerySpec } from '../../pipeline/pipeline-spec.js';
 import type { SqlType } from '../../types/sql-type.js';
+import { inEvaluationOrder } from '../access/conjunct-order.js';
 import { describeAll } from '../describe.js';
 import type { ColumnId, Computed } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { inEvaluationOrder } from './conjunct-order.js';
 
 /** The pipelines of a query, as they are completed. */
 export class SpecBuilder {
@@ -40,8 +40,8 @@ export function inLayout(expr: Expr, layout: readonly ColumnId[]): Expr {
 /** A pipeline that has its source, and no sink yet. */
 export class Flow {
   private readonly parallel: AnySpec[] = [];
-  /** Set for a table scan, while rows that it drops early would only have been dropped later. */
-  onRuntimeFilter?: (id: ColumnId, table: HashTableSpec, key: number, built: number) => void;
+  /** Set if the source is a table scan. It is to drop the rows whose column is no key of the table that pipeline `built` fills. */
+  addRuntimeFilter?: (id: ColumnId, table: HashTableSpec, key: number, built: number) => void;
   feedsCostlyJoin = false;
   private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };
 
@@ -57,16 +57,6 @@ export class Flow {
     (this.tail?.operators ?? this.parallel).push(operator);
     this.layout = layout;
     return this;
-  }
-
-  /** A join at the open end will drop the rows whose column is no key of its table, which pipeline `built` completes. */
-  offerRuntimeFilter(id: ColumnId | undefined, table: HashTableSpec, key: number, built: number): void {
-    if (id !== undefined && !this.tail) this.onRuntimeFilter?.(id, table, key, built);
-  }
-
-  /** After an operator whose other output depends on which rows it has seen. */
-  blockRuntimeFilters(): void {
-    this.onRuntimeFilter = undefined;
   }
 
   /** From here on one driver, on the calling thread, sees all the rows in order. */

@@ -3,15 +3,12 @@ import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functio
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
 import { type AggregateNode, type Computed, extended } from '../logical.js';
-import { distinctFirst } from './distinct-first.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import type { Lower } from './lower-join.js';
-import { chooseShuffle } from './shuffle-choice.js';
-import { withSortedInput } from './sorted-input.js';
 
 export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower: Lower): Flow {
   const { context } = builder;
-  const { child, keys, aggregates } = withSortedInput(context, distinctFirst(context, node));
+  const { child, keys, aggregates, shuffle } = node;
   const computed: Computed[] = [];
   const asColumn = (expr: Expr): Expr =>
     expr.kind === 'column' ? expr : context.exprOf(columnFor(context, computed, expr));
@@ -22,7 +19,7 @@ export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower:
 
   const orders = calls.flatMap((call) => (call.order ? aggregateOverloadOf(call).order : []));
   if (orders.includes('serial')) input.project([...needed]).gather();
-  const shuffle = chooseShuffle(context, child, keyColumns, calls);
+
   if (shuffle) {
     const { layout } = input.project([...needed]);
     const title = `Shuffle by ${context.columns[shuffle.id].name}`;

@@ -1,13 +1,12 @@
 import { compare } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
+import { columnsOf } from '../../expr/expr.js';
 import type { HashTableSpec, OuterOutcome } from '../../operators/join/join-spec.js';
+import { hashKeysIn, sidesOf } from '../access/hash-keys.js';
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
-import { distinctCountOf } from '../estimate/distinct-count.js';
-import { hashKeysOf } from '../joins/hash-keys.js';
-import { type ColumnId, type Computed, extended, type JoinNode, type JoinType, outputOf } from '../logical.js';
-import { columnUnder } from '../optimize/column-comparison.js';
-import type { PlanContext } from '../plan-context.js';
+import { type ColumnId, type Computed, extended, type JoinNode, type JoinType } from '../logical.js';
+import { outputOf } from '../properties/columns.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import { addJoin, exprsOfChecks, type Lower, pairChecksOf } from './lower-join.js';
 
@@ -21,12 +20,6 @@ function rolesOf(type: JoinType, buildsLeft: boolean): Roles {
   if (type === 'full') return { outcome: 'left', afterwards: 'unmatched' };
   if (!buildsLeft) return { outcome: type };
   return { outcome: type === 'left' ? 'inner' : 'none', afterwards: type === 'semi' ? 'matched' : 'unmatched' };
-}
-
-/** A probe by such a column finds about one row, which costs less than handing the outer row to another thread. */
-function isNearlyUnique(context: PlanContext, id: ColumnId): boolean {
-  const { origin } = context.columns[id];
-  return origin !== undefined && distinctCountOf(context, id) * 2 > origin.table.rowCount;
 }
 
 /** Two pipelines fill the table: one collects its rows, and one links them. Returns the position of the second. */
@@ -46,13 +39,12 @@ function buildTable(builder: SpecBuilder, rows: Flow, table: HashTableSpec, keyN
 export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
   const { context } = builder;
   const buildsLeft = join.method === 'hashLeft';
-  const rightIds = outputOf(join.right);
-  const { keys, isNullAware } = hashKeysOf(join, (id) => rightIds.has(id));
+  const { keys, isNullAware } = hashKeysIn(join);
   const residual = join.conditions.filter((condition) => !keys.some(({ conjunct }) => conjunct === condition));
   const checks = pairChecksOf(join.type, residual, isNullAware ? undefined : join.test);
   const read = withColumnsOf(needed, exprsOfChecks(checks));
   const { outcome, afterwards } = rolesOf(join.type, buildsLeft);
-  const [buildSide, probeSide] = buildsLeft ? (['left', 'right'] as const) : (['right', 'left'] as const);
+  const { build: buildSide, probe: probeSide } = sidesOf(join);
 
   const computed: Computed[] = [];
   const keyIds = keys.map(({ [buildSide]: key }) =>
@@ -80,13 +72,10 @@ export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: Read
   const probeKeys = keys.map((key) => key[probeSide]);
   const outer = lower(join[probeSide], withColumnsOf(read, probeKeys));
   outer.after.push(built);
-  if (context.request.settings.runtime_filters && (outcome === 'inner' || outcome === 'semi' || outcome === 'none')) {
-    for (const [key, probeKey] of probeKeys.entries())
-      if (!keys[key].matchesNull) outer.offerRuntimeFilter(columnUnder(probeKey), table, key, built);
+  for (const key of join.runtimeFilters ?? []) {
+    const [id] = columnsOf(probeKeys[key]);
+    outer.addRuntimeFilter?.(id, table, key, built);
   }
-  outer.feedsCostlyJoin ||= !keyIds.some((id) => isNearlyUnique(context, id));
-  if (afterwards) outer.blockRuntimeFilters();
-
   const keyCondition = (probeKey: Expr, key: number): Expr =>
     inLayout(compare(keys[key].matchesNull ? 'IS NOT DISTINCT FROM' : '=', probeKey, context.exprOf(keyIds[key])), [
       ...outer.layout,

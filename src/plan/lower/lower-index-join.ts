@@ -1,7 +1,8 @@
 import type { Expr } from '../../expr/expr.js';
 import { mapLookup } from '../../storage/probe-batch.js';
+import { boundOf } from '../access/index-match.js';
 import type { ColumnId, JoinNode } from '../logical.js';
-import { boundOf, chooseIndexJoin } from '../optimize/index-match.js';
+import { scanUnder } from '../logical.js';
 import { type Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import { addJoin, exprsOfChecks, type Lower, pairChecksOf } from './lower-join.js';
 import { describeMatch, storedColumnsOf } from './lower-scan.js';
@@ -14,10 +15,10 @@ export function lowerIndexJoin(
   lower: Lower,
 ): Flow {
   const { context } = builder;
-  const { type } = join;
-  const indexJoin = chooseIndexJoin(context, join.right, join.conditions);
-  if (!indexJoin || type === 'full') throw new Error('an index join has no index');
-  const { scan, match, residual, tabletKey } = indexJoin;
+  const { type, probe } = join;
+  const scan = scanUnder(join.right);
+  if (!probe || !scan || type === 'full') throw new Error('an index join has no index');
+  const { match, residual, tabletKey } = probe;
   const checks = pairChecksOf(type, residual, join.test);
   const read = withColumnsOf(needed, exprsOfChecks(checks));
   const innerLayout = scan.ids.filter((id) => read.has(id));
@@ -49,7 +50,7 @@ export function lowerIndexJoin(
     tabletKey: tabletKey?.map(place),
     columns: storedColumnsOf(scan, innerLayout),
   } as const;
-  outer.feedsCostlyJoin = true;
+
   const title = `${name}, ${scan.table.schema.name} by ${describeMatch(context, match)}`;
   return addJoin(builder, join, { title, outer, outcome: type, inner, innerLayout, ...checks }, needed);
 }

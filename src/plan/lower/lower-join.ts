@@ -2,9 +2,9 @@ import { compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { JoinSpec, OuterOutcome } from '../../operators/join/join-spec.js';
 import { BOOLEAN } from '../../types/sql-type.js';
-import { describeEstimate } from '../estimate/row-count.js';
+import { inEvaluationOrder } from '../access/conjunct-order.js';
 import type { ColumnId, JoinNode, LogicalNode } from '../logical.js';
-import { inEvaluationOrder } from './conjunct-order.js';
+import { describeEstimate } from '../properties/row-count.js';
 import { type Flow, inLayout, type SpecBuilder } from './flow.js';
 import { describeList } from './lower-scan.js';
 
@@ -53,5 +53,6 @@ export function addJoin(builder: SpecBuilder, join: JoinNode, parts: JoinParts, 
     subject: join.subject,
     output: output.map((id) => available.indexOf(id)),
   };
+  outer.feedsCostlyJoin ||= join.isCostly === true;
   return outer.add(spec, output);
 }

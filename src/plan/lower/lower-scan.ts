@@ -1,20 +1,19 @@
-import { columnsOf, type Expr } from '../../expr/expr.js';
+import type { Expr } from '../../expr/expr.js';
 import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
-import type { KeyRanges, RuntimeFilterSpec, TableAccess } from '../../operators/scan/table-access.js';
+import type { KeyRanges, PushedTerm, RuntimeFilterSpec, TableAccess } from '../../operators/scan/table-access.js';
 import { primaryKeyOf, storedColumns } from '../../storage/schema.js';
 import { ROW_REF_COLUMN, type StoredColumn } from '../../storage/stored-rows.js';
 import { BIGINT } from '../../types/sql-type.js';
+import type { ColumnTerm, IndexMatch, ScanAccess } from '../access/access-path.js';
+import { inEvaluationOrder } from '../access/conjunct-order.js';
+import { boundOf } from '../access/index-match.js';
 import { describeAll } from '../describe.js';
-import { describeEstimate } from '../estimate/row-count.js';
 import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
 import { filtered } from '../logical.js';
-import { boundOf, chooseKeyRanges, type IndexMatch, MAX_KEY_RANGES, withoutUsed } from '../optimize/index-match.js';
-import { tabletKeyOf } from '../optimize/tablet-key.js';
 import type { PlanContext } from '../plan-context.js';
-import { inEvaluationOrder } from './conjunct-order.js';
+import { describeEstimate } from '../properties/row-count.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
-import { pushedTermsOf } from './pushed-terms.js';
 
 export function storedColumnsOf({ table, ids }: ScanNode, wanted: readonly ColumnId[]): StoredColumn[] {
   return wanted.map((id) => {
@@ -46,18 +45,13 @@ function keyRangesOf({ index, position, equalities, lower, upper }: IndexMatch):
   };
 }
 
-function findsOneRow({ index, equalities }: IndexMatch): boolean {
-  return index.isUnique && equalities.filter(({ values }) => values.length === 1).length === index.columns.length;
-}
-
 function lowerPointLookup(
   builder: SpecBuilder,
   scan: ScanNode,
   match: IndexMatch,
-  filter: readonly Expr[],
+  residual: readonly Expr[],
   needed: ReadonlySet<ColumnId>,
 ): Flow {
-  const residual = withoutUsed(filter, match);
   const read = withColumnsOf(needed, residual);
   const layout = scan.ids.filter((id) => read.has(id));
   const lookup: AnySpec = {
@@ -71,22 +65,34 @@ function lowerPointLookup(
   return new Flow(builder, () => lookup, layout).filter(residual);
 }
 
-/** A scan is two pipelines. Each conjunct, all of which read a column, runs at the cheapest level that is right. */
+/** The terms, for chunks with these columns. They name their conjuncts by position among `conjuncts`. */
+function placeTerms(
+  terms: readonly ColumnTerm[],
+  layout: readonly ColumnId[],
+  conjuncts: readonly Expr[],
+): PushedTerm[] {
+  return terms.map(({ id, test, conjuncts: own }) => ({
+    position: layout.indexOf(id),
+    test,
+    conjuncts: own.map((conjunct) => conjuncts.indexOf(conjunct)),
+  }));
+}
+
+/** A scan is two pipelines: one prepares its morsels, and the other reads them. Each conjunct reads a column. */
 export function lowerTableScan(
   builder: SpecBuilder,
   scan: ScanNode,
   filter: readonly Expr[],
   needed: ReadonlySet<ColumnId>,
-  inKeyOrder: boolean,
 ): Flow {
   const { context } = builder;
-  const { pushdown } = context.request.settings;
-  const { schema } = scan.table;
-  const match = pushdown ? chooseKeyRanges(context, scan, filter) : undefined;
-  if (match && findsOneRow(match) && !schema.partitioning)
-    return lowerPointLookup(builder, scan, match, filter, needed);
-  const conjuncts = inEvaluationOrder(match?.index.isPrimary ? withoutUsed(filter, match) : filter);
-  const tabletKey = pushdown ? tabletKeyOf(scan, filter, MAX_KEY_RANGES) : undefined;
+  const {
+    table: { schema },
+    isInKeyOrder,
+  } = scan;
+  const chosen: ScanAccess = scan.access ?? { isLookup: false, conjuncts: inEvaluationOrder(filter), terms: [] };
+  const { keyRanges: match, tabletKey, conjuncts } = chosen;
+  if (match && chosen.isLookup) return lowerPointLookup(builder, scan, match, conjuncts, needed);
   const output = scan.ids.filter((id) => needed.has(id));
   const layout = [...withColumnsOf(new Set(output), conjuncts)];
   const runtimeFilters: RuntimeFilterSpec[] = [];
@@ -97,9 +103,9 @@ export function lowerTableScan(
     tabletKey: tabletKey?.map(({ values }) => values),
     keyRanges: match && keyRangesOf(match),
     conjuncts: conjuncts.map((conjunct) => inLayout(conjunct, layout)),
-    terms: pushdown ? pushedTermsOf(context, conjuncts, layout) : [],
+    terms: placeTerms(chosen.terms, layout, conjuncts),
     runtimeFilters,
-    order: inKeyOrder ? storedColumns(schema, primaryKeyOf(schema)?.columns ?? []) : undefined,
+    order: isInKeyOrder ? storedColumns(schema, primaryKeyOf(schema)?.columns ?? []) : undefined,
   };
 
   const tablets = describeList(context, 'tablets pruned by', tabletKey?.map(({ conjunct }) => conjunct) ?? []);
@@ -115,7 +121,7 @@ export function lowerTableScan(
     'residual',
     conjuncts.filter((_, index) => !pushedIndexes.has(index)),
   );
-  const title = `Scan ${schema.name}${inKeyOrder ? ' in key order' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}`;
+  const title = `Scan ${schema.name}${isInKeyOrder ? ' in key order' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}`;
   const shared = { title, access, types: builder.typesOf(output), bufferSlot: builder.newSlot() };
   const after: number[] = [];
   const builds = new Set<number>();
@@ -135,9 +141,9 @@ export function lowerTableScan(
     return { kind: 'tableScan', ...shared, ...use };
   };
   const flow = new Flow(builder, source, output, after);
-  flow.onRuntimeFilter = (id, table, key, built) => {
+  flow.addRuntimeFilter = (id, table, key, built) => {
     const column = scan.ids.indexOf(id);
-    if (!schema.columns[column]) return;
+
     const index = schema.indexes.findIndex(({ columns }) => columns[0] === column);
     runtimeFilters.push({
       table,
@@ -160,9 +166,7 @@ export function lowerOtherSource(
   const columns = output.map((id) => node.ids.indexOf(id));
   const shared = { types: builder.typesOf(output), bufferSlot: builder.newSlot() };
   if (node.kind === 'input') {
-    const { context } = builder;
-    const conjuncts = context.request.settings.pushdown ? filter.filter((term) => columnsOf(term).size === 1) : [];
-    const terms = pushedTermsOf(context, conjuncts, node.ids);
+    const terms = placeTerms(node.terms ?? [], node.ids, filter);
     return new Flow(
       builder,
       (use) => ({

@@ -1,5 +1,5 @@
 import type { ColumnId, LogicalNode, SharedNode, SharedPlan } from '../logical.js';
-import { countReaders } from '../shared-plans.js';
+import { countReaders } from '../passes/shared-plans.js';
 import { Flow, type SpecBuilder } from './flow.js';
 import type { Lower } from './lower-join.js';
 

@@ -1,13 +1,12 @@
 import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
-import { estimateRows } from '../estimate/row-count.js';
 import type { ColumnId, UnionNode } from '../logical.js';
 import { Flow, type SpecBuilder } from './flow.js';
 import type { Lower } from './lower-join.js';
 
 /** The branches run one after another, with their sorts and hash tables, beside the pipeline that reads them. */
 export function lowerUnion(builder: SpecBuilder, union: UnionNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
-  const { context, pipelines } = builder;
+  const { pipelines } = builder;
   const output = union.ids.filter((id) => needed.has(id));
   const columns = output.map((id) => union.ids.indexOf(id));
   const branches = union.branches.map(({ node, ids }) => {
@@ -17,13 +16,11 @@ export function lowerUnion(builder: SpecBuilder, union: UnionNode, needed: Reado
     return { flow, earlier: pipelines.slice(first) };
   });
   const source = ({ mayReorder }: ScanUse): AnySpec => {
-    const { shared_scan, morsel_rows } = context.request.settings;
-    const isWorthDealing = shared_scan === 'auto' ? estimateRows(context, union) > morsel_rows : shared_scan === 'on';
     const channel = {
       slot: builder.newSlot(),
       types: builder.typesOf(output),
       branchCount: branches.length,
-      isDealt: mayReorder && isWorthDealing,
+      isDealt: mayReorder && union.isDealt === true,
     };
     const sinks: number[] = [];
     for (const { flow, earlier } of branches) {

@@ -1,29 +1,18 @@
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import { mapWindowCall } from '../../functions/window/window-call.js';
-import { rankCountOf } from '../../functions/window/window-functions.js';
 import { BIGINT } from '../../types/sql-type.js';
-import { columnFor, sameExpr } from '../computed.js';
+import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
-import { type ColumnId, type Computed, extended, type LogicalNode, type SortKey, type WindowNode } from '../logical.js';
+import { type ColumnId, type Computed, extended, type SortKey, type WindowNode } from '../logical.js';
+import { addedBy } from '../properties/columns.js';
 import { sortOrderOf, windowExprs } from '../window-node.js';
 import { type Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import type { Lower } from './lower-join.js';
 import { sortFlow } from './sort-flow.js';
-import { withTieBreakers } from './tie-breakers.js';
-
-/** Whether the window below leaves its rows in an order that suits this one. */
-function isSortedFor(window: WindowNode, below: LogicalNode, needed: ReadonlySet<ColumnId>): boolean {
-  if (below.kind !== 'window' || !below.calls.some(({ id }) => needed.has(id))) return false;
-  const given = sortOrderOf(below);
-  return sortOrderOf(window).every(({ expr, descending, nullsFirst }, position) => {
-    const key = given[position];
-    return key && sameExpr(key.expr, expr) && key.descending === descending && key.nullsFirst === nullsFirst;
-  });
-}
 
 /** Drops rows that the filter above the window would drop, before they are sorted. */
 function keepLeaders(builder: SpecBuilder, flow: Flow, window: WindowNode, keys: readonly SortKey[]): Flow {
-  const { partitionBy, orderBy, calls, leaderCount: limit } = window;
+  const { partitionBy, orderBy, leaderCount: limit } = window;
   if (limit === undefined) return flow;
   const columns = keys.map((key) => ({
     ...key,
@@ -34,7 +23,6 @@ function keepLeaders(builder: SpecBuilder, flow: Flow, window: WindowNode, keys:
   const title = `Leaders, ${limit} for each ${describeAll(builder.context, partitionBy) || 'input'}`;
   if (orderBy.length > 0)
     return flow.gather().add({ kind: 'leaders', title, partition, order: columns[partition.length], limit });
-  if (partition.length === 0 || calls.some(({ call }) => rankCountOf(call) !== 'rows')) return flow;
   return flow.gather().add({ kind: 'groupLimit', title, key: partition, limit: constantExpr(BigInt(limit), BIGINT) });
 }
 
@@ -49,8 +37,11 @@ export function lowerWindow(builder: SpecBuilder, node: WindowNode, needed: Read
   const share = (expr: Expr): Expr => context.exprOf(shared[shared.push(idOf(expr)) - 1]);
   const calls = wanted.map(({ id, call }) => ({ id, call: mapWindowCall(call, (expr) => expr, share) }));
 
-  const needsSort = keys.length > 0 && !isSortedFor(node, node.child, needed);
-  const sortKeys = needsSort ? withTieBreakers(node.child, keys) : keys;
+  const { child, isPresorted, tieBreakers = [] } = node;
+  // A window none of whose results are needed is left out, and then sorts nothing.
+  const isSorted = isPresorted && addedBy(child).some((id) => needed.has(id));
+  const needsSort = keys.length > 0 && !isSorted;
+  const sortKeys = needsSort ? [...keys, ...tieBreakers] : keys;
   const kept = new Set(withColumnsOf(needed, windowExprs({ partitionBy: [], orderBy: [], calls })));
   for (const { id } of sortKeys) kept.add(id);
   const input = lower(extended(node.child, computed), kept);
@@ -60,7 +51,6 @@ export function lowerWindow(builder: SpecBuilder, node: WindowNode, needed: Read
     : input;
   const flow = sorted.project(sorted.layout.filter((id) => kept.has(id)));
   // A partition that is wider than those of the window below may span morsels.
-  const { child } = node;
   const slicedBy = !needsSort && child.kind === 'window' ? child.partitionBy.length : 1;
   if (partitionKeyCount === 0 || partitionKeyCount < slicedBy) flow.gather();
 

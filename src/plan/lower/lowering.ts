@@ -1,20 +1,9 @@
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { RowWindow } from '../../operators/limit.js';
-import { primaryKeyOf } from '../../storage/schema.js';
 import { describeIn } from '../describe.js';
-import { sourceOf } from '../joins/costed-plan.js';
-import {
-  addedBy,
-  type ColumnId,
-  type Computed,
-  childrenOf,
-  type LogicalNode,
-  type ScanNode,
-  type SortKey,
-  type SortNode,
-} from '../logical.js';
+import type { ColumnId, Computed, LogicalNode, SortNode } from '../logical.js';
 import { partition } from '../partition.js';
-import { fixedColumn } from '../rewrite/dependencies.js';
+import { addedBy } from '../properties/columns.js';
 import { type Flow, type SpecBuilder, withColumnsOf } from './flow.js';
 import { lowerAggregate } from './lower-aggregate.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
@@ -26,28 +15,12 @@ import { lowerUnion } from './lower-union.js';
 import { lowerWindow } from './lower-window.js';
 import { lowerDeduplicate, lowerWrite } from './lower-write.js';
 import { sortFlow } from './sort-flow.js';
-import { withTieBreakers } from './tie-breakers.js';
 
-/** The conjuncts between a node and its source. */
-function filtersAlong(node: LogicalNode): readonly Expr[] {
-  const [child] = childrenOf(node);
-  return child ? [...(node.kind === 'filter' ? node.conjuncts : []), ...filtersAlong(child)] : [];
-}
-
-/** The scan whose key order would put the node's rows in this order. */
-function scanInOrderOf(node: LogicalNode, keys: readonly SortKey[]): ScanNode | undefined {
-  const scan = sourceOf(node);
-  if (!scan) return undefined;
-  const fixed = new Set(filtersAlong(node).map(fixedColumn));
-  const order = (primaryKeyOf(scan.table.schema)?.columns ?? [])
-    .map((column) => scan.ids[column])
-    .filter((id) => !fixed.has(id));
-  return keys.every(({ id, descending }, position) => !descending && id === order[position]) ? scan : undefined;
-}
-
-/** Turns a logical plan into pipelines, cut wherever an operator needs all its input. Unused columns are dropped. */
+/**
+ * Turns an optimised plan into pipelines, cut wherever an operator needs all its input, and leaves out the columns that
+ * nothing reads. It makes no choice: the passes have noted theirs on the nodes.
+ */
 export class Lowering {
-  private readonly scansInKeyOrder = new Set<ScanNode>();
   private readonly shared: SharedLowering;
 
   constructor(private readonly builder: SpecBuilder) {
@@ -69,11 +42,8 @@ export class Lowering {
       case 'extend':
         return this.lowerExtend(node.child, node.computed, needed);
       case 'join':
-        return (node.method === 'index' || node.method === 'merge' ? lowerIndexJoin : lowerHashJoin)(
-          this.builder,
-          node,
-          needed,
-          (child, ids) => this.lower(child, ids),
+        return (node.probe ? lowerIndexJoin : lowerHashJoin)(this.builder, node, needed, (child, ids) =>
+          this.lower(child, ids),
         );
       case 'shared':
         return this.shared.lowerReader(node, needed);
@@ -100,7 +70,9 @@ export class Lowering {
         return lowerDeduplicate(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'limit':
         return this.lowerLimit(node.child, { limit: node.limit, offset: node.offset }, needed);
-      default:
+      case 'input':
+      case 'range':
+      case 'values':
         return lowerOtherSource(this.builder, node, needed);
     }
   }
@@ -110,7 +82,7 @@ export class Lowering {
     const [inScan, others] = partition(all, (conjunct) => child.kind === 'scan' && !isRowIndependent(conjunct));
     const flow =
       child.kind === 'scan'
-        ? lowerTableScan(builder, child, inScan, needed, this.scansInKeyOrder.has(child))
+        ? lowerTableScan(builder, child, inScan, needed)
         : child.kind === 'input'
           ? lowerOtherSource(builder, child, withColumnsOf(needed, others), others)
           : this.lower(child, withColumnsOf(needed, others));
@@ -131,21 +103,14 @@ export class Lowering {
     return flow.project(ids, wanted);
   }
 
-  private lowerSort({ child, keys: given }: SortNode, needed: ReadonlySet<ColumnId>, window?: RowWindow): Flow {
-    const { builder } = this;
-    const orderedScan = scanInOrderOf(child, given);
-    if (orderedScan) {
-      this.scansInKeyOrder.add(orderedScan);
-      return this.lower(child, needed);
-    }
-    const keys = window ? withTieBreakers(child, given) : given;
+  private lowerSort({ child, keys, wanted }: SortNode, needed: ReadonlySet<ColumnId>): Flow {
     const kept = new Set([...needed, ...keys.map(({ id }) => id)]);
-    return sortFlow(builder, this.lower(child, kept), keys, kept, { window });
+    return sortFlow(this.builder, this.lower(child, kept), keys, kept, { window: wanted });
   }
 
   private lowerLimit(child: LogicalNode, window: RowWindow, needed: ReadonlySet<ColumnId>): Flow {
     const { context } = this.builder;
-    const flow = child.kind === 'sort' ? this.lowerSort(child, needed, window) : this.lower(child, needed);
+    const flow = this.lower(child, needed);
     const offset = window.offset ? ` offset ${describeIn(context, window.offset)}` : '';
     const title = `Limit ${window.limit ? describeIn(context, window.limit) : 'all'}${offset}`;
     return flow.gather().add({ kind: 'limit', title, ...window });

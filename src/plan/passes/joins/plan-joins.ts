@@ -1,0 +1,58 @@
+import { filtered, type JoinNode, type LogicalNode, mapChildren, readsOnly } from '../../logical.js';
+import { partition } from '../../partition.js';
+import type { PlanContext } from '../../plan-context.js';
+import { outputOf } from '../../properties/columns.js';
+import { isNodeVolatile } from '../../properties/failure.js';
+import { estimateRows } from '../../properties/row-count.js';
+import { costInput } from './costed-plan.js';
+import { JoinGraph, type JoinRegion } from './join-graph.js';
+import { joinPlans } from './join-method.js';
+import { orderJoins } from './join-order.js';
+
+function isMovable(node: LogicalNode): node is JoinNode {
+  return node.kind === 'join' && (node.type === 'inner' || node.type === 'semi' || node.type === 'anti');
+}
+
+/** One that draws random numbers must see the very rows that it was written for. */
+function isMovableFilter(node: LogicalNode): node is LogicalNode & { kind: 'filter' } {
+  return node.kind === 'filter' && isMovable(node.child) && !isNodeVolatile(node);
+}
+
+function collect(context: PlanContext, node: LogicalNode, region: JoinRegion): void {
+  if (isMovableFilter(node)) {
+    collect(context, node.child, region);
+    for (const conjunct of node.conjuncts) region.conditions.push(conjunct);
+  } else if (!isMovable(node)) {
+    region.inputs.push(planJoins(context, node));
+  } else if (node.type === 'inner') {
+    collect(context, node.left, region);
+    collect(context, node.right, region);
+    for (const condition of node.conditions) region.conditions.push(condition);
+  } else {
+    collect(context, node.left, region);
+    region.tests.push({ ...node, right: planJoins(context, node.right) });
+  }
+}
+
+function planRegion(context: PlanContext, top: LogicalNode): LogicalNode {
+  const region: JoinRegion = { inputs: [], conditions: [], tests: [] };
+  collect(context, top, region);
+  // In the graph, every condition reads at least two inputs.
+  let { conditions } = region;
+  const inputs = region.inputs.map((input) => {
+    const ids = outputOf(input);
+    const [own, others] = partition(conditions, (condition) => readsOnly(condition, ids));
+    conditions = others;
+    return filtered(input, own);
+  });
+  return orderJoins(new JoinGraph(context, { inputs, conditions, tests: region.tests })).node;
+}
+
+/** Chooses the order and the method of every join, by estimated cost. Filters have been pushed down before. */
+export function planJoins(context: PlanContext, node: LogicalNode): LogicalNode {
+  if (isMovable(node) || isMovableFilter(node)) return planRegion(context, node);
+  const planned = mapChildren(node, (child) => planJoins(context, child));
+  if (planned.kind !== 'join') return planned;
+  const [left, right] = [planned.left, planned.right].map((side) => costInput(context, side));
+  return joinPlans(context, planned, left, right, estimateRows(context, planned)).node;
+}

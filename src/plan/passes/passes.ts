@@ -1,0 +1,66 @@
+import type { LogicalNode } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { limitSorts, shareWindowSorts, useKeyOrder } from './avoid-sorts.js';
+import { dealChunks } from './deal-chunks.js';
+import { distinctFirst } from './distinct-first.js';
+import { planJoins } from './joins/plan-joins.js';
+import { narrowOuterJoins } from './narrow-joins.js';
+import { sortForAggregates } from './ordered-aggregates.js';
+import { pushFilters } from './push-filters.js';
+import { pushIntoScans } from './pushdown.js';
+import { reduceKeys } from './reduce-keys.js';
+import { addRuntimeFilters } from './runtime-filters.js';
+import { inEachPlan, inlineShared } from './shared-plans.js';
+import { shuffleGroupings } from './shuffle.js';
+import { simplifyPlan } from './simplify-plan.js';
+import { decorrelate } from './subquery/decorrelate.js';
+import { breakTies } from './tie-breakers.js';
+import { limitWindows } from './window-leaders.js';
+
+type Rewrite = (context: PlanContext, root: LogicalNode) => LogicalNode;
+
+interface Pass {
+  /** `SET name = false` turns it off, which changes no answer. */
+  readonly name: string;
+  readonly run: Rewrite;
+  /** It is no optimisation: the plan could not run without it, and it has no setting. */
+  readonly isRequired?: boolean;
+  /** It goes into shared plans by itself. Any other pass is run on each of them in turn. */
+  readonly takesWholeStatement?: boolean;
+}
+
+/** Every decision about a plan is made here, in this order. */
+const PASSES: readonly Pass[] = [
+  { name: 'decorrelate', run: decorrelate, isRequired: true, takesWholeStatement: true },
+  { name: 'inline_shared', run: inlineShared, takesWholeStatement: true },
+  { name: 'simplify', run: simplifyPlan },
+  { name: 'narrow_joins', run: narrowOuterJoins },
+  { name: 'push_filters', run: pushFilters },
+  { name: 'window_leaders', run: limitWindows },
+  // A filter passes through a grouping key, but not through the aggregate that replaces it.
+  { name: 'reduce_keys', run: reduceKeys },
+  { name: 'join_order', run: planJoins },
+  { name: 'distinct_first', run: distinctFirst },
+  // The join order could disturb the order of the rows that this sorts.
+  { name: 'ordered_aggregates', run: sortForAggregates, isRequired: true },
+  { name: 'shuffle', run: shuffleGroupings },
+  { name: 'deal_chunks', run: dealChunks },
+  { name: 'key_order', run: useKeyOrder },
+  { name: 'window_order', run: shareWindowSorts },
+  { name: 'tie_breakers', run: breakTies },
+  { name: 'top_n', run: limitSorts },
+  { name: 'pushdown', run: pushIntoScans },
+  { name: 'runtime_filters', run: addRuntimeFilters },
+];
+
+export const OPTIONAL_PASSES: readonly string[] = PASSES.flatMap(({ name, isRequired }) => (isRequired ? [] : name));
+
+export function optimize(context: PlanContext, bound: LogicalNode): LogicalNode {
+  const { disabled_passes } = context.request.settings;
+  let root = bound;
+  for (const { name, run, takesWholeStatement } of PASSES) {
+    if (disabled_passes.includes(name)) continue;
+    root = takesWholeStatement ? run(context, root) : inEachPlan(root, (node) => run(context, node));
+  }
+  return root;
+}

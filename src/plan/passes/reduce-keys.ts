@@ -1,0 +1,45 @@
+import { columnsOf, isVolatile } from '../../expr/expr.js';
+import { aggregateCall } from '../../functions/aggregate/bind-call.js';
+import { widthOf } from '../../types/sql-type.js';
+import { type AggregateNode, type Computed, type LogicalNode, mapChildren, type SortNode } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { canDetermine, determinedIn } from '../properties/keys.js';
+import { isSortedBy } from '../properties/order.js';
+
+/** The search is quadratic in the number of keys. */
+const MAX_KEYS = 256;
+
+/** A key that the others determine is carried by `any_value`. One always stays, so that no rows give no groups. */
+function reduceGrouping(context: PlanContext, node: AggregateNode): AggregateNode {
+  const determinedBy = determinedIn(context, node.child);
+  let { keys } = node;
+  const carried: Computed[] = [];
+  // Of keys that determine each other, the narrowest stays.
+  for (const key of keys.toSorted((left, right) => widthOf(left.expr.type) - widthOf(right.expr.type)).reverse()) {
+    const others = keys.filter((other) => other !== key);
+    const determined = determinedBy(others.flatMap(({ expr }) => (expr.kind === 'column' ? expr.index : [])));
+    const isKnown = (id: number): boolean =>
+      determined.has(id) && (key.expr.kind === 'column' || canDetermine(context, id));
+    if (others.length === 0 || isVolatile(key.expr) || ![...columnsOf(key.expr)].every(isKnown)) continue;
+    keys = others;
+    carried.unshift(key);
+  }
+  const values = carried.map(({ id, expr }) => ({ id, call: aggregateCall('any_value', [expr], false) }));
+  return { ...node, keys, aggregates: [...node.aggregates, ...values] };
+}
+
+/** A key that those before it determine breaks no tie. */
+function reduceSort(context: PlanContext, node: SortNode): LogicalNode {
+  const determinedBy = determinedIn(context, node.child);
+  const ids = node.keys.map(({ id }) => id);
+  const keys = node.keys.filter(({ id }, position) => !determinedBy(ids.slice(0, position)).has(id));
+  return keys.length === 0 || isSortedBy(node.child, keys) ? node.child : { ...node, keys };
+}
+
+/** Drops the grouping and sorting keys that make no difference, and the sorts of rows that are in order already. */
+export function reduceKeys(context: PlanContext, root: LogicalNode): LogicalNode {
+  const node = mapChildren(root, (child) => reduceKeys(context, child));
+  if (!('keys' in node) || node.keys.length > MAX_KEYS) return node;
+  if (node.kind === 'sort') return reduceSort(context, node);
+  return node.keys.length > 1 ? reduceGrouping(context, node) : node;
+}

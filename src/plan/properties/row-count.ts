@@ -1,0 +1,107 @@
+import { childrenOf, givesPairs, type JoinNode, type LogicalNode } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { estimateInterval } from './bounded-count.js';
+import { distinctCountOfExpr } from './distinct-count.js';
+import { jointSelectivity, scanSelectivity } from './selectivity.js';
+
+/** However many rows seem to have a match, an anti join is taken to keep this share. */
+const MIN_ANTI_SHARE = 0.1;
+
+/** The share of the left rows that a semi or an anti join keeps. */
+export function keptShareOf(
+  context: PlanContext,
+  { type, right, conditions, test }: JoinNode,
+  leftRows: number,
+): number {
+  const rightRows = estimateRows(context, right);
+  const matchesPerRow =
+    rightRows * jointSelectivity(context, test ? [...conditions, test] : conditions, Math.max(leftRows, rightRows));
+  // The chance of at least one, if they fall at random.
+  const matched = 1 - Math.exp(-matchesPerRow);
+  return type === 'semi' ? matched : Math.max(MIN_ANTI_SHARE, 1 - matched);
+}
+
+function joinRows(context: PlanContext, join: JoinNode): number {
+  const { type } = join;
+  const left = estimateRows(context, join.left);
+  if (type === 'mark' || type === 'single') return left;
+  if (!givesPairs(type)) return left * keptShareOf(context, join, left);
+  const right = estimateRows(context, join.right);
+  const pairs = left * right * jointSelectivity(context, join.conditions, Math.max(left, right));
+  return Math.max(pairs, type === 'inner' ? 0 : left, type === 'full' ? right : 0);
+}
+
+function rowsOf(context: PlanContext, node: LogicalNode): number {
+  switch (node.kind) {
+    case 'scan':
+      return node.table.rowCount;
+    case 'input':
+      return node.rowCount;
+    case 'values':
+      return node.rows.length;
+    case 'range': {
+      const [start, stop, step] = node.args;
+      const stride = step.kind === 'constant' ? Number(step.value) || 1 : 1;
+      const [lower, upper] = stride > 0 ? [[start], [stop]] : [[stop], [start]];
+      return estimateInterval(context, {
+        low: -Infinity,
+        high: Infinity,
+        rowsPerNumber: 1 / Math.abs(stride),
+        lower,
+        upper,
+      });
+    }
+    case 'shared':
+      return estimateRows(context, node.plan.node);
+    case 'filter': {
+      const { child, conjuncts } = node;
+      const rows = estimateRows(context, child);
+      return (
+        rows *
+        (child.kind === 'scan'
+          ? scanSelectivity(context, child, conjuncts)
+          : jointSelectivity(context, conjuncts, rows))
+      );
+    }
+    case 'limit': {
+      const high = estimateRows(context, node.child);
+      return estimateInterval(context, {
+        low: 0,
+        high,
+        rowsPerNumber: 1,
+        lower: [],
+        upper: node.limit ? [node.limit] : [],
+      });
+    }
+    case 'aggregate': {
+      const groups = node.keys.reduce((product, { expr }) => product * distinctCountOfExpr(context, expr), 1);
+      return Math.min(estimateRows(context, node.child), groups);
+    }
+    case 'join':
+      return node.rowCount ?? joinRows(context, node);
+    case 'union':
+    case 'sort':
+    case 'write':
+    case 'deduplicate':
+    case 'groupLimit':
+    case 'window':
+    case 'repeat':
+    case 'extend':
+      return childrenOf(node).reduce((rows, child) => rows + estimateRows(context, child), 0);
+  }
+}
+
+/** Far above any real result, and far enough below overflow that costs can still be compared. */
+export const MAX_ROW_ESTIMATE = 1e60;
+
+/** At least one row, so that a wrong guess of none cannot make all plans look alike. */
+export function estimateRows(context: PlanContext, node: LogicalNode): number {
+  const rows = context.rowEstimates.get(node) ?? Math.min(MAX_ROW_ESTIMATE, Math.max(1, rowsOf(context, node)));
+  context.rowEstimates.set(node, rows);
+  return rows;
+}
+
+/** For a line of `EXPLAIN`. Other statements estimate only what their joins need. */
+export function describeEstimate(context: PlanContext, node: LogicalNode): string {
+  return context.isExplained ? `, estimated rows ${Number(estimateRows(context, node).toPrecision(2)).toFixed(0)}` : '';
+}

@@ -1,0 +1,91 @@
+import { compilePredicate } from '../../evaluation/evaluate.js';
+import { columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
+import { storedColumns } from '../../storage/schema.js';
+import { sampleOf, statisticsOf } from '../../storage/statistics.js';
+import { MorselError } from '../../types/errors.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { columnComparisonsOf, isLowerBound, isUpperBound } from '../access/column-comparison.js';
+import type { ScanNode } from '../logical.js';
+import { partition } from '../partition.js';
+import type { PlanContext } from '../plan-context.js';
+import { estimateInterval, hasParameter } from './bounded-count.js';
+import { distinctCountOfExpr } from './distinct-count.js';
+
+/** The share of rows that one bound of an interval is taken to keep, where nothing better is known. */
+export const RANGE_SELECTIVITY = 0.3;
+const DEFAULT_SELECTIVITY = 0.5;
+/** Some tens of microseconds, and enough to tell one row in a hundred from one in ten. */
+const SAMPLE_ROWS = 512;
+/** Fewer say only that the share is small. */
+const MIN_SAMPLE_HITS = 4;
+
+export function isEquality(conjunct: Expr): conjunct is Expr & { kind: 'compare' } {
+  return conjunct.kind === 'compare' && (conjunct.operator === '=' || conjunct.operator === 'IS NOT DISTINCT FROM');
+}
+
+/** By its form and by distinct counts. A column of which nothing is known is taken to have `unknownCount` values. */
+export function selectivityOf(context: PlanContext, conjunct: Expr, unknownCount: number): number {
+  if (isRowIndependent(conjunct)) return 1;
+  if (!isEquality(conjunct) && conjunct.kind !== 'in') {
+    return conjunct.kind === 'compare' && /^[<>]=?$/.test(conjunct.operator) ? RANGE_SELECTIVITY : DEFAULT_SELECTIVITY;
+  }
+  const counts = conjunct.args.slice(0, 2).map((side) => distinctCountOfExpr(context, side));
+  const known = counts.map((count) => (count === Infinity ? unknownCount : count));
+  return Math.min(1, (conjunct.args.length - 1) / Math.max(1, ...known));
+}
+
+/** Conjuncts are taken to be independent. */
+export function jointSelectivity(context: PlanContext, conjuncts: readonly Expr[], unknownCount: number): number {
+  return conjuncts.reduce((share, conjunct) => share * selectivityOf(context, conjunct, unknownCount), 1);
+}
+
+/** Tries the conjuncts on some of the table's rows, which sees through patterns, skew and correlation. */
+function sampledSelectivity(context: PlanContext, { table, ids }: ScanNode, conjuncts: readonly Expr[]): number {
+  const { heap } = context.request;
+  const guessed = jointSelectivity(context, conjuncts, table.rowCount);
+  if (conjuncts.length === 0 || table.rowCount === 0) return guessed;
+  const arena = heap.createArena(0);
+  try {
+    const scratch = new Scratch(heap, arena);
+    const sample = sampleOf(table, SAMPLE_ROWS, scratch).toChunk(
+      storedColumns(table.schema, [...table.schema.columns.keys()]),
+    );
+    const onSample = conjuncts.map((conjunct) =>
+      replaceColumns(conjunct, (id, type) => columnExpr(ids.indexOf(id), type)),
+    );
+    const hits = compilePredicate(onSample, { heap, arena, parameters: [] })(sample, scratch)?.count ?? sample.rowCount;
+    const isTelling = hits >= MIN_SAMPLE_HITS || sample.rowCount >= table.rowCount;
+    return isTelling ? hits / sample.rowCount : Math.min(guessed, (hits + 1) / sample.rowCount);
+  } catch (error) {
+    if (error instanceof MorselError && error.code === 'CONVERSION') return guessed;
+    throw error;
+  } finally {
+    heap.free(arena);
+  }
+}
+
+/** Of a filter directly on a table. Bounds on numbers go by the column's range, and the rest by a sample. */
+export function scanSelectivity(context: PlanContext, scan: ScanNode, conjuncts: readonly Expr[]): number {
+  const { table, ids } = scan;
+  const bounds = columnComparisonsOf(conjuncts, ids).filter(
+    (comparison) => isLowerBound(comparison) || isUpperBound(comparison),
+  );
+  const settled = new Set<Expr>();
+  let share = 1;
+  for (const id of new Set(bounds.map((bound) => bound.id))) {
+    const { range } = statisticsOf(context.request.heap, table, ids.indexOf(id));
+    if (!range) continue;
+    const own = bounds.filter((bound) => bound.id === id);
+    const [lower, upper] = partition(own, isLowerBound).map((side) => side.map(({ values }) => values[0]));
+    const rowsPerNumber = table.rowCount / (range.high + 1 - range.low);
+    share *=
+      estimateInterval(context, { low: range.low, high: range.high + 1, rowsPerNumber, lower, upper }) / table.rowCount;
+    for (const { conjunct } of own) settled.add(conjunct);
+  }
+  // A plan outlives its parameters' values, so only their number of values can count.
+  const [varying, fixed] = partition(
+    conjuncts.filter((conjunct) => !settled.has(conjunct)),
+    hasParameter,
+  );
+  return share * jointSelectivity(context, varying, table.rowCount) * sampledSelectivity(context, scan, fixed);
+}

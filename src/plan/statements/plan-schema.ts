@@ -1,0 +1,79 @@
+import type { Name, Statement } from '../../sql/ast.js';
+import { INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
+import { tabletCountOf } from '../../storage/schema.js';
+import { TableVersion } from '../../storage/table-version.js';
+import { bindQuery } from '../bind/bind-query.js';
+import { renamed } from '../bind/named-queries.js';
+import { type Relation, sameName } from '../bind/scope.js';
+import { type CatalogPlan, NOTHING, type Plan } from '../plan.js';
+import type { PlanContext } from '../plan-context.js';
+import { planCreateFrom } from './plan-insert.js';
+import { schemaOf } from './table-schema.js';
+
+export function planCreateTable(
+  context: PlanContext,
+  statement: Statement & { kind: 'createTable' | 'createTableAs' },
+): Plan {
+  const name = context.fullName(statement.name);
+  const { manifest } = context.request;
+  if (statement.ifNotExists && manifest.hasName(name)) return NOTHING;
+  context.refuseView(statement.name);
+  if (manifest.findTable(name) && !statement.orReplace)
+    throw context.error('BINDER', `Table "${name}" already exists`, statement.name.at);
+  if (statement.kind === 'createTableAs') return planCreateFrom(context, name, withColumnNames(context, statement));
+  const schema = schemaOf(context, name, statement);
+  return { kind: 'catalog', tables: [[name, new TableVersion(schema, new Array(tabletCountOf(schema)).fill([]))]] };
+}
+
+/** The query of a `CREATE ... AS`, whose first columns the statement may name. */
+export function withColumnNames(
+  context: PlanContext,
+  { name, columns, query }: Statement & { kind: 'createTableAs' | 'createView' },
+): Relation {
+  const relation = bindQuery(context, query);
+  const width = relation.columns.length;
+  if (columns.length > width)
+    throw context.error('BINDER', `"${name.text}" has ${width} columns, but ${columns.length} are named`, name.at);
+  return renamed(
+    relation,
+    columns.map(({ text }) => text),
+  );
+}
+
+export function planDropTable(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {
+  if (ifExists && !context.exists(name)) return NOTHING;
+  return { kind: 'catalog', tables: [[context.table(name).schema.name]] };
+}
+
+/** The removal of all that is in the schema. */
+function emptied(context: PlanContext, { text, at }: Name, cascades: boolean): CatalogPlan {
+  if (sameName(text, MAIN_SCHEMA) || sameName(text, INFORMATION_SCHEMA))
+    throw context.error('BINDER', `Schema "${text}" is built in`, at);
+  const { manifest } = context.request;
+  const [tables, views] = [manifest.tables, manifest.views].map((objects) =>
+    [...objects.keys()].filter((name) => sameName(partsOf(name).schema, text)).map((name): [string] => [name]),
+  );
+  const [first] = [...tables, ...views];
+  if (first && !cascades)
+    throw context.error(
+      'BINDER',
+      `Schema "${text}" holds "${first}". Use DROP SCHEMA ... CASCADE to drop all in it`,
+      at,
+    );
+  return { kind: 'catalog', tables, views };
+}
+
+export function planCreateSchema(
+  context: PlanContext,
+  { name, ifNotExists, orReplace }: Statement & { kind: 'createSchema' },
+): Plan {
+  const exists = context.request.manifest.findSchema(name.text) !== undefined;
+  if (exists && ifNotExists) return NOTHING;
+  if (exists && !orReplace) throw context.error('BINDER', `Schema "${name.text}" already exists`, name.at);
+  return { ...emptied(context, name, false), schemas: [[name.text, name.text]] };
+}
+
+export function planDropSchema(context: PlanContext, { name, ifExists, cascades }: Statement & { kind: 'drop' }): Plan {
+  if (ifExists && context.request.manifest.findSchema(name.text) === undefined) return NOTHING;
+  return { ...emptied(context, name, cascades), schemas: [[context.schema(name)]] };
+}

@@ -1,0 +1,80 @@
+import type { SelectItem, Statement } from '../../sql/ast.js';
+import { TableVersion } from '../../storage/table-version.js';
+import { bindFrom, scanOf } from '../bind/bind-from.js';
+import { binderFor, bindRowwise } from '../bind/bind-query.js';
+import type { Relation } from '../bind/scope.js';
+import { rowRefOf, type ScanNode } from '../logical.js';
+import type { Plan } from '../plan.js';
+import type { PlanContext } from '../plan-context.js';
+import { orDefault, planChange, tableRowsOf, touches, uniqueIndexesOf } from './change.js';
+import { resolveColumns } from './resolve-columns.js';
+
+/** The rows that a write changes, each once however many rows of its `FROM` or `USING` it matches, and the items for each. */
+function bindChanged(
+  context: PlanContext,
+  scan: Relation & { node: ScanNode },
+  { kind, from, where }: Statement & { kind: 'update' | 'delete' },
+  items: readonly SelectItem[],
+): Relation {
+  if (!from) return bindRowwise(context, scan, items, where, kind.toUpperCase());
+  const other = bindFrom(binderFor(context), from, undefined);
+  const pairs: Relation = {
+    node: { kind: 'join', type: 'inner', left: scan.node, right: other.node, conditions: [] },
+    columns: [...scan.columns, ...other.columns],
+  };
+  const { node, columns } = bindRowwise(context, pairs, items, where, kind.toUpperCase());
+  return { node: { kind: 'deduplicate', child: node, uniqueKeys: [[rowRefOf(scan.node)]], keeper: 'last' }, columns };
+}
+
+/** Rowsets never change, so an update deletes each row and adds its new form. */
+export function planUpdate(context: PlanContext, statement: Statement & { kind: 'update' }): Plan {
+  const { assignments, alias } = statement;
+  const table = context.table(statement.table);
+  const { schema } = table;
+  const scan = scanOf(context, table, alias?.text);
+  const assigned = resolveColumns(
+    context,
+    schema,
+    assignments.map(({ column }) => column),
+  );
+  const items = assignments.map(
+    ({ value }, place): SelectItem => ({
+      kind: 'expression',
+      expression: orDefault(value, schema.columns[assigned[place]]),
+      text: '',
+    }),
+  );
+  const updated = bindChanged(context, scan, statement, items);
+  const values = schema.columns.map((_, position) =>
+    context.exprOf(updated.columns[assigned.indexOf(position)]?.id ?? scan.node.ids[position]),
+  );
+  const rows = tableRowsOf(context, schema, updated.node, values);
+  const checkedIndexes = uniqueIndexesOf(schema).filter((index) => touches(schema, index, assigned));
+  return planChange(
+    context,
+    rows,
+    { schema, table: scan.node.tablePosition, deleted: rowRefOf(scan.node), added: rows.ids, checkedIndexes },
+    statement,
+  );
+}
+
+export function planDelete(context: PlanContext, statement: Statement & { kind: 'delete' }): Plan {
+  const { from, where, alias, returning } = statement;
+  const table = context.table(statement.table);
+  const { schema } = table;
+  if (!from && !where && returning.length === 0) {
+    const emptied = new TableVersion(
+      schema,
+      table.tablets.map(() => []),
+    );
+    return { kind: 'catalog', tables: [[schema.name, emptied]], changes: table.rowCount };
+  }
+  const scan = scanOf(context, table, alias?.text);
+  const rows = { node: bindChanged(context, scan, statement, []).node, ids: scan.node.ids };
+  return planChange(
+    context,
+    rows,
+    { schema, table: scan.node.tablePosition, deleted: rowRefOf(scan.node), checkedIndexes: [] },
+    statement,
+  );
+}

@@ -1,0 +1,41 @@
+import type { Name, Statement } from '../../sql/ast.js';
+import { partsOf } from '../../storage/names.js';
+import type { View } from '../../storage/view.js';
+import { didYouMean } from '../../types/nearest-match.js';
+import { uniqueNames } from '../bind/scope.js';
+import { NOTHING, type Plan } from '../plan.js';
+import type { PlanContext } from '../plan-context.js';
+import { withColumnNames } from './plan-schema.js';
+
+export function planCreateView(context: PlanContext, statement: Statement & { kind: 'createView' }): Plan {
+  const { query, files, ifNotExists, orReplace } = statement;
+  const name = context.fullName(statement.name);
+  const { manifest } = context.request;
+  if (ifNotExists && manifest.hasName(name)) return NOTHING;
+  context.refuseTable(statement.name);
+  if (manifest.findView(name) && !orReplace)
+    throw context.error('BINDER', `View "${name}" already exists`, statement.name.at);
+  context.homeSchema = partsOf(name).schema;
+  const { columns } = withColumnNames(context, statement);
+  const firstColumns = uniqueNames(columns.map((column) => column.name)).map((unique, position) => ({
+    name: unique,
+    type: context.columns[columns[position].id].type,
+  }));
+  const view = { name, columns: statement.columns.map(({ text }) => text), firstColumns, query, files };
+  return { kind: 'catalog', views: [[name, view]] };
+}
+
+export function viewNamed(context: PlanContext, given: Name): View {
+  const name = context.resolve(given);
+  const { manifest } = context.request;
+  context.refuseTable(name);
+  const full = context.fullName(name);
+  const view = manifest.findView(full);
+  if (view) return view;
+  const names = Array.from(manifest.views.values(), (other) => other.name);
+  throw context.error('BINDER', `Unknown view "${full}".${didYouMean(full, names)}`, name.at);
+}
+
+export function planDropView(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {
+  return ifExists && !context.exists(name) ? NOTHING : { kind: 'catalog', views: [[viewNamed(context, name).name]] };
+}

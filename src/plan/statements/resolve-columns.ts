@@ -1,0 +1,29 @@
+import type { TableSchema } from '../../storage/schema.js';
+import { didYouMean } from '../../types/nearest-match.js';
+import { sameName } from '../bind/scope.js';
+import type { LooseName, PlanContext } from '../plan-context.js';
+
+type Named = Pick<TableSchema, 'name' | 'columns'>;
+
+/** The positions of the named columns, each of which may be named once. */
+export function resolveColumns(context: PlanContext, schema: Named, names: readonly LooseName[]): number[] {
+  const known = schema.columns.map(({ name }) => name);
+  const seen = new Set<number>();
+  return names.map(({ text, at }) => {
+    const position = known.findIndex((name) => sameName(name, text));
+    if (position < 0)
+      throw context.error(
+        'BINDER',
+        `Unknown column "${text}" in table "${schema.name}".${didYouMean(text, known)}`,
+        at,
+      );
+    if (seen.has(position)) throw context.error('BINDER', `Column "${text}" is named twice`, at);
+    seen.add(position);
+    return position;
+  });
+}
+
+/** The columns that an `INSERT` or a `COPY` fills: all, unless it lists some. */
+export function resolveTargets(context: PlanContext, schema: Named, names: readonly LooseName[]): number[] {
+  return names.length > 0 ? resolveColumns(context, schema, names) : [...schema.columns.keys()];
+}
