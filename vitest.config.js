@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** They replace modules, or watch one being loaded for the first time. */
-const ISOLATED = ['test/functions/regex-loading.test.ts', 'test/io/load-arrow.test.ts'];
+const ISOLATED = ['test/functions/regex-loading.test.ts', 'test/io/arrow/load-arrow.test.ts'];
 
 export default defineConfig({
   test: {

@@ -35,6 +35,7 @@ export { appendWideKeys, measureWideKeys, placeWideKeys, sealWideKeys } from './
 export { storedBytes, workingBytes } from './memory/account';
 export {
   allocate,
+  blockBytes,
   extendHeap,
   free,
   initializeHeap,

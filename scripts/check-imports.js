@@ -12,6 +12,7 @@ const ENTRY = '.';
 const LAYERS = [
   [ENTRY, 'cli', 'browser', 'connectors'],
   ['api'],
+  ['engine'],
   ['plan'],
   ['operators'],
   ['pipeline', 'evaluation', 'io'],

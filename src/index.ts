@@ -5,10 +5,7 @@ import { nodePlatform } from './platform/node.js';
 
 export type { Database } from './api/database.js';
 export type {
-  CallOptions,
-  ExecResult,
   FileContent,
-  InsertOptions,
   MemoryUse,
   OpenOptions,
   Parameter,
@@ -19,6 +16,7 @@ export type {
 export type { Snapshot } from './api/snapshot.js';
 export type { Statement } from './api/statement.js';
 export type { Transaction } from './api/transaction.js';
+export type { CallOptions, ExecResult, InsertOptions } from './engine/call-options.js';
 export { type ErrorCode, MorselError } from './types/errors.js';
 export type { Progress } from './wasm/chunk-reader.js';
 

@@ -202,6 +202,11 @@ export function release(pointer: usize): void {
   if (dropReference(pointer)) free(pointer);
 }
 
+/** The size of a block, without what it owns. */
+export function blockBytes(pointer: usize): u32 {
+  return blockOfPointer(pointer).size;
+}
+
 /** The size of a block and of all that it owns, none of which may be changing. */
 export function ownedBytes(pointer: usize): f64 {
   const block = blockOfPointer(pointer);

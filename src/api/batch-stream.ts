@@ -1,14 +1,14 @@
 import type { RecordBatch } from 'apache-arrow';
+import { Cancellation } from '../engine/cancellation.js';
+import { closedError } from '../engine/engine.js';
+import { arrowCost, HeldResult } from '../engine/held-result.js';
+import { ArrowOutput, type Output } from '../engine/output.js';
+import type { StreamReader } from '../engine/ticket.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
 import type { WorkerPool } from '../pipeline/worker-pool.js';
 import type { Column } from '../types/sql-type.js';
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap } from '../wasm/heap.js';
-import { Cancellation } from './cancellation.js';
-import { closedError } from './engine.js';
-import { arrowCost, HeldResult } from './held-result.js';
-import { ArrowOutput, type Output } from './output.js';
-import type { StreamReader } from './ticket.js';
 
 /** A query runs this far ahead of its reader. A batch this large spreads Arrow's cost for each batch thin. */
 const READ_AHEAD_ROWS = 4 * MAX_CHUNK_ROWS;

@@ -1,12 +1,12 @@
 import type { Table } from 'apache-arrow';
+import { Compactor } from '../engine/compactor.js';
+import type { Connection } from '../engine/connection.js';
+import { closedError, type Engine } from '../engine/engine.js';
+import type { Ignored } from '../engine/read-set.js';
 import { MorselError } from '../types/errors.js';
 import { checkOptions, type NoOptions } from './check-options.js';
-import { Compactor } from './compactor.js';
-import type { Connection } from './connection.js';
-import { closedError, type Engine } from './engine.js';
 import { WATCH_RULES } from './option-rules.js';
 import type { FileContent, MemoryUse, WatchOptions } from './options.js';
-import type { Ignored } from './read-set.js';
 import { Runner } from './runner.js';
 import { Snapshot } from './snapshot.js';
 import { Subscription } from './subscription.js';

@@ -1,10 +1,10 @@
 import { KERNELS_MARK } from '../bindings/generated.js';
+import { Engine } from '../engine/engine.js';
 import { MorselError } from '../types/errors.js';
 import type { Platform } from '../types/platform.js';
 import { createHeap, sharesMemory } from '../wasm/create-heap.js';
 import { checkOptions } from './check-options.js';
 import { Database } from './database.js';
-import { Engine } from './engine.js';
 import { OPEN_RULES } from './option-rules.js';
 import type { OpenOptions } from './options.js';
 

@@ -1,6 +1,7 @@
+import type { CallOptions, InsertOptions } from '../engine/call-options.js';
 import { MIN_MEMORY_BYTES } from '../wasm/create-heap.js';
 import { type OptionRule, type OptionRules, oneOf } from './check-options.js';
-import type { CallOptions, InsertOptions, OpenOptions, RowsOptions, WatchOptions } from './options.js';
+import type { OpenOptions, RowsOptions, WatchOptions } from './options.js';
 
 const MAX_THREADS = 64;
 

@@ -1,5 +1,5 @@
+import type { CallOptions } from '../engine/call-options.js';
 import type { RowOptions } from '../io/rows/row-options.js';
-import type { Progress } from '../wasm/chunk-reader.js';
 
 export interface OpenOptions {
   /** The calling thread and its workers. By default one for each core, up to 8. */
@@ -12,21 +12,7 @@ export interface OpenOptions {
   wasm?: WebAssembly.Module | URL | string;
 }
 
-export interface CallOptions {
-  /** An aborted call rejects with the signal's reason, and changes nothing. */
-  signal?: AbortSignal;
-  /** Called as a file is read. */
-  onProgress?: (progress: Progress) => void;
-}
-
 export interface RowsOptions extends CallOptions, RowOptions {}
-
-export interface InsertOptions extends CallOptions {
-  /** Makes the table if there is none, and widens the types that were inferred for it as the data needs. */
-  create?: boolean;
-  /** For a row whose key is taken. The rows take effect in order, and `'replace'` keeps what a row does not give. */
-  onConflict?: 'error' | 'replace' | 'ignore';
-}
 
 export type Parameter = null | boolean | number | bigint | string | Date | Uint8Array;
 
@@ -43,11 +29,6 @@ export interface WatchOptions extends Pick<CallOptions, 'signal'> {
 export type FileContent = ArrayBufferView | ArrayBuffer | Blob;
 
 export type Row = Record<string, unknown>;
-
-export interface ExecResult {
-  /** The rows that were written. */
-  changes: number;
-}
 
 /** In bytes. `peak` is the highest address that has been used. */
 export interface MemoryUse {

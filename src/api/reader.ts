@@ -1,5 +1,6 @@
 import type { RecordBatch, Table } from 'apache-arrow';
-import type { CallOptions, Parameters, Row, RowsOptions } from './options.js';
+import type { CallOptions } from '../engine/call-options.js';
+import type { Parameters, Row, RowsOptions } from './options.js';
 import type { Runner } from './runner.js';
 
 /** The calls that give rows: those of a script's last statement. A write has none without `RETURNING`. */

@@ -1,15 +1,16 @@
 import type { RecordBatch, Table } from 'apache-arrow';
+import { Call } from '../engine/call.js';
+import type { CallOptions, ExecResult } from '../engine/call-options.js';
+import { Cancellation } from '../engine/cancellation.js';
+import type { Connection } from '../engine/connection.js';
+import { arrowCost, HeldResult, OBJECT_COST } from '../engine/held-result.js';
+import { ArrowOutput, DISCARD, IpcOutput, type Output, RowsOutput } from '../engine/output.js';
+import { Script } from '../engine/script.js';
+import { ScriptRun } from '../engine/script-run.js';
 import { BatchStream, StreamOutput } from './batch-stream.js';
-import { Call } from './call.js';
-import { Cancellation } from './cancellation.js';
 import { checkOptions } from './check-options.js';
-import type { Connection } from './connection.js';
-import { arrowCost, HeldResult, OBJECT_COST } from './held-result.js';
 import { CALL_RULES, ROWS_RULES } from './option-rules.js';
-import type { CallOptions, ExecResult, Parameters, RowsOptions } from './options.js';
-import { ArrowOutput, DISCARD, IpcOutput, type Output, RowsOutput } from './output.js';
-import { Script } from './script.js';
-import { ScriptRun } from './script-run.js';
+import type { Parameters, RowsOptions } from './options.js';
 
 /** Text is parsed within the call, so that a syntax error is a rejection like any other. */
 export type Source = string | (() => Script);

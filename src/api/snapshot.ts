@@ -1,6 +1,6 @@
+import { SnapshotSession } from '../engine/session.js';
 import { Reader } from './reader.js';
 import { Runner } from './runner.js';
-import { SnapshotSession } from './session.js';
 
 const abandonedSnapshots = new FinalizationRegistry<SnapshotSession>((session) => session.end());
 

@@ -1,8 +1,9 @@
 import type { RecordBatch, Table } from 'apache-arrow';
-import { closedError } from './engine.js';
-import type { CallOptions, ExecResult, Parameters, Row, RowsOptions } from './options.js';
+import type { CallOptions, ExecResult } from '../engine/call-options.js';
+import { closedError } from '../engine/engine.js';
+import type { Script } from '../engine/script.js';
+import type { Parameters, Row, RowsOptions } from './options.js';
 import type { Runner } from './runner.js';
-import type { Script } from './script.js';
 
 /** Prepared SQL. It is parsed once, and planned again only when its tables, settings or parameters' types change. */
 export class Statement {

@@ -1,8 +1,11 @@
-import type { Engine } from './engine.js';
-import type { CallOptions } from './options.js';
-import { type Ignored, ReadSet } from './read-set.js';
+import type { CallOptions } from '../engine/call-options.js';
+import type { CommitListener } from '../engine/commit-listeners.js';
+import type { Engine } from '../engine/engine.js';
+import { type Ignored, ReadSet } from '../engine/read-set.js';
+import { Script } from '../engine/script.js';
+import type { Touched } from '../storage/change-set.js';
+import { TouchedSoFar } from '../storage/change-set.js';
 import type { Runner } from './runner.js';
-import { Script } from './script.js';
 
 /**
  * Calls `update` after commits to the tables and views that its queries have read since the last call began. One call is
@@ -12,6 +15,9 @@ export class Subscription {
   /** Weak, so that a subscriber which outlives its database does not keep the memory. */
   private readonly engine: WeakRef<Engine>;
   private reads: ReadSet;
+  /** What a query reads is known only when it ends. So each that is running notes every commit meanwhile. */
+  private readonly running = new Set<TouchedSoFar>();
+  private isStale = false;
   private isUpdating = false;
   private wasStopped = false;
 
@@ -29,7 +35,7 @@ export class Subscription {
   }
 
   readonly stop = (): void => {
-    this.activeEngine?.commitListeners.delete(this.check);
+    this.activeEngine?.commitListeners.delete(this.hear);
     this.wasStopped = true;
     this.reads = new ReadSet(this.isIgnored);
   };
@@ -41,7 +47,9 @@ export class Subscription {
 
   /** `run` must start the script at once, so that it reads the version of this moment. */
   async track<Result>(parse: () => Script, run: (source: () => Script) => Promise<Result>): Promise<Result> {
-    const version = this.activeEngine?.head;
+    const meanwhile = new TouchedSoFar();
+    this.running.add(meanwhile);
+    this.listen();
     let script: Script | undefined;
     try {
       return await run(() => {
@@ -49,10 +57,8 @@ export class Subscription {
         return script;
       });
     } finally {
-      if (version && !this.isStopped)
-        this.reads.add(version, script?.statements.length === 1 ? script.namesRead() : undefined);
-      // A commit may have come while the query ran.
-      this.check();
+      this.running.delete(meanwhile);
+      this.noteRead(script?.statements.length === 1 ? script.namesRead() : undefined, meanwhile);
     }
   }
 
@@ -68,20 +74,39 @@ export class Subscription {
     return this.wasStopped || engine?.isClosed ? undefined : engine;
   }
 
-  private readonly check = (): void => {
-    const engine = this.activeEngine;
-    if (!engine || this.isUpdating) return;
-    if (!this.reads.isStaleAt(engine.head)) engine.commitListeners.add(this.check, this.reads.names);
-    // A turn of the event loop gathers a burst of commits into one update.
-    else void this.updateAfter(new Promise((resolve) => engine.platform.yieldToHost(resolve)));
+  private noteRead(names: readonly string[] | undefined, meanwhile: Touched): void {
+    const own = new ReadSet(this.isIgnored);
+    own.add(names);
+    this.isStale ||= own.isAffectedBy(meanwhile);
+    this.reads.add(names);
+    this.listen();
+    this.updateIfStale();
+  }
+
+  private listen(): void {
+    this.activeEngine?.commitListeners.add(this.hear, this.running.size > 0 ? undefined : this.reads.names);
+  }
+
+  private readonly hear: CommitListener = ({ touched }) => {
+    for (const meanwhile of this.running) meanwhile.add(touched);
+    this.isStale ||= this.reads.isAffectedBy(touched);
+    this.updateIfStale();
   };
+
+  private updateIfStale(): void {
+    const engine = this.activeEngine;
+    // A turn of the event loop gathers a burst of commits into one update.
+    if (engine && this.isStale && !this.isUpdating)
+      void this.updateAfter(new Promise((resolve) => engine.platform.yieldToHost(resolve)));
+  }
 
   private async updateAfter(pause: Promise<void> | undefined): Promise<void> {
     this.isUpdating = true;
     if (pause) await pause;
     this.reads = new ReadSet(this.isIgnored);
+    this.isStale = false;
     if (!this.isStopped) await this.update();
     this.isUpdating = false;
-    this.check();
+    this.updateIfStale();
   }
 }

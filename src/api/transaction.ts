@@ -1,8 +1,8 @@
+import { Cancellation } from '../engine/cancellation.js';
+import { closedError } from '../engine/engine.js';
+import { TransactionSession } from '../engine/session.js';
 import { MorselError } from '../types/errors.js';
-import { Cancellation } from './cancellation.js';
-import { closedError } from './engine.js';
 import { Runner } from './runner.js';
-import { TransactionSession } from './session.js';
 import { Writer } from './writer.js';
 
 /** Like its database, but its statements see each other's writes, and nobody else does before it commits. */

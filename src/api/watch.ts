@@ -1,8 +1,8 @@
 import type { Table } from 'apache-arrow';
+import { Script } from '../engine/script.js';
 import { MorselError } from '../types/errors.js';
 import type { WatchOptions } from './options.js';
 import type { Runner } from './runner.js';
-import { Script } from './script.js';
 import { Subscription } from './subscription.js';
 
 /** Runs a query now and after each commit to its tables or views. One run is under way at a time, so results come in order. */

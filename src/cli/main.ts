@@ -3,7 +3,7 @@ import { addAbortSignal } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Database } from '../api/database.js';
-import { Script } from '../api/script.js';
+import { Script } from '../engine/script.js';
 import { open } from '../index.js';
 import { MorselError } from '../types/errors.js';
 import { type Command, HELP, parseCommand } from './arguments.js';

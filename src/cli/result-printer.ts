@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Output } from '../api/output.js';
+import type { Output } from '../engine/output.js';
 import { FileOptions } from '../io/files/file-options.js';
 import { csvWriter } from '../io/output/csv-writer.js';
 import type { FormatWriter, WriteRequest } from '../io/output/format-writer.js';

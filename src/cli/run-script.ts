@@ -1,5 +1,5 @@
 import type { Database } from '../api/database.js';
-import type { Script } from '../api/script.js';
+import type { Script } from '../engine/script.js';
 import { MorselError } from '../types/errors.js';
 import { isClosedPipe } from './print.js';
 import { ProgressBar } from './progress-bar.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createInterface, type Interface } from 'node:readline';
 import type { Database } from '../api/database.js';
-import { Script } from '../api/script.js';
+import { Script } from '../engine/script.js';
 import { addToHistory, HISTORY_ENTRIES, readHistory } from './history.js';
 import { isClosedPipe, report, write } from './print.js';
 import { isOutputFormat, type OutputStyle } from './result-printer.js';

@@ -1,7 +1,7 @@
 import { checkOptions, type NoOptions } from '../api/check-options.js';
 import type { Database } from '../api/database.js';
-import type { CallOptions } from '../api/options.js';
 import type { Reader } from '../api/reader.js';
+import type { CallOptions } from '../engine/call-options.js';
 import { MorselError } from '../types/errors.js';
 import type { MosaicClient, MosaicConnector, MosaicCoordinator } from './mosaic-coordinator.js';
 import { dropPreaggregates, guardPreaggregation, isOfPreaggregator, listPreaggregates } from './preaggregates.js';

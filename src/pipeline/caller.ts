@@ -1,7 +1,6 @@
-import type { Tablet } from '../storage/rowset.js';
+import type { RowsetEntry, Tablet } from '../storage/rowset.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Input, Progress } from '../wasm/chunk-reader.js';
-import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 
 export interface ResultConsumer {
@@ -15,6 +14,8 @@ export interface ResultConsumer {
 /** A table as a write leaves it. Its new blocks belong to the query's arena until a commit retains them. */
 export interface WriteOutcome {
   readonly tablets: readonly Tablet[];
+  /** As they were before the write merged small rowsets, if it may have. */
+  readonly unmerged?: readonly Tablet[];
   readonly changes: number;
 }
 
@@ -27,8 +28,8 @@ export interface Caller {
   readonly onPause?: () => void;
   /** The version that a write will commit as. */
   readonly nextVersion: number;
-  /** The inputs of a background compaction, which a write must not merge too. */
-  readonly mergingRowsets: ReadonlySet<Pointer>;
+  /** Whether a write may merge this rowset with its neighbours. */
+  readonly mayMerge: (entry: RowsetEntry) => boolean;
   /** A write that changes nothing leaves this unset. */
   written?: WriteOutcome;
 }

@@ -1,9 +1,10 @@
 import { columnExpr, type Expr } from '../expr/expr.js';
+import type { LazyPart } from '../functions/entry.js';
 import type { TableFunction } from '../functions/table/table-function.js';
 import type { FileSet } from '../io/files/file-set.js';
 import type { CommonTable, FileReference, Name } from '../sql/ast.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
-import { fullName, INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf, reachesTemporary, TEMP_SCHEMA } from '../storage/names.js';
+import { fullName, INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf, searchPathOf } from '../storage/names.js';
 import { foldName } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
@@ -26,12 +27,10 @@ export interface ColumnInfo extends Column {
   readonly definition?: Expr;
 }
 
-/** Binding has come upon a view's file. It can start again once the file is open. */
-export class UnopenedFile extends Error {
-  constructor(readonly file: FileReference) {
-    super('a file was not opened');
-  }
-}
+/** The files that a statement may read, or why one could not be opened. */
+export type OpenedFiles = ReadonlyMap<FileReference, FileSet | MorselError>;
+
+const NO_FILES: OpenedFiles = new Map();
 
 /** What the stages of planning one statement share. */
 export class PlanContext {
@@ -53,6 +52,8 @@ export class PlanContext {
   expansionCount = 0;
   readonly bindingSize: BindingSize = new BindingSize();
   isExplained = false;
+  /** The code of functions that it calls, which has yet to be loaded. The plan is then of no use, and is made again. */
+  readonly missingParts: Set<LazyPart> = new Set();
   readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();
   readonly distinctCounts: Map<ColumnId, number> = new Map();
   readonly sizeGuards: SizeGuard[] = [];
@@ -60,7 +61,7 @@ export class PlanContext {
   /** The statement's files must be opened before it is bound. */
   constructor(
     readonly request: PlanRequest,
-    readonly files: Map<FileReference, FileSet> = new Map(),
+    private readonly files: OpenedFiles = NO_FILES,
   ) {}
 
   addColumn(column: ColumnInfo): ColumnId {
@@ -96,15 +97,11 @@ export class PlanContext {
     return this.request.manifest.hasName(fullName(text, schema));
   }
 
-  /**
-   * The name with the schema in which it is found. Temporary objects come first, then those beside the view whose
-   * query has the name, and then those of the main schema. Resolving the result again changes nothing.
-   */
+  /** The name with the schema in which it is found. Resolving the result again changes nothing. */
   resolve<Given extends LooseName>(name: Given): Given {
     const home = this.currentView ? partsOf(this.currentView.name).schema : this.homeSchema;
-    const searched = reachesTemporary(name) ? [TEMP_SCHEMA] : [];
-    if (!name.schema && home !== MAIN_SCHEMA) searched.push(home);
-    for (const schema of searched) {
+    // The last schema of the path is the one that the name has as it stands.
+    for (const schema of searchPathOf(name, home).slice(0, -1)) {
       const full = fullName(name.text, schema);
       if (this.request.manifest.hasName(full)) return { ...name, schema };
       this.missedNames.add(full);
@@ -146,7 +143,8 @@ export class PlanContext {
 
   file(reference: FileReference): FileSet {
     const input = this.files.get(reference);
-    if (!input) throw new UnopenedFile(reference);
+    if (!input) throw new MorselError('INTERNAL', 'A file was not opened before its statement was bound');
+    if (input instanceof MorselError) throw input;
     return input;
   }
 

@@ -108,7 +108,9 @@ export interface FileOption {
 
 export interface FileReference extends Located {
   paths: FilePath[];
-  /** Set by the function's name or `FORMAT`. Otherwise the path's extension decides. */
+  /** The table function that reads it, such as `read_csv`. */
+  reader?: Name;
+  /** Set by `FORMAT`. Without either, the path's extension decides. */
   format?: string;
   options: FileOption[];
 }
@@ -255,6 +257,7 @@ export type Statement = Located &
         columns: Name[];
         query: Query;
         files: FileReference[];
+        tableNames: Name[];
       }
     | { kind: 'createIndex'; name: Name; ifNotExists: boolean; isUnique: boolean; table: Name; columns: Name[] }
     | { kind: 'drop'; object: 'table' | 'view' | 'index' | 'schema'; name: Name; ifExists: boolean; cascades: boolean }
@@ -277,6 +280,8 @@ export interface ParsedStatement {
   parameterCount: number;
   /** Every file in its `FROM` clauses. Their columns must be known before it can be bound. */
   files: FileReference[];
+  /** Every name in its `FROM` clauses. One may stand for a view that reads files too. */
+  tableNames: Name[];
 }
 
 export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };

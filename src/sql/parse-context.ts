@@ -1,4 +1,4 @@
-import type { Expression, FileReference, Query } from './ast.js';
+import type { Expression, FileReference, Name, Query } from './ast.js';
 import { TokenCursor } from './token-cursor.js';
 
 /** Levels of the parser's own recursion. Each takes several stack frames, here and in later passes. */
@@ -11,6 +11,7 @@ export const MAX_TREE_DEPTH = 1000;
 export abstract class ParseContext extends TokenCursor {
   /** Of the statement being read. */
   files: FileReference[] = [];
+  tableNames: Name[] = [];
   parameterCount: number = 0;
   /** Of the whole script. A `?` takes the number after it. */
   private highestParameter: number = 0;

@@ -13,8 +13,8 @@ export function parseConstant(parser: ParseContext, what: string): string | numb
   throw parser.unsupported(`${what} that is not a plain string, number or boolean`, at);
 }
 
-/** The first group that matched is the format. */
-const READ_FUNCTION = /^(?:READ_(CSV|JSON|NDJSON)(?:_AUTO)?|READ_(PARQUET|ARROW)|(PARQUET)_SCAN)$/;
+/** A function with such a name takes paths and options. The catalog says whether it exists, and what it reads. */
+const READ_FUNCTION = /^READ_|_SCAN$/;
 
 export function seesReadFunction(parser: ParseContext): boolean {
   return READ_FUNCTION.test(parser.token.key) && parser.peek(1).key === '(';
@@ -52,8 +52,7 @@ function parseOptionValue(parser: ParseContext): FileOption['value'] {
 }
 
 export function parseReadFunction(parser: ParseContext): FileReference {
-  const { key, at } = parser.next();
-  const format = key.replace(READ_FUNCTION, '$1$2$3').toLowerCase();
+  const { text, at } = parser.next();
   parser.expect('(');
   const paths = parser.accept('[') ? parseBracketed(parser, ']', () => parsePath(parser)) : [parsePath(parser)];
   if (paths.length === 0) throw parser.error('BINDER', 'The list of files is empty.', at);
@@ -65,7 +64,7 @@ export function parseReadFunction(parser: ParseContext): FileReference {
   }
   parser.expect(')');
   rejectRepeats(parser, options);
-  return { paths, format, options, at };
+  return { paths, reader: { text, at }, options, at };
 }
 
 /** The part of `COPY` after `FROM` or `TO`. */

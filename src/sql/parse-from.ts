@@ -107,7 +107,11 @@ function parseTable(parser: ParseContext): TableExpression {
 /** A table, a view or a file, without an alias. */
 export function parseNamedTable(parser: ParseContext): TableExpression & { kind: 'table' | 'file' } {
   const { at } = parser.token;
-  if (!parser.sees('string')) return { kind: 'table', name: parseObjectName(parser, 'a table'), at };
+  if (!parser.sees('string')) {
+    const name = parseObjectName(parser, 'a table');
+    parser.tableNames.push(name);
+    return { kind: 'table', name, at };
+  }
   const file = { paths: [parser.string()], options: [], at };
   parser.files.push(file);
   return { kind: 'file', file, at };

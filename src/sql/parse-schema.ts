@@ -47,7 +47,17 @@ export function parseCreate(parser: ParseContext): Statement {
     parser.expect('AS');
     const query = parser.query();
     if (parser.parameterCount > 0) throw parser.error('BINDER', 'A view cannot hold parameters.', query.at);
-    return { kind: 'createView', name, ifNotExists, orReplace, columns, query, files: parser.files, at };
+    return {
+      kind: 'createView',
+      name,
+      ifNotExists,
+      orReplace,
+      columns,
+      query,
+      files: parser.files,
+      tableNames: parser.tableNames,
+      at,
+    };
   }
   if (parser.sees('PARTITION', 'BY')) throw parser.unsupported('PARTITION BY without a list of columns');
   const statement: Statement = parser.accept('AS')

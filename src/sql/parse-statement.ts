@@ -94,6 +94,7 @@ function parseCopy(parser: ParseContext): Statement {
   const table = parseObjectName(parser, 'a table name');
   const columns = parser.sees('(') ? parser.columnNames() : [];
   if (parser.accept('FROM')) return { kind: 'copyFrom', table, columns, file: parseCopyFile(parser), at };
+  parser.tableNames.push(table);
   const all = selectAll({ kind: 'table', name: table, at: table.at }, at);
   const items = columns.map(
     (name): SelectItem => ({ kind: 'expression', expression: { kind: 'column', name, at: name.at }, text: name.text }),

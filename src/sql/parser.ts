@@ -21,10 +21,12 @@ export function parseScript(sql: string): ParsedStatement[] {
   while (!parser.sees('end')) {
     if (parser.accept(';')) continue;
     parser.files = [];
+    parser.tableNames = [];
     parser.parameterCount = 0;
     const statement = parseStatement(parser);
     if (!parser.sees(';') && !parser.sees('end')) throw parser.expected('the end of the statement');
-    statements.push({ statement, parameterCount: parser.parameterCount, files: parser.files });
+    const { parameterCount, files, tableNames } = parser;
+    statements.push({ statement, parameterCount, files, tableNames });
   }
   return statements;
 }

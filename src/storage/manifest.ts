@@ -31,9 +31,11 @@ export class Manifest {
   constructor(
     private readonly heap: Heap,
     readonly version: number,
-    /** By folded full name. */
+    /** By id. */
     readonly tables: PersistentMap<TableVersion> = new PersistentMap(),
-    /** No name is both a table's and a view's. */
+    /** By folded full name. */
+    private readonly tableIds: PersistentMap<number> = new PersistentMap(),
+    /** By folded full name. No name is both a table's and a view's. */
     readonly views: PersistentMap<View> = new PersistentMap(),
     /** Their names as they were declared, by folded name. */
     readonly schemas: PersistentMap<string> = BUILT_IN_SCHEMAS,
@@ -42,7 +44,12 @@ export class Manifest {
   }
 
   findTable(name: string): TableVersion | undefined {
-    return this.tables.get(name) ?? this.tables.get(foldName(name));
+    const id = this.tableIds.get(name) ?? this.tableIds.get(foldName(name));
+    return id === undefined ? undefined : this.tableWithId(id);
+  }
+
+  tableWithId(id: number): TableVersion | undefined {
+    return this.tables.get(String(id));
   }
 
   findView(name: string): View | undefined {
@@ -54,30 +61,26 @@ export class Manifest {
   }
 
   hasName(name: string): boolean {
-    return this.tables.has(foldName(name)) || this.views.has(foldName(name));
+    return this.tableIds.has(foldName(name)) || this.views.has(foldName(name));
   }
 
   /** The next version. */
-  with({ tables, views, schemas }: CatalogEdit): Manifest {
+  with({ tables: edits = [], views, schemas }: CatalogEdit): Manifest {
+    let { tables, tableIds } = this;
+    for (const [name, table] of edits) {
+      const [oldId, id] = [tableIds.get(foldName(name)), table?.schema.id];
+      if (oldId !== id) tableIds = tableIds.with(foldName(name), id);
+      if (oldId !== id && oldId !== undefined) tables = tables.with(String(oldId), undefined);
+      if (table) tables = tables.with(String(id), table);
+    }
     return new Manifest(
       this.heap,
       this.version + 1,
-      edited(this.tables, tables),
+      tables,
+      tableIds,
       edited(this.views, views),
       edited(this.schemas, schemas),
     );
-  }
-
-  withTable(name: string, table: TableVersion): Manifest {
-    return this.with({ tables: [[name, table]] });
-  }
-
-  /** The folded names that stand for another table, another version of it, or another view than they did. */
-  namesTouchedSince(before: Manifest): string[] {
-    const tables = this.tables.keysChangedSince(before.tables);
-    return this.views === before.views
-      ? tables
-      : [...new Set([...tables, ...this.views.keysChangedSince(before.views)])];
   }
 
   pin(): Manifest {

@@ -46,15 +46,11 @@ function edited<Value>(tree: Tree<Value>, key: string, path: number, entry?: Ent
     : nodeOf(tree.entry, edited(left, key, path >>> 1, entry), right);
 }
 
-/** Visits the entries that do not stand at the same place in both trees. Shared nodes are not entered. */
-function forEachMoved<Value>(one: Tree<Value>, other: Tree<Value>, visit: (entry: Entry<Value>) => void): void {
-  if (one === other) return;
-  if (one?.entry !== other?.entry) {
-    if (one) visit(one.entry);
-    if (other) visit(other.entry);
-  }
-  forEachMoved(one?.left, other?.left, visit);
-  forEachMoved(one?.right, other?.right, visit);
+function collectEntries<Value>(tree: Tree<Value>, entries: Entry<Value>[]): void {
+  if (!tree) return;
+  entries.push(tree.entry);
+  collectEntries(tree.left, entries);
+  collectEntries(tree.right, entries);
 }
 
 function retainTree<Value>(tree: Tree<Value>, retain: (value: Value) => void): void {
@@ -101,13 +97,6 @@ export class PersistentMap<Value> {
     return this.entries().map(({ value }) => value);
   }
 
-  /** The keys whose values differ. Between two versions of one map, it costs what the edits between them did. */
-  keysChangedSince(before: PersistentMap<Value>): string[] {
-    const keys = new Set<string>();
-    forEachMoved(this.root, before.root, ({ key }) => keys.add(key));
-    return [...keys].filter((key) => this.get(key) !== before.get(key));
-  }
-
   /**
    * Counts references through the shared structure: only the values in nodes that no retained map has are passed on.
    * A value has had more calls of `retain` than of `release` for as long as any retained map holds it.
@@ -128,7 +117,7 @@ export class PersistentMap<Value> {
 
   private entries(): Entry<Value>[] {
     const entries: Entry<Value>[] = [];
-    forEachMoved(this.root, undefined, (entry) => entries.push(entry));
+    collectEntries(this.root, entries);
     return entries.sort((one, other) => one.arrival - other.arrival);
   }
 }

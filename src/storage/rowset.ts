@@ -65,7 +65,7 @@ export function forEachBlockOf(heap: Heap, entry: RowsetEntry, visit: (block: Po
 }
 
 export function bytesOf(heap: Heap, entry: RowsetEntry): number {
-  let bytes = 0;
+  let bytes = heap.kernels.blockBytes(entry.rowset);
   forEachBlockOf(heap, entry, (block) => {
     bytes += heap.kernels.ownedBytes(block);
   });

@@ -23,6 +23,8 @@ export interface IndexSchema {
 }
 
 export interface TableSchema {
+  /** It stays the same when the table is renamed or altered, and no other table ever has it. */
+  readonly id: number;
   /** Its full name. */
   readonly name: string;
   readonly columns: readonly ColumnSchema[];

@@ -8,11 +8,9 @@ export class TableVersion {
   readonly rowCount: number = 0;
   private holders = 0;
 
-  /** Versions with the same `contents` hold the same rows, as before and after a compaction. */
   constructor(
     readonly schema: TableSchema,
     readonly tablets: readonly Tablet[],
-    readonly contents: object = {},
   ) {
     for (const tablet of tablets) this.rowCount += liveRowsIn(tablet);
   }

@@ -1,4 +1,4 @@
-import type { FileReference, Query } from '../sql/ast.js';
+import type { FileReference, Name, Query } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
 
 /** A named query. Its own names are looked up at each use. */
@@ -11,4 +11,6 @@ export interface View {
   readonly firstColumns: readonly Column[];
   readonly query: Query;
   readonly files: readonly FileReference[];
+  /** The names in its `FROM` clauses. */
+  readonly tableNames: readonly Name[];
 }

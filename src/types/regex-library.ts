@@ -1,9 +1,6 @@
 import type { RE2JS } from 're2js';
 import { MorselError } from './errors.js';
 
-/** Binding has come upon a regular expression. It can start again once `loadRegexLibrary` has resolved. */
-export class RegexLibraryNeeded extends Error {}
-
 /** This thread's copy, once it is loaded. */
 export let regexLibrary: typeof RE2JS | undefined;
 

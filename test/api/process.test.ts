@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { openOracle } from '../support/duckdb.js';
+import { openOracle } from '../support/oracle.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const node = (...args) => spawnSync(process.execPath, args, { cwd: root, encoding: 'utf8', timeout: 60_000 });

@@ -75,3 +75,13 @@ test('errors name the view, and point at its use', async () => {
   expect(await headline(db.exec('DELETE FROM v'))).toBe('"v" is a view, not a table (line 1, column 13)');
   expect(await headline(db.insert('v', [{ n: 1 }], { create: true }))).toBe('"v" is a view, not a table');
 });
+
+test("a view's file that is gone fails only the queries that read it", async () => {
+  const db = await openForTest();
+  db.register('a.csv', new TextEncoder().encode('n\n1\n'));
+  await db.exec("CREATE VIEW inner_view AS FROM 'a.csv'; CREATE VIEW outer_view AS FROM inner_view");
+  expect(await db.rows('FROM outer_view')).toEqual([{ n: 1 }]);
+  db.unregister('a.csv');
+  await expect(db.rows('FROM outer_view')).rejects.toMatchObject({ code: 'IO' });
+  expect(await db.rows('WITH outer_view AS (SELECT 2 AS n) FROM outer_view')).toEqual([{ n: 2 }]);
+});

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
-import { openOracle } from '../support/duckdb.js';
+import { openOracle } from '../support/oracle.js';
 
 const file = join(inject('project'), `squares-${process.pid}.parquet`);
 const oracle = await openOracle();

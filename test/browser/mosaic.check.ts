@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 import { expect, inject, test } from 'vitest';
 import { connector } from '../../src/connectors/mosaic.js';
 import { openForTest } from '../support/database.js';
-import { openOracle } from '../support/duckdb.js';
+import { openOracle } from '../support/oracle.js';
 import { ROOT } from './install-package.js';
 import { serve, visit } from './support.js';
 

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { serveSite } from '../../examples/playground/site.js';
-import { openOracle } from '../support/duckdb.js';
+import { openOracle } from '../support/oracle.js';
 import { ROOT } from './install-package.js';
 import { visit } from './support.js';
 

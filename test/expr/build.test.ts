@@ -63,7 +63,7 @@ test('canFail', () => {
     castTo(price, DOUBLE),
     castTo(price, BIGINT),
     castTo(name, DATE, true),
-    call('LIKE', [name, text('a%')]),
+    call('like', [name, text('a%')]),
     call('%', [id, numberLiteral('7')]),
     call('+', [price, price]),
     call('year', [day]),
@@ -83,7 +83,7 @@ test('canFail', () => {
 });
 
 test('describeExpr writes SQL, and cuts long lists', () => {
-  const either = conjunction('or', [not(isNull(id)), call('LIKE', [call('lower', [name]), text("o'%")])]);
+  const either = conjunction('or', [not(isNull(id)), call('like', [call('lower', [name]), text("o'%")])]);
   expect(shown(conjunction('and', [either, flag]))).toBe("(NOT (id IS NULL) OR lower(name) LIKE 'o''%') AND flag");
   expect(shown(call('*', [call('+', [id, id]), id]))).toBe('(id + id) * id');
   expect(shown(caseWhen([{ when: flag, result: constantExpr(0, DATE) }]))).toBe(

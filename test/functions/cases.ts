@@ -1,4 +1,4 @@
-import { pool } from './comparison.js';
+import { pool } from '../support/differences.js';
 
 const DOUBLES = pool('DOUBLE', 0, '-0.0', 1, -1, 0.5, -2.75, 10, 1000, 710, 1e-300, 1e300, 'inf', '-inf', 'nan');
 const FLOATS = pool('FLOAT', 0, -2.75, 1000.5, 'inf', 'nan');

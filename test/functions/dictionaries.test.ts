@@ -1,7 +1,8 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BUILT_IN_SCALARS } from '../../src/functions/scalar/scalar-functions.js';
 import { arrays, openForTest } from '../support/database.js';
-import { askOracle, oracle } from './comparison.js';
+import { oracle } from '../support/differences.js';
+import { askOracle } from '../support/oracle.js';
 
 const ROWS = 20_000;
 const CITIES = `CREATE TABLE t AS
@@ -55,6 +56,6 @@ describe('a function of a dictionary column', () => {
       'SELECT upper(b.city) AS u, count(*)::INTEGER FROM t a LEFT JOIN t b ON a.i = b.i * 7 GROUP BY u ORDER BY u',
       "SELECT count(*)::INTEGER FROM t WHERE i < 1000 AND strpos(rpad(city, 30000, '.'), i::VARCHAR) > 0",
     ])
-      expect(await arrays(db, sql)).toEqual(await askOracle(sql));
+      expect(await arrays(db, sql)).toEqual(await askOracle(oracle, sql));
   });
 });

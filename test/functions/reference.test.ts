@@ -2,10 +2,9 @@ import { expect, test } from 'vitest';
 import { hasResult, renderPage, SECTIONS } from '../../scripts/reference/page.js';
 import { BUILT_IN_FUNCTIONS } from '../../src/functions/built-ins.js';
 import { arrays } from '../support/database.js';
+import { agree, db, oracle } from '../support/differences.js';
+import { askOracle } from '../support/oracle.js';
 import { CASES } from './cases.js';
-import { agree, askOracle, db, oracle } from './comparison.js';
-
-await oracle.run("SET TimeZone = 'UTC'");
 
 test('each function that a query can call is in one section of the page', () => {
   const listed = SECTIONS.flatMap(({ entries }) => entries);
@@ -20,7 +19,7 @@ test.each(SECTIONS)("$title: each name's example gives DuckDB's answer", async (
     expect(doc.example).toContain(names[0]);
     for (const name of names) {
       const sql = queryOf(doc.example.replace(names[0], name));
-      const [actual, expected] = [(await arrays(db, sql)).flat(), (await askOracle(sql)).flat()];
+      const [actual, expected] = [(await arrays(db, sql)).flat(), (await askOracle(oracle, sql)).flat()];
       const agreed = actual.map((value, row) => (agree(value, expected[row], 'DOUBLE') ? expected[row] : value));
       expect.soft(agreed, sql).toEqual(expected);
     }

@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
 import { arrays, openForTest, workOf } from '../support/database.js';
-import { askOracle, oracle } from './comparison.js';
+import { oracle } from '../support/differences.js';
+import { askOracle } from '../support/oracle.js';
 
 const SETUP =
   'CREATE TABLE p AS SELECT nullif(i % 4, 0) AS a, nullif(i // 4, 0)::INTEGER AS b, i::INTEGER AS i FROM range(16) r(i)';
 await oracle.run(SETUP);
 
 async function expectAnswers(db, condition, expectedCondition = condition) {
-  const expected = await askOracle(`SELECT i, ${expectedCondition} FROM p ORDER BY i`);
+  const expected = await askOracle(oracle, `SELECT i, ${expectedCondition} FROM p ORDER BY i`);
   expect(await arrays(db, `SELECT i, ${condition} FROM p ORDER BY i`), condition).toEqual(expected);
   const passing = expected.filter(([, holds]) => holds);
   expect(await arrays(db, `SELECT i, true FROM p WHERE ${condition} ORDER BY i`), condition).toEqual(passing);
@@ -35,7 +36,7 @@ test('a row in a subquery, inside a correlated one and among groups', async () =
     'EXISTS (FROM p q WHERE q.i = p.i AND (q.a, p.b) NOT IN (SELECT a, b FROM p WHERE i IN (5, 8)))',
   );
   const grouped = 'SELECT (a, max(b)) IN (SELECT a, b FROM p WHERE i > 13) FROM p GROUP BY a ORDER BY a';
-  expect(await arrays(db, grouped)).toEqual(await askOracle(grouped));
+  expect(await arrays(db, grouped)).toEqual(await askOracle(oracle, grouped));
 });
 
 test('NOT IN compares in pairs only the rows that have a NULL', async () => {

@@ -1,7 +1,7 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { rowsOf } from '../support/answers.js';
 import { openForTest } from '../support/database.js';
-import { openOracle } from '../support/duckdb.js';
-import { oracleAnswer, rowsOf } from './answers.js';
+import { oracleAnswer, oracleForTest } from '../support/oracle.js';
 import { Random } from './random/random.js';
 
 // Queries in the shapes that rewrites look for: few columns and values, so that terms repeat and keys meet.
@@ -79,8 +79,7 @@ function queryOf(random) {
 test.each(seeds)('rewritten queries of seed %i', async (seed) => {
   const random = new Random(seed);
   const setup = setupOf(random);
-  const oracle = await openOracle();
-  onTestFinished(() => oracle.closeSync());
+  const oracle = await oracleForTest();
   // With its optimizer, DuckDB returns rows for which `coalesce(k, k) IN (1, 2)` and `k = 0` must both hold.
   await oracle.run(`SET threads = 1; PRAGMA disable_optimizer; ${setup}`);
   const db = await openForTest({}, setup);

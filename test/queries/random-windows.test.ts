@@ -1,7 +1,7 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { columnsOf, rowsOf } from '../support/answers.js';
 import { openForTest } from '../support/database.js';
-import { openOracle } from '../support/duckdb.js';
-import { columnsOf, oracleAnswer, rowsOf } from './answers.js';
+import { oracleAnswer, oracleForTest } from '../support/oracle.js';
 import { randomSettings } from './random/queries.js';
 import { Random } from './random/random.js';
 import { randomWindowQuery, randomWindowTable } from './random/windows.js';
@@ -14,9 +14,8 @@ const seeds = Array.from({ length: Math.ceil(QUERY_COUNT / QUERIES_PER_TABLE) },
 test.each(seeds)('random windows over the table of seed %i', async (seed) => {
   const random = new Random(seed);
   const table = randomWindowTable(random);
-  const oracle = await openOracle();
-  onTestFinished(() => oracle.closeSync());
-  await oracle.run(`SET threads = 1; ${table.setup}`);
+  const oracle = await oracleForTest();
+  await oracle.run(`${table.setup}`);
   const db = await openForTest({ threads: 1 + (seed % 2) }, table.setup);
 
   for (let number = 0; number < QUERIES_PER_TABLE; number++) {

@@ -1,7 +1,7 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { columnsOf, rowsOf } from '../support/answers.js';
 import { openForTest } from '../support/database.js';
-import { openOracle } from '../support/duckdb.js';
-import { columnsOf, oracleAnswer, rowsOf } from './answers.js';
+import { oracleAnswer, oracleForTest } from '../support/oracle.js';
 import { randomQuery, randomSettings } from './random/queries.js';
 import { Random } from './random/random.js';
 import { randomSchema } from './random/schema.js';
@@ -43,9 +43,8 @@ test.each(seeds)('random queries over the schema of seed %i', async (seed) => {
   const random = new Random(seed);
   const tables = randomSchema(random);
   const setup = tables.flatMap(({ statements }) => statements).join(';\n');
-  const oracle = await openOracle();
-  onTestFinished(() => oracle.closeSync());
-  await oracle.run(`SET threads = 1; ${setup}`);
+  const oracle = await oracleForTest();
+  await oracle.run(`${setup}`);
   const databases = await Promise.all(
     [1, 2].map((threads) => openForTest({ threads }, `${randomSettings(random)}; ${setup}`)),
   );

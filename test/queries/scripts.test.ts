@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { columnsOf, rowsOf } from '../support/answers.js';
 import { openForTest } from '../support/database.js';
-import { openOracle } from '../support/duckdb.js';
-import { columnsOf, oracleAnswer, rowsOf } from './answers.js';
+import { oracleAnswer, oracleForTest } from '../support/oracle.js';
 
 // Each .sql file here is a plain script, whose statements end with a semicolon at the end of a line. Every statement
 // runs on DuckDB and on morseldb, and every query must give the same columns and rows. After the semicolon:
@@ -45,9 +45,7 @@ async function check(oracle, databases, { sql, failure, code }) {
 const files = readdirSync(new URL('.', import.meta.url)).filter((file) => file.endsWith('.sql'));
 
 test.each(files)('%s', async (file) => {
-  const oracle = await openOracle();
-  onTestFinished(() => oracle.closeSync());
-  await oracle.run('SET threads = 1');
+  const oracle = await oracleForTest();
   const databases = await Promise.all(VARIANTS.map(({ threads, settings }) => openForTest({ threads }, settings)));
   for (const statement of statementsOf(file)) await check(oracle, databases, statement);
 });

@@ -2,11 +2,11 @@
 // answer is checked against DuckDB here too.
 
 import { readFileSync } from 'node:fs';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/pipeline/settings.js';
+import { rowsOf } from '../support/answers.js';
 import { arrays, openForTest, sorted } from '../support/database.js';
-import { openOracle } from '../support/duckdb.js';
-import { oracleAnswer, rowsOf } from './answers.js';
+import { oracleAnswer, oracleForTest } from '../support/oracle.js';
 
 const CASES = JSON.parse(readFileSync(new URL('wrong-answers.json', import.meta.url), 'utf8'));
 const METHODS = ['auto', 'index', 'hash', 'merge'];
@@ -17,12 +17,11 @@ const QUADRATIC = ['left-nlj-unmatched-rows', 'batched-index-join-two-outer-key'
 const UNGROWN = ['interval-key-in', 'interval-key-update-duplicates-key'];
 
 async function oracleWith(setup) {
-  const oracle = await openOracle();
-  onTestFinished(() => oracle.closeSync());
+  const oracle = await oracleForTest();
   // DuckDB cannot index an INTERVAL, and needs no index to give the answer.
   const script = setup.join(';');
   const isIndexable = !/\bINTERVAL( PRIMARY KEY)?,/.test(script);
-  await oracle.run(`SET threads = 1; ${isIndexable ? script : script.replace(/PRIMARY KEY|CREATE INDEX[^;]*/g, '')}`);
+  await oracle.run(`${isIndexable ? script : script.replace(/PRIMARY KEY|CREATE INDEX[^;]*/g, '')}`);
   return oracle;
 }
 

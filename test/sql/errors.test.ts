@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { errorAt } from '../../src/sql/source-error.js';
-import { openOracle } from '../support/duckdb.js';
+import { openOracle } from '../support/oracle.js';
 import { errorOf } from './support.js';
 
 const duckDb = await openOracle();

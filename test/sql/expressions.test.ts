@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseScript } from '../../src/sql/parser.js';
 import { typeText } from '../../src/types/sql-type.js';
-import { openOracle } from '../support/duckdb.js';
+import { openOracle } from '../support/oracle.js';
 import { duckDbParses, errorOf, expressionOf, print } from './support.js';
 
 const duckDb = await openOracle();

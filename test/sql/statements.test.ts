@@ -88,7 +88,7 @@ test('files are listed by statement, as the very nodes of the tree', () => {
   const options = Object.entries({ header: false, delim: ';', skip: -1, encoding: 'latin' });
   expect(outline(first.files)).toEqual([
     { paths: ['a.csv'], options: [] },
-    { paths: ['b'], format: 'csv', options: options.map(([name, value]) => ({ name, value })) },
+    { paths: ['b'], reader: 'READ_CSV_AUTO', options: options.map(([name, value]) => ({ name, value })) },
   ]);
   expect(first.files[0]).toBe(first.statement.query.from.file);
   expect(second.files).toEqual([]);

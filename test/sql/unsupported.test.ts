@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openOracle } from '../support/duckdb.js';
+import { openOracle } from '../support/oracle.js';
 import { duckDbParses, errorOf } from './support.js';
 
 const duckDb = await openOracle();

@@ -1,10 +1,10 @@
 // Every type, with its awkward values, by every way in which a query can reach them, against DuckDB. Rows are told by
 // their ids, since either of two equal values may stand for both.
 
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { oracleAnswer, rowsOf } from '../queries/answers.js';
+import { describe, expect, test } from 'vitest';
+import { rowsOf } from '../support/answers.js';
 import { openForTest, workOf } from '../support/database.js';
-import { openOracle } from '../support/duckdb.js';
+import { oracleAnswer, oracleForTest } from '../support/oracle.js';
 
 const LONG = 'longer than a view ';
 const FLOATING = ['0.0', '-0.0', 'nan', '-nan', 'inf', '-inf', '1.5', '-1.5', '1e-45'];
@@ -54,8 +54,7 @@ async function tablesOf(type, literals) {
     CREATE TABLE indexed AS FROM coded; ${index};
     CREATE TABLE keyed (v ${type} ${key}, id INTEGER);
     INSERT INTO keyed SELECT v, id FROM flat WHERE v IS NOT NULL AND id IN (SELECT min(id) FROM flat GROUP BY v)`;
-  const oracle = await openOracle();
-  onTestFinished(() => oracle.closeSync());
+  const oracle = await oracleForTest();
   // Its optimiser takes some of the shortcuts that are under test.
   await oracle.run(`SET threads = 1; SET TimeZone = 'UTC'; PRAGMA disable_optimizer; ${setup('', '')}`);
   const db = await openForTest({ threads: 2 }, setup('PRIMARY KEY', 'CREATE INDEX by_value ON indexed (v)'));

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { differencesOver } from './oracle.js';
+import { differencesOver } from '../support/differences.js';
 import { BLOBS, DATES, FLOATS, INTERVALS, of, TIMES, TIMESTAMPS, ZONED } from './samples.js';
 
 vi.setConfig({ testTimeout: 60_000 });

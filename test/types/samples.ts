@@ -1,4 +1,4 @@
-import type { Samples } from './oracle.js';
+import type { Samples } from '../support/differences.js';
 
 const INFINITIES = ['infinity', '-infinity'];
 const MOMENTS = [

@@ -6,11 +6,15 @@ import { answersOf, type Engine } from '../../bench/engines/engine.js';
 import { loadMorselDb } from '../../bench/engines/morseldb.js';
 import { type Database, open } from '../../src/index.js';
 import { DEFAULT_SETTINGS } from '../../src/pipeline/settings.js';
+import { OPTIONAL_PASSES } from '../../src/plan/passes/passes.js';
 import { arrays, workOf } from '../support/database.js';
 
 // With WORKLOAD_SCALE=1, say, the tables have that scale and every setting gets every row of parameters.
 const chosenScale = process.env.WORKLOAD_SCALE;
 const dataset = await makeDataset('index-join', Number(chosenScale ?? 0.06));
+
+const { disabled_passes: _, ...OWN_DEFAULTS } = DEFAULT_SETTINGS;
+const DEFAULTS = { ...OWN_DEFAULTS, ...Object.fromEntries(OPTIONAL_PASSES.map((name) => [name, true])) };
 
 const SIZES = { chunk_rows: [1, 2, 3], join_batch_rows: [1, 2, 3] };
 const SMALL_MORSEL_ROWS = 64;
@@ -25,7 +29,7 @@ const OTHER_VALUES = {
   transaction_timeout: [1],
 };
 
-const withDefault = (name) => [...SIZES[name], DEFAULT_SETTINGS[name]];
+const withDefault = (name) => [...SIZES[name], DEFAULTS[name]];
 const SETTINGS = [
   ...withDefault('chunk_rows').flatMap((chunk_rows) =>
     withDefault('join_batch_rows').map((join_batch_rows) => ({ chunk_rows, join_batch_rows })),
@@ -53,8 +57,9 @@ beforeAll(async () => {
   await oracle.close();
 });
 
+// The passes are each turned off in test/plan/passes.test.ts.
 test('every setting is varied', () => {
-  expect(new Set(SETTINGS.flatMap(Object.keys))).toEqual(new Set(Object.keys(DEFAULT_SETTINGS)));
+  expect(SETTINGS.flatMap(Object.keys)).toEqual(expect.arrayContaining(Object.keys(OWN_DEFAULTS)));
 });
 
 test('the queries have real matches', () => {
@@ -91,7 +96,7 @@ describe.each([1, 2])('on %i threads', { timeout: 3_600_000 }, (threads) => {
   afterAll(() => db.close());
 
   function applySettings(settings) {
-    const entries = Object.entries({ ...DEFAULT_SETTINGS, ...settings });
+    const entries = Object.entries({ ...DEFAULTS, ...settings });
     return db.exec(entries.map(([name, value]) => `SET ${name} = '${value}'`).join(';'));
   }
 

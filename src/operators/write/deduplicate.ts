@@ -49,7 +49,7 @@ class Deduplicate extends Operator {
     super(driver);
     const columns = spec.types.map((type) => ({ name: '', type, notNull: false }));
     const indexes = spec.uniqueKeys.map((key) => ({ columns: key, isPrimary: false, isUnique: false }));
-    this.schema = { name: '', columns, indexes };
+    this.schema = { id: 0, name: '', columns, indexes };
   }
 
   override pushChunk(chunk: Chunk): void {

@@ -91,6 +91,7 @@ class Write extends StreamingOperator {
   /** Keys are checked after all the deletes, so that `SET id = id + 1` works. */
   private *finish(): Steps {
     if (this.changes === 0 && this.spec.table !== undefined) return;
+    const unmerged: Tablet[] = [];
     const tablets: Tablet[] = [];
     for (const [position, tablet] of this.tablets.entries()) {
       const kept = tablet.map((entry) => this.deletes.edited(entry)).filter(({ liveRows }) => liveRows > 0);
@@ -99,14 +100,15 @@ class Write extends StreamingOperator {
       this.counters.rowsetsWritten += entries.length - kept.length;
       for (const index of this.spec.checkedIndexes)
         yield* checkUnique(this.spec.schema, index, entries, kept.length, this.scratch);
+      unmerged.push(entries);
       tablets.push(yield* this.mergeSmallRowsets(entries));
     }
-    this.query.caller.written = { tablets, changes: this.changes };
+    this.query.caller.written = { tablets, unmerged, changes: this.changes };
   }
 
   /** A write does not fail for want of room to tidy up. */
   private *mergeSmallRowsets(entries: Tablet): Steps<Tablet> {
-    const isBusy = ({ rowset }: RowsetEntry): boolean => this.query.caller.mergingRowsets.has(rowset);
+    const isBusy = (entry: RowsetEntry): boolean => !this.query.caller.mayMerge(entry);
     let tablet = entries;
     const next = (): MergeWindow | undefined => nextMerge(tablet, MAX_COMMIT_MERGE_ROWS, isBusy, weigherOf(this.heap));
     try {

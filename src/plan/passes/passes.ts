@@ -58,8 +58,9 @@ export const OPTIONAL_PASSES: readonly string[] = PASSES.flatMap(({ name, isRequ
 export function optimize(context: PlanContext, bound: LogicalNode): LogicalNode {
   const { disabled_passes } = context.request.settings;
   let root = bound;
-  for (const { name, run, takesWholeStatement } of PASSES) {
-    if (disabled_passes.includes(name)) continue;
+  for (const { name, run, isRequired, takesWholeStatement } of PASSES) {
+    // Optimising evaluates expressions, which cannot be done while the code of one is missing.
+    if (!isRequired && (disabled_passes.includes(name) || context.missingParts.size > 0)) continue;
     root = takesWholeStatement ? run(context, root) : inEachPlan(root, (node) => run(context, node));
   }
   return root;

@@ -103,5 +103,7 @@ export function estimateRows(context: PlanContext, node: LogicalNode): number {
 
 /** For a line of `EXPLAIN`. Other statements estimate only what their joins need. */
 export function describeEstimate(context: PlanContext, node: LogicalNode): string {
-  return context.isExplained ? `, estimated rows ${Number(estimateRows(context, node).toPrecision(2)).toFixed(0)}` : '';
+  return context.isExplained && context.missingParts.size === 0
+    ? `, estimated rows ${Number(estimateRows(context, node).toPrecision(2)).toFixed(0)}`
+    : '';
 }

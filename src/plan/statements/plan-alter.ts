@@ -79,7 +79,7 @@ function planDropColumn(
     title: `DropColumn ${column.text} of ${schema.name}`,
     table: context.useTable(table),
     schema: {
-      name: schema.name,
+      ...schema,
       columns: schema.columns.toSpliced(dropped, 1),
       indexes: schema.indexes.map((index) =>
         renumbered(index, index.name ? `index "${index.name}"` : index.isPrimary ? 'the primary key' : 'a unique key'),

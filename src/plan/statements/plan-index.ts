@@ -1,6 +1,6 @@
 import type { AnySpec } from '../../operators/registry.js';
 import type { Statement } from '../../sql/ast.js';
-import { MAIN_SCHEMA, partsOf, reachesTemporary, TEMP_SCHEMA } from '../../storage/names.js';
+import { MAIN_SCHEMA, partsOf, searchPathOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { TableVersion } from '../../storage/table-version.js';
 import { didYouMean } from '../../types/nearest-match.js';
@@ -58,8 +58,7 @@ export function planCreateIndex(context: PlanContext, statement: Statement & { k
 }
 
 export function planDropIndex(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {
-  const schemas = [...(reachesTemporary(name) ? [TEMP_SCHEMA] : []), name.schema ?? MAIN_SCHEMA];
-  const indexes = schemas.flatMap((schema) => indexesIn(context, schema));
+  const indexes = searchPathOf(name, MAIN_SCHEMA).flatMap((schema) => indexesIn(context, schema));
   const found = indexes.find((index) => sameName(index.name, name.text));
   if (!found && ifExists) return NOTHING;
   if (!found) {

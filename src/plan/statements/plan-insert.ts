@@ -161,7 +161,7 @@ export function planCreateFrom(
       inferred: inferences[position],
     };
   });
-  const schema = { name, columns, indexes: [] };
+  const schema = { id: context.request.heap.kernels.nextId(), name, columns, indexes: [] };
   const rows = completeRows(context, schema, source, [...columns.keys()]);
   return planChange(context, rows, { schema, added: rows.ids, checkedIndexes: [] }, NO_RETURNING);
 }

@@ -50,9 +50,10 @@ function emptied(context: PlanContext, { text, at }: Name, cascades: boolean): C
   if (sameName(text, MAIN_SCHEMA) || sameName(text, INFORMATION_SCHEMA))
     throw context.error('BINDER', `Schema "${text}" is built in`, at);
   const { manifest } = context.request;
-  const [tables, views] = [manifest.tables, manifest.views].map((objects) =>
-    [...objects.keys()].filter((name) => sameName(partsOf(name).schema, text)).map((name): [string] => [name]),
-  );
+  const removals = (names: readonly string[]): [string][] =>
+    names.filter((name) => sameName(partsOf(name).schema, text)).map((name) => [name]);
+  const tables = removals(manifest.tables.values().map(({ schema }) => schema.name));
+  const views = removals(manifest.views.values().map(({ name }) => name));
   const [first] = [...tables, ...views];
   if (first && !cascades)
     throw context.error(

@@ -41,6 +41,7 @@ export function schemaOf(context: PlanContext, name: string, definition: TableDe
   const keys = primaryKey.length > 0 ? [primaryKey, ...uniqueKeys] : uniqueKeys;
   const keyColumns = resolve(primaryKey);
   const schema: TableSchema = {
+    id: context.request.heap.kernels.nextId(),
     name,
     columns: declared.columns.map((column, position) => ({
       ...column,

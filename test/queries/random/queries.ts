@@ -1,3 +1,4 @@
+import { OPTIONAL_PASSES } from '../../../src/plan/passes/passes.js';
 import { Expressions } from './expressions.js';
 import { typeNamed } from './types.js';
 
@@ -227,6 +228,7 @@ export function randomSettings(random) {
     join_method: ["'auto'", "'index'", "'hash'", "'merge'"],
     morsel_queue: ["'auto'", "'shared'", "'individual'"],
     shared_scan: ["'auto'", "'on'", "'off'"],
+    ...Object.fromEntries(OPTIONAL_PASSES.map((name) => [name, [...Array(11).fill(true), false]])),
     runtime_filters: [true, false],
     pushdown: [true, true, false],
   };

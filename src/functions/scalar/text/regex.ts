@@ -1,10 +1,11 @@
 import type { RE2JS } from 're2js';
 import { MAX_BUILT_BYTES } from '../../../bindings/generated.js';
 import { describeValue } from '../../../expr/describe.js';
-import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
+import { callExpr, constantExpr } from '../../../expr/expr.js';
 import { MorselError } from '../../../types/errors.js';
-import { missingRegexLibrary, RegexLibraryNeeded, regexLibrary } from '../../../types/regex-library.js';
+import { loadRegexLibrary, missingRegexLibrary, regexLibrary } from '../../../types/regex-library.js';
 import { BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../../types/sql-type.js';
+import type { Doc, LazyPart } from '../../entry.js';
 import { doc } from '../../entry.js';
 import { onHost } from '../on-host.js';
 import type { ScalarFunction } from '../scalar-function.js';
@@ -96,34 +97,40 @@ function withOptions<Args extends unknown[]>(
     return compute(...args);
   });
   return [
-    { parameters, result: (args, name) => bind(name, type, [...args, NO_OPTIONS]) },
-    { parameters: [...parameters, 'VARCHAR'], result: (args, name) => bind(name, type, args), run, canFail: always },
+    { parameters, result: (args, name) => callExpr(name, type, [...args, NO_OPTIONS]) },
+    { parameters: [...parameters, 'VARCHAR'], result: type, run, canFail: always },
   ];
 }
 
-function bind(name: string, type: SqlType, args: readonly Expr[]): Expr {
-  if (!regexLibrary) throw new RegexLibraryNeeded();
-  return callExpr(name, type, args);
+const PART: LazyPart = {
+  get isLoaded(): boolean {
+    return regexLibrary !== undefined;
+  },
+  load: () => loadRegexLibrary(),
+};
+
+function regexFunction(name: string, doc: Doc, overloads: readonly ScalarOverload[]): ScalarFunction {
+  return scalar(name, doc, overloads, { part: PART });
 }
 
 const TWO_TEXTS: readonly ScalarParameter[] = ['VARCHAR', 'VARCHAR'];
 
 export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
-  scalar(
+  regexFunction(
     'regexp_matches',
     doc('Whether any part matches. Also `~`, and `~*` to ignore case.', "regexp_matches('a12', '\\d+')"),
     withOptions(TWO_TEXTS, BOOLEAN, '', (text: string, pattern: string, options: string) =>
       Number(compile(pattern, options).test(text)),
     ),
   ),
-  scalar(
+  regexFunction(
     'regexp_full_match',
     doc('Whether all of it matches. Also `SIMILAR TO`.', "regexp_full_match('a12', '\\d+')"),
     withOptions(TWO_TEXTS, BOOLEAN, '', (text: string, pattern: string, options: string) =>
       Number(compile(pattern, options).testExact(text)),
     ),
   ),
-  scalar(
+  regexFunction(
     'regexp_replace',
     doc(
       'Replaces the first match, or all with the option `g`. `\\1` stands for a group.',
@@ -131,7 +138,7 @@ export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
     ),
     withOptions([...TWO_TEXTS, 'VARCHAR'], VARCHAR, 'g', replace),
   ),
-  scalar(
+  regexFunction(
     'regexp_extract',
     doc(
       'The first match or a group of it, or empty text. With the option `k`, text without a match is kept.',
@@ -142,7 +149,7 @@ export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
         (parameters): ScalarOverload => ({
           parameters,
           result: ([text, pattern, options = NO_OPTIONS], name) =>
-            bind(name, VARCHAR, [text, pattern, WHOLE_MATCH, options]),
+            callExpr(name, VARCHAR, [text, pattern, WHOLE_MATCH, options]),
         }),
       ),
       ...withOptions([...TWO_TEXTS, 'INTEGER'], VARCHAR, 'k', extract),

@@ -1,0 +1,214 @@
+import type { Caller, WriteOutcome } from '../pipeline/caller.js';
+import type { Execution } from '../pipeline/execution.js';
+import { explain, explainAsJson } from '../plan/explain.js';
+import type { PipelinePlan, Plan } from '../plan/plan.js';
+import { PlanContext } from '../plan/plan-context.js';
+import type { PlanRequest } from '../plan/plan-request.js';
+import { planText } from '../plan/statements/plan-statement.js';
+import type { FileReference, ParsedStatement, Statement } from '../sql/ast.js';
+import { ChangeSet, touchedBy } from '../storage/change-set.js';
+import type { CatalogEdit, Manifest } from '../storage/manifest.js';
+import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';
+import type { TableSchema } from '../storage/schema.js';
+import { TableVersion } from '../storage/table-version.js';
+import type { TypedValue } from '../types/sql-type.js';
+import { isShortage, shortage } from '../wasm/memory-errors.js';
+import type { CallOptions } from './call-options.js';
+import type { Cancellation } from './cancellation.js';
+import type { Connection } from './connection.js';
+import { copyTo } from './copy-to.js';
+import { DISCARD, type Output } from './output.js';
+import { planParsed } from './plan-parsed.js';
+import type { Script } from './script.js';
+import type { Session } from './session.js';
+import type { Applicant, Ticket } from './ticket.js';
+
+/** One call of the public interface: it takes each of its statements from a version, through a plan, to a commit. */
+export class Call {
+  changes = 0;
+  /** A `BEGIN` changes it. */
+  session: Session;
+
+  constructor(
+    readonly connection: Connection,
+    readonly cancellation: Cancellation,
+    private readonly options: CallOptions,
+    readonly sql: string,
+    private readonly parameters: readonly TypedValue[],
+  ) {
+    this.session = connection.session;
+  }
+
+  /** A reader pins the session's version at once. A writer first waits for its turn, and keeps it until it has committed. */
+  async atVersion(writes: boolean, run: (request: PlanRequest) => Promise<unknown>): Promise<void> {
+    const { session, sql } = this;
+    const { engine, compactor } = this.connection;
+    const turn = writes ? session.takeTurn(this.cancellation) : undefined;
+    if (turn) await turn;
+    let pinned: Manifest | undefined;
+    try {
+      // A writer's turn keeps its version alive. A pin would keep alive what is merged away to make room for it.
+      const manifest = session.head;
+      if (!writes) pinned = manifest.pin();
+      const parameterTypes = this.parameters.map(({ type }) => type);
+      const parameters = [...this.parameters.map(({ value }) => value), BigInt(Date.now()) * 1000n];
+      await run({
+        sql,
+        heap: engine.heap,
+        manifest,
+        functions: engine.functions,
+        settings: session.settings,
+        parameterTypes,
+        parameters,
+      });
+      const relief = writes && session === engine ? compactor.relieve(this.cancellation) : undefined;
+      if (relief) await relief;
+    } finally {
+      pinned?.unpin();
+      if (writes) session.endTurn();
+    }
+    // So that a dropped table's memory is free when the statement resolves.
+    if (writes && compactor.stopping) await compactor.stopping;
+  }
+
+  async runStatement(script: Script, parsed: ParsedStatement, request: PlanRequest, output: Output): Promise<void> {
+    const outer = parsed.statement;
+    const planning = script.keptPlan(parsed, request) ?? this.planWithRoom(script, parsed, request);
+    let plan = planning instanceof Promise ? await planning : planning;
+    if (outer.kind === 'explain')
+      plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer));
+    if (plan.kind !== 'pipelines') this.changeCatalog(plan, request.manifest);
+    else if (outer.kind === 'copyTo') await this.copyTo(plan, request, outer.file);
+    else await this.execute(plan, request, output);
+  }
+
+  /** Runs the plan as memory allows, which may take several attempts. */
+  execute(
+    plan: PipelinePlan,
+    request: PlanRequest,
+    output: Output,
+    onProfiled?: (execution: Execution) => void,
+  ): Promise<void> {
+    const { session, cancellation } = this;
+    const { engine, compactor } = this.connection;
+    let current = request;
+    const reclaim = async (): Promise<boolean> => {
+      const hasShrunk = await compactor.reclaim(session, cancellation);
+      current = { ...request, manifest: session.head };
+      return hasShrunk;
+    };
+    // Without columns there are no rows to take back.
+    const canRewind = output.rewind !== undefined || plan.columns.length === 0;
+    const applicant: Applicant = {
+      cancellation,
+      manifest: plan.target ? undefined : request.manifest,
+      reader: output.reader,
+      rewind: canRewind ? (): void => output.rewind?.() : undefined,
+      reclaim: plan.target ? reclaim : undefined,
+    };
+    return engine.admission.run(applicant, (ticket) => this.attempt(plan, current, output, ticket, onProfiled));
+  }
+
+  /** For work that leaves nothing behind when it fails, and so can simply be done again. */
+  private repeatable<Result>({ manifest }: PlanRequest, attempt: (ticket: Ticket) => Promise<Result>): Promise<Result> {
+    return this.connection.engine.admission.run(
+      { cancellation: this.cancellation, manifest, rewind: () => {} },
+      attempt,
+    );
+  }
+
+  private attempt(
+    plan: PipelinePlan,
+    { manifest, settings, parameters }: PlanRequest,
+    output: Output,
+    ticket: Ticket,
+    onProfiled?: (execution: Execution) => void,
+  ): Promise<void> {
+    const { engine, compactor } = this.connection;
+    const { spec, target } = plan;
+    const caller: Caller = {
+      inputs: plan.inputs,
+      result: output.open(engine.heap, plan.columns),
+      onProgress: this.options.onProgress,
+      onPause: engine.admission.reviewSoon,
+      nextVersion: manifest.version + 1,
+      mayMerge: ({ id, firstVersion }) =>
+        firstVersion >= this.session.firstMergeableVersion && !compactor.mergingRowsets.has(id),
+    };
+    const tables = plan.tables.map(({ schema }) => manifest.tableWithId(schema.id)?.tablets ?? []);
+    return engine.execute(
+      { spec, settings, parameters, tables, caller, isTimed: onProfiled !== undefined },
+      this.cancellation,
+      (execution) => {
+        onProfiled?.(execution);
+        if (!target || !caller.written) return;
+        this.commit(manifest, target, caller.written, ticket);
+        this.changes += caller.written.changes;
+      },
+      ticket,
+    );
+  }
+
+  private commit(manifest: Manifest, schema: TableSchema, { tablets, unmerged }: WriteOutcome, ticket: Ticket): void {
+    const { heap } = this.connection.engine;
+    const table = new TableVersion(schema, tablets);
+    const edit: CatalogEdit = { tables: [[schema.name, table]] };
+    const next = manifest.with(edit);
+    const excess = excessBytesOf(heap, table, manifest.findTable(schema.name));
+    if (excess > 0) {
+      next.unpin();
+      // No other statement's working memory is to blame.
+      ticket.refusal = { wanted: excess, crowd: 0 };
+      throw shortage(excess, `room for ${tableCapacityOf(heap)} in tables`, heap.limit);
+    }
+    this.session.commit(next, new ChangeSet(manifest, next, touchedBy(edit), unmerged));
+  }
+
+  /** Planning takes so little memory that it is only admitted once it has been refused some. */
+  private planWithRoom(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
+    const plan = (): Plan | Promise<Plan> =>
+      planParsed(script, parsed, request, this.connection.engine, this.cancellation);
+    const retry = (error: unknown): Promise<Plan> =>
+      isShortage(error) ? this.repeatable(request, async () => plan()) : Promise.reject(error);
+    try {
+      const planning = plan();
+      return planning instanceof Promise ? planning.catch(retry) : planning;
+    } catch (error) {
+      return retry(error);
+    }
+  }
+
+  private copyTo(plan: PipelinePlan, request: PlanRequest, file: FileReference): Promise<void> {
+    return this.repeatable(request, async (ticket) => {
+      const run = (output: Output): Promise<void> => this.attempt(plan, request, output, ticket);
+      const rowCount = await copyTo(this.connection.engine, this.cancellation, plan, request, file, run);
+      this.changes += rowCount;
+    });
+  }
+
+  private async explain(
+    plan: Plan,
+    request: PlanRequest,
+    { analyze, isJson }: Statement & { kind: 'explain' },
+  ): Promise<string> {
+    const describe = isJson ? explainAsJson : explain;
+    if (plan.kind !== 'pipelines') {
+      if (analyze) this.changeCatalog(plan, request.manifest);
+      return isJson ? describe({ pipelines: [], slotCount: 0 }) : 'No pipelines: the statement needs only the catalog';
+    }
+    let text = describe(plan.spec);
+    if (!analyze) return text;
+    await this.execute(plan, request, DISCARD, ({ profiles }) => {
+      text = describe(plan.spec, profiles);
+    });
+    return text;
+  }
+
+  private changeCatalog(plan: Plan, manifest: Manifest): void {
+    this.cancellation.throwIfCancelled();
+    if (plan.kind !== 'catalog') return;
+    const next = manifest.with(plan);
+    this.session.commit(next, new ChangeSet(manifest, next, touchedBy(plan)));
+    this.changes += plan.changes ?? 0;
+  }
+}

@@ -1,0 +1,159 @@
+import { BUILT_IN_FUNCTIONS } from '../functions/built-ins.js';
+import { FunctionCatalog } from '../functions/catalog.js';
+import { FileStore } from '../io/files/file-store.js';
+import { factoryOf } from '../operators/registry.js';
+import { Execution, type ExecutionRequest, type Runtime } from '../pipeline/execution.js';
+import { Scheduler } from '../pipeline/scheduler.js';
+import { DEFAULT_SETTINGS, type Settings } from '../pipeline/settings.js';
+import { WorkerPool } from '../pipeline/worker-pool.js';
+import type { ChangeSet } from '../storage/change-set.js';
+import { Manifest } from '../storage/manifest.js';
+import { bytesOf, entriesOf } from '../storage/rowset.js';
+import { MorselError, toMorselError } from '../types/errors.js';
+import type { Platform } from '../types/platform.js';
+import { retireHeap } from '../wasm/create-heap.js';
+import type { Heap } from '../wasm/heap.js';
+import { attributeTo, damagedMemory } from '../wasm/memory-errors.js';
+import { Admission } from './admission.js';
+import type { Cancellation } from './cancellation.js';
+import { CommitListeners } from './commit-listeners.js';
+import type { Session } from './session.js';
+import type { Ticket } from './ticket.js';
+import { WriterQueue } from './writer-queue.js';
+
+/** The state of one open database, on its calling thread. */
+export class Engine implements Session {
+  readonly runtime: Runtime;
+  readonly files: FileStore;
+  readonly admission: Admission;
+  readonly functions: FunctionCatalog = new FunctionCatalog(BUILT_IN_FUNCTIONS);
+  readonly writers: WriterQueue = new WriterQueue();
+  readonly commitListeners: CommitListeners = new CommitListeners();
+  settings: Settings = DEFAULT_SETTINGS;
+  head: Manifest;
+  readonly firstMergeableVersion: number = 0;
+  /** Hears of each commit once the memory of the version before it has been given back. */
+  afterCommit?: (changes: ChangeSet) => void;
+  isClosed = false;
+  /** Set once a fault may have damaged the memory. Every later call fails with it. */
+  damage?: MorselError;
+  /** Hears of each execution as it starts, which lets tests read its counters. */
+  onExecution?: (execution: Execution) => void;
+  private readonly calls = new Set<Cancellation>();
+  private onIdle?: () => void;
+
+  constructor(
+    readonly platform: Platform,
+    module: WebAssembly.Module,
+    readonly heap: Heap,
+    threads: number,
+  ) {
+    const workers = new WorkerPool(platform, module, heap, threads - 1);
+    this.runtime = { heap, workers, factoryOf, scheduler: new Scheduler(platform.yieldToHost) };
+    this.files = new FileStore(platform.files);
+    this.head = new Manifest(heap, 0);
+    this.admission = new Admission(this);
+  }
+
+  supersededBytes(): number {
+    const entries = this.head.tables.values().flatMap(({ tablets }) => entriesOf(tablets));
+    return entries.reduce((bytes, entry) => bytes - bytesOf(this.heap, entry), this.heap.kernels.storedBytes());
+  }
+
+  takeTurn(cancellation: Cancellation): Promise<void> | undefined {
+    return this.writers.acquire(cancellation);
+  }
+
+  endTurn(): void {
+    this.writers.release();
+  }
+
+  commit(manifest: Manifest, changes?: ChangeSet): void {
+    const before = this.head;
+    this.head = manifest;
+    // Listeners may read the deleted rows, which the old version still holds.
+    if (changes) this.commitListeners.announce(changes);
+    before.unpin();
+    if (changes) this.afterCommit?.(changes);
+  }
+
+  /** Runs work that `close` must stop and wait for. It fails with its cancellation's reason, or with a `MorselError`. */
+  async call<Result>(
+    signal: AbortSignal | undefined,
+    cancellation: Cancellation,
+    body: () => Promise<Result>,
+  ): Promise<Result> {
+    if (signal?.aborted) throw signal.reason;
+    if (this.isClosed) throw closedError();
+    if (this.damage) throw this.damage;
+    const abort = (): void => cancellation.cancel(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    this.calls.add(cancellation);
+    try {
+      return await body();
+    } catch (error) {
+      const failure = cancellation.cancelled ?? { reason: toMorselError(attributeTo('the statement', error)) };
+      if (error !== cancellation.cancelled?.reason) this.heap.inspectAfter(error);
+      this.stopIfDamaged(failure.reason);
+      throw failure.reason;
+    } finally {
+      signal?.removeEventListener('abort', abort);
+      this.calls.delete(cancellation);
+      if (this.calls.size === 0) this.onIdle?.();
+    }
+  }
+
+  /** Runs pipelines to their end. `use` comes only after a success, and before the query's arena is freed. */
+  async execute(
+    request: ExecutionRequest,
+    cancellation: Cancellation,
+    use: (execution: Execution) => Promise<void> | void,
+    ticket?: Ticket,
+  ): Promise<void> {
+    cancellation.throwIfCancelled();
+    const execution = new Execution(this.runtime, request);
+    try {
+      ticket?.enter(execution);
+      this.onExecution?.(execution);
+      cancellation.onCancel((reason) => execution.cancel(reason));
+      await new Promise<void>((resolve) => execution.start(resolve));
+      cancellation.throwIfCancelled();
+      if (execution.failure) throw execution.failure.error;
+      // The fault may have been another query's, on another thread.
+      if (this.heap.kernels.isHeapDamaged()) throw damagedMemory();
+      const using = use(execution);
+      if (using) await using;
+    } finally {
+      cancellation.onCancel(undefined);
+      ticket?.leave();
+      execution.free();
+    }
+  }
+
+  /** Cancels every call, and waits until no thread touches the memory. */
+  async close(): Promise<void> {
+    const { workers } = this.runtime;
+    this.isClosed = true;
+    this.commitListeners.clear();
+    if (this.calls.size > 0) {
+      const idle = new Promise<void>((resolve) => {
+        this.onIdle = resolve;
+      });
+      for (const call of this.calls) call.cancel(closedError());
+      await workers.keepAliveDuring(idle);
+    }
+    await workers.close();
+    retireHeap(this.heap);
+  }
+
+  private stopIfDamaged(cause: unknown): void {
+    if (this.damage || !this.heap.kernels.isHeapDamaged()) return;
+    this.damage = damagedMemory(cause);
+    this.heap.isRetired = true;
+    for (const call of this.calls) call.cancel(this.damage);
+  }
+}
+
+export function closedError(what = 'database'): MorselError {
+  return new MorselError('CLOSED', `The ${what} is closed`);
+}

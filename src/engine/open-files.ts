@@ -1,0 +1,87 @@
+import type { FileSet } from '../io/files/file-set.js';
+import { openFileSet } from '../io/files/open-file-set.js';
+import { Pacer } from '../io/files/pacer.js';
+import type { OpenedFiles } from '../plan/plan-context.js';
+import { PlanContext } from '../plan/plan-context.js';
+import type { PlanRequest } from '../plan/plan-request.js';
+import { resolveTargets } from '../plan/statements/resolve-columns.js';
+import type { FileReference, Name, OptionValue, Statement } from '../sql/ast.js';
+import { fullName, MAIN_SCHEMA, partsOf, searchPathOf } from '../storage/names.js';
+import type { View } from '../storage/view.js';
+import { MorselError } from '../types/errors.js';
+import type { Column } from '../types/sql-type.js';
+import type { Cancellation } from './cancellation.js';
+import type { Engine } from './engine.js';
+
+/** The files of the views that these names may stand for, and of the views in those. A `WITH` query may still hide one. */
+export function filesOfViews(request: PlanRequest, statement: Statement, tableNames: readonly Name[]): FileReference[] {
+  const views = new Set<View>();
+  const visit = (names: readonly Name[], homeSchema: string): void => {
+    for (const name of names) {
+      const schema = searchPathOf(name, homeSchema).find((schema) =>
+        request.manifest.hasName(fullName(name.text, schema)),
+      );
+      const view = schema && request.manifest.findView(fullName(name.text, schema));
+      if (!view || views.has(view)) continue;
+      views.add(view);
+      pending.push([view.tableNames, partsOf(view.name).schema]);
+    }
+  };
+  const pending: [names: readonly Name[], homeSchema: string][] = [
+    [tableNames, (statement.kind === 'createView' && statement.name.schema) || MAIN_SCHEMA],
+  ];
+  for (const [names, homeSchema] of pending) visit(names, homeSchema);
+  return [...views].flatMap(({ files }) => files);
+}
+
+export function pathsOf(context: PlanContext, { paths, at }: FileReference): string[] {
+  return paths.map((path) => {
+    const value = typeof path === 'string' ? path : context.request.parameters[path.parameter];
+    if (typeof value !== 'string') throw context.error('BINDER', 'The path of a file must be a string', at);
+    return value;
+  });
+}
+
+export function optionsOf({ options }: FileReference): [string, OptionValue][] {
+  return options.map(({ name, value }) => [name.text, value]);
+}
+
+/** A file's columns must be known before its statement is bound, and finding them out is asynchronous. */
+export async function openFiles(
+  request: PlanRequest,
+  statement: Statement,
+  ownFiles: readonly FileReference[],
+  viewFiles: readonly FileReference[],
+  { files: store, heap, platform }: Engine,
+  cancellation: Cancellation,
+): Promise<OpenedFiles> {
+  const context = new PlanContext(request);
+  const pacer = new Pacer(cancellation.toSignal(), platform.yieldToHost);
+  const opened = new Map<FileReference, FileSet | MorselError>();
+  const open = async (file: FileReference, declared?: readonly Column[]): Promise<FileSet> => {
+    const source = file.reader && context.tableFunction(file.reader).source;
+    const format = source?.kind === 'files' ? source.format : file.format;
+    return openFileSet({
+      paths: pathsOf(context, file),
+      format,
+      options: optionsOf(file),
+      declared,
+      store,
+      heap,
+      pacer,
+    });
+  };
+  for (const file of ownFiles) opened.set(file, await open(file));
+  // A view may turn out to be hidden, so a failure to open its file counts only once binding asks for that file.
+  for (const file of viewFiles)
+    opened.set(
+      file,
+      await open(file).catch((error) =>
+        error instanceof MorselError && error.code === 'IO' ? error : Promise.reject(error),
+      ),
+    );
+  if (statement.kind !== 'copyFrom') return opened;
+  const { schema } = context.table(statement.table);
+  const declared = resolveTargets(context, schema, statement.columns).map((position) => schema.columns[position]);
+  return opened.set(statement.file, await open(statement.file, declared));
+}

@@ -1,0 +1,34 @@
+import type { Plan } from '../plan/plan.js';
+import type { OpenedFiles } from '../plan/plan-context.js';
+import { PlanContext } from '../plan/plan-context.js';
+import type { PlanRequest } from '../plan/plan-request.js';
+import { planStatement } from '../plan/statements/plan-statement.js';
+import type { ParsedStatement } from '../sql/ast.js';
+import type { Cancellation } from './cancellation.js';
+import type { Engine } from './engine.js';
+import { filesOfViews, openFiles } from './open-files.js';
+import type { Script } from './script.js';
+
+/** Plans a statement, and lets its script keep the plan. Gives a promise only if files must be opened or a part loaded. */
+export function planParsed(
+  script: Script,
+  parsed: ParsedStatement,
+  request: PlanRequest,
+  engine: Engine,
+  cancellation: Cancellation,
+): Plan | Promise<Plan> {
+  const outer = parsed.statement;
+  const statement = outer.kind === 'explain' ? outer.statement : outer;
+  const planWith = (files?: OpenedFiles): Plan | Promise<Plan> => {
+    const context = new PlanContext(request, files);
+    context.isExplained = outer.kind === 'explain';
+    const plan = planStatement(context, statement);
+    if (context.missingParts.size > 0)
+      return Promise.all(Array.from(context.missingParts, (part) => part.load())).then(() => planWith(files));
+    if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
+    return plan;
+  };
+  const viewFiles = filesOfViews(request, statement, parsed.tableNames);
+  if (parsed.files.length + viewFiles.length === 0 && statement.kind !== 'copyFrom') return planWith();
+  return openFiles(request, statement, parsed.files, viewFiles, engine, cancellation).then(planWith);
+}

@@ -1,0 +1,85 @@
+import type { CatalogEdit, Manifest } from './manifest.js';
+import type { RowsetEntry, Tablet } from './rowset.js';
+import { entriesOf } from './rowset.js';
+import type { TableSchema } from './schema.js';
+import { foldName } from './schema.js';
+import type { TableVersion } from './table-version.js';
+
+/** The rows of one rowset that are live in `before`, and not in `after`. Without `after` that is all of them. */
+export interface DeletedRows {
+  readonly before: RowsetEntry;
+  readonly after?: RowsetEntry;
+}
+
+/** What a commit did to the rows of one table. An update deletes a row and adds its new form. */
+export interface RowChanges {
+  readonly schema: TableSchema;
+  /** Their live rows are the new ones. */
+  readonly added: readonly RowsetEntry[];
+  readonly deleted: readonly DeletedRows[];
+}
+
+/** What a commit may have given another meaning or other rows, as folded names. It holds on to no stored data. */
+export interface Touched {
+  /** Of tables and views. */
+  readonly names: ReadonlySet<string>;
+  readonly schemas: ReadonlySet<string>;
+}
+
+export function touchedBy({ tables = [], views = [], schemas = [] }: CatalogEdit): Touched {
+  return {
+    names: new Set([...tables, ...views].map(([name]) => foldName(name))),
+    schemas: new Set(schemas.map(([name]) => foldName(name))),
+  };
+}
+
+/** Collects what several commits have touched. */
+export class TouchedSoFar implements Touched {
+  readonly names: Set<string> = new Set();
+  readonly schemas: Set<string> = new Set();
+
+  add({ names, schemas }: Touched): void {
+    for (const name of names) this.names.add(name);
+    for (const schema of schemas) this.schemas.add(schema);
+  }
+}
+
+/**
+ * What one commit changed. A transaction is one commit, and a merge of rowsets changes nothing. The rowsets that it
+ * names can be read only while it is being announced.
+ */
+export class ChangeSet {
+  /** `unmerged` is the one table of a write as it was before the write merged its small rowsets. */
+  constructor(
+    private readonly before: Manifest,
+    private readonly after: Manifest,
+    readonly touched: Touched,
+    private readonly unmerged?: readonly Tablet[],
+  ) {}
+
+  /** The touched tables that are there now. */
+  get tables(): TableVersion[] {
+    return [...this.touched.names].flatMap((name) => this.after.findTable(name) ?? []);
+  }
+
+  /** The names of the tables and views that were made, altered, renamed or dropped. */
+  get catalogEdits(): string[] {
+    const definitionIn = (manifest: Manifest, name: string): object | undefined =>
+      manifest.findTable(name)?.schema ?? manifest.findView(name);
+    return [...this.touched.names].filter((name) => definitionIn(this.before, name) !== definitionIn(this.after, name));
+  }
+
+  /** Worked out on demand, from the ids of rowsets, so a commit whose rows nobody asks for pays nothing. */
+  get rows(): RowChanges[] {
+    return this.tables.flatMap(({ schema, tablets }) => {
+      const old = entriesOf(this.before.tableWithId(schema.id)?.tablets ?? []);
+      const added = new Map(entriesOf(this.unmerged ?? tablets).map((entry) => [entry.id, entry]));
+      const deleted = old.flatMap((before): DeletedRows | [] => {
+        const after = added.get(before.id);
+        added.delete(before.id);
+        return after?.liveRows === before.liveRows ? [] : { before, after };
+      });
+      return added.size + deleted.length > 0 ? { schema, added: [...added.values()], deleted } : [];
+    });
+  }
+}

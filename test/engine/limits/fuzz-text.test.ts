@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { Random } from '../../queries/random/random.js';
+import { openForTest } from '../../support/database.js';
+import { mutate, Outcomes, seeds } from './mutation.js';
+
+const MUTANTS_PER_SEED = 50;
+
+const RECORDS = [
+  { id: 1, name: 'a "b"\n\\ é😀', price: 1.5e3, ok: true, day: '2024-02-29' },
+  { id: -9007199254740991, name: null, price: 0.001, at: '2024-01-01T10:00:00.123+02:00' },
+];
+
+const FORMATS = {
+  csv: {
+    files: [
+      'id,name,price,day\n1,"a, ""b""\nc",1.50,2024-02-29\n2,é😀,-1e3,\n3,,99999999999999999999,2024-03-01\n',
+      '\uFEFFa;b;c\r\n1,5;true;31/12/2024\r\n"2,5";FALSE;01/01/2025\r\n\r\n',
+      '# note\n10:00:00\t2024-01-01 10:00:00+02\t007\n11:30:00.5\t2024-01-02T00:00:00Z\tNA',
+      'sep=|\nx|x|\n"\\""|2|3\r4|5|6',
+    ],
+    options: `header = true; header = false; delim = ';'; quote = ''; escape = '\\'; comment = '#'; skip = 2; nullstr = 'NA';
+      null_padding = true; all_varchar = true; ignore_errors = true; sample_size = 1; names = ['p', 'q'];
+      columns = {'a': 'INTEGER', 'b': 'VARCHAR', 'c': 'DECIMAL(9, 2)', 'd': 'DATE'}`,
+  },
+  json: {
+    files: [
+      RECORDS.map((record) => JSON.stringify(record)).join('\n'),
+      JSON.stringify(RECORDS, null, 1),
+      '{"a":"\\ud83d\\ude00\\u0000\\/","A":1E+400,"":-0,"__proto__":1}\r\n{}\r\n',
+      '{"id":1,"tags":[1,{"a":null}],"nested":{"a":"}"}}',
+    ],
+    options: `all_varchar = true; types = {'id': 'DOUBLE'}; encoding = 'utf-16'; columns = {'id': 'BIGINT'};
+      columns = {'id': 'TINYINT', 'price': 'DECIMAL(38, 9)', 'day': 'DATE', 'at': 'TIMESTAMP', 'a': 'BLOB'}`,
+  },
+};
+
+const encode = (text) => new TextEncoder().encode(text);
+const MARKS = [
+  ...',;|\t\n\r"\'\\ {}[]:-+.e09\0#',
+  '\r\n',
+  '""',
+  '\\u',
+  '\\ud800',
+  'null',
+  '9'.repeat(40),
+  '['.repeat(99),
+];
+const PIECES = [...MARKS.map(encode), [0xff], [0xc3], [0xff, 0xfe], [0xfe, 0xff], [0xef, 0xbb, 0xbf], [0x1f, 0x8b]];
+
+test.each(['csv', 'json'])(
+  'mutated %s gives rows, or an error that is not INTERNAL',
+  { timeout: 0 },
+  async (format) => {
+    const db = await openForTest({ files: false });
+    const { files, options } = FORMATS[format];
+    const outcomes = new Outcomes();
+    for (const seed of seeds(6)) {
+      const random = new Random(seed);
+      const another = () => (random.chance(0.75) ? random.pick(PIECES) : [random.between(0, 255)]);
+      for (let count = 0; count < MUTANTS_PER_SEED; count++) {
+        const original = encode(random.pick(files));
+        // After many sound rows, the damage is met by the reader and not by the sample that finds the types.
+        const before = random.chance(0.9) ? [] : Array(random.between(1, 3000)).fill(original);
+        db.register('mutant', new Blob([...before, Uint8Array.from(mutate(random, original, another))]));
+        const chosen = new Set(Array.from({ length: random.between(0, 2) }, () => random.pick(options.split(/;\s/))));
+        const sql = `FROM read_${format}(${["'mutant'", ...chosen].join(', ')})`;
+        const call = random.pick(['rows', 'ipc']);
+        await outcomes.add(`seed ${seed}, mutant ${count}: ${sql}`, (given) => db[call](sql, [], given));
+      }
+    }
+    if (process.env.FUZZ) console.log(format, outcomes.counts);
+    expect(outcomes.faults).toEqual([]);
+    expect(Object.keys(outcomes.counts)).toEqual(expect.arrayContaining(['result', 'IO', 'CONVERSION']));
+  },
+);

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { OPTIONAL_PASSES } from '../../src/plan/passes/passes.js';
+import { arrays, openForTest, sorted, workOf } from '../support/database.js';
+import { askOracle, oracleForTest } from '../support/oracle.js';
+
+const SETUP = `
+  CREATE TABLE big (id INTEGER PRIMARY KEY, k INTEGER, v INTEGER);
+  INSERT INTO big SELECT range, range % 7, range * 7919 % 20011 FROM range(20000);
+  CREATE TABLE small AS SELECT range::INTEGER AS k, range % 2 AS odd FROM range(5)`;
+
+/** For each pass, a query whose plan it changes. */
+const QUERIES = {
+  inline_shared: 'WITH w AS (FROM small) SELECT k FROM w',
+  simplify: 'SELECT k FROM small WHERE k < 1 + 2',
+  narrow_joins: 'SELECT count(*) FROM small s LEFT JOIN big b ON s.k = b.k WHERE b.v > 9',
+  push_filters: 'SELECT k FROM (SELECT k, count(*) FROM big GROUP BY k) WHERE k = 3',
+  window_leaders: 'SELECT id FROM big QUALIFY row_number() OVER (PARTITION BY k ORDER BY v) = 1',
+  reduce_keys: 'SELECT id, k FROM big WHERE id < 9 GROUP BY id, k',
+  join_order: 'SELECT b.v FROM small s, big b WHERE b.id = s.k',
+  distinct_first: 'SELECT count(DISTINCT v) FROM big',
+  shuffle: 'SELECT count(*) FROM (SELECT v FROM big GROUP BY v)',
+  key_order: 'SELECT id FROM big WHERE v < 9 ORDER BY id',
+  window_order: 'SELECT rank() OVER (ORDER BY odd, k), rank() OVER (ORDER BY odd) FROM small',
+  tie_breakers: 'SELECT count(*) FROM big GROUP BY k ORDER BY 1 LIMIT 2',
+  top_n: 'SELECT v FROM big ORDER BY v LIMIT 2',
+  pushdown: 'SELECT v FROM big WHERE id = 5',
+  runtime_filters: 'SELECT count(*) FROM big JOIN small USING (k)',
+};
+
+test('each pass has a setting, and a test here', () => {
+  expect([...Object.keys(QUERIES), 'deal_chunks'].sort()).toEqual(OPTIONAL_PASSES.toSorted());
+});
+
+test.each(Object.entries(QUERIES))('turning off %s changes the plan and not the answer', async (name, sql) => {
+  const db = await openForTest({}, `${SETUP}; SET morsel_rows = 1000`);
+  const expected = sorted(await askOracle(await oracleForTest(SETUP), sql));
+  const planAfter = async (setting) => {
+    expect(sorted(await arrays(db, `${setting}; ${sql}`))).toEqual(expected);
+    return arrays(db, `EXPLAIN ${sql}`);
+  };
+  const plan = await planAfter('');
+  expect(await planAfter(`SET ${name} = false`)).not.toEqual(plan);
+  expect(await planAfter(`RESET ${name}`)).toEqual(plan);
+});
+
+test('without deal_chunks a narrow scan keeps its chunks to itself', async () => {
+  const db = await openForTest({ threads: 2 }, `${SETUP}; SET join_method = 'index'`);
+  const sql = 'SELECT count(*) FROM big a JOIN big b ON b.id = a.v';
+  const driverCount = async () => (await workOf(db, sql)).drivers('Scan big').length;
+  expect(await driverCount()).toBe(2);
+  await db.exec('SET deal_chunks = false');
+  expect(await driverCount()).toBe(1);
+});

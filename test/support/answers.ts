@@ -1,0 +1,55 @@
+import { DataType } from 'apache-arrow';
+import { arrays } from './database.js';
+
+const EXACT_ROWS = { rowMode: 'array', bigints: 'string', decimals: 'string', timestamps: 'string' } as const;
+const INTEGER_NAMES = { 8: 'TINYINT', 16: 'SMALLINT', 32: 'INTEGER', 64: 'BIGINT' };
+
+function sqlTypeOf(type) {
+  if (DataType.isInt(type)) return INTEGER_NAMES[type.bitWidth];
+  if (DataType.isDecimal(type)) return `DECIMAL(${type.precision},${type.scale})`;
+  if (DataType.isTimestamp(type)) return type.timezone ? 'TIMESTAMP WITH TIME ZONE' : 'TIMESTAMP';
+  if (DataType.isTime(type)) return 'TIME';
+  if (DataType.isInterval(type)) return 'INTERVAL';
+  if (DataType.isDate(type)) return 'DATE';
+  return { Bool: 'BOOLEAN', Float32: 'FLOAT', Float64: 'DOUBLE', Binary: 'BLOB', Utf8: 'VARCHAR' }[String(type)];
+}
+
+/** The last digits of a floating-point sum depend on its order, and either zero may stand for a group that holds both. */
+function cellText(value) {
+  if (value === null) return 'NULL';
+  if (value instanceof Uint8Array || value.bytes) return `[${[...(value.bytes ?? value)]}]`;
+  const isRounded = typeof value === 'number' && !Number.isSafeInteger(value);
+  return JSON.stringify(String(isRounded ? Number(value.toPrecision(12)) : value));
+}
+
+/** Whether the query itself has an ORDER BY, and not just a subquery of it. */
+function isOrdered(sql) {
+  const outer = sql.replace(/\([^()]*\)/g, '');
+  return outer === sql ? /\bORDER BY\b/i.test(sql) : isOrdered(outer);
+}
+
+export function rowTexts(sql, rows) {
+  const texts = rows.map((row) => row.map(cellText).join(', '));
+  return isOrdered(sql) ? texts : texts.sort();
+}
+
+/** Each column as its name and type. */
+export async function columnsOf(db, sql, parameters = []) {
+  const { schema } = await db.query(sql, parameters);
+  return schema.fields.map(({ name, type }) => `${name}: ${sqlTypeOf(type)}`);
+}
+
+/** Each row as a line of text. They are sorted, unless the query gives them an order. */
+export async function rowsOf(db, sql, parameters = []) {
+  return rowTexts(sql, await db.rows(sql, parameters, EXACT_ROWS));
+}
+
+/** The columns of a source, and its rows as text. */
+export async function ownTable(db, source) {
+  const described = await arrays(db, `DESCRIBE FROM ${source}`);
+  const texts = described.map(([name]) => `"${name.replaceAll('"', '""')}"::VARCHAR`);
+  return {
+    columns: described.map(([name, type]) => `${name} ${type}`),
+    rows: await arrays(db, `SELECT ${texts} FROM ${source}`),
+  };
+}
