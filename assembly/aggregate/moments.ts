@@ -1,4 +1,4 @@
-// Welford's updates and Chan's merge. Both work from the mean, so values far from zero lose no digits to cancellation.
+// Welford's updates and Chan's merge, which Pébay carried to cubes. They work from the mean, so values far from zero lose no digits to cancellation.
 
 import { isValid, putBit } from '../vector/bitmap';
 import { stateOf } from './state';
@@ -8,8 +8,10 @@ import { stateOf } from './state';
 export class Moments {
   count: f64;
   meanX: f64;
-  /** Of the distances from the mean. */
+  /** The sum of the squares of the distances from the mean. */
   squaresX: f64;
+  /** The sum of their cubes. Only the state of one variable keeps it. */
+  cubesX: f64;
   /** Unlike a running mean, a sum keeps an infinity. */
   sumX: f64;
   meanY: f64;
@@ -23,6 +25,7 @@ export enum Statistic {
   Variance,
   SampleDeviation,
   Deviation,
+  Skewness,
   SampleCovariance,
   Covariance,
   Correlation,
@@ -45,11 +48,17 @@ export function addMoments(groups: usize, offset: usize, xs: usize, ys: usize, v
     const size = state.count + 1;
     const x = load<f64>(xs + (row << 3));
     const distanceX = x - state.meanX;
-    const meanX = state.meanX + distanceX / size;
+    const shift = distanceX / size;
+    const meanX = state.meanX + shift;
     state.count = size;
     state.meanX = meanX;
-    state.squaresX += distanceX * (x - meanX);
-    if (!ys) continue;
+    const squares = state.squaresX;
+    const square = distanceX * (x - meanX);
+    state.squaresX = squares + square;
+    if (!ys) {
+      state.cubesX += shift * (square * (size - 2) - 3 * squares);
+      continue;
+    }
     const y = load<f64>(ys + (row << 3));
     const distanceY = y - state.meanY;
     state.meanY += distanceY / size;
@@ -65,6 +74,10 @@ export function mergeMoments(state: Moments, other: Moments, isPair: bool): void
   const share = other.count / (state.count + other.count);
   const weight = state.count * share;
   const distanceX = other.meanX - state.meanX;
+  state.cubesX +=
+    other.cubesX +
+    weight * distanceX * distanceX * distanceX * (1 - 2 * share) +
+    3 * distanceX * ((1 - share) * other.squaresX - share * state.squaresX);
   state.count += other.count;
   state.meanX += distanceX * share;
   state.squaresX += other.squaresX + weight * distanceX * distanceX;
@@ -89,6 +102,8 @@ function statisticOf(state: Moments, statistic: Statistic): f64 {
     const variance = squaresX / (size - <f64>isOfSample(statistic));
     return statistic >= Statistic.SampleDeviation ? sqrt(variance) : variance;
   }
+  if (statistic === Statistic.Skewness)
+    return ((size * sqrt(size - 1)) / (size - 2)) * (state.cubesX / squaresX / sqrt(squaresX));
   const squaresY = spreadOf(state, state.squaresY);
   const covariance = state.products / size;
   const correlation = covariance / (sqrt(squaresX / size) * sqrt(squaresY / size));
@@ -144,6 +159,7 @@ export function readStatistics(
     store<f64>(out + (row << 3), value);
     const isUndefined =
       (isOfSample(statistic) && state.count < 2) ||
+      (statistic === Statistic.Skewness && (state.count < 3 || state.squaresX === 0)) ||
       (statistic === Statistic.Intercept && !isFinite(statisticOf(state, Statistic.Slope))) ||
       (statistic === Statistic.Determination && spreadOf(state, state.squaresX) === 0);
     if (isUndefined) putBit(validity, row, 0);

@@ -11,6 +11,9 @@ INSERT INTO t (id, k, i, f, s) VALUES (42, 9, 1, 2.5, 'only');
 
 -- Moments
 SELECT k, var_samp(f), variance(i), var_pop(d), stddev(r), stddev_samp(l), stddev_pop(w) FROM t GROUP BY k;
+SELECT k, skewness(f * f) AS a, skewness(i * i) AS b, skewness(d * d) AS c, skewness(DISTINCT abs(i)) + 1 AS e FROM t GROUP BY k;
+SELECT n, skewness(x * x), skewness(5) FROM range(5) a(n), range(5) b(x) WHERE x <= n GROUP BY n;
+SELECT id, round(skewness(id * id % 17) OVER (ORDER BY id ROWS 9 PRECEDING), 6) AS a FROM t WHERE id < 60;
 SELECT k, corr(f, i), covar_samp(f, i), covar_pop(f, i), regr_count(f, i)::BIGINT AS n, regr_avgx(f, i), regr_avgy(f, i) FROM t GROUP BY k;
 SELECT k, regr_sxx(f, i), regr_syy(f, i), regr_sxy(f, i), regr_slope(f, i), regr_intercept(f, i), regr_r2(f, i) FROM t GROUP BY k;
 SELECT corr(1, i), corr(i, 1), regr_r2(1, i), regr_r2(i, 1), regr_slope(i, 1), regr_slope(1, i), regr_intercept(i, 1), regr_intercept(1, i), var_pop(0.1), var_samp('1') FROM t;

@@ -50,6 +50,11 @@ export const STATISTICS: readonly AggregateFunction[] = [
   ),
   aggregate('stddev_pop', doc('The population standard deviation.', 'stddev_pop(x)'), spread(Statistic.Deviation)),
   aggregate(
+    'skewness',
+    doc('The sample skewness. NULL for fewer than three values, or if they do not vary.', 'skewness(x)'),
+    spread(Statistic.Skewness),
+  ),
+  aggregate(
     'covar_samp',
     doc('The sample covariance. NULL for one pair.', 'covar_samp(y, x)'),
     relation(Statistic.SampleCovariance),

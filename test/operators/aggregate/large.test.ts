@@ -25,7 +25,7 @@ const serial = await openWith(1, '');
 const parallel = await openWith(3, 'SET morsel_rows = 100; SET chunk_rows = 32');
 
 const round = (call) => `round(${call} + 1e-7, 4)`;
-const MERGED = `${['var_samp(x)', 'stddev_pop(y)', 'covar_pop(x, y)', 'regr_sxx(x, y)', 'regr_avgy(x, y)'].map(round)},
+const MERGED = `${['var_samp(x)', 'stddev_pop(y)', 'skewness(x * y)', 'covar_pop(x, y)', 'regr_sxx(x, y)', 'regr_avgy(x, y)'].map(round)},
   bit_xor(y), bit_and(id * 8 + 6), bit_or(y), product(CASE WHEN id % 501 = 0 THEN -2 ELSE 1 END), bool_and(x < 15),
   median(x), quantile_cont(x, 0.25), quantile_disc(text, 0.9), median(label), median(7), count(*) FILTER (WHERE y > 50),
   avg(CAST(y || ' days' AS INTERVAL))`;
