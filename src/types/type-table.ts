@@ -4,6 +4,7 @@ import { Physical, TextSyntax } from '../bindings/generated.js';
 import { intervalBytes, lengthOfInterval } from './interval.js';
 import { parseInterval } from './interval-text.js';
 import type { ParquetElement, ParquetForm, TypeArguments, TypeTraits } from './type-traits.js';
+import { formatUuid, parseUuid, uuidBytes } from './uuid.js';
 import {
   formatBlob,
   formatDate,
@@ -33,12 +34,13 @@ export type TypeName =
   | 'TIME'
   | 'TIMESTAMP'
   | 'TIMESTAMPTZ'
-  | 'INTERVAL';
+  | 'INTERVAL'
+  | 'UUID';
 
 /** DuckDB's types that have no row yet. */
 export const UNSUPPORTED_TYPES = `HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING, UTINYINT, USMALLINT, UINTEGER, UBIGINT,
   UHUGEINT, UINT8, UINT16, UINT32, UINT64, UINT128, TIMETZ, TIME_NS, TIME WITH TIME ZONE, TIMESTAMP_S, TIMESTAMP_MS,
-  TIMESTAMP_NS, TIMESTAMPTZ_NS, UUID, GUID, JSON, ENUM, LIST, STRUCT, ROW, TUPLE, MAP, UNION, VARIANT, GEOMETRY`;
+  TIMESTAMP_NS, TIMESTAMPTZ_NS, JSON, ENUM, LIST, STRUCT, ROW, TUPLE, MAP, UNION, VARIANT, GEOMETRY`;
 
 /** The most digits that always fit 64 bits, and 32. */
 export const MAX_I64_DIGITS = 18;
@@ -254,6 +256,18 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
       { element: { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 12, converted_type: 'INTERVAL' }, encode: intervalBytes },
       { element: PARQUET_TEXT, encode: 'text' },
     ],
+    js: 'text',
+  },
+  UUID: {
+    spellings: 'UUID GUID',
+    family: 'opaque',
+    physical: Physical.I128,
+    widensTo: ['VARCHAR'],
+    equalityKey: null,
+    print: formatUuid,
+    parse: parseUuid,
+    arrow: { type: (arrow) => new arrow.Utf8(), packing: 'text' },
+    parquet: inParquet({ type: 'FIXED_LEN_BYTE_ARRAY', type_length: 16, logical_type: { type: 'UUID' } }, uuidBytes),
     js: 'text',
   },
 };

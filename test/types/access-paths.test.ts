@@ -29,6 +29,7 @@ const TYPES = {
   TIMESTAMP: [MOMENTS, 'INTERVAL 1 HOUR'],
   TIMESTAMPTZ: [MOMENTS, 'INTERVAL 1 HOUR'],
   INTERVAL: [['1 day', '24 hours', '1 month', '30 days', '720 hours', '0 days', '1 day -24 hours', '-1 microsecond']],
+  UUID: [['0', '7', '8', 'f', 'F'].map((digit) => digit.repeat(32))],
 };
 
 /** DuckDB prints the sign of a NaN. */

@@ -9,6 +9,18 @@ const NEW_TYPES = [FLOATS, BLOBS, TIMES, ZONED, INTERVALS];
 
 test.each([
   ['FLOAT', '1.5', ' -1e3 ', '0.1', '16777217', '1e39', '1e-60', 'NaN', '-Infinity', '', '1,5', 'x'],
+  [
+    'UUID',
+    '{A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11}',
+    '00eebc999c0b4ef8bb6d6bb9bd380a11',
+    '-a0ee-bc999c0b4ef8--bb6d6bb9bd380a11-',
+    '{a0eebc999c0b4ef8bb6d6bb9bd380a11',
+    ' a0eebc999c0b4ef8bb6d6bb9bd380a11',
+    'a0eebc999c0b4ef8bb6d6bb9bd380a1',
+    'a0eebc999c0b4ef8bb6d6bb9bd380a111',
+    'g0eebc999c0b4ef8bb6d6bb9bd380a11',
+    '',
+  ],
   ['BLOB', '', 'abc', '\\x00\\xfF', '\\x5Cx41', '\\x4', '\\XAA', 'a\\b', 'é'],
   [
     'TIME',

@@ -1,5 +1,4 @@
 import type { SchemaElement } from 'hyparquet';
-import { UUID_TEXT_BYTES } from '../../bindings/generated.js';
 import { castVector } from '../../expr/cast.js';
 import { BLOB, INTEGER, INTERVAL, SMALLINT, type SqlType, TIMESTAMP, TINYINT, VARCHAR } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
@@ -76,11 +75,13 @@ function decodeInt96(slice: DataSlice): Pointer {
   return values;
 }
 
-function decodeUuids(slice: DataSlice): Pointer {
-  const { scratch, count } = slice;
-  const views = scratch.allocate(count * 16);
-  slice.heap.kernels.formatUuids(slice.copyValues(16), count, scratch.allocate(count * UUID_TEXT_BYTES), views);
-  return views;
+/** Flipping the top bit subtracts the bias that types/uuid.ts describes. */
+function decodeUuids({ heap, scratch, count }: DataSlice, strings: () => Pointer): Pointer {
+  const values = scratch.allocate(count * 16);
+  heap.kernels.bigEndianToI128(strings(), count, values);
+  const bytes = heap.u8;
+  for (let row = 0; row < count; row++) bytes[values + row * 16 + 15] ^= 0x80;
+  return values;
 }
 
 function decodeIntervalText(slice: DataSlice, strings: () => Pointer): Pointer {
@@ -92,7 +93,7 @@ function bytesDecoder(element: SchemaElement, binaryAsString: boolean): ParquetD
   const length = element.type === 'BYTE_ARRAY' ? undefined : (element.type_length ?? 0);
   if (length !== undefined && length <= 0) return undefined;
   if (annotation === 'DECIMAL') return decimalDecoder(element, 128);
-  if (annotation === 'UUID' && length === 16) return { type: VARCHAR, decode: decodeUuids };
+  if (annotation === 'UUID' && length === 16) return { type: { name: 'UUID' }, decode: decodeUuids };
   if (annotation === 'INTERVAL' && length === 12)
     return { type: INTERVAL, decode: (slice) => decodeIntervals(slice, 12) };
   if (annotation === 'FLOAT16' && length === 2)

@@ -1,0 +1,26 @@
+// A UUID is held as its 128 bits less 2 ** 127, so that signed comparison gives the order of its digits.
+
+const BIAS = 1n << 127n;
+const DIGITS = /^[0-9a-f]{32}$/i;
+
+function digitsOf(value: bigint): string {
+  return (value + BIAS).toString(16).padStart(32, '0');
+}
+
+export function formatUuid(value: bigint): string {
+  return digitsOf(value).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+}
+
+/** As in DuckDB, hyphens may stand anywhere, and braces around it all. */
+export function parseUuid(text: string): bigint | undefined {
+  const digits = text.replace(/^\{(.*)\}$/, '$1').replaceAll('-', '');
+  return DIGITS.test(digits) ? BigInt(`0x${digits}`) - BIAS : undefined;
+}
+
+/** The 16 bytes in the order of the digits. */
+export function uuidBytes(value: bigint): Uint8Array {
+  const view = new DataView(new ArrayBuffer(16));
+  view.setBigUint64(0, (value + BIAS) >> 64n);
+  view.setBigUint64(8, value + BIAS);
+  return new Uint8Array(view.buffer);
+}
