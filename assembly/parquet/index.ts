@@ -1,2 +1,2 @@
 export { readRuns, spreadCodes } from './runs';
-export { bigEndianToI128, formatUuids, int96ToTimestamps, viewPlainStrings } from './values';
+export { bigEndianToI128, int96ToTimestamps, viewPlainStrings } from './values';

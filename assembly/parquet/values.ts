@@ -2,7 +2,6 @@ import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { bytesOf, makeString, viewAt } from '../vector/string-view';
 
 const JULIAN_DAY_OF_1970: i64 = 2440588;
-export const UUID_TEXT_BYTES: u32 = 36;
 
 /** Each string follows its 32-bit length, unless all have `fixedLength`. Gives the bytes taken, or -1 if they run out. */
 export function viewPlainStrings(start: usize, byteLength: u32, fixedLength: u32, count: u32, out: usize): i32 {
@@ -41,18 +40,5 @@ export function int96ToTimestamps(values: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const days = <i64>load<i32>(values + row * 12, 8) - JULIAN_DAY_OF_1970;
     store<i64>(out + (row << 3), days * MICROSECONDS_PER_DAY + load<i64>(values + row * 12) / 1000);
-  }
-}
-
-/** `text` takes `UUID_TEXT_BYTES` for each row, and the views point into it. */
-export function formatUuids(values: usize, count: u32, text: usize, views: usize): void {
-  let next = text;
-  for (let row: u32 = 0; row < count; row++) {
-    for (let digit: u32 = 0; digit < 32; digit++) {
-      if (digit >= 8 && digit <= 20 && (digit & 3) === 0) store<u8>(next++, 0x2d);
-      const nibble = (<u32>load<u8>(values + (row << 4) + (digit >> 1)) >> (digit & 1 ? 0 : 4)) & 15;
-      store<u8>(next++, nibble + (nibble < 10 ? 0x30 : 0x57));
-    }
-    makeString(viewAt(views, row), next - UUID_TEXT_BYTES, UUID_TEXT_BYTES);
   }
 }
