@@ -6,7 +6,7 @@ import { stateOf } from './state';
 /** The least or greatest string so far. Each new one reuses the buffer, so memory follows the groups, not the rows. */
 @unmanaged
 export class ExtremeString extends StringView {
-  /** 0 until `keepExtremeStrings` hands out `capacity` bytes. */
+  /** It is 0 until `keepExtremeStrings` gives the state a buffer of `capacity` bytes. */
   buffer: usize;
   capacity: u32;
   hasValue: u64;

@@ -45,7 +45,10 @@ function valuesEqual<T>(physical: Physical, left: usize, right: usize): bool {
   return physical === Physical.Interval && load<u64>(left, 8) === load<u64>(right, 8);
 }
 
-/** For values without NULLs. Its loop is short and has no branch, so that the records' cache misses overlap. */
+/**
+ * Tells whether every row's value equals its group's key, for values without NULLs. Its loop is short and has no
+ * branch, so that the records' cache misses overlap.
+ */
 function areAllSame<Bits>(values: usize, count: u32, groups: usize, offset: u32): bool {
   let differences: u64 = 0;
   for (let row: u32 = 0; row < count; row++) {

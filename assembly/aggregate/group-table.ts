@@ -17,7 +17,7 @@ export class GroupTable {
 @unmanaged
 export class GroupPage {
   next: usize;
-  /** Of the records so far. */
+  /** The address just past the page's last record. */
   end: usize;
   limit: usize;
   unused: u32;
@@ -26,7 +26,7 @@ export class GroupPage {
 @unmanaged
 export class GroupSlot {
   hash: u32;
-  /** 0 in an empty slot. */
+  /** The address of the group's record, or 0 in an empty slot. */
   record: usize;
 }
 

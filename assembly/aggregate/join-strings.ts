@@ -5,7 +5,7 @@ import { bytesOf, makeString, StringView, viewAt } from '../vector/string-view';
 @unmanaged
 export class Joining {
   group: u32;
-  /** Of all the groups' strings. */
+  /** The next string to append, counted through all the groups. */
   next: u32;
   /** The first string of this group, and where its text starts. */
   groupFirst: u32;

@@ -20,7 +20,7 @@ export class Pick {
 
 export const PICK_DESCENDING: u32 = 1 << 4;
 export const PICK_NULLS_FIRST: u32 = 1 << 5;
-/** Of rows with equal keys. */
+/** Among rows with equal keys, the latest wins. */
 export const PICK_LATEST: u32 = 1 << 6;
 
 function keyOf(pick: Pick): ExtremeString {

@@ -31,7 +31,7 @@ export class QuantileSearch extends RankSearch {
   group: u32;
   /** The bytes of the earlier groups' elements. */
   done: u32;
-  /** 0 before the group's search, 1 while it seeks the lower value, and 2 the upper. */
+  /** The stage is 0 before the group's search, 1 while it seeks the lower value, and 2 while it seeks the upper. */
   stage: u32;
 }
 

@@ -30,7 +30,7 @@ function swap(left: usize, right: usize, width: u32): void {
   }
 }
 
-/** Without a branch on the comparison, which would go wrong half the time. */
+/** Partitions the values without a branch on the comparison, since that would be mispredicted half the time. */
 function partition<T>(search: RankSearch, physical: Physical, end: usize): void {
   const pivot = search.low;
   const pivotWord = load<i64>(pivot);

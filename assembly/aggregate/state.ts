@@ -23,7 +23,7 @@ export enum StateKind {
   Pick,
   List,
   IntervalSum,
-  /** It never merges: its values are added afresh. */
+  /** A sample is never merged with another. The other's values are added to it one by one. */
   Sample,
 }
 

@@ -1,6 +1,6 @@
 import { getBit } from '../vector/bitmap';
 
-/** From 32-bit values of 0 or 1 to a bitmap. */
+/** Packs 32-bit values of 0 or 1 into a bitmap. */
 export function packBooleans(values: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row += 8) {
     const lanes = values + (row << 2);

@@ -33,7 +33,7 @@ export function widenHalves(source: usize, count: u32, out: usize): void {
   }
 }
 
-/** To 128 bits, in place. Gives the first row that is not NULL and needs more, or -1. */
+/** Narrows 256-bit values to 128 bits, in place. Gives the first row that is not NULL and needs more, or -1. */
 export function narrowI256(values: usize, validity: usize, count: u32): i32 {
   for (let row: u32 = 0; row < count; row++) {
     const value = values + (row << 5);
@@ -69,8 +69,8 @@ export function findWideDecimal(values: usize, validity: usize, count: u32, prec
 }
 
 /**
- * From 64-bit dictionary codes to 32-bit ones that count from 1, with 0 for a NULL row.
- * Gives the first row whose code is not below `entryCount`, or -1.
+ * Turns 64-bit dictionary codes into 32-bit ones that count from 1, with 0 for a NULL row. Gives the first row whose
+ * code is not below `entryCount`, or -1.
  */
 export function renumberCodes(codes: usize, validity: usize, count: u32, entryCount: u32, out: usize): i32 {
   for (let row: u32 = 0; row < count; row++) {

@@ -2,7 +2,7 @@ import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { intervalAt, microsecondsOf, setInterval } from '../time/interval';
 import { isValid } from '../vector/bitmap';
 
-/** To a finer unit, in place. Gives the first row that is not NULL and overflows, or -1. */
+/** Converts times to a finer unit, in place. Gives the first row that is not NULL and overflows, or -1. */
 export function multiplyTimes(values: usize, validity: usize, count: u32, factor: i32): i32 {
   const limit = i64.MAX_VALUE / factor;
   for (let row: u32 = 0; row < count; row++) {
@@ -13,7 +13,10 @@ export function multiplyTimes(values: usize, validity: usize, count: u32, factor
   return -1;
 }
 
-/** In place, towards the past, so that the digits that stay are the same before 1970 too. */
+/**
+ * Cuts nanoseconds to microseconds in place. It rounds towards the past, so that the digits that stay are the same
+ * before 1970 too.
+ */
 export function cutNanoseconds(values: usize, count: u32): void {
   for (let row: u32 = 0; row < count; row++) {
     const value = load<i64>(values + (row << 3));

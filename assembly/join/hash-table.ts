@@ -12,11 +12,11 @@ export class JoinTable {
   heads: usize;
   /** Takes a mixed word to its slot. 0 stands for direct addressing. */
   shift: u32;
-  /** For each row, its word. Direct addressing needs none. */
+  /** This holds a word for each build row. Direct addressing needs none. */
   words: usize;
   /** For each row, the next of its chain. */
   links: usize;
-  /** Set once some chain has two rows. */
+  /** This is set once some chain has two rows. */
   hasLongChains: u32;
 }
 
@@ -133,7 +133,10 @@ function takeHeads(cursor: MatchCursor, chains: usize, capacity: u32, outerRows:
   return count;
 }
 
-/** As `nextMatches`, with build rows for refs. The chains are used up as matches are taken. */
+/**
+ * Works as `nextMatches` does, but gives numbers of build rows in place of row refs. The chains are used up as matches
+ * are taken.
+ */
 export function nextChainMatches(
   cursor: MatchCursor,
   table: JoinTable,

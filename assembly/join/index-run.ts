@@ -8,10 +8,13 @@ export class IndexRun {
   rows: usize;
   /** A `KeyField` for each column. */
   fields: usize;
-  /** Of the packed keys, or 0. */
+  /** A Bloom filter of the packed keys, or 0 if the run has none. */
   bloom: usize;
   bloomWords: u32;
-  /** Or 0. Packed keys that agree in their leading bits form a bucket: this lists where each starts, and then `count`. */
+  /**
+   * Packed keys that agree in their leading bits form a bucket. This lists where each bucket starts, and then `count`.
+   * It is 0 if the run has no buckets.
+   */
   buckets: usize;
   bucketShift: u32;
   bucketCount: u32;

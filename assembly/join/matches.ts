@@ -15,7 +15,7 @@ export class IndexRange {
 export class ProbedRun {
   rowset: usize;
   deletes: usize;
-  /** As in an `IndexRun`. */
+  /** This has the meaning of `IndexRun.rows`. */
   rows: usize;
   /** A start and an end for each outer row. They are used up as matches are taken. */
   ranges: usize;

@@ -27,7 +27,10 @@ export function markTested(outerRows: usize, values: usize, validity: usize, cou
   }
 }
 
-/** Of the rows without a match: all when the other side holds a NULL, and otherwise those whose own key is NULL. */
+/**
+ * Makes the mark NULL for rows without a match: for all of them when the other side holds a NULL, and otherwise for
+ * those whose own key is NULL.
+ */
 export function markUnknown(matched: usize, count: u32, validity: usize, otherHoldsNull: bool): void {
   for (let row: u32 = 0; row < count; row++) {
     if (load<u8>(matched + row) === 0 && (otherHoldsNull || !isValid(validity, row))) store<u8>(matched + row, UNKNOWN);
@@ -52,8 +55,8 @@ export function matchedAsBooleans(matched: usize, count: u32, out: usize, validi
 }
 
 /**
- * For a left join: copies the pairs, and puts a pair with a row of NULLs in the place of each unmatched outer row
- * from `firstRow` to before `endRow`. Returns how many pairs that makes.
+ * Copies the pairs of a left join, and adds a pair with a row of NULLs in the place of each unmatched outer row from
+ * `firstRow` to before `endRow`. Returns how many pairs that makes.
  */
 export function padUnmatched(
   outerRows: usize,

@@ -9,7 +9,7 @@ import { Edge } from './rowkey';
 /** One column of a key. */
 @unmanaged
 export class KeyField {
-  /** As in an `OrdinalRange`. */
+  /** The least ordinal of the column, as an `OrdinalRange` holds it. */
   low: i64;
   high: i64;
   /** What one step of this digit adds to the key. */

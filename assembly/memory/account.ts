@@ -3,7 +3,7 @@ import { HeapState, theHeap } from './block';
 /** What one query holds, and may hold. It lies at the start of the query's arena. */
 @unmanaged
 export class Account {
-  /** Its blocks, and the bytes that it has reserved. */
+  /** The bytes of the account's blocks, and those that it has reserved. */
   held: u32;
   /** The most that it may hold. */
   allowance: u32;
@@ -13,7 +13,7 @@ export class Account {
   wanted: u32;
   /** The most that others held at a refusal. */
   crowd: u32;
-  /** Its drivers stop while it holds more. The allocator does not read this. */
+  /** The query's drivers stop while the account holds more than this. The allocator does not read this. */
   pauseAbove: u32;
 }
 

@@ -94,7 +94,10 @@ function takeBlock(heap: HeapState, size: u32): usize {
   return takeFreeOfClass(size) || takeFromTop(heap, size);
 }
 
-/** With room for a header more, since a free block is taken whole when less than that would be left. */
+/**
+ * The most that a block of this size can cost. That includes one header more, since a free block is taken whole when
+ * less than a header would be left.
+ */
 function costOf(bytes: u32): u64 {
   return ((<u64>bytes + 15) & ~15) + 2 * BLOCK_HEADER_BYTES + GUARD_BYTES;
 }
@@ -113,7 +116,7 @@ export function initializeHeap(size: u32, limit: u32): void {
   extendHeap(size);
 }
 
-/** After an unshared memory has grown. */
+/** Adds the new pages to the heap, after an unshared memory has grown. */
 export function extendHeap(size: u32): void {
   theHeap().end = size - OVERREAD_BYTES;
 }

@@ -2,9 +2,9 @@ import { CHECKED } from './checked';
 
 @unmanaged
 export class Block {
-  /** With this header. */
+  /** The size of the block in bytes, with this header. */
   size: u32;
-  /** Of the neighbour below, or 0 for the lowest block. */
+  /** The size of the neighbour below, or 0 for the lowest block. */
   sizeBelow: u32;
   /** What it is charged to, or 0 when it is free. */
   account: usize;
@@ -13,7 +13,7 @@ export class Block {
   next: usize;
   firstChild: usize;
   references: u32;
-  /** Only in the checked build: where the guard after its bytes starts. */
+  /** Where the guard after the block's bytes starts. Only the checked build sets it. */
   guard: usize;
 
   get isFree(): bool {
@@ -21,11 +21,13 @@ export class Block {
   }
 }
 
-/** Followed by a bitmap of the classes that have a free block, and the head of each class's list. */
+/**
+ * In memory this is followed by a bitmap of the size classes that have a free block, and the head of each class's list.
+ */
 @unmanaged
 export class HeapState {
   lock: i32;
-  /** Once set, it stays: nothing is allocated or freed any more. */
+  /** Once this is set it stays set, and nothing is allocated or freed any more. */
   isDamaged: u32;
   /** The used blocks and the reserved bytes. It never passes `limit`. */
   used: u32;

@@ -67,7 +67,7 @@ export function takeFree(size: u32): usize {
   return address ? take(address, size) : 0;
 }
 
-/** Also finds the blocks that `takeFree` overlooks, behind smaller ones of their class. It walks a list. */
+/** Walks a size class's list, and so finds the blocks that `takeFree` overlooks behind smaller ones of their class. */
 export function takeFreeOfClass(size: u32): usize {
   for (let address = load<usize>(listOf(classOf(size))); address; address = blockAt(address).next) {
     if (blockAt(address).size >= size) return take(address, size);

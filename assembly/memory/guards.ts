@@ -1,5 +1,5 @@
-// Only for the checked build. A used block has a guard on each side, and its bytes are poisoned when it is taken and
-// when it is freed, so that reading what was never written, or is no longer owned, spoils an answer at once.
+// Only the checked build uses guards. A used block has a guard on each side, and its bytes are poisoned when it is
+// taken and when it is freed, so that reading what was never written, or is no longer owned, spoils an answer at once.
 
 import { addressOf, BLOCK_HEADER_BYTES, Block, GUARD_BYTES } from './block';
 import { isHeapDamaged, markHeapDamaged } from './lock';

@@ -192,7 +192,7 @@ function mergeRows<Key>(merge: Merge, capacity: u32, keys: usize, refs: usize): 
   return count;
 }
 
-/** Once every run has its first window. */
+/** Starts the merge. Every run must have its first window by now. */
 export function startMerge(wide: bool, merge: Merge): void {
   if (wide) start<v128>(merge);
   else start<u64>(merge);

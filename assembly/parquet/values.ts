@@ -17,7 +17,10 @@ export function viewPlainStrings(start: usize, byteLength: u32, fixedLength: u32
   return <i32>(at - start);
 }
 
-/** From strings that are two's complement numbers of any length. Gives the first row that 128 bits cannot hold, or -1. */
+/**
+ * Reads strings that are big-endian two's complement numbers of any length. Gives the first row that 128 bits cannot
+ * hold, or -1.
+ */
 export function bigEndianToI128(views: usize, count: u32, out: usize): i32 {
   for (let row: u32 = 0; row < count; row++) {
     const view = viewAt(views, row);
@@ -35,7 +38,10 @@ export function bigEndianToI128(views: usize, count: u32, out: usize): i32 {
   return -1;
 }
 
-/** From nanoseconds since midnight and a Julian day. Spark lets the sum wrap when it writes, so it wraps back here. */
+/**
+ * Reads Parquet's INT96, which is nanoseconds since midnight and a Julian day. Spark lets the sum wrap when it writes,
+ * so it wraps back here.
+ */
 export function int96ToTimestamps(values: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const days = <i64>load<i32>(values + row * 12, 8) - JULIAN_DAY_OF_1970;

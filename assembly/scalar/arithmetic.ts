@@ -65,7 +65,7 @@ function combineWrapping<T>(operator: Arithmetic, left: usize, right: usize, cou
   return boundOfResults(operator, boundOf<T>(leftMagnitudes), boundOf<T>(rightMagnitudes));
 }
 
-/** Like `combineWrapping`, for 128-bit results from operands of 8 or 16 bytes. It computes in 64 bits. */
+/** Works as `combineWrapping` does, for 128-bit results from operands of 8 or 16 bytes. It computes in 64 bits. */
 function combineLowWords(
   operator: Arithmetic,
   left: usize,

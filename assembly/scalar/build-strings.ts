@@ -7,12 +7,12 @@ import { findPiece } from './like-pieces';
 import { charactersIn, skipCharacters } from './strings';
 
 export enum Building {
-  /** Of a text, a BIGINT. */
+  /** Its arguments are a text and a BIGINT. */
   Repeat,
   /** Of a text, an INTEGER and a text. */
   PadLeft,
   PadRight,
-  /** Of three texts. */
+  /** Its arguments are three texts. */
   Replace,
 }
 

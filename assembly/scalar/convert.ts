@@ -44,7 +44,7 @@ const MAX_EXACT_DOUBLE: i64 = 1 << 53;
 /** The greatest power of ten that a double holds exactly. */
 export const MAX_EXACT_DOUBLE_SCALE: u32 = 22;
 
-/** For a row that does not convert: whether that ends the kernel. */
+/** Deals with a row that does not convert, and tells whether that ends the kernel. */
 export function isFatal(validity: usize, row: u32, orNull: bool): bool {
   if (orNull) putBit(validity, row, 0);
   return isValid(validity, row);
@@ -74,7 +74,7 @@ function scaleWrapping(values: usize, width: u32, factor: i64, count: u32, out: 
   return (<f64>magnitudes + 1) * <f64>factor;
 }
 
-/** Between two formats: rounds off the last `dropped` digits, then appends `added` zeros. */
+/** Converts between two exact formats: it rounds off the last `dropped` digits, then appends `added` zeros. */
 export function rescaleExact(
   from: i32,
   to: i32,
@@ -107,7 +107,7 @@ export function rescaleExact(
   return -1;
 }
 
-/** To `-digits[i]` places before the point. */
+/** Rounds each integer to `-digits[i]` places before the point. */
 export function roundIntegers(
   rounding: Rounding,
   format: i32,

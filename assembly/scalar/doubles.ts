@@ -40,7 +40,7 @@ export function roundHalfAway(value: f64): f64 {
   return trunc(value + copysign(0.49999999999999994, value));
 }
 
-/** To `digits[i]` places after the point, or before it when that is negative. */
+/** Rounds each value to `digits[i]` places after the point, or before it when that is negative. */
 export function roundDoubles(truncates: bool, values: usize, digits: usize, count: u32, out: usize): void {
   let places: i32 = 0;
   let factor: f64 = 1;

@@ -21,7 +21,7 @@ export function isOutside(value: v128, least: v128, greatest: v128): bool {
   return less128(value, least) || less128(greatest, value);
 }
 
-/** At least |value| - 1, and never negative. */
+/** The result is at least |value| - 1, and never negative. */
 export function magnitudeOf(value: i64): i64 {
   return value ^ (value >> 63);
 }
@@ -33,7 +33,7 @@ export function surelyFits(bound: f64, format: i32): bool {
   return bound * 1.000001 < <f64>greatest;
 }
 
-/** For widths of 4 and 8. */
+/** Reads a value whose width is 4 or 8 bytes. */
 export function loadNarrow(values: usize, width: u32, row: u32): i64 {
   return width === 8 ? load<i64>(values + (row << 3)) : <i64>load<i32>(values + (row << 2));
 }

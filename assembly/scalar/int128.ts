@@ -43,7 +43,7 @@ export function less128(left: v128, right: v128): bool {
   return select<bool>(low64(left) < low64(right), high64(left) < high64(right), high64(left) === high64(right));
 }
 
-/** -1, 0 or 1. */
+/** Gives -1, 0 or 1. */
 export function compare128(left: v128, right: v128): i32 {
   return <i32>less128(right, left) - <i32>less128(left, right);
 }
@@ -123,12 +123,12 @@ export function divide128(dividend: v128, divisor: v128): v128 {
   return isNegative128(v128.xor(dividend, divisor)) ? negate128(quotient) : quotient;
 }
 
-/** Has the sign of the dividend. */
+/** The remainder has the sign of the dividend. */
 export function remainder128(dividend: v128, divisor: v128): v128 {
   return subtract128(dividend, multiply128(divide128(dividend, divisor), divisor));
 }
 
-/** For exponents of 0 to 38. It loops, so call it once a chunk. */
+/** The exponent must be from 0 to 38. It loops, so call it once a chunk. */
 export function powerOfTen128(exponent: u32): v128 {
   let power = i64x2(1, 0);
   for (let step: u32 = 0; step < exponent; step++) power = add128(shiftLeft128(power, 3), shiftLeft128(power, 1));
@@ -142,7 +142,8 @@ export function quotientToF64(dividend: v128, divisor: v128): f64 {
   const divisorShift = leadingZeros128(divisor) - 1;
   const aligned = shiftLeft128(divisor, divisorShift);
   let rest = shiftLeft128(abs128(dividend), dividendShift);
-  // At least 55 bits: those of a double, one to round by, and one that tells whether anything is left.
+  // The quotient gets at least 55 bits: those of a double, one to round by, and one that tells whether anything is
+  // left.
   let quotient: i64 = 0;
   for (let bit = 0; bit < 56; bit++) {
     const reduced = subtract128(rest, aligned);

@@ -74,7 +74,10 @@ function keepHeld(set: KeySet, segment: Segment, values: usize, words: u32, pass
   }
 }
 
-/** For a segment of offsets, whose passing rows are not NULL and are within the set's range already. */
+/**
+ * Keeps the passing rows whose value is in the set. The segment must hold offsets, and those rows must be not NULL and
+ * within the set's range already.
+ */
 export function keepKeys(set: KeySet, segment: Segment, first: u32, count: u32, passing: usize): void {
   if (set.idleBlocks > 0) {
     set.idleBlocks--;

@@ -35,11 +35,11 @@ export class Segment {
   /** Entry i is the bytes from `entryOffsets[i]` to `entryOffsets[i + 1]`. */
   entryOffsets: usize;
   entryBytes: usize;
-  /** Of its distinct numbers, or 0. */
+  /** The address of a sketch of the segment's distinct numbers, or 0. */
   sketch: usize;
 }
 
-/** Followed by the address of a `Segment` for each column. It never changes, but for `readers`. */
+/** In memory this is followed by the address of a `Segment` for each column. It never changes, but for `readers`. */
 @unmanaged
 export class Rowset {
   rowCount: u32;

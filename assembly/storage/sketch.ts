@@ -3,7 +3,7 @@
 import { hashValues } from '../hash/hash-values';
 import { Physical } from '../vector/physical';
 
-/** For an error of about 7%. */
+/** This many registers give an error of about 7%. */
 export const SKETCH_REGISTERS: u32 = 256;
 
 /** The sketch starts zeroed. `hashes` is room for 4 bytes a row. */

@@ -4,7 +4,10 @@ import { putBit } from '../vector/bitmap';
 import { ordinalAt } from '../vector/ordinal';
 import { Physical } from '../vector/physical';
 
-/** As `hashValues`, but equal integers of different widths agree. `ordinals` is room for a word a row. */
+/**
+ * Hashes as `hashValues` does, except that equal integers of different widths agree. `ordinals` is room for a word a
+ * row.
+ */
 export function hashPartitionColumn(
   physical: Physical,
   values: usize,

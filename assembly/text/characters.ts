@@ -12,7 +12,7 @@ export const BACKSLASH: u32 = 0x5c;
 export const PERCENT: u32 = 0x25;
 export const UNDERSCORE: u32 = 0x5f;
 
-/** 0 from `end` on. */
+/** Gives 0 for any address from `end` on. */
 export function byteAt(at: usize, end: usize): u32 {
   return select<u32>(load<u8>(at), 0, at < end);
 }

@@ -36,7 +36,7 @@ export class CsvCursor extends TextCursor {
   keepsQuoted: u32;
   /** Whether a quoted formula loses the apostrophe that a writer put before it. */
   unescapesFormulas: u32;
-  /** Set when a field is NULL. Its view then has the length `NULL_FIELD_LENGTH`. */
+  /** This is set when a field is NULL. Its view then has the length `NULL_FIELD_LENGTH`. */
   hasNulls: u32;
   /** What `splitPlainFields` last found. */
   plainCount: u32;

@@ -39,12 +39,12 @@ export enum JsonPlace {
 export class JsonCursor extends TextCursor {
   place: JsonPlace;
   stop: JsonStop;
-  /** Of the rows that the latest call gave. */
+  /** How many members the rows of the latest call have. */
   memberCount: u32;
   numeral: Numeral;
 }
 
-/** Always false. What looks wrong at the end of the bytes may only be unfinished. */
+/** Notes why reading stops, and gives false. What looks wrong at the end of the bytes may only be unfinished. */
 function fail(cursor: JsonCursor, stop: JsonStop): bool {
   cursor.stop = cursor.stopAt >= cursor.end ? JsonStop.Starved : stop;
   return false;

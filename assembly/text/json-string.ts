@@ -2,7 +2,7 @@ import { BACKSLASH, byteAt, lowerCase, SLASH } from './characters';
 
 export const QUOTE: u32 = 0x22;
 
-/** Of the `\uXXXX` at `at`, or -1. */
+/** The code unit of the `\uXXXX` at `at`, or -1 if it is malformed. */
 function codeUnitAt(at: usize, end: usize): i32 {
   if (byteAt(at, end) !== BACKSLASH || byteAt(at + 1, end) !== 0x75) return -1;
   let unit = 0;

@@ -43,7 +43,7 @@ export function skipWord(moment: Moment, word: string): bool {
   return true;
 }
 
-/** -1 when there are too few digits. */
+/** Gives -1 when there are too few digits. */
 export function readNumber(moment: Moment, fewestDigits: u32, mostDigits: u32): i32 {
   const start = moment.at;
   const end = min(moment.end, start + mostDigits);
@@ -194,13 +194,13 @@ export function startScan(moment: Moment, start: usize, end: usize): void {
   moment.hasNanoseconds = moment.hasZone = false;
 }
 
-/** False unless all the text is a time of day, with or without a zone. */
+/** Gives false unless all the text is a time of day, with or without a zone. */
 export function scanTime(moment: Moment, start: usize, end: usize): bool {
   startScan(moment, start, end);
   return readTime(moment) && readZone(moment) && moment.at === end;
 }
 
-/** As in 1:30 PM, which spreadsheets write and a cast does not take. */
+/** Reads a time such as 1:30 PM, which spreadsheets write and a cast does not take. */
 function scanTwelveHours(moment: Moment, start: usize, end: usize): bool {
   const hour = MICROSECONDS_PER_DAY / 24;
   if (!scanTime(moment, start, end - 2) || moment.hasZone) return false;
@@ -210,8 +210,8 @@ function scanTwelveHours(moment: Moment, start: usize, end: usize): bool {
 }
 
 /**
- * False unless all the text is a date, with or without a time. A `datePattern` of 0 stands for the rules of a cast,
- * and only they let an offset from UTC be dropped by a caller that does not use it.
+ * Gives false unless all the text is a date, with or without a time. A `datePattern` of 0 stands for the rules of a
+ * cast, and only they let an offset from UTC be dropped by a caller that does not use it.
  */
 export function scanMoment(
   moment: Moment,

@@ -1,6 +1,6 @@
 import { byteAt, digitAt, lowerCase, MINUS, PLUS, UNDERSCORE } from './characters';
 
-/** Beyond any type's range, and far from overflowing. */
+/** An exponent stops growing here, which is beyond any type's range and far from overflowing. */
 const EXPONENT_CAP = 100_000_000;
 
 /** A number as it is written: its digits, read as an integer, times 10 ** exponent. */
@@ -8,7 +8,7 @@ const EXPONENT_CAP = 100_000_000;
 export class Numeral {
   /** Wrapped when there are more than 19 digits. */
   digits: u64;
-  /** From the first that is not 0. */
+  /** The digits are counted from the first that is not 0. */
   digitCount: i32;
   exponent: i32;
   isNegative: bool;
@@ -49,7 +49,7 @@ function joinDigits(lanes: v128): u64 {
   return <u64>i32x4.extract_lane(eights, 0) * 100_000_000 + i32x4.extract_lane(eights, 1);
 }
 
-/** False unless all the text is one number. */
+/** Gives false unless all the text is one number. */
 export function scanNumeral(numeral: Numeral, signAt: usize, end: usize, decimalMark: u32): bool {
   const start = inline.always(skipSign(signAt, end));
 

@@ -33,7 +33,7 @@ export class TextParser {
   datePattern: usize;
   /** A cast to BOOLEAN allows no spaces around the word, as the others do. */
   trimsBooleans: u32;
-  /** Set when the kernel stops at a valid DOUBLE that it cannot round. */
+  /** This is set when the kernel stops at a valid DOUBLE that it cannot round. */
   isDeferred: u32;
   numeral: Numeral;
   moment: Moment;

@@ -15,7 +15,7 @@ export const READS_AS_WIDE_INTEGER: u32 = 1 << 4;
 /** Any of the last four. */
 export const READS_AS_NUMBER: u32 = 0x1e;
 export const READS_AS_TIME: u32 = 1 << 5;
-/** By the option `timestampformat`, which another kernel tries. */
+/** The value reads by the option `timestampformat`, which another kernel tries. */
 export const READS_AS_FORMATTED: u32 = 1 << 6;
 export const READS_AS_DATE: u32 = 1 << 7;
 

@@ -50,7 +50,7 @@ export function dayOf(civil: i64): i64 {
   return civil & 0xff;
 }
 
-/** From 0 for January of the year 0. */
+/** Months are numbered from 0, which is January of the year 0. */
 export function monthNumberOf(civil: i64): i64 {
   return yearOf(civil) * 12 + monthOf(civil) - 1;
 }
@@ -58,7 +58,7 @@ export function monthNumberOf(civil: i64): i64 {
 /** Adding it to a whole double leaves that number in the low bits. */
 export const INTEGER_BIAS: f64 = 1.5 * <f64>((<u64>1) << 52);
 
-/** From two 32-bit dates to two 64-bit years. It counts as `civilOf` does, but in doubles, which SIMD can divide. */
+/** Turns two 32-bit dates into two 64-bit years. It counts as `civilOf` does, but in doubles, which SIMD can divide. */
 export function yearsOfTwo(dates: v128): v128 {
   const days = f64x2.add(f64x2.convert_low_i32x4_s(dates), f64x2.splat(<f64>ORIGIN_DAYS + 0.75));
   const centuries = f64x2.floor(f64x2.div(days, f64x2.splat(<f64>ERA_DAYS / 4)));
@@ -78,7 +78,7 @@ export function startOfMonth(year: i64, month: i64): i64 {
   return <i64>years * 365 + leapDays + (153 * (months % 12) + 2) / 5 - <i64>ORIGIN_DAYS;
 }
 
-/** From 0 for Monday. */
+/** Weekdays are numbered from 0, which is Monday. */
 export function weekdayOf(date: i64): i64 {
   return (<u64>date + ORIGIN_DAYS + 2) % 7;
 }

@@ -42,7 +42,10 @@ export function measureIntervals(hasLongYears: bool, intervals: usize, validity:
   return -1;
 }
 
-/** From units of `size` microseconds since 1970. Returns the first row that is not NULL and is out of range, or -1. */
+/**
+ * Makes timestamps from counts of units of `size` microseconds since 1970. Returns the first row that is not NULL and
+ * is out of range, or -1.
+ */
 export function unitsToTimestamps(
   size: i32,
   areDoubles: bool,

@@ -6,7 +6,10 @@ import { DAYS_PER_MONTH, Interval, IntervalField, intervalAt, microsecondsOf, se
 /** Just under 2 ** 63. */
 export const MAX_MAGNITUDE: f64 = 9.223372036854775e18;
 
-/** From amounts of a unit that is `size` of the field. They are BIGINTs, or with `areDoubles`, DOUBLEs. */
+/**
+ * Makes intervals from amounts of a unit that is `size` of the field. The amounts are BIGINTs or, with `areDoubles`,
+ * DOUBLEs.
+ */
 export function makeIntervals(
   field: IntervalField,
   size: f64,

@@ -3,7 +3,10 @@
 import { putBit } from '../vector/bitmap';
 import { INFINITE_TIMESTAMP, INTEGER_BIAS } from './calendar';
 
-/** In 2023. Within 2 ** 51 microseconds of it, or 71 years, doubles serve, and SIMD can divide those. */
+/**
+ * This is a moment in 2023. Within 2 ** 51 microseconds of it, or 71 years, doubles are exact enough, and SIMD can
+ * divide those.
+ */
 const ANCHOR: i64 = 3 * ((<i64>1) << 49);
 
 /** `divisor` is positive. */

@@ -37,7 +37,7 @@ function readStep(moment: Moment, step: FormatStep): i32 {
   return <i32>step.field >= FormatField.MonthName ? readName(moment, step) : readNumber(moment, 1, step.size);
 }
 
-/** For the fields that the finished date and time would not show to be wrong. */
+/** Checks the fields whose errors would not show in the finished date and time. */
 function isInRange(field: i32, number: i32): bool {
   if (field === FormatField.HourOfTwelve) return number >= 1 && number <= 12;
   if (field === FormatField.IsoWeekday) return number >= 1 && number <= 7;

@@ -17,7 +17,7 @@ import {
 import { IntervalField } from './interval';
 import { numberPeriods } from './periods';
 
-/** In place of a number of months. */
+/** This stands in place of a number of months, and means the ISO year. */
 export const ISO_YEAR: u32 = 0;
 
 const FIRST_MONDAY: i64 = 4 * MICROSECONDS_PER_DAY;
@@ -77,7 +77,7 @@ function truncateToWidth(width: i64, timestamps: usize, validity: usize, count: 
   return -1;
 }
 
-/** To the start of a unit that is `size` of the field. */
+/** Truncates timestamps to the start of a unit that is `size` of the field. */
 export function truncateTimestamps(
   field: IntervalField,
   size: u32,

@@ -44,7 +44,7 @@ export function areOrdinalsExact(physical: Physical, low: i64, high: i64): bool 
   return physical !== Physical.String;
 }
 
-/** Empty while `low > high`. */
+/** The range is empty while `low > high`. */
 @unmanaged
 export class OrdinalRange {
   low: i64;
@@ -61,7 +61,10 @@ export function widenRange(range: OrdinalRange, low: i64, high: i64): void {
   range.high = max(range.high, high);
 }
 
-/** For values with no NULL, of which there is at least one lane. The last lane may go over some of them again. */
+/**
+ * Widens the range to hold the values, which must have no NULL and fill at least one SIMD vector. The last vector may
+ * read some of them again.
+ */
 function measureInt32s(range: OrdinalRange, values: usize, count: u32): void {
   let lows = v128.load(values + (count << 2) - 16);
   let highs = lows;

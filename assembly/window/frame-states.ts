@@ -92,7 +92,7 @@ export function mergeChildren(kind: StateKind, tree: usize, stride: u32, first: 
   }
 }
 
-/** In the order of their rows, which matters to aggregates such as `any_value`. */
+/** Merges the nodes in the order of their rows, which matters to aggregates such as `any_value`. */
 function mergeNodes(kind: StateKind, state: usize, tree: usize, stride: u32, first: u32, end: u32): void {
   if (first >= end) return;
   if (first & 1) merge(kind, state, tree + first * stride);
@@ -133,9 +133,9 @@ export function mergeInTurn(
 }
 
 /**
- * For frames of `pieceCount` spans, as `findNthRows` takes them. Lists those that differ from the one before, at the
- * start of each piece's spans, and gives each row the number of its frame. Number 0 is the frame at `last`, whose spans
- * lie side by side. Returns how many it listed.
+ * The frames have `pieceCount` spans each, as `findNthRows` takes them. Lists those that differ from the one before, at
+ * the start of each piece's spans, and gives each row the number of its frame. Number 0 is the frame at `last`, whose
+ * spans lie side by side. Returns how many it listed.
  */
 export function listNewFrames(spans: usize, pieceCount: u32, count: u32, last: usize, numbers: usize): u32 {
   let listed: u32 = 0;

@@ -44,7 +44,10 @@ export class FrameTree {
   held: usize;
   /** Room for two elements of a list. */
   elements: usize;
-  /** For `DistinctStates`: a record for each row alone, one for each node's subtree, and the `FrameState`s in them. */
+  /**
+   * `DistinctStates` uses these: a record for each row alone, one for each node's subtree, and the `FrameState`s in
+   * them.
+   */
   rowRecords: usize;
   nodeRecords: usize;
   stride: u32;

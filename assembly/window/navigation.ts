@@ -22,7 +22,7 @@ export function indexValues(validity: usize, first: u32, count: u32, ranks: usiz
   store<u32>(ranks + ((first + count) << 2), rank);
 }
 
-/** For `lead`, or with a `direction` of -1 for `lag`. */
+/** Finds the rows of `lead` or, with a `direction` of -1, of `lag`. */
 export function findShiftedRows(
   places: usize,
   ranks: usize,

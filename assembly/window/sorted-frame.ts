@@ -58,8 +58,9 @@ function writeQuantile(
 }
 
 /**
- * For the frames from `first` on, as `findNthRows` takes them, writes the tree's summary: a value, a BIGINT or a record.
- * A quantile is `numerator / unit`, as `findQuantiles` has it. Returns the first frame that the budget did not reach.
+ * Writes the tree's summary (a value, a BIGINT or a record) for each frame from `first` on. The frames are as
+ * `findNthRows` takes them. A quantile is `numerator / unit`, as `findQuantiles` has it. Returns the first frame that
+ * the budget did not reach.
  */
 export function readSortedFrames(
   frame: FrameTree,

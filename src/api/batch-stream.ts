@@ -16,7 +16,7 @@ const READ_AHEAD_ROWS = 4 * MAX_CHUNK_ROWS;
 /** The query's side of a stream. It must not refer to the iterator, or an abandoned one could not be collected. */
 export class StreamOutput implements Output, StreamReader {
   readonly cancellation: Cancellation = new Cancellation();
-  /** Until the query ends. */
+  /** This is set until the query ends. */
   workers?: WorkerPool;
   ended?: { readonly failure?: { readonly error: unknown } };
   idleSince?: number;

@@ -10,7 +10,7 @@ export interface OptionRule {
 /** The compiler demands a rule for every option of the type. */
 export type OptionRules<Options> = { readonly [Name in keyof Options]-?: OptionRule };
 
-/** For a call that takes no options, so that any it is given are refused and not ignored. */
+/** A call that takes no options declares this, so that any it is given are refused and not ignored. */
 export type NoOptions = Readonly<Record<string, never>>;
 
 export function oneOf(...choices: string[]): OptionRule {

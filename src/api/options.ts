@@ -4,7 +4,7 @@ import type { RowOptions } from '../io/rows/row-options.js';
 export interface OpenOptions {
   /** The calling thread and its workers. By default one for each core, up to 8. */
   threads?: number;
-  /** In bytes, for tables and queries together. By default, and at most, just under 4 GiB. */
+  /** The bytes that tables and queries may take together. The default is also the most, and is just under 4 GiB. */
   memoryLimit?: number;
   /** With `false`, no SQL can read, write or list the file system. Registered files can still be read. */
   files?: boolean;
@@ -16,7 +16,7 @@ export interface RowsOptions extends CallOptions, RowOptions {}
 
 export type Parameter = null | boolean | number | bigint | string | Date | Uint8Array;
 
-/** For `?` and `$1`. */
+/** The values of `?` and `$1`. */
 export type Parameters = readonly Parameter[];
 
 export interface WatchOptions extends Pick<CallOptions, 'signal'> {
@@ -30,7 +30,7 @@ export type FileContent = ArrayBufferView | ArrayBuffer | Blob;
 
 export type Row = Record<string, unknown>;
 
-/** In bytes. `peak` is the highest address that has been used. */
+/** All figures are in bytes. `peak` is the highest address that has been used. */
 export interface MemoryUse {
   used: number;
   peak: number;

@@ -5,7 +5,7 @@ import { MorselError } from '../types/errors.js';
 import { Runner } from './runner.js';
 import { Writer } from './writer.js';
 
-/** Like its database, but its statements see each other's writes, and nobody else does before it commits. */
+/** A transaction works as its database does, but only its own statements see its writes before it commits. */
 export class Transaction extends Writer {}
 
 /** `Database.transaction`. */

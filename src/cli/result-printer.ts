@@ -22,7 +22,7 @@ export type OutputFormat = keyof typeof WRITERS;
 
 export interface OutputStyle {
   readonly format: OutputFormat;
-  /** It matters only to CSV. */
+  /** Only CSV output heeds this. */
   readonly escapesFormulas: boolean;
 }
 
@@ -36,7 +36,7 @@ const MAX_WAITING = 8;
 /** Writes a script's results to standard output as they come, and holds the query up while that is behind. */
 export class ResultPrinter implements Output {
   readonly wantsEveryResult = true;
-  /** For the statements: it is also aborted when the output fails, with the failure. */
+  /** Statements run under this signal. It is also aborted when the output fails, with that failure as its reason. */
   readonly signal: AbortSignal;
   private readonly failure = new AbortController();
   private writer?: FormatWriter;

@@ -19,7 +19,7 @@ Ctrl-C                  cancel the query, or drop what is typed
 
 /** Reads statements from a terminal and runs them, until the user leaves. Only results go to standard output. */
 class Shell {
-  /** Of the statement that is being typed. */
+  /** The lines of the statement that is being typed. */
   private lines: string[] = [];
   /** What is typed or pasted during a query waits for its turn. */
   private queue: Promise<void> = Promise.resolve();

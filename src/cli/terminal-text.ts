@@ -17,7 +17,9 @@ export function escapeControls(text: string): string {
   );
 }
 
-/** Like `escapeControls`, but line ends and tabs stay, so that a mark under a line of SQL stays in its place. */
+/**
+ * Works as `escapeControls` does, but keeps line ends and tabs, so that a mark under a line of SQL stays in its place.
+ */
 export function escapeLines(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/[^\n\t]+/g, escapeControls);
 }

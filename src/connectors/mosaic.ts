@@ -28,7 +28,10 @@ function connectorOf(
   return { query } as MosaicConnector;
 }
 
-/** For `coordinator().databaseConnector(...)`. Unlike `attach`, it leaves the charts as they are after a write. */
+/**
+ * Makes the argument of `coordinator().databaseConnector(...)`. Unlike `attach`, it leaves the charts as they are after
+ * a write.
+ */
 export function connector(db: Pick<Reader, 'ipc' | 'rows'>, options?: NoOptions): MosaicConnector {
   checkOptions('connector', options);
   return connectorOf(db, (sql, callOptions) => db.ipc(sql, [], callOptions));

@@ -44,7 +44,10 @@ function despiteClear<Result>(request: () => PromiseLike<Result>): PromiseLike<R
   );
 }
 
-/** Their names as SQL. Mosaic answers in order, so every earlier request has ended when this resolves. */
+/**
+ * Gives the names of Mosaic's pre-aggregated tables, as SQL. Mosaic answers in order, so every earlier request has
+ * ended when this resolves.
+ */
 export async function listPreaggregates(coordinator: MosaicCoordinator): Promise<string[]> {
   const sql = "SELECT table_schema, table_name FROM information_schema.tables WHERE table_name LIKE 'preagg%'";
   const tables = await despiteClear(() => coordinator.query(sql, { cache: false, isHousekeeping: true }));
@@ -54,8 +57,9 @@ export async function listPreaggregates(coordinator: MosaicCoordinator): Promise
 }
 
 /**
- * Their schema stays, since it may hold tables of the application too. Pre-aggregation is off meanwhile, and after a
- * failure until the next success, so that no brush reads a table that is stale or about to go.
+ * Drops the pre-aggregated tables. Their schema stays, since it may hold tables of the application too. Pre-aggregation
+ * is off meanwhile, and after a failure until the next success, so that no brush reads a table that is stale or about
+ * to go.
  */
 export async function dropPreaggregates(coordinator: MosaicCoordinator): Promise<void> {
   const { preaggregator } = coordinator;

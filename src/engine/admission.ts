@@ -32,11 +32,11 @@ export interface Premises {
 
 /** The working memory that is taken, in bytes. */
 interface Load {
-  /** With what is set aside for the statements that run. */
+  /** The bytes in use, with those that are set aside for the statements that run. */
   readonly claimed: number;
   /** Likewise, but only for those with small claims. */
   readonly claimedBySmall: number;
-  /** By the streams that cannot start again. */
+  /** The bytes held by the streams that cannot start again. */
   readonly streams: number;
   readonly abandonedStreams: number;
 }
@@ -64,7 +64,7 @@ function isAbandoned({ idleSince }: Ticket): boolean {
 
 /** Shares the memory among statements. */
 export class Admission {
-  /** Called while statements wait, so that work which nobody asked for can step aside. */
+  /** This is called while statements wait, so that background work can step aside. */
   onShortage?: () => void;
   private readonly heap: Heap;
   private readonly running = new Set<Ticket>();

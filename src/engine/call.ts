@@ -109,7 +109,7 @@ export class Call {
     return engine.admission.run(applicant, (ticket) => this.attempt(plan, current, output, ticket, onProfiled));
   }
 
-  /** For work that leaves nothing behind when it fails, and so can simply be done again. */
+  /** Runs work that leaves nothing behind when it fails, and so can simply be done again. */
   private repeatable<Result>({ manifest }: PlanRequest, attempt: (ticket: Ticket) => Promise<Result>): Promise<Result> {
     return this.connection.engine.admission.run(
       { cancellation: this.cancellation, manifest, rewind: () => {} },

@@ -18,7 +18,7 @@ export class Cancellation {
     this.listener = listener;
   }
 
-  /** For the one thing that is waited for next. */
+  /** Gives a signal for the one thing that is waited for next. */
   toSignal(): AbortSignal {
     this.throwIfCancelled();
     const controller = new AbortController();

@@ -13,7 +13,7 @@ export class CommitListeners {
     return this.namesOf.size;
   }
 
-  /** Without names it hears of every commit. This replaces what it listened to before. */
+  /** A listener without names hears of every commit. This replaces what it listened to before. */
   add(listener: CommitListener, names?: readonly string[]): void {
     this.delete(listener);
     const folded = names?.map(foldName) ?? [];

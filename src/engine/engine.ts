@@ -35,7 +35,7 @@ export class Engine implements Session {
   /** Hears of each commit once the memory of the version before it has been given back. */
   afterCommit?: (changes: ChangeSet) => void;
   isClosed = false;
-  /** Set once a fault may have damaged the memory. Every later call fails with it. */
+  /** This is set once a fault may have damaged the memory. Every later call fails with it. */
   damage?: MorselError;
   /** Hears of each execution as it starts, which lets tests read its counters. */
   onExecution?: (execution: Execution) => void;

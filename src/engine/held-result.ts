@@ -20,7 +20,7 @@ export function arrowCost(copies: number): ResultCost {
   return { perRow: 0, perTextByte: copies, perValue: (type) => copies * arrowWidthOf(type) };
 }
 
-/** In V8: a field of 8 bytes, and what it points at. */
+/** The bytes that a value takes in V8: a field of 8, and what it points at. */
 const OBJECT_VALUE_BYTES: Readonly<Record<JsForm, number>> = {
   boolean: 8,
   int32: 8,

@@ -17,9 +17,9 @@ import type { StreamReader } from './ticket.js';
 export interface Output {
   /** It is opened for the other statements too. */
   readonly wantsEveryResult?: boolean;
-  /** Its count against the memory limit, which ends with the call. */
+  /** This counts the result against the memory limit until the call ends. */
   readonly heldResult?: HeldResult;
-  /** Set if rows are taken while the statement runs. */
+  /** This is set if the caller takes rows while the statement runs. */
   readonly reader?: StreamReader;
   /** Comes before anything is changed, so that a call does not fail after its write. */
   load?(): Promise<void> | undefined;

@@ -14,9 +14,12 @@ export interface Session {
   /** Gives no promise when the turn is free. `endTurn` must follow. */
   takeTurn(cancellation: Cancellation): Promise<void> | undefined;
   endTurn(): void;
-  /** Its writes merge only the rowsets that were written at this version or later. */
+  /** The session's writes merge only the rowsets that were written at this version or later. */
   readonly firstMergeableVersion: number;
-  /** Within a turn. The session takes over the version's pin. A merge of rowsets has no change set. */
+  /**
+   * Only the holder of the writer's turn may commit. The session takes over the version's pin. A merge of rowsets has
+   * no change set.
+   */
   commit(manifest: Manifest, changes?: ChangeSet): void;
 }
 
@@ -60,7 +63,10 @@ abstract class PrivateSession {
     this.state.settings = settings;
   }
 
-  /** It may be called again. A commit hands over only the settings that changed here, so the parent keeps its own changes. */
+  /**
+   * Ending a session twice is harmless. A commit hands over only the settings that changed here, so the parent keeps
+   * its own changes.
+   */
   end(commits = false): void {
     if (!this.current) return;
     const { parent, inherited, settings, head } = this.current;

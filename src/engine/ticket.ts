@@ -6,7 +6,7 @@ import type { Cancellation } from './cancellation.js';
 
 /** The reader of a stream, which takes rows while their statement still runs. */
 export interface StreamReader {
-  /** Since when the statement has been as far ahead as it may be. */
+  /** The time since which the statement has been as far ahead of its reader as it may be. */
   readonly idleSince?: number;
   /** Asked before rows are handed over. */
   mayDeliver?: () => boolean;
@@ -36,7 +36,7 @@ const GROWTH_STEP_BYTES = 2 ** 16;
 export class Ticket {
   /** What is set aside for it. Nothing is known, and nothing set aside, before its first failure. */
   claim = 0;
-  /** For the next attempt: see `assembly/memory/account.ts`. */
+  /** The allowance of the statement's next attempt, as `assembly/memory/account.ts` describes it. */
   allowance = Infinity;
   margin = 0;
   /** Why its last attempt failed. */
@@ -51,10 +51,10 @@ export class Ticket {
   hasOutwaitedStreams = false;
   /** The statements whose old versions are in its way. */
   awaited?: readonly Ticket[];
-  /** When a later statement first took memory that it was waiting for. */
+  /** The time at which a later statement first took memory that this one was waiting for. */
   overtakenAt?: number;
   hasDelivered = false;
-  /** Its reader has asked for its first rows, and may not have them yet. */
+  /** Whether the reader has asked for its first rows, but may not be given them yet. */
   isWithheld = false;
   grewAt = 0;
   isDone = false;
@@ -62,7 +62,7 @@ export class Ticket {
 
   constructor(
     readonly applicant: Applicant,
-    /** Its place in the order of arrival. */
+    /** The statement's place in the order of arrival. */
     readonly number: number,
   ) {}
 
@@ -91,7 +91,7 @@ export class Ticket {
     return this.execution?.query.account.isPaused ?? false;
   }
 
-  /** Before the execution starts. `leave` must come before it is freed. */
+  /** Call this before the execution starts, and `leave` before it is freed. */
   enter(execution: Execution): void {
     this.execution = execution;
     if (this.canRestart) execution.query.account.restrict(this.allowance, this.margin);

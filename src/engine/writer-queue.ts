@@ -4,7 +4,7 @@ import type { Cancellation } from './cancellation.js';
 interface Waiter {
   readonly resolve: () => void;
   readonly reject: (reason: unknown) => void;
-  /** When its patience with the present holder began. A waiter that never gives up has none. */
+  /** The time at which it began to wait for the present holder. A waiter that never gives up has none. */
   since?: number;
 }
 
@@ -12,7 +12,7 @@ interface Waiter {
 export class WriterQueue {
   private isTaken = false;
   private readonly waiting = new Set<Waiter>();
-  /** Set while the turn is held by the host's own code, which may itself be waiting in this queue. */
+  /** This is set while the turn is held by the host's own code, which may itself be waiting in this queue. */
   private openTransaction?: { readonly since: number; readonly timeoutMs: number };
   private timer?: ReturnType<typeof setTimeout>;
 

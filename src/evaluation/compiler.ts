@@ -37,7 +37,7 @@ export class Compiler {
     return this.compileTree(expr, 'rows');
   }
 
-  /** For an expression that reads only this column. */
+  /** Compiles an expression that reads only this column, to be evaluated on the entries of its dictionary. */
   compileForEntries(expr: Expr, column: number): EntryEvaluator {
     return overEntries(this.compileTree(expr, 'entries'), column);
   }

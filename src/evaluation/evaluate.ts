@@ -27,7 +27,10 @@ export function compileExpr(expr: Expr, context: EvaluationContext): Evaluator {
   return compilerFor(context).compile(expr);
 }
 
-/** For an expression that reads only the column of strings at this position. */
+/**
+ * Compiles an expression that reads only the column of strings at this position, to be evaluated on the entries of its
+ * dictionary.
+ */
 export function compileForEntries(expr: Expr, column: number, context: EvaluationContext): EntryEvaluator {
   return compilerFor(context).compileForEntries(expr, column);
 }

@@ -20,7 +20,7 @@ export class OpenRows {
     return this.selection ? this.selection.count : this.chunk.rowCount;
   }
 
-  /** As the kernels of assembly/scalar/logic.ts take them. */
+  /** The open rows, in the form that the kernels of assembly/scalar/logic.ts take. */
   get indices(): Pointer {
     return this.selection ? this.selection.indices : 0;
   }

@@ -99,7 +99,7 @@ function onColumnType(expr: Expr, type: SqlType): Expr | undefined {
   return convertExactly(expr, type);
 }
 
-/** Like `unify`, but leaves a column uncast where it can, so that indexes and block ranges serve. */
+/** Works as `unify` does, but leaves a column uncast where it can, so that indexes and block ranges can serve. */
 export function unifyForComparison(exprs: readonly Expr[], isEquality: boolean): Expr[] {
   const column = exprs.find((expr) => expr.kind !== 'constant');
   if (column && isExact(column.type)) {

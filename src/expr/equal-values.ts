@@ -11,7 +11,7 @@ export function tellsEqualsApart(expr: Expr, isKey: (part: Expr) => boolean): bo
   return expr.args.some((arg) => !(onlyCompares && isKey(arg)) && tellsEqualsApart(arg, isKey));
 }
 
-/** As `tellsEqualsApart`, where the keys are these columns. */
+/** Answers as `tellsEqualsApart` does, where the keys are these columns. */
 export function tellsColumnEqualsApart(expr: Expr, columns: ReadonlySet<number>): boolean {
   return tellsEqualsApart(expr, (part) => part.kind === 'column' && columns.has(part.index));
 }

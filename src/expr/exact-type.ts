@@ -10,7 +10,7 @@ export function scaleOf(type: SqlType): number {
   return isDecimal(type) ? type.scale : 0;
 }
 
-/** For an integer or a BOOLEAN. */
+/** The type must be an integer or BOOLEAN. */
 export function bitsOf(type: SqlType): number {
   const { bits } = traitsOf(type);
   if (bits === undefined) throw new MorselError('INTERNAL', `${type.name} is no integer`);

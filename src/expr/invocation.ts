@@ -42,7 +42,7 @@ export class Invocation {
     }
   }
 
-  /** For a kernel that makes more rows NULL. */
+  /** Gives a validity that a kernel may clear, to make more rows NULL. */
   writableValidity(): Pointer {
     this.validity = copyValidity(this.validity, this.count, this.scratch);
     return this.validity;

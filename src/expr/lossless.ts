@@ -34,7 +34,7 @@ export function widerType(left: SqlType, right: SqlType): SqlType | undefined {
   return isFloating(type) ? DOUBLE : type;
 }
 
-/** False too for unrelated types, between which a cast fails. */
+/** Tells whether a cast can lose part of a value. Between unrelated types it fails instead, so the answer is false. */
 export function canLose(from: SqlType, to: SqlType): boolean {
   if (sameType(from, to)) return false;
   if (isText(from)) return isNumeric(to) || isDateType(to) || to.name === 'TIMESTAMP';

@@ -21,9 +21,11 @@ import { storeFormat } from './time-format.js';
 /** How a file writes its values, where that differs from SQL. */
 export interface Spelling {
   readonly decimalMark?: string;
-  /** Made of %Y, %y, %m, %b, %d and literal text, or %F for year, month and day with the year in full. */
+  /**
+   * The pattern is made of %Y, %y, %m, %b, %d and literal text, or is %F for year, month and day with the year in full.
+   */
   readonly datePattern?: string;
-  /** As for `strptime`. It takes the place of the others. */
+  /** A format such as `strptime` takes. It takes the place of the others. */
   readonly timestampFormat?: string;
   readonly trimsBooleans?: boolean;
 }
@@ -69,7 +71,7 @@ function createParser(scratch: Scratch, type: SqlType, syntax: TextSyntax, spell
   return parser;
 }
 
-/** For the types whose text is rarely more than a literal. */
+/** Parses a value at a time in TypeScript, for the types that no kernel reads. */
 function parseEach(
   parse: (text: string) => Value | undefined,
   text: FlatVector,

@@ -36,7 +36,7 @@ export class FunctionCatalog {
     return this.byKind[kind].get(name) as (FunctionEntry & { kind: Wanted }) | undefined;
   }
 
-  /** For a name that the engine itself has written, or that has been bound. */
+  /** Looks up a name that must exist, since the engine itself wrote it or has bound it already. */
   get<Wanted extends Kind>(kind: Wanted, name: string): FunctionEntry & { kind: Wanted } {
     const entry = this.find(kind, name);
     if (!entry) throw new MorselError('INTERNAL', `There is no ${kind} function named ${name}`);

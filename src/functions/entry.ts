@@ -7,7 +7,7 @@ export interface Doc {
 
 /** What every kind of function brings to a catalog. */
 export interface Entry {
-  /** In lower case: its name, and then its aliases. */
+  /** The function's name and then its aliases, in lower case. */
   readonly names: readonly string[];
   /** A function that only the planner calls has none. */
   readonly doc?: Doc;

@@ -7,7 +7,7 @@ import type { Vector } from '../wasm/vector.js';
 
 /** A place in a column that has rows left. */
 export interface ColumnCursor {
-  /** False while it waits for a file. */
+  /** This is false while the cursor waits for a file. */
   readonly isReady?: boolean;
   /** How many rows the next `read` may take. 0 means that a bounded step of work was done first: ask again. */
   prepare(): number;

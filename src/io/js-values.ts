@@ -4,7 +4,7 @@ import { decimal, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.
 export const MS_PER_DAY = 86_400_000;
 /** The powers of ten that a double holds exactly. */
 export const POWERS_OF_TEN: readonly number[] = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
-/** For bigints beyond 64 bits. */
+/** Bigints beyond 64 bits take this type. */
 export const WIDEST_INTEGER: SqlType = decimal(MAX_DECIMAL_PRECISION, 0);
 
 const DECIMAL_LIMIT = 10n ** BigInt(MAX_DECIMAL_PRECISION);

@@ -21,7 +21,7 @@ class Filter extends StreamingOperator {
     this.predicate = compilePredicate(spec.conjuncts, this.query);
   }
 
-  /** Under `WHERE false` it is finished from the start, which retires the scan before it reads. */
+  /** Under `WHERE false` the filter is finished from the start, which retires the scan before it reads. */
   override prepare(): void {
     this.passesNothing = this.spec.conjuncts.some(
       (conjunct) => isRowIndependent(conjunct) && constantValue(conjunct, this.query) !== 1,

@@ -22,7 +22,7 @@ export interface GatherSourceSpec extends OperatorSpec {
   readonly types: readonly SqlType[];
 }
 
-/** Followed by the lanes: each is its morsel's number, a limiter and a queue. */
+/** In memory this is followed by the lanes, each of which is its morsel's number, a limiter and a queue. */
 const Gather = wordLayout('laneCount', 'isAbandoned');
 const LANE_BYTES = 4 + ChunkLimiter.byteLength + ParcelQueue.byteLength;
 /** The morsel of a driver that has ended. */
@@ -125,7 +125,7 @@ class GatherSource extends Operator {
     let earliest = Infinity;
     let next: Lane | undefined;
     for (const lane of this.lanes) {
-      // In this order: a morsel's chunks are queued before the number moves on.
+      // The number must be read before the queue, since a morsel's chunks are queued before the number moves on.
       const working = this.heap.atomicGet(lane.morsel);
       const parcel = lane.queue.peek();
       // A driver that has not begun shows morsel 0, which must not hold up the driver that has it.

@@ -14,7 +14,7 @@ export interface ResultConsumer {
 /** A table as a write leaves it. Its new blocks belong to the query's arena until a commit retains them. */
 export interface WriteOutcome {
   readonly tablets: readonly Tablet[];
-  /** As they were before the write merged small rowsets, if it may have. */
+  /** The tablets as they were before the write merged small rowsets, if it may have. */
   readonly unmerged?: readonly Tablet[];
   readonly changes: number;
 }

@@ -63,7 +63,7 @@ export class DirectBuffer implements ChunkBuffer {
   }
 }
 
-/** Followed by the limiter, and then a queue for each driver. */
+/** In memory this is followed by the limiter, and then a queue for each driver. */
 const Shared = wordLayout('activeInputs', 'dealt', 'isAbandoned');
 
 /** Deals chunks to all drivers in turn, which spreads a narrow scan over an expensive join. It loses their order. */
@@ -105,7 +105,10 @@ export class RoundRobinBuffer implements ChunkBuffer {
     return this.inbox.peek() !== 0;
   }
 
-  /** In this order: a sibling's last chunk is in the queue before its input counts as finished. */
+  /**
+   * The inputs must be read before the queue, since a sibling's last chunk is queued before its input counts as
+   * finished.
+   */
   get isDrained(): boolean {
     return this.heap.atomicGet(this.shared + Shared.activeInputs) === 0 && !this.hasChunk;
   }

@@ -19,7 +19,7 @@ interface Stage {
 
 /** Moves chunks through one chain of operators, and sees each operator through its life. */
 export class Driver {
-  /** Set when it ended by an error. */
+  /** This is set when the driver ended by an error. */
   failure?: { readonly error: unknown };
   /** The query's wake count from before the step that found the driver blocked. */
   blockedAtWakeCount = 0;
@@ -81,7 +81,7 @@ export class Driver {
   private fail(error: unknown): void {
     this.failure ??= { error: attributeTo(this.stages[this.current].profile.title, error) };
     this.query.heap.inspectAfter(error);
-    // Before closing, which siblings could take for the end of this driver's rows.
+    // Cancelling comes before closing, which siblings could take for the end of this driver's rows.
     this.query.cancel();
   }
 

@@ -29,9 +29,9 @@ export type PipelineRuns = PipelineProfile[];
 
 /** One run of a query, seen from the calling thread: it starts each pipeline in its turn, and waits for all drivers. */
 export class Execution {
-  /** For each pipeline of the spec. */
+  /** There is one for each pipeline of the spec. */
   readonly profiles: PipelineRuns[];
-  /** Set by the first error or cancel. */
+  /** The first error or cancel sets this. */
   failure?: { readonly error: unknown };
   isOver = false;
   /** Those that run, or have yet to start. */
@@ -80,7 +80,7 @@ export class Execution {
     this.query.cancel();
   }
 
-  /** Once it is over, and a write's blocks have been retained. */
+  /** Call this once the execution is over, and a write's blocks have been retained. */
   free(): void {
     this.runtime.heap.free(this.query.arena);
   }

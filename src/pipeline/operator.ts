@@ -28,7 +28,7 @@ export abstract class Operator {
   work?: Steps;
   protected readonly query: QueryContext;
   protected readonly heap: Heap;
-  /** For the chunk being made. The operator resets it, and the driver releases it. */
+  /** This is the memory of the chunk being made. The operator resets it, and the driver releases it. */
   readonly scratch: Scratch;
   protected isFinishing = false;
 
@@ -75,7 +75,7 @@ export abstract class Operator {
     this.isFinishing = true;
   }
 
-  /** Must not throw, even when `prepare` did or never ran. Memory in the query's arena needs no freeing. */
+  /** This must not throw, even when `prepare` did or never ran. Memory in the query's arena needs no freeing. */
   close(): void {}
 }
 
@@ -87,7 +87,7 @@ export interface OperatorSpec {
 }
 
 export interface OperatorFactory<Spec extends OperatorSpec> {
-  /** For a source, when its pipeline starts: how many drivers it could keep busy. One by default. */
+  /** A source says here, when its pipeline starts, how many drivers it could keep busy. The default is one. */
   parallelism?(spec: Spec, query: QueryContext): number;
   /** On the calling thread, before the drivers are made: lays out what they share, and puts it in a slot. */
   share?(spec: Spec, query: QueryContext, dop: number): void;

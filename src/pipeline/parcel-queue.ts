@@ -2,7 +2,9 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 import { wordLayout } from '../wasm/word-layout.js';
 import { MAX_TOKENS } from './chunk-limiter.js';
 
-/** Followed by a ring of parcels, in which 0 is an empty place. A limiter keeps it from overflowing. */
+/**
+ * In memory this is followed by a ring of parcels, in which 0 is an empty place. A limiter keeps it from overflowing.
+ */
 const Queue = wordLayout('pushed', 'taken');
 
 /** A queue in linear memory, which any driver may push to and one takes from. Its memory starts zeroed. */
@@ -23,7 +25,7 @@ export class ParcelQueue {
     return this.heap.atomicGet(this.placeOf(this.heap.get(this.address + Queue.taken)));
   }
 
-  /** After `peek` has seen a parcel. */
+  /** Call this only after `peek` has seen a parcel. */
   take(): Pointer {
     return this.heap.atomicSwap(this.placeOf(this.heap.atomicAdd(this.address + Queue.taken, 1)), 0);
   }

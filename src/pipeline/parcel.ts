@@ -12,7 +12,7 @@ import { FlatVector } from '../wasm/vector.js';
 import { adoptValues } from '../wasm/vector-operations.js';
 import { wordLayout } from '../wasm/word-layout.js';
 
-/** Followed by a `ParcelColumn` for each column. */
+/** In memory this is followed by a `ParcelColumn` for each column. */
 export const Parcel = wordLayout('rowCount', 'morsel', 'bytes');
 /** A lazy column has `refs` and `storedColumn`; any other has `data` and `validity`. */
 const ParcelColumn = wordLayout('refs', 'storedColumn', 'data', 'validity');

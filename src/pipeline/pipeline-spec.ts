@@ -9,14 +9,14 @@ export interface SerialTail {
 }
 
 export interface PipelineSpec {
-  /** From the source on. Each driver has its own. */
+  /** The operators, from the source to the sink. Each driver makes its own from these. */
   readonly operators: readonly OperatorSpec[];
   readonly tail?: SerialTail;
-  /** Its sink is told where morsels begin, as a gather is. */
+  /** Whether the sink is told where morsels begin, as a gather is. */
   readonly keepsOrder?: boolean;
   /** The positions of the pipelines that must have finished before this one starts. */
   readonly after: readonly number[];
-  /** For a pipeline of one driver that nobody waits for: it runs on a worker, if there is one. */
+  /** Nobody waits for a background pipeline. It has one driver, which runs on a worker if there is one. */
   readonly isBackground?: boolean;
 }
 

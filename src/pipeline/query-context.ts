@@ -8,7 +8,7 @@ import type { Settings } from './settings.js';
 
 /** What every thread knows of one run of a query. Plain data. */
 export interface QueryData {
-  /** From `QueryContext.allocateState`. It is the query's arena too. */
+  /** The block that `QueryContext.allocateState` gave. It is the query's arena too. */
   readonly state: Pointer;
   readonly settings: Settings;
   readonly parameters: readonly Value[];

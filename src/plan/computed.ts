@@ -20,10 +20,10 @@ export function sameExprs(left: readonly Expr[], right: readonly Expr[]): boolea
   return left.length === right.length && left.every((expr, index) => sameExpr(expr, right[index]));
 }
 
-/** Up to here, comparing with each costs less than making a key. */
+/** In a list up to this long, comparing with each expression costs less than making a key. */
 const MAX_SEARCHED_COLUMNS = 64;
 
-/** For each long list, where each expression is. */
+/** This remembers, for each longer list, where each expression is. */
 const positions = new WeakMap<readonly Computed[], Map<string, number>>();
 
 /** The columns that could hold the expression. If none does, it must be added next. */

@@ -25,7 +25,7 @@ export interface SortKey {
 export interface ScanNode {
   readonly kind: 'scan';
   readonly table: TableVersion;
-  /** Its position among the query's tables. */
+  /** The table's position among those of the query. */
   readonly tablePosition: number;
   /** One for each column of the table, and a last for the row's ref. */
   readonly ids: readonly ColumnId[];
@@ -52,8 +52,9 @@ export interface JoinNode {
   readonly conditions: readonly Expr[];
   readonly mark?: ColumnId;
   /**
-   * For `IN`, `ANY` and `ALL`, in a mark or an anti join. Over the pairs that pass the conditions, the mark is TRUE if
-   * this ever is, else NULL if it ever is, else FALSE. An anti join keeps the rows whose mark would be FALSE.
+   * This is the comparison of `IN`, `ANY` or `ALL`, in a mark or an anti join. Over the pairs that pass the conditions,
+   * the mark is TRUE if this ever is, else NULL if it ever is, else FALSE. An anti join keeps the rows whose mark would
+   * be FALSE.
    */
   readonly test?: Expr;
   /** How the error of a single join names its subquery. */
@@ -62,7 +63,7 @@ export interface JoinNode {
   readonly wantedMethod?: JoinMethod;
   /** Chosen once filters are in their places. Until then, or without that pass, it is `hash`. */
   readonly method?: JoinMethod;
-  /** For the methods `index` and `merge`. */
+  /** The methods `index` and `merge` have this. */
   readonly probe?: IndexProbe;
   /** The estimate that its order and method were chosen by. */
   readonly rowCount?: number;
@@ -97,7 +98,7 @@ export interface UnionNode {
   readonly kind: 'union';
   readonly branches: readonly Branch[];
   readonly ids: readonly ColumnId[];
-  /** Its chunks are dealt out to all threads, if what reads them does not mind their order. */
+  /** Whether the chunks are dealt out to all threads, where what reads them does not mind their order. */
   readonly isDealt?: boolean;
 }
 
@@ -118,7 +119,7 @@ export interface SortNode {
   readonly wanted?: RowWindow;
 }
 
-/** As `WriteSpec`, by column ids. Its child's rows go on. */
+/** The logical form of a `WriteSpec`, with column ids for positions. It passes its child's rows on. */
 export interface WriteNode extends Pick<WriteSpec, 'schema' | 'table' | 'checkedIndexes'> {
   readonly kind: 'write';
   readonly child: LogicalNode;
@@ -126,7 +127,7 @@ export interface WriteNode extends Pick<WriteSpec, 'schema' | 'table' | 'checked
   readonly added?: readonly ColumnId[];
 }
 
-/** As `DeduplicateSpec`, by column ids. */
+/** The logical form of a `DeduplicateSpec`, with column ids for positions. */
 export interface DeduplicateNode {
   readonly kind: 'deduplicate';
   readonly child: LogicalNode;
@@ -160,7 +161,7 @@ export type SourceNode =
       readonly input: number;
       readonly rowCount: number;
       readonly ids: readonly ColumnId[];
-      /** Of the filter above, by which a reader may skip parts of its file. */
+      /** The terms of the filter above, by which a reader may skip parts of its file. */
       readonly terms?: readonly ColumnTerm[];
     }
   | { readonly kind: 'range'; readonly args: readonly Expr[]; readonly ids: readonly ColumnId[] }

@@ -21,9 +21,9 @@ import { BindingSize } from './size-limits.js';
 export type LooseName = Pick<Name, 'text'> & Partial<Name>;
 
 export interface ColumnInfo extends Column {
-  /** For a column that is read from a table. */
+  /** A column that is read from a table has this. */
   readonly origin?: { readonly table: TableVersion; readonly column: number };
-  /** For a computed one. */
+  /** A computed column has this. */
   readonly definition?: Expr;
 }
 
@@ -34,7 +34,7 @@ const NO_FILES: OpenedFiles = new Map();
 
 /** What the stages of planning one statement share. */
 export class PlanContext {
-  /** By id. */
+  /** A column's id is its position here. */
   readonly columns: ColumnInfo[] = [];
   readonly tables: TableVersion[] = [];
   readonly inputs: Input[] = [];
@@ -77,7 +77,7 @@ export class PlanContext {
     return this.tables.includes(table) ? this.tables.indexOf(table) : this.tables.push(table) - 1;
   }
 
-  /** Its name as it was declared. */
+  /** Gives the schema's name as it was declared. */
   schema({ text, at }: LooseName): string {
     const { manifest } = this.request;
     const schema = manifest.findSchema(text);
@@ -155,7 +155,7 @@ export class PlanContext {
       : errorAt(code, message, this.request.sql, at);
   }
 
-  /** For an error that may come at run time. */
+  /** Adds a place in the SQL to the text of an error that may come at run time. */
   withPlace(text: string, at: number): string {
     const view = this.currentView;
     return view ? harmless(`${text} in view "${view.name}"`) : withPosition(text, this.request.sql, at);

@@ -19,13 +19,13 @@ import { checkPlanSize } from './size-limits.js';
 export interface PipelinePlan {
   readonly kind: 'pipelines';
   readonly spec: QuerySpec;
-  /** Of the result. A write has none without `RETURNING`. */
+  /** The columns of the result. A write has none without `RETURNING`. */
   readonly columns: readonly Column[];
-  /** As they were when it was planned. Only their schemas and sizes may be used later. */
+  /** The tables as they were when the statement was planned. Only their schemas and sizes may be used later. */
   readonly tables: readonly TableVersion[];
   /** It holds for as long as their names stand for these very views. */
   readonly views?: readonly View[];
-  /** And for as long as these stand for nothing. */
+  /** The plan holds only for as long as these names stand for nothing. */
   readonly missedNames?: readonly string[];
   readonly inputs: readonly Input[];
   /** The estimates from parameters that its joins were chosen by. */

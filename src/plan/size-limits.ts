@@ -41,10 +41,10 @@ function checkCopies(count: number, writtenCount: number, limit: number, subject
 export class BindingSize {
   private depth = 0;
   private termCount = 0;
-  /** Without those that were bound before. */
+  /** This count leaves out the expressions that were bound before. */
   private writtenCount = 0;
   private readonly written = new Set<Located>();
-  /** With each shared operand counted as often as it occurs. */
+  /** A size counts each shared operand as often as it occurs. */
   private readonly sizes = new WeakMap<Expr, { readonly terms: number; readonly depth: number }>();
 
   /** Returns the terms so far. */

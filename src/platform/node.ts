@@ -111,7 +111,7 @@ export function nodePlatform(assets: URL): Platform {
   };
 }
 
-/** In a worker: its end of the channel. */
+/** Gives a worker its end of the channel. */
 export function portToParent<Outgoing, Incoming>(): Port<Outgoing, Incoming> {
   return {
     send: (message) => parentPort?.postMessage(message),

@@ -48,7 +48,7 @@ export type Expression = Located &
       }
     /** The unit is a keyword, in upper case. */
     | { kind: 'interval'; amount: Expression; unit?: string }
-    /** Also `x::type` and `DATE '2024-01-01'`. */
+    /** This also stands for `x::type` and `DATE '2024-01-01'`. */
     | { kind: 'cast'; operand: Expression; type: SqlType; orNull: boolean }
     /** The name is in lower case. `count(*)` has `star` and no arguments. */
     | ({
@@ -63,7 +63,7 @@ export type Expression = Located &
 
 export interface AggregateClauses {
   filter?: Expression;
-  /** In the parentheses, or with `withinGroup`, after them. */
+  /** The order is written in the parentheses or, with `withinGroup`, after them. */
   orderBy?: Ordering[];
   withinGroup?: boolean;
 }
@@ -159,7 +159,7 @@ export interface Select extends Located, Modifiers {
   where?: Expression;
   groupBy: Expression[];
   groupsByAll?: boolean;
-  /** For any but a plain list of keys. Each set holds some of the very objects in `groupBy`. */
+  /** This is set for any `GROUP BY` but a plain list of keys. Each set holds some of the very objects in `groupBy`. */
   groupingSets?: Expression[][];
   having?: Expression;
   windows?: NamedWindow[];
@@ -208,7 +208,10 @@ export interface ColumnDefinition {
 
 export interface TableDefinition {
   columns: ColumnDefinition[];
-  /** Empty when there is none. Keys are the same whether they were declared on a column or on the table. */
+  /**
+   * It is empty when the table has no primary key. Keys are the same whether they were declared on a column or on the
+   * table.
+   */
   primaryKey: Name[];
   uniqueKeys: Name[][];
   partitioning?: Located & { columns: Name[]; count: number };
@@ -225,20 +228,20 @@ export interface Assignment {
   value: Expression;
 }
 
-/** Also `INSERT OR REPLACE` and `INSERT OR IGNORE`. */
+/** This also stands for `INSERT OR REPLACE` and `INSERT OR IGNORE`. */
 export interface OnConflict extends Located {
-  /** Empty when the statement names no key. */
+  /** It is empty when the statement names no key. */
   columns: Name[];
   action: 'nothing' | 'replace' | Assignment[];
   where?: Expression;
 }
 
 export interface Write {
-  /** Of a `WITH` before the statement. */
+  /** The queries of a `WITH` before the statement. */
   commonTables?: CommonTable[];
   table: Name;
   alias?: Name;
-  /** Empty when there is no `RETURNING`. */
+  /** It is empty when there is no `RETURNING`. */
   returning: SelectItem[];
 }
 
@@ -265,7 +268,7 @@ export type Statement = Located &
     /** `columns` is empty when the statement lists none. `DEFAULT VALUES` has no query. */
     | ({ kind: 'insert'; columns: Name[]; isByName: boolean; query?: Query; onConflict?: OnConflict } & Write)
     | ({ kind: 'update'; assignments: Assignment[]; from?: TableExpression; where?: Expression } & Write)
-    /** Also `TRUNCATE`. `from` is its `USING`. */
+    /** This also stands for `TRUNCATE`. `from` is its `USING`. */
     | ({ kind: 'delete'; from?: TableExpression; where?: Expression } & Write)
     | { kind: 'begin' | 'commit' | 'rollback' | 'checkpoint' }
     | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }

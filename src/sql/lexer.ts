@@ -7,7 +7,7 @@ export interface Token {
   readonly kind: TokenKind;
   /** What the grammar matches: a word in upper case, a symbol itself, or else the kind. */
   readonly key: string;
-  /** As written, but without quotes and their escapes. */
+  /** The text as written, but without quotes and their escapes. */
   readonly text: string;
   readonly at: number;
   readonly end: number;
@@ -15,7 +15,7 @@ export interface Token {
 
 /** A script is parsed whole, and its tokens, tree and plan take some hundred bytes of JavaScript's memory for each. */
 const MAX_TOKENS = 4_000_000;
-/** Of a number or a name without quotes. */
+/** This limits the length of a number, or of a name without quotes. */
 const MAX_WORD_LENGTH = 10_000;
 
 const SPACE = /[\s\u200b\u2060]+|--[^\r\n]*/y;

@@ -9,11 +9,11 @@ export const MAX_TREE_DEPTH = 1000;
 
 /** What all the rules of the grammar share. Expressions and queries hold each other, so both are reached from here. */
 export abstract class ParseContext extends TokenCursor {
-  /** Of the statement being read. */
+  /** The files that the statement being read refers to. */
   files: FileReference[] = [];
   tableNames: Name[] = [];
   parameterCount: number = 0;
-  /** Of the whole script. A `?` takes the number after it. */
+  /** The highest parameter number in the whole script so far. A `?` takes the number after it. */
   private highestParameter: number = 0;
   private nesting: number = 0;
   /** The level of the deepest node so far in the innermost `nested` rule. */

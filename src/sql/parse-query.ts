@@ -45,7 +45,7 @@ function parseModified(parser: ParseContext): Query {
   return hasModifiers(outer) ? outer : query;
 }
 
-/** Set operators of one precedence, which group from the left. */
+/** Parses a chain of set operators of one precedence, which group from the left. */
 function parseChain(parser: ParseContext, operators: SetOperation['operator'][], parseNext: () => Query): Query {
   let left = parseNext();
   for (;;) {

@@ -71,7 +71,7 @@ export function parseOver(parser: ParseContext, call: Expression): Expression {
   return { kind: 'window', call, over, at: call.at };
 }
 
-/** After the last argument of a call. */
+/** Parses `IGNORE NULLS` or `RESPECT NULLS` after the last argument of a call. */
 export function parseNullTreatment(parser: ParseContext): boolean | undefined {
   if (parser.accept('IGNORE', 'NULLS')) return true;
   return parser.accept('RESPECT', 'NULLS') ? false : undefined;

@@ -8,7 +8,7 @@ export interface Feature {
   readonly name: string;
 }
 
-/** By their first key. */
+/** The features are listed under their first key. */
 export type Features = ReadonlyMap<string, readonly Feature[]>;
 
 /** Each entry maps phrases, with commas between them, to a name in which `%` stands for the phrase. */

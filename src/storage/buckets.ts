@@ -3,7 +3,10 @@ import type { Steps } from '../types/steps.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { RUN_ROWS } from './sort-keys.js';
 
-/** Or up to twice as many, where keys are spread evenly: a cache line or two, at half a byte for each key. */
+/**
+ * Where keys are spread evenly, a bucket has from this many to twice as many. They fill a cache line or two, and the
+ * buckets cost half a byte for each key.
+ */
 const KEYS_PER_BUCKET = 8;
 /** A shorter run is searched as quickly without. */
 const MIN_BUCKETS = 4;

@@ -14,14 +14,14 @@ export interface DeletedRows {
 /** What a commit did to the rows of one table. An update deletes a row and adds its new form. */
 export interface RowChanges {
   readonly schema: TableSchema;
-  /** Their live rows are the new ones. */
+  /** The live rows of these rowsets are the new rows. */
   readonly added: readonly RowsetEntry[];
   readonly deleted: readonly DeletedRows[];
 }
 
 /** What a commit may have given another meaning or other rows, as folded names. It holds on to no stored data. */
 export interface Touched {
-  /** Of tables and views. */
+  /** The names of tables and views. */
   readonly names: ReadonlySet<string>;
   readonly schemas: ReadonlySet<string>;
 }

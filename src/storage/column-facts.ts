@@ -12,7 +12,7 @@ export interface OrdinalInterval {
   readonly high: bigint;
 }
 
-/** Of the values that are not NULL, in deleted rows too. */
+/** The range of the values that are not NULL, counting those of deleted rows too. */
 export function ordinalRangeOf(heap: Heap, rowset: Pointer, column: number): OrdinalInterval {
   return readOrdinalRange(heap, segmentOf(heap, rowset, column));
 }

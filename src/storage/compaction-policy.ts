@@ -65,7 +65,9 @@ function widestMerge(
   return best;
 }
 
-/** For `CHECKPOINT`: the next merge towards as few rowsets as the caps allow, with no deleted row. */
+/**
+ * Gives the next merge of a `CHECKPOINT`, which works towards as few rowsets as the caps allow, with no deleted row.
+ */
 export function nextFullMerge(tablet: Tablet, weigh: Weigh): MergeWindow | undefined {
   for (let start = 0; start < tablet.length; start++) {
     let end = start + 1;
@@ -78,7 +80,10 @@ export function nextFullMerge(tablet: Tablet, weigh: Weigh): MergeWindow | undef
   return undefined;
 }
 
-/** When memory is short: the rowset that gives most back for its rewriting, if at least this share of it is dead. */
+/**
+ * When memory is short, this finds the rowset that gives most back for its rewriting, if at least this share of it is
+ * dead.
+ */
 export function nextRewrite(tablet: Tablet, minDeadShare: number): MergeWindow | undefined {
   let best: MergeWindow | undefined;
   let bestShare = minDeadShare;

@@ -1,7 +1,7 @@
 import { DictionaryBuilderLayout, StringViewLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 
-/** For the kernel `internStrings`. There is room for one entry more than `maxEntries`. */
+/** Makes the state of the kernel `internStrings`. There is room for one entry more than `maxEntries`. */
 export function createDictionaryBuilder(heap: Heap, owner: Pointer, maxEntries: number): Pointer {
   const builder = heap.allocateZeroed(owner, DictionaryBuilderLayout.byteLength);
   const slotCount = 2 ** Math.ceil(Math.log2(2 * maxEntries || 1));

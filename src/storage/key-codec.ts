@@ -5,7 +5,7 @@ import type { FlatVector } from '../wasm/vector.js';
 import { segmentOf } from './rowset.js';
 import type { StoredColumn } from './stored-rows.js';
 
-/** Ascending with NULLs last, unless it says otherwise. */
+/** A key column ascends with NULLs last, unless it says otherwise. */
 export interface KeyColumn extends StoredColumn {
   readonly descending?: boolean;
   readonly nullsFirst?: boolean;
@@ -31,7 +31,7 @@ export class KeyCodec {
     this.keyBytes = isWide ? WIDE_KEY_BYTES : PACKED_KEY_BYTES;
   }
 
-  /** For any rows of these rowsets. */
+  /** Makes a codec that can encode any row of these rowsets. */
   static forRowsets(heap: Heap, space: ByteSpace, key: readonly KeyColumn[], rowsets: readonly Pointer[]): KeyCodec {
     return KeyCodec.covering(heap, space, key, (field, position) => {
       for (const rowset of rowsets) heap.kernels.coverSegment(field, segmentOf(heap, rowset, key[position].column));

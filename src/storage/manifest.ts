@@ -31,13 +31,13 @@ export class Manifest {
   constructor(
     private readonly heap: Heap,
     readonly version: number,
-    /** By id. */
+    /** The keys are the tables' ids. */
     readonly tables: PersistentMap<TableVersion> = new PersistentMap(),
-    /** By folded full name. */
+    /** The keys are full names, with their case folded. */
     private readonly tableIds: PersistentMap<number> = new PersistentMap(),
-    /** By folded full name. No name is both a table's and a view's. */
+    /** The keys are full names, with their case folded. No name is both a table's and a view's. */
     readonly views: PersistentMap<View> = new PersistentMap(),
-    /** Their names as they were declared, by folded name. */
+    /** This maps a schema's name with its case folded to the name as it was declared. */
     readonly schemas: PersistentMap<string> = BUILT_IN_SCHEMAS,
   ) {
     tables.retain((table) => table.retain(heap));

@@ -56,7 +56,7 @@ function isSmaller({ rowCount, schema }: TableVersion, before: TableVersion): bo
   return rowCount < before.rowCount || schema.columns.length < columns.length || schema.indexes.length < indexes.length;
 }
 
-/** By how much a write would take the tables past their capacity. Both versions must be retained. */
+/** The bytes by which a write would take the tables past their capacity. Both versions must be retained. */
 export function excessBytesOf(heap: Heap, written: TableVersion, before: TableVersion | undefined): number {
   let excess = heap.kernels.storedBytes() - tableCapacityOf(heap);
   if (excess <= 0 || (before && isSmaller(written, before))) return 0;

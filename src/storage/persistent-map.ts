@@ -88,7 +88,7 @@ export class PersistentMap<Value> {
     return new PersistentMap(edited(this.root, key, hashOf(key), entry), this.editCount + 1);
   }
 
-  /** In the order in which they were added. */
+  /** The keys come in the order in which they were added. */
   keys(): string[] {
     return this.entries().map(({ key }) => key);
   }

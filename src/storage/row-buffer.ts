@@ -59,7 +59,7 @@ export class RowBuffer {
     this.rowCount += count;
   }
 
-  /** After at least one chunk. */
+  /** At least one chunk must have been appended before. */
   appendNullRow(): void {
     const { heap, rowCount } = this;
     if (rowCount === this.capacity) this.grow(rowCount + 1);

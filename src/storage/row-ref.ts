@@ -6,7 +6,7 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 export const REF_BYTES: number = RowRefLayout.byteLength;
 
 export interface RowRef {
-  /** 0 for a row of NULLs. */
+  /** The rowset's address, or 0 for a row of NULLs. */
   readonly rowset: Pointer;
   readonly row: number;
 }

@@ -7,7 +7,7 @@ import type { StoredColumn } from './stored-rows.js';
 /** Text functions take some milliseconds for this much. A full chunk has it at 256 bytes a row. */
 const TEXT_BYTES_PER_STEP = 2 ** 19;
 
-/** 0 for a column that is not text. */
+/** Gives 0 for a column that is not text. */
 export function meanTextBytes(heap: Heap, rowset: Pointer, { column, type }: StoredColumn): number {
   if (physicalOf(type) !== Physical.String) return 0;
   const segment = segmentOf(heap, rowset, column);

@@ -20,7 +20,7 @@ export interface RowsetFormat {
   readonly types: readonly SqlType[];
   /** What the rows are sorted by. When it is empty they keep their order of arrival. */
   readonly key: readonly KeyColumn[];
-  /** False for the runs of a sort, which are read once and are not worth dictionaries and statistics. */
+  /** This is false for the runs of a sort, which are read once and are not worth dictionaries and statistics. */
   readonly isInTable: boolean;
 }
 

@@ -14,7 +14,7 @@ export interface RowsetEntry {
   readonly indexes: readonly Pointer[];
   /** The pages of its delete bitmap, or 0. */
   readonly deletes: Pointer;
-  /** At least one: a commit drops a rowset that it leaves without. */
+  /** There is at least one, since a commit drops a rowset that it leaves without. */
   readonly liveRows: number;
   /** The commits whose rows it holds. */
   readonly firstVersion: number;
@@ -84,7 +84,7 @@ export function setSegment(heap: Heap, rowset: Pointer, column: number, segment:
   heap.set(segmentSlotOf(rowset, column), segment);
 }
 
-/** Its segments are yet to be set. */
+/** The rowset's segments are yet to be set. */
 export function allocateRowset(
   heap: Heap,
   owner: Pointer,

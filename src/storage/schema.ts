@@ -8,7 +8,7 @@ export type Inference = 'fromValues' | 'fromNulls';
 export interface ColumnSchema extends Column {
   readonly notNull: boolean;
   readonly default?: Expression;
-  /** As written. */
+  /** The default's SQL, as it was written. */
   readonly defaultText?: string;
   /** A declared type has none, and never changes. */
   readonly inferred?: Inference;
@@ -25,7 +25,7 @@ export interface IndexSchema {
 export interface TableSchema {
   /** It stays the same when the table is renamed or altered, and no other table ever has it. */
   readonly id: number;
-  /** Its full name. */
+  /** The table's full name. */
   readonly name: string;
   readonly columns: readonly ColumnSchema[];
   /** The primary key comes first, if there is one. Every rowset has a run for each, in this order. */

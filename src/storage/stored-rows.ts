@@ -7,11 +7,13 @@ import type { Selection } from '../wasm/selection.js';
 import { FlatVector, type Vector } from '../wasm/vector.js';
 import { REF_BYTES, readRef } from './row-ref.js';
 
-/** Not a column of any rowset: it reads as each row's ref, a BIGINT. That is how a write names the rows it changes. */
+/**
+ * This is no column of any rowset. It reads as each row's ref, a BIGINT. That is how a write names the rows it changes.
+ */
 export const ROW_REF_COLUMN = 2 ** 32 - 1;
 
 export interface StoredColumn {
-  /** Its position in the rowset. */
+  /** The column's position in the rowset. */
   readonly column: number;
   readonly type: SqlType;
 }
@@ -29,7 +31,7 @@ export class StoredRows {
 
   private constructor(
     readonly count: number,
-    /** 0 unless the rows are a span. */
+    /** This is 0 unless the rows are a span of one rowset. */
     private readonly rowset: Pointer,
     private readonly first: number,
     private knownRefs: Pointer,

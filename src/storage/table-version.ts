@@ -4,7 +4,7 @@ import type { TableSchema } from './schema.js';
 
 /** One table at one version. It never changes, and holds a reference to its blocks while any manifest lists it. */
 export class TableVersion {
-  /** Without the deleted ones. */
+  /** Deleted rows are not counted. */
   readonly rowCount: number = 0;
   private holders = 0;
 

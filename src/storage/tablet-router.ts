@@ -4,7 +4,7 @@ import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import type { FlatVector } from '../wasm/vector.js';
 
-/** For each tablet, the rows whose partition columns hash to it, in their order; or nothing when there are none. */
+/** Gives each tablet the rows whose partition columns hash to it, in their order, or nothing when there are none. */
 export function routeToTablets(
   values: readonly FlatVector[],
   count: number,

@@ -3,11 +3,14 @@ import type { Column } from '../types/sql-type.js';
 
 /** A named query. Its own names are looked up at each use. */
 export interface View {
-  /** Its full name. */
+  /** The view's full name. */
   readonly name: string;
-  /** For the first of its columns. */
+  /** The names that were declared for the view's first columns. */
   readonly columns: readonly string[];
-  /** Its columns when it was made, for `information_schema`, which must not fail when a view has broken. */
+  /**
+   * The columns that the view had when it was made. `information_schema` lists these, since it must not fail when a
+   * view has broken.
+   */
   readonly firstColumns: readonly Column[];
   readonly query: Query;
   readonly files: readonly FileReference[];

@@ -48,7 +48,7 @@ function addTerm(totals: bigint[], [amount, unit]: Term): void {
   if (unit !== 'quarter') spill(IntervalField.Microseconds, rest * DAY_MICROSECONDS, true);
 }
 
-/** From text such as `1 year 2 days 03:04:05 ago`. */
+/** Reads text such as `1 year 2 days 03:04:05 ago`. */
 export function parseInterval(text: string): bigint | undefined {
   const plain = text.trim().toLowerCase().replace(/^@\s*/, '');
   const isAgo = /\sago$/.test(plain);

@@ -22,7 +22,7 @@ export function intervalOf([months, days, microseconds]: IntervalFields): bigint
   return (length << LENGTH_BIT) | (BigInt.asUintN(32, days) << DAYS_BIT) | (BigInt.asUintN(32, months) << MONTHS_BIT);
 }
 
-/** In microseconds, with a month as 30 days. */
+/** The length is in microseconds, with a month as 30 days. */
 export function lengthOfInterval(interval: bigint): bigint {
   return interval >> LENGTH_BIT;
 }
@@ -33,7 +33,7 @@ export function fieldsOf(interval: bigint): IntervalFields {
   return [months, days, lengthOfInterval(interval) - lengthOf(months, days)];
 }
 
-/** As Parquet stores it, if it has no sign and no microseconds. */
+/** Gives the bytes that Parquet stores, or nothing if the interval has a sign or microseconds. */
 export function intervalBytes(interval: bigint): Uint8Array | undefined {
   const [months, days, microseconds] = fieldsOf(interval);
   const fields = [months, days, microseconds / 1000n];

@@ -15,7 +15,10 @@ export interface WorkerHandle<Outgoing, Incoming> extends Port<Outgoing, Incomin
 /** Bytes that can be read any number of times. It holds nothing open between reads. */
 export interface StoredFile {
   readonly size: number;
-  /** From the start. A piece lasts until the one after the next is asked for. Leaving early closes the file. */
+  /**
+   * Reads the file from its start. A piece lasts until the one after the next is asked for. Leaving early closes the
+   * file.
+   */
   pieces(): AsyncIterable<Uint8Array>;
   /** The range must lie within the size. The bytes must not be changed. */
   read(start: number, end: number): Promise<Uint8Array>;
@@ -25,7 +28,7 @@ export interface StoredFile {
 export interface NewFile {
   write(bytes: Uint8Array): Promise<void>;
   commit(): Promise<void>;
-  /** Never fails. */
+  /** This never fails. */
   discard(): Promise<void>;
 }
 

@@ -99,7 +99,7 @@ const INTEGER: TypeTraits<TypeName> = {
 export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   // It widens to every type, and leaves the database as an INTEGER.
   NULL: { ...INTEGER, spellings: '', family: 'null' },
-  // 0 or 1. It converts as an integer of two bits would.
+  // A value is 0 or 1. It converts as an integer of two bits would.
   BOOLEAN: {
     spellings: 'BOOLEAN BOOL LOGICAL',
     family: 'boolean',

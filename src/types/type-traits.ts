@@ -59,11 +59,14 @@ export interface TypeTraits<Name extends string> {
   readonly text?: (type: TypeArguments) => string;
   readonly family: Family;
   readonly physical: Physical | ((type: TypeArguments) => Physical);
-  /** For an integer: how many bits it has, with its sign. */
+  /** How many bits an integer has, with its sign. */
   readonly bits?: number;
   /** The types that its values stand in for without an explicit cast. */
   readonly widensTo: readonly Name[];
-  /** Null where equal values are the same. Otherwise it gives what equal values, such as 0.0 and -0.0, have in common. */
+  /**
+   * This is null where equal values are the same. Otherwise it gives what equal values, such as 0.0 and -0.0, have in
+   * common.
+   */
   readonly equalityKey: ((value: never) => Value) | null;
   /** The cast to VARCHAR. */
   readonly print: (value: never, type: TypeArguments) => string;

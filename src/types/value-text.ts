@@ -21,7 +21,10 @@ export function formatDouble(value: number): string {
   return value.toExponential().replace(/\d+$/, (exponent) => pad(exponent, 2));
 }
 
-/** With the fewest digits that tell it from every other FLOAT. Where those would rest on a tie, DuckDB gives them all. */
+/**
+ * Prints the fewest digits that tell the value from every other FLOAT. Where those would rest on a tie, DuckDB gives
+ * them all.
+ */
 export function formatFloat(value: number): string {
   for (let digits = 1; value !== 0 && digits <= 9; digits++) {
     const short = Number(value.toPrecision(digits));

@@ -7,11 +7,14 @@ import type { Scratch } from './scratch.js';
 /** Where a scan's rows come from. */
 export interface ChunkReader {
   readonly isDone: boolean;
-  /** False while it waits for input. It calls `wake` when that ends, also by a failure, which `read` then throws. */
+  /**
+   * This is false while the reader waits for input. It calls `wake` when that ends, also by a failure, which `read`
+   * then throws.
+   */
   readonly isReady: boolean;
   /** Does a bounded amount of work, which may give no rows. The chunk is valid until the next read. */
   read(scratch: Scratch, maxRows: number): Chunk | undefined;
-  /** May come at any point, and must not throw. Linear memory must not be touched afterwards. */
+  /** This may come at any point, and must not throw. Linear memory must not be touched afterwards. */
   close(): void;
 }
 
@@ -34,7 +37,7 @@ export interface ValueRange {
 
 /** The query drops the rows whose value is in none of the ranges or, with `'null'`, is not NULL. A reader may do so too. */
 export interface ColumnHint {
-  /** Its position in the input's columns. */
+  /** The column's position among those of the input. */
   readonly column: number;
   readonly ranges: readonly ValueRange[] | 'null';
 }

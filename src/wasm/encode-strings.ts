@@ -4,7 +4,10 @@ import type { Pointer } from './heap.js';
 import type { Scratch } from './scratch.js';
 import { vectorOf } from './values.js';
 
-/** Beyond this a call of the encoder for each string costs nothing, and the joined string could grow too long. */
+/**
+ * Beyond this length a call of the encoder for each string costs nothing in comparison, and the joined string could
+ * grow too long.
+ */
 const MAX_JOINT_UNITS = 2 ** 22;
 
 const encoder = new TextEncoder();

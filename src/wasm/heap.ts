@@ -17,7 +17,10 @@ export class Heap {
   u32!: Uint32Array;
   i64!: BigInt64Array;
   f64!: Float64Array;
-  /** Its blocks must be left alone: they may be damaged or, once the database has closed, another's. */
+  /**
+   * The blocks of a retired heap must be left alone. They may be damaged or, once the database has closed, belong to
+   * another.
+   */
   isRetired = false;
   /** Whether the kernels are the tests' checked build. */
   readonly isChecked: boolean;
@@ -48,7 +51,7 @@ export class Heap {
     if (!this.kernels.reserveBytes(owner, bytes)) throw this.refusal(bytes);
   }
 
-  /** After any error: marks the heap as damaged, unless it can still be trusted. */
+  /** Call this after any error. It marks the heap as damaged, unless it can still be trusted. */
   inspectAfter(error: unknown): void {
     if (error instanceof MorselError) return;
     // A kernel that strayed outside the memory may first have written anywhere in it.

@@ -48,7 +48,7 @@ export class Scratch {
     this.usedBytes = 0;
   }
 
-  /** Like `reset`, and gives the memory back. */
+  /** Works as `reset` does, and gives the memory back too. */
   release(): void {
     this.reset();
     if (this.page !== 0) this.heap.free(this.page);

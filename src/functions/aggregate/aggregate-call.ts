@@ -17,11 +17,11 @@ export interface AggregateCall {
   readonly type: SqlType;
   /** A fraction or a separator, which is the same for all rows. */
   readonly option?: Expr;
-  /** Of the one key that the aggregate itself orders by. */
+  /** The direction of the one key that the aggregate itself orders by. */
   readonly direction?: Direction;
   /**
-   * Set where the order of the rows matters. One for each of the last `args`, by which the rows must come sorted.
-   * Those that tie, or all if there are none, come in the order of the source.
+   * This is set where the order of the rows matters. It has a direction for each of the last `args`, by which the rows
+   * must come sorted. Rows that tie, or all rows if it is empty, come in the order of the source.
    */
   readonly order?: readonly Direction[];
 }

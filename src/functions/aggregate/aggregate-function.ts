@@ -10,11 +10,11 @@ import type { AggregateCall } from './aggregate-call.js';
 import type { Accumulator, Reader } from './state.js';
 
 export interface AggregateParameter {
-  /** As errors and the reference list it. */
+  /** The parameter as errors and the reference list it. */
   readonly text: string;
   accepts(type: SqlType): boolean;
   convert?(arg: Expr): Expr;
-  /** Only the last can be: it becomes the call's `option`. */
+  /** Only the last parameter can be an option. Its value becomes the call's `option`. */
   readonly isOption?: boolean;
 }
 
@@ -22,7 +22,7 @@ export interface StateUse {
   /** `argument` is the type of the first. */
   accumulator(argument: SqlType, call: AggregateCall): Accumulator;
   readonly read: Reader;
-  /** Set for a quantile. */
+  /** A quantile sets this, to say how it blends two neighbouring values. */
   readonly blend?: Blend;
 }
 
@@ -40,7 +40,10 @@ export interface AggregateOverload {
    * - `tallied`: the state sees a score after each value, which is highest for the most frequent.
    */
   readonly repeats?: 'ignored' | 'sampled' | 'tallied';
-  /** If the order of rows matters: whether its states know their morsels, or one driver must see all the rows. */
+  /**
+   * This is set if the order of rows matters. Either the states know their morsels, or one driver must see all the
+   * rows.
+   */
   readonly order?: 'morsels' | 'serial';
   /** A NULL first argument counts, so FILTER acts on the second. A call of one argument gains TRUE for that. */
   readonly keepsNulls?: boolean;

@@ -36,7 +36,7 @@ export function aggregateCall(name: string, given: readonly Expr[], distinct: bo
   const overload = chooseOverload(name, given);
   const { parameters, returns, repeats, keepsNulls } = aggregateNamed(name).overloads[overload];
   if (distinct && given.length === 0) throw new MorselError('BINDER', `DISTINCT in ${name} needs an argument`);
-  // Among distinct values, all tie.
+  // Distinct values each occur once, so they all tie and any of them will do.
   if (distinct && repeats === 'tallied') return aggregateCall('any_value', given, false);
   const args = given.map((arg, index) => parameters[index].convert?.(arg) ?? arg);
   const option = parameters.at(-1)?.isOption ? args.pop() : undefined;
@@ -62,7 +62,7 @@ export interface AggregateModifiers {
   readonly distinct: boolean;
   readonly filter?: Expr;
   readonly orderBy?: readonly OrderKey[];
-  /** Of a percentile's `WITHIN GROUP`. */
+  /** The direction in a percentile's `WITHIN GROUP`. */
   readonly direction?: Direction;
 }
 

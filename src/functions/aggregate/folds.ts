@@ -10,7 +10,7 @@ import { aggregate } from './aggregate-function.js';
 import { castParameter, INTEGERS, oneOf, REAL } from './parameters.js';
 import type { Reading, Update } from './state.js';
 
-/** For a product of DOUBLEs, or a bit operation on BIGINTs. */
+/** The state of a product of DOUBLEs, or of a bit operation on BIGINTs. */
 function foldState(kind: StateKind): StateUse {
   function update({ heap, groups, offset, count }: Update, values: Vector): void {
     const { data, validity } = values.flat();

@@ -44,7 +44,7 @@ export function fractionOf(
   return { numerator: Math.abs(numerator), unit, isDescending: call.direction?.descending ?? numerator < 0 };
 }
 
-/** Without a fraction, the median. */
+/** A call without a fraction gives the median. */
 function quantileState(blend: Blend): StateUse {
   function read(reading: Reading): Steps {
     const { kernels, scratch, argument, count, counts, out } = reading;

@@ -13,7 +13,7 @@ import type { AggregateCall } from './aggregate-call.js';
 export interface Update {
   readonly heap: Heap;
   readonly scratch: Scratch;
-  /** For what states point to. It outlives every partial table. */
+  /** The owner of the memory that states point to. It outlives every partial table. */
   readonly owner: Pointer;
   readonly groups: Pointer;
   readonly offset: number;
@@ -28,12 +28,15 @@ export interface Accumulator {
   readonly kind: StateKind;
   /** A multiple of 8. */
   readonly bytes: number;
-  /** Of a word in the state that is 0 without a result. Else the result is NULL if the first argument always was. */
+  /**
+   * The offset of a word in the state that is 0 while there is no result. Without one, the result is NULL if the first
+   * argument was NULL in every row.
+   */
   readonly countOffset?: number;
   update(update: Update, ...args: Vector[]): void;
 }
 
-/** Of the rows where neither is NULL. */
+/** The validity of the rows in which neither vector is NULL. */
 export function commonValidity({ heap, scratch, count }: Update, left: Vector, right: Vector): Pointer {
   const [leftBits, rightBits] = [left.flat().validity, right.flat().validity];
   if (!leftBits || !rightBits || leftBits === rightBits) return leftBits || rightBits;
@@ -57,7 +60,7 @@ export interface Reading {
   /** How many values that are not NULL each group had, as BIGINTs. With none, its result is NULL. */
   readonly counts: Pointer;
   readonly out: Pointer;
-  /** Set where `counts` is not zero. A reader may clear more of it. */
+  /** A bit is set where `counts` is not zero. A reader may clear more of it. */
   readonly validity: Pointer;
 }
 

@@ -33,7 +33,7 @@ function chooseOverload(name: string, overloads: readonly ScalarOverload[], args
   const costs = overloads.map((overload) => costOf(overload, args));
   const least = Math.min(...costs);
   const best = costs.indexOf(least);
-  // To guess a type for text could round it unnoticed.
+  // A guess at the type of a text literal could round it unnoticed.
   const isAmbiguous = best !== costs.lastIndexOf(least) && args.some(isTextLiteral);
   if (least < Infinity && !isAmbiguous) return overloads[best];
   const given = `${name}(${args.map((arg) => typeText(arg.type)).join(', ')})`;

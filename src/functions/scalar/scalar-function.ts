@@ -36,7 +36,7 @@ export interface ScalarFunction extends Entry {
 
 type Properties = Partial<Omit<ScalarFunction, keyof Entry | 'kind' | 'overloads'>>;
 
-/** For a function that can make a value of a NULL argument. */
+/** The properties of a function that can give a value for a NULL argument. */
 export const LENIENT: Properties = { isStrict: false };
 
 /** `names` has a space between each two. */

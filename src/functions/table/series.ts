@@ -78,7 +78,7 @@ function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): S
 
 export function listOf(given: readonly Expr[]): Sequence {
   const items = unify(given, 'a list');
-  // By halves, so that each position is compared only a few times.
+  // The choice goes by halves, so that each position is compared only a few times.
   const among = (position: Expr, first: number, end: number): Expr => {
     const middle = (first + end) >> 1;
     if (middle === first) return items[first] ?? constantExpr(null, { name: 'NULL' });

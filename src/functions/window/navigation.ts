@@ -13,7 +13,7 @@ import { type Batch, type Slice, sharedColumn, type WindowEvaluator } from './wi
 /** This many rows are indexed in well under a millisecond. */
 const ROWS_PER_STEP = 2 ** 16;
 
-/** As the kernels take them: `ranks` and `valueRows`. */
+/** The pair `ranks` and `valueRows`, which the navigation kernels take. */
 type ValueIndex = readonly [Pointer, Pointer];
 
 function* indexValues({ rows: { rowCount }, heap, arena }: Batch, validity: Pointer): Steps<ValueIndex> {

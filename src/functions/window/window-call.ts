@@ -16,7 +16,7 @@ export interface WindowCall {
   /** What a function such as `lag` takes from another row. */
   readonly operand?: Expr;
   readonly ignoresNulls?: boolean;
-  /** Its other arguments, which it takes from the current row. */
+  /** The call's other arguments, which it takes from the current row. */
   readonly args: readonly Expr[];
   readonly aggregate?: AggregateCall;
   readonly frame: Frame<FrameOffset>;

@@ -17,8 +17,8 @@ export interface WindowFunction extends Entry {
   /** Makes what computes the call for one batch. `framesOf` finds the frames of a slice's rows. */
   start(call: WindowCall, framesOf: (slice: Slice) => Frames): WindowEvaluator;
   /**
-   * Set for a rank, whose value for a row does not depend on later rows. It counts the rows up to this one, the rows
-   * before its peers, or the groups of peers.
+   * A rank sets this, since its value for a row does not depend on later rows. It counts the rows up to this one, the
+   * rows before its peers, or the groups of peers.
    */
   readonly counts?: 'rows' | 'earlierRows' | 'groups';
 }

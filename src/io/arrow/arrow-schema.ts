@@ -5,7 +5,7 @@ import type { ArrowModule } from './load-arrow.js';
 
 const schemas = new WeakMap<readonly Column[], Schema>();
 
-/** Made once for each array of columns, since a prepared statement passes the same one each time. */
+/** The schema is made once for each array of columns, since a prepared statement passes the same one each time. */
 export function arrowSchemaOf(arrow: ArrowModule, columns: readonly Column[]): Schema {
   let schema = schemas.get(columns);
   if (!schema) {

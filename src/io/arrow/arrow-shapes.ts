@@ -83,7 +83,7 @@ export interface ArrowBatches {
   readonly batches: readonly ArrowBatch[];
 }
 
-/** For a Table or a RecordBatch. */
+/** Gives the batches of a Table or a RecordBatch, and nothing for any other value. */
 export function arrowBatchesOf(value: unknown): ArrowBatches | undefined {
   const { schema, batches = [value as ArrowBatch] } = (value ?? {}) as Partial<ArrowBatches>;
   if (!schema || !Array.isArray(schema.fields) || !Array.isArray(batches)) return undefined;
@@ -100,7 +100,7 @@ function typeOfTypedArray(array: ArrayBufferView): ArrowType | undefined {
   return integer ? { typeId: TypeId.Int, isSigned: integer[1] === 'Int', bitWidth: Number(integer[2]) } : undefined;
 }
 
-/** For a Vector, or a typed array, which is laid out as one. */
+/** Takes an Arrow Vector, or a typed array, which is laid out as one. */
 export function arrowVectorOf(value: unknown): ArrowVector | undefined {
   if (ArrayBuffer.isView(value)) {
     const type = typeOfTypedArray(value);

@@ -9,7 +9,10 @@ import type { ArrowModule } from './load-arrow.js';
 
 /** Enough rows that a batch's own cost is lost among them, and few enough that growing its buffers is cheap. */
 export const FULL_BATCH_ROWS = 65_536;
-/** For one column. It leaves room for another chunk below the 2 GiB that Arrow's offsets reach. */
+/**
+ * A batch ends when one of its columns has this many bytes. It leaves room for another chunk below the 2 GiB that
+ * Arrow's offsets reach.
+ */
 const FULL_BATCH_BYTES = 2 ** 28;
 
 /** Joins chunks into Arrow batches, which own their memory. */

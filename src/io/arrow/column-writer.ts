@@ -24,7 +24,7 @@ export function arrowWidthOf(type: SqlType): number {
 export class ColumnWriter {
   private readonly values: OutputBuffer;
   private readonly offsets: OutputBuffer;
-  /** Empty until the first NULL. */
+  /** The bitmap stays empty until the first NULL. */
   private readonly validity: OutputBuffer;
   private readonly packing: ArrowForm['packing'];
   private length = 0;

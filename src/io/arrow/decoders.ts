@@ -27,7 +27,7 @@ import {
 } from './string-decoders.js';
 import { timeDecoderOf } from './time-decoders.js';
 
-/** By bit width. An unsigned integer takes the type of twice its width. */
+/** The integer types by their width in bits. An unsigned integer takes the type of twice its width. */
 const INTEGER_TYPES: Record<number, SqlType | undefined> = {
   8: TINYINT,
   16: SMALLINT,
@@ -45,7 +45,7 @@ function integerDecoder({ bitWidth = 0, isSigned = false }: ArrowType): Decoder 
   };
 }
 
-/** From 128-bit values, which must have no more digits than the type. */
+/** Makes DECIMALs of the type from 128-bit values, which must have no more digits than it has. */
 export function fitDecimals(slice: DataSlice, values: Pointer, type: SqlType): Pointer {
   const { precision } = type as DecimalType;
   const wide = slice.heap.kernels.findWideDecimal(values, slice.validity, slice.count, precision);
@@ -85,7 +85,7 @@ function decodeBooleans(slice: DataSlice): Pointer {
   return values;
 }
 
-/** Undefined for a type that is not supported. `target` is the type of the column that the values go into. */
+/** Gives nothing for a type that is not supported. `target` is the type of the column that the values go into. */
 export function decoderOf(type: ArrowType, target?: SqlType): Decoder | undefined {
   switch (type.typeId) {
     case TypeId.Null:

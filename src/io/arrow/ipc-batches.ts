@@ -7,7 +7,7 @@ import type { IpcBatch, IpcIndex } from './ipc-index.js';
 import { addExtents, type Extent, extentOf } from './ipc-schema.js';
 
 const NO_EXTENT: Extent = { nodes: 0, buffers: 0, views: 0 };
-/** In place of a compressed buffer's length, when it is stored as it is. */
+/** This stands in place of a buffer's uncompressed length when it is stored as it is. */
 const NOT_COMPRESSED = -1;
 
 async function readBuffer(window: FileWindow, batch: IpcBatch, index: number): Promise<Uint8Array> {

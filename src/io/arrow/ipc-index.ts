@@ -23,7 +23,7 @@ export interface IpcBatch {
 export interface IpcIndex {
   readonly fields: readonly IpcField[];
   readonly batches: readonly IpcBatch[];
-  /** False for a stream without its end marker, which may have been cut between two batches. */
+  /** This is false for a stream without its end marker, which may have been cut between two batches. */
   readonly isWhole: boolean;
 }
 

@@ -15,7 +15,7 @@ export interface IpcColumn extends FileColumn {
   readonly decoder?: Decoder;
 }
 
-/** Has one batch in memory, and one on its way. */
+/** The reader has one batch in memory, and one on its way. */
 export class IpcReader implements ChunkReader {
   private readonly batches: ReadAhead<ArrowBatch>;
   private readonly columns: ColumnReader;

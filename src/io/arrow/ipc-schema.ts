@@ -49,7 +49,7 @@ function typeOf(typeId: number, table: FlatTable | undefined): ArrowType {
   }
 }
 
-/** Of a type without children. */
+/** The type must have no children. */
 export function extentOf({ typeId }: ArrowType): Extent {
   const views = Number(typeId === TypeId.Utf8View || typeId === TypeId.BinaryView);
   return { nodes: 1, buffers: BUFFER_COUNTS[typeId], views };

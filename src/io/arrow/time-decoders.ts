@@ -5,7 +5,7 @@ import { type ArrowType, DateUnit, TimeUnit, TypeId } from './arrow-shapes.js';
 import type { DataSlice } from './data-slice.js';
 import type { Decoder } from './decoder.js';
 
-/** By unit: months; days and milliseconds; months, days and nanoseconds. */
+/** The width of an interval in each of Arrow's units: months; days and milliseconds; months, days and nanoseconds. */
 const INTERVAL_BYTES = [4, 8, 16];
 
 function decodeMicroseconds(slice: DataSlice, type: SqlType, unit: number, width = 8): Pointer {
@@ -54,7 +54,7 @@ function dateDecoder(unit: number, target?: SqlType): Decoder {
   return { type: TIMESTAMP, decode: (slice) => decodeMicroseconds(slice, TIMESTAMP, TimeUnit.Millisecond) };
 }
 
-/** Undefined for any other type. */
+/** Gives nothing for a type that is not temporal. */
 export function timeDecoderOf(
   { typeId, unit = -1, bitWidth, timezone }: ArrowType,
   target?: SqlType,

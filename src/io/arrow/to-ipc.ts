@@ -9,7 +9,7 @@ export function sinkInto(arrow: ArrowModule, pieces: Uint8Array[]): AsyncByteQue
   return Object.assign(new arrow.AsyncByteQueue(), { write: (bytes: Uint8Array) => void pieces.push(bytes) });
 }
 
-/** In the stream format. `tableToIPC` would hold the event loop for the whole copy. */
+/** Writes the IPC stream format in steps. `tableToIPC` would hold the event loop for the whole copy. */
 export async function toIpc(arrow: ArrowModule, table: Table, pacer: Pacer): Promise<Uint8Array> {
   const pieces: Uint8Array[] = [];
   new arrow.RecordBatchStreamWriter().reset(sinkInto(arrow, pieces)).writeAll(table);

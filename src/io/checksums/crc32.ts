@@ -21,7 +21,7 @@ function remainderOf(word: number, last: number): number {
   );
 }
 
-/** As a signed integer. */
+/** The checksum comes as a signed integer. */
 export function crc32(bytes: Uint8Array): number {
   const view = viewOf(bytes);
   let crc = -1;

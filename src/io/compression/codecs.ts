@@ -17,7 +17,7 @@ function intoNewBytes(decode: (input: Uint8Array, output: Uint8Array) => number)
   };
 }
 
-/** By Parquet's names, and `LZ4_FRAME` for Arrow. */
+/** The keys are Parquet's names for the codecs, and `LZ4_FRAME` for Arrow's. */
 const CODECS: Readonly<Record<string, Codec>> = {
   UNCOMPRESSED: (input) => input,
   SNAPPY: intoNewBytes((input, output) => {

@@ -4,7 +4,7 @@ import { viewOf } from '../files/file-window.js';
 import { UnsupportedError } from '../files/source.js';
 
 const FRAME_MAGIC = 0xfd2fb528;
-/** Its lowest four bits may be anything. */
+/** The lowest four bits of this magic number may be anything. */
 const SKIPPABLE_MAGIC = 0x184d2a50;
 const FrameFlag = { DictionaryIdSize: 3, Checksum: 4, SingleSegment: 32 } as const;
 const DICTIONARY_ID_BYTES = [0, 1, 2, 4];

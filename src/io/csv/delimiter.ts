@@ -16,7 +16,7 @@ function strayDelimiters({ records }: Split): number {
   return fields.join('').replace(/[^\t;|,]+/g, '').length;
 }
 
-/** Undefined when the delimiter only turns up here and there, as it might inside the values of one column. */
+/** Gives nothing when the delimiter only turns up here and there, as it might inside the values of one column. */
 function assess(split: Split, declaredWidth: number | undefined): Candidate | undefined {
   const widths = split.records.map(({ fields }) => fields.length);
   const countOf = (wanted: number): number => widths.filter((width) => width === wanted).length;

@@ -9,7 +9,9 @@ import { type HeaderClues, judgeHeader, namesColumns } from './header.js';
 import type { CsvFile, CsvOptions } from './options.js';
 import type { Sample, SampleRecord } from './sample.js';
 
-/** For a stream of unknown size: enough that the planner does not take it for a small table. */
+/**
+ * A stream of unknown size is assumed to have this many rows, so that the planner does not take it for a small table.
+ */
 const ASSUMED_ROWS = 100_000;
 
 function filledCount({ fields }: SampleRecord): number {

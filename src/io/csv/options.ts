@@ -8,7 +8,7 @@ import { flag, invalid, type OptionReaders, readOptions, type TextOptions, text 
 export interface CsvOptions extends TextOptions {
   header?: boolean;
   delimiter?: string;
-  /** Empty for none. */
+  /** It is empty if nothing is quoted. */
   quote: string;
   /** What stands before a quote inside quotes, if not another quote. */
   escape?: string;
@@ -21,7 +21,7 @@ export interface CsvOptions extends TextOptions {
   keepsApostrophes?: boolean;
   padsRows?: boolean;
   skip?: number;
-  /** Of the first columns. */
+  /** The names of the first columns. */
   names?: readonly string[];
 }
 

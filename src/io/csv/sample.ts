@@ -33,7 +33,7 @@ export interface Split {
 }
 
 export interface Sample {
-  /** After the byte-order mark and the lines that `skip` passes. */
+  /** The position after the byte-order mark and the lines that `skip` passes. */
   readonly start: Position;
   readonly splits: readonly Split[];
   readonly totalBytes?: number;
@@ -41,10 +41,10 @@ export interface Sample {
 
 /** Several times as many as a title has lines. */
 const SAMPLE_RECORDS = 48;
-/** Of equally good ones the first wins, and a comma is the likeliest to be part of a value. */
+/** The first of equally good delimiters wins. A comma is last, since it is the likeliest to be part of a value. */
 const DELIMITERS = ['\t', ';', '|', ','];
 
-/** Undefined when it takes more of the file. The cursor stays where it was. */
+/** Gives nothing when more of the file is needed. The cursor stays where it was. */
 function splitSample(window: CsvWindow, file: CsvFile, delimiter: string, views: Pointer): Split | undefined {
   const { heap } = window;
   const start = { at: window.get('at'), line: window.get('line') };

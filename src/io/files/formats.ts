@@ -8,9 +8,9 @@ import { jsonWriter } from '../output/json-writer.js';
 import type { FileInput, FileRequest } from './file-input.js';
 
 export interface Format {
-  /** Its extensions, any of which can also follow `FORMAT`. */
+  /** The format's extensions, any of which can also follow `FORMAT`. */
   readonly names: readonly string[];
-  /** Its types are inferred from text, so files that disagree on one can be read again as text. */
+  /** Whether types are inferred from text, so that files which disagree on one can be read again as text. */
   readonly isText?: boolean;
   /** A row may lack any column, so a file may too. */
   readonly isSparse?: boolean;

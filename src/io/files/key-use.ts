@@ -44,7 +44,7 @@ export class KeyUse {
     if (unused.length > 0) this.spare ??= { source, keys: unused };
   }
 
-  /** For when every file has been added. */
+  /** Call this once every file has been added. */
   check(): void {
     const column = this.columns.find(({ name }) => !this.filled.has(name));
     if (column && this.spare) throw unfilledError(this.spare.source, column.name, this.spare.keys);

@@ -6,7 +6,7 @@ export interface Partition {
   readonly text: string | null;
 }
 
-/** By their names in lower case. */
+/** The keys are the names of the partition columns, in lower case. */
 export type Partitions = ReadonlyMap<string, Partition>;
 
 const NULL_TEXTS = ['NULL', '__HIVE_DEFAULT_PARTITION__'];
@@ -15,7 +15,7 @@ function unescaped(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
-    // It is a plain percent sign.
+    // The percent sign starts no escape, so it stands for itself.
     return text;
   }
 }

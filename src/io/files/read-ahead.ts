@@ -14,7 +14,7 @@ export class ReadAhead<Item> {
     return this.ahead !== undefined;
   }
 
-  /** Only when it is ready. Gives nothing at the end, and throws what the sequence threw. */
+  /** Call this only when an item is ready. Gives nothing at the end, and throws what the sequence threw. */
   take(): Item | undefined {
     const item = this.ahead?.();
     if (item !== undefined) this.fetch();

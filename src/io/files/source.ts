@@ -11,12 +11,12 @@ export interface Piece {
   readonly bytesRead: number;
 }
 
-/** For a decoder that does not know its file's name. The message is what is not supported. */
+/** A decoder that does not know its file's name throws this. The message is what is not supported. */
 export class UnsupportedError extends Error {}
 
 /** One file that a statement reads, behind any gzip. Whatever goes wrong with it is a `MorselError` that names it. */
 export class Source {
-  /** As stored. */
+  /** The size of the file as it is stored, before any decompression. */
   readonly size: number;
 
   constructor(
@@ -27,7 +27,7 @@ export class Source {
     this.size = stored.size;
   }
 
-  /** From the start, in pieces of at most `PIECE_BYTES`. Leaving the iteration early closes the file. */
+  /** Reads the file from its start, in pieces of at most `PIECE_BYTES`. Leaving the iteration early closes the file. */
   async *pieces(): AsyncGenerator<Piece, undefined> {
     let bytesRead = 0;
     async function* counted(stored: StoredFile): AsyncGenerator<Uint8Array, undefined> {
@@ -44,7 +44,9 @@ export class Source {
     }
   }
 
-  /** For a format that is not read from start to end. Behind gzip, that takes holding all of it. */
+  /**
+   * Gives random access, for a format that is not read from start to end. A gzipped file must be held whole for that.
+   */
   async seekable(pacer: Pacer): Promise<StoredFile> {
     if (!this.isGzipped) return this.stored;
     const parts: Uint8Array[] = [];
@@ -62,7 +64,7 @@ export class Source {
     return new MorselError(code, harmless(`${this.name}: ${problem}`), { cause });
   }
 
-  /** For what a library or the host threw. */
+  /** Turns what a library or the host threw into an error that names the file. */
   blame(cause: unknown, problem: string): MorselError {
     if (cause instanceof ExpansionError) return this.error('LIMIT', cause.message);
     if (cause instanceof UnsupportedError) return this.error('UNSUPPORTED', `${cause.message} is not supported`);

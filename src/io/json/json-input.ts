@@ -19,7 +19,7 @@ const READERS: OptionReaders<TextOptions> = {
   records: (value, name) => (/^(auto|true)$/i.test(String(value)) ? {} : invalid(name, value, 'true')),
 };
 
-/** For when the columns are given, and the file is not read through. */
+/** A row is assumed to take this many bytes when the columns are given, since the file is then not read through. */
 const ASSUMED_ROW_BYTES = 100;
 
 /** Finds the keys and their types. It keeps no linear memory and no open file. */

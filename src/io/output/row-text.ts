@@ -7,7 +7,7 @@ import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
 import { vectorOf } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
 
-/** As assembly/text/write-fields.ts has it. */
+/** The fields are those that assembly/text/write-fields.ts describes. */
 export interface FieldStyle {
   readonly prefix: string;
   readonly nullText: string;

@@ -13,7 +13,7 @@ const TAIL_BYTES = 8;
 
 export interface ParquetColumn extends FileColumn {
   readonly element: SchemaElement;
-  /** Its position among a row group's column chunks, of which a nested column has several. */
+  /** The column's position among a row group's column chunks, of which a nested column has several. */
   readonly leaf: number;
   readonly decoder?: ParquetDecoder;
 }

@@ -103,7 +103,7 @@ function bytesDecoder(element: SchemaElement, binaryAsString: boolean): ParquetD
   return { type: BLOB, decode: (_, strings) => strings() };
 }
 
-/** Undefined for a type that is not supported. An annotation that is not known leaves the stored type. */
+/** Gives nothing for a type that is not supported. An annotation that is not known leaves the stored type. */
 export function parquetDecoderOf(
   element: SchemaElement,
   binaryAsString: boolean,

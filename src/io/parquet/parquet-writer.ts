@@ -10,7 +10,7 @@ import { writeChecksummedChunk } from './checksummed-chunk.js';
 import { INTERVALS_AS_TEXT } from './interval-text.js';
 import { type ColumnChunk, formsOf, type SchemaElement, type WrittenColumn } from './written-columns.js';
 
-/** As in DuckDB. */
+/** Row groups have the size that DuckDB gives them. */
 const GROUP_ROWS = 122_880;
 /** A row group waits as JavaScript values, so one of many columns or long strings is cut short. */
 const MAX_GROUP_BYTES = 2 ** 26;
@@ -116,7 +116,7 @@ export class ParquetWriter implements FormatWriter {
         pageSize: PAGE_BYTES,
         columnIndex: false,
         offsetIndex: false,
-        // Its dictionaries take -0 for 0.
+        // The writer's dictionaries take -0 for 0, so a column with one is written plain.
         encoding: values.some((value) => Object.is(value, -0)) ? ('PLAIN' as const) : undefined,
       };
       const definitionLevels = values.map((value) => Number(value !== null));

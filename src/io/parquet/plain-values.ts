@@ -15,7 +15,7 @@ export function damagedPage(): Error {
   return new Error('a page is damaged');
 }
 
-/** 0 for byte arrays that each have their own length. */
+/** Gives 0 for byte arrays that each have their own length. */
 export function fixedBytesOf({ type = 'BYTE_ARRAY', type_length }: SchemaElement): number {
   return type === 'BYTE_ARRAY' ? 0 : (FIXED_BYTES[type] ?? type_length);
 }
@@ -38,7 +38,7 @@ export function plainByteArrays(element: SchemaElement, values: readonly Uint8Ar
 /** hyparquet decodes the rarer encodings: deltas, split streams and ALP. */
 export function toPlain(element: SchemaElement, encoding: Encoding, bytes: Uint8Array, count: number): Uint8Array {
   if (encoding === 'PLAIN' || count === 0) return bytes;
-  // Its own copy, so that a damaged length cannot reach the bytes around it.
+  // The decoder gets a copy, so that a damaged length cannot reach the bytes around it.
   const own = new Uint8Array(bytes);
   const column = { type: element.type, element, schemaPath: [] } as unknown as Parameters<typeof readDataPage>[2];
   const header = {

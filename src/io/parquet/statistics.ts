@@ -50,7 +50,7 @@ export function inByteOrder({ type }: ParquetColumn, value: Value): Value {
   return isText(type) && typeof value === 'string' ? blobOfBytes(new TextEncoder().encode(value)) : value;
 }
 
-/** False for a NaN on either side, or for what is not known. */
+/** Gives false if either side is NaN or is not known. */
 export function isBelow(low: Value | undefined, high: Value | undefined, orEqual: boolean): boolean {
   if (low === undefined || low === null || high === undefined || high === null) return false;
   return orEqual ? low <= high : low < high;

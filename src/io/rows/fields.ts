@@ -1,6 +1,6 @@
 /** The names under which an object that is not plain may hold values. */
 export interface Fields {
-  /** Its enumerable properties, the inherited ones too, but for methods. */
+  /** The enumerable properties that are not methods, with the inherited ones. */
   readonly listed: readonly string[];
   /** The getters of its class, which may be fields or mere conveniences. */
   readonly getters: readonly string[];

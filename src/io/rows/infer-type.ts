@@ -25,7 +25,7 @@ const NUMERIC = SAFE_INTEGER | OTHER_NUMBER | NARROW_BIGINT | WIDE_BIGINT;
 /** A decimal of up to this many digits comes back from a double unchanged. */
 const EXACT_DIGITS = 15;
 
-/** For a value without a flaw. NULL is of no kind. */
+/** The value must have no flaw. NULL is of no kind. */
 function kindOf(value: unknown): number {
   if (typeof value === 'number')
     return Number.isSafeInteger(value) && !Object.is(value, -0) ? SAFE_INTEGER : OTHER_NUMBER;

@@ -1,6 +1,8 @@
 /** The first choice of each is its default. */
 export interface RowOptions {
-  /** For BIGINT, and for DECIMAL of scale 0. `'auto'` gives a number where that is exact, and a bigint beyond. */
+  /**
+   * How BIGINT, and DECIMAL of scale 0, are given. `'auto'` gives a number where that is exact, and a bigint beyond.
+   */
   bigints?: 'auto' | 'always' | 'string';
   /** `'number'` gives the nearest number, but leaves a DECIMAL of scale 0 to `bigints`. `'string'` covers every scale. */
   decimals?: 'number' | 'string';

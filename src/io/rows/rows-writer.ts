@@ -13,8 +13,8 @@ export type { RowOptions };
 type Row = Record<string | number, unknown>;
 
 /**
- * Up to here a call of the decoder costs more than a column's text, so all columns share one. Beyond, they are kept
- * apart, since one character outside ASCII slows all that is decoded with it.
+ * Up to this many rows a call of the decoder costs more than a column's text, so all columns share one. Beyond it they
+ * are kept apart, since one character outside ASCII slows all that is decoded with it.
  */
 const MAX_JOINTLY_DECODED_ROWS = 32;
 

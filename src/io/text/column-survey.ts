@@ -68,7 +68,7 @@ export class ColumnSurvey {
     return this.heap.get(this.state + ColumnSurveyLayout.readings);
   }
 
-  /** Those that suit every value. */
+  /** The date patterns that suit every value so far. */
   get datePatterns(): string[] {
     return this.spellings.datePatterns.filter((_, index) => this.readings & (READS_AS_DATE << index));
   }

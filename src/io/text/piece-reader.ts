@@ -34,7 +34,7 @@ export class PieceReader {
     return this.ahead !== undefined;
   }
 
-  /** Only when it is ready. Gives nothing at the end of the file. */
+  /** Call this only when a piece is ready. Gives nothing at the end of the file. */
   take(): Uint8Array | undefined {
     const piece = this.ahead?.();
     this.bytesRead = this.bytesFetched;

@@ -27,7 +27,7 @@ export interface RecordsRequest {
 /** A file's rows as text, a batch at a time. A batch is valid until the next `read`. */
 export abstract class Records<Layout extends CursorLayout = CursorLayout> {
   readonly pieces: PieceReader;
-  /** Of the columns that are known so far. */
+  /** The names of the columns that are known so far. */
   abstract readonly names: readonly string[];
   /** Whether empty text that reaches a column of another type is NULL there. */
   abstract readonly isEmptyNull: boolean;

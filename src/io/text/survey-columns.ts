@@ -89,7 +89,7 @@ export async function surveyColumns(
       }
     };
     addSurveys();
-    // At least a whole chunk, so that the outcome does not hang on where the first piece ends.
+    // At least a whole chunk is surveyed, so that the outcome does not depend on where the first piece ends.
     const leastRows = !hasAllNames ? Infinity : isSettled(surveys) ? 0 : MAX_CHUNK_ROWS;
     while (!records.isDone && (rowCount < leastRows || !isSettled(surveys))) {
       await pacer.untilReady(records);

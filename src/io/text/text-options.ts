@@ -15,12 +15,12 @@ export interface TextOptions {
   thousands?: string;
   /** All of them. */
   columns?: readonly Column[];
-  /** For some columns: by name, or with an empty name by position. */
+  /** The types of some columns, by name or, where the name is empty, by position. */
   types?: readonly Column[];
   allVarchar?: boolean;
 }
 
-/** Under the names of each option, with spaces between. */
+/** Each key holds all the names of one option, with spaces between. */
 export type OptionReaders<Options> = Readonly<Record<string, (value: OptionValue, name: string) => Partial<Options>>>;
 
 export function invalid(name: string, value: OptionValue, wanted: string): never {

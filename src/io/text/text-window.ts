@@ -48,7 +48,7 @@ export class TextWindow<Layout extends CursorLayout> {
     return this.offset > 0 || matched.length < this.unreadBytes || this.get('isLast') !== 0;
   }
 
-  /** From `start` up to the cursor, the first that is not UTF-8, or 0. */
+  /** The address of the first byte from `start` up to the cursor that is not UTF-8, or 0. */
   firstInvalidByte(start: Pointer): Pointer {
     const length = this.get('at') - start;
     const validLength = this.heap.kernels.validUtf8Length(start, length);

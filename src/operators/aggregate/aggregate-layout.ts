@@ -20,7 +20,7 @@ export interface Grouping {
 
 interface State {
   readonly accumulator: Accumulator;
-  /** Its arguments, among the vectors of its feed. */
+  /** The positions of the state's arguments among the vectors of its feed. */
   readonly columns: readonly number[];
   readonly offset: number;
 }
@@ -34,10 +34,16 @@ export interface Feed {
 
 type Repeats = 'dropped' | 'sampled' | 'tallied';
 
-/** Its own table holds the pairs of group and value seen so far. The group is its record's address, if there are keys. */
+/**
+ * The input of DISTINCT aggregates. It has a table of its own, which holds the pairs of group and value seen so far.
+ * The group is its record's address, if there are keys.
+ */
 export interface DistinctFeed extends Feed, RecordLayout {
   readonly columns: readonly number[];
-  /** As an overload has it. Pairs that are `tallied` count their rows, so that only one driver may add to them. */
+  /**
+   * What the aggregates make of a repeated value. Pairs that are `tallied` count their rows, so that only one driver
+   * may add to them.
+   */
   readonly repeats: Repeats;
 }
 
@@ -68,7 +74,7 @@ export class AggregateLayout implements RecordLayout {
   readonly outputs: readonly Output[];
   /** Whether a value may be in two sinks' pairs. Then their DISTINCT states cannot merge, and the pairs must. */
   readonly combinesPairs: boolean;
-  /** Absent when no aggregate sees every row. */
+  /** This is absent when no aggregate sees every row. */
   plainFeed?: Feed;
   stride: number;
 

@@ -20,7 +20,7 @@ export class Aggregation {
   readonly groups: GroupTable;
   /** Those whose entries are combined with other aggregations'. */
   readonly combined: readonly GroupTable[];
-  /** Of the rows that are added next. */
+  /** The morsel from which the rows that are added next come. */
   morsel = 0;
   private readonly tables: readonly GroupTable[];
   private readonly heap: Heap;

@@ -25,7 +25,7 @@ export interface RecordLayout {
 
 /** What a caller may know about its keys. */
 export interface KeyHints {
-  /** Their long strings outlive the table, which then needs no copies. */
+  /** Whether the keys' long strings outlive the table, which then needs no copies of them. */
   readonly stringsOutliveTable?: boolean;
   readonly hashes?: Pointer;
 }
@@ -49,7 +49,7 @@ export class GroupTable {
     return this.get(Table.groupCount);
   }
 
-  /** For a table with keys: whether all its groups came by `appendAscending`. */
+  /** Whether all the groups came by `appendAscending`. Only a table with keys can be asked. */
   get isAscending(): boolean {
     return this.get(Table.slotCount) === 0;
   }
@@ -127,7 +127,7 @@ export class GroupTable {
     return added < 0 ? 0 : groups;
   }
 
-  /** Like `findGroups`, but gives the groups that are new. */
+  /** Works as `findGroups` does, but gives the groups that are new. */
   addGroups(keys: readonly FlatVector[], count: number, scratch: Scratch): Records {
     const countBefore = this.groupCount;
     this.findGroups(keys, count, scratch);
@@ -146,7 +146,7 @@ export class GroupTable {
     }
   }
 
-  /** For a table that will only be scanned from now on. */
+  /** Frees the slots of a table that will only be scanned from now on. */
   freeSlots(): void {
     if (this.get(Table.slots) !== 0) this.heap.free(this.get(Table.slots));
     this.set(Table.slots, 0);
@@ -172,7 +172,7 @@ export class GroupTable {
     if (added.count > 0) this.layout.keys.write(keys, added, this.lastRecords(added.count), stringOwner);
   }
 
-  /** For the groups that `appendAscending` left without slots. */
+  /** Gives slots to the groups that `appendAscending` left without. */
   private *enterRecords(slots: Pointer, slotCount: number): Steps {
     const { keys } = this.layout;
     const scratch = new Scratch(this.heap, this.address);

@@ -1,7 +1,9 @@
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { wordLayout } from '../../wasm/word-layout.js';
 
-/** Followed by an `Entry` for each sink. The counts are how the source's drivers share the work out. */
+/**
+ * In memory this is followed by an `Entry` for each sink. The counts are how the source's drivers share the work out.
+ */
 const Header = wordLayout('sinkCount', 'splitsTaken', 'splitsDone', 'morselsTaken', 'driversClosed');
 const Entry = wordLayout('aggregation', 'split');
 

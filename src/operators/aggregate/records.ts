@@ -22,7 +22,7 @@ export interface RecordList {
 }
 
 export interface HashedList extends RecordList {
-  /** Of each record's group. */
+  /** The hash of each record's group. */
   readonly hashes: Pointer;
 }
 

@@ -19,7 +19,7 @@ export interface HashCollectSpec extends OperatorSpec {
 
 /** Direct addressing may take this many slots for each row: it needs no stored keys, and keeps neighbours together. */
 const MAX_SLOTS_PER_ROW = 12;
-/** Or this many in all, which the second-level cache holds. */
+/** A table may always have this many slots, since the second-level cache holds them. */
 const SMALL_SLOT_COUNT = 2 ** 16;
 const BYTES_CLEARED_IN_A_STEP = 2 ** 20;
 

@@ -18,7 +18,7 @@ export const hashInsertFactory: OperatorFactory<HashInsertSpec> = {
     if (table.rowCount === 0) return;
     const { columns } = table.rows(scratch);
     const keys = spec.table.keys.map(({ position }) => columns[position].flat());
-    // From the last slice to the first, so that on one thread each chain is in the order of its rows.
+    // Slices are taken from the last to the first, so that on one thread each chain is in the order of its rows.
     const nextSlice = (): number =>
       Math.ceil(table.rowCount / MAX_CHUNK_ROWS) - 1 - heap.atomicAdd(table.shared + SharedTable.insertedSlices, 1);
     for (let slice = nextSlice(); slice >= 0; slice = nextSlice(), yield) {

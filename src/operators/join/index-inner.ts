@@ -29,7 +29,7 @@ export class IndexInner implements InnerSide {
   private readonly entries: readonly RowsetEntry[];
   private readonly lookup: IndexLookup<Evaluator>;
   private readonly tabletKey?: readonly Evaluator[];
-  /** For a merge join: how far it has come in each rowset. */
+  /** How far a merge join has come in each rowset. */
   private readonly positions: Pointer;
 
   constructor(

@@ -13,10 +13,10 @@ export type OuterOutcome = 'inner' | 'left' | 'single' | 'semi' | 'anti' | 'mark
 export interface IndexInnerSpec {
   /** A merge join walks each rowset's keys onward from its last match, for outer rows that come in key order. */
   readonly method: 'index' | 'merge';
-  /** Its position among the query's tables. */
+  /** The table's position among those of the query. */
   readonly table: number;
   readonly index: number;
-  /** Over the outer columns. */
+  /** Its expressions are over the outer columns. */
   readonly lookup: IndexLookup<Expr>;
   /** The value of each partition column, over the outer columns. With it a batch probes only its own tablets. */
   readonly tabletKey?: readonly Expr[];
@@ -38,11 +38,11 @@ export interface HashTableSpec {
 export interface HashInnerSpec {
   readonly method: 'hash';
   readonly table: HashTableSpec;
-  /** Over the outer columns. */
+  /** These expressions are over the outer columns. */
   readonly keys: readonly Expr[];
   /** The keys' equalities, like `conditions`, for a table that holds only their hashes. */
   readonly keyConditions: readonly Expr[];
-  /** For `IN` on the one key: a NULL on either side makes "no match" unknown. */
+  /** This is set for `IN` on the one key, where a NULL on either side makes "no match" unknown. */
   readonly isNullAware: boolean;
 }
 
@@ -53,7 +53,10 @@ export interface JoinSpec extends OperatorSpec {
   readonly outerTypes: readonly SqlType[];
   /** What the index or the keys do not cover. Over the outer columns, and then the inner ones. */
   readonly conditions: readonly Expr[];
-  /** For a mark: a pair that passes the conditions is a match if this is TRUE, and makes the mark unknown if NULL. */
+  /**
+   * A mark join may have this test. A pair that passes the conditions is a match if it is TRUE, and makes the mark
+   * unknown if it is NULL.
+   */
   readonly test?: Expr;
   /** How the error of a second match names its subquery. */
   readonly subject?: string;

@@ -24,7 +24,7 @@ class Join extends Operator {
   private joining?: BatchJoin;
   /** Nothing can match, and only matches count. Being finished from the start retires the outer scan. */
   private isFutile = false;
-  /** For a join whose inner rows follow the outer ones: those that this driver has yet to look at. */
+  /** Where inner rows are put out after the outer ones, these are those that this driver has yet to look at. */
   private afterwards?: { readonly inner: HashInner; next: number; end?: number };
 
   constructor(

@@ -11,10 +11,10 @@ import type { PushedTerm } from './table-access.js';
 /** Reads a file or JavaScript data on the calling thread. */
 export interface InputScanSpec extends ScanSpec {
   readonly kind: 'inputScan';
-  /** Its position among the caller's inputs. */
+  /** The input's position among those of the caller. */
   readonly input: number;
   readonly columns: readonly number[];
-  /** Of the filter that follows, by position among all the input's columns. */
+  /** The terms of the filter that follows. They name columns by position among all those of the input. */
   readonly terms: readonly PushedTerm[];
 }
 

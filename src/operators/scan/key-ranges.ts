@@ -41,7 +41,7 @@ export class KeyRangeFinder {
     this.ranges = scratch.allocate(this.rangeCount * RANGE_BYTES);
   }
 
-  /** In the rowset's order. */
+  /** The spans come in the rowset's order. */
   spansOf(entry: RowsetEntry): RowSpan[] {
     const hitCount = this.probes.search(entry.indexes[this.spec.index], this.ranges);
     if (hitCount <= 0) return [];

@@ -18,7 +18,10 @@ export const NO_FILTERS: RowsetFilters = { filters: 0, filterCount: 0, settledTe
 export interface ScanRange extends RowsetFilters {
   readonly rowset: Pointer;
   readonly deletes: Pointer;
-  /** When not 0, `start` and `end` are positions in this ascending list of live rows' refs, and not row numbers. */
+  /**
+   * When this is not 0 it is an ascending list of live rows' refs. `start` and `end` are then positions in it, and not
+   * row numbers.
+   */
   readonly refs: Pointer;
   readonly start: number;
   readonly end: number;

@@ -10,7 +10,7 @@ import { vectorOf } from '../../wasm/values.js';
 /** The row that has one value of a unique key. It needs none of a scan's preparation, which costs more than the search. */
 export interface PointLookupSpec extends OperatorSpec {
   readonly kind: 'pointLookup';
-  /** Its position among the query's tables. It has one tablet. */
+  /** The table's position among those of the query. The table has one tablet. */
   readonly table: number;
   readonly index: number;
   /** Row-independent, and one for each column of the index. */

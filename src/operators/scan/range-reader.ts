@@ -25,7 +25,10 @@ const MAX_BLOCKS_PER_CHUNK = 16;
 
 /** What the readers of one scan driver have in common. */
 export class RangeReaders {
-  /** By the terms that are settled, which differ with the encodings of a rowset. */
+  /**
+   * Which terms the filters settle differs with the encodings of a rowset. This holds what is left to test for each
+   * such set.
+   */
   private readonly residuals = new Map<number, Predicate | undefined>();
   readonly dictionaryFilters: DictionaryFilters;
 

@@ -26,9 +26,9 @@ const KEYS_PER_BLOOM_WORD = 4;
 
 /** What the build side of a hash join tells a scan under its probe side. */
 export interface RuntimeFilter {
-  /** Its position in the rowsets. */
+  /** The column's position in the rowsets. */
   readonly column: number;
-  /** Empty when the build side has no key at all. */
+  /** The interval is empty when the build side has no key at all. */
   readonly interval: OrdinalInterval;
   /** A `KeySet`, or 0. */
   readonly keySet: Pointer;
@@ -93,7 +93,7 @@ function* buildKeySet(
   return set;
 }
 
-/** For a scan of these rowsets. The sparsest comes first. */
+/** Builds the runtime filters for a scan of these rowsets, the sparsest first. */
 export function* buildRuntimeFilters(
   specs: readonly RuntimeFilterSpec[],
   entries: readonly RowsetEntry[],

@@ -4,9 +4,9 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import { wordLayout } from '../../wasm/word-layout.js';
 import { MorselQueue } from './morsel-queue.js';
 
-/** Followed by the contexts. */
+/** In memory this is followed by the contexts. */
 const Contexts = wordLayout('count', 'areIndividual');
-/** Followed by the morsel queue. `captured` is an array of rowsets. */
+/** In memory this is followed by the morsel queue. `captured` is an array of rowsets. */
 const Context = wordLayout('references', 'isPrepared', 'captured', 'capturedCount');
 const CONTEXT_BYTES = Context.byteLength + MorselQueue.byteLength;
 

@@ -18,7 +18,7 @@ export interface ScanSpec extends OperatorSpec, ScanUse {
 }
 
 export interface MorselReader extends ChunkReader {
-  /** As `Operator.morsel`. */
+  /** This has the meaning of `Operator.morsel`. */
   readonly morsel?: number;
 }
 
@@ -30,7 +30,7 @@ export interface ScanExtent {
 
 /** One kind of scan. */
 export interface ScanSource<Spec extends ScanSpec> {
-  /** On the calling thread, when the pipeline starts. */
+  /** This runs on the calling thread, when the pipeline starts. */
   extent(spec: Spec, query: QueryContext): ScanExtent;
   share?(spec: Spec, query: QueryContext, dop: number): void;
   open(spec: Spec, driver: DriverContext, operator: Operator): MorselReader;
@@ -115,5 +115,5 @@ export function scanFactory<Spec extends ScanSpec>(source: ScanSource<Spec>): Op
   };
 }
 
-/** For a driver that only takes chunks which others have read. */
+/** A driver that only takes chunks which others have read gets this reader. */
 export const IDLE_READER: MorselReader = { isDone: true, isReady: true, read: () => undefined, close: () => {} };

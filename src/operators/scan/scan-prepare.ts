@@ -12,7 +12,7 @@ import { unprunedTablets, usesIndividualQueues } from './tablet-choice.js';
 export interface ScanPrepareSpec extends OperatorSpec {
   readonly kind: 'scanPrepare';
   readonly access: TableAccess;
-  /** As in the scan's `ScanUse`. */
+  /** This has the meaning that it has in the scan's `ScanUse`. */
   readonly mayReorder: boolean;
 }
 

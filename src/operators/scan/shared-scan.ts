@@ -9,14 +9,19 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { readWordList } from '../../wasm/word-list.js';
 import { type MorselReader, type ScanSpec, scanFactory } from './scan-operator.js';
 
-/** Reads what a `SharedSink` has kept. A morsel is a run of parcels. */
+/**
+ * A WITH query that has several users is computed once, and a `SharedSink` keeps its chunks as parcels. Each user reads
+ * them through one of these scans, whose drivers take a few consecutive parcels at a time as their morsel.
+ */
 export interface SharedScanSpec extends ScanSpec {
   readonly kind: 'sharedScan';
+  /** The query slot in which the sink leaves the list of its parcels. */
   readonly parcelsSlot: number;
-  /** Holds the shared count of morsels taken. */
+  /** The query slot that points at the count of morsels taken, which this scan's drivers share. */
   readonly slot: number;
-  /** Of the parcels' columns, at least as far as the last that is read. */
+  /** The types of a parcel's columns. Those after the last column that is read may be left out. */
   readonly keptTypes: readonly SqlType[];
+  /** The positions in a parcel of the columns that this scan puts out. */
   readonly columns: readonly number[];
 }
 

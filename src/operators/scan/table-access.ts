@@ -14,7 +14,7 @@ export type ColumnTest =
   | { readonly kind: 'other' };
 
 export interface PushedTerm {
-  /** In `TableAccess.columns`. */
+  /** The column's position in `TableAccess.columns`. */
   readonly position: number;
   readonly test: ColumnTest;
   /** The positions in `TableAccess.conjuncts` of those that it stands for. */
@@ -31,9 +31,9 @@ export interface KeyRanges extends IndexLookup<Expr, readonly Expr[]> {
 /** A row whose value is no key of this hash table would be dropped by its join, further on in the pipeline. */
 export interface RuntimeFilterSpec {
   readonly table: HashTableSpec;
-  /** Among that table's keys. */
+  /** The key's position among those of that table. */
   readonly key: number;
-  /** Its position in the rowsets. */
+  /** The column's position in the rowsets. */
   readonly column: number;
   /** An index that starts with the column. */
   readonly index?: Pick<KeyRanges, 'index' | 'isPrimary'>;
@@ -43,14 +43,14 @@ export interface RuntimeFilterSpec {
 export interface TableAccess {
   /** Holds the scan contexts. */
   readonly slot: number;
-  /** Its position among the query's tables. */
+  /** The table's position among those of the query. */
   readonly table: number;
   /** The scan's output, and then the columns that only conjuncts read. */
   readonly columns: readonly StoredColumn[];
   /** The values that the filter allows in each partition column. */
   readonly tabletKey?: readonly (readonly Expr[])[];
   readonly keyRanges?: KeyRanges;
-  /** In the order of evaluation. Those that no filter of a rowset takes care of are its residual. */
+  /** The conjuncts are in the order of evaluation. Those that no filter of a rowset takes care of are its residual. */
   readonly conjuncts: readonly Expr[];
   readonly terms: readonly PushedTerm[];
   readonly runtimeFilters: readonly RuntimeFilterSpec[];

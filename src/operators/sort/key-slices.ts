@@ -12,7 +12,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 
 /** With this many, slices differ in size by about a fifth. */
 const SAMPLES_PER_SLICE = 32;
-/** Its multiples never repeat, so the samples of different runs fall at different ranks. */
+/** The fractions of this number's multiples never repeat, so the samples of different runs fall at different ranks. */
 const GOLDEN_RATIO = 1.618_033_988_749_895;
 
 /** The positions of the rows, in the order of their keys. It is stable, and resets `scratch`. */

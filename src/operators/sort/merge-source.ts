@@ -25,7 +25,7 @@ export interface MergeSourceSpec extends OperatorSpec {
   readonly sliceKey: readonly KeyColumn[];
 }
 
-/** Their cuts are chosen in one step. */
+/** Slices are few, since all their cuts are chosen in one step. */
 const MAX_SLICES = 64;
 
 function runsOf({ slot, columns }: MergeSourceSpec, query: QueryContext): PublishedRuns {

@@ -15,7 +15,7 @@ export interface RunSinkSpec extends OperatorSpec {
   readonly slot: number;
   readonly types: readonly SqlType[];
   readonly key: readonly KeyColumn[];
-  /** For a top-N: rows past its end are dropped early. */
+  /** A top-N sets this, so that rows past its end are dropped early. */
   readonly window?: RowWindow;
 }
 

@@ -30,7 +30,7 @@ export class MergedFrames {
   private readonly records: FrameRecords;
   private readonly stride: number;
   private readonly leafCount: number;
-  /** Of the last row of the slice before, as `listNewFrames`, `shortenFrames` and `mergeInTurn` need them. */
+  /** The frame of the last row of the slice before, which `listNewFrames`, `shortenFrames` and `mergeInTurn` need. */
   private readonly lastFrame: Pointer;
   private readonly lastSpan: Pointer;
   private readonly lastRecord: Pointer;

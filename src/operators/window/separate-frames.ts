@@ -16,7 +16,7 @@ const ROWS_PER_ROUND = 2 ** 15;
 /** Serves any aggregate. Each frame is aggregated from its rows, once for all the neighbours that share it. */
 export class SeparateFrames {
   private readonly lastFrame: Pointer;
-  /** For the last frame of the slice before, and then for the new ones. */
+  /** The result of the last frame of the slice before, and then those of the new frames. */
   private results: RowBuffer;
 
   constructor(

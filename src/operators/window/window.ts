@@ -19,7 +19,7 @@ export interface WindowSpec extends OperatorSpec {
   /** The columns of the partition, and then those of the order. */
   readonly key: readonly number[];
   readonly partitionKeyCount: number;
-  /** Of the first column of the order, if there is one. */
+  /** The direction of the first column of the order, if there is one. */
   readonly descending?: boolean;
   /** The columns that calls read in other rows than the current one. */
   readonly shared: readonly number[];
@@ -33,7 +33,7 @@ const MIN_BATCH_CHUNKS = 4;
 class Window extends Operator {
   override readonly counters = { batches: 0, rowsAggregated: 0 };
   private readonly evaluators = new Map<Expr, Evaluator>();
-  /** For the chunk that came last, which may have to wait for a batch to go. */
+  /** This holds the chunk that came last, which may have to wait for a batch to go. */
   private readonly inputScratch = new Scratch(this.heap, this.query.arena);
   private buffer!: PartitionBuffer;
   /** The next row to go, while the buffer holds a batch. */

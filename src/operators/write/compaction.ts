@@ -19,7 +19,7 @@ export interface CompactionMergeSpec extends OperatorSpec {
   readonly inputs: readonly RowsetEntry[];
 }
 
-/** Its table is the query's first, in which the inputs must still stand together from `start` on. */
+/** The table is the first of the query. The merged rowsets must still stand together in it, from `start` on. */
 export interface CompactionInstallSpec extends OperatorSpec {
   readonly kind: 'compactionInstall';
   readonly tablet: number;

@@ -28,7 +28,7 @@ export interface DeduplicateSpec extends OperatorSpec {
   /** With several, a row is kept if no row that was kept before it shares any of them. */
   readonly uniqueKeys: readonly (readonly number[])[];
   readonly keeper: Keeper;
-  /** Only where there is one key. */
+  /** These occur only where there is one key. */
   readonly borrowings?: readonly Borrowing[];
 }
 
@@ -38,7 +38,7 @@ class Deduplicate extends Operator {
   private loader?: TabletLoader;
   private reader?: RowsReader;
   private entries: readonly RowsetEntry[] = [];
-  /** With several keys, those that kept rows have taken, as `claimKeys` wants them. */
+  /** With several keys, this holds those that kept rows have taken, in the form that `claimKeys` wants. */
   private claims: Pointer = 0;
   private ready?: Chunk;
 

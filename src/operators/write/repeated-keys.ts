@@ -40,7 +40,7 @@ export class RepeatedKeys {
     heap.kernels.scatterValues(REF_BYTES, keepers.refs, 0, keepers.lookups, keepers.count, refs, 0);
   }
 
-  /** For each row, all those with its key, in the order of the entries. */
+  /** Gives, for each row, all those with its key, in the order of the entries. */
   matchesOf(rows: StoredRows, scratch: Scratch): MatchCursor {
     return new MatchCursor(this.probe(rows, scratch), rows.count, scratch);
   }

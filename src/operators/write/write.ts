@@ -17,7 +17,7 @@ import { TabletLoader } from './tablet-loader.js';
 export interface WriteSpec extends OperatorSpec {
   readonly kind: 'write';
   readonly schema: TableSchema;
-  /** Its position among the query's tables. A table that the statement creates has none. */
+  /** The table's position among those of the query. A table that the statement creates has none. */
   readonly table?: number;
   /** Where the chunks hold the refs of the rows to delete. */
   readonly deleted?: number;

@@ -84,7 +84,7 @@ export function binderFor(context: PlanContext): Binder {
   return withCommonTables(new QueryBinder(context), context.commonTables);
 }
 
-/** From a syntax tree to a logical plan. */
+/** Turns a syntax tree into a logical plan. */
 export function bindQuery(context: PlanContext, query: Query): Relation {
   return binderFor(context).query(query, undefined);
 }

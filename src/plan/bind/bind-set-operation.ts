@@ -34,7 +34,7 @@ function positionOf(key: Expression, operation: SetOperation, operands: readonly
   return positions.find((position) => position >= 0) ?? -1;
 }
 
-/** Its `ORDER BY` and `LIMIT` are those of a `SELECT *` over the combined rows. */
+/** The operation's `ORDER BY` and `LIMIT` are bound as those of a `SELECT *` over the combined rows. */
 export function bindSetOperation(binder: Binder, operation: SetOperation, outer: OuterScope | undefined): Relation {
   const { orderByAll, limit, offset, at } = operation;
   const given = operation.operands.map((operand) => binder.query(operand, outer));

@@ -8,7 +8,7 @@ export interface CommonTableEntry {
   readonly table: CommonTable;
   readonly binder: Binder;
   readonly outer?: OuterScope;
-  /** Set by its first use, if others can read the same rows. */
+  /** The first use sets this, if later ones can read the same rows. */
   shared?: { readonly plan: SharedPlan; readonly columns: Relation['columns'] };
 }
 

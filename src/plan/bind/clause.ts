@@ -6,7 +6,7 @@ import type { SelectCalls } from './select-calls.js';
 
 /** What differs from one clause to another. What a clause leaves out is an error there. */
 export interface Clause extends SelectCalls {
-  /** As an error names it. */
+  /** The clause's name, as an error gives it. */
   readonly name: string;
   /** Asked before the scope is. */
   column?(reference: ExpressionOf<'column'>): Expr | undefined;

@@ -51,7 +51,7 @@ export class ExpressionBinder {
     return exprs;
   }
 
-  /** Of a comparison, where a row value may stand. */
+  /** Binds an operand of a comparison, where a row value may stand. */
   private bindOperand(node: Expression): Expr {
     return node.kind === 'call' && node.name === 'row' ? rowOf(this.bindOperands(node.args)) : this.bind(node);
   }

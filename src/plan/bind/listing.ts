@@ -3,7 +3,7 @@ import { BIGINT, BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../types/sql
 import type { PlanContext } from '../plan-context.js';
 import type { Relation } from './scope.js';
 
-/** By the names of columns. What it lacks is NULL. */
+/** A row's values by the names of their columns. Any that it lacks is NULL. */
 export type ListedRow = Readonly<Record<string, string | number | undefined>>;
 
 const TYPES: Record<string, SqlType> = { INTEGER, BIGINT, BOOLEAN };

@@ -12,7 +12,7 @@ export interface NamedColumn {
   readonly name: string;
   readonly id: ColumnId;
   readonly table?: string;
-  /** Of a table or a view that has no alias. */
+  /** The schema of a table or a view that has no alias. */
   readonly schema?: string;
   /** Tells apart two tables of one name. */
   readonly source?: LogicalNode;
@@ -50,7 +50,7 @@ export function sameName(left: string | undefined, right: string): boolean {
 /** Where a name is looked for when a `FROM` clause does not have it. */
 export interface OuterScope {
   find(table: Name | undefined, name: Name): NamedColumn | undefined;
-  /** For the hints in errors. */
+  /** The columns that a hint in an error may suggest. */
   visible(): readonly NamedColumn[];
   /** Those of the innermost query that has one of these columns, if its clause allows aggregates. */
   aggregatesOver?(ids: readonly ColumnId[]): Aggregates | undefined;
@@ -127,7 +127,7 @@ export class Scope implements OuterScope {
     return this.columns.some(({ id }) => ids.includes(id)) ? this.aggregates : this.outer?.aggregatesOver?.(ids);
   }
 
-  /** For `*` and `table.*`. */
+  /** Gives the columns that `*` or `table.*` stands for. */
   expand(table: Name | undefined, at: number): NamedColumn[] {
     const columns = this.columns.filter((column) => isUnder(column, table));
     if (table && columns.length === 0) throw this.unknownTable(table);

@@ -81,7 +81,7 @@ export class SelectBinder {
     return { node: this.node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
   }
 
-  /** For a statement that works row by row, where an aggregate has no meaning. */
+  /** Binds the select list of a statement that works row by row, where an aggregate has no meaning. */
   bindRowwise(statement: string): Relation {
     const { select, list } = this;
     if (select.where) this.bindWhere(select.where);

@@ -21,7 +21,7 @@ import type { Binder } from './binder.js';
 import { splitRowMembership } from './row-membership.js';
 import { ONE_EMPTY_ROW, type OuterScope } from './scope.js';
 
-/** Of a subquery's text in an error, which must fit a line with the rest of the message. */
+/** An error quotes this much of a subquery's text, which must fit a line with the rest of the message. */
 const MAX_SUBJECT_LENGTH = 60;
 
 interface Subquery {
@@ -29,7 +29,7 @@ interface Subquery {
   readonly operand?: Expr;
   /** The column that holds its value. */
   readonly id: ColumnId;
-  /** Its left side is a stand-in, until the rows that it is joined to are known. */
+  /** The join's left side is a stand-in until the rows that it is joined to are known. */
   readonly join: JoinNode;
 }
 
@@ -49,7 +49,7 @@ function joined(context: PlanContext, node: LogicalNode, subqueries: readonly Su
   return subqueries.reduce<LogicalNode>((left, { join }) => splitRowMembership(context, { ...join, left }), node);
 }
 
-/** For a conjunct that is just a mark or its negation: the join that filters by it, and needs no column. */
+/** If a conjunct is just a mark or its negation, this gives the join that filters by it, and needs no column. */
 function filteringJoin(conjunct: Expr, join: JoinNode, isNegated = false): JoinNode | undefined {
   if (conjunct.kind === 'not') return filteringJoin(conjunct.args[0], join, !isNegated);
   if (conjunct.kind !== 'column' || conjunct.index !== join.mark) return undefined;
@@ -120,7 +120,7 @@ export class Subqueries {
     return rows;
   }
 
-  /** For the subqueries in a join's conditions. Each goes to the side whose columns it reads. */
+  /** Joins in the subqueries of a join's conditions. Each goes to the side whose columns it reads. */
   join(join: JoinNode, at: number): LogicalNode {
     if (this.pending.length === 0) return join;
     if (join.type === 'inner') return this.filter({ ...join, conditions: [] }, join.conditions);
@@ -140,7 +140,7 @@ export class Subqueries {
     throw this.binder.context.error('UNSUPPORTED', 'A subquery in the ON of a FULL JOIN cannot use both its sides', at);
   }
 
-  /** In the order in which they must be joined, since the operand of one may hold another. */
+  /** The subqueries come in the order in which they must be joined, since the operand of one may hold another. */
   private neededBy(expr: Expr): Subquery[] {
     const ids = columnsOf(expr);
     for (const { id, operand } of this.pending.toReversed()) if (operand && ids.has(id)) columnsOf(operand, ids);

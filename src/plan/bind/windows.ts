@@ -79,7 +79,7 @@ export class Windows {
     return context.exprOf(id);
   }
 
-  /** With the parts that it takes from the window it names. */
+  /** Completes a window with the parts that it takes from the window it names. */
   private resolve(own: WindowDefinition): WindowDefinition {
     if (!own.base) return own;
     const { text, at } = own.base;

@@ -40,7 +40,10 @@ export function inLayout(expr: Expr, layout: readonly ColumnId[]): Expr {
 /** A pipeline that has its source, and no sink yet. */
 export class Flow {
   private readonly parallel: AnySpec[] = [];
-  /** Set if the source is a table scan. It is to drop the rows whose column is no key of the table that pipeline `built` fills. */
+  /**
+   * This is set if the source is a table scan. It makes the scan drop the rows whose column is no key of the table that
+   * pipeline `built` fills.
+   */
   addRuntimeFilter?: (id: ColumnId, table: HashTableSpec, key: number, built: number) => void;
   feedsCostlyJoin = false;
   private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };

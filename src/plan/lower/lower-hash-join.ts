@@ -35,7 +35,7 @@ function buildTable(builder: SpecBuilder, rows: Flow, table: HashTableSpec, keyN
   return insert.end({ kind: 'noopSink', title: 'NoopSink' });
 }
 
-/** Also the block nested loop, which is a hash join without keys. */
+/** This lowers a block nested loop too, which is a hash join without keys. */
 export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
   const { context } = builder;
   const buildsLeft = join.method === 'hashLeft';

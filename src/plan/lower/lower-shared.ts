@@ -39,7 +39,7 @@ export class SharedLowering {
     return flow;
   }
 
-  /** Once the root has been lowered. */
+  /** Call this once the root has been lowered. */
   lowerPlans(root: LogicalNode, lower: Lower): void {
     if (this.demands.size === 0) return;
     for (const plan of [...countReaders(root).keys()].reverse()) {

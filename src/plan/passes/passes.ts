@@ -23,7 +23,7 @@ interface Pass {
   /** `SET name = false` turns it off, which changes no answer. */
   readonly name: string;
   readonly run: Rewrite;
-  /** It is no optimisation: the plan could not run without it, and it has no setting. */
+  /** A required pass is no optimisation. The plan could not run without it, so it has no setting. */
   readonly isRequired?: boolean;
   /** It goes into shared plans by itself. Any other pass is run on each of them in turn. */
   readonly takesWholeStatement?: boolean;

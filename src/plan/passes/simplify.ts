@@ -94,7 +94,7 @@ function withoutDeadBranches(expr: Expr): Expr {
   return args.length === 0 ? otherwise : { ...expr, args: [...args, otherwise] };
 }
 
-/** Its arguments are simple already. */
+/** Simplifies an expression whose arguments are simple already. */
 function simplifyTop(context: PlanContext, expr: Expr): Expr {
   const { args } = expr;
   if (args.every((arg) => arg.kind === 'constant')) return fold(context, expr);

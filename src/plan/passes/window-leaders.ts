@@ -19,7 +19,9 @@ function ceilingOf(conjunct: Expr, ids: readonly ColumnId[]): number {
   return numbers.reduce((most, number) => Math.max(most, number)) - Number(comparison.operator === '<');
 }
 
-/** As `Window.leaderCount`. Dropping later rows must change none of the window's results for the leaders. */
+/**
+ * Finds the `leaderCount` of a `Window`. Dropping later rows must change none of the window's results for the leaders.
+ */
 function leaderCountOf({ partitionBy, orderBy, calls }: WindowNode, conjuncts: readonly Expr[]): number | undefined {
   if (!calls.every(({ call }) => rankCountOf(call))) return undefined;
   // Without an order all rows are peers, and only their numbers tell the first from the others.

@@ -94,14 +94,14 @@ function rowsOf(context: PlanContext, node: LogicalNode): number {
 /** Far above any real result, and far enough below overflow that costs can still be compared. */
 export const MAX_ROW_ESTIMATE = 1e60;
 
-/** At least one row, so that a wrong guess of none cannot make all plans look alike. */
+/** The estimate is at least one row, so that a wrong guess of none cannot make all plans look alike. */
 export function estimateRows(context: PlanContext, node: LogicalNode): number {
   const rows = context.rowEstimates.get(node) ?? Math.min(MAX_ROW_ESTIMATE, Math.max(1, rowsOf(context, node)));
   context.rowEstimates.set(node, rows);
   return rows;
 }
 
-/** For a line of `EXPLAIN`. Other statements estimate only what their joins need. */
+/** Gives the estimate for a line of `EXPLAIN`. Other statements estimate only what their joins need. */
 export function describeEstimate(context: PlanContext, node: LogicalNode): string {
   return context.isExplained && context.missingParts.size === 0
     ? `, estimated rows ${Number(estimateRows(context, node).toPrecision(2)).toFixed(0)}`

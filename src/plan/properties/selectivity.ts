@@ -23,7 +23,10 @@ export function isEquality(conjunct: Expr): conjunct is Expr & { kind: 'compare'
   return conjunct.kind === 'compare' && (conjunct.operator === '=' || conjunct.operator === 'IS NOT DISTINCT FROM');
 }
 
-/** By its form and by distinct counts. A column of which nothing is known is taken to have `unknownCount` values. */
+/**
+ * Estimates a conjunct by its form and by distinct counts. A column of which nothing is known is taken to have
+ * `unknownCount` values.
+ */
 export function selectivityOf(context: PlanContext, conjunct: Expr, unknownCount: number): number {
   if (isRowIndependent(conjunct)) return 1;
   if (!isEquality(conjunct) && conjunct.kind !== 'in') {
@@ -64,7 +67,7 @@ function sampledSelectivity(context: PlanContext, { table, ids }: ScanNode, conj
   }
 }
 
-/** Of a filter directly on a table. Bounds on numbers go by the column's range, and the rest by a sample. */
+/** Estimates a filter directly on a table. Bounds on numbers go by the column's range, and the rest by a sample. */
 export function scanSelectivity(context: PlanContext, scan: ScanNode, conjuncts: readonly Expr[]): number {
   const { table, ids } = scan;
   const bounds = columnComparisonsOf(conjuncts, ids).filter(

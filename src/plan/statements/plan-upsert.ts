@@ -43,7 +43,10 @@ export interface Conflict extends Omit<OnConflict, 'at'> {
   readonly at?: number;
   /** Which of the new rows with one key counts. */
   readonly keeper: Keeper;
-  /** For a replace, by their positions, the columns that only some rows give. Each has a BOOLEAN that is true in those. */
+  /**
+   * In a replace, some columns may be given by only some rows. This maps the position of each to a BOOLEAN column that
+   * is true in those rows.
+   */
   readonly marks?: ReadonlyMap<number, ColumnId>;
 }
 

@@ -30,7 +30,10 @@ export function inEitherOrder(overloads: readonly ScalarOverload[]): ScalarOverl
   return [...overloads, ...swapped];
 }
 
-/** For a kernel that makes the rows of infinite values NULL. They are rare, and later kernels are faster without a bitmap. */
+/**
+ * Runs a kernel that makes the rows of infinite values NULL. They are rare, and later kernels are faster without a
+ * bitmap.
+ */
 export function withoutInfinite(call: Invocation, drop: (validity: Pointer) => void): void {
   drop(call.writableValidity());
   if (call.kernels.countBits(call.validity, call.count) === call.count) call.validity = 0;

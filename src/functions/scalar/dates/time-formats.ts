@@ -11,7 +11,7 @@ import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { checked, inEitherOrder, ofFinite } from './time-calls.js';
 
-/** Of a call whose second argument is the same in every row. */
+/** The format of a call whose second argument is the same in every row. */
 function formatOf({ args, scratch }: Invocation): string {
   return String(readValue(scratch.heap, args[1], 0) ?? '');
 }

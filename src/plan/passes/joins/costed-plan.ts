@@ -9,7 +9,7 @@ import { estimateRows } from '../../properties/row-count.js';
 export interface CostedPlan {
   readonly node: LogicalNode;
   readonly rowCount: number;
-  /** In nanoseconds, roughly. Work that every choice has to do is left out. */
+  /** The cost is in nanoseconds, roughly. Work that every choice has to do is left out. */
   readonly cost: number;
   readonly hasColumn: (id: ColumnId) => boolean;
   /** The table whose scan starts its last pipeline. Runtime filters can reach that, and the rows keep its order. */

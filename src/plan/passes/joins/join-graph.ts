@@ -176,7 +176,8 @@ export class JoinGraph {
   private rowCountOf(inputs: InputSet): number {
     const known = this.rowCounts.get(inputs);
     if (known !== undefined) return known;
-    // In logarithms, since the product of many tables' sizes could overflow before the conditions bring it down.
+    // The size is kept as a logarithm, since the product of many tables' sizes could overflow before the conditions
+    // bring it down.
     let size = 0;
     for (const leaf of this.leaves) {
       if (has(inputs, leaf.inputs))

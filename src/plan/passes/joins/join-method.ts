@@ -30,7 +30,9 @@ const MAX_MERGE_GAP = 256;
 /** Reading a match's columns: from its neighbour's cache line, or from anywhere. */
 const NEARBY_FETCH = 4;
 const SCATTERED_FETCH = 15;
-/** Under `SET join_method`, for any other method. It outweighs real costs, and leaves them comparable. */
+/**
+ * Under `SET join_method`, any other method costs this much more. It outweighs real costs, and leaves them comparable.
+ */
 const UNWANTED_METHOD = 1e15;
 
 interface Option {

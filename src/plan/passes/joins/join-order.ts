@@ -51,7 +51,7 @@ function stepsFrom(graph: JoinGraph, left: PartialJoin, right: PartialJoin): Ste
   return plan ? [{ plan, addedCost: plan.cost - left.cost - right.cost }] : [];
 }
 
-/** Of the two smallest plans that can be joined. */
+/** Gives the cross product of the two smallest plans that can be joined. */
 function crossProduct(graph: JoinGraph, plans: readonly PartialJoin[]): PartialJoin {
   const bySize = plans.toSorted((left, right) => left.rowCount - right.rowCount);
   for (const [position, larger] of bySize.entries()) {
@@ -83,7 +83,7 @@ function searchGreedily(graph: JoinGraph): PartialJoin {
   return plans[0];
 }
 
-/** From the smallest input, again and again adds the smallest that is tied to the plan so far, or else any. */
+/** Starts from the smallest input, and keeps adding the smallest that is tied to the plan so far, or else any. */
 function chainBySize(graph: JoinGraph): PartialJoin {
   const rest = graph.leaves.toSorted((left, right) => left.rowCount - right.rowCount);
   const takeFirst = (candidates: PartialJoin[], join: (leaf: PartialJoin) => PartialJoin | undefined): PartialJoin => {

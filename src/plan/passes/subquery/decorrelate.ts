@@ -74,7 +74,7 @@ class Unnesting {
     );
   }
 
-  /** Its left side is unnested already. */
+  /** The join's left side must be unnested already. */
   private unnestJoin(join: JoinNode): LogicalNode {
     const { context } = this;
     const isDependent = isCorrelated(join.right);

@@ -42,7 +42,7 @@ export class Domain {
     outer: LogicalNode,
     private readonly outerIds: readonly ColumnId[],
   ) {
-    // By name, so that the order of a FROM list leaves no trace in the plan.
+    // The columns are sorted by name, so that the order of a FROM list leaves no trace in the plan.
     const ids = sortedBy([...outputOf(outer)], (id) => context.columns[id].name);
     const rows: SharedPlan = { name: 'outer rows', node: outer, ids };
     // A whole table is cheaper to scan again than to keep.
