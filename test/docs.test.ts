@@ -4,9 +4,11 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 
 const ROOT = new URL('../', import.meta.url);
-const PAGES = ['README.md', ...readdirSync(new URL('docs/', ROOT)).map((file) => `docs/${file}`)].filter((file) =>
-  file.endsWith('.md'),
-);
+const PAGES = [
+  'README.md',
+  'CHANGELOG.md',
+  ...readdirSync(new URL('docs/', ROOT)).map((file) => `docs/${file}`),
+].filter((file) => file.endsWith('.md'));
 
 const read = (path) => readFileSync(new URL(path, ROOT), 'utf8');
 const captures = (text, pattern) => Array.from(text.matchAll(pattern), ([, capture]) => capture);
