@@ -32,8 +32,12 @@ function analytics(name: string): Part {
     workload: name,
     engines: ['morseldb', 'morseldb-2', 'duckdb-wasm', 'duckdb'],
     peersWithoutKeys: true,
-    targets: { 'duckdb-wasm': [3, 2] },
+    targets: { duckdb: [2, 1.6], 'duckdb-wasm': [4, 2] },
   });
+}
+
+function besideNative(name: string, targets?: Comparison['targets']): Part {
+  return workload({ workload: name, engines: ['morseldb', 'duckdb'], peersWithoutKeys: true, targets });
 }
 
 /** They run in this order. Typed-array loops are slower once the peers have run, which would flatter the kernels. */
@@ -51,13 +55,27 @@ const PARTS: Record<string, Part> = {
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
   tpch: analytics('tpch'),
   dashboard: analytics('dashboard'),
+  retail: besideNative('retail', { duckdb: [2, 1.6] }),
+  weblog: besideNative('weblog', { duckdb: [2, 1.6] }),
+  cliffs: besideNative('cliffs'),
   responsiveness: ({ scale }) => runResponsiveness(scale),
   scaling: ({ scale }) => runScaling(scale),
   chromium: ({ scale }) => runChromium(scale),
   startup: runStartup,
 };
 
-const DEFAULT_PARTS = ['kernels', 'batching', 'index-join', 'live', 'tpch', 'dashboard', 'startup'];
+const DEFAULT_PARTS = [
+  'kernels',
+  'batching',
+  'index-join',
+  'live',
+  'tpch',
+  'dashboard',
+  'retail',
+  'weblog',
+  'cliffs',
+  'startup',
+];
 
 const USAGE = `Usage: npm run bench -- [part ...] [--scale N] [--skip engine ...]
 

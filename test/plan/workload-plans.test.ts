@@ -6,7 +6,15 @@ import { makeDataset } from '../../bench/dataset.js';
 import { loadMorselDb } from '../../bench/engines/morseldb.js';
 import { arrays, compacted, openForTest } from '../support/database.js';
 
-const SCALES = { 'index-join': 0.06, tpch: 0.02, dashboard: 0.03, live: 0.05 };
+const SCALES = {
+  'index-join': 0.06,
+  tpch: 0.02,
+  dashboard: 0.03,
+  live: 0.05,
+  retail: 0.02,
+  weblog: 0.02,
+  cliffs: 0.05,
+};
 
 test.each(Object.entries(SCALES))('the plans of %s are as recorded', async (name, scale) => {
   const dataset = await makeDataset(name, scale);
