@@ -12,7 +12,7 @@ export class Account {
   /** What it would have held with the largest request that was refused, or 0. */
   wanted: u32;
   /** The most that others held at a refusal. */
-  crowd: u32;
+  bytesHeldByOthers: u32;
   /** The query's drivers stop while the account holds more than this. The allocator does not read this. */
   pauseAbove: u32;
 }
@@ -63,5 +63,5 @@ export function noteRefusal(address: usize, bytes: u64): void {
   if (!isOfQuery(address)) return;
   const account = changetype<Account>(address);
   account.wanted = max(account.wanted, <u32>min(bytes + account.held, <u64>u32.MAX_VALUE));
-  account.crowd = max(account.crowd, crowdOf(account));
+  account.bytesHeldByOthers = max(account.bytesHeldByOthers, crowdOf(account));
 }

@@ -1,4 +1,5 @@
 import { getBit, putBit } from '../vector/bitmap';
+import { RowRef, refAt } from './layout';
 
 /** The keys that have been taken in one rowset: a bit for each key of each row. */
 @unmanaged
@@ -8,8 +9,8 @@ export class Claims {
 }
 
 /** `claims` is an array with an element for every rowset that is asked for. */
-function bitmapOf(claims: usize, ref: u64): usize {
-  while (changetype<Claims>(claims).rowset !== <u32>(ref >> 32)) claims += offsetof<Claims>();
+function bitmapOf(claims: usize, ref: RowRef): usize {
+  while (changetype<Claims>(claims).rowset !== ref.rowset) claims += offsetof<Claims>();
   return changetype<Claims>(claims).bitmap;
 }
 
@@ -22,13 +23,13 @@ export function claimKeys(firstRefs: usize, keyCount: u32, count: u32, claims: u
   for (let row: u32 = 0; row < count; row++) {
     let isTaken: u32 = 0;
     for (let key: u32 = 0; key < keyCount; key++) {
-      const ref = load<u64>(firstRefs + ((key * count + row) << 3));
-      isTaken |= getBit(bitmapOf(claims, ref), <u32>ref * keyCount + key);
+      const ref = refAt(firstRefs, key * count + row);
+      isTaken |= getBit(bitmapOf(claims, ref), ref.row * keyCount + key);
     }
     if (isTaken) continue;
     for (let key: u32 = 0; key < keyCount; key++) {
-      const ref = load<u64>(firstRefs + ((key * count + row) << 3));
-      putBit(bitmapOf(claims, ref), <u32>ref * keyCount + key, 1);
+      const ref = refAt(firstRefs, key * count + row);
+      putBit(bitmapOf(claims, ref), ref.row * keyCount + key, 1);
     }
     store<u32>(kept + (keptCount++ << 2), row);
   }

@@ -4,13 +4,15 @@
 import type { Manifest } from '../storage/manifest.js';
 import type { Platform } from '../types/platform.js';
 import type { Heap } from '../wasm/heap.js';
-import { isShortage } from '../wasm/memory-errors.js';
+import { Shortage } from '../wasm/memory-errors.js';
 import { StreamGrowth } from './stream-growth.js';
-import { type Applicant, Ticket } from './ticket.js';
+import { type AdmissionRequest, Ticket } from './ticket.js';
 
 /** How long a statement waits for a stream that nobody reads, and lets later statements go ahead of it. */
 const PATIENCE_MS = 2000;
-/** Memory also comes free within statements, and streams fall idle, of which nothing tells. */
+/**
+ * Nothing signals when a running statement frees memory or a stream goes idle, so waiters are checked at this interval.
+ */
 const POLL_MS = 10;
 /** Each failure multiplies a small claim by this, so that the failed attempts together cost about as much as the last. */
 const CLAIM_GROWTH = 4;
@@ -22,7 +24,7 @@ const MARGIN_SHARE = 1 / 4;
 const NEGLIGIBLE_SHARE = 1 / 32;
 
 /** What admission needs of its database. */
-export interface Premises {
+export interface AdmissionHost {
   readonly heap: Heap;
   readonly platform: Platform;
   readonly head: Manifest;
@@ -70,21 +72,24 @@ export class Admission {
   private readonly running = new Set<Ticket>();
   private readonly waiting = new Map<Ticket, Waiter>();
   private readonly growth: StreamGrowth;
-  /** It has been overtaken for too long. Until its next attempt has ended, others start only with little memory. */
+  /**
+   * The waiter that later statements have overtaken for too long. Until its next attempt ends, others start only with a
+   * small allowance.
+   */
   private favoured?: Ticket;
   private ticketCount = 0;
   private isReviewDue = false;
   private timer?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly premises: Premises) {
-    this.heap = premises.heap;
+  constructor(private readonly host: AdmissionHost) {
+    this.heap = host.heap;
     this.growth = new StreamGrowth(this.heap, this.running, PATIENCE_MS);
   }
 
   /** The first attempt starts within this call. An attempt that fails must leave nothing behind. */
-  run<Result>(applicant: Applicant, attempt: Attempt<Result>): Promise<Result> {
-    const ticket = new Ticket(applicant, this.ticketCount++);
-    if (applicant.reader) applicant.reader.mayDeliver = (): boolean => this.mayDeliver(ticket);
+  run<Result>(request: AdmissionRequest, attempt: Attempt<Result>): Promise<Result> {
+    const ticket = new Ticket(request, this.ticketCount++);
+    if (request.reader) request.reader.mayDeliver = (): boolean => this.mayDeliver(ticket);
     this.start(ticket, this.favoured ? this.spareAllowance() / 2 : Infinity);
     return this.runAttempt(ticket, attempt);
   }
@@ -104,7 +109,7 @@ export class Admission {
 
   private async retry<Result>(ticket: Ticket, attempt: Attempt<Result>, error: unknown): Promise<Result> {
     try {
-      if (!ticket.canRestart || !(ticket.wasEvicted || isShortage(error))) throw error;
+      if (!ticket.canRestart || !(ticket.wasEvicted || error instanceof Shortage)) throw error;
       ticket.error = error;
       this.stop(ticket);
       await this.prepareRetry(ticket);
@@ -138,7 +143,7 @@ export class Admission {
     return sumOf(this.running, (ticket) => (ticket.hasDelivered && counts(ticket) ? ticket.held : 0));
   }
 
-  /** What those who overtake the favoured statement may still take, so that it counts as alone. */
+  /** The memory that other statements may still be granted while the favoured one counts as running alone. */
   private spareAllowance(): number {
     return Math.max(
       0,
@@ -155,15 +160,15 @@ export class Admission {
     this.running.add(ticket);
   }
 
-  /** Only streams are left to keep a margin for, and those that nobody reads need next to none. */
-  private lastMarginOf({ hasOutwaitedStreams }: Ticket): number {
+  /** The memory that a last attempt must leave free for streams. It is small once those streams are abandoned. */
+  private lastMarginOf({ triedBesideIdleStreams }: Ticket): number {
     const free = this.heap.limit - this.heap.kernels.usedBytes();
-    return Math.min(free / 2, hasOutwaitedStreams ? this.negligible : this.available * MARGIN_SHARE);
+    return Math.min(free / 2, triedBesideIdleStreams ? this.negligible : this.available * MARGIN_SHARE);
   }
 
   /** Resolves once the next attempt has been admitted, and rejects if none could succeed. */
   private async prepareRetry(ticket: Ticket): Promise<void> {
-    const { cancellation, reader, rewind, reclaim } = ticket.applicant;
+    const { cancellation, reader, rewind, reclaim } = ticket.request;
     cancellation.throwIfCancelled();
     rewind?.();
     if (this.wasCrowdedOut(ticket)) {
@@ -171,7 +176,7 @@ export class Admission {
       // A claim that is far too large would wait for statements that are not in its way.
       ticket.claim = Math.max(2 * need, Math.min(need * CLAIM_GROWTH, this.available * MARGIN_SHARE));
       const streams = this.heldByStreams();
-      const others = (ticket.refusal?.crowd ?? 0) - streams;
+      const others = (ticket.refusal?.bytesHeldByOthers ?? 0) - streams;
       ticket.awaitsStreams = ticket.isLastResort && streams > 0 && others <= this.negligible;
     } else if (!this.awaitOldVersions(ticket)) {
       if (!(await reclaim?.())) throw ticket.error;
@@ -192,17 +197,22 @@ export class Admission {
   private wasCrowdedOut({ refusal, allowance, isLastResort }: Ticket): boolean {
     // Planning has no account to note a refusal in.
     if (!refusal) return this.heap.kernels.workingBytes() > this.negligible || (this.running.size > 0 && !isLastResort);
-    return refusal.wanted <= this.available && (refusal.crowd > this.negligible || refusal.wanted > allowance);
+    return (
+      refusal.wanted <= this.available && (refusal.bytesHeldByOthers > this.negligible || refusal.wanted > allowance)
+    );
   }
 
-  /** Statements keep the versions that they read. Each ticket waits for those only once, so no two wait for each other. */
+  /**
+   * Makes the ticket wait for statements that pin old table versions, and returns whether it will. A ticket that
+   * already waits is never waited for, which prevents deadlock.
+   */
   private awaitOldVersions(ticket: Ticket): boolean {
     if (ticket.awaited) return false;
-    const { premises } = this;
+    const { host } = this;
     const holders = [...this.running, ...this.waiting.keys()].filter(
-      ({ applicant: { manifest }, awaited }) => manifest && manifest !== premises.head && !awaited,
+      ({ request: { manifest }, awaited }) => manifest && manifest !== host.head && !awaited,
     );
-    if (holders.length === 0 || premises.supersededBytes() <= this.negligible) return false;
+    if (holders.length === 0 || host.supersededBytes() <= this.negligible) return false;
     ticket.awaited = holders;
     return true;
   }
@@ -225,7 +235,7 @@ export class Admission {
   readonly reviewSoon = (): void => {
     if (this.isReviewDue) return;
     this.isReviewDue = true;
-    this.premises.platform.yieldToHost(() => {
+    this.host.platform.yieldToHost(() => {
       this.isReviewDue = false;
       this.review();
     });
@@ -291,20 +301,20 @@ export class Admission {
       if (claim <= this.spareAllowance() && load.claimedBySmall + claim <= available) this.admit(ticket, claim, false);
       return;
     }
-    // A small claim has been given back before the large ones have been taken up.
+    // A small statement ends before large ones use what they reserved, so their unused claims do not count against it.
     const fits =
       claim <= negligible
         ? load.claimedBySmall + claim <= available
         : load.claimed + claim <= available * (1 - MARGIN_SHARE);
-    if (load.streams < (ticket.refusal?.crowd ?? 0) / 2) ticket.awaitsStreams = false;
+    if (load.streams < (ticket.refusal?.bytesHeldByOthers ?? 0) / 2) ticket.awaitsStreams = false;
     // A stream need never end, so a statement first tries what the streams leave.
     const immovable = ticket.awaitsStreams ? load.abandonedStreams : load.streams;
     if (fits) {
       this.admit(ticket, Infinity, false);
     } else if (load.claimed - immovable <= negligible) {
       const outwaits = ticket.awaitsStreams && immovable > negligible;
-      const isHopeless = outwaits && ticket.hasOutwaitedStreams;
-      ticket.hasOutwaitedStreams = outwaits;
+      const isHopeless = outwaits && ticket.triedBesideIdleStreams;
+      ticket.triedBesideIdleStreams = outwaits;
       if (isHopeless) this.dismiss(ticket, ticket.error);
       else this.admit(ticket, Infinity, true);
     }

@@ -12,7 +12,7 @@ import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';
 import type { TableSchema } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
 import type { TypedValue } from '../types/sql-type.js';
-import { isShortage, shortage } from '../wasm/memory-errors.js';
+import { Shortage, shortage } from '../wasm/memory-errors.js';
 import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
@@ -21,7 +21,7 @@ import { DISCARD, type Output } from './output.js';
 import { planParsed } from './plan-parsed.js';
 import type { Script } from './script.js';
 import type { Session } from './session.js';
-import type { Applicant, Ticket } from './ticket.js';
+import type { AdmissionRequest, Ticket } from './ticket.js';
 
 /** One call of the public interface: it takes each of its statements from a version, through a plan, to a commit. */
 export class Call {
@@ -47,7 +47,8 @@ export class Call {
     if (turn) await turn;
     let pinned: Manifest | undefined;
     try {
-      // A writer's turn keeps its version alive. A pin would keep alive what is merged away to make room for it.
+      // A writer needs no pin, since nobody else can commit during its turn. A pin would stop `reclaim` from freeing
+      // the rowsets that it rewrites.
       const manifest = session.head;
       if (!writes) pinned = manifest.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
@@ -61,7 +62,7 @@ export class Call {
         parameterTypes,
         parameters,
       });
-      const relief = writes && session === engine ? compactor.relieve(this.cancellation) : undefined;
+      const relief = writes && session === engine ? compactor.compactIfNearlyFull(this.cancellation) : undefined;
       if (relief) await relief;
     } finally {
       pinned?.unpin();
@@ -99,14 +100,14 @@ export class Call {
     };
     // Without columns there are no rows to take back.
     const canRewind = output.rewind !== undefined || plan.columns.length === 0;
-    const applicant: Applicant = {
+    const needs: AdmissionRequest = {
       cancellation,
       manifest: plan.target ? undefined : request.manifest,
       reader: output.reader,
       rewind: canRewind ? (): void => output.rewind?.() : undefined,
       reclaim: plan.target ? reclaim : undefined,
     };
-    return engine.admission.run(applicant, (ticket) => this.attempt(plan, current, output, ticket, onProfiled));
+    return engine.admission.run(needs, (ticket) => this.attempt(plan, current, output, ticket, onProfiled));
   }
 
   /** Runs work that leaves nothing behind when it fails, and so can simply be done again. */
@@ -157,8 +158,8 @@ export class Call {
     const excess = excessBytesOf(heap, table, manifest.findTable(schema.name));
     if (excess > 0) {
       next.unpin();
-      // No other statement's working memory is to blame.
-      ticket.refusal = { wanted: excess, crowd: 0 };
+      // The tables are full, so admission is told that waiting for other statements will not help.
+      ticket.refusal = { wanted: excess, bytesHeldByOthers: 0 };
       throw shortage(excess, `room for ${tableCapacityOf(heap)} in tables`, heap.limit);
     }
     this.session.commit(next, new ChangeSet(manifest, next, touchedBy(edit), unmerged));
@@ -169,7 +170,7 @@ export class Call {
     const plan = (): Plan | Promise<Plan> =>
       planParsed(script, parsed, request, this.connection.engine, this.cancellation);
     const retry = (error: unknown): Promise<Plan> =>
-      isShortage(error) ? this.repeatable(request, async () => plan()) : Promise.reject(error);
+      error instanceof Shortage ? this.repeatable(request, async () => plan()) : Promise.reject(error);
     try {
       const planning = plan();
       return planning instanceof Promise ? planning.catch(retry) : planning;

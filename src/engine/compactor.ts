@@ -5,7 +5,7 @@ import { canStoreMergeOf, deadBytesOf, mergeCostOf, tableCapacityOf, weigherOf }
 import { entriesOf, MAX_ROWSET_ROWS, type RowsetEntry, type Tablet } from '../storage/rowset.js';
 import type { TableVersion } from '../storage/table-version.js';
 import { MorselError } from '../types/errors.js';
-import { isShortage, outOfMemory } from '../wasm/memory-errors.js';
+import { outOfMemory, Shortage } from '../wasm/memory-errors.js';
 import { Cancellation } from './cancellation.js';
 import { Compaction } from './compaction.js';
 import type { Engine } from './engine.js';
@@ -74,7 +74,7 @@ export class Compactor {
    * After a write, within the database's turn. While the tables are nearly full, a write gives back what it deleted
    * before it resolves. It has committed, so this never fails.
    */
-  relieve(cancellation: Cancellation): Promise<unknown> | undefined {
+  compactIfNearlyFull(cancellation: Cancellation): Promise<unknown> | undefined {
     const { engine, lastTouched } = this;
     const { heap } = engine;
     if (heap.kernels.storedBytes() < tableCapacityOf(heap) * NEARLY_FULL) return undefined;
@@ -103,7 +103,10 @@ export class Compactor {
     );
   }
 
-  /** Rewrites the database's rowsets of which this share is dead, as far as there is room. The session follows along. */
+  /**
+   * Rewrites rowsets in which at least `minDeadShare` of the rows are deleted, while memory allows. Each result is
+   * committed to the database, and the session moves to that version.
+   */
   private rewrite(
     ids: readonly number[],
     minDeadShare: number,
@@ -119,10 +122,10 @@ export class Compactor {
           try {
             await this.runInTurn(compaction, engine, cancellation);
           } catch (error) {
-            if (isShortage(error)) break;
+            if (error instanceof Shortage) break;
             throw error;
           }
-          if (session.head !== engine.head) session.commit(engine.head.pin());
+          session.follow?.(engine.head);
         }
       }
       return engine.head !== head;
@@ -234,6 +237,6 @@ function tableIdsOf({ tables }: Manifest): number[] {
  * and the table's next commit tries again. To be stopped, or to give way to queries that need the memory, is no failure.
  */
 function reportFailure(error: unknown, cancellation: Cancellation): void {
-  if (cancellation.cancelled || isShortage(error)) return;
+  if (cancellation.cancelled || error instanceof Shortage) return;
   console.error(new MorselError('INTERNAL', 'A merge of rowsets failed, and the table is as it was', { cause: error }));
 }

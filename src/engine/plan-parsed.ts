@@ -23,8 +23,8 @@ export function planParsed(
     const context = new PlanContext(request, files);
     context.isExplained = outer.kind === 'explain';
     const plan = planStatement(context, statement);
-    if (context.missingParts.size > 0)
-      return Promise.all(Array.from(context.missingParts, (part) => part.load())).then(() => planWith(files));
+    if (context.missingModules.size > 0)
+      return Promise.all(Array.from(context.missingModules, (part) => part.load())).then(() => planWith(files));
     if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
     return plan;
   };

@@ -12,7 +12,7 @@ export class ReadSet {
 
   constructor(private readonly isIgnored: Ignored) {}
 
-  /** There are none to give once any change may matter. */
+  /** The names that were read, or nothing if any commit may change the result. */
   get names(): string[] | undefined {
     return this.readsAnything ? undefined : [...this.read];
   }

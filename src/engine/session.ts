@@ -21,6 +21,8 @@ export interface Session {
    * no change set.
    */
   commit(manifest: Manifest, changes?: ChangeSet): void;
+  /** Moves a session that has not written yet, and those around it, to the database's version after a merge. */
+  follow?(manifest: Manifest): void;
 }
 
 /** What a session has to itself until it ends. */
@@ -34,7 +36,7 @@ interface PrivateState {
 
 /** Starts with its parent's version and settings. The parent sees no change to either unless the session commits. */
 abstract class PrivateSession {
-  /** Were its rows merged with older ones, its change set could no longer tell the two apart. */
+  /** The session merges only rowsets that it wrote. Otherwise its change set could not tell new rows from old. */
   readonly firstMergeableVersion: number;
   /** Dropped at the end, so that a handle that is still held keeps no memory. */
   private current?: PrivateState;
@@ -114,6 +116,11 @@ export class DraftSession extends PrivateSession implements Session {
     if (changes) this.touched.add(changes.touched);
     this.head.unpin();
     this.state.head = manifest;
+  }
+
+  follow(manifest: Manifest): void {
+    this.state.parent.follow?.(manifest);
+    this.commit(manifest.pin());
   }
 
   override end(commits: boolean): void {

@@ -31,7 +31,7 @@ export class StreamGrowth {
     let someWait = false;
     for (const stream of this.running) {
       if (stream.isWithheld) {
-        if (this.mayBegin(stream)) stream.applicant.reader?.wake();
+        if (this.mayBegin(stream)) stream.request.reader?.wake();
         someWait = true;
       } else if (stream.isPaused) {
         if ((!isTight || this.takeLead(stream)) && this.makeRoom(stream)) stream.allowGrowth();

@@ -17,14 +17,14 @@ export interface StreamReader {
 }
 
 /** Work that needs memory, and can be started again if it gets none. */
-export interface Applicant {
+export interface AdmissionRequest {
   readonly cancellation: Cancellation;
   /** The version that it keeps alive. */
   readonly manifest?: Manifest;
   readonly reader?: StreamReader;
   /** Forgets the rows of an attempt that failed. Without this there is only one attempt. */
   readonly rewind?: () => void;
-  /** The last remedy. Resolves to whether it made the tables smaller. */
+  /** This is called when waiting cannot help. It merges deleted rows away, and resolves to whether it did. */
   readonly reclaim?: () => Promise<boolean>;
 }
 
@@ -32,7 +32,7 @@ export interface Applicant {
 const GROWTH_STEP_SHARE = 1 / 4;
 const GROWTH_STEP_BYTES = 2 ** 16;
 
-/** What `Admission` knows of one applicant, over all its attempts. */
+/** What `Admission` knows of one statement, over all its attempts. */
 export class Ticket {
   /** What is set aside for it. Nothing is known, and nothing set aside, before its first failure. */
   claim = 0;
@@ -45,10 +45,10 @@ export class Ticket {
   wasEvicted = false;
   /** It was admitted without room for its claim, since no statement that would end by itself was in its way. */
   isLastResort = false;
-  /** That has failed, so only the end of a stream can help it. */
+  /** Whether its last attempt failed while streams held the memory, so that it waits for a stream to end. */
   awaitsStreams = false;
   /** It has had a last attempt beside streams that nobody reads. */
-  hasOutwaitedStreams = false;
+  triedBesideIdleStreams = false;
   /** The statements whose old versions are in its way. */
   awaited?: readonly Ticket[];
   /** The time at which a later statement first took memory that this one was waiting for. */
@@ -61,7 +61,7 @@ export class Ticket {
   private execution?: Execution;
 
   constructor(
-    readonly applicant: Applicant,
+    readonly request: AdmissionRequest,
     /** The statement's place in the order of arrival. */
     readonly number: number,
   ) {}
@@ -71,11 +71,11 @@ export class Ticket {
   }
 
   get canRestart(): boolean {
-    return this.applicant.rewind !== undefined && !this.hasDelivered;
+    return this.request.rewind !== undefined && !this.hasDelivered;
   }
 
   get idleSince(): number | undefined {
-    return this.execution && this.applicant.reader?.idleSince;
+    return this.execution && this.request.reader?.idleSince;
   }
 
   /** Whether an attempt is under way, and has neither failed nor come to its end. */
@@ -107,7 +107,7 @@ export class Ticket {
   evict(): void {
     if (!this.isLive) return;
     this.wasEvicted = true;
-    this.refusal = { wanted: this.held, crowd: Infinity };
+    this.refusal = { wanted: this.held, bytesHeldByOthers: Infinity };
     this.execution?.cancel(outOfMemory('another statement needed it'));
   }
 

@@ -23,10 +23,10 @@ export type Expr = { readonly type: SqlType; readonly args: readonly Expr[] } & 
   /** Pairs of condition and result, then the result for the other rows. */
   | { readonly kind: 'case' }
   /**
-   * A scalar function, or an operator such as `+`. A volatile one, which gives other values at each run, has a `draw`
+   * A scalar function, or an operator such as `+`. A volatile one, which gives other values at each run, has a `callId`
    * of its own, so that it equals no other call.
    */
-  | { readonly kind: 'call'; readonly name: string; readonly draw?: number }
+  | { readonly kind: 'call'; readonly name: string; readonly callId?: number }
 );
 
 export function columnExpr(index: number, type: SqlType): Expr {
@@ -56,7 +56,7 @@ export function columnsOf(expr: Expr, columns: Set<number> = new Set()): Set<num
 }
 
 export function isVolatileCall(expr: Expr): boolean {
-  return expr.kind === 'call' && expr.draw !== undefined;
+  return expr.kind === 'call' && expr.callId !== undefined;
 }
 
 /** Such an expression must be neither copied nor moved to where other rows pass. */

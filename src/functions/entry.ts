@@ -19,7 +19,7 @@ export function doc(summary: string, example: string): Doc {
 }
 
 /** Code that few programs use, and that is therefore loaded when a statement first needs it. */
-export interface LazyPart {
+export interface LazyModule {
   readonly isLoaded: boolean;
   load(): Promise<void>;
 }

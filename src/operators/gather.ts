@@ -128,7 +128,8 @@ class GatherSource extends Operator {
       // The number must be read before the queue, since a morsel's chunks are queued before the number moves on.
       const working = this.heap.atomicGet(lane.morsel);
       const parcel = lane.queue.peek();
-      // A driver that has not begun shows morsel 0, which must not hold up the driver that has it.
+      // An empty lane ranks just after its morsel. A driver that has not started still shows morsel 0, and must not
+      // block that morsel's real chunks.
       const rank = parcel ? this.heap.get(parcel + Parcel.morsel) : working + 0.5;
       if (rank >= earliest) continue;
       earliest = rank;

@@ -2,6 +2,7 @@ import { MorselError } from '../types/errors.js';
 import type { Platform, WorkerHandle } from '../types/platform.js';
 import { regexLibrary } from '../types/regex-library.js';
 import type { Heap } from '../wasm/heap.js';
+import { Shortage } from '../wasm/memory-errors.js';
 import type { DriverReport, DriverSpec } from './driver-task.js';
 import type { QueryData } from './query-context.js';
 import type { FromWorker, ToWorker } from './worker-protocol.js';
@@ -89,7 +90,12 @@ export class WorkerPool {
   private finishTask({ task, profile, error }: FromWorker & { kind: 'done' }): void {
     const remote = this.tasks.get(task);
     this.tasks.delete(task);
-    remote?.onDone({ profile, failure: error && { error: new MorselError(error.code, error.message, error) } });
+    remote?.onDone({
+      profile,
+      failure: error && {
+        error: error.isShortage ? new Shortage(error.message) : new MorselError(error.code, error.message, error),
+      },
+    });
   }
 
   /** A driver writes only to its query's arena and the allocator, so tables are intact if the allocator is. */

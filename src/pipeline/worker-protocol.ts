@@ -12,6 +12,7 @@ export type ToWorker =
 export interface ErrorData extends ErrorDetails {
   readonly code: ErrorCode;
   readonly message: string;
+  readonly isShortage: boolean;
 }
 
 /** After `done` the worker no longer touches the query's memory for that driver. */

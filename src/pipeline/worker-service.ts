@@ -2,6 +2,7 @@ import { toMorselError } from '../types/errors.js';
 import type { Port, YieldToHost } from '../types/platform.js';
 import { loadRegexLibrary, regexLibrary } from '../types/regex-library.js';
 import { Heap } from '../wasm/heap.js';
+import { Shortage } from '../wasm/memory-errors.js';
 import { type DriverReport, DriverTask, type FactoryOf } from './driver-task.js';
 import { QueryContext } from './query-context.js';
 import { Scheduler } from './scheduler.js';
@@ -9,7 +10,7 @@ import type { ErrorData, FromWorker, ToWorker } from './worker-protocol.js';
 
 function toErrorData(error: unknown): ErrorData {
   const { code, message, line, column } = toMorselError(error);
-  return { code, message, line, column };
+  return { code, message, line, column, isShortage: error instanceof Shortage };
 }
 
 /** A worker's whole life: it joins the shared memory, and then runs the drivers that it is sent. */

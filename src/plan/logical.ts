@@ -1,8 +1,8 @@
 import type { Expr } from '../expr/expr.js';
 import type { AggregateCall } from '../functions/aggregate/aggregate-call.js';
 import type { RowWindow } from '../operators/limit.js';
-import type { Borrowing } from '../operators/write/deduplicate.js';
-import type { Keeper } from '../operators/write/repeated-keys.js';
+import type { CarriedColumn } from '../operators/write/deduplicate.js';
+import type { KeptRow } from '../operators/write/repeated-keys.js';
 import type { WriteSpec } from '../operators/write/write.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { ColumnTerm, IndexProbe, ScanAccess } from './access/access-path.js';
@@ -132,8 +132,8 @@ export interface DeduplicateNode {
   readonly kind: 'deduplicate';
   readonly child: LogicalNode;
   readonly uniqueKeys: readonly (readonly ColumnId[])[];
-  readonly keeper: Keeper;
-  readonly borrowings?: readonly Borrowing[];
+  readonly keptRow: KeptRow;
+  readonly carried?: readonly CarriedColumn[];
 }
 
 /** A limit for each group of rows that agree in the key. */

@@ -55,7 +55,7 @@ export function planInto(
   checkPlanSize(node);
   const builder = new SpecBuilder(context);
   const lowering = new Lowering(builder);
-  const root = optimize(context, node);
+  const root = optimize(context, node, ids);
   const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
   lowering.lowerSharedPlans(root);
   const spec = { ...builder.build(), final };

@@ -1,7 +1,7 @@
 import { evaluateConstant } from '../evaluation/evaluate.js';
 import type { Expr } from '../expr/expr.js';
 import { parameterValue } from '../expr/expr.js';
-import { MorselError } from '../types/errors.js';
+import { isValueError } from '../types/errors.js';
 import type { Value } from '../types/value.js';
 import { Scratch } from '../wasm/scratch.js';
 import { readValue } from '../wasm/values.js';
@@ -39,7 +39,7 @@ function evaluate(expr: Expr, { heap, parameters }: PlanRequest): Value {
     const scratch = new Scratch(heap, arena);
     return readValue(heap, evaluateConstant(expr, { heap, arena, parameters }, scratch), 0);
   } catch (error) {
-    if (error instanceof MorselError && error.code === 'CONVERSION') return null;
+    if (isValueError(error)) return null;
     throw error;
   } finally {
     heap.free(arena);

@@ -7,11 +7,16 @@ import type { TableVersion } from './table-version.js';
 
 /** The rows of one rowset that are live in `before`, and not in `after`. Without `after` that is all of them. */
 export interface DeletedRows {
+  /** The columns of `before`, which an `ALTER TABLE` in the same commit may have changed since. */
+  readonly schema: TableSchema;
   readonly before: RowsetEntry;
   readonly after?: RowsetEntry;
 }
 
-/** What a commit did to the rows of one table. An update deletes a row and adds its new form. */
+/**
+ * What a commit did to the rows of one table. An update deletes a row and adds its new form. So does a
+ * rewrite of its rowset by `ALTER TABLE`, or by a `CHECKPOINT` within a transaction.
+ */
 export interface RowChanges {
   readonly schema: TableSchema;
   /** The live rows of these rowsets are the new rows. */
@@ -45,7 +50,7 @@ export class TouchedSoFar implements Touched {
 }
 
 /**
- * What one commit changed. A transaction is one commit, and a merge of rowsets changes nothing. The rowsets that it
+ * What one commit changed. A transaction is one commit, and a merge of rowsets by itself is none. The rowsets that it
  * names can be read only while it is being announced.
  */
 export class ChangeSet {
@@ -69,15 +74,18 @@ export class ChangeSet {
     return [...this.touched.names].filter((name) => definitionIn(this.before, name) !== definitionIn(this.after, name));
   }
 
-  /** Worked out on demand, from the ids of rowsets, so a commit whose rows nobody asks for pays nothing. */
+  /**
+   * The changes to the rows of the tables that are there now. A table that was dropped or replaced is only among the
+   * `catalogEdits`. This is worked out on demand, so a commit whose rows nobody asks for pays nothing.
+   */
   get rows(): RowChanges[] {
     return this.tables.flatMap(({ schema, tablets }) => {
-      const old = entriesOf(this.before.tableWithId(schema.id)?.tablets ?? []);
+      const old = this.before.tableWithId(schema.id) ?? { schema, tablets: [] };
       const added = new Map(entriesOf(this.unmerged ?? tablets).map((entry) => [entry.id, entry]));
-      const deleted = old.flatMap((before): DeletedRows | [] => {
+      const deleted = entriesOf(old.tablets).flatMap((before): DeletedRows | [] => {
         const after = added.get(before.id);
         added.delete(before.id);
-        return after?.liveRows === before.liveRows ? [] : { before, after };
+        return after?.liveRows === before.liveRows ? [] : { schema: old.schema, before, after };
       });
       return added.size + deleted.length > 0 ? { schema, added: [...added.values()], deleted } : [];
     });

@@ -11,7 +11,10 @@ import { RunMerger, type RunWindow, type SortedRun } from './run-merger.js';
 import { RUN_ROWS, sortKeys } from './sort-keys.js';
 import { type StoredColumn, StoredRows } from './stored-rows.js';
 
-/** Recent commits have random keys, which defeat minimum and maximum. A larger rowset holds most keys that are sought. */
+/**
+ * Only small rowsets get a Bloom filter. Their scattered keys defeat pruning by minimum and maximum, while a large
+ * rowset usually holds the key anyway.
+ */
 const MAX_BLOOM_KEYS = 2 ** 18;
 /** Sixteen bits a key, for about one false positive in two hundred. */
 const KEYS_PER_BLOOM_WORD = 4;

@@ -5,7 +5,7 @@ import { foldName } from './schema.js';
 import type { TableVersion } from './table-version.js';
 import type { View } from './view.js';
 
-/** In turn, each name will stand for its entry, or for none. */
+/** Edits, applied in order. Each binds a name to an entry, or removes the name if it has no entry. */
 type Edits<Entry> = readonly (readonly [name: string, entry?: Entry])[];
 
 export interface CatalogEdit {

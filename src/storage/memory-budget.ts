@@ -45,7 +45,7 @@ export function weigherOf(heap: Heap): Weigh {
   return (entry) => mergeCostOf(heap, entry) / mergeRoomOf(heap);
 }
 
-/** Whether deletes still have their room, should the inputs outlive their merge. */
+/** Whether the merged rowset fits and still leaves room for deletes, even if a snapshot keeps the inputs alive. */
 export function canStoreMergeOf(heap: Heap, inputs: readonly RowsetEntry[]): boolean {
   const output = inputs.reduce((bytes, entry) => bytes + liveBytesOf(heap, entry), 0);
   return heap.kernels.storedBytes() + output <= tableCapacityOf(heap) + mergeRoomOf(heap);

@@ -24,7 +24,7 @@ export interface RowsetEntry {
 /** Rowsets, oldest first. */
 export type Tablet = readonly RowsetEntry[];
 
-/** `flat` takes microseconds, and most tables have one tablet. */
+/** All the rowsets of a table. The usual case of one tablet avoids `Array.flat`, which takes microseconds. */
 export function entriesOf(tablets: readonly Tablet[]): readonly RowsetEntry[] {
   return tablets.length === 1 ? tablets[0] : tablets.flat();
 }

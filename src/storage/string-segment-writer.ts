@@ -19,7 +19,8 @@ export class StringSegmentWriter extends SegmentDraft {
   *write(): Steps {
     const { heap, segment } = this;
     const { rowCount, isInTable, willBeMerged } = this.request;
-    // A dictionary that is soon dropped again must save more.
+    // A run that will soon be merged gets a dictionary only if at most an eighth of its rows are distinct. Other
+    // segments of a table allow half.
     const maxEntries = isInTable ? Math.min(rowCount >>> (willBeMerged ? 3 : 1), MAX_DICTIONARY_ENTRIES) : 0;
     const builder = createDictionaryBuilder(heap, segment, maxEntries);
     const codes = heap.allocate(builder, rowCount * 4);

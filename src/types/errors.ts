@@ -40,3 +40,8 @@ export function toMorselError(error: unknown): MorselError {
     cause: error,
   });
 }
+
+/** Whether a value made an expression fail. Code that evaluates ahead of the rows leaves such an error for a row to raise. */
+export function isValueError(error: unknown): boolean {
+  return error instanceof MorselError && error.code === 'CONVERSION';
+}

@@ -8,7 +8,7 @@ export interface Refusal {
   /** What it would have held. */
   readonly wanted: number;
   /** What other queries and results held. */
-  readonly crowd: number;
+  readonly bytesHeldByOthers: number;
 }
 
 /** What one query holds and may hold. The fields are those of `assembly/memory/account.ts`. */
@@ -33,7 +33,9 @@ export class MemoryAccount {
 
   get refusal(): Refusal | undefined {
     const wanted = this.heap.get(this.arena + AccountLayout.wanted);
-    return wanted === 0 ? undefined : { wanted, crowd: this.heap.get(this.arena + AccountLayout.crowd) };
+    return wanted === 0
+      ? undefined
+      : { wanted, bytesHeldByOthers: this.heap.get(this.arena + AccountLayout.bytesHeldByOthers) };
   }
 
   get isPaused(): boolean {

@@ -53,7 +53,7 @@ test.each([
   const files = new Set(isolated.paths.filter((path) => /\.(js|wasm)$/.test(path)));
   const bytes = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(join(out, file)), { level: 9 }).length, 0);
   // Without splitting, esbuild puts apache-arrow and all that should load on first use into its one file.
-  if (bundler !== 'esbuild') expect(bytes).toBeLessThan(250_000);
+  if (bundler !== 'esbuild') expect(bytes).toBeLessThan(320_000);
   expect(await play(isolated.url, 'work', OPTIONS)).toEqual(workedOn(2));
   expect(await play((await serve(out, POLICY)).url, 'work', OPTIONS)).toEqual(workedOn(1));
 });

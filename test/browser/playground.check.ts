@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { serveSite } from '../../examples/playground/site.js';
-import { openOracle } from '../support/oracle.js';
+import { askOracle, openOracle } from '../support/oracle.js';
 import { ROOT } from './install-package.js';
 import { visit } from './support.js';
 
@@ -95,7 +95,7 @@ test("the dashboard's counts follow its brushes and menus as DuckDB's do", async
   const oracle = await openOracle();
   await oracle.run(`CREATE TABLE flights AS FROM '${ROOT}node_modules/vega-datasets/data/flights-3m.parquet'`);
   const countWhere = async (where) =>
-    Number((await oracle.runAndReadAll(`SELECT count(*) FROM flights WHERE ${where}`)).getRows()[0][0]);
+    Number((await askOracle(oracle, `SELECT count(*) FROM flights WHERE ${where}`))[0][0]);
   const { page, faults } = await visit(`${url}flights.html`);
   const shown = async () => Number((await page.locator('#count').textContent()).replaceAll(',', ''));
   const card = page.getByRole('region', { name: 'Delay, in minutes' });

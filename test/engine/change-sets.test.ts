@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { DraftSession } from '../../src/engine/session.js';
 import { EntryWriter } from '../../src/storage/entry-writer.js';
 import { arrays, compacted, engineOf, openForTest } from '../support/database.js';
 
@@ -47,6 +48,15 @@ test('a transaction is one commit, of what is left at its end', async () => {
   expect(heard).toEqual([['b', 'a +0 -1']]);
 });
 
+test('deleted rows come with the columns that they had', async () => {
+  const db = await openForTest({}, 'CREATE TABLE t AS SELECT 1 AS a, 2 AS b');
+  const namesOf = ({ schema }) => schema.columns.map(({ name }) => name);
+  const heard = [];
+  engineOf(db).commitListeners.add(({ rows }) => heard.push(namesOf(rows[0]), rows[0].deleted.map(namesOf)));
+  await db.exec('BEGIN; DELETE FROM t; ALTER TABLE t DROP a; COMMIT');
+  expect(heard).toEqual([['b'], [['a', 'b']]]);
+});
+
 test('a background merge that fails is reported, changes nothing, and is tried again', async ({ onTestFinished }) => {
   const db = await openForTest({}, 'CREATE TABLE t (n BIGINT)');
   const reported = vi.spyOn(console, 'error').mockImplementation(() => {});
@@ -62,4 +72,16 @@ test('a background merge that fails is reported, changes nothing, and is tried a
   await db.exec('INSERT INTO t VALUES (1)');
   await compacted(db);
   expect(await rowsets()).toEqual([1, 80001]);
+});
+
+test('a transaction follows a merge that made room for a statement within it', async () => {
+  const engine = engineOf(await openForTest({}, 'CREATE TABLE t AS SELECT 1 AS n'));
+  const transaction = new DraftSession(engine);
+  const statement = new DraftSession(transaction);
+  const merged = engine.head.with({});
+  engine.commit(merged);
+  statement.follow(merged);
+  statement.end(false);
+  transaction.end(true);
+  expect(engine.head).toBe(merged);
 });

@@ -18,7 +18,7 @@ import {
   typeText,
   VARCHAR,
 } from '../../src/types/sql-type.js';
-import { differences, differencesOver } from './differences.js';
+import { compiledDifferences, compiledDifferencesOver } from './compiled-differences.js';
 import { evaluate } from './harness.js';
 import { ALL_TYPES, anyScaled, combinations, DECIMALS, INTEGERS, NUMBERS } from './samples.js';
 
@@ -37,32 +37,32 @@ describe('operators', () => {
     // DuckDB lets one date through that lies before -infinity.
     const keeps = ([a, b], types) =>
       !types.includes(DATE) || Number(a) + Number(b) * (name === '-' ? -1 : 1) !== -(2 ** 31);
-    expect(await differencesOver(pairs, `a ${name} b`, (a, b) => call(name, [a, b]), keeps)).toEqual([]);
+    expect(await compiledDifferencesOver(pairs, `a ${name} b`, (a, b) => call(name, [a, b]), keeps)).toEqual([]);
   });
 
   test.each(['+', '-'])('%sa', async (name) => {
-    expect(await differencesOver(EACH_TYPE, `${name}a`, (a) => call(name, [a]))).toEqual([]);
+    expect(await compiledDifferencesOver(EACH_TYPE, `${name}a`, (a) => call(name, [a]))).toEqual([]);
   });
 
   test.each(['||', 'like'])('a %s b', async (name) => {
     const pairs = ALL_TYPES.map((type) => [type, VARCHAR]);
-    expect(await differencesOver(pairs, `a ${name} b`, (a, b) => call(name, [a, b]))).toEqual([]);
+    expect(await compiledDifferencesOver(pairs, `a ${name} b`, (a, b) => call(name, [a, b]))).toEqual([]);
   });
 });
 
 describe('conditions', () => {
   test.each(['=', '<'])('a %s b, of any two types', async (operator) => {
-    expect(await differencesOver(ALL_PAIRS, `a ${operator} b`, (a, b) => compare(operator, a, b))).toEqual([]);
+    expect(await compiledDifferencesOver(ALL_PAIRS, `a ${operator} b`, (a, b) => compare(operator, a, b))).toEqual([]);
   });
 
   test.each(['<>', '<=', '>', '>=', 'IS DISTINCT FROM', 'IS NOT DISTINCT FROM'])('a %s b', async (operator) => {
     const pairs = [...SAME_PAIRS, [VARCHAR, INTEGER], [BOOLEAN, DOUBLE]];
-    expect(await differencesOver(pairs, `a ${operator} b`, (a, b) => compare(operator, a, b))).toEqual([]);
+    expect(await compiledDifferencesOver(pairs, `a ${operator} b`, (a, b) => compare(operator, a, b))).toEqual([]);
   });
 
   test('NOT and IS NULL', async () => {
-    expect(await differencesOver(EACH_TYPE, 'NOT a', not)).toEqual([]);
-    expect(await differencesOver(EACH_TYPE, 'a IS NULL', isNull)).toEqual([]);
+    expect(await compiledDifferencesOver(EACH_TYPE, 'NOT a', not)).toEqual([]);
+    expect(await compiledDifferencesOver(EACH_TYPE, 'a IS NULL', isNull)).toEqual([]);
   });
 
   test.each(['and', 'or'])('%s', async (kind) => {
@@ -70,16 +70,18 @@ describe('conditions', () => {
       [BOOLEAN, BOOLEAN, BOOLEAN],
       [BOOLEAN, INTEGER, DOUBLE],
     ];
-    expect(await differencesOver(types, `a ${kind} b ${kind} c`, (...args) => conjunction(kind, args))).toEqual([]);
+    expect(await compiledDifferencesOver(types, `a ${kind} b ${kind} c`, (...args) => conjunction(kind, args))).toEqual(
+      [],
+    );
   });
 
   test('IN', async () => {
     const pairs = [...SAME_PAIRS, [INTEGER, DOUBLE], [decimal(4, 1), BIGINT], [DATE, TIMESTAMP], [VARCHAR, INTEGER]];
-    expect(await differencesOver(pairs, 'a IN (b)', (a, b) => inList(a, [b]))).toEqual([]);
-    expect(await differencesOver(SAME_PAIRS, 'a IN (b, NULL)', (a, b) => inList(a, [b, NULL]))).toEqual([]);
+    expect(await compiledDifferencesOver(pairs, 'a IN (b)', (a, b) => inList(a, [b]))).toEqual([]);
+    expect(await compiledDifferencesOver(SAME_PAIRS, 'a IN (b, NULL)', (a, b) => inList(a, [b, NULL]))).toEqual([]);
     const mixed = (a, b) => inList(a, [numberLiteral('7'), b, numberLiteral('-1')]);
     expect(
-      await differencesOver(
+      await compiledDifferencesOver(
         NUMBERS.map((type) => [type, type]),
         'a IN (7, b, -1)',
         mixed,
@@ -88,24 +90,24 @@ describe('conditions', () => {
   });
 
   test('coalesce', async () => {
-    expect(await differencesOver(ALL_PAIRS, 'coalesce(a, b)', (a, b) => call('coalesce', [a, b]))).toEqual([]);
+    expect(await compiledDifferencesOver(ALL_PAIRS, 'coalesce(a, b)', (a, b) => call('coalesce', [a, b]))).toEqual([]);
   });
 
   test.each(['ifnull', 'nullif'])('%s', async (name) => {
     const pairs = [...SAME_PAIRS, [TINYINT, DOUBLE], [decimal(15, 2), INTEGER]];
-    expect(await differencesOver(pairs, `${name}(a, b)`, (a, b) => call(name, [a, b]))).toEqual([]);
+    expect(await compiledDifferencesOver(pairs, `${name}(a, b)`, (a, b) => call(name, [a, b]))).toEqual([]);
   });
 
   test('CASE', async () => {
     const types = [...SAME_PAIRS, [INTEGER, decimal(4, 1)], [VARCHAR, INTEGER]].map((pair) => [BOOLEAN, ...pair]);
     const withElse = (a, b, c) => caseWhen([{ when: a, result: b }], c);
-    expect(await differencesOver(types, 'CASE WHEN a THEN b ELSE c END', withElse)).toEqual([]);
+    expect(await compiledDifferencesOver(types, 'CASE WHEN a THEN b ELSE c END', withElse)).toEqual([]);
     const without = (a, b, c) =>
       caseWhen([
         { when: a, result: b },
         { when: isNull(b), result: c },
       ]);
-    expect(await differencesOver(types, 'CASE WHEN a THEN b WHEN b IS NULL THEN c END', without)).toEqual([]);
+    expect(await compiledDifferencesOver(types, 'CASE WHEN a THEN b WHEN b IS NULL THEN c END', without)).toEqual([]);
   });
 });
 
@@ -113,14 +115,14 @@ describe.each(['CAST', 'TRY_CAST'])('%s', (keyword) => {
   test.each(ALL_TYPES.map(typeText))('to %s', async (name) => {
     const type = ALL_TYPES.find((candidate) => typeText(candidate) === name);
     const build = (a) => castTo(a, type, keyword === 'TRY_CAST');
-    expect(await differencesOver(EACH_TYPE, `${keyword}(a AS ${name})`, build)).toEqual([]);
+    expect(await compiledDifferencesOver(EACH_TYPE, `${keyword}(a AS ${name})`, build)).toEqual([]);
   });
 });
 
 test('decimals of every magnitude become the same doubles', async () => {
   for (const type of DECIMALS) {
     const rows = fc.sample(fc.noBias(fc.tuple(anyScaled(type))), { seed: 2048, numRuns: 500 });
-    expect(await differences('a::DOUBLE', (a) => castTo(a, DOUBLE), [type], rows)).toEqual([]);
+    expect(await compiledDifferences('a::DOUBLE', (a) => castTo(a, DOUBLE), [type], rows)).toEqual([]);
   }
 });
 
@@ -128,7 +130,7 @@ describe('functions', () => {
   test.each(['abs', 'round', 'floor', 'ceil', 'ceiling', 'length', 'lower', 'upper', 'year', 'month', 'day'])(
     '%s(a)',
     async (name) => {
-      expect(await differencesOver(EACH_TYPE, `${name}(a)`, (a) => call(name, [a]))).toEqual([]);
+      expect(await compiledDifferencesOver(EACH_TYPE, `${name}(a)`, (a) => call(name, [a]))).toEqual([]);
     },
   );
 
@@ -136,9 +138,9 @@ describe('functions', () => {
     'round(a, %s)',
     async (digits) => {
       const build = (a) => call('round', [a, numberLiteral(digits)]);
-      expect(await differencesOver(combinations(NUMBERS), `round(a, ${digits})`, build, ([a]) => a !== null)).toEqual(
-        [],
-      );
+      expect(
+        await compiledDifferencesOver(combinations(NUMBERS), `round(a, ${digits})`, build, ([a]) => a !== null),
+      ).toEqual([]);
       // DuckDB makes 0 of a NULL DECIMAL when every digit is rounded off.
       for (const type of NUMBERS) expect(evaluate(build(columnExpr(0, type)), [type], [[null]])).toEqual([null]);
     },
@@ -146,7 +148,7 @@ describe('functions', () => {
 
   test('round(a, b)', async () => {
     const pairs = combinations([...INTEGERS, DOUBLE, DECIMALS[0]], [TINYINT, INTEGER, BIGINT]);
-    expect(await differencesOver(pairs, 'round(a, b)', (a, b) => call('round', [a, b]))).toEqual([]);
+    expect(await compiledDifferencesOver(pairs, 'round(a, b)', (a, b) => call('round', [a, b]))).toEqual([]);
   });
 
   test.each(['lower', 'upper'])('%s of the Latin, Greek and Cyrillic letters', async (name) => {
@@ -162,7 +164,7 @@ describe('functions', () => {
       Array.from({ length: last - first + 1 }, (_, step) => first + step),
     );
     const rows = codes.map((code) => [`x${String.fromCodePoint(code)}`]);
-    expect(await differences(`${name}(a)`, (a) => call(name, [a]), [VARCHAR], rows)).toEqual([]);
+    expect(await compiledDifferences(`${name}(a)`, (a) => call(name, [a]), [VARCHAR], rows)).toEqual([]);
   });
 });
 
@@ -184,23 +186,23 @@ describe('literals', () => {
   ];
 
   test.each([...NUMERALS, `1.${'2'.repeat(37)}`, `1.${'2'.repeat(38)}`])('%s', async (numeral) => {
-    expect(await differences(numeral, () => numberLiteral(numeral))).toEqual([]);
+    expect(await compiledDifferences(numeral, () => numberLiteral(numeral))).toEqual([]);
   });
 
   test.each(['1', '1000', '3000000000', '7.0', '2.55', '7e0', '2.5e0'])('%s beside a column', async (numeral) => {
     const types = combinations(NUMBERS.filter((type) => type.precision !== 38));
     const literal = () => numberLiteral(numeral);
-    expect(await differencesOver(types, `a * ${numeral}`, (a) => call('*', [a, literal()]))).toEqual([]);
-    expect(await differencesOver(types, `${numeral} - a`, (a) => call('-', [literal(), a]))).toEqual([]);
-    expect(await differencesOver(types, `a >= ${numeral}`, (a) => compare('>=', a, literal()))).toEqual([]);
-    expect(await differencesOver(types, `coalesce(a, ${numeral})`, (a) => call('coalesce', [a, literal()]))).toEqual(
-      [],
-    );
+    expect(await compiledDifferencesOver(types, `a * ${numeral}`, (a) => call('*', [a, literal()]))).toEqual([]);
+    expect(await compiledDifferencesOver(types, `${numeral} - a`, (a) => call('-', [literal(), a]))).toEqual([]);
+    expect(await compiledDifferencesOver(types, `a >= ${numeral}`, (a) => compare('>=', a, literal()))).toEqual([]);
+    expect(
+      await compiledDifferencesOver(types, `coalesce(a, ${numeral})`, (a) => call('coalesce', [a, literal()])),
+    ).toEqual([]);
   });
 
   test('a cast literal keeps its type', async () => {
     const build = (a) => call('+', [a, castTo(numberLiteral('1'), INTEGER)]);
-    expect(await differences('a + 1::INTEGER', build, [TINYINT])).toEqual([]);
+    expect(await compiledDifferences('a + 1::INTEGER', build, [TINYINT])).toEqual([]);
   });
 
   test.each([
@@ -210,19 +212,23 @@ describe('literals', () => {
     [TIMESTAMP, '2024-02-29'],
     [BOOLEAN, 'true'],
   ])('text takes the type of %o', async (type, value) => {
-    expect(await differences(`a < '${value}'`, (a) => compare('<', a, text(value)), [type])).toEqual([]);
-    expect(await differences(`a IN ('${value}')`, (a) => inList(a, [text(value)]), [type])).toEqual([]);
-    expect(await differences(`coalesce(a, '${value}')`, (a) => call('coalesce', [a, text(value)]), [type])).toEqual([]);
+    expect(await compiledDifferences(`a < '${value}'`, (a) => compare('<', a, text(value)), [type])).toEqual([]);
+    expect(await compiledDifferences(`a IN ('${value}')`, (a) => inList(a, [text(value)]), [type])).toEqual([]);
+    expect(
+      await compiledDifferences(`coalesce(a, '${value}')`, (a) => call('coalesce', [a, text(value)]), [type]),
+    ).toEqual([]);
   });
 
   test('text as an argument', async () => {
     expect(
-      await differencesOver([[INTEGER], [DOUBLE], [DECIMALS[0]]], "a + '5'", (a) => call('+', [a, text('5')])),
+      await compiledDifferencesOver([[INTEGER], [DOUBLE], [DECIMALS[0]]], "a + '5'", (a) => call('+', [a, text('5')])),
     ).toEqual([]);
-    expect(await differences("abs('5.5')", () => call('abs', [text('5.5')]))).toEqual([]);
+    expect(await compiledDifferences("abs('5.5')", () => call('abs', [text('5.5')]))).toEqual([]);
   });
 
   test.each(['+', '*', '/', '%'])('a %s NULL', async (name) => {
-    expect(await differencesOver(combinations(NUMBERS), `a ${name} NULL`, (a) => call(name, [a, NULL]))).toEqual([]);
+    expect(
+      await compiledDifferencesOver(combinations(NUMBERS), `a ${name} NULL`, (a) => call(name, [a, NULL])),
+    ).toEqual([]);
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { arrays, openForTest, workOf } from '../support/database.js';
-import { openOracle } from '../support/oracle.js';
+import { askOracle, openOracle } from '../support/oracle.js';
 
 const SETUP = `
   CREATE TABLE t (id INTEGER PRIMARY KEY, d DATE, ts TIMESTAMP, n INTEGER, big BIGINT, price DECIMAL(15, 2), s VARCHAR);
@@ -21,7 +21,7 @@ async function expectSame(expressions) {
   const db = await openForTest({}, SETUP);
   for (const expression of expressions) {
     const sql = `SELECT (${expression})::VARCHAR FROM t ORDER BY id`;
-    expect(await arrays(db, sql), expression).toEqual((await oracle.runAndReadAll(sql)).getRows());
+    expect(await arrays(db, sql), expression).toEqual(await askOracle(oracle, sql));
   }
 }
 

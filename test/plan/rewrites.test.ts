@@ -127,3 +127,12 @@ test('a filter that tells 0 from -0 does not cross an equality', async () => {
     "SELECT b.d::VARCHAR AS text FROM zeros a JOIN zeros b ON a.d = b.d WHERE a.d::VARCHAR = '0.0' ORDER BY text";
   expect(await arrays(db, sql)).toEqual([['-0.0'], ['0.0']]);
 });
+
+test.each([
+  'SELECT count(*) FROM (SELECT sum(s::INTEGER) FROM a GROUP BY x)',
+  'SELECT count(*) * 3 FROM (SELECT sum(s::INTEGER) FROM a)',
+  'SELECT count(x) FROM (SELECT x, lag(s::INTEGER) OVER (ORDER BY x) FROM a)',
+  'WITH w AS (SELECT x, sum(s::INTEGER) FROM a GROUP BY x) SELECT count(*) FROM w JOIN w v USING (x)',
+])('a column that nothing reads is not computed in %s', async (sql) => {
+  expect(await arrays(await openForTest({}, SETUP), sql)).toEqual([[3]]);
+});

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/pipeline/settings.js';
 import { rowsOf } from '../support/answers.js';
 import { arrays, openForTest, sorted } from '../support/database.js';
-import { oracleAnswer, oracleForTest } from '../support/oracle.js';
+import { askOracle, oracleAnswer, oracleForTest } from '../support/oracle.js';
 
 const CASES = JSON.parse(readFileSync(new URL('wrong-answers.json', import.meta.url), 'utf8'));
 const METHODS = ['auto', 'index', 'hash', 'merge'];
@@ -27,7 +27,7 @@ async function oracleWith(setup) {
 
 /** Statements that add shifted copies of each table's rows. A copy meets only its own, and has the same NULLs. */
 async function growth(oracle, rowCount) {
-  const rowsIn = async (sql) => (await oracle.runAndReadAll(sql)).getRows();
+  const rowsIn = async (sql) => await askOracle(oracle, sql);
   const statements = [];
   for (const [table] of await rowsIn("SELECT database_name || '.' || table_name FROM duckdb_tables()")) {
     const [[count]] = await rowsIn(`SELECT count(*) FROM ${table}`);

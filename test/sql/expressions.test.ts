@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseScript } from '../../src/sql/parser.js';
 import { typeText } from '../../src/types/sql-type.js';
-import { openOracle } from '../support/oracle.js';
+import { askOracle, openOracle } from '../support/oracle.js';
 import { duckDbParses, errorOf, expressionOf, print } from './support.js';
 
 const duckDb = await openOracle();
@@ -62,7 +62,7 @@ test('each type that DuckDB lists is the same type or is unsupported', async () 
     if (error) {
       expect(error.code, name).toBe('UNSUPPORTED');
     } else {
-      const [[expected]] = (await duckDb.runAndReadAll(`SELECT typeof(NULL::${name})`)).getRows();
+      const [[expected]] = await askOracle(duckDb, `SELECT typeof(NULL::${name})`);
       expect(typeText(expressionOf(`NULL::${name}`).type), name).toBe(expected);
       parsed.push(name);
     }
@@ -71,7 +71,7 @@ test('each type that DuckDB lists is the same type or is unsupported', async () 
 });
 
 test('a keyword is a name wherever DuckDB lets it be one', async () => {
-  const keywords = (await duckDb.runAndReadAll('SELECT keyword_name FROM duckdb_keywords()')).getRows().flat();
+  const keywords = (await askOracle(duckDb, 'SELECT keyword_name FROM duckdb_keywords()')).flat();
   const places = [
     'CREATE TABLE % (% INT, PRIMARY KEY (%))',
     'SELECT t.%, 1 AS % FROM t',

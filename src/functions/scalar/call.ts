@@ -44,7 +44,7 @@ function chooseOverload(name: string, overloads: readonly ScalarOverload[], args
   throw new MorselError('BINDER', `${problem}. These signatures exist:${signatures.join('')}`);
 }
 
-let drawCount = 0;
+let volatileCallCount = 0;
 
 /** A call of a built-in function or operator, for the expressions that the planner writes itself. */
 export function call(name: string, args: readonly Expr[]): Expr {
@@ -64,6 +64,6 @@ export function bindScalarCall({ overloads, isVolatile }: ScalarFunction, name: 
   });
   if (typeof result === 'function') return result(converted, name);
   return isVolatile
-    ? { kind: 'call', name, type: result, args: converted, draw: ++drawCount }
+    ? { kind: 'call', name, type: result, args: converted, callId: ++volatileCallCount }
     : callExpr(name, result, converted);
 }

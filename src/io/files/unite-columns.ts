@@ -22,7 +22,7 @@ export interface Opened {
 }
 
 /** A type that holds all the values of both. */
-function widerType(left: SqlType, right: SqlType): SqlType | undefined {
+function losslessType(left: SqlType, right: SqlType): SqlType | undefined {
   if (sameType(left, right)) return left;
   if ((isFloating(left) || isFloating(right)) && [left, right].every((type) => isFloating(type) || isInteger(type)))
     return DOUBLE;
@@ -54,7 +54,7 @@ export function unite(files: readonly Opened[], isText: boolean): Map<string, Co
       const earlier = united.get(key);
       if (!earlier || earlier.isBlank) united.set(key, { name: earlier?.name ?? name, type, isBlank });
       if (!earlier || earlier.isBlank || isBlank) continue;
-      const wider = widerType(earlier.type, type);
+      const wider = losslessType(earlier.type, type);
       if (!wider && !isText)
         throw source.error(
           'CONVERSION',

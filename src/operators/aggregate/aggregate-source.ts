@@ -21,7 +21,10 @@ const PARTITIONS_PER_MORSEL = 4;
 const MAX_PARTITIONS = 1024;
 /** Finding a quantile reads all of a group's values, so even a few groups are worth sharing out. */
 const PARTITIONS_OF_FEW_GROUPS = 16;
-/** A range costs as much as hashing a few hundred groups, so ranges must be that long on average. */
+/**
+ * Reading ordered tables by range beats hashing only if ranges average a few hundred groups. This caps the switches
+ * between tables for each morsel of groups.
+ */
 const MAX_TURNS_PER_MORSEL = 128;
 
 function aggregationsOf(spec: AggregateSourceSpec, query: QueryContext, scratch: Scratch): Aggregation[] {
@@ -29,7 +32,10 @@ function aggregationsOf(spec: AggregateSourceSpec, query: QueryContext, scratch:
   return addresses.map((address) => new Aggregation(AggregateLayout.of(spec), address, scratch));
 }
 
-/** Unless their groups keep values, aggregations of under half a morsel of entries are quicker added to the largest. */
+/**
+ * How many partitions to merge in parallel. If the smaller tables total under half a morsel, they are added to the
+ * largest, unless groups keep lists of values.
+ */
 function partitionCountOf(spec: AggregateSourceSpec, query: QueryContext): number {
   const sizes = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ entryCount }) => entryCount);
   const total = sizes.reduce((sum, size) => sum + size, 0);

@@ -18,7 +18,7 @@ import { gatherRecords, type HashedList, type Records, type Targets } from './re
  */
 export class Aggregation {
   readonly groups: GroupTable;
-  /** Those whose entries are combined with other aggregations'. */
+  /** The tables that are merged across drivers: the groups, and the DISTINCT tables if drivers can share a value. */
   readonly combined: readonly GroupTable[];
   /** The morsel from which the rows that are added next come. */
   morsel = 0;
@@ -76,7 +76,10 @@ export class Aggregation {
     for (const table of other.tables) heap.free(table.address);
   }
 
-  /** Takes in some groups of aggregations that outlive it. Each has a list for each table, with all its groups' pairs. */
+  /**
+   * Merges one partition of other aggregations, which must outlive this one. Each gives a list of records for each
+   * table: its groups, then their DISTINCT pairs.
+   */
   *absorbLists(others: readonly (readonly HashedList[])[]): Steps {
     const { heap, scratch } = this;
     for (const [table, entries] of this.combined.entries()) {
@@ -117,7 +120,10 @@ export class Aggregation {
     return new Chunk(columns, records.count);
   }
 
-  /** Gives where groups went, if pairs point at their old records: the caller must leave that at the start of each. */
+  /**
+   * Merges records into this aggregation. If DISTINCT pairs still point at the old records, it returns each group's new
+   * address, which the caller must write at the start of the old record.
+   */
   private *absorbRecords(table: number, records: Records, groupHints?: KeyHints): Steps<Pointer> {
     const { layout, scratch } = this;
     const { count } = records;

@@ -6,14 +6,17 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { isIntegerKey } from './key-layout.js';
 
-/** Cleared in one step, and smaller than the slots of a table that would fill a quarter of it. */
+/**
+ * The largest directory. It can be cleared in one step, and is smaller than the hash slots for a quarter as many
+ * groups.
+ */
 const MAX_PLACES = 2 ** 20;
 /** Clearing this many places costs about as much as hashing a row. */
 const PLACES_PER_ROW = 16;
-/** Measuring one chunk in this many rows costs next to nothing. */
+/** After keys fail to fit, the wait before the next try doubles, up to this many rows. */
 const MAX_ROWS_BETWEEN_TRIES = 2 ** 16;
 
-/** A key's digit is the distance from `low` of its value or, if there is a dictionary, of its code. */
+/** The keys form one mixed-radix array index. Each digit is a key's value, or its dictionary code, minus `low`. */
 interface Axis {
   readonly low: bigint;
   readonly radix: number;
@@ -34,7 +37,7 @@ export class GroupDirectory {
   constructor(
     private readonly scratch: Scratch,
     private readonly owner: Pointer,
-    /** Counted like `rowsSinceFit`. */
+    /** The directory is not tried until `rowsSinceFit` reaches this. */
     private nextTry: number,
   ) {
     this.heap = scratch.heap;
@@ -87,7 +90,7 @@ export class GroupDirectory {
     let low = heap.getInt64(range + Range.low);
     let end = heap.getInt64(range + Range.high) + 1n;
     if (low >= end) return old ?? { low: 0n, radix: 1 };
-    // A bound that gives way goes further, so that keys which creep on start few directories.
+    // An exceeded bound is widened by a margin, so that slowly growing keys seldom force a rebuild.
     let margin = (end - low) / 16n;
     if (old && old.radix > 1) {
       const oldEnd = old.low + BigInt(old.radix - 1);

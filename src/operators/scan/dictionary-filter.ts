@@ -5,7 +5,7 @@ import { conjunction } from '../../expr/conditions.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { Dictionary } from '../../storage/dictionary.js';
 import { CodeFilter } from '../../storage/segment-filters.js';
-import { MorselError } from '../../types/errors.js';
+import { isValueError } from '../../types/errors.js';
 import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
@@ -36,10 +36,11 @@ export class DictionaryFilters {
         scratch.reset();
       }
     } catch (error) {
-      if (error instanceof MorselError && error.code === 'CONVERSION') return false;
+      if (isValueError(error)) return false;
       throw error;
+    } finally {
+      scratch.release();
     }
-    scratch.release();
     return true;
   }
 

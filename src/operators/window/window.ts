@@ -26,7 +26,7 @@ export interface WindowSpec extends OperatorSpec {
   readonly calls: readonly WindowCall[];
 }
 
-/** A batch waits for this many chunks, so that the short slice at its end hardly matters. */
+/** Rows are buffered until they fill this many chunks, so that few output chunks are short. */
 const MIN_BATCH_CHUNKS = 4;
 
 /** Holds a few chunks of rows at a time, or one partition if that is larger. */

@@ -11,11 +11,11 @@ import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { bitmapBytes, Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
-import { type Keeper, RepeatedKeys } from './repeated-keys.js';
+import { type KeptRow, RepeatedKeys } from './repeated-keys.js';
 import { TabletLoader } from './tablet-loader.js';
 
 /** Columns that a kept row takes from another row with its key. */
-export interface Borrowing {
+export interface CarriedColumn {
   readonly columns: readonly number[];
   /** They come from the last row in which this BOOLEAN column is true, if any is. Without it they come from the first. */
   readonly mark?: number;
@@ -27,9 +27,9 @@ export interface DeduplicateSpec extends OperatorSpec {
   readonly types: readonly SqlType[];
   /** With several, a row is kept if no row that was kept before it shares any of them. */
   readonly uniqueKeys: readonly (readonly number[])[];
-  readonly keeper: Keeper;
+  readonly keptRow: KeptRow;
   /** These occur only where there is one key. */
-  readonly borrowings?: readonly Borrowing[];
+  readonly carried?: readonly CarriedColumn[];
 }
 
 /** Loads its input into a private table with an index on each key, and reads that back. */
@@ -73,16 +73,16 @@ class Deduplicate extends Operator {
     scratch.reset();
     const rows = this.reader?.read(scratch, this.query.settings.chunk_rows);
     if (!rows) return undefined;
-    const selection = this.claims ? this.claim(rows) : this.keysOf(0, spec.keeper).select(rows, false, scratch);
+    const selection = this.claims ? this.claim(rows) : this.keysOf(0, spec.keptRow).select(rows, false, scratch);
     if (selection.count === 0) return undefined;
     const kept = selection.count === rows.count ? rows : rows.select(selection);
-    if (!spec.borrowings?.length) return kept.toChunk(storedColumns(this.schema, [...spec.types.keys()]));
-    this.work = this.borrow(kept, spec.borrowings);
+    if (!spec.carried?.length) return kept.toChunk(storedColumns(this.schema, [...spec.types.keys()]));
+    this.work = this.carry(kept, spec.carried);
     return undefined;
   }
 
-  private keysOf(index: number, keeper: Keeper): RepeatedKeys {
-    return new RepeatedKeys(this.schema, index, this.entries, keeper);
+  private keysOf(index: number, keptRow: KeptRow): RepeatedKeys {
+    return new RepeatedKeys(this.schema, index, this.entries, keptRow);
   }
 
   private claim(rows: StoredRows): Selection {
@@ -97,11 +97,11 @@ class Deduplicate extends Operator {
   }
 
   /** Each row is matched once, by the kept row of its key. One key may have any number, so this goes in steps. */
-  private *borrow(kept: StoredRows, borrowings: readonly Borrowing[]): Steps {
+  private *carry(kept: StoredRows, carried: readonly CarriedColumn[]): Steps {
     const { heap, scratch } = this;
     const { types } = this.spec;
     const keys = this.keysOf(0, 'first');
-    const donors = borrowings.map(({ mark }) => {
+    const sourceRows = carried.map(({ mark }) => {
       const refs = scratch.allocate(kept.count * REF_BYTES);
       if (mark === undefined) keys.writeKeepers(kept, refs, scratch);
       else heap.copy(refs, kept.refs, kept.count * REF_BYTES);
@@ -111,20 +111,20 @@ class Deduplicate extends Operator {
     for (const cursor = keys.matchesOf(kept, scratch); !cursor.isDone; yield) {
       step.reset();
       const { lookups, refs, count } = cursor.next(MAX_CHUNK_ROWS, step);
-      for (const [position, { mark }] of borrowings.entries()) {
+      for (const [position, { mark }] of carried.entries()) {
         if (mark === undefined || count === 0) continue;
         const { data, validity } = StoredRows.fromRefs(refs, count, step).read({ column: mark, type: types[mark] });
         const indices = step.allocate(count * 4);
         const marked = new Selection(indices, heap.kernels.keepRows(IS_TRUE, data, validity, 0, count, indices), step);
         // A later match overwrites an earlier one.
         const [values, rows] = [marked.pick(refs, REF_BYTES), marked.pick(lookups, 4)];
-        heap.kernels.scatterValues(REF_BYTES, values, 0, rows, marked.count, donors[position].refs, 0);
+        heap.kernels.scatterValues(REF_BYTES, values, 0, rows, marked.count, sourceRows[position].refs, 0);
       }
     }
     step.release();
     const sources = types.map(() => kept);
-    for (const [position, { columns }] of borrowings.entries())
-      for (const column of columns) sources[column] = donors[position];
+    for (const [position, { columns }] of carried.entries())
+      for (const column of columns) sources[column] = sourceRows[position];
     this.ready = new Chunk(
       types.map((type, column) => new LazyVector(sources[column], { column, type })),
       kept.count,

@@ -9,7 +9,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 
 /** Which of the rows that share a key is not a repeat. */
-export type Keeper = 'first' | 'last';
+export type KeptRow = 'first' | 'last';
 
 /** Tells which rows repeat a key, by looking each up in the index that holds them all. A key with a NULL never does. */
 export class RepeatedKeys {
@@ -18,7 +18,7 @@ export class RepeatedKeys {
     private readonly schema: TableSchema,
     private readonly index: number,
     private readonly entries: readonly RowsetEntry[],
-    private readonly keeper: Keeper,
+    private readonly keptRow: KeptRow,
   ) {}
 
   /** Of rows of the entries, either the repeats or the others. */
@@ -48,7 +48,7 @@ export class RepeatedKeys {
   private findKeepers(rows: StoredRows, scratch: Scratch): Matches {
     const { count } = rows;
     const runs = this.probe(rows, scratch);
-    if (this.keeper === 'last')
+    if (this.keptRow === 'last')
       for (const { ranges } of runs.reverse()) scratch.heap.kernels.keepLastPositions(ranges, count);
     return new MatchCursor(runs, count, scratch, { firstMatchOnly: true }).next(count, scratch);
   }

@@ -8,7 +8,10 @@ import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 
-/** Runs may take this much of what a rowset may cost to rewrite. The rest is for its indexes. */
+/**
+ * A rowset must stay small enough to rewrite within the merge reserve. Its rows may use this share, and its indexes the
+ * rest.
+ */
 const ROOM_SHARE = 3 / 4;
 
 /** Turns the chunks for one tablet into sorted runs, and the runs into rowsets with their indexes. */

@@ -5,9 +5,9 @@ import { canStoreMergeOf, weigherOf } from '../../storage/memory-budget.js';
 import { entriesOf, type RowsetEntry, type Tablet } from '../../storage/rowset.js';
 import { type TableSchema, tabletCountOf } from '../../storage/schema.js';
 import { routeToTablets } from '../../storage/tablet-router.js';
-import { MorselError } from '../../types/errors.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
+import { Shortage } from '../../wasm/memory-errors.js';
 import { StreamingOperator } from '../streaming-operator.js';
 import { checkNotNull, checkUnique } from './constraints.js';
 import { mergeWindow } from './merge-tablet.js';
@@ -106,7 +106,7 @@ class Write extends StreamingOperator {
     this.query.caller.written = { tablets, unmerged, changes: this.changes };
   }
 
-  /** A write does not fail for want of room to tidy up. */
+  /** Merges small rowsets as part of the commit. This is optional, so running out of memory only skips it. */
   private *mergeSmallRowsets(entries: Tablet): Steps<Tablet> {
     const isBusy = (entry: RowsetEntry): boolean => !this.query.caller.mayMerge(entry);
     let tablet = entries;
@@ -118,7 +118,7 @@ class Write extends StreamingOperator {
         this.counters.merges++;
       }
     } catch (error) {
-      if (!(error instanceof MorselError && error.code === 'OUT_OF_MEMORY')) throw error;
+      if (!(error instanceof Shortage)) throw error;
     }
     return tablet;
   }

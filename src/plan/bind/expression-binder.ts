@@ -20,7 +20,7 @@ import { bindSelectCall } from './select-calls.js';
 export const columnPositions: WeakMap<Expr, number> = new WeakMap();
 
 /** An alias or a position binds its expression again, and must mean the same values. */
-const draws: WeakMap<Expression, Expr> = new WeakMap();
+const volatileCalls: WeakMap<Expression, Expr> = new WeakMap();
 
 const SPLITS: readonly string[] = ['string_split', 'str_split', 'string_to_array', 'split'];
 
@@ -134,7 +134,7 @@ export class ExpressionBinder {
   private bindScalar(name: string, args: readonly Expr[]): Expr {
     const { functions } = this.context.request;
     const scalar = functions.find('scalar', name);
-    if (scalar?.part && !scalar.part.isLoaded) this.context.missingParts.add(scalar.part);
+    if (scalar?.part && !scalar.part.isLoaded) this.context.missingModules.add(scalar.part);
     if (scalar) return bindScalarCall(scalar, name, args);
     throw new MorselError('BINDER', `Unknown function "${name}".${functions.suggest(name, 'scalar', 'aggregate')}`);
   }
@@ -170,8 +170,8 @@ export class ExpressionBinder {
     const [list, ...index] = node.args;
     if (node.name === 'array_extract' && list?.kind === 'call' && SPLITS.includes(list.name))
       return call(SPLIT_ITEM, this.bindAll([...list.args, ...index]));
-    const expr = draws.get(node) ?? this.bindScalar(node.name, this.bindAll(node.args));
-    if (isVolatileCall(expr)) draws.set(node, expr);
+    const expr = volatileCalls.get(node) ?? this.bindScalar(node.name, this.bindAll(node.args));
+    if (isVolatileCall(expr)) volatileCalls.set(node, expr);
     const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy && 'ORDER BY';
     if (modifier) throw context.error('BINDER', `${modifier} is for aggregates, and "${node.name}" is none`, node.at);
     return expr;

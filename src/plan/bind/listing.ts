@@ -1,5 +1,5 @@
 import { constantExpr } from '../../expr/expr.js';
-import { BIGINT, BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../types/sql-type.js';
+import { BIGINT, BOOLEAN, INTEGER, type SqlType, sameType, VARCHAR } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Relation } from './scope.js';
 
@@ -18,7 +18,7 @@ export function listing(context: PlanContext, heading: string, rows: readonly Li
   const cells = rows.map((row) =>
     columns.map(({ name, type }) => {
       const value = row[name] ?? null;
-      return constantExpr(type === BIGINT && value !== null ? BigInt(value) : value, type);
+      return constantExpr(sameType(type, BIGINT) && value !== null ? BigInt(value) : value, type);
     }),
   );
   return { node: { kind: 'values', rows: cells, ids: columns.map(({ id }) => id) }, columns };

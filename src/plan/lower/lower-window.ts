@@ -4,7 +4,6 @@ import { BIGINT } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
 import { type ColumnId, type Computed, extended, type SortKey, type WindowNode } from '../logical.js';
-import { addedBy } from '../properties/columns.js';
 import { sortOrderOf, windowExprs } from '../window-node.js';
 import { type Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import type { Lower } from './lower-join.js';
@@ -28,19 +27,15 @@ function keepLeaders(builder: SpecBuilder, flow: Flow, window: WindowNode, keys:
 
 export function lowerWindow(builder: SpecBuilder, node: WindowNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
   const { context } = builder;
-  const wanted = node.calls.filter(({ id }) => needed.has(id));
-  if (wanted.length === 0) return lower(node.child, needed);
   const computed: Computed[] = [];
   const idOf = (expr: Expr): ColumnId => (expr.kind === 'column' ? expr.index : columnFor(context, computed, expr));
   const keys = sortOrderOf(node).map(({ expr, ...direction }) => ({ id: idOf(expr), ...direction }));
   const shared: ColumnId[] = [];
   const share = (expr: Expr): Expr => context.exprOf(shared[shared.push(idOf(expr)) - 1]);
-  const calls = wanted.map(({ id, call }) => ({ id, call: mapWindowCall(call, (expr) => expr, share) }));
+  const calls = node.calls.map(({ id, call }) => ({ id, call: mapWindowCall(call, (expr) => expr, share) }));
 
   const { child, isPresorted, tieBreakers = [] } = node;
-  // A window none of whose results are needed is left out, and then sorts nothing.
-  const isSorted = isPresorted && addedBy(child).some((id) => needed.has(id));
-  const needsSort = keys.length > 0 && !isSorted;
+  const needsSort = keys.length > 0 && !isPresorted;
   const sortKeys = needsSort ? [...keys, ...tieBreakers] : keys;
   const kept = new Set(withColumnsOf(needed, windowExprs({ partitionBy: [], orderBy: [], calls })));
   for (const { id } of sortKeys) kept.add(id);

@@ -17,20 +17,20 @@ export function lowerWrite(node: WriteNode, needed: ReadonlySet<ColumnId>, lower
 
 export function lowerDeduplicate(
   builder: SpecBuilder,
-  { child, uniqueKeys: keys, keeper, borrowings = [] }: DeduplicateNode,
+  { child, uniqueKeys: keys, keptRow, carried = [] }: DeduplicateNode,
   needed: ReadonlySet<ColumnId>,
   lower: Lower,
 ): Flow {
-  const flow = lower(child, new Set([...needed, ...keys.flat(), ...borrowings.flatMap(({ columns }) => columns)]));
+  const flow = lower(child, new Set([...needed, ...keys.flat(), ...carried.flatMap(({ columns }) => columns)]));
   const names = keys.map((key) => key.map((id) => builder.context.columns[id].name).join(', '));
   const positionOf = (id: ColumnId): number => flow.layout.indexOf(id);
   return flow.gather().add({
     kind: 'deduplicate',
-    title: `Deduplicate by ${names.join(' and by ')}, keeping the ${keeper}`,
+    title: `Deduplicate by ${names.join(' and by ')}, keeping the ${keptRow}`,
     types: builder.typesOf(flow.layout),
     uniqueKeys: keys.map((key) => key.map(positionOf)),
-    keeper,
-    borrowings: borrowings.map(({ columns, mark }) => ({
+    keptRow,
+    carried: carried.map(({ columns, mark }) => ({
       columns: columns.map(positionOf),
       mark: mark === undefined ? undefined : positionOf(mark),
     })),

@@ -3,7 +3,7 @@ import type { RowWindow } from '../../operators/limit.js';
 import { describeIn } from '../describe.js';
 import type { ColumnId, Computed, LogicalNode, SortNode } from '../logical.js';
 import { partition } from '../partition.js';
-import { addedBy } from '../properties/columns.js';
+import { definedBy } from '../properties/columns.js';
 import { type Flow, type SpecBuilder, withColumnsOf } from './flow.js';
 import { lowerAggregate } from './lower-aggregate.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
@@ -18,7 +18,7 @@ import { sortFlow } from './sort-flow.js';
 
 /**
  * Turns an optimised plan into pipelines, cut wherever an operator needs all its input, and leaves out the columns that
- * nothing reads. It makes no choice: the passes have noted theirs on the nodes.
+ * nothing reads. It weighs no costs: the passes have noted their choices on the nodes.
  */
 export class Lowering {
   private readonly shared: SharedLowering;
@@ -50,7 +50,7 @@ export class Lowering {
       case 'repeat': {
         const flow = this.lower(node.child, new Set(needed).add(node.times));
         const title = `Repeat ${this.builder.context.columns[node.times].name} times`;
-        const added = addedBy(node);
+        const added = definedBy(node);
         const times = flow.layout.indexOf(node.times);
         return flow.add({ kind: 'repeat', title, times, countsDown: added.length > 0 }, [...flow.layout, ...added]);
       }

@@ -1,4 +1,4 @@
-import type { LogicalNode } from '../logical.js';
+import type { ColumnId, LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { limitSorts, shareWindowSorts, useKeyOrder } from './avoid-sorts.js';
 import { dealChunks } from './deal-chunks.js';
@@ -6,6 +6,7 @@ import { distinctFirst } from './distinct-first.js';
 import { planJoins } from './joins/plan-joins.js';
 import { narrowOuterJoins } from './narrow-joins.js';
 import { sortForAggregates } from './ordered-aggregates.js';
+import { pruneColumns } from './prune-columns.js';
 import { pushFilters } from './push-filters.js';
 import { pushIntoScans } from './pushdown.js';
 import { reduceKeys } from './reduce-keys.js';
@@ -17,10 +18,11 @@ import { decorrelate } from './subquery/decorrelate.js';
 import { breakTies } from './tie-breakers.js';
 import { limitWindows } from './window-leaders.js';
 
-type Rewrite = (context: PlanContext, root: LogicalNode) => LogicalNode;
+/** `result` is the columns that are wanted of the root. */
+type Rewrite = (context: PlanContext, root: LogicalNode, result: readonly ColumnId[]) => LogicalNode;
 
 interface Pass {
-  /** `SET name = false` turns it off, which changes no answer. */
+  /** `SET name = false` turns it off, which changes at most the rows that a tie leaves open. */
   readonly name: string;
   readonly run: Rewrite;
   /** A required pass is no optimisation. The plan could not run without it, so it has no setting. */
@@ -35,10 +37,12 @@ const PASSES: readonly Pass[] = [
   { name: 'inline_shared', run: inlineShared, takesWholeStatement: true },
   { name: 'simplify', run: simplifyPlan },
   { name: 'narrow_joins', run: narrowOuterJoins },
-  { name: 'push_filters', run: pushFilters },
+  { name: 'push_filters', run: (context, root) => pushFilters(context, root) },
   { name: 'window_leaders', run: limitWindows },
   // A filter passes through a grouping key, but not through the aggregate that replaces it.
   { name: 'reduce_keys', run: reduceKeys },
+  // It is required so that a column which nothing reads cannot fail the statement.
+  { name: 'prune_columns', run: pruneColumns, isRequired: true, takesWholeStatement: true },
   { name: 'join_order', run: planJoins },
   { name: 'distinct_first', run: distinctFirst },
   // The join order could disturb the order of the rows that this sorts.
@@ -55,13 +59,15 @@ const PASSES: readonly Pass[] = [
 
 export const OPTIONAL_PASSES: readonly string[] = PASSES.flatMap(({ name, isRequired }) => (isRequired ? [] : name));
 
-export function optimize(context: PlanContext, bound: LogicalNode): LogicalNode {
+export function optimize(context: PlanContext, bound: LogicalNode, result: readonly ColumnId[]): LogicalNode {
   const { disabled_passes } = context.request.settings;
   let root = bound;
   for (const { name, run, isRequired, takesWholeStatement } of PASSES) {
     // Optimising evaluates expressions, which cannot be done while the code of one is missing.
-    if (!isRequired && (disabled_passes.includes(name) || context.missingParts.size > 0)) continue;
-    root = takesWholeStatement ? run(context, root) : inEachPlan(root, (node) => run(context, node));
+    if (!isRequired && (disabled_passes.includes(name) || context.missingModules.size > 0)) continue;
+    root = takesWholeStatement
+      ? run(context, root, result)
+      : inEachPlan(root, result, (node, ids) => run(context, node, ids));
   }
   return root;
 }

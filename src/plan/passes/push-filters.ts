@@ -22,14 +22,20 @@ import { impliedFilters } from './disjunctions.js';
 import { simplifyConjunct } from './simplify-plan.js';
 import { transitiveFilters } from './transitive.js';
 
-/** Definitions that each use the one before twice would double a conjunct at every level. */
+/**
+ * This caps a conjunct's size after computed columns are inlined, since a chain like `b = a + a, c = b + b` doubles it
+ * at each level.
+ */
 const MAX_INLINED_SIZE = 1000;
 
 function sizeOf(expr: Expr): number {
   return expr.args.reduce((size, arg) => size + sizeOf(arg), 1);
 }
 
-/** Pushes the conjuncts below a node that computes these columns, but for those that would grow too large or draw anew. */
+/**
+ * Pushes conjuncts below the node by inlining its computed columns. A conjunct stays above if it would grow too large,
+ * or would hold a volatile call such as `random()`.
+ */
 function pushThrough(
   context: PlanContext,
   node: Extract<LogicalNode, { kind: 'extend' | 'aggregate' }>,

@@ -9,7 +9,10 @@ import { isSortedBy } from '../properties/order.js';
 /** The search is quadratic in the number of keys. */
 const MAX_KEYS = 256;
 
-/** A key that the others determine is carried by `any_value`. One always stays, so that no rows give no groups. */
+/**
+ * Replaces each grouping key that the others determine with `any_value`. One key always stays, since an aggregate
+ * without keys gives a row for empty input.
+ */
 function reduceGrouping(context: PlanContext, node: AggregateNode): AggregateNode {
   const determinedBy = determinedIn(context, node.child);
   let { keys } = node;

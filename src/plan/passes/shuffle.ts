@@ -10,12 +10,18 @@ import type { PlanContext } from '../plan-context.js';
 import { distinctCountOf } from '../properties/distinct-count.js';
 import { estimateRows } from '../properties/row-count.js';
 
-/** Fewer values than this many morsels have rows are combined in a few milliseconds. */
+/**
+ * A column is shuffled only if it has at least this many times `morsel_rows` distinct values. Fewer are merged in a few
+ * milliseconds.
+ */
 const MIN_MORSELS_OF_VALUES = 4;
 /** Combining a value costs about as much as shuffling this many rows. */
 const MAX_ROWS_PER_VALUE = 16;
 
-/** Text is dear to hash, and drivers share few values of a clustered column as it is. */
+/**
+ * Strings are not shuffled, since hashing them is costly. Nor are clustered columns, whose values mostly reach one
+ * driver already.
+ */
 function isWorthShuffling(context: PlanContext, input: LogicalNode, expr: Expr): expr is Expr & { kind: 'column' } {
   const { heap, settings } = context.request;
   if (expr.kind !== 'column' || isString(expr.type)) return false;

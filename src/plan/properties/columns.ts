@@ -1,28 +1,105 @@
 import { columnsOf } from '../../expr/expr.js';
 import { type ColumnId, childrenOf, exprsOf, givesPairs, type LogicalNode } from '../logical.js';
 
-/** The columns that a node adds to those of its children. */
-export function addedBy(node: LogicalNode): ColumnId[] {
-  if (node.kind === 'extend') return node.computed.map(({ id }) => id);
-  if (node.kind === 'window') return node.calls.map(({ id }) => id);
-  const id = node.kind === 'join' ? node.mark : node.kind === 'repeat' ? node.countdown : undefined;
-  return id === undefined ? [] : [id];
+/** The columns that first appear at a node. */
+export function definedBy(node: LogicalNode): readonly ColumnId[] {
+  switch (node.kind) {
+    case 'scan':
+    case 'input':
+    case 'range':
+    case 'values':
+    case 'shared':
+    case 'union':
+      return node.ids;
+    case 'aggregate':
+      return [...node.keys, ...node.aggregates].map(({ id }) => id);
+    case 'extend':
+      return node.computed.map(({ id }) => id);
+    case 'window':
+      return node.calls.map(({ id }) => id);
+    case 'join':
+      return node.mark === undefined ? [] : [node.mark];
+    case 'repeat':
+      return node.countdown === undefined ? [] : [node.countdown];
+    case 'filter':
+    case 'sort':
+    case 'limit':
+    case 'groupLimit':
+    case 'write':
+    case 'deduplicate':
+      return [];
+  }
+}
+
+/** The children whose columns a node passes on. */
+function passedOn(node: LogicalNode): readonly LogicalNode[] {
+  switch (node.kind) {
+    case 'scan':
+    case 'input':
+    case 'range':
+    case 'values':
+    case 'shared':
+    case 'union':
+    case 'aggregate':
+      return [];
+    case 'join':
+      return givesPairs(node.type) ? [node.left, node.right] : [node.left];
+    case 'extend':
+    case 'window':
+    case 'repeat':
+    case 'filter':
+    case 'sort':
+    case 'limit':
+    case 'groupLimit':
+    case 'write':
+    case 'deduplicate':
+      return [node.child];
+  }
 }
 
 /** The columns that a node can give. */
 export function outputOf(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set<ColumnId> {
-  if ('ids' in node) for (const id of node.ids) ids.add(id);
-  else if (node.kind === 'aggregate') for (const { id } of [...node.keys, ...node.aggregates]) ids.add(id);
-  else outputOf(node.kind === 'join' ? node.left : node.child, ids);
-  for (const id of addedBy(node)) ids.add(id);
-  if (node.kind === 'join' && givesPairs(node.type)) outputOf(node.right, ids);
+  for (const child of passedOn(node)) outputOf(child, ids);
+  for (const id of definedBy(node)) ids.add(id);
   return ids;
 }
 
-function definedBy(node: LogicalNode): readonly ColumnId[] {
-  if ('ids' in node) return node.ids;
-  if (node.kind === 'aggregate') return [...node.keys, ...node.aggregates].map(({ id }) => id);
-  return addedBy(node);
+/** Adds the columns that the node itself reads from its children. */
+export function readBy(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set<ColumnId> {
+  for (const expr of exprsOf(node)) columnsOf(expr, ids);
+  for (const id of namedBy(node)) ids.add(id);
+  return ids;
+}
+
+/** The columns that a node reads by their ids, and not through an expression. */
+function namedBy(node: LogicalNode): readonly ColumnId[] {
+  switch (node.kind) {
+    case 'union':
+      return node.branches.flatMap(({ ids }) => ids);
+    case 'sort':
+      return node.keys.map(({ id }) => id);
+    case 'window':
+      return node.tieBreakers?.map(({ id }) => id) ?? [];
+    case 'groupLimit':
+      return node.key;
+    case 'repeat':
+      return [node.times];
+    case 'write':
+      return [node.deleted ?? [], node.added ?? []].flat();
+    case 'deduplicate':
+      return [...node.uniqueKeys.flat(), ...(node.carried ?? []).flatMap(({ mark }) => mark ?? [])];
+    case 'scan':
+    case 'input':
+    case 'range':
+    case 'values':
+    case 'shared':
+    case 'aggregate':
+    case 'join':
+    case 'extend':
+    case 'filter':
+    case 'limit':
+      return [];
+  }
 }
 
 /** The columns that a plan reads and does not give itself: those of the queries around it. */

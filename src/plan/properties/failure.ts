@@ -8,7 +8,7 @@ export function nodeCanFail(node: LogicalNode): boolean {
   return exprsOf(node).some(canFail);
 }
 
-/** Whether its own expressions draw random numbers. It must then see the very rows that it was written for. */
+/** Whether the node's own expressions have a volatile call. It must then see the very rows that it was written for. */
 export function isNodeVolatile(node: LogicalNode): boolean {
   return exprsOf(node).some(isVolatile);
 }

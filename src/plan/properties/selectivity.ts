@@ -2,7 +2,7 @@ import { compilePredicate } from '../../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
 import { storedColumns } from '../../storage/schema.js';
 import { sampleOf, statisticsOf } from '../../storage/statistics.js';
-import { MorselError } from '../../types/errors.js';
+import { isValueError } from '../../types/errors.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { columnComparisonsOf, isLowerBound, isUpperBound } from '../access/column-comparison.js';
 import type { ScanNode } from '../logical.js';
@@ -60,7 +60,7 @@ function sampledSelectivity(context: PlanContext, { table, ids }: ScanNode, conj
     const isTelling = hits >= MIN_SAMPLE_HITS || sample.rowCount >= table.rowCount;
     return isTelling ? hits / sample.rowCount : Math.min(guessed, (hits + 1) / sample.rowCount);
   } catch (error) {
-    if (error instanceof MorselError && error.code === 'CONVERSION') return guessed;
+    if (isValueError(error)) return guessed;
     throw error;
   } finally {
     heap.free(arena);
@@ -85,7 +85,8 @@ export function scanSelectivity(context: PlanContext, scan: ScanNode, conjuncts:
       estimateInterval(context, { low: range.low, high: range.high + 1, rowsPerNumber, lower, upper }) / table.rowCount;
     for (const { conjunct } of own) settled.add(conjunct);
   }
-  // A plan outlives its parameters' values, so only their number of values can count.
+  // A kept plan runs again with other parameters, so conjuncts that have them are estimated from distinct counts and
+  // not from the sample.
   const [varying, fixed] = partition(
     conjuncts.filter((conjunct) => !settled.has(conjunct)),
     hasParameter,

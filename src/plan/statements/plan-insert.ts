@@ -91,7 +91,7 @@ function bindInserted(context: PlanContext, schema: TableSchema, query: Query, t
 export function planInsert(context: PlanContext, statement: Statement & { kind: 'insert' }): PipelinePlan {
   const { query, onConflict } = statement;
   const table = context.table(statement.table);
-  const conflict: Conflict | undefined = onConflict && { ...onConflict, keeper: 'first' };
+  const conflict: Conflict | undefined = onConflict && { ...onConflict, keptRow: 'first' };
   if (query && statement.isByName) {
     const source = bindQuery(context, query);
     const names = source.columns.map(({ name }) => ({ text: name, at: query.at }));
@@ -138,8 +138,8 @@ export function planLoad(
   const canConflict = onConflict !== 'error' && uniqueIndexesOf(table.schema).length > 0;
   const conflict: Conflict =
     onConflict === 'replace'
-      ? { action: 'replace', columns: [], keeper: 'last' }
-      : { action: 'nothing', columns: [], keeper: 'first' };
+      ? { action: 'replace', columns: [], keptRow: 'last' }
+      : { action: 'nothing', columns: [], keptRow: 'first' };
   const source = withMarks(context, inputOf(context, input, inputName), input.partial ?? [], targets);
   return planAdding(context, table, source, targets, canConflict ? conflict : undefined, NO_RETURNING, source.marks);
 }

@@ -23,7 +23,7 @@ function bindChanged(
     columns: [...scan.columns, ...other.columns],
   };
   const { node, columns } = bindRowwise(context, pairs, items, where, kind.toUpperCase());
-  return { node: { kind: 'deduplicate', child: node, uniqueKeys: [[rowRefOf(scan.node)]], keeper: 'last' }, columns };
+  return { node: { kind: 'deduplicate', child: node, uniqueKeys: [[rowRefOf(scan.node)]], keptRow: 'last' }, columns };
 }
 
 /** Rowsets never change, so an update deletes each row and adds its new form. */

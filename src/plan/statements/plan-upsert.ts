@@ -4,8 +4,8 @@
 import { castTo } from '../../expr/coercion.js';
 import { asCondition, caseWhen, compare, conjunction, isNull, not } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import type { Borrowing } from '../../operators/write/deduplicate.js';
-import type { Keeper } from '../../operators/write/repeated-keys.js';
+import type { CarriedColumn } from '../../operators/write/deduplicate.js';
+import type { KeptRow } from '../../operators/write/repeated-keys.js';
 import type { OnConflict } from '../../sql/ast.js';
 import type { TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
@@ -42,7 +42,7 @@ import { resolveColumns } from './resolve-columns.js';
 export interface Conflict extends Omit<OnConflict, 'at'> {
   readonly at?: number;
   /** Which of the new rows with one key counts. */
-  readonly keeper: Keeper;
+  readonly keptRow: KeptRow;
   /**
    * In a replace, some columns may be given by only some rows. This maps the position of each to a BOOLEAN column that
    * is true in those rows.
@@ -97,12 +97,12 @@ function joinOnKey(
 function deduplicated(
   { node, ids }: TableRows,
   keys: readonly (readonly number[])[],
-  keeper: Keeper,
-  borrowings?: readonly Borrowing[],
+  keptRow: KeptRow,
+  carried?: readonly CarriedColumn[],
 ): TableRows {
   if (hasOneRowAtMost(node)) return { node, ids };
   const uniqueKeys = keys.map((key) => key.map((column) => ids[column]));
-  return { ids, node: { kind: 'deduplicate', child: node, uniqueKeys, keeper, borrowings } };
+  return { ids, node: { kind: 'deduplicate', child: node, uniqueKeys, keptRow, carried } };
 }
 
 /**
@@ -114,19 +114,19 @@ function mergedByKey(
   schema: TableSchema,
   given: TableRows,
   key: readonly number[],
-  { keeper, marks }: Conflict,
+  { keptRow, marks }: Conflict,
 ): TableRows & { readonly lacks: ReadonlyMap<number, ColumnId> } {
-  const borrowings: Borrowing[] = [];
+  const carried: CarriedColumn[] = [];
   const computed: Computed[] = [];
   const lacks = new Map<number, ColumnId>();
   for (const [position, mark] of marks ?? []) {
     if (key.includes(position)) continue;
-    borrowings.push({ columns: [given.ids[position], mark], mark });
+    carried.push({ columns: [given.ids[position], mark], mark });
     const column = schema.columns[position];
     if (column.notNull && !column.default) lacks.set(position, columnFor(context, computed, not(context.exprOf(mark))));
   }
-  if (lacks.size > 0) borrowings.push({ columns: [...lacks.values()] });
-  return { ...deduplicated({ ...given, node: extended(given.node, computed) }, [key], keeper, borrowings), lacks };
+  if (lacks.size > 0) carried.push({ columns: [...lacks.values()] });
+  return { ...deduplicated({ ...given, node: extended(given.node, computed) }, [key], keptRow, carried), lacks };
 }
 
 function planIgnoring(

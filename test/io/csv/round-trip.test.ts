@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { arrays, openForTest } from '../../support/database.js';
 import { folderWith } from '../../support/files.js';
-import { openOracle } from '../../support/oracle.js';
+import { askOracle, openOracle } from '../../support/oracle.js';
 import { checkProperty } from '../../support/property.js';
 
 async function openWithPath() {
@@ -78,7 +78,7 @@ test.each([
 test('a row of NULLs is one for DuckDB too, and where quoted fields are text', async () => {
   const [[db, path], oracle] = [await openWithPath(), await openOracle()];
   await db.exec(`COPY (VALUES ('', 1), (NULL, NULL)) TO '${path}'`);
-  expect((await oracle.runAndReadAll(`FROM '${path}'`)).getRows()[1]).toEqual([null, null]);
+  expect((await askOracle(oracle, `FROM '${path}'`))[1]).toEqual([null, null]);
   expect(
     await arrays(db, `FROM read_csv('${path}', allow_quoted_nulls = false, types = ['VARCHAR', 'INTEGER'])`),
   ).toEqual([

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { tableFromArrays, tableFromIPC, tableToIPC } from 'apache-arrow';
 import { expect, test } from 'vitest';
 import { arrays, openForTest } from '../../support/database.js';
-import { openOracle } from '../../support/oracle.js';
+import { askOracle, openOracle } from '../../support/oracle.js';
 import { failure, fixture, registerCounted } from './support.js';
 
 const VEGA = 'node_modules/vega-datasets/data';
@@ -72,9 +72,7 @@ test("vega's Parquet file agrees with DuckDB", async () => {
   const [db, oracle] = [await openForTest({ threads: 2 }), await openOracle()];
   const sql = `SELECT origin, count(*), sum(delay)::BIGINT, sum(distance * minute(date))::BIGINT, max(destination), min(date)::VARCHAR
     FROM '${VEGA}/flights-3m.parquet' GROUP BY origin ORDER BY origin`;
-  expect(await db.rows(sql, [], { rowMode: 'array', bigints: 'always' })).toEqual(
-    (await oracle.runAndReadAll(sql)).getRows(),
-  );
+  expect(await db.rows(sql, [], { rowMode: 'array', bigints: 'always' })).toEqual(await askOracle(oracle, sql));
 });
 
 test("vega's Arrow file agrees with apache-arrow", async () => {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { columnExpr } from '../../../src/expr/expr.js';
 import { aggregateCall } from '../../../src/functions/aggregate/bind-call.js';
 import { DATE, INTEGER, TIMESTAMP, typeText, VARCHAR } from '../../../src/types/sql-type.js';
-import { openOracle } from '../../support/oracle.js';
+import { askOracle, openOracle } from '../../support/oracle.js';
 import { aggregate } from './harness.js';
 import { byKeys, columnOf, DOMAINS, snapAverages } from './values.js';
 
@@ -47,7 +47,7 @@ test.each(pairs)('%s(%s) has the type and the results that DuckDB gives', async 
     const list = rows.map(([key, value]) => `(${key}, ${literal(type, value)})`).join(', ');
     const sql = `SELECT k, ${name}(x), ${name}(${name === 'any_value' ? '' : 'DISTINCT'} x) FROM (VALUES ${list}) t(k, x) GROUP BY k`;
     const expected = byKeys(
-      (await oracle.runAndReadAll(sql)).getRows().map((row) => row.map(plain)),
+      (await askOracle(oracle, sql)).map((row) => row.map(plain)),
       1,
     );
     const calls = [

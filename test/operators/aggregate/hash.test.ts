@@ -56,17 +56,17 @@ test.each([
 ])('keys of type %j that share a hash stay apart', (type, make) => {
   const values = range(250_000, make);
   const seen = new Map();
-  const twins = hashesOf(type, values).flatMap((hash, row) => {
+  const equalPairs = hashesOf(type, values).flatMap((hash, row) => {
     const twin = seen.get(hash);
     seen.set(hash, values[row]);
     return twin === undefined ? [] : [twin, values[row]];
   });
-  expect(twins.length).toBeGreaterThan(0);
-  const rows = [...twins, ...twins.toReversed(), ...twins].map((value) => [value]);
+  expect(equalPairs.length).toBeGreaterThan(0);
+  const rows = [...equalPairs, ...equalPairs.toReversed(), ...equalPairs].map((value) => [value]);
   for (const options of [{}, { dop: 3, chunkRows: 1 }]) {
-    const expected = twins.map((value) => [value, 3n]);
+    const expected = equalPairs.map((value) => [value, 3n]);
     expect(byKeys(aggregate([type], rows, [0], [['count']], options), 1)).toEqual(byKeys(expected, 1));
-    expect(aggregate([type], rows, [], [['count', 0, true]], options)).toEqual([[BigInt(twins.length)]]);
+    expect(aggregate([type], rows, [], [['count', 0, true]], options)).toEqual([[BigInt(equalPairs.length)]]);
   }
 });
 

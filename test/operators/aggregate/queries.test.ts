@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { open } from '../../../src/index.js';
 import { arrays, openForTest, sorted, workOf } from '../../support/database.js';
-import { openOracle } from '../../support/oracle.js';
+import { askOracle, openOracle } from '../../support/oracle.js';
 
 const ROWS = 6000;
 const insert = (from, to) => `INSERT INTO t SELECT i, i // 3, i * 7919 % 1009 - 500, nullif(i * 31 % 7, 3),
@@ -27,7 +27,7 @@ const parallel = await openWith(3);
 
 async function check(db, sql) {
   const work = await workOf(db, sql);
-  expect(sorted(work.result)).toEqual(sorted((await oracle.runAndReadAll(sql)).getRows()));
+  expect(sorted(work.result)).toEqual(sorted(await askOracle(oracle, sql)));
   return work;
 }
 
@@ -165,7 +165,7 @@ test.each(['few', 'label DESC', 'few DESC NULLS FIRST, label'])(
   'ties of ORDER BY %s keep the order of the table',
   async (order) => {
     for (const window of ['', 'LIMIT 40', 'LIMIT 700 OFFSET 900']) {
-      const expected = (await oracle.runAndReadAll(`SELECT id FROM t ORDER BY ${order}, id ${window}`)).getRows();
+      const expected = await askOracle(oracle, `SELECT id FROM t ORDER BY ${order}, id ${window}`);
       for (const db of [serial, parallel])
         expect(await arrays(db, `SELECT id FROM t ORDER BY ${order} ${window}`)).toEqual(expected);
     }
@@ -189,7 +189,7 @@ test.each([
   for (const order of ['', 'DESC', 'NULLS FIRST', 'DESC NULLS FIRST']) {
     for (const limit of [0, 1, 30]) {
       const sql = `SELECT id FROM t ORDER BY ${key} ${order}, id DESC LIMIT ${limit}`;
-      expect(await arrays(serial, sql)).toEqual((await oracle.runAndReadAll(sql)).getRows());
+      expect(await arrays(serial, sql)).toEqual(await askOracle(oracle, sql));
     }
   }
 });

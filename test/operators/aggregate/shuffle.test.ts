@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { openForTest, sorted, workOf } from '../../support/database.js';
-import { openOracle } from '../../support/oracle.js';
+import { askOracle, openOracle } from '../../support/oracle.js';
 
 const SETUP = `CREATE TABLE t AS SELECT i AS id, i // 4 AS rising, nullif(i * 7919 % 5003, 17) * 1000000007 AS scattered,
   1 + i * 31 % 4001 / 2 AS half, CASE WHEN i % 10 > 0 THEN 0 ELSE i * 7919 % 20011 END AS skewed, nullif(i % 7, 3) AS few,
@@ -14,7 +14,7 @@ async function check(threads, sql) {
   const db = await openForTest({ threads }, `${SETUP}; ${SMALL}`);
   const { used } = db.memory();
   const work = await workOf(db, sql);
-  expect(sorted(work.result)).toEqual(sorted((await oracle.runAndReadAll(sql)).getRows()));
+  expect(sorted(work.result)).toEqual(sorted(await askOracle(oracle, sql)));
   expect(db.memory().used).toBe(used);
   return work;
 }

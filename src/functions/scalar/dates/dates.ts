@@ -3,7 +3,16 @@ import { inList, not } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr, parameterExpr, STATEMENT_TIME } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { MorselError } from '../../../types/errors.js';
-import { BIGINT, DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../../types/sql-type.js';
+import {
+  BIGINT,
+  DATE,
+  INTERVAL,
+  isDateType,
+  type SqlType,
+  TIME,
+  TIMESTAMP,
+  TIMESTAMPTZ,
+} from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
@@ -59,7 +68,7 @@ function clock(type: SqlType): ScalarOverload[] {
 
 function testingInfinity(wantsInfinite: boolean): ScalarOverload[] {
   return [DATE, TIMESTAMP].map((type) => {
-    const infinity = type === DATE ? 2 ** 31 - 1 : 2n ** 63n - 1n;
+    const infinity = isDateType(type) ? 2 ** 31 - 1 : 2n ** 63n - 1n;
     const infinities = [infinity, -infinity].map((value) => constantExpr(value, type));
     const result = ([moment]: readonly Expr[]): Expr => {
       const isInfinite = inList(moment, infinities);

@@ -5,7 +5,7 @@ import { callExpr, constantExpr } from '../../../expr/expr.js';
 import { MorselError } from '../../../types/errors.js';
 import { loadRegexLibrary, missingRegexLibrary, regexLibrary } from '../../../types/regex-library.js';
 import { BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../../types/sql-type.js';
-import type { Doc, LazyPart } from '../../entry.js';
+import type { Doc, LazyModule } from '../../entry.js';
 import { doc } from '../../entry.js';
 import { onHost } from '../on-host.js';
 import type { ScalarFunction } from '../scalar-function.js';
@@ -102,7 +102,7 @@ function withOptions<Args extends unknown[]>(
   ];
 }
 
-const PART: LazyPart = {
+const PART: LazyModule = {
   get isLoaded(): boolean {
     return regexLibrary !== undefined;
   },

@@ -196,7 +196,10 @@ export class JoinGraph {
     return rowCount;
   }
 
-  /** A foreign key of several columns finds one row, though far fewer combinations exist than their counts allow. */
+  /**
+   * Treating a composite key's columns as independent underestimates a join on that key. This returns the correction:
+   * the product of their distinct counts over the table's rows.
+   */
   private keyCorrection({ node, inputs: own }: PartialJoin, inputs: InputSet): number {
     const scan = scanUnder(node);
     const key = scan?.table.schema.indexes.find(({ isUnique, columns }) => isUnique && columns.length > 1);

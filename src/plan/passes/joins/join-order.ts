@@ -28,7 +28,8 @@ function searchExhaustively(graph: JoinGraph): PartialJoin | undefined {
         for (const right of bySize[size - leftSize]) {
           if (!areTied(left, right)) continue;
           const known = best.get(left.inputs | right.inputs);
-          // An index join need not read its right side, but every join makes its left.
+          // A join costs at least as much as its left input, so it is skipped if the best known plan costs no more. The
+          // right input gives no such bound, since an index join does not scan it.
           const plan = known && known.cost <= left.cost ? known : cheaper(known, graph.join(left, right));
           if (plan) best.set(plan.inputs, plan);
           if (planCount + best.size > MAX_EXHAUSTIVE_PLANS) return undefined;

@@ -13,7 +13,7 @@ function isMovable(node: LogicalNode): node is JoinNode {
   return node.kind === 'join' && (node.type === 'inner' || node.type === 'semi' || node.type === 'anti');
 }
 
-/** One that draws random numbers must see the very rows that it was written for. */
+/** A condition with a volatile call, such as `random()`, must see the very rows that it was written for. */
 function isMovableFilter(node: LogicalNode): node is LogicalNode & { kind: 'filter' } {
   return node.kind === 'filter' && isMovable(node.child) && !isNodeVolatile(node);
 }

@@ -56,7 +56,7 @@ function attempt(code: string, action) {
  * How an expression differs from DuckDB's `sql` over the columns a, b and c: in type, in value, or in whether it fails.
  * Each row is tried as columns and as constants, and those that do not fail are tried as one chunk too.
  */
-export async function differences(
+export async function compiledDifferences(
   sql: string,
   build: (...args: Expr[]) => Expr,
   types: SqlType[] = [],
@@ -117,7 +117,7 @@ export async function differences(
 }
 
 /** Over the samples of each list of types. `keeps` leaves out rows that DuckDB gets wrong. */
-export async function differencesOver(
+export async function compiledDifferencesOver(
   typeLists: SqlType[][],
   sql: string,
   build: (...args: Expr[]) => Expr,
@@ -126,7 +126,7 @@ export async function differencesOver(
   const found: string[] = [];
   for (const types of typeLists) {
     const rows = combinations(...types.map(samplesOf)).filter((row) => keeps(row, types));
-    found.push(...(await differences(sql, build, types, rows)));
+    found.push(...(await compiledDifferences(sql, build, types, rows)));
   }
   return found;
 }
