@@ -4,11 +4,23 @@
 import { CHECKED } from './checked';
 import { check } from './guards';
 
+/** Copies the first and the last word, which together cover the length. */
+function copyEnds<Word>(target: usize, source: usize, length: u32): void {
+  const last = load<Word>(source + length - sizeof<Word>());
+  store<Word>(target, load<Word>(source));
+  store<Word>(target + length - sizeof<Word>(), last);
+}
+
 /** Where the two overlap, the target must be the lower. */
 export function copyBytes(target: usize, source: usize, length: u32): void {
   if (CHECKED) check(target <= source || target - source >= length, 'a copy overwrites its source');
-  if (length < 16) {
+  if (length < 4) {
     for (let offset: u32 = 0; offset < length; offset++) store<u8>(target + offset, load<u8>(source + offset));
+    return;
+  }
+  if (length < 16) {
+    if (length < 8) copyEnds<u32>(target, source, length);
+    else copyEnds<u64>(target, source, length);
     return;
   }
   const last = v128.load(source + length - 16);

@@ -13,6 +13,16 @@ export function codePointAt(at: usize): i32 {
   return code;
 }
 
+/** The character's bytes, with the first one lowest. */
+export function utf8Of(code: u32): u32 {
+  const length: u32 = 1 + <u32>(code >= 0x80) + <u32>(code >= 0x800) + <u32>(code >= 0x10000);
+  let rest = code;
+  let bytes: u32 = 0;
+  for (let index: u32 = 1; index < length; index++, rest >>= 6) bytes = (bytes | 0x80 | (rest & 0x3f)) << 8;
+  const marker: u32 = length === 1 ? 0 : (0xff00 >> length) & 0xff;
+  return bytes | marker | rest;
+}
+
 export function firstCodePoints(views: usize, ifEmpty: i32, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const view = viewAt(views, row);
@@ -23,13 +33,10 @@ export function firstCodePoints(views: usize, ifEmpty: i32, count: u32, out: usi
 /** Fails on a number that is no Unicode scalar value. */
 export function encodeCodePoints(codes: usize, validity: usize, count: u32, out: usize): i32 {
   for (let row: u32 = 0; row < count; row++) {
-    let code = isValid(validity, row) ? load<u32>(codes + (row << 2)) : 0;
+    const code = isValid(validity, row) ? load<u32>(codes + (row << 2)) : 0;
     if (code > 0x10ffff || code >> 11 === 0x1b) return row;
-    const length: u32 = 1 + <u32>(code >= 0x80) + <u32>(code >= 0x800) + <u32>(code >= 0x10000);
-    let bytes: u32 = 0;
-    for (let index: u32 = 1; index < length; index++, code >>= 6) bytes = (bytes | 0x80 | (code & 0x3f)) << 8;
-    const marker: u32 = length === 1 ? 0 : (0xff00 >> length) & 0xff;
-    v128.store(out + (row << 4), i32x4(length, bytes | marker | code, 0, 0));
+    const bytes = utf8Of(code);
+    v128.store(out + (row << 4), i32x4(max(clz(~(bytes << 24)), 1), bytes, 0, 0));
   }
   return -1;
 }

@@ -1,5 +1,6 @@
 export { absExact, combineExact } from './arithmetic';
 export { buildStrings } from './build-strings';
+export { changeCase } from './change-case';
 export { encodeCodePoints, firstCodePoints } from './code-points';
 export { compareNulls, compareValues } from './compare';
 export { doublesToExact, exactToDoubles, rescaleExact, roundIntegers } from './convert';
@@ -14,5 +15,5 @@ export { foldOperand, keepRows, markNulls, negateBooleans, scatterValues, takeWi
 export { findChanged, markFractional } from './losses';
 export { fillRandom, mapReals, testDoubles } from './real-functions';
 export { searchStrings } from './search';
-export { concatenateStrings, flipAsciiCase, measureStrings, sliceStrings, totalStringBytes } from './strings';
+export { concatenateStrings, measureStrings, sliceStrings, totalStringBytes } from './strings';
 export { fillValueSet, probeValueSet } from './value-set';

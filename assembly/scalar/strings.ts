@@ -55,12 +55,16 @@ export function skipCharacters(start: usize, end: usize, characters: i64): usize
   if (characters <= 0) return start;
   const isAscii = characters <= 16 && (i8x16.bitmask(v128.load(start)) & insideMask(<u32>characters)) === 0;
   if (isAscii) return min(start + <usize>characters, end);
-  let at = start;
-  for (let left = characters; left > 0 && at < end; left--) {
-    do at++;
-    while (at < end && isContinuation(load<u8>(at)));
+  let left = characters;
+  for (let at = start; at < end; at += 16) {
+    let starts = <u32>i8x16.bitmask(i8x16.ge_s(v128.load(at), i8x16.splat(<i8>0xc0)));
+    if (left < <i64>popcnt(starts)) {
+      for (; left; left--) starts &= starts - 1;
+      return min(at + ctz(starts), end);
+    }
+    left -= popcnt(starts);
   }
-  return at;
+  return end;
 }
 
 /** DuckDB refuses positions and lengths beyond this. */
@@ -78,6 +82,11 @@ export function sliceStrings(
   count: u32,
   out: usize,
 ): i32 {
+  // Rows that walk along one text each go on from where the last began.
+  let lastEnd: usize = 0;
+  let lastLength: u32 = 0;
+  let lastFirst: i64 = 0;
+  let from: usize = 0;
   for (let row: u32 = 0; row < count; row++) {
     const view = viewAt(views, row);
     const position = load<i64>(positions + (row << 3));
@@ -86,39 +95,13 @@ export function sliceStrings(
     const anchor = position < 0 ? position + charactersIn(bytesOf(view), view.length) : position - 1;
     const first = max(anchor + min(length, 0), 0);
     const end = bytesOf(view) + view.length;
-    const from = inline.always(skipCharacters(bytesOf(view), end, first));
+    const goesOn = end === lastEnd && view.length === lastLength && first >= lastFirst;
+    from = inline.always(skipCharacters(goesOn ? from : bytesOf(view), end, goesOn ? first - lastFirst : first));
+    lastEnd = end;
+    lastLength = view.length;
+    lastFirst = first;
     const to = lengths ? inline.always(skipCharacters(from, end, anchor + max(length, 0) - first)) : end;
     makeString(viewAt(out, row), from, <u32>(to - from));
   }
   return -1;
-}
-
-/**
- * Changes the case of the 26 letters from `firstLetter` on. `bytes` has room for all the strings and 16 bytes more.
- * Lists in `otherRows` the rows that are not all ASCII, and returns their number.
- */
-export function flipAsciiCase(
-  firstLetter: u32,
-  views: usize,
-  count: u32,
-  bytes: usize,
-  out: usize,
-  otherRows: usize,
-): u32 {
-  let next = bytes;
-  let others: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const view = viewAt(views, row);
-    let highBits: u32 = 0;
-    for (let offset: u32 = 0; offset < view.length; offset += 16) {
-      const lanes = v128.load(bytesOf(view) + offset);
-      const letters = i8x16.lt_u(i8x16.sub(lanes, i8x16.splat(<i8>firstLetter)), i8x16.splat(26));
-      v128.store(next + offset, v128.xor(lanes, v128.and(letters, i8x16.splat(0x20))));
-      highBits |= i8x16.bitmask(lanes) & insideMask(view.length - offset);
-    }
-    makeString(viewAt(out, row), next, view.length);
-    next += view.length;
-    if (highBits) store<u32>(otherRows + (others++ << 2), row);
-  }
-  return others;
 }

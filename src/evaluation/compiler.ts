@@ -101,8 +101,10 @@ export class Compiler {
         return invoking(expr, args, (call) => runComparison(expr.operator, call));
       case 'not':
         return invoking(expr, args, (call) => call.kernels.negateBooleans(call.args[0].data, call.count, call.out));
-      case 'call':
-        return invoking(expr, args, scalarOverloadOf(expr).run);
+      case 'call': {
+        const overload = scalarOverloadOf(expr);
+        return invoking(expr, args, overload.run ? overload.run : overload.start(this.home));
+      }
       case 'isNull':
         return isNullEvaluator(args[0]);
       case 'and':

@@ -1,4 +1,4 @@
-import { MomentLayout, NumeralLayout, TextParserLayout, TextSyntax } from '../bindings/generated.js';
+import { MomentLayout, NumeralLayout, PRINTED_BYTES, TextParserLayout, TextSyntax } from '../bindings/generated.js';
 import {
   formatValue,
   isDecimal,
@@ -13,8 +13,10 @@ import type { Value } from '../types/value.js';
 import { encodeStrings } from '../wasm/encode-strings.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
+import { Selection } from '../wasm/selection.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
+import { scatterVector } from '../wasm/vector-operations.js';
 import { bitsOf, scaleOf } from './exact-type.js';
 import { storeFormat } from './time-format.js';
 
@@ -123,12 +125,42 @@ export function parseText(
   return { vector: new FlatVector(type, data, validity), failedRow: row };
 }
 
-/** The cast to VARCHAR. */
-export function formatText(vector: FlatVector, count: number, scratch: Scratch): FlatVector {
-  if (isText(vector.type)) return vector;
+/** Prints a value at a time in TypeScript, for the types and the values that no kernel prints. */
+function printEach(vector: FlatVector, count: number, scratch: Scratch): FlatVector {
   const texts = Array.from({ length: count }, (_, row) => {
     const value = readValue(scratch.heap, vector, row);
     return value === null ? '' : formatValue(vector.type, value);
   });
   return new FlatVector(VARCHAR, encodeStrings(texts, scratch), vector.validity);
+}
+
+/** The cast to VARCHAR. */
+export function formatText(vector: FlatVector, count: number, scratch: Scratch): FlatVector {
+  const { type, data, validity } = vector;
+  if (isText(type)) return vector;
+  const { parse: syntax } = traitsOf(type);
+  if (typeof syntax === 'function' || type.name === 'FLOAT') return printEach(vector, count, scratch);
+  const scale = scaleOf(type);
+  // A DECIMAL that is all fraction has no zero before its point.
+  const fewestDigits = isDecimal(type) && type.precision === scale ? scale : scale + 1;
+  const bytes = scratch.allocate(count * PRINTED_BYTES);
+  const out = scratch.allocate(count * widthOf(VARCHAR));
+  const rows = scratch.allocate(count * 4);
+  const left = scratch.heap.kernels.printValues(
+    syntax,
+    widthOf(type),
+    scale,
+    fewestDigits,
+    data,
+    validity,
+    count,
+    bytes,
+    out,
+    rows,
+  );
+  if (left > 0) {
+    const others = new FlatVector(type, data, 0).select(new Selection(rows, left, scratch)).flat();
+    scatterVector(printEach(others, left, scratch), rows, left, new FlatVector(VARCHAR, out, 0), scratch.heap);
+  }
+  return new FlatVector(VARCHAR, out, validity);
 }

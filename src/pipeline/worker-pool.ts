@@ -1,6 +1,6 @@
+import { regexCompiler } from '../expr/regex/regex-compiler.js';
 import { MorselError } from '../types/errors.js';
 import type { Platform, WorkerHandle } from '../types/platform.js';
-import { regexLibrary } from '../types/regex-library.js';
 import type { Heap } from '../wasm/heap.js';
 import { Shortage } from '../wasm/memory-errors.js';
 import type { DriverReport, DriverSpec } from './driver-task.js';
@@ -58,7 +58,7 @@ export class WorkerPool {
     const worker = this.running[thread - 1];
     if (!worker) return false;
     const task = this.nextTask++;
-    worker.send({ kind: 'run', task, loadsRegex: regexLibrary !== undefined, query, driver });
+    worker.send({ kind: 'run', task, loadsRegex: regexCompiler !== undefined, query, driver });
     this.tasks.set(task, { worker, onDone });
     return true;
   }

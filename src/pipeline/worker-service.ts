@@ -1,6 +1,6 @@
+import { loadRegexCompiler, regexCompiler } from '../expr/regex/regex-compiler.js';
 import { toMorselError } from '../types/errors.js';
 import type { Port, YieldToHost } from '../types/platform.js';
-import { loadRegexLibrary, regexLibrary } from '../types/regex-library.js';
 import { Heap } from '../wasm/heap.js';
 import { Shortage } from '../wasm/memory-errors.js';
 import { type DriverReport, DriverTask, type FactoryOf } from './driver-task.js';
@@ -35,8 +35,8 @@ export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: Yiel
       return;
     }
     const submit = (): void => scheduler.submit(task);
-    // If the library does not come, only a driver that uses it fails.
-    if (message.loadsRegex && !regexLibrary) loadRegexLibrary().then(submit, submit);
+    // If the compiler does not come, only a driver that uses it fails.
+    if (message.loadsRegex && !regexCompiler) loadRegexCompiler().then(submit, submit);
     else submit();
   });
 }

@@ -42,6 +42,13 @@ export class Scratch {
     return this.allocate(bitmapBytes(rowCount));
   }
 
+  /** An owner for blocks that are freed one by one. It lives as long as an allocation does. */
+  createArena(): Pointer {
+    const arena = this.heap.createArena(this.owner);
+    this.fullPages.push(arena);
+    return arena;
+  }
+
   /** Ends the life of everything allocated so far. */
   reset(): void {
     for (let page = this.fullPages.pop(); page !== undefined; page = this.fullPages.pop()) this.heap.free(page);

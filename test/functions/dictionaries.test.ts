@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { BUILT_IN_SCALARS } from '../../src/functions/scalar/scalar-functions.js';
+import { Invocation } from '../../src/expr/invocation.js';
 import { arrays, openForTest } from '../support/database.js';
 import { oracle } from '../support/differences.js';
 import { askOracle } from '../support/oracle.js';
@@ -10,9 +10,9 @@ const CITIES = `CREATE TABLE t AS
 
 /** How many values a function has been given. */
 function countValues(name) {
-  const spy = vi.spyOn(BUILT_IN_SCALARS.get('scalar', name).overloads[0], 'run');
+  const spy = vi.spyOn(Invocation.prototype, 'result');
   onTestFinished(() => spy.mockRestore());
-  return () => spy.mock.calls.reduce((sum, [call]) => sum + call.count, 0);
+  return () => spy.mock.contexts.reduce((sum, call) => sum + (call.expr.name === name ? call.count : 0), 0);
 }
 
 describe('a function of a dictionary column', () => {

@@ -2,19 +2,19 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { arrays, openForTest, workOf } from '../support/database.js';
 
-/** With modules of its own, among which the library is not loaded yet. */
+/** With modules of its own, among which the compiler is not loaded yet. */
 async function openAfresh(options = {}) {
   vi.resetModules();
   const support = await import('../support/database.js');
-  const library = await import('../../src/types/regex-library.js');
+  const loader = await import('../../src/expr/regex/regex-compiler.js');
   const db = await support.openForTest(options, "CREATE TABLE t AS SELECT 'n' || i AS s FROM range(100000) r(i)");
-  expect(library.regexLibrary).toBeUndefined();
+  expect(loader.regexCompiler).toBeUndefined();
   return db;
 }
 
 const SEVENS = "SELECT count(*) FROM t WHERE s ~ '^n7+$'";
 
-test('a view loads the library', async () => {
+test('a view loads the compiler', async () => {
   const db = await openAfresh();
   await db.exec(`CREATE VIEW v AS ${SEVENS}`);
   expect(await arrays(db, 'SELECT * FROM v')).toEqual([[5]]);
@@ -44,7 +44,7 @@ test('a worker loads it', async () => {
 test('it is a file of its own, which nothing imports at the start', () => {
   const files = readdirSync('dist').filter((name) => name.endsWith('.js'));
   const textOf = (name) => readFileSync(`dist/${name}`, 'utf8');
-  const holders = files.filter((name) => textOf(name).includes('RE2JSSyntaxException'));
+  const holders = files.filter((name) => textOf(name).includes('invalid repeat count'));
   expect(holders).toHaveLength(1);
   expect(files.filter((name) => textOf(name).includes(`from "./${holders[0]}"`))).toEqual([]);
 });

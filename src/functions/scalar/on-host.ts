@@ -9,7 +9,8 @@ import { readValue, vectorOf } from '../../wasm/values.js';
 import { isNullAt } from '../../wasm/vector-operations.js';
 import type { ScalarOverload, ScalarParameter } from './scalar-function.js';
 
-function valuesOf({ expr, args, count, scratch }: Invocation, position: number): unknown[] {
+/** An argument in each row. A NULL row holds anything. */
+export function valuesOf({ expr, args, count, scratch }: Invocation, position: number): unknown[] {
   const [vector, { heap }] = [args[position], scratch];
   if (isRowIndependent(expr.args[position])) return new Array(count).fill(readValue(heap, vector, 0));
   if (isText(vector.type)) return decodeStrings([vector], count, scratch);

@@ -1,10 +1,13 @@
 import type { Expr } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
 import { BIGINT, INTEGER, SMALLINT, type SqlType, TINYINT } from '../../types/sql-type.js';
+import type { Scratch } from '../../wasm/scratch.js';
 import type { Doc, Entry, LazyModule } from '../entry.js';
 
 /** Arguments are cast to their parameter's type, but for `ANY` and `DECIMAL`, which takes any exact number as it is. */
 export type ScalarParameter = SqlType['name'] | 'ANY';
+
+export type Run = (call: Invocation) => void;
 
 /** One signature of a function. */
 export interface ScalarOverload {
@@ -13,10 +16,12 @@ export interface ScalarOverload {
   readonly isVariadic?: boolean;
   /**
    * The result's type, or else a function that makes the whole expression. A call that it makes must have exactly the
-   * types of an overload that has `run`.
+   * types of an overload that has `run` or `start`.
    */
   readonly result: SqlType | ((args: readonly Expr[], name: string) => Expr);
-  readonly run?: (call: Invocation) => void;
+  readonly run?: Run;
+  /** Makes a `run` that keeps something between chunks, in `home`. It takes no memory until a row needs that. */
+  readonly start?: (home: Scratch) => Run;
   /** Left out where `run` never fails. */
   readonly canFail?: (call: Expr) => boolean;
 }

@@ -1,5 +1,6 @@
 import type { Expr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
+import type { Scratch } from '../../wasm/scratch.js';
 import { FunctionCatalog } from '../catalog.js';
 import { BOUNDS } from './bounds.js';
 import { CONDITIONAL } from './conditional.js';
@@ -14,7 +15,7 @@ import { NEAREST_FLOAT } from './numbers/floats.js';
 import { INTEGER_FUNCTIONS } from './numbers/integers.js';
 import { MATH } from './numbers/math.js';
 import { ROUNDING } from './numbers/rounding.js';
-import type { ScalarFunction, ScalarOverload } from './scalar-function.js';
+import type { Run, ScalarFunction, ScalarOverload } from './scalar-function.js';
 import { BLOB_FUNCTIONS } from './text/blobs.js';
 import { RARE_TEXT } from './text/rare-text.js';
 import { REGEX_FUNCTIONS } from './text/regex.js';
@@ -57,13 +58,13 @@ export const SCALAR_FUNCTIONS: readonly ScalarFunction[] = [
 /** Every thread has these, so a call that is cloned to a worker finds its code by name. */
 export const BUILT_IN_SCALARS: FunctionCatalog = new FunctionCatalog(SCALAR_FUNCTIONS);
 
-type Runnable = ScalarOverload & Required<Pick<ScalarOverload, 'run'>>;
+type Runnable = ScalarOverload & ({ run: Run } | { run?: undefined; start: (home: Scratch) => Run });
 
 /** The overload that a bound call stands for. Expressions are plain data, so their types must lead back to it. */
 export function scalarOverloadOf({ name, args }: Expr & { kind: 'call' }): Runnable {
   const found = BUILT_IN_SCALARS.get('scalar', name).overloads.find(
     (overload): overload is Runnable =>
-      overload.run !== undefined &&
+      (overload.run ?? overload.start) !== undefined &&
       (overload.parameters.length === args.length || overload.isVariadic === true) &&
       overload.parameters.every((parameter, index) => parameter === args[index].type.name || parameter === 'ANY'),
   );

@@ -1,112 +1,128 @@
-import type { RE2JS } from 're2js';
-import { MAX_BUILT_BYTES } from '../../../bindings/generated.js';
-import { describeValue } from '../../../expr/describe.js';
+import { MAX_BUILT_BYTES, StringViewLayout } from '../../../bindings/generated.js';
 import { callExpr, constantExpr } from '../../../expr/expr.js';
+import type { Invocation } from '../../../expr/invocation.js';
+import { Automata, invalid } from '../../../expr/regex/automata.js';
+import type { Automaton } from '../../../expr/regex/automaton.js';
+import type { RegexGoal } from '../../../expr/regex/compile-regex.js';
+import { loadRegexCompiler, regexCompiler } from '../../../expr/regex/regex-compiler.js';
 import { MorselError } from '../../../types/errors.js';
-import { loadRegexLibrary, missingRegexLibrary, regexLibrary } from '../../../types/regex-library.js';
 import { BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../../types/sql-type.js';
+import type { Scratch } from '../../../wasm/scratch.js';
 import type { Doc, LazyModule } from '../../entry.js';
 import { doc } from '../../entry.js';
 import { onHost } from '../on-host.js';
-import type { ScalarFunction } from '../scalar-function.js';
+import type { Run, ScalarFunction } from '../scalar-function.js';
 import { always, type ScalarOverload, type ScalarParameter, scalar } from '../scalar-function.js';
+import { type AlikeRows, alikeRows } from './alike-rows.js';
 
-/** More than a query is likely to hold. Each keeps the automaton that it has built so far. */
-const MAX_KEPT_PATTERNS = 32;
 const MAX_GROUP = 9;
+/** The room that `replace` first makes for each row. It doubles whenever that is too little. */
+const FIRST_ROW_BYTES = 32;
 
-const kept: Map<string, { readonly options: string; readonly regex: RE2JS }> = new Map();
-
-function invalid(what: string, text: string, reason: string): MorselError {
-  return new MorselError('CONVERSION', `Invalid ${what} ${describeValue(VARCHAR, text)}: ${reason}`);
+/** How one function uses its pattern. */
+interface RegexUse {
+  readonly goal: RegexGoal;
+  /** An option that only this function knows. */
+  readonly ownOption?: string;
+  readonly serve: (call: Invocation, automaton: Automaton, rows: AlikeRows, hasOwnOption: boolean) => void;
 }
 
-function checkOptions(options: string, own: string): void {
-  const known = `cilmnps${own}`;
-  if ([...options].some((option) => !known.includes(option) && option.trim()))
-    throw invalid('options', options, `this function knows ${[...known].join(', ')}`);
+function test({ kernels, args: [text], out }: Invocation, { address }: Automaton, { rows, count }: AlikeRows): void {
+  kernels.testMatches(address, text.data, rows, count, out);
+}
+
+function extract(
+  call: Invocation,
+  { address }: Automaton,
+  { values, rows, count }: AlikeRows,
+  keepsText: boolean,
+): void {
+  const group = Number(values[1]);
+  if (group < 0 || group > MAX_GROUP) throw invalid('group', String(group), `it must be from 0 to ${MAX_GROUP}`);
+  call.kernels.extractMatches(address, group, keepsText, call.args[0].data, rows, count, call.out);
+}
+
+function replace(call: Invocation, automaton: Automaton, { values, rows, count }: AlikeRows, isGlobal: boolean): void {
+  const {
+    kernels,
+    args: [text, , replacements],
+    out,
+    scratch,
+  } = call;
+  const { heap } = scratch;
+  const replacement = String(values[1]);
+  for (const [, escaped] of replacement.matchAll(/\\(.?)/gs)) {
+    if (escaped !== '\\' && !(parseInt(escaped, 10) * 2 < automaton.slotCount))
+      throw invalid(
+        'replacement',
+        replacement,
+        'a backslash must come before another, or before the number of a group',
+      );
+  }
+  for (let done = 0, wanted = count * FIRST_ROW_BYTES; done < count; ) {
+    const rest = rows + done * 4;
+    const length = heap.get(text.data + heap.get(rest) * StringViewLayout.byteLength + StringViewLayout.length);
+    const most = Math.max(MAX_BUILT_BYTES, length);
+    const room = Math.min(Math.max(wanted, length), most);
+    const bytes = scratch.allocate(room);
+    const finished = kernels.replaceMatches(
+      automaton.address,
+      replacements.data,
+      isGlobal,
+      text.data,
+      rest,
+      count - done,
+      bytes,
+      room,
+      out,
+    );
+    if (finished === 0 && room === most) {
+      const problem = `would be longer than ${MAX_BUILT_BYTES / 2 ** 20} MiB`;
+      throw new MorselError('LIMIT', `The result of regexp_replace ${problem}`);
+    }
+    done += finished;
+    wanted = room * 2;
+  }
 }
 
 /** Of options that contradict each other, the last wins. */
-function compile(pattern: string, options: string): RE2JS {
-  const known = kept.get(pattern);
-  if (known?.options === options) return known.regex;
-  if (!regexLibrary) throw missingRegexLibrary();
-  const flags =
-    (/i[^c]*$/.test(options) ? regexLibrary.CASE_INSENSITIVE : 0) |
-    (/s[^mnp]*$/.test(options) ? regexLibrary.DOTALL : 0);
-  try {
-    const regex = regexLibrary.compile(options.includes('l') ? regexLibrary.quote(pattern) : pattern, flags);
-    if (kept.size === MAX_KEPT_PATTERNS) kept.clear();
-    kept.set(pattern, { options, regex });
-    return regex;
-  } catch (error) {
-    throw invalid('regular expression', pattern, (error as Error).message.replace('error parsing regexp: ', ''));
-  }
-}
-
-function extract(text: string, pattern: string, group: number, options: string): string {
-  if (group < 0 || group > MAX_GROUP) throw invalid('group', String(group), `it must be from 0 to ${MAX_GROUP}`);
-  const regex = compile(pattern, options);
-  const match = regex.matcher(text);
-  if (group <= regex.groupCount() && match.find()) return match.group(group) ?? '';
-  return options.includes('k') ? text : '';
-}
-
-function replace(text: string, pattern: string, replacement: string, options: string): string {
-  const regex = compile(pattern, options);
-  // Literal text, and between each two pieces of it the character after a backslash.
-  const pieces = replacement.split(/\\(.?)/s);
-  if (pieces.some((piece, index) => index % 2 && piece !== '\\' && !(/\d/.test(piece) && +piece <= regex.groupCount())))
-    throw invalid('replacement', replacement, 'a backslash must come before another, or before the number of a group');
-  const match = regex.matcher(text);
-  let result = '';
-  let end = -1;
-  while ((end < 0 || options.includes('g')) && match.find()) {
-    const start = match.start();
-    // RE2 takes no empty match right after another match.
-    if (match.end() === end) continue;
-    result += text.slice(Math.max(end, 0), start);
-    for (const [index, piece] of pieces.entries())
-      result += index % 2 && piece !== '\\' ? (match.group(+piece) ?? '') : piece;
-    end = match.end();
-    if (result.length > Math.max(MAX_BUILT_BYTES, text.length))
-      throw new MorselError(
-        'LIMIT',
-        `The result of regexp_replace would be longer than ${MAX_BUILT_BYTES / 2 ** 20} MiB`,
-      );
-  }
-  return result + text.slice(Math.max(end, 0));
+function flagsOf(options: string, ownOption: string = ''): string {
+  const known = `cilmnps${ownOption}`;
+  if ([...options].some((option) => !known.includes(option) && option.trim()))
+    throw invalid('options', options, `this function knows ${[...known].join(', ')}`);
+  return [/i(?!.*c)/s, /s(?!.*[mnp])/s, /l/].map((flag) => flag.exec(options) ?? '').join('');
 }
 
 const NO_OPTIONS = constantExpr('', VARCHAR);
 const WHOLE_MATCH = constantExpr(0, INTEGER);
 
-/** Options come last, and may be left out. `own` are those that only this function knows. */
-function withOptions<Args extends unknown[]>(
+/** Options come last, and may be left out. */
+function withOptions(
   parameters: readonly ScalarParameter[],
   type: SqlType,
-  own: string,
-  compute: (...args: Args) => string | number,
+  { goal, ownOption, serve }: RegexUse,
 ): ScalarOverload[] {
-  let checked = '';
-  const { run } = onHost(parameters, type, (...args: Args) => {
-    const options = args[parameters.length] as string;
-    if (options !== checked) checkOptions(options, own);
-    checked = options;
-    return compute(...args);
-  });
+  const start = (home: Scratch): Run => {
+    const automata = new Automata(goal, home);
+    return (call) => {
+      for (const rows of alikeRows(call)) {
+        const options = String(rows.values.at(-1));
+        const automaton = automata.get(String(rows.values[0]), options && flagsOf(options, ownOption));
+        serve(call, automaton, rows, ownOption !== undefined && options.includes(ownOption));
+      }
+    };
+  };
   return [
     { parameters, result: (args, name) => callExpr(name, type, [...args, NO_OPTIONS]) },
-    { parameters: [...parameters, 'VARCHAR'], result: type, run, canFail: always },
+    { parameters: [...parameters, 'VARCHAR'], result: type, start, canFail: always },
   ];
 }
 
 const PART: LazyModule = {
   get isLoaded(): boolean {
-    return regexLibrary !== undefined;
+    return regexCompiler !== undefined;
   },
-  load: () => loadRegexLibrary(),
+  load: () => loadRegexCompiler(),
 };
 
 function regexFunction(name: string, doc: Doc, overloads: readonly ScalarOverload[]): ScalarFunction {
@@ -119,16 +135,12 @@ export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
   regexFunction(
     'regexp_matches',
     doc('Whether any part matches. Also `~`, and `~*` to ignore case.', "regexp_matches('a12', '\\d+')"),
-    withOptions(TWO_TEXTS, BOOLEAN, '', (text: string, pattern: string, options: string) =>
-      Number(compile(pattern, options).test(text)),
-    ),
+    withOptions(TWO_TEXTS, BOOLEAN, { goal: 'part', serve: test }),
   ),
   regexFunction(
     'regexp_full_match',
     doc('Whether all of it matches. Also `SIMILAR TO`.', "regexp_full_match('a12', '\\d+')"),
-    withOptions(TWO_TEXTS, BOOLEAN, '', (text: string, pattern: string, options: string) =>
-      Number(compile(pattern, options).testExact(text)),
-    ),
+    withOptions(TWO_TEXTS, BOOLEAN, { goal: 'whole', serve: test }),
   ),
   regexFunction(
     'regexp_replace',
@@ -136,7 +148,7 @@ export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
       'Replaces the first match, or all with the option `g`. `\\1` stands for a group.',
       "regexp_replace('a12', '(\\d)', '[\\1]', 'g')",
     ),
-    withOptions([...TWO_TEXTS, 'VARCHAR'], VARCHAR, 'g', replace),
+    withOptions([...TWO_TEXTS, 'VARCHAR'], VARCHAR, { goal: 'groups', ownOption: 'g', serve: replace }),
   ),
   regexFunction(
     'regexp_extract',
@@ -152,7 +164,7 @@ export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
             callExpr(name, VARCHAR, [text, pattern, WHOLE_MATCH, options]),
         }),
       ),
-      ...withOptions([...TWO_TEXTS, 'INTEGER'], VARCHAR, 'k', extract),
+      ...withOptions([...TWO_TEXTS, 'INTEGER'], VARCHAR, { goal: 'groups', ownOption: 'k', serve: extract }),
     ],
   ),
   scalar('regexp_escape', doc('A pattern that matches just this text.', "regexp_escape('1.5')"), [

@@ -2,44 +2,11 @@ import { StringViewLayout } from '../../../bindings/generated.js';
 import { callExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { BIGINT, BOOLEAN, VARCHAR } from '../../../types/sql-type.js';
-import { readValue, vectorOf } from '../../../wasm/values.js';
-import { FlatVector } from '../../../wasm/vector.js';
-import { compareVectors, scatterVector } from '../../../wasm/vector-operations.js';
+import { compareVectors } from '../../../wasm/vector-operations.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction } from '../scalar-function.js';
 import { always, type ScalarOverload, scalar } from '../scalar-function.js';
-
-// DuckDB maps one character to one, without context. JavaScript expands a few, which these two put right.
-function lowerCharacter(character: string): string {
-  return character === 'İ' ? 'i' : character.toLowerCase();
-}
-
-function upperCharacter(character: string): string {
-  if (character === 'ß') return 'ẞ';
-  const upper = character.toUpperCase();
-  if (upper.length === character.length) return upper;
-  // A Greek vowel with an iota below it has a capital of its own, if that composes to one character.
-  const [base, ...marks] = character.normalize('NFD');
-  const composed = (base.toUpperCase() + marks.join('')).normalize('NFC');
-  return composed.length === 1 ? composed : character;
-}
-
-/** Unicode's case tables are too large to ship, so rows beyond ASCII borrow the host's. */
-function changingCase(firstLetter: string, change: (character: string) => string): ScalarOverload[] {
-  const run = ({ kernels, args: [text], count, out, scratch }: Invocation): void => {
-    const { heap } = scratch;
-    const bytes = scratch.allocate(kernels.totalStringBytes(text.data, count) + 16);
-    const rows = scratch.allocate(count * 4);
-    const length = kernels.flipAsciiCase(firstLetter.charCodeAt(0), text.data, count, bytes, out, rows);
-    if (length === 0) return;
-    const changed = Array.from({ length }, (_, index) => {
-      const value = readValue(heap, text, heap.get(rows + index * 4)) ?? '';
-      return Array.from(String(value), change).join('');
-    });
-    scatterVector(vectorOf(scratch, VARCHAR, changed), rows, length, new FlatVector(VARCHAR, out, 0), heap);
-  };
-  return [{ parameters: ['VARCHAR'], result: VARCHAR, run }];
-}
+import { LETTER_CASE } from './letter-case.js';
 
 /** Serves a pattern that is the same in every row and whose wildcards are all `%`. Returns whether it was one. */
 function runLikeByPieces({ kernels, expr, args: [text, pattern], count, out, scratch }: Invocation): boolean {
@@ -88,6 +55,5 @@ export const TEXT_FUNCTIONS: readonly ScalarFunction[] = [
   ]),
   scalar('length len char_length character_length', doc('The number of characters.', "length('né')"), measuring(true)),
   scalar('strlen', doc('The number of bytes in UTF-8.', "strlen('né')"), measuring(false)),
-  scalar('lower lcase', doc('In lower case.', "lower('ÉTÉ')"), changingCase('A', lowerCharacter)),
-  scalar('upper ucase', doc('In upper case.', "upper('été')"), changingCase('a', upperCharacter)),
+  ...LETTER_CASE,
 ];

@@ -1,0 +1,2 @@
+export { extractMatches, replaceMatches, testMatches } from './matches';
+export { clearStates } from './states';

@@ -1,0 +1,136 @@
+import {
+  END_COLUMN,
+  RegexInstructionLayout,
+  RegexLayout,
+  RegexLinkLayout,
+  RegexOpcode,
+  StringViewLayout,
+  TRAIL_STEPS,
+  TrailStepLayout,
+  TransitionLayout,
+  WIDE_COLUMN,
+} from '../../bindings/generated.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { writeBytes } from '../../wasm/values.js';
+import type { RegexProgram } from './compile-regex.js';
+
+/** The cache of states starts small, since a query may have a pattern for each row. */
+const FIRST_CACHE_BYTES = 2 ** 13;
+/** Once a cache of this size is full, it is emptied and filled again. */
+const MAX_CACHE_BYTES = 2 ** 22;
+const CACHE_BYTES_PER_BUCKET = 128;
+/** This covers a state's header and its alignment. */
+const STATE_OVERHEAD_BYTES = 64;
+
+const encoder = new TextEncoder();
+
+/** A program in linear memory, with the states that the kernels have built from it. It serves one thread. */
+export class Automaton {
+  /** The `Regex` that the kernels take. It owns all the other blocks. */
+  readonly address: Pointer;
+  readonly slotCount: number;
+  private readonly scratch: Scratch;
+  /** The most that one step of a search adds to the cache: a state, and the links to it. */
+  private readonly stepBytes: number;
+  private cacheBytes = 0;
+
+  constructor(
+    program: RegexProgram,
+    private readonly heap: Heap,
+    owner: Pointer,
+  ) {
+    const { instructions, alphabet, slotCount } = program;
+    this.slotCount = slotCount;
+    this.address = heap.allocateZeroed(owner, RegexLayout.byteLength);
+    this.scratch = new Scratch(heap, this.address);
+    this.storeInstructions(program);
+    this.storeAlphabet(program);
+    this.set('slotCount', slotCount);
+    this.set('looksBehind', Number(program.looksBehind));
+    for (const field of ['prefix', 'required'] as const)
+      writeBytes(this.scratch, this.reserve(field, StringViewLayout.byteLength), encoder.encode(program[field]));
+
+    // A state has at most a thread for each instruction that takes a character, and they are numbered from 1.
+    const threadCount = instructions.filter(([opcode]) => opcode === RegexOpcode.Take).length + 2;
+    this.reserve('stack', instructions.length * RegexLinkLayout.byteLength);
+    this.reserve('threads', threadCount * 4);
+    this.reserve('trail', TRAIL_STEPS * TrailStepLayout.byteLength);
+    this.reserve('slots', slotCount * 4);
+    this.reserve('settled', threadCount * slotCount * 4);
+    this.reserve('spare', threadCount * slotCount * 4);
+    this.stepBytes =
+      STATE_OVERHEAD_BYTES + columnOf(alphabet.classCount) + threadCount * (4 + RegexLinkLayout.byteLength);
+    this.renewCache(FIRST_CACHE_BYTES);
+  }
+
+  /** Gives a larger cache to an automaton that has filled its own, and returns by how many bytes. */
+  growIfCramped(): number {
+    const before = this.cacheBytes;
+    if (this.get('clearCount') > 0 && before < MAX_CACHE_BYTES) this.renewCache(before * 8);
+    return this.cacheBytes - before;
+  }
+
+  private renewCache(bytes: number): void {
+    const outgrown = this.get('cache');
+    // An emptied cache must take the state that a search is in, and then one step.
+    const cache = this.heap.allocate(this.address, bytes + 2 * this.stepBytes);
+    if (outgrown) this.heap.free(outgrown);
+    this.cacheBytes = bytes;
+    this.set('cache', cache);
+    this.set('cacheLimit', cache + bytes + this.stepBytes);
+    this.set('bucketCount', bytes / CACHE_BYTES_PER_BUCKET);
+    this.heap.kernels.clearStates(this.address);
+    this.set('clearCount', 0);
+  }
+
+  private storeInstructions({ instructions, sets }: RegexProgram): void {
+    const addresses = sets.map((set) => this.store([set.length, ...set]));
+    const { heap } = this;
+    let at = this.reserve('instructions', instructions.length * RegexInstructionLayout.byteLength);
+    for (const [opcode, next, operand] of instructions) {
+      heap.set(at + RegexInstructionLayout.opcode, opcode);
+      heap.set(at + RegexInstructionLayout.next, next);
+      heap.set(at + RegexInstructionLayout.operand, opcode === RegexOpcode.Take ? addresses[operand] : operand);
+      heap.set(at + RegexInstructionLayout.visit, 0);
+      at += RegexInstructionLayout.byteLength;
+    }
+  }
+
+  private storeAlphabet({ alphabet: { bounds, classes, classCount } }: RegexProgram): void {
+    const columns = classes.map(columnOf);
+    const byteColumns = new Array<number>(256).fill(WIDE_COLUMN);
+    for (let byte = 0, stretch = 0; byte < 0x80; byte++) {
+      if (bounds[stretch] === byte) stretch++;
+      byteColumns[byte] = columns[stretch];
+    }
+    this.set('columnCount', columnOf(classCount) / TransitionLayout.byteLength);
+    this.set('byteColumns', this.store(byteColumns));
+    this.set('bounds', this.store([bounds.length, ...bounds]));
+    this.set('stretchColumns', this.store(columns));
+  }
+
+  private store(words: readonly number[]): Pointer {
+    const pointer = this.scratch.allocate(words.length * 4);
+    this.heap.u32.set(words, pointer >>> 2);
+    return pointer;
+  }
+
+  private reserve(field: keyof typeof RegexLayout, bytes: number): Pointer {
+    this.set(field, this.scratch.allocate(bytes));
+    return this.get(field);
+  }
+
+  private get(field: keyof typeof RegexLayout): number {
+    return this.heap.get(this.address + RegexLayout[field]);
+  }
+
+  private set(field: keyof typeof RegexLayout, value: number): void {
+    this.heap.set(this.address + RegexLayout[field], value);
+  }
+}
+
+/** The alphabet's classes come after the two columns that every state has. */
+function columnOf(characterClass: number): number {
+  return END_COLUMN + (characterClass + 1) * TransitionLayout.byteLength;
+}
