@@ -9,6 +9,8 @@ export {
   insertRows,
   markBuildRows,
   nextChainMatches,
+  nextMergedMatches,
+  nextUnmatchedRows,
 } from './join/hash-table';
 export { chooseBuckets, fillBuckets } from './join/index-run';
 export { keepLastPositions, nextMatches, rangesLength } from './join/matches';
@@ -22,6 +24,14 @@ export {
   selectMatched,
 } from './join/outcome';
 export { probeIndex } from './join/probe';
+export {
+  fillChainEntries,
+  fillChainTree,
+  measureChains,
+  narrowChainRanges,
+  nextRangeMatches,
+  placeChains,
+} from './join/sorted-chains';
 export {
   addEdgeDigits,
   addKeyDigits,

@@ -5,6 +5,7 @@
 import { copyBytes } from '../memory/bytes';
 import { getBit } from '../vector/bitmap';
 import { MatchCursor } from './matches';
+import { MATCHED, UNKNOWN } from './outcome';
 
 @unmanaged
 export class JoinTable {
@@ -20,6 +21,8 @@ export class JoinTable {
   hasLongChains: u32;
 }
 
+const MAX_STEPS_IN_A_CALL: u32 = 1 << 16;
+
 function homeOf(shift: u64, word: u64): u32 {
   return <u32>select<u64>((word * 0x9e3779b97f4a7c15) >> shift, word, shift !== 0);
 }
@@ -28,8 +31,10 @@ function slotAfter(shift: u64, slot: u32): u32 {
   return (slot + 1) & <u32>(u64.MAX_VALUE >> shift);
 }
 
-export function hashesToWords(hashes: usize, count: u32, words: usize): void {
-  for (let row: u32 = 0; row < count; row++) store<u64>(words + (row << 3), load<u32>(hashes + (row << 2)));
+/** The number of the alternative is part of the word, so that no chain holds rows of two. */
+export function hashesToWords(hashes: usize, count: u32, alternative: u32, words: usize): void {
+  for (let row: u32 = 0; row < count; row++)
+    store<u64>(words + (row << 3), ((<u64>alternative) << 32) | load<u32>(hashes + (row << 2)));
 }
 
 /** Adds the rows from `first` on that have a bit in `candidates`. It goes backwards, so that chains ascend. */
@@ -153,7 +158,8 @@ export function nextChainMatches(
   for (const end = cursor.outerCount; outerRow < end; outerRow++) {
     if (satisfied && load<u8>(satisfied + outerRow) === 1) continue;
     const enough = count + cursor.maxMatchesPerRow;
-    for (let row = load<u32>(chains + (outerRow << 2)); row && count < enough; row = load<u32>(links + (row << 2))) {
+    let row = load<u32>(chains + (outerRow << 2));
+    for (; row && count < enough; row = load<u32>(links + (row << 2))) {
       if (count === capacity) {
         store<u32>(chains + (outerRow << 2), row);
         cursor.outerRow = outerRow;
@@ -161,6 +167,97 @@ export function nextChainMatches(
       }
       store<u32>(outerRows + (count << 2), outerRow);
       store<u64>(refs + (count++ << 3), row);
+    }
+    store<u32>(chains + (outerRow << 2), row);
+    if (row) cursor.hasLeftMatches = 1;
+  }
+  cursor.outerRow = outerRow;
+  return count;
+}
+
+/**
+ * Works as `nextChainMatches` does, for a join that only asks which build rows have a match. It leaves out those whose
+ * byte in `matched` is set, and unlinks them, so that a long chain is not walked again by every probe. Threads may
+ * race, since whatever link they write skips only such rows.
+ */
+export function nextUnmatchedRows(
+  cursor: MatchCursor,
+  table: JoinTable,
+  chains: usize,
+  matched: usize,
+  capacity: u32,
+  outerRows: usize,
+  refs: usize,
+): u32 {
+  if (!table.hasLongChains) return takeHeads(cursor, chains, capacity, outerRows, refs);
+  const links = table.links;
+  let count: u32 = 0;
+  let steps: u32 = 0;
+  let outerRow = cursor.outerRow;
+  for (const end = cursor.outerCount; outerRow < end; outerRow++) {
+    let row = load<u32>(chains + (outerRow << 2));
+    for (let kept = row; row; steps++) {
+      if (count === capacity || steps === MAX_STEPS_IN_A_CALL) {
+        store<u32>(chains + (outerRow << 2), row);
+        cursor.outerRow = outerRow;
+        return count;
+      }
+      const next = load<u32>(links + (row << 2));
+      if (load<u8>(matched + row - 1)) {
+        if (row !== kept) store<u32>(links + (kept << 2), next);
+      } else {
+        store<u32>(outerRows + (count << 2), outerRow);
+        store<u64>(refs + (count++ << 3), row);
+        kept = row;
+      }
+      row = next;
+    }
+  }
+  cursor.outerRow = outerRow;
+  return count;
+}
+
+/**
+ * Works as `nextChainMatches` does, where each outer row has a chain for each alternative of an OR. The table holds its
+ * `rowCount` rows once for each, numbered on, and `chains` has one alternative's after another's. Chains ascend, so
+ * merging them gives each row once. An outer row whose mark is unknown follows only the first `decisiveCount`.
+ */
+export function nextMergedMatches(
+  cursor: MatchCursor,
+  table: JoinTable,
+  chains: usize,
+  rowCount: u32,
+  alternativeCount: u32,
+  decisiveCount: u32,
+  capacity: u32,
+  outerRows: usize,
+  refs: usize,
+): u32 {
+  const stride = cursor.outerCount << 2;
+  let count: u32 = 0;
+  let outerRow = cursor.outerRow;
+  for (; outerRow < cursor.outerCount; outerRow++) {
+    const mark = cursor.satisfied ? load<u8>(cursor.satisfied + outerRow) : 0;
+    if (mark === MATCHED) continue;
+    const own = chains + (outerRow << 2);
+    const end = own + (mark === UNKNOWN ? decisiveCount : alternativeCount) * stride;
+    for (const enough = count + cursor.maxMatchesPerRow; ; ) {
+      let least = u32.MAX_VALUE;
+      for (let chain = own, before: u32 = 0; chain < end; chain += stride, before += rowCount)
+        if (load<u32>(chain)) least = min(least, load<u32>(chain) - before);
+      if (least === u32.MAX_VALUE) break;
+      if (count === enough) {
+        cursor.hasLeftMatches = 1;
+        break;
+      }
+      if (count === capacity) {
+        cursor.outerRow = outerRow;
+        return count;
+      }
+      store<u32>(outerRows + (count << 2), outerRow);
+      store<u64>(refs + (count++ << 3), least);
+      for (let chain = own, row = least; chain < end; chain += stride, row += rowCount)
+        if (load<u32>(chain) === row) store<u32>(chain, load<u32>(table.links + (row << 2)));
     }
   }
   cursor.outerRow = outerRow;

@@ -32,6 +32,8 @@ export class MatchCursor {
   satisfied: usize;
   /** The most matches that one outer row gives in one call. */
   maxMatchesPerRow: u32;
+  /** This is set once that limit has kept a match back. Another pass over the outer rows would give it. */
+  hasLeftMatches: u32;
 }
 
 /** Returns how many pairs it wrote. It can stop inside one outer row's matches, and go on from there. */
@@ -48,11 +50,9 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
       const deletes = run.deletes;
       const firstRef = rowRef(run.rowset, 0);
       const range = run.ranges + (outerRow << 3);
-      for (
-        let position = changetype<IndexRange>(range).start, end = changetype<IndexRange>(range).end;
-        position < end && count < enough;
-        position++
-      ) {
+      const end = changetype<IndexRange>(range).end;
+      let position = changetype<IndexRange>(range).start;
+      for (; position < end && count < enough; position++) {
         if (count === capacity) {
           store<u32>(range, position);
           cursor.outerRow = outerRow;
@@ -63,7 +63,8 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
         store<u32>(outerRows + (count << 2), outerRow);
         store<u64>(refs + (count++ << 3), firstRef + row);
       }
-      store<u32>(range, changetype<IndexRange>(range).end);
+      store<u32>(range, position);
+      if (position < end) cursor.hasLeftMatches = 1;
     }
   }
   cursor.outerRow = outerRow;

@@ -2,9 +2,9 @@
 
 import { isValid, putBit } from '../vector/bitmap';
 
-const MATCHED: u8 = 1;
+export const MATCHED: u8 = 1;
 /** No match, but a comparison with NULL might have been one. */
-const UNKNOWN: u8 = 2;
+export const UNKNOWN: u8 = 2;
 
 /** Returns how many of the pairs were their outer row's first. */
 export function markMatched(outerRows: usize, count: u32, matched: usize): u32 {

@@ -63,6 +63,8 @@ export interface JoinNode {
   readonly wantedMethod?: JoinMethod;
   /** Chosen once filters are in their places. Until then, or without that pass, it is `hash`. */
   readonly method?: JoinMethod;
+  /** What a hash join searches its table by, beside its keys: inequalities, or the branches of an OR. */
+  readonly search?: 'range' | 'alternatives';
   /** The methods `index` and `merge` have this. */
   readonly probe?: IndexProbe;
   /** The estimate that its order and method were chosen by. */

@@ -23,24 +23,29 @@ export interface MatchOptions {
   /** A byte for each lookup, which the caller sets to 1 once it wants no more of its matches. */
   readonly satisfied?: Pointer;
   readonly firstMatchOnly?: boolean;
+  /** Goes over the lookups in rounds, with one match for each and then ever more, since the first often satisfies. */
+  readonly inRounds?: boolean;
 }
 
 /** More than a rowset holds, with room to add a chunk's rows in 32 bits. */
 const ALL_MATCHES = 2 ** 31;
+const GROWTH_OF_ROUNDS = 8;
 
 /** Hands out a batch's matches in pieces, and can stop and resume inside one lookup's matches. */
 export class MatchCursor {
   protected readonly heap: Heap;
   protected readonly cursor: Pointer;
+  private readonly inRounds: boolean;
 
   constructor(
     runs: readonly ProbedRun[],
     private readonly lookupCount: number,
     scratch: Scratch,
-    { satisfied = 0, firstMatchOnly = false }: MatchOptions = {},
+    { satisfied = 0, firstMatchOnly = false, inRounds = false }: MatchOptions = {},
   ) {
     const { heap } = scratch;
     this.heap = heap;
+    this.inRounds = inRounds;
     this.cursor = scratch.allocate(MatchCursorLayout.byteLength + runs.length * ProbedRunLayout.byteLength);
     let run = this.cursor + MatchCursorLayout.byteLength;
     heap.set(this.cursor + MatchCursorLayout.runs, run);
@@ -48,7 +53,8 @@ export class MatchCursor {
     heap.set(this.cursor + MatchCursorLayout.outerCount, lookupCount);
     heap.set(this.cursor + MatchCursorLayout.outerRow, 0);
     heap.set(this.cursor + MatchCursorLayout.satisfied, satisfied);
-    heap.set(this.cursor + MatchCursorLayout.maxMatchesPerRow, firstMatchOnly ? 1 : ALL_MATCHES);
+    heap.set(this.cursor + MatchCursorLayout.maxMatchesPerRow, firstMatchOnly || inRounds ? 1 : ALL_MATCHES);
+    heap.set(this.cursor + MatchCursorLayout.hasLeftMatches, 0);
     for (const { rowset, deletes, index, ranges } of runs) {
       heap.set(run + ProbedRunLayout.deletes, deletes);
       heap.set(run + ProbedRunLayout.rowset, rowset);
@@ -70,7 +76,18 @@ export class MatchCursor {
   next(capacity: number, scratch: Scratch): Matches {
     const lookups = scratch.allocate(capacity * 4);
     const refs = scratch.allocate(capacity * REF_BYTES);
-    return { lookups, refs, count: this.fill(capacity, lookups, refs) };
+    const count = this.fill(capacity, lookups, refs);
+    if (this.inRounds && this.isDone) this.startNextRound();
+    return { lookups, refs, count };
+  }
+
+  private startNextRound(): void {
+    const { heap, cursor } = this;
+    if (!heap.get(cursor + MatchCursorLayout.hasLeftMatches)) return;
+    const matchesPerRow = heap.get(cursor + MatchCursorLayout.maxMatchesPerRow) * GROWTH_OF_ROUNDS;
+    heap.set(cursor + MatchCursorLayout.maxMatchesPerRow, Math.min(ALL_MATCHES, matchesPerRow));
+    heap.set(cursor + MatchCursorLayout.hasLeftMatches, 0);
+    heap.set(cursor + MatchCursorLayout.outerRow, 0);
   }
 
   protected fill(capacity: number, lookups: Pointer, refs: Pointer): number {

@@ -48,7 +48,10 @@ export class BatchJoin {
     this.heap = batchScratch.heap;
     this.asksWhether = outcome === 'semi' || outcome === 'anti' || outcome === 'mark';
     this.matched = outcome === 'inner' || outcome === 'none' ? 0 : batchScratch.allocateZeroed(outer.rowCount);
-    const options = this.asksWhether ? { satisfied: this.matched, firstMatchOnly: !conditions && !test } : {};
+    const isChecked = Boolean(conditions || test);
+    const options = this.asksWhether
+      ? { satisfied: this.matched, firstMatchOnly: !isChecked, inRounds: isChecked }
+      : {};
     this.candidates = inner.locate(outer, options, batchScratch);
   }
 

@@ -9,6 +9,7 @@ import { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { sliceOf } from '../../wasm/vector-operations.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
+import { allocateInSteps } from './allocate-in-steps.js';
 import { SHARED_TABLE_BYTES, SharedTable } from './hash-table.js';
 import type { HashTableSpec } from './join-spec.js';
 
@@ -21,11 +22,11 @@ export interface HashCollectSpec extends OperatorSpec {
 const MAX_SLOTS_PER_ROW = 12;
 /** A table may always have this many slots, since the second-level cache holds them. */
 const SMALL_SLOT_COUNT = 2 ** 16;
-const BYTES_CLEARED_IN_A_STEP = 2 ** 20;
 
 /** Collects a join's build rows, stored columns as refs. The last driver to finish joins the parts and sizes the table. */
 class HashCollect extends Operator {
   private readonly shared: Pointer;
+  private readonly searchedPositions: readonly number[];
   private buffer?: RowBuffer;
 
   constructor(
@@ -34,11 +35,13 @@ class HashCollect extends Operator {
   ) {
     super(driver);
     this.shared = this.query.getSlot(table.slot);
+    const { keys, alternatives = [], ordered = [] } = table;
+    this.searchedPositions = [...keys, ...alternatives.flat(), ...ordered].map(({ position }) => position);
   }
 
   override pushChunk({ columns, rowCount }: Chunk): void {
     const withFlatKeys = [...columns];
-    for (const { position } of this.table.keys) withFlatKeys[position] = columns[position].flat();
+    for (const position of this.searchedPositions) withFlatKeys[position] = columns[position].flat();
     this.buffer ??= new RowBuffer(this.heap, this.shared);
     this.buffer.append(new Chunk(withFlatKeys, rowCount));
   }
@@ -64,7 +67,8 @@ class HashCollect extends Operator {
     const keyCount = yield* this.measureKeys(this.buffer.view(scratch));
     if (this.table.hasNullRow) this.buffer.appendNullRow();
     heap.set(shared + SharedTable.rows, describeAsParcel(heap, shared, this.buffer.view(scratch)));
-    yield* this.allocateChains(rowCount, keyCount);
+    yield* this.allocateChains(rowCount * (this.table.alternatives?.length ?? 1), keyCount);
+    if (this.table.afterwards) heap.set(shared + SharedTable.matched, yield* allocateInSteps(heap, shared, rowCount));
   }
 
   private *absorb(part: Chunk): Steps {
@@ -89,7 +93,7 @@ class HashCollect extends Operator {
       }
       hasNullToMatch ||= matchesNull && heap.u8[field + KeyFieldLayout.hasNulls] !== 0;
     }
-    const keyCount = hasNullToMatch ? 0 : heap.kernels.packKeyFields(fields, keys.length);
+    const keyCount = hasNullToMatch || this.table.alternatives ? 0 : heap.kernels.packKeyFields(fields, keys.length);
     heap.set(shared + SharedTable.fields, fields);
     heap.set(shared + SharedTable.isPacked, Number(keyCount > 0));
     return keyCount || Infinity;
@@ -101,19 +105,13 @@ class HashCollect extends Operator {
     const isDirect = keyCount <= Math.max(SMALL_SLOT_COUNT, rowCount * MAX_SLOTS_PER_ROW);
     const slotBits = Math.ceil(Math.log2(rowCount * 2));
     this.counters[isDirect ? 'directSlots' : 'hashedSlots'] = isDirect ? keyCount : 2 ** slotBits;
-    heap.set(chains + JoinTableLayout.heads, yield* this.allocateZeroed((isDirect ? keyCount : 2 ** slotBits) * 4));
-    heap.set(chains + JoinTableLayout.links, heap.allocate(shared, (rowCount + 1) * 4));
+    heap.set(
+      chains + JoinTableLayout.heads,
+      yield* allocateInSteps(heap, shared, (isDirect ? keyCount : 2 ** slotBits) * 4),
+    );
+    heap.set(chains + JoinTableLayout.links, yield* allocateInSteps(heap, shared, (rowCount + 1) * 4));
     if (!isDirect) heap.set(chains + JoinTableLayout.words, heap.allocate(shared, (rowCount + 1) * 8));
     if (!isDirect) heap.set(chains + JoinTableLayout.shift, 64 - slotBits);
-    if (this.table.afterwards) heap.set(shared + SharedTable.matched, yield* this.allocateZeroed(rowCount));
-  }
-
-  private *allocateZeroed(bytes: number): Steps<Pointer> {
-    const block = this.heap.allocate(this.shared, bytes);
-    for (let done = 0; done < bytes; done += BYTES_CLEARED_IN_A_STEP, yield) {
-      this.heap.kernels.clearBytes(block + done, Math.min(BYTES_CLEARED_IN_A_STEP, bytes - done));
-    }
-    return block;
   }
 }
 

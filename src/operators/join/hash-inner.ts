@@ -1,4 +1,4 @@
-import { JoinTableLayout, KeyFieldLayout } from '../../bindings/generated.js';
+import { IndexRangeLayout, JoinTableLayout, KeyFieldLayout } from '../../bindings/generated.js';
 import { compileExpr } from '../../evaluation/evaluate.js';
 import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
@@ -9,30 +9,30 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import { nullVector } from '../../wasm/values.js';
-import type { Vector } from '../../wasm/vector.js';
-import { HashTable, type KeyWords, SharedTable } from './hash-table.js';
+import type { FlatVector, Vector } from '../../wasm/vector.js';
+import { HashTable, SharedTable } from './hash-table.js';
 import type { Candidates, InnerSide, JoinCounters } from './inner-side.js';
 import type { HashInnerSpec } from './join-spec.js';
+import { chainColumnOf } from './sorted-chains.js';
+
+/** Writes the next pairs, as the kernels that take a `MatchCursor` do, and returns how many. */
+type Walk = (cursor: Pointer, capacity: number, lookups: Pointer, refs: Pointer) => number;
 
 /** Walks hash chains, where its parent walks ranges of an index. */
 class ChainCursor extends MatchCursor {
   markUnknown?: (matched: Pointer) => void;
-  private readonly chains: Pointer;
 
   constructor(
-    private readonly table: HashTable,
-    { words, candidates }: KeyWords,
+    private readonly walk: Walk,
     count: number,
     scratch: Scratch,
     options: MatchOptions,
   ) {
     super([], count, scratch, options);
-    this.chains = scratch.allocate(count * 4);
-    this.heap.kernels.findChains(table.chains, words, candidates, count, this.chains, scratch.allocate(count * 8));
   }
 
   protected override fill(capacity: number, lookups: Pointer, refs: Pointer): number {
-    return this.heap.kernels.nextChainMatches(this.cursor, this.table.chains, this.chains, capacity, lookups, refs);
+    return this.walk(this.cursor, capacity, lookups, refs);
   }
 }
 
@@ -45,6 +45,9 @@ export class HashInner implements InnerSide {
   private readonly heap: Heap;
   private readonly table: HashTable;
   private readonly keys: readonly Evaluator[];
+  private readonly alternatives: readonly (readonly Evaluator[])[];
+  /** The value of each bound, and then of the end. */
+  private readonly boundValues: readonly Evaluator[];
   private readonly rows?: Chunk;
   private readonly matched: Pointer;
 
@@ -57,9 +60,11 @@ export class HashInner implements InnerSide {
     this.heap = heap;
     this.table = new HashTable(spec.table, query);
     this.isEmpty = this.table.rowCount === 0;
-    this.hasUniqueKeys = heap.get(this.table.chains + JoinTableLayout.hasLongChains) === 0;
+    this.hasUniqueKeys = !spec.alternatives && heap.get(this.table.chains + JoinTableLayout.hasLongChains) === 0;
     this.conditions = this.table.isPacked ? [] : spec.keyConditions;
     this.keys = spec.keys.map((key) => compileExpr(key, query));
+    this.alternatives = spec.alternatives?.map((keys) => keys.map((key) => compileExpr(key, query))) ?? [[]];
+    this.boundValues = (spec.bounds ?? []).concat(spec.end ?? []).map(({ value }) => compileExpr(value, query));
     this.rows = this.isEmpty ? undefined : this.table.rows(new Scratch(heap, query.arena), counters);
     this.matched = heap.get(this.table.shared + SharedTable.matched);
     if (this.matched) this.noteMatches = (refs, count) => heap.kernels.markBuildRows(refs, count, this.matched);
@@ -69,8 +74,18 @@ export class HashInner implements InnerSide {
     const { heap, table } = this;
     const { rowCount } = outer;
     if (this.isEmpty) return new MatchCursor([], rowCount, scratch, options);
-    const keys = this.keys.map((evaluate) => evaluate(outer, scratch).flat());
-    const cursor = new ChainCursor(table, table.encode(keys, rowCount, scratch), rowCount, scratch, options);
+    const valuesOf = (evaluate: Evaluator): FlatVector => evaluate(outer, scratch).flat();
+    const keys = this.keys.map(valuesOf);
+    const bounded = this.boundValues.map(valuesOf);
+    const chains = scratch.allocate(this.alternatives.length * rowCount * 4);
+    const work = scratch.allocate(rowCount * 8);
+    for (let alternative = 0; alternative < this.alternatives.length; alternative++) {
+      const allKeys = keys.concat(this.alternatives[alternative].map(valuesOf));
+      const { words, candidates } = table.encode(allKeys, bounded, alternative, rowCount, scratch);
+      heap.kernels.findChains(table.chains, words, candidates, rowCount, chains + alternative * rowCount * 4, work);
+    }
+    const walk = this.spec.bounds ? this.walkRanges(chains, bounded, rowCount, work) : this.walkChains(chains);
+    const cursor = new ChainCursor(walk, rowCount, scratch, options);
     if (!this.spec.isNullAware) return cursor;
     const holdsNull = heap.u8[table.fieldOf(0) + KeyFieldLayout.hasNulls] !== 0;
     cursor.markUnknown = (matched) => heap.kernels.markUnknown(matched, rowCount, keys[0].validity, holdsNull);
@@ -104,4 +119,52 @@ export class HashInner implements InnerSide {
   }
 
   close(): void {}
+
+  private walkChains(chains: Pointer): Walk {
+    const { kernels } = this.heap;
+    const { table, matched } = this;
+    const { alternatives, onlyFirstDecides, skipsMatched } = this.spec;
+    if (alternatives) {
+      const { length } = alternatives;
+      const decisiveCount = onlyFirstDecides ? 1 : length;
+      return (cursor, capacity, lookups, refs) =>
+        kernels.nextMergedMatches(
+          cursor,
+          table.chains,
+          chains,
+          table.rowCount,
+          length,
+          decisiveCount,
+          capacity,
+          lookups,
+          refs,
+        );
+    }
+    return (cursor, capacity, lookups, refs) =>
+      skipsMatched
+        ? kernels.nextUnmatchedRows(cursor, table.chains, chains, matched, capacity, lookups, refs)
+        : kernels.nextChainMatches(cursor, table.chains, chains, capacity, lookups, refs);
+  }
+
+  /** `ranges` is room for each outer row's part of its chain. */
+  private walkRanges(chains: Pointer, values: readonly FlatVector[], count: number, ranges: Pointer): Walk {
+    const { heap, table } = this;
+    const { kernels } = heap;
+    const { bounds = [], end } = this.spec;
+    const [start, second] = bounds;
+    const sorted = chainColumnOf(table, 0, heap);
+    kernels.gatherValues(
+      IndexRangeLayout.byteLength,
+      heap.get(table.shared + SharedTable.rests),
+      chains,
+      count,
+      ranges,
+    );
+    kernels.narrowChainRanges(sorted, values[0].data, count, start.isStrict, false, ranges);
+    if (end) kernels.narrowChainRanges(sorted, values[bounds.length].data, count, end.isStrict, true, ranges);
+    const [tree, treeValues] = second ? [chainColumnOf(table, 1, heap), values[1].data] : [0, 0];
+    const isStrict = second?.isStrict ?? false;
+    return (cursor, capacity, lookups, refs) =>
+      kernels.nextRangeMatches(cursor, sorted, ranges, tree, treeValues, isStrict, capacity, lookups, refs);
+  }
 }

@@ -1,9 +1,11 @@
 import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
+import type { FlatVector } from '../../wasm/vector.js';
 import { sliceOf } from '../../wasm/vector-operations.js';
 import { taskFactory } from '../task-operator.js';
 import { HashTable, SharedTable } from './hash-table.js';
 import type { HashTableSpec } from './join-spec.js';
+import { layOutChains } from './sorted-chains.js';
 
 /** Links the collected rows into their chains. Its drivers take slices of them, and insert with atomics. */
 export interface HashInsertSpec extends OperatorSpec {
@@ -17,7 +19,7 @@ export const hashInsertFactory: OperatorFactory<HashInsertSpec> = {
     const table = new HashTable(spec.table, query);
     if (table.rowCount === 0) return;
     const { columns } = table.rows(scratch);
-    const keys = spec.table.keys.map(({ position }) => columns[position].flat());
+    const { alternatives, ordered = [] } = spec.table;
     // Slices are taken from the last to the first, so that on one thread each chain is in the order of its rows.
     const nextSlice = (): number =>
       Math.ceil(table.rowCount / MAX_CHUNK_ROWS) - 1 - heap.atomicAdd(table.shared + SharedTable.insertedSlices, 1);
@@ -25,15 +27,18 @@ export const hashInsertFactory: OperatorFactory<HashInsertSpec> = {
       scratch.reset();
       const first = slice * MAX_CHUNK_ROWS;
       const count = Math.min(MAX_CHUNK_ROWS, table.rowCount - first);
-      const { words, candidates } = table.encode(
-        keys.map((key) => sliceOf(key, first)),
-        count,
-        scratch,
-      );
-      heap.kernels.insertRows(table.chains, first, words, candidates, count, dop > 1);
+      const valuesOf = ({ position }: { position: number }): FlatVector => sliceOf(columns[position].flat(), first);
+      for (let alternative = 0; alternative < (alternatives?.length ?? 1); alternative++) {
+        const keys = table.keysOf(alternative).map(valuesOf);
+        const { words, candidates } = table.encode(keys, ordered.map(valuesOf), alternative, count, scratch);
+        heap.kernels.insertRows(table.chains, alternative * table.rowCount + first, words, candidates, count, dop > 1);
+      }
     }
+    if (ordered.length > 0) yield* layOutChains(table, columns, heap);
   }),
-  // Without keys there is one chain, which threads would only fight over.
+  // Without keys there is one chain, which threads would only fight over. Chains that are merged or searched must ascend.
   parallelism: ({ table }, query) =>
-    table.keys.length > 0 ? Math.ceil(new HashTable(table, query).rowCount / query.settings.morsel_rows) : 1,
+    table.keys.length > 0 && !table.alternatives && !table.ordered
+      ? Math.ceil(new HashTable(table, query).rowCount / query.settings.morsel_rows)
+      : 1,
 };

@@ -9,7 +9,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { hashVectors } from '../../wasm/vector-operations.js';
 import { wordLayout } from '../../wasm/word-layout.js';
-import type { HashTableSpec } from './join-spec.js';
+import type { HashTableSpec, KeySpec } from './join-spec.js';
 
 /** What the threads of a hash join share. It is followed by the kernels' `JoinTable`. */
 export const SharedTable = wordLayout(
@@ -23,6 +23,9 @@ export const SharedTable = wordLayout(
   'isPacked',
   /** A byte for each row, if the join keeps track of which have a match. */
   'matched',
+  /** These two are for a range join: an `IndexRange` for each row, and a `ChainColumn` for each ordered column. */
+  'rests',
+  'chainColumns',
   'finishedCollectors',
   'insertedSlices',
   'finishedProbers',
@@ -64,9 +67,19 @@ export class HashTable {
     return openParcel(this.heap.get(this.shared + SharedTable.rows), this.spec.types, scratch, counters);
   }
 
-  /** The same words for equal keys of either side. */
-  encode(keys: readonly FlatVector[], count: number, scratch: Scratch): KeyWords {
+  /**
+   * The same words for equal keys of either side. The table's own keys are followed by those of one alternative, if it
+   * has any. A row with a NULL in one of the `bounded` columns matches nothing.
+   */
+  encode(
+    keys: readonly FlatVector[],
+    bounded: readonly FlatVector[],
+    alternative: number,
+    count: number,
+    scratch: Scratch,
+  ): KeyWords {
     const { kernels } = this.heap;
+    const specs = this.keysOf(alternative);
     const words = this.isPacked ? scratch.allocateZeroed(count * 8) : scratch.allocate(count * 8);
     const hashes = this.isPacked ? 0 : hashVectors(keys, count, scratch.allocate(count * 4), this.heap);
     const candidates = scratch.allocateBitmap(count);
@@ -74,10 +87,15 @@ export class HashTable {
     for (let key = 0; key < keys.length; key++) {
       const { type, data, validity } = keys[key];
       if (!hashes) kernels.addProbeDigits(this.fieldOf(key), physicalOf(type), data, count, words, candidates);
-      if (validity && !(hashes && this.spec.keys[key].matchesNull))
-        kernels.andBits(candidates, validity, count, candidates);
+      if (validity && !(hashes && specs[key].matchesNull)) kernels.andBits(candidates, validity, count, candidates);
     }
-    if (hashes) kernels.hashesToWords(hashes, count, words);
+    for (const { validity } of bounded) if (validity) kernels.andBits(candidates, validity, count, candidates);
+    if (hashes) kernels.hashesToWords(hashes, count, alternative, words);
     return { words, candidates };
+  }
+
+  keysOf(alternative: number): readonly KeySpec[] {
+    const { keys, alternatives } = this.spec;
+    return alternatives ? [...keys, ...alternatives[alternative]] : keys;
   }
 }

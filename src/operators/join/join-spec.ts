@@ -23,12 +23,32 @@ export interface IndexInnerSpec {
   readonly columns: readonly StoredColumn[];
 }
 
+export interface KeySpec {
+  readonly position: number;
+  readonly matchesNull: boolean;
+}
+
+export interface OrderedColumn {
+  readonly position: number;
+  readonly descending: boolean;
+}
+
+/** A match comes after this value of the outer row, in its column's order, or unless `isStrict` equals it. */
+export interface BoundSpec {
+  readonly value: Expr;
+  readonly isStrict: boolean;
+}
+
 /** What the pipelines that fill and probe one hash table agree on. */
 export interface HashTableSpec {
   readonly slot: number;
   readonly types: readonly SqlType[];
   /** With no keys every row meets every other: a block nested loop. */
-  readonly keys: readonly { readonly position: number; readonly matchesNull: boolean }[];
+  readonly keys: readonly KeySpec[];
+  /** For a join on an OR: further keys, a list for each branch. A candidate agrees in at least one list. */
+  readonly alternatives?: readonly (readonly KeySpec[])[];
+  /** For a range join: the column that the rows come sorted by, and perhaps a second, over which a tree is built. */
+  readonly ordered?: readonly OrderedColumn[];
   /** An unmatched outer row will need it. */
   readonly hasNullRow: boolean;
   /** These inner rows follow, beside NULLs, once every outer row has been seen. So the smaller side can always build. */
@@ -40,10 +60,19 @@ export interface HashInnerSpec {
   readonly table: HashTableSpec;
   /** These expressions are over the outer columns. */
   readonly keys: readonly Expr[];
+  readonly alternatives?: readonly (readonly Expr[])[];
+  /** Only the first alternative can make the join's test TRUE. The others find the pairs that make it NULL. */
+  readonly onlyFirstDecides?: boolean;
+  /** One for each of the table's ordered columns. */
+  readonly bounds?: readonly BoundSpec[];
+  /** The rows that meet this bound on the sorted column are past the matches. */
+  readonly end?: BoundSpec;
   /** The keys' equalities, like `conditions`, for a table that holds only their hashes. */
   readonly keyConditions: readonly Expr[];
   /** This is set for `IN` on the one key, where a NULL on either side makes "no match" unknown. */
   readonly isNullAware: boolean;
+  /** The join asks only which inner rows have a match, so one that has needs no second. */
+  readonly skipsMatched: boolean;
 }
 
 export interface JoinSpec extends OperatorSpec {

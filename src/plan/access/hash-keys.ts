@@ -16,7 +16,7 @@ export interface HashKeys {
   readonly isNullAware: boolean;
 }
 
-function asKey(conjunct: Expr, isRight: (id: ColumnId) => boolean): HashKey | undefined {
+export function asKey(conjunct: Expr, isRight: (id: ColumnId) => boolean): HashKey | undefined {
   if (!isEquality(conjunct) || conjunct.args.some(isRowIndependent)) return undefined;
   const isLeft = (id: ColumnId): boolean => !isRight(id);
   const [left, right] = readsAny(conjunct.args[0], isRight) ? conjunct.args.toReversed() : conjunct.args;

@@ -14,11 +14,8 @@ import {
 } from '../logical.js';
 import { mapAllExprs, mapExprs } from '../map-exprs.js';
 import { partition } from '../partition.js';
-import type { PlanContext } from '../plan-context.js';
 import { isCorrelated, outerColumnsOf, outputOf } from '../properties/columns.js';
-import { againstExtremes } from './against-extremes.js';
 import type { Binder } from './binder.js';
-import { splitRowMembership } from './row-membership.js';
 import { ONE_EMPTY_ROW, type OuterScope } from './scope.js';
 
 /** An error quotes this much of a subquery's text, which must fit a line with the rest of the message. */
@@ -45,8 +42,8 @@ function inputsOf({ join }: Subquery): ColumnId[] {
   return [...outerColumnsOf(join.right), ...exprsOf(join).flatMap((expr) => [...columnsOf(expr)])];
 }
 
-function joined(context: PlanContext, node: LogicalNode, subqueries: readonly Subquery[]): LogicalNode {
-  return subqueries.reduce<LogicalNode>((left, { join }) => splitRowMembership(context, { ...join, left }), node);
+function joined(node: LogicalNode, subqueries: readonly Subquery[]): LogicalNode {
+  return subqueries.reduce<LogicalNode>((left, { join }) => ({ ...join, left }), node);
 }
 
 /** If a conjunct is just a mark or its negation, this gives the join that filters by it, and needs no column. */
@@ -90,7 +87,7 @@ export class Subqueries {
 
   /** The rows, with a column for each subquery. */
   extend(node: LogicalNode): LogicalNode {
-    return joined(this.binder.context, node, this.pending);
+    return joined(node, this.pending);
   }
 
   /** The rows that pass the conjuncts. The cheap ones come first, so that the subqueries have few rows to answer. */
@@ -111,11 +108,8 @@ export class Subqueries {
       const isOnlyUse = steps.filter((step) => step.needed.includes(last)).length === 1;
       rows =
         join && isOnlyUse
-          ? splitRowMembership(this.binder.context, {
-              ...join,
-              left: joined(this.binder.context, rows, missing.slice(0, -1)),
-            })
-          : filtered(joined(this.binder.context, rows, missing), [conjunct]);
+          ? { ...join, left: joined(rows, missing.slice(0, -1)) }
+          : filtered(joined(rows, missing), [conjunct]);
     }
     return rows;
   }
@@ -133,8 +127,8 @@ export class Subqueries {
     if (!onRight.flatMap(inputsOf).some((id) => leftIds.has(id)))
       return {
         ...join,
-        left: joined(this.binder.context, join.left, onLeft),
-        right: joined(this.binder.context, join.right, onRight),
+        left: joined(join.left, onLeft),
+        right: joined(join.right, onRight),
       };
     if (join.type !== 'full') return { ...join, right: this.filter(join.right, join.conditions), conditions: [] };
     throw this.binder.context.error('UNSUPPORTED', 'A subquery in the ON of a FULL JOIN cannot use both its sides', at);
@@ -167,8 +161,7 @@ export class Subqueries {
     const values = columns.map(({ id }) => context.exprOf(id));
     const test = source.kind === 'any' && operand ? compareWithQueryRow(source.operator, operand, values) : undefined;
     const mark = context.addColumn({ name: source.kind, type: BOOLEAN });
-    const shortcut = test && !isCorrelated(right) ? againstExtremes(context, right, test) : undefined;
-    this.pending.push({ source, operand, id: mark, join: { ...sides, type: 'mark', mark, test, ...shortcut } });
+    this.pending.push({ source, operand, id: mark, join: { ...sides, type: 'mark', mark, test } });
     return mark;
   }
 }

@@ -3,6 +3,7 @@ import type { PlanContext } from '../plan-context.js';
 import { limitSorts, shareWindowSorts, useKeyOrder } from './avoid-sorts.js';
 import { dealChunks } from './deal-chunks.js';
 import { distinctFirst } from './distinct-first.js';
+import { endEarly } from './early-ends.js';
 import { planJoins } from './joins/plan-joins.js';
 import { narrowOuterJoins } from './narrow-joins.js';
 import { sortForAggregates } from './ordered-aggregates.js';
@@ -11,10 +12,12 @@ import { pushFilters } from './push-filters.js';
 import { pushIntoScans } from './pushdown.js';
 import { reduceKeys } from './reduce-keys.js';
 import { addRuntimeFilters } from './runtime-filters.js';
+import { makeSemiJoins } from './semi-joins.js';
 import { inEachPlan, inlineShared } from './shared-plans.js';
 import { shuffleGroupings } from './shuffle.js';
 import { simplifyPlan } from './simplify-plan.js';
 import { decorrelate } from './subquery/decorrelate.js';
+import { compareWithExtremes } from './subquery/extremes.js';
 import { breakTies } from './tie-breakers.js';
 import { limitWindows } from './window-leaders.js';
 
@@ -43,6 +46,9 @@ const PASSES: readonly Pass[] = [
   { name: 'reduce_keys', run: reduceKeys },
   // It is required so that a column which nothing reads cannot fail the statement.
   { name: 'prune_columns', run: pruneColumns, isRequired: true, takesWholeStatement: true },
+  { name: 'early_ends', run: endEarly },
+  { name: 'semi_joins', run: makeSemiJoins, takesWholeStatement: true },
+  { name: 'extremes', run: compareWithExtremes },
   { name: 'join_order', run: planJoins },
   { name: 'distinct_first', run: distinctFirst },
   // The join order could disturb the order of the rows that this sorts.

@@ -113,7 +113,8 @@ describe.each([
   const outer = sequence(60).map((n) => ({ n, k: n % 11 === 0 ? null : (n * 7) % 25, least: (n * 13) % 100 }));
   const inner = sequence(90).map((v) => ({ k: v % 13 === 0 ? null : (v * v) % 23, v }));
   const matchesOf = ({ k, least }) => inner.filter((row) => k !== null && row.k === k && row.v >= least);
-  const ON = `${sameKey} AND v >= o.least`;
+  // A plain inequality between the sides would turn the block nested loop into a range join.
+  const ON = `${sameKey} AND ${method === JOIN ? 'v >= o.least' : 'v - o.least >= 0'}`;
   const EXISTS = `EXISTS (SELECT 1 FROM i WHERE ${ON})`;
 
   test.each([

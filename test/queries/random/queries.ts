@@ -59,7 +59,19 @@ class QueryMaker {
 
   private links(inner, outerColumns) {
     const { random, expressions } = this;
-    const links = this.keyConditions(inner, (column) => expressions.partner(column, outerColumns));
+    const partnerOf = (column) => expressions.partner(column, outerColumns);
+    const compared = (operators) => {
+      const column = random.pick(inner.columns);
+      return `${column.sql} ${random.pick(operators)} ${partnerOf(column)}`;
+    };
+    const branch = () => (random.chance(0.8) ? compared(['=']) : `${random.pick(inner.columns).sql} IS NULL`);
+    const searched = random.oneOf(
+      [12, () => []],
+      [2, () => random.list(1, 3, () => compared(['<', '<=', '>', '>=', '<>']))],
+      [1, () => [`(${random.list(2, 3, branch).join(' OR ')})`]],
+    );
+    const links = searched.length > 0 && random.chance(0.6) ? [] : this.keyConditions(inner, partnerOf);
+    links.push(...searched);
     if (random.chance(0.3)) links.push(expressions.condition([...outerColumns, ...inner.columns], 1));
     return links;
   }

@@ -1,11 +1,15 @@
 import { primaryKeyOf } from '../../../storage/schema.js';
 import type { IndexProbe } from '../../access/access-path.js';
+import { alternativesOf } from '../../access/alternatives.js';
 import { columnUnder } from '../../access/column-comparison.js';
-import { type HashKey, hashKeysOf } from '../../access/hash-keys.js';
+import { type HashKey, type HashKeys, hashKeysOf } from '../../access/hash-keys.js';
 import { chooseIndexProbe } from '../../access/index-match.js';
+import { rangeOf } from '../../access/join-range.js';
 import type { ScanNode } from '../../logical.js';
 import { givesPairs, type JoinMethod, type JoinNode, scanUnder } from '../../logical.js';
 import type { PlanContext } from '../../plan-context.js';
+import { keyedPairsOf } from '../../properties/keyed-pairs.js';
+import { RANGE_SELECTIVITY } from '../../properties/selectivity.js';
 import type { CostedPlan } from './costed-plan.js';
 
 // Costs are in nanoseconds, roughly, as the operators took on TPC-H.
@@ -20,6 +24,9 @@ const CACHED_ROWS = 2 ** 18;
 const FILTERED_ROW = 1.5;
 const PAIR_TEST = 6;
 const OUTPUT_ROW = 5;
+/** A range join sorts each row that builds, and each probe takes a step for each halving of its chain. */
+const SORTED_ROW = 60;
+const SEARCH_STEP = 4;
 /** A search in an index that is cached, and in one that is not. */
 const SMALL_INDEX_PROBE = 40;
 const LARGE_INDEX_PROBE = 140;
@@ -37,6 +44,7 @@ const UNWANTED_METHOD = 1e15;
 
 interface Option {
   readonly method: JoinMethod;
+  readonly search?: JoinNode['search'];
   readonly cost: number;
 }
 
@@ -54,24 +62,63 @@ function isFilterable({ node }: CostedPlan, keys: readonly HashKey[], side: 'lef
   return scanUnder(node) !== undefined && keys.some((key) => !key.matchesNull && columnUnder(key[side]) !== undefined);
 }
 
+/** The ways to search a table that one side builds, each with what it adds to the cost of a plain hash join. */
+function searchOptions(
+  context: PlanContext,
+  join: Join,
+  { keys, isNullAware }: HashKeys,
+  [left, right]: readonly CostedPlan[],
+  method: 'hash' | 'hashLeft',
+): Option[] {
+  const allPairs = left.rowCount * right.rowCount;
+  if (isNullAware || (keys.length === join.conditions.length && !join.test))
+    return [{ method, cost: keys.length > 0 ? 0 : allPairs * PAIR_TEST }];
+  const [build, probe] = method === 'hash' ? [right, left] : [left, right];
+  const range = rangeOf(join, keys, build.hasColumn);
+  const alternatives = alternativesOf(join, right.hasColumn);
+  if (!range && !alternatives && keys.length > 0) return [{ method, cost: 0 }];
+  const pairs = keyedPairsOf(context, keys, left.node, right.node);
+  // With a search, such a join would meet its build rows again after they have their match.
+  const repeats = method === 'hashLeft' && !givesPairs(join.type) ? pairs * OUTPUT_ROW * RANGE_SELECTIVITY : 0;
+  const options: Option[] = [
+    { method, cost: (keys.length > 0 ? Math.max(0, pairs - probe.rowCount) : pairs) * PAIR_TEST },
+  ];
+  if (range) {
+    const searching = probe.rowCount * (HASH_PROBE_ROW + Math.log2(1 + pairs / probe.rowCount) * SEARCH_STEP);
+    options.push({ method, search: 'range', cost: build.rowCount * SORTED_ROW + searching + repeats });
+  }
+  if (alternatives) {
+    const each = build.rowCount * HASH_BUILD_ROW + probe.rowCount * HASH_PROBE_ROW;
+    // A search that is not needed costs little, and one that a low estimate leaves out makes the join quadratic.
+    const cost = keys.length > 0 ? alternatives.lists.length * each : Math.min(each, pairs * PAIR_TEST - 1);
+    options.push({ method, search: 'alternatives', cost: cost + repeats });
+  }
+  return options;
+}
+
 function hashOptions(
-  { type, conditions, test }: Join,
+  context: PlanContext,
+  join: Join,
   left: CostedPlan,
   right: CostedPlan,
   rowCount: number,
 ): Option[] {
-  const { keys } = hashKeysOf({ conditions, test }, right.hasColumn);
-  const pairs = keys.length > 0 ? 0 : left.rowCount * right.rowCount * PAIR_TEST;
+  const { type, test } = join;
+  const hashKeys = hashKeysOf(join, right.hasColumn);
+  const { keys } = hashKeys;
+  const optionsOf = (method: 'hash' | 'hashLeft', cost: number): Option[] =>
+    searchOptions(context, join, hashKeys, [left, right], method).map((option) => ({
+      ...option,
+      cost: option.cost + cost,
+    }));
   const dropsLeft = type === 'inner' || type === 'semi';
-  const options: Option[] = [
-    { method: 'hash', cost: pairs + hashCost(right, left, dropsLeft && isFilterable(left, keys, 'left'), rowCount) },
-  ];
+  const options = optionsOf('hash', hashCost(right, left, dropsLeft && isFilterable(left, keys, 'left'), rowCount));
   // An inner join is tried both ways round anyway.
-  if (type === 'inner' || type === 'single' || type === 'mark' || test || keys.length === 0) return options;
+  if (type === 'inner' || type === 'single' || type === 'mark' || test) return options;
   const matches = givesPairs(type) ? rowCount : Math.max(left.rowCount, right.rowCount / 4);
   const cost =
     hashCost(left, right, type !== 'full' && isFilterable(right, keys, 'right'), matches) + left.rowCount * OUTPUT_ROW;
-  return [...options, { method: 'hashLeft', cost }];
+  return [...options, ...optionsOf('hashLeft', cost).filter(({ search }) => search || keys.length > 0)];
 }
 
 /** Whether the outer rows come in the order of the index's first column. */
@@ -110,18 +157,19 @@ export function joinPlans(
   const probe = join.type === 'full' ? undefined : chooseIndexProbe(context, right.node, join.conditions);
   const options = [
     ...(scan && probe ? indexOptions(left, scan, probe) : []),
-    ...hashOptions(join, left, right, rowCount),
+    ...hashOptions(context, join, left, right, rowCount),
   ];
   const costOf = ({ method, cost }: Option): number =>
     wanted === 'auto' || method.startsWith(wanted) ? cost : cost + UNWANTED_METHOD;
   const best = options.reduce((cheapest, option) => (costOf(option) < costOf(cheapest) ? option : cheapest));
-  const { method } = best;
+  const { method, search } = best;
   const node: JoinNode = {
     ...join,
     kind: 'join',
     left: left.node,
     right: right.node,
     method,
+    search,
     probe: method === 'index' || method === 'merge' ? probe : undefined,
     rowCount,
   };

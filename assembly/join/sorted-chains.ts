@@ -1,0 +1,176 @@
+// A range join builds its hash table from sorted rows, so each chain is sorted too. The chains are then laid out one
+// after another, as entries. A probe finds its part of a chain by binary search, and a tree over the entries leads it
+// past those that fail a bound on a second column. Rows are counted from 1, as in the table, and so are positions.
+
+import { compareAt } from '../aggregate/compare-values';
+import { ordinalAt } from '../vector/ordinal';
+import { Physical, widthOf } from '../vector/physical';
+import { IndexRange, MatchCursor } from './matches';
+
+@unmanaged
+export class ChainEntry {
+  /** Its bits are inverted for a descending column, so that every search looks for entries that are great enough. */
+  ordinal: i64;
+  /** Where the row's value is, for when ordinals cannot decide. */
+  value: usize;
+  row: u32;
+}
+
+/** One column of the build rows, in the order of the chains. */
+@unmanaged
+export class ChainColumn {
+  /** A `ChainEntry` for each node of the tree, and then one for each position. */
+  entries: usize;
+  /** Node 1 is the root, and node i has the greater entry of 2i and 2i + 1. This is a power of two, or 0 for no tree. */
+  nodeCount: u32;
+  physical: Physical;
+  isDescending: u32;
+}
+
+function entryAt(entries: usize, index: u32): ChainEntry {
+  return changetype<ChainEntry>(entries + (index << 4));
+}
+
+function rangeAt(ranges: usize, index: u32): IndexRange {
+  return changetype<IndexRange>(ranges + (index << 3));
+}
+
+function ordinalIn(column: ChainColumn, value: usize): i64 {
+  const physical = column.physical;
+  return inline.always(ordinalAt(physical, value, 0)) ^ -(<i64>column.isDescending);
+}
+
+function reachesOnTie(column: ChainColumn, entry: ChainEntry, value: usize, isStrict: bool): bool {
+  // An entry that only pads the tree has no value.
+  if (!entry.row) return false;
+  const order = compareAt(column.physical, entry.value, value);
+  return (column.isDescending ? -order : order) >= <i32>isStrict;
+}
+
+/** Whether the entry comes after the value in the column's order or, unless `isStrict`, equals it. */
+function reaches(column: ChainColumn, entry: ChainEntry, ordinal: i64, value: usize, isStrict: bool): bool {
+  return entry.ordinal === ordinal ? reachesOnTie(column, entry, value, isStrict) : entry.ordinal > ordinal;
+}
+
+/** The first step of the layout, which takes the rows from last to first: each row's range gets the length of its chain's rest. */
+export function measureChains(links: usize, first: u32, count: u32, rests: usize): void {
+  for (let row = first + count; row > first; row--)
+    rangeAt(rests, row).end = rangeAt(rests, load<u32>(links + (row << 2))).end + 1;
+}
+
+/** The second step, from first to last: each range becomes the positions of that rest. Returns how many are taken. */
+export function placeChains(links: usize, first: u32, count: u32, rests: usize, taken: u32): u32 {
+  for (let row = first + 1; row <= first + count; row++) {
+    const rest = rangeAt(rests, row);
+    if (!rest.start) {
+      rest.start = taken + 1;
+      taken += rest.end;
+    }
+    rest.end += rest.start;
+    const next = load<u32>(links + (row << 2));
+    if (next) rangeAt(rests, next).start = rest.start + 1;
+  }
+  return taken;
+}
+
+export function fillChainEntries(column: ChainColumn, values: usize, first: u32, count: u32, rests: usize): void {
+  const width = widthOf(column.physical);
+  for (let row = first + 1; row <= first + count; row++) {
+    const entry = entryAt(column.entries, column.nodeCount + rangeAt(rests, row).start);
+    entry.value = values + (row - 1) * width;
+    entry.ordinal = ordinalIn(column, entry.value);
+    entry.row = row;
+  }
+}
+
+/** Takes the nodes from last to first. */
+export function fillChainTree(column: ChainColumn, first: u32, count: u32): void {
+  const entries = column.entries;
+  for (let node = first + count; node > first; node--) {
+    const left = entryAt(entries, node << 1);
+    const right = entryAt(entries, (node << 1) + 1);
+    const isLeft = !right.row || (left.row !== 0 && reaches(column, left, right.ordinal, right.value, false));
+    v128.store(entries + (node << 4), v128.load(changetype<usize>(isLeft ? left : right)));
+  }
+}
+
+/** Moves the start of each probe's range, or its end, to the first entry in it that reaches the probe's value. */
+export function narrowChainRanges(
+  column: ChainColumn,
+  values: usize,
+  count: u32,
+  isStrict: bool,
+  isEnd: bool,
+  ranges: usize,
+): void {
+  const entries = column.entries;
+  const width = widthOf(column.physical);
+  for (let probe: u32 = 0; probe < count; probe++) {
+    const range = rangeAt(ranges, probe);
+    const value = values + probe * width;
+    const ordinal = ordinalIn(column, value);
+    let low = range.start;
+    for (let length = range.end - low; length > 0; length >>= 1) {
+      const isReached = inline.always(reaches(column, entryAt(entries, low + (length >> 1)), ordinal, value, isStrict));
+      low += ((length + 1) >> 1) & (<u32>isReached - 1);
+    }
+    if (isEnd) range.end = low;
+    else range.start = low;
+  }
+}
+
+/** The first position from `from` on whose entry reaches the value, or one at or past `end`. */
+function searchTree(tree: ChainColumn, value: usize, isStrict: bool, from: u32, end: u32): u32 {
+  const entries = tree.entries;
+  const nodeCount = tree.nodeCount;
+  const ordinal = ordinalIn(tree, value);
+  let position = from;
+  for (let height: u32 = 0; position < end; ) {
+    if (!inline.always(reaches(tree, entryAt(entries, (nodeCount + position) >> height), ordinal, value, isStrict))) {
+      position += 1 << height;
+      height = ctz(position);
+    } else if (height === 0) break;
+    else height--;
+  }
+  return position;
+}
+
+/** Works as `nextMatches` does, on ranges of entries. With a `tree`, a match must also reach its probe's value there. */
+export function nextRangeMatches(
+  cursor: MatchCursor,
+  sorted: ChainColumn,
+  ranges: usize,
+  tree: usize,
+  values: usize,
+  isStrict: bool,
+  capacity: u32,
+  outerRows: usize,
+  refs: usize,
+): u32 {
+  const entries = sorted.entries;
+  const width = tree ? widthOf(changetype<ChainColumn>(tree).physical) : 0;
+  let count: u32 = 0;
+  let outerRow = cursor.outerRow;
+  for (; outerRow < cursor.outerCount; outerRow++) {
+    if (cursor.satisfied && load<u8>(cursor.satisfied + outerRow) === 1) continue;
+    const range = rangeAt(ranges, outerRow);
+    const end = range.end;
+    let position = range.start;
+    for (const enough = count + cursor.maxMatchesPerRow; count < enough; position++) {
+      if (tree)
+        position = searchTree(changetype<ChainColumn>(tree), values + outerRow * width, isStrict, position, end);
+      if (position >= end) break;
+      if (count === capacity) {
+        range.start = position;
+        cursor.outerRow = outerRow;
+        return count;
+      }
+      store<u32>(outerRows + (count << 2), outerRow);
+      store<u64>(refs + (count++ << 3), entryAt(entries, position).row);
+    }
+    range.start = position;
+    if (position < end) cursor.hasLeftMatches = 1;
+  }
+  cursor.outerRow = outerRow;
+  return count;
+}

@@ -1,0 +1,59 @@
+import { type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
+import { canFail } from '../../functions/properties.js';
+import { sameExpr } from '../computed.js';
+import { type ColumnId, type JoinNode, readsAny } from '../logical.js';
+import type { HashKey } from './hash-keys.js';
+
+/** An inequality between a value of the side that builds, and one of the side that probes. */
+export interface JoinBound {
+  readonly conjunct: Expr;
+  readonly build: Expr;
+  readonly probe: Expr;
+  /** The build value must be the lesser. */
+  readonly isUpper: boolean;
+  readonly isStrict: boolean;
+}
+
+export interface JoinRange {
+  /** The rows are sorted by the first one's build value. A second is on another value, as an interval's other end is. */
+  readonly bounds: readonly JoinBound[];
+  /** It bounds the sorted value from the other side. */
+  readonly end?: JoinBound;
+}
+
+/** The two operands of a comparison, with the one of the given side first, if each reads one side of the join. */
+function operandsBySide(conjunct: Expr, isOfSide: (id: ColumnId) => boolean): readonly Expr[] | undefined {
+  if (conjunct.kind !== 'compare' || conjunct.args.some(isRowIndependent) || isVolatile(conjunct)) return undefined;
+  const [own, other] = readsAny(conjunct.args[0], isOfSide) ? conjunct.args : conjunct.args.toReversed();
+  return readsAny(own, (id) => !isOfSide(id)) || readsAny(other, isOfSide) ? undefined : [own, other];
+}
+
+function asBound(conjunct: Expr, isBuilt: (id: ColumnId) => boolean): JoinBound | undefined {
+  if (conjunct.kind !== 'compare' || !/^[<>]=?$/.test(conjunct.operator)) return undefined;
+  const [build, probe] = operandsBySide(conjunct, isBuilt) ?? [];
+  if (!build) return undefined;
+  const isUpper = conjunct.operator.startsWith('<') === (build === conjunct.args[0]);
+  return { conjunct, build, probe, isUpper, isStrict: !conjunct.operator.endsWith('=') };
+}
+
+/** The inequalities by which a join can search its build rows. */
+export function rangeOf(
+  { conditions }: Pick<JoinNode, 'conditions'>,
+  keys: readonly HashKey[],
+  isBuilt: (id: ColumnId) => boolean,
+): JoinRange | undefined {
+  const found = conditions.flatMap((conjunct) => asBound(conjunct, isBuilt) ?? []);
+  // A bound is computed for every row, as a key is. So one that can fail is left alone where another condition may guard it.
+  const hasOthers = found.length + keys.length < conditions.length;
+  const all = found.filter(({ conjunct }) => !hasOthers || !canFail(conjunct));
+  if (all.length === 0) return undefined;
+  const endOf = (start: JoinBound): JoinBound | undefined =>
+    all.find(({ build, isUpper }) => isUpper !== start.isUpper && sameExpr(build, start.build));
+  const start = all.find(endOf) ?? all[0];
+  const second = all.find(({ build }) => !sameExpr(build, start.build));
+  return { bounds: second ? [start, second] : [start], end: endOf(start) };
+}
+
+export function boundsIn(range: JoinRange | undefined): readonly JoinBound[] {
+  return range?.bounds.concat(range.end ?? []) ?? [];
+}

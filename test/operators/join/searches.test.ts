@@ -1,0 +1,93 @@
+import { describe, expect, test } from 'vitest';
+import { arrays, openForTest, sorted, workOf } from '../../support/database.js';
+import { askOracle, oracleForTest } from '../../support/oracle.js';
+
+/** Each turns a small number into a value that sorts as it does. */
+const FORMS = {
+  integer: '(#)::INTEGER',
+  double: "CASE # WHEN 40 THEN 'NaN'::DOUBLE ELSE (# - 20) / 4 END",
+  'wide decimal': '((# - 20)::DECIMAL(38, 0) * 1000000000000000000000)',
+  'text with a common start': "'the same start ' || (# + 100)",
+};
+
+function setupOf(form) {
+  const value = (number) => FORMS[form].replaceAll('#', `(${number})`);
+  const table = (name, rowCount, step) => `
+    CREATE TABLE ${name} AS SELECT i::INTEGER AS id, nullif(i % 4, 3) AS g, 'group ' || i % 3 AS t,
+      CASE WHEN i % 17 > 0 THEN ${value(`i * ${step} % 41`)} END AS lo,
+      CASE WHEN i % 19 > 0 THEN ${value(`i * ${step} % 41 + i % 7 * (i % 5)`)} END AS hi
+    FROM range(${rowCount}) r(i)`;
+  return `${table('a', 400, 7)}; ${table('b', 130, 11)}`;
+}
+
+const CONDITIONS = [
+  ['a.lo < b.lo', 'RangeJoin'],
+  ['a.lo BETWEEN b.lo AND b.hi', 'RangeJoin'],
+  ['a.lo < b.hi AND a.hi > b.lo AND a.id % 3 <> b.id % 2', 'RangeJoin'],
+  ['a.t = b.t AND b.lo >= a.lo AND b.lo < a.hi AND b.hi <= a.hi', 'RangeJoin'],
+  ['a.g = b.g AND a.hi >= b.hi AND a.lo > b.lo', 'RangeJoin'],
+  ['(a.lo = b.lo OR a.hi = b.hi OR (a.lo IS NULL AND b.hi IS NULL))', 'alternatives'],
+  ['a.g = b.g AND a.lo IN (b.lo, b.hi)', 'alternatives'],
+];
+
+const joinsOn = (on) => [
+  ...['JOIN', 'LEFT JOIN', 'RIGHT JOIN', 'FULL JOIN'].map(
+    (join) => `SELECT count(*), sum(a.id), sum(b.id), sum(a.id * b.id) FROM a ${join} b ON ${on}`,
+  ),
+  `SELECT id FROM a WHERE EXISTS (FROM b WHERE ${on})`,
+  `SELECT id FROM b WHERE NOT EXISTS (FROM a WHERE ${on})`,
+  `SELECT id, EXISTS (FROM b WHERE ${on}) FROM a`,
+];
+
+const QUANTIFIED = ['IN', '< ANY', '>= ALL', '<> ANY'].flatMap((operator) =>
+  ['b.g = a.g', 'b.g = a.g AND b.id % 19 > 0', 'b.t = a.t AND b.id > a.id'].flatMap((where) => {
+    const condition = `a.lo ${operator} (SELECT hi FROM b WHERE ${where})`;
+    return [`SELECT id, ${condition} FROM a`, `SELECT id FROM a WHERE NOT (${condition})`];
+  }),
+);
+
+test.each(Object.keys(FORMS))('every type of join searches by a %s, and answers as DuckDB does', async (form) => {
+  const setup = setupOf(form);
+  const oracle = await oracleForTest(setup);
+  const db = await openForTest({}, `${setup}; SET chunk_rows = 300`);
+  for (const [on, method] of CONDITIONS)
+    expect(String(await arrays(db, `EXPLAIN ${joinsOn(on)[0]}`))).toContain(method);
+  const all = [...CONDITIONS.flatMap(([on]) => joinsOn(on)), ...QUANTIFIED];
+  // Integers try every query, and each other form a third of them.
+  const turn = Object.keys(FORMS).indexOf(form);
+  for (const sql of all.filter((_, at) => turn === 0 || at % 3 === turn % 3))
+    expect(sorted(await arrays(db, sql)), sql).toEqual(sorted(await askOracle(oracle, sql)));
+});
+
+describe('work grows with the rows, and not with their pairs', () => {
+  const ROWS = 2000;
+  const SETUP = `CREATE TABLE t AS SELECT i AS id, i % 2 AS g, 'group ' || i % 2 AS s, 7 AS same, i * 10 AS lo,
+    CASE WHEN i = 0 THEN 99999 ELSE i * 10 + 9 END AS hi, CASE WHEN i % 10 > 0 THEN i END AS n FROM range(${ROWS}) r(i)`;
+
+  test.each([
+    'SELECT count(*) FROM t a JOIN t b ON a.id BETWEEN b.lo AND b.hi',
+    'SELECT count(*) FROM t a LEFT JOIN t b ON a.g = b.g AND b.id > a.id AND b.id < a.id + 4',
+    'SELECT count(*) FROM t a FULL JOIN t b ON a.id = b.lo OR a.lo = b.id',
+    'SELECT count(*) FROM t a WHERE n NOT IN (SELECT lo FROM t b WHERE b.g = a.g)',
+    'SELECT count(n IN (SELECT -n FROM t b WHERE b.g = a.g)) FROM t a',
+    'SELECT count((n, g) IN (SELECT n + 1, g FROM t WHERE n > 0)) FROM t WHERE n > 0',
+    'SELECT count(*) FROM t a WHERE lo >= ALL (SELECT lo FROM t b WHERE b.g = a.g)',
+    'SELECT count(*) FROM t a WHERE EXISTS (FROM t b WHERE b.g = a.g AND b.same <> a.same)',
+    'SELECT count(*) FROM t a WHERE EXISTS (FROM t b WHERE b.g = a.g AND b.lo > a.lo AND b.n < a.n)',
+    'SELECT count(*) FROM t a WHERE s IN (SELECT s FROM t)',
+    'SELECT count(*) FROM t a WHERE id < 200 AND g IN (SELECT g FROM t)',
+    'SELECT count(DISTINCT a.id) FROM t a JOIN t b USING (g)',
+    'WITH w AS (SELECT a.id FROM t a JOIN t b USING (g)) SELECT count(*) FROM t WHERE lo IN (FROM w) AND hi IN (FROM w)',
+    'SELECT EXISTS (FROM t a JOIN t b USING (g))',
+  ])('%s', async (sql) => {
+    const { result, drivers } = await workOf(await openForTest({}, SETUP), sql);
+    expect(sorted(result)).toEqual(sorted(await askOracle(await oracleForTest(SETUP), sql)));
+    const candidates = drivers('').reduce((sum, { counters }) => sum + (counters.candidates ?? 0), 0);
+    expect(candidates).toBeLessThan(6 * ROWS);
+  });
+
+  test.each(['LIMIT 0', 'WHERE 1 = 0'])('nothing runs under %s', async (clause) => {
+    const sql = `FROM (SELECT sum(range) FROM range(1000000000000)) ${clause}`;
+    expect(await arrays(await openForTest(), sql)).toEqual([]);
+  });
+});
