@@ -72,6 +72,7 @@ export * from './regex/index';
 export * from './scalar/index';
 export { acceptCodes, chooseCodeFilter, countSkippedBlocks, filterRows } from './scan/filter';
 export { addToKeySet } from './scan/runtime-filter';
+export { selectBits } from './scan/select';
 export { claimKeys } from './storage/claim-keys';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
 export { internStrings, translateCodes } from './storage/dictionary';

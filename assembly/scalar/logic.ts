@@ -2,7 +2,7 @@
 
 import { copyBytes } from '../memory/bytes';
 import { appendFourRows } from '../scan/select';
-import { getBit, isValid, putBit } from '../vector/bitmap';
+import { isValid, putBit } from '../vector/bitmap';
 import { gatherValues } from '../vector/copy';
 
 // Sets of these say which rows to keep.
@@ -87,44 +87,8 @@ export function scatterValues(
     putBit(outValidity, rowAt(rows, index), <u32>isValid(validity, index));
 }
 
-/**
- * Takes one more operand of an AND (`decisive` is 0) or an OR (1) into the result of those before it.
- * `outValidity` may be 0 only if `validity` is.
- */
-export function foldOperand(
-  decisive: u32,
-  values: usize,
-  validity: usize,
-  rows: usize,
-  count: u32,
-  out: usize,
-  outValidity: usize,
-): void {
-  if (!rows && !outValidity) {
-    for (let offset: u32 = 0; offset < count << 2; offset += 16) {
-      const before = v128.load(out + offset);
-      const lanes = v128.load(values + offset);
-      v128.store(out + offset, decisive ? v128.or(before, lanes) : v128.and(before, lanes));
-    }
-    return;
-  }
-  for (let index: u32 = 0; index < count; index++) {
-    const row = rowAt(rows, index);
-    const wasValid = outValidity ? getBit(outValidity, row) : 1;
-    const valid = <u32>isValid(validity, index);
-    const decidedBefore = wasValid & <u32>(load<u32>(out + (row << 2)) === decisive);
-    const decided = decidedBefore | (valid & <u32>(load<u32>(values + (index << 2)) === decisive));
-    store<u32>(out + (row << 2), <u32>(decided === decisive));
-    if (outValidity) putBit(outValidity, row, decided | (wasValid & valid));
-  }
-}
-
 export function negateBooleans(values: usize, count: u32, out: usize): void {
   for (let offset: u32 = 0; offset < count << 2; offset += 16) {
     v128.store(out + offset, v128.xor(v128.load(values + offset), i32x4.splat(1)));
   }
-}
-
-export function markNulls(validity: usize, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row++) store<u32>(out + (row << 2), <u32>!isValid(validity, row));
 }

@@ -1,101 +1,88 @@
-// The expressions that evaluate an operand only for the rows that the earlier ones left open.
+// The expressions that need an operand only for the rows that the earlier ones left open.
 
 import { IS_FALSE, IS_NULL, IS_TRUE } from '../bindings/generated.js';
 import type { Evaluator } from '../expr/evaluator.js';
-import { columnsOf, type Expr, isRowIndependent } from '../expr/expr.js';
 import { copyValidity } from '../expr/invocation.js';
-import { canFail } from '../functions/properties.js';
 import { BOOLEAN, type SqlType, widthOf } from '../types/sql-type.js';
 import type { Pointer } from '../wasm/heap.js';
-import type { Scratch } from '../wasm/scratch.js';
+import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { FlatVector } from '../wasm/vector.js';
-import { scatterVector } from '../wasm/vector-operations.js';
 import { OpenRows } from './open-rows.js';
+import type { Operand } from './operand.js';
 
-/** A result that is put together from parts. It gets a validity bitmap when the first part with one comes. */
+/** A result that is put together from parts. A row that is in no part is NULL. */
 class Patchwork {
-  private readonly data: Pointer;
-  private validity: Pointer = 0;
+  private data: Pointer = 0;
+  /** The values of the first part are borrowed, and copied only if a second comes. */
+  private ownsData = false;
+  private readonly validity: Pointer;
 
   constructor(
     private readonly type: SqlType,
     private readonly count: number,
     private readonly scratch: Scratch,
   ) {
-    this.data = scratch.allocate(count * widthOf(type));
+    this.validity = scratch.allocateZeroed(bitmapBytes(count));
   }
 
-  put({ indices, count }: OpenRows, part: FlatVector): void {
-    scatterVector(
-      part,
-      indices,
-      count,
-      new FlatVector(this.type, this.data, this.validityFor(part)),
-      this.scratch.heap,
-    );
-  }
-
-  fold({ indices, count }: OpenRows, part: FlatVector, decisive: 0 | 1): void {
-    const { kernels } = this.scratch.heap;
-    kernels.foldOperand(decisive, part.data, part.validity, indices, count, this.data, this.validityFor(part));
+  put({ mask }: OpenRows, part: FlatVector): void {
+    const { count, scratch, data } = this;
+    const { heap } = scratch;
+    const width = widthOf(this.type);
+    heap.kernels.blendValidity(mask, part.validity, count, this.validity);
+    if (!data) {
+      this.data = part.data;
+      return;
+    }
+    if (!this.ownsData) {
+      this.data = scratch.allocate(count * width);
+      this.ownsData = true;
+      heap.copy(this.data, data, count * width);
+    }
+    heap.kernels.blendValues(width, mask, part.data, count, this.data);
   }
 
   result(): FlatVector {
-    return new FlatVector(this.type, this.data, this.validity);
-  }
-
-  private validityFor(part: FlatVector): Pointer {
-    if (part.validity) this.validity ||= copyValidity(0, this.count, this.scratch);
-    return this.validity;
+    const { type, count, scratch, validity } = this;
+    const hasNulls = scratch.heap.kernels.countBits(validity, count) < count;
+    return new FlatVector(type, this.data || scratch.allocateZeroed(count * widthOf(type)), hasNulls ? validity : 0);
   }
 }
 
-/** For each operand, whether it is a plain test of columns that earlier ones have read. */
-export function cheapOperands(operands: readonly Expr[]): boolean[] {
-  const read = new Set<number>();
-  const isAtHand = (arg: Expr): boolean =>
-    arg.kind === 'column' ? read.has(arg.index) : isRowIndependent(arg) && !canFail(arg);
-  return operands.map((operand) => {
-    const isCheap = operand.kind === 'compare' && operand.args.every(isAtHand);
-    columnsOf(operand, read);
-    return isCheap;
-  });
-}
-
-/** It is faster to evaluate an operand that `isCheap` marks for every row than to pick the open ones. */
-export function conjunctionEvaluator(
-  kind: 'and' | 'or',
-  operands: readonly Evaluator[],
-  isCheap: readonly boolean[] = [],
-): Evaluator {
+export function conjunctionEvaluator(kind: 'and' | 'or', operands: readonly Operand[]): Evaluator {
   const undecided = IS_NULL | (kind === 'and' ? IS_TRUE : IS_FALSE);
   return (chunk, scratch) => {
-    const result = new Patchwork(BOOLEAN, chunk.rowCount, scratch);
+    const { rowCount } = chunk;
+    const { kernels } = scratch.heap;
     let open = new OpenRows(chunk, scratch);
-    let values = open.evaluate(operands[0]);
-    result.put(open, values);
-    for (let index = 1; index < operands.length; index++) {
-      if (open.selection) open = open.where(values, undecided);
-      else if (!isCheap[index]) open = open.where(result.result(), undecided);
-      if (open.count === 0) break;
-      values = open.evaluate(operands[index]);
-      result.fold(open, values, kind === 'and' ? 0 : 1);
+    let withoutNulls: Pointer = 0;
+    for (let index = 0; index < operands.length && open.count > 0; index++) {
+      const values = operands[index].evaluate(open);
+      open = open.split(values, undecided)[0];
+      if (!values.validity) continue;
+      withoutNulls ||= copyValidity(0, rowCount, scratch);
+      kernels.andBits(withoutNulls, values.validity, rowCount, withoutNulls);
     }
-    return result.result();
+    const data = scratch.allocate(rowCount * 4);
+    kernels.maskToBooleans(open.mask, kind === 'and', rowCount, data);
+    // A NULL operand counts only in the rows that no other decided.
+    const validity = withoutNulls && copyValidity(0, rowCount, scratch);
+    if (validity) kernels.blendValidity(open.mask, withoutNulls, rowCount, validity);
+    return new FlatVector(BOOLEAN, data, validity);
   };
 }
 
-export function coalesceEvaluator(type: SqlType, operands: readonly Evaluator[]): Evaluator {
+export function coalesceEvaluator(type: SqlType, operands: readonly Operand[]): Evaluator {
   return (chunk, scratch) => {
     let open = new OpenRows(chunk, scratch);
-    let values = open.evaluate(operands[0]);
+    let values = operands[0].evaluate(open);
     if (!values.validity) return values;
     const result = new Patchwork(type, chunk.rowCount, scratch);
     result.put(open, values);
     for (let index = 1; index < operands.length; index++) {
-      open = open.where(values, IS_NULL);
+      open = open.split(values, IS_NULL)[0];
       if (open.count === 0) break;
-      values = open.evaluate(operands[index]);
+      values = operands[index].evaluate(open);
       result.put(open, values);
     }
     return result.result();
@@ -103,18 +90,19 @@ export function coalesceEvaluator(type: SqlType, operands: readonly Evaluator[])
 }
 
 /** `parts` are pairs of condition and result, then the result for the other rows. */
-export function caseEvaluator(type: SqlType, parts: readonly Evaluator[]): Evaluator {
+export function caseEvaluator(type: SqlType, parts: readonly Operand[]): Evaluator {
   return (chunk, scratch) => {
     const result = new Patchwork(type, chunk.rowCount, scratch);
+    const take = (rows: OpenRows, branch: Operand): void => {
+      if (rows.count > 0 && !branch.isNull) result.put(rows, branch.evaluate(rows));
+    };
     let open = new OpenRows(chunk, scratch);
     for (let index = 0; index < parts.length - 1 && open.count > 0; index += 2) {
-      const condition = open.evaluate(parts[index]);
-      const taken = open.where(condition, IS_TRUE);
-      if (taken.count === 0) continue;
-      result.put(taken, taken.evaluate(parts[index + 1]));
-      open = open.where(condition, IS_FALSE | IS_NULL);
+      const [taken, others] = open.split(parts[index].evaluate(open), IS_TRUE);
+      take(taken, parts[index + 1]);
+      open = others;
     }
-    if (open.count > 0) result.put(open, open.evaluate(parts[parts.length - 1]));
+    take(open, parts[parts.length - 1]);
     return result.result();
   };
 }

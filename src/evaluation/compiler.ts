@@ -4,13 +4,14 @@ import type { Evaluator } from '../expr/evaluator.js';
 import { constantExpr, type Expr, isRowIndependent, parameterValue } from '../expr/expr.js';
 import { Invocation } from '../expr/invocation.js';
 import { scalarOverloadOf } from '../functions/scalar/scalar-functions.js';
-import { BOOLEAN } from '../types/sql-type.js';
+import { BOOLEAN, INTEGER, isString } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue, vectorOf } from '../wasm/values.js';
-import { ConstantVector, type FlatVector, type Vector } from '../wasm/vector.js';
-import { caseEvaluator, cheapOperands, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
+import { ConstantVector, DictionaryVector, type FlatVector, type Vector } from '../wasm/vector.js';
+import { caseEvaluator, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
+import { Operand } from './operand.js';
 import type { EntryEvaluator } from './per-entry.js';
 import { overEntries, perEntryEvaluator, soleStringColumn } from './per-entry.js';
 import { ValueSet } from './value-set.js';
@@ -48,6 +49,7 @@ export class Compiler {
     const column = over === 'rows' ? soleStringColumn(expr) : undefined;
     if (column !== undefined) return perEntryEvaluator(expr.type, column, this.compileTree(expr, 'entries'), this.home);
     if (expr.kind === 'in') return this.compileIn(expr, (arg) => this.compileTree(arg, over));
+    if (over === 'rows' && choosesLabel(expr)) return this.share(expr, this.compileLabels(expr));
     const args: Evaluator[] = [];
     for (const arg of expr.args) args.push(this.compileTree(arg, over));
     return this.share(expr, this.compileNode(expr, args));
@@ -109,22 +111,52 @@ export class Compiler {
         return isNullEvaluator(args[0]);
       case 'and':
       case 'or':
-        return conjunctionEvaluator(expr.kind, args, cheapOperands(expr.args));
+        return conjunctionEvaluator(expr.kind, this.operandsOf(expr, args));
       case 'coalesce':
-        return coalesceEvaluator(expr.type, args);
+        return coalesceEvaluator(expr.type, this.operandsOf(expr, args));
       case 'case':
-        return caseEvaluator(expr.type, args);
+        return caseEvaluator(expr.type, this.operandsOf(expr, args));
     }
   }
 
+  private operandsOf(expr: Expr, args: readonly Evaluator[]): Operand[] {
+    return expr.args.map((arg, index) => new Operand(arg, args[index], this.repeats));
+  }
+
+  /** The rows of a CASE among constant strings get the number of their branch, which a grouping takes for the string. */
+  private compileLabels({ type, args }: Expr): Evaluator {
+    const labels = args.filter(isCaseResult);
+    const numbered = args.map((arg, index) =>
+      isCaseResult(arg, index, args) ? constantExpr(index >> 1, INTEGER) : arg,
+    );
+    const findCodes = this.compile({ kind: 'case', type: INTEGER, args: numbered });
+    let entries: FlatVector | undefined;
+    return (chunk, scratch) => {
+      entries ??= vectorOf(
+        this.home,
+        type,
+        labels.map((label) => this.constantValue(label)),
+      );
+      return new DictionaryVector(
+        entries,
+        findCodes(chunk, scratch).flat().data,
+        chunk.rowCount,
+        scratch,
+        labels.length,
+      );
+    };
+  }
+
   /** An OR: of one look-up among the items that are the same in every row, and of an equality for each other item. */
-  private compileIn({ args: [operand, ...items] }: Expr, compileArg: (arg: Expr) => Evaluator): Evaluator {
+  private compileIn(list: Expr, compileArg: (arg: Expr) => Evaluator): Evaluator {
+    const [operand, ...items] = list.args;
     const equalTo = (item: Expr): Expr => ({ kind: 'compare', operator: '=', type: BOOLEAN, args: [operand, item] });
     if (operand.kind === 'column' && items.length <= MAX_COMPARED_ITEMS) {
       return compileArg({ kind: 'or', type: BOOLEAN, args: items.map(equalTo) });
     }
     const evaluateOperand = compileArg(operand);
-    const equalities = items.filter((item) => !isRowIndependent(item)).map((item) => compileArg(equalTo(item)));
+    const asOperand = (expr: Expr): Operand => new Operand(expr, compileArg(expr));
+    const equalities = items.filter((item) => !isRowIndependent(item)).map((item) => asOperand(equalTo(item)));
     let evaluate: Evaluator | undefined;
     return (chunk, scratch) => {
       if (!evaluate) {
@@ -135,12 +167,20 @@ export class Compiler {
           this.home,
         );
         const lookUp: Evaluator = (rows, room) => set.contains(evaluateOperand(rows, room).flat(), rows.rowCount, room);
-        const others = values.includes(null) ? [...equalities, compileArg(constantExpr(null, BOOLEAN))] : equalities;
-        evaluate = others.length === 0 ? lookUp : conjunctionEvaluator('or', [lookUp, ...others]);
+        const others = values.includes(null) ? [...equalities, asOperand(constantExpr(null, BOOLEAN))] : equalities;
+        evaluate = others.length === 0 ? lookUp : conjunctionEvaluator('or', [new Operand(list, lookUp), ...others]);
       }
       return evaluate(chunk, scratch);
     };
   }
+}
+
+function isCaseResult(_: Expr, index: number, args: readonly Expr[]): boolean {
+  return index % 2 === 1 || index === args.length - 1;
+}
+
+function choosesLabel({ kind, type, args }: Expr): boolean {
+  return kind === 'case' && isString(type) && args.filter(isCaseResult).every((arg) => arg.kind === 'constant');
 }
 
 function remembering(evaluate: Evaluator): Evaluator {

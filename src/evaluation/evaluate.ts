@@ -10,6 +10,7 @@ import { readValue } from '../wasm/values.js';
 import type { FlatVector } from '../wasm/vector.js';
 import { Compiler } from './compiler.js';
 import { OpenRows } from './open-rows.js';
+import { Operand } from './operand.js';
 import type { EntryEvaluator } from './per-entry.js';
 import { findRepeats } from './repeats.js';
 
@@ -49,14 +50,14 @@ export function compileProjection(exprs: readonly Expr[], context: EvaluationCon
   };
 }
 
-/** A row passes where every conjunct is TRUE. Each sees only the rows that passed those before it. */
+/** A row passes where every conjunct is TRUE. Each can fail only in the rows that passed those before it. */
 export function compilePredicate(conjuncts: readonly Expr[], context: EvaluationContext): Predicate {
   const compiler = compilerFor(context);
-  const evaluators = conjuncts.map((conjunct) => compiler.compile(conjunct));
+  const operands = conjuncts.map((conjunct) => new Operand(conjunct, compiler.compile(conjunct)));
   return (chunk, scratch) => {
     let open = new OpenRows(chunk, scratch);
-    for (let index = 0; index < evaluators.length && open.count > 0; index++) {
-      open = open.where(open.evaluate(evaluators[index]), IS_TRUE);
+    for (let index = 0; index < operands.length && open.count > 0; index++) {
+      open = open.split(operands[index].evaluate(open), IS_TRUE)[0];
     }
     return open.selection;
   };

@@ -1,41 +1,39 @@
-import type { Evaluator } from '../expr/evaluator.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { Selection } from '../wasm/selection.js';
+import { SELECTION_SPARE_ROWS, Selection } from '../wasm/selection.js';
 import type { FlatVector } from '../wasm/vector.js';
 
-/** The rows of a chunk that an expression has yet to decide, in ascending order. No others are read or computed. */
+/** The rows of a chunk that an expression has yet to decide. */
 export class OpenRows {
-  private selected?: Chunk;
+  private listed?: Selection;
 
-  /** Without a selection, every row is open. */
+  /** `mask` is as assembly/scalar/row-masks.ts describes it. Without one, every row is open. */
   constructor(
-    private readonly chunk: Chunk,
-    private readonly scratch: Scratch,
-    readonly selection?: Selection,
+    readonly chunk: Chunk,
+    readonly scratch: Scratch,
+    readonly mask: Pointer = 0,
+    readonly count: number = chunk.rowCount,
   ) {}
 
-  get count(): number {
-    return this.selection ? this.selection.count : this.chunk.rowCount;
+  /** The open rows in ascending order, or nothing when that is every row. */
+  get selection(): Selection | undefined {
+    const { chunk, scratch, mask, count } = this;
+    if (this.listed || count === chunk.rowCount) return this.listed;
+    this.listed = new Selection(scratch.allocate((chunk.rowCount + SELECTION_SPARE_ROWS) * 4), count, scratch);
+    scratch.heap.kernels.selectBits(mask, chunk.rowCount, this.listed.indices);
+    return this.listed;
   }
 
-  /** The open rows, in the form that the kernels of assembly/scalar/logic.ts take. */
-  get indices(): Pointer {
-    return this.selection ? this.selection.indices : 0;
-  }
-
-  /** One value for each open row. */
-  evaluate(evaluator: Evaluator): FlatVector {
-    this.selected ??= this.selection ? this.chunk.select(this.selection) : this.chunk;
-    return evaluator(this.selected, this.scratch).flat();
-  }
-
-  /** Those whose value is one of `wanted`, a set of `IS_TRUE`, `IS_FALSE` and `IS_NULL`. */
-  where(values: FlatVector, wanted: number): OpenRows {
-    const { count, scratch } = this;
-    const indices = scratch.allocate(count * 4);
-    const kept = scratch.heap.kernels.keepRows(wanted, values.data, values.validity, this.indices, count, indices);
-    return kept === count ? this : new OpenRows(this.chunk, scratch, new Selection(indices, kept, scratch));
+  /**
+   * Those whose value is one of `wanted`, a set of `IS_TRUE`, `IS_FALSE` and `IS_NULL`, and then the others. The vector
+   * has a value for each row of the chunk.
+   */
+  split({ data, validity }: FlatVector, wanted: number): [OpenRows, OpenRows] {
+    const { chunk, scratch } = this;
+    const matching = scratch.allocateBitmap(chunk.rowCount);
+    const others = scratch.allocateBitmap(chunk.rowCount);
+    const count = scratch.heap.kernels.splitMask(wanted, data, validity, this.mask, chunk.rowCount, matching, others);
+    return [new OpenRows(chunk, scratch, matching, count), new OpenRows(chunk, scratch, others, this.count - count)];
   }
 }

@@ -1,12 +1,12 @@
-// An expression over one stored column of strings is computed once for each entry of that column's dictionary, and not
+// An expression over one coded column of strings is computed once for each entry of that column's dictionary, and not
 // once for each row. A scan asks for all the entries before it reads a row. Elsewhere they are computed as rows bring them.
 
 import type { Evaluator } from '../expr/evaluator.js';
 import type { Expr } from '../expr/expr.js';
 import { isVolatileCall } from '../expr/expr.js';
 import { copyValidity } from '../expr/invocation.js';
-import { Dictionary } from '../storage/dictionary.js';
-import { LazyVector } from '../storage/stored-rows.js';
+import { type CodedForm, codedFormOf } from '../storage/coded-form.js';
+import type { Dictionary } from '../storage/dictionary.js';
 import type { SqlType } from '../types/sql-type.js';
 import { isString, widthOf } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
@@ -36,12 +36,14 @@ export function soleStringColumn(expr: Expr): number | undefined {
 /** Gives an expression's value for the entries with these codes. It lives in the scratch space of the codes. */
 export type EntryEvaluator = (dictionary: Dictionary, codes: Selection) => FlatVector;
 
+/** Runs an evaluator that reads only the column at this position. */
+function evaluateOn(evaluate: Evaluator, column: number, values: Vector, { count, scratch }: Selection): FlatVector {
+  return evaluate(new Chunk(new Array<Vector>(column + 1).fill(values), count), scratch).flat();
+}
+
 /** `evaluate` reads only the column at this position. */
 export function overEntries(evaluate: Evaluator, column: number): EntryEvaluator {
-  return (dictionary, codes) => {
-    const columns = new Array<Vector>(column + 1).fill(dictionary.read(codes));
-    return evaluate(new Chunk(columns, codes.count), codes.scratch).flat();
-  };
+  return (dictionary, codes) => evaluateOn(evaluate, column, dictionary.read(codes), codes);
 }
 
 /** The results for one dictionary, by code. */
@@ -54,7 +56,6 @@ interface Results {
 /** Computes an entry when its first row comes, so one that no row brings raises no error. Results are kept in `home`. */
 export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evaluator, home: Scratch): Evaluator {
   const { heap } = home;
-  const evaluateEntries = overEntries(evaluate, column);
   const seen = new Map<Pointer, { rowCount: number; results?: Results }>();
   let keptBytes = 0;
   const keep = (bytes: number): Pointer => {
@@ -62,11 +63,12 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
     return home.allocate(bytes);
   };
 
-  const resultsFor = ({ segment, codeCount }: Dictionary, rowCount: number): Results | undefined => {
-    const known = seen.get(segment) ?? { rowCount: 0 };
-    seen.set(segment, known);
+  const resultsFor = ({ dictionary, codeCount, isByRow }: CodedForm, rowCount: number): Results | undefined => {
+    const known = seen.get(dictionary) ?? { rowCount: 0 };
+    seen.set(dictionary, known);
     known.rowCount += rowCount;
-    if (known.rowCount * ENTRIES_PER_ROW >= codeCount)
+    const isWorthIt = isByRow ? known.rowCount > codeCount : known.rowCount * ENTRIES_PER_ROW >= codeCount;
+    if (isWorthIt && codeCount * widthOf(type) <= MAX_KEPT_BYTES)
       known.results ??= {
         met: home.allocateZeroed(codeCount),
         values: new FlatVector(type, keep(codeCount * widthOf(type)), 0),
@@ -74,36 +76,30 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
     return known.results;
   };
 
-  const computeNew = (
-    results: Results,
-    dictionary: Dictionary,
-    codes: Pointer,
-    rowCount: number,
-    scratch: Scratch,
-  ): void => {
-    const newCodes = scratch.allocate(rowCount * 4);
-    const count = heap.kernels.listNewCodes(results.met, codes, rowCount, newCodes);
+  const computeNew = (results: Results, coded: CodedForm, codes: Pointer, chunk: Chunk, scratch: Scratch): void => {
+    const rows = scratch.allocate(chunk.rowCount * 4);
+    const count = heap.kernels.listNewCodes(results.met, codes, chunk.rowCount, rows);
     if (count === 0) return;
-    const values = withOwnBytes(
-      evaluateEntries(dictionary, new Selection(newCodes, count, scratch)),
-      count,
-      keep,
-      scratch,
-    );
+    const firstRows = new Selection(rows, count, scratch);
+    let values: FlatVector;
+    try {
+      values = evaluateOn(evaluate, column, chunk.columns[column].select(firstRows), firstRows);
+    } catch (error) {
+      // The query goes on if the rows were only computed speculatively, and the new codes have no results.
+      seen.delete(coded.dictionary);
+      throw error;
+    }
     if (values.validity && !results.values.validity)
-      results.values = new FlatVector(type, results.values.data, copyValidity(0, dictionary.codeCount, home));
-    scatterVector(values, newCodes, count, results.values, heap);
+      results.values = new FlatVector(type, results.values.data, copyValidity(0, coded.codeCount, home));
+    scatterVector(withOwnBytes(values, count, keep, scratch), firstRows.pick(codes, 4), count, results.values, heap);
   };
 
   return (chunk, scratch): Vector => {
-    const vector = chunk.columns[column];
-    if (!(vector instanceof LazyVector) || keptBytes > MAX_KEPT_BYTES) return evaluate(chunk, scratch);
-    const rowset = vector.rows.soleRowset;
-    const dictionary = rowset ? Dictionary.of(heap, rowset, vector.source) : undefined;
-    const results = dictionary && resultsFor(dictionary, chunk.rowCount);
-    if (!dictionary || !results) return evaluate(chunk, scratch);
-    const codes = vector.rows.readCodes(dictionary.segment, scratch);
-    computeNew(results, dictionary, codes, chunk.rowCount, scratch);
-    return new DictionaryVector(results.values, codes, chunk.rowCount, scratch, dictionary.codeCount);
+    const coded = keptBytes <= MAX_KEPT_BYTES && codedFormOf(chunk.columns[column], scratch);
+    const results = coded && resultsFor(coded, chunk.rowCount);
+    if (!results) return evaluate(chunk, scratch);
+    const codes = coded.codes();
+    computeNew(results, coded, codes, chunk, scratch);
+    return new DictionaryVector(results.values, codes, chunk.rowCount, scratch, coded.codeCount);
   };
 }

@@ -14,7 +14,7 @@ export function runComparison(operator: Comparison, call: Invocation): void {
 export function isNullEvaluator(operand: Evaluator): Evaluator {
   return (chunk, scratch) => {
     const out = scratch.allocate(chunk.rowCount * 4);
-    scratch.heap.kernels.markNulls(operand(chunk, scratch).flat().validity, chunk.rowCount, out);
+    scratch.heap.kernels.maskToBooleans(operand(chunk, scratch).flat().validity, false, chunk.rowCount, out);
     return new FlatVector(BOOLEAN, out, 0);
   };
 }

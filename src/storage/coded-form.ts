@@ -10,6 +10,8 @@ export interface CodedForm {
   /** Wherever this is the same, a code means the same. */
   readonly dictionary: Pointer;
   readonly codeCount: number;
+  /** Each stored row has a code of its own, so a code repeats only where a join repeats its row. */
+  readonly isByRow?: boolean;
   codes(): Pointer;
 }
 
@@ -29,7 +31,7 @@ export function codedFormOf(vector: Vector, scratch: Scratch): CodedForm | undef
   const segment = segmentOf(heap, rowset, vector.source.column);
   const encoding = heap.get(segment + SegmentLayout.encoding);
   if (encoding !== Encoding.Dictionary && encoding !== Encoding.Strings) return undefined;
-  const codeCount =
-    encoding === Encoding.Strings ? rowCountOf(heap, rowset) : heap.get(segment + SegmentLayout.entryCount) + 1;
-  return { dictionary: segment, codeCount, codes: () => vector.rows.readCodes(segment, scratch) };
+  const isByRow = encoding === Encoding.Strings;
+  const codeCount = isByRow ? rowCountOf(heap, rowset) : heap.get(segment + SegmentLayout.entryCount) + 1;
+  return { dictionary: segment, codeCount, isByRow, codes: () => vector.rows.readCodes(segment) };
 }

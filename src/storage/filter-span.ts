@@ -1,7 +1,7 @@
 import { BLOCK_ROWS, BLOCK_SKIPPED } from '../bindings/generated.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { Selection } from '../wasm/selection.js';
+import { SELECTION_SPARE_ROWS, Selection } from '../wasm/selection.js';
 import { type FetchCounters, StoredRows } from './stored-rows.js';
 
 export interface FilteredRowset {
@@ -11,9 +11,6 @@ export interface FilteredRowset {
   readonly filters: Pointer;
   readonly filterCount: number;
 }
-
-/** The filter kernel writes whole lanes of four row numbers. */
-const SELECTION_SPARE_ROWS = 4;
 
 /** How many of the rows from `first` to before `end` lie in the block of the first. */
 export function rowsInBlock(first: number, end: number): number {

@@ -28,6 +28,8 @@ export interface FetchCounters {
 export class StoredRows {
   private lastSelection?: Selection;
   private lastSelected?: StoredRows;
+  /** Several expressions often test one column. */
+  private lastCodes?: { readonly segment: Pointer; readonly codes: Pointer };
 
   private constructor(
     readonly count: number,
@@ -91,11 +93,13 @@ export class StoredRows {
   }
 
   /** Each row's entry number in a segment of strings of `soleRowset`. */
-  readCodes(segment: Pointer, scratch: Scratch): Pointer {
-    const { count, counters } = this;
+  readCodes(segment: Pointer): Pointer {
+    if (this.lastCodes?.segment === segment) return this.lastCodes.codes;
+    const { count, scratch, counters } = this;
     const codes = scratch.allocate(count * 4);
     scratch.heap.kernels.readCodes(segment, this.rowset ? 0 : this.knownRefs, this.first, count, codes);
     if (counters) counters.valuesFetched += count;
+    this.lastCodes = { segment, codes };
     return codes;
   }
 

@@ -1,6 +1,9 @@
 import type { Pointer } from './heap.js';
 import type { Scratch } from './scratch.js';
 
+/** The kernel that lists a bitmap's rows writes whole lanes of four row numbers. */
+export const SELECTION_SPARE_ROWS = 4;
+
 /** Row numbers (32 bits each) that pick rows of a chunk, in any order and with repeats. */
 export class Selection {
   private picked?: Map<Pointer, Pointer>;

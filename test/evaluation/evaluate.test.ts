@@ -55,13 +55,25 @@ describe('reads only what it needs', () => {
     });
   });
 
-  test('a branch sees the rows that take it', () => {
+  test.each([
+    ['a branch that few rows take reads only those', 5, [5, 5]],
+    ['a branch that many rows take reads all, which is faster', 50, [100, 100]],
+  ])('%s', (_, taking, expected) => {
     withWatchedChunk((chunk, reads, context, scratch) => {
-      const isSmall = compare('<', a, number(7));
+      const isSmall = compare('<', a, number(taking));
       compileExpr(caseWhen([{ when: isSmall, result: b }], a), context)(chunk, scratch);
-      compileExpr(conjunction('or', [isSmall, b]), context)(chunk, scratch);
+      compileExpr(conjunction('and', [isSmall, compare('>', b, a)]), context)(chunk, scratch);
       compileExpr(call('coalesce', [a, b]), context)(chunk, scratch);
-      expect(reads).toEqual([7, 93]);
+      expect(reads).toEqual(expected);
+    });
+  });
+
+  test('a branch that has failed in a row which does not take it reads only its own rows from then on', () => {
+    withWatchedChunk((chunk, reads, context, scratch) => {
+      const quotient = caseWhen([{ when: compare('>', a, number(0)), result: call('//', [a, b]) }]);
+      const evaluator = compileExpr(quotient, context);
+      for (const _ of [1, 2]) expect(valuesOf(evaluator(chunk, scratch), 100)).toEqual([null, ...Array(99).fill(1)]);
+      expect(reads).toEqual([100, 99, 99]);
     });
   });
 });

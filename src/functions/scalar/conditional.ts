@@ -23,8 +23,8 @@ function runWithin(call: Invocation): void {
   runComparison('<=', below);
   const above = new Invocation(expr, [operand, low], count, scratch);
   runComparison('>=', above);
-  kernels.copyBytes(out, above.out, count * 4);
-  kernels.foldOperand(0, below.out, 0, 0, count, out, 0);
+  // A BOOLEAN takes 32 bits.
+  kernels.andBits(above.out, below.out, count * 32, out);
 }
 
 /** Keeps in each row the first argument that no other beats by `operator`. */
