@@ -59,11 +59,14 @@ export function readCounts(
   out: usize,
   validity: usize,
 ): void {
-  let word: u64 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const values = load<u64>(rowStates + row * stride) - (nullStates ? load<u64>(nullStates + row * stride) : 0);
-    store<u64>(out + (row << 3), values);
-    word = (row & 63 ? word : 0) | ((<u64>(values !== 0)) << (row & 63));
-    store<u64>(validity + ((row >> 6) << 3), word);
+  let state = rowStates;
+  for (let row: u32 = 0; row < count; row++, state += stride) store<u64>(out + (row << 3), load<u64>(state));
+  for (let row: u32 = 0; nullStates && row < count; row++)
+    store<u64>(out + (row << 3), load<u64>(out + (row << 3)) - load<u64>(nullStates + row * stride));
+  for (let first: u32 = 0; first < count; first += 64) {
+    let zeros: u64 = 0;
+    for (let row = first, end = min(count, first + 64); row < end; row += 2)
+      zeros |= (<u64>i64x2.bitmask(i64x2.eq(v128.load(out + (row << 3)), i64x2.splat(0)))) << row;
+    store<u64>(validity + (first >> 3), ~zeros);
   }
 }

@@ -36,10 +36,37 @@ export function raiseWideRank(state: usize, low: u64, high: u64): void {
   store<u64>(state, high, 8);
 }
 
+/**
+ * The greatest rank among the first `count` values, which fill whole vectors. Of doubles it takes only the numbers,
+ * and gives 0 if it may have met a NaN.
+ */
+function bestRankOf<T>(values: usize, count: u32, mask: u64): u64 {
+  const flip = mask === maskOf(true) ? -1 : 0;
+  const flips = i32x4.splat(flip);
+  let best = isFloat<T>() ? i64x2.splat(i64.MIN_VALUE) : v128.xor(v128.load(values), flips);
+  let isNumber = i32x4.splat(-1);
+  for (let address = values, end = values + count * sizeof<T>(); address < end; address += 16) {
+    let lanes = v128.load(address);
+    if (isFloat<T>()) {
+      isNumber = v128.and(isNumber, f64x2.eq(lanes, lanes));
+      lanes = v128.xor(lanes, i64x2.shr_u(i64x2.lt_s(lanes, i64x2.splat(0)), 1));
+    }
+    lanes = v128.xor(lanes, flips);
+    if (sizeof<T>() === 4) best = i32x4.max_s(best, lanes);
+    else best = v128.bitselect(lanes, best, i64x2.gt_s(lanes, best));
+  }
+  if (!i32x4.all_true(isNumber)) return 0;
+  if (sizeof<T>() === 8) return max(i64x2.extract_lane(best, 0), i64x2.extract_lane(best, 1)) ^ i64.MIN_VALUE;
+  best = i32x4.max_s(best, v128.shuffle<i32>(best, best, 2, 3, 0, 1));
+  return <i64>max(i32x4.extract_lane(best, 0), i32x4.extract_lane(best, 1)) ^ i64.MIN_VALUE;
+}
+
 function rankNarrow<T>(groups: usize, offset: usize, values: usize, validity: usize, count: u32, mask: u64): void {
   if (!groups) {
-    let best = load<u64>(offset);
-    for (let row: u32 = 0; row < count; row++) {
+    const inVectors = validity ? 0 : count & ~3;
+    const bestInVectors = inVectors ? bestRankOf<T>(values, inVectors, mask) : 0;
+    let best = max(load<u64>(offset), bestInVectors);
+    for (let row: u32 = bestInVectors ? inVectors : 0; row < count; row++) {
       const rank = inline.always(wordOf<T>(values, row)) ^ mask;
       if (rank > best && isValid(validity, row)) best = rank;
     }

@@ -22,10 +22,12 @@ export function claimFirstValues(
   let claimed: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     const state = changetype<FirstValue>(stateOf(groups, offset, row));
-    if (state.origin || !isValid(validity, row)) continue;
-    state.origin = <u64>morsel + 1;
+    // Among many groups, a branch on this would go either way at random.
+    const isFirst = <u32>(state.origin === 0) & <u32>isValid(validity, row);
+    state.origin += (<u64>morsel + 1) * isFirst;
     store<u32>(rows + (claimed << 2), row);
-    store<FirstValue>(states + (claimed++ << 2), state);
+    store<FirstValue>(states + (claimed << 2), state);
+    claimed += isFirst;
   }
   return claimed;
 }

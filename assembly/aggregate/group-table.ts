@@ -30,33 +30,45 @@ export class GroupSlot {
   record: usize;
 }
 
-/** A hash's high bits choose its slot, so that growing reads and writes in order. */
+/** A search starts at a bucket of this many slots, and tests them all at once. A bucket fills from its start. */
+const BUCKET_SLOTS: u32 = 4;
+
+/** The first slot of a hash's bucket. The high bits choose it, so that growing reads and writes in order. */
 function homeOf(hash: u32, slotCount: u32): u32 {
-  return hash >> (clz(slotCount) + 1);
+  return (hash >> (clz(slotCount) + 1)) & ~(BUCKET_SLOTS - 1);
 }
 
 function slotAt(slots: usize, index: u32): GroupSlot {
   return changetype<GroupSlot>(slots + (index << 3));
 }
 
+/** A bit for each slot of the bucket that holds the hash or is empty. */
+function candidatesIn(bucket: usize, hash: u32): u32 {
+  const first = v128.load(bucket);
+  const second = v128.load(bucket, 16);
+  const holds = i32x4.eq(v128.shuffle<i32>(first, second, 0, 2, 4, 6), i32x4.splat(hash));
+  const isEmpty = i32x4.eq(v128.shuffle<i32>(first, second, 1, 3, 5, 7), i32x4.splat(0));
+  return i32x4.bitmask(v128.or(holds, isEmpty));
+}
+
 /** The slot that holds the hash, or the empty one where it belongs. */
 function findSlot(slots: usize, slotCount: u32, hash: u32): GroupSlot {
   let index = homeOf(hash, slotCount);
-  while (slotAt(slots, index).record && slotAt(slots, index).hash !== hash) index = (index + 1) & (slotCount - 1);
-  return slotAt(slots, index);
+  let candidates = inline.always(candidatesIn(slots + (index << 3), hash));
+  while (!candidates) {
+    index = (index + BUCKET_SLOTS) & (slotCount - 1);
+    candidates = inline.always(candidatesIn(slots + (index << 3), hash));
+  }
+  return slotAt(slots, index + ctz(candidates));
 }
 
-function recordIfHolds(slot: GroupSlot, hash: u32): usize {
-  return slot.record & (0 - <usize>(slot.hash === hash));
-}
-
-/** Looks at each row's first two slots only, with no branch, so that cache misses overlap. A miss gets the group 0. */
+/** Looks at each row's first bucket only, with no branch, so that cache misses overlap. A miss gets the group 0. */
 function probeHomeSlots(slots: usize, slotCount: u32, hashes: usize, count: u32, groups: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const hash = load<u32>(hashes + (row << 2));
-    const home = homeOf(hash, slotCount);
-    const second = slotAt(slots, (home + 1) & (slotCount - 1));
-    store<usize>(groups + (row << 2), recordIfHolds(slotAt(slots, home), hash) | recordIfHolds(second, hash));
+  for (let offset: u32 = 0; offset < count << 2; offset += 4) {
+    const hash = load<u32>(hashes + offset);
+    const bucket = slots + (homeOf(hash, slotCount) << 3);
+    const slot = slotAt(bucket, ctz(inline.always(candidatesIn(bucket, hash)) | (1 << (BUCKET_SLOTS - 1))));
+    store<usize>(groups + offset, slot.record & (0 - <usize>(slot.hash === hash)));
   }
 }
 
@@ -96,7 +108,7 @@ export function probeGroups(
 ): u32 {
   const slots = table.slots;
   const slotCount = table.slotCount;
-  const page = changetype<GroupPage>(table.lastPage);
+  const end = changetype<GroupPage>(table.lastPage).end;
   probeHomeSlots(slots, slotCount, hashes, count, groups);
   const missCount = listMisses(groups, count, addedRows);
   let added: u32 = 0;
@@ -104,12 +116,14 @@ export function probeGroups(
     const row = load<u32>(addedRows + (miss << 2));
     const hash = load<u32>(hashes + (row << 2));
     const slot = inline.always(findSlot(slots, slotCount, hash));
-    if (!slot.record) {
-      slot.hash = hash;
-      slot.record = page.end + added * stride;
-      store<u32>(addedRows + (added++ << 2), row);
-    }
-    store<usize>(groups + (row << 2), slot.record);
+    // Whether a group is new is as good as random, so this writes the same fields either way.
+    const isNew = <u32>(slot.record === 0);
+    const record = slot.record | ((end + added * stride) & (0 - isNew));
+    slot.hash = hash;
+    slot.record = record;
+    store<u32>(addedRows + (added << 2), row);
+    store<usize>(groups + (row << 2), record);
+    added += isNew;
   }
   appendRecords(table, stride, added);
   return added;

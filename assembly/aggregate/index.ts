@@ -23,6 +23,7 @@ export { countPartitions, gatherRecords, leaveForwards, listInPartitions } from 
 export { challengePicks, holdValues } from './pick';
 export { findQuantiles } from './quantile';
 export { readAverages, readBigintSums, readDecimalSums, readTimestampAverages } from './read-sums';
+export { assignPositions, moveStringsToPartitions, scatterNulls, scatterToPages } from './row-pages';
 export { addToSamples, readEstimates, selectSampled } from './sample';
 export { sumValues } from './sum';
 export { appendToLists, countElements, flattenLists, growLists } from './value-list';

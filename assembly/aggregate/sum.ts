@@ -58,19 +58,19 @@ function laneSum(lanes: v128): i64 {
 }
 
 /** A wrapping sum and a sum of high halves pin down the total of a chunk, and neither needs a carry. */
-function sumUngrouped<T>(sum: ExactSum, values: usize, validity: usize, count: u32): void {
+function sumUngroupedBigints(sum: ExactSum, values: usize, validity: usize, count: u32): void {
   let wrappedLanes = i64x2.splat(0);
   let highLanes = i64x2.splat(0);
   let row: u32 = 0;
   for (const end: u32 = validity ? 0 : count & ~1; row < end; row += 2) {
-    const pair = sizeof<T>() === 4 ? v128.load32x2_s(values + (row << 2)) : v128.load(values + (row << 3));
+    const pair = v128.load(values + (row << 3));
     wrappedLanes = i64x2.add(wrappedLanes, pair);
     highLanes = i64x2.add(highLanes, i64x2.shr_s(pair, 32));
   }
   let wrapped = laneSum(wrappedLanes);
   let highHalves = laneSum(highLanes);
   for (; row < count; row++) {
-    const value = <i64>load<T>(values + row * sizeof<T>()) & -(<i64>isValid(validity, row));
+    const value = load<i64>(values + (row << 3)) & -(<i64>isValid(validity, row));
     wrapped += value;
     highHalves += value >> 32;
   }
@@ -80,6 +80,22 @@ function sumUngrouped<T>(sum: ExactSum, values: usize, validity: usize, count: u
   sum.middle += (highHalves >> 32) - (shifted >> 63);
 }
 
+/** Adds four values at a time. The sum of a chunk of them cannot overflow. */
+function sumUngroupedIntegers(sum: ExactSum, values: usize, validity: usize, count: u32): void {
+  const laneBits = i32x4(1, 2, 4, 8);
+  let totals = i64x2.splat(0);
+  for (let first: u32 = 0; first < count; first += 32) {
+    const valid = (validity ? load<u32>(validity + (first >> 3)) : u32.MAX_VALUE) & <u32>lowBits(count - first);
+    let bits = i32x4.splat(valid);
+    for (let row = first, end = min(count, first + 32); row < end; row += 4) {
+      const lanes = v128.and(v128.load(values + (row << 2)), i32x4.eq(v128.and(bits, laneBits), laneBits));
+      totals = i64x2.add(totals, i64x2.add(i64x2.extend_low_i32x4_s(lanes), i64x2.extend_high_i32x4_s(lanes)));
+      bits = i32x4.shr_u(bits, 4);
+    }
+  }
+  addNarrow(sum, laneSum(totals));
+}
+
 function addRow<T>(groups: usize, offset: usize, values: usize, row: u32): void {
   const sum = changetype<ExactSum>(load<usize>(groups + (row << 2)) + offset);
   inline.always(addNarrow(sum, <i64>load<T>(values + row * sizeof<T>())));
@@ -87,7 +103,8 @@ function addRow<T>(groups: usize, offset: usize, values: usize, row: u32): void 
 
 function sumNarrow<T>(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
   if (!groups) {
-    sumUngrouped<T>(changetype<ExactSum>(offset), values, validity, count);
+    if (sizeof<T>() === 4) sumUngroupedIntegers(changetype<ExactSum>(offset), values, validity, count);
+    else sumUngroupedBigints(changetype<ExactSum>(offset), values, validity, count);
     return;
   }
   if (!validity) {

@@ -12,6 +12,10 @@ function absorb(state: u64, word: u64): u64 {
   return product ^ (product >> 32);
 }
 
+function finish(state: u64): u32 {
+  return <u32>((state * MULTIPLIER) >> 32);
+}
+
 function absorbLongString(seed: u64, view: StringView): u64 {
   const lastWord = view.pointer + view.length - 8;
   let state = absorb(seed, view.length);
@@ -38,12 +42,17 @@ function hashAll<T>(
   out: usize,
   lowMask: u64 = u64.MAX_VALUE,
 ): void {
+  if (isInteger<T>() && !validity && !seeds) {
+    for (let row: u32 = 0; row < count; row++)
+      store<u32>(out + (row << 2), finish(inline.always(absorbValue<T>(0, values, row, lowMask))));
+    return;
+  }
   for (let row: u32 = 0; row < count; row++) {
     const seed = seeds ? <u64>load<u32>(seeds + (row << 2)) * MULTIPLIER : 0;
     const state = isValid(validity, row)
       ? inline.always(absorbValue<T>(seed, values, row, lowMask))
       : absorb(seed, NULL_WORD);
-    store<u32>(out + (row << 2), <u32>((state * MULTIPLIER) >> 32));
+    store<u32>(out + (row << 2), finish(state));
   }
 }
 

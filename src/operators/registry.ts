@@ -20,7 +20,6 @@ import { sharedScanFactory } from './scan/shared-scan.js';
 import { tableScanFactory } from './scan/table-scan.js';
 import { valuesScanFactory } from './scan/values-scan.js';
 import { sharedSinkFactory } from './shared-sink.js';
-import { shuffleFactory } from './shuffle.js';
 import { mergeSourceFactory } from './sort/merge-source.js';
 import { runSinkFactory } from './sort/run-sink.js';
 import { unionSinkFactory, unionSourceFactory } from './union.js';
@@ -61,7 +60,6 @@ const FACTORIES = {
   scanPrepare: scanPrepareFactory,
   sharedScan: sharedScanFactory,
   sharedSink: sharedSinkFactory,
-  shuffle: shuffleFactory,
   tableScan: tableScanFactory,
   unionSink: unionSinkFactory,
   unionSource: unionSourceFactory,

@@ -117,13 +117,12 @@ export class RoundRobinBuffer implements ChunkBuffer {
     return this.limiter.tryAcquire();
   }
 
-  /** A `receiver` gets the chunk out of turn. */
-  put(chunk: Chunk | undefined, receiver?: number): void {
+  put(chunk: Chunk | undefined): void {
     const { query } = this.driver;
     if (chunk && chunk.rowCount > 0) {
       const parcel = packParcel(this.heap, query.arena, chunk, 0);
       this.limiter.observe(parcel);
-      this.queues[receiver ?? this.heap.atomicAdd(this.shared + Shared.dealt, 1) % this.queues.length].push(parcel);
+      this.queues[this.heap.atomicAdd(this.shared + Shared.dealt, 1) % this.queues.length].push(parcel);
     } else {
       this.limiter.release();
     }

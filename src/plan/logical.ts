@@ -109,8 +109,6 @@ export interface AggregateNode {
   readonly child: LogicalNode;
   readonly keys: readonly Computed[];
   readonly aggregates: readonly { readonly id: ColumnId; readonly call: AggregateCall }[];
-  /** Each row first goes to the driver of its value in this column, so that no two share a group, or a distinct value. */
-  readonly shuffle?: { readonly id: ColumnId; readonly disjoint: 'groups' | 'values' };
 }
 
 export interface SortNode {

@@ -8,45 +8,75 @@ import type { KeyColumn } from './key-codec.js';
 
 const MIN_ORDINAL = -(2n ** 63n);
 const MAX_ORDINAL = 2n ** 63n - 1n;
+/** This few rows are cheaper to sort than to test by another key. */
+const MAX_UNTESTED_TIES = 16;
 
-/** What a later row's first key must be for it to come before the last row that a top-N holds. */
+/** The values whose ordinal is from `low` to `high`, and perhaps the NULLs. */
+interface Bounds {
+  readonly low: bigint;
+  readonly high: bigint;
+  readonly keepsNulls: boolean;
+}
+
+const NO_VALUES = { low: MAX_ORDINAL, high: MIN_ORDINAL };
+
+/** The values that come before the one with this ordinal, or before NULL, and with `orTies` also those that tie. */
+function boundsBefore(
+  { descending, nullsFirst = false }: KeyColumn,
+  ordinal: bigint | undefined,
+  orTies: boolean,
+): Bounds {
+  if (ordinal === undefined)
+    return { ...(nullsFirst ? NO_VALUES : { low: MIN_ORDINAL, high: MAX_ORDINAL }), keepsNulls: orTies };
+  const gap = orTies ? 0n : 1n;
+  const [low, high] = descending ? [ordinal + gap, MAX_ORDINAL] : [MIN_ORDINAL, ordinal - gap];
+  return { ...(low > high ? NO_VALUES : { low, high }), keepsNulls: nullsFirst };
+}
+
+/** What a later row's keys must be for it to come before the last row that a top-N holds. */
 export class Cutoff {
   private readonly key: KeyColumn;
-  private low = MIN_ORDINAL;
-  private high = MAX_ORDINAL;
-  private readonly keepsNulls: boolean;
+  private readonly contenders: Bounds;
+  /** This is set where the next key decides among the rows that tie in this one. */
+  private readonly tieBreak?: { readonly winners: Bounds; readonly ties: Bounds; readonly cutoff: Cutoff };
 
   /** `last` has that one row. */
-  constructor(keys: readonly KeyColumn[], last: Chunk, { heap }: Scratch) {
-    this.key = keys[0];
-    const { column, type, descending, nullsFirst = false } = this.key;
-    const ordinal = ordinalOfFirst(last.columns[column].flat(), heap);
-    const isNull = ordinal === undefined;
-    const physical = physicalOf(type);
+  constructor([key, ...laterKeys]: readonly KeyColumn[], last: Chunk, scratch: Scratch) {
+    this.key = key;
+    const ordinal = ordinalOfFirst(last.columns[key.column].flat(), scratch.heap);
+    const physical = physicalOf(key.type);
+    const isWholeValue = ordinal === undefined || (physical !== Physical.String && physical !== Physical.I128);
     // A tie loses to the earlier row, unless another key may break it, or the ordinal is only part of the value.
-    const tiesLose = keys.length === 1 && (isNull || (physical !== Physical.String && physical !== Physical.I128));
-    this.keepsNulls = isNull ? !tiesLose : nullsFirst;
-    if (!isNull) {
-      if (descending) this.low = tiesLose && ordinal < MAX_ORDINAL ? ordinal + 1n : ordinal;
-      else this.high = tiesLose && ordinal > MIN_ORDINAL ? ordinal - 1n : ordinal;
-    } else if (nullsFirst) [this.low, this.high] = [MAX_ORDINAL, MIN_ORDINAL];
+    this.contenders = boundsBefore(key, ordinal, laterKeys.length > 0 || !isWholeValue);
+    if (laterKeys.length === 0 || !isWholeValue) return;
+    this.tieBreak = {
+      winners: boundsBefore(key, ordinal, false),
+      ties:
+        ordinal === undefined ? { ...NO_VALUES, keepsNulls: true } : { low: ordinal, high: ordinal, keepsNulls: false },
+      cutoff: new Cutoff(laterKeys, last, scratch),
+    };
   }
 
-  /** The rows that may still win. */
-  select({ columns, rowCount }: Chunk, scratch: Scratch): Selection {
-    const { low, high, keepsNulls } = this;
+  /** The rows that may still win. Those that agree in all the keys keep their order. */
+  select(chunk: Chunk, scratch: Scratch): Selection {
+    const { tieBreak } = this;
+    const contenders = this.within(this.contenders, chunk, scratch);
+    if (!tieBreak || contenders.count <= MAX_UNTESTED_TIES) return contenders;
+    const ties = this.within(tieBreak.ties, chunk, scratch);
+    if (ties.count === 0) return contenders;
+    if (ties.count === chunk.rowCount) return tieBreak.cutoff.select(chunk, scratch);
+    const winners = this.within(tieBreak.winners, chunk, scratch);
+    const kept = tieBreak.cutoff.select(chunk.select(ties), scratch);
+    scratch.heap.kernels.gatherValues(4, ties.indices, kept.indices, kept.count, winners.indices + winners.count * 4);
+    return new Selection(winners.indices, winners.count + kept.count, scratch);
+  }
+
+  /** The selection has room for all the chunk's rows. */
+  private within({ low, high, keepsNulls }: Bounds, { columns, rowCount }: Chunk, scratch: Scratch): Selection {
     const { type, data, validity } = columns[this.key.column].flat();
+    const { kernels } = scratch.heap;
     const rows = scratch.allocate(rowCount * 4);
-    const count = scratch.heap.kernels.selectContenders(
-      physicalOf(type),
-      data,
-      validity,
-      rowCount,
-      low,
-      high,
-      keepsNulls,
-      rows,
-    );
+    const count = kernels.selectContenders(physicalOf(type), data, validity, rowCount, low, high, keepsNulls, rows);
     return new Selection(rows, count, scratch);
   }
 }

@@ -21,7 +21,6 @@ const QUERIES = {
   extremes: 'SELECT count(*) FROM big WHERE v > ALL (SELECT k FROM small)',
   join_order: 'SELECT b.v FROM small s, big b WHERE b.id = s.k',
   distinct_first: 'SELECT count(DISTINCT v) FROM big',
-  shuffle: 'SELECT count(*) FROM (SELECT v FROM big GROUP BY v)',
   key_order: 'SELECT id FROM big WHERE v < 9 ORDER BY id',
   window_order: 'SELECT rank() OVER (ORDER BY odd, k), rank() OVER (ORDER BY odd) FROM small',
   tie_breakers: 'SELECT count(*) FROM big GROUP BY k ORDER BY 1 LIMIT 2',

@@ -5,7 +5,7 @@ import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functio
 import type { Accumulator, Reader } from '../../functions/aggregate/state.js';
 import { NULL_COUNT } from '../../functions/aggregate/sums.js';
 import { MorselError } from '../../types/errors.js';
-import { INTEGER } from '../../types/sql-type.js';
+import { INTEGER, type SqlType } from '../../types/sql-type.js';
 import type { RecordLayout } from './group-table.js';
 import { KeyLayout } from './key-layout.js';
 
@@ -14,8 +14,12 @@ export interface Grouping {
   readonly slot: number;
   readonly keys: readonly Expr[];
   readonly aggregates: readonly AggregateCall[];
-  /** After a shuffle, no two sinks see the same group, or the same value of the DISTINCT aggregates. */
-  readonly disjoint?: 'groups' | 'values';
+}
+
+/** A column of the sink's input that a key or an aggregate reads. */
+export interface InputColumn {
+  readonly column: number;
+  readonly type: SqlType;
 }
 
 interface State {
@@ -72,18 +76,20 @@ export class AggregateLayout implements RecordLayout {
   readonly keyColumns: readonly number[];
   readonly distinctFeeds: DistinctFeed[] = [];
   readonly outputs: readonly Output[];
-  /** Whether a value may be in two sinks' pairs. Then their DISTINCT states cannot merge, and the pairs must. */
-  readonly combinesPairs: boolean;
+  readonly inputs: readonly InputColumn[];
   /** This is absent when no aggregate sees every row. */
   plainFeed?: Feed;
   stride: number;
 
-  private constructor({ keys, aggregates, disjoint }: Grouping) {
+  private constructor({ keys, aggregates }: Grouping) {
     this.keys = new KeyLayout(keys.map(({ type }) => type));
     this.keyColumns = keys.map(columnOf);
     this.stride = this.keys.bytes;
     this.outputs = aggregates.map((call) => this.addOutput(call));
-    this.combinesPairs = disjoint !== 'values' && this.distinctFeeds.length > 0;
+    const types = new Map(
+      [...keys, ...aggregates.flatMap(({ args }) => args)].map((expr) => [columnOf(expr), expr.type]),
+    );
+    this.inputs = Array.from(types, ([column, type]) => ({ column, type }));
     // Even a record of nothing needs an address of its own.
     this.stride ||= 8;
   }

@@ -5,51 +5,78 @@ import { AggregateLayout, type Grouping } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';
 import { GroupFinder } from './group-finder.js';
 import { Partials } from './partials.js';
+import { maxPartitionsOf, PartitionedTable } from './partitioned-table.js';
 
 export interface AggregateSinkSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSink';
 }
 
-/** Aggregates one driver's rows into tables of its own, so that drivers never wait for each other. */
+/**
+ * With a morsel of groups, a table is about to outgrow the cache. It is left for the partitioned table if at most this
+ * many rows were hashed for each group. The bound rises with the groups, since a miss costs more in a larger table.
+ */
+const MAX_ROWS_PER_GROUP = 1.6;
+
+/** Aggregates one driver's rows into a table of its own while that fits the cache, and then into the partitioned table. */
 class AggregateSink extends Operator {
-  override readonly counters = { groups: 0, rowsHashed: 0 };
-  private state?: { readonly aggregation: Aggregation; readonly finder: GroupFinder };
+  override readonly counters = { groups: 0, rowsHashed: 0, rowsPartitioned: 0 };
+  private readonly layout: AggregateLayout;
+  private readonly partials: Partials;
+  private own?: { readonly aggregation: Aggregation; readonly finder: GroupFinder };
+  private partitioned?: PartitionedTable;
 
   constructor(
     private readonly spec: AggregateSinkSpec,
     driver: DriverContext,
   ) {
     super(driver);
+    this.layout = AggregateLayout.of(spec);
+    this.partials = new Partials(this.heap, this.query.getSlot(spec.slot));
   }
 
   override prepare(): void {
-    const partials = new Partials(this.heap, this.query.getSlot(this.spec.slot));
-    const aggregation = Aggregation.create(AggregateLayout.of(this.spec), partials.address, this.scratch);
-    partials.set('aggregation', this.driver.index, aggregation.address);
+    const aggregation = Aggregation.create(this.layout, this.partials.address, this.scratch);
+    this.partials.set('aggregation', this.driver.index, aggregation.address);
     const finder = new GroupFinder(aggregation.groups, this.scratch, this.counters, this.query.settings.chunk_rows);
-    this.state = { aggregation, finder };
+    this.own = { aggregation, finder };
     this.counters.groups = aggregation.groups.groupCount;
   }
 
+  /** A lone sink sees all the rows in order, so its states need not know their morsels. */
   override beginMorsel(morsel: number): void {
-    if (this.state) this.state.aggregation.morsel = morsel;
+    if (this.own && this.partials.sinkCount > 1) this.own.aggregation.morsel = morsel;
   }
 
   override pushChunk(chunk: Chunk): void {
-    this.work = this.add(chunk);
+    this.scratch.reset();
+    if (this.partitioned) this.counters.rowsPartitioned += chunk.rowCount;
+    this.work = this.partitioned?.add(this.driver.index, chunk.columns, chunk.rowCount) ?? this.addToOwn(chunk);
   }
 
-  private *add({ columns, rowCount }: Chunk): Steps {
-    if (!this.state) return;
-    const { aggregation, finder } = this.state;
-    this.scratch.reset();
-    const keys = AggregateLayout.of(this.spec).keyColumns.map((column) => columns[column]);
+  private *addToOwn({ columns, rowCount }: Chunk): Steps {
+    if (!this.own) return;
+    const { layout, query, counters } = this;
+    const { aggregation, finder } = this.own;
+    const keys = layout.keyColumns.map((column) => columns[column]);
     yield* aggregation.add(columns, yield* finder.find(keys, rowCount));
-    this.counters.groups = aggregation.groups.groupCount;
+    counters.groups = aggregation.groups.groupCount;
+    if (!finder.isHashing || !this.shouldPartition()) return;
+    this.partitioned = new PartitionedTable(layout, this.partials, maxPartitionsOf(query), query, this.scratch);
+    yield* this.partitioned.open(this.driver.index);
+  }
+
+  /** Tallies cannot be merged, and a page does not say from which morsels its rows came. */
+  private shouldPartition(): boolean {
+    const { groups, rowsHashed } = this.counters;
+    const morsels = groups / this.query.settings.morsel_rows;
+    if (morsels < 1 || rowsHashed > groups * morsels * MAX_ROWS_PER_GROUP) return false;
+    if (this.layout.distinctFeeds.some(({ repeats }) => repeats === 'tallied')) return false;
+    return this.partials.sinkCount === 1 || !this.spec.aggregates.some(({ order }) => order);
   }
 }
 
 export const aggregateSinkFactory: OperatorFactory<AggregateSinkSpec> = {
-  share: (spec, query, dop) => query.setSlot(spec.slot, Partials.allocate(query.heap, query.arena, dop)),
+  share: (spec, query, dop) =>
+    query.setSlot(spec.slot, Partials.allocate(query.heap, query.arena, dop, maxPartitionsOf(query))),
   create: (spec, driver) => new AggregateSink(spec, driver),
 };

@@ -7,9 +7,9 @@ import { AggregateLayout, type Grouping } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';
 import { findGroupRanges, type GroupRange } from './group-ranges.js';
 import { Partials } from './partials.js';
+import { maxPartitionsOf, PartitionedTable } from './partitioned-table.js';
 import { RangeSource } from './range-source.js';
 import type { Records } from './records.js';
-import { listPartition, splitAggregation } from './split.js';
 
 export interface AggregateSourceSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSource';
@@ -17,8 +17,6 @@ export interface AggregateSourceSpec extends OperatorSpec, Grouping {
 
 /** A partition has about a quarter of a morsel's entries, so its table stays in the second-level cache. */
 const PARTITIONS_PER_MORSEL = 4;
-/** Splitting writes to every partition's list at once, and more than this would not stay in the cache. */
-const MAX_PARTITIONS = 1024;
 /** Finding a quantile reads all of a group's values, so even a few groups are worth sharing out. */
 const PARTITIONS_OF_FEW_GROUPS = 16;
 /**
@@ -37,20 +35,21 @@ function aggregationsOf(spec: AggregateSourceSpec, query: QueryContext, scratch:
  * largest, unless groups keep lists of values.
  */
 function partitionCountOf(spec: AggregateSourceSpec, query: QueryContext): number {
+  const maxCount = maxPartitionsOf(query);
+  if (new Partials(query.heap, query.getSlot(spec.slot)).hasPages) return maxCount;
   const sizes = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ entryCount }) => entryCount);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const { morsel_rows } = query.settings;
   const inSmaller = total - Math.max(...sizes);
   if (spec.keys.length === 0 || inSmaller === 0) return 1;
-  if (inSmaller < morsel_rows / 2) return AggregateLayout.of(spec).keepsValues ? PARTITIONS_OF_FEW_GROUPS : 1;
-  return Math.min(2 ** Math.ceil(Math.log2((total * PARTITIONS_PER_MORSEL) / morsel_rows)), MAX_PARTITIONS);
+  if (inSmaller < morsel_rows / 2)
+    return AggregateLayout.of(spec).keepsValues ? Math.min(PARTITIONS_OF_FEW_GROUPS, maxCount) : 1;
+  return Math.min(2 ** Math.ceil(Math.log2((total * PARTITIONS_PER_MORSEL) / morsel_rows)), maxCount);
 }
 
 function groupRangesOf(spec: AggregateSourceSpec, query: QueryContext): GroupRange[] | undefined {
   const tables = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ groups }) => groups);
   const { chunk_rows, morsel_rows } = query.settings;
-  if (spec.disjoint === 'groups')
-    return tables.flatMap((table) => Array.from(table.scan(chunk_rows), (records) => ({ records, duplicates: [] })));
   if (AggregateLayout.of(spec).distinctFeeds.length > 0 || !tables.every((table) => table.isAscending))
     return undefined;
   const total = tables.reduce((sum, { groupCount }) => sum + groupCount, 0);
@@ -59,12 +58,12 @@ function groupRangesOf(spec: AggregateSourceSpec, query: QueryContext): GroupRan
 
 /**
  * Combines what the sinks have left, once all have finished. Gives each group's keys, then its aggregates.
- * With several drivers, they first split the sinks' groups by hash, and then each combines a partition at a time.
+ * Where there are many groups, its drivers split the sinks' own tables by hash, and then finish a partition at a time.
  */
 class AggregateSource extends Operator {
   override readonly counters = { groups: 0, partitions: 0 };
   private readonly partials: Partials;
-  private partitionCount = 1;
+  private table?: PartitionedTable;
   private result?: { readonly aggregation: Aggregation; readonly batches: Iterator<Records, void> };
   private reading?: Steps<Chunk>;
   private groupsLeft = 0;
@@ -79,8 +78,19 @@ class AggregateSource extends Operator {
   }
 
   override prepare(): void {
-    const aggregations = aggregationsOf(this.spec, this.query, this.scratch);
-    this.work = this.driver.dop > 1 ? this.split(aggregations) : this.combineAll(aggregations);
+    const { spec, query, partials, scratch } = this;
+    if (this.driver.dop === 1 && !partials.hasPages) {
+      this.work = this.combineAll(aggregationsOf(spec, query, scratch));
+      return;
+    }
+    this.table = new PartitionedTable(
+      AggregateLayout.of(spec),
+      partials,
+      partitionCountOf(spec, query),
+      query,
+      scratch,
+    );
+    this.work = this.split(this.table);
   }
 
   override hasOutput(): boolean {
@@ -97,7 +107,7 @@ class AggregateSource extends Operator {
     if (!this.reading) {
       const records = this.result?.batches.next().value;
       if (records) this.reading = this.result?.aggregation.read(records, this.query);
-      else this.takePartition();
+      else if (this.table) this.takePartition(this.table);
     }
     const step = this.reading?.next();
     if (!step?.done) return undefined;
@@ -117,40 +127,33 @@ class AggregateSource extends Operator {
     this.offer(largest);
   }
 
-  private *split(aggregations: readonly Aggregation[]): Steps {
+  private *split(table: PartitionedTable): Steps {
     const { partials } = this;
-    this.partitionCount = partitionCountOf(this.spec, this.query);
     this.hasPartitionsLeft = true;
     for (
       let sink = partials.increment('splitsTaken');
       sink < partials.sinkCount;
       sink = partials.increment('splitsTaken')
     ) {
-      aggregations[sink].seal();
-      partials.set('split', sink, yield* splitAggregation(aggregations[sink], this.partitionCount, this.scratch));
+      if (partials.get('split', sink) === 0) yield* table.split(sink);
       partials.increment('splitsDone');
       this.query.wake();
     }
   }
 
-  private takePartition(): void {
-    if (this.result) this.heap.free(this.result.aggregation.address);
+  private takePartition(table: PartitionedTable): void {
+    if (this.result && this.morsel !== undefined) table.release(this.morsel);
     this.result = undefined;
     const partition = this.partials.increment('morselsTaken');
-    this.hasPartitionsLeft = partition < this.partitionCount;
+    this.hasPartitionsLeft = partition < table.partitionCount;
     if (!this.hasPartitionsLeft) return;
     this.morsel = partition;
     this.counters.partitions++;
-    this.work = this.combinePartition(partition);
+    this.work = this.finishPartition(table, partition);
   }
 
-  private *combinePartition(partition: number): Steps {
-    const { heap, partials, partitionCount } = this;
-    const aggregation = Aggregation.create(AggregateLayout.of(this.spec), partials.address, this.scratch);
-    yield* aggregation.absorbLists(
-      partials.list('split').map((split) => listPartition(heap, split, partitionCount, partition)),
-    );
-    this.offer(aggregation);
+  private *finishPartition(table: PartitionedTable, partition: number): Steps {
+    this.offer(yield* table.finish(partition));
   }
 
   private offer(aggregation: Aggregation): void {

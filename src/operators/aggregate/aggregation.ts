@@ -13,16 +13,15 @@ import { readOutput } from './read-output.js';
 import { gatherRecords, type HashedList, type Records, type Targets } from './records.js';
 
 /**
- * The groups of the rows that one driver has seen. All of it is in linear memory: the block at `address` lists the
+ * The groups of one sink, or of one partition. All of it is in linear memory: the block at `address` lists the
  * table of groups, then a table for each DISTINCT column, and owns them and the strings in their states.
  */
 export class Aggregation {
   readonly groups: GroupTable;
-  /** The tables that are merged across drivers: the groups, and the DISTINCT tables if drivers can share a value. */
-  readonly combined: readonly GroupTable[];
+  /** The table of groups, and then the DISTINCT tables. */
+  readonly tables: readonly GroupTable[];
   /** The morsel from which the rows that are added next come. */
   morsel = 0;
-  private readonly tables: readonly GroupTable[];
   private readonly heap: Heap;
 
   /** Each method but `add` resets `scratch` before it uses it. */
@@ -37,7 +36,6 @@ export class Aggregation {
       (records, index) => new GroupTable(heap, records, heap.get(address + index * 4)),
     );
     this.groups = this.tables[0];
-    this.combined = layout.combinesPairs ? this.tables : [this.groups];
   }
 
   static create(layout: AggregateLayout, owner: Pointer, scratch: Scratch): Aggregation {
@@ -50,7 +48,7 @@ export class Aggregation {
   }
 
   get entryCount(): number {
-    return this.combined.reduce((total, table) => total + table.groupCount, 0);
+    return this.tables.reduce((total, table) => total + table.groupCount, 0);
   }
 
   /** Adds rows whose groups have been found. */
@@ -66,7 +64,7 @@ export class Aggregation {
   /** Takes in the other's groups, and frees its tables. */
   *absorb(other: Aggregation): Steps {
     const { heap, scratch } = this;
-    for (const [table, entries] of other.combined.entries()) {
+    for (const [table, entries] of other.tables.entries()) {
       for (const { first, stride, count } of entries.scan(MAX_CHUNK_ROWS)) {
         scratch.reset();
         const groups = yield* this.absorbRecords(table, { first, stride, count });
@@ -77,25 +75,21 @@ export class Aggregation {
   }
 
   /**
-   * Merges one partition of other aggregations, which must outlive this one. Each gives a list of records for each
+   * Merges one partition of another aggregation, which must outlive this one. It gives a list of records for each
    * table: its groups, then their DISTINCT pairs.
    */
-  *absorbLists(others: readonly (readonly HashedList[])[]): Steps {
+  *absorbLists(lists: readonly HashedList[]): Steps {
     const { heap, scratch } = this;
-    for (const [table, entries] of this.combined.entries()) {
-      const lists = others.map((other) => other[table]);
-      yield* entries.reserve(lists.reduce((total, { count }) => total + count, 0));
-      for (const list of lists) {
-        for (let done = 0; done < list.count; done += MAX_CHUNK_ROWS) {
-          scratch.reset();
-          const part = { addresses: list.addresses + done * 4, count: Math.min(MAX_CHUNK_ROWS, list.count - done) };
-          const records = gatherRecords(part, entries.layout.stride, scratch);
-          const groups = yield* this.absorbRecords(table, records, {
-            stringsOutliveTable: true,
-            hashes: list.hashes + done * 4,
-          });
-          if (groups) heap.kernels.leaveForwards(part.addresses, part.count, groups);
-        }
+    for (const [table, list] of lists.entries()) {
+      for (let done = 0; done < list.count; done += MAX_CHUNK_ROWS) {
+        scratch.reset();
+        const part = { addresses: list.addresses + done * 4, count: Math.min(MAX_CHUNK_ROWS, list.count - done) };
+        const records = gatherRecords(part, this.tables[table].layout.stride, scratch);
+        const groups = yield* this.absorbRecords(table, records, {
+          stringsOutliveTable: true,
+          hashes: list.hashes + done * 4,
+        });
+        if (groups) heap.kernels.leaveForwards(part.addresses, part.count, groups);
       }
     }
   }
@@ -138,9 +132,7 @@ export class Aggregation {
     yield* this.groups.reserve(count);
     const targets = this.groups.findGroups(keys, count, scratch, groupHints);
     if (layout.plainFeed) this.merge(layout.plainFeed, targets, records);
-    if (layout.combinesPairs) return targets.groups;
-    for (const feed of layout.distinctFeeds) this.merge(feed, targets, records);
-    return 0;
+    return layout.distinctFeeds.length > 0 ? targets.groups : 0;
   }
 
   private targetsOf(groups: FlatVector | undefined, count: number): Targets {

@@ -12,6 +12,8 @@ import type { Targets } from './records.js';
 
 /** Takes a sink's rows to their groups by the cheapest way that their keys allow: order, a directory, or hashes. */
 export class GroupFinder {
+  /** Whether the last chunk's keys suited neither order nor the directory. */
+  isHashing = false;
   private readonly directory: GroupDirectory;
   private mayAscend = true;
 
@@ -33,6 +35,7 @@ export class GroupFinder {
     if (!groups) {
       this.mayAscend = false;
       const places = this.directory.placesOf(keys, count);
+      this.isHashing = !places;
       groups = yield* places ? this.lookUp(keys, places, count) : this.hash(keys, count);
     }
     return { groups, onlyRecord: 0, count };

@@ -15,6 +15,8 @@ import type { Records, Targets } from './records.js';
 
 /** This many slots are cleared or moved in well under a millisecond. */
 const SLOTS_PER_STEP = 2 ** 16;
+/** A table has at least one whole bucket. */
+const MIN_SLOTS = 4;
 /** Up to a chunk's worth of records is left unused at the end of a page, which at this size hardly matters. */
 const MAX_PAGE_RECORDS = 32 * MAX_CHUNK_ROWS;
 
@@ -65,7 +67,7 @@ export class GroupTable {
     const { heap } = this;
     const oldSlots = this.get(Table.slots);
     const oldCount = this.get(Table.slotCount);
-    const slotCount = 2 ** (32 - Math.clz32(2 * (this.groupCount + count) - 1));
+    const slotCount = Math.max(MIN_SLOTS, 2 ** (32 - Math.clz32(2 * (this.groupCount + count) - 1)));
     const slots = heap.allocate(this.address, slotCount * Slot.byteLength);
     for (let first = 0; first < slotCount; first += SLOTS_PER_STEP) {
       heap.kernels.clearSlots(slots + first * Slot.byteLength, Math.min(slotCount, SLOTS_PER_STEP));

@@ -7,7 +7,7 @@ import type { GroupRange } from './group-ranges.js';
 import type { Partials } from './partials.js';
 
 /**
- * Gives the groups of sinks that have almost none in common, because their rows were shuffled or came in key order.
+ * Gives the groups of sinks that have almost none in common, because their rows came in key order.
  * Their tables need not be combined, so it reads the groups where they lie, and each range is a morsel.
  */
 export class RangeSource extends Operator {

@@ -12,10 +12,10 @@ import { gatherRecords, type HashedList, type Records } from './records.js';
 
 /** `partitionCount` is a power of two. The aggregation owns the split. */
 export function* splitAggregation(aggregation: Aggregation, partitionCount: number, scratch: Scratch): Steps<Pointer> {
-  const { layout, groups, combined } = aggregation;
+  const { layout, groups, tables } = aggregation;
   const { keys } = groups.layout;
   const blocks: Pointer[] = [];
-  for (const [index, table] of combined.entries()) {
+  for (const [index, table] of tables.entries()) {
     const valueCount = layout.distinctFeeds[index - 1]?.columns.length;
     const hashesOf = (records: Records): Pointer => {
       const { count } = records;

@@ -8,7 +8,7 @@ import type { Lower } from './lower-join.js';
 
 export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower: Lower): Flow {
   const { context } = builder;
-  const { child, keys, aggregates, shuffle } = node;
+  const { child, keys, aggregates } = node;
   const computed: Computed[] = [];
   const asColumn = (expr: Expr): Expr =>
     expr.kind === 'column' ? expr : context.exprOf(columnFor(context, computed, expr));
@@ -20,23 +20,11 @@ export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower:
   const orders = calls.flatMap((call) => (call.order ? aggregateOverloadOf(call).order : []));
   if (orders.includes('serial')) input.project([...needed]).gather();
 
-  if (shuffle) {
-    const { layout } = input.project([...needed]);
-    const title = `Shuffle by ${context.columns[shuffle.id].name}`;
-    input.add({
-      kind: 'shuffle',
-      title,
-      slot: builder.newSlot(),
-      types: builder.typesOf(layout),
-      column: layout.indexOf(shuffle.id),
-    });
-  }
   const place = (expr: Expr): Expr => inLayout(expr, input.layout);
   const grouping = {
     slot: builder.newSlot(),
     keys: keyColumns.map(place),
     aggregates: calls.map((call) => ({ ...call, args: call.args.map(place) })),
-    disjoint: shuffle?.disjoint,
   };
   const names = aggregates.map(({ id }) => ` ${context.columns[id].name}`).join(',');
   const title = `AggregateSink${names}${keys.length > 0 ? ` by ${describeAll(context, keyColumns)}` : ''}`;

@@ -14,7 +14,6 @@ import { reduceKeys } from './reduce-keys.js';
 import { addRuntimeFilters } from './runtime-filters.js';
 import { makeSemiJoins } from './semi-joins.js';
 import { inEachPlan, inlineShared } from './shared-plans.js';
-import { shuffleGroupings } from './shuffle.js';
 import { simplifyPlan } from './simplify-plan.js';
 import { decorrelate } from './subquery/decorrelate.js';
 import { compareWithExtremes } from './subquery/extremes.js';
@@ -53,7 +52,6 @@ const PASSES: readonly Pass[] = [
   { name: 'distinct_first', run: distinctFirst },
   // The join order could disturb the order of the rows that this sorts.
   { name: 'ordered_aggregates', run: sortForAggregates, isRequired: true },
-  { name: 'shuffle', run: shuffleGroupings },
   { name: 'deal_chunks', run: dealChunks },
   { name: 'key_order', run: useKeyOrder },
   { name: 'window_order', run: shareWindowSorts },

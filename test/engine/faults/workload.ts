@@ -35,10 +35,9 @@ export const QUERIES = {
     sql: `SELECT label, count(DISTINCT kind), sum(amount)::BIGINT, max(note), median(id), string_agg(note, ',' ORDER BY id)
       FROM t GROUP BY 1 ORDER BY 1`,
   },
-  'a shuffle': {
+  'a partitioned grouping': {
     sql: 'SELECT amount, max(note) FROM t GROUP BY 1 ORDER BY 1',
     settings: 'SET morsel_rows = 32; SET chunk_rows = 16',
-    shows: 'Shuffle',
   },
   'grouping sets': { sql: 'SELECT kind, id % 40 AS part, count(*) FROM t GROUP BY ROLLUP (kind, part) ORDER BY 1, 2' },
   windows: {
