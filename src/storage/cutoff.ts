@@ -4,10 +4,12 @@ import type { Chunk } from '../wasm/chunk.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import { ordinalOfFirst } from '../wasm/vector-operations.js';
+import type { OrdinalInterval } from './column-facts.js';
 import type { KeyColumn } from './key-codec.js';
 
 const MIN_ORDINAL = -(2n ** 63n);
 const MAX_ORDINAL = 2n ** 63n - 1n;
+export const ALL_ORDINALS: OrdinalInterval = { low: MIN_ORDINAL, high: MAX_ORDINAL };
 /** This few rows are cheaper to sort than to test by another key. */
 const MAX_UNTESTED_TIES = 16;
 
@@ -35,6 +37,8 @@ function boundsBefore(
 
 /** What a later row's keys must be for it to come before the last row that a top-N holds. */
 export class Cutoff {
+  /** The first key's ordinals that may win in any order of arrival, as the rows of another driver have. */
+  readonly withTies: OrdinalInterval;
   private readonly key: KeyColumn;
   private readonly contenders: Bounds;
   /** This is set where the next key decides among the rows that tie in this one. */
@@ -46,6 +50,7 @@ export class Cutoff {
     const ordinal = ordinalOfFirst(last.columns[key.column].flat(), scratch.heap);
     const physical = physicalOf(key.type);
     const isWholeValue = ordinal === undefined || (physical !== Physical.String && physical !== Physical.I128);
+    this.withTies = ordinal === undefined ? ALL_ORDINALS : boundsBefore(key, ordinal, true);
     // A tie loses to the earlier row, unless another key may break it, or the ordinal is only part of the value.
     this.contenders = boundsBefore(key, ordinal, laterKeys.length > 0 || !isWholeValue);
     if (laterKeys.length === 0 || !isWholeValue) return;

@@ -33,6 +33,7 @@ export class RunCollector {
   /** An estimate for the lazy columns, which the buffer does not count. */
   private longTextBytes = 0;
   private lazyTextBytes = 0;
+  private chunkCount = 0;
   private spansMorsels = false;
   private cutoff?: Cutoff;
   private buffer: RowBuffer;
@@ -45,6 +46,7 @@ export class RunCollector {
     private readonly owner: Pointer,
     private readonly format: RowsetFormat,
     private readonly keptRows: number = Infinity,
+    private readonly onCutoff?: (cutoff: Cutoff) => void,
   ) {
     this.buffer = new RowBuffer(heap, owner);
     this.writer = new RowsetWriter(heap, owner, format);
@@ -54,7 +56,9 @@ export class RunCollector {
   /** `makeRoom` must run before the next `append`. */
   get isFull(): boolean {
     const { rowCount, stringBytes } = this.buffer;
-    if (rowCount >= Math.max(2 * this.keptRows, MIN_ROWS_TO_CUT)) return true;
+    // A scan that waits for the cutoff may read very many rows for each that comes here.
+    const fewestRows = this.onCutoff && this.chunkCount > 1 ? 1 : MIN_ROWS_TO_CUT;
+    if (rowCount >= Math.max(2 * this.keptRows, fewestRows)) return true;
     if (stringBytes + this.longTextBytes > Math.max(MAX_BUFFERED_LONG_TEXT_BYTES, rowCount * LONG_TEXT_BYTES))
       return true;
     return rowCount + MAX_CHUNK_ROWS > RUN_ROWS || stringBytes > MAX_BUFFERED_STRING_BYTES;
@@ -71,6 +75,7 @@ export class RunCollector {
   }
 
   append(chunk: Chunk): void {
+    this.chunkCount++;
     const contenders = this.cutoff?.select(chunk, this.scratch);
     const count = contenders?.count ?? chunk.rowCount;
     this.rowsDropped += chunk.rowCount - count;
@@ -134,6 +139,7 @@ export class RunCollector {
     const order = this.writer.sort(rows, scratch);
     if (keptRows > 0 && keptRows <= rows.rowCount && format.key.length > 0) {
       this.cutoff = new Cutoff(format.key, rows.select(new Selection(order + (keptRows - 1) * 4, 1, scratch)), scratch);
+      this.onCutoff?.(this.cutoff);
     }
     return new Selection(order, Math.min(rows.rowCount, keptRows), scratch);
   }

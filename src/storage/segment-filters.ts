@@ -1,8 +1,10 @@
 import { Encoding, FilterKind, Physical, SegmentFilterLayout, SegmentLayout } from '../bindings/generated.js';
 import type { SqlType } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
+import type { Scratch } from '../wasm/scratch.js';
 import type { OrdinalInterval } from './column-facts.js';
 import { Dictionary } from './dictionary.js';
+import type { FilteredRowset } from './filter-span.js';
 import { segmentOf } from './rowset.js';
 
 const UNBOUNDED: OrdinalInterval = { low: 0n, high: 0n };
@@ -45,6 +47,14 @@ export class SegmentFilters {
     this.address = heap.allocate(owner, 3 * conditionCount * SegmentFilterLayout.byteLength);
   }
 
+  /** A copy of the filters in `scratch`, with room for one more condition. */
+  static extending({ rowset, filters, filterCount }: FilteredRowset, scratch: Scratch): SegmentFilters {
+    const extended = new SegmentFilters(scratch.heap, scratch.createArena(), rowset, filterCount + 1);
+    scratch.heap.copy(extended.address, filters, filterCount * SegmentFilterLayout.byteLength);
+    extended.count = filterCount;
+    return extended;
+  }
+
   /** Whether the stored values can be compared with an interval exactly. Strings and wide numbers cannot. */
   hasExactOrdinals(column: number): boolean {
     return this.holdsOffsets(column) || this.fieldOf(column, SegmentLayout.physical) === Physical.F64;
@@ -74,6 +84,12 @@ export class SegmentFilters {
     if (coversColumn) this.add(FilterKind.IsNotNull, column, interval);
     if (holdsOffsets && keySet)
       this.heap.set(this.add(FilterKind.Keys, column, interval) + SegmentFilterLayout.accepted, keySet);
+  }
+
+  /** Drops rows outside the interval, as far as the encoding allows. No filter can keep NULLs beside an interval. */
+  keepContenders(column: number, interval: OrdinalInterval, keepsNulls: boolean): void {
+    if (keepsNulls && this.fieldOf(column, SegmentLayout.validity)) return;
+    this.add(this.hasExactOrdinals(column) ? FilterKind.Inside : FilterKind.Blocks, column, interval);
   }
 
   /** The filter starts by letting no code pass. */

@@ -42,8 +42,9 @@ export class FilterBuilder {
     for (const [index, { position }] of terms.entries()) {
       let verdict = this.addOrdinalFilter(filters, index);
       const dictionary = verdict === 'open' ? Dictionary.of(heap, rowset, columns[position]) : undefined;
-      // Testing the entries saves nothing where they outnumber the rows.
-      if (dictionary && dictionary.codeCount - 1 <= rowCount)
+      // Testing the entries saves nothing where they outnumber the rows, of which a cutoff leaves few.
+      const testedRows = this.access.cutoff ? Math.min(rowCount, this.query.settings.morsel_rows) : rowCount;
+      if (dictionary && dictionary.codeCount - 1 <= testedRows)
         verdict = yield* this.addCodeFilter(filters, index, dictionary);
       if (verdict === 'noRowPasses') return undefined;
       if (verdict === 'settled') settledTerms |= 1 << index;

@@ -1,15 +1,17 @@
 import { BLOCK_ROWS } from '../../bindings/generated.js';
 import { compilePredicate, type Predicate } from '../../evaluation/evaluate.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import { filterSpan, rowsInBlock } from '../../storage/filter-span.js';
+import { type FilteredRowset, filterSpan, rowsInBlock } from '../../storage/filter-span.js';
 import { REF_BYTES } from '../../storage/row-ref.js';
 import { rowsPerStep } from '../../storage/rows-per-step.js';
 import type { RowsReader } from '../../storage/rows-reader.js';
+import { SegmentFilters } from '../../storage/segment-filters.js';
 import { type FetchCounters, StoredRows } from '../../storage/stored-rows.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { DictionaryFilters } from './dictionary-filter.js';
 import type { ScanRange } from './morsel-queue.js';
+import { readCutoff } from './scan-cutoff.js';
 import type { TableAccess } from './table-access.js';
 
 export interface ScanCounters extends FetchCounters {
@@ -43,6 +45,17 @@ export class RangeReaders {
   open(range: ScanRange): RowsReader {
     this.counters.morsels++;
     return new RangeReader(range, this.residualOf(range.settledTerms), this);
+  }
+
+  /** The range's filters, and one for the top-N's cutoff as it is now. */
+  filtersOf(range: ScanRange, scratch: Scratch): FilteredRowset {
+    const { cutoff } = this.access;
+    const interval = cutoff && readCutoff(this.query, cutoff.slot);
+    if (!interval) return range;
+    const { rowset, deletes } = range;
+    const filters = SegmentFilters.extending(range, scratch);
+    filters.keepContenders(cutoff.column, interval, cutoff.nullsFirst);
+    return { rowset, deletes, filters: filters.address, filterCount: filters.count };
   }
 
   private residualOf(settledTerms: number): Predicate | undefined {
@@ -97,7 +110,8 @@ class RangeReader implements RowsReader {
 
   /** Blocks that leave few rows share a chunk, since each chunk costs the whole pipeline some microseconds. */
   private readFiltered(scratch: Scratch, maxRows: number): StoredRows | undefined {
-    let rows = this.readBlock(scratch, maxRows);
+    const filters = this.scan.filtersOf(this.range, scratch);
+    let rows = this.readBlock(filters, scratch, maxRows);
     if (!rows || rows.count * SPARSE_RATIO > maxRows || this.isDone) return rows;
     const refs = scratch.allocate(maxRows * REF_BYTES);
     let count = 0;
@@ -106,7 +120,7 @@ class RangeReader implements RowsReader {
       count += rows?.count ?? 0;
       if (this.isDone || blocks === MAX_BLOCKS_PER_CHUNK || count * 2 > maxRows) break;
       const { next } = this;
-      rows = this.readBlock(scratch, maxRows);
+      rows = this.readBlock(filters, scratch, maxRows);
       if (count + (rows?.count ?? 0) <= maxRows) continue;
       this.scan.counters.rowsRead -= this.next - next;
       this.next = next;
@@ -115,13 +129,13 @@ class RangeReader implements RowsReader {
     return StoredRows.fromRefs(refs, count, scratch, this.scan.counters);
   }
 
-  private readBlock(scratch: Scratch, maxRows: number): StoredRows | undefined {
+  private readBlock(filtered: FilteredRowset, scratch: Scratch, maxRows: number): StoredRows | undefined {
     const { range, next: first } = this;
     const { counters } = this.scan;
     const count = Math.min(maxRows, rowsInBlock(first, range.end));
-    const rows = filterSpan(range, first, count, scratch, counters);
+    const rows = filterSpan(filtered, first, count, scratch, counters);
     if (rows === 'skipped') {
-      const blocks = scratch.heap.kernels.countSkippedBlocks(range.filters, range.filterCount, first, range.end);
+      const blocks = scratch.heap.kernels.countSkippedBlocks(filtered.filters, filtered.filterCount, first, range.end);
       this.next = Math.min(range.end, first - (first % BLOCK_ROWS) + blocks * BLOCK_ROWS);
       counters.blocksSkipped += blocks;
       return undefined;

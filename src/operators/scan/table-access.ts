@@ -3,6 +3,7 @@ import type { KeyColumn } from '../../storage/key-codec.js';
 import type { Bound, IndexLookup } from '../../storage/probe-batch.js';
 import type { StoredColumn } from '../../storage/stored-rows.js';
 import type { HashTableSpec } from '../join/join-spec.js';
+import type { ScanCutoffSpec } from './scan-cutoff.js';
 
 /** What a pushed-down term says of its column. The values are row-independent. */
 export type ColumnTest =
@@ -54,6 +55,8 @@ export interface TableAccess {
   readonly conjuncts: readonly Expr[];
   readonly terms: readonly PushedTerm[];
   readonly runtimeFilters: readonly RuntimeFilterSpec[];
+  /** The lowering adds it when it comes to the top-N. */
+  cutoff?: ScanCutoffSpec;
   /** The primary key, when the rows must come in its order. */
   readonly order?: readonly KeyColumn[];
 }

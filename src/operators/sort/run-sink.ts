@@ -1,4 +1,5 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import type { Cutoff } from '../../storage/cutoff.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
 import { RunCollector } from '../../storage/run-collector.js';
 import type { SqlType } from '../../types/sql-type.js';
@@ -7,6 +8,7 @@ import { Chunk } from '../../wasm/chunk.js';
 import { vectorOf } from '../../wasm/values.js';
 import { ConstantVector } from '../../wasm/vector.js';
 import { type RowWindow, resolveWindow } from '../limit.js';
+import { shareCutoff, tightenCutoff } from '../scan/scan-cutoff.js';
 import { morselColumnOf, publishRuns, shareRuns } from './shared-runs.js';
 
 /** The first phase of a sort: keeps its rows as sorted runs. */
@@ -17,6 +19,8 @@ export interface RunSinkSpec extends OperatorSpec {
   readonly key: readonly KeyColumn[];
   /** A top-N sets this, so that rows past its end are dropped early. */
   readonly window?: RowWindow;
+  /** Holds the cutoff that it shares with its scan. */
+  readonly cutoffSlot?: number;
 }
 
 class RunSink extends Operator {
@@ -32,11 +36,19 @@ class RunSink extends Operator {
   }
 
   override prepare(): void {
-    const { slot, key, window = {} } = this.spec;
+    const { slot, key, window = {}, cutoffSlot } = this.spec;
     this.morselColumn = morselColumnOf(this.query, slot, this.spec.types.length);
     const types = [...this.spec.types, ...this.morselColumn.map(({ type }) => type)];
     const keptRows = resolveWindow(window, this.query).end;
-    this.collector = new RunCollector(this.heap, this.query.arena, { types, key, isInTable: false }, keptRows);
+    const onCutoff =
+      cutoffSlot === undefined ? undefined : ({ withTies }: Cutoff) => tightenCutoff(this.query, cutoffSlot, withTies);
+    this.collector = new RunCollector(
+      this.heap,
+      this.query.arena,
+      { types, key, isInTable: false },
+      keptRows,
+      onCutoff,
+    );
   }
 
   override beginMorsel(morsel: number): void {
@@ -68,6 +80,9 @@ class RunSink extends Operator {
 }
 
 export const runSinkFactory: OperatorFactory<RunSinkSpec> = {
-  share: ({ slot }, query, dop) => shareRuns(query, slot, dop),
+  share({ slot, cutoffSlot }, query, dop) {
+    shareRuns(query, slot, dop);
+    if (cutoffSlot !== undefined) shareCutoff(query, cutoffSlot);
+  },
   create: (spec, driver) => new RunSink(spec, driver),
 };

@@ -6,7 +6,7 @@ import type { PipelineSpec, QuerySpec } from '../../pipeline/pipeline-spec.js';
 import type { SqlType } from '../../types/sql-type.js';
 import { inEvaluationOrder } from '../access/conjunct-order.js';
 import { describeAll } from '../describe.js';
-import type { ColumnId, Computed } from '../logical.js';
+import type { ColumnId, Computed, SortKey } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
 /** The pipelines of a query, as they are completed. */
@@ -46,6 +46,8 @@ export class Flow {
    */
   addRuntimeFilter?: (id: ColumnId, table: HashTableSpec, key: number, built: number) => void;
   feedsCostlyJoin = false;
+  /** A table scan has this too. It gives the slot by which a top-N tells the scan its cutoff on this key. */
+  addCutoff?: (key: SortKey) => number | undefined;
   private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };
 
   /** The source is made last, when it is known what it feeds. `layout` is the columns of the chunks at the open end. */

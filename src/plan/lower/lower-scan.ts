@@ -141,6 +141,12 @@ export function lowerTableScan(
     return { kind: 'tableScan', ...shared, ...use };
   };
   const flow = new Flow(builder, source, output, after);
+  flow.addCutoff = ({ id, nullsFirst }) => {
+    if (!scan.ids.includes(id)) return undefined;
+    access.cutoff = { slot: builder.newSlot(), column: scan.ids.indexOf(id), nullsFirst };
+    shared.title += `, cut off by ${context.columns[id].name}`;
+    return access.cutoff.slot;
+  };
   flow.addRuntimeFilter = (id, table, key, built) => {
     const column = scan.ids.indexOf(id);
 

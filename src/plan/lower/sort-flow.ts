@@ -5,6 +5,7 @@ import { Flow, type SpecBuilder } from './flow.js';
 interface SortOptions {
   /** Rows past it may be left out. */
   readonly window?: RowWindow;
+  readonly cutsScan?: boolean;
   /** Rows that agree on this many leading keys come out in one morsel. */
   readonly partitionKeyCount?: number;
 }
@@ -15,7 +16,7 @@ export function sortFlow(
   input: Flow,
   keys: readonly SortKey[],
   kept: ReadonlySet<ColumnId>,
-  { window, partitionKeyCount }: SortOptions,
+  { window, cutsScan, partitionKeyCount }: SortOptions,
 ): Flow {
   const layout = input.layout.filter((id) => kept.has(id));
   const types = builder.typesOf(layout);
@@ -28,7 +29,8 @@ export function sortFlow(
   const names = keys.map(({ id, descending }) => `${builder.context.columns[id].name}${descending ? ' DESC' : ''}`);
   const slot = builder.newSlot();
   const title = `${window?.limit ? 'TopN' : 'Sort'} by ${names.join(', ')}`;
-  const sink = input.project(layout).end({ kind: 'runSink', title, slot, types, key, window }, true);
+  const cutoffSlot = cutsScan ? input.addCutoff?.(keys[0]) : undefined;
+  const sink = input.project(layout).end({ kind: 'runSink', title, slot, types, key, window, cutoffSlot }, true);
   const merge = {
     slot,
     slicesSlot: builder.newSlot(),

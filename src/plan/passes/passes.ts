@@ -12,6 +12,7 @@ import { pushFilters } from './push-filters.js';
 import { pushIntoScans } from './pushdown.js';
 import { reduceKeys } from './reduce-keys.js';
 import { addRuntimeFilters } from './runtime-filters.js';
+import { addScanCutoffs } from './scan-cutoffs.js';
 import { makeSemiJoins } from './semi-joins.js';
 import { inEachPlan, inlineShared } from './shared-plans.js';
 import { simplifyPlan } from './simplify-plan.js';
@@ -57,6 +58,7 @@ const PASSES: readonly Pass[] = [
   { name: 'window_order', run: shareWindowSorts },
   { name: 'tie_breakers', run: breakTies },
   { name: 'top_n', run: limitSorts },
+  { name: 'scan_cutoffs', run: addScanCutoffs },
   { name: 'pushdown', run: pushIntoScans },
   { name: 'runtime_filters', run: addRuntimeFilters },
 ];

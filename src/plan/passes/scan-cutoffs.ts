@@ -1,0 +1,21 @@
+import type { LogicalNode, ScanNode } from '../logical.js';
+import { mapNodes, rowRefOf } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+
+/** The scan whose rows flow through the node, where leaving one out takes away only the rows that are made from it. */
+function scanFeeding(node: LogicalNode): ScanNode | undefined {
+  if (node.kind === 'filter' || node.kind === 'extend') return scanFeeding(node.child);
+  if (node.kind !== 'join') return node.kind === 'scan' ? node : undefined;
+  if (node.method === 'hashLeft') return node.type === 'inner' ? scanFeeding(node.right) : undefined;
+  return node.type === 'full' ? undefined : scanFeeding(node.left);
+}
+
+/** Lets a top-N tell the scan of its first key how far its rows reach, so that the scan drops those that cannot win. */
+export function addScanCutoffs(_: PlanContext, root: LogicalNode): LogicalNode {
+  return mapNodes(root, 'sort', (sort) => {
+    const scan = sort.wanted?.limit && scanFeeding(sort.child);
+    const id = sort.keys.at(0)?.id;
+    const cutsScan = scan && id !== undefined && id !== rowRefOf(scan) && scan.ids.includes(id);
+    return cutsScan ? { ...sort, cutsScan } : sort;
+  });
+}
