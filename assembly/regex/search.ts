@@ -28,10 +28,12 @@ function columnOf(regex: Regex, code: i32): u32 {
   );
 }
 
+/** Gives the end of the trail, which grows only by a transition with links. */
 function addStep(step: usize, transition: Transition, position: usize): usize {
-  changetype<TrailStep>(step).transition = transition;
+  const links = transition.links;
+  changetype<TrailStep>(step).links = links;
   changetype<TrailStep>(step).position = position;
-  return step + offsetof<TrailStep>();
+  return step + <usize>(links !== 0) * offsetof<TrailStep>();
 }
 
 function neighbourBefore(regex: Regex, text: usize, at: usize): Neighbour {

@@ -17,7 +17,10 @@ class State {
 export class Transition {
   /** A state, with the flags below in its low bits. */
   target: usize;
-  /** The first link is that of the match. Threads are numbered from 1. */
+  /**
+   * The first link is that of the match, and threads are numbered from 1. This is 0 where no match ends, and each thread
+   * keeps its number and its slots.
+   */
   links: usize;
 }
 
@@ -156,14 +159,16 @@ export function buildTransition(regex: Regex, state: usize, code: i32, transitio
       }
     }
   }
-  if (regex.slotCount) regex.cacheNext = changetype<usize>(linkAt(links, count + 1));
-  transition.links = links;
+  if (!regex.slotCount) keepsSlots = true;
+  const needsLinks = !keepsSlots || (regex.slotCount > 0 && flags > 0);
+  if (needsLinks) regex.cacheNext = changetype<usize>(linkAt(links, count + 1));
+  transition.links = needsLinks ? links : 0;
   if (!count) {
     transition.target = flags | IS_DEAD_END;
     return;
   }
   const target = intern(regex, regex.looksBehind ? after : Neighbour.Other, count);
   if (regex.prefix.length && !load<u32>(regex.threads)) flags |= IS_IDLE;
-  else if (target === state && (keepsSlots || !regex.slotCount)) flags |= IS_SELF_LOOP;
+  else if (target === state && keepsSlots) flags |= IS_SELF_LOOP;
   transition.target = target | flags;
 }

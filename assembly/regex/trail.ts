@@ -1,11 +1,11 @@
-// A search leaves a trail of its transitions. Following one thread's links back along it gives that thread's captures.
+// A search leaves a trail of the transitions that have links. Following those back from a thread gives its captures.
 
 import { Regex } from './program';
-import { linkAt, Transition, threadCountOf } from './states';
+import { linkAt, threadCountOf } from './states';
 
 @unmanaged
 export class TrailStep {
-  transition: Transition;
+  links: usize;
   position: usize;
 }
 
@@ -20,7 +20,7 @@ export function traceBack(regex: Regex, end: usize, lastThread: u32, slots: usiz
   for (let at = end; at > trail && unknown & 1; ) {
     at -= offsetof<TrailStep>();
     const step = changetype<TrailStep>(at);
-    const link = linkAt(step.transition.links, thread);
+    const link = linkAt(step.links, thread);
     for (let saves = link.saves & unknown; saves; saves &= saves - 1)
       store<usize>(slots + (ctz(saves) << 2), step.position);
     unknown &= ~link.saves;

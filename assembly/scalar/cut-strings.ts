@@ -57,6 +57,20 @@ export function takeEnds(side: Side, views: usize, lengths: usize, count: u32, o
   }
 }
 
+/** Takes the characters from one BIGINT position through another. They count from 1, or from -1 at the end. */
+export function takeBetween(views: usize, firsts: usize, lasts: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const text = bytesOf(viewAt(views, row));
+    const end = text + viewAt(views, row).length;
+    const first = load<i64>(firsts + (row << 3));
+    const last = load<i64>(lasts + (row << 3));
+    const length: i64 = min(first, last) < 0 ? charactersIn(text, end - text) : 0;
+    const from = skipCharacters(text, end, first < 0 ? first + length : first - 1);
+    const to = skipCharacters(text, end, last < 0 ? last + length + 1 : last);
+    makeString(viewAt(out, row), from, max(from, to) - from);
+  }
+}
+
 /** Where the part after the one at `start` begins, or 0. An empty separator lies between all characters. */
 function nextPart(start: usize, end: usize, separator: usize, length: u32): usize {
   if (length) return findPiece(start, end, separator, length);

@@ -39,12 +39,14 @@ export function findPiece(text: usize, end: usize, piece: usize, length: u32): u
   const lastOffset = length - 1;
   const first = v128.load8_splat(piece);
   const last = v128.load8_splat(piece + lastOffset);
+  // Loads stop at the last place, since what lies beyond the text may not be in the cache.
+  const lastPlace = end - length;
   for (let at = text; at + lastOffset < end; at += 64) {
     let candidates =
       inline.always(candidatesAt(at, lastOffset, first, last)) |
-      (inline.always(candidatesAt(at + 16, lastOffset, first, last)) << 16) |
-      (inline.always(candidatesAt(at + 32, lastOffset, first, last)) << 32) |
-      (inline.always(candidatesAt(at + 48, lastOffset, first, last)) << 48);
+      (inline.always(candidatesAt(min(at + 16, lastPlace), lastOffset, first, last)) << 16) |
+      (inline.always(candidatesAt(min(at + 32, lastPlace), lastOffset, first, last)) << 32) |
+      (inline.always(candidatesAt(min(at + 48, lastPlace), lastOffset, first, last)) << 48);
     candidates &= u64.MAX_VALUE >> (64 - min<u32>(<u32>(end - at) - lastOffset, 64));
     for (; candidates; candidates &= candidates - 1) {
       const start = at + <usize>ctz(candidates);

@@ -1,4 +1,3 @@
-import { copyBytes } from '../memory/bytes';
 import { isValid } from '../vector/bitmap';
 import { bytesOf, makeString, viewAt } from '../vector/string-view';
 import { magnitudeOf } from './exact-format';
@@ -14,16 +13,28 @@ export function totalStringBytes(views: usize, count: u32): f64 {
   return <f64>total;
 }
 
-/** `bytes` has room for all the bytes of both sides. */
-export function concatenateStrings(left: usize, right: usize, count: u32, bytes: usize, out: usize): void {
+/** One of the vectors whose strings are joined. */
+@unmanaged
+export class JoinedPart {
+  views: usize;
+  validity: usize;
+}
+
+/** Leaves out the NULLs. `bytes` has room for all the bytes of all the parts, and 16 more. */
+export function concatenateStrings(parts: usize, partCount: u32, count: u32, bytes: usize, out: usize): void {
   let next = bytes;
   for (let row: u32 = 0; row < count; row++) {
-    const head = viewAt(left, row);
-    const tail = viewAt(right, row);
-    copyBytes(next, bytesOf(head), head.length);
-    copyBytes(next + head.length, bytesOf(tail), tail.length);
-    makeString(viewAt(out, row), next, head.length + tail.length);
-    next += head.length + tail.length;
+    const start = next;
+    for (let index: u32 = 0; index < partCount; index++) {
+      const part = changetype<JoinedPart>(parts + index * offsetof<JoinedPart>());
+      if (!isValid(part.validity, row)) continue;
+      const view = viewAt(part.views, row);
+      const source = bytesOf(view);
+      for (let offset: u32 = 0; offset < view.length; offset += 16)
+        v128.store(next + offset, v128.load(source + offset));
+      next += view.length;
+    }
+    inline.always(makeString(viewAt(out, row), start, next - start));
   }
 }
 

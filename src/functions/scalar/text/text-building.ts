@@ -1,6 +1,5 @@
-import { Building, MAX_BUILT_BYTES } from '../../../bindings/generated.js';
+import { Building, JoinedPartLayout, MAX_BUILT_BYTES } from '../../../bindings/generated.js';
 import { castTo } from '../../../expr/coercion.js';
-import { coalesce } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { MorselError } from '../../../types/errors.js';
@@ -10,21 +9,33 @@ import { doc } from '../../entry.js';
 import type { ScalarFunction } from '../scalar-function.js';
 import { always, LENIENT, type ScalarOverload, type ScalarParameter, scalar } from '../scalar-function.js';
 
-const EMPTY = constantExpr('', VARCHAR);
+function runConcatenate({ kernels, args, count, out, scratch }: Invocation): void {
+  const parts = scratch.allocate(args.length * JoinedPartLayout.byteLength);
+  let bytes = 16;
+  for (const [index, { data, validity }] of args.entries()) {
+    const part = parts + index * JoinedPartLayout.byteLength;
+    scratch.heap.set(part + JoinedPartLayout.views, data);
+    scratch.heap.set(part + JoinedPartLayout.validity, validity);
+    bytes += kernels.totalStringBytes(data, count);
+  }
+  kernels.concatenateStrings(parts, args.length, count, scratch.allocate(bytes), out);
+}
 
-function runConcatenate({ kernels, args: [left, right], count, out, scratch }: Invocation): void {
-  const bytes = kernels.totalStringBytes(left.data, count) + kernels.totalStringBytes(right.data, count);
-  kernels.concatenateStrings(left.data, right.data, count, scratch.allocate(bytes), out);
+function runConcat(call: Invocation): void {
+  runConcatenate(call);
+  call.validity = 0;
 }
 
 function joined(left: Expr, right: Expr): Expr {
   return callExpr('||', VARCHAR, [castTo(left, VARCHAR), castTo(right, VARCHAR)]);
 }
 
-/** Halves are joined, so that a long list is neither a deep tree nor copied again for each item. */
 function bindConcat(args: readonly Expr[]): Expr {
-  if (args.length === 1) return coalesce([castTo(args[0], VARCHAR), EMPTY]);
-  return joined(bindConcat(args.slice(0, args.length >> 1)), bindConcat(args.slice(args.length >> 1)));
+  return callExpr(
+    'concat',
+    VARCHAR,
+    args.map((arg) => castTo(arg, VARCHAR)),
+  );
 }
 
 /** Each item gets a separator before it, and the first of those is cut off. */
@@ -59,7 +70,7 @@ export const TEXT_BUILDING: readonly ScalarFunction[] = [
   scalar(
     'concat',
     doc('Joins values as text, leaving out NULLs.', "concat('a', NULL, 1)"),
-    [{ parameters: ['ANY'], isVariadic: true, result: bindConcat }],
+    [{ parameters: ['ANY'], isVariadic: true, result: bindConcat, run: runConcat }],
     LENIENT,
   ),
   scalar(
