@@ -7,10 +7,8 @@ import { StateKind } from '../aggregate/state';
 import { clearBytes } from '../memory/bytes';
 import { Physical, widthOf } from '../vector/physical';
 
-/** What is read from a frame, and so what each subtree keeps beside its size. */
+/** What is read from a frame, and so what each subtree keeps. */
 export enum FrameSummary {
-  Quantile,
-  DistinctCount,
   Mode,
   DistinctStates,
 }
@@ -19,7 +17,6 @@ export enum FrameSummary {
 export class FrameNode {
   left: u32;
   right: u32;
-  size: u32;
   /** In the first node of a value, how many rows have it. 0 in the others. */
   tally: u32;
   /** The node of the subtree with the highest tally, and the earliest of those. */
@@ -42,8 +39,6 @@ export class FrameTree {
   nodes: usize;
   /** The `RowSpan`s that the tree holds, which start as zeros. */
   held: usize;
-  /** Room for two elements of a list. */
-  elements: usize;
   /**
    * `DistinctStates` uses these: a record for each row alone, one for each node's subtree, and the `FrameState`s in
    * them.
@@ -56,7 +51,6 @@ export class FrameTree {
   root: u32;
   /** How many rows may still enter or leave in this call. */
   budget: i32;
-  distinctCount: u32;
 }
 
 export function nodeAt(frame: FrameTree, node: u32): FrameNode {
@@ -97,7 +91,6 @@ function mergeRecord(frame: FrameTree, record: usize, other: usize): void {
 /** Gives the node these children, and returns it. */
 function link(frame: FrameTree, node: u32, left: u32, right: u32): u32 {
   const parent = nodeAt(frame, node);
-  parent.size = nodeAt(frame, left).size + nodeAt(frame, right).size + 1;
   parent.left = left;
   parent.right = right;
   if (frame.summary === FrameSummary.Mode) {
@@ -106,7 +99,7 @@ function link(frame: FrameTree, node: u32, left: u32, right: u32): u32 {
       node,
       commoner(frame, nodeAt(frame, left).commonest, nodeAt(frame, right).commonest),
     );
-  } else if (frame.summary === FrameSummary.DistinctStates) {
+  } else {
     const record = recordOf(frame, node);
     clearBytes(record, frame.stride);
     if (left) mergeRecord(frame, record, recordOf(frame, left));
@@ -157,40 +150,22 @@ function firstWithValueOf(frame: FrameTree, node: u32): u32 {
 }
 
 function setTally(frame: FrameTree, node: u32, tally: u32): void {
-  const changesSummaries =
-    frame.summary === FrameSummary.Mode ||
-    (frame.summary === FrameSummary.DistinctStates && !(tally && nodeAt(frame, node).tally));
+  const changesSummaries = frame.summary === FrameSummary.Mode || !(tally && nodeAt(frame, node).tally);
   nodeAt(frame, node).tally = tally;
   if (changesSummaries) revise(frame, frame.root, node, true);
 }
 
 export function addNode(frame: FrameTree, node: u32): void {
-  const first: u32 = frame.summary === FrameSummary.Quantile ? 0 : firstWithValueOf(frame, node);
+  const first = firstWithValueOf(frame, node);
   const tally = nodeAt(frame, first).tally + 1;
   const leads = !first || node < first;
   if (first) setTally(frame, first, leads ? 0 : tally);
-  else frame.distinctCount++;
   nodeAt(frame, node).tally = leads ? tally : 0;
   frame.root = insert(frame, frame.root, node);
 }
 
 export function removeNode(frame: FrameTree, node: u32): void {
   frame.root = revise(frame, frame.root, node, false);
-  if (frame.summary === FrameSummary.Quantile) return;
   const first = firstWithValueOf(frame, node);
   if (first) setTally(frame, first, nodeAt(frame, node).tally + nodeAt(frame, first).tally - 1);
-  else frame.distinctCount--;
-}
-
-/** The node that has `rank` others before it. */
-export function rankedNode(frame: FrameTree, rank: u32): u32 {
-  let top = frame.root;
-  for (let left = rank; ; ) {
-    const node = nodeAt(frame, top);
-    const before = nodeAt(frame, node.left).size;
-    if (left === before) break;
-    top = left < before ? node.left : node.right;
-    if (left > before) left -= before + 1;
-  }
-  return top;
 }

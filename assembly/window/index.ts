@@ -10,8 +10,11 @@ export {
   takeSpanRows,
 } from './frame-states';
 export { clipFrames, countToBounds, searchForBounds } from './frames';
-export { scoreRows, selectLeaders } from './leaders';
+export { joinRows, viewJoinedSpans } from './joined-frames';
 export { findNthRows, findShiftedRows, indexValues, takeFoundRows } from './navigation';
+export { scoreRows, selectTopRows } from './partition-top-n';
 export { extendBoundaries, lastPartitionStart, markRowStarts, placeRows } from './partitions';
+export { assignRowKeys, countDistinctInSpans, placeQuantiles, writeQuantiles } from './ranked-frames';
 export { rankRows, tileRows } from './ranks';
 export { readSortedFrames } from './sorted-frame';
+export { markLevel, selectKeys, splitLevel } from './wavelet-matrix';

@@ -23,7 +23,7 @@ import { sharedSinkFactory } from './shared-sink.js';
 import { mergeSourceFactory } from './sort/merge-source.js';
 import { runSinkFactory } from './sort/run-sink.js';
 import { unionSinkFactory, unionSourceFactory } from './union.js';
-import { leadersFactory } from './window/leaders.js';
+import { partitionTopNFactory } from './window/partition-top-n.js';
 import { windowFactory } from './window/window.js';
 import { compactionInstallFactory, compactionMergeFactory } from './write/compaction.js';
 import { deduplicateFactory } from './write/deduplicate.js';
@@ -46,7 +46,7 @@ const FACTORIES = {
   indexBuild: indexBuildFactory,
   inputScan: inputScanFactory,
   join: joinFactory,
-  leaders: leadersFactory,
+  partitionTopN: partitionTopNFactory,
   limit: limitFactory,
   mergeSource: mergeSourceFactory,
   noopSink: noopSinkFactory,

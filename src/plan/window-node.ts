@@ -12,8 +12,11 @@ export interface Window {
   readonly partitionBy: readonly Expr[];
   readonly orderBy: readonly WindowOrdering[];
   readonly calls: readonly { readonly id: number; readonly call: WindowCall }[];
-  /** A filter above keeps only the first so many rows of each partition, so most others can be dropped before the sort. */
-  readonly leaderCount?: number;
+  /**
+   * A filter above keeps only the first `limit` rows of each partition, so most others can be dropped before the sort.
+   * The first are found by the window's first sort key, or are those that arrive first.
+   */
+  readonly topN?: { readonly limit: number; readonly by: 'order' | 'arrival' };
 }
 
 export function mapWindow<Node extends Window>(window: Node, map: (expr: Expr) => Expr): Node {

@@ -14,7 +14,7 @@ const QUERIES = {
   simplify: 'SELECT k FROM small WHERE k < 1 + 2',
   narrow_joins: 'SELECT count(*) FROM small s LEFT JOIN big b ON s.k = b.k WHERE b.v > 9',
   push_filters: 'SELECT k FROM (SELECT k, count(*) FROM big GROUP BY k) WHERE k = 3',
-  window_leaders: 'SELECT id FROM big QUALIFY row_number() OVER (PARTITION BY k ORDER BY v) = 1',
+  partition_top_n: 'SELECT id FROM big QUALIFY row_number() OVER (PARTITION BY k ORDER BY v) = 1',
   reduce_keys: 'SELECT id, k FROM big WHERE id < 9 GROUP BY id, k',
   early_ends: 'SELECT EXISTS (FROM big)',
   semi_joins: 'SELECT DISTINCT s.odd FROM small s JOIN big b USING (k)',

@@ -24,6 +24,8 @@ export interface StateUse {
   readonly read: Reader;
   /** A quantile sets this, to say how it blends two neighbouring values. */
   readonly blend?: Blend;
+  /** An aggregate that joins strings sets this, to the separator of a call that gives none. */
+  readonly separator?: string;
 }
 
 export interface AggregateOverload {

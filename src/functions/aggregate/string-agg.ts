@@ -10,11 +10,13 @@ import { ANY, castParameter, oneOf } from './parameters.js';
 import type { Reading } from './state.js';
 import { VALUE_LIST, withElements } from './value-lists.js';
 
+const DEFAULT_SEPARATOR = ',';
+
 /** Copying this many takes well under a millisecond. */
 const STRINGS_PER_STEP = 2 ** 13;
 
 function readJoined(reading: Reading): Steps {
-  const { kernels, scratch, option = ',', count, counts, out, validity } = reading;
+  const { kernels, scratch, option = DEFAULT_SEPARATOR, count, counts, out, validity } = reading;
   if (option === null) kernels.clearBytes(validity, bitmapBytes(count));
   const separator = vectorOf(scratch, VARCHAR, [option]).data;
   return withElements(reading, function* (views, total) {
@@ -32,7 +34,7 @@ function readJoined(reading: Reading): Steps {
   });
 }
 
-const JOINED_STRINGS: StateUse = { accumulator: () => VALUE_LIST, read: readJoined };
+const JOINED_STRINGS: StateUse = { accumulator: () => VALUE_LIST, read: readJoined, separator: DEFAULT_SEPARATOR };
 const AS_TEXT = castParameter(ANY, VARCHAR);
 const JOINING: AggregateOverload = { parameters: [AS_TEXT], state: JOINED_STRINGS, order: 'serial' };
 

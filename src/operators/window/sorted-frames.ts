@@ -1,16 +1,12 @@
 import {
-  Blend,
   FrameNodeLayout,
   FrameStateLayout,
   FrameSummary,
   RowSpanLayout,
-  StringViewLayout,
   FrameTreeLayout as Tree,
 } from '../../bindings/generated.js';
-import { constantValue } from '../../evaluation/evaluate.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
-import { fractionOf } from '../../functions/aggregate/quantiles.js';
 import { type Frames, MAX_FRAME_PIECES } from '../../functions/window/frames.js';
 import { type Batch, type Slice, sharedColumn } from '../../functions/window/window-rows.js';
 import { physicalOf, widthOf } from '../../types/sql-type.js';
@@ -30,11 +26,9 @@ const NEXT_SPAN = NEXT_END + (1n << BigInt(8 * RowSpanLayout.start));
 
 /** What a tree of a frame's values must keep for the call, if such a tree can serve it. */
 export function summaryFor(call: AggregateCall): FrameSummary | undefined {
-  const { state, repeats } = aggregateOverloadOf(call);
-  if (repeats === 'tallied') return FrameSummary.Mode;
-  if (!call.distinct) return state?.blend === undefined ? undefined : FrameSummary.Quantile;
-  if (!state) return FrameSummary.DistinctCount;
-  const merges = call.args.length === 1 && mergeableStatesOf(frameLayoutOf({ ...call, distinct: false }));
+  if (aggregateOverloadOf(call).repeats === 'tallied') return FrameSummary.Mode;
+  const merges =
+    call.distinct && call.args.length === 1 && mergeableStatesOf(frameLayoutOf({ ...call, distinct: false }));
   return merges ? FrameSummary.DistinctStates : undefined;
 }
 
@@ -59,22 +53,17 @@ export class SortedFrames {
     heap.set(this.tree + Tree.validity, validity);
     heap.set(this.tree + Tree.nodes, nodes);
     heap.set(this.tree + Tree.held, heap.allocateZeroed(arena, MAX_FRAME_PIECES * RowSpanLayout.byteLength));
-    heap.set(this.tree + Tree.elements, heap.allocate(arena, 2 * StringViewLayout.byteLength));
   }
 
   *compute({ count, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
     const { call, tree } = this;
-    const { heap, query, counters } = this.batch;
+    const { heap, counters } = this.batch;
     if (this.summary === FrameSummary.DistinctStates) this.records ??= yield* this.addRecords(scratch);
-    const option = call.option && constantValue(call.option, query);
-    const blend = aggregateOverloadOf(call).state?.blend ?? Blend.None;
-    const { numerator, unit, isDescending } = fractionOf({ call, option }, blend);
-    const quantile = [numerator, unit, isDescending, blend] as const;
     const out = scratch.allocateZeroed(count * (heap.get(tree + Tree.stride) || widthOf(call.type)));
     const validity = scratch.allocateBitmap(count);
     for (let done = 0; done < count; ) {
       heap.set(tree + Tree.budget, MOVES_PER_STEP);
-      done = heap.kernels.readSortedFrames(tree, spans, pieceCount, done, count, ...quantile, out, validity);
+      done = heap.kernels.readSortedFrames(tree, spans, pieceCount, done, count, out, validity);
       counters.rowsAggregated += MOVES_PER_STEP - heap.get(tree + Tree.budget);
       yield;
     }

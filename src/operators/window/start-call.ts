@@ -1,10 +1,15 @@
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
 import { type Frames, findFrames } from '../../functions/window/frames.js';
 import type { WindowCall } from '../../functions/window/window-call.js';
 import { windowFunctionNamed } from '../../functions/window/window-functions.js';
 import type { Batch, Slice, WindowEvaluator } from '../../functions/window/window-rows.js';
+import type { Steps } from '../../types/steps.js';
+import type { Vector } from '../../wasm/vector.js';
 import { frameLayoutOf } from './frame-records.js';
+import { JoinedFrames } from './joined-frames.js';
 import { MergedFrames, mergeableStatesOf } from './merged-frames.js';
+import { DistinctCountFrames, QuantileFrames } from './ranked-frames.js';
 import { SeparateFrames } from './separate-frames.js';
 import { SortedFrames, summaryFor } from './sorted-frames.js';
 
@@ -13,22 +18,40 @@ function isWholePartition({ unit, start, end, exclude }: WindowCall['frame'], is
   return !exclude && [start, end].every(({ side, offset }) => !offset && (side !== 'current' || takesAllPeers));
 }
 
+interface FrameAggregate {
+  compute(slice: Slice, frames: Frames): Steps<Vector>;
+}
+
+/** Nothing, if each frame must be aggregated from its rows. Without `EXCLUDE` a frame is one piece. */
+function overMovingFrames(batch: Batch, call: AggregateCall, isOnePiece: boolean): FrameAggregate | undefined {
+  const { state, repeats } = aggregateOverloadOf(call);
+  if (!call.distinct && state?.blend !== undefined) return new QuantileFrames(call, state.blend);
+  if (!call.distinct && state?.separator !== undefined && isOnePiece)
+    return new JoinedFrames(call, state.separator, batch);
+  // An exact count is the best estimate, and here the cheapest.
+  const countsValues = repeats === 'sampled' || (call.distinct && !state);
+  if (countsValues && isOnePiece) return new DistinctCountFrames(call);
+  const summary = summaryFor(call);
+  return summary === undefined ? undefined : new SortedFrames(call, summary, batch);
+}
+
 function aggregateOver(
   batch: Batch,
   call: AggregateCall,
-  slides: boolean,
-): MergedFrames | SortedFrames | SeparateFrames {
+  frame: WindowCall['frame'],
+  isOrdered: boolean,
+): FrameAggregate {
   const layout = frameLayoutOf(call);
   const states = mergeableStatesOf(layout);
   if (states) return new MergedFrames(layout, states, batch);
-  const summary = slides ? summaryFor(call) : undefined;
-  return summary === undefined ? new SeparateFrames(layout, batch) : new SortedFrames(call, summary, batch);
+  const moving = isWholePartition(frame, isOrdered) ? undefined : overMovingFrames(batch, call, !frame.exclude);
+  return moving ?? new SeparateFrames(layout, batch);
 }
 
 /** `descending` is the direction of the window's first sort key, if it has one. */
 export function startCall(call: WindowCall, batch: Batch, descending: boolean | undefined): WindowEvaluator {
   const framesOf = (slice: Slice): Frames => findFrames(slice, call.frame, descending ?? false);
   if (!call.aggregate) return windowFunctionNamed(call.name).start(call, framesOf);
-  const aggregate = aggregateOver(batch, call.aggregate, !isWholePartition(call.frame, descending !== undefined));
+  const aggregate = aggregateOver(batch, call.aggregate, call.frame, descending !== undefined);
   return (slice) => aggregate.compute(slice, framesOf(slice));
 }

@@ -10,18 +10,19 @@ import type { Lower } from './lower-join.js';
 import { sortFlow } from './sort-flow.js';
 
 /** Drops rows that the filter above the window would drop, before they are sorted. */
-function keepLeaders(builder: SpecBuilder, flow: Flow, window: WindowNode, keys: readonly SortKey[]): Flow {
-  const { partitionBy, orderBy, leaderCount: limit } = window;
-  if (limit === undefined) return flow;
+function addTopN(builder: SpecBuilder, flow: Flow, window: WindowNode, keys: readonly SortKey[]): Flow {
+  const { partitionBy, topN } = window;
+  if (!topN) return flow;
+  const { limit, by } = topN;
   const columns = keys.map((key) => ({
     ...key,
     column: flow.layout.indexOf(key.id),
     type: builder.context.columns[key.id].type,
   }));
   const partition = columns.slice(0, partitionBy.length);
-  const title = `Leaders, ${limit} for each ${describeAll(builder.context, partitionBy) || 'input'}`;
-  if (orderBy.length > 0)
-    return flow.gather().add({ kind: 'leaders', title, partition, order: columns[partition.length], limit });
+  const title = `PartitionTopN, ${limit} for each ${describeAll(builder.context, partitionBy) || 'input'}`;
+  if (by === 'order')
+    return flow.gather().add({ kind: 'partitionTopN', title, partition, order: columns[partition.length], limit });
   return flow.gather().add({ kind: 'groupLimit', title, key: partition, limit: constantExpr(BigInt(limit), BIGINT) });
 }
 
@@ -42,7 +43,7 @@ export function lowerWindow(builder: SpecBuilder, node: WindowNode, needed: Read
   const input = lower(extended(node.child, computed), kept);
   const partitionKeyCount = node.partitionBy.length;
   const sorted = needsSort
-    ? sortFlow(builder, keepLeaders(builder, input, node, keys), sortKeys, kept, { partitionKeyCount })
+    ? sortFlow(builder, addTopN(builder, input, node, keys), sortKeys, kept, { partitionKeyCount })
     : input;
   const flow = sorted.project(sorted.layout.filter((id) => kept.has(id)));
   // A partition that is wider than those of the window below may span morsels.

@@ -7,6 +7,7 @@ import { endEarly } from './early-ends.js';
 import { planJoins } from './joins/plan-joins.js';
 import { narrowOuterJoins } from './narrow-joins.js';
 import { sortForAggregates } from './ordered-aggregates.js';
+import { limitWindows } from './partition-top-n.js';
 import { pruneColumns } from './prune-columns.js';
 import { pushFilters } from './push-filters.js';
 import { pushIntoScans } from './pushdown.js';
@@ -19,7 +20,6 @@ import { simplifyPlan } from './simplify-plan.js';
 import { decorrelate } from './subquery/decorrelate.js';
 import { compareWithExtremes } from './subquery/extremes.js';
 import { breakTies } from './tie-breakers.js';
-import { limitWindows } from './window-leaders.js';
 
 /** `result` is the columns that are wanted of the root. */
 type Rewrite = (context: PlanContext, root: LogicalNode, result: readonly ColumnId[]) => LogicalNode;
@@ -41,7 +41,7 @@ const PASSES: readonly Pass[] = [
   { name: 'simplify', run: simplifyPlan },
   { name: 'narrow_joins', run: narrowOuterJoins },
   { name: 'push_filters', run: (context, root) => pushFilters(context, root) },
-  { name: 'window_leaders', run: limitWindows },
+  { name: 'partition_top_n', run: limitWindows },
   // A filter passes through a grouping key, but not through the aggregate that replaces it.
   { name: 'reduce_keys', run: reduceKeys },
   // It is required so that a column which nothing reads cannot fail the statement.

@@ -16,7 +16,7 @@ import {
 } from '../../assembly/memory.js';
 import { compareNullable, domains, draw, randoms, sequence, withNulls } from '../../assembly/values.js';
 
-const { Blend, BoundariesLayout, FRAME_LEAF_ROWS, Physical, RowPlaceLayout, RowStart, StateKind } = generated;
+const { BoundariesLayout, FRAME_LEAF_ROWS, Physical, RowPlaceLayout, RowStart, StateKind } = generated;
 const { FrameNodeLayout, FrameSummary, FrameTreeLayout } = generated;
 const rowCounts = fc.integer({ min: 1, max: 120 });
 const someValues = withNulls(domains);
@@ -137,8 +137,6 @@ test('the heads, leaves and tails of spans hold each of their rows once', () => 
 
 const tallyOf = (values, value) => values.filter((other) => other === value).length;
 const SUMMARIES = {
-  Quantile: (values) => values.toSorted(compareNullable)[(values.length - 1) >> 1],
-  DistinctCount: (values) => BigInt(new Set(values).size),
   Mode: (values) => values.toSorted((left, right) => tallyOf(values, right) - tallyOf(values, left))[0],
   // Each row's record is one count, which holds its value.
   DistinctStates: (values) => (values.length > 0 ? [...new Set(values)].reduce((sum, value) => sum + value) : null),
@@ -152,7 +150,7 @@ test.each(Object.keys(SUMMARIES))("a sorted frame's %s follows any jumps, howeve
     const [nodes, nodeRecords] = [FrameNodeLayout.byteLength, 8].map((bytes) =>
       scratch.allocateZeroed(bytes * (cells.length + 1)),
     );
-    const [held, elements] = [16, 32].map((bytes) => scratch.allocateZeroed(bytes));
+    const held = scratch.allocateZeroed(16);
     const records = {
       rowRecords: values,
       nodeRecords,
@@ -160,7 +158,7 @@ test.each(Object.keys(SUMMARIES))("a sorted frame's %s follows any jumps, howeve
       states: putWords(scratch, [StateKind.Count, 0]),
       stateCount: 1,
     };
-    const tree = { summary: FrameSummary[summary], physical: Physical.I64, values, validity, nodes, held, elements };
+    const tree = { summary: FrameSummary[summary], physical: Physical.I64, values, validity, nodes, held };
     for (const [field, value] of Object.entries({ ...tree, ...records }))
       heap.set(frame + FrameTreeLayout[field], value);
     const count = 12;
@@ -176,7 +174,7 @@ test.each(Object.keys(SUMMARIES))("a sorted frame's %s follows any jumps, howeve
     const [out, bits] = [scratch.allocateZeroed(count * 8), scratch.allocateBitmap(count)];
     for (let done = 0; done < count; ) {
       heap.set(frame + FrameTreeLayout.budget, budget);
-      done = kernels.readSortedFrames(frame, spans, 2, done, count, 1, 2, false, Blend.None, out, bits);
+      done = kernels.readSortedFrames(frame, spans, 2, done, count, out, bits);
     }
     const expected = cuts.map(
       ([a, b, c, d]) =>
@@ -189,15 +187,49 @@ test.each(Object.keys(SUMMARIES))("a sorted frame's %s follows any jumps, howeve
   });
 });
 
-test('the leaders are the rows that fewer than the limit beat', () => {
+test('the top rows are those that fewer than the limit beat', () => {
   const scores = fc.array(fc.bigInt(-20n, 20n), { maxLength: 80, size: 'max' });
   forAll({ scores, limit: fc.integer({ min: 1, max: 9 }) }, ({ scores, limit }, scratch) => {
     const state = scratch.allocateZeroed((limit + 1) * 8);
     const out = scratch.allocate(scores.length * 4);
     for (const areNew of [true, false]) {
-      const listed = kernels.selectLeaders(0, state, putLongs(scratch, scores), limit, areNew, scores.length, out);
+      const listed = kernels.selectTopRows(0, state, putLongs(scratch, scores), limit, areNew, scores.length, out);
       const rivals = (row) => scores.slice(0, areNew ? row : undefined).filter((score) => score < scores[row]);
       expect(wordsAt(out, listed)).toEqual(sequence(scores.length).filter((row) => rivals(row).length < limit));
     }
+  });
+});
+
+test('a wavelet matrix finds the nth least key of any two spans', () => {
+  const keys = fc.array(fc.nat(63), { minLength: 1, maxLength: 150, size: 'max' });
+  forAll({ keys, random: randoms }, ({ keys, random }, scratch) => {
+    const [levelCount, count] = [6, 12];
+    const levels = scratch.allocate(levelCount * ((keys.length >> 5) + 2) * generated.BitBlockLayout.byteLength);
+    const matrix = putWords(scratch, [keys.length, levelCount, levels]);
+    const steps = sequence(Math.ceil(keys.length / 64)).map((step) => [
+      step * 64,
+      Math.min(keys.length, step * 64 + 64),
+    ]);
+    let level = putWords(scratch, keys);
+    for (let bit = levelCount - 1; bit >= 0; bit--) {
+      const next = scratch.allocate(keys.length * 4);
+      for (const [first, end] of steps) kernels.markLevel(matrix, bit, level, first, end);
+      for (const [first, end] of steps) kernels.splitLevel(matrix, bit, level, first, end, next);
+      level = next;
+    }
+    const frames = sequence(count).map(() => spansOver(keys.length, random, 2));
+    const sorted = frames.map((spans) => spans.flatMap((span) => keys.slice(...span)).sort((a, b) => a - b));
+    const ranks = sorted.map(({ length }, index) => Math.floor((length * index) / count));
+    const spans = putWords(
+      scratch,
+      [0, 1].flatMap((piece) => frames.flatMap((frame) => frame[piece])),
+    );
+    const queries = putWords(
+      scratch,
+      ranks.flatMap((rank) => [rank, 0]),
+    );
+    kernels.selectKeys(matrix, spans, 2, count, queries);
+    const found = wordsAt(queries, 2 * count).filter((_, word) => word % 2 === 1);
+    expect(found).toEqual(sorted.map((frame, index) => frame[ranks[index]] ?? 63));
   });
 });

@@ -10,6 +10,7 @@ function sumOver(valueAt) {
 
 const between = (low, high) => ((low + high) * (high - low + 1)) / 2;
 const startOf = (i) => Math.max(0, i - 5000);
+const jumpingStartOf = (i) => Math.max(0, i - ((i * 997) % 5000));
 
 describe.each([1, 2])('on %i threads', (threads) => {
   const open = () => openForTest({ threads }, SETUP);
@@ -18,7 +19,15 @@ describe.each([1, 2])('on %i threads', (threads) => {
     ['sum(i) OVER (ORDER BY i)', 1, (i) => between(0, i)],
     ['sum(i) OVER (ORDER BY i ROWS 5000 PRECEDING)', 32, (i) => between(startOf(i), i)],
     ['min(i) OVER (ORDER BY i RANGE BETWEEN 5000 PRECEDING AND UNBOUNDED FOLLOWING)', 32, startOf],
-    ['median(i) OVER (ORDER BY i ROWS 5000 PRECEDING)', 2, (i) => (startOf(i) + i) / 2],
+    ['median(i) OVER (ORDER BY i ROWS 5000 PRECEDING)', 1, (i) => (startOf(i) + i) / 2],
+    ['median(i) OVER (ORDER BY i ROWS i * 997 % 5000 PRECEDING)', 1, (i) => (jumpingStartOf(i) + i) / 2],
+    [
+      'count(DISTINCT quad) OVER (ORDER BY i ROWS i * 997 % 5000 PRECEDING)',
+      1,
+      (i) => (i >> 2) - (jumpingStartOf(i) >> 2) + 1,
+    ],
+    ['approx_count_distinct(i) OVER (ORDER BY i ROWS 5000 PRECEDING)', 1, (i) => i - startOf(i) + 1],
+    ['strlen(string_agg(g) OVER (ORDER BY i ROWS 500 PRECEDING))', 1, (i) => 2 * Math.min(i, 500) + 1],
     ['median(i) OVER ()', 1, () => (ROWS - 1) / 2],
     ['count(DISTINCT quad) OVER (ORDER BY i)', 1, (i) => (i >> 2) + 1],
     ['sum(DISTINCT quad) OVER (ORDER BY i ROWS 5000 PRECEDING)', 3, (i) => between(startOf(i) >> 2, i >> 2)],
@@ -39,7 +48,7 @@ describe.each([1, 2])('on %i threads', (threads) => {
     },
   );
 
-  test('the search for leaders gives up on too many partitions, and loses no row', async () => {
+  test('a partition top-N gives up on too many partitions, and loses no row', async () => {
     const sql = 'SELECT count(*) FROM (FROM t QUALIFY rank() OVER (PARTITION BY i ORDER BY g) <= 128)';
     expect(await arrays(await open(), sql)).toEqual([[ROWS]]);
   });

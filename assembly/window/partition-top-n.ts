@@ -46,7 +46,7 @@ export function scoreRows(
 }
 
 /** Lists the rows that fewer than `limit` of their group are known to beat, and returns how many. New rows are noted. */
-export function selectLeaders(
+export function selectTopRows(
   groups: usize,
   offset: usize,
   scores: usize,

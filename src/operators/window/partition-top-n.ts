@@ -15,8 +15,8 @@ import { KeyLayout } from '../aggregate/key-layout.js';
  * Spares a sort most of the rows that cannot be among the first `limit` of their partition. It goes by the first sort
  * key alone, and keeps ties. It runs in one driver, and keeps the order of the rows.
  */
-export interface LeadersSpec extends OperatorSpec {
-  readonly kind: 'leaders';
+export interface PartitionTopNSpec extends OperatorSpec {
+  readonly kind: 'partitionTopN';
   readonly partition: readonly KeyColumn[];
   readonly order: KeyColumn;
   readonly limit: number;
@@ -25,16 +25,16 @@ export interface LeadersSpec extends OperatorSpec {
 /** Past this the partitions are so many that each is likely to be small, and the rest of the rows just go on. */
 const MAX_TABLE_BYTES = 2 ** 24;
 
-class Leaders extends Operator {
+class PartitionTopN extends Operator {
   private table!: GroupTable;
-  /** The rows that led when they came, each with its group and its score. Later ones may have beaten them. */
+  /** The rows that were among the first when they came, each with its group and its score. Later ones may have beaten them. */
   private contenders!: RowBuffer;
   private nextContender = 0;
   private hasGivenUp = false;
   private passing?: Chunk;
 
   constructor(
-    private readonly spec: LeadersSpec,
+    private readonly spec: PartitionTopNSpec,
     driver: DriverContext,
   ) {
     super(driver);
@@ -98,9 +98,11 @@ class Leaders extends Operator {
     const { scratch, table, spec } = this;
     const rows = scratch.allocate(count * 4);
     const offset = table.layout.keys.bytes;
-    const listed = this.heap.kernels.selectLeaders(groups, offset, scores, spec.limit, areNew, count, rows);
+    const listed = this.heap.kernels.selectTopRows(groups, offset, scores, spec.limit, areNew, count, rows);
     return new Selection(rows, listed, scratch);
   }
 }
 
-export const leadersFactory: OperatorFactory<LeadersSpec> = { create: (spec, driver) => new Leaders(spec, driver) };
+export const partitionTopNFactory: OperatorFactory<PartitionTopNSpec> = {
+  create: (spec, driver) => new PartitionTopN(spec, driver),
+};
