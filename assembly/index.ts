@@ -4,14 +4,12 @@ export { hashValues } from './hash/hash-values';
 export { addToBloom } from './join/bloom';
 export {
   buildPositionsOf,
-  findChains,
-  hashesToWords,
-  insertRows,
   markBuildRows,
   nextChainMatches,
   nextMergedMatches,
   nextUnmatchedRows,
-} from './join/hash-table';
+} from './join/chain-matches';
+export { dropOtherStrings, findChains, hashesToWords, insertRows } from './join/hash-table';
 export { chooseBuckets, fillBuckets } from './join/index-run';
 export { keepLastPositions, nextMatches, rangesLength } from './join/matches';
 export {

@@ -1,6 +1,6 @@
 // `matched` has a byte for each outer row of a batch. It starts at 0, for no match so far.
 
-import { isValid, putBit } from '../vector/bitmap';
+import { isValid } from '../vector/bitmap';
 
 export const MATCHED: u8 = 1;
 /** No match, but a comparison with NULL might have been one. */
@@ -47,11 +47,11 @@ export function selectMatched(matched: usize, count: u32, wanted: bool, outerRow
   return selected;
 }
 
+/** It reads whole 16-byte lanes of `matched`, which every allocation has room for. */
 export function matchedAsBooleans(matched: usize, count: u32, out: usize, validity: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    store<i32>(out + (row << 2), load<u8>(matched + row) & MATCHED);
-    putBit(validity, row, <u32>(load<u8>(matched + row) !== UNKNOWN));
-  }
+  for (let row: u32 = 0; row < count; row++) store<i32>(out + (row << 2), load<u8>(matched + row) & MATCHED);
+  for (let row: u32 = 0; row < count; row += 16)
+    store<u16>(validity + (row >> 3), i8x16.bitmask(i8x16.ne(v128.load(matched + row), i8x16.splat(UNKNOWN))));
 }
 
 /**

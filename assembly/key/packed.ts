@@ -87,7 +87,23 @@ export function addProbeDigits(
   const low = field.low;
   const stride = field.stride;
   const valueCount = valueCountOf(field);
-  for (let row: u32 = 0; row < count; row++) {
+  let row: u32 = 0;
+  // The commonest keys go four at a time.
+  if (physical === Physical.I32 && low === <i32>low && field.high === <i32>field.high && stride <= u32.MAX_VALUE) {
+    const lows = i32x4.splat(<i32>low);
+    const highs = i32x4.splat(<i32>field.high);
+    const strides = i32x4.splat(<i32>stride);
+    for (; row + 4 <= count; row += 4) {
+      const lanes = v128.load(values + (row << 2));
+      const outside = i32x4.bitmask(v128.or(i32x4.lt_s(lanes, lows), i32x4.gt_s(lanes, highs)));
+      store<u8>(candidates + (row >> 3), load<u8>(candidates + (row >> 3)) & ~(outside << (row & 4)));
+      const digits = i32x4.sub(lanes, lows);
+      const pair = keys + (row << 3);
+      v128.store(pair, i64x2.add(v128.load(pair), i64x2.extmul_low_i32x4_u(digits, strides)));
+      v128.store(pair, i64x2.add(v128.load(pair, 16), i64x2.extmul_high_i32x4_u(digits, strides)), 16);
+    }
+  }
+  for (; row < count; row++) {
     const digit = <u64>(inline.always(ordinalAt(physical, values, row)) - low);
     if (digit >= valueCount) putBit(candidates, row, 0);
     store<u64>(keys + (row << 3), load<u64>(keys + (row << 3)) + digit * stride);

@@ -23,13 +23,13 @@ function putKeys(scratch, keys) {
   ];
 }
 
-/** With `slotBits` of 0 it is addressed directly. */
-function emptyTable(scratch, rowCount, slotBits) {
+/** With `slotCount` of 0 it is addressed directly. */
+function emptyTable(scratch, rowCount, slotCount) {
   const table = scratch.allocateZeroed(JoinTableLayout.byteLength);
-  heap.set(table + JoinTableLayout.heads, scratch.allocateZeroed(4 * (slotBits ? 2 ** slotBits : KEY_COUNT)));
+  heap.set(table + JoinTableLayout.slots, scratch.allocateZeroed(8 * slotCount || 4 * KEY_COUNT));
+  heap.set(table + JoinTableLayout.slotCount, slotCount);
+  heap.set(table + JoinTableLayout.rowBits, 32 - Math.clz32(rowCount));
   heap.set(table + JoinTableLayout.links, scratch.allocate(4 * (rowCount + 1)));
-  if (slotBits) heap.set(table + JoinTableLayout.words, scratch.allocate(8 * (rowCount + 1)));
-  if (slotBits) heap.set(table + JoinTableLayout.shift, 64 - slotBits);
   return table;
 }
 
@@ -38,14 +38,14 @@ test('chains give each probe the build rows of its key in order, or the first of
     built: keyLists,
     probes: keyLists,
     isUnique: fc.boolean(),
-    slotBits: fc.constantFrom(0, 4, 6),
+    slotCount: fc.constantFrom(0, 13, 64),
     capacity: fc.integer({ min: 1, max: 9 }),
     isShared: fc.boolean(),
     firstMatchOnly: fc.boolean(),
   };
-  forAll(arbitraries, ({ built, probes, isUnique, slotBits, capacity, isShared, firstMatchOnly }, scratch) => {
+  forAll(arbitraries, ({ built, probes, isUnique, slotCount, capacity, isShared, firstMatchOnly }, scratch) => {
     const keys = isUnique ? [...new Set(built)] : built;
-    const table = emptyTable(scratch, keys.length, slotBits);
+    const table = emptyTable(scratch, keys.length, slotCount);
     kernels.insertRows(table, 0, ...putKeys(scratch, keys), keys.length, isShared);
     const [words, candidates] = putKeys(scratch, probes);
     const chains = scratch.allocate(probes.length * 4);

@@ -3,7 +3,7 @@ import type { Evaluator } from '../../expr/evaluator.js';
 import type { Matches } from '../../storage/match-cursor.js';
 import { REF_BYTES } from '../../storage/row-ref.js';
 import { MorselError } from '../../types/errors.js';
-import { BOOLEAN } from '../../types/sql-type.js';
+import { BOOLEAN, isString } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -16,6 +16,8 @@ export interface JoinContext {
   readonly spec: JoinSpec;
   readonly inner: InnerSide;
   readonly conditions?: Predicate;
+  /** The positions of the columns that the conditions read. */
+  readonly checked: ReadonlySet<number>;
   readonly test?: Evaluator;
   readonly chunkRows: number;
   readonly counters: JoinCounters;
@@ -37,6 +39,7 @@ export class BatchJoin {
   private readonly asksWhether: boolean;
   private pending = NO_PAIRS;
   private emitted = 0;
+  private candidateCount = 0;
   private marks?: FlatVector;
 
   constructor(
@@ -85,6 +88,7 @@ export class BatchJoin {
     const completedBefore = this.candidates.completedLookups;
     const candidates = this.candidates.next(chunkRows, pairScratch);
     counters.candidates += candidates.count;
+    this.candidateCount += candidates.count;
     const pairs = this.applyConditions(candidates);
     inner.noteMatches?.(pairs.refs, pairs.count);
     if (!this.matched) return spec.outcome === 'inner' ? pairs : NO_PAIRS;
@@ -97,13 +101,26 @@ export class BatchJoin {
   private applyConditions(candidates: Matches): Matches {
     const { conditions, pairScratch } = this.context;
     if (!conditions || candidates.count === 0) return candidates;
-    const passing = conditions(new Chunk(this.columnsOf(candidates, pairScratch), candidates.count), pairScratch);
+    const outer = this.candidateCount > this.outer.rowCount ? this.withFlatCheckedColumns() : this.outer;
+    const passing = conditions(
+      new Chunk(this.columnsOf(candidates, pairScratch, outer), candidates.count),
+      pairScratch,
+    );
     if (!passing) return candidates;
     return {
       lookups: passing.pick(candidates.lookups, 4),
       refs: passing.pick(candidates.refs, REF_BYTES),
       count: passing.count,
     };
+  }
+
+  /** Once outer rows repeat, their stored values are better read once than for each pair. */
+  private withFlatCheckedColumns(): Chunk {
+    const { columns, rowCount } = this.outer;
+    const { checked } = this.context;
+    const flatten = (column: Vector, position: number): Vector =>
+      checked.has(position) && !isString(column.type) ? column.flat() : column;
+    return new Chunk(columns.map(flatten), rowCount);
   }
 
   private markOuterRows(pairs: Matches): void {
@@ -147,12 +164,12 @@ export class BatchJoin {
     return { lookups, refs: 0, count: rowCount };
   }
 
-  private columnsOf({ lookups, refs, count }: Matches, scratch: Scratch): readonly Vector[] {
+  private columnsOf({ lookups, refs, count }: Matches, scratch: Scratch, outer = this.outer): readonly Vector[] {
     const { inner } = this.context;
     const selection = new Selection(lookups, count, scratch);
     // With one pair for every outer row, as along a foreign key, the outer columns stay as they are.
     const isEveryRow = count === this.outer.rowCount && (inner.hasUniqueKeys || !refs);
-    const { columns } = isEveryRow ? this.outer : this.outer.select(selection);
+    const { columns } = isEveryRow ? outer : outer.select(selection);
     if (refs) return columns.concat(inner.columnsOf(refs, count, scratch));
     return this.marks ? [...columns, this.marks.select(selection)] : columns;
   }

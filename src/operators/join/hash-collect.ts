@@ -3,7 +3,7 @@ import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec }
 import { describeAsParcel, openParcel } from '../../pipeline/parcel.js';
 import { RowBuffer } from '../../storage/row-buffer.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
-import { physicalOf } from '../../types/sql-type.js';
+import { isString, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
@@ -23,10 +23,14 @@ const MAX_SLOTS_PER_ROW = 12;
 /** A table may always have this many slots, since the second-level cache holds them. */
 const SMALL_SLOT_COUNT = 2 ** 16;
 
+function rowBitsOf(rowCount: number): number {
+  return 32 - Math.clz32(rowCount);
+}
+
 /** Collects a join's build rows, stored columns as refs. The last driver to finish joins the parts and sizes the table. */
 class HashCollect extends Operator {
   private readonly shared: Pointer;
-  private readonly searchedPositions: readonly number[];
+  private readonly flatPositions: readonly number[];
   private buffer?: RowBuffer;
 
   constructor(
@@ -35,13 +39,17 @@ class HashCollect extends Operator {
   ) {
     super(driver);
     this.shared = this.query.getSlot(table.slot);
-    const { keys, alternatives = [], ordered = [] } = table;
-    this.searchedPositions = [...keys, ...alternatives.flat(), ...ordered].map(({ position }) => position);
+    const { keys, alternatives = [], ordered = [], checked, types } = table;
+    // Conditions may read a row very often. Strings stay lazy, since they are long, and are tested by their codes.
+    this.flatPositions = [
+      ...[...keys, ...alternatives.flat(), ...ordered].map(({ position }) => position),
+      ...checked.filter((position) => !isString(types[position])),
+    ];
   }
 
   override pushChunk({ columns, rowCount }: Chunk): void {
     const withFlatKeys = [...columns];
-    for (const position of this.searchedPositions) withFlatKeys[position] = columns[position].flat();
+    for (const position of this.flatPositions) withFlatKeys[position] = columns[position].flat();
     this.buffer ??= new RowBuffer(this.heap, this.shared);
     this.buffer.append(new Chunk(withFlatKeys, rowCount));
   }
@@ -95,23 +103,25 @@ class HashCollect extends Operator {
     }
     const keyCount = hasNullToMatch || this.table.alternatives ? 0 : heap.kernels.packKeyFields(fields, keys.length);
     heap.set(shared + SharedTable.fields, fields);
-    heap.set(shared + SharedTable.isPacked, Number(keyCount > 0));
-    return keyCount || Infinity;
+    // A packed key shares its slot with the number of a row.
+    const isPacked = keyCount > 0 && keyCount < 2 ** (64 - rowBitsOf(rowCount));
+    heap.set(shared + SharedTable.isPacked, Number(isPacked));
+    return isPacked ? keyCount : Infinity;
   }
 
   private *allocateChains(rowCount: number, keyCount: number): Steps {
     const { heap, shared } = this;
     const chains = shared + SharedTable.byteLength;
     const isDirect = keyCount <= Math.max(SMALL_SLOT_COUNT, rowCount * MAX_SLOTS_PER_ROW);
-    const slotBits = Math.ceil(Math.log2(rowCount * 2));
-    this.counters[isDirect ? 'directSlots' : 'hashedSlots'] = isDirect ? keyCount : 2 ** slotBits;
+    const slotCount = Math.max(rowCount * 2, Math.min(rowCount * 8, SMALL_SLOT_COUNT));
+    this.counters[isDirect ? 'directSlots' : 'hashedSlots'] = isDirect ? keyCount : slotCount;
     heap.set(
-      chains + JoinTableLayout.heads,
-      yield* allocateInSteps(heap, shared, (isDirect ? keyCount : 2 ** slotBits) * 4),
+      chains + JoinTableLayout.slots,
+      yield* allocateInSteps(heap, shared, isDirect ? keyCount * 4 : slotCount * 8),
     );
+    heap.set(chains + JoinTableLayout.slotCount, isDirect ? 0 : slotCount);
+    heap.set(chains + JoinTableLayout.rowBits, rowBitsOf(rowCount));
     heap.set(chains + JoinTableLayout.links, yield* allocateInSteps(heap, shared, (rowCount + 1) * 4));
-    if (!isDirect) heap.set(chains + JoinTableLayout.words, heap.allocate(shared, (rowCount + 1) * 8));
-    if (!isDirect) heap.set(chains + JoinTableLayout.shift, 64 - slotBits);
   }
 }
 

@@ -1,15 +1,17 @@
 import { IndexRangeLayout, JoinTableLayout, KeyFieldLayout } from '../../bindings/generated.js';
 import { compileExpr } from '../../evaluation/evaluate.js';
+import { perEntryEvaluator } from '../../evaluation/per-entry.js';
 import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MatchCursor, type MatchOptions } from '../../storage/match-cursor.js';
+import { INTEGER, isString } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import { nullVector } from '../../wasm/values.js';
-import type { FlatVector, Vector } from '../../wasm/vector.js';
+import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { HashTable, SharedTable } from './hash-table.js';
 import type { Candidates, InnerSide, JoinCounters } from './inner-side.js';
 import type { HashInnerSpec } from './join-spec.js';
@@ -50,6 +52,8 @@ export class HashInner implements InnerSide {
   private readonly boundValues: readonly Evaluator[];
   private readonly rows?: Chunk;
   private readonly matched: Pointer;
+  /** Gives each outer row's chain, where the one key is a string. */
+  private readonly lookUpString?: Evaluator;
 
   constructor(
     private readonly spec: HashInnerSpec,
@@ -61,11 +65,12 @@ export class HashInner implements InnerSide {
     this.table = new HashTable(spec.table, query);
     this.isEmpty = this.table.rowCount === 0;
     this.hasUniqueKeys = !spec.alternatives && heap.get(this.table.chains + JoinTableLayout.hasLongChains) === 0;
-    this.conditions = this.table.isPacked ? [] : spec.keyConditions;
     this.keys = spec.keys.map((key) => compileExpr(key, query));
     this.alternatives = spec.alternatives?.map((keys) => keys.map((key) => compileExpr(key, query))) ?? [[]];
     this.boundValues = (spec.bounds ?? []).concat(spec.end ?? []).map(({ value }) => compileExpr(value, query));
     this.rows = this.isEmpty ? undefined : this.table.rows(new Scratch(heap, query.arena), counters);
+    this.lookUpString = this.stringLookup(query);
+    this.conditions = this.table.isPacked || (this.lookUpString && this.hasUniqueKeys) ? [] : spec.keyConditions;
     this.matched = heap.get(this.table.shared + SharedTable.matched);
     if (this.matched) this.noteMatches = (refs, count) => heap.kernels.markBuildRows(refs, count, this.matched);
   }
@@ -75,16 +80,20 @@ export class HashInner implements InnerSide {
     const { rowCount } = outer;
     if (this.isEmpty) return new MatchCursor([], rowCount, scratch, options);
     const valuesOf = (evaluate: Evaluator): FlatVector => evaluate(outer, scratch).flat();
+    if (this.lookUpString)
+      return new ChainCursor(this.walkChains(valuesOf(this.lookUpString).data), rowCount, scratch, options);
     const keys = this.keys.map(valuesOf);
     const bounded = this.boundValues.map(valuesOf);
     const chains = scratch.allocate(this.alternatives.length * rowCount * 4);
-    const work = scratch.allocate(rowCount * 8);
-    for (let alternative = 0; alternative < this.alternatives.length; alternative++) {
-      const allKeys = keys.concat(this.alternatives[alternative].map(valuesOf));
-      const { words, candidates } = table.encode(allKeys, bounded, alternative, rowCount, scratch);
-      heap.kernels.findChains(table.chains, words, candidates, rowCount, chains + alternative * rowCount * 4, work);
+    const live = heap.get(table.shared + SharedTable.liveAlternatives);
+    for (const [alternative, own] of this.alternatives.entries()) {
+      const isLive = (live & (1 << alternative)) !== 0;
+      const probes = isLive
+        ? table.encode([...keys, ...own.map(valuesOf)], bounded, alternative, rowCount, scratch)
+        : undefined;
+      table.find(probes, rowCount, chains + alternative * rowCount * 4, scratch);
     }
-    const walk = this.spec.bounds ? this.walkRanges(chains, bounded, rowCount, work) : this.walkChains(chains);
+    const walk = this.spec.bounds ? this.walkRanges(chains, bounded, rowCount, scratch) : this.walkChains(chains);
     const cursor = new ChainCursor(walk, rowCount, scratch, options);
     if (!this.spec.isNullAware) return cursor;
     const holdsNull = heap.u8[table.fieldOf(0) + KeyFieldLayout.hasNulls] !== 0;
@@ -120,6 +129,28 @@ export class HashInner implements InnerSide {
 
   close(): void {}
 
+  /** A stored string is looked up once for each entry of its dictionary. A chain of one row is verified then too. */
+  private stringLookup(query: QueryContext): Evaluator | undefined {
+    const { heap, table, rows } = this;
+    const { keys, alternatives, bounds, isNullAware } = this.spec;
+    if (!rows || keys.length !== 1 || !isString(keys[0].type) || alternatives || bounds || isNullAware)
+      return undefined;
+    const [{ position, matchesNull }] = table.spec.keys;
+    if (matchesNull) return undefined;
+    const builtViews = rows.columns[position].flat().data;
+    const lookUp: Evaluator = (chunk, scratch) => {
+      const count = chunk.rowCount;
+      const key = this.keys[0](chunk, scratch).flat();
+      const chains = scratch.allocate(count * 4);
+      table.find(table.encode([key], [], 0, count, scratch), count, chains, scratch);
+      if (this.hasUniqueKeys) heap.kernels.dropOtherStrings(chains, count, builtViews, key.data);
+      return new FlatVector(INTEGER, chains, 0);
+    };
+    return keys[0].kind === 'column'
+      ? perEntryEvaluator(INTEGER, keys[0].index, lookUp, new Scratch(heap, query.arena))
+      : lookUp;
+  }
+
   private walkChains(chains: Pointer): Walk {
     const { kernels } = this.heap;
     const { table, matched } = this;
@@ -146,12 +177,12 @@ export class HashInner implements InnerSide {
         : kernels.nextChainMatches(cursor, table.chains, chains, capacity, lookups, refs);
   }
 
-  /** `ranges` is room for each outer row's part of its chain. */
-  private walkRanges(chains: Pointer, values: readonly FlatVector[], count: number, ranges: Pointer): Walk {
+  private walkRanges(chains: Pointer, values: readonly FlatVector[], count: number, scratch: Scratch): Walk {
     const { heap, table } = this;
     const { kernels } = heap;
     const { bounds = [], end } = this.spec;
     const [start, second] = bounds;
+    const ranges = scratch.allocate(count * IndexRangeLayout.byteLength);
     const sorted = chainColumnOf(table, 0, heap);
     kernels.gatherValues(
       IndexRangeLayout.byteLength,

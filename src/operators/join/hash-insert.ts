@@ -20,6 +20,7 @@ export const hashInsertFactory: OperatorFactory<HashInsertSpec> = {
     if (table.rowCount === 0) return;
     const { columns } = table.rows(scratch);
     const { alternatives, ordered = [] } = spec.table;
+    const live = table.shared + SharedTable.liveAlternatives;
     // Slices are taken from the last to the first, so that on one thread each chain is in the order of its rows.
     const nextSlice = (): number =>
       Math.ceil(table.rowCount / MAX_CHUNK_ROWS) - 1 - heap.atomicAdd(table.shared + SharedTable.insertedSlices, 1);
@@ -30,7 +31,10 @@ export const hashInsertFactory: OperatorFactory<HashInsertSpec> = {
       const valuesOf = ({ position }: { position: number }): FlatVector => sliceOf(columns[position].flat(), first);
       for (let alternative = 0; alternative < (alternatives?.length ?? 1); alternative++) {
         const keys = table.keysOf(alternative).map(valuesOf);
-        const { words, candidates } = table.encode(keys, ordered.map(valuesOf), alternative, count, scratch);
+        const encoded = table.encode(keys, ordered.map(valuesOf), alternative, count, scratch);
+        if (!encoded) continue;
+        const { words, candidates } = encoded;
+        heap.set(live, heap.get(live) | (1 << alternative));
         heap.kernels.insertRows(table.chains, alternative * table.rowCount + first, words, candidates, count, dop > 1);
       }
     }

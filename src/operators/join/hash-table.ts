@@ -26,6 +26,8 @@ export const SharedTable = wordLayout(
   /** These two are for a range join: an `IndexRange` for each row, and a `ChainColumn` for each ordered column. */
   'rests',
   'chainColumns',
+  /** A bit for each alternative that some row can match by. */
+  'liveAlternatives',
   'finishedCollectors',
   'insertedSlices',
   'finishedProbers',
@@ -69,7 +71,7 @@ export class HashTable {
 
   /**
    * The same words for equal keys of either side. The table's own keys are followed by those of one alternative, if it
-   * has any. A row with a NULL in one of the `bounded` columns matches nothing.
+   * has any. A row with a NULL in one of the `bounded` columns matches nothing. Gives nothing if no row can match.
    */
   encode(
     keys: readonly FlatVector[],
@@ -77,21 +79,32 @@ export class HashTable {
     alternative: number,
     count: number,
     scratch: Scratch,
-  ): KeyWords {
-    const { kernels } = this.heap;
+  ): KeyWords | undefined {
+    const { heap, isPacked } = this;
+    const { kernels } = heap;
     const specs = this.keysOf(alternative);
-    const words = this.isPacked ? scratch.allocateZeroed(count * 8) : scratch.allocate(count * 8);
-    const hashes = this.isPacked ? 0 : hashVectors(keys, count, scratch.allocate(count * 4), this.heap);
     const candidates = scratch.allocateBitmap(count);
     kernels.copyBits(0, 0, count, candidates, 0);
-    for (let key = 0; key < keys.length; key++) {
-      const { type, data, validity } = keys[key];
-      if (!hashes) kernels.addProbeDigits(this.fieldOf(key), physicalOf(type), data, count, words, candidates);
-      if (validity && !(hashes && specs[key].matchesNull)) kernels.andBits(candidates, validity, count, candidates);
-    }
+    for (const [key, { validity }] of keys.entries())
+      if (validity && (isPacked || !specs[key].matchesNull)) kernels.andBits(candidates, validity, count, candidates);
     for (const { validity } of bounded) if (validity) kernels.andBits(candidates, validity, count, candidates);
-    if (hashes) kernels.hashesToWords(hashes, count, alternative, words);
+    if (kernels.countBits(candidates, count) === 0) return undefined;
+    const words = isPacked ? scratch.allocateZeroed(count * 8) : scratch.allocate(count * 8);
+    if (isPacked) {
+      for (const [key, { type, data }] of keys.entries())
+        kernels.addProbeDigits(this.fieldOf(key), physicalOf(type), data, count, words, candidates);
+    } else {
+      kernels.hashesToWords(hashVectors(keys, count, scratch.allocate(count * 4), heap), count, alternative, words);
+    }
     return { words, candidates };
+  }
+
+  /** Writes the first row of each probe's chain, or 0, to `chains`. */
+  find(probes: KeyWords | undefined, count: number, chains: Pointer, scratch: Scratch): void {
+    const { kernels } = this.heap;
+    if (probes)
+      kernels.findChains(this.chains, probes.words, probes.candidates, count, chains, scratch.allocate(count * 8));
+    else kernels.clearBytes(chains, count * 4);
   }
 
   keysOf(alternative: number): readonly KeySpec[] {

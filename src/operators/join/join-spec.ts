@@ -49,6 +49,8 @@ export interface HashTableSpec {
   readonly alternatives?: readonly (readonly KeySpec[])[];
   /** For a range join: the column that the rows come sorted by, and perhaps a second, over which a tree is built. */
   readonly ordered?: readonly OrderedColumn[];
+  /** The positions of the columns that the join's conditions read. */
+  readonly checked: readonly number[];
   /** An unmatched outer row will need it. */
   readonly hasNullRow: boolean;
   /** These inner rows follow, beside NULLs, once every outer row has been seen. So the smaller side can always build. */

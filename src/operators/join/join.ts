@@ -1,4 +1,5 @@
 import { compileExpr, compilePredicate } from '../../evaluation/evaluate.js';
+import { columnsOf } from '../../expr/expr.js';
 import { type DriverContext, Operator, type OperatorFactory } from '../../pipeline/operator.js';
 import { Chunk } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';
@@ -50,6 +51,7 @@ class Join extends Operator {
       spec,
       inner,
       conditions: conditions.length > 0 ? compilePredicate(conditions, query) : undefined,
+      checked: new Set(conditions.flatMap((condition) => [...columnsOf(condition)])),
       test: spec.test && compileExpr(spec.test, query),
       chunkRows: query.settings.chunk_rows,
       counters,

@@ -1,8 +1,8 @@
+import { caseWhen, conjunction } from '../../expr/conditions.js';
 import { type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
 import { canFail } from '../../functions/properties.js';
 import { sameExpr } from '../computed.js';
 import { type ColumnId, type JoinNode, readsAny } from '../logical.js';
-import type { HashKey } from './hash-keys.js';
 
 /** An inequality between a value of the side that builds, and one of the side that probes. */
 export interface JoinBound {
@@ -36,16 +36,24 @@ function asBound(conjunct: Expr, isBuilt: (id: ColumnId) => boolean): JoinBound 
   return { conjunct, build, probe, isUpper, isStrict: !conjunct.operator.endsWith('=') };
 }
 
+/** A bound is computed for every row, as a key is. So one that can fail is NULL where a condition on its side rejects the row. */
+function guarded(value: Expr, conditions: readonly Expr[], isOther: (id: ColumnId) => boolean): Expr {
+  const guards = conditions.filter((term) => !readsAny(term, isOther) && !isVolatile(term));
+  return guards.length > 0 && canFail(value) ? caseWhen([{ when: conjunction('and', guards), result: value }]) : value;
+}
+
 /** The inequalities by which a join can search its build rows. */
 export function rangeOf(
   { conditions }: Pick<JoinNode, 'conditions'>,
-  keys: readonly HashKey[],
   isBuilt: (id: ColumnId) => boolean,
 ): JoinRange | undefined {
-  const found = conditions.flatMap((conjunct) => asBound(conjunct, isBuilt) ?? []);
-  // A bound is computed for every row, as a key is. So one that can fail is left alone where another condition may guard it.
-  const hasOthers = found.length + keys.length < conditions.length;
-  const all = found.filter(({ conjunct }) => !hasOthers || !canFail(conjunct));
+  const all = conditions
+    .flatMap((conjunct) => asBound(conjunct, isBuilt) ?? [])
+    .map((bound) => ({
+      ...bound,
+      build: guarded(bound.build, conditions, (id) => !isBuilt(id)),
+      probe: guarded(bound.probe, conditions, isBuilt),
+    }));
   if (all.length === 0) return undefined;
   const endOf = (start: JoinBound): JoinBound | undefined =>
     all.find(({ build, isUpper }) => isUpper !== start.isUpper && sameExpr(build, start.build));

@@ -51,7 +51,7 @@ function searchOf(join: JoinNode): Search {
   if (!join.search) return hashKeys;
   const ids = outputOf(join.search === 'range' ? join[sidesOf(join).build] : join.right);
   return join.search === 'range'
-    ? { ...hashKeys, range: rangeOf(join, hashKeys.keys, (id) => ids.has(id)) }
+    ? { ...hashKeys, range: rangeOf(join, (id) => ids.has(id)) }
     : { ...hashKeys, alternatives: alternativesOf(join, (id) => ids.has(id)) };
 }
 
@@ -74,6 +74,7 @@ function lowerBuildSide(
   join: JoinNode,
   { keys, range, alternatives }: Search,
   read: ReadonlySet<ColumnId>,
+  checked: ReadonlySet<ColumnId>,
   lower: Lower,
 ): { table: HashTableSpec; layout: readonly ColumnId[]; built: number } {
   const { context } = builder;
@@ -95,6 +96,7 @@ function lowerBuildSide(
     ...searched,
     slot: builder.newSlot(),
     types: builder.typesOf(layout),
+    checked: layout.flatMap((id, position) => (checked.has(id) ? position : [])),
     hasNullRow: outcome === 'left' || outcome === 'single',
     afterwards,
   };
@@ -120,9 +122,10 @@ export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: Read
   const residual = join.conditions.filter((condition) => !covered.some(({ conjunct }) => conjunct === condition));
   const checks = pairChecksOf(join.type, residual, isNullAware ? undefined : join.test);
   const read = withColumnsOf(needed, exprsOfChecks(checks));
+  const checked = withColumnsOf(new Set(), exprsOfChecks(checks));
   const { outcome } = rolesOf(join.type, join.method === 'hashLeft');
   const { probe: probeSide } = sidesOf(join);
-  const { table, layout: innerLayout, built } = lowerBuildSide(builder, join, search, read, lower);
+  const { table, layout: innerLayout, built } = lowerBuildSide(builder, join, search, read, checked, lower);
 
   const probeKeys = keys.map((key) => key[probeSide]);
   const outer = lower(

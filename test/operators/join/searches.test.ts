@@ -67,6 +67,7 @@ describe('work grows with the rows, and not with their pairs', () => {
   test.each([
     'SELECT count(*) FROM t a JOIN t b ON a.id BETWEEN b.lo AND b.hi',
     'SELECT count(*) FROM t a LEFT JOIN t b ON a.g = b.g AND b.id > a.id AND b.id < a.id + 4',
+    'SELECT count(*) FROM t a JOIN t b ON a.id <> b.id AND b.id BETWEEN a.id - 1 AND a.id + 1',
     'SELECT count(*) FROM t a FULL JOIN t b ON a.id = b.lo OR a.lo = b.id',
     'SELECT count(*) FROM t a WHERE n NOT IN (SELECT lo FROM t b WHERE b.g = a.g)',
     'SELECT count(n IN (SELECT -n FROM t b WHERE b.g = a.g)) FROM t a',
@@ -84,6 +85,13 @@ describe('work grows with the rows, and not with their pairs', () => {
     expect(sorted(result)).toEqual(sorted(await askOracle(await oracleForTest(SETUP), sql)));
     const candidates = drivers('').reduce((sum, { counters }) => sum + (counters.candidates ?? 0), 0);
     expect(candidates).toBeLessThan(6 * ROWS);
+  });
+
+  test('a bound is not computed for the rows that another condition keeps from it', async () => {
+    const sql = `SELECT count(b.id) FROM (SELECT id, CASE WHEN id < 50 THEN id::VARCHAR ELSE s END AS s FROM t) a
+      LEFT JOIN t b ON a.id < 50 AND b.id < a.s::BIGINT`;
+    const { result, drivers } = await workOf(await openForTest({}, SETUP), sql);
+    expect([Number(result[0][0]), drivers('RangeJoin').length]).toEqual([(49 * 50) / 2, 1]);
   });
 
   test.each(['LIMIT 0', 'WHERE 1 = 0'])('nothing runs under %s', async (clause) => {

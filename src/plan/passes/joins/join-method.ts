@@ -74,7 +74,7 @@ function searchOptions(
   if (isNullAware || (keys.length === join.conditions.length && !join.test))
     return [{ method, cost: keys.length > 0 ? 0 : allPairs * PAIR_TEST }];
   const [build, probe] = method === 'hash' ? [right, left] : [left, right];
-  const range = rangeOf(join, keys, build.hasColumn);
+  const range = rangeOf(join, build.hasColumn);
   const alternatives = alternativesOf(join, right.hasColumn);
   if (!range && !alternatives && keys.length > 0) return [{ method, cost: 0 }];
   const pairs = keyedPairsOf(context, keys, left.node, right.node);
