@@ -42,6 +42,8 @@ export class Regex {
   slotCount: u32;
   /** Whether any assertion looks at the character before a position. */
   looksBehind: u32;
+  /** Whether a match can begin only at the start of the text. */
+  isAnchored: u32;
   /** Every match begins with `prefix` and holds `required`. Either may be empty. */
   prefix: StringView;
   required: StringView;

@@ -1,5 +1,5 @@
 import { characterBytes, codePointAt } from '../scalar/code-points';
-import { findPiece } from '../scalar/like-pieces';
+import { findPiece, holdsAt } from '../scalar/like-pieces';
 import { bytesOf } from '../vector/string-view';
 import { END_COLUMN, END_OF_TEXT, Neighbour, neighbourOf, Regex, rankIn } from './program';
 import {
@@ -41,11 +41,9 @@ function neighbourBefore(regex: Regex, text: usize, at: usize): Neighbour {
   return regex.looksBehind ? neighbourOf(load<u8>(at - 1)) : Neighbour.Other;
 }
 
-/** Whether a match begins at `from` or later. If so, `regex.slots` has the first. It reads each character once. */
-export function search(regex: Regex, text: usize, from: usize, end: usize): bool {
+/** It reads each character once. */
+function runAutomaton(regex: Regex, text: usize, from: usize, end: usize): bool {
   const prefix = regex.prefix;
-  const required = regex.required;
-  if (required.length && !findPiece(from, end, bytesOf(required), required.length)) return false;
   const byteColumns = regex.byteColumns;
   const trailEnd = regex.trail + TRAIL_STEPS * offsetof<TrailStep>();
   let at = from;
@@ -56,7 +54,7 @@ export function search(regex: Regex, text: usize, from: usize, end: usize): bool
   let isFound = false;
   while (true) {
     if (!state) {
-      if (prefix.length) {
+      if (prefix.length && !regex.isAnchored) {
         at = findPiece(at, end, bytesOf(prefix), prefix.length);
         if (!at) return false;
         at -= prefix.length;
@@ -114,4 +112,14 @@ export function search(regex: Regex, text: usize, from: usize, end: usize): bool
   }
   if (matchStep) traceBack(regex, matchStep, 0, regex.slots);
   return isFound;
+}
+
+/** Whether a match begins at `from` or later. If so, `regex.slots` has the first. */
+export function search(regex: Regex, text: usize, from: usize, end: usize): bool {
+  const prefix = regex.prefix;
+  const required = regex.required;
+  if (end - from < prefix.length) return false;
+  if (regex.isAnchored && !holdsAt(from, bytesOf(prefix), prefix.length)) return false;
+  if (required.length && !findPiece(from, end, bytesOf(required), required.length)) return false;
+  return runAutomaton(regex, text, from, end);
 }

@@ -21,6 +21,8 @@ import { scatterVector, withOwnBytes } from '../wasm/vector-operations.js';
 const ENTRIES_PER_ROW = 16;
 /** What one evaluator may keep, so that a stream over a large table needs little memory. Later rows are computed singly. */
 const MAX_KEPT_BYTES = 2 ** 24;
+/** It may keep this much while three quarters of the memory are free, since a large dictionary is slow to read by row. */
+const MAX_SPARE_BYTES = 2 ** 27;
 
 /** The column of strings that is all that the expression depends on, if there is one and it does more than read it. */
 export function soleStringColumn(expr: Expr): number | undefined {
@@ -63,6 +65,9 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
     return home.allocate(bytes);
   };
 
+  const hasRoom = (): boolean =>
+    keptBytes <= MAX_KEPT_BYTES || (keptBytes <= MAX_SPARE_BYTES && heap.kernels.usedBytes() < heap.limit / 4);
+
   const resultsFor = ({ dictionary, codeCount, isByRow }: CodedForm, rowCount: number): Results | undefined => {
     const known = seen.get(dictionary) ?? { rowCount: 0 };
     seen.set(dictionary, known);
@@ -95,7 +100,7 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
   };
 
   return (chunk, scratch): Vector => {
-    const coded = keptBytes <= MAX_KEPT_BYTES && codedFormOf(chunk.columns[column], scratch);
+    const coded = hasRoom() && codedFormOf(chunk.columns[column], scratch);
     const results = coded && resultsFor(coded, chunk.rowCount);
     if (!results) return evaluate(chunk, scratch);
     const codes = coded.codes();

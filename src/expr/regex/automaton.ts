@@ -48,6 +48,7 @@ export class Automaton {
     this.storeAlphabet(program);
     this.set('slotCount', slotCount);
     this.set('looksBehind', Number(program.looksBehind));
+    this.set('isAnchored', Number(program.isAnchored));
     for (const field of ['prefix', 'required'] as const)
       writeBytes(this.scratch, this.reserve(field, StringViewLayout.byteLength), encoder.encode(program[field]));
 

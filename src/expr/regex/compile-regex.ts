@@ -23,6 +23,7 @@ export interface RegexProgram {
   readonly alphabet: Alphabet;
   readonly slotCount: number;
   readonly looksBehind: boolean;
+  readonly isAnchored: boolean;
   readonly prefix: string;
   readonly required: string;
 }
@@ -133,5 +134,13 @@ export function compileRegex(source: string, flags: string, goal: RegexGoal): Re
   const later = isAnchored(whole) ? first : assembler.pattern({ kind: 'set', set: ANY_CHARACTER }, 0);
   const { instructions, sets, looksBehind } = assembler;
   instructions[0] = [RegexOpcode.Split, first, later];
-  return { instructions, sets, alphabet: alphabetOf(sets), slotCount, looksBehind, ...literalsOf(whole) };
+  return {
+    instructions,
+    sets,
+    alphabet: alphabetOf(sets),
+    slotCount,
+    looksBehind,
+    isAnchored: isAnchored(whole),
+    ...literalsOf(whole),
+  };
 }

@@ -22,14 +22,14 @@ function characterOf(pattern: Pattern): string | undefined {
   return end === start + 1 && !isSurrogate ? String.fromCodePoint(start) : undefined;
 }
 
-/** Text that begins every match, and other text that every match holds. Each is empty unless it is worth a search. */
+/** Text that begins every match, and other text that every match holds, if that is worth a search. Either may be empty. */
 export function literalsOf(pattern: Pattern): { prefix: string; required: string } {
   const runs = [''];
   // An anchored automaton gives up early by itself, until it comes to a loop.
   let isScanning = !isAnchored(pattern);
   for (const part of partsOf(pattern)) {
     const character = characterOf(part);
-    if (character !== undefined && isScanning) runs[runs.length - 1] += character;
+    if (character !== undefined && (isScanning || runs.length === 1)) runs[runs.length - 1] += character;
     else if (part.kind !== 'assertion') runs.push('');
     isScanning ||= part.kind === 'repetition' && part.most === Infinity;
   }
