@@ -1,2 +1,2 @@
-export { extractMatches, replaceMatches, testMatches } from './matches';
+export { extractMatches, findBadReplacement, replaceMatches, testMatches } from './matches';
 export { clearStates } from './states';

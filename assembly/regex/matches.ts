@@ -2,7 +2,7 @@
 
 import { copyBytes } from '../memory/bytes';
 import { characterBytes } from '../scalar/code-points';
-import { BACKSLASH } from '../text/characters';
+import { BACKSLASH, byteAt, digitAt } from '../text/characters';
 import { bytesOf, makeString, StringView, viewAt } from '../vector/string-view';
 import { Regex } from './program';
 import { search } from './search';
@@ -55,7 +55,19 @@ function append(target: usize, limit: usize, start: usize, end: usize): usize {
   return target + (end - start);
 }
 
-/** Each backslash in the replacement comes before another, or before the digit of a group that the pattern has. */
+/** The first row with a backslash that comes neither before another nor before the digit of a group, or else -1. */
+export function findBadReplacement(regex: Regex, replacements: usize, rows: usize, count: u32): i32 {
+  for (let index: u32 = 0; index < count; index++) {
+    const row = load<u32>(rows + (index << 2));
+    let at = bytesOf(viewAt(replacements, row));
+    for (const end = at + viewAt(replacements, row).length; at < end; at++) {
+      if (load<u8>(at) !== BACKSLASH || byteAt(++at, end) === BACKSLASH) continue;
+      if (digitAt(at, end) >= regex.slotCount >> 1) return row;
+    }
+  }
+  return -1;
+}
+
 function appendReplacement(regex: Regex, replacement: StringView, target: usize, limit: usize): usize {
   let next = target;
   let literal = bytesOf(replacement);
@@ -71,7 +83,10 @@ function appendReplacement(regex: Regex, replacement: StringView, target: usize,
   return append(next, limit, literal, end);
 }
 
-/** Writes the changed texts at `bytes`, and returns how many rows it finished before the `room` there ran out. */
+/**
+ * Writes the changed texts at `bytes`, and returns how many rows it finished before the `room` there ran out. No
+ * replacement may be bad.
+ */
 export function replaceMatches(
   regex: Regex,
   replacements: usize,

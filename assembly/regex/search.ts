@@ -1,5 +1,6 @@
 import { characterBytes, codePointAt } from '../scalar/code-points';
 import { findPiece, holdsAt } from '../scalar/like-pieces';
+import { isContinuation } from '../scalar/strings';
 import { bytesOf } from '../vector/string-view';
 import { END_COLUMN, END_OF_TEXT, Neighbour, neighbourOf, Regex, rankIn } from './program';
 import {
@@ -114,8 +115,13 @@ function runAutomaton(regex: Regex, text: usize, from: usize, end: usize): bool 
   return isFound;
 }
 
-/** Whether a match begins at `from` or later. If so, `regex.slots` has the first. */
-export function search(regex: Regex, text: usize, from: usize, end: usize): bool {
+/** Whether a match begins at `earliest` or later. If so, `regex.slots` has the first. */
+export function search(regex: Regex, text: usize, earliest: usize, end: usize): bool {
+  let from = earliest;
+  if (end - from > regex.tailBytes) {
+    from = end - regex.tailBytes;
+    while (from < end && isContinuation(load<u8>(from))) from++;
+  }
   const prefix = regex.prefix;
   const required = regex.required;
   if (end - from < prefix.length) return false;

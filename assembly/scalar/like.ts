@@ -1,6 +1,7 @@
 import { PERCENT, UNDERSCORE } from '../text/characters';
 import { isValid } from '../vector/bitmap';
-import { bytesOf, viewAt } from '../vector/string-view';
+import { bytesOf, stringsEqual, viewAt } from '../vector/string-view';
+import { findPiece } from './like-pieces';
 import { isContinuation } from './strings';
 
 /** No byte equals it. */
@@ -56,8 +57,21 @@ function endsInEscape(pattern: usize, end: usize, escapeByte: u32): bool {
   return at > end;
 }
 
+/** Gives the longest piece without a wildcard or an escape as its length, and above that its offset. */
+function longestPiece(pattern: usize, length: u32, escapeByte: u32): u64 {
+  let longest: u64 = 0;
+  for (let offset: u32 = 0, start: u32 = 0; offset < length; offset++) {
+    const byte = <u32>load<u8>(pattern + offset);
+    if (byte === PERCENT || byte === UNDERSCORE || byte === escapeByte) start = offset + 1;
+    else if (offset + 1 - start > <u32>longest) longest = ((<u64>start) << 32) | (offset + 1 - start);
+  }
+  return longest;
+}
+
 /** Writes BOOLEANs. `escapes` may be 0. Fails on an escape of several bytes, and on one that ends its pattern. */
 export function matchLike(texts: usize, patterns: usize, escapes: usize, validity: usize, count: u32, out: usize): i32 {
+  let piece: u64 = 0;
+  let lastRow = -1;
   for (let row: u32 = 0; row < count; row++) {
     if (!isValid(validity, row)) continue;
     const text = bytesOf(viewAt(texts, row));
@@ -68,7 +82,13 @@ export function matchLike(texts: usize, patterns: usize, escapes: usize, validit
       escapeByte = viewAt(escapes, row).prefix;
       if (viewAt(escapes, row).length > 1 || endsInEscape(pattern, patternEnd, escapeByte)) return row;
     }
-    store<u32>(out + (row << 2), <u32>isLike(text, text + viewAt(texts, row).length, pattern, patternEnd, escapeByte));
+    // A quick search for one piece rules out most texts. An escape may differ from row to row, and so may its piece.
+    if (lastRow < 0 || escapes || !stringsEqual(viewAt(patterns, row), viewAt(patterns, lastRow)))
+      piece = longestPiece(pattern, patternEnd - pattern, escapeByte);
+    lastRow = row;
+    const end = text + viewAt(texts, row).length;
+    const mayMatch = !piece || findPiece(text, end, pattern + <usize>(piece >> 32), <u32>piece) !== 0;
+    store<u32>(out + (row << 2), <u32>(mayMatch && isLike(text, end, pattern, patternEnd, escapeByte)));
   }
   return -1;
 }

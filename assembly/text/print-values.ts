@@ -9,6 +9,8 @@ import { TextSyntax } from './parse-values';
 /** The room for one value's text. */
 export const PRINTED_BYTES: u32 = 48;
 
+/** How many more bits the fraction of a DOUBLE has than that of a FLOAT. */
+const EXTRA_DOUBLE_BITS: u64 = 29;
 const ZERO: u32 = 0x30;
 const TRUE_LETTERS: u64 = 0x65757274;
 const FALSE_LETTERS: u64 = 0x65736c6166;
@@ -81,11 +83,12 @@ function prependTime(time: i64, end: usize): usize {
 
 /**
  * Prints the fewest digits that tell the value from its neighbours, by Steele and White's method. It gives up on
- * magnitudes for which that needs more than 64 bits.
+ * magnitudes for which that needs more than 64 bits, and on a FLOAT whose last digit rests on a tie.
  */
-function printDouble(value: f64, room: usize, view: StringView): bool {
+function printDouble(value: f64, isFloat: bool, room: usize, view: StringView): bool {
   const magnitude = abs(value);
-  if (!(magnitude < 1e15 && (magnitude >= 1e-3 || magnitude === 0))) return false;
+  const limit = isFloat ? 1e6 : 1e15;
+  if (!(limit > magnitude && (magnitude >= 1e-3 || magnitude === 0))) return false;
   const point = room + (PRINTED_BYTES >> 1);
   let start = prependDigits(<u64>magnitude, 1, point);
   if (reinterpret<i64>(value) < 0) start = prependByte(MINUS, start);
@@ -95,11 +98,12 @@ function printDouble(value: f64, room: usize, view: StringView): bool {
   const bits = reinterpret<u64>(magnitude);
   let shift = magnitude === 0 ? <u64>1 : 1076 - (bits >> 52);
   let rest = ((((bits << 12) >> 12) | ((<u64>1) << 52)) << 1) & (((<u64>1) << shift) - 1);
-  for (let margin: u64 = 5, isLast = false; !isLast; margin *= 5) {
+  for (let margin = (<u64>5) << (isFloat && rest ? EXTRA_DOUBLE_BITS : 0), isLast = false; !isLast; margin *= 5) {
     const one = (<u64>1) << --shift;
     let digit = <u32>((rest * 5) >> shift);
     rest = (rest * 5) & (one - 1);
     isLast = rest < margin || one - rest < margin;
+    if (isLast && isFloat && rest << 1 === one) return false;
     if (isLast && (rest << 1) + (digit & 1) > one) digit++;
     store<u8>(end++, ZERO + digit);
   }
@@ -113,6 +117,7 @@ function printDouble(value: f64, room: usize, view: StringView): bool {
  */
 export function printValues(
   syntax: TextSyntax,
+  isFloat: bool,
   width: u32,
   scale: u32,
   fewestDigits: u32,
@@ -135,7 +140,7 @@ export function printValues(
       const isNarrow = width < 16 || load<i64>(values + (row << 4), 8) === value >> 63;
       if (isNarrow) start = prependExact(value, scale, fewestDigits, end);
     } else if (syntax === TextSyntax.Double) {
-      if (printDouble(reinterpret<f64>(value), room, viewAt(out, row))) continue;
+      if (printDouble(reinterpret<f64>(value), isFloat, room, viewAt(out, row))) continue;
     } else if (syntax === TextSyntax.Boolean) {
       store<u64>(end - 8, value ? TRUE_LETTERS << 32 : FALSE_LETTERS << 24);
       start = end - (value ? 4 : 5);

@@ -139,7 +139,7 @@ export function formatText(vector: FlatVector, count: number, scratch: Scratch):
   const { type, data, validity } = vector;
   if (isText(type)) return vector;
   const { parse: syntax } = traitsOf(type);
-  if (typeof syntax === 'function' || type.name === 'FLOAT') return printEach(vector, count, scratch);
+  if (typeof syntax === 'function') return printEach(vector, count, scratch);
   const scale = scaleOf(type);
   // A DECIMAL that is all fraction has no zero before its point.
   const fewestDigits = isDecimal(type) && type.precision === scale ? scale : scale + 1;
@@ -148,6 +148,7 @@ export function formatText(vector: FlatVector, count: number, scratch: Scratch):
   const rows = scratch.allocate(count * 4);
   const left = scratch.heap.kernels.printValues(
     syntax,
+    type.name === 'FLOAT',
     widthOf(type),
     scale,
     fewestDigits,

@@ -9,6 +9,8 @@ test.each([
   'n',
   'n / unit',
   'n / 7 / unit',
+  '(n / unit)::FLOAT',
+  '((n >> 28) / (1::BIGINT << i % 31))::FLOAT',
   '(n >> i % 50) / (1::BIGINT << i % 19)',
   '((n >> i % 50) * 0.001)::DECIMAL(18, 3)',
   '((n % 100000) * 0.00001)::DECIMAL(5, 5)',

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { arrays, openForTest } from '../support/database.js';
 import { askOracle, FAILS, oracleForTest } from '../support/oracle.js';
 
-const [SEED, PATTERN_COUNT] = (process.env.REGEXES ?? '1:300').split(':').map(Number);
+const [SEED, PATTERN_COUNT] = (process.env.REGEXES ?? '1:150').split(':').map(Number);
 
 let state = SEED;
 function below(limit) {

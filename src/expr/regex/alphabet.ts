@@ -10,21 +10,26 @@ export interface Alphabet {
 }
 
 export function alphabetOf(sets: readonly CharacterSet[]): Alphabet {
-  const bounds = [...new Set(sets.flat())].sort((a, b) => a - b);
-  const stretchFrom = new Map(bounds.map((bound, index) => [bound, index + 1]));
+  const distinct = new Set<number>();
+  for (const set of sets) for (const bound of set) distinct.add(bound);
+  const bounds = [...distinct].sort((a, b) => a - b);
   const labels = new Array<number>(bounds.length + 1).fill(0);
-  let labelCount = 1;
+  /** For each label, the one that its members last moved to. */
+  const moves = [0];
   for (const set of sets) {
-    // The members of each class so far move to a new one.
-    const moved = new Map<number, number>();
+    const firstNew = moves.length;
+    let stretch = 0;
     for (let index = 0; index < set.length; index += 2) {
-      for (let stretch = stretchFrom.get(set[index]) ?? 0; bounds[stretch - 1] < set[index + 1]; stretch++) {
-        const label = moved.get(labels[stretch]) ?? labelCount++;
-        moved.set(labels[stretch], label);
-        labels[stretch] = label;
+      stretch = bounds.indexOf(set[index], stretch);
+      for (; bounds[stretch] < set[index + 1]; stretch++) {
+        const label = labels[stretch + 1];
+        if (moves[label] < firstNew) moves[label] = moves.push(0) - 1;
+        labels[stretch + 1] = moves[label];
       }
     }
   }
-  const numbers = new Map([...new Set(labels)].map((label, index) => [label, index]));
-  return { bounds, classes: labels.map((label) => numbers.get(label) ?? 0), classCount: numbers.size };
+  const numbers = moves.fill(-1);
+  let classCount = 0;
+  for (const label of labels) if (numbers[label] < 0) numbers[label] = classCount++;
+  return { bounds, classes: labels.map((label) => numbers[label]), classCount };
 }

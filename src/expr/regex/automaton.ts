@@ -29,7 +29,6 @@ const encoder = new TextEncoder();
 export class Automaton {
   /** The `Regex` that the kernels take. It owns all the other blocks. */
   readonly address: Pointer;
-  readonly slotCount: number;
   private readonly scratch: Scratch;
   /** The most that one step of a search adds to the cache: a state, and the links to it. */
   private readonly stepBytes: number;
@@ -41,7 +40,6 @@ export class Automaton {
     owner: Pointer,
   ) {
     const { instructions, alphabet, slotCount } = program;
-    this.slotCount = slotCount;
     this.address = heap.allocateZeroed(owner, RegexLayout.byteLength);
     this.scratch = new Scratch(heap, this.address);
     this.storeInstructions(program);
@@ -49,6 +47,7 @@ export class Automaton {
     this.set('slotCount', slotCount);
     this.set('looksBehind', Number(program.looksBehind));
     this.set('isAnchored', Number(program.isAnchored));
+    this.set('tailBytes', program.tailBytes);
     for (const field of ['prefix', 'required'] as const)
       writeBytes(this.scratch, this.reserve(field, StringViewLayout.byteLength), encoder.encode(program[field]));
 
@@ -86,7 +85,7 @@ export class Automaton {
   }
 
   private storeInstructions({ instructions, sets }: RegexProgram): void {
-    const addresses = sets.map((set) => this.store([set.length, ...set]));
+    const addresses = sets.map((set) => this.storeBounds(set));
     const { heap } = this;
     let at = this.reserve('instructions', instructions.length * RegexInstructionLayout.byteLength);
     for (const [opcode, next, operand] of instructions) {
@@ -100,20 +99,25 @@ export class Automaton {
 
   private storeAlphabet({ alphabet: { bounds, classes, classCount } }: RegexProgram): void {
     const columns = classes.map(columnOf);
-    const byteColumns = new Array<number>(256).fill(WIDE_COLUMN);
-    for (let byte = 0, stretch = 0; byte < 0x80; byte++) {
+    const byteColumns = this.reserve('byteColumns', 256 * 4);
+    for (let byte = 0, stretch = 0; byte < 256; byte++) {
       if (bounds[stretch] === byte) stretch++;
-      byteColumns[byte] = columns[stretch];
+      this.heap.set(byteColumns + byte * 4, byte < 0x80 ? columns[stretch] : WIDE_COLUMN);
     }
     this.set('columnCount', columnOf(classCount) / TransitionLayout.byteLength);
-    this.set('byteColumns', this.store(byteColumns));
-    this.set('bounds', this.store([bounds.length, ...bounds]));
+    this.set('bounds', this.storeBounds(bounds));
     this.set('stretchColumns', this.store(columns));
   }
 
-  private store(words: readonly number[]): Pointer {
-    const pointer = this.scratch.allocate(words.length * 4);
-    this.heap.u32.set(words, pointer >>> 2);
+  private storeBounds(bounds: readonly number[]): Pointer {
+    const pointer = this.store(bounds, 1);
+    this.heap.set(pointer, bounds.length);
+    return pointer;
+  }
+
+  private store(words: readonly number[], headerWords: number = 0): Pointer {
+    const pointer = this.scratch.allocate((headerWords + words.length) * 4);
+    for (let index = 0; index < words.length; index++) this.heap.set(pointer + (headerWords + index) * 4, words[index]);
     return pointer;
   }
 

@@ -10,7 +10,8 @@ const CODE_POINT_COUNT = 0x110000;
 export const ANY_CHARACTER: CharacterSet = [0, CODE_POINT_COUNT];
 
 export function union(sets: readonly CharacterSet[]): CharacterSet {
-  const ranges = sets.flatMap((set) => set.flatMap((start, index) => (index % 2 ? [] : [[start, set[index + 1]]])));
+  const ranges: [start: number, end: number][] = [];
+  for (const set of sets) for (let index = 0; index < set.length; index += 2) ranges.push([set[index], set[index + 1]]);
   const bounds: number[] = [];
   for (const [start, end] of ranges.sort((a, b) => a[0] - b[0])) {
     const last = bounds.length - 1;
@@ -64,11 +65,19 @@ export function unicodeClass(name: string): CharacterSet | undefined {
 }
 
 let casedCharacters: string | undefined;
+/** Patterns that differ from row to row mostly have the same letters. */
+const casedSets: Map<string, CharacterSet> = new Map();
+const MAX_CASED_SETS = 1024;
 
 /** Adds the characters that differ from a member only in case. */
 export function withAllCases(set: CharacterSet): CharacterSet {
+  const key = set.join();
+  const known = casedSets.get(key);
+  if (known) return known;
   casedCharacters ??= runsOf('[\\p{CWCM}\\p{CWCF}]', CASED_END).join('');
   const ranges = set.map((bound, index) => `${index % 2 ? '-' : ''}\\u{${(bound - (index % 2)).toString(16)}}`);
   const others = casedCharacters.match(new RegExp(`[${ranges.join('')}]`, 'giu')) ?? [];
-  return union([set, ...others.map((other) => [codeOf(other), codeOf(other) + 1])]);
+  const cased = union([set, ...others.map((other) => [codeOf(other), codeOf(other) + 1])]);
+  if (casedSets.size < MAX_CASED_SETS) casedSets.set(key, cased);
+  return cased;
 }

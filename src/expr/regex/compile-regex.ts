@@ -3,7 +3,7 @@
 import { Neighbour, RegexOpcode } from '../../bindings/generated.js';
 import { type Alphabet, alphabetOf } from './alphabet.js';
 import { ANY_CHARACTER, type CharacterSet, rangesOf } from './character-set.js';
-import { isAnchored, literalsOf } from './literals.js';
+import { factsOf, type MatchFacts } from './match-facts.js';
 import { parsePattern, WORD_CHARACTERS } from './parse-pattern.js';
 import type { Assertion, Pattern, Repetition } from './pattern.js';
 
@@ -17,15 +17,12 @@ export type RegexGoal = 'part' | 'whole' | 'groups';
 /** The operand of `Take` is an index into the program's sets. */
 type Instruction = [opcode: RegexOpcode, next: number, operand: number];
 
-export interface RegexProgram {
+export interface RegexProgram extends MatchFacts {
   readonly instructions: readonly Readonly<Instruction>[];
   readonly sets: readonly CharacterSet[];
   readonly alphabet: Alphabet;
   readonly slotCount: number;
   readonly looksBehind: boolean;
-  readonly isAnchored: boolean;
-  readonly prefix: string;
-  readonly required: string;
 }
 
 const { Edge, LineFeed, Word } = Neighbour;
@@ -51,7 +48,7 @@ class Assembler {
   readonly instructions: Instruction[] = [[RegexOpcode.Match, 0, 0]];
   readonly sets: CharacterSet[] = [];
   looksBehind = false;
-  private readonly setNumbers: Map<string, number> = new Map();
+  private readonly setNumbers: Map<string | number, number> = new Map();
 
   constructor(private readonly slotCount: number) {}
 
@@ -83,7 +80,7 @@ class Assembler {
   }
 
   private numberOf(set: CharacterSet): number {
-    const key = set.join();
+    const key = set.length === 2 && set[1] === set[0] + 1 ? set[0] : set.join();
     const number = this.setNumbers.get(key) ?? this.sets.push(set) - 1;
     this.setNumbers.set(key, number);
     return number;
@@ -131,7 +128,8 @@ export function compileRegex(source: string, flags: string, goal: RegexGoal): Re
   const slotCount = goal === 'groups' ? 2 * (Math.min(groupCount, MAX_GROUP) + 1) : 0;
   const assembler = new Assembler(slotCount);
   const first = assembler.pattern(whole, assembler.add(RegexOpcode.Match, 0, 0));
-  const later = isAnchored(whole) ? first : assembler.pattern({ kind: 'set', set: ANY_CHARACTER }, 0);
+  const facts = factsOf(whole);
+  const later = facts.isAnchored ? first : assembler.pattern({ kind: 'set', set: ANY_CHARACTER }, 0);
   const { instructions, sets, looksBehind } = assembler;
   instructions[0] = [RegexOpcode.Split, first, later];
   return {
@@ -140,7 +138,7 @@ export function compileRegex(source: string, flags: string, goal: RegexGoal): Re
     alphabet: alphabetOf(sets),
     slotCount,
     looksBehind,
-    isAnchored: isAnchored(whole),
-    ...literalsOf(whole),
+
+    ...facts,
   };
 }

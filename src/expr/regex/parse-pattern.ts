@@ -66,7 +66,9 @@ class PatternParser {
     const branches: Pattern[][] = [[]];
     while (this.position < this.source.length && this.source[this.position] !== ')') {
       const items = branches[branches.length - 1];
-      if (this.take(/\|/y)) branches.push([]);
+      const plain = this.take(/\\Q(.*?)(?:\\E|$)|[^$(-+.?[\\^{|]+/sy);
+      if (plain) for (const literal of this.literals(plain[1] ?? plain[0])) items.push(literal);
+      else if (this.take(/\|/y)) branches.push([]);
       else if (!this.repetition(items)) this.atom(items, depth);
     }
     if (!this.take(/\)/y) !== (depth === 0)) throw new SyntaxError(depth ? 'missing closing )' : 'unexpected )');
@@ -75,7 +77,7 @@ class PatternParser {
   }
 
   literals(text: string): Pattern[] {
-    return Array.from(text, (character) => this.literal(codeOf(character)));
+    return [...text].map((character) => ({ kind: 'set', set: this.range(codeOf(character)) }));
   }
 
   private take(token: RegExp): RegExpExecArray | null {
@@ -108,9 +110,7 @@ class PatternParser {
   }
 
   private atom(items: Pattern[], depth: number): void {
-    const quoted = this.take(/\\Q(.*?)(?:\\E|$)/sy);
-    if (quoted) for (const literal of this.literals(quoted[1])) items.push(literal);
-    else if (this.take(/\(/y)) items.push(...this.group(depth + 1));
+    if (this.take(/\(/y)) items.push(...this.group(depth + 1));
     else items.push(this.assertion() ?? { kind: 'set', set: this.set() });
   }
 
@@ -186,10 +186,6 @@ class PatternParser {
     if (code < ANY_CHARACTER[1]) return code;
     if (/[^\da-zA-Z\x80-\uffff]/.test(other)) return codeOf(other);
     throw new SyntaxError(`invalid escape sequence: ${text}`);
-  }
-
-  private literal(code: number): Pattern {
-    return { kind: 'set', set: this.range(code) };
   }
 
   private range(first: number, last: number = first): CharacterSet {

@@ -40,6 +40,7 @@ function runTranslate({ kernels, args: [text, unwanted, wanted], count, out, scr
 }
 
 function stripAccents(text: string): string {
+  if (!/[^\0-\x7f]/.test(text)) return text;
   return text.normalize('NFD').replace(/\p{M}/gu, '').normalize('NFC');
 }
 

@@ -1,5 +1,5 @@
 import { MAX_BUILT_BYTES, StringViewLayout } from '../../../bindings/generated.js';
-import { callExpr, constantExpr } from '../../../expr/expr.js';
+import { callExpr, constantExpr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { Automata, invalid } from '../../../expr/regex/automata.js';
 import type { Automaton } from '../../../expr/regex/automaton.js';
@@ -8,6 +8,7 @@ import { loadRegexCompiler, regexCompiler } from '../../../expr/regex/regex-comp
 import { MorselError } from '../../../types/errors.js';
 import { BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../../types/sql-type.js';
 import type { Scratch } from '../../../wasm/scratch.js';
+import { readValue } from '../../../wasm/values.js';
 import type { Doc, LazyModule } from '../../entry.js';
 import { doc } from '../../entry.js';
 import { onHost } from '../on-host.js';
@@ -22,6 +23,8 @@ const FIRST_ROW_BYTES = 32;
 /** How one function uses its pattern. */
 interface RegexUse {
   readonly goal: RegexGoal;
+  /** Whether the third argument is the number of a group. */
+  readonly takesGroup?: boolean;
   /** An option that only this function knows. */
   readonly ownOption?: string;
   readonly serve: (call: Invocation, automaton: Automaton, rows: AlikeRows, hasOwnOption: boolean) => void;
@@ -42,7 +45,7 @@ function extract(
   call.kernels.extractMatches(address, group, keepsText, call.args[0].data, rows, count, call.out);
 }
 
-function replace(call: Invocation, automaton: Automaton, { values, rows, count }: AlikeRows, isGlobal: boolean): void {
+function replace(call: Invocation, automaton: Automaton, { rows, count }: AlikeRows, isGlobal: boolean): void {
   const {
     kernels,
     args: [text, , replacements],
@@ -50,14 +53,11 @@ function replace(call: Invocation, automaton: Automaton, { values, rows, count }
     scratch,
   } = call;
   const { heap } = scratch;
-  const replacement = String(values[1]);
-  for (const [, escaped] of replacement.matchAll(/\\(.?)/gs)) {
-    if (escaped !== '\\' && !(parseInt(escaped, 10) * 2 < automaton.slotCount))
-      throw invalid(
-        'replacement',
-        replacement,
-        'a backslash must come before another, or before the number of a group',
-      );
+  const checkedCount = isRowIndependent(call.expr.args[2]) ? 1 : count;
+  const badRow = kernels.findBadReplacement(automaton.address, replacements.data, rows, checkedCount);
+  if (badRow >= 0) {
+    const reason = 'a backslash must come before another, or before the number of a group';
+    throw invalid('replacement', String(readValue(heap, replacements, badRow)), reason);
   }
   for (let done = 0, wanted = count * FIRST_ROW_BYTES; done < count; ) {
     const rest = rows + done * 4;
@@ -100,12 +100,13 @@ const WHOLE_MATCH = constantExpr(0, INTEGER);
 function withOptions(
   parameters: readonly ScalarParameter[],
   type: SqlType,
-  { goal, ownOption, serve }: RegexUse,
+  { goal, takesGroup, ownOption, serve }: RegexUse,
 ): ScalarOverload[] {
+  const alikeIn = takesGroup ? [1, 2, parameters.length] : [1, parameters.length];
   const start = (home: Scratch): Run => {
     const automata = new Automata(goal, home);
     return (call) => {
-      for (const rows of alikeRows(call)) {
+      for (const rows of alikeRows(call, alikeIn)) {
         const options = String(rows.values.at(-1));
         const automaton = automata.get(String(rows.values[0]), options && flagsOf(options, ownOption));
         serve(call, automaton, rows, ownOption !== undefined && options.includes(ownOption));
@@ -164,7 +165,12 @@ export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
             callExpr(name, VARCHAR, [text, pattern, WHOLE_MATCH, options]),
         }),
       ),
-      ...withOptions([...TWO_TEXTS, 'INTEGER'], VARCHAR, { goal: 'groups', ownOption: 'k', serve: extract }),
+      ...withOptions([...TWO_TEXTS, 'INTEGER'], VARCHAR, {
+        goal: 'groups',
+        takesGroup: true,
+        ownOption: 'k',
+        serve: extract,
+      }),
     ],
   ),
   scalar('regexp_escape', doc('A pattern that matches just this text.', "regexp_escape('1.5')"), [
