@@ -15,15 +15,25 @@ const VALUE_TAG: u8 = 1;
 const NULL_LAST_TAG: u8 = 2;
 const PAST_EVERY_TAG: u8 = 3;
 
+/** Strings are appended a whole lane at a time, which rewrites the bytes after them. */
+export const WIDE_KEY_SPARE_BYTES: u32 = 16;
+
 function wideKeyAt(keys: usize, row: u32): WideKey {
   return changetype<WideKey>(keys + (row << 4));
 }
 
+/** A bit for each of the next 16 bytes that needs an escape, of which `left` belong to the string. */
+function escapesIn(bytes: v128, left: u32): u32 {
+  return i8x16.bitmask(i8x16.eq(i8x16.min_u(bytes, i8x16.splat(1)), bytes)) & ((1 << min<u32>(left, 16)) - 1);
+}
+
 function escapedLength(view: StringView): u32 {
-  const bytes = bytesOf(view);
-  let length = view.length + 1;
-  for (let offset: u32 = 0; offset < view.length; offset++) length += <u32>(load<u8>(bytes + offset) < 2);
-  return length;
+  const bytes = inline.always(bytesOf(view));
+  const length = view.length;
+  let escapes: u32 = 0;
+  for (let offset: u32 = 0; offset < length; offset += 16)
+    escapes += popcnt(inline.always(escapesIn(v128.load(bytes + offset), length - offset)));
+  return length + escapes + 1;
 }
 
 /** Adds one column's room to the length of each key, which starts at 0. Returns the sum of what it added. */
@@ -38,7 +48,7 @@ export function measureWideKeys(physical: Physical, values: usize, count: u32, k
   return <f64>total;
 }
 
-/** Gives each key its measured room, and one byte more for its edge. */
+/** Gives each key its measured room, and one byte more for its edge. `WIDE_KEY_SPARE_BYTES` follow the last. */
 export function placeWideKeys(keys: usize, count: u32, bytes: usize): void {
   let next = bytes;
   for (let row: u32 = 0; row < count; row++) {
@@ -54,14 +64,27 @@ function appendByte(key: WideKey, byte: u8): void {
 }
 
 function appendWord(key: WideKey, word: i64): void {
-  store<i64>(key.bytes + key.length, bswap<i64>(word));
+  const lane = i64x2.splat(word);
+  const reversed = i8x16.shuffle(lane, lane, 7, 6, 5, 4, 3, 2, 1, 0, 8, 9, 10, 11, 12, 13, 14, 15);
+  v128.store64_lane(key.bytes + key.length, reversed, 0);
   key.length += 8;
 }
 
 function appendString(key: WideKey, view: StringView, flip: u8): void {
   const bytes = bytesOf(view);
   let next = key.bytes + key.length;
-  for (let offset: u32 = 0, length = view.length; offset < length; offset++) {
+  const length = view.length;
+  let offset: u32 = 0;
+  while (offset < length) {
+    const lane = v128.load(bytes + offset);
+    const taken = min<u32>(length - offset, 16);
+    if (inline.always(escapesIn(lane, taken))) break;
+    const inside = i8x16.lt_s(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>taken));
+    v128.store(next, v128.bitselect(v128.xor(lane, i8x16.splat(<i8>flip)), v128.load(next), inside));
+    next += taken;
+    offset += taken;
+  }
+  for (; offset < length; offset++) {
     let byte = load<u8>(bytes + offset);
     if (byte < 2) {
       store<u8>(next++, 1 ^ flip);

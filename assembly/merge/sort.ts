@@ -1,11 +1,14 @@
 // Sorts one run of keys, stably, together with an array that says where each came from.
 
-import { isLess, keyAt } from '../key/rowkey';
+import { isLess, keyAt, WideKey } from '../key/rowkey';
 import { copyBytes } from '../memory/bytes';
 import { fillSequence } from '../vector/copy';
+import { leadingBytes } from '../vector/ordinal';
 
 // Below this, clearing and summing a pass's 256 counters costs more than comparing.
-const MIN_RADIX_KEYS: u32 = 128;
+const MIN_RADIX_KEYS: u32 = 64;
+/** Wide keys that agree in this many bytes are compared, which bounds the depth of the recursion. */
+const MAX_RADIX_BYTES: u32 = 256;
 export const SORT_COUNTER_BYTES: u32 = 1024;
 
 function move<Key>(keys: usize, order: usize, from: u32, targetKeys: usize, targetOrder: usize, to: u32): void {
@@ -30,18 +33,23 @@ function mergeSort<Key>(keys: usize, order: usize, count: u32, spareKeys: usize,
   }
 }
 
-function distributeByByte<Key>(
+function counterOf<Key>(counters: usize, keys: usize, index: u32, shift: u64): usize {
+  return counters + ((<u32>(load<u64>(keyAt<Key>(keys, index)) >> shift) & 0xff) << 2);
+}
+
+/** Sorts by the eight bits from `shift` up. */
+function distribute<Key>(
   keys: usize,
   order: usize,
   count: u32,
-  byte: u32,
+  shift: u64,
   targetKeys: usize,
   targetOrder: usize,
   counters: usize,
 ): void {
   memory.fill(counters, 0, SORT_COUNTER_BYTES);
   for (let index: u32 = 0; index < count; index++) {
-    const counter = counters + ((<u32>load<u8>(keyAt<Key>(keys, index) + byte)) << 2);
+    const counter = inline.always(counterOf<Key>(counters, keys, index, shift));
     store<u32>(counter, load<u32>(counter) + 1);
   }
   for (let counter = counters, before: u32 = 0; counter < counters + SORT_COUNTER_BYTES; counter += 4) {
@@ -50,22 +58,20 @@ function distributeByByte<Key>(
     before += own;
   }
   for (let index: u32 = 0; index < count; index++) {
-    const counter = counters + ((<u32>load<u8>(keyAt<Key>(keys, index) + byte)) << 2);
+    const counter = inline.always(counterOf<Key>(counters, keys, index, shift));
     const place = load<u32>(counter);
     store<u32>(counter, place + 1);
     move<Key>(keys, order, index, targetKeys, targetOrder, place);
   }
 }
 
-function radixSortByWord<Key>(keys: usize, order: usize, count: u32, spareKeys: usize, spareOrder: usize): void {
+/** Sorts by these bits of the first word. No other bit above the lowest of them varies. */
+function radixSort<Key>(keys: usize, order: usize, count: u32, bits: u64, spareKeys: usize, spareOrder: usize): void {
   const counters = spareOrder + (count << 2);
-  let varyingBits: u64 = 0;
-  for (let index: u32 = 0; index < count; index++) varyingBits |= load<u64>(keyAt<Key>(keys, index)) ^ load<u64>(keys);
   let isInSpare = false;
-  for (let byte: u32 = 0; byte < 8; byte++) {
-    if (((varyingBits >> (byte << 3)) & 0xff) === 0) continue;
-    if (isInSpare) distributeByByte<Key>(spareKeys, spareOrder, count, byte, keys, order, counters);
-    else distributeByByte<Key>(keys, order, count, byte, spareKeys, spareOrder, counters);
+  for (let left = bits; left; left &= ~((<u64>0xff) << ctz(left))) {
+    if (isInSpare) distribute<Key>(spareKeys, spareOrder, count, ctz(left), keys, order, counters);
+    else distribute<Key>(keys, order, count, ctz(left), spareKeys, spareOrder, counters);
     isInSpare = !isInSpare;
   }
   if (!isInSpare) return;
@@ -73,26 +79,55 @@ function radixSortByWord<Key>(keys: usize, order: usize, count: u32, spareKeys: 
   copyBytes(order, spareOrder, count << 2);
 }
 
-function sort<Key>(keys: usize, count: u32, order: usize, spare: usize): void {
-  const spareOrder = keyAt<Key>(spare, count);
-  let inOrder: u32 = 1;
-  while (inOrder < count && !isLess<Key>(keyAt<Key>(keys, inOrder), keyAt<Key>(keys, inOrder - 1))) inOrder++;
-  if (inOrder >= count) return;
-  if (count < MIN_RADIX_KEYS) {
-    mergeSort<Key>(keys, order, count, spare, spareOrder);
+/** Makes the first word of each wide key its eight bytes from `depth` on. */
+function loadWords(keys: usize, count: u32, depth: u32): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const key = changetype<WideKey>(keyAt<v128>(keys, index));
+    const skipped = min(depth, key.length);
+    key.leadingWord = leadingBytes(key.bytes + skipped, key.length - skipped);
+  }
+}
+
+/**
+ * Sorts by the highest bits that vary, and then each group that ties in those. Wide keys agree in their first `depth`
+ * bytes, and their first word holds the next eight.
+ */
+function sort<Key>(keys: usize, order: usize, count: u32, depth: u32, spareKeys: usize, spareOrder: usize): void {
+  if (count < MIN_RADIX_KEYS || depth === MAX_RADIX_BYTES) {
+    mergeSort<Key>(keys, order, count, spareKeys, spareOrder);
     return;
   }
-  radixSortByWord<Key>(keys, order, count, spare, spareOrder);
-  if (sizeof<Key>() === 8) return;
-  for (let start: u32 = 0, end: u32 = 0; start < count; start = end) {
-    while (end < count && load<u64>(keyAt<Key>(keys, end)) === load<u64>(keyAt<Key>(keys, start))) end++;
-    mergeSort<Key>(keyAt<Key>(keys, start), order + (start << 2), end - start, spare, spareOrder);
+  let inOrder: u32 = 1;
+  while (inOrder < count && !isLess<Key>(keyAt<Key>(keys, inOrder), keyAt<Key>(keys, inOrder - 1))) inOrder++;
+  if (inOrder === count) return;
+
+  const firstWord = load<u64>(keys);
+  let varyingBits: u64 = 0;
+  for (let index: u32 = 0; index < count; index++) varyingBits |= load<u64>(keyAt<Key>(keys, index)) ^ firstWord;
+  if (sizeof<Key>() === 16 && !varyingBits) {
+    loadWords(keys, count, depth + 8);
+    sort<Key>(keys, order, count, depth + 8, spareKeys, spareOrder);
+    for (let index: u32 = 0; index < count; index++) store<u64>(keyAt<Key>(keys, index), firstWord);
+    return;
+  }
+
+  // With whole passes for a few more bits than the count has, random keys seldom tie.
+  const wantedBits = <u64>((32 - clz(count) + 11) & ~7);
+  let bits = varyingBits;
+  while (popcnt(bits) > wantedBits) bits &= bits - 1;
+  radixSort<Key>(keys, order, count, bits, spareKeys, spareOrder);
+  if (sizeof<Key>() === 8 && bits === varyingBits) return;
+  for (let start: u32 = 0, end: u32 = 1; start < count; start = end++) {
+    const word = load<u64>(keyAt<Key>(keys, start));
+    while (end < count && !((load<u64>(keyAt<Key>(keys, end)) ^ word) & bits)) end++;
+    if (end - start > 1)
+      sort<Key>(keyAt<Key>(keys, start), order + (start << 2), end - start, depth, spareKeys, spareOrder);
   }
 }
 
 /** Sorts the keys in place, and writes their old positions to `order`. `spare` has room for both, and the counters. */
 export function sortKeys(wide: bool, keys: usize, count: u32, order: usize, spare: usize): void {
   fillSequence(0, count, order);
-  if (wide) sort<v128>(keys, count, order, spare);
-  else sort<u64>(keys, count, order, spare);
+  if (wide) sort<v128>(keys, order, count, 0, spare, keyAt<v128>(spare, count));
+  else sort<u64>(keys, order, count, 0, spare, keyAt<u64>(spare, count));
 }

@@ -1,4 +1,4 @@
-import { copyBits, getBit, putBit } from '../vector/bitmap';
+import { copyBits, countBits, getBit, putBit } from '../vector/bitmap';
 import { Physical, widthOf } from '../vector/physical';
 import { makeString, viewAt } from '../vector/string-view';
 import { Encoding, maskOf, refAt, rowRef, Segment, segmentOf } from './layout';
@@ -115,10 +115,34 @@ function gatherValidity(stored: usize, refs: usize, start: u32, end: u32, validi
   }
 }
 
-/** The multi-get: reads rows of any rowsets of one table, in any order. Returns whether any may be NULL. */
+/** Where rowsets take turns more often than this many rows, as after a merge, each row finds its own segment. */
+const MIN_STRETCH_ROWS: u32 = 8;
+/** After this many such rows, it looks for a long stretch again. */
+const INTERLEAVED_ROWS: u32 = 128;
+
+/** Reads rows one by one, up to a row of NULLs, and returns where it stopped. A value's width is 4, 8, or a view's. */
+function readInterleaved<Out>(refs: usize, column: u32, start: u32, end: u32, out: usize, validity: usize): u32 {
+  for (let index = start; index < end; index++) {
+    const rowset = <u32>refAt(refs, index).rowset;
+    if (!rowset) return index;
+    const row = refAt(refs, index).row;
+    const segment = inline.always(segmentOf(rowset, column));
+    if (segment.validity && !getBit(segment.validity, row)) putBit(validity, index, 0);
+    if (sizeof<Out>() === 16 && segment.encoding === Encoding.Strings) {
+      inline.always(readEntry(segment, row, out, index));
+      continue;
+    }
+    const stored = load<u64>(segment.data + row * segment.width) & maskOf(segment.width);
+    if (sizeof<Out>() === 16) inline.always(readEntry(segment, <u32>stored, out, index));
+    else if (sizeof<Out>() === 8) store<i64>(out + (index << 3), inline.always(baseOf(segment)) + stored);
+    else store<i32>(out + (index << 2), <i32>(inline.always(baseOf(segment)) + stored));
+  }
+  return end;
+}
+
+/** The multi-get: reads rows of any rowsets of one table, in any order. Returns whether any is NULL. */
 export function readRefs(refs: usize, column: u32, physical: Physical, count: u32, out: usize, validity: usize): bool {
   const width = widthOf(physical);
-  let hasNulls = false;
   copyBits(0, 0, count, validity, 0);
   for (let start: u32 = 0, end: u32 = 0; start < count; start = end) {
     const rowset = <u32>refAt(refs, start).rowset;
@@ -126,16 +150,20 @@ export function readRefs(refs: usize, column: u32, physical: Physical, count: u3
     if (!rowset) {
       for (let word = start * width; word < end * width; word += 4) store<u32>(out + word, 0);
       for (let index = start; index < end; index++) putBit(validity, index, 0);
-      hasNulls = true;
+      continue;
+    }
+    if (end - start < MIN_STRETCH_ROWS && end < count && (width < 16 || physical === Physical.String)) {
+      end = min(count, start + INTERLEAVED_ROWS);
+      if (width === 4) end = readInterleaved<i32>(refs, column, start, end, out, validity);
+      else if (width === 8) end = readInterleaved<i64>(refs, column, start, end, out, validity);
+      else end = readInterleaved<v128>(refs, column, start, end, out, validity);
       continue;
     }
     const segment = segmentOf(rowset, column);
     readValues(segment, refs + (start << 3), 0, end - start, out + start * width);
-    if (!segment.validity) continue;
-    gatherValidity(segment.validity, refs, start, end, validity);
-    hasNulls = true;
+    if (segment.validity) gatherValidity(segment.validity, refs, start, end, validity);
   }
-  return hasNulls;
+  return countBits(validity, count) < count;
 }
 
 /** The entry numbers of a segment of strings, in the rows that `refs` names or, where that is 0, from `first` on. */

@@ -80,7 +80,9 @@ export function startOfMonth(year: i64, month: i64): i64 {
 
 /** Weekdays are numbered from 0, which is Monday. */
 export function weekdayOf(date: i64): i64 {
-  return (<u64>date + ORIGIN_DAYS + 2) % 7;
+  const days = <u64>date + ORIGIN_DAYS + 2;
+  // 2 ** 15 leaves a remainder of 1, so the two parts can be added, and then divided in 32 bits, which is fast.
+  return (<u32>(days >> 15) + (<u32>days & 0x7fff)) % 7;
 }
 
 /** A week belongs to the year of its Thursday. */

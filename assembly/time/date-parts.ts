@@ -72,8 +72,14 @@ export function extractDatePart(part: DatePart, dates: usize, validity: usize, c
       v128.store(out + (row << 3), inline.always(yearsOfTwo(v128.load64_zero(dates + (row << 2)))));
     }
   } else {
+    // Rows often come in the order of time, and then most have the date of the one before.
+    let last = ~load<i32>(dates);
+    let result: i64 = 0;
     for (let row: u32 = 0; row < count; row++) {
-      store<i64>(out + (row << 3), inline.always(partOf(part, load<i32>(dates + (row << 2)))));
+      const date = load<i32>(dates + (row << 2));
+      if (date !== last) result = inline.always(partOf(part, date));
+      last = date;
+      store<i64>(out + (row << 3), result);
     }
   }
 }

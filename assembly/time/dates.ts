@@ -37,11 +37,19 @@ export function datesToTimestamps(dates: usize, validity: usize, orNull: bool, c
 /** `days` is room for 8 bytes a row. */
 export function timestampsToDates(timestamps: usize, roundsUp: bool, count: u32, days: usize, out: usize): void {
   numberPeriods(MICROSECONDS_PER_DAY, <i64>roundsUp, timestamps, count, days);
-  for (let row: u32 = 0; row < count; row++) {
-    const timestamp = load<i64>(timestamps + (row << 3));
-    let date = load<i64>(days + (row << 3)) + <i64>roundsUp;
-    if (abs(timestamp) === INFINITE_TIMESTAMP) date = timestamp < 0 ? -INFINITE_DATE : INFINITE_DATE;
-    store<i32>(out + (row << 2), <i32>date);
+  const rounding = i32x4.splat(<i32>roundsUp);
+  const finite = i32x4.splat(<i32>LAST_TIMESTAMP_DATE - 1);
+  for (let row: u32 = 0; row < count; row += 4) {
+    const pairs = days + (row << 3);
+    const dates = i32x4.add(i32x4.shuffle(v128.load(pairs), v128.load(pairs, 16), 0, 2, 4, 6), rounding);
+    v128.store(out + (row << 2), dates);
+    // Only a timestamp of the first or last days can be infinite.
+    for (let far = i32x4.bitmask(i32x4.gt_s(i32x4.abs(dates), finite)); far; far &= far - 1) {
+      const at = row + ctz(far);
+      const timestamp = load<i64>(timestamps + (at << 3));
+      if (abs(timestamp) === INFINITE_TIMESTAMP)
+        store<i32>(out + (at << 2), <i32>(timestamp < 0 ? -INFINITE_DATE : INFINITE_DATE));
+    }
   }
 }
 

@@ -3,15 +3,22 @@
 // Wide frames are mostly put together from a segment tree. Node i has the children 2i and 2i + 1, and node
 // `leafCount + i` is for the ith `FRAME_LEAF_ROWS` rows.
 
+import { addToCount } from '../aggregate/count';
 import { mergeStates } from '../aggregate/merge-states';
 import { StateKind } from '../aggregate/state';
+import { ExactSum, mergeExactSum } from '../aggregate/sum';
 import { RowSpan, spanAt } from './frames';
 
 /** Adding a row costs far less than merging a state, and the tree takes only a few bytes for each row. */
 export const FRAME_LEAF_ROWS: u32 = 16;
 
 function merge(kind: StateKind, state: usize, other: usize): void {
-  mergeStates(0, state, kind, other, 0, 1);
+  // The commonest states cost less to merge than the call that merges any.
+  if (kind === StateKind.Count) addToCount(state, load<u64>(other));
+  else if (kind === StateKind.Sum)
+    inline.always(mergeExactSum(changetype<ExactSum>(state), changetype<ExactSum>(other), false));
+  else if (kind === StateKind.DoubleSum) store<f64>(state, load<f64>(state) + load<f64>(other));
+  else mergeStates(0, state, kind, other, 0, 1);
 }
 
 function setSpan(spans: usize, index: u32, start: u32, end: u32): void {
@@ -127,8 +134,8 @@ export function mergeInTurn(
 ): void {
   for (let index: u32 = 0; index < count; index++) {
     const state = states + index * stride;
-    if (continues && load<u8>(continues + index)) merge(kind, state, state - stride);
-    merge(kind, state, others + index * stride);
+    if (continues && load<u8>(continues + index)) inline.always(merge(kind, state, state - stride));
+    inline.always(merge(kind, state, others + index * stride));
   }
 }
 

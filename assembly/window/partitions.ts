@@ -3,6 +3,7 @@
 import { compareAt } from '../aggregate/compare-values';
 import { isValid } from '../vector/bitmap';
 import { Physical, widthOf } from '../vector/physical';
+import { StringView, stringsEqual } from '../vector/string-view';
 
 /** What begins at a row. One byte each. */
 export enum RowStart {
@@ -44,6 +45,22 @@ export function entryAt(list: usize, index: u32): u32 {
   return load<u32>(list + (index << 2));
 }
 
+/** The ends of short partitions cannot be predicted, so this has no branch. */
+function markIntegerChanges<T>(values: usize, last: T, count: u32, start: RowStart, starts: usize): void {
+  let before = last;
+  for (let row: u32 = 0; row < count; row++) {
+    const value = load<T>(values + row * sizeof<T>());
+    const marked = <u32>load<u8>(starts + row);
+    store<u8>(starts + row, select<u32>(marked, <u32>(value !== before) * start, marked));
+    before = value;
+  }
+}
+
+function differ(physical: Physical, left: usize, right: usize): bool {
+  if (physical === Physical.String) return !stringsEqual(changetype<StringView>(left), changetype<StringView>(right));
+  return compareAt(physical, left, right) !== 0;
+}
+
 /** Marks the unmarked rows that differ from the row before. Before the first comes the one value of `last`. */
 export function markRowStarts(
   physical: Physical,
@@ -55,13 +72,18 @@ export function markRowStarts(
   start: RowStart,
   starts: usize,
 ): void {
+  if (!validity && isValid(lastValidity, 0) && (physical === Physical.I32 || physical === Physical.I64)) {
+    if (physical === Physical.I32) markIntegerChanges<u32>(values, load<u32>(last), count, start, starts);
+    else markIntegerChanges<u64>(values, load<u64>(last), count, start, starts);
+    return;
+  }
   const width = widthOf(physical);
   let before = last;
   let hadValue = isValid(lastValidity, 0);
   for (let row: u32 = 0; row < count; row++) {
     const hasValue = isValid(validity, row);
     const value = values + row * width;
-    if (!load<u8>(starts + row) && (hasValue !== hadValue || (hasValue && compareAt(physical, value, before) !== 0)))
+    if (!load<u8>(starts + row) && (hasValue !== hadValue || (hasValue && differ(physical, value, before))))
       store<u8>(starts + row, start);
     before = value;
     hadValue = hasValue;
@@ -77,11 +99,18 @@ export function lastPartitionStart(starts: usize, count: i32): i32 {
 
 /** Adds the rows from `first` on to the lists, which have room. */
 export function extendBoundaries(lists: Boundaries, starts: usize, first: u32, count: u32): void {
+  let peerCount = lists.peerCount;
+  let partitionCount = lists.partitionCount;
   for (let row: u32 = 0; row < count; row++) {
+    // An entry is always written, and the next overwrites it unless it is counted.
     const start = <RowStart>load<u8>(starts + row);
-    if (start === RowStart.Partition) store<u32>(lists.partitions + (lists.partitionCount++ << 2), lists.peerCount);
-    if (start !== RowStart.Nothing) store<u32>(lists.peers + (lists.peerCount++ << 2), first + row);
+    store<u32>(lists.partitions + (partitionCount << 2), peerCount);
+    store<u32>(lists.peers + (peerCount << 2), first + row);
+    partitionCount += <u32>(start === RowStart.Partition);
+    peerCount += <u32>(start !== RowStart.Nothing);
   }
+  lists.peerCount = peerCount;
+  lists.partitionCount = partitionCount;
   store<u32>(lists.partitions + (lists.partitionCount << 2), lists.peerCount);
   store<u32>(lists.peers + (lists.peerCount << 2), first + count);
 }
@@ -103,8 +132,8 @@ export function placeRows(lists: Boundaries, first: u32, count: u32, places: usi
     const place = placeAt(places, index);
     place.row = first + index;
     place.nextRow = place.row + 1;
-    if (place.row === entryAt(peers, group + 1)) group++;
-    if (group === entryAt(partitions, partition + 1)) partition++;
+    group += <u32>(place.row === entryAt(peers, group + 1));
+    partition += <u32>(group === entryAt(partitions, partition + 1));
     place.group = group;
     place.firstGroup = entryAt(partitions, partition);
     place.endGroup = entryAt(partitions, partition + 1);

@@ -52,6 +52,7 @@ export function overEntries(evaluate: Evaluator, column: number): EntryEvaluator
 interface Results {
   /** A byte for each code: whether its result is there. */
   readonly met: Pointer;
+  unmetCount: number;
   values: FlatVector;
 }
 
@@ -76,6 +77,7 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
     if (isWorthIt && codeCount * widthOf(type) <= MAX_KEPT_BYTES)
       known.results ??= {
         met: home.allocateZeroed(codeCount),
+        unmetCount: codeCount,
         values: new FlatVector(type, keep(codeCount * widthOf(type)), 0),
       };
     return known.results;
@@ -85,6 +87,7 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
     const rows = scratch.allocate(chunk.rowCount * 4);
     const count = heap.kernels.listNewCodes(results.met, codes, chunk.rowCount, rows);
     if (count === 0) return;
+    results.unmetCount -= count;
     const firstRows = new Selection(rows, count, scratch);
     let values: FlatVector;
     try {
@@ -104,7 +107,7 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
     const results = coded && resultsFor(coded, chunk.rowCount);
     if (!results) return evaluate(chunk, scratch);
     const codes = coded.codes();
-    computeNew(results, coded, codes, chunk, scratch);
+    if (results.unmetCount > 0) computeNew(results, coded, codes, chunk, scratch);
     return new DictionaryVector(results.values, codes, chunk.rowCount, scratch, coded.codeCount);
   };
 }

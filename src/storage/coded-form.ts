@@ -32,6 +32,7 @@ export function codedFormOf(vector: Vector, scratch: Scratch): CodedForm | undef
   const encoding = heap.get(segment + SegmentLayout.encoding);
   if (encoding !== Encoding.Dictionary && encoding !== Encoding.Strings) return undefined;
   const isByRow = encoding === Encoding.Strings;
-  const codeCount = isByRow ? rowCountOf(heap, rowset) : heap.get(segment + SegmentLayout.entryCount) + 1;
+  const nullCodes = heap.get(segment + SegmentLayout.validity) ? 1 : 0;
+  const codeCount = isByRow ? rowCountOf(heap, rowset) : heap.get(segment + SegmentLayout.entryCount) + nullCodes;
   return { dictionary: segment, codeCount, isByRow, codes: () => vector.rows.readCodes(segment) };
 }

@@ -1,4 +1,4 @@
-import { Edge, KEY_FIELD_STRIDE, WideKeyLayout } from '../bindings/generated.js';
+import { Edge, KEY_FIELD_STRIDE, WIDE_KEY_SPARE_BYTES, WideKeyLayout } from '../bindings/generated.js';
 import { physicalOf } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { FlatVector } from '../wasm/vector.js';
@@ -85,7 +85,7 @@ export class KeyCodec {
   encodeWide(values: readonly FlatVector[], count: number, edge: Edge, keys: Pointer, space: ByteSpace): void {
     const { kernels } = this.heap;
     kernels.clearBytes(keys, count * WIDE_KEY_BYTES);
-    let bytes = count;
+    let bytes = count + WIDE_KEY_SPARE_BYTES;
     for (const { type, data } of values) bytes += kernels.measureWideKeys(physicalOf(type), data, count, keys);
     kernels.placeWideKeys(keys, count, space.allocate(bytes));
     for (const [position, { type, data, validity }] of values.entries()) {

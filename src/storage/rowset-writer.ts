@@ -46,15 +46,28 @@ export class RowsetWriter {
   }
 
   /** A rowset of the selected rows, in the selection's order. */
-  writeSelected(rows: Chunk, { indices, count: rowCount }: Selection, willBeMerged = false): Steps<Pointer> {
+  *writeSelected(rows: Chunk, { indices, count: rowCount }: Selection, willBeMerged = false): Steps<Pointer> {
     const isInOrder = this.heap.kernels.isSequence(indices, rowCount) !== 0;
-    const read: ColumnReader = (column, first, count, scratch) => {
-      const vector = rows.columns[column];
-      // A block starts at a whole word of the validity.
-      if (isInOrder && vector instanceof FlatVector) return sliceOf(vector, first);
-      return vector.select(new Selection(indices + first * 4, count, scratch)).flat();
+    // A segment reads its values several times, so each column is gathered once, when its turn comes.
+    const room = new Scratch(this.heap, this.owner);
+    let current: { readonly column: number; readonly values: FlatVector } | undefined;
+    const gather = (column: number): FlatVector => {
+      // The sort has read the columns of the key already.
+      const isKey = this.format.key.some((key) => key.column === column);
+      const vector = isKey ? rows.columns[column].flat() : rows.columns[column];
+      room.reset();
+      return isInOrder && vector instanceof FlatVector
+        ? vector
+        : vector.select(new Selection(indices, rowCount, room)).flat();
     };
-    return this.write(rowCount, read, willBeMerged);
+    const read: ColumnReader = (column, first) => {
+      if (current?.column !== column) current = { column, values: gather(column) };
+      // A block starts at a whole word of the validity.
+      return sliceOf(current.values, first);
+    };
+    const rowset = yield* this.write(rowCount, read, willBeMerged);
+    room.release();
+    return rowset;
   }
 
   /** One rowset of the inputs' rows, which are `rowCount` in all, and the ref that each row came from. */

@@ -16,6 +16,7 @@ const QUERIES = {
   push_filters: 'SELECT k FROM (SELECT k, count(*) FROM big GROUP BY k) WHERE k = 3',
   partition_top_n: 'SELECT id FROM big QUALIFY row_number() OVER (PARTITION BY k ORDER BY v) = 1',
   reduce_keys: 'SELECT id, k FROM big WHERE id < 9 GROUP BY id, k',
+  partition_aggregates: 'SELECT id, v - min(v) OVER (PARTITION BY nullif(k, 3), id % 2) FROM big',
   early_ends: 'SELECT EXISTS (FROM big)',
   semi_joins: 'SELECT DISTINCT s.odd FROM small s JOIN big b USING (k)',
   extremes: 'SELECT count(*) FROM big WHERE v > ALL (SELECT k FROM small)',

@@ -83,10 +83,26 @@ test('the sort is stable for keys of any type', () => {
   });
 });
 
+test('texts that share long prefixes are sorted, and keep their first words', () => {
+  forAll(
+    { random: randoms },
+    ({ random }, scratch) => {
+      const text = () =>
+        `${'x'.repeat([20, 37, 300][random.below(3)])}${['', '\0', 'a', 'b'][random.below(4)]}${random.below(9) || ''}`;
+      const texts = sequence(400).map(text);
+      const { keys } = encodeKeys(scratch, [{ column: 0, type: VARCHAR }], [texts]);
+      const [firstWord] = longsAt(keys, 1);
+      expect(wordsAt(sortKeys(scratch, true, keys, 400), 400)).toEqual(rowsInOrder([texts]));
+      expect(longsAt(keys, 800).every((word, at) => at % 2 === 1 || word === firstWord)).toBe(true);
+    },
+    10,
+  );
+});
+
 test('words are sorted whichever of their bytes vary, and however they arrive', () => {
   const arbitraries = {
     varying: fc.subarray(sequence(8)),
-    count: fc.constantFrom(0, 1, 127, 128, 129, 300),
+    count: fc.constantFrom(0, 1, 63, 64, 65, 300),
     arrival: fc.constantFrom('shuffled', 'shuffled', 'sorted', 'reversed', 'sorted but for the last'),
     random: randoms,
   };

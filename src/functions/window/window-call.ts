@@ -22,6 +22,11 @@ export interface WindowCall {
   readonly frame: Frame<FrameOffset>;
 }
 
+export function isWholePartition({ unit, start, end, exclude }: WindowCall['frame'], isOrdered: boolean): boolean {
+  const takesAllPeers = unit !== 'ROWS' && !isOrdered;
+  return !exclude && [start, end].every(({ side, offset }) => !offset && (side !== 'current' || takesAllPeers));
+}
+
 type Mapper = (expr: Expr) => Expr;
 
 /** `mapShared` gets the expressions that are read in other rows than the current one. */

@@ -1,7 +1,7 @@
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
 import { type Frames, findFrames } from '../../functions/window/frames.js';
-import type { WindowCall } from '../../functions/window/window-call.js';
+import { isWholePartition, type WindowCall } from '../../functions/window/window-call.js';
 import { windowFunctionNamed } from '../../functions/window/window-functions.js';
 import type { Batch, Slice, WindowEvaluator } from '../../functions/window/window-rows.js';
 import type { Steps } from '../../types/steps.js';
@@ -12,11 +12,6 @@ import { MergedFrames, mergeableStatesOf } from './merged-frames.js';
 import { DistinctCountFrames, QuantileFrames } from './ranked-frames.js';
 import { SeparateFrames } from './separate-frames.js';
 import { SortedFrames, summaryFor } from './sorted-frames.js';
-
-function isWholePartition({ unit, start, end, exclude }: WindowCall['frame'], isOrdered: boolean): boolean {
-  const takesAllPeers = unit !== 'ROWS' && !isOrdered;
-  return !exclude && [start, end].every(({ side, offset }) => !offset && (side !== 'current' || takesAllPeers));
-}
 
 interface FrameAggregate {
   compute(slice: Slice, frames: Frames): Steps<Vector>;

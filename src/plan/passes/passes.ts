@@ -7,6 +7,7 @@ import { endEarly } from './early-ends.js';
 import { planJoins } from './joins/plan-joins.js';
 import { narrowOuterJoins } from './narrow-joins.js';
 import { sortForAggregates } from './ordered-aggregates.js';
+import { groupPartitions } from './partition-aggregates.js';
 import { limitWindows } from './partition-top-n.js';
 import { pruneColumns } from './prune-columns.js';
 import { pushFilters } from './push-filters.js';
@@ -46,6 +47,7 @@ const PASSES: readonly Pass[] = [
   { name: 'reduce_keys', run: reduceKeys },
   // It is required so that a column which nothing reads cannot fail the statement.
   { name: 'prune_columns', run: pruneColumns, isRequired: true, takesWholeStatement: true },
+  { name: 'partition_aggregates', run: groupPartitions },
   { name: 'early_ends', run: endEarly },
   { name: 'semi_joins', run: makeSemiJoins, takesWholeStatement: true },
   { name: 'extremes', run: compareWithExtremes },

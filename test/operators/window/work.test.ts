@@ -83,7 +83,7 @@ test('only a filter on the partition comes before the window', async () => {
 });
 
 test('small partitions go in batches, so that a LIMIT stops the window', async () => {
-  const db = await openForTest({}, `${SETUP}; SET chunk_rows = 100`);
+  const db = await openForTest({}, `${SETUP}; SET chunk_rows = 100; SET partition_aggregates = false`);
   const { result, total } = await workOf(db, 'SELECT sum(i) OVER (PARTITION BY quad) FROM t LIMIT 1');
   expect(result).toEqual([[6]]);
   expect(total('MergeRuns', 'rows')).toBeLessThan(1000);
