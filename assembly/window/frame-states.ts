@@ -39,22 +39,30 @@ export function shortenFrames(spans: usize, count: u32, last: RowSpan, continues
   }
 }
 
-/** Cuts each wide span down to its head, before some whole leaves and a tail. Returns whether any was wide. */
-export function splitSpans(spans: usize, count: u32, leaves: usize, tails: usize): bool {
-  let anyWide = false;
+/** Where a span only adds rows to the start of the next, leaves just those and sets its byte in `continues`. */
+export function shortenHeads(spans: usize, count: u32, continues: usize): void {
+  for (let index: u32 = 0; index < count; index++) {
+    const span = spanAt(spans, index);
+    const next = spanAt(spans, index + 1);
+    const isContinued = index + 1 < count && span.end === next.end && span.start <= next.start;
+    store<u8>(continues + index, <u8>isContinued);
+    if (isContinued) span.end = next.start;
+  }
+}
+
+/** Cuts each span that reaches the edge of a leaf down to its head, before any whole leaves and a tail. */
+export function splitSpans(spans: usize, count: u32, leaves: usize, tails: usize): void {
   for (let index: u32 = 0; index < count; index++) {
     const span = spanAt(spans, index);
     setSpan(leaves, index, 0, 0);
     setSpan(tails, index, 0, 0);
-    if (span.end - span.start < 2 * FRAME_LEAF_ROWS) continue;
     const firstLeaf = (span.start + FRAME_LEAF_ROWS - 1) / FRAME_LEAF_ROWS;
     const endLeaf = span.end / FRAME_LEAF_ROWS;
+    if (firstLeaf > endLeaf) continue;
     setSpan(leaves, index, firstLeaf, endLeaf);
     setSpan(tails, index, endLeaf * FRAME_LEAF_ROWS, span.end);
     span.end = firstLeaf * FRAME_LEAF_ROWS;
-    anyWide = true;
   }
-  return anyWide;
 }
 
 /** The span of each leaf from `first` on. */
@@ -107,7 +115,7 @@ function mergeNodes(kind: StateKind, state: usize, tree: usize, stride: u32, fir
   if (end & 1) merge(kind, state, tree + (end - 1) * stride);
 }
 
-/** Folds each span of leaves into its state. */
+/** Folds each span of leaves into its state. Neighbours often share a span, which is put together once in `spares`. */
 export function mergeLeaves(
   kind: StateKind,
   states: usize,
@@ -116,10 +124,25 @@ export function mergeLeaves(
   leafCount: u32,
   leaves: usize,
   count: u32,
+  spares: usize,
 ): void {
+  let whole = spares;
   for (let index: u32 = 0; index < count; index++) {
     const span = spanAt(leaves, index);
-    mergeNodes(kind, states + index * stride, tree, stride, leafCount + span.start, leafCount + span.end);
+    if (span.start === span.end) continue;
+    if (!index || load<u64>(leaves + (index << 3)) !== load<u64>(leaves + ((index - 1) << 3))) {
+      whole = spares + index * stride;
+      mergeNodes(kind, whole, tree, stride, leafCount + span.start, leafCount + span.end);
+    }
+    merge(kind, states + index * stride, whole);
+  }
+}
+
+/** Completes the states of the spans that `shortenHeads` cut, from the last to the first. */
+export function mergeFollowing(kind: StateKind, states: usize, stride: u32, continues: usize, count: u32): void {
+  for (let index = <i32>count - 1; index >= 0; index--) {
+    const state = states + index * stride;
+    if (load<u8>(continues + index)) merge(kind, state, state + stride);
   }
 }
 

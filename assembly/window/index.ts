@@ -3,9 +3,11 @@ export {
   listNewFrames,
   longestSpan,
   mergeChildren,
+  mergeFollowing,
   mergeInTurn,
   mergeLeaves,
   shortenFrames,
+  shortenHeads,
   splitSpans,
   takeSpanRows,
 } from './frame-states';

@@ -109,12 +109,19 @@ export function selectKeys(matrix: WaveletMatrix, spans: usize, pieceCount: u32,
     const zeros = zerosOf(matrix, level);
     for (let index: u32 = 0; index < count; index++) {
       const query = queryAt(queries, index);
-      const less = inline.always(zerosIn(level, spans, pieceCount, count, index));
+      const start = spanAt(spans, index).start;
+      const end = spanAt(spans, index).end;
+      const onesToStart = inline.always(onesBefore(level, start));
+      const onesToEnd = inline.always(onesBefore(level, end));
+      // Nearly all frames have just one piece, which is kept in registers.
+      const less =
+        pieceCount > 1 ? zerosIn(level, spans, pieceCount, count, index) : end - onesToEnd - (start - onesToStart);
       const isOne = query.rank >= less;
       query.rank -= select<u32>(less, 0, isOne);
       query.key |= (<u32>isOne) << bit;
-      for (let piece = index; piece < pieceCount * count; piece += count)
-        inline.always(descend(level, zeros, spans, piece, isOne));
+      spanAt(spans, index).start = select<u32>(zeros + onesToStart, start - onesToStart, isOne);
+      spanAt(spans, index).end = select<u32>(zeros + onesToEnd, end - onesToEnd, isOne);
+      for (let piece: u32 = 1; piece < pieceCount; piece++) descend(level, zeros, spans, piece * count + index, isOne);
     }
   }
 }

@@ -10,6 +10,9 @@ import type { Vector } from '../../wasm/vector.js';
 import type { AggregateLayout } from '../aggregate/aggregate-layout.js';
 import { FrameRecords } from './frame-records.js';
 
+/** Shorter spans cost less to aggregate row by row than in parts. */
+const MIN_SPLIT_ROWS = 10;
+
 interface State {
   readonly kind: StateKind;
   readonly offset: number;
@@ -67,23 +70,48 @@ export class MergedFrames {
     return (yield* this.records.read(results, count + 1)).select(new Selection(numbers, rowCount, scratch));
   }
 
-  /** Gives a record for each span. */
+  /** Gives a record for each span. As a frame slides, its head and its tail each differ by a row from a neighbour's. */
   private *aggregateSpans(spans: Pointer, count: number, scratch: Scratch): Steps<Pointer> {
     const { kernels } = scratch.heap;
-    const { stride } = this;
+    const { stride, states, leafCount } = this;
+    if (kernels.longestSpan(spans, count) < MIN_SPLIT_ROWS) return yield* this.addRows(spans, count, scratch);
     const [leaves, tails] = [scratch.allocate(count * Span.byteLength), scratch.allocate(count * Span.byteLength)];
-    const isAnyWide = kernels.splitSpans(spans, count, leaves, tails);
-    const records = scratch.allocateZeroed(count * stride);
-    yield* this.records.add(records, spans, count);
-    if (!isAnyWide) return records;
-    this.tree ||= yield* this.buildTree(scratch);
-    for (const { kind, offset } of this.states) {
-      kernels.mergeLeaves(kind, records + offset, this.tree + offset, stride, this.leafCount, leaves, count);
-      yield;
+    const continues = scratch.allocate(count);
+    kernels.splitSpans(spans, count, leaves, tails);
+
+    kernels.shortenHeads(spans, count, continues);
+    const records = yield* this.addRows(spans, count, scratch);
+    for (const { kind, offset } of states) kernels.mergeFollowing(kind, records + offset, stride, continues, count);
+
+    if (kernels.longestSpan(leaves, count) > 0) {
+      this.tree ||= yield* this.buildTree(scratch);
+      const spares = scratch.allocateZeroed(count * stride);
+      for (const { kind, offset } of states) {
+        kernels.mergeLeaves(
+          kind,
+          records + offset,
+          this.tree + offset,
+          stride,
+          leafCount,
+          leaves,
+          count,
+          spares + offset,
+        );
+        yield;
+      }
     }
-    const tailRecords = scratch.allocateZeroed(count * stride);
-    yield* this.records.add(tailRecords, tails, count);
-    this.mergeInTurn(records, tailRecords, 0, count);
+
+    // An empty tail comes before the first.
+    kernels.shortenFrames(tails, count, scratch.allocateZeroed(Span.byteLength), continues);
+    const wholeTails = scratch.allocateZeroed((count + 1) * stride) + stride;
+    this.mergeInTurn(wholeTails, yield* this.addRows(tails, count, scratch), continues, count);
+    this.mergeInTurn(records, wholeTails, 0, count);
+    return records;
+  }
+
+  private *addRows(spans: Pointer, count: number, scratch: Scratch): Steps<Pointer> {
+    const records = scratch.allocateZeroed(count * this.stride);
+    yield* this.records.add(records, spans, count);
     return records;
   }
 

@@ -120,7 +120,16 @@ test('the heads, leaves and tails of spans hold each of their rows once', () => 
       const [heads, leaves, tails] = sequence(3).map(() => putWords(scratch, spans.flat()));
       kernels.splitSpans(heads, spans.length, leaves, tails);
       const states = scratch.allocateZeroed(spans.length * 8);
-      kernels.mergeLeaves(StateKind.Count, states, tree, 8, leafCount, leaves, spans.length);
+      kernels.mergeLeaves(
+        StateKind.Count,
+        states,
+        tree,
+        8,
+        leafCount,
+        leaves,
+        spans.length,
+        scratch.allocateZeroed(spans.length * 8),
+      );
       const sums = longsAt(states, spans.length);
       const [rows, groups] = [scratch.allocate(7 * 4), scratch.allocate(7 * 4)];
       for (const edges of [heads, tails]) {

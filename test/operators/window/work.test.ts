@@ -17,8 +17,8 @@ describe.each([1, 2])('on %i threads', (threads) => {
 
   test.each([
     ['sum(i) OVER (ORDER BY i)', 1, (i) => between(0, i)],
-    ['sum(i) OVER (ORDER BY i ROWS 5000 PRECEDING)', 32, (i) => between(startOf(i), i)],
-    ['min(i) OVER (ORDER BY i RANGE BETWEEN 5000 PRECEDING AND UNBOUNDED FOLLOWING)', 32, startOf],
+    ['sum(i) OVER (ORDER BY i ROWS 5000 PRECEDING)', 4, (i) => between(startOf(i), i)],
+    ['min(i) OVER (ORDER BY i RANGE BETWEEN 5000 PRECEDING AND UNBOUNDED FOLLOWING)', 4, startOf],
     ['median(i) OVER (ORDER BY i ROWS 5000 PRECEDING)', 1, (i) => (startOf(i) + i) / 2],
     ['median(i) OVER (ORDER BY i ROWS i * 997 % 5000 PRECEDING)', 1, (i) => (jumpingStartOf(i) + i) / 2],
     [
