@@ -1,4 +1,5 @@
 // A column's values are counted as the rows less its NULLs, so a column without NULLs costs nothing.
+// Those of a column that is mostly NULL are counted directly.
 
 import { countBits, lowBits } from '../vector/bitmap';
 import { stateOf } from './state';
@@ -12,14 +13,17 @@ export function countRows(groups: usize, offset: usize, count: u32): void {
   else for (let row: u32 = 0; row < count; row++) addToCount(stateOf(groups, offset, row), 1);
 }
 
-export function countNulls(groups: usize, offset: usize, validity: usize, count: u32): void {
+/** Counts the rows that have a value or, without `areValid`, the NULLs. */
+export function countByValidity(groups: usize, offset: usize, validity: usize, areValid: bool, count: u32): void {
   if (!groups) {
-    addToCount(offset, count - countBits(validity, count));
+    const values = countBits(validity, count);
+    addToCount(offset, areValid ? values : count - values);
     return;
   }
+  const flip = areValid ? 0 : u64.MAX_VALUE;
   for (let first: u32 = 0; first < count; first += 64) {
-    for (let nulls = ~load<u64>(validity + (first >> 3)) & lowBits(count - first); nulls; nulls &= nulls - 1)
-      addToCount(stateOf(groups, offset, first + <u32>ctz(nulls)), 1);
+    for (let rows = (load<u64>(validity + (first >> 3)) ^ flip) & lowBits(count - first); rows; rows &= rows - 1)
+      addToCount(stateOf(groups, offset, first + <u32>ctz(rows)), 1);
   }
 }
 

@@ -1,5 +1,5 @@
 export { appendAscending } from './ascending';
-export { countNulls, countRows, readCounts, selectInWindow, tallyRows } from './count';
+export { countByValidity, countRows, readCounts, selectInWindow, tallyRows } from './count';
 export { addIntegerDigits } from './directory';
 export { rankValues, readRanks } from './extreme';
 export { findExtremeStrings, keepExtremeStrings } from './extreme-string';

@@ -7,6 +7,8 @@ import { leadingBytes } from '../vector/ordinal';
 
 // Below this, clearing and summing a pass's 256 counters costs more than comparing.
 const MIN_RADIX_KEYS: u32 = 64;
+/** Fewer keys than this are compared at once, without a look at what they share. */
+const MIN_SURVEYED_KEYS: u32 = 8;
 /** Wide keys that agree in this many bytes are compared, which bounds the depth of the recursion. */
 const MAX_RADIX_BYTES: u32 = 256;
 export const SORT_COUNTER_BYTES: u32 = 1024;
@@ -93,7 +95,7 @@ function loadWords(keys: usize, count: u32, depth: u32): void {
  * bytes, and their first word holds the next eight.
  */
 function sort<Key>(keys: usize, order: usize, count: u32, depth: u32, spareKeys: usize, spareOrder: usize): void {
-  if (count < MIN_RADIX_KEYS || depth === MAX_RADIX_BYTES) {
+  if (count < MIN_SURVEYED_KEYS || depth === MAX_RADIX_BYTES) {
     mergeSort<Key>(keys, order, count, spareKeys, spareOrder);
     return;
   }
@@ -108,6 +110,10 @@ function sort<Key>(keys: usize, order: usize, count: u32, depth: u32, spareKeys:
     loadWords(keys, count, depth + 8);
     sort<Key>(keys, order, count, depth + 8, spareKeys, spareOrder);
     for (let index: u32 = 0; index < count; index++) store<u64>(keyAt<Key>(keys, index), firstWord);
+    return;
+  }
+  if (count < MIN_RADIX_KEYS) {
+    mergeSort<Key>(keys, order, count, spareKeys, spareOrder);
     return;
   }
 

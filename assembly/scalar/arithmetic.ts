@@ -166,6 +166,18 @@ export function combineExact(
 export function absExact(format: i32, values: usize, validity: usize, count: u32, out: usize): i32 {
   const width = widthOfFormat(format);
   const greatest = greatestOf(format);
+  if (width < 16) {
+    let magnitudes = i64x2.splat(0);
+    for (let offset: u32 = 0; offset < count * width; offset += 16) {
+      const lanes = v128.load(values + offset);
+      const results = width === 4 ? i32x4.abs(lanes) : i64x2.abs(lanes);
+      magnitudes = v128.or(magnitudes, results);
+      v128.store(out + offset, results);
+    }
+    // Only the least integer overflows, and its magnitude has a bit that the greatest lacks. A DECIMAL has no such value.
+    const allowed = width === 4 ? i32x4.splat(<i32>low64(greatest)) : i64x2.splat(low64(greatest));
+    if (format > 0 || !v128.any_true(v128.andnot(magnitudes, allowed))) return -1;
+  }
   for (let row: u32 = 0; row < count; row++) {
     const result = abs128(loadExact(values, width, row));
     if (isOutside(result, i64x2.splat(0), greatest) && isValid(validity, row)) return row;

@@ -74,6 +74,34 @@ function scaleWrapping(values: usize, width: u32, factor: i64, count: u32, out: 
   return (<f64>magnitudes + 1) * <f64>factor;
 }
 
+/** Works as `scaleWrapping` does, after it has divided and rounded. The bound is infinite if a value is past 64 bits. */
+function roundWrapping(
+  values: usize,
+  width: u32,
+  divisor: i64,
+  rounding: Rounding,
+  factor: i64,
+  count: u32,
+  out: usize,
+  outWidth: u32,
+): f64 {
+  // What is added to a magnitude before it is cut decides which way it goes.
+  const half = rounding === Rounding.HalfAway ? divisor >> 1 : 0;
+  const whenPositive = rounding === Rounding.Ceil ? divisor - 1 : half;
+  const whenNegative = rounding === Rounding.Floor ? divisor - 1 : half;
+  let magnitudes: u64 = 0;
+  let excess: i64 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const value = width === 16 ? load<i64>(values + (row << 4)) : loadNarrow(values, width, row);
+    const sign = value >> 63;
+    if (width === 16) excess |= load<i64>(values + (row << 4), 8) ^ sign;
+    const magnitude = <u64>((value ^ sign) - sign + select<i64>(whenNegative, whenPositive, sign)) / <u64>divisor;
+    magnitudes |= magnitude;
+    storeExact(out, outWidth, row, fromI64(((<i64>magnitude ^ sign) - sign) * factor));
+  }
+  return excess ? Infinity : <f64>magnitudes * <f64>factor;
+}
+
 /** Converts between two exact formats: it rounds off the last `dropped` digits, then appends `added` zeros. */
 export function rescaleExact(
   from: i32,
@@ -94,6 +122,10 @@ export function rescaleExact(
   if (isNarrow && surelyFits(scaleWrapping(values, width, low64(factor), count, out, outWidth), to)) return -1;
 
   const divisor = powerOfTen128(min(dropped, MAX_DIGITS));
+  if (dropped > 0 && dropped <= MAX_DIGITS && fitsI64(divisor) && fitsI64(factor)) {
+    const bound = roundWrapping(values, width, low64(divisor), rounding, low64(factor), count, out, outWidth);
+    if (surelyFits(bound, to)) return -1;
+  }
   const least = leastOf(to);
   const greatest = greatestOf(to);
   for (let row: u32 = 0; row < count; row++) {

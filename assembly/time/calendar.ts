@@ -58,17 +58,9 @@ export function monthNumberOf(civil: i64): i64 {
 /** Adding it to a whole double leaves that number in the low bits. */
 export const INTEGER_BIAS: f64 = 1.5 * <f64>((<u64>1) << 52);
 
-/** Turns two 32-bit dates into two 64-bit years. It counts as `civilOf` does, but in doubles, which SIMD can divide. */
-export function yearsOfTwo(dates: v128): v128 {
-  const days = f64x2.add(f64x2.convert_low_i32x4_s(dates), f64x2.splat(<f64>ORIGIN_DAYS + 0.75));
-  const centuries = f64x2.floor(f64x2.div(days, f64x2.splat(<f64>ERA_DAYS / 4)));
-  // With the leap days that centuries leave out put back, every fourth year has one.
-  const leftOut = f64x2.sub(centuries, f64x2.floor(f64x2.mul(centuries, f64x2.splat(0.25))));
-  const fromJanuary = f64x2.add(f64x2.add(days, leftOut), f64x2.splat(365.25 - DAYS_FROM_MARCH_TO_JANUARY));
-  const years = f64x2.floor(f64x2.div(fromJanuary, f64x2.splat(365.25)));
-  const biased = f64x2.add(years, f64x2.splat(INTEGER_BIAS - <f64>ERAS_BEFORE_YEAR_0 * 400));
-  return i64x2.sub(biased, f64x2.splat(INTEGER_BIAS));
-}
+/** From this date, 1 March 1900, every fourth year has a leap day for so many days. */
+export const FIRST_REGULAR_DATE: i32 = -25_508;
+export const REGULAR_DAYS: i32 = 73_049;
 
 /** The date on which a month begins. A month outside 1 to 12 lies in another year. */
 export function startOfMonth(year: i64, month: i64): i64 {

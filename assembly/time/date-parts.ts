@@ -3,14 +3,15 @@ import {
   civilOf,
   dayOf,
   daysInMonth,
+  FIRST_REGULAR_DATE,
   INFINITE_DATE,
   INTEGER_BIAS,
   monthOf,
+  REGULAR_DAYS,
   startOfMonth,
   thursdayOf,
   weekdayOf,
   yearOf,
-  yearsOfTwo,
 } from './calendar';
 import { IntervalField, intervalAt, microsecondsOf } from './interval';
 import { numberPeriods } from './periods';
@@ -60,27 +61,50 @@ export function partOf(part: DatePart, date: i64): i64 {
   return ordinalOfPeriod(year, part === DatePart.Century ? 100 : 1000);
 }
 
+/**
+ * Writes the year, month, day or quarter, four dates at a time. It counts as `civilOf` does, in years that start in March,
+ * and divides by multiplying. Returns false, with rubbish written, if a date lies outside the regular years.
+ */
+function extractRegularPart(part: DatePart, dates: usize, count: u32, out: usize): bool {
+  let latest = i32x4.splat(0);
+  for (let row: u32 = 0; row < count; row += 4) {
+    // The last four overlap those before them, so that nothing past the end counts.
+    const first = min(row, count - 4);
+    const days = i32x4.sub(v128.load(dates + (first << 2)), i32x4.splat(FIRST_REGULAR_DATE));
+    latest = i32x4.max_u(latest, days);
+    const quarterDays = i32x4.add(i32x4.shl(days, 2), i32x4.splat(3));
+    const middles = f32x4.add(f32x4.convert_i32x4_s(quarterDays), f32x4.splat(0.5));
+    const years = i32x4.trunc_sat_f32x4_s(f32x4.mul(middles, f32x4.splat(1.0 / 1461)));
+    const dayOfYear = i32x4.shr_u(i32x4.sub(quarterDays, i32x4.mul(years, i32x4.splat(1461))), 2);
+    // The months of such a year are numbered from 3 to 14.
+    const months = i32x4.shr_u(i32x4.add(i32x4.mul(dayOfYear, i32x4.splat(2141)), i32x4.splat(197_913)), 16);
+    const isNextYear = i32x4.gt_s(months, i32x4.splat(12));
+    let parts = i32x4.sub(months, v128.and(isNextYear, i32x4.splat(12)));
+    if (part === DatePart.Year) parts = i32x4.sub(i32x4.add(years, i32x4.splat(1900)), isNextYear);
+    else if (part === DatePart.Quarter)
+      parts = i32x4.shr_u(i32x4.mul(i32x4.add(parts, i32x4.splat(2)), i32x4.splat(11)), 5);
+    else if (part === DatePart.Day) {
+      const daysBefore = i32x4.shr_u(i32x4.sub(i32x4.mul(months, i32x4.splat(979)), i32x4.splat(2919)), 5);
+      parts = i32x4.add(i32x4.sub(dayOfYear, daysBefore), i32x4.splat(1));
+    }
+    v128.store(out + (first << 3), i64x2.extend_low_i32x4_u(parts));
+    v128.store(out + (first << 3), i64x2.extend_high_i32x4_u(parts), 16);
+  }
+  return i32x4.all_true(i32x4.lt_u(latest, i32x4.splat(REGULAR_DAYS)));
+}
+
 /** Writes BIGINTs, and clears the bits of infinite dates in `validity`. */
 export function extractDatePart(part: DatePart, dates: usize, validity: usize, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row += 4) {
-    const magnitudes = i32x4.abs(v128.load(dates + (row << 2)));
-    let infinite = i32x4.bitmask(i32x4.eq(magnitudes, i32x4.splat(<i32>INFINITE_DATE)));
-    for (; infinite; infinite &= infinite - 1) putBit(validity, row + ctz(infinite), 0);
-  }
-  if (part === DatePart.Year) {
-    for (let row: u32 = 0; row < count; row += 2) {
-      v128.store(out + (row << 3), inline.always(yearsOfTwo(v128.load64_zero(dates + (row << 2)))));
-    }
-  } else {
-    // Rows often come in the order of time, and then most have the date of the one before.
-    let last = ~load<i32>(dates);
-    let result: i64 = 0;
-    for (let row: u32 = 0; row < count; row++) {
-      const date = load<i32>(dates + (row << 2));
-      if (date !== last) result = inline.always(partOf(part, date));
-      last = date;
-      store<i64>(out + (row << 3), result);
-    }
+  if (part <= DatePart.Quarter && count >= 4 && extractRegularPart(part, dates, count, out)) return;
+  // Rows often come in the order of time, and then most have the date of the one before.
+  let last = ~load<i32>(dates);
+  let result: i64 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const date = load<i32>(dates + (row << 2));
+    if (date !== last) result = inline.always(partOf(part, date));
+    if (abs(<i64>date) === INFINITE_DATE) putBit(validity, row, 0);
+    last = date;
+    store<i64>(out + (row << 3), result);
   }
 }
 

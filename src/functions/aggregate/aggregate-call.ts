@@ -15,6 +15,8 @@ export interface AggregateCall {
   readonly args: readonly Expr[];
   readonly distinct: boolean;
   readonly type: SqlType;
+  /** Its first argument is NULL unless a condition holds, and so is likely to have few values. */
+  readonly isSparse?: boolean;
   /** A fraction or a separator, which is the same for all rows. */
   readonly option?: Expr;
   /** The direction of the one key that the aggregate itself orders by. */

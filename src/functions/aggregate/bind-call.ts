@@ -78,6 +78,12 @@ function withOrder(call: AggregateCall, orderBy: readonly OrderKey[]): Aggregate
   return { ...call, args, order: directions };
 }
 
+/** Whether it is a CASE that gives NULL where no condition holds. */
+function isConditional(expr: Expr | undefined): boolean {
+  const otherwise = expr?.kind === 'case' ? expr.args.at(-1) : undefined;
+  return otherwise?.kind === 'constant' && otherwise.value === null;
+}
+
 /** An aggregate as a query writes it. `add` gives the column in which a call's results will be. */
 export function aggregateExpr(
   name: string,
@@ -88,7 +94,8 @@ export function aggregateExpr(
   const call = aggregateCall(name, args, distinct);
   // A sum of truths needs no CASE.
   if (filter && args.length === 0) return orZero(add(aggregateCall('count_if', [asCondition(filter)], false)));
-  const result = add(withOrder({ ...(filter ? withFilter(call, filter) : call), direction }, orderBy));
+  const filtered = filter ? withFilter(call, filter) : call;
+  const result = add(withOrder({ ...filtered, direction, isSparse: isConditional(filtered.args[0]) }, orderBy));
   return aggregateOverloadOf(call).finish?.(result, args[0].type) ?? result;
 }
 

@@ -16,7 +16,17 @@ export const NULL_COUNT: Accumulator = {
   bytes: 8,
   update({ heap, groups, offset, count }: Update, values: Vector): void {
     const { validity } = values.flat();
-    if (validity) heap.kernels.countNulls(groups, offset, validity, count);
+    if (validity) heap.kernels.countByValidity(groups, offset, validity, false, count);
+  },
+};
+
+export const VALUE_COUNT: Accumulator = {
+  kind: StateKind.Count,
+  bytes: 8,
+  update({ heap, groups, offset, count }: Update, values: Vector): void {
+    const { validity } = values.flat();
+    if (validity) heap.kernels.countByValidity(groups, offset, validity, true, count);
+    else heap.kernels.countRows(groups, offset, count);
   },
 };
 

@@ -3,7 +3,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
 import type { Accumulator, Reader } from '../../functions/aggregate/state.js';
-import { NULL_COUNT } from '../../functions/aggregate/sums.js';
+import { NULL_COUNT, VALUE_COUNT } from '../../functions/aggregate/sums.js';
 import { MorselError } from '../../types/errors.js';
 import { INTEGER, type SqlType } from '../../types/sql-type.js';
 import type { RecordLayout } from './group-table.js';
@@ -113,12 +113,14 @@ export class AggregateLayout implements RecordLayout {
     const args = call.args.slice(0, call.args.length - (call.order?.length ?? 0));
     const byValue = call.distinct ? 'dropped' : repeats !== 'ignored' && repeats;
     const feed = byValue ? this.distinctFeedOf(args, byValue) : this.feedOfAllRows();
-    const { rowsOffset } = feed;
+    let { rowsOffset } = feed;
     if (args.length === 0) return { call, rowsOffset };
     const columns = byValue === 'tallied' ? [0, 1] : byValue ? [...args.keys()] : args.map(columnOf);
     const accumulator = state?.accumulator(args[0].type, call);
     const countOffset = accumulator?.countOffset;
-    const nullsOffset = countOffset === undefined ? this.offsetOf(feed, NULL_COUNT, columns) : undefined;
+    let nullsOffset: number | undefined;
+    if (countOffset === undefined && call.isSparse) rowsOffset = this.offsetOf(feed, VALUE_COUNT, columns);
+    else if (countOffset === undefined) nullsOffset = this.offsetOf(feed, NULL_COUNT, columns);
     if (!state || !accumulator) return { call, rowsOffset, nullsOffset };
     const offset = this.offsetOf(feed, accumulator, columns);
     return {
