@@ -19,6 +19,7 @@ export {
   markUnknown,
   matchedAsBooleans,
   padUnmatched,
+  placeSoleMatches,
   selectMatched,
 } from './join/outcome';
 export { probeIndex } from './join/probe';

@@ -18,6 +18,8 @@ export class IndexRun {
   buckets: usize;
   bucketShift: u32;
   bucketCount: u32;
+  /** How many packed keys equal their position. Where all do, as a table's serial numbers often do, nothing is searched. */
+  keysInPlace: u32;
 }
 
 /** Takes as few leading bits as give at most `maxCount` buckets, which is at least 2. Returns how many they give. */
@@ -36,11 +38,15 @@ export function fillBuckets(index: IndexRun, first: u32, count: u32): void {
   const buckets = index.buckets;
   const shift = <u64>index.bucketShift;
   let next: u32 = first > 0 ? <u32>(load<u64>(keys + ((first - 1) << 3)) >> shift) + 1 : 0;
+  let inPlace: u32 = 0;
   for (let position = first; position < first + count; position++) {
-    const bucket = <u32>(load<u64>(keys + (position << 3)) >> shift);
+    const key = load<u64>(keys + (position << 3));
+    inPlace += <u32>(key === position);
+    const bucket = <u32>(key >> shift);
     for (; next <= bucket; next++) store<u32>(buckets + (next << 2), position);
   }
   store<u32>(buckets + (next << 2), first + count);
+  index.keysInPlace += inPlace;
 }
 
 /** The address of the start and end of the bucket in which the first key that is not less must be sought. */

@@ -36,10 +36,32 @@ export class MatchCursor {
   hasLeftMatches: u32;
 }
 
+/** Takes outer rows for as long as each has at most one match, with no branch to guess. Returns how many pairs that gave. */
+function takeSoleMatches(cursor: MatchCursor, run: ProbedRun, capacity: u32, outerRows: usize, refs: usize): u32 {
+  const ranges = run.ranges;
+  const firstRef = rowRef(run.rowset, 0);
+  let count: u32 = 0;
+  let outerRow = cursor.outerRow;
+  for (const end = min(cursor.outerCount, outerRow + capacity); outerRow < end; outerRow++) {
+    const range = changetype<IndexRange>(ranges + (outerRow << 3));
+    const start = range.start;
+    const length = range.end - start;
+    if (length > 1) break;
+    range.start = start + length;
+    store<u32>(outerRows + (count << 2), outerRow);
+    store<u64>(refs + (count << 3), firstRef + start);
+    count += length;
+  }
+  cursor.outerRow = outerRow;
+  return count;
+}
+
 /** Returns how many pairs it wrote. It can stop inside one outer row's matches, and go on from there. */
 export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize, refs: usize): u32 {
   const runsEnd = cursor.runs + cursor.runCount * offsetof<ProbedRun>();
-  let count: u32 = 0;
+  const first = changetype<ProbedRun>(cursor.runs);
+  const isPlain = cursor.runCount === 1 && !first.rows && !first.deletes && !cursor.satisfied;
+  let count: u32 = isPlain ? takeSoleMatches(cursor, first, capacity, outerRows, refs) : 0;
   let outerRow = cursor.outerRow;
   for (; outerRow < cursor.outerCount; outerRow++) {
     if (cursor.satisfied && load<u8>(cursor.satisfied + outerRow) === 1) continue;

@@ -82,6 +82,12 @@ export function padUnmatched(
   return written;
 }
 
+/** Does the work of `padUnmatched` where no outer row has two pairs, so that each has a place of its own. */
+export function placeSoleMatches(outerRows: usize, refs: usize, count: u32, firstRow: u32, zeroedRefs: usize): void {
+  for (let pair: u32 = 0; pair < count; pair++)
+    store<u64>(zeroedRefs + ((load<u32>(outerRows + (pair << 2)) - firstRow) << 3), load<u64>(refs + (pair << 3)));
+}
+
 /** Where stored rows have looked up their own keys: marks those that found another row. */
 export function markOthers(ownRefs: usize, outerRows: usize, refs: usize, count: u32, matched: usize): void {
   for (let pair: u32 = 0; pair < count; pair++) {

@@ -149,6 +149,19 @@ function probeRun<Key>(
   return hitCount;
 }
 
+/** In a run whose keys equal their positions, an interval of keys is its own answer. */
+function probeInPlace(keyCount: u64, lows: usize, highs: usize, candidates: usize, count: u32, ranges: usize): i32 {
+  let hitCount = 0;
+  for (let probe: u32 = 0; probe < count; probe++) {
+    const start = load<u64>(lows + (probe << 3));
+    const end = min(load<u64>(highs + (probe << 3)), keyCount);
+    const isHit = getBit(candidates, probe) & <u32>(start < end);
+    store<u64>(ranges + (probe << 3), (start | (end << 32)) & -(<u64>isHit));
+    hitCount += isHit;
+  }
+  return hitCount || -1;
+}
+
 /**
  * Writes a start and an end to `ranges` for each probe. One whose bit in `candidates` is clear finds nothing.
  * Returns how many found something, or -1 when the run cannot hold any of them and was not searched.
@@ -165,5 +178,6 @@ export function probeIndex(
   cursor: usize,
 ): i32 {
   if (index.isWide) return probeRun<v128>(index, lows, highs, candidates, count, ranges, work, cursor);
+  if (index.keysInPlace === index.count) return probeInPlace(index.count, lows, highs, candidates, count, ranges);
   return probeRun<u64>(index, lows, highs, candidates, count, ranges, work, cursor);
 }

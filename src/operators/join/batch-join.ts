@@ -92,6 +92,7 @@ export class BatchJoin {
     const pairs = this.applyConditions(candidates);
     inner.noteMatches?.(pairs.refs, pairs.count);
     if (!this.matched) return spec.outcome === 'inner' ? pairs : NO_PAIRS;
+    if (!this.asksWhether && inner.hasUniqueKeys) return this.placeSoleMatches(pairs, completedBefore);
     this.markOuterRows(pairs);
     if (!this.asksWhether) return this.padUnmatched(pairs, completedBefore);
     return this.candidates.isDone ? this.outerRowsToKeep() : NO_PAIRS;
@@ -144,6 +145,14 @@ export class BatchJoin {
     const { padUnmatched } = this.heap.kernels;
     const count = padUnmatched(pairs.lookups, pairs.refs, pairs.count, this.matched, firstRow, endRow, lookups, refs);
     return { lookups, refs, count };
+  }
+
+  private placeSoleMatches(pairs: Matches, firstRow: number): Matches {
+    const { pairScratch } = this.context;
+    const count = this.candidates.completedLookups - firstRow;
+    const refs = pairScratch.allocateZeroed(count * REF_BYTES);
+    this.heap.kernels.placeSoleMatches(pairs.lookups, pairs.refs, pairs.count, firstRow, refs);
+    return { lookups: Selection.range(firstRow, count, pairScratch).indices, refs, count };
   }
 
   private outerRowsToKeep(): Matches {

@@ -22,6 +22,9 @@ export interface HashCollectSpec extends OperatorSpec {
 const MAX_SLOTS_PER_ROW = 12;
 /** A table may always have this many slots, since the second-level cache holds them. */
 const SMALL_SLOT_COUNT = 2 ** 16;
+/** Up to this size a sparse direct table is still quicker than hashing, if its rows repay the clearing. */
+const MEDIUM_SLOT_COUNT = 2 ** 20;
+const MAX_SLOTS_PER_ROW_OF_MEDIUM = 64;
 
 function rowBitsOf(rowCount: number): number {
   return 32 - Math.clz32(rowCount);
@@ -112,7 +115,8 @@ class HashCollect extends Operator {
   private *allocateChains(rowCount: number, keyCount: number): Steps {
     const { heap, shared } = this;
     const chains = shared + SharedTable.byteLength;
-    const isDirect = keyCount <= Math.max(SMALL_SLOT_COUNT, rowCount * MAX_SLOTS_PER_ROW);
+    const medium = Math.min(MEDIUM_SLOT_COUNT, rowCount * MAX_SLOTS_PER_ROW_OF_MEDIUM);
+    const isDirect = keyCount <= Math.max(SMALL_SLOT_COUNT, medium, rowCount * MAX_SLOTS_PER_ROW);
     const slotCount = Math.max(rowCount * 2, Math.min(rowCount * 8, SMALL_SLOT_COUNT));
     this.counters[isDirect ? 'directSlots' : 'hashedSlots'] = isDirect ? keyCount : slotCount;
     heap.set(

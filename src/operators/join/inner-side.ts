@@ -26,7 +26,7 @@ export interface Candidates {
 /** Where a join finds its inner rows. A ref names one, and the ref 0 is a row of NULLs. */
 export interface InnerSide {
   readonly isEmpty: boolean;
-  /** No outer row gets two candidates. */
+  /** No outer row gets two candidates, and one that has got its candidate counts as completed. */
   readonly hasUniqueKeys: boolean;
   /** What candidates must pass, besides the join's own conditions. */
   readonly conditions: readonly Expr[];

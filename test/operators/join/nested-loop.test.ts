@@ -163,3 +163,18 @@ test('with no equality between its sides, every outer row meets every inner row'
   ]);
   expect(total('BlockNestedLoopJoin', 'candidates')).toBe(3 * 60_000);
 });
+
+test('keys that equal their positions, and keys with gaps or repeats, find the same rows', async () => {
+  const db = await openForTest({}, BY_INDEX);
+  for (const [at, key] of ['range', 'range + range // 50', 'range - range % 2 * (range < 9)::INTEGER'].entries()) {
+    await db.exec(`CREATE TABLE t${at} AS SELECT (${key}) + 5 AS k FROM range(100); CREATE INDEX i${at} ON t${at} (k)`);
+    const keys = (await workOf(db, `FROM t${at}`)).result.flat().map(Number);
+    for (const width of [0, 2]) {
+      const sql = `SELECT range, k FROM range(110) JOIN t${at} ON k BETWEEN range AND range + ${width} ORDER BY 1, 2`;
+      const { result, total } = await workOf(db, sql);
+      const matchesOf = (row) => keys.filter((k) => k >= row && k <= row + width).map((k) => [row, k]);
+      expect(result).toEqual(sequence(110).flatMap(matchesOf));
+      expect(total(JOIN, 'candidates')).toBe(result.length);
+    }
+  }
+});
