@@ -10,7 +10,9 @@ export function addToCount(state: usize, amount: u64): void {
 
 export function countRows(groups: usize, offset: usize, count: u32): void {
   if (!groups) addToCount(offset, count);
-  else for (let row: u32 = 0; row < count; row++) addToCount(stateOf(groups, offset, row), 1);
+  else
+    for (let group = groups, end = groups + (count << 2); group < end; group += 4)
+      addToCount(load<usize>(group) + offset, 1);
 }
 
 /** Counts the rows that have a value or, without `areValid`, the NULLs. */

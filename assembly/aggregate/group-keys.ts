@@ -37,10 +37,16 @@ export function readNullFlags(fields: usize, stride: u32, count: u32, validity: 
   return true;
 }
 
+function areIdentical(width: u32, left: usize, right: usize): bool {
+  if (width === 4) return load<u32>(left) === load<u32>(right);
+  if (width === 8) return load<u64>(left) === load<u64>(right);
+  return !v128.any_true(v128.xor(v128.load(left), v128.load(right)));
+}
+
+/** Compares values that are not identical. */
 function valuesEqual<T>(physical: Physical, left: usize, right: usize): bool {
-  if (isInteger<T>()) return load<T>(left) === load<T>(right);
+  if (isInteger<T>()) return false;
   if (isFloat<T>()) return ordinalOfDouble(load<f64>(left)) === ordinalOfDouble(load<f64>(right));
-  if (!v128.any_true(v128.xor(v128.load(left), v128.load(right)))) return true;
   if (isReference<T>()) return stringsEqual(changetype<StringView>(left), changetype<StringView>(right));
   return physical === Physical.Interval && load<u64>(left, 8) === load<u64>(right, 8);
 }
@@ -72,10 +78,13 @@ function rejectAll<T>(
   for (let row: u32 = 0; row < count; row++) {
     const record = load<usize>(groups + (row << 2));
     if (!record) continue;
-    const isNull = load<bool>(record + offset + width);
-    if (isValid(validity, row)) {
-      if (!isNull && inline.always(valuesEqual<T>(physical, values + row * width, record + offset))) continue;
-    } else if (isNull) continue;
+    const key = record + offset;
+    const value = values + row * width;
+    const isNull = <u32>load<u8>(key + width);
+    const hasValue = <u32>isValid(validity, row);
+    // Nearly every row is identical to its key, so this one branch is easy to predict even among NULLs.
+    if ((hasValue ^ isNull) & (isNull | <u32>inline.always(areIdentical(width, value, key)))) continue;
+    if (hasValue && !isNull && valuesEqual<T>(physical, value, key)) continue;
     store<usize>(groups + (row << 2), 0);
     store<u32>(rejected + (rejectedCount++ << 2), row);
   }

@@ -1,6 +1,6 @@
 export { appendAscending } from './ascending';
 export { countByValidity, countRows, readCounts, selectInWindow, tallyRows } from './count';
-export { addIntegerDigits } from './directory';
+export { addKeyOffsets } from './directory';
 export { rankValues, readRanks } from './extreme';
 export { findExtremeStrings, keepExtremeStrings } from './extreme-string';
 export { claimFirstValues, keepFirstValues } from './first-value';
@@ -12,7 +12,7 @@ export {
   enterRecords,
   listMisses,
   moveSlots,
-  placeGroups,
+  scatterGroups,
   probeGroups,
 } from './group-table';
 export { readIntervalAverages, sumIntervals } from './interval-sum';

@@ -23,10 +23,10 @@ export function listInPartitions(
 ): void {
   for (let row: u32 = 0; row < count; row++) {
     const cursor = cursorOf(cursors, partitionCount, hashes, row);
-    const place = load<usize>(cursor);
-    store<usize>(place, first + row * stride);
-    store<u32>(place + hashOffset, load<u32>(hashes + (row << 2)));
-    store<usize>(cursor, place + 4);
+    const entry = load<usize>(cursor);
+    store<usize>(entry, first + row * stride);
+    store<u32>(entry + hashOffset, load<u32>(hashes + (row << 2)));
+    store<usize>(cursor, entry + 4);
   }
 }
 

@@ -96,39 +96,37 @@ function sumUngroupedIntegers(sum: ExactSum, values: usize, validity: usize, cou
   addNarrow(sum, laneSum(totals));
 }
 
-function addRow<T>(groups: usize, offset: usize, values: usize, row: u32): void {
-  const sum = changetype<ExactSum>(load<usize>(groups + (row << 2)) + offset);
-  inline.always(addNarrow(sum, <i64>load<T>(values + row * sizeof<T>())));
+/** Adds the value at `value` to the state in the record whose address is at `group`. */
+function addRow<T>(group: usize, offset: usize, value: usize): void {
+  const state = load<usize>(group) + offset;
+  if (isFloat<T>()) store<f64>(state, load<f64>(state) + load<f64>(value));
+  else inline.always(addNarrow(changetype<ExactSum>(state), <i64>load<T>(value)));
 }
 
-function sumNarrow<T>(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
-  if (!groups) {
-    if (sizeof<T>() === 4) sumUngroupedIntegers(changetype<ExactSum>(offset), values, validity, count);
-    else sumUngroupedBigints(changetype<ExactSum>(offset), values, validity, count);
-    return;
-  }
+function sumGrouped<T>(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
   if (!validity) {
-    for (let row: u32 = 0; row < count; row++) inline.always(addRow<T>(groups, offset, values, row));
+    let value = values;
+    for (let group = groups, end = groups + (count << 2); group < end; group += 4, value += sizeof<T>())
+      inline.always(addRow<T>(group, offset, value));
     return;
   }
   for (let first: u32 = 0; first < count; first += 64) {
-    for (let valid = load<u64>(validity + (first >> 3)) & lowBits(count - first); valid; valid &= valid - 1)
-      inline.always(addRow<T>(groups, offset, values, first + <u32>ctz(valid)));
+    for (let valid = load<u64>(validity + (first >> 3)) & lowBits(count - first); valid; valid &= valid - 1) {
+      const row = first + <u32>ctz(valid);
+      inline.always(addRow<T>(groups + (row << 2), offset, values + row * sizeof<T>()));
+    }
   }
 }
 
 /** Adds in the order of the rows, so that the size of chunks does not change the rounding. */
-function sumDoubles(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
-  if (!groups) {
-    let total = load<f64>(offset);
-    for (let row: u32 = 0; row < count; row++) if (isValid(validity, row)) total += load<f64>(values + (row << 3));
-    store<f64>(offset, total);
-    return;
+function sumUngroupedDoubles(state: usize, values: usize, validity: usize, count: u32): void {
+  let total = load<f64>(state);
+  for (let first: u32 = 0; first < count; first += 64) {
+    const present = validity ? load<u64>(validity + (first >> 3)) : u64.MAX_VALUE;
+    for (let valid = present & lowBits(count - first); valid; valid &= valid - 1)
+      total += load<f64>(values + ((first + <u32>ctz(valid)) << 3));
   }
-  for (let row: u32 = 0; row < count; row++) {
-    const state = stateOf(groups, offset, row);
-    if (isValid(validity, row)) store<f64>(state, load<f64>(state) + load<f64>(values + (row << 3)));
-  }
+  store<f64>(state, total);
 }
 
 /** The state is a double for doubles, and an `ExactSum` otherwise. */
@@ -140,8 +138,12 @@ export function sumValues(
   validity: usize,
   count: u32,
 ): void {
-  if (physical === Physical.I32) sumNarrow<i32>(groups, offset, values, validity, count);
-  else if (physical === Physical.I64) sumNarrow<i64>(groups, offset, values, validity, count);
-  else if (physical === Physical.I128) sumWide(groups, offset, values, validity, count);
-  else sumDoubles(groups, offset, values, validity, count);
+  if (physical === Physical.I128) sumWide(groups, offset, values, validity, count);
+  else if (groups) {
+    if (physical === Physical.I32) sumGrouped<i32>(groups, offset, values, validity, count);
+    else if (physical === Physical.I64) sumGrouped<i64>(groups, offset, values, validity, count);
+    else sumGrouped<f64>(groups, offset, values, validity, count);
+  } else if (physical === Physical.I32) sumUngroupedIntegers(changetype<ExactSum>(offset), values, validity, count);
+  else if (physical === Physical.I64) sumUngroupedBigints(changetype<ExactSum>(offset), values, validity, count);
+  else sumUngroupedDoubles(offset, values, validity, count);
 }

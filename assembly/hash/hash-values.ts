@@ -1,4 +1,4 @@
-import { isValid } from '../vector/bitmap';
+import { getBit } from '../vector/bitmap';
 import { ordinalOfDouble, Physical } from '../vector/physical';
 import { INLINE_STRING_BYTES, StringView } from '../vector/string-view';
 
@@ -10,10 +10,6 @@ const NULL_WORD: u64 = 0x5be1c3a7d94f2861;
 function absorb(state: u64, word: u64): u64 {
   const product = (state ^ word) * MULTIPLIER;
   return product ^ (product >> 32);
-}
-
-function finish(state: u64): u32 {
-  return <u32>((state * MULTIPLIER) >> 32);
 }
 
 function absorbLongString(seed: u64, view: StringView): u64 {
@@ -42,17 +38,12 @@ function hashAll<T>(
   out: usize,
   lowMask: u64 = u64.MAX_VALUE,
 ): void {
-  if (isInteger<T>() && !validity && !seeds) {
-    for (let row: u32 = 0; row < count; row++)
-      store<u32>(out + (row << 2), finish(inline.always(absorbValue<T>(0, values, row, lowMask))));
-    return;
-  }
   for (let row: u32 = 0; row < count; row++) {
     const seed = seeds ? <u64>load<u32>(seeds + (row << 2)) * MULTIPLIER : 0;
-    const state = isValid(validity, row)
-      ? inline.always(absorbValue<T>(seed, values, row, lowMask))
-      : absorb(seed, NULL_WORD);
-    store<u32>(out + (row << 2), finish(state));
+    let state = inline.always(absorbValue<T>(seed, values, row, lowMask));
+    // A mask chooses between the two, since NULLs may come at random.
+    if (validity) state ^= (state ^ absorb(seed, NULL_WORD)) & (<u64>getBit(validity, row) - 1);
+    store<u32>(out + (row << 2), <u32>((state * MULTIPLIER) >> 32));
   }
 }
 

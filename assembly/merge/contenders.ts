@@ -14,6 +14,13 @@ export function selectContenders(
   rows: usize,
 ): u32 {
   let selected: u32 = 0;
+  if (physical === Physical.I64 && !validity && low <= high) {
+    // Counts and sums are the commonest first keys, and one comparison tests both their bounds.
+    for (let row: u32 = 0; row < count; row++) {
+      if (<u64>(load<i64>(values + (row << 3)) - low) <= <u64>(high - low)) store<u32>(rows + (selected++ << 2), row);
+    }
+    return selected;
+  }
   for (let row: u32 = 0; row < count; row++) {
     const ordinal = inline.always(ordinalAt(physical, values, row));
     store<u32>(rows + (selected << 2), row);

@@ -24,13 +24,13 @@ export interface InputColumn {
 
 interface State {
   readonly accumulator: Accumulator;
-  /** The positions of the state's arguments among the vectors of its feed. */
+  /** The positions of the state's arguments among the vectors of its input. */
   readonly columns: readonly number[];
   readonly offset: number;
 }
 
 /** The states that see the same rows: all of a group's, or one for each distinct value of some columns. */
-export interface Feed {
+export interface AggregateInput {
   /** Where a record counts those rows. */
   readonly rowsOffset: number;
   readonly states: State[];
@@ -42,7 +42,7 @@ type Repeats = 'dropped' | 'sampled' | 'tallied';
  * The input of DISTINCT aggregates. It has a table of its own, which holds the pairs of group and value seen so far.
  * The group is its record's address, if there are keys.
  */
-export interface DistinctFeed extends Feed, RecordLayout {
+export interface DistinctInput extends AggregateInput, RecordLayout {
   readonly columns: readonly number[];
   /**
    * What the aggregates make of a repeated value. Pairs that are `tallied` count their rows, so that only one driver
@@ -74,11 +74,11 @@ const layouts = new WeakMap<Grouping, AggregateLayout>();
 export class AggregateLayout implements RecordLayout {
   readonly keys: KeyLayout;
   readonly keyColumns: readonly number[];
-  readonly distinctFeeds: DistinctFeed[] = [];
+  readonly distinctInputs: DistinctInput[] = [];
   readonly outputs: readonly Output[];
-  readonly inputs: readonly InputColumn[];
+  readonly inputColumns: readonly InputColumn[];
   /** This is absent when no aggregate sees every row. */
-  plainFeed?: Feed;
+  plainInput?: AggregateInput;
   stride: number;
 
   private constructor({ keys, aggregates }: Grouping) {
@@ -89,7 +89,7 @@ export class AggregateLayout implements RecordLayout {
     const types = new Map(
       [...keys, ...aggregates.flatMap(({ args }) => args)].map((expr) => [columnOf(expr), expr.type]),
     );
-    this.inputs = Array.from(types, ([column, type]) => ({ column, type }));
+    this.inputColumns = Array.from(types, ([column, type]) => ({ column, type }));
     // Even a record of nothing needs an address of its own.
     this.stride ||= 8;
   }
@@ -105,24 +105,24 @@ export class AggregateLayout implements RecordLayout {
 
   /** Whether a group lists all its values, as for a quantile. */
   get keepsValues(): boolean {
-    return this.plainFeed?.states.some(({ accumulator }) => accumulator.kind === StateKind.List) ?? false;
+    return this.plainInput?.states.some(({ accumulator }) => accumulator.kind === StateKind.List) ?? false;
   }
 
   private addOutput(call: AggregateCall): Output {
     const { state, repeats } = aggregateOverloadOf(call);
     const args = call.args.slice(0, call.args.length - (call.order?.length ?? 0));
     const byValue = call.distinct ? 'dropped' : repeats !== 'ignored' && repeats;
-    const feed = byValue ? this.distinctFeedOf(args, byValue) : this.feedOfAllRows();
-    let { rowsOffset } = feed;
+    const input = byValue ? this.distinctInputOf(args, byValue) : this.inputOfAllRows();
+    let { rowsOffset } = input;
     if (args.length === 0) return { call, rowsOffset };
     const columns = byValue === 'tallied' ? [0, 1] : byValue ? [...args.keys()] : args.map(columnOf);
     const accumulator = state?.accumulator(args[0].type, call);
     const countOffset = accumulator?.countOffset;
     let nullsOffset: number | undefined;
-    if (countOffset === undefined && call.isSparse) rowsOffset = this.offsetOf(feed, VALUE_COUNT, columns);
-    else if (countOffset === undefined) nullsOffset = this.offsetOf(feed, NULL_COUNT, columns);
+    if (countOffset === undefined && call.isSparse) rowsOffset = this.offsetOf(input, VALUE_COUNT, columns);
+    else if (countOffset === undefined) nullsOffset = this.offsetOf(input, NULL_COUNT, columns);
     if (!state || !accumulator) return { call, rowsOffset, nullsOffset };
-    const offset = this.offsetOf(feed, accumulator, columns);
+    const offset = this.offsetOf(input, accumulator, columns);
     return {
       call,
       rowsOffset: countOffset === undefined ? rowsOffset : offset + countOffset,
@@ -131,25 +131,25 @@ export class AggregateLayout implements RecordLayout {
     };
   }
 
-  private feedOfAllRows(): Feed {
-    this.plainFeed ??= { rowsOffset: this.addField(8), states: [] };
-    return this.plainFeed;
+  private inputOfAllRows(): AggregateInput {
+    this.plainInput ??= { rowsOffset: this.addField(8), states: [] };
+    return this.plainInput;
   }
 
-  private distinctFeedOf(args: readonly Expr[], repeats: Repeats): Feed {
+  private distinctInputOf(args: readonly Expr[], repeats: Repeats): AggregateInput {
     const columns = args.map(columnOf);
-    let feed = this.distinctFeeds.find((other) => sameColumns(other.columns, columns) && other.repeats === repeats);
-    if (!feed) {
+    let input = this.distinctInputs.find((other) => sameColumns(other.columns, columns) && other.repeats === repeats);
+    if (!input) {
       const types = args.map(({ type }) => type);
       const keys = new KeyLayout(this.keyColumns.length > 0 ? [...types, INTEGER] : types);
       const stride = keys.bytes + (repeats === 'tallied' ? 8 : 0);
-      feed = { rowsOffset: this.addField(8), states: [], columns, repeats, keys, stride };
-      this.distinctFeeds.push(feed);
+      input = { rowsOffset: this.addField(8), states: [], columns, repeats, keys, stride };
+      this.distinctInputs.push(input);
     }
-    return feed;
+    return input;
   }
 
-  private offsetOf({ states }: Feed, accumulator: Accumulator, columns: readonly number[]): number {
+  private offsetOf({ states }: AggregateInput, accumulator: Accumulator, columns: readonly number[]): number {
     let state = states.find((other) => other.accumulator === accumulator && sameColumns(other.columns, columns));
     if (!state) {
       state = { accumulator, columns, offset: this.addField(accumulator.bytes) };

@@ -70,7 +70,7 @@ class AggregateSink extends Operator {
     const { groups, rowsHashed } = this.counters;
     const morsels = groups / this.query.settings.morsel_rows;
     if (morsels < 1 || rowsHashed > groups * morsels * MAX_ROWS_PER_GROUP) return false;
-    if (this.layout.distinctFeeds.some(({ repeats }) => repeats === 'tallied')) return false;
+    if (this.layout.distinctInputs.some(({ repeats }) => repeats === 'tallied')) return false;
     return this.partials.sinkCount === 1 || !this.spec.aggregates.some(({ order }) => order);
   }
 }

@@ -50,7 +50,7 @@ function partitionCountOf(spec: AggregateSourceSpec, query: QueryContext): numbe
 function groupRangesOf(spec: AggregateSourceSpec, query: QueryContext): GroupRange[] | undefined {
   const tables = aggregationsOf(spec, query, new Scratch(query.heap, query.arena)).map(({ groups }) => groups);
   const { chunk_rows, morsel_rows } = query.settings;
-  if (AggregateLayout.of(spec).distinctFeeds.length > 0 || !tables.every((table) => table.isAscending))
+  if (AggregateLayout.of(spec).distinctInputs.length > 0 || !tables.every((table) => table.isAscending))
     return undefined;
   const total = tables.reduce((sum, { groupCount }) => sum + groupCount, 0);
   return findGroupRanges(tables, chunk_rows, (total / morsel_rows) * MAX_TURNS_PER_MORSEL);

@@ -7,7 +7,7 @@ import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
-import type { AggregateLayout, Feed } from './aggregate-layout.js';
+import type { AggregateInput, AggregateLayout } from './aggregate-layout.js';
 import { GroupTable, type KeyHints } from './group-table.js';
 import { readOutput } from './read-output.js';
 import { gatherRecords, type HashedList, type Records, type Targets } from './records.js';
@@ -32,7 +32,7 @@ export class Aggregation {
   ) {
     const { heap } = scratch;
     this.heap = heap;
-    this.tables = [layout, ...layout.distinctFeeds].map(
+    this.tables = [layout, ...layout.distinctInputs].map(
       (records, index) => new GroupTable(heap, records, heap.get(address + index * 4)),
     );
     this.groups = this.tables[0];
@@ -40,8 +40,8 @@ export class Aggregation {
 
   static create(layout: AggregateLayout, owner: Pointer, scratch: Scratch): Aggregation {
     const { heap } = scratch;
-    const address = heap.allocate(owner, (1 + layout.distinctFeeds.length) * 4);
-    [layout, ...layout.distinctFeeds].forEach((records, index) => {
+    const address = heap.allocate(owner, (1 + layout.distinctInputs.length) * 4);
+    [layout, ...layout.distinctInputs].forEach((records, index) => {
       heap.set(address + index * 4, GroupTable.create(heap, records, address).address);
     });
     return new Aggregation(layout, address, scratch);
@@ -53,10 +53,10 @@ export class Aggregation {
 
   /** Adds rows whose groups have been found. */
   *add(columns: readonly Vector[], targets: Targets): Steps {
-    const { plainFeed, distinctFeeds } = this.layout;
-    if (plainFeed) this.update(plainFeed, targets, columns);
-    for (const [index, feed] of distinctFeeds.entries()) {
-      const values = feed.columns.map((column) => columns[column].flat());
+    const { plainInput, distinctInputs } = this.layout;
+    if (plainInput) this.update(plainInput, targets, columns);
+    for (const [index, input] of distinctInputs.entries()) {
+      const values = input.columns.map((column) => columns[column].flat());
       yield* this.addDistinct(index, values, targets);
     }
   }
@@ -96,9 +96,9 @@ export class Aggregation {
 
   /** Folds a group's other record into its first. There must be no DISTINCT aggregate. */
   mergeRecord(record: Pointer, other: Pointer): void {
-    const { plainFeed, stride } = this.layout;
-    if (plainFeed)
-      this.merge(plainFeed, { groups: 0, onlyRecord: record, count: 1 }, { first: other, stride, count: 1 });
+    const { plainInput, stride } = this.layout;
+    if (plainInput)
+      this.merge(plainInput, { groups: 0, onlyRecord: record, count: 1 }, { first: other, stride, count: 1 });
   }
 
   /** No more rows will be added. */
@@ -131,8 +131,8 @@ export class Aggregation {
     }
     yield* this.groups.reserve(count);
     const targets = this.groups.findGroups(keys, count, scratch, groupHints);
-    if (layout.plainFeed) this.merge(layout.plainFeed, targets, records);
-    return layout.distinctFeeds.length > 0 ? targets.groups : 0;
+    if (layout.plainInput) this.merge(layout.plainInput, targets, records);
+    return layout.distinctInputs.length > 0 ? targets.groups : 0;
   }
 
   private targetsOf(groups: FlatVector | undefined, count: number): Targets {
@@ -142,46 +142,46 @@ export class Aggregation {
   private *addDistinct(index: number, values: readonly FlatVector[], targets: Targets): Steps {
     const { scratch } = this;
     const { groups } = targets;
-    const feed = this.layout.distinctFeeds[index];
+    const input = this.layout.distinctInputs[index];
     const table = this.tables[index + 1];
     const all = groups ? [...values, new FlatVector(INTEGER, groups, 0)] : values;
     const sample =
-      feed.repeats === 'sampled' &&
-      sampledRows(values[0], groups, targets.onlyRecord + feed.states[0].offset, targets.count, scratch);
+      input.repeats === 'sampled' &&
+      sampledRows(values[0], groups, targets.onlyRecord + input.states[0].offset, targets.count, scratch);
     const pairs = sample ? all.map((vector) => vector.select(sample).flat()) : all;
     const { count } = sample || targets;
     if (count === 0) return;
     yield* table.reserve(count);
-    if (feed.repeats === 'tallied') {
+    if (input.repeats === 'tallied') {
       const known = table.groupCount;
       const scores = scratch.allocate(count * 8);
       this.heap.kernels.tallyRows(
         table.findGroups(pairs, count, scratch).groups,
-        feed.keys.bytes,
+        input.keys.bytes,
         count,
         known,
         scores,
       );
-      this.update(feed, targets, [values[0], new FlatVector(BIGINT, scores, 0)]);
+      this.update(input, targets, [values[0], new FlatVector(BIGINT, scores, 0)]);
       return;
     }
     const added = table.addGroups(pairs, count, scratch);
     if (added.count === 0) return;
-    const newPairs = feed.keys.read(added, scratch);
-    this.update(feed, this.targetsOf(newPairs[values.length], added.count), newPairs);
+    const newPairs = input.keys.read(added, scratch);
+    this.update(input, this.targetsOf(newPairs[values.length], added.count), newPairs);
   }
 
-  private update(feed: Feed, { groups, onlyRecord, count }: Targets, vectors: readonly Vector[]): void {
+  private update(input: AggregateInput, { groups, onlyRecord, count }: Targets, vectors: readonly Vector[]): void {
     const { heap, scratch, address: owner, morsel } = this;
-    heap.kernels.countRows(groups, onlyRecord + feed.rowsOffset, count);
-    for (const { accumulator, columns, offset } of feed.states) {
+    heap.kernels.countRows(groups, onlyRecord + input.rowsOffset, count);
+    for (const { accumulator, columns, offset } of input.states) {
       const update = { heap, scratch, owner, groups, offset: onlyRecord + offset, count, morsel };
       accumulator.update(update, ...columns.map((column) => vectors[column]));
     }
   }
 
   private merge(
-    { rowsOffset, states }: Feed,
+    { rowsOffset, states }: AggregateInput,
     { groups, onlyRecord }: Targets,
     { first, stride, count }: Records,
   ): void {

@@ -10,16 +10,19 @@ import { isIntegerKey } from './key-layout.js';
  * The largest directory. It can be cleared in one step, and is smaller than the hash slots for a quarter as many
  * groups.
  */
-const MAX_PLACES = 2 ** 20;
-/** Clearing this many places costs about as much as hashing a row. */
-const PLACES_PER_ROW = 16;
+const MAX_SLOTS = 2 ** 20;
+/** Clearing this many slots costs about as much as hashing a row. */
+const SLOTS_PER_ROW = 16;
 /** After keys fail to fit, the wait before the next try doubles, up to this many rows. */
 const MAX_ROWS_BETWEEN_TRIES = 2 ** 16;
 
-/** The keys form one mixed-radix array index. Each digit is a key's value, or its dictionary code, minus `low`. */
-interface Axis {
+/**
+ * A key's offset is its value, or its dictionary code, minus `low`. There are `span` offsets, and the last is NULL's.
+ * The keys' offsets choose a slot, as the indices of a multidimensional array do.
+ */
+interface KeyRange {
   readonly low: bigint;
-  readonly radix: number;
+  readonly span: number;
   readonly dictionary?: Pointer;
 }
 
@@ -28,9 +31,9 @@ interface Axis {
  * a cache in front of the table: when keys leave its bounds it starts again, empty.
  */
 export class GroupDirectory {
-  /** The address of a record for each place, or 0. */
+  /** The address of a record for each slot, or 0. */
   records: Pointer = 0;
-  private axes: readonly Axis[] = [];
+  private ranges: readonly KeyRange[] = [];
   private readonly heap: Heap;
   private rowsSinceFit = 0;
 
@@ -43,69 +46,69 @@ export class GroupDirectory {
     this.heap = scratch.heap;
   }
 
-  /** Each row's place in `records`, or 0 if these keys do not suit a directory. */
-  placesOf(keys: readonly Vector[], count: number): Pointer {
+  /** Each row's slot in `records`, or 0 if these keys do not suit a directory. */
+  slotsOf(keys: readonly Vector[], count: number): Pointer {
     this.rowsSinceFit += count;
     if (this.rowsSinceFit < this.nextTry) return 0;
-    const places = (this.records && this.encode(keys, count)) || (this.fit(keys, count) ? this.encode(keys, count) : 0);
-    this.nextTry = places ? 0 : this.rowsSinceFit + Math.min(this.rowsSinceFit, MAX_ROWS_BETWEEN_TRIES);
-    return places;
+    const slots = (this.records && this.encode(keys, count)) || (this.fit(keys, count) ? this.encode(keys, count) : 0);
+    this.nextTry = slots ? 0 : this.rowsSinceFit + Math.min(this.rowsSinceFit, MAX_ROWS_BETWEEN_TRIES);
+    return slots;
   }
 
   private encode(keys: readonly Vector[], count: number): Pointer {
     const { kernels } = this.heap;
-    const places = this.scratch.allocateZeroed(count * 4);
-    const fits = this.axes.every(({ low, radix, dictionary }, index) => {
+    const slots = this.scratch.allocateZeroed(count * 4);
+    const fits = this.ranges.every(({ low, span, dictionary }, index) => {
       const coded = dictionary && codedFormOf(keys[index], this.scratch);
       if (dictionary && (!coded || coded.dictionary !== dictionary)) return false;
       const { type, data, validity } = coded ? new FlatVector(INTEGER, coded.codes(), 0) : keys[index].flat();
-      return kernels.addIntegerDigits(physicalOf(type), data, validity, count, low, radix, places);
+      return kernels.addKeyOffsets(physicalOf(type), data, validity, count, low, span, slots);
     });
-    return fits ? places : 0;
+    return fits ? slots : 0;
   }
 
   /** Starts again with bounds that hold these keys, if that is worth it. */
   private fit(keys: readonly Vector[], count: number): boolean {
-    const axes: Axis[] = [];
+    const ranges: KeyRange[] = [];
     let size = 1;
     for (const [index, key] of keys.entries()) {
-      const axis = isIntegerKey(key.type) ? this.integerAxis(key, count, this.axes[index]) : this.codeAxis(key);
-      size *= axis?.radix ?? Infinity;
-      if (!axis || size > Math.min(MAX_PLACES, this.rowsSinceFit * PLACES_PER_ROW)) return false;
-      axes.push(axis);
+      const range = isIntegerKey(key.type) ? this.integerRange(key, count, this.ranges[index]) : this.codeRange(key);
+      size *= range?.span ?? Infinity;
+      if (!range || size > Math.min(MAX_SLOTS, this.rowsSinceFit * SLOTS_PER_ROW)) return false;
+      ranges.push(range);
     }
     if (this.records) this.heap.free(this.records);
     this.records = this.heap.allocateZeroed(this.owner, size * 4);
-    this.axes = axes;
+    this.ranges = ranges;
     this.rowsSinceFit = 0;
     return true;
   }
 
-  private integerAxis(key: Vector, count: number, old: Axis | undefined): Axis {
+  private integerRange(key: Vector, count: number, old: KeyRange | undefined): KeyRange {
     const { heap } = this;
     const { type, data, validity } = key.flat();
-    const range = this.scratch.allocate(Range.byteLength);
-    heap.kernels.clearRange(range);
-    heap.kernels.measureValues(range, physicalOf(type), data, validity, count);
-    let low = heap.getInt64(range + Range.low);
-    let end = heap.getInt64(range + Range.high) + 1n;
-    if (low >= end) return old ?? { low: 0n, radix: 1 };
+    const measured = this.scratch.allocate(Range.byteLength);
+    heap.kernels.clearRange(measured);
+    heap.kernels.measureValues(measured, physicalOf(type), data, validity, count);
+    let low = heap.getInt64(measured + Range.low);
+    let end = heap.getInt64(measured + Range.high) + 1n;
+    if (low >= end) return old ?? { low: 0n, span: 1 };
     // An exceeded bound is widened by a margin, so that slowly growing keys seldom force a rebuild.
     let margin = (end - low) / 16n;
-    if (old && old.radix > 1) {
-      const oldEnd = old.low + BigInt(old.radix - 1);
-      margin += BigInt(old.radix >> 1);
+    if (old && old.span > 1) {
+      const oldEnd = old.low + BigInt(old.span - 1);
+      margin += BigInt(old.span >> 1);
       low = low < old.low ? low - margin : old.low;
       end = end > oldEnd ? end + margin : oldEnd;
     } else {
       low -= margin;
       end += margin;
     }
-    return { low, radix: Number(end - low) + 1 };
+    return { low, span: Number(end - low) + 1 };
   }
 
-  private codeAxis(key: Vector): Axis | undefined {
+  private codeRange(key: Vector): KeyRange | undefined {
     const coded = codedFormOf(key, this.scratch);
-    return coded && { low: 0n, radix: coded.codeCount + 1, dictionary: coded.dictionary };
+    return coded && { low: 0n, span: coded.codeCount + 1, dictionary: coded.dictionary };
   }
 }

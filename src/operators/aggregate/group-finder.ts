@@ -34,27 +34,27 @@ export class GroupFinder {
     let groups = this.mayAscend ? table.appendAscending(keys[0].flat(), count, scratch) : 0;
     if (!groups) {
       this.mayAscend = false;
-      const places = this.directory.placesOf(keys, count);
-      this.isHashing = !places;
-      groups = yield* places ? this.lookUp(keys, places, count) : this.hash(keys, count);
+      const slots = this.directory.slotsOf(keys, count);
+      this.isHashing = !slots;
+      groups = yield* slots ? this.lookUp(keys, slots, count) : this.hash(keys, count);
     }
     return { groups, onlyRecord: 0, count };
   }
 
-  private *lookUp(keys: readonly Vector[], places: Pointer, count: number): Steps<Pointer> {
+  private *lookUp(keys: readonly Vector[], slots: Pointer, count: number): Steps<Pointer> {
     const { scratch, directory } = this;
     const { kernels } = scratch.heap;
     const groups = scratch.allocate(count * 4);
     const missedRows = scratch.allocate(count * 4);
-    kernels.gatherValues(4, directory.records, places, count, groups);
+    kernels.gatherValues(4, directory.records, slots, count, groups);
     const missed = new Selection(missedRows, kernels.listMisses(groups, count, missedRows), scratch);
     if (missed.count === 0) return groups;
     const records = yield* this.hash(
       keys.map((key) => key.select(missed)),
       missed.count,
     );
-    kernels.placeGroups(records, missedRows, missed.count, groups);
-    kernels.placeGroups(records, missed.pick(places, 4), missed.count, directory.records);
+    kernels.scatterGroups(records, missedRows, missed.count, groups);
+    kernels.scatterGroups(records, missed.pick(slots, 4), missed.count, directory.records);
     return groups;
   }
 

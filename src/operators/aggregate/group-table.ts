@@ -99,7 +99,7 @@ export class GroupTable {
       kernels.advanceHashes(rowHashes, rows.count);
       const records = this.probe(rowKeys, rowHashes, rows.count, scratch, hints);
       const again = this.layout.keys.mismatches(rowKeys, records, rows.count, scratch);
-      kernels.placeGroups(records, rows.indices, rows.count, groups);
+      kernels.scatterGroups(records, rows.indices, rows.count, groups);
       rowHashes = again.pick(rowHashes, 4);
       rows = new Selection(again.pick(rows.indices, 4), again.count, scratch);
     }

@@ -49,11 +49,11 @@ export class PartitionedTable {
   ) {
     const { chunk_rows, morsel_rows } = query.settings;
     this.heap = query.heap;
-    const rowBytes = layout.inputs.reduce((bytes, { type }) => bytes + widthOf(type), 4);
+    const rowBytes = layout.inputColumns.reduce((bytes, { type }) => bytes + widthOf(type), 4);
     const waitingBytes = Math.min(MAX_WAITING_BYTES, this.heap.limit * WAITING_SHARE_OF_MEMORY);
     this.allowance = Math.min(waitingBytes / partitionCount / partials.sinkCount, morsel_rows * rowBytes);
     const pageRows = Math.min(chunk_rows, Math.ceil(this.allowance / MIN_PAGES / rowBytes));
-    this.pageLayout = new PageLayout(layout.inputs, pageRows);
+    this.pageLayout = new PageLayout(layout.inputColumns, pageRows);
   }
 
   /** Lists the groups of a sink's own table by partition. That table can take no more rows. */

@@ -16,7 +16,7 @@ export function* splitAggregation(aggregation: Aggregation, partitionCount: numb
   const { keys } = groups.layout;
   const blocks: Pointer[] = [];
   for (const [index, table] of tables.entries()) {
-    const valueCount = layout.distinctFeeds[index - 1]?.columns.length;
+    const valueCount = layout.distinctInputs[index - 1]?.columns.length;
     const hashesOf = (records: Records): Pointer => {
       const { count } = records;
       const owners =

@@ -19,10 +19,10 @@ interface State {
 }
 
 /** Gives nothing unless every state of the layout can be folded into any number of others. */
-export function mergeableStatesOf({ plainFeed }: AggregateLayout): State[] | undefined {
-  if (!plainFeed || plainFeed.states.some(({ accumulator }) => accumulator.kind === StateKind.List)) return undefined;
-  const states = plainFeed.states.map(({ accumulator: { kind }, offset }) => ({ kind, offset }));
-  return [{ kind: StateKind.Count, offset: plainFeed.rowsOffset }, ...states];
+export function mergeableStatesOf({ plainInput }: AggregateLayout): State[] | undefined {
+  if (!plainInput || plainInput.states.some(({ accumulator }) => accumulator.kind === StateKind.List)) return undefined;
+  const states = plainInput.states.map(({ accumulator: { kind }, offset }) => ({ kind, offset }));
+  return [{ kind: StateKind.Count, offset: plainInput.rowsOffset }, ...states];
 }
 
 /**

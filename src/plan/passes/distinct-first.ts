@@ -1,35 +1,74 @@
-import type { Expr } from '../../expr/expr.js';
+import { caseWhen, compare } from '../../expr/conditions.js';
+import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateNamed } from '../../functions/aggregate/aggregate-functions.js';
-import { aggregateCall } from '../../functions/aggregate/bind-call.js';
+import { aggregateCall, withFilter } from '../../functions/aggregate/bind-call.js';
+import { BIGINT } from '../../types/sql-type.js';
 import { columnFor, sameExprs } from '../computed.js';
 import type { AggregateNode, ColumnId, Computed, LogicalNode } from '../logical.js';
 import { extended, mapNodes } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { distinctCountOfExpr } from '../properties/distinct-count.js';
 import { estimateRows } from '../properties/row-count.js';
 import { fromPartials } from './partial-aggregates.js';
 
-/** Up to this many morsels of pairs of group and value stay in the cache, where one aggregation does better than two. */
-const MAX_MORSELS_OF_PAIRS = 2;
+/** A table with up to this many morsels of entries stays in the cache. */
+const MAX_MORSELS_IN_CACHE = 2;
+/** Each further list of DISTINCT arguments adds both a copy of every row and a key, so the work grows with the square. */
+const MAX_ARGUMENT_LISTS = 3;
+
+function argumentListsOf({ aggregates }: AggregateNode): (readonly Expr[])[] {
+  const lists: (readonly Expr[])[] = [];
+  for (const { call } of aggregates) {
+    if (call.distinct && !lists.some((args) => sameExprs(args, call.args))) lists.push(call.args);
+  }
+  return lists;
+}
+
+function hasManyValues(context: PlanContext, input: LogicalNode, exprs: readonly Expr[]): boolean {
+  const values = exprs.reduce((product, expr) => product * distinctCountOfExpr(context, expr), 1);
+  return Math.min(values, estimateRows(context, input)) > MAX_MORSELS_IN_CACHE * context.request.settings.morsel_rows;
+}
+
+/** Whether the pairs of group and value outgrow the cache, though the groups are too few to be partitioned. */
+function hasFewLargeGroups(context: PlanContext, node: AggregateNode, lists: readonly (readonly Expr[])[]): boolean {
+  const keys = node.keys.map(({ expr }) => expr);
+  if (hasManyValues(context, node.child, keys)) return false;
+  return lists.every((args) => hasManyValues(context, node.child, [...keys, ...args]));
+}
 
 /**
- * Many groups are partitioned, but one group's distinct values are not. So where all the DISTINCT aggregates have the
- * same arguments, those become further keys of a first aggregation, in which the other aggregates begin too.
+ * The same aggregation over a copy of each row for each list of arguments. A list is NULL in all copies but its own,
+ * and the other aggregates see only the first copy. So the lists can be keys together, and their values do not multiply.
  */
-function withDistinctFirst(context: PlanContext, node: AggregateNode): LogicalNode {
-  const args = node.aggregates.find(({ call }) => call.distinct)?.call.args;
-  const isAlike = (call: AggregateCall): boolean => call.distinct && !call.order && sameExprs(call.args, args ?? []);
-  if (!args || !node.aggregates.every(({ call }) => isAlike(call) || fromPartials(call))) return node;
+function withCopiedRows(context: PlanContext, node: AggregateNode, lists: readonly (readonly Expr[])[]): AggregateNode {
+  const computed: Computed[] = [];
+  const keys = node.keys.map(({ id, expr }) => ({
+    id,
+    expr: expr.kind === 'column' ? expr : context.exprOf(columnFor(context, computed, expr)),
+  }));
+  const times = columnFor(context, computed, constantExpr(BigInt(lists.length), BIGINT));
+  const countdown = context.addColumn({ name: 'copy', type: BIGINT });
+  const isCopy = (index: number): Expr =>
+    compare('=', context.exprOf(countdown), constantExpr(BigInt(index + 1), BIGINT));
+  const aggregates = node.aggregates.map(({ id, call }) => {
+    if (!call.distinct) return { id, call: withFilter(call, isCopy(0)) };
+    const when = isCopy(lists.findIndex((args) => sameExprs(args, call.args)));
+    return { id, call: { ...call, args: call.args.map((result) => caseWhen([{ when, result }])) } };
+  });
+  return {
+    ...node,
+    child: { kind: 'repeat', child: extended(node.child, computed), times, countdown },
+    keys,
+    aggregates,
+  };
+}
 
+/** The DISTINCT arguments become further keys of a first aggregation, in which the other aggregates begin too. */
+function inTwoSteps(context: PlanContext, node: AggregateNode): LogicalNode {
   const pairKeys: Computed[] = [];
   const asKey = (expr: Expr): Expr => context.exprOf(columnFor(context, pairKeys, expr));
   const keys = node.keys.map(({ id, expr }) => ({ id, expr: asKey(expr) }));
-  const values = args.map(asKey);
-  const pairs: AggregateNode = { kind: 'aggregate', child: node.child, keys: pairKeys, aggregates: [] };
-  const isOnlyDistinct = keys.length === 0 && node.aggregates.every(({ call }) => call.distinct);
-  const fitsCache = estimateRows(context, pairs) <= MAX_MORSELS_OF_PAIRS * context.request.settings.morsel_rows;
-  if (fitsCache && !isOnlyDistinct) return node;
-
   const partials: { id: ColumnId; call: AggregateCall }[] = [];
   const aggregates: typeof partials = [];
   const results: Computed[] = [];
@@ -44,11 +83,23 @@ function withDistinctFirst(context: PlanContext, node: AggregateNode): LogicalNo
       return add(aggregates, aggregateCall(name, [add(partials, partial)], false));
     });
     if (expr) results.push({ id, expr });
-    else aggregates.push({ id, call: { ...call, args: values, distinct: false } });
+    else aggregates.push({ id, call: { ...call, args: call.args.map(asKey), distinct: false } });
   }
-  return extended({ ...node, child: { ...pairs, aggregates: partials }, keys, aggregates }, results);
+  const child: AggregateNode = { kind: 'aggregate', child: node.child, keys: pairKeys, aggregates: partials };
+  return extended({ ...node, child, keys, aggregates }, results);
 }
 
+function withDistinctFirst(context: PlanContext, node: AggregateNode): LogicalNode {
+  const lists = argumentListsOf(node);
+  if (lists.length === 0 || lists.length > MAX_ARGUMENT_LISTS) return node;
+  if (!node.aggregates.every(({ call }) => (call.distinct ? !call.order : fromPartials(call)))) return node;
+  // With nothing but one list of arguments, the first aggregation does no more than the DISTINCT table would.
+  const isFree = lists.length === 1 && node.keys.length === 0 && node.aggregates.every(({ call }) => call.distinct);
+  if (!isFree && !hasFewLargeGroups(context, node, lists)) return node;
+  return inTwoSteps(context, lists.length > 1 ? withCopiedRows(context, node, lists) : node);
+}
+
+/** Many groups are partitioned, but one group's distinct values are not. So this makes groups of those values. */
 export function distinctFirst(context: PlanContext, root: LogicalNode): LogicalNode {
   return mapNodes(root, 'aggregate', (node) => withDistinctFirst(context, node));
 }

@@ -27,6 +27,7 @@ describe.each([1, 3])('on %i threads', (threads) => {
     'SELECT if(id < 9000, scattered, 0) AS skewed_late, sum(id) FROM t GROUP BY ALL',
     'SELECT few, count(DISTINCT scattered), sum(DISTINCT scattered), sum(id), avg(half), count(few) FROM t GROUP BY few',
     'SELECT count(DISTINCT scattered), count(*), min(label) FROM t',
+    'SELECT few + 1, count(DISTINCT scattered), sum(DISTINCT half), count(*), max(label) FROM t GROUP BY ALL',
   ])('most rows are partitioned in %s', async (sql) => {
     expect((await check(threads, sql)).total('AggregateSink', 'rowsPartitioned')).toBeGreaterThan(10000);
   });

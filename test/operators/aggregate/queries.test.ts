@@ -194,7 +194,10 @@ test.each([
   }
 });
 
-test.each(['sparse DESC, id', 'text, id', 'few'])('a top-N by %s drops most rows unsorted', async (order) => {
-  const { total } = await workOf(serial, `SELECT id FROM t ORDER BY ${order} LIMIT 5`);
-  expect(total('TopN', 'rowsDropped')).toBeGreaterThan(ROWS * 0.75);
-});
+test.each(['sparse DESC, id', 'text, id', 'few', 'id < 0, few, sparse, id'])(
+  'a top-N by %s drops most rows unsorted',
+  async (order) => {
+    const { total } = await workOf(serial, `SELECT id FROM t ORDER BY ${order} LIMIT 5`);
+    expect(total('TopN', 'rowsDropped')).toBeGreaterThan(ROWS * 0.75);
+  },
+);
