@@ -12,8 +12,8 @@ export {
   enterRecords,
   listMisses,
   moveSlots,
-  scatterGroups,
   probeGroups,
+  scatterGroups,
 } from './group-table';
 export { readIntervalAverages, sumIntervals } from './interval-sum';
 export { joinStrings, totalLength } from './join-strings';

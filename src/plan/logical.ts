@@ -109,6 +109,8 @@ export interface AggregateNode {
   readonly child: LogicalNode;
   readonly keys: readonly Computed[];
   readonly aggregates: readonly { readonly id: ColumnId; readonly call: AggregateCall }[];
+  /** Whether it is expected to have many rows and groups. */
+  readonly isLarge?: boolean;
 }
 
 export interface SortNode {

@@ -21,6 +21,7 @@ const QUERIES = {
   semi_joins: 'SELECT DISTINCT s.odd FROM small s JOIN big b USING (k)',
   extremes: 'SELECT count(*) FROM big WHERE v > ALL (SELECT k FROM small)',
   join_order: 'SELECT b.v FROM small s, big b WHERE b.id = s.k',
+  large_groupings: 'SELECT count(*) FROM (SELECT v FROM big GROUP BY v)',
   distinct_first: 'SELECT count(DISTINCT v) FROM big',
   key_order: 'SELECT id FROM big WHERE v < 9 ORDER BY id',
   window_order: 'SELECT rank() OVER (ORDER BY odd, k), rank() OVER (ORDER BY odd) FROM small',

@@ -9,6 +9,8 @@ import { maxPartitionsOf, PartitionedTable } from './partitioned-table.js';
 
 export interface AggregateSinkSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSink';
+  /** Whether the planner expects many rows and groups. */
+  readonly isLarge?: boolean;
 }
 
 /**
@@ -16,6 +18,8 @@ export interface AggregateSinkSpec extends OperatorSpec, Grouping {
  * many rows were hashed for each group. The bound rises with the groups, since a miss costs more in a larger table.
  */
 const MAX_ROWS_PER_GROUP = 1.6;
+/** An input that is not expected to be long must show this many morsels of groups, or it might end before the turn pays. */
+const MORSELS_OF_UNEXPECTED_GROUPS = 4;
 
 /** Aggregates one driver's rows into a table of its own while that fits the cache, and then into the partitioned table. */
 class AggregateSink extends Operator {
@@ -69,7 +73,8 @@ class AggregateSink extends Operator {
   private shouldPartition(): boolean {
     const { groups, rowsHashed } = this.counters;
     const morsels = groups / this.query.settings.morsel_rows;
-    if (morsels < 1 || rowsHashed > groups * morsels * MAX_ROWS_PER_GROUP) return false;
+    if (morsels < (this.spec.isLarge ? 1 : MORSELS_OF_UNEXPECTED_GROUPS)) return false;
+    if (rowsHashed > groups * morsels * MAX_ROWS_PER_GROUP) return false;
     if (this.layout.distinctInputs.some(({ repeats }) => repeats === 'tallied')) return false;
     return this.partials.sinkCount === 1 || !this.spec.aggregates.some(({ order }) => order);
   }

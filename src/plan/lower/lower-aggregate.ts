@@ -8,7 +8,7 @@ import type { Lower } from './lower-join.js';
 
 export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower: Lower): Flow {
   const { context } = builder;
-  const { child, keys, aggregates } = node;
+  const { child, keys, aggregates, isLarge } = node;
   const computed: Computed[] = [];
   const asColumn = (expr: Expr): Expr =>
     expr.kind === 'column' ? expr : context.exprOf(columnFor(context, computed, expr));
@@ -27,8 +27,9 @@ export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower:
     aggregates: calls.map((call) => ({ ...call, args: call.args.map(place) })),
   };
   const names = aggregates.map(({ id }) => ` ${context.columns[id].name}`).join(',');
-  const title = `AggregateSink${names}${keys.length > 0 ? ` by ${describeAll(context, keyColumns)}` : ''}`;
-  const sink = input.end({ kind: 'aggregateSink', title, ...grouping }, orders.length > 0);
+  const by = keys.length > 0 ? ` by ${describeAll(context, keyColumns)}` : '';
+  const title = `AggregateSink${names}${by}${isLarge ? ', many groups expected' : ''}`;
+  const sink = input.end({ kind: 'aggregateSink', title, isLarge, ...grouping }, orders.length > 0);
   const layout = [...keys, ...aggregates].map(({ id }) => id);
   return new Flow(builder, () => ({ kind: 'aggregateSource', title: 'AggregateSource', ...grouping }), layout, [sink]);
 }

@@ -5,6 +5,7 @@ import { dealChunks } from './deal-chunks.js';
 import { distinctFirst } from './distinct-first.js';
 import { endEarly } from './early-ends.js';
 import { planJoins } from './joins/plan-joins.js';
+import { markLargeGroupings } from './large-groupings.js';
 import { narrowOuterJoins } from './narrow-joins.js';
 import { sortForAggregates } from './ordered-aggregates.js';
 import { groupPartitions } from './partition-aggregates.js';
@@ -55,6 +56,7 @@ const PASSES: readonly Pass[] = [
   { name: 'distinct_first', run: distinctFirst },
   // The join order could disturb the order of the rows that this sorts.
   { name: 'ordered_aggregates', run: sortForAggregates, isRequired: true },
+  { name: 'large_groupings', run: markLargeGroupings },
   { name: 'deal_chunks', run: dealChunks },
   { name: 'key_order', run: useKeyOrder },
   { name: 'window_order', run: shareWindowSorts },

@@ -194,7 +194,7 @@ test.each([
   }
 });
 
-test.each(['sparse DESC, id', 'text, id', 'few', 'id < 0, few, sparse, id'])(
+test.each(['sparse DESC, id', 'text, id', 'few', 'id < 0, sparse + 1, id'])(
   'a top-N by %s drops most rows unsorted',
   async (order) => {
     const { total } = await workOf(serial, `SELECT id FROM t ORDER BY ${order} LIMIT 5`);
