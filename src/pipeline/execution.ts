@@ -109,7 +109,10 @@ export class Execution {
     }
   }
 
-  private startPipeline({ operators, tail, keepsOrder = false }: PipelineSpec, position: number): void {
+  private startPipeline(
+    { operators, tail, keepsOrder = false, isBackward = false }: PipelineSpec,
+    position: number,
+  ): void {
     const { query } = this;
     const { factoryOf } = this.runtime;
     const dop = Math.max(
@@ -119,7 +122,7 @@ export class Execution {
     const isSplit = tail !== undefined && dop > 1;
     const chain = isSplit ? [...operators, tail.gatherSink] : tail ? [...operators, ...tail.operators] : operators;
     this.unfinished[position] = dop + Number(isSplit);
-    this.startDrivers(position, chain, dop, isSplit || (keepsOrder && dop > 1));
+    this.startDrivers(position, chain, dop, isSplit || isBackward || (keepsOrder && dop > 1));
     if (isSplit) this.startDrivers(position, [tail.gatherSource, ...tail.operators], 1, false);
   }
 

@@ -14,6 +14,8 @@ export interface PipelineSpec {
   readonly tail?: SerialTail;
   /** Whether the sink is told where morsels begin, as a gather is. */
   readonly keepsOrder?: boolean;
+  /** The source gives its last morsel first, so even a lone driver's sink must hear of them. */
+  readonly isBackward?: boolean;
   /** The positions of the pipelines that must have finished before this one starts. */
   readonly after: readonly number[];
   /** Nobody waits for a background pipeline. It has one driver, which runs on a worker if there is one. */

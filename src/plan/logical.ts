@@ -119,8 +119,8 @@ export interface SortNode {
   readonly keys: readonly SortKey[];
   /** The limit above takes only these rows, so the others need not be sorted. */
   readonly wanted?: RowWindow;
-  /** The scan of the first key drops the rows that come after those that are wanted so far. */
-  readonly cutsScan?: boolean;
+  /** The scan of the first key drops the rows that come after those that are wanted so far, and goes this way. */
+  readonly cutsScan?: 'forward' | 'backward';
 }
 
 /** The logical form of a `WriteSpec`, with column ids for positions. It passes its child's rows on. */

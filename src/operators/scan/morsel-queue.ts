@@ -88,14 +88,16 @@ export class MorselQueue {
     return this.knownRanges;
   }
 
-  take(morselRows: number): ScanRange | undefined {
+  take(morselRows: number, isBackward: boolean = false): ScanRange | undefined {
     const { heap, address, ranges } = this;
     const morsel = heap.atomicAdd(address + Queue.cursor, heap.get(address + Queue.stride));
     for (; this.rangeIndex < ranges.length; this.rangeIndex++) {
-      const range = ranges[this.rangeIndex];
-      const start = range.start + (morsel - this.morselsBeforeRange) * morselRows;
-      if (start < range.end) return { ...range, start, end: Math.min(start + morselRows, range.end) };
-      this.morselsBeforeRange += Math.ceil((range.end - range.start) / morselRows);
+      const range = ranges[isBackward ? ranges.length - 1 - this.rangeIndex : this.rangeIndex];
+      const count = Math.ceil((range.end - range.start) / morselRows);
+      const taken = morsel - this.morselsBeforeRange;
+      const start = range.start + (isBackward ? count - 1 - taken : taken) * morselRows;
+      if (taken < count) return { ...range, start, end: Math.min(start + morselRows, range.end) };
+      this.morselsBeforeRange += count;
     }
     return undefined;
   }

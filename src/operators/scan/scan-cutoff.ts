@@ -11,6 +11,8 @@ export interface ScanCutoffSpec {
   /** The key's position in the rowsets. */
   readonly column: number;
   readonly nullsFirst: boolean;
+  /** Whether the last morsel comes first. */
+  readonly isBackward: boolean;
 }
 
 function indexesOf(query: QueryContext, slot: number): [low: number, high: number] {

@@ -69,7 +69,7 @@ class TableReader implements MorselReader {
   }
 
   private takeMorsel(): RowsReader | undefined {
-    const morsel = this.context.queue.take(this.morselRows);
+    const morsel = this.context.queue.take(this.morselRows, this.readers.access.cutoff?.isBackward);
     if (!morsel) return undefined;
     this.morsel = morsel.rowsBefore + morsel.start;
     return this.readers.open(morsel);

@@ -11,12 +11,11 @@ import type { Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
 import { chooseCuts, rowsBeforeCut } from './key-slices.js';
-import { type PublishedRuns, publishedRuns } from './shared-runs.js';
+import { type PublishedRuns, publishedRuns, type RunsSpec } from './shared-runs.js';
 
 /** The last phase of a sort: merges the runs that a `RunSink` left in the slot. Its morsels are slices by key. */
-export interface MergeSourceSpec extends OperatorSpec {
+export interface MergeSourceSpec extends OperatorSpec, RunsSpec {
   readonly kind: 'mergeSource';
-  readonly slot: number;
   /** For several drivers, a list of words: how many slices they have taken, and then the cuts. */
   readonly slicesSlot: number;
   readonly columns: readonly StoredColumn[];
@@ -28,8 +27,8 @@ export interface MergeSourceSpec extends OperatorSpec {
 /** Slices are few, since all their cuts are chosen in one step. */
 const MAX_SLICES = 64;
 
-function runsOf({ slot, columns }: MergeSourceSpec, query: QueryContext): PublishedRuns {
-  return publishedRuns(query, slot, columns.length);
+function runsOf(spec: MergeSourceSpec, query: QueryContext): PublishedRuns {
+  return publishedRuns(query, spec, spec.columns.length);
 }
 
 function chunkRowsOf({ columns }: MergeSourceSpec, { heap, settings }: QueryContext, runs: readonly Pointer[]): number {

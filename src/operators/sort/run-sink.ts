@@ -9,12 +9,11 @@ import { vectorOf } from '../../wasm/values.js';
 import { ConstantVector } from '../../wasm/vector.js';
 import { type RowWindow, resolveWindow } from '../limit.js';
 import { shareCutoff, tightenCutoff } from '../scan/scan-cutoff.js';
-import { morselColumnOf, publishRuns, shareRuns } from './shared-runs.js';
+import { morselColumnOf, publishRuns, type RunsSpec, shareRuns } from './shared-runs.js';
 
 /** The first phase of a sort: keeps its rows as sorted runs. */
-export interface RunSinkSpec extends OperatorSpec {
+export interface RunSinkSpec extends OperatorSpec, RunsSpec {
   readonly kind: 'runSink';
-  readonly slot: number;
   readonly types: readonly SqlType[];
   readonly key: readonly KeyColumn[];
   /** A top-N sets this, so that rows past its end are dropped early. */
@@ -36,8 +35,10 @@ class RunSink extends Operator {
   }
 
   override prepare(): void {
-    const { slot, key, window = {}, cutoffSlot } = this.spec;
-    this.morselColumn = morselColumnOf(this.query, slot, this.spec.types.length);
+    const { window = {}, cutoffSlot, isBackward } = this.spec;
+    this.morselColumn = morselColumnOf(this.query, this.spec, this.spec.types.length);
+    // Otherwise ties are in order as they come.
+    const key = isBackward ? [...this.spec.key, ...this.morselColumn] : this.spec.key;
     const types = [...this.spec.types, ...this.morselColumn.map(({ type }) => type)];
     const keptRows = resolveWindow(window, this.query).end;
     const onCutoff =

@@ -7,16 +7,24 @@ import { BIGINT } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
 
+/** Where a sort's runs are, and whether its source gives the last morsel first. */
+export interface RunsSpec {
+  readonly slot: number;
+  readonly isBackward?: boolean;
+}
+
 export function shareRuns(query: QueryContext, slot: number, dop: number): void {
   query.setSlot(slot, writeWordList(query.heap, query.arena, new Array(dop).fill(0)));
 }
 
 /**
- * Where several drivers sort, their runs have one more column: each row's morsel. The merge breaks ties by it, and so
- * leaves them in the source's order, as one driver would.
+ * Where several drivers sort, or the morsels come backward, the runs have one more column: each row's morsel. The merge
+ * breaks ties by it, and so leaves them in the source's order.
  */
-export function morselColumnOf(query: QueryContext, slot: number, columnCount: number): KeyColumn[] {
-  return readWordList(query.heap, query.getSlot(slot)).length > 1 ? [{ column: columnCount, type: BIGINT }] : [];
+export function morselColumnOf(query: QueryContext, { slot, isBackward }: RunsSpec, columnCount: number): KeyColumn[] {
+  return isBackward || readWordList(query.heap, query.getSlot(slot)).length > 1
+    ? [{ column: columnCount, type: BIGINT }]
+    : [];
 }
 
 export function publishRuns(query: QueryContext, slot: number, driver: number, runs: readonly Pointer[]): void {
@@ -30,10 +38,10 @@ export interface PublishedRuns {
 }
 
 /** Runs whose morsels do not interleave are put in their order. Then the key can do without them, and may stay packed. */
-export function publishedRuns(query: QueryContext, slot: number, columnCount: number): PublishedRuns {
+export function publishedRuns(query: QueryContext, spec: RunsSpec, columnCount: number): PublishedRuns {
   const { heap } = query;
-  const runs = readWordList(heap, query.getSlot(slot)).flatMap((list) => readWordList(heap, list));
-  const tieBreaker = morselColumnOf(query, slot, columnCount);
+  const runs = readWordList(heap, query.getSlot(spec.slot)).flatMap((list) => readWordList(heap, list));
+  const tieBreaker = morselColumnOf(query, spec, columnCount);
   if (tieBreaker.length === 0) return { runs, tieBreaker };
   const firstOf = (run: Pointer): bigint => ordinalRangeOf(heap, run, columnCount).low;
   const lastOf = (run: Pointer): bigint => ordinalRangeOf(heap, run, columnCount).high;

@@ -47,7 +47,9 @@ export class Flow {
   addRuntimeFilter?: (id: ColumnId, table: HashTableSpec, key: number, built: number) => void;
   feedsCostlyJoin = false;
   /** A table scan has this too. It gives the slot by which a top-N tells the scan its cutoff on this key. */
-  addCutoff?: (key: SortKey) => number | undefined;
+  addCutoff?: (key: SortKey, isBackward: boolean) => number | undefined;
+  /** Whether the source gives its last morsel first. */
+  isBackward = false;
   private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };
 
   /** The source is made last, when it is known what it feeds. `layout` is the columns of the chunks at the open end. */
@@ -91,7 +93,7 @@ export class Flow {
   end(sink: AnySpec, keepsOrder = false): number {
     const { builder, parallel, after, feedsCostlyJoin } = this.add(sink);
     const operators = [this.source({ mayReorder: !this.tail && !keepsOrder, feedsCostlyJoin }), ...parallel];
-    if (!this.tail) return builder.pipelines.push({ operators, after, keepsOrder }) - 1;
+    if (!this.tail) return builder.pipelines.push({ operators, after, keepsOrder, isBackward: this.isBackward }) - 1;
     const slot = builder.newSlot();
     const gatherSink: AnySpec = { kind: 'gatherSink', title: 'GatherSink', slot };
     const gatherSource: AnySpec = {

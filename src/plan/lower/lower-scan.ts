@@ -141,10 +141,11 @@ export function lowerTableScan(
     return { kind: 'tableScan', ...shared, ...use };
   };
   const flow = new Flow(builder, source, output, after);
-  flow.addCutoff = ({ id, nullsFirst }) => {
+  flow.addCutoff = ({ id, nullsFirst }, isBackward) => {
     if (!scan.ids.includes(id)) return undefined;
-    access.cutoff = { slot: builder.newSlot(), column: scan.ids.indexOf(id), nullsFirst };
-    shared.title += `, cut off by ${context.columns[id].name}`;
+    access.cutoff = { slot: builder.newSlot(), column: scan.ids.indexOf(id), nullsFirst, isBackward };
+    flow.isBackward = isBackward;
+    shared.title += `${isBackward ? ', backward' : ''}, cut off by ${context.columns[id].name}`;
     return access.cutoff.slot;
   };
   flow.addRuntimeFilter = (id, table, key, built) => {

@@ -1,11 +1,11 @@
 import type { RowWindow } from '../../operators/limit.js';
-import type { ColumnId, SortKey } from '../logical.js';
+import type { ColumnId, SortKey, SortNode } from '../logical.js';
 import { Flow, type SpecBuilder } from './flow.js';
 
 interface SortOptions {
   /** Rows past it may be left out. */
   readonly window?: RowWindow;
-  readonly cutsScan?: boolean;
+  readonly cutsScan?: SortNode['cutsScan'];
   /** Rows that agree on this many leading keys come out in one morsel. */
   readonly partitionKeyCount?: number;
 }
@@ -29,12 +29,16 @@ export function sortFlow(
   const names = keys.map(({ id, descending }) => `${builder.context.columns[id].name}${descending ? ' DESC' : ''}`);
   const slot = builder.newSlot();
   const title = `${window?.limit ? 'TopN' : 'Sort'} by ${names.join(', ')}`;
-  const cutoffSlot = cutsScan ? input.addCutoff?.(keys[0]) : undefined;
-  const sink = input.project(layout).end({ kind: 'runSink', title, slot, types, key, window, cutoffSlot }, true);
+  const cutoffSlot = cutsScan && input.addCutoff?.(keys[0], cutsScan === 'backward');
+  const { isBackward } = input;
+  const sink = input
+    .project(layout)
+    .end({ kind: 'runSink', title, slot, types, key, window, cutoffSlot, isBackward }, true);
   const merge = {
     slot,
     slicesSlot: builder.newSlot(),
     columns,
+    isBackward,
     key,
     sliceKey: key.slice(0, partitionKeyCount || key.length),
   };

@@ -10,12 +10,18 @@ function scanFeeding(node: LogicalNode): ScanNode | undefined {
   return node.type === 'full' ? undefined : scanFeeding(node.left);
 }
 
+/** A join may count on the order in which the rows come. */
+function hasJoin(node: LogicalNode): boolean {
+  return node.kind === 'join' || ('child' in node && hasJoin(node.child));
+}
+
 /** Lets a top-N tell the scan of its first key how far its rows reach, so that the scan drops those that cannot win. */
 export function addScanCutoffs(_: PlanContext, root: LogicalNode): LogicalNode {
   return mapNodes(root, 'sort', (sort) => {
     const scan = sort.wanted?.limit && scanFeeding(sort.child);
-    const id = sort.keys.at(0)?.id;
-    const cutsScan = scan && id !== undefined && id !== rowRefOf(scan) && scan.ids.includes(id);
-    return cutsScan ? { ...sort, cutsScan } : sort;
+    const key = sort.keys.at(0);
+    if (!scan || !key || key.id === rowRefOf(scan) || !scan.ids.includes(key.id)) return sort;
+    // Times and ids mostly grow as rows are added, so the greatest are found soonest from the end.
+    return { ...sort, cutsScan: key.descending && !scan.isInKeyOrder && !hasJoin(sort.child) ? 'backward' : 'forward' };
   });
 }

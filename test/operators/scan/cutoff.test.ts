@@ -15,6 +15,22 @@ test("a scan skips what cannot win a top-N, and does not test all of a large dic
   expect(total('ScanPrepare t', 'dictionaryEntriesTested')).toBe(0);
 });
 
+test.each([1, 2])('a descending top-N scans from the end, and keeps ties in order, on %i threads', async (threads) => {
+  const db = await openForTest({ threads }, `${SETUP}; SET morsel_rows = 2048`);
+  const { result, total } = await workOf(db, 'SELECT i FROM t ORDER BY tied DESC LIMIT 3');
+  expect(result).toEqual([[55000], [55001], [55002]]);
+  if (threads === 1) expect(total('Scan t', 'rowsRead')).toBeLessThan(ROWS / 4);
+  const many = await arrays(db, 'SELECT i FROM t ORDER BY tied DESC LIMIT 9000');
+  expect(many.flat()).toEqual(Array.from({ length: 9000 }, (_, at) => (at < 5000 ? 55000 : 45000) + at));
+});
+
+test('a top-N drops texts that share their leading bytes', async () => {
+  const db = await openForTest({}, SETUP);
+  const { result, total } = await workOf(db, "SELECT 'https://' || s AS url FROM t ORDER BY url LIMIT 2");
+  expect(result).toEqual([['https://page 0'], ['https://page 0']]);
+  expect(total('TopN', 'rowsDropped')).toBeGreaterThan(ROWS * 0.9);
+});
+
 test.each([1, 2])('a cutoff changes no answer on %i threads', async (threads) => {
   const db = await openForTest({ threads }, `${SETUP}; SET morsel_rows = 4096`);
   for (const sql of [
@@ -24,6 +40,7 @@ test.each([1, 2])('a cutoff changes no answer on %i threads', async (threads) =>
     'SELECT i FROM t ORDER BY n NULLS FIRST, i DESC LIMIT 1',
     'SELECT i FROM t WHERE i % 20000 > 19996 ORDER BY n, i LIMIT 5',
     'SELECT i FROM t ORDER BY padded LIMIT 3',
+    "SELECT i FROM t ORDER BY 'https://' || n % 70 DESC NULLS FIRST, i DESC LIMIT 9",
     'SELECT i FROM t ORDER BY s DESC, i DESC LIMIT 3',
     'SELECT i, k FROM t JOIN u ON i = k ORDER BY i LIMIT 3',
     'SELECT i, k FROM u LEFT JOIN t ON i = k ORDER BY i NULLS FIRST, k LIMIT 12',
