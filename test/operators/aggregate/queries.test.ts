@@ -197,7 +197,10 @@ test.each([
 test.each(['sparse DESC, id', 'text, id', 'few', 'id < 0, sparse + 1, id'])(
   'a top-N by %s drops most rows unsorted',
   async (order) => {
+    // With this pass on, the scan would drop many of them first.
+    await serial.exec('SET scan_cutoffs = false');
     const { total } = await workOf(serial, `SELECT id FROM t ORDER BY ${order} LIMIT 5`);
+    await serial.exec('SET scan_cutoffs = true');
     expect(total('TopN', 'rowsDropped')).toBeGreaterThan(ROWS * 0.75);
   },
 );
