@@ -84,7 +84,8 @@ function playAll<Key>(merge: Merge, node: u32): u64 {
 /** Leaves the loser at the node's address, and returns the winner. */
 function play<Key>(merge: Merge, address: usize, contender: u64, hasWholeKeys: bool): u64 {
   const rival = load<u64>(address);
-  const rivalWins = hasWholeKeys ? rival < contender : beats<Key>(merge, rival, contender);
+  let rivalWins = rival < contender;
+  if (!hasWholeKeys && (rival ^ contender) <= runMaskOf(merge)) rivalWins = beats<Key>(merge, rival, contender);
   const winner = select<u64>(rival, contender, rivalWins);
   store<u64>(address, rival ^ contender ^ winner);
   return winner;

@@ -10,6 +10,11 @@ function scoreAt(state: usize, node: u32): i64 {
   return load<i64>(state + (node << 3));
 }
 
+/** Gives 1 or 0. */
+function isBeaten(state: usize, limit: u32, score: i64): u32 {
+  return <u32>(load<u32>(state) === limit) & <u32>(score > scoreAt(state, 1));
+}
+
 function addScore(state: usize, limit: u32, score: i64): void {
   const size = load<u32>(state);
   let node: u32 = 1;
@@ -55,13 +60,21 @@ export function selectTopRows(
   count: u32,
   out: usize,
 ): u32 {
+  // The first pass has no branch, so that its cache misses overlap.
   let listed: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
+    store<u32>(out + (listed << 2), row);
+    listed += 1 - isBeaten(stateOf(groups, offset, row), limit, load<i64>(scores + (row << 3)));
+  }
+  if (!areNew) return listed;
+  let kept: u32 = 0;
+  for (let index: u32 = 0; index < listed; index++) {
+    const row = load<u32>(out + (index << 2));
     const state = stateOf(groups, offset, row);
     const score = load<i64>(scores + (row << 3));
-    if (load<u32>(state) === limit && score > scoreAt(state, 1)) continue;
-    if (areNew) addScore(state, limit, score);
-    store<u32>(out + (listed++ << 2), row);
+    if (isBeaten(state, limit, score)) continue;
+    addScore(state, limit, score);
+    store<u32>(out + (kept++ << 2), row);
   }
-  return listed;
+  return kept;
 }

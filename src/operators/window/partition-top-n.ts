@@ -22,7 +22,7 @@ export interface PartitionTopNSpec extends OperatorSpec {
   readonly limit: number;
 }
 
-/** Past this the partitions are so many that each is likely to be small, and the rest of the rows just go on. */
+/** Past this, the search ends if the partitions have on average no row to drop. The rest of the rows then just go on. */
 const MAX_TABLE_BYTES = 2 ** 24;
 
 class PartitionTopN extends Operator {
@@ -30,6 +30,7 @@ class PartitionTopN extends Operator {
   /** The rows that were among the first when they came, each with its group and its score. Later ones may have beaten them. */
   private contenders!: RowBuffer;
   private nextContender = 0;
+  private rowsSeen = 0;
   private hasGivenUp = false;
   private passing?: Chunk;
 
@@ -91,7 +92,9 @@ class PartitionTopN extends Operator {
     const leading = this.select(groups, scores, rowCount, true);
     const scored = [new FlatVector(INTEGER, groups, 0), new FlatVector(BIGINT, scores, 0), ...columns];
     if (leading.count > 0) this.contenders.append(new Chunk(scored, rowCount).select(leading));
-    this.hasGivenUp = table.groupCount * table.layout.stride > MAX_TABLE_BYTES;
+    this.rowsSeen += rowCount;
+    const { groupCount, layout } = table;
+    this.hasGivenUp = groupCount * layout.stride > MAX_TABLE_BYTES && groupCount * spec.limit >= this.rowsSeen;
   }
 
   private select(groups: Pointer, scores: Pointer, count: number, areNew: boolean): Selection {

@@ -74,6 +74,27 @@ test('windows share a sort where the order of one begins that of another', async
   expect(await sortsOf('count(*) OVER ()')).toBe(0);
 });
 
+test('aggregates over whole partitions of many rows need no sort', async () => {
+  const db = await openForTest({}, SETUP);
+  const sql = 'SELECT sum(x) FROM (SELECT i - min(i) OVER (PARTITION BY nullif(g, 3)) AS x FROM t)';
+  const { result, drivers, total } = await workOf(db, sql);
+  expect(result).toEqual([[sumOver((i) => i - (i % 10))]]);
+  expect(drivers('Sort')).toEqual([]);
+  expect(total('Scan t', 'rows')).toBe(ROWS);
+});
+
+test('a CASE among constant strings is grouped by its branches', async () => {
+  const db = await openForTest({}, SETUP);
+  const sql = "SELECT CASE WHEN g < 2 THEN 'low' WHEN g < 9 THEN 'high' END, count(*) FROM t GROUP BY 1 ORDER BY 2";
+  const { result, total } = await workOf(db, sql);
+  expect(result).toEqual([
+    [null, ROWS * 0.1],
+    ['low', ROWS * 0.2],
+    ['high', ROWS * 0.7],
+  ]);
+  expect(total('AggregateSink', 'rowsHashed')).toBeLessThan(ROWS / 4);
+});
+
 test('only a filter on the partition comes before the window', async () => {
   const db = await openForTest({}, SETUP);
   const sql = 'SELECT n FROM (SELECT *, count(*) OVER (PARTITION BY g) AS n FROM t) WHERE g = 3 AND i < 10';
