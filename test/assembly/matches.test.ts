@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { IndexRunLayout } from '../../src/bindings/generated.js';
 import { MatchCursor } from '../../src/storage/match-cursor.js';
 import { BOOLEAN, INTEGER } from '../../src/types/sql-type.js';
 import { vectorOf } from '../../src/wasm/values.js';
@@ -40,7 +41,7 @@ function drawRuns({ outerCount, runCount, random }, scratch) {
     return {
       rowset,
       deletes: deleted.length && putDeletes(scratch, deleted),
-      index: 0,
+      index: scratch.allocateZeroed(IndexRunLayout.byteLength),
       ranges: putWords(scratch, ranges),
     };
   });
@@ -79,7 +80,12 @@ test('an outer row that is satisfied in the middle of its matches gives no more'
       const ranges = putWords(scratch, [0, length, 0, length]);
       expect(kernels.rangesLength(ranges, 2)).toBe(2 * length);
       const satisfied = scratch.allocateZeroed(2);
-      const cursor = new MatchCursor([{ rowset: 16, deletes: 0, index: 0, ranges }], 2, scratch, { satisfied });
+      const cursor = new MatchCursor(
+        [{ rowset: 16, deletes: 0, index: scratch.allocateZeroed(IndexRunLayout.byteLength), ranges }],
+        2,
+        scratch,
+        { satisfied },
+      );
       cursor.next(3, scratch);
       heap.u8[satisfied] = 1;
       const { lookups, refs, count } = cursor.next(100, scratch);

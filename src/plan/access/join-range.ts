@@ -3,6 +3,7 @@ import { type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
 import { canFail } from '../../functions/properties.js';
 import { sameExpr } from '../computed.js';
 import { type ColumnId, type JoinNode, readsAny } from '../logical.js';
+import { boundsOfDifference } from './difference-bounds.js';
 
 /** An inequality between a value of the side that builds, and one of the side that probes. */
 export interface JoinBound {
@@ -48,6 +49,7 @@ export function rangeOf(
   isBuilt: (id: ColumnId) => boolean,
 ): JoinRange | undefined {
   const all = conditions
+    .flatMap((conjunct) => [conjunct, ...boundsOfDifference(conjunct, isBuilt)])
     .flatMap((conjunct) => asBound(conjunct, isBuilt) ?? [])
     .map((bound) => ({
       ...bound,

@@ -92,8 +92,7 @@ describe('late fetching', () => {
       'SELECT note FROM range(2000) JOIN items ON id = range ORDER BY -range LIMIT 3',
     );
     expect(result.flat()).toEqual([1999, 1998, 1997].map(noteOf));
-    // A run is written in two passes.
-    expect(total(JOIN, 'valuesFetched')).toBe(2 * 3);
+    expect(total(JOIN, 'valuesFetched')).toBe(3);
   });
 
   test('a semi join with no other condition takes one candidate a row, and fetches nothing', async () => {
@@ -114,7 +113,7 @@ describe.each([
   const inner = sequence(90).map((v) => ({ k: v % 13 === 0 ? null : (v * v) % 23, v }));
   const matchesOf = ({ k, least }) => inner.filter((row) => k !== null && row.k === k && row.v >= least);
   // A plain inequality between the sides would turn the block nested loop into a range join.
-  const ON = `${sameKey} AND ${method === JOIN ? 'v >= o.least' : 'v - o.least >= 0'}`;
+  const ON = `${sameKey} AND ${method === JOIN ? 'v >= o.least' : 'greatest(v, o.least) = v'}`;
   const EXISTS = `EXISTS (SELECT 1 FROM i WHERE ${ON})`;
 
   test.each([

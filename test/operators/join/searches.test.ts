@@ -68,6 +68,8 @@ describe('work grows with the rows, and not with their pairs', () => {
     'SELECT count(*) FROM t a JOIN t b ON a.id BETWEEN b.lo AND b.hi',
     'SELECT count(*) FROM t a LEFT JOIN t b ON a.g = b.g AND b.id > a.id AND b.id < a.id + 4',
     'SELECT count(*) FROM t a JOIN t b ON a.id <> b.id AND b.id BETWEEN a.id - 1 AND a.id + 1',
+    'SELECT count(*), sum(b.id) FROM t a LEFT JOIN t b ON abs(a.lo - b.id) < 3',
+    'SELECT count(*), sum(b.id) FROM t a JOIN t b ON a.id::INTEGER - b.n::INTEGER > -2 AND 1 >= a.id::INTEGER - b.n::INTEGER',
     'SELECT count(*) FROM t a FULL JOIN t b ON a.id = b.lo OR a.lo = b.id',
     'SELECT count(*) FROM t a WHERE n NOT IN (SELECT lo FROM t b WHERE b.g = a.g)',
     'SELECT count(n IN (SELECT -n FROM t b WHERE b.g = a.g)) FROM t a',
