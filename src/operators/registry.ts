@@ -15,6 +15,7 @@ import { resultSinkFactory } from './result-sink.js';
 import { inputScanFactory } from './scan/input-scan.js';
 import { pointLookupFactory } from './scan/point-lookup.js';
 import { rangeScanFactory } from './scan/range-scan.js';
+import { rowCountScanFactory } from './scan/row-count-scan.js';
 import { scanPrepareFactory } from './scan/scan-prepare.js';
 import { sharedScanFactory } from './scan/shared-scan.js';
 import { tableScanFactory } from './scan/table-scan.js';
@@ -56,6 +57,7 @@ const FACTORIES = {
   repeat: repeatFactory,
   reshape: reshapeFactory,
   resultSink: resultSinkFactory,
+  rowCountScan: rowCountScanFactory,
   runSink: runSinkFactory,
   scanPrepare: scanPrepareFactory,
   sharedScan: sharedScanFactory,

@@ -22,6 +22,12 @@ export interface SortKey {
   readonly nullsFirst: boolean;
 }
 
+/** One key of a hash join, which scans under its probing side test their rows against. It is known by its identity. */
+export interface RuntimeFilter {
+  /** The key's position among those of the join. */
+  readonly key: number;
+}
+
 export interface ScanNode {
   readonly kind: 'scan';
   readonly table: TableVersion;
@@ -33,6 +39,13 @@ export interface ScanNode {
   readonly access?: ScanAccess;
   /** The rows must come in the order of the primary key. */
   readonly isInKeyOrder?: boolean;
+  /**
+   * With `rowCount` the scan gives one row, which has the number of the table's rows in the place of a ref. With
+   * `extremesOf` it may leave out any rows, but for some that hold the least and the greatest value of those columns.
+   */
+  readonly summary?: 'rowCount' | { readonly extremesOf: readonly ColumnId[] };
+  /** A row can be dropped if its value in the column `id` does not pass the filter. */
+  readonly runtimeFilters?: readonly { readonly id: ColumnId; readonly filter: RuntimeFilter }[];
 }
 
 /**
@@ -69,8 +82,7 @@ export interface JoinNode {
   readonly probe?: IndexProbe;
   /** The estimate that its order and method were chosen by. */
   readonly rowCount?: number;
-  /** The positions of the hash keys by which the scan under the probing side drops rows early. */
-  readonly runtimeFilters?: readonly number[];
+  readonly runtimeFilters?: readonly RuntimeFilter[];
   /** An outer row takes long enough that a narrow scan should deal its chunks out to other threads. */
   readonly isCostly?: boolean;
 }
@@ -111,6 +123,8 @@ export interface AggregateNode {
   readonly aggregates: readonly { readonly id: ColumnId; readonly call: AggregateCall }[];
   /** Whether it is expected to have many rows and groups. */
   readonly isLarge?: boolean;
+  /** The estimate by which a pass chose to make it. */
+  readonly rowCount?: number;
 }
 
 export interface SortNode {

@@ -25,6 +25,8 @@ export interface ColumnInfo extends Column {
   readonly origin?: { readonly table: TableVersion; readonly column: number };
   /** A computed column has this. */
   readonly definition?: Expr;
+  /** A column of a union has this: what it holds in each branch. */
+  readonly branches?: readonly Expr[];
 }
 
 /** The files that a statement may read, or why one could not be opened. */

@@ -1,10 +1,12 @@
 // What a segment's header tells of its values, without reading them.
 
-import { KEY_FIELD_STRIDE, OrdinalRangeLayout, SegmentLayout } from '../bindings/generated.js';
+import { BLOCK_ROWS, KEY_FIELD_STRIDE, OrdinalRangeLayout, SegmentLayout } from '../bindings/generated.js';
+import { hasDistinctEquals } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { RowsetEntry } from './rowset.js';
 import { rowCountOf, segmentOf } from './rowset.js';
+import type { StoredColumn } from './stored-rows.js';
 
 /** Both ends are included. It is empty when `low > high`. */
 export interface OrdinalInterval {
@@ -35,4 +37,25 @@ export function readOrdinalRange(heap: Heap, range: Pointer): OrdinalInterval {
 export function isAllNull(heap: Heap, rowset: Pointer, column: number): boolean {
   const validity = heap.get(segmentOf(heap, rowset, column) + SegmentLayout.validity);
   return validity !== 0 && heap.kernels.countBits(validity, rowCountOf(heap, rowset)) === 0;
+}
+
+/**
+ * Blocks that hold the column's least and greatest value, counting deleted rows. One of each is enough, unless values
+ * with the same ordinal can differ.
+ */
+export function extremeBlocksOf(heap: Heap, rowset: Pointer, { column, type }: StoredColumn): number[] {
+  const segment = segmentOf(heap, rowset, column);
+  const ranges = heap.get(segment + SegmentLayout.blocks);
+  const blockCount = Math.ceil(rowCountOf(heap, rowset) / BLOCK_ROWS);
+  return [OrdinalRangeLayout.low, OrdinalRangeLayout.high].flatMap((end) => {
+    const extreme = heap.getInt64(segment + end);
+    const blocks: number[] = [];
+    for (let block = 0; block < blockCount && (blocks.length === 0 || hasDistinctEquals(type)); block++) {
+      const range = ranges + block * OrdinalRangeLayout.byteLength;
+      const isEmpty = (): boolean =>
+        heap.getInt64(range + OrdinalRangeLayout.low) > heap.getInt64(range + OrdinalRangeLayout.high);
+      if (heap.getInt64(range + end) === extreme && !isEmpty()) blocks.push(block);
+    }
+    return blocks;
+  });
 }

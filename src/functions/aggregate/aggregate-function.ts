@@ -51,12 +51,25 @@ export interface AggregateOverload {
   readonly keepsNulls?: boolean;
 }
 
+export interface TwoSteps {
+  /** Pairs of aggregates: one for the rows of each part of a group, and one for those parts' results. */
+  readonly steps: readonly (readonly [first: string, second: string])[];
+  /** Makes the result from those of the second steps. Without it there is one, which is the result. */
+  finish?(totals: readonly Expr[]): Expr;
+  /** A first step may overflow where the whole group would not. */
+  readonly canFail?: boolean;
+}
+
 export interface AggregateFunction extends Entry {
   readonly kind: 'aggregate';
   /** The first that accepts the arguments is taken. */
   readonly overloads: readonly AggregateOverload[];
-  /** The aggregate that makes its result for a group from its results for the parts of that group, if there is one. */
-  readonly combinedBy?: string;
+  /** How its result for a group follows from results for the parts of that group, if it does for such an argument. */
+  inTwoSteps?(argument?: SqlType): TwoSteps | undefined;
+  /** Its result over integers from their sum and their count, which are BIGINTs, if it follows from those. */
+  fromSumAndCount?(sum: Expr, count: Expr): Expr;
+  /** Whether its result is the least or the greatest of its values, so that no other value matters. */
+  readonly isExtreme?: boolean;
   /** Whether it takes `*`, and gives 0 for no rows where others give NULL. */
   readonly countsRows?: boolean;
   /** Whether `WITHIN GROUP (ORDER BY value)` may or must give its first argument. */
@@ -73,6 +86,20 @@ export function aggregate(
   properties?: Properties,
 ): AggregateFunction {
   return { kind: 'aggregate', names: names.split(' '), doc, overloads, ...properties };
+}
+
+/** An aggregate that only the planner calls. Its name has a space, so that SQL does not. */
+export function internalAggregate(
+  name: string,
+  overloads: readonly AggregateOverload[],
+  properties?: Properties,
+): AggregateFunction {
+  return { kind: 'aggregate', names: [name], overloads, ...properties };
+}
+
+/** The property of an aggregate, such as `min`, whose second step is the first again. */
+export function repeating(name: string): Properties {
+  return { inTwoSteps: () => ({ steps: [[name, name]] }) };
 }
 
 /** A count, for a state that gives NULL when it has seen no row. */

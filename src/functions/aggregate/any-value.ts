@@ -6,7 +6,7 @@ import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction } from './aggregate-function.js';
-import { aggregate } from './aggregate-function.js';
+import { aggregate, repeating } from './aggregate-function.js';
 import { ANY } from './parameters.js';
 import type { Accumulator, Reading, Update } from './state.js';
 
@@ -50,12 +50,17 @@ function readFirstValues({ kernels, argument, states, stride, count, out }: Read
 }
 
 export const ANY_VALUE: readonly AggregateFunction[] = [
-  aggregate('any_value', doc('The first value that is not NULL.', 'any_value(s)'), [
-    {
-      parameters: [ANY],
-      state: { accumulator: firstValueOf, read: readFirstValues },
-      repeats: 'ignored',
-      order: 'morsels',
-    },
-  ]),
+  aggregate(
+    'any_value',
+    doc('The first value that is not NULL.', 'any_value(s)'),
+    [
+      {
+        parameters: [ANY],
+        state: { accumulator: firstValueOf, read: readFirstValues },
+        repeats: 'ignored',
+        order: 'morsels',
+      },
+    ],
+    repeating('any_value'),
+  ),
 ];

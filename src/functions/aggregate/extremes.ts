@@ -4,7 +4,7 @@ import { physicalOf, widthOf } from '../../types/sql-type.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload } from './aggregate-function.js';
-import { aggregate } from './aggregate-function.js';
+import { aggregate, repeating } from './aggregate-function.js';
 import { ANY, TRUTH_VALUE } from './parameters.js';
 import type { Accumulator, Reader, Update } from './state.js';
 
@@ -45,8 +45,21 @@ function extreme(isMin: boolean): AggregateOverload {
 const [MIN, MAX] = [extreme(true), extreme(false)];
 
 export const EXTREMES: readonly AggregateFunction[] = [
-  aggregate('min', doc('The least value.', 'min(s)'), [MIN], { combinedBy: 'min' }),
-  aggregate('max', doc('The greatest value. NaN is greater than any number.', 'max(y)'), [MAX], { combinedBy: 'max' }),
-  aggregate('bool_and', doc('Whether all are true.', 'bool_and(x > 1)'), [{ ...MIN, parameters: [TRUTH_VALUE] }]),
-  aggregate('bool_or', doc('Whether any is true.', 'bool_or(x > 1)'), [{ ...MAX, parameters: [TRUTH_VALUE] }]),
+  aggregate('min', doc('The least value.', 'min(s)'), [MIN], { ...repeating('min'), isExtreme: true }),
+  aggregate('max', doc('The greatest value. NaN is greater than any number.', 'max(y)'), [MAX], {
+    ...repeating('max'),
+    isExtreme: true,
+  }),
+  aggregate(
+    'bool_and',
+    doc('Whether all are true.', 'bool_and(x > 1)'),
+    [{ ...MIN, parameters: [TRUTH_VALUE] }],
+    repeating('bool_and'),
+  ),
+  aggregate(
+    'bool_or',
+    doc('Whether any is true.', 'bool_or(x > 1)'),
+    [{ ...MAX, parameters: [TRUTH_VALUE] }],
+    repeating('bool_or'),
+  ),
 ];

@@ -1,15 +1,35 @@
-import { ExactSumLayout, IntervalSumLayout, Physical, StateKind } from '../../bindings/generated.js';
+import { ExactSumLayout, IntervalSumLayout, Physical, Rounding, StateKind } from '../../bindings/generated.js';
 import { castTo } from '../../expr/coercion.js';
-import { callExpr } from '../../expr/expr.js';
+import { formatOf, scaleOf } from '../../expr/exact-type.js';
+import { callExpr, constantExpr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { BIGINT, DOUBLE, decimal, isDecimal, MAX_DECIMAL_PRECISION, physicalOf } from '../../types/sql-type.js';
+import {
+  BIGINT,
+  DOUBLE,
+  decimal,
+  isDecimal,
+  isFloating,
+  isInteger,
+  isNumeric,
+  MAX_DECIMAL_PRECISION,
+  physicalOf,
+  widthOf,
+} from '../../types/sql-type.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
-import type { AggregateFunction, AggregateOverload, AggregateParameter } from './aggregate-function.js';
-import { aggregate } from './aggregate-function.js';
+import type { AggregateFunction, AggregateOverload, AggregateParameter, TwoSteps } from './aggregate-function.js';
+import { aggregate, internalAggregate, orZero } from './aggregate-function.js';
 import { ANY, DATE_AS_TIMESTAMP, INTEGERS, MOMENT, NUMBER, oneOf, REAL, TRUTH_VALUE } from './parameters.js';
 import type { Accumulator, Reader, Reading, Update } from './state.js';
+
+const WIDEST_INTEGER = decimal(MAX_DECIMAL_PRECISION, 0);
+/** The sum of integers, or of the digits of narrow decimals, in 128 bits. */
+const WIDE_TOTAL = 'wide total';
+/** The sum of such totals, as a BIGINT. */
+const NARROW_TOTAL = 'narrow total';
+/** Fewer than ten billion values of this many digits cannot overflow a sum. */
+const MAX_SAFE_DIGITS = 28;
 
 export const NULL_COUNT: Accumulator = {
   kind: StateKind.Count,
@@ -54,8 +74,20 @@ function sumOf(type: SqlType): Accumulator {
 }
 
 function readBigintSums({ kernels, states, stride, count, out }: Reading): undefined {
-  if (kernels.readBigintSums(states, stride, count, out) < 0) return;
-  throw new MorselError('CONVERSION', 'Overflow in sum: the total does not fit a BIGINT. Sum a DECIMAL(38,0) instead');
+  if (kernels.readBigintSums(states, stride, count, out) >= 0) throw beyondBigint();
+}
+
+function beyondBigint(): MorselError {
+  return new MorselError('CONVERSION', 'Overflow in sum: the total does not fit a BIGINT. Sum a DECIMAL(38,0) instead');
+}
+
+function readNarrowedSums(reading: Reading): undefined {
+  const { kernels, scratch, validity, count, out } = reading;
+  const wide = scratch.allocate(count * widthOf(WIDEST_INTEGER));
+  readDecimalSums({ ...reading, out: wide });
+  const [from, to] = [WIDEST_INTEGER, BIGINT].map(formatOf);
+  if (kernels.rescaleExact(from, to, 0, 0, Rounding.HalfAway, wide, validity, false, count, out) >= 0)
+    throw beyondBigint();
 }
 
 function readDecimalSums({ kernels, argument, states, stride, count, out }: Reading): undefined {
@@ -92,6 +124,25 @@ function fromSum(
   return { parameters: [parameter], returns, state: { accumulator: sumOf, read } };
 }
 
+function sumInTwoSteps(argument: SqlType = BIGINT): TwoSteps {
+  if (isInteger(argument) && physicalOf(argument) === Physical.I64) return { steps: [[WIDE_TOTAL, NARROW_TOTAL]] };
+  return { steps: [['sum', 'sum']], canFail: isDecimal(argument) && argument.precision > MAX_SAFE_DIGITS };
+}
+
+/** The quotient is rounded just once, so that the mean of equal values is that value. */
+function averageInTwoSteps(argument: SqlType = DOUBLE): TwoSteps | undefined {
+  if (!isNumeric(argument) || physicalOf(argument) === Physical.I128) return undefined;
+  const unit = constantExpr(Number(10n ** BigInt(scaleOf(argument))), DOUBLE);
+  return {
+    steps: [
+      [isFloating(argument) ? 'sum' : WIDE_TOTAL, 'sum'],
+      ['count', 'sum'],
+    ],
+    finish: ([total, count]) =>
+      callExpr('/', DOUBLE, [castTo(total, DOUBLE), callExpr('*', DOUBLE, [castTo(count, DOUBLE), unit])]),
+  };
+}
+
 export const SUMS: readonly AggregateFunction[] = [
   aggregate(
     'count',
@@ -100,13 +151,13 @@ export const SUMS: readonly AggregateFunction[] = [
       { parameters: [], returns: BIGINT },
       { parameters: [ANY], returns: BIGINT },
     ],
-    { combinedBy: 'sum', countsRows: true },
+    { inTwoSteps: () => ({ steps: [['count', 'sum']], finish: ([total]) => orZero(total) }), countsRows: true },
   ),
   aggregate(
     'count_if countif',
     doc('The rows where the argument is true.', 'count_if(x > 1)'),
     [fromSum(TRUTH_VALUE, readBigintSums, BIGINT)],
-    { combinedBy: 'sum' },
+    { inTwoSteps: () => ({ steps: [['count_if', 'sum']] }) },
   ),
   aggregate(
     'sum',
@@ -116,14 +167,26 @@ export const SUMS: readonly AggregateFunction[] = [
       fromSum(oneOf('DECIMAL'), readDecimalSums, widestDecimal),
       fromSum(oneOf('FLOAT', 'DOUBLE'), readDoubleSums, DOUBLE),
     ],
-    { combinedBy: 'sum' },
+    { inTwoSteps: sumInTwoSteps, fromSumAndCount: (sum) => sum },
   ),
-  aggregate('avg mean', doc('The arithmetic mean.', 'avg(x)'), [
-    fromSum(NUMBER, readAverages, DOUBLE),
-    fromSum(DATE_AS_TIMESTAMP, readTimestampAverages),
-    fromSum(MOMENT, readTimestampAverages),
-    fromSum(oneOf('INTERVAL'), readIntervalAverages),
-  ]),
+  aggregate(
+    'avg mean',
+    doc('The arithmetic mean.', 'avg(x)'),
+    [
+      fromSum(NUMBER, readAverages, DOUBLE),
+      fromSum(DATE_AS_TIMESTAMP, readTimestampAverages),
+      fromSum(MOMENT, readTimestampAverages),
+      fromSum(oneOf('INTERVAL'), readIntervalAverages),
+    ],
+    {
+      inTwoSteps: averageInTwoSteps,
+      fromSumAndCount: (sum, count) => callExpr('/', DOUBLE, [castTo(sum, DOUBLE), castTo(count, DOUBLE)]),
+    },
+  ),
+  internalAggregate(WIDE_TOTAL, [fromSum(oneOf(...INTEGERS, 'DECIMAL'), readDecimalSums, WIDEST_INTEGER)], {
+    inTwoSteps: () => ({ steps: [[WIDE_TOTAL, 'sum']] }),
+  }),
+  internalAggregate(NARROW_TOTAL, [fromSum(oneOf('DECIMAL'), readNarrowedSums, BIGINT)]),
   aggregate('geomean geometric_mean', doc('The geometric mean.', 'geomean(x)'), [
     {
       ...fromSum({ ...REAL, convert: (arg) => callExpr('ln', DOUBLE, [castTo(arg, DOUBLE)]) }, readAverages),

@@ -1,7 +1,10 @@
+import { BLOCK_ROWS } from '../../bindings/generated.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
+import { extremeBlocksOf } from '../../storage/column-facts.js';
 import { entriesOf, type RowsetEntry } from '../../storage/rowset.js';
 import type { Steps } from '../../types/steps.js';
 import { FilterBuilder } from './filter-builder.js';
+import type { RowSpan } from './key-ranges.js';
 import { KeyRangeFinder } from './key-ranges.js';
 import { NO_FILTERS, type ScanRange } from './morsel-queue.js';
 import { buildRuntimeFilters, runtimeKeyRanges } from './runtime-filters.js';
@@ -73,6 +76,16 @@ class ScanPrepare extends Operator {
     context.markPrepared();
   }
 
+  /** Block ranges count deleted rows too, so a rowset that has some is read whole. */
+  private spansOf({ rowset, rowCount, liveRows }: RowsetEntry): RowSpan[] {
+    const { extremesOf } = this.access;
+    if (!extremesOf || liveRows < rowCount) return [{ refs: 0, start: 0, end: rowCount }];
+    const blocks = new Set(extremesOf.flatMap((column) => extremeBlocksOf(this.heap, rowset, column)));
+    return [...blocks]
+      .sort((left, right) => left - right)
+      .map((block) => ({ refs: 0, start: block * BLOCK_ROWS, end: Math.min(rowCount, (block + 1) * BLOCK_ROWS) }));
+  }
+
   private *findRanges(entries: readonly RowsetEntry[]): Steps<ScanRange[]> {
     const { access, query, scratch, counters } = this;
     const keyRanges = access.keyRanges ?? runtimeKeyRanges(access.runtimeFilters, query, scratch);
@@ -92,7 +105,7 @@ class ScanPrepare extends Operator {
     for (const entry of entries) {
       while (all[position] !== entry) rowsBefore += all[position++].rowCount;
       const { rowset, deletes } = entry;
-      const spans = finder?.spansOf(entry) ?? [{ refs: 0, start: 0, end: entry.rowCount }];
+      const spans = finder?.spansOf(entry) ?? this.spansOf(entry);
       const neighbouringRows = spans.reduce((rows, { refs, start, end }) => (refs ? rows : rows + end - start), 0);
       const built = builder && neighbouringRows > 0 ? yield* builder.build(rowset, neighbouringRows) : NO_FILTERS;
       if (!built) continue;

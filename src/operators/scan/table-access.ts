@@ -57,6 +57,8 @@ export interface TableAccess {
   readonly runtimeFilters: readonly RuntimeFilterSpec[];
   /** The lowering adds it when it comes to the top-N. */
   cutoff?: ScanCutoffSpec;
+  /** Only the blocks that hold the least and the greatest value of these columns need to be read. */
+  readonly extremesOf?: readonly StoredColumn[];
   /** The primary key, when the rows must come in its order. */
   readonly order?: readonly KeyColumn[];
 }

@@ -13,12 +13,12 @@ export interface ValuesScanSpec extends ScanSpec {
   readonly rows: readonly (readonly Expr[])[];
 }
 
-class ValuesReader implements MorselReader {
+export class ValuesReader implements MorselReader {
   readonly isReady: boolean = true;
   private next = 0;
 
   constructor(
-    private readonly spec: ValuesScanSpec,
+    private readonly spec: Pick<ValuesScanSpec, 'types' | 'rows'>,
     private readonly query: QueryContext,
   ) {}
 

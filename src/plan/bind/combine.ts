@@ -6,9 +6,9 @@ import { call } from '../../functions/scalar/call.js';
 import type { SetOperation } from '../../sql/ast.js';
 import { BIGINT, isBoolean, isNumeric, isText, NULL_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
+import { Grouping } from '../grouping.js';
 import { type Branch, type ColumnId, type Computed, extended, filtered, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { Grouping } from './grouping.js';
 import { type Relation, sameName } from './scope.js';
 
 /** Wider than in other places: anything goes with text, and a BOOLEAN with any number. */
@@ -70,7 +70,9 @@ export function combine(context: PlanContext, operation: SetOperation, operands:
     const exprs = rows.map((row) => row[column]);
     return context.located(at, () => commonTypeOf(exprs, operator));
   });
-  const ids = types.map((type, column) => context.addColumn({ name: names[column], type }));
+  const ids = types.map((type, column) =>
+    context.addColumn({ name: names[column], type, branches: rows.map((row) => row[column]) }),
+  );
   // Each is NULL but in the rows of its own side.
   const sides = operator === 'UNION' ? [] : ['left', 'right'].map((name) => context.addColumn({ name, type: BIGINT }));
   const branches = operands.map(({ node }, position) =>

@@ -1,11 +1,13 @@
-import { coalesce } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import { aggregateNamed } from '../../functions/aggregate/aggregate-functions.js';
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { BIGINT } from '../../types/sql-type.js';
-import type { AggregateNode, Branch, ColumnId, LogicalNode } from '../logical.js';
+import { copyOf } from '../computed.js';
+import { Grouping } from '../grouping.js';
+import type { AggregateNode, Branch, ColumnId, Computed, LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { isCorrelated, outputOf } from '../properties/columns.js';
+import { inTwoSteps, twoStepsOf } from '../two-steps.js';
 import { branchOf } from './combine.js';
 
 /** `grouping(...)`: a bit for each of these keys, the last the lowest, which is set where a row is not grouped by it. */
@@ -14,21 +16,29 @@ export interface GroupingMask {
   readonly keys: readonly ColumnId[];
 }
 
-/** The same groups, as a second step over themselves. That step's input is small, and serves any coarser set too. */
-function inTwoSteps(context: PlanContext, node: AggregateNode): AggregateNode {
-  const renewed = <Column extends { id: ColumnId }>(column: Column): Column => ({
-    ...column,
-    id: context.addColumn(context.columns[column.id]),
-  });
-  const child = { ...node, keys: node.keys.map(renewed), aggregates: node.aggregates.map(renewed) };
+/** What each set groups, its keys there, and how it gets the results of the original aggregates. */
+interface SetInput {
+  readonly node: LogicalNode;
+  readonly keys: readonly Computed[];
+  resultsIn(grouping: Grouping): Expr[];
+}
+
+/** Where every aggregate can be made in two steps, the sets share a first one by all the keys, which leaves few rows. */
+function inputOfSets(context: PlanContext, node: AggregateNode, setCount: number): SetInput {
+  const calls = node.aggregates.map(({ call }) => call);
+  const steps = calls.flatMap((call) => twoStepsOf(call) ?? []);
+  if (setCount === 1 || steps.length < calls.length)
+    return { node: node.child, keys: node.keys, resultsIn: (set) => calls.map((call) => set.addAggregate(call)) };
+  const first = new Grouping(context);
+  const keys = node.keys.map(({ id, expr }) => ({ id, expr: context.exprOf(copyOf(context, first.keys, expr)) }));
+  const partialOf = (name: string, { args }: AggregateCall): Expr =>
+    first.addAggregate(aggregateCall(name, args, false));
+  for (const [position, call] of calls.entries()) for (const [name] of steps[position].steps) partialOf(name, call);
   return {
-    ...node,
-    child,
-    keys: child.keys.map(({ id }, key) => ({ id: node.keys[key].id, expr: context.exprOf(id) })),
-    aggregates: child.aggregates.map(({ id, call }, position) => ({
-      id: node.aggregates[position].id,
-      call: aggregateCall(aggregateNamed(call.name).combinedBy ?? call.name, [context.exprOf(id)], false),
-    })),
+    node: first.over(node.child),
+    keys,
+    resultsIn: (set) =>
+      calls.map((call, position) => inTwoSteps(steps[position], set, (name) => partialOf(name, call))),
   };
 }
 
@@ -39,37 +49,21 @@ export function overGroupingSets(
   sets: readonly (readonly ColumnId[])[],
   masks: readonly GroupingMask[],
 ): LogicalNode {
-  const isCombinable =
-    sets.length > 1 && node.aggregates.every(({ call }) => aggregateNamed(call.name).combinedBy && !call.distinct);
-  const { child: input, keys, aggregates } = isCombinable ? inTwoSteps(context, node) : node;
+  const { node: input, keys, resultsIn } = inputOfSets(context, node, sets.length);
   const ids = [...outputOf(input)];
   const child: LogicalNode = isCorrelated(input)
     ? input
     : { kind: 'shared', plan: { name: 'rows to group', node: input, ids }, ids };
   const branches = sets.map((set): Branch => {
-    const own = new Map<ColumnId, Expr>();
-    const renewed = <Column extends { id: ColumnId }>(column: Column): Column => {
-      const id = context.addColumn(context.columns[column.id]);
-      own.set(column.id, context.exprOf(id));
-      return { ...column, id };
-    };
-    const groups: AggregateNode = {
-      kind: 'aggregate',
-      child,
-      keys: keys.filter(({ id }) => set.includes(id)).map(renewed),
-      aggregates: aggregates.map(renewed),
-    };
-    const ownValue = (id: ColumnId): Expr => own.get(id) ?? constantExpr(null, context.columns[id].type);
+    const grouping = new Grouping(context);
+    const keyValues = keys.map(({ id, expr }) =>
+      set.includes(id) ? context.exprOf(copyOf(context, grouping.keys, expr)) : constantExpr(null, expr.type),
+    );
+    const results = resultsIn(grouping);
     const bitsOf = ({ keys }: GroupingMask): bigint =>
       keys.reduce((bits, key) => bits * 2n + BigInt(!set.includes(key)), 0n);
-    return branchOf(context, groups, [
-      ...keys.map(({ id }) => ownValue(id)),
-      // The sum of no counts is NULL.
-      ...node.aggregates.map(({ id, call }) =>
-        aggregateNamed(call.name).countsRows ? coalesce([ownValue(id), constantExpr(0n, BIGINT)]) : ownValue(id),
-      ),
-      ...masks.map((mask) => constantExpr(bitsOf(mask), BIGINT)),
-    ]);
+    const bits = masks.map((mask) => constantExpr(bitsOf(mask), BIGINT));
+    return branchOf(context, grouping.over(child), [...keyValues, ...results, ...bits]);
   });
-  return { kind: 'union', branches, ids: [...keys, ...aggregates, ...masks].map(({ id }) => id) };
+  return { kind: 'union', branches, ids: [...keys, ...node.aggregates, ...masks].map(({ id }) => id) };
 }

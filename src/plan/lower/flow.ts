@@ -6,12 +6,14 @@ import type { PipelineSpec, QuerySpec } from '../../pipeline/pipeline-spec.js';
 import type { SqlType } from '../../types/sql-type.js';
 import { inEvaluationOrder } from '../access/conjunct-order.js';
 import { describeAll } from '../describe.js';
-import type { ColumnId, Computed, SortKey } from '../logical.js';
+import type { ColumnId, Computed, RuntimeFilter, SortKey } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
 /** The pipelines of a query, as they are completed. */
 export class SpecBuilder {
   readonly pipelines: (PipelineSpec & { readonly after: number[] })[] = [];
+  /** For each filter of the joins lowered so far, the hash table that has its keys, and the pipeline that fills it. */
+  readonly runtimeFilters: Map<RuntimeFilter, { readonly table: HashTableSpec; readonly built: number }> = new Map();
   private slotCount = 0;
 
   constructor(readonly context: PlanContext) {}
@@ -40,13 +42,8 @@ export function inLayout(expr: Expr, layout: readonly ColumnId[]): Expr {
 /** A pipeline that has its source, and no sink yet. */
 export class Flow {
   private readonly parallel: AnySpec[] = [];
-  /**
-   * This is set if the source is a table scan. It makes the scan drop the rows whose column is no key of the table that
-   * pipeline `built` fills.
-   */
-  addRuntimeFilter?: (id: ColumnId, table: HashTableSpec, key: number, built: number) => void;
   feedsCostlyJoin = false;
-  /** A table scan has this too. It gives the slot by which a top-N tells the scan its cutoff on this key. */
+  /** This is set if the source is a table scan. It gives the slot by which a top-N tells the scan its cutoff on this key. */
   addCutoff?: (key: SortKey, isBackward: boolean) => number | undefined;
   /** Whether the source gives its last morsel first. */
   isBackward = false;

@@ -1,6 +1,5 @@
 import { compare } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
-import { columnsOf } from '../../expr/expr.js';
 import type { HashInnerSpec, HashTableSpec, KeySpec, OuterOutcome } from '../../operators/join/join-spec.js';
 import { type Alternatives, alternativesOf } from '../access/alternatives.js';
 import { type HashKey, type HashKeys, hashKeysIn, sidesOf } from '../access/hash-keys.js';
@@ -128,15 +127,12 @@ export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: Read
   const { table, layout: innerLayout, built } = lowerBuildSide(builder, join, search, read, checked, lower);
 
   const probeKeys = keys.map((key) => key[probeSide]);
+  for (const filter of join.runtimeFilters ?? []) builder.runtimeFilters.set(filter, { table, built });
   const outer = lower(
     join[probeSide],
     withColumnsOf(read, [...probeKeys, ...boundsIn(range).map(({ probe }) => probe)]),
   );
   outer.after.push(built);
-  for (const key of join.runtimeFilters ?? []) {
-    const [id] = columnsOf(probeKeys[key]);
-    outer.addRuntimeFilter?.(id, table, key, built);
-  }
   const keyCondition = ({ position, matchesNull }: KeySpec, key: number): Expr =>
     inLayout(
       compare(matchesNull ? 'IS NOT DISTINCT FROM' : '=', probeKeys[key], context.exprOf(innerLayout[position])),

@@ -10,7 +10,7 @@ import { inEvaluationOrder } from '../access/conjunct-order.js';
 import { boundOf } from '../access/index-match.js';
 import { describeAll } from '../describe.js';
 import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
-import { filtered } from '../logical.js';
+import { filtered, rowRefOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { describeEstimate } from '../properties/row-count.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
@@ -89,13 +89,16 @@ export function lowerTableScan(
   const {
     table: { schema },
     isInKeyOrder,
+    summary,
   } = scan;
+  if (summary === 'rowCount') return lowerRowCount(builder, scan);
   const chosen: ScanAccess = scan.access ?? { isLookup: false, conjuncts: inEvaluationOrder(filter), terms: [] };
   const { keyRanges: match, tabletKey, conjuncts } = chosen;
   if (match && chosen.isLookup) return lowerPointLookup(builder, scan, match, conjuncts, needed);
   const output = scan.ids.filter((id) => needed.has(id));
   const layout = [...withColumnsOf(new Set(output), conjuncts)];
-  const runtimeFilters: RuntimeFilterSpec[] = [];
+  const builds = new Set<number>();
+  const runtimeFilters = runtimeFiltersOf(builder, scan, builds);
   const access: TableAccess = {
     slot: builder.newSlot(),
     table: scan.tablePosition,
@@ -105,6 +108,7 @@ export function lowerTableScan(
     conjuncts: conjuncts.map((conjunct) => inLayout(conjunct, layout)),
     terms: placeTerms(chosen.terms, layout, conjuncts),
     runtimeFilters,
+    extremesOf: summary && storedColumnsOf(scan, summary.extremesOf),
     order: isInKeyOrder ? storedColumns(schema, primaryKeyOf(schema)?.columns ?? []) : undefined,
   };
 
@@ -121,10 +125,9 @@ export function lowerTableScan(
     'residual',
     conjuncts.filter((_, index) => !pushedIndexes.has(index)),
   );
-  const title = `Scan ${schema.name}${isInKeyOrder ? ' in key order' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}`;
+  const title = `Scan ${schema.name}${isInKeyOrder ? ' in key order' : ''}${summary ? ' for its extremes' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}`;
   const shared = { title, access, types: builder.typesOf(output), bufferSlot: builder.newSlot() };
   const after: number[] = [];
-  const builds = new Set<number>();
   const source = (use: ScanUse): AnySpec => {
     const filters = describeList(
       context,
@@ -148,19 +151,31 @@ export function lowerTableScan(
     shared.title += `${isBackward ? ', backward' : ''}, cut off by ${context.columns[id].name}`;
     return access.cutoff.slot;
   };
-  flow.addRuntimeFilter = (id, table, key, built) => {
-    const column = scan.ids.indexOf(id);
-
-    const index = schema.indexes.findIndex(({ columns }) => columns[0] === column);
-    runtimeFilters.push({
-      table,
-      key,
-      column,
-      index: index < 0 ? undefined : { index, isPrimary: schema.indexes[index].isPrimary },
-    });
-    builds.add(built);
-  };
   return flow;
+}
+
+function lowerRowCount(builder: SpecBuilder, scan: ScanNode): Flow {
+  const title = `RowCount ${scan.table.schema.name}`;
+  const spec = { title, table: scan.tablePosition, types: [BIGINT], bufferSlot: builder.newSlot() };
+  return new Flow(builder, (use) => ({ kind: 'rowCountScan', ...spec, ...use }), [rowRefOf(scan)]);
+}
+
+/** Adds the pipelines that the filters wait for to `builds`. */
+function runtimeFiltersOf(builder: SpecBuilder, scan: ScanNode, builds: Set<number>): RuntimeFilterSpec[] {
+  const { indexes } = scan.table.schema;
+  return (scan.runtimeFilters ?? []).map(({ id, filter }) => {
+    const source = builder.runtimeFilters.get(filter);
+    if (!source) throw new Error('a scan has the runtime filter of no join above it');
+    builds.add(source.built);
+    const column = scan.ids.indexOf(id);
+    const index = indexes.findIndex(({ columns }) => columns[0] === column);
+    return {
+      table: source.table,
+      key: filter.key,
+      column,
+      index: index < 0 ? undefined : { index, isPrimary: indexes[index].isPrimary },
+    };
+  });
 }
 
 export function lowerOtherSource(

@@ -1,16 +1,16 @@
 import { caseWhen, compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { aggregateNamed } from '../../functions/aggregate/aggregate-functions.js';
 import { aggregateCall, withFilter } from '../../functions/aggregate/bind-call.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { columnFor, sameExprs } from '../computed.js';
-import type { AggregateNode, ColumnId, Computed, LogicalNode } from '../logical.js';
+import { Grouping } from '../grouping.js';
+import type { AggregateNode, Computed, LogicalNode } from '../logical.js';
 import { extended, mapNodes } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { distinctCountOfExpr } from '../properties/distinct-count.js';
 import { estimateRows } from '../properties/row-count.js';
-import { fromPartials } from './partial-aggregates.js';
+import { inTwoSteps, twoStepsOf } from '../two-steps.js';
 
 /** A table with up to this many morsels of entries stays in the cache. */
 const MAX_MORSELS_IN_CACHE = 2;
@@ -65,38 +65,35 @@ function withCopiedRows(context: PlanContext, node: AggregateNode, lists: readon
 }
 
 /** The DISTINCT arguments become further keys of a first aggregation, in which the other aggregates begin too. */
-function inTwoSteps(context: PlanContext, node: AggregateNode): LogicalNode {
+function byPairs(context: PlanContext, node: AggregateNode): LogicalNode {
   const pairKeys: Computed[] = [];
   const asKey = (expr: Expr): Expr => context.exprOf(columnFor(context, pairKeys, expr));
   const keys = node.keys.map(({ id, expr }) => ({ id, expr: asKey(expr) }));
-  const partials: { id: ColumnId; call: AggregateCall }[] = [];
-  const aggregates: typeof partials = [];
-  const results: Computed[] = [];
-  for (const { id, call } of node.aggregates) {
-    const add = (list: typeof partials, added: AggregateCall): Expr => {
-      const column = context.addColumn({ name: context.columns[id].name, type: added.type });
-      list.push({ id: column, call: added });
-      return context.exprOf(column);
-    };
-    const expr = fromPartials(call)?.((partial) => {
-      const name = aggregateNamed(partial.name).combinedBy ?? partial.name;
-      return add(aggregates, aggregateCall(name, [add(partials, partial)], false));
-    });
-    if (expr) results.push({ id, expr });
-    else aggregates.push({ id, call: { ...call, args: call.args.map(asKey), distinct: false } });
-  }
-  const child: AggregateNode = { kind: 'aggregate', child: node.child, keys: pairKeys, aggregates: partials };
-  return extended({ ...node, child, keys, aggregates }, results);
+  const [first, second] = [new Grouping(context), new Grouping(context)];
+  const results = node.aggregates.map(({ id, call }) => {
+    const steps = twoStepsOf(call);
+    const expr = steps
+      ? inTwoSteps(steps, second, (step) => first.addAggregate(aggregateCall(step, call.args, false)))
+      : second.addAggregate({ ...call, args: call.args.map(asKey), distinct: false });
+    return { id, expr };
+  });
+  const child: AggregateNode = { kind: 'aggregate', child: node.child, keys: pairKeys, aggregates: first.aggregates };
+  return extended({ ...node, child, keys, aggregates: second.aggregates }, results);
+}
+
+function canSplit(call: AggregateCall): boolean {
+  const steps = twoStepsOf(call);
+  return steps !== undefined && !steps.canFail;
 }
 
 function withDistinctFirst(context: PlanContext, node: AggregateNode): LogicalNode {
   const lists = argumentListsOf(node);
   if (lists.length === 0 || lists.length > MAX_ARGUMENT_LISTS) return node;
-  if (!node.aggregates.every(({ call }) => (call.distinct ? !call.order : fromPartials(call)))) return node;
+  if (!node.aggregates.every(({ call }) => (call.distinct ? !call.order : canSplit(call)))) return node;
   // With nothing but one list of arguments, the first aggregation does no more than the DISTINCT table would.
   const isFree = lists.length === 1 && node.keys.length === 0 && node.aggregates.every(({ call }) => call.distinct);
   if (!isFree && !hasFewLargeGroups(context, node, lists)) return node;
-  return inTwoSteps(context, lists.length > 1 ? withCopiedRows(context, node, lists) : node);
+  return byPairs(context, lists.length > 1 ? withCopiedRows(context, node, lists) : node);
 }
 
 /** Many groups are partitioned, but one group's distinct values are not. So this makes groups of those values. */

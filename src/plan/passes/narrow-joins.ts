@@ -4,6 +4,7 @@ import { type ColumnId, type Computed, childrenOf, type JoinNode, type LogicalNo
 import type { PlanContext } from '../plan-context.js';
 import { outputOf } from '../properties/columns.js';
 import { nodeCanFail } from '../properties/failure.js';
+import { hasOneRow } from '../properties/keys.js';
 import { isNullWhere, rejectsNulls } from '../properties/nulls.js';
 
 /** Whether the conditions above a node drop each of its rows in which all these columns are NULL. */
@@ -13,8 +14,14 @@ const NEVER: Rejects = () => false;
 
 function hasOuterJoin(node: LogicalNode): boolean {
   return (
-    (node.kind === 'join' && (node.type === 'left' || node.type === 'full')) || childrenOf(node).some(hasOuterJoin)
+    (node.kind === 'join' && ['left', 'full', 'single'].includes(node.type)) || childrenOf(node).some(hasOuterJoin)
   );
+}
+
+/** An uncorrelated scalar subquery is first made into exactly one row, and that can be joined in any order. */
+function asInnerJoin(join: JoinNode): JoinNode {
+  const value: JoinNode = { ...join, left: { kind: 'values', rows: [[]], ids: [] } };
+  return { kind: 'join', type: 'inner', left: join.left, right: value, conditions: [] };
 }
 
 class OuterJoins {
@@ -69,10 +76,13 @@ class OuterJoins {
 
   /** An inner join lets conditions see rows that have no match, so it is not chosen where one of them can fail. */
   private narrowed(join: JoinNode, rejects: Rejects): JoinNode {
-    if ((join.type !== 'left' && join.type !== 'full') || rejects === NEVER || nodeCanFail(join)) return join;
+    const isScalar = join.type === 'single' && join.conditions.length === 0 && !hasOneRow(join.left);
+    if ((join.type !== 'left' && join.type !== 'full' && !isScalar) || rejects === NEVER || nodeCanFail(join))
+      return join;
     const rightIds = outputOf(join.right);
     const leftIds = join.type === 'full' ? outputOf(join.left) : undefined;
     if ([...rightIds, ...(leftIds ?? [])].some((id) => this.tested.get(id))) return join;
+    if (isScalar) return rejects(rightIds) ? asInnerJoin(join) : join;
     const needsLeft = !leftIds || rejects(leftIds);
     if (!rejects(rightIds)) return needsLeft ? { ...join, type: 'left' } : join;
     return needsLeft ? { ...join, type: 'inner' } : { ...join, type: 'left', left: join.right, right: join.left };

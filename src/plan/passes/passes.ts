@@ -1,17 +1,20 @@
 import type { ColumnId, LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { limitSorts, shareWindowSorts, useKeyOrder } from './avoid-sorts.js';
+import { shareGroupings } from './common-groupings.js';
 import { dealChunks } from './deal-chunks.js';
 import { distinctFirst } from './distinct-first.js';
 import { endEarly } from './early-ends.js';
+import { pushAllFilters } from './filter-shared.js';
 import { planJoins } from './joins/plan-joins.js';
 import { markLargeGroupings } from './large-groupings.js';
+import { shareLinearSums } from './linear-sums.js';
 import { narrowOuterJoins } from './narrow-joins.js';
 import { sortForAggregates } from './ordered-aggregates.js';
 import { groupPartitions } from './partition-aggregates.js';
 import { limitWindows } from './partition-top-n.js';
+import { preAggregate } from './pre-aggregate/pre-aggregate.js';
 import { pruneColumns } from './prune-columns.js';
-import { pushFilters } from './push-filters.js';
 import { pushIntoScans } from './pushdown.js';
 import { reduceKeys } from './reduce-keys.js';
 import { addRuntimeFilters } from './runtime-filters.js';
@@ -21,6 +24,7 @@ import { inEachPlan, inlineShared } from './shared-plans.js';
 import { simplifyPlan } from './simplify-plan.js';
 import { decorrelate } from './subquery/decorrelate.js';
 import { compareWithExtremes } from './subquery/extremes.js';
+import { useSummaries } from './summaries.js';
 import { breakTies } from './tie-breakers.js';
 
 /** `result` is the columns that are wanted of the root. */
@@ -42,7 +46,7 @@ const PASSES: readonly Pass[] = [
   { name: 'inline_shared', run: inlineShared, takesWholeStatement: true },
   { name: 'simplify', run: simplifyPlan },
   { name: 'narrow_joins', run: narrowOuterJoins },
-  { name: 'push_filters', run: (context, root) => pushFilters(context, root) },
+  { name: 'push_filters', run: pushAllFilters, takesWholeStatement: true },
   { name: 'partition_top_n', run: limitWindows },
   // A filter passes through a grouping key, but not through the aggregate that replaces it.
   { name: 'reduce_keys', run: reduceKeys },
@@ -52,6 +56,9 @@ const PASSES: readonly Pass[] = [
   { name: 'early_ends', run: endEarly },
   { name: 'semi_joins', run: makeSemiJoins, takesWholeStatement: true },
   { name: 'extremes', run: compareWithExtremes },
+  { name: 'linear_sums', run: shareLinearSums },
+  { name: 'common_groupings', run: shareGroupings },
+  { name: 'pre_aggregate', run: preAggregate },
   { name: 'join_order', run: planJoins },
   { name: 'distinct_first', run: distinctFirst },
   // The join order could disturb the order of the rows that this sorts.
@@ -65,6 +72,8 @@ const PASSES: readonly Pass[] = [
   { name: 'scan_cutoffs', run: addScanCutoffs },
   { name: 'pushdown', run: pushIntoScans },
   { name: 'runtime_filters', run: addRuntimeFilters },
+  // Its scans do not give their table's rows, which the other passes take for granted.
+  { name: 'summaries', run: useSummaries },
 ];
 
 export const OPTIONAL_PASSES: readonly string[] = PASSES.flatMap(({ name, isRequired }) => (isRequired ? [] : name));

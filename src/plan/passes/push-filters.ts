@@ -159,7 +159,8 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
         conjuncts,
         (conjunct) => keyIds.size > 0 && readsOnly(conjunct, keyIds) && !tellsColumnEqualsApart(conjunct, keyIds),
       );
-      return filtered(pushThrough(context, node, onKeys, node.keys), others);
+      const implied = impliedFilters(others, keyIds).filter((term) => !tellsColumnEqualsApart(term, keyIds));
+      return filtered(pushThrough(context, node, [...onKeys, ...implied], node.keys), others);
     }
     case 'union': {
       const branches = node.branches.map((branch) => {

@@ -1,8 +1,21 @@
-import { columnsOf, isVolatile } from '../../expr/expr.js';
+import type { Expr } from '../../expr/expr.js';
+import { columnsOf, isVolatile, replaceColumns } from '../../expr/expr.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { widthOf } from '../../types/sql-type.js';
-import { type AggregateNode, type Computed, type LogicalNode, mapChildren, type SortNode } from '../logical.js';
+import { Grouping } from '../grouping.js';
+import type { ColumnId } from '../logical.js';
+import {
+  type AggregateNode,
+  type Computed,
+  extended,
+  filtered,
+  type LogicalNode,
+  mapChildren,
+  readsOnly,
+  type SortNode,
+} from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { outputOf } from '../properties/columns.js';
 import { canDetermine, determinedIn } from '../properties/keys.js';
 import { isSortedBy } from '../properties/order.js';
 
@@ -10,10 +23,10 @@ import { isSortedBy } from '../properties/order.js';
 const MAX_KEYS = 256;
 
 /**
- * Replaces each grouping key that the others determine with `any_value`. One key always stays, since an aggregate
- * without keys gives a row for empty input.
+ * Drops each grouping key that the others determine, and computes it for each group afterwards, from the keys that stay
+ * and from `any_value` of other columns. One key always stays, since an aggregate without keys gives a row for no input.
  */
-function reduceGrouping(context: PlanContext, node: AggregateNode): AggregateNode {
+function reduceGrouping(context: PlanContext, node: AggregateNode): LogicalNode {
   const determinedBy = determinedIn(context, node.child);
   let { keys } = node;
   const carried: Computed[] = [];
@@ -27,8 +40,17 @@ function reduceGrouping(context: PlanContext, node: AggregateNode): AggregateNod
     keys = others;
     carried.unshift(key);
   }
-  const values = carried.map(({ id, expr }) => ({ id, call: aggregateCall('any_value', [expr], false) }));
-  return { ...node, keys, aggregates: [...node.aggregates, ...values] };
+  if (carried.length === 0) return node;
+  const grouping = new Grouping(context);
+  grouping.aggregates.push(...node.aggregates);
+  const inGroup = (id: ColumnId): Expr => {
+    const key = keys.find(({ expr }) => expr.kind === 'column' && expr.index === id);
+    return key
+      ? context.exprOf(key.id)
+      : grouping.addAggregate(aggregateCall('any_value', [context.exprOf(id)], false));
+  };
+  const computed = carried.map(({ id, expr }) => ({ id, expr: replaceColumns(expr, inGroup) }));
+  return extended({ ...node, keys, aggregates: grouping.aggregates }, computed);
 }
 
 /** A key that those before it determine breaks no tie. */
@@ -42,6 +64,18 @@ function reduceSort(context: PlanContext, node: SortNode): LogicalNode {
 /** Drops the grouping and sorting keys that make no difference, and the sorts of rows that are in order already. */
 export function reduceKeys(context: PlanContext, root: LogicalNode): LogicalNode {
   const node = mapChildren(root, (child) => reduceKeys(context, child));
+  // A HAVING clause comes before the dropped keys are computed.
+  if (
+    node.kind === 'filter' &&
+    root.kind === 'filter' &&
+    root.child.kind === 'aggregate' &&
+    node.child.kind === 'extend'
+  ) {
+    const { child, computed } = node.child;
+    const ids = outputOf(child);
+    if (node.conjuncts.every((conjunct) => readsOnly(conjunct, ids)))
+      return extended(filtered(child, node.conjuncts), computed);
+  }
   if (!('keys' in node) || node.keys.length > MAX_KEYS) return node;
   if (node.kind === 'sort') return reduceSort(context, node);
   return node.keys.length > 1 ? reduceGrouping(context, node) : node;

@@ -6,10 +6,15 @@ import type { PlanContext } from '../plan-context.js';
 
 /** How many values a column has before any filter. Infinity for one that does not come from a table. */
 export function distinctCountOf(context: PlanContext, id: ColumnId): number {
-  const { origin, definition } = context.columns[id];
+  const { origin, definition, branches } = context.columns[id];
   if (origin) return statisticsOf(context.request.heap, origin.table, origin.column).distinctCount;
   let count = context.distinctCounts.get(id);
-  count ??= definition ? distinctCountOfExpr(context, definition) : Infinity;
+  // The branches of a union are taken to draw on the same values.
+  count ??=
+    (branches ?? (definition && [definition]))?.reduce(
+      (most, expr) => Math.max(most, distinctCountOfExpr(context, expr)),
+      1,
+    ) ?? Infinity;
   context.distinctCounts.set(id, count);
   return count;
 }

@@ -9,8 +9,8 @@ import { sortOrderOf } from '../window-node.js';
 import { fixedColumn } from './keys.js';
 
 /**
- * The scan that starts the pipeline in which the node ends. The node's rows keep that scan's order, and a runtime filter
- * can reach it from there. The node's joins must have their methods.
+ * The scan that starts the pipeline in which the node ends. The node's rows keep that scan's order. The
+ * node's joins must have their methods.
  */
 export function sourceOf(node: LogicalNode): ScanNode | undefined {
   switch (node.kind) {

@@ -75,7 +75,7 @@ function rowsOf(context: PlanContext, node: LogicalNode): number {
     }
     case 'aggregate': {
       const groups = node.keys.reduce((product, { expr }) => product * distinctCountOfExpr(context, expr), 1);
-      return Math.min(estimateRows(context, node.child), groups);
+      return node.rowCount ?? Math.min(estimateRows(context, node.child), groups);
     }
     case 'join':
       return node.rowCount ?? joinRows(context, node);

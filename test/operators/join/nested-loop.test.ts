@@ -66,7 +66,7 @@ describe('batching', () => {
 
   test('a batch skips the rowsets that cannot hold its keys', async () => {
     const db = await openForTest({}, `${ITEMS}; SET join_batch_rows = 100`);
-    expect((await workOf(db, 'SELECT count(*) FROM items')).total('ScanPrepare', 'rowsets')).toBe(3);
+    expect((await workOf(db, 'SELECT count(id) FROM items')).total('ScanPrepare', 'rowsets')).toBe(3);
     // Of the three batches, only the second spans two rowsets.
     const { result, total } = await workOf(db, 'SELECT id FROM range(19850, 20150) JOIN items ON id = range');
     expect(result.flat()).toEqual(sequence(300, 19_850));
@@ -134,7 +134,7 @@ describe.each([
       );
       await db.insert('o', outer);
       for (const first of [0, 30, 60]) await db.insert('i', inner.slice(first, first + 30));
-      expect((await workOf(db, 'SELECT count(*) FROM i')).total('ScanPrepare', 'rowsets')).toBe(3);
+      expect((await workOf(db, 'SELECT count(k) FROM i')).total('ScanPrepare', 'rowsets')).toBe(3);
       for (const chunkRows of [1, 2, 3, 2048]) {
         for (const batchRows of [1, 3, 1024]) {
           const { result, total } = await workOf(

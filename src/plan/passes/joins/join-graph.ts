@@ -5,6 +5,7 @@ import { describeIn } from '../../describe.js';
 import { type ColumnId, exprsOf, type JoinNode, type LogicalNode, scanUnder } from '../../logical.js';
 import type { PlanContext } from '../../plan-context.js';
 import { outputOf } from '../../properties/columns.js';
+import { combinationCountOf } from '../../properties/combinations.js';
 import { distinctCountOf } from '../../properties/distinct-count.js';
 import { keptShareOf, MAX_ROW_ESTIMATE } from '../../properties/row-count.js';
 import { selectivityOf } from '../../properties/selectivity.js';
@@ -32,7 +33,9 @@ export interface JoinRegion {
 interface Member {
   readonly id: ColumnId;
   readonly input: InputSet;
+  /** How many values the column has before any filter, and at most how many its input's rows have. */
   readonly distinctCount: number;
+  readonly presentCount: number;
 }
 
 interface Condition {
@@ -52,6 +55,7 @@ function has(set: InputSet, subset: InputSet): boolean {
 export class JoinGraph {
   /** The right side of each semi or anti join comes after the real inputs. */
   readonly leaves: PartialJoin[];
+  private readonly nodes: readonly LogicalNode[];
   private readonly inputOf = new Map<ColumnId, InputSet>();
   private readonly classes: Member[][] = [];
   /** The inputs of each class. */
@@ -69,6 +73,7 @@ export class JoinGraph {
   ) {
     const nameOf = (id: ColumnId): string => context.columns[id].name;
     const nodes = sortedBy(region.inputs, (node) => Array.from(outputOf(node), nameOf).join());
+    this.nodes = nodes;
     const tests = sortedBy(region.tests, (join) =>
       exprsOf(join)
         .map((expr) => describeIn(context, expr))
@@ -141,7 +146,13 @@ export class JoinGraph {
       if (known >= 0) return classes.splice(known, 1)[0];
       const input = this.inputOf.get(id) ?? 0n;
       const count = distinctCountOf(context, id);
-      return { id, input, distinctCount: count === Infinity ? rowsOf(input) : count };
+      const rowCount = rowsOf(input);
+      return {
+        id,
+        input,
+        distinctCount: count === Infinity ? rowCount : count,
+        presentCount: combinationCountOf(context, this.nodes[input.toString(2).length - 1], [id], rowCount),
+      };
     });
     classes.push(
       sortedBy(
@@ -172,8 +183,28 @@ export class JoinGraph {
     return conditions;
   }
 
-  /** The same whichever way the inputs are joined. */
-  private rowCountOf(inputs: InputSet): number {
+  /** How many rows of one input find a partner among the others, leaving aside the equalities of one column. */
+  reachedRowsOf(input: InputSet, inputs: InputSet, except?: Member): number {
+    let rowCount = this.leaves[input.toString(2).length - 1].rowCount;
+    for (const members of this.classes) {
+      const own = members.find((member) => member.input === input);
+      if (!own || own === except) continue;
+      const fewest = members.reduce(
+        (least, other) => (has(inputs, other.input) ? Math.min(least, other.presentCount) : least),
+        own.presentCount,
+      );
+      rowCount *= fewest / own.presentCount;
+    }
+    return Math.max(1, rowCount);
+  }
+
+  /** How many of a column's values are left once the other joins of its input have dropped rows. */
+  private reachedCountOf(member: Member, inputs: InputSet): number {
+    return Math.min(member.presentCount, this.reachedRowsOf(member.input, inputs, member));
+  }
+
+  /** The estimate is the same whichever way the inputs are joined. */
+  rowCountOf(inputs: InputSet): number {
     const known = this.rowCounts.get(inputs);
     if (known !== undefined) return known;
     // The size is kept as a logarithm, since the product of many tables' sizes could overflow before the conditions
@@ -186,9 +217,15 @@ export class JoinGraph {
     for (const condition of this.conditions) if (has(inputs, condition.inputs)) size += Math.log(condition.share);
     for (let position = 0; position < this.classes.length; position++) {
       if (!(this.classInputs[position] & inputs)) continue;
-      const counts = this.classes[position]
-        .filter(({ input }) => has(inputs, input))
-        .map(({ distinctCount }) => Math.log(distinctCount));
+      const members = this.classes[position].filter(({ input }) => has(inputs, input));
+      // Only values of the narrowest column can match. What a filter leaves of a wider one is taken to lie among them,
+      // as a year of a long calendar lies among the days of its facts.
+      const narrowest = Math.min(...members.map(({ distinctCount }) => distinctCount));
+      const counts = members.map((member) =>
+        Math.log(
+          member.presentCount <= narrowest ? narrowest : Math.max(narrowest, this.reachedCountOf(member, inputs)),
+        ),
+      );
       if (counts.length > 1) size -= counts.reduce((sum, count) => sum + count) - Math.min(...counts);
     }
     const rowCount = Math.min(MAX_ROW_ESTIMATE, Math.max(1, Math.exp(size)));

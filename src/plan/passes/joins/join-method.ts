@@ -50,16 +50,17 @@ interface Option {
 
 type Join = Omit<JoinNode, 'kind' | 'left' | 'right'>;
 
-function hashCost(build: CostedPlan, probe: CostedPlan, isFiltered: boolean, rowCount: number): number {
+function hashCost(build: CostedPlan, probe: CostedPlan, filterCount: number, rowCount: number): number {
   const miss = build.rowCount > CACHED_ROWS ? CACHE_MISS : 0;
-  const probedRows = isFiltered ? Math.min(probe.rowCount, rowCount) : probe.rowCount;
-  const probing = probedRows * (HASH_PROBE_ROW + miss) + (isFiltered ? probe.rowCount * FILTERED_ROW : 0);
+  // Each key is filtered by itself, so filters on several keys let far more rows pass than have a match.
+  const passedShare = filterCount > 0 ? Math.min(1, rowCount / probe.rowCount) ** (1 / filterCount ** 2) : 1;
+  const probing = probe.rowCount * (passedShare * (HASH_PROBE_ROW + miss) + (filterCount > 0 ? FILTERED_ROW : 0));
   return HASH_SETUP + build.cost + probe.cost + build.rowCount * (HASH_BUILD_ROW + miss) + probing;
 }
 
-/** Whether a runtime filter would reach the probe side's rows before any other work is spent on them. */
-function isFilterable({ node }: CostedPlan, keys: readonly HashKey[], side: 'left' | 'right'): boolean {
-  return scanUnder(node) !== undefined && keys.some((key) => !key.matchesNull && columnUnder(key[side]) !== undefined);
+/** How many runtime filters would reach the probe side's rows before any other work is spent on them. */
+function filterCountOf({ node }: CostedPlan, keys: readonly HashKey[], side: 'left' | 'right'): number {
+  return scanUnder(node) ? keys.filter((key) => !key.matchesNull && columnUnder(key[side]) !== undefined).length : 0;
 }
 
 /** The ways to search a table that one side builds, each with what it adds to the cost of a plain hash join. */
@@ -112,12 +113,13 @@ function hashOptions(
       cost: option.cost + cost,
     }));
   const dropsLeft = type === 'inner' || type === 'semi';
-  const options = optionsOf('hash', hashCost(right, left, dropsLeft && isFilterable(left, keys, 'left'), rowCount));
+  const options = optionsOf('hash', hashCost(right, left, dropsLeft ? filterCountOf(left, keys, 'left') : 0, rowCount));
   // An inner join is tried both ways round anyway.
   if (type === 'inner' || type === 'single' || type === 'mark' || test) return options;
   const matches = givesPairs(type) ? rowCount : Math.max(left.rowCount, right.rowCount / 4);
   const cost =
-    hashCost(left, right, type !== 'full' && isFilterable(right, keys, 'right'), matches) + left.rowCount * OUTPUT_ROW;
+    hashCost(left, right, type === 'full' ? 0 : filterCountOf(right, keys, 'right'), matches) +
+    left.rowCount * OUTPUT_ROW;
   return [...options, ...optionsOf('hashLeft', cost).filter(({ search }) => search || keys.length > 0)];
 }
 

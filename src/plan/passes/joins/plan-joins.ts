@@ -18,39 +18,42 @@ function isMovableFilter(node: LogicalNode): node is LogicalNode & { kind: 'filt
   return node.kind === 'filter' && isMovable(node.child) && !isNodeVolatile(node);
 }
 
-function collect(context: PlanContext, node: LogicalNode, region: JoinRegion): void {
+function collect(node: LogicalNode, region: JoinRegion): void {
   if (isMovableFilter(node)) {
-    collect(context, node.child, region);
+    collect(node.child, region);
     for (const conjunct of node.conjuncts) region.conditions.push(conjunct);
   } else if (!isMovable(node)) {
-    region.inputs.push(planJoins(context, node));
+    region.inputs.push(node);
   } else if (node.type === 'inner') {
-    collect(context, node.left, region);
-    collect(context, node.right, region);
+    collect(node.left, region);
+    collect(node.right, region);
     for (const condition of node.conditions) region.conditions.push(condition);
   } else {
-    collect(context, node.left, region);
-    region.tests.push({ ...node, right: planJoins(context, node.right) });
+    collect(node.left, region);
+    region.tests.push(node);
   }
 }
 
-function planRegion(context: PlanContext, top: LogicalNode): LogicalNode {
+/** The inner, semi and anti joins from this node down, if it is one of them. `prepare` replaces each of their inputs. */
+export function regionAt(top: LogicalNode, prepare: (input: LogicalNode) => LogicalNode): JoinRegion | undefined {
+  if (!isMovable(top) && !isMovableFilter(top)) return undefined;
   const region: JoinRegion = { inputs: [], conditions: [], tests: [] };
-  collect(context, top, region);
+  collect(top, region);
   // In the graph, every condition reads at least two inputs.
   let { conditions } = region;
   const inputs = region.inputs.map((input) => {
     const ids = outputOf(input);
     const [own, others] = partition(conditions, (condition) => readsOnly(condition, ids));
     conditions = others;
-    return filtered(input, own);
+    return filtered(prepare(input), own);
   });
-  return orderJoins(new JoinGraph(context, { inputs, conditions, tests: region.tests })).node;
+  return { inputs, conditions, tests: region.tests.map((test) => ({ ...test, right: prepare(test.right) })) };
 }
 
 /** Chooses the order and the method of every join, by estimated cost. Filters have been pushed down before. */
 export function planJoins(context: PlanContext, node: LogicalNode): LogicalNode {
-  if (isMovable(node) || isMovableFilter(node)) return planRegion(context, node);
+  const region = regionAt(node, (input) => planJoins(context, input));
+  if (region) return orderJoins(new JoinGraph(context, region)).node;
   const planned = mapChildren(node, (child) => planJoins(context, child));
   if (planned.kind !== 'join') return planned;
   const [left, right] = [planned.left, planned.right].map((side) => costInput(context, side));

@@ -4,7 +4,7 @@ import { aggregateCall } from '../../../functions/aggregate/bind-call.js';
 import { canFail } from '../../../functions/properties.js';
 import { type HashKey, hashKeysOf } from '../../access/hash-keys.js';
 import { chooseIndexProbe } from '../../access/index-match.js';
-import { Grouping } from '../../bind/grouping.js';
+import { Grouping } from '../../grouping.js';
 import {
   type ColumnId,
   exprsOf,

@@ -1,9 +1,9 @@
-import { type Expr, isRowIndependent } from '../../expr/expr.js';
-import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { columnFor, sameExpr, sameExprs } from '../computed.js';
-import { describeIn } from '../describe.js';
-import type { AggregateNode, ColumnId, Computed, LogicalNode } from '../logical.js';
-import type { PlanContext } from '../plan-context.js';
+import { type Expr, isRowIndependent } from '../expr/expr.js';
+import type { AggregateCall } from '../functions/aggregate/aggregate-call.js';
+import { columnFor, sameExpr, sameExprs } from './computed.js';
+import { describeIn } from './describe.js';
+import type { AggregateNode, ColumnId, Computed, LogicalNode } from './logical.js';
+import type { PlanContext } from './plan-context.js';
 
 export function sameCall(left: AggregateCall, right: AggregateCall): boolean {
   if (left.name !== right.name || !sameExprs(left.args, right.args)) return false;

@@ -1,0 +1,35 @@
+import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
+import { aggregateNamed } from '../../functions/aggregate/aggregate-functions.js';
+import { widthOf } from '../../types/sql-type.js';
+import type { AggregateNode, ColumnId, LogicalNode } from '../logical.js';
+import { extended, mapNodes, rowRefOf } from '../logical.js';
+import { partition } from '../partition.js';
+import type { PlanContext } from '../plan-context.js';
+
+function isRowCount({ name, args }: AggregateCall): boolean {
+  return args.length === 0 && aggregateNamed(name).countsRows === true;
+}
+
+/** Block ranges do not order strings and wide values exactly. */
+function extremeColumnOf({ name, args: [arg] }: AggregateCall): ColumnId | undefined {
+  const isRanged = arg?.kind === 'column' && widthOf(arg.type) <= 8;
+  return isRanged && aggregateNamed(name).isExtreme ? arg.index : undefined;
+}
+
+function summarized(context: PlanContext, node: AggregateNode): LogicalNode {
+  const { child: scan, keys, aggregates } = node;
+  if (keys.length > 0 || scan.kind !== 'scan') return node;
+  const [counts, others] = partition(aggregates, ({ call }) => isRowCount(call));
+  const extremesOf = others.flatMap(({ call }) => extremeColumnOf(call) ?? []);
+  if (extremesOf.length < others.length || extremesOf.includes(rowRefOf(scan))) return node;
+  const extremes: LogicalNode = { ...node, aggregates: others, child: { ...scan, summary: { extremesOf } } };
+  if (counts.length === 0) return extremes;
+  const computed = counts.map(({ id }) => ({ id, expr: context.exprOf(rowRefOf(scan)) }));
+  const count = extended({ ...scan, summary: 'rowCount' }, computed);
+  return others.length === 0 ? count : { kind: 'join', type: 'inner', left: extremes, right: count, conditions: [] };
+}
+
+/** Answers `count(*)`, `min` and `max` of a whole table from what its rowsets and blocks record. */
+export function useSummaries(context: PlanContext, root: LogicalNode): LogicalNode {
+  return mapNodes(root, 'aggregate', (node) => summarized(context, node));
+}

@@ -1,0 +1,41 @@
+import { isClustered } from '../../storage/statistics.js';
+import type { ColumnId, LogicalNode } from '../logical.js';
+import { scanUnder } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { distinctCountOf } from './distinct-count.js';
+import { restrictionsOf } from './restrictions.js';
+
+/** How many different values turn up in so many random draws from so many. */
+export function distinctDraws(valueCount: number, drawCount: number): number {
+  return valueCount >= drawCount * drawCount
+    ? drawCount
+    : Math.max(1, -valueCount * Math.expm1(-drawCount / valueCount));
+}
+
+/** The length of the shortest list of values that a filter allows in the column. */
+function listedCount(node: LogicalNode, id: ColumnId): number {
+  return restrictionsOf(node)
+    .filter((known) => known.id === id && (known.operator === '=' || known.operator === 'IN'))
+    .reduce((least, { values }) => Math.min(least, values.length), Infinity);
+}
+
+function valueCountOf(context: PlanContext, node: LogicalNode, id: ColumnId, rowCount: number): number {
+  const all = distinctCountOf(context, id);
+  const scan = scanUnder(node);
+  if (!scan || rowCount >= scan.table.rowCount || all === Infinity) return Math.min(all, listedCount(node, id));
+  // Part of a table is mostly a run of neighbouring rows, which hold few of the values of a clustered column.
+  const { table, ids } = scan;
+  const isRun = all * 2 > table.rowCount || isClustered(context.request.heap, table, ids.indexOf(id));
+  return Math.min(isRun ? Math.ceil((all * rowCount) / table.rowCount) : all, listedCount(node, id));
+}
+
+/** Estimates how many combinations of values these columns have in `rowCount` of the node's rows. */
+export function combinationCountOf(
+  context: PlanContext,
+  node: LogicalNode,
+  ids: readonly ColumnId[],
+  rowCount: number,
+): number {
+  const product = ids.reduce((count, id) => count * valueCountOf(context, node, id, rowCount), 1);
+  return Math.max(1, Math.min(product, rowCount));
+}

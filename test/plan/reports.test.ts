@@ -1,0 +1,76 @@
+// The work that the planner spares a report. test/queries/random-reports.test.ts checks the answers of many more.
+
+import { expect, test } from 'vitest';
+import { arrays, openForTest, sorted, workOf } from '../support/database.js';
+import { askOracle, oracleForTest } from '../support/oracle.js';
+
+/** The sales fill 100 of the calendar's 20,000 days, with 400 rows each. */
+const SETUP = `
+  CREATE TABLE days AS SELECT range::INTEGER AS day, (range // 10)::INTEGER AS week FROM range(20000);
+  CREATE TABLE items AS SELECT range::INTEGER AS item, 'an item named ' || range % 7 AS name FROM range(50);
+  CREATE TABLE sales AS SELECT (500 + range * 7 % 100)::INTEGER AS day, (range // 100 % 50)::INTEGER AS item,
+    (range * 7919 % 40009)::INTEGER AS units FROM range(40000)`;
+
+const openSales = () => openForTest({ threads: 1 }, `${SETUP}; SET morsel_rows = 1000`);
+
+async function checkedWork(sql, before = 'SELECT 1') {
+  const db = await openSales();
+  await db.exec(before);
+  const work = await workOf(db, sql);
+  expect(sorted(work.result)).toEqual(sorted(await askOracle(await oracleForTest(`${SETUP}; ${before}`), sql)));
+  return work;
+}
+
+const DAILY = 'SELECT day, sum(units) AS total FROM sales GROUP BY day';
+
+test.each([
+  [`WITH w AS (${DAILY}) FROM w a, w b WHERE a.day = 501 AND b.day = 502 AND b.total > 0`, 800],
+  [`FROM (${DAILY}) JOIN days USING (day) WHERE week = 51`, 4000],
+  ['SELECT units FROM (FROM sales UNION ALL FROM sales) JOIN days USING (day) WHERE week = 51', 8000],
+  ['SELECT units FROM sales JOIN days USING (day) WHERE week = (SELECT week FROM days WHERE day = 510)', 4000],
+  [`FROM (${DAILY}) a JOIN (${DAILY}) b ON a.total = b.total + 1`, 40000],
+])('%s takes %i rows from the sales', async (sql, rowCount) => {
+  expect((await checkedWork(sql)).total('Scan sales', 'rows')).toBe(rowCount);
+});
+
+test.each([
+  'SELECT name, sum(units), count(*) FROM sales JOIN items USING (item) GROUP BY name',
+  "SELECT sum(CASE WHEN name LIKE '%3' THEN units ELSE 0 END) FROM sales JOIN items USING (item)",
+  'SELECT name, avg(units) FROM sales JOIN items USING (item) GROUP BY ROLLUP (name)',
+])('the join of %s meets a row for each item', async (sql) => {
+  expect((await checkedWork(sql)).total('HashJoin', 'rows')).toBe(50);
+});
+
+test('the branches of a union are grouped before it', async () => {
+  const work = await checkedWork('SELECT item FROM sales INTERSECT SELECT item FROM sales WHERE units > 5');
+  expect(work.total('Union of', 'rows')).toBe(100);
+});
+
+test('a filter on a long calendar is estimated by the days that have sales', async () => {
+  const [[plan]] = await arrays(
+    await openSales(),
+    'EXPLAIN FROM sales JOIN days USING (day) WHERE week BETWEEN 51 AND 55',
+  );
+  const estimate = Number(/HashJoin.*estimated rows (\d+)/.exec(plan)[1]);
+  expect(estimate / 20000).toBeGreaterThan(1 / 2);
+  expect(estimate / 20000).toBeLessThan(2);
+});
+
+test("a table's extremes and its count take a few blocks, unless rows have been deleted", async () => {
+  const sql = 'SELECT min(units), max(units), count(*) FROM sales';
+  expect((await checkedWork(sql)).total('Scan sales', 'rowsRead')).toBeLessThanOrEqual(2 * 2048);
+  const afterDelete = await checkedWork(sql, 'DELETE FROM sales WHERE units NOT BETWEEN 10 AND 40000');
+  expect(afterDelete.total('Scan sales', 'rowsRead')).toBe(40000);
+});
+
+test('a first step neither overflows nor fails where the whole grouping would not', async () => {
+  const db = await openSales();
+  await db.exec(`CREATE TABLE wide AS SELECT item, (item % 2 * 2 - 1) * 4000000000000000000 AS n, '1' AS text FROM sales;
+    INSERT INTO wide VALUES (99, 0, 'no number')`);
+  const rows = 'FROM wide JOIN items USING (item)';
+  expect(await arrays(db, `SELECT sum(n), max(name) ${rows}`)).toEqual([[0, 'an item named 6']]);
+  expect(await arrays(db, `SET runtime_filters = false; SELECT sum(text::INTEGER), max(name) ${rows}`)).toEqual([
+    [40000, 'an item named 6'],
+  ]);
+  await expect(arrays(db, `SELECT sum(n), max(name) ${rows} WHERE n > 0`)).rejects.toThrow('Overflow in sum');
+});
