@@ -6,6 +6,7 @@ import { isValueError } from '../../types/errors.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { columnComparisonsOf, isLowerBound, isUpperBound } from '../access/column-comparison.js';
 import type { ScanNode } from '../logical.js';
+import { conjunctsOf } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
 import { estimateInterval, hasParameter } from './bounded-count.js';
@@ -29,6 +30,13 @@ export function isEquality(conjunct: Expr): conjunct is Expr & { kind: 'compare'
  */
 export function selectivityOf(context: PlanContext, conjunct: Expr, unknownCount: number): number {
   if (isRowIndependent(conjunct)) return 1;
+  if (conjunct.kind === 'or') {
+    const shares = conjunct.args.map((branch) => jointSelectivity(context, conjunctsOf(branch), unknownCount));
+    return Math.min(
+      DEFAULT_SELECTIVITY,
+      shares.reduce((sum, share) => sum + share),
+    );
+  }
   if (!isEquality(conjunct) && conjunct.kind !== 'in') {
     return conjunct.kind === 'compare' && /^[<>]=?$/.test(conjunct.operator) ? RANGE_SELECTIVITY : DEFAULT_SELECTIVITY;
   }
