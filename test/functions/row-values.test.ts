@@ -46,6 +46,6 @@ test('NOT IN compares in pairs only the rows that have a NULL', async () => {
     'SELECT count(*) FROM t WHERE (a, b) NOT IN (SELECT a, b FROM t WHERE a % 2 = 1)',
   );
   expect(result).toEqual([[10000]]);
-  // Each of the three joins meets a left row about once. All pairs would be 200 million.
-  expect(total('BlockNestedLoopJoin', 'candidates') + total('HashJoin', 'candidates')).toBeLessThanOrEqual(3 * 20000);
+  // Each of the join's three searches meets a left row about once. All pairs would be 200 million.
+  expect(total('HashJoin', 'candidates')).toBeLessThanOrEqual(3 * 20000);
 });

@@ -37,6 +37,8 @@ const MAX_MERGE_GAP = 256;
 /** Reading a match's columns: from its neighbour's cache line, or from anywhere. */
 const NEARBY_FETCH = 4;
 const SCATTERED_FETCH = 15;
+/** With no more matches than this for each outer row, a hash table of the outer rows would be nearly as large as the table. */
+const MAX_NEARBY_MATCHES = 16;
 /**
  * Under `SET join_method`, any other method costs this much more. It outweighs real costs, and leaves them comparable.
  */
@@ -136,7 +138,10 @@ function isInKeyOrder({ source }: CostedPlan, { match }: IndexProbe): boolean {
 function indexOptions(left: CostedPlan, scan: ScanNode, indexProbe: IndexProbe): Option[] {
   const { match, residual } = indexProbe;
   const isOrdered = isInKeyOrder(left, indexProbe);
-  const fetch = (match.index.isPrimary ? NEARBY_FETCH : SCATTERED_FETCH) + (residual.length > 0 ? PAIR_TEST : 0);
+  // A table that is mostly read is better scanned, since the filters of later joins and of a top-N reach only a scan.
+  const readsMost = match.rowCount > MAX_NEARBY_MATCHES && left.rowCount * match.rowCount * 2 > scan.table.rowCount;
+  const fetch =
+    (match.index.isPrimary && !readsMost ? NEARBY_FETCH : SCATTERED_FETCH) + (residual.length > 0 ? PAIR_TEST : 0);
   const costOf = (probe: number): number => left.cost + left.rowCount * (probe + match.rowCount * fetch);
   const isSmall = scan.table.rowCount <= CACHED_INDEX_ROWS;
   const options: Option[] = [{ method: 'index', cost: costOf(isSmall ? SMALL_INDEX_PROBE : LARGE_INDEX_PROBE) }];

@@ -11,6 +11,7 @@ import { definedBy } from '../../properties/columns.js';
 import { isNodeVolatile } from '../../properties/failure.js';
 import { estimateRows } from '../../properties/row-count.js';
 import { inTwoSteps, twoStepsOf } from '../../two-steps.js';
+import { planJoins } from '../joins/plan-joins.js';
 
 /** A first step must leave at most this share of its rows to be worth their being grouped twice. */
 const MAX_GROUP_SHARE = 1 / 4;
@@ -25,8 +26,10 @@ export function beforeUnion(
   const steps = aggregates.flatMap(({ call }) => twoStepsOf(call) ?? []);
   if (union.kind !== 'union' || steps.length < aggregates.length || steps.some(({ canFail }) => canFail))
     return undefined;
-  const rowCount = estimateRows(context, union);
-  const partialCount = estimateRows(context, node) * union.branches.length;
+  // Joins are estimated well only once they have been planned.
+  const planned = planJoins(context, union);
+  const rowCount = estimateRows(context, planned);
+  const partialCount = estimateRows(context, { ...node, child: planned }) * union.branches.length;
   if (
     rowCount <= context.request.settings.morsel_rows ||
     partialCount > rowCount * MAX_GROUP_SHARE ||
