@@ -63,6 +63,26 @@ test("a table's extremes and its count take a few blocks, unless rows have been 
   expect(afterDelete.total('Scan sales', 'rowsRead')).toBe(40000);
 });
 
+test('extremes are found in any block, whatever the type', async () => {
+  const columns = {
+    d: "CASE i WHEN 2500 THEN 'nan' WHEN 4500 THEN '-inf' ELSE i / 8 END::DOUBLE",
+    f: '(CASE WHEN i > 2100 THEN i * 7919 % 6007 - 3000 END / 4)::FLOAT',
+    l: 'CASE i WHEN 3000 THEN -9223372036854775808 WHEN 5000 THEN 9223372036854775807 ELSE i END',
+    top: 'CASE WHEN i > 4200 THEN 9223372036854775807 END',
+    day: "CASE i WHEN 4100 THEN 'infinity' ELSE DATE '2020-01-01' - (i % 5000)::INTEGER END::DATE",
+    c: '(i * 31 % 6007 / 100)::DECIMAL(9, 2)',
+    b: 'i = 5000',
+    none: 'NULL::INTEGER',
+  };
+  const items = Object.entries(columns).map(([name, value]) => `${value} AS ${name}`);
+  const setup = `CREATE TABLE t AS SELECT ${items} FROM range(6500) r(i)`;
+  const [db, oracle] = [await openForTest({}, setup), await oracleForTest(setup)];
+  for (const name of Object.keys(columns)) {
+    const sql = `SELECT min(${name})::VARCHAR AS least, max(${name})::VARCHAR AS most FROM t`;
+    expect(await arrays(db, sql), name).toEqual(await askOracle(oracle, sql));
+  }
+});
+
 test('a first step neither overflows nor fails where the whole grouping would not', async () => {
   const db = await openSales();
   await db.exec(`CREATE TABLE wide AS SELECT item, (item % 2 * 2 - 1) * 4000000000000000000 AS n, '1' AS text FROM sales;
