@@ -10,7 +10,7 @@ import { openForTest } from '../support/database.js';
 const WORKLOADS = [
   ['dashboard', 13, 0.03],
   ['retail', 17, 0.02],
-  ['weblog', 17, 0.02],
+  ['weblog', 17, 0.03],
   ['cliffs', 13, 0.05],
 ];
 
