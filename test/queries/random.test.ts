@@ -29,9 +29,12 @@ async function overflowsInRejectedRow(oracle, sql, parameters) {
   const computedClauses = [-1, ...Array.from(loosened.matchAll(FILTER_START), ({ index }) => index)];
   let overflows = false;
   await oracle.run('PRAGMA disable_optimizer');
-  for (const computed of computedClauses) {
-    const opened = loosened.replace(FILTER_START, (start, at) => (at === computed ? start : `${start}true OR `));
-    overflows ||= await oracleAnswer(oracle, opened, parameters).then(
+  const opened = computedClauses.map((computed) =>
+    loosened.replace(FILTER_START, (start, at) => (at === computed ? start : `${start}true OR `)),
+  );
+  // As it is written, the query may overflow in DuckDB too, whose optimiser turns `x + 1 = 10` into `x = 9`.
+  for (const variant of [sql, ...opened]) {
+    overflows ||= await oracleAnswer(oracle, variant, parameters).then(
       () => false,
       ({ message }) => OVERFLOW.test(message),
     );
