@@ -55,6 +55,12 @@ export function columnsOf(expr: Expr, columns: Set<number> = new Set()): Set<num
   return columns;
 }
 
+/** Adds the index of every column that any of the expressions reads. */
+export function columnsOfAll(exprs: readonly Expr[], columns: Set<number> = new Set()): Set<number> {
+  for (const expr of exprs) columnsOf(expr, columns);
+  return columns;
+}
+
 export function isVolatileCall(expr: Expr): boolean {
   return expr.kind === 'call' && expr.callId !== undefined;
 }

@@ -12,6 +12,12 @@ export function twoStepsOf(call: AggregateCall): TwoSteps | undefined {
   return call.distinct || call.order ? undefined : aggregateNamed(call.name).inTwoSteps?.(call.args[0]?.type);
 }
 
+/** The same, but only where the first step cannot overflow, as it must not when the statement did not ask for it. */
+export function safeTwoStepsOf(call: AggregateCall): TwoSteps | undefined {
+  const steps = twoStepsOf(call);
+  return steps?.canFail ? undefined : steps;
+}
+
 /** Adds the call's second steps to `second`, and gives its result. `partialOf` gives the input of each, from its first step. */
 export function inTwoSteps(
   { steps, finish }: TwoSteps,

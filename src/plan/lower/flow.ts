@@ -1,4 +1,4 @@
-import { columnExpr, columnsOf, type Expr, replaceColumns } from '../../expr/expr.js';
+import { columnExpr, columnsOfAll, type Expr, replaceColumns } from '../../expr/expr.js';
 import type { HashTableSpec } from '../../operators/join/join-spec.js';
 import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
@@ -107,5 +107,5 @@ export class Flow {
 }
 
 export function withColumnsOf(ids: ReadonlySet<ColumnId>, exprs: readonly Expr[]): Set<ColumnId> {
-  return exprs.reduce((all, expr) => columnsOf(expr, all), new Set(ids));
+  return columnsOfAll(exprs, new Set(ids));
 }

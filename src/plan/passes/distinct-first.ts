@@ -1,6 +1,5 @@
 import { caseWhen, compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateCall, withFilter } from '../../functions/aggregate/bind-call.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { columnFor, sameExprs } from '../computed.js';
@@ -10,7 +9,7 @@ import { extended, mapNodes } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { distinctCountOfExpr } from '../properties/distinct-count.js';
 import { estimateRows } from '../properties/row-count.js';
-import { inTwoSteps, twoStepsOf } from '../two-steps.js';
+import { inTwoSteps, safeTwoStepsOf, twoStepsOf } from '../two-steps.js';
 
 /** A table with up to this many morsels of entries stays in the cache. */
 const MAX_MORSELS_IN_CACHE = 2;
@@ -81,15 +80,10 @@ function byPairs(context: PlanContext, node: AggregateNode): LogicalNode {
   return extended({ ...node, child, keys, aggregates: second.aggregates }, results);
 }
 
-function canSplit(call: AggregateCall): boolean {
-  const steps = twoStepsOf(call);
-  return steps !== undefined && !steps.canFail;
-}
-
 function withDistinctFirst(context: PlanContext, node: AggregateNode): LogicalNode {
   const lists = argumentListsOf(node);
   if (lists.length === 0 || lists.length > MAX_ARGUMENT_LISTS) return node;
-  if (!node.aggregates.every(({ call }) => (call.distinct ? !call.order : canSplit(call)))) return node;
+  if (!node.aggregates.every(({ call }) => (call.distinct ? !call.order : safeTwoStepsOf(call)))) return node;
   // With nothing but one list of arguments, the first aggregation does no more than the DISTINCT table would.
   const isFree = lists.length === 1 && node.keys.length === 0 && node.aggregates.every(({ call }) => call.distinct);
   if (!isFree && !hasFewLargeGroups(context, node, lists)) return node;

@@ -1,4 +1,5 @@
-import { columnsOf, type Expr } from '../../expr/expr.js';
+import type { Expr } from '../../expr/expr.js';
+import { columnsOfAll } from '../../expr/expr.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
 import {
@@ -29,7 +30,7 @@ type Demand = ReadonlySet<ColumnId> | undefined;
 const MIN_MATCHES_PER_ROW = 2;
 
 function withColumns(demand: ReadonlySet<ColumnId>, exprs: readonly Expr[]): Set<ColumnId> {
-  return exprs.reduce((ids, expr) => columnsOf(expr, ids), new Set(demand));
+  return columnsOfAll(exprs, new Set(demand));
 }
 
 function ignoresRepeats(call: AggregateCall): boolean {

@@ -1,4 +1,4 @@
-import { columnsOf } from '../../expr/expr.js';
+import { columnsOfAll } from '../../expr/expr.js';
 import { type ColumnId, childrenOf, exprsOf, givesPairs, type LogicalNode } from '../logical.js';
 
 /** The columns that first appear at a node. */
@@ -66,7 +66,7 @@ export function outputOf(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set
 
 /** Adds the columns that the node itself reads from its children. */
 export function readBy(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set<ColumnId> {
-  for (const expr of exprsOf(node)) columnsOf(expr, ids);
+  columnsOfAll(exprsOf(node), ids);
   for (const id of namedBy(node)) ids.add(id);
   return ids;
 }
@@ -107,7 +107,7 @@ export function outerColumnsOf(root: LogicalNode): ColumnId[] {
   const read = new Set<ColumnId>();
   const defined = new Set<ColumnId>();
   const visit = (node: LogicalNode): void => {
-    for (const expr of exprsOf(node)) columnsOf(expr, read);
+    columnsOfAll(exprsOf(node), read);
     for (const id of definedBy(node)) defined.add(id);
     childrenOf(node).forEach(visit);
   };

@@ -1,5 +1,5 @@
 import { compare } from '../../../expr/conditions.js';
-import { columnsOf, type Expr } from '../../../expr/expr.js';
+import { columnsOf, columnsOfAll, type Expr } from '../../../expr/expr.js';
 import { canFail } from '../../../functions/properties.js';
 import { describeIn } from '../../describe.js';
 import { type ColumnId, exprsOf, type JoinNode, type LogicalNode, scanUnder } from '../../logical.js';
@@ -135,7 +135,7 @@ export class JoinGraph {
   }
 
   private inputsOf(exprs: readonly Expr[]): InputSet {
-    const ids = exprs.reduce((all, expr) => columnsOf(expr, all), new Set<ColumnId>());
+    const ids = columnsOfAll(exprs);
     return [...ids].reduce((inputs, id) => inputs | (this.inputOf.get(id) ?? 0n), 0n);
   }
 

@@ -2,7 +2,7 @@
 // by their keys. Those joins, the texts that they fetch and the conditions on them then meet groups in place of rows.
 
 import type { Expr } from '../../../expr/expr.js';
-import { columnsOf, constantExpr } from '../../../expr/expr.js';
+import { columnsOfAll, constantExpr } from '../../../expr/expr.js';
 import type { AggregateCall } from '../../../functions/aggregate/aggregate-call.js';
 import type { TwoSteps } from '../../../functions/aggregate/aggregate-function.js';
 import { aggregateOverloadOf } from '../../../functions/aggregate/aggregate-functions.js';
@@ -16,7 +16,7 @@ import type { PlanContext } from '../../plan-context.js';
 import { outputOf } from '../../properties/columns.js';
 import { isNodeVolatile } from '../../properties/failure.js';
 import { estimateRows } from '../../properties/row-count.js';
-import { inTwoSteps, twoStepsOf } from '../../two-steps.js';
+import { inTwoSteps, safeTwoStepsOf } from '../../two-steps.js';
 import type { JoinRegion } from '../joins/join-graph.js';
 import { regionAt } from '../joins/plan-joins.js';
 import { isConstant } from '../simplify.js';
@@ -39,12 +39,12 @@ function isResult(position: number, { args }: Expr): boolean {
 
 /** The first step sees rows that a later join may drop, so nothing in it may fail. */
 function splitOf(call: AggregateCall, factIds: ReadonlySet<ColumnId>): Split | undefined {
-  const steps = twoStepsOf(call);
+  const steps = safeTwoStepsOf(call);
   const [arg] = call.args;
   const waits = arg?.kind === 'case' && !readsOnly(arg, factIds);
   const measures = waits ? arg.args.filter((_, position) => isResult(position, arg)) : call.args;
   const conditions = waits ? arg.args.filter((_, position) => !isResult(position, arg)) : [];
-  return steps && !steps.canFail && !measures.some(canFail) ? { call, steps, measures, conditions } : undefined;
+  return steps && !measures.some(canFail) ? { call, steps, measures, conditions } : undefined;
 }
 
 /** Such a call gives the same result however often a row comes, so it can stay as it is, above the joins. */
@@ -73,14 +73,12 @@ function joined({ inputs, conditions, tests }: JoinRegion): LogicalNode {
 }
 
 function demandOf({ keys }: AggregateNode, splits: readonly Split[], kept: readonly AggregateCall[]): Demand {
-  const idsOf = (exprs: readonly Expr[]): Set<ColumnId> =>
-    exprs.reduce((ids, expr) => columnsOf(expr, ids), new Set<ColumnId>());
   const keyExprs = keys.map(({ expr }) => expr);
   return {
     keys: keyExprs,
     callCount: splits.length + kept.length,
-    measures: idsOf(splits.flatMap(({ measures }) => measures)),
-    readAfterwards: idsOf([
+    measures: columnsOfAll(splits.flatMap(({ measures }) => measures)),
+    readAfterwards: columnsOfAll([
       ...keyExprs,
       ...splits.flatMap(({ conditions }) => conditions),
       ...kept.flatMap(({ args }) => args),

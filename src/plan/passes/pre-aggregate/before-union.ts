@@ -10,7 +10,7 @@ import type { PlanContext } from '../../plan-context.js';
 import { definedBy } from '../../properties/columns.js';
 import { isNodeVolatile } from '../../properties/failure.js';
 import { estimateRows } from '../../properties/row-count.js';
-import { inTwoSteps, twoStepsOf } from '../../two-steps.js';
+import { inTwoSteps, safeTwoStepsOf } from '../../two-steps.js';
 import { planJoins } from '../joins/plan-joins.js';
 
 /** A first step must leave at most this share of its rows to be worth their being grouped twice. */
@@ -23,9 +23,8 @@ export function beforeUnion(
   refine: (firstStep: AggregateNode) => LogicalNode,
 ): LogicalNode | undefined {
   const { child: union, keys, aggregates } = node;
-  const steps = aggregates.flatMap(({ call }) => twoStepsOf(call) ?? []);
-  if (union.kind !== 'union' || steps.length < aggregates.length || steps.some(({ canFail }) => canFail))
-    return undefined;
+  const steps = aggregates.flatMap(({ call }) => safeTwoStepsOf(call) ?? []);
+  if (union.kind !== 'union' || steps.length < aggregates.length) return undefined;
   // Joins are estimated well only once they have been planned.
   const planned = planJoins(context, union);
   const rowCount = estimateRows(context, planned);

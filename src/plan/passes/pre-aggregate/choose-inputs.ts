@@ -1,5 +1,5 @@
 import type { Expr } from '../../../expr/expr.js';
-import { columnsOf } from '../../../expr/expr.js';
+import { columnsOf, columnsOfAll } from '../../../expr/expr.js';
 import { isString } from '../../../types/sql-type.js';
 import type { ColumnId, LogicalNode } from '../../logical.js';
 import { exprsOf, readsAny } from '../../logical.js';
@@ -56,7 +56,7 @@ export function firstStepKeys(region: JoinRegion, inputs: readonly LogicalNode[]
   const [own, all] = [columnsIn(inputs), columnsIn(region.inputs)];
   const read = new Set(demand.readAfterwards);
   for (const exprs of [...region.conditions.map((condition) => [condition]), ...region.tests.map(exprsOf)])
-    if (!isWithin(exprs, own, all)) for (const expr of exprs) columnsOf(expr, read);
+    if (!isWithin(exprs, own, all)) columnsOfAll(exprs, read);
   return [...read].filter((id) => own.has(id));
 }
 
@@ -159,6 +159,6 @@ function setOf(leaves: readonly PartialJoin[]): InputSet {
 export function chooseInputs(context: PlanContext, region: JoinRegion, demand: Demand): Choice | undefined {
   const { inputs } = region;
   const isLarge = (input: LogicalNode): boolean => estimateRows(context, input) > context.request.settings.morsel_rows;
-  if (inputs.length < 2 || inputs.length > MAX_INPUTS || !inputs.some(isLarge)) return undefined;
+  if (inputs.length > MAX_INPUTS || !inputs.some(isLarge)) return undefined;
   return new Search(context, region, demand).best();
 }
