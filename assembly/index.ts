@@ -9,7 +9,7 @@ export {
   nextMergedMatches,
   nextUnmatchedRows,
 } from './join/chain-matches';
-export { dropOtherStrings, findChains, hashesToWords, insertRows } from './join/hash-table';
+export { CACHED_SLOTS, dropOtherStrings, findChains, hashesToWords, insertRows } from './join/hash-table';
 export { chooseBuckets, fillBuckets } from './join/index-run';
 export { keepLastPositions, nextMatches, rangesLength } from './join/matches';
 export {

@@ -14,12 +14,17 @@ function bitsOf(hash: u64): u64 {
   return (one << (hash >> 8)) | (one << (hash >> 14)) | (one << (hash >> 20)) | (one << (hash >> 26));
 }
 
-/** The filter starts zeroed. */
+/** The filter starts zeroed. `isShared` says that other threads add keys too. */
+export function addKeyToBloom(filter: usize, wordCount: u32, key: u64, isShared: bool): void {
+  const hash = hashOf(key);
+  const word = wordOf(filter, wordCount, hash);
+  if (isShared) atomic.or<u64>(word, bitsOf(hash));
+  else store<u64>(word, load<u64>(word) | bitsOf(hash));
+}
+
 export function addToBloom(filter: usize, wordCount: u32, keys: usize, count: u32): void {
-  for (let index: u32 = 0; index < count; index++) {
-    const hash = hashOf(load<u64>(keys + (index << 3)));
-    store<u64>(wordOf(filter, wordCount, hash), load<u64>(wordOf(filter, wordCount, hash)) | bitsOf(hash));
-  }
+  for (let index: u32 = 0; index < count; index++)
+    inline.always(addKeyToBloom(filter, wordCount, load<u64>(keys + (index << 3)), false));
 }
 
 export function bloomMayHold(filter: usize, wordCount: u32, key: u64): bool {

@@ -1,5 +1,6 @@
 // Turns the chains that probes found into pairs of outer row and build row, in the order of the outer rows.
 
+import { positionsOfBits } from '../scan/select';
 import { JoinTable } from './hash-table';
 import { MatchCursor } from './matches';
 import { MATCHED, UNKNOWN } from './outcome';
@@ -10,7 +11,21 @@ const MAX_STEPS_IN_A_CALL: u32 = 1 << 16;
 function takeHeads(cursor: MatchCursor, chains: usize, capacity: u32, outerRows: usize, refs: usize): u32 {
   const end = min(cursor.outerCount, cursor.outerRow + capacity);
   let count: u32 = 0;
-  for (let outerRow = cursor.outerRow; outerRow < end; outerRow++) {
+  let outerRow = cursor.outerRow;
+  // With these, the number of a lane becomes the positions of its four bytes.
+  const laneStep = i32x4.splat(0x04040404);
+  const firstLane = i32x4.splat(0x03020100);
+  for (; outerRow + 4 <= end; outerRow += 4) {
+    const heads = v128.load(chains + (outerRow << 2));
+    const found = <u32>i32x4.bitmask(i32x4.ne(heads, i32x4.splat(0)));
+    const lanes = inline.always(positionsOfBits(found));
+    const rows = i8x16.swizzle(heads, i32x4.add(i32x4.mul(lanes, laneStep), firstLane));
+    v128.store(outerRows + (count << 2), i32x4.add(lanes, i32x4.splat(outerRow)));
+    v128.store(refs + (count << 3), i64x2.extend_low_i32x4_u(rows));
+    v128.store(refs + (count << 3), i64x2.extend_high_i32x4_u(rows), 16);
+    count += popcnt(found);
+  }
+  for (; outerRow < end; outerRow++) {
     const row = load<u32>(chains + (outerRow << 2));
     store<u32>(outerRows + (count << 2), outerRow);
     store<u64>(refs + (count << 3), row);
@@ -38,6 +53,7 @@ export function nextChainMatches(
   let count: u32 = 0;
   let outerRow = cursor.outerRow;
   for (const end = cursor.outerCount; outerRow < end; outerRow++) {
+    while (outerRow + 4 < end && !v128.any_true(v128.load(chains + (outerRow << 2)))) outerRow += 4;
     if (satisfied && load<u8>(satisfied + outerRow) === 1) continue;
     const enough = count + cursor.maxMatchesPerRow;
     let row = load<u32>(chains + (outerRow << 2));

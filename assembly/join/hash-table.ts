@@ -2,8 +2,11 @@
 // where it fits, and otherwise a hash, whose matches the join verifies. Each word has a chain of its own.
 // Dense packed keys address its head directly, and the others find it by linear probing.
 
+import { clearBytes } from '../memory/bytes';
 import { getBit } from '../vector/bitmap';
+import { gatherFour } from '../vector/gather';
 import { stringsEqual, viewAt } from '../vector/string-view';
+import { addKeyToBloom, bloomMayHold } from './bloom';
 
 @unmanaged
 export class JoinTable {
@@ -20,10 +23,15 @@ export class JoinTable {
   links: usize;
   /** This is set once some chain has two rows. */
   hasLongChains: u32;
+  /** A Bloom filter of the words, which spares most probes without a match their cache miss. It is 0 in a small table. */
+  bloom: usize;
+  bloomWords: u32;
 }
 
 /** So few slots stay in the cache by themselves. */
-const CACHED_SLOTS: u32 = 1 << 16;
+export const CACHED_SLOTS: u32 = 1 << 16;
+/** So many probes of a batch are tried on the Bloom filter, to see whether it is worth asking for the others. */
+const SAMPLE_PROBES: u32 = 32;
 
 function homeOf(slots: usize, slotCount: u32, word: u64): usize {
   return slots + ((<u32>((((word * 0x9e3779b97f4a7c15) >> 32) * slotCount) >> 32)) << 3);
@@ -84,6 +92,8 @@ export function insertRows(
   const slotCount = table.slotCount;
   const rowBits = <u64>table.rowBits;
   const links = table.links;
+  const bloom = table.bloom;
+  const bloomWords = table.bloomWords;
   fetchHomes(table, words, count);
   let displaced: u32 = 0;
   for (let index = count - 1; <i32>index >= 0; index--) {
@@ -95,8 +105,56 @@ export function insertRows(
       : pushDirect(slots + ((<u32>word) << 2), row, isShared);
     store<u32>(links + (row << 2), next);
     displaced |= next;
+    if (bloom) inline.always(addKeyToBloom(bloom, bloomWords, word, isShared));
   }
   if (displaced) table.hasLongChains = 1;
+}
+
+/** Goes four probes at a time where all of 64 are candidates, as they are after a runtime filter. */
+function findDirect(slots: usize, words: usize, candidates: usize, count: u32, chains: usize): void {
+  for (let probe: u32 = 0; probe < count; ) {
+    const end = min(count, probe + 64);
+    const bits = load<u64>(candidates + (probe >> 3));
+    if (bits === u64.MAX_VALUE) {
+      for (; probe + 4 <= end; probe += 4)
+        v128.store(chains + (probe << 2), inline.always(gatherFour<u64>(slots, 2, words + (probe << 3))));
+    }
+    for (; probe < end; probe++) {
+      const keep = -(<u32>(bits >> probe) & 1);
+      store<u32>(chains + (probe << 2), load<u32>(slots + ((load<u32>(words + (probe << 3)) & keep) << 2)) & keep);
+    }
+  }
+}
+
+function isBloomSelective(table: JoinTable, words: usize, count: u32): bool {
+  if (!table.bloom || count < SAMPLE_PROBES) return false;
+  let passed: u32 = 0;
+  for (let sample: u32 = 0; sample < SAMPLE_PROBES; sample++) {
+    const probe = (sample * count) / SAMPLE_PROBES;
+    passed += <u32>bloomMayHold(table.bloom, table.bloomWords, load<u64>(words + (probe << 3)));
+  }
+  return passed * 2 <= SAMPLE_PROBES;
+}
+
+/** Lists the probes that the Bloom filter lets pass, each with the slot before its home. Returns the end of the list. */
+function listLikely(table: JoinTable, words: usize, candidates: usize, count: u32, work: usize): usize {
+  const bloom = table.bloom;
+  const bloomWords = table.bloomWords;
+  let end = work;
+  for (let probe: u32 = 0; probe < count; probe++) {
+    store<u32>(end, probe);
+    end += (<u32>inline.always(bloomMayHold(bloom, bloomWords, load<u64>(words + (probe << 3))))) << 3;
+  }
+  let kept = work;
+  for (let open = work; open < end; open += 8) {
+    const probe = load<u32>(open);
+    const home = homeOf(table.slots, table.slotCount, load<u64>(words + (probe << 3)));
+    atomic.load<u32>(home);
+    store<u32>(kept, probe);
+    store<u32>(kept, home - 8, 4);
+    kept += getBit(candidates, probe) << 3;
+  }
+  return kept;
 }
 
 /**
@@ -114,20 +172,22 @@ export function findChains(
   const slots = table.slots;
   const slotCount = table.slotCount;
   if (!slotCount) {
-    for (let probe: u32 = 0; probe < count; probe++) {
-      const keep = -getBit(candidates, probe);
-      store<u32>(chains + (probe << 2), load<u32>(slots + ((load<u32>(words + (probe << 3)) & keep) << 2)) & keep);
-    }
+    findDirect(slots, words, candidates, count, chains);
     return;
   }
-  fetchHomes(table, words, count);
   const rowBits = <u64>table.rowBits;
   let end = work;
-  for (let probe: u32 = 0; probe < count; probe++) {
-    const word = load<u64>(words + (probe << 3));
-    const slot = homeOf(slots, slotCount, word);
-    const held = load<u64>(slot) & -(<u64>getBit(candidates, probe));
-    end = inline.always(takeStep(probe, word, slot, held, rowBits, chains, end));
+  if (isBloomSelective(table, words, count)) {
+    clearBytes(chains, count << 2);
+    end = listLikely(table, words, candidates, count, work);
+  } else {
+    fetchHomes(table, words, count);
+    for (let probe: u32 = 0; probe < count; probe++) {
+      const word = load<u64>(words + (probe << 3));
+      const slot = homeOf(slots, slotCount, word);
+      const held = load<u64>(slot) & -(<u64>getBit(candidates, probe));
+      end = inline.always(takeStep(probe, word, slot, held, rowBits, chains, end));
+    }
   }
   while (end > work) {
     let kept = work;

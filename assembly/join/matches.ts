@@ -56,12 +56,48 @@ function takeSoleMatches(cursor: MatchCursor, run: ProbedRun, capacity: u32, out
   return count;
 }
 
+/** Writes eight pairs at a time, whose excess the next outer row overwrites, for as long as they fit after `count` others. */
+function takeStretches(
+  cursor: MatchCursor,
+  run: ProbedRun,
+  count: u32,
+  capacity: u32,
+  outerRows: usize,
+  refs: usize,
+): u32 {
+  const ranges = run.ranges;
+  const firstRefs = i64x2.add(i64x2.splat(rowRef(run.rowset, 0)), i64x2(0, 1));
+  let outerRow = cursor.outerRow;
+  for (const end = cursor.outerCount; outerRow < end; outerRow++) {
+    const range = changetype<IndexRange>(ranges + (outerRow << 3));
+    const next = count + range.end - range.start;
+    if (next + 8 > capacity) break;
+    let pair = i64x2.add(firstRefs, i64x2.splat(range.start));
+    range.start = range.end;
+    do {
+      v128.store(outerRows + (count << 2), i32x4.splat(outerRow));
+      v128.store(outerRows + (count << 2), i32x4.splat(outerRow), 16);
+      v128.store(refs + (count << 3), pair);
+      v128.store(refs + (count << 3), i64x2.add(pair, i64x2.splat(2)), 16);
+      v128.store(refs + (count << 3), i64x2.add(pair, i64x2.splat(4)), 32);
+      v128.store(refs + (count << 3), i64x2.add(pair, i64x2.splat(6)), 48);
+      pair = i64x2.add(pair, i64x2.splat(8));
+      count += 8;
+    } while (count < next);
+    count = next;
+  }
+  cursor.outerRow = outerRow;
+  return count;
+}
+
 /** Returns how many pairs it wrote. It can stop inside one outer row's matches, and go on from there. */
 export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize, refs: usize): u32 {
   const runsEnd = cursor.runs + cursor.runCount * offsetof<ProbedRun>();
   const first = changetype<ProbedRun>(cursor.runs);
   const isPlain = cursor.runCount === 1 && !first.rows && !first.deletes && !cursor.satisfied;
   let count: u32 = isPlain ? takeSoleMatches(cursor, first, capacity, outerRows, refs) : 0;
+  if (isPlain && cursor.maxMatchesPerRow >= capacity)
+    count = takeStretches(cursor, first, count, capacity, outerRows, refs);
   let outerRow = cursor.outerRow;
   for (; outerRow < cursor.outerCount; outerRow++) {
     if (cursor.satisfied && load<u8>(cursor.satisfied + outerRow) === 1) continue;

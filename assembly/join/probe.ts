@@ -20,6 +20,9 @@ const MAX_GALLOP_GAP: u32 = 32;
 // A search within a bucket is so short that galloping wins only while its branches can be predicted.
 const MAX_GALLOP_GAP_IN_BUCKETS: u32 = 1;
 
+// So many keys fill a cache line, which the search for the start of a range has just read.
+const NEAR_KEYS: u32 = 8;
+
 function searchAt(searches: usize, index: u32): Search {
   return changetype<Search>(searches + (index << 3));
 }
@@ -126,23 +129,35 @@ function probeRun<Key>(
     searchSorted<Key>(index, cursor ? load<u32>(cursor) : 0, targets, searchCount, searches);
   else searchTogether<Key>(index, 0, keyCount, targets, searchCount, searches);
   if (cursor) store<u32>(cursor, searchAt(searches, searchCount - 1).position);
+
+  // Most ranges end within a few keys of their start. The others are listed again, and their ends are searched for.
+  const reach: u32 = arePoints && !index.rows ? 2 : NEAR_KEYS;
+  let hitCount = 0;
+  let farCount: u32 = 0;
   for (let search: u32 = 0; search < searchCount; search++) {
     const probe = load<u32>(probes + (search << 2));
-    store<u32>(ranges + (probe << 3), searchAt(searches, search).position);
-    store<Key>(keyAt<Key>(targets, search), load<Key>(keyAt<Key>(highs, probe)));
+    const start = searchAt(searches, search).position;
+    const high = keyAt<Key>(highs, probe);
+    let end = start;
+    let isFar = true;
+    if (start + reach <= keyCount) {
+      isFar = inline.always(isLess<Key>(keyAt<Key>(keys, start + reach - 1), high));
+      for (let step = reach >> 1; step > 0; step >>= 1)
+        end += step & -(<i32>inline.always(isLess<Key>(keyAt<Key>(keys, end + step - 1), high)));
+    }
+    store<u32>(ranges + (probe << 3), start);
+    store<u32>(ranges + (probe << 3), end, 4);
+    hitCount += <i32>(end > start) & <i32>!isFar;
+    store<Key>(keyAt<Key>(targets, farCount), load<Key>(high));
+    store<u32>(probes + (farCount << 2), probe);
+    farCount += <u32>isFar;
   }
-
-  // A point in a primary key nearly always ends within a step. Other ends are hard to predict, and are searched for too.
-  const areEndsNear = arePoints && !index.rows;
-  const areEndsSearched = !areEndsNear && index.buckets !== 0;
-  if (areEndsSearched) searchTogether<Key>(index, 0, keyCount, targets, searchCount, searches);
-  let hitCount = 0;
-  for (let search: u32 = 0; search < searchCount; search++) {
+  if (index.buckets) searchTogether<Key>(index, 0, keyCount, targets, farCount, searches);
+  for (let search: u32 = 0; search < farCount; search++) {
     const range = ranges + (load<u32>(probes + (search << 2)) << 3);
-    const high = keyAt<Key>(targets, search);
-    let end = searchAt(searches, search).position;
-    if (areEndsNear) end += <u32>isLess<Key>(keyAt<Key>(keys, end), high);
-    if (!areEndsSearched) end = inline.always(gallop<Key>(keys, end, keyCount, high, false));
+    const end = index.buckets
+      ? searchAt(searches, search).position
+      : inline.always(gallop<Key>(keys, load<u32>(range, 4), keyCount, keyAt<Key>(targets, search), false));
     store<u32>(range, end, 4);
     hitCount += <i32>(end > load<u32>(range));
   }

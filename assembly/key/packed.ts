@@ -75,6 +75,14 @@ export function addKeyDigits(field: KeyField, values: usize, validity: usize, co
 
 // Probes go to indexes, whose fields ascend with NULLs last. Their values may be wider integers than the field's.
 
+function addFourDigits(digits: v128, outside: v128, strides: v128, row: u32, keys: usize, candidates: usize): void {
+  if (v128.any_true(outside))
+    store<u8>(candidates + (row >> 3), load<u8>(candidates + (row >> 3)) & ~(i32x4.bitmask(outside) << (row & 4)));
+  const pair = keys + (row << 3);
+  v128.store(pair, i64x2.add(v128.load(pair), i64x2.extmul_low_i32x4_u(digits, strides)));
+  v128.store(pair, i64x2.add(v128.load(pair, 16), i64x2.extmul_high_i32x4_u(digits, strides)), 16);
+}
+
 /** Adds one column's digit to each probe. A value out of the field's range clears its bit in `candidates`. */
 export function addProbeDigits(
   field: KeyField,
@@ -95,12 +103,20 @@ export function addProbeDigits(
     const strides = i32x4.splat(<i32>stride);
     for (; row + 4 <= count; row += 4) {
       const lanes = v128.load(values + (row << 2));
-      const outside = i32x4.bitmask(v128.or(i32x4.lt_s(lanes, lows), i32x4.gt_s(lanes, highs)));
-      store<u8>(candidates + (row >> 3), load<u8>(candidates + (row >> 3)) & ~(outside << (row & 4)));
-      const digits = i32x4.sub(lanes, lows);
-      const pair = keys + (row << 3);
-      v128.store(pair, i64x2.add(v128.load(pair), i64x2.extmul_low_i32x4_u(digits, strides)));
-      v128.store(pair, i64x2.add(v128.load(pair, 16), i64x2.extmul_high_i32x4_u(digits, strides)), 16);
+      const outside = v128.or(i32x4.lt_s(lanes, lows), i32x4.gt_s(lanes, highs));
+      inline.always(addFourDigits(i32x4.sub(lanes, lows), outside, strides, row, keys, candidates));
+    }
+  }
+  if (physical === Physical.I64 && stride <= u32.MAX_VALUE && valueCount <= u32.MAX_VALUE) {
+    const lows = i64x2.splat(low);
+    const counts = i32x4.splat(<i32>valueCount);
+    const strides = i32x4.splat(<i32>stride);
+    for (; row + 4 <= count; row += 4) {
+      const first = i64x2.sub(v128.load(values + (row << 3)), lows);
+      const second = i64x2.sub(v128.load(values + (row << 3), 16), lows);
+      const digits = i32x4.shuffle(first, second, 0, 2, 4, 6);
+      const isFar = i32x4.ne(i32x4.shuffle(first, second, 1, 3, 5, 7), i32x4.splat(0));
+      inline.always(addFourDigits(digits, v128.or(isFar, i32x4.ge_u(digits, counts)), strides, row, keys, candidates));
     }
   }
   for (; row < count; row++) {

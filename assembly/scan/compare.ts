@@ -1,5 +1,7 @@
 // Tests 64 stored values at a time, in their stored width, and clears the bits of the rows that fail.
 
+import { lowBits } from '../vector/bitmap';
+import { gatherEightBytes } from '../vector/gather';
 import { ordinalOfDouble } from '../vector/physical';
 
 function ordinalsOfDoubles(doubles: v128): v128 {
@@ -62,38 +64,33 @@ export function keepRange<Lane>(values: usize, low: i64, high: i64, negated: boo
 }
 
 // With more rows left in a word than this, testing all 64 without a branch is quicker.
-const MAX_SPARSE_ROWS: u64 = 16;
+const MAX_SPARSE_ROWS: u64 = 12;
 
-function flagOf<Code>(flags: usize, codes: usize, index: u32): u64 {
-  return <u64>load<u8>(flags + <usize>load<Code>(codes + index * sizeof<Code>()));
-}
-
-function flagsOf64<Code>(flags: usize, codes: usize): u64 {
+function flagsOf64<Code>(flags: usize, mask: u32, codes: usize): u64 {
   let bits: u64 = 0;
-  for (let address = codes + 60 * sizeof<Code>(), left = 16; left > 0; address -= 4 * sizeof<Code>(), left--) {
-    const upper = flagOf<Code>(flags, address, 2) + 2 * flagOf<Code>(flags, address, 3);
-    bits = (bits << 4) | (flagOf<Code>(flags, address, 0) + 2 * flagOf<Code>(flags, address, 1) + 4 * upper);
-  }
+  for (let row: u64 = 0; row < 64; row += 8, codes += 8 * sizeof<Code>())
+    bits |= (<u64>i8x16.bitmask(i16x8.shl(inline.always(gatherEightBytes<Code>(flags, 0, mask, codes)), 7))) << row;
   return bits;
 }
 
 /**
- * Keeps the rows whose stored number has a 1 in `flags`, a byte for each number. The first `soundRows` rows surely have
- * a byte there. Of the others only those that still pass are looked at.
+ * Keeps the rows whose stored number has a 1 in `flags`, a byte for each number. The rows that still pass hold at most
+ * `largest`. The others may hold anything, so `flags` must be readable up to the next power of two.
  */
-export function keepFlagged(codes: usize, width: u32, flags: usize, soundRows: u32, words: u32, passing: usize): void {
-  const mask = u32.MAX_VALUE >> (32 - (width << 3));
+export function keepFlagged(codes: usize, width: u32, flags: usize, largest: u32, words: u32, passing: usize): void {
+  const mask = <u32>lowBits(32 - clz(largest));
   for (let word: u32 = 0; word < words; word++) {
     const rows = load<u64>(passing + (word << 3));
     const address = codes + (word << 6) * width;
     let kept: u64 = 0;
-    if (popcnt(rows) <= MAX_SPARSE_ROWS || word >= soundRows >> 6) {
+    if (popcnt(rows) <= MAX_SPARSE_ROWS) {
       for (let pending = rows; pending !== 0; pending &= pending - 1) {
         const bit = ctz(pending);
         kept |= (<u64>load<u8>(flags + (load<u32>(address + <u32>bit * width) & mask))) << bit;
       }
-    } else if (width === 1) kept = flagsOf64<u8>(flags, address);
-    else kept = width === 2 ? flagsOf64<u16>(flags, address) : flagsOf64<u32>(flags, address);
+    } else if (width === 1) kept = inline.always(flagsOf64<u8>(flags, mask, address));
+    else if (width === 2) kept = inline.always(flagsOf64<u16>(flags, mask, address));
+    else kept = inline.always(flagsOf64<u32>(flags, mask, address));
     store<u64>(passing + (word << 3), rows & kept);
   }
 }

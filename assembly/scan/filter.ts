@@ -19,7 +19,7 @@ export enum FilterKind {
   /** Dictionary codes from `low` to `high`. */
   CodesInside,
   CodesOutside,
-  /** Dictionary codes with a 1 in `accepted`. */
+  /** Dictionary codes with a 1 in `accepted`, which has room for twice as many. */
   CodeSet,
   /** Ordinals in the `KeySet` at `accepted`. The rows that still pass must be in that set's range, and not NULL. */
   Keys,
@@ -113,7 +113,14 @@ function applyFilter(filter: SegmentFilter, first: u32, count: u32, passing: usi
   } else if (kind === FilterKind.IsNull || kind === FilterKind.IsNotNull) {
     keepValidity(segment.validity, first, kind === FilterKind.IsNotNull, words, passing);
   } else if (kind === FilterKind.CodeSet) {
-    keepFlagged(segment.data + first * segment.width, segment.width, filter.accepted, count, words, passing);
+    keepFlagged(
+      segment.data + first * segment.width,
+      segment.width,
+      filter.accepted,
+      segment.entryCount,
+      words,
+      passing,
+    );
   } else if (kind === FilterKind.Keys) {
     keepKeys(changetype<KeySet>(filter.accepted), segment, first, count, passing);
   } else if (kind !== FilterKind.Blocks) {
@@ -134,6 +141,7 @@ export function filterRows(
   passing: usize,
   selection: usize,
 ): i32 {
+  if (filterCount === 0 && !deletes) return count;
   if (isBlockRuledOut(filters, filterCount, first)) return BLOCK_SKIPPED;
   const words = (count + 63) >> 6;
   const deleted = deletePageOf(deletes, first);

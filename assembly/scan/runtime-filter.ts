@@ -1,6 +1,6 @@
 // What a hash join's keys let a scan drop early.
 
-import { addToBloom, bloomMayHold } from '../join/bloom';
+import { addKeyToBloom, bloomMayHold } from '../join/bloom';
 import { maskOf, Segment } from '../storage/layout';
 import { countBits, getBit, isValid, putBit } from '../vector/bitmap';
 import { ordinalAt } from '../vector/ordinal';
@@ -8,7 +8,10 @@ import { Physical } from '../vector/physical';
 import { keepFlagged } from './compare';
 
 export enum KeySetForm {
-  /** A byte for each ordinal that the scanned column may hold, so that no row needs its range tested. */
+  /**
+   * A byte for each ordinal that the scanned column may hold, so that no row needs its range tested. As many bytes
+   * again follow, which NULL rows may read.
+   */
   Flags,
   /** A bit for each ordinal from the smallest key to the largest. */
   Bitmap,
@@ -34,23 +37,27 @@ const SAMPLE_ROWS: u32 = 8192;
 // Clustered keys may let one part of a table pass and not the next, so a set that is switched off is tried again.
 const IDLE_BLOCKS: i32 = 64;
 
-/** `ordinal` is room for one. */
-export function addToKeySet(
-  set: KeySet,
-  physical: Physical,
-  values: usize,
-  validity: usize,
-  count: u32,
-  ordinal: usize,
-): void {
+/** Returns how many of the keys are new to the set, or 0 for a Bloom filter, which cannot tell. */
+export function addToKeySet(set: KeySet, physical: Physical, values: usize, validity: usize, count: u32): u32 {
+  const low = set.low;
+  const high = set.high;
+  const form = set.form;
+  const data = set.data;
+  const bloomWords = set.bloomWords;
+  let newCount: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     const key = inline.always(ordinalAt(physical, values, row));
-    if (!isValid(validity, row) || key < set.low || key > set.high) continue;
-    store<i64>(ordinal, key);
-    if (set.form === KeySetForm.Flags) store<u8>(set.data + <u32>(key - set.low), 1);
-    else if (set.form === KeySetForm.Bitmap) putBit(set.data, <u32>(key - set.low), 1);
-    else addToBloom(set.data, set.bloomWords, ordinal, 1);
+    if (!isValid(validity, row) || key < low || key > high) continue;
+    const place = <u32>(key - low);
+    if (form === KeySetForm.Flags) {
+      newCount += load<u8>(data + place) ^ 1;
+      store<u8>(data + place, 1);
+    } else if (form === KeySetForm.Bitmap) {
+      newCount += getBit(data, place) ^ 1;
+      putBit(data, place, 1);
+    } else inline.always(addKeyToBloom(data, bloomWords, key, false));
   }
+  return newCount;
 }
 
 function keepHeld(set: KeySet, segment: Segment, values: usize, words: u32, passing: usize): void {
@@ -83,12 +90,14 @@ export function keepKeys(set: KeySet, segment: Segment, first: u32, count: u32, 
     set.idleBlocks--;
     return;
   }
+  const tested = countBits(passing, count);
+  if (tested === 0) return;
   const values = segment.data + first * segment.width;
   const words = (count + 63) >> 6;
-  set.testedRows += countBits(passing, count);
+  set.testedRows += tested;
   if (set.form === KeySetForm.Flags) {
     const flags = set.data + <u32>(segment.low - set.low);
-    keepFlagged(values, segment.width, flags, segment.validity ? 0 : count, words, passing);
+    keepFlagged(values, segment.width, flags, <u32>(segment.high - segment.low), words, passing);
   } else keepHeld(set, segment, values, words, passing);
   set.passedRows += countBits(passing, count);
   if (set.testedRows < SAMPLE_ROWS) return;

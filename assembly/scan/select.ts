@@ -39,8 +39,13 @@ function selectSparse(bitmap: usize, count: u32, usual: u32, selection: usize): 
   }
 }
 
+/** Lists the set bits of a 4-bit number, one in each lane. */
+export function positionsOfBits(bits: u32): v128 {
+  return v128.load(bits << 4, BIT_POSITIONS);
+}
+
 export function appendFourRows(out: usize, bits: u32, firstRow: v128): usize {
-  v128.store(out, i32x4.add(firstRow, v128.load(bits << 4, BIT_POSITIONS)));
+  v128.store(out, i32x4.add(firstRow, positionsOfBits(bits)));
   return out + (popcnt(bits) << 2);
 }
 

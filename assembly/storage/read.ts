@@ -1,4 +1,5 @@
-import { copyBits, countBits, getBit, putBit } from '../vector/bitmap';
+import { copyBits, countBits, gatherBitsBetween, getBit, putBit } from '../vector/bitmap';
+import { gatherFour, gatherTwo } from '../vector/gather';
 import { Physical, widthOf } from '../vector/physical';
 import { makeString, viewAt } from '../vector/string-view';
 import { Encoding, maskOf, refAt, rowRef, Segment, segmentOf } from './layout';
@@ -36,7 +37,21 @@ function gatherNumbers<Out>(segment: Segment, refs: usize, count: u32, out: usiz
   const width = segment.width;
   const mask = maskOf(width);
   const base = baseOf(segment);
-  for (let index: u32 = 0; index < count; index++) {
+  const shift = ctz(width);
+  const masks = v128.splat<Out>(<Out>mask);
+  const bases = v128.splat<Out>(<Out>base);
+  let index: u32 = 0;
+  for (; index + 4 <= count; index += 4) {
+    const four = refs + (index << 3);
+    const target = out + index * sizeof<Out>();
+    if (sizeof<Out>() === 4) {
+      v128.store(target, i32x4.add(v128.and(inline.always(gatherFour<u64>(data, shift, four)), masks), bases));
+    } else {
+      v128.store(target, i64x2.add(v128.and(inline.always(gatherTwo<u64>(data, shift, four)), masks), bases));
+      v128.store(target, i64x2.add(v128.and(inline.always(gatherTwo<u64>(data, shift, four + 16)), masks), bases), 16);
+    }
+  }
+  for (; index < count; index++) {
     const stored = load<u64>(data + load<u32>(refs + (index << 3)) * width) & mask;
     store<Out>(out + index * sizeof<Out>(), <Out>(base + <i64>stored));
   }
@@ -105,16 +120,6 @@ export function endOfRowset(refs: usize, start: u32, count: u32): u32 {
   return end;
 }
 
-function gatherValidity(stored: usize, refs: usize, start: u32, end: u32, validity: usize): void {
-  for (let index = start; index < end; ) {
-    const word = validity + ((index >> 6) << 3);
-    let nulls: u64 = 0;
-    for (const stop = min(end, (index | 63) + 1); index < stop; index++)
-      nulls |= (<u64>(getBit(stored, load<u32>(refs + (index << 3))) ^ 1)) << index;
-    store<u64>(word, load<u64>(word) & ~nulls);
-  }
-}
-
 /** Where rowsets take turns more often than this many rows, as after a merge, each row finds its own segment. */
 const MIN_STRETCH_ROWS: u32 = 8;
 /** After this many such rows, it looks for a long stretch again. */
@@ -161,7 +166,7 @@ export function readRefs(refs: usize, column: u32, physical: Physical, count: u3
     }
     const segment = segmentOf(rowset, column);
     readValues(segment, refs + (start << 3), 0, end - start, out + start * width);
-    if (segment.validity) gatherValidity(segment.validity, refs, start, end, validity);
+    if (segment.validity) gatherBitsBetween<u64>(segment.validity, refs, start, end, validity);
   }
   return countBits(validity, count) < count;
 }
@@ -187,13 +192,14 @@ export function readDictionary(segment: Segment, codes: usize, count: u32, views
 
 /** The refs of rows `first + offsets[i]` or, where `offsets` is 0, of `first + i`. It writes whole 16-byte lanes. */
 export function makeRefs(rowset: usize, first: u32, offsets: usize, count: u32, refs: usize): void {
-  const base = rowRef(rowset, first);
-  let pair = i64x2(base, base + 1);
-  for (let index: u32 = 0; index < count; index += 2) {
-    if (offsets) pair = i64x2.add(i64x2.splat(base), v128.load32x2_u(offsets + (index << 2)));
-    v128.store(refs + (index << 3), pair);
-    pair = i64x2.add(pair, i64x2.splat(2));
+  const base = i64x2.splat(rowRef(rowset, first));
+  const end = refs + (count << 3);
+  if (offsets) {
+    for (; refs < end; refs += 16, offsets += 8) v128.store(refs, i64x2.add(base, v128.load32x2_u(offsets)));
+    return;
   }
+  for (let pair = i64x2.add(base, i64x2(0, 1)); refs < end; refs += 16, pair = i64x2.add(pair, i64x2.splat(2)))
+    v128.store(refs, pair);
 }
 
 export function rowNumbersOf(refs: usize, count: u32, rows: usize): void {

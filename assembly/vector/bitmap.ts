@@ -1,6 +1,8 @@
 // Bitmaps are whole 64-bit words, lowest bit first, as in Arrow. Bits past the last row hold anything.
 // In a validity bitmap a set bit is a value, and the address 0 stands for "no NULLs".
 
+import { gatherEightBits } from './gather';
+
 export function getBit(bitmap: usize, index: u32): u32 {
   return (<u32>load<u8>(bitmap + (index >> 3)) >> (index & 7)) & 1;
 }
@@ -50,13 +52,18 @@ export function countBits(bitmap: usize, count: u32): u32 {
   return <u32>total;
 }
 
-export function gatherBits(bitmap: usize, indices: usize, count: u32, out: usize): void {
-  for (let first: u32 = 0; first < count; first += 64) {
-    const length = min<u32>(64, count - first);
-    let word: u64 = 0;
-    for (let bit: u32 = 0; bit < length; bit++) {
-      word |= (<u64>getBit(bitmap, load<u32>(indices + ((first + bit) << 2)))) << bit;
+/** Sets the bits of `out` from `start` to before `end` to those that the indices at the same places pick. */
+export function gatherBitsBetween<Index>(bitmap: usize, indices: usize, start: u32, end: u32, out: usize): void {
+  for (let row = start; row < end; row++) {
+    if ((row & 7) === 0) {
+      for (; row + 8 <= end; row += 8)
+        store<u8>(out + (row >> 3), inline.always(gatherEightBits<Index>(bitmap, indices + row * sizeof<Index>())));
+      if (row === end) return;
     }
-    store<u64>(out + (first >> 3), word);
+    putBit(out, row, getBit(bitmap, load<u32>(indices + row * sizeof<Index>())));
   }
+}
+
+export function gatherBits(bitmap: usize, indices: usize, count: u32, out: usize): void {
+  gatherBitsBetween<u32>(bitmap, indices, 0, count, out);
 }

@@ -1,7 +1,20 @@
+import { gatherFour } from './gather';
+
 function gather<T>(source: usize, indices: usize, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    store<T>(out + row * sizeof<T>(), load<T>(source + load<u32>(indices + (row << 2)) * sizeof<T>()));
+  const end = indices + (count << 2);
+  if (sizeof<T>() === 4) {
+    for (; indices + 16 <= end; indices += 16, out += 16)
+      v128.store(out, inline.always(gatherFour<u32>(source, 2, indices)));
+  } else {
+    for (; indices + 16 <= end; indices += 16, out += 4 * sizeof<T>()) {
+      store<T>(out, load<T>(source + load<u32>(indices) * sizeof<T>()));
+      store<T>(out, load<T>(source + load<u32>(indices, 4) * sizeof<T>()), sizeof<T>());
+      store<T>(out, load<T>(source + load<u32>(indices, 8) * sizeof<T>()), 2 * sizeof<T>());
+      store<T>(out, load<T>(source + load<u32>(indices, 12) * sizeof<T>()), 3 * sizeof<T>());
+    }
   }
+  for (; indices < end; indices += 4, out += sizeof<T>())
+    store<T>(out, load<T>(source + load<u32>(indices) * sizeof<T>()));
 }
 
 /** out[i] = source[indices[i]], for values of 4, 8 or 16 bytes. */

@@ -1,8 +1,14 @@
+import { BLOCK_ROWS } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { type FilteredRowset, filterSpan, rowsInBlock } from './filter-span.js';
+import { SELECTION_SPARE_ROWS, Selection } from '../wasm/selection.js';
 import { rowCountOf } from './rowset.js';
-import type { StoredRows } from './stored-rows.js';
+import { StoredRows } from './stored-rows.js';
+
+/** How many of the rows from `first` to before `end` lie in the block of the first. */
+export function rowsInBlock(first: number, end: number): number {
+  return Math.min(end - first, BLOCK_ROWS - (first % BLOCK_ROWS));
+}
 
 /** Names stored rows, a chunk's worth at a time. */
 export interface RowsReader {
@@ -13,17 +19,13 @@ export interface RowsReader {
 
 /** The live rows of one rowset, or of a span of it. */
 export class RowsetReader implements RowsReader {
-  private readonly rows: FilteredRowset;
-
   constructor(
     heap: Heap,
-    rowset: Pointer,
-    deletes: Pointer = 0,
+    private readonly rowset: Pointer,
+    private readonly deletes: Pointer = 0,
     private next: number = 0,
     private readonly end: number = rowCountOf(heap, rowset),
-  ) {
-    this.rows = { rowset, deletes, filters: 0, filterCount: 0 };
-  }
+  ) {}
 
   get isDone(): boolean {
     return this.next === this.end;
@@ -31,9 +33,22 @@ export class RowsetReader implements RowsReader {
 
   read(scratch: Scratch, maxRows: number): StoredRows | undefined {
     const first = this.next;
-    this.next += Math.min(maxRows, rowsInBlock(first, this.end));
-    const rows = filterSpan(this.rows, first, this.next - first, scratch);
-    return rows === 'skipped' ? undefined : rows;
+    const count = Math.min(maxRows, rowsInBlock(first, this.end));
+    this.next += count;
+    const rows = StoredRows.span(this.rowset, first, count, scratch);
+    if (!this.deletes) return rows;
+    const live = scratch.allocate((count + SELECTION_SPARE_ROWS) * 4);
+    const liveCount = scratch.heap.kernels.filterRows(
+      0,
+      0,
+      this.deletes,
+      first,
+      count,
+      scratch.allocateBitmap(count),
+      live,
+    );
+    if (liveCount === 0) return undefined;
+    return liveCount === count ? rows : rows.select(new Selection(live, liveCount, scratch));
   }
 }
 

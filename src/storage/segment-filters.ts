@@ -4,8 +4,15 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { OrdinalInterval } from './column-facts.js';
 import { Dictionary } from './dictionary.js';
-import type { FilteredRowset } from './filter-span.js';
 import { segmentOf } from './rowset.js';
+
+export interface FilteredRowset {
+  readonly rowset: Pointer;
+  readonly deletes: Pointer;
+  /** An array of `SegmentFilter`. */
+  readonly filters: Pointer;
+  readonly filterCount: number;
+}
 
 const UNBOUNDED: OrdinalInterval = { low: 0n, high: 0n };
 
@@ -75,13 +82,13 @@ export class SegmentFilters {
   }
 
   /**
-   * Drops rows that are not among a join's keys, as far as the encoding allows. `keySet` is a `KeySet` or 0. With
-   * `coversColumn` it can test any value of the column, and not just those in the interval.
+   * Drops rows that are not among a join's keys, as far as the encoding allows. `keySet` is a `KeySet` or 0. Without
+   * `testsInterval` it must be able to test any value of the column.
    */
-  keepKeys(column: number, interval: OrdinalInterval, keySet: Pointer, coversColumn: boolean): void {
+  keepKeys(column: number, interval: OrdinalInterval, keySet: Pointer, testsInterval: boolean): void {
     const holdsOffsets = this.holdsOffsets(column);
-    this.add(holdsOffsets && !coversColumn ? FilterKind.Inside : FilterKind.Blocks, column, interval);
-    if (coversColumn) this.add(FilterKind.IsNotNull, column, interval);
+    this.add(holdsOffsets && testsInterval ? FilterKind.Inside : FilterKind.Blocks, column, interval);
+    if (!testsInterval) this.add(FilterKind.IsNotNull, column, interval);
     if (holdsOffsets && keySet)
       this.heap.set(this.add(FilterKind.Keys, column, interval) + SegmentFilterLayout.accepted, keySet);
   }
@@ -96,7 +103,7 @@ export class SegmentFilters {
   keepCodes(column: number, { codeCount }: Dictionary): CodeFilter {
     const { heap } = this;
     const filter = this.add(FilterKind.CodeSet, column, UNBOUNDED);
-    heap.set(filter + SegmentFilterLayout.accepted, heap.allocateZeroed(this.owner, codeCount));
+    heap.set(filter + SegmentFilterLayout.accepted, heap.allocateZeroed(this.owner, 2 * codeCount));
     return new CodeFilter(heap, filter);
   }
 

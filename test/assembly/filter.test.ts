@@ -188,7 +188,7 @@ function checkCodes({ entryCount, shape, random }, scratch) {
     shape === 'scattered' ? random() < 0.5 : (code >= low && code < high) === (shape === 'inside'),
   );
   const filters = putFilters(scratch, [{ kind: CodeSet, segment }]);
-  heap.set(filters + SegmentFilterLayout.accepted, scratch.allocateZeroed(entries.length));
+  heap.set(filters + SegmentFilterLayout.accepted, scratch.allocateZeroed(2 * entries.length));
   if (shape === 'inside')
     kernels.acceptCodes(filters, low, Selection.range(0, high - low, scratch).indices, high - low);
   else kernels.acceptCodes(filters, 0, putWords(scratch, codes), codes.length);

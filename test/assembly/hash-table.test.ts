@@ -92,7 +92,7 @@ test("a key set's flags or bitmap hold exactly the keys in its range", () => {
     heap.set(set + KeySetLayout.data, held);
     const keys = offsets.map((offset) => (offset === null ? null : low + offset));
     const { data, validity } = vectorOf(scratch, BIGINT, keys);
-    kernels.addToKeySet(set, physicalOf(BIGINT), data, validity, keys.length, scratch.allocate(8));
+    kernels.addToKeySet(set, physicalOf(BIGINT), data, validity, keys.length);
     expect(form === KeySetForm.Flags ? [...heap.u8.slice(held, held + 16)] : bitsAt(held, 16)).toEqual(
       sequence(16).map((place) => Number(place < 8 && offsets.includes(BigInt(place + 2)))),
     );

@@ -72,14 +72,7 @@ export class BatchJoin {
     const count = Math.min(this.context.chunkRows, this.pending.count - first);
     if (count === 0) return undefined;
     this.emitted += count;
-    const columns = this.columnsOf(
-      { lookups: lookups + first * 4, refs: refs && refs + first * REF_BYTES, count },
-      scratch,
-    );
-    return new Chunk(
-      this.context.spec.output.map((position) => columns[position]),
-      count,
-    );
+    return this.outputOf({ lookups: lookups + first * 4, refs: refs && refs + first * REF_BYTES, count }, scratch);
   }
 
   private nextPairs(): Matches {
@@ -103,10 +96,7 @@ export class BatchJoin {
     const { conditions, pairScratch } = this.context;
     if (!conditions || candidates.count === 0) return candidates;
     const outer = this.candidateCount > this.outer.rowCount ? this.withFlatCheckedColumns() : this.outer;
-    const passing = conditions(
-      new Chunk(this.columnsOf(candidates, pairScratch, outer), candidates.count),
-      pairScratch,
-    );
+    const passing = conditions(this.chunkOf(candidates, outer), pairScratch);
     if (!passing) return candidates;
     return {
       lookups: passing.pick(candidates.lookups, 4),
@@ -129,7 +119,7 @@ export class BatchJoin {
     const { kernels } = this.heap;
     const { lookups, count } = pairs;
     if (test && count > 0) {
-      const { data, validity } = test(new Chunk(this.columnsOf(pairs, pairScratch), count), pairScratch).flat();
+      const { data, validity } = test(this.chunkOf(pairs, this.outer), pairScratch).flat();
       kernels.markTested(lookups, data, validity, count, this.matched);
     } else if (kernels.markMatched(lookups, count, this.matched) < count && spec.outcome === 'single') {
       throw new MorselError('CONSTRAINT', `A subquery used as a value gave more than one row: ${spec.subject}`);
@@ -173,13 +163,35 @@ export class BatchJoin {
     return { lookups, refs: 0, count: rowCount };
   }
 
-  private columnsOf({ lookups, refs, count }: Matches, scratch: Scratch, outer = this.outer): readonly Vector[] {
-    const { inner } = this.context;
-    const selection = new Selection(lookups, count, scratch);
-    // With one pair for every outer row, as along a foreign key, the outer columns stay as they are.
-    const isEveryRow = count === this.outer.rowCount && (inner.hasUniqueKeys || !refs);
-    const { columns } = isEveryRow ? outer : outer.select(selection);
-    if (refs) return columns.concat(inner.columnsOf(refs, count, scratch));
-    return this.marks ? [...columns, this.marks.select(selection)] : columns;
+  /** With one pair for every outer row, as along a foreign key, there is none: the outer columns stay as they are. */
+  private selectionOf({ lookups, refs, count }: Matches, scratch: Scratch): Selection | undefined {
+    const isEveryRow = count === this.outer.rowCount && (this.context.inner.hasUniqueKeys || !refs);
+    return isEveryRow ? undefined : new Selection(lookups, count, scratch);
+  }
+
+  /** All the columns of both sides, as conditions read them. */
+  private chunkOf(pairs: Matches, outer: Chunk): Chunk {
+    const { inner, pairScratch } = this.context;
+    const selection = this.selectionOf(pairs, pairScratch);
+    const { columns } = selection ? outer.select(selection) : outer;
+    return new Chunk(columns.concat(inner.columnsOf(pairs.refs, pairs.count, pairScratch)), pairs.count);
+  }
+
+  /** Selecting a stored column copies its refs, so those that are not put out are left alone. */
+  private outputOf(pairs: Matches, scratch: Scratch): Chunk {
+    const { spec, inner } = this.context;
+    const outer = this.marks ? [...this.outer.columns, this.marks] : this.outer.columns;
+    const selection = this.selectionOf(pairs, scratch);
+    const columns: Vector[] = [];
+    let innerColumns: readonly Vector[] | undefined;
+    for (const position of spec.output) {
+      if (position < outer.length) {
+        columns.push(selection ? outer[position].select(selection) : outer[position]);
+      } else {
+        innerColumns ??= inner.columnsOf(pairs.refs, pairs.count, scratch);
+        columns.push(innerColumns[position - outer.length]);
+      }
+    }
+    return new Chunk(columns, pairs.count);
   }
 }

@@ -1,4 +1,4 @@
-import { JoinTableLayout, KEY_FIELD_STRIDE, KeyFieldLayout } from '../../bindings/generated.js';
+import { CACHED_SLOTS, JoinTableLayout, KEY_FIELD_STRIDE, KeyFieldLayout } from '../../bindings/generated.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import { describeAsParcel, openParcel } from '../../pipeline/parcel.js';
 import { RowBuffer } from '../../storage/row-buffer.js';
@@ -20,11 +20,10 @@ export interface HashCollectSpec extends OperatorSpec {
 
 /** Direct addressing may take this many slots for each row: it needs no stored keys, and keeps neighbours together. */
 const MAX_SLOTS_PER_ROW = 12;
-/** A table may always have this many slots, since the second-level cache holds them. */
-const SMALL_SLOT_COUNT = 2 ** 16;
 /** Up to this size a sparse direct table is still quicker than hashing, if its rows repay the clearing. */
 const MEDIUM_SLOT_COUNT = 2 ** 20;
 const MAX_SLOTS_PER_ROW_OF_MEDIUM = 64;
+const ROWS_PER_BLOOM_WORD = 6;
 
 function rowBitsOf(rowCount: number): number {
   return 32 - Math.clz32(rowCount);
@@ -116,8 +115,8 @@ class HashCollect extends Operator {
     const { heap, shared } = this;
     const chains = shared + SharedTable.byteLength;
     const medium = Math.min(MEDIUM_SLOT_COUNT, rowCount * MAX_SLOTS_PER_ROW_OF_MEDIUM);
-    const isDirect = keyCount <= Math.max(SMALL_SLOT_COUNT, medium, rowCount * MAX_SLOTS_PER_ROW);
-    const slotCount = Math.max(rowCount * 2, Math.min(rowCount * 8, SMALL_SLOT_COUNT));
+    const isDirect = keyCount <= Math.max(CACHED_SLOTS, medium, rowCount * MAX_SLOTS_PER_ROW);
+    const slotCount = Math.max(rowCount * 2, Math.min(rowCount * 8, CACHED_SLOTS));
     this.counters[isDirect ? 'directSlots' : 'hashedSlots'] = isDirect ? keyCount : slotCount;
     heap.set(
       chains + JoinTableLayout.slots,
@@ -126,6 +125,10 @@ class HashCollect extends Operator {
     heap.set(chains + JoinTableLayout.slotCount, isDirect ? 0 : slotCount);
     heap.set(chains + JoinTableLayout.rowBits, rowBitsOf(rowCount));
     heap.set(chains + JoinTableLayout.links, yield* allocateInSteps(heap, shared, (rowCount + 1) * 4));
+    if (isDirect || slotCount <= CACHED_SLOTS) return;
+    const bloomWords = Math.ceil(rowCount / ROWS_PER_BLOOM_WORD);
+    heap.set(chains + JoinTableLayout.bloom, yield* allocateInSteps(heap, shared, bloomWords * 8));
+    heap.set(chains + JoinTableLayout.bloomWords, bloomWords);
   }
 }
 

@@ -49,9 +49,9 @@ export class FilterBuilder {
       if (verdict === 'noRowPasses') return undefined;
       if (verdict === 'settled') settledTerms |= 1 << index;
     }
-    for (const { column, interval, keySet, coversColumn } of this.runtimeFilters) {
+    for (const { column, interval, keySet, testsInterval } of this.runtimeFilters) {
       if (interval.low > interval.high) return undefined;
-      filters.keepKeys(column, interval, keySet, coversColumn);
+      filters.keepKeys(column, interval, keySet, testsInterval);
     }
     return { filters: filters.address, filterCount: filters.count, settledTerms, sharedFills: this.sharedFills };
   }

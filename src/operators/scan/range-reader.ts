@@ -1,14 +1,14 @@
-import { BLOCK_ROWS } from '../../bindings/generated.js';
+import { BLOCK_ROWS, BLOCK_SKIPPED } from '../../bindings/generated.js';
 import { compilePredicate, type Predicate } from '../../evaluation/evaluate.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import { type FilteredRowset, filterSpan, rowsInBlock } from '../../storage/filter-span.js';
 import { REF_BYTES } from '../../storage/row-ref.js';
 import { rowsPerStep } from '../../storage/rows-per-step.js';
-import type { RowsReader } from '../../storage/rows-reader.js';
-import { SegmentFilters } from '../../storage/segment-filters.js';
+import { type RowsReader, rowsInBlock } from '../../storage/rows-reader.js';
+import { type FilteredRowset, SegmentFilters } from '../../storage/segment-filters.js';
 import { type FetchCounters, StoredRows } from '../../storage/stored-rows.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import { SELECTION_SPARE_ROWS } from '../../wasm/selection.js';
 import { DictionaryFilters } from './dictionary-filter.js';
 import type { ScanRange } from './morsel-queue.js';
 import { readCutoff } from './scan-cutoff.js';
@@ -20,8 +20,8 @@ export interface ScanCounters extends FetchCounters {
   rowsRead: number;
 }
 
-/** A block is sparse when it leaves at most one row in this many. */
-const SPARSE_RATIO = 4;
+/** A block is expected to leave at most this many times the rows of the one before. */
+const ROOM_TO_SPARE = 1.2;
 /** Bounds a step, and how far a scan runs past a LIMIT. */
 const MAX_BLOCKS_PER_CHUNK = 16;
 
@@ -110,38 +110,37 @@ class RangeReader implements RowsReader {
 
   /** Blocks that leave few rows share a chunk, since each chunk costs the whole pipeline some microseconds. */
   private readFiltered(scratch: Scratch, maxRows: number): StoredRows | undefined {
-    const filters = this.scan.filtersOf(this.range, scratch);
-    let rows = this.readBlock(filters, scratch, maxRows);
-    if (!rows || rows.count * SPARSE_RATIO > maxRows || this.isDone) return rows;
-    const refs = scratch.allocate(maxRows * REF_BYTES);
+    const { range, scan } = this;
+    const { kernels } = scratch.heap;
+    const { counters } = scan;
+    const { rowset, deletes, filters, filterCount } = scan.filtersOf(range, scratch);
+    const passing = scratch.allocateBitmap(maxRows);
+    const selection = scratch.allocate((maxRows + SELECTION_SPARE_ROWS) * 4);
+    // The refs are written two at a time.
+    const refs = scratch.allocate((maxRows + 1) * REF_BYTES);
     let count = 0;
-    for (let blocks = 1; ; blocks++) {
-      if (rows) scratch.heap.copy(refs + count * REF_BYTES, rows.refs, rows.count * REF_BYTES);
-      count += rows?.count ?? 0;
-      if (this.isDone || blocks === MAX_BLOCKS_PER_CHUNK || count * 2 > maxRows) break;
-      const { next } = this;
-      rows = this.readBlock(filters, scratch, maxRows);
-      if (count + (rows?.count ?? 0) <= maxRows) continue;
-      this.scan.counters.rowsRead -= this.next - next;
-      this.next = next;
-      break;
+    for (let blocks = 0; blocks < MAX_BLOCKS_PER_CHUNK && !this.isDone; blocks++) {
+      const first = this.next;
+      const length = Math.min(maxRows, rowsInBlock(first, range.end));
+      const passed = kernels.filterRows(filters, filterCount, deletes, first, length, passing, selection);
+      if (passed === BLOCK_SKIPPED) {
+        this.skipBlocks(kernels.countSkippedBlocks(filters, filterCount, first, range.end));
+        continue;
+      }
+      if (count + passed > maxRows) break;
+      this.next += length;
+      counters.rowsRead += length;
+      if (passed === length && count === 0) return StoredRows.span(rowset, first, length, scratch, counters);
+      kernels.makeRefs(rowset, first, passed === length ? 0 : selection, passed, refs + count * REF_BYTES);
+      count += passed;
+      // A block that does not fit is filtered twice, so the next is tried only if it very likely will.
+      if (count + passed * ROOM_TO_SPARE > maxRows) break;
     }
-    return StoredRows.fromRefs(refs, count, scratch, this.scan.counters);
+    return count > 0 ? StoredRows.fromRefs(refs, count, scratch, counters) : undefined;
   }
 
-  private readBlock(filtered: FilteredRowset, scratch: Scratch, maxRows: number): StoredRows | undefined {
-    const { range, next: first } = this;
-    const { counters } = this.scan;
-    const count = Math.min(maxRows, rowsInBlock(first, range.end));
-    const rows = filterSpan(filtered, first, count, scratch, counters);
-    if (rows === 'skipped') {
-      const blocks = scratch.heap.kernels.countSkippedBlocks(filtered.filters, filtered.filterCount, first, range.end);
-      this.next = Math.min(range.end, first - (first % BLOCK_ROWS) + blocks * BLOCK_ROWS);
-      counters.blocksSkipped += blocks;
-      return undefined;
-    }
-    this.next += count;
-    counters.rowsRead += count;
-    return rows;
+  private skipBlocks(count: number): void {
+    this.next = Math.min(this.range.end, this.next - (this.next % BLOCK_ROWS) + count * BLOCK_ROWS);
+    this.scan.counters.blocksSkipped += count;
   }
 }

@@ -23,6 +23,8 @@ const MAX_FLAGS = 2 ** 19;
 const SMALL_BITMAP_BITS = 2 ** 23;
 const MAX_BITMAP_BITS_PER_KEY = 64;
 const KEYS_PER_BLOOM_WORD = 4;
+/** An interval that leaves at most this share of a column's range spares the flags enough rows to be tested first. */
+const NARROW_SHARE = 1 / 8;
 
 /** What the build side of a hash join tells a scan under its probe side. */
 export interface RuntimeFilter {
@@ -32,8 +34,8 @@ export interface RuntimeFilter {
   readonly interval: OrdinalInterval;
   /** A `KeySet`, or 0. */
   readonly keySet: Pointer;
-  /** Whether the set can test any value of the column, and not just those in the interval. */
-  readonly coversColumn: boolean;
+  /** Whether rows must be tested against the interval. That is quicker than any set, but flags can do without. */
+  readonly testsInterval: boolean;
   /** The share of the column's range that the keys fill. */
   readonly density: number;
 }
@@ -64,36 +66,46 @@ function spanOf({ low, high }: OrdinalInterval): number {
   return Number(high - low) + 1;
 }
 
+/** How many values lie in both intervals. */
+function overlapOf(left: OrdinalInterval, right: OrdinalInterval): number {
+  const spans = [left, right].flatMap(({ low }) => [left, right].map(({ high }) => spanOf({ low, high })));
+  return Math.max(0, Math.min(...spans));
+}
+
 function formOf(keyCount: number, keySpan: number, columnSpan: number, scannedRows: number): KeySetForm {
   if (columnSpan > 0 && columnSpan <= Math.min(MAX_FLAGS, scannedRows)) return KeySetForm.Flags;
   const isNarrow = keySpan <= Math.max(SMALL_BITMAP_BITS, keyCount * MAX_BITMAP_BITS_PER_KEY) && keySpan < 2 ** 31;
   return isNarrow ? KeySetForm.Bitmap : KeySetForm.Bloom;
 }
 
+/** Gives 0 if the keys fill their `interval`, which is then filter enough. The set is for the values in `covered`. */
 function* buildKeySet(
   keys: FlatVector,
   count: number,
   form: KeySetForm,
+  interval: OrdinalInterval,
   covered: OrdinalInterval,
   { heap, arena }: QueryContext,
 ): Steps<Pointer> {
   const bloomWords = form === KeySetForm.Bloom ? Math.ceil(count / KEYS_PER_BLOOM_WORD) : 0;
-  const bytes = form === KeySetForm.Flags ? spanOf(covered) : bloomWords * 8 || bitmapBytes(spanOf(covered));
+  const bytes = form === KeySetForm.Flags ? 2 * spanOf(covered) : bloomWords * 8 || bitmapBytes(spanOf(covered));
   const set = heap.allocateZeroed(arena, KeySetLayout.byteLength);
-  const ordinal = heap.allocate(set, 8);
   heap.setInt64(set + KeySetLayout.low, covered.low);
   heap.setInt64(set + KeySetLayout.high, covered.high);
   heap.set(set + KeySetLayout.form, form);
   heap.set(set + KeySetLayout.bloomWords, bloomWords);
   heap.set(set + KeySetLayout.data, heap.allocateZeroed(set, bytes));
+  let distinctCount = 0;
   for (let first = 0; first < count; first += RUN_ROWS, yield) {
     const { type, data, validity } = sliceOf(keys, first);
-    heap.kernels.addToKeySet(set, physicalOf(type), data, validity, Math.min(RUN_ROWS, count - first), ordinal);
+    distinctCount += heap.kernels.addToKeySet(set, physicalOf(type), data, validity, Math.min(RUN_ROWS, count - first));
   }
-  return set;
+  if (distinctCount !== overlapOf(interval, covered)) return set;
+  heap.free(set);
+  return 0;
 }
 
-/** Builds the runtime filters for a scan of these rowsets, the sparsest first. */
+/** Builds the runtime filters for a scan of these rowsets: those that need no set, and then the sparsest first. */
 export function* buildRuntimeFilters(
   specs: readonly RuntimeFilterSpec[],
   entries: readonly RowsetEntry[],
@@ -112,10 +124,16 @@ export function* buildRuntimeFilters(
     const isWorthASet =
       interval.low < interval.high && rowCount < scannedRows && !isString(type) && !hasDistinctEquals(type);
     const form = formOf(rowCount, spanOf(interval), spanOf(stored), scannedRows);
-    const coversColumn = isWorthASet && form === KeySetForm.Flags;
-    const covered = coversColumn ? stored : interval;
-    const keySet = isWorthASet ? yield* buildKeySet(keysOf(spec, built, scratch), rowCount, form, covered, query) : 0;
-    filters.push({ column: spec.column, interval, keySet, coversColumn, density: rowCount / spanOf(stored) });
+    const covered = form === KeySetForm.Flags ? stored : interval;
+    const keySet = isWorthASet
+      ? yield* buildKeySet(keysOf(spec, built, scratch), rowCount, form, interval, covered, query)
+      : 0;
+    const share = overlapOf(interval, stored) / spanOf(stored);
+    const testsInterval = !keySet || form !== KeySetForm.Flags || share <= NARROW_SHARE;
+    const density = Math.min(share, rowCount / spanOf(stored));
+    filters.push({ column: spec.column, interval, keySet, testsInterval, density });
   }
-  return filters.sort((left, right) => left.density - right.density);
+  return filters.sort(
+    (left, right) => Math.sign(left.keySet) - Math.sign(right.keySet) || left.density - right.density,
+  );
 }

@@ -39,6 +39,21 @@ test('dense integer keys address the table directly, and others are hashed', asy
     expect(await slotsFor(key)).toEqual(['hashedSlots']);
 });
 
+test.each([1, 2])(
+  'a table past the cache finds every match, whether few or all probes have one (%i)',
+  async (threads) => {
+    const db = await openForTest({ threads }, 'SET runtime_filters = false; SET morsel_rows = 5000');
+    const built = '(SELECT range * 50 * 1000003 AS k FROM range(40000))';
+    for (const [key, count] of [
+      ['range', 2000],
+      ['range % 40000 * 50', 100_000],
+    ]) {
+      const probes = `(SELECT (${key}) * 1000003 AS k FROM range(100000))`;
+      expect((await workOf(db, `SELECT count(*) FROM ${probes} JOIN ${built} USING (k)`)).result).toEqual([[count]]);
+    }
+  },
+);
+
 test('two threads collect the rows, and two link them', async () => {
   const db = await openForTest({ threads: 2 }, "SET morsel_rows = 1000; SET morsel_queue = 'individual'");
   await db.exec('CREATE TABLE t AS SELECT range AS k FROM range(40000)');
@@ -106,6 +121,12 @@ describe('runtime filters', () => {
     expect(await passed('wide', 'range * 10000000070 FROM range(100)')).toBeLessThan(ROWS / 8);
     await db.exec('SET runtime_filters = false');
     expect(await passed('item', 'range * 10 FROM range(100)')).toBe(ROWS);
+  });
+
+  test('keys without gaps need no set, and so are never switched off', async () => {
+    const db = await openForTest({}, FACTS);
+    const { result, total } = await workOf(db, joined('item', 'range FROM range(50, 950)'));
+    expect([result, total('Scan facts', 'rows')]).toEqual([[[ROWS * 0.9]], ROWS * 0.9]);
   });
 
   test('one that rejects little is switched off', async () => {
