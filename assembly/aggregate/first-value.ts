@@ -1,5 +1,4 @@
 import { isValid } from '../vector/bitmap';
-import { INLINE_STRING_BYTES, moveStrings, viewAt } from '../vector/string-view';
 import { stateOf } from './state';
 
 /** The value follows, as vectors hold it, in 8 or 16 bytes. */
@@ -34,17 +33,9 @@ export function claimFirstValues(
 
 /**
  * Fills the claimed states, or empties those whose value is NULL after all. Returns whether there were any such.
- * Long strings are copied to `room`, which is 0 if there are none.
+ * The bytes of long strings must outlive the states.
  */
-export function keepFirstValues(
-  width: u32,
-  values: usize,
-  validity: usize,
-  count: u32,
-  states: usize,
-  room: usize,
-): bool {
-  let next = room;
+export function keepFirstValues(width: u32, values: usize, validity: usize, count: u32, states: usize): bool {
   let anyNull = false;
   for (let row: u32 = 0; row < count; row++) {
     const state = load<FirstValue>(states + (row << 2));
@@ -56,9 +47,6 @@ export function keepFirstValues(
     }
     if (width === 16) v128.store(value, v128.load(values + (row << 4)));
     else store<u64>(value, load<u64>(values + row * width));
-    if (!room || viewAt(value, 0).length <= INLINE_STRING_BYTES) continue;
-    moveStrings(value, 1, next);
-    next += viewAt(value, 0).length;
   }
   return anyNull;
 }

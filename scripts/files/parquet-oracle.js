@@ -1,11 +1,6 @@
-import { DuckDBInstance } from '@duckdb/node-api';
+import { openOracle } from '../duckdb.js';
 
-const instance = await DuckDBInstance.create(':memory:', {
-  autoinstall_known_extensions: 'false',
-  autoload_known_extensions: 'false',
-});
-const duckdb = await instance.connect();
-await duckdb.run("SET TimeZone = 'UTC'");
+const duckdb = await openOracle();
 
 /** DuckDB's types that morseldb reads as another. */
 const READ_AS = {

@@ -4,6 +4,7 @@ import { AGGREGATE_FUNCTIONS } from '../../src/functions/aggregate/aggregate-fun
 import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
 import { NUMBER_FUNCTIONS, STRING_FUNCTIONS, TIME_FUNCTIONS } from '../../src/functions/scalar/scalar-functions.js';
 import { REGEX_FUNCTIONS } from '../../src/functions/scalar/text/regex.js';
+import { SELECT_STEPS } from '../../src/functions/select-steps.js';
 import { TABLE_FUNCTIONS } from '../../src/functions/table/table-functions.js';
 import { WINDOW_FUNCTIONS } from '../../src/functions/window/window-functions.js';
 
@@ -53,6 +54,12 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
     WINDOW_FUNCTIONS,
     `The examples read \`${WINDOWED}\`. Each result is that of the row where y is 30.`,
     (example) => `SELECT (${example})::VARCHAR FROM ${WINDOWED} ORDER BY y = 30 DESC, y`,
+  ),
+  section(
+    'Steps of a SELECT',
+    SELECT_STEPS,
+    `They stand in a select list. The examples read \`${AGGREGATED} GROUP BY ROLLUP (s)\`, and show their greatest value.`,
+    (example) => `SELECT max(v)::VARCHAR FROM (SELECT ${example} AS v FROM ${AGGREGATED} GROUP BY ROLLUP (s))`,
   ),
   section(
     'Table functions',

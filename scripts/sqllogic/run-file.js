@@ -1,4 +1,4 @@
-import { DuckDBInstance } from '@duckdb/node-api';
+import { openOracle } from '../duckdb.js';
 import { faultOf } from './check.js';
 import { recordsOf } from './records.js';
 
@@ -8,11 +8,8 @@ const EXACT_ROWS = { rowMode: 'array', bigints: 'string', decimals: 'string', ti
 
 /** Tries each failed record on native DuckDB, after the statements that came before it. */
 async function askDuckDb(records, faults) {
-  const options = { threads: '1', autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };
-  const instance = await DuckDBInstance.create(':memory:', options);
-  const connection = await instance.connect();
+  const connection = await openOracle(SETUP);
   const run = async (sql) => (await connection.runAndReadAll(sql)).getRows();
-  await run(SETUP);
   const verdicts = [];
   for (const record of records) {
     const fault = faults.get(record);
@@ -20,7 +17,6 @@ async function askDuckDb(records, faults) {
     if (fault !== undefined) verdicts.push({ line: record.line, sql: record.sql, fault, duckDbFault });
   }
   connection.closeSync();
-  instance.closeSync();
   return verdicts;
 }
 

@@ -26,7 +26,7 @@ export abstract class Writer extends Reader {
     try {
       const connection = this.runner.connect();
       const script = new Script(sql);
-      checkNames(connection, script);
+      await checkNames(connection, script);
       return new Statement(this.runner, script);
     } catch (error) {
       throw toMorselError(error);

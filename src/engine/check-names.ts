@@ -1,21 +1,28 @@
+import { loadFunctions } from '../functions/built-ins.js';
 import { PlanContext } from '../plan/plan-context.js';
 import { planStatement } from '../plan/statements/plan-statement.js';
 import { NULL_TYPE } from '../types/sql-type.js';
 import type { Connection } from './connection.js';
+import { closedError } from './engine.js';
 import { filesOfViews } from './open-files.js';
 import type { Script } from './script.js';
 import { isReusable } from './script.js';
 
 /** Finds unknown names now. A longer script cannot be checked, since its first statements may make what the others use. */
-export function checkNames(
-  { engine: { heap, functions }, session: { head, settings } }: Connection,
+export async function checkNames(
+  { engine, session }: Connection,
   { sql, statements, parameterCount }: Script,
-): void {
+): Promise<void> {
   if (statements.length !== 1 || !isReusable(statements[0])) return;
+  const [{ statement, tableNames, functionNames }] = statements;
+  const { heap, functions } = engine;
+  const loading = loadFunctions(functionNames, functions);
+  if (loading) await loading;
+  if (engine.isClosed) throw closedError();
+  const { head, settings } = session;
   const parameterTypes = new Array(parameterCount).fill(NULL_TYPE);
   const parameters = [...new Array(parameterCount).fill(null), BigInt(Date.now()) * 1000n];
   const request = { sql, heap, manifest: head, functions, settings, parameterTypes, parameters };
-  const [{ statement, tableNames }] = statements;
   // A view over a file is checked when it runs, as a file is.
   if (filesOfViews(request, statement, tableNames).length === 0) planStatement(new PlanContext(request), statement);
 }

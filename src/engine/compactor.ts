@@ -160,7 +160,7 @@ export class Compactor {
   }
 
   private stopJob(): void {
-    this.job?.cancellation.cancel(new MorselError('INTERNAL', 'The compaction is no longer wanted'));
+    this.job?.cancellation.cancel(AbortSignal.abort().reason);
   }
 
   private startJob(): void {

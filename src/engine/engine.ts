@@ -1,5 +1,5 @@
-import { BUILT_IN_FUNCTIONS } from '../functions/built-ins.js';
-import { FunctionCatalog } from '../functions/catalog.js';
+import { createCatalog } from '../functions/built-ins.js';
+import type { FunctionCatalog } from '../functions/catalog.js';
 import { FileStore } from '../io/files/file-store.js';
 import { factoryOf } from '../operators/registry.js';
 import { Execution, type ExecutionRequest, type Runtime } from '../pipeline/execution.js';
@@ -26,7 +26,7 @@ export class Engine implements Session {
   readonly runtime: Runtime;
   readonly files: FileStore;
   readonly admission: Admission;
-  readonly functions: FunctionCatalog = new FunctionCatalog(BUILT_IN_FUNCTIONS);
+  readonly functions: FunctionCatalog = createCatalog();
   readonly writers: WriterQueue = new WriterQueue();
   readonly commitListeners: CommitListeners = new CommitListeners();
   settings: Settings = DEFAULT_SETTINGS;

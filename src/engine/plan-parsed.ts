@@ -1,3 +1,4 @@
+import { loadFunctions } from '../functions/built-ins.js';
 import type { Plan } from '../plan/plan.js';
 import type { OpenedFiles } from '../plan/plan-context.js';
 import { PlanContext } from '../plan/plan-context.js';
@@ -9,7 +10,7 @@ import type { Engine } from './engine.js';
 import { filesOfViews, openFiles } from './open-files.js';
 import type { Script } from './script.js';
 
-/** Plans a statement, and lets its script keep the plan. Gives a promise only if files must be opened or a part loaded. */
+/** Plans a statement, and lets its script keep the plan. Gives a promise only if files must be opened or functions loaded. */
 export function planParsed(
   script: Script,
   parsed: ParsedStatement,
@@ -17,14 +18,14 @@ export function planParsed(
   engine: Engine,
   cancellation: Cancellation,
 ): Plan | Promise<Plan> {
+  const loading = loadFunctions(parsed.functionNames, request.functions);
+  if (loading) return loading.then(() => planParsed(script, parsed, request, engine, cancellation));
   const outer = parsed.statement;
   const statement = outer.kind === 'explain' ? outer.statement : outer;
-  const planWith = (files?: OpenedFiles): Plan | Promise<Plan> => {
+  const planWith = (files?: OpenedFiles): Plan => {
     const context = new PlanContext(request, files);
     context.isExplained = outer.kind === 'explain';
     const plan = planStatement(context, statement);
-    if (context.missingModules.size > 0)
-      return Promise.all(Array.from(context.missingModules, (part) => part.load())).then(() => planWith(files));
     if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
     return plan;
   };

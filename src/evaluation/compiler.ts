@@ -3,7 +3,7 @@ import { isNullEvaluator, runComparison } from '../expr/comparison.js';
 import type { Evaluator } from '../expr/evaluator.js';
 import { constantExpr, type Expr, isRowIndependent, parameterValue } from '../expr/expr.js';
 import { Invocation } from '../expr/invocation.js';
-import { scalarOverloadOf } from '../functions/scalar/scalar-functions.js';
+import { scalarOverloadOf } from '../functions/scalar/call.js';
 import { BOOLEAN, INTEGER, isString } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';

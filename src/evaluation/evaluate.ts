@@ -2,6 +2,7 @@ import { IS_TRUE } from '../bindings/generated.js';
 import type { EvaluationContext, Evaluator } from '../expr/evaluator.js';
 import type { Expr } from '../expr/expr.js';
 import { parameterValue } from '../expr/expr.js';
+import { aheadOfRows } from '../types/errors.js';
 import type { Value } from '../types/value.js';
 import { Chunk } from '../wasm/chunk.js';
 import { Scratch } from '../wasm/scratch.js';
@@ -73,7 +74,14 @@ export function constantValue(expr: Expr, query: EvaluationContext): Value {
   if (expr.kind === 'constant') return expr.value;
   if (expr.kind === 'parameter') return parameterValue(query.parameters, expr.index);
   const scratch = new Scratch(query.heap, query.arena);
-  const value = readValue(query.heap, evaluateConstant(expr, query, scratch), 0);
-  scratch.release();
-  return value;
+  try {
+    return readValue(query.heap, evaluateConstant(expr, query, scratch), 0);
+  } finally {
+    scratch.release();
+  }
+}
+
+/** Works as `constantValue` does, but gives nothing where the expression fails. */
+export function tryConstantValue(expr: Expr, query: EvaluationContext): Value | undefined {
+  return aheadOfRows(() => constantValue(expr, query));
 }

@@ -1,6 +1,6 @@
 import type { Evaluator } from '../expr/evaluator.js';
 import { type Expr, isVolatileCall } from '../expr/expr.js';
-import { MorselError } from '../types/errors.js';
+import { aheadOfRows } from '../types/errors.js';
 import { isString, widthOf } from '../types/sql-type.js';
 import { bitmapBytes } from '../wasm/scratch.js';
 import { FlatVector } from '../wasm/vector.js';
@@ -57,12 +57,8 @@ export class Operand {
   /** Computes every row where that is faster. A row that is not open may fail, and then it never tries again. */
   private speculate({ chunk, scratch, count }: OpenRows): FlatVector | undefined {
     if (count < chunk.rowCount * this.minShare) return undefined;
-    try {
-      return this.evaluator(chunk, scratch).flat();
-    } catch (error) {
-      if (!(error instanceof MorselError) || error.code === 'INTERNAL' || error.code === 'OUT_OF_MEMORY') throw error;
-      this.minShare = 1;
-      return undefined;
-    }
+    const values = aheadOfRows(() => this.evaluator(chunk, scratch).flat());
+    if (!values) this.minShare = 1;
+    return values;
   }
 }

@@ -2,11 +2,11 @@ import { MorselError } from '../types/errors.js';
 import {
   BIGINT,
   decimal,
+  familyOf,
   isBoolean,
   isDecimal,
   isInteger,
   isNullType,
-  isNumeric,
   isText,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
@@ -18,7 +18,8 @@ import {
   VARCHAR,
   widensTo,
 } from '../types/sql-type.js';
-import { asDecimal, isExact } from './exact-type.js';
+import type { Family } from '../types/type-traits.js';
+import { digitsOfBoth, isExact } from './exact-type.js';
 import { constantExpr, type Expr, isRowIndependent } from './expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
 
@@ -33,20 +34,27 @@ export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
 type Use = 'result' | 'order' | 'equality';
 
 function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
-  const [a, b] = [asDecimal(left), asDecimal(right)];
-  const wholeDigits = Math.max(a.precision - a.scale, b.precision - b.scale);
-  const scale = Math.max(a.scale, b.scale);
+  const { wholeDigits, scale } = digitsOfBoth(left, right);
   if (wholeDigits + scale <= MAX_DECIMAL_PRECISION) return decimal(wholeDigits + scale, scale);
   const keepsScale = use !== 'result' || isInteger(left) || isInteger(right);
   return decimal(MAX_DECIMAL_PRECISION, keepsScale ? scale : MAX_DECIMAL_PRECISION - wholeDigits);
 }
 
 /** Of two unrelated types, equality casts to the one that ranks higher. */
-function rankOf(type: SqlType): number {
-  if (isText(type)) return 0;
-  if (isBoolean(type)) return 1;
-  return isNumeric(type) ? 2 : 3;
-}
+const RANKS: Readonly<Record<Family, number>> = {
+  null: 0,
+  text: 0,
+  boolean: 1,
+  integer: 2,
+  decimal: 2,
+  floating: 2,
+  bytes: 3,
+  date: 3,
+  time: 3,
+  timestamp: 3,
+  interval: 3,
+  opaque: 3,
+};
 
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
@@ -59,7 +67,7 @@ function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | un
   if (widensTo(left, right.name) || (isBoolean(left) && isInteger(right))) return right;
   if (widensTo(right, left.name) || (isBoolean(right) && isInteger(left))) return left;
   if (use !== 'equality') return undefined;
-  return rankOf(left) < rankOf(right) ? right : left;
+  return RANKS[familyOf(left)] < RANKS[familyOf(right)] ? right : left;
 }
 
 function adaptsTo(literal: Expr | undefined, type: SqlType): boolean {

@@ -10,10 +10,10 @@ export function scaleOf(type: SqlType): number {
   return isDecimal(type) ? type.scale : 0;
 }
 
-/** The type must be an integer or BOOLEAN. */
+/** The type must be an integer, a floating type or BOOLEAN. */
 export function bitsOf(type: SqlType): number {
   const { bits } = traitsOf(type);
-  if (bits === undefined) throw new MorselError('INTERNAL', `${type.name} is no integer`);
+  if (bits === undefined) throw new MorselError('INTERNAL', `${type.name} has no bits`);
   return bits;
 }
 
@@ -25,6 +25,12 @@ export function formatOf(type: SqlType): number {
 /** The narrowest DECIMAL that holds every value of an exact type. */
 export function asDecimal(type: SqlType): DecimalType {
   return isDecimal(type) ? type : decimal(Math.ceil((bitsOf(type) - 1) * Math.log10(2)), 0);
+}
+
+/** The digits before and after the point that hold every value of two exact types. */
+export function digitsOfBoth(left: SqlType, right: SqlType): { wholeDigits: number; scale: number } {
+  const [a, b] = [asDecimal(left), asDecimal(right)];
+  return { wholeDigits: Math.max(a.precision - a.scale, b.precision - b.scale), scale: Math.max(a.scale, b.scale) };
 }
 
 /** The nearest doubles, which `10 ** n` does not always give. */

@@ -48,14 +48,11 @@ export class Invocation {
     return this.validity;
   }
 
-  /** Takes what a kernel returned, and words its failure with that row's values. Without a reason, it is arithmetic's. */
+  /** Takes what a kernel returned, and words its failure with that row's values. Without a reason, it is an overflow. */
   check(failedRow: number, reason?: string): void {
     if (failedRow < 0) return;
     const text = this.describeRow(failedRow);
     if (reason) throw new MorselError('CONVERSION', `Cannot compute ${text}: ${reason}`);
-    const divides = this.expr.kind === 'call' && ['//', '%', 'mod'].includes(this.expr.name);
-    if (divides && Number(readValue(this.scratch.heap, this.args[1], failedRow)) === 0)
-      throw new MorselError('CONVERSION', `Division by zero in ${text}`);
     throw new MorselError('CONVERSION', `Overflow in ${text}: the result is out of range for ${typeText(this.type)}`);
   }
 

@@ -4,42 +4,43 @@ import {
   DOUBLE,
   decimal,
   isDateType,
+  isDecimal,
   isFloating,
   isNumeric,
   isText,
-  isTimeOfDay,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
   type SqlType,
   sameType,
   TIMESTAMP,
   TIMESTAMPTZ,
+  widensTo,
 } from '../types/sql-type.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { FlatVector } from '../wasm/vector.js';
 import { compareVectors } from '../wasm/vector-operations.js';
-import { castVector, isNumberLike } from './cast.js';
-import { unify } from './coercion.js';
-import { asDecimal, isExact } from './exact-type.js';
-import { columnExpr } from './expr.js';
+import { castVector } from './cast.js';
+import { conversionOf } from './conversions.js';
+import { asDecimal, digitsOfBoth, isExact } from './exact-type.js';
 
-function isDated(type: SqlType): boolean {
-  return isDateType(type) || isTimestamp(type);
-}
-
-/** The type to try for the values of both, if there is one. Only `firstLoss` can tell whether it holds them all. */
+/**
+ * The type for a column that has values of both, if there is one. It holds them all, but that a DOUBLE rounds long
+ * numbers, which `firstLoss` finds.
+ */
 export function widerType(left: SqlType, right: SqlType): SqlType | undefined {
-  if (![isNumeric, isDated].some((isOfFamily) => isOfFamily(left) && isOfFamily(right))) return undefined;
-  const [{ type }] = unify([columnExpr(0, left), columnExpr(1, right)], 'a column');
-  return isFloating(type) ? DOUBLE : type;
+  if (sameType(left, right)) return left;
+  if (isNumeric(left) && isNumeric(right) && (isFloating(left) || isFloating(right))) return DOUBLE;
+  if (isExact(left) && isExact(right) && (isDecimal(left) || isDecimal(right))) {
+    const { wholeDigits, scale } = digitsOfBoth(left, right);
+    return wholeDigits + scale <= MAX_DECIMAL_PRECISION ? decimal(wholeDigits + scale, scale) : undefined;
+  }
+  if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
+  return widensTo(left, right.name) ? right : widensTo(right, left.name) ? left : undefined;
 }
 
 /** Tells whether a cast can lose part of a value. Between unrelated types it fails instead, so the answer is false. */
 export function canLose(from: SqlType, to: SqlType): boolean {
-  if (sameType(from, to)) return false;
-  if (isText(from)) return isNumeric(to) || isDateType(to) || to.name === 'TIMESTAMP';
-  if (isNumberLike(from)) return isNumberLike(to);
-  return isDated(from) && (isDated(to) || isTimeOfDay(to));
+  return !sameType(from, to) && conversionOf(from, to).canLose(from, to);
 }
 
 function converted(values: FlatVector, type: SqlType, count: number, scratch: Scratch): FlatVector {

@@ -3,6 +3,7 @@ import {
   formatValue,
   isDecimal,
   isInteger,
+  isSinglePrecision,
   isText,
   type SqlType,
   traitsOf,
@@ -17,6 +18,7 @@ import { Selection } from '../wasm/selection.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 import { scatterVector } from '../wasm/vector-operations.js';
+import type { Converted } from './conversion.js';
 import { bitsOf, scaleOf } from './exact-type.js';
 import { storeFormat } from './time-format.js';
 
@@ -30,12 +32,6 @@ export interface Spelling {
   /** A format such as `strptime` takes. It takes the place of the others. */
   readonly timestampFormat?: string;
   readonly trimsBooleans?: boolean;
-}
-
-export interface ParsedText {
-  readonly vector: FlatVector;
-  /** The first row that does not convert, or -1. */
-  readonly failedRow: number;
 }
 
 const encoder = new TextEncoder();
@@ -81,7 +77,7 @@ function parseEach(
   type: SqlType,
   scratch: Scratch,
   orNull: boolean,
-): ParsedText {
+): Converted {
   const parsed = Array.from({ length: count }, (_, row) => {
     const value = readValue(scratch.heap, text, row);
     return value === null ? null : parse(String(value));
@@ -98,7 +94,7 @@ export function parseText(
   scratch: Scratch,
   orNull: boolean,
   spelling: Spelling = {},
-): ParsedText {
+): Converted {
   if (isText(type)) return { vector: text, failedRow: -1 };
   const { parse } = traitsOf(type);
   if (typeof parse === 'function') return parseEach(parse, text, count, type, scratch, orNull);
@@ -121,7 +117,7 @@ export function parseText(
     const numeral = String(readValue(heap, text, row));
     heap.f64[(data >>> 3) + row] = Number(numeral.replaceAll('_', '').replace(spelling.decimalMark ?? '.', '.'));
   }
-  if (type.name === 'FLOAT') heap.kernels.roundToFloats(data, false, 0, false, count, data);
+  if (isSinglePrecision(type)) heap.kernels.roundToFloats(data, false, 0, false, count, data);
   return { vector: new FlatVector(type, data, validity), failedRow: row };
 }
 
@@ -148,7 +144,7 @@ export function formatText(vector: FlatVector, count: number, scratch: Scratch):
   const rows = scratch.allocate(count * 4);
   const left = scratch.heap.kernels.printValues(
     syntax,
-    type.name === 'FLOAT',
+    isSinglePrecision(type),
     widthOf(type),
     scale,
     fewestDigits,

@@ -1,13 +1,43 @@
+// Fills `BUILT_INS`: at once with the functions that most programs use, and with the library when a statement needs it.
+
+import { MorselError } from '../types/errors.js';
 import { AGGREGATE_FUNCTIONS } from './aggregate/aggregate-functions.js';
 import type { FunctionEntry } from './catalog.js';
+import { BUILT_INS, FunctionCatalog } from './catalog.js';
 import { SCALAR_FUNCTIONS } from './scalar/scalar-functions.js';
+import { SELECT_STEPS } from './select-steps.js';
 import { TABLE_FUNCTIONS } from './table/table-functions.js';
 import { WINDOW_FUNCTIONS } from './window/window-functions.js';
 
-/** What the catalog of a new database holds. */
-export const BUILT_IN_FUNCTIONS: readonly FunctionEntry[] = [
+export const CORE_FUNCTIONS: readonly FunctionEntry[] = [
   ...SCALAR_FUNCTIONS,
   ...AGGREGATE_FUNCTIONS,
   ...WINDOW_FUNCTIONS,
   ...TABLE_FUNCTIONS,
+  ...SELECT_STEPS,
 ];
+
+BUILT_INS.add(CORE_FUNCTIONS);
+
+let isLoaded = false;
+
+export function createCatalog(): FunctionCatalog {
+  return new FunctionCatalog(BUILT_INS);
+}
+
+export function isLibraryLoaded(): boolean {
+  return isLoaded;
+}
+
+export async function loadLibrary(): Promise<void> {
+  const { LIBRARY } = await import('./library.js').catch((cause: unknown) => {
+    throw new MorselError('IO', 'The part of morseldb that has its rarer functions could not be loaded', { cause });
+  });
+  if (!isLoaded) BUILT_INS.add(LIBRARY);
+  isLoaded = true;
+}
+
+/** Loads the library if it may have one of the names. Gives nothing where there is no need to wait. */
+export function loadFunctions(names: readonly string[], catalog: FunctionCatalog): Promise<void> | undefined {
+  return isLoaded || names.every((name) => catalog.has(name)) ? undefined : loadLibrary();
+}

@@ -2,10 +2,11 @@ import { MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import type { AggregateFunction } from './aggregate/aggregate-function.js';
 import type { ScalarFunction } from './scalar/scalar-function.js';
+import type { SelectStep } from './select-steps.js';
 import type { TableFunction } from './table/table-function.js';
 import type { WindowFunction } from './window/window-function.js';
 
-export type FunctionEntry = ScalarFunction | AggregateFunction | WindowFunction | TableFunction;
+export type FunctionEntry = ScalarFunction | AggregateFunction | WindowFunction | TableFunction | SelectStep;
 type Kind = FunctionEntry['kind'];
 
 /** Functions by kind and name. One name may be of several kinds, as `first` is an aggregate and a window function. */
@@ -15,10 +16,14 @@ export class FunctionCatalog {
     aggregate: new Map(),
     window: new Map(),
     table: new Map(),
+    step: new Map(),
   };
 
+  /** A name that this catalog lacks is looked for in its parent. */
+  constructor(private readonly parent?: FunctionCatalog) {}
+
   /** Scalar entries that share a name, such as `+` for numbers and for dates, pool their overloads. */
-  constructor(entries: readonly FunctionEntry[]) {
+  add(entries: readonly FunctionEntry[]): void {
     for (const entry of entries) {
       for (const name of entry.names) {
         const known = this.byKind[entry.kind].get(name);
@@ -31,9 +36,15 @@ export class FunctionCatalog {
     }
   }
 
+  /** Whether a function of any kind has the name, which is in lower case. */
+  has(name: string): boolean {
+    return Object.values(this.byKind).some((entries) => entries.has(name)) || this.parent?.has(name) === true;
+  }
+
   /** `name` is in lower case. */
   find<Wanted extends Kind>(kind: Wanted, name: string): (FunctionEntry & { kind: Wanted }) | undefined {
-    return this.byKind[kind].get(name) as (FunctionEntry & { kind: Wanted }) | undefined;
+    const own = this.byKind[kind].get(name) as (FunctionEntry & { kind: Wanted }) | undefined;
+    return own ?? this.parent?.find(kind, name);
   }
 
   /** Looks up a name that must exist, since the engine itself wrote it or has bound it already. */
@@ -45,10 +56,20 @@ export class FunctionCatalog {
 
   /** The end of a message about a name that none of these kinds has. */
   suggest(name: string, ...kinds: Kind[]): string {
-    const names = kinds.flatMap((kind) => [...this.byKind[kind].keys()]);
+    const names = kinds.flatMap((kind) => this.namesOf(kind));
     return didYouMean(
       name,
       names.filter((known) => /^\w+$/.test(known)),
     );
   }
+
+  private namesOf(kind: Kind): string[] {
+    return [...this.byKind[kind].keys(), ...(this.parent?.namesOf(kind) ?? [])];
+  }
 }
+
+/**
+ * The parent of every database's catalog, which built-ins.ts fills in each thread. A bound call is plain data that
+ * names one of these entries, so the planner and the workers find its properties and its code here.
+ */
+export const BUILT_INS: FunctionCatalog = new FunctionCatalog();

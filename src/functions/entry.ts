@@ -17,9 +17,3 @@ export interface Entry {
 export function doc(summary: string, example: string): Doc {
   return { summary, example };
 }
-
-/** Code that few programs use, and that is therefore loaded when a statement first needs it. */
-export interface LazyModule {
-  readonly isLoaded: boolean;
-  load(): Promise<void>;
-}

@@ -1,6 +1,7 @@
 import { castCanFail } from '../expr/cast.js';
 import type { Expr } from '../expr/expr.js';
-import { BUILT_IN_SCALARS, scalarOverloadOf } from './scalar/scalar-functions.js';
+import { BUILT_INS } from './catalog.js';
+import { scalarOverloadOf } from './scalar/call.js';
 
 /** Whether evaluation could raise an error for some row, other than running out of memory. */
 export function canFail(expr: Expr): boolean {
@@ -11,5 +12,5 @@ export function canFail(expr: Expr): boolean {
 
 /** Whether the call is NULL wherever one of its arguments is. */
 export function isStrict({ name }: Expr & { kind: 'call' }): boolean {
-  return BUILT_IN_SCALARS.get('scalar', name).isStrict;
+  return BUILT_INS.get('scalar', name).isStrict;
 }

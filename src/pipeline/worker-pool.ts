@@ -1,4 +1,4 @@
-import { regexCompiler } from '../expr/regex/regex-compiler.js';
+import { isLibraryLoaded } from '../functions/built-ins.js';
 import { MorselError } from '../types/errors.js';
 import type { Platform, WorkerHandle } from '../types/platform.js';
 import type { Heap } from '../wasm/heap.js';
@@ -58,7 +58,7 @@ export class WorkerPool {
     const worker = this.running[thread - 1];
     if (!worker) return false;
     const task = this.nextTask++;
-    worker.send({ kind: 'run', task, loadsRegex: regexCompiler !== undefined, query, driver });
+    worker.send({ kind: 'run', task, needsLibrary: isLibraryLoaded(), query, driver });
     this.tasks.set(task, { worker, onDone });
     return true;
   }

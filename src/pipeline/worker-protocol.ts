@@ -5,8 +5,8 @@ import type { QueryData } from './query-context.js';
 
 export type ToWorker =
   | { kind: 'start'; module: WebAssembly.Module; memory: WebAssembly.Memory; limit: number }
-  /** `loadsRegex` says that the calling thread has the compiler of regular expressions, so the driver may need it. */
-  | { kind: 'run'; task: number; loadsRegex: boolean; query: QueryData; driver: DriverSpec };
+  /** `needsLibrary` says that the calling thread has loaded the library of functions, so the driver may call them. */
+  | { kind: 'run'; task: number; needsLibrary: boolean; query: QueryData; driver: DriverSpec };
 
 /** Cloning would strip a `MorselError` of its class and code. */
 export interface ErrorData extends ErrorDetails {

@@ -1,4 +1,4 @@
-import { loadRegexCompiler, regexCompiler } from '../expr/regex/regex-compiler.js';
+import { isLibraryLoaded, loadLibrary } from '../functions/built-ins.js';
 import { toMorselError } from '../types/errors.js';
 import type { Port, YieldToHost } from '../types/platform.js';
 import { Heap } from '../wasm/heap.js';
@@ -23,6 +23,16 @@ export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: Yiel
       port.send({ kind: 'started' });
       return;
     }
+    // If the library does not come, only a driver that calls one of its functions fails.
+    if (!message.needsLibrary || isLibraryLoaded()) run(message);
+    else
+      loadLibrary().then(
+        () => run(message),
+        (error: unknown) => run(message, error),
+      );
+  });
+
+  function run(message: ToWorker & { kind: 'run' }, loadingError?: unknown): void {
     const query = new QueryContext(heap, message.query, () => task?.wake());
     const onDone = ({ profile, failure }: DriverReport): void =>
       port.send({ kind: 'done', task: message.task, profile, error: failure && toErrorData(failure.error) });
@@ -31,12 +41,9 @@ export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: Yiel
       task = new DriverTask(message.driver, query, factoryOf, scheduler, onDone);
     } catch (error) {
       heap.inspectAfter(error);
-      onDone({ profile: [], failure: { error } });
+      onDone({ profile: [], failure: { error: loadingError ?? error } });
       return;
     }
-    const submit = (): void => scheduler.submit(task);
-    // If the compiler does not come, only a driver that uses it fails.
-    if (message.loadsRegex && !regexCompiler) loadRegexCompiler().then(submit, submit);
-    else submit();
-  });
+    scheduler.submit(task);
+  }
 }

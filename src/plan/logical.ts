@@ -28,6 +28,14 @@ export interface RuntimeFilter {
   readonly key: number;
 }
 
+/** Lets a scan drop the rows that come after those that a top-N above it holds so far. It is known by its identity. */
+export interface ScanCutoff {
+  /** The first key of the top-N. */
+  readonly key: SortKey;
+  /** Whether the scan takes its last morsel first. */
+  readonly isBackward: boolean;
+}
+
 export interface ScanNode {
   readonly kind: 'scan';
   readonly table: TableVersion;
@@ -45,7 +53,13 @@ export interface ScanNode {
    */
   readonly summary?: 'rowCount' | { readonly extremesOf: readonly ColumnId[] };
   /** A row can be dropped if its value in the column `id` does not pass the filter. */
-  readonly runtimeFilters?: readonly { readonly id: ColumnId; readonly filter: RuntimeFilter }[];
+  readonly runtimeFilters?: readonly {
+    readonly id: ColumnId;
+    readonly filter: RuntimeFilter;
+    /** The position of an index in which a few keys can be looked up. */
+    readonly index?: number;
+  }[];
+  readonly cutoff?: ScanCutoff;
 }
 
 /**
@@ -133,8 +147,7 @@ export interface SortNode {
   readonly keys: readonly SortKey[];
   /** The limit above takes only these rows, so the others need not be sorted. */
   readonly wanted?: RowWindow;
-  /** The scan of the first key drops the rows that come after those that are wanted so far, and goes this way. */
-  readonly cutsScan?: 'forward' | 'backward';
+  readonly cutoff?: ScanCutoff;
 }
 
 /** The logical form of a `WriteSpec`, with column ids for positions. It passes its child's rows on. */

@@ -1,5 +1,4 @@
 import { columnExpr, type Expr } from '../expr/expr.js';
-import type { LazyModule } from '../functions/entry.js';
 import type { TableFunction } from '../functions/table/table-function.js';
 import type { FileSet } from '../io/files/file-set.js';
 import type { CommonTable, FileReference, Name } from '../sql/ast.js';
@@ -54,8 +53,6 @@ export class PlanContext {
   expansionCount = 0;
   readonly bindingSize: BindingSize = new BindingSize();
   isExplained = false;
-  /** The code of functions that it calls, which has yet to be loaded. The plan is then of no use, and is made again. */
-  readonly missingModules: Set<LazyModule> = new Set();
   readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();
   readonly distinctCounts: Map<ColumnId, number> = new Map();
   readonly sizeGuards: SizeGuard[] = [];

@@ -3,8 +3,7 @@
 import type { Expr } from '../expr/expr.js';
 import type { AggregateCall } from '../functions/aggregate/aggregate-call.js';
 import type { TwoSteps } from '../functions/aggregate/aggregate-function.js';
-import { aggregateNamed } from '../functions/aggregate/aggregate-functions.js';
-import { aggregateCall } from '../functions/aggregate/bind-call.js';
+import { aggregateCall, aggregateNamed } from '../functions/aggregate/bind-call.js';
 import type { Grouping } from './grouping.js';
 
 /** How the call can be made in two steps, if it can. */

@@ -285,6 +285,8 @@ export interface ParsedStatement {
   files: FileReference[];
   /** Every name in its `FROM` clauses. One may stand for a view that reads files too. */
   tableNames: Name[];
+  /** The functions and operators that it calls, in lower case. Some must be loaded before it can be bound. */
+  functionNames: string[];
 }
 
 export type ExpressionOf<Kind extends Expression['kind']> = Expression & { kind: Kind };

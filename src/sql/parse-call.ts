@@ -7,8 +7,8 @@ import * as unsupported from './unsupported.js';
 export function parseCall(parser: ParseContext): Expression {
   const { key, text, at } = parser.next();
   parser.expect('(');
-  if (key === 'EXTRACT') return plainCall('date_part', parseExtractArguments(parser), at);
-  if (key === 'SUBSTRING') return plainCall('substring', parseSubstringArguments(parser), at);
+  if (key === 'EXTRACT') return parser.call('date_part', parseExtractArguments(parser), at);
+  if (key === 'SUBSTRING') return parser.call('substring', parseSubstringArguments(parser), at);
   const distinct = parser.accept('DISTINCT');
   const quantified = distinct || parser.accept('ALL');
   const star = !quantified && parser.accept('*', ')');
@@ -19,7 +19,7 @@ export function parseCall(parser: ParseContext): Expression {
   if (!star) closeArguments(parser);
   const clauses = parseAggregateClauses(parser, orderBy);
   parser.refuse(unsupported.AFTER_CALL);
-  return { kind: 'call', name: text.toLowerCase(), args, distinct, star, ignoresNulls, ...clauses, at };
+  return { ...parser.call(text.toLowerCase(), args, at), distinct, star, ignoresNulls, ...clauses };
 }
 
 function parseOrderings(parser: ParseContext): Ordering[] {
@@ -63,10 +63,6 @@ function parseArgumentList(parser: ParseContext): Expression[] {
 
 function closeArguments(parser: ParseContext): void {
   if (!parser.accept(')')) throw parser.expected('"," or ")"');
-}
-
-function plainCall(name: string, args: Expression[], at: number): Expression {
-  return { kind: 'call', name, args, distinct: false, star: false, at };
 }
 
 function parseExtractArguments(parser: ParseContext): Expression[] {

@@ -1,4 +1,4 @@
-import type { Expression, FileReference, Name, Query } from './ast.js';
+import type { Call, Expression, FileReference, Name, Query } from './ast.js';
 import { TokenCursor } from './token-cursor.js';
 
 /** Levels of the parser's own recursion. Each takes several stack frames, here and in later passes. */
@@ -12,6 +12,7 @@ export abstract class ParseContext extends TokenCursor {
   /** The files that the statement being read refers to. */
   files: FileReference[] = [];
   tableNames: Name[] = [];
+  functionNames: Set<string> = new Set();
   parameterCount: number = 0;
   /** The highest parameter number in the whole script so far. A `?` takes the number after it. */
   private highestParameter: number = 0;
@@ -30,6 +31,17 @@ export abstract class ParseContext extends TokenCursor {
     this.highestParameter = Math.max(this.highestParameter, number);
     this.parameterCount = Math.max(this.parameterCount, number);
     return { kind: 'parameter', index: number - 1, at };
+  }
+
+  /** Makes a call with plain arguments. The name is in lower case. */
+  call(name: string, args: Expression[], at: number): Call {
+    this.functionNames.add(name);
+    return { kind: 'call', name, args, distinct: false, star: false, at };
+  }
+
+  operator(name: string, args: Expression[], at: number): Expression {
+    this.functionNames.add(name.toLowerCase());
+    return { kind: 'operator', name, args, at };
   }
 
   /** Every cycle of the grammar must pass through here. */

@@ -2,7 +2,7 @@ import { BOOLEAN } from '../types/sql-type.js';
 import type { Expression } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseOperand, parseSubqueryWithText } from './parse-operand.js';
-import { namedCall, parsePosition, parseSubscript, parseTrim } from './parse-special-call.js';
+import { parsePosition, parseSubscript, parseTrim } from './parse-special-call.js';
 import { parseType } from './parse-type.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -91,7 +91,7 @@ function negate(parser: ParseContext, operand: Expression): Expression {
 function parsePrefixed(parser: ParseContext): Expression {
   const { key, at } = parser.token;
   if (parser.accept('NOT')) return { kind: 'not', operand: parseExpression(parser, NOT), at };
-  if (parser.accept('~')) return { kind: 'operator', name: key, args: [parseExpression(parser, OTHER + 1)], at };
+  if (parser.accept('~')) return parser.operator(key, [parseExpression(parser, OTHER + 1)], at);
   if (parser.sees('POSITION', '(')) return parsePosition(parser, () => parseExpression(parser, MEMBERSHIP + 1));
   if (parser.sees('TRIM', '(')) return parseTrim(parser);
   if (key !== '-' && key !== '+') return parseOperand(parser);
@@ -101,7 +101,7 @@ function parsePrefixed(parser: ParseContext): Expression {
   if (key === '-' && operand.kind === 'number' && operand.text[0] !== '-') {
     return { kind: 'number', text: `-${operand.text}`, at };
   }
-  return { kind: 'operator', name: key, args: [operand], at };
+  return parser.operator(key, [operand], at);
 }
 
 function parseConnective(parser: ParseContext, left: Expression, precedence: number): Expression {
@@ -180,7 +180,7 @@ function parseLike(parser: ParseContext, left: Expression): Expression {
   const { key } = parser.next();
   const args = [left, parseUnchained(parser, MEMBERSHIP)];
   if (parser.accept('ESCAPE')) args.push(parseUnchained(parser, MEMBERSHIP));
-  const test: Expression = { kind: 'operator', name: /^I|\*/.test(key) ? 'ILIKE' : 'LIKE', args, at: left.at };
+  const test: Expression = parser.operator(/^I|\*/.test(key) ? 'ILIKE' : 'LIKE', args, left.at);
   return key[0] === '!' ? negate(parser, test) : test;
 }
 
@@ -190,18 +190,18 @@ function parseRegexMatch(parser: ParseContext, left: Expression): Expression {
   const args = [left, parseUnchained(parser, MEMBERSHIP)];
   if (parser.sees('ESCAPE')) throw parser.unsupported('ESCAPE after a regular expression');
   if (key.endsWith('*')) args.push({ kind: 'string', value: 'i', at });
-  const test = namedCall(key === 'SIMILAR' ? 'regexp_full_match' : 'regexp_matches', args, left.at);
+  const test = parser.call(key === 'SIMILAR' ? 'regexp_full_match' : 'regexp_matches', args, left.at);
   return key[0] === '!' ? negate(parser, test) : test;
 }
 
 function parseBinary(parser: ParseContext, left: Expression, precedence: number): Expression {
   const name = parser.next().key;
-  return { kind: 'operator', name, args: [left, parseExpression(parser, precedence + 1)], at: left.at };
+  return parser.operator(name, [left, parseExpression(parser, precedence + 1)], left.at);
 }
 
 function parseZone(parser: ParseContext, moment: Expression): Expression {
   parser.accept('AT', 'TIME', 'ZONE');
-  return namedCall('timezone', [parseExpression(parser, ZONE + 1), moment], moment.at);
+  return parser.call('timezone', [parseExpression(parser, ZONE + 1), moment], moment.at);
 }
 
 function parseCastSuffix(parser: ParseContext, operand: Expression): Expression {

@@ -100,6 +100,7 @@ function parseTable(parser: ParseContext): TableExpression {
   if (parser.sees('string') || parser.peek(1).key !== '(')
     return { ...parseNamedTable(parser), alias: parseAlias(parser) };
   const name = parser.name('a table', isFunctionOrTypeName);
+  parser.functionNames.add(name.text.toLowerCase());
   parser.next();
   return { kind: 'function', name, args: parseArguments(parser), alias: parseAlias(parser), at };
 }

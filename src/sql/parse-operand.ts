@@ -5,7 +5,6 @@ import type { ParseContext } from './parse-context.js';
 import { parseBracketed } from './parse-file.js';
 import { parseInterval, seesInterval } from './parse-interval.js';
 import { parseDottedNames, qualify } from './parse-name.js';
-import { namedCall } from './parse-special-call.js';
 import { parseType, seesTypedLiteral } from './parse-type.js';
 import { parseOver } from './parse-window.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
@@ -69,7 +68,7 @@ function parseParenthesized(parser: ParseContext): Expression {
   const expression = parser.expression();
   const others = parser.accept(',') ? parser.list(() => parser.expression()) : undefined;
   parser.expect(')');
-  return others ? namedCall('row', [expression, ...others], at) : expression;
+  return others ? parser.call('row', [expression, ...others], at) : expression;
 }
 
 function parseList(parser: ParseContext): Expression {
@@ -77,7 +76,7 @@ function parseList(parser: ParseContext): Expression {
   parser.accept('ARRAY');
   parser.expect('[');
   const args = parseBracketed(parser, ']', () => parser.expression());
-  return { kind: 'call', name: 'list_value', args, distinct: false, star: false, at };
+  return parser.call('list_value', args, at);
 }
 
 function parseCase(parser: ParseContext): Expression {

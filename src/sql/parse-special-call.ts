@@ -3,10 +3,6 @@
 import type { Expression } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 
-export function namedCall(name: string, args: Expression[], at: number): Expression {
-  return { kind: 'call', name, args, distinct: false, star: false, at };
-}
-
 const TRIMS: Readonly<Record<string, string>> = { BOTH: 'trim', LEADING: 'ltrim', TRAILING: 'rtrim' };
 
 /** `TRIM([BOTH | LEADING | TRAILING] [characters] FROM text)`, or with plain arguments. */
@@ -17,7 +13,7 @@ export function parseTrim(parser: ParseContext): Expression {
   const args = parser.sees('FROM') ? [] : parser.list(() => parser.expression());
   if (parser.accept('FROM')) args.unshift(parser.expression());
   parser.expect(')');
-  return namedCall(name, args, at);
+  return parser.call(name, args, at);
 }
 
 /** `POSITION(piece IN text)`. `parsePiece` must stop before `IN`. */
@@ -28,7 +24,7 @@ export function parsePosition(parser: ParseContext, parsePiece: () => Expression
   parser.expect('IN');
   const text = parser.expression();
   parser.expect(')');
-  return namedCall('position', [text, piece], at);
+  return parser.call('position', [text, piece], at);
 }
 
 /** `operand[index]` or `operand[first:last]`, from the bracket on. */
@@ -39,5 +35,5 @@ export function parseSubscript(parser: ParseContext, operand: Expression): Expre
   const args = [operand, boundOr('1', ':')];
   if (parser.accept(':')) args.push(boundOr('-1', ']'));
   parser.expect(']');
-  return namedCall(args.length === 2 ? 'array_extract' : 'array_slice', args, operand.at);
+  return parser.call(args.length === 2 ? 'array_extract' : 'array_slice', args, operand.at);
 }

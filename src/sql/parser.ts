@@ -22,11 +22,12 @@ export function parseScript(sql: string): ParsedStatement[] {
     if (parser.accept(';')) continue;
     parser.files = [];
     parser.tableNames = [];
+    parser.functionNames = new Set();
     parser.parameterCount = 0;
     const statement = parseStatement(parser);
     if (!parser.sees(';') && !parser.sees('end')) throw parser.expected('the end of the statement');
     const { parameterCount, files, tableNames } = parser;
-    statements.push({ statement, parameterCount, files, tableNames });
+    statements.push({ statement, parameterCount, files, tableNames, functionNames: [...parser.functionNames] });
   }
   return statements;
 }

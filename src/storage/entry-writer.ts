@@ -2,7 +2,7 @@ import type { Steps } from '../types/steps.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { IndexWriter } from './index-writer.js';
 import { RowsetReader } from './rows-reader.js';
-import { liveRowsIn, type RowsetEntry, rowCountOf } from './rowset.js';
+import { createEntry, liveRowsIn, type RowsetEntry, rowCountOf } from './rowset.js';
 import { type RowsetFormat, RowsetWriter } from './rowset-writer.js';
 import { primaryKeyOf, storedColumns, type TableSchema } from './schema.js';
 
@@ -58,16 +58,6 @@ export class EntryWriter {
       const writer = new IndexWriter(heap, this.owner, rowset, storedColumns(schema, columns));
       indexes.push(yield* isPrimary ? writer.writePrimary() : writer.writeSecondary());
     }
-    const rowCount = rowCountOf(heap, rowset);
-    return {
-      id: heap.kernels.nextId(),
-      rowset,
-      rowCount,
-      indexes,
-      deletes: 0,
-      liveRows: rowCount,
-      firstVersion,
-      lastVersion,
-    };
+    return createEntry(heap, rowset, indexes, firstVersion, lastVersion);
   }
 }

@@ -21,6 +21,27 @@ export interface RowsetEntry {
   readonly lastVersion: number;
 }
 
+/** The entry of a rowset that has just been written. */
+export function createEntry(
+  heap: Heap,
+  rowset: Pointer,
+  indexes: readonly Pointer[],
+  firstVersion: number,
+  lastVersion: number,
+): RowsetEntry {
+  const rowCount = rowCountOf(heap, rowset);
+  return {
+    id: heap.kernels.nextId(),
+    rowset,
+    rowCount,
+    indexes,
+    deletes: 0,
+    liveRows: rowCount,
+    firstVersion,
+    lastVersion,
+  };
+}
+
 /** Rowsets, oldest first. */
 export type Tablet = readonly RowsetEntry[];
 

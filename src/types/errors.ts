@@ -41,7 +41,17 @@ export function toMorselError(error: unknown): MorselError {
   });
 }
 
-/** Whether a value made an expression fail. Code that evaluates ahead of the rows leaves such an error for a row to raise. */
-export function isValueError(error: unknown): boolean {
-  return error instanceof MorselError && error.code === 'CONVERSION';
+const VALUE_ERRORS: readonly ErrorCode[] = ['CONVERSION', 'LIMIT', 'UNSUPPORTED', 'BINDER'];
+
+/**
+ * Runs an evaluation that comes ahead of the rows, as for an estimate or a dictionary. It gives nothing if a value makes
+ * it fail, since that error is for a row to raise, and no row may have that value.
+ */
+export function aheadOfRows<Result>(evaluate: () => Result): Result | undefined {
+  try {
+    return evaluate();
+  } catch (error) {
+    if (error instanceof MorselError && VALUE_ERRORS.includes(error.code)) return undefined;
+    throw error;
+  }
 }

@@ -95,6 +95,11 @@ export function isFloating(type: SqlType): boolean {
   return familyOf(type) === 'floating';
 }
 
+/** Whether it is a floating type whose doubles have been rounded to 32 bits. */
+export function isSinglePrecision(type: SqlType): boolean {
+  return isFloating(type) && traitsOf(type).bits === TYPES.FLOAT.bits;
+}
+
 export function isNumeric(type: SqlType): boolean {
   return isInteger(type) || isFloating(type) || isDecimal(type);
 }

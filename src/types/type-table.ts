@@ -158,6 +158,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   FLOAT: {
     ...FLOATING,
     spellings: 'FLOAT FLOAT4 REAL',
+    bits: 24,
     widensTo: ['DOUBLE'],
     print: formatFloat,
     arrow: { type: (arrow) => new arrow.Float32(), packing: 'float32' },
@@ -166,6 +167,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   DOUBLE: {
     ...FLOATING,
     spellings: 'DOUBLE FLOAT8',
+    bits: 53,
     widensTo: [],
     print: formatDouble,
     arrow: { type: (arrow) => new arrow.Float64(), packing: 8 },

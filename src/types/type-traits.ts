@@ -59,7 +59,7 @@ export interface TypeTraits<Name extends string> {
   readonly text?: (type: TypeArguments) => string;
   readonly family: Family;
   readonly physical: Physical | ((type: TypeArguments) => Physical);
-  /** How many bits an integer has, with its sign. */
+  /** How many bits an integer has with its sign, or a floating number in its significand. */
   readonly bits?: number;
   /** The types that its values stand in for without an explicit cast. */
   readonly widensTo: readonly Name[];

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { hasResult, renderPage, SECTIONS } from '../../scripts/reference/page.js';
-import { BUILT_IN_FUNCTIONS } from '../../src/functions/built-ins.js';
+import { CORE_FUNCTIONS } from '../../src/functions/built-ins.js';
+import { LIBRARY } from '../../src/functions/library.js';
 import { arrays } from '../support/database.js';
 import { agree, db, oracle } from '../support/differences.js';
 import { askOracle } from '../support/oracle.js';
@@ -9,9 +10,14 @@ import { CASES } from './cases.js';
 test('each function that a query can call is in one section of the page', () => {
   const listed = SECTIONS.flatMap(({ entries }) => entries);
   // A name with a space in it is internal.
-  const callable = BUILT_IN_FUNCTIONS.filter(({ names }) => !names[0].includes(' '));
+  const callable = [...CORE_FUNCTIONS, ...LIBRARY].filter(({ names }) => !names[0].includes(' '));
   expect(listed).toHaveLength(callable.length);
   expect(callable.filter((entry) => !listed.includes(entry))).toEqual([]);
+});
+
+test('no name is both in the library and outside it, so a call means the same before the library is loaded', () => {
+  const core = new Set(CORE_FUNCTIONS.flatMap(({ names }) => names));
+  expect(LIBRARY.flatMap(({ names }) => names).filter((name) => core.has(name))).toEqual([]);
 });
 
 test.each(SECTIONS)("$title: each name's example gives DuckDB's answer", async ({ entries, queryOf }) => {

@@ -10,6 +10,7 @@ const SETUP = `
 
 /** For each pass, a query whose plan it changes. */
 const QUERIES = {
+  grouping_sets: 'SELECT k, sum(v) FROM big GROUP BY ROLLUP (k)',
   inline_shared: 'WITH w AS (FROM small) SELECT k FROM w',
   simplify: 'SELECT k FROM small WHERE k < 1 + 2',
   narrow_joins: 'SELECT count(*) FROM small s LEFT JOIN big b ON s.k = b.k WHERE b.v > 9',

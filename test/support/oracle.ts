@@ -1,19 +1,10 @@
 // Native DuckDB, which is where the tests get their expected answers, in each of the forms that they compare.
 
-import { DuckDBInstance } from '@duckdb/node-api';
 import { onTestFinished } from 'vitest';
+import { openOracle } from '../../scripts/duckdb.js';
 import { rowTexts } from './answers.js';
 
-/** One thread gives rows in a repeatable order. */
-export async function openOracle(setup = '') {
-  const instance = await DuckDBInstance.create(':memory:', {
-    autoinstall_known_extensions: 'false',
-    autoload_known_extensions: 'false',
-  });
-  const oracle = await instance.connect();
-  await oracle.run(`SET threads = 1; SET TimeZone = 'UTC'; ${setup}`);
-  return oracle;
-}
+export { openOracle };
 
 /** It closes with the test. */
 export async function oracleForTest(setup = '') {

@@ -5,7 +5,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { describeValue } from '../describe.js';
 import { Automaton } from './automaton.js';
 import type { RegexGoal, RegexProgram } from './compile-regex.js';
-import { missingRegexCompiler, regexCompiler } from './regex-compiler.js';
+import { compileRegex } from './compile-regex.js';
 
 /** This is room for some hundreds of small patterns, as a join with a table of rules brings. */
 const MAX_KEPT_BYTES = 2 ** 23;
@@ -47,9 +47,8 @@ export class Automata {
   }
 
   private compile(pattern: string, flags: string): RegexProgram {
-    if (!regexCompiler) throw missingRegexCompiler();
     try {
-      return regexCompiler(pattern, flags, this.goal);
+      return compileRegex(pattern, flags, this.goal);
     } catch (error) {
       throw error instanceof SyntaxError ? invalid('regular expression', pattern, error.message) : error;
     }

@@ -1,9 +1,10 @@
-import { FirstValueLayout, Physical, StateKind } from '../../bindings/generated.js';
+import { FirstValueLayout, StateKind } from '../../bindings/generated.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { physicalOf, widthOf } from '../../types/sql-type.js';
+import { widthOf } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
+import { withOwnBytes } from '../../wasm/vector-operations.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction } from './aggregate-function.js';
 import { aggregate, repeating } from './aggregate-function.js';
@@ -20,12 +21,9 @@ function keepFirst(
   const states = scratch.allocate(count * 4);
   const claimed = heap.kernels.claimFirstValues(groups, offset, validity, count, morsel, rows, states);
   if (claimed === 0) return false;
-  const firsts = values.select(new Selection(rows, claimed, scratch)).flat();
-  const bytes = physicalOf(values.type) === Physical.String ? heap.kernels.outOfLineBytes(firsts.data, claimed) : 0;
-  const room = bytes && heap.allocate(owner, bytes);
-  return Boolean(
-    heap.kernels.keepFirstValues(widthOf(values.type), firsts.data, firsts.validity, claimed, states, room),
-  );
+  const picked = values.select(new Selection(rows, claimed, scratch)).flat();
+  const firsts = withOwnBytes(picked, claimed, (bytes) => heap.allocate(owner, bytes), scratch);
+  return Boolean(heap.kernels.keepFirstValues(widthOf(values.type), firsts.data, firsts.validity, claimed, states));
 }
 
 function addFirstValues(update: Update, values: Vector): void {

@@ -3,12 +3,20 @@ import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import { isTextLiteral } from '../../expr/literals.js';
 import { MorselError } from '../../types/errors.js';
 import { BOOLEAN, isNullType, typeText } from '../../types/sql-type.js';
+import { BUILT_INS } from '../catalog.js';
 import type { AggregateCall, Direction } from './aggregate-call.js';
-import type { AggregateOverload } from './aggregate-function.js';
+import type { AggregateFunction, AggregateOverload } from './aggregate-function.js';
 import { orZero } from './aggregate-function.js';
-import { aggregateNamed, aggregateOverloadOf } from './aggregate-functions.js';
 
 const TRUE = constantExpr(1, BOOLEAN);
+
+export function aggregateNamed(name: string): AggregateFunction {
+  return BUILT_INS.get('aggregate', name);
+}
+
+export function aggregateOverloadOf({ name, overload }: AggregateCall): AggregateOverload {
+  return aggregateNamed(name).overloads[overload];
+}
 
 function signatureText(name: string, { parameters }: AggregateOverload): string {
   return `${name}(${parameters.map(({ text }) => text).join(', ') || '*'})`;

@@ -3,8 +3,9 @@ import { callExpr, constantExpr, type Expr } from '../../expr/expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from '../../expr/literals.js';
 import { MorselError } from '../../types/errors.js';
 import { isInteger, isNullType, NULL_TYPE, typeText, widensTo } from '../../types/sql-type.js';
-import type { ScalarFunction, ScalarOverload, ScalarParameter } from './scalar-function.js';
-import { BUILT_IN_SCALARS } from './scalar-functions.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { BUILT_INS } from '../catalog.js';
+import type { Run, ScalarFunction, ScalarOverload, ScalarParameter } from './scalar-function.js';
 
 /** Where an argument can widen to several types, the earliest here wins. */
 const PREFERRED: readonly ScalarParameter[] = ['BIGINT', 'INTEGER', 'DOUBLE', 'DECIMAL', 'TIMESTAMP'];
@@ -48,7 +49,7 @@ let volatileCallCount = 0;
 
 /** A call of a built-in function or operator, for the expressions that the planner writes itself. */
 export function call(name: string, args: readonly Expr[]): Expr {
-  return bindScalarCall(BUILT_IN_SCALARS.get('scalar', name), name, args);
+  return bindScalarCall(BUILT_INS.get('scalar', name), name, args);
 }
 
 /** Chooses the overload, and casts the arguments to its parameters. `name` is the one of its names that was written. */
@@ -66,4 +67,18 @@ export function bindScalarCall({ overloads, isVolatile }: ScalarFunction, name: 
   return isVolatile
     ? { kind: 'call', name, type: result, args: converted, callId: ++volatileCallCount }
     : callExpr(name, result, converted);
+}
+
+type Runnable = ScalarOverload & ({ run: Run } | { run?: undefined; start: (home: Scratch) => Run });
+
+/** The overload that a bound call stands for. Expressions are plain data, so their types must lead back to it. */
+export function scalarOverloadOf({ name, args }: Expr & { kind: 'call' }): Runnable {
+  const found = BUILT_INS.get('scalar', name).overloads.find(
+    (overload): overload is Runnable =>
+      (overload.run ?? overload.start) !== undefined &&
+      (overload.parameters.length === args.length || overload.isVariadic === true) &&
+      overload.parameters.every((parameter, index) => parameter === args[index].type.name || parameter === 'ANY'),
+  );
+  if (!found) throw new MorselError('INTERNAL', `A call of ${name} has arguments of the wrong types`);
+  return found;
 }

@@ -2,7 +2,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
 import { BIGINT, INTEGER, SMALLINT, type SqlType, TINYINT } from '../../types/sql-type.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import type { Doc, Entry, LazyModule } from '../entry.js';
+import type { Doc, Entry } from '../entry.js';
 
 /** Arguments are cast to their parameter's type, but for `ANY` and `DECIMAL`, which takes any exact number as it is. */
 export type ScalarParameter = SqlType['name'] | 'ANY';
@@ -35,8 +35,6 @@ export interface ScalarFunction extends Entry {
   readonly isVolatile?: boolean;
   /** Whether it is also written without parentheses. */
   readonly isKeyword?: boolean;
-  /** What must be loaded before it can run. */
-  readonly part?: LazyModule;
 }
 
 type Properties = Partial<Omit<ScalarFunction, keyof Entry | 'kind' | 'overloads'>>;

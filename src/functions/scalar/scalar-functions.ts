@@ -1,7 +1,3 @@
-import type { Expr } from '../../expr/expr.js';
-import { MorselError } from '../../types/errors.js';
-import type { Scratch } from '../../wasm/scratch.js';
-import { FunctionCatalog } from '../catalog.js';
 import { BOUNDS } from './bounds.js';
 import { CONDITIONAL } from './conditional.js';
 import { PART_LOOK_UP } from './dates/date-part-names.js';
@@ -15,10 +11,9 @@ import { NEAREST_FLOAT } from './numbers/floats.js';
 import { INTEGER_FUNCTIONS } from './numbers/integers.js';
 import { MATH } from './numbers/math.js';
 import { ROUNDING } from './numbers/rounding.js';
-import type { Run, ScalarFunction, ScalarOverload } from './scalar-function.js';
+import type { ScalarFunction } from './scalar-function.js';
 import { BLOB_FUNCTIONS } from './text/blobs.js';
 import { RARE_TEXT } from './text/rare-text.js';
-import { REGEX_FUNCTIONS } from './text/regex.js';
 import { TEXT_FUNCTIONS } from './text/text.js';
 import { TEXT_BUILDING } from './text/text-building.js';
 import { TEXT_PARTS } from './text/text-parts.js';
@@ -49,25 +44,7 @@ export const TIME_FUNCTIONS: readonly ScalarFunction[] = [
 export const SCALAR_FUNCTIONS: readonly ScalarFunction[] = [
   ...NUMBER_FUNCTIONS,
   ...STRING_FUNCTIONS,
-  ...REGEX_FUNCTIONS,
   ...TIME_FUNCTIONS,
   ...CONDITIONAL,
   ...BOUNDS,
 ];
-
-/** Every thread has these, so a call that is cloned to a worker finds its code by name. */
-export const BUILT_IN_SCALARS: FunctionCatalog = new FunctionCatalog(SCALAR_FUNCTIONS);
-
-type Runnable = ScalarOverload & ({ run: Run } | { run?: undefined; start: (home: Scratch) => Run });
-
-/** The overload that a bound call stands for. Expressions are plain data, so their types must lead back to it. */
-export function scalarOverloadOf({ name, args }: Expr & { kind: 'call' }): Runnable {
-  const found = BUILT_IN_SCALARS.get('scalar', name).overloads.find(
-    (overload): overload is Runnable =>
-      (overload.run ?? overload.start) !== undefined &&
-      (overload.parameters.length === args.length || overload.isVariadic === true) &&
-      overload.parameters.every((parameter, index) => parameter === args[index].type.name || parameter === 'ANY'),
-  );
-  if (!found) throw new MorselError('INTERNAL', `A call of ${name} has arguments of the wrong types`);
-  return found;
-}

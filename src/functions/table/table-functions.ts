@@ -18,7 +18,7 @@ export const TABLE_FUNCTIONS: readonly TableFunction[] = [
   {
     kind: 'table',
     names: ['unnest'],
-    doc: doc('The elements of a list or a series. It can stand in a select list too.', 'unnest([3, 1, 2])'),
+    doc: doc('The elements of a list or a series.', 'unnest([3, 1, 2])'),
     signatures: ['list'],
     source: { kind: 'list' },
   },

@@ -1,13 +1,12 @@
-import { IS_TRUE } from '../../bindings/generated.js';
 import { castVector } from '../../expr/cast.js';
 import { asDecimal, isExact } from '../../expr/exact-type.js';
-import { type Column, sameType, typeText, VARCHAR } from '../../types/sql-type.js';
+import { firstLoss } from '../../expr/lossless.js';
+import { type Column, formatValue, isFloating, sameType, typeText, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, Input, ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { nullVector, readValue, vectorOf } from '../../wasm/values.js';
 import { ConstantVector, type FlatVector, type Vector } from '../../wasm/vector.js';
-import { compareVectors } from '../../wasm/vector-operations.js';
 import type { FileInput } from './file-input.js';
 import type { KeyUse } from './key-use.js';
 import type { Source } from './source.js';
@@ -88,17 +87,12 @@ function pathValue(text: string, { name, type }: Column, scratch: Scratch, sourc
   throw source.error('CONVERSION', `its path has "${text}" for "${name}", which is ${typeText(type)} in other files`);
 }
 
-/** Only BIGINT to DOUBLE can round, which is an error here. */
+/** A DOUBLE can round a long number, which is an error here. */
 function widen(vector: Vector, { name, type }: Column, count: number, scratch: Scratch, source: Source): Vector {
   const flat = vector.flat();
-  const wide = castVector(flat, type, false, count, scratch);
-  if (flat.type.name !== 'BIGINT' || type.name !== 'DOUBLE') return wide;
-  const { heap } = scratch;
-  const back = castVector(wide, flat.type, false, count, scratch);
-  const [differs, rows] = [scratch.allocate(count * 4), scratch.allocate(count * 4)];
-  compareVectors('<>', flat, back, count, differs, heap);
-  if (heap.kernels.keepRows(IS_TRUE, differs, flat.validity, 0, count, rows) === 0) return wide;
-  const value = readValue(heap, flat, heap.get(rows));
+  const row = isFloating(type) ? firstLoss(flat, type, count, scratch) : -1;
+  if (row < 0) return castVector(flat, type, false, count, scratch);
+  const value = formatValue(flat.type, readValue(scratch.heap, flat, row));
   throw source.error('CONVERSION', `${value} in column "${name}" would be rounded in the DOUBLE of other files`);
 }
 

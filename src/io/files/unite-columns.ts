@@ -1,38 +1,11 @@
-import { asDecimal, isExact } from '../../expr/exact-type.js';
-import {
-  type Column,
-  DOUBLE,
-  decimal,
-  isDecimal,
-  isFloating,
-  isInteger,
-  MAX_DECIMAL_PRECISION,
-  type SqlType,
-  sameType,
-  typeText,
-  VARCHAR,
-  widensTo,
-} from '../../types/sql-type.js';
+import { widerType } from '../../expr/lossless.js';
+import { type Column, typeText, VARCHAR } from '../../types/sql-type.js';
 import type { FileInput } from './file-input.js';
 import type { Source } from './source.js';
 
 export interface Opened {
   readonly source: Source;
   readonly input: FileInput;
-}
-
-/** A type that holds all the values of both. */
-function losslessType(left: SqlType, right: SqlType): SqlType | undefined {
-  if (sameType(left, right)) return left;
-  if ((isFloating(left) || isFloating(right)) && [left, right].every((type) => isFloating(type) || isInteger(type)))
-    return DOUBLE;
-  if (!isDecimal(left) && !isDecimal(right))
-    return widensTo(left, right.name) ? right : widensTo(right, left.name) ? left : undefined;
-  if (!isExact(left) || !isExact(right)) return undefined;
-  const [a, b] = [asDecimal(left), asDecimal(right)];
-  const scale = Math.max(a.scale, b.scale);
-  const precision = Math.max(a.precision - a.scale, b.precision - b.scale) + scale;
-  return precision <= MAX_DECIMAL_PRECISION ? decimal(precision, scale) : undefined;
 }
 
 /** Columns are matched by name, whatever its case. The second of one name matches the second. */
@@ -54,7 +27,7 @@ export function unite(files: readonly Opened[], isText: boolean): Map<string, Co
       const earlier = united.get(key);
       if (!earlier || earlier.isBlank) united.set(key, { name: earlier?.name ?? name, type, isBlank });
       if (!earlier || earlier.isBlank || isBlank) continue;
-      const wider = losslessType(earlier.type, type);
+      const wider = widerType(earlier.type, type);
       if (!wider && !isText)
         throw source.error(
           'CONVERSION',

@@ -1,7 +1,7 @@
 import { StateKind } from '../../bindings/generated.js';
 import type { Expr } from '../../expr/expr.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
 import type { Accumulator, Reader } from '../../functions/aggregate/state.js';
 import { NULL_COUNT, VALUE_COUNT } from '../../functions/aggregate/sums.js';
 import { MorselError } from '../../types/errors.js';

@@ -5,7 +5,7 @@ import { conjunction } from '../../expr/conditions.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { Dictionary } from '../../storage/dictionary.js';
 import { CodeFilter } from '../../storage/segment-filters.js';
-import { isValueError } from '../../types/errors.js';
+import { aheadOfRows } from '../../types/errors.js';
 import type { Steps } from '../../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
@@ -30,18 +30,14 @@ export class DictionaryFilters {
   *fill(filter: CodeFilter, term: number): Steps<boolean> {
     const dictionary = this.dictionaryOf(filter, term);
     const scratch = new Scratch(this.query.heap, this.query.arena);
-    try {
-      for (let first = 0; first < dictionary.codeCount; first += this.test(filter, term, dictionary, first, scratch)) {
-        if (first > 0) yield;
-        scratch.reset();
-      }
-    } catch (error) {
-      if (isValueError(error)) return false;
-      throw error;
-    } finally {
-      scratch.release();
+    let count: number | undefined = 0;
+    for (let first = 0; count !== undefined && first < dictionary.codeCount; first += count ?? 0) {
+      if (first > 0) yield;
+      scratch.reset();
+      count = aheadOfRows(() => this.test(filter, term, dictionary, first, scratch));
     }
-    return true;
+    scratch.release();
+    return count !== undefined;
   }
 
   /** Adds the filter to the front of a list for `help`, and gives that list. The term must not be able to fail. */

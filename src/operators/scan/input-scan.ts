@@ -1,6 +1,5 @@
-import { constantValue } from '../../evaluation/evaluate.js';
+import { tryConstantValue } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
-import { canFail } from '../../functions/properties.js';
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { Bound } from '../../storage/probe-batch.js';
@@ -21,13 +20,9 @@ export interface InputScanSpec extends ScanSpec {
 /** A value that fails is left out, for the filter to report if a row reaches it. */
 function rangesOf({ test }: PushedTerm, query: QueryContext): ColumnHint['ranges'] | undefined {
   const limitsOf = (bounds: readonly Bound<Expr>[]): Limit[] =>
-    bounds.flatMap(({ value, inclusive }) => {
-      try {
-        return { value: constantValue(value, query), inclusive };
-      } catch (error) {
-        if (canFail(value)) return [];
-        throw error;
-      }
+    bounds.flatMap(({ value: bound, inclusive }) => {
+      const value = tryConstantValue(bound, query);
+      return value === undefined ? [] : { value, inclusive };
     });
   switch (test.kind) {
     case 'range':
@@ -41,7 +36,8 @@ function rangesOf({ test }: PushedTerm, query: QueryContext): ColumnHint['ranges
       return 'null';
     case 'other':
       return undefined;
-    default:
+    case 'unequal':
+    case 'isNotNull':
       return [{ lower: [], upper: [] }];
   }
 }

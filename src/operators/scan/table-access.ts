@@ -56,7 +56,7 @@ export interface TableAccess {
   readonly terms: readonly PushedTerm[];
   readonly runtimeFilters: readonly RuntimeFilterSpec[];
   /** The lowering adds it when it comes to the top-N. */
-  cutoff?: ScanCutoffSpec;
+  readonly cutoff?: ScanCutoffSpec;
   /** Only the blocks that hold the least and the greatest value of these columns need to be read. */
   readonly extremesOf?: readonly StoredColumn[];
   /** The primary key, when the rows must come in its order. */

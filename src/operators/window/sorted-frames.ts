@@ -6,7 +6,7 @@ import {
   FrameTreeLayout as Tree,
 } from '../../bindings/generated.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
 import { type Frames, MAX_FRAME_PIECES } from '../../functions/window/frames.js';
 import { type Batch, type Slice, sharedColumn } from '../../functions/window/window-rows.js';
 import { physicalOf, widthOf } from '../../types/sql-type.js';

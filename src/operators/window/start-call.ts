@@ -1,8 +1,8 @@
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
+import { windowFunctionNamed } from '../../functions/window/bind-call.js';
 import { type Frames, findFrames } from '../../functions/window/frames.js';
 import { isWholePartition, type WindowCall } from '../../functions/window/window-call.js';
-import { windowFunctionNamed } from '../../functions/window/window-functions.js';
 import type { Batch, Slice, WindowEvaluator } from '../../functions/window/window-rows.js';
 import type { Steps } from '../../types/steps.js';
 import type { Vector } from '../../wasm/vector.js';

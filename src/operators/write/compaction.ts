@@ -6,7 +6,8 @@ import type { QueryContext } from '../../pipeline/query-context.js';
 import { DeleteEditor } from '../../storage/delete-editor.js';
 import { EntryWriter, type MergedEntry } from '../../storage/entry-writer.js';
 import { REF_BYTES } from '../../storage/row-ref.js';
-import { liveRowsIn, type RowsetEntry } from '../../storage/rowset.js';
+import type { RowsetEntry } from '../../storage/rowset.js';
+import { createEntry } from '../../storage/rowset.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
 import { readWordList, writeWordList } from '../../wasm/word-list.js';
@@ -38,12 +39,8 @@ export const compactionMergeFactory: OperatorFactory<CompactionMergeSpec> = task
 
 export function mergedEntryOf(query: QueryContext, inputs: readonly RowsetEntry[]): MergedEntry {
   const [origins, rowset, ...indexes] = readWordList(query.heap, query.getSlot(0));
-  const rowCount = liveRowsIn(inputs);
-  const versions = { firstVersion: inputs[0].firstVersion, lastVersion: inputs[inputs.length - 1].lastVersion };
-  return {
-    origins,
-    entry: { id: query.heap.kernels.nextId(), rowset, rowCount, indexes, deletes: 0, liveRows: rowCount, ...versions },
-  };
+  const { lastVersion } = inputs[inputs.length - 1];
+  return { origins, entry: createEntry(query.heap, rowset, indexes, inputs[0].firstVersion, lastVersion) };
 }
 
 export const compactionInstallFactory: OperatorFactory<CompactionInstallSpec> = taskFactory(

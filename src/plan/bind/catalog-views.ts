@@ -1,6 +1,5 @@
 // The catalog as rows, with the columns that DuckDB gives them.
 
-import { bitsOf } from '../../expr/exact-type.js';
 import type { Name } from '../../sql/ast.js';
 import {
   DATABASE_NAME,
@@ -11,8 +10,7 @@ import {
   TEMP_SCHEMA,
 } from '../../storage/names.js';
 import { type ColumnSchema, foldName } from '../../storage/schema.js';
-import { isDecimal, isInteger, isNullType, type SqlType, typeText } from '../../types/sql-type.js';
-import type { TypeName } from '../../types/type-table.js';
+import { isBoolean, isDecimal, isNullType, type SqlType, traitsOf, typeText } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import { columnNameOf } from './column-name.js';
 import { type ListedRow, listing } from './listing.js';
@@ -34,9 +32,6 @@ const COLUMNS = `table_catalog table_schema table_name column_name ordinal_posit
   scope_schema scope_name maximum_cardinality:BIGINT dtd_identifier is_self_referencing:BOOLEAN is_identity:BOOLEAN
   identity_generation identity_start identity_increment identity_maximum identity_minimum identity_cycle:BOOLEAN
   is_generated generation_expression is_updatable:BOOLEAN COLUMN_COMMENT`;
-
-/** The bits of a significand. */
-const FLOATING_DIGITS: Partial<Record<TypeName, number>> = { FLOAT: 24, DOUBLE: 53 };
 
 type ListedColumn = Partial<ColumnSchema> & Pick<ColumnSchema, 'name' | 'type'>;
 
@@ -92,7 +87,7 @@ function typeNameOf(type: SqlType): string {
 function precisionOf(type: SqlType): ListedRow {
   if (isDecimal(type))
     return { numeric_precision: type.precision, numeric_precision_radix: 10, numeric_scale: type.scale };
-  const digits = isInteger(type) || isNullType(type) ? bitsOf(type) : FLOATING_DIGITS[type.name];
+  const digits = isBoolean(type) ? undefined : traitsOf(type).bits;
   return digits ? { numeric_precision: digits, numeric_precision_radix: 2, numeric_scale: 0 } : {};
 }
 

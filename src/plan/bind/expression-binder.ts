@@ -134,7 +134,6 @@ export class ExpressionBinder {
   private bindScalar(name: string, args: readonly Expr[]): Expr {
     const { functions } = this.context.request;
     const scalar = functions.find('scalar', name);
-    if (scalar?.part && !scalar.part.isLoaded) this.context.missingModules.add(scalar.part);
     if (scalar) return bindScalarCall(scalar, name, args);
     throw new MorselError('BINDER', `Unknown function "${name}".${functions.suggest(name, 'scalar', 'aggregate')}`);
   }

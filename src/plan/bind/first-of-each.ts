@@ -1,6 +1,6 @@
 import { compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import { windowCall } from '../../functions/window/window-functions.js';
+import { windowCall } from '../../functions/window/bind-call.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { sameExpr } from '../computed.js';
 import { filtered, type LogicalNode } from '../logical.js';

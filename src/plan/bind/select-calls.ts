@@ -22,12 +22,13 @@ export function bindSelectCall(
   };
   if (node.kind === 'window') return allowed('A window function', clause.window?.(node));
   const { name, distinct, star, at } = node;
-  if (name === 'unnest' || name === 'grouping' || name === 'grouping_id') {
+  const { functions } = context.request;
+  const step = functions.find('step', name)?.step;
+  if (step) {
     if (distinct || star || node.filter || node.orderBy)
       throw context.error('BINDER', `${name} is no aggregate, and takes only plain arguments`, at);
-    return allowed(name, name === 'unnest' ? clause.unnest?.(node) : clause.grouping?.(node));
+    return allowed(name, clause[step]?.(node));
   }
-  const { functions } = context.request;
   if (functions.find('window', name) && !functions.find('aggregate', name))
     throw context.error('BINDER', `The window function ${name} needs OVER`, at);
   if (listMakerNamed(context, name))

@@ -4,9 +4,8 @@ import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
 import type { PipelineSpec, QuerySpec } from '../../pipeline/pipeline-spec.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { inEvaluationOrder } from '../access/conjunct-order.js';
 import { describeAll } from '../describe.js';
-import type { ColumnId, Computed, RuntimeFilter, SortKey } from '../logical.js';
+import type { ColumnId, Computed, RuntimeFilter, ScanCutoff } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
 /** The pipelines of a query, as they are completed. */
@@ -14,12 +13,20 @@ export class SpecBuilder {
   readonly pipelines: (PipelineSpec & { readonly after: number[] })[] = [];
   /** For each filter of the joins lowered so far, the hash table that has its keys, and the pipeline that fills it. */
   readonly runtimeFilters: Map<RuntimeFilter, { readonly table: HashTableSpec; readonly built: number }> = new Map();
+  private readonly cutoffSlots = new Map<ScanCutoff, number>();
   private slotCount = 0;
 
   constructor(readonly context: PlanContext) {}
 
   newSlot(): number {
     return this.slotCount++;
+  }
+
+  /** The slot that a top-N and its scan share. */
+  slotOf(cutoff: ScanCutoff): number {
+    const slot = this.cutoffSlots.get(cutoff) ?? this.newSlot();
+    this.cutoffSlots.set(cutoff, slot);
+    return slot;
   }
 
   typesOf(ids: readonly ColumnId[]): SqlType[] {
@@ -43,8 +50,6 @@ export function inLayout(expr: Expr, layout: readonly ColumnId[]): Expr {
 export class Flow {
   private readonly parallel: AnySpec[] = [];
   feedsCostlyJoin = false;
-  /** This is set if the source is a table scan. It gives the slot by which a top-N tells the scan its cutoff on this key. */
-  addCutoff?: (key: SortKey, isBackward: boolean) => number | undefined;
   /** Whether the source gives its last morsel first. */
   isBackward = false;
   private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };
@@ -72,7 +77,7 @@ export class Flow {
   filter(conjuncts: readonly Expr[]): Flow {
     if (conjuncts.length === 0) return this;
     const title = `Filter ${describeAll(this.builder.context, conjuncts, ' AND ')}`;
-    const placed = inEvaluationOrder(conjuncts).map((conjunct) => inLayout(conjunct, this.layout));
+    const placed = conjuncts.map((conjunct) => inLayout(conjunct, this.layout));
     return this.add({ kind: 'filter', title, conjuncts: placed });
   }
 

@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
 import { type AggregateNode, type Computed, extended } from '../logical.js';

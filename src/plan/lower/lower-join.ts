@@ -2,7 +2,6 @@ import { compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import type { JoinSpec, OuterOutcome } from '../../operators/join/join-spec.js';
 import { BOOLEAN } from '../../types/sql-type.js';
-import { inEvaluationOrder } from '../access/conjunct-order.js';
 import type { ColumnId, JoinNode, LogicalNode } from '../logical.js';
 import { describeEstimate } from '../properties/row-count.js';
 import { type Flow, inLayout, type SpecBuilder } from './flow.js';
@@ -27,8 +26,8 @@ export function pairChecksOf(
   residual: readonly Expr[],
   test: Expr | undefined,
 ): Pick<JoinParts, 'conditions' | 'test'> {
-  if (!test || type === 'mark') return { conditions: inEvaluationOrder(residual), test };
-  return { conditions: [...inEvaluationOrder(residual), compare('IS DISTINCT FROM', test, constantExpr(0, BOOLEAN))] };
+  if (!test || type === 'mark') return { conditions: residual, test };
+  return { conditions: [...residual, compare('IS DISTINCT FROM', test, constantExpr(0, BOOLEAN))] };
 }
 
 export function exprsOfChecks({ conditions, test }: Pick<JoinParts, 'conditions' | 'test'>): readonly Expr[] {

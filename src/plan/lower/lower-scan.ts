@@ -6,7 +6,6 @@ import { primaryKeyOf, storedColumns } from '../../storage/schema.js';
 import { ROW_REF_COLUMN, type StoredColumn } from '../../storage/stored-rows.js';
 import { BIGINT } from '../../types/sql-type.js';
 import type { ColumnTerm, IndexMatch, ScanAccess } from '../access/access-path.js';
-import { inEvaluationOrder } from '../access/conjunct-order.js';
 import { boundOf } from '../access/index-match.js';
 import { describeAll } from '../describe.js';
 import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
@@ -90,9 +89,10 @@ export function lowerTableScan(
     table: { schema },
     isInKeyOrder,
     summary,
+    cutoff,
   } = scan;
   if (summary === 'rowCount') return lowerRowCount(builder, scan);
-  const chosen: ScanAccess = scan.access ?? { isLookup: false, conjuncts: inEvaluationOrder(filter), terms: [] };
+  const chosen: ScanAccess = scan.access ?? { isLookup: false, conjuncts: filter, terms: [] };
   const { keyRanges: match, tabletKey, conjuncts } = chosen;
   if (match && chosen.isLookup) return lowerPointLookup(builder, scan, match, conjuncts, needed);
   const output = scan.ids.filter((id) => needed.has(id));
@@ -108,6 +108,12 @@ export function lowerTableScan(
     conjuncts: conjuncts.map((conjunct) => inLayout(conjunct, layout)),
     terms: placeTerms(chosen.terms, layout, conjuncts),
     runtimeFilters,
+    cutoff: cutoff && {
+      slot: builder.slotOf(cutoff),
+      column: scan.ids.indexOf(cutoff.key.id),
+      nullsFirst: cutoff.key.nullsFirst,
+      isBackward: cutoff.isBackward,
+    },
     extremesOf: summary && storedColumnsOf(scan, summary.extremesOf),
     order: isInKeyOrder ? storedColumns(schema, primaryKeyOf(schema)?.columns ?? []) : undefined,
   };
@@ -125,7 +131,10 @@ export function lowerTableScan(
     'residual',
     conjuncts.filter((_, index) => !pushedIndexes.has(index)),
   );
-  const title = `Scan ${schema.name}${isInKeyOrder ? ' in key order' : ''}${summary ? ' for its extremes' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}`;
+  const cut = cutoff
+    ? `${cutoff.isBackward ? ', backward' : ''}, cut off by ${context.columns[cutoff.key.id].name}`
+    : '';
+  const title = `Scan ${schema.name}${isInKeyOrder ? ' in key order' : ''}${summary ? ' for its extremes' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}${cut}`;
   const shared = { title, access, types: builder.typesOf(output), bufferSlot: builder.newSlot() };
   const after: number[] = [];
   const source = (use: ScanUse): AnySpec => {
@@ -144,13 +153,7 @@ export function lowerTableScan(
     return { kind: 'tableScan', ...shared, ...use };
   };
   const flow = new Flow(builder, source, output, after);
-  flow.addCutoff = ({ id, nullsFirst }, isBackward) => {
-    if (!scan.ids.includes(id)) return undefined;
-    access.cutoff = { slot: builder.newSlot(), column: scan.ids.indexOf(id), nullsFirst, isBackward };
-    flow.isBackward = isBackward;
-    shared.title += `${isBackward ? ', backward' : ''}, cut off by ${context.columns[id].name}`;
-    return access.cutoff.slot;
-  };
+  flow.isBackward = cutoff?.isBackward === true;
   return flow;
 }
 
@@ -163,17 +166,15 @@ function lowerRowCount(builder: SpecBuilder, scan: ScanNode): Flow {
 /** Adds the pipelines that the filters wait for to `builds`. */
 function runtimeFiltersOf(builder: SpecBuilder, scan: ScanNode, builds: Set<number>): RuntimeFilterSpec[] {
   const { indexes } = scan.table.schema;
-  return (scan.runtimeFilters ?? []).map(({ id, filter }) => {
+  return (scan.runtimeFilters ?? []).map(({ id, filter, index }) => {
     const source = builder.runtimeFilters.get(filter);
     if (!source) throw new Error('a scan has the runtime filter of no join above it');
     builds.add(source.built);
-    const column = scan.ids.indexOf(id);
-    const index = indexes.findIndex(({ columns }) => columns[0] === column);
     return {
       table: source.table,
       key: filter.key,
-      column,
-      index: index < 0 ? undefined : { index, isPrimary: indexes[index].isPrimary },
+      column: scan.ids.indexOf(id),
+      index: index === undefined ? undefined : { index, isPrimary: indexes[index].isPrimary },
     };
   });
 }

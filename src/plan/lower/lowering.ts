@@ -103,9 +103,9 @@ export class Lowering {
     return flow.project(ids, wanted);
   }
 
-  private lowerSort({ child, keys, wanted, cutsScan }: SortNode, needed: ReadonlySet<ColumnId>): Flow {
+  private lowerSort({ child, keys, wanted, cutoff }: SortNode, needed: ReadonlySet<ColumnId>): Flow {
     const kept = new Set([...needed, ...keys.map(({ id }) => id)]);
-    return sortFlow(this.builder, this.lower(child, kept), keys, kept, { window: wanted, cutsScan });
+    return sortFlow(this.builder, this.lower(child, kept), keys, kept, { window: wanted, cutoff });
   }
 
   private lowerLimit(child: LogicalNode, window: RowWindow, needed: ReadonlySet<ColumnId>): Flow {

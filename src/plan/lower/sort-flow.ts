@@ -1,11 +1,11 @@
 import type { RowWindow } from '../../operators/limit.js';
-import type { ColumnId, SortKey, SortNode } from '../logical.js';
+import type { ColumnId, ScanCutoff, SortKey } from '../logical.js';
 import { Flow, type SpecBuilder } from './flow.js';
 
 interface SortOptions {
   /** Rows past it may be left out. */
   readonly window?: RowWindow;
-  readonly cutsScan?: SortNode['cutsScan'];
+  readonly cutoff?: ScanCutoff;
   /** Rows that agree on this many leading keys come out in one morsel. */
   readonly partitionKeyCount?: number;
 }
@@ -16,7 +16,7 @@ export function sortFlow(
   input: Flow,
   keys: readonly SortKey[],
   kept: ReadonlySet<ColumnId>,
-  { window, cutsScan, partitionKeyCount }: SortOptions,
+  { window, cutoff, partitionKeyCount }: SortOptions,
 ): Flow {
   const layout = input.layout.filter((id) => kept.has(id));
   const types = builder.typesOf(layout);
@@ -29,7 +29,7 @@ export function sortFlow(
   const names = keys.map(({ id, descending }) => `${builder.context.columns[id].name}${descending ? ' DESC' : ''}`);
   const slot = builder.newSlot();
   const title = `${window?.limit ? 'TopN' : 'Sort'} by ${names.join(', ')}`;
-  const cutoffSlot = cutsScan && input.addCutoff?.(keys[0], cutsScan === 'backward');
+  const cutoffSlot = cutoff && builder.slotOf(cutoff);
   const { isBackward } = input;
   const sink = input
     .project(layout)

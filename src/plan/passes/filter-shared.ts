@@ -6,7 +6,7 @@ import type { LogicalNode, SharedPlan } from '../logical.js';
 import { childrenOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { pushFilters } from './push-filters.js';
-import { countReaders, withBodies } from './shared-plans.js';
+import { fromReadersDown } from './shared-plans.js';
 import { combine } from './simplify.js';
 import { simplifyConjunct } from './simplify-plan.js';
 
@@ -30,19 +30,14 @@ function collectDemands(context: PlanContext, node: LogicalNode, demands: Map<Sh
 
 /** Pushes filters down in the whole statement. A shared plan makes only the rows that at least one of its readers keeps. */
 export function pushAllFilters(context: PlanContext, root: LogicalNode): LogicalNode {
-  const pushed = pushFilters(context, root);
-  const plans = [...countReaders(root).keys()];
-  if (plans.length === 0) return pushed;
   const demands = new Map<SharedPlan, Expr[]>();
-  const bodies = new Map<SharedPlan, LogicalNode>();
-  collectDemands(context, pushed, demands);
-  // All the readers of a plan are known once the plans that read it have had their turn.
-  for (const plan of plans.reverse()) {
+  const conjunctsFor = (plan: SharedPlan): readonly Expr[] => {
     const wanted = demands.get(plan) ?? [];
-    const conjuncts = wanted.length > MAX_READERS ? [] : simplifyConjunct(context, combine('or', wanted));
-    const body = pushFilters(context, plan.node, conjuncts);
-    bodies.set(plan, body);
-    collectDemands(context, body, demands);
-  }
-  return withBodies(pushed, bodies);
+    return wanted.length > MAX_READERS ? [] : simplifyConjunct(context, combine('or', wanted));
+  };
+  return fromReadersDown(root, (node, plan) => {
+    const pushed = pushFilters(context, node, plan && conjunctsFor(plan));
+    collectDemands(context, pushed, demands);
+    return pushed;
+  });
 }

@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import { rankCountOf } from '../../functions/window/window-functions.js';
+import { rankCountOf } from '../../functions/window/bind-call.js';
 import { isInteger } from '../../types/sql-type.js';
 import { asColumnComparison, isUpperBound } from '../access/column-comparison.js';
 import type { ColumnId, LogicalNode, WindowNode } from '../logical.js';

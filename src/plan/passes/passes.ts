@@ -2,10 +2,12 @@ import type { ColumnId, LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { limitSorts, shareWindowSorts, useKeyOrder } from './avoid-sorts.js';
 import { shareGroupings } from './common-groupings.js';
+import { orderConjuncts } from './conjunct-order.js';
 import { dealChunks } from './deal-chunks.js';
 import { distinctFirst } from './distinct-first.js';
 import { endEarly } from './early-ends.js';
 import { pushAllFilters } from './filter-shared.js';
+import { shareFirstSteps } from './grouping-sets.js';
 import { planJoins } from './joins/plan-joins.js';
 import { markLargeGroupings } from './large-groupings.js';
 import { shareLinearSums } from './linear-sums.js';
@@ -43,6 +45,7 @@ interface Pass {
 /** Every decision about a plan is made here, in this order. */
 const PASSES: readonly Pass[] = [
   { name: 'decorrelate', run: decorrelate, isRequired: true, takesWholeStatement: true },
+  { name: 'grouping_sets', run: shareFirstSteps },
   { name: 'inline_shared', run: inlineShared, takesWholeStatement: true },
   { name: 'simplify', run: simplifyPlan },
   { name: 'narrow_joins', run: narrowOuterJoins },
@@ -69,8 +72,9 @@ const PASSES: readonly Pass[] = [
   { name: 'window_order', run: shareWindowSorts },
   { name: 'tie_breakers', run: breakTies },
   { name: 'top_n', run: limitSorts },
-  { name: 'scan_cutoffs', run: addScanCutoffs },
+  { name: 'conjunct_order', run: orderConjuncts, isRequired: true },
   { name: 'pushdown', run: pushIntoScans },
+  { name: 'scan_cutoffs', run: addScanCutoffs },
   { name: 'runtime_filters', run: addRuntimeFilters },
   // Its scans do not give their table's rows, which the other passes take for granted.
   { name: 'summaries', run: useSummaries },
@@ -82,8 +86,7 @@ export function optimize(context: PlanContext, bound: LogicalNode, result: reado
   const { disabled_passes } = context.request.settings;
   let root = bound;
   for (const { name, run, isRequired, takesWholeStatement } of PASSES) {
-    // Optimising evaluates expressions, which cannot be done while the code of one is missing.
-    if (!isRequired && (disabled_passes.includes(name) || context.missingModules.size > 0)) continue;
+    if (!isRequired && disabled_passes.includes(name)) continue;
     root = takesWholeStatement
       ? run(context, root, result)
       : inEachPlan(root, result, (node, ids) => run(context, node, ids));

@@ -2,7 +2,7 @@ import type { ColumnId, LogicalNode, SharedPlan } from '../logical.js';
 import { mapChildren } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { readBy } from '../properties/columns.js';
-import { countReaders, withBodies } from './shared-plans.js';
+import { fromReadersDown } from './shared-plans.js';
 
 /** Drops the computed columns, aggregates and window calls that nothing reads, also in shared plans. */
 export function pruneColumns(_: PlanContext, root: LogicalNode, result: readonly ColumnId[]): LogicalNode {
@@ -22,12 +22,7 @@ export function pruneColumns(_: PlanContext, root: LogicalNode, result: readonly
     return mapChildren(node, (child) => prune(child, below));
   };
 
-  const pruned = prune(root, new Set(result));
-  const bodies = new Map<SharedPlan, LogicalNode>();
-  // A plan's demand is complete once every plan that reads it has been pruned.
-  for (const plan of [...countReaders(root).keys()].reverse())
-    bodies.set(plan, prune(plan.node, demands.get(plan) ?? new Set()));
-  return withBodies(pruned, bodies);
+  return fromReadersDown(root, (node, plan) => prune(node, plan ? (demands.get(plan) ?? new Set()) : new Set(result)));
 }
 
 function withOnly(node: LogicalNode, wanted: ReadonlySet<ColumnId>): LogicalNode {

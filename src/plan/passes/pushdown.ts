@@ -1,7 +1,6 @@
 import type { Expr } from '../../expr/expr.js';
 import { isRowIndependent } from '../../expr/expr.js';
 import type { IndexMatch, ScanAccess } from '../access/access-path.js';
-import { inEvaluationOrder } from '../access/conjunct-order.js';
 import { chooseKeyRanges, MAX_KEY_RANGES, withoutUsed } from '../access/index-match.js';
 import { pushedTermsOf } from '../access/pushed-terms.js';
 import { tabletKeyOf } from '../access/tablet-key.js';
@@ -19,7 +18,7 @@ function chooseAccess(context: PlanContext, scan: ScanNode, filter: readonly Exp
   if (keyRanges && findsOneRow(keyRanges) && !scan.table.schema.partitioning)
     return { keyRanges, isLookup: true, conjuncts: withoutUsed(filter, keyRanges), terms: [] };
   // The ranges of a secondary index may turn out too wide to use, so their conjuncts must still be tested.
-  const conjuncts = inEvaluationOrder(keyRanges?.index.isPrimary ? withoutUsed(filter, keyRanges) : filter);
+  const conjuncts = keyRanges?.index.isPrimary ? withoutUsed(filter, keyRanges) : filter;
   const tabletKey = tabletKeyOf(scan, filter, MAX_KEY_RANGES);
   return { keyRanges, isLookup: false, tabletKey, conjuncts, terms: pushedTermsOf(context, conjuncts) };
 }

@@ -41,8 +41,10 @@ function withFilter(node: LogicalNode, id: ColumnId, filter: RuntimeFilter): Log
   };
   switch (node.kind) {
     case 'scan': {
-      const isStored = id !== rowRefOf(node) && node.ids.includes(id);
-      return isStored ? { ...node, runtimeFilters: [...(node.runtimeFilters ?? []), { id, filter }] } : node;
+      if (id === rowRefOf(node) || !node.ids.includes(id)) return node;
+      const index = node.table.schema.indexes.findIndex(({ columns }) => node.ids[columns[0]] === id);
+      const added = { id, filter, index: index < 0 ? undefined : index };
+      return { ...node, runtimeFilters: [...(node.runtimeFilters ?? []), added] };
     }
     case 'filter':
     case 'repeat':

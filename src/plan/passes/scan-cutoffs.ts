@@ -1,27 +1,59 @@
-import type { LogicalNode, ScanNode } from '../logical.js';
-import { mapNodes, rowRefOf } from '../logical.js';
+import { sidesOf } from '../access/hash-keys.js';
+import type { LogicalNode, ScanCutoff } from '../logical.js';
+import { childrenOf, mapNodes, rowRefOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
-/** The scan whose rows flow through the node, where leaving one out takes away only the rows that are made from it. */
-function scanFeeding(node: LogicalNode): ScanNode | undefined {
-  if (node.kind === 'filter' || node.kind === 'extend') return scanFeeding(node.child);
-  if (node.kind !== 'join') return node.kind === 'scan' ? node : undefined;
-  if (node.method === 'hashLeft') return node.type === 'inner' ? scanFeeding(node.right) : undefined;
-  return node.type === 'full' ? undefined : scanFeeding(node.left);
+/**
+ * The plan with the cutoff in the scan of its key, or nothing if the rows do not flow from such a scan. Leaving a row out
+ * there must take away only the rows that are made from it.
+ */
+function withCutoff(node: LogicalNode, cutoff: ScanCutoff): LogicalNode | undefined {
+  switch (node.kind) {
+    case 'scan': {
+      const { id } = cutoff.key;
+      return node.ids.includes(id) && id !== rowRefOf(node) && !node.access?.isLookup ? { ...node, cutoff } : undefined;
+    }
+    case 'filter':
+    case 'extend': {
+      const child = withCutoff(node.child, cutoff);
+      return child && { ...node, child };
+    }
+    case 'join': {
+      if (node.method === 'hashLeft' ? node.type !== 'inner' : node.type === 'full') return undefined;
+      const { probe } = sidesOf(node);
+      const side = withCutoff(node[probe], cutoff);
+      return side && { ...node, [probe]: side };
+    }
+    case 'input':
+    case 'range':
+    case 'values':
+    case 'shared':
+    case 'union':
+    case 'aggregate':
+    case 'sort':
+    case 'write':
+    case 'deduplicate':
+    case 'groupLimit':
+    case 'window':
+    case 'repeat':
+    case 'limit':
+      return undefined;
+  }
 }
 
-/** A join may count on the order in which the rows come. */
-function hasJoin(node: LogicalNode): boolean {
-  return node.kind === 'join' || ('child' in node && hasJoin(node.child));
+/** Whether something under the node counts on the order of the scan's rows, as a join may. */
+function mindsOrder(node: LogicalNode): boolean {
+  return node.kind === 'join' || (node.kind === 'scan' && node.isInKeyOrder) || childrenOf(node).some(mindsOrder);
 }
 
 /** Lets a top-N tell the scan of its first key how far its rows reach, so that the scan drops those that cannot win. */
 export function addScanCutoffs(_: PlanContext, root: LogicalNode): LogicalNode {
   return mapNodes(root, 'sort', (sort) => {
-    const scan = sort.wanted?.limit && scanFeeding(sort.child);
     const key = sort.keys.at(0);
-    if (!scan || !key || key.id === rowRefOf(scan) || !scan.ids.includes(key.id)) return sort;
+    if (!key || !sort.wanted?.limit) return sort;
     // Times and ids mostly grow as rows are added, so the greatest are found soonest from the end.
-    return { ...sort, cutsScan: key.descending && !scan.isInKeyOrder && !hasJoin(sort.child) ? 'backward' : 'forward' };
+    const cutoff = { key, isBackward: key.descending && !mindsOrder(sort.child) };
+    const child = withCutoff(sort.child, cutoff);
+    return child ? { ...sort, child, cutoff } : sort;
   });
 }

@@ -1,7 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import { columnsOfAll } from '../../expr/expr.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { aggregateOverloadOf } from '../../functions/aggregate/aggregate-functions.js';
+import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
 import {
   type ColumnId,
   exprsOf,

@@ -12,21 +12,24 @@ export function countReaders(node: LogicalNode, counts: Map<SharedPlan, number> 
   return counts;
 }
 
-/** Rewrites each shared plan, before those that read it, and last the root. `replace` gives what stands for a reader. */
+/**
+ * Makes a new body for each shared plan, before those that read it, and last for the root, which has no `plan`.
+ * `relink` makes a body read the new plans, with what `replace` gives in the place of each reader.
+ */
 function rewritePlans(
   root: LogicalNode,
-  rewrite: (node: LogicalNode, plan?: SharedPlan) => LogicalNode,
+  bodyOf: (plan: SharedPlan | undefined, relink: (node: LogicalNode) => LogicalNode) => LogicalNode,
   replace: (reader: SharedNode, readerCount: number) => LogicalNode,
 ): LogicalNode {
   const counts = countReaders(root);
-  if (counts.size === 0) return rewrite(root);
+  if (counts.size === 0) return bodyOf(undefined, (node) => node);
   const rewritten = new Map<SharedPlan, SharedPlan>();
   const relink = (node: LogicalNode): LogicalNode =>
     mapNodes(node, 'shared', (reader) =>
       replace({ ...reader, plan: rewritten.get(reader.plan) ?? reader.plan }, counts.get(reader.plan) ?? 0),
     );
-  for (const plan of counts.keys()) rewritten.set(plan, { ...plan, node: rewrite(relink(plan.node), plan) });
-  return rewrite(relink(root));
+  for (const plan of counts.keys()) rewritten.set(plan, { ...plan, node: bodyOf(plan, relink) });
+  return bodyOf(undefined, relink);
 }
 
 /** Applies a rewrite to each shared plan once, and to the root. To the rewrite, a shared node is a leaf. */
@@ -37,7 +40,7 @@ export function inEachPlan(
 ): LogicalNode {
   return rewritePlans(
     root,
-    (node, plan) => rewrite(node, plan?.ids ?? result),
+    (plan, relink) => rewrite(relink(plan?.node ?? root), plan?.ids ?? result),
     (reader) => reader,
   );
 }
@@ -51,21 +54,23 @@ export function inlineShared(context: PlanContext, root: LogicalNode): LogicalNo
     );
   return rewritePlans(
     root,
-    (node) => node,
+    (plan, relink) => relink(plan?.node ?? root),
     (reader, readerCount) => (readerCount === 1 ? inlined(reader) : reader),
   );
 }
 
-/** Gives shared plans new bodies. Those bodies, like the root, still read the old plans. */
-export function withBodies(root: LogicalNode, bodies: ReadonlyMap<SharedPlan, LogicalNode>): LogicalNode {
-  if (bodies.size === 0) return root;
-  const replaced = new Map<SharedPlan, SharedPlan>();
-  const relink = (node: LogicalNode): LogicalNode =>
-    mapNodes(node, 'shared', (reader) => {
-      const { plan } = reader;
-      const replacement = replaced.get(plan) ?? { ...plan, node: relink(bodies.get(plan) ?? plan.node) };
-      replaced.set(plan, replacement);
-      return { ...reader, plan: replacement };
-    });
-  return relink(root);
+/** Rewrites the root, and then each shared plan once all that read it have been rewritten, so that their needs are known. */
+export function fromReadersDown(
+  root: LogicalNode,
+  rewrite: (node: LogicalNode, plan?: SharedPlan) => LogicalNode,
+): LogicalNode {
+  const top = rewrite(root);
+  const plans = [...countReaders(root).keys()].reverse();
+  if (plans.length === 0) return top;
+  const bodies = new Map(plans.map((plan) => [plan, rewrite(plan.node, plan)]));
+  return rewritePlans(
+    root,
+    (plan, relink) => relink((plan && bodies.get(plan)) ?? top),
+    (reader) => reader,
+  );
 }

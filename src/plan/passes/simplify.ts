@@ -1,13 +1,10 @@
-import { evaluateConstant } from '../../evaluation/evaluate.js';
+import { tryConstantValue } from '../../evaluation/evaluate.js';
 import { conjunction, not } from '../../expr/conditions.js';
 import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import { exprKey } from '../../expr/expr-key.js';
 import { canFail, isStrict } from '../../functions/properties.js';
-import { MorselError } from '../../types/errors.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import type { Value } from '../../types/value.js';
-import { Scratch } from '../../wasm/scratch.js';
-import { readValue } from '../../wasm/values.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
 import type { PlanContext } from '../plan-context.js';
 
@@ -29,16 +26,8 @@ export function isConstant(expr: Expr, value: Value): boolean {
 
 /** One that fails stays as it is, so that its error is raised only if a row reaches it. */
 function fold({ request: { heap } }: PlanContext, expr: Expr): Expr {
-  const scratch = new Scratch(heap, 0);
-  try {
-    const vector = evaluateConstant(expr, { heap, arena: 0, parameters: [] }, scratch);
-    return constantExpr(readValue(heap, vector, 0), expr.type);
-  } catch (error) {
-    if (error instanceof MorselError && error.code !== 'INTERNAL') return expr;
-    throw error;
-  } finally {
-    scratch.release();
-  }
+  const value = tryConstantValue(expr, { heap, arena: 0, parameters: [] });
+  return value === undefined ? expr : constantExpr(value, expr.type);
 }
 
 /** An equality or an IN list as its operand and then its items, if those are the same in every row. */
@@ -115,7 +104,12 @@ function simplifyTop(context: PlanContext, expr: Expr): Expr {
       return isConstant(args[0], null) ? constantExpr(null, BOOLEAN) : expr;
     case 'case':
       return withoutDeadBranches(expr);
-    default:
+    case 'column':
+    case 'constant':
+    case 'parameter':
+    case 'cast':
+    case 'isNull':
+    case 'coalesce':
       return expr;
   }
 }

@@ -1,5 +1,5 @@
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { aggregateNamed } from '../../functions/aggregate/aggregate-functions.js';
+import { aggregateNamed } from '../../functions/aggregate/bind-call.js';
 import { widthOf } from '../../types/sql-type.js';
 import type { AggregateNode, ColumnId, LogicalNode } from '../logical.js';
 import { extended, mapNodes, rowRefOf } from '../logical.js';

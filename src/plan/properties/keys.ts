@@ -96,18 +96,23 @@ export function determinedIn(context: PlanContext, node: LogicalNode): (ids: rea
   };
 }
 
-/** Whether the node surely gives exactly one row. */
-export function hasOneRow(node: LogicalNode): boolean {
+/** Whether the node surely gives one row. With `orNone`, it may also give none. */
+export function hasOneRow(node: LogicalNode, orNone = false): boolean {
   switch (node.kind) {
     case 'values':
       return node.rows.length === 1;
     case 'aggregate':
       return node.keys.length === 0;
-    case 'join':
-      return (node.type === 'single' || node.type === 'mark') && hasOneRow(node.left);
+    case 'join': {
+      const keepsEachRow = node.type === 'single' || node.type === 'mark';
+      return (keepsEachRow || (orNone && !givesPairs(node.type))) && hasOneRow(node.left, orNone);
+    }
     case 'extend':
     case 'sort':
-      return hasOneRow(node.child);
+      return hasOneRow(node.child, orNone);
+    case 'filter':
+    case 'limit':
+      return orNone && hasOneRow(node.child, orNone);
     case 'scan':
     case 'input':
     case 'range':
@@ -118,14 +123,6 @@ export function hasOneRow(node: LogicalNode): boolean {
     case 'groupLimit':
     case 'window':
     case 'repeat':
-    case 'filter':
-    case 'limit':
       return false;
   }
-}
-
-/** Whether no two of the node's rows can share a key, since it has one at the most. */
-export function hasOneRowAtMost(node: LogicalNode): boolean {
-  if (node.kind === 'join' && !givesPairs(node.type)) return hasOneRowAtMost(node.left);
-  return node.kind === 'extend' || node.kind === 'filter' ? hasOneRowAtMost(node.child) : hasOneRow(node);
 }

@@ -26,7 +26,9 @@ export function isNullWhere(expr: Expr, isNull: IsNull): boolean {
     case 'or':
     case 'coalesce':
       return expr.args.every(holds);
-    default:
+    case 'parameter':
+    case 'isNull':
+    case 'case':
       return false;
   }
 }

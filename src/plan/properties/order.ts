@@ -104,6 +104,26 @@ export function followsKeyOrder(node: LogicalNode, keys: readonly SortKey[]): bo
 
 /** The keys of the grouping whose groups the node's rows are, if they are. The order of groups depends on the threads. */
 export function groupKeysOf(node: LogicalNode): readonly ColumnId[] {
-  if (node.kind === 'filter' || node.kind === 'extend' || node.kind === 'window') return groupKeysOf(node.child);
-  return node.kind === 'aggregate' ? node.keys.map(({ id }) => id) : [];
+  switch (node.kind) {
+    case 'aggregate':
+      return node.keys.map(({ id }) => id);
+    case 'filter':
+    case 'extend':
+    case 'window':
+      return groupKeysOf(node.child);
+    case 'scan':
+    case 'input':
+    case 'range':
+    case 'values':
+    case 'shared':
+    case 'union':
+    case 'join':
+    case 'sort':
+    case 'write':
+    case 'deduplicate':
+    case 'groupLimit':
+    case 'repeat':
+    case 'limit':
+      return [];
+  }
 }

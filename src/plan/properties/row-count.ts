@@ -103,7 +103,5 @@ export function estimateRows(context: PlanContext, node: LogicalNode): number {
 
 /** Gives the estimate for a line of `EXPLAIN`. Other statements estimate only what their joins need. */
 export function describeEstimate(context: PlanContext, node: LogicalNode): string {
-  return context.isExplained && context.missingModules.size === 0
-    ? `, estimated rows ${Number(estimateRows(context, node).toPrecision(2)).toFixed(0)}`
-    : '';
+  return context.isExplained ? `, estimated rows ${Number(estimateRows(context, node).toPrecision(2)).toFixed(0)}` : '';
 }

@@ -2,7 +2,7 @@ import { compilePredicate } from '../../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
 import { storedColumns } from '../../storage/schema.js';
 import { sampleOf, statisticsOf } from '../../storage/statistics.js';
-import { isValueError } from '../../types/errors.js';
+import { aheadOfRows } from '../../types/errors.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { columnComparisonsOf, isLowerBound, isUpperBound } from '../access/column-comparison.js';
 import type { ScanNode } from '../logical.js';
@@ -64,12 +64,11 @@ function sampledSelectivity(context: PlanContext, { table, ids }: ScanNode, conj
     const onSample = conjuncts.map((conjunct) =>
       replaceColumns(conjunct, (id, type) => columnExpr(ids.indexOf(id), type)),
     );
-    const hits = compilePredicate(onSample, { heap, arena, parameters: [] })(sample, scratch)?.count ?? sample.rowCount;
+    const passing = compilePredicate(onSample, { heap, arena, parameters: [] });
+    const hits = aheadOfRows(() => passing(sample, scratch)?.count ?? sample.rowCount);
+    if (hits === undefined) return guessed;
     const isTelling = hits >= MIN_SAMPLE_HITS || sample.rowCount >= table.rowCount;
     return isTelling ? hits / sample.rowCount : Math.min(guessed, (hits + 1) / sample.rowCount);
-  } catch (error) {
-    if (isValueError(error)) return guessed;
-    throw error;
   } finally {
     heap.free(arena);
   }

@@ -27,7 +27,7 @@ import {
 } from '../logical.js';
 import type { PipelinePlan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
-import { hasOneRowAtMost } from '../properties/keys.js';
+import { hasOneRow } from '../properties/keys.js';
 import {
   orDefault,
   planChange,
@@ -100,7 +100,7 @@ function deduplicated(
   keptRow: KeptRow,
   carried?: readonly CarriedColumn[],
 ): TableRows {
-  if (hasOneRowAtMost(node)) return { node, ids };
+  if (hasOneRow(node, true)) return { node, ids };
   const uniqueKeys = keys.map((key) => key.map((column) => ids[column]));
   return { ids, node: { kind: 'deduplicate', child: node, uniqueKeys, keptRow, carried } };
 }

@@ -4,7 +4,9 @@ import { formatOf } from '../../../expr/exact-type.js';
 import type { Expr } from '../../../expr/expr.js';
 import { callExpr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
+import { MorselError } from '../../../types/errors.js';
 import { DOUBLE, widthOf } from '../../../types/sql-type.js';
+import { readValue } from '../../../wasm/values.js';
 import { FlatVector } from '../../../wasm/vector.js';
 import { compareVectors } from '../../../wasm/vector-operations.js';
 import { doc } from '../../entry.js';
@@ -13,10 +15,20 @@ import { always, INTEGER_TYPES, type ScalarOverload, scalar } from '../scalar-fu
 import { bindProduct, bindRemainder, bindSum, productCanOverflow, sumCanOverflow } from './decimal-results.js';
 import { BINARY_FLOAT, UNARY_FLOAT } from './floats.js';
 
+/** Takes what a kernel returned. */
+function checkResult(operator: Arithmetic, call: Invocation, failedRow: number): void {
+  const divides = operator === Arithmetic.Divide || operator === Arithmetic.Remainder;
+  if (divides && failedRow >= 0 && Number(readValue(call.scratch.heap, call.args[1], failedRow)) === 0)
+    throw new MorselError('CONVERSION', `Division by zero in ${call.describeRow(failedRow)}`);
+  call.check(failedRow);
+}
+
 function runExact(operator: Arithmetic, call: Invocation, [left, right]: readonly FlatVector[] = call.args): void {
   const { kernels, type, validity, count, out } = call;
   const [leftWidth, rightWidth] = [widthOf(left.type), widthOf(right.type)];
-  call.check(
+  checkResult(
+    operator,
+    call,
     kernels.combineExact(operator, formatOf(type), left.data, leftWidth, right.data, rightWidth, validity, count, out),
   );
 }
@@ -64,7 +76,8 @@ function runStrict(operator: Arithmetic, call: Invocation): void {
   const zeros = scratch.allocateZeroed(count * 8);
   const zeroRows = scratch.allocate(count * 4);
   compareVectors('=', right, new FlatVector(DOUBLE, zeros, 0), count, out, scratch.heap);
-  if (kernels.keepRows(IS_TRUE, out, validity, 0, count, zeroRows) > 0) call.check(scratch.heap.get(zeroRows));
+  if (kernels.keepRows(IS_TRUE, out, validity, 0, count, zeroRows) > 0)
+    checkResult(operator, call, scratch.heap.get(zeroRows));
   kernels.combineDoubles(operator, left.data, right.data, count, out);
 }
 

@@ -1,18 +1,12 @@
 // The precision and scale of DECIMAL results, which follow DuckDB's.
 
 import { castTo } from '../../../expr/coercion.js';
-import { asDecimal } from '../../../expr/exact-type.js';
+import { asDecimal, digitsOfBoth } from '../../../expr/exact-type.js';
 import type { Expr } from '../../../expr/expr.js';
 import { callExpr } from '../../../expr/expr.js';
 import { MorselError } from '../../../types/errors.js';
 import { DOUBLE, decimal, MAX_DECIMAL_PRECISION, typeText } from '../../../types/sql-type.js';
 import { MAX_I64_DIGITS } from '../../../types/type-table.js';
-
-/** The digits before and after the point that both operands fit in. */
-function alignDigits(args: readonly Expr[]): [whole: number, scale: number] {
-  const [left, right] = args.map((arg) => asDecimal(arg.type));
-  return [Math.max(left.precision - left.scale, right.precision - right.scale), Math.max(left.scale, right.scale)];
-}
 
 /** The narrowest DECIMAL of the scale that holds it: kernels widen as they go, which is faster than a cast. */
 function asOperand(arg: Expr, scale: number): Expr {
@@ -21,7 +15,7 @@ function asOperand(arg: Expr, scale: number): Expr {
 }
 
 export function bindSum(args: readonly Expr[], name: string): Expr {
-  const [whole, scale] = alignDigits(args);
+  const { wholeDigits: whole, scale } = digitsOfBoth(args[0].type, args[1].type);
   const type = decimal(Math.min(whole + scale + 1, MAX_DECIMAL_PRECISION), scale);
   return callExpr(
     name,
@@ -32,7 +26,7 @@ export function bindSum(args: readonly Expr[], name: string): Expr {
 
 /** Operands that no one DECIMAL holds are divided as doubles. */
 export function bindRemainder(args: readonly Expr[], name: string): Expr {
-  const [whole, scale] = alignDigits(args);
+  const { wholeDigits: whole, scale } = digitsOfBoth(args[0].type, args[1].type);
   const common = whole + scale <= MAX_DECIMAL_PRECISION ? decimal(whole + scale, scale) : undefined;
   return callExpr(
     name,

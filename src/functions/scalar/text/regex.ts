@@ -4,12 +4,10 @@ import type { Invocation } from '../../../expr/invocation.js';
 import { Automata, invalid } from '../../../expr/regex/automata.js';
 import type { Automaton } from '../../../expr/regex/automaton.js';
 import type { RegexGoal } from '../../../expr/regex/compile-regex.js';
-import { loadRegexCompiler, regexCompiler } from '../../../expr/regex/regex-compiler.js';
 import { MorselError } from '../../../types/errors.js';
 import { BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../../types/sql-type.js';
 import type { Scratch } from '../../../wasm/scratch.js';
 import { readValue } from '../../../wasm/values.js';
-import type { Doc, LazyModule } from '../../entry.js';
 import { doc } from '../../entry.js';
 import { onHost } from '../on-host.js';
 import type { Run, ScalarFunction } from '../scalar-function.js';
@@ -119,31 +117,20 @@ function withOptions(
   ];
 }
 
-const PART: LazyModule = {
-  get isLoaded(): boolean {
-    return regexCompiler !== undefined;
-  },
-  load: () => loadRegexCompiler(),
-};
-
-function regexFunction(name: string, doc: Doc, overloads: readonly ScalarOverload[]): ScalarFunction {
-  return scalar(name, doc, overloads, { part: PART });
-}
-
 const TWO_TEXTS: readonly ScalarParameter[] = ['VARCHAR', 'VARCHAR'];
 
 export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
-  regexFunction(
+  scalar(
     'regexp_matches',
     doc('Whether any part matches. Also `~`, and `~*` to ignore case.', "regexp_matches('a12', '\\d+')"),
     withOptions(TWO_TEXTS, BOOLEAN, { goal: 'part', serve: test }),
   ),
-  regexFunction(
+  scalar(
     'regexp_full_match',
     doc('Whether all of it matches. Also `SIMILAR TO`.', "regexp_full_match('a12', '\\d+')"),
     withOptions(TWO_TEXTS, BOOLEAN, { goal: 'whole', serve: test }),
   ),
-  regexFunction(
+  scalar(
     'regexp_replace',
     doc(
       'Replaces the first match, or all with the option `g`. `\\1` stands for a group.',
@@ -151,7 +138,7 @@ export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
     ),
     withOptions([...TWO_TEXTS, 'VARCHAR'], VARCHAR, { goal: 'groups', ownOption: 'g', serve: replace }),
   ),
-  regexFunction(
+  scalar(
     'regexp_extract',
     doc(
       'The first match or a group of it, or empty text. With the option `k`, text without a match is kept.',

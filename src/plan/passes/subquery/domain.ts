@@ -1,6 +1,6 @@
 import { coalesce, compare } from '../../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../../expr/expr.js';
-import { aggregateNamed } from '../../../functions/aggregate/aggregate-functions.js';
+import { aggregateNamed } from '../../../functions/aggregate/bind-call.js';
 import { inline } from '../../inline.js';
 import {
   type AggregateNode,

@@ -2,19 +2,19 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { arrays, openForTest, workOf } from '../support/database.js';
 
-/** With modules of its own, among which the compiler is not loaded yet. */
+/** With modules of its own, among which the library of functions is not loaded yet. */
 async function openAfresh(options = {}) {
   vi.resetModules();
   const support = await import('../support/database.js');
-  const loader = await import('../../src/expr/regex/regex-compiler.js');
+  const loader = await import('../../src/functions/built-ins.js');
   const db = await support.openForTest(options, "CREATE TABLE t AS SELECT 'n' || i AS s FROM range(100000) r(i)");
-  expect(loader.regexCompiler).toBeUndefined();
+  expect(loader.isLibraryLoaded()).toBe(false);
   return db;
 }
 
 const SEVENS = "SELECT count(*) FROM t WHERE s ~ '^n7+$'";
 
-test('a view loads the compiler', async () => {
+test('a view loads the library', async () => {
   const db = await openAfresh();
   await db.exec(`CREATE VIEW v AS ${SEVENS}`);
   expect(await arrays(db, 'SELECT * FROM v')).toEqual([[5]]);

@@ -1,0 +1,109 @@
+// Which casts there are. The table is by family, so a new type of a known family needs no line here.
+
+import { IS_FALSE, IS_TRUE } from '../bindings/generated.js';
+import type { SqlType } from '../types/sql-type.js';
+import { familyOf, sameType, TIMESTAMPTZ } from '../types/sql-type.js';
+import type { Family } from '../types/type-traits.js';
+import { bitmapBytes } from '../wasm/scratch.js';
+import type { Conversion } from './conversion.js';
+import { byKernel, relabel } from './conversion.js';
+import { BETWEEN_NUMBERS } from './number-conversion.js';
+import { formatText, parseText } from './text-conversion.js';
+
+const yes = (): boolean => true;
+const no = (): boolean => false;
+
+const TO_TEXT: Conversion = {
+  canFail: no,
+  canLose: no,
+  run: (source, _type, _orNull, count, scratch) => ({ vector: formatText(source, count, scratch), failedRow: -1 }),
+};
+
+const FROM_TEXT: Conversion = {
+  canFail: yes,
+  canLose: no,
+  run: (source, type, orNull, count, scratch) => parseText(source, count, type, scratch, orNull),
+};
+const FROM_TEXT_ROUNDING: Conversion = { ...FROM_TEXT, canLose: yes };
+
+const DATE_TO_TIMESTAMP: Conversion = {
+  canFail: yes,
+  canLose: yes,
+  run: byKernel(({ kernels, args, validity, count, out }, orNull) =>
+    kernels.datesToTimestamps(args[0].data, validity, orNull, count, out),
+  ),
+};
+
+const TIMESTAMP_TO_DATE: Conversion = {
+  canFail: no,
+  canLose: yes,
+  run: byKernel(({ kernels, args, count, out, scratch }) => {
+    kernels.timestampsToDates(args[0].data, false, count, scratch.allocate(count * 8), out);
+    return -1;
+  }),
+};
+
+const TIMESTAMP_TO_TIME: Conversion = {
+  canFail: yes,
+  canLose: yes,
+  run: byKernel(({ kernels, args, validity, count, out }, orNull) =>
+    kernels.timestampsToTimes(args[0].data, validity, orNull, count, out),
+  ),
+};
+
+const BETWEEN_TIMESTAMPS: Conversion = { canFail: no, canLose: no, run: relabel };
+
+/** As in DuckDB, a cast between unrelated types is bound, and fails at the first value that is not NULL. */
+const ONLY_NULLS: Conversion = {
+  canFail: yes,
+  canLose: no,
+  run: byKernel((cast, orNull) => {
+    const { kernels, args, validity, count, out, scratch } = cast;
+    cast.validity = scratch.allocateZeroed(bitmapBytes(count));
+    const hasValue = !orNull && kernels.keepRows(IS_FALSE | IS_TRUE, args[0].data, validity, 0, count, out) > 0;
+    return hasValue ? scratch.heap.get(out) : -1;
+  }),
+};
+
+type Targets = Partial<Record<Family, Conversion>>;
+
+const FROM_NUMBER: Targets = {
+  boolean: BETWEEN_NUMBERS,
+  integer: BETWEEN_NUMBERS,
+  decimal: BETWEEN_NUMBERS,
+  floating: BETWEEN_NUMBERS,
+  text: TO_TEXT,
+};
+
+/** For each family, the families that it converts to. */
+const CONVERSIONS: Readonly<Record<Family, Targets>> = {
+  null: { text: TO_TEXT },
+  boolean: FROM_NUMBER,
+  integer: FROM_NUMBER,
+  decimal: FROM_NUMBER,
+  floating: FROM_NUMBER,
+  text: {
+    boolean: FROM_TEXT,
+    integer: FROM_TEXT_ROUNDING,
+    decimal: FROM_TEXT_ROUNDING,
+    floating: FROM_TEXT_ROUNDING,
+    text: TO_TEXT,
+    bytes: FROM_TEXT,
+    date: FROM_TEXT_ROUNDING,
+    time: FROM_TEXT,
+    // A type without a zone drops the offset in a text.
+    timestamp: { ...FROM_TEXT, canLose: (_, to) => !sameType(to, TIMESTAMPTZ) },
+    interval: FROM_TEXT,
+    opaque: FROM_TEXT,
+  } satisfies Record<Exclude<Family, 'null'>, Conversion>,
+  bytes: { text: TO_TEXT },
+  date: { text: TO_TEXT, timestamp: DATE_TO_TIMESTAMP },
+  time: { text: TO_TEXT },
+  timestamp: { text: TO_TEXT, date: TIMESTAMP_TO_DATE, time: TIMESTAMP_TO_TIME, timestamp: BETWEEN_TIMESTAMPS },
+  interval: { text: TO_TEXT },
+  opaque: { text: TO_TEXT },
+};
+
+export function conversionOf(from: SqlType, to: SqlType): Conversion {
+  return CONVERSIONS[familyOf(from)][familyOf(to)] ?? ONLY_NULLS;
+}

@@ -1,0 +1,29 @@
+import { doc, type Entry } from './entry.js';
+
+/** A function that no row can compute by itself. Its call becomes a step of the `SELECT` that holds it. */
+export interface SelectStep extends Entry {
+  readonly kind: 'step';
+  readonly step: 'unnest' | 'grouping';
+  /** The parameters of each of its forms, as the reference lists them. */
+  readonly signatures: readonly string[];
+}
+
+export const SELECT_STEPS: readonly SelectStep[] = [
+  {
+    kind: 'step',
+    step: 'unnest',
+    names: ['unnest'],
+    doc: doc('A row for each element of a list. Several calls go side by side.', 'unnest([3, 1, 2])'),
+    signatures: ['list'],
+  },
+  {
+    kind: 'step',
+    step: 'grouping',
+    names: ['grouping', 'grouping_id'],
+    doc: doc(
+      'A bit for each key, the last the lowest. It is set where the row is not grouped by that key.',
+      'grouping(s)',
+    ),
+    signatures: ['key, ...'],
+  },
+];
