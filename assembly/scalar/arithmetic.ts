@@ -10,6 +10,7 @@ import {
   widthOfFormat,
 } from './exact-format';
 import { abs128, add128, isZero128, low64, multiply128, remainder128, subtract128 } from './int128';
+import { boundOf, magnitudeLanes } from './pairs';
 
 export enum Arithmetic {
   Add,
@@ -18,17 +19,6 @@ export enum Arithmetic {
   /** Rounds integers toward zero. */
   Divide,
   Remainder,
-}
-
-/** The highest bit that is set stands for at least the magnitude. It is much cheaper than a 64-bit shift with sign. */
-function magnitudeLanes<T>(lanes: v128): v128 {
-  return v128.xor(lanes, v128.add<T>(lanes, lanes));
-}
-
-function boundOf<T>(magnitudes: v128): f64 {
-  let merged = <u64>(i64x2.extract_lane(magnitudes, 0) | i64x2.extract_lane(magnitudes, 1));
-  if (sizeof<T>() === 4) merged = <u32>merged | (merged >> 32);
-  return <f64>((<u64>1) << (63 - clz(merged | 1)));
 }
 
 function boundOfResults(operator: Arithmetic, leftBound: f64, rightBound: f64): f64 {

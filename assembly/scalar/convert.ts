@@ -8,7 +8,6 @@ import {
   leastOf,
   loadExact,
   loadNarrow,
-  magnitudeOf,
   storeExact,
   surelyFits,
   widthOfFormat,
@@ -31,6 +30,7 @@ import {
   subtract128,
   toF64,
 } from './int128';
+import { boundOf, INTEGER_BIAS, loadPair, MAX_SMALL, magnitudeLanes, storePair } from './pairs';
 
 export enum Rounding {
   HalfAway,
@@ -62,16 +62,54 @@ function divideRounding(value: v128, divisor: v128, rounding: Rounding): v128 {
   return movesAway ? add128(quotient, fromI64(isNegative ? -1 : 1)) : quotient;
 }
 
-/** Returns a bound on the magnitude of the true results. */
+/** Returns a bound on the magnitude of the true results. There are at least two rows. */
 function scaleWrapping(values: usize, width: u32, factor: i64, count: u32, out: usize, outWidth: u32): f64 {
-  let magnitudes: i64 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const value = loadNarrow(values, width, row);
-    magnitudes |= magnitudeOf(value);
-    if (outWidth === 8) store<i64>(out + (row << 3), value * factor);
-    else storeExact(out, outWidth, row, fromI64(value * factor));
+  const factors = i64x2.splat(factor);
+  let magnitudes = i64x2.splat(0);
+  for (let next: u32 = 0; next < count; next += 2) {
+    const row = min(next, count - 2);
+    const pair = inline.always(loadPair(values, width, row));
+    magnitudes = v128.or(magnitudes, magnitudeLanes<i64>(pair));
+    inline.always(storePair(out, outWidth, row, factor === 1 ? pair : i64x2.mul(pair, factors)));
   }
-  return (<f64>magnitudes + 1) * <f64>factor;
+  return boundOf<i64>(magnitudes) * <f64>factor;
+}
+
+/** What is added to the magnitude of a number before it is divided and cut, which decides which way it goes. */
+function nudgeOf(rounding: Rounding, divisor: i64, isNegative: bool): i64 {
+  if (rounding === Rounding.HalfAway) return divisor >> 1;
+  return rounding === (isNegative ? Rounding.Floor : Rounding.Ceil) ? divisor - 1 : 0;
+}
+
+/** Works as `roundWrapping` does, but divides two doubles at a time. The bound is infinite unless those were exact. */
+function roundSmall(
+  values: usize,
+  width: u32,
+  divisor: i64,
+  rounding: Rounding,
+  factor: i64,
+  count: u32,
+  out: usize,
+  outWidth: u32,
+): f64 {
+  const bias = f64x2.splat(INTEGER_BIAS);
+  const divisors = f64x2.splat(<f64>divisor);
+  const factors = f64x2.splat(<f64>factor);
+  const whenPositive = i64x2.add(bias, i64x2.splat(nudgeOf(rounding, divisor, false)));
+  const whenNegative = i64x2.sub(bias, i64x2.splat(nudgeOf(rounding, divisor, true)));
+  let magnitudes = i64x2.splat(0);
+  for (let next: u32 = 0; next < count; next += 2) {
+    const row = min(next, count - 2);
+    const pair = inline.always(loadPair(values, width, row));
+    magnitudes = v128.or(magnitudes, magnitudeLanes<i64>(pair));
+    if (v128.any_true(i64x2.shr_u(magnitudes, 52))) return Infinity;
+    const nudged = i64x2.add(pair, v128.bitselect(whenNegative, whenPositive, i64x2.lt_s(pair, i64x2.splat(0))));
+    const results = f64x2.mul(f64x2.trunc(f64x2.div(f64x2.sub(nudged, bias), divisors)), factors);
+    inline.always(storePair(out, outWidth, row, i64x2.sub(f64x2.add(results, bias), bias)));
+  }
+  const dividends = boundOf<i64>(magnitudes) + <f64>divisor;
+  const bound = (dividends / <f64>divisor) * <f64>factor;
+  return max(dividends, bound) < MAX_SMALL ? bound : Infinity;
 }
 
 /** Works as `scaleWrapping` does, after it has divided and rounded. The bound is infinite if a value is past 64 bits. */
@@ -85,10 +123,8 @@ function roundWrapping(
   out: usize,
   outWidth: u32,
 ): f64 {
-  // What is added to a magnitude before it is cut decides which way it goes.
-  const half = rounding === Rounding.HalfAway ? divisor >> 1 : 0;
-  const whenPositive = rounding === Rounding.Ceil ? divisor - 1 : half;
-  const whenNegative = rounding === Rounding.Floor ? divisor - 1 : half;
+  const whenPositive = nudgeOf(rounding, divisor, false);
+  const whenNegative = nudgeOf(rounding, divisor, true);
   let magnitudes: u64 = 0;
   let excess: i64 = 0;
   for (let row: u32 = 0; row < count; row++) {
@@ -118,12 +154,15 @@ export function rescaleExact(
   const width = widthOfFormat(from);
   const outWidth = widthOfFormat(to);
   const factor = dropped > MAX_DIGITS ? i64x2.splat(0) : powerOfTen128(added);
-  const isNarrow = width < 16 && dropped === 0 && fitsI64(factor);
+  const isNarrow = count > 1 && width < 16 && dropped === 0 && fitsI64(factor);
   if (isNarrow && surelyFits(scaleWrapping(values, width, low64(factor), count, out, outWidth), to)) return -1;
 
   const divisor = powerOfTen128(min(dropped, MAX_DIGITS));
   if (dropped > 0 && dropped <= MAX_DIGITS && fitsI64(divisor) && fitsI64(factor)) {
-    const bound = roundWrapping(values, width, low64(divisor), rounding, low64(factor), count, out, outWidth);
+    let bound = Infinity;
+    if (count > 1) bound = roundSmall(values, width, low64(divisor), rounding, low64(factor), count, out, outWidth);
+    if (!surelyFits(bound, to))
+      bound = roundWrapping(values, width, low64(divisor), rounding, low64(factor), count, out, outWidth);
     if (surelyFits(bound, to)) return -1;
   }
   const least = leastOf(to);
@@ -162,17 +201,28 @@ export function roundIntegers(
   return -1;
 }
 
+/** Returns false, with rubbish written, unless every value is small. There are at least two rows. */
+function smallToDoubles(values: usize, width: u32, unit: f64, count: u32, out: usize): bool {
+  const bias = f64x2.splat(INTEGER_BIAS);
+  const units = f64x2.splat(unit);
+  let magnitudes = i64x2.splat(0);
+  for (let next: u32 = 0; next < count; next += 2) {
+    const row = min(next, count - 2);
+    const pair = inline.always(loadPair(values, width, row));
+    magnitudes = v128.or(magnitudes, magnitudeLanes<i64>(pair));
+    const whole = f64x2.sub(i64x2.add(pair, bias), bias);
+    v128.store(out + (row << 3), unit === 1 ? whole : f64x2.div(whole, units));
+  }
+  return boundOf<i64>(magnitudes) <= MAX_SMALL;
+}
+
 /** Gives the nearest doubles, but see `toF64` for 128-bit whole numbers. `unit` is 10 ** scale. */
 export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize, count: u32, out: usize): void {
   const width = widthOfFormat(format);
-  let magnitudes: i64 = 0;
-  if (width < 16) {
-    for (let row: u32 = 0; row < count; row++) {
-      const value = loadNarrow(values, width, row);
-      magnitudes |= magnitudeOf(value);
-      store<f64>(out + (row << 3), scale ? <f64>value / unit : <f64>value);
-    }
-    if (scale === 0 || magnitudes < MAX_EXACT_DOUBLE) return;
+  if (count > 1 && scale <= MAX_EXACT_DOUBLE_SCALE && smallToDoubles(values, width, unit, count, out)) return;
+  if (width === 8 && scale === 0) {
+    for (let row: u32 = 0; row < count; row++) store<f64>(out + (row << 3), <f64>load<i64>(values + (row << 3)));
+    return;
   }
   const divisor = powerOfTen128(scale);
   for (let row: u32 = 0; row < count; row++) {
@@ -186,17 +236,16 @@ export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize
 
 /** Rounds to integers of 4 or 8 bytes. Returns false, with rubbish written, unless every one is less than `limit` from 0. */
 function roundSmallDoubles(values: usize, limit: f64, width: u32, count: u32, out: usize): bool {
-  // Adding this leaves no bit for a fraction, and the integer in the low bits.
-  const shifter = 6755399441055744.0;
-  let fits = true;
-  for (let row: u32 = 0; row < count; row++) {
-    const value = load<f64>(values + (row << 3));
-    const rounded = reinterpret<i64>(value + shifter) - reinterpret<i64>(shifter);
-    if (!(abs(value) < limit)) fits = false;
-    if (width === 4) store<i32>(out + (row << 2), <i32>rounded);
-    else store<i64>(out + (row << 3), rounded);
+  const bias = f64x2.splat(INTEGER_BIAS);
+  const limits = f64x2.splat(limit);
+  let fits = i64x2.splat(-1);
+  for (let next: u32 = 0; next < count; next += 2) {
+    const row = min(next, count - 2);
+    const pair = v128.load(values + (row << 3));
+    fits = v128.and(fits, f64x2.lt(f64x2.abs(pair), limits));
+    inline.always(storePair(out, width, row, i64x2.sub(f64x2.add(pair, bias), bias)));
   }
-  return fits;
+  return i64x2.all_true(fits);
 }
 
 /** Halves go to the even integer, but away from zero for a DECIMAL, as in DuckDB. `unit` is 10 ** scale. */
@@ -212,8 +261,8 @@ export function doublesToExact(
   const width = widthOfFormat(format);
   const least = leastOf(format);
   const greatest = greatestOf(format);
-  if (format < 0 && roundSmallDoubles(values, min(<f64>(<i64>low64(greatest)), 2.0 ** 50), width, count, out))
-    return -1;
+  const smallLimit = min(<f64>(<i64>low64(greatest)), MAX_SMALL / 2);
+  if (format < 0 && count > 1 && roundSmallDoubles(values, smallLimit, width, count, out)) return -1;
   // The double nearest to a power of ten may lie below it, and is refused all the same.
   const limit = format < 0 ? Infinity : 10.0 ** <f64>format;
   for (let row: u32 = 0; row < count; row++) {

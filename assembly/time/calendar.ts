@@ -55,9 +55,6 @@ export function monthNumberOf(civil: i64): i64 {
   return yearOf(civil) * 12 + monthOf(civil) - 1;
 }
 
-/** Adding it to a whole double leaves that number in the low bits. */
-export const INTEGER_BIAS: f64 = 1.5 * <f64>((<u64>1) << 52);
-
 /** From this date, 1 March 1900, every fourth year has a leap day for so many days. */
 export const FIRST_REGULAR_DATE: i32 = -25_508;
 export const REGULAR_DAYS: i32 = 73_049;

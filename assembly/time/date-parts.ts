@@ -1,3 +1,4 @@
+import { INTEGER_BIAS } from '../scalar/pairs';
 import { putBit } from '../vector/bitmap';
 import {
   civilOf,
@@ -5,7 +6,6 @@ import {
   daysInMonth,
   FIRST_REGULAR_DATE,
   INFINITE_DATE,
-  INTEGER_BIAS,
   monthOf,
   REGULAR_DAYS,
   startOfMonth,

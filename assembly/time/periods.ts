@@ -1,7 +1,8 @@
 // Periods of a fixed length, such as hours or weeks.
 
+import { INTEGER_BIAS } from '../scalar/pairs';
 import { putBit } from '../vector/bitmap';
-import { INFINITE_TIMESTAMP, INTEGER_BIAS } from './calendar';
+import { INFINITE_TIMESTAMP } from './calendar';
 
 /**
  * This is a moment in 2023. Within 2 ** 51 microseconds of it, or 71 years, doubles are exact enough, and SIMD can

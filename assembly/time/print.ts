@@ -5,6 +5,7 @@ import {
   civilOf,
   dateOfTimestamp,
   dayOf,
+  FIRST_TIMESTAMP,
   INFINITE_TIMESTAMP,
   monthOf,
   startOfMonth,
@@ -27,6 +28,10 @@ function printNumber(number: i32, fewestDigits: u32, at: usize): usize {
   if (number < 0) {
     store<u8>(at, MINUS);
     return printNumber(-number, 1, at + 1);
+  }
+  if (fewestDigits === 2 && number < 100) {
+    store<u16>(at, 0x3030 + <u32>number / 10 + ((<u32>number % 10) << 8));
+    return at + 2;
   }
   let digits: u32 = 1;
   for (let rest = <u32>number; rest >= 10; rest /= 10) digits++;
@@ -86,6 +91,20 @@ function printTimestamp(steps: usize, stepCount: u32, timestamp: i64, start: usi
   return at;
 }
 
+/** The microseconds for which what the steps print stays the same. It divides a day. */
+function periodOf(steps: usize, stepCount: u32): i64 {
+  let period = MICROSECONDS_PER_DAY;
+  for (let index: u32 = 0; index < stepCount; index++) {
+    const field = <i32>stepAt(steps, index).field;
+    if (field === FormatField.Fraction) return 1;
+    if (field === FormatField.Second) period = min(period, 1_000_000);
+    else if (field === FormatField.Minute) period = min(period, 60_000_000);
+    else if (field === FormatField.Hour || field === FormatField.HourOfTwelve || field === FormatField.Meridiem)
+      period = min(period, 3_600_000_000);
+  }
+  return period;
+}
+
 /** The steps hold no zone or offset. `bytes` has room for `MAX_STEP_BYTES` for each step of each row. */
 export function printTimestamps(
   steps: usize,
@@ -95,10 +114,26 @@ export function printTimestamps(
   bytes: usize,
   out: usize,
 ): void {
+  const period = periodOf(steps, stepCount);
+  // Rows often come in the order of time, and then most fall in the period of the one before.
+  let periodStart: i64 = 0;
   let start = bytes;
   for (let row: u32 = 0; row < count; row++) {
-    const end = printTimestamp(steps, stepCount, load<i64>(timestamps + (row << 3)), start);
+    const timestamp = load<i64>(timestamps + (row << 3));
+    if (
+      row > 0 &&
+      timestamp >= periodStart &&
+      <u64>(timestamp - periodStart) < <u64>period &&
+      timestamp !== INFINITE_TIMESTAMP
+    ) {
+      v128.store(out + (row << 4), v128.load(out + ((row - 1) << 4)));
+      continue;
+    }
+    const end = printTimestamp(steps, stepCount, timestamp, start);
     makeString(viewAt(out, row), start, end - start);
     start = end;
+    const past = timestamp % period;
+    const isMoment = timestamp >= FIRST_TIMESTAMP && timestamp < INFINITE_TIMESTAMP;
+    periodStart = isMoment ? timestamp - past - (past < 0 ? period : 0) : INFINITE_TIMESTAMP;
   }
 }
