@@ -6,6 +6,7 @@ import { isContinuation } from './strings';
 
 /** No byte equals it. */
 const NO_ESCAPE: u32 = 0x100;
+const REPEATS_FOR_PIECE: u32 = 2;
 
 /** The first place from `text` on that holds the byte at `literal`, or `end` and beyond if there is none. */
 function findByte(text: usize, end: usize, literal: usize): usize {
@@ -16,10 +17,22 @@ function findByte(text: usize, end: usize, literal: usize): usize {
   return end;
 }
 
+/** How many of the first 16 bytes of a pattern are plain, and the same as those of the text. */
+function literalsInCommon(text: usize, pattern: usize, escapeByte: u32): u32 {
+  const bytes = v128.load(pattern);
+  const isWildcard = v128.or(i8x16.eq(bytes, i8x16.splat(<i8>PERCENT)), i8x16.eq(bytes, i8x16.splat(<i8>UNDERSCORE)));
+  const isSpecial = v128.or(isWildcard, i8x16.eq(bytes, i8x16.splat(<i8>escapeByte)));
+  return ctz(~i8x16.bitmask(v128.andnot(i8x16.eq(bytes, v128.load(text)), isSpecial)));
+}
+
 /** Only the latest `%` is ever tried again, so the time is at most the product of the lengths. */
 function isLike(start: usize, end: usize, patternStart: usize, patternEnd: usize, escapeByte: u32): bool {
-  let text = start;
-  let pattern = patternStart;
+  const agreed = min(
+    inline.always(literalsInCommon(start, patternStart, escapeByte)),
+    <u32>min(end - start, patternEnd - patternStart),
+  );
+  let text = start + agreed;
+  let pattern = patternStart + agreed;
   let retryText: usize = 0;
   let retryPattern: usize = 0;
   while (pattern < patternEnd || text < end) {
@@ -72,6 +85,8 @@ function longestPiece(pattern: usize, length: u32, escapeByte: u32): u64 {
 export function matchLike(texts: usize, patterns: usize, escapes: usize, validity: usize, count: u32, out: usize): i32 {
   let piece: u64 = 0;
   let lastRow = -1;
+  let lastEscape = NO_ESCAPE;
+  let repeats: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     if (!isValid(validity, row)) continue;
     const text = bytesOf(viewAt(texts, row));
@@ -82,10 +97,14 @@ export function matchLike(texts: usize, patterns: usize, escapes: usize, validit
       escapeByte = viewAt(escapes, row).prefix;
       if (viewAt(escapes, row).length > 1 || endsInEscape(pattern, patternEnd, escapeByte)) return row;
     }
-    // A quick search for one piece rules out most texts. An escape may differ from row to row, and so may its piece.
-    if (lastRow < 0 || escapes || !stringsEqual(viewAt(patterns, row), viewAt(patterns, lastRow)))
-      piece = longestPiece(pattern, patternEnd - pattern, escapeByte);
+    // A quick search for one piece rules out most texts. Finding the piece pays only for a pattern that comes again.
+    const isRepeat =
+      lastRow >= 0 && escapeByte === lastEscape && stringsEqual(viewAt(patterns, row), viewAt(patterns, lastRow));
+    repeats = isRepeat ? repeats + 1 : 0;
+    if (repeats === 0) piece = 0;
+    else if (repeats === REPEATS_FOR_PIECE) piece = longestPiece(pattern, patternEnd - pattern, escapeByte);
     lastRow = row;
+    lastEscape = escapeByte;
     const end = text + viewAt(texts, row).length;
     const mayMatch = !piece || findPiece(text, end, pattern + <usize>(piece >> 32), <u32>piece) !== 0;
     store<u32>(out + (row << 2), <u32>(mayMatch && isLike(text, end, pattern, patternEnd, escapeByte)));

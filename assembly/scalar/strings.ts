@@ -34,7 +34,13 @@ export function concatenateStrings(parts: usize, partCount: u32, count: u32, byt
         v128.store(next + offset, v128.load(source + offset));
       next += view.length;
     }
-    inline.always(makeString(viewAt(out, row), start, next - start));
+    viewAt(out, row).length = next - start;
+  }
+  // A load of bytes that several stores have just written would wait for them all, so the views are made afterwards.
+  for (let row: u32 = 0, start = bytes; row < count; row++) {
+    const length = viewAt(out, row).length;
+    inline.always(makeString(viewAt(out, row), start, length));
+    start += length;
   }
 }
 
