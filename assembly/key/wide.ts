@@ -63,11 +63,9 @@ function appendByte(key: WideKey, byte: u8): void {
   store<u8>(key.bytes + key.length++, byte);
 }
 
-function appendWord(key: WideKey, word: i64): void {
+function storeBigEndian(address: usize, word: i64): void {
   const lane = i64x2.splat(word);
-  const reversed = i8x16.shuffle(lane, lane, 7, 6, 5, 4, 3, 2, 1, 0, 8, 9, 10, 11, 12, 13, 14, 15);
-  v128.store64_lane(key.bytes + key.length, reversed, 0);
-  key.length += 8;
+  v128.store64_lane(address, i8x16.shuffle(lane, lane, 7, 6, 5, 4, 3, 2, 1, 0, 8, 9, 10, 11, 12, 13, 14, 15), 0);
 }
 
 function appendString(key: WideKey, view: StringView, flip: u8): void {
@@ -111,14 +109,19 @@ export function appendWideKeys(
       appendByte(key, field.nullsFirst ? NULL_FIRST_TAG : NULL_LAST_TAG);
       continue;
     }
-    appendByte(key, VALUE_TAG);
+    const length = key.length;
+    const tag = key.bytes + length;
+    store<u8>(tag, VALUE_TAG);
     if (physical === Physical.String) {
+      key.length = length + 1;
       appendString(key, viewAt(values, row), <u8>flip);
     } else if (physical === Physical.I128) {
-      appendWord(key, load<i64>(values + (row << 4), 8) ^ i64.MIN_VALUE ^ flip);
-      appendWord(key, load<i64>(values + (row << 4)) ^ flip);
+      storeBigEndian(tag + 1, load<i64>(values + (row << 4), 8) ^ i64.MIN_VALUE ^ flip);
+      storeBigEndian(tag + 9, load<i64>(values + (row << 4)) ^ flip);
+      key.length = length + 17;
     } else {
-      appendWord(key, ordinalAt(physical, values, row) ^ i64.MIN_VALUE ^ flip);
+      storeBigEndian(tag + 1, inline.always(ordinalAt(physical, values, row)) ^ i64.MIN_VALUE ^ flip);
+      key.length = length + 9;
     }
   }
 }

@@ -44,7 +44,7 @@ class PartitionTopN extends Operator {
   override prepare(): void {
     const { heap, spec } = this;
     const keys = new KeyLayout(spec.partition.map(({ type }) => type));
-    this.table = GroupTable.create(heap, { keys, stride: keys.bytes + (spec.limit + 1) * 8 }, this.query.arena);
+    this.table = GroupTable.create(heap, { keys, stride: keys.bytes + spec.limit * 8 }, this.query.arena);
     this.contenders = new RowBuffer(heap, this.table.address);
   }
 

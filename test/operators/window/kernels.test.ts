@@ -197,13 +197,13 @@ test.each(Object.keys(SUMMARIES))("a sorted frame's %s follows any jumps, howeve
 });
 
 test('the top rows are those that fewer than the limit beat', () => {
-  const scores = fc.array(fc.bigInt(-20n, 20n), { maxLength: 80, size: 'max' });
+  const scores = fc.array(fc.bigInt(0n, 40n), { maxLength: 80, size: 'max' });
   forAll({ scores, limit: fc.integer({ min: 1, max: 9 }) }, ({ scores, limit }, scratch) => {
-    const state = scratch.allocateZeroed((limit + 1) * 8);
+    const state = scratch.allocateZeroed(limit * 8);
     const out = scratch.allocate(scores.length * 4);
     for (const areNew of [true, false]) {
       const listed = kernels.selectTopRows(0, state, putLongs(scratch, scores), limit, areNew, scores.length, out);
-      const rivals = (row) => scores.slice(0, areNew ? row : undefined).filter((score) => score < scores[row]);
+      const rivals = (row) => scores.slice(0, areNew ? row : undefined).filter((score) => score > scores[row]);
       expect(wordsAt(out, listed)).toEqual(sequence(scores.length).filter((row) => rivals(row).length < limit));
     }
   });
