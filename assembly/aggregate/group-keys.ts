@@ -1,9 +1,9 @@
 // In a record, a key is a value as vectors hold it, then one byte that is 1 for NULL.
 // `fields` is the address of a field in the first of some records that lie `stride` bytes apart.
 
-import { getBit, isValid, putBit } from '../vector/bitmap';
+import { getBit, isValid } from '../vector/bitmap';
 import { ordinalOfDouble, Physical, widthOf } from '../vector/physical';
-import { StringView, stringsEqual } from '../vector/string-view';
+import { prefetchString, StringView, stringsEqual, viewAt } from '../vector/string-view';
 
 function copyStrided<T>(source: usize, sourceStride: u32, count: u32, target: usize, targetStride: u32): void {
   for (let row: u32 = 0; row < count; row++)
@@ -24,17 +24,50 @@ export function copyFields(
   else copyStrided<v128>(source, sourceStride, count, target, targetStride);
 }
 
-export function writeNullFlags(validity: usize, count: u32, fields: usize, stride: u32): void {
-  for (let row: u32 = 0; row < count; row++) store<u8>(fields + row * stride, getBit(validity, row) ^ 1);
+function pickStrided<T>(
+  source: usize,
+  sourceStride: u32,
+  rows: usize,
+  count: u32,
+  target: usize,
+  targetStride: u32,
+): void {
+  for (let index: u32 = 0; index < count; index++)
+    store<T>(target + index * targetStride, load<T>(source + load<u32>(rows + (index << 2)) * sourceStride));
 }
 
-/** Returns whether any is NULL. If none is, `validity` is left as it was. */
-export function readNullFlags(fields: usize, stride: u32, count: u32, validity: usize): bool {
-  let anyNull: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) anyNull |= load<u8>(fields + row * stride);
-  if (!anyNull) return false;
-  for (let row: u32 = 0; row < count; row++) putBit(validity, row, <u32>load<u8>(fields + row * stride) ^ 1);
-  return true;
+/** Works as `copyFields` does, for the listed rows of the source. */
+export function pickFields(
+  width: u32,
+  source: usize,
+  sourceStride: u32,
+  rows: usize,
+  count: u32,
+  target: usize,
+  targetStride: u32,
+): void {
+  if (width === 4) pickStrided<u32>(source, sourceStride, rows, count, target, targetStride);
+  else if (width === 8) pickStrided<u64>(source, sourceStride, rows, count, target, targetStride);
+  else pickStrided<v128>(source, sourceStride, rows, count, target, targetStride);
+}
+
+/** Sets the flags of the listed rows of a vector. */
+export function writeNullFlags(validity: usize, rows: usize, count: u32, fields: usize, stride: u32): void {
+  for (let index: u32 = 0; index < count; index++)
+    store<u8>(fields + index * stride, getBit(validity, load<u32>(rows + (index << 2))) ^ 1);
+}
+
+/** Reads the flags of the records that `rows` lists or, where that is 0, of all. Returns whether any is NULL. */
+export function readNullFlags(fields: usize, stride: u32, rows: usize, count: u32, validity: usize): bool {
+  let anyNull: u64 = 0;
+  for (let first: u32 = 0; first < count; first += 64) {
+    let nulls: u64 = 0;
+    for (let index = min(count, first + 64); index-- > first; )
+      nulls = (nulls << 1) | load<u8>(fields + (rows ? load<u32>(rows + (index << 2)) : index) * stride);
+    store<u64>(validity + (first >> 3), ~nulls);
+    anyNull |= nulls;
+  }
+  return anyNull !== 0;
 }
 
 function areIdentical(width: u32, left: usize, right: usize): bool {
@@ -74,17 +107,26 @@ function rejectAll<T>(
   rejected: usize,
 ): u32 {
   const width: u32 = isReference<T>() ? offsetof<StringView>() : sizeof<T>();
-  let rejectedCount: u32 = 0;
+  // The rows that are not identical to their keys are listed without a branch, so that cache misses overlap.
+  let suspects: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {
     const record = load<usize>(groups + (row << 2));
-    if (!record) continue;
-    const key = record + offset;
-    const value = values + row * width;
-    const isNull = <u32>load<u8>(key + width);
-    const hasValue = <u32>isValid(validity, row);
-    // Nearly every row is identical to its key, so this one branch is easy to predict even among NULLs.
-    if ((hasValue ^ isNull) & (isNull | <u32>inline.always(areIdentical(width, value, key)))) continue;
-    if (hasValue && !isNull && valuesEqual<T>(physical, value, key)) continue;
+    const isNull = <u32>load<u8>(record + offset + width);
+    const isSame = isNull | <u32>inline.always(areIdentical(width, values + row * width, record + offset));
+    store<u32>(rejected + (suspects << 2), row);
+    suspects += <u32>(record !== 0) & ~((<u32>isValid(validity, row) ^ isNull) & isSame);
+  }
+  for (let index: u32 = 0; isReference<T>() && index < suspects; index++) {
+    const row = load<u32>(rejected + (index << 2));
+    inline.always(prefetchString(changetype<StringView>(load<usize>(groups + (row << 2)) + offset)));
+    inline.always(prefetchString(viewAt(values, row)));
+  }
+  let rejectedCount: u32 = 0;
+  for (let index: u32 = 0; index < suspects; index++) {
+    const row = load<u32>(rejected + (index << 2));
+    const key = load<usize>(groups + (row << 2)) + offset;
+    if (isValid(validity, row) && !load<u8>(key + width) && valuesEqual<T>(physical, values + row * width, key))
+      continue;
     store<usize>(groups + (row << 2), 0);
     store<u32>(rejected + (rejectedCount++ << 2), row);
   }
@@ -93,7 +135,7 @@ function rejectAll<T>(
 
 /**
  * Finds the rows whose value is distinct from the key at `offset` of their record. It lists them, sets their group to
- * 0 so that no other column lists them again, and returns their number.
+ * 0 so that no other column lists them again, and returns their number. The list needs room for one row more.
  */
 export function rejectGroups(
   physical: Physical,

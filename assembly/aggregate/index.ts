@@ -5,7 +5,7 @@ export { rankValues, readRanks } from './extreme';
 export { findExtremeStrings, keepExtremeStrings } from './extreme-string';
 export { claimFirstValues, keepFirstValues } from './first-value';
 export { foldValues, readFolds } from './fold';
-export { copyFields, followForwards, readNullFlags, rejectGroups, writeNullFlags } from './group-keys';
+export { copyFields, followForwards, pickFields, readNullFlags, rejectGroups, writeNullFlags } from './group-keys';
 export {
   advanceHashes,
   clearSlots,

@@ -33,3 +33,8 @@ export function clearBytes(target: usize, length: u32): void {
   for (; offset + 16 <= length; offset += 16) v128.store(target + offset, i32x4.splat(0));
   for (; offset < length; offset++) store<u8>(target + offset, 0);
 }
+
+/** Brings an address into the cache. Wasm has no such instruction, but compilers keep a load, since it could trap. */
+export function prefetch(address: usize): void {
+  load<u8>(address);
+}

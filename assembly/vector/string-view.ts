@@ -1,4 +1,4 @@
-import { copyBytes } from '../memory/bytes';
+import { copyBytes, prefetch } from '../memory/bytes';
 import { CHECKED } from '../memory/checked';
 import { check } from '../memory/guards';
 
@@ -25,6 +25,13 @@ export function bytesOf(view: StringView): usize {
   if (CHECKED)
     check(view.length <= INLINE_STRING_BYTES || load<u32>(view.pointer) === view.prefix, 'a string outlived its bytes');
   return view.length <= INLINE_STRING_BYTES ? changetype<usize>(view) + 4 : view.pointer;
+}
+
+/** Brings both ends of a long string into the cache. */
+export function prefetchString(view: StringView): void {
+  if (view.length <= INLINE_STRING_BYTES) return;
+  prefetch(view.pointer);
+  prefetch(view.pointer + view.length - 1);
 }
 
 /** The view of a long string points at `bytes`, which must outlive it. */

@@ -109,7 +109,7 @@ export class Aggregation {
   /** The keys and the results of some of its groups. */
   *read(records: Records, query: EvaluationContext): Steps<Chunk> {
     this.scratch.reset();
-    const columns = this.layout.keys.read(records, this.scratch);
+    const columns = this.layout.keys.view(records, this.scratch);
     for (const output of this.layout.outputs) columns.push(yield* readOutput(output, records, this.scratch, query));
     return new Chunk(columns, records.count);
   }

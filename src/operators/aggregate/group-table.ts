@@ -90,7 +90,9 @@ export class GroupTable {
 
     const { kernels } = this.heap;
     const hashes = hints.hashes ?? this.layout.keys.hash(keys, count, scratch);
+    const countBefore = this.groupCount;
     const groups = this.probe(keys, hashes, count, scratch, hints);
+    if (this.groupCount - countBefore === count) return { groups, onlyRecord: 0, count };
     // Now and then a hash belongs to another key. Those rows go round again with their next hash.
     let rows = this.layout.keys.mismatches(keys, groups, count, scratch);
     let rowHashes = rows.count && rows.pick(hashes, 4);

@@ -1,11 +1,12 @@
 import { Physical } from '../../bindings/generated.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { physicalOf, widthOf } from '../../types/sql-type.js';
+import { isString, physicalOf, widthOf } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
-import { FlatVector } from '../../wasm/vector.js';
+import type { FlatVector, Vector } from '../../wasm/vector.js';
 import { adoptValues, hashVectors } from '../../wasm/vector-operations.js';
+import { KeyVector } from './key-vector.js';
 import type { Records } from './records.js';
 
 interface KeyField {
@@ -47,31 +48,30 @@ export class KeyLayout {
   write(keys: readonly FlatVector[], rows: Selection, { first, stride, count }: Records, owner: Pointer): void {
     const { heap } = rows.scratch;
     this.fields.forEach(({ type, width, offset }, index) => {
-      const { data, validity } = keys[index].select(rows).flat();
-      if (owner) adoptValues(type, data, count, (bytes) => heap.allocate(owner, bytes), heap);
-      heap.kernels.copyFields(width, data, width, count, first + offset, stride);
-      if (validity) heap.kernels.writeNullFlags(validity, count, first + offset + width, stride);
+      const { data, validity } = keys[index];
+      if (owner && isString(type)) {
+        const views = keys[index].select(rows).flat().data;
+        adoptValues(type, views, count, (bytes) => heap.allocate(owner, bytes), heap);
+        heap.kernels.copyFields(width, views, width, count, first + offset, stride);
+      } else heap.kernels.pickFields(width, data, width, rows.indices, count, first + offset, stride);
+      if (validity) heap.kernels.writeNullFlags(validity, rows.indices, count, first + offset + width, stride);
     });
   }
 
-  /** Long strings stay where they are. */
-  read({ first, stride, count }: Records, scratch: Scratch): FlatVector[] {
-    const { kernels } = scratch.heap;
-    return this.fields.map(({ type, width, offset }) => {
-      const data = scratch.allocate(count * width);
-      const validity = scratch.allocateBitmap(count);
-      kernels.copyFields(width, first + offset, stride, count, data, width);
-      return new FlatVector(
-        type,
-        data,
-        kernels.readNullFlags(first + offset + width, stride, count, validity) && validity,
-      );
-    });
+  /** The keys, each of which is read when it is asked for. The records must stay until then. */
+  view(records: Records, scratch: Scratch): Vector[] {
+    return this.fields.map(
+      ({ type, offset }) => new KeyVector(type, { ...records, first: records.first + offset }, scratch),
+    );
+  }
+
+  read(records: Records, scratch: Scratch): FlatVector[] {
+    return this.view(records, scratch).map((key) => key.flat());
   }
 
   /** The rows whose keys differ from those of their record in `groups`. */
   mismatches(keys: readonly FlatVector[], groups: Pointer, count: number, scratch: Scratch): Selection {
-    const rows = scratch.allocate(count * 4);
+    const rows = scratch.allocate(count * 4 + 4);
     let found = 0;
     this.fields.forEach(({ physical, offset }, index) => {
       const { data, validity } = keys[index];

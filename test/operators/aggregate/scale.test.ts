@@ -41,7 +41,7 @@ test('a million groups grow and combine in steps', () => {
     },
     ({ columns: [keys, sums, counts], rowCount }) => {
       for (let row = 0; row < rowCount; row++) {
-        const key = i32[keys.data / 4 + row];
+        const key = i32[keys.flat().data / 4 + row];
         seen[key] += i64[sums.data / 8 + row] === BigInt(2 * key) && i64[counts.data / 8 + row] === 1n ? 1 : 2;
       }
     },
