@@ -15,7 +15,11 @@ export class ExtremeString extends StringView {
 function isBeatenBy(state: ExtremeString, view: StringView, isMin: bool): bool {
   if (!state.hasValue) return true;
   const order =
-    view.prefix === state.prefix ? compareStrings(view, state) : bswap(view.prefix) < bswap(state.prefix) ? -1 : 1;
+    view.prefix === state.prefix
+      ? inline.always(compareStrings(view, state))
+      : bswap(view.prefix) < bswap(state.prefix)
+        ? -1
+        : 1;
   return isMin ? order < 0 : order > 0;
 }
 
@@ -28,7 +32,7 @@ export function reserveString(state: ExtremeString): u32 {
   return state.capacity - asked;
 }
 
-/** The states point into the input until `keepExtremeStrings` has run. Returns the bytes that it will need. */
+/** The states point into the input until `keepExtremeStrings` has run. Returns the bytes that it will need, or -1 if no state changed. */
 export function findExtremeStrings(
   groups: usize,
   offset: usize,
@@ -37,14 +41,14 @@ export function findExtremeStrings(
   count: u32,
   isMin: bool,
 ): f64 {
-  let bytes: u64 = 0;
+  let bytes: i64 = -1;
   for (let row: u32 = 0; row < count; row++) {
     const state = changetype<ExtremeString>(stateOf(groups, offset, row));
     const view = viewAt(views, row);
     if (!isValid(validity, row) || !inline.always(isBeatenBy(state, view, isMin))) continue;
     v128.store(changetype<usize>(state), v128.load(changetype<usize>(view)));
     state.hasValue = 1;
-    bytes += reserveString(state);
+    bytes = max(bytes, 0) + reserveString(state);
   }
   return <f64>bytes;
 }

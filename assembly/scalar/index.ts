@@ -6,7 +6,7 @@ export { compareNulls, compareValues } from './compare';
 export { doublesToExact, exactToDoubles, rescaleExact, roundIntegers } from './convert';
 export { takeBetween, takeEnds, takeParts, trimStrings } from './cut-strings';
 export { combineDoubles, mapDoubles, roundDoubles } from './doubles';
-export { listNewCodes } from './entry-codes';
+export { listNewCodes, markCodes } from './entry-codes';
 export { roundToFloats } from './floats';
 export { combineIntegers, countSetBits } from './integer-functions';
 export { matchLike } from './like';

@@ -5,7 +5,7 @@ import type { Evaluator } from '../expr/evaluator.js';
 import type { Expr } from '../expr/expr.js';
 import { isVolatileCall } from '../expr/expr.js';
 import { copyValidity } from '../expr/invocation.js';
-import { type CodedForm, codedFormOf } from '../storage/coded-form.js';
+import { type CodedForm, codedFormOf, justifiesTable } from '../storage/coded-form.js';
 import type { Dictionary } from '../storage/dictionary.js';
 import type { SqlType } from '../types/sql-type.js';
 import { isString, widthOf } from '../types/sql-type.js';
@@ -17,8 +17,6 @@ import type { Vector } from '../wasm/vector.js';
 import { DictionaryVector, FlatVector } from '../wasm/vector.js';
 import { scatterVector, withOwnBytes } from '../wasm/vector-operations.js';
 
-/** Room for results is made once a row has come for this many entries, so that a point query pays for none. */
-const ENTRIES_PER_ROW = 16;
 /** What one evaluator may keep, so that a stream over a large table needs little memory. Later rows are computed singly. */
 const MAX_KEPT_BYTES = 2 ** 24;
 /** It may keep this much while three quarters of the memory are free, since a large dictionary is slow to read by row. */
@@ -69,12 +67,12 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
   const hasRoom = (): boolean =>
     keptBytes <= MAX_KEPT_BYTES || (keptBytes <= MAX_SPARE_BYTES && heap.kernels.usedBytes() < heap.limit / 4);
 
-  const resultsFor = ({ dictionary, codeCount, isByRow }: CodedForm, rowCount: number): Results | undefined => {
+  const resultsFor = (coded: CodedForm, rowCount: number): Results | undefined => {
+    const { dictionary, codeCount } = coded;
     const known = seen.get(dictionary) ?? { rowCount: 0 };
     seen.set(dictionary, known);
     known.rowCount += rowCount;
-    const isWorthIt = isByRow ? known.rowCount > codeCount : known.rowCount * ENTRIES_PER_ROW >= codeCount;
-    if (isWorthIt && codeCount * widthOf(type) <= MAX_KEPT_BYTES)
+    if (justifiesTable(coded, known.rowCount) && codeCount * widthOf(type) <= MAX_KEPT_BYTES)
       known.results ??= {
         met: home.allocateZeroed(codeCount),
         unmetCount: codeCount,

@@ -15,6 +15,14 @@ export interface CodedForm {
   codes(): Pointer;
 }
 
+/** A table with an entry for each code is made once a row has come for this many, so that a point query pays for none. */
+const CODES_PER_ROW = 16;
+
+/** Whether so many rows justify a table with an entry for each code. */
+export function justifiesTable({ codeCount, isByRow }: CodedForm, rowCount: number): boolean {
+  return isByRow ? rowCount > codeCount : rowCount * CODES_PER_ROW >= codeCount;
+}
+
 /** The rowset of a table that all the values lie in, or 0. It stays for as long as the query. */
 export function tableRowsetOf(vector: Vector, heap: Heap): Pointer {
   const rowset = vector instanceof LazyVector ? vector.rows.soleRowset : 0;

@@ -5,10 +5,11 @@ import type { Chunk } from '../wasm/chunk.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import { readValue, vectorOf } from '../wasm/values.js';
-import { ConstantVector } from '../wasm/vector.js';
+import { ConstantVector, type Vector } from '../wasm/vector.js';
 import { type Comparison, compareVectors, ordinalOfFirst } from '../wasm/vector-operations.js';
 import type { OrdinalInterval } from './column-facts.js';
 import type { KeyColumn } from './key-codec.js';
+import type { RepeatFilter } from './repeat-filter.js';
 
 const MIN_ORDINAL = -(2n ** 63n);
 const MAX_ORDINAL = 2n ** 63n - 1n;
@@ -18,26 +19,24 @@ const MAX_UNTESTED_TIES = 16;
 /** The last row's text is stored afresh for each chunk. */
 const MAX_COMPARED_BYTES = 4096;
 
-/** The values whose ordinal is from `low` to `high`, and perhaps the NULLs. */
-interface Bounds {
-  readonly low: bigint;
-  readonly high: bigint;
-  readonly keepsNulls: boolean;
-}
+/** Where a value sorts, beside that of the last row. */
+type Place = 'before' | 'tied' | 'beforeOrTied';
 
-const NO_VALUES = { low: MAX_ORDINAL, high: MIN_ORDINAL };
+const COMPARISONS: Readonly<Record<Place, readonly [ascending: Comparison, descending: Comparison]>> = {
+  before: ['<', '>'],
+  tied: ['=', '='],
+  beforeOrTied: ['<=', '>='],
+};
 
-/** The values that come before the one with this ordinal, or before NULL, and with `orTies` also those that tie. */
-function boundsBefore(
-  { descending, nullsFirst = false }: KeyColumn,
-  ordinal: bigint | undefined,
-  orTies: boolean,
-): Bounds {
-  if (ordinal === undefined)
-    return { ...(nullsFirst ? NO_VALUES : { low: MIN_ORDINAL, high: MAX_ORDINAL }), keepsNulls: orTies };
-  const gap = orTies ? 0n : 1n;
+const NO_ORDINALS: OrdinalInterval = { low: MAX_ORDINAL, high: MIN_ORDINAL };
+
+/** The ordinals in that place beside this one, or beside NULL. */
+function ordinalsAt(place: Place, { descending, nullsFirst }: KeyColumn, ordinal: bigint | undefined): OrdinalInterval {
+  if (ordinal === undefined) return nullsFirst || place === 'tied' ? NO_ORDINALS : ALL_ORDINALS;
+  if (place === 'tied') return { low: ordinal, high: ordinal };
+  const gap = place === 'before' ? 1n : 0n;
   const [low, high] = descending ? [ordinal + gap, MAX_ORDINAL] : [MIN_ORDINAL, ordinal - gap];
-  return { ...(low > high ? NO_VALUES : { low, high }), keepsNulls: nullsFirst };
+  return low > high ? NO_ORDINALS : { low, high };
 }
 
 /** What a later row's keys must be for it to come before the last row that a top-N holds. */
@@ -45,70 +44,81 @@ export class Cutoff {
   /** The first key's ordinals that may win in any order of arrival, as the rows of another driver have. */
   readonly withTies: OrdinalInterval;
   private readonly key: KeyColumn;
-  private readonly contenders: Bounds;
+  /** That of the last row's key, unless it is NULL. */
+  private readonly ordinal?: bigint;
+  /** The last row's key if it is a text that is not too long. Texts often share the bytes that an ordinal holds. */
+  private readonly text?: Value;
+  private readonly contenders: Place;
   /** This is set where the next key decides among the rows that tie in this one. */
-  private readonly tieBreak?: { readonly winners: Bounds; readonly ties: Bounds; readonly cutoff: Cutoff };
-  /** A text that is not too long, which settles what its leading bytes leave open. */
-  private readonly text?: { readonly value: Value; readonly comparison: Comparison };
+  private readonly tieBreak?: Cutoff;
 
   /** `last` has that one row. */
   constructor([key, ...laterKeys]: readonly KeyColumn[], last: Chunk, scratch: Scratch) {
-    this.key = key;
-    const ordinal = ordinalOfFirst(last.columns[key.column].flat(), scratch.heap);
+    const { heap } = scratch;
+    const value = last.columns[key.column].flat();
     const physical = physicalOf(key.type);
-    const isWholeValue = ordinal === undefined || (physical !== Physical.String && physical !== Physical.I128);
-    this.withTies = ordinal === undefined ? ALL_ORDINALS : boundsBefore(key, ordinal, true);
-    // A tie loses to the earlier row, unless another key may break it, or the ordinal is only part of the value.
-    this.contenders = boundsBefore(key, ordinal, laterKeys.length > 0 || !isWholeValue);
-    if (!isWholeValue && physical === Physical.String) {
-      const vector = last.columns[key.column].flat();
-      const orTies = laterKeys.length > 0 ? '=' : '';
-      if (scratch.heap.get(vector.data + StringViewLayout.length) <= MAX_COMPARED_BYTES)
-        this.text = { value: readValue(scratch.heap, vector, 0), comparison: `${key.descending ? '>' : '<'}${orTies}` };
-    }
-    if (laterKeys.length === 0 || !isWholeValue) return;
-    this.tieBreak = {
-      winners: boundsBefore(key, ordinal, false),
-      ties:
-        ordinal === undefined ? { ...NO_VALUES, keepsNulls: true } : { low: ordinal, high: ordinal, keepsNulls: false },
-      cutoff: new Cutoff(laterKeys, last, scratch),
-    };
+    this.key = key;
+    this.ordinal = ordinalOfFirst(value, heap);
+    const isNull = this.ordinal === undefined;
+    this.withTies = isNull ? ALL_ORDINALS : ordinalsAt('beforeOrTied', key, this.ordinal);
+    if (!isNull && physical === Physical.String && heap.get(value.data + StringViewLayout.length) <= MAX_COMPARED_BYTES)
+      this.text = readValue(heap, value, 0);
+    const isExact = isNull || this.text !== undefined || (physical !== Physical.String && physical !== Physical.I128);
+    // A tie loses to the earlier row, unless another key may break it, or only part of the value is compared.
+    this.contenders = isExact && laterKeys.length === 0 ? 'before' : 'beforeOrTied';
+    if (isExact && laterKeys.length > 0) this.tieBreak = new Cutoff(laterKeys, last, scratch);
   }
 
-  /** The rows that may still win. Those that agree in all the keys keep their order. */
-  select(chunk: Chunk, scratch: Scratch): Selection {
+  /**
+   * The rows that may still win. Those that agree in all the keys keep their order. A text that has lost can never win,
+   * so `losers` remembers those of the first key from one cutoff to the next.
+   */
+  select(chunk: Chunk, scratch: Scratch, losers?: RepeatFilter): Selection {
     const { tieBreak } = this;
-    const contenders = this.within(this.contenders, chunk, scratch);
-    if (contenders.count <= MAX_UNTESTED_TIES) return contenders;
-    if (!tieBreak) return this.beforeText(contenders, chunk, scratch);
-    const ties = this.within(tieBreak.ties, chunk, scratch);
+    const values = chunk.columns[this.key.column];
+    const contenders = this.contendersAmong(values, chunk.rowCount, scratch, losers);
+    if (!tieBreak || contenders.count <= MAX_UNTESTED_TIES) return contenders;
+    const rows = contenders.count === chunk.rowCount ? chunk : chunk.select(contenders);
+    const keys = rows.columns[this.key.column];
+    const ties = this.rowsAt('tied', keys, rows.rowCount, scratch);
     if (ties.count === 0) return contenders;
-    if (ties.count === chunk.rowCount) return tieBreak.cutoff.select(chunk, scratch);
-    const winners = this.within(tieBreak.winners, chunk, scratch);
-    const kept = tieBreak.cutoff.select(chunk.select(ties), scratch);
+    if (ties.count === chunk.rowCount) return tieBreak.select(chunk, scratch);
+    const winners = this.rowsAt('before', keys, rows.rowCount, scratch);
+    const kept = tieBreak.select(rows.select(ties), scratch);
     scratch.heap.kernels.gatherValues(4, ties.indices, kept.indices, kept.count, winners.indices + winners.count * 4);
-    return new Selection(winners.indices, winners.count + kept.count, scratch);
+    return within(contenders, new Selection(winners.indices, winners.count + kept.count, scratch));
   }
 
-  /** The NULLs among the contenders stay. */
-  private beforeText(contenders: Selection, { columns }: Chunk, scratch: Scratch): Selection {
-    const { text, key } = this;
-    if (!text) return contenders;
-    const { count, indices } = contenders;
-    const values = columns[key.column].select(contenders).flat();
-    const bound = new ConstantVector(vectorOf(scratch, key.type, [text.value]), count, scratch).flat();
-    const [wins, rows] = [scratch.allocate(count * 4), scratch.allocate(count * 4)];
-    compareVectors(text.comparison, values, bound, count, wins, scratch.heap);
-    const kept = scratch.heap.kernels.keepRows(IS_TRUE | IS_NULL, wins, values.validity, indices, count, rows);
-    return new Selection(rows, kept, scratch);
+  private contendersAmong(values: Vector, count: number, scratch: Scratch, losers?: RepeatFilter): Selection {
+    const unknown = losers?.newRows(values, 0, count, scratch);
+    if (!losers || !unknown) return this.rowsAt(this.contenders, values, count, scratch);
+    if (unknown.count === 0) return unknown;
+    const contenders = this.rowsAt(this.contenders, values.select(unknown), unknown.count, scratch);
+    return contenders.count === 0 ? contenders : losers.forget(within(unknown, contenders));
   }
 
-  /** The selection has room for all the chunk's rows. */
-  private within({ low, high, keepsNulls }: Bounds, { columns, rowCount }: Chunk, scratch: Scratch): Selection {
-    const { type, data, validity } = columns[this.key.column].flat();
+  /** The selection has room for all the rows. */
+  private rowsAt(place: Place, values: Vector, count: number, scratch: Scratch): Selection {
+    const { key, ordinal, text } = this;
     const { kernels } = scratch.heap;
-    const rows = scratch.allocate(rowCount * 4);
-    const count = kernels.selectContenders(physicalOf(type), data, validity, rowCount, low, high, keepsNulls, rows);
-    return new Selection(rows, count, scratch);
+    const flat = values.flat();
+    const { type, data, validity } = flat;
+    const keepsNulls = ordinal === undefined ? place !== 'before' : place !== 'tied' && key.nullsFirst === true;
+    const rows = scratch.allocate(count * 4);
+    if (text === undefined) {
+      const { low, high } = ordinalsAt(place, key, ordinal);
+      const kept = kernels.selectContenders(physicalOf(type), data, validity, count, low, high, keepsNulls, rows);
+      return new Selection(rows, kept, scratch);
+    }
+    const bound = new ConstantVector(vectorOf(scratch, type, [text]), count, scratch).flat();
+    const truths = scratch.allocate(count * 4);
+    compareVectors(COMPARISONS[place][key.descending ? 1 : 0], flat, bound, count, truths, scratch.heap);
+    const wanted = keepsNulls ? IS_TRUE | IS_NULL : IS_TRUE;
+    return new Selection(rows, kernels.keepRows(wanted, truths, validity, 0, count, rows), scratch);
   }
+}
+
+/** The rows of `outer` that `inner` picks. */
+function within(outer: Selection, inner: Selection): Selection {
+  return new Selection(inner.pick(outer.indices, 4), inner.count, inner.scratch);
 }

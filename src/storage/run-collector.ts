@@ -5,6 +5,7 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import { Cutoff } from './cutoff.js';
+import { RepeatFilter } from './repeat-filter.js';
 import { RowBuffer } from './row-buffer.js';
 import { readRef } from './row-ref.js';
 import { meanTextBytes } from './rows-per-step.js';
@@ -36,6 +37,7 @@ export class RunCollector {
   private chunkCount = 0;
   private spansMorsels = false;
   private cutoff?: Cutoff;
+  private readonly losers: RepeatFilter;
   private buffer: RowBuffer;
   private readonly writer: RowsetWriter;
   private readonly scratch: Scratch;
@@ -49,6 +51,7 @@ export class RunCollector {
     private readonly onCutoff?: (cutoff: Cutoff) => void,
   ) {
     this.buffer = new RowBuffer(heap, owner);
+    this.losers = new RepeatFilter(owner);
     this.writer = new RowsetWriter(heap, owner, format);
     this.scratch = new Scratch(heap, owner);
   }
@@ -76,7 +79,7 @@ export class RunCollector {
 
   append(chunk: Chunk): void {
     this.chunkCount++;
-    const contenders = this.cutoff?.select(chunk, this.scratch);
+    const contenders = this.cutoff?.select(chunk, this.scratch, this.losers);
     const count = contenders?.count ?? chunk.rowCount;
     this.rowsDropped += chunk.rowCount - count;
     // A top-N reads lazy columns for its winners alone.

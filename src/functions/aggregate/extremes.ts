@@ -22,19 +22,24 @@ function extremes(isMin: boolean): (type: SqlType) => Accumulator {
     heap.kernels.rankValues(groups, offset, physicalOf(type), data, validity, count, isMin);
   }
   const narrow: Accumulator = { kind: StateKind.Rank, bytes: 8, update: rank };
+  // Only a BIGINT can have the rank 0, so the others need no count of their NULLs.
+  const neverZero: Accumulator = { ...narrow, countOffset: 0 };
   const wide: Accumulator = { kind: StateKind.WideRank, bytes: 16, update: rank };
   const string: Accumulator = {
     kind: isMin ? StateKind.MinString : StateKind.MaxString,
     bytes: ExtremeStringLayout.byteLength,
+    countOffset: ExtremeStringLayout.hasValue,
+    skipsRepeats: true,
     update({ heap, owner, groups, offset, count }: Update, values: Vector): void {
       const { data, validity } = values.flat();
       const bytes = heap.kernels.findExtremeStrings(groups, offset, data, validity, count, isMin);
-      heap.kernels.keepExtremeStrings(groups, offset, count, bytes && heap.allocate(owner, bytes));
+      if (bytes >= 0) heap.kernels.keepExtremeStrings(groups, offset, count, bytes && heap.allocate(owner, bytes));
     },
   };
   return (type) => {
     if (physicalOf(type) === Physical.String) return string;
-    return widthOf(type) === 16 ? wide : narrow;
+    if (widthOf(type) === 16) return wide;
+    return physicalOf(type) === Physical.I64 ? narrow : neverZero;
   };
 }
 

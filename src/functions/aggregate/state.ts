@@ -33,6 +33,8 @@ export interface Accumulator {
    * argument was NULL in every row.
    */
   readonly countOffset?: number;
+  /** Whether a value of its one argument changes nothing when it comes again, and is dear enough to be worth skipping. */
+  readonly skipsRepeats?: boolean;
   update(update: Update, ...args: Vector[]): void;
 }
 

@@ -1,6 +1,7 @@
 import { StateKind } from '../../bindings/generated.js';
 import type { EvaluationContext } from '../../expr/evaluator.js';
 import { sampledRows } from '../../functions/aggregate/samples.js';
+import { RepeatFilter } from '../../storage/repeat-filter.js';
 import { BIGINT, INTEGER } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
@@ -11,6 +12,13 @@ import type { AggregateInput, AggregateLayout } from './aggregate-layout.js';
 import { GroupTable, type KeyHints } from './group-table.js';
 import { readOutput } from './read-output.js';
 import { gatherRecords, type HashedList, type Records, type Targets } from './records.js';
+
+/** The rows of a chunk that may bring their group a new value. */
+interface NewRows {
+  readonly values: Vector;
+  readonly groups: Pointer;
+  readonly count: number;
+}
 
 /**
  * The groups of one sink, or of one partition. All of it is in linear memory: the block at `address` lists the
@@ -23,6 +31,8 @@ export class Aggregation {
   /** The morsel from which the rows that are added next come. */
   morsel = 0;
   private readonly heap: Heap;
+  /** These are by the input's column. */
+  private readonly repeatFilters: (RepeatFilter | undefined)[] = [];
 
   /** Each method but `add` resets `scratch` before it uses it. */
   constructor(
@@ -174,10 +184,24 @@ export class Aggregation {
   private update(input: AggregateInput, { groups, onlyRecord, count }: Targets, vectors: readonly Vector[]): void {
     const { heap, scratch, address: owner, morsel } = this;
     heap.kernels.countRows(groups, onlyRecord + input.rowsOffset, count);
+    const newRows: (NewRows | undefined)[] = [];
     for (const { accumulator, columns, offset } of input.states) {
       const update = { heap, scratch, owner, groups, offset: onlyRecord + offset, count, morsel };
-      accumulator.update(update, ...columns.map((column) => vectors[column]));
+      if (accumulator.skipsRepeats && input === this.layout.plainInput) {
+        const [column] = columns;
+        newRows[column] ??= this.withoutRepeats(column, vectors[column], groups, count);
+        const { values, ...rows } = newRows[column];
+        if (rows.count > 0) accumulator.update({ ...update, ...rows }, values);
+      } else if (columns.length === 1) accumulator.update(update, vectors[columns[0]]);
+      else accumulator.update(update, ...columns.map((column) => vectors[column]));
     }
+  }
+
+  private withoutRepeats(column: number, values: Vector, groups: Pointer, count: number): NewRows {
+    this.repeatFilters[column] ??= new RepeatFilter(this.address);
+    const rows = this.repeatFilters[column].newRows(values, groups, count, this.scratch);
+    if (!rows) return { values, groups, count };
+    return { values: values.select(rows), groups: groups && rows.pick(groups, 4), count: rows.count };
   }
 
   private merge(
