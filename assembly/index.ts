@@ -37,6 +37,7 @@ export {
   addProbeDigits,
   coverSegment,
   coverValues,
+  followingKeys,
   packKeyFields,
   startKeyField,
 } from './key/packed';

@@ -1,7 +1,7 @@
 // Turns the chains that probes found into pairs of outer row and build row, in the order of the outer rows.
 
 import { positionsOfBits } from '../scan/select';
-import { JoinTable } from './hash-table';
+import { CACHED_SLOTS, JoinTable } from './hash-table';
 import { MatchCursor } from './matches';
 import { MATCHED, UNKNOWN } from './outcome';
 
@@ -52,6 +52,10 @@ export function nextChainMatches(
   const satisfied = cursor.satisfied;
   let count: u32 = 0;
   let outerRow = cursor.outerRow;
+  // This loop only fetches the first links of a large table, so that their cache misses overlap.
+  if (table.slotCount > CACHED_SLOTS && outerRow === 0)
+    for (let probe: u32 = 0; probe < cursor.outerCount; probe++)
+      atomic.load<u32>(links + (load<u32>(chains + (probe << 2)) << 2));
   for (const end = cursor.outerCount; outerRow < end; outerRow++) {
     while (outerRow + 4 < end && !v128.any_true(v128.load(chains + (outerRow << 2)))) outerRow += 4;
     if (satisfied && load<u8>(satisfied + outerRow) === 1) continue;

@@ -79,6 +79,14 @@ function pushDirect(slot: usize, row: u32, isShared: bool): u32 {
   return head;
 }
 
+function addCandidatesToBloom(table: JoinTable, words: usize, candidates: usize, count: u32, isShared: bool): void {
+  const bloom = table.bloom;
+  const bloomWords = table.bloomWords;
+  for (let index: u32 = 0; index < count; index++)
+    if (getBit(candidates, index))
+      inline.always(addKeyToBloom(bloom, bloomWords, load<u64>(words + (index << 3)), isShared));
+}
+
 /** Adds the rows from `first` on that have a bit in `candidates`. It goes backwards, so that chains ascend. */
 export function insertRows(
   table: JoinTable,
@@ -92,8 +100,7 @@ export function insertRows(
   const slotCount = table.slotCount;
   const rowBits = <u64>table.rowBits;
   const links = table.links;
-  const bloom = table.bloom;
-  const bloomWords = table.bloomWords;
+  if (table.bloom) addCandidatesToBloom(table, words, candidates, count, isShared);
   fetchHomes(table, words, count);
   let displaced: u32 = 0;
   for (let index = count - 1; <i32>index >= 0; index--) {
@@ -105,7 +112,6 @@ export function insertRows(
       : pushDirect(slots + ((<u32>word) << 2), row, isShared);
     store<u32>(links + (row << 2), next);
     displaced |= next;
-    if (bloom) inline.always(addKeyToBloom(bloom, bloomWords, word, isShared));
   }
   if (displaced) table.hasLongChains = 1;
 }

@@ -152,3 +152,9 @@ export function addEdgeDigits(
     store<u64>(keys + (row << 3), load<u64>(prefixes + (row << 3)) + digit * stride);
   }
 }
+
+/** Gives each key with one more in the field's digit, which ends the keys that agree with it up to that field. */
+export function followingKeys(field: KeyField, keys: usize, count: u32, following: usize): void {
+  const stride = field.stride;
+  for (let row: u32 = 0; row < count; row++) store<u64>(following + (row << 3), load<u64>(keys + (row << 3)) + stride);
+}

@@ -125,11 +125,15 @@ const MIN_STRETCH_ROWS: u32 = 8;
 /** After this many such rows, it looks for a long stretch again. */
 const INTERLEAVED_ROWS: u32 = 128;
 
-/** Reads rows one by one, up to a row of NULLs, and returns where it stopped. A value's width is 4, 8, or a view's. */
-function readInterleaved<Out>(refs: usize, column: u32, start: u32, end: u32, out: usize, validity: usize): u32 {
+/** Reads rows one by one. A value's width is 4, 8, or a view's. */
+function readInterleaved<Out>(refs: usize, column: u32, start: u32, end: u32, out: usize, validity: usize): void {
   for (let index = start; index < end; index++) {
     const rowset = <u32>refAt(refs, index).rowset;
-    if (!rowset) return index;
+    if (!rowset) {
+      for (let word: u32 = 0; word < sizeof<Out>(); word += 4) store<u32>(out + index * sizeof<Out>() + word, 0);
+      putBit(validity, index, 0);
+      continue;
+    }
     const row = refAt(refs, index).row;
     const segment = inline.always(segmentOf(rowset, column));
     if (segment.validity && !getBit(segment.validity, row)) putBit(validity, index, 0);
@@ -142,7 +146,6 @@ function readInterleaved<Out>(refs: usize, column: u32, start: u32, end: u32, ou
     else if (sizeof<Out>() === 8) store<i64>(out + (index << 3), inline.always(baseOf(segment)) + stored);
     else store<i32>(out + (index << 2), <i32>(inline.always(baseOf(segment)) + stored));
   }
-  return end;
 }
 
 /** The multi-get: reads rows of any rowsets of one table, in any order. Returns whether any is NULL. */
@@ -159,9 +162,9 @@ export function readRefs(refs: usize, column: u32, physical: Physical, count: u3
     }
     if (end - start < MIN_STRETCH_ROWS && end < count && (width < 16 || physical === Physical.String)) {
       end = min(count, start + INTERLEAVED_ROWS);
-      if (width === 4) end = readInterleaved<i32>(refs, column, start, end, out, validity);
-      else if (width === 8) end = readInterleaved<i64>(refs, column, start, end, out, validity);
-      else end = readInterleaved<v128>(refs, column, start, end, out, validity);
+      if (width === 4) readInterleaved<i32>(refs, column, start, end, out, validity);
+      else if (width === 8) readInterleaved<i64>(refs, column, start, end, out, validity);
+      else readInterleaved<v128>(refs, column, start, end, out, validity);
       continue;
     }
     const segment = segmentOf(rowset, column);

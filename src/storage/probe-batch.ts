@@ -45,6 +45,8 @@ interface IntervalEnd {
 export class ProbeBatch {
   private readonly heap: Heap;
   private readonly prefix: readonly FlatVector[];
+  /** The last equality, where there is no interval. */
+  private readonly point?: FlatVector;
   private readonly low: IntervalEnd;
   private readonly high: IntervalEnd;
   private readonly withoutNulls: Pointer;
@@ -62,6 +64,7 @@ export class ProbeBatch {
     this.heap = scratch.heap;
     // Without an interval, the last equality is one: from just before its value to just after it.
     const point = lower || upper ? undefined : { value: equalities[equalities.length - 1], inclusive: true };
+    this.point = point?.value;
     const from = lower ?? point;
     const to = upper ?? point;
     this.prefix = point ? equalities.slice(0, -1) : equalities;
@@ -137,12 +140,17 @@ export class ProbeBatch {
     const lows = this.packedKeys;
     const highs = lows + count * PACKED_KEY_BYTES;
     heap.kernels.clearBytes(lows, count * PACKED_KEY_BYTES);
-    for (let position = 0; position < prefix.length; position++) {
-      const { type, data } = prefix[position];
+    const digits = this.point ? [...prefix, this.point] : prefix;
+    for (let position = 0; position < digits.length; position++) {
+      const { type, data } = digits[position];
       heap.kernels.addProbeDigits(codec.fieldAt(position), physicalOf(type), data, count, lows, this.candidates);
     }
-    this.addEdge(codec, this.high, lows, highs);
-    this.addEdge(codec, this.low, lows, lows);
+    if (this.point) {
+      heap.kernels.followingKeys(codec.fieldAt(prefix.length), lows, count, highs);
+    } else {
+      this.addEdge(codec, this.high, lows, highs);
+      this.addEdge(codec, this.low, lows, lows);
+    }
     return lows;
   }
 

@@ -5,8 +5,10 @@ import { RowBuffer } from '../../storage/row-buffer.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
 import { isString, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import { Chunk } from '../../wasm/chunk.js';
+import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
+import { Scratch } from '../../wasm/scratch.js';
+import type { Vector } from '../../wasm/vector.js';
 import { sliceOf } from '../../wasm/vector-operations.js';
 import { readWordList, wordAddress, writeWordList } from '../../wasm/word-list.js';
 import { allocateInSteps } from './allocate-in-steps.js';
@@ -76,9 +78,21 @@ class HashCollect extends Operator {
     heap.set(shared + SharedTable.rowCount, rowCount);
     const keyCount = yield* this.measureKeys(this.buffer.view(scratch));
     if (this.table.hasNullRow) this.buffer.appendNullRow();
-    heap.set(shared + SharedTable.rows, describeAsParcel(heap, shared, this.buffer.view(scratch)));
+    heap.set(shared + SharedTable.rows, describeAsParcel(heap, shared, yield* this.rowsToProbe(this.buffer)));
     yield* this.allocateChains(rowCount * (this.table.alternatives?.length ?? 1), keyCount);
     if (this.table.afterwards) heap.set(shared + SharedTable.matched, yield* allocateInSteps(heap, shared, rowCount));
+  }
+
+  /** The numbers of a small table are read now, so that a match gets them by its position, with no ref in between. */
+  private *rowsToProbe(buffer: RowBuffer): Steps<Chunk> {
+    const rows = buffer.view(new Scratch(this.heap, this.shared));
+    if (rows.rowCount > RUN_ROWS) return rows;
+    const columns: Vector[] = [];
+    for (const column of rows.columns) {
+      columns.push(isString(column.type) ? column : column.flat());
+      if (rows.rowCount > MAX_CHUNK_ROWS) yield;
+    }
+    return new Chunk(columns, rows.rowCount);
   }
 
   private *absorb(part: Chunk): Steps {
