@@ -19,6 +19,7 @@ const QUERIES = {
   reduce_keys: 'SELECT id, k FROM big WHERE id < 9 GROUP BY id, k',
   partition_aggregates: 'SELECT id, v - min(v) OVER (PARTITION BY nullif(k, 3), id % 2) FROM big',
   early_ends: 'SELECT EXISTS (FROM big)',
+  anti_joins: 'SELECT b.id FROM big b LEFT JOIN small s USING (k) WHERE s.k IS NULL AND b.v < 99',
   semi_joins: 'SELECT DISTINCT s.odd FROM small s JOIN big b USING (k)',
   extremes: 'SELECT count(*) FROM big WHERE v > ALL (SELECT k FROM small)',
   linear_sums: 'SELECT sum(v), avg(v + 1) FROM big',

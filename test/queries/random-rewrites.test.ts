@@ -61,12 +61,16 @@ function queryOf(random) {
 
   const aliases = ['a'];
   let from = `${source()} a`;
-  for (const alias of ['b', 'c'].slice(0, random.between(0, 2))) {
+  for (const alias of ['b', 'c', 'd'].slice(0, random.between(0, 3))) {
     from += ` ${random.pick(JOINS)} ${source()} ${alias} ON ${link(aliases, alias)}`;
     aliases.push(alias);
   }
   const subquery = () => `${random.pick(['', 'NOT'])} EXISTS (SELECT 1 FROM ${source()} e WHERE ${link(aliases, 'e')})`;
   const where = random.list(0, 2, () => (random.chance(0.25) ? subquery() : condition(aliases)));
+  if (random.chance(0.2)) {
+    from += ` LEFT JOIN ${source()} z ON ${link(aliases, 'z')}`;
+    where.push(`${column(['z'])} IS NULL`);
+  }
   const keys = random.list(1, 4, () => column(aliases));
   const items = keys.map((key, index) => `${key} AS c${index}`).join();
   const order = keys.map((key) => key + random.pick(['', '', ' DESC'])).join();

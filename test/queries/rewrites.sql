@@ -93,6 +93,20 @@ SELECT id, x IN (SELECT y FROM b) AS found FROM a WHERE x < 8;
 SELECT id FROM a WHERE x < 8 AND x NOT IN (SELECT y FROM a other LEFT JOIN b ON other.x = y);
 SELECT id, (SELECT t FROM b WHERE y = x) AS t FROM a WHERE x > 2;
 
+-- Left joins that keep only their unmatched rows, and some that seem to
+SELECT a.id FROM a LEFT JOIN b ON x = y WHERE y IS NULL;
+SELECT a.id FROM a LEFT JOIN b ON x < y AND a.id > 1 WHERE y IS NULL AND s IS NOT NULL;
+SELECT a.id, t FROM a LEFT JOIN b ON x = y WHERE y IS NULL;
+SELECT a.id FROM a LEFT JOIN b ON x = y WHERE t IS NULL;
+SELECT a.id FROM a LEFT JOIN b ON x IS NOT DISTINCT FROM y WHERE y IS NULL;
+SELECT a.id FROM a LEFT JOIN b ON x = y OR a.id = b.id WHERE y IS NULL;
+
+-- Left joins that may move among inner ones
+SELECT a.id, t, q FROM a LEFT JOIN b ON x = y JOIN pairs ON p = a.id AND q < 5;
+SELECT a.id, t, r FROM a LEFT JOIN b ON x = y LEFT JOIN pairs ON q = b.id JOIN a other ON other.id = a.x;
+SELECT a.id, t, q FROM a LEFT JOIN b ON y = 2 JOIN pairs ON p = a.id AND q < 5;
+SELECT a.id, t FROM a LEFT JOIN b ON x = y WHERE NOT EXISTS (FROM pairs WHERE p = y);
+
 -- Full joins
 SELECT a.id, b.id FROM a FULL JOIN b ON x = y AND x > 1 AND t IS NULL;
 SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x > 1;

@@ -1,5 +1,6 @@
 import type { ColumnId, LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { makeAntiJoins } from './anti-joins.js';
 import { limitSorts, shareWindowSorts, useKeyOrder } from './avoid-sorts.js';
 import { shareGroupings } from './common-groupings.js';
 import { orderConjuncts } from './conjunct-order.js';
@@ -57,6 +58,7 @@ const PASSES: readonly Pass[] = [
   { name: 'prune_columns', run: pruneColumns, isRequired: true, takesWholeStatement: true },
   { name: 'partition_aggregates', run: groupPartitions },
   { name: 'early_ends', run: endEarly },
+  { name: 'anti_joins', run: makeAntiJoins },
   { name: 'semi_joins', run: makeSemiJoins, takesWholeStatement: true },
   { name: 'extremes', run: compareWithExtremes },
   { name: 'linear_sums', run: shareLinearSums },
