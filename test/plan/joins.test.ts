@@ -78,3 +78,10 @@ test('a query may have hundreds of EXISTS', async () => {
   const tests = sequence(300).map((step) => `EXISTS (SELECT 1 FROM t u WHERE u.n = t.n + ${step})`);
   expect(await arrays(db, `SELECT count(*) FROM t WHERE ${tests.join(' AND ')}`)).toEqual([[101]]);
 });
+
+test('an OR over two tables is not counted again after the filters that it implies', async () => {
+  const db = await openForTest({}, 'CREATE TABLE t AS SELECT range AS n, range % 19 AS k FROM range(1900)');
+  const plan = await planOf(db, 'FROM t a JOIN t b ON (a.k = 1 AND b.k = 2) OR (a.k = 2 AND b.k = 1)');
+  const estimate = Number(/Join inner.*estimated rows (\d+)/.exec(plan)[1]);
+  expect(Math.abs(Math.log2(estimate / (2 * 100 * 100)))).toBeLessThan(1);
+});

@@ -7,7 +7,7 @@ import { jointSelectivity, scanSelectivity } from './selectivity.js';
 /** However many rows seem to have a match, an anti join is taken to keep this share. */
 const MIN_ANTI_SHARE = 0.1;
 
-/** The share of the left rows that a semi or an anti join keeps. */
+/** How many rows a semi, an anti or a left join gives for each of its left rows. */
 export function keptShareOf(
   context: PlanContext,
   { type, right, conditions, test }: JoinNode,
@@ -16,6 +16,7 @@ export function keptShareOf(
   const rightRows = estimateRows(context, right);
   const matchesPerRow =
     rightRows * jointSelectivity(context, test ? [...conditions, test] : conditions, Math.max(leftRows, rightRows));
+  if (type === 'left') return Math.max(1, matchesPerRow);
   // The chance of at least one, if they fall at random.
   const matched = 1 - Math.exp(-matchesPerRow);
   return type === 'semi' ? matched : Math.max(MIN_ANTI_SHARE, 1 - matched);

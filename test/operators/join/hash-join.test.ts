@@ -69,6 +69,18 @@ test('an empty build side stops the probe side from being read', async () => {
   expect([result, total('Scan large', 'rowsRead')]).toEqual([[[0]], 0]);
 });
 
+test('a left join waits for the inner joins that drop its rows, unless a condition reads its right side', async () => {
+  const setup = `${SETUP}; CREATE TABLE picked AS SELECT range * 100 AS n FROM range(60)`;
+  const [db, oracle] = [await openForTest({}, `${setup}; SET runtime_filters = false`), await oracleForTest(setup)];
+  const rowsJoined = async (on) => {
+    const sql = `SELECT * FROM large a LEFT JOIN small b USING (k) JOIN picked c ON c.n = ${on} ORDER BY a.n`;
+    const { result, total } = await workOf(db, () => rowsOf(db, sql));
+    expect(result).toEqual((await oracleAnswer(oracle, sql)).rows);
+    return total('HashJoin left', 'rows');
+  };
+  expect([await rowsJoined('a.n'), await rowsJoined('coalesce(b.n, a.n)')]).toEqual([60, 6000]);
+});
+
 test('inputs in key order are merged, over several rowsets and without a table', async () => {
   const db = await openForTest(
     {},

@@ -2,14 +2,15 @@ import { compare } from '../../../expr/conditions.js';
 import { columnsOf, columnsOfAll, type Expr } from '../../../expr/expr.js';
 import { canFail } from '../../../functions/properties.js';
 import { describeIn } from '../../describe.js';
-import { type ColumnId, exprsOf, type JoinNode, type LogicalNode, scanUnder } from '../../logical.js';
+import { type ColumnId, exprsOf, givesPairs, type JoinNode, type LogicalNode, scanUnder } from '../../logical.js';
 import type { PlanContext } from '../../plan-context.js';
 import { outputOf } from '../../properties/columns.js';
 import { combinationCountOf } from '../../properties/combinations.js';
 import { distinctCountOf } from '../../properties/distinct-count.js';
 import { keptShareOf, MAX_ROW_ESTIMATE } from '../../properties/row-count.js';
-import { selectivityOf } from '../../properties/selectivity.js';
+import { jointSelectivity, selectivityOf } from '../../properties/selectivity.js';
 import { sortedBy } from '../../sorted-by.js';
+import { impliedFilters } from '../disjunctions.js';
 import { type CostedPlan, costInput } from './costed-plan.js';
 import { joinPlans } from './join-method.js';
 
@@ -22,11 +23,11 @@ export interface PartialJoin extends CostedPlan {
   readonly neighbours: InputSet;
 }
 
-/** Neighbouring inner, semi and anti joins, which may run in any order. Their inputs are planned already. */
+/** Neighbouring inner, semi, anti and left joins, which may run in any order. Their inputs are planned already. */
 export interface JoinRegion {
   readonly inputs: LogicalNode[];
   readonly conditions: Expr[];
-  /** Semi and anti joins. Their left sides mean nothing here. */
+  /** The semi, anti and left joins, which test rows against their right sides. Their left sides mean nothing here. */
   readonly tests: JoinNode[];
 }
 
@@ -53,7 +54,7 @@ function has(set: InputSet, subset: InputSet): boolean {
  * Everything is sorted by name, so that the order in which a query was written cannot decide a tie.
  */
 export class JoinGraph {
-  /** The right side of each semi or anti join comes after the real inputs. */
+  /** The right side of each test comes after the real inputs. */
   readonly leaves: PartialJoin[];
   private readonly nodes: readonly LogicalNode[];
   private readonly inputOf = new Map<ColumnId, InputSet>();
@@ -82,6 +83,9 @@ export class JoinGraph {
     const plans = [...nodes, ...tests.map(({ right }) => right)].map((node) => costInput(context, node));
     for (const [position, node] of nodes.entries())
       for (const id of outputOf(node)) this.inputOf.set(id, 1n << BigInt(position));
+    for (const [position, { type, right }] of tests.entries())
+      if (givesPairs(type))
+        for (const id of outputOf(right)) this.inputOf.set(id, 1n << BigInt(nodes.length + position));
     const rowsOf = (inputs: InputSet): number =>
       Math.max(
         1,
@@ -94,11 +98,12 @@ export class JoinGraph {
       const isPlainEquality =
         expr.kind === 'compare' && expr.operator === '=' && expr.args.every(({ kind }) => kind === 'column');
       if (isPlainEquality) this.unite([...columnsOf(expr)], rowsOf);
-      else this.conditions.push({ expr, inputs, share: selectivityOf(context, expr, rowsOf(inputs)) });
+      else this.conditions.push({ expr, inputs, share: this.shareOf(expr, inputs, rowsOf(inputs)) });
     }
     for (const [position, join] of tests.entries()) {
-      const needs = this.inputsOf(exprsOf(join));
-      this.tests.set(1n << BigInt(nodes.length + position), {
+      const input = 1n << BigInt(nodes.length + position);
+      const needs = this.inputsOf(exprsOf(join)) & ~input;
+      this.tests.set(input, {
         join,
         needs,
         share: keptShareOf(context, join, rowsOf(needs)),
@@ -116,7 +121,7 @@ export class JoinGraph {
     });
   }
 
-  /** Gives nothing when a semi or anti join would be on the left, or would lack its columns. */
+  /** Gives nothing when a test would be on the left, or would lack its columns. */
   join(left: PartialJoin, right: PartialJoin): PartialJoin | undefined {
     const test = this.tests.get(right.inputs);
     if (this.tests.has(left.inputs) || (test && !has(left.inputs, test.needs))) return undefined;
@@ -125,11 +130,11 @@ export class JoinGraph {
     const rowCount = test ? Math.max(1, left.rowCount * test.share) : this.rowCountOf(inputs);
     const { node, cost, source } = joinPlans(this.context, join, left, right, rowCount);
     const hasColumn = (id: ColumnId): boolean => ((this.inputOf.get(id) ?? 0n) & inputs) !== 0n;
-    const neighbours = test ? left.neighbours : left.neighbours | right.neighbours;
+    const neighbours = test && !givesPairs(test.join.type) ? left.neighbours : left.neighbours | right.neighbours;
     return { node, rowCount, cost, source, hasColumn, inputs, neighbours };
   }
 
-  /** Whether it is the right side of a semi or an anti join. */
+  /** Whether it is the right side of a test. */
   isTest({ inputs }: PartialJoin): boolean {
     return this.tests.has(inputs);
   }
@@ -137,6 +142,17 @@ export class JoinGraph {
   private inputsOf(exprs: readonly Expr[]): InputSet {
     const ids = columnsOfAll(exprs);
     return [...ids].reduce((inputs, id) => inputs | (this.inputOf.get(id) ?? 0n), 0n);
+  }
+
+  /** The inputs have been filtered by what an OR implies for each, so that part of its selectivity is spent. */
+  private shareOf(condition: Expr, inputs: InputSet, rowCount: number): number {
+    const { context, nodes } = this;
+    const share = selectivityOf(context, condition, rowCount);
+    if (condition.kind !== 'or') return share;
+    const implied = nodes.flatMap((node, position) =>
+      has(inputs, 1n << BigInt(position)) ? impliedFilters([condition], outputOf(node)) : [],
+    );
+    return Math.min(1, share / jointSelectivity(context, implied, rowCount));
   }
 
   private unite(ids: readonly ColumnId[], rowsOf: (inputs: InputSet) => number): void {

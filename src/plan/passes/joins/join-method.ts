@@ -16,14 +16,14 @@ import type { CostedPlan } from './costed-plan.js';
 /** Two more pipelines, and the scan of the side that builds. */
 const HASH_SETUP = 100_000;
 const HASH_BUILD_ROW = 20;
-const HASH_PROBE_ROW = 7;
-/** For a table past the caches, more for each row that builds or probes. */
-const CACHE_MISS = 15;
-const CACHED_ROWS = 2 ** 18;
+const HASH_PROBE_ROW = 5;
+/** For a table past the caches, more for each row that builds, and each probe that its Bloom filter lets pass. */
+const CACHE_MISS = 18;
+const CACHED_ROWS = 2 ** 17;
 /** Dropping a row in the scan, by a runtime filter. */
-const FILTERED_ROW = 1.5;
+const FILTERED_ROW = 0.8;
 const PAIR_TEST = 6;
-const OUTPUT_ROW = 5;
+const OUTPUT_ROW = 3;
 /** A range join sorts each row that builds, and each probe takes a step for each halving of its chain. */
 const SORTED_ROW = 60;
 const SEARCH_STEP = 4;
@@ -31,7 +31,9 @@ const SEARCH_STEP = 4;
 const SMALL_INDEX_PROBE = 40;
 const LARGE_INDEX_PROBE = 140;
 const CACHED_INDEX_ROWS = 2 ** 15;
-const MERGE_STEP = 22;
+/** A merge takes a step for each outer row, and reads the cache lines of the keys in between, up to the cost of a search. */
+const MERGE_STEP = 20;
+const SKIPPED_KEY = 1.5;
 /** A merge gallops over the keys that it skips, and past this many for each outer row, searching together is quicker. */
 const MAX_MERGE_GAP = 256;
 /** Reading a match's columns: from its neighbour's cache line, or from anywhere. */
@@ -54,9 +56,11 @@ type Join = Omit<JoinNode, 'kind' | 'left' | 'right'>;
 
 function hashCost(build: CostedPlan, probe: CostedPlan, filterCount: number, rowCount: number): number {
   const miss = build.rowCount > CACHED_ROWS ? CACHE_MISS : 0;
+  const matchedShare = Math.min(1, rowCount / probe.rowCount);
   // Each key is filtered by itself, so filters on several keys let far more rows pass than have a match.
-  const passedShare = filterCount > 0 ? Math.min(1, rowCount / probe.rowCount) ** (1 / filterCount ** 2) : 1;
-  const probing = probe.rowCount * (passedShare * (HASH_PROBE_ROW + miss) + (filterCount > 0 ? FILTERED_ROW : 0));
+  const passedShare = filterCount > 0 ? matchedShare ** (1 / filterCount ** 2) : 1;
+  const probing =
+    probe.rowCount * (passedShare * HASH_PROBE_ROW + matchedShare * miss + (filterCount > 0 ? FILTERED_ROW : 0));
   return HASH_SETUP + build.cost + probe.cost + build.rowCount * (HASH_BUILD_ROW + miss) + probing;
 }
 
@@ -143,12 +147,11 @@ function indexOptions(left: CostedPlan, scan: ScanNode, indexProbe: IndexProbe):
   const fetch =
     (match.index.isPrimary && !readsMost ? NEARBY_FETCH : SCATTERED_FETCH) + (residual.length > 0 ? PAIR_TEST : 0);
   const costOf = (probe: number): number => left.cost + left.rowCount * (probe + match.rowCount * fetch);
-  const isSmall = scan.table.rowCount <= CACHED_INDEX_ROWS;
-  const options: Option[] = [{ method: 'index', cost: costOf(isSmall ? SMALL_INDEX_PROBE : LARGE_INDEX_PROBE) }];
-  const isDense = left.rowCount * MAX_MERGE_GAP >= scan.table.rowCount;
-  return isOrdered
-    ? [...options, { method: 'merge', cost: costOf(isDense ? MERGE_STEP : 2 * LARGE_INDEX_PROBE) }]
-    : options;
+  const search = scan.table.rowCount <= CACHED_INDEX_ROWS ? SMALL_INDEX_PROBE : LARGE_INDEX_PROBE;
+  const options: Option[] = [{ method: 'index', cost: costOf(search) }];
+  const gap = scan.table.rowCount / left.rowCount;
+  const step = gap > MAX_MERGE_GAP ? 2 * LARGE_INDEX_PROBE : Math.min(MERGE_STEP + gap * SKIPPED_KEY, search - 1);
+  return isOrdered ? [...options, { method: 'merge', cost: costOf(step) }] : options;
 }
 
 /** The join of two plans by its cheapest method. `rowCount` is the estimate of its result. */

@@ -1,15 +1,16 @@
-import { filtered, type JoinNode, type LogicalNode, mapChildren, readsOnly } from '../../logical.js';
+import type { Expr } from '../../../expr/expr.js';
+import { filtered, type JoinNode, type LogicalNode, mapChildren, readsAny, readsOnly } from '../../logical.js';
 import { partition } from '../../partition.js';
 import type { PlanContext } from '../../plan-context.js';
 import { outputOf } from '../../properties/columns.js';
-import { isNodeVolatile } from '../../properties/failure.js';
+import { isNodeVolatile, nodeCanFail } from '../../properties/failure.js';
 import { estimateRows } from '../../properties/row-count.js';
 import { costInput } from './costed-plan.js';
 import { JoinGraph, type JoinRegion } from './join-graph.js';
 import { joinPlans } from './join-method.js';
 import { orderJoins } from './join-order.js';
 
-function isMovable(node: LogicalNode): node is JoinNode {
+function isMovable(node: LogicalNode): node is JoinNode & { type: 'inner' | 'semi' | 'anti' } {
   return node.kind === 'join' && (node.type === 'inner' || node.type === 'semi' || node.type === 'anti');
 }
 
@@ -18,27 +19,44 @@ function isMovableFilter(node: LogicalNode): node is LogicalNode & { kind: 'filt
   return node.kind === 'filter' && isMovable(node.child) && !isNodeVolatile(node);
 }
 
-function collect(node: LogicalNode, region: JoinRegion): void {
+/** A left join can run at any time after its left columns are there, unless a condition above reads its right side. */
+function isFreeLeftJoin(node: LogicalNode, above: readonly Expr[]): node is JoinNode & { type: 'left' } {
+  if (node.kind !== 'join' || node.type !== 'left' || node.conditions.length === 0) return false;
+  const rightIds = outputOf(node.right);
+  const isRead = above.some((condition) => readsAny(condition, (id) => rightIds.has(id)));
+  return !isRead && !nodeCanFail(node) && !isNodeVolatile(node);
+}
+
+function collect(node: LogicalNode, region: JoinRegion, above: readonly Expr[], takesLeftJoins: boolean): void {
+  const descend = (children: readonly LogicalNode[], conditions: readonly Expr[]): void => {
+    for (const child of children)
+      collect(child, region, takesLeftJoins ? above.concat(conditions) : above, takesLeftJoins);
+    for (const condition of conditions) region.conditions.push(condition);
+  };
   if (isMovableFilter(node)) {
-    collect(node.child, region);
-    for (const conjunct of node.conjuncts) region.conditions.push(conjunct);
-  } else if (!isMovable(node)) {
-    region.inputs.push(node);
-  } else if (node.type === 'inner') {
-    collect(node.left, region);
-    collect(node.right, region);
-    for (const condition of node.conditions) region.conditions.push(condition);
-  } else {
-    collect(node.left, region);
+    descend([node.child], node.conjuncts);
+  } else if (node.kind === 'join' && node.type === 'inner') {
+    descend([node.left, node.right], node.conditions);
+  } else if (isMovable(node) || (takesLeftJoins && isFreeLeftJoin(node, above))) {
+    descend([node.left], []);
     region.tests.push(node);
+  } else {
+    region.inputs.push(node);
   }
 }
 
-/** The inner, semi and anti joins from this node down, if it is one of them. `prepare` replaces each of their inputs. */
-export function regionAt(top: LogicalNode, prepare: (input: LogicalNode) => LogicalNode): JoinRegion | undefined {
-  if (!isMovable(top) && !isMovableFilter(top)) return undefined;
+/**
+ * The inner, semi and anti joins from this node down, if it is one of them, and with `takesLeftJoins` the left joins
+ * that can move too. `prepare` replaces each of their inputs.
+ */
+export function regionAt(
+  top: LogicalNode,
+  prepare: (input: LogicalNode) => LogicalNode,
+  takesLeftJoins = false,
+): JoinRegion | undefined {
+  if (!isMovable(top) && !isMovableFilter(top) && !(takesLeftJoins && isFreeLeftJoin(top, []))) return undefined;
   const region: JoinRegion = { inputs: [], conditions: [], tests: [] };
-  collect(top, region);
+  collect(top, region, [], takesLeftJoins);
   // In the graph, every condition reads at least two inputs.
   let { conditions } = region;
   const inputs = region.inputs.map((input) => {
@@ -52,7 +70,7 @@ export function regionAt(top: LogicalNode, prepare: (input: LogicalNode) => Logi
 
 /** Chooses the order and the method of every join, by estimated cost. Filters have been pushed down before. */
 export function planJoins(context: PlanContext, node: LogicalNode): LogicalNode {
-  const region = regionAt(node, (input) => planJoins(context, input));
+  const region = regionAt(node, (input) => planJoins(context, input), true);
   if (region) return orderJoins(new JoinGraph(context, region)).node;
   const planned = mapChildren(node, (child) => planJoins(context, child));
   if (planned.kind !== 'join') return planned;
