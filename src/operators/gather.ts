@@ -10,6 +10,7 @@ import type { SqlType } from '../types/sql-type.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Pointer } from '../wasm/heap.js';
 import { wordLayout } from '../wasm/word-layout.js';
+import { readWordList, writeWordList } from '../wasm/word-list.js';
 
 export interface GatherSinkSpec extends OperatorSpec {
   readonly kind: 'gatherSink';
@@ -22,9 +23,10 @@ export interface GatherSourceSpec extends OperatorSpec {
   readonly types: readonly SqlType[];
 }
 
-/** In memory this is followed by the lanes, each of which is its morsel's number, a limiter and a queue. */
-const Gather = wordLayout('laneCount', 'isAbandoned');
-const LANE_BYTES = 4 + ChunkLimiter.byteLength + ParcelQueue.byteLength;
+/** `lanes` is a list of each driver's lane. `isAbandoned` is set once the calling thread wants no more rows. */
+const Gather = wordLayout('lanes', 'isAbandoned');
+const LaneRecord = wordLayout('morsel', 'limiter', 'queue');
+
 /** The morsel of a driver that has ended. */
 const PAST_ALL_MORSELS = 2 ** 32 - 1;
 
@@ -34,10 +36,19 @@ interface Lane {
   readonly queue: ParcelQueue;
 }
 
-function laneOf({ heap, settings }: QueryContext, gather: Pointer, index: number): Lane {
-  const morsel = gather + Gather.byteLength + index * LANE_BYTES;
-  const limiter = new ChunkLimiter(heap, morsel + 4, settings.chunk_rows);
-  return { morsel, limiter, queue: new ParcelQueue(heap, morsel + 4 + ChunkLimiter.byteLength) };
+function allocateLane({ heap, arena }: QueryContext): Pointer {
+  const lane = heap.allocateZeroed(arena, LaneRecord.byteLength);
+  heap.set(lane + LaneRecord.limiter, heap.allocateZeroed(lane, ChunkLimiter.byteLength));
+  heap.set(lane + LaneRecord.queue, heap.allocateZeroed(lane, ParcelQueue.byteLength));
+  return lane;
+}
+
+function lanesOf({ heap, settings }: QueryContext, gather: Pointer): Lane[] {
+  return readWordList(heap, heap.get(gather + Gather.lanes)).map((lane) => ({
+    morsel: lane + LaneRecord.morsel,
+    limiter: new ChunkLimiter(heap, heap.get(lane + LaneRecord.limiter), settings.chunk_rows),
+    queue: new ParcelQueue(heap, heap.get(lane + LaneRecord.queue)),
+  }));
 }
 
 class GatherSink extends Operator {
@@ -47,7 +58,7 @@ class GatherSink extends Operator {
   constructor({ slot }: GatherSinkSpec, driver: DriverContext) {
     super(driver);
     this.gather = this.query.getSlot(slot);
-    this.lane = laneOf(this.query, this.gather, driver.index);
+    this.lane = lanesOf(this.query, this.gather)[driver.index];
   }
 
   override needsInput(): boolean {
@@ -91,8 +102,7 @@ class GatherSource extends Operator {
   ) {
     super(driver);
     this.gather = this.query.getSlot(spec.slot);
-    const length = this.heap.get(this.gather + Gather.laneCount);
-    this.lanes = Array.from({ length }, (_, index) => laneOf(this.query, this.gather, index));
+    this.lanes = lanesOf(this.query, this.gather);
   }
 
   override hasOutput(): boolean {
@@ -141,8 +151,10 @@ class GatherSource extends Operator {
 
 export const gatherSinkFactory: OperatorFactory<GatherSinkSpec> = {
   share({ slot }, query, dop) {
-    const gather = query.heap.allocateZeroed(query.arena, Gather.byteLength + dop * LANE_BYTES);
-    query.heap.set(gather + Gather.laneCount, dop);
+    const { heap, arena } = query;
+    const gather = heap.allocateZeroed(arena, Gather.byteLength);
+    const lanes = Array.from({ length: dop }, () => allocateLane(query));
+    heap.set(gather + Gather.lanes, writeWordList(heap, gather, lanes));
     query.setSlot(slot, gather);
   },
   create: (spec, driver) => new GatherSink(spec, driver),
