@@ -34,8 +34,7 @@ export class ChunkLimiter {
     for (;;) {
       const held = this.heap.atomicGet(this.address + Limiter.held);
       if (held >= this.capacity) return false;
-      if (Atomics.compareExchange(this.heap.u32, (this.address + Limiter.held) >>> 2, held, held + 1) === held)
-        return true;
+      if (this.heap.atomicReplace(this.address + Limiter.held, held, held + 1)) return true;
     }
   }
 

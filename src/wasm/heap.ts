@@ -115,6 +115,11 @@ export class Heap {
     return Atomics.exchange(this.u32, address >>> 2, value);
   }
 
+  /** Writes the value only if the word still holds `expected`, and returns whether it did. */
+  atomicReplace(address: Pointer, expected: number, value: number): boolean {
+    return Atomics.compareExchange(this.u32, address >>> 2, expected, value) === expected;
+  }
+
   private refusal(bytes: number): MorselError {
     if (this.kernels.isHeapDamaged()) return damagedMemory();
     const used = this.kernels.usedBytes();

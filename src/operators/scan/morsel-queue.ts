@@ -1,3 +1,4 @@
+import { BLOCK_ROWS } from '../../bindings/generated.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { wordLayout } from '../../wasm/word-layout.js';
 
@@ -42,22 +43,31 @@ const RANGE_FIELDS = [
   'sharedFills',
 ] as const;
 const Range = wordLayout(...RANGE_FIELDS);
-const Queue = wordLayout('cursor', 'stride', 'ranges', 'rangeCount', 'rowCount');
+/** The cursor counts the rows that have been handed out. */
+const Queue = wordLayout('cursor', 'first', 'stride', 'ranges', 'rangeCount', 'rowCount');
+
+/** Drivers finish half a morsel apart on average, so each should get this many. */
+const MORSELS_PER_DRIVER = 16;
+/** Only the last morsels are smaller, since a sparse scan gives a chunk for each. */
+const MIN_MORSEL_BLOCKS = 4;
+/** A morsel is at most this share of what is left for each driver, so the drivers end together. */
+const SHARE_OF_REST = 1 / 2;
 
 /** The ranges of a scan and an atomic cursor over their morsels, in linear memory. */
 export class MorselQueue {
   static readonly byteLength: number = Queue.byteLength;
   private knownRanges?: ScanRange[];
-  /** Numbers only grow, so each driver walks the ranges once. */
+  /** The cursor only grows, so each driver walks the ranges once. */
   private rangeIndex = 0;
-  private morselsBeforeRange = 0;
+  private rowsBeforeRange = 0;
+  private morselsCut = 0;
 
   constructor(
     private readonly heap: Heap,
     private readonly address: Pointer,
   ) {}
 
-  /** The queue will hand out every `stride`th morsel, from number `first` on. */
+  /** The queue will hand out every `stride`th morsel, from number `first` on. With a stride it has one driver. */
   fill(ranges: readonly ScanRange[], arena: Pointer, first: number, stride: number): void {
     const { heap, address } = this;
     let record = heap.allocate(arena, ranges.length * Range.byteLength);
@@ -69,13 +79,14 @@ export class MorselQueue {
       rowCount += range.end - range.start;
     }
     heap.set(address + Queue.rangeCount, ranges.length);
-    heap.set(address + Queue.rowCount, Math.ceil(rowCount / stride));
+    heap.set(address + Queue.rowCount, rowCount);
     heap.set(address + Queue.stride, stride);
-    heap.set(address + Queue.cursor, first);
+    heap.set(address + Queue.first, first);
   }
 
   get rowCount(): number {
-    return this.heap.get(this.address + Queue.rowCount);
+    const { heap, address } = this;
+    return Math.ceil(heap.get(address + Queue.rowCount) / heap.get(address + Queue.stride));
   }
 
   get ranges(): readonly ScanRange[] {
@@ -88,16 +99,38 @@ export class MorselQueue {
     return this.knownRanges;
   }
 
-  take(morselRows: number, isBackward: boolean = false): ScanRange | undefined {
-    const { heap, address, ranges } = this;
-    const morsel = heap.atomicAdd(address + Queue.cursor, heap.get(address + Queue.stride));
+  /** `driverCount` drivers take from this queue. */
+  take(maxRows: number, driverCount: number, isBackward: boolean = false): ScanRange | undefined {
+    const { heap, address } = this;
+    for (;;) {
+      const taken = heap.atomicGet(address + Queue.cursor);
+      const morsel = this.morselAfter(taken, Math.min(maxRows, this.fairRows(taken, driverCount)), isBackward);
+      if (!morsel) return undefined;
+      if (!heap.atomicReplace(address + Queue.cursor, taken, taken + morsel.end - morsel.start)) continue;
+      if (this.morselsCut++ % heap.get(address + Queue.stride) === heap.get(address + Queue.first)) return morsel;
+    }
+  }
+
+  /** The most rows that one driver should take at a time, in whole blocks. */
+  private fairRows(taken: number, driverCount: number): number {
+    if (driverCount === 1) return Infinity;
+    const blocksOf = (rows: number): number => Math.ceil(rows / driverCount / BLOCK_ROWS);
+    const usual = Math.max(MIN_MORSEL_BLOCKS, blocksOf(this.rowCount / MORSELS_PER_DRIVER));
+    return Math.min(usual, blocksOf((this.rowCount - taken) * SHARE_OF_REST)) * BLOCK_ROWS;
+  }
+
+  private morselAfter(taken: number, rows: number, isBackward: boolean): ScanRange | undefined {
+    const { ranges } = this;
     for (; this.rangeIndex < ranges.length; this.rangeIndex++) {
       const range = ranges[isBackward ? ranges.length - 1 - this.rangeIndex : this.rangeIndex];
-      const count = Math.ceil((range.end - range.start) / morselRows);
-      const taken = morsel - this.morselsBeforeRange;
-      const start = range.start + (isBackward ? count - 1 - taken : taken) * morselRows;
-      if (taken < count) return { ...range, start, end: Math.min(start + morselRows, range.end) };
-      this.morselsBeforeRange += count;
+      const left = this.rowsBeforeRange + range.end - range.start - taken;
+      if (left <= 0) {
+        this.rowsBeforeRange += range.end - range.start;
+        continue;
+      }
+      // In both directions the short morsel is the one at the range's end, so the others begin where blocks do.
+      const start = isBackward ? range.start + Math.floor((left - 1) / rows) * rows : range.end - left;
+      return { ...range, start, end: isBackward ? range.start + left : Math.min(start + rows, range.end) };
     }
     return undefined;
   }

@@ -1,5 +1,4 @@
-import { BLOCK_ROWS } from '../../bindings/generated.js';
-import type { DriverContext, OperatorFactory } from '../../pipeline/operator.js';
+import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { KeyColumn } from '../../storage/key-codec.js';
 import { mergeInputs } from '../../storage/merging-reader.js';
@@ -24,17 +23,6 @@ function mergeKeyOf({ order }: TableAccess, { queue: { ranges } }: ScanContext):
   return order && ranges.some(({ rowset }) => rowset !== ranges[0].rowset) ? order : undefined;
 }
 
-/** Drivers finish half a morsel apart on average, so each should get this many. */
-const MORSELS_PER_DRIVER = 16;
-const MIN_MORSEL_BLOCKS = 4;
-
-/** The same for all the drivers that share the queue. */
-function morselRowsOf({ queue, isIndividual }: ScanContext, { query: { settings }, dop }: DriverContext): number {
-  if (dop === 1 || isIndividual) return settings.morsel_rows;
-  const blocks = Math.ceil(queue.rowCount / (dop * MORSELS_PER_DRIVER * BLOCK_ROWS));
-  return Math.min(settings.morsel_rows, Math.max(blocks, MIN_MORSEL_BLOCKS) * BLOCK_ROWS);
-}
-
 class TableReader implements MorselReader {
   readonly isReady: boolean = true;
   isDone = false;
@@ -48,7 +36,7 @@ class TableReader implements MorselReader {
     { access, types }: TableScanSpec,
     private readonly context: ScanContext,
     private readonly query: QueryContext,
-    private readonly morselRows: number,
+    private readonly driversOfQueue: number,
     counters: ScanCounters,
   ) {
     this.output = access.columns.slice(0, types.length);
@@ -69,10 +57,11 @@ class TableReader implements MorselReader {
   }
 
   private takeMorsel(): RowsReader | undefined {
-    const morsel = this.context.queue.take(this.morselRows, this.readers.access.cutoff?.isBackward);
+    const { context, query, driversOfQueue, readers } = this;
+    const morsel = context.queue.take(query.settings.morsel_rows, driversOfQueue, readers.access.cutoff?.isBackward);
     if (!morsel) return undefined;
     this.morsel = morsel.rowsBefore + morsel.start;
-    return this.readers.open(morsel);
+    return readers.open(morsel);
   }
 
   private mergeRowsets(key: readonly KeyColumn[]): RowsReader {
@@ -114,7 +103,7 @@ export const tableScanFactory: OperatorFactory<TableScanSpec> = scanFactory<Tabl
       spec,
       context,
       query,
-      morselRowsOf(context, driver),
+      context.isIndividual ? 1 : driver.dop,
       Object.assign(counters, { morsels: 0, rowsRead: 0, blocksSkipped: 0, multiGets: 0, valuesFetched: 0 }),
     );
   },
