@@ -1,18 +1,28 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../pipeline/operator.js';
-import { packParcel } from '../pipeline/parcel.js';
+import { Parcel, packParcel } from '../pipeline/parcel.js';
+import type { QueryContext } from '../pipeline/query-context.js';
 import type { Steps } from '../types/steps.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Pointer } from '../wasm/heap.js';
-import { writeWordList } from '../wasm/word-list.js';
+import { readWordList, wordAddress, writeWordList } from '../wasm/word-list.js';
 
-/** Keeps the rows of a shared plan, in order, as a list of parcels in the slot. It has one driver. */
+/** Keeps the rows of a shared plan as parcels. The slot has a list for each driver, which `keptParcels` puts in order. */
 export interface SharedSinkSpec extends OperatorSpec {
   readonly kind: 'sharedSink';
   readonly slot: number;
 }
 
+/** The sort is stable, and one driver took all of a morsel, so the rows are in the order that one thread would give. */
+export function keptParcels(query: QueryContext, slot: number): Pointer[] {
+  const { heap } = query;
+  return readWordList(heap, query.getSlot(slot))
+    .flatMap((list) => readWordList(heap, list))
+    .sort((left, right) => heap.get(left + Parcel.morsel) - heap.get(right + Parcel.morsel));
+}
+
 class SharedSink extends Operator {
   private readonly parcels: Pointer[] = [];
+  private currentMorsel = 0;
 
   constructor(
     private readonly slot: number,
@@ -21,8 +31,12 @@ class SharedSink extends Operator {
     super(driver);
   }
 
+  override beginMorsel(morsel: number): void {
+    this.currentMorsel = morsel;
+  }
+
   override pushChunk(chunk: Chunk): void {
-    this.parcels.push(packParcel(this.heap, this.query.arena, chunk, 0));
+    this.parcels.push(packParcel(this.heap, this.query.arena, chunk, this.currentMorsel));
   }
 
   override setFinishing(): void {
@@ -31,11 +45,13 @@ class SharedSink extends Operator {
   }
 
   private *publish(): Steps {
-    this.query.setSlot(this.slot, writeWordList(this.heap, this.query.arena, this.parcels));
+    const { heap, query } = this;
+    heap.set(wordAddress(query.getSlot(this.slot), this.driver.index), writeWordList(heap, query.arena, this.parcels));
     yield;
   }
 }
 
 export const sharedSinkFactory: OperatorFactory<SharedSinkSpec> = {
+  share: ({ slot }, query, dop) => query.setSlot(slot, writeWordList(query.heap, query.arena, new Array(dop).fill(0))),
   create: ({ slot }, driver) => new SharedSink(slot, driver),
 };

@@ -21,7 +21,7 @@ describe.each([1, 2])('on %i threads', (threads) => {
     const { result, total, drivers } = await workOf(db, `WITH c AS (FROM t WHERE g < 5) ${uses}`);
     expect(result).toEqual([[1500], [3000]]);
     expect(total('Scan t', 'rowsRead')).toBe(3000);
-    expect(drivers('Keep').map(({ title }) => title)).toEqual(['Keep c [t.g]']);
+    expect(drivers('Keep').map(({ title }) => title)).toEqual(new Array(threads).fill('Keep c [t.g]'));
     expect(drivers('Read c')).toHaveLength(2 * threads);
     const inlined = await workOf(db, `WITH c AS NOT MATERIALIZED (FROM t WHERE g < 5) ${uses}`);
     expect([inlined.result, inlined.total('Scan t', 'rowsRead')]).toEqual([result, 6000]);
@@ -40,6 +40,14 @@ describe.each([1, 2])('on %i threads', (threads) => {
     const db = await open();
     const sql = 'WITH c AS (SELECT k FROM t) FROM c UNION ALL FROM range(3000, 6000) UNION ALL SELECT k + 6000 FROM c';
     expect((await arrays(db, sql)).flat()).toEqual(sequence(9000));
+  });
+
+  test('shared rows keep their order when drivers take turns at the morsels', async () => {
+    const db = await open();
+    await db.exec("SET morsel_queue = 'individual'");
+    const { result, drivers } = await workOf(db, 'WITH c AS (SELECT k FROM t) FROM c UNION ALL FROM c');
+    expect(result.flat()).toEqual([...sequence(3000), ...sequence(3000)]);
+    expect(drivers('Keep').map(({ rows }) => rows)).toEqual(threads === 1 ? [3000] : [1600, 1400]);
   });
 
   test.each(['auto', 'on', 'off'])('every row arrives once with shared_scan %s', async (choice) => {

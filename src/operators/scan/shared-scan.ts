@@ -6,7 +6,7 @@ import type { SqlType } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { readWordList } from '../../wasm/word-list.js';
+import { keptParcels } from '../shared-sink.js';
 import { type MorselReader, type ScanSpec, scanFactory } from './scan-operator.js';
 
 /**
@@ -15,7 +15,7 @@ import { type MorselReader, type ScanSpec, scanFactory } from './scan-operator.j
  */
 export interface SharedScanSpec extends ScanSpec {
   readonly kind: 'sharedScan';
-  /** The query slot in which the sink leaves the list of its parcels. */
+  /** The query slot in which the sink leaves its parcels. */
   readonly parcelsSlot: number;
   /** The query slot that points at the count of morsels taken, which this scan's drivers share. */
   readonly slot: number;
@@ -23,10 +23,6 @@ export interface SharedScanSpec extends ScanSpec {
   readonly keptTypes: readonly SqlType[];
   /** The positions in a parcel of the columns that this scan puts out. */
   readonly columns: readonly number[];
-}
-
-function parcelsOf({ parcelsSlot }: SharedScanSpec, query: QueryContext): Pointer[] {
-  return readWordList(query.heap, query.getSlot(parcelsSlot));
 }
 
 function parcelsPerMorsel({ settings }: QueryContext): number {
@@ -46,7 +42,7 @@ class ParcelReader implements MorselReader {
     private readonly query: QueryContext,
     private readonly counters: FetchCounters & { morsels: number },
   ) {
-    this.parcels = parcelsOf(spec, query);
+    this.parcels = keptParcels(query, spec.parcelsSlot);
   }
 
   read(scratch: Scratch): Chunk | undefined {
@@ -75,7 +71,7 @@ class ParcelReader implements MorselReader {
 
 export const sharedScanFactory: OperatorFactory<SharedScanSpec> = scanFactory<SharedScanSpec>({
   extent(spec, query) {
-    const rowCount = parcelsOf(spec, query).reduce(
+    const rowCount = keptParcels(query, spec.parcelsSlot).reduce(
       (rows, parcel) => rows + query.heap.get(parcel + Parcel.rowCount),
       0,
     );

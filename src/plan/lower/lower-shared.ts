@@ -47,7 +47,7 @@ export class SharedLowering {
       if (!demand) continue;
       const { slot, kept, readers } = demand;
       const title = `Keep ${plan.name} [${kept.map((id) => this.builder.context.columns[id].name).join(', ')}]`;
-      const sink = lower(plan.node, new Set(kept)).project(kept).gather().end({ kind: 'sharedSink', title, slot });
+      const sink = lower(plan.node, new Set(kept)).project(kept).end({ kind: 'sharedSink', title, slot }, true);
       for (const reader of readers) reader.after.push(sink);
     }
   }
