@@ -6,6 +6,7 @@ import { Aggregation } from './aggregation.js';
 import { GroupFinder } from './group-finder.js';
 import { Partials } from './partials.js';
 import { maxPartitionsOf, PartitionedTable } from './partitioned-table.js';
+import { SinkTables } from './sink-tables.js';
 
 export interface AggregateSinkSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSink';
@@ -55,6 +56,18 @@ class AggregateSink extends Operator {
     this.scratch.reset();
     if (this.partitioned) this.counters.rowsPartitioned += chunk.rowCount;
     this.work = this.partitioned?.add(this.driver.index, chunk.columns, chunk.rowCount) ?? this.addToOwn(chunk);
+  }
+
+  override setFinishing(): void {
+    super.setFinishing();
+    this.work = this.finish();
+  }
+
+  /** The last sink to finish has all the tables to itself. */
+  private *finish(): Steps {
+    const { layout, partials, query, scratch } = this;
+    if (partials.increment('sinksDone') === partials.sinkCount - 1)
+      yield* new SinkTables(layout, partials, query, scratch).mergeIfSmall();
   }
 
   private *addToOwn({ columns, rowCount }: Chunk): Steps {

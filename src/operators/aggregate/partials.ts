@@ -3,9 +3,9 @@ import { wordLayout } from '../../wasm/word-layout.js';
 
 /**
  * In memory this is followed by an `Entry` for each sink, and a `Partition` for each partition. The counts are how the
- * source's drivers share the work out.
+ * drivers share the work out.
  */
-const Header = wordLayout('sinkCount', 'splitsTaken', 'splitsDone', 'morselsTaken', 'driversClosed');
+const Header = wordLayout('sinkCount', 'sinksDone', 'splitsTaken', 'splitsDone', 'morselsTaken', 'driversClosed');
 const Entry = wordLayout('aggregation', 'split', 'pages');
 const Partition = wordLayout('lock', 'aggregation');
 

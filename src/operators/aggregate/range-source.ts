@@ -7,8 +7,8 @@ import type { GroupRange } from './group-ranges.js';
 import type { Partials } from './partials.js';
 
 /**
- * Gives the groups of sinks that have almost none in common, because their rows came in key order.
- * Their tables need not be combined, so it reads the groups where they lie, and each range is a morsel.
+ * Reads groups where they lie, and each range is a morsel. They are in one table, or in those of several sinks that have
+ * almost none in common, because their rows came in key order.
  */
 export class RangeSource extends Operator {
   override readonly counters = { groups: 0, ranges: 0 };

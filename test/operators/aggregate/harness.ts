@@ -68,6 +68,7 @@ export function runOperators(
     input.release();
     for (const sink of sinks) {
       sink.setFinishing();
+      drain(sink);
       expect(sink.isFinished()).toBe(true);
       sink.close();
       sink.scratch.release();

@@ -137,8 +137,9 @@ describe('with a share of the rows for each driver', () => {
   );
 
   test('distinct values with no keys are combined in partitions', async () => {
-    const { total } = await combining('SELECT count(DISTINCT text) FROM t');
-    expect(total('AggregateSource', 'partitions')).toBeGreaterThan(16);
+    const { drivers } = await combining('SELECT count(DISTINCT text) FROM t');
+    const ofValues = drivers('AggregateSource').slice(0, -1);
+    expect(ofValues.reduce((sum, { counters }) => sum + counters.partitions, 0)).toBeGreaterThan(16);
   });
 
   test('every driver finds quantiles, even of few groups', async () => {
@@ -153,6 +154,19 @@ describe('with a share of the rows for each driver', () => {
     const { drivers } = await combining(`SELECT few, ${PLAIN} FROM t GROUP BY few`);
     expect([drivers('AggregateSink').length, drivers('AggregateSource').length]).toEqual([3, 1]);
   });
+
+  test.each([PLAIN, 'count(DISTINCT few), median(id)'])(
+    'the last sink merges small tables of %s, and every driver reads the result',
+    async (aggregates) => {
+      await parallel.exec('SET morsel_rows = 1000');
+      // Only one driver's rows have many groups.
+      const sql = `SELECT if(id < 900, -id, -(id % 5)), ${aggregates} FROM t GROUP BY 1`;
+      const { drivers, total } = await combining(sql).finally(() => parallel.exec('SET morsel_rows = 100'));
+      expect(drivers('AggregateSource')).toHaveLength(3);
+      expect(total('AggregateSource', 'ranges')).toBeGreaterThanOrEqual(900 / 32);
+      expect(total('AggregateSource', 'groups')).toBe(900);
+    },
+  );
 
   test.each([0, 5])('LIMIT %i stops the drivers that combine, and frees their memory', async (limit) => {
     const { used } = parallel.memory();
