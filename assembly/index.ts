@@ -82,6 +82,7 @@ export {
   makeRefs,
   readCodes,
   readDictionary,
+  readLengths,
   readRefs,
   readRows,
   refValidity,

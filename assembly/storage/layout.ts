@@ -35,6 +35,8 @@ export class Segment {
   /** Entry i is the bytes from `entryOffsets[i]` to `entryOffsets[i + 1]`. */
   entryOffsets: usize;
   entryBytes: usize;
+  /** This is 1 if an entry has a character of several bytes. */
+  hasWideCharacters: u32;
   /** The address of a sketch of the segment's distinct numbers, or 0. */
   sketch: usize;
 }

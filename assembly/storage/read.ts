@@ -1,3 +1,4 @@
+import { prefetch } from '../memory/bytes';
 import { copyBits, countBits, gatherBitsBetween, getBit, putBit } from '../vector/bitmap';
 import { gatherFour, gatherTwo } from '../vector/gather';
 import { Physical, widthOf } from '../vector/physical';
@@ -77,14 +78,48 @@ function readEntry(segment: Segment, entry: u32, views: usize, index: u32): void
   inline.always(makeString(viewAt(views, index), bytes, end - start));
 }
 
-function readStrings(segment: Segment, refs: usize, first: u32, count: u32, out: usize): void {
+/** Writes two words for each row: where its bytes start among the entries, and where they end. */
+function findEntries(segment: Segment, refs: usize, first: u32, count: u32, bounds: usize): void {
+  const entryOffsets = segment.entryOffsets;
+  const data = segment.data;
+  const width = segment.width;
+  const mask = <u32>maskOf(width);
   const isCoded = segment.encoding === Encoding.Dictionary;
-  const mask = <u32>maskOf(segment.width);
   for (let index: u32 = 0; index < count; index++) {
     const row = rowAt(refs, first, index);
-    const entry = isCoded ? load<u32>(segment.data + row * segment.width) & mask : row;
-    inline.always(readEntry(segment, entry, out, index));
+    const entry = isCoded ? load<u32>(data + row * width) & mask : row;
+    store<u64>(bounds + (index << 3), load<u64>(entryOffsets + (entry << 2)));
   }
+}
+
+/** Finds all the entries before it reads any. Each loop is then so short that many cache misses overlap. */
+function readStrings(segment: Segment, refs: usize, first: u32, count: u32, out: usize): void {
+  const entryBytes = segment.entryBytes;
+  // The bounds wait in the second half of the views, which overwrite each only after it has been read.
+  const bounds = out + (count << 3);
+  findEntries(segment, refs, first, count, bounds);
+  for (let index: u32 = 0; index < count; index++) {
+    const start = entryBytes + load<u32>(bounds + (index << 3));
+    const end = entryBytes + load<u32>(bounds + (index << 3), 4);
+    prefetch(end);
+    inline.always(makeString(viewAt(out, index), start, <u32>(end - start)));
+  }
+}
+
+/**
+ * Writes as BIGINTs how many bytes each string has, in the rows that `refs` names or, where that is 0, from `first` on.
+ * Returns whether it wrote `validity`.
+ */
+export function readLengths(segment: Segment, refs: usize, first: u32, count: u32, out: usize, validity: usize): bool {
+  findEntries(segment, refs, first, count, out);
+  for (let pair = out, end = out + (count << 3); pair < end; pair += 16) {
+    const bounds = v128.load(pair);
+    v128.store(pair, i64x2.shr_u(i64x2.sub(bounds, i64x2.shl(bounds, 32)), 32));
+  }
+  if (!segment.validity) return false;
+  if (refs) gatherBitsBetween<u64>(segment.validity, refs, 0, count, validity);
+  else copyBits(segment.validity, first, count, validity, 0);
+  return true;
 }
 
 function readValues(segment: Segment, refs: usize, first: u32, count: u32, out: usize): void {

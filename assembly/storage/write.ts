@@ -1,6 +1,7 @@
 // A segment is written in two passes over its values, a block at a time: one to measure them, one to store them.
 
 import { copyBytes } from '../memory/bytes';
+import { insideMask } from '../scalar/strings';
 import { isValid } from '../vector/bitmap';
 import { areOrdinalsExact, clearRange, measureValues, OrdinalRange, ordinalAt, widenRange } from '../vector/ordinal';
 import { Physical, widthOf } from '../vector/physical';
@@ -93,6 +94,13 @@ export function stringBytes(views: usize, validity: usize, count: u32): f64 {
   return <f64>total;
 }
 
+function isAscii(bytes: usize, length: u32): bool {
+  let merged = i32x4.splat(0);
+  let offset: u32 = 0;
+  for (; offset + 16 <= length; offset += 16) merged = v128.or(merged, v128.load(bytes + offset));
+  return !(i8x16.bitmask(merged) | (i8x16.bitmask(v128.load(bytes + offset)) & insideMask(length - offset)));
+}
+
 /** Appends entries from number `first` on. A NULL is an empty entry. As in `writeNumbers`, the bytes spill over. */
 export function writeEntries(segment: Segment, first: u32, views: usize, validity: usize, count: u32): void {
   const offsets = segment.entryOffsets + (first << 2);
@@ -110,6 +118,8 @@ export function writeEntries(segment: Segment, first: u32, views: usize, validit
     }
     store<u32>(offsets + (row << 2), end, 4);
   }
+  const start = load<u32>(offsets);
+  if (!segment.hasWideCharacters) segment.hasWideCharacters = <u32>!isAscii(entryBytes + start, end - start);
 }
 
 /** Whether the numbers count up from 0. */

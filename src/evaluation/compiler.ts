@@ -4,6 +4,7 @@ import type { Evaluator } from '../expr/evaluator.js';
 import { constantExpr, type Expr, isRowIndependent, parameterValue } from '../expr/expr.js';
 import { Invocation } from '../expr/invocation.js';
 import { scalarOverloadOf } from '../functions/scalar/call.js';
+import { LazyVector } from '../storage/stored-rows.js';
 import { BOOLEAN, INTEGER, isString } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
@@ -47,12 +48,23 @@ export class Compiler {
   private compileTree(expr: Expr, over: Domain): Evaluator {
     if (over !== 'constant' && isRowIndependent(expr)) return this.broadcast(expr);
     const column = over === 'rows' ? soleStringColumn(expr) : undefined;
-    if (column !== undefined) return perEntryEvaluator(expr.type, column, this.compileTree(expr, 'entries'), this.home);
+    if (column !== undefined) return this.compileOverStrings(expr, column);
     if (expr.kind === 'in') return this.compileIn(expr, (arg) => this.compileTree(arg, over));
     if (over === 'rows' && choosesLabel(expr)) return this.share(expr, this.compileLabels(expr));
     const args: Evaluator[] = [];
     for (const arg of expr.args) args.push(this.compileTree(arg, over));
     return this.share(expr, this.compileNode(expr, args));
+  }
+
+  /** The expression reads only the column of strings at this position. */
+  private compileOverStrings(expr: Expr, column: number): Evaluator {
+    const perEntry = perEntryEvaluator(expr.type, column, this.compileTree(expr, 'entries'), this.home);
+    const fromStorage = expr.kind === 'call' && expr.args[0].kind === 'column' && scalarOverloadOf(expr).fromStorage;
+    if (!fromStorage) return perEntry;
+    return (chunk, scratch) => {
+      const strings = chunk.columns[column];
+      return (strings instanceof LazyVector && fromStorage(strings)) || perEntry(chunk, scratch);
+    };
   }
 
   private share(expr: Expr, evaluate: Evaluator): Evaluator {

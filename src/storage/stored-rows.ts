@@ -1,11 +1,13 @@
+import { Encoding, SegmentLayout } from '../bindings/generated.js';
 import type { SqlType } from '../types/sql-type.js';
-import { physicalOf, widthOf } from '../types/sql-type.js';
+import { BIGINT, physicalOf, widthOf } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { Selection } from '../wasm/selection.js';
 import { FlatVector, type Vector } from '../wasm/vector.js';
 import { REF_BYTES, readRef } from './row-ref.js';
+import { segmentOf } from './rowset.js';
 
 /**
  * This is no column of any rowset. It reads as each row's ref, a BIGINT. That is how a write names the rows it changes.
@@ -22,6 +24,12 @@ export interface StoredColumn {
 export interface FetchCounters {
   multiGets: number;
   valuesFetched: number;
+}
+
+/** Neighbouring rows of a segment without NULLs. */
+export interface DenseSpan {
+  readonly segment: Pointer;
+  readonly first: number;
 }
 
 /** Rows of one table, by their place in storage: a span of neighbours in one rowset, or a ref for each. */
@@ -64,9 +72,26 @@ export class StoredRows {
     return this.lastSelected;
   }
 
-  read({ column, type }: StoredColumn): FlatVector {
+  /** Gives nothing unless the column's values lie that way. */
+  denseSpanOf({ column }: StoredColumn): DenseSpan | undefined {
+    if (!this.rowset || column === ROW_REF_COLUMN) return undefined;
+    const { heap } = this.scratch;
+    const segment = segmentOf(heap, this.rowset, column);
+    if (heap.get(segment + SegmentLayout.validity)) return undefined;
+    return { segment, first: this.first };
+  }
+
+  read(source: StoredColumn): FlatVector {
+    const { column, type } = source;
     const { count, scratch, counters } = this;
-    const { kernels } = scratch.heap;
+    const { heap } = scratch;
+    const { kernels } = heap;
+    const span = this.denseSpanOf(source);
+    if (span && heap.get(span.segment + SegmentLayout.encoding) === Encoding.Raw) {
+      // Such values are stored as a vector holds them, so they need no copy.
+      if (counters) counters.valuesFetched += count;
+      return new FlatVector(type, heap.get(span.segment + SegmentLayout.data) + span.first * widthOf(type), 0);
+    }
     const validity = scratch.allocateBitmap(count);
     if (column === ROW_REF_COLUMN) {
       kernels.refValidity(this.refs, count, validity);
@@ -103,6 +128,18 @@ export class StoredRows {
     return codes;
   }
 
+  /** The lengths of a column's strings, as BIGINTs, if they can be told without reading the strings. */
+  readLengths({ column }: StoredColumn, inCharacters: boolean): FlatVector | undefined {
+    const { count, scratch, soleRowset } = this;
+    const { heap } = scratch;
+    const segment = soleRowset && segmentOf(heap, soleRowset, column);
+    if (!segment || (inCharacters && heap.get(segment + SegmentLayout.hasWideCharacters))) return undefined;
+    const [lengths, validity] = [scratch.allocate(count * 8), scratch.allocateBitmap(count)];
+    const refs = this.rowset ? 0 : this.knownRefs;
+    const hasNulls = heap.kernels.readLengths(segment, refs, this.first, count, lengths, validity);
+    return new FlatVector(BIGINT, lengths, hasNulls ? validity : 0);
+  }
+
   toChunk(columns: readonly StoredColumn[]): Chunk {
     return new Chunk(
       columns.map((column) => new LazyVector(this, column)),
@@ -137,4 +174,9 @@ export class LazyVector implements Vector {
   select(selection: Selection): Vector {
     return new LazyVector(this.rows.select(selection), this.source);
   }
+}
+
+/** Where a vector's values lie, if they are neighbours in storage and none is NULL. */
+export function denseSpanOf(vector: Vector): DenseSpan | undefined {
+  return vector instanceof LazyVector ? vector.rows.denseSpanOf(vector.source) : undefined;
 }

@@ -2,6 +2,7 @@ import { ExactSumLayout, IntervalSumLayout, Physical, Rounding, StateKind } from
 import { castTo } from '../../expr/coercion.js';
 import { formatOf, scaleOf } from '../../expr/exact-type.js';
 import { callExpr, constantExpr } from '../../expr/expr.js';
+import { denseSpanOf } from '../../storage/stored-rows.js';
 import { MorselError } from '../../types/errors.js';
 import type { SqlType } from '../../types/sql-type.js';
 import {
@@ -16,6 +17,7 @@ import {
   physicalOf,
   widthOf,
 } from '../../types/sql-type.js';
+import type { Pointer } from '../../wasm/heap.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter, TwoSteps } from './aggregate-function.js';
@@ -31,11 +33,16 @@ const NARROW_TOTAL = 'narrow total';
 /** Fewer than ten billion values of this many digits cannot overflow a sum. */
 const MAX_SAFE_DIGITS = 28;
 
+/** A stored column without NULLs is not read for this. */
+function validityOf(values: Vector): Pointer {
+  return denseSpanOf(values) ? 0 : values.flat().validity;
+}
+
 export const NULL_COUNT: Accumulator = {
   kind: StateKind.Count,
   bytes: 8,
   update({ heap, groups, offset, count }: Update, values: Vector): void {
-    const { validity } = values.flat();
+    const validity = validityOf(values);
     if (validity) heap.kernels.countByValidity(groups, offset, validity, false, count);
   },
 };
@@ -44,7 +51,7 @@ export const VALUE_COUNT: Accumulator = {
   kind: StateKind.Count,
   bytes: 8,
   update({ heap, groups, offset, count }: Update, values: Vector): void {
-    const { validity } = values.flat();
+    const validity = validityOf(values);
     if (validity) heap.kernels.countByValidity(groups, offset, validity, true, count);
     else heap.kernels.countRows(groups, offset, count);
   },
@@ -55,7 +62,13 @@ function addValues({ heap, groups, offset, count }: Update, values: Vector): voi
   heap.kernels.sumValues(groups, offset, physicalOf(type), data, validity, count);
 }
 
-const SUM: Accumulator = { kind: StateKind.Sum, bytes: ExactSumLayout.high, update: addValues };
+function addIntegers(update: Update, values: Vector): void {
+  const span = update.groups ? undefined : denseSpanOf(values);
+  if (span) update.heap.kernels.sumStored(update.offset, span.segment, span.first, update.count);
+  else addValues(update, values);
+}
+
+const SUM: Accumulator = { kind: StateKind.Sum, bytes: ExactSumLayout.high, update: addIntegers };
 const WIDE_SUM: Accumulator = { kind: StateKind.WideSum, bytes: ExactSumLayout.byteLength, update: addValues };
 const DOUBLE_SUM: Accumulator = { kind: StateKind.DoubleSum, bytes: 8, update: addValues };
 const INTERVAL_SUM: Accumulator = {

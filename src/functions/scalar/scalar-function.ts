@@ -1,7 +1,9 @@
 import type { Expr } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
+import type { LazyVector } from '../../storage/stored-rows.js';
 import { BIGINT, INTEGER, SMALLINT, type SqlType, TINYINT } from '../../types/sql-type.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import type { Vector } from '../../wasm/vector.js';
 import type { Doc, Entry } from '../entry.js';
 
 /** Arguments are cast to their parameter's type, but for `ANY` and `DECIMAL`, which takes any exact number as it is. */
@@ -22,6 +24,8 @@ export interface ScalarOverload {
   readonly run?: Run;
   /** Makes a `run` that keeps something between chunks, in `home`. It takes no memory until a row needs that. */
   readonly start?: (home: Scratch) => Run;
+  /** For a call on one column of strings: its result from the way that they are stored, if that tells it. */
+  readonly fromStorage?: (column: LazyVector) => Vector | undefined;
   /** Left out where `run` never fails. */
   readonly canFail?: (call: Expr) => boolean;
 }

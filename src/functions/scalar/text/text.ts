@@ -37,7 +37,14 @@ function bindIlike(args: readonly Expr[]): Expr {
 function measuring(inCharacters: boolean): ScalarOverload[] {
   const run = ({ kernels, args, count, out }: Invocation): void =>
     kernels.measureStrings(inCharacters, args[0].data, count, out);
-  return [{ parameters: ['VARCHAR'], result: BIGINT, run }];
+  return [
+    {
+      parameters: ['VARCHAR'],
+      result: BIGINT,
+      run,
+      fromStorage: ({ rows, source }) => rows.readLengths(source, inCharacters),
+    },
+  ];
 }
 
 export const TEXT_FUNCTIONS: readonly ScalarFunction[] = [
