@@ -8,7 +8,7 @@ import type { PipelineSpec, QuerySpec } from './pipeline-spec.js';
 import type { DriverProfile, PipelineProfile } from './profile.js';
 import { QueryContext, type QueryData } from './query-context.js';
 import type { Scheduler } from './scheduler.js';
-import type { WorkerPool } from './worker-pool.js';
+import type { Recall, WorkerPool } from './worker-pool.js';
 
 /** What the queries of one database share on the calling thread. */
 export interface Runtime {
@@ -26,6 +26,12 @@ export interface ExecutionRequest extends Pick<QueryData, 'settings' | 'paramete
 
 /** A pipeline that was split at its tail has two: the drivers before the gather, and the one after. */
 export type PipelineRuns = PipelineProfile[];
+
+interface SentDriver {
+  readonly driver: DriverSpec;
+  readonly onDone: (report: DriverReport) => void;
+  readonly recall: Recall;
+}
 
 /** One run of a query, seen from the calling thread: it starts each pipeline in its turn, and waits for all drivers. */
 export class Execution {
@@ -137,22 +143,47 @@ export class Execution {
     }
     const profiles: DriverProfile[] = [];
     this.profiles[position].push(profiles);
+    const sent: SentDriver[] = [];
     // The workers go first, since this thread may be busy with its own driver at once.
     for (let index = dop - 1; index >= 0; index--) {
       const driver: DriverSpec = { operators, index, dop, keepsOrder, isTimed: this.request.isTimed };
       const onDone = (report: DriverReport): void => {
         profiles[index] = report.profile;
-        if (task) this.localTasks.delete(task);
         this.finishDriver(position, report);
       };
       const thread = this.request.spec.pipelines[position].isBackground ? query.data.threads - 1 : index;
-      const isSent = thread > 0 && runtime.workers.run(thread, driver, query.data, onDone);
-      const task: DriverTask | false =
-        !isSent && new DriverTask(driver, query, runtime.factoryOf, runtime.scheduler, onDone);
-      this.activeCount++;
-      if (!task) continue;
-      this.localTasks.add(task);
-      runtime.scheduler.submit(task);
+      const recall = thread > 0 && runtime.workers.run(thread, driver, query.data, onDone);
+      if (recall) {
+        this.activeCount++;
+        sent.push({ driver, onDone, recall });
+      } else this.runHere(driver, onDone, sent);
+    }
+  }
+
+  /** `sent` is the driver's siblings that went to workers. */
+  private runHere(driver: DriverSpec, onDone: SentDriver['onDone'], sent: SentDriver[]): void {
+    const { factoryOf, scheduler } = this.runtime;
+    const task = new DriverTask(driver, this.query, factoryOf, scheduler, (report) => {
+      this.localTasks.delete(task);
+      this.takeOneBack(sent);
+      onDone(report);
+    });
+    this.activeCount++;
+    this.localTasks.add(task);
+    scheduler.submit(task);
+  }
+
+  /**
+   * A thread that is out of work does not wait for a worker that is slow to wake, or busy. The driver is still run, since
+   * it may have a share of its own, and its siblings count on its end.
+   */
+  private takeOneBack(sent: SentDriver[]): void {
+    for (let next = sent.pop(); next; next = sent.pop()) {
+      if (!next.recall()) continue;
+      const { driver, onDone } = next;
+      this.activeCount--;
+      this.guard(driver.operators[0], () => this.runHere(driver, onDone, sent));
+      return;
     }
   }
 

@@ -3,6 +3,7 @@ import { MorselError } from '../types/errors.js';
 import type { Platform, WorkerHandle } from '../types/platform.js';
 import type { Heap } from '../wasm/heap.js';
 import { Shortage } from '../wasm/memory-errors.js';
+import { newClaim, tryClaim } from './driver-claim.js';
 import type { DriverReport, DriverSpec } from './driver-task.js';
 import type { QueryData } from './query-context.js';
 import type { FromWorker, ToWorker } from './worker-protocol.js';
@@ -13,6 +14,9 @@ interface RemoteTask {
   readonly worker: Worker;
   readonly onDone: (report: DriverReport) => void;
 }
+
+/** Takes a driver back unless its worker has begun it, and returns whether it did. `onDone` then never comes. */
+export type Recall = () => boolean;
 
 /** The calling thread's side of its workers. They start in the background, and one that cannot, or dies, is done without. */
 export class WorkerPool {
@@ -53,14 +57,20 @@ export class WorkerPool {
     }
   }
 
-  /** Thread 0 is the calling one, so the workers count from 1. Returns false if too few are left. */
-  run(thread: number, driver: DriverSpec, query: QueryData, onDone: (report: DriverReport) => void): boolean {
+  /** Thread 0 is the calling one, so the workers count from 1. Gives nothing if too few are left. */
+  run(
+    thread: number,
+    driver: DriverSpec,
+    query: QueryData,
+    onDone: (report: DriverReport) => void,
+  ): Recall | undefined {
     const worker = this.running[thread - 1];
-    if (!worker) return false;
+    if (!worker) return undefined;
     const task = this.nextTask++;
-    worker.send({ kind: 'run', task, needsLibrary: isLibraryLoaded(), query, driver });
+    const claim = newClaim();
+    worker.send({ kind: 'run', task, claim, needsLibrary: isLibraryLoaded(), query, driver });
     this.tasks.set(task, { worker, onDone });
-    return true;
+    return () => tryClaim(claim) && this.tasks.delete(task);
   }
 
   /** No driver may be running. */

@@ -3,6 +3,7 @@ import { toMorselError } from '../types/errors.js';
 import type { Port, YieldToHost } from '../types/platform.js';
 import { Heap } from '../wasm/heap.js';
 import { Shortage } from '../wasm/memory-errors.js';
+import { tryClaim } from './driver-claim.js';
 import { type DriverReport, DriverTask, type FactoryOf } from './driver-task.js';
 import { QueryContext } from './query-context.js';
 import { Scheduler } from './scheduler.js';
@@ -33,6 +34,7 @@ export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: Yiel
   });
 
   function run(message: ToWorker & { kind: 'run' }, loadingError?: unknown): void {
+    if (!tryClaim(message.claim)) return;
     const query = new QueryContext(heap, message.query, () => task?.wake());
     const onDone = ({ profile, failure }: DriverReport): void =>
       port.send({ kind: 'done', task: message.task, profile, error: failure && toErrorData(failure.error) });

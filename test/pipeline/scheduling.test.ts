@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { FeedbackQueue } from '../../src/pipeline/feedback-queue.js';
-import { arrays, openForTest } from '../support/database.js';
-import { sequence, turns } from './support.js';
+import { arrays, engineOf, openForTest, workOf } from '../support/database.js';
+import { openWatched, sequence, turns } from './support.js';
 
 function queueOf(entries) {
   const queue = new FeedbackQueue();
@@ -56,6 +56,33 @@ test.each([1, 2])('a short query overtakes endless ones, on %i threads', async (
   controller.abort('stopped');
   expect(await Promise.all(endless)).toEqual(['stopped', 'stopped', 'stopped']);
 });
+
+test.each(['shared', 'individual'])(
+  'drivers with %s queues are taken back from workers that do not begin them',
+  async (queue) => {
+    const { db, watcher } = await openWatched(
+      3,
+      `CREATE TABLE t AS SELECT range AS id FROM range(3000); SET morsel_rows = 100; SET morsel_queue = '${queue}'`,
+    );
+    const held = [];
+    for (const worker of engineOf(db).runtime.workers.running) {
+      const { send } = worker;
+      worker.send = (message) => held.push(() => send(message));
+    }
+    const { used } = db.memory();
+    const { result, drivers } = await workOf(db, 'SELECT sum(id) FROM t');
+    expect([result, db.memory().used]).toEqual([[[(3000 * 2999) / 2]], used]);
+    expect(drivers('Scan t').map(({ rows }) => rows)).toEqual(queue === 'shared' ? [3000, 0, 0] : [1000, 1000, 1000]);
+
+    // The query's memory is gone when the messages arrive.
+    const made = [];
+    watcher.onOperator = (_, { kind }) => made.push(kind);
+    expect(held).toHaveLength(queue === 'shared' ? 2 : 4);
+    for (const deliver of held) deliver();
+    await turns(3);
+    expect(made).toEqual([]);
+  },
+);
 
 test('a latecomer does not wait for a whole burst, nor does the first of the burst starve', () => {
   const queue = new FeedbackQueue();
