@@ -3,6 +3,7 @@
 
 import { lowBits } from '../vector/bitmap';
 import { Physical } from '../vector/physical';
+import { appendRecords, GroupPage, GroupTable } from './group-table';
 
 /** Four offsets from `lows`. One that does not fit its lane is all ones, or has wrapped as no other value can. */
 function offsetsAt<T>(address: usize, lows: v128): v128 {
@@ -50,4 +51,39 @@ export function addKeyOffsets(
 ): bool {
   if (physical === Physical.I32) return addOffsets<i32>(values, validity, count, low, span, slots);
   return addOffsets<i64>(values, validity, count, low, span, slots);
+}
+
+/** Enters records that lie `stride` bytes apart, each at its slot. */
+export function enterInDirectory(directory: usize, slots: usize, count: u32, first: usize, stride: u32): void {
+  for (let row: u32 = 0; row < count; row++)
+    store<usize>(directory + (load<u32>(slots + (row << 2)) << 2), first + row * stride);
+}
+
+/**
+ * `probeGroups` for the listed rows, by a directory that holds every group of the table. Returns how many groups it
+ * added, and overwrites the list with the row behind each.
+ */
+export function probeDirectory(
+  table: GroupTable,
+  stride: u32,
+  directory: usize,
+  slots: usize,
+  rows: usize,
+  count: u32,
+  groups: usize,
+): u32 {
+  const end = changetype<GroupPage>(table.lastPage).end;
+  let added: u32 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    const row = load<u32>(rows + (index << 2));
+    const slot = directory + (load<u32>(slots + (row << 2)) << 2);
+    const isNew = <u32>(load<usize>(slot) === 0);
+    const record = load<usize>(slot) | ((end + added * stride) & (0 - isNew));
+    store<usize>(slot, record);
+    store<u32>(rows + (added << 2), row);
+    store<usize>(groups + (row << 2), record);
+    added += isNew;
+  }
+  appendRecords(table, stride, added);
+  return added;
 }

@@ -5,12 +5,14 @@
 @unmanaged
 export class GroupTable {
   slots: usize;
-  /** A power of two, at least twice `groupCount`. It is 0 for as long as no key has had to be looked for. */
+  /** A power of two, at least twice `groupCount`. It is 0 while groups are found without hashes. */
   slotCount: u32;
   groupCount: u32;
   firstPage: usize;
   lastPage: usize;
   lastRecord: usize;
+  /** This is 1 once the groups have been left to a directory, which adds them in any order. */
+  hasHadDirectory: u32;
 }
 
 /** Records follow this header. */

@@ -1,9 +1,11 @@
 import { OrdinalRangeLayout as Range } from '../../bindings/generated.js';
 import { codedFormOf } from '../../storage/coded-form.js';
 import { INTEGER, physicalOf } from '../../types/sql-type.js';
+import type { Steps } from '../../types/steps.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
+import type { GroupTable } from './group-table.js';
 import { isIntegerKey } from './key-layout.js';
 
 /**
@@ -27,39 +29,79 @@ interface KeyRange {
 }
 
 /**
- * Remembers the groups of keys that have few possible values, so that those need no hash and no comparison. It is only
- * a cache in front of the table: when keys leave its bounds it starts again, empty.
+ * Remembers the groups of keys that have few possible values, so that those need no hash and no comparison. For
+ * integers it takes the place of the table's slots. For codes it is only a cache in front of them, since two codes may
+ * stand for one value, and with another dictionary it starts again, empty.
  */
 export class GroupDirectory {
   /** The address of a record for each slot, or 0. */
   records: Pointer = 0;
+  /** Whether it has all the table's groups, so that a row with an empty slot is in a new one. */
+  isComplete = false;
   private ranges: readonly KeyRange[] = [];
   private readonly heap: Heap;
-  private rowsSinceFit = 0;
+  /** The rows that count towards the cost of the next directory. */
+  private rowCount = 0;
 
   constructor(
     private readonly scratch: Scratch,
-    private readonly owner: Pointer,
-    /** The directory is not tried until `rowsSinceFit` reaches this. */
+    private readonly table: GroupTable,
+    /** The directory is not tried until `rowCount` reaches this. */
     private nextTry: number,
   ) {
     this.heap = scratch.heap;
   }
 
-  /** Each row's slot in `records`, or 0 if these keys do not suit a directory. */
-  slotsOf(keys: readonly Vector[], count: number): Pointer {
-    this.rowsSinceFit += count;
-    if (this.rowsSinceFit < this.nextTry) return 0;
-    const slots = (this.records && this.encode(keys, count)) || (this.fit(keys, count) ? this.encode(keys, count) : 0);
-    this.nextTry = slots ? 0 : this.rowsSinceFit + Math.min(this.rowsSinceFit, MAX_ROWS_BETWEEN_TRIES);
-    return slots;
+  get isDue(): boolean {
+    return this.rowCount >= this.nextTry;
   }
 
-  private encode(keys: readonly Vector[], count: number): Pointer {
+  /** Each row's slot in `records`, or 0 if these keys are out of its bounds or it is not due. */
+  slotsOf(keys: readonly Vector[], count: number): Pointer {
+    this.rowCount += count;
+    return this.records && this.isDue ? this.encode(keys, count, this.scratch) : 0;
+  }
+
+  /** Starts again with bounds that hold these keys, and gives their slots. Gives 0 if that is not worth it. */
+  *refit(keys: readonly Vector[], count: number): Steps<Pointer> {
+    const { heap, scratch, table } = this;
+    const extents = keys.map(({ type }) => (isIntegerKey(type) ? scratch.allocate(Range.byteLength) : 0));
+    for (const extent of extents) if (extent) heap.kernels.clearRange(extent);
+    this.measure(extents, keys, count);
+    let ranges = this.rangesOf(keys, extents);
+    if (!ranges) {
+      this.nextTry = this.rowCount + Math.min(this.rowCount, MAX_ROWS_BETWEEN_TRIES);
+      return 0;
+    }
+    const hasCodes = extents.includes(0);
+    if (!hasCodes && !this.isComplete) {
+      yield* table.visitKeys((known, records) => this.measure(extents, known, records.count));
+      const rangesOfAll = this.rangesOf(keys, extents);
+      this.isComplete = rangesOfAll !== undefined;
+      ranges = rangesOfAll ?? ranges;
+    }
+    if (this.records) heap.free(this.records);
+    this.records = heap.allocateZeroed(table.address, sizeOf(ranges) * 4);
+    this.ranges = ranges;
+    // The bounds of integers only grow, and by half each time, so the last directory costs about as much as all.
+    if (hasCodes) this.rowCount = 0;
+    this.nextTry = 0;
+    if (this.isComplete) yield* this.enterGroups();
+    return this.encode(keys, count, scratch);
+  }
+
+  private enterGroups(): Steps {
+    this.table.leaveToDirectory();
+    return this.table.visitKeys((keys, { first, stride, count }, scratch) =>
+      this.heap.kernels.enterInDirectory(this.records, this.encode(keys, count, scratch), count, first, stride),
+    );
+  }
+
+  private encode(keys: readonly Vector[], count: number, scratch: Scratch): Pointer {
     const { kernels } = this.heap;
-    const slots = this.scratch.allocateZeroed(count * 4);
+    const slots = scratch.allocateZeroed(count * 4);
     const fits = this.ranges.every(({ low, span, dictionary }, index) => {
-      const coded = dictionary && codedFormOf(keys[index], this.scratch);
+      const coded = dictionary && codedFormOf(keys[index], scratch);
       if (dictionary && (!coded || coded.dictionary !== dictionary)) return false;
       const { type, data, validity } = coded ? new FlatVector(INTEGER, coded.codes(), 0) : keys[index].flat();
       return kernels.addKeyOffsets(physicalOf(type), data, validity, count, low, span, slots);
@@ -67,29 +109,27 @@ export class GroupDirectory {
     return fits ? slots : 0;
   }
 
-  /** Starts again with bounds that hold these keys, if that is worth it. */
-  private fit(keys: readonly Vector[], count: number): boolean {
-    const ranges: KeyRange[] = [];
-    let size = 1;
-    for (const [index, key] of keys.entries()) {
-      const range = isIntegerKey(key.type) ? this.integerRange(key, count, this.ranges[index]) : this.codeRange(key);
-      size *= range?.span ?? Infinity;
-      if (!range || size > Math.min(MAX_SLOTS, this.rowsSinceFit * SLOTS_PER_ROW)) return false;
-      ranges.push(range);
+  /** `extents` has an `OrdinalRange` for each integer key, and 0 for each other. */
+  private measure(extents: readonly Pointer[], keys: readonly Vector[], count: number): void {
+    for (const [index, extent] of extents.entries()) {
+      if (!extent) continue;
+      const { type, data, validity } = keys[index].flat();
+      this.heap.kernels.measureValues(extent, physicalOf(type), data, validity, count);
     }
-    if (this.records) this.heap.free(this.records);
-    this.records = this.heap.allocateZeroed(this.owner, size * 4);
-    this.ranges = ranges;
-    this.rowsSinceFit = 0;
-    return true;
   }
 
-  private integerRange(key: Vector, count: number, old: KeyRange | undefined): KeyRange {
+  /** Gives nothing if a key has no codes, or the directory would be too large. */
+  private rangesOf(keys: readonly Vector[], extents: readonly Pointer[]): KeyRange[] | undefined {
+    const ranges = keys.flatMap(
+      (key, index) =>
+        (extents[index] ? this.integerRange(extents[index], this.ranges[index]) : this.codeRange(key)) ?? [],
+    );
+    const isSmall = sizeOf(ranges) <= Math.min(MAX_SLOTS, this.rowCount * SLOTS_PER_ROW);
+    return ranges.length === keys.length && isSmall ? ranges : undefined;
+  }
+
+  private integerRange(measured: Pointer, old: KeyRange | undefined): KeyRange {
     const { heap } = this;
-    const { type, data, validity } = key.flat();
-    const measured = this.scratch.allocate(Range.byteLength);
-    heap.kernels.clearRange(measured);
-    heap.kernels.measureValues(measured, physicalOf(type), data, validity, count);
     let low = heap.getInt64(measured + Range.low);
     let end = heap.getInt64(measured + Range.high) + 1n;
     if (low >= end) return old ?? { low: 0n, span: 1 };
@@ -111,4 +151,8 @@ export class GroupDirectory {
     const coded = codedFormOf(key, this.scratch);
     return coded && { low: 0n, span: coded.codeCount + 1, dictionary: coded.dictionary };
   }
+}
+
+function sizeOf(ranges: readonly KeyRange[]): number {
+  return ranges.reduce((size, { span }) => size * span, 1);
 }

@@ -24,7 +24,7 @@ export class GroupFinder {
     chunkRows: number,
   ) {
     // A directory pays only from the second chunk that it sees, which a short query does not have.
-    this.directory = new GroupDirectory(scratch, table.address, chunkRows + 1);
+    this.directory = new GroupDirectory(scratch, table, chunkRows + 1);
   }
 
   *find(keys: readonly Vector[], count: number): Steps<Targets> {
@@ -34,7 +34,8 @@ export class GroupFinder {
     let groups = this.mayAscend ? table.appendAscending(keys[0].flat(), count, scratch) : 0;
     if (!groups) {
       this.mayAscend = false;
-      const slots = this.directory.slotsOf(keys, count);
+      const { directory } = this;
+      const slots = directory.slotsOf(keys, count) || (directory.isDue ? yield* directory.refit(keys, count) : 0);
       this.isHashing = !slots;
       groups = yield* slots ? this.lookUp(keys, slots, count) : this.hash(keys, count);
     }
@@ -49,6 +50,11 @@ export class GroupFinder {
     kernels.gatherValues(4, directory.records, slots, count, groups);
     const missed = new Selection(missedRows, kernels.listMisses(groups, count, missedRows), scratch);
     if (missed.count === 0) return groups;
+    if (directory.isComplete) {
+      const values = keys.map((key) => key.flat());
+      this.table.addByDirectory(values, directory.records, slots, missed, groups);
+      return groups;
+    }
     const records = yield* this.hash(
       keys.map((key) => key.select(missed)),
       missed.count,
@@ -60,6 +66,7 @@ export class GroupFinder {
 
   private *hash(keys: readonly Vector[], count: number): Steps<Pointer> {
     this.counters.rowsHashed += count;
+    this.directory.isComplete = false;
     yield* this.table.reserve(count);
     const stringsOutliveTable = keys.every((key) => !isString(key.type) || tableRowsetOf(key, this.scratch.heap));
     const values = keys.map((key) => key.flat());

@@ -53,7 +53,7 @@ export class GroupTable {
 
   /** Whether all the groups came by `appendAscending`. Only a table with keys can be asked. */
   get isAscending(): boolean {
-    return this.get(Table.slotCount) === 0;
+    return this.get(Table.slotCount) === 0 && this.get(Table.hasHadDirectory) === 0;
   }
 
   /** The key of a record in an ascending table. */
@@ -131,6 +131,35 @@ export class GroupTable {
     return added < 0 ? 0 : groups;
   }
 
+  /** From now on groups come by `addByDirectory`, until `reserve` gives them all slots again. */
+  leaveToDirectory(): void {
+    this.freeSlots();
+    this.set(Table.slotCount, 0);
+    this.set(Table.hasHadDirectory, 1);
+  }
+
+  /** Makes groups for the rows whose slots are empty, in a directory that has all the others. It spoils `missed`. */
+  addByDirectory(
+    keys: readonly FlatVector[],
+    directory: Pointer,
+    slots: Pointer,
+    missed: Selection,
+    groups: Pointer,
+  ): void {
+    const { indices, count, scratch } = missed;
+    this.reserveRecords(count);
+    const added = this.heap.kernels.probeDirectory(
+      this.address,
+      this.layout.stride,
+      directory,
+      slots,
+      indices,
+      count,
+      groups,
+    );
+    this.writeKeys(keys, new Selection(indices, added, scratch));
+  }
+
   /** Works as `findGroups` does, but gives the groups that are new. */
   addGroups(keys: readonly FlatVector[], count: number, scratch: Scratch): Records {
     const countBefore = this.groupCount;
@@ -148,6 +177,23 @@ export class GroupTable {
         yield { first, stride, count: Math.min(maxCount, (end - first) / stride) };
       }
     }
+  }
+
+  /** Shows the keys of every group, a chunk's worth in each step. */
+  *visitKeys(visit: (keys: readonly FlatVector[], records: Records, scratch: Scratch) => void): Steps {
+    const scratch = new Scratch(this.heap, this.address);
+    for (const records of this.scan(MAX_CHUNK_ROWS)) {
+      scratch.reset();
+      visit(this.layout.keys.read(records, scratch), records, scratch);
+      yield;
+    }
+    scratch.release();
+  }
+
+  /** The newest groups. One call must have added them all. */
+  lastRecords(count: number): Records {
+    const { stride } = this.layout;
+    return { first: this.endOfRecords - count * stride, stride, count };
   }
 
   /** Frees the slots of a table that will only be scanned from now on. */
@@ -176,22 +222,12 @@ export class GroupTable {
     if (added.count > 0) this.layout.keys.write(keys, added, this.lastRecords(added.count), stringOwner);
   }
 
-  /** Gives slots to the groups that `appendAscending` left without. */
-  private *enterRecords(slots: Pointer, slotCount: number): Steps {
-    const { keys } = this.layout;
-    const scratch = new Scratch(this.heap, this.address);
-    for (const records of this.scan(MAX_CHUNK_ROWS)) {
-      scratch.reset();
-      const hashes = keys.hash(keys.read(records, scratch), records.count, scratch);
-      this.heap.kernels.enterRecords(slots, slotCount, hashes, records.count, records.first, records.stride);
-      yield;
-    }
-    scratch.release();
-  }
-
-  private lastRecords(count: number): Records {
-    const { stride } = this.layout;
-    return { first: this.endOfRecords - count * stride, stride, count };
+  /** Gives slots to the groups that came without. */
+  private enterRecords(slots: Pointer, slotCount: number): Steps {
+    return this.visitKeys((keys, { first, stride, count }, scratch) => {
+      const hashes = this.layout.keys.hash(keys, count, scratch);
+      this.heap.kernels.enterRecords(slots, slotCount, hashes, count, first, stride);
+    });
   }
 
   private get endOfRecords(): Pointer {

@@ -8,6 +8,7 @@ import type { Pointer } from '../../wasm/heap.js';
 import { Selection } from '../../wasm/selection.js';
 import { vectorOf } from '../../wasm/values.js';
 import { ConstantVector, FlatVector } from '../../wasm/vector.js';
+import { GroupFinder } from '../aggregate/group-finder.js';
 import { GroupTable } from '../aggregate/group-table.js';
 import { KeyLayout } from '../aggregate/key-layout.js';
 
@@ -26,7 +27,9 @@ export interface PartitionTopNSpec extends OperatorSpec {
 const MAX_TABLE_BYTES = 2 ** 24;
 
 class PartitionTopN extends Operator {
+  override readonly counters = { rowsHashed: 0 };
   private table!: GroupTable;
+  private finder!: GroupFinder;
   /** The rows that were among the first when they came, each with its group and its score. Later ones may have beaten them. */
   private contenders!: RowBuffer;
   private nextContender = 0;
@@ -45,6 +48,7 @@ class PartitionTopN extends Operator {
     const { heap, spec } = this;
     const keys = new KeyLayout(spec.partition.map(({ type }) => type));
     this.table = GroupTable.create(heap, { keys, stride: keys.bytes + spec.limit * 8 }, this.query.arena);
+    this.finder = new GroupFinder(this.table, this.scratch, this.counters, this.query.settings.chunk_rows);
     this.contenders = new RowBuffer(heap, this.table.address);
   }
 
@@ -78,10 +82,9 @@ class PartitionTopN extends Operator {
   private *admit({ columns, rowCount }: Chunk): Steps {
     const { scratch, table, spec } = this;
     const { kernels } = this.heap;
-    yield* table.reserve(rowCount);
     scratch.reset();
-    const keys = spec.partition.map(({ column }) => columns[column].flat());
-    const targets = table.findGroups(keys, rowCount, scratch);
+    const keys = spec.partition.map(({ column }) => columns[column]);
+    const targets = yield* this.finder.find(keys, rowCount);
     const groups =
       targets.groups ||
       new ConstantVector(vectorOf(scratch, INTEGER, [targets.onlyRecord]), rowCount, scratch).flat().data;

@@ -52,6 +52,8 @@ describe.each([
     'few + 9223372036854775801',
     '-9223372036854775807 - 1 + few',
     'id * id // 2000 % 3000',
+    'if(id % 2500 = 9, 5000000000, dense)',
+    'if(id % 2500 = 2000, -2147483648, dense)::INTEGER, nullif(id // 2000, 0)',
   ])('GROUP BY %s gives the answers of DuckDB', async (keys) => {
     for (const aggregates of [PLAIN, DISTINCT])
       await check(db, `SELECT ${keys}, ${aggregates} FROM t GROUP BY ${keys}`);
@@ -62,7 +64,9 @@ test.each([
   ['rising', 0],
   ['few, label', ROWS / 10],
   ['upper(label)', ROWS / 10],
-  ['dense', ROWS / 3],
+  ['dense', ROWS / 40],
+  ['rising, few', ROWS / 40],
+  ['-rising', ROWS / 40],
 ])('GROUP BY %s hashes at most %i rows', async (keys, most) => {
   const { total } = await check(serial, `SELECT count(*) FROM t GROUP BY ${keys}`);
   expect(total('AggregateSink', 'rowsHashed')).toBeLessThanOrEqual(most);
