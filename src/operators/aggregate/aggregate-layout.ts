@@ -31,8 +31,8 @@ interface State {
 
 /** The states that see the same rows: all of a group's, or one for each distinct value of some columns. */
 export interface AggregateInput {
-  /** Where a record counts those rows. */
-  readonly rowsOffset: number;
+  /** Where a record counts those rows, if any result needs that. */
+  rowsOffset?: number;
   readonly states: State[];
 }
 
@@ -113,26 +113,27 @@ export class AggregateLayout implements RecordLayout {
     const args = call.args.slice(0, call.args.length - (call.order?.length ?? 0));
     const byValue = call.distinct ? 'dropped' : repeats !== 'ignored' && repeats;
     const input = byValue ? this.distinctInputOf(args, byValue) : this.inputOfAllRows();
-    let { rowsOffset } = input;
-    if (args.length === 0) return { call, rowsOffset };
+    if (args.length === 0) return { call, rowsOffset: this.rowsOffsetOf(input) };
     const columns = byValue === 'tallied' ? [0, 1] : byValue ? [...args.keys()] : args.map(columnOf);
     const accumulator = state?.accumulator(args[0].type, call);
-    const countOffset = accumulator?.countOffset;
-    let nullsOffset: number | undefined;
-    if (countOffset === undefined && call.isSparse) rowsOffset = this.offsetOf(input, VALUE_COUNT, columns);
-    else if (countOffset === undefined) nullsOffset = this.offsetOf(input, NULL_COUNT, columns);
-    if (!state || !accumulator) return { call, rowsOffset, nullsOffset };
+    const countValues = (): Pick<Output, 'rowsOffset' | 'nullsOffset'> =>
+      call.isSparse
+        ? { rowsOffset: this.offsetOf(input, VALUE_COUNT, columns) }
+        : { rowsOffset: this.rowsOffsetOf(input), nullsOffset: this.offsetOf(input, NULL_COUNT, columns) };
+    if (!state || !accumulator) return { call, ...countValues() };
     const offset = this.offsetOf(input, accumulator, columns);
-    return {
-      call,
-      rowsOffset: countOffset === undefined ? rowsOffset : offset + countOffset,
-      nullsOffset,
-      state: { offset, read: state.read },
-    };
+    const counts =
+      accumulator.countOffset === undefined ? countValues() : { rowsOffset: offset + accumulator.countOffset };
+    return { call, ...counts, state: { offset, read: state.read } };
+  }
+
+  private rowsOffsetOf(input: AggregateInput): number {
+    input.rowsOffset ??= this.addField(8);
+    return input.rowsOffset;
   }
 
   private inputOfAllRows(): AggregateInput {
-    this.plainInput ??= { rowsOffset: this.addField(8), states: [] };
+    this.plainInput ??= { states: [] };
     return this.plainInput;
   }
 
@@ -143,7 +144,7 @@ export class AggregateLayout implements RecordLayout {
       const types = args.map(({ type }) => type);
       const keys = new KeyLayout(this.keyColumns.length > 0 ? [...types, INTEGER] : types);
       const stride = keys.bytes + (repeats === 'tallied' ? 8 : 0);
-      input = { rowsOffset: this.addField(8), states: [], columns, repeats, keys, stride };
+      input = { states: [], columns, repeats, keys, stride };
       this.distinctInputs.push(input);
     }
     return input;

@@ -183,7 +183,7 @@ export class Aggregation {
 
   private update(input: AggregateInput, { groups, onlyRecord, count }: Targets, vectors: readonly Vector[]): void {
     const { heap, scratch, address: owner, morsel } = this;
-    heap.kernels.countRows(groups, onlyRecord + input.rowsOffset, count);
+    if (input.rowsOffset !== undefined) heap.kernels.countRows(groups, onlyRecord + input.rowsOffset, count);
     const newRows: (NewRows | undefined)[] = [];
     for (const { accumulator, columns, offset } of input.states) {
       const update = { heap, scratch, owner, groups, offset: onlyRecord + offset, count, morsel };
@@ -210,7 +210,8 @@ export class Aggregation {
     { first, stride, count }: Records,
   ): void {
     const { kernels } = this.heap;
-    kernels.mergeStates(groups, onlyRecord + rowsOffset, StateKind.Count, first + rowsOffset, stride, count);
+    if (rowsOffset !== undefined)
+      kernels.mergeStates(groups, onlyRecord + rowsOffset, StateKind.Count, first + rowsOffset, stride, count);
     for (const { accumulator, offset } of states) {
       kernels.mergeStates(groups, onlyRecord + offset, accumulator.kind, first + offset, stride, count);
     }

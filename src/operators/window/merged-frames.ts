@@ -22,7 +22,8 @@ interface State {
 export function mergeableStatesOf({ plainInput }: AggregateLayout): State[] | undefined {
   if (!plainInput || plainInput.states.some(({ accumulator }) => accumulator.kind === StateKind.List)) return undefined;
   const states = plainInput.states.map(({ accumulator: { kind }, offset }) => ({ kind, offset }));
-  return [{ kind: StateKind.Count, offset: plainInput.rowsOffset }, ...states];
+  const { rowsOffset } = plainInput;
+  return rowsOffset === undefined ? states : [{ kind: StateKind.Count, offset: rowsOffset }, ...states];
 }
 
 /**
