@@ -86,13 +86,13 @@ export class ColumnWriter {
     const from = widthOf(this.column.type);
     const resized = from === to ? data : scratch.allocate(count * to);
     if (from !== to) this.heap.kernels.resizeIntegers(data, from, true, count, resized, to);
-    this.values.append(resized, count * to);
+    this.values.append(resized, count * to, scratch);
   }
 
   private appendFloats({ data }: FlatVector, count: number, scratch: Scratch): void {
     const floats = scratch.allocate(count * 4);
     this.heap.kernels.narrowDoubles(data, count, floats);
-    this.values.append(floats, count * 4);
+    this.values.append(floats, count * 4, scratch);
   }
 
   private appendIntervals(vector: FlatVector, count: number, scratch: Scratch): void {
@@ -102,7 +102,7 @@ export class ColumnWriter {
       const interval = formatValue(vector.type, readValue(this.heap, vector, row));
       throw new MorselError('CONVERSION', `Arrow's nanoseconds cannot hold the INTERVAL ${interval}`);
     }
-    this.values.append(packed, count * 16);
+    this.values.append(packed, count * 16, scratch);
   }
 
   private appendBooleans({ data }: FlatVector, count: number, scratch: Scratch): void {
@@ -121,8 +121,8 @@ export class ColumnWriter {
     const offsets = scratch.allocate((count + 1) * 4);
     heap.set(offsets, 0);
     heap.kernels.packStrings(data, validity, count, bytes, offsets + 4, values.byteLength);
-    if (this.length === 0) this.offsets.append(offsets, (count + 1) * 4);
-    else this.offsets.append(offsets + 4, count * 4);
-    values.append(bytes, byteLength);
+    if (this.length === 0) this.offsets.append(offsets, (count + 1) * 4, scratch);
+    else this.offsets.append(offsets + 4, count * 4, scratch);
+    values.append(bytes, byteLength, scratch);
   }
 }
