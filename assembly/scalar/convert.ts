@@ -234,14 +234,24 @@ export function exactToDoubles(format: i32, scale: u32, unit: f64, values: usize
   }
 }
 
-/** Rounds to integers of 4 or 8 bytes. Returns false, with rubbish written, unless every one is less than `limit` from 0. */
-function roundSmallDoubles(values: usize, limit: f64, width: u32, count: u32, out: usize): bool {
+/**
+ * Rounds as `doublesToExact` does, where a `unit` of 0 stands for an integer type. Returns false, with rubbish written,
+ * unless every result is less than `limit` from 0.
+ */
+function roundSmallDoubles(values: usize, unit: f64, limit: f64, width: u32, count: u32, out: usize): bool {
+  const units = f64x2.splat(unit);
   const bias = f64x2.splat(INTEGER_BIAS);
   const limits = f64x2.splat(limit);
   let fits = i64x2.splat(-1);
   for (let next: u32 = 0; next < count; next += 2) {
     const row = min(next, count - 2);
-    const pair = v128.load(values + (row << 3));
+    let pair = v128.load(values + (row << 3));
+    if (unit) {
+      pair = f64x2.mul(pair, units);
+      const whole = f64x2.trunc(pair);
+      const fraction = f64x2.sub(pair, whole);
+      pair = f64x2.add(whole, f64x2.trunc(f64x2.add(fraction, fraction)));
+    }
     fits = v128.and(fits, f64x2.lt(f64x2.abs(pair), limits));
     inline.always(storePair(out, width, row, i64x2.sub(f64x2.add(pair, bias), bias)));
   }
@@ -261,8 +271,8 @@ export function doublesToExact(
   const width = widthOfFormat(format);
   const least = leastOf(format);
   const greatest = greatestOf(format);
-  const smallLimit = min(<f64>(<i64>low64(greatest)), MAX_SMALL / 2);
-  if (format < 0 && count > 1 && roundSmallDoubles(values, smallLimit, width, count, out)) return -1;
+  const smallLimit = min(min(toF64(greatest), -toF64(least)), MAX_SMALL / 2);
+  if (count > 1 && roundSmallDoubles(values, format < 0 ? 0 : unit, smallLimit, width, count, out)) return -1;
   // The double nearest to a power of ten may lie below it, and is refused all the same.
   const limit = format < 0 ? Infinity : 10.0 ** <f64>format;
   for (let row: u32 = 0; row < count; row++) {

@@ -10,6 +10,7 @@ const ROUNDINGS = ['round(x, 1)', 'ceil(x)', 'floor(x)', 'trunc(x)', 'x::INTEGER
 /** Each chunk's values are larger, so that they pass the limits of exact doubles and then of 64 bits. */
 const GROWING = `SELECT range % 3 + 1 AS i,
   (((1::BIGINT << (range // 2048 + 48)) - range % 2048 * 7) * (range % 2 * 2 - 1))::DECIMAL(19,0) * 0.001 AS x FROM range(16383)`;
+const EIGHTHS = 'SELECT range AS i, range / 8 AS x FROM range(-3000, 4001)';
 const MOMENTS =
   "SELECT range % 5 AS i, TIMESTAMP '1969-12-30 22:00' + to_seconds(range * 37 + range % 7 * 20) AS x FROM range(6000)";
 const FORMATS = ['%Y%m%d', '%d%I', '%H%M', '%M%S', '%S%g'];
@@ -22,6 +23,7 @@ test.each([
     GROWING,
     [...ROUNDINGS.slice(0, 4), '(x::DOUBLE * 1000)::BIGINT::DECIMAL(30,0)'],
   ],
+  ['doubles that become decimals', EIGHTHS, ['x::DECIMAL(9,2)', 'x::DECIMAL(18,0)', 'x::DECIMAL(30,1)']],
   ['timestamps that are printed nearly in order', MOMENTS, FORMATS.map((format) => `strftime(x, '${format}')::BIGINT`)],
 ])("%s give DuckDB's answers", async (_, rows, exprs) => {
   const sql = `SELECT ${exprs.map((expr) => `sum(${expr} * i)::VARCHAR`)} FROM (${rows})`;
