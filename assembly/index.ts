@@ -67,6 +67,7 @@ export { verifyHeap } from './memory/verify';
 export { selectContenders } from './merge/contenders';
 export { mergeRuns, startMerge } from './merge/loser-tree';
 export { sortKeys } from './merge/sort';
+export * from './nested/index';
 export * from './parquet/index';
 export * from './regex/index';
 export * from './scalar/index';

@@ -1,6 +1,5 @@
 // Each result is a part of its argument, so no bytes are copied.
 
-import { putBit } from '../vector/bitmap';
 import { bytesOf, makeString, viewAt } from '../vector/string-view';
 import { characterBytes, codePointAt } from './code-points';
 import { findPiece } from './like-pieces';
@@ -72,23 +71,15 @@ export function takeBetween(views: usize, firsts: usize, lasts: usize, count: u3
 }
 
 /** Where the part after the one at `start` begins, or 0. An empty separator lies between all characters. */
-function nextPart(start: usize, end: usize, separator: usize, length: u32): usize {
+export function nextPart(start: usize, end: usize, separator: usize, length: u32): usize {
   if (length) return findPiece(start, end, separator, length);
   return start < end && start + characterBytes(start) < end ? start + characterBytes(start) : 0;
 }
 
 /**
- * Takes the part with a BIGINT number, from 1 or from -1 at the end. One that does not exist is empty, and NULL too
- * unless `outValidity` is 0.
+ * Takes the part with a BIGINT number, from 1 or from -1 at the end. One that does not exist is empty.
  */
-export function takeParts(
-  views: usize,
-  separators: usize,
-  numbers: usize,
-  count: u32,
-  out: usize,
-  outValidity: usize,
-): void {
+export function takeParts(views: usize, separators: usize, numbers: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     let start = bytesOf(viewAt(views, row));
     const end = start + viewAt(views, row).length;
@@ -105,7 +96,6 @@ export function takeParts(
       makeString(viewAt(out, row), start, <u32>((next ? next - length : end) - start));
     } else {
       makeString(viewAt(out, row), end, 0);
-      if (outValidity) putBit(outValidity, row, 0);
     }
   }
 }

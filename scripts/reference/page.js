@@ -2,7 +2,13 @@
 
 import { AGGREGATE_FUNCTIONS } from '../../src/functions/aggregate/aggregate-functions.js';
 import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
-import { NUMBER_FUNCTIONS, STRING_FUNCTIONS, TIME_FUNCTIONS } from '../../src/functions/scalar/scalar-functions.js';
+import { NESTED_LIBRARY } from '../../src/functions/scalar/nested/nested-library.js';
+import {
+  NESTED_FUNCTIONS,
+  NUMBER_FUNCTIONS,
+  STRING_FUNCTIONS,
+  TIME_FUNCTIONS,
+} from '../../src/functions/scalar/scalar-functions.js';
 import { REGEX_FUNCTIONS } from '../../src/functions/scalar/text/regex.js';
 import { SELECT_STEPS } from '../../src/functions/select-steps.js';
 import { TABLE_FUNCTIONS } from '../../src/functions/table/table-functions.js';
@@ -41,6 +47,11 @@ export const SECTIONS = [
 argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line break, and \`l\` takes the pattern as plain text.`,
   ),
   section('Dates and times', TIME_FUNCTIONS, 'A TIMESTAMPTZ is taken in UTC. A part of an infinite date is NULL.'),
+  section(
+    'Lists, structs and maps',
+    [...NESTED_FUNCTIONS, ...NESTED_LIBRARY],
+    'Positions count from 1. [nested.md](nested.md) has the types and their syntax.',
+  ),
   section('Conditions and NULLs', CONDITIONAL),
   section(
     'Aggregates',

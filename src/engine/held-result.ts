@@ -31,6 +31,7 @@ const OBJECT_VALUE_BYTES: Readonly<Record<JsForm, number>> = {
   text: 64,
   date: 120,
   bytes: 200,
+  nested: 64,
 };
 
 export const OBJECT_COST: ResultCost = {

@@ -2,11 +2,11 @@
 
 import { IS_FALSE, IS_NULL, IS_TRUE } from '../bindings/generated.js';
 import type { Evaluator } from '../expr/evaluator.js';
-import { copyValidity } from '../expr/invocation.js';
 import { BOOLEAN, type SqlType, widthOf } from '../types/sql-type.js';
 import type { Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { FlatVector } from '../wasm/vector.js';
+import { copyValidity, withoutNeedlessValidity } from '../wasm/vector-operations.js';
 import { OpenRows } from './open-rows.js';
 import type { Operand } from './operand.js';
 
@@ -44,8 +44,8 @@ class Patchwork {
 
   result(): FlatVector {
     const { type, count, scratch, validity } = this;
-    const hasNulls = scratch.heap.kernels.countBits(validity, count) < count;
-    return new FlatVector(type, this.data || scratch.allocateZeroed(count * widthOf(type)), hasNulls ? validity : 0);
+    const data = this.data || scratch.allocateZeroed(count * widthOf(type));
+    return withoutNeedlessValidity(new FlatVector(type, data, validity), count, scratch.heap);
   }
 }
 

@@ -3,19 +3,21 @@ import { isNullEvaluator, runComparison } from '../expr/comparison.js';
 import type { Evaluator } from '../expr/evaluator.js';
 import { constantExpr, type Expr, isRowIndependent, parameterValue } from '../expr/expr.js';
 import { Invocation } from '../expr/invocation.js';
+import { ValueSet } from '../expr/value-set.js';
 import { scalarOverloadOf } from '../functions/scalar/call.js';
 import { LazyVector } from '../storage/stored-rows.js';
-import { BOOLEAN, INTEGER, isString } from '../types/sql-type.js';
+import { BOOLEAN, INTEGER, isList, isString, type SqlType } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
+import { listsOfRows, packLists } from '../wasm/lists.js';
 import type { Scratch } from '../wasm/scratch.js';
+import { fieldAt, packStructs } from '../wasm/structs.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { ConstantVector, DictionaryVector, type FlatVector, type Vector } from '../wasm/vector.js';
 import { caseEvaluator, coalesceEvaluator, conjunctionEvaluator } from './branching.js';
 import { Operand } from './operand.js';
 import type { EntryEvaluator } from './per-entry.js';
 import { overEntries, perEntryEvaluator, soleStringColumn } from './per-entry.js';
-import { ValueSet } from './value-set.js';
 
 const ONE_ROW = new Chunk([], 1);
 /** Comparing with each item of a list this short is faster than hashing. */
@@ -117,8 +119,18 @@ export class Compiler {
         return invoking(expr, args, (call) => call.kernels.negateBooleans(call.args[0].data, call.count, call.out));
       case 'call': {
         const overload = scalarOverloadOf(expr);
-        return invoking(expr, args, overload.run ? overload.run : overload.start(this.home));
+        return invoking(expr, args, overload.run ?? overload.start(this.home, expr.body && this.compile(expr.body)));
       }
+      case 'pack':
+        return (chunk, scratch) =>
+          pack(
+            expr.type,
+            args.map((arg) => arg(chunk, scratch).flat()),
+            chunk.rowCount,
+            scratch,
+          );
+      case 'field':
+        return (chunk, scratch) => fieldAt(args[0](chunk, scratch).flat(), expr.position, chunk.rowCount, scratch);
       case 'isNull':
         return isNullEvaluator(args[0]);
       case 'and':
@@ -185,6 +197,11 @@ export class Compiler {
       return evaluate(chunk, scratch);
     };
   }
+}
+
+function pack(type: SqlType, parts: readonly FlatVector[], count: number, scratch: Scratch): FlatVector {
+  if (!isList(type)) return packStructs(type, parts, 0, count, scratch);
+  return packLists(type, listsOfRows(type.element, parts, count, scratch), 0, scratch);
 }
 
 function isCaseResult(_: Expr, index: number, args: readonly Expr[]): boolean {

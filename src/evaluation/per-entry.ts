@@ -4,7 +4,6 @@
 import type { Evaluator } from '../expr/evaluator.js';
 import type { Expr } from '../expr/expr.js';
 import { isVolatileCall } from '../expr/expr.js';
-import { copyValidity } from '../expr/invocation.js';
 import { type CodedForm, codedFormOf, justifiesTable } from '../storage/coded-form.js';
 import type { Dictionary } from '../storage/dictionary.js';
 import type { SqlType } from '../types/sql-type.js';
@@ -15,7 +14,7 @@ import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import type { Vector } from '../wasm/vector.js';
 import { DictionaryVector, FlatVector } from '../wasm/vector.js';
-import { scatterVector, withOwnBytes } from '../wasm/vector-operations.js';
+import { copyValidity, scatterVector, withOwnBytes } from '../wasm/vector-operations.js';
 
 /** What one evaluator may keep, so that a stream over a large table needs little memory. Later rows are computed singly. */
 const MAX_KEPT_BYTES = 2 ** 24;

@@ -1,4 +1,5 @@
 import { MorselError } from '../types/errors.js';
+import { fieldPosition, structOf, withPartTypes } from '../types/nested-type.js';
 import {
   BIGINT,
   decimal,
@@ -6,12 +7,16 @@ import {
   isBoolean,
   isDecimal,
   isInteger,
+  isNested,
   isNullType,
+  isStruct,
   isText,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
+  type NestedType,
   NULL_TYPE,
   type SqlType,
+  type StructType,
   sameType,
   TIMESTAMPTZ,
   typeText,
@@ -54,10 +59,35 @@ const RANKS: Readonly<Record<Family, number>> = {
   timestamp: 3,
   interval: 3,
   opaque: 3,
+  list: 4,
+  map: 4,
+  struct: 4,
 };
+
+/** Two STRUCTs give all the fields of both. The fields of a TUPLE are matched by position. */
+function commonStruct(left: StructType, right: StructType, use: Use): SqlType | undefined {
+  const isByName = left.name === 'STRUCT' && right.name === 'STRUCT';
+  if (!isByName && left.fields.length !== right.fields.length) return undefined;
+  const added = isByName ? right.fields.filter(({ name }) => fieldPosition(left, name) < 0) : [];
+  const shape = isByName ? structOf([...left.fields, ...added]) : left.name === 'STRUCT' ? left : right;
+  const types = shape.fields.map(({ name }, position) => {
+    const [ours, theirs] = [left, right].map((side) => side.fields[isByName ? fieldPosition(side, name) : position]);
+    return commonTypeOfPair(ours?.type ?? NULL_TYPE, theirs?.type ?? NULL_TYPE, use);
+  });
+  return types.every((type) => type !== undefined) ? withPartTypes(shape, types) : undefined;
+}
+
+function commonNested(left: NestedType, right: NestedType, use: Use): SqlType | undefined {
+  if (familyOf(left) !== familyOf(right)) return undefined;
+  if (isStruct(left) || isStruct(right)) return commonStruct(left as StructType, right as StructType, use);
+  if (left.size && right.size && left.size !== right.size) return undefined;
+  const element = commonTypeOfPair(left.element, right.element, use);
+  return element && withPartTypes(left.size ? left : right, [element]);
+}
 
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
+  if (isNested(left) && isNested(right)) return commonNested(left, right, use);
   if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
   const hasDecimal = isDecimal(left) || isDecimal(right);
   if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);
@@ -102,7 +132,7 @@ function onColumnType(expr: Expr, type: SqlType): Expr | undefined {
   if (expr.kind !== 'constant') return undefined;
   if (expr.value === null) return constantExpr(null, type);
   if (expr.type.name === 'DOUBLE' && isInteger(type) && Number.isSafeInteger(expr.value)) {
-    return convertExactly(constantExpr(BigInt(expr.value), BIGINT), type);
+    return convertExactly(constantExpr(BigInt(expr.value as number), BIGINT), type);
   }
   return convertExactly(expr, type);
 }

@@ -2,6 +2,7 @@ import { BOOLEAN, NULL_TYPE } from '../types/sql-type.js';
 import type { Comparison } from '../wasm/vector-operations.js';
 import { castTo, unify, unifyForComparison } from './coercion.js';
 import { constantExpr, type Expr } from './expr.js';
+import { equalityKey, sortKey } from './ordering.js';
 import { roundedBounds } from './rounded-bounds.js';
 
 export function asCondition(expr: Expr): Expr {
@@ -26,11 +27,12 @@ export function compare(operator: Comparison, left: Expr, right: Expr): Expr {
     compareWithRounded(operator, left, right) ?? compareWithRounded(MIRRORED[operator] ?? operator, right, left);
   if (rounded) return rounded;
   const isOrdering = operator in MIRRORED;
-  return { kind: 'compare', operator, type: BOOLEAN, args: unifyForComparison([left, right], !isOrdering) };
+  const args = unifyForComparison([left, right], !isOrdering).map(isOrdering ? sortKey : equalityKey);
+  return { kind: 'compare', operator, type: BOOLEAN, args };
 }
 
 export function inList(operand: Expr, list: readonly Expr[]): Expr {
-  return { kind: 'in', type: BOOLEAN, args: unifyForComparison([operand, ...list], true) };
+  return { kind: 'in', type: BOOLEAN, args: unifyForComparison([operand, ...list], true).map(equalityKey) };
 }
 
 /** Of no operands, AND is true and OR is false. */

@@ -1,6 +1,10 @@
-import type { SqlType } from '../types/sql-type.js';
-import type { Scratch } from '../wasm/scratch.js';
+import { IS_FALSE, IS_TRUE } from '../bindings/generated.js';
+import { MorselError } from '../types/errors.js';
+import { type SqlType, typeText, widthOf } from '../types/sql-type.js';
+import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
+import { readValue } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
+import { describeValue } from './describe.js';
 import { Invocation } from './invocation.js';
 
 export interface Converted {
@@ -20,6 +24,24 @@ export interface Conversion {
   run(source: FlatVector, type: SqlType, orNull: boolean, count: number, scratch: Scratch): Converted;
 }
 
+/** Runs a conversion, and words its failure. */
+export function convert(
+  { run, failure }: Conversion,
+  source: FlatVector,
+  type: SqlType,
+  orNull: boolean,
+  count: number,
+  scratch: Scratch,
+): FlatVector {
+  const { vector, failedRow } = run(source, type, orNull, count, scratch);
+  if (failedRow < 0) return vector;
+  const value = describeValue(source.type, readValue(scratch.heap, source, failedRow));
+  throw new MorselError(
+    'CONVERSION',
+    `Could not convert ${value} to ${typeText(type)}${failure ? `: ${failure}` : ''}`,
+  );
+}
+
 /** Makes a conversion's `run` from a call of a kernel, which returns the row that failed, or -1. */
 export function byKernel(convert: (cast: Invocation, orNull: boolean) => number): Conversion['run'] {
   return (source, type, orNull, count, scratch) => {
@@ -34,3 +56,17 @@ export function byKernel(convert: (cast: Invocation, orNull: boolean) => number)
 export function relabel({ data, validity }: FlatVector, type: SqlType): Converted {
   return { vector: new FlatVector(type, data, validity), failedRow: -1 };
 }
+
+/** As in DuckDB, a cast between unrelated types is bound, and fails at the first value that is not NULL. */
+export const ONLY_NULLS: Conversion = {
+  canFail: () => true,
+  canLose: () => false,
+  run: byKernel((cast, orNull) => {
+    const { kernels, args, validity, count, out, scratch } = cast;
+    cast.validity = scratch.allocateZeroed(bitmapBytes(count));
+    const hasValue = !orNull && kernels.keepRows(IS_FALSE | IS_TRUE, args[0].data, validity, 0, count, out) > 0;
+    const failedRow = hasValue ? scratch.heap.get(out) : -1;
+    kernels.clearBytes(out, count * widthOf(cast.type));
+    return failedRow;
+  }),
+};

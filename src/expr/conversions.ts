@@ -1,12 +1,11 @@
 // Which casts there are. The table is by family, so a new type of a known family needs no line here.
 
-import { IS_FALSE, IS_TRUE } from '../bindings/generated.js';
 import type { SqlType } from '../types/sql-type.js';
-import { familyOf, sameType, TIMESTAMPTZ } from '../types/sql-type.js';
+import { familyOf, isNullType, sameType, TIMESTAMPTZ } from '../types/sql-type.js';
 import type { Family } from '../types/type-traits.js';
-import { bitmapBytes } from '../wasm/scratch.js';
 import type { Conversion } from './conversion.js';
-import { byKernel, relabel } from './conversion.js';
+import { byKernel, ONLY_NULLS, relabel } from './conversion.js';
+import { nestedConversions } from './nested-conversion.js';
 import { BETWEEN_NUMBERS } from './number-conversion.js';
 import { formatText, parseText } from './text-conversion.js';
 
@@ -53,17 +52,10 @@ const TIMESTAMP_TO_TIME: Conversion = {
 
 const BETWEEN_TIMESTAMPS: Conversion = { canFail: no, canLose: no, run: relabel };
 
-/** As in DuckDB, a cast between unrelated types is bound, and fails at the first value that is not NULL. */
-const ONLY_NULLS: Conversion = {
-  canFail: yes,
-  canLose: no,
-  run: byKernel((cast, orNull) => {
-    const { kernels, args, validity, count, out, scratch } = cast;
-    cast.validity = scratch.allocateZeroed(bitmapBytes(count));
-    const hasValue = !orNull && kernels.keepRows(IS_FALSE | IS_TRUE, args[0].data, validity, 0, count, out) > 0;
-    return hasValue ? scratch.heap.get(out) : -1;
-  }),
-};
+const NESTED = nestedConversions(conversionOf);
+
+/** A value of this type is always NULL. */
+const FROM_NULL: Conversion = { ...ONLY_NULLS, canFail: no };
 
 type Targets = Partial<Record<Family, Conversion>>;
 
@@ -77,7 +69,7 @@ const FROM_NUMBER: Targets = {
 
 /** For each family, the families that it converts to. */
 const CONVERSIONS: Readonly<Record<Family, Targets>> = {
-  null: { text: TO_TEXT },
+  null: {},
   boolean: FROM_NUMBER,
   integer: FROM_NUMBER,
   decimal: FROM_NUMBER,
@@ -95,6 +87,9 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     timestamp: { ...FROM_TEXT, canLose: (_, to) => !sameType(to, TIMESTAMPTZ) },
     interval: FROM_TEXT,
     opaque: FROM_TEXT,
+    list: NESTED.fromText,
+    map: NESTED.fromText,
+    struct: NESTED.fromText,
   } satisfies Record<Exclude<Family, 'null'>, Conversion>,
   bytes: { text: TO_TEXT },
   date: { text: TO_TEXT, timestamp: DATE_TO_TIMESTAMP },
@@ -102,8 +97,11 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   timestamp: { text: TO_TEXT, date: TIMESTAMP_TO_DATE, time: TIMESTAMP_TO_TIME, timestamp: BETWEEN_TIMESTAMPS },
   interval: { text: TO_TEXT },
   opaque: { text: TO_TEXT },
+  list: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
+  map: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
+  struct: { text: TO_TEXT, struct: NESTED.betweenStructs, map: NESTED.structToMap },
 };
 
 export function conversionOf(from: SqlType, to: SqlType): Conversion {
-  return CONVERSIONS[familyOf(from)][familyOf(to)] ?? ONLY_NULLS;
+  return CONVERSIONS[familyOf(from)][familyOf(to)] ?? (isNullType(from) ? FROM_NULL : ONLY_NULLS);
 }

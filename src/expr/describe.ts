@@ -1,4 +1,15 @@
-import { formatValue, isBoolean, isNumeric, isText, type SqlType, typeText } from '../types/sql-type.js';
+import { quoteName } from '../types/nested-text.js';
+import {
+  formatValue,
+  isBoolean,
+  isNested,
+  isNumeric,
+  isStruct,
+  isText,
+  type SqlType,
+  type StructType,
+  typeText,
+} from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import { type Expr, STATEMENT_TIME } from './expr.js';
 
@@ -13,6 +24,7 @@ export function describeValue(type: SqlType, value: Value): string {
   const text = formatValue(type, value);
   if (isNumeric(type) || isBoolean(type)) return text;
   const shown = text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}...` : text;
+  if (isNested(type)) return shown;
   return `${isText(type) ? '' : `${type.name} `}'${shown.replaceAll("'", "''")}'`;
 }
 
@@ -65,7 +77,21 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
       const branches = describeList(starts, ' ', (at) => `WHEN ${plain(args[at])} THEN ${plain(args[at + 1])}`);
       return `CASE ${branches} ELSE ${plain(args[args.length - 1])} END`;
     }
+    case 'pack': {
+      const { type } = expr;
+      if (!isStruct(type)) return `[${describeList(args, ', ', plain)}]`;
+      if (type.name === 'TUPLE') return `(${describeList(args, ', ', plain)})`;
+      return `{${describeList([...args.keys()], ', ', (at) => `${quoteName(type.fields[at].name)}: ${plain(args[at])}`)}}`;
+    }
+    case 'field': {
+      const { name } = (args[0].type as StructType).fields[expr.position];
+      return operand(args[0]) + (name ? `.${quoteName(name)}` : `[${expr.position + 1}]`);
+    }
     case 'call': {
+      if (expr.body) {
+        const inBody: NameOf = (index) => (args[index] ? operand(args[index]) : `x${index - args.length + 1}`);
+        return `${expr.name}(${plain(args[0])}, lambda: ${describeExpr(expr.body, inBody)})`;
+      }
       if (!isOperator(expr.name)) return `${expr.name}(${describeList(args, ', ', plain)})`;
       const symbol = expr.name.toUpperCase();
       if (args.length === 1) return `${symbol}(${plain(args[0])})`;

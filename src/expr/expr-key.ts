@@ -3,6 +3,7 @@ import type { Expr } from './expr.js';
 
 function fieldText(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(fieldText)}]`;
   return Object.is(value, -0) ? '-0' : String(value);
 }
 
@@ -11,6 +12,7 @@ export function nodeKey(expr: Expr): string {
   let key = typeText(expr.type);
   for (const field in expr) {
     if (field === 'kind') key += expr.kind;
+    else if (field === 'body') key += ` {${exprKey((expr as { body: Expr }).body)}}`;
     else if (field !== 'type' && field !== 'args') key += ` ${fieldText(expr[field as keyof Expr])}`;
   }
   return key;

@@ -13,7 +13,7 @@ export type Expr = { readonly type: SqlType; readonly args: readonly Expr[] } & 
   | { readonly kind: 'parameter'; readonly index: number }
   /** With `orNull`, a value that does not convert becomes NULL. */
   | { readonly kind: 'cast'; readonly orNull: boolean }
-  /** Both arguments have one type. */
+  /** Both arguments have one type. Nested values are compared by their bytes, so see ordering.ts. */
   | { readonly kind: 'compare'; readonly operator: Comparison }
   /** `and`, `or` and `coalesce` take any number of arguments. */
   | { readonly kind: 'and' | 'or' | 'not' | 'isNull' | 'coalesce' }
@@ -22,11 +22,15 @@ export type Expr = { readonly type: SqlType; readonly args: readonly Expr[] } & 
   | { readonly kind: 'in' }
   /** Pairs of condition and result, then the result for the other rows. */
   | { readonly kind: 'case' }
+  /** A list with the arguments as its elements, or a struct with them as its fields. */
+  | { readonly kind: 'pack' }
+  | { readonly kind: 'field'; readonly position: number }
   /**
    * A scalar function, or an operator such as `+`. A volatile one, which gives other values at each run, has a `callId`
-   * of its own, so that it equals no other call.
+   * of its own, so that it equals no other call. The `body` of a lambda is no child, since its columns are its own: first
+   * the call's arguments, and then the lambda's parameters.
    */
-  | { readonly kind: 'call'; readonly name: string; readonly callId?: number }
+  | { readonly kind: 'call'; readonly name: string; readonly callId?: number; readonly body?: Expr }
 );
 
 export function columnExpr(index: number, type: SqlType): Expr {

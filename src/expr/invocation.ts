@@ -5,21 +5,15 @@ import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
+import { copyValidity } from '../wasm/vector-operations.js';
 import { describeExpr } from './describe.js';
 import { constantExpr, type Expr } from './expr.js';
-
-/** A validity bitmap that may be written to. A source of 0 gives one without NULLs. */
-export function copyValidity(source: Pointer, count: number, scratch: Scratch): Pointer {
-  const validity = scratch.allocateBitmap(count);
-  scratch.heap.kernels.copyBits(source, 0, count, validity, 0);
-  return validity;
-}
 
 /** One run, over one chunk, of an operation that is NULL wherever an argument is. Its kernel fills `out`. */
 export class Invocation {
   readonly kernels: Kernels;
   readonly type: SqlType;
-  readonly out: Pointer;
+  out: Pointer;
   validity: Pointer = 0;
 
   constructor(
@@ -60,6 +54,12 @@ export class Invocation {
   describeRow(row: number): string {
     const args = this.args.map((arg) => constantExpr(readValue(this.scratch.heap, arg, row), arg.type));
     return describeExpr({ ...this.expr, args }, String);
+  }
+
+  /** Takes a finished vector as the result, in the place of `out`. */
+  give({ data, validity }: FlatVector): void {
+    this.out = data;
+    this.validity = validity;
   }
 
   result(): FlatVector {

@@ -9,6 +9,7 @@ import {
   physicalOf,
   type SqlType,
 } from '../types/sql-type.js';
+import type { Scalar } from '../types/value.js';
 import { holds, isExact, POWERS_OF_TEN, scaleOf } from './exact-type.js';
 import { constantExpr, type Expr } from './expr.js';
 
@@ -48,7 +49,7 @@ export function isTextLiteral(expr: Expr): boolean {
 /** The same number as a constant of another type. Gives nothing for other expressions, or if digits would be lost. */
 export function convertExactly(expr: Expr, type: SqlType): Expr | undefined {
   if (expr.kind !== 'constant' || !isExact(expr.type) || expr.value === null) return undefined;
-  const value = BigInt(expr.value);
+  const value = BigInt(expr.value as Scalar);
   const shift = scaleOf(type) - scaleOf(expr.type);
   if (type.name === 'DOUBLE') {
     const roundsOnce = Number.isSafeInteger(Number(value)) && -shift <= MAX_EXACT_DOUBLE_SCALE;

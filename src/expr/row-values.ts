@@ -1,19 +1,13 @@
-// A row value is no value: comparing two becomes comparisons of their fields.
+// Comparing two rows that are written out becomes comparisons of their fields, which indexes and joins can serve.
 
 import { MorselError } from '../types/errors.js';
-import { NULL_TYPE } from '../types/sql-type.js';
 import type { Comparison } from '../wasm/vector-operations.js';
 import { compare, conjunction, isNull, not } from './conditions.js';
 import type { Expr } from './expr.js';
-import { callExpr } from './expr.js';
+import { tupleExpr } from './nested.js';
 
-/** It only carries the fields to `compareRows`, and cannot be evaluated. */
-export function rowOf(fields: readonly Expr[]): Expr {
-  return callExpr('row', NULL_TYPE, fields);
-}
-
-export function isRow(expr: Expr): boolean {
-  return expr.kind === 'call' && expr.name === 'row';
+export function isRow({ kind, type }: Expr): boolean {
+  return kind === 'pack' && type.name === 'TUPLE';
 }
 
 function isEqual(left: Expr, right: Expr): Expr {
@@ -31,9 +25,9 @@ function isLess(left: Expr, right: Expr): Expr {
 }
 
 function pairs(left: Expr, right: Expr): (readonly [Expr, Expr])[] {
-  if (isRow(left) && isRow(right) && left.args.length === right.args.length)
+  if (left.args.length === right.args.length)
     return left.args.flatMap((field, index) =>
-      isRow(field) || isRow(right.args[index])
+      isRow(field) && isRow(right.args[index])
         ? pairs(field, right.args[index])
         : [[field, right.args[index]] as const],
     );
@@ -60,8 +54,9 @@ export function compareRows(operator: Comparison, left: Expr, right: Expr): Expr
 
 /** With a row of a subquery, equality is the standard's: NULL where a NULL field leaves it open. */
 export function compareWithQueryRow(operator: Comparison, left: Expr, values: readonly Expr[]): Expr {
-  if (!isRow(left)) return compare(operator, left, values[0]);
-  const right = rowOf(values);
+  if (values.length === 1) return compare(operator, left, values[0]);
+  const right = tupleExpr(values);
+  if (!isRow(left)) return compare(operator, left, right);
   if (operator !== '=' && operator !== '<>') return compareRows(operator, left, right);
   return conjunction(
     operator === '=' ? 'and' : 'or',

@@ -15,7 +15,7 @@ import { encodeStrings } from '../wasm/encode-strings.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
-import { readValue, vectorOf } from '../wasm/values.js';
+import { readValue, readValues, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 import { scatterVector } from '../wasm/vector-operations.js';
 import type { Converted } from './conversion.js';
@@ -71,7 +71,7 @@ function createParser(scratch: Scratch, type: SqlType, syntax: TextSyntax, spell
 
 /** Parses a value at a time in TypeScript, for the types that no kernel reads. */
 function parseEach(
-  parse: (text: string) => Value | undefined,
+  parse: (text: string, type: SqlType) => Value | undefined,
   text: FlatVector,
   count: number,
   type: SqlType,
@@ -80,7 +80,7 @@ function parseEach(
 ): Converted {
   const parsed = Array.from({ length: count }, (_, row) => {
     const value = readValue(scratch.heap, text, row);
-    return value === null ? null : parse(String(value));
+    return value === null ? null : parse(String(value), type);
   });
   const values = parsed.map((value) => value ?? null);
   return { vector: vectorOf(scratch, type, values), failedRow: orNull ? -1 : parsed.indexOf(undefined) };
@@ -123,10 +123,9 @@ export function parseText(
 
 /** Prints a value at a time in TypeScript, for the types and the values that no kernel prints. */
 function printEach(vector: FlatVector, count: number, scratch: Scratch): FlatVector {
-  const texts = Array.from({ length: count }, (_, row) => {
-    const value = readValue(scratch.heap, vector, row);
-    return value === null ? '' : formatValue(vector.type, value);
-  });
+  const texts = readValues(vector, count, scratch).map((value) =>
+    value === null ? '' : formatValue(vector.type, value),
+  );
   return new FlatVector(VARCHAR, encodeStrings(texts, scratch), vector.validity);
 }
 

@@ -2,6 +2,7 @@
 // function outside the library, and nothing outside may call one.
 
 import type { FunctionEntry } from './catalog.js';
+import { NESTED_LIBRARY } from './scalar/nested/nested-library.js';
 import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
 
-export const LIBRARY: readonly FunctionEntry[] = [...REGEX_FUNCTIONS];
+export const LIBRARY: readonly FunctionEntry[] = [...REGEX_FUNCTIONS, ...NESTED_LIBRARY];

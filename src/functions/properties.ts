@@ -6,7 +6,8 @@ import { scalarOverloadOf } from './scalar/call.js';
 /** Whether evaluation could raise an error for some row, other than running out of memory. */
 export function canFail(expr: Expr): boolean {
   if (expr.kind === 'cast' && !expr.orNull && castCanFail(expr.args[0].type, expr.type)) return true;
-  if (expr.kind === 'call' && scalarOverloadOf(expr).canFail?.(expr)) return true;
+  if (expr.kind === 'call' && (scalarOverloadOf(expr).canFail?.(expr) || (expr.body && canFail(expr.body))))
+    return true;
   return expr.args.some(canFail);
 }
 

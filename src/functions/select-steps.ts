@@ -13,8 +13,11 @@ export const SELECT_STEPS: readonly SelectStep[] = [
     kind: 'step',
     step: 'unnest',
     names: ['unnest'],
-    doc: doc('A row for each element of a list. Several calls go side by side.', 'unnest([3, 1, 2])'),
-    signatures: ['list'],
+    doc: doc(
+      'A row for each element of a list, or a column for each field of a struct. Several calls go side by side.',
+      'unnest([3, 1, 2])',
+    ),
+    signatures: ['list or struct', 'list or struct, recursive := true', 'list or struct, max_depth := n'],
   },
   {
     kind: 'step',

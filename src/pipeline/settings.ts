@@ -1,6 +1,6 @@
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 
-/** What `SET` changes. All but the last two are there to make a mechanism testable, and change no answer. */
+/** What `SET` changes. All but the last three are there to make a mechanism testable, and change no answer. */
 export interface Settings {
   readonly chunk_rows: number;
   readonly morsel_rows: number;
@@ -12,6 +12,8 @@ export interface Settings {
   readonly disabled_passes: readonly string[];
   /** Makes `/` of integers an integer. */
   readonly integer_division: boolean;
+  /** Whether a lambda may be written `x -> ...`. By default it may. */
+  readonly lambda_syntax: 'default' | 'enable_single_arrow' | 'disable_single_arrow';
   /** How long a writer waits for one open transaction, in milliseconds. */
   readonly transaction_timeout: number;
 }
@@ -27,5 +29,6 @@ export const DEFAULT_SETTINGS: Settings = {
   shared_scan: 'auto',
   disabled_passes: [],
   integer_division: false,
+  lambda_syntax: 'default',
   transaction_timeout: 5000,
 };

@@ -10,6 +10,7 @@ const MAX_NAME_LENGTH = 200;
 
 export function sameExpr(left: Expr, right: Expr): boolean {
   if (left.kind !== right.kind || !sameType(left.type, right.type)) return false;
+  if (left.kind === 'call' && left.body) return exprKey(left) === exprKey(right);
   for (const key in left) {
     if (key !== 'type' && key !== 'args' && !Object.is(left[key as keyof Expr], right[key as keyof Expr])) return false;
   }

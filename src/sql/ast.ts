@@ -29,7 +29,12 @@ export type Expression = Located &
     | { kind: 'string'; value: string }
     /** Counted from 0. */
     | { kind: 'parameter'; index: number }
-    | { kind: 'column'; table?: Name; name: Name }
+    /** Where no table has the column, it is a field of its `owner`, which is all that stands before the last dot. */
+    | { kind: 'column'; table?: Name; name: Name; owner?: Expression }
+    | { kind: 'field'; operand: Expression; name: Name }
+    /** These two can only be arguments. */
+    | { kind: 'named'; name: Name; operand: Expression }
+    | { kind: 'lambda'; parameters: Name[]; body: Expression; hasArrow?: boolean }
     /** An operator that is a scalar function of the same name: `+ - * / // % ||` and `LIKE`. */
     | { kind: 'operator'; name: string; args: Expression[] }
     | { kind: 'compare'; operator: ComparisonOperator; left: Expression; right: Expression }
@@ -121,7 +126,7 @@ export type TableExpression = Located &
   (
     | { kind: 'table'; name: Name; alias?: Alias }
     | { kind: 'file'; file: FileReference; alias?: Alias }
-    | { kind: 'function'; name: Name; args: Expression[]; alias?: Alias }
+    | { kind: 'function'; name: Name; args: Expression[]; hasOrdinality: boolean; alias?: Alias }
     | { kind: 'subquery'; query: Query; alias?: Alias }
     /** `DESCRIBE` and `SHOW TABLES` are a `SELECT *` from these. */
     | { kind: 'describe'; query: Query; alias?: Alias }

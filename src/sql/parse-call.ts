@@ -1,19 +1,25 @@
 import type { AggregateClauses, Expression, Ordering } from './ast.js';
 import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
+import { parseArrowLambda } from './parse-nested.js';
 import { parseNullTreatment, parseOrdering } from './parse-window.js';
 import * as unsupported from './unsupported.js';
 
-export function parseCall(parser: ParseContext): Expression {
+/** In the arguments of these, `x -> ...` is a lambda. Elsewhere the arrow is an operator of JSON. */
+const TAKES_ARROW = /^((LIST|ARRAY)_)?(TRANSFORM|APPLY|FILTER|REDUCE)$/;
+
+/** The `receiver` of a method call is its first argument. */
+export function parseCall(parser: ParseContext, receiver?: Expression): Expression {
   const { key, text, at } = parser.next();
   parser.expect('(');
-  if (key === 'EXTRACT') return parser.call('date_part', parseExtractArguments(parser), at);
-  if (key === 'SUBSTRING') return parser.call('substring', parseSubstringArguments(parser), at);
+  if (key === 'EXTRACT' && !receiver) return parser.call('date_part', parseExtractArguments(parser), at);
+  if (key === 'SUBSTRING' && !receiver) return parser.call('substring', parseSubstringArguments(parser), at);
   const distinct = parser.accept('DISTINCT');
   const quantified = distinct || parser.accept('ALL');
   const star = !quantified && parser.accept('*', ')');
   if (quantified && parser.sees(')')) throw parser.expected('an expression');
-  const args = star ? [] : parseArgumentList(parser);
+  const arrowAt = TAKES_ARROW.test(key) ? Number(!receiver) : -1;
+  const args = [...(receiver ? [receiver] : []), ...(star ? [] : parseArgumentList(parser, arrowAt))];
   const orderBy = !star && parser.accept('ORDER') ? parseOrderings(parser) : undefined;
   const ignoresNulls = star ? undefined : parseNullTreatment(parser);
   if (!star) closeArguments(parser);
@@ -51,11 +57,20 @@ export function parseArguments(parser: ParseContext): Expression[] {
   return args;
 }
 
-function parseArgumentList(parser: ParseContext): Expression[] {
+function parseArgument(parser: ParseContext): Expression {
+  if (![':=', '=>'].includes(parser.peek(1).key)) return parser.expression();
+  const name = parser.label();
+  parser.next();
+  return { kind: 'named', name, operand: parser.expression(), at: name.at };
+}
+
+/** The argument at `arrowAt` may be a lambda with an arrow. */
+function parseArgumentList(parser: ParseContext, arrowAt: number = -1): Expression[] {
   if (parser.sees(')') || parser.sees('ORDER')) return [];
+  let position = 0;
   return parser.list(() => {
     parser.refuse(unsupported.ARGUMENT);
-    const argument = parser.expression();
+    const argument = (position++ === arrowAt && parseArrowLambda(parser)) || parseArgument(parser);
     parser.refuse(unsupported.AFTER_ARGUMENT);
     return argument;
   });

@@ -1,8 +1,9 @@
 import { BOOLEAN } from '../types/sql-type.js';
-import type { Expression } from './ast.js';
+import type { Expression, Query, TableExpression } from './ast.js';
 import type { ParseContext } from './parse-context.js';
-import { parseOperand, parseSubqueryWithText } from './parse-operand.js';
-import { parsePosition, parseSubscript, parseTrim } from './parse-special-call.js';
+import { parseSubscript } from './parse-nested.js';
+import { parseMember, parseOperand, parseSubqueryWithText } from './parse-operand.js';
+import { parsePosition, parseTrim } from './parse-special-call.js';
 import { parseType } from './parse-type.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -46,12 +47,13 @@ const OPERATORS = new Map<string, Operator>([
   ...operators('IN', MEMBERSHIP, parseIn),
   ...operators('LIKE ILIKE ~~ ~~* !~~ !~~*', MEMBERSHIP, parseLike),
   ...operators('SIMILAR ~ ~* !~ !~*', MEMBERSHIP, parseRegexMatch),
-  ...operators('|| & | << >> ^@', OTHER, parseBinary),
+  ...operators('|| & | << >> ^@ -> ->> <-> <=> && @> <@', OTHER, parseBinary),
   ...operators('+ -', SUM, parseBinary),
   ...operators('* / // %', PRODUCT, parseBinary),
   ...operators('** ^', POWER, parseBinary),
   ...operators('::', CAST, parseCastSuffix),
   ...operators('[', CAST, parseSubscript),
+  ...operators('.', CAST, parseMember),
 ]);
 
 /** Reads operators that bind at least as tightly as `minimum`. */
@@ -77,6 +79,7 @@ function nextOperator(parser: ParseContext): Operator | undefined {
   parser.refuse(unsupported.OPERATOR);
   const { key } = parser.token;
   if (key === 'AT') return parser.sees('AT', 'TIME', 'ZONE') ? { precedence: ZONE, rule: parseZone } : undefined;
+  if (parser.sees('.', '*')) return undefined;
   if (key !== 'NOT') return key === 'NULL' ? undefined : OPERATORS.get(key);
   const negatedKey = parser.peek(1).key;
   const operator = OPERATORS.get(negatedKey);
@@ -139,10 +142,29 @@ function parseComparison(parser: ParseContext, left: Expression): Expression {
 }
 
 function parseQuantified(parser: ParseContext, operator: keyof typeof OPPOSITES, operand: Expression): Expression {
-  const { key, at } = parser.next();
-  if (!seesParenthesizedQuery(parser)) throw parser.unsupported(`${key} without a subquery`, at);
-  const test = { kind: 'any', operator, operand, ...parseSubqueryWithText(parser), at: operand.at } as const;
+  const { key } = parser.next();
+  const rows = seesParenthesizedQuery(parser) ? parseSubqueryWithText(parser) : parseElements(parser);
+  const test = { kind: 'any', operator, operand, ...rows, at: operand.at } as const;
   return key === 'ALL' ? negate(parser, { ...test, operator: OPPOSITES[operator] }) : test;
+}
+
+/** A list in parentheses, as a query of its elements. */
+function parseElements(parser: ParseContext): { query: Query; text: string } {
+  const { at } = parser.next();
+  const args = [parser.expression()];
+  parser.expect(')');
+  parser.deepen(2);
+  const from: TableExpression = { kind: 'function', name: { text: 'unnest', at }, args, hasOrdinality: false, at };
+  const query: Query = {
+    kind: 'select',
+    distinct: false,
+    items: [{ kind: 'star', at }],
+    from,
+    groupBy: [],
+    orderBy: [],
+    at,
+  };
+  return { query, text: parser.textFrom(at) };
 }
 
 /** The last operand of an operator that does not associate: `a < b < c` is an error. */
@@ -169,10 +191,7 @@ function parseIn(parser: ParseContext, operand: Expression): Expression {
     parser.deepen(2);
     return { kind: 'case', branches: [{ when, result: { kind: 'boolean', value: false, at } }], at: operand.at };
   }
-  if (!parser.sees('(')) {
-    parseExpression(parser, MEMBERSHIP + 1);
-    throw parser.unsupported('IN without parentheses', at);
-  }
+  if (!parser.sees('(')) return parser.call('contains', [parseExpression(parser, MEMBERSHIP + 1), operand], operand.at);
   return { kind: 'inList', operand, list: parser.parenthesizedList(() => parser.expression()), at: operand.at };
 }
 

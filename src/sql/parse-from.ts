@@ -82,7 +82,8 @@ function parseJoin(parser: ParseContext, left: TableExpression): TableExpression
 }
 
 function parseTable(parser: ParseContext): TableExpression {
-  parser.refuse(unsupported.TABLE);
+  // As in DuckDB, a table can use those before it with or without this word.
+  parser.accept('LATERAL');
   const { at } = parser.token;
   if (seesReadFunction(parser)) return parseFileAlias(parser, parseReadFunction(parser));
   if (parser.sees('VALUES', '('))
@@ -102,7 +103,15 @@ function parseTable(parser: ParseContext): TableExpression {
   const name = parser.name('a table', isFunctionOrTypeName);
   parser.functionNames.add(name.text.toLowerCase());
   parser.next();
-  return { kind: 'function', name, args: parseArguments(parser), alias: parseAlias(parser), at };
+  const args = parseArguments(parser);
+  return {
+    kind: 'function',
+    name,
+    args,
+    hasOrdinality: parser.accept('WITH', 'ORDINALITY'),
+    alias: parseAlias(parser),
+    at,
+  };
 }
 
 /** A table, a view or a file, without an alias. */

@@ -1,14 +1,18 @@
-import type { Expression, Query } from './ast.js';
-import { isFunctionOrTypeName } from './keywords.js';
+import type { Expression, Name, Query } from './ast.js';
+import { isFunctionOrTypeName, isLabel } from './keywords.js';
 import { parseCall } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
 import { parseBracketed } from './parse-file.js';
 import { parseInterval, seesInterval } from './parse-interval.js';
-import { parseDottedNames, qualify } from './parse-name.js';
+import { isDatabaseName, qualify } from './parse-name.js';
+import { parseLambda, parseList, parseMap, parseStruct } from './parse-nested.js';
 import { parseType, seesTypedLiteral } from './parse-type.js';
 import { parseOver } from './parse-window.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
+
+/** The built-in functions can be named through these. */
+const FUNCTION_SCHEMAS = /^(main|system|pg_catalog)$/i;
 
 /** An expression with no operator at its top. */
 export function parseOperand(parser: ParseContext): Expression {
@@ -35,6 +39,10 @@ export function parseOperand(parser: ParseContext): Expression {
     case '[':
     case 'ARRAY':
       return parseList(parser);
+    case '{':
+      return parseStruct(parser);
+    case 'LAMBDA':
+      return parseLambda(parser);
     case 'CASE':
       return parseCase(parser);
   }
@@ -43,6 +51,7 @@ export function parseOperand(parser: ParseContext): Expression {
     parser.next();
     return { kind: 'exists', ...parseSubqueryWithText(parser), at };
   }
+  if (parser.sees('MAP', '{')) return parseMap(parser);
   if (seesInterval(parser)) return parseInterval(parser, parseOperand);
   if (!isFunctionOrTypeName(parser.token)) throw parser.expected('an expression');
   if (seesTypedLiteral(parser)) return parseTypedLiteral(parser);
@@ -65,18 +74,12 @@ function parseParenthesized(parser: ParseContext): Expression {
   const { at } = parser.token;
   if (seesParenthesizedQuery(parser)) return { kind: 'scalar', ...parseSubqueryWithText(parser), at };
   parser.next();
-  const expression = parser.expression();
-  const others = parser.accept(',') ? parser.list(() => parser.expression()) : undefined;
+  if (parser.accept(')')) return parser.call('row', [], at);
+  const first = parser.expression();
+  if (parser.accept(','))
+    return parser.call('row', [first, ...parseBracketed(parser, ')', () => parser.expression())], at);
   parser.expect(')');
-  return others ? parser.call('row', [expression, ...others], at) : expression;
-}
-
-function parseList(parser: ParseContext): Expression {
-  const { at } = parser.token;
-  parser.accept('ARRAY');
-  parser.expect('[');
-  const args = parseBracketed(parser, ']', () => parser.expression());
-  return parser.call('list_value', args, at);
+  return first;
 }
 
 function parseCase(parser: ParseContext): Expression {
@@ -111,12 +114,29 @@ function parseTypedLiteral(parser: ParseContext): Expression {
   return { kind: 'cast', operand, type, orNull: false, at };
 }
 
+/** `operand.field`, or the method call `operand.function(...)`, from the dot on. */
+export function parseMember(parser: ParseContext, operand: Expression): Expression {
+  parser.next();
+  if (parser.peek(1).key === '(' && isLabel(parser.token)) return parseOver(parser, parseCall(parser, operand));
+  return { kind: 'field', operand, name: parser.name('a name', isLabel), at: operand.at };
+}
+
+/** The longest that names a column are `schema.table.column` and `database.schema.table.column`. The others are fields. */
+function columnOf(parser: ParseContext, parts: readonly Name[]): Expression {
+  const [{ text, at }, name] = [parts[0], parts[parts.length - 1]];
+  if (parts.length === 1) return { kind: 'column', name, at };
+  const owner = columnOf(parser, parts.slice(0, -1));
+  if (parts.length > (isDatabaseName(text) ? 4 : 3)) return { kind: 'field', operand: owner, name, at };
+  return { kind: 'column', table: qualify(parser, parts.slice(0, -1)), name, owner, at };
+}
+
 function parseColumn(parser: ParseContext): Expression {
-  const first = parser.name('an expression');
-  const { at } = first;
-  if (!parser.sees('.')) return { kind: 'column', name: first, at };
-  const parts = parseDottedNames(parser, first);
-  if (parser.accept('.')) throw parser.unsupported('* inside an expression');
-  if (parser.sees('(')) throw parser.unsupported('method calls and schema-qualified functions', at);
-  return { kind: 'column', table: qualify(parser, parts.slice(0, -1)), name: parts[parts.length - 1], at };
+  const parts = [parser.name('an expression')];
+  while (parser.sees('.') && isLabel(parser.peek(1)) && parser.peek(2).key !== '(') {
+    parser.next();
+    parser.deepen();
+    parts.push(parser.label());
+  }
+  const isQualifiedCall = parser.peek(2).key === '(' && parts.every(({ text }) => FUNCTION_SCHEMAS.test(text));
+  return isQualifiedCall && parser.accept('.') ? parseOver(parser, parseCall(parser)) : columnOf(parser, parts);
 }

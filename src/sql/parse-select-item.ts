@@ -45,7 +45,8 @@ export function parseSelectItem(parser: ParseContext): SelectItem {
     parser.refuse(unsupported.AFTER_STAR);
     return { kind: 'star', table, changes: changes.length > 0 ? changes : undefined, at };
   }
-  const expression = parser.expression();
+  const operand = parser.expression();
+  const expression = parser.accept('.', '*') ? parser.call('unnest', [operand], at) : operand;
   const text = parser.textFrom(at);
   const isBare = isName(parser.token) && !TIME_UNITS.has(parser.token.key);
   return { kind: 'expression', expression, alias: isBare || parser.accept('AS') ? parser.label() : undefined, text };

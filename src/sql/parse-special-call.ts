@@ -1,4 +1,4 @@
-// The calls that have keywords between their arguments, or brackets in place of a name.
+// The calls that have keywords between their arguments.
 
 import type { Expression } from './ast.js';
 import type { ParseContext } from './parse-context.js';
@@ -25,15 +25,4 @@ export function parsePosition(parser: ParseContext, parsePiece: () => Expression
   const text = parser.expression();
   parser.expect(')');
   return parser.call('position', [text, piece], at);
-}
-
-/** `operand[index]` or `operand[first:last]`, from the bracket on. */
-export function parseSubscript(parser: ParseContext, operand: Expression): Expression {
-  const { at } = parser.next();
-  const boundOr = (text: string, end: string): Expression =>
-    parser.sees(end) ? { kind: 'number', text, at } : parser.expression();
-  const args = [operand, boundOr('1', ':')];
-  if (parser.accept(':')) args.push(boundOr('-1', ']'));
-  parser.expect(']');
-  return parser.call(args.length === 2 ? 'array_extract' : 'array_slice', args, operand.at);
 }

@@ -1,4 +1,6 @@
+import { MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
+import { arrayOf, checkNestingDepth, listOf, mapOf, structOf, tupleOf } from '../types/nested-type.js';
 import {
   DOUBLE,
   decimal,
@@ -6,6 +8,7 @@ import {
   isDecimal,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
+  type SimpleTypeName,
   type SqlType,
   sameType,
   TIME,
@@ -21,7 +24,7 @@ import * as unsupported from './unsupported.js';
 
 const SPELLED = new Map<string, SqlType>(
   (Object.keys(TYPES) as TypeName[]).flatMap((name) => {
-    const type = name === 'DECIMAL' ? decimal(18, 3) : { name };
+    const type = name === 'DECIMAL' ? decimal(18, 3) : { name: name as SimpleTypeName };
     return (TYPES[name].spellings.match(/\w+/g) ?? []).map((spelling) => [spelling, type] as const);
   }),
 );
@@ -41,7 +44,39 @@ export function seesTypedLiteral(cursor: TokenCursor): boolean {
   return LITERAL_SHAPES.some((keys) => keys.every((key, i) => cursor.peek(i + 1).key === key));
 }
 
-export function parseType(cursor: TokenCursor): SqlType {
+export function parseType(cursor: TokenCursor, depth: number = 0): SqlType {
+  const { at } = cursor.token;
+  try {
+    checkNestingDepth(depth);
+    let type = parseComposite(cursor, depth + 1) ?? parsePlain(cursor);
+    for (;;) {
+      const hasWord = cursor.accept('ARRAY');
+      const hasBrackets = cursor.accept('[');
+      if (!hasWord && !hasBrackets) return type;
+      type = hasBrackets && !cursor.sees(']') ? arrayOf(type, parseWholeNumber(cursor)) : listOf(type);
+      if (hasBrackets) cursor.expect(']');
+    }
+  } catch (error) {
+    throw error instanceof MorselError && error.line === undefined
+      ? cursor.error(error.code, error.message, at)
+      : error;
+  }
+}
+
+/** A STRUCT, a TUPLE or a MAP, if one begins here. */
+function parseComposite(cursor: TokenCursor, depth: number): SqlType | undefined {
+  const parsePart = (): SqlType => parseType(cursor, depth);
+  if (cursor.accept('STRUCT') || cursor.accept('ROW'))
+    return structOf(cursor.parenthesizedList(() => ({ name: cursor.label().text, type: parsePart() })));
+  if (cursor.accept('TUPLE')) return tupleOf(cursor.parenthesizedList(parsePart));
+  if (!cursor.accept('MAP')) return undefined;
+  const [key, value, ...others] = cursor.parenthesizedList(parsePart);
+  if (!value || others.length > 0)
+    throw new MorselError('BINDER', 'A MAP takes two types, as in MAP(VARCHAR, INTEGER).');
+  return mapOf(key, value);
+}
+
+function parsePlain(cursor: TokenCursor): SqlType {
   cursor.refuse(unsupported.TYPE);
   cursor.accept('NATIONAL');
   const { text, at } = cursor.name('a type', isFunctionOrTypeName);
@@ -60,7 +95,6 @@ export function parseType(cursor: TokenCursor): SqlType {
   if (sameType(type, TIMESTAMP) || sameType(type, TIME)) cursor.accept('WITHOUT', 'TIME', 'ZONE');
   if (sameType(type, VARCHAR)) skipLength(cursor);
   if (isDecimal(type) && cursor.accept('(')) type = parseDecimalDigits(cursor);
-  cursor.refuse(unsupported.AFTER_TYPE);
   return type;
 }
 

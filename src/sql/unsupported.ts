@@ -73,7 +73,6 @@ export const QUERY_CLAUSE = features({
 });
 export const PERCENTAGE = features({ 'number %, parameter %, ( number ) %, PERCENT': 'LIMIT with a percentage' });
 
-export const TABLE = features({ LATERAL: '%' });
 export const AFTER_TABLE = features({
   'ASOF, POSITIONAL': '% JOIN',
   'TABLESAMPLE, PIVOT, UNPIVOT, WITH ORDINALITY, AT (, JOIN BY': '%',
@@ -84,25 +83,19 @@ export const OPERAND = features({
   'ANY (, SOME (, ALL (, COLUMNS (, UNPACK (': '%',
   CURRENT_TIME: '%',
   'ARRAY (': 'ARRAY of a subquery',
-  '{, MAP {': 'struct and map literals',
-  '( )': 'empty row values',
   '* COLUMNS': 'unpacked COLUMNS',
-  LAMBDA: 'lambda functions',
   '#': 'positional references',
   '@': 'the operator %',
 });
 export const OPERATOR = features({
   'GLOB, NOT GLOB, COLLATE': '%',
   'BETWEEN SYMMETRIC, BETWEEN ASYMMETRIC, OPERATOR (': '%',
-  '!, ->, ->>, <->, <=>, &&, @>, <@, ~~~': 'the operator %',
-  '.': 'fields and method calls',
+  '!, ~~~': 'the operator %',
 });
 export const ARGUMENT = features({ '*': '* as an argument' });
 export const AFTER_ARGUMENT = features({
   'FROM, FOR, PLACING': '% in a function call',
-  ':=, =>': 'named arguments',
 });
 export const AFTER_CALL = features({ EXPORT_STATE: '%' });
 
 export const TYPE = features({ [UNSUPPORTED_TYPES.replace(/\s+/g, ' ')]: 'the type %' });
-export const AFTER_TYPE = features({ '[, ARRAY': 'list types' });

@@ -1,10 +1,10 @@
 import { Physical, StringViewLayout } from '../bindings/generated.js';
 import type { TypeName } from './type-table.js';
 import { TYPES } from './type-table.js';
-import type { Family, TypeTraits } from './type-traits.js';
+import type { Family, TextOfType, TextOfValue, TypeTraits } from './type-traits.js';
 import type { Value } from './value.js';
 
-export type SimpleTypeName = Exclude<TypeName, 'DECIMAL'>;
+export type SimpleTypeName = Exclude<TypeName, 'DECIMAL' | NestedType['name']>;
 
 export interface DecimalType {
   readonly name: 'DECIMAL';
@@ -12,8 +12,24 @@ export interface DecimalType {
   readonly scale: number;
 }
 
+/** The elements of a MAP are structs of a key and a value. Only an ARRAY has a size. */
+export interface ListType {
+  readonly name: 'LIST' | 'ARRAY' | 'MAP';
+  readonly element: SqlType;
+  readonly size?: number;
+}
+
+/** The names of a TUPLE's fields are empty. */
+export interface StructType {
+  readonly name: 'STRUCT' | 'TUPLE';
+  readonly fields: readonly Column[];
+}
+
+/** nested-type.ts makes these, within its limits. */
+export type NestedType = ListType | StructType;
+
 /** Plain data that is cloned to workers, so compare with `sameType` or by `name`, never by identity. */
-export type SqlType = { readonly name: SimpleTypeName } | DecimalType;
+export type SqlType = { readonly name: SimpleTypeName } | DecimalType | NestedType;
 
 export interface Column {
   readonly name: string;
@@ -129,9 +145,32 @@ export function isInterval(type: SqlType): boolean {
   return familyOf(type) === 'interval';
 }
 
+/** Whether it is a LIST or an ARRAY. */
+export function isList(type: SqlType): type is ListType & { name: 'LIST' | 'ARRAY' } {
+  return familyOf(type) === 'list';
+}
+
+export function isMap(type: SqlType): type is ListType & { name: 'MAP' } {
+  return familyOf(type) === 'map';
+}
+
+/** Whether it is a STRUCT or a TUPLE. */
+export function isStruct(type: SqlType): type is StructType {
+  return familyOf(type) === 'struct';
+}
+
+export function isNested(type: SqlType): type is NestedType {
+  return 'element' in type || 'fields' in type;
+}
+
+/** The types one level down. */
+export function partTypesOf(type: SqlType): SqlType[] {
+  return 'element' in type ? [type.element] : 'fields' in type ? type.fields.map((field) => field.type) : [];
+}
+
 /** Whether two of its values can be equal and yet be told apart, as 0 and -0 can, or 1 day and 24 hours. */
 export function hasDistinctEquals(type: SqlType): boolean {
-  return traitsOf(type).equalityKey !== null;
+  return traitsOf(type).equalityKey !== null || (isNested(type) && partTypesOf(type).some(hasDistinctEquals));
 }
 
 /** One of each set of equal values, in the order of their first appearance. */
@@ -148,14 +187,19 @@ export function widensTo(from: SqlType, to: TypeName): boolean {
 
 /** The text of a value, as a cast to VARCHAR gives it. */
 export function formatValue(type: SqlType, value: Value): string {
-  return value === null ? 'NULL' : traitsOf(type).print(value as never, type);
+  return value === null ? 'NULL' : traitsOf(type).print(value as never, type, formatValue as TextOfValue);
+}
+
+function partText(type: SqlType): string {
+  return isNullType(type) ? '"NULL"' : typeText(type);
 }
 
 export function typeText(type: SqlType): string {
-  return traitsOf(type).text?.(type) ?? type.name;
+  return traitsOf(type).text?.(type, partText as TextOfType) ?? type.name;
 }
 
 export function sameType(left: SqlType, right: SqlType): boolean {
-  if (left.name !== 'DECIMAL' || right.name !== 'DECIMAL') return left.name === right.name;
-  return left.precision === right.precision && left.scale === right.scale;
+  if (left === right || left.name !== right.name) return left === right;
+  if (isNested(left)) return typeText(left) === typeText(right);
+  return !isDecimal(left) || !isDecimal(right) || (left.precision === right.precision && left.scale === right.scale);
 }

@@ -3,6 +3,18 @@
 import { Physical, TextSyntax } from '../bindings/generated.js';
 import { intervalBytes, lengthOfInterval } from './interval.js';
 import { parseInterval } from './interval-text.js';
+import {
+  formatList,
+  formatMap,
+  formatStruct,
+  formatTuple,
+  listTypeText,
+  mapTypeText,
+  parseList,
+  parseMap,
+  parseStruct,
+  structTypeText,
+} from './nested-text.js';
 import type { ParquetElement, ParquetForm, TypeArguments, TypeTraits } from './type-traits.js';
 import { formatUuid, parseUuid, uuidBytes } from './uuid.js';
 import {
@@ -35,12 +47,17 @@ export type TypeName =
   | 'TIMESTAMP'
   | 'TIMESTAMPTZ'
   | 'INTERVAL'
-  | 'UUID';
+  | 'UUID'
+  | 'LIST'
+  | 'ARRAY'
+  | 'MAP'
+  | 'STRUCT'
+  | 'TUPLE';
 
 /** DuckDB's types that have no row yet. */
 export const UNSUPPORTED_TYPES = `HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING, UTINYINT, USMALLINT, UINTEGER, UBIGINT,
   UHUGEINT, UINT8, UINT16, UINT32, UINT64, UINT128, TIMETZ, TIME_NS, TIME WITH TIME ZONE, TIMESTAMP_S, TIMESTAMP_MS,
-  TIMESTAMP_NS, TIMESTAMPTZ_NS, JSON, ENUM, LIST, STRUCT, ROW, TUPLE, MAP, UNION, VARIANT, GEOMETRY`;
+  TIMESTAMP_NS, TIMESTAMPTZ_NS, JSON, ENUM, UNION, VARIANT, GEOMETRY`;
 
 /** The most digits that always fit 64 bits, and 32. */
 export const MAX_I64_DIGITS = 18;
@@ -86,6 +103,33 @@ const FLOATING = {
 
 /** Microseconds since 1970, in UTC. */
 const MOMENT = { family: 'timestamp', physical: Physical.I64, equalityKey: null, js: 'date' } as const;
+
+/** One string of bytes, as assembly/nested lays it out. The parser has a rule for each, so none has a spelling. */
+const NESTED = {
+  spellings: '',
+  physical: Physical.String,
+  widensTo: [],
+  equalityKey: null,
+  arrow: { type: (arrow) => new arrow.Utf8(), packing: 'text' },
+  parquet: inParquet(PARQUET_TEXT, 'text'),
+  js: 'nested',
+} as const satisfies Partial<TypeTraits<TypeName>>;
+
+const LIST: TypeTraits<TypeName> = {
+  ...NESTED,
+  family: 'list',
+  text: listTypeText,
+  print: formatList,
+  parse: parseList,
+};
+
+const STRUCT: TypeTraits<TypeName> = {
+  ...NESTED,
+  family: 'struct',
+  text: structTypeText,
+  print: formatStruct,
+  parse: parseStruct,
+};
 
 const INTEGER: TypeTraits<TypeName> = {
   ...SMALL_INTEGER,
@@ -272,4 +316,12 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     parquet: inParquet({ type: 'FIXED_LEN_BYTE_ARRAY', type_length: 16, logical_type: { type: 'UUID' } }, uuidBytes),
     js: 'text',
   },
+  LIST,
+  // A list of a fixed length.
+  ARRAY: { ...LIST, widensTo: ['LIST'] },
+  // A list of structs of a key and a value. The keys of one map differ, and none is NULL.
+  MAP: { ...NESTED, family: 'map', text: mapTypeText, print: formatMap, parse: parseMap },
+  STRUCT,
+  // A struct whose fields have no names.
+  TUPLE: { ...STRUCT, widensTo: ['STRUCT'], print: formatTuple },
 };

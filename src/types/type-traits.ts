@@ -18,14 +18,24 @@ export type Family =
   | 'time'
   | 'timestamp'
   | 'interval'
-  | 'opaque';
+  | 'opaque'
+  | 'list'
+  | 'map'
+  | 'struct';
 
-/** A type as its traits see it. Only a DECIMAL has digits. */
+/** A type as its traits see it. Only a DECIMAL has digits, and only a nested type has an element or fields. */
 export interface TypeArguments {
   readonly name: string;
   readonly precision?: number;
   readonly scale?: number;
+  readonly element?: TypeArguments;
+  readonly size?: number;
+  readonly fields?: readonly { readonly name: string; readonly type: TypeArguments }[];
 }
+
+/** Through these, the traits of a nested type reach those of its parts. */
+export type TextOfType = (type: TypeArguments) => string;
+export type TextOfValue = (type: TypeArguments, value: Value) => string;
 
 export interface ArrowForm {
   type(arrow: typeof Arrow, type: TypeArguments): Arrow.DataType;
@@ -50,13 +60,14 @@ export interface ParquetForm {
 }
 
 /** What `rows` gives. A `string` is held as one, and `text` is printed. */
-export type JsForm = 'boolean' | 'int32' | 'int64' | 'decimal' | 'double' | 'string' | 'text' | 'bytes' | 'date';
+export type JsForm =
+  'boolean' | 'int32' | 'int64' | 'decimal' | 'double' | 'string' | 'text' | 'bytes' | 'date' | 'nested';
 
 export interface TypeTraits<Name extends string> {
   /** The words that declare it, with a space between each two. */
   readonly spellings: string;
   /** How it is shown, where that is not its name. */
-  readonly text?: (type: TypeArguments) => string;
+  readonly text?: (type: TypeArguments, textOf: TextOfType) => string;
   readonly family: Family;
   readonly physical: Physical | ((type: TypeArguments) => Physical);
   /** How many bits an integer has with its sign, or a floating number in its significand. */
@@ -65,13 +76,16 @@ export interface TypeTraits<Name extends string> {
   readonly widensTo: readonly Name[];
   /**
    * This is null where equal values are the same. Otherwise it gives what equal values, such as 0.0 and -0.0, have in
-   * common.
+   * common. A nested type's values are equal when their parts are.
    */
   readonly equalityKey: ((value: never) => Value) | null;
   /** The cast to VARCHAR. */
-  readonly print: (value: never, type: TypeArguments) => string;
-  /** The cast from VARCHAR: a syntax that the kernels read, or a function that gives nothing for bad text. */
-  readonly parse: TextSyntax | ((text: string) => Value | undefined);
+  readonly print: (value: never, type: TypeArguments, textOf: TextOfValue) => string;
+  /**
+   * The cast from VARCHAR: a syntax that the kernels read, or a function that gives nothing for bad text. That of a
+   * nested type leaves each part as text.
+   */
+  readonly parse: TextSyntax | ((text: string, type: TypeArguments) => Value | undefined);
   readonly arrow: ArrowForm;
   /** The forms that it can take in a file, the best first. The last holds every value. */
   readonly parquet: (type: TypeArguments) => readonly ParquetForm[];

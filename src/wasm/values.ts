@@ -1,10 +1,12 @@
 import { INLINE_STRING_BYTES, Physical, StringViewLayout } from '../bindings/generated.js';
 import { checkValueLength } from '../types/limits.js';
 import type { SqlType } from '../types/sql-type.js';
-import { isText, physicalOf, widthOf } from '../types/sql-type.js';
-import { blobOfBytes, bytesOfBlob, type Value } from '../types/value.js';
+import { BIGINT, isNested, isStruct, isText, type NestedType, physicalOf, widthOf } from '../types/sql-type.js';
+import { blobOfBytes, bytesOfBlob, type Scalar, type Value } from '../types/value.js';
 import type { Heap, Pointer } from './heap.js';
-import { bitmapBytes, type Scratch } from './scratch.js';
+import { offsetsOfLengths, packLists, unpackLists } from './lists.js';
+import { bitmapBytes, Scratch } from './scratch.js';
+import { packStructs, unpackStructs } from './structs.js';
 import { ConstantVector, FlatVector, type Vector } from './vector.js';
 import { isNullAt } from './vector-operations.js';
 
@@ -17,7 +19,7 @@ export function writeBytes(scratch: Scratch, view: Pointer, bytes: Uint8Array): 
   scratch.heap.kernels.makeString(view, pointer, bytes.length);
 }
 
-function writeValue(scratch: Scratch, type: SqlType, address: Pointer, value: NonNullable<Value>): void {
+function writeValue(scratch: Scratch, type: SqlType, address: Pointer, value: Scalar): void {
   const { heap } = scratch;
   if (typeof value === 'string') {
     writeBytes(scratch, address, isText(type) ? encoder.encode(value) : bytesOfBlob(value));
@@ -31,8 +33,35 @@ function writeValue(scratch: Scratch, type: SqlType, address: Pointer, value: No
   }
 }
 
+function nestedVectorOf(scratch: Scratch, type: NestedType, values: readonly (readonly Value[] | null)[]): FlatVector {
+  const count = values.length;
+  const lengths = vectorOf(
+    scratch,
+    BIGINT,
+    values.map((parts) => parts && BigInt(parts.length)),
+  );
+  if (isStruct(type)) {
+    const fields = type.fields.map((field, position) =>
+      vectorOf(
+        scratch,
+        field.type,
+        values.map((parts) => parts?.[position] ?? null),
+      ),
+    );
+    return packStructs(type, fields, lengths.validity, count, scratch);
+  }
+  const offsets = offsetsOfLengths(lengths, count, scratch);
+  const elements = vectorOf(
+    scratch,
+    type.element,
+    values.flatMap((parts) => parts ?? []),
+  );
+  return packLists(type, { ...offsets, elements }, lengths.validity, scratch);
+}
+
 /** For constants, parameters and `VALUES`. */
 export function vectorOf(scratch: Scratch, type: SqlType, values: readonly Value[]): FlatVector {
+  if (isNested(type)) return nestedVectorOf(scratch, type, values as readonly (readonly Value[] | null)[]);
   const width = widthOf(type);
   const hasNulls = values.includes(null);
   const data = hasNulls ? scratch.allocateZeroed(values.length * width) : scratch.allocate(values.length * width);
@@ -40,7 +69,7 @@ export function vectorOf(scratch: Scratch, type: SqlType, values: readonly Value
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if (value === null) continue;
-    writeValue(scratch, type, data + row * width, value);
+    writeValue(scratch, type, data + row * width, value as Scalar);
     if (validity) scratch.heap.u8[validity + (row >>> 3)] |= 1 << (row & 7);
   }
   return new FlatVector(type, data, validity);
@@ -59,6 +88,43 @@ export function readBytes(heap: Heap, view: Pointer): Uint8Array {
   return heap.u8.slice(bytes, bytes + length);
 }
 
+/** Gives a value for each row, and null for a NULL. */
+export type VectorReader<Item> = (vector: FlatVector, count: number) => Item[];
+
+/** The parts of each nested value in an array, as `read` gives them. */
+export function readParts<Item>(
+  vector: FlatVector,
+  count: number,
+  read: VectorReader<Item>,
+  scratch: Scratch,
+): (Item[] | null)[] {
+  const { heap } = scratch;
+  const eachRow = (partsOf: (row: number) => Item[]): (Item[] | null)[] =>
+    Array.from({ length: count }, (_, row) => (isNullAt(vector, row, heap) ? null : partsOf(row)));
+  if (isStruct(vector.type)) {
+    const fields = unpackStructs(vector, count, scratch).map((field) => read(field, count));
+    return eachRow((row) => fields.map((values) => values[row]));
+  }
+  const { offsets, elements, elementCount } = unpackLists(vector, count, scratch);
+  const items = read(elements, elementCount);
+  return eachRow((row) => items.slice(heap.get(offsets + row * 4), heap.get(offsets + row * 4 + 4)));
+}
+
+export function readValues(vector: FlatVector, count: number, scratch: Scratch): Value[] {
+  if (isNested(vector.type))
+    return readParts(vector, count, (part, partCount) => readValues(part, partCount, scratch), scratch);
+  return Array.from({ length: count }, (_, row) => readValue(scratch.heap, vector, row));
+}
+
+function readNested(heap: Heap, type: NestedType, view: Pointer): Value {
+  const scratch = new Scratch(heap, 0);
+  try {
+    return readValues(new FlatVector(type, view, 0), 1, scratch)[0];
+  } finally {
+    scratch.release();
+  }
+}
+
 /** For single values, such as the one that an error names. */
 export function readValue(heap: Heap, vector: FlatVector, row: number): Value {
   if (isNullAt(vector, row, heap)) return null;
@@ -74,6 +140,7 @@ export function readValue(heap: Heap, vector: FlatVector, row: number): Value {
     case Physical.F64:
       return heap.f64[address >>> 3];
     case Physical.String:
+      if (isNested(vector.type)) return readNested(heap, vector.type, address);
       return isText(vector.type) ? decoder.decode(readBytes(heap, address)) : blobOfBytes(readBytes(heap, address));
   }
 }

@@ -90,6 +90,19 @@ export function scatterVector(
   kernels.scatterValues(widthOf(source.type), source.data, source.validity, rows, count, target.data, target.validity);
 }
 
+/** A validity bitmap that may be written to. A source of 0 gives one without NULLs. */
+export function copyValidity(source: Pointer, count: number, scratch: Scratch): Pointer {
+  const validity = scratch.allocateBitmap(count);
+  scratch.heap.kernels.copyBits(source, 0, count, validity, 0);
+  return validity;
+}
+
+/** Kernels are faster where they know that no row is NULL. */
+export function withoutNeedlessValidity(vector: FlatVector, count: number, { kernels }: Heap): FlatVector {
+  const { type, data, validity } = vector;
+  return validity && kernels.countBits(validity, count) === count ? new FlatVector(type, data, 0) : vector;
+}
+
 /** Rows of a long vector from `first` on, which is a multiple of 64. */
 export function sliceOf({ type, data, validity }: FlatVector, first: number): FlatVector {
   return new FlatVector(type, data + first * widthOf(type), validity && validity + first / 8);

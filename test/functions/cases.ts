@@ -1,4 +1,5 @@
-import { pool } from '../support/differences.js';
+import { each, pool } from '../support/differences.js';
+import { NESTED_CASES } from './nested-cases.js';
 
 const DOUBLES = pool('DOUBLE', 0, '-0.0', 1, -1, 0.5, -2.75, 10, 1000, 710, 1e-300, 1e300, 'inf', '-inf', 'nan');
 const FLOATS = pool('FLOAT', 0, -2.75, 1000.5, 'inf', 'nan');
@@ -19,10 +20,9 @@ const PATTERNS = pool('VARCHAR', '', 'a', 'A+', 'a*', '(\\w),(x)?', '^.|.$', '\\
 const LIKES = pool('VARCHAR', '', 'A', 'a%', '%STRAẞE_É%', '%,end', '_', 'A!,%');
 const SMALL = pool('INTEGER', 1, 2);
 
-const each = (names, form, ...pools) => names.split(' ').map((name) => [form.replace('#', name), ...pools]);
-
 /** An expression, and a pool for each of its columns. */
 export const CASES = [
+  ...NESTED_CASES,
   ...each('sqrt cbrt exp ln log log2 log10 degrees radians', '#(a)', DOUBLES),
   ...each('sin cos tan cot asin acos atan sinh cosh tanh asinh acosh atanh', '#(a)', DOUBLES),
   ...[DOUBLES, FLOATS, DECIMALS, WIDE_DECIMALS, INTEGERS, BIGINTS].flatMap((numbers) =>
@@ -58,13 +58,13 @@ export const CASES = [
   ['octet_length(encode(a)) || decode(encode(a))', TEXTS],
   ['position(b IN a)', TEXTS, PIECES],
   ...each('^@ ||', 'a # b', TEXTS, PIECES),
-  ...each('left right repeat substring substr array_extract', '#(a, b)', TEXTS, COUNTS),
+  ...each('left right repeat substring substr array_extract list_extract list_element', '#(a, b)', TEXTS, COUNTS),
   ['a[b] || a[:b] || a[b:]', TEXTS, COUNTS],
-  ['array_slice(a, b, c)', TEXTS.slice(3), COUNTS, COUNTS],
+  ...each('array_slice list_slice', '#(a, b, c)', TEXTS.slice(3), COUNTS, COUNTS),
   ...each('lpad rpad', '#(a, b, c)', TEXTS, pool('INTEGER', 0, 1, 5, 40, -1), FILLS),
   ...each('replace translate', '#(a, b, c)', TEXTS, PIECES, FILLS),
   ['split_part(a, b, c)', TEXTS, PIECES.slice(0, 4), COUNTS],
-  ['string_split(a, b)[c]', TEXTS, pool('VARCHAR', '', ', '), COUNTS],
+  ...each('string_split str_split string_to_array split', '#(a, b)', TEXTS, pool('VARCHAR', '', ', ')),
   ["concat(a, b, 'x', c)", FILLS, DECIMALS, SMALL],
   ['concat_ws(a, b, c, d)', FILLS, FILLS, SMALL, FILLS],
 

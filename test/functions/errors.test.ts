@@ -16,9 +16,7 @@ describe('bad input', () => {
     ["regexp_matches('a', 'a', 'g')", 'CONVERSION', "Invalid options 'g'"],
     ["regexp_extract('a', 'a', 10)", 'CONVERSION', 'from 0 to 9'],
     ['(1, 2) = (1, 2, 3)', 'BINDER', 'a row of as many values'],
-    ['(1, 2) IN (SELECT 1)', 'BINDER', 'must give 2 columns'],
-    ['(1, 2)', 'UNSUPPORTED', 'row values'],
-    ["string_split('a', ',')", 'UNSUPPORTED', 'Take one item'],
+    ['(1, 2) IN (SELECT 1, 2, 3)', 'BINDER', 'must give 2 columns'],
     ["'a' SIMILAR TO 'a' ESCAPE '!'", 'UNSUPPORTED', 'ESCAPE'],
   ])('%s', async (expression, code, words) => {
     const db = await openForTest();

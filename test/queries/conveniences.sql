@@ -58,6 +58,4 @@ FROM range(DATE '2024-03-01', DATE '2023-03-01', INTERVAL '-1 month');
 FROM generate_series(DATE '2024-03-01', DATE '2024-02-29', INTERVAL 1 YEAR);
 SELECT i FROM t WHERE unnest([1]) = 1; -- fails: BINDER
 SELECT unnest(i) FROM t; -- fails: BINDER
-SELECT [1, 2]; -- unsupported
-SELECT range(3); -- unsupported
-FROM t, unnest([i, k]); -- unsupported
+FROM t, unnest([i, k]);

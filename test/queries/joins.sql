@@ -91,11 +91,11 @@ SELECT * FROM city ANTI JOIN nothing_yet USING (id);
 SELECT count(*) FROM city, nothing_yet;
 
 -- Lateral references.
-SELECT * FROM city c, (SELECT c.id + 1 AS next); -- unsupported
-SELECT * FROM city c, (SELECT seats FROM route WHERE origin = id); -- unsupported
-SELECT * FROM city c, range(c.id); -- unsupported
-SELECT * FROM city c, (VALUES (c.id)); -- unsupported
-SELECT * FROM city c, route r JOIN visit v ON v.id = c.id; -- unsupported
+SELECT * FROM city c, (SELECT c.id + 1 AS next);
+SELECT * FROM city c, (SELECT seats FROM route WHERE origin = id);
+SELECT * FROM city c, range(c.id);
+SELECT * FROM city c, (VALUES (c.id));
+SELECT * FROM city c, route r JOIN visit v ON v.id = c.id;
 
 -- A condition that can fail is guarded by those before it, as in Mosaic's dense lines.
 SELECT * FROM (

@@ -88,7 +88,7 @@ SELECT EXISTS (SELECT max(size) FROM sale GROUP BY item) AS found FROM shop;
 SELECT size AS area FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE amount = area); -- unsupported
 
 -- The nearer column wins, so this is a lateral reference and no plain correlation.
-SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM item, (SELECT 1 FROM sale WHERE sale.item = id)); -- unsupported
+SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM item, (SELECT 1 FROM sale WHERE sale.item = id));
 
 -- In FROM.
 SELECT * FROM (SELECT town, size * 2 AS twice FROM shop) WHERE twice > 10;

@@ -53,9 +53,20 @@ test('parameters are numbered through the script', () => {
 
 test('each type that DuckDB lists is the same type or is unsupported', async () => {
   const listed = await duckDb.runAndReadAll(
-    "SELECT DISTINCT type_name FROM duckdb_types() WHERE type_name NOT IN ('null', 'type', 'array')",
+    "SELECT DISTINCT type_name FROM duckdb_types() WHERE type_name NOT IN ('null', 'type', 'array', 'list', 'struct', 'row', 'tuple', 'map')",
   );
-  const spelled = ['DOUBLE PRECISION', 'CHAR(3)', 'CHARACTER VARYING(3)', 'NUMERIC(7)', 'DECIMAL(38, 38)', '"int"'];
+  const spelled = [
+    'DOUBLE PRECISION',
+    'CHAR(3)',
+    'CHARACTER VARYING(3)',
+    'NUMERIC(7)',
+    'DECIMAL(38, 38)',
+    '"int"',
+    'INT[][2]',
+    'STRUCT(a INT, "b c" TEXT ARRAY)',
+    'ROW(a INT)',
+    'MAP(TEXT, TUPLE(INT, DATE))',
+  ];
   const parsed = [];
   for (const name of [...listed.getRows().flat(), ...spelled]) {
     const error = errorOf(`SELECT NULL::${name}`);

@@ -57,7 +57,13 @@ test.each([
   ['(VALUES (1), (2)) OFFSET 1', { ...selectAll({ kind: 'subquery', query: values }), offset: number('1') }],
   [
     'FROM range(3) r(i)',
-    selectAll({ kind: 'function', name: 'range', args: [number('3')], alias: { name: 'r', columns: ['i'] } }),
+    selectAll({
+      kind: 'function',
+      name: 'range',
+      args: [number('3')],
+      hasOrdinality: false,
+      alias: { name: 'r', columns: ['i'] },
+    }),
   ],
 ])('%s', (sql, query) => {
   expect(statementOf(sql)).toEqual({ kind: 'query', query });

@@ -18,6 +18,9 @@ export function pool(type, ...values) {
   return [...quoted, 'NULL'].map((value) => `${value}::${type}`);
 }
 
+/** A case for each of the names, which take the place of `#` in the form. */
+export const each = (names, form, ...pools) => names.split(' ').map((name) => [form.replace('#', name), ...pools]);
+
 /** Libraries of mathematics differ in the last digit. */
 export function agree(actual, expected, type) {
   if (actual === expected) return true;

@@ -1,6 +1,7 @@
 import { asCondition, caseWhen } from '../../expr/conditions.js';
 import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import { isTextLiteral } from '../../expr/literals.js';
+import { equalityKey, sortKey } from '../../expr/ordering.js';
 import { MorselError } from '../../types/errors.js';
 import { BOOLEAN, isNullType, typeText } from '../../types/sql-type.js';
 import { BUILT_INS } from '../catalog.js';
@@ -78,7 +79,7 @@ function withOrder(call: AggregateCall, orderBy: readonly OrderKey[]): Aggregate
   const { order, keepsNulls, parameters } = aggregateOverloadOf(call);
   if (!order) return call;
   const keys = orderBy.filter(({ expr }) => !isRowIndependent(expr));
-  const args = [...call.args, ...keys.map(({ expr }) => expr)];
+  const args = [...call.args, ...keys.map(({ expr }) => sortKey(expr))];
   const directions = keys.map(({ descending, nullsFirst }) => ({ descending, nullsFirst }));
   // `first` and `last` find their row by one key without a sort.
   if (keepsNulls && parameters.length === 1 && keys.length === 1)
@@ -99,7 +100,8 @@ export function aggregateExpr(
   { distinct, filter, orderBy = [], direction }: AggregateModifiers,
   add: (call: AggregateCall) => Expr,
 ): Expr {
-  const call = aggregateCall(name, args, distinct);
+  const isCounted = distinct && aggregateNamed(name).countsRows;
+  const call = aggregateCall(name, isCounted ? args.map(equalityKey) : args, distinct);
   // A sum of truths needs no CASE.
   if (filter && args.length === 0) return orZero(add(aggregateCall('count_if', [asCondition(filter)], false)));
   const filtered = filter ? withFilter(call, filter) : call;

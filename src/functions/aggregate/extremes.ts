@@ -1,11 +1,12 @@
 import { ExtremeStringLayout, Physical, StateKind } from '../../bindings/generated.js';
+import { unkeyed } from '../../expr/ordering.js';
 import type { SqlType } from '../../types/sql-type.js';
 import { physicalOf, widthOf } from '../../types/sql-type.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload } from './aggregate-function.js';
 import { aggregate, repeating } from './aggregate-function.js';
-import { ANY, TRUTH_VALUE } from './parameters.js';
+import { KEYED, TRUTH_VALUE } from './parameters.js';
 import type { Accumulator, Reader, Update } from './state.js';
 
 function extremeReader(isMin: boolean): Reader {
@@ -44,7 +45,12 @@ function extremes(isMin: boolean): (type: SqlType) => Accumulator {
 }
 
 function extreme(isMin: boolean): AggregateOverload {
-  return { parameters: [ANY], state: { accumulator: extremes(isMin), read: extremeReader(isMin) }, repeats: 'ignored' };
+  return {
+    parameters: [KEYED],
+    finish: unkeyed,
+    state: { accumulator: extremes(isMin), read: extremeReader(isMin) },
+    repeats: 'ignored',
+  };
 }
 
 const [MIN, MAX] = [extreme(true), extreme(false)];

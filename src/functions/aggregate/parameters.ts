@@ -1,9 +1,14 @@
 import { castTo } from '../../expr/coercion.js';
+import { keyed, sortKey } from '../../expr/ordering.js';
 import type { SqlType } from '../../types/sql-type.js';
 import { BOOLEAN, DOUBLE, isNumeric, TIMESTAMP } from '../../types/sql-type.js';
 import type { AggregateParameter } from './aggregate-function.js';
 
 export const ANY: AggregateParameter = { text: 'ANY', accepts: () => true };
+/** A value that is only compared. */
+export const SORT_KEY: AggregateParameter = { ...ANY, convert: sortKey };
+/** A value that is compared, and may be the result. The overload must then `finish` with `unkeyed`. */
+export const KEYED: AggregateParameter = { ...ANY, convert: keyed };
 
 export function oneOf(...names: SqlType['name'][]): AggregateParameter {
   return { text: names.join(' | '), accepts: ({ name }) => names.includes(name) };

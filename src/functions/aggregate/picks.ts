@@ -14,7 +14,7 @@ import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter, StateUse } from './aggregate-function.js';
 import { aggregate } from './aggregate-function.js';
-import { ANY } from './parameters.js';
+import { ANY, SORT_KEY } from './parameters.js';
 import type { Accumulator, Reading, Update } from './state.js';
 import { commonValidity } from './state.js';
 
@@ -85,22 +85,22 @@ export const PICKS: readonly AggregateFunction[] = [
   aggregate(
     'arg_min argmin min_by',
     doc('The first argument, in the first row where the second is least.', 'arg_min(s, y)'),
-    pick([ANY, ANY], 0, false),
+    pick([ANY, SORT_KEY], 0, false),
   ),
   aggregate(
     'arg_max argmax max_by',
     doc('The first argument, in the first row where the second is greatest.', 'arg_max(x, s)'),
-    pick([ANY, ANY], PICK_DESCENDING, false),
+    pick([ANY, SORT_KEY], PICK_DESCENDING, false),
   ),
   aggregate(
     'arg_min_null',
     doc('`arg_min`, but a NULL first argument counts.', 'arg_min_null(nullif(x, 1), y)'),
-    pick([ANY, ANY], 0, true),
+    pick([ANY, SORT_KEY], 0, true),
   ),
   aggregate(
     'arg_max_null',
     doc('`arg_max`, but a NULL first argument counts.', 'arg_max_null(nullif(x, 6), y)'),
-    pick([ANY, ANY], PICK_DESCENDING, true),
+    pick([ANY, SORT_KEY], PICK_DESCENDING, true),
   ),
   aggregate(
     'mode',

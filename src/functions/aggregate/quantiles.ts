@@ -1,12 +1,13 @@
 import { Blend, QuantileSearchLayout } from '../../bindings/generated.js';
 import { castTo } from '../../expr/coercion.js';
+import { unkeyed } from '../../expr/ordering.js';
 import { MorselError } from '../../types/errors.js';
 import { DOUBLE, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter, StateUse } from './aggregate-function.js';
 import { aggregate } from './aggregate-function.js';
-import { ANY, castParameter, DATE_AS_TIMESTAMP, INTEGERS, MOMENT, NUMBER, oneOf } from './parameters.js';
+import { castParameter, DATE_AS_TIMESTAMP, INTEGERS, KEYED, MOMENT, NUMBER, oneOf } from './parameters.js';
 import type { Reading } from './state.js';
 import { BYTES_PER_STEP, VALUE_LIST, withElements } from './value-lists.js';
 
@@ -60,7 +61,7 @@ function quantileState(blend: Blend): StateUse {
 }
 
 function quantile(value: AggregateParameter, blend: Blend, ...fraction: AggregateParameter[]): AggregateOverload {
-  return { parameters: [value, ...fraction], state: quantileState(blend) };
+  return { parameters: [value, ...fraction], state: quantileState(blend), finish: unkeyed };
 }
 
 function interpolating(...fraction: AggregateParameter[]): AggregateOverload[] {
@@ -77,7 +78,7 @@ export const QUANTILES: readonly AggregateFunction[] = [
   aggregate('median', doc('`quantile_cont` at 0.5, or for types without midpoints, `quantile_disc`.', 'median(x)'), [
     ...interpolating(),
     quantile(oneOf('INTERVAL'), Blend.Round),
-    quantile(ANY, Blend.None),
+    quantile(KEYED, Blend.None),
   ]),
   aggregate(
     'quantile_cont',
@@ -96,7 +97,7 @@ export const QUANTILES: readonly AggregateFunction[] = [
   aggregate(
     'quantile_disc quantile',
     doc('The least value that has at least the fraction of all at or below it.', 'quantile_disc(x, 0.75)'),
-    [quantile(ANY, Blend.None, FRACTION)],
+    [quantile(KEYED, Blend.None, FRACTION)],
   ),
   aggregate(
     'percentile_disc',
@@ -104,7 +105,7 @@ export const QUANTILES: readonly AggregateFunction[] = [
       '`quantile_disc`, with the values given by `WITHIN GROUP`.',
       'percentile_disc(0.25) WITHIN GROUP (ORDER BY x DESC)',
     ),
-    [quantile(ANY, Blend.None, FRACTION)],
+    [quantile(KEYED, Blend.None, FRACTION)],
     { withinGroup: 'required' },
   ),
 ];

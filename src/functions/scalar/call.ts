@@ -1,21 +1,34 @@
 import { castTo } from '../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../expr/expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from '../../expr/literals.js';
+import { asList } from '../../expr/nested.js';
 import { MorselError } from '../../types/errors.js';
-import { isInteger, isNullType, NULL_TYPE, typeText, widensTo } from '../../types/sql-type.js';
-import type { Scratch } from '../../wasm/scratch.js';
+import { mapOf } from '../../types/nested-type.js';
+import { isInteger, isNullType, NULL_TYPE, type SimpleTypeName, typeText, widensTo } from '../../types/sql-type.js';
 import { BUILT_INS } from '../catalog.js';
-import type { Run, ScalarFunction, ScalarOverload, ScalarParameter } from './scalar-function.js';
+import type { Run, ScalarFunction, ScalarOverload, ScalarParameter, Written } from './scalar-function.js';
 
 /** Where an argument can widen to several types, the earliest here wins. */
 const PREFERRED: readonly ScalarParameter[] = ['BIGINT', 'INTEGER', 'DOUBLE', 'DECIMAL', 'TIMESTAMP'];
 /** Far enough apart that fewer casts always win, and that a literal adapts before anything is cast. */
 const LITERAL_COST = 10;
 const CAST_COST = 100;
+const KINDS: readonly ScalarParameter[] = ['ANY', 'DECIMAL', 'LIST', 'ARRAY', 'MAP', 'STRUCT', 'TUPLE'];
+
+/** Whether the parameter names one type, and not a kind of types. */
+function isPlain(parameter: ScalarParameter): parameter is SimpleTypeName {
+  return !KINDS.includes(parameter);
+}
+
+function converted(arg: Expr, parameter: ScalarParameter = 'ANY'): Expr {
+  if (isPlain(parameter)) return castTo(arg, { name: parameter });
+  if (parameter === 'LIST') return asList(arg);
+  return parameter === 'MAP' && isNullType(arg.type) ? castTo(arg, mapOf(NULL_TYPE, NULL_TYPE)) : arg;
+}
 
 function costOfArgument(arg: Expr, parameter: ScalarParameter): number {
   if (parameter === arg.type.name || parameter === 'ANY') return 0;
-  if (parameter !== 'DECIMAL') {
+  if (isPlain(parameter)) {
     const type = { name: parameter };
     if (isTextLiteral(arg)) return LITERAL_COST;
     if (isIntegerLiteral(arg) && isInteger(type) && convertExactly(arg, type)) return LITERAL_COST;
@@ -47,29 +60,32 @@ function chooseOverload(name: string, overloads: readonly ScalarOverload[], args
 
 let volatileCallCount = 0;
 
+export function newCallId(): number {
+  return ++volatileCallCount;
+}
+
 /** A call of a built-in function or operator, for the expressions that the planner writes itself. */
 export function call(name: string, args: readonly Expr[]): Expr {
   return bindScalarCall(BUILT_INS.get('scalar', name), name, args);
 }
 
 /** Chooses the overload, and casts the arguments to its parameters. `name` is the one of its names that was written. */
-export function bindScalarCall({ overloads, isVolatile }: ScalarFunction, name: string, args: readonly Expr[]): Expr {
-  const { parameters, result } = chooseOverload(name, overloads, args);
-  // A bare NULL has no precision from which to work out the result's.
-  if (args.some((arg, index) => isNullType(arg.type) && parameters[index] === 'DECIMAL')) {
+export function bindScalarCall(
+  { overloads, isVolatile }: ScalarFunction,
+  name: string,
+  given: readonly Expr[],
+  written: Written = {},
+): Expr {
+  const { parameters, result } = chooseOverload(name, overloads, given);
+  const args = given.map((arg, index) => converted(arg, parameters[index]));
+  // A bare NULL has no precision, size or fields from which to work out the result's.
+  if (args.some((arg, index) => isNullType(arg.type) && !['ANY', 'NULL'].includes(parameters[index] ?? 'ANY')))
     return constantExpr(null, NULL_TYPE);
-  }
-  const converted = args.map((arg, index) => {
-    const parameter = parameters[index] ?? 'ANY';
-    return parameter === 'ANY' || parameter === 'DECIMAL' ? arg : castTo(arg, { name: parameter });
-  });
-  if (typeof result === 'function') return result(converted, name);
-  return isVolatile
-    ? { kind: 'call', name, type: result, args: converted, callId: ++volatileCallCount }
-    : callExpr(name, result, converted);
+  if (typeof result === 'function') return result(args, name, written);
+  return isVolatile ? { kind: 'call', name, type: result, args, callId: newCallId() } : callExpr(name, result, args);
 }
 
-type Runnable = ScalarOverload & ({ run: Run } | { run?: undefined; start: (home: Scratch) => Run });
+type Runnable = ScalarOverload & ({ run: Run } | { run?: undefined; start: NonNullable<ScalarOverload['start']> });
 
 /** The overload that a bound call stands for. Expressions are plain data, so their types must lead back to it. */
 export function scalarOverloadOf({ name, args }: Expr & { kind: 'call' }): Runnable {

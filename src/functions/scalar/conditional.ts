@@ -2,9 +2,10 @@ import { unify } from '../../expr/coercion.js';
 import { runComparison } from '../../expr/comparison.js';
 import { caseWhen, coalesce, nullIf } from '../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr } from '../../expr/expr.js';
-import { copyValidity, Invocation } from '../../expr/invocation.js';
+import { Invocation } from '../../expr/invocation.js';
+import { keyed, unkeyed } from '../../expr/ordering.js';
 import { BOOLEAN, isNullType, typeText, VARCHAR, widthOf } from '../../types/sql-type.js';
-import { compareVectors } from '../../wasm/vector-operations.js';
+import { compareVectors, copyValidity } from '../../wasm/vector-operations.js';
 import { doc } from '../entry.js';
 import type { ScalarFunction, ScalarOverload } from './scalar-function.js';
 import { internalScalar, LENIENT, scalar } from './scalar-function.js';
@@ -43,7 +44,7 @@ function runExtreme(operator: '<' | '>', call: Invocation): void {
 function extreme(operator: '<' | '>'): ScalarOverload[] {
   const result = (given: readonly Expr[], name: string): Expr => {
     const args = unify(given, name);
-    return args.length === 1 ? args[0] : callExpr(name, args[0].type, args);
+    return args.length === 1 ? args[0] : unkeyed(callExpr(name, keyed(args[0]).type, args.map(keyed)), args[0].type);
   };
   return [{ parameters: ['ANY'], isVariadic: true, result, run: (call) => runExtreme(operator, call) }];
 }

@@ -1,3 +1,4 @@
+import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
 import type { LazyVector } from '../../storage/stored-rows.js';
@@ -6,10 +7,32 @@ import type { Scratch } from '../../wasm/scratch.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { Doc, Entry } from '../entry.js';
 
-/** Arguments are cast to their parameter's type, but for `ANY` and `DECIMAL`, which takes any exact number as it is. */
+/**
+ * Arguments are cast to their parameter's type, unless that is a kind of types. `DECIMAL` takes any exact number as it
+ * is, `STRUCT` a TUPLE too, and `LIST` turns an ARRAY into one.
+ */
 export type ScalarParameter = SqlType['name'] | 'ANY';
 
 export type Run = (call: Invocation) => void;
+
+/** `parameters` are the ids of the columns that stand for them in the body. */
+export interface Lambda {
+  readonly parameters: readonly number[];
+  readonly body: Expr;
+}
+
+/** What a call has beside the values of its arguments. */
+export interface Written {
+  readonly names?: readonly (string | undefined)[];
+  readonly lambda?: Lambda;
+}
+
+/** A function's second argument is a lambda. Its overloads list only the others. */
+export interface LambdaUse {
+  readonly maxArguments: number;
+  /** The types of the lambda's parameters, from those other arguments. */
+  parameters(args: readonly Expr[], name: string): SqlType[];
+}
 
 /** One signature of a function. */
 export interface ScalarOverload {
@@ -20,10 +43,13 @@ export interface ScalarOverload {
    * The result's type, or else a function that makes the whole expression. A call that it makes must have exactly the
    * types of an overload that has `run` or `start`.
    */
-  readonly result: SqlType | ((args: readonly Expr[], name: string) => Expr);
+  readonly result: SqlType | ((args: readonly Expr[], name: string, written: Written) => Expr);
   readonly run?: Run;
-  /** Makes a `run` that keeps something between chunks, in `home`. It takes no memory until a row needs that. */
-  readonly start?: (home: Scratch) => Run;
+  /**
+   * Makes a `run` that keeps something between chunks, in `home`, or that has a lambda. It takes no memory until a row
+   * needs that.
+   */
+  readonly start?: (home: Scratch, body?: Evaluator) => Run;
   /** For a call on one column of strings: its result from the way that they are stored, if that tells it. */
   readonly fromStorage?: (column: LazyVector) => Vector | undefined;
   /** Left out where `run` never fails. */
@@ -39,6 +65,9 @@ export interface ScalarFunction extends Entry {
   readonly isVolatile?: boolean;
   /** Whether it is also written without parentheses. */
   readonly isKeyword?: boolean;
+  /** Whether its arguments may be written `name := value`. */
+  readonly takesNames?: boolean;
+  readonly lambda?: LambdaUse;
 }
 
 type Properties = Partial<Omit<ScalarFunction, keyof Entry | 'kind' | 'overloads'>>;

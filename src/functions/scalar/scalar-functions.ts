@@ -1,3 +1,4 @@
+import { SERIES_LISTS } from '../table/series.js';
 import { BOUNDS } from './bounds.js';
 import { CONDITIONAL } from './conditional.js';
 import { PART_LOOK_UP } from './dates/date-part-names.js';
@@ -6,6 +7,11 @@ import { DATE_PERIODS } from './dates/date-periods.js';
 import { DATE_FUNCTIONS } from './dates/dates.js';
 import { INTERVAL_OPERATORS } from './dates/intervals.js';
 import { TIME_FORMATS } from './dates/time-formats.js';
+import { KEY_FUNCTIONS } from './nested/keys.js';
+import { LIST_BASICS } from './nested/lists.js';
+import { SEARCHES } from './nested/search.js';
+import { SEQUENCE } from './nested/sequence.js';
+import { STRUCT_BASICS } from './nested/structs.js';
 import { ARITHMETIC } from './numbers/arithmetic.js';
 import { NEAREST_FLOAT } from './numbers/floats.js';
 import { INTEGER_FUNCTIONS } from './numbers/integers.js';
@@ -40,11 +46,20 @@ export const TIME_FUNCTIONS: readonly ScalarFunction[] = [
   ...TIME_FORMATS,
   ...INTERVAL_OPERATORS,
 ];
+export const NESTED_FUNCTIONS: readonly ScalarFunction[] = [
+  ...LIST_BASICS,
+  ...SERIES_LISTS,
+  ...SEARCHES,
+  ...STRUCT_BASICS,
+  ...KEY_FUNCTIONS,
+  SEQUENCE,
+];
 
 export const SCALAR_FUNCTIONS: readonly ScalarFunction[] = [
   ...NUMBER_FUNCTIONS,
   ...STRING_FUNCTIONS,
   ...TIME_FUNCTIONS,
+  ...NESTED_FUNCTIONS,
   ...CONDITIONAL,
   ...BOUNDS,
 ];

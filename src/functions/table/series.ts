@@ -1,4 +1,4 @@
-import { castTo, unify } from '../../expr/coercion.js';
+import { castTo } from '../../expr/coercion.js';
 import { caseWhen, compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import { MorselError } from '../../types/errors.js';
@@ -16,7 +16,9 @@ import {
 import type { Doc } from '../entry.js';
 import { doc } from '../entry.js';
 import { call } from '../scalar/call.js';
-import type { Sequence, TableFunction } from './table-function.js';
+import { listOfSequence, type Sequence } from '../scalar/nested/sequence.js';
+import { type ScalarFunction, scalar } from '../scalar/scalar-function.js';
+import type { TableFunction } from './table-function.js';
 
 export function whole(number: number): Expr {
   return constantExpr(BigInt(number), BIGINT);
@@ -56,7 +58,7 @@ function timeSeries(includesStop: boolean, args: readonly Expr[]): Sequence {
     return castTo(compare(includesStop ? '>=' : '>', left, whole(0)), BIGINT);
   });
   const length = call('+', [steps, call('+', tested)]);
-  return { length: caseWhen([{ when: compare('<>', measured, whole(0)), result: length }]), itemAt };
+  return { length: caseWhen([{ when: compare('=', measured, whole(0)), result: whole(0) }], length), itemAt };
 }
 
 function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): Sequence {
@@ -65,7 +67,7 @@ function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): S
     const [start, stop, step] = range;
     const reach = call('+', [call('-', [stop, start]), call('-', [step, signOf(step)])]);
     return {
-      length: call('//', [reach, call('nullif', [step, whole(0)])]),
+      length: caseWhen([{ when: compare('=', step, whole(0)), result: whole(0) }], call('//', [reach, step])),
       itemAt: (position) => call('+', [start, call('*', [position, step])]),
     };
   }
@@ -76,16 +78,9 @@ function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): S
   throw new MorselError('BINDER', `${name} takes integers: ${forms}. It also takes two timestamps and an interval`);
 }
 
-export function listOf(given: readonly Expr[]): Sequence {
-  const items = unify(given, 'a list');
-  // The choice goes by halves, so that each position is compared only a few times.
-  const among = (position: Expr, first: number, end: number): Expr => {
-    const middle = (first + end) >> 1;
-    if (middle === first) return items[first] ?? constantExpr(null, { name: 'NULL' });
-    const when = compare('<', position, whole(middle));
-    return caseWhen([{ when, result: among(position, first, middle) }], among(position, middle, end));
-  };
-  return { length: whole(items.length), itemAt: (position) => among(position, 0, items.length) };
+function seriesList(name: string, doc: Doc, includesStop: boolean): ScalarFunction {
+  const result = (args: readonly Expr[]): Expr => listOfSequence(seriesOf(name, includesStop, args));
+  return scalar(name, doc, [{ parameters: ['ANY'], isVariadic: true, result }]);
 }
 
 function series(name: string, doc: Doc, includesStop: boolean): TableFunction {
@@ -95,12 +90,18 @@ function series(name: string, doc: Doc, includesStop: boolean): TableFunction {
     doc,
     signatures: ['BIGINT', 'BIGINT, BIGINT', 'BIGINT, BIGINT, BIGINT', 'TIMESTAMP, TIMESTAMP, INTERVAL'],
     source: {
-      kind: 'series',
+      kind: 'list',
+      columns: 'function',
+      list: (args) => call(name, args),
       integerRange: (args) => integerRange(includesStop, args),
-      sequence: (args) => seriesOf(name, includesStop, args),
     },
   };
 }
+
+export const SERIES_LISTS: readonly ScalarFunction[] = [
+  seriesList('range', doc('The rows of the table function `range`, as a list.', 'range(1, 7, 2)'), false),
+  seriesList('generate_series', doc('`range`, with the stop.', 'generate_series(1, 7, 2)'), true),
+];
 
 export const SERIES: readonly TableFunction[] = [
   series(

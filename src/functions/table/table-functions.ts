@@ -1,5 +1,8 @@
+import type { Expr } from '../../expr/expr.js';
+import { MorselError } from '../../types/errors.js';
 import type { Doc } from '../entry.js';
 import { doc } from '../entry.js';
+import { requireList } from '../scalar/nested/lists.js';
 import { SERIES } from './series.js';
 import type { TableFunction } from './table-function.js';
 
@@ -13,14 +16,19 @@ function reader(names: string, doc: Doc, format: string): TableFunction {
   };
 }
 
+function soleList(args: readonly Expr[]): Expr {
+  if (args.length !== 1) throw new MorselError('BINDER', 'unnest takes one list');
+  return requireList(args[0], 'unnest');
+}
+
 export const TABLE_FUNCTIONS: readonly TableFunction[] = [
   ...SERIES,
   {
     kind: 'table',
     names: ['unnest'],
-    doc: doc('The elements of a list or a series.', 'unnest([3, 1, 2])'),
+    doc: doc('The elements of a list. `WITH ORDINALITY` adds their positions.', 'unnest([3, 1, 2])'),
     signatures: ['list'],
-    source: { kind: 'list' },
+    source: { kind: 'list', columns: 'alias', list: soleList },
   },
   reader('read_csv read_csv_auto', doc('The rows of [CSV files](csv.md).', "read_csv('a.csv')"), 'csv'),
   reader(

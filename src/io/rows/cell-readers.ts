@@ -77,7 +77,7 @@ const readDate: CellReader = (heap, vector, row) => {
   throw new MorselError('CONVERSION', `A Date cannot hold the ${value}. Use the option timestamps: 'string'`);
 };
 
-/** Strings are read faster together, as `RowsWriter` does. */
+/** Strings are read faster together, as `RowsWriter` does. A nested value is text here, and `readCells` takes it apart. */
 export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
   switch (traitsOf(type).js) {
     case 'boolean':
@@ -93,6 +93,7 @@ export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
       return readDouble;
     case 'string':
     case 'text':
+    case 'nested':
       return readAsText;
     case 'bytes':
       return readBlob;

@@ -1,10 +1,11 @@
 import type { Column } from '../../types/sql-type.js';
-import { isText } from '../../types/sql-type.js';
+import { isNested, isText } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import { decodeStrings } from '../../wasm/decode-strings.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { cellReaderOf } from './cell-readers.js';
+import { readCells } from './nested-cells.js';
 import type { RowOptions } from './row-options.js';
 import { type RowShape, rowShapeOf } from './row-shape.js';
 
@@ -45,7 +46,9 @@ export class RowsWriter {
       rows.push(this.asArrays ? (blankArray.slice() as unknown as Row) : { ...blankObject });
     }
     for (let column = 0; column < columns.length; column++) {
-      if (!isText(columns[column].type)) this.fillValues(chunk, column);
+      const { type } = columns[column];
+      if (isNested(type)) this.fillNested(chunk, column, scratch);
+      else if (!isText(type)) this.fillValues(chunk, column);
     }
     if (chunk.rowCount > MAX_JOINTLY_DECODED_ROWS) {
       for (const column of textColumns) this.fillStrings(chunk, [column], scratch);
@@ -71,6 +74,12 @@ export class RowsWriter {
     for (let row = 0; row < chunk.rowCount; row++) {
       if (isValid(heap, vector.validity, row)) rows[first + row][key] = read(heap, vector, row);
     }
+  }
+
+  private fillNested({ columns, rowCount }: Chunk, column: number, scratch: Scratch): void {
+    const cells = readCells(columns[column].flat(), rowCount, this.options, scratch);
+    const key = this.keyOf(column);
+    for (let row = 0; row < rowCount; row++) this.rows[this.rows.length - rowCount + row][key] = cells[row];
   }
 
   private fillStrings(chunk: Chunk, columns: readonly number[], scratch: Scratch): void {

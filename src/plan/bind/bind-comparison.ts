@@ -3,23 +3,23 @@
 import { unifyForComparison } from '../../expr/coercion.js';
 import { compare, conjunction, inList } from '../../expr/conditions.js';
 import { type Expr, isVolatile } from '../../expr/expr.js';
+import { sortKey } from '../../expr/ordering.js';
 import { compareRows, isRow } from '../../expr/row-values.js';
 import { call } from '../../functions/scalar/call.js';
 import { WITHIN } from '../../functions/scalar/conditional.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
 
 export function compareOperands(operator: Comparison, left: Expr, right: Expr): Expr {
-  return (isRow(left) || isRow(right) ? compareRows : compare)(operator, left, right);
+  return (isRow(left) && isRow(right) ? compareRows : compare)(operator, left, right);
 }
 
 export function between([operand, low, high]: readonly Expr[]): Expr {
-  if (isVolatile(operand) && ![operand, low, high].some(isRow))
-    return call(WITHIN, unifyForComparison([operand, low, high], false));
+  if (isVolatile(operand)) return call(WITHIN, unifyForComparison([operand, low, high], false).map(sortKey));
   return conjunction('and', [compareOperands('>=', operand, low), compareOperands('<=', operand, high)]);
 }
 
 export function among([operand, ...list]: readonly Expr[]): Expr {
-  if (!isRow(operand) && !list.some(isRow)) return inList(operand, list);
+  if (![operand, ...list].every(isRow)) return inList(operand, list);
   const equalities = list.map((item) => compareRows('=', operand, item));
   // These are implied, and they are what key ranges and stored columns can test.
   const byField = operand.args.flatMap((field, index) => {

@@ -107,11 +107,11 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
   const { context } = binder;
   context.bindingSize.enter(join, 'term');
   const left = bindFrom(binder, join.left, outer);
-  const right = bindFrom(
-    binder,
-    join.right,
-    refusing(context, left.columns, 'a column of an earlier table in FROM', outer),
-  );
+  const earlier =
+    join.type === 'right' || join.type === 'full'
+      ? refusing(context, left.columns, `on the other side of a ${join.type.toUpperCase()} JOIN`, outer)
+      : new Scope(context, left.columns, outer);
+  const right = bindFrom(binder, join.right, earlier);
   context.bindingSize.leave('term');
   let columns = [...left.columns, ...right.columns];
   const scope = new Scope(context, columns, outer);

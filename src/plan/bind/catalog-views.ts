@@ -10,7 +10,8 @@ import {
   TEMP_SCHEMA,
 } from '../../storage/names.js';
 import { type ColumnSchema, foldName } from '../../storage/schema.js';
-import { isBoolean, isDecimal, isNullType, type SqlType, traitsOf, typeText } from '../../types/sql-type.js';
+import { concreteType } from '../../types/nested-type.js';
+import { isBoolean, isDecimal, type SqlType, traitsOf, typeText } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import { columnNameOf } from './column-name.js';
 import { type ListedRow, listing } from './listing.js';
@@ -81,7 +82,7 @@ function defaultTextOf({ default: expression, defaultText: text = '' }: Partial<
 
 /** A bare NULL leaves the database as an INTEGER. */
 function typeNameOf(type: SqlType): string {
-  return isNullType(type) ? 'INTEGER' : typeText(type);
+  return typeText(concreteType(type));
 }
 
 function precisionOf(type: SqlType): ListedRow {

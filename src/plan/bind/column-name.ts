@@ -1,8 +1,9 @@
 import type { Expression, Name, SelectItem } from '../../sql/ast.js';
+import { quoteName } from '../../types/nested-text.js';
 import { typeText } from '../../types/sql-type.js';
 
 function spellName({ text }: Name): string {
-  return /^[a-z_]\w*$/i.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
+  return quoteName(text);
 }
 
 /** DuckDB's spelling of the everyday forms. For the others it gives nothing. */
@@ -57,7 +58,12 @@ function spell(node: Expression): string | undefined {
         [node.operand],
         ([operand]) => `${node.orNull ? 'TRY_' : ''}CAST(${operand} AS ${typeText(node.type).replace(',', ', ')})`,
       );
+    case 'field':
+      return spellAll([node.operand], ([operand]) => `(${operand}).${spellName(node.name)}`);
+    case 'named':
+      return spellAll([node.operand], ([operand]) => `${spellName(node.name)} := ${operand}`);
     case 'call': {
+      if (node.name === 'array_extract') return spellAll(node.args, ([operand, index]) => `${operand}[${index}]`);
       const { name, args, distinct, filter, orderBy = [] } = node;
       const isStar = name === 'count' && args.length === 0;
       const shown = isStar ? 'count_star' : name === 'coalesce' ? 'COALESCE' : name.replace('percentile', 'quantile');

@@ -2,16 +2,28 @@ import { castTo } from '../../expr/coercion.js';
 import { caseWhen, compare, conjunction, isNull, not } from '../../expr/conditions.js';
 import { constantExpr, type Expr, isVolatileCall, parameterExpr } from '../../expr/expr.js';
 import { numberLiteral } from '../../expr/literals.js';
-import { rowOf } from '../../expr/row-values.js';
+import { structExpr } from '../../expr/nested.js';
 import { bindScalarCall, call } from '../../functions/scalar/call.js';
 import { intervalLiteral } from '../../functions/scalar/dates/intervals.js';
-import { SPLIT_ITEM } from '../../functions/scalar/text/text-parts.js';
-import type { Expression, ExpressionOf, SubqueryExpression } from '../../sql/ast.js';
+import { fieldNamed } from '../../functions/scalar/nested/structs.js';
+import type { ScalarFunction } from '../../functions/scalar/scalar-function.js';
+import type { Expression, ExpressionOf, Name, SubqueryExpression } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
-import { BOOLEAN, isInterval, NULL_TYPE, VARCHAR } from '../../types/sql-type.js';
+import {
+  BOOLEAN,
+  isInterval,
+  isMap,
+  isNullType,
+  isStruct,
+  NULL_TYPE,
+  typeText,
+  VARCHAR,
+} from '../../types/sql-type.js';
+import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { bindAggregate } from './bind-aggregate.js';
 import { among, between, compareOperands } from './bind-comparison.js';
+import { bindLambdaCall } from './bind-lambda.js';
 import type { Clause } from './clause.js';
 import type { Scope } from './scope.js';
 import { bindSelectCall } from './select-calls.js';
@@ -22,7 +34,22 @@ export const columnPositions: WeakMap<Expr, number> = new WeakMap();
 /** An alias or a position binds its expression again, and must mean the same values. */
 const volatileCalls: WeakMap<Expression, Expr> = new WeakMap();
 
-const SPLITS: readonly string[] = ['string_split', 'str_split', 'string_to_array', 'split'];
+/** A column or a field gives its own name to an argument that has none. */
+function nameOfArgument(arg: Expression): string | undefined {
+  return arg.kind === 'named' || arg.kind === 'column' || arg.kind === 'field' ? arg.name.text : undefined;
+}
+
+function asTableName({ table, name }: ExpressionOf<'column'>): Name {
+  return { ...name, schema: table?.text };
+}
+
+/** `operand.name`, which is a struct's field or a map's value. */
+function memberOf(operand: Expr, name: string): Expr {
+  if (isStruct(operand.type)) return fieldNamed(operand, name);
+  if (isMap(operand.type) || isNullType(operand.type))
+    return call('map_extract_value', [operand, constantExpr(name, VARCHAR)]);
+  throw new MorselError('BINDER', `Cannot take the field "${name}" of a value of type ${typeText(operand.type)}`);
+}
 
 /** Resolves the names in an expression, and gives it types. */
 export class ExpressionBinder {
@@ -51,15 +78,6 @@ export class ExpressionBinder {
     return exprs;
   }
 
-  /** Binds an operand of a comparison, where a row value may stand. */
-  private bindOperand(node: Expression): Expr {
-    return node.kind === 'call' && node.name === 'row' ? rowOf(this.bindOperands(node.args)) : this.bind(node);
-  }
-
-  private bindOperands(nodes: readonly Expression[]): Expr[] {
-    return nodes.map((node) => this.bindOperand(node));
-  }
-
   private build(node: Expression): Expr {
     switch (node.kind) {
       case 'null':
@@ -76,12 +94,18 @@ export class ExpressionBinder {
         return parameterExpr(node.index, this.context.request.parameterTypes[node.index]);
       case 'column':
         return this.bindColumn(node);
+      case 'field':
+        return memberOf(this.bind(node.operand), node.name.text);
+      case 'named':
+        throw this.context.error('BINDER', `There is no parameter named "${node.name.text}" here`, node.at);
+      case 'lambda':
+        throw this.context.error('BINDER', 'A lambda can only be an argument of a function that takes one', node.at);
       case 'operator':
         return this.bindOperator(node.name, this.bindAll(node.args));
       case 'interval':
         return intervalLiteral(this.bind(node.amount), node.unit);
       case 'compare':
-        return compareOperands(node.operator, this.bindOperand(node.left), this.bindOperand(node.right));
+        return compareOperands(node.operator, this.bind(node.left), this.bind(node.right));
       case 'and':
       case 'or':
         return conjunction(node.kind, this.bindAll(node.args));
@@ -90,9 +114,9 @@ export class ExpressionBinder {
       case 'isNull':
         return isNull(this.bind(node.operand));
       case 'between':
-        return between(this.bindOperands([node.operand, node.low, node.high]));
+        return between(this.bindAll([node.operand, node.low, node.high]));
       case 'inList':
-        return among(this.bindOperands([node.operand, ...node.list]));
+        return among(this.bindAll([node.operand, ...node.list]));
       case 'scalar':
       case 'exists':
       case 'any':
@@ -114,9 +138,30 @@ export class ExpressionBinder {
     const column = this.scope.find(table, name);
     const word = column || table ? undefined : name.text.toLowerCase();
     if (word && this.context.request.functions.find('scalar', word)?.isKeyword) return this.bindScalar(word, []);
-    if (!column) throw this.scope.unknownColumn(table, name, this.clause.aliases);
-    const expr = this.context.exprOf(column.id);
-    columnPositions.set(expr, reference.at);
+    if (!column) return this.bindOtherName(reference);
+    return this.columnAt(column.id, reference.at);
+  }
+
+  /** A name that is no column may be a field of one, or a table, which stands for a struct of its columns. */
+  private bindOtherName(reference: ExpressionOf<'column'>): Expr {
+    const { table, name, owner, at } = reference;
+    if (owner && this.isKnown(owner)) return memberOf(this.bind(owner), name.text);
+    const columns = this.scope.columnsUnder(asTableName(reference));
+    if (columns.length === 0) throw this.scope.unknownColumn(table, name, this.clause.aliases);
+    return structExpr(columns.map(({ name, id }) => ({ name, expr: this.columnAt(id, at) })));
+  }
+
+  private isKnown(node: Expression): boolean {
+    if (node.kind !== 'column') return true;
+    return (
+      !!(this.clause.column?.(node) ?? this.scope.find(node.table, node.name)) ||
+      (!!node.owner && this.isKnown(node.owner))
+    );
+  }
+
+  private columnAt(id: ColumnId, at: number): Expr {
+    const expr = this.context.exprOf(id);
+    columnPositions.set(expr, at);
     return expr;
   }
 
@@ -124,17 +169,20 @@ export class ExpressionBinder {
     const { context, clause } = this;
     if (!clause.subqueries)
       throw context.error('UNSUPPORTED', `A subquery is not supported in ${clause.name}`, node.at);
-    const expr = context.exprOf(
-      clause.subqueries.add(node, node.kind === 'any' ? this.bindOperand(node.operand) : undefined),
+    return this.columnAt(
+      clause.subqueries.add(node, node.kind === 'any' ? this.bind(node.operand) : undefined),
+      node.at,
     );
-    columnPositions.set(expr, node.at);
-    return expr;
   }
 
   private bindScalar(name: string, args: readonly Expr[]): Expr {
+    return bindScalarCall(this.scalarNamed(name), name, args);
+  }
+
+  private scalarNamed(name: string): ScalarFunction {
     const { functions } = this.context.request;
     const scalar = functions.find('scalar', name);
-    if (scalar) return bindScalarCall(scalar, name, args);
+    if (scalar) return scalar;
     throw new MorselError('BINDER', `Unknown function "${name}".${functions.suggest(name, 'scalar', 'aggregate')}`);
   }
 
@@ -152,6 +200,18 @@ export class ExpressionBinder {
     return caseWhen(bound, otherwise && this.bind(otherwise));
   }
 
+  private bindScalarCall({ name, args }: ExpressionOf<'call'>): Expr {
+    const { context, scope, clause } = this;
+    const scalar = this.scalarNamed(name);
+    if (scalar.lambda) {
+      const binderFor = (inner: Clause): ExpressionBinder => new ExpressionBinder(context, scope, inner);
+      return bindLambdaCall(context, clause, scalar, name, args, (node, inner) => binderFor(inner).bind(node));
+    }
+    if (!scalar.takesNames) return bindScalarCall(scalar, name, this.bindAll(args));
+    const operands = this.bindAll(args.map((arg) => (arg.kind === 'named' ? arg.operand : arg)));
+    return bindScalarCall(scalar, name, operands, { names: args.map(nameOfArgument) });
+  }
+
   private bindCall(node: ExpressionOf<'call'>): Expr {
     const { context, scope, clause } = this;
     const { functions } = context.request;
@@ -162,14 +222,7 @@ export class ExpressionBinder {
       const binder = new ExpressionBinder(context, scope, clause.aggregates?.argumentClause ?? clause);
       return bindAggregate(context, scope, clause, node, (argument) => binder.bind(argument));
     }
-    if (node.name === 'row')
-      throw context.error('UNSUPPORTED', 'Not supported: row values, but in comparisons.', node.at);
-    if (SPLITS.includes(node.name))
-      throw context.error('UNSUPPORTED', `Not supported: lists. Take one item, as in ${node.name}(...)[1].`, node.at);
-    const [list, ...index] = node.args;
-    if (node.name === 'array_extract' && list?.kind === 'call' && SPLITS.includes(list.name))
-      return call(SPLIT_ITEM, this.bindAll([...list.args, ...index]));
-    const expr = volatileCalls.get(node) ?? this.bindScalar(node.name, this.bindAll(node.args));
+    const expr = volatileCalls.get(node) ?? this.bindScalarCall(node);
     if (isVolatileCall(expr)) volatileCalls.set(node, expr);
     const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy && 'ORDER BY';
     if (modifier) throw context.error('BINDER', `${modifier} is for aggregates, and "${node.name}" is none`, node.at);

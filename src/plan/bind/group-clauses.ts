@@ -15,6 +15,7 @@ import { Windows } from './windows.js';
 
 /** What a `SELECT` gives the clauses that see its groups. */
 export interface GroupView {
+  readonly keyUnnests: Unnests;
   newSubqueries(): Subqueries;
   clause(name: string, subqueries: Subqueries): Clause;
   /** Whether a column has no value in a group, so that an alias of the same name is what a condition means. */
@@ -37,7 +38,7 @@ export class GroupClauses {
 
   constructor(context: PlanContext, scope: Scope, select: Select, list: SelectList, groupBy: GroupBy, view: GroupView) {
     this.windows = new Windows(context, select.windows);
-    this.unnests = new Unnests(context);
+    this.unnests = new Unnests(context, view.keyUnnests);
     this.subqueries = STEPS.map(view.newSubqueries);
     const clauseOf = (name: string, step: (typeof STEPS)[number], calls: SelectCalls = {}): Clause => {
       const plain = view.clause(name, this.subqueries[STEPS.indexOf(step)]);

@@ -127,6 +127,12 @@ export class Scope implements OuterScope {
     return this.columns.some(({ id }) => ids.includes(id)) ? this.aggregates : this.outer?.aggregatesOver?.(ids);
   }
 
+  /** The columns of the table of this name, here or else in a query around this one. */
+  columnsUnder(table: Name): NamedColumn[] {
+    const all = this.visible().filter((column) => isUnder(column, table));
+    return all.filter(({ source }) => source === all[0].source);
+  }
+
   /** Gives the columns that `*` or `table.*` stands for. */
   expand(table: Name | undefined, at: number): NamedColumn[] {
     const columns = this.columns.filter((column) => isUnder(column, table));

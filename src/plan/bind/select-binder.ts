@@ -18,6 +18,7 @@ import { GroupClauses } from './group-clauses.js';
 import { type Aggregates, ONE_EMPTY_ROW, type OuterScope, type Relation, refusing, Scope } from './scope.js';
 import { SelectList } from './select-list.js';
 import { Subqueries } from './subquery.js';
+import { Unnests } from './unnests.js';
 
 /** Binds the clauses of one `SELECT`, and stacks their nodes in the order that SQL gives them. */
 export class SelectBinder {
@@ -51,16 +52,23 @@ export class SelectBinder {
   bind(): Relation {
     const { context, select, list, grouping } = this;
     if (select.where) this.bindWhere(select.where);
-    const groupBy = new GroupBy(context, this.scope, select, list, grouping, this.rowClause('GROUP BY'));
+    const keyUnnests = new Unnests(context);
+    const keyClause: Clause = list.withAliases({
+      name: 'GROUP BY',
+      subqueries: this.rowSubqueries,
+      unnest: (node) => keyUnnests.add(node, (operand) => this.bindIn(keyClause, operand)),
+    });
+    const groupBy = new GroupBy(context, this.scope, select, list, grouping, keyClause);
     groupBy.bindKeys((aggregates) => this.newSubqueries(aggregates));
     const later = new GroupClauses(context, this.scope, select, list, groupBy, {
+      keyUnnests,
       newSubqueries: () => this.newSubqueries(this.aggregates),
       clause: (name, subqueries) => this.groupClause(name, subqueries),
       isOutOfReach: (id) => this.isGrouped && !grouping.findKey(context.exprOf(id)),
     });
     const { isGrouped } = this;
     const overGroups = (expr: Expr): Expr => (isGrouped ? this.inTermsOfGroups(expr) : expr);
-    const rows = this.rowSubqueries.extend(this.node);
+    const rows = keyUnnests.over(this.rowSubqueries.extend(this.node));
     this.node = later.over(isGrouped ? groupBy.over(rows) : rows, isGrouped ? overGroups : undefined);
 
     const [items, sortKeys, distinctKeys] = [later.items, later.sortKeys, later.distinctKeys].map((exprs) =>

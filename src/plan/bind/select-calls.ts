@@ -1,7 +1,6 @@
 import type { Expr } from '../../expr/expr.js';
 import type { Call, WindowExpression } from '../../sql/ast.js';
 import type { PlanContext } from '../plan-context.js';
-import { listMakerNamed } from './unnests.js';
 
 /** Binds the calls that become steps of their `SELECT`. What a clause leaves out is an error there. */
 export interface SelectCalls {
@@ -31,7 +30,5 @@ export function bindSelectCall(
   }
   if (functions.find('window', name) && !functions.find('aggregate', name))
     throw context.error('BINDER', `The window function ${name} needs OVER`, at);
-  if (listMakerNamed(context, name))
-    throw context.error('UNSUPPORTED', 'A list is supported only as the argument of unnest', at);
   return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import type { Expression, Located, SelectItem, StarChange } from '../../sql/ast.js';
+import type { Expression, Located, Name, SelectItem, StarChange } from '../../sql/ast.js';
 import { foldName } from '../../storage/schema.js';
 import { checkColumnCount } from '../../types/limits.js';
 import type { ColumnId } from '../logical.js';
@@ -8,22 +8,23 @@ import type { Clause } from './clause.js';
 import { columnNameOf } from './column-name.js';
 import { columnPositions, ExpressionBinder } from './expression-binder.js';
 import { type NamedColumn, Scope, sameName } from './scope.js';
+import { spreadColumns } from './unnests.js';
 
 type Item = { readonly name: string; readonly isAliased: boolean } & (
   | { readonly expression: Expression }
   | { readonly id: ColumnId; readonly at: number }
+  | { readonly expr: Expr }
 );
 
 const LITERALS: readonly Expression['kind'][] = ['null', 'boolean', 'number', 'string'];
 
 /** The select list with its stars expanded. Other clauses reach its items by alias or by position. */
 export class SelectList {
-  readonly names: readonly string[];
   readonly aliases: readonly string[];
-  private readonly items: Item[];
+  private items: Item[];
   private readonly aliasPositions = new Map<string, number[]>();
   /** While an item is being bound, only the aliases before it can be used, so none can refer to itself. */
-  private visibleCount: number;
+  private visibleCount = 0;
 
   constructor(
     private readonly context: PlanContext,
@@ -39,19 +40,36 @@ export class SelectList {
     });
     if (this.items.length === 0 && items.length > 0)
       throw context.error('BINDER', 'EXCLUDE has left no column to select', (items[0] as Located).at);
-    this.names = this.items.map(({ name }) => name);
     this.aliases = this.items.flatMap(({ name, isAliased }) => (isAliased ? name : []));
+    this.findAliases();
+  }
+
+  get names(): string[] {
+    return this.items.map(({ name }) => name);
+  }
+
+  /** From now on, the `unnest` of a struct is an item for each field. */
+  bindAll(clause: Clause): Expr[] {
+    const exprs = this.items.map((_, position) => this.bindItem(position, clause));
+    const spreads = exprs.map((expr) => spreadColumns.get(expr));
+    if (!spreads.some(Boolean)) return exprs;
+    this.items = this.items.flatMap(
+      (item, position) => spreads[position]?.map((field) => ({ ...field, isAliased: false })) ?? item,
+    );
+    checkColumnCount(this.items.length);
+    this.findAliases();
+    return exprs.flatMap((expr, position) => spreads[position]?.map((field) => field.expr) ?? expr);
+  }
+
+  private findAliases(): void {
     this.visibleCount = this.items.length;
+    this.aliasPositions.clear();
     for (const [position, { name, isAliased }] of this.items.entries()) {
       if (!isAliased) continue;
       const positions = this.aliasPositions.get(foldName(name)) ?? [];
       positions.push(position);
       this.aliasPositions.set(foldName(name), positions);
     }
-  }
-
-  bindAll(clause: Clause): Expr[] {
-    return this.items.map((_, position) => this.bindItem(position, clause));
   }
 
   bindGroupKey(key: Expression, clause: Clause): Expr {
@@ -105,6 +123,7 @@ export class SelectList {
 
   bindItem(position: number, clause: Clause): Expr {
     const item = this.items[position];
+    if ('expr' in item) return item.expr;
     if ('id' in item) {
       const expr = this.context.exprOf(item.id);
       columnPositions.set(expr, item.at);
@@ -124,9 +143,19 @@ export class SelectList {
     throw this.context.error('BINDER', `${clause} ${key.text} is not between 1 and ${this.items.length}`, key.at);
   }
 
+  /** What `name.*` stands for, where that is no table but a column of structs. Each field has the column's id. */
+  private fieldsUnder(name: Name): NamedColumn[] | undefined {
+    const column = this.scope.columnsUnder(name).length === 0 ? this.scope.find(undefined, name) : undefined;
+    const type = column && this.context.columns[column.id].type;
+    return column && type?.name === 'STRUCT'
+      ? type.fields.map((field) => ({ name: field.name, id: column.id }))
+      : undefined;
+  }
+
   private expandStar({ table, changes = [], at }: SelectItem & { kind: 'star' }): Item[] {
     const { context } = this;
-    const columns = this.scope.expand(table, at);
+    const fields = table && this.fieldsUnder(table);
+    const columns = fields ?? this.scope.expand(table, at);
     if (columns.length === 0) throw context.error('BINDER', 'There are no columns for * to stand for', at);
     const changed = new Map<NamedColumn, StarChange>();
     for (const change of changes) {
@@ -144,13 +173,16 @@ export class SelectList {
       const { alias, expression } = changed.get(column) ?? {};
       if (changed.has(column) && !alias) return [];
       const named = { name: alias?.text ?? column.name, isAliased: alias !== undefined };
-      return expression ? { ...named, expression } : { ...named, id: column.id, at };
+      if (expression || !fields) return expression ? { ...named, expression } : { ...named, id: column.id, at };
+      const operand: Expression = { kind: 'column', name: table, at };
+      return { ...named, expression: { kind: 'field', operand, name: { text: column.name, at }, at } };
     });
   }
 
   private expand(item: SelectItem): Item[] {
     if (item.kind === 'star') return this.expandStar(item);
     const { alias, expression } = item;
+    if (!alias && expression.kind === 'field') return [{ name: expression.name.text, isAliased: false, expression }];
     const column =
       !alias && expression.kind === 'column'
         ? (this.scope.find(expression.table, expression.name)?.name ?? expression.name.text)

@@ -1,7 +1,7 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
-import { compareWithQueryRow, isRow } from '../../expr/row-values.js';
+import { compareWithQueryRow } from '../../expr/row-values.js';
 import type { SubqueryExpression } from '../../sql/ast.js';
-import { BOOLEAN } from '../../types/sql-type.js';
+import { BOOLEAN, isStruct } from '../../types/sql-type.js';
 import { sameExprs } from '../computed.js';
 import {
   type ColumnId,
@@ -147,7 +147,7 @@ export class Subqueries {
     const sides = { kind: 'join', left: ONE_EMPTY_ROW.node, right, conditions: [] } as const;
     const text = source.text.replace(/\s+/g, ' ');
     const name = text.length > MAX_SUBJECT_LENGTH ? `${text.slice(0, MAX_SUBJECT_LENGTH)}...)` : text;
-    const width = operand && isRow(operand) ? operand.args.length : 1;
+    const width = operand && isStruct(operand.type) && columns.length > 1 ? operand.type.fields.length : 1;
     if (source.kind !== 'exists' && columns.length !== width) {
       const message = `The subquery ${name} must give ${width === 1 ? 'one column' : `${width} columns`}, but gives ${columns.length}`;
       throw context.error('BINDER', message, source.query.at);

@@ -1,43 +1,44 @@
-import { isRowIndependent } from '../../expr/expr.js';
-import type { Expression, Select, TableExpression } from '../../sql/ast.js';
-import { BIGINT, NULL_TYPE } from '../../types/sql-type.js';
-import type { ColumnId } from '../logical.js';
+import { type Expr, isRowIndependent } from '../../expr/expr.js';
+import { elementTypeOf, fieldExprs } from '../../expr/nested.js';
+import type { TableExpression } from '../../sql/ast.js';
+import { MorselError } from '../../types/errors.js';
+import { BIGINT } from '../../types/sql-type.js';
+import { copyOf } from '../computed.js';
+import { type Computed, extended } from '../logical.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
-import { type OuterScope, type Relation, Scope } from './scope.js';
+import { ONE_EMPTY_ROW, type OuterScope, type Relation, Scope } from './scope.js';
+import { Subqueries } from './subquery.js';
+import { unnested } from './unnests.js';
 
-/** A series of integers that is known before the query starts has a scan of its own. All else is a `SELECT unnest(...)`. */
+/** A series of integers that is known before the query starts has a scan of its own. All else is a list, unnested. */
 export function bindTableFunction(
   binder: Binder,
-  { name: { text }, args, alias, at }: TableExpression & { kind: 'function' },
+  { name: { text }, args, hasOrdinality, alias, at }: TableExpression & { kind: 'function' },
   outer: OuterScope | undefined,
 ): Relation {
   const { context } = binder;
   const name = text.toLowerCase();
   const { source } = context.tableFunction({ text, at });
-  if (source.kind === 'series') {
-    const scope = new Scope(context, [], outer);
-    // A subquery is bound only in the SELECT below, lest nested ones be bound twice at every level.
-    const standIns: ColumnId[] = [];
-    const add = (): ColumnId => standIns[standIns.push(context.addColumn({ name, type: NULL_TYPE })) - 1];
-    const clause = { name: `the arguments of ${name}`, subqueries: { add } };
-    const bound = args.map((arg) => new ExpressionBinder(context, scope, clause).bind(arg));
-    const range = standIns.length === 0 && bound.every(isRowIndependent) && source.integerRange(bound);
-    if (range) {
-      const id = context.addColumn({ name, type: BIGINT });
-      return { node: { kind: 'range', args: range, ids: [id] }, columns: [{ name, id }] };
-    }
+  if (source.kind !== 'list') throw new MorselError('INTERNAL', `${name} was not parsed as a reader of files`);
+  const scope = new Scope(context, [], outer);
+  const subqueries = new Subqueries(binder, scope);
+  const expressions = new ExpressionBinder(context, scope, { name: `the arguments of ${name}`, subqueries });
+  const bound = args.map((arg) => expressions.bind(arg));
+  const range = !hasOrdinality && bound.every(isRowIndependent) && source.integerRange?.(bound);
+  if (range) {
+    const id = context.addColumn({ name, type: BIGINT });
+    return { node: { kind: 'range', args: range, ids: [id] }, columns: [{ name, id }] };
   }
-  const callOf = (name: string, args: Expression[]): Expression => ({
-    kind: 'call',
-    name,
-    args,
-    distinct: false,
-    star: false,
-    at,
-  });
-  const expression = callOf('unnest', source.kind === 'series' ? [callOf(name, args)] : args);
-  const column = (source.kind === 'list' && alias?.name) || { text: name, at };
-  const items: Select['items'] = [{ kind: 'expression', expression, alias: column, text }];
-  return binder.query({ kind: 'select', distinct: false, items, groupBy: [], orderBy: [], at }, outer);
+
+  const list: Expr = context.located(at, () => source.list(bound));
+  const id = context.addColumn({ name, type: elementTypeOf(list) });
+  const ordinal = { name: 'ordinality', id: context.addColumn({ name: 'position', type: BIGINT }) };
+  const fields: Computed[] = [];
+  const columns =
+    source.columns === 'fields'
+      ? fieldExprs(context.exprOf(id)).map(({ name, expr }) => ({ name, id: copyOf(context, fields, expr) }))
+      : [{ name: (source.columns === 'alias' && alias?.name.text) || name, id }];
+  const node = unnested(context, subqueries.extend(ONE_EMPTY_ROW.node), [{ id, expr: list }], ordinal.id);
+  return { node: extended(node, fields), columns: hasOrdinality ? [...columns, ordinal] : columns };
 }

@@ -23,7 +23,7 @@ const MAX_BITS = 32;
 const MAX_CONSTANT = 2n ** 31n;
 
 function constantOf(expr: Expr): bigint | undefined {
-  return expr.kind === 'constant' && expr.value !== null ? BigInt(expr.value) : undefined;
+  return expr.kind === 'constant' && expr.value !== null ? BigInt(expr.value as number | bigint) : undefined;
 }
 
 /** Sees through widening casts, and through adding, subtracting and multiplying by integer constants. */

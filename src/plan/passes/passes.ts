@@ -13,6 +13,7 @@ import { planJoins } from './joins/plan-joins.js';
 import { markLargeGroupings } from './large-groupings.js';
 import { shareLinearSums } from './linear-sums.js';
 import { narrowOuterJoins } from './narrow-joins.js';
+import { keyNestedValues } from './nested-keys.js';
 import { sortForAggregates } from './ordered-aggregates.js';
 import { groupPartitions } from './partition-aggregates.js';
 import { limitWindows } from './partition-top-n.js';
@@ -68,6 +69,8 @@ const PASSES: readonly Pass[] = [
   { name: 'distinct_first', run: distinctFirst },
   // The join order could disturb the order of the rows that this sorts.
   { name: 'ordered_aggregates', run: sortForAggregates, isRequired: true },
+  // The passes before it make sorts and groupings of their own.
+  { name: 'nested_keys', run: keyNestedValues, isRequired: true },
   { name: 'large_groupings', run: markLargeGroupings },
   { name: 'deal_chunks', run: dealChunks },
   { name: 'key_order', run: useKeyOrder },

@@ -1,9 +1,9 @@
 import { tryConstantValue } from '../../evaluation/evaluate.js';
 import { conjunction, not } from '../../expr/conditions.js';
-import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { constantExpr, type Expr, isRowIndependent, isVolatileCall } from '../../expr/expr.js';
 import { exprKey } from '../../expr/expr-key.js';
 import { canFail, isStrict } from '../../functions/properties.js';
-import { BOOLEAN } from '../../types/sql-type.js';
+import { BOOLEAN, isNested } from '../../types/sql-type.js';
 import type { Value } from '../../types/value.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
 import type { PlanContext } from '../plan-context.js';
@@ -22,6 +22,10 @@ const OPPOSITES: Readonly<Record<Comparison, Comparison>> = {
 
 export function isConstant(expr: Expr, value: Value): boolean {
   return expr.kind === 'constant' && expr.value === value;
+}
+
+function isWrittenOut(expr: Expr): boolean {
+  return expr.kind === 'constant' || (expr.kind === 'pack' && expr.args.every(isWrittenOut));
 }
 
 /** One that fails stays as it is, so that its error is raised only if a row reaches it. */
@@ -86,7 +90,8 @@ function withoutDeadBranches(expr: Expr): Expr {
 /** Simplifies an expression whose arguments are simple already. */
 function simplifyTop(context: PlanContext, expr: Expr): Expr {
   const { args } = expr;
-  if (args.every((arg) => arg.kind === 'constant')) return fold(context, expr);
+  // A nested value stays as it is written, since evaluation computes it only once anyway.
+  if (args.every(isWrittenOut) && !isNested(expr.type) && !isVolatileCall(expr)) return fold(context, expr);
   switch (expr.kind) {
     case 'and':
     case 'or':
@@ -104,6 +109,9 @@ function simplifyTop(context: PlanContext, expr: Expr): Expr {
       return isConstant(args[0], null) ? constantExpr(null, BOOLEAN) : expr;
     case 'case':
       return withoutDeadBranches(expr);
+    case 'field':
+      return args[0].kind === 'pack' ? args[0].args[expr.position] : expr;
+    case 'pack':
     case 'column':
     case 'constant':
     case 'parameter':

@@ -21,11 +21,13 @@ export function isNullWhere(expr: Expr, isNull: IsNull): boolean {
     case 'not':
       return expr.args.some(holds);
     case 'in':
+    case 'field':
       return holds(expr.args[0]);
     case 'and':
     case 'or':
     case 'coalesce':
       return expr.args.every(holds);
+    case 'pack':
     case 'parameter':
     case 'isNull':
     case 'case':

@@ -14,6 +14,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 const CHOICES: Partial<Record<string, readonly string[]>> = {
   join_method: ['auto', 'index', 'hash', 'merge'],
   morsel_queue: ['auto', 'shared', 'individual'],
+  lambda_syntax: ['default', 'enable_single_arrow', 'disable_single_arrow'],
   shared_scan: ['auto', 'on', 'off'],
 };
 

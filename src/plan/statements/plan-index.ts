@@ -8,7 +8,7 @@ import { sameName } from '../bind/scope.js';
 import { Flow, SpecBuilder } from '../lower/flow.js';
 import { NOTHING, type PipelinePlan, type Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
-import { resolveColumns } from './resolve-columns.js';
+import { resolveKey } from './resolve-columns.js';
 import { checkKeyCoversPartitioning } from './table-schema.js';
 
 interface NamedIndex {
@@ -44,7 +44,7 @@ export function planCreateIndex(context: PlanContext, statement: Statement & { k
   }
   const index = {
     name,
-    columns: resolveColumns(context, schema, statement.columns),
+    columns: resolveKey(context, schema, statement.columns),
     isPrimary: false,
     isUnique: statement.isUnique,
   };

@@ -4,7 +4,7 @@ import { type DataInput, MARK_TYPE } from '../../io/data-input.js';
 import type { Query, Statement } from '../../sql/ast.js';
 import type { Inference, TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
-import { INTEGER, isNullType } from '../../types/sql-type.js';
+import { concreteType } from '../../types/nested-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import { inputOf } from '../bind/bind-from.js';
 import { binderFor, bindQuery, bindValues } from '../bind/bind-query.js';
@@ -156,7 +156,7 @@ export function planCreateFrom(
     const { type } = context.columns[column.id];
     return {
       name: names[position],
-      type: isNullType(type) ? INTEGER : type,
+      type: concreteType(type),
       notNull: false,
       inferred: inferences[position],
     };

@@ -1,5 +1,7 @@
+import type { Name } from '../../sql/ast.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { didYouMean } from '../../types/nearest-match.js';
+import { isNested } from '../../types/sql-type.js';
 import { sameName } from '../bind/scope.js';
 import type { LooseName, PlanContext } from '../plan-context.js';
 
@@ -26,4 +28,12 @@ export function resolveColumns(context: PlanContext, schema: Named, names: reado
 /** The columns that an `INSERT` or a `COPY` fills: all, unless it lists some. */
 export function resolveTargets(context: PlanContext, schema: Named, names: readonly LooseName[]): number[] {
   return names.length > 0 ? resolveColumns(context, schema, names) : [...schema.columns.keys()];
+}
+
+/** The columns of a key, an index or a partitioning. */
+export function resolveKey(context: PlanContext, schema: Named, names: readonly Name[]): number[] {
+  const positions = resolveColumns(context, schema, names);
+  const nested = names[positions.findIndex((position) => isNested(schema.columns[position].type))];
+  if (!nested) return positions;
+  throw context.error('BINDER', `Column "${nested.text}" is nested, so it cannot be in a key or an index`, nested.at);
 }

@@ -3,7 +3,7 @@ import type { IndexSchema, TableSchema } from '../../storage/schema.js';
 import { checkColumnCount } from '../../types/limits.js';
 import type { PlanContext } from '../plan-context.js';
 import { defaultOf } from './change.js';
-import { resolveColumns } from './resolve-columns.js';
+import { resolveColumns, resolveKey } from './resolve-columns.js';
 
 /** Each tablet that a load reaches buffers a run of rows, and every commit and probe batch visits them all. */
 const MAX_PARTITIONS = 1024;
@@ -26,9 +26,13 @@ export function checkKeyCoversPartitioning(
 export function schemaOf(context: PlanContext, name: string, definition: TableDefinition): TableSchema {
   checkColumnCount(definition.columns.length);
   const declared = { name, columns: definition.columns.map((column) => ({ ...column, name: column.name.text })) };
-  const resolve = (names: readonly Name[]): number[] => resolveColumns(context, declared, names);
+  const resolve = (names: readonly Name[]): number[] => resolveKey(context, declared, names);
   // These two only look for errors: a repeated name, and a default that is no constant.
-  resolve(definition.columns.map((column) => column.name));
+  resolveColumns(
+    context,
+    declared,
+    definition.columns.map((column) => column.name),
+  );
   for (const column of declared.columns) defaultOf(context, column);
 
   const { primaryKey, uniqueKeys, partitioning } = definition;

@@ -153,7 +153,7 @@ function bindNamedPart([part, moment]: readonly Expr[]): Expr {
   return forPart(part, PARTS.map(({ names }) => names[0]).filter(overloadOf), DOUBLE, (name) => {
     const { parameters, result } = overloadOf(name) as ScalarOverload;
     const args = [parameters[0] === 'TIMESTAMP' ? castTo(moment, TIMESTAMP) : moment];
-    return typeof result === 'function' ? result(args, name) : callExpr(name, result, args);
+    return typeof result === 'function' ? result(args, name, {}) : callExpr(name, result, args);
   });
 }
 

@@ -24,7 +24,9 @@ export function inEitherOrder(overloads: readonly ScalarOverload[]): ScalarOverl
       ({ parameters, result }): ScalarOverload => ({
         parameters: parameters.toReversed(),
         result: (args, name) =>
-          typeof result === 'function' ? result(args.toReversed(), name) : callExpr(name, result, args.toReversed()),
+          typeof result === 'function'
+            ? result(args.toReversed(), name, {})
+            : callExpr(name, result, args.toReversed()),
       }),
     );
   return [...overloads, ...swapped];

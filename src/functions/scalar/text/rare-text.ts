@@ -61,9 +61,11 @@ export const RARE_TEXT: readonly ScalarFunction[] = [
     doc('Replaces characters by those at the same place, or drops them.', "translate('a-b.c', '-.', '+')"),
     [{ parameters: ['VARCHAR', 'VARCHAR', 'VARCHAR'], result: VARCHAR, run: runTranslate }],
   ),
-  scalar('array_slice', doc('From one position to another. Also `text[from:to]`.', "array_slice('morsel', 2, -2)"), [
-    { parameters: ['VARCHAR', 'BIGINT', 'BIGINT'], result: VARCHAR, run: runSlice },
-  ]),
+  scalar(
+    'array_slice list_slice',
+    doc('From one position to another. Also `text[from:to]`.', "array_slice('morsel', 2, -2)"),
+    [{ parameters: ['VARCHAR', 'BIGINT', 'BIGINT'], result: VARCHAR, run: runSlice }],
+  ),
   scalar('strip_accents', doc('Without combining marks.', "strip_accents('crème')"), [
     onHost(['VARCHAR'], VARCHAR, stripAccents),
   ]),

@@ -3,13 +3,19 @@ import { castTo } from '../../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { MorselError } from '../../../types/errors.js';
-import { BIGINT, BLOB, VARCHAR } from '../../../types/sql-type.js';
+import { BIGINT, BLOB, isList, VARCHAR } from '../../../types/sql-type.js';
+import type { Pointer } from '../../../wasm/heap.js';
+import type { Scratch } from '../../../wasm/scratch.js';
 import { readValue } from '../../../wasm/values.js';
+import type { FlatVector } from '../../../wasm/vector.js';
 import { doc } from '../../entry.js';
+import { concatenatedLists, JOIN_LISTS } from '../nested/lists.js';
 import type { ScalarFunction } from '../scalar-function.js';
 import { always, LENIENT, type ScalarOverload, type ScalarParameter, scalar } from '../scalar-function.js';
 
-function runConcatenate({ kernels, args, count, out, scratch }: Invocation): void {
+/** Joins the strings of each row, leaving out NULLs. */
+export function concatenateInto(out: Pointer, args: readonly FlatVector[], count: number, scratch: Scratch): void {
+  const { kernels } = scratch.heap;
   const parts = scratch.allocate(args.length * JoinedPartLayout.byteLength);
   let bytes = 16;
   for (const [index, { data, validity }] of args.entries()) {
@@ -21,6 +27,10 @@ function runConcatenate({ kernels, args, count, out, scratch }: Invocation): voi
   kernels.concatenateStrings(parts, args.length, count, scratch.allocate(bytes), out);
 }
 
+function runConcatenate({ args, count, out, scratch }: Invocation): void {
+  concatenateInto(out, args, count, scratch);
+}
+
 function runConcat(call: Invocation): void {
   runConcatenate(call);
   call.validity = 0;
@@ -30,7 +40,16 @@ function joined(left: Expr, right: Expr): Expr {
   return callExpr('||', VARCHAR, [castTo(left, VARCHAR), castTo(right, VARCHAR)]);
 }
 
+function hasList(args: readonly Expr[]): boolean {
+  return args.some(({ type }) => isList(type));
+}
+
+function bindJoin(args: readonly Expr[]): Expr {
+  return hasList(args) ? concatenatedLists(args, JOIN_LISTS) : joined(args[0], args[1]);
+}
+
 function bindConcat(args: readonly Expr[]): Expr {
+  if (hasList(args)) return concatenatedLists(args, 'list_concat');
   return callExpr(
     'concat',
     VARCHAR,
@@ -63,13 +82,13 @@ function building(kind: Building, parameters: readonly ScalarParameter[]): Scala
 }
 
 export const TEXT_BUILDING: readonly ScalarFunction[] = [
-  scalar('||', doc('Joins two BLOBs, or any other values as text.', "'a' || 1"), [
+  scalar('||', doc('Joins two BLOBs, two lists, or any other values as text.', "'a' || 1"), [
     { parameters: ['BLOB', 'BLOB'], result: BLOB, run: runConcatenate },
-    { parameters: ['ANY', 'ANY'], result: ([left, right]) => joined(left, right), run: runConcatenate },
+    { parameters: ['ANY', 'ANY'], result: bindJoin, run: runConcatenate },
   ]),
   scalar(
     'concat',
-    doc('Joins values as text, leaving out NULLs.', "concat('a', NULL, 1)"),
+    doc('Joins lists, or other values as text, leaving out NULLs.', "concat('a', NULL, 1)"),
     [{ parameters: ['ANY'], isVariadic: true, result: bindConcat, run: runConcat }],
     LENIENT,
   ),

@@ -1,11 +1,10 @@
 import { Search, Side } from '../../../bindings/generated.js';
-import { coalesce } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { BIGINT, BOOLEAN, INTEGER, VARCHAR } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction } from '../scalar-function.js';
-import { always, internalScalar, type ScalarOverload, scalar } from '../scalar-function.js';
+import { always, type ScalarOverload, scalar } from '../scalar-function.js';
 
 function searching(search: Search): ScalarOverload[] {
   const run = ({ kernels, args: [text, piece], count, out }: Invocation): void =>
@@ -28,19 +27,8 @@ function takingEnd(side: Side): ScalarOverload[] {
   return [{ parameters: ['VARCHAR', 'BIGINT'], result: VARCHAR, run }];
 }
 
-function takingPart(orNull: boolean): ScalarOverload {
-  const run = (call: Invocation): void => {
-    const { kernels, args, count, out } = call;
-    kernels.takeParts(args[0].data, args[1].data, args[2].data, count, out, orNull ? call.writableValidity() : 0);
-  };
-  return { parameters: ['VARCHAR', 'VARCHAR', 'BIGINT'], result: VARCHAR, run };
-}
-
-/** A NULL separator splits nothing, like one that is longer than the text. */
-function bindSplitItem([text, separator, number]: readonly Expr[], name: string): Expr {
-  const tooLong = callExpr('||', VARCHAR, [text, constantExpr('.', VARCHAR)]);
-  const isKnown = separator.kind === 'constant' && separator.value !== null;
-  return callExpr(name, VARCHAR, [text, isKnown ? separator : coalesce([separator, tooLong]), number]);
+function runSplitPart({ kernels, args, count, out }: Invocation): void {
+  kernels.takeParts(args[0].data, args[1].data, args[2].data, count, out);
 }
 
 function runSubstring(call: Invocation): void {
@@ -68,9 +56,6 @@ function runChr(call: Invocation): void {
   const { kernels, args, validity, count, out } = call;
   call.check(kernels.encodeCodePoints(args[0].data, validity, count, out), 'no character has that number');
 }
-
-/** `string_split(text, separator)[number]`, which needs no list. */
-export const SPLIT_ITEM = 'string_split item';
 
 export const TEXT_PARTS: readonly ScalarFunction[] = [
   scalar(
@@ -109,21 +94,19 @@ export const TEXT_PARTS: readonly ScalarFunction[] = [
     doc('From a position on, so many characters or all.', "substring('morsel', 2, 3)"),
     SUBSTRING,
   ),
-  scalar('array_extract', doc('The character at a position. Also `text[n]`.', "array_extract('morsel', -1)"), [
-    {
-      parameters: ['VARCHAR', 'BIGINT'],
-      result: (args) => callExpr('substring', VARCHAR, [...args, constantExpr(1n, BIGINT)]),
-    },
-  ]),
   scalar(
-    'split_part',
-    doc(
-      'The nth part between separators, or empty text. `string_split(text, separator)[n]` gives NULL in its place.',
-      "split_part('a,b,c', ',', 2)",
-    ),
-    [takingPart(false)],
+    'array_extract list_extract list_element',
+    doc('The character at a position. Also `text[n]`.', "array_extract('morsel', -1)"),
+    [
+      {
+        parameters: ['VARCHAR', 'BIGINT'],
+        result: (args) => callExpr('substring', VARCHAR, [...args, constantExpr(1n, BIGINT)]),
+      },
+    ],
   ),
-  internalScalar(SPLIT_ITEM, [{ ...takingPart(true), result: bindSplitItem }]),
+  scalar('split_part', doc('The nth part between separators, or empty text.', "split_part('a,b,c', ',', 2)"), [
+    { parameters: ['VARCHAR', 'VARCHAR', 'BIGINT'], result: VARCHAR, run: runSplitPart },
+  ]),
   scalar('ascii', doc('The first code point, or 0.', "ascii('A')"), firstCodePoint(0)),
   scalar('unicode ord', doc('The first code point, or -1.', "unicode('é')"), firstCodePoint(-1)),
   scalar('chr', doc('The character with a code point.', 'chr(233)'), [

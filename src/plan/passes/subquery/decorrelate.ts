@@ -42,6 +42,14 @@ function tellsApart(node: LogicalNode, ids: ReadonlySet<ColumnId>): boolean {
   );
 }
 
+/** Steps that work row by row on one empty row, as those of `unnest` do, can work on the outer rows themselves. */
+function graft(steps: LogicalNode, rows: LogicalNode): LogicalNode | undefined {
+  if (steps.kind === 'values') return steps.ids.length === 0 && steps.rows.length === 1 ? rows : undefined;
+  if (steps.kind !== 'extend' && steps.kind !== 'filter' && steps.kind !== 'repeat') return undefined;
+  const child = graft(steps.child, rows);
+  return child && { ...steps, child };
+}
+
 class Unnesting {
   private readonly plans = new Map<SharedPlan, SharedPlan>();
 
@@ -78,6 +86,8 @@ class Unnesting {
   private unnestJoin(join: JoinNode): LogicalNode {
     const { context } = this;
     const isDependent = isCorrelated(join.right);
+    const grafted = join.type === 'inner' && isDependent && graft(join.right, join.left);
+    if (grafted) return filtered(grafted, join.conditions);
     if (join.type === 'single' && isDependent) return this.unnestScalar(join);
     if (join.type === 'single' && hasOneRow(join.right)) return this.withRightUnnested({ ...join, type: 'left' });
     // A list that is the same for every outer row is best computed, and made distinct, once.

@@ -1,0 +1,24 @@
+// What expr/ordering.ts calls.
+
+import type { Invocation } from '../../../expr/invocation.js';
+import { KEYED, SORT_KEY, UNKEYED } from '../../../expr/ordering.js';
+import { BLOB } from '../../../types/sql-type.js';
+import { joinedKeys, sortKeysOf } from '../../../wasm/nested-keys.js';
+import { FlatVector } from '../../../wasm/vector.js';
+import { internalScalar, type Run, type ScalarFunction } from '../scalar-function.js';
+import { concatenateInto } from '../text/text-building.js';
+
+/** The wide key of the sort key, and then the value's own bytes. */
+function runKeyed({ args, count, out, scratch }: Invocation): void {
+  concatenateInto(out, [new FlatVector(BLOB, joinedKeys(args, count, 0, count, scratch), 0), args[0]], count, scratch);
+}
+
+function keyFunction(name: string, run: Run): ScalarFunction {
+  return internalScalar(name, [{ parameters: ['ANY'], result: BLOB, run }]);
+}
+
+export const KEY_FUNCTIONS: readonly ScalarFunction[] = [
+  keyFunction(SORT_KEY, (call) => call.give(sortKeysOf(call.args[0], call.count, call.scratch))),
+  keyFunction(KEYED, runKeyed),
+  keyFunction(UNKEYED, ({ kernels, args, count, out }) => kernels.dropWideKeys(args[0].data, count, out)),
+];

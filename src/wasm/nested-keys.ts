@@ -1,0 +1,63 @@
+// The bytes of a nested value do not sort as the value does, and they differ where its parts are equal but distinct, as
+// 0.0 and -0.0 are. Its sort key is a BLOB that has neither fault. A NULL part equals another, and comes after all values.
+
+import { KEY_FIELD_STRIDE, WIDE_KEY_SPARE_BYTES, WideKeyLayout } from '../bindings/generated.js';
+import { BLOB, BOOLEAN, hasDistinctEquals, isNested, isStruct, physicalOf, widthOf } from '../types/sql-type.js';
+import type { Pointer } from './heap.js';
+import { type UnpackedLists, unpackLists } from './lists.js';
+import type { Scratch } from './scratch.js';
+import { unpackStructs } from './structs.js';
+import { FlatVector } from './vector.js';
+import { hashVectors } from './vector-operations.js';
+
+/** Makes a wide key of each row of the parts, and joins those of each list. Without offsets, each row is its own list. */
+export function joinedKeys(
+  parts: readonly FlatVector[],
+  partCount: number,
+  offsets: Pointer,
+  count: number,
+  scratch: Scratch,
+): Pointer {
+  const { kernels } = scratch.heap;
+  const columns = parts.map((part) => sortKeysOf(part, partCount, scratch));
+  const keys = scratch.allocateZeroed(partCount * WideKeyLayout.byteLength);
+  let bytes = partCount + WIDE_KEY_SPARE_BYTES;
+  for (const { type, data } of columns) bytes += kernels.measureWideKeys(physicalOf(type), data, partCount, keys);
+  kernels.placeWideKeys(keys, partCount, scratch.allocate(bytes));
+  const ascending = scratch.allocateZeroed(KEY_FIELD_STRIDE);
+  for (const { type, data, validity } of columns)
+    kernels.appendWideKeys(ascending, physicalOf(type), data, validity, partCount, keys);
+  const views = scratch.allocate(count * widthOf(BLOB));
+  kernels.joinWideKeys(keys, offsets, count, scratch.allocate(bytes), views);
+  return views;
+}
+
+/** Values that kernels order rightly. Those that are not nested are their own keys. */
+export function sortKeysOf(values: FlatVector, count: number, scratch: Scratch): FlatVector {
+  if (!isNested(values.type)) return values;
+  const lists = isStruct(values.type) ? undefined : unpackLists(values, count, scratch);
+  const keys = lists
+    ? joinedKeys([lists.elements], lists.elementCount, lists.offsets, count, scratch)
+    : joinedKeys(unpackStructs(values, count, scratch), count, 0, count, scratch);
+  return new FlatVector(BLOB, keys, values.validity);
+}
+
+/** Values that kernels hash and test for equality rightly. */
+export function equalityKeysOf(values: FlatVector, count: number, scratch: Scratch): FlatVector {
+  return hasDistinctEquals(values.type) ? sortKeysOf(values, count, scratch) : values;
+}
+
+/** A BOOLEAN for each element: whether it is the first of its value in its list. `repeated` is one that is not, or -1. */
+export function firstElementsOf(
+  { offsets, count, elementCount, elements }: UnpackedLists,
+  scratch: Scratch,
+): { readonly isFirst: FlatVector; readonly repeated: number } {
+  const { heap } = scratch;
+  const keys = equalityKeysOf(elements, elementCount, scratch);
+  const hashes = hashVectors([keys], elementCount, scratch.allocate(elementCount * 4), heap);
+  const slots = scratch.allocateZeroed(elementCount * 16);
+  const out = scratch.allocate(elementCount * 4);
+  const { type, data, validity } = keys;
+  const repeated = heap.kernels.markFirstElements(physicalOf(type), data, validity, hashes, offsets, count, slots, out);
+  return { isFirst: new FlatVector(BOOLEAN, out, 0), repeated };
+}
