@@ -1,4 +1,5 @@
 export { packBooleans, unpackBooleans } from './booleans';
+export { fillFixedPlaces, shiftOffsets } from './lists';
 export {
   findWideDecimal,
   narrowDoubles,

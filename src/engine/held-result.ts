@@ -1,10 +1,14 @@
 import { arrowWidthOf } from '../io/arrow/column-writer.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
-import { type Column, isString, type SqlType, traitsOf } from '../types/sql-type.js';
+import { type Column, isNested, isString, isStruct, type SqlType, traitsOf } from '../types/sql-type.js';
 import type { JsForm } from '../types/type-traits.js';
 import type { Chunk } from '../wasm/chunk.js';
-import type { Heap, Pointer } from '../wasm/heap.js';
+import type { Heap } from '../wasm/heap.js';
+import { lengthsOf, offsetsOfLengths, unpackLists } from '../wasm/lists.js';
 import { outOfMemory } from '../wasm/memory-errors.js';
+import type { Scratch } from '../wasm/scratch.js';
+import { fieldAt } from '../wasm/structs.js';
+import type { FlatVector } from '../wasm/vector.js';
 
 /** Less than this is not worth the heap's lock, so a small result never takes it. */
 const MIN_RESERVED_BYTES = 65_536;
@@ -40,6 +44,30 @@ export const OBJECT_COST: ResultCost = {
   perValue: (type) => OBJECT_VALUE_BYTES[traitsOf(type).js],
 };
 
+/** Only strings, and so nested values, differ in size. Other values are counted without being read. */
+function bytesOf(type: SqlType, count: number, read: () => FlatVector, cost: ResultCost, scratch: Scratch): number {
+  const own = count * cost.perValue(type);
+  if (!isString(type)) return own;
+  const vector = read();
+  if (!isNested(type))
+    return own + cost.perTextByte * scratch.heap.kernels.packedStringBytes(vector.data, vector.validity, count);
+  if (isStruct(type)) {
+    return type.fields.reduce(
+      (sum, field, position) =>
+        sum + bytesOf(field.type, count, () => fieldAt(vector, position, count, scratch), cost, scratch),
+      own,
+    );
+  }
+  const { elementCount } = offsetsOfLengths(lengthsOf(vector, count, scratch), count, scratch);
+  // Arrow gives a NULL array its elements too.
+  const padding = type.size ? (count * type.size - elementCount) * cost.perValue(type.element) : 0;
+  return (
+    own +
+    padding +
+    bytesOf(type.element, elementCount, () => unpackLists(vector, count, scratch).elements, cost, scratch)
+  );
+}
+
 /** Counts a result that is collected whole against `memoryLimit`, until its call ends. */
 export class HeldResult {
   private heap?: Heap;
@@ -57,7 +85,7 @@ export class HeldResult {
     this.heap = heap;
     return {
       append: (chunk, scratch): void => {
-        this.count(heap, scratch.owner, columns, chunk);
+        this.count(columns, chunk, scratch);
         writer.append(chunk, scratch);
       },
     };
@@ -69,20 +97,14 @@ export class HeldResult {
     this.heap = undefined;
   }
 
-  private count(heap: Heap, owner: Pointer, columns: readonly Column[], { columns: vectors, rowCount }: Chunk): void {
-    const { perRow, perValue, perTextByte } = this.cost;
-    this.bytes += rowCount * perRow;
-    for (let position = 0; position < columns.length; position++) {
-      const { type } = columns[position];
-      this.bytes += rowCount * perValue(type);
-      if (!isString(type)) continue;
-      const { data, validity } = vectors[position].flat();
-      this.bytes += perTextByte * heap.kernels.packedStringBytes(data, validity, rowCount);
-    }
+  private count(columns: readonly Column[], { columns: vectors, rowCount }: Chunk, scratch: Scratch): void {
+    this.bytes += rowCount * this.cost.perRow;
+    for (let position = 0; position < columns.length; position++)
+      this.bytes += bytesOf(columns[position].type, rowCount, () => vectors[position].flat(), this.cost, scratch);
     if (this.bytes - this.reservedBytes < MIN_RESERVED_BYTES) return;
     if (this.bytes > this.maxBytes)
       throw outOfMemory(`the rows need over ${this.maxBytes} bytes of the JavaScript heap. Use query or stream`);
-    heap.reserve(owner, this.bytes - this.reservedBytes);
+    scratch.heap.reserve(scratch.owner, this.bytes - this.reservedBytes);
     this.reservedBytes = this.bytes;
   }
 }

@@ -101,3 +101,9 @@ export function mapLeafTypes(type: SqlType, map: (leaf: SqlType) => SqlType): Sq
 export function concreteType(type: SqlType): SqlType {
   return mapLeafTypes(type, (leaf) => (isNullType(leaf) ? INTEGER : leaf));
 }
+
+/** The parts one level down, by the names that they have in Arrow and Parquet. */
+export function partsOf(type: SqlType): Column[] {
+  if (!isStruct(type)) return partTypesOf(type).map((element) => ({ name: 'element', type: element }));
+  return type.fields.map((field, position) => (field.name ? field : { ...field, name: `element${position + 1}` }));
+}

@@ -110,7 +110,6 @@ const NESTED = {
   physical: Physical.String,
   widensTo: [],
   equalityKey: null,
-  arrow: { type: (arrow) => new arrow.Utf8(), packing: 'text' },
   parquet: inParquet(PARQUET_TEXT, 'text'),
   js: 'nested',
 } as const satisfies Partial<TypeTraits<TypeName>>;
@@ -121,6 +120,7 @@ const LIST: TypeTraits<TypeName> = {
   text: listTypeText,
   print: formatList,
   parse: parseList,
+  arrow: { type: (arrow, _, [element]) => new arrow.List(element), packing: 'list' },
 };
 
 const STRUCT: TypeTraits<TypeName> = {
@@ -129,6 +129,7 @@ const STRUCT: TypeTraits<TypeName> = {
   text: structTypeText,
   print: formatStruct,
   parse: parseStruct,
+  arrow: { type: (arrow, _, fields) => new arrow.Struct(fields), packing: 'struct' },
 };
 
 const INTEGER: TypeTraits<TypeName> = {
@@ -318,9 +319,28 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   LIST,
   // A list of a fixed length.
-  ARRAY: { ...LIST, widensTo: ['LIST'] },
+  ARRAY: {
+    ...LIST,
+    widensTo: ['LIST'],
+    arrow: { type: (arrow, { size = 0 }, [element]) => new arrow.FixedSizeList(size, element), packing: 'array' },
+  },
   // A list of structs of a key and a value. The keys of one map differ, and none is NULL.
-  MAP: { ...NESTED, family: 'map', text: mapTypeText, print: formatMap, parse: parseMap },
+  MAP: {
+    ...NESTED,
+    family: 'map',
+    text: mapTypeText,
+    print: formatMap,
+    parse: parseMap,
+    arrow: {
+      type(arrow, _, [entries]) {
+        const [key, value] = entries.type.children;
+        return new arrow.Map_(
+          new arrow.Field('entries', new arrow.Struct([key.clone({ nullable: false }), value]), false),
+        );
+      },
+      packing: 'list',
+    },
+  },
   STRUCT,
   // A struct whose fields have no names.
   TUPLE: { ...STRUCT, widensTo: ['STRUCT'], print: formatTuple },

@@ -38,9 +38,23 @@ export type TextOfType = (type: TypeArguments) => string;
 export type TextOfValue = (type: TypeArguments, value: Value) => string;
 
 export interface ArrowForm {
-  type(arrow: typeof Arrow, type: TypeArguments): Arrow.DataType;
+  /** `parts` has the fields of a nested type's parts. */
+  type(arrow: typeof Arrow, type: TypeArguments, parts: Arrow.Field[]): Arrow.DataType;
   /** How a vector becomes Arrow's buffers. A number is the width of an integer or a double, and `text` prints the values. */
-  readonly packing: 1 | 2 | 4 | 8 | 16 | 'bits' | 'float32' | 'interval' | 'bytes' | 'text';
+  readonly packing:
+    | 1
+    | 2
+    | 4
+    | 8
+    | 16
+    | 'bits'
+    | 'float32'
+    | 'interval'
+    | 'bytes'
+    | 'text'
+    | 'list'
+    | 'array'
+    | 'struct';
 }
 
 /** A column of a Parquet file. The names are those of Parquet's `SchemaElement`. */

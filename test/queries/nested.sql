@@ -9,6 +9,8 @@ INSERT INTO e VALUES
   (5, {name: 'b', age: 7, home: {city: 'Oslo', zip: 151}}, ['x', 'y'], [NULL], MAP {'x': 1}, [1, 2]),
   (6, ('c', 300, ('Bern', 3000)), ['x'], [-1], '{z=3}', '[256, 1]');
 SELECT id, who::VARCHAR AS w, tags::VARCHAR AS t, counts::VARCHAR AS c, xy::VARCHAR AS p FROM e;
+SELECT *, (id, tags) AS pair, [who, NULL] AS whos, [xy] AS xys, [NULL] AS n, MAP {tags[1:1]: counts} AS m FROM e WHERE id <> 3;
+FROM e;
 SELECT column_name, column_type FROM (DESCRIBE SELECT tags, xy, counts, who.home FROM e);
 
 -- Fields, elements and methods.

@@ -4,7 +4,19 @@ import { arrays } from './database.js';
 const EXACT_ROWS = { rowMode: 'array', bigints: 'string', decimals: 'string', timestamps: 'string' } as const;
 const INTEGER_NAMES = { 8: 'TINYINT', 16: 'SMALLINT', 32: 'INTEGER', 64: 'BIGINT' };
 
+/** A TUPLE leaves as a struct whose fields are numbered. */
+function structTypeOf(fields) {
+  if (fields.length === 0) return 'STRUCT';
+  if (fields.every(({ name }, position) => name === `element${position + 1}`))
+    return `TUPLE(${fields.map(({ type }) => sqlTypeOf(type)).join(', ')})`;
+  return `STRUCT(${fields.map(({ name, type }) => `"${name.replaceAll('"', '""')}" ${sqlTypeOf(type)}`).join(', ')})`;
+}
+
 function sqlTypeOf(type) {
+  if (DataType.isList(type)) return `${sqlTypeOf(type.valueType)}[]`;
+  if (DataType.isFixedSizeList(type)) return `${sqlTypeOf(type.valueType)}[${type.listSize}]`;
+  if (DataType.isMap(type)) return `MAP(${sqlTypeOf(type.keyType)}, ${sqlTypeOf(type.valueType)})`;
+  if (DataType.isStruct(type)) return structTypeOf(type.children);
   if (DataType.isInt(type)) return INTEGER_NAMES[type.bitWidth];
   if (DataType.isDecimal(type)) return `DECIMAL(${type.precision},${type.scale})`;
   if (DataType.isTimestamp(type)) return type.timezone ? 'TIMESTAMP WITH TIME ZONE' : 'TIMESTAMP';
@@ -14,9 +26,20 @@ function sqlTypeOf(type) {
   return { Bool: 'BOOLEAN', Float32: 'FLOAT', Float64: 'DOUBLE', Binary: 'BLOB', Utf8: 'VARCHAR' }[String(type)];
 }
 
+/** A map or a struct of either engine, as pairs. */
+function entriesOf(value) {
+  if (value instanceof Map) return [...value];
+  if (value.constructor === Object) return Object.entries(value);
+  if (value.constructor.name === 'DuckDBMapValue') return value.entries.map(({ key, value }) => [key, value]);
+  return value.constructor.name === 'DuckDBStructValue' ? Object.entries(value.entries) : undefined;
+}
+
 /** The last digits of a floating-point sum depend on its order, and either zero may stand for a group that holds both. */
 function cellText(value) {
   if (value === null) return 'NULL';
+  const entries = entriesOf(value);
+  if (entries) return `{${entries.map((entry) => entry.map(cellText).join(': ')).join(', ')}}`;
+  if (Array.isArray(value) || value.items) return `[${(value.items ?? value).map(cellText).join(', ')}]`;
   if (value instanceof Uint8Array || value.bytes) return `[${[...(value.bytes ?? value)]}]`;
   const isRounded = typeof value === 'number' && !Number.isSafeInteger(value);
   return JSON.stringify(String(isRounded ? Number(value.toPrecision(12)) : value));

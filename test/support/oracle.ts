@@ -22,7 +22,8 @@ export async function oracleAnswer(oracle, sql, parameters = []) {
   const result = await oracle.runAndReadAll(sql, parameters.length > 0 ? parameters : undefined);
   // Deliberate differences: a sum of integers is a BIGINT, a bare NULL is an INTEGER, and a name such as max("day")
   // does not quote the words that are keywords to DuckDB.
-  const typeOf = (index) => String(result.columnType(index)).replace('HUGEINT', 'BIGINT').replace('"NULL"', 'INTEGER');
+  const typeOf = (index) =>
+    String(result.columnType(index)).replaceAll('HUGEINT', 'BIGINT').replaceAll('"NULL"', 'INTEGER');
   return {
     columns: result.columnNames().map((name, index) => `${name.replace(/"(\w+)"/g, '$1')}: ${typeOf(index)}`),
     rows: rowTexts(sql, result.getRows()),

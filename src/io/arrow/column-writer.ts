@@ -1,23 +1,28 @@
 import type { Data, DataType, Utf8 } from 'apache-arrow';
 import { formatText } from '../../expr/text-conversion.js';
 import { MorselError } from '../../types/errors.js';
-import type { Column, SqlType } from '../../types/sql-type.js';
-import { formatValue, traitsOf, widthOf } from '../../types/sql-type.js';
+import type { Column, ListType, SqlType } from '../../types/sql-type.js';
+import { formatValue, partTypesOf, traitsOf, widthOf } from '../../types/sql-type.js';
 import type { ArrowForm } from '../../types/type-traits.js';
-import type { Heap } from '../../wasm/heap.js';
-import type { Scratch } from '../../wasm/scratch.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { checkElementCount, unpackLists } from '../../wasm/lists.js';
+import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
+import { unpackStructs } from '../../wasm/structs.js';
 import { readValue } from '../../wasm/values.js';
-import type { FlatVector } from '../../wasm/vector.js';
+import { FlatVector } from '../../wasm/vector.js';
+import { scatterVector } from '../../wasm/vector-operations.js';
 import type { ArrowModule } from './load-arrow.js';
 import { OutputBuffer } from './output-buffer.js';
 
 /** The offsets of a Utf8 column are signed 32-bit numbers. */
 const MAX_TEXT_BYTES = 2 ** 31 - 1;
 
-/** What a value takes in Arrow's buffers, without the bytes of a string. Bits count as bytes. */
+const WIDTHS = { bits: 1, float32: 4, interval: 16, bytes: 4, text: 48, list: 4, array: 1, struct: 1 };
+
+/** What a value takes in Arrow's buffers, without its parts or the bytes of a string. Bits count as bytes. */
 export function arrowWidthOf(type: SqlType): number {
   const { packing } = traitsOf(type).arrow;
-  return typeof packing === 'number' ? packing : { bits: 1, float32: 4, interval: 16, bytes: 4, text: 48 }[packing];
+  return typeof packing === 'number' ? packing : WIDTHS[packing];
 }
 
 /** Collects one column of a batch, in Arrow's layout. */
@@ -27,6 +32,7 @@ export class ColumnWriter {
   /** The bitmap stays empty until the first NULL. */
   private readonly validity: OutputBuffer;
   private readonly packing: ArrowForm['packing'];
+  private readonly parts: readonly ColumnWriter[];
   private length = 0;
   private nullCount = 0;
 
@@ -38,13 +44,16 @@ export class ColumnWriter {
     this.values = new OutputBuffer(heap);
     this.offsets = new OutputBuffer(heap);
     this.validity = new OutputBuffer(heap);
+    this.parts = partTypesOf(column.type).map((type) => new ColumnWriter(heap, { ...column, type }));
   }
 
+  /** No offset into this column or its parts is larger. */
   get valueBytes(): number {
-    return this.values.byteLength;
+    return this.parts.reduce((sum, part) => sum + part.valueBytes, Math.max(this.values.byteLength, this.length));
   }
 
   append(vector: FlatVector, count: number, scratch: Scratch): void {
+    if (count === 0) return;
     this.appendValues(vector, count, scratch);
     this.appendValidity(vector, count, scratch);
     this.length += count;
@@ -56,12 +65,12 @@ export class ColumnWriter {
     this.length = this.nullCount = 0;
     const data = this.values.take();
     const nullBitmap = nullCount > 0 ? this.validity.take() : undefined;
-    let valueOffsets: Uint8Array | undefined;
-    // Even a column of no strings has an offset.
-    if (this.packing === 'bytes' || this.packing === 'text')
-      valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
-    // Utf8 is the overload that takes all three buffers. Each type views the bytes in its own way.
-    return arrow.makeData({ type: type as Utf8, length, nullCount, nullBitmap, valueOffsets, data });
+    // Even a column of no strings or lists has an offset.
+    const valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
+    const children = this.parts.map((part, position) => part.take(arrow, type.children[position].type));
+    // Each type takes what it needs of these, and views the bytes in its own way.
+    const properties = { length, nullCount, nullBitmap, valueOffsets, data, children, child: children[0] };
+    return arrow.makeData({ type: type as Utf8, ...properties });
   }
 
   private appendValues(vector: FlatVector, count: number, scratch: Scratch): void {
@@ -71,6 +80,9 @@ export class ColumnWriter {
     else if (packing === 'float32') this.appendFloats(vector, count, scratch);
     else if (packing === 'interval') this.appendIntervals(vector, count, scratch);
     else if (packing === 'bits') this.appendBooleans(vector, count, scratch);
+    else if (packing === 'list') this.appendLists(vector, count, scratch);
+    else if (packing === 'array') this.appendArrays(vector, count, scratch);
+    else if (packing === 'struct') this.appendStructs(vector, count, scratch);
     else this.appendNumbers(vector, packing, count, scratch);
   }
 
@@ -121,8 +133,44 @@ export class ColumnWriter {
     const offsets = scratch.allocate((count + 1) * 4);
     heap.set(offsets, 0);
     heap.kernels.packStrings(data, validity, count, bytes, offsets + 4, values.byteLength);
+    this.appendOffsets(offsets, count, scratch);
+    values.append(bytes, byteLength, scratch);
+  }
+
+  private appendOffsets(offsets: Pointer, count: number, scratch: Scratch): void {
     if (this.length === 0) this.offsets.append(offsets, (count + 1) * 4, scratch);
     else this.offsets.append(offsets + 4, count * 4, scratch);
-    values.append(bytes, byteLength, scratch);
+  }
+
+  private appendLists(lists: FlatVector, count: number, scratch: Scratch): void {
+    const [part] = this.parts;
+    const { offsets, elements, elementCount } = unpackLists(lists, count, scratch);
+    this.heap.kernels.shiftOffsets(offsets, count + 1, part.length);
+    this.appendOffsets(offsets, count, scratch);
+    part.append(elements, elementCount, scratch);
+  }
+
+  /** In Arrow a NULL array has its elements too. */
+  private appendArrays(arrays: FlatVector, count: number, scratch: Scratch): void {
+    const { element, size = 0 } = arrays.type as ListType;
+    const total = checkElementCount(count * size);
+    const { offsets, elements, elementCount } = unpackLists(arrays, count, scratch);
+    let padded = elements;
+    if (elementCount < total) {
+      const places = scratch.allocate(elementCount * 4);
+      this.heap.kernels.fillFixedPlaces(offsets, count, size, places);
+      padded = new FlatVector(
+        element,
+        scratch.allocateZeroed(total * widthOf(element)),
+        scratch.allocateZeroed(bitmapBytes(total)),
+      );
+      scatterVector(elements, places, elementCount, padded, this.heap);
+    }
+    this.parts[0].append(padded, total, scratch);
+  }
+
+  private appendStructs(structs: FlatVector, count: number, scratch: Scratch): void {
+    for (const [position, field] of unpackStructs(structs, count, scratch).entries())
+      this.parts[position].append(field, count, scratch);
   }
 }
