@@ -3,6 +3,7 @@ import { type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
 import { canFail } from '../../functions/properties.js';
 import { sameExpr } from '../computed.js';
 import { type ColumnId, type JoinNode, readsAny } from '../logical.js';
+import { isInequality } from '../properties/selectivity.js';
 import { boundsOfDifference } from './difference-bounds.js';
 
 /** An inequality between a value of the side that builds, and one of the side that probes. */
@@ -29,8 +30,8 @@ function operandsBySide(conjunct: Expr, isOfSide: (id: ColumnId) => boolean): re
   return readsAny(own, (id) => !isOfSide(id)) || readsAny(other, isOfSide) ? undefined : [own, other];
 }
 
-function asBound(conjunct: Expr, isBuilt: (id: ColumnId) => boolean): JoinBound | undefined {
-  if (conjunct.kind !== 'compare' || !/^[<>]=?$/.test(conjunct.operator)) return undefined;
+export function asBound(conjunct: Expr, isBuilt: (id: ColumnId) => boolean): JoinBound | undefined {
+  if (!isInequality(conjunct)) return undefined;
   const [build, probe] = operandsBySide(conjunct, isBuilt) ?? [];
   if (!build) return undefined;
   const isUpper = conjunct.operator.startsWith('<') === (build === conjunct.args[0]);
@@ -49,7 +50,7 @@ export function rangeOf(
   isBuilt: (id: ColumnId) => boolean,
 ): JoinRange | undefined {
   const all = conditions
-    .flatMap((conjunct) => [conjunct, ...boundsOfDifference(conjunct, isBuilt)])
+    .flatMap((conjunct) => [conjunct, ...boundsOfDifference(conjunct, conditions, isBuilt)])
     .flatMap((conjunct) => asBound(conjunct, isBuilt) ?? [])
     .map((bound) => ({
       ...bound,

@@ -24,6 +24,12 @@ export function isEquality(conjunct: Expr): conjunct is Expr & { kind: 'compare'
   return conjunct.kind === 'compare' && (conjunct.operator === '=' || conjunct.operator === 'IS NOT DISTINCT FROM');
 }
 
+export function isInequality(
+  conjunct: Expr,
+): conjunct is Expr & { kind: 'compare'; operator: '<' | '<=' | '>' | '>=' } {
+  return conjunct.kind === 'compare' && /^[<>]=?$/.test(conjunct.operator);
+}
+
 /**
  * Estimates a conjunct by its form and by distinct counts. A column of which nothing is known is taken to have
  * `unknownCount` values.
@@ -38,7 +44,7 @@ export function selectivityOf(context: PlanContext, conjunct: Expr, unknownCount
     );
   }
   if (!isEquality(conjunct) && conjunct.kind !== 'in') {
-    return conjunct.kind === 'compare' && /^[<>]=?$/.test(conjunct.operator) ? RANGE_SELECTIVITY : DEFAULT_SELECTIVITY;
+    return isInequality(conjunct) ? RANGE_SELECTIVITY : DEFAULT_SELECTIVITY;
   }
   const counts = conjunct.args.slice(0, 2).map((side) => distinctCountOfExpr(context, side));
   const known = counts.map((count) => (count === Infinity ? unknownCount : count));
