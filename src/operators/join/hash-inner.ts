@@ -5,8 +5,8 @@ import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MatchCursor, type MatchOptions } from '../../storage/match-cursor.js';
-import { INTEGER, isString } from '../../types/sql-type.js';
-import type { Chunk } from '../../wasm/chunk.js';
+import { BOOLEAN, INTEGER, isString } from '../../types/sql-type.js';
+import { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
@@ -117,14 +117,16 @@ export class HashInner implements InnerSide {
 
   /** Of `count` rows from `first` on, those that the table's `afterwards` asks for. */
   rowsAfterwards(first: number, count: number, scratch: Scratch): Chunk | undefined {
-    const offsets = scratch.allocate(count * 4);
-    const wanted = this.heap.kernels.selectMatched(
-      this.matched + first,
-      count,
-      this.spec.table.afterwards === 'matched',
-      offsets,
-    );
-    return this.rows?.select(Selection.range(first, count, scratch)).select(new Selection(offsets, wanted, scratch));
+    const { kernels } = this.heap;
+    const { afterwards } = this.spec.table;
+    const rows = this.rows?.select(Selection.range(first, count, scratch));
+    const out = scratch.allocate(count * 4);
+    if (afterwards === 'marked') {
+      kernels.matchedAsBooleans(this.matched + first, count, out, scratch.allocateBitmap(count));
+      return rows && new Chunk([...rows.columns, new FlatVector(BOOLEAN, out, 0)], count);
+    }
+    const wanted = kernels.selectMatched(this.matched + first, count, afterwards === 'matched', out);
+    return rows?.select(new Selection(out, wanted, scratch));
   }
 
   close(): void {}

@@ -53,8 +53,11 @@ export interface HashTableSpec {
   readonly checked: readonly number[];
   /** An unmatched outer row will need it. */
   readonly hasNullRow: boolean;
-  /** These inner rows follow, beside NULLs, once every outer row has been seen. So the smaller side can always build. */
-  readonly afterwards?: 'matched' | 'unmatched';
+  /**
+   * These inner rows follow, beside NULLs, once every outer row has been seen. So the smaller side can always build.
+   * `marked` is all of them, with a last column that says whether each has a match.
+   */
+  readonly afterwards?: 'matched' | 'unmatched' | 'marked';
 }
 
 export interface HashInnerSpec {

@@ -23,6 +23,7 @@ interface Roles {
 function rolesOf(type: JoinType, buildsLeft: boolean): Roles {
   if (type === 'full') return { outcome: 'left', afterwards: 'unmatched' };
   if (!buildsLeft) return { outcome: type };
+  if (type === 'mark') return { outcome: 'none', afterwards: 'marked' };
   return { outcome: type === 'left' ? 'inner' : 'none', afterwards: type === 'semi' ? 'matched' : 'unmatched' };
 }
 

@@ -39,7 +39,7 @@ export function addJoin(builder: SpecBuilder, join: JoinNode, parts: JoinParts, 
   const { context } = builder;
   const { outer, outcome, inner, innerLayout, conditions, test } = parts;
   const pairLayout = [...outer.layout, ...innerLayout];
-  const available = join.mark === undefined ? pairLayout : [...outer.layout, join.mark];
+  const available = (outcome === 'mark' ? outer.layout : pairLayout).concat(join.mark ?? []);
   const output = available.filter((id) => needed.has(id));
   const spec: JoinSpec = {
     kind: 'join',

@@ -121,7 +121,7 @@ function hashOptions(
   const dropsLeft = type === 'inner' || type === 'semi';
   const options = optionsOf('hash', hashCost(right, left, dropsLeft ? filterCountOf(left, keys, 'left') : 0, rowCount));
   // An inner join is tried both ways round anyway.
-  if (type === 'inner' || type === 'single' || type === 'mark' || test) return options;
+  if (type === 'inner' || type === 'single' || test) return options;
   const matches = givesPairs(type) ? rowCount : Math.max(left.rowCount, right.rowCount / 4);
   const cost =
     hashCost(left, right, type === 'full' ? 0 : filterCountOf(right, keys, 'right'), matches) +
