@@ -3,7 +3,7 @@
 import type { Expr } from '../expr/expr.js';
 import type { AggregateCall } from '../functions/aggregate/aggregate-call.js';
 import type { TwoSteps } from '../functions/aggregate/aggregate-function.js';
-import { aggregateCall, aggregateNamed } from '../functions/aggregate/bind-call.js';
+import { aggregateCall, aggregateNamed, aggregateOverloadOf } from '../functions/aggregate/bind-call.js';
 import type { Grouping } from './grouping.js';
 
 /** How the call can be made in two steps, if it can. */
@@ -15,6 +15,11 @@ export function twoStepsOf(call: AggregateCall): TwoSteps | undefined {
 export function safeTwoStepsOf(call: AggregateCall): TwoSteps | undefined {
   const steps = twoStepsOf(call);
   return steps?.canFail ? undefined : steps;
+}
+
+/** Such a call gives the same result however often a row comes, so it needs no first step. */
+export function ignoresRepeats(call: AggregateCall): boolean {
+  return !call.order && (call.distinct || aggregateOverloadOf(call).repeats === 'ignored');
 }
 
 /** Adds the call's second steps to `second`, and gives its result. `partialOf` gives the input of each, from its first step. */

@@ -5,9 +5,9 @@ import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { call } from '../../functions/scalar/call.js';
 import type { SetOperation } from '../../sql/ast.js';
 import { BIGINT, isBoolean, isNumeric, isText, NULL_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
-import { columnFor } from '../computed.js';
+import { branchOf } from '../branch-of.js';
 import { Grouping } from '../grouping.js';
-import { type Branch, type ColumnId, type Computed, extended, filtered, type LogicalNode } from '../logical.js';
+import { type ColumnId, filtered, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { type Relation, sameName } from './scope.js';
 
@@ -16,12 +16,6 @@ function commonTypeOf(columns: readonly Expr[], purpose: string): SqlType {
   if (columns.some(({ type }) => isText(type))) return VARCHAR;
   const hasNumber = columns.some(({ type }) => isNumeric(type));
   return unify(hasNumber ? columns.filter(({ type }) => !isBoolean(type)) : columns, purpose)[0].type;
-}
-
-export function branchOf(context: PlanContext, node: LogicalNode, exprs: readonly Expr[]): Branch {
-  const computed: Computed[] = [];
-  const ids = exprs.map((expr) => (expr.kind === 'column' ? expr.index : columnFor(context, computed, expr)));
-  return { node: extended(node, computed), ids };
 }
 
 /** `INTERSECT` and `EXCEPT` group the rows of both sides together, and go by how many each side has in a group. */

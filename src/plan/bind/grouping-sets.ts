@@ -1,12 +1,12 @@
 import { constantExpr } from '../../expr/expr.js';
 import { BIGINT } from '../../types/sql-type.js';
+import { branchOf } from '../branch-of.js';
 import { copyOf } from '../computed.js';
 import { Grouping } from '../grouping.js';
 import type { AggregateNode, Branch, ColumnId, Computed, LogicalNode } from '../logical.js';
 import { extended } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { isCorrelated, outputOf } from '../properties/columns.js';
-import { branchOf } from './combine.js';
 
 /** `grouping(...)`: a bit for each of these keys, the last the lowest, which is set where a row is not grouped by it. */
 export interface GroupingMask {

@@ -45,6 +45,10 @@ interface Condition {
   readonly share: number;
 }
 
+export function setOf(leaves: readonly PartialJoin[]): InputSet {
+  return leaves.reduce((set, { inputs }) => set | inputs, 0n);
+}
+
 function has(set: InputSet, subset: InputSet): boolean {
   return (set & subset) === subset;
 }

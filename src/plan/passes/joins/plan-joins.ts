@@ -6,7 +6,7 @@ import { outputOf } from '../../properties/columns.js';
 import { isNodeVolatile, nodeCanFail } from '../../properties/failure.js';
 import { estimateRows } from '../../properties/row-count.js';
 import { costInput } from './costed-plan.js';
-import { JoinGraph, type JoinRegion } from './join-graph.js';
+import { JoinGraph, type JoinRegion, setOf } from './join-graph.js';
 import { joinPlans } from './join-method.js';
 import { orderJoins } from './join-order.js';
 
@@ -66,6 +66,23 @@ export function regionAt(
     return filtered(prepare(input), own);
   });
   return { inputs, conditions, tests: region.tests.map((test) => ({ ...test, right: prepare(test.right) })) };
+}
+
+/** The joins of a region, in any order. */
+export function joined({ inputs, conditions, tests }: JoinRegion): LogicalNode {
+  const product = inputs.reduce((left, right) => ({ kind: 'join', type: 'inner', left, right, conditions: [] }));
+  const inner =
+    product.kind === 'join' && inputs.length > 1 ? { ...product, conditions } : filtered(product, conditions);
+  return tests.reduce((left: LogicalNode, test) => ({ ...test, left }), inner);
+}
+
+/** The plan with an estimate atop each region of joins: the one that `planJoins` will go by, found without its search. */
+export function estimateJoins(context: PlanContext, node: LogicalNode): LogicalNode {
+  const region = regionAt(node, (input) => estimateJoins(context, input), true);
+  if (!region) return mapChildren(node, (child) => estimateJoins(context, child));
+  const graph = new JoinGraph(context, region);
+  const top = joined(region);
+  return top.kind === 'join' ? { ...top, rowCount: graph.rowCountOf(setOf(graph.leaves)) } : top;
 }
 
 /** Chooses the order and the method of every join, by estimated cost. Filters have been pushed down before. */

@@ -5,19 +5,18 @@ import type { Expr } from '../../../expr/expr.js';
 import { columnsOfAll, constantExpr } from '../../../expr/expr.js';
 import type { AggregateCall } from '../../../functions/aggregate/aggregate-call.js';
 import type { TwoSteps } from '../../../functions/aggregate/aggregate-function.js';
-import { aggregateCall, aggregateOverloadOf } from '../../../functions/aggregate/bind-call.js';
+import { aggregateCall } from '../../../functions/aggregate/bind-call.js';
 import { canFail } from '../../../functions/properties.js';
 import { Grouping } from '../../grouping.js';
 import type { AggregateNode, ColumnId, LogicalNode } from '../../logical.js';
-import { exprsOf, extended, filtered, readsOnly } from '../../logical.js';
+import { exprsOf, extended, readsOnly } from '../../logical.js';
 import { partition } from '../../partition.js';
 import type { PlanContext } from '../../plan-context.js';
 import { outputOf } from '../../properties/columns.js';
 import { isNodeVolatile } from '../../properties/failure.js';
 import { estimateRows } from '../../properties/row-count.js';
-import { inTwoSteps, safeTwoStepsOf } from '../../two-steps.js';
-import type { JoinRegion } from '../joins/join-graph.js';
-import { regionAt } from '../joins/plan-joins.js';
+import { ignoresRepeats, inTwoSteps, safeTwoStepsOf } from '../../two-steps.js';
+import { joined, regionAt } from '../joins/plan-joins.js';
 import { isConstant } from '../simplify.js';
 import type { Demand } from './choose-inputs.js';
 import { chooseInputs, columnsIn, firstStepKeys, isWithin } from './choose-inputs.js';
@@ -46,11 +45,6 @@ function splitOf(call: AggregateCall, factIds: ReadonlySet<ColumnId>): Split | u
   return steps && !measures.some(canFail) ? { call, steps, measures, conditions } : undefined;
 }
 
-/** Such a call gives the same result however often a row comes, so it can stay as it is, above the joins. */
-function ignoresRepeats(call: AggregateCall): boolean {
-  return !call.order && (call.distinct || aggregateOverloadOf(call).repeats === 'ignored');
-}
-
 /** The call's argument in the second step, in which results of the first stand for its measures. */
 function partialOf(first: Grouping, step: string, { call: { args }, conditions }: Split): Expr {
   const over = (measures: readonly Expr[]): Expr => first.addAggregate(aggregateCall(step, measures, false));
@@ -61,14 +55,6 @@ function partialOf(first: Grouping, step: string, { call: { args }, conditions }
     return isConstant(arg, null) ? constantExpr(null, type) : over([arg]);
   });
   return { kind: 'case', type, args: partials };
-}
-
-/** The joins of a region, in any order. */
-function joined({ inputs, conditions, tests }: JoinRegion): LogicalNode {
-  const product = inputs.reduce((left, right) => ({ kind: 'join', type: 'inner', left, right, conditions: [] }));
-  const inner =
-    product.kind === 'join' && inputs.length > 1 ? { ...product, conditions } : filtered(product, conditions);
-  return tests.reduce((left: LogicalNode, test) => ({ ...test, left }), inner);
 }
 
 function demandOf({ keys }: AggregateNode, splits: readonly Split[], kept: readonly AggregateCall[]): Demand {

@@ -11,7 +11,7 @@ import { definedBy } from '../../properties/columns.js';
 import { isNodeVolatile } from '../../properties/failure.js';
 import { estimateRows } from '../../properties/row-count.js';
 import { inTwoSteps, safeTwoStepsOf } from '../../two-steps.js';
-import { planJoins } from '../joins/plan-joins.js';
+import { estimateJoins } from '../joins/plan-joins.js';
 
 /** A first step must leave at most this share of its rows to be worth their being grouped twice. */
 const MAX_GROUP_SHARE = 1 / 4;
@@ -25,10 +25,9 @@ export function beforeUnion(
   const { child: union, keys, aggregates } = node;
   const steps = aggregates.flatMap(({ call }) => safeTwoStepsOf(call) ?? []);
   if (union.kind !== 'union' || steps.length < aggregates.length) return undefined;
-  // Joins are estimated well only once they have been planned.
-  const planned = planJoins(context, union);
-  const rowCount = estimateRows(context, planned);
-  const partialCount = estimateRows(context, { ...node, child: planned }) * union.branches.length;
+  const estimated = estimateJoins(context, union);
+  const rowCount = estimateRows(context, estimated);
+  const partialCount = estimateRows(context, { ...node, child: estimated }) * union.branches.length;
   if (
     rowCount <= context.request.settings.morsel_rows ||
     partialCount > rowCount * MAX_GROUP_SHARE ||

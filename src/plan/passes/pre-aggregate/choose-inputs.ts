@@ -10,7 +10,7 @@ import { distinctCountOf } from '../../properties/distinct-count.js';
 import { canDetermine } from '../../properties/keys.js';
 import { estimateRows } from '../../properties/row-count.js';
 import type { InputSet, JoinRegion, PartialJoin } from '../joins/join-graph.js';
-import { JoinGraph } from '../joins/join-graph.js';
+import { JoinGraph, setOf } from '../joins/join-graph.js';
 
 // Costs are in nanoseconds for each row, roughly.
 const JOIN = 12;
@@ -149,10 +149,6 @@ class Search {
     const keyCost = ids.reduce((cost, id) => cost + (isCostly(id) ? STRING_KEY : NARROW_KEY), 0);
     return GROUP_LOOKUP + keyCost + CALL * this.demand.callCount + (groupCount > CACHED_GROUPS ? CACHE_MISS : 0);
   }
-}
-
-function setOf(leaves: readonly PartialJoin[]): InputSet {
-  return leaves.reduce((set, { inputs }) => set | inputs, 0n);
 }
 
 /** The inputs whose join is best grouped before it meets the others, if that saves much. */

@@ -4,6 +4,7 @@ import type { AggregateNode, Computed, LogicalNode } from '../../logical.js';
 import { mapNodes } from '../../logical.js';
 import { mapExprs } from '../../map-exprs.js';
 import type { PlanContext } from '../../plan-context.js';
+import { alongInequality } from './along-inequality.js';
 import { beforeJoins } from './before-joins.js';
 import { beforeUnion } from './before-union.js';
 
@@ -19,7 +20,12 @@ function withoutExtend(context: PlanContext, node: AggregateNode): AggregateNode
 
 function withFirstStep(context: PlanContext, original: AggregateNode): LogicalNode {
   const node = withoutExtend(context, original);
-  return beforeJoins(context, node) ?? beforeUnion(context, node, (first) => withFirstStep(context, first)) ?? original;
+  return (
+    alongInequality(context, node) ??
+    beforeJoins(context, node) ??
+    beforeUnion(context, node, (first) => withFirstStep(context, first)) ??
+    original
+  );
 }
 
 /** Makes a grouping in two steps where the first can come before joins or a union, and leave them far fewer rows. */

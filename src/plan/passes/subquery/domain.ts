@@ -189,9 +189,7 @@ export class Domain {
 
   private newIds(): ColumnId[] {
     const { context } = this;
-    return this.outerIds.map((id) =>
-      context.addColumn({ name: context.columns[id].name, type: context.columns[id].type }),
-    );
+    return this.outerIds.map((id) => context.addColumn(context.columns[id]));
   }
 
   private copies(ids: readonly ColumnId[], sources: readonly ColumnId[]): Computed[] {
