@@ -59,6 +59,35 @@ test.each(Object.keys(FORMS))('every type of join searches by a %s, and answers 
     expect(sorted(await arrays(db, sql)), sql).toEqual(sorted(await askOracle(oracle, sql)));
 });
 
+describe('a limit on a difference is searched for', () => {
+  const ROWS = 300;
+  const SETUP = `CREATE TABLE t AS SELECT i AS id, nullif(i, 7)::INTEGER AS n, (i / 4)::DECIMAL(9, 2) AS price,
+    DATE '1969-10-01' + n AS day, day + INTERVAL (i % 5 * 7) HOUR AS moment, (i * 0.1)::FLOAT AS single,
+    CASE i WHEN 1 THEN 'NaN' WHEN 2 THEN 'inf' WHEN 3 THEN '-inf' ELSE n::DOUBLE * 0.1 END AS real FROM range(${ROWS}) r(i)`;
+
+  test.each([
+    ['abs(a.n - b.n) < 1.5', true],
+    ['abs(a.price - b.price) <= 0.25', true],
+    ['a.price - b.n BETWEEN -1 AND 0.125', true],
+    ['abs(a.day - b.day) <= 2', true],
+    ["a.moment - b.moment BETWEEN INTERVAL '-7 hours' AND INTERVAL 31 HOUR", true],
+    ["abs(date_diff('day', a.moment, b.moment)) < 2", true],
+    ["datediff('hour', a.day, b.moment) BETWEEN 0 AND 31", true],
+    ['abs(a.real - b.real) <= 0.1', true],
+    ['abs(a.single - b.single) <= 0.1', true],
+    ['a.real - b.real BETWEEN 0.1 AND 0.3', true],
+    ['a.real - b.real > 29', false],
+    ["abs(a.real - b.real) <= 'inf'::DOUBLE", false],
+    ["a.real - b.real < 'NaN'::DOUBLE", false],
+    ["abs(date_diff('week', a.day, b.day)) < 1", false],
+  ])('%s', async (on, isNarrow) => {
+    const sql = `SELECT count(*), sum(a.id * b.id) FROM t a LEFT JOIN t b ON ${on}`;
+    const { result, total } = await workOf(await openForTest({}, `${SETUP}; SET chunk_rows = 100`), sql);
+    expect(sorted(result)).toEqual(sorted(await askOracle(await oracleForTest(SETUP), sql)));
+    if (isNarrow) expect(total('RangeJoin', 'candidates')).toBeLessThan(10 * ROWS);
+  });
+});
+
 describe('work grows with the rows, and not with their pairs', () => {
   const ROWS = 2000;
   const SETUP = `CREATE TABLE t AS SELECT i AS id, i % 2 AS g, 'group ' || i % 2 AS s, 7 AS same, i * 10 AS lo,
@@ -82,11 +111,25 @@ describe('work grows with the rows, and not with their pairs', () => {
     'SELECT count(DISTINCT a.id) FROM t a JOIN t b USING (g)',
     'WITH w AS (SELECT a.id FROM t a JOIN t b USING (g)) SELECT count(*) FROM t WHERE lo IN (FROM w) AND hi IN (FROM w)',
     'SELECT EXISTS (FROM t a JOIN t b USING (g))',
+    'SELECT id, (SELECT count(*) FROM t b WHERE b.n < a.n) FROM t a',
+    'SELECT id, (SELECT max(b.hi) FROM t b WHERE b.s = a.s AND b.n <= a.id) FROM t a',
+    'SELECT a.id, a.s, sum(b.lo), avg(b.n), count(*) FROM t a JOIN t b ON a.g = b.g AND a.n < b.n GROUP BY ALL',
+    'SELECT a.g, max(a.hi), count(b.n), min(b.s) FROM t a LEFT JOIN t b ON b.n >= a.lo GROUP BY ALL',
+    'SELECT count(*), sum(c.lo) FROM t a, t b, t c WHERE a.n > b.id AND c.id = b.n',
   ])('%s', async (sql) => {
     const { result, drivers } = await workOf(await openForTest({}, SETUP), sql);
     expect(sorted(result)).toEqual(sorted(await askOracle(await oracleForTest(SETUP), sql)));
     const candidates = drivers('').reduce((sum, { counters }) => sum + (counters.candidates ?? 0), 0);
     expect(candidates).toBeLessThan(6 * ROWS);
+  });
+
+  test.each([
+    'SELECT id, EXISTS (FROM t b WHERE b.lo = a.n) FROM t a WHERE id < 25',
+    'SELECT id FROM t a WHERE id < 25 AND (EXISTS (FROM t b WHERE b.lo = a.id AND b.g <> a.n) OR id = 3)',
+  ])('few rows build, and filter the subquery that marks them: %s', async (sql) => {
+    const { result, total } = await workOf(await openForTest({}, `${SETUP}; SET chunk_rows = 7`), sql);
+    expect(sorted(result)).toEqual(sorted(await askOracle(await oracleForTest(SETUP), sql)));
+    expect(total('Scan', 'rows')).toBeLessThan(50);
   });
 
   test('a bound is not computed for the rows that another condition keeps from it', async () => {

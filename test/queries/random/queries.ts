@@ -6,6 +6,18 @@ const [BOOLEAN, BIGINT] = ['BOOLEAN', 'BIGINT'].map(typeNamed);
 /** Keeps the worst cross product small enough for chunks of one row. */
 const MAX_JOINED_ROWS = 10_000;
 
+const INEQUALITIES = ['<', '<=', '>', '>='];
+const FRACTIONS = ['0', '1', '0.5', '-1.5', '3'];
+/** For the types whose differences cannot overflow. */
+const DIFFERENCE_LIMITS = {
+  FLOAT: FRACTIONS,
+  DOUBLE: FRACTIONS,
+  'DECIMAL(4,1)': FRACTIONS,
+  'DECIMAL(30,0)': FRACTIONS,
+  DATE: FRACTIONS,
+  TIMESTAMP: ['INTERVAL 1 DAY', "INTERVAL '-13 hours'", 'INTERVAL 1 MONTH'],
+};
+
 /** Makes one query. A relation is `{ sql, columns, indexes, rowCount }`, where the count is an upper bound. */
 class QueryMaker {
   readonly expressions;
@@ -51,10 +63,26 @@ class QueryMaker {
     const key = isIndexed ? random.pick(inner.indexes) : [random.pick(inner.columns)];
     return key.slice(0, random.between(1, key.length)).map((column, position, { length }) => {
       const equality = random.chance(0.1) ? 'IS NOT DISTINCT FROM' : '=';
-      const operator = position === length - 1 && random.chance(0.3) ? random.pick(['<', '<=', '>', '>=']) : equality;
+      const operator = position === length - 1 && random.chance(0.3) ? random.pick(INEQUALITIES) : equality;
       const sides = [column.sql, partnerOf(column)];
       return (random.chance(0.7) ? sides : sides.reverse()).join(` ${operator} `);
     });
+  }
+
+  /** A limit on the difference of two numbers or moments, if the sides have such. */
+  private band(inner, outerColumns) {
+    const { random } = this;
+    const column = random.pick(inner.columns);
+    const partners = outerColumns.filter(({ type }) => type === column.type);
+    const limits = DIFFERENCE_LIMITS[column.type.name];
+    if (!limits || partners.length === 0) return [];
+    const difference = random.shuffled([column.sql, random.pick(partners).sql]).join(' - ');
+    const [low, high] = random.list(2, 2, () => random.pick(limits));
+    return random.oneOf(
+      [column.type.name !== 'TIMESTAMP' && 2, () => [`abs(${difference}) ${random.pick(['<', '<='])} ${high}`]],
+      [1, () => [`${difference} ${random.pick(INEQUALITIES)} ${high}`]],
+      [1, () => [`${difference} BETWEEN ${low} AND ${high}`]],
+    );
   }
 
   private links(inner, outerColumns) {
@@ -67,8 +95,9 @@ class QueryMaker {
     const branch = () => (random.chance(0.8) ? compared(['=']) : `${random.pick(inner.columns).sql} IS NULL`);
     const searched = random.oneOf(
       [12, () => []],
-      [2, () => random.list(1, 3, () => compared(['<', '<=', '>', '>=', '<>']))],
+      [2, () => random.list(1, 3, () => compared([...INEQUALITIES, '<>']))],
       [1, () => [`(${random.list(2, 3, branch).join(' OR ')})`]],
+      [1, () => this.band(inner, outerColumns)],
     );
     const links = searched.length > 0 && random.chance(0.6) ? [] : this.keyConditions(inner, partnerOf);
     links.push(...searched);
@@ -201,6 +230,37 @@ class QueryMaker {
     return ` ORDER BY ${random.shuffled(keys).join(', ')}${limit}${random.chance(0.2) ? ` OFFSET ${random.between(0, 4)}` : ''}`;
   }
 
+  /** The rows of one table that have no match in another, by a left join and a test for NULL. */
+  unmatched() {
+    const [left, right] = [this.source(0), this.source(1)];
+    const on = this.links(right, left.columns).join(' AND ');
+    const tested = this.random.pick(right.columns.filter(({ sql }) => on.includes(sql)).concat(right.columns[0]));
+    return {
+      sql: `SELECT ${left.columns[0].sql} FROM ${left.sql} LEFT JOIN ${right.sql} ON ${on} WHERE ${tested.sql} IS NULL`,
+    };
+  }
+
+  /** Aggregates of one side of a join on an inequality, by a column of the other. The join is large enough to avoid. */
+  runningTotals() {
+    const { random, expressions } = this;
+    const largest = this.tables.reduce((most, table) => (table.rowCount > most.rowCount ? table : most));
+    const [left, right] = ['a', 'b'].map((alias) =>
+      largest.columns.map(({ name, type }) => ({ type, sql: `${alias}.${name}` })),
+    );
+    const compared = (operators) => {
+      const at = random.between(0, left.length - 1);
+      return `${left[at].sql} ${random.pick(operators)} ${right[at].sql}`;
+    };
+    const on = [...random.list(0, 1, () => compared(['=', 'IS NOT DISTINCT FROM'])), compared(INEQUALITIES)];
+    const simple = () => `${random.pick(['count', 'min', 'max'])}(${random.pick(right).sql})`;
+    const items = random.list(1, 2, () => (random.chance(0.6) ? simple() : expressions.aggregate(right).sql));
+    const rows = `(FROM ${largest.name} ${`UNION ALL FROM ${largest.name} `.repeat(2)})`;
+    const from = `${rows} a ${random.pick(['JOIN', 'LEFT JOIN'])} ${rows} b ON ${on.join(' AND ')}`;
+    return {
+      sql: `SELECT ${random.pick(left).sql}, ${items.map((item, at) => `${item} AS o${at}`)} FROM ${from} GROUP BY 1`,
+    };
+  }
+
   /** With `outer` it is correlated. */
   select(depth, { outer = undefined, maxRows = MAX_JOINED_ROWS, width = undefined } = {}) {
     const { random } = this;
@@ -223,7 +283,11 @@ class QueryMaker {
 
 export function randomQuery(random, tables) {
   const maker = new QueryMaker(random, tables);
-  const { sql } = maker.select(random.pick([0, 1, 1, 2]));
+  const { sql } = random.oneOf(
+    [40, () => maker.select(random.pick([0, 1, 1, 2]))],
+    [1, () => maker.unmatched()],
+    [1, () => maker.runningTotals()],
+  );
   // Some parts were made and then dropped, and DuckDB refuses a gap in the parameters' numbers.
   const used = [...new Set(sql.match(/\$\d+/g))];
   return {
