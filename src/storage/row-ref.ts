@@ -21,10 +21,3 @@ export function writeRef(heap: Heap, refs: Pointer, index: number, { rowset, row
   heap.set(ref + RowRefLayout.rowset, rowset);
   heap.set(ref + RowRefLayout.row, row);
 }
-
-/** Writes the refs of `count` rows, `stride` apart, from `first` on. */
-export function writeRefSeries(heap: Heap, refs: Pointer, first: RowRef, stride: number, count: number): void {
-  if (count === 0) return;
-  writeRef(heap, refs, 0, first);
-  heap.kernels.fillSeries(heap.getInt64(refs), BigInt(stride), count, refs);
-}

@@ -7,7 +7,7 @@ import {
 } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { REF_BYTES, writeRefSeries } from './row-ref.js';
+import { REF_BYTES, writeRef } from './row-ref.js';
 import { entriesOf, segmentOf } from './rowset.js';
 import { StoredRows } from './stored-rows.js';
 import type { TableVersion } from './table-version.js';
@@ -83,19 +83,23 @@ export function isClustered(heap: Heap, table: TableVersion, column: number): bo
   return spanOf(block) < spanOf(segment) * CLUSTERED_SHARE;
 }
 
-/** At most `maxRows` rows, spread evenly over the table. */
+/** Its multiples spread evenly over the fractions, and fall in step with no period. */
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
+/** At most `maxRows` rows: one from each of so many stretches of the table. */
 export function sampleOf(table: TableVersion, maxRows: number, scratch: Scratch): StoredRows {
   const entries = entriesOf(table.tablets);
-  // An odd stride is less likely to fall in step with the data.
-  const stride = Math.ceil(entries.reduce((rows, { rowCount }) => rows + rowCount, 0) / maxRows) | 1;
+  const stretch = Math.max(1, entries.reduce((rows, { rowCount }) => rows + rowCount, 0) / maxRows);
   const refs = scratch.allocate(maxRows * REF_BYTES);
   let count = 0;
   let first = 0;
   for (const { rowset, rowCount } of entries) {
-    const taken = Math.max(0, Math.ceil((rowCount - first) / stride));
-    writeRefSeries(scratch.heap, refs + count * REF_BYTES, { rowset, row: first }, stride, taken);
-    count += taken;
-    first += taken * stride - rowCount;
+    for (; count < maxRows; count++) {
+      const row = Math.floor(stretch * (count + ((count * GOLDEN_RATIO) % 1))) - first;
+      if (row >= rowCount) break;
+      writeRef(scratch.heap, refs, count, { rowset, row });
+    }
+    first += rowCount;
   }
   return StoredRows.fromRefs(refs, count, scratch);
 }
