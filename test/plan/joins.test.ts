@@ -80,8 +80,34 @@ test('a query may have hundreds of EXISTS', async () => {
 });
 
 test('an OR over two tables is not counted again after the filters that it implies', async () => {
-  const db = await openForTest({}, 'CREATE TABLE t AS SELECT range AS n, range % 19 AS k FROM range(1900)');
+  const db = await openForTest({}, 'CREATE TABLE t AS SELECT range AS n, range % 20 AS k FROM range(2000)');
   const plan = await planOf(db, 'FROM t a JOIN t b ON (a.k = 1 AND b.k = 2) OR (a.k = 2 AND b.k = 1)');
   const estimate = Number(/Join inner.*estimated rows (\d+)/.exec(plan)[1]);
   expect(Math.abs(Math.log2(estimate / (2 * 100 * 100)))).toBeLessThan(1);
+});
+
+test.each([
+  'FROM facts JOIN keys USING (k) WHERE keys.k < 100',
+  'FROM facts JOIN keys USING (k) WHERE keys.k IN (1, 2, 3)',
+  'FROM facts a JOIN facts b USING (k) WHERE k = 3',
+  'FROM facts WHERE k BETWEEN 100 AND 199 AND k IN (SELECT k FROM keys)',
+  'WITH w AS (FROM facts) FROM w a JOIN w b USING (k) WHERE k IN (3, 4)',
+])('a condition that reaches both sides is counted once: %s', async (sql) => {
+  const db = await openForTest(
+    {},
+    `CREATE TABLE keys AS SELECT range AS k FROM range(1000);
+    CREATE TABLE facts AS SELECT range * 7919 % 1000 AS k, range AS n FROM range(20000)`,
+  );
+  const estimate = Number(/Join.*estimated rows (\d+)/.exec(await planOf(db, sql))[1]);
+  expect(Math.abs(Math.log2(estimate / (await arrays(db, sql)).length))).toBeLessThan(1);
+});
+
+test('a grouping by the columns of one table has no more groups than that has rows', async () => {
+  const db = await openForTest(
+    {},
+    `CREATE TABLE keys AS SELECT range AS k, range % 97 AS x, range % 89 AS y FROM range(100);
+    CREATE TABLE facts AS SELECT range % 100 AS k FROM range(20000); SET pre_aggregate = false`,
+  );
+  const plan = await planOf(db, 'FROM (SELECT x, y, count(*) FROM facts JOIN keys USING (k) GROUP BY ALL), range(2)');
+  expect(plan).toMatch(/BlockNestedLoopJoin inner, estimated rows 200\n/);
 });

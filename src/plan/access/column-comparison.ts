@@ -61,10 +61,10 @@ export function columnComparisonsOf(conjuncts: readonly Expr[], ids: readonly Co
   return conjuncts.flatMap((conjunct) => asColumnComparison(conjunct, ids) ?? []);
 }
 
-export function isLowerBound({ operator }: ColumnComparison): boolean {
+export function isLowerBound({ operator }: Pick<ColumnComparison, 'operator'>): boolean {
   return operator === '>' || operator === '>=';
 }
 
-export function isUpperBound({ operator }: ColumnComparison): boolean {
+export function isUpperBound({ operator }: Pick<ColumnComparison, 'operator'>): boolean {
   return operator === '<' || operator === '<=';
 }

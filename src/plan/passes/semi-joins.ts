@@ -114,7 +114,7 @@ class SemiJoins {
 
   private matchesPerRow(left: LogicalNode, right: LogicalNode, conditions: readonly Expr[]): number {
     const [leftRows, rightRows] = [left, right].map((side) => estimateRows(this.context, side));
-    return rightRows * jointSelectivity(this.context, conditions, Math.max(leftRows, rightRows));
+    return rightRows * jointSelectivity(this.context, conditions, Math.max(leftRows, rightRows), [left, right]);
   }
 }
 

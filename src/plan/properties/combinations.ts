@@ -2,8 +2,8 @@ import { isClustered } from '../../storage/statistics.js';
 import type { ColumnId, LogicalNode } from '../logical.js';
 import { scanUnder } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { allowedCountOf } from './allowed-values.js';
 import { distinctCountOf } from './distinct-count.js';
-import { restrictionsOf } from './restrictions.js';
 
 /** How many different values turn up in so many random draws from so many. */
 export function distinctDraws(valueCount: number, drawCount: number): number {
@@ -12,21 +12,15 @@ export function distinctDraws(valueCount: number, drawCount: number): number {
     : Math.max(1, -valueCount * Math.expm1(-drawCount / valueCount));
 }
 
-/** The length of the shortest list of values that a filter allows in the column. */
-function listedCount(node: LogicalNode, id: ColumnId): number {
-  return restrictionsOf(node)
-    .filter((known) => known.id === id && (known.operator === '=' || known.operator === 'IN'))
-    .reduce((least, { values }) => Math.min(least, values.length), Infinity);
-}
-
 function valueCountOf(context: PlanContext, node: LogicalNode, id: ColumnId, rowCount: number): number {
   const all = distinctCountOf(context, id);
   const scan = scanUnder(node);
-  if (!scan || rowCount >= scan.table.rowCount || all === Infinity) return Math.min(all, listedCount(node, id));
+  if (!scan || rowCount >= scan.table.rowCount || all === Infinity)
+    return Math.min(all, allowedCountOf(context, node, id));
   // Part of a table is mostly a run of neighbouring rows, which hold few of the values of a clustered column.
   const { table, ids } = scan;
   const isRun = all * 2 > table.rowCount || isClustered(context.request.heap, table, ids.indexOf(id));
-  return Math.min(isRun ? Math.ceil((all * rowCount) / table.rowCount) : all, listedCount(node, id));
+  return Math.min(isRun ? Math.ceil((all * rowCount) / table.rowCount) : all, allowedCountOf(context, node, id));
 }
 
 /** Estimates how many combinations of values these columns have in `rowCount` of the node's rows. */

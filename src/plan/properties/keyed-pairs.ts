@@ -22,7 +22,8 @@ export function keyedPairsOf(
 ): number {
   const [leftRows, rightRows] = [left, right].map((side) => estimateRows(context, side));
   const equalities = keys.map(({ conjunct }) => conjunct);
-  const pairs = leftRows * rightRows * jointSelectivity(context, equalities, Math.sqrt(Math.max(leftRows, rightRows)));
+  const unknownCount = Math.sqrt(Math.max(leftRows, rightRows));
+  const pairs = leftRows * rightRows * jointSelectivity(context, equalities, unknownCount, [left, right]);
   if (isGroupedBy(right, keys, 'right')) return Math.min(pairs, leftRows);
   return isGroupedBy(left, keys, 'left') ? Math.min(pairs, rightRows) : pairs;
 }

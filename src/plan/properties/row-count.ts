@@ -1,7 +1,17 @@
-import { childrenOf, givesPairs, type JoinNode, type LogicalNode } from '../logical.js';
+import { columnsOfAll } from '../../expr/expr.js';
+import {
+  type AggregateNode,
+  type ColumnId,
+  childrenOf,
+  givesPairs,
+  type JoinNode,
+  type LogicalNode,
+} from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { allowedCountOf } from './allowed-values.js';
 import { estimateInterval } from './bounded-count.js';
-import { distinctCountOfExpr } from './distinct-count.js';
+import { definedBy, outputOf } from './columns.js';
+import { distinctCountOf, distinctCountOfExpr } from './distinct-count.js';
 import { jointSelectivity, scanSelectivity } from './selectivity.js';
 
 /** However many rows seem to have a match, an anti join is taken to keep this share. */
@@ -10,12 +20,12 @@ const MIN_ANTI_SHARE = 0.1;
 /** How many rows a semi, an anti or a left join gives for each of its left rows. */
 export function keptShareOf(
   context: PlanContext,
-  { type, right, conditions, test }: JoinNode,
+  { type, left, right, conditions, test }: JoinNode,
   leftRows: number,
 ): number {
   const rightRows = estimateRows(context, right);
-  const matchesPerRow =
-    rightRows * jointSelectivity(context, test ? [...conditions, test] : conditions, Math.max(leftRows, rightRows));
+  const terms = test ? [...conditions, test] : conditions;
+  const matchesPerRow = rightRows * jointSelectivity(context, terms, Math.max(leftRows, rightRows), [left, right]);
   if (type === 'left') return Math.max(1, matchesPerRow);
   // The chance of at least one, if they fall at random.
   const matched = 1 - Math.exp(-matchesPerRow);
@@ -28,8 +38,36 @@ function joinRows(context: PlanContext, join: JoinNode): number {
   if (type === 'mark' || type === 'single') return left;
   if (!givesPairs(type)) return left * keptShareOf(context, join, left);
   const right = estimateRows(context, join.right);
-  const pairs = left * right * jointSelectivity(context, join.conditions, Math.max(left, right));
+  const pairs = left * right * jointSelectivity(context, join.conditions, Math.max(left, right), childrenOf(join));
   return Math.max(pairs, type === 'inner' ? 0 : left, type === 'full' ? right : 0);
+}
+
+/** At most how many combinations of values these columns have. Those of one side of a join have no more than its rows. */
+function mostCombinationsOf(context: PlanContext, node: LogicalNode, ids: readonly ColumnId[]): number {
+  if (ids.length === 0) return 1;
+  const inInput = (input: LogicalNode): number => {
+    const held = outputOf(input);
+    return mostCombinationsOf(
+      context,
+      input,
+      ids.filter((id) => held.has(id)),
+    );
+  };
+  const isComputed = definedBy(node).some((id) => ids.includes(id));
+  const count =
+    (node.kind === 'join' || node.kind === 'extend') && !isComputed
+      ? childrenOf(node).reduce((product, input) => product * inInput(input), 1)
+      : ids.reduce(
+          (product, id) => product * Math.min(distinctCountOf(context, id), allowedCountOf(context, node, id)),
+          1,
+        );
+  return Math.min(count, estimateRows(context, node));
+}
+
+function groupCountOf(context: PlanContext, { child, keys }: AggregateNode): number {
+  const exprs = keys.map(({ expr }) => expr);
+  const groups = exprs.reduce((product, expr) => product * distinctCountOfExpr(context, expr), 1);
+  return Math.min(groups, mostCombinationsOf(context, child, [...columnsOfAll(exprs)]));
 }
 
 function rowsOf(context: PlanContext, node: LogicalNode): number {
@@ -61,7 +99,7 @@ function rowsOf(context: PlanContext, node: LogicalNode): number {
         rows *
         (child.kind === 'scan'
           ? scanSelectivity(context, child, conjuncts)
-          : jointSelectivity(context, conjuncts, rows))
+          : jointSelectivity(context, conjuncts, rows, [child]))
       );
     }
     case 'limit': {
@@ -74,10 +112,8 @@ function rowsOf(context: PlanContext, node: LogicalNode): number {
         upper: node.limit ? [node.limit] : [],
       });
     }
-    case 'aggregate': {
-      const groups = node.keys.reduce((product, { expr }) => product * distinctCountOfExpr(context, expr), 1);
-      return node.rowCount ?? Math.min(estimateRows(context, node.child), groups);
-    }
+    case 'aggregate':
+      return node.rowCount ?? groupCountOf(context, node);
     case 'join':
       return node.rowCount ?? joinRows(context, node);
     case 'union':

@@ -1,15 +1,16 @@
 import { compilePredicate } from '../../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
 import { storedColumns } from '../../storage/schema.js';
-import { sampleOf, statisticsOf } from '../../storage/statistics.js';
+import { sampleOf } from '../../storage/statistics.js';
 import { aheadOfRows } from '../../types/errors.js';
 import { Scratch } from '../../wasm/scratch.js';
-import { columnComparisonsOf, isLowerBound, isUpperBound } from '../access/column-comparison.js';
-import type { ScanNode } from '../logical.js';
+import { columnComparisonsOf, columnUnder, isLowerBound, isUpperBound } from '../access/column-comparison.js';
+import type { LogicalNode, ScanNode } from '../logical.js';
 import { conjunctsOf } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
-import { estimateInterval, hasParameter } from './bounded-count.js';
+import { allowedCountOf, shareWithinBounds } from './allowed-values.js';
+import { hasParameter } from './bounded-count.js';
 import { distinctCountOfExpr } from './distinct-count.js';
 
 /** The share of rows that one bound of an interval is taken to keep, where nothing better is known. */
@@ -32,12 +33,17 @@ export function isInequality(
 
 /**
  * Estimates a conjunct by its form and by distinct counts. A column of which nothing is known is taken to have
- * `unknownCount` values.
+ * `unknownCount` values. `inputs` give the rows that it tests, where those may have been filtered.
  */
-export function selectivityOf(context: PlanContext, conjunct: Expr, unknownCount: number): number {
+export function selectivityOf(
+  context: PlanContext,
+  conjunct: Expr,
+  unknownCount: number,
+  inputs: readonly LogicalNode[] = [],
+): number {
   if (isRowIndependent(conjunct)) return 1;
   if (conjunct.kind === 'or') {
-    const shares = conjunct.args.map((branch) => jointSelectivity(context, conjunctsOf(branch), unknownCount));
+    const shares = conjunct.args.map((branch) => jointSelectivity(context, conjunctsOf(branch), unknownCount, inputs));
     return Math.min(
       DEFAULT_SELECTIVITY,
       shares.reduce((sum, share) => sum + share),
@@ -46,14 +52,23 @@ export function selectivityOf(context: PlanContext, conjunct: Expr, unknownCount
   if (!isEquality(conjunct) && conjunct.kind !== 'in') {
     return isInequality(conjunct) ? RANGE_SELECTIVITY : DEFAULT_SELECTIVITY;
   }
-  const counts = conjunct.args.slice(0, 2).map((side) => distinctCountOfExpr(context, side));
+  const counts = conjunct.args.slice(0, 2).map((side) => {
+    const id = columnUnder(side);
+    const allowed = id === undefined ? [] : inputs.map((input) => allowedCountOf(context, input, id));
+    return Math.min(distinctCountOfExpr(context, side), ...allowed);
+  });
   const known = counts.map((count) => (count === Infinity ? unknownCount : count));
   return Math.min(1, (conjunct.args.length - 1) / Math.max(1, ...known));
 }
 
 /** Conjuncts are taken to be independent. */
-export function jointSelectivity(context: PlanContext, conjuncts: readonly Expr[], unknownCount: number): number {
-  return conjuncts.reduce((share, conjunct) => share * selectivityOf(context, conjunct, unknownCount), 1);
+export function jointSelectivity(
+  context: PlanContext,
+  conjuncts: readonly Expr[],
+  unknownCount: number,
+  inputs: readonly LogicalNode[] = [],
+): number {
+  return conjuncts.reduce((share, conjunct) => share * selectivityOf(context, conjunct, unknownCount, inputs), 1);
 }
 
 /** Tries the conjuncts on some of the table's rows, which sees through patterns, skew and correlation. */
@@ -89,13 +104,10 @@ export function scanSelectivity(context: PlanContext, scan: ScanNode, conjuncts:
   const settled = new Set<Expr>();
   let share = 1;
   for (const id of new Set(bounds.map((bound) => bound.id))) {
-    const { range } = statisticsOf(context.request.heap, table, ids.indexOf(id));
-    if (!range) continue;
     const own = bounds.filter((bound) => bound.id === id);
-    const [lower, upper] = partition(own, isLowerBound).map((side) => side.map(({ values }) => values[0]));
-    const rowsPerNumber = table.rowCount / (range.high + 1 - range.low);
-    share *=
-      estimateInterval(context, { low: range.low, high: range.high + 1, rowsPerNumber, lower, upper }) / table.rowCount;
+    const within = shareWithinBounds(context, id, own);
+    if (within === undefined) continue;
+    share *= within;
     for (const { conjunct } of own) settled.add(conjunct);
   }
   // A kept plan runs again with other parameters, so conjuncts that have them are estimated from distinct counts and

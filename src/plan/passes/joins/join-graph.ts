@@ -4,6 +4,7 @@ import { canFail } from '../../../functions/properties.js';
 import { describeIn } from '../../describe.js';
 import { type ColumnId, exprsOf, givesPairs, type JoinNode, type LogicalNode, scanUnder } from '../../logical.js';
 import type { PlanContext } from '../../plan-context.js';
+import { allowedCountOf } from '../../properties/allowed-values.js';
 import { outputOf } from '../../properties/columns.js';
 import { combinationCountOf } from '../../properties/combinations.js';
 import { distinctCountOf } from '../../properties/distinct-count.js';
@@ -34,7 +35,7 @@ export interface JoinRegion {
 interface Member {
   readonly id: ColumnId;
   readonly input: InputSet;
-  /** How many values the column has before any filter, and at most how many its input's rows have. */
+  /** How many values the filters on the column itself leave it, and at most how many its input's rows have. */
   readonly distinctCount: number;
   readonly presentCount: number;
 }
@@ -165,13 +166,14 @@ export class JoinGraph {
       const known = classes.findIndex((members) => members.some((member) => member.id === id));
       if (known >= 0) return classes.splice(known, 1)[0];
       const input = this.inputOf.get(id) ?? 0n;
-      const count = distinctCountOf(context, id);
+      const node = this.nodes[input.toString(2).length - 1];
+      const count = Math.min(distinctCountOf(context, id), allowedCountOf(context, node, id));
       const rowCount = rowsOf(input);
       return {
         id,
         input,
         distinctCount: count === Infinity ? rowCount : count,
-        presentCount: combinationCountOf(context, this.nodes[input.toString(2).length - 1], [id], rowCount),
+        presentCount: combinationCountOf(context, node, [id], rowCount),
       };
     });
     classes.push(

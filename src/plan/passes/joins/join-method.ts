@@ -19,6 +19,8 @@ const HASH_BUILD_ROW = 20;
 const HASH_PROBE_ROW = 5;
 /** For a table past the caches, more for each row that builds, and each probe that its Bloom filter lets pass. */
 const CACHE_MISS = 18;
+/** Asking that filter costs each probe this much more. */
+const BLOOM_TEST = 7;
 const CACHED_ROWS = 2 ** 17;
 /** Dropping a row in the scan, by a runtime filter. */
 const FILTERED_ROW = 0.8;
@@ -55,12 +57,16 @@ interface Option {
 type Join = Omit<JoinNode, 'kind' | 'left' | 'right'>;
 
 function hashCost(build: CostedPlan, probe: CostedPlan, filterCount: number, rowCount: number): number {
-  const miss = build.rowCount > CACHED_ROWS ? CACHE_MISS : 0;
+  const [miss, bloomTest] = build.rowCount > CACHED_ROWS ? [CACHE_MISS, BLOOM_TEST] : [0, 0];
   const matchedShare = Math.min(1, rowCount / probe.rowCount);
   // Each key is filtered by itself, so filters on several keys let far more rows pass than have a match.
   const passedShare = filterCount > 0 ? matchedShare ** (1 / filterCount ** 2) : 1;
   const probing =
-    probe.rowCount * (passedShare * HASH_PROBE_ROW + matchedShare * miss + (filterCount > 0 ? FILTERED_ROW : 0));
+    probe.rowCount *
+    (passedShare * HASH_PROBE_ROW +
+      matchedShare * miss +
+      (passedShare - matchedShare) * bloomTest +
+      (filterCount > 0 ? FILTERED_ROW : 0));
   return HASH_SETUP + build.cost + probe.cost + build.rowCount * (HASH_BUILD_ROW + miss) + probing;
 }
 
