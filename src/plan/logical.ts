@@ -137,6 +137,8 @@ export interface AggregateNode {
   readonly aggregates: readonly { readonly id: ColumnId; readonly call: AggregateCall }[];
   /** Whether it is expected to have many rows and groups. */
   readonly isLarge?: boolean;
+  /** A limit above takes only these groups, so the others may lack rows. The order is by some of the keys. */
+  readonly leading?: { readonly order: readonly SortKey[]; readonly window: RowWindow; readonly cutoff?: ScanCutoff };
   /** The estimate by which a pass chose to make it. */
   readonly rowCount?: number;
 }

@@ -48,7 +48,8 @@ export class Cutoff {
   private readonly ordinal?: bigint;
   /** The last row's key if it is a text that is not too long. Texts often share the bytes that an ordinal holds. */
   private readonly text?: Value;
-  private readonly contenders: Place;
+  /** Whether a tie in this key is a tie in all. */
+  private readonly isDecisive: boolean;
   /** This is set where the next key decides among the rows that tie in this one. */
   private readonly tieBreak?: Cutoff;
 
@@ -64,36 +65,42 @@ export class Cutoff {
     if (!isNull && physical === Physical.String && heap.get(value.data + StringViewLayout.length) <= MAX_COMPARED_BYTES)
       this.text = readValue(heap, value, 0);
     const isExact = isNull || this.text !== undefined || (physical !== Physical.String && physical !== Physical.I128);
-    // A tie loses to the earlier row, unless another key may break it, or only part of the value is compared.
-    this.contenders = isExact && laterKeys.length === 0 ? 'before' : 'beforeOrTied';
+    this.isDecisive = isExact && laterKeys.length === 0;
     if (isExact && laterKeys.length > 0) this.tieBreak = new Cutoff(laterKeys, last, scratch);
   }
 
   /**
    * The rows that may still win. Those that agree in all the keys keep their order. A text that has lost can never win,
-   * so `losers` remembers those of the first key from one cutoff to the next.
+   * so `losers` remembers those of the first key from one cutoff to the next. A tie loses, unless `keepsTies` is set.
    */
-  select(chunk: Chunk, scratch: Scratch, losers?: RepeatFilter): Selection {
+  select(chunk: Chunk, scratch: Scratch, losers?: RepeatFilter, keepsTies = false): Selection {
     const { tieBreak } = this;
     const values = chunk.columns[this.key.column];
-    const contenders = this.contendersAmong(values, chunk.rowCount, scratch, losers);
+    const place = this.isDecisive && !keepsTies ? 'before' : 'beforeOrTied';
+    const contenders = this.contendersAmong(place, values, chunk.rowCount, scratch, losers);
     if (!tieBreak || contenders.count <= MAX_UNTESTED_TIES) return contenders;
     const rows = contenders.count === chunk.rowCount ? chunk : chunk.select(contenders);
     const keys = rows.columns[this.key.column];
     const ties = this.rowsAt('tied', keys, rows.rowCount, scratch);
     if (ties.count === 0) return contenders;
-    if (ties.count === chunk.rowCount) return tieBreak.select(chunk, scratch);
+    if (ties.count === chunk.rowCount) return tieBreak.select(chunk, scratch, undefined, keepsTies);
     const winners = this.rowsAt('before', keys, rows.rowCount, scratch);
-    const kept = tieBreak.select(rows.select(ties), scratch);
+    const kept = tieBreak.select(rows.select(ties), scratch, undefined, keepsTies);
     scratch.heap.kernels.gatherValues(4, ties.indices, kept.indices, kept.count, winners.indices + winners.count * 4);
     return within(contenders, new Selection(winners.indices, winners.count + kept.count, scratch));
   }
 
-  private contendersAmong(values: Vector, count: number, scratch: Scratch, losers?: RepeatFilter): Selection {
+  private contendersAmong(
+    place: Place,
+    values: Vector,
+    count: number,
+    scratch: Scratch,
+    losers?: RepeatFilter,
+  ): Selection {
     const unknown = losers?.newRows(values, 0, count, scratch);
-    if (!losers || !unknown) return this.rowsAt(this.contenders, values, count, scratch);
+    if (!losers || !unknown) return this.rowsAt(place, values, count, scratch);
     if (unknown.count === 0) return unknown;
-    const contenders = this.rowsAt(this.contenders, values.select(unknown), unknown.count, scratch);
+    const contenders = this.rowsAt(place, values.select(unknown), unknown.count, scratch);
     return contenders.count === 0 ? contenders : losers.forget(within(unknown, contenders));
   }
 

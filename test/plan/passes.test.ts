@@ -32,6 +32,7 @@ const QUERIES = {
   key_order: 'SELECT id FROM big WHERE v < 9 ORDER BY id',
   window_order: 'SELECT rank() OVER (ORDER BY odd, k), rank() OVER (ORDER BY odd) FROM small',
   tie_breakers: 'SELECT count(*) FROM big GROUP BY k ORDER BY 1 LIMIT 2',
+  leading_groups: 'SELECT v, count(*) FROM big GROUP BY v ORDER BY v LIMIT 2',
   scan_cutoffs: 'SELECT v FROM big ORDER BY v LIMIT 2',
   top_n: 'SELECT v FROM big ORDER BY v LIMIT 2',
   pushdown: 'SELECT v FROM big WHERE id = 5',

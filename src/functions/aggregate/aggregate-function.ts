@@ -58,6 +58,8 @@ export interface TwoSteps {
   finish?(totals: readonly Expr[]): Expr;
   /** A first step may overflow where the whole group would not. */
   readonly canFail?: boolean;
+  /** The first step gives a wider type, since the result for a part may not fit where that for the whole group does. */
+  readonly hasWiderParts?: boolean;
 }
 
 export interface AggregateFunction extends Entry {

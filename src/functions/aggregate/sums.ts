@@ -138,7 +138,8 @@ function fromSum(
 }
 
 function sumInTwoSteps(argument: SqlType = BIGINT): TwoSteps {
-  if (isInteger(argument) && physicalOf(argument) === Physical.I64) return { steps: [[WIDE_TOTAL, NARROW_TOTAL]] };
+  if (isInteger(argument) && physicalOf(argument) === Physical.I64)
+    return { steps: [[WIDE_TOTAL, NARROW_TOTAL]], hasWiderParts: true };
   return { steps: [['sum', 'sum']], canFail: isDecimal(argument) && argument.precision > MAX_SAFE_DIGITS };
 }
 

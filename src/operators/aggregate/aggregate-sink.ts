@@ -1,9 +1,11 @@
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
 import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
+import { shareCutoff } from '../scan/scan-cutoff.js';
 import { AggregateLayout, type Grouping } from './aggregate-layout.js';
 import { Aggregation } from './aggregation.js';
 import { GroupFinder } from './group-finder.js';
+import { LeadingGroups, type LeadingGroupsSpec } from './leading-groups.js';
 import { Partials } from './partials.js';
 import { maxPartitionsOf, PartitionedTable } from './partitioned-table.js';
 import { SinkTables } from './sink-tables.js';
@@ -12,6 +14,7 @@ export interface AggregateSinkSpec extends OperatorSpec, Grouping {
   readonly kind: 'aggregateSink';
   /** Whether the planner expects many rows and groups. */
   readonly isLarge?: boolean;
+  readonly leading?: LeadingGroupsSpec;
 }
 
 /**
@@ -29,6 +32,7 @@ class AggregateSink extends Operator {
   private readonly partials: Partials;
   private own?: { readonly aggregation: Aggregation; readonly finder: GroupFinder };
   private partitioned?: PartitionedTable;
+  private leading?: LeadingGroups;
 
   constructor(
     private readonly spec: AggregateSinkSpec,
@@ -44,6 +48,8 @@ class AggregateSink extends Operator {
     this.partials.set('aggregation', this.driver.index, aggregation.address);
     const finder = new GroupFinder(aggregation.groups, this.scratch, this.counters, this.query.settings.chunk_rows);
     this.own = { aggregation, finder };
+    this.leading =
+      this.spec.leading && new LeadingGroups(this.spec.leading, this.layout, aggregation.groups, this.query);
     this.counters.groups = aggregation.groups.groupCount;
   }
 
@@ -52,8 +58,10 @@ class AggregateSink extends Operator {
     if (this.own && this.partials.sinkCount > 1) this.own.aggregation.morsel = morsel;
   }
 
-  override pushChunk(chunk: Chunk): void {
+  override pushChunk(rows: Chunk): void {
     this.scratch.reset();
+    const chunk = this.leading?.select(rows, this.scratch) ?? rows;
+    if (chunk.rowCount === 0) return;
     if (this.partitioned) this.counters.rowsPartitioned += chunk.rowCount;
     this.work = this.partitioned?.add(this.driver.index, chunk.columns, chunk.rowCount) ?? this.addToOwn(chunk);
   }
@@ -77,6 +85,7 @@ class AggregateSink extends Operator {
     const keys = layout.keyColumns.map((column) => columns[column]);
     yield* aggregation.add(columns, yield* finder.find(keys, rowCount));
     counters.groups = aggregation.groups.groupCount;
+    if (this.leading) yield* this.leading.update(finder.isHashing, this.scratch);
     if (!finder.isHashing || !this.shouldPartition()) return;
     this.partitioned = new PartitionedTable(layout, this.partials, maxPartitionsOf(query), query, this.scratch);
     yield* this.partitioned.open(this.driver.index);
@@ -94,7 +103,9 @@ class AggregateSink extends Operator {
 }
 
 export const aggregateSinkFactory: OperatorFactory<AggregateSinkSpec> = {
-  share: (spec, query, dop) =>
-    query.setSlot(spec.slot, Partials.allocate(query.heap, query.arena, dop, maxPartitionsOf(query))),
+  share({ slot, leading }, query, dop) {
+    query.setSlot(slot, Partials.allocate(query.heap, query.arena, dop, maxPartitionsOf(query)));
+    if (leading?.cutoffSlot !== undefined) shareCutoff(query, leading.cutoffSlot);
+  },
   create: (spec, driver) => new AggregateSink(spec, driver),
 };

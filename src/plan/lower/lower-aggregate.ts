@@ -1,10 +1,20 @@
 import type { Expr } from '../../expr/expr.js';
 import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
+import type { LeadingGroupsSpec } from '../../operators/aggregate/leading-groups.js';
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
 import { type AggregateNode, type Computed, extended } from '../logical.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import type { Lower } from './lower-join.js';
+
+function lowerLeading(builder: SpecBuilder, { keys, leading }: AggregateNode): LeadingGroupsSpec | undefined {
+  if (!leading) return undefined;
+  const order = leading.order.map(({ id, ...direction }) => {
+    const column = keys.findIndex((key) => key.id === id);
+    return { column, type: keys[column].expr.type, ...direction };
+  });
+  return { order, window: leading.window, cutoffSlot: leading.cutoff && builder.slotOf(leading.cutoff) };
+}
 
 export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower: Lower): Flow {
   const { context } = builder;
@@ -28,8 +38,10 @@ export function lowerAggregate(builder: SpecBuilder, node: AggregateNode, lower:
   };
   const names = aggregates.map(({ id }) => ` ${context.columns[id].name}`).join(',');
   const by = keys.length > 0 ? ` by ${describeAll(context, keyColumns)}` : '';
-  const title = `AggregateSink${names}${by}${isLarge ? ', many groups expected' : ''}`;
-  const sink = input.end({ kind: 'aggregateSink', title, isLarge, ...grouping }, orders.length > 0);
+  const leading = lowerLeading(builder, node);
+  const notes = `${isLarge ? ', many groups expected' : ''}${leading ? ', leading groups only' : ''}`;
+  const title = `AggregateSink${names}${by}${notes}`;
+  const sink = input.end({ kind: 'aggregateSink', title, isLarge, leading, ...grouping }, orders.length > 0);
   const layout = [...keys, ...aggregates].map(({ id }) => id);
   return new Flow(builder, () => ({ kind: 'aggregateSource', title: 'AggregateSource', ...grouping }), layout, [sink]);
 }

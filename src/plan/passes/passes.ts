@@ -11,6 +11,7 @@ import { pushAllFilters } from './filter-shared.js';
 import { shareFirstSteps } from './grouping-sets.js';
 import { planJoins } from './joins/plan-joins.js';
 import { markLargeGroupings } from './large-groupings.js';
+import { markLeadingGroups } from './leading-groups.js';
 import { shareLinearSums } from './linear-sums.js';
 import { narrowOuterJoins } from './narrow-joins.js';
 import { keyNestedValues } from './nested-keys.js';
@@ -76,6 +77,7 @@ const PASSES: readonly Pass[] = [
   { name: 'key_order', run: useKeyOrder },
   { name: 'window_order', run: shareWindowSorts },
   { name: 'tie_breakers', run: breakTies },
+  { name: 'leading_groups', run: markLeadingGroups },
   { name: 'top_n', run: limitSorts },
   { name: 'conjunct_order', run: orderConjuncts, isRequired: true },
   { name: 'pushdown', run: pushIntoScans },

@@ -1,5 +1,7 @@
+import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
+import { isString } from '../../types/sql-type.js';
 import { sidesOf } from '../access/hash-keys.js';
-import type { LogicalNode, ScanCutoff } from '../logical.js';
+import type { AggregateNode, LogicalNode, ScanCutoff } from '../logical.js';
 import { childrenOf, mapNodes, rowRefOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
@@ -46,9 +48,22 @@ function mindsOrder(node: LogicalNode): boolean {
   return node.kind === 'join' || (node.kind === 'scan' && node.isInKeyOrder) || childrenOf(node).some(mindsOrder);
 }
 
+/** A grouping under a top-N knows its leading groups long before the top-N does. */
+function cutOffGroups(node: AggregateNode): LogicalNode {
+  const { leading } = node;
+  const first = leading?.order.at(0);
+  const expr = node.keys.find(({ id }) => id === first?.id)?.expr;
+  // Testing a text costs a scan more than a grouping spends on its code.
+  if (!leading || !first || expr?.kind !== 'column' || isString(expr.type)) return node;
+  const isOrdered = mindsOrder(node.child) || node.aggregates.some(({ call }) => aggregateOverloadOf(call).order);
+  const cutoff = { key: { ...first, id: expr.index }, isBackward: first.descending && !isOrdered };
+  const child = withCutoff(node.child, cutoff);
+  return child ? { ...node, child, leading: { ...leading, cutoff } } : node;
+}
+
 /** Lets a top-N tell the scan of its first key how far its rows reach, so that the scan drops those that cannot win. */
 export function addScanCutoffs(_: PlanContext, root: LogicalNode): LogicalNode {
-  return mapNodes(root, 'sort', (sort) => {
+  return mapNodes(mapNodes(root, 'aggregate', cutOffGroups), 'sort', (sort) => {
     const key = sort.keys.at(0);
     if (!key || !sort.wanted?.limit) return sort;
     // Times and ids mostly grow as rows are added, so the greatest are found soonest from the end.
