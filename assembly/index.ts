@@ -31,6 +31,7 @@ export {
   nextRangeMatches,
   placeChains,
 } from './join/sorted-chains';
+export * from './json/index';
 export {
   addEdgeDigits,
   addKeyDigits,

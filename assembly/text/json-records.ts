@@ -1,17 +1,13 @@
 // While an object is being split, the cursor's `stopAt` and `stopLine` are how far that has come.
 
+import { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/characters';
+import { unescapeString } from '../json/escapes';
 import { makeString, StringView, viewAt } from '../vector/string-view';
 import { BACKSLASH, byteAt, CARRIAGE_RETURN, COLON, COMMA, isWord, LINE_FEED, SPACE, TAB } from './characters';
 import { Search, TextCursor } from './cursor';
 import { namedDouble } from './double';
 import { JSON_BOOLEAN, JSON_LIST, JSON_NUMBER, JSON_OBJECT, JSON_STRING, JsonMember, memberAt } from './json-members';
-import { QUOTE, unescapeString } from './json-string';
 import { Numeral, scanNumeral } from './numeral';
-
-const OPEN_LIST: u32 = 0x5b;
-const CLOSE_LIST: u32 = 0x5d;
-const OPEN_OBJECT: u32 = 0x7b;
-const CLOSE_OBJECT: u32 = 0x7d;
 
 /** Why `splitObjects` returned. */
 export enum JsonStop {
@@ -97,7 +93,7 @@ function skipNested(cursor: JsonCursor, spare: StringView): bool {
     if (cursor.stopAt >= cursor.end) return fail(cursor, JsonStop.Starved);
     if (byte !== QUOTE) cursor.stopAt++;
     else if (!readString(cursor, spare)) return false;
-    depth += <i32>(byte === OPEN_LIST || byte === OPEN_OBJECT) - <i32>(byte === CLOSE_LIST || byte === CLOSE_OBJECT);
+    depth += <i32>(byte === OPEN_ARRAY || byte === OPEN_OBJECT) - <i32>(byte === CLOSE_ARRAY || byte === CLOSE_OBJECT);
     if (depth === 0) return true;
   }
 }
@@ -124,9 +120,9 @@ function readMember(cursor: JsonCursor, key: StringView, member: JsonMember): bo
   if (!accept(cursor, COLON)) return fail(cursor, JsonStop.NoColon);
   const first = peek(cursor);
   member.line = cursor.stopLine;
-  member.kind = first === QUOTE ? JSON_STRING : first === OPEN_LIST ? JSON_LIST : JSON_OBJECT;
+  member.kind = first === QUOTE ? JSON_STRING : first === OPEN_ARRAY ? JSON_LIST : JSON_OBJECT;
   if (first === QUOTE) return readString(cursor, changetype<StringView>(member));
-  if (first === OPEN_LIST || first === OPEN_OBJECT) return skipNested(cursor, changetype<StringView>(member));
+  if (first === OPEN_ARRAY || first === OPEN_OBJECT) return skipNested(cursor, changetype<StringView>(member));
   return readWord(cursor, member);
 }
 
@@ -137,9 +133,9 @@ function findObject(cursor: JsonCursor): bool {
     const place = cursor.place;
     cursor.at = cursor.stopAt;
     cursor.line = cursor.stopLine;
-    if (place !== JsonPlace.Outside && byte === CLOSE_LIST) cursor.place = JsonPlace.Outside;
+    if (place !== JsonPlace.Outside && byte === CLOSE_ARRAY) cursor.place = JsonPlace.Outside;
     else if (place === JsonPlace.AfterElement && byte !== COMMA) return fail(cursor, JsonStop.NoComma);
-    else if (place === JsonPlace.AfterElement || (place === JsonPlace.Outside && byte === OPEN_LIST))
+    else if (place === JsonPlace.AfterElement || (place === JsonPlace.Outside && byte === OPEN_ARRAY))
       cursor.place = JsonPlace.BeforeElement;
     else return byte === OPEN_OBJECT || fail(cursor, JsonStop.NoObject);
     cursor.stopAt++;

@@ -7,6 +7,7 @@ import {
   isBoolean,
   isDecimal,
   isInteger,
+  isJson,
   isNested,
   isNullType,
   isStruct,
@@ -49,6 +50,7 @@ function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
 const RANKS: Readonly<Record<Family, number>> = {
   null: 0,
   text: 0,
+  json: 0,
   boolean: 1,
   integer: 2,
   decimal: 2,
@@ -88,6 +90,11 @@ function commonNested(left: NestedType, right: NestedType, use: Use): SqlType | 
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
   if (isNested(left) && isNested(right)) return commonNested(left, right, use);
+  // Any value can become JSON, but a comparison reads JSON as the other type, unless that is text.
+  if (isJson(left) || isJson(right)) {
+    const [json, other] = isJson(left) ? [left, right] : [right, left];
+    return use === 'result' || isText(other) || isNullType(other) ? json : other;
+  }
   if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
   const hasDecimal = isDecimal(left) || isDecimal(right);
   if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);

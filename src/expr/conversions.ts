@@ -5,6 +5,7 @@ import { familyOf, isNullType, sameType, TIMESTAMPTZ } from '../types/sql-type.j
 import type { Family } from '../types/type-traits.js';
 import type { Conversion } from './conversion.js';
 import { byKernel, ONLY_NULLS, relabel } from './conversion.js';
+import { TEXT_TO_JSON } from './json-conversion.js';
 import { nestedConversions } from './nested-conversion.js';
 import { BETWEEN_NUMBERS } from './number-conversion.js';
 import { formatText, parseText } from './text-conversion.js';
@@ -80,6 +81,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     decimal: FROM_TEXT_ROUNDING,
     floating: FROM_TEXT_ROUNDING,
     text: TO_TEXT,
+    json: TEXT_TO_JSON,
     bytes: FROM_TEXT,
     date: FROM_TEXT_ROUNDING,
     time: FROM_TEXT,
@@ -91,6 +93,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     map: NESTED.fromText,
     struct: NESTED.fromText,
   } satisfies Record<Exclude<Family, 'null'>, Conversion>,
+  json: { text: { ...TO_TEXT, run: relabel } },
   bytes: { text: TO_TEXT },
   date: { text: TO_TEXT, timestamp: DATE_TO_TIMESTAMP },
   time: { text: TO_TEXT },

@@ -5,7 +5,6 @@ import {
   isNested,
   isNumeric,
   isStruct,
-  isText,
   type SqlType,
   type StructType,
   typeText,
@@ -25,7 +24,7 @@ export function describeValue(type: SqlType, value: Value): string {
   if (isNumeric(type) || isBoolean(type)) return text;
   const shown = text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}...` : text;
   if (isNested(type)) return shown;
-  return `${isText(type) ? '' : `${type.name} `}'${shown.replaceAll("'", "''")}'`;
+  return `${type.name === 'VARCHAR' ? '' : `${type.name} `}'${shown.replaceAll("'", "''")}'`;
 }
 
 function describeList<T>(items: readonly T[], separator: string, describe: (item: T) => string): string {

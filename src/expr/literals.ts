@@ -4,7 +4,6 @@ import {
   DOUBLE,
   decimal,
   INTEGER,
-  isText,
   MAX_DECIMAL_PRECISION,
   physicalOf,
   type SqlType,
@@ -43,7 +42,7 @@ export function isIntegerLiteral(expr: Expr): boolean {
 
 /** Text that is given with the query takes the type that its place asks for. */
 export function isTextLiteral(expr: Expr): boolean {
-  return isText(expr.type) && (expr.kind === 'constant' || expr.kind === 'parameter');
+  return expr.type.name === 'VARCHAR' && (expr.kind === 'constant' || expr.kind === 'parameter');
 }
 
 /** The same number as a constant of another type. Gives nothing for other expressions, or if digits would be lost. */

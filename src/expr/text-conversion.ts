@@ -3,6 +3,7 @@ import {
   formatValue,
   isDecimal,
   isInteger,
+  isJson,
   isSinglePrecision,
   isText,
   type SqlType,
@@ -20,6 +21,7 @@ import { FlatVector } from '../wasm/vector.js';
 import { scatterVector } from '../wasm/vector-operations.js';
 import type { Converted } from './conversion.js';
 import { bitsOf, scaleOf } from './exact-type.js';
+import { TEXT_TO_JSON } from './json-conversion.js';
 import { storeFormat } from './time-format.js';
 
 /** How a file writes its values, where that differs from SQL. */
@@ -95,6 +97,7 @@ export function parseText(
   orNull: boolean,
   spelling: Spelling = {},
 ): Converted {
+  if (isJson(type)) return TEXT_TO_JSON.run(text, type, orNull, count, scratch);
   if (isText(type)) return { vector: text, failedRow: -1 };
   const { parse } = traitsOf(type);
   if (typeof parse === 'function') return parseEach(parse, text, count, type, scratch, orNull);

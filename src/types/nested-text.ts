@@ -43,7 +43,10 @@ function formatPart(type: TypeArguments, value: Value, textOf: TextOfValue): str
 }
 
 export function formatList(elements: readonly Value[], { element }: TypeArguments, textOf: TextOfValue): string {
-  return `[${elements.map((value) => formatPart(element as TypeArguments, value, textOf)).join(', ')}]`;
+  const type = element as TypeArguments;
+  // JSON needs no quotes to show where it ends.
+  const parts = elements.map((value) => (type.name === 'JSON' ? textOf(type, value) : formatPart(type, value, textOf)));
+  return `[${parts.join(', ')}]`;
 }
 
 export function formatMap(entries: readonly Value[][], type: TypeArguments, textOf: TextOfValue): string {

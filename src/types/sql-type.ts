@@ -50,6 +50,7 @@ export const BIGINT: SqlType = { name: 'BIGINT' };
 export const FLOAT: SqlType = { name: 'FLOAT' };
 export const DOUBLE: SqlType = { name: 'DOUBLE' };
 export const VARCHAR: SqlType = { name: 'VARCHAR' };
+export const JSON_TYPE: SqlType = { name: 'JSON' };
 export const BLOB: SqlType = { name: 'BLOB' };
 export const DATE: SqlType = { name: 'DATE' };
 export const TIME: SqlType = { name: 'TIME' };
@@ -120,8 +121,13 @@ export function isNumeric(type: SqlType): boolean {
   return isInteger(type) || isFloating(type) || isDecimal(type);
 }
 
+/** Whether its values are held as UTF-8, as those of JSON are too. */
 export function isText(type: SqlType): boolean {
-  return familyOf(type) === 'text';
+  return familyOf(type) === 'text' || isJson(type);
+}
+
+export function isJson(type: SqlType): boolean {
+  return familyOf(type) === 'json';
 }
 
 /** Whether its values are strings of bytes, as text's are too. */

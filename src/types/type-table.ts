@@ -41,6 +41,7 @@ export type TypeName =
   | 'FLOAT'
   | 'DOUBLE'
   | 'VARCHAR'
+  | 'JSON'
   | 'BLOB'
   | 'DATE'
   | 'TIME'
@@ -57,7 +58,7 @@ export type TypeName =
 /** DuckDB's types that have no row yet. */
 export const UNSUPPORTED_TYPES = `HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING, UTINYINT, USMALLINT, UINTEGER, UBIGINT,
   UHUGEINT, UINT8, UINT16, UINT32, UINT64, UINT128, TIMETZ, TIME_NS, TIME WITH TIME ZONE, TIMESTAMP_S, TIMESTAMP_MS,
-  TIMESTAMP_NS, TIMESTAMPTZ_NS, JSON, ENUM, UNION, VARIANT, GEOMETRY`;
+  TIMESTAMP_NS, TIMESTAMPTZ_NS, ENUM, UNION, VARIANT, GEOMETRY`;
 
 /** The most digits that always fit 64 bits, and 32. */
 export const MAX_I64_DIGITS = 18;
@@ -228,6 +229,19 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     parse: String,
     arrow: { type: (arrow) => new arrow.Utf8(), packing: 'bytes' },
     parquet: inParquet(PARQUET_TEXT, 'bytes'),
+    js: 'string',
+  },
+  // Text as it was written, which the cast has checked.
+  JSON: {
+    spellings: 'JSON',
+    family: 'json',
+    physical: Physical.String,
+    widensTo: ['VARCHAR'],
+    equalityKey: null,
+    print: String,
+    parse: String,
+    arrow: { type: (arrow) => new arrow.Utf8(), extension: 'arrow.json', packing: 'bytes' },
+    parquet: inParquet({ type: 'BYTE_ARRAY', logical_type: { type: 'JSON' } }, 'bytes'),
     js: 'string',
   },
   // As a `Value`, a character for each byte.

@@ -13,6 +13,7 @@ export type Family =
   | 'decimal'
   | 'floating'
   | 'text'
+  | 'json'
   | 'bytes'
   | 'date'
   | 'time'
@@ -40,6 +41,8 @@ export type TextOfValue = (type: TypeArguments, value: Value) => string;
 export interface ArrowForm {
   /** `parts` has the fields of a nested type's parts. */
   type(arrow: typeof Arrow, type: TypeArguments, parts: Arrow.Field[]): Arrow.DataType;
+  /** The name of the extension type that marks its fields. */
+  readonly extension?: string;
   /** How a vector becomes Arrow's buffers. A number is the width of an integer or a double, and `text` prints the values. */
   readonly packing:
     | 1

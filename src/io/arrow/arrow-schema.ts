@@ -8,7 +8,9 @@ const schemas = new WeakMap<readonly Column[], Schema>();
 
 function fieldOf(arrow: ArrowModule, { name, type }: Column): Field {
   const parts = partsOf(type).map((part) => fieldOf(arrow, part));
-  return new arrow.Field(name, traitsOf(type).arrow.type(arrow, type, parts), true);
+  const form = traitsOf(type).arrow;
+  const metadata = form.extension ? new Map([['ARROW:extension:name', form.extension]]) : undefined;
+  return new arrow.Field(name, form.type(arrow, type, parts), true, metadata);
 }
 
 /** The schema is made once for each array of columns, since a prepared statement passes the same one each time. */

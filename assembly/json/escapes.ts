@@ -1,6 +1,5 @@
-import { BACKSLASH, byteAt, lowerCase, SLASH } from './characters';
-
-export const QUOTE: u32 = 0x22;
+import { BACKSLASH, byteAt, lowerCase, SLASH } from '../text/characters';
+import { QUOTE } from './characters';
 
 /** The code unit of the `\uXXXX` at `at`, or -1 if it is malformed. */
 function codeUnitAt(at: usize, end: usize): i32 {
@@ -31,6 +30,17 @@ function writeUtf8(code: i32, target: usize): u32 {
   return length;
 }
 
+/** Gives the code point of the escape at `at` times 16, plus the escape's length. It is 0 if that is no character. */
+export function readEscape(at: usize, end: usize): u32 {
+  const byte = escapedByte(byteAt(at + 1, end));
+  if (byte >= 0) return (byte << 4) | 2;
+  const unit = codeUnitAt(at, end);
+  if (unit >> 11 !== 0x1b) return unit < 0 ? 0 : (unit << 4) | 6;
+  const low = codeUnitAt(at + 6, end);
+  if (unit >> 10 !== 0x36 || low >> 10 !== 0x37) return 0;
+  return ((0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff)) << 4) | 12;
+}
+
 /** Copies the inside of a string without its escapes. Returns the new length, or -1 if an escape is no character. */
 export function unescapeString(at: usize, end: usize, target: usize): i32 {
   let written: u32 = 0;
@@ -41,18 +51,10 @@ export function unescapeString(at: usize, end: usize, target: usize): i32 {
       at++;
       continue;
     }
-    let code = escapedByte(load<u8>(at, 1));
-    if (code >= 0) at += 2;
-    else {
-      code = codeUnitAt(at, end);
-      at += 6;
-      if (code >> 10 === 0x36 && codeUnitAt(at, end) >> 10 === 0x37) {
-        code = 0x10000 + ((code & 0x3ff) << 10) + (codeUnitAt(at, end) & 0x3ff);
-        at += 6;
-      }
-      if (code < 0 || code >> 11 === 0x1b) return -1;
-    }
-    written += writeUtf8(code, target + written);
+    const escaped = readEscape(at, end);
+    if (!escaped) return -1;
+    written += writeUtf8(escaped >> 4, target + written);
+    at += escaped & 15;
   }
   return written;
 }
