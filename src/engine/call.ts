@@ -16,7 +16,6 @@ import { Shortage, shortage } from '../wasm/memory-errors.js';
 import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
-import { copyTo } from './copy-to.js';
 import { DISCARD, type Output } from './output.js';
 import { planParsed } from './plan-parsed.js';
 import type { Script } from './script.js';
@@ -182,6 +181,7 @@ export class Call {
   private copyTo(plan: PipelinePlan, request: PlanRequest, file: FileReference): Promise<void> {
     return this.repeatable(request, async (ticket) => {
       const run = (output: Output): Promise<void> => this.attempt(plan, request, output, ticket);
+      const { copyTo } = await import('./files.js');
       const rowCount = await copyTo(this.connection.engine, this.cancellation, plan, request, file, run);
       this.changes += rowCount;
     });

@@ -4,9 +4,9 @@ import { planStatement } from '../plan/statements/plan-statement.js';
 import { NULL_TYPE } from '../types/sql-type.js';
 import type { Connection } from './connection.js';
 import { closedError } from './engine.js';
-import { filesOfViews } from './open-files.js';
 import type { Script } from './script.js';
 import { isReusable } from './script.js';
+import { filesOfViews } from './view-files.js';
 
 /** Finds unknown names now. A longer script cannot be checked, since its first statements may make what the others use. */
 export async function checkNames(

@@ -5,34 +5,11 @@ import type { OpenedFiles } from '../plan/plan-context.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { resolveTargets } from '../plan/statements/resolve-columns.js';
-import type { FileReference, Name, OptionValue, Statement } from '../sql/ast.js';
-import { fullName, MAIN_SCHEMA, partsOf, searchPathOf } from '../storage/names.js';
-import type { View } from '../storage/view.js';
+import type { FileReference, OptionValue, Statement } from '../sql/ast.js';
 import { MorselError } from '../types/errors.js';
 import type { Column } from '../types/sql-type.js';
 import type { Cancellation } from './cancellation.js';
 import type { Engine } from './engine.js';
-
-/** The files of the views that these names may stand for, and of the views in those. A `WITH` query may still hide one. */
-export function filesOfViews(request: PlanRequest, statement: Statement, tableNames: readonly Name[]): FileReference[] {
-  const views = new Set<View>();
-  const visit = (names: readonly Name[], homeSchema: string): void => {
-    for (const name of names) {
-      const schema = searchPathOf(name, homeSchema).find((schema) =>
-        request.manifest.hasName(fullName(name.text, schema)),
-      );
-      const view = schema && request.manifest.findView(fullName(name.text, schema));
-      if (!view || views.has(view)) continue;
-      views.add(view);
-      pending.push([view.tableNames, partsOf(view.name).schema]);
-    }
-  };
-  const pending: [names: readonly Name[], homeSchema: string][] = [
-    [tableNames, (statement.kind === 'createView' && statement.name.schema) || MAIN_SCHEMA],
-  ];
-  for (const [names, homeSchema] of pending) visit(names, homeSchema);
-  return [...views].flatMap(({ files }) => files);
-}
 
 export function pathsOf(context: PlanContext, { paths, at }: FileReference): string[] {
   return paths.map((path) => {

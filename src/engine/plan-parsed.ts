@@ -7,8 +7,8 @@ import { planStatement } from '../plan/statements/plan-statement.js';
 import type { ParsedStatement } from '../sql/ast.js';
 import type { Cancellation } from './cancellation.js';
 import type { Engine } from './engine.js';
-import { filesOfViews, openFiles } from './open-files.js';
 import type { Script } from './script.js';
+import { filesOfViews } from './view-files.js';
 
 /** Plans a statement, and lets its script keep the plan. Gives a promise only if files must be opened or functions loaded. */
 export function planParsed(
@@ -31,5 +31,7 @@ export function planParsed(
   };
   const viewFiles = filesOfViews(request, statement, parsed.tableNames);
   if (parsed.files.length + viewFiles.length === 0 && statement.kind !== 'copyFrom') return planWith();
-  return openFiles(request, statement, parsed.files, viewFiles, engine, cancellation).then(planWith);
+  return import('./files.js')
+    .then(({ openFiles }) => openFiles(request, statement, parsed.files, viewFiles, engine, cancellation))
+    .then(planWith);
 }

@@ -1,0 +1,4 @@
+// Reading and writing files loads on first use. Nothing may import this but by `import()`.
+
+export { copyTo } from './copy-to.js';
+export { openFiles } from './open-files.js';
