@@ -14,8 +14,8 @@ import { wordLayout } from '../wasm/word-layout.js';
 
 /** In memory this is followed by a `ParcelColumn` for each column. */
 export const Parcel = wordLayout('rowCount', 'morsel', 'bytes');
-/** A lazy column has `refs` and `storedColumn`; any other has `data` and `validity`. */
-const ParcelColumn = wordLayout('refs', 'storedColumn', 'data', 'validity');
+/** A lazy column has `refs`, `storedColumn` and `firstField`; any other has `data` and `validity`. */
+const ParcelColumn = wordLayout('refs', 'storedColumn', 'firstField', 'data', 'validity');
 
 function columnOf(parcel: Pointer, position: number): Pointer {
   return parcel + Parcel.byteLength + position * ParcelColumn.byteLength;
@@ -30,6 +30,7 @@ export function describeAsParcel(heap: Heap, owner: Pointer, { columns, rowCount
     if (vector instanceof LazyVector) {
       heap.set(column + ParcelColumn.refs, vector.rows.refs);
       heap.set(column + ParcelColumn.storedColumn, vector.source.column);
+      heap.set(column + ParcelColumn.firstField, vector.source.firstField ?? 0);
     } else {
       heap.set(column + ParcelColumn.data, vector.flat().data);
       heap.set(column + ParcelColumn.validity, vector.flat().validity);
@@ -89,7 +90,8 @@ export function openParcel(
       return new FlatVector(type, heap.get(column + ParcelColumn.data), heap.get(column + ParcelColumn.validity));
     const rows = rowsByRefs.get(refs) ?? StoredRows.fromRefs(refs, rowCount, scratch, counters);
     rowsByRefs.set(refs, rows);
-    return new LazyVector(rows, { column: heap.get(column + ParcelColumn.storedColumn), type });
+    const firstField = heap.get(column + ParcelColumn.firstField) || undefined;
+    return new LazyVector(rows, { column: heap.get(column + ParcelColumn.storedColumn), type, firstField });
   });
   return new Chunk(columns, rowCount);
 }

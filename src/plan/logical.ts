@@ -41,7 +41,7 @@ export interface ScanNode {
   readonly table: TableVersion;
   /** The table's position among those of the query. */
   readonly tablePosition: number;
-  /** One for each column of the table, and a last for the row's ref. */
+  /** One for each column of the table, then for each field of its structs, and a last for the row's ref. */
   readonly ids: readonly ColumnId[];
   /** Without one, every row is read and the filter above is computed on its values. */
   readonly access?: ScanAccess;

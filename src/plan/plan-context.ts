@@ -22,6 +22,8 @@ export type LooseName = Pick<Name, 'text'> & Partial<Name>;
 export interface ColumnInfo extends Column {
   /** A column that is read from a table has this. */
   readonly origin?: { readonly table: TableVersion; readonly column: number };
+  /** A struct whose fields are columns of the same source has their ids. */
+  readonly fields?: readonly ColumnId[];
   /** A computed column has this. */
   readonly definition?: Expr;
   /** A column of a union has this: what it holds in each branch. */

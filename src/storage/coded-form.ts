@@ -25,7 +25,7 @@ export function justifiesTable({ codeCount, isByRow }: CodedForm, rowCount: numb
 
 /** The rowset of a table that all the values lie in, or 0. It stays for as long as the query. */
 export function tableRowsetOf(vector: Vector, heap: Heap): Pointer {
-  const rowset = vector instanceof LazyVector ? vector.rows.soleRowset : 0;
+  const rowset = vector instanceof LazyVector && !vector.source.firstField ? vector.rows.soleRowset : 0;
   return rowset && heap.get(rowset + RowsetLayout.isInTable) ? rowset : 0;
 }
 

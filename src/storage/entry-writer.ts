@@ -4,7 +4,8 @@ import { IndexWriter } from './index-writer.js';
 import { RowsetReader } from './rows-reader.js';
 import { createEntry, liveRowsIn, type RowsetEntry, rowCountOf } from './rowset.js';
 import { type RowsetFormat, RowsetWriter } from './rowset-writer.js';
-import { primaryKeyOf, storedColumns, type TableSchema } from './schema.js';
+import { allStoredColumns, primaryKeyOf, storedColumns, type TableSchema } from './schema.js';
+import { segmentTypeOf } from './struct-columns.js';
 
 export interface MergedEntry {
   readonly entry: RowsetEntry;
@@ -14,7 +15,7 @@ export interface MergedEntry {
 
 export function formatOf(schema: TableSchema): RowsetFormat {
   const key = storedColumns(schema, primaryKeyOf(schema)?.columns ?? []);
-  return { types: schema.columns.map(({ type }) => type), key, isInTable: true };
+  return { types: allStoredColumns(schema).map(segmentTypeOf), key, isInTable: true };
 }
 
 /** Makes rowsets of one table, with a run of each of its indexes. They belong to `owner` until a commit retains them. */

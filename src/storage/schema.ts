@@ -1,6 +1,7 @@
 import type { Expression } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
 import type { StoredColumn } from './stored-rows.js';
+import { layOutColumns } from './struct-columns.js';
 
 /** What `insert` chose a column's type from. NULLs say nothing, so that type only stands in until values come. */
 export type Inference = 'fromValues' | 'fromNulls';
@@ -43,8 +44,18 @@ export function primaryKeyOf({ indexes }: TableSchema): IndexSchema | undefined 
   return indexes[0]?.isPrimary ? indexes[0] : undefined;
 }
 
+const layouts = new WeakMap<TableSchema['columns'], readonly StoredColumn[]>();
+
+/** The declared columns, and then the fields of their structs. */
+export function allStoredColumns({ columns }: TableSchema): readonly StoredColumn[] {
+  const layout = layouts.get(columns) ?? layOutColumns(columns.map(({ type }) => type));
+  layouts.set(columns, layout);
+  return layout;
+}
+
 export function storedColumns(schema: TableSchema, columns: readonly number[]): StoredColumn[] {
-  return columns.map((column) => ({ column, type: schema.columns[column].type }));
+  const all = allStoredColumns(schema);
+  return columns.map((column) => all[column]);
 }
 
 export function tabletCountOf({ partitioning }: TableSchema): number {

@@ -5,20 +5,18 @@ import { Chunk } from '../wasm/chunk.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { Selection } from '../wasm/selection.js';
+import { packStructs } from '../wasm/structs.js';
 import { FlatVector, type Vector } from '../wasm/vector.js';
 import { REF_BYTES, readRef } from './row-ref.js';
 import { segmentOf } from './rowset.js';
+import { fieldColumnsOf, type StoredColumn, segmentTypeOf } from './struct-columns.js';
 
 /**
  * This is no column of any rowset. It reads as each row's ref, a BIGINT. That is how a write names the rows it changes.
  */
 export const ROW_REF_COLUMN = 2 ** 32 - 1;
 
-export interface StoredColumn {
-  /** The column's position in the rowset. */
-  readonly column: number;
-  readonly type: SqlType;
-}
+export type { StoredColumn };
 
 /** Charged to the operator that found the rows, whichever one asks for their values. */
 export interface FetchCounters {
@@ -73,8 +71,8 @@ export class StoredRows {
   }
 
   /** Gives nothing unless the column's values lie that way. */
-  denseSpanOf({ column }: StoredColumn): DenseSpan | undefined {
-    if (!this.rowset || column === ROW_REF_COLUMN) return undefined;
+  denseSpanOf({ column, firstField }: StoredColumn): DenseSpan | undefined {
+    if (!this.rowset || column === ROW_REF_COLUMN || firstField) return undefined;
     const { heap } = this.scratch;
     const segment = segmentOf(heap, this.rowset, column);
     if (heap.get(segment + SegmentLayout.validity)) return undefined;
@@ -82,6 +80,7 @@ export class StoredRows {
   }
 
   read(source: StoredColumn): FlatVector {
+    if (source.firstField) return this.readStruct(source);
     const { column, type } = source;
     const { count, scratch, counters } = this;
     const { heap } = scratch;
@@ -145,6 +144,12 @@ export class StoredRows {
       columns.map((column) => new LazyVector(this, column)),
       this.count,
     );
+  }
+
+  private readStruct(source: StoredColumn): FlatVector {
+    const { validity } = this.read({ column: source.column, type: segmentTypeOf(source) });
+    const fields = fieldColumnsOf(source).map((field) => this.read(field));
+    return packStructs(source.type, fields, validity, this.count, this.scratch);
   }
 
   private makeRefs(offsets: Pointer, count: number, scratch: Scratch): Pointer {

@@ -71,3 +71,19 @@ SELECT id, who::VARCHAR AS w, tags::VARCHAR AS t, size.h, note, typeof(nothing) 
 INSERT INTO e (id, xy) VALUES (9, [1, 2, 3]); -- fails: CONVERSION
 INSERT INTO e (id, counts) VALUES (9, MAP {'a': 1, 'a': 2}); -- fails: CONVERSION
 CREATE INDEX by_tags ON e (tags); -- fails: BINDER
+
+-- Stored structs, in tables large enough to be merged, and through joins that pad with NULLs.
+CREATE TABLE big (k INTEGER PRIMARY KEY, s STRUCT(a INTEGER, t STRUCT(b VARCHAR, l INTEGER[])), note VARCHAR, u STRUCT(c DOUBLE));
+INSERT INTO big SELECT 499 - i, CASE WHEN i % 9 > 0 THEN {a: i % 13, t: CASE WHEN i % 4 > 0 THEN {b: 'a long text, number ' || i % 3, l: range(i % 3)} END} END, 'n' || i, {c: i} FROM range(500) r(i);
+INSERT INTO big SELECT k + 490, s, note, u FROM big WHERE k < 20 ON CONFLICT DO UPDATE SET s = {a: excluded.s.a + big.s.a, t: excluded.s.t};
+INSERT INTO big SELECT 1, s, note, u FROM big WHERE k = 7 ON CONFLICT DO UPDATE SET note = excluded.s.t.b;
+UPDATE big SET u = {c: s.a} WHERE s.t IS NULL;
+ALTER TABLE big DROP COLUMN note;
+SELECT k, s::VARCHAR AS s, u.c FROM big ORDER BY s.a DESC, k LIMIT 25;
+SELECT s.t.b, count(*) AS n, count(s) AS structs, sum(s.a) AS a, max(u.c) AS c FROM big WHERE s.a BETWEEN 2 AND 9 OR s IS NULL GROUP BY ALL;
+SELECT s::VARCHAR AS s, count(*) AS n FROM big WHERE s = {a: 1, t: NULL} OR s.t IN ({b: 'a long text, number 0', l: []}) GROUP BY big.s;
+SELECT e.id, b.s.a, b.s.t.l[1] AS l, b.s IS NULL AS n, b.s::VARCHAR AS whole FROM e LEFT JOIN big b ON b.k = e.id * 100;
+SELECT count(*) AS n FROM big x JOIN (FROM big WHERE k < 5) y ON x.s = y.s;
+SELECT min(s.a) AS low, max(s.a) AS high, min(s)::VARCHAR AS least FROM big;
+ALTER TABLE big DROP COLUMN s;
+SELECT sum(u.c) AS c FROM big;

@@ -54,7 +54,8 @@ class Deduplicate extends Operator {
 
   override pushChunk(chunk: Chunk): void {
     this.loader ??= new TabletLoader(this.heap, this.query.arena, this.schema, 0);
-    this.work = this.loader.append(chunk);
+    this.scratch.reset();
+    this.work = this.loader.append(chunk, this.scratch);
   }
 
   override setFinishing(): void {
@@ -126,7 +127,7 @@ class Deduplicate extends Operator {
     for (const [position, { columns }] of carried.entries())
       for (const column of columns) sources[column] = sourceRows[position];
     this.ready = new Chunk(
-      types.map((type, column) => new LazyVector(sources[column], { column, type })),
+      storedColumns(this.schema, [...types.keys()]).map((stored) => new LazyVector(sources[stored.column], stored)),
       kept.count,
     );
   }

@@ -12,6 +12,7 @@ import { reshapeRowset } from '../../storage/rowset-writer.js';
 import { type ColumnSchema, storedColumns, type TableSchema } from '../../storage/schema.js';
 import type { SegmentRequest } from '../../storage/segment-draft.js';
 import { type StoredColumn, StoredRows } from '../../storage/stored-rows.js';
+import { allFieldColumnsOf, inSegmentOrder, segmentTypeOf, segmentValuesOf } from '../../storage/struct-columns.js';
 import { MorselError } from '../../types/errors.js';
 import { typeText } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
@@ -26,6 +27,7 @@ import { checkNotNull } from './constraints.js';
 export interface ReshapeSpec extends OperatorSpec {
   readonly kind: 'reshape';
   readonly table: number;
+  readonly before: TableSchema;
   readonly schema: TableSchema;
   /** For each column of the schema, its position before, the column that it is converted from, or a new one's default. */
   readonly sources: readonly (number | StoredColumn | Expr)[];
@@ -79,8 +81,13 @@ function convertingReader(
     castVector(StoredRows.span(rowset, first, count, scratch).read(source), type, true, count, scratch);
 }
 
+function withFields(schema: TableSchema, position: number): StoredColumn[] {
+  const [column] = storedColumns(schema, [position]);
+  return [column, ...allFieldColumnsOf(column)];
+}
+
 function* reshaped(
-  { schema, sources }: ReshapeSpec,
+  { before, schema, sources }: ReshapeSpec,
   entry: RowsetEntry,
   query: QueryContext,
   scratch: Scratch,
@@ -91,15 +98,25 @@ function* reshaped(
     if (typeof source !== 'number' && 'column' in source)
       yield* checkConversion(entry, source, schema.columns[position], scratch);
   const columns = sources.map((source, position) => {
-    if (typeof source === 'number') return source;
+    if (typeof source === 'number') return withFields(before, source).map(({ column }) => column);
     const column = schema.columns[position];
-    const read =
+    const read: SegmentRequest['read'] =
       'column' in source
         ? convertingReader(entry, source, column)
         : defaultReader(source, { ...schema, columns: [column] }, query, kept);
-    return { type: column.type, read };
+    return withFields(schema, position).map(
+      (stored, segment): Pick<SegmentRequest, 'type' | 'read'> => ({
+        type: segmentTypeOf(stored),
+        read: (first, count, room) => segmentValuesOf(read(first, count, room), count, room)[segment].flat(),
+      }),
+    );
   });
-  const rowset = yield* reshapeRowset(entry.rowset, columns, query.arena, scratch);
+  const rowset = yield* reshapeRowset(
+    entry.rowset,
+    inSegmentOrder<(typeof columns)[0][0]>(columns),
+    query.arena,
+    scratch,
+  );
   kept.release();
   const indexes = [...entry.indexes];
   // No column of a primary key is ever rewritten: the rows are sorted by it.

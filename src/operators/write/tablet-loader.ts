@@ -4,9 +4,11 @@ import { MAX_ROWSET_ROWS, type RowsetEntry, rowCountOf } from '../../storage/row
 import { RunCollector } from '../../storage/run-collector.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
+import { inSegmentOrder, segmentValuesOf } from '../../storage/struct-columns.js';
 import type { Steps } from '../../types/steps.js';
-import type { Chunk } from '../../wasm/chunk.js';
+import { Chunk } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
+import type { Scratch } from '../../wasm/scratch.js';
 
 /**
  * A rowset must stay small enough to rewrite within the merge reserve. Its rows may use this share, and its indexes the
@@ -28,9 +30,11 @@ export class TabletLoader {
     this.collector = new RunCollector(heap, owner, formatOf(schema));
   }
 
-  *append(chunk: Chunk): Steps {
+  *append({ columns, rowCount: addedRows }: Chunk, scratch: Scratch): Steps {
     const { collector } = this;
-    collector.append(chunk);
+    collector.append(
+      new Chunk(inSegmentOrder(columns.map((column) => segmentValuesOf(column, addedRows, scratch))), addedRows),
+    );
     const room = mergeRoomOf(this.heap) * ROOM_SHARE;
     if (!collector.isFull && collector.bufferedBytes + collector.bufferedRows * MERGE_BYTES_PER_ROW < room) return;
     yield* collector.makeRoom();

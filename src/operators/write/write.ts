@@ -70,7 +70,7 @@ class Write extends StreamingOperator {
   private *add(rows: Chunk): Steps {
     const { schema } = this.spec;
     checkNotNull(this.heap, schema, rows);
-    if (!schema.partitioning) return yield* this.loaderOf(0).append(rows);
+    if (!schema.partitioning) return yield* this.loaderOf(0).append(rows, this.scratch);
     const values = schema.partitioning.columns.map((column) => rows.columns[column].flat());
     for (const [tablet, selection] of routeToTablets(
       values,
@@ -78,7 +78,7 @@ class Write extends StreamingOperator {
       this.tablets.length,
       this.scratch,
     ).entries()) {
-      if (selection) yield* this.loaderOf(tablet).append(rows.select(selection));
+      if (selection) yield* this.loaderOf(tablet).append(rows.select(selection), this.scratch);
     }
   }
 

@@ -15,6 +15,8 @@ function testOf(context: PlanContext, conjunct: Expr, id: ColumnId): ColumnTest 
   const nullTest = negated ?? conjunct;
   if (nullTest.kind === 'isNull' && nullTest.args[0].kind === 'column')
     return { kind: negated ? 'isNotNull' : 'isNull' };
+  // All that a struct's own segment tells is where it is NULL.
+  if (context.columns[id].fields) return undefined;
   const comparison = asColumnComparison(conjunct, [id]);
   if (!comparison || comparison.values.length > MAX_BOUNDED_LIST) {
     return isString(context.columns[id].type) ? { kind: 'other' } : undefined;

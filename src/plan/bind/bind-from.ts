@@ -4,9 +4,11 @@ import { call } from '../../functions/scalar/call.js';
 import type { Alias, Name, TableExpression } from '../../sql/ast.js';
 import { fullName, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
+import { allStoredColumns } from '../../storage/schema.js';
+import { fieldColumnsOf, type StoredColumn } from '../../storage/struct-columns.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { checkColumnCount } from '../../types/limits.js';
-import { BIGINT, type Column } from '../../types/sql-type.js';
+import { BIGINT, type Column, isStruct } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import { columnFor, copyOf } from '../computed.js';
 import {
@@ -42,9 +44,19 @@ export function qualifierOf(table: TableSchema, alias: string | undefined): Pick
 export function scanOf(context: PlanContext, table: TableVersion, alias?: string): Relation & { node: ScanNode } {
   const { columns } = table.schema;
   const qualifier = qualifierOf(table.schema, alias);
-  const ids = columns.map(({ name, type }, column) =>
-    context.addColumn({ name: `${qualifier.table}.${name}`, type, origin: { table, column } }),
-  );
+  const stored = allStoredColumns(table.schema);
+  const ids: ColumnId[] = new Array(stored.length);
+  const add = (source: StoredColumn, name: string): ColumnId => {
+    const { column, type } = source;
+    const fields = isStruct(type)
+      ? fieldColumnsOf(source).map((field, position) =>
+          add(field, `${name}.${type.fields[position].name || position + 1}`),
+        )
+      : undefined;
+    ids[column] = context.addColumn({ name, type, origin: { table, column }, fields });
+    return ids[column];
+  };
+  for (const [column, { name }] of columns.entries()) add(stored[column], `${qualifier.table}.${name}`);
   ids.push(context.addColumn({ name: `${qualifier.table}.ref`, type: BIGINT }));
   const node: ScanNode = { kind: 'scan', table, tablePosition: context.useTable(table), ids };
   return { node, columns: named(columns, ids).map((column) => ({ ...column, ...qualifier })) };

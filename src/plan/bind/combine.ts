@@ -4,18 +4,30 @@ import { constantExpr, type Expr } from '../../expr/expr.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { call } from '../../functions/scalar/call.js';
 import type { SetOperation } from '../../sql/ast.js';
-import { BIGINT, isBoolean, isNumeric, isText, NULL_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
+import {
+  BIGINT,
+  isBoolean,
+  isNested,
+  isNumeric,
+  isText,
+  NULL_TYPE,
+  type SqlType,
+  VARCHAR,
+} from '../../types/sql-type.js';
 import { branchOf } from '../branch-of.js';
 import { Grouping } from '../grouping.js';
 import { type ColumnId, filtered, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { type Relation, sameName } from './scope.js';
 
-/** Wider than in other places: anything goes with text, and a BOOLEAN with any number. */
+/** Wider than in other places: anything but a nested value goes with text, and a BOOLEAN with any number. */
 function commonTypeOf(columns: readonly Expr[], purpose: string): SqlType {
-  if (columns.some(({ type }) => isText(type))) return VARCHAR;
+  if (columns.some(({ type }) => isText(type)) && !columns.some(({ type }) => isNested(type))) return VARCHAR;
   const hasNumber = columns.some(({ type }) => isNumeric(type));
-  return unify(hasNumber ? columns.filter(({ type }) => !isBoolean(type)) : columns, purpose)[0].type;
+  return unify(
+    columns.filter(({ type }) => !isText(type) && !(hasNumber && isBoolean(type))),
+    purpose,
+  )[0].type;
 }
 
 /** `INTERSECT` and `EXCEPT` group the rows of both sides together, and go by how many each side has in a group. */

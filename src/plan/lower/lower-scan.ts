@@ -2,7 +2,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
 import type { KeyRanges, PushedTerm, RuntimeFilterSpec, TableAccess } from '../../operators/scan/table-access.js';
-import { primaryKeyOf, storedColumns } from '../../storage/schema.js';
+import { allStoredColumns, primaryKeyOf, storedColumns } from '../../storage/schema.js';
 import { ROW_REF_COLUMN, type StoredColumn } from '../../storage/stored-rows.js';
 import { BIGINT } from '../../types/sql-type.js';
 import type { ColumnTerm, IndexMatch, ScanAccess } from '../access/access-path.js';
@@ -15,12 +15,8 @@ import { describeEstimate } from '../properties/row-count.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 
 export function storedColumnsOf({ table, ids }: ScanNode, wanted: readonly ColumnId[]): StoredColumn[] {
-  return wanted.map((id) => {
-    const column = ids.indexOf(id);
-    return column < table.schema.columns.length
-      ? { column, type: table.schema.columns[column].type }
-      : { column: ROW_REF_COLUMN, type: BIGINT };
-  });
+  const columns = allStoredColumns(table.schema);
+  return wanted.map((id) => columns[ids.indexOf(id)] ?? { column: ROW_REF_COLUMN, type: BIGINT });
 }
 
 export function describeMatch(context: PlanContext, { index, used }: IndexMatch): string {

@@ -27,6 +27,7 @@ import { addScanCutoffs } from './scan-cutoffs.js';
 import { makeSemiJoins } from './semi-joins.js';
 import { inEachPlan, inlineShared } from './shared-plans.js';
 import { simplifyPlan } from './simplify-plan.js';
+import { readFieldColumns } from './struct-fields.js';
 import { decorrelate } from './subquery/decorrelate.js';
 import { compareWithExtremes } from './subquery/extremes.js';
 import { useSummaries } from './summaries.js';
@@ -51,6 +52,7 @@ const PASSES: readonly Pass[] = [
   { name: 'grouping_sets', run: shareFirstSteps },
   { name: 'inline_shared', run: inlineShared, takesWholeStatement: true },
   { name: 'simplify', run: simplifyPlan },
+  { name: 'struct_fields', run: readFieldColumns },
   { name: 'narrow_joins', run: narrowOuterJoins },
   { name: 'push_filters', run: pushAllFilters, takesWholeStatement: true },
   { name: 'partition_top_n', run: limitWindows },

@@ -1,4 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
+import { isStruct } from '../../types/sql-type.js';
 import { columnUnder } from '../access/column-comparison.js';
 import { hashKeysIn, sidesOf } from '../access/hash-keys.js';
 import type { ColumnId, JoinNode, LogicalNode, RuntimeFilter } from '../logical.js';
@@ -85,7 +86,7 @@ export function addRuntimeFilters(_: PlanContext, root: LogicalNode): LogicalNod
     let side = join[probe];
     const runtimeFilters = hashKeysIn(join).keys.flatMap(({ [probe]: expr, matchesNull }, key) => {
       const id = columnUnder(expr);
-      if (matchesNull || id === undefined) return [];
+      if (matchesNull || id === undefined || isStruct(expr.type)) return [];
       const filter = { key };
       side = withFilter(side, id, filter);
       return filter;

@@ -6,7 +6,8 @@ import type { PlanContext } from '../plan-context.js';
 
 /** How many values a column has before any filter. Infinity for one that does not come from a table. */
 export function distinctCountOf(context: PlanContext, id: ColumnId): number {
-  const { origin, definition, branches } = context.columns[id];
+  const { origin, fields, definition, branches } = context.columns[id];
+  if (fields) return fields.reduce((most, field) => Math.max(most, distinctCountOf(context, field)), 1);
   if (origin) return statisticsOf(context.request.heap, origin.table, origin.column).distinctCount;
   let count = context.distinctCounts.get(id);
   // The branches of a union are taken to draw on the same values.

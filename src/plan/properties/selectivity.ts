@@ -1,6 +1,6 @@
 import { compilePredicate } from '../../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
-import { storedColumns } from '../../storage/schema.js';
+import { allStoredColumns } from '../../storage/schema.js';
 import { sampleOf } from '../../storage/statistics.js';
 import { aheadOfRows } from '../../types/errors.js';
 import { Scratch } from '../../wasm/scratch.js';
@@ -79,9 +79,7 @@ function sampledSelectivity(context: PlanContext, { table, ids }: ScanNode, conj
   const arena = heap.createArena(0);
   try {
     const scratch = new Scratch(heap, arena);
-    const sample = sampleOf(table, SAMPLE_ROWS, scratch).toChunk(
-      storedColumns(table.schema, [...table.schema.columns.keys()]),
-    );
+    const sample = sampleOf(table, SAMPLE_ROWS, scratch).toChunk(allStoredColumns(table.schema));
     const onSample = conjuncts.map((conjunct) =>
       replaceColumns(conjunct, (id, type) => columnExpr(ids.indexOf(id), type)),
     );

@@ -54,6 +54,7 @@ function planAddColumn(
     kind: 'reshape',
     title: `AddColumn ${added.name} to ${schema.name}`,
     table: context.useTable(table),
+    before: schema,
     schema: { ...schema, columns: [...schema.columns, added] },
     sources: [...schema.columns.keys(), defaultOf(context, added)],
   });
@@ -78,6 +79,7 @@ function planDropColumn(
     kind: 'reshape',
     title: `DropColumn ${column.text} of ${schema.name}`,
     table: context.useTable(table),
+    before: schema,
     schema: {
       ...schema,
       columns: schema.columns.toSpliced(dropped, 1),

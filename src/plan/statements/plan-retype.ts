@@ -3,6 +3,7 @@ import type { ReshapeSpec } from '../../operators/write/reshape.js';
 import { isAllNull } from '../../storage/column-facts.js';
 import { entriesOf } from '../../storage/rowset.js';
 import type { ColumnSchema } from '../../storage/schema.js';
+import { allStoredColumns } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { sameType } from '../../types/sql-type.js';
 import type { Heap } from '../../wasm/heap.js';
@@ -21,12 +22,15 @@ export function planRetype(context: PlanContext, table: TableVersion, columns: r
   const { schema } = table;
   const sources: ReshapeSpec['sources'] = schema.columns.map(({ type }, column) => {
     if (sameType(type, columns[column].type)) return column;
-    return isUntyped(context.request.heap, table, column) ? constantExpr(null, columns[column].type) : { column, type };
+    return isUntyped(context.request.heap, table, column)
+      ? constantExpr(null, columns[column].type)
+      : allStoredColumns(schema)[column];
   });
   return planTask(context, {
     kind: 'reshape',
     title: `Retype columns of ${schema.name}`,
     table: context.useTable(table),
+    before: schema,
     schema: { ...schema, columns },
     sources,
   });
