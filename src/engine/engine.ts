@@ -18,6 +18,7 @@ import { Admission } from './admission.js';
 import type { Cancellation } from './cancellation.js';
 import { CommitListeners } from './commit-listeners.js';
 import type { Session } from './session.js';
+import type { SessionNames } from './session-names.js';
 import type { Ticket } from './ticket.js';
 import { WriterQueue } from './writer-queue.js';
 
@@ -30,6 +31,7 @@ export class Engine implements Session {
   readonly writers: WriterQueue = new WriterQueue();
   readonly commitListeners: CommitListeners = new CommitListeners();
   settings: Settings = DEFAULT_SETTINGS;
+  readonly names: SessionNames = { variables: new Map(), prepared: new Map() };
   head: Manifest;
   readonly firstMergeableVersion: number = 0;
   /** Hears of each commit once the memory of the version before it has been given back. */

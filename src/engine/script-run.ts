@@ -1,18 +1,31 @@
+import type { PlanRequest } from '../plan/plan-request.js';
 import { applySetting } from '../plan/statements/apply-setting.js';
 import type { ParsedStatement, Statement } from '../sql/ast.js';
 import { errorAt } from '../sql/source-error.js';
+import { foldName } from '../storage/schema.js';
 import type { Call } from './call.js';
+import { argumentsOf, prepare, preparedNamed, setVariable, withParameters } from './named-statements.js';
 import { DISCARD, type Output } from './output.js';
-import type { Script } from './script.js';
+import { Script } from './script.js';
 import { SnapshotSession, TransactionSession } from './session.js';
 
 function isControl({ statement: { kind } }: ParsedStatement): boolean {
   return kind === 'begin' || kind === 'commit' || kind === 'rollback';
 }
 
+const READS: readonly Statement['kind'][] = [
+  'query',
+  'copyTo',
+  'set',
+  'setVariable',
+  'prepare',
+  'execute',
+  'deallocate',
+];
+
 function isWrite(statement: Statement): boolean {
   if (statement.kind === 'explain') return statement.analyze && isWrite(statement.statement);
-  return statement.kind !== 'query' && statement.kind !== 'copyTo' && statement.kind !== 'set';
+  return !READS.includes(statement.kind);
 }
 
 /** Runs a script's statements in turn, and stops at the first error. */
@@ -41,7 +54,7 @@ export class ScriptRun {
   }
 
   private runStatement(parsed: ParsedStatement): Promise<void> | undefined {
-    const { call, script, loading } = this;
+    const { call, script } = this;
     const { statement } = parsed;
     call.cancellation.throwIfCancelled();
     if (statement.kind === 'set') {
@@ -49,13 +62,53 @@ export class ScriptRun {
       return undefined;
     }
     if (statement.kind === 'checkpoint') return this.checkpoint();
+    if (statement.kind === 'setVariable') return setVariable(call, parsed, statement);
+    if (statement.kind === 'prepare') return prepare(call, statement);
+    if (statement.kind === 'deallocate') return void call.session.names.prepared.delete(foldName(statement.name.text));
     const output = parsed === this.last || this.output.wantsEveryResult ? this.output : DISCARD;
-    if (isWrite(statement)) output.holdBack?.();
-    return call.atVersion(isWrite(statement), (request) =>
-      loading
+    const inner = statement.kind === 'explain' ? statement.statement : statement;
+    return inner.kind === 'execute' ? this.execute(parsed, inner, output) : this.runPlanned(script, parsed, output);
+  }
+
+  private runPlanned(
+    script: Script,
+    parsed: ParsedStatement,
+    output: Output,
+    adapt?: (request: PlanRequest) => PlanRequest,
+  ): Promise<void> {
+    const { call, loading } = this;
+    const writes = isWrite(parsed.statement);
+    if (writes) output.holdBack?.();
+    return call.atVersion(writes, (given) => {
+      const request = adapt?.(given) ?? given;
+      return loading
         ? loading.then(() => call.runStatement(script, parsed, request, output))
-        : call.runStatement(script, parsed, request, output),
+        : call.runStatement(script, parsed, request, output);
+    });
+  }
+
+  /** `parsed` is the `EXECUTE`, or an `EXPLAIN` of it. */
+  private async execute(
+    parsed: ParsedStatement,
+    execute: Statement & { kind: 'execute' },
+    output: Output,
+  ): Promise<void> {
+    const named = preparedNamed(this.call, execute.name);
+    const { sql, prepared } = named;
+    const values = await argumentsOf(this.call, parsed, execute, named);
+    const statement =
+      parsed.statement.kind === 'explain' ? { ...parsed.statement, statement: prepared.statement } : prepared.statement;
+    return this.runPlanned(new Script(sql, []), { ...prepared, statement }, output, (request) =>
+      withParameters(request, sql, values),
     );
+  }
+
+  /** Whether it writes, or names a prepared statement that does. */
+  private mayWrite(statement: Statement): boolean {
+    if (statement.kind === 'explain') return statement.analyze && this.mayWrite(statement.statement);
+    const named =
+      statement.kind === 'execute' ? this.call.session.names.prepared.get(foldName(statement.name.text)) : statement;
+    return isWrite(named?.kind === 'prepare' ? named.prepared.statement : statement);
   }
 
   /** It pins no version, so that each merge's inputs are freed before the next begins. */
@@ -71,7 +124,7 @@ export class ScriptRun {
     const { session, cancellation } = call;
     const end = this.endOfTransaction(begin);
     const body = script.statements.slice(begin + 1, end);
-    const writes = body.some(({ statement }) => isWrite(statement));
+    const writes = body.some(({ statement }) => this.mayWrite(statement));
     if (writes) await session.takeTurn(cancellation);
     if (writes && this.last && body.includes(this.last)) this.output.holdBack?.();
     const transaction = writes ? new TransactionSession(session) : new SnapshotSession(session);

@@ -5,6 +5,7 @@ import type { PlanRequest } from '../plan/plan-request.js';
 import { isOfLikeSize, stillHolds } from '../plan/size-guard.js';
 import type { ParsedStatement } from '../sql/ast.js';
 import { parseScript } from '../sql/parser.js';
+import type { Manifest } from '../storage/manifest.js';
 import type { TableSchema } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
 import type { SqlType, TypedValue } from '../types/sql-type.js';
@@ -12,6 +13,7 @@ import type { SqlType, TypedValue } from '../types/sql-type.js';
 interface KeptPlan {
   readonly plan: PipelinePlan;
   readonly settings: Settings;
+  readonly definitions: Manifest['definitions'];
   readonly parameterTypes: readonly SqlType[];
 }
 
@@ -76,6 +78,7 @@ export class Script {
     const hasSameTypes = kept.parameterTypes.every((type, index) => type === request.parameterTypes[index]);
     const { tables, views = [], missedNames = [], sizeGuards = [] } = kept.plan;
     const hasSameNames =
+      kept.definitions === request.manifest.definitions &&
       tables.every((table) => isLike(table, request)) &&
       views.every((view) => request.manifest.findView(view.name) === view) &&
       !missedNames.some((name) => request.manifest.hasName(name));
@@ -86,8 +89,8 @@ export class Script {
     return undefined;
   }
 
-  keep(statement: ParsedStatement, { settings, parameterTypes }: PlanRequest, plan: PipelinePlan): void {
+  keep(statement: ParsedStatement, { settings, parameterTypes, manifest }: PlanRequest, plan: PipelinePlan): void {
     if (isReusable(statement) && plan.inputs.length === 0)
-      this.plans.set(statement, { plan, settings, parameterTypes });
+      this.plans.set(statement, { plan, settings, parameterTypes, definitions: manifest.definitions });
   }
 }

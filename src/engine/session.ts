@@ -3,6 +3,7 @@ import { ChangeSet, TouchedSoFar } from '../storage/change-set.js';
 import type { Manifest } from '../storage/manifest.js';
 import { MorselError } from '../types/errors.js';
 import type { Cancellation } from './cancellation.js';
+import type { SessionNames } from './session-names.js';
 import { WriterQueue } from './writer-queue.js';
 
 /** Where a statement gets its version, and where its write goes: the database, a transaction or a snapshot. */
@@ -11,6 +12,7 @@ export interface Session {
   readonly head: Manifest;
   /** What its statements run with, and what `SET` replaces. Throws once the session has ended. */
   settings: Settings;
+  readonly names: SessionNames;
   /** Gives no promise when the turn is free. `endTurn` must follow. */
   takeTurn(cancellation: Cancellation): Promise<void> | undefined;
   endTurn(): void;
@@ -38,10 +40,12 @@ interface PrivateState {
 abstract class PrivateSession {
   /** The session merges only rowsets that it wrote. Otherwise its change set could not tell new rows from old. */
   readonly firstMergeableVersion: number;
+  readonly names: SessionNames;
   /** Dropped at the end, so that a handle that is still held keeps no memory. */
   private current?: PrivateState;
 
   constructor(parent: Session) {
+    this.names = parent.names;
     this.firstMergeableVersion = parent.head.version + 1;
     this.current = { parent, inherited: parent.settings, settings: parent.settings, head: parent.head.pin() };
   }

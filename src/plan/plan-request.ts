@@ -15,4 +15,6 @@ export interface PlanRequest {
   readonly parameterTypes: readonly SqlType[];
   /** Only estimates may look at these. */
   readonly parameters: readonly Value[];
+  /** The plan is for one run, as in `EXECUTE`, so its parameters are bound as constants. */
+  readonly hasFixedParameters?: boolean;
 }

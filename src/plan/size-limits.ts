@@ -3,7 +3,7 @@
 
 import { type Expr, isRowIndependent } from '../expr/expr.js';
 import type { Located } from '../sql/ast.js';
-import { MAX_TREE_DEPTH } from '../sql/parse-context.js';
+import { MAX_NESTING, MAX_TREE_DEPTH } from '../sql/parse-context.js';
 import { MorselError } from '../types/errors.js';
 import { childrenOf, type LogicalNode, type SharedPlan } from './logical.js';
 
@@ -17,6 +17,9 @@ const MAX_REBOUND_TERMS = 500_000;
 const MAX_COPIED_TERMS = 100_000;
 /** What a term may be copied to as a matter of course, as in a simple `CASE` or a list of row values. */
 const COPIES_PER_TERM = 8;
+
+/** Macros that each use the one before twice, or an argument twice, double the tree at every level. */
+const MAX_MACRO_NODES = 200_000;
 
 /** What binding one takes of the stack, in levels, and of time, in terms. */
 const COSTS = {
@@ -39,6 +42,9 @@ function checkCopies(count: number, writtenCount: number, limit: number, subject
 
 /** Follows the binding of one statement. */
 export class BindingSize {
+  /** The nodes that macros have added to the syntax tree. */
+  macroNodeCount = 0;
+  private macroDepth = 0;
   private depth = 0;
   private termCount = 0;
   /** This count leaves out the expressions that were bound before. */
@@ -60,6 +66,23 @@ export class BindingSize {
 
   leave(kind: keyof typeof COSTS): void {
     this.depth -= COSTS[kind].levels;
+  }
+
+  countMacroNode(): undefined {
+    if (++this.macroNodeCount > MAX_MACRO_NODES)
+      throw new MorselError('LIMIT', `The macros of a statement can expand to at most ${MAX_MACRO_NODES} terms`);
+  }
+
+  inMacro<Result>(name: string, bind: () => Result): Result {
+    try {
+      if (++this.macroDepth <= MAX_NESTING) return bind();
+      throw new MorselError(
+        'LIMIT',
+        `Macros can be nested at most ${MAX_NESTING} levels deep. Does "${name}" call itself?`,
+      );
+    } finally {
+      this.macroDepth--;
+    }
   }
 
   /** `firstTerm` is what `enter` gave before the expression was bound. */

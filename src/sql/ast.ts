@@ -30,7 +30,14 @@ export type Expression = Located &
     /** Counted from 0. */
     | { kind: 'parameter'; index: number }
     /** Where no table has the column, it is a field of its `owner`, which is all that stands before the last dot. */
-    | { kind: 'column'; table?: Name; name: Name; owner?: Expression }
+    | {
+        kind: 'column';
+        table?: Name;
+        name: Name;
+        owner?: Expression;
+        /** Ties a macro's argument to a column of its caller's, whose table has no name. */
+        id?: number;
+      }
     | { kind: 'field'; operand: Expression; name: Name }
     /** These two can only be arguments. */
     | { kind: 'named'; name: Name; operand: Expression }
@@ -63,6 +70,10 @@ export type Expression = Located &
         distinct: boolean;
         star: boolean;
         ignoresNulls?: boolean;
+        /** One of the schemas that reach the built-in functions, if it was written. */
+        schema?: string;
+        /** Its first argument was written before a dot, and so may be a macro's schema. */
+        isMethod?: boolean;
       } & AggregateClauses)
   );
 
@@ -250,6 +261,19 @@ export interface Write {
   returning: SelectItem[];
 }
 
+export interface MacroParameter {
+  name: Name;
+  type?: SqlType;
+  default?: Expression;
+}
+
+export interface MacroOverload {
+  parameters: MacroParameter[];
+  body: Expression | Query;
+}
+
+export type ObjectKind = 'table' | 'view' | 'index' | 'schema' | 'macro' | 'table macro';
+
 export type Statement = Located &
   (
     | { kind: 'query'; query: Query }
@@ -268,7 +292,16 @@ export type Statement = Located &
         tableNames: Name[];
       }
     | { kind: 'createIndex'; name: Name; ifNotExists: boolean; isUnique: boolean; table: Name; columns: Name[] }
-    | { kind: 'drop'; object: 'table' | 'view' | 'index' | 'schema'; name: Name; ifExists: boolean; cascades: boolean }
+    | {
+        kind: 'createMacro';
+        name: Name;
+        ifNotExists: boolean;
+        orReplace: boolean;
+        isTable: boolean;
+        overloads: MacroOverload[];
+        text: string;
+      }
+    | { kind: 'drop'; object: ObjectKind; name: Name; ifExists: boolean; cascades: boolean }
     | { kind: 'alter'; isView: boolean; name: Name; ifExists: boolean; alteration: Alteration }
     /** `columns` is empty when the statement lists none. `DEFAULT VALUES` has no query. */
     | ({ kind: 'insert'; columns: Name[]; isByName: boolean; query?: Query; onConflict?: OnConflict } & Write)
@@ -278,6 +311,12 @@ export type Statement = Located &
     | { kind: 'begin' | 'commit' | 'rollback' | 'checkpoint' }
     | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }
     | { kind: 'copyTo'; query: Query; file: FileReference }
+    /** `parameterNames` are those of `$name`, folded, in the order of their numbers. */
+    | { kind: 'prepare'; name: Name; prepared: ParsedStatement; parameterNames: string[] }
+    | { kind: 'execute'; name: Name; args: Expression[] }
+    | { kind: 'deallocate'; name: Name }
+    /** `RESET VARIABLE name` has no value. */
+    | { kind: 'setVariable'; name: Name; value?: Expression }
     /** `RESET name` has no value. */
     | { kind: 'set'; name: Name; value?: string | number | boolean }
   );

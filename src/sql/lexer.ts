@@ -24,11 +24,10 @@ const UNICODE_WORD = /[^\0-#%-/:-@[-^`{-\x7f\s\u200b\u2060]+/y;
 /** Each group of digits takes stack, so their count is bounded, beyond what `MAX_WORD_LENGTH` allows. */
 const NUMBER =
   /(?:\d+(?:_\d+){0,9999}(?:\.(?:\d+(?:_\d+){0,9999})?)?|\.\d+(?:_\d+){0,9999})(?:e[+-]?\d+(?:_\d+){0,9999})?/iy;
-const PARAMETER = /\?\d*|\$\d+/y;
+const PARAMETER = /\?\d*|\$(?:\d+|[a-z_]\w*)/iy;
 const SYMBOL =
   /[(),;]|<[-=]>|->>?|!?~[~*]*|::|:=|=>|[<>!=]=|<[<>@]|>>|\|\||\/\/|\*\*|&&|@>|\^@|[-+*/%<>=.:[\]{}^&|!@#]/y;
 const SPECIAL_STRING = /[ebnx]'|u&['"]|\$(?:[a-z_]\w*)?\$/iy;
-const NAMED_PARAMETER = /\$[a-z_]/iy;
 
 /** Where the match at `at` ends, or 0 if there is none. */
 function matchEnd(pattern: RegExp, sql: string, at: number): number {
@@ -70,7 +69,6 @@ function readWord(sql: string, at: number): Token | undefined {
   if (matchEnd(SPECIAL_STRING, sql, at)) {
     throw errorAt('UNSUPPORTED', 'Not supported: prefixed and dollar-quoted strings.', sql, at);
   }
-  if (matchEnd(NAMED_PARAMETER, sql, at)) throw errorAt('UNSUPPORTED', 'Not supported: named parameters.', sql, at);
   const word = readMatch('word', WORD, sql, at);
   const end = word?.end ?? at;
   return sql.charCodeAt(end) > 0x7f && matchEnd(UNICODE_WORD, sql, end)

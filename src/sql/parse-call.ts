@@ -9,7 +9,7 @@ import * as unsupported from './unsupported.js';
 const TAKES_ARROW = /^((LIST|ARRAY)_)?(TRANSFORM|APPLY|FILTER|REDUCE)$/;
 
 /** The `receiver` of a method call is its first argument. */
-export function parseCall(parser: ParseContext, receiver?: Expression): Expression {
+export function parseCall(parser: ParseContext, receiver?: Expression, schema?: string): Expression {
   const { key, text, at } = parser.next();
   parser.expect('(');
   if (key === 'EXTRACT' && !receiver) return parser.call('date_part', parseExtractArguments(parser), at);
@@ -25,7 +25,8 @@ export function parseCall(parser: ParseContext, receiver?: Expression): Expressi
   if (!star) closeArguments(parser);
   const clauses = parseAggregateClauses(parser, orderBy);
   parser.refuse(unsupported.AFTER_CALL);
-  return { ...parser.call(text.toLowerCase(), args, at), distinct, star, ignoresNulls, ...clauses };
+  const qualifier = receiver ? { isMethod: true } : { schema };
+  return { ...parser.call(text.toLowerCase(), args, at), distinct, star, ignoresNulls, ...qualifier, ...clauses };
 }
 
 function parseOrderings(parser: ParseContext): Ordering[] {

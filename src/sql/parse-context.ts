@@ -1,4 +1,4 @@
-import type { Call, Expression, FileReference, Name, Query } from './ast.js';
+import type { Call, Expression, FileReference, Name, ParsedStatement, Query, Statement } from './ast.js';
 import { TokenCursor } from './token-cursor.js';
 
 /** Levels of the parser's own recursion. Each takes several stack frames, here and in later passes. */
@@ -16,6 +16,8 @@ export abstract class ParseContext extends TokenCursor {
   parameterCount: number = 0;
   /** The highest parameter number in the whole script so far. A `?` takes the number after it. */
   private highestParameter: number = 0;
+  /** Those of the statement in a `PREPARE`. */
+  private parameterNames?: string[];
   private nesting: number = 0;
   /** The level of the deepest node so far in the innermost `nested` rule. */
   private deepest: number = 0;
@@ -23,9 +25,37 @@ export abstract class ParseContext extends TokenCursor {
   abstract expression(): Expression;
   abstract query(): Query;
 
+  /** Reads a statement, with what it refers to. One that is prepared has `parameterNames`, and numbers its own parameters. */
+  statement(rule: (parser: ParseContext) => Statement, parameterNames?: string[]): ParsedStatement {
+    const { highestParameter } = this;
+    this.parameterNames = parameterNames;
+    if (parameterNames) this.highestParameter = 0;
+    const statement = rule(this);
+    const { parameterCount, files, tableNames } = this;
+    const parsed = { statement, parameterCount, files, tableNames, functionNames: [...this.functionNames] };
+    if (parameterNames) this.highestParameter = highestParameter;
+    this.parameterNames = undefined;
+    this.files = [];
+    this.tableNames = [];
+    this.functionNames = new Set();
+    this.parameterCount = 0;
+    return parsed;
+  }
+
+  private numberOf(text: string, at: number): number {
+    const names = this.parameterNames;
+    const isNamed = /^\$\D/.test(text);
+    if (isNamed && !names) throw this.unsupported('named parameters', at);
+    if (isNamed ? this.parameterCount > (names?.length ?? 0) : names?.length)
+      throw this.unsupported('both named and numbered parameters in one statement', at);
+    if (!isNamed || !names) return text === '?' ? this.highestParameter + 1 : Number(text.slice(1));
+    const name = text.slice(1).toLowerCase();
+    return names.indexOf(name) + 1 || names.push(name);
+  }
+
   parameter(): Expression {
     const { text, at } = this.next();
-    const number = text === '?' ? this.highestParameter + 1 : Number(text.slice(1));
+    const number = this.numberOf(text, at);
     if (number < 1) throw this.error('SYNTAX', 'Parameters are numbered from 1.', at);
     if (number >= 2 ** 32) throw this.error('LIMIT', 'No array of parameters can be this long.', at);
     this.highestParameter = Math.max(this.highestParameter, number);

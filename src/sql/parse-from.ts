@@ -98,9 +98,11 @@ function parseTable(parser: ParseContext): TableExpression {
     if (alias && table.kind === 'join') throw parser.unsupported('an alias for a join', alias.name.at);
     return alias && table.kind !== 'join' ? { ...table, alias } : table;
   }
-  if (parser.sees('string') || parser.peek(1).key !== '(')
+  let afterName = 1;
+  while (parser.peek(afterName).key === '.') afterName += 2;
+  if (parser.sees('string') || parser.peek(afterName).key !== '(')
     return { ...parseNamedTable(parser), alias: parseAlias(parser) };
-  const name = parser.name('a table', isFunctionOrTypeName);
+  const name = afterName > 1 ? parseObjectName(parser, 'a table') : parser.name('a table', isFunctionOrTypeName);
   parser.functionNames.add(name.text.toLowerCase());
   parser.next();
   const args = parseArguments(parser);

@@ -27,7 +27,7 @@ export function qualify(parser: TokenCursor, parts: readonly Name[]): Name {
 /** The name of an object that `CREATE TEMP` makes. */
 export function asTemporary(parser: TokenCursor, name: Name): Name {
   if (!name.isPermanent && /^(main|temp)$/i.test(name.schema ?? 'temp')) return { ...name, schema: 'temp' };
-  throw parser.error('BINDER', 'A temporary table or view can only be in "temp".', name.at);
+  throw parser.error('BINDER', 'A temporary object can only be in "temp".', name.at);
 }
 
 /** The name that was just read, and those that dots join to it. */

@@ -138,5 +138,7 @@ function parseColumn(parser: ParseContext): Expression {
     parts.push(parser.label());
   }
   const isQualifiedCall = parser.peek(2).key === '(' && parts.every(({ text }) => FUNCTION_SCHEMAS.test(text));
-  return isQualifiedCall && parser.accept('.') ? parseOver(parser, parseCall(parser)) : columnOf(parser, parts);
+  return isQualifiedCall && parser.accept('.')
+    ? parseOver(parser, parseCall(parser, undefined, parts[0].text))
+    : columnOf(parser, parts);
 }

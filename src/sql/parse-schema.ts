@@ -1,5 +1,6 @@
-import type { Name, Statement } from './ast.js';
+import type { Name, ObjectKind, Statement } from './ast.js';
 import type { ParseContext } from './parse-context.js';
+import { parseMacro } from './parse-macro.js';
 import { asTemporary, isDatabaseName, parseObjectName } from './parse-name.js';
 import { parseTableDefinition, seesOnlyNames } from './parse-table.js';
 import * as unsupported from './unsupported.js';
@@ -31,7 +32,7 @@ export function parseCreate(parser: ParseContext): Statement {
   const isUnique = parser.sees('UNIQUE', 'INDEX') && parser.accept('UNIQUE');
   const object = parseObjectKind(parser);
   if (isTemporary && (object === 'index' || object === 'schema'))
-    throw parser.error('SYNTAX', 'Only a table or a view can be temporary.', at);
+    throw parser.error('SYNTAX', `No ${object} can be temporary.`, at);
   if (orReplace && object === 'index') throw parser.unsupported('CREATE OR REPLACE INDEX', at);
   if (orReplace && parser.sees('IF', 'NOT')) {
     throw parser.error('SYNTAX', 'OR REPLACE and IF NOT EXISTS cannot be used together.');
@@ -41,6 +42,7 @@ export function parseCreate(parser: ParseContext): Statement {
   if (object === 'index') return parseIndex(parser, ifNotExists, isUnique, at);
   const given = parseObjectName(parser, `a ${object} name`);
   const name = isTemporary ? asTemporary(parser, given) : given;
+  if (object === 'macro') return { kind: 'createMacro', name, ifNotExists, orReplace, ...parseMacro(parser), at };
   parser.refuse(unsupported.TABLE_OPTION);
   const columns = (object === 'view' ? parser.sees('(') : seesOnlyNames(parser)) ? parser.columnNames() : [];
   if (object === 'view') {
@@ -69,20 +71,21 @@ export function parseCreate(parser: ParseContext): Statement {
 
 export function parseDrop(parser: ParseContext): Statement {
   const { at } = parser.next();
-  const object = parseObjectKind(parser);
+  const object = parser.accept('MACRO', 'TABLE') ? 'table macro' : parseObjectKind(parser);
   const ifExists = parser.accept('IF', 'EXISTS');
   const name = object === 'schema' ? parseSchemaName(parser) : parseObjectName(parser, `the name of the ${object}`);
   parser.refuse(unsupported.AFTER_DROP);
   return { kind: 'drop', object, name, ifExists, cascades: parseCascade(parser), at };
 }
 
-function parseObjectKind(parser: ParseContext): 'table' | 'view' | 'index' | 'schema' {
+function parseObjectKind(parser: ParseContext): ObjectKind {
   parser.refuse(unsupported.SCHEMA_OBJECT);
   if (parser.accept('TABLE')) return 'table';
   if (parser.accept('VIEW')) return 'view';
   if (parser.accept('INDEX')) return 'index';
   if (parser.accept('SCHEMA')) return 'schema';
-  throw parser.expected('TABLE, VIEW, INDEX or SCHEMA');
+  if (parser.accept('MACRO') || parser.accept('FUNCTION')) return 'macro';
+  throw parser.expected('TABLE, VIEW, INDEX, SCHEMA or MACRO');
 }
 
 function parseIndex(parser: ParseContext, ifNotExists: boolean, isUnique: boolean, at: number): Statement {

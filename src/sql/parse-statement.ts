@@ -6,6 +6,7 @@ import { parseObjectName } from './parse-name.js';
 import { parseSubquery } from './parse-operand.js';
 import { parseQuery, selectAll } from './parse-query.js';
 import { parseCreate, parseDrop } from './parse-schema.js';
+import { parseDeallocate, parseExecute, parsePrepare } from './parse-session.js';
 import { parseWith } from './parse-with.js';
 import { parseDelete, parseInsert, parseTruncate, parseUpdate } from './parse-write.js';
 import { seesParenthesizedQuery, seesQueryKeyword } from './query-lookahead.js';
@@ -33,6 +34,9 @@ const STATEMENTS = new Map<string, (parser: ParseContext) => Statement>([
   ['EXPLAIN', parseExplain],
   ['SET', parseSet],
   ['RESET', parseSet],
+  ['PREPARE', (parser): Statement => parsePrepare(parser, parseStatement)],
+  ['EXECUTE', parseExecute],
+  ['DEALLOCATE', parseDeallocate],
 ]);
 
 export function parseStatement(parser: ParseContext): Statement {

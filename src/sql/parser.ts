@@ -20,14 +20,8 @@ export function parseScript(sql: string): ParsedStatement[] {
   const statements: ParsedStatement[] = [];
   while (!parser.sees('end')) {
     if (parser.accept(';')) continue;
-    parser.files = [];
-    parser.tableNames = [];
-    parser.functionNames = new Set();
-    parser.parameterCount = 0;
-    const statement = parseStatement(parser);
+    statements.push(parser.statement(parseStatement));
     if (!parser.sees(';') && !parser.sees('end')) throw parser.expected('the end of the statement');
-    const { parameterCount, files, tableNames } = parser;
-    statements.push({ statement, parameterCount, files, tableNames, functionNames: [...parser.functionNames] });
   }
   return statements;
 }

@@ -26,14 +26,14 @@ export interface RowChanges {
 
 /** What a commit may have given another meaning or other rows, as folded names. It holds on to no stored data. */
 export interface Touched {
-  /** The names of tables and views. */
+  /** The names of tables and views, and the keys of definitions. */
   readonly names: ReadonlySet<string>;
   readonly schemas: ReadonlySet<string>;
 }
 
-export function touchedBy({ tables = [], views = [], schemas = [] }: CatalogEdit): Touched {
+export function touchedBy({ tables = [], views = [], schemas = [], definitions = [] }: CatalogEdit): Touched {
   return {
-    names: new Set([...tables, ...views].map(([name]) => foldName(name))),
+    names: new Set([...tables, ...views, ...definitions].map(([name]) => foldName(name))),
     schemas: new Set(schemas.map(([name]) => foldName(name))),
   };
 }
@@ -67,10 +67,10 @@ export class ChangeSet {
     return [...this.touched.names].flatMap((name) => this.after.findTable(name) ?? []);
   }
 
-  /** The names of the tables and views that were made, altered, renamed or dropped. */
+  /** The names of the objects that were made, altered, renamed or dropped. */
   get catalogEdits(): string[] {
     const definitionIn = (manifest: Manifest, name: string): object | undefined =>
-      manifest.findTable(name)?.schema ?? manifest.findView(name);
+      manifest.findTable(name)?.schema ?? manifest.findView(name) ?? manifest.findDefinition(name);
     return [...this.touched.names].filter((name) => definitionIn(this.before, name) !== definitionIn(this.after, name));
   }
 

@@ -1,4 +1,5 @@
 import type { Heap } from '../wasm/heap.js';
+import type { Definition } from './definition.js';
 import { INFORMATION_SCHEMA, MAIN_SCHEMA, TEMP_SCHEMA } from './names.js';
 import { PersistentMap } from './persistent-map.js';
 import { foldName } from './schema.js';
@@ -12,6 +13,8 @@ export interface CatalogEdit {
   readonly tables?: Edits<TableVersion>;
   readonly views?: Edits<View>;
   readonly schemas?: Edits<string>;
+  /** These are named by their `definitionKey`. */
+  readonly definitions?: Edits<Definition>;
 }
 
 const BUILT_IN_SCHEMAS = [MAIN_SCHEMA, TEMP_SCHEMA, INFORMATION_SCHEMA].reduce(
@@ -39,6 +42,8 @@ export class Manifest {
     readonly views: PersistentMap<View> = new PersistentMap(),
     /** This maps a schema's name with its case folded to the name as it was declared. */
     readonly schemas: PersistentMap<string> = BUILT_IN_SCHEMAS,
+    /** The keys are those of `definitionKey`, with their case folded. */
+    readonly definitions: PersistentMap<Definition> = new PersistentMap(),
   ) {
     tables.retain((table) => table.retain(heap));
   }
@@ -56,6 +61,10 @@ export class Manifest {
     return this.views.get(foldName(name));
   }
 
+  findDefinition(key: string): Definition | undefined {
+    return this.definitions.get(foldName(key));
+  }
+
   findSchema(name: string): string | undefined {
     return this.schemas.get(foldName(name));
   }
@@ -65,7 +74,7 @@ export class Manifest {
   }
 
   /** The next version. */
-  with({ tables: edits = [], views, schemas }: CatalogEdit): Manifest {
+  with({ tables: edits = [], views, schemas, definitions }: CatalogEdit): Manifest {
     let { tables, tableIds } = this;
     for (const [name, table] of edits) {
       const [oldId, id] = [tableIds.get(foldName(name)), table?.schema.id];
@@ -80,6 +89,7 @@ export class Manifest {
       tableIds,
       edited(this.views, views),
       edited(this.schemas, schemas),
+      edited(this.definitions, definitions),
     );
   }
 

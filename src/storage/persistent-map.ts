@@ -74,6 +74,10 @@ export class PersistentMap<Value> {
     private readonly editCount: number = 0,
   ) {}
 
+  get isEmpty(): boolean {
+    return !this.root;
+  }
+
   get(key: string): Value | undefined {
     return this.find(key)?.value;
   }

@@ -31,7 +31,8 @@ function statementsOf(file) {
 async function check(oracle, databases, { sql, failure, code }) {
   const expected = await oracleAnswer(oracle, sql).catch((error) => ({ error: error.message }));
   expect.soft('error' in expected, `${sql}\nDuckDB: ${expected.error ?? 'no error'}`).toBe(failure !== undefined);
-  const isQuery = /^(SELECT|VALUES|FROM|WITH|TABLE|DESC|SHOW|\()/i.test(sql) && !/\) (INSERT|UPDATE|DELETE) /.test(sql);
+  const isQuery =
+    /^(SELECT|VALUES|FROM|WITH|TABLE|DESC|SHOW|EXECUTE read|\()/i.test(sql) && !/\) (INSERT|UPDATE|DELETE) /.test(sql);
   for (const [index, db] of databases.entries()) {
     const actual = await rowsOf(db, sql).catch((error) => error);
     const label = `${sql}\n${JSON.stringify(VARIANTS[index])} ${actual.message ?? ''}`;

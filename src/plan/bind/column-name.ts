@@ -7,7 +7,7 @@ function spellName({ text }: Name): string {
 }
 
 /** DuckDB's spelling of the everyday forms. For the others it gives nothing. */
-function spell(node: Expression): string | undefined {
+export function spell(node: Expression): string | undefined {
   const spellAll = (nodes: readonly Expression[], join: (parts: string[]) => string): string | undefined => {
     const parts = nodes.map(spell);
     return parts.every((part) => part !== undefined) ? join(parts) : undefined;

@@ -25,6 +25,7 @@ import { bindAggregate } from './bind-aggregate.js';
 import { among, between, compareOperands } from './bind-comparison.js';
 import { bindLambdaCall } from './bind-lambda.js';
 import type { Clause } from './clause.js';
+import { bindMacroCall } from './expand-macro.js';
 import type { Scope } from './scope.js';
 import { bindSelectCall } from './select-calls.js';
 
@@ -91,7 +92,7 @@ export class ExpressionBinder {
       case 'string':
         return constantExpr(node.value, VARCHAR);
       case 'parameter':
-        return parameterExpr(node.index, this.context.request.parameterTypes[node.index]);
+        return this.bindParameter(node.index);
       case 'column':
         return this.bindColumn(node);
       case 'field':
@@ -127,12 +128,23 @@ export class ExpressionBinder {
         return castTo(this.bind(node.operand), node.type, node.orNull);
       case 'window':
       case 'call':
-        return bindSelectCall(this.context, this.clause, node) ?? this.bindCall(node as ExpressionOf<'call'>);
+        return (
+          bindMacroCall(this.context, this.scope, this.clause, node, (part) => this.bind(part)) ??
+          bindSelectCall(this.context, this.clause, node) ??
+          this.bindCall(node as ExpressionOf<'call'>)
+        );
     }
   }
 
+  private bindParameter(index: number): Expr {
+    const { parameterTypes, parameters, hasFixedParameters } = this.context.request;
+    const type = parameterTypes[index];
+    return hasFixedParameters ? constantExpr(parameters[index], type) : parameterExpr(index, type);
+  }
+
   private bindColumn(reference: ExpressionOf<'column'>): Expr {
-    const { table, name } = reference;
+    const { table, name, id } = reference;
+    if (id !== undefined) return this.columnAt(id, reference.at);
     const special = this.clause.column?.(reference);
     if (special) return special;
     const column = this.scope.find(table, name);

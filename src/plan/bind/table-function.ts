@@ -4,8 +4,10 @@ import type { TableExpression } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { copyOf } from '../computed.js';
+import { findDefinition } from '../definitions.js';
 import { type Computed, extended } from '../logical.js';
 import type { Binder } from './binder.js';
+import { bindTableMacro } from './expand-macro.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { ONE_EMPTY_ROW, type OuterScope, type Relation, Scope } from './scope.js';
 import { Subqueries } from './subquery.js';
@@ -14,16 +16,28 @@ import { unnested } from './unnests.js';
 /** A series of integers that is known before the query starts has a scan of its own. All else is a list, unnested. */
 export function bindTableFunction(
   binder: Binder,
-  { name: { text }, args, hasOrdinality, alias, at }: TableExpression & { kind: 'function' },
+  from: TableExpression & { kind: 'function' },
   outer: OuterScope | undefined,
 ): Relation {
   const { context } = binder;
+  const { args, hasOrdinality, alias, at } = from;
+  const { text } = from.name;
   const name = text.toLowerCase();
-  const { source } = context.tableFunction({ text, at });
-  if (source.kind !== 'list') throw new MorselError('INTERNAL', `${name} was not parsed as a reader of files`);
   const scope = new Scope(context, [], outer);
   const subqueries = new Subqueries(binder, scope);
   const expressions = new ExpressionBinder(context, scope, { name: `the arguments of ${name}`, subqueries });
+  const macro = findDefinition(context, 'table macro', from.name);
+  if (macro && hasOrdinality) throw context.error('BINDER', 'A macro cannot take WITH ORDINALITY', at);
+  if (macro)
+    return bindTableMacro(
+      context,
+      macro,
+      from,
+      (arg) => expressions.bind(arg),
+      (query) => binder.query(query, outer),
+    );
+  const { source } = context.tableFunction({ text, at });
+  if (source.kind !== 'list') throw new MorselError('INTERNAL', `${name} was not parsed as a reader of files`);
   const bound = args.map((arg) => expressions.bind(arg));
   const range = !hasOrdinality && bound.every(isRowIndependent) && source.integerRange?.(bound);
   if (range) {

@@ -54,14 +54,15 @@ function emptied(context: PlanContext, { text, at }: Name, cascades: boolean): C
     names.filter((name) => sameName(partsOf(name).schema, text)).map((name) => [name]);
   const tables = removals(manifest.tables.values().map(({ schema }) => schema.name));
   const views = removals(manifest.views.values().map(({ name }) => name));
-  const [first] = [...tables, ...views];
+  const definitions = removals(manifest.definitions.keys());
+  const [first] = [...tables, ...views, ...definitions];
   if (first && !cascades)
     throw context.error(
       'BINDER',
       `Schema "${text}" holds "${first}". Use DROP SCHEMA ... CASCADE to drop all in it`,
       at,
     );
-  return { kind: 'catalog', tables, views };
+  return { kind: 'catalog', tables, views, definitions };
 }
 
 export function planCreateSchema(

@@ -5,13 +5,22 @@ import { bindQuery } from '../bind/bind-query.js';
 import { type PipelinePlan, type Plan, planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { planAlter } from './plan-alter.js';
+import { planDropMacro } from './plan-definition.js';
 import { planCreateIndex, planDropIndex } from './plan-index.js';
 import { planInsert, planLoad } from './plan-insert.js';
+import { planCreateMacro } from './plan-macro.js';
 import { planCreateSchema, planCreateTable, planDropSchema, planDropTable } from './plan-schema.js';
 import { planDelete, planUpdate } from './plan-update.js';
 import { planCreateView, planDropView } from './plan-view.js';
 
-const DROPS = { table: planDropTable, view: planDropView, index: planDropIndex, schema: planDropSchema };
+const DROPS = {
+  table: planDropTable,
+  view: planDropView,
+  index: planDropIndex,
+  schema: planDropSchema,
+  macro: planDropMacro,
+  'table macro': planDropMacro,
+};
 
 export function planQuery(context: PlanContext, query: Query): PipelinePlan {
   return planResult(context, bindQuery(context, query));
@@ -50,6 +59,8 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       return planCreateTable(context, statement);
     case 'createView':
       return planCreateView(context, statement);
+    case 'createMacro':
+      return planCreateMacro(context, statement);
     case 'createIndex':
       return planCreateIndex(context, statement);
     case 'createSchema':

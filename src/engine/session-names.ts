@@ -1,0 +1,12 @@
+import type { Statement } from '../sql/ast.js';
+import type { TypedValue } from '../types/sql-type.js';
+
+/** `sql` is the script in which it was written. */
+export type Prepared = Statement & { kind: 'prepare'; sql: string };
+
+/** What `SET VARIABLE` and `PREPARE` have named, by folded names. As in DuckDB, a rollback undoes neither. */
+export interface SessionNames {
+  /** The map is replaced when a variable changes, so a kept plan can tell. */
+  variables: ReadonlyMap<string, TypedValue>;
+  readonly prepared: Map<string, Prepared>;
+}
