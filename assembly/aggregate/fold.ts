@@ -1,4 +1,5 @@
 // A fold's state is its result so far, by exclusive or with its identity, so that zero is the state of no rows.
+// That of a product is a word, and that of a bit operation is two.
 
 import { isValid } from '../vector/bitmap';
 import { StateKind, stateOf } from './state';
@@ -8,7 +9,7 @@ function identityOf(kind: StateKind): u64 {
   return kind === StateKind.BitAnd ? u64.MAX_VALUE : 0;
 }
 
-export function mergeFold(kind: StateKind, state: usize, other: u64): void {
+function foldWord(kind: StateKind, state: usize, other: u64): void {
   const word = load<u64>(state);
   if (kind === StateKind.Product) {
     const one = identityOf(kind);
@@ -16,23 +17,33 @@ export function mergeFold(kind: StateKind, state: usize, other: u64): void {
   } else store<u64>(state, kind === StateKind.BitXor ? word ^ other : word | other);
 }
 
-/** The values are DOUBLEs for a product, and BIGINTs otherwise. */
+export function mergeFold(kind: StateKind, state: usize, other: usize): void {
+  foldWord(kind, state, load<u64>(other));
+  if (kind !== StateKind.Product) foldWord(kind, state + 8, load<u64>(other, 8));
+}
+
+/** The values are DOUBLEs for a product, and integers of 8 or 16 bytes otherwise. */
 export function foldValues(
   groups: usize,
   offset: usize,
   kind: StateKind,
   values: usize,
+  width: u32,
   validity: usize,
   count: u32,
 ): void {
   const identity = identityOf(kind);
   for (let row: u32 = 0; row < count; row++) {
-    if (isValid(validity, row))
-      mergeFold(kind, stateOf(groups, offset, row), load<u64>(values + (row << 3)) ^ identity);
+    if (!isValid(validity, row)) continue;
+    const state = stateOf(groups, offset, row);
+    foldWord(kind, state, load<u64>(values + row * width) ^ identity);
+    if (width === 16) foldWord(kind, state + 8, load<u64>(values + row * width, 8) ^ identity);
   }
 }
 
-export function readFolds(kind: StateKind, states: usize, stride: u32, count: u32, out: usize): void {
-  for (let row: u32 = 0; row < count; row++)
-    store<u64>(out + (row << 3), load<u64>(states + row * stride) ^ identityOf(kind));
+export function readFolds(kind: StateKind, states: usize, stride: u32, count: u32, out: usize, width: u32): void {
+  for (let row: u32 = 0; row < count; row++) {
+    for (let at: u32 = 0; at < width; at += 8)
+      store<u64>(out + row * width + at, load<u64>(states + row * stride + at) ^ identityOf(kind));
+  }
 }

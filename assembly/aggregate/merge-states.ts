@@ -67,7 +67,7 @@ export function mergeStates(
         );
         break;
       default:
-        mergeFold(kind, state, load<u64>(other));
+        mergeFold(kind, state, other);
     }
   }
 }

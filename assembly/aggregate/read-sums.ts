@@ -1,8 +1,9 @@
 // `physical` is that of the values that were summed. `counts` holds how many there were in each group.
 
-import { divide128, fromI64, isWithin128, low64, make128, powerOfTen128 } from '../scalar/int128';
+import { greatestOf, isOutside, leastOf } from '../scalar/exact-format';
+import { divide128, fromI64, low64, make128 } from '../scalar/int128';
 import { Physical } from '../vector/physical';
-import { ExactSum } from './sum';
+import { carryOf, ExactSum } from './sum';
 
 const TWO_TO_THE_64: f64 = 18446744073709551616.0;
 
@@ -25,12 +26,24 @@ export function readBigintSums(states: usize, stride: u32, count: u32, out: usiz
   return -1;
 }
 
-/** Returns the first row of more than 38 digits, or -1. */
-export function readDecimalSums(physical: Physical, states: usize, stride: u32, count: u32, out: usize): i32 {
-  const bound = powerOfTen128(38);
+/** Returns the first row that a format of 16 bytes does not hold, or -1. */
+export function readDecimalSums(
+  physical: Physical,
+  format: i32,
+  states: usize,
+  stride: u32,
+  count: u32,
+  out: usize,
+): i32 {
+  const least = leastOf(format);
+  const greatest = greatestOf(format);
   for (let row: u32 = 0; row < count; row++) {
     const sum = sumAt(states, stride, row);
-    if ((physical === Physical.I128 && sum.high) || !isWithin128(int128Of(sum), bound)) return row;
+    if (
+      (physical === Physical.I128 && sum.high + carryOf(sum.middle, sum.low >> 63)) ||
+      isOutside(int128Of(sum), least, greatest)
+    )
+      return row;
     v128.store(out + (row << 4), int128Of(sum));
   }
   return -1;

@@ -15,7 +15,7 @@ export class ExactSum {
 }
 
 /** What a signed sum that wrapped owes to the next part: -1, 0 or 1. */
-function carryOf(left: i64, right: i64): i64 {
+export function carryOf(left: i64, right: i64): i64 {
   const wrapped = left + right;
   return ((left ^ wrapped) & (right ^ wrapped)) < 0 ? (right >> 63) | 1 : 0;
 }
@@ -47,10 +47,13 @@ function sumWide(groups: usize, offset: usize, values: usize, validity: usize, c
     if (!isValid(validity, row)) continue;
     const sum = changetype<ExactSum>(stateOf(groups, offset, row));
     const low = load<i64>(values + (row << 4));
-    // Reading the low word as signed takes 2^64 from it when its top bit is set. 38 digits leave room to put it back.
-    const middle = load<i64>(values + (row << 4), 8) - (low >> 63) + carryOf(sum.low, low);
+    // Reading the low word as signed takes 2^64 from it when its top bit is set, which is put back here.
+    const carry = carryOf(sum.low, low) - (low >> 63);
+    const middle = load<i64>(values + (row << 4), 8);
     sum.low += low;
-    if (middle) inline.always(addToMiddle(sum, middle));
+    if (middle + carry === 0) continue;
+    addToMiddle(sum, middle);
+    addToMiddle(sum, carry);
   }
 }
 

@@ -2,6 +2,7 @@ import { isValid } from '../vector/bitmap';
 import {
   greatestOf,
   isOutside,
+  isUnsigned,
   leastOf,
   loadExact,
   magnitudeOf,
@@ -9,7 +10,21 @@ import {
   surelyFits,
   widthOfFormat,
 } from './exact-format';
-import { abs128, add128, isZero128, low64, multiply128, remainder128, subtract128 } from './int128';
+import {
+  abs128,
+  add128,
+  divide128,
+  equal128,
+  fromI64,
+  isNegative128,
+  isZero128,
+  less128,
+  low64,
+  multiply128,
+  overflow128,
+  remainder128,
+  subtract128,
+} from './int128';
 import { boundOf, magnitudeLanes } from './pairs';
 
 export enum Arithmetic {
@@ -128,10 +143,12 @@ export function combineExact(
       ? divideNarrow<i32>(operator, <i32>~greatest, left, right, validity, count, out)
       : divideNarrow<i64>(operator, <i64>~greatest, left, right, validity, count, out);
   }
-  if (width === 4 && surelyFits(combineWrapping<i32>(operator, left, right, count, out), format)) return -1;
-  if (width === 8 && surelyFits(combineWrapping<i64>(operator, left, right, count, out), format)) return -1;
-  if (width === 16 && operator < Arithmetic.Divide) {
-    if (surelyFits(combineLowWords(operator, left, leftWidth, right, rightWidth, count, out), format)) return -1;
+  if (operator < Arithmetic.Divide && !(operator === Arithmetic.Subtract && isUnsigned(format))) {
+    let bound: f64;
+    if (width === 4) bound = combineWrapping<i32>(operator, left, right, count, out);
+    else if (width === 8) bound = combineWrapping<i64>(operator, left, right, count, out);
+    else bound = combineLowWords(operator, left, leftWidth, right, rightWidth, count, out);
+    if (surelyFits(bound, format)) return -1;
   }
 
   const least = leastOf(format);
@@ -140,14 +157,22 @@ export function combineExact(
     if (!isValid(validity, row)) continue;
     const a = loadExact(left, leftWidth, row);
     const b = loadExact(right, rightWidth, row);
-    // A sum of two 38-digit values that wraps still lands outside 38 digits.
     let result: v128;
-    if (operator === Arithmetic.Add) result = add128(a, b);
-    else if (operator === Arithmetic.Subtract) result = subtract128(a, b);
-    else if (operator === Arithmetic.Multiply) result = multiply128(a, b);
-    else if (isZero128(b)) return row;
-    else result = remainder128(a, b);
-    if (isOutside(result, least, greatest)) return row;
+    let wraps = false;
+    if (operator === Arithmetic.Add) {
+      result = add128(a, b);
+      wraps = less128(result, a) !== isNegative128(b);
+    } else if (operator === Arithmetic.Subtract) {
+      result = subtract128(a, b);
+      wraps = less128(a, result) !== isNegative128(b);
+    } else if (operator === Arithmetic.Multiply) {
+      result = multiply128(a, b);
+      wraps = equal128(result, overflow128()) && !equal128(a, fromI64(1)) && !equal128(b, fromI64(1));
+    } else {
+      if (isZero128(b) || (equal128(a, overflow128()) && equal128(b, fromI64(-1)))) return row;
+      result = operator === Arithmetic.Divide ? divide128(a, b) : remainder128(a, b);
+    }
+    if (wraps || isOutside(result, least, greatest)) return row;
     storeExact(out, width, row, result);
   }
   return -1;

@@ -5,6 +5,7 @@ import { roundHalfAway } from './doubles';
 import {
   greatestOf,
   isOutside,
+  isUnsigned,
   leastOf,
   loadExact,
   loadNarrow,
@@ -16,6 +17,7 @@ import {
   abs128,
   add128,
   divide128,
+  equal128,
   fitsI64,
   fromF64,
   fromI64,
@@ -25,6 +27,7 @@ import {
   less128,
   low64,
   multiply128,
+  overflow128,
   powerOfTen128,
   quotientToF64,
   subtract128,
@@ -154,11 +157,12 @@ export function rescaleExact(
   const width = widthOfFormat(from);
   const outWidth = widthOfFormat(to);
   const factor = dropped > MAX_DIGITS ? i64x2.splat(0) : powerOfTen128(added);
-  const isNarrow = count > 1 && width < 16 && dropped === 0 && fitsI64(factor);
+  const keepsSign = isUnsigned(from) || !isUnsigned(to);
+  const isNarrow = keepsSign && count > 1 && width < 16 && dropped === 0 && fitsI64(factor);
   if (isNarrow && surelyFits(scaleWrapping(values, width, low64(factor), count, out, outWidth), to)) return -1;
 
   const divisor = powerOfTen128(min(dropped, MAX_DIGITS));
-  if (dropped > 0 && dropped <= MAX_DIGITS && fitsI64(divisor) && fitsI64(factor)) {
+  if (keepsSign && dropped > 0 && dropped <= MAX_DIGITS && fitsI64(divisor) && fitsI64(factor)) {
     let bound = Infinity;
     if (count > 1) bound = roundSmall(values, width, low64(divisor), rounding, low64(factor), count, out, outWidth);
     if (!surelyFits(bound, to))
@@ -192,10 +196,12 @@ export function roundIntegers(
   const least = leastOf(format);
   const greatest = greatestOf(format);
   for (let row: u32 = 0; row < count; row++) {
-    // Rounding off 20 digits leaves nothing of any integer.
-    const unit = powerOfTen128(-max(min(load<i32>(digits + (row << 2)), 0), -20));
-    const rounded = multiply128(divideRounding(loadExact(values, width, row), unit, rounding), unit);
-    if (isOutside(rounded, least, greatest) && isValid(validity, row)) return row;
+    const dropped = <u32>-min(load<i32>(digits + (row << 2)), 0);
+    const unit = powerOfTen128(min(dropped, MAX_DIGITS));
+    const value = dropped > MAX_DIGITS ? i64x2.splat(0) : loadExact(values, width, row);
+    const rounded = multiply128(divideRounding(value, unit, rounding), unit);
+    const wraps = dropped > 0 && equal128(rounded, overflow128());
+    if ((wraps || isOutside(rounded, least, greatest)) && isValid(validity, row)) return row;
     storeExact(out, width, row, rounded);
   }
   return -1;
@@ -274,12 +280,12 @@ export function doublesToExact(
   const smallLimit = min(min(toF64(greatest), -toF64(least)), MAX_SMALL / 2);
   if (count > 1 && roundSmallDoubles(values, format < 0 ? 0 : unit, smallLimit, width, count, out)) return -1;
   // The double nearest to a power of ten may lie below it, and is refused all the same.
-  const limit = format < 0 ? Infinity : 10.0 ** <f64>format;
+  const limit = format < 0 ? -toF64(overflow128()) : 10.0 ** <f64>format;
   for (let row: u32 = 0; row < count; row++) {
     const value = load<f64>(values + (row << 3));
     const rounded = format < 0 ? nearest(value) : roundHalfAway(value * unit);
     const result = abs(rounded) < <f64>MAX_EXACT_DOUBLE ? fromI64(<i64>rounded) : fromF64(rounded);
-    if ((abs(rounded) >= limit || isOutside(result, least, greatest)) && isFatal(validity, row, orNull)) return row;
+    if ((!(abs(rounded) < limit) || isOutside(result, least, greatest)) && isFatal(validity, row, orNull)) return row;
     storeExact(out, width, row, result);
   }
   return -1;

@@ -1,19 +1,25 @@
 // Integers and decimals share their kernels, which know a type by its format: a DECIMAL's precision, or minus an
-// integer's number of bits. A kernel first runs a fast pass that wraps, and ORs its operands' magnitudes. Only where
-// those leave room for an overflow does it go over the rows again, in 128 bits.
+// integer's number of bits with its sign. An unsigned integer is held with a sign that is never set, so its number is
+// odd. A kernel first runs a fast pass that wraps, and ORs its operands' magnitudes. Only where those leave room for an
+// overflow does it go over the rows again, in 128 bits.
 
-import { fromI64, less128, low64, make128, negate128, powerOfTen128, subtract128 } from './int128';
+import { fromI64, less128, low64, negate128, powerOfTen128, shiftLeft128, subtract128 } from './int128';
 
 export function widthOfFormat(format: i32): u32 {
-  if (format < 0) return format === -64 ? 8 : 4;
+  if (format < 0) return format < -64 ? 16 : format < -32 ? 8 : 4;
   return format <= 18 ? 8 : 16;
 }
 
+export function isUnsigned(format: i32): bool {
+  return format < 0 && (format & 1) === 1;
+}
+
 export function greatestOf(format: i32): v128 {
-  return subtract128(format < 0 ? make128((<u64>1) << (-format - 1), 0) : powerOfTen128(format), i64x2(1, 0));
+  return subtract128(format < 0 ? shiftLeft128(i64x2(1, 0), -format - 1) : powerOfTen128(format), i64x2(1, 0));
 }
 
 export function leastOf(format: i32): v128 {
+  if (isUnsigned(format)) return i64x2.splat(0);
   return format < 0 ? v128.not(greatestOf(format)) : negate128(greatestOf(format));
 }
 
@@ -26,7 +32,7 @@ export function magnitudeOf(value: i64): i64 {
   return value ^ (value >> 63);
 }
 
-/** Whether a fast pass was right, given an upper bound on the magnitude of its results. */
+/** Whether a fast pass was right, given an upper bound on the magnitude of its results. It knows nothing of signs. */
 export function surelyFits(bound: f64, format: i32): bool {
   const greatest = widthOfFormat(format) === 16 ? i64.MAX_VALUE : <i64>low64(greatestOf(format));
   // The margin covers the rounding of both doubles.

@@ -22,7 +22,7 @@ export function fitsI64(value: v128): bool {
   return high64(value) === <i64>low64(value) >> 63;
 }
 
-/** What an operation gives when its result is too large: -2^127, which no DECIMAL holds. */
+/** What an operation gives when its result is too large: -2^127, which only a HUGEINT holds. */
 export function overflow128(): v128 {
   return i64x2(0, i64.MIN_VALUE);
 }
@@ -92,15 +92,22 @@ export function multiply128(left: v128, right: v128): v128 {
   return isNegative128(v128.xor(left, right)) ? negate128(product) : product;
 }
 
-function leadingZeros128(value: v128): i32 {
+export function leadingZeros128(value: v128): i32 {
   return <i32>(high64(value) ? clz(high64(value)) : 64 + clz(low64(value)));
 }
 
 /** Shifts by 0 to 127 bits. */
-function shiftLeft128(value: v128, bits: i32): v128 {
+export function shiftLeft128(value: v128, bits: i32): v128 {
   const low = low64(value);
   if (bits >= 64) return make128(0, low << (bits - 64));
   return make128(low << bits, (high64(value) << bits) | ((low >> 1) >> (63 - bits)));
+}
+
+/** Shifts by 0 to 127 bits, and keeps the sign. */
+export function shiftRight128(value: v128, bits: i32): v128 {
+  const high = high64(value);
+  if (bits >= 64) return fromI64(high >> (bits - 64));
+  return make128((low64(value) >> bits) | ((high << 1) << (63 - bits)), high >> bits);
 }
 
 /** Long division, a bit of the quotient at a time. */
@@ -117,7 +124,7 @@ function divideMagnitudes(dividend: v128, divisor: v128): v128 {
   return quotient;
 }
 
-/** Rounds toward zero. The divisor is not 0, and neither operand is -2^127. */
+/** Rounds toward zero. The divisor is not 0, and -2^127 is not divided by -1. */
 export function divide128(dividend: v128, divisor: v128): v128 {
   const quotient = divideMagnitudes(abs128(dividend), abs128(divisor));
   return isNegative128(v128.xor(dividend, divisor)) ? negate128(quotient) : quotient;

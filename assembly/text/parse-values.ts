@@ -1,9 +1,9 @@
-import { high64, isNegative128, less128, low64, negate128, overflow128 } from '../scalar/int128';
+import { high64, less128, low64, negate128, overflow128 } from '../scalar/int128';
 import { isValid, putBit } from '../vector/bitmap';
 import { bytesOf, StringView, viewAt } from '../vector/string-view';
 import { byteAt, isWord, MINUS, skipSpaces, trimSpaces } from './characters';
 import { isInfinityWord, namedDouble, nearestDouble } from './double';
-import { prefixedInteger, scaledMagnitude } from './exact-number';
+import { prefixedInteger, scaledMagnitude, tooLarge } from './exact-number';
 import { MICROSECONDS_PER_DAY, Moment, readPlainDate, scanMoment, scanTime } from './moment';
 import { Numeral, scanNumeral } from './numeral';
 import { shortNumber } from './short-number';
@@ -64,11 +64,12 @@ function parseBoolean(at: usize, end: usize, out: usize): bool {
 function parseExactNumber(parser: TextParser, at: usize, end: usize, out: usize): bool {
   const numeral = parser.numeral;
   const scale = parser.scale;
-  let magnitude = overflow128();
+  let magnitude = tooLarge();
   if (scanNumeral(numeral, at, end, parser.decimalMark)) magnitude = inline.always(scaledMagnitude(numeral, at, scale));
   else if (parser.syntax === TextSyntax.Integer) magnitude = prefixedInteger(at, end);
   const greatest = numeral.isNegative ? parser.greatestNegative : parser.greatestPositive;
-  if (isNegative128(magnitude) || less128(greatest, magnitude)) return false;
+  // With their top bits flipped, magnitudes compare as signed numbers.
+  if (less128(v128.xor(greatest, overflow128()), v128.xor(magnitude, overflow128()))) return false;
   const value = numeral.isNegative ? negate128(magnitude) : magnitude;
   if (parser.width === 4) store<u32>(out, <u32>low64(value));
   else if (parser.width === 8) store<u64>(out, low64(value));

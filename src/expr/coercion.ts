@@ -25,7 +25,7 @@ import {
   widensTo,
 } from '../types/sql-type.js';
 import type { Family } from '../types/type-traits.js';
-import { digitsOfBoth, isExact } from './exact-type.js';
+import { commonInteger, digitsOfBoth, isExact } from './exact-type.js';
 import { constantExpr, type Expr, isRowIndependent } from './expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
 
@@ -96,6 +96,7 @@ function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | un
     return use === 'result' || isText(other) || isNullType(other) ? json : other;
   }
   if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
+  if (isInteger(left) && isInteger(right)) return commonInteger(left, right);
   const hasDecimal = isDecimal(left) || isDecimal(right);
   if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);
   // A comparison reads text as the other type, even as one that could stand in for text.

@@ -1,5 +1,16 @@
 import { MorselError } from '../types/errors.js';
-import { type DecimalType, decimal, isDecimal, isInteger, type SqlType, traitsOf } from '../types/sql-type.js';
+import {
+  type DecimalType,
+  decimal,
+  isBoolean,
+  isDecimal,
+  isInteger,
+  isUnsigned,
+  MAX_DECIMAL_PRECISION,
+  SIGNED_TYPES,
+  type SqlType,
+  traitsOf,
+} from '../types/sql-type.js';
 
 /** The types that hold a whole number times a power of ten. A BOOLEAN converts like one. */
 export function isExact(type: SqlType): boolean {
@@ -22,9 +33,11 @@ export function formatOf(type: SqlType): number {
   return isDecimal(type) ? type.precision : -bitsOf(type);
 }
 
-/** The narrowest DECIMAL that holds every value of an exact type. */
+/** The narrowest DECIMAL that holds every value of an exact type. None holds a HUGEINT of 39 digits. */
 export function asDecimal(type: SqlType): DecimalType {
-  return isDecimal(type) ? type : decimal(Math.ceil((bitsOf(type) - 1) * Math.log10(2)), 0);
+  return isDecimal(type)
+    ? type
+    : decimal(Math.min(Math.ceil((bitsOf(type) - 1) * Math.log10(2)), MAX_DECIMAL_PRECISION), 0);
 }
 
 /** The digits before and after the point that hold every value of two exact types. */
@@ -43,11 +56,23 @@ function limitOf(type: SqlType): number {
 
 /** Whether every value of one exact type converts to the other, if need be by rounding, which may carry. */
 export function alwaysFits(from: SqlType, to: SqlType): boolean {
+  if (isUnsigned(to) && !isUnsigned(from) && !isBoolean(from)) return false;
   return scaleOf(to) < scaleOf(from) ? limitOf(from) < limitOf(to) : limitOf(from) <= limitOf(to);
+}
+
+/** The least and the greatest value of an exact type, times 10 ** scale. */
+export function rangeOf(type: SqlType): [least: bigint, greatest: bigint] {
+  const greatest = (isDecimal(type) ? 10n ** BigInt(type.precision) : 1n << BigInt(bitsOf(type) - 1)) - 1n;
+  return [isDecimal(type) ? -greatest : isUnsigned(type) ? 0n : ~greatest, greatest];
 }
 
 /** `scaled` is a value times 10 ** scale. */
 export function holds(type: SqlType, scaled: bigint): boolean {
-  if (!isDecimal(type)) return BigInt.asIntN(bitsOf(type), scaled) === scaled;
-  return (scaled < 0n ? -scaled : scaled) < 10n ** BigInt(type.precision);
+  const [least, greatest] = rangeOf(type);
+  return least <= scaled && scaled <= greatest;
+}
+
+/** The narrowest integer type that holds two others. */
+export function commonInteger(left: SqlType, right: SqlType): SqlType | undefined {
+  return [left, right, ...SIGNED_TYPES].find((type) => alwaysFits(left, type) && alwaysFits(right, type));
 }

@@ -3,6 +3,7 @@ import {
   BIGINT,
   DOUBLE,
   decimal,
+  HUGEINT,
   INTEGER,
   MAX_DECIMAL_PRECISION,
   physicalOf,
@@ -25,13 +26,12 @@ export function numberLiteral(text: string): Expr {
   if (point) {
     const precision = whole.length + fraction.length;
     if (precision <= MAX_DECIMAL_PRECISION) return constantExpr(scaled, decimal(precision, fraction.length));
-  } else if (holds(INTEGER, scaled)) {
-    const literal = constantExpr(Number(scaled), INTEGER);
+  } else if (holds(HUGEINT, scaled)) {
+    const literal = holds(INTEGER, scaled)
+      ? constantExpr(Number(scaled), INTEGER)
+      : constantExpr(scaled, holds(BIGINT, scaled) ? BIGINT : HUGEINT);
     integerLiterals.add(literal);
     return literal;
-  } else {
-    const type = holds(BIGINT, scaled) ? BIGINT : decimal(MAX_DECIMAL_PRECISION, 0);
-    if (holds(type, scaled)) return constantExpr(scaled, type);
   }
   return constantExpr(Number(plain), DOUBLE);
 }

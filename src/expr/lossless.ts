@@ -21,7 +21,7 @@ import { FlatVector } from '../wasm/vector.js';
 import { compareVectors } from '../wasm/vector-operations.js';
 import { castVector } from './cast.js';
 import { conversionOf } from './conversions.js';
-import { asDecimal, digitsOfBoth, isExact } from './exact-type.js';
+import { asDecimal, commonInteger, digitsOfBoth, isExact } from './exact-type.js';
 
 /**
  * The type for a column that has values of both, if there is one. It holds them all, but that a DOUBLE rounds long
@@ -34,6 +34,7 @@ export function widerType(left: SqlType, right: SqlType): SqlType | undefined {
     const { wholeDigits, scale } = digitsOfBoth(left, right);
     return wholeDigits + scale <= MAX_DECIMAL_PRECISION ? decimal(wholeDigits + scale, scale) : undefined;
   }
+  if (isExact(left) && isExact(right)) return commonInteger(left, right);
   if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
   return widensTo(left, right.name) ? right : widensTo(right, left.name) ? left : undefined;
 }

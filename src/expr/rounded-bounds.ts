@@ -3,7 +3,7 @@
 import type { SqlType } from '../types/sql-type.js';
 import { BIGINT, decimal, isDateType, isInteger, isTimestamp, MAX_DECIMAL_PRECISION } from '../types/sql-type.js';
 import { MAX_I64_DIGITS } from '../types/type-table.js';
-import { alwaysFits, formatOf, isExact, scaleOf } from './exact-type.js';
+import { alwaysFits, commonInteger, formatOf, isExact, scaleOf } from './exact-type.js';
 import type { Expr } from './expr.js';
 import { callExpr, isRowIndependent } from './expr.js';
 import { convertExactly } from './literals.js';
@@ -13,8 +13,8 @@ function boundType({ type }: Expr, value: Expr): SqlType | undefined {
   if (isDateType(type)) return isTimestamp(value.type) ? type : undefined;
   if (!isExact(type) || scaleOf(value.type) <= scaleOf(type) || convertExactly(value, type)) return undefined;
   const digits = formatOf(type) <= MAX_I64_DIGITS ? MAX_I64_DIGITS : MAX_DECIMAL_PRECISION;
-  const widest = isInteger(type) ? BIGINT : decimal(digits, scaleOf(type));
-  return [type, widest].find((candidate) => alwaysFits(value.type, candidate));
+  const widest = isInteger(type) ? commonInteger(type, BIGINT) : decimal(digits, scaleOf(type));
+  return [type, widest].find((candidate) => candidate && alwaysFits(value.type, candidate));
 }
 
 /** The nearest values at or below and at or above `value` in the column's unit, where it has a finer one. */

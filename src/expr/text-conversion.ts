@@ -1,8 +1,13 @@
-import { MomentLayout, NumeralLayout, PRINTED_BYTES, TextParserLayout, TextSyntax } from '../bindings/generated.js';
+import {
+  MomentLayout,
+  NumeralLayout,
+  PRINTED_BYTES,
+  TextParserLayout,
+  type TextSyntax,
+} from '../bindings/generated.js';
 import {
   formatValue,
   isDecimal,
-  isInteger,
   isJson,
   isSinglePrecision,
   isText,
@@ -20,7 +25,7 @@ import { readValue, readValues, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 import { scatterVector } from '../wasm/vector-operations.js';
 import type { Converted } from './conversion.js';
-import { bitsOf, scaleOf } from './exact-type.js';
+import { isExact, rangeOf, scaleOf } from './exact-type.js';
 import { TEXT_TO_JSON } from './json-conversion.js';
 import { storeFormat } from './time-format.js';
 
@@ -38,12 +43,6 @@ export interface Spelling {
 
 const encoder = new TextEncoder();
 
-/** The greatest value of an exact type, times 10 ** scale. Other types have no such bound. */
-function greatestOf(type: SqlType): bigint {
-  if (isDecimal(type)) return 10n ** BigInt(type.precision) - 1n;
-  return isInteger(type) ? 2n ** BigInt(bitsOf(type) - 1) - 1n : 0n;
-}
-
 /** The text's UTF-8 bytes, and a 0 after them. */
 export function zeroTerminated(scratch: Scratch, text: string): Pointer {
   const bytes = encoder.encode(`${text}\0`);
@@ -55,11 +54,11 @@ export function zeroTerminated(scratch: Scratch, text: string): Pointer {
 function createParser(scratch: Scratch, type: SqlType, syntax: TextSyntax, spelling: Spelling): Pointer {
   const { decimalMark = '.', datePattern, trimsBooleans = false } = spelling;
   const { heap } = scratch;
-  const greatest = greatestOf(type);
+  const [least, greatest] = isExact(type) ? rangeOf(type) : [0n, 0n];
   const parser = scratch.allocate(TextParserLayout.byteLength);
   const setWide = (offset: number, value: bigint): void => heap.i64.set([value, value >> 64n], (parser + offset) >>> 3);
   setWide(TextParserLayout.greatestPositive, greatest);
-  setWide(TextParserLayout.greatestNegative, syntax === TextSyntax.Integer ? greatest + 1n : greatest);
+  setWide(TextParserLayout.greatestNegative, -least);
   heap.set(parser + TextParserLayout.trimsBooleans, Number(trimsBooleans));
   heap.set(parser + TextParserLayout.syntax, syntax);
   heap.set(parser + TextParserLayout.width, widthOf(type));

@@ -47,6 +47,7 @@ export const TINYINT: SqlType = { name: 'TINYINT' };
 export const SMALLINT: SqlType = { name: 'SMALLINT' };
 export const INTEGER: SqlType = { name: 'INTEGER' };
 export const BIGINT: SqlType = { name: 'BIGINT' };
+export const HUGEINT: SqlType = { name: 'HUGEINT' };
 export const FLOAT: SqlType = { name: 'FLOAT' };
 export const DOUBLE: SqlType = { name: 'DOUBLE' };
 export const VARCHAR: SqlType = { name: 'VARCHAR' };
@@ -57,6 +58,15 @@ export const TIME: SqlType = { name: 'TIME' };
 export const TIMESTAMP: SqlType = { name: 'TIMESTAMP' };
 export const TIMESTAMPTZ: SqlType = { name: 'TIMESTAMPTZ' };
 export const INTERVAL: SqlType = { name: 'INTERVAL' };
+
+/** Each kind from the narrowest to the widest. */
+export const SIGNED_TYPES: readonly SqlType[] = [TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT];
+export const UNSIGNED_TYPES: readonly SqlType[] = [
+  { name: 'UTINYINT' },
+  { name: 'USMALLINT' },
+  { name: 'UINTEGER' },
+  { name: 'UBIGINT' },
+];
 
 export const MAX_DECIMAL_PRECISION = 38;
 
@@ -102,6 +112,11 @@ export function isBoolean(type: SqlType): boolean {
 
 export function isInteger(type: SqlType): boolean {
   return familyOf(type) === 'integer';
+}
+
+/** An unsigned integer is held with a sign that is never set, so only its bits are odd in number. */
+export function isUnsigned(type: SqlType): boolean {
+  return isInteger(type) && (traitsOf(type).bits ?? 0) % 2 === 1;
 }
 
 export function isDecimal(type: SqlType): type is DecimalType {

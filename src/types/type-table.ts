@@ -37,6 +37,11 @@ export type TypeName =
   | 'SMALLINT'
   | 'INTEGER'
   | 'BIGINT'
+  | 'HUGEINT'
+  | 'UTINYINT'
+  | 'USMALLINT'
+  | 'UINTEGER'
+  | 'UBIGINT'
   | 'DECIMAL'
   | 'FLOAT'
   | 'DOUBLE'
@@ -56,8 +61,8 @@ export type TypeName =
   | 'TUPLE';
 
 /** DuckDB's types that have no row yet. */
-export const UNSUPPORTED_TYPES = `HUGEINT, INT128, BIGNUM, VARINT, BIT, BITSTRING, UTINYINT, USMALLINT, UINTEGER, UBIGINT,
-  UHUGEINT, UINT8, UINT16, UINT32, UINT64, UINT128, TIMETZ, TIME_NS, TIME WITH TIME ZONE, TIMESTAMP_S, TIMESTAMP_MS,
+export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, BIT, BITSTRING, UHUGEINT, UINT128,
+  TIMETZ, TIME_NS, TIME WITH TIME ZONE, TIMESTAMP_S, TIMESTAMP_MS,
   TIMESTAMP_NS, TIMESTAMPTZ_NS, ENUM, UNION, VARIANT, GEOMETRY`;
 
 /** The most digits that always fit 64 bits, and 32. */
@@ -137,7 +142,7 @@ const INTEGER: TypeTraits<TypeName> = {
   ...SMALL_INTEGER,
   spellings: 'INTEGER INT INT4 INT32 INTEGRAL SIGNED',
   bits: 32,
-  widensTo: ['BIGINT', 'DECIMAL', 'FLOAT', 'DOUBLE'],
+  widensTo: ['BIGINT', 'HUGEINT', 'DECIMAL', 'FLOAT', 'DOUBLE'],
   arrow: { type: (arrow) => new arrow.Int32(), packing: 4 },
   parquet: inParquet({ type: 'INT32' }),
 };
@@ -181,9 +186,63 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     spellings: 'BIGINT INT8 INT64 LONG OID',
     physical: Physical.I64,
     bits: 64,
-    widensTo: ['DECIMAL', 'FLOAT', 'DOUBLE'],
+    widensTo: ['HUGEINT', 'DECIMAL', 'FLOAT', 'DOUBLE'],
     arrow: { type: (arrow) => new arrow.Int64(), packing: 8 },
     parquet: inParquet({ type: 'INT64' }),
+    js: 'int64',
+  },
+  // A file has no DECIMAL of 39 digits, so a column with such a value is written as text.
+  HUGEINT: {
+    ...SMALL_INTEGER,
+    spellings: 'HUGEINT INT128',
+    physical: Physical.I128,
+    bits: 128,
+    widensTo: ['DECIMAL', 'FLOAT', 'DOUBLE'],
+    arrow: { type: (arrow) => new arrow.Decimal(0, 38, 128), packing: 16 },
+    parquet: () => [
+      {
+        element: decimalInParquet({ name: 'DECIMAL', precision: 38, scale: 0 })[0].element,
+        encode: (value: bigint) => (value < 10n ** 38n && value > -(10n ** 38n) ? value : undefined),
+      },
+      { element: PARQUET_TEXT, encode: 'text' },
+    ],
+    js: 'int64',
+  },
+  // Each unsigned integer is held as a signed one that is wider, so that kernels need to know only its range.
+  UTINYINT: {
+    ...SMALL_INTEGER,
+    spellings: 'UTINYINT UINT8',
+    bits: 9,
+    widensTo: ['SMALLINT', 'USMALLINT', 'INTEGER', 'UINTEGER', 'UBIGINT', ...INTEGER.widensTo],
+    arrow: { type: (arrow) => new arrow.Uint8(), packing: 1 },
+    parquet: inParquet({ type: 'INT32', converted_type: 'UINT_8' }),
+  },
+  USMALLINT: {
+    ...SMALL_INTEGER,
+    spellings: 'USMALLINT UINT16',
+    bits: 17,
+    widensTo: ['INTEGER', 'UINTEGER', 'UBIGINT', ...INTEGER.widensTo],
+    arrow: { type: (arrow) => new arrow.Uint16(), packing: 2 },
+    parquet: inParquet({ type: 'INT32', converted_type: 'UINT_16' }),
+  },
+  UINTEGER: {
+    ...SMALL_INTEGER,
+    spellings: 'UINTEGER UINT32',
+    physical: Physical.I64,
+    bits: 33,
+    widensTo: ['UBIGINT', ...INTEGER.widensTo],
+    arrow: { type: (arrow) => new arrow.Uint32(), packing: 4 },
+    parquet: inParquet({ type: 'INT32', converted_type: 'UINT_32' }, Number),
+    js: 'int64',
+  },
+  UBIGINT: {
+    ...SMALL_INTEGER,
+    spellings: 'UBIGINT UINT64',
+    physical: Physical.I128,
+    bits: 65,
+    widensTo: ['HUGEINT', 'DECIMAL', 'FLOAT', 'DOUBLE'],
+    arrow: { type: (arrow) => new arrow.Uint64(), packing: 8 },
+    parquet: inParquet({ type: 'INT64', converted_type: 'UINT_64' }),
     js: 'int64',
   },
   // The number times 10 ** scale.

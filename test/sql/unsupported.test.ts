@@ -31,7 +31,7 @@ test.each([
   ["SELECT ‸E'\\n'", 'strings'],
   ["SELECT ‸$$it's$$", 'strings'],
   ['SELECT ‸$name', 'named parameters'],
-  ['SELECT a::‸HUGEINT', 'HUGEINT'],
+  ['SELECT a::‸BIGNUM', 'BIGNUM'],
   ["SELECT ‸TIMETZ '10:00:00'", 'TIMETZ'],
   ["SELECT ‸TIME WITH TIME ZONE '10:00:00'", 'WITH TIME ZONE'],
   ['UPDATE t SET ‸(a, b) = (1, 2)', 'several columns'],

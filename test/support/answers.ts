@@ -17,7 +17,7 @@ function sqlTypeOf(type) {
   if (DataType.isFixedSizeList(type)) return `${sqlTypeOf(type.valueType)}[${type.listSize}]`;
   if (DataType.isMap(type)) return `MAP(${sqlTypeOf(type.keyType)}, ${sqlTypeOf(type.valueType)})`;
   if (DataType.isStruct(type)) return structTypeOf(type.children);
-  if (DataType.isInt(type)) return INTEGER_NAMES[type.bitWidth];
+  if (DataType.isInt(type)) return (type.isSigned ? '' : 'U') + INTEGER_NAMES[type.bitWidth];
   if (DataType.isDecimal(type)) return `DECIMAL(${type.precision},${type.scale})`;
   if (DataType.isTimestamp(type)) return type.timezone ? 'TIMESTAMP WITH TIME ZONE' : 'TIMESTAMP';
   if (DataType.isTime(type)) return 'TIME';
@@ -59,7 +59,13 @@ export function rowTexts(sql, rows) {
 /** Each column as its name and type. */
 export async function columnsOf(db, sql, parameters = []) {
   const { schema } = await db.query(sql, parameters);
-  return schema.fields.map(({ name, type }) => `${name}: ${sqlTypeOf(type)}`);
+  const types = schema.fields.map(({ type }) => sqlTypeOf(type));
+  // Arrow does not tell a HUGEINT from a DECIMAL, and the oracle calls it a BIGINT.
+  const isUnclear = types.includes('DECIMAL(38,0)') && /^\s*(SELECT|VALUES|FROM|WITH|\()/i.test(sql);
+  const described = isUnclear ? await db.rows(`DESCRIBE ${sql}`, parameters) : [];
+  return schema.fields.map(
+    ({ name }, at) => `${name}: ${described[at]?.column_type === 'HUGEINT' ? 'BIGINT' : types[at]}`,
+  );
 }
 
 /** Each row as a line of text. They are sorted, unless the query gives them an order. */

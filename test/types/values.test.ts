@@ -158,7 +158,7 @@ test.each([
   ["date_part('year', TIME '1:00')", 'BINDER', 'is not one of hour'],
   ["date_trunc('day', 1)", 'BINDER', 'date_trunc(VARCHAR, TIMESTAMP)'],
   ["now() AT TIME ZONE 'Europe/Paris'", 'UNSUPPORTED', "other than 'UTC'"],
-  ['1::UINTEGER', 'UNSUPPORTED', 'UINTEGER'],
+  ['1::BIGNUM', 'UNSUPPORTED', 'BIGNUM'],
   ['NULL::TIMESTAMP(3)', 'UNSUPPORTED', 'precision'],
 ])('%s is refused', async (expression, code, words) => {
   const db = await openForTest();

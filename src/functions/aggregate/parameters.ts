@@ -18,8 +18,13 @@ export function castParameter(parameter: AggregateParameter, type: SqlType): Agg
   return { ...parameter, convert: (arg) => castTo(arg, type) };
 }
 
-export const INTEGERS = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT'] as const;
-export const NUMBER: AggregateParameter = { ...oneOf(...INTEGERS, 'DECIMAL', 'FLOAT', 'DOUBLE'), accepts: isNumeric };
+/** Those that a BIGINT holds, and the others. */
+export const INTEGERS = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT', 'UTINYINT', 'USMALLINT', 'UINTEGER'] as const;
+export const WIDE_INTEGERS = ['UBIGINT', 'HUGEINT'] as const;
+export const NUMBER: AggregateParameter = {
+  ...oneOf(...INTEGERS, ...WIDE_INTEGERS, 'DECIMAL', 'FLOAT', 'DOUBLE'),
+  accepts: isNumeric,
+};
 export const REAL = castParameter({ ...NUMBER, text: 'DOUBLE' }, DOUBLE);
 export const TRUTH_VALUE = castParameter(oneOf('BOOLEAN'), BOOLEAN);
 export const DATE_AS_TIMESTAMP = castParameter(oneOf('DATE'), TIMESTAMP);

@@ -7,7 +7,16 @@ import type { Steps } from '../../types/steps.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter, StateUse } from './aggregate-function.js';
 import { aggregate } from './aggregate-function.js';
-import { castParameter, DATE_AS_TIMESTAMP, INTEGERS, KEYED, MOMENT, NUMBER, oneOf } from './parameters.js';
+import {
+  castParameter,
+  DATE_AS_TIMESTAMP,
+  INTEGERS,
+  KEYED,
+  MOMENT,
+  NUMBER,
+  oneOf,
+  WIDE_INTEGERS,
+} from './parameters.js';
 import type { Reading } from './state.js';
 import { BYTES_PER_STEP, VALUE_LIST, withElements } from './value-lists.js';
 
@@ -66,7 +75,7 @@ function quantile(value: AggregateParameter, blend: Blend, ...fraction: Aggregat
 
 function interpolating(...fraction: AggregateParameter[]): AggregateOverload[] {
   return [
-    quantile(castParameter(oneOf(...INTEGERS, 'DOUBLE'), DOUBLE), Blend.Round, ...fraction),
+    quantile(castParameter(oneOf(...INTEGERS, ...WIDE_INTEGERS, 'DOUBLE'), DOUBLE), Blend.Round, ...fraction),
     { ...quantile(castParameter(oneOf('FLOAT'), DOUBLE), Blend.Round, ...fraction), finish: castTo },
     quantile(oneOf('DECIMAL'), Blend.Truncate, ...fraction),
     quantile(DATE_AS_TIMESTAMP, Blend.Round, ...fraction),

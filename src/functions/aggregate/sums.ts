@@ -1,6 +1,6 @@
 import { ExactSumLayout, IntervalSumLayout, Physical, Rounding, StateKind } from '../../bindings/generated.js';
 import { castTo } from '../../expr/coercion.js';
-import { formatOf, scaleOf } from '../../expr/exact-type.js';
+import { asDecimal, formatOf, isExact, scaleOf } from '../../expr/exact-type.js';
 import { callExpr, constantExpr } from '../../expr/expr.js';
 import { denseSpanOf } from '../../storage/stored-rows.js';
 import { MorselError } from '../../types/errors.js';
@@ -9,6 +9,7 @@ import {
   BIGINT,
   DOUBLE,
   decimal,
+  HUGEINT,
   isDecimal,
   isFloating,
   isInteger,
@@ -22,7 +23,17 @@ import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter, TwoSteps } from './aggregate-function.js';
 import { aggregate, internalAggregate, orZero } from './aggregate-function.js';
-import { ANY, DATE_AS_TIMESTAMP, INTEGERS, MOMENT, NUMBER, oneOf, REAL, TRUTH_VALUE } from './parameters.js';
+import {
+  ANY,
+  DATE_AS_TIMESTAMP,
+  INTEGERS,
+  MOMENT,
+  NUMBER,
+  oneOf,
+  REAL,
+  TRUTH_VALUE,
+  WIDE_INTEGERS,
+} from './parameters.js';
 import type { Accumulator, Reader, Reading, Update } from './state.js';
 
 const WIDEST_INTEGER = decimal(MAX_DECIMAL_PRECISION, 0);
@@ -91,7 +102,7 @@ function readBigintSums({ kernels, states, stride, count, out }: Reading): undef
 }
 
 function beyondBigint(): MorselError {
-  return new MorselError('CONVERSION', 'Overflow in sum: the total does not fit a BIGINT. Sum a DECIMAL(38,0) instead');
+  return new MorselError('CONVERSION', 'Overflow in sum: the total does not fit a BIGINT. Sum a HUGEINT instead');
 }
 
 function readNarrowedSums(reading: Reading): undefined {
@@ -103,10 +114,14 @@ function readNarrowedSums(reading: Reading): undefined {
     throw beyondBigint();
 }
 
-function readDecimalSums({ kernels, argument, states, stride, count, out }: Reading): undefined {
-  if (kernels.readDecimalSums(physicalOf(argument), states, stride, count, out) < 0) return;
-  throw new MorselError('CONVERSION', 'Overflow in sum: the total does not fit a DECIMAL of 38 digits');
+function wideSumReader(type: SqlType, description: string): Reader {
+  return ({ kernels, argument, states, stride, count, out }): undefined => {
+    if (kernels.readDecimalSums(physicalOf(argument), formatOf(type), states, stride, count, out) < 0) return;
+    throw new MorselError('CONVERSION', `Overflow in sum: the total does not fit a ${description}`);
+  };
 }
+
+const readDecimalSums = wideSumReader(WIDEST_INTEGER, 'DECIMAL of 38 digits');
 
 function readDoubleSums({ kernels, states, stride, count, out }: Reading): undefined {
   kernels.copyFields(8, states, stride, count, out, 8);
@@ -140,7 +155,7 @@ function fromSum(
 function sumInTwoSteps(argument: SqlType = BIGINT): TwoSteps {
   if (isInteger(argument) && physicalOf(argument) === Physical.I64)
     return { steps: [[WIDE_TOTAL, NARROW_TOTAL]], hasWiderParts: true };
-  return { steps: [['sum', 'sum']], canFail: isDecimal(argument) && argument.precision > MAX_SAFE_DIGITS };
+  return { steps: [['sum', 'sum']], canFail: isExact(argument) && asDecimal(argument).precision > MAX_SAFE_DIGITS };
 }
 
 /** The quotient is rounded just once, so that the mean of equal values is that value. */
@@ -179,6 +194,7 @@ export const SUMS: readonly AggregateFunction[] = [
     [
       fromSum(oneOf('BOOLEAN', ...INTEGERS), readBigintSums, BIGINT),
       fromSum(oneOf('DECIMAL'), readDecimalSums, widestDecimal),
+      fromSum(oneOf(...WIDE_INTEGERS), wideSumReader(HUGEINT, 'HUGEINT'), HUGEINT),
       fromSum(oneOf('FLOAT', 'DOUBLE'), readDoubleSums, DOUBLE),
     ],
     { inTwoSteps: sumInTwoSteps, fromSumAndCount: (sum) => sum },

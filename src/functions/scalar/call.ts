@@ -9,7 +9,7 @@ import { BUILT_INS } from '../catalog.js';
 import type { Run, ScalarFunction, ScalarOverload, ScalarParameter, Written } from './scalar-function.js';
 
 /** Where an argument can widen to several types, the earliest here wins. */
-const PREFERRED: readonly ScalarParameter[] = ['BIGINT', 'INTEGER', 'DOUBLE', 'DECIMAL', 'TIMESTAMP'];
+const PREFERRED: readonly ScalarParameter[] = ['BIGINT', 'INTEGER', 'HUGEINT', 'DOUBLE', 'DECIMAL', 'TIMESTAMP'];
 /** Far enough apart that fewer casts always win, and that a literal adapts before anything is cast. */
 const LITERAL_COST = 10;
 const CAST_COST = 100;

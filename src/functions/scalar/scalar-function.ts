@@ -2,7 +2,7 @@ import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
 import type { LazyVector } from '../../storage/stored-rows.js';
-import { BIGINT, INTEGER, SMALLINT, type SqlType, TINYINT } from '../../types/sql-type.js';
+import { SIGNED_TYPES, type SqlType, UNSIGNED_TYPES } from '../../types/sql-type.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { Doc, Entry } from '../entry.js';
@@ -90,7 +90,7 @@ export function internalScalar(name: string, overloads: readonly ScalarOverload[
   return { kind: 'scalar', names: [name], overloads, isStrict: true };
 }
 
-export const INTEGER_TYPES: readonly SqlType[] = [TINYINT, SMALLINT, INTEGER, BIGINT];
+export const INTEGER_TYPES: readonly SqlType[] = [...SIGNED_TYPES, ...UNSIGNED_TYPES];
 
 export function always(): boolean {
   return true;

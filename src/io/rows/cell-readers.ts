@@ -1,8 +1,7 @@
 import { StringViewLayout } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import type { DecimalType, SqlType } from '../../types/sql-type.js';
-import { formatValue, isDateType, traitsOf } from '../../types/sql-type.js';
-import { MAX_I64_DIGITS } from '../../types/type-table.js';
+import { formatValue, isDateType, traitsOf, widthOf } from '../../types/sql-type.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readBytes, readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
@@ -34,16 +33,16 @@ const readNumberOrBigint: CellReader = (heap, vector, row) => {
   return Number.isSafeInteger(value) ? value : readBigint(heap, vector, row);
 };
 
-/** A DECIMAL without its point, if that is a safe integer. */
+/** An integer of 8 or 16 bytes, or a DECIMAL without its point, if that is a safe integer. */
 function safeDigitsAt(heap: Heap, { type, data }: FlatVector, row: number): number | undefined {
-  const isWide = (type as DecimalType).precision > MAX_I64_DIGITS;
+  const isWide = widthOf(type) === 16;
   const address = data + row * (isWide ? 16 : 8);
   const digits = numberAt(heap, address);
   const isExact = Number.isSafeInteger(digits) && (!isWide || numberAt(heap, address + 8) === (digits < 0 ? -1 : 0));
   return isExact ? digits : undefined;
 }
 
-const readWholeDecimal: CellReader = (heap, vector, row) =>
+const readWholeNumber: CellReader = (heap, vector, row) =>
   safeDigitsAt(heap, vector, row) ?? readValue(heap, vector, row);
 
 const readNearestNumber: CellReader = (heap, vector, row) => {
@@ -54,12 +53,16 @@ const readNearestNumber: CellReader = (heap, vector, row) => {
   return Number(`${readValue(heap, vector, row)}e-${scale}`);
 };
 
-/** A DECIMAL of scale 0 is an integer, and is given as a BIGINT is. */
-function decimalReaderOf({ scale }: DecimalType, { bigints, decimals }: RowOptions): CellReader {
-  if (decimals === 'string') return readAsText;
-  if (scale > 0) return readNearestNumber;
+function integerReaderOf(type: SqlType, bigints: RowOptions['bigints']): CellReader {
   if (bigints === 'string') return readAsText;
-  return bigints === 'always' ? readValue : readWholeDecimal;
+  if (widthOf(type) === 16) return bigints === 'always' ? readValue : readWholeNumber;
+  return bigints === 'always' ? readBigint : readNumberOrBigint;
+}
+
+/** A DECIMAL of scale 0 is an integer, and is given as a BIGINT is. */
+function decimalReaderOf(type: DecimalType, { bigints, decimals }: RowOptions): CellReader {
+  if (decimals === 'string') return readAsText;
+  return type.scale > 0 ? readNearestNumber : integerReaderOf(type, bigints);
 }
 
 function millisecondsAt(heap: Heap, { type, data }: FlatVector, row: number): number {
@@ -85,8 +88,7 @@ export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
     case 'int32':
       return readInteger;
     case 'int64':
-      if (options.bigints === 'string') return readAsText;
-      return options.bigints === 'always' ? readBigint : readNumberOrBigint;
+      return integerReaderOf(type, options.bigints);
     case 'decimal':
       return decimalReaderOf(type as DecimalType, options);
     case 'double':

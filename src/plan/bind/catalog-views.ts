@@ -11,7 +11,7 @@ import {
 } from '../../storage/names.js';
 import { type ColumnSchema, foldName } from '../../storage/schema.js';
 import { concreteType } from '../../types/nested-type.js';
-import { isBoolean, isDecimal, type SqlType, traitsOf, typeText } from '../../types/sql-type.js';
+import { isBoolean, isDecimal, isUnsigned, type SqlType, traitsOf, typeText } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import { columnNameOf } from './column-name.js';
 import { type ListedRow, listing } from './listing.js';
@@ -88,7 +88,7 @@ function typeNameOf(type: SqlType): string {
 function precisionOf(type: SqlType): ListedRow {
   if (isDecimal(type))
     return { numeric_precision: type.precision, numeric_precision_radix: 10, numeric_scale: type.scale };
-  const digits = isBoolean(type) ? undefined : traitsOf(type).bits;
+  const digits = isBoolean(type) || isUnsigned(type) ? undefined : traitsOf(type).bits;
   return digits ? { numeric_precision: digits, numeric_precision_radix: 2, numeric_scale: 0 } : {};
 }
 

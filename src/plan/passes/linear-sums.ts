@@ -4,7 +4,7 @@ import type { Expr } from '../../expr/expr.js';
 import { constantExpr } from '../../expr/expr.js';
 import { aggregateCall, aggregateNamed } from '../../functions/aggregate/bind-call.js';
 import { call } from '../../functions/scalar/call.js';
-import { BIGINT, isInteger } from '../../types/sql-type.js';
+import { BIGINT, isInteger, isUnsigned } from '../../types/sql-type.js';
 import { sameExpr } from '../computed.js';
 import { Grouping } from '../grouping.js';
 import type { AggregateNode, Computed, LogicalNode } from '../logical.js';
@@ -28,7 +28,7 @@ function constantOf(expr: Expr): bigint | undefined {
 
 /** Sees through widening casts, and through adding, subtracting and multiplying by integer constants. */
 function asLinear(expr: Expr): Linear | undefined {
-  if (!isInteger(expr.type)) return undefined;
+  if (!isInteger(expr.type) || isUnsigned(expr.type) || bitsOf(expr.type) > bitsOf(BIGINT)) return undefined;
   if (expr.kind === 'column')
     return bitsOf(expr.type) <= MAX_BITS ? { column: expr, factor: 1n, offset: 0n } : undefined;
   if (expr.kind === 'cast') return castCanFail(expr.args[0].type, expr.type) ? undefined : asLinear(expr.args[0]);

@@ -1,9 +1,9 @@
 import { IntegerFunction } from '../../../bindings/generated.js';
 import { castTo } from '../../../expr/coercion.js';
-import { formatOf } from '../../../expr/exact-type.js';
+import { formatOf, rangeOf } from '../../../expr/exact-type.js';
 import { callExpr, constantExpr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
-import { BIGINT, type SqlType, TINYINT } from '../../../types/sql-type.js';
+import { BIGINT, HUGEINT, isUnsigned, type SqlType, TINYINT } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction } from '../scalar-function.js';
 import { always, INTEGER_TYPES, type ScalarOverload, scalar } from '../scalar-function.js';
@@ -42,7 +42,8 @@ export const INTEGER_FUNCTIONS: readonly ScalarFunction[] = [
     doc('Flips every bit.', '~6'),
     INTEGER_TYPES.map((type) => ({
       parameters: [type.name],
-      result: ([value]) => callExpr('xor', type, [value, castTo(constantExpr(-1, TINYINT), type)]),
+      result: ([value]) =>
+        callExpr('xor', type, [value, castTo(constantExpr(isUnsigned(type) ? rangeOf(type)[1] : -1n, HUGEINT), type)]),
     })),
   ),
   scalar(
@@ -54,6 +55,14 @@ export const INTEGER_FUNCTIONS: readonly ScalarFunction[] = [
       run: ({ kernels, args, count, out }) => kernels.countSetBits(formatOf(type), args[0].data, count, out),
     })),
   ),
-  scalar('gcd', doc('The greatest common divisor.', 'gcd(12, 18)'), combining(IntegerFunction.Gcd, [BIGINT], OVERFLOW)),
-  scalar('lcm', doc('The least common multiple.', 'lcm(12, 18)'), combining(IntegerFunction.Lcm, [BIGINT], OVERFLOW)),
+  scalar(
+    'gcd',
+    doc('The greatest common divisor.', 'gcd(12, 18)'),
+    combining(IntegerFunction.Gcd, [BIGINT, HUGEINT], OVERFLOW),
+  ),
+  scalar(
+    'lcm',
+    doc('The least common multiple.', 'lcm(12, 18)'),
+    combining(IntegerFunction.Lcm, [BIGINT, HUGEINT], OVERFLOW),
+  ),
 ];

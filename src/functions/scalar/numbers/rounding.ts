@@ -3,7 +3,7 @@ import { asDecimal, formatOf, scaleOf } from '../../../expr/exact-type.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { MorselError } from '../../../types/errors.js';
-import { DOUBLE, decimal, INTEGER, MAX_DECIMAL_PRECISION, NULL_TYPE } from '../../../types/sql-type.js';
+import { DOUBLE, decimal, INTEGER, MAX_DECIMAL_PRECISION, NULL_TYPE, SIGNED_TYPES } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction } from '../scalar-function.js';
 import { always, INTEGER_TYPES, type ScalarOverload, scalar } from '../scalar-function.js';
@@ -48,7 +48,8 @@ function runOnInteger(rounding: Rounding, call: Invocation): void {
 
 function toDigits(rounding: Rounding): ScalarOverload[] {
   return [
-    ...INTEGER_TYPES.flatMap((type): ScalarOverload[] => [
+    // An unsigned integer is widened before it can be rounded up.
+    ...(rounding === Rounding.Truncate ? INTEGER_TYPES : SIGNED_TYPES).flatMap((type): ScalarOverload[] => [
       { parameters: [type.name], result: ([operand]) => operand },
       {
         parameters: [type.name, 'INTEGER'],

@@ -39,9 +39,10 @@ export const BLOB_FUNCTIONS: readonly ScalarFunction[] = [
   scalar('decode', doc('The text of a BLOB, which must be UTF-8.', "decode('\\xC3\\xA9'::BLOB)"), [
     { parameters: ['BLOB'], result: VARCHAR, run: decode, canFail: always },
   ]),
-  scalar('hex', doc('The bytes of a BLOB or a text, or the 64 bits of an integer, in base 16.', 'hex(255)'), [
+  scalar('hex', doc('The bytes of a BLOB or a text, or the 64 or 128 bits of an integer, in base 16.', 'hex(255)'), [
     onHost(['BLOB'], VARCHAR, hex),
     { parameters: ['VARCHAR'], result: (args, name) => callExpr(name, VARCHAR, [callExpr('encode', BLOB, args)]) },
     onHost(['BIGINT'], VARCHAR, inRadix(16)),
+    onHost(['HUGEINT'], VARCHAR, inRadix(16, 128)),
   ]),
 ];

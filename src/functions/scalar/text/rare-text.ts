@@ -48,8 +48,8 @@ function runSlice({ kernels, args: [text, first, last], count, out }: Invocation
   kernels.takeBetween(text.data, first.data, last.data, count, out);
 }
 
-export function inRadix(radix: number): (value: bigint) => string {
-  return (value) => BigInt.asUintN(64, value).toString(radix).toUpperCase();
+export function inRadix(radix: number, bits: number = 64): (value: bigint) => string {
+  return (value) => BigInt.asUintN(bits, value).toString(radix).toUpperCase();
 }
 
 export const RARE_TEXT: readonly ScalarFunction[] = [
@@ -72,5 +72,8 @@ export const RARE_TEXT: readonly ScalarFunction[] = [
   scalar('nfc_normalize', doc("In Unicode's composed form.", "length(nfc_normalize('e' || chr(769)))"), [
     onHost(['VARCHAR'], VARCHAR, (text: string) => text.normalize()),
   ]),
-  scalar('bin', doc('The 64 bits in base 2.', 'bin(5)'), [onHost(['BIGINT'], VARCHAR, inRadix(2))]),
+  scalar('bin', doc('The 64 or 128 bits in base 2.', 'bin(5)'), [
+    onHost(['BIGINT'], VARCHAR, inRadix(2)),
+    onHost(['HUGEINT'], VARCHAR, inRadix(2, 128)),
+  ]),
 ];
