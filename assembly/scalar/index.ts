@@ -18,4 +18,4 @@ export { fillRandom, mapReals, testDoubles } from './real-functions';
 export { blendValidity, blendValues, maskToBooleans, splitMask } from './row-masks';
 export { searchStrings } from './search';
 export { concatenateStrings, measureStrings, sliceStrings, totalStringBytes } from './strings';
-export { fillValueSet, probeValueSet } from './value-set';
+export { fillValueSet, findInValueSet, probeValueSet } from './value-set';

@@ -1,9 +1,11 @@
 // A set of the values of an array: 2 ** bits slots, probed in turn, each 0 or a position in the array plus one.
 
 import { hashValues } from '../hash/hash-values';
+import { isValid } from '../vector/bitmap';
 import { ordinalAt } from '../vector/ordinal';
 import { Physical } from '../vector/physical';
 import { stringsEqual, viewAt } from '../vector/string-view';
+import { isFatal } from './convert';
 import { equal128 } from './int128';
 
 function isSameValue(physical: Physical, left: usize, leftRow: u32, right: usize, rightRow: u32): bool {
@@ -45,6 +47,27 @@ export function fillValueSet(
   for (let row: u32 = 0; row < count; row++) {
     store<u32>(findSlot(physical, slots, bits, members, members, row, load<u32>(hashes + (row << 2))), row + 1);
   }
+}
+
+/** Writes each string's position among the members. With `orNull`, one that is not there becomes NULL. */
+export function findInValueSet(
+  slots: usize,
+  bits: u32,
+  members: usize,
+  views: usize,
+  validity: usize,
+  orNull: bool,
+  count: u32,
+  out: usize,
+): i32 {
+  hashValues(Physical.String, views, 0, count, 0, out);
+  for (let row: u32 = 0; row < count; row++) {
+    if (!isValid(validity, row)) continue;
+    const entry = load<u32>(findSlot(Physical.String, slots, bits, members, views, row, load<u32>(out + (row << 2))));
+    if (!entry && isFatal(validity, row, orNull)) return row;
+    store<u32>(out + (row << 2), entry - 1);
+  }
+  return -1;
 }
 
 /** Writes BOOLEANs. */

@@ -25,6 +25,8 @@ export class Moment {
   offset: i64;
   at: usize;
   end: usize;
+  /** The three digits after the microseconds. */
+  nanoseconds: u32;
   hasTime: bool;
   hasNanoseconds: bool;
   hasZone: bool;
@@ -143,13 +145,14 @@ function readPatternDate(moment: Moment, pattern: usize): bool {
 }
 
 function readFraction(moment: Moment): i32 {
-  let microseconds = 0;
-  for (let place = 100_000; digitAt(moment.at, moment.end) <= 9; place /= 10) {
+  let nanoseconds = 0;
+  for (let place = 100_000_000; digitAt(moment.at, moment.end) <= 9; place /= 10) {
     const digit = <i32>digitAt(moment.at++, moment.end);
-    microseconds += digit * place;
-    if (digit && !place) moment.hasNanoseconds = true;
+    nanoseconds += digit * place;
+    if (digit && place < 1000) moment.hasNanoseconds = true;
   }
-  return microseconds;
+  moment.nanoseconds = nanoseconds % 1000;
+  return nanoseconds / 1000;
 }
 
 function readZone(moment: Moment): bool {
@@ -191,6 +194,7 @@ export function startScan(moment: Moment, start: usize, end: usize): void {
   moment.at = start;
   moment.end = end;
   moment.microseconds = moment.offset = 0;
+  moment.nanoseconds = 0;
   moment.hasNanoseconds = moment.hasZone = false;
 }
 

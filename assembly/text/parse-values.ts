@@ -17,6 +17,7 @@ export enum TextSyntax {
   Timestamp,
   TimestampTz,
   Time,
+  TimestampNs,
 }
 
 /** What to make of text, and room to work in. */
@@ -101,6 +102,11 @@ function parseMoment(parser: TextParser, at: usize, end: usize, out: usize): boo
     // An offset moves a value by less than 10 days, so further from 1970 a change of sign is an overflow.
     if (!isDate && (days < FIRST_TIMESTAMP_DAY || days > LAST_TIMESTAMP_DAY || (abs(days) > 10 && (days ^ value) < 0)))
       return false;
+    if (parser.syntax === TextSyntax.TimestampNs) {
+      const nanoseconds = value * 1000 + moment.nanoseconds;
+      if (abs(value) > infinity / 1000 + 1 || (nanoseconds ^ value) < 0 || nanoseconds === i64.MIN_VALUE) return false;
+      value = nanoseconds;
+    }
     if (abs(value) >= infinity) return false;
   } else {
     const isNegative = byteAt(at, end) === MINUS;

@@ -65,12 +65,13 @@ function prependDate(date: i64, end: usize): usize {
   );
 }
 
-function prependTime(time: i64, end: usize): usize {
+function prependTime(time: i64, nanoseconds: u32, end: usize): usize {
   const seconds = <u32>(time / 1_000_000);
-  let fraction = <u32>(time - <i64>seconds * 1_000_000);
+  let fraction = <u32>(time - <i64>seconds * 1_000_000) * 1000 + nanoseconds;
   let at = end;
   if (fraction) {
-    let digits: u32 = 6;
+    let digits: u32 = nanoseconds ? 9 : 6;
+    if (!nanoseconds) fraction /= 1000;
     for (; fraction % 10 === 0; fraction /= 10) digits--;
     at = prependByte(PERIOD, prependDigits(fraction, digits, at));
   }
@@ -147,11 +148,17 @@ export function printValues(
     } else if (syntax === TextSyntax.Date) {
       start = prependDate(value, end);
     } else if (syntax === TextSyntax.Time) {
-      start = prependTime(value, end);
+      start = prependTime(value, 0, end);
     } else {
-      const date = dateOfTimestamp(value);
+      const isFine = syntax === TextSyntax.TimestampNs && abs(value) !== i64.MAX_VALUE;
+      const microseconds = isFine ? value / 1000 - <i64>(value % 1000 < 0) : value;
+      const nanoseconds = isFine ? <u32>(value - microseconds * 1000) : 0;
+      const date = dateOfTimestamp(microseconds);
       const zone = syntax === TextSyntax.TimestampTz ? prependField(PLUS, 0, end) : end;
-      start = prependDate(date, prependByte(SPACE, prependTime(value - date * MICROSECONDS_PER_DAY, zone)));
+      start = prependDate(
+        date,
+        prependByte(SPACE, prependTime(microseconds - date * MICROSECONDS_PER_DAY, nanoseconds, zone)),
+      );
     }
     if (start) makeString(viewAt(out, row), start, end - start);
     else store<u32>(otherRows + (others++ << 2), row);

@@ -1,3 +1,5 @@
+import { isFatal } from '../scalar/convert';
+import { low64, powerOfTen128 } from '../scalar/int128';
 import { MICROSECONDS_PER_DAY } from '../text/moment';
 import { isValid } from '../vector/bitmap';
 import { dateOfTimestamp } from './calendar';
@@ -60,6 +62,33 @@ export function unitsToTimestamps(
     const timestamp = addMicroseconds(0, areDoubles ? <i64>nearest(estimate) : load<i64>(amount) * size);
     if ((timestamp === OUT_OF_RANGE || !(abs(estimate) <= MAX_MAGNITUDE)) && isValid(validity, row)) return row;
     store<i64>(out + (row << 3), timestamp);
+  }
+  return -1;
+}
+
+/**
+ * Converts timestamps to a unit that has `added` more digits, or fewer, and rounds halves away from 1970. With `orNull`,
+ * one that is out of range becomes NULL.
+ */
+export function rescaleTimestamps(
+  added: i32,
+  values: usize,
+  validity: usize,
+  orNull: bool,
+  count: u32,
+  out: usize,
+): i32 {
+  const factor = <i64>low64(powerOfTen128(abs(added)));
+  const limit = (i64.MAX_VALUE - 1) / factor;
+  for (let row: u32 = 0; row < count; row++) {
+    let value = load<i64>(values + (row << 3));
+    if (abs(value) !== i64.MAX_VALUE) {
+      // A coarse timestamp must still convert back, so the very last ones are not rounded up.
+      if (added < 0) value = max(min(value / factor + ((value % factor) * 2) / factor, limit), -limit);
+      else if ((value > limit || value < -limit) && isFatal(validity, row, orNull)) return row;
+      else value *= factor;
+    }
+    store<i64>(out + (row << 3), value);
   }
   return -1;
 }

@@ -8,6 +8,7 @@ export {
   measureIntervals,
   microsecondsToSeconds,
   microsecondsToUnits,
+  rescaleTimestamps,
   unitsToTimestamps,
 } from './epoch';
 export { addIntervals, makeIntervals, scaleIntervals } from './intervals';

@@ -48,7 +48,7 @@ function printName(step: FormatStep, name: u32, at: usize): usize {
 }
 
 /** The number that a step prints, or the number of its name. */
-function numberOf(step: FormatStep, date: i64, civil: i64, seconds: u32, microseconds: u32): i64 {
+function numberOf(step: FormatStep, date: i64, civil: i64, seconds: u32, nanoseconds: u32): i64 {
   const field = <i32>step.field;
   if (field === FormatField.Year) return yearOf(civil);
   if (field === FormatField.Month) return monthOf(civil);
@@ -56,7 +56,7 @@ function numberOf(step: FormatStep, date: i64, civil: i64, seconds: u32, microse
   if (field === FormatField.Hour) return seconds / 3600;
   if (field === FormatField.Minute) return (seconds / 60) % 60;
   if (field === FormatField.Second) return seconds % 60;
-  if (field === FormatField.Fraction) return (microseconds * 1000) / unitOfFraction(step.size);
+  if (field === FormatField.Fraction) return nanoseconds / unitOfFraction(step.size);
   if (field === FormatField.YearOfCentury) return abs(yearOf(civil)) % 100;
   if (field === FormatField.HourOfTwelve) return ((seconds / 3600 + 11) % 12) + 1;
   if (field === FormatField.Meridiem) return seconds / 43_200;
@@ -70,13 +70,14 @@ function numberOf(step: FormatStep, date: i64, civil: i64, seconds: u32, microse
   return (daysPassed + 7 - weekdayOf(date + <i64>(field === FormatField.WeekFromSunday))) / 7;
 }
 
-function printTimestamp(steps: usize, stepCount: u32, timestamp: i64, start: usize): usize {
+function printTimestamp(steps: usize, stepCount: u32, timestamp: i64, isFine: bool, start: usize): usize {
   if (abs(timestamp) === INFINITE_TIMESTAMP) return printWord(timestamp < 0 ? '-infinity' : 'infinity', start);
-  const date = dateOfTimestamp(timestamp);
+  const microseconds = isFine ? timestamp / 1000 - <i64>(timestamp % 1000 < 0) : timestamp;
+  const date = dateOfTimestamp(microseconds);
   const civil = civilOf(date);
-  const time = timestamp - date * MICROSECONDS_PER_DAY;
+  const time = microseconds - date * MICROSECONDS_PER_DAY;
   const seconds = <u32>(time / 1_000_000);
-  const microseconds = <u32>(time - <i64>seconds * 1_000_000);
+  const nanoseconds = <u32>((time - <i64>seconds * 1_000_000) * 1000 + (isFine ? timestamp - microseconds * 1000 : 0));
   let at = start;
   for (let index: u32 = 0; index < stepCount; index++) {
     const step = stepAt(steps, index);
@@ -84,7 +85,7 @@ function printTimestamp(steps: usize, stepCount: u32, timestamp: i64, start: usi
       store<u8>(at++, step.size);
       continue;
     }
-    const number = <i32>numberOf(step, date, civil, seconds, microseconds);
+    const number = <i32>numberOf(step, date, civil, seconds, nanoseconds);
     if (<i32>step.field >= FormatField.MonthName) at = printName(step, number, at);
     else at = printNumber(number, step.isPadded ? step.size : 1, at);
   }
@@ -105,16 +106,20 @@ function periodOf(steps: usize, stepCount: u32): i64 {
   return period;
 }
 
-/** The steps hold no zone or offset. `bytes` has room for `MAX_STEP_BYTES` for each step of each row. */
+/**
+ * The steps hold no zone or offset. `bytes` has room for `MAX_STEP_BYTES` for each step of each row. Timestamps that
+ * `areFine` count nanoseconds.
+ */
 export function printTimestamps(
   steps: usize,
   stepCount: u32,
   timestamps: usize,
+  areFine: bool,
   count: u32,
   bytes: usize,
   out: usize,
 ): void {
-  const period = periodOf(steps, stepCount);
+  const period = areFine ? 1 : periodOf(steps, stepCount);
   // Rows often come in the order of time, and then most fall in the period of the one before.
   let periodStart: i64 = 0;
   let start = bytes;
@@ -129,7 +134,7 @@ export function printTimestamps(
       v128.store(out + (row << 4), v128.load(out + ((row - 1) << 4)));
       continue;
     }
-    const end = printTimestamp(steps, stepCount, timestamp, start);
+    const end = printTimestamp(steps, stepCount, timestamp, areFine, start);
     makeString(viewAt(out, row), start, end - start);
     start = end;
     const past = timestamp % period;

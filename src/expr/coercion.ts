@@ -1,11 +1,15 @@
+import { codeOf } from '../types/enum-labels.js';
 import { MorselError } from '../types/errors.js';
 import { fieldPosition, structOf, withPartTypes } from '../types/nested-type.js';
 import {
   BIGINT,
+  commonTimestamp,
   decimal,
   familyOf,
+  isAnyTimestamp,
   isBoolean,
   isDecimal,
+  isEnum,
   isInteger,
   isJson,
   isNested,
@@ -19,7 +23,7 @@ import {
   type SqlType,
   type StructType,
   sameType,
-  TIMESTAMPTZ,
+  TIMESTAMP_NS,
   typeText,
   VARCHAR,
   widensTo,
@@ -59,6 +63,8 @@ const RANKS: Readonly<Record<Family, number>> = {
   date: 3,
   time: 3,
   timestamp: 3,
+  rescaledTimestamp: 3,
+  enum: 0,
   interval: 3,
   opaque: 3,
   list: 4,
@@ -90,12 +96,18 @@ function commonNested(left: NestedType, right: NestedType, use: Use): SqlType | 
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
   if (isNested(left) && isNested(right)) return commonNested(left, right, use);
+  // Beside any other type, an ENUM is its labels.
+  if (isEnum(left) && !isNullType(right)) return commonTypeOfPair(VARCHAR, right, use);
+  if (isEnum(right) && !isNullType(left)) return commonTypeOfPair(left, VARCHAR, use);
   // Any value can become JSON, but a comparison reads JSON as the other type, unless that is text.
   if (isJson(left) || isJson(right)) {
     const [json, other] = isJson(left) ? [left, right] : [right, left];
     return use === 'result' || isText(other) || isNullType(other) ? json : other;
   }
-  if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
+  if (isAnyTimestamp(left) && isAnyTimestamp(right)) {
+    const isFine = use !== 'result' && [left, right].some(({ name }) => name === 'TIMESTAMP_NS');
+    return isFine ? TIMESTAMP_NS : commonTimestamp(left, right);
+  }
   if (isInteger(left) && isInteger(right)) return commonInteger(left, right);
   const hasDecimal = isDecimal(left) || isDecimal(right);
   if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);
@@ -125,7 +137,7 @@ function commonType(exprs: readonly Expr[], purpose: string, use: Use): SqlType 
     }
     common = next;
   }
-  return isNullType(common) && typed.length < exprs.length ? VARCHAR : common;
+  return (isNullType(common) || isEnum(common)) && typed.length < exprs.length ? VARCHAR : common;
 }
 
 /** Casts all to one type. `purpose` names the construct in an error, as in "Cannot mix ... in CASE". */
@@ -139,6 +151,10 @@ function onColumnType(expr: Expr, type: SqlType): Expr | undefined {
   if (sameType(expr.type, type)) return expr;
   if (expr.kind !== 'constant') return undefined;
   if (expr.value === null) return constantExpr(null, type);
+  if (isEnum(type)) {
+    const code = isTextLiteral(expr) ? codeOf(String(expr.value), type) : undefined;
+    return code === undefined ? undefined : constantExpr(code, type);
+  }
   if (expr.type.name === 'DOUBLE' && isInteger(type) && Number.isSafeInteger(expr.value)) {
     return convertExactly(constantExpr(BigInt(expr.value as number), BIGINT), type);
   }
@@ -148,7 +164,7 @@ function onColumnType(expr: Expr, type: SqlType): Expr | undefined {
 /** Works as `unify` does, but leaves a column uncast where it can, so that indexes and block ranges can serve. */
 export function unifyForComparison(exprs: readonly Expr[], isEquality: boolean): Expr[] {
   const column = exprs.find((expr) => expr.kind !== 'constant');
-  if (column && isExact(column.type)) {
+  if (column && (isExact(column.type) || (isEquality && isEnum(column.type)))) {
     const converted = exprs.map((expr) => onColumnType(expr, column.type));
     if (converted.every((expr) => expr !== undefined)) return converted;
   }

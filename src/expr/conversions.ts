@@ -1,7 +1,7 @@
 // Which casts there are. The table is by family, so a new type of a known family needs no line here.
 
 import type { SqlType } from '../types/sql-type.js';
-import { familyOf, isNullType, sameType, TIMESTAMPTZ } from '../types/sql-type.js';
+import { familyOf, isEnum, isNullType, sameType, TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../types/sql-type.js';
 import type { Family } from '../types/type-traits.js';
 import type { Conversion } from './conversion.js';
 import { byKernel, ONLY_NULLS, relabel } from './conversion.js';
@@ -9,6 +9,7 @@ import { TEXT_TO_JSON } from './json-conversion.js';
 import { nestedConversions } from './nested-conversion.js';
 import { BETWEEN_NUMBERS } from './number-conversion.js';
 import { formatText, parseText } from './text-conversion.js';
+import { RESCALE_TIMESTAMPS } from './timestamp-conversion.js';
 
 const yes = (): boolean => true;
 const no = (): boolean => false;
@@ -53,6 +54,23 @@ const TIMESTAMP_TO_TIME: Conversion = {
 
 const BETWEEN_TIMESTAMPS: Conversion = { canFail: no, canLose: no, run: relabel };
 
+/** The cast to `middle`, and from there on. */
+function through(middle: SqlType): Conversion {
+  const either = (property: 'canFail' | 'canLose') => (from: SqlType, to: SqlType) =>
+    conversionOf(from, middle)[property](from, middle) || conversionOf(middle, to)[property](middle, to);
+  return {
+    canFail: either('canFail'),
+    canLose: either('canLose'),
+    run(source, type, ...rest) {
+      const first = conversionOf(source.type, middle).run(source, middle, ...rest);
+      return first.failedRow < 0 ? conversionOf(middle, type).run(first.vector, type, ...rest) : first;
+    },
+  };
+}
+
+const THROUGH_TEXT = through(VARCHAR);
+const THROUGH_TIMESTAMP = through(TIMESTAMP);
+
 const NESTED = nestedConversions(conversionOf);
 
 /** A value of this type is always NULL. */
@@ -87,7 +105,9 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     time: FROM_TEXT,
     // A type without a zone drops the offset in a text.
     timestamp: { ...FROM_TEXT, canLose: (_, to) => !sameType(to, TIMESTAMPTZ) },
+    rescaledTimestamp: FROM_TEXT_ROUNDING,
     interval: FROM_TEXT,
+    enum: FROM_TEXT,
     opaque: FROM_TEXT,
     list: NESTED.fromText,
     map: NESTED.fromText,
@@ -95,10 +115,25 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   } satisfies Record<Exclude<Family, 'null'>, Conversion>,
   json: { text: { ...TO_TEXT, run: relabel } },
   bytes: { text: TO_TEXT },
-  date: { text: TO_TEXT, timestamp: DATE_TO_TIMESTAMP },
+  date: { text: TO_TEXT, timestamp: DATE_TO_TIMESTAMP, rescaledTimestamp: THROUGH_TIMESTAMP },
   time: { text: TO_TEXT },
-  timestamp: { text: TO_TEXT, date: TIMESTAMP_TO_DATE, time: TIMESTAMP_TO_TIME, timestamp: BETWEEN_TIMESTAMPS },
+  timestamp: {
+    text: TO_TEXT,
+    date: TIMESTAMP_TO_DATE,
+    time: TIMESTAMP_TO_TIME,
+    timestamp: BETWEEN_TIMESTAMPS,
+    rescaledTimestamp: RESCALE_TIMESTAMPS,
+  },
+  rescaledTimestamp: {
+    text: TO_TEXT,
+    date: THROUGH_TIMESTAMP,
+    time: THROUGH_TIMESTAMP,
+    timestamp: RESCALE_TIMESTAMPS,
+    rescaledTimestamp: RESCALE_TIMESTAMPS,
+  },
   interval: { text: TO_TEXT },
+  // It converts to every other family as its label does.
+  enum: { text: TO_TEXT },
   opaque: { text: TO_TEXT },
   list: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
   map: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
@@ -106,5 +141,8 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
 };
 
 export function conversionOf(from: SqlType, to: SqlType): Conversion {
-  return CONVERSIONS[familyOf(from)][familyOf(to)] ?? (isNullType(from) ? FROM_NULL : ONLY_NULLS);
+  return (
+    CONVERSIONS[familyOf(from)][familyOf(to)] ??
+    (isNullType(from) ? FROM_NULL : isEnum(from) ? THROUGH_TEXT : ONLY_NULLS)
+  );
 }

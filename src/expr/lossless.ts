@@ -1,14 +1,15 @@
 // Whether a cast keeps a value as it is. SQL's casts round, which data from a program must not do unseen.
 
 import {
+  commonTimestamp,
   DOUBLE,
   decimal,
+  isAnyTimestamp,
   isDateType,
   isDecimal,
   isFloating,
   isNumeric,
   isText,
-  isTimestamp,
   MAX_DECIMAL_PRECISION,
   type SqlType,
   sameType,
@@ -35,7 +36,7 @@ export function widerType(left: SqlType, right: SqlType): SqlType | undefined {
     return wholeDigits + scale <= MAX_DECIMAL_PRECISION ? decimal(wholeDigits + scale, scale) : undefined;
   }
   if (isExact(left) && isExact(right)) return commonInteger(left, right);
-  if (isTimestamp(left) && isTimestamp(right)) return TIMESTAMPTZ;
+  if (isAnyTimestamp(left) && isAnyTimestamp(right)) return commonTimestamp(left, right);
   return widensTo(left, right.name) ? right : widensTo(right, left.name) ? left : undefined;
 }
 

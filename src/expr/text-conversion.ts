@@ -1,17 +1,13 @@
-import {
-  MomentLayout,
-  NumeralLayout,
-  PRINTED_BYTES,
-  TextParserLayout,
-  type TextSyntax,
-} from '../bindings/generated.js';
+import { MomentLayout, NumeralLayout, PRINTED_BYTES, TextParserLayout, TextSyntax } from '../bindings/generated.js';
 import {
   formatValue,
   isDecimal,
   isJson,
+  isRescaledTimestamp,
   isSinglePrecision,
   isText,
   type SqlType,
+  TIMESTAMP,
   traitsOf,
   VARCHAR,
   widthOf,
@@ -25,9 +21,11 @@ import { readValue, readValues, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 import { scatterVector } from '../wasm/vector-operations.js';
 import type { Converted } from './conversion.js';
+import { findLabels, hasFewLabels, labelsOf } from './enum-conversion.js';
 import { isExact, rangeOf, scaleOf } from './exact-type.js';
 import { TEXT_TO_JSON } from './json-conversion.js';
 import { storeFormat } from './time-format.js';
+import { RESCALE_TIMESTAMPS } from './timestamp-conversion.js';
 
 /** How a file writes its values, where that differs from SQL. */
 export interface Spelling {
@@ -98,7 +96,12 @@ export function parseText(
 ): Converted {
   if (isJson(type)) return TEXT_TO_JSON.run(text, type, orNull, count, scratch);
   if (isText(type)) return { vector: text, failedRow: -1 };
+  if (hasFewLabels(type, count)) return findLabels(text, type, orNull, count, scratch);
   const { parse } = traitsOf(type);
+  if (isRescaledTimestamp(type) && (parse === TextSyntax.Timestamp || spelling.timestampFormat)) {
+    const parsed = parseText(text, count, TIMESTAMP, scratch, orNull, spelling);
+    return parsed.failedRow < 0 ? RESCALE_TIMESTAMPS.run(parsed.vector, type, orNull, count, scratch) : parsed;
+  }
   if (typeof parse === 'function') return parseEach(parse, text, count, type, scratch, orNull);
   const { heap } = scratch;
   const validity = orNull ? scratch.allocateBitmap(count) : text.validity;
@@ -135,7 +138,10 @@ function printEach(vector: FlatVector, count: number, scratch: Scratch): FlatVec
 export function formatText(vector: FlatVector, count: number, scratch: Scratch): FlatVector {
   const { type, data, validity } = vector;
   if (isText(type)) return vector;
+  if (hasFewLabels(type, count)) return labelsOf(vector, count, scratch);
   const { parse: syntax } = traitsOf(type);
+  if (isRescaledTimestamp(type) && syntax === TextSyntax.Timestamp)
+    return formatText(RESCALE_TIMESTAMPS.run(vector, TIMESTAMP, false, count, scratch).vector, count, scratch);
   if (typeof syntax === 'function') return printEach(vector, count, scratch);
   const scale = scaleOf(type);
   // A DECIMAL that is all fraction has no zero before its point.

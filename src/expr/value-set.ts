@@ -5,13 +5,14 @@ import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
+import type { Invocation } from './invocation.js';
 
 // A probe that meets a taken slot costs a mispredicted branch. So a set has at least 2 slots a member, and a small one,
 // which stays in the cache anyway, up to 32.
 const SPARSE_EXTRA_BITS = 5;
 const MAX_SPARSE_BITS = 12;
 
-/** The values of an IN list, hashed. */
+/** The values of an IN list or the labels of an ENUM, hashed. */
 export class ValueSet {
   private readonly physical: Physical;
   private readonly members: Pointer;
@@ -26,6 +27,11 @@ export class ValueSet {
     this.slots = home.allocateZeroed(4 * 2 ** this.bits);
     const hashes = home.allocate(values.length * 4);
     home.heap.kernels.fillValueSet(this.physical, this.slots, this.bits, this.members, values.length, hashes);
+  }
+
+  /** Writes the position of each string among the members, and returns the first row that is none of them, or -1. */
+  find({ kernels, args, validity, count, out }: Invocation, orNull: boolean): number {
+    return kernels.findInValueSet(this.slots, this.bits, this.members, args[0].data, validity, orNull, count, out);
   }
 
   contains(values: FlatVector, count: number, scratch: Scratch): FlatVector {

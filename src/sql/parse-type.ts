@@ -1,3 +1,4 @@
+import { enumOf } from '../types/enum-labels.js';
 import { MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import { arrayOf, checkNestingDepth, listOf, mapOf, structOf, tupleOf } from '../types/nested-type.js';
@@ -6,6 +7,7 @@ import {
   decimal,
   FLOAT,
   isDecimal,
+  isRescaledTimestamp,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
   type SimpleTypeName,
@@ -28,6 +30,10 @@ const SPELLED = new Map<string, SqlType>(
     return (TYPES[name].spellings.match(/\w+/g) ?? []).map((spelling) => [spelling, type] as const);
   }),
 );
+
+const TIMESTAMPS_BY_DIGITS = ['TIMESTAMP_S', 'TIMESTAMP_MS', 'TIMESTAMP', 'TIMESTAMP_NS'] as const;
+/** DuckDB takes 10 for 9. */
+const MAX_FRACTION_DIGITS = 10;
 
 /** What can stand between the first word of a type and the string of a literal. */
 const LITERAL_SHAPES = [
@@ -63,11 +69,12 @@ export function parseType(cursor: TokenCursor, depth: number = 0): SqlType {
   }
 }
 
-/** A STRUCT, a TUPLE or a MAP, if one begins here. */
+/** An ENUM, a STRUCT, a TUPLE or a MAP, if one begins here. */
 function parseComposite(cursor: TokenCursor, depth: number): SqlType | undefined {
   const parsePart = (): SqlType => parseType(cursor, depth);
   if (cursor.accept('STRUCT') || cursor.accept('ROW'))
     return structOf(cursor.parenthesizedList(() => ({ name: cursor.label().text, type: parsePart() })));
+  if (cursor.accept('ENUM')) return enumOf(cursor.parenthesizedList(() => cursor.string()));
   if (cursor.accept('TUPLE')) return tupleOf(cursor.parenthesizedList(parsePart));
   if (!cursor.accept('MAP')) return undefined;
   const [key, value, ...others] = cursor.parenthesizedList(parsePart);
@@ -88,11 +95,17 @@ function parsePlain(cursor: TokenCursor): SqlType {
   if (sameType(type, DOUBLE)) cursor.accept('PRECISION');
   if (name === 'FLOAT' && cursor.accept('(')) type = parseFloatBits(cursor);
   if (isTimestamp(type) && cursor.accept('(')) {
-    if (parseWholeNumber(cursor) !== 6) throw cursor.unsupported(`${name} with a precision other than 6`, at);
+    const digits = parseWholeNumber(cursor);
     cursor.expect(')');
+    const hasZone = sameType(type, TIMESTAMPTZ) || cursor.sees('WITH', 'TIME');
+    if (hasZone && digits !== 6) throw cursor.unsupported('TIMESTAMPTZ with a precision other than 6', at);
+    if (digits > MAX_FRACTION_DIGITS)
+      throw cursor.error('BINDER', 'The precision of a TIMESTAMP must be from 0 to 9.', at);
+    if (!hasZone) type = { name: TIMESTAMPS_BY_DIGITS[Math.min(Math.ceil(digits / 3), 3)] };
   }
   if (sameType(type, TIMESTAMP) && cursor.accept('WITH', 'TIME', 'ZONE')) type = TIMESTAMPTZ;
-  if (sameType(type, TIMESTAMP) || sameType(type, TIME)) cursor.accept('WITHOUT', 'TIME', 'ZONE');
+  if (sameType(type, TIMESTAMP) || isRescaledTimestamp(type) || sameType(type, TIME))
+    cursor.accept('WITHOUT', 'TIME', 'ZONE');
   if (sameType(type, VARCHAR)) skipLength(cursor);
   if (isDecimal(type) && cursor.accept('(')) type = parseDecimalDigits(cursor);
   return type;

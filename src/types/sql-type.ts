@@ -4,12 +4,18 @@ import { TYPES } from './type-table.js';
 import type { Family, TextOfType, TextOfValue, TypeTraits } from './type-traits.js';
 import type { Value } from './value.js';
 
-export type SimpleTypeName = Exclude<TypeName, 'DECIMAL' | NestedType['name']>;
+export type SimpleTypeName = Exclude<TypeName, 'DECIMAL' | 'ENUM' | NestedType['name']>;
 
 export interface DecimalType {
   readonly name: 'DECIMAL';
   readonly precision: number;
   readonly scale: number;
+}
+
+/** Its values are ordered as its labels are. enum-labels.ts makes these. */
+export interface EnumType {
+  readonly name: 'ENUM';
+  readonly labels: readonly string[];
 }
 
 /** The elements of a MAP are structs of a key and a value. Only an ARRAY has a size. */
@@ -29,7 +35,7 @@ export interface StructType {
 export type NestedType = ListType | StructType;
 
 /** Plain data that is cloned to workers, so compare with `sameType` or by `name`, never by identity. */
-export type SqlType = { readonly name: SimpleTypeName } | DecimalType | NestedType;
+export type SqlType = { readonly name: SimpleTypeName } | DecimalType | EnumType | NestedType;
 
 export interface Column {
   readonly name: string;
@@ -57,6 +63,7 @@ export const DATE: SqlType = { name: 'DATE' };
 export const TIME: SqlType = { name: 'TIME' };
 export const TIMESTAMP: SqlType = { name: 'TIMESTAMP' };
 export const TIMESTAMPTZ: SqlType = { name: 'TIMESTAMPTZ' };
+export const TIMESTAMP_NS: SqlType = { name: 'TIMESTAMP_NS' };
 export const INTERVAL: SqlType = { name: 'INTERVAL' };
 
 /** Each kind from the narrowest to the widest. */
@@ -158,8 +165,31 @@ export function isTimeOfDay(type: SqlType): boolean {
   return familyOf(type) === 'time';
 }
 
+/** Whether it counts microseconds since 1970. */
 export function isTimestamp(type: SqlType): boolean {
   return familyOf(type) === 'timestamp';
+}
+
+export function isRescaledTimestamp(type: SqlType): boolean {
+  return familyOf(type) === 'rescaledTimestamp';
+}
+
+export function isAnyTimestamp(type: SqlType): boolean {
+  return isTimestamp(type) || isRescaledTimestamp(type);
+}
+
+export function fractionDigitsOf(type: SqlType): number {
+  return traitsOf(type).fractionDigits ?? 6;
+}
+
+/** Of two types of timestamps, the one with a zone, or else the finer. */
+export function commonTimestamp(left: SqlType, right: SqlType): SqlType {
+  if (left.name === 'TIMESTAMPTZ' || right.name === 'TIMESTAMPTZ') return TIMESTAMPTZ;
+  return fractionDigitsOf(left) > fractionDigitsOf(right) ? left : right;
+}
+
+export function isEnum(type: SqlType): type is EnumType {
+  return familyOf(type) === 'enum';
 }
 
 export function isInterval(type: SqlType): boolean {
@@ -221,6 +251,6 @@ export function typeText(type: SqlType): string {
 
 export function sameType(left: SqlType, right: SqlType): boolean {
   if (left === right || left.name !== right.name) return left === right;
-  if (isNested(left)) return typeText(left) === typeText(right);
+  if (isNested(left) || isEnum(left)) return typeText(left) === typeText(right);
   return !isDecimal(left) || !isDecimal(right) || (left.precision === right.precision && left.scale === right.scale);
 }

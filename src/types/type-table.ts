@@ -1,6 +1,7 @@
 // Everything about each type, in one row. A new type is a name and a row here, and the compiler says what the row lacks.
 
 import { Physical, TextSyntax } from '../bindings/generated.js';
+import { codeOf, enumText } from './enum-labels.js';
 import { intervalBytes, lengthOfInterval } from './interval.js';
 import { parseInterval } from './interval-text.js';
 import {
@@ -24,8 +25,10 @@ import {
   formatDouble,
   formatFloat,
   formatInterval,
+  formatNanoseconds,
   formatTime,
   formatTimestamp,
+  isInfinite,
   parseBlob,
 } from './value-text.js';
 
@@ -52,7 +55,11 @@ export type TypeName =
   | 'TIME'
   | 'TIMESTAMP'
   | 'TIMESTAMPTZ'
+  | 'TIMESTAMP_S'
+  | 'TIMESTAMP_MS'
+  | 'TIMESTAMP_NS'
   | 'INTERVAL'
+  | 'ENUM'
   | 'UUID'
   | 'LIST'
   | 'ARRAY'
@@ -61,9 +68,8 @@ export type TypeName =
   | 'TUPLE';
 
 /** DuckDB's types that have no row yet. */
-export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, BIT, BITSTRING, UHUGEINT, UINT128,
-  TIMETZ, TIME_NS, TIME WITH TIME ZONE, TIMESTAMP_S, TIMESTAMP_MS,
-  TIMESTAMP_NS, TIMESTAMPTZ_NS, ENUM, UNION, VARIANT, GEOMETRY`;
+export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, BIT, BITSTRING, UHUGEINT, UINT128, TIMETZ, TIME_NS,
+  TIME WITH TIME ZONE, TIMESTAMPTZ_NS, UNION, VARIANT, GEOMETRY`;
 
 /** The most digits that always fit 64 bits, and 32. */
 export const MAX_I64_DIGITS = 18;
@@ -109,6 +115,28 @@ const FLOATING = {
 
 /** Microseconds since 1970, in UTC. */
 const MOMENT = { family: 'timestamp', physical: Physical.I64, equalityKey: null, js: 'date' } as const;
+
+function timestampInParquet(unit: string, isAdjustedToUTC = false): ParquetElement {
+  return { type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC, unit } };
+}
+
+/** Seconds or milliseconds since 1970, as far as a TIMESTAMP reaches. Its infinities are those of a TIMESTAMP. */
+function coarseTimestamp(fractionDigits: number): Omit<TypeTraits<TypeName>, 'spellings' | 'widensTo' | 'arrow'> {
+  const unit = 10n ** BigInt(6 - fractionDigits);
+  const microseconds = (value: bigint): bigint => (isInfinite(value) ? value : value * unit);
+  const milliseconds = (value: bigint): unknown => (isInfinite(value) ? undefined : microseconds(value) / 1000n);
+  return {
+    ...MOMENT,
+    family: 'rescaledTimestamp',
+    fractionDigits,
+    print: (value: bigint) => formatTimestamp(microseconds(value), ''),
+    parse: TextSyntax.Timestamp,
+    parquet: () => [
+      { element: timestampInParquet('MILLIS'), encode: milliseconds },
+      { element: timestampInParquet('MICROS'), encode: microseconds },
+    ],
+  };
+}
 
 /** One string of bytes, as assembly/nested lays it out. The parser has a rule for each, so none has a spelling. */
 const NESTED = {
@@ -321,7 +349,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     spellings: 'DATE',
     family: 'date',
     physical: Physical.I32,
-    widensTo: ['TIMESTAMP', 'TIMESTAMPTZ'],
+    widensTo: ['TIMESTAMP', 'TIMESTAMPTZ', 'TIMESTAMP_S', 'TIMESTAMP_MS', 'TIMESTAMP_NS'],
     equalityKey: null,
     print: formatDate,
     parse: TextSyntax.Date,
@@ -349,7 +377,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     print: (value: bigint) => formatTimestamp(value, ''),
     parse: TextSyntax.Timestamp,
     arrow: { type: (arrow) => new arrow.TimestampMicrosecond(), packing: 8 },
-    parquet: inParquet({ type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: false, unit: 'MICROS' } }),
+    parquet: inParquet(timestampInParquet('MICROS')),
   },
   // In UTC, the only zone there is, it differs from a TIMESTAMP only in name. So a function of one takes the other.
   TIMESTAMPTZ: {
@@ -360,7 +388,31 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     print: (value: bigint) => formatTimestamp(value, '+00'),
     parse: TextSyntax.TimestampTz,
     arrow: { type: (arrow) => new arrow.TimestampMicrosecond('UTC'), packing: 8 },
-    parquet: inParquet({ type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: true, unit: 'MICROS' } }),
+    parquet: inParquet(timestampInParquet('MICROS', true)),
+  },
+  TIMESTAMP_S: {
+    ...coarseTimestamp(0),
+    spellings: 'TIMESTAMP_S',
+    widensTo: ['TIMESTAMP', 'TIMESTAMPTZ'],
+    arrow: { type: (arrow) => new arrow.TimestampSecond(), packing: 8 },
+  },
+  TIMESTAMP_MS: {
+    ...coarseTimestamp(3),
+    spellings: 'TIMESTAMP_MS',
+    widensTo: ['TIMESTAMP', 'TIMESTAMPTZ'],
+    arrow: { type: (arrow) => new arrow.TimestampMillisecond(), packing: 8 },
+  },
+  // Nanoseconds since 1970, which reach from 1677 to 2262.
+  TIMESTAMP_NS: {
+    ...MOMENT,
+    spellings: 'TIMESTAMP_NS',
+    family: 'rescaledTimestamp',
+    fractionDigits: 9,
+    widensTo: ['TIMESTAMP', 'TIMESTAMPTZ'],
+    print: formatNanoseconds,
+    parse: TextSyntax.TimestampNs,
+    arrow: { type: (arrow) => new arrow.TimestampNanosecond(), packing: 8 },
+    parquet: inParquet(timestampInParquet('NANOS')),
   },
   // See interval.ts. Two are equal when their lengths are, as 1 day and 24 hours.
   INTERVAL: {
@@ -376,6 +428,20 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
       { element: { type: 'FIXED_LEN_BYTE_ARRAY', type_length: 12, converted_type: 'INTERVAL' }, encode: intervalBytes },
       { element: PARQUET_TEXT, encode: 'text' },
     ],
+    js: 'text',
+  },
+  // The position of a label. The parser has a rule for it.
+  ENUM: {
+    spellings: '',
+    text: enumText,
+    family: 'enum',
+    physical: Physical.I32,
+    widensTo: ['VARCHAR'],
+    equalityKey: null,
+    print: (code: number, { labels = [] }) => labels[code],
+    parse: codeOf,
+    arrow: { type: (arrow) => new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32(), null, true), packing: 4 },
+    parquet: inParquet(PARQUET_TEXT, 'text'),
     js: 'text',
   },
   UUID: {

@@ -5,7 +5,10 @@ import type * as Arrow from 'apache-arrow';
 import type { Physical, TextSyntax } from '../bindings/generated.js';
 import type { Value } from './value.js';
 
-/** Types of one family share their arithmetic and their casts. An `opaque` value can only be compared and printed. */
+/**
+ * Types of one family share their arithmetic and their casts. An `opaque` value can only be compared and printed. A `rescaledTimestamp`
+ * counts another unit than microseconds, and becomes a TIMESTAMP to be computed with.
+ */
 export type Family =
   | 'null'
   | 'boolean'
@@ -18,17 +21,20 @@ export type Family =
   | 'date'
   | 'time'
   | 'timestamp'
+  | 'rescaledTimestamp'
   | 'interval'
+  | 'enum'
   | 'opaque'
   | 'list'
   | 'map'
   | 'struct';
 
-/** A type as its traits see it. Only a DECIMAL has digits, and only a nested type has an element or fields. */
+/** A type as its traits see it. A DECIMAL has digits, an ENUM labels, and a nested type an element or fields. */
 export interface TypeArguments {
   readonly name: string;
   readonly precision?: number;
   readonly scale?: number;
+  readonly labels?: readonly string[];
   readonly element?: TypeArguments;
   readonly size?: number;
   readonly fields?: readonly { readonly name: string; readonly type: TypeArguments }[];
@@ -89,6 +95,8 @@ export interface TypeTraits<Name extends string> {
   readonly physical: Physical | ((type: TypeArguments) => Physical);
   /** How many bits an integer has with its sign, or a floating number in its significand. */
   readonly bits?: number;
+  /** How many digits of a second a timestamp has, where that is not 6. */
+  readonly fractionDigits?: number;
   /** The types that its values stand in for without an explicit cast. */
   readonly widensTo: readonly Name[];
   /**

@@ -66,11 +66,21 @@ export function formatTime(microseconds: bigint): string {
   return `${pad(seconds / 3600n, 2)}:${pad((seconds / 60n) % 60n, 2)}:${pad(seconds % 60n, 2)}${fraction}`;
 }
 
+export function isInfinite(timestamp: bigint): boolean {
+  return timestamp === INFINITE_TIMESTAMP || timestamp === -INFINITE_TIMESTAMP;
+}
+
 export function formatTimestamp(microseconds: bigint, zone: string): string {
-  if (microseconds === INFINITE_TIMESTAMP) return 'infinity';
-  if (microseconds === -INFINITE_TIMESTAMP) return '-infinity';
+  if (isInfinite(microseconds)) return microseconds < 0n ? '-infinity' : 'infinity';
   const ofDay = ((microseconds % MICROSECONDS_PER_DAY) + MICROSECONDS_PER_DAY) % MICROSECONDS_PER_DAY;
   return `${formatDate(Number((microseconds - ofDay) / MICROSECONDS_PER_DAY))} ${formatTime(ofDay)}${zone}`;
+}
+
+export function formatNanoseconds(nanoseconds: bigint): string {
+  if (isInfinite(nanoseconds)) return formatTimestamp(nanoseconds, '');
+  const second = 1_000_000_000n;
+  const fraction = ((nanoseconds % second) + second) % second;
+  return formatTimestamp((nanoseconds - fraction) / 1000n, `.${pad(fraction, 9)}`.replace(/\.?0*$/, ''));
 }
 
 export function formatInterval(interval: bigint): string {

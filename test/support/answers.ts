@@ -19,7 +19,8 @@ function sqlTypeOf(type) {
   if (DataType.isStruct(type)) return structTypeOf(type.children);
   if (DataType.isInt(type)) return (type.isSigned ? '' : 'U') + INTEGER_NAMES[type.bitWidth];
   if (DataType.isDecimal(type)) return `DECIMAL(${type.precision},${type.scale})`;
-  if (DataType.isTimestamp(type)) return type.timezone ? 'TIMESTAMP WITH TIME ZONE' : 'TIMESTAMP';
+  if (DataType.isTimestamp(type))
+    return type.timezone ? 'TIMESTAMP WITH TIME ZONE' : `TIMESTAMP${['_S', '_MS', '', '_NS'][type.unit]}`;
   if (DataType.isTime(type)) return 'TIME';
   if (DataType.isInterval(type)) return 'INTERVAL';
   if (DataType.isDate(type)) return 'DATE';

@@ -32,6 +32,9 @@ const TYPES = {
   TIME: [['00:00:00', '24:00:00', '23:59:59.999999', '00:30:00', '23:30:00', '12:00:00'], 'INTERVAL 1 HOUR'],
   TIMESTAMP: [MOMENTS, 'INTERVAL 1 HOUR'],
   TIMESTAMPTZ: [MOMENTS, 'INTERVAL 1 HOUR'],
+  TIMESTAMP_S: [MOMENTS, 'INTERVAL 1 HOUR'],
+  TIMESTAMP_NS: [[...MOMENTS, '1970-01-01 00:00:00.000000001']],
+  "ENUM('z', '', 'a', 'unused', 'Z')": [['a', 'z', '', 'Z']],
   INTERVAL: [['1 day', '24 hours', '1 month', '30 days', '720 hours', '0 days', '1 day -24 hours', '-1 microsecond']],
   UUID: [['0', '7', '8', 'f', 'F'].map((digit) => digit.repeat(32))],
 };

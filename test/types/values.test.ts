@@ -159,7 +159,7 @@ test.each([
   ["date_trunc('day', 1)", 'BINDER', 'date_trunc(VARCHAR, TIMESTAMP)'],
   ["now() AT TIME ZONE 'Europe/Paris'", 'UNSUPPORTED', "other than 'UTC'"],
   ['1::BIGNUM', 'UNSUPPORTED', 'BIGNUM'],
-  ['NULL::TIMESTAMP(3)', 'UNSUPPORTED', 'precision'],
+  ['NULL::TIMESTAMPTZ(3)', 'UNSUPPORTED', 'precision'],
 ])('%s is refused', async (expression, code, words) => {
   const db = await openForTest();
   await expect(db.rows(`SELECT ${expression}`)).rejects.toMatchObject(refusal(code, words));

@@ -28,4 +28,6 @@ export const NUMBER: AggregateParameter = {
 export const REAL = castParameter({ ...NUMBER, text: 'DOUBLE' }, DOUBLE);
 export const TRUTH_VALUE = castParameter(oneOf('BOOLEAN'), BOOLEAN);
 export const DATE_AS_TIMESTAMP = castParameter(oneOf('DATE'), TIMESTAMP);
+export const RESCALED = oneOf('TIMESTAMP_S', 'TIMESTAMP_MS', 'TIMESTAMP_NS');
+export const RESCALED_AS_TIMESTAMP = castParameter(RESCALED, TIMESTAMP);
 export const MOMENT = oneOf('TIME', 'TIMESTAMP', 'TIMESTAMPTZ');

@@ -15,6 +15,8 @@ import {
   MOMENT,
   NUMBER,
   oneOf,
+  RESCALED,
+  RESCALED_AS_TIMESTAMP,
   WIDE_INTEGERS,
 } from './parameters.js';
 import type { Reading } from './state.js';
@@ -80,6 +82,8 @@ function interpolating(...fraction: AggregateParameter[]): AggregateOverload[] {
     quantile(oneOf('DECIMAL'), Blend.Truncate, ...fraction),
     quantile(DATE_AS_TIMESTAMP, Blend.Round, ...fraction),
     quantile(MOMENT, Blend.Round, ...fraction),
+    // As in DuckDB, only their median keeps the unit.
+    quantile(fraction.length > 0 ? RESCALED_AS_TIMESTAMP : RESCALED, Blend.Round, ...fraction),
   ];
 }
 

@@ -31,6 +31,7 @@ import {
   NUMBER,
   oneOf,
   REAL,
+  RESCALED_AS_TIMESTAMP,
   TRUTH_VALUE,
   WIDE_INTEGERS,
 } from './parameters.js';
@@ -205,6 +206,7 @@ export const SUMS: readonly AggregateFunction[] = [
     [
       fromSum(NUMBER, readAverages, DOUBLE),
       fromSum(DATE_AS_TIMESTAMP, readTimestampAverages),
+      fromSum(RESCALED_AS_TIMESTAMP, readTimestampAverages),
       fromSum(MOMENT, readTimestampAverages),
       fromSum(oneOf('INTERVAL'), readIntervalAverages),
     ],

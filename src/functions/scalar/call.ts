@@ -13,7 +13,7 @@ const PREFERRED: readonly ScalarParameter[] = ['BIGINT', 'INTEGER', 'HUGEINT', '
 /** Far enough apart that fewer casts always win, and that a literal adapts before anything is cast. */
 const LITERAL_COST = 10;
 const CAST_COST = 100;
-const KINDS: readonly ScalarParameter[] = ['ANY', 'DECIMAL', 'LIST', 'ARRAY', 'MAP', 'STRUCT', 'TUPLE'];
+const KINDS: readonly ScalarParameter[] = ['ANY', 'DECIMAL', 'ENUM', 'LIST', 'ARRAY', 'MAP', 'STRUCT', 'TUPLE'];
 
 /** Whether the parameter names one type, and not a kind of types. */
 function isPlain(parameter: ScalarParameter): parameter is SimpleTypeName {

@@ -6,10 +6,10 @@ import {
   BIGINT,
   DOUBLE,
   INTERVAL,
+  isAnyTimestamp,
   isDateType,
   isInteger,
   isNullType,
-  isTimestamp,
   TIMESTAMP,
   TIMESTAMPTZ,
 } from '../../types/sql-type.js';
@@ -71,7 +71,7 @@ function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): S
       itemAt: (position) => call('+', [start, call('*', [position, step])]),
     };
   }
-  const isMoment = ({ type }: Expr): boolean => isTimestamp(type) || isDateType(type);
+  const isMoment = ({ type }: Expr): boolean => isAnyTimestamp(type) || isDateType(type);
   if (args.length === 3 && args.some(isMoment) && ['INTERVAL', 'VARCHAR'].includes(args[2].type.name))
     return timeSeries(includesStop, args);
   const forms = `${name}(stop), ${name}(start, stop) or ${name}(start, stop, step)`;

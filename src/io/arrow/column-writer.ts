@@ -1,8 +1,8 @@
-import type { Data, DataType, Utf8 } from 'apache-arrow';
+import type { Data, DataType, Utf8, Vector } from 'apache-arrow';
 import { formatText } from '../../expr/text-conversion.js';
 import { MorselError } from '../../types/errors.js';
 import type { Column, ListType, SqlType } from '../../types/sql-type.js';
-import { formatValue, partTypesOf, traitsOf, widthOf } from '../../types/sql-type.js';
+import { formatValue, isEnum, partTypesOf, traitsOf, widthOf } from '../../types/sql-type.js';
 import type { ArrowForm } from '../../types/type-traits.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { checkElementCount, unpackLists } from '../../wasm/lists.js';
@@ -23,6 +23,15 @@ const WIDTHS = { bits: 1, float32: 4, interval: 16, bytes: 4, text: 48, list: 4,
 export function arrowWidthOf(type: SqlType): number {
   const { packing } = traitsOf(type).arrow;
   return typeof packing === 'number' ? packing : WIDTHS[packing];
+}
+
+const dictionaries = new WeakMap<SqlType, Vector>();
+
+/** All the batches of an ENUM share its labels, since an IPC file can hold only one dictionary for a column. */
+function dictionaryOf(arrow: ArrowModule, type: SqlType): Vector | undefined {
+  if (isEnum(type) && !dictionaries.has(type))
+    dictionaries.set(type, arrow.vectorFromArray(type.labels, new arrow.Utf8()));
+  return dictionaries.get(type);
 }
 
 /** Collects one column of a batch, in Arrow's layout. */
@@ -68,8 +77,9 @@ export class ColumnWriter {
     // Even a column of no strings or lists has an offset.
     const valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
     const children = this.parts.map((part, position) => part.take(arrow, type.children[position].type));
+    const dictionary = dictionaryOf(arrow, this.column.type);
     // Each type takes what it needs of these, and views the bytes in its own way.
-    const properties = { length, nullCount, nullBitmap, valueOffsets, data, children, child: children[0] };
+    const properties = { length, nullCount, nullBitmap, valueOffsets, data, dictionary, children, child: children[0] };
     return arrow.makeData({ type: type as Utf8, ...properties });
   }
 

@@ -1,7 +1,8 @@
 import { StringViewLayout } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import type { DecimalType, SqlType } from '../../types/sql-type.js';
-import { formatValue, isDateType, traitsOf, widthOf } from '../../types/sql-type.js';
+import { formatValue, fractionDigitsOf, isDateType, traitsOf, widthOf } from '../../types/sql-type.js';
+import { isInfinite } from '../../types/value-text.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readBytes, readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
@@ -67,10 +68,13 @@ function decimalReaderOf(type: DecimalType, { bigints, decimals }: RowOptions): 
 
 function millisecondsAt(heap: Heap, { type, data }: FlatVector, row: number): number {
   if (isDateType(type)) return heap.i32[(data >>> 2) + row] * MS_PER_DAY;
-  const microseconds = numberAt(heap, data + row * 8);
-  if (Number.isSafeInteger(microseconds)) return Math.floor(microseconds / 1000);
-  const exact = heap.i64[(data >>> 3) + row];
-  return Number((exact < 0n ? exact - 999n : exact) / 1000n);
+  const units = numberAt(heap, data + row * 8);
+  const digits = fractionDigitsOf(type);
+  if (digits <= 3) return units * POWERS_OF_TEN[3 - digits];
+  const perMillisecond = POWERS_OF_TEN[digits - 3];
+  if (Number.isSafeInteger(units)) return Math.floor(units / perMillisecond);
+  const [exact, divisor] = [heap.i64[(data >>> 3) + row], BigInt(perMillisecond)];
+  return isInfinite(exact) ? Infinity : Number((exact < 0n ? exact - divisor + 1n : exact) / divisor);
 }
 
 const readDate: CellReader = (heap, vector, row) => {

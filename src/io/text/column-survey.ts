@@ -13,7 +13,7 @@ import {
   READS_WITH_POINT,
 } from '../../bindings/generated.js';
 import { parseText, zeroTerminated } from '../../expr/text-conversion.js';
-import { isDateType, isNumeric, isTimestamp, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
+import { isAnyTimestamp, isDateType, isNumeric, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
@@ -111,6 +111,6 @@ export class ColumnSurvey {
     const optional = (timestampFormat ? READS_AS_FORMATTED : 0) | (hasWideIntegers ? READS_AS_WIDE_INTEGER : 0);
     if (!type) return READS_AS_BOOLEAN | READS_AS_BIGINT | READS_AS_TIME | marks | dates | optional;
     if (isNumeric(type)) return marks;
-    return isDateType(type) || (isTimestamp(type) && !timestampFormat) ? dates : 0;
+    return isDateType(type) || (isAnyTimestamp(type) && !timestampFormat) ? dates : 0;
   }
 }

@@ -18,9 +18,9 @@ import {
   DATE,
   DOUBLE,
   decimal,
+  isAnyTimestamp,
   isBoolean,
   isText,
-  isTimestamp,
   MAX_DECIMAL_PRECISION,
   type SqlType,
   TIME,
@@ -92,7 +92,7 @@ export function columnsOf(
     const isBlank = !survey.declaredType && !survey.saw(SAW_VALUE | SAW_SPACES) && survey.readings !== 0;
     const { timestampFormat } = options;
     if (isText(type) || isBoolean(type)) return { name, type, isBlank, spelling: { trimsBooleans: true } };
-    if (survey.readings & READS_AS_FORMATTED || (timestampFormat && survey.declaredType && isTimestamp(type)))
+    if (survey.readings & READS_AS_FORMATTED || (timestampFormat && survey.declaredType && isAnyTimestamp(type)))
       return { name, type, spelling: { timestampFormat } };
     if (survey.datePatterns.length)
       return { name, type, spelling: { datePattern: datePatternOf(survey, filePatterns, options) } };

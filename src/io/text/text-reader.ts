@@ -1,5 +1,5 @@
 import { parseText } from '../../expr/text-conversion.js';
-import { isDateType, isNumeric, isTimestamp, typeText } from '../../types/sql-type.js';
+import { isAnyTimestamp, isDateType, isNumeric, typeText } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -15,7 +15,7 @@ function adviceFor({ type, spelling }: SurveyedColumn, value: string): string {
   if (type.name === 'TIMESTAMP' && /:\d\d(\.\d+)? ?[-+]\d\d/.test(value))
     return 'TIMESTAMP has no time zone, so read the column as TIMESTAMPTZ';
   if (isDateType(type)) return 'If dates are written another way, give dateformat';
-  if (isTimestamp(type)) return 'If it is written another way, give dateformat or timestampformat';
+  if (isAnyTimestamp(type)) return 'If it is written another way, give dateformat or timestampformat';
   if (isNumeric(type) && /^\s*-?\d*[.,]\d+\s*$/.test(value) && !value.includes(spelling.decimalMark ?? '.'))
     return 'If the decimal mark is another, give decimal_separator';
   if (isNumeric(type) && /\d[., ']\d{3}/.test(value)) return 'If digits are grouped, give thousands';

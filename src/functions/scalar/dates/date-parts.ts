@@ -211,9 +211,8 @@ export const DATE_PARTS: readonly ScalarFunction[] = [
     ),
     ...fromMicroseconds('//', [TIME, INTERVAL]),
   ]),
-  scalar(
-    'epoch_ns',
-    doc('Nanoseconds since 1970.', "epoch_ns(TIMESTAMP '2024-02-29 13:45:30.5')"),
-    fromMicroseconds('*', [TIMESTAMP, TIME, INTERVAL]),
-  ),
+  scalar('epoch_ns', doc('Nanoseconds since 1970.', "epoch_ns(TIMESTAMP '2024-02-29 13:45:30.5')"), [
+    ...fromMicroseconds('*', [TIMESTAMP, TIME, INTERVAL]),
+    { ...ofFinite(BIGINT, copy), parameters: ['TIMESTAMP_NS'] },
+  ]),
 ];

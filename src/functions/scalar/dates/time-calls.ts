@@ -41,11 +41,12 @@ export function withoutInfinite(call: Invocation, drop: (validity: Pointer) => v
   if (call.kernels.countBits(call.validity, call.count) === call.count) call.validity = 0;
 }
 
-/** Makes the result NULL where a TIMESTAMP argument is infinite. */
+/** Makes the result NULL where a TIMESTAMP or TIMESTAMP_NS argument is infinite. */
 export function dropInfinite(call: Invocation): void {
   withoutInfinite(call, (validity) => {
     for (const { type, data } of call.args)
-      if (type.name === 'TIMESTAMP') call.kernels.dropInfinite(data, validity, call.count);
+      if (type.name === 'TIMESTAMP' || type.name === 'TIMESTAMP_NS')
+        call.kernels.dropInfinite(data, validity, call.count);
   });
 }
 

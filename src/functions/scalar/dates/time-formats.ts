@@ -4,7 +4,7 @@ import type { Invocation } from '../../../expr/invocation.js';
 import type { Step } from '../../../expr/time-format.js';
 import { compileFormat, storeFormat } from '../../../expr/time-format.js';
 import { MorselError } from '../../../types/errors.js';
-import { TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
+import { TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
 import { readValue } from '../../../wasm/values.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
@@ -20,7 +20,7 @@ function print(call: Invocation, format: string): void {
   const { kernels, args, count, out, scratch } = call;
   const [steps, stepCount] = storeFormat(scratch, format, args[0].type.name === 'TIMESTAMPTZ' ? 'UTC' : '');
   const bytes = scratch.allocate(count * Math.max(stepCount, 1) * MAX_STEP_BYTES);
-  kernels.printTimestamps(steps, stepCount, args[0].data, count, bytes, out);
+  kernels.printTimestamps(steps, stepCount, args[0].data, args[0].type.name === 'TIMESTAMP_NS', count, bytes, out);
 }
 
 /** Gives the format's steps, if it is known yet. */
@@ -64,7 +64,7 @@ export const TIME_FORMATS: readonly ScalarFunction[] = [
     'strftime',
     doc('As text, by a format.', "strftime(DATE '2024-02-29', '%d %b %Y')"),
     inEitherOrder(
-      [TIMESTAMP, TIMESTAMPTZ].map(({ name }) => ({
+      [TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS].map(({ name }) => ({
         parameters: [name, 'VARCHAR'],
         result: bindPrint,
         run: (call) => print(call, formatOf(call)),
