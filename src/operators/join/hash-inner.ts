@@ -109,6 +109,13 @@ export class HashInner implements InnerSide {
     return rows.select(new Selection(positions, count, scratch)).columns;
   }
 
+  /** The table's one row, if it has just that and every outer row meets it. */
+  soleRow(): readonly FlatVector[] | undefined {
+    const { keys, alternatives, bounds, table } = this.spec;
+    const isSole = this.table.rowCount === 1 && keys.length === 0 && !alternatives && !bounds && !table.afterwards;
+    return isSole ? this.rows?.columns.map((column) => column.flat()) : undefined;
+  }
+
   /** Each of the `dop` drivers calls this once, after its last outer row. The last gets the rows that are to follow. */
   finishProbing(dop: number): number {
     const isLast = this.heap.atomicAdd(this.table.shared + SharedTable.finishedProbers, 1) === dop - 1;

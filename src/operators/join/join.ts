@@ -4,11 +4,13 @@ import { type DriverContext, Operator, type OperatorFactory } from '../../pipeli
 import { Chunk } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { nullVector } from '../../wasm/values.js';
+import type { FlatVector } from '../../wasm/vector.js';
 import { BatchJoin, type JoinContext } from './batch-join.js';
 import { HashInner } from './hash-inner.js';
 import { IndexInner } from './index-inner.js';
 import type { JoinSpec } from './join-spec.js';
 import { OuterBatches } from './outer-batches.js';
+import { joinWithSoleRow, suitsSoleRow } from './sole-row-join.js';
 
 /** A resumable state machine: it takes a batch of outer rows, probes the inner side once for all of them, and emits. */
 class Join extends Operator {
@@ -23,6 +25,7 @@ class Join extends Operator {
   private readonly batches: OuterBatches;
   private context?: JoinContext;
   private joining?: BatchJoin;
+  private soleRow?: readonly FlatVector[];
   /** Nothing can match, and only matches count. Being finished from the start retires the outer scan. */
   private isFutile = false;
   /** Where inner rows are put out after the outer ones, these are those that this driver has yet to look at. */
@@ -59,7 +62,9 @@ class Join extends Operator {
       pairScratch: new Scratch(heap, query.arena),
     };
     this.isFutile = inner.isEmpty && (spec.outcome === 'inner' || spec.outcome === 'semi' || spec.outcome === 'none');
-    if (inner instanceof HashInner && inner.noteMatches) this.afterwards = { inner, next: 0 };
+    if (!(inner instanceof HashInner)) return;
+    if (inner.noteMatches) this.afterwards = { inner, next: 0 };
+    if (suitsSoleRow(spec)) this.soleRow = inner.soleRow();
   }
 
   override hasOutput(): boolean {
@@ -90,6 +95,7 @@ class Join extends Operator {
     if (!this.joining && context) {
       context.batchScratch.reset();
       const outer = this.batches.take(context.batchScratch);
+      if (outer && this.soleRow) return joinWithSoleRow(outer, this.soleRow, context, scratch);
       this.joining = outer && new BatchJoin(outer, context);
     }
     const chunk = this.joining?.next(scratch);
