@@ -94,3 +94,15 @@ test('a first step neither overflows nor fails where the whole grouping would no
   ]);
   await expect(arrays(db, `SELECT sum(n), max(name) ${rows} WHERE n > 0`)).rejects.toThrow('Overflow in sum');
 });
+
+test('a first step joins its inputs by the equalities that others imply', async () => {
+  const work = await checkedWork(`SELECT a.name, sum(units + length(b.name)) FROM sales s, items a, items b
+    WHERE s.item = a.item AND b.item = a.item GROUP BY a.name`);
+  expect(work.drivers('').reduce((sum, { counters }) => sum + (counters.candidates ?? 0), 0)).toBe(40000 + 50);
+});
+
+test('a subquery under an OR marks the small table whose column it tests', async () => {
+  const work = await checkedWork(`SELECT count(*) FROM sales JOIN items USING (item)
+    WHERE units < 9 OR name IN (SELECT name FROM items WHERE item = 3)`);
+  expect(work.total('HashJoin mark', 'rows')).toBe(50);
+});

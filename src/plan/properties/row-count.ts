@@ -17,12 +17,13 @@ import { jointSelectivity, scanSelectivity } from './selectivity.js';
 /** However many rows seem to have a match, an anti join is taken to keep this share. */
 const MIN_ANTI_SHARE = 0.1;
 
-/** How many rows a semi, an anti or a left join gives for each of its left rows. */
+/** How many rows a semi, an anti, a mark or a left join gives for each of its left rows. */
 export function keptShareOf(
   context: PlanContext,
   { type, left, right, conditions, test }: JoinNode,
   leftRows: number,
 ): number {
+  if (type === 'mark') return 1;
   const rightRows = estimateRows(context, right);
   const terms = test ? [...conditions, test] : conditions;
   const matchesPerRow = rightRows * jointSelectivity(context, terms, Math.max(leftRows, rightRows), [left, right]);

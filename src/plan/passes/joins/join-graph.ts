@@ -24,11 +24,11 @@ export interface PartialJoin extends CostedPlan {
   readonly neighbours: InputSet;
 }
 
-/** Neighbouring inner, semi, anti and left joins, which may run in any order. Their inputs are planned already. */
+/** Neighbouring inner, semi, anti, mark and left joins, which may run in any order. Their inputs are planned already. */
 export interface JoinRegion {
   readonly inputs: LogicalNode[];
   readonly conditions: Expr[];
-  /** The semi, anti and left joins, which test rows against their right sides. Their left sides mean nothing here. */
+  /** All but the inner joins. They test rows against their right sides. Their left sides mean nothing here. */
   readonly tests: JoinNode[];
 }
 
@@ -48,6 +48,15 @@ interface Condition {
 
 export function setOf(leaves: readonly PartialJoin[]): InputSet {
   return leaves.reduce((set, { inputs }) => set | inputs, 0n);
+}
+
+/** The columns that a join adds to those of its left side. */
+export function addedBy({ type, right, mark }: JoinNode): Set<ColumnId> {
+  return givesPairs(type) ? outputOf(right) : new Set(mark === undefined ? [] : [mark]);
+}
+
+export function isPlainEquality(expr: Expr): boolean {
+  return expr.kind === 'compare' && expr.operator === '=' && expr.args.every(({ kind }) => kind === 'column');
 }
 
 function has(set: InputSet, subset: InputSet): boolean {
@@ -88,9 +97,8 @@ export class JoinGraph {
     const plans = [...nodes, ...tests.map(({ right }) => right)].map((node) => costInput(context, node));
     for (const [position, node] of nodes.entries())
       for (const id of outputOf(node)) this.inputOf.set(id, 1n << BigInt(position));
-    for (const [position, { type, right }] of tests.entries())
-      if (givesPairs(type))
-        for (const id of outputOf(right)) this.inputOf.set(id, 1n << BigInt(nodes.length + position));
+    for (const [position, test] of tests.entries())
+      for (const id of addedBy(test)) this.inputOf.set(id, 1n << BigInt(nodes.length + position));
     const rowsOf = (inputs: InputSet): number =>
       Math.max(
         1,
@@ -100,9 +108,7 @@ export class JoinGraph {
     // Those that can fail keep the order that they were written in, since one may guard the next.
     for (const expr of sortedBy(region.conditions, (term) => (canFail(term) ? '' : describeIn(context, term)))) {
       const inputs = this.inputsOf([expr]);
-      const isPlainEquality =
-        expr.kind === 'compare' && expr.operator === '=' && expr.args.every(({ kind }) => kind === 'column');
-      if (isPlainEquality) this.unite([...columnsOf(expr)], rowsOf);
+      if (isPlainEquality(expr)) this.unite([...columnsOf(expr)], rowsOf);
       else this.conditions.push({ expr, inputs, share: this.shareOf(expr, inputs, rowsOf(inputs)) });
     }
     for (const [position, join] of tests.entries()) {
@@ -135,7 +141,8 @@ export class JoinGraph {
     const rowCount = test ? Math.max(1, left.rowCount * test.share) : this.rowCountOf(inputs);
     const { node, cost, source } = joinPlans(this.context, join, left, right, rowCount);
     const hasColumn = (id: ColumnId): boolean => ((this.inputOf.get(id) ?? 0n) & inputs) !== 0n;
-    const neighbours = test && !givesPairs(test.join.type) ? left.neighbours : left.neighbours | right.neighbours;
+    const neighbours =
+      test?.join.type === 'semi' || test?.join.type === 'anti' ? left.neighbours : left.neighbours | right.neighbours;
     return { node, rowCount, cost, source, hasColumn, inputs, neighbours };
   }
 

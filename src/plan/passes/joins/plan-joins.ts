@@ -1,12 +1,12 @@
 import type { Expr } from '../../../expr/expr.js';
-import { filtered, type JoinNode, type LogicalNode, mapChildren, readsAny, readsOnly } from '../../logical.js';
+import { exprsOf, filtered, type JoinNode, type LogicalNode, mapChildren, readsAny, readsOnly } from '../../logical.js';
 import { partition } from '../../partition.js';
 import type { PlanContext } from '../../plan-context.js';
 import { outputOf } from '../../properties/columns.js';
 import { isNodeVolatile, nodeCanFail } from '../../properties/failure.js';
 import { estimateRows } from '../../properties/row-count.js';
 import { costInput } from './costed-plan.js';
-import { JoinGraph, type JoinRegion, setOf } from './join-graph.js';
+import { addedBy, JoinGraph, type JoinRegion, setOf } from './join-graph.js';
 import { joinPlans } from './join-method.js';
 import { orderJoins } from './join-order.js';
 
@@ -19,11 +19,12 @@ function isMovableFilter(node: LogicalNode): node is LogicalNode & { kind: 'filt
   return node.kind === 'filter' && isMovable(node.child) && !isNodeVolatile(node);
 }
 
-/** A left join can run at any time after its left columns are there, unless a condition above reads its right side. */
-function isFreeLeftJoin(node: LogicalNode, above: readonly Expr[]): node is JoinNode & { type: 'left' } {
-  if (node.kind !== 'join' || node.type !== 'left' || node.conditions.length === 0) return false;
-  const rightIds = outputOf(node.right);
-  const isRead = above.some((condition) => readsAny(condition, (id) => rightIds.has(id)));
+/** A left or a mark join can run once its left columns are there, unless a condition above reads those that it adds. */
+function isFreeLeftJoin(node: LogicalNode, above: readonly Expr[]): node is JoinNode & { type: 'left' | 'mark' } {
+  if (node.kind !== 'join' || (node.type !== 'left' && node.type !== 'mark') || exprsOf(node).length === 0)
+    return false;
+  const added = addedBy(node);
+  const isRead = above.some((condition) => readsAny(condition, (id) => added.has(id)));
   return !isRead && !nodeCanFail(node) && !isNodeVolatile(node);
 }
 
@@ -46,8 +47,8 @@ function collect(node: LogicalNode, region: JoinRegion, above: readonly Expr[], 
 }
 
 /**
- * The inner, semi and anti joins from this node down, if it is one of them, and with `takesLeftJoins` the left joins
- * that can move too. `prepare` replaces each of their inputs.
+ * The inner, semi and anti joins from this node down, if it is one of them, and with `takesLeftJoins` the left and mark
+ * joins that can move too. `prepare` replaces each of their inputs.
  */
 export function regionAt(
   top: LogicalNode,

@@ -29,7 +29,7 @@ import { estimateRows } from '../../properties/row-count.js';
 import { isInequality, RANGE_SELECTIVITY } from '../../properties/selectivity.js';
 import { ignoresRepeats, inTwoSteps, safeTwoStepsOf, twoStepsOf } from '../../two-steps.js';
 import { estimateJoins, joined, regionAt } from '../joins/plan-joins.js';
-import { columnsIn, isWithin } from './choose-inputs.js';
+import { columnsIn, conditionsAround, isWithin } from './choose-inputs.js';
 
 /** Sorting a row, and taking it through a window, costs about as much as making and grouping so many pairs. */
 const PAIRS_PER_SORTED_ROW = 8;
@@ -51,7 +51,10 @@ function splitsOf(node: LogicalNode): Sides[] {
   return region.inputs.flatMap((input): Sides[] => {
     const others = region.inputs.filter((other) => other !== input);
     const [own, otherIds] = [outputOf(input), columnsIn(others)];
-    const [conditions, otherConditions] = partition(region.conditions, (term) => !readsOnly(term, otherIds));
+    const [conditions, otherConditions] = partition(
+      conditionsAround(region, otherIds),
+      (term) => !readsOnly(term, otherIds),
+    );
     const [tests, otherTests] = partition(region.tests, (test) => isWithin(exprsOf(test), own, all));
     if (!otherTests.every((test) => isWithin(exprsOf(test), otherIds, all))) return [];
     // Either side now meets the rows that the other would have dropped.

@@ -19,7 +19,7 @@ import { ignoresRepeats, inTwoSteps, safeTwoStepsOf } from '../../two-steps.js';
 import { joined, regionAt } from '../joins/plan-joins.js';
 import { isConstant } from '../simplify.js';
 import type { Demand } from './choose-inputs.js';
-import { chooseInputs, columnsIn, firstStepKeys, isWithin } from './choose-inputs.js';
+import { chooseInputs, columnsIn, conditionsAround, firstStepKeys, isWithin } from './choose-inputs.js';
 
 /** A call that is made in two steps. */
 interface Split {
@@ -96,7 +96,9 @@ export function beforeJoins(context: PlanContext, node: AggregateNode): LogicalN
   const { inputs, groupCount } = choice;
 
   const [own, all] = [columnsIn(inputs), columnsIn(region.inputs)];
-  const [conditions, laterConditions] = partition(region.conditions, (condition) => readsOnly(condition, own));
+  const [conditions, laterConditions] = partition(conditionsAround(region, own), (condition) =>
+    readsOnly(condition, own),
+  );
   const [tests, laterTests] = partition(region.tests, (test) => isWithin(exprsOf(test), own, all));
   // The keys keep their ids, so what reads them above needs no change.
   const first = new Grouping(context);

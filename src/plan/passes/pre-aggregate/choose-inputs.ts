@@ -1,8 +1,11 @@
+import { compare } from '../../../expr/conditions.js';
 import type { Expr } from '../../../expr/expr.js';
 import { columnsOf, columnsOfAll } from '../../../expr/expr.js';
 import { isString } from '../../../types/sql-type.js';
+import { sameExpr } from '../../computed.js';
 import type { ColumnId, LogicalNode } from '../../logical.js';
-import { exprsOf, readsAny } from '../../logical.js';
+import { exprsOf, readsAny, readsOnly } from '../../logical.js';
+import { partition } from '../../partition.js';
 import type { PlanContext } from '../../plan-context.js';
 import { outputOf } from '../../properties/columns.js';
 import { combinationCountOf, distinctDraws } from '../../properties/combinations.js';
@@ -10,7 +13,7 @@ import { distinctCountOf } from '../../properties/distinct-count.js';
 import { canDetermine } from '../../properties/keys.js';
 import { estimateRows } from '../../properties/row-count.js';
 import type { InputSet, JoinRegion, PartialJoin } from '../joins/join-graph.js';
-import { JoinGraph, setOf } from '../joins/join-graph.js';
+import { isPlainEquality, JoinGraph, setOf } from '../joins/join-graph.js';
 
 // Costs are in nanoseconds for each row, roughly.
 const JOIN = 12;
@@ -51,11 +54,32 @@ export function columnsIn(inputs: readonly LogicalNode[]): Set<ColumnId> {
   return inputs.reduce((ids, input) => outputOf(input, ids), new Set<ColumnId>());
 }
 
+/**
+ * The region's conditions, in which each class of equal columns is joined through one of those that are `own`. So the
+ * own columns are equated among themselves, however the query wrote it, and one stands for them all.
+ */
+export function conditionsAround({ conditions }: JoinRegion, own: ReadonlySet<ColumnId>): Expr[] {
+  const [equalities, others] = partition(conditions, isPlainEquality);
+  let classes: Expr[][] = [];
+  for (const { args } of equalities) {
+    const [met, rest] = partition(classes, (members) =>
+      members.some((member) => args.some((arg) => sameExpr(arg, member))),
+    );
+    const members = met.flat();
+    classes = [...rest, [...members, ...args.filter((arg) => !members.some((member) => sameExpr(arg, member)))]];
+  }
+  const equated = classes.flatMap((members) => {
+    const [first, ...rest] = partition(members, (member) => readsOnly(member, own)).flat();
+    return rest.map((member) => compare('=', first, member));
+  });
+  return [...equated, ...others];
+}
+
 /** The keys of a first step over these inputs: their columns that the other joins or the second step read. */
 export function firstStepKeys(region: JoinRegion, inputs: readonly LogicalNode[], demand: Demand): ColumnId[] {
   const [own, all] = [columnsIn(inputs), columnsIn(region.inputs)];
   const read = new Set(demand.readAfterwards);
-  for (const exprs of [...region.conditions.map((condition) => [condition]), ...region.tests.map(exprsOf)])
+  for (const exprs of [...conditionsAround(region, own).map((condition) => [condition]), ...region.tests.map(exprsOf)])
     if (!isWithin(exprs, own, all)) columnsOfAll(exprs, read);
   return [...read].filter((id) => own.has(id));
 }
