@@ -111,3 +111,17 @@ test('a grouping by the columns of one table has no more groups than that has ro
   const plan = await planOf(db, 'FROM (SELECT x, y, count(*) FROM facts JOIN keys USING (k) GROUP BY ALL), range(2)');
   expect(plan).toMatch(/BlockNestedLoopJoin inner, estimated rows 200\n/);
 });
+
+test('a small table filters the scan of a large one, even where the joins before it seem to leave few rows', async () => {
+  const db = await openForTest(
+    {},
+    `CREATE TABLE tags AS SELECT range AS tag, 'tag ' || range AS name FROM range(50000);
+    CREATE TABLE kinds (kind BIGINT PRIMARY KEY, label BIGINT); INSERT INTO kinds SELECT range, range FROM range(100);
+    CREATE TABLE facts AS SELECT CASE WHEN range % 2 = 1 THEN range % 50000 ELSE 0 END AS tag, range // 2 % 100 AS kind
+    FROM range(4000000)`,
+  );
+  const sql =
+    "SELECT count(*) FROM facts JOIN tags USING (tag) JOIN kinds USING (kind) WHERE name = 'tag 0' AND label = 7";
+  const { result, total } = await workOf(db, sql);
+  expect([result, total('Scan facts', 'rows')]).toEqual([[[20000]], 20000]);
+});

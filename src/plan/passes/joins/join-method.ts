@@ -38,6 +38,11 @@ const MERGE_STEP = 20;
 const SKIPPED_KEY = 1.5;
 /** A merge gallops over the keys that it skips, and past this many for each outer row, searching together is quicker. */
 const MAX_MERGE_GAP = 256;
+/**
+ * What joins leave of a large input can be a thousand times its estimate, and a hash table bears that better, since it
+ * filters the scans too. So a small share of the work so far is worth spending on one.
+ */
+const INSURED_SHARE = 0.05;
 /** Reading a match's columns: from its neighbour's cache line, or from anywhere. */
 const NEARBY_FETCH = 4;
 const SCATTERED_FETCH = 15;
@@ -152,7 +157,8 @@ function indexOptions(left: CostedPlan, scan: ScanNode, indexProbe: IndexProbe):
   const readsMost = match.rowCount > MAX_NEARBY_MATCHES && left.rowCount * match.rowCount * 2 > scan.table.rowCount;
   const fetch =
     (match.index.isPrimary && !readsMost ? NEARBY_FETCH : SCATTERED_FETCH) + (residual.length > 0 ? PAIR_TEST : 0);
-  const costOf = (probe: number): number => left.cost + left.rowCount * (probe + match.rowCount * fetch);
+  const outerCost = left.cost * (left.node.kind === 'join' ? 1 + INSURED_SHARE : 1);
+  const costOf = (probe: number): number => outerCost + left.rowCount * (probe + match.rowCount * fetch);
   const search = scan.table.rowCount <= CACHED_INDEX_ROWS ? SMALL_INDEX_PROBE : LARGE_INDEX_PROBE;
   const options: Option[] = [{ method: 'index', cost: costOf(search) }];
   const gap = scan.table.rowCount / left.rowCount;
