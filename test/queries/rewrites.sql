@@ -107,6 +107,27 @@ SELECT a.id, t, r FROM a LEFT JOIN b ON x = y LEFT JOIN pairs ON q = b.id JOIN a
 SELECT a.id, t, q FROM a LEFT JOIN b ON y = 2 JOIN pairs ON p = a.id AND q < 5;
 SELECT a.id, t FROM a LEFT JOIN b ON x = y WHERE NOT EXISTS (FROM pairs WHERE p = y);
 
+-- Left joins of which nothing is read, with one match or several
+SELECT a.id FROM a LEFT JOIN b ON x = b.id AND t IS NULL;
+SELECT a.id FROM a LEFT JOIN (SELECT y, count(*) FROM b GROUP BY y) ON x = y;
+SELECT a.id FROM a LEFT JOIN (SELECT y, t FROM b GROUP BY y, t) ON x = y;
+SELECT a.id FROM a LEFT JOIN pairs ON x = p;
+SELECT b.id FROM b LEFT JOIN a ON y IS NOT DISTINCT FROM u;
+SELECT a.id, r FROM a LEFT JOIN b ON x = b.id LEFT JOIN pairs ON p = y AND q = 7;
+
+-- Marks of which only TRUE counts, and others
+SELECT id FROM a WHERE x IN (SELECT y FROM b) OR id = 3;
+SELECT id FROM a WHERE x NOT IN (SELECT y FROM b) OR id = 3;
+SELECT id FROM a WHERE (x IN (SELECT y FROM b) OR id = 3) IS NULL;
+SELECT id, found FROM (SELECT id, x IN (SELECT y FROM b) AS found FROM a) WHERE found OR id > 3;
+SELECT a.id, q FROM a JOIN pairs ON p = x WHERE (x, a.id) IN (SELECT y, id FROM b) OR q > ANY (SELECT y FROM b);
+
+-- A join with one row
+SELECT id, m, t FROM a, (SELECT max(y) AS m, min(t) AS t FROM b);
+SELECT id, m FROM a JOIN (SELECT min(y) AS m FROM b) ON x <> m;
+SELECT id, m FROM a LEFT JOIN (SELECT min(y) AS m FROM b) ON x <> m;
+SELECT id, (SELECT t FROM b WHERE id = 3) AS t, (SELECT t FROM b WHERE id = 5) AS u FROM a;
+
 -- Full joins
 SELECT a.id, b.id FROM a FULL JOIN b ON x = y AND x > 1 AND t IS NULL;
 SELECT a.id, b.id FROM a FULL JOIN b ON x = y WHERE x > 1;

@@ -9,6 +9,7 @@ import { distinctFirst } from './distinct-first.js';
 import { endEarly } from './early-ends.js';
 import { pushAllFilters } from './filter-shared.js';
 import { shareFirstSteps } from './grouping-sets.js';
+import { computeOneSidedTerms } from './joins/one-sided-terms.js';
 import { planJoins } from './joins/plan-joins.js';
 import { markLargeGroupings } from './large-groupings.js';
 import { markLeadingGroups } from './leading-groups.js';
@@ -30,8 +31,10 @@ import { simplifyPlan } from './simplify-plan.js';
 import { readFieldColumns } from './struct-fields.js';
 import { decorrelate } from './subquery/decorrelate.js';
 import { compareWithExtremes } from './subquery/extremes.js';
+import { makePlainMarks } from './subquery/plain-marks.js';
 import { useSummaries } from './summaries.js';
 import { breakTies } from './tie-breakers.js';
+import { dropUnusedJoins } from './unused-joins.js';
 
 /** `result` is the columns that are wanted of the root. */
 type Rewrite = (context: PlanContext, root: LogicalNode, result: readonly ColumnId[]) => LogicalNode;
@@ -62,13 +65,16 @@ const PASSES: readonly Pass[] = [
   { name: 'prune_columns', run: pruneColumns, isRequired: true, takesWholeStatement: true },
   { name: 'partition_aggregates', run: groupPartitions },
   { name: 'early_ends', run: endEarly },
+  { name: 'unused_joins', run: dropUnusedJoins },
   { name: 'anti_joins', run: makeAntiJoins },
+  { name: 'plain_marks', run: makePlainMarks },
   { name: 'semi_joins', run: makeSemiJoins, takesWholeStatement: true },
   { name: 'extremes', run: compareWithExtremes },
   { name: 'linear_sums', run: shareLinearSums },
   { name: 'common_groupings', run: shareGroupings },
   { name: 'pre_aggregate', run: preAggregate },
   { name: 'join_order', run: planJoins },
+  { name: 'one_sided_terms', run: computeOneSidedTerms },
   { name: 'distinct_first', run: distinctFirst },
   // The join order could disturb the order of the rows that this sorts.
   { name: 'ordered_aggregates', run: sortForAggregates, isRequired: true },

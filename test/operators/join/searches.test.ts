@@ -125,7 +125,7 @@ describe('work grows with the rows, and not with their pairs', () => {
 
   test.each([
     'SELECT id, EXISTS (FROM t b WHERE b.lo = a.n) FROM t a WHERE id < 25',
-    'SELECT id FROM t a WHERE id < 25 AND (EXISTS (FROM t b WHERE b.lo = a.id AND b.g <> a.n) OR id = 3)',
+    'SELECT id FROM t a WHERE id < 25 AND (EXISTS (FROM t b WHERE b.lo = a.id AND b.g <> a.n) OR id IN (SELECT hi FROM t))',
   ])('few rows build, and filter the subquery that marks them: %s', async (sql) => {
     const { result, total } = await workOf(await openForTest({}, `${SETUP}; SET chunk_rows = 7`), sql);
     expect(sorted(result)).toEqual(sorted(await askOracle(await oracleForTest(SETUP), sql)));

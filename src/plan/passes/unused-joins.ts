@@ -1,0 +1,30 @@
+import { columnUnder } from '../access/column-comparison.js';
+import { hashKeysIn } from '../access/hash-keys.js';
+import { type ColumnId, type JoinNode, type LogicalNode, mapChildren, scanUnder } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { outputOf, readBy } from '../properties/columns.js';
+import { groupKeysOf } from '../properties/order.js';
+
+/** The sets of columns in which no two of the node's rows agree, unless they hold a NULL. */
+function uniqueKeysOf(node: LogicalNode): (readonly ColumnId[])[] {
+  const scan = scanUnder(node);
+  if (!scan) return [groupKeysOf(node)].filter((ids) => ids.length > 0);
+  const unique = scan.table.schema.indexes.filter(({ isUnique }) => isUnique);
+  return unique.map(({ columns }) => columns.map((column) => scan.ids[column]));
+}
+
+function isUnused(join: JoinNode, read: ReadonlySet<ColumnId>): boolean {
+  if (join.type !== 'left' || [...outputOf(join.right)].some((id) => read.has(id))) return false;
+  const equated = hashKeysIn(join).keys.flatMap(({ right, matchesNull }) => (matchesNull ? [] : columnUnder(right)));
+  return uniqueKeysOf(join.right).some((key) => key.every((id) => equated.includes(id)));
+}
+
+/** Drops the left joins that find at most one match of which nothing is read, as a query of a wide view leaves. */
+export function dropUnusedJoins(_: PlanContext, root: LogicalNode, result: readonly ColumnId[]): LogicalNode {
+  const visit = (node: LogicalNode, above: ReadonlySet<ColumnId>): LogicalNode => {
+    if (node.kind === 'join' && isUnused(node, above)) return visit(node.left, above);
+    const read = readBy(node, new Set(above));
+    return mapChildren(node, (child) => visit(child, read));
+  };
+  return visit(root, new Set(result));
+}
