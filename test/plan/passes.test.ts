@@ -6,13 +6,15 @@ import { askOracle, oracleForTest } from '../support/oracle.js';
 const SETUP = `
   CREATE TABLE big (id INTEGER PRIMARY KEY, k INTEGER, v INTEGER);
   INSERT INTO big SELECT range, range % 7, range * 7919 % 20011 FROM range(20000);
-  CREATE TABLE small AS SELECT range::INTEGER AS k, range % 2 AS odd FROM range(5)`;
+  CREATE TABLE small AS SELECT range::INTEGER AS k, range % 2 AS odd FROM range(5);
+  CREATE TABLE points AS SELECT {'x': k, 'y': odd} AS point FROM small`;
 
 /** For each pass, a query whose plan it changes. */
 const QUERIES = {
   grouping_sets: 'SELECT k, sum(v) FROM big GROUP BY ROLLUP (k)',
   inline_shared: 'WITH w AS (FROM small) SELECT k FROM w',
   simplify: 'SELECT k FROM small WHERE k < 1 + 2',
+  struct_fields: 'SELECT point.y FROM points WHERE point.x = 2',
   narrow_joins: 'SELECT count(*) FROM small s LEFT JOIN big b ON s.k = b.k WHERE b.v > 9',
   push_filters: 'SELECT k FROM (SELECT k, count(*) FROM big GROUP BY k) WHERE k = 3',
   partition_top_n: 'SELECT id FROM big QUALIFY row_number() OVER (PARTITION BY k ORDER BY v) = 1',
