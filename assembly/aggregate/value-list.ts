@@ -1,15 +1,16 @@
 // A group's values, in the order of their arrival, for the aggregates that need them all.
-// An element is 16 bytes as vectors hold them, or else an 8-byte integer in the order of the values.
+// An element is 16 bytes as vectors hold them, or else an 8-byte integer in the order of the values. A wider one
+// is a record, which is copied as it is.
 
 import { copyBytes } from '../memory/bytes';
 import { isValid } from '../vector/bitmap';
-import { Physical, widthOf } from '../vector/physical';
+import { Physical } from '../vector/physical';
 import { wordOf } from './extreme';
 import { stateOf } from './state';
 
 /** The elements follow. */
 @unmanaged
-class ListBlock {
+export class ListBlock {
   next: ListBlock | null;
   bytes: u32;
 }
@@ -39,16 +40,17 @@ export function storeElement(element: usize, physical: Physical, values: usize, 
   else v128.store(element, v128.load(values + (row << 4)));
 }
 
-function append(list: ValueList, physical: Physical, values: usize, row: u32): void {
+function append(list: ValueList, physical: Physical, width: u32, values: usize, row: u32): void {
   const block = changetype<ListBlock>(list.last);
   const element = changetype<usize>(block) + offsetof<ListBlock>() + block.bytes;
-  inline.always(storeElement(element, physical, values, row));
-  block.bytes += max<u32>(widthOf(physical), 8);
+  if (width > 16) copyBytes(element, values + row * width, width);
+  else inline.always(storeElement(element, physical, values, row));
+  block.bytes += width;
   list.count++;
   list.free--;
 }
 
-function link(list: ValueList, first: ListBlock | null, last: ListBlock | null, free: u32): void {
+export function link(list: ValueList, first: ListBlock | null, last: ListBlock | null, free: u32): void {
   if (list.last) changetype<ListBlock>(list.last).next = first;
   else list.first = first;
   list.last = last;
@@ -63,19 +65,19 @@ export function appendToLists(
   groups: usize,
   offset: usize,
   physical: Physical,
+  width: u32,
   values: usize,
   validity: usize,
   count: u32,
   waiting: usize,
 ): u32 {
-  const width = max<u32>(widthOf(physical), 8);
   let bytes: u32 = 0;
   let next = waiting;
   for (let row: u32 = 0; row < count; row++) {
     if (!isValid(validity, row)) continue;
     const list = changetype<ValueList>(stateOf(groups, offset, row));
     if (list.free) {
-      inline.always(append(list, physical, values, row));
+      inline.always(append(list, physical, width, values, row));
       continue;
     }
     bytes += list.waiting++ ? width : <u32>offsetof<ListBlock>() + (spareOf(list) + 1) * width;
@@ -90,6 +92,7 @@ export function growLists(
   groups: usize,
   offset: usize,
   physical: Physical,
+  width: u32,
   values: usize,
   waiting: usize,
   room: usize,
@@ -104,9 +107,9 @@ export function growLists(
       block.bytes = 0;
       link(list, block, block, spareOf(list) + list.waiting);
       list.waiting = 0;
-      unused += offsetof<ListBlock>() + list.free * max<u32>(widthOf(physical), 8);
+      unused += offsetof<ListBlock>() + list.free * width;
     }
-    append(list, physical, values, row);
+    append(list, physical, width, values, row);
   }
 }
 

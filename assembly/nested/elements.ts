@@ -119,9 +119,9 @@ function areEqual(physical: Physical, values: usize, validity: usize, left: u32,
 }
 
 /**
- * Writes a BOOLEAN for each element: whether it is the first of its value in its list. Returns an element that is not,
- * or -1. `slots` starts as zeros, and has four u32 for each element. A slot holds an element plus 1, so one that an
- * earlier list filled counts as free.
+ * Writes for each element the first of its value in its list, and a BOOLEAN for whether that is itself. Returns an
+ * element that is not, or -1. `slots` starts as zeros, and has four u32 for each element. A slot holds an element plus
+ * 1, so one that an earlier list filled counts as free.
  */
 export function markFirstElements(
   physical: Physical,
@@ -131,6 +131,7 @@ export function markFirstElements(
   offsets: usize,
   count: u32,
   slots: usize,
+  firsts: usize,
   out: usize,
 ): i32 {
   let repeated: i32 = -1;
@@ -147,6 +148,7 @@ export function markFirstElements(
       }
       if (held > start) repeated = at;
       else store<u32>(slots + (slot << 2), at + 1);
+      store<u32>(firsts + (at << 2), held > start ? held - 1 : at);
       store<u32>(out + (at << 2), <u32>(held <= start));
     }
   }

@@ -9,6 +9,11 @@ export {
   sliceElements,
 } from './elements';
 export { lengthsToOffsets, measureLists, packedListBytes, packLists, takeElements, unpackLists } from './lists';
+export { fillOrdinals, findBins, sortLists } from './order';
+export { addToFirsts, markShared } from './repeats';
 export { dropWideKeys, joinWideKeys } from './sort-keys';
 export { splitStrings } from './split';
 export { measureFields, placeStructs, putFields, sealStructs, takeFields } from './structs';
+export { keepBestEntries, tallyValues } from './summaries';
+export { readTags, writeTags } from './tags';
+export { measureVectors, VectorMeasure } from './vectors';

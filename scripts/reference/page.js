@@ -1,6 +1,7 @@
 // Writes docs/functions.md from the entries of the function catalog.
 
 import { AGGREGATE_FUNCTIONS } from '../../src/functions/aggregate/aggregate-functions.js';
+import { LIBRARY_AGGREGATES } from '../../src/functions/aggregate/library-aggregates.js';
 import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
 import { NESTED_LIBRARY } from '../../src/functions/scalar/nested/nested-library.js';
 import {
@@ -55,7 +56,7 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   section('Conditions and NULLs', CONDITIONAL),
   section(
     'Aggregates',
-    AGGREGATE_FUNCTIONS,
+    [...AGGREGATE_FUNCTIONS, ...LIBRARY_AGGREGATES],
     `Rows with a NULL argument are left out, unless a line says otherwise. Without rows the result is NULL, but for \`count\`,
 \`approx_count_distinct\` and \`regr_count\`, which give 0. The examples read \`${AGGREGATED}\`.`,
     (example) => `SELECT (${example})::VARCHAR FROM ${AGGREGATED}`,

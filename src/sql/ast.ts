@@ -86,7 +86,9 @@ export interface AggregateClauses {
 
 /** `IN` is `= ANY`, and `x < ALL` is `NOT x >= ANY`. `text` is the query as written, in its parentheses. */
 export type SubqueryExpression = Located & { query: Query; text: string } & (
-    | { kind: 'scalar' | 'exists' }
+    | { kind: 'exists' }
+    /** With `asList`, which `ARRAY` before it means, its value is a list of all its rows. */
+    | { kind: 'scalar'; asList?: boolean }
     | { kind: 'any'; operator: ComparisonOperator; operand: Expression }
   );
 

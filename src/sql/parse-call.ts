@@ -2,7 +2,7 @@ import type { AggregateClauses, Expression, Ordering } from './ast.js';
 import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 import { parseArrowLambda } from './parse-nested.js';
-import { parseNullTreatment, parseOrdering } from './parse-window.js';
+import { parseDirection, parseNullTreatment, parseOrdering } from './parse-window.js';
 import * as unsupported from './unsupported.js';
 
 /** In the arguments of these, `x -> ...` is a lambda. Elsewhere the arrow is an operator of JSON. */
@@ -20,7 +20,7 @@ export function parseCall(parser: ParseContext, receiver?: Expression, schema?: 
   if (quantified && parser.sees(')')) throw parser.expected('an expression');
   const arrowAt = TAKES_ARROW.test(key) ? Number(!receiver) : -1;
   const args = [...(receiver ? [receiver] : []), ...(star ? [] : parseArgumentList(parser, arrowAt))];
-  const orderBy = !star && parser.accept('ORDER') ? parseOrderings(parser) : undefined;
+  const orderBy = !star && parser.accept('ORDER') ? parseOrderings(parser, args) : undefined;
   const ignoresNulls = star ? undefined : parseNullTreatment(parser);
   if (!star) closeArguments(parser);
   const clauses = parseAggregateClauses(parser, orderBy);
@@ -29,8 +29,13 @@ export function parseCall(parser: ParseContext, receiver?: Expression, schema?: 
   return { ...parser.call(text.toLowerCase(), args, at), distinct, star, ignoresNulls, ...qualifier, ...clauses };
 }
 
-function parseOrderings(parser: ParseContext): Ordering[] {
+/** `ALL` stands for the call's arguments. */
+function parseOrderings(parser: ParseContext, args?: readonly Expression[]): Ordering[] {
   parser.expect('BY');
+  if (args && parser.accept('ALL')) {
+    const direction = parseDirection(parser);
+    return args.map((expression) => ({ expression, ...direction }));
+  }
   return parser.list(() => parseOrdering(parser));
 }
 

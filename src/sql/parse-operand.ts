@@ -38,7 +38,7 @@ export function parseOperand(parser: ParseContext): Expression {
       return parseParenthesized(parser);
     case '[':
     case 'ARRAY':
-      return parseList(parser);
+      return parser.sees('ARRAY', '(') ? parseListOfRows(parser) : parseList(parser);
     case '{':
       return parseStruct(parser);
     case 'LAMBDA':
@@ -68,6 +68,12 @@ export function parseSubquery(parser: ParseContext): Query {
 export function parseSubqueryWithText(parser: ParseContext): { query: Query; text: string } {
   const { at } = parser.token;
   return { query: parseSubquery(parser), text: parser.textFrom(at) };
+}
+
+function parseListOfRows(parser: ParseContext): Expression {
+  const { at } = parser.next();
+  parser.functionNames.add('list');
+  return { kind: 'scalar', asList: true, query: parseSubquery(parser), text: parser.textFrom(at), at };
 }
 
 function parseParenthesized(parser: ParseContext): Expression {

@@ -82,7 +82,6 @@ export const AFTER_TABLE = features({
 export const OPERAND = features({
   'ANY (, SOME (, ALL (, COLUMNS (, UNPACK (': '%',
   CURRENT_TIME: '%',
-  'ARRAY (': 'ARRAY of a subquery',
   '* COLUMNS': 'unpacked COLUMNS',
   '#': 'positional references',
   '@': 'the operator %',

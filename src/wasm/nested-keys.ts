@@ -10,6 +10,24 @@ import { unpackStructs } from './structs.js';
 import { FlatVector } from './vector.js';
 import { hashVectors } from './vector-operations.js';
 
+/** An unsealed wide key for each row of the parts, in the direction of the `KeyField`, and the room that they take. */
+export function wideKeysOf(
+  parts: readonly FlatVector[],
+  partCount: number,
+  field: Pointer,
+  scratch: Scratch,
+): { readonly keys: Pointer; readonly bytes: number } {
+  const { kernels } = scratch.heap;
+  const columns = parts.map((part) => sortKeysOf(part, partCount, scratch));
+  const keys = scratch.allocateZeroed(partCount * WideKeyLayout.byteLength);
+  let bytes = partCount + WIDE_KEY_SPARE_BYTES;
+  for (const { type, data } of columns) bytes += kernels.measureWideKeys(physicalOf(type), data, partCount, keys);
+  kernels.placeWideKeys(keys, partCount, scratch.allocate(bytes));
+  for (const { type, data, validity } of columns)
+    kernels.appendWideKeys(field, physicalOf(type), data, validity, partCount, keys);
+  return { keys, bytes };
+}
+
 /** Makes a wide key of each row of the parts, and joins those of each list. Without offsets, each row is its own list. */
 export function joinedKeys(
   parts: readonly FlatVector[],
@@ -18,17 +36,9 @@ export function joinedKeys(
   count: number,
   scratch: Scratch,
 ): Pointer {
-  const { kernels } = scratch.heap;
-  const columns = parts.map((part) => sortKeysOf(part, partCount, scratch));
-  const keys = scratch.allocateZeroed(partCount * WideKeyLayout.byteLength);
-  let bytes = partCount + WIDE_KEY_SPARE_BYTES;
-  for (const { type, data } of columns) bytes += kernels.measureWideKeys(physicalOf(type), data, partCount, keys);
-  kernels.placeWideKeys(keys, partCount, scratch.allocate(bytes));
-  const ascending = scratch.allocateZeroed(KEY_FIELD_STRIDE);
-  for (const { type, data, validity } of columns)
-    kernels.appendWideKeys(ascending, physicalOf(type), data, validity, partCount, keys);
+  const { keys, bytes } = wideKeysOf(parts, partCount, scratch.allocateZeroed(KEY_FIELD_STRIDE), scratch);
   const views = scratch.allocate(count * widthOf(BLOB));
-  kernels.joinWideKeys(keys, offsets, count, scratch.allocate(bytes), views);
+  scratch.heap.kernels.joinWideKeys(keys, offsets, count, scratch.allocate(bytes), views);
   return views;
 }
 
@@ -47,17 +57,30 @@ export function equalityKeysOf(values: FlatVector, count: number, scratch: Scrat
   return hasDistinctEquals(values.type) ? sortKeysOf(values, count, scratch) : values;
 }
 
-/** A BOOLEAN for each element: whether it is the first of its value in its list. `repeated` is one that is not, or -1. */
+/**
+ * `firsts` has for each element the first of its value in its list, and `isFirst` whether that is itself. `repeated` is
+ * one that is not, or -1.
+ */
 export function firstElementsOf(
   { offsets, count, elementCount, elements }: UnpackedLists,
   scratch: Scratch,
-): { readonly isFirst: FlatVector; readonly repeated: number } {
+): { readonly firsts: Pointer; readonly isFirst: FlatVector; readonly repeated: number } {
   const { heap } = scratch;
   const keys = equalityKeysOf(elements, elementCount, scratch);
   const hashes = hashVectors([keys], elementCount, scratch.allocate(elementCount * 4), heap);
   const slots = scratch.allocateZeroed(elementCount * 16);
-  const out = scratch.allocate(elementCount * 4);
+  const [firsts, out] = [scratch.allocate(elementCount * 4), scratch.allocate(elementCount * 4)];
   const { type, data, validity } = keys;
-  const repeated = heap.kernels.markFirstElements(physicalOf(type), data, validity, hashes, offsets, count, slots, out);
-  return { isFirst: new FlatVector(BOOLEAN, out, 0), repeated };
+  const repeated = heap.kernels.markFirstElements(
+    physicalOf(type),
+    data,
+    validity,
+    hashes,
+    offsets,
+    count,
+    slots,
+    firsts,
+    out,
+  );
+  return { firsts, isFirst: new FlatVector(BOOLEAN, out, 0), repeated };
 }

@@ -1,4 +1,5 @@
 import { each, pool } from '../support/differences.js';
+import { LIST_CASES } from './list-cases.js';
 import { NESTED_CASES } from './nested-cases.js';
 
 const DOUBLES = pool('DOUBLE', 0, '-0.0', 1, -1, 0.5, -2.75, 10, 1000, 710, 1e-300, 1e300, 'inf', '-inf', 'nan');
@@ -23,6 +24,7 @@ const SMALL = pool('INTEGER', 1, 2);
 /** An expression, and a pool for each of its columns. */
 export const CASES = [
   ...NESTED_CASES,
+  ...LIST_CASES,
   ...each('sqrt cbrt exp ln log log2 log10 degrees radians', '#(a)', DOUBLES),
   ...each('sin cos tan cot asin acos atan sinh cosh tanh asinh acosh atanh', '#(a)', DOUBLES),
   ...[DOUBLES, FLOATS, DECIMALS, WIDE_DECIMALS, INTEGERS, BIGINTS].flatMap((numbers) =>

@@ -6,6 +6,18 @@ export interface Direction {
   readonly nullsFirst: boolean;
 }
 
+export interface OrderKey extends Direction {
+  readonly expr: Expr;
+}
+
+export interface AggregateModifiers {
+  readonly distinct: boolean;
+  readonly filter?: Expr;
+  readonly orderBy?: readonly OrderKey[];
+  /** The direction in a percentile's `WITHIN GROUP`. */
+  readonly direction?: Direction;
+}
+
 /** A bound call of an aggregate. It is plain data, which is cloned to workers. */
 export interface AggregateCall {
   readonly name: string;

@@ -6,7 +6,7 @@ import { constantExpr } from '../../expr/expr.js';
 import type { SqlType } from '../../types/sql-type.js';
 import { BIGINT } from '../../types/sql-type.js';
 import type { Doc, Entry } from '../entry.js';
-import type { AggregateCall } from './aggregate-call.js';
+import type { AggregateCall, AggregateModifiers } from './aggregate-call.js';
 import type { Accumulator, Reader } from './state.js';
 
 export interface AggregateParameter {
@@ -28,12 +28,16 @@ export interface StateUse {
   readonly separator?: string;
 }
 
+export type AggregateOf = (name: string, args: readonly Expr[], modifiers: AggregateModifiers) => Expr;
+
 export interface AggregateOverload {
   readonly parameters: readonly AggregateParameter[];
   /** What the state gives. By default, the type of the converted first argument. */
   readonly returns?: SqlType | ((argument: SqlType) => SqlType);
   /** Makes the result from that. `argument` is the type of the first, before it was converted. */
   finish?(result: Expr, argument: SqlType): Expr;
+  /** Makes the whole result from other aggregates, unless it gives nothing. The arguments are not converted. */
+  expand?(args: readonly Expr[], modifiers: AggregateModifiers, aggregateOf: AggregateOf): Expr | undefined;
   /** Every aggregate knows how many values it had. Without a state, that number is its result. */
   readonly state?: StateUse;
   /**

@@ -1,5 +1,6 @@
 import type { AggregateFunction } from './aggregate-function.js';
 import { ANY_VALUE } from './any-value.js';
+import { BEST } from './best.js';
 import { EXTREMES } from './extremes.js';
 import { FOLDS } from './folds.js';
 import { PICKS } from './picks.js';
@@ -16,6 +17,7 @@ export const AGGREGATE_FUNCTIONS: readonly AggregateFunction[] = [
   ...FOLDS,
   ...ANY_VALUE,
   ...PICKS,
+  ...BEST,
   ...STRING_AGG,
   ...QUANTILES,
   ...STATISTICS,

@@ -5,7 +5,7 @@ import { equalityKey, sortKey } from '../../expr/ordering.js';
 import { MorselError } from '../../types/errors.js';
 import { BOOLEAN, isNullType, typeText } from '../../types/sql-type.js';
 import { BUILT_INS } from '../catalog.js';
-import type { AggregateCall, Direction } from './aggregate-call.js';
+import type { AggregateCall, AggregateModifiers, OrderKey } from './aggregate-call.js';
 import type { AggregateFunction, AggregateOverload } from './aggregate-function.js';
 import { orZero } from './aggregate-function.js';
 
@@ -63,26 +63,14 @@ export function withFilter(call: AggregateCall, when: Expr): AggregateCall {
   return { ...call, args: call.args.with(gate, caseWhen([{ when, result: call.args[gate] }])) };
 }
 
-export interface OrderKey extends Direction {
-  readonly expr: Expr;
-}
-
-export interface AggregateModifiers {
-  readonly distinct: boolean;
-  readonly filter?: Expr;
-  readonly orderBy?: readonly OrderKey[];
-  /** The direction in a percentile's `WITHIN GROUP`. */
-  readonly direction?: Direction;
-}
-
 function withOrder(call: AggregateCall, orderBy: readonly OrderKey[]): AggregateCall {
-  const { order, keepsNulls, parameters } = aggregateOverloadOf(call);
+  const { order, keepsNulls, repeats, parameters } = aggregateOverloadOf(call);
   if (!order) return call;
   const keys = orderBy.filter(({ expr }) => !isRowIndependent(expr));
   const args = [...call.args, ...keys.map(({ expr }) => sortKey(expr))];
   const directions = keys.map(({ descending, nullsFirst }) => ({ descending, nullsFirst }));
   // `first` and `last` find their row by one key without a sort.
-  if (keepsNulls && parameters.length === 1 && keys.length === 1)
+  if (keepsNulls && repeats === 'ignored' && parameters.length === 1 && keys.length === 1)
     return { ...call, args, direction: directions[0], order: [] };
   return { ...call, args, order: directions };
 }
@@ -97,11 +85,14 @@ function isConditional(expr: Expr | undefined): boolean {
 export function aggregateExpr(
   name: string,
   args: readonly Expr[],
-  { distinct, filter, orderBy = [], direction }: AggregateModifiers,
+  modifiers: AggregateModifiers,
   add: (call: AggregateCall) => Expr,
 ): Expr {
+  const { distinct, filter, orderBy = [], direction } = modifiers;
   const isCounted = distinct && aggregateNamed(name).countsRows;
   const call = aggregateCall(name, isCounted ? args.map(equalityKey) : args, distinct);
+  const expanded = aggregateOverloadOf(call).expand?.(args, modifiers, (...other) => aggregateExpr(...other, add));
+  if (expanded) return expanded;
   // A sum of truths needs no CASE.
   if (filter && args.length === 0) return orZero(add(aggregateCall('count_if', [asCondition(filter)], false)));
   const filtered = filter ? withFilter(call, filter) : call;

@@ -6,7 +6,8 @@ import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload } from './aggregate-function.js';
 import { aggregate, repeating } from './aggregate-function.js';
-import { KEYED, TRUTH_VALUE } from './parameters.js';
+import { withCount } from './best.js';
+import { ANY, KEYED, TRUTH_VALUE } from './parameters.js';
 import type { Accumulator, Reader, Update } from './state.js';
 
 function extremeReader(isMin: boolean): Reader {
@@ -56,11 +57,19 @@ function extreme(isMin: boolean): AggregateOverload {
 const [MIN, MAX] = [extreme(true), extreme(false)];
 
 export const EXTREMES: readonly AggregateFunction[] = [
-  aggregate('min', doc('The least value.', 'min(s)'), [MIN], { ...repeating('min'), isExtreme: true }),
-  aggregate('max', doc('The greatest value. NaN is greater than any number.', 'max(y)'), [MAX], {
-    ...repeating('max'),
+  aggregate('min', doc('The least value. With a count, a list of so many.', 'min(s)'), [MIN, withCount([ANY], false)], {
+    ...repeating('min'),
     isExtreme: true,
   }),
+  aggregate(
+    'max',
+    doc('The greatest value, or a list of so many. NaN is greater than any number.', 'max(y, 2)'),
+    [MAX, withCount([ANY], true)],
+    {
+      ...repeating('max'),
+      isExtreme: true,
+    },
+  ),
   aggregate(
     'bool_and',
     doc('Whether all are true.', 'bool_and(x > 1)'),

@@ -14,6 +14,7 @@ import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter, StateUse } from './aggregate-function.js';
 import { aggregate } from './aggregate-function.js';
+import { withCount } from './best.js';
 import { ANY, SORT_KEY } from './parameters.js';
 import type { Accumulator, Reading, Update } from './state.js';
 import { commonValidity } from './state.js';
@@ -84,13 +85,19 @@ export const PICKS: readonly AggregateFunction[] = [
   aggregate('last', doc('The value of the last row, even if it is NULL.', 'last(x)'), pick([ANY], REVERSED, true)),
   aggregate(
     'arg_min argmin min_by',
-    doc('The first argument, in the first row where the second is least.', 'arg_min(s, y)'),
-    pick([ANY, SORT_KEY], 0, false),
+    doc(
+      'The first argument, in the first row where the second is least. With a count, a list from so many rows.',
+      'arg_min(s, y)',
+    ),
+    [...pick([ANY, SORT_KEY], 0, false), withCount([ANY, ANY], false)],
   ),
   aggregate(
     'arg_max argmax max_by',
-    doc('The first argument, in the first row where the second is greatest.', 'arg_max(x, s)'),
-    pick([ANY, SORT_KEY], PICK_DESCENDING, false),
+    doc(
+      'The first argument, in the first row where the second is greatest. With a count, a list from so many rows.',
+      'arg_max(x, s)',
+    ),
+    [...pick([ANY, SORT_KEY], PICK_DESCENDING, false), withCount([ANY, ANY], true)],
   ),
   aggregate(
     'arg_min_null',

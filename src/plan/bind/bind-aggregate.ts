@@ -1,5 +1,5 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
-import type { AggregateModifiers } from '../../functions/aggregate/bind-call.js';
+import type { AggregateModifiers } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateExpr } from '../../functions/aggregate/bind-call.js';
 import type { Call, Expression } from '../../sql/ast.js';
 import { sameExpr } from '../computed.js';

@@ -16,6 +16,7 @@ import { mapAllExprs, mapExprs } from '../map-exprs.js';
 import { partition } from '../partition.js';
 import { isCorrelated, outerColumnsOf, outputOf } from '../properties/columns.js';
 import type { Binder } from './binder.js';
+import { listOfRows } from './list-of-rows.js';
 import { ONE_EMPTY_ROW, type OuterScope } from './scope.js';
 
 /** An error quotes this much of a subquery's text, which must fit a line with the rest of the message. */
@@ -155,8 +156,9 @@ export class Subqueries {
     const [{ id: value }] = columns;
     if (source.kind === 'scalar') {
       const subject = context.withPlace(name, source.at);
-      this.pending.push({ source, id: value, join: { ...sides, type: 'single', subject } });
-      return value;
+      const { node, id } = source.asList ? listOfRows(context, right, value) : { node: right, id: value };
+      this.pending.push({ source, id, join: { ...sides, right: node, type: 'single', subject } });
+      return id;
     }
     const values = columns.map(({ id }) => context.exprOf(id));
     const test = source.kind === 'any' && operand ? compareWithQueryRow(source.operator, operand, values) : undefined;

@@ -1,6 +1,6 @@
 import { caseWhen, compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import type { OrderKey } from '../../functions/aggregate/bind-call.js';
+import type { OrderKey } from '../../functions/aggregate/aggregate-call.js';
 import { orderingOf, withFilter } from '../../functions/aggregate/bind-call.js';
 import { INTEGER } from '../../types/sql-type.js';
 import { columnFor, sameExpr } from '../computed.js';

@@ -1,0 +1,11 @@
+import type { AggregateFunction } from './aggregate-function.js';
+import { DERIVED_STATISTICS } from './derived.js';
+import { HISTOGRAMS } from './histograms.js';
+import { LIST_AGGREGATES } from './list.js';
+
+/** The aggregates that load on first use. */
+export const LIBRARY_AGGREGATES: readonly AggregateFunction[] = [
+  ...LIST_AGGREGATES,
+  ...HISTOGRAMS,
+  ...DERIVED_STATISTICS,
+];

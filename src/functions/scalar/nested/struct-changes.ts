@@ -1,0 +1,119 @@
+// The rarer functions of structs. Their fields are known when they are bound, so each is an expression over those.
+
+import { unify } from '../../../expr/coercion.js';
+import { caseWhen, compare, isNull, not } from '../../../expr/conditions.js';
+import { columnExpr, constantExpr, type Expr } from '../../../expr/expr.js';
+import { fieldExprs, structExpr, tupleExpr } from '../../../expr/nested.js';
+import { MorselError } from '../../../types/errors.js';
+import { listOf } from '../../../types/nested-type.js';
+import { INTEGER, isStruct, type SqlType, typeText, VARCHAR } from '../../../types/sql-type.js';
+import { doc } from '../../entry.js';
+import { LENIENT, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
+import { once, unlessNull } from './compose.js';
+import { fieldNumbered, namedFields } from './structs.js';
+
+type Fields = ReturnType<typeof fieldExprs>;
+
+function requireNames(struct: Expr, name: string): Expr {
+  if (struct.type.name === 'STRUCT') return struct;
+  throw new MorselError('BINDER', `${name} takes a struct whose fields have names, and not ${typeText(struct.type)}`);
+}
+
+function valuesOf(struct: Expr): Expr[] {
+  return fieldExprs(struct).map(({ expr }) => expr);
+}
+
+function changing(merge: (old: Fields, given: Fields) => Fields): ScalarOverload[] {
+  const result: ScalarOverload['result'] = (args, name, written) =>
+    once([requireNames(args[0], name), ...args.slice(1)], (...values) => {
+      const fields = namedFields(values, written, 1);
+      // This fails if a name is given twice.
+      structExpr(fields);
+      return structExpr(merge(fieldExprs(values[0]), fields));
+    });
+  return [{ parameters: ['ANY', 'ANY'], isVariadic: true, result }];
+}
+
+/** A name keeps the place that it first had, whatever its case. */
+function updated(old: Fields, given: Fields): Fields {
+  return [...new Map([...old, ...given].map((field) => [field.name.toLowerCase(), field])).values()];
+}
+
+function bindConcat(args: readonly Expr[], name: string): Expr {
+  if (!args.every(({ type }) => isStruct(type) && type.name === args[0].type.name))
+    throw new MorselError('BINDER', `${name} takes structs, whose fields either all have names or all have none`);
+  return once(args, (...structs) =>
+    args[0].type.name === 'TUPLE' ? tupleExpr(structs.flatMap(valuesOf)) : structExpr(structs.flatMap(fieldExprs)),
+  );
+}
+
+function bindKeys([struct]: readonly Expr[], name: string): Expr {
+  const names = fieldExprs(requireNames(struct, name)).map((field) => field.name);
+  return unlessNull(struct, constantExpr(names, listOf(VARCHAR)));
+}
+
+/** A field whose type has nothing in common with that of the value cannot hold it. */
+function areComparable(left: SqlType, right: SqlType): boolean {
+  try {
+    unify([columnExpr(0, left), columnExpr(1, right)], 'a search');
+    return true;
+  } catch (error) {
+    if (error instanceof MorselError && error.code === 'BINDER') return false;
+    throw error;
+  }
+}
+
+function positionIn(tuple: Expr, wanted: Expr): Expr {
+  const branches = valuesOf(tuple).flatMap((field, index) =>
+    areComparable(field.type, wanted.type)
+      ? { when: compare('IS NOT DISTINCT FROM', field, wanted), result: constantExpr(index + 1, INTEGER) }
+      : [],
+  );
+  return branches.length > 0 ? unlessNull(tuple, caseWhen(branches)) : constantExpr(null, INTEGER);
+}
+
+function bindContains(args: readonly Expr[]): Expr {
+  return once(args, (tuple, wanted) => unlessNull(tuple, unlessNull(wanted, not(isNull(positionIn(tuple, wanted))))));
+}
+
+export const STRUCT_FUNCTIONS: readonly ScalarFunction[] = [
+  scalar(
+    'struct_insert',
+    doc('With more fields. Those of a NULL struct are NULL.', 'struct_insert({a: 1}, b := 2)'),
+    changing((old, given) => [...old, ...given]),
+    { ...LENIENT, takesNames: true },
+  ),
+  scalar(
+    'struct_update',
+    doc('`struct_insert`, but a field replaces one of its name.', "struct_update({a: 1, b: 2}, a := 'x')"),
+    changing(updated),
+    { ...LENIENT, takesNames: true },
+  ),
+  scalar(
+    'struct_concat',
+    doc('A struct with the fields of all.', 'struct_concat({a: 1}, {b: 2})'),
+    [{ parameters: ['ANY'], isVariadic: true, result: bindConcat }],
+    LENIENT,
+  ),
+  scalar('struct_keys', doc('The names of the fields.', 'struct_keys({a: 1, b: 2})'), [
+    { parameters: ['STRUCT'], result: bindKeys },
+  ]),
+  scalar('struct_values', doc('The fields, without their names.', 'struct_values({a: 1, b: 2})'), [
+    {
+      parameters: ['STRUCT'],
+      result: (args) => once(args, (struct) => unlessNull(struct, tupleExpr(valuesOf(struct)))),
+    },
+  ]),
+  scalar('struct_extract_at', doc('The field at a constant position.', 'struct_extract_at({a: 4, b: 5}, 2)'), [
+    { parameters: ['STRUCT', 'BIGINT'], result: ([struct, number]) => fieldNumbered(struct, number) },
+  ]),
+  scalar('struct_contains struct_has', doc('Whether a field equals the value.', 'struct_contains((4, 5), 5)'), [
+    { parameters: ['TUPLE', 'ANY'], result: bindContains },
+  ]),
+  scalar(
+    'struct_position struct_indexof',
+    doc('The first field that equals the value, or NULL. A NULL finds a NULL.', 'struct_position((4, 5), 5)'),
+    [{ parameters: ['TUPLE', 'ANY'], result: (args) => once(args, positionIn) }],
+    LENIENT,
+  ),
+];
