@@ -1,5 +1,5 @@
 export { packBooleans, unpackBooleans } from './booleans';
-export { fillFixedPlaces, shiftOffsets } from './lists';
+export { fillFixedPlaces, fillSources, measureSpans, shiftOffsets } from './lists';
 export {
   findWideDecimal,
   narrowDoubles,

@@ -70,25 +70,68 @@ function viewValue({ INLINED, BUFFER_INDEX, OFFSET, SIZE }, buffers, isText) {
   return INLINED ?? (isText ? Buffer.from(hex, 'hex').toString() : hex);
 }
 
-function valuesOf({ count, VALIDITY, DATA, VIEWS, VARIADIC_DATA_BUFFERS }, type) {
+/** A list is an array of its elements, a struct one of its fields, and a map one of pairs. */
+function valuesOf(column, { type, dictionary, children }, dictionaries) {
+  const { count, VALIDITY, DATA, VIEWS, VARIADIC_DATA_BUFFERS, OFFSET, SIZE } = column;
+  const eachRow = (valueAt) => Array.from({ length: count }, (_, row) => (VALIDITY?.[row] ? valueAt(row) : null));
+  if (dictionary) {
+    const [entryColumn] = dictionaries.find(({ id }) => id === dictionary.id).data.columns;
+    const entries = valuesOf(entryColumn, { type, children }, dictionaries);
+    return eachRow((row) => entries[DATA[row]]);
+  }
+  const parts = children.map((child, position) => valuesOf(column.children[position], child, dictionaries));
+  if (type.name === 'struct') return eachRow((row) => parts.map((values) => values[row]));
+  if (parts.length > 0) {
+    const startOf = (row) => (OFFSET ? Number(OFFSET[row]) : row * type.listSize);
+    return eachRow((row) => parts[0].slice(startOf(row), SIZE ? startOf(row) + Number(SIZE[row]) : startOf(row + 1)));
+  }
   const data = DATA ?? VIEWS?.map((view) => viewValue(view, VARIADIC_DATA_BUFFERS, type.name === 'utf8view'));
-  return Array.from({ length: count }, (_, row) => (VALIDITY?.[row] ? data[row] : null));
+  return eachRow((row) => data[row]);
+}
+
+/** As `readingOf`, for a field of any depth that the SQL `whole` gives. It takes NULL too. */
+function fieldReadingOf({ type, children }, whole) {
+  const isStruct = type.name === 'struct';
+  if (!isStruct && !/list|map/.test(type.name)) {
+    const reading = readingOf(type);
+    return (
+      reading && {
+        select: reading.select?.replace(/\bc\b/g, whole) ?? whole,
+        convert: (value) => (value === null ? null : reading.convert(value)),
+        fits: (value) => value === null || (reading.fits?.(value) ?? true),
+      }
+    );
+  }
+  const parts = children.map((child, position) =>
+    fieldReadingOf(
+      child,
+      isStruct ? `struct_extract(${whole}, ${child.name ? `'${child.name}'` : position + 1})` : 'x',
+    ),
+  );
+  if (parts.includes(undefined)) return undefined;
+  const selects = parts.map(({ select }) => select);
+  const partAt = (position) => parts[isStruct ? position : 0];
+  const isKeyed = (entries) => new Set(entries.map(([key]) => key)).size === entries.length;
+  return {
+    select: isStruct
+      ? `CASE WHEN ${whole} IS NOT NULL THEN row(${selects}) END`
+      : `list_transform(${type.name === 'map' ? `map_entries(${whole})` : whole}, lambda x: ${selects})`,
+    convert: (value) => value?.map((part, position) => partAt(position).convert(part)) ?? null,
+    fits: (value) =>
+      value === null ||
+      (value.every((part, position) => partAt(position).fits(part)) && (type.name !== 'map' || isKeyed(value))),
+  };
 }
 
 export function arrowColumns(path) {
   const jsonPath = path.replace(/\w+$/, 'json.gz');
   if (!existsSync(jsonPath)) return undefined;
   const { schema, batches, dictionaries } = parseExactly(gunzipSync(readFileSync(jsonPath)).toString());
-  return schema.fields.map(({ type, dictionary }, position) => {
-    const reading = readingOf(type);
+  return schema.fields.map((field, position) => {
+    const reading = fieldReadingOf(field, 'c');
     if (!reading) return { refusal: 'UNSUPPORTED' };
-    let values = batches.flatMap(({ columns }) => valuesOf(columns[position], type));
-    if (dictionary) {
-      const entries = valuesOf(dictionaries.find(({ id }) => id === dictionary.id).data.columns[0], type);
-      values = values.map((code) => (code === null ? null : entries[code]));
-    }
-    if (reading.fits && !values.every((value) => value === null || reading.fits(value)))
-      return { refusal: 'CONVERSION' };
-    return { select: reading.select, values: values.map((value) => (value === null ? null : reading.convert(value))) };
+    const values = batches.flatMap(({ columns }) => valuesOf(columns[position], field, dictionaries));
+    if (!values.every(reading.fits)) return { refusal: 'CONVERSION' };
+    return { select: reading.select, values: values.map(reading.convert) };
   });
 }

@@ -14,7 +14,8 @@ export interface OpenOptions {
 
 export interface RowsOptions extends CallOptions, RowOptions {}
 
-export type Parameter = null | boolean | number | bigint | string | Date | Uint8Array;
+/** An `object` is a `Date`, a `Uint8Array`, or a nested value: an array, another typed array, a `Map` or an object. */
+export type Parameter = null | boolean | number | bigint | string | object;
 
 /** The values of `?` and `$1`. */
 export type Parameters = readonly Parameter[];

@@ -6,7 +6,7 @@ import { hasValues, widenedFor } from '../io/survey-column.js';
 import { isUntyped } from '../plan/statements/plan-retype.js';
 import type { ColumnSchema, Inference } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
-import { sameType } from '../types/sql-type.js';
+import { isNested, type SqlType, sameType } from '../types/sql-type.js';
 import type { Heap } from '../wasm/heap.js';
 
 /** For each column of a new table, what its type comes from. */
@@ -30,7 +30,10 @@ export async function retypedColumns(
     if (!given) continue;
     const isFirst = isUntyped(heap, table, position);
     if (isFirst && !(await hasValues(given.typedFor(column.type), heap, pacer))) continue;
-    const type = isFirst ? given.typedFor(undefined).type : await widenedFor(given, column.type, heap, pacer);
+    let type: SqlType | undefined;
+    if (isFirst) type = given.typedFor(undefined).type;
+    else if (!isNested(column.type)) type = await widenedFor(given, column.type, heap, pacer);
+    else type = await (await import('./widen-nested.js')).widenedNested(table, position, given, heap, pacer);
     if (!type || (!isFirst && sameType(type, column.type))) continue;
     columns ??= [...table.schema.columns];
     columns[position] = { ...column, type, inferred: 'fromValues' };

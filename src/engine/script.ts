@@ -8,7 +8,7 @@ import { parseScript } from '../sql/parser.js';
 import type { Manifest } from '../storage/manifest.js';
 import type { TableSchema } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
-import type { SqlType, TypedValue } from '../types/sql-type.js';
+import { type SqlType, sameType, type TypedValue } from '../types/sql-type.js';
 
 interface KeptPlan {
   readonly plan: PipelinePlan;
@@ -75,7 +75,7 @@ export class Script {
   keptPlan(statement: ParsedStatement, request: PlanRequest): PipelinePlan | undefined {
     const kept = this.plans.get(statement);
     if (!kept) return undefined;
-    const hasSameTypes = kept.parameterTypes.every((type, index) => type === request.parameterTypes[index]);
+    const hasSameTypes = kept.parameterTypes.every((type, index) => sameType(type, request.parameterTypes[index]));
     const { tables, views = [], missedNames = [], sizeGuards = [] } = kept.plan;
     const hasSameNames =
       kept.definitions === request.manifest.definitions &&

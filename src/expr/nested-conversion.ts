@@ -26,7 +26,8 @@ function sourcesOf(from: StructType, to: StructType): number[] | undefined {
   return sources.some((position) => position >= 0) || from.fields.length === 0 ? sources : undefined;
 }
 
-function checkKeys(entries: UnpackedLists, scratch: Scratch): void {
+/** Of the entries of maps. */
+export function checkKeys(entries: UnpackedLists, scratch: Scratch): void {
   const { elementCount } = entries;
   const keys = fieldAt(entries.elements, 0, elementCount, scratch);
   if (keys.validity) throw new MorselError('CONVERSION', 'A key of a MAP cannot be NULL');

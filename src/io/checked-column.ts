@@ -1,8 +1,9 @@
 import { describeValue } from '../expr/describe.js';
 import { isExact, scaleOf } from '../expr/exact-type.js';
-import { canLose, firstLoss } from '../expr/lossless.js';
+import { canLose } from '../expr/lossless.js';
+import { firstLossByParts } from '../expr/nested-loss.js';
 import { MorselError } from '../types/errors.js';
-import { isBoolean, isInteger, type SqlType, typeText } from '../types/sql-type.js';
+import { isBoolean, isInteger, isNested, type SqlType, typeText } from '../types/sql-type.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { readValue } from '../wasm/values.js';
 import type { FlatVector } from '../wasm/vector.js';
@@ -31,7 +32,7 @@ function withCheck(column: DataColumn, check: Check): DataColumn {
 }
 
 /** Whoever declares a DECIMAL, a FLOAT or a DATE asks for its rounding. Nobody chose an inferred type. */
-function mustBeExact(from: SqlType, { type, inferred }: Target): boolean {
+function mustBeExact(from: SqlType, type: SqlType, { inferred }: Target): boolean {
   if (!canLose(from, type)) return false;
   if (inferred || isBoolean(type)) return true;
   // A whole number can only be out of range, which the cast reports.
@@ -40,9 +41,9 @@ function mustBeExact(from: SqlType, { type, inferred }: Target): boolean {
 
 /** The column, whose reading fails at a value that the cast to its target would change. */
 export function refusingLosses(column: DataColumn, target: Target): DataColumn {
-  if (!mustBeExact(column.type, target)) return column;
+  if (!isNested(column.type) && !mustBeExact(column.type, target.type, target)) return column;
   return withCheck(column, (values, first, count, scratch) => {
-    const row = firstLoss(values, target.type, count, scratch);
+    const row = firstLossByParts(values, target.type, count, scratch, (from, to) => mustBeExact(from, to, target));
     if (row < 0) return;
     const value = describeValue(values.type, readValue(scratch.heap, values, row));
     throw badValue(column.name, first + row, `is ${value}, which ${typeText(target.type)} cannot hold exactly`);

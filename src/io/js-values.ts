@@ -30,7 +30,7 @@ export function microsecondsOf(date: Date): bigint {
   return BigInt(date.getTime()) * 1000n;
 }
 
-/** What a value is, for a message, if no SQL value stands for it exactly. */
+/** What a value without parts is, for a message, if no SQL value stands for it exactly. */
 export function flawOf(value: unknown): string | undefined {
   switch (typeof value) {
     case 'boolean':
@@ -45,6 +45,6 @@ export function flawOf(value: unknown): string | undefined {
     default:
       if (isDate(value)) return Number.isNaN(value.getTime()) ? 'an invalid Date' : undefined;
       if (value === null || isBytes(value)) return undefined;
-      return `${value === undefined ? value : `of type ${classOf(value)}`}, not null, a boolean, a number, a bigint, a string, a Date or a Uint8Array`;
+      return `${value === undefined ? value : `of type ${classOf(value)}`}, not null, a boolean, a number, a bigint, a string, a Date, an array, a Map or an object with fields`;
   }
 }

@@ -1,18 +1,33 @@
+import { Physical } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
+import { entryTypesOf } from '../types/nested-type.js';
 import type { TypedValue } from '../types/sql-type.js';
-import { BIGINT, BLOB, BOOLEAN, DOUBLE, INTEGER, NULL_TYPE, TIMESTAMP, VARCHAR } from '../types/sql-type.js';
-import { blobOfBytes } from '../types/value.js';
+import {
+  BIGINT,
+  BLOB,
+  BOOLEAN,
+  DOUBLE,
+  formatValue,
+  INTEGER,
+  isMap,
+  isStruct,
+  JSON_TYPE,
+  NULL_TYPE,
+  physicalOf,
+  TIMESTAMP,
+  VARCHAR,
+} from '../types/sql-type.js';
+import { blobOfBytes, type Value } from '../types/value.js';
 import { fitsBigint, flawOf, isBytes, isDate, microsecondsOf, WIDEST_INTEGER } from './js-values.js';
+import { containerOf, jsonOf } from './rows/containers.js';
+import { type Form, Inference, MixError } from './rows/infer-type.js';
 
 function typedNumber(value: number): TypedValue {
   if (!Number.isSafeInteger(value) || Object.is(value, -0)) return { type: DOUBLE, value };
   return (value | 0) === value ? { type: INTEGER, value } : { type: BIGINT, value: BigInt(value) };
 }
 
-/** `position` counts from 1, as in `$1`. Equal types are the same object. */
-export function toTypedValue(value: unknown, position: number): TypedValue {
-  const flaw = flawOf(value);
-  if (flaw) throw new MorselError('CONVERSION', `Parameter $${position} is ${flaw}`);
+function typedScalar(value: unknown): TypedValue {
   switch (typeof value) {
     case 'number':
       return typedNumber(value);
@@ -25,5 +40,40 @@ export function toTypedValue(value: unknown, position: number): TypedValue {
     default:
       if (isBytes(value)) return { type: BLOB, value: blobOfBytes(value) };
       return isDate(value) ? { type: TIMESTAMP, value: microsecondsOf(value) } : { type: NULL_TYPE, value: null };
+  }
+}
+
+function sqlValueOf(given: unknown, { type, target, parts }: Form): Value {
+  if (given === null || given === undefined) return null;
+  if (!parts) {
+    if (target) return jsonOf(given);
+    const value = typedScalar(given).value as number;
+    const physical = physicalOf(type);
+    if (physical === Physical.String) return value;
+    return physical === Physical.F64 || physical === Physical.I32 ? Number(value) : BigInt(value);
+  }
+  if (isStruct(type)) return parts.map((part) => sqlValueOf(part.take?.(given as never), part));
+  const elements = Array.from(parts[0].take?.(given as never) as unknown[], (element) => sqlValueOf(element, parts[0]));
+  if (isMap(type)) {
+    // Keys that a Map tells apart, as it does 1 and 1n, can be one value in SQL.
+    const keys = new Set(elements.map((entry) => formatValue(entryTypesOf(type)[0], (entry as Value[])[0])));
+    if (keys.size < elements.length) throw new MorselError('CONVERSION', 'The keys of a MAP must differ');
+  }
+  return elements;
+}
+
+/** `position` counts from 1, as in `$1`. A value whose parts have no common type is JSON. */
+export function toTypedValue(value: unknown, position: number): TypedValue {
+  if (!containerOf(value)) {
+    const flaw = flawOf(value);
+    if (flaw) throw new MorselError('CONVERSION', `Parameter $${position} is ${flaw}`);
+    return typedScalar(value);
+  }
+  try {
+    const form = new Inference([value], () => `Parameter $${position}`, true).formFor();
+    return { type: form.type, value: sqlValueOf(value, form) };
+  } catch (error) {
+    if (error instanceof MixError) return { type: JSON_TYPE, value: jsonOf(value) };
+    throw error;
   }
 }

@@ -10,12 +10,9 @@ import { ColumnReader } from './column-reader.js';
 import type { DataColumn, GivenColumn } from './data-column.js';
 import type { Pacer } from './files/pacer.js';
 
-async function someChunk(
-  column: DataColumn,
-  heap: Heap,
-  pacer: Pacer,
-  test: (values: FlatVector, count: number, scratch: Scratch) => boolean,
-): Promise<boolean> {
+export type ChunkTest = (values: FlatVector, count: number, scratch: Scratch) => boolean;
+
+export async function someChunk(column: DataColumn, heap: Heap, pacer: Pacer, test: ChunkTest): Promise<boolean> {
   const arena = heap.createArena(0);
   try {
     const scratch = new Scratch(heap, arena);
@@ -32,14 +29,13 @@ async function someChunk(
   }
 }
 
+export function holdsValues({ validity }: FlatVector, count: number, { heap }: Scratch): boolean {
+  return !validity || heap.kernels.countBits(validity, count) > 0;
+}
+
 /** Whether any row is not NULL. */
 export function hasValues(column: DataColumn, heap: Heap, pacer: Pacer): Promise<boolean> {
-  return someChunk(
-    column,
-    heap,
-    pacer,
-    ({ validity }, count) => !validity || heap.kernels.countBits(validity, count) > 0,
-  );
+  return someChunk(column, heap, pacer, holdsValues);
 }
 
 /** What a column of `type` must become to take these values, if it must change and there is a wider type. */

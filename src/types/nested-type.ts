@@ -5,7 +5,7 @@ import { INTEGER, isNested, isNullType, isStruct, partTypesOf } from './sql-type
 
 /** Whatever walks a type or a value recurses once for each level. */
 export const MAX_NESTING_DEPTH = 100;
-const MAX_ARRAY_SIZE = 100_000;
+export const MAX_ARRAY_SIZE = 100_000;
 
 interface Extent {
   readonly depth: number;

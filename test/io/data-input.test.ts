@@ -156,7 +156,7 @@ test.each([
   [{ v: [10n ** 38n] }, 'Row 1 of column "v" is a bigint of more than 38 digits'],
   [{ v: ['\ud83d', '\ude00'] }, 'Row 1 of column "v" is a string with a lone surrogate'],
   [[{ v: 1 }, { v: new Date(Number.NaN) }], 'Row 2 of column "v" is an invalid Date'],
-  [[{ v: { nested: 1 } }], 'Row 1 of column "v" is of type Object'],
+  [[{ v: new Set([1]) }], 'Row 1 of column "v" is of type Set'],
   [[{ v: 1 }, null], 'Row 2 must be an object'],
   [[[1, 2]], 'Row 1 must be an object'],
   [[new Map([['v', 1]])], 'Row 1 must be an object'],

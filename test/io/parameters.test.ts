@@ -35,8 +35,8 @@ test.each([
   [new Date(Number.NaN), 'an invalid Date'],
   ['a\ud800', 'a string with a lone surrogate'],
   [10n ** 38n, 'a bigint of more than 38 digits'],
-  [[1], 'of type Array'],
-  [Object.create(null), 'of type Object'],
+  [new Set([1]), 'of type Set'],
+  [new (class {})(), 'of type Object'],
   [Symbol('s'), 'of type Symbol'],
 ])('bad parameter %# is named', (given, flaw) => {
   expect(() => toTypedValue(given, 3)).toThrow(

@@ -1,22 +1,28 @@
 import { harmless } from '../../sql/source-error.js';
 import { MorselError } from '../../types/errors.js';
-import { type SqlType, TIMESTAMP } from '../../types/sql-type.js';
+import { checkNestingDepth, mapLeafTypes } from '../../types/nested-type.js';
+import { isDateType, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import type { ReadRequest } from '../../wasm/chunk-reader.js';
-import { Scratch } from '../../wasm/scratch.js';
-import { FlatVector, type Vector } from '../../wasm/vector.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { Vector } from '../../wasm/vector.js';
 import { badValue, type ColumnCursor, type DataColumn } from '../data-column.js';
 import { type ArrowData, type ArrowType, type ArrowVector, TypeId } from './arrow-shapes.js';
-import { DataSlice } from './data-slice.js';
-import { hasTimeOfDay, isDate64 } from './date64.js';
+import { DataReader } from './data-reader.js';
+import { hasDate64, hasTimeOfDay } from './date64.js';
 import type { Decoder } from './decoder.js';
-import { decoderOf, decodeValues } from './decoders.js';
-import { DictionaryEntries } from './dictionary-entries.js';
-import { ViewBuffers } from './string-decoders.js';
+import { decoderOf } from './decoders.js';
+import { nestedDecoderOf } from './nested-decoders.js';
+
+/** A chunk of nested values has about this many parts, at most. */
+const CHUNK_PARTS = 2 ** 18;
+
+function partCountOf({ length, children = [] }: ArrowData): number {
+  return children.reduce((most, child) => Math.max(most, partCountOf(child)), length);
+}
 
 /** `nextPiece` is called only when the last one is used up, and gives one that has rows. */
 export class ArrowCursor implements ColumnCursor {
-  private readonly viewBuffers: ViewBuffers;
-  private readonly dictionary: DictionaryEntries;
+  private readonly reader: DataReader;
   private piece?: ArrowData;
   private rowInPiece = 0;
   private row = 0;
@@ -24,28 +30,25 @@ export class ArrowCursor implements ColumnCursor {
   constructor(
     private readonly name: string,
     private readonly nextPiece: () => ArrowData,
-    private readonly decoder: Decoder,
+    decoder: Decoder,
     request: ReadRequest,
   ) {
-    this.viewBuffers = new ViewBuffers(new Scratch(request.heap, request.arena), false);
-    this.dictionary = new DictionaryEntries(name, decoder, request);
+    this.reader = new DataReader(name, decoder, request);
   }
 
   prepare(): number {
-    const { type, length, dictionary } = this.currentPiece();
-    if (type.indices && this.rowInPiece === 0 && !this.dictionary.load(dictionary?.data ?? [])) return 0;
-    return length - this.rowInPiece;
+    const piece = this.currentPiece();
+    if (this.rowInPiece === 0 && !this.reader.load(piece)) return 0;
+    return Math.min(piece.length - this.rowInPiece, Math.ceil((CHUNK_PARTS * piece.length) / partCountOf(piece)) || 1);
   }
 
   read(count: number, scratch: Scratch): Vector {
-    const { decoder, name, row: firstRow } = this;
-    const piece = this.currentPiece();
+    const { name, row: firstRow } = this;
     const blame = (row: number, problem: string): Error => badValue(name, firstRow + row, problem);
-    const slice = new DataSlice(piece, this.rowInPiece, count, scratch, blame);
+    const vector = this.reader.read(this.currentPiece(), this.rowInPiece, count, scratch, blame);
     this.rowInPiece += count;
     this.row += count;
-    if (piece.type.indices) return this.dictionary.lookUp(slice, piece.type.indices);
-    return new FlatVector(decoder.type, decodeValues(decoder, slice, this.viewBuffers), slice.validity);
+    return vector;
   }
 
   private currentPiece(): ArrowData {
@@ -61,17 +64,30 @@ function valueTypeOf(type: ArrowType): ArrowType {
 }
 
 function layoutOf(type: ArrowType): string {
-  const { typeId, bitWidth, byteWidth, isSigned, precision, scale, unit } = valueTypeOf(type);
-  return [typeId, bitWidth, byteWidth, isSigned, precision, scale, unit].join();
+  const { typeId, bitWidth, byteWidth, isSigned, precision, scale, unit, listSize, children } = valueTypeOf(type);
+  const parts = children?.map((child) => layoutOf(child.type));
+  return `(${[typeId, bitWidth, byteWidth, isSigned, precision, scale, unit, listSize, parts]})`;
 }
 
 /** `target` is the type of the column that the values go into. */
-export function columnDecoderOf(type: ArrowType, target?: SqlType): Decoder | undefined {
-  return decoderOf(valueTypeOf(type), target);
+export function columnDecoderOf(type: ArrowType, target?: SqlType, depth: number = 0): Decoder | undefined {
+  checkNestingDepth(depth);
+  const own = valueTypeOf(type);
+  return decoderOf(own, target) ?? nestedDecoderOf(own, target, (part, its) => columnDecoderOf(part, its, depth + 1));
+}
+
+/** The target that makes TIMESTAMPs of the Date64 in a column, at any depth. */
+export function withTimesOfDay(type: SqlType): SqlType {
+  return mapLeafTypes(type, (leaf) => (isDateType(leaf) ? TIMESTAMP : leaf));
 }
 
 export function describeType(type: ArrowType): string {
-  const { typeId, precision, scale } = valueTypeOf(type);
+  const { typeId, precision, scale, children } = valueTypeOf(type);
+  const odd =
+    typeId !== TypeId.Union &&
+    typeId !== TypeId.RunEndEncoded &&
+    children?.find((child) => !columnDecoderOf(child.type));
+  if (odd) return describeType(odd.type);
   if (typeId === TypeId.Decimal) return `Decimal(${precision}, ${scale})`;
   return Object.entries(TypeId).find(([, id]) => id === typeId)?.[0] ?? String(typeId);
 }
@@ -84,7 +100,9 @@ export function unsupportedColumn(name: string, type: ArrowType): MorselError {
 }
 
 export function arrowColumn(name: string, { type, data }: ArrowVector, target?: SqlType): DataColumn {
-  const decoder = columnDecoderOf(type, isDate64(type) && data.some(hasTimeOfDay) ? TIMESTAMP : target);
+  let decoder = columnDecoderOf(type, target);
+  if (decoder && hasDate64(type) && data.some(hasTimeOfDay))
+    decoder = columnDecoderOf(type, withTimesOfDay(decoder.type));
   if (!decoder) throw unsupportedColumn(name, type);
   const layout = layoutOf(type);
   const pieces = data.filter(({ length }) => length !== 0);

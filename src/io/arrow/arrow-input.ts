@@ -1,10 +1,10 @@
-import { type SqlType, TIMESTAMP, VARCHAR } from '../../types/sql-type.js';
+import { type SqlType, VARCHAR } from '../../types/sql-type.js';
 import type { FileInput, FileRequest } from '../files/file-input.js';
 import { FileOptions } from '../files/file-options.js';
 import { matchColumns } from '../files/match-columns.js';
-import { columnDecoderOf, describeType } from './arrow-column.js';
+import { columnDecoderOf, describeType, withTimesOfDay } from './arrow-column.js';
 import { type ArrowBatch, TypeId } from './arrow-shapes.js';
-import { hasTimeOfDay, isDate64 } from './date64.js';
+import { hasDate64, hasTimeOfDay } from './date64.js';
 import { batchesOf } from './ipc-batches.js';
 import { indexIpc } from './ipc-index.js';
 import { type IpcColumn, IpcReader } from './ipc-reader.js';
@@ -50,10 +50,10 @@ export async function openArrow({ source, options: given, declared, pacer }: Fil
   const columns = index.fields.map((field, position) => columnOf(field, position, targets?.[position].type));
   const rowCount = index.batches.reduce((rows, batch) => rows + (batch.dictionary ? 0 : batch.rowCount), 0);
   for (const [position, field] of index.fields.entries()) {
-    if (!isDate64(field.type)) continue;
+    if (!columns[position].decoder || !hasDate64(field.type)) continue;
     for await (const { data } of read([position])) {
       if (!hasTimeOfDay(data.children[0])) continue;
-      columns[position] = columnOf(field, position, TIMESTAMP);
+      columns[position] = columnOf(field, position, withTimesOfDay(columns[position].type));
       break;
     }
   }

@@ -49,6 +49,14 @@ export interface ArrowType {
   readonly timezone?: string | null;
   readonly indices?: ArrowType;
   readonly dictionary?: ArrowType;
+  readonly listSize?: number;
+  readonly children?: readonly ArrowField[] | null;
+}
+
+export interface ArrowField {
+  /** The format lets a field have no name. */
+  readonly name: string | null;
+  readonly type: ArrowType;
 }
 
 /** One piece of a column. Slicing moves the start of its buffers, except for bitmaps, where `offset` applies. */
@@ -62,6 +70,7 @@ export interface ArrowData {
   readonly valueOffsets?: ArrayBufferView;
   readonly variadicBuffers?: readonly Uint8Array[];
   readonly dictionary?: ArrowVector;
+  readonly children?: readonly ArrowData[];
 }
 
 export interface ArrowVector {
@@ -70,8 +79,7 @@ export interface ArrowVector {
 }
 
 export interface ArrowSchema {
-  /** The format lets a field have no name. */
-  readonly fields: readonly { readonly name: string | null; readonly type: ArrowType }[];
+  readonly fields: readonly ArrowField[];
 }
 
 export interface ArrowBatch {

@@ -1,9 +1,15 @@
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
+import type { FlatVector } from '../../wasm/vector.js';
 import { type ArrowData, TypeId } from './arrow-shapes.js';
 
 /** Words an error about a row of a slice. */
 export type Blame = (row: number, problem: string) => Error;
+
+/** Reads rows of a child of the slice's data. */
+export type PartReader = (slice: DataSlice, position: number, first: number, count: number) => FlatVector;
+
+export const OUTSIDE = 'lies outside its buffer: the Arrow data is damaged';
 
 const NO_BYTES = new Uint8Array(0);
 
@@ -18,7 +24,8 @@ export class DataSlice {
     readonly first: number,
     readonly count: number,
     readonly scratch: Scratch,
-    private readonly blame: Blame,
+    readonly blame: Blame,
+    private readonly partReader?: PartReader,
   ) {
     this.heap = scratch.heap;
     this.isAllNull = data.type.typeId === TypeId.Null || data.nullCount === data.length;
@@ -34,7 +41,7 @@ export class DataSlice {
   copyBytes(buffer: ArrayBufferView | undefined, start: number, end: number): Pointer {
     const { buffer: whole, byteOffset, byteLength } = buffer ?? NO_BYTES;
     if (!(start >= 0 && start <= end && end <= byteLength)) {
-      throw this.blame(0, 'or a later one lies outside its buffer: the Arrow data is damaged');
+      throw this.blame(0, `or a later one ${OUTSIDE}`);
     }
     const pointer = this.scratch.allocate(end - start);
     this.heap.u8.set(new Uint8Array(whole, byteOffset + start, end - start), pointer);
@@ -51,6 +58,10 @@ export class DataSlice {
     const bitmap = this.scratch.allocateBitmap(this.count);
     this.heap.kernels.copyBits(unaligned, start % 8, this.count, bitmap, 0);
     return bitmap;
+  }
+
+  readPart(position: number, first: number, count: number): FlatVector {
+    return (this.partReader as PartReader)(this, position, first, count);
   }
 
   /** Integers at another width, which must hold them. */

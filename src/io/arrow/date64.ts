@@ -1,14 +1,26 @@
 import { MS_PER_DAY } from '../js-values.js';
 import { type ArrowData, type ArrowType, DateUnit, TypeId } from './arrow-shapes.js';
 
-export function isDate64(type: ArrowType): boolean {
-  const { typeId, unit } = type.dictionary ?? type;
+export function hasDate64(type: ArrowType): boolean {
+  const { typeId, unit, children } = type.dictionary ?? type;
+  if (children?.length) return children.some((child) => hasDate64(child.type));
   return typeId === TypeId.Date && unit === DateUnit.Millisecond;
 }
 
 /** The format wants whole days in a Date64, but many writers put any instant there. Such a column is a TIMESTAMP. */
-export function hasTimeOfDay({ type, dictionary, values, length, offset, nullCount, nullBitmap }: ArrowData): boolean {
+export function hasTimeOfDay({
+  type,
+  dictionary,
+  values,
+  length,
+  offset,
+  nullCount,
+  nullBitmap,
+  children,
+}: ArrowData): boolean {
+  if (!hasDate64(type)) return false;
   if (type.dictionary) return dictionary?.data.some(hasTimeOfDay) ?? false;
+  if (children?.length) return children.some(hasTimeOfDay);
   if (!values || nullCount === length) return false;
   const view = new DataView(values.buffer, values.byteOffset, values.byteLength);
   const validity = nullCount === 0 ? undefined : (nullBitmap as Uint8Array | undefined);

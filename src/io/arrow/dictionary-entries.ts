@@ -5,7 +5,7 @@ import type { Pointer } from '../../wasm/heap.js';
 import { alignTo16, bitmapBytes, Scratch } from '../../wasm/scratch.js';
 import { DictionaryVector, FlatVector } from '../../wasm/vector.js';
 import type { ArrowData, ArrowType } from './arrow-shapes.js';
-import { DataSlice } from './data-slice.js';
+import { type Blame, DataSlice, type PartReader } from './data-slice.js';
 import type { Decoder } from './decoder.js';
 import { decodeValues } from './decoders.js';
 import { ViewBuffers } from './string-decoders.js';
@@ -31,6 +31,7 @@ export class DictionaryEntries {
   constructor(
     private readonly name: string,
     private readonly decoder: Decoder,
+    private readonly readPart: PartReader,
     { heap, arena }: ReadRequest,
   ) {
     this.storage = new Scratch(heap, arena);
@@ -94,9 +95,9 @@ export class DictionaryEntries {
     const { heap } = this.storage;
     const width = widthOf(this.decoder.type);
     const place = this.count + 1;
-    const slice = new DataSlice(piece, first, count, this.storage, (row, problem) => {
-      return new MorselError('CONVERSION', `Dictionary entry ${place + row} of column "${this.name}" ${problem}`);
-    });
+    const blame: Blame = (row, problem) =>
+      new MorselError('CONVERSION', `Dictionary entry ${place + row} of column "${this.name}" ${problem}`);
+    const slice = new DataSlice(piece, first, count, this.storage, blame, this.readPart);
     heap.copy(this.data + place * width, decodeValues(this.decoder, slice, this.viewBuffers), count * width);
     heap.kernels.copyBits(slice.validity, 0, count, this.validity, place);
     this.count += count;

@@ -1,10 +1,10 @@
 import type { StoredFile } from '../../types/platform.js';
 import { FileWindow, viewOf } from '../files/file-window.js';
 import type { Pacer } from '../files/pacer.js';
-import type { ArrowBatch, ArrowData, ArrowType } from './arrow-shapes.js';
+import type { ArrowBatch, ArrowData } from './arrow-shapes.js';
 import { damagedMetadata } from './flat-table.js';
 import type { IpcBatch, IpcIndex } from './ipc-index.js';
-import { addExtents, type Extent, extentOf } from './ipc-schema.js';
+import { addExtents, type Extent, extentOf, type IpcField, type IpcType } from './ipc-schema.js';
 
 const NO_EXTENT: Extent = { nodes: 0, buffers: 0, views: 0 };
 /** This stands in place of a buffer's uncompressed length when it is stored as it is. */
@@ -26,20 +26,44 @@ function bufferAfter({ viewBufferCounts }: IpcBatch, { buffers, views }: Extent)
   return viewBufferCounts.slice(0, views).reduce((total, count) => total + count, buffers);
 }
 
-/** A column without children, after others of the extent `before`. */
-async function readData(window: FileWindow, batch: IpcBatch, type: ArrowType, before: Extent): Promise<ArrowData> {
+type Dictionaries = Map<number | undefined, ArrowData[]>;
+
+/** A column or a part of one, after others of the extent `before`. */
+async function readData(
+  window: FileWindow,
+  batch: IpcBatch,
+  { type, dictionaryId }: Pick<IpcField, 'type' | 'dictionaryId'>,
+  before: Extent,
+  dictionaries: Dictionaries,
+): Promise<ArrowData> {
   const [length, nullCount] = batch.nodes.slice(before.nodes * 2, before.nodes * 2 + 2);
   const own = extentOf(type.indices ?? type);
   const end = bufferAfter(batch, addExtents(before, own));
-  if (length !== batch.rowCount || !(nullCount <= length) || end > batch.buffers.length / 2) throw damagedMetadata();
+  if (!(length >= 0 && nullCount <= length) || end > batch.buffers.length / 2) throw damagedMetadata();
   const buffers: Uint8Array[] = [];
   for (let index = bufferAfter(batch, before); index < end; index++)
     buffers.push(await readBuffer(window, batch, index));
   const [nullBitmap, second, ...rest] = buffers;
-  const data = { type, length, offset: 0, nullCount, nullBitmap };
-  return own.buffers === 3
+  const children: ArrowData[] = [];
+  let start = addExtents(before, own);
+  for (const child of type.children ?? []) {
+    children.push(await readData(window, batch, child, start, dictionaries));
+    start = addExtents(start, child);
+  }
+  const dictionary = type.dictionary && { type: type.dictionary, data: dictionaries.get(dictionaryId) ?? [] };
+  const data = { type, length, offset: 0, nullCount, nullBitmap, children, dictionary };
+  return own.buffers === 3 || children.length > 0
     ? { ...data, valueOffsets: second, values: rest[0] }
     : { ...data, values: second, variadicBuffers: rest };
+}
+
+/** The types of the entries of the dictionaries that these fields need, by their ids. */
+function dictionaryTypesOf(fields: readonly IpcField[]): [number | undefined, IpcType][] {
+  return fields.flatMap(({ type: { dictionary, children = [] }, dictionaryId }) =>
+    dictionary
+      ? [[dictionaryId, dictionary], ...dictionaryTypesOf(dictionary.children ?? [])]
+      : dictionaryTypesOf(children),
+  );
 }
 
 /** The batches that have rows, each with only these columns. No other bytes are read or decompressed. */
@@ -53,14 +77,14 @@ export async function* batchesOf(
   const starts = [NO_EXTENT];
   for (const [position, field] of fields.entries()) starts.push(addExtents(starts[position], field));
   const whole = starts[fields.length];
-  const dictionaries = new Map<number | undefined, ArrowData[]>();
+  const dictionaries: Dictionaries = new Map();
+  const dictionaryTypes = new Map(dictionaryTypesOf(columns.map((column) => fields[column])));
   for (const batch of batches) {
     if (batch.dictionary) {
       const { id, isDelta } = batch.dictionary;
-      const type = columns.map((column) => fields[column]).find(({ dictionaryId }) => dictionaryId === id)
-        ?.type.dictionary;
+      const type = dictionaryTypes.get(id);
       const earlier = (isDelta && dictionaries.get(id)) || [];
-      if (type) dictionaries.set(id, [...earlier, await readData(window, batch, type, NO_EXTENT)]);
+      if (type) dictionaries.set(id, [...earlier, await readData(window, batch, { type }, NO_EXTENT, dictionaries)]);
       continue;
     }
     if (batch.nodes.length !== whole.nodes * 2 || batch.buffers.length !== bufferAfter(batch, whole) * 2)
@@ -69,9 +93,8 @@ export async function* batchesOf(
     const children: ArrowData[] = [];
     for (const column of columns) {
       await pacer.untilReady();
-      const { type, dictionaryId } = fields[column];
-      const dictionary = type.dictionary && { type: type.dictionary, data: dictionaries.get(dictionaryId) ?? [] };
-      children.push({ ...(await readData(window, batch, type, starts[column])), dictionary });
+      if (batch.nodes[starts[column].nodes * 2] !== batch.rowCount) throw damagedMetadata();
+      children.push(await readData(window, batch, fields[column], starts[column], dictionaries));
     }
     yield { data: { length: batch.rowCount, children } };
   }

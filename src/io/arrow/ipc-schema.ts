@@ -1,3 +1,4 @@
+import { checkNestingDepth } from '../../types/nested-type.js';
 import { type ArrowType, TypeId } from './arrow-shapes.js';
 import { damagedMetadata, type FlatTable } from './flat-table.js';
 
@@ -9,9 +10,14 @@ export interface Extent {
   readonly views: number;
 }
 
+export interface IpcType extends ArrowType {
+  readonly children?: readonly IpcField[];
+  readonly dictionary?: IpcType;
+}
+
 export interface IpcField extends Extent {
   readonly name: string;
-  readonly type: ArrowType;
+  readonly type: IpcType;
   readonly dictionaryId?: number;
 }
 
@@ -24,7 +30,7 @@ const INT32: ArrowType = { typeId: TypeId.Int, bitWidth: 32, isSigned: true };
 /** The number of metadata version 4, in which a Union still had a NULL bitmap. */
 export const OLDEST_VERSION = 3;
 
-function typeOf(typeId: number, table: FlatTable | undefined): ArrowType {
+function typeOf(typeId: number, table: FlatTable | undefined): IpcType {
   if (!table) return { typeId };
   switch (typeId) {
     case TypeId.Int:
@@ -44,12 +50,14 @@ function typeOf(typeId: number, table: FlatTable | undefined): ArrowType {
       return { typeId, unit: table.number(0, 2) };
     case TypeId.FixedSizeBinary:
       return { typeId, byteWidth: table.number(0, 4) };
+    case TypeId.FixedSizeList:
+      return { typeId, listSize: table.number(0, 4) };
     default:
       return { typeId };
   }
 }
 
-/** The type must have no children. */
+/** Without its children. */
 export function extentOf({ typeId }: ArrowType): Extent {
   const views = Number(typeId === TypeId.Utf8View || typeId === TypeId.BinaryView);
   return { nodes: 1, buffers: BUFFER_COUNTS[typeId], views };
@@ -59,10 +67,12 @@ export function addExtents(left: Extent, right: Extent): Extent {
   return { nodes: left.nodes + right.nodes, buffers: left.buffers + right.buffers, views: left.views + right.views };
 }
 
-function fieldOf(field: FlatTable, version: number): IpcField {
+function fieldOf(field: FlatTable, version: number, depth: number): IpcField {
+  checkNestingDepth(depth);
   const name = field.text(Field.Name);
   const details = field.table(Field.Type);
-  const type = typeOf(field.number(Field.TypeId, 1), details);
+  const children = field.tables(Field.Children).map((child) => fieldOf(child, version, depth + 1));
+  const type = { ...typeOf(field.number(Field.TypeId, 1), details), children };
   const encoding = field.table(Field.Dictionary);
   if (encoding) {
     const declared = encoding.table(Dictionary.Indices);
@@ -74,10 +84,9 @@ function fieldOf(field: FlatTable, version: number): IpcField {
   if (!(own.buffers >= 0)) throw damagedMetadata();
   const unionBuffers =
     type.typeId === TypeId.Union ? (details?.number(0, 2) ?? 0) + Number(version === OLDEST_VERSION) : 0;
-  const children: Extent[] = field.tables(Field.Children).map((child) => fieldOf(child, version));
   return { name, type, ...children.reduce(addExtents, { ...own, buffers: own.buffers + unionBuffers }) };
 }
 
 export function fieldsOf(schema: FlatTable, version: number): IpcField[] {
-  return schema.tables(1).map((field) => fieldOf(field, version));
+  return schema.tables(1).map((field) => fieldOf(field, version, 0));
 }

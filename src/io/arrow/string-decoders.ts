@@ -1,9 +1,7 @@
 import { StringViewLayout, TextBufferLayout } from '../../bindings/generated.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import type { DataSlice } from './data-slice.js';
-
-const OUTSIDE = 'lies outside its buffer: the Arrow data is damaged';
+import { type DataSlice, OUTSIDE } from './data-slice.js';
 
 export function checkText(slice: DataSlice, views: Pointer): Pointer {
   slice.check(slice.heap.kernels.findMalformedString(views, slice.validity, slice.count), 'is not UTF-8');

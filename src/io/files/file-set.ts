@@ -1,7 +1,7 @@
 import { castVector } from '../../expr/cast.js';
 import { asDecimal, isExact } from '../../expr/exact-type.js';
-import { firstLoss } from '../../expr/lossless.js';
-import { type Column, formatValue, isFloating, sameType, typeText, VARCHAR } from '../../types/sql-type.js';
+import { firstLossByParts } from '../../expr/nested-loss.js';
+import { type Column, formatValue, isFloating, isText, sameType, typeText, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, Input, ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -90,7 +90,7 @@ function pathValue(text: string, { name, type }: Column, scratch: Scratch, sourc
 /** A DOUBLE can round a long number, which is an error here. */
 function widen(vector: Vector, { name, type }: Column, count: number, scratch: Scratch, source: Source): Vector {
   const flat = vector.flat();
-  const row = isFloating(type) ? firstLoss(flat, type, count, scratch) : -1;
+  const row = isText(type) ? -1 : firstLossByParts(flat, type, count, scratch, (_, to) => isFloating(to));
   if (row < 0) return castVector(flat, type, false, count, scratch);
   const value = formatValue(flat.type, readValue(scratch.heap, flat, row));
   throw source.error('CONVERSION', `${value} in column "${name}" would be rounded in the DOUBLE of other files`);

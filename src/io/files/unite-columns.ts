@@ -1,4 +1,4 @@
-import { widerType } from '../../expr/lossless.js';
+import { widerByParts } from '../../expr/nested-loss.js';
 import { type Column, typeText, VARCHAR } from '../../types/sql-type.js';
 import type { FileInput } from './file-input.js';
 import type { Source } from './source.js';
@@ -27,7 +27,7 @@ export function unite(files: readonly Opened[], isText: boolean): Map<string, Co
       const earlier = united.get(key);
       if (!earlier || earlier.isBlank) united.set(key, { name: earlier?.name ?? name, type, isBlank });
       if (!earlier || earlier.isBlank || isBlank) continue;
-      const wider = widerType(earlier.type, type);
+      const wider = widerByParts(earlier.type, type);
       if (!wider && !isText)
         throw source.error(
           'CONVERSION',

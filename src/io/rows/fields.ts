@@ -14,7 +14,7 @@ function united(first: readonly string[], second: readonly string[]): readonly s
 
 /** Lists fields, and looks at each prototype only once. */
 export class FieldFinder {
-  private readonly byPrototype = new Map<object, Fields>();
+  private readonly byPrototype = new WeakMap<object, Fields>();
 
   fieldsOf(value: object): Fields {
     const { listed, getters } = this.inheritedFrom(Object.getPrototypeOf(value));

@@ -1,110 +1,309 @@
+import { MorselError } from '../../types/errors.js';
+import { checkColumnCount } from '../../types/limits.js';
+import { entryTypesOf, listOf, mapOf, structOf, tupleOf } from '../../types/nested-type.js';
 import {
   BIGINT,
   BLOB,
   BOOLEAN,
   type DecimalType,
   DOUBLE,
+  INTEGER,
+  isJson,
+  isList,
+  isMap,
+  JSON_TYPE,
+  NULL_TYPE,
   type SqlType,
+  type StructType,
   TIMESTAMP,
   VARCHAR,
 } from '../../types/sql-type.js';
-import { badValue } from '../data-column.js';
+import { arrowVectorOf } from '../arrow/arrow-shapes.js';
+import { decoderOf } from '../arrow/decoders.js';
 import { classOf, fitsBigint, flawOf, isBytes, POWERS_OF_TEN, WIDEST_INTEGER } from '../js-values.js';
+import { containerOf, entriesOf, keysOf, PartCounter } from './containers.js';
 
 // The kinds of value that a column holds, as bits.
-const SAFE_INTEGER = 1;
-const OTHER_NUMBER = 2;
-const NARROW_BIGINT = 4;
-const WIDE_BIGINT = 8;
-const STRING = 16;
-const TRUTH = 32;
-const INSTANT = 64;
-const BYTES = 128;
-const NUMERIC = SAFE_INTEGER | OTHER_NUMBER | NARROW_BIGINT | WIDE_BIGINT;
+const SMALL_INTEGER = 1;
+const SAFE_INTEGER = 2;
+const OTHER_NUMBER = 4;
+const NARROW_BIGINT = 8;
+const WIDE_BIGINT = 16;
+const STRING = 32;
+const TRUTH = 64;
+const INSTANT = 128;
+const BYTES = 256;
+const CONTAINERS = { Array: 512, Object: 1024, Map: 2048 } as const;
+const NUMBER = SMALL_INTEGER | SAFE_INTEGER | OTHER_NUMBER;
+const NUMERIC = NUMBER | NARROW_BIGINT | WIDE_BIGINT;
+const KEYED = CONTAINERS.Object | CONTAINERS.Map;
+const NESTED = CONTAINERS.Array | KEYED;
 
 /** A decimal of up to this many digits comes back from a double unchanged. */
 const EXACT_DIGITS = 15;
 
-/** The value must have no flaw. NULL is of no kind. */
+/** Keys are data, and no names of fields, if there are very many, or if there are many and each object has few of them. */
+const MAX_FIELDS = 1000;
+const MAX_SPARSE_FIELDS = 32;
+const MIN_FILLED_SHARE = 0.1;
+
+/** How JavaScript values enter the engine. */
+export interface Form {
+  readonly type: SqlType;
+  /** The type that they will be cast to. */
+  readonly target?: SqlType;
+  /** Those of a struct's fields, or the one of a list's elements or a map's entries. */
+  readonly parts?: readonly Form[];
+  /** Takes this part from a value: a field, or else all its elements. */
+  readonly take?: (whole: never) => unknown;
+}
+
+/** One place in all the rows, such as a field of the elements of lists. Its values are visited, and never collected. */
+interface Place {
+  readonly path: string;
+  /** Passes over null and undefined. */
+  each(visit: (value: never, row: number) => void): void;
+}
+
+/** Values of several kinds, which no one type holds. */
+export class MixError extends MorselError {}
+
 function kindOf(value: unknown): number {
-  if (typeof value === 'number')
-    return Number.isSafeInteger(value) && !Object.is(value, -0) ? SAFE_INTEGER : OTHER_NUMBER;
+  if (typeof value === 'number') {
+    if (!Number.isSafeInteger(value) || Object.is(value, -0)) return OTHER_NUMBER;
+    return (value | 0) === value ? SMALL_INTEGER : SAFE_INTEGER;
+  }
   if (typeof value === 'string') return STRING;
   if (typeof value === 'bigint') return fitsBigint(value) ? NARROW_BIGINT : WIDE_BIGINT;
   if (typeof value === 'boolean') return TRUTH;
-  if (value === null || value === undefined) return 0;
-  return isBytes(value) ? BYTES : INSTANT;
+  const container = containerOf(value);
+  return container ? CONTAINERS[container] : isBytes(value) ? BYTES : INSTANT;
 }
 
-function kindsOf(name: string, values: readonly unknown[]): number {
-  let kinds = 0;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row] ?? null;
-    const flaw = flawOf(value);
-    if (flaw) throw badValue(name, row, `is ${flaw}`);
-    kinds |= kindOf(value);
-  }
-  return kinds;
+function find(place: Place, test: (value: never) => unknown): { value: unknown; row: number } | undefined {
+  let found: { value: unknown; row: number } | undefined;
+  place.each((value, row) => {
+    if (!found && test(value)) found = { value, row };
+  });
+  return found;
+}
+
+function fieldPlace(whole: Place, step: string, take: (whole: never) => unknown): Place {
+  return {
+    path: whole.path + step,
+    each: (visit) =>
+      whole.each((value, row) => {
+        const part = take(value);
+        if (part !== null && part !== undefined) visit(part as never, row);
+      }),
+  };
+}
+
+function elementPlace(whole: Place, take: (whole: never) => ArrayLike<unknown>): Place {
+  return {
+    path: `${whole.path}[]`,
+    each: (visit) =>
+      whole.each((value, row) => {
+        const parts = take(value);
+        for (let at = 0; at < parts.length; at++)
+          if (parts[at] !== null && parts[at] !== undefined) visit(parts[at] as never, row);
+      }),
+  };
+}
+
+/** What every object inherits, such as `constructor`, is no field of it. */
+function takerOf(key: string): (object: Record<string, unknown>) => unknown {
+  if (key in Object.prototype) return (object) => (Object.hasOwn(object, key) ? object[key] : undefined);
+  return (object) => object[key];
 }
 
 function isRoundedAsDouble(value: unknown): boolean {
   return typeof value === 'bigint' && BigInt(Number(value)) !== value;
 }
 
-/** The type that holds all the values exactly, if there is one. */
-function commonType(values: readonly unknown[], kinds: number): SqlType | undefined {
-  if (kinds === STRING) return VARCHAR;
-  if (kinds === TRUTH) return BOOLEAN;
-  if (kinds === INSTANT) return TIMESTAMP;
-  if (kinds === BYTES) return BLOB;
-  if (kinds & ~NUMERIC) return undefined;
-  if (kinds & OTHER_NUMBER) return values.some(isRoundedAsDouble) ? undefined : DOUBLE;
-  return kinds & WIDE_BIGINT ? WIDEST_INTEGER : BIGINT;
-}
-
 /** Whether multiplying each value by the scale gives the very digits that JavaScript prints for it. */
-function scalesExactly(values: readonly unknown[], { precision, scale }: DecimalType): boolean {
+function scalesExactly(place: Place, { precision, scale }: DecimalType): boolean {
   if (scale >= POWERS_OF_TEN.length) return false;
   const limit = POWERS_OF_TEN[Math.min(precision, EXACT_DIGITS)];
-  return values.every((value) => {
-    if (typeof value !== 'number') return kindOf(value) === 0;
+  return !find(place, (value: unknown) => {
+    if (typeof value !== 'number') return true;
     const digits = Math.round(value * POWERS_OF_TEN[scale]);
-    return Math.abs(digits) < limit && digits / POWERS_OF_TEN[scale] === value;
+    return !(Math.abs(digits) < limit && digits / POWERS_OF_TEN[scale] === value);
   });
 }
 
 function describe(value: unknown): string {
-  return `a ${typeof value === 'object' ? classOf(value) : typeof value}`;
+  const name = typeof value === 'object' ? classOf(value) : typeof value;
+  return `${/^[AIO]/.test(name) ? 'an' : 'a'} ${name}`;
 }
 
-function mixError(name: string, values: readonly unknown[], kinds: number): Error {
-  const advice = 'Create the table first, to say which type is meant';
-  if ((kinds & ~NUMERIC) === 0) {
-    const problem = 'is a bigint that would be rounded to the DOUBLE that other rows need';
-    return badValue(name, values.findIndex(isRoundedAsDouble), `${problem}. ${advice}`);
+/** Finds the form of the values of one column, or of one parameter. */
+export class Inference {
+  /** How many parts the value of each row has, if any has some. */
+  partCounts?: Uint32Array;
+  private readonly counter = new PartCounter();
+  private placeCount = 0;
+
+  /** A parameter is typed as a literal is: it can be an INTEGER, or a bare NULL. */
+  constructor(
+    private readonly values: readonly unknown[],
+    private readonly nameRow: (row: number) => string,
+    private readonly isParameter: boolean = false,
+  ) {}
+
+  /**
+   * Where the values go into a `target` and no other type holds them all exactly, they enter as VARCHAR: text loses
+   * nothing, and can be cast to every type.
+   */
+  formFor(target?: SqlType): Form {
+    const { values } = this;
+    const each: Place['each'] = (visit) => {
+      for (let row = 0; row < values.length; row++)
+        if (values[row] !== null && values[row] !== undefined) visit(values[row] as never, row);
+    };
+    return this.formAt({ path: '', each }, target);
   }
-  const first = values.findIndex(kindOf);
-  const family = kindOf(values[first]) & NUMERIC ? NUMERIC : kindOf(values[first]);
-  const odd = values.findIndex((value) => kindOf(value) & ~family);
-  return badValue(
-    name,
-    odd,
-    `is ${describe(values[odd])}, but row ${first + 1} is ${describe(values[first])}. ${advice}`,
-  );
-}
 
-/**
- * The type in which JavaScript values enter the engine. Where they go into a `target` column and no other type holds
- * them all exactly, it is VARCHAR: text loses nothing, and can be cast to every type.
- */
-export function inferType(name: string, values: readonly unknown[], target?: SqlType): SqlType {
-  const kinds = kindsOf(name, values);
-  if (kinds === 0) return target ?? VARCHAR;
-  if (target?.name === 'VARCHAR') return VARCHAR;
-  if (target?.name === 'DOUBLE' && (kinds & ~(SAFE_INTEGER | OTHER_NUMBER)) === 0) return DOUBLE;
-  // A cast from DOUBLE would bring in the binary fraction's own digits: 0.1 must stay 0.1 at any scale.
-  if (target?.name === 'DECIMAL' && kinds & OTHER_NUMBER) return scalesExactly(values, target) ? target : VARCHAR;
-  const type = commonType(values, kinds) ?? (target && VARCHAR);
-  if (!type) throw mixError(name, values, kinds);
-  return type;
+  private blame({ path }: Place, row: number, problem: string, Kind = MorselError): Error {
+    return new Kind('CONVERSION', `${this.nameRow(row)}${path && `, at ${path},`} ${problem}`);
+  }
+
+  private kindsAt(place: Place): number {
+    let kinds = 0;
+    place.each((value: object, row) => {
+      const kind = kindOf(value);
+      const flaw = !(kind & NESTED) && flawOf(value);
+      if (flaw) throw this.blame(place, row, `is ${flaw}`);
+      kinds |= kind;
+      if (!(kind & NESTED) || place.path) return;
+      const count = this.counter.count(value);
+      if (count < 0) throw this.blame(place, row, 'is cyclic: it contains itself');
+      this.partCounts ??= new Uint32Array(this.values.length);
+      this.partCounts[row] = count;
+    });
+    return kinds;
+  }
+
+  private formAt(place: Place, target: SqlType | undefined): Form {
+    checkColumnCount(this.placeCount++);
+    const kinds = this.kindsAt(place);
+    if (kinds === 0) return { type: target ?? (this.isParameter ? NULL_TYPE : VARCHAR) };
+    // A string is the text of JSON, which the cast checks.
+    if (target && isJson(target)) return { type: kinds & STRING ? VARCHAR : target, target };
+    if (kinds === CONTAINERS.Array) return this.arraysAt(place, target);
+    if (kinds === CONTAINERS.Object && !(target && isMap(target))) return this.objectsAt(place, target);
+    if ((kinds & ~KEYED) === 0) return this.mapsAt(place, target);
+    const type = kinds & NESTED ? undefined : this.flatTypeAt(place, kinds, target);
+    if (!type) throw this.mixError(place, kinds);
+    return { type, target };
+  }
+
+  private flatTypeAt(place: Place, kinds: number, target: SqlType | undefined): SqlType | undefined {
+    if (target?.name === 'VARCHAR') return VARCHAR;
+    if (target?.name === 'DOUBLE' && (kinds & ~NUMBER) === 0) return DOUBLE;
+    // A cast from DOUBLE would bring in the binary fraction's own digits: 0.1 must stay 0.1 at any scale.
+    if (target?.name === 'DECIMAL' && kinds & OTHER_NUMBER) return scalesExactly(place, target) ? target : VARCHAR;
+    if (kinds === STRING) return VARCHAR;
+    if (kinds === TRUTH) return BOOLEAN;
+    if (kinds === INSTANT) return TIMESTAMP;
+    if (kinds === BYTES) return BLOB;
+    if (kinds & ~NUMERIC || (kinds & OTHER_NUMBER && kinds & ~NUMBER && find(place, isRoundedAsDouble)))
+      return target && VARCHAR;
+    if (kinds & OTHER_NUMBER) return DOUBLE;
+    if (kinds === SMALL_INTEGER && this.isParameter) return INTEGER;
+    return kinds & WIDE_BIGINT ? WIDEST_INTEGER : BIGINT;
+  }
+
+  private mixError(place: Place, kinds: number): Error {
+    const first = find(place, () => true) as { value: unknown; row: number };
+    const family = [NUMERIC, KEYED].find((bits) => bits & kindOf(first.value)) ?? kindOf(first.value);
+    const odd = find(place, kinds & ~NUMERIC ? (value) => kindOf(value) & ~family : isRoundedAsDouble) ?? first;
+    const other = odd.row === first.row ? 'another' : `row ${first.row + 1}`;
+    const problem =
+      kinds & ~NUMERIC
+        ? `is ${describe(odd.value)}, but ${other} is ${describe(first.value)}`
+        : 'is a bigint that would be rounded to the DOUBLE that other rows need';
+    return this.blame(place, odd.row, `${problem}. Create the table first, to say which type is meant`, MixError);
+  }
+
+  private fieldAt(whole: Place, step: string, take: (whole: never) => unknown, target: SqlType | undefined): Form {
+    return { ...this.formAt(fieldPlace(whole, step, take), target), take };
+  }
+
+  /** The fields of arrays, by position. */
+  private positionsAt(place: Place, targets: readonly (SqlType | undefined)[]): Form[] {
+    return targets.map((type, at) => this.fieldAt(place, `[${at}]`, (array: unknown[]) => array[at], type));
+  }
+
+  private arraysAt(place: Place, target: SqlType | undefined): Form {
+    if (target?.name === 'TUPLE' && !find(place, ({ length }: unknown[]) => length !== target.fields.length)) {
+      const parts = this.positionsAt(
+        place,
+        target.fields.map(({ type }) => type),
+      );
+      return { type: tupleOf(parts.map(({ type }) => type)), parts };
+    }
+    const first = find(place, () => true)?.value as object;
+    const vector = ArrayBuffer.isView(first) && arrowVectorOf(first);
+    const isTyped = vector && !target && !find(place, (array: object) => array.constructor !== first.constructor);
+    const own = isTyped ? decoderOf(vector.type)?.type : undefined;
+    const take = (array: unknown[]): unknown[] => array;
+    const element = own
+      ? { type: own }
+      : this.formAt(elementPlace(place, take), target && isList(target) ? target.element : undefined);
+    return { type: listOf(element.type), parts: [{ ...element, take }] };
+  }
+
+  private mapsAt(place: Place, target: SqlType | undefined): Form {
+    const nullKey = find(place, (map: object) => entriesOf(map).some(([key]) => key === null || key === undefined));
+    if (nullKey) throw this.blame(place, nullKey.row, 'has a key that is null');
+    const targets = target && isMap(target) ? entryTypesOf(target) : [undefined, undefined];
+    const parts = this.positionsAt(elementPlace(place, entriesOf), targets);
+    const type = mapOf(parts[0].type, parts[1].type);
+    return { type, parts: [{ type: type.element, parts, take: entriesOf }] };
+  }
+
+  private objectsAt(place: Place, target: SqlType | undefined): Form {
+    const keys = new Set<string>();
+    let [objectCount, keyCount] = [0, 0];
+    place.each((object: object) => {
+      objectCount++;
+      for (const key of keysOf(object)) {
+        keyCount++;
+        if (keys.size <= MAX_FIELDS || target) keys.add(key);
+      }
+    });
+    if (target?.name === 'STRUCT') return this.structsAt(place, keys, target);
+    const names = new Set([...keys].map((key) => key.toLowerCase()));
+    const isSparse = keys.size > MAX_SPARSE_FIELDS && keyCount < keys.size * objectCount * MIN_FILLED_SHARE;
+    if (keys.size <= MAX_FIELDS && !isSparse && names.size === keys.size && !names.has(''))
+      return this.structsAt(place, keys, structOf([]));
+    try {
+      return this.mapsAt(place, undefined);
+    } catch (error) {
+      if (error instanceof MixError) return { type: JSON_TYPE, target: JSON_TYPE };
+      throw error;
+    }
+  }
+
+  /** The target's fields come first. Keys match them whatever their case. */
+  private structsAt(place: Place, keys: ReadonlySet<string>, { fields }: StructType): Form {
+    const spellings = new Map(fields.map(({ name }): [string, string[]] => [name.toLowerCase(), []]));
+    for (const key of keys) {
+      if (!key.isWellFormed()) throw this.blame(place, 0, `or a later one has a key that is ${flawOf(key)}`);
+      spellings.set(key.toLowerCase(), [...(spellings.get(key.toLowerCase()) ?? []), key]);
+    }
+    const columns = [...spellings.values()].map((own, position) => {
+      const name = fields[position]?.name ?? own[0];
+      const takers = own.map(takerOf);
+      const givenIn = (object: never): unknown[] =>
+        takers.map((take) => take(object)).filter((part) => part !== undefined);
+      const twice = own.length > 1 && find(place, (object) => givenIn(object).length > 1);
+      if (twice) throw this.blame(place, twice.row, `has the field "${name}" twice`);
+      const take = own.length === 1 ? takers[0] : (object: never): unknown => givenIn(object)[0];
+      return { name, form: this.fieldAt(place, `.${name}`, take, fields[position]?.type) };
+    });
+    const type = structOf(columns.map(({ name, form }) => ({ name, type: form.type })));
+    return { type, parts: columns.map(({ form }) => form) };
+  }
 }

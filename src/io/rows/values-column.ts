@@ -1,4 +1,5 @@
 import { Physical, StringViewLayout } from '../../bindings/generated.js';
+import { checkKeys } from '../../expr/nested-conversion.js';
 import {
   BLOB,
   DATE,
@@ -6,7 +7,10 @@ import {
   isDecimal,
   isFloating,
   isInteger,
+  isJson,
+  isMap,
   isString,
+  isStruct,
   isText,
   physicalOf,
   type SqlType,
@@ -14,18 +18,26 @@ import {
   widthOf,
 } from '../../types/sql-type.js';
 import { blobOfBytes } from '../../types/value.js';
+import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import { encodeStrings } from '../../wasm/encode-strings.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
+import { allocateOffsets, packLists } from '../../wasm/lists.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
+import { packStructs } from '../../wasm/structs.js';
 import { writeBytes } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
 import type { DataColumn } from '../data-column.js';
 import { isBytes, isDate, MS_PER_DAY, microsecondsOf, POWERS_OF_TEN } from '../js-values.js';
-import { inferType } from './infer-type.js';
+import { jsonOf } from './containers.js';
+import { type Form, Inference } from './infer-type.js';
+
+/** A chunk of nested values ends when it has this many parts. */
+const CHUNK_PARTS = 2 ** 17;
 
 /** The text that a cast to `target` reads as this value. */
 function textOf(value: unknown, target?: SqlType): string {
   if (typeof value === 'string') return value;
+  if (target && isJson(target)) return jsonOf(value);
   if (isBytes(value)) return formatValue(BLOB, blobOfBytes(value));
   if (isDate(value)) {
     if (target?.name === 'DATE') return formatValue(DATE, Math.floor(value.getTime() / MS_PER_DAY));
@@ -98,6 +110,36 @@ function writeValues(
   return isString(type) ? writeBlobs(values, scratch) : writeNumbers(values, type, scratch);
 }
 
+/** The parts of all the values are written together, a level at a time. */
+function writeVector(values: readonly unknown[], { type, target, parts }: Form, scratch: Scratch): FlatVector {
+  const count = values.length;
+  const validity = writeValidity(values, scratch);
+  if (!parts) return new FlatVector(type, writeValues(values, type, target, scratch), validity);
+  const taken = ({ take }: Form): unknown[] =>
+    Array.from(values, (value) => (value === null || value === undefined ? null : take?.(value as never)));
+  if (isStruct(type)) {
+    const fields = parts.map((part) => writeVector(taken(part), part, scratch));
+    return packStructs(type, fields, validity, count, scratch);
+  }
+  const offsets = allocateOffsets(count, scratch);
+  const elements: unknown[] = [];
+  for (const [row, list] of (taken(parts[0]) as (unknown[] | null)[]).entries()) {
+    scratch.heap.set(offsets + row * 4, elements.length);
+    if (list) for (let at = 0; at < list.length; at++) elements.push(list[at]);
+  }
+  scratch.heap.set(offsets + count * 4, elements.length);
+  const lists = { offsets, count, elementCount: elements.length, elements: writeVector(elements, parts[0], scratch) };
+  if (isMap(type)) checkKeys(lists, scratch);
+  return packLists(type, lists, validity, scratch);
+}
+
+function rowsToRead(partCounts: Uint32Array, first: number): number {
+  const end = Math.min(partCounts.length, first + MAX_CHUNK_ROWS);
+  let row = first;
+  for (let parts = 0; row < end && parts < CHUNK_PARTS; row++) parts += partCounts[row];
+  return row - first;
+}
+
 /** A 0 for each value that is undefined, and a 1 for the others. Nothing if none is. */
 export function givenRowsOf(values: readonly unknown[]): Uint8Array | undefined {
   if (!values.includes(undefined)) return undefined;
@@ -108,19 +150,21 @@ export function givenRowsOf(values: readonly unknown[]): Uint8Array | undefined 
 
 /** A column of JavaScript values, which must not change afterwards. Undefined is NULL. */
 export function valuesColumn(name: string, values: readonly unknown[], target?: SqlType): DataColumn {
-  const type = inferType(name, values, target);
+  const inference = new Inference(values, (row) => `Row ${row + 1} of column "${name}"`);
+  const form = inference.formFor(target);
+  const { partCounts } = inference;
   return {
     name,
-    type,
+    type: form.type,
     length: values.length,
     open() {
       let next = 0;
       return {
-        prepare: () => values.length - next,
+        prepare: () => (partCounts ? rowsToRead(partCounts, next) : values.length - next),
         read(count, scratch) {
           const part = values.slice(next, next + count);
           next += count;
-          return new FlatVector(type, writeValues(part, type, target, scratch), writeValidity(part, scratch));
+          return writeVector(part, form, scratch);
         },
       };
     },

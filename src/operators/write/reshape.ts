@@ -2,7 +2,7 @@ import { compileExpr } from '../../evaluation/evaluate.js';
 import { castVector } from '../../expr/cast.js';
 import { describeValue } from '../../expr/describe.js';
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
-import { firstLoss } from '../../expr/lossless.js';
+import { firstLossByParts } from '../../expr/nested-loss.js';
 import type { OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { IndexWriter } from '../../storage/index-writer.js';
@@ -63,7 +63,7 @@ function* checkConversion(
     const rows = reader.read(scratch, MAX_CHUNK_ROWS);
     if (!rows) continue;
     const values = rows.read(source);
-    const row = firstLoss(values, type, rows.count, scratch);
+    const row = firstLossByParts(values, type, rows.count, scratch);
     if (row < 0) continue;
     const value = describeValue(source.type, readValue(scratch.heap, values, row));
     const problem = `would have to become ${typeText(type)}, which cannot hold its value ${value} exactly`;

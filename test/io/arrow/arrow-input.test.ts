@@ -193,8 +193,8 @@ test('a Date64 keeps its time of day, as a TIMESTAMP', async () => {
 test.each([
   new arrow.Decimal(2, 40, 256),
   new arrow.Decimal(-2, 10),
-  new arrow.List(new arrow.Field('item', new arrow.Int8())),
-  new arrow.Dictionary(new arrow.Struct([]), new arrow.Int8()),
+  new arrow.List(new arrow.Field('item', new arrow.Decimal(-2, 10))),
+  new arrow.Dictionary(new arrow.SparseUnion([], []), new arrow.Int8()),
 ])('%s is unsupported, by name', async (type) => {
   await expect(readColumn(makeData({ type }))).rejects.toMatchObject(refusal('UNSUPPORTED', 'Column "v"'));
 });

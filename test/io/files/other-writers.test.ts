@@ -17,6 +17,7 @@ const FLAT = {
   instant: 'make_timestamp(range - 20)',
 };
 const ONLY_ARROW = {
+  list: "['a string that is not inlined']",
   span: 'to_milliseconds(range * -1500)',
   day: "DATE '1970-01-01' + range::INTEGER",
   moment: 'epoch_ms(range * 86400000 + range // 39)',
@@ -35,7 +36,7 @@ test.each([
   expect(await arrays(db, `${select} FROM '${name}'`)).toEqual(expected.getRows());
 });
 
-test.each(['list', 'union', 'runs'])('the Arrow column %s is refused by name', async (column) => {
+test.each(['union', 'runs'])('the Arrow column %s is refused by name', async (column) => {
   const db = await openForTest();
   db.register('data', fixture('lz4.feather'));
   await expect(db.rows(`SELECT "${column}" FROM read_arrow('data')`)).rejects.toMatchObject(
