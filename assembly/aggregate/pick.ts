@@ -35,6 +35,27 @@ function orderOf(rule: u32, key: usize, hasValue: bool, pick: Pick): i32 {
   return rule & PICK_DESCENDING ? -order : order;
 }
 
+/** Lists the rows whose numbers, none of which is NULL, may come before the key that their state holds now. */
+function listChallengers<T>(
+  groups: usize,
+  offset: usize,
+  isDescending: bool,
+  keys: usize,
+  count: u32,
+  rows: usize,
+): u32 {
+  let listed: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const state = keyOf(changetype<Pick>(stateOf(groups, offset, row)));
+    const key = load<T>(keys + row * sizeof<T>());
+    const held = load<T>(changetype<usize>(state));
+    // No comparison with a NaN is true, so those rows are listed.
+    if ((isDescending ? key <= held : key >= held) && state.hasValue) continue;
+    store<u32>(rows + (listed++ << 2), row);
+  }
+  return listed;
+}
+
 /**
  * Lists the states that an `eligible` row takes, and those rows, and returns how many. The caller must then hold the
  * rows' keys and values there.
@@ -51,10 +72,22 @@ export function challengePicks(
   rows: usize,
   states: usize,
 ): u32 {
-  const width = widthOf(rule & (PICK_DESCENDING - 1));
+  const physical = rule & (PICK_DESCENDING - 1);
+  const width = widthOf(physical);
   const bar = <i32>((rule & PICK_LATEST) !== 0);
+  // Most rows lose, and a much shorter loop can tell.
+  const isListed = width <= 8 && !validity && !bar;
+  const isDescending = (rule & PICK_DESCENDING) !== 0;
+  let challengers = count;
+  if (isListed) {
+    if (physical === Physical.I32) challengers = listChallengers<i32>(groups, offset, isDescending, keys, count, rows);
+    else if (physical === Physical.I64)
+      challengers = listChallengers<i64>(groups, offset, isDescending, keys, count, rows);
+    else challengers = listChallengers<f64>(groups, offset, isDescending, keys, count, rows);
+  }
   let taken: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) {
+  for (let index: u32 = 0; index < challengers; index++) {
+    const row = isListed ? load<u32>(rows + (index << 2)) : index;
     if (!isValid(eligible, row)) continue;
     const pick = changetype<Pick>(stateOf(groups, offset, row));
     const key = keys + row * width;

@@ -51,6 +51,14 @@ export function takeWinners(
   out: usize,
   outValidity: usize,
 ): void {
+  if (!validity && !outValidity && width < 16) {
+    for (let offset: u32 = 0; offset < count * width; offset += 16) {
+      const truths = width === 4 ? v128.load(wins + offset) : v128.load32x2_u(wins + (offset >> 1));
+      const takes = width === 4 ? i32x4.neg(truths) : i64x2.neg(truths);
+      v128.store(out + offset, v128.bitselect(v128.load(values + offset), v128.load(out + offset), takes));
+    }
+    return;
+  }
   for (let row: u32 = 0; row < count; row++) {
     if (!isValid(validity, row)) continue;
     const takes = load<u32>(wins + (row << 2)) | <u32>!isValid(outValidity, row);
