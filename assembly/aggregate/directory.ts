@@ -1,7 +1,7 @@
 // A directory is an array of records' addresses, with a dimension for each key. A key's index in its dimension is its
-// offset from the lowest value of its range. NULL has the highest of the `span` offsets.
+// offset from the lowest value of its range, in steps. NULL has the highest of the `span` offsets.
 
-import { lowBits } from '../vector/bitmap';
+import { isValid, lowBits } from '../vector/bitmap';
 import { Physical } from '../vector/physical';
 import { appendRecords, GroupPage, GroupTable } from './group-table';
 
@@ -39,6 +39,50 @@ function addOffsets<T>(values: usize, validity: usize, count: u32, low: i64, spa
   return !v128.any_true(failures);
 }
 
+function integerAt(physical: Physical, values: usize, row: u32): i64 {
+  return physical === Physical.I32 ? <i64>load<i32>(values + (row << 2)) : load<i64>(values + (row << 3));
+}
+
+/** How far the first value that is no whole number of steps from the least, `low`, lies from that. It is 0 if none does. */
+export function findOffStep(physical: Physical, values: usize, validity: usize, count: u32, low: i64, step: u64): u64 {
+  let last: u64 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const distance = <u64>(integerAt(physical, values, row) - low);
+    if (distance === last || !isValid(validity, row)) continue;
+    if (!step || distance % step) return distance;
+    last = distance;
+  }
+  return 0;
+}
+
+/**
+ * Divides by multiplying with the inverse of the step's odd part, and rotating by the rest. That maps the words onto
+ * themselves one to one, and the multiples to their quotients, so anything else is out of the range.
+ */
+function addStepOffsets(
+  physical: Physical,
+  values: usize,
+  validity: usize,
+  count: u32,
+  low: i64,
+  step: u64,
+  span: u32,
+  slots: usize,
+): bool {
+  const shift = ctz(step);
+  const odd = step >> shift;
+  // Each round of Newton's method doubles the three bits that are right from the start.
+  let inverse = odd;
+  for (let round = 0; round < 5; round++) inverse *= 2 - odd * inverse;
+  for (let row: u32 = 0; row < count; row++) {
+    const offset = rotr<u64>(<u64>(inline.always(integerAt(physical, values, row)) - low) * inverse, shift);
+    const hasValue = isValid(validity, row);
+    if (offset >= span - 1 && hasValue) return false;
+    store<u32>(slots + (row << 2), load<u32>(slots + (row << 2)) * span + select<u32>(<u32>offset, span - 1, hasValue));
+  }
+  return true;
+}
+
 /** Extends each row's slot number by the offset of one more key. Returns whether every key was in the range. */
 export function addKeyOffsets(
   physical: Physical,
@@ -46,9 +90,11 @@ export function addKeyOffsets(
   validity: usize,
   count: u32,
   low: i64,
+  step: u64,
   span: u32,
   slots: usize,
 ): bool {
+  if (step > 1) return addStepOffsets(physical, values, validity, count, low, step, span, slots);
   if (physical === Physical.I32) return addOffsets<i32>(values, validity, count, low, span, slots);
   return addOffsets<i64>(values, validity, count, low, span, slots);
 }

@@ -1,6 +1,6 @@
 export { appendAscending } from './ascending';
 export { countByValidity, countRows, readCounts, selectInWindow, tallyRows } from './count';
-export { addKeyOffsets, enterInDirectory, probeDirectory } from './directory';
+export { addKeyOffsets, enterInDirectory, findOffStep, probeDirectory } from './directory';
 export { rankValues, readRanks } from './extreme';
 export { findExtremeStrings, keepExtremeStrings } from './extreme-string';
 export { claimFirstValues, keepFirstValues } from './first-value';

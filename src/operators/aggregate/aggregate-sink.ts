@@ -27,7 +27,7 @@ const MORSELS_OF_UNEXPECTED_GROUPS = 4;
 
 /** Aggregates one driver's rows into a table of its own while that fits the cache, and then into the partitioned table. */
 class AggregateSink extends Operator {
-  override readonly counters = { groups: 0, rowsHashed: 0, rowsPartitioned: 0 };
+  override readonly counters = { groups: 0, rowsHashed: 0, pairsHashed: 0, rowsPartitioned: 0 };
   private readonly layout: AggregateLayout;
   private readonly partials: Partials;
   private own?: { readonly aggregation: Aggregation; readonly finder: GroupFinder };
@@ -46,7 +46,11 @@ class AggregateSink extends Operator {
   override prepare(): void {
     const aggregation = Aggregation.create(this.layout, this.partials.address, this.scratch);
     this.partials.set('aggregation', this.driver.index, aggregation.address);
-    const finder = new GroupFinder(aggregation.groups, this.scratch, this.counters, this.query.settings.chunk_rows);
+    const { chunk_rows } = this.query.settings;
+    const finder = new GroupFinder(aggregation.groups, this.scratch, chunk_rows);
+    aggregation.pairFinders = aggregation.tables
+      .slice(1)
+      .map((table) => new GroupFinder(table, this.scratch, chunk_rows));
     this.own = { aggregation, finder };
     this.leading =
       this.spec.leading && new LeadingGroups(this.spec.leading, this.layout, aggregation.groups, this.query);
@@ -85,6 +89,8 @@ class AggregateSink extends Operator {
     const keys = layout.keyColumns.map((column) => columns[column]);
     yield* aggregation.add(columns, yield* finder.find(keys, rowCount));
     counters.groups = aggregation.groups.groupCount;
+    counters.rowsHashed = finder.rowsHashed;
+    counters.pairsHashed = aggregation.pairFinders.reduce((rows, { rowsHashed }) => rows + rowsHashed, 0);
     if (this.leading) yield* this.leading.update(finder.isHashing, this.scratch);
     if (!finder.isHashing || !this.shouldPartition()) return;
     this.partitioned = new PartitionedTable(layout, this.partials, maxPartitionsOf(query), query, this.scratch);

@@ -9,6 +9,7 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import type { AggregateInput, AggregateLayout } from './aggregate-layout.js';
+import type { GroupFinder } from './group-finder.js';
 import { GroupTable, type KeyHints } from './group-table.js';
 import { readOutput } from './read-output.js';
 import { gatherRecords, type HashedList, type Records, type Targets } from './records.js';
@@ -30,6 +31,8 @@ export class Aggregation {
   readonly tables: readonly GroupTable[];
   /** The morsel from which the rows that are added next come. */
   morsel = 0;
+  /** One for each DISTINCT table. A sink sets them, since they pay only while one object sees many chunks. */
+  pairFinders: readonly GroupFinder[] = [];
   private readonly heap: Heap;
   /** These are by the input's column. */
   private readonly repeatFilters: (RepeatFilter | undefined)[] = [];
@@ -66,7 +69,7 @@ export class Aggregation {
     const { plainInput, distinctInputs } = this.layout;
     if (plainInput) this.update(plainInput, targets, columns);
     for (const [index, input] of distinctInputs.entries()) {
-      const values = input.columns.map((column) => columns[column].flat());
+      const values = input.columns.map((column) => columns[column]);
       yield* this.addDistinct(index, values, targets);
     }
   }
@@ -149,7 +152,7 @@ export class Aggregation {
     return groups ? { groups: groups.data, onlyRecord: 0, count } : this.groups.findGroups([], count, this.scratch);
   }
 
-  private *addDistinct(index: number, values: readonly FlatVector[], targets: Targets): Steps {
+  private *addDistinct(index: number, values: readonly Vector[], targets: Targets): Steps {
     const { scratch } = this;
     const { groups } = targets;
     const input = this.layout.distinctInputs[index];
@@ -157,28 +160,31 @@ export class Aggregation {
     const all = groups ? [...values, new FlatVector(INTEGER, groups, 0)] : values;
     const sample =
       input.repeats === 'sampled' &&
-      sampledRows(values[0], groups, targets.onlyRecord + input.states[0].offset, targets.count, scratch);
-    const pairs = sample ? all.map((vector) => vector.select(sample).flat()) : all;
+      sampledRows(values[0].flat(), groups, targets.onlyRecord + input.states[0].offset, targets.count, scratch);
+    const pairs = sample ? all.map((vector) => vector.select(sample)) : all;
     const { count } = sample || targets;
     if (count === 0) return;
-    yield* table.reserve(count);
+    const known = table.groupCount;
+    const records = yield* this.findPairs(index, pairs, count);
     if (input.repeats === 'tallied') {
-      const known = table.groupCount;
       const scores = scratch.allocate(count * 8);
-      this.heap.kernels.tallyRows(
-        table.findGroups(pairs, count, scratch).groups,
-        input.keys.bytes,
-        count,
-        known,
-        scores,
-      );
+      this.heap.kernels.tallyRows(records.groups, input.keys.bytes, count, known, scores);
       this.update(input, targets, [values[0], new FlatVector(BIGINT, scores, 0)]);
       return;
     }
-    const added = table.addGroups(pairs, count, scratch);
-    if (added.count === 0) return;
+    if (table.groupCount === known) return;
+    const added = table.lastRecords(table.groupCount - known);
     const newPairs = input.keys.read(added, scratch);
     this.update(input, this.targetsOf(newPairs[values.length], added.count), newPairs);
+  }
+
+  private *findPairs(index: number, pairs: readonly Vector[], count: number): Steps<Targets> {
+    const finder = this.pairFinders.at(index);
+    if (finder) return yield* finder.find(pairs, count);
+    const table = this.tables[index + 1];
+    yield* table.reserve(count);
+    const keys = pairs.map((vector) => vector.flat());
+    return table.findGroups(keys, count, this.scratch);
   }
 
   private update(input: AggregateInput, { groups, onlyRecord, count }: Targets, vectors: readonly Vector[]): void {

@@ -1,4 +1,3 @@
-import { OrdinalRangeLayout as Range } from '../../bindings/generated.js';
 import { codedFormOf } from '../../storage/coded-form.js';
 import { INTEGER, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
@@ -7,6 +6,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import type { GroupTable } from './group-table.js';
 import { isIntegerKey } from './key-layout.js';
+import { type Extent, extentOf, integerRange, joinExtents, type KeyRange } from './key-range.js';
 
 /**
  * The largest directory. It can be cleared in one step, and is smaller than the hash slots for a quarter as many
@@ -17,16 +17,6 @@ const MAX_SLOTS = 2 ** 20;
 const SLOTS_PER_ROW = 16;
 /** After keys fail to fit, the wait before the next try doubles, up to this many rows. */
 const MAX_ROWS_BETWEEN_TRIES = 2 ** 16;
-
-/**
- * A key's offset is its value, or its dictionary code, minus `low`. There are `span` offsets, and the last is NULL's.
- * The keys' offsets choose a slot, as the indices of a multidimensional array do.
- */
-interface KeyRange {
-  readonly low: bigint;
-  readonly span: number;
-  readonly dictionary?: Pointer;
-}
 
 /**
  * Remembers the groups of keys that have few possible values, so that those need no hash and no comparison. For
@@ -65,17 +55,17 @@ export class GroupDirectory {
   /** Starts again with bounds that hold these keys, and gives their slots. Gives 0 if that is not worth it. */
   *refit(keys: readonly Vector[], count: number): Steps<Pointer> {
     const { heap, scratch, table } = this;
-    const extents = keys.map(({ type }) => (isIntegerKey(type) ? scratch.allocate(Range.byteLength) : 0));
-    for (const extent of extents) if (extent) heap.kernels.clearRange(extent);
-    this.measure(extents, keys, count);
+    let extents = this.measure(keys, count, scratch);
     let ranges = this.rangesOf(keys, extents);
     if (!ranges) {
       this.nextTry = this.rowCount + Math.min(this.rowCount, MAX_ROWS_BETWEEN_TRIES);
       return 0;
     }
-    const hasCodes = extents.includes(0);
+    const hasCodes = ranges.some(({ dictionary }) => dictionary);
     if (!hasCodes && !this.isComplete) {
-      yield* table.visitKeys((known, records) => this.measure(extents, known, records.count));
+      yield* table.visitKeys((known, records, room) => {
+        extents = this.measure(known, records.count, room).map((extent, index) => joinExtents(extent, extents[index]));
+      });
       const rangesOfAll = this.rangesOf(keys, extents);
       this.isComplete = rangesOfAll !== undefined;
       ranges = rangesOfAll ?? ranges;
@@ -100,56 +90,42 @@ export class GroupDirectory {
   private encode(keys: readonly Vector[], count: number, scratch: Scratch): Pointer {
     const { kernels } = this.heap;
     const slots = scratch.allocateZeroed(count * 4);
-    const fits = this.ranges.every(({ low, span, dictionary }, index) => {
+    const fits = this.ranges.every(({ span, extent, dictionary }, index) => {
       const coded = dictionary && codedFormOf(keys[index], scratch);
       if (dictionary && (!coded || coded.dictionary !== dictionary)) return false;
       const { type, data, validity } = coded ? new FlatVector(INTEGER, coded.codes(), 0) : keys[index].flat();
-      return kernels.addKeyOffsets(physicalOf(type), data, validity, count, low, span, slots);
+      return kernels.addKeyOffsets(
+        physicalOf(type),
+        data,
+        validity,
+        count,
+        extent?.low ?? 0n,
+        extent?.step ?? 1n,
+        span,
+        slots,
+      );
     });
     return fits ? slots : 0;
   }
 
-  /** `extents` has an `OrdinalRange` for each integer key, and 0 for each other. */
-  private measure(extents: readonly Pointer[], keys: readonly Vector[], count: number): void {
-    for (const [index, extent] of extents.entries()) {
-      if (!extent) continue;
-      const { type, data, validity } = keys[index].flat();
-      this.heap.kernels.measureValues(extent, physicalOf(type), data, validity, count);
-    }
+  private measure(keys: readonly Vector[], count: number, scratch: Scratch): (Extent | undefined)[] {
+    return keys.map((key) => (isIntegerKey(key.type) ? extentOf(key.flat(), count, scratch) : undefined));
   }
 
   /** Gives nothing if a key has no codes, or the directory would be too large. */
-  private rangesOf(keys: readonly Vector[], extents: readonly Pointer[]): KeyRange[] | undefined {
+  private rangesOf(keys: readonly Vector[], extents: readonly (Extent | undefined)[]): KeyRange[] | undefined {
     const ranges = keys.flatMap(
       (key, index) =>
-        (extents[index] ? this.integerRange(extents[index], this.ranges[index]) : this.codeRange(key)) ?? [],
+        (isIntegerKey(key.type) ? integerRange(extents[index], this.ranges.at(index)?.extent) : this.codeRange(key)) ??
+        [],
     );
     const isSmall = sizeOf(ranges) <= Math.min(MAX_SLOTS, this.rowCount * SLOTS_PER_ROW);
     return ranges.length === keys.length && isSmall ? ranges : undefined;
   }
 
-  private integerRange(measured: Pointer, old: KeyRange | undefined): KeyRange {
-    const { heap } = this;
-    let low = heap.getInt64(measured + Range.low);
-    let end = heap.getInt64(measured + Range.high) + 1n;
-    if (low >= end) return old ?? { low: 0n, span: 1 };
-    // An exceeded bound is widened by a margin, so that slowly growing keys seldom force a rebuild.
-    let margin = (end - low) / 16n;
-    if (old && old.span > 1) {
-      const oldEnd = old.low + BigInt(old.span - 1);
-      margin += BigInt(old.span >> 1);
-      low = low < old.low ? low - margin : old.low;
-      end = end > oldEnd ? end + margin : oldEnd;
-    } else {
-      low -= margin;
-      end += margin;
-    }
-    return { low, span: Number(end - low) + 1 };
-  }
-
   private codeRange(key: Vector): KeyRange | undefined {
     const coded = codedFormOf(key, this.scratch);
-    return coded && { low: 0n, span: coded.codeCount + 1, dictionary: coded.dictionary };
+    return coded && { span: coded.codeCount + 1, dictionary: coded.dictionary };
   }
 }
 

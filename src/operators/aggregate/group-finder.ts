@@ -14,13 +14,13 @@ import type { Targets } from './records.js';
 export class GroupFinder {
   /** Whether the last chunk's keys suited neither order nor the directory. */
   isHashing = false;
+  rowsHashed = 0;
   private readonly directory: GroupDirectory;
   private mayAscend = true;
 
   constructor(
     private readonly table: GroupTable,
     private readonly scratch: Scratch,
-    private readonly counters: { rowsHashed: number },
     chunkRows: number,
   ) {
     // A directory pays only from the second chunk that it sees, which a short query does not have.
@@ -65,7 +65,7 @@ export class GroupFinder {
   }
 
   private *hash(keys: readonly Vector[], count: number): Steps<Pointer> {
-    this.counters.rowsHashed += count;
+    this.rowsHashed += count;
     this.directory.isComplete = false;
     yield* this.table.reserve(count);
     const stringsOutliveTable = keys.every((key) => !isString(key.type) || tableRowsetOf(key, this.scratch.heap));

@@ -160,13 +160,6 @@ export class GroupTable {
     this.writeKeys(keys, new Selection(indices, added, scratch));
   }
 
-  /** Works as `findGroups` does, but gives the groups that are new. */
-  addGroups(keys: readonly FlatVector[], count: number, scratch: Scratch): Records {
-    const countBefore = this.groupCount;
-    this.findGroups(keys, count, scratch);
-    return this.lastRecords(this.groupCount - countBefore);
-  }
-
   /** Every group, in the order of arrival. */
   *scan(maxCount: number): Generator<Records, void> {
     const { heap } = this;

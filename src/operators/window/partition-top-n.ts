@@ -27,7 +27,6 @@ export interface PartitionTopNSpec extends OperatorSpec {
 const MAX_TABLE_BYTES = 2 ** 24;
 
 class PartitionTopN extends Operator {
-  override readonly counters = { rowsHashed: 0 };
   private table!: GroupTable;
   private finder!: GroupFinder;
   /** The rows that were among the first when they came, each with its group and its score. Later ones may have beaten them. */
@@ -48,7 +47,7 @@ class PartitionTopN extends Operator {
     const { heap, spec } = this;
     const keys = new KeyLayout(spec.partition.map(({ type }) => type));
     this.table = GroupTable.create(heap, { keys, stride: keys.bytes + spec.limit * 8 }, this.query.arena);
-    this.finder = new GroupFinder(this.table, this.scratch, this.counters, this.query.settings.chunk_rows);
+    this.finder = new GroupFinder(this.table, this.scratch, this.query.settings.chunk_rows);
     this.contenders = new RowBuffer(heap, this.table.address);
   }
 

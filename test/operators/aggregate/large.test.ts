@@ -5,7 +5,7 @@ import { arrays, openForTest, workOf } from '../../support/database.js';
 import { openOracle, oracleAnswer } from '../../support/oracle.js';
 
 // `label` is stored as a dictionary. `rising` makes groups that come in key order, and `spread` ones that are hashed.
-const SETUP = `CREATE TABLE t AS SELECT i AS id, i // 7 AS rising, i * 7919 % 409 * 1000003 AS spread, i % 3 AS few,
+const SETUP = `CREATE TABLE t AS SELECT i AS id, i // 7 AS rising, xor(i * 7919 % 409 * 1000003, 5461) AS spread, i % 3 AS few,
   nullif(i * 104729 % 61, 5) / 4 AS x, nullif(i * i % 101, 1) AS y,
   CASE WHEN i % 11 > 0 THEN 'a rather long label ' || i * i % 13 END AS label,
   CASE WHEN i % 5 > 0 THEN substring('text of a length that varies from row to row', 1, i * 31 % 43) || i END AS text

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { arrays, openForTest, sorted, workOf } from '../../support/database.js';
 import { askOracle, openOracle } from '../../support/oracle.js';
 
-const SETUP = `CREATE TABLE t AS SELECT i AS id, i // 4 AS rising, nullif(i * 7919 % 5003, 17) * 1000000007 AS scattered,
+const SETUP = `CREATE TABLE t AS SELECT i AS id, i // 4 AS rising, xor(nullif(i * 7919 % 5003, 17) * 1000000007, 5461) AS scattered,
   1 + i * 31 % 4001 / 2 AS half, CASE WHEN i % 10 > 0 THEN 0 ELSE i * 7919 % 20011 END AS skewed, nullif(i % 7, 3) AS few,
   'a rather long label ' || i * 7 % 3001 AS label FROM range(20000) r(i)`;
 const SMALL = 'SET morsel_rows = 400; SET chunk_rows = 50';
@@ -53,7 +53,7 @@ test('the sum of a part may be too large for a BIGINT', async () => {
 
 test('memory follows the groups, however many rows are partitioned', async () => {
   const db = await openForTest({ memoryLimit: 2 ** 23 }, 'SET morsel_rows = 4096');
-  const groups = 'SELECT sum(i) AS total FROM range(1000000) r(i) GROUP BY i * 7919 % 20011 * 1000000007';
+  const groups = 'SELECT sum(i) AS total FROM range(1000000) r(i) GROUP BY xor(i * 7919 % 20011 * 1000000007, 5461)';
   expect(await arrays(db, `SELECT count(*), sum(total) FROM (${groups})`)).toEqual([[20011, 499999500000]]);
 });
 

@@ -6,7 +6,7 @@ import { askOracle, openOracle } from '../../support/oracle.js';
 const ROWS = 6000;
 const insert = (from, to) => `INSERT INTO t SELECT i, i // 3, i * 7919 % 1009 - 500, nullif(i * 31 % 7, 3),
   CASE WHEN i % 11 = 0 THEN NULL WHEN i % 3 = ${from % 2} THEN 'a' WHEN i % 5 < 2 THEN 'a rather long label' ELSE 'c' END,
-  CAST(i * 104729 % 1500 * 1000000007 + 1000000000000 AS VARCHAR), i * 7919 % 2003 * 1000000007
+  CAST(i * 104729 % 1500 * 1000000007 + 1000000000000 AS VARCHAR), xor(i * 7919 % 2003 * 1000000007, 5461)
   FROM range(${from}, ${to}) r(i);`;
 // Two rowsets, whose dictionaries differ.
 const SETUP = `CREATE TABLE t (id INTEGER PRIMARY KEY, rising INTEGER, dense INTEGER, few INTEGER, label VARCHAR,
@@ -52,6 +52,10 @@ describe.each([
     'few + 9223372036854775801',
     '-9223372036854775807 - 1 + few',
     'id * id // 2000 % 3000',
+    'nullif(dense // 10 * 24, 48) + (id = 5000)::INTEGER * 8 + (id = 5500)::INTEGER',
+    'id // 500 * 1000, few',
+    '(few - 3) * 3074457345618258602',
+    'if(few = 1, 9223372036854775807, -9223372036854775807 - id // 5000)',
     'if(id % 2500 = 9, 5000000000, dense)',
     'if(id % 2500 = 2000, -2147483648, dense)::INTEGER, nullif(id // 2000, 0)',
   ])('GROUP BY %s gives the answers of DuckDB', async (keys) => {
@@ -67,9 +71,16 @@ test.each([
   ['dense', ROWS / 40],
   ['rising, few', ROWS / 40],
   ['-rising', ROWS / 40],
+  ["date_trunc('hour', TIMESTAMP '1969-12-31' + to_minutes(id)), few", ROWS / 40],
+  ['dense * 1000000007::BIGINT', ROWS / 20],
 ])('GROUP BY %s hashes at most %i rows', async (keys, most) => {
   const { total } = await check(serial, `SELECT count(*) FROM t GROUP BY ${keys}`);
   expect(total('AggregateSink', 'rowsHashed')).toBeLessThanOrEqual(most);
+});
+
+test.each(['few', 'id // 5000'])('DISTINCT values that are few are not hashed, by %s', async (key) => {
+  const sql = `SELECT ${key}, count(DISTINCT dense % 9), count(DISTINCT label) FROM t GROUP BY 1`;
+  expect((await check(serial, sql)).total('AggregateSink', 'pairsHashed')).toBeLessThan(ROWS / 2);
 });
 
 test('names from the small side of a join are grouped by their row, and equal ones still meet', async () => {
