@@ -261,6 +261,20 @@ class QueryMaker {
     };
   }
 
+  /** The first few of many groups, in the order of their keys. */
+  leadingGroups() {
+    const { random, expressions } = this;
+    const largest = this.tables.reduce((most, table) => (table.rowCount > most.rowCount ? table : most));
+    const columns = largest.columns.map(({ name, type }) => ({ type, sql: `a.${name}` }));
+    const keys = random.shuffled([...random.list(1, 2, () => random.pick(columns).sql), 'n * 7 % 5']);
+    const simple = () => `${random.pick(['count', 'min', 'max'])}(${random.pick(columns).sql})`;
+    const items = random.list(1, 2, () => (random.chance(0.8) ? simple() : expressions.aggregate(columns).sql));
+    const list = [...keys, ...items].map((item, at) => `${item} AS o${at}`);
+    const order = keys.map((_, at) => `o${at}${random.pick(['', ' DESC', ' NULLS FIRST', ' DESC NULLS FIRST'])}`);
+    const from = `${largest.name} a, range(8) r(n)`;
+    return { sql: `SELECT ${list} FROM ${from} GROUP BY ALL ORDER BY ${order} LIMIT ${random.between(1, 3)}` };
+  }
+
   /** With `outer` it is correlated. */
   select(depth, { outer = undefined, maxRows = MAX_JOINED_ROWS, width = undefined } = {}) {
     const { random } = this;
@@ -287,6 +301,7 @@ export function randomQuery(random, tables) {
     [40, () => maker.select(random.pick([0, 1, 1, 2]))],
     [1, () => maker.unmatched()],
     [1, () => maker.runningTotals()],
+    [1, () => maker.leadingGroups()],
   );
   // Some parts were made and then dropped, and DuckDB refuses a gap in the parameters' numbers.
   const used = [...new Set(sql.match(/\$\d+/g))];
