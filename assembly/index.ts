@@ -13,6 +13,7 @@ export { CACHED_SLOTS, dropOtherStrings, findChains, hashesToWords, insertRows }
 export { chooseBuckets, fillBuckets } from './join/index-run';
 export { keepLastPositions, nextMatches, rangesLength } from './join/matches';
 export {
+  keepFirstMatches,
   markMatched,
   markOthers,
   markTested,

@@ -17,6 +17,20 @@ export function markMatched(outerRows: usize, count: u32, matched: usize): u32 {
   return firstCount;
 }
 
+/** Notes the ref of each outer row's first pair in `firstRefs`. Leaves only those in `refs`, and returns how many they are. */
+export function keepFirstMatches(outerRows: usize, refs: usize, count: u32, matched: usize, firstRefs: usize): u32 {
+  let keptCount: u32 = 0;
+  for (let pair: u32 = 0; pair < count; pair++) {
+    const row = load<u32>(outerRows + (pair << 2));
+    if (load<u8>(matched + row)) continue;
+    const ref = load<u64>(refs + (pair << 3));
+    store<u8>(matched + row, MATCHED);
+    store<u64>(firstRefs + (row << 3), ref);
+    store<u64>(refs + (keptCount++ << 3), ref);
+  }
+  return keptCount;
+}
+
 /** Marks by a BOOLEAN for each pair. */
 export function markTested(outerRows: usize, values: usize, validity: usize, count: u32, matched: usize): void {
   for (let pair: u32 = 0; pair < count; pair++) {

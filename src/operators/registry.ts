@@ -10,6 +10,7 @@ import { joinFactory } from './join/join.js';
 import { limitFactory } from './limit.js';
 import { noopSinkFactory } from './noop-sink.js';
 import { projectFactory } from './project.js';
+import { recursionFactory } from './recursion.js';
 import { repeatFactory } from './repeat.js';
 import { resultSinkFactory } from './result-sink.js';
 import { inputScanFactory } from './scan/input-scan.js';
@@ -54,6 +55,7 @@ const FACTORIES = {
   project: projectFactory,
   pointLookup: pointLookupFactory,
   rangeScan: rangeScanFactory,
+  recursion: recursionFactory,
   repeat: repeatFactory,
   reshape: reshapeFactory,
   resultSink: resultSinkFactory,

@@ -6,7 +6,7 @@ import { type DriverReport, type DriverSpec, DriverTask, type FactoryOf } from '
 import type { OperatorSpec } from './operator.js';
 import type { PipelineSpec, QuerySpec } from './pipeline-spec.js';
 import type { DriverProfile, PipelineProfile } from './profile.js';
-import { QueryContext, type QueryData } from './query-context.js';
+import { QueryContext, type QueryData, type Round } from './query-context.js';
 import type { Scheduler } from './scheduler.js';
 import type { Recall, WorkerPool } from './worker-pool.js';
 
@@ -43,7 +43,7 @@ export class Execution {
   /** Those that run, or have yet to start. */
   pipelinesLeft: number;
   readonly query: QueryContext;
-  private readonly localTasks = new Set<DriverTask>();
+  private readonly localTasks: Set<DriverTask>;
   /** For each pipeline, its drivers that have not ended. */
   private readonly unfinished: number[];
   /** For each pipeline, how many others it still waits for, and which wait for it. */
@@ -53,18 +53,31 @@ export class Execution {
   private activeCount = 0;
   private onOver?: () => void;
 
+  /** With a `parent`, this is one round of a loop, and runs only that loop's pipelines. */
   constructor(
     private readonly runtime: Runtime,
     private readonly request: ExecutionRequest,
+    private readonly parent?: Execution,
+    private readonly loop?: number,
   ) {
     const { spec, settings, parameters, tables, caller } = request;
-    const state = QueryContext.allocateState(runtime.heap, spec.slotCount);
-    const data = { state, settings, parameters, tables, threads: runtime.workers.threads };
+    const state = parent?.query.data.state ?? QueryContext.allocateState(runtime.heap, spec.slotCount);
+    const roundArena = parent?.query.allocateRoundArena(spec.slotCount);
+    const data = {
+      state,
+      roundArena,
+      settings,
+      parameters,
+      tables,
+      threads: parent?.query.data.threads ?? runtime.workers.threads,
+    };
+    this.localTasks = parent?.localTasks ?? new Set();
     this.query = new QueryContext(runtime.heap, data, () => this.wakeLocalTasks(), caller);
-    this.pipelinesLeft = spec.pipelines.length;
+    this.query.startRound = (inner) => this.startRound(inner);
+    this.pipelinesLeft = spec.pipelines.filter((pipeline) => pipeline.loop === loop).length;
     this.profiles = spec.pipelines.map(() => []);
     this.unfinished = spec.pipelines.map(() => 0);
-    this.awaitedCounts = spec.pipelines.map(({ after }) => after.length);
+    this.awaitedCounts = spec.pipelines.map((pipeline) => (pipeline.loop === loop ? pipeline.after.length : -1));
     this.followers = spec.pipelines.map(() => []);
     for (const [position, { after }] of spec.pipelines.entries()) {
       for (const earlier of after) this.followers[earlier].push(position);
@@ -74,14 +87,16 @@ export class Execution {
   /** A short query is over when this returns. `onOver` comes once every thread has left the query. */
   start(onOver: () => void): void {
     this.onOver = onOver;
-    this.request.caller.result.attach?.(() => {
-      if (!this.isOver) this.query.wake();
-    });
+    if (!this.parent)
+      this.request.caller.result.attach?.(() => {
+        if (!this.isOver) this.query.wake();
+      });
     this.startPipelines(this.awaitedCounts.flatMap((count, position) => (count === 0 ? position : [])));
   }
 
   cancel(error: unknown): void {
     if (this.isOver || this.failure) return;
+    this.parent?.cancel(error);
     this.failure = { error };
     this.query.cancel();
   }
@@ -89,6 +104,18 @@ export class Execution {
   /** Call this once the execution is over, and a write's blocks have been retained. */
   free(): void {
     this.runtime.heap.free(this.query.arena);
+  }
+
+  /** The profile that is kept of a loop's pipeline is that of its first round. */
+  private startRound(loop: number): Round {
+    const round = new Execution(this.runtime, this.request, this, loop);
+    this.activeCount++;
+    round.start(() => {
+      for (const [position, runs] of round.profiles.entries())
+        if (this.profiles[position].length === 0) this.profiles[position] = runs;
+      if (--this.activeCount === 0) this.end();
+    });
+    return round;
   }
 
   private wakeLocalTasks(): void {
@@ -197,7 +224,8 @@ export class Execution {
   }
 
   private end(): void {
-    for (const { operators, tail } of this.request.spec.pipelines) {
+    for (const { operators, tail, loop } of this.request.spec.pipelines) {
+      if (loop !== this.loop) continue;
       for (const operator of tail ? [...operators, ...tail.operators] : operators) {
         const { release } = this.runtime.factoryOf(operator);
         if (release) this.guard(operator, () => release(operator, this.query));

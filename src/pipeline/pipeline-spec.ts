@@ -18,6 +18,8 @@ export interface PipelineSpec {
   readonly isBackward?: boolean;
   /** The positions of the pipelines that must have finished before this one starts. */
   readonly after: readonly number[];
+  /** It belongs to the step of a recursion, and runs again in each round. It then waits only for others of that step. */
+  readonly loop?: number;
   /** Nobody waits for a background pipeline. It has one driver, which runs on a worker if there is one. */
   readonly isBackground?: boolean;
 }

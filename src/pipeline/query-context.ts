@@ -10,6 +10,8 @@ import type { Settings } from './settings.js';
 export interface QueryData {
   /** The block that `QueryContext.allocateState` gave. It is the query's arena too. */
   readonly state: Pointer;
+  /** A round of a recursion has an arena of its own, which starts with its own copy of the slots. */
+  readonly roundArena?: Pointer;
   readonly settings: Settings;
   readonly parameters: readonly Value[];
   /** The tablets of each table in the plan, at the version that the query has pinned. */
@@ -23,6 +25,13 @@ const CANCELLED = AccountLayout.byteLength;
 const WAKE_COUNT = CANCELLED + 4;
 const SLOTS = CANCELLED + 8;
 
+/** One run of the pipelines of a loop. Its end wakes the query. */
+export interface Round {
+  readonly query: QueryContext;
+  readonly isOver: boolean;
+  free(): void;
+}
+
 /** One thread's view of a running query. */
 export class QueryContext {
   /** Freed whole once every thread has left the query, however it ends. */
@@ -30,6 +39,9 @@ export class QueryContext {
   readonly account: MemoryAccount;
   readonly settings: Settings;
   readonly parameters: readonly Value[];
+  /** Only the calling thread has this. */
+  startRound?: (loop: number) => Round;
+  private readonly slots: Pointer;
 
   /** `wakeLocalDrivers` stands in for a notification that this thread would send to itself. */
   constructor(
@@ -38,7 +50,8 @@ export class QueryContext {
     private readonly wakeLocalDrivers: () => void,
     private readonly localCaller?: Caller,
   ) {
-    this.arena = data.state;
+    this.arena = data.roundArena ?? data.state;
+    this.slots = data.roundArena ?? data.state + SLOTS;
     this.account = new MemoryAccount(heap, data.state);
     this.settings = data.settings;
     this.parameters = data.parameters;
@@ -46,6 +59,13 @@ export class QueryContext {
 
   static allocateState(heap: Heap, slotCount: number): Pointer {
     return MemoryAccount.allocateArena(heap, SLOTS + slotCount * 4);
+  }
+
+  /** For a round that starts with this one's slots. */
+  allocateRoundArena(slotCount: number): Pointer {
+    const arena = this.heap.allocate(this.arena, slotCount * 4);
+    this.heap.copy(arena, this.slots, slotCount * 4);
+    return arena;
   }
 
   /** Only drivers on the calling thread may ask. */
@@ -56,19 +76,19 @@ export class QueryContext {
 
   /** Operators find what they share through numbered slots, which the plan hands out. A slot is 0 at first. */
   getSlot(slot: number): Pointer {
-    return this.heap.atomicGet(this.arena + SLOTS + slot * 4);
+    return this.heap.atomicGet(this.slots + slot * 4);
   }
 
   setSlot(slot: number, shared: Pointer): void {
-    this.heap.atomicSet(this.arena + SLOTS + slot * 4, shared);
+    this.heap.atomicSet(this.slots + slot * 4, shared);
   }
 
   get isCancelled(): boolean {
-    return this.heap.atomicGet(this.arena + CANCELLED) !== 0;
+    return this.heap.atomicGet(this.data.state + CANCELLED) !== 0;
   }
 
   cancel(): void {
-    this.heap.atomicSet(this.arena + CANCELLED, 1);
+    this.heap.atomicSet(this.data.state + CANCELLED, 1);
     this.wake();
   }
 
@@ -82,18 +102,18 @@ export class QueryContext {
 
   /** Call this after any change that a blocked driver of the query may be waiting for. */
   wake(): void {
-    this.heap.atomicAdd(this.arena + WAKE_COUNT, 1);
-    if (this.data.threads > 1) Atomics.notify(this.heap.i32, (this.arena + WAKE_COUNT) >>> 2);
+    this.heap.atomicAdd(this.data.state + WAKE_COUNT, 1);
+    if (this.data.threads > 1) Atomics.notify(this.heap.i32, (this.data.state + WAKE_COUNT) >>> 2);
     this.wakeLocalDrivers();
   }
 
   get wakeCount(): number {
-    return Atomics.load(this.heap.i32, (this.arena + WAKE_COUNT) >>> 2);
+    return Atomics.load(this.heap.i32, (this.data.state + WAKE_COUNT) >>> 2);
   }
 
   /** Resolves at the next `wake` on any thread. Gives nothing if there has been one since `wakeCount` was read. */
   nextWake(wakeCount: number): Promise<unknown> | undefined {
-    const wait = Atomics.waitAsync(this.heap.i32, (this.arena + WAKE_COUNT) >>> 2, wakeCount);
+    const wait = Atomics.waitAsync(this.heap.i32, (this.data.state + WAKE_COUNT) >>> 2, wakeCount);
     return wait.async ? wait.value : undefined;
   }
 }

@@ -35,8 +35,12 @@ function describeRun(heading: string, drivers: PipelineProfile): string[] {
   return [`${heading}: ${[`dop=${drivers.length}`, ...choices].join(', ')}`, ...operators];
 }
 
-function describePipeline({ operators, tail, after }: PipelineSpec, position: number, runs?: PipelineRuns): string[] {
-  const name = `Pipeline ${position + 1}`;
+function describePipeline(
+  { operators, tail, after, loop }: PipelineSpec,
+  position: number,
+  runs?: PipelineRuns,
+): string[] {
+  const name = `Pipeline ${position + 1}${loop === undefined ? '' : ` of step ${loop + 1}`}`;
   const heading = after.length > 0 ? `${name}, after ${after.map((earlier) => earlier + 1).join(' and ')}` : name;
   if (runs) return runs.flatMap((drivers, part) => describeRun(part === 0 ? heading : `${name}, gathered`, drivers));
   return [heading, ...[...operators, ...(tail?.operators ?? [])].map(({ title }) => `  ${title}`)];

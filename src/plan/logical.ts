@@ -86,6 +86,11 @@ export interface JoinNode {
   readonly test?: Expr;
   /** How the error of a single join names its subquery. */
   readonly subject?: string;
+  /**
+   * A left row has at most one match: the nearest by the join's one inequality. The join is `single` or `full`, and
+   * keeps the method and the search that it was bound with.
+   */
+  readonly isAsOf?: boolean;
   /** The method that the statement itself asks for. */
   readonly wantedMethod?: JoinMethod;
   /** Chosen once filters are in their places. Until then, or without that pass, it is `hash`. */
@@ -128,6 +133,20 @@ export interface UnionNode {
   readonly ids: readonly ColumnId[];
   /** Whether the chunks are dealt out to all threads, where what reads them does not mind their order. */
   readonly isDealt?: boolean;
+}
+
+/** The rows that the last round of a recursion added. It is known by its identity. */
+export interface WorkingTable {
+  readonly name: string;
+}
+
+/** The rows of the first branch, and then again and again those of the second, which reads the working table. */
+export interface RecursionNode {
+  readonly kind: 'recursion';
+  readonly table: WorkingTable;
+  readonly branches: readonly Branch[];
+  readonly ids: readonly ColumnId[];
+  readonly isDistinct: boolean;
 }
 
 export interface AggregateNode {
@@ -204,6 +223,8 @@ export type LogicalNode =
   | SourceNode
   | SharedNode
   | UnionNode
+  | RecursionNode
+  | { readonly kind: 'working'; readonly table: WorkingTable; readonly ids: readonly ColumnId[] }
   | JoinNode
   | AggregateNode
   | SortNode
@@ -238,14 +259,14 @@ export function conjunctsOf(condition: Expr): readonly Expr[] {
 
 /** A shared node is a leaf. */
 export function childrenOf(node: LogicalNode): readonly LogicalNode[] {
-  if (node.kind === 'union') return node.branches.map((branch) => branch.node);
+  if ('branches' in node) return node.branches.map((branch) => branch.node);
   if (node.kind === 'join') return [node.left, node.right];
   return 'child' in node ? [node.child] : [];
 }
 
 /** A node whose children stay the same stays the same itself, and so keeps the estimates that were made for it. */
 export function mapChildren(node: LogicalNode, map: (child: LogicalNode) => LogicalNode): LogicalNode {
-  if (node.kind === 'union') {
+  if ('branches' in node) {
     const branches = node.branches.map(({ node, ids }) => ({ node: map(node), ids }));
     return branches.every((branch, index) => branch.node === node.branches[index].node) ? node : { ...node, branches };
   }
@@ -303,6 +324,8 @@ export function exprsOf(node: LogicalNode): readonly Expr[] {
     case 'input':
     case 'shared':
     case 'union':
+    case 'recursion':
+    case 'working':
     case 'sort':
     case 'write':
     case 'deduplicate':

@@ -24,6 +24,8 @@ export function mapExprs<Node extends LogicalNode>(node: Node, map: (expr: Expr)
     case 'range':
     case 'values':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
     case 'sort':
     case 'write':

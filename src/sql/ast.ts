@@ -152,6 +152,8 @@ export type TableExpression = Located &
         right: TableExpression;
         on?: Expression;
         using?: Name[] | 'natural';
+        /** `asOf` pairs a row with its nearest match, and `positional` with the row at the same place. */
+        pairing?: 'asOf' | 'positional';
       }
   );
 
@@ -204,6 +206,8 @@ export interface CommonTable {
   columns: Name[];
   /** `NOT MATERIALIZED`. */
   isInlined: boolean;
+  /** It stands after `WITH RECURSIVE`, and so may read itself. */
+  isRecursive?: boolean;
   query: Query;
 }
 

@@ -50,7 +50,7 @@ export function parseValues(parser: ParseContext): Values {
 function parseJoins(parser: ParseContext): TableExpression {
   return parser.nested(() => {
     let left = parseTable(parser);
-    while (JOIN_TYPES.has(parser.token.key) || parser.sees('NATURAL')) {
+    while (JOIN_TYPES.has(parser.token.key) || ['NATURAL', 'ASOF', 'POSITIONAL'].includes(parser.token.key)) {
       parser.deepen();
       left = parseJoin(parser, left);
     }
@@ -60,9 +60,12 @@ function parseJoins(parser: ParseContext): TableExpression {
 
 function parseJoin(parser: ParseContext, left: TableExpression): TableExpression {
   const { at } = left;
-  const isNatural = parser.accept('NATURAL');
+  if (parser.accept('POSITIONAL', 'JOIN'))
+    return { kind: 'join', type: 'full', pairing: 'positional', left, right: parseTable(parser), at };
+  const pairing = parser.accept('ASOF') ? ({ pairing: 'asOf' } as const) : undefined;
+  const isNatural = !pairing && parser.accept('NATURAL');
   const type = JOIN_TYPES.get(parser.token.key);
-  if (!type || (isNatural && parser.sees('CROSS'))) throw parser.expected('JOIN');
+  if (!type || ((isNatural || pairing) && parser.sees('CROSS'))) throw parser.expected('JOIN');
   const { key } = parser.next();
   if (type === 'left' || type === 'right' || type === 'full') parser.accept('OUTER');
   if (key !== 'JOIN') parser.expect('JOIN');
@@ -73,12 +76,12 @@ function parseJoin(parser: ParseContext, left: TableExpression): TableExpression
   if (parser.accept('ON')) {
     const on = parser.expression();
     parser.refuse(unsupported.AFTER_TABLE);
-    return { kind: 'join', type, left, right, on, at };
+    return { kind: 'join', type, ...pairing, left, right, on, at };
   }
   if (!parser.accept('USING')) throw parser.expected('ON or USING');
   const using = parser.columnNames();
   parser.refuse(unsupported.AFTER_TABLE);
-  return { kind: 'join', type, left, right, using, at };
+  return { kind: 'join', type, ...pairing, left, right, using, at };
 }
 
 function parseTable(parser: ParseContext): TableExpression {

@@ -5,6 +5,7 @@ import * as unsupported from './unsupported.js';
 function parseCommonTable(parser: ParseContext): CommonTable {
   const name = parser.name('a name for the WITH query');
   const columns = parser.sees('(') ? parser.columnNames() : [];
+  if (parser.sees('USING', 'KEY')) throw parser.unsupported('USING KEY');
   parser.expect('AS');
   const isInlined = parser.accept('NOT', 'MATERIALIZED');
   if (!isInlined) parser.accept('MATERIALIZED');
@@ -17,10 +18,10 @@ function parseCommonTable(parser: ParseContext): CommonTable {
 
 /** Gives none when no `WITH` stands here. */
 export function parseWith(parser: ParseContext): CommonTable[] {
-  parser.refuse(unsupported.WITH);
   const tables: CommonTable[] = [];
   if (!parser.accept('WITH')) return tables;
-  do tables.push(parseCommonTable(parser));
+  const isRecursive = !['AS', '('].includes(parser.peek(1).key) && parser.accept('RECURSIVE');
+  do tables.push({ ...parseCommonTable(parser), ...(isRecursive && { isRecursive }) });
   while (parser.accept(','));
   return tables;
 }

@@ -64,7 +64,6 @@ export const TRANSACTION_MODE = features({ 'READ ONLY, READ WRITE': '% transacti
 export const QUERY = features({
   'SUMMARIZE, PIVOT, PIVOT_WIDER, UNPIVOT, PIVOT_LONGER': '%',
 });
-export const WITH = features({ 'WITH RECURSIVE': '%' });
 export const COMMON_TABLE_BODY = features({ 'INSERT, UPDATE, DELETE': '% as a WITH query' });
 export const AFTER_STAR = features({ 'LIKE, ILIKE, GLOB, SIMILAR TO, NOT, ::, AS': '* %' });
 export const AFTER_SELECT_ITEM = features({ ':': 'prefix aliases' });
@@ -74,7 +73,6 @@ export const QUERY_CLAUSE = features({
 export const PERCENTAGE = features({ 'number %, parameter %, ( number ) %, PERCENT': 'LIMIT with a percentage' });
 
 export const AFTER_TABLE = features({
-  'ASOF, POSITIONAL': '% JOIN',
   'TABLESAMPLE, PIVOT, UNPIVOT, WITH ORDINALITY, AT (, JOIN BY': '%',
   ':': 'prefix aliases',
 });

@@ -25,7 +25,7 @@ WITH a AS (FROM b), b AS (SELECT 1) FROM a; -- fails: BINDER
 WITH c AS (FROM c) FROM c; -- fails: BINDER
 FROM (WITH c AS (SELECT 1) FROM c), c; -- fails: BINDER
 WITH c AS (SELECT 1), C AS (SELECT 2) FROM c; -- fails: SYNTAX
-WITH RECURSIVE c (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < 3) FROM c; -- unsupported
+WITH RECURSIVE c (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < 3) FROM c;
 
 -- In subqueries.
 WITH c AS (SELECT g FROM t) SELECT k FROM t WHERE k IN (FROM c) AND NOT EXISTS (FROM c WHERE c.g = k + 1);

@@ -6,12 +6,7 @@ const duckDb = await openOracle();
 
 // `‸` marks the spot.
 test.each([
-  ['‸WITH RECURSIVE c AS (SELECT 1) FROM c', 'WITH RECURSIVE'],
-  ['FROM (‸WITH RECURSIVE c AS (SELECT 1) FROM c)', 'WITH RECURSIVE'],
   ['WITH c AS (‸DELETE FROM t RETURNING a) FROM c', 'DELETE as a WITH query'],
-  ['FROM a JOIN b ON x ‸POSITIONAL JOIN c', 'POSITIONAL JOIN'],
-  ['FROM a x ‸ASOF JOIN b USING (k)', 'ASOF JOIN'],
-  ['FROM a JOIN b USING (k) ‸POSITIONAL JOIN c', 'POSITIONAL JOIN'],
   ['FROM (a CROSS JOIN b) ‸j', 'alias for a join'],
   ['FROM a ‸TABLESAMPLE 10%', 'TABLESAMPLE'],
   ['FROM a ‸USING SAMPLE 10', 'USING SAMPLE'],

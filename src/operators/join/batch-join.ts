@@ -37,6 +37,8 @@ export class BatchJoin {
   private readonly matched: Pointer;
   /** Semi, anti and mark joins ask only whether there is a match. */
   private readonly asksWhether: boolean;
+  /** Where only the first match counts, the ref of that for each outer row. */
+  private readonly firstRefs: Pointer;
   private pending = NO_PAIRS;
   private emitted = 0;
   private candidateCount = 0;
@@ -52,9 +54,11 @@ export class BatchJoin {
     this.asksWhether = outcome === 'semi' || outcome === 'anti' || outcome === 'mark';
     this.matched = outcome === 'inner' || outcome === 'none' ? 0 : batchScratch.allocateZeroed(outer.rowCount);
     const isChecked = Boolean(conditions || test);
-    const options = this.asksWhether
-      ? { satisfied: this.matched, firstMatchOnly: !isChecked, inRounds: isChecked }
-      : {};
+    this.firstRefs = outcome === 'first' ? batchScratch.allocateZeroed(outer.rowCount * REF_BYTES) : 0;
+    const options =
+      this.asksWhether || this.firstRefs
+        ? { satisfied: this.matched, firstMatchOnly: !isChecked, inRounds: isChecked }
+        : {};
     this.candidates = inner.locate(outer, options, batchScratch);
   }
 
@@ -83,6 +87,7 @@ export class BatchJoin {
     counters.candidates += candidates.count;
     this.candidateCount += candidates.count;
     const pairs = this.applyConditions(candidates);
+    if (this.firstRefs) return this.keepFirstMatches(pairs);
     inner.noteMatches?.(pairs.refs, pairs.count);
     if (!this.matched) return spec.outcome === 'inner' ? pairs : NO_PAIRS;
     if (!this.asksWhether && inner.hasUniqueKeys) return this.placeSoleMatches(pairs, completedBefore);
@@ -145,6 +150,15 @@ export class BatchJoin {
     return { lookups: Selection.range(firstRow, count, pairScratch).indices, refs, count };
   }
 
+  private keepFirstMatches({ lookups, refs, count }: Matches): Matches {
+    const { inner, pairScratch } = this.context;
+    const { rowCount } = this.outer;
+    const keptCount = this.heap.kernels.keepFirstMatches(lookups, refs, count, this.matched, this.firstRefs);
+    inner.noteMatches?.(refs, keptCount);
+    if (!this.candidates.isDone) return NO_PAIRS;
+    return { lookups: Selection.range(0, rowCount, pairScratch).indices, refs: this.firstRefs, count: rowCount };
+  }
+
   private outerRowsToKeep(): Matches {
     const { spec, pairScratch } = this.context;
     const { rowCount } = this.outer;
@@ -165,7 +179,8 @@ export class BatchJoin {
 
   /** With one pair for every outer row, as along a foreign key, there is none: the outer columns stay as they are. */
   private selectionOf({ lookups, refs, count }: Matches, scratch: Scratch): Selection | undefined {
-    const isEveryRow = count === this.outer.rowCount && (this.context.inner.hasUniqueKeys || !refs);
+    const isEveryRow =
+      count === this.outer.rowCount && (this.context.inner.hasUniqueKeys || !refs || refs === this.firstRefs);
     return isEveryRow ? undefined : new Selection(lookups, count, scratch);
   }
 

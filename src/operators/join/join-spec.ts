@@ -5,10 +5,10 @@ import type { StoredColumn } from '../../storage/stored-rows.js';
 import type { SqlType } from '../../types/sql-type.js';
 
 /**
- * What becomes of an outer row. `single` is `left` with an error for a second match, `mark` adds a BOOLEAN that says
+ * What becomes of an outer row. `single` is `left` with an error for a second match, `first` is `left` with only the first match, `mark` adds a BOOLEAN that says
  * whether there is a match, and `none` gives nothing, in a join that only finds out about its inner rows.
  */
-export type OuterOutcome = 'inner' | 'left' | 'single' | 'semi' | 'anti' | 'mark' | 'none';
+export type OuterOutcome = 'inner' | 'left' | 'single' | 'first' | 'semi' | 'anti' | 'mark' | 'none';
 
 export interface IndexInnerSpec {
   /** A merge join walks each rowset's keys onward from its last match, for outer rows that come in key order. */

@@ -25,6 +25,7 @@ import type { Binder } from './binder.js';
 import { bindBuiltInView, describeRelation, showTables } from './catalog-views.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
+import { asOfJoin, positionalJoin } from './paired-joins.js';
 import { type NamedColumn, type OuterScope, type Relation, refusing, Scope, sameName, uniqueNames } from './scope.js';
 import { Subqueries } from './subquery.js';
 import { bindTableFunction } from './table-function.js';
@@ -120,22 +121,33 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
   context.bindingSize.enter(join, 'term');
   const left = bindFrom(binder, join.left, outer);
   const earlier =
-    join.type === 'right' || join.type === 'full'
-      ? refusing(context, left.columns, `on the other side of a ${join.type.toUpperCase()} JOIN`, outer)
+    join.type === 'right' || join.type === 'full' || join.pairing
+      ? refusing(
+          context,
+          left.columns,
+          `on the other side of this ${(join.pairing ?? join.type).toUpperCase()} JOIN`,
+          outer,
+        )
       : new Scope(context, left.columns, outer);
   const right = bindFrom(binder, join.right, earlier);
   context.bindingSize.leave('term');
   let columns = [...left.columns, ...right.columns];
+  if (join.pairing === 'positional')
+    return { node: positionalJoin(context, [left.node, right.node], join.at), columns };
   const scope = new Scope(context, columns, outer);
   const subqueries = new Subqueries(binder, scope);
-  const on = join.on && new ExpressionBinder(context, scope, { name: 'a join condition', subqueries }).bind(join.on);
+  const clause = join.pairing ? { name: 'the condition of an ASOF JOIN' } : { name: 'a join condition', subqueries };
+  const on = join.on && new ExpressionBinder(context, scope, clause).bind(join.on);
   const conditions: Expr[] = on ? [...conjunctsOf(asCondition(on))] : [];
   const coalesced: Computed[] = [];
   const using = join.using === 'natural' ? commonNames(context, left, right, join.right.at) : join.using;
   for (const name of using ?? []) {
     const first = usingColumn(context, left, name);
     const second = usingColumn(context, right, name);
-    conditions.push(context.located(name.at, () => compare('=', context.exprOf(first.id), context.exprOf(second.id))));
+    const operator = join.pairing && name === using?.at(-1) ? '>=' : '=';
+    conditions.push(
+      context.located(name.at, () => compare(operator, context.exprOf(first.id), context.exprOf(second.id))),
+    );
     // The pair shows as one column, in the place of the first, with the values of the side that keeps all its rows.
     const kept = join.type === 'right' ? second : first;
     const either = (): Expr => call('coalesce', [context.exprOf(first.id), context.exprOf(second.id)]);
@@ -150,8 +162,10 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
     join.type === 'right'
       ? { kind: 'join', type: 'left', left: right.node, right: left.node, conditions }
       : { kind: 'join', type: join.type, left: left.node, right: right.node, conditions };
+  const at = join.on?.at ?? join.at;
+  const sides = { left: left.node, right: right.node, conditions };
   return {
-    node: extended(subqueries.join(node, join.on?.at ?? join.at), coalesced),
+    node: extended(join.pairing ? asOfJoin(context, join.type, sides, at) : subqueries.join(node, at), coalesced),
     columns: givesPairs(node.type) ? columns : left.columns,
   };
 }

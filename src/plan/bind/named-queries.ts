@@ -7,6 +7,7 @@ import type { View } from '../../storage/view.js';
 import { MorselError } from '../../types/errors.js';
 import { childrenOf, exprsOf, type LogicalNode, readsAny, type SharedPlan } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { bindRecursion } from './bind-recursion.js';
 import type { Binder, CommonTableEntry } from './binder.js';
 import { type OuterScope, type Relation, sameName } from './scope.js';
 
@@ -61,10 +62,15 @@ function readAgain(context: PlanContext, plan: SharedPlan, columns: Relation['co
 function bindCommonTable(entry: CommonTableEntry, use: Name): Relation {
   const { table, binder, outer, shared } = entry;
   const { context } = binder;
+  if (entry.readWorkingTable) return entry.readWorkingTable();
   if (shared) return readAgain(context, shared.plan, shared.columns);
   const firstOwnId = context.columns.length;
   const { node, columns } = renamed(
-    expand(context, table, use, () => binder.query(table.query, outer)),
+    expand(context, table, use, () =>
+      table.isRecursive
+        ? bindRecursion(entry, binder, table.query, (around, { tables }) => withCommonTables(around, tables, outer))
+        : binder.query(table.query, outer),
+    ),
     table.columns.map(({ text }) => text),
   );
   if (table.isInlined || (outer && readsBefore(node, firstOwnId))) return { node, columns };

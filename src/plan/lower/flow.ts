@@ -5,14 +5,28 @@ import type { ScanUse } from '../../operators/scan/scan-operator.js';
 import type { PipelineSpec, QuerySpec } from '../../pipeline/pipeline-spec.js';
 import type { SqlType } from '../../types/sql-type.js';
 import { describeAll } from '../describe.js';
-import type { ColumnId, Computed, RuntimeFilter, ScanCutoff } from '../logical.js';
+import type { ColumnId, Computed, RuntimeFilter, ScanCutoff, WorkingTable } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+
+/** The pipelines of a recursion's step. */
+export interface Loop {
+  readonly number: number;
+  readonly table: WorkingTable;
+  readonly workingSlot: number;
+  /** The loop that the recursion itself is in. */
+  readonly parent?: Loop;
+  /** What the recursion's own pipeline waits for. */
+  readonly after: number[];
+}
 
 /** The pipelines of a query, as they are completed. */
 export class SpecBuilder {
   readonly pipelines: (PipelineSpec & { readonly after: number[] })[] = [];
   /** For each filter of the joins lowered so far, the hash table that has its keys, and the pipeline that fills it. */
   readonly runtimeFilters: Map<RuntimeFilter, { readonly table: HashTableSpec; readonly built: number }> = new Map();
+  readonly loops: Loop[] = [];
+  /** The loop that new flows belong to. */
+  loop?: Loop;
   private readonly cutoffSlots = new Map<ScanCutoff, number>();
   private slotCount = 0;
 
@@ -33,8 +47,31 @@ export class SpecBuilder {
     return ids.map((id) => this.context.columns[id].type);
   }
 
+  within<Result>(loop: Loop | undefined, lower: () => Result): Result {
+    const outer = this.loop;
+    this.loop = loop;
+    const result = lower();
+    this.loop = outer;
+    return result;
+  }
+
   build(): QuerySpec {
+    if (this.loops.length > 0) this.keepWaitsInLoops();
     return { pipelines: this.pipelines, slotCount: this.slotCount };
+  }
+
+  /** Where a loop needs a pipeline from outside it, its recursion waits for that. Nothing outside waits for a loop. */
+  private keepWaitsInLoops(): void {
+    const { pipelines, loops } = this;
+    for (const { after, loop } of pipelines) {
+      for (const earlier of after.splice(0)) {
+        const home = pipelines[earlier].loop;
+        let inner = loop === undefined ? undefined : loops[loop];
+        while (inner && inner.parent?.number !== home) inner = inner.parent;
+        const waits = home === loop ? after : inner?.after;
+        if (!waits?.includes(earlier)) waits?.push(earlier);
+      }
+    }
   }
 }
 
@@ -52,6 +89,7 @@ export class Flow {
   feedsCostlyJoin = false;
   /** Whether the source gives its last morsel first. */
   isBackward = false;
+  private readonly loop?: Loop;
   private tail?: { readonly operators: AnySpec[]; readonly types: readonly SqlType[] };
 
   /** The source is made last, when it is known what it feeds. `layout` is the columns of the chunks at the open end. */
@@ -60,7 +98,9 @@ export class Flow {
     private readonly source: (use: ScanUse) => AnySpec,
     public layout: readonly ColumnId[],
     readonly after: number[] = [],
-  ) {}
+  ) {
+    this.loop = builder.loop;
+  }
 
   add(operator: AnySpec, layout: readonly ColumnId[] = this.layout): Flow {
     (this.tail?.operators ?? this.parallel).push(operator);
@@ -94,8 +134,11 @@ export class Flow {
   /** Returns the pipeline's position. With `keepsOrder`, the sink learns which morsel each row is from. */
   end(sink: AnySpec, keepsOrder = false): number {
     const { builder, parallel, after, feedsCostlyJoin } = this.add(sink);
-    const operators = [this.source({ mayReorder: !this.tail && !keepsOrder, feedsCostlyJoin }), ...parallel];
-    if (!this.tail) return builder.pipelines.push({ operators, after, keepsOrder, isBackward: this.isBackward }) - 1;
+    const use = { mayReorder: !this.tail && !keepsOrder, feedsCostlyJoin };
+    const operators = [builder.within(this.loop, () => this.source(use)), ...parallel];
+    const loop = this.loop?.number;
+    if (!this.tail)
+      return builder.pipelines.push({ operators, after, loop, keepsOrder, isBackward: this.isBackward }) - 1;
     const slot = builder.newSlot();
     const gatherSink: AnySpec = { kind: 'gatherSink', title: 'GatherSink', slot };
     const gatherSource: AnySpec = {
@@ -105,8 +148,12 @@ export class Flow {
       types: this.tail.types,
     };
     return (
-      builder.pipelines.push({ operators, tail: { operators: this.tail.operators, gatherSink, gatherSource }, after }) -
-      1
+      builder.pipelines.push({
+        operators,
+        tail: { operators: this.tail.operators, gatherSink, gatherSource },
+        after,
+        loop,
+      }) - 1
     );
   }
 }

@@ -6,9 +6,10 @@ import { type HashKey, type HashKeys, hashKeysIn, sidesOf } from '../access/hash
 import { boundsIn, type JoinRange, rangeOf } from '../access/join-range.js';
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
-import { type ColumnId, type Computed, extended, type JoinNode, type JoinType } from '../logical.js';
+import { type ColumnId, type Computed, extended, type JoinNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { outputOf } from '../properties/columns.js';
+import { isSameInEachRound } from '../properties/rounds.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import { addJoin, exprsOfChecks, type Lower, pairChecksOf } from './lower-join.js';
 import { describeList } from './lower-scan.js';
@@ -20,9 +21,10 @@ interface Roles {
 }
 
 /** When the left side builds, what the join owes to it comes after the right side has probed. */
-function rolesOf(type: JoinType, buildsLeft: boolean): Roles {
+function rolesOf({ type, method, isAsOf }: JoinNode): Roles {
+  if (isAsOf) return { outcome: 'first', afterwards: type === 'full' ? 'unmatched' : undefined };
   if (type === 'full') return { outcome: 'left', afterwards: 'unmatched' };
-  if (!buildsLeft) return { outcome: type };
+  if (method !== 'hashLeft') return { outcome: type };
   if (type === 'mark') return { outcome: 'none', afterwards: 'marked' };
   return { outcome: type === 'left' ? 'inner' : 'none', afterwards: type === 'semi' ? 'matched' : 'unmatched' };
 }
@@ -59,7 +61,7 @@ function titleOf(context: PlanContext, join: JoinNode, { keys, isNullAware, rang
   const name = range ? 'RangeJoin' : keys.length > 0 || alternatives ? 'HashJoin' : 'BlockNestedLoopJoin';
   const conjunctsIn = (terms: readonly { conjunct: Expr }[]): Expr[] => terms.map(({ conjunct }) => conjunct);
   return [
-    `${name} ${join.type}`,
+    `${name} ${join.isAsOf ? 'as of' : join.type}`,
     isNullAware ? ', NULL-aware' : '',
     join.method === 'hashLeft' ? ', left side builds' : '',
     describeList(context, 'keys', conjunctsIn(keys)),
@@ -78,7 +80,7 @@ function lowerBuildSide(
   lower: Lower,
 ): { table: HashTableSpec; layout: readonly ColumnId[]; built: number } {
   const { context } = builder;
-  const { outcome, afterwards } = rolesOf(join.type, join.method === 'hashLeft');
+  const { outcome, afterwards } = rolesOf(join);
   const { build } = sidesOf(join);
   const computed: Computed[] = [];
   const layout: ColumnId[] = [];
@@ -97,7 +99,7 @@ function lowerBuildSide(
     slot: builder.newSlot(),
     types: builder.typesOf(layout),
     checked: layout.flatMap((id, position) => (checked.has(id) ? position : [])),
-    hasNullRow: outcome === 'left' || outcome === 'single',
+    hasNullRow: outcome === 'left' || outcome === 'single' || outcome === 'first',
     afterwards,
   };
   const kept = new Set(layout);
@@ -123,9 +125,16 @@ export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: Read
   const checks = pairChecksOf(join.type, residual, isNullAware ? undefined : join.test);
   const read = withColumnsOf(needed, exprsOfChecks(checks));
   const checked = withColumnsOf(new Set(), exprsOfChecks(checks));
-  const { outcome } = rolesOf(join.type, join.method === 'hashLeft');
-  const { probe: probeSide } = sidesOf(join);
-  const { table, layout: innerLayout, built } = lowerBuildSide(builder, join, search, read, checked, lower);
+  const { outcome, afterwards } = rolesOf(join);
+  const { probe: probeSide, build: buildSide } = sidesOf(join);
+  // A table whose rows are marked as they match cannot serve a second round.
+  let { loop } = builder;
+  while (loop && !afterwards && isSameInEachRound(join[buildSide], loop.table)) loop = loop.parent;
+  const {
+    table,
+    layout: innerLayout,
+    built,
+  } = builder.within(loop, () => lowerBuildSide(builder, join, search, read, checked, lower));
 
   const probeKeys = keys.map((key) => key[probeSide]);
   for (const filter of join.runtimeFilters ?? []) builder.runtimeFilters.set(filter, { table, built });

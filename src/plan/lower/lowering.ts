@@ -9,6 +9,7 @@ import { lowerAggregate } from './lower-aggregate.js';
 import { lowerGroupLimit } from './lower-group-limit.js';
 import { lowerHashJoin } from './lower-hash-join.js';
 import { lowerIndexJoin } from './lower-index-join.js';
+import { lowerRecursion, lowerWorkingTable } from './lower-recursion.js';
 import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
 import { SharedLowering } from './lower-shared.js';
 import { lowerUnion } from './lower-union.js';
@@ -58,6 +59,10 @@ export class Lowering {
         return lowerWindow(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'union':
         return lowerUnion(this.builder, node, needed, (child, ids) => this.lower(child, ids));
+      case 'recursion':
+        return lowerRecursion(this.builder, node, (child, ids) => this.lower(child, ids));
+      case 'working':
+        return lowerWorkingTable(this.builder, node, needed);
       case 'aggregate':
         return lowerAggregate(this.builder, node, (child, ids) => this.lower(child, ids));
       case 'sort':

@@ -28,7 +28,7 @@ class Fingerprint {
       case 'shared':
         return this.plans.includes(node.plan) ? this.plans.indexOf(node.plan) : this.plans.push(node.plan) - 1;
       case 'join':
-        return [node.type, node.conditions.length, node.wantedMethod];
+        return [node.type, node.conditions.length, node.wantedMethod, node.isAsOf];
       case 'union':
         return node.branches.map(({ ids }) => ids.map((id) => this.numberOf(id)));
       case 'aggregate':
@@ -42,6 +42,8 @@ class Fingerprint {
         return null;
       case 'input':
       case 'range':
+      case 'recursion':
+      case 'working':
       case 'values':
       case 'sort':
       case 'write':

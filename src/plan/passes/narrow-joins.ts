@@ -55,6 +55,8 @@ class OuterJoins {
       case 'input':
       case 'range':
       case 'values':
+      case 'recursion':
+      case 'working':
       case 'shared':
       case 'write':
       case 'deduplicate':
@@ -77,7 +79,12 @@ class OuterJoins {
   /** An inner join lets conditions see rows that have no match, so it is not chosen where one of them can fail. */
   private narrowed(join: JoinNode, rejects: Rejects): JoinNode {
     const isScalar = join.type === 'single' && join.conditions.length === 0 && !hasOneRow(join.left);
-    if ((join.type !== 'left' && join.type !== 'full' && !isScalar) || rejects === NEVER || nodeCanFail(join))
+    if (
+      (join.type !== 'left' && join.type !== 'full' && !isScalar) ||
+      join.isAsOf ||
+      rejects === NEVER ||
+      nodeCanFail(join)
+    )
       return join;
     const rightIds = outputOf(join.right);
     const leftIds = join.type === 'full' ? outputOf(join.left) : undefined;

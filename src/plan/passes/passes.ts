@@ -22,6 +22,7 @@ import { limitWindows } from './partition-top-n.js';
 import { preAggregate } from './pre-aggregate/pre-aggregate.js';
 import { pruneColumns } from './prune-columns.js';
 import { pushIntoScans } from './pushdown.js';
+import { buildOnFixedSides } from './recursive-builds.js';
 import { reduceKeys } from './reduce-keys.js';
 import { addRuntimeFilters } from './runtime-filters.js';
 import { addScanCutoffs } from './scan-cutoffs.js';
@@ -75,6 +76,7 @@ const PASSES: readonly Pass[] = [
   { name: 'pre_aggregate', run: preAggregate },
   { name: 'join_order', run: planJoins },
   { name: 'one_sided_terms', run: computeOneSidedTerms },
+  { name: 'recursive_builds', run: buildOnFixedSides },
   { name: 'distinct_first', run: distinctFirst },
   // The join order could disturb the order of the rows that this sorts.
   { name: 'ordered_aggregates', run: sortForAggregates, isRequired: true },

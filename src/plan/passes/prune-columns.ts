@@ -18,7 +18,7 @@ export function pruneColumns(_: PlanContext, root: LogicalNode, result: readonly
     }
     if (node.kind === 'extend' && node.computed.length === 0) return prune(node.child, wanted);
     if (node.kind === 'window' && node.calls.length === 0) return prune(node.child, wanted);
-    const below = readBy(node, new Set(node.kind === 'aggregate' || node.kind === 'union' ? [] : wanted));
+    const below = readBy(node, new Set(node.kind === 'aggregate' || 'branches' in node ? [] : wanted));
     return mapChildren(node, (child) => prune(child, below));
   };
 

@@ -170,6 +170,11 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
       });
       return { ...node, branches };
     }
+    case 'recursion':
+      return filtered(
+        mapChildren(node, (child) => pushFilters(context, child)),
+        conjuncts,
+      );
     case 'join':
       if (node.type === 'full')
         return filtered(
@@ -181,6 +186,7 @@ export function pushFilters(context: PlanContext, node: LogicalNode, conjuncts: 
     case 'input':
     case 'range':
     case 'values':
+    case 'working':
     case 'shared':
       return filtered(node, conjuncts);
   }

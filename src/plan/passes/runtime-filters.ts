@@ -69,6 +69,8 @@ function withFilter(node: LogicalNode, id: ColumnId, filter: RuntimeFilter): Log
     case 'input':
     case 'range':
     case 'values':
+    case 'recursion':
+    case 'working':
     case 'shared':
     case 'write':
     case 'deduplicate':

@@ -29,6 +29,8 @@ function withCutoff(node: LogicalNode, cutoff: ScanCutoff): LogicalNode | undefi
     case 'input':
     case 'range':
     case 'values':
+    case 'recursion':
+    case 'working':
     case 'shared':
     case 'union':
     case 'aggregate':

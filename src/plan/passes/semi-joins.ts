@@ -80,7 +80,10 @@ class SemiJoins {
     if (node.kind !== 'join') return mapChildren(node, (child) => this.visit(child, undefined));
     if (node.type === 'inner' && above && demand) return this.visitInner(node, above);
     const left = this.visit(node.left, demand);
-    const right = this.visit(node.right, node.type === 'single' ? undefined : givesPairs(node.type) ? demand : own());
+    const right = this.visit(
+      node.right,
+      node.type === 'single' || node.isAsOf ? undefined : givesPairs(node.type) ? demand : own(),
+    );
     return left === node.left && right === node.right ? node : { ...node, left, right };
   }
 

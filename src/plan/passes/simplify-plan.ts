@@ -39,6 +39,8 @@ export function simplifyPlan(context: PlanContext, root: LogicalNode): LogicalNo
       case 'input':
       case 'values':
       case 'shared':
+      case 'recursion':
+      case 'working':
       case 'union':
       case 'sort':
       case 'write':

@@ -9,6 +9,8 @@ export function definedBy(node: LogicalNode): readonly ColumnId[] {
     case 'range':
     case 'values':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
       return node.ids;
     case 'aggregate':
@@ -39,6 +41,8 @@ function passedOn(node: LogicalNode): readonly LogicalNode[] {
     case 'range':
     case 'values':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
     case 'aggregate':
       return [];
@@ -74,6 +78,7 @@ export function readBy(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set<C
 /** The columns that a node reads by their ids, and not through an expression. */
 function namedBy(node: LogicalNode): readonly ColumnId[] {
   switch (node.kind) {
+    case 'recursion':
     case 'union':
       return node.branches.flatMap(({ ids }) => ids);
     case 'sort':
@@ -91,6 +96,7 @@ function namedBy(node: LogicalNode): readonly ColumnId[] {
     case 'scan':
     case 'input':
     case 'range':
+    case 'working':
     case 'values':
     case 'shared':
     case 'aggregate':

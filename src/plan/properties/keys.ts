@@ -67,6 +67,8 @@ function dependenciesOf(node: LogicalNode): Dependency[] {
     case 'range':
     case 'values':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
     case 'write':
     case 'deduplicate':
@@ -117,6 +119,8 @@ export function hasOneRow(node: LogicalNode, orNone = false): boolean {
     case 'input':
     case 'range':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
     case 'write':
     case 'deduplicate':

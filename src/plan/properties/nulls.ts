@@ -56,6 +56,8 @@ export function isEmptyOnNull(node: LogicalNode, id: ColumnId): boolean {
       return failOnNull(node.conjuncts, id) || isEmpty(node.child);
     case 'aggregate':
       return node.keys.length > 0 && isEmpty(node.child);
+    case 'recursion':
+    case 'working':
     case 'union':
       return childrenOf(node).every(isEmpty);
     case 'join':

@@ -26,6 +26,8 @@ export function sourceOf(node: LogicalNode): ScanNode | undefined {
     case 'range':
     case 'values':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
     case 'aggregate':
     case 'sort':
@@ -60,6 +62,8 @@ export function isSortedBy(node: LogicalNode, keys: readonly SortKey[]): boolean
     case 'range':
     case 'values':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
     case 'join':
     case 'aggregate':
@@ -116,6 +120,8 @@ export function groupKeysOf(node: LogicalNode): readonly ColumnId[] {
     case 'range':
     case 'values':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
     case 'join':
     case 'sort':

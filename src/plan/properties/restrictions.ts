@@ -49,6 +49,8 @@ export function restrictionsOf(node: LogicalNode): Restriction[] {
     case 'range':
     case 'values':
     case 'shared':
+    case 'recursion':
+    case 'working':
     case 'union':
     case 'write':
     case 'deduplicate':

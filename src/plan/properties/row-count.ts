@@ -16,6 +16,9 @@ import { jointSelectivity, scanSelectivity } from './selectivity.js';
 
 /** However many rows seem to have a match, an anti join is taken to keep this share. */
 const MIN_ANTI_SHARE = 0.1;
+/** Nothing tells how a recursion will go. */
+const ROWS_OF_A_ROUND = 100;
+const ROUNDS = 100;
 
 /** How many rows a semi, an anti, a mark or a left join gives for each of its left rows. */
 export function keptShareOf(
@@ -36,7 +39,7 @@ export function keptShareOf(
 function joinRows(context: PlanContext, join: JoinNode): number {
   const { type } = join;
   const left = estimateRows(context, join.left);
-  if (type === 'mark' || type === 'single') return left;
+  if (type === 'mark' || type === 'single' || join.isAsOf) return left;
   if (!givesPairs(type)) return left * keptShareOf(context, join, left);
   const right = estimateRows(context, join.right);
   const pairs = left * right * jointSelectivity(context, join.conditions, Math.max(left, right), childrenOf(join));
@@ -117,6 +120,10 @@ function rowsOf(context: PlanContext, node: LogicalNode): number {
       return node.rowCount ?? groupCountOf(context, node);
     case 'join':
       return node.rowCount ?? joinRows(context, node);
+    case 'working':
+      return ROWS_OF_A_ROUND;
+    case 'recursion':
+      return estimateRows(context, node.branches[0].node) + estimateRows(context, node.branches[1].node) * ROUNDS;
     case 'union':
     case 'sort':
     case 'write':

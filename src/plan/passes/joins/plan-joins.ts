@@ -91,7 +91,7 @@ export function planJoins(context: PlanContext, node: LogicalNode): LogicalNode 
   const region = regionAt(node, (input) => planJoins(context, input), true);
   if (region) return orderJoins(new JoinGraph(context, region)).node;
   const planned = mapChildren(node, (child) => planJoins(context, child));
-  if (planned.kind !== 'join') return planned;
+  if (planned.kind !== 'join' || planned.isAsOf) return planned;
   const [left, right] = [planned.left, planned.right].map((side) => costInput(context, side));
   return joinPlans(context, planned, left, right, estimateRows(context, planned)).node;
 }

@@ -88,6 +88,7 @@ class Unnesting {
     const isDependent = isCorrelated(join.right);
     const grafted = join.type === 'inner' && isDependent && graft(join.right, join.left);
     if (grafted) return filtered(grafted, join.conditions);
+    if (join.isAsOf) return this.withRightUnnested(join);
     if (join.type === 'single' && isDependent) return this.unnestScalar(join);
     if (join.type === 'single' && hasOneRow(join.right)) return this.withRightUnnested({ ...join, type: 'left' });
     // A list that is the same for every outer row is best computed, and made distinct, once.

@@ -1,6 +1,7 @@
 import { coalesce, compare } from '../../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../../expr/expr.js';
 import { aggregateNamed } from '../../../functions/aggregate/bind-call.js';
+import { MorselError } from '../../../types/errors.js';
 import { inline } from '../../inline.js';
 import {
   type AggregateNode,
@@ -10,8 +11,11 @@ import {
   childrenOf,
   exprsOf,
   extended,
+  filtered,
   type JoinNode,
   type LogicalNode,
+  mapNodes,
+  type RecursionNode,
   readsAny,
   type SharedPlan,
 } from '../../logical.js';
@@ -19,7 +23,9 @@ import { mapAllExprs, mapExprs } from '../../map-exprs.js';
 import type { PlanContext } from '../../plan-context.js';
 import { outerColumnsOf, outputOf } from '../../properties/columns.js';
 import { isEmptyOnNull } from '../../properties/nulls.js';
+import { readsWorkingTable } from '../../properties/rounds.js';
 import { sortedBy } from '../../sorted-by.js';
+import { countReaders } from '../shared-plans.js';
 
 /** The counts are to be computed above the join. */
 interface Totals {
@@ -88,21 +94,23 @@ export class Domain {
         const { join, counts } = this.withTotals(values, node);
         return { node: extended(join, counts), ids: values.ids };
       }
+      case 'recursion':
       case 'union': {
         const ids = this.newIds();
-        const branches = node.branches.map((branch) => {
+        const branches = (node.kind === 'union' ? node : this.withValuesInWorkingTable(node)).branches.map((branch) => {
           const pushed = this.push(branch.node);
           return { node: pushed.node, ids: [...branch.ids, ...pushed.ids] };
         });
         return { node: { ...node, branches, ids: [...node.ids, ...ids] }, ids };
       }
       case 'join':
-        return node.type === 'full' ? this.pushIntoFullJoin(node) : this.pushIntoJoin(node);
+        return node.type === 'full' || node.isAsOf ? this.pushIntoFullJoin(node) : this.pushIntoJoin(node);
       case 'scan':
       case 'input':
       case 'range':
       case 'values':
       case 'shared':
+      case 'working':
       case 'write':
       case 'deduplicate':
       case 'groupLimit':
@@ -114,6 +122,24 @@ export class Domain {
   private pairedWithValues(node: LogicalNode): Branch {
     const { node: right, ids } = this.read();
     return { node: { kind: 'join', type: 'inner', left: node, right, conditions: [] }, ids };
+  }
+
+  /** The working table will hold the rows for all the values, so each of its readers takes those of its own. */
+  private withValuesInWorkingTable(recursion: RecursionNode): RecursionNode {
+    const {
+      table,
+      branches: [first, step],
+    } = recursion;
+    if ([...countReaders(step.node).keys()].some((plan) => readsWorkingTable(plan.node, table))) {
+      const problem = `A recursion that uses an outer query's columns cannot read "${table.name}" in a WITH query`;
+      throw new MorselError('UNSUPPORTED', problem);
+    }
+    const node = mapNodes(step.node, 'working', (working) => {
+      if (working.table !== table) return working;
+      const ids = this.newIds();
+      return filtered({ ...working, ids: [...working.ids, ...ids] }, this.matching(ids, this.outerIds));
+    });
+    return { ...recursion, branches: [first, { ...step, node }] };
   }
 
   private pushIntoGroups(node: AggregateNode): Branch {
