@@ -22,12 +22,13 @@ function escapedByte(letter: u32): i32 {
   return letter === 0x62 ? 0x08 : letter === 0x66 ? 0x0c : -1;
 }
 
-/** Returns the number of bytes. */
-function writeUtf8(code: i32, target: usize): u32 {
-  const length: u32 = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-  for (let index = length - 1; index > 0; index--, code >>= 6) store<u8>(target + index, 0x80 | (code & 0x3f));
-  store<u8>(target, length === 1 ? code : (0xff00 >> length) | code);
-  return length;
+/** The bytes of a code point, with the first the lowest. */
+export function utf8Of(code: u32): u32 {
+  if (code < 0x80) return code;
+  const length: u32 = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+  let bytes: u32 = 0;
+  for (let index = length - 1; index > 0; index--, code >>= 6) bytes = (bytes | 0x80 | (code & 0x3f)) << 8;
+  return bytes | ((0xff00 >> length) & 0xff) | code;
 }
 
 /** Gives the code point of the escape at `at` times 16, plus the escape's length. It is 0 if that is no character. */
@@ -53,8 +54,26 @@ export function unescapeString(at: usize, end: usize, target: usize): i32 {
     }
     const escaped = readEscape(at, end);
     if (!escaped) return -1;
-    written += writeUtf8(escaped >> 4, target + written);
+    const bytes = utf8Of(escaped >> 4);
+    store<u8>(target + written++, bytes);
+    for (let rest = bytes >> 8; rest; rest >>= 8) store<u8>(target + written++, rest);
     at += escaped & 15;
   }
   return written;
+}
+
+/** Whether the inside of a string stands for these bytes. */
+export function spells(at: usize, end: usize, wanted: usize, length: u32): bool {
+  const wantedEnd = wanted + length;
+  while (at < end) {
+    let bytes = <u32>load<u8>(at);
+    const escaped = bytes === BACKSLASH ? readEscape(at, end) : 0;
+    if (escaped) bytes = utf8Of(escaped >> 4);
+    at += escaped ? escaped & 15 : 1;
+    do {
+      if (wanted === wantedEnd || <u32>load<u8>(wanted++) !== (bytes & 0xff)) return false;
+      bytes >>= 8;
+    } while (bytes);
+  }
+  return wanted === wantedEnd;
 }

@@ -1,11 +1,23 @@
 // Which casts there are. The table is by family, so a new type of a known family needs no line here.
 
 import type { SqlType } from '../types/sql-type.js';
-import { familyOf, isEnum, isNullType, sameType, TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../types/sql-type.js';
+import {
+  familyOf,
+  isEnum,
+  isJson,
+  isNullType,
+  isText,
+  sameType,
+  TIMESTAMP,
+  TIMESTAMPTZ,
+  VARCHAR,
+} from '../types/sql-type.js';
 import type { Family } from '../types/type-traits.js';
 import type { Conversion } from './conversion.js';
 import { byKernel, ONLY_NULLS, relabel } from './conversion.js';
-import { TEXT_TO_JSON } from './json-conversion.js';
+import { TEXT_TO_JSON } from './json/check.js';
+import { FROM_JSON, TEXT_TO_JSON_LIST } from './json/from-json.js';
+import { TO_JSON } from './json/to-json.js';
 import { nestedConversions } from './nested-conversion.js';
 import { BETWEEN_NUMBERS } from './number-conversion.js';
 import { formatText, parseText } from './text-conversion.js';
@@ -141,6 +153,9 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
 };
 
 export function conversionOf(from: SqlType, to: SqlType): Conversion {
+  if (isJson(from) && !isText(to)) return FROM_JSON;
+  if (isJson(to) && !isText(from) && !isNullType(from)) return TO_JSON;
+  if (isText(from) && to.name === 'LIST' && isJson(to.element)) return TEXT_TO_JSON_LIST;
   return (
     CONVERSIONS[familyOf(from)][familyOf(to)] ??
     (isNullType(from) ? FROM_NULL : isEnum(from) ? THROUGH_TEXT : ONLY_NULLS)

@@ -23,7 +23,7 @@ import { scatterVector } from '../wasm/vector-operations.js';
 import type { Converted } from './conversion.js';
 import { findLabels, hasFewLabels, labelsOf } from './enum-conversion.js';
 import { isExact, rangeOf, scaleOf } from './exact-type.js';
-import { TEXT_TO_JSON } from './json-conversion.js';
+import { TEXT_TO_JSON } from './json/check.js';
 import { storeFormat } from './time-format.js';
 import { RESCALE_TIMESTAMPS } from './timestamp-conversion.js';
 

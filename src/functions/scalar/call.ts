@@ -4,7 +4,16 @@ import { convertExactly, isIntegerLiteral, isTextLiteral } from '../../expr/lite
 import { asList } from '../../expr/nested.js';
 import { MorselError } from '../../types/errors.js';
 import { mapOf } from '../../types/nested-type.js';
-import { isInteger, isNullType, NULL_TYPE, type SimpleTypeName, typeText, widensTo } from '../../types/sql-type.js';
+import {
+  isInteger,
+  isNested,
+  isNullType,
+  isText,
+  NULL_TYPE,
+  type SimpleTypeName,
+  typeText,
+  widensTo,
+} from '../../types/sql-type.js';
 import { BUILT_INS } from '../catalog.js';
 import type { Run, ScalarFunction, ScalarOverload, ScalarParameter, Written } from './scalar-function.js';
 
@@ -33,6 +42,7 @@ function costOfArgument(arg: Expr, parameter: ScalarParameter): number {
     if (isTextLiteral(arg)) return LITERAL_COST;
     if (isIntegerLiteral(arg) && isInteger(type) && convertExactly(arg, type)) return LITERAL_COST;
   }
+  if (parameter === 'JSON' && (isText(arg.type) || isNested(arg.type))) return CAST_COST;
   if (!widensTo(arg.type, parameter)) return Infinity;
   const preference = PREFERRED.indexOf(parameter);
   return CAST_COST + (preference < 0 ? PREFERRED.length : preference);

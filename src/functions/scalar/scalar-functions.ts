@@ -1,3 +1,4 @@
+import { JSON_SUBSCRIPT } from '../json/subscript.js';
 import { SERIES_LISTS } from '../table/series.js';
 import { BOUNDS } from './bounds.js';
 import { CONDITIONAL } from './conditional.js';
@@ -62,4 +63,5 @@ export const SCALAR_FUNCTIONS: readonly ScalarFunction[] = [
   ...NESTED_FUNCTIONS,
   ...CONDITIONAL,
   ...BOUNDS,
+  JSON_SUBSCRIPT,
 ];

@@ -12,6 +12,7 @@ import { MorselError } from '../../types/errors.js';
 import {
   BOOLEAN,
   isInterval,
+  isJson,
   isMap,
   isNullType,
   isStruct,
@@ -44,9 +45,10 @@ function asTableName({ table, name }: ExpressionOf<'column'>): Name {
   return { ...name, schema: table?.text };
 }
 
-/** `operand.name`, which is a struct's field or a map's value. */
+/** `operand.name`, which is a struct's field, a map's value or a member of JSON. */
 function memberOf(operand: Expr, name: string): Expr {
   if (isStruct(operand.type)) return fieldNamed(operand, name);
+  if (isJson(operand.type)) return call('json subscript', [operand, constantExpr(name, VARCHAR)]);
   if (isMap(operand.type) || isNullType(operand.type))
     return call('map_extract_value', [operand, constantExpr(name, VARCHAR)]);
   throw new MorselError('BINDER', `Cannot take the field "${name}" of a value of type ${typeText(operand.type)}`);

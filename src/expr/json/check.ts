@@ -1,5 +1,5 @@
-import { INLINE_STRING_BYTES } from '../bindings/generated.js';
-import { byKernel, type Conversion } from './conversion.js';
+import { INLINE_STRING_BYTES } from '../../bindings/generated.js';
+import { byKernel, type Conversion } from '../conversion.js';
 
 /** The text stays as it was written. */
 export const TEXT_TO_JSON: Conversion = {
