@@ -2,6 +2,7 @@
 
 import { clearBytes } from '../memory/bytes';
 import { putBit } from '../vector/bitmap';
+import { makeString, viewAt } from '../vector/string-view';
 
 // The kinds of value, as bits. A null has none.
 export const JSON_BOOLEAN: u32 = 1 << 0;
@@ -14,6 +15,9 @@ export const JSON_OBJECT: u32 = 1 << 4;
 export class JsonMember {
   /** A string view: of a string's content, or of any other value as it is written. */
   text: v128;
+  /** Where it is written. */
+  start: usize;
+  end: usize;
   kind: u32;
   row: u32;
   line: u32;
@@ -42,15 +46,16 @@ export function linkMembers(members: usize, codes: usize, count: u32, columns: u
   return -1;
 }
 
-/** Writes one column's text, with NULL for a null and for a missing key. Returns the kinds that it has. */
-export function gatherMembers(last: usize, rowCount: u32, views: usize, validity: usize): u32 {
+/** Writes one column's text or its JSON, with NULL for a null and for a missing key. Returns the kinds that it has. */
+export function gatherMembers(last: usize, asJson: bool, rowCount: u32, views: usize, validity: usize): u32 {
   let kinds: u32 = 0;
   clearBytes(views, rowCount << 4);
   clearBytes(validity, ((rowCount + 63) >> 6) << 3);
   for (let member = changetype<JsonMember | null>(last); member; member = member.previous) {
     if (!member.kind) continue;
     kinds |= member.kind;
-    v128.store(views + (member.row << 4), member.text);
+    if (asJson) makeString(viewAt(views, member.row), member.start, member.end - member.start);
+    else v128.store(views + (member.row << 4), member.text);
     putBit(validity, member.row, 1);
   }
   return kinds;

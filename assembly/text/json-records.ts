@@ -1,6 +1,6 @@
 // While an object is being split, the cursor's `stopAt` and `stopLine` are how far that has come.
 
-import { CLOSE_ARRAY, CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/characters';
+import { CLOSE_ARRAY, CLOSE_OBJECT, isCloser, isOpener, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/characters';
 import { unescapeString } from '../json/escapes';
 import { makeString, StringView, viewAt } from '../vector/string-view';
 import { BACKSLASH, byteAt, CARRIAGE_RETURN, COLON, COMMA, isWord, LINE_FEED, SPACE, TAB } from './characters';
@@ -22,6 +22,8 @@ export enum JsonStop {
   OpenString,
   BadEscape,
   TooManyKeys,
+  /** Something follows the array that held the values. */
+  NoEnd,
 }
 
 /** Where the cursor is, as to the array around the objects. */
@@ -29,6 +31,7 @@ export enum JsonPlace {
   Outside,
   BeforeElement,
   AfterElement,
+  AfterArray,
 }
 
 @unmanaged
@@ -38,6 +41,10 @@ export class JsonCursor extends TextCursor {
   /** How many members the rows of the latest call have. */
   memberCount: u32;
   numeral: Numeral;
+  /** If this is set, each value is a row with one member, of this key. */
+  wholeKey: usize;
+  /** Whether an array is such a value, and not around them. */
+  keepsArrays: u32;
 }
 
 /** Notes why reading stops, and gives false. What looks wrong at the end of the bytes may only be unfinished. */
@@ -86,25 +93,28 @@ function readString(cursor: JsonCursor, view: StringView): bool {
 }
 
 /** Of a list or an object, only the strings and the depth are checked. */
-function skipNested(cursor: JsonCursor, spare: StringView): bool {
+function readNested(cursor: JsonCursor, view: StringView): bool {
+  const start = cursor.stopAt;
   let depth = 0;
-  while (true) {
-    const byte = peek(cursor);
+  do {
+    const byte = inline.always(peek(cursor));
     if (cursor.stopAt >= cursor.end) return fail(cursor, JsonStop.Starved);
     if (byte !== QUOTE) cursor.stopAt++;
-    else if (!readString(cursor, spare)) return false;
-    depth += <i32>(byte === OPEN_ARRAY || byte === OPEN_OBJECT) - <i32>(byte === CLOSE_ARRAY || byte === CLOSE_OBJECT);
-    if (depth === 0) return true;
-  }
+    else if (!readString(cursor, view)) return false;
+    depth += <i32>isOpener(byte) - <i32>isCloser(byte);
+  } while (depth);
+  makeString(view, start, cursor.stopAt - start);
+  return true;
 }
 
 /** A number, true, false or null. NaN and Infinity are not JSON, but Python and DuckDB write them. */
 function readWord(cursor: JsonCursor, member: JsonMember): bool {
   const start = cursor.stopAt;
   let at = start;
-  for (let byte = byteAt(at, cursor.end); byte > SPACE && byte !== COMMA && byte !== CLOSE_OBJECT; )
+  for (let byte = byteAt(at, cursor.end); byte > SPACE && byte !== COMMA && !isCloser(byte); )
     byte = byteAt(++at, cursor.end);
-  if (at >= cursor.end) return fail(cursor, JsonStop.Starved);
+  const isWholeFile = cursor.wholeKey && cursor.isLast && at > start;
+  if (at >= cursor.end && !isWholeFile) return fail(cursor, JsonStop.Starved);
   if (scanNumeral(cursor.numeral, start, at, 0x2e) || namedDouble(start, at) !== 0) member.kind = JSON_NUMBER;
   else if (isWord(start, at, 'true') || isWord(start, at, 'false')) member.kind = JSON_BOOLEAN;
   else if (isWord(start, at, 'null')) member.kind = 0;
@@ -114,32 +124,64 @@ function readWord(cursor: JsonCursor, member: JsonMember): bool {
   return true;
 }
 
+function readValue(cursor: JsonCursor, member: JsonMember): bool {
+  const first = inline.always(peek(cursor));
+  const view = changetype<StringView>(member);
+  member.start = cursor.stopAt;
+  member.line = cursor.stopLine;
+  member.kind = first === QUOTE ? JSON_STRING : first === OPEN_ARRAY ? JSON_LIST : JSON_OBJECT;
+  const isRead =
+    first === QUOTE ? readString(cursor, view) : isOpener(first) ? readNested(cursor, view) : readWord(cursor, member);
+  member.end = cursor.stopAt;
+  return isRead;
+}
+
 function readMember(cursor: JsonCursor, key: StringView, member: JsonMember): bool {
   if (peek(cursor) !== QUOTE) return fail(cursor, JsonStop.NoKey);
   if (!readString(cursor, key)) return false;
-  if (!accept(cursor, COLON)) return fail(cursor, JsonStop.NoColon);
-  const first = peek(cursor);
-  member.line = cursor.stopLine;
-  member.kind = first === QUOTE ? JSON_STRING : first === OPEN_ARRAY ? JSON_LIST : JSON_OBJECT;
-  if (first === QUOTE) return readString(cursor, changetype<StringView>(member));
-  if (first === OPEN_ARRAY || first === OPEN_OBJECT) return skipNested(cursor, changetype<StringView>(member));
-  return readWord(cursor, member);
+  return accept(cursor, COLON) ? readValue(cursor, member) : fail(cursor, JsonStop.NoColon);
 }
 
-/** Moves the cursor over the brackets and commas between objects, and returns whether one starts there. */
-function findObject(cursor: JsonCursor): bool {
+/** Moves the cursor over the brackets and commas between rows, and returns whether one starts there. */
+function findRow(cursor: JsonCursor): bool {
   while (true) {
     const byte = peek(cursor);
     const place = cursor.place;
+    const isOutside = place === JsonPlace.Outside || place === JsonPlace.AfterArray;
     cursor.at = cursor.stopAt;
     cursor.line = cursor.stopLine;
-    if (place !== JsonPlace.Outside && byte === CLOSE_ARRAY) cursor.place = JsonPlace.Outside;
+    // Arrays of objects may follow each other. Other arrays might then be rows themselves.
+    if (place === JsonPlace.AfterArray && cursor.wholeKey) return fail(cursor, JsonStop.NoEnd);
+    if (!isOutside && byte === CLOSE_ARRAY) cursor.place = JsonPlace.AfterArray;
     else if (place === JsonPlace.AfterElement && byte !== COMMA) return fail(cursor, JsonStop.NoComma);
-    else if (place === JsonPlace.AfterElement || (place === JsonPlace.Outside && byte === OPEN_ARRAY))
+    else if (place === JsonPlace.AfterElement || (isOutside && byte === OPEN_ARRAY && !cursor.keepsArrays))
       cursor.place = JsonPlace.BeforeElement;
-    else return byte === OPEN_OBJECT || fail(cursor, JsonStop.NoObject);
+    else return byte === OPEN_OBJECT || cursor.wholeKey !== 0 || fail(cursor, JsonStop.NoObject);
     cursor.stopAt++;
   }
+}
+
+/** Each of these adds a row's members after those of the cursor, and gives the new count or -1. */
+function splitObject(cursor: JsonCursor, row: u32, maxKeys: u32, keys: usize, members: usize): i32 {
+  let count = cursor.memberCount;
+  for (cursor.stopAt++; !accept(cursor, CLOSE_OBJECT); count++) {
+    if (count - cursor.memberCount === maxKeys) fail(cursor, JsonStop.TooManyKeys);
+    else if (readMember(cursor, viewAt(keys, count), memberAt(members, count))) {
+      memberAt(members, count).row = row;
+      if (accept(cursor, COMMA) || peek(cursor) === CLOSE_OBJECT) continue;
+      fail(cursor, JsonStop.NoComma);
+    }
+    return -1;
+  }
+  return count;
+}
+
+function takeWhole(cursor: JsonCursor, row: u32, keys: usize, members: usize): i32 {
+  if (!readValue(cursor, memberAt(members, row))) return -1;
+  memberAt(members, row).row = row;
+  v128.store(keys + (row << 4), v128.load(cursor.wholeKey));
+  cursor.keepsArrays = 1;
+  return row + 1;
 }
 
 /**
@@ -152,21 +194,15 @@ export function splitObjects(cursor: JsonCursor, maxRows: u32, maxKeys: u32, key
   cursor.stopAt = cursor.at;
   cursor.stopLine = cursor.line;
   cursor.memberCount = 0;
-  for (; rows < maxRows && cursor.memberCount < maxKeys && findObject(cursor); rows++) {
-    let count = cursor.memberCount;
-    for (cursor.stopAt++; !accept(cursor, CLOSE_OBJECT); count++) {
-      if (count - cursor.memberCount === maxKeys) fail(cursor, JsonStop.TooManyKeys);
-      else if (readMember(cursor, viewAt(keys, count), memberAt(members, count))) {
-        memberAt(members, count).row = rows;
-        if (accept(cursor, COMMA) || peek(cursor) === CLOSE_OBJECT) continue;
-        fail(cursor, JsonStop.NoComma);
-      }
-      return rows;
-    }
+  for (; rows < maxRows && cursor.memberCount < maxKeys && findRow(cursor); rows++) {
+    const count = cursor.wholeKey
+      ? takeWhole(cursor, rows, keys, members)
+      : splitObject(cursor, rows, maxKeys, keys, members);
+    if (count < 0) break;
     cursor.memberCount = count;
     cursor.at = cursor.stopAt;
     cursor.line = cursor.stopLine;
-    if (cursor.place !== JsonPlace.Outside) cursor.place = JsonPlace.AfterElement;
+    if (cursor.place === JsonPlace.BeforeElement) cursor.place = JsonPlace.AfterElement;
   }
   return rows;
 }

@@ -1,8 +1,11 @@
+import { isCloser, isOpener } from '../json/characters';
+import { skipValue } from '../json/skip';
 import { copyBytes } from '../memory/bytes';
 import { isValid } from '../vector/bitmap';
 import { bytesOf, StringView, stringsEqual, viewAt } from '../vector/string-view';
-import { CARRIAGE_RETURN, COMMA, LINE_FEED, TAB } from './characters';
+import { CARRIAGE_RETURN, COLON, COMMA, LINE_FEED, TAB } from './characters';
 import { isBlank } from './csv-records';
+import { namedDouble } from './double';
 import { APOSTROPHE, isFormula } from './formula';
 
 export enum Quoting {
@@ -13,6 +16,8 @@ export enum Quoting {
   JsonString,
   /** Numbers and booleans go bare, but JSON has no way to write `nan` and `inf` other than as strings. */
   JsonLiteral,
+  /** The text is minified JSON already. */
+  Json,
 }
 
 /** How one column is written. */
@@ -79,15 +84,14 @@ function hexDigit(nibble: u32): u32 {
 }
 
 /** All control characters are escaped, beyond those that JSON demands, so that none can steer a terminal. */
-function putJsonString(text: StringView, out: usize, start: u32): u32 {
-  const bytes = bytesOf(text);
+function putJsonString(bytes: usize, byteCount: u32, isEscaped: bool, out: usize, start: u32): u32 {
   let length = put(DOUBLE_QUOTE, out, start);
-  for (let index: u32 = 0; index < text.length; index++) {
+  for (let index: u32 = 0; index < byteCount; index++) {
     let byte = <u32>load<u8>(bytes + index);
     const isHighControl = byte === 0xc2 && <u32>load<u8>(bytes + index, 1) < 0xa0;
     if (isHighControl) byte = load<u8>(bytes + ++index);
     const letter = byte === 0x0a ? 0x6e : byte === 0x0d ? 0x72 : byte === 0x09 ? 0x74 : 0;
-    if (letter || byte === DOUBLE_QUOTE || byte === BACKSLASH) {
+    if (letter || (!isEscaped && (byte === DOUBLE_QUOTE || byte === BACKSLASH))) {
       length = put(letter ? letter : byte, out, put(BACKSLASH, out, length));
     } else if (byte < 0x20 || byte === 0x7f || isHighControl) {
       // The four bytes of \u00.
@@ -112,11 +116,27 @@ function putJsonLiteral(text: StringView, out: usize, start: u32): u32 {
   return length;
 }
 
+/** Here too, NaN and the infinities become strings. */
+function putJson(text: StringView, out: usize, length: u32): u32 {
+  let at = bytesOf(text);
+  for (const end = at + text.length; at < end; ) {
+    const byte = <u32>load<u8>(at);
+    const isMark = byte === COMMA || byte === COLON || isOpener(byte) || isCloser(byte);
+    const after = isMark ? at + 1 : skipValue(at, end);
+    if (byte === DOUBLE_QUOTE) length = putJsonString(at + 1, after - at - 2, true, out, length);
+    else if (!isMark && namedDouble(at, after) !== 0) length = putJsonString(at, after - at, true, out, length);
+    else for (; at < after; at++) length = put(load<u8>(at), out, length);
+    at = after;
+  }
+  return length;
+}
+
 function putField(style: FieldStyle, text: StringView, out: usize, length: u32): u32 {
   if (style.quoting <= Quoting.CsvGuarded) return putCsv(style, text, out, length);
+  if (style.quoting === Quoting.Json) return putJson(text, out, length);
   // Only `nan` and `inf` end in a letter after the e of `true` and `false`.
   const isBare = style.quoting === Quoting.JsonLiteral && load<u8>(bytesOf(text) + text.length - 1) <= 0x65;
-  return isBare ? putJsonLiteral(text, out, length) : putJsonString(text, out, length);
+  return isBare ? putJsonLiteral(text, out, length) : putJsonString(bytesOf(text), text.length, false, out, length);
 }
 
 /** Adds the rows in which a column has a value to the bitmap `filled`. */

@@ -37,11 +37,11 @@ export async function openFiles(
   const opened = new Map<FileReference, FileSet | MorselError>();
   const open = async (file: FileReference, declared?: readonly Column[]): Promise<FileSet> => {
     const source = file.reader && context.tableFunction(file.reader).source;
-    const format = source?.kind === 'files' ? source.format : file.format;
+    const { format, options = {} } = source?.kind === 'files' ? source : { format: file.format };
     return openFileSet({
       paths: pathsOf(context, file),
       format,
-      options: optionsOf(file),
+      options: [...Object.entries(options), ...optionsOf(file)],
       declared,
       store,
       heap,

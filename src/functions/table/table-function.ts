@@ -1,4 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
+import type { OptionValue } from '../../sql/ast.js';
 import type { Entry } from '../entry.js';
 
 /** A row for each element of a list that is computed from the arguments. */
@@ -16,6 +17,8 @@ export interface TableFunction extends Entry {
   readonly kind: 'table';
   /** The parameters of each of its forms, as the reference lists them. */
   readonly signatures: readonly string[];
-  /** `files` reads its paths in one format. */
-  readonly source: ListSource | { readonly kind: 'files'; readonly format: string };
+  /** `files` reads its paths in one format, with `options` before those that are written. */
+  readonly source:
+    | ListSource
+    | { readonly kind: 'files'; readonly format: string; readonly options?: Readonly<Record<string, OptionValue>> };
 }

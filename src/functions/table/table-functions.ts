@@ -1,4 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
+import type { OptionValue } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
 import type { Doc } from '../entry.js';
 import { doc } from '../entry.js';
@@ -6,13 +7,13 @@ import { requireList } from '../scalar/nested/lists.js';
 import { SERIES } from './series.js';
 import type { TableFunction } from './table-function.js';
 
-function reader(names: string, doc: Doc, format: string): TableFunction {
+function reader(names: string, doc: Doc, format: string, options?: Record<string, OptionValue>): TableFunction {
   return {
     kind: 'table',
     names: names.split(' '),
     doc,
     signatures: ['paths, options'],
-    source: { kind: 'files', format },
+    source: { kind: 'files', format, options },
   };
 }
 
@@ -20,6 +21,8 @@ function soleList(args: readonly Expr[]): Expr {
   if (args.length !== 1) throw new MorselError('BINDER', 'unnest takes one list');
   return requireList(args[0], 'unnest');
 }
+
+const WHOLE_VALUES = { records: false, maximum_depth: 0 };
 
 export const TABLE_FUNCTIONS: readonly TableFunction[] = [
   ...SERIES,
@@ -35,6 +38,18 @@ export const TABLE_FUNCTIONS: readonly TableFunction[] = [
     'read_json read_json_auto read_ndjson read_ndjson_auto',
     doc('The objects of [JSON files](json.md).', "read_json('a.json')"),
     'json',
+  ),
+  reader(
+    'read_json_objects read_json_objects_auto',
+    doc('Each value of JSON files as it is written, in the column `json`.', "read_json_objects('a.json')"),
+    'json',
+    WHOLE_VALUES,
+  ),
+  reader(
+    'read_ndjson_objects',
+    doc('The same, where an array too is one value.', "read_ndjson_objects('a.jsonl')"),
+    'json',
+    { ...WHOLE_VALUES, format: 'newline_delimited' },
   ),
   reader(
     'read_parquet parquet_scan',

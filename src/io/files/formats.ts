@@ -1,7 +1,7 @@
 import { openArrow } from '../arrow/arrow-input.js';
 import { ipcWriter } from '../arrow/ipc-writer.js';
 import { openCsv } from '../csv/csv-input.js';
-import { openJson } from '../json/json-input.js';
+import { openJson, reconcileJson } from '../json/json-input.js';
 import { csvWriter } from '../output/csv-writer.js';
 import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
 import { jsonWriter } from '../output/json-writer.js';
@@ -15,13 +15,22 @@ export interface Format {
   /** A row may lack any column, so a file may too. */
   readonly isSparse?: boolean;
   readonly open: (request: FileRequest) => Promise<FileInput>;
+  /** Makes files that it has opened agree on the types that only it can unite. */
+  readonly reconcile?: (inputs: readonly FileInput[]) => readonly FileInput[];
   readonly write: (request: WriteRequest) => FormatWriter | Promise<FormatWriter>;
 }
 
 /** A file whose extension is not here is taken for the first. Each `import` is a chunk of the bundle. */
 export const FORMATS: readonly Format[] = [
   { names: ['csv', 'tsv'], isText: true, open: openCsv, write: csvWriter },
-  { names: ['json', 'jsonl', 'ndjson'], isText: true, isSparse: true, open: openJson, write: jsonWriter },
+  {
+    names: ['json', 'jsonl', 'ndjson'],
+    isText: true,
+    isSparse: true,
+    open: openJson,
+    reconcile: reconcileJson,
+    write: jsonWriter,
+  },
   {
     names: ['parquet', 'parq', 'pq'],
     open: async (request) => (await import('../parquet/parquet-input.js')).openParquet(request),

@@ -5,6 +5,7 @@ import { formatOf, isGzipped } from './file-kind.js';
 import { FileOptions } from './file-options.js';
 import { FileSet, type Member } from './file-set.js';
 import type { FileStore } from './file-store.js';
+import type { Format } from './formats.js';
 import { KeyUse } from './key-use.js';
 import { type Partitions, partitionColumns, partitionsOf } from './path-columns.js';
 import { Source } from './source.js';
@@ -16,6 +17,10 @@ export interface FileSetRequest extends Pick<FileRequest, 'declared' | 'heap' | 
   readonly paths: readonly string[];
   readonly format?: string;
   readonly options: Iterable<readonly [string, OptionValue]>;
+}
+
+function reconciled<File extends Opened>({ reconcile }: Format, files: File[]): File[] {
+  return reconcile?.(files.map(({ input }) => input)).map((input, index) => ({ ...files[index], input })) ?? files;
 }
 
 export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
@@ -41,7 +46,8 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
     files.push({ source, input: await open({ ...shared, source }) });
   }
   // A file without a single byte, as a job leaves for an empty part, has no say in the columns.
-  const filled = files.some(({ source }) => source.size > 0) ? files.filter(({ source }) => source.size > 0) : files;
+  const hasBytes = files.some(({ source }) => source.size > 0);
+  const filled = reconciled(format, hasBytes ? files.filter(({ source }) => source.size > 0) : files);
   const united = unite(filled, isText);
   // A table needs a column, and this is what DuckDB calls that of `[]`.
   if (united.size === 0 && format.isSparse) united.set('', { name: 'json', type: VARCHAR });
@@ -75,5 +81,5 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
     const input = isText && asText.length > 0 ? await open({ ...shared, source, textColumns }) : inferred;
     members.push({ source, input, positions, constants });
   }
-  return new FileSet(paths.join(', '), columns, members, keyUse);
+  return new FileSet(paths.join(', '), columns, reconciled(format, members), keyUse);
 }

@@ -1,48 +1,110 @@
+import { JSON_LIST } from '../../bindings/generated.js';
+import { TEXT_TO_JSON } from '../../expr/json/check.js';
+import { MorselError } from '../../types/errors.js';
+import { isNested, JSON_TYPE } from '../../types/sql-type.js';
+import { JsonValues } from '../../wasm/json-values.js';
 import type { FileInput, FileRequest } from '../files/file-input.js';
+import { keysOf } from '../files/unite-columns.js';
 import { columnNames } from '../text/column-names.js';
-import type { RecordsRequest } from '../text/records.js';
-import { surveyColumns } from '../text/survey-columns.js';
-import { declaredColumns, invalid, type OptionReaders, readOptions, type TextOptions } from '../text/text-options.js';
-import { TextReader } from '../text/text-reader.js';
+import type { SurveyedColumn } from '../text/column-types.js';
+import type { TextFile } from '../text/piece-reader.js';
+import { givenType, spellingsOf, surveyColumns } from '../text/survey-columns.js';
+import { declaredColumns } from '../text/text-options.js';
+import { type JsonOptions, jsonOptionsOf } from './json-options.js';
+import { JsonReader } from './json-reader.js';
 import { JsonRecords } from './json-records.js';
-
-const OTHER_DUCKDB_OPTIONS = `convert_strings_to_integers field_appearance_threshold hive_partitioning ignore_errors
-  map_inference_threshold maximum_depth maximum_object_size maximum_sample_files`;
-
-/** Each form is told by its brackets, so these only confirm it. */
-const READERS: OptionReaders<TextOptions> = {
-  format: (value, name) =>
-    /^(auto|array|newline_delimited|nd|unstructured)$/i.test(String(value))
-      ? {}
-      : invalid(name, value, "'auto', 'array', 'newline_delimited' or 'unstructured'"),
-  array: () => ({}),
-  records: (value, name) => (/^(auto|true)$/i.test(String(value)) ? {} : invalid(name, value, 'true')),
-};
+import { emptyShape, mergeInto, type Shape, typedOf } from './shape.js';
+import { ShapeSurvey } from './shape-survey.js';
+import { partSpellings } from './spellings.js';
 
 /** A row is assumed to take this many bytes when the columns are given, since the file is then not read through. */
 const ASSUMED_ROW_BYTES = 100;
+const HABITS = { hasWideIntegers: true };
+
+interface Surveyed {
+  readonly file: TextFile & { readonly options: JsonOptions };
+  readonly keys: readonly string[];
+  readonly columns: readonly SurveyedColumn[];
+  /** For each column that has had a list or an object, and has no given type. */
+  readonly shapes: readonly (Shape | undefined)[];
+  readonly estimatedRows: number;
+}
+
+interface JsonInput extends FileInput {
+  readonly surveyed: Surveyed;
+}
+
+function inputOf(surveyed: Surveyed, shapes: Surveyed['shapes'] = surveyed.shapes): JsonInput {
+  const { file, keys, estimatedRows } = surveyed;
+  const columns = columnNames(keys).map((name, index): SurveyedColumn => {
+    const [column, shape] = [surveyed.columns[index], shapes[index]];
+    if (shape) return { name, ...typedOf(shape, file.options) };
+    return {
+      ...column,
+      name,
+      spelling: isNested(column.type) ? partSpellings(column.type, file.options) : column.spelling,
+    };
+  });
+  return {
+    surveyed,
+    columns,
+    estimatedRows,
+    open: (read) => new JsonReader(new JsonRecords(file, keys, read), columns, read),
+  };
+}
 
 /** Finds the keys and their types. It keeps no linear memory and no open file. */
 export async function openJson(request: FileRequest): Promise<FileInput> {
   const { source, textColumns, keyUse, heap, pacer } = request;
-  const options = readOptions('JSON', request.options, READERS, OTHER_DUCKDB_OPTIONS);
+  const options = jsonOptionsOf(request.options);
   const file = { path: source.name, source, options, textColumns, keyUse };
   const declared = declaredColumns(options, request.declared);
+  if (options.isWhole && declared && declared.length > 1)
+    throw new MorselError('BINDER', 'With records = false there is only one column');
   const arena = heap.createArena(0);
   try {
     const given = declared?.map(({ name }) => name);
-    const surveyed = new JsonRecords(file, given, { heap, arena, wake: pacer.wake }, true);
-    const habits = { hasWideIntegers: true };
-    const { columns, rowCount } = await surveyColumns(file, surveyed, habits, declared, heap, arena, pacer);
-    const keys = surveyed.names;
-    const nested = surveyed.nested;
-    const recordsFor = (read: RecordsRequest): JsonRecords => new JsonRecords(file, keys, read, false);
-    return {
-      columns: columnNames(keys).map((name, index) => ({ ...columns[index], name, unsupported: nested.get(index) })),
-      estimatedRows: rowCount ?? Math.ceil(source.size / ASSUMED_ROW_BYTES),
-      open: (read) => new TextReader(recordsFor(read), columns, read),
+    const records = new JsonRecords(file, given, { heap, arena, wake: pacer.wake });
+    const survey = new ShapeSurvey(options, spellingsOf(options, HABITS));
+    const shapes: (Shape | undefined)[] = [];
+    const hasScalars = new Set<number>();
+    const depth = options.isWhole ? 0 : 1;
+    records.onColumn = (index, kinds, count, scratch) => {
+      if (declared || givenType(file, records.names[index], index)) return;
+      if (kinds % JSON_LIST) hasScalars.add(index);
+      if (kinds < JSON_LIST && depth < options.maxDepth) return;
+      shapes[index] ??= emptyShape();
+      const written = records.written(index, scratch);
+      // What is malformed is an error only for a query that reads it.
+      shapes[index].isIrregular ||= TEXT_TO_JSON.run(written, JSON_TYPE, false, count, scratch).failedRow >= 0;
+      survey.add(shapes[index], new JsonValues(written.data, count, scratch), depth);
     };
+    const { columns, rowCount } = await surveyColumns(file, records, HABITS, declared, heap, arena, pacer);
+    for (const index of hasScalars) if (shapes[index]) shapes[index].isIrregular = true;
+    const estimatedRows = rowCount ?? Math.ceil(source.size / ASSUMED_ROW_BYTES);
+    return inputOf({ file, keys: records.names, columns, shapes, estimatedRows });
   } finally {
     heap.free(arena);
   }
+}
+
+/** Gives a column that is nested in any of the files the type that it would have if they were one file. */
+export function reconcileJson(inputs: readonly FileInput[]): FileInput[] {
+  const files = (inputs as readonly JsonInput[]).map((input) => ({ ...input.surveyed, ids: keysOf(input) }));
+  const merged = new Map<string, Shape>();
+  for (const { ids, shapes } of files)
+    shapes.forEach((shape, index) => {
+      if (shape) merged.set(ids[index], mergeInto(merged.get(ids[index]) ?? emptyShape(), shape));
+    });
+  for (const { ids, shapes, columns } of files)
+    for (const [index, id] of ids.entries()) {
+      const shape = merged.get(id);
+      if (shape && !shapes[index] && !columns[index].isBlank) shape.isIrregular = true;
+    }
+  return files.map((file) =>
+    inputOf(
+      file,
+      file.ids.map((id) => merged.get(id)),
+    ),
+  );
 }

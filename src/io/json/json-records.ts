@@ -1,8 +1,9 @@
 import {
+  IS_FALSE,
+  IS_TRUE,
   JSON_BOOLEAN,
   JSON_LIST,
   JSON_NUMBER,
-  JSON_OBJECT,
   JSON_STRING,
   JsonCursorLayout,
   JsonMemberLayout,
@@ -14,13 +15,17 @@ import {
   READS_AS_TIME,
   StringViewLayout,
 } from '../../bindings/generated.js';
+import { TEXT_TO_JSON } from '../../expr/json/check.js';
 import type { ErrorCode, MorselError } from '../../types/errors.js';
 import { MAX_COLUMNS } from '../../types/limits.js';
-import { VARCHAR } from '../../types/sql-type.js';
+import { JSON_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
-import type { Scratch } from '../../wasm/scratch.js';
-import { readValue } from '../../wasm/values.js';
+import { CONTAINERS, JsonValues } from '../../wasm/json-values.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import { readValue, vectorOf } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
+import { scatterVector } from '../../wasm/vector-operations.js';
 import { checkKeys } from '../files/key-use.js';
 import { faultAt, NOT_UTF8, type Place, quoted } from '../text/faults.js';
 import type { TextFile } from '../text/piece-reader.js';
@@ -34,20 +39,22 @@ import {
 } from '../text/records.js';
 import { TextWindow } from '../text/text-window.js';
 import { JsonKeys } from './json-keys.js';
+import type { JsonOptions } from './json-options.js';
 
 const TOO_MANY_KEYS = `a file may have ${MAX_COLUMNS} different keys`;
 
 const EXPECTED: Partial<Record<number, string>> = {
-  [JsonStop.NoObject]: 'an object, in an array or on a line of its own,',
+  [JsonStop.NoObject]: 'an object, in an array or on a line of its own, or else the option records = false,',
   [JsonStop.NoKey]: 'a key in double quotes',
   [JsonStop.NoColon]: 'a colon',
   [JsonStop.NoValue]: 'a value',
   [JsonStop.NoComma]: 'a comma or a closing bracket',
   [JsonStop.OpenString]: 'a string that ends on its line',
+  [JsonStop.NoEnd]: "the end of the file after its array, or else the option format = 'unstructured',",
   [JsonStop.BadEscape]: 'a string whose escapes stand for whole characters',
 };
 
-/** A string may be any kind of time, whose bits are the highest, but no number or boolean. A mix of kinds is text. */
+/** A string may be any kind of time, whose bits are the highest, but no number or boolean. A mix of those is text. */
 const READINGS: Partial<Record<number, number>> = {
   0: -1,
   [JSON_BOOLEAN]: READS_AS_BOOLEAN,
@@ -59,44 +66,53 @@ const READINGS: Partial<Record<number, number>> = {
 export class JsonRecords extends Records<typeof JsonCursorLayout> {
   readonly names: readonly string[];
   readonly isEmptyNull: boolean = false;
-  /** What the columns that cannot be read are. */
-  readonly nested: Map<number, string> = new Map();
+  readonly isWhole: boolean;
+  /** Hears of each column that is taken from a batch, with the kinds of its members. */
+  onColumn?: (index: number, kinds: number, rowCount: number, scratch: Scratch) => void;
   private readonly keys: JsonKeys;
   /** The last member of each column. */
   private lasts: Pointer = 0;
 
-  /** A survey notes a nested value, where a reading fails on it. */
   constructor(
-    file: TextFile,
+    file: TextFile & { readonly options: JsonOptions },
     given: readonly string[] | undefined,
     { heap, arena, wake }: RecordsRequest,
-    private readonly isSurvey: boolean,
   ) {
     const window = new TextWindow(heap, arena, JsonCursorLayout);
     const keys = new JsonKeys(heap, arena, given);
     window.set({ line: 1, numeral: heap.allocate(arena, NumeralLayout.byteLength) });
+    const { isWhole, keepsArrays } = file.options;
+    if (isWhole)
+      window.set({ keepsArrays, wholeKey: vectorOf(new Scratch(heap, arena), VARCHAR, [given?.[0] ?? 'json']).data });
     super(file, window, 0, wake);
+    this.isWhole = isWhole;
     this.keys = keys;
     this.names = keys.names;
   }
 
+  /** A list or an object is its JSON. */
   column(index: number, scratch: Scratch): TextColumn {
-    const { heap, rowCount } = this;
-    const views = scratch.allocate(rowCount * StringViewLayout.byteLength);
-    const validity = scratch.allocateBitmap(rowCount);
-    const kinds = heap.kernels.gatherMembers(heap.get(this.lasts + index * 4), rowCount, views, validity);
-    if (kinds >= JSON_LIST) {
-      const what = kinds & JSON_OBJECT ? 'an object' : 'a list';
-      const isNested = (member: Pointer): boolean => heap.get(member + JsonMemberLayout.kind) >= JSON_LIST;
-      if (!this.isSurvey) throw faultAt('UNSUPPORTED', this.find(index, isNested), `${what} is not supported`);
-      this.nested.set(index, what);
-    }
-    const hasNulls = heap.kernels.countBits(validity, rowCount) < rowCount;
-    return Object.assign(new FlatVector(VARCHAR, views, hasNulls ? validity : 0), { readings: READINGS[kinds] ?? 0 });
+    const { vector, kinds } = this.gather(index, false, scratch);
+    if (this.onColumn) this.onColumn(index, kinds, this.rowCount, scratch);
+    else if (kinds >= JSON_LIST) this.minifyNested(index, vector, scratch);
+    return Object.assign(vector, { readings: READINGS[kinds] ?? 0 });
+  }
+
+  /** The values as they are written, of which the nested ones have not been checked. A NULL row is empty. */
+  written(index: number, scratch: Scratch): FlatVector {
+    return this.gather(index, true, scratch).vector;
   }
 
   placeOf(row: number, column: number): Place {
-    return this.find(column, (member) => this.heap.get(member + JsonMemberLayout.row) === row);
+    const { heap } = this;
+    let member = heap.get(this.lasts + column * 4);
+    while (member && heap.get(member + JsonMemberLayout.row) !== row)
+      member = heap.get(member + JsonMemberLayout.previous);
+    return {
+      path: this.file.path,
+      line: member && heap.get(member + JsonMemberLayout.line),
+      column: this.names[column],
+    };
   }
 
   adviceForWord(): string {
@@ -106,8 +122,8 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
   protected split(scratch: Scratch, maxRows: number): boolean {
     const { window, heap } = this;
     if (!window.skipByteOrderMark()) return true;
-    // The shortest member is `"":0,`.
-    const capacity = Math.min(2 * MAX_COLUMNS, (window.unreadBytes >>> 2) + 2);
+    // The shortest member is `"":0,`, and the shortest value `0,`.
+    const capacity = Math.min(2 * MAX_COLUMNS, (window.unreadBytes >>> (this.isWhole ? 1 : 2)) + 2);
     const keys = scratch.allocate(capacity * StringViewLayout.byteLength);
     const members = scratch.allocate(capacity * JsonMemberLayout.byteLength);
     const start = window.get('at');
@@ -121,6 +137,30 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
     const isStarved = this.checkStop();
     this.link(keys, members, scratch);
     return isStarved;
+  }
+
+  private gather(index: number, asJson: boolean, scratch: Scratch): { vector: FlatVector; kinds: number } {
+    const { heap, rowCount } = this;
+    const views = scratch.allocate(rowCount * StringViewLayout.byteLength);
+    const validity = scratch.allocateBitmap(rowCount);
+    const kinds = heap.kernels.gatherMembers(heap.get(this.lasts + index * 4), asJson, rowCount, views, validity);
+    const hasNulls = heap.kernels.countBits(validity, rowCount) < rowCount;
+    return { vector: new FlatVector(VARCHAR, views, hasNulls ? validity : 0), kinds };
+  }
+
+  /** What is malformed stays as it is written. */
+  private minifyNested(index: number, texts: FlatVector, scratch: Scratch): void {
+    const { heap, rowCount } = this;
+    const nested = new JsonValues(this.written(index, scratch).data, rowCount, scratch).only(CONTAINERS);
+    const { vector } = TEXT_TO_JSON.run(nested, JSON_TYPE, true, rowCount, scratch);
+    const rows = scratch.allocate(rowCount * 4);
+    const count = heap.kernels.keepRows(IS_FALSE | IS_TRUE, vector.data, vector.validity, 0, rowCount, rows);
+    const chosen = new JsonValues(
+      new Selection(rows, count, scratch).pick(vector.data, StringViewLayout.byteLength),
+      count,
+      scratch,
+    );
+    scatterVector(chosen.json(), rows, count, texts, heap);
   }
 
   private link(keyViews: Pointer, members: Pointer, scratch: Scratch): void {
@@ -158,21 +198,12 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
     if (stop === JsonStop.Full) return false;
     if (window.unreadBytes > MAX_RECORD_BYTES)
       throw this.fault('LIMIT', window.get('line'), `the object is over ${ROW_LIMIT}`);
-    if (window.get('isLast') && (window.unreadBytes > 0 || window.get('place') !== JsonPlace.Outside)) {
+    const isInArray = window.get('place') === JsonPlace.BeforeElement || window.get('place') === JsonPlace.AfterElement;
+    if (window.get('isLast') && (window.unreadBytes > 0 || isInArray)) {
       const open = window.unreadBytes > 0 ? `the object ${quoted(window.excerpt(window.get('at')))}` : 'its array';
       throw this.fault('IO', window.get('line'), `the file ends inside ${open}, so it may be cut off`);
     }
     return true;
-  }
-
-  /** The place of the column's first member that passes the test. */
-  private find(column: number, test: (member: Pointer) => boolean): Place {
-    const { heap } = this;
-    let line = 0;
-    for (let at = heap.get(this.lasts + column * 4); at; at = heap.get(at + JsonMemberLayout.previous)) {
-      if (test(at)) line = heap.get(at + JsonMemberLayout.line);
-    }
-    return { path: this.file.path, line, column: this.names[column] };
   }
 
   private fault(code: ErrorCode, line: number, problem: string): MorselError {

@@ -1,10 +1,15 @@
 import { Quoting } from '../../bindings/generated.js';
-import { isBoolean, isNumeric } from '../../types/sql-type.js';
+import { isBoolean, isJson, isNested, isNumeric, type SqlType } from '../../types/sql-type.js';
 import type { FormatWriter, WriteRequest } from './format-writer.js';
 import { type FieldStyle, rowText } from './row-text.js';
 
 function keyOf(name: string): string {
   return JSON.stringify(name).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
+function quotingOf(type: SqlType): Quoting {
+  if (isNested(type) || isJson(type)) return Quoting.Json;
+  return isNumeric(type) || isBoolean(type) ? Quoting.JsonLiteral : Quoting.JsonString;
 }
 
 /** One object a line. In an array each row starts with the comma that ends the line before. */
@@ -14,7 +19,7 @@ export function jsonWriter({ columns, options }: WriteRequest): FormatWriter {
     ({ name, type }, position): FieldStyle => ({
       prefix: `${position > 0 ? ',' : isArray ? ',\n{' : '{'}${keyOf(name)}:`,
       nullText: 'null',
-      quoting: isNumeric(type) || isBoolean(type) ? Quoting.JsonLiteral : Quoting.JsonString,
+      quoting: quotingOf(type),
     }),
   );
   let hasRows = false;

@@ -1,4 +1,5 @@
-import { FieldStyleLayout, type Quoting } from '../../bindings/generated.js';
+import { FieldStyleLayout, Quoting } from '../../bindings/generated.js';
+import { toJson } from '../../expr/json/to-json.js';
 import { formatText } from '../../expr/text-conversion.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
@@ -44,7 +45,9 @@ export function rowText(
   const { heap } = scratch;
   // The end of a row is written as one more column, all NULL.
   const ending = new FlatVector(VARCHAR, 0, scratch.allocateZeroed(bitmapBytes(rowCount)));
-  const texts = [...columns.map((column) => formatText(column.flat(), rowCount, scratch)), ending];
+  const texts = columns
+    .map((column, at) => (styles[at].quoting === Quoting.Json ? toJson : formatText)(column.flat(), rowCount, scratch))
+    .concat(ending);
   const stored = [...styles, { prefix: '', nullText: rowEnd, quoting: styles[0].quoting }].map((style) =>
     storeStyle(style, scratch),
   );

@@ -18,7 +18,7 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import type { Place } from './faults.js';
-import type { Records } from './records.js';
+import type { Records, TextColumn } from './records.js';
 import { withoutThousands } from './tidy.js';
 
 /** The ways that a file may write its values. */
@@ -83,13 +83,24 @@ export class ColumnSurvey {
     return this.spellings.marks === EITHER_MARK;
   }
 
+  get seen(): number {
+    return this.heap.get(this.state + ColumnSurveyLayout.seen);
+  }
+
   saw(what: number): boolean {
-    return (this.heap.get(this.state + ColumnSurveyLayout.seen) & what) !== 0;
+    return (this.seen & what) !== 0;
   }
 
   add(records: Records, rowCount: number, scratch: Scratch): void {
-    const { heap, state, index, declaredType } = this;
+    const { heap, state, index } = this;
     const text = records.column(index, scratch);
+    this.addText(text, rowCount, scratch);
+    const row = heap.get(state + ColumnSurveyLayout.doubtfulRow) | 0;
+    if (row >= 0) this.doubt ??= { place: records.placeOf(row, index), value: String(readValue(heap, text, row)) };
+  }
+
+  addText(text: TextColumn, rowCount: number, scratch: Scratch): void {
+    const { heap, state, declaredType } = this;
     const { timestampFormat, thousands } = this.spellings;
     let readings = declaredType ? this.readings : this.readings & (text.readings ?? -1);
     if (
@@ -100,8 +111,6 @@ export class ColumnSurvey {
     heap.set(state + ColumnSurveyLayout.readings, readings);
     const { data } = withoutThousands(text, rowCount, scratch, readings & READS_AS_NUMBER ? thousands : undefined);
     heap.kernels.surveyValues(state, data, text.validity, rowCount);
-    const row = heap.get(state + ColumnSurveyLayout.doubtfulRow) | 0;
-    if (row >= 0) this.doubt ??= { place: records.placeOf(row, index), value: String(readValue(heap, text, row)) };
   }
 
   private firstReadings(): number {

@@ -1,6 +1,7 @@
 import {
   READS_AS_BIGINT,
   READS_AS_BOOLEAN,
+  READS_AS_DATE,
   READS_AS_FORMATTED,
   READS_AS_TIME,
   READS_AS_WIDE_INTEGER,
@@ -37,16 +38,18 @@ export interface SurveyedColumn extends FileColumn {
   readonly spelling: Spelling;
 }
 
-function typeOf(survey: ColumnSurvey, { timestampFormat = '' }: TextOptions): SqlType {
-  if (survey.declaredType) return survey.declaredType;
-  if (!survey.saw(SAW_VALUE)) return VARCHAR;
-  if (survey.readings & READS_AS_FORMATTED) return /%[zZ]/.test(timestampFormat) ? TIMESTAMPTZ : TIMESTAMP;
-  if (survey.readings & READS_AS_TIME) return TIME;
-  if (survey.readings & READS_AS_BOOLEAN) return BOOLEAN;
-  if (survey.datePatterns.length) return !survey.saw(SAW_TIME) ? DATE : survey.saw(SAW_LOCAL) ? TIMESTAMP : TIMESTAMPTZ;
-  if (survey.readings & READS_AS_BIGINT) return BIGINT;
-  if (survey.readings & READS_AS_WIDE_INTEGER) return decimal(MAX_DECIMAL_PRECISION, 0);
-  return survey.readings && survey.saw(SAW_NUMERAL) ? DOUBLE : VARCHAR;
+/** The bits of a survey, as assembly/text/survey.ts has them. */
+export type Findings = Pick<ColumnSurvey, 'readings' | 'seen'>;
+
+export function inferredType({ readings, seen }: Findings, { timestampFormat = '' }: TextOptions): SqlType {
+  if (!(seen & SAW_VALUE)) return VARCHAR;
+  if (readings & READS_AS_FORMATTED) return /%[zZ]/.test(timestampFormat) ? TIMESTAMPTZ : TIMESTAMP;
+  if (readings & READS_AS_TIME) return TIME;
+  if (readings & READS_AS_BOOLEAN) return BOOLEAN;
+  if (readings >= READS_AS_DATE) return !(seen & SAW_TIME) ? DATE : seen & SAW_LOCAL ? TIMESTAMP : TIMESTAMPTZ;
+  if (readings & READS_AS_BIGINT) return BIGINT;
+  if (readings & READS_AS_WIDE_INTEGER) return decimal(MAX_DECIMAL_PRECISION, 0);
+  return readings && seen & SAW_NUMERAL ? DOUBLE : VARCHAR;
 }
 
 /** A column that leaves the order of day and month open follows the file's other columns. */
@@ -87,7 +90,7 @@ export function columnsOf(
   );
   const hasSurePoint = surveys.some((survey) => survey.mark === '.' && survey.saw(SAW_SURE_MARK));
   return surveys.map((survey, index) => {
-    const type = typeOf(survey, options);
+    const type = survey.declaredType ?? inferredType(survey, options);
     const name = names[index];
     const isBlank = !survey.declaredType && !survey.saw(SAW_VALUE | SAW_SPACES) && survey.readings !== 0;
     const { timestampFormat } = options;

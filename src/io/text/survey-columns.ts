@@ -22,7 +22,10 @@ export interface Habits {
   readonly hasWideIntegers?: boolean;
 }
 
-function spellingsOf({ decimalMark, datePattern, timestampFormat, thousands }: TextOptions, habits: Habits): Spellings {
+export function spellingsOf(
+  { decimalMark, datePattern, timestampFormat, thousands }: TextOptions,
+  habits: Habits,
+): Spellings {
   const { localDates = [], mayHaveCommas, hasWideIntegers } = habits;
   const usualMarks = mayHaveCommas ? EITHER_MARK : READS_WITH_POINT;
   return {
@@ -43,7 +46,7 @@ function isSettled(surveys: readonly ColumnSurvey[]): boolean {
   });
 }
 
-function givenType({ options, textColumns }: TextFile, name: string, index: number): SqlType | undefined {
+export function givenType({ options, textColumns }: TextFile, name: string, index: number): SqlType | undefined {
   const given = options.types?.find((type, position) => (type.name ? sameName(type.name, name) : position === index));
   return given?.type ?? (options.allVarchar || textColumns?.has(name) ? VARCHAR : undefined);
 }

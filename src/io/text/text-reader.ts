@@ -25,8 +25,8 @@ function adviceFor({ type, spelling }: SurveyedColumn, value: string): string {
 /** Converts the requested columns of a file, a chunk at a time. */
 export class TextReader implements ChunkReader {
   constructor(
-    private readonly records: Records,
-    private readonly columns: readonly SurveyedColumn[],
+    protected readonly records: Records,
+    protected readonly columns: readonly SurveyedColumn[],
     private readonly request: ReadRequest,
   ) {}
 
@@ -55,7 +55,7 @@ export class TextReader implements ChunkReader {
     this.records.pieces.close();
   }
 
-  private convert(index: number, rowCount: number, scratch: Scratch): FlatVector {
+  protected convert(index: number, rowCount: number, scratch: Scratch): FlatVector {
     const { records } = this;
     const column = this.columns[index];
     const text = records.column(index, scratch);

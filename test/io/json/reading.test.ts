@@ -123,15 +123,6 @@ test.each([
   await expect.poll(() => file.openFiles, { interval: 1 }).toBe(0);
 });
 
-test('a nested column is refused only when it is read', async () => {
-  const db = await openWith({ 'n.json': '{"id":1,"tags":null}\n{"tags":["]",{"x":[]}],"id":2}' });
-  expect(await arrays(db, "SELECT sum(id), count(*) FROM 'n.json'")).toEqual([[3, 2]]);
-  const refusal = { code: 'UNSUPPORTED', message: expect.stringMatching(/n.json.*"tags".*a list/) };
-  await expect(db.rows("FROM 'n.json'")).rejects.toMatchObject(refusal);
-  await db.exec('CREATE TABLE t (id INTEGER, tags VARCHAR)');
-  await expect(db.exec("COPY t FROM 'n.json'")).rejects.toMatchObject(refusal);
-});
-
 test('COPY fills columns by name, and names the line of a value that does not convert', async () => {
   const db = await openWith({
     'good.json': '{"Price":3.10,"other":[1],"code":3.10}\n{"day":"2024-03-25","price":"4"}',
