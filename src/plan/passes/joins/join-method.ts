@@ -8,6 +8,7 @@ import { rangeOf } from '../../access/join-range.js';
 import type { ScanNode } from '../../logical.js';
 import { givesPairs, type JoinMethod, type JoinNode, scanUnder } from '../../logical.js';
 import type { PlanContext } from '../../plan-context.js';
+import { distinctCountOf } from '../../properties/distinct-count.js';
 import { keyedPairsOf } from '../../properties/keyed-pairs.js';
 import { RANGE_SELECTIVITY } from '../../properties/selectivity.js';
 import type { CostedPlan } from './costed-plan.js';
@@ -22,8 +23,10 @@ const CACHE_MISS = 18;
 /** Asking that filter costs each probe this much more. */
 const BLOOM_TEST = 7;
 const CACHED_ROWS = 2 ** 17;
-/** Dropping a row in the scan, by a runtime filter. */
-const FILTERED_ROW = 0.8;
+/** Dropping a row in the scan by a runtime filter: by flags, and for a key with too many values for those. */
+const FLAGGED_ROW = 0.8;
+const FILTERED_ROW = 2.5;
+const MAX_FLAGGED_VALUES = 2 ** 19;
 const PAIR_TEST = 6;
 const OUTPUT_ROW = 3;
 /** A range join sorts each row that builds, and each probe takes a step for each halving of its chain. */
@@ -40,7 +43,7 @@ const SKIPPED_KEY = 1.5;
 const MAX_MERGE_GAP = 256;
 /**
  * What joins leave of a large input can be a thousand times its estimate, and a hash table bears that better, since it
- * filters the scans too. So a small share of the work so far is worth spending on one.
+ * filters the scans too. So a share of the work so far is worth spending to hash a small table.
  */
 const INSURED_SHARE = 0.05;
 /** Reading a match's columns: from its neighbour's cache line, or from anywhere. */
@@ -61,23 +64,28 @@ interface Option {
 
 type Join = Omit<JoinNode, 'kind' | 'left' | 'right'>;
 
-function hashCost(build: CostedPlan, probe: CostedPlan, filterCount: number, rowCount: number): number {
+function hashCost(build: CostedPlan, probe: CostedPlan, filters: readonly number[], rowCount: number): number {
   const [miss, bloomTest] = build.rowCount > CACHED_ROWS ? [CACHE_MISS, BLOOM_TEST] : [0, 0];
   const matchedShare = Math.min(1, rowCount / probe.rowCount);
   // Each key is filtered by itself, so filters on several keys let far more rows pass than have a match.
-  const passedShare = filterCount > 0 ? matchedShare ** (1 / filterCount ** 2) : 1;
+  const passedShare = filters.length > 0 ? matchedShare ** (1 / filters.length ** 2) : 1;
+  const filtering = filters.length > 0 ? Math.min(...filters) : 0;
   const probing =
     probe.rowCount *
-    (passedShare * HASH_PROBE_ROW +
-      matchedShare * miss +
-      (passedShare - matchedShare) * bloomTest +
-      (filterCount > 0 ? FILTERED_ROW : 0));
+    (passedShare * HASH_PROBE_ROW + matchedShare * miss + (passedShare - matchedShare) * bloomTest + filtering);
   return HASH_SETUP + build.cost + probe.cost + build.rowCount * (HASH_BUILD_ROW + miss) + probing;
 }
 
-/** How many runtime filters would reach the probe side's rows before any other work is spent on them. */
-function filterCountOf({ node }: CostedPlan, keys: readonly HashKey[], side: 'left' | 'right'): number {
-  return scanUnder(node) ? keys.filter((key) => !key.matchesNull && columnUnder(key[side]) !== undefined).length : 0;
+/** The cost for each row of the runtime filters that would reach the probe side before any other work is spent on it. */
+function filtersOf(
+  context: PlanContext,
+  { node }: CostedPlan,
+  keys: readonly HashKey[],
+  side: 'left' | 'right',
+): number[] {
+  if (!scanUnder(node)) return [];
+  const ids = keys.flatMap((key) => (key.matchesNull ? [] : (columnUnder(key[side]) ?? [])));
+  return ids.map((id) => (distinctCountOf(context, id) > MAX_FLAGGED_VALUES ? FILTERED_ROW : FLAGGED_ROW));
 }
 
 /** The ways to search a table that one side builds, each with what it adds to the cost of a plain hash join. */
@@ -130,12 +138,15 @@ function hashOptions(
       cost: option.cost + cost,
     }));
   const dropsLeft = type === 'inner' || type === 'semi';
-  const options = optionsOf('hash', hashCost(right, left, dropsLeft ? filterCountOf(left, keys, 'left') : 0, rowCount));
+  const options = optionsOf(
+    'hash',
+    hashCost(right, left, dropsLeft ? filtersOf(context, left, keys, 'left') : [], rowCount),
+  );
   // An inner join is tried both ways round anyway.
   if (type === 'inner' || type === 'single' || test) return options;
   const matches = givesPairs(type) ? rowCount : Math.max(left.rowCount, right.rowCount / 4);
   const cost =
-    hashCost(left, right, type === 'full' ? 0 : filterCountOf(right, keys, 'right'), matches) +
+    hashCost(left, right, type === 'full' ? [] : filtersOf(context, right, keys, 'right'), matches) +
     left.rowCount * OUTPUT_ROW;
   return [...options, ...optionsOf('hashLeft', cost).filter(({ search }) => search || keys.length > 0)];
 }
@@ -157,9 +168,10 @@ function indexOptions(left: CostedPlan, scan: ScanNode, indexProbe: IndexProbe):
   const readsMost = match.rowCount > MAX_NEARBY_MATCHES && left.rowCount * match.rowCount * 2 > scan.table.rowCount;
   const fetch =
     (match.index.isPrimary && !readsMost ? NEARBY_FETCH : SCATTERED_FETCH) + (residual.length > 0 ? PAIR_TEST : 0);
-  const outerCost = left.cost * (left.node.kind === 'join' ? 1 + INSURED_SHARE : 1);
+  const isSmall = scan.table.rowCount <= CACHED_INDEX_ROWS;
+  const outerCost = left.cost * (isSmall && left.node.kind === 'join' ? 1 + INSURED_SHARE : 1);
   const costOf = (probe: number): number => outerCost + left.rowCount * (probe + match.rowCount * fetch);
-  const search = scan.table.rowCount <= CACHED_INDEX_ROWS ? SMALL_INDEX_PROBE : LARGE_INDEX_PROBE;
+  const search = isSmall ? SMALL_INDEX_PROBE : LARGE_INDEX_PROBE;
   const options: Option[] = [{ method: 'index', cost: costOf(search) }];
   const gap = scan.table.rowCount / left.rowCount;
   const step = gap > MAX_MERGE_GAP ? 2 * LARGE_INDEX_PROBE : Math.min(MERGE_STEP + gap * SKIPPED_KEY, search - 1);
