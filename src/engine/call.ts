@@ -16,6 +16,7 @@ import { Shortage, shortage } from '../wasm/memory-errors.js';
 import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
+import { LabelCollector } from './label-collector.js';
 import { DISCARD, type Output } from './output.js';
 import { planParsed } from './plan-parsed.js';
 import type { Script } from './script.js';
@@ -77,6 +78,11 @@ export class Call {
     let plan = planning instanceof Promise ? await planning : planning;
     if (outer.kind === 'explain')
       plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer));
+    if (plan.kind === 'pipelines' && plan.withLabels) {
+      const collector = new LabelCollector();
+      await this.execute(plan, request, collector);
+      plan = plan.withLabels([...collector.labels]);
+    }
     if (plan.kind !== 'pipelines') this.changeCatalog(plan, request.manifest);
     else if (outer.kind === 'copyTo') await this.copyTo(plan, request, outer.file);
     else await this.execute(plan, request, output);

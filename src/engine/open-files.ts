@@ -1,6 +1,7 @@
 import type { FileSet } from '../io/files/file-set.js';
 import { openFileSet } from '../io/files/open-file-set.js';
 import { Pacer } from '../io/files/pacer.js';
+import { withTypesSpelledOut } from '../plan/named-types.js';
 import type { OpenedFiles } from '../plan/plan-context.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
@@ -41,7 +42,7 @@ export async function openFiles(
     return openFileSet({
       paths: pathsOf(context, file),
       format,
-      options: [...Object.entries(options), ...optionsOf(file)],
+      options: [...Object.entries(options), ...optionsOf(file).map((option) => withTypesSpelledOut(context, option))],
       declared,
       store,
       heap,

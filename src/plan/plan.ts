@@ -32,6 +32,8 @@ export interface PipelinePlan {
   readonly sizeGuards?: readonly SizeGuard[];
   /** The table that it writes, as it will be afterwards. */
   readonly target?: TableSchema;
+  /** Its values are no result but the labels of an ENUM, for which this gives the change to the catalog. */
+  withLabels?(labels: readonly string[]): Plan;
 }
 
 /** A statement that only changes the catalog. */

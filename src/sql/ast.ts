@@ -61,7 +61,7 @@ export type Expression = Located &
     /** The unit is a keyword, in upper case. */
     | { kind: 'interval'; amount: Expression; unit?: string }
     /** This also stands for `x::type` and `DATE '2024-01-01'`. */
-    | { kind: 'cast'; operand: Expression; type: SqlType; orNull: boolean }
+    | { kind: 'cast'; operand: Expression; type: DeclaredType; orNull: boolean }
     /** The name is in lower case. `count(*)` has `star` and no arguments. */
     | ({
         kind: 'call';
@@ -220,9 +220,18 @@ export interface With extends Located {
 /** `ORDER BY` or `LIMIT` after `VALUES` or a parenthesised query makes a `SELECT *` around it. */
 export type Query = Select | Values | SetOperation | With;
 
+/** A type that names some of the catalog's. The NULL types in its `shape` stand for those, in their order. */
+export interface UnresolvedType {
+  shape: SqlType;
+  names: Name[];
+  text: string;
+}
+
+export type DeclaredType = SqlType | UnresolvedType;
+
 export interface ColumnDefinition {
   name: Name;
-  type: SqlType;
+  type: DeclaredType;
   notNull: boolean;
   default?: Expression;
   defaultText?: string;
@@ -267,18 +276,19 @@ export interface Write {
   returning: SelectItem[];
 }
 
-export interface MacroParameter {
+/** The catalog holds these with their types resolved. */
+export interface MacroParameter<Type = SqlType> {
   name: Name;
-  type?: SqlType;
+  type?: Type;
   default?: Expression;
 }
 
-export interface MacroOverload {
-  parameters: MacroParameter[];
+export interface MacroOverload<Type = SqlType> {
+  parameters: MacroParameter<Type>[];
   body: Expression | Query;
 }
 
-export type ObjectKind = 'table' | 'view' | 'index' | 'schema' | 'macro' | 'table macro';
+export type ObjectKind = 'table' | 'view' | 'index' | 'schema' | 'macro' | 'table macro' | 'type';
 
 export type Statement = Located &
   (
@@ -286,6 +296,8 @@ export type Statement = Located &
     | { kind: 'explain'; analyze: boolean; isJson?: boolean; statement: Statement }
     | ({ kind: 'createTable'; name: Name; ifNotExists: boolean; orReplace: boolean } & TableDefinition)
     | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; columns: Name[]; query: Query }
+    /** The query gives the labels of an ENUM. */
+    | { kind: 'createType'; name: Name; ifNotExists: boolean; orReplace: boolean; type: DeclaredType; query?: Query }
     | { kind: 'createSchema'; name: Name; ifNotExists: boolean; orReplace: boolean }
     | {
         kind: 'createView';
@@ -304,7 +316,7 @@ export type Statement = Located &
         ifNotExists: boolean;
         orReplace: boolean;
         isTable: boolean;
-        overloads: MacroOverload[];
+        overloads: MacroOverload<DeclaredType>[];
         text: string;
       }
     | { kind: 'drop'; object: ObjectKind; name: Name; ifExists: boolean; cascades: boolean }

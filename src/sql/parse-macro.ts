@@ -1,10 +1,10 @@
-import type { MacroOverload, MacroParameter } from './ast.js';
+import type { DeclaredType, MacroOverload, MacroParameter } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseType } from './parse-type.js';
 
 const AFTER_NAME = [',', ')', ':=', '=>'];
 
-function parseParameters(parser: ParseContext): MacroParameter[] {
+function parseParameters(parser: ParseContext): MacroParameter<DeclaredType>[] {
   if (parser.accept('(', ')')) return [];
   let hasDefaults = false;
   return parser.parenthesizedList(() => {
@@ -18,10 +18,14 @@ function parseParameters(parser: ParseContext): MacroParameter[] {
 }
 
 /** What follows the name in `CREATE MACRO`. */
-export function parseMacro(parser: ParseContext): { isTable: boolean; overloads: MacroOverload[]; text: string } {
+export function parseMacro(parser: ParseContext): {
+  isTable: boolean;
+  overloads: MacroOverload<DeclaredType>[];
+  text: string;
+} {
   const { at } = parser.token;
   let isTable: boolean | undefined;
-  const overloads = parser.list((): MacroOverload => {
+  const overloads = parser.list((): MacroOverload<DeclaredType> => {
     const parameters = parseParameters(parser);
     parser.expect('AS');
     isTable ??= parser.sees('TABLE');

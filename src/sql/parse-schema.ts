@@ -1,8 +1,10 @@
-import type { Name, ObjectKind, Statement } from './ast.js';
+import { enumOf } from '../types/enum-labels.js';
+import type { DeclaredType, Name, ObjectKind, Query, Statement } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseMacro } from './parse-macro.js';
 import { asTemporary, isDatabaseName, parseObjectName } from './parse-name.js';
 import { parseTableDefinition, seesOnlyNames } from './parse-table.js';
+import { parseType } from './parse-type.js';
 import * as unsupported from './unsupported.js';
 
 export function parseIfNotExists(parser: ParseContext): boolean {
@@ -43,6 +45,8 @@ export function parseCreate(parser: ParseContext): Statement {
   const given = parseObjectName(parser, `a ${object} name`);
   const name = isTemporary ? asTemporary(parser, given) : given;
   if (object === 'macro') return { kind: 'createMacro', name, ifNotExists, orReplace, ...parseMacro(parser), at };
+  if (object === 'type')
+    return { kind: 'createType', name, ifNotExists, orReplace, ...parseTypeDefinition(parser), at };
   parser.refuse(unsupported.TABLE_OPTION);
   const columns = (object === 'view' ? parser.sees('(') : seesOnlyNames(parser)) ? parser.columnNames() : [];
   if (object === 'view') {
@@ -84,8 +88,18 @@ function parseObjectKind(parser: ParseContext): ObjectKind {
   if (parser.accept('VIEW')) return 'view';
   if (parser.accept('INDEX')) return 'index';
   if (parser.accept('SCHEMA')) return 'schema';
+  if (parser.accept('TYPE')) return 'type';
   if (parser.accept('MACRO') || parser.accept('FUNCTION')) return 'macro';
-  throw parser.expected('TABLE, VIEW, INDEX, SCHEMA or MACRO');
+  throw parser.expected('TABLE, VIEW, INDEX, SCHEMA, TYPE or MACRO');
+}
+
+function parseTypeDefinition(parser: ParseContext): { type: DeclaredType; query?: Query } {
+  parser.expect('AS');
+  if (!parser.sees('ENUM', '(') || parser.sees('ENUM', '(', 'string')) return { type: parseType(parser) };
+  parser.accept('ENUM', '(');
+  const query = parser.sees(')') ? undefined : parser.query();
+  parser.expect(')');
+  return { type: enumOf([]), query };
 }
 
 function parseIndex(parser: ParseContext, ifNotExists: boolean, isUnique: boolean, at: number): Statement {

@@ -10,17 +10,21 @@ import {
   isRescaledTimestamp,
   isTimestamp,
   MAX_DECIMAL_PRECISION,
+  NULL_TYPE,
   type SimpleTypeName,
   type SqlType,
   sameType,
   TIME,
   TIMESTAMP,
   TIMESTAMPTZ,
+  typeText,
   VARCHAR,
 } from '../types/sql-type.js';
 import type { TypeName } from '../types/type-table.js';
 import { TYPES } from '../types/type-table.js';
+import type { DeclaredType, Name } from './ast.js';
 import { isFunctionOrTypeName } from './keywords.js';
+import { parseDottedNames, qualify } from './parse-name.js';
 import type { TokenCursor } from './token-cursor.js';
 import * as unsupported from './unsupported.js';
 
@@ -50,11 +54,35 @@ export function seesTypedLiteral(cursor: TokenCursor): boolean {
   return LITERAL_SHAPES.some((keys) => keys.every((key, i) => cursor.peek(i + 1).key === key));
 }
 
-export function parseType(cursor: TokenCursor, depth: number = 0): SqlType {
+export function isBuiltInType(name: string): boolean {
+  return (
+    SPELLED.has(name.toUpperCase()) ||
+    /^(ENUM|LIST|ARRAY|STRUCT|TUPLE|MAP)$/i.test(name) ||
+    unsupported.TYPE.has(name.toUpperCase())
+  );
+}
+
+export function unknownTypeMessage(name: string, others: readonly string[] = []): string {
+  return `Unknown type "${name}".${didYouMean(name, [...SPELLED.keys(), ...others])}`;
+}
+
+export function declaredTypeText(type: DeclaredType): string {
+  return 'shape' in type ? type.text : typeText(type);
+}
+
+export function parseType(cursor: TokenCursor): DeclaredType {
+  const { at } = cursor.token;
+  const names: Name[] = [];
+  const shape = parseShape(cursor, 0, names);
+  return names.length > 0 ? { shape, names, text: cursor.textFrom(at) } : shape;
+}
+
+/** A name that is not built in is added to `names`, and gives the NULL type. */
+function parseShape(cursor: TokenCursor, depth: number, names: Name[]): SqlType {
   const { at } = cursor.token;
   try {
     checkNestingDepth(depth);
-    let type = parseComposite(cursor, depth + 1) ?? parsePlain(cursor);
+    let type = parseComposite(cursor, depth + 1, names) ?? parsePlain(cursor, names);
     for (;;) {
       const hasWord = cursor.accept('ARRAY');
       const hasBrackets = cursor.accept('[');
@@ -70,8 +98,8 @@ export function parseType(cursor: TokenCursor, depth: number = 0): SqlType {
 }
 
 /** An ENUM, a STRUCT, a TUPLE or a MAP, if one begins here. */
-function parseComposite(cursor: TokenCursor, depth: number): SqlType | undefined {
-  const parsePart = (): SqlType => parseType(cursor, depth);
+function parseComposite(cursor: TokenCursor, depth: number, names: Name[]): SqlType | undefined {
+  const parsePart = (): SqlType => parseShape(cursor, depth, names);
   if (cursor.accept('STRUCT') || cursor.accept('ROW'))
     return structOf(cursor.parenthesizedList(() => ({ name: cursor.label().text, type: parsePart() })));
   if (cursor.accept('ENUM')) return enumOf(cursor.parenthesizedList(() => cursor.string()));
@@ -83,15 +111,19 @@ function parseComposite(cursor: TokenCursor, depth: number): SqlType | undefined
   return mapOf(key, value);
 }
 
-function parsePlain(cursor: TokenCursor): SqlType {
+function parsePlain(cursor: TokenCursor, names: Name[]): SqlType {
   cursor.refuse(unsupported.TYPE);
   cursor.accept('NATIONAL');
-  const { text, at } = cursor.name('a type', isFunctionOrTypeName);
-  cursor.refuse(unsupported.AFTER_OBJECT_NAME);
+  const given = qualify(cursor, parseDottedNames(cursor, cursor.name('a type', isFunctionOrTypeName)));
+  const { text, at } = given;
   const name = text.toUpperCase();
   let type = SPELLED.get(name);
   if (!type && unsupported.TYPE.has(name)) throw cursor.unsupported(`the type ${name}`, at);
-  if (!type) throw cursor.error('BINDER', `Unknown type "${text}".${didYouMean(text, SPELLED.keys())}`, at);
+  if (!type) {
+    if (cursor.sees('(')) throw cursor.error('BINDER', unknownTypeMessage(text), at);
+    names.push(given);
+    return NULL_TYPE;
+  }
   if (sameType(type, DOUBLE)) cursor.accept('PRECISION');
   if (name === 'FLOAT' && cursor.accept('(')) type = parseFloatBits(cursor);
   if (isTimestamp(type) && cursor.accept('(')) {

@@ -32,9 +32,8 @@ export const STATEMENT = features({
 });
 export const SCHEMA_OBJECT = features({
   'RECURSIVE VIEW, MATERIALIZED VIEW': '%',
-  'SEQUENCE, TYPE, TRIGGER, SECRET, PERSISTENT SECRET': 'CREATE and DROP of a %',
+  'SEQUENCE, TRIGGER, SECRET, PERSISTENT SECRET': 'CREATE and DROP of a %',
 });
-export const AFTER_OBJECT_NAME = features({ '.': 'schema-qualified types' });
 export const ALTERED_OBJECT = features({ 'SCHEMA, INDEX, SEQUENCE, DATABASE': 'ALTER %' });
 export const ALTERATION = features({
   'ALTER, SET, RESET': 'ALTER TABLE with %',

@@ -1,4 +1,5 @@
 import type { MacroOverload } from '../sql/ast.js';
+import type { SqlType } from '../types/sql-type.js';
 
 /** An expression or a query with parameters. Its own names are looked up at each use. */
 export interface Macro {
@@ -10,8 +11,18 @@ export interface Macro {
   readonly text: string;
 }
 
+/** Another name for a type. Whatever is declared with it has the type itself, and so outlives the name. */
+export interface NamedType {
+  readonly kind: 'type';
+  /** The full name. */
+  readonly name: string;
+  readonly type: SqlType;
+  /** The full names of the types that it was made from, which as in DuckDB cannot go before it does. */
+  readonly uses: readonly string[];
+}
+
 /** What a schema holds beside tables and views. Each kind has names of its own. */
-export type Definition = Macro;
+export type Definition = NamedType | Macro;
 
 /** A manifest's key. It reads as a full name, so a change set tells of it as it does of a table. */
 export function definitionKey(kind: Definition['kind'], fullName: string): string {

@@ -3,7 +3,9 @@
 import { MorselError } from './errors.js';
 import type { TypeArguments } from './type-traits.js';
 
-export const MAX_ENUM_LABELS: number = 2 ** 20;
+/** Labels are part of the type, so they lie outside the counted memory, and go to the workers with each query. */
+const MAX_LABELS = 2 ** 20;
+const MAX_TOTAL_LENGTH = 2 ** 24;
 
 type Labels = readonly string[];
 
@@ -26,12 +28,20 @@ export function codeOf(label: string, type: TypeArguments): number | undefined {
   return codesOf(type).get(label);
 }
 
-export function checkLabelCount(count: number): void {
-  if (count > MAX_ENUM_LABELS) throw new MorselError('LIMIT', `An ENUM can have at most ${MAX_ENUM_LABELS} labels`);
+/** `length` is that of all the labels together. */
+export function checkLabelSizes(count: number, length: number): void {
+  if (count <= MAX_LABELS && length <= MAX_TOTAL_LENGTH) return;
+  throw new MorselError(
+    'LIMIT',
+    `An ENUM can have at most ${MAX_LABELS} labels, of ${MAX_TOTAL_LENGTH} characters in all`,
+  );
 }
 
 export function enumOf(labels: Labels): { readonly name: 'ENUM'; readonly labels: Labels } {
-  checkLabelCount(labels.length);
+  checkLabelSizes(
+    labels.length,
+    labels.reduce((sum, label) => sum + label.length, 0),
+  );
   const type = { name: 'ENUM', labels } as const;
   const repeated = labels.find((label, code) => codeOf(label, type) !== code);
   if (repeated === undefined) return type;

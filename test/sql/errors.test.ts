@@ -35,7 +35,7 @@ test.each([
 });
 
 test.each([
-  ['SELECT 1::‸intger', 'Unknown type "intger". Did you mean "INTEGER"?'],
+  ['SELECT 1::‸decmal(4, 1)', 'Unknown type "decmal". Did you mean "DECIMAL"?'],
   ['SELECT 1::DECIMAL(‸39)', 'from 1 to 38'],
   ['SELECT 1::DECIMAL(‸2, 3)', 'scale'],
   ["FROM read_csv('x', skip = 1, ‸SKIP = 2)", 'given twice'],

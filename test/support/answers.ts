@@ -17,6 +17,7 @@ function sqlTypeOf(type) {
   if (DataType.isFixedSizeList(type)) return `${sqlTypeOf(type.valueType)}[${type.listSize}]`;
   if (DataType.isMap(type)) return `MAP(${sqlTypeOf(type.keyType)}, ${sqlTypeOf(type.valueType)})`;
   if (DataType.isStruct(type)) return structTypeOf(type.children);
+  if (DataType.isDictionary(type)) return 'ENUM';
   if (DataType.isInt(type)) return (type.isSigned ? '' : 'U') + INTEGER_NAMES[type.bitWidth];
   if (DataType.isDecimal(type)) return `DECIMAL(${type.precision},${type.scale})`;
   if (DataType.isTimestamp(type))
@@ -61,12 +62,15 @@ export function rowTexts(sql, rows) {
 export async function columnsOf(db, sql, parameters = []) {
   const { schema } = await db.query(sql, parameters);
   const types = schema.fields.map(({ type }) => sqlTypeOf(type));
-  // Arrow does not tell a HUGEINT from a DECIMAL, and the oracle calls it a BIGINT.
-  const isUnclear = types.includes('DECIMAL(38,0)') && /^\s*(SELECT|VALUES|FROM|WITH|\()/i.test(sql);
-  const described = isUnclear ? await db.rows(`DESCRIBE ${sql}`, parameters) : [];
-  return schema.fields.map(
-    ({ name }, at) => `${name}: ${described[at]?.column_type === 'HUGEINT' ? 'BIGINT' : types[at]}`,
-  );
+  // Arrow does not tell a HUGEINT from a DECIMAL, nor has its schema the labels of an ENUM.
+  const isUnclear = (type) => type === 'DECIMAL(38,0)' || type === 'ENUM';
+  const needsMore = types.some(isUnclear) && /^\s*(SELECT|VALUES|FROM|WITH|\()/i.test(sql);
+  const described = needsMore ? await db.rows(`DESCRIBE ${sql}`, parameters) : [];
+  return schema.fields.map(({ name }, at) => {
+    const type = (isUnclear(types[at]) && described[at]?.column_type) || types[at];
+    // The oracle calls a HUGEINT a BIGINT.
+    return `${name}: ${type === 'HUGEINT' ? 'BIGINT' : type}`;
+  });
 }
 
 /** Each row as a line of text. They are sorted, unless the query gives them an order. */

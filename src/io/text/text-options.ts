@@ -1,5 +1,5 @@
 import type { OptionValue } from '../../sql/ast.js';
-import { parseType } from '../../sql/parse-type.js';
+import { parseType, unknownTypeMessage } from '../../sql/parse-type.js';
 import { TokenCursor } from '../../sql/token-cursor.js';
 import { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
@@ -57,6 +57,7 @@ function encoding(value: OptionValue, name: string): string {
 function sqlType(value: OptionValue, name: string): SqlType {
   const cursor = new TokenCursor(text(value, name));
   const type = parseType(cursor);
+  if ('shape' in type) throw new MorselError('BINDER', unknownTypeMessage(type.names[0].text));
   return cursor.token.kind === 'end' ? type : invalid(name, value, 'made of types');
 }
 

@@ -1,6 +1,6 @@
 import type { Expression, Name, SelectItem } from '../../sql/ast.js';
+import { declaredTypeText } from '../../sql/parse-type.js';
 import { quoteName } from '../../types/nested-text.js';
-import { typeText } from '../../types/sql-type.js';
 
 function spellName({ text }: Name): string {
   return quoteName(text);
@@ -56,7 +56,8 @@ export function spell(node: Expression): string | undefined {
     case 'cast':
       return spellAll(
         [node.operand],
-        ([operand]) => `${node.orNull ? 'TRY_' : ''}CAST(${operand} AS ${typeText(node.type).replace(',', ', ')})`,
+        ([operand]) =>
+          `${node.orNull ? 'TRY_' : ''}CAST(${operand} AS ${declaredTypeText(node.type).replace(/,(?=\d)/, ', ')})`,
       );
     case 'field':
       return spellAll([node.operand], ([operand]) => `(${operand}).${spellName(node.name)}`);

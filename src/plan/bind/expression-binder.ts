@@ -21,6 +21,7 @@ import {
   VARCHAR,
 } from '../../types/sql-type.js';
 import type { ColumnId } from '../logical.js';
+import { resolveType } from '../named-types.js';
 import type { PlanContext } from '../plan-context.js';
 import { bindAggregate } from './bind-aggregate.js';
 import { among, between, compareOperands } from './bind-comparison.js';
@@ -127,7 +128,7 @@ export class ExpressionBinder {
       case 'case':
         return this.bindCase(node);
       case 'cast':
-        return castTo(this.bind(node.operand), node.type, node.orNull);
+        return castTo(this.bind(node.operand), resolveType(this.context, node.type), node.orNull);
       case 'window':
       case 'call':
         return (

@@ -9,6 +9,7 @@ import { defaultOf } from './change.js';
 import { planTask } from './plan-index.js';
 import { viewNamed } from './plan-view.js';
 import { resolveColumns } from './resolve-columns.js';
+import { declaredColumn } from './table-schema.js';
 
 type Alter = Statement & { kind: 'alter' };
 
@@ -49,7 +50,7 @@ function planAddColumn(
   }
   const { schema } = table;
   checkColumnCount(schema.columns.length + 1);
-  const added = { ...column, name: column.name.text };
+  const added = declaredColumn(context, schema.name, column);
   return planTask(context, {
     kind: 'reshape',
     title: `AddColumn ${added.name} to ${schema.name}`,

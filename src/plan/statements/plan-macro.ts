@@ -9,6 +9,7 @@ import { bindBuiltInView } from '../bind/catalog-views.js';
 import { ExpressionBinder } from '../bind/expression-binder.js';
 import { Scope, sameName } from '../bind/scope.js';
 import { findDefinition } from '../definitions.js';
+import { resolveType } from '../named-types.js';
 import type { Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { planDefine } from './plan-definition.js';
@@ -69,9 +70,16 @@ function checkNames(
 }
 
 export function planCreateMacro(context: PlanContext, statement: CreateMacro): Plan {
-  const { isTable, overloads, text } = statement;
+  const { isTable, text } = statement;
   const kind = isTable ? 'table macro' : 'macro';
   return planDefine(context, kind, statement, (name) => {
+    const overloads = statement.overloads.map(({ parameters, body }) => ({
+      parameters: parameters.map((parameter) => ({
+        ...parameter,
+        type: parameter.type && resolveType(context, parameter.type),
+      })),
+      body,
+    }));
     const signatures = new Set<string>();
     for (const overload of overloads) {
       checkParameters(context, overload);

@@ -10,6 +10,7 @@ import { planCreateIndex, planDropIndex } from './plan-index.js';
 import { planInsert, planLoad } from './plan-insert.js';
 import { planCreateMacro } from './plan-macro.js';
 import { planCreateSchema, planCreateTable, planDropSchema, planDropTable } from './plan-schema.js';
+import { planCreateType, planDropType } from './plan-type.js';
 import { planDelete, planUpdate } from './plan-update.js';
 import { planCreateView, planDropView } from './plan-view.js';
 
@@ -18,6 +19,7 @@ const DROPS = {
   view: planDropView,
   index: planDropIndex,
   schema: planDropSchema,
+  type: planDropType,
   macro: planDropMacro,
   'table macro': planDropMacro,
 };
@@ -61,6 +63,8 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       return planCreateView(context, statement);
     case 'createMacro':
       return planCreateMacro(context, statement);
+    case 'createType':
+      return planCreateType(context, statement);
     case 'createIndex':
       return planCreateIndex(context, statement);
     case 'createSchema':

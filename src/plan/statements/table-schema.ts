@@ -1,6 +1,8 @@
-import type { Name, TableDefinition } from '../../sql/ast.js';
-import type { IndexSchema, TableSchema } from '../../storage/schema.js';
+import type { ColumnDefinition, Name, TableDefinition } from '../../sql/ast.js';
+import { partsOf } from '../../storage/names.js';
+import type { ColumnSchema, IndexSchema, TableSchema } from '../../storage/schema.js';
 import { checkColumnCount } from '../../types/limits.js';
+import { resolveType } from '../named-types.js';
 import type { PlanContext } from '../plan-context.js';
 import { defaultOf } from './change.js';
 import { resolveColumns, resolveKey } from './resolve-columns.js';
@@ -23,9 +25,15 @@ export function checkKeyCoversPartitioning(
   throw context.error('BINDER', message, at);
 }
 
+/** `table` is the full name of the column's table. */
+export function declaredColumn(context: PlanContext, table: string, column: ColumnDefinition): ColumnSchema {
+  const type = context.located(column.name.at, () => resolveType(context, column.type, partsOf(table).schema));
+  return { ...column, name: column.name.text, type };
+}
+
 export function schemaOf(context: PlanContext, name: string, definition: TableDefinition): TableSchema {
   checkColumnCount(definition.columns.length);
-  const declared = { name, columns: definition.columns.map((column) => ({ ...column, name: column.name.text })) };
+  const declared = { name, columns: definition.columns.map((column) => declaredColumn(context, name, column)) };
   const resolve = (names: readonly Name[]): number[] => resolveKey(context, declared, names);
   // These two only look for errors: a repeated name, and a default that is no constant.
   resolveColumns(
