@@ -37,6 +37,15 @@ function timestampText(microseconds: bigint): string {
   return day.endsWith('infinity') ? day : `${day} ${clockText(time)}`;
 }
 
+function mapText(column: Vector, row: number): string {
+  const map = column.slice(row, row + 1);
+  const [start, end] = map.data[0].valueOffsets;
+  const entries = map.getChildAt(0) as Vector;
+  const entryText = (at: number): string =>
+    [0, 1].map((side) => cellText(entries.getChildAt(side) as Vector, at)).join('=');
+  return `{${Array.from({ length: end - start }, (_, index) => entryText(start + index)).join(', ')}}`;
+}
+
 /** A cell, written as SQL would. */
 export function cellText(column: Vector, row: number): string {
   const type: DataType = column.type;
@@ -47,7 +56,10 @@ export function cellText(column: Vector, row: number): string {
   if (DataType.isDecimal(type)) return decimalText(String(value), type.scale);
   if (DataType.isDate(type)) return dayText(Number(value) / 86_400_000);
   if (DataType.isTime(type)) return clockText(value as bigint);
-  if (DataType.isList(type))
+  if (DataType.isMap(type)) return mapText(column, row);
+  if (DataType.isStruct(type))
+    return `{${type.children.map(({ name }, at) => `'${name}': ${cellText(column.getChildAt(at) as Vector, row)}`).join(', ')}}`;
+  if (DataType.isList(type) || DataType.isFixedSizeList(type))
     return `[${Array.from(value as Vector, (_, index) => cellText(value as Vector, index)).join(', ')}]`;
   if (DataType.isInterval(type)) {
     const [months, days, low, high] = value as Int32Array;

@@ -196,3 +196,11 @@ test('detaching leaves no listener behind, and bad arguments are refused', async
   expect(() => connector(db, { cache: false })).toThrow('"cache" of connector');
   await expect(refresh(coordinator, { force: true })).rejects.toThrow('"force" of refresh');
 });
+
+test('a coordinator gets nested values', async () => {
+  const coordinator = new vg.Coordinator(connector(await openForTest()), { logger: null });
+  const table = await coordinator.query(
+    "SELECT ['a', NULL] AS l, {p: [0.5::DOUBLE]::DOUBLE[1]} AS s, MAP {'k': 1} AS m",
+  );
+  expect(table.get(0)).toEqual({ l: ['a', null], s: { p: Float64Array.of(0.5) }, m: [['k', 1]] });
+});

@@ -1,6 +1,6 @@
 import { Quoting } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
-import { isString, VARCHAR } from '../../types/sql-type.js';
+import { isNested, isString, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { vectorOf } from '../../wasm/values.js';
@@ -26,7 +26,7 @@ export function csvWriter({ columns, options, formatName, heap }: WriteRequest):
   // Readers skip a row of bare separators, so one field of a row of NULLs is quoted. A column that is not text is the
   // best place, since no reader can take the field for an empty string there.
   const quotedNull = Math.max(
-    columns.findIndex(({ type }) => !isString(type)),
+    columns.findIndex(({ type }) => !isString(type) || isNested(type)),
     0,
   );
   const styleOf = (isText: boolean, position: number): FieldStyle => ({

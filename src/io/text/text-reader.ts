@@ -1,10 +1,22 @@
+import type { Converted } from '../../expr/conversion.js';
+import { conversionOf } from '../../expr/conversions.js';
 import { parseText } from '../../expr/text-conversion.js';
-import { isAnyTimestamp, isDateType, isNumeric, typeText } from '../../types/sql-type.js';
+import { aheadOfRows } from '../../types/errors.js';
+import {
+  isAnyTimestamp,
+  isDateType,
+  isNested,
+  isNumeric,
+  type SqlType,
+  typeText,
+  widthOf,
+} from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
-import type { FlatVector } from '../../wasm/vector.js';
+import { FlatVector } from '../../wasm/vector.js';
+import { isNullAt } from '../../wasm/vector-operations.js';
 import type { SurveyedColumn } from './column-types.js';
 import { faultAt, quoted } from './faults.js';
 import type { Records } from './records.js';
@@ -20,6 +32,19 @@ function adviceFor({ type, spelling }: SurveyedColumn, value: string): string {
     return 'If the decimal mark is another, give decimal_separator';
   if (isNumeric(type) && /\d[., ']\d{3}/.test(value)) return 'If digits are grouped, give thousands';
   return 'Mend the field, or read the column as VARCHAR';
+}
+
+/** The cast names a part that fails, but not its row, which is then found by trying each. */
+function parseNested(text: FlatVector, count: number, type: SqlType, scratch: Scratch): Converted {
+  const { run } = conversionOf(text.type, type);
+  const whole = aheadOfRows(() => run(text, type, false, count, scratch));
+  if (whole) return whole;
+  for (let row = 0; row < count; row++) {
+    const one = new FlatVector(text.type, text.data + row * widthOf(text.type), 0);
+    if (!isNullAt(text, row, scratch.heap) && aheadOfRows(() => run(one, type, false, 1, scratch))?.failedRow !== -1)
+      return { vector: text, failedRow: row };
+  }
+  return run(text, type, false, count, scratch);
 }
 
 /** Converts the requested columns of a file, a chunk at a time. */
@@ -62,11 +87,12 @@ export class TextReader implements ChunkReader {
     const { type, spelling } = column;
     const thousands = isNumeric(type) ? records.pieces.file.options.thousands : undefined;
     const plain = withoutThousands(text, rowCount, scratch, thousands);
-    let parsed = parseText(plain, rowCount, type, scratch, false, spelling);
-    if (parsed.failedRow >= 0) {
-      const tidied = withSpacesAsNull(plain, rowCount, scratch, records.isEmptyNull);
-      parsed = parseText(tidied, rowCount, type, scratch, false, spelling);
-    }
+    const parse = (fields: FlatVector): Converted =>
+      isNested(type)
+        ? parseNested(fields, rowCount, type, scratch)
+        : parseText(fields, rowCount, type, scratch, false, spelling);
+    let parsed = parse(plain);
+    if (parsed.failedRow >= 0) parsed = parse(withSpacesAsNull(plain, rowCount, scratch, records.isEmptyNull));
     const { vector, failedRow } = parsed;
     if (failedRow < 0) return vector;
     const value = String(readValue(scratch.heap, text, failedRow));
