@@ -1,2 +1,3 @@
+export { findValues, markHighest } from './levels';
 export { readRuns, spreadCodes } from './runs';
 export { bigEndianToI128, int96ToTimestamps, viewPlainStrings } from './values';

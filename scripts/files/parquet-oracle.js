@@ -14,7 +14,7 @@ const READ_AS = {
   TIME_NS: 'TIME',
   'TIME WITH TIME ZONE': 'TIME',
 };
-const NESTED = /^(STRUCT|MAP|UNION|VARIANT)|\]$/;
+const LACKED = /\b(UNION|VARIANT)\b/;
 
 async function rowsOf(sql, path) {
   return (await duckdb.runAndReadAll(sql, [path])).getRows();
@@ -34,9 +34,10 @@ export async function parquetColumns(path) {
     const wide = await rowsOf('SELECT name FROM parquet_schema(?) WHERE precision > 38', path);
     const columns = [];
     for (const [position, [name, ownType]] of described.entries()) {
-      const type = READ_AS[ownType] ?? ownType;
+      const type = READ_AS[ownType] ?? ownType.replace(/"NULL"|\w+/g, (part) => READ_AS[part] ?? part);
       const sql = `SELECT ${expressionOf(`#${position + 1}`, ownType, type)} FROM read_parquet(?)`;
-      if (NESTED.test(type) || [...brotli, ...wide].flat().includes(name)) columns.push({ refusal: 'UNSUPPORTED' });
+      if (LACKED.test(type) || [...brotli, ...wide].some(([leaf]) => leaf.split(', ')[0] === name))
+        columns.push({ refusal: 'UNSUPPORTED' });
       else columns.push({ select: 'c::VARCHAR', type, values: (await rowsOf(sql, path)).flat() });
     }
     return columns;

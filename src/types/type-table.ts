@@ -144,7 +144,8 @@ const NESTED = {
   physical: Physical.String,
   widensTo: [],
   equalityKey: null,
-  parquet: inParquet(PARQUET_TEXT, 'text'),
+  // Only its leaves are written.
+  parquet: () => [],
   js: 'nested',
 } as const satisfies Partial<TypeTraits<TypeName>>;
 

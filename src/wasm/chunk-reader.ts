@@ -57,6 +57,8 @@ export interface ReadRequest {
 export interface Input {
   readonly columns: readonly Column[];
   readonly estimatedRows: number;
+  /** The fields of its structs can be read by themselves. They follow the columns, as storage/struct-columns.ts has it. */
+  readonly readsFields?: boolean;
   /** Each call starts from the first row. */
   open(request: ReadRequest): ChunkReader;
 }

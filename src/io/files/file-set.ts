@@ -1,6 +1,7 @@
 import { castVector } from '../../expr/cast.js';
 import { asDecimal, isExact } from '../../expr/exact-type.js';
 import { firstLossByParts } from '../../expr/nested-loss.js';
+import { partsOf } from '../../types/nested-type.js';
 import { type Column, formatValue, isFloating, isText, sameType, typeText, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader, Input, ReadRequest } from '../../wasm/chunk-reader.js';
@@ -10,6 +11,7 @@ import { ConstantVector, type FlatVector, type Vector } from '../../wasm/vector.
 import type { FileInput } from './file-input.js';
 import type { KeyUse } from './key-use.js';
 import type { Source } from './source.js';
+import { withFields } from './struct-fields.js';
 
 export interface Member {
   readonly source: Source;
@@ -20,10 +22,42 @@ export interface Member {
   readonly constants: readonly (string | null | undefined)[];
 }
 
+/** A column, or a field of a struct. */
+interface Readable extends Column {
+  /** The column's position, and the names of the fields down to it. */
+  readonly root: number;
+  readonly path: readonly string[];
+}
+
+function readableIn(columns: readonly Column[]): Readable[] {
+  return withFields(
+    columns.map(({ name, type }, root): Readable => ({ name, type, root, path: [] })),
+    ({ name, type, root, path }) =>
+      partsOf(type).map((field) => ({
+        name: `${name}.${field.name}`,
+        type: field.type,
+        root,
+        path: [...path, field.name.toLowerCase()],
+      })),
+  );
+}
+
+/** Where a file has each of these, or -1. Its structs may have other fields than those of the set. */
+function positionsIn(own: readonly Readable[], { positions }: Member, wanted: readonly Readable[]): number[] {
+  const byPath = new Map(own.map(({ root, path }, position) => [JSON.stringify([root, path]), position]));
+  return wanted.map(({ root, path }) => byPath.get(JSON.stringify([positions[root], path])) ?? -1);
+}
+
 /** Reads the files one after another, each with an arena of its own, so that memory does not grow with their number. */
 class FileSetReader implements ChunkReader {
   private next = 0;
-  private current?: { member: Member; reader: ChunkReader; arena: number; read: readonly number[] };
+  private current?: {
+    member: Member;
+    reader: ChunkReader;
+    arena: number;
+    positions: readonly number[];
+    read: readonly number[];
+  };
 
   constructor(
     private readonly set: FileSet,
@@ -40,17 +74,17 @@ class FileSetReader implements ChunkReader {
 
   read(scratch: Scratch, maxRows: number): Chunk | undefined {
     if (!this.current || this.current.reader.isDone) return void this.openNext();
-    const { member, reader, read } = this.current;
+    const { member, reader, positions, read } = this.current;
     const chunk = reader.read(scratch, maxRows);
     if (this.isDone) this.set.keyUse?.check();
     if (!chunk) return undefined;
     const { rowCount } = chunk;
     const vectors = this.request.columns.map((index): Vector => {
-      const column = this.set.columns[index];
+      const column = this.set.readable[index];
       const text = member.constants[index];
       if (typeof text === 'string')
         return new ConstantVector(pathValue(text, column, scratch, member.source), rowCount, scratch);
-      const vector: Vector | undefined = chunk.columns[read.indexOf(member.positions[index])];
+      const vector: Vector | undefined = chunk.columns[read.indexOf(positions[index])];
       if (!vector) return nullVector(scratch, column.type, rowCount);
       return sameType(vector.type, column.type) ? vector : widen(vector, column, rowCount, scratch, member.source);
     });
@@ -67,14 +101,23 @@ class FileSetReader implements ChunkReader {
     this.close();
     this.current = undefined;
     if (current) request.heap.free(current.arena);
-    const read = request.columns.map((index) => member.positions[index]).filter((position) => position >= 0);
+    const { readable } = this.set;
+    const ownReadable = readableIn(member.input.columns);
+    const positions = positionsIn(ownReadable, member, readable);
+    const read = request.columns.map((index) => positions[index]).filter((position) => position >= 0);
     const hints = request.hints?.flatMap((hint) => {
-      const column = member.positions[hint.column];
-      const own: Column | undefined = member.input.columns[column];
-      return own && sameType(own.type, this.set.columns[hint.column].type) ? { ...hint, column } : [];
+      const column = positions[hint.column];
+      const own: Column | undefined = ownReadable[column];
+      return own && sameType(own.type, readable[hint.column].type) ? { ...hint, column } : [];
     });
     const arena = request.heap.createArena(request.arena);
-    this.current = { member, read, arena, reader: member.input.open({ ...request, arena, columns: read, hints }) };
+    this.current = {
+      member,
+      positions,
+      read,
+      arena,
+      reader: member.input.open({ ...request, arena, columns: read, hints }),
+    };
   }
 }
 
@@ -99,6 +142,8 @@ function widen(vector: Vector, { name, type }: Column, count: number, scratch: S
 /** The files of one source, as one table. */
 export class FileSet implements Input {
   readonly estimatedRows: number;
+  readonly readsFields: boolean;
+  readonly readable: readonly Readable[];
 
   constructor(
     readonly name: string,
@@ -107,12 +152,14 @@ export class FileSet implements Input {
     readonly keyUse?: KeyUse,
   ) {
     this.estimatedRows = members.reduce((rows, { input }) => rows + input.estimatedRows, 0);
+    this.readsFields = members.every(({ input }) => input.readsFields);
+    this.readable = readableIn(columns);
   }
 
   open(request: ReadRequest): ChunkReader {
     for (const { source, input, positions } of this.members) {
       const refused = request.columns
-        .map((index) => input.columns[positions[index]])
+        .map((index) => input.columns[positions[this.readable[index].root]])
         .find((column) => column?.unsupported);
       if (refused)
         throw source.error(

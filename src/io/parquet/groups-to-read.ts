@@ -2,7 +2,8 @@ import type { RowGroup } from 'hyparquet';
 import { isFloating } from '../../types/sql-type.js';
 import type { ReadRequest, ValueRange } from '../../wasm/chunk-reader.js';
 import { Scratch } from '../../wasm/scratch.js';
-import type { Footer, ParquetColumn } from './footer.js';
+import type { ParquetColumn } from './columns.js';
+import type { Footer } from './footer.js';
 import { inByteOrder, isBelow, type Statistics, statisticsReader } from './statistics.js';
 
 function mayHold(column: ParquetColumn, { min, max, nanCount }: Statistics, { lower, upper }: ValueRange): boolean {
@@ -20,7 +21,9 @@ export function groupsToRead(footer: Footer, { hints = [], heap, arena }: ReadRe
   if (hints.length === 0) return groups;
   const statisticsOf = statisticsReader(footer, new Scratch(heap, arena));
   const verdicts = hints.map(({ column: position, ranges }) => {
-    const column = footer.columns[position];
+    const column = footer.readable[position];
+    // Only leaves have statistics, and writers differ on whether a field's NULLs include those of its struct.
+    if (!column.decoder || (ranges === 'null' && position >= footer.columns.length)) return groups.map(() => true);
     return statisticsOf(column).map((statistics, group) => {
       if (ranges === 'null') return statistics.nullCount !== 0n;
       const hasValues = statistics.nullCount !== groups[group].num_rows;

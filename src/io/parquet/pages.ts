@@ -6,7 +6,7 @@ import { crc32 } from '../checksums/crc32.js';
 import { canExpand, expand } from '../compression/codecs.js';
 import { FileWindow, viewOf } from '../files/file-window.js';
 import type { Source } from '../files/source.js';
-import type { ParquetColumn } from './footer.js';
+import type { Levels, ParquetColumn } from './columns.js';
 import { damagedPage } from './plain-values.js';
 
 /** A header is this short unless it holds the statistics of long strings. */
@@ -16,11 +16,13 @@ const MAX_HEADER_BYTES = 2 ** 24;
 
 export interface Page {
   readonly isDictionary: boolean;
-  /** Entries, or rows. */
+  /** Of the dictionary's entries, or of the leaf's. */
   readonly count: number;
   readonly encoding: Encoding;
+  /** The last page of a row group has this. */
+  readonly rowsOfGroup?: number;
   /** Decompresses it, which is left to the driver so that it counts as a step of the query's work. */
-  open(): { readonly nullFlags?: Uint8Array; readonly values: Uint8Array };
+  open(): { readonly repetitions?: Uint8Array; readonly definitions?: Uint8Array; readonly values: Uint8Array };
 }
 
 async function readHeader(window: FileWindow, at: number, chunkEnd: number): Promise<[PageHeader, end: number]> {
@@ -53,34 +55,42 @@ async function gunzip(bytes: Uint8Array, size: number): Promise<Uint8Array> {
   return output.subarray(0, length);
 }
 
-async function pageOf(header: PageHeader, body: Uint8Array, codec: string, isOptional: boolean): Promise<Page> {
+async function pageOf(header: PageHeader, body: Uint8Array, codec: string, { depth, defined }: Levels): Promise<Page> {
   const { dictionary_page_header: dictionary, data_page_header: first, data_page_header_v2: second } = header;
   const { num_values: count = -1, encoding = 'PLAIN' } = dictionary ?? first ?? second ?? {};
-  if (!(count >= 0) || (isOptional && first && first.definition_level_encoding !== 'RLE')) throw damagedPage();
-  // The second version keeps its NULL flags outside the compression. The first has them inside, after their length.
-  const flagsStart = second?.repetition_levels_byte_length ?? 0;
-  const valuesStart = flagsStart + (second?.definition_levels_byte_length ?? 0);
+  const levelEncodings = [depth && first?.repetition_level_encoding, defined && first?.definition_level_encoding];
+  if (!(count >= 0) || (first && levelEncodings.some((own) => own !== 0 && own !== 'RLE'))) throw damagedPage();
+  // The second version keeps its levels outside the compression. The first has them inside, each kind after its length.
+  const definitionsStart = second?.repetition_levels_byte_length ?? 0;
+  const valuesStart = definitionsStart + (second?.definition_levels_byte_length ?? 0);
   const size = header.uncompressed_page_size - valuesStart;
   const isCompressed = second?.is_compressed !== false && size > 0;
   const isGzipped = isCompressed && codec === 'GZIP';
   const stored = isGzipped ? await gunzip(body.subarray(valuesStart), size) : body.subarray(valuesStart);
   function open(): ReturnType<Page['open']> {
-    const values = expand(isCompressed && !isGzipped ? codec : 'UNCOMPRESSED', stored, size);
-    if (dictionary || !isOptional) return { values };
-    if (second) return { nullFlags: body.subarray(flagsStart, valuesStart), values };
-    const flagsEnd = 4 + viewOf(values).getUint32(0, true);
-    return { nullFlags: values.subarray(4, flagsEnd), values: values.subarray(flagsEnd) };
+    let values = expand(isCompressed && !isGzipped ? codec : 'UNCOMPRESSED', stored, size);
+    function levelsAt(start: number, end: number): Uint8Array {
+      if (second) return body.subarray(start, end);
+      const levels = values.subarray(4, 4 + viewOf(values).getUint32(0, true));
+      values = values.subarray(4 + levels.length);
+      return levels;
+    }
+    if (dictionary) return { values };
+    const repetitions = depth > 0 ? levelsAt(0, definitionsStart) : undefined;
+    const definitions = defined > 0 ? levelsAt(definitionsStart, valuesStart) : undefined;
+    return { repetitions, definitions, values };
   }
   return { isDictionary: dictionary !== undefined, count, encoding, open };
 }
 
-/** One column's pages in these row groups. Its rows tell where a chunk ends, since old writers understate its size. */
+/** One leaf's pages in these row groups. Its entries tell where a chunk ends, since old writers understate its size. */
 export async function* pagesOf(
   source: Source,
   file: StoredFile,
-  { name, element, leaf }: ParquetColumn,
+  column: ParquetColumn,
   groups: readonly RowGroup[],
 ): AsyncGenerator<Page, void> {
+  const { name, element, leaf, depth } = column;
   const window = new FileWindow(file);
   const refuse = (what: string): Error =>
     source.error('UNSUPPORTED', `column "${name}" is ${what}, which is not supported`);
@@ -88,25 +98,29 @@ export async function* pagesOf(
     const { meta_data: chunk, file_path, crypto_metadata } = group.columns[leaf] ?? {};
     if (crypto_metadata) throw refuse('encrypted');
     if (file_path) throw refuse('in another file');
-    if (!chunk || chunk.type !== element.type || chunk.num_values !== group.num_rows)
+    if (
+      !chunk ||
+      chunk.type !== element.type ||
+      !(depth > 0 ? chunk.num_values >= group.num_rows : chunk.num_values === group.num_rows)
+    )
       throw new Error('its metadata is damaged');
     if (!canExpand(chunk.codec) && chunk.codec !== 'GZIP') throw refuse(`compressed with ${chunk.codec}`);
     // An offset of 0 stands for none.
     let at = Math.min(Number(chunk.dictionary_page_offset || Infinity), Number(chunk.data_page_offset || Infinity));
     const chunkEnd = at + Number(chunk.total_compressed_size);
     let hasDictionary = false;
-    for (let rowsLeft = Number(group.num_rows); rowsLeft > 0; ) {
+    for (let entriesLeft = Number(group.num_rows && chunk.num_values); entriesLeft > 0; ) {
       const [header, bodyStart] = await readHeader(window, at, chunkEnd);
       const body = await window.read(bodyStart, header.compressed_page_size, chunkEnd);
       at = bodyStart + body.length;
       if (header.type === 'INDEX_PAGE') continue;
       if (header.crc !== undefined && header.crc !== crc32(body)) throw new Error('a page does not match its checksum');
-      const page = await pageOf(header, body, chunk.codec, element.repetition_type !== 'REQUIRED');
+      const page = await pageOf(header, body, chunk.codec, column);
       if (page.isDictionary && hasDictionary) throw damagedPage();
       if (page.isDictionary) hasDictionary = true;
-      else rowsLeft -= page.count;
-      if (rowsLeft < 0 || (page.encoding.endsWith('DICTIONARY') && !hasDictionary)) throw damagedPage();
-      yield page;
+      else entriesLeft -= page.count;
+      if (entriesLeft < 0 || (page.encoding.endsWith('DICTIONARY') && !hasDictionary)) throw damagedPage();
+      yield entriesLeft > 0 ? page : { ...page, rowsOfGroup: Number(group.num_rows) };
     }
   }
 }

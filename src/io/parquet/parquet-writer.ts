@@ -8,6 +8,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
 import { writeChecksummedChunk } from './checksummed-chunk.js';
 import { INTERVALS_AS_TEXT } from './interval-text.js';
+import { type Field, fieldOf, shred } from './shred.js';
 import { type ColumnChunk, formsOf, type SchemaElement, type WrittenColumn } from './written-columns.js';
 
 /** Row groups have the size that DuckDB gives them. */
@@ -19,11 +20,39 @@ const BYTES_PER_VALUE = 24;
 const PAGE_BYTES = 2 ** 18;
 const MAGIC = new TextEncoder().encode('PAR1');
 
-/** One form of a column. All are written for as long as they hold its values, and the footer names the first that did. */
+/** One form of a leaf. All are written for as long as they hold its values, and the footer names the first that did. */
 interface Candidate extends WrittenColumn {
   readonly element: SchemaElement;
   readonly chunks: ColumnChunk[];
   readonly values: unknown[];
+}
+
+/** A column chunk of each row group, with the entries of the open one. */
+interface WrittenLeaf {
+  readonly field: Field;
+  /** The groups around it, from the root. */
+  readonly path: readonly SchemaElement[];
+  readonly repetitions: number[];
+  readonly definitions: number[];
+  candidates: Candidate[];
+}
+
+/** The entries of one form of a leaf, in a row group that is closed. */
+interface PendingChunk extends Pick<WrittenLeaf, 'path' | 'repetitions' | 'definitions'> {
+  readonly form: Candidate;
+  readonly values: unknown[];
+}
+
+function leavesIn(field: Field, path: readonly SchemaElement[]): WrittenLeaf[] {
+  const { type, element, children } = field;
+  if (!type) return children.flatMap((child) => leavesIn(child, [...path, element]));
+  const candidates = formsOf(type).map((form) => ({
+    ...form,
+    element: { ...form.element, ...element },
+    chunks: [],
+    values: [],
+  }));
+  return [{ field, path, repetitions: [], definitions: [], candidates }];
 }
 
 export class ParquetWriter implements FormatWriter {
@@ -31,49 +60,54 @@ export class ParquetWriter implements FormatWriter {
   private readonly codec: 'SNAPPY' | 'UNCOMPRESSED';
   private readonly groupRows: number;
   private readonly groupSizes: number[] = [];
-  private candidates: Candidate[][];
+  private readonly root: Field;
+  private readonly leaves: readonly WrittenLeaf[];
   private openRows = 0;
   private openBytes = 0;
 
-  constructor(private readonly request: WriteRequest) {
-    const { columns, options } = request;
+  constructor({ columns, options }: WriteRequest) {
     const codec = String(options.take('compression', 'codec') ?? 'snappy').toUpperCase();
     if (codec !== 'SNAPPY' && codec !== 'UNCOMPRESSED')
       throw new MorselError('UNSUPPORTED', 'The compression of Parquet output must be snappy or uncompressed');
     this.codec = codec;
     this.groupRows = Number(options.text(['row_group_size'], /^[1-9]\d*$/, 'a number of rows') ?? GROUP_ROWS);
-    this.candidates = columns.map(({ name, type }) =>
-      formsOf(type).map((form) => ({
-        ...form,
-        element: { ...form.element, name, repetition_type: 'OPTIONAL' },
-        chunks: [],
-        values: [],
-      })),
-    );
+    this.root = {
+      element: { name: 'root', num_children: columns.length },
+      children: columns.map((column) => fieldOf(column)),
+    };
+    this.leaves = leavesIn(this.root, []);
     this.bytes.appendBytes(MAGIC);
   }
 
   append({ columns, rowCount }: Chunk, scratch: Scratch): Iterable<Uint8Array> {
-    this.candidates = this.candidates.map((forms, position) => {
-      const vector = columns[position].flat();
-      this.openBytes += rowCount * BYTES_PER_VALUE;
+    const shredded = columns.flatMap((column) => shred(column.flat(), rowCount, scratch));
+    for (const [position, { vector, count, rows, repetitions, definitions }] of shredded.entries()) {
+      const leaf = this.leaves[position];
+      this.openBytes += rows.length * BYTES_PER_VALUE;
       if (isString(vector.type))
-        this.openBytes += scratch.heap.kernels.packedStringBytes(vector.data, vector.validity, rowCount);
-      return forms.filter((form) => {
-        const values = form.valuesOf(vector, rowCount, scratch);
-        form.values.push(...values);
+        this.openBytes += scratch.heap.kernels.packedStringBytes(vector.data, vector.validity, count);
+      for (const level of repetitions) leaf.repetitions.push(level);
+      for (const level of definitions) leaf.definitions.push(level);
+      leaf.candidates = leaf.candidates.filter((form) => {
+        const values = form.valuesOf(vector, count, scratch);
+        for (const row of rows) form.values.push(row < 0 ? null : values[row]);
         return !values.includes(undefined);
       });
-    });
+    }
     this.openRows += rowCount;
     return this.openRows >= this.groupRows || this.openBytes >= MAX_GROUP_BYTES ? this.closeGroup() : [];
   }
 
   *finish(): Generator<Uint8Array> {
     if (this.openRows > 0) yield* this.closeGroup();
-    const chosen = this.candidates.map(([first]) => first);
-    const asText = this.request.columns.flatMap(({ type }, position) =>
-      isInterval(type) && chosen[position].element.type === 'BYTE_ARRAY' ? position : [],
+    const chosen = this.leaves.map(({ candidates: [first] }) => first);
+    const elements = new Map(this.leaves.map(({ field }, position) => [field, chosen[position].element]));
+    const schemaOf = (field: Field): SchemaElement[] => [
+      elements.get(field) ?? field.element,
+      ...field.children.flatMap(schemaOf),
+    ];
+    const asText = this.leaves.flatMap(({ field: { type } }, position) =>
+      type && isInterval(type) && chosen[position].element.type === 'BYTE_ARRAY' ? position : [],
     );
     const groups = this.groupSizes.map((rowCount, group) => {
       const columns = chosen.map(({ chunks }) => chunks[group]);
@@ -83,7 +117,7 @@ export class ParquetWriter implements FormatWriter {
     writeMetadata(this.bytes, {
       version: 2,
       created_by: 'morseldb',
-      schema: [{ name: 'root', num_children: chosen.length }, ...chosen.map(({ element }) => element)],
+      schema: schemaOf(this.root),
       num_rows: groups.reduce((total, { num_rows }) => total + num_rows, 0n),
       row_groups: groups,
       key_value_metadata: asText.length > 0 ? [{ key: INTERVALS_AS_TEXT, value: asText.join() }] : undefined,
@@ -95,20 +129,24 @@ export class ParquetWriter implements FormatWriter {
 
   /** The values are set aside now, and each column is encoded when its bytes are asked for. */
   private closeGroup(): Iterable<Uint8Array> {
-    const pending = this.candidates.flat().map((form) => ({ form, values: form.values.splice(0) }));
+    const pending = this.leaves.flatMap(({ path, repetitions, definitions, candidates }) => {
+      const levels = { path, repetitions: repetitions.splice(0), definitions: definitions.splice(0) };
+      return candidates.map((form) => ({ ...levels, form, values: form.values.splice(0) }));
+    });
     this.groupSizes.push(this.openRows);
     this.openRows = this.openBytes = 0;
     return this.encode(pending);
   }
 
-  private *encode(pending: { form: Candidate; values: unknown[] }[]): Generator<Uint8Array> {
+  private *encode(pending: PendingChunk[]): Generator<Uint8Array> {
     for (let next = pending.shift(); next; next = pending.shift()) {
-      const { form, values } = next;
+      const { form, path, values, repetitions, definitions } = next;
       const { element } = form;
+      const schemaPath = [...path, element];
       const column = {
         columnName: element.name,
         element,
-        schemaPath: [{ name: 'root' }, element],
+        schemaPath,
         codec: this.codec,
         compressors: { SNAPPY: snappyCompress },
         // Intervals have no order in Parquet.
@@ -119,8 +157,8 @@ export class ParquetWriter implements FormatWriter {
         // The writer's dictionaries take -0 for 0, so a column with one is written plain.
         encoding: values.some((value) => Object.is(value, -0)) ? ('PLAIN' as const) : undefined,
       };
-      const definitionLevels = values.map((value) => Number(value !== null));
-      const pageData = { values, definitionLevels, repetitionLevels: [], maxDefinitionLevel: 1 };
+      const maxDefinitionLevel = schemaPath.slice(1).filter((field) => field.repetition_type !== 'REQUIRED').length;
+      const pageData = { values, definitionLevels: definitions, repetitionLevels: repetitions, maxDefinitionLevel };
       form.chunks.push(writeChecksummedChunk({ writer: this.bytes, column, pageData }));
       yield this.takeBytes();
     }

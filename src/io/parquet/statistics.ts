@@ -5,7 +5,8 @@ import { blobOfBytes, type Value } from '../../types/value.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import { viewOf } from '../files/file-window.js';
-import type { Footer, ParquetColumn } from './footer.js';
+import type { ParquetColumn } from './columns.js';
+import type { Footer } from './footer.js';
 import { annotationOf } from './parquet-types.js';
 import { damagedPage, PlainValues, plainByteArrays } from './plain-values.js';
 
@@ -93,10 +94,10 @@ function boundsOf(column: ParquetColumn, raw: RawStatistics, scratch: Scratch): 
   return Number.isNaN(min) || Number.isNaN(max) ? {} : { min, max };
 }
 
-function canBeTrue({ element }: ParquetColumn, statistics: Statistics, rowCount: bigint): boolean {
+function canBeTrue({ defined }: ParquetColumn, statistics: Statistics, rowCount: bigint): boolean {
   const { min, max, nullCount = 0n, nanCount = 0n } = statistics;
   if (nullCount < 0n || nanCount < 0n || nullCount + nanCount > rowCount) return false;
-  if (nullCount > 0n && element.repetition_type === 'REQUIRED') return false;
+  if (nullCount > 0n && defined === 0) return false;
   if (nullCount > 0n && nullCount === rowCount && (min ?? max) !== undefined) return false;
   return !isBelow(max, min, false);
 }

@@ -5,7 +5,7 @@ import type { Alias, Name, TableExpression } from '../../sql/ast.js';
 import { fullName, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { allStoredColumns } from '../../storage/schema.js';
-import { fieldColumnsOf, type StoredColumn } from '../../storage/struct-columns.js';
+import { fieldColumnsOf, layOutColumns, type StoredColumn } from '../../storage/struct-columns.js';
 import type { TableVersion } from '../../storage/table-version.js';
 import { checkColumnCount } from '../../types/limits.js';
 import { BIGINT, type Column, isStruct } from '../../types/sql-type.js';
@@ -42,10 +42,13 @@ export function qualifierOf(table: TableSchema, alias: string | undefined): Pick
   return alias === undefined ? { schema, table: name } : { table: alias };
 }
 
-export function scanOf(context: PlanContext, table: TableVersion, alias?: string): Relation & { node: ScanNode } {
-  const { columns } = table.schema;
-  const qualifier = qualifierOf(table.schema, alias);
-  const stored = allStoredColumns(table.schema);
+/** Gives ids to the named columns and to the fields of their structs, in the order of `stored`. */
+function addWithFields(
+  context: PlanContext,
+  stored: readonly StoredColumn[],
+  names: readonly string[],
+  table?: TableVersion,
+): ColumnId[] {
   const ids: ColumnId[] = new Array(stored.length);
   const add = (source: StoredColumn, name: string): ColumnId => {
     const { column, type } = source;
@@ -54,10 +57,18 @@ export function scanOf(context: PlanContext, table: TableVersion, alias?: string
           add(field, `${name}.${type.fields[position].name || position + 1}`),
         )
       : undefined;
-    ids[column] = context.addColumn({ name, type, origin: { table, column }, fields });
+    ids[column] = context.addColumn({ name, type, origin: table && { table, column }, fields });
     return ids[column];
   };
-  for (const [column, { name }] of columns.entries()) add(stored[column], `${qualifier.table}.${name}`);
+  for (const [column, name] of names.entries()) add(stored[column], name);
+  return ids;
+}
+
+export function scanOf(context: PlanContext, table: TableVersion, alias?: string): Relation & { node: ScanNode } {
+  const { columns } = table.schema;
+  const qualifier = qualifierOf(table.schema, alias);
+  const names = columns.map(({ name }) => `${qualifier.table}.${name}`);
+  const ids = addWithFields(context, allStoredColumns(table.schema), names, table);
   ids.push(context.addColumn({ name: `${qualifier.table}.ref`, type: BIGINT }));
   const node: ScanNode = { kind: 'scan', table, tablePosition: context.useTable(table), ids };
   return { node, columns: named(columns, ids).map((column) => ({ ...column, ...qualifier })) };
@@ -65,7 +76,13 @@ export function scanOf(context: PlanContext, table: TableVersion, alias?: string
 
 export function inputOf(context: PlanContext, input: Input, name: string): Relation {
   checkColumnCount(input.columns.length);
-  const ids = input.columns.map((column) => context.addColumn(column));
+  const ids = input.readsFields
+    ? addWithFields(
+        context,
+        layOutColumns(input.columns.map(({ type }) => type)),
+        input.columns.map((column) => column.name),
+      )
+    : input.columns.map((column) => context.addColumn(column));
   const position = context.inputs.push(input) - 1;
   return {
     node: { kind: 'input', name, input: position, rowCount: input.estimatedRows, ids },

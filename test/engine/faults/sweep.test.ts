@@ -3,8 +3,9 @@ import { Driver } from '../../../src/pipeline/driver.js';
 import { Heap } from '../../../src/wasm/heap.js';
 import { openWatched } from '../../pipeline/support.js';
 import { arrays, engineOf } from '../../support/database.js';
+import { folderWith } from '../../support/files.js';
 import { answerOf } from '../../support/oracle.js';
-import { CONTENTS, FILES, QUERIES, setupOf, WRITES } from './workload.js';
+import { CONTENTS, FILES, NESTED_CALLS, NESTED_ROWS, QUERIES, setupOf, WRITES } from './workload.js';
 
 const SETUP = setupOf(200);
 const STOP = new Error('stop');
@@ -116,6 +117,24 @@ describe.each([
         expect(db.memory().used, where).toBe(0);
         await db.exec(SETUP);
         [{ head }, { used }] = [engine, db.memory()];
+      },
+    );
+  });
+
+  test.each(Object.entries(NESTED_CALLS))('anywhere in %s leaves nothing behind', async (_, call) => {
+    const { db } = await openWatched(threads, '');
+    await db.insert('n', NESTED_ROWS, { create: true });
+    const path = `${folderWith()}/n.parquet`;
+    await db.exec(`COPY n TO '${path}'`);
+    const given = { path, table: await db.query('FROM n') };
+    const { used } = db.memory();
+    await sweep(
+      fault,
+      (options) => call(db, given, options),
+      async ({ error }, where) => {
+        if (!error) expect(await db.rows('FROM copy'), where).toEqual(NESTED_ROWS);
+        if (!error) await db.exec('DROP TABLE copy');
+        expect([db.memory().used, engineOf(db).head.pins], where).toEqual([used, 1]);
       },
     );
   });

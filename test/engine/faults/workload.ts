@@ -47,6 +47,10 @@ export const QUERIES = {
   'the first of each group': {
     sql: 'SELECT id FROM t QUALIFY row_number() OVER (PARTITION BY label ORDER BY amount, id) <= 2 ORDER BY 1',
   },
+  'nested values': {
+    sql: `SELECT s.kind, [id, amount::INTEGER] AS l, list_transform([s.note, label], lambda x: upper(x))
+      FROM (SELECT *, {kind: kind, note: note} AS s FROM t) ORDER BY s, l`,
+  },
   'a sort': { sql: 'SELECT note FROM t ORDER BY label DESC, note' },
   'a top n': { sql: 'SELECT id, note FROM t ORDER BY amount DESC, id LIMIT 5' },
   subqueries: {
@@ -97,4 +101,21 @@ export const WRITES = {
   'an index build': { sql: 'CREATE UNIQUE INDEX by_note ON t (note)' },
   'an added column': { sql: "ALTER TABLE t ADD COLUMN extra VARCHAR DEFAULT 'a default that is long'" },
   'a checkpoint': { sql: 'CHECKPOINT' },
+};
+
+export const NESTED_ROWS = ids.map((id) => ({
+  tags: id % 5 ? [`a tag that is long ${id}`, null] : null,
+  who: { id, scores: new Map([[`k${id}`, [id / 8]]]) },
+}));
+
+/** Each makes the table `copy` from those rows, which are also an Arrow `table` and a Parquet file at `path`. */
+export const NESTED_CALLS = {
+  'a load of nested rows': (db, _, options) => db.insert('copy', NESTED_ROWS, { ...options, create: true }),
+  'a load of nested Arrow': (db, { table }, options) => db.insert('copy', table, { ...options, create: true }),
+  'a round trip through nested Parquet': (db, { path }, options) =>
+    db.exec(`COPY n TO '${path}'; CREATE TABLE copy AS FROM '${path}'`, [], options),
+  'a nested parameter and result': async (db, _, options) => {
+    const table = await db.query('SELECT r.* FROM (SELECT unnest(?) AS r)', [NESTED_ROWS], options);
+    return db.insert('copy', table, { ...options, create: true });
+  },
 };

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { TypeId } from '../../../src/io/arrow/arrow-shapes.js';
 import { ownTable } from '../../support/answers.js';
 import { arrays, openForTest } from '../../support/database.js';
+import { fixture } from '../files/support.js';
 
 const create = { create: true };
 const SOURCE = `CREATE TABLE source AS SELECT
@@ -91,4 +92,19 @@ test('parts are not rounded unseen, and widen an inferred type', async () => {
   await db.insert('t', await db.query('SELECT {a: [1]} AS v'), create);
   await db.insert('t', fraction, create);
   expect((await ownTable(db, 't')).columns).toEqual(['v STRUCT(a DOUBLE[], b DATE)']);
+});
+
+test('a file may have large lists, views and dictionaries within dictionaries', async () => {
+  const db = await openForTest();
+  db.register('nested.arrows', fixture('nested.arrows'));
+  // What fixtures/make.py puts in each row.
+  const at = (row, value) => (row % 7 === 3 ? null : value);
+  const words = (row) => at(row, new Array(row % 4).fill(`w${row % 3}`));
+  expect(await arrays(db, "FROM 'nested.arrows'")).toEqual(
+    Array.from({ length: 40 }, (_, row) => [
+      at(row, [[row], null]),
+      words(39 - row),
+      at(row, { m: new Map([[row, [1, null]]]) }),
+    ]),
+  );
 });

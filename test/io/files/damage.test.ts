@@ -8,8 +8,12 @@ const RUNS = Number(process.env.FILE_RUNS ?? 40);
 const FLAT = 'half, view, fixed, narrow, wide, instant';
 const MIXED = `SELECT nullif(range, 5) AS n, 'word ' || range % 3 AS word, range % 2 = 0 AS even, range / 7 AS part,
   'text ' || range AS text FROM range(100)`;
+const NESTED = `SELECT range(range % 4) AS list, MAP {'k' || range % 3: [nullif(range, 5)]} AS map,
+  if(range % 5 > 0, {a: range, b: [{c: 'text ' || range}, NULL]}, NULL) AS struct FROM range(100)`;
 
 describe.each([
+  ['nested.parquet', '*', () => duckdbParquet(NESTED, 'COMPRESSION uncompressed')],
+  ['nested.arrows', '*', () => fixture('nested.arrows')],
   ['rare.parquet', FLAT, () => fixture('rare.parquet')],
   ['plain.parquet', '*', () => duckdbParquet(MIXED, 'COMPRESSION uncompressed')],
   ['snappy.parquet', '*', () => duckdbParquet(MIXED, 'PARQUET_VERSION v2')],

@@ -86,17 +86,15 @@ test('unsigned integers, UUIDs and nanoseconds keep their values and their order
   ]);
 });
 
-test('a nested column is refused only when it is read', async () => {
+test('a column that is not supported is refused only when it is read', async () => {
   const db = await openForTest();
-  db.register('t.parquet', await duckdbParquet("SELECT [1] AS list, {'a': 1, 'b': [2]} AS struct, 7 AS n"));
-  db.register('u.parquet', await duckdbParquet('SELECT 1 AS list, 2 AS struct, 8 AS n'));
+  db.register('t.parquet', await duckdbParquet('SELECT 1::VARIANT AS a, 2::VARIANT AS b, 7 AS n'));
+  db.register('u.parquet', await duckdbParquet('SELECT [1] AS a, {x: 2} AS b, 8 AS n'));
   expect(await arrays(db, "SELECT n FROM (SELECT * FROM '*.parquet')")).toEqual([[7], [8]]);
   await expect(db.rows("FROM 't.parquet'")).rejects.toMatchObject(
-    failure('UNSUPPORTED', 't.parquet: column "list" is a nested LIST'),
+    failure('UNSUPPORTED', 't.parquet: column "a" is a group of the kind VARIANT'),
   );
-  await expect(db.rows("SELECT n FROM 't.parquet' WHERE struct IS NULL")).rejects.toMatchObject(
-    failure('UNSUPPORTED', '"struct"'),
-  );
+  await expect(db.rows("SELECT b.x FROM '*.parquet'")).rejects.toMatchObject(failure('UNSUPPORTED', '"b"'));
 });
 
 test('the types of several files widen without loss, or are refused', async () => {
