@@ -12,7 +12,7 @@ export { lengthsToOffsets, measureLists, packedListBytes, packLists, takeElement
 export { fillOrdinals, findBins, sortLists } from './order';
 export { addToFirsts, markShared } from './repeats';
 export { dropWideKeys, joinWideKeys } from './sort-keys';
-export { splitStrings } from './split';
+export { joinLists, splitStrings } from './split';
 export { measureFields, placeStructs, putFields, sealStructs, takeFields } from './structs';
 export { keepBestEntries, tallyValues } from './summaries';
 export { readTags, writeTags } from './tags';

@@ -1,2 +1,3 @@
+export { listMatches, splitAtMatches } from './match-lists';
 export { extractMatches, findBadReplacement, replaceMatches, testMatches } from './matches';
 export { clearStates } from './states';

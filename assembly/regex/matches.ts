@@ -7,11 +7,11 @@ import { bytesOf, makeString, StringView, viewAt } from '../vector/string-view';
 import { Regex } from './program';
 import { search } from './search';
 
-function groupStart(regex: Regex, group: u32): usize {
+export function groupStart(regex: Regex, group: u32): usize {
   return load<usize>(regex.slots + (group << 3));
 }
 
-function groupEnd(regex: Regex, group: u32): usize {
+export function groupEnd(regex: Regex, group: u32): usize {
   return load<usize>(regex.slots + (group << 3), 4);
 }
 

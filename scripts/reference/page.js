@@ -2,6 +2,7 @@
 
 import { AGGREGATE_FUNCTIONS } from '../../src/functions/aggregate/aggregate-functions.js';
 import { LIBRARY_AGGREGATES } from '../../src/functions/aggregate/library-aggregates.js';
+import { LIBRARY_STEPS } from '../../src/functions/library-steps.js';
 import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
 import { NESTED_LIBRARY } from '../../src/functions/scalar/nested/nested-library.js';
 import {
@@ -11,6 +12,7 @@ import {
   TIME_FUNCTIONS,
 } from '../../src/functions/scalar/scalar-functions.js';
 import { REGEX_FUNCTIONS } from '../../src/functions/scalar/text/regex.js';
+import { REGEX_LISTS } from '../../src/functions/scalar/text/regex-lists.js';
 import { SELECT_STEPS } from '../../src/functions/select-steps.js';
 import { TABLE_FUNCTIONS } from '../../src/functions/table/table-functions.js';
 import { WINDOW_FUNCTIONS } from '../../src/functions/window/window-functions.js';
@@ -43,7 +45,7 @@ export const SECTIONS = [
   ),
   section(
     'Regular expressions',
-    REGEX_FUNCTIONS,
+    [...REGEX_FUNCTIONS, ...REGEX_LISTS],
     `The syntax is RE2's, which has no backreferences or lookaround, and a search takes linear time. A last
 argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line break, and \`l\` takes the pattern as plain text.`,
   ),
@@ -69,7 +71,7 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
   section(
     'Steps of a SELECT',
-    SELECT_STEPS,
+    [...SELECT_STEPS, ...LIBRARY_STEPS],
     `They stand in a select list. The examples read \`${AGGREGATED} GROUP BY ROLLUP (s)\`, and show their greatest value.`,
     (example) => `SELECT max(v)::VARCHAR FROM (SELECT ${example} AS v FROM ${AGGREGATED} GROUP BY ROLLUP (s))`,
   ),

@@ -3,7 +3,15 @@
 
 import { LIBRARY_AGGREGATES } from './aggregate/library-aggregates.js';
 import type { FunctionEntry } from './catalog.js';
+import { LIBRARY_STEPS } from './library-steps.js';
 import { NESTED_LIBRARY } from './scalar/nested/nested-library.js';
 import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
+import { REGEX_LISTS } from './scalar/text/regex-lists.js';
 
-export const LIBRARY: readonly FunctionEntry[] = [...REGEX_FUNCTIONS, ...NESTED_LIBRARY, ...LIBRARY_AGGREGATES];
+export const LIBRARY: readonly FunctionEntry[] = [
+  ...REGEX_FUNCTIONS,
+  ...REGEX_LISTS,
+  ...LIBRARY_STEPS,
+  ...NESTED_LIBRARY,
+  ...LIBRARY_AGGREGATES,
+];

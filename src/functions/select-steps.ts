@@ -1,3 +1,4 @@
+import type { Expr } from '../expr/expr.js';
 import { doc, type Entry } from './entry.js';
 
 /** A function that no row can compute by itself. Its call becomes a step of the `SELECT` that holds it. */
@@ -6,13 +7,15 @@ export interface SelectStep extends Entry {
   readonly step: 'unnest' | 'grouping';
   /** The parameters of each of its forms, as the reference lists them. */
   readonly signatures: readonly string[];
+  /** An `unnest` that takes other arguments makes its list from them. */
+  listOf?(args: readonly Expr[]): Expr;
 }
 
 export const SELECT_STEPS: readonly SelectStep[] = [
   {
     kind: 'step',
     step: 'unnest',
-    names: ['unnest'],
+    names: ['unnest', 'unlist'],
     doc: doc(
       'A row for each element of a list, or a column for each field of a struct. Several calls go side by side.',
       'unnest([3, 1, 2])',

@@ -2,6 +2,7 @@ import { each, pool } from '../support/differences.js';
 import { DOUBLE_LISTS, LIST_LISTS, MAPS, NUMBER_LISTS, STRUCTS, TEXT_LISTS } from './nested-cases.js';
 
 const NUMBERS = pool('INTEGER', -1, 0, 1, 3);
+const TRUTHS = pool('BOOLEAN', true, false);
 const KEYS = pool('VARCHAR', 'x', 'y', 'a text too long for a view');
 const SAMPLES = pool('INTEGER[]', '[]', '[NULL]', '[4]', '[4, 4, 4, 4]', '[2, 7, NULL, 7, 2, 1, -40, 9]');
 const POSITION_LISTS = pool('BIGINT[]', '[]', '[2, 2, 0, -1, 9, 1]', '[1, NULL]');
@@ -16,6 +17,9 @@ const VECTORS = pool(
   '[0, 9, -8, 7, 1, 5, 4, 3, 2, 1, 6]',
 );
 const PAIRS = pool('STRUCT(k VARCHAR, v INTEGER)[]', '[]', '[{k: x, v: 1}, {k: y}]', '[{k: x}, {k: x}]', '[NULL]');
+const TEXTS = pool('VARCHAR', '', 'a1b22', 'é1 ab', '1a1', 'x'.repeat(70));
+const PATTERNS = pool('VARCHAR', '', '(\\d)*', '([a-z])(\\d)?', '^(a)', '(b)|$', '(x)');
+const PATHS = pool('VARCHAR', '', '/', '/a/b//c.d/', 'a\\b/c', '\\\\a\\b');
 const rounded = (form: string): string => `round(${form}, 9)`;
 
 export const LIST_CASES = [
@@ -39,12 +43,23 @@ export const LIST_CASES = [
   ['array_resize(a, b, c)', TEXT_LISTS, NUMBERS.slice(1), KEYS],
   ...each('list_select array_select', '#(a, b)', TEXT_LISTS.slice(0, -1), POSITION_LISTS),
   ...each('list_where array_where', '#(a, b)', NUMBER_LISTS.slice(0, -1), MASKS),
+  ['a + b', NUMBER_LISTS, SAMPLES],
+  ["concat_ws(b, a, 'x', a)", TEXT_LISTS, KEYS],
   ['list_zip(a, b)', NUMBER_LISTS, TEXT_LISTS],
-  ['array_zip(a, b, c)', NUMBER_LISTS, TEXT_LISTS, pool('BOOLEAN', true, false)],
+  ['array_zip(a, b, c)', NUMBER_LISTS, TEXT_LISTS, TRUTHS],
   ['array_value(a, b)', NUMBERS, NUMBERS],
   ['array_length(array_value(a, a), b)', POINTS, pool('BIGINT', 0, 1, 2, 3)],
   ["array_to_string(a, '; ')", TEXT_LISTS],
 
+  ...each(
+    'list_reduce array_reduce reduce',
+    '#(a, lambda s, x, i: s * i + coalesce(x, b))',
+    NUMBER_LISTS.slice(1),
+    NUMBERS,
+  ),
+  ["list_reduce(a, lambda s, x: concat(x, '.', s), b)", TEXT_LISTS, KEYS],
+  ['list_reduce(a, lambda s, x: s / 2 + x, 1)', NUMBER_LISTS],
+  ['list_reduce(a, lambda s, x: list_concat(x, s), [])', LIST_LISTS],
   ...each('list_aggregate array_aggregate array_aggr aggregate', "#(a, 'quantile_disc', 0.3)", SAMPLES),
   ["list_aggr(a, 'max', 2)", TEXT_LISTS],
   ['list_sum(a)::BIGINT', SAMPLES],
@@ -94,4 +109,17 @@ export const LIST_CASES = [
   ['map_contains_entry(a, b, c)', MAPS, KEYS, NUMBERS],
   ['map_contains_value(a, b)', MAPS, NUMBERS],
   ['is_histogram_other_bin(a)', pool('TINYINT', 0, 127)],
+
+  ['equi_width_bins(a, b, c, d)', pool('INTEGER', -13, 0), pool('INTEGER', 10, 977), pool('BIGINT', 3, 7), TRUTHS],
+  ['equi_width_bins(a, b, c, true)', pool('DOUBLE', -11.5, 0), pool('DOUBLE', 0, 3.974, 9.9), pool('BIGINT', 4, 30)],
+
+  ['regexp_extract_all(a, b)', TEXTS, PATTERNS],
+  ["regexp_extract_all(a, b, c, 'i')", TEXTS, PATTERNS, NUMBERS],
+  ...each('regexp_extract regexp_extract_all', "#(a, '([a-z])(\\d)?', ['x', 'y'])", TEXTS),
+  [`regexp_extract(a, '${'(.)'.repeat(11)}', [${[...'efghijklmno'].map((name) => `'${name}'`)}])`, TEXTS],
+  ...each('regexp_split_to_array string_split_regex str_split_regex', '#(a, b)', TEXTS, PATTERNS),
+  ['parse_path(a)', PATHS],
+  ['parse_path(a, b)', PATHS, pool('VARCHAR', 'system', 'forward_slash', 'backslash', 'both_slash')],
+  ["date_part(['yr', 'Mon', 'epoch'], a)", pool('DATE', '2024-02-29', 'infinity')],
+  ...each('strptime try_strptime', "#(a, ['%d/%m/%Y', '%Y'])", pool('VARCHAR', '29/02/2024', '1999', 'soon')),
 ];

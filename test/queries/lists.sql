@@ -30,8 +30,18 @@ SELECT min(k, 3), max(s, 40), min(l, 90), max(d, 1), max(id, 6000) FROM t;
 SELECT g, arg_min(s, k, 5) AS v2, max_by(l, k, 9) FILTER (n > 2) AS v3, arg_max(id, (s, k), 3) AS v4, min(DISTINCT n, 4) AS v5 FROM t GROUP BY g;
 SELECT many, max(s, 2), min(n, 2) FROM t GROUP BY many;
 SELECT id, max(s, 2) OVER (ORDER BY id ROWS 5 PRECEDING) AS v2 FROM t WHERE id < 100;
+SELECT g, arg_min_nulls_last(s, nullif(k, 0), 4) AS a, arg_max_nulls_last(n, nullif(k, 0), 99) AS b, arg_min_nulls_last(s, k) FROM t GROUP BY g;
 SELECT min(n, 0) FROM t; -- fails: CONVERSION
 SELECT min(n, NULL) FROM t; -- fails: CONVERSION
+
+-- Lists of quantiles.
+SELECT g, quantile_cont(k, [0.25, 1, 0]) AS a, quantile_disc(s, [0.9, 0.55]) AS b, quantile(l, [0.5]) AS c, quantile_cont(d::FLOAT, [0.5]) AS e, quantile_disc(n, []) AS f FROM t GROUP BY g;
+SELECT percentile_disc([0.1, 0.5]) WITHIN GROUP (ORDER BY k DESC) AS a, quantile_cont(n, [0.5]) FILTER (id < 0) AS b FROM t;
+SELECT id, quantile_cont(n, [0.25, 0.5]) OVER w AS a, quantile_disc(s, [0, 1]) OVER w AS b FROM t WINDOW w AS (ORDER BY id ROWS BETWEEN 4 PRECEDING AND 1 PRECEDING);
+SELECT quantile_cont(n, [0.5, NULL]) FROM t; -- fails: BINDER
+
+-- Calls that give rows.
+SELECT id, unlist(l) AS a, generate_subscripts(l, 1) AS b, regexp_split_to_table(s, '1') AS c FROM t WHERE id < 30;
 
 -- Histograms, and what follows from them.
 SELECT histogram(k) AS v1, histogram(s) AS v2, histogram(l) AS v3, histogram(d) FILTER (n > 4) AS v4, histogram(DISTINCT n) AS v5 FROM t;
@@ -43,6 +53,11 @@ SELECT histogram(n, [1, NULL]) AS v1 FROM t; -- fails: CONVERSION
 SELECT id, histogram(g) OVER (ORDER BY id ROWS 9 PRECEDING) AS v2 FROM t WHERE id < 50;
 SELECT approx_top_k(floor(sqrt(id)), 2) AS v1 FROM t WHERE id < 49;
 SELECT g, round(entropy(s), 9) AS v2, round(sem(n), 9) AS v3, mad(k), mad(d::DECIMAL(6, 2)) AS v5, round(kurtosis(k), 9) AS v6, round(kurtosis_pop(n), 9) AS v7 FROM t GROUP BY g;
+
+SELECT mad(TIME '01:00' + n * INTERVAL 1 MINUTE) AS a, mad(DATE '2024-01-01' + n) AS b FROM t;
+
+SELECT list_reduce(l[5:], lambda a, b: a + b) AS a FROM t; -- fails: CONVERSION
+SELECT many, list_reduce(list(s), lambda a, b, i: concat(b, i, a[:20])) AS a FROM t WHERE id % 13 > many % 5 GROUP BY many;
 
 -- Lists that are longer than a chunk.
 SELECT list_sum(a)::BIGINT AS v1, list_min(b), list_mode(b), list_median(a), list_sort(b)[1:-1:97] AS v5, list_unique(a)::BIGINT AS v6 FROM (SELECT repeat(list(k), 9) AS a, repeat(list(s), 9) AS b FROM t);

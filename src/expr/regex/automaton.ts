@@ -29,6 +29,8 @@ const encoder = new TextEncoder();
 export class Automaton {
   /** The `Regex` that the kernels take. It owns all the other blocks. */
   readonly address: Pointer;
+  /** Of the groups whose places it finds, without the whole match. */
+  readonly groupCount: number;
   private readonly scratch: Scratch;
   /** The most that one step of a search adds to the cache: a state, and the links to it. */
   private readonly stepBytes: number;
@@ -41,6 +43,7 @@ export class Automaton {
   ) {
     const { instructions, alphabet, slotCount } = program;
     this.address = heap.allocateZeroed(owner, RegexLayout.byteLength);
+    this.groupCount = slotCount / 2 - 1;
     this.scratch = new Scratch(heap, this.address);
     this.storeInstructions(program);
     this.storeAlphabet(program);

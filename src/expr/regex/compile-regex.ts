@@ -12,7 +12,7 @@ const MAX_INSTRUCTIONS = 250_000;
 const MAX_GROUP = 9;
 
 /** What is asked: whether any part of a text matches, whether all of it does, or where the match and its groups are. */
-export type RegexGoal = 'part' | 'whole' | 'groups';
+export type RegexGoal = 'part' | 'whole' | 'groups' | 'all groups';
 
 /** The operand of `Take` is an index into the program's sets. */
 type Instruction = [opcode: RegexOpcode, next: number, operand: number];
@@ -125,7 +125,8 @@ export function compileRegex(source: string, flags: string, goal: RegexGoal): Re
     goal === 'whole'
       ? { kind: 'sequence', items: [edge('textStart'), pattern, edge('textEnd')] }
       : { kind: 'group', number: 0, item: pattern };
-  const slotCount = goal === 'groups' ? 2 * (Math.min(groupCount, MAX_GROUP) + 1) : 0;
+  const lastGroup = goal === 'groups' ? Math.min(groupCount, MAX_GROUP) : groupCount;
+  const slotCount = goal.endsWith('groups') ? 2 * (lastGroup + 1) : 0;
   const assembler = new Assembler(slotCount);
   const first = assembler.pattern(whole, assembler.add(RegexOpcode.Match, 0, 0));
   const facts = factsOf(whole);

@@ -3,13 +3,13 @@
 import { castTo } from '../../expr/coercion.js';
 import { caseWhen, coalesce, compare, conjunction } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import { DOUBLE, isDateType, isInteger, isNullType, isNumeric, TIMESTAMP } from '../../types/sql-type.js';
+import { DATE, DOUBLE, isInteger, isNullType, isNumeric, isTimeOfDay, TIMESTAMP } from '../../types/sql-type.js';
 import { type Doc, doc } from '../entry.js';
 import { call } from '../scalar/call.js';
 import { eachElement, once } from '../scalar/nested/compose.js';
 import { aggregatedList } from '../scalar/nested/list-aggregate.js';
 import { type AggregateFunction, type AggregateParameter, aggregate } from './aggregate-function.js';
-import { ANY, NUMBER, oneOf, REAL } from './parameters.js';
+import { ANY, MOMENT, NUMBER, oneOf, REAL, RESCALED } from './parameters.js';
 
 type Operand = Expr | number;
 
@@ -50,9 +50,16 @@ function entropyOf(histogram: Expr): Expr {
   );
 }
 
-function medianDeviationOf(value: Expr, of: (name: string, value: Expr) => Expr): Expr {
+/** The value in a type that has midpoints and differences. */
+function pointOf(value: Expr): Expr {
   const { type } = value;
-  const point = isInteger(type) || isNullType(type) ? real(value) : isDateType(type) ? castTo(value, TIMESTAMP) : value;
+  if (isInteger(type) || isNullType(type)) return real(value);
+  if (isTimeOfDay(type)) return call('+', [constantExpr(0, DATE), value]);
+  return isNumeric(type) ? value : castTo(value, TIMESTAMP);
+}
+
+function medianDeviationOf(value: Expr, of: (name: string, value: Expr) => Expr): Expr {
+  const point = pointOf(value);
   const deviation = once([of('list in any order', point)], (list) =>
     once([aggregatedList(list, 'median')], (middle) => {
       const distances = eachElement(list, (element) =>
@@ -98,7 +105,7 @@ export const DERIVED_STATISTICS: readonly AggregateFunction[] = [
   derived(
     'mad',
     doc('The median distance from the median.', 'mad(x)'),
-    [NUMBER, oneOf('DATE', 'TIMESTAMP', 'TIMESTAMPTZ')],
+    [NUMBER, oneOf('DATE'), MOMENT, RESCALED],
     medianDeviationOf,
   ),
   kurtosis(

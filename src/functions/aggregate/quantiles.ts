@@ -2,9 +2,23 @@ import { Blend, QuantileSearchLayout } from '../../bindings/generated.js';
 import { castTo } from '../../expr/coercion.js';
 import { unkeyed } from '../../expr/ordering.js';
 import { MorselError } from '../../types/errors.js';
-import { DOUBLE, physicalOf } from '../../types/sql-type.js';
+import { listOf } from '../../types/nested-type.js';
+import {
+  DOUBLE,
+  isList,
+  isNested,
+  isNullType,
+  isNumeric,
+  physicalOf,
+  type SqlType,
+  widthOf,
+} from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
+import type { Value } from '../../types/value.js';
+import { listsOfRows, packLists } from '../../wasm/lists.js';
+import { FlatVector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
+import type { AggregateCall } from './aggregate-call.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter, StateUse } from './aggregate-function.js';
 import { aggregate } from './aggregate-function.js';
 import {
@@ -23,6 +37,17 @@ import type { Reading } from './state.js';
 import { BYTES_PER_STEP, VALUE_LIST, withElements } from './value-lists.js';
 
 const FRACTION: AggregateParameter = { ...NUMBER, text: 'DOUBLE', isOption: true };
+const FRACTIONS: AggregateParameter = {
+  text: 'DOUBLE[]',
+  accepts: (type) => isList(type) && (isNumeric(type.element) || isNullType(type.element)),
+  isOption: true,
+};
+
+export interface Fraction {
+  readonly numerator: number;
+  readonly unit: number;
+  readonly isDescending: boolean;
+}
 
 /** A double that is written with few digits, such as the parameter 0.9, stands for just that decimal. */
 function asRatio(fraction: number): [numerator: number, unit: number] {
@@ -32,15 +57,7 @@ function asRatio(fraction: number): [numerator: number, unit: number] {
 }
 
 /** A DECIMAL fraction stays exact, so that 0.55 of 100 values is the 55th. A negative one counts from the top. */
-export function fractionOf(
-  { call, option }: Pick<Reading, 'call' | 'option'>,
-  blend: Blend,
-): {
-  numerator: number;
-  unit: number;
-  isDescending: boolean;
-} {
-  const type = call.option?.type;
+function fractionOf(call: AggregateCall, option: Value | undefined, type: SqlType | undefined, blend: Blend): Fraction {
   const given = option === null ? Number.NaN : Number(option ?? 0.5);
   const [numerator, unit] =
     type?.name === 'DECIMAL'
@@ -56,16 +73,33 @@ export function fractionOf(
   return { numerator: Math.abs(numerator), unit, isDescending: call.direction?.descending ?? numerator < 0 };
 }
 
-/** A call without a fraction gives the median. */
+/** The results of `count` groups or frames, of which `find` gives those for one fraction. Without any, it is the median. */
+export function* quantilesOf(
+  { call, option, count, scratch }: Pick<Reading, 'call' | 'option' | 'count' | 'scratch'>,
+  blend: Blend,
+  find: (fraction: Fraction) => Steps<FlatVector>,
+): Steps<FlatVector> {
+  const type = call.option?.type;
+  if (!type || !isList(type) || option === null) return yield* find(fractionOf(call, option, type, blend));
+  const found: FlatVector[] = [];
+  for (const value of option as readonly Value[]) found.push(yield* find(fractionOf(call, value, type.element, blend)));
+  const { validity } = found[0] ?? (yield* find(fractionOf(call, undefined, undefined, blend)));
+  return packLists(call.type, listsOfRows(call.args[0].type, found, count, scratch), validity, scratch);
+}
+
 function quantileState(blend: Blend): StateUse {
   function read(reading: Reading): Steps {
-    const { kernels, scratch, argument, count, counts, out } = reading;
-    const { numerator, unit, isDescending } = fractionOf(reading, blend);
-    const search = scratch.allocateZeroed(QuantileSearchLayout.byteLength);
-    const quantile = [numerator, unit, isDescending, blend] as const;
-    const physical = physicalOf(argument);
+    const { kernels, scratch, call, argument, count, counts, validity, out } = reading;
     return withElements(reading, function* (elements) {
-      while (!kernels.findQuantiles(search, physical, elements, counts, count, ...quantile, out, BYTES_PER_STEP)) yield;
+      const source = [physicalOf(argument), elements, counts, count] as const;
+      const { data } = yield* quantilesOf(reading, blend, function* ({ numerator, unit, isDescending }) {
+        const search = scratch.allocateZeroed(QuantileSearchLayout.byteLength);
+        const found = scratch.allocate(count * widthOf(argument));
+        while (!kernels.findQuantiles(search, ...source, numerator, unit, isDescending, blend, found, BYTES_PER_STEP))
+          yield;
+        return new FlatVector(argument, found, validity);
+      });
+      kernels.copyBytes(out, data, count * widthOf(call.type));
     });
   }
   return { accumulator: () => VALUE_LIST, read, blend };
@@ -73,6 +107,19 @@ function quantileState(blend: Blend): StateUse {
 
 function quantile(value: AggregateParameter, blend: Blend, ...fraction: AggregateParameter[]): AggregateOverload {
   return { parameters: [value, ...fraction], state: quantileState(blend), finish: unkeyed };
+}
+
+/** Adds for each overload one that takes a list of fractions, and gives a list. */
+function withLists(overloads: readonly AggregateOverload[]): AggregateOverload[] {
+  const ofLists = overloads.map(
+    ({ parameters: [value], state, finish }): AggregateOverload => ({
+      parameters: [value, FRACTIONS],
+      returns: listOf,
+      state,
+      finish: (list, type) => (finish === unkeyed && !isNested(type) ? list : (finish?.(list, listOf(type)) ?? list)),
+    }),
+  );
+  return [...overloads, ...ofLists];
 }
 
 function interpolating(...fraction: AggregateParameter[]): AggregateOverload[] {
@@ -96,21 +143,21 @@ export const QUANTILES: readonly AggregateFunction[] = [
   aggregate(
     'quantile_cont',
     doc(
-      'The point at a constant fraction of the sorted values, interpolated. A negative fraction counts from the top.',
+      'The point at a constant fraction of the sorted values, interpolated. A negative fraction counts from the top, and a list of fractions gives a list.',
       'quantile_cont(x, 0.75)',
     ),
-    interpolating(FRACTION),
+    withLists(interpolating(FRACTION)),
   ),
   aggregate(
     'percentile_cont',
     doc('`quantile_cont`, with the values given by `WITHIN GROUP`.', 'percentile_cont(0.75) WITHIN GROUP (ORDER BY x)'),
-    interpolating(FRACTION),
+    withLists(interpolating(FRACTION)),
     { withinGroup: 'required' },
   ),
   aggregate(
     'quantile_disc quantile',
-    doc('The least value that has at least the fraction of all at or below it.', 'quantile_disc(x, 0.75)'),
-    [quantile(KEYED, Blend.None, FRACTION)],
+    doc('The least value that has at least the fraction of all at or below it.', 'quantile_disc(x, [0.25, 0.75])'),
+    withLists([quantile(KEYED, Blend.None, FRACTION)]),
   ),
   aggregate(
     'percentile_disc',
@@ -118,7 +165,7 @@ export const QUANTILES: readonly AggregateFunction[] = [
       '`quantile_disc`, with the values given by `WITHIN GROUP`.',
       'percentile_disc(0.25) WITHIN GROUP (ORDER BY x DESC)',
     ),
-    [quantile(KEYED, Blend.None, FRACTION)],
+    withLists([quantile(KEYED, Blend.None, FRACTION)]),
     { withinGroup: 'required' },
   ),
 ];

@@ -17,7 +17,7 @@ import {
 import { BUILT_INS } from '../catalog.js';
 import type { Run, ScalarFunction, ScalarOverload, ScalarParameter, Written } from './scalar-function.js';
 
-/** Where an argument can widen to several types, the earliest here wins. */
+/** Where an argument can widen to several types, the earliest here wins. Kinds of types come after all others. */
 const PREFERRED: readonly ScalarParameter[] = ['BIGINT', 'INTEGER', 'HUGEINT', 'DOUBLE', 'DECIMAL', 'TIMESTAMP'];
 /** Far enough apart that fewer casts always win, and that a literal adapts before anything is cast. */
 const LITERAL_COST = 10;
@@ -42,10 +42,12 @@ function costOfArgument(arg: Expr, parameter: ScalarParameter): number {
     if (isTextLiteral(arg)) return LITERAL_COST;
     if (isIntegerLiteral(arg) && isInteger(type) && convertExactly(arg, type)) return LITERAL_COST;
   }
-  if (parameter === 'JSON' && (isText(arg.type) || isNested(arg.type))) return CAST_COST;
+  if (parameter === 'JSON' && isText(arg.type)) return CAST_COST;
+  // An ARRAY would rather be a LIST.
+  if (parameter === 'JSON' && isNested(arg.type)) return CAST_COST + PREFERRED.length + 2;
   if (!widensTo(arg.type, parameter)) return Infinity;
   const preference = PREFERRED.indexOf(parameter);
-  return CAST_COST + (preference < 0 ? PREFERRED.length : preference);
+  return CAST_COST + (preference < 0 ? PREFERRED.length + Number(!isPlain(parameter)) : preference);
 }
 
 function costOf({ parameters, isVariadic }: ScalarOverload, args: readonly Expr[]): number {

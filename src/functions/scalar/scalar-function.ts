@@ -25,11 +25,15 @@ export interface Lambda {
 export interface Written {
   readonly names?: readonly (string | undefined)[];
   readonly lambda?: Lambda;
+  /** Binds the lambda again, with parameters of other types. */
+  readonly bindLambda?: (types: readonly SqlType[]) => Lambda;
 }
 
 /** A function's second argument is a lambda. Its overloads list only the others. */
 export interface LambdaUse {
   readonly maxArguments: number;
+  /** How many of its parameters the lambda must name, if that is more than one. */
+  readonly minParameters?: number;
   /** The types of the lambda's parameters, from those other arguments. */
   parameters(args: readonly Expr[], name: string): SqlType[];
 }

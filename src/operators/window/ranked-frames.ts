@@ -3,7 +3,7 @@
 import { type Blend, KeyQueryLayout, RowKey, RowSpanLayout, StringViewLayout } from '../../bindings/generated.js';
 import { constantValue } from '../../evaluation/evaluate.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { fractionOf } from '../../functions/aggregate/quantiles.js';
+import { type Fraction, quantilesOf } from '../../functions/aggregate/quantiles.js';
 import type { Frames } from '../../functions/window/frames.js';
 import { type Slice, sharedColumn } from '../../functions/window/window-rows.js';
 import { physicalOf, widthOf } from '../../types/sql-type.js';
@@ -19,12 +19,21 @@ export class QuantileFrames {
     private readonly blend: Blend,
   ) {}
 
-  *compute({ batch, count, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
+  compute(slice: Slice, frames: Frames): Steps<Vector> {
+    const { call, blend } = this;
+    const { batch, count, scratch } = slice;
+    const option = call.option && constantValue(call.option, batch.query);
+    return quantilesOf({ call, option, count, scratch }, blend, (fraction) => this.find(slice, frames, fraction));
+  }
+
+  private *find(
+    { batch, count, scratch }: Slice,
+    { spans, pieceCount }: Frames,
+    { numerator, unit, isDescending }: Fraction,
+  ): Steps<FlatVector> {
     const { call, blend } = this;
     const { heap } = batch;
     const { kernels } = heap;
-    const option = call.option && constantValue(call.option, batch.query);
-    const { numerator, unit, isDescending } = fractionOf({ call, option }, blend);
     const values = sharedColumn(batch, call.args[0]);
     this.matrix ??= yield* buildWaveletMatrix(batch, values, RowKey.Place);
     const { address, order } = this.matrix;
@@ -32,18 +41,29 @@ export class QuantileFrames {
     const [from, to] = [0, 1].map(() => scratch.allocateZeroed(count * KeyQueryLayout.byteLength));
     const validity = scratch.allocateBitmap(count);
     const places = [from, to, scratch.allocate(count * 8), validity] as const;
-    if (kernels.placeQuantiles(address, spans, pieceCount, count, numerator, unit, isDescending, blend, ...places)) {
+    const isBetween = kernels.placeQuantiles(
+      address,
+      spans,
+      pieceCount,
+      count,
+      numerator,
+      unit,
+      isDescending,
+      blend,
+      ...places,
+    );
+    for (const queries of isBetween ? [from, to] : [from]) {
+      // A search narrows the spans that it is given.
       const spanBytes = pieceCount * count * RowSpanLayout.byteLength;
       const copy = scratch.allocate(spanBytes);
       heap.copy(copy, spans, spanBytes);
-      kernels.selectKeys(address, copy, pieceCount, count, to);
+      kernels.selectKeys(address, copy, pieceCount, count, queries);
     }
-    kernels.selectKeys(address, spans, pieceCount, count, from);
 
     const elements = scratch.allocate(2 * StringViewLayout.byteLength);
-    const out = scratch.allocateZeroed(count * widthOf(call.type));
+    const out = scratch.allocateZeroed(count * widthOf(values.type));
     kernels.writeQuantiles(physicalOf(values.type), values.data, order, ...places, count, unit, blend, elements, out);
-    return new FlatVector(call.type, out, validity);
+    return new FlatVector(values.type, out, validity);
   }
 }
 

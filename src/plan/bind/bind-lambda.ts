@@ -1,8 +1,9 @@
 import type { Expr } from '../../expr/expr.js';
 import { bindScalarCall } from '../../functions/scalar/call.js';
-import type { LambdaUse, ScalarFunction } from '../../functions/scalar/scalar-function.js';
+import type { Lambda, LambdaUse, ScalarFunction } from '../../functions/scalar/scalar-function.js';
 import type { Expression } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
+import type { SqlType } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Clause } from './clause.js';
 import { sameName } from './scope.js';
@@ -25,22 +26,32 @@ export function bindLambdaCall(
   const args = [first, ...others].map((arg) => bind(arg, clause));
   const types = use.parameters(args, name);
   const names = lambda.parameters.map(({ text }) => text);
-  if (names.length > types.length || names.some((text, at) => names.findIndex((other) => sameName(other, text)) < at))
+  const { minParameters = 1 } = use;
+  if (
+    names.length < minParameters ||
+    names.length > types.length ||
+    names.some((text, at) => names.findIndex((other) => sameName(other, text)) < at)
+  )
     throw context.error(
       'BINDER',
-      `The lambda of ${name} takes up to ${types.length} parameters, whose names differ`,
+      `The lambda of ${name} takes ${minParameters} to ${types.length} parameters, whose names differ`,
       lambda.at,
     );
-  const parameters = types.map((type, position) => context.addColumn({ name: names[position] ?? 'unused', type }));
-  const inner: Clause = {
-    ...clause,
-    name: 'a lambda',
-    subqueries: undefined,
-    unnest: undefined,
-    column(reference) {
-      const position = reference.table ? -1 : names.findIndex((text) => sameName(text, reference.name.text));
-      return position < 0 ? clause.column?.(reference) : context.exprOf(parameters[position]);
-    },
+  const bindLambda = (parameterTypes: readonly SqlType[]): Lambda => {
+    const parameters = parameterTypes.map((type, position) =>
+      context.addColumn({ name: names[position] ?? 'unused', type }),
+    );
+    const inner: Clause = {
+      ...clause,
+      name: 'a lambda',
+      subqueries: undefined,
+      unnest: undefined,
+      column(reference) {
+        const position = reference.table ? -1 : names.findIndex((text) => sameName(text, reference.name.text));
+        return position < 0 ? clause.column?.(reference) : context.exprOf(parameters[position]);
+      },
+    };
+    return { parameters, body: bind(lambda.body, inner) };
   };
-  return bindScalarCall(scalar, name, args, { lambda: { parameters, body: bind(lambda.body, inner) } });
+  return bindScalarCall(scalar, name, args, { lambda: bindLambda(types), bindLambda });
 }

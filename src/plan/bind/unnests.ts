@@ -82,12 +82,14 @@ export class Unnests {
     private readonly earlier?: Unnests,
   ) {}
 
-  add({ args: [operand, ...given], at }: Call, bind: (expression: Expression) => Expr): Expr {
+  add({ name, args, at }: Call, bind: (expression: Expression) => Expr): Expr {
     const { context } = this;
-    if (!operand) throw context.error('BINDER', 'unnest takes a list or a struct', at);
-    const options = this.optionsOf(given, bind);
+    const [operand, ...given] = args;
+    if (!operand) throw context.error('BINDER', `${name} needs an argument`, at);
+    const { listOf } = context.request.functions.get('step', name);
+    const options = this.optionsOf(listOf ? [] : given, bind);
     this.depth++;
-    let expr = bind(operand);
+    let expr = listOf ? listOf(args.map((arg) => bind(arg))) : bind(operand);
     this.depth--;
     const { type } = expr;
     if (!isList(type) && !isStruct(type) && !isNullType(type))

@@ -1,7 +1,9 @@
 import { DatePart } from '../../../bindings/generated.js';
 import { castTo } from '../../../expr/coercion.js';
+import { caseWhen, isNull, not } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
+import { structExpr } from '../../../expr/nested.js';
 import {
   BIGINT,
   DATE,
@@ -12,9 +14,11 @@ import {
   type SqlType,
   TIME,
   TIMESTAMP,
+  VARCHAR,
 } from '../../../types/sql-type.js';
 import { TIME_UNITS, type UnitName } from '../../../types/time-units.js';
 import { doc } from '../../entry.js';
+import { constantTexts } from '../nested/lists.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { forPart } from './date-part-names.js';
@@ -157,9 +161,18 @@ function bindNamedPart([part, moment]: readonly Expr[]): Expr {
   });
 }
 
-const BY_NAME = [DATE, TIMESTAMP, TIME, INTERVAL].map(
-  ({ name }): ScalarOverload => ({ parameters: ['VARCHAR', name], result: bindNamedPart }),
-);
+function bindNamedParts([list, moment]: readonly Expr[]): Expr {
+  const fields = constantTexts(list, 'The parts').map((name) => ({
+    name,
+    expr: bindNamedPart([constantExpr(name, VARCHAR), moment]),
+  }));
+  return caseWhen([{ when: not(isNull(moment)), result: structExpr(fields) }]);
+}
+
+const BY_NAME = [DATE, TIMESTAMP, TIME, INTERVAL].flatMap(({ name }): ScalarOverload[] => [
+  { parameters: ['VARCHAR', name], result: bindNamedPart },
+  { parameters: ['LIST', name], result: bindNamedParts },
+]);
 
 function copy({ kernels, args, count, out }: Invocation): void {
   kernels.copyBytes(out, args[0].data, count * 8);
@@ -185,7 +198,10 @@ export const DATE_PARTS: readonly ScalarFunction[] = [
   ...PARTS,
   scalar(
     'date_part datepart',
-    doc('A part by its name. Also `EXTRACT(part FROM value)`.', "date_part('month', DATE '2024-02-29')"),
+    doc(
+      'A part by its name, or a struct of those in a list. Also `EXTRACT(part FROM value)`.',
+      "date_part('month', DATE '2024-02-29')",
+    ),
     BY_NAME,
   ),
   scalar(

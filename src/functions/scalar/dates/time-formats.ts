@@ -1,5 +1,6 @@
 import { FormatField, MAX_STEP_BYTES, MomentLayout } from '../../../bindings/generated.js';
-import { callExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
+import { coalesce } from '../../../expr/conditions.js';
+import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import type { Step } from '../../../expr/time-format.js';
 import { compileFormat, storeFormat } from '../../../expr/time-format.js';
@@ -7,6 +8,7 @@ import { MorselError } from '../../../types/errors.js';
 import { TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
 import { readValue } from '../../../wasm/values.js';
 import { doc } from '../../entry.js';
+import { constantTexts } from '../nested/lists.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { checked, inEitherOrder, ofFinite } from './time-calls.js';
@@ -41,6 +43,16 @@ function bindScan(args: readonly Expr[], name: string): Expr {
   return callExpr(name, hasZone ? TIMESTAMPTZ : TIMESTAMP, args);
 }
 
+/** The first format that fits is taken. Only the last can fail. */
+function bindScans([text, list]: readonly Expr[], name: string): Expr {
+  const formats = constantTexts(list, `The formats of ${name}`);
+  return coalesce(
+    formats.map((format, index) =>
+      bindScan([text, constantExpr(format, VARCHAR)], index < formats.length - 1 ? 'try_strptime' : name),
+    ),
+  );
+}
+
 function scanning(orNull: boolean): ScalarOverload[] {
   const scan = (call: Invocation): number => {
     const { kernels, args, count, out, scratch } = call;
@@ -56,7 +68,10 @@ function scanning(orNull: boolean): ScalarOverload[] {
       out,
     );
   };
-  return [checked(['VARCHAR', 'VARCHAR'], bindScan, scan, 'the text is no timestamp in that format')];
+  return [
+    checked(['VARCHAR', 'VARCHAR'], bindScan, scan, 'the text is no timestamp in that format'),
+    { parameters: ['VARCHAR', 'LIST'], result: bindScans },
+  ];
 }
 
 export const TIME_FORMATS: readonly ScalarFunction[] = [
@@ -72,7 +87,11 @@ export const TIME_FORMATS: readonly ScalarFunction[] = [
       })),
     ),
   ),
-  scalar('strptime', doc('From text, by a format.', "strptime('29/02/24', '%d/%m/%y')"), scanning(false)),
+  scalar(
+    'strptime',
+    doc('From text, by a format, or by the first of a list that fits.', "strptime('29/02/24', '%d/%m/%y')"),
+    scanning(false),
+  ),
   scalar(
     'try_strptime',
     doc('`strptime`, but NULL for text that does not fit.', "try_strptime('soon', '%Y') IS NULL"),

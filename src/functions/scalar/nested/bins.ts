@@ -6,16 +6,22 @@ import { bitsOf, holds } from '../../../expr/exact-type.js';
 import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { asList, elementTypeOf, listExpr, packExpr } from '../../../expr/nested.js';
-import { entryTypesOf, mapOf } from '../../../types/nested-type.js';
+import { MorselError } from '../../../types/errors.js';
+import { entryTypesOf, listOf, mapOf } from '../../../types/nested-type.js';
 import type { ListType, SqlType } from '../../../types/sql-type.js';
 import {
   BOOLEAN,
+  DOUBLE,
   familyOf,
   INTEGER,
+  isDecimal,
   isInteger,
+  isNullType,
+  isNumeric,
   isStruct,
   NULL_TYPE,
   physicalOf,
+  typeText,
   VARCHAR,
 } from '../../../types/sql-type.js';
 import type { Family } from '../../../types/type-traits.js';
@@ -24,10 +30,14 @@ import { sortKeysOf } from '../../../wasm/nested-keys.js';
 import { doc } from '../../entry.js';
 import { whole } from '../../table/series.js';
 import { call } from '../call.js';
-import { internalScalar, type ScalarFunction, scalar } from '../scalar-function.js';
+import { onHost } from '../on-host.js';
+import { always, internalScalar, type ScalarFunction, scalar } from '../scalar-function.js';
 import { eachElement, failingIf, once, unlessNull } from './compose.js';
 import { withoutRepeats } from './sets.js';
 import { sortedList } from './sorting.js';
+
+const EQUAL_BINS = 'equal bins';
+const MAX_BINS = 1_000_000;
 
 const OTHER_KEYS: Partial<Record<Family, string>> = {
   floating: 'infinity',
@@ -101,7 +111,53 @@ function bindIsOther([key]: readonly Expr[]): Expr {
   return other ? compare('=', key, other) : unlessNull(key, constantExpr(0, BOOLEAN));
 }
 
+/** The nearest of 1, 2 and 5 times a power of ten, as those two factors. */
+function niceWidth(width: number): [digit: number, exponent: number] {
+  const exponent = Math.floor(Math.log10(width));
+  const leading = width / 10 ** exponent;
+  return [leading < 1.5 ? 1 : leading < 3 ? 2 : leading < 7.5 ? 5 : 10, exponent];
+}
+
+function equalBins(least: number, greatest: number, givenCount: bigint, isNice: number): number[] {
+  const count = Number(givenCount);
+  if (!(Number.isFinite(least) && Number.isFinite(greatest) && least <= greatest))
+    throw new MorselError('CONVERSION', `There are no bins from ${least} to ${greatest}`);
+  if (count < 1 || count > MAX_BINS)
+    throw new MorselError('CONVERSION', `The number of bins must be from 1 to ${MAX_BINS}, and is ${count}`);
+  const width = greatest / count - least / count;
+  if (width === 0) return [greatest];
+  if (!isNice) return Array.from({ length: count }, (_, bin) => greatest - (count - 1 - bin) * width);
+  // A bound is read from its digits, so that it has no rounding error.
+  const [digit, exponent] = niceWidth(width);
+  const boundAt = (multiple: number): number => Number(`${BigInt(multiple * digit)}e${exponent}`);
+  const last = Math.ceil(greatest / boundAt(1));
+  const bounds = Array.from({ length: 2 * count }, (_, bin) => boundAt(last - 2 * count + 1 + bin));
+  return bounds.filter((bound) => bound > least);
+}
+
+/** The bounds have the type of the greatest value. Those of integers are cut to whole numbers. */
+function bindEqualBins([least, greatest, ...options]: readonly Expr[], name: string): Expr {
+  const { type } = greatest;
+  if (!isNumeric(type) && !isNullType(type))
+    throw new MorselError('UNSUPPORTED', `Not supported: ${name} of ${typeText(type)}`);
+  const bounds = call(EQUAL_BINS, [castTo(least, DOUBLE), castTo(greatest, DOUBLE), ...options]);
+  if (!isInteger(type) || !isInteger(least.type))
+    return isDecimal(type) || isNullType(type) ? bounds : asList(bounds, type);
+  return withoutRepeats(eachElement(bounds, (bound) => castTo(call('trunc', [bound]), type)));
+}
+
 export const BIN_FUNCTIONS: readonly ScalarFunction[] = [
+  scalar(
+    'equi_width_bins',
+    doc(
+      'The upper bounds of so many equal bins between two numbers. With `true`, of about so many with round bounds.',
+      'equi_width_bins(0, 101, 5, true)',
+    ),
+    [{ parameters: ['ANY', 'ANY', 'BIGINT', 'BOOLEAN'], result: bindEqualBins }],
+  ),
+  internalScalar(EQUAL_BINS, [
+    { ...onHost(['DOUBLE', 'DOUBLE', 'BIGINT', 'BOOLEAN'], listOf(DOUBLE), equalBins), canFail: always },
+  ]),
   scalar(
     'is_histogram_other_bin',
     doc(

@@ -28,6 +28,7 @@ import { call } from '../call.js';
 import { applyLambda, lambdaCall } from '../lambda.js';
 import { always, internalScalar, LENIENT, type ScalarFunction, scalar } from '../scalar-function.js';
 import { lambdaOf, once, unlessNull } from './compose.js';
+import { joinedElements } from './lists.js';
 import { lengthOf } from './reshaping.js';
 
 const OVER_ELEMENTS = 'over elements';
@@ -146,7 +147,7 @@ function bindNamed([list, name, ...others]: readonly Expr[], own: string): Expr 
 function bindJoin([given, separator = constantExpr(null, VARCHAR)]: readonly Expr[]): Expr {
   return once([asList(given, VARCHAR)], (list) => {
     const empty = { when: compare('=', lengthOf(list), whole(0)), result: constantExpr('', VARCHAR) };
-    return caseWhen([empty], aggregatedList(list, 'string_agg', coalesce([separator, constantExpr(',', VARCHAR)])));
+    return caseWhen([empty], joinedElements(list, coalesce([separator, constantExpr(',', VARCHAR)])));
   });
 }
 
@@ -176,10 +177,7 @@ export const LIST_AGGREGATION: readonly ScalarFunction[] = [
   shortForms('bool_and bool_or', doc('The same, for BOOLEANs.', 'list_bool_and([true, NULL, false])')),
   scalar(
     'array_to_string array_to_string_comma_default',
-    doc(
-      'The elements as text, without NULLs, joined by a constant separator or a comma.',
-      "array_to_string([4, NULL, 5], '-')",
-    ),
+    doc('The elements as text, without NULLs, joined by a separator or a comma.', "array_to_string([4, NULL, 5], '-')"),
     [
       { parameters: ['LIST', 'VARCHAR'], result: bindJoin },
       { parameters: ['LIST'], result: bindJoin },

@@ -1,5 +1,6 @@
 // The functions of lists that have syntax of their own, or that share a name with a function of text.
 
+import { MAX_BUILT_BYTES } from '../../../bindings/generated.js';
 import { unify } from '../../../expr/coercion.js';
 import { caseWhen, isNull, not } from '../../../expr/conditions.js';
 import { callExpr, type Expr } from '../../../expr/expr.js';
@@ -7,7 +8,8 @@ import type { Invocation } from '../../../expr/invocation.js';
 import { asList, elementTypeOf, listExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
 import { listOf } from '../../../types/nested-type.js';
-import { BIGINT, isList, isNullType, typeText } from '../../../types/sql-type.js';
+import { BIGINT, isList, isNullType, isText, typeText, VARCHAR } from '../../../types/sql-type.js';
+import type { Value } from '../../../types/value.js';
 import { chooseElements, elementsAt, flattenLists, listsOfRows, packLists, unpackLists } from '../../../wasm/lists.js';
 import { doc } from '../../entry.js';
 import {
@@ -22,11 +24,20 @@ import { listOfSequence } from './sequence.js';
 
 /** `||` of lists, which is NULL where one of them is. */
 export const JOIN_LISTS = 'join lists';
+const JOIN_ELEMENTS = 'join elements';
 
 /** Fails unless the argument is a list, an array or a bare NULL. */
 export function requireList(arg: Expr, name: string): Expr {
   if (isList(arg.type) || isNullType(arg.type)) return asList(arg);
   throw new MorselError('BINDER', `${name} takes lists, and ${typeText(arg.type)} is none`);
+}
+
+/** The texts of a list that must be written out. `subject` names it in the error. */
+export function constantTexts(list: Expr, subject: string): string[] {
+  const parts = list.kind === 'pack' ? list.args.map((arg) => (arg.kind === 'constant' ? arg.value : null)) : [];
+  const texts = list.kind === 'constant' ? ((list.value ?? []) as readonly Value[]) : parts;
+  if (isText(elementTypeOf(list)) && texts.length > 0 && !texts.includes(null)) return texts.map(String);
+  throw new MorselError('BINDER', `${subject} must be a list of one or more constant texts`);
 }
 
 export function concatenatedLists(given: readonly Expr[], name: string): Expr {
@@ -63,6 +74,20 @@ function runFlatten(call: Invocation): void {
 function bindRepeat([list, times]: readonly Expr[]): Expr {
   const result = bindFlatten([listOfSequence({ length: times, itemAt: () => list })]);
   return caseWhen([{ when: not(isNull(list)), result }]);
+}
+
+/** The elements as text, with a separator between them. It is NULL if all are, or if there are none. */
+export function joinedElements(list: Expr, separator: Expr): Expr {
+  return callExpr(JOIN_ELEMENTS, VARCHAR, [asList(list, VARCHAR), separator]);
+}
+
+function runJoinElements(call: Invocation): void {
+  const { kernels, args, count, out, scratch } = call;
+  const { elements, offsets } = unpackLists(args[0], count, scratch);
+  const source = [elements.data, elements.validity, offsets, args[1].data, call.writableValidity(), count] as const;
+  const bytes = kernels.joinLists(...source, 0, out);
+  if (bytes < 0) throw new MorselError('LIMIT', `A joined list can take at most ${MAX_BUILT_BYTES / 2 ** 20} MiB`);
+  kernels.joinLists(...source, scratch.allocate(bytes), out);
 }
 
 function runSlice(call: Invocation): void {
@@ -125,6 +150,10 @@ export const LIST_BASICS: readonly ScalarFunction[] = [
     LENIENT,
   ),
   internalScalar(JOIN_LISTS, [{ parameters: ['LIST', 'LIST'], result: concatenatedLists, run: runJoin }]),
+  scalar('+', doc('`list_concat`.', '[1] + [2, 3]'), [
+    { parameters: ['LIST', 'LIST'], result: (args) => concatenatedLists(args, 'list_concat') },
+  ]),
+  internalScalar(JOIN_ELEMENTS, [{ parameters: ['LIST', 'VARCHAR'], result: VARCHAR, run: runJoinElements }]),
   scalar('flatten', doc('Joins the lists in a list.', 'flatten([[1, 2], NULL, [3]])'), [
     { parameters: ['LIST'], result: bindFlatten, run: runFlatten },
   ]),

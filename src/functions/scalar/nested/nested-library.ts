@@ -6,6 +6,7 @@ import { DISTANCES } from './distances.js';
 import { LAMBDA_FUNCTIONS } from './lambdas.js';
 import { LIST_AGGREGATION } from './list-aggregate.js';
 import { MAP_FUNCTIONS } from './maps.js';
+import { REDUCE } from './reduce.js';
 import { RESHAPING } from './reshaping.js';
 import { SET_FUNCTIONS } from './sets.js';
 import { SORTING } from './sorting.js';
@@ -17,6 +18,7 @@ export const NESTED_LIBRARY: readonly ScalarFunction[] = [
   ...SORTING,
   ...SET_FUNCTIONS,
   ...LAMBDA_FUNCTIONS,
+  REDUCE,
   ...LIST_AGGREGATION,
   ...DISTANCES,
   ...SPLIT_FUNCTIONS,

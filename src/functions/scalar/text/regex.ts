@@ -95,7 +95,7 @@ const NO_OPTIONS = constantExpr('', VARCHAR);
 const WHOLE_MATCH = constantExpr(0, INTEGER);
 
 /** Options come last, and may be left out. */
-function withOptions(
+export function withOptions(
   parameters: readonly ScalarParameter[],
   type: SqlType,
   { goal, takesGroup, ownOption, serve }: RegexUse,
@@ -117,7 +117,7 @@ function withOptions(
   ];
 }
 
-const TWO_TEXTS: readonly ScalarParameter[] = ['VARCHAR', 'VARCHAR'];
+export const TWO_TEXTS: readonly ScalarParameter[] = ['VARCHAR', 'VARCHAR'];
 
 export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
   scalar(

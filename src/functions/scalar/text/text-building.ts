@@ -9,7 +9,7 @@ import type { Scratch } from '../../../wasm/scratch.js';
 import { readValue } from '../../../wasm/values.js';
 import type { FlatVector } from '../../../wasm/vector.js';
 import { doc } from '../../entry.js';
-import { concatenatedLists, JOIN_LISTS } from '../nested/lists.js';
+import { concatenatedLists, JOIN_LISTS, joinedElements } from '../nested/lists.js';
 import type { ScalarFunction } from '../scalar-function.js';
 import { always, LENIENT, type ScalarOverload, type ScalarParameter, scalar } from '../scalar-function.js';
 
@@ -57,8 +57,9 @@ function bindConcat(args: readonly Expr[]): Expr {
   );
 }
 
-/** Each item gets a separator before it, and the first of those is cut off. */
-function bindConcatWithSeparator([separator, ...items]: readonly Expr[]): Expr {
+/** Each item gets a separator before it, and the first of those is cut off. A list stands for its elements. */
+function bindConcatWithSeparator([separator, ...given]: readonly Expr[]): Expr {
+  const items = given.map((item) => (item.type.name === 'LIST' ? joinedElements(item, separator) : item));
   const start = callExpr('+', BIGINT, [callExpr('length', BIGINT, [separator]), constantExpr(1n, BIGINT)]);
   return callExpr('substring', VARCHAR, [bindConcat(items.map((item) => joined(separator, item))), start]);
 }
@@ -94,7 +95,10 @@ export const TEXT_BUILDING: readonly ScalarFunction[] = [
   ),
   scalar(
     'concat_ws',
-    doc('`concat`, with the first argument between the others.', "concat_ws('-', 'a', NULL, 1)"),
+    doc(
+      '`concat`, with the first argument between the others, or between the elements of a list.',
+      "concat_ws('-', 'a', NULL, 1)",
+    ),
     [{ parameters: ['VARCHAR', 'ANY'], isVariadic: true, result: bindConcatWithSeparator }],
     LENIENT,
   ),
