@@ -4,6 +4,8 @@
 import { LIBRARY_AGGREGATES } from './aggregate/library-aggregates.js';
 import type { FunctionEntry } from './catalog.js';
 import { LIBRARY_STEPS } from './library-steps.js';
+import { NANOSECOND_FUNCTIONS } from './scalar/dates/nanoseconds.js';
+import { ENUM_FUNCTIONS } from './scalar/enums.js';
 import { NESTED_LIBRARY } from './scalar/nested/nested-library.js';
 import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
 import { REGEX_LISTS } from './scalar/text/regex-lists.js';
@@ -13,5 +15,7 @@ export const LIBRARY: readonly FunctionEntry[] = [
   ...REGEX_LISTS,
   ...LIBRARY_STEPS,
   ...NESTED_LIBRARY,
+  ...ENUM_FUNCTIONS,
+  ...NANOSECOND_FUNCTIONS,
   ...LIBRARY_AGGREGATES,
 ];

@@ -1,5 +1,15 @@
 import { IntervalLayout } from '../../bindings/generated.js';
-import { DATE, INTERVAL, type SqlType, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../types/sql-type.js';
+import {
+  DATE,
+  INTERVAL,
+  isDateType,
+  isTimestamp,
+  type SqlType,
+  TIME,
+  TIMESTAMP,
+  TIMESTAMP_NS,
+  TIMESTAMPTZ,
+} from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { type ArrowType, DateUnit, TimeUnit, TypeId } from './arrow-shapes.js';
 import type { DataSlice } from './data-slice.js';
@@ -64,6 +74,9 @@ export function timeDecoderOf(
     case TypeId.Date:
       return dateDecoder(unit, target);
     case TypeId.Timestamp:
+      // A column of microseconds gets the digits that it holds, where a cast would round them.
+      if (unit === TimeUnit.Nanosecond && !timezone && !(target && (isTimestamp(target) || isDateType(target))))
+        return { type: TIMESTAMP_NS, decode: (slice) => slice.copyValues(8) };
       return {
         type: timezone ? TIMESTAMPTZ : TIMESTAMP,
         decode: (slice) => decodeMicroseconds(slice, TIMESTAMP, unit),

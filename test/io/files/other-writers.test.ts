@@ -14,7 +14,7 @@ const FLAT = {
   fixed: "lpad(range::VARCHAR, 3, '0')::BLOB",
   narrow: '(range * -0.01)::DECIMAL(5, 2)',
   wide: '(range::HUGEINT * -10000000000000000000000000)::DECIMAL(30, 0)',
-  instant: 'make_timestamp(range - 20)',
+  instant: 'make_timestamp_ns(range * 1001 - 20000)',
 };
 const ONLY_ARROW = {
   list: "['a string that is not inlined']",
@@ -26,7 +26,8 @@ const ONLY_ARROW = {
 test.each([
   ['lz4.feather', { ...FLAT, ...ONLY_ARROW }],
   ['zstd.arrows', { ...FLAT, ...ONLY_ARROW }],
-  ['rare.parquet', FLAT],
+  // Its timestamps are of the type INT96.
+  ['rare.parquet', { ...FLAT, instant: 'make_timestamp(range - 20)' }],
 ])('%s has the types and values that went in', async (name, columns) => {
   const [db, oracle] = [await openForTest(), await openOracle()];
   db.register(name, fixture(name));

@@ -75,13 +75,13 @@ test('unsigned integers, UUIDs and nanoseconds keep their values and their order
     (4294967295, 18446744073709551615, 'f1234567-89ab-cdef-0123-456789abcdef', '2024-01-02 03:04:05.123456789')) v(a, b, c, d)`;
   db.register('t.parquet', await duckdbParquet(query));
   const sql =
-    "FROM 't.parquet' WHERE a > 5 AND b > 5 AND c > 'a0000000-0000-0000-0000-000000000000' AND d = '2024-01-02 03:04:05.123456'";
+    "FROM 't.parquet' WHERE a > 5 AND b > 5 AND c > 'a0000000-0000-0000-0000-000000000000' AND d = '2024-01-02 03:04:05.123456789'";
   expect(await db.rows(sql, [], { decimals: 'string', timestamps: 'string' })).toEqual([
     {
       a: 2 ** 32 - 1,
       b: '18446744073709551615',
       c: 'f1234567-89ab-cdef-0123-456789abcdef',
-      d: '2024-01-02 03:04:05.123456',
+      d: '2024-01-02 03:04:05.123456789',
     },
   ]);
 });

@@ -1,0 +1,71 @@
+// The types that are held in another form than the one in which they leave: to rows, to Arrow and to files.
+
+import { tableFromIPC } from 'apache-arrow';
+import { expect, test } from 'vitest';
+import { arrays, openForTest } from '../support/database.js';
+import { folderWith } from '../support/files.js';
+import { askOracle, oracleForTest } from '../support/oracle.js';
+
+const SETUP = `CREATE TABLE t (a UTINYINT, b USMALLINT, c UINTEGER, d UBIGINT, h HUGEINT, e ENUM('z', 'a, "b"'),
+    s TIMESTAMP_S, m TIMESTAMP_MS, n TIMESTAMP_NS);
+  INSERT INTO t VALUES (255, 65535, 4294967295, 18446744073709551615, -${10n ** 37n}, 'a, "b"',
+    '1969-12-31 23:59:59', '2024-02-29 13:45:30.123', '1969-12-31 23:59:59.999999999'),
+    (0, 1, 2, 3, 4, 'z', '1970-01-01', '1970-01-01', '2024-02-29 13:45:30.123456789');
+  INSERT INTO t (a) VALUES (NULL)`;
+const TEXTS = [...'abcdhesmn'].map((name) => `${name}::VARCHAR`).join(', ');
+
+test('as rows', async () => {
+  const db = await openForTest({}, SETUP);
+  const dates = (...texts) => texts.map((text) => new Date(`${text}Z`));
+  expect(await arrays(db, 'FROM t LIMIT 2')).toEqual([
+    [
+      255,
+      65535,
+      2 ** 32 - 1,
+      2n ** 64n - 1n,
+      -(10n ** 37n),
+      'a, "b"',
+      ...dates('1969-12-31T23:59:59', '2024-02-29T13:45:30.123', '1969-12-31T23:59:59.999'),
+    ],
+    [0, 1, 2, 3, 4, 'z', ...dates('1970-01-01T00:00', '1970-01-01T00:00', '2024-02-29T13:45:30.123')],
+  ]);
+  await expect(db.rows("SELECT 'infinity'::TIMESTAMP_NS")).rejects.toMatchObject({ code: 'CONVERSION' });
+});
+
+test('as Arrow, and back into the same types', async () => {
+  const db = await openForTest({}, `${SETUP}; CREATE TABLE back AS FROM t LIMIT 0`);
+  const table = tableFromIPC(await db.ipc('FROM t'));
+  expect(table.schema.fields.map(({ type }) => String(type)).join(' ')).toBe(
+    'Uint8 Uint16 Uint32 Uint64 Decimal[38e0] Dictionary<Int32, Utf8> Timestamp<SECOND> Timestamp<MILLISECOND> Timestamp<NANOSECOND>',
+  );
+  await db.insert('back', table);
+  expect(await arrays(db, `SELECT ${TEXTS} FROM back`)).toEqual(await arrays(db, `SELECT ${TEXTS} FROM t`));
+  const lists = await db.query('SELECT [e, NULL] AS l FROM t LIMIT 1');
+  expect([...lists.get(0).l]).toEqual(['a, "b"', null]);
+});
+
+test('nanoseconds are cut for a column of microseconds', async () => {
+  const db = await openForTest({}, `${SETUP}; CREATE TABLE coarse (n TIMESTAMP)`);
+  await db.insert('coarse', await db.query('SELECT n FROM t LIMIT 1'));
+  expect(await arrays(db, 'SELECT n::VARCHAR FROM coarse')).toEqual([['1969-12-31 23:59:59.999999']]);
+});
+
+test.each(['parquet', 'csv', 'json', 'arrow'])('as a file of %s', async (format) => {
+  const path = `${folderWith()}/t.${format}`;
+  const db = await openForTest({}, `${SETUP}; CREATE TABLE back AS FROM t LIMIT 0`);
+  // More rows than one batch has, since the batches of a file must share a dictionary.
+  const copies = format === 'arrow' ? 30_000 : 1;
+  await db.exec(`COPY (SELECT t.* FROM t, range(${copies})) TO '${path}'; COPY back FROM '${path}'`);
+  const expected = await arrays(db, `SELECT ${TEXTS} FROM t ORDER BY a`);
+  expect(await arrays(db, `SELECT ${TEXTS} FROM (SELECT DISTINCT * FROM back) ORDER BY a`)).toEqual(expected);
+  if (format === 'parquet')
+    expect(await askOracle(await oracleForTest(), `SELECT ${TEXTS} FROM '${path}' ORDER BY a`)).toEqual(expected);
+});
+
+test('Parquet keeps the values that the usual form of their type does not hold', async () => {
+  const path = `${folderWith()}/t.parquet`;
+  const db = await openForTest();
+  const values = [String(2n ** 127n - 1n), 'infinity'];
+  await db.exec(`COPY (SELECT ${values[0]} AS h, 'infinity'::TIMESTAMP_S AS s) TO '${path}'`);
+  expect(await arrays(db, `SELECT h::VARCHAR, s::VARCHAR FROM '${path}'`)).toEqual([values]);
+});
