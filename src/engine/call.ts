@@ -1,3 +1,4 @@
+import type { ParameterValue } from '../io/parameters.js';
 import type { Caller, WriteOutcome } from '../pipeline/caller.js';
 import type { Execution } from '../pipeline/execution.js';
 import { explain, explainAsJson } from '../plan/explain.js';
@@ -11,7 +12,6 @@ import type { CatalogEdit, Manifest } from '../storage/manifest.js';
 import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';
 import type { TableSchema } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
-import type { TypedValue } from '../types/sql-type.js';
 import { Shortage, shortage } from '../wasm/memory-errors.js';
 import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
@@ -34,7 +34,7 @@ export class Call {
     readonly cancellation: Cancellation,
     private readonly options: CallOptions,
     readonly sql: string,
-    private readonly parameters: readonly TypedValue[],
+    private readonly parameters: readonly ParameterValue[],
   ) {
     this.session = connection.session;
   }
@@ -52,7 +52,10 @@ export class Call {
       const manifest = session.head;
       if (!writes) pinned = manifest.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
-      const parameters = [...this.parameters.map(({ value }) => value), BigInt(Date.now()) * 1000n];
+      const texts = this.parameters.some(({ json }) => json)
+        ? this.parameters.map(({ json }) => json ?? null).reverse()
+        : [];
+      const parameters = [...this.parameters.map(({ value }) => value), ...texts, BigInt(Date.now()) * 1000n];
       await run({
         sql,
         heap: engine.heap,

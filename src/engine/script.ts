@@ -1,4 +1,4 @@
-import { toTypedValue } from '../io/parameters.js';
+import { type ParameterValue, toTypedValue } from '../io/parameters.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { PipelinePlan } from '../plan/plan.js';
 import type { PlanRequest } from '../plan/plan-request.js';
@@ -8,7 +8,7 @@ import { parseScript } from '../sql/parser.js';
 import type { Manifest } from '../storage/manifest.js';
 import type { TableSchema } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
-import { type SqlType, sameType, type TypedValue } from '../types/sql-type.js';
+import { type SqlType, sameType } from '../types/sql-type.js';
 
 interface KeptPlan {
   readonly plan: PipelinePlan;
@@ -63,7 +63,7 @@ export class Script {
     return [...tables.map(({ schema }) => schema.name), ...views.map(({ name }) => name), ...missedNames];
   }
 
-  bind(parameters: readonly unknown[] | undefined): TypedValue[] {
+  bind(parameters: readonly unknown[] | undefined): ParameterValue[] {
     const given = parameters ?? [];
     if (!Array.isArray(given))
       throw new MorselError('BINDER', 'Parameters must be an array, and options come after them');

@@ -30,13 +30,15 @@ import {
 } from '../types/sql-type.js';
 import type { Family } from '../types/type-traits.js';
 import { commonInteger, digitsOfBoth, isExact } from './exact-type.js';
-import { constantExpr, type Expr, isRowIndependent } from './expr.js';
+import { comesAsJson, constantExpr, type Expr, isRowIndependent, jsonIndexOf, parameterExpr } from './expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
 
 /** An explicit cast, or one on assignment. With `orNull`, a value that does not convert becomes NULL. */
 export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
   if (sameType(expr.type, type)) return isIntegerLiteral(expr) ? { ...expr } : expr;
   if (isNullType(expr.type) || (expr.kind === 'constant' && expr.value === null)) return constantExpr(null, type);
+  if (expr.kind === 'parameter' && isJson(type) && comesAsJson(expr.type))
+    return parameterExpr(jsonIndexOf(expr.index), type);
   return convertExactly(expr, type) ?? { kind: 'cast', orNull, type, args: [expr] };
 }
 

@@ -10,7 +10,7 @@ import {
   typeText,
 } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
-import { type Expr, STATEMENT_TIME } from './expr.js';
+import { type Expr, jsonIndexOf, STATEMENT_TIME } from './expr.js';
 
 // These keep an expression to about a line of a plan.
 const MAX_LIST_ITEMS = 6;
@@ -53,7 +53,7 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
     case 'constant':
       return describeValue(expr.type, expr.value);
     case 'parameter':
-      return expr.index === STATEMENT_TIME ? 'now()' : `$${expr.index + 1}`;
+      return expr.index === STATEMENT_TIME ? 'now()' : `$${Math.max(expr.index, jsonIndexOf(expr.index)) + 1}`;
     case 'cast':
       return `${expr.orNull ? 'TRY_CAST' : 'CAST'}(${plain(args[0])} AS ${typeText(expr.type)})`;
     case 'compare':

@@ -1,4 +1,5 @@
 import type { SqlType } from '../types/sql-type.js';
+import { isInteger, isList, isNested, isSinglePrecision, isText } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import type { Comparison } from '../wasm/vector-operations.js';
 
@@ -43,6 +44,19 @@ export function constantExpr(value: Value, type: SqlType): Expr {
 
 /** The index of the parameter that holds the time at which a statement began. It comes after the caller's. */
 export const STATEMENT_TIME = -1;
+
+/**
+ * A nested parameter also comes as the JSON of its JavaScript value, which a cast could not restore: a missing key has
+ * become NULL, and 1 beside 0.5 a DOUBLE. A plain list of integers, text or typed floats needs none.
+ */
+export function comesAsJson(type: SqlType): boolean {
+  return isList(type) ? ![isInteger, isText, isSinglePrecision].some((test) => test(type.element)) : isNested(type);
+}
+
+/** Those lie before the statement's time, in reverse. This also gives the parameter's own index for theirs. */
+export function jsonIndexOf(index: number): number {
+  return STATEMENT_TIME - 1 - index;
+}
 
 export function parameterValue(parameters: readonly Value[], index: number): Value {
   return parameters.at(index) as Value;

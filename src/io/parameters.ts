@@ -1,4 +1,5 @@
 import { Physical } from '../bindings/generated.js';
+import { comesAsJson } from '../expr/expr.js';
 import { MorselError } from '../types/errors.js';
 import { entryTypesOf } from '../types/nested-type.js';
 import type { TypedValue } from '../types/sql-type.js';
@@ -21,6 +22,11 @@ import { blobOfBytes, type Value } from '../types/value.js';
 import { fitsBigint, flawOf, isBytes, isDate, microsecondsOf, WIDEST_INTEGER } from './js-values.js';
 import { containerOf, jsonOf } from './rows/containers.js';
 import { type Form, Inference, MixError } from './rows/infer-type.js';
+
+export interface ParameterValue extends TypedValue {
+  /** It has this if its type `comesAsJson`. */
+  readonly json?: string;
+}
 
 function typedNumber(value: number): TypedValue {
   if (!Number.isSafeInteger(value) || Object.is(value, -0)) return { type: DOUBLE, value };
@@ -63,7 +69,7 @@ function sqlValueOf(given: unknown, { type, target, parts }: Form): Value {
 }
 
 /** `position` counts from 1, as in `$1`. A value whose parts have no common type is JSON. */
-export function toTypedValue(value: unknown, position: number): TypedValue {
+export function toTypedValue(value: unknown, position: number): ParameterValue {
   if (!containerOf(value)) {
     const flaw = flawOf(value);
     if (flaw) throw new MorselError('CONVERSION', `Parameter $${position} is ${flaw}`);
@@ -71,7 +77,11 @@ export function toTypedValue(value: unknown, position: number): TypedValue {
   }
   try {
     const form = new Inference([value], () => `Parameter $${position}`, true).formFor();
-    return { type: form.type, value: sqlValueOf(value, form) };
+    return {
+      type: form.type,
+      value: sqlValueOf(value, form),
+      json: comesAsJson(form.type) ? jsonOf(value) : undefined,
+    };
   } catch (error) {
     if (error instanceof MixError) return { type: JSON_TYPE, value: jsonOf(value) };
     throw error;

@@ -181,6 +181,17 @@ describe('parameters', () => {
     expect(await arrays(db, 'SELECT typeof($1), $1', [value])).toEqual([[type, expected]]);
   });
 
+  test('one that goes into JSON is stringified', async () => {
+    const db = await openForTest({ threads: 2 }, 'CREATE TABLE t (id INTEGER, a JSON, b JSON)');
+    const statement = await db.prepare('INSERT INTO t VALUES (?, ?, ?) RETURNING a, b');
+    for (const at of [0, 1]) {
+      const values = [[{ a: at }, { b: [1, 0.5] }], { when: new Date(at) }];
+      expect(await statement.rows([at, ...values], { rowMode: 'array' })).toEqual([
+        values.map((v) => JSON.stringify(v)),
+      ]);
+    }
+  });
+
   test('a prepared statement keeps its plan for nested values of one type', async () => {
     const db = await openForTest({}, 'CREATE TABLE t AS FROM range(5) t(i)');
     const statement = await db.prepare('SELECT sum(i) AS s FROM t WHERE list_contains(?, i)');
