@@ -3,7 +3,13 @@ import { MorselError } from '../types/errors.js';
 import { type Column, type SqlType, TINYINT } from '../types/sql-type.js';
 import type { ChunkReader, Input, ReadRequest } from '../wasm/chunk-reader.js';
 import { arrowColumn } from './arrow/arrow-column.js';
-import { type ArrowBatches, type ArrowVector, arrowBatchesOf, arrowVectorOf } from './arrow/arrow-shapes.js';
+import {
+  type ArrowBatches,
+  type ArrowVector,
+  arrowBatchesOf,
+  arrowVectorOf,
+  typeOfField,
+} from './arrow/arrow-shapes.js';
 import { readIpc } from './arrow/read-ipc.js';
 import { refusingLosses, refusingNulls } from './checked-column.js';
 import { ColumnReader } from './column-reader.js';
@@ -33,8 +39,11 @@ function fromValues(name: string, values: readonly unknown[]): GivenColumn {
 }
 
 function fromArrow({ schema, batches }: ArrowBatches): GivenTable {
-  const columns = schema.fields.map(({ name, type }, index) =>
-    fromVector(name ?? '', { type, data: batches.map((batch) => batch.data.children[index]) }),
+  const columns = schema.fields.map((field, index) =>
+    fromVector(field.name ?? '', {
+      type: typeOfField(field),
+      data: batches.map((batch) => batch.data.children[index]),
+    }),
   );
   return { columns, rowCount: batches.reduce((rows, { data }) => rows + data.length, 0) };
 }

@@ -1,7 +1,7 @@
 import { harmless } from '../../sql/source-error.js';
 import { MorselError } from '../../types/errors.js';
 import { checkNestingDepth, mapLeafTypes } from '../../types/nested-type.js';
-import { isDateType, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
+import { isDateType, isText, JSON_TYPE, type SqlType, TIMESTAMP } from '../../types/sql-type.js';
 import type { ReadRequest } from '../../wasm/chunk-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { Vector } from '../../wasm/vector.js';
@@ -12,6 +12,7 @@ import { hasDate64, hasTimeOfDay } from './date64.js';
 import type { Decoder } from './decoder.js';
 import { decoderOf } from './decoders.js';
 import { nestedDecoderOf } from './nested-decoders.js';
+import { checkJson } from './string-decoders.js';
 
 /** A chunk of nested values has about this many parts, at most. */
 const CHUNK_PARTS = 2 ** 18;
@@ -73,7 +74,10 @@ function layoutOf(type: ArrowType): string {
 export function columnDecoderOf(type: ArrowType, target?: SqlType, depth: number = 0): Decoder | undefined {
   checkNestingDepth(depth);
   const own = valueTypeOf(type);
-  return decoderOf(own, target) ?? nestedDecoderOf(own, target, (part, its) => columnDecoderOf(part, its, depth + 1));
+  const flat = decoderOf(own, target);
+  if (flat && isText(flat.type) && own.extension === 'arrow.json')
+    return { type: JSON_TYPE, decode: (slice, buffers) => checkJson(slice, flat.decode(slice, buffers)) };
+  return flat ?? nestedDecoderOf(own, target, (part, its) => columnDecoderOf(part, its, depth + 1));
 }
 
 /** The target that makes TIMESTAMPs of the Date64 in a column, at any depth. */

@@ -50,6 +50,8 @@ export interface ArrowType {
   readonly indices?: ArrowType;
   readonly dictionary?: ArrowType;
   readonly listSize?: number;
+  /** The name of an extension type, which Arrow itself keeps in the metadata of the field. */
+  readonly extension?: string;
   readonly children?: readonly ArrowField[] | null;
 }
 
@@ -57,6 +59,14 @@ export interface ArrowField {
   /** The format lets a field have no name. */
   readonly name: string | null;
   readonly type: ArrowType;
+  readonly metadata?: ReadonlyMap<string, string>;
+}
+
+export const EXTENSION_KEY = 'ARROW:extension:name';
+
+export function typeOfField({ type, metadata }: ArrowField): ArrowType {
+  const extension = metadata?.get(EXTENSION_KEY);
+  return extension ? Object.create(type, { extension: { value: extension } }) : type;
 }
 
 /** One piece of a column. Slicing moves the start of its buffers, except for bitmaps, where `offset` applies. */

@@ -1,5 +1,5 @@
 import { checkNestingDepth } from '../../types/nested-type.js';
-import { type ArrowType, TypeId } from './arrow-shapes.js';
+import { type ArrowType, EXTENSION_KEY, TypeId } from './arrow-shapes.js';
 import { damagedMetadata, type FlatTable } from './flat-table.js';
 
 /** How much of a batch's lists a column takes, with its children. */
@@ -21,7 +21,7 @@ export interface IpcField extends Extent {
   readonly dictionaryId?: number;
 }
 
-const Field = { Name: 0, TypeId: 2, Type: 3, Dictionary: 4, Children: 5 } as const;
+const Field = { Name: 0, TypeId: 2, Type: 3, Dictionary: 4, Children: 5, Metadata: 6 } as const;
 const Dictionary = { Id: 0, Indices: 1 } as const;
 
 /** By type id, from Null to LargeListView. A dense Union has one more. */
@@ -71,8 +71,12 @@ function fieldOf(field: FlatTable, version: number, depth: number): IpcField {
   checkNestingDepth(depth);
   const name = field.text(Field.Name);
   const details = field.table(Field.Type);
+  const extension = field
+    .tables(Field.Metadata)
+    .find((pair) => pair.text(0) === EXTENSION_KEY)
+    ?.text(1);
   const children = field.tables(Field.Children).map((child) => fieldOf(child, version, depth + 1));
-  const type = { ...typeOf(field.number(Field.TypeId, 1), details), children };
+  const type = { ...typeOf(field.number(Field.TypeId, 1), details), children, extension };
   const encoding = field.table(Field.Dictionary);
   if (encoding) {
     const declared = encoding.table(Dictionary.Indices);

@@ -7,7 +7,7 @@ import { Selection } from '../../wasm/selection.js';
 import { packStructs } from '../../wasm/structs.js';
 import { FlatVector } from '../../wasm/vector.js';
 import { columnNames } from '../text/column-names.js';
-import { type ArrowType, TypeId } from './arrow-shapes.js';
+import { type ArrowType, TypeId, typeOfField } from './arrow-shapes.js';
 import { type DataSlice, OUTSIDE } from './data-slice.js';
 import type { Decoder } from './decoder.js';
 
@@ -71,9 +71,9 @@ export function nestedDecoderOf(
 ): Decoder | undefined {
   const fields = children ?? [];
   const targets = target ? partTypesOf(target) : [];
-  const parts = fields.flatMap(({ name, type }, position) => {
-    const at = target?.name === 'STRUCT' ? fieldPosition(target, name ?? '') : position;
-    return partDecoderOf(type, targets[at]) ?? [];
+  const parts = fields.flatMap((field, position) => {
+    const at = target?.name === 'STRUCT' ? fieldPosition(target, field.name ?? '') : position;
+    return partDecoderOf(typeOfField(field), targets[at]) ?? [];
   });
   if (parts.length < fields.length) return undefined;
   if (typeId === TypeId.Struct)

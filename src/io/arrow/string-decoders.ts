@@ -1,10 +1,20 @@
 import { StringViewLayout, TextBufferLayout } from '../../bindings/generated.js';
+import { TEXT_TO_JSON } from '../../expr/json/check.js';
+import { JSON_TYPE, VARCHAR } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import { FlatVector } from '../../wasm/vector.js';
 import { type DataSlice, OUTSIDE } from './data-slice.js';
 
 export function checkText(slice: DataSlice, views: Pointer): Pointer {
   slice.check(slice.heap.kernels.findMalformedString(views, slice.validity, slice.count), 'is not UTF-8');
+  return views;
+}
+
+/** The views must be of text that has been checked. */
+export function checkJson(slice: DataSlice, views: Pointer): Pointer {
+  const text = new FlatVector(VARCHAR, views, slice.validity);
+  slice.check(TEXT_TO_JSON.run(text, JSON_TYPE, false, slice.count, slice.scratch).failedRow, 'is not JSON');
   return views;
 }
 

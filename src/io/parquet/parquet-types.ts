@@ -1,12 +1,22 @@
 import type { SchemaElement } from 'hyparquet';
 import { castVector } from '../../expr/cast.js';
-import { BLOB, INTEGER, INTERVAL, SMALLINT, type SqlType, TIMESTAMP, TINYINT, VARCHAR } from '../../types/sql-type.js';
+import {
+  BLOB,
+  INTEGER,
+  INTERVAL,
+  JSON_TYPE,
+  SMALLINT,
+  type SqlType,
+  TIMESTAMP,
+  TINYINT,
+  VARCHAR,
+} from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { FlatVector } from '../../wasm/vector.js';
 import { type ArrowType, DateUnit, FloatPrecision, TimeUnit, TypeId } from '../arrow/arrow-shapes.js';
 import type { DataSlice } from '../arrow/data-slice.js';
 import { decoderOf, fitDecimals } from '../arrow/decoders.js';
-import { checkText } from '../arrow/string-decoders.js';
+import { checkJson, checkText } from '../arrow/string-decoders.js';
 import { decodeIntervals } from '../arrow/time-decoders.js';
 
 /** Parquet's plain encoding of fixed widths is Arrow's layout. Byte arrays come from `strings`, as views. */
@@ -98,7 +108,9 @@ function bytesDecoder(element: SchemaElement, binaryAsString: boolean): ParquetD
     return { type: INTERVAL, decode: (slice) => decodeIntervals(slice, 12) };
   if (annotation === 'FLOAT16' && length === 2)
     return asArrow({ typeId: TypeId.Float, precision: FloatPrecision.Half });
-  if (binaryAsString || ['STRING', 'UTF8', 'ENUM', 'JSON'].includes(annotation))
+  if (annotation === 'JSON')
+    return { type: JSON_TYPE, decode: (slice, strings) => checkJson(slice, checkText(slice, strings())) };
+  if (binaryAsString || ['STRING', 'UTF8', 'ENUM'].includes(annotation))
     return { type: VARCHAR, decode: (slice, strings) => checkText(slice, strings()) };
   return { type: BLOB, decode: (_, strings) => strings() };
 }

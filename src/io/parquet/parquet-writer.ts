@@ -55,6 +55,11 @@ function leavesIn(field: Field, path: readonly SchemaElement[]): WrittenLeaf[] {
   return [{ field, path, repetitions: [], definitions: [], candidates }];
 }
 
+/** DuckDB knows JSON only by its older mark, on which hyparquet-writer would stringify the text again. */
+function inFooter(element: SchemaElement): SchemaElement {
+  return element.logical_type?.type === 'JSON' ? { ...element, converted_type: 'JSON' } : element;
+}
+
 export class ParquetWriter implements FormatWriter {
   private readonly bytes = new ByteWriter();
   private readonly codec: 'SNAPPY' | 'UNCOMPRESSED';
@@ -101,7 +106,7 @@ export class ParquetWriter implements FormatWriter {
   *finish(): Generator<Uint8Array> {
     if (this.openRows > 0) yield* this.closeGroup();
     const chosen = this.leaves.map(({ candidates: [first] }) => first);
-    const elements = new Map(this.leaves.map(({ field }, position) => [field, chosen[position].element]));
+    const elements = new Map(this.leaves.map(({ field }, position) => [field, inFooter(chosen[position].element)]));
     const schemaOf = (field: Field): SchemaElement[] => [
       elements.get(field) ?? field.element,
       ...field.children.flatMap(schemaOf),

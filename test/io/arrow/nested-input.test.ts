@@ -10,7 +10,8 @@ const SOURCE = `CREATE TABLE source AS SELECT
     CASE WHEN i % 7 > 0 THEN list_transform(range(i % 4), lambda x: nullif(x + i, 9)) END AS list,
     CASE WHEN i % 5 > 0 THEN ['a text that is not short ' || i, NULL]::VARCHAR[2] END AS pair,
     CASE WHEN i % 3 > 0 THEN {flag: i % 2 = 0, deep: {tags: CASE WHEN i > 10 THEN [[i::VARCHAR], []] END}} END AS s,
-    CASE WHEN i % 11 > 0 THEN MAP {'k' || i: [i / 2], 'z': NULL} END AS m
+    CASE WHEN i % 11 > 0 THEN MAP {'k' || i: [i / 2], 'z': NULL} END AS m,
+    {i: i}::JSON AS j, [[i]::JSON, NULL] AS js
   FROM range(40) t(i); SET chunk_rows = 7`;
 
 /** Data of types that apache-arrow cannot make. */

@@ -14,7 +14,7 @@ const QUERY = `SELECT
     CASE WHEN i % 5 > 0 THEN ['a text that is not short ' || i, NULL, 'x'] END AS texts,
     CASE WHEN i % 3 > 0 THEN {flag: nullif(i, 4) % 2 = 0, deep: CASE WHEN i > 5 THEN {tags: CASE WHEN i > 10 THEN [[i::VARCHAR], [], NULL] END} END} END AS s,
     CASE WHEN i % 11 > 1 THEN MAP {'k' || i: [{x: i / 2, d: DATE '2020-01-01' + i::INTEGER}, NULL], 'z': NULL} WHEN i % 11 = 1 THEN MAP {} END AS m,
-    MAP {i * 0.5: INTERVAL 1 DAY, -1: NULL} AS odd
+    MAP {i * 0.5: INTERVAL 1 DAY, -1: NULL} AS odd, [('[' || i || ']')::JSON, NULL] AS jsons
   FROM range(2100) t(i)`;
 
 test.each(['PARQUET_VERSION v1, ROW_GROUP_SIZE 2048', 'PARQUET_VERSION v2'])(
