@@ -23,6 +23,7 @@ export class SummaryRoom {
 /** An entry is a key of up to 16 bytes, and then a value or a `Tally`. */
 export const SUMMARY_ENTRY_BYTES: u32 = 32;
 export const SUMMARY_KEY_BYTES: u32 = 16;
+export const MAX_BEST_ENTRIES: u32 = 999999;
 const FIRST_CAPACITY: u32 = 4;
 
 @unmanaged
@@ -107,7 +108,7 @@ function sift(physical: Physical, sign: i32, entries: usize, size: u32, changed:
   }
 }
 
-/** Keeps for each group the values of the `limit` least keys or, if `sign` is -1, of the greatest. */
+/** Keeps for each group the values of the least keys or, if `sign` is -1, of the greatest. A BIGINT says how many. */
 export function keepBestEntries(
   groups: usize,
   offset: usize,
@@ -117,7 +118,7 @@ export function keepBestEntries(
   values: usize,
   validity: usize,
   sign: i32,
-  limit: u32,
+  limits: usize,
   room: SummaryRoom,
   first: u32,
   count: u32,
@@ -127,7 +128,8 @@ export function keepBestEntries(
     const list = changetype<ValueList>(stateOf(groups, offset, row));
     const key = keys + row * widthOf(keyPhysical);
     const size = inline.always(sizeOf(list));
-    const isFull = size === limit;
+    const limit = min(max(load<u32>(limits + (row << 3)), 1), MAX_BEST_ENTRIES);
+    const isFull = size >= limit;
     if (isFull && compareAt(keyPhysical, key, entriesOf(list)) * sign >= 0) continue;
     const value = values + row * widthOf(physical);
     const capacity = isFull || list.free ? 0 : min(max(size * 2, FIRST_CAPACITY), limit);

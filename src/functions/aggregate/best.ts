@@ -1,6 +1,6 @@
 // `min`, `max`, `arg_min` and `arg_max` with a count. Each group keeps a heap of that many rows.
 
-import { SUMMARY_ENTRY_BYTES, SUMMARY_KEY_BYTES } from '../../bindings/generated.js';
+import { MAX_BEST_ENTRIES, SUMMARY_ENTRY_BYTES, SUMMARY_KEY_BYTES } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import { listOf } from '../../types/nested-type.js';
 import { BIGINT, BOOLEAN, isNumeric, physicalOf } from '../../types/sql-type.js';
@@ -8,7 +8,7 @@ import type { Steps } from '../../types/steps.js';
 import type { Value } from '../../types/value.js';
 import { sortedByKeys } from '../../wasm/list-order.js';
 import { keepElements, positionsOf } from '../../wasm/lists.js';
-import { readValue, vectorOf } from '../../wasm/values.js';
+import { vectorOf } from '../../wasm/values.js';
 import { ConstantVector, FlatVector, type Vector } from '../../wasm/vector.js';
 import { compareVectors } from '../../wasm/vector-operations.js';
 import type { AggregateFunction, AggregateOverload, AggregateParameter } from './aggregate-function.js';
@@ -18,15 +18,13 @@ import { readRecords, summarize } from './records.js';
 import { commonValidity, type Reading, type Update } from './state.js';
 import { listing } from './value-lists.js';
 
-const MAX_COUNT = 999_999;
-
 export const COUNT: AggregateParameter = castParameter({ text: 'BIGINT', accepts: isNumeric, isOption: true }, BIGINT);
 
 function checkedCount(count: Value | undefined): number {
-  if (Number(count) >= 1 && Number(count) <= MAX_COUNT) return Number(count);
+  if (Number(count) >= 1 && Number(count) <= MAX_BEST_ENTRIES) return Number(count);
   throw new MorselError(
     'CONVERSION',
-    `The number of values to keep must be from 1 to ${MAX_COUNT}, and is ${count ?? 'NULL'}`,
+    `The number of values to keep must be from 1 to ${MAX_BEST_ENTRIES}, and is ${count ?? 'NULL'}`,
   );
 }
 
@@ -40,7 +38,7 @@ function best(descending: boolean): AggregateFunction {
     const { heap, groups, offset, count } = update;
     const columns = [physicalOf(keys.type), keys.flat().data, physicalOf(values.type), values.flat().data] as const;
     const validity = commonValidity(update, values, keys);
-    const rule = [descending ? -1 : 1, checkedCount(readValue(heap, counts.flat(), 0))] as const;
+    const rule = [descending ? -1 : 1, counts.flat().data] as const;
     summarize(update, (room, first) =>
       heap.kernels.keepBestEntries(groups, offset, ...columns, validity, ...rule, room, first, count),
     );
@@ -51,7 +49,11 @@ function best(descending: boolean): AggregateFunction {
       const lists = { ...records, elements: records.field(SUMMARY_KEY_BYTES, argument) };
       const sorted = sortedByKeys(lists, records.field(0, call.args[1].type), { descending }, scratch);
       const { elementCount } = sorted;
-      const limits = new ConstantVector(vectorOf(scratch, BIGINT, [option ?? null]), elementCount, scratch).flat();
+      const limits = new ConstantVector(
+        vectorOf(scratch, BIGINT, [BigInt(checkedCount(option))]),
+        elementCount,
+        scratch,
+      ).flat();
       const tests = new FlatVector(BOOLEAN, scratch.allocate(elementCount * 4), 0);
       compareVectors('<', positionsOf(sorted, 0, scratch), limits, elementCount, tests.data, scratch.heap);
       return keepElements(sorted, tests, scratch);

@@ -19,7 +19,7 @@ import { FlatVector } from '../../../wasm/vector.js';
 import { sliceOf, withoutNeedlessValidity } from '../../../wasm/vector-operations.js';
 import type { AggregateCall } from '../../aggregate/aggregate-call.js';
 import { aggregateExpr, aggregateOverloadOf } from '../../aggregate/bind-call.js';
-import type { Accumulator } from '../../aggregate/state.js';
+import type { Accumulator, Update } from '../../aggregate/state.js';
 import { VALUE_COUNT } from '../../aggregate/sums.js';
 import { BUILT_INS } from '../../catalog.js';
 import { type Doc, doc } from '../../entry.js';
@@ -90,11 +90,19 @@ function statesOf(
   const groups = addressesOf(records, stride, count, parents);
   const owner = scratch.createArena();
   for (let first = 0; first < parents.count; first += MAX_CHUNK_ROWS) {
-    const rows = { groups: groups + first * 4, count: Math.min(MAX_CHUNK_ROWS, parents.count - first) };
-    const update = { ...rows, heap: scratch.heap, scratch, owner, offset: COUNT_BYTES, morsel: 0 };
+    const size = Math.min(MAX_CHUNK_ROWS, parents.count - first);
+    const updateOf = (offset: number): Update => ({
+      heap: scratch.heap,
+      scratch,
+      owner,
+      groups: groups + first * 4,
+      offset,
+      count: size,
+      morsel: 0,
+    });
     const slices = vectors.map((vector) => sliceOf(vector, first));
-    accumulator.update(update, ...slices);
-    if (accumulator.countOffset === undefined) VALUE_COUNT.update({ ...update, offset: 0 }, slices[0]);
+    accumulator.update(updateOf(COUNT_BYTES), ...slices);
+    if (accumulator.countOffset === undefined) VALUE_COUNT.update(updateOf(0), slices[0]);
   }
   return records;
 }
