@@ -6,6 +6,7 @@ import {
   commonTimestamp,
   decimal,
   familyOf,
+  HUGEINT,
   isAnyTimestamp,
   isBoolean,
   isDecimal,
@@ -47,6 +48,8 @@ type Use = 'result' | 'order' | 'equality';
 
 function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
   const { wholeDigits, scale } = digitsOfBoth(left, right);
+  // No DECIMAL holds every HUGEINT, and a large bigint comes as a DECIMAL.
+  if (use !== 'result' && scale === 0 && [left, right].some(({ name }) => name === 'HUGEINT')) return HUGEINT;
   if (wholeDigits + scale <= MAX_DECIMAL_PRECISION) return decimal(wholeDigits + scale, scale);
   const keepsScale = use !== 'result' || isInteger(left) || isInteger(right);
   return decimal(MAX_DECIMAL_PRECISION, keepsScale ? scale : MAX_DECIMAL_PRECISION - wholeDigits);

@@ -7,6 +7,9 @@ import { FlatVector } from '../wasm/vector.js';
 import { describeValue } from './describe.js';
 import { Invocation } from './invocation.js';
 
+/** An ENUM may have a million labels. */
+const MAX_TYPE_TEXT_LENGTH = 300;
+
 export interface Converted {
   readonly vector: FlatVector;
   /** The first row that does not convert, or -1. */
@@ -36,10 +39,9 @@ export function convert(
   const { vector, failedRow } = run(source, type, orNull, count, scratch);
   if (failedRow < 0) return vector;
   const value = describeValue(source.type, readValue(scratch.heap, source, failedRow));
-  throw new MorselError(
-    'CONVERSION',
-    `Could not convert ${value} to ${typeText(type)}${failure ? `: ${failure}` : ''}`,
-  );
+  const text = typeText(type);
+  const target = text.length > MAX_TYPE_TEXT_LENGTH ? `${text.slice(0, MAX_TYPE_TEXT_LENGTH)}...` : text;
+  throw new MorselError('CONVERSION', `Could not convert ${value} to ${target}${failure ? `: ${failure}` : ''}`);
 }
 
 /** Makes a conversion's `run` from a call of a kernel, which returns the row that failed, or -1. */

@@ -1,10 +1,10 @@
 /// <reference lib="es2024.string" />
-import { decimal, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.js';
+import { BIGINT, decimal, HUGEINT, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.js';
 
 export const MS_PER_DAY = 86_400_000;
 /** The powers of ten that a double holds exactly. */
 export const POWERS_OF_TEN: readonly number[] = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
-/** Bigints beyond 64 bits take this type. */
+/** Bigints beyond 64 bits take this type, but for those of 39 digits. */
 export const WIDEST_INTEGER: SqlType = decimal(MAX_DECIMAL_PRECISION, 0);
 
 const DECIMAL_LIMIT = 10n ** BigInt(MAX_DECIMAL_PRECISION);
@@ -22,8 +22,9 @@ export function isBytes(value: unknown): value is Uint8Array {
   return classOf(value) === 'Uint8Array';
 }
 
-export function fitsBigint(value: bigint): boolean {
-  return BigInt.asIntN(64, value) === value;
+export function typeOfBigint(value: bigint): SqlType {
+  if (BigInt.asIntN(64, value) === value) return BIGINT;
+  return -DECIMAL_LIMIT < value && value < DECIMAL_LIMIT ? WIDEST_INTEGER : HUGEINT;
 }
 
 export function microsecondsOf(date: Date): bigint {
@@ -39,9 +40,7 @@ export function flawOf(value: unknown): string | undefined {
     case 'string':
       return value.isWellFormed() ? undefined : 'a string with a lone surrogate, which UTF-8 cannot hold';
     case 'bigint':
-      return -DECIMAL_LIMIT < value && value < DECIMAL_LIMIT
-        ? undefined
-        : `a bigint of more than ${MAX_DECIMAL_PRECISION} digits`;
+      return BigInt.asIntN(128, value) === value ? undefined : 'a bigint of more than 128 bits';
     default:
       if (isDate(value)) return Number.isNaN(value.getTime()) ? 'an invalid Date' : undefined;
       if (value === null || isBytes(value)) return undefined;

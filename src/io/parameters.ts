@@ -19,7 +19,7 @@ import {
   VARCHAR,
 } from '../types/sql-type.js';
 import { blobOfBytes, type Value } from '../types/value.js';
-import { fitsBigint, flawOf, isBytes, isDate, microsecondsOf, WIDEST_INTEGER } from './js-values.js';
+import { flawOf, isBytes, isDate, microsecondsOf, typeOfBigint } from './js-values.js';
 import { containerOf, jsonOf } from './rows/containers.js';
 import { type Form, Inference, MixError } from './rows/infer-type.js';
 
@@ -40,7 +40,7 @@ function typedScalar(value: unknown): TypedValue {
     case 'string':
       return { type: VARCHAR, value };
     case 'bigint':
-      return { type: fitsBigint(value) ? BIGINT : WIDEST_INTEGER, value };
+      return { type: typeOfBigint(value), value };
     case 'boolean':
       return { type: BOOLEAN, value: Number(value) };
     default:

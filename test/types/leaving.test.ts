@@ -69,3 +69,11 @@ test('Parquet keeps the values that the usual form of their type does not hold',
   await db.exec(`COPY (SELECT ${values[0]} AS h, 'infinity'::TIMESTAMP_S AS s) TO '${path}'`);
   expect(await arrays(db, `SELECT h::VARCHAR, s::VARCHAR FROM '${path}'`)).toEqual([values]);
 });
+
+test('every HUGEINT can come back as a bigint', async () => {
+  const db = await openForTest({}, 'CREATE TABLE t (h HUGEINT)');
+  const h = [-(2n ** 127n), 1, 10n ** 30n, 2n ** 127n - 1n];
+  await db.insert('t', { h });
+  expect((await arrays(db, 'FROM t')).flat()).toEqual(h);
+  expect(await arrays(db, 'FROM t WHERE h = $1 OR h = $2', [h[2], h[3]])).toEqual([[h[2]], [h[3]]]);
+});

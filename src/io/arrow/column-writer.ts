@@ -25,15 +25,6 @@ export function arrowWidthOf(type: SqlType): number {
   return typeof packing === 'number' ? packing : WIDTHS[packing];
 }
 
-const dictionaries = new WeakMap<SqlType, Vector>();
-
-/** All the batches of an ENUM share its labels, since an IPC file can hold only one dictionary for a column. */
-function dictionaryOf(arrow: ArrowModule, type: SqlType): Vector | undefined {
-  if (isEnum(type) && !dictionaries.has(type))
-    dictionaries.set(type, arrow.vectorFromArray(type.labels, new arrow.Utf8()));
-  return dictionaries.get(type);
-}
-
 /** Collects one column of a batch, in Arrow's layout. */
 export class ColumnWriter {
   private readonly values: OutputBuffer;
@@ -42,6 +33,7 @@ export class ColumnWriter {
   private readonly validity: OutputBuffer;
   private readonly packing: ArrowForm['packing'];
   private readonly parts: readonly ColumnWriter[];
+  private labels?: Vector;
   private length = 0;
   private nullCount = 0;
 
@@ -77,10 +69,17 @@ export class ColumnWriter {
     // Even a column of no strings or lists has an offset.
     const valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
     const children = this.parts.map((part, position) => part.take(arrow, type.children[position].type));
-    const dictionary = dictionaryOf(arrow, this.column.type);
+    const dictionary = this.dictionaryOf(arrow);
     // Each type takes what it needs of these, and views the bytes in its own way.
     const properties = { length, nullCount, nullBitmap, valueOffsets, data, dictionary, children, child: children[0] };
     return arrow.makeData({ type: type as Utf8, ...properties });
+  }
+
+  /** The batches of an ENUM share its labels, since an IPC file can hold only one dictionary for a column. */
+  private dictionaryOf(arrow: ArrowModule): Vector | undefined {
+    const { type } = this.column;
+    if (isEnum(type)) this.labels ??= arrow.vectorFromArray(type.labels, new arrow.Utf8());
+    return this.labels;
   }
 
   private appendValues(vector: FlatVector, count: number, scratch: Scratch): void {

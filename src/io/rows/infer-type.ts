@@ -7,6 +7,7 @@ import {
   BOOLEAN,
   type DecimalType,
   DOUBLE,
+  HUGEINT,
   INTEGER,
   isJson,
   isList,
@@ -20,7 +21,7 @@ import {
 } from '../../types/sql-type.js';
 import { arrowVectorOf } from '../arrow/arrow-shapes.js';
 import { decoderOf } from '../arrow/decoders.js';
-import { classOf, fitsBigint, flawOf, isBytes, POWERS_OF_TEN, WIDEST_INTEGER } from '../js-values.js';
+import { classOf, flawOf, isBytes, POWERS_OF_TEN, typeOfBigint, WIDEST_INTEGER } from '../js-values.js';
 import { containerOf, entriesOf, keysOf, PartCounter } from './containers.js';
 
 // The kinds of value that a column holds, as bits.
@@ -34,8 +35,9 @@ const TRUTH = 64;
 const INSTANT = 128;
 const BYTES = 256;
 const CONTAINERS = { Array: 512, Object: 1024, Map: 2048 } as const;
+const HUGE_BIGINT = 4096;
 const NUMBER = SMALL_INTEGER | SAFE_INTEGER | OTHER_NUMBER;
-const NUMERIC = NUMBER | NARROW_BIGINT | WIDE_BIGINT;
+const NUMERIC = NUMBER | NARROW_BIGINT | WIDE_BIGINT | HUGE_BIGINT;
 const KEYED = CONTAINERS.Object | CONTAINERS.Map;
 const NESTED = CONTAINERS.Array | KEYED;
 
@@ -74,7 +76,10 @@ function kindOf(value: unknown): number {
     return (value | 0) === value ? SMALL_INTEGER : SAFE_INTEGER;
   }
   if (typeof value === 'string') return STRING;
-  if (typeof value === 'bigint') return fitsBigint(value) ? NARROW_BIGINT : WIDE_BIGINT;
+  if (typeof value === 'bigint') {
+    const type = typeOfBigint(value);
+    return type === BIGINT ? NARROW_BIGINT : type === HUGEINT ? HUGE_BIGINT : WIDE_BIGINT;
+  }
   if (typeof value === 'boolean') return TRUTH;
   const container = containerOf(value);
   return container ? CONTAINERS[container] : isBytes(value) ? BYTES : INSTANT;
@@ -211,6 +216,7 @@ export class Inference {
       return target && VARCHAR;
     if (kinds & OTHER_NUMBER) return DOUBLE;
     if (kinds === SMALL_INTEGER && this.isParameter) return INTEGER;
+    if (kinds & HUGE_BIGINT) return HUGEINT;
     return kinds & WIDE_BIGINT ? WIDEST_INTEGER : BIGINT;
   }
 

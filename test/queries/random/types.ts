@@ -1,4 +1,5 @@
 const WHOLE = ['1', '2', '0', '3', '-1', '4', '5', '7', '10', '-6', '11', '12'];
+const NATURAL = ['2', '3', '4', '5', '7', '10', '11', '12'];
 const HALVES = ['1', '2', '0', '1.5', '-1', '3', '-0.5', '2.5', '10', '7'];
 const DAYS = ['2024-02-29', '2024-03-01', '1970-01-01', '1969-12-31', '2000-01-01', '2024-02-28'];
 const LONG = 'a text too long for its view';
@@ -18,6 +19,10 @@ export const TYPES = [
     usual: WHOLE,
     extreme: ['-9223372036854775808', '9223372036854775807', '4294967296', '2147483648', '-129'],
   },
+  { name: 'HUGEINT', family: 'number', usual: WHOLE, extreme: ['9'.repeat(30), '-18446744073709551616'] },
+  { name: 'UTINYINT', family: 'number', usual: NATURAL, extreme: ['0', '255', '128'] },
+  { name: 'UINTEGER', family: 'number', usual: NATURAL, extreme: ['0', '4294967295', '2147483648'] },
+  { name: 'UBIGINT', family: 'number', usual: NATURAL, extreme: ['0', '18446744073709551615', '9223372036854775808'] },
   { name: 'FLOAT', family: 'number', usual: HALVES, extreme: ['nan', 'inf', '-inf', '-0.0', '1048576.25'] },
   { name: 'DOUBLE', family: 'number', usual: HALVES, extreme: ['nan', 'inf', '-inf', '-0.0', '1048576.25'] },
   { name: 'DECIMAL(4,1)', family: 'number', usual: HALVES, extreme: ['999.9', '-999.9', '0.1'] },
@@ -29,6 +34,7 @@ export const TYPES = [
     usual: ['a', 'b', '', 'ab', 'A', LONG, `${LONG}!`, 'abc', 'twelve bytes', 'b '],
     extreme: ['é', '😀', "it's", '%', 'z'.repeat(300), 'thirteen byte'],
   },
+  { name: "ENUM('b', 'ab', '', 'a', 'é')", family: 'label', usual: ['a', 'b', '', 'ab'], extreme: ['é'] },
   { name: 'DATE', family: 'time', usual: DAYS, extreme: ['0001-01-01', '9999-12-31'] },
   {
     name: 'TIMESTAMP',
@@ -42,6 +48,8 @@ export const TYPES = [
     usual: [...DAYS, '2024-02-29 14:30:00+02', '1969-12-31 23:59:59.999999'],
     extreme: ['1900-01-01 00:00:01', '9999-12-31 23:59:59.999999'],
   },
+  { name: 'TIMESTAMP_MS', family: 'unit', usual: [...DAYS, '1969-12-31 23:59:59.999'], extreme: ['1700-01-01'] },
+  { name: 'TIMESTAMP_NS', family: 'unit', usual: [...DAYS, '1969-12-31 23:59:59.999999999'], extreme: ['2262-01-01'] },
   {
     name: 'TIME',
     family: 'clock',
