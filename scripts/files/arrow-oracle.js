@@ -38,10 +38,11 @@ function intervalFields(value, unit) {
 
 const INTERVAL_FIELDS = `(date_part('year', c) * 12 + date_part('month', c)) || ',' || date_part('day', c) || ','
   || ((date_part('hour', c) * 60 + date_part('minute', c)) * 60000000 + date_part('microsecond', c))`;
+const MAX_INT64 = 2n ** 63n - 1n;
 const fitsInt64 = (value) => BigInt.asIntN(64, value) === value;
 
 /** The SQL that shows a value exactly, the value that it must give, and whether the type can hold that. */
-function readingOf({ name, unit, precision, scale }) {
+function readingOf({ name, unit, precision, scale, timezone }) {
   if (name === 'null' || name.includes('utf8')) return { convert: String };
   if (name === 'bool') return { convert: Boolean };
   if (name === 'int') return { select: 'c::VARCHAR', convert: String };
@@ -51,6 +52,12 @@ function readingOf({ name, unit, precision, scale }) {
     return {
       convert: (value) => decimalText(value, scale),
       fits: (value) => value.replace('-', '').length <= precision,
+    };
+  // The extremes of a TIMESTAMP_NS are its infinities, which have no epoch.
+  if (name === 'timestamp' && unit === 'NANOSECOND' && !timezone)
+    return {
+      select: `CASE c WHEN 'infinity' THEN ${MAX_INT64} WHEN '-infinity' THEN ${-MAX_INT64} ELSE epoch_ns(c) END`,
+      convert: String,
     };
   if (name === 'date' || name === 'time' || name === 'timestamp')
     return { select: 'epoch_us(c)', convert: (value) => String(microsecondsOf(value, unit)) };
