@@ -2,6 +2,7 @@ import type { ParameterValue } from '../io/parameters.js';
 import type { Caller, WriteOutcome } from '../pipeline/caller.js';
 import type { Execution } from '../pipeline/execution.js';
 import { explain, explainAsJson } from '../plan/explain.js';
+import { Pending } from '../plan/pending.js';
 import type { PipelinePlan, Plan } from '../plan/plan.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
@@ -17,7 +18,8 @@ import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
 import { LabelCollector } from './label-collector.js';
-import { DISCARD, type Output } from './output.js';
+import { loadRarePart } from './load-rare-part.js';
+import { DISCARD, type Output, ValuesOutput } from './output.js';
 import { planParsed } from './plan-parsed.js';
 import type { Script } from './script.js';
 import type { Session } from './session.js';
@@ -177,14 +179,25 @@ export class Call {
   private planWithRoom(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
     const plan = (): Plan | Promise<Plan> =>
       planParsed(script, parsed, request, this.connection.engine, this.cancellation);
+    const resume = async (error: unknown): Promise<Plan> => {
+      if (!(error instanceof Pending)) throw error;
+      return this.planWithRoom(script, parsed, await this.satisfy(error, request));
+    };
     const retry = (error: unknown): Promise<Plan> =>
-      error instanceof Shortage ? this.repeatable(request, async () => plan()) : Promise.reject(error);
+      error instanceof Shortage ? this.repeatable(request, async () => plan()).catch(resume) : resume(error);
     try {
       const planning = plan();
       return planning instanceof Promise ? planning.catch(retry) : planning;
     } catch (error) {
       return retry(error);
     }
+  }
+
+  private async satisfy({ need }: Pending, request: PlanRequest): Promise<PlanRequest> {
+    if (need === 'rare part') return loadRarePart().then(() => request);
+    const output = new ValuesOutput();
+    await this.execute(need, request, output);
+    return { ...request, fetched: [...(request.fetched ?? []), output.rows] };
   }
 
   private copyTo(plan: PipelinePlan, request: PlanRequest, file: FileReference): Promise<void> {

@@ -1,18 +1,19 @@
 import { loadFunctions } from '../functions/built-ins.js';
+import { Pending } from '../plan/pending.js';
 import { PlanContext } from '../plan/plan-context.js';
 import { planStatement } from '../plan/statements/plan-statement.js';
 import { NULL_TYPE } from '../types/sql-type.js';
 import type { Connection } from './connection.js';
 import { closedError } from './engine.js';
+import { loadRarePart } from './load-rare-part.js';
 import type { Script } from './script.js';
 import { isReusable } from './script.js';
 import { filesOfViews } from './view-files.js';
 
 /** Finds unknown names now. A longer script cannot be checked, since its first statements may make what the others use. */
-export async function checkNames(
-  { engine, session }: Connection,
-  { sql, statements, parameterCount }: Script,
-): Promise<void> {
+export async function checkNames(connection: Connection, script: Script): Promise<void> {
+  const { engine, session } = connection;
+  const { sql, statements, parameterCount } = script;
   if (statements.length !== 1 || !isReusable(statements[0])) return;
   const [{ statement, tableNames, functionNames }] = statements;
   const { heap, functions } = engine;
@@ -24,5 +25,12 @@ export async function checkNames(
   const parameters = [...new Array(parameterCount).fill(null), BigInt(Date.now()) * 1000n];
   const request = { sql, heap, manifest: head, functions, settings, parameterTypes, parameters };
   // A view over a file is checked when it runs, as a file is.
-  if (filesOfViews(request, statement, tableNames).length === 0) planStatement(new PlanContext(request), statement);
+  if (filesOfViews(request, statement, tableNames).length > 0) return;
+  try {
+    planStatement(new PlanContext(request), statement);
+  } catch (error) {
+    if (!(error instanceof Pending)) throw error;
+    // So is a statement whose columns depend on rows.
+    if (error.need === 'rare part') await loadRarePart().then(() => checkNames(connection, script));
+  }
 }

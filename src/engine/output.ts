@@ -8,7 +8,9 @@ import { RowsWriter } from '../io/rows/rows-writer.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
 import type { YieldToHost } from '../types/platform.js';
 import type { Column } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
 import type { Heap } from '../wasm/heap.js';
+import { readValues } from '../wasm/values.js';
 import type { Cancellation } from './cancellation.js';
 import type { HeldResult } from './held-result.js';
 import type { StreamReader } from './ticket.js';
@@ -33,6 +35,24 @@ export interface Output {
 }
 
 export const DISCARD: Output = { open: () => ({ append: () => {} }), rewind: () => {} };
+
+/** For the few rows that the engine itself needs. */
+export class ValuesOutput implements Output {
+  rows: Value[][] = [];
+
+  open(): ResultConsumer {
+    return {
+      append: ({ columns, rowCount }, scratch): void => {
+        const values = columns.map((column) => readValues(column.flat(), rowCount, scratch));
+        for (let row = 0; row < rowCount; row++) this.rows.push(values.map((column) => column[row]));
+      },
+    };
+  }
+
+  rewind(): void {
+    this.rows = [];
+  }
+}
 
 export class RowsOutput implements Output {
   private writer?: RowsWriter;

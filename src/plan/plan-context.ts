@@ -53,6 +53,7 @@ export class PlanContext {
   /** The views and `WITH` queries that are being bound, the outermost first. */
   readonly expanding: (View | CommonTable)[] = [];
   expansionCount = 0;
+  fetchCount = 0;
   readonly bindingSize: BindingSize = new BindingSize();
   isExplained = false;
   readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();

@@ -2,7 +2,7 @@ import type { FunctionCatalog } from '../functions/catalog.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { Manifest } from '../storage/manifest.js';
 import type { SqlType } from '../types/sql-type.js';
-import type { Value } from '../types/value.js';
+import type { Rows, Value } from '../types/value.js';
 import type { Heap } from '../wasm/heap.js';
 
 /** All that a plan depends on. */
@@ -15,6 +15,8 @@ export interface PlanRequest {
   readonly parameterTypes: readonly SqlType[];
   /** Only estimates may look at these. */
   readonly parameters: readonly Value[];
+  /** The results of the queries that earlier attempts at this plan asked for, in their order. */
+  readonly fetched?: readonly Rows[];
   /** The plan is for one run, as in `EXECUTE`, so its parameters are bound as constants. */
   readonly hasFixedParameters?: boolean;
 }

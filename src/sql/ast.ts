@@ -35,10 +35,16 @@ export type Expression = Located &
         table?: Name;
         name: Name;
         owner?: Expression;
-        /** Ties a macro's argument to a column of its caller's, whose table has no name. */
+        /** Ties syntax that the planner wrote or moved to one column, whatever else has its name. */
         id?: number;
       }
     | { kind: 'field'; operand: Expression; name: Name }
+    /** With `columns` it is `COLUMNS(...)`. These three are written out before a query is bound. */
+    | { kind: 'star'; table?: Name; changes?: StarChange[]; columns?: Expression }
+    /** `*COLUMNS(...)` or `UNPACK(...)`, which is an argument for each column. */
+    | { kind: 'unpack'; operand: Expression }
+    /** `#1`. */
+    | { kind: 'positional'; number: number }
     /** These two can only be arguments. */
     | { kind: 'named'; name: Name; operand: Expression }
     | { kind: 'lambda'; parameters: Name[]; body: Expression; hasArrow?: boolean }
@@ -135,6 +141,25 @@ export interface FileReference extends Located {
 
 export type JoinType = 'inner' | 'left' | 'right' | 'full' | 'semi' | 'anti';
 
+/** One expression, or a row of them. */
+export interface PivotEntry {
+  expressions: Expression[];
+  alias?: Name;
+}
+
+/** Its `values` may be listed, or be the rows of a `query`. */
+export interface PivotKey {
+  keys: Expression[];
+  values?: PivotEntry[];
+  query?: Query;
+}
+
+export interface Sample {
+  size: number;
+  isPercentage: boolean;
+  seed?: number;
+}
+
 export type TableExpression = Located &
   (
     | { kind: 'table'; name: Name; alias?: Alias }
@@ -142,8 +167,26 @@ export type TableExpression = Located &
     | { kind: 'function'; name: Name; args: Expression[]; hasOrdinality: boolean; alias?: Alias }
     | { kind: 'subquery'; query: Query; alias?: Alias }
     /** `DESCRIBE` and `SHOW TABLES` are a `SELECT *` from these. */
-    | { kind: 'describe'; query: Query; alias?: Alias }
+    | { kind: 'describe' | 'summarize'; query: Query; alias?: Alias }
     | { kind: 'showTables'; schema?: Name; alias?: Alias }
+    | {
+        kind: 'pivot';
+        source: TableExpression;
+        on: PivotKey[];
+        using: (SelectItem & { kind: 'expression' })[];
+        groupBy?: Expression[];
+        alias?: Alias;
+      }
+    | {
+        kind: 'unpivot';
+        source: TableExpression;
+        on: PivotEntry[];
+        name: Name;
+        values: Name[];
+        includesNulls: boolean;
+        alias?: Alias;
+      }
+    | ({ kind: 'sample'; source: TableExpression } & Sample)
     /** A comma or `CROSS JOIN` is an inner join with neither `on` nor `using`. */
     | {
         kind: 'join';
@@ -167,7 +210,11 @@ export interface Modifiers {
   orderBy: Ordering[];
   orderByAll?: Omit<Ordering, 'expression'>;
   limit?: Expression;
+  /** The limit is a percentage. */
+  limitsShare?: boolean;
   offset?: Expression;
+  /** It has `COLUMNS` or the like in an expression, or a query inside it has. */
+  hasStars?: boolean;
 }
 
 export interface Select extends Located, Modifiers {

@@ -27,7 +27,10 @@ const NUMBER =
 const PARAMETER = /\?\d*|\$(?:\d+|[a-z_]\w*)/iy;
 const SYMBOL =
   /[(),;]|<[-=]>|->>?|!?~[~*]*|::|:=|=>|[<>!=]=|<[<>@]|>>|\|\||\/\/|\*\*|&&|@>|\^@|[-+*/%<>=.:[\]{}^&|!@#]/y;
-const SPECIAL_STRING = /[ebnx]'|u&['"]|\$(?:[a-z_]\w*)?\$/iy;
+const STRING_PREFIX = /[ebnx](?=')|u&(?=['"])/iy;
+const DOLLAR_QUOTE = /\$(?:[a-z_\x80-\uffff][\w\x80-\uffff]*)?\$/iy;
+const ESCAPE = /\\(?:x([\da-f]{1,2})|([0-7]{1,3})|u([\da-f]{4})|([\s\S]))|''/gi;
+const ESCAPED: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 
 /** Where the match at `at` ends, or 0 if there is none. */
 function matchEnd(pattern: RegExp, sql: string, at: number): number {
@@ -65,9 +68,36 @@ function readMatch(kind: TokenKind, pattern: RegExp, sql: string, at: number): T
   return { kind, key: kind === 'word' ? text.toUpperCase() : kind === 'symbol' ? text : kind, text, at, end };
 }
 
+/** `E'...'`, in which a backslash escapes as in C. `at` is that of the letter. */
+function readEscaped(sql: string, at: number): Token {
+  let close = at + 2;
+  while (close < sql.length && (sql[close] !== "'" || sql[close + 1] === "'"))
+    close += /['\\]/.test(sql[close]) ? 2 : 1;
+  if (close >= sql.length) throw errorAt('SYNTAX', "This string is never closed: expected '.", sql, at);
+  const text = sql.slice(at + 2, close).replace(ESCAPE, (_, hex, octal, unit, other = "'") => {
+    const code = Number.parseInt(hex ?? octal ?? unit, octal ? 8 : 16);
+    if (code > 0x7f && !unit)
+      throw errorAt('SYNTAX', 'Beyond ASCII, write a character as itself or as \\uXXXX.', sql, at);
+    return Number.isNaN(code) ? (ESCAPED[other] ?? other) : String.fromCharCode(code);
+  });
+  return { kind: 'string', key: 'string', text, at, end: close + 1 };
+}
+
+/** `$tag$...$tag$`, in which nothing is escaped. */
+function readDollarQuoted(sql: string, at: number): Token | undefined {
+  const start = matchEnd(DOLLAR_QUOTE, sql, at);
+  if (start === 0) return undefined;
+  const quote = sql.slice(at, start);
+  const close = sql.indexOf(quote, start);
+  if (close < 0) throw errorAt('SYNTAX', 'This string is never closed: expected its dollar quote again.', sql, at);
+  return { kind: 'string', key: 'string', text: sql.slice(start, close), at, end: close + quote.length };
+}
+
 function readWord(sql: string, at: number): Token | undefined {
-  if (matchEnd(SPECIAL_STRING, sql, at)) {
-    throw errorAt('UNSUPPORTED', 'Not supported: prefixed and dollar-quoted strings.', sql, at);
+  if (matchEnd(STRING_PREFIX, sql, at)) {
+    if (/e/i.test(sql[at])) return readEscaped(sql, at);
+    if (/n/i.test(sql[at])) return { ...readQuoted('string', sql, at + 1), at };
+    throw errorAt('UNSUPPORTED', 'Not supported: strings after B, X or U&.', sql, at);
   }
   const word = readMatch('word', WORD, sql, at);
   const end = word?.end ?? at;
@@ -83,6 +113,7 @@ function readToken(sql: string, at: number): Token {
     readMatch('number', NUMBER, sql, at) ??
     readMatch('symbol', SYMBOL, sql, at) ??
     readWord(sql, at) ??
+    readDollarQuoted(sql, at) ??
     readMatch('parameter', PARAMETER, sql, at);
   if (!token) throw errorAt('SYNTAX', `Expected SQL, but found the character ${JSON.stringify(sql[at])}.`, sql, at);
   return token;

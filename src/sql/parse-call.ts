@@ -75,7 +75,6 @@ function parseArgumentList(parser: ParseContext, arrowAt: number = -1): Expressi
   if (parser.sees(')') || parser.sees('ORDER')) return [];
   let position = 0;
   return parser.list(() => {
-    parser.refuse(unsupported.ARGUMENT);
     const argument = (position++ === arrowAt && parseArrowLambda(parser)) || parseArgument(parser);
     parser.refuse(unsupported.AFTER_ARGUMENT);
     return argument;

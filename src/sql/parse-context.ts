@@ -14,6 +14,8 @@ export abstract class ParseContext extends TokenCursor {
   tableNames: Name[] = [];
   functionNames: Set<string> = new Set();
   parameterCount: number = 0;
+  /** How many stars and `#n` have been read in expressions. */
+  starCount: number = 0;
   /** The highest parameter number in the whole script so far. A `?` takes the number after it. */
   private highestParameter: number = 0;
   /** Those of the statement in a `PREPARE`. */

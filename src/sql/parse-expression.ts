@@ -1,5 +1,6 @@
 import { BOOLEAN } from '../types/sql-type.js';
 import type { Expression, Query, TableExpression } from './ast.js';
+import { wordSet } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 import { parseSubscript } from './parse-nested.js';
 import { parseMember, parseOperand, parseSubqueryWithText } from './parse-operand.js';
@@ -22,6 +23,9 @@ const POWER = 10;
 const ZONE = 11;
 const SIGN = 12;
 const CAST = 13;
+
+/** Before these, `%` is the end of `LIMIT n%`. */
+const AFTER_PERCENTAGE = wordSet('end ; ) OFFSET');
 
 const QUANTIFIERS: readonly string[] = ['ANY', 'SOME', 'ALL'];
 const OPPOSITES = { '=': '<>', '<>': '=', '<': '>=', '<=': '>', '>': '<=', '>=': '<' } as const;
@@ -79,7 +83,7 @@ function nextOperator(parser: ParseContext): Operator | undefined {
   parser.refuse(unsupported.OPERATOR);
   const { key } = parser.token;
   if (key === 'AT') return parser.sees('AT', 'TIME', 'ZONE') ? { precedence: ZONE, rule: parseZone } : undefined;
-  if (parser.sees('.', '*')) return undefined;
+  if (parser.sees('.', '*') || (key === '%' && AFTER_PERCENTAGE.has(parser.peek(1).key))) return undefined;
   if (key !== 'NOT') return key === 'NULL' ? undefined : OPERATORS.get(key);
   const negatedKey = parser.peek(1).key;
   const operator = OPERATORS.get(negatedKey);

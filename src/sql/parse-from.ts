@@ -1,10 +1,13 @@
-import type { Alias, FileReference, JoinType, TableExpression, Values } from './ast.js';
-import { isFunctionOrTypeName, isName } from './keywords.js';
+import type { Alias, FileReference, JoinType, Select, TableExpression, Values } from './ast.js';
+import { isFunctionOrTypeName, isName, wordSet } from './keywords.js';
 import { parseArguments } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
 import { parseReadFunction, seesReadFunction } from './parse-file.js';
 import { parseObjectName } from './parse-name.js';
 import { parseSubquery } from './parse-operand.js';
+import { parsePivotClause, parseUnpivotClause } from './parse-pivot.js';
+import { parseSample } from './parse-sample.js';
+import { parsePrefixAlias } from './parse-select-item.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
 
@@ -18,6 +21,8 @@ const JOIN_TYPES = new Map<string, JoinType>([
   ['SEMI', 'semi'],
   ['ANTI', 'anti'],
 ]);
+
+const BEFORE_STEP = wordSet('NATURAL ASOF POSITIONAL PIVOT UNPIVOT');
 
 /** A comma binds more loosely than `JOIN`. */
 export function parseFrom(parser: ParseContext): TableExpression {
@@ -47,12 +52,14 @@ export function parseValues(parser: ParseContext): Values {
   return { kind: 'values', rows, at };
 }
 
-function parseJoins(parser: ParseContext): TableExpression {
+export function parseJoins(parser: ParseContext): TableExpression {
   return parser.nested(() => {
     let left = parseTable(parser);
-    while (JOIN_TYPES.has(parser.token.key) || ['NATURAL', 'ASOF', 'POSITIONAL'].includes(parser.token.key)) {
+    while (JOIN_TYPES.has(parser.token.key) || BEFORE_STEP.has(parser.token.key)) {
       parser.deepen();
-      left = parseJoin(parser, left);
+      if (parser.accept('PIVOT')) left = withAlias(parsePivotClause(parser, left), parseAlias(parser));
+      else if (parser.accept('UNPIVOT')) left = withAlias(parseUnpivotClause(parser, left), parseAlias(parser));
+      else left = parseJoin(parser, left);
     }
     return left;
   });
@@ -84,7 +91,26 @@ function parseJoin(parser: ParseContext, left: TableExpression): TableExpression
   return { kind: 'join', type, ...pairing, left, right, using, at };
 }
 
+/** A join or a sample has no name of its own, so it becomes a subquery. */
+function withAlias(table: TableExpression, alias: Alias | undefined): TableExpression {
+  if (!alias) return table;
+  const { kind, at } = table;
+  return kind === 'join' || kind === 'sample'
+    ? { kind: 'subquery', query: selectAll(table, at), alias, at }
+    : { ...table, alias };
+}
+
 function parseTable(parser: ParseContext): TableExpression {
+  const name = parsePrefixAlias(parser);
+  const table = withAlias(parsePlainTable(parser), name && { name, columns: [] });
+  return parser.accept('TABLESAMPLE') ? parseSample(parser, table) : table;
+}
+
+export function selectAll(from: TableExpression | undefined, at: number): Select {
+  return { kind: 'select', distinct: false, items: [{ kind: 'star', at }], from, groupBy: [], orderBy: [], at };
+}
+
+function parsePlainTable(parser: ParseContext): TableExpression {
   // As in DuckDB, a table can use those before it with or without this word.
   parser.accept('LATERAL');
   const { at } = parser.token;
@@ -97,9 +123,7 @@ function parseTable(parser: ParseContext): TableExpression {
   if (parser.accept('(')) {
     const table = parseJoins(parser);
     parser.expect(')');
-    const alias = parseAlias(parser);
-    if (alias && table.kind === 'join') throw parser.unsupported('an alias for a join', alias.name.at);
-    return alias && table.kind !== 'join' ? { ...table, alias } : table;
+    return withAlias(table, parseAlias(parser));
   }
   let afterName = 1;
   while (parser.peek(afterName).key === '.') afterName += 2;

@@ -6,6 +6,7 @@ import { parseBracketed } from './parse-file.js';
 import { parseInterval, seesInterval } from './parse-interval.js';
 import { isDatabaseName, qualify } from './parse-name.js';
 import { parseLambda, parseList, parseMap, parseStruct } from './parse-nested.js';
+import { parseStar } from './parse-select-item.js';
 import { parseType, seesTypedLiteral } from './parse-type.js';
 import { parseOver } from './parse-window.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
@@ -46,6 +47,8 @@ export function parseOperand(parser: ParseContext): Expression {
     case 'CASE':
       return parseCase(parser);
   }
+  const star = parseStar(parser);
+  if (star) return star;
   if (key === 'CAST' || parser.sees('TRY_CAST', '(')) return parseCast(parser);
   if (parser.sees('EXISTS', '(')) {
     parser.next();

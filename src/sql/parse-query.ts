@@ -1,22 +1,13 @@
-import type {
-  CommonTable,
-  Expression,
-  Modifiers,
-  NamedWindow,
-  Query,
-  Select,
-  SetOperation,
-  TableExpression,
-} from './ast.js';
+import type { CommonTable, Expression, Modifiers, NamedWindow, Ordering, Query, Select, SetOperation } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { parseShorthandTable } from './parse-describe.js';
-import { parseFrom, parseValues } from './parse-from.js';
+import { parseFrom, parseValues, selectAll } from './parse-from.js';
 import { parseGroupBy } from './parse-group-by.js';
 import { parseSubquery } from './parse-operand.js';
+import { parseSample } from './parse-sample.js';
 import { parseSelectItem } from './parse-select-item.js';
 import { parseDirection, parseOrdering, parseWindowDefinition } from './parse-window.js';
 import { parseWith } from './parse-with.js';
-import * as unsupported from './unsupported.js';
 
 /** A set operation becomes up to this many nodes of a plan, one above the other. */
 const SET_OPERATION_DEPTH = 4;
@@ -25,7 +16,9 @@ const SET_OPERATION_DEPTH = 4;
 export function parseQuery(parser: ParseContext, tables?: CommonTable[], at: number = parser.token.at): Query {
   return parser.nested(() => {
     const commonTables = tables ?? parseWith(parser);
+    const { starCount } = parser;
     const query = parseModified(parser);
+    if (parser.starCount > starCount && 'orderBy' in query) query.hasStars = true;
     return commonTables.length > 0 ? { kind: 'with', tables: commonTables, query, at } : query;
   });
 }
@@ -71,29 +64,25 @@ function parseChain(parser: ParseContext, operators: SetOperation['operator'][],
 }
 
 function parseOperand(parser: ParseContext): Query {
-  parser.refuse(unsupported.QUERY);
   const { key, at } = parser.token;
-  const table = parseShorthandTable(parser, selectAll);
+  const table = parseShorthandTable(parser);
   if (table) return selectAll(table, at);
   if (key === 'SELECT' || key === 'FROM') return parseSelect(parser);
   if (key !== 'VALUES' && key !== '(') throw parser.expected('a query');
   return key === '(' ? parseSubquery(parser) : parseValues(parser);
 }
 
-export function selectAll(from: TableExpression | undefined, at: number): Select {
-  return { kind: 'select', distinct: false, items: [{ kind: 'star', at }], from, groupBy: [], orderBy: [], at };
-}
-
 function parseSelect(parser: ParseContext): Select {
+  const { starCount } = parser;
   const { at } = parser.token;
   const select = selectAll(parser.accept('FROM') ? parseFrom(parser) : undefined, at);
   if (parser.accept('SELECT')) {
     select.distinct = !parser.accept('ALL') && parser.accept('DISTINCT');
     if (select.distinct && parser.accept('ON')) select.distinctOn = parser.parenthesizedList(() => parser.expression());
     select.items = parser.list(() => parseSelectItem(parser));
-    parser.refuse(unsupported.AFTER_SELECT_ITEM);
     if (!select.from && parser.accept('FROM')) select.from = parseFrom(parser);
   }
+  acceptSample(parser, select);
   if (parser.accept('WHERE')) select.where = parser.expression();
   if (parser.accept('GROUP')) {
     parser.expect('BY');
@@ -102,7 +91,20 @@ function parseSelect(parser: ParseContext): Select {
   if (parser.accept('HAVING')) select.having = parser.expression();
   if (parser.accept('WINDOW')) select.windows = parser.list(() => parseNamedWindow(parser));
   if (parser.accept('QUALIFY')) select.qualify = parser.expression();
+  acceptSample(parser, select);
+  if (parser.starCount > starCount) select.hasStars = true;
   return select;
+}
+
+/** Wherever it is written, the sample is of the rows of `FROM`. */
+function acceptSample(parser: ParseContext, select: Select): void {
+  if (select.from && parser.accept('USING', 'SAMPLE')) select.from = parseSample(parser, select.from);
+}
+
+/** In `ORDER BY`, `#1` is a position in the select list. */
+function parseSortKey(parser: ParseContext): Ordering {
+  if (parser.sees('#', 'number')) parser.next();
+  return parseOrdering(parser);
 }
 
 function parseNamedWindow(parser: ParseContext): NamedWindow {
@@ -116,17 +118,15 @@ function parseModifiers<Node extends Modifiers>(parser: ParseContext, select: No
   if (parser.accept('ORDER')) {
     parser.expect('BY');
     if (parser.accept('ALL') || parser.accept('*')) select.orderByAll = parseDirection(parser);
-    else select.orderBy = parser.list(() => parseOrdering(parser));
+    else select.orderBy = parser.list(() => parseSortKey(parser));
   }
   select.offset = parseOffset(parser);
   if (parser.accept('FETCH')) select.limit = parseFetch(parser);
   else if (parser.accept('LIMIT') && !parser.accept('ALL')) {
-    parser.refuse(unsupported.PERCENTAGE);
     select.limit = parser.expression();
-    parser.refuse(unsupported.PERCENTAGE);
+    if (parser.accept('%') || parser.accept('PERCENT')) select.limitsShare = true;
   }
   select.offset ??= parseOffset(parser);
-  parser.refuse(unsupported.QUERY_CLAUSE);
   return select;
 }
 

@@ -1,7 +1,8 @@
-import type { Name, SelectItem, StarChange } from './ast.js';
-import { isLabel, isName, wordSet } from './keywords.js';
+import type { Expression, Name, SelectItem, StarChange } from './ast.js';
+import { isName, wordSet } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
-import * as unsupported from './unsupported.js';
+import { parseDottedNames } from './parse-name.js';
+import { parseArrowLambda } from './parse-nested.js';
 
 /** These need `AS` to be an alias, lest `d + 1 DAY` pass for `d + 1`. */
 const TIME_UNITS = wordSet(`
@@ -10,7 +11,8 @@ const TIME_UNITS = wordSet(`
 
 function parseColumnName(parser: ParseContext): StarChange {
   const name = parser.name('a column name', (token) => isName(token) || token.kind === 'string');
-  return parser.accept('.') ? { table: name, name: parser.name('a column name', isLabel) } : { name };
+  const [table, column = table] = parseDottedNames(parser, name).slice(-2);
+  return column === table ? { name } : { table, name: column };
 }
 
 function parseNewName(parser: ParseContext): Name {
@@ -34,20 +36,60 @@ function parseStarChanges(parser: ParseContext): StarChange[] {
   ];
 }
 
-export function parseSelectItem(parser: ParseContext): SelectItem {
-  const { at } = parser.token;
-  const qualifiedStar = parser.peek(1).key === '.' && parser.peek(2).key === '*';
-  if (qualifiedStar || parser.sees('*')) {
-    const table = qualifiedStar ? parser.name('a table name') : undefined;
-    parser.accept('.');
-    parser.expect('*');
-    const changes = parseStarChanges(parser);
-    parser.refuse(unsupported.AFTER_STAR);
-    return { kind: 'star', table, changes: changes.length > 0 ? changes : undefined, at };
+/** `*`, `table.*`, `COLUMNS(...)`, `*COLUMNS(...)`, `UNPACK(...)` or `#n`, if one begins here. */
+export function parseStar(parser: ParseContext): Expression | undefined {
+  const { key, at } = parser.token;
+  const isQualified = parser.peek(1).key === '.' && parser.peek(2).key === '*' && isName(parser.token);
+  const isCall = (key === 'COLUMNS' || key === 'UNPACK') && parser.peek(1).key === '(';
+  if (!isQualified && !isCall && key !== '*' && key !== '#') return undefined;
+  // After an operator, a star is more likely a slip.
+  if (key === '*' && !/^[\w,()[]/.test(parser.peek(-1).key)) return undefined;
+  parser.starCount++;
+  const first = parser.next();
+  if (key === '#') return { kind: 'positional', number: parser.wholeNumber(), at };
+  if (isCall) {
+    const [operand] = parser.parenthesizedList(() => parseArrowLambda(parser) ?? parser.expression());
+    return key === 'UNPACK' ? { kind: 'unpack', operand, at } : { kind: 'star', columns: operand, at };
   }
+  if (isQualified) parser.expect('.', '*');
+  else if (parser.sees('COLUMNS', '(')) return { kind: 'unpack', operand: parseStar(parser) as Expression, at };
+  const changes = parseStarChanges(parser);
+  return {
+    kind: 'star',
+    table: isQualified ? { text: first.text, at } : undefined,
+    changes: changes.length > 0 ? changes : undefined,
+    at,
+  };
+}
+
+/** The `name:` before an item or a table. */
+export function parsePrefixAlias(parser: ParseContext): Name | undefined {
+  if (parser.peek(1).key !== ':') return undefined;
+  const name = parser.label();
+  parser.next();
+  return name;
+}
+
+/** An expression, and its alias if it has one. */
+export function parseExpressionItem(parser: ParseContext): SelectItem & { kind: 'expression' } {
+  const prefix = parsePrefixAlias(parser);
+  const { at } = parser.token;
   const operand = parser.expression();
   const expression = parser.accept('.', '*') ? parser.call('unnest', [operand], at) : operand;
   const text = parser.textFrom(at);
   const isBare = isName(parser.token) && !TIME_UNITS.has(parser.token.key);
-  return { kind: 'expression', expression, alias: isBare || parser.accept('AS') ? parser.label() : undefined, text };
+  return {
+    kind: 'expression',
+    expression,
+    alias: prefix ?? (isBare || parser.accept('AS') ? parser.label() : undefined),
+    text,
+  };
+}
+
+export function parseSelectItem(parser: ParseContext): SelectItem {
+  const item = parseExpressionItem(parser);
+  const { expression, alias } = item;
+  if (expression.kind !== 'star' || expression.columns || alias) return item;
+  parser.starCount--;
+  return expression;
 }

@@ -87,7 +87,7 @@ function parseShape(cursor: TokenCursor, depth: number, names: Name[]): SqlType 
       const hasWord = cursor.accept('ARRAY');
       const hasBrackets = cursor.accept('[');
       if (!hasWord && !hasBrackets) return type;
-      type = hasBrackets && !cursor.sees(']') ? arrayOf(type, parseWholeNumber(cursor)) : listOf(type);
+      type = hasBrackets && !cursor.sees(']') ? arrayOf(type, cursor.wholeNumber()) : listOf(type);
       if (hasBrackets) cursor.expect(']');
     }
   } catch (error) {
@@ -127,7 +127,7 @@ function parsePlain(cursor: TokenCursor, names: Name[]): SqlType {
   if (sameType(type, DOUBLE)) cursor.accept('PRECISION');
   if (name === 'FLOAT' && cursor.accept('(')) type = parseFloatBits(cursor);
   if (isTimestamp(type) && cursor.accept('(')) {
-    const digits = parseWholeNumber(cursor);
+    const digits = cursor.wholeNumber();
     cursor.expect(')');
     const hasZone = sameType(type, TIMESTAMPTZ) || cursor.sees('WITH', 'TIME');
     if (hasZone && digits !== 6) throw cursor.unsupported('TIMESTAMPTZ with a precision other than 6', at);
@@ -139,7 +139,7 @@ function parsePlain(cursor: TokenCursor, names: Name[]): SqlType {
   if (sameType(type, TIMESTAMP) || isRescaledTimestamp(type) || sameType(type, TIME))
     cursor.accept('WITHOUT', 'TIME', 'ZONE');
   if (sameType(type, VARCHAR)) skipLength(cursor);
-  if (isDecimal(type) && cursor.accept('(')) type = parseDecimalDigits(cursor);
+  if (isDecimal(type) && !cursor.accept('(', ')') && cursor.accept('(')) type = parseDecimalDigits(cursor);
   return type;
 }
 
@@ -147,14 +147,14 @@ function parsePlain(cursor: TokenCursor, names: Name[]): SqlType {
 function skipLength(cursor: TokenCursor): void {
   cursor.accept('VARYING');
   if (!cursor.accept('(')) return;
-  parseWholeNumber(cursor);
+  cursor.wholeNumber();
   cursor.expect(')');
 }
 
 /** The number counts the bits of the significand. */
 function parseFloatBits(cursor: TokenCursor): SqlType {
   const { at } = cursor.token;
-  const bits = parseWholeNumber(cursor);
+  const bits = cursor.wholeNumber();
   cursor.expect(')');
   if (bits < 1 || bits > 53) throw cursor.error('BINDER', 'The precision of a FLOAT must be from 1 to 53 bits.', at);
   return bits > 24 ? DOUBLE : FLOAT;
@@ -162,17 +162,12 @@ function parseFloatBits(cursor: TokenCursor): SqlType {
 
 function parseDecimalDigits(cursor: TokenCursor): SqlType {
   const { at } = cursor.token;
-  const precision = parseWholeNumber(cursor);
-  const scale = cursor.accept(',') ? parseWholeNumber(cursor) : 0;
+  const precision = cursor.wholeNumber();
+  const scale = cursor.accept(',') ? cursor.wholeNumber() : 0;
   cursor.expect(')');
   if (precision < 1 || precision > MAX_DECIMAL_PRECISION) {
     throw cursor.error('BINDER', `The precision of a DECIMAL must be from 1 to ${MAX_DECIMAL_PRECISION}.`, at);
   }
   if (scale > precision) throw cursor.error('BINDER', 'The scale of a DECIMAL cannot exceed its precision.', at);
   return decimal(precision, scale);
-}
-
-function parseWholeNumber(cursor: TokenCursor): number {
-  if (!cursor.sees('number') || /\D/.test(cursor.token.text)) throw cursor.expected('a whole number');
-  return Number(cursor.next().text);
 }

@@ -82,6 +82,11 @@ export class TokenCursor {
     return text;
   }
 
+  wholeNumber(): number {
+    if (!this.sees('number') || /\D/.test(this.token.text)) throw this.expected('a whole number');
+    return Number(this.next().text);
+  }
+
   /** One item or more, with commas between them and perhaps one after. */
   list<Item>(parseItem: () => Item): Item[] {
     const items = [parseItem()];

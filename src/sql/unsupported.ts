@@ -60,27 +60,13 @@ export const CONFLICT_TARGET = features({ 'WHERE, ON CONSTRAINT': '% as the targ
 export const ASSIGNMENT = features({ '(': 'SET of several columns at once' });
 export const TRANSACTION_MODE = features({ 'READ ONLY, READ WRITE': '% transactions' });
 
-export const QUERY = features({
-  'SUMMARIZE, PIVOT, PIVOT_WIDER, UNPIVOT, PIVOT_LONGER': '%',
-});
 export const COMMON_TABLE_BODY = features({ 'INSERT, UPDATE, DELETE': '% as a WITH query' });
-export const AFTER_STAR = features({ 'LIKE, ILIKE, GLOB, SIMILAR TO, NOT, ::, AS': '* %' });
-export const AFTER_SELECT_ITEM = features({ ':': 'prefix aliases' });
-export const QUERY_CLAUSE = features({
-  'USING SAMPLE': '%',
-});
-export const PERCENTAGE = features({ 'number %, parameter %, ( number ) %, PERCENT': 'LIMIT with a percentage' });
 
-export const AFTER_TABLE = features({
-  'TABLESAMPLE, PIVOT, UNPIVOT, WITH ORDINALITY, AT (, JOIN BY': '%',
-  ':': 'prefix aliases',
-});
+export const AFTER_TABLE = features({ 'AT (, JOIN BY': '%' });
 
 export const OPERAND = features({
-  'ANY (, SOME (, ALL (, COLUMNS (, UNPACK (': '%',
+  'ANY (, SOME (, ALL (': '%',
   CURRENT_TIME: '%',
-  '* COLUMNS': 'unpacked COLUMNS',
-  '#': 'positional references',
   '@': 'the operator %',
 });
 export const OPERATOR = features({
@@ -88,7 +74,6 @@ export const OPERATOR = features({
   'BETWEEN SYMMETRIC, BETWEEN ASYMMETRIC, OPERATOR (': '%',
   '!, ~~~': 'the operator %',
 });
-export const ARGUMENT = features({ '*': '* as an argument' });
 export const AFTER_ARGUMENT = features({
   'FROM, FOR, PLACING': '% in a function call',
 });

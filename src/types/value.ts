@@ -14,3 +14,5 @@ export function blobOfBytes(bytes: Uint8Array): string {
 export function bytesOfBlob(blob: string): Uint8Array {
   return Uint8Array.from(blob, (character) => character.charCodeAt(0));
 }
+
+export type Rows = readonly (readonly Value[])[];

@@ -81,7 +81,7 @@ SELECT id, CASE WHEN id IN (SELECT id FROM item) THEN (SELECT name FROM item WHE
 SELECT id FROM shop WHERE id BETWEEN (SELECT min(id) FROM item) AND (SELECT max(id) FROM item) AND id IN ((SELECT 1), 3);
 VALUES (1, 'a'), (2, 'c'), ((SELECT max(id) FROM item), 'b'), (3, (SELECT min(name) FROM item)), (5, NULL);
 SELECT id, (SELECT max(x) FROM (VALUES (id), (size), (7)) v(x)) AS x FROM shop;
-SELECT id FROM shop ORDER BY id LIMIT (SELECT 2); -- unsupported
+SELECT id FROM shop ORDER BY id LIMIT (SELECT 2);
 SELECT * FROM range((SELECT 2));
 
 -- In the conditions of joins.

@@ -53,7 +53,7 @@ test('parameters are numbered through the script', () => {
 
 test('each type that DuckDB lists is the same type or is unsupported', async () => {
   const listed = await duckDb.runAndReadAll(
-    "SELECT DISTINCT type_name FROM duckdb_types() WHERE type_name NOT IN ('null', 'type', 'array', 'list', 'struct', 'row', 'tuple', 'map')",
+    "SELECT DISTINCT type_name FROM duckdb_types() WHERE type_name NOT IN ('null', 'type', 'array', 'list', 'struct', 'row', 'tuple', 'map', 'enum')",
   );
   const spelled = [
     'DOUBLE PRECISION',
@@ -65,6 +65,7 @@ test('each type that DuckDB lists is the same type or is unsupported', async () 
     'INT[][2]',
     'STRUCT(a INT, "b c" TEXT ARRAY)',
     'ROW(a INT)',
+    "ENUM('a', 'b')",
     'MAP(TEXT, TUPLE(INT, DATE))',
   ];
   const parsed = [];

@@ -21,11 +21,11 @@ import {
   type ScanNode,
 } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { rare } from '../rare.js';
 import type { Binder } from './binder.js';
 import { bindBuiltInView, describeRelation, showTables } from './catalog-views.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
-import { asOfJoin, positionalJoin } from './paired-joins.js';
 import { type NamedColumn, type OuterScope, type Relation, refusing, Scope, sameName, uniqueNames } from './scope.js';
 import { Subqueries } from './subquery.js';
 import { bindTableFunction } from './table-function.js';
@@ -114,7 +114,17 @@ function withAlias(
     seen.size < seen.add(id).size ? id : copyOf(context, copies, context.exprOf(id)),
   );
   const source = extended(node, copies);
-  return { node: source, columns: ids.map((id, position) => ({ schema, table, source, id, name: names[position] })) };
+  return {
+    node: source,
+    columns: ids.map((id, position) => ({
+      schema,
+      table,
+      source,
+      id,
+      name: names[position],
+      otherName: columns[position].otherName,
+    })),
+  };
 }
 
 function usingColumn(context: PlanContext, { columns }: Relation, name: Name): NamedColumn {
@@ -150,7 +160,7 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
   context.bindingSize.leave('term');
   let columns = [...left.columns, ...right.columns];
   if (join.pairing === 'positional')
-    return { node: positionalJoin(context, [left.node, right.node], join.at), columns };
+    return { node: rare().positionalJoin(context, [left.node, right.node], join.at), columns };
   const scope = new Scope(context, columns, outer);
   const subqueries = new Subqueries(binder, scope);
   const clause = join.pairing ? { name: 'the condition of an ASOF JOIN' } : { name: 'a join condition', subqueries };
@@ -182,7 +192,10 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
   const at = join.on?.at ?? join.at;
   const sides = { left: left.node, right: right.node, conditions };
   return {
-    node: extended(join.pairing ? asOfJoin(context, join.type, sides, at) : subqueries.join(node, at), coalesced),
+    node: extended(
+      join.pairing ? rare().asOfJoin(context, join.type, sides, at) : subqueries.join(node, at),
+      coalesced,
+    ),
     columns: givesPairs(node.type) ? columns : left.columns,
   };
 }
@@ -212,6 +225,24 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
       return withAlias(context, bindTableFunction(binder, from, outer), from.alias, from.name.text);
     case 'subquery':
       return withAlias(context, binder.query(from.query, outer), from.alias);
+    case 'summarize':
+      return withAlias(context, rare().summarize(binder, binder.query(from.query, undefined), from.at), from.alias);
+    case 'pivot':
+      return withAlias(
+        context,
+        rare().bindPivot(binder, from, bindFrom(binder, from.source, outer), outer),
+        from.alias,
+      );
+    case 'unpivot':
+      return withAlias(
+        context,
+        rare().bindUnpivot(binder, from, bindFrom(binder, from.source, outer), outer),
+        from.alias,
+      );
+    case 'sample': {
+      const { node, columns } = bindFrom(binder, from.source, outer);
+      return { node: rare().sampled(context, node, from, from.at), columns };
+    }
     case 'join':
       return bindJoin(binder, from, outer);
   }

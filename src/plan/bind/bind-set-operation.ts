@@ -36,7 +36,7 @@ function positionOf(key: Expression, operation: SetOperation, operands: readonly
 
 /** The operation's `ORDER BY` and `LIMIT` are bound as those of a `SELECT *` over the combined rows. */
 export function bindSetOperation(binder: Binder, operation: SetOperation, outer: OuterScope | undefined): Relation {
-  const { orderByAll, limit, offset, at } = operation;
+  const { orderByAll, limit, limitsShare, offset, hasStars, at } = operation;
   const given = operation.operands.map((operand) => binder.query(operand, outer));
   const operands = operation.byName ? alignByName(binder.context, operation, given) : given;
   const combined = combine(binder.context, operation, operands);
@@ -54,7 +54,9 @@ export function bindSetOperation(binder: Binder, operation: SetOperation, outer:
     orderBy,
     orderByAll,
     limit,
+    limitsShare,
     offset,
+    hasStars,
     at,
   };
   return new SelectBinder(binder, select, outer, combined).bind();

@@ -102,6 +102,10 @@ export class ExpressionBinder {
         return memberOf(this.bind(node.operand), node.name.text);
       case 'named':
         throw this.context.error('BINDER', `There is no parameter named "${node.name.text}" here`, node.at);
+      case 'star':
+      case 'unpack':
+      case 'positional':
+        throw this.context.error('BINDER', `*, COLUMNS and #n cannot stand here, in ${this.clause.name}`, node.at);
       case 'lambda':
         throw this.context.error('BINDER', 'A lambda can only be an argument of a function that takes one', node.at);
       case 'operator':

@@ -10,6 +10,8 @@ import type { PlanContext } from '../plan-context.js';
 
 export interface NamedColumn {
   readonly name: string;
+  /** The one column of a table function answers to both the function's name and its alias. */
+  readonly otherName?: string;
   readonly id: ColumnId;
   readonly table?: string;
   /** The schema of a table or a view that has no alias. */
@@ -82,7 +84,7 @@ function isUnder(column: Omit<NamedColumn, 'id'>, table: Name | undefined): bool
 }
 
 function answersTo(column: Omit<NamedColumn, 'id'>, table: Name | undefined, name: Name): boolean {
-  return sameName(column.name, name.text) && isUnder(column, table);
+  return (sameName(column.name, name.text) || sameName(column.otherName, name.text)) && isUnder(column, table);
 }
 
 /** As in DuckDB, a repeated name gets a suffix. */
@@ -112,6 +114,8 @@ export class Scope implements OuterScope {
   findOwn(table: Name | undefined, name: Name): NamedColumn | undefined {
     const matches = this.candidatesFor(name).filter((column) => answersTo(column, table, name));
     if (matches.length <= 1) return matches[0];
+    const [sole, other] = matches.filter((column) => sameName(column.name, name.text));
+    if (sole && !other) return sole;
     throw this.repeatedTable(matches, (table ?? name).at) ?? this.ambiguousColumn(matches, name);
   }
 
@@ -159,9 +163,11 @@ export class Scope implements OuterScope {
     if (!this.byName) {
       this.byName = new Map();
       for (const column of this.columns) {
-        const namesakes = this.byName.get(foldName(column.name)) ?? [];
-        namesakes.push(column);
-        this.byName.set(foldName(column.name), namesakes);
+        for (const name of new Set([column.name, column.otherName ?? column.name].map(foldName))) {
+          const namesakes = this.byName.get(name) ?? [];
+          namesakes.push(column);
+          this.byName.set(name, namesakes);
+        }
       }
     }
     return this.byName.get(foldName(text)) ?? [];

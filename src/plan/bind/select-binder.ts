@@ -2,12 +2,14 @@ import { castTo } from '../../expr/coercion.js';
 import { asCondition } from '../../expr/conditions.js';
 import { columnsOf, type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { Expression, Select } from '../../sql/ast.js';
+import { isSubquery, nodesOf } from '../../sql/rewrite-tree.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
 import { Grouping } from '../grouping.js';
 import { type ColumnId, type Computed, conjunctsOf, extended, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { outputOf } from '../properties/columns.js';
+import { rare } from '../rare.js';
 import { bindFrom } from './bind-from.js';
 import type { Binder } from './binder.js';
 import type { Clause } from './clause.js';
@@ -24,6 +26,7 @@ import { Unnests } from './unnests.js';
 export class SelectBinder {
   private readonly context: PlanContext;
   private readonly scope: Scope;
+  private readonly select: Select;
   /** What the subqueries of its expressions see beyond its columns. */
   private readonly surroundings: OuterScope;
   private readonly list: SelectList;
@@ -35,14 +38,15 @@ export class SelectBinder {
 
   constructor(
     private readonly binder: Binder,
-    private readonly select: Select,
+    written: Select,
     outer: OuterScope | undefined,
-    from: Relation = select.from ? bindFrom(binder, select.from, outer) : ONE_EMPTY_ROW,
+    from: Relation = written.from ? bindFrom(binder, written.from, outer) : ONE_EMPTY_ROW,
   ) {
     this.context = binder.context;
     this.node = from.node;
     this.scope = new Scope(this.context, from.columns, outer);
-    this.list = new SelectList(this.context, select.items, this.scope);
+    this.select = written.hasStars ? rare().expandStars(this.context, written, this.scope) : written;
+    this.list = new SelectList(this.context, this.select.items, this.scope);
     const aliases = this.list.aliases.map((name) => ({ name }));
     this.surroundings = refusing(this.context, aliases, 'an alias of the query around it', outer);
     this.rowSubqueries = this.newSubqueries();
@@ -84,8 +88,7 @@ export class SelectBinder {
 
     const keys = order.map(({ expr, ...direction }, index) => ({ id: ids[items.length + index], ...direction }));
     if (keys.length > 0) this.node = { kind: 'sort', child: this.node, keys };
-    const [limit, offset] = [select.limit, select.offset].map((count) => count && this.bindRowCount(count));
-    if (limit || offset) this.node = { kind: 'limit', child: this.node, limit, offset };
+    if (select.limit || select.offset) this.bindLimit();
     return { node: this.node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
   }
 
@@ -168,9 +171,20 @@ export class SelectBinder {
     return ids;
   }
 
+  private bindLimit(): void {
+    const { context, select, node: child } = this;
+    const limit = select.limit && this.bindRowCount(select.limit);
+    const offset = select.offset && castTo(this.bindRowCount(select.offset), BIGINT);
+    this.node =
+      limit && select.limitsShare
+        ? rare().limitedToShare(context, child, limit, offset, select.at)
+        : { kind: 'limit', child, limit: limit && castTo(limit, BIGINT), offset };
+  }
+
   private bindRowCount(count: Expression): Expr {
+    if (count.kind !== 'number' && nodesOf(count).some(isSubquery)) return rare().fetchRowCount(this.binder, count);
     const bound = this.bindIn({ name: 'LIMIT or OFFSET' }, count);
-    if (isRowIndependent(bound)) return castTo(bound, BIGINT);
+    if (isRowIndependent(bound)) return bound;
     throw this.context.error('BINDER', 'LIMIT and OFFSET cannot use a column', count.at);
   }
 }

@@ -1,5 +1,5 @@
 import type { Expr } from '../../expr/expr.js';
-import type { Expression, Located, Name, SelectItem, StarChange } from '../../sql/ast.js';
+import type { Expression, ExpressionOf, Located, Name, SelectItem, StarChange } from '../../sql/ast.js';
 import { foldName } from '../../storage/schema.js';
 import { checkColumnCount } from '../../types/limits.js';
 import type { ColumnId } from '../logical.js';
@@ -48,6 +48,16 @@ export class SelectList {
     return this.items.map(({ name }) => name);
   }
 
+  /** Each item as syntax, before any is bound. */
+  asExpressions(): { readonly name: string; readonly expression: Expression }[] {
+    return this.items.flatMap((item) => {
+      const { name } = item;
+      if ('id' in item)
+        return { name, expression: { kind: 'column', name: { text: name, at: item.at }, id: item.id, at: item.at } };
+      return 'expression' in item ? item : [];
+    });
+  }
+
   /** From now on, the `unnest` of a struct is an item for each field. */
   bindAll(clause: Clause): Expr[] {
     const exprs = this.items.map((_, position) => this.bindItem(position, clause));
@@ -81,7 +91,7 @@ export class SelectList {
 
   /** The item that a key of `GROUP BY` names by its position or its alias, or -1. */
   positionOfGroupKey(key: Expression): number {
-    if (key.kind !== 'column' || key.table) return this.numberedPosition(key, 'GROUP BY');
+    if (key.kind !== 'column' || key.table || key.id !== undefined) return this.numberedPosition(key, 'GROUP BY');
     return this.scope.findOwn(undefined, key.name)
       ? -1
       : (this.aliasPositions.get(foldName(key.name.text))?.at(-1) ?? -1);
@@ -95,7 +105,7 @@ export class SelectList {
 
   /** In `ORDER BY` and `DISTINCT ON` a bare name is an item of the list before it is a column. Gives -1 for any other expression. */
   positionOfSortKey(key: Expression, clause: string): number {
-    if (key.kind !== 'column' || key.table) {
+    if (key.kind !== 'column' || key.table || key.id !== undefined) {
       const position = this.numberedPosition(key, clause);
       if (position >= 0 || !LITERALS.includes(key.kind)) return position;
       throw this.context.error('BINDER', `${clause} a constant has no effect: name a column or a position`, key.at);
@@ -111,10 +121,13 @@ export class SelectList {
       ...plain,
       aliases: this.aliases,
       column: ({ table, name }) => {
-        const positions = table || this.aliases.length === 0 ? [] : this.aliasPositions.get(foldName(name.text));
+        // `alias.name` means the alias even where a column has that name.
+        const isMeant = sameName(table?.text, 'alias') && !this.scope.find(table, name);
+        const positions =
+          (table && !isMeant) || this.aliases.length === 0 ? [] : this.aliasPositions.get(foldName(name.text));
         const position = positions?.findLast((index) => index < this.visibleCount);
         if (position === undefined) return undefined;
-        const column = this.scope.findOwn(undefined, name);
+        const column = isMeant ? undefined : this.scope.findOwn(undefined, name);
         return !column || isOutOfReach?.(column.id) ? this.bindItem(position, clause) : undefined;
       },
     };
@@ -179,14 +192,16 @@ export class SelectList {
     });
   }
 
+  private declaredName({ table, name, id }: ExpressionOf<'column'>): string {
+    const found = id === undefined ? this.scope.find(table, name)?.name : undefined;
+    return found && sameName(found, name.text) ? found : name.text;
+  }
+
   private expand(item: SelectItem): Item[] {
     if (item.kind === 'star') return this.expandStar(item);
     const { alias, expression } = item;
     if (!alias && expression.kind === 'field') return [{ name: expression.name.text, isAliased: false, expression }];
-    const column =
-      !alias && expression.kind === 'column'
-        ? (this.scope.find(expression.table, expression.name)?.name ?? expression.name.text)
-        : undefined;
+    const column = !alias && expression.kind === 'column' ? this.declaredName(expression) : undefined;
     return [{ name: column ?? columnNameOf(item), isAliased: alias !== undefined, expression }];
   }
 }

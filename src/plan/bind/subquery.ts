@@ -15,6 +15,7 @@ import {
 import { mapAllExprs, mapExprs } from '../map-exprs.js';
 import { partition } from '../partition.js';
 import { isCorrelated, outerColumnsOf, outputOf } from '../properties/columns.js';
+import { rare } from '../rare.js';
 import type { Binder } from './binder.js';
 import { listOfRows } from './list-of-rows.js';
 import { ONE_EMPTY_ROW, type OuterScope } from './scope.js';
@@ -132,7 +133,7 @@ export class Subqueries {
         right: joined(join.right, onRight),
       };
     if (join.type !== 'full') return { ...join, right: this.filter(join.right, join.conditions), conditions: [] };
-    throw this.binder.context.error('UNSUPPORTED', 'A subquery in the ON of a FULL JOIN cannot use both its sides', at);
+    return rare().fullJoinOnSubqueries(this.binder.context, join, (pairs) => this.filter(pairs, join.conditions), at);
   }
 
   /** The subqueries come in the order in which they must be joined, since the operand of one may hold another. */

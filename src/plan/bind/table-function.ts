@@ -5,11 +5,11 @@ import { MorselError } from '../../types/errors.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { copyOf } from '../computed.js';
 import { findDefinition } from '../definitions.js';
-import { type Computed, extended } from '../logical.js';
+import { type ColumnId, type Computed, extended } from '../logical.js';
 import type { Binder } from './binder.js';
 import { bindTableMacro } from './expand-macro.js';
 import { ExpressionBinder } from './expression-binder.js';
-import { ONE_EMPTY_ROW, type OuterScope, type Relation, Scope } from './scope.js';
+import { type NamedColumn, ONE_EMPTY_ROW, type OuterScope, type Relation, Scope } from './scope.js';
 import { Subqueries } from './subquery.js';
 import { unnested } from './unnests.js';
 
@@ -39,10 +39,16 @@ export function bindTableFunction(
   const { source } = context.tableFunction({ text, at });
   if (source.kind !== 'list') throw new MorselError('INTERNAL', `${name} was not parsed as a reader of files`);
   const bound = args.map((arg) => expressions.bind(arg));
+  const soleColumn = (id: ColumnId): NamedColumn => {
+    if (!alias || alias.columns.length > 0) return { name, id };
+    return source.columns === 'alias'
+      ? { name: alias.name.text, otherName: name, id }
+      : { name, otherName: alias.name.text, id };
+  };
   const range = !hasOrdinality && bound.every(isRowIndependent) && source.integerRange?.(bound);
   if (range) {
     const id = context.addColumn({ name, type: BIGINT });
-    return { node: { kind: 'range', args: range, ids: [id] }, columns: [{ name, id }] };
+    return { node: { kind: 'range', args: range, ids: [id] }, columns: [soleColumn(id)] };
   }
 
   const list: Expr = context.located(at, () => source.list(bound));
@@ -52,7 +58,7 @@ export function bindTableFunction(
   const columns =
     source.columns === 'fields'
       ? fieldExprs(context.exprOf(id)).map(({ name, expr }) => ({ name, id: copyOf(context, fields, expr) }))
-      : [{ name: (source.columns === 'alias' && alias?.name.text) || name, id }];
+      : [soleColumn(id)];
   const node = unnested(context, subqueries.extend(ONE_EMPTY_ROW.node), [{ id, expr: list }], ordinal.id);
   return { node: extended(node, fields), columns: hasOrdinality ? [...columns, ordinal] : columns };
 }

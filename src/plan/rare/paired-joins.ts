@@ -1,15 +1,15 @@
 // The joins that give each row at most one partner: ASOF and POSITIONAL.
 
 import { coalesce, compare, isNull, not } from '../../expr/conditions.js';
-import { constantExpr, type Expr } from '../../expr/expr.js';
-import type { Call, JoinType } from '../../sql/ast.js';
+import { constantExpr } from '../../expr/expr.js';
+import type { JoinType } from '../../sql/ast.js';
 import { BOOLEAN } from '../../types/sql-type.js';
 import { asBound, rangeOf } from '../access/join-range.js';
 import { copyOf } from '../computed.js';
 import { type Computed, extended, filtered, type JoinNode, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { outputOf } from '../properties/columns.js';
-import { Windows } from './windows.js';
+import { numbered } from './steps.js';
 
 /** Each left row searches the right rows, which are sorted, so the first that passes the conditions is the nearest. */
 export function asOfJoin(
@@ -41,15 +41,6 @@ export function asOfJoin(
     conditions,
   };
   return filtered(join, type === 'inner' || type === 'right' ? [isFromRight] : []);
-}
-
-function numbered(context: PlanContext, node: LogicalNode, at: number): { node: LogicalNode; number: Expr } {
-  const windows = new Windows(context, []);
-  const call: Call = { kind: 'call', name: 'row_number', args: [], distinct: false, star: false, at };
-  const number = windows.add({ kind: 'window', call, over: { partitionBy: [], orderBy: [], at }, at }, () =>
-    constantExpr(null, BOOLEAN),
-  );
-  return { node: windows.over(node, (expr) => expr), number };
 }
 
 /** A full join on the numbers of the rows, in their order. */

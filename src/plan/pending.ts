@@ -1,0 +1,9 @@
+import type { PipelinePlan } from './plan.js';
+
+/**
+ * Planning never waits. It throws this where it needs its rare part, which loads on first use, or the rows of a query.
+ * The statement is planned again from the start once those are there.
+ */
+export class Pending {
+  constructor(readonly need: 'rare part' | PipelinePlan) {}
+}

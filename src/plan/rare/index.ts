@@ -1,0 +1,9 @@
+// This loads on first use. The rest of the planner reaches it only through `rare()`.
+
+export { fetchRowCount, limitedToShare, sampled } from './fewer-rows.js';
+export { fullJoinOnSubqueries } from './full-join.js';
+export { asOfJoin, positionalJoin } from './paired-joins.js';
+export { bindPivot } from './pivot.js';
+export { expandStars } from './stars.js';
+export { summarize } from './summarize.js';
+export { bindUnpivot } from './unpivot.js';
