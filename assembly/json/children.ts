@@ -1,6 +1,6 @@
 import { bytesOf, makeString, StringView, viewAt } from '../vector/string-view';
 import { OPEN_ARRAY, OPEN_OBJECT } from './characters';
-import { spells } from './escapes';
+import { matchString } from './escapes';
 import { JsonKind } from './kinds';
 import { nextItem, skipSeparators, skipString, skipValue } from './skip';
 
@@ -81,11 +81,11 @@ export function listDescendants(
 }
 
 /** Keys mostly come in one order, so the search starts at `likeliest`. Gives -1 for a key that is none of the names. */
-function findName(text: usize, end: usize, names: usize, nameCount: u32, likeliest: u32): i32 {
+function findName(key: usize, end: usize, names: usize, nameCount: u32, likeliest: u32): i32 {
   for (let tried: u32 = 0, position = likeliest; tried < nameCount; tried++, position++) {
     if (position >= nameCount) position = 0;
     const name = viewAt(names, position);
-    if (spells(text, end, inline.always(bytesOf(name)), name.length)) return position;
+    if (matchString(key, end, inline.always(bytesOf(name)), name.length)) return position;
   }
   return -1;
 }
@@ -106,7 +106,7 @@ export function splitMembers(objects: usize, count: u32, names: usize, nameCount
       const afterKey = skipString(key, end);
       const at = skipSeparators(afterKey, end);
       const after = skipValue(at, end);
-      position = findName(key + 1, afterKey - 1, names, nameCount, position + 1);
+      position = findName(key, afterKey, names, nameCount, position + 1);
       const field = viewAt(out, position * count + row);
       const fault = position < 0 ? UNKNOWN_KEY : field.length ? REPEATED_KEY : 0;
       if (fault & refused) return (row << 3) | fault;

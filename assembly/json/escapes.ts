@@ -62,18 +62,24 @@ export function unescapeString(at: usize, end: usize, target: usize): i32 {
   return written;
 }
 
-/** Whether the inside of a string stands for these bytes. */
-export function spells(at: usize, end: usize, wanted: usize, length: u32): bool {
+/** If the string whose opening quote is at `at` stands for these bytes, gives the address after it, and otherwise 0. */
+export function matchString(at: usize, end: usize, wanted: usize, length: u32): usize {
   const wantedEnd = wanted + length;
-  while (at < end) {
-    let bytes = <u32>load<u8>(at);
-    const escaped = bytes === BACKSLASH ? readEscape(at, end) : 0;
-    if (escaped) bytes = utf8Of(escaped >> 4);
-    at += escaped ? escaped & 15 : 1;
+  for (at++; at < end; ) {
+    const byte = <u32>load<u8>(at);
+    if (byte === QUOTE) return wanted === wantedEnd ? at + 1 : 0;
+    if (byte !== BACKSLASH) {
+      if (wanted === wantedEnd || <u32>load<u8>(wanted++) !== byte) return 0;
+      at++;
+      continue;
+    }
+    const escaped = readEscape(at, end);
+    let bytes = utf8Of(escaped >> 4);
     do {
-      if (wanted === wantedEnd || <u32>load<u8>(wanted++) !== (bytes & 0xff)) return false;
+      if (wanted === wantedEnd || <u32>load<u8>(wanted++) !== (bytes & 0xff)) return 0;
       bytes >>= 8;
     } while (bytes);
+    at += escaped & 15;
   }
-  return wanted === wantedEnd;
+  return 0;
 }

@@ -25,7 +25,7 @@ const GREATEST = memory.data<u32>([0x34343831, 0x34343736, 0x37333730, 0x3535393
 const LEAST = memory.data<u32>([0x3232392d, 0x32373333, 0x38363330, 0x37373435, 0x38303835]);
 
 /** Of a value that is no string or container. */
-export function kindOfWord(start: usize, end: usize): JsonKind {
+function kindOfWord(start: usize, end: usize): JsonKind {
   const first = <u32>load<u8>(start);
   if (first === 0x74 || first === 0x66) return JsonKind.Boolean;
   if (load<u16>(start) === 0x756e) return JsonKind.Null;
@@ -38,7 +38,7 @@ export function kindOfWord(start: usize, end: usize): JsonKind {
   return isNegative ? JsonKind.Negative : JsonKind.Unsigned;
 }
 
-export function kindOf(value: StringView): JsonKind {
+function kindOf(value: StringView): JsonKind {
   if (!value.length) return JsonKind.None;
   const first = value.prefix & 0xff;
   if (first === QUOTE) return JsonKind.String;

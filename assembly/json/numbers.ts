@@ -1,10 +1,10 @@
 import { digitAt, lowerCase, MINUS, PERIOD, PLUS } from '../text/characters';
 import { JsonOutput, putByte, putBytes, putInteger } from './output';
 
-const ZERO: u32 = 0x30;
+export const ZERO: u32 = 0x30;
 const LETTER_E: u32 = 0x65;
 /** How many digits may stand before the point, or zeros after it, in a number without an exponent. */
-const MAX_WHOLE_DIGITS = 21;
+export const MAX_WHOLE_DIGITS = 21;
 const MAX_LEADING_ZEROS = 5;
 /** The same for the greatest double, and the least. */
 const MAX_DOUBLE_DIGITS = 309;

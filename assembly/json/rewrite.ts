@@ -5,8 +5,7 @@ import { bytesOf, makeString, StringView, viewAt } from '../vector/string-view';
 import { isCloser, isOpener, OPEN_ARRAY, OPEN_OBJECT, QUOTE, TO_CLOSER } from './characters';
 import { specialBytes } from './check';
 import { readEscape, utf8Of } from './escapes';
-import { JsonKind, kindOfWord } from './kinds';
-import { putReal } from './numbers';
+import { MAX_WHOLE_DIGITS, putReal, ZERO } from './numbers';
 import { JsonOutput, putByte, putBytes, putPacked, viewSince } from './output';
 import { skipString, skipWord } from './skip';
 
@@ -75,8 +74,19 @@ export function putText(output: JsonOutput, at: usize, end: usize, hasEscapes: b
   if (escaping !== Escaping.None) putByte(output, QUOTE);
 }
 
-function isPlainWord(at: usize, end: usize): bool {
-  return kindOfWord(at, end) !== JsonKind.Real && <u32>load<u16>(at) !== NEGATIVE_ZERO;
+/** Whether it has its one spelling already. Of the numbers with a point, only the usual ones are known to. */
+function isPlainWord(start: usize, end: usize): bool {
+  const digits = start + <usize>(load<u8>(start) === MINUS);
+  if (load<u8>(digits) > 0x39) return true;
+  let point: usize = 0;
+  for (let at = digits; at < end; at++) {
+    const byte = <u32>load<u8>(at);
+    if (byte > 0x39) return false;
+    if (byte === PERIOD) point = at;
+  }
+  if (!point) return <u32>load<u16>(start) !== NEGATIVE_ZERO;
+  const isSmall = load<u8>(digits) === ZERO && load<u8>(point, 1) === ZERO;
+  return !isSmall && point - digits <= <usize>MAX_WHOLE_DIGITS && (load<u8>(end - 1) !== ZERO || point === end - 2);
 }
 
 function putMinified(output: JsonOutput, at: usize, end: usize): void {
@@ -94,8 +104,9 @@ function putMinified(output: JsonOutput, at: usize, end: usize): void {
         inline.always(putByte(output, byte));
       } else {
         after = skipWord(at, end);
-        if (kindOfWord(at, after) === JsonKind.Real) putReal(output, at, after);
-        else putBytes(output, at + <usize>!isPlainWord(at, after), after);
+        if (isPlainWord(at, after)) putBytes(output, at, after);
+        else if (after - at === 2) putByte(output, ZERO);
+        else putReal(output, at, after);
       }
     }
     at = after;
@@ -106,7 +117,7 @@ function putNumber(output: JsonOutput, start: usize, end: usize, isDouble: bool)
   const at = start + <usize>(byteAt(start, end) === MINUS);
   const first = byteAt(at, end);
   putBytes(output, start, at);
-  if (first === PERIOD) putByte(output, 0x30);
+  if (first === PERIOD) putByte(output, ZERO);
   if (!isDouble) putBytes(output, at, end);
   else if (first > 0x39) putPacked(output, first === 0x6e ? NAN : INFINITY);
   else putReal(output, at, end);
@@ -117,7 +128,7 @@ function reuse(rewriting: Rewriting, text: StringView, start: usize, target: Str
   const end = start + text.length;
   const first = text.prefix & 0xff;
   if (rewriting > Rewriting.Unquote || isOpener(first)) return false;
-  if (first === QUOTE ? nextSpecial(start + 1, end) !== end - 1 : !isPlainWord(start, end)) return false;
+  if (first === QUOTE ? inline.always(nextSpecial(start + 1, end)) !== end - 1 : !isPlainWord(start, end)) return false;
   const quoteBytes = <u32>(first === QUOTE && rewriting === Rewriting.Unquote);
   inline.always(makeString(target, start + quoteBytes, end - start - 2 * quoteBytes));
   return true;

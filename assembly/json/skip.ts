@@ -4,7 +4,7 @@
 import { BACKSLASH, byteAt, COLON, COMMA, SPACE } from '../text/characters';
 import { bytesOf, StringView } from '../vector/string-view';
 import { CLOSE_OBJECT, isCloser, isOpener, OPEN_OBJECT, QUOTE, skipWhiteSpace } from './characters';
-import { spells } from './escapes';
+import { matchString } from './escapes';
 
 function equalBytes(bytes: v128, byte: u32): v128 {
   return i8x16.eq(bytes, i8x16.splat(<i8>byte));
@@ -23,45 +23,57 @@ export function skipString(at: usize, end: usize): usize {
   return end;
 }
 
+/** The bits of the bytes that a backslash escapes, in a lane whose first may be so already. Bit 16 is for the next. */
+function escapedBytes(backslashes: u32, carried: u32): u32 {
+  let escaped = carried;
+  for (let left = backslashes & ~carried; left; left &= (left - 1) & ~escaped) escaped |= (left & -left) << 1;
+  return escaped;
+}
+
 /**
- * Goes from an opening bracket through only the quotes, backslashes and brackets. With a `key` it gives where the value
- * of that member starts, or 0. Without one it gives the address after the closing bracket.
+ * Goes from an opening bracket a lane at a time, and stops only at brackets and at strings that start as the key does.
+ * With a `key` it gives where the value of that member starts, or 0. Without one it gives the address after the closing
+ * bracket.
  */
 export function scanContainer(start: usize, end: usize, key: StringView | null): usize {
   const keyLength = key ? key.length : 0;
-  const keyDepth = key ? 1 : -1;
+  const keyBytes = key ? bytesOf(key) : 0;
+  const initial = keyLength ? <u32>load<u8>(keyBytes) : QUOTE;
   let depth = 0;
-  let text: usize = 0;
-  let escapeAt: usize = 0;
+  let inside: u32 = 0;
+  let escaped: u32 = 0;
   for (let lane = start; lane < end; lane += 16) {
     const bytes = v128.load(lane);
+    const backslashes = i8x16.bitmask(equalBytes(bytes, BACKSLASH));
+    escaped >>= 16;
+    if (backslashes) escaped = escapedBytes(backslashes, escaped);
+    const quotes = i8x16.bitmask(equalBytes(bytes, QUOTE)) & ~escaped;
+    // A byte is inside a string, or opens one, if an odd number of quotes lead up to it.
+    inside = quotes ^ ((inside >> 15) & 1);
+    inside ^= inside << 1;
+    inside ^= inside << 2;
+    inside ^= inside << 4;
+    inside ^= inside << 8;
     const folded = v128.or(bytes, i8x16.splat(0x20));
-    const brackets = v128.or(equalBytes(folded, OPEN_OBJECT), equalBytes(folded, CLOSE_OBJECT));
-    const quoting = v128.or(equalBytes(bytes, QUOTE), equalBytes(bytes, BACKSLASH));
-    for (let marks = i8x16.bitmask(v128.or(brackets, quoting)); marks; marks &= marks - 1) {
-      const at = lane + ctz(marks);
-      if (at >= end) break;
+    let stops = i8x16.bitmask(v128.or(equalBytes(folded, OPEN_OBJECT), equalBytes(folded, CLOSE_OBJECT))) & ~inside;
+    if (keyBytes) stops |= quotes & inside & ((i8x16.bitmask(equalBytes(bytes, initial)) | backslashes | 0x10000) >> 1);
+    for (; stops; stops &= stops - 1) {
+      const at = lane + ctz(stops);
       const byte = <u32>load<u8>(at);
-      if (!text) {
-        if (byte === QUOTE) text = at + 1;
-        else if (isOpener(byte)) depth++;
-        else if (--depth === 0) return key ? 0 : at + 1;
-      } else if (byte === QUOTE) {
-        const mayMatch = depth === keyDepth && (at - text === keyLength || escapeAt >= text);
-        if (mayMatch && spells(text, at, bytesOf(changetype<StringView>(key)), keyLength)) {
-          const after = skipWhiteSpace(at + 1, end);
-          if (byteAt(after, end) === COLON) return skipWhiteSpace(after + 1, end);
-        }
-        text = 0;
-      } else if (byte === BACKSLASH) {
-        escapeAt = at;
-        // The next lane starts after the escaped byte.
-        lane = at + 2 - 16;
-        break;
+      if (at >= end) break;
+      if (byte !== QUOTE) {
+        // Of the four brackets, the opening ones have this bit.
+        depth += <i32>(byte & 2) - 1;
+        if (!depth) return keyBytes ? 0 : at + 1;
+      } else if (depth === 1) {
+        const afterKey = inline.always(matchString(at, end, keyBytes, keyLength));
+        if (!afterKey) continue;
+        const colon = inline.always(skipWhiteSpace(afterKey, end));
+        if (byteAt(colon, end) === COLON) return inline.always(skipWhiteSpace(colon + 1, end));
       }
     }
   }
-  return key ? 0 : end;
+  return keyBytes ? 0 : end;
 }
 
 /** Passes a number, `true`, `false` or `null`. */
