@@ -2,6 +2,9 @@
 
 import { AGGREGATE_FUNCTIONS } from '../../src/functions/aggregate/aggregate-functions.js';
 import { LIBRARY_AGGREGATES } from '../../src/functions/aggregate/library-aggregates.js';
+import { JSON_AGGREGATES } from '../../src/functions/json/aggregates.js';
+import { JSON_FUNCTIONS } from '../../src/functions/json/json-library.js';
+import { JSON_TREES } from '../../src/functions/json/tree.js';
 import { LIBRARY_STEPS } from '../../src/functions/library-steps.js';
 import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
 import { NESTED_LIBRARY } from '../../src/functions/scalar/nested/nested-library.js';
@@ -55,10 +58,15 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
     [...NESTED_FUNCTIONS, ...NESTED_LIBRARY],
     'Positions count from 1. [nested.md](nested.md) has the types and their syntax.',
   ),
+  section(
+    'JSON',
+    JSON_FUNCTIONS,
+    'An argument of any type is cast to JSON. [json.md](json.md) has the type and its paths.',
+  ),
   section('Conditions and NULLs', CONDITIONAL),
   section(
     'Aggregates',
-    [...AGGREGATE_FUNCTIONS, ...LIBRARY_AGGREGATES],
+    [...AGGREGATE_FUNCTIONS, ...LIBRARY_AGGREGATES, ...JSON_AGGREGATES],
     `Rows with a NULL argument are left out, unless a line says otherwise. Without rows the result is NULL, but for \`count\`,
 \`approx_count_distinct\` and \`regr_count\`, which give 0. The examples read \`${AGGREGATED}\`.`,
     (example) => `SELECT (${example})::VARCHAR FROM ${AGGREGATED}`,
@@ -77,7 +85,7 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
   section(
     'Table functions',
-    TABLE_FUNCTIONS,
+    [...TABLE_FUNCTIONS, ...JSON_TREES],
     'They stand in `FROM`.',
     (example) => `SELECT string_agg(v, ', ') FROM ${example} t(v)`,
   ),

@@ -3,6 +3,7 @@
 
 import { LIBRARY_AGGREGATES } from './aggregate/library-aggregates.js';
 import type { FunctionEntry } from './catalog.js';
+import { JSON_LIBRARY } from './json/json-library.js';
 import { LIBRARY_STEPS } from './library-steps.js';
 import { NANOSECOND_FUNCTIONS } from './scalar/dates/nanoseconds.js';
 import { ENUM_FUNCTIONS } from './scalar/enums.js';
@@ -18,4 +19,5 @@ export const LIBRARY: readonly FunctionEntry[] = [
   ...ENUM_FUNCTIONS,
   ...NANOSECOND_FUNCTIONS,
   ...LIBRARY_AGGREGATES,
+  ...JSON_LIBRARY,
 ];

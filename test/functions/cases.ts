@@ -1,4 +1,5 @@
 import { each, pool } from '../support/differences.js';
+import { JSON_CASES } from './json-cases.js';
 import { LIST_CASES } from './list-cases.js';
 import { NESTED_CASES } from './nested-cases.js';
 
@@ -24,6 +25,7 @@ const SMALL = pool('INTEGER', 1, 2);
 /** An expression, and a pool for each of its columns. */
 export const CASES = [
   ...NESTED_CASES,
+  ...JSON_CASES,
   ...LIST_CASES,
   ...each('sqrt cbrt exp ln log log2 log10 degrees radians', '#(a)', DOUBLES),
   ...each('sin cos tan cot asin acos atan sinh cosh tanh asinh acosh atanh', '#(a)', DOUBLES),

@@ -17,6 +17,7 @@ export type WrittenPath = bigint | string;
 /** The stored path of each row, from the call's second argument. Each different one is read once. */
 export function pathsOf(call: Invocation, stepsOf: (path: WrittenPath) => readonly PathStep[]): Pointer {
   const { expr, args, count, scratch } = call;
+  const rows = call.result();
   const { heap } = scratch;
   if (isRowIndependent(expr.args[1])) {
     const path = readValue(heap, args[1], 0) as WrittenPath | null;
@@ -25,7 +26,7 @@ export function pathsOf(call: Invocation, stepsOf: (path: WrittenPath) => readon
   const paths = scratch.allocateZeroed(count * 4);
   const stored = new Map<unknown, Pointer>();
   for (const [row, path] of valuesOf(call, 1).entries()) {
-    if (isNullAt(args[1], row, heap)) continue;
+    if (isNullAt(rows, row, heap)) continue;
     if (!stored.has(path)) stored.set(path, storePath(stepsOf(path as WrittenPath), scratch));
     heap.set(paths + row * 4, stored.get(path) as Pointer);
   }
@@ -44,8 +45,8 @@ function runSubscript(call: Invocation): void {
 
 export const JSON_SUBSCRIPT: ScalarFunction = {
   ...internalScalar('json subscript', [
-    { parameters: ['JSON', 'BIGINT'], result: JSON_TYPE, run: runSubscript },
-    { parameters: ['JSON', 'VARCHAR'], result: JSON_TYPE, run: runSubscript },
+    { parameters: ['JSON', 'BIGINT'], isFirstUncast: true, result: JSON_TYPE, run: runSubscript },
+    { parameters: ['JSON', 'VARCHAR'], isFirstUncast: true, result: JSON_TYPE, run: runSubscript },
   ]),
   names: ['json subscript', 'array_extract'],
 };

@@ -4,16 +4,7 @@ import { convertExactly, isIntegerLiteral, isTextLiteral } from '../../expr/lite
 import { asList } from '../../expr/nested.js';
 import { MorselError } from '../../types/errors.js';
 import { mapOf } from '../../types/nested-type.js';
-import {
-  isInteger,
-  isNested,
-  isNullType,
-  isText,
-  NULL_TYPE,
-  type SimpleTypeName,
-  typeText,
-  widensTo,
-} from '../../types/sql-type.js';
+import { isInteger, isNullType, NULL_TYPE, type SimpleTypeName, typeText, widensTo } from '../../types/sql-type.js';
 import { BUILT_INS } from '../catalog.js';
 import type { Run, ScalarFunction, ScalarOverload, ScalarParameter, Written } from './scalar-function.js';
 
@@ -42,15 +33,14 @@ function costOfArgument(arg: Expr, parameter: ScalarParameter): number {
     if (isTextLiteral(arg)) return LITERAL_COST;
     if (isIntegerLiteral(arg) && isInteger(type) && convertExactly(arg, type)) return LITERAL_COST;
   }
-  if (parameter === 'JSON' && isText(arg.type)) return CAST_COST;
-  // An ARRAY would rather be a LIST.
-  if (parameter === 'JSON' && isNested(arg.type)) return CAST_COST + PREFERRED.length + 2;
+  if (parameter === 'JSON') return CAST_COST;
   if (!widensTo(arg.type, parameter)) return Infinity;
   const preference = PREFERRED.indexOf(parameter);
   return CAST_COST + (preference < 0 ? PREFERRED.length + Number(!isPlain(parameter)) : preference);
 }
 
-function costOf({ parameters, isVariadic }: ScalarOverload, args: readonly Expr[]): number {
+function costOf({ parameters, isVariadic, isFirstUncast }: ScalarOverload, args: readonly Expr[]): number {
+  if (isFirstUncast && args[0]?.type.name !== parameters[0]) return Infinity;
   if (isVariadic ? args.length < parameters.length : args.length !== parameters.length) return Infinity;
   return args.reduce((sum, arg, index) => sum + costOfArgument(arg, parameters[index] ?? 'ANY'), 0);
 }

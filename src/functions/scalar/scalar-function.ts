@@ -43,6 +43,8 @@ export interface ScalarOverload {
   readonly parameters: readonly ScalarParameter[];
   /** Any number of further arguments may follow. */
   readonly isVariadic?: boolean;
+  /** Its first argument must have the parameter's type already, since any value could be cast to that. */
+  readonly isFirstUncast?: boolean;
   /**
    * The result's type, or else a function that makes the whole expression. A call that it makes must have exactly the
    * types of an overload that has `run` or `start`.

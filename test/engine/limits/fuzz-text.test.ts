@@ -28,8 +28,11 @@ const FORMATS = {
       JSON.stringify(RECORDS, null, 1),
       '{"a":"\\ud83d\\ude00\\u0000\\/","A":1E+400,"":-0,"__proto__":1}\r\n{}\r\n',
       '{"id":1,"tags":[1,{"a":null}],"nested":{"a":"}"}}',
+      '{"tags":[[1.5e3],[]],"nested":{"a":{"\\u00e9":["2024-02-29"]},"b":[{"c":true}]}}\n{"tags":null,"nested":{"b":[]}}\n',
     ],
     options: `all_varchar = true; types = {'id': 'DOUBLE'}; encoding = 'utf-16'; columns = {'id': 'BIGINT'};
+      records = false; maximum_depth = 2; map_inference_threshold = 1; types = {'tags': 'JSON'};
+      columns = {'tags': 'TINYINT[2]', 'nested': 'MAP(VARCHAR, STRUCT(c DATE)[])'};
       columns = {'id': 'TINYINT', 'price': 'DECIMAL(38, 9)', 'day': 'DATE', 'at': 'TIMESTAMP', 'a': 'BLOB'}`,
   },
 };
@@ -73,3 +76,30 @@ test.each(['csv', 'json'])(
     expect(Object.keys(outcomes.counts)).toEqual(expect.arrayContaining(['result', 'IO', 'CONVERSION']));
   },
 );
+
+const DOCUMENT =
+  ' {"a": [1, -2.50e3, {"b\\"": null}], "\\u00e9": {"a": "\\ud83d\\ude00 ]", "c": [true, NaN, [], {}]}} ';
+const PATHS = ['$.a[#-1]."b\\""', '$..a[*]', '$.*.**', '/é/c/0'];
+const USES = [
+  'SELECT json_valid($1), json_valid($2), TRY_CAST($1 AS JSON)::VARCHAR',
+  'SELECT $1 -> $2, $1 ->> $2, json_keys($1), json_structure($1), json_normalize($1)',
+  "SELECT $1 -> '$..*', json_set($1, $2, $1), json_merge_patch($1, $1)",
+  'SELECT TRY_CAST($1::JSON AS STRUCT(a DOUBLE[], é MAP(VARCHAR, JSON))), $2',
+  'SELECT *, $2 FROM json_tree($1)',
+];
+
+test('mutated JSON values and paths give rows, or an error that is not INTERNAL', { timeout: 0 }, async () => {
+  const db = await openForTest();
+  const outcomes = new Outcomes();
+  for (const seed of seeds(6)) {
+    const random = new Random(seed);
+    const mutant = (text) =>
+      random.chance(0.6) ? mutate(random, [...text], () => [random.pick(MARKS)]).join('') : text;
+    for (let count = 0; count < MUTANTS_PER_SEED; count++) {
+      const [sql, parameters] = [random.pick(USES), [DOCUMENT, random.pick(PATHS)].map(mutant)];
+      await outcomes.add(`${sql} with ${JSON.stringify(parameters)}`, (given) => db.rows(sql, parameters, given));
+    }
+  }
+  expect(outcomes.faults).toEqual([]);
+  expect(Object.keys(outcomes.counts).sort()).toEqual(['CONVERSION', 'result']);
+});
