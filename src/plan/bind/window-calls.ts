@@ -20,6 +20,7 @@ export function bindWindowCall(
   context: PlanContext,
   node: Call,
   bind: (expression: Expression) => Expr,
+  isOverFrames: boolean,
   add: (call: Omit<WindowCall, 'frame'>) => Expr,
 ): Expr {
   const { name, distinct, star, ignoresNulls, filter, orderBy, at } = node;
@@ -39,7 +40,9 @@ export function bindWindowCall(
   if (refused) throw context.error('BINDER', `${name} does not take ${refused}`, at);
   if (!own) {
     const parts = bindAggregateParts(context, node, bind);
-    return aggregateExpr(name, parts.args, parts, (call) => add({ name, type: call.type, args: [], aggregate: call }));
+    return aggregateExpr(name, parts.args, { ...parts, isOverFrames }, (call) =>
+      add({ name, type: call.type, args: [], aggregate: call }),
+    );
   }
   if (orderBy) throw context.error('UNSUPPORTED', `ORDER BY inside the parentheses of ${name} is not supported`, at);
   return add({ ...windowCall(own.names[0], node.args.map(bind)), ignoresNulls });

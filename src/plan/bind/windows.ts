@@ -45,11 +45,12 @@ export class Windows {
       ...direction,
     }));
     const frame = bindFrame(definition.frame ?? DEFAULT_FRAME, orderBy, bind);
-    return bindWindowCall(this.context, node, bind, (call) => {
+    const isOverFrames = orderBy.length > 0 || definition.frame !== undefined;
+    return bindWindowCall(this.context, node, bind, isOverFrames, (call) => {
       const { aggregate } = call;
       if (!aggregate?.order?.length) return this.columnFor(partitionBy, orderBy, { ...call, frame });
       // An aggregate's own order can stand in for the window's, where that has none.
-      if (orderBy.length > 0 || definition.frame) {
+      if (isOverFrames) {
         const message = `${call.name} can have an ORDER BY of its own only in a window without an order or a frame`;
         throw this.context.error('UNSUPPORTED', message, node.at);
       }

@@ -1,5 +1,6 @@
 import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
+import { fieldExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
 import { listOf } from '../../../types/nested-type.js';
 import { BIGINT, VARCHAR } from '../../../types/sql-type.js';
@@ -8,7 +9,9 @@ import { type ElementOrder, sortedByKeys } from '../../../wasm/list-order.js';
 import { packLists, positionsOf, unpackLists } from '../../../wasm/lists.js';
 import { readValue } from '../../../wasm/values.js';
 import { doc } from '../../entry.js';
+import { call } from '../call.js';
 import { type ScalarFunction, type ScalarOverload, type ScalarParameter, scalar } from '../scalar-function.js';
+import { eachElement, once } from './compose.js';
 
 const [ASCENDING, DESCENDING, NULLS_FIRST, NULLS_LAST] = ['ASC', 'DESC', 'NULLS FIRST', 'NULLS LAST'].map((text) =>
   constantExpr(text, VARCHAR),
@@ -31,8 +34,20 @@ function bindSort(name: string, [list, direction = ASCENDING, nulls = NULLS_LAST
   return callExpr(name, name === 'list_sort' ? list.type : listOf(BIGINT), [list, ...options]);
 }
 
-export function sortedList(list: Expr, { descending, nullsFirst }: ElementOrder = {}): Expr {
-  return bindSort('list_sort', [list, descending ? DESCENDING : ASCENDING, nullsFirst ? NULLS_FIRST : NULLS_LAST]);
+function optionsOf({ descending, nullsFirst }: ElementOrder): Expr[] {
+  return [descending ? DESCENDING : ASCENDING, nullsFirst ? NULLS_FIRST : NULLS_LAST];
+}
+
+export function sortedList(list: Expr, order: ElementOrder = {}): Expr {
+  return bindSort('list_sort', [list, ...optionsOf(order)]);
+}
+
+/** Sorts a list of structs by one field. Those that tie stay in their order. */
+export function sortedByField(structs: Expr, position: number, order: ElementOrder): Expr {
+  return once([structs], (list) => {
+    const keys = eachElement(list, (struct) => fieldExpr(struct, position));
+    return call('list_select', [list, bindSort('list_grade_up', [keys, ...optionsOf(order)])]);
+  });
 }
 
 const SIGNATURES: readonly (readonly ScalarParameter[])[] = [
