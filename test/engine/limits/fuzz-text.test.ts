@@ -33,7 +33,8 @@ const FORMATS = {
     options: `all_varchar = true; types = {'id': 'DOUBLE'}; encoding = 'utf-16'; columns = {'id': 'BIGINT'};
       records = false; maximum_depth = 2; map_inference_threshold = 1; types = {'tags': 'JSON'};
       columns = {'tags': 'TINYINT[2]', 'nested': 'MAP(VARCHAR, STRUCT(c DATE)[])'};
-      columns = {'id': 'TINYINT', 'price': 'DECIMAL(38, 9)', 'day': 'DATE', 'at': 'TIMESTAMP', 'a': 'BLOB'}`,
+      columns = {'id': 'TINYINT', 'price': 'DECIMAL(38, 9)', 'day': 'DATE', 'at': 'TIMESTAMP', 'a': 'BLOB'};
+      columns = {'id': 'UBIGINT', 'price': 'HUGEINT', 'at': 'TIMESTAMP_NS', 'day': 'TIMESTAMP_S', 'a': 'ENUM(''a'')'}`,
   },
 };
 
