@@ -97,6 +97,9 @@ export const LIST_CASES = [
   ['struct_update(a, N := b, t := 1)', STRUCTS, KEYS],
   ['struct_concat(a, {t: b})', STRUCTS, KEYS],
   ...each('struct_keys struct_values', '#(a)', STRUCTS),
+  ["remap_struct(a, NULL::STRUCT(z DATE, t VARCHAR), {t: 'N'}, {z: DATE '2024-02-29'})", STRUCTS],
+  ["remap_struct(a, NULL::STRUCT(w BIGINT, z INTEGER)[], {list: ('list', {w: 'v'})}, {list: {z: 7}})", PAIRS],
+  ["remap_struct(a, NULL::MAP(VARCHAR, DOUBLE), {key: 'key', value: 'value'}, NULL)", MAPS],
   ['struct_extract_at(a, 2)', STRUCTS],
   ...each('struct_contains struct_has struct_position struct_indexof', "#((a, 'x', 3), b)", NUMBERS, NUMBERS),
 

@@ -7,6 +7,7 @@ import { LAMBDA_FUNCTIONS } from './lambdas.js';
 import { LIST_AGGREGATION } from './list-aggregate.js';
 import { MAP_FUNCTIONS } from './maps.js';
 import { REDUCE } from './reduce.js';
+import { REMAP } from './remap.js';
 import { RESHAPING } from './reshaping.js';
 import { SET_FUNCTIONS } from './sets.js';
 import { SORTING } from './sorting.js';
@@ -23,6 +24,7 @@ export const NESTED_LIBRARY: readonly ScalarFunction[] = [
   ...DISTANCES,
   ...SPLIT_FUNCTIONS,
   ...STRUCT_FUNCTIONS,
+  REMAP,
   ...MAP_FUNCTIONS,
   ...BIN_FUNCTIONS,
   ...COMPOSING,
