@@ -11,6 +11,7 @@ import {
   SLASH,
   SPACE,
   skipSpaces,
+  UNDERSCORE,
 } from './characters';
 
 export const MICROSECONDS_PER_DAY: i64 = 86_400_000_000;
@@ -25,6 +26,9 @@ export class Moment {
   offset: i64;
   at: usize;
   end: usize;
+  /** The name of the text's zone, which nothing has checked. Its length is 0 if there is none. */
+  zoneName: usize;
+  zoneNameLength: u32;
   /** The three digits after the microseconds. */
   nanoseconds: u32;
   hasTime: bool;
@@ -161,8 +165,21 @@ function readZone(moment: Moment): bool {
   return !moment.hasZone || readUtcName(moment) || readOffset(moment);
 }
 
-export function readUtcName(moment: Moment): bool {
+function readUtcName(moment: Moment): bool {
   return skipByte(moment, 0x5a) || skipWord(moment, 'utc') || skipWord(moment, 'gmt');
+}
+
+/** A name starts with a letter, and has only those signs that the names of zones have. */
+export function readZoneName(moment: Moment): bool {
+  const start = moment.at;
+  for (; ; moment.at++) {
+    const byte = lowerCase(byteAt(moment.at, moment.end));
+    const isSign = byte - MINUS <= COLON - MINUS || byte === PLUS || byte === UNDERSCORE;
+    if (byte - 0x61 >= 26 && !(isSign && moment.at > start)) break;
+  }
+  moment.zoneName = start;
+  moment.zoneNameLength = moment.at - start;
+  return moment.at > start;
 }
 
 export function readOffset(moment: Moment): bool {
@@ -194,7 +211,7 @@ export function startScan(moment: Moment, start: usize, end: usize): void {
   moment.at = start;
   moment.end = end;
   moment.microseconds = moment.offset = 0;
-  moment.nanoseconds = 0;
+  moment.nanoseconds = moment.zoneNameLength = 0;
   moment.hasNanoseconds = moment.hasZone = false;
 }
 
@@ -202,6 +219,14 @@ export function startScan(moment: Moment, start: usize, end: usize): void {
 export function scanTime(moment: Moment, start: usize, end: usize): bool {
   startScan(moment, start, end);
   return readTime(moment) && readZone(moment) && moment.at === end;
+}
+
+/** Reads a time such as 13:30 Europe/Rome. */
+function scanTimeInZone(moment: Moment, start: usize, end: usize): bool {
+  startScan(moment, start, end);
+  if (!readTime(moment) || !skipByte(moment, SPACE)) return false;
+  moment.at = skipSpaces(moment.at, end);
+  return readZoneName(moment) && moment.at === end;
 }
 
 /** Reads a time such as 1:30 PM, which spreadsheets write and a cast does not take. */
@@ -215,7 +240,7 @@ function scanTwelveHours(moment: Moment, start: usize, end: usize): bool {
 
 /**
  * Gives false unless all the text is a date, with or without a time. A `datePattern` of 0 stands for the rules of a
- * cast, and only they let an offset from UTC be dropped by a caller that does not use it.
+ * cast, and only they let a zone or an offset be dropped by a caller that does not use it.
  */
 export function scanMoment(
   moment: Moment,
@@ -232,5 +257,7 @@ export function scanMoment(
   const timeAt = skipSpaces(moment.at, end);
   if (datePattern && (isWord(end - 2, end, 'am') || isWord(end - 2, end, 'pm')))
     return scanTwelveHours(moment, timeAt, end);
-  return scanTime(moment, timeAt, end) && (usesOffset || !datePattern || !moment.offset);
+  const takesZone = usesOffset || !datePattern;
+  if (scanTime(moment, timeAt, end)) return takesZone || !moment.offset;
+  return takesZone && scanTimeInZone(moment, timeAt, end);
 }

@@ -1,4 +1,6 @@
 import { high64, less128, low64, negate128, overflow128 } from '../scalar/int128';
+import { OUT_OF_RANGE, timestampOf } from '../time/shift';
+import { hasKnownZone, instantOfText, Zones } from '../time/zone';
 import { isValid, putBit } from '../vector/bitmap';
 import { bytesOf, StringView, viewAt } from '../vector/string-view';
 import { byteAt, isWord, MINUS, skipSpaces, trimSpaces } from './characters';
@@ -38,11 +40,8 @@ export class TextParser {
   isDeferred: u32;
   numeral: Numeral;
   moment: Moment;
+  zones: Zones;
 }
-
-/** The first and last days that a TIMESTAMP reaches. */
-const FIRST_TIMESTAMP_DAY: i64 = -106_751_991;
-const LAST_TIMESTAMP_DAY: i64 = 106_751_991;
 
 function parseBoolean(at: usize, end: usize, out: usize): bool {
   const isTrue =
@@ -98,10 +97,9 @@ function parseMoment(parser: TextParser, at: usize, end: usize, out: usize): boo
   let value: i64 = 0;
   if (scanMoment(moment, at, end, parser.datePattern, usesOffset)) {
     const days = moment.days;
-    value = isDate ? days : days * MICROSECONDS_PER_DAY + moment.microseconds - (usesOffset ? moment.offset : 0);
-    // An offset moves a value by less than 10 days, so further from 1970 a change of sign is an overflow.
-    if (!isDate && (days < FIRST_TIMESTAMP_DAY || days > LAST_TIMESTAMP_DAY || (abs(days) > 10 && (days ^ value) < 0)))
-      return false;
+    value = isDate ? days : timestampOf(days, moment.microseconds);
+    if (usesOffset) value = instantOfText(parser.zones, moment, value);
+    if (value === OUT_OF_RANGE || (moment.zoneNameLength && !hasKnownZone(parser.zones, moment))) return false;
     if (parser.syntax === TextSyntax.TimestampNs) {
       const nanoseconds = value * 1000 + moment.nanoseconds;
       if (abs(value) > infinity / 1000 + 1 || (nanoseconds ^ value) < 0 || nanoseconds === i64.MIN_VALUE) return false;
@@ -119,9 +117,10 @@ function parseMoment(parser: TextParser, at: usize, end: usize, out: usize): boo
 }
 
 /** A date before the time is dropped. */
-function parseTime(moment: Moment, at: usize, end: usize, out: usize): bool {
+function parseTime(parser: TextParser, at: usize, end: usize, out: usize): bool {
+  const moment = parser.moment;
   const isTime = scanTime(moment, at, end);
-  if (!isTime && !scanMoment(moment, at, end, 0)) return false;
+  if (!isTime && !(scanMoment(moment, at, end, 0) && hasKnownZone(parser.zones, moment))) return false;
   store<i64>(out, isTime ? moment.microseconds : moment.microseconds % MICROSECONDS_PER_DAY);
   return true;
 }
@@ -135,7 +134,7 @@ function parseValue(parser: TextParser, view: StringView, out: usize): bool {
   if (syntax === TextSyntax.Boolean)
     return (parser.trimsBooleans !== 0 || end - start === length) && parseBoolean(start, end, out);
   if (syntax === TextSyntax.Double) return parseDouble(parser, start, end, out);
-  if (syntax === TextSyntax.Time) return parseTime(parser.moment, start, end, out);
+  if (syntax === TextSyntax.Time) return parseTime(parser, start, end, out);
   return syntax < TextSyntax.Double ? parseExactNumber(parser, start, end, out) : parseMoment(parser, start, end, out);
 }
 

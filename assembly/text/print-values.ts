@@ -1,5 +1,7 @@
 import { loadNarrow } from '../scalar/exact-format';
 import { civilOf, dateOfTimestamp, dayOf, monthOf, yearOf } from '../time/calendar';
+import { OUT_OF_RANGE } from '../time/shift';
+import { localTimeOf, useZoneOf, Zones } from '../time/zone';
 import { isValid } from '../vector/bitmap';
 import { makeString, StringView, viewAt } from '../vector/string-view';
 import { COLON, MINUS, PERIOD, PLUS, SPACE } from './characters';
@@ -52,6 +54,15 @@ function prependExact(value: i64, scale: u32, fewestDigits: u32, end: usize): us
 function prependField(separator: u32, number: u32, end: usize): usize {
   store<u16>(end - 2, (ZERO + number / 10) | ((ZERO + (number % 10)) << 8));
   return prependByte(separator, end - 2);
+}
+
+/** As in -03, +05:30 and -04:56:02. It is at most `MAX_STEP_BYTES` long. */
+export function prependOffset(offset: i64, end: usize): usize {
+  const seconds = <u32>(abs(offset) / 1_000_000);
+  let at = end;
+  if (seconds % 60) at = prependField(COLON, seconds % 60, at);
+  if (seconds % 3600) at = prependField(COLON, (seconds / 60) % 60, at);
+  return prependField(offset < 0 ? MINUS : PLUS, seconds / 3600, at);
 }
 
 /** Gives 0 for a date outside the years 1 to 9999. */
@@ -114,7 +125,8 @@ function printDouble(value: f64, isFloat: bool, room: usize, view: StringView): 
 
 /**
  * The cast to VARCHAR, with `PRINTED_BYTES` at `bytes` for each row. An exact number has at least `fewestDigits`. It
- * leaves out the rows with unusual values, lists them in `otherRows`, and returns their number.
+ * leaves out the rows with unusual values, lists them in `otherRows`, and returns their number. Only a TIMESTAMPTZ has
+ * `zones`, and the same in all rows.
  */
 export function printValues(
   syntax: TextSyntax,
@@ -122,6 +134,7 @@ export function printValues(
   width: u32,
   scale: u32,
   fewestDigits: u32,
+  zones: Zones,
   values: usize,
   validity: usize,
   count: u32,
@@ -130,6 +143,7 @@ export function printValues(
   otherRows: usize,
 ): u32 {
   let others: u32 = 0;
+  if (changetype<usize>(zones)) useZoneOf(zones, 0);
   for (let row: u32 = 0; row < count; row++) {
     const room = bytes + row * PRINTED_BYTES;
     const end = room + PRINTED_BYTES;
@@ -151,10 +165,12 @@ export function printValues(
       start = prependTime(value, 0, end);
     } else {
       const isFine = syntax === TextSyntax.TimestampNs && abs(value) !== i64.MAX_VALUE;
-      const microseconds = isFine ? value / 1000 - <i64>(value % 1000 < 0) : value;
+      const local = changetype<usize>(zones) ? localTimeOf(zones, value) : value;
+      const microseconds = isFine ? value / 1000 - <i64>(value % 1000 < 0) : local;
       const nanoseconds = isFine ? <u32>(value - microseconds * 1000) : 0;
       const date = dateOfTimestamp(microseconds);
-      const zone = syntax === TextSyntax.TimestampTz ? prependField(PLUS, 0, end) : end;
+      const hasOffset = syntax === TextSyntax.TimestampTz && local !== OUT_OF_RANGE;
+      const zone = hasOffset ? prependOffset(local - value, end) : end;
       start = prependDate(
         date,
         prependByte(SPACE, prependTime(microseconds - date * MICROSECONDS_PER_DAY, nanoseconds, zone)),

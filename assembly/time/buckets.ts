@@ -6,13 +6,13 @@ import { floorDivide } from './periods';
 import { addMicroseconds, MAX_MONTHS, OUT_OF_RANGE, timestampOf, wrapped } from './shift';
 
 /** The first Monday of 2000. */
-const DEFAULT_ORIGIN: i64 = 10_959 * MICROSECONDS_PER_DAY;
+export const DEFAULT_ORIGIN: i64 = 10_959 * MICROSECONDS_PER_DAY;
 
 function floorModulo(dividend: i64, divisor: i64): i64 {
   return dividend - floorDivide(dividend, divisor) * divisor;
 }
 
-function startOfBucket(timestamp: i64, width: Interval, origin: i64): i64 {
+export function startOfBucket(timestamp: i64, width: Interval, origin: i64): i64 {
   if (width.length <= 0 || abs(origin) === INFINITE_TIMESTAMP) return OUT_OF_RANGE;
   if (width.months && (width.days || microsecondsOf(width))) return OUT_OF_RANGE;
   if (abs(timestamp) === INFINITE_TIMESTAMP) return timestamp;

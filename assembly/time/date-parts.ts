@@ -17,6 +17,8 @@ import { IntervalField, intervalAt, microsecondsOf } from './interval';
 import { numberPeriods } from './periods';
 
 export enum DatePart {
+  /** It counts up from 1 before the year 1 too. */
+  YearOfEra,
   Year,
   Month,
   Day,
@@ -47,6 +49,7 @@ export function partOf(part: DatePart, date: i64): i64 {
   const civil = inline.always(civilOf(day));
   const year = yearOf(civil);
   if (part === DatePart.Year || part === DatePart.IsoYear) return year;
+  if (part === DatePart.YearOfEra) return year > 0 ? year : 1 - year;
   if (part === DatePart.Month) return monthOf(civil);
   if (part === DatePart.Day) return dayOf(civil);
   if (part === DatePart.Quarter) return <u32>(monthOf(civil) + 2) / 3;
@@ -80,7 +83,7 @@ function extractRegularPart(part: DatePart, dates: usize, count: u32, out: usize
     const months = i32x4.shr_u(i32x4.add(i32x4.mul(dayOfYear, i32x4.splat(2141)), i32x4.splat(197_913)), 16);
     const isNextYear = i32x4.gt_s(months, i32x4.splat(12));
     let parts = i32x4.sub(months, v128.and(isNextYear, i32x4.splat(12)));
-    if (part === DatePart.Year) parts = i32x4.sub(i32x4.add(years, i32x4.splat(1900)), isNextYear);
+    if (part <= DatePart.Year) parts = i32x4.sub(i32x4.add(years, i32x4.splat(1900)), isNextYear);
     else if (part === DatePart.Quarter)
       parts = i32x4.shr_u(i32x4.mul(i32x4.add(parts, i32x4.splat(2)), i32x4.splat(11)), 5);
     else if (part === DatePart.Day) {

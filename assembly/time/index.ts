@@ -11,9 +11,11 @@ export {
   rescaleTimestamps,
   unitsToTimestamps,
 } from './epoch';
-export { addIntervals, makeIntervals, scaleIntervals } from './intervals';
+export { bucketInstants, countWholeSteps, shiftInstants, subtractInstants, toInstants, toLocalTimes } from './instants';
+export { addIntervals, makeIntervals, scaleIntervals, truncateIntervals } from './intervals';
 export { dropInfinite } from './periods';
 export { printTimestamps } from './print';
 export { scanTimestamps } from './scan';
 export { shiftTimes, shiftTimestamps } from './shift';
 export { truncateTimestamps } from './truncate';
+export { packZonedTimes, timestampsToZonedTimes, unpackZonedTimes } from './zoned-times';

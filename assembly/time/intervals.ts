@@ -50,6 +50,22 @@ export function addIntervals(left: usize, right: usize, sign: i32, validity: usi
   return -1;
 }
 
+/** Cuts each to whole units that are `size` of the field, towards 0, and drops the smaller fields. */
+export function truncateIntervals(field: IntervalField, size: u32, intervals: usize, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const interval = intervalAt(intervals, row);
+    const months = <i64>interval.months;
+    const days = field === IntervalField.Months ? 0 : <i64>interval.days;
+    const time = field === IntervalField.Microseconds ? microsecondsOf(interval) : 0;
+    setInterval(
+      intervalAt(out, row),
+      field === IntervalField.Months ? months - (months % size) : months,
+      field === IntervalField.Days ? days - (days % size) : days,
+      time - (time % size),
+    );
+  }
+}
+
 function roundToMillionths(value: f64): f64 {
   return nearest(value * 1e6) / 1e6;
 }

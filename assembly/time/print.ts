@@ -1,5 +1,6 @@
 import { MINUS } from '../text/characters';
 import { MICROSECONDS_PER_DAY } from '../text/moment';
+import { prependOffset } from '../text/print-values';
 import { makeString, viewAt } from '../vector/string-view';
 import {
   civilOf,
@@ -13,7 +14,7 @@ import {
   yearOf,
 } from './calendar';
 import { DatePart, partOf } from './date-parts';
-import { FormatField, FormatStep, letterOf, stepAt, unitOfFraction } from './format';
+import { FormatField, FormatStep, letterOf, MAX_STEP_BYTES, stepAt, unitOfFraction } from './format';
 
 // Each `print` returns where the next one writes.
 
@@ -47,6 +48,13 @@ function printName(step: FormatStep, name: u32, at: usize): usize {
   return at + length;
 }
 
+function printOffset(offset: i64, at: usize): usize {
+  const start = prependOffset(offset, at + MAX_STEP_BYTES);
+  const length = at + MAX_STEP_BYTES - start;
+  for (let index: u32 = 0; index < length; index++) store<u8>(at + index, load<u8>(start + index));
+  return at + length;
+}
+
 /** The number that a step prints, or the number of its name. */
 function numberOf(step: FormatStep, date: i64, civil: i64, seconds: u32, nanoseconds: u32): i64 {
   const field = <i32>step.field;
@@ -70,7 +78,7 @@ function numberOf(step: FormatStep, date: i64, civil: i64, seconds: u32, nanosec
   return (daysPassed + 7 - weekdayOf(date + <i64>(field === FormatField.WeekFromSunday))) / 7;
 }
 
-function printTimestamp(steps: usize, stepCount: u32, timestamp: i64, isFine: bool, start: usize): usize {
+function printTimestamp(steps: usize, stepCount: u32, timestamp: i64, offset: i64, isFine: bool, start: usize): usize {
   if (abs(timestamp) === INFINITE_TIMESTAMP) return printWord(timestamp < 0 ? '-infinity' : 'infinity', start);
   const microseconds = isFine ? timestamp / 1000 - <i64>(timestamp % 1000 < 0) : timestamp;
   const date = dateOfTimestamp(microseconds);
@@ -83,6 +91,10 @@ function printTimestamp(steps: usize, stepCount: u32, timestamp: i64, isFine: bo
     const step = stepAt(steps, index);
     if (step.field === FormatField.Literal) {
       store<u8>(at++, step.size);
+      continue;
+    }
+    if (step.field === FormatField.Offset) {
+      at = printOffset(offset, at);
       continue;
     }
     const number = <i32>numberOf(step, date, civil, seconds, nanoseconds);
@@ -107,13 +119,14 @@ function periodOf(steps: usize, stepCount: u32): i64 {
 }
 
 /**
- * The steps hold no zone or offset. `bytes` has room for `MAX_STEP_BYTES` for each step of each row. Timestamps that
- * `areFine` count nanoseconds.
+ * The steps hold no zone. The timestamps are the local times of `instants`, or are those very values. `bytes` has room
+ * for `MAX_STEP_BYTES` for each step of each row. Timestamps that `areFine` count nanoseconds.
  */
 export function printTimestamps(
   steps: usize,
   stepCount: u32,
   timestamps: usize,
+  instants: usize,
   areFine: bool,
   count: u32,
   bytes: usize,
@@ -122,11 +135,14 @@ export function printTimestamps(
   const period = areFine ? 1 : periodOf(steps, stepCount);
   // Rows often come in the order of time, and then most fall in the period of the one before.
   let periodStart: i64 = 0;
+  let lastOffset: i64 = 0;
   let start = bytes;
   for (let row: u32 = 0; row < count; row++) {
     const timestamp = load<i64>(timestamps + (row << 3));
+    const offset = timestamp - load<i64>(instants + (row << 3));
     if (
       row > 0 &&
+      offset === lastOffset &&
       timestamp >= periodStart &&
       <u64>(timestamp - periodStart) < <u64>period &&
       timestamp !== INFINITE_TIMESTAMP
@@ -134,7 +150,8 @@ export function printTimestamps(
       v128.store(out + (row << 4), v128.load(out + ((row - 1) << 4)));
       continue;
     }
-    const end = printTimestamp(steps, stepCount, timestamp, areFine, start);
+    const end = printTimestamp(steps, stepCount, timestamp, offset, areFine, start);
+    lastOffset = offset;
     makeString(viewAt(out, row), start, end - start);
     start = end;
     const past = timestamp % period;

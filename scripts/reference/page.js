@@ -7,6 +7,7 @@ import { JSON_FUNCTIONS } from '../../src/functions/json/json-library.js';
 import { JSON_TREES } from '../../src/functions/json/tree.js';
 import { LIBRARY_STEPS } from '../../src/functions/library-steps.js';
 import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
+import { DATE_LIBRARY } from '../../src/functions/scalar/dates/date-library.js';
 import { NESTED_LIBRARY } from '../../src/functions/scalar/nested/nested-library.js';
 import {
   NESTED_FUNCTIONS,
@@ -52,7 +53,11 @@ export const SECTIONS = [
     `The syntax is RE2's, which has no backreferences or lookaround, and a search takes linear time. A last
 argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line break, and \`l\` takes the pattern as plain text.`,
   ),
-  section('Dates and times', TIME_FUNCTIONS, 'A TIMESTAMPTZ is taken in UTC. A part of an infinite date is NULL.'),
+  section(
+    'Dates and times',
+    [...TIME_FUNCTIONS, ...DATE_LIBRARY],
+    'A TIMESTAMPTZ is taken in the [time zone](time.md#time-zones) of the session. A part of an infinite date is NULL.',
+  ),
   section(
     'Lists, structs and maps',
     [...NESTED_FUNCTIONS, ...NESTED_LIBRARY],
@@ -85,7 +90,7 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
   section(
     'Table functions',
-    [...TABLE_FUNCTIONS, ...JSON_TREES],
+    [...TABLE_FUNCTIONS, ...ZONE_NAMES, ...JSON_TREES],
     'They stand in `FROM`.',
     (example) => `SELECT string_agg(v, ', ') FROM ${example} t(v)`,
   ),

@@ -1,7 +1,9 @@
 import { KERNELS_MARK } from '../bindings/generated.js';
 import { Engine } from '../engine/engine.js';
+import { DEFAULT_SETTINGS } from '../pipeline/settings.js';
 import { MorselError } from '../types/errors.js';
 import type { Platform } from '../types/platform.js';
+import { findZone, UTC } from '../types/time-zone.js';
 import { createHeap, sharesMemory } from '../wasm/create-heap.js';
 import { checkOptions } from './check-options.js';
 import { Database } from './database.js';
@@ -21,8 +23,11 @@ async function obtainKernels(platform: Platform, wasm: OpenOptions['wasm']): Pro
 export async function openDatabase(platform: Platform, options?: OpenOptions): Promise<Database> {
   checkOptions('open', options, OPEN_RULES);
   const { threads = Math.min(platform.cores, MAX_DEFAULT_THREADS), memoryLimit, files = true, wasm } = options ?? {};
+  const timezone = (findZone(options?.timeZone ?? UTC.name) ?? UTC).name;
   const module = await obtainKernels(platform, wasm);
   const heap = createHeap(module, memoryLimit && Math.floor(memoryLimit));
   const host = files ? platform : { ...platform, files: undefined };
-  return new Database(new Engine(host, module, heap, sharesMemory(module) ? threads : 1));
+  return new Database(
+    new Engine(host, module, heap, sharesMemory(module) ? threads : 1, { ...DEFAULT_SETTINGS, timezone }),
+  );
 }

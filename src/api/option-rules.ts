@@ -1,4 +1,5 @@
 import type { CallOptions, InsertOptions } from '../engine/call-options.js';
+import { findZone } from '../types/time-zone.js';
 import { MIN_MEMORY_BYTES } from '../wasm/create-heap.js';
 import { type OptionRule, type OptionRules, oneOf } from './check-options.js';
 import type { OpenOptions, RowsOptions, WatchOptions } from './options.js';
@@ -25,6 +26,10 @@ export const OPEN_RULES: OptionRules<OpenOptions> = {
     accepts: (value) => typeof value === 'number' && value >= MIN_MEMORY_BYTES,
   },
   files: BOOLEAN,
+  timeZone: {
+    expected: "the name of a time zone, such as 'Europe/Berlin'",
+    accepts: (value) => typeof value === 'string' && findZone(value) !== undefined,
+  },
   wasm: {
     expected: 'a WebAssembly.Module or a URL',
     accepts: (value) => typeof value === 'string' || value instanceof URL || value instanceof WebAssembly.Module,

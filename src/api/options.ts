@@ -8,6 +8,8 @@ export interface OpenOptions {
   memoryLimit?: number;
   /** With `false`, no SQL can read, write or list the file system. Registered files can still be read. */
   files?: boolean;
+  /** The first value of the setting `TimeZone`, such as `'Europe/Berlin'`. By default `'UTC'`, whatever the host's. */
+  timeZone?: string;
   /** This version's `morseldb/kernels.wasm`, or `morseldb/kernels-unshared.wasm` (one thread): compiled, or its URL. */
   wasm?: WebAssembly.Module | URL | string;
 }

@@ -30,7 +30,7 @@ export class Engine implements Session {
   readonly functions: FunctionCatalog = createCatalog();
   readonly writers: WriterQueue = new WriterQueue();
   readonly commitListeners: CommitListeners = new CommitListeners();
-  settings: Settings = DEFAULT_SETTINGS;
+  settings: Settings;
   readonly names: SessionNames = { variables: new Map(), prepared: new Map() };
   head: Manifest;
   readonly firstMergeableVersion: number = 0;
@@ -49,7 +49,10 @@ export class Engine implements Session {
     module: WebAssembly.Module,
     readonly heap: Heap,
     threads: number,
+    /** What `RESET` goes back to. */
+    readonly initialSettings: Settings = DEFAULT_SETTINGS,
   ) {
+    this.settings = initialSettings;
     const workers = new WorkerPool(platform, module, heap, threads - 1);
     this.runtime = { heap, workers, factoryOf, scheduler: new Scheduler(platform.yieldToHost) };
     this.files = new FileStore(platform.files);

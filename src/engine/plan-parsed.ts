@@ -5,6 +5,7 @@ import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { planStatement } from '../plan/statements/plan-statement.js';
 import type { ParsedStatement } from '../sql/ast.js';
+import { inZone } from '../types/time-zone.js';
 import type { Cancellation } from './cancellation.js';
 import type { Engine } from './engine.js';
 import type { Script } from './script.js';
@@ -25,7 +26,7 @@ export function planParsed(
   const planWith = (files?: OpenedFiles): Plan => {
     const context = new PlanContext(request, files);
     context.isExplained = outer.kind === 'explain';
-    const plan = planStatement(context, statement);
+    const plan = inZone(request.settings.timezone, () => planStatement(context, statement));
     if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
     return plan;
   };

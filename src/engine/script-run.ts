@@ -58,7 +58,12 @@ export class ScriptRun {
     const { statement } = parsed;
     call.cancellation.throwIfCancelled();
     if (statement.kind === 'set') {
-      call.session.settings = applySetting(call.session.settings, statement, script.sql);
+      call.session.settings = applySetting(
+        call.session.settings,
+        call.connection.engine.initialSettings,
+        statement,
+        script.sql,
+      );
       return undefined;
     }
     if (statement.kind === 'checkpoint') return this.checkpoint();

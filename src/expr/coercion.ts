@@ -21,18 +21,38 @@ import {
   MAX_DECIMAL_PRECISION,
   type NestedType,
   NULL_TYPE,
+  partTypesOf,
   type SqlType,
   type StructType,
   sameType,
   TIMESTAMP_NS,
+  TIMESTAMPTZ,
   typeText,
   VARCHAR,
   widensTo,
 } from '../types/sql-type.js';
+import { sessionZone } from '../types/time-zone.js';
 import type { Family } from '../types/type-traits.js';
 import { commonInteger, digitsOfBoth, isExact } from './exact-type.js';
 import { comesAsJson, constantExpr, type Expr, isRowIndependent, jsonIndexOf, parameterExpr } from './expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
+
+function withInstants(type: SqlType): SqlType {
+  if (isNested(type)) return withPartTypes(type, partTypesOf(type).map(withInstants));
+  return type.name === 'TIMESTAMP' ? TIMESTAMPTZ : type;
+}
+
+/**
+ * A `Date` is a TIMESTAMP in UTC. Where a TIMESTAMPTZ is wanted, it must stay that instant and not be read as a local
+ * time, even after an interval has been added.
+ */
+function asInstants(expr: Expr, type: SqlType): Expr | undefined {
+  if (sessionZone().isUtc || !sameType(withInstants(expr.type), type)) return undefined;
+  if (expr.kind === 'parameter') return { ...expr, type };
+  const isShift = expr.kind === 'call' && ['+', '-', 'date_add'].includes(expr.name);
+  const start = isShift ? asInstants(expr.args[0], type) : undefined;
+  return start && { ...expr, type, args: [start, expr.args[1]] };
+}
 
 /** An explicit cast, or one on assignment. With `orNull`, a value that does not convert becomes NULL. */
 export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
@@ -40,7 +60,7 @@ export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
   if (isNullType(expr.type) || (expr.kind === 'constant' && expr.value === null)) return constantExpr(null, type);
   if (expr.kind === 'parameter' && isJson(type) && comesAsJson(expr.type))
     return parameterExpr(jsonIndexOf(expr.index), type);
-  return convertExactly(expr, type) ?? { kind: 'cast', orNull, type, args: [expr] };
+  return convertExactly(expr, type) ?? asInstants(expr, type) ?? { kind: 'cast', orNull, type, args: [expr] };
 }
 
 /** What the common type is for. Comparisons never round a DECIMAL, and equality takes any two types. */
@@ -67,6 +87,7 @@ const RANKS: Readonly<Record<Family, number>> = {
   bytes: 3,
   date: 3,
   time: 3,
+  zonedTime: 4,
   timestamp: 3,
   rescaledTimestamp: 3,
   enum: 0,
@@ -110,7 +131,8 @@ function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | un
     return use === 'result' || isText(other) || isNullType(other) ? json : other;
   }
   if (isAnyTimestamp(left) && isAnyTimestamp(right)) {
-    const isFine = use !== 'result' && [left, right].some(({ name }) => name === 'TIMESTAMP_NS');
+    const has = ({ name }: SqlType): boolean => left.name === name || right.name === name;
+    const isFine = use !== 'result' && has(TIMESTAMP_NS) && (sessionZone().isUtc || !has(TIMESTAMPTZ));
     return isFine ? TIMESTAMP_NS : commonTimestamp(left, right);
   }
   if (isInteger(left) && isInteger(right)) return commonInteger(left, right);
@@ -174,8 +196,9 @@ export function unifyForComparison(exprs: readonly Expr[], isEquality: boolean):
     if (converted.every((expr) => expr !== undefined)) return converted;
   }
   const common = commonType(exprs, 'a comparison', isEquality ? 'equality' : 'order');
-  // Text must be read as the common type, since only a TIMESTAMPTZ heeds its offset.
-  const isRelabelled = isTimestamp(common) && !exprs.some((expr) => isText(expr.type));
+  // In UTC the two timestamps are the same numbers. Text must still be read as the common type, since only a
+  // TIMESTAMPTZ heeds its offset.
+  const isRelabelled = isTimestamp(common) && sessionZone().isUtc && !exprs.some((expr) => isText(expr.type));
   const varying = exprs.find((expr) => !isRowIndependent(expr));
   const type = isRelabelled && varying && isTimestamp(varying.type) ? varying.type : common;
   return exprs.map((expr) => castTo(expr, type));

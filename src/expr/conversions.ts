@@ -12,6 +12,7 @@ import {
   TIMESTAMPTZ,
   VARCHAR,
 } from '../types/sql-type.js';
+import { sessionZone } from '../types/time-zone.js';
 import type { Family } from '../types/type-traits.js';
 import type { Conversion } from './conversion.js';
 import { byKernel, ONLY_NULLS, relabel } from './conversion.js';
@@ -22,6 +23,7 @@ import { nestedConversions } from './nested-conversion.js';
 import { BETWEEN_NUMBERS } from './number-conversion.js';
 import { formatText, parseText } from './text-conversion.js';
 import { RESCALE_TIMESTAMPS } from './timestamp-conversion.js';
+import { BETWEEN_CLOCKS, TIME_TO_ZONED, TIMESTAMP_TO_ZONED, ZONED_TO_TIME } from './zone-conversion.js';
 
 const yes = (): boolean => true;
 const no = (): boolean => false;
@@ -63,8 +65,6 @@ const TIMESTAMP_TO_TIME: Conversion = {
     kernels.timestampsToTimes(args[0].data, validity, orNull, count, out),
   ),
 };
-
-const BETWEEN_TIMESTAMPS: Conversion = { canFail: no, canLose: no, run: relabel };
 
 /** The cast to `middle`, and from there on. */
 function through(middle: SqlType): Conversion {
@@ -115,6 +115,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     bytes: FROM_TEXT,
     date: FROM_TEXT_ROUNDING,
     time: FROM_TEXT,
+    zonedTime: FROM_TEXT,
     // A type without a zone drops the offset in a text.
     timestamp: { ...FROM_TEXT, canLose: (_, to) => !sameType(to, TIMESTAMPTZ) },
     rescaledTimestamp: FROM_TEXT_ROUNDING,
@@ -128,18 +129,21 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   json: { text: { ...TO_TEXT, run: relabel } },
   bytes: { text: TO_TEXT },
   date: { text: TO_TEXT, timestamp: DATE_TO_TIMESTAMP, rescaledTimestamp: THROUGH_TIMESTAMP },
-  time: { text: TO_TEXT },
+  time: { text: TO_TEXT, zonedTime: TIME_TO_ZONED },
+  zonedTime: { text: TO_TEXT, time: ZONED_TO_TIME },
   timestamp: {
     text: TO_TEXT,
     date: TIMESTAMP_TO_DATE,
     time: TIMESTAMP_TO_TIME,
-    timestamp: BETWEEN_TIMESTAMPS,
+    zonedTime: TIMESTAMP_TO_ZONED,
+    timestamp: BETWEEN_CLOCKS,
     rescaledTimestamp: RESCALE_TIMESTAMPS,
   },
   rescaledTimestamp: {
     text: TO_TEXT,
     date: THROUGH_TIMESTAMP,
     time: THROUGH_TIMESTAMP,
+    zonedTime: THROUGH_TIMESTAMP,
     timestamp: RESCALE_TIMESTAMPS,
     rescaledTimestamp: RESCALE_TIMESTAMPS,
   },
@@ -152,7 +156,15 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   struct: { text: TO_TEXT, struct: NESTED.betweenStructs, map: NESTED.structToMap },
 };
 
+const LOCAL_FAMILIES: readonly Family[] = ['date', 'time', 'rescaledTimestamp'];
+
+/** Outside UTC, these meet a TIMESTAMPTZ by way of its local time. */
+function isInstantAndLocal(one: SqlType, other: SqlType): boolean {
+  return one.name === 'TIMESTAMPTZ' && LOCAL_FAMILIES.includes(familyOf(other)) && !sessionZone().isUtc;
+}
+
 export function conversionOf(from: SqlType, to: SqlType): Conversion {
+  if (isInstantAndLocal(from, to) || isInstantAndLocal(to, from)) return THROUGH_TIMESTAMP;
   if (isJson(from) && !isText(to)) return FROM_JSON;
   if (isJson(to) && !isText(from) && !isNullType(from)) return TO_JSON;
   if (isText(from) && to.name === 'LIST' && isJson(to.element)) return TEXT_TO_JSON_LIST;

@@ -20,11 +20,12 @@ import { Selection } from '../wasm/selection.js';
 import { readValue, readValues, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 import { scatterVector } from '../wasm/vector-operations.js';
+import { storeSessionZone, storeTextZones } from '../wasm/zones.js';
 import type { Converted } from './conversion.js';
 import { findLabels, hasFewLabels, labelsOf } from './enum-conversion.js';
 import { isExact, rangeOf, scaleOf } from './exact-type.js';
 import { TEXT_TO_JSON } from './json/check.js';
-import { storeFormat } from './time-format.js';
+import { scanFormatted } from './time-format.js';
 import { RESCALE_TIMESTAMPS } from './timestamp-conversion.js';
 
 /** How a file writes its values, where that differs from SQL. */
@@ -98,7 +99,7 @@ export function parseText(
   if (isText(type)) return { vector: text, failedRow: -1 };
   if (hasFewLabels(type, count)) return findLabels(text, type, orNull, count, scratch);
   const { parse } = traitsOf(type);
-  if (isRescaledTimestamp(type) && (parse === TextSyntax.Timestamp || spelling.timestampFormat)) {
+  if (isRescaledTimestamp(type) && parse === TextSyntax.Timestamp) {
     const parsed = parseText(text, count, TIMESTAMP, scratch, orNull, spelling);
     return parsed.failedRow < 0 ? RESCALE_TIMESTAMPS.run(parsed.vector, type, orNull, count, scratch) : parsed;
   }
@@ -109,12 +110,11 @@ export function parseText(
   const bytes = count * widthOf(type);
   const data = validity ? scratch.allocateZeroed(bytes) : scratch.allocate(bytes);
   if (spelling.timestampFormat) {
-    const steps = storeFormat(scratch, spelling.timestampFormat);
-    const moment = scratch.allocate(MomentLayout.byteLength);
-    const failedRow = heap.kernels.scanTimestamps(...steps, moment, text.data, validity, orNull, count, data);
-    return { vector: new FlatVector(type, data, validity), failedRow };
+    const vector = new FlatVector(type, data, validity);
+    return { vector, failedRow: scanFormatted(spelling.timestampFormat, text.data, vector, orNull, count, scratch) };
   }
   const parser = createParser(scratch, type, parse, spelling);
+  if (parse >= TextSyntax.Date) heap.set(parser + TextParserLayout.zones, storeTextZones(scratch, count, type));
   let row = -1;
   for (;;) {
     row = heap.kernels.parseValues(parser, text.data, validity, row + 1, count, orNull, data);
@@ -155,6 +155,7 @@ export function formatText(vector: FlatVector, count: number, scratch: Scratch):
     widthOf(type),
     scale,
     fewestDigits,
+    syntax === TextSyntax.TimestampTz ? storeSessionZone(scratch, count) : 0,
     data,
     validity,
     count,

@@ -1,7 +1,9 @@
-import { FormatField, FormatStepLayout } from '../bindings/generated.js';
+import { FormatField, FormatStepLayout, MomentLayout } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
+import type { FlatVector } from '../wasm/vector.js';
+import { storeTextZones } from '../wasm/zones.js';
 
 /** One field of a format, or one byte of its literal text. */
 export type Step = readonly [field: FormatField, size: number, isPadded: number];
@@ -43,15 +45,12 @@ const encoder = new TextEncoder();
 export function compileFormat(format: string, zone?: string): Step[] {
   return [...format.matchAll(/%(-?)(.?)|[^%]+/gsu)].flatMap(([text, dash, letter]): Step[] => {
     if (letter === undefined) return Array.from(encoder.encode(text), (byte) => [FormatField.Literal, byte, 0]);
-    const printed = zone === undefined ? undefined : { z: '+00', Z: zone }[letter];
-    const shorthand = SHORTHANDS[letter] ?? printed;
+    const shorthand = letter === 'Z' ? zone : SHORTHANDS[letter];
     if (shorthand !== undefined && !dash) return compileFormat(shorthand, zone);
     const specifier = SPECIFIERS[letter];
     if (!specifier || (dash && !'ymdjHIMS'.includes(letter))) {
       throw new MorselError('CONVERSION', `Unknown specifier "${text}" in the format '${format}'`);
     }
-    if (zone === undefined && 'GVUW'.includes(letter))
-      throw new MorselError('UNSUPPORTED', `Not supported: reading ${text}`);
     return [[...specifier, Number(!dash)]];
   });
 }
@@ -67,4 +66,20 @@ export function storeFormat(scratch: Scratch, format: string, zone?: string): [s
     u8[step + FormatStepLayout.isPadded] = isPadded;
   }
   return [pointer, steps.length];
+}
+
+/** Reads string views into `target`, whose validity is theirs. Returns the row that does not fit the format, or -1. */
+export function scanFormatted(
+  format: string,
+  texts: Pointer,
+  { type, data, validity }: FlatVector,
+  orNull: boolean,
+  count: number,
+  scratch: Scratch,
+): number {
+  const steps = storeFormat(scratch, format);
+  const moment = scratch.allocate(MomentLayout.byteLength);
+  const zones = storeTextZones(scratch, count, type);
+  const areFine = type.name === 'TIMESTAMP_NS';
+  return scratch.heap.kernels.scanTimestamps(...steps, moment, zones, areFine, texts, validity, orNull, count, data);
 }

@@ -5,17 +5,21 @@ import { LIBRARY_AGGREGATES } from './aggregate/library-aggregates.js';
 import type { FunctionEntry } from './catalog.js';
 import { JSON_LIBRARY } from './json/json-library.js';
 import { LIBRARY_STEPS } from './library-steps.js';
+import { DATE_LIBRARY } from './scalar/dates/date-library.js';
 import { NANOSECOND_FUNCTIONS } from './scalar/dates/nanoseconds.js';
 import { ENUM_FUNCTIONS } from './scalar/enums.js';
 import { NESTED_LIBRARY } from './scalar/nested/nested-library.js';
 import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
 import { REGEX_LISTS } from './scalar/text/regex-lists.js';
+import { ZONE_NAMES } from './table/zone-names.js';
 
 export const LIBRARY: readonly FunctionEntry[] = [
   ...REGEX_FUNCTIONS,
   ...REGEX_LISTS,
   ...LIBRARY_STEPS,
   ...NESTED_LIBRARY,
+  ...DATE_LIBRARY,
+  ...ZONE_NAMES,
   ...ENUM_FUNCTIONS,
   ...NANOSECOND_FUNCTIONS,
   ...LIBRARY_AGGREGATES,

@@ -1,3 +1,4 @@
+import { inZone } from '../types/time-zone.js';
 import { Driver, type DriverOptions } from './driver.js';
 import type { OperatorFactory, OperatorSpec } from './operator.js';
 import type { DriverProfile } from './profile.js';
@@ -32,7 +33,9 @@ export class DriverTask implements Task {
     private readonly onDone: (report: DriverReport) => void,
   ) {
     const context = { query, index: spec.index, dop: spec.dop };
-    const operators = spec.operators.map((operator) => factoryOf(operator).create(operator, context));
+    const operators = inZone(query.settings.timezone, () =>
+      spec.operators.map((operator) => factoryOf(operator).create(operator, context)),
+    );
     this.driver = new Driver(query, spec.operators, operators, spec);
   }
 

@@ -1,3 +1,4 @@
+import { inZone } from '../types/time-zone.js';
 import { attributeTo } from '../wasm/memory-errors.js';
 import type { Operator, OperatorSpec } from './operator.js';
 import type { DriverProfile, OperatorProfile } from './profile.js';
@@ -52,6 +53,10 @@ export class Driver {
 
   /** Takes steps until it is blocked or done, or the deadline has passed. It never throws. */
   run(deadline: number): DriverState {
+    return inZone(this.query.settings.timezone, () => this.takeSteps(deadline));
+  }
+
+  private takeSteps(deadline: number): DriverState {
     let state: DriverState = 'ready';
     try {
       // Even in a query that is already cancelled, so that every operator has the same life.

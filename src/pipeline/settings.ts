@@ -1,6 +1,6 @@
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 
-/** What `SET` changes. All but the last three are there to make a mechanism testable, and change no answer. */
+/** What `SET` changes. Those up to `disabled_passes` are there to make a mechanism testable, and change no answer. */
 export interface Settings {
   readonly chunk_rows: number;
   readonly morsel_rows: number;
@@ -16,6 +16,9 @@ export interface Settings {
   readonly lambda_syntax: 'default' | 'enable_single_arrow' | 'disable_single_arrow';
   /** How long a writer waits for one open transaction, in milliseconds. */
   readonly transaction_timeout: number;
+  /** The name of the zone in which a TIMESTAMPTZ is read, printed and taken apart. */
+  readonly timezone: string;
+  readonly calendar: 'gregorian';
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -31,4 +34,6 @@ export const DEFAULT_SETTINGS: Settings = {
   integer_division: false,
   lambda_syntax: 'default',
   transaction_timeout: 5000,
+  timezone: 'UTC',
+  calendar: 'gregorian',
 };

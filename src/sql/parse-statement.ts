@@ -116,6 +116,11 @@ function parseSet(parser: ParseContext): Statement {
   const { key, at } = parser.next();
   // Settings hold for the whole database, whatever their scope.
   if (!parser.accept('GLOBAL')) parser.accept('SESSION');
+  if (parser.accept('TIME', 'ZONE')) {
+    const isReset = key === 'RESET' || parser.accept('DEFAULT') || parser.accept('LOCAL');
+    const value = isReset ? undefined : parseConstant(parser, 'a time zone');
+    return { kind: 'set', name: { text: 'TimeZone', at }, value, at };
+  }
   const name = parser.name('the name of a setting');
   if (key === 'RESET') return { kind: 'set', name, at };
   if (!parser.accept('=') && !parser.accept('TO')) throw parser.expected('"=" or TO');

@@ -17,6 +17,7 @@ import {
   TIME,
   TIMESTAMP,
   TIMESTAMPTZ,
+  TIMETZ,
   typeText,
   VARCHAR,
 } from '../types/sql-type.js';
@@ -136,6 +137,7 @@ function parsePlain(cursor: TokenCursor, names: Name[]): SqlType {
     if (!hasZone) type = { name: TIMESTAMPS_BY_DIGITS[Math.min(Math.ceil(digits / 3), 3)] };
   }
   if (sameType(type, TIMESTAMP) && cursor.accept('WITH', 'TIME', 'ZONE')) type = TIMESTAMPTZ;
+  if (sameType(type, TIME) && cursor.accept('WITH', 'TIME', 'ZONE')) type = TIMETZ;
   if (sameType(type, TIMESTAMP) || isRescaledTimestamp(type) || sameType(type, TIME))
     cursor.accept('WITHOUT', 'TIME', 'ZONE');
   if (sameType(type, VARCHAR)) skipLength(cursor);

@@ -27,7 +27,7 @@ function features(entries: Record<string, string>): Features {
 export const STATEMENT = features({
   'MERGE, COMMENT, PRAGMA, CALL, USE': '%',
   'ATTACH, DETACH, CONNECT, DISCONNECT, EXPORT, IMPORT, INSTALL, LOAD, FORCE INSTALL, VACUUM, ANALYZE, ANALYSE': '%',
-  'COPY FROM DATABASE, SET VARIABLE, RESET VARIABLE, SET LOCAL, RESET LOCAL, SET TIME ZONE, RESET ALL': '%',
+  'COPY FROM DATABASE, SET VARIABLE, RESET VARIABLE, SET LOCAL, RESET LOCAL, RESET ALL': '%',
   'SET SCHEMA string': 'SET SCHEMA',
 });
 export const SCHEMA_OBJECT = features({
@@ -66,7 +66,6 @@ export const AFTER_TABLE = features({ 'AT (, JOIN BY': '%' });
 
 export const OPERAND = features({
   'ANY (, SOME (, ALL (': '%',
-  CURRENT_TIME: '%',
   '@': 'the operator %',
 });
 export const OPERATOR = features({

@@ -61,6 +61,7 @@ export const JSON_TYPE: SqlType = { name: 'JSON' };
 export const BLOB: SqlType = { name: 'BLOB' };
 export const DATE: SqlType = { name: 'DATE' };
 export const TIME: SqlType = { name: 'TIME' };
+export const TIMETZ: SqlType = { name: 'TIMETZ' };
 export const TIMESTAMP: SqlType = { name: 'TIMESTAMP' };
 export const TIMESTAMPTZ: SqlType = { name: 'TIMESTAMPTZ' };
 export const TIMESTAMP_NS: SqlType = { name: 'TIMESTAMP_NS' };

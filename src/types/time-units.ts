@@ -49,6 +49,9 @@ const SPELLINGS = [
   'epoch',
   'julian',
   'era',
+  'timezone',
+  'timezone_hour',
+  'timezone_minute',
 ].map((line) => line.split(' '));
 
 export const PART_NAMES: readonly string[] = SPELLINGS.map(([name]) => name);

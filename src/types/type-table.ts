@@ -24,6 +24,7 @@ import {
   formatDecimal,
   formatDouble,
   formatFloat,
+  formatInstant,
   formatInterval,
   formatNanoseconds,
   formatTime,
@@ -31,6 +32,7 @@ import {
   isInfinite,
   parseBlob,
 } from './value-text.js';
+import { formatZonedTime, parseZonedTime } from './zoned-time.js';
 
 /** `NULL` is the type of a bare NULL literal or parameter, until its context gives it another. */
 export type TypeName =
@@ -53,6 +55,7 @@ export type TypeName =
   | 'BLOB'
   | 'DATE'
   | 'TIME'
+  | 'TIMETZ'
   | 'TIMESTAMP'
   | 'TIMESTAMPTZ'
   | 'TIMESTAMP_S'
@@ -68,8 +71,8 @@ export type TypeName =
   | 'TUPLE';
 
 /** DuckDB's types that have no row yet. */
-export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, BIT, BITSTRING, UHUGEINT, UINT128, TIMETZ, TIME_NS,
-  TIME WITH TIME ZONE, TIMESTAMPTZ_NS, UNION, VARIANT, GEOMETRY`;
+export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, BIT, BITSTRING, UHUGEINT, UINT128, TIME_NS,
+  TIMESTAMPTZ_NS, UNION, VARIANT, GEOMETRY`;
 
 /** The most digits that always fit 64 bits, and 32. */
 export const MAX_I64_DIGITS = 18;
@@ -371,6 +374,20 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     parquet: inParquet({ type: 'INT64', logical_type: { type: 'TIME', isAdjustedToUTC: false, unit: 'MICROS' } }),
     js: 'text',
   },
+  // A time of day and an offset. Neither Arrow nor Parquet has a place for the offset, so it leaves as text.
+  TIMETZ: {
+    spellings: 'TIMETZ',
+    text: () => 'TIME WITH TIME ZONE',
+    family: 'zonedTime',
+    physical: Physical.I64,
+    widensTo: [],
+    equalityKey: null,
+    print: formatZonedTime,
+    parse: parseZonedTime,
+    arrow: { type: (arrow) => new arrow.Utf8(), packing: 'text' },
+    parquet: inParquet(PARQUET_TEXT, 'text'),
+    js: 'text',
+  },
   TIMESTAMP: {
     ...MOMENT,
     spellings: 'TIMESTAMP DATETIME TIMESTAMP_US',
@@ -380,13 +397,13 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     arrow: { type: (arrow) => new arrow.TimestampMicrosecond(), packing: 8 },
     parquet: inParquet(timestampInParquet('MICROS')),
   },
-  // In UTC, the only zone there is, it differs from a TIMESTAMP only in name. So a function of one takes the other.
+  // An instant. A function of a TIMESTAMP takes its local time in the session's zone.
   TIMESTAMPTZ: {
     ...MOMENT,
     spellings: 'TIMESTAMPTZ',
     text: () => 'TIMESTAMP WITH TIME ZONE',
     widensTo: ['TIMESTAMP'],
-    print: (value: bigint) => formatTimestamp(value, '+00'),
+    print: formatInstant,
     parse: TextSyntax.TimestampTz,
     arrow: { type: (arrow) => new arrow.TimestampMicrosecond('UTC'), packing: 8 },
     parquet: inParquet(timestampInParquet('MICROS', true)),

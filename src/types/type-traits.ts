@@ -20,6 +20,7 @@ export type Family =
   | 'bytes'
   | 'date'
   | 'time'
+  | 'zonedTime'
   | 'timestamp'
   | 'rescaledTimestamp'
   | 'interval'

@@ -1,6 +1,7 @@
 // Values as SQL prints them, by what a vector holds.
 
 import { fieldsOf, MICROSECONDS_PER_DAY } from './interval.js';
+import { offsetOfInstant, sessionZone } from './time-zone.js';
 
 const MILLISECONDS_PER_DAY = 86_400_000;
 /** The calendar repeats every 400 years, which lets `Date` serve for days far outside its own range. */
@@ -74,6 +75,17 @@ export function formatTimestamp(microseconds: bigint, zone: string): string {
   if (isInfinite(microseconds)) return microseconds < 0n ? '-infinity' : 'infinity';
   const ofDay = ((microseconds % MICROSECONDS_PER_DAY) + MICROSECONDS_PER_DAY) % MICROSECONDS_PER_DAY;
   return `${formatDate(Number((microseconds - ofDay) / MICROSECONDS_PER_DAY))} ${formatTime(ofDay)}${zone}`;
+}
+
+/** As in -03, +05:30 and -04:56:02. */
+export function formatOffset(microseconds: bigint): string {
+  return (microseconds < 0n ? '' : '+') + formatTime(microseconds).replace(/(:00)+$/, '');
+}
+
+/** In the session's zone. */
+export function formatInstant(microseconds: bigint): string {
+  const offset = isInfinite(microseconds) ? 0n : offsetOfInstant(sessionZone(), microseconds);
+  return formatTimestamp(microseconds + offset, formatOffset(offset));
 }
 
 export function formatNanoseconds(nanoseconds: bigint): string {

@@ -1,12 +1,17 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import type { Kernels } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
+import { findZone, pageOf } from '../types/time-zone.js';
 import { damagedMemory, shortage } from './memory-errors.js';
 
 /** An address in linear memory. 0 is no address. */
 export type Pointer = number;
 
 export const PAGE_BYTES = 65536;
+/** More than any has. */
+export const MAX_ZONE_NAME_BYTES = 64;
+
+const decoder = new TextDecoder();
 
 /** One thread's access to a database's linear memory: its own instance of the kernels, and views of the bytes. */
 export class Heap {
@@ -30,8 +35,9 @@ export class Heap {
     readonly memory: WebAssembly.Memory,
     readonly limit: number,
   ) {
+    const env = { memory, writeZonePage: this.writeZonePage.bind(this) };
     // The loader's own copy of the exports is a dictionary, which is slower to call through.
-    this.kernels = instantiateSync(module, { env: { memory } }).instance.exports as unknown as Kernels;
+    this.kernels = instantiateSync(module, { env }).instance.exports as unknown as Kernels;
     this.isChecked = this.kernels.isChecked() !== 0;
     this.renewViews();
   }
@@ -87,6 +93,17 @@ export class Heap {
 
   set(address: Pointer, value: number): void {
     this.u32[address >>> 2] = value;
+  }
+
+  textAt(address: Pointer, byteLength: number): string {
+    return decoder.decode(this.u8.slice(address, address + byteLength));
+  }
+
+  /** What a kernel calls when it lacks the offsets of a time zone. See assembly/time/zone.ts. */
+  private writeZonePage(name: Pointer, nameLength: number, page: number, out: Pointer): boolean {
+    const zone = findZone(this.textAt(name >>> 0, Math.min(nameLength, MAX_ZONE_NAME_BYTES)));
+    if (zone) this.i64.set(pageOf(zone, page), out >>> 3);
+    return zone !== undefined;
   }
 
   getInt64(address: Pointer): bigint {

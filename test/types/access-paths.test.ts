@@ -31,6 +31,7 @@ const TYPES = {
   BLOB: [['', '\\x00', '\\x00\\x00', 'a', '\\x61', '\\xFF', '\\xC3\\xA9', `${LONG}\\x80`, `${LONG}\\x81`]],
   DATE: [['infinity', '-infinity', '1970-01-01', '1969-12-31', '0001-01-01', '0001-12-31 (BC)'], 'INTERVAL 1 DAY'],
   TIME: [['00:00:00', '24:00:00', '23:59:59.999999', '00:30:00', '23:30:00', '12:00:00'], 'INTERVAL 1 HOUR'],
+  TIMETZ: [['12:00:00+03', '11:00:00+02', '09:00:00+00', '00:00:00+15:59:59', '24:00:00-15:59:59']],
   TIMESTAMP: [MOMENTS, 'INTERVAL 1 HOUR'],
   TIMESTAMPTZ: [MOMENTS, 'INTERVAL 1 HOUR'],
   TIMESTAMP_S: [MOMENTS, 'INTERVAL 1 HOUR'],

@@ -35,6 +35,8 @@ function costOfArgument(arg: Expr, parameter: ScalarParameter): number {
   }
   if (parameter === 'JSON') return CAST_COST;
   if (!widensTo(arg.type, parameter)) return Infinity;
+  // An instant becomes a local time only where no overload takes it as it is.
+  if (arg.type.name === 'TIMESTAMPTZ') return 2 * CAST_COST;
   const preference = PREFERRED.indexOf(parameter);
   return CAST_COST + (preference < 0 ? PREFERRED.length + Number(!isPlain(parameter)) : preference);
 }

@@ -8,6 +8,8 @@ import { DATE_PERIODS } from './dates/date-periods.js';
 import { DATE_FUNCTIONS } from './dates/dates.js';
 import { INTERVAL_OPERATORS } from './dates/intervals.js';
 import { TIME_FORMATS } from './dates/time-formats.js';
+import { ZONED_TIMES } from './dates/zoned-times.js';
+import { AT_TIME_ZONE } from './dates/zones.js';
 import { KEY_FUNCTIONS } from './nested/keys.js';
 import { LIST_BASICS } from './nested/lists.js';
 import { SEARCHES } from './nested/search.js';
@@ -46,6 +48,8 @@ export const TIME_FUNCTIONS: readonly ScalarFunction[] = [
   ...PART_LOOK_UP,
   ...TIME_FORMATS,
   ...INTERVAL_OPERATORS,
+  AT_TIME_ZONE,
+  ...ZONED_TIMES,
 ];
 export const NESTED_FUNCTIONS: readonly ScalarFunction[] = [
   ...LIST_BASICS,

@@ -13,6 +13,7 @@ import {
   TIMESTAMP,
   TIMESTAMPTZ,
 } from '../../types/sql-type.js';
+import { sessionZone } from '../../types/time-zone.js';
 import type { Doc } from '../entry.js';
 import { doc } from '../entry.js';
 import { call } from '../scalar/call.js';
@@ -46,7 +47,11 @@ function timeSeries(includesStop: boolean, args: readonly Expr[]): Sequence {
   const [start, stop, step] = [castTo(args[0], type), castTo(args[1], type), castTo(args[2], INTERVAL)];
   const itemAt = (position: Expr): Expr => call('+', [start, call('*', [step, position])]);
   const microsecondsTo = (moment: Expr): Expr => call('-', [call('epoch_us', [moment]), call('epoch_us', [start])]);
-  const [span, measured] = [stop, itemAt(whole(STEPS_MEASURED))].map(microsecondsTo);
+  const span = microsecondsTo(stop);
+  // A step is measured on a clock that never changes, or else the error would grow with the series.
+  const first = sessionZone().isUtc ? start : castTo(start, TIMESTAMP);
+  const last = call('+', [first, call('*', [step, whole(STEPS_MEASURED)])]);
+  const measured = call('-', [call('epoch_us', [last]), call('epoch_us', [first])]);
   const stride = call('/', [call('nullif', [measured, whole(0)]), whole(STEPS_MEASURED)]);
   const steps = call('greatest', [
     castTo(call('floor', [call('/', [castTo(span, DOUBLE), stride])]), BIGINT),

@@ -210,7 +210,7 @@ export class Inference {
     if (target?.name === 'DECIMAL' && kinds & OTHER_NUMBER) return scalesExactly(place, target) ? target : VARCHAR;
     if (kinds === STRING) return VARCHAR;
     if (kinds === TRUTH) return BOOLEAN;
-    if (kinds === INSTANT) return TIMESTAMP;
+    if (kinds === INSTANT) return target?.name === 'TIMESTAMPTZ' ? target : TIMESTAMP;
     if (kinds === BYTES) return BLOB;
     if (kinds & ~NUMERIC || (kinds & OTHER_NUMBER && kinds & ~NUMBER && find(place, isRoundedAsDouble)))
       return target && VARCHAR;

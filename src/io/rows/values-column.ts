@@ -41,7 +41,7 @@ function textOf(value: unknown, target?: SqlType): string {
   if (isBytes(value)) return formatValue(BLOB, blobOfBytes(value));
   if (isDate(value)) {
     if (target?.name === 'DATE') return formatValue(DATE, Math.floor(value.getTime() / MS_PER_DAY));
-    return formatValue(TIMESTAMP, microsecondsOf(value));
+    return formatValue(target?.name === 'TIMESTAMPTZ' ? target : TIMESTAMP, microsecondsOf(value));
   }
   // JavaScript prints 2 ** 60 with zeros for its last digits, and -0 without its sign.
   if (target && isFloating(target) && Object.is(value, -0)) return '-0';

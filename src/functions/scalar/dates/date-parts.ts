@@ -4,6 +4,7 @@ import { caseWhen, isNull, not } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { structExpr } from '../../../expr/nested.js';
+import { MorselError } from '../../../types/errors.js';
 import {
   BIGINT,
   DATE,
@@ -11,18 +12,25 @@ import {
   INTEGER,
   INTERVAL,
   isDateType,
+  isTimestamp,
   type SqlType,
   TIME,
   TIMESTAMP,
+  TIMESTAMPTZ,
+  TIMETZ,
   VARCHAR,
 } from '../../../types/sql-type.js';
 import { TIME_UNITS, type UnitName } from '../../../types/time-units.js';
 import { doc } from '../../entry.js';
+import { call } from '../call.js';
 import { constantTexts } from '../nested/lists.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
-import { scalar } from '../scalar-function.js';
+import { always, internalScalar, scalar } from '../scalar-function.js';
 import { forPart } from './date-part-names.js';
-import { checked, ofFinite, withoutInfinite } from './time-calls.js';
+import { checked, copy, ofFinite, withoutInfinite } from './time-calls.js';
+import { atUtc } from './zones.js';
+
+const YEAR_OF_ERA = 'year of era';
 
 function bigintExpr(value: bigint): Expr {
   return constantExpr(value, BIGINT);
@@ -34,7 +42,7 @@ function via(from: SqlType, result: SqlType, convert: (arg: Expr) => Expr): Scal
 }
 
 function sinceMidnight(time: Expr): Expr {
-  return callExpr('to_microseconds', INTERVAL, [callExpr('epoch_us', BIGINT, [time])]);
+  return callExpr('to_microseconds', INTERVAL, [call('epoch_us', [time])]);
 }
 
 function ofDate(part: DatePart): ScalarOverload[] {
@@ -62,7 +70,7 @@ function ofTime(unit: UnitName, unitsInPeriod: number): ScalarOverload[] {
     ofFinite(BIGINT, ({ kernels, count, out }, timestamps) =>
       kernels.extractTimePart(size, size * unitsInPeriod, timestamps, count, out),
     ),
-    via(TIME, BIGINT, sinceMidnight),
+    ...[TIME, TIMETZ].map((type) => via(type, BIGINT, sinceMidnight)),
     ofInterval(unit, unit === 'hour' ? 0 : unitsInPeriod),
   ];
 }
@@ -80,6 +88,46 @@ function quarterOfInterval(args: readonly Expr[]): Expr {
   ]);
 }
 
+/** As in DuckDB, the years of a TIMESTAMPTZ count up before the year 1 too. */
+function yearOfInstant([instant]: readonly Expr[]): Expr {
+  return callExpr(YEAR_OF_ERA, BIGINT, [castTo(castTo(instant, TIMESTAMP), DATE)]);
+}
+
+/** How far a local time is ahead of its instant. */
+export function secondsAhead(local: Expr, instant: Expr): Expr {
+  const microseconds = [local, atUtc(instant)].map((moment) => callExpr('epoch_us', BIGINT, [moment]));
+  return callExpr('//', BIGINT, [callExpr('-', BIGINT, microseconds), bigintExpr(1_000_000n)]);
+}
+
+function refuseDates(call: Invocation): void {
+  const { kernels, args, count, out } = call;
+  kernels.extractDatePart(DatePart.Era, args[0].data, call.writableValidity(), count, out);
+  if (kernels.countBits(call.validity, count) > 0) throw new MorselError('CONVERSION', 'A DATE has no time zone');
+}
+
+function clear({ kernels, count, out }: Invocation): void {
+  kernels.clearBytes(out, count * 8);
+}
+
+const OFFSETS: readonly ScalarOverload[] = [
+  ofFinite(BIGINT, clear),
+  { parameters: ['TIMESTAMPTZ'], result: ([instant]) => secondsAhead(castTo(instant, TIMESTAMP), instant) },
+  { parameters: ['DATE'], result: BIGINT, run: refuseDates, canFail: always },
+  { parameters: ['TIME'], result: BIGINT, run: clear },
+  {
+    parameters: ['TIMETZ'],
+    result: BIGINT,
+    run: ({ kernels, args, count, out }) => kernels.unpackZonedTimes(true, args[0].data, count, out),
+  },
+];
+
+/** The whole units of an offset, beyond those of the period. Both are in seconds. */
+function ofOffset(unit: bigint, period: bigint): ScalarOverload[] {
+  const result = (args: readonly Expr[]): Expr =>
+    call('//', [call('%', [call('timezone', args), bigintExpr(period)]), bigintExpr(unit)]);
+  return OFFSETS.map(({ parameters }) => ({ parameters, result }));
+}
+
 const PARTS: readonly ScalarFunction[] = [
   scalar('era', doc('1 from the year 1 on, else 0.', "era(DATE '2024-02-29')"), ofDate(DatePart.Era)),
   scalar(
@@ -93,9 +141,14 @@ const PARTS: readonly ScalarFunction[] = [
   ]),
   scalar('decade', doc('The year divided by 10.', "decade(DATE '2024-02-29')"), [
     ...ofDate(DatePart.Decade),
+    { parameters: ['TIMESTAMPTZ'], result: (args) => callExpr('//', BIGINT, [yearOfInstant(args), bigintExpr(10n)]) },
     ofInterval('decade'),
   ]),
-  scalar('year', doc('The year.', "year(DATE '2024-02-29')"), [...ofDate(DatePart.Year), ofInterval('year')]),
+  scalar('year', doc('The year.', "year(DATE '2024-02-29')"), [
+    ...ofDate(DatePart.Year),
+    { parameters: ['TIMESTAMPTZ'], result: yearOfInstant },
+    ofInterval('year'),
+  ]),
   scalar('isoyear', doc('The year of the ISO week.', "isoyear(DATE '2024-02-29')"), ofDate(DatePart.IsoYear)),
   scalar('quarter', doc('The quarter, from 1.', "quarter(DATE '2024-02-29')"), [
     ...ofDate(DatePart.Quarter),
@@ -141,19 +194,34 @@ const PARTS: readonly ScalarFunction[] = [
   ),
   scalar('epoch', doc('Seconds since 1970.', "epoch(TIMESTAMP '2024-02-29 13:45:30.5')"), [
     ofFinite(DOUBLE, ({ kernels, count, out }, timestamps) => kernels.microsecondsToSeconds(timestamps, count, out)),
-    via(TIME, DOUBLE, sinceMidnight),
+    via(TIMESTAMPTZ, DOUBLE, atUtc),
+    ...[TIME, TIMETZ].map((type) => via(type, DOUBLE, sinceMidnight)),
     checked(['INTERVAL'], DOUBLE, measureInSeconds),
   ]),
   scalar('julian', doc('The Julian day.', "julian(DATE '2024-02-29')"), [
     ofFinite(DOUBLE, ({ kernels, count, out }, timestamps) => kernels.extractJulianDays(timestamps, count, out)),
   ]),
+  scalar('timezone', doc('The seconds by which it is ahead of UTC.', "timezone(TIMETZ '12:00:00+05:30')"), OFFSETS),
+  scalar(
+    'timezone_hour',
+    doc('The hours of its offset.', "timezone_hour(TIMETZ '12:00:00+05:30')"),
+    ofOffset(3600n, 86_400n),
+  ),
+  scalar(
+    'timezone_minute',
+    doc('The minutes of its offset.', "timezone_minute(TIMETZ '12:00:00+05:30')"),
+    ofOffset(60n, 3600n),
+  ),
 ];
 
 function bindNamedPart([part, moment]: readonly Expr[]): Expr {
-  const overloadOf = (name: string): ScalarOverload | undefined =>
-    PARTS.find(({ names }) => names[0] === name)?.overloads.find(
-      ({ parameters: [type] }) => type === moment.type.name || (type === 'TIMESTAMP' && isDateType(moment.type)),
-    );
+  const isLikeTimestamp = isDateType(moment.type) || isTimestamp(moment.type);
+  const overloadOf = (name: string): ScalarOverload | undefined => {
+    const { overloads = [] } = PARTS.find(({ names }) => names[0] === name) ?? {};
+    const taking = (type: SqlType): ScalarOverload | undefined =>
+      overloads.find(({ parameters }) => parameters[0] === type.name);
+    return taking(moment.type) ?? (isLikeTimestamp ? taking(TIMESTAMP) : undefined);
+  };
   return forPart(part, PARTS.map(({ names }) => names[0]).filter(overloadOf), DOUBLE, (name) => {
     const { parameters, result } = overloadOf(name) as ScalarOverload;
     const args = [parameters[0] === 'TIMESTAMP' ? castTo(moment, TIMESTAMP) : moment];
@@ -169,18 +237,14 @@ function bindNamedParts([list, moment]: readonly Expr[]): Expr {
   return caseWhen([{ when: not(isNull(moment)), result: structExpr(fields) }]);
 }
 
-const BY_NAME = [DATE, TIMESTAMP, TIME, INTERVAL].flatMap(({ name }): ScalarOverload[] => [
+const BY_NAME = [DATE, TIMESTAMP, TIMESTAMPTZ, TIME, TIMETZ, INTERVAL].flatMap(({ name }): ScalarOverload[] => [
   { parameters: ['VARCHAR', name], result: bindNamedPart },
   { parameters: ['LIST', name], result: bindNamedParts },
 ]);
 
-function copy({ kernels, args, count, out }: Invocation): void {
-  kernels.copyBytes(out, args[0].data, count * 8);
-}
-
 function fromMicroseconds(operator: string, types: readonly SqlType[]): ScalarOverload[] {
   const result = (args: readonly Expr[]): Expr =>
-    callExpr(operator, BIGINT, [callExpr('epoch_us', BIGINT, args), bigintExpr(1000n)]);
+    callExpr(operator, BIGINT, [call('epoch_us', args), bigintExpr(1000n)]);
   return types.map(({ name }) => ({ parameters: [name], result }));
 }
 
@@ -196,6 +260,7 @@ function bindLastDay([moment]: readonly Expr[]): Expr {
 
 export const DATE_PARTS: readonly ScalarFunction[] = [
   ...PARTS,
+  internalScalar(YEAR_OF_ERA, ofDate(DatePart.YearOfEra)),
   scalar(
     'date_part datepart',
     doc(
@@ -216,7 +281,9 @@ export const DATE_PARTS: readonly ScalarFunction[] = [
   ),
   scalar('epoch_us', doc('Microseconds since 1970.', "epoch_us(TIMESTAMP '2024-02-29 13:45:30.5')"), [
     ofFinite(BIGINT, copy),
+    via(TIMESTAMPTZ, BIGINT, atUtc),
     { parameters: ['TIME'], result: BIGINT, run: copy },
+    via(TIMETZ, BIGINT, (time) => castTo(time, TIME)),
     checked(['INTERVAL'], BIGINT, ({ kernels, args, count, out }) =>
       kernels.measureIntervals(false, args[0].data, 0, count, out),
     ),
@@ -225,10 +292,11 @@ export const DATE_PARTS: readonly ScalarFunction[] = [
     ofFinite(BIGINT, ({ kernels, count, out }, timestamps) =>
       kernels.microsecondsToUnits(1000, timestamps, count, out),
     ),
-    ...fromMicroseconds('//', [TIME, INTERVAL]),
+    via(TIMESTAMPTZ, BIGINT, atUtc),
+    ...fromMicroseconds('//', [TIME, TIMETZ, INTERVAL]),
   ]),
   scalar('epoch_ns', doc('Nanoseconds since 1970.', "epoch_ns(TIMESTAMP '2024-02-29 13:45:30.5')"), [
-    ...fromMicroseconds('*', [TIMESTAMP, TIME, INTERVAL]),
+    ...fromMicroseconds('*', [TIMESTAMP, TIMESTAMPTZ, TIME, TIMETZ, INTERVAL]),
     { ...ofFinite(BIGINT, copy), parameters: ['TIMESTAMP_NS'] },
   ]),
 ];

@@ -14,12 +14,16 @@ import {
   VARCHAR,
 } from '../../../types/sql-type.js';
 import { TIME_UNITS, type TimeUnit } from '../../../types/time-units.js';
+import { sessionZone } from '../../../types/time-zone.js';
+import type { Pointer } from '../../../wasm/heap.js';
 import { readValue } from '../../../wasm/values.js';
+import { storeSessionZone, storeZones } from '../../../wasm/zones.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { forPart } from './date-part-names.js';
-import { checked, dropInfinite } from './time-calls.js';
+import { checked, dropInfinite, withoutInfinite } from './time-calls.js';
+import { atUtc, inZonesOf, localTimesOf } from './zones.js';
 
 /** The period that each date part stands for. */
 const PERIODS: Readonly<Record<string, TimeUnit>> = {
@@ -48,10 +52,28 @@ function periodOf({ args, scratch }: Invocation): TimeUnit {
   return PERIODS[String(readValue(scratch.heap, args[0], 0))];
 }
 
-function truncate(call: Invocation): number {
-  const { kernels, args, validity, count, out } = call;
+function truncate(call: Invocation, timestamps: Pointer = call.args[1].data): number {
+  const { kernels, validity, count, out } = call;
   const { field, size } = periodOf(call);
-  return kernels.truncateTimestamps(field, size, args[1].data, validity, count, out);
+  return kernels.truncateTimestamps(field, size, timestamps, validity, count, out);
+}
+
+/** No offset has a fraction of a second. A minute keeps the offset of its instant, and longer periods find their own. */
+function truncateInstants(call: Invocation): number {
+  const { kernels, args, validity, count, out, scratch } = call;
+  const { field, size } = periodOf(call);
+  const microseconds = field === IntervalField.Microseconds ? size : Infinity;
+  if (sessionZone().isUtc || microseconds <= TIME_UNITS.second.size) return truncate(call);
+  const zones = storeZones(scratch, count);
+  call.check(truncate(call, localTimesOf(call, zones, args[1].data)));
+  const models = microseconds === TIME_UNITS.minute.size ? args[1].data : 0;
+  return kernels.toInstants(zones, out, models, validity, false, count, out);
+}
+
+function truncateIntervals(call: Invocation): void {
+  const { field, size } = periodOf(call);
+  const months = size === ISO_YEAR ? TIME_UNITS.year.size : size;
+  call.kernels.truncateIntervals(field, months, call.args[1].data, call.count, call.out);
 }
 
 function counting(isWhole: boolean): ScalarOverload[] {
@@ -67,26 +89,88 @@ function counting(isWhole: boolean): ScalarOverload[] {
   return [TIMESTAMP, TIME].map(({ name }) => checked(['VARCHAR', name, name], bindPeriod, kernel));
 }
 
-function bucket({ kernels, args: [widths, timestamps, origins], validity, count, out }: Invocation): number {
-  return kernels.bucketTimestamps(widths.data, timestamps.data, origins?.data ?? 0, validity, count, out);
+/** Days and longer periods are counted on the session's clock, and shorter ones as the time that passes. */
+function bindInstantBoundaries([part, ...instants]: readonly Expr[], name: string): Expr {
+  return forPart(part, NAMES, BIGINT, (period) => {
+    const unit = constantExpr(period, VARCHAR);
+    const starts = instants.map((instant) => callExpr('date_trunc', TIMESTAMPTZ, [unit, instant]));
+    if (NAMES_WITHIN_DAY.includes(period) && !sessionZone().isUtc)
+      return callExpr('date_sub', BIGINT, [unit, ...starts.map(atUtc)]);
+    const locals = (period === 'yearweek' ? starts : instants).map((instant) => castTo(instant, TIMESTAMP));
+    return callExpr(name, BIGINT, [unit, ...locals]);
+  });
+}
+
+function bindWholeSteps([part, ...instants]: readonly Expr[], name: string): Expr {
+  return forPart(part, NAMES, BIGINT, (period) => {
+    const { field } = PERIODS[period];
+    const isFixed = field === IntervalField.Microseconds || (field === IntervalField.Days && sessionZone().isUtc);
+    return callExpr(name, BIGINT, [constantExpr(period, VARCHAR), ...(isFixed ? instants.map(atUtc) : instants)]);
+  });
+}
+
+function countWholeSteps(call: Invocation): void {
+  dropInfinite(call);
+  const { kernels, args, validity, count, out, scratch } = call;
+  const { field, size } = periodOf(call);
+  const zones = storeSessionZone(scratch, count);
+  const steps = size === ISO_YEAR ? TIME_UNITS.year.size : size;
+  kernels.countWholeSteps(
+    zones,
+    field === IntervalField.Months,
+    steps,
+    args[1].data,
+    args[2].data,
+    validity,
+    count,
+    out,
+  );
+}
+
+function bucket(call: Invocation): number {
+  const {
+    kernels,
+    args: [widths, timestamps, origins],
+    count,
+    out,
+  } = call;
+  if (origins) withoutInfinite(call, (validity) => kernels.dropInfinite(origins.data, validity, count));
+  return kernels.bucketTimestamps(widths.data, timestamps.data, origins?.data ?? 0, call.validity, count, out);
+}
+
+function bucketInZone(call: Invocation): number {
+  const { kernels, args, validity, count, out } = call;
+  return inZonesOf(call, 2, (zones) => kernels.bucketInstants(zones, args[0].data, args[1].data, validity, count, out));
+}
+
+/** As in DuckDB, the buckets of a TIMESTAMPTZ are those of UTC, unless the call names a zone. */
+function asTimestamp(moment: Expr): Expr {
+  if (isTimeOfDay(moment.type)) return callExpr('+', TIMESTAMP, [constantExpr(0, DATE), moment]);
+  return moment.type.name === 'TIMESTAMPTZ' ? atUtc(moment) : castTo(moment, TIMESTAMP);
 }
 
 /** The third argument is an origin, or an interval by which every bucket is moved. */
 function bindBucket([width, moment, third]: readonly Expr[], name: string): Expr {
-  const timestamp = castTo(moment, TIMESTAMP);
+  const timestamp = asTimestamp(moment);
   const offset = third && isInterval(third.type) && third;
   const args = offset ? [callExpr('-', TIMESTAMP, [timestamp, offset])] : [timestamp];
-  if (third && !offset) args.push(castTo(third, TIMESTAMP));
+  if (third && !offset) args.push(asTimestamp(third));
   const start = callExpr(name, TIMESTAMP, [width, ...args]);
-  return castTo(offset ? callExpr('+', TIMESTAMP, [start, offset]) : start, moment.type);
+  const moved = offset ? callExpr('+', TIMESTAMP, [start, offset]) : start;
+  return moment.type.name === 'TIMESTAMPTZ' ? atUtc(moved) : castTo(moved, moment.type);
 }
 
 const BUCKET_FAULT =
   'the width must be positive and not mix months with smaller units, and the result must be in range';
 
-const TRUNCATE = [TIMESTAMP, TIMESTAMPTZ].map(({ name }) => checked(['VARCHAR', name], bindPeriod, truncate));
-const BOUNDARIES = counting(false);
-const WHOLE_UNITS = counting(true);
+const TRUNCATE: readonly ScalarOverload[] = [
+  checked(['VARCHAR', 'TIMESTAMP'], bindPeriod, truncate),
+  checked(['VARCHAR', 'TIMESTAMPTZ'], bindPeriod, truncateInstants),
+  { parameters: ['VARCHAR', 'INTERVAL'], result: bindPeriod, run: truncateIntervals },
+];
+const OF_INSTANTS = ['VARCHAR', 'TIMESTAMPTZ', 'TIMESTAMPTZ'] as const;
+const BOUNDARIES = [...counting(false), { parameters: OF_INSTANTS, result: bindInstantBoundaries }];
+const WHOLE_UNITS = [...counting(true), { parameters: OF_INSTANTS, result: bindWholeSteps, run: countWholeSteps }];
 
 export const DATE_PERIODS: readonly ScalarFunction[] = [
   scalar(
@@ -107,13 +191,16 @@ export const DATE_PERIODS: readonly ScalarFunction[] = [
   scalar(
     'time_bucket',
     doc(
-      'The start of its bucket, with an optional origin or offset.',
+      'The start of its bucket, with an optional origin, offset or zone.',
       "time_bucket(INTERVAL 2 HOUR, TIMESTAMP '2024-02-29 13:45:30.5')",
     ),
-    [TIMESTAMP, TIMESTAMPTZ, DATE].flatMap(({ name }) =>
-      [[], [name], [INTERVAL.name]].map((third) =>
-        checked(['INTERVAL', name, ...third], bindBucket, bucket, BUCKET_FAULT),
+    [
+      ...[TIMESTAMP, TIMESTAMPTZ, DATE, TIME].flatMap(({ name }) =>
+        [[], [name], [INTERVAL.name]].map((third) =>
+          checked(['INTERVAL', name, ...third], bindBucket, bucket, BUCKET_FAULT),
+        ),
       ),
-    ),
+      checked(['INTERVAL', 'TIMESTAMPTZ', 'VARCHAR'], TIMESTAMPTZ, bucketInZone, BUCKET_FAULT),
+    ],
   ),
 ];

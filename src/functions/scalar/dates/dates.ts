@@ -2,7 +2,8 @@ import { castTo } from '../../../expr/coercion.js';
 import { inList, not } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr, parameterExpr, STATEMENT_TIME } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
-import { MorselError } from '../../../types/errors.js';
+import { fieldExprs } from '../../../expr/nested.js';
+import { structOf } from '../../../types/nested-type.js';
 import {
   BIGINT,
   DATE,
@@ -12,11 +13,17 @@ import {
   TIME,
   TIMESTAMP,
   TIMESTAMPTZ,
+  TIMETZ,
 } from '../../../types/sql-type.js';
+import { sessionZone } from '../../../types/time-zone.js';
+import { storeZones } from '../../../wasm/zones.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { checked, dropInfinite, inEitherOrder } from './time-calls.js';
+import { atUtc } from './zones.js';
+
+const TOO_LONG = 'the time between them is too long for an INTERVAL';
 
 function addingDays(sign: 1 | -1): ScalarOverload {
   return checked(['DATE', 'INTEGER'], DATE, ({ kernels, args, validity, count, out }) =>
@@ -30,8 +37,17 @@ function subtracting(inMonths: boolean): ScalarOverload {
     const { kernels, args, validity, count, out } = call;
     return kernels.subtractTimestamps(inMonths, args[0].data, args[1].data, validity, count, out);
   };
-  return checked(['TIMESTAMP', 'TIMESTAMP'], INTERVAL, kernel, 'the time between them is too long for an INTERVAL');
+  return checked(['TIMESTAMP', 'TIMESTAMP'], INTERVAL, kernel, TOO_LONG);
 }
+
+/** A day is one of the session's calendar, which can be longer or shorter than 24 hours. */
+const SUBTRACT_INSTANTS = checked(
+  ['TIMESTAMPTZ', 'TIMESTAMPTZ'],
+  (args, name) => callExpr(name, INTERVAL, sessionZone().isUtc ? args.map(atUtc) : args),
+  ({ kernels, args, validity, count, out, scratch }) =>
+    kernels.subtractInstants(storeZones(scratch, count), args[0].data, args[1].data, validity, count, out),
+  TOO_LONG,
+);
 
 function sinceEpoch(parameter: 'BIGINT' | 'DOUBLE', microseconds: number, result: SqlType): ScalarOverload {
   return checked([parameter], result, ({ kernels, args, validity, count, out }) =>
@@ -51,6 +67,12 @@ function makeTimestamps({ kernels, args: [dates, times], validity, count, out }:
   return kernels.makeTimestamps(dates.data, times.data, validity, count, out);
 }
 
+function bindDateOfFields([fields]: readonly Expr[], name: string): Expr {
+  const type = structOf(['year', 'month', 'day'].map((field) => ({ name: field, type: BIGINT })));
+  const parts = fieldExprs(castTo(fields, type)).map(({ expr }) => expr);
+  return callExpr(name, DATE, parts);
+}
+
 function bindTimestamp(parts: readonly Expr[]): Expr {
   return callExpr('+', TIMESTAMP, [
     callExpr('make_date', DATE, parts.slice(0, 3)),
@@ -58,16 +80,16 @@ function bindTimestamp(parts: readonly Expr[]): Expr {
   ]);
 }
 
-function now(type: SqlType): Expr {
+export function now(type: SqlType): Expr {
   return castTo(parameterExpr(STATEMENT_TIME, TIMESTAMPTZ), type);
 }
 
-function clock(type: SqlType): ScalarOverload[] {
+export function clock(type: SqlType): ScalarOverload[] {
   return [{ parameters: [], result: () => now(type) }];
 }
 
 function testingInfinity(wantsInfinite: boolean): ScalarOverload[] {
-  return [DATE, TIMESTAMP].map((type) => {
+  return [DATE, TIMESTAMP, TIMESTAMPTZ].map((type) => {
     const infinity = isDateType(type) ? 2 ** 31 - 1 : 2n ** 63n - 1n;
     const infinities = [infinity, -infinity].map((value) => constantExpr(value, type));
     const result = ([moment]: readonly Expr[]): Expr => {
@@ -76,14 +98,6 @@ function testingInfinity(wantsInfinite: boolean): ScalarOverload[] {
     };
     return { parameters: [type.name], result };
   });
-}
-
-function inZone(from: SqlType, to: SqlType): ScalarOverload {
-  const result = ([zone, moment]: readonly Expr[]): Expr => {
-    if (zone.kind === 'constant' && /^(etc\/)?(utc|gmt)$/i.test(String(zone.value))) return castTo(moment, to);
-    throw new MorselError('UNSUPPORTED', "Not supported: a time zone other than 'UTC'.");
-  };
-  return { parameters: ['VARCHAR', from.name], result };
 }
 
 export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
@@ -103,6 +117,7 @@ export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
         run: ({ kernels, args, count, out }) => kernels.subtractDates(args[0].data, args[1].data, count, out),
       },
       subtracting(false),
+      SUBTRACT_INSTANTS,
     ],
   ),
   scalar('date_add', doc('Adds days to a date.', "date_add(DATE '2024-02-29', 1)"), [addingDays(1)]),
@@ -123,10 +138,15 @@ export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
   scalar('date', doc('A cast to DATE.', "date(TIMESTAMP '2024-02-29 13:45:30.5')"), [
     { parameters: ['ANY'], result: ([value]) => castTo(value, DATE) },
   ]),
-  scalar('make_date', doc('From year, month and day, or from days since 1970.', 'make_date(2024, 2, 29)'), [
-    checked(['BIGINT', 'BIGINT', 'BIGINT'], DATE, makeDates, 'there is no such date'),
-    { parameters: ['INTEGER'], result: ([days]) => callExpr('+', DATE, [constantExpr(0, DATE), days]) },
-  ]),
+  scalar(
+    'make_date',
+    doc('From year, month and day, or a struct of them, or from days since 1970.', 'make_date(2024, 2, 29)'),
+    [
+      checked(['BIGINT', 'BIGINT', 'BIGINT'], DATE, makeDates, 'there is no such date'),
+      { parameters: ['STRUCT'], result: bindDateOfFields },
+      { parameters: ['INTEGER'], result: ([days]) => callExpr('+', DATE, [constantExpr(0, DATE), days]) },
+    ],
+  ),
   scalar('make_time', doc('From hours, minutes and seconds.', 'make_time(13, 45, 30.5)'), [
     checked(['BIGINT', 'BIGINT', 'DOUBLE'], TIME, makeTimes, 'there is no such time'),
   ]),
@@ -150,11 +170,6 @@ export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
   scalar('to_timestamp', doc('The TIMESTAMPTZ of so many seconds since 1970.', 'to_timestamp(86400)::TIMESTAMP'), [
     sinceEpoch('DOUBLE', 1e6, TIMESTAMPTZ),
   ]),
-  scalar(
-    'timezone',
-    doc("From TIMESTAMP to TIMESTAMPTZ or back. Also `value AT TIME ZONE 'UTC'`.", "timezone('UTC', to_timestamp(0))"),
-    [inZone(TIMESTAMP, TIMESTAMPTZ), inZone(TIMESTAMPTZ, TIMESTAMP)],
-  ),
   scalar('isinf', doc('Whether it is `infinity` or `-infinity`.', "isinf(DATE '2024-02-29')"), testingInfinity(true)),
   scalar('isfinite', doc('Whether it is not infinite.', "isfinite(DATE '2024-02-29')"), testingInfinity(false)),
   scalar('current_date', doc('`today()` as a keyword.', 'current_date IS NULL'), clock(DATE), { isKeyword: true }),
@@ -164,7 +179,8 @@ export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
   scalar('localtimestamp', doc('`now()` as a TIMESTAMP.', 'localtimestamp IS NULL'), clock(TIMESTAMP), {
     isKeyword: true,
   }),
+  scalar('current_time', doc('`now()` as a TIMETZ.', 'current_time IS NULL'), clock(TIMETZ), { isKeyword: true }),
   scalar('localtime', doc('`now()` as a TIME.', 'localtime IS NULL'), clock(TIME), { isKeyword: true }),
   scalar('now get_current_timestamp', doc('When the statement began.', 'now() IS NULL'), clock(TIMESTAMPTZ)),
-  scalar('today', doc('The date on which the statement began, in UTC.', 'today() IS NULL'), clock(DATE)),
+  scalar('today', doc('The date on which the statement began.', 'today() IS NULL'), clock(DATE)),
 ];

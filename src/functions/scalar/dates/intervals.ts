@@ -3,6 +3,7 @@ import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { BIGINT, DOUBLE, INTEGER, INTERVAL, isInteger, TIME, TIMESTAMP, TIMESTAMPTZ } from '../../../types/sql-type.js';
 import { TIME_UNITS, type TimeUnit, type UnitName, unitNamed } from '../../../types/time-units.js';
+import { storeSessionZone } from '../../../wasm/zones.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
@@ -33,8 +34,11 @@ export function intervalLiteral(amount: Expr, spelling?: string): Expr {
 function shifting(sign: 1 | -1): ScalarOverload[] {
   const shiftTimestamps = ({ kernels, args, validity, count, out }: Invocation): number =>
     kernels.shiftTimestamps(args[0].data, args[1].data, sign, validity, count, out);
+  const shiftInstants = ({ kernels, args, validity, count, out, scratch }: Invocation): number =>
+    kernels.shiftInstants(storeSessionZone(scratch, count), args[0].data, args[1].data, sign, validity, count, out);
   return [
-    ...[TIMESTAMP, TIMESTAMPTZ].map((type) => checked([type.name, 'INTERVAL'], type, shiftTimestamps)),
+    checked(['TIMESTAMP', 'INTERVAL'], TIMESTAMP, shiftTimestamps),
+    checked(['TIMESTAMPTZ', 'INTERVAL'], TIMESTAMPTZ, shiftInstants),
     {
       parameters: ['TIME', 'INTERVAL'],
       result: TIME,

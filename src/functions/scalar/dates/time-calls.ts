@@ -2,7 +2,7 @@
 
 import { callExpr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
-import type { SqlType } from '../../../types/sql-type.js';
+import { isAnyTimestamp, type SqlType } from '../../../types/sql-type.js';
 import type { Pointer } from '../../../wasm/heap.js';
 import { always, type ScalarOverload, type ScalarParameter } from '../scalar-function.js';
 
@@ -14,6 +14,11 @@ export function checked(
   reason?: string,
 ): ScalarOverload {
   return { parameters, result, run: (call) => call.check(kernel(call), reason), canFail: always };
+}
+
+/** For a result that is its argument's eight bytes, as another type. */
+export function copy({ kernels, args, count, out }: Invocation): void {
+  kernels.copyBytes(out, args[0].data, count * 8);
 }
 
 /** The overloads, and each again with its two arguments the other way round. */
@@ -41,12 +46,11 @@ export function withoutInfinite(call: Invocation, drop: (validity: Pointer) => v
   if (call.kernels.countBits(call.validity, call.count) === call.count) call.validity = 0;
 }
 
-/** Makes the result NULL where a TIMESTAMP or TIMESTAMP_NS argument is infinite. */
+/** Makes the result NULL where an argument that is a timestamp is infinite. */
 export function dropInfinite(call: Invocation): void {
   withoutInfinite(call, (validity) => {
     for (const { type, data } of call.args)
-      if (type.name === 'TIMESTAMP' || type.name === 'TIMESTAMP_NS')
-        call.kernels.dropInfinite(data, validity, call.count);
+      if (isAnyTimestamp(type)) call.kernels.dropInfinite(data, validity, call.count);
   });
 }
 

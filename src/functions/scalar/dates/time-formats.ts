@@ -1,17 +1,21 @@
-import { FormatField, MAX_STEP_BYTES, MomentLayout } from '../../../bindings/generated.js';
+import { FormatField, MAX_STEP_BYTES } from '../../../bindings/generated.js';
 import { coalesce } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import type { Step } from '../../../expr/time-format.js';
-import { compileFormat, storeFormat } from '../../../expr/time-format.js';
+import { compileFormat, scanFormatted, storeFormat } from '../../../expr/time-format.js';
 import { MorselError } from '../../../types/errors.js';
 import { TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
+import { sessionZone } from '../../../types/time-zone.js';
 import { readValue } from '../../../wasm/values.js';
+import { FlatVector } from '../../../wasm/vector.js';
+import { storeZones } from '../../../wasm/zones.js';
 import { doc } from '../../entry.js';
 import { constantTexts } from '../nested/lists.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { checked, inEitherOrder, ofFinite } from './time-calls.js';
+import { localTimesOf } from './zones.js';
 
 /** The format of a call whose second argument is the same in every row. */
 function formatOf({ args, scratch }: Invocation): string {
@@ -20,9 +24,12 @@ function formatOf({ args, scratch }: Invocation): string {
 
 function print(call: Invocation, format: string): void {
   const { kernels, args, count, out, scratch } = call;
-  const [steps, stepCount] = storeFormat(scratch, format, args[0].type.name === 'TIMESTAMPTZ' ? 'UTC' : '');
+  const [{ type, data }] = args;
+  const zone = type.name === 'TIMESTAMPTZ' ? sessionZone() : undefined;
+  const [steps, stepCount] = storeFormat(scratch, format, zone?.name ?? '');
+  const locals = zone && !zone.isUtc ? localTimesOf(call, storeZones(scratch, count), data) : data;
   const bytes = scratch.allocate(count * Math.max(stepCount, 1) * MAX_STEP_BYTES);
-  kernels.printTimestamps(steps, stepCount, args[0].data, args[0].type.name === 'TIMESTAMP_NS', count, bytes, out);
+  kernels.printTimestamps(steps, stepCount, locals, data, type.name === 'TIMESTAMP_NS', count, bytes, out);
 }
 
 /** Gives the format's steps, if it is known yet. */
@@ -37,10 +44,13 @@ function bindPrint(args: readonly Expr[], name: string): Expr {
 }
 
 function bindScan(args: readonly Expr[], name: string): Expr {
-  const hasZone = checkFormat(args[1], name).some(
-    ([field]) => field === FormatField.Offset || field === FormatField.Zone,
-  );
-  return callExpr(name, hasZone ? TIMESTAMPTZ : TIMESTAMP, args);
+  const [, format] = args;
+  if (format.kind === 'constant' && format.value === '')
+    throw new MorselError('BINDER', `The format of ${name} is empty`);
+  const steps = checkFormat(format, name);
+  const hasZone = steps.some(([field]) => field === FormatField.Offset || field === FormatField.Zone);
+  const isFine = steps.some(([field, digits]) => field === FormatField.Fraction && digits > 6);
+  return callExpr(name, hasZone ? TIMESTAMPTZ : isFine ? TIMESTAMP_NS : TIMESTAMP, args);
 }
 
 /** The first format that fits is taken. Only the last can fail. */
@@ -55,18 +65,9 @@ function bindScans([text, list]: readonly Expr[], name: string): Expr {
 
 function scanning(orNull: boolean): ScalarOverload[] {
   const scan = (call: Invocation): number => {
-    const { kernels, args, count, out, scratch } = call;
-    const moment = scratch.allocate(MomentLayout.byteLength);
+    const { type, args, count, out, scratch } = call;
     const validity = orNull ? call.writableValidity() : call.validity;
-    return kernels.scanTimestamps(
-      ...storeFormat(scratch, formatOf(call)),
-      moment,
-      args[0].data,
-      validity,
-      orNull,
-      count,
-      out,
-    );
+    return scanFormatted(formatOf(call), args[0].data, new FlatVector(type, out, validity), orNull, count, scratch);
   };
   return [
     checked(['VARCHAR', 'VARCHAR'], bindScan, scan, 'the text is no timestamp in that format'),
@@ -83,7 +84,7 @@ export const TIME_FORMATS: readonly ScalarFunction[] = [
         parameters: [name, 'VARCHAR'],
         result: bindPrint,
         run: (call) => print(call, formatOf(call)),
-        canFail: ({ args }) => args[1].kind !== 'constant',
+        canFail: ({ args }) => args[1].kind !== 'constant' || (name === 'TIMESTAMPTZ' && !sessionZone().isUtc),
       })),
     ),
   ),
