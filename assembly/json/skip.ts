@@ -91,6 +91,12 @@ export function skipValue(at: usize, end: usize): usize {
   return first === QUOTE ? skipString(at, end) : isOpener(first) ? scanContainer(at, end, null) : skipWord(at, end);
 }
 
+/** Passes an opening or a closing bracket, or a key or a scalar. */
+export function skipToken(at: usize, end: usize): usize {
+  const byte = <u32>load<u8>(at);
+  return isOpener(byte) || isCloser(byte) ? at + 1 : skipValue(at, end);
+}
+
 /** Passes white space, commas and colons. */
 export function skipSeparators(at: usize, end: usize): usize {
   for (; at < end; at++) {

@@ -3,12 +3,12 @@
 import { digitAt, lowerCase, PERIOD, UNDERSCORE } from '../text/characters';
 import { isValid, putBit } from '../vector/bitmap';
 import { bytesOf, makeString, viewAt } from '../vector/string-view';
-import { CLOSE_ARRAY, isCloser, isOpener, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from './characters';
+import { CLOSE_ARRAY, isCloser, isOpener, OPEN_ARRAY, OPEN_OBJECT } from './characters';
 import { TOO_DEEP } from './children';
 import { JsonOutput, putByte, putBytes, putInteger, viewSince } from './output';
 import { locate, PathStep } from './path';
 import { Escaping, putText, putView } from './rewrite';
-import { nextItem, skipSeparators, skipString, skipValue } from './skip';
+import { nextItem, skipSeparators, skipString, skipToken, skipValue } from './skip';
 
 /** The arrays have room for `capacity` nodes, and start as zeros. */
 @unmanaged
@@ -30,11 +30,8 @@ export class JsonTree {
 
 function countNodes(at: usize, end: usize): u32 {
   let count: u32 = 0;
-  for (at = skipSeparators(at, end); at < end; at = skipSeparators(at, end)) {
-    const byte = <u32>load<u8>(at);
-    count += <u32>!isCloser(byte);
-    at = byte === QUOTE || !(isOpener(byte) || isCloser(byte)) ? skipValue(at, end) : at + 1;
-  }
+  for (at = skipSeparators(at, end); at < end; at = skipSeparators(skipToken(at, end), end))
+    count += <u32>!isCloser(load<u8>(at));
   return count;
 }
 

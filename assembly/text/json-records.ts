@@ -2,6 +2,7 @@
 
 import { CLOSE_ARRAY, CLOSE_OBJECT, isCloser, isOpener, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/characters';
 import { unescapeString } from '../json/escapes';
+import { scanContainer } from '../json/skip';
 import { makeString, StringView, viewAt } from '../vector/string-view';
 import { BACKSLASH, byteAt, CARRIAGE_RETURN, COLON, COMMA, isWord, LINE_FEED, SPACE, TAB } from './characters';
 import { Search, TextCursor } from './cursor';
@@ -95,15 +96,27 @@ function readString(cursor: JsonCursor, view: StringView): bool {
 /** Of a list or an object, only the strings and the depth are checked. */
 function readNested(cursor: JsonCursor, view: StringView): bool {
   const start = cursor.stopAt;
+  // On one line, no string can swallow a row, and no lines need counting.
+  let after = scanContainer(start, cursor.end, null);
+  const lineFeed = i8x16.splat(<i8>LINE_FEED);
+  if (after === cursor.end || Search.stopOrNewline(start, after, lineFeed, lineFeed) < after) {
+    if (!skipNested(cursor, view)) return false;
+    after = cursor.stopAt;
+  }
+  cursor.stopAt = after;
+  makeString(view, start, after - start);
+  return true;
+}
+
+function skipNested(cursor: JsonCursor, spare: StringView): bool {
   let depth = 0;
   do {
     const byte = inline.always(peek(cursor));
     if (cursor.stopAt >= cursor.end) return fail(cursor, JsonStop.Starved);
     if (byte !== QUOTE) cursor.stopAt++;
-    else if (!readString(cursor, view)) return false;
+    else if (!readString(cursor, spare)) return false;
     depth += <i32>isOpener(byte) - <i32>isCloser(byte);
   } while (depth);
-  makeString(view, start, cursor.stopAt - start);
   return true;
 }
 

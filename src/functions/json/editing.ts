@@ -10,20 +10,19 @@ import { plainSteps, type Step } from './path.js';
 /** What takes the place of a value. Undefined stands for none, on both sides. */
 type Change = (old: Node | undefined) => Node | undefined;
 
-/** Containers that are missing on the way are made, if anything comes to be in them. */
+/** Containers that are missing on the way are made, if anything comes to be in them. The steps' keys are quoted. */
 function edit(node: Node | undefined, steps: readonly Step[], change: Change): Node | undefined {
   if (steps.length === 0) return change(node);
   const [{ key, index, isEnd }, ...rest] = steps;
   const container = node ?? (key === undefined ? [] : { members: [] });
   if (isObject(container) && key !== undefined) {
     const { members } = container;
-    const quoted = quoteKey(key);
-    const found = members.findIndex(([own]) => own === quoted);
+    const found = members.findIndex(([own]) => own === key);
     const old = members[found]?.[1];
     const value = edit(old, rest, change);
     if (value === old) return node;
-    const others = members.filter(([own]) => own !== quoted);
-    return { members: value ? others.toSpliced(found < 0 ? others.length : found, 0, [quoted, value]) : others };
+    const others = members.filter(([own]) => own !== key);
+    return { members: value ? others.toSpliced(found < 0 ? others.length : found, 0, [key, value]) : others };
   }
   if (!Array.isArray(container)) return node;
   const { length } = container;
@@ -37,10 +36,19 @@ function editing(
   change: (old: Node | undefined, value?: Node) => Node | undefined,
   takesValue = true,
 ): ScalarOverload[] {
+  // Most calls have one path for all rows.
+  let last = { path: '', steps: [] as Step[] };
   const run = onNodes((node: Node, path: string, value?: Node) => {
-    const steps = plainSteps(path);
-    checkNestingDepth(steps.length);
-    const edited = edit(node, steps, (old) => change(old, value));
+    if (path !== last.path)
+      last = {
+        path,
+        steps: plainSteps(path).map((step) => ({
+          ...step,
+          key: step.key === undefined ? undefined : quoteKey(step.key),
+        })),
+      };
+    checkNestingDepth(last.steps.length);
+    const edited = edit(node, last.steps, (old) => change(old, value));
     return edited && printNode(edited);
   });
   const parameters = takesValue ? (['JSON', 'VARCHAR', 'JSON'] as const) : (['JSON', 'VARCHAR'] as const);

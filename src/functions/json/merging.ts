@@ -2,6 +2,9 @@
 
 import { castTo } from '../../expr/coercion.js';
 import { callExpr } from '../../expr/expr.js';
+import type { Invocation } from '../../expr/invocation.js';
+import { toJson } from '../../expr/json/to-json.js';
+import { checkNestingDepth, MAX_NESTING_DEPTH } from '../../types/nested-type.js';
 import { BOOLEAN, JSON_TYPE } from '../../types/sql-type.js';
 import { doc } from '../entry.js';
 import { always, LENIENT, type ScalarFunction, type ScalarOverload, scalar } from '../scalar/scalar-function.js';
@@ -77,19 +80,9 @@ function difference(original: Node | undefined, wanted: Node): Node {
   return { members: [...removed, ...changed.map(([key, value]): Member => [key, difference(old.get(key), value)])] };
 }
 
-/** Whether `whole` has all that `part` has, in the same places but for the order of elements. */
-function covers(whole: Node | undefined, part: Node): boolean {
-  if (Array.isArray(whole) && Array.isArray(part))
-    return part.every((wanted) => whole.some((element) => covers(element, wanted)));
-  if (!isObject(whole) || !isObject(part)) return whole === part;
-  const byKey = membersByKey(whole);
-  return part.members.every(([key, value]) => covers(byKey.get(key), value));
-}
-
-function contains(whole: Node, part: Node): boolean {
-  if (covers(whole, part)) return true;
-  if (isObject(whole)) return whole.members.some(([, value]) => contains(value, part));
-  return Array.isArray(whole) && whole.some((element) => contains(element, part));
+function runContains({ kernels, args, validity, count, out, scratch }: Invocation): void {
+  const [whole, part] = args.map((arg) => toJson(arg, count, scratch).data);
+  if (!kernels.containsJson(whole, part, validity, count, MAX_NESTING_DEPTH, out)) checkNestingDepth(Infinity);
 }
 
 export const JSON_MERGING: readonly ScalarFunction[] = [
@@ -131,7 +124,7 @@ export const JSON_MERGING: readonly ScalarFunction[] = [
       {
         parameters: ['JSON', 'JSON'],
         result: BOOLEAN,
-        run: onNodes((whole: Node, part: Node) => Number(contains(whole, part))),
+        run: runContains,
         canFail: always,
       },
     ],

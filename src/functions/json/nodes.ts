@@ -42,49 +42,62 @@ export function quoteKey(key: string): string {
   );
 }
 
-/** The text is minified. */
-function parseNode(text: string): Node {
-  let at = 0;
-  const scalar = (): string => {
-    const start = at;
-    if (text[at] === '"') {
-      for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === '\\') at++;
-      at++;
-    } else {
-      while (at < text.length && !',]}'.includes(text[at])) at++;
-    }
-    return text.slice(start, at);
-  };
-  const items = <Item>(closer: string, depth: number, item: () => Item): Item[] => {
+const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Array.from('"\\,[]{}', (mark) =>
+  mark.charCodeAt(0),
+);
+
+/** Reads minified JSON. */
+class NodeParser {
+  private at = 0;
+
+  constructor(private readonly text: string) {}
+
+  node(depth: number): Node {
+    const { text } = this;
+    const first = text.charCodeAt(this.at);
+    if (first !== OPEN_ARRAY && first !== OPEN_OBJECT) return this.scalar();
     checkNestingDepth(depth);
-    const all: Item[] = [];
-    if (text[++at] === closer) at++;
-    else
-      do all.push(item());
-      while (text[at++] === ',');
-    return all;
-  };
-  const node = (depth: number): Node => {
-    if (text[at] === '[') return items(']', depth, () => node(depth + 1));
-    if (text[at] !== '{') return scalar();
-    const member = (): Member => {
-      const key = scalar();
-      at++;
-      return [key, node(depth + 1)];
-    };
-    return { members: items('}', depth, member) };
-  };
-  return node(1);
+    const items: unknown[] = [];
+    const isEmpty = text.charCodeAt(++this.at) === (first === OPEN_ARRAY ? CLOSE_ARRAY : CLOSE_OBJECT);
+    if (isEmpty) this.at++;
+    for (let hasMore = !isEmpty; hasMore; hasMore = text.charCodeAt(this.at++) === COMMA)
+      items.push(first === OPEN_ARRAY ? this.node(depth + 1) : this.member(depth + 1));
+    return first === OPEN_ARRAY ? (items as Node[]) : { members: items as Member[] };
+  }
+
+  private member(depth: number): Member {
+    const key = this.scalar();
+    this.at++;
+    return [key, this.node(depth)];
+  }
+
+  private scalar(): string {
+    const { text, at: start } = this;
+    const isString = text.charCodeAt(start) === QUOTE;
+    let at = start + 1;
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (isString ? code === QUOTE : code === COMMA || code === CLOSE_ARRAY || code === CLOSE_OBJECT) break;
+      if (code === BACKSLASH) at++;
+    }
+    this.at = isString ? at + 1 : at;
+    return text.slice(start, this.at);
+  }
 }
 
 /** With an `indent`, each item has a line of its own. */
 export function printNode(node: Node, indent: string = '', margin: string = '\n'): string {
   if (typeof node === 'string') return node;
   const inner = indent && margin + indent;
-  const items = isObject(node)
-    ? node.members.map(([key, value]) => `${key}:${indent && ' '}${printNode(value, indent, inner)}`)
-    : node.map((element) => printNode(element, indent, inner));
-  const body = items.length > 0 ? `${inner}${items.join(`,${inner}`)}${indent && margin}` : '';
+  const colon = indent ? ': ' : ':';
+  let body = '';
+  if (isObject(node)) {
+    for (const [key, value] of node.members)
+      body += (body && ',') + inner + key + colon + printNode(value, indent, inner);
+  } else {
+    for (const element of node) body += (body && ',') + inner + printNode(element, indent, inner);
+  }
+  if (body && indent) body += margin;
   return isObject(node) ? `{${body}}` : `[${body}]`;
 }
 
@@ -110,11 +123,12 @@ export function onNodes<Args extends unknown[]>(
         ? decodeStrings([JsonValues.at(arg, 0, count, scratch).json()], count, scratch)
         : valuesOf(call, position),
     );
+    const target = call.result();
     const results = Array.from({ length: count }, (_, row): Value => {
-      if (!takesNulls && isNullAt(call.result(), row, heap)) return null;
+      if (!takesNulls && isNullAt(target, row, heap)) return null;
       const given = args.map((arg, position) => {
         if (isNullAt(arg, row, heap)) return undefined;
-        return isJson(arg.type) ? parseNode(columns[position][row] as string) : columns[position][row];
+        return isJson(arg.type) ? new NodeParser(columns[position][row] as string).node(1) : columns[position][row];
       });
       return compute(...(given as Args)) ?? null;
     });
