@@ -72,6 +72,8 @@ export const JSON_CASES = [
   ...['INTEGER[]', 'INTEGER[2]', 'VARCHAR[]', 'JSON[]', 'STRUCT(n INTEGER, l BOOLEAN[])', 'MAP(VARCHAR, JSON)'].flatMap(
     (type) => each('CAST TRY_CAST', `#(a AS ${type})`, NESTED),
   ),
+  ['TRY_CAST(a AS MAP(VARCHAR, INTEGER))', pool('JSON', '{"k": 1}', '{"k": 1, "j": 2, "k": 3}', '{"j": 2}')],
+  ['TRY_CAST(a AS FLOAT)', pool('JSON', '0.1', '1e40', '16777217')],
   ['a::JSON[]', pool('VARCHAR', '[]', '["a, b", {"c": null}]', '[a]')],
   ...STRUCTURES.map((structure) => [`[from_json(a, '${structure}'), json_transform(a, '${structure}')]`, NESTED]),
   ...each('from_json_strict json_transform_strict', `#(a, '{"n": "INTEGER"}')`, NESTED),

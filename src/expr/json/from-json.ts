@@ -12,12 +12,16 @@ import {
   isNested,
   isNullType,
   isNumeric,
+  isSinglePrecision,
   isStruct,
   JSON_TYPE,
   typeText,
 } from '../../types/sql-type.js';
+import type { Pointer } from '../../wasm/heap.js';
 import { ARRAYS, JsonValues, NOT_NULL, OBJECTS } from '../../wasm/json-values.js';
-import { packLists } from '../../wasm/lists.js';
+import { packLists, parentsOf, type UnpackedLists } from '../../wasm/lists.js';
+import { firstElementsOf } from '../../wasm/nested-keys.js';
+import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import { packStructs } from '../../wasm/structs.js';
 import { nullVector, readValue } from '../../wasm/values.js';
@@ -72,8 +76,8 @@ function convertVia(values: JsonValues, kinds: number, via: SqlType, target: Fla
 function toScalars(values: JsonValues, type: SqlType, spelling: Spelling): FlatVector {
   if (isJson(type)) return values.json(NOT_NULL);
   const { vector } = parseText(values.text(), values.count, type, values.scratch, true, spelling);
-  if (isBoolean(type) || isInteger(type))
-    convertVia(values, isBoolean(type) ? NUMBERS : 1 << JsonKind.Real, DOUBLE, vector);
+  if (isInteger(type)) convertVia(values, 1 << JsonKind.Real, DOUBLE, vector);
+  if (isBoolean(type) || isSinglePrecision(type)) convertVia(values, NUMBERS, DOUBLE, vector);
   if (isNumeric(type)) convertVia(values, 1 << JsonKind.Boolean, BOOLEAN, vector);
   return vector;
 }
@@ -94,6 +98,16 @@ function toStructs(values: JsonValues, type: StructType, rules: JsonRules, { par
   return packStructs(type, converted, validity, values.count, values.scratch);
 }
 
+/** Makes each row NULL that has a key twice. */
+function dropRepeats(keys: UnpackedLists, validity: Pointer, scratch: Scratch): void {
+  const { isFirst, repeated } = firstElementsOf(keys, scratch);
+  if (repeated < 0) return;
+  const { heap } = scratch;
+  const rows = parentsOf(keys, scratch).indices;
+  for (let at = 0; at < keys.elementCount * 4; at += 4)
+    if (!heap.get(isFirst.data + at)) heap.kernels.putBit(validity, heap.get(rows + at), 0);
+}
+
 function toMaps(values: JsonValues, type: ListType, rules: JsonRules, { parts }: NestedSpelling): FlatVector {
   const { scratch } = values;
   const children = values.children(OBJECTS);
@@ -101,8 +115,10 @@ function toMaps(values: JsonValues, type: ListType, rules: JsonRules, { parts }:
   const keys = fromJson(children.keys, keyType, { ...rules, orNull: false });
   const fields = [keys, fromJson(children.values, valueType, rules, parts?.[0])];
   const entries = { ...children, elements: packStructs(type.element, fields, 0, children.elementCount, scratch) };
-  checkKeys(entries, scratch);
-  return packLists(type, entries, values.only(OBJECTS).validity, scratch);
+  const validity = copyValidity(values.only(OBJECTS).validity, values.count, scratch);
+  if (rules.orNull) dropRepeats({ ...children, elements: keys }, validity, scratch);
+  else checkKeys(entries, scratch);
+  return packLists(type, entries, validity, scratch);
 }
 
 function toLists(values: JsonValues, type: ListType, rules: JsonRules, { parts }: NestedSpelling): FlatVector {
