@@ -1,6 +1,6 @@
 export * from './aggregate/index';
 export * from './arrow/index';
-export { hashValues } from './hash/hash-values';
+export * from './hash/index';
 export { addToBloom } from './join/bloom';
 export {
   buildPositionsOf,

@@ -1,5 +1,5 @@
 // A fold's state is its result so far, by exclusive or with its identity, so that zero is the state of no rows.
-// That of a product is a word, and that of a bit operation is two.
+// That of a product is a word, and that of a bit operation is two. A compensated sum has what rounding lost as its second.
 
 import { isValid } from '../vector/bitmap';
 import { StateKind, stateOf } from './state';
@@ -14,15 +14,23 @@ function foldWord(kind: StateKind, state: usize, other: u64): void {
   if (kind === StateKind.Product) {
     const one = identityOf(kind);
     store<u64>(state, reinterpret<u64>(reinterpret<f64>(word ^ one) * reinterpret<f64>(other ^ one)) ^ one);
+  } else if (kind === StateKind.CompensatedSum) {
+    const before = reinterpret<f64>(word);
+    const total = before + reinterpret<f64>(other);
+    const added = total - before;
+    store<f64>(state, total);
+    if (isFinite(total))
+      store<f64>(state, load<f64>(state, 8) + (before - (total - added) + (reinterpret<f64>(other) - added)), 8);
   } else store<u64>(state, kind === StateKind.BitXor ? word ^ other : word | other);
 }
 
 export function mergeFold(kind: StateKind, state: usize, other: usize): void {
   foldWord(kind, state, load<u64>(other));
-  if (kind !== StateKind.Product) foldWord(kind, state + 8, load<u64>(other, 8));
+  if (kind === StateKind.CompensatedSum) store<f64>(state, load<f64>(state, 8) + load<f64>(other, 8), 8);
+  else if (kind !== StateKind.Product) foldWord(kind, state + 8, load<u64>(other, 8));
 }
 
-/** The values are DOUBLEs for a product, and integers of 8 or 16 bytes otherwise. */
+/** The values are DOUBLEs for a product or a sum, and integers of 8 or 16 bytes otherwise. */
 export function foldValues(
   groups: usize,
   offset: usize,
@@ -43,7 +51,9 @@ export function foldValues(
 
 export function readFolds(kind: StateKind, states: usize, stride: u32, count: u32, out: usize, width: u32): void {
   for (let row: u32 = 0; row < count; row++) {
+    const state = states + row * stride;
     for (let at: u32 = 0; at < width; at += 8)
-      store<u64>(out + row * width + at, load<u64>(states + row * stride + at) ^ identityOf(kind));
+      store<u64>(out + row * width + at, load<u64>(state + at) ^ identityOf(kind));
+    if (kind === StateKind.CompensatedSum) store<f64>(out + (row << 3), load<f64>(state) + load<f64>(state, 8));
   }
 }

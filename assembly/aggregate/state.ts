@@ -20,6 +20,7 @@ export enum StateKind {
   BitOr,
   BitXor,
   Product,
+  CompensatedSum,
   Pick,
   List,
   IntervalSum,

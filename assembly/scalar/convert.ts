@@ -1,7 +1,7 @@
 // These kernels can fail. With `orNull` they clear the row's bit in `validity` instead, which must then be there.
 
 import { isValid, putBit } from '../vector/bitmap';
-import { roundHalfAway } from './doubles';
+import { Rounding, roundHalfAway } from './doubles';
 import {
   greatestOf,
   isOutside,
@@ -35,13 +35,6 @@ import {
 } from './int128';
 import { boundOf, INTEGER_BIAS, loadPair, MAX_SMALL, magnitudeLanes, storePair } from './pairs';
 
-export enum Rounding {
-  HalfAway,
-  Floor,
-  Ceil,
-  Truncate,
-}
-
 const MAX_DIGITS: u32 = 38;
 const MAX_EXACT_DOUBLE: i64 = 1 << 53;
 /** The greatest power of ten that a double holds exactly. */
@@ -58,10 +51,12 @@ function divideRounding(value: v128, divisor: v128, rounding: Rounding): v128 {
   if (rounding === Rounding.Truncate) return quotient;
   const rest = abs128(subtract128(value, multiply128(quotient, divisor)));
   const isNegative = isNegative128(value);
-  const movesAway =
-    rounding === Rounding.HalfAway
-      ? !less128(rest, subtract128(divisor, rest))
-      : !isZero128(rest) && isNegative === (rounding === Rounding.Floor);
+  const lacking = subtract128(divisor, rest);
+  let movesAway: bool;
+  if (rounding === Rounding.Floor || rounding === Rounding.Ceil)
+    movesAway = !isZero128(rest) && isNegative === (rounding === Rounding.Floor);
+  else if (rounding === Rounding.HalfEven && !(low64(quotient) & 1)) movesAway = less128(lacking, rest);
+  else movesAway = !less128(rest, lacking);
   return movesAway ? add128(quotient, fromI64(isNegative ? -1 : 1)) : quotient;
 }
 
@@ -162,7 +157,8 @@ export function rescaleExact(
   if (isNarrow && surelyFits(scaleWrapping(values, width, low64(factor), count, out, outWidth), to)) return -1;
 
   const divisor = powerOfTen128(min(dropped, MAX_DIGITS));
-  if (keepsSign && dropped > 0 && dropped <= MAX_DIGITS && fitsI64(divisor) && fitsI64(factor)) {
+  const isNudged = keepsSign && rounding !== Rounding.HalfEven;
+  if (isNudged && dropped > 0 && dropped <= MAX_DIGITS && fitsI64(divisor) && fitsI64(factor)) {
     let bound = Infinity;
     if (count > 1) bound = roundSmall(values, width, low64(divisor), rounding, low64(factor), count, out, outWidth);
     if (!surelyFits(bound, to))

@@ -7,6 +7,14 @@ export enum DoubleFunction {
   Ceil,
 }
 
+export enum Rounding {
+  HalfAway,
+  Floor,
+  Ceil,
+  Truncate,
+  HalfEven,
+}
+
 /** Follows IEEE 754, so it cannot fail. */
 export function combineDoubles(operator: Arithmetic, left: usize, right: usize, count: u32, out: usize): void {
   if (operator === Arithmetic.Remainder) {
@@ -41,7 +49,8 @@ export function roundHalfAway(value: f64): f64 {
 }
 
 /** Rounds each value to `digits[i]` places after the point, or before it when that is negative. */
-export function roundDoubles(truncates: bool, values: usize, digits: usize, count: u32, out: usize): void {
+export function roundDoubles(rounding: Rounding, values: usize, digits: usize, count: u32, out: usize): void {
+  const truncates = rounding === Rounding.Truncate;
   let places: i32 = 0;
   let factor: f64 = 1;
   for (let row: u32 = 0; row < count; row++) {
@@ -51,7 +60,7 @@ export function roundDoubles(truncates: bool, values: usize, digits: usize, coun
     }
     const value = load<f64>(values + (row << 3));
     const scaled = places < 0 ? value / factor : value * factor;
-    const whole = truncates ? trunc(scaled) : roundHalfAway(scaled);
+    const whole = truncates ? trunc(scaled) : rounding === Rounding.HalfEven ? nearest(scaled) : roundHalfAway(scaled);
     let rounded = places < 0 ? whole * factor : whole / factor;
     if (!isFinite(rounded)) rounded = !truncates && places < 0 && isFinite(value) && !isFinite(factor) ? 0 : value;
     store<f64>(out + (row << 3), rounded);

@@ -1,6 +1,7 @@
 // Writes docs/functions.md from the entries of the function catalog.
 
 import { AGGREGATE_FUNCTIONS } from '../../src/functions/aggregate/aggregate-functions.js';
+import { DOWNSAMPLING } from '../../src/functions/aggregate/downsampling.js';
 import { LIBRARY_AGGREGATES } from '../../src/functions/aggregate/library-aggregates.js';
 import { JSON_AGGREGATES } from '../../src/functions/json/aggregates.js';
 import { JSON_FUNCTIONS } from '../../src/functions/json/json-library.js';
@@ -15,6 +16,12 @@ import {
   STRING_FUNCTIONS,
   TIME_FUNCTIONS,
 } from '../../src/functions/scalar/scalar-functions.js';
+import {
+  BYTE_LIBRARY,
+  NUMBER_LIBRARY,
+  TEXT_LIBRARY,
+  UTILITY_LIBRARY,
+} from '../../src/functions/scalar/scalar-library.js';
 import { REGEX_FUNCTIONS } from '../../src/functions/scalar/text/regex.js';
 import { REGEX_LISTS } from '../../src/functions/scalar/text/regex-lists.js';
 import { SELECT_STEPS } from '../../src/functions/select-steps.js';
@@ -39,12 +46,12 @@ function section(title, entries, note, queryOf = (example) => `SELECT (${example
 export const SECTIONS = [
   section(
     'Numbers',
-    NUMBER_FUNCTIONS,
+    [...NUMBER_FUNCTIONS, ...NUMBER_LIBRARY],
     'Outside its domain, a function of doubles gives NaN or an infinity. Angles are in radians.',
   ),
   section(
     'Text',
-    STRING_FUNCTIONS,
+    [...STRING_FUNCTIONS, ...TEXT_LIBRARY],
     'Lengths and positions count Unicode code points, from 1. A negative position counts from the end.',
   ),
   section(
@@ -68,10 +75,11 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
     JSON_FUNCTIONS,
     'An argument of any type is cast to JSON. [json.md](json.md) has the type and its paths.',
   ),
-  section('Conditions and NULLs', CONDITIONAL),
+  section('Bytes, bits and hashes', BYTE_LIBRARY),
+  section('Conditions, NULLs and types', [...CONDITIONAL, ...UTILITY_LIBRARY]),
   section(
     'Aggregates',
-    [...AGGREGATE_FUNCTIONS, ...LIBRARY_AGGREGATES, ...JSON_AGGREGATES],
+    [...AGGREGATE_FUNCTIONS, ...LIBRARY_AGGREGATES, ...JSON_AGGREGATES, ...DOWNSAMPLING],
     `Rows with a NULL argument are left out, unless a line says otherwise. Without rows the result is NULL, but for \`count\`,
 \`approx_count_distinct\` and \`regr_count\`, which give 0. The examples read \`${AGGREGATED}\`.`,
     (example) => `SELECT (${example})::VARCHAR FROM ${AGGREGATED}`,

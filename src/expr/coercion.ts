@@ -34,7 +34,15 @@ import {
 import { sessionZone } from '../types/time-zone.js';
 import type { Family } from '../types/type-traits.js';
 import { commonInteger, digitsOfBoth, isExact } from './exact-type.js';
-import { comesAsJson, constantExpr, type Expr, isRowIndependent, jsonIndexOf, parameterExpr } from './expr.js';
+import {
+  comesAsJson,
+  constantExpr,
+  type Expr,
+  isRowIndependent,
+  isVolatile,
+  jsonIndexOf,
+  parameterExpr,
+} from './expr.js';
 import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
 
 function withInstants(type: SqlType): SqlType {
@@ -57,7 +65,9 @@ function asInstants(expr: Expr, type: SqlType): Expr | undefined {
 /** An explicit cast, or one on assignment. With `orNull`, a value that does not convert becomes NULL. */
 export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
   if (sameType(expr.type, type)) return isIntegerLiteral(expr) ? { ...expr } : expr;
-  if (isNullType(expr.type) || (expr.kind === 'constant' && expr.value === null)) return constantExpr(null, type);
+  // A call such as `error` has no type, and is there for what it does.
+  if (isNullType(expr.type) ? !isVolatile(expr) : expr.kind === 'constant' && expr.value === null)
+    return constantExpr(null, type);
   if (expr.kind === 'parameter' && isJson(type) && comesAsJson(expr.type))
     return parameterExpr(jsonIndexOf(expr.index), type);
   return convertExactly(expr, type) ?? asInstants(expr, type) ?? { kind: 'cast', orNull, type, args: [expr] };
@@ -85,6 +95,7 @@ const RANKS: Readonly<Record<Family, number>> = {
   decimal: 2,
   floating: 2,
   bytes: 3,
+  bits: 3,
   date: 3,
   time: 3,
   zonedTime: 4,

@@ -14,6 +14,14 @@ import {
 } from '../types/sql-type.js';
 import { sessionZone } from '../types/time-zone.js';
 import type { Family } from '../types/type-traits.js';
+import {
+  BITS_TO_BLOB,
+  BITS_TO_NUMBER,
+  BLOB_TO_BITS,
+  BLOB_TO_UUID,
+  NUMBER_TO_BITS,
+  UUID_TO_BLOB,
+} from './bit-conversion.js';
 import type { Conversion } from './conversion.js';
 import { byKernel, ONLY_NULLS, relabel } from './conversion.js';
 import { TEXT_TO_JSON } from './json/check.js';
@@ -97,14 +105,15 @@ const FROM_NUMBER: Targets = {
   floating: BETWEEN_NUMBERS,
   text: TO_TEXT,
 };
+const FROM_BINARY_NUMBER: Targets = { ...FROM_NUMBER, bits: NUMBER_TO_BITS };
 
 /** For each family, the families that it converts to. */
 const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   null: {},
-  boolean: FROM_NUMBER,
-  integer: FROM_NUMBER,
+  boolean: FROM_BINARY_NUMBER,
+  integer: FROM_BINARY_NUMBER,
   decimal: FROM_NUMBER,
-  floating: FROM_NUMBER,
+  floating: FROM_BINARY_NUMBER,
   text: {
     boolean: FROM_TEXT,
     integer: FROM_TEXT_ROUNDING,
@@ -113,6 +122,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     text: TO_TEXT,
     json: TEXT_TO_JSON,
     bytes: FROM_TEXT,
+    bits: FROM_TEXT,
     date: FROM_TEXT_ROUNDING,
     time: FROM_TEXT,
     zonedTime: FROM_TEXT,
@@ -127,7 +137,14 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     struct: NESTED.fromText,
   } satisfies Record<Exclude<Family, 'null'>, Conversion>,
   json: { text: { ...TO_TEXT, run: relabel } },
-  bytes: { text: TO_TEXT },
+  bytes: { text: TO_TEXT, bits: BLOB_TO_BITS, opaque: BLOB_TO_UUID },
+  bits: {
+    text: { ...TO_TEXT, run: relabel },
+    bytes: BITS_TO_BLOB,
+    boolean: BITS_TO_NUMBER,
+    integer: BITS_TO_NUMBER,
+    floating: BITS_TO_NUMBER,
+  },
   date: { text: TO_TEXT, timestamp: DATE_TO_TIMESTAMP, rescaledTimestamp: THROUGH_TIMESTAMP },
   time: { text: TO_TEXT, zonedTime: TIME_TO_ZONED },
   zonedTime: { text: TO_TEXT, time: ZONED_TO_TIME },
@@ -150,7 +167,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   interval: { text: TO_TEXT },
   // It converts to every other family as its label does.
   enum: { text: TO_TEXT },
-  opaque: { text: TO_TEXT },
+  opaque: { text: TO_TEXT, bytes: UUID_TO_BLOB },
   list: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
   map: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
   struct: { text: TO_TEXT, struct: NESTED.betweenStructs, map: NESTED.structToMap },

@@ -89,7 +89,7 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
     case 'call': {
       if (expr.body) {
         const inBody: NameOf = (index) => (args[index] ? operand(args[index]) : `x${index - args.length + 1}`);
-        return `${expr.name}(${plain(args[0])}, lambda: ${describeExpr(expr.body, inBody)})`;
+        return `${expr.name}(${args[0] ? `${plain(args[0])}, ` : ''}lambda: ${describeExpr(expr.body, inBody)})`;
       }
       if (!isOperator(expr.name)) return `${expr.name}(${describeList(args, ', ', plain)})`;
       const symbol = expr.name.toUpperCase();

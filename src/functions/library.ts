@@ -1,6 +1,7 @@
 // The functions that load on first use. A statement that names one loads them all, so none may share its name with a
 // function outside the library, and nothing outside may call one.
 
+import { DOWNSAMPLING } from './aggregate/downsampling.js';
 import { LIBRARY_AGGREGATES } from './aggregate/library-aggregates.js';
 import type { FunctionEntry } from './catalog.js';
 import { JSON_LIBRARY } from './json/json-library.js';
@@ -9,11 +10,14 @@ import { DATE_LIBRARY } from './scalar/dates/date-library.js';
 import { NANOSECOND_FUNCTIONS } from './scalar/dates/nanoseconds.js';
 import { ENUM_FUNCTIONS } from './scalar/enums.js';
 import { NESTED_LIBRARY } from './scalar/nested/nested-library.js';
+import { SCALAR_LIBRARY } from './scalar/scalar-library.js';
 import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
 import { REGEX_LISTS } from './scalar/text/regex-lists.js';
 import { ZONE_NAMES } from './table/zone-names.js';
 
 export const LIBRARY: readonly FunctionEntry[] = [
+  ...SCALAR_LIBRARY,
+  ...DOWNSAMPLING,
   ...REGEX_FUNCTIONS,
   ...REGEX_LISTS,
   ...LIBRARY_STEPS,

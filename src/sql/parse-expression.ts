@@ -4,7 +4,7 @@ import { wordSet } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 import { parseSubscript } from './parse-nested.js';
 import { parseMember, parseOperand, parseSubqueryWithText } from './parse-operand.js';
-import { parsePosition, parseTrim } from './parse-special-call.js';
+import { parseOverlay, parsePosition, parseTrim } from './parse-special-call.js';
 import { parseType } from './parse-type.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
@@ -49,12 +49,13 @@ const OPERATORS = new Map<string, Operator>([
   ...operators('= == <> != < <= > >=', COMPARISON, parseComparison),
   ...operators('BETWEEN', MEMBERSHIP, parseBetween),
   ...operators('IN', MEMBERSHIP, parseIn),
-  ...operators('LIKE ILIKE ~~ ~~* !~~ !~~*', MEMBERSHIP, parseLike),
+  ...operators('LIKE ILIKE GLOB ~~ ~~* ~~~ !~~ !~~*', MEMBERSHIP, parseLike),
   ...operators('SIMILAR ~ ~* !~ !~*', MEMBERSHIP, parseRegexMatch),
   ...operators('|| & | << >> ^@ -> ->> <-> <=> && @> <@', OTHER, parseBinary),
   ...operators('+ -', SUM, parseBinary),
   ...operators('* / // %', PRODUCT, parseBinary),
   ...operators('** ^', POWER, parseBinary),
+  ...operators('!', CAST, (parser, left) => parser.call('factorial', [left], parser.next().at)),
   ...operators('::', CAST, parseCastSuffix),
   ...operators('[', CAST, parseSubscript),
   ...operators('.', CAST, parseMember),
@@ -98,8 +99,9 @@ function negate(parser: ParseContext, operand: Expression): Expression {
 function parsePrefixed(parser: ParseContext): Expression {
   const { key, at } = parser.token;
   if (parser.accept('NOT')) return { kind: 'not', operand: parseExpression(parser, NOT), at };
-  if (parser.accept('~')) return parser.operator(key, [parseExpression(parser, OTHER + 1)], at);
+  if (parser.accept('~') || parser.accept('@')) return parser.operator(key, [parseExpression(parser, OTHER + 1)], at);
   if (parser.sees('POSITION', '(')) return parsePosition(parser, () => parseExpression(parser, MEMBERSHIP + 1));
+  if (parser.sees('OVERLAY', '(')) return parseOverlay(parser);
   if (parser.sees('TRIM', '(')) return parseTrim(parser);
   if (key !== '-' && key !== '+') return parseOperand(parser);
   parser.next();
@@ -145,17 +147,24 @@ function parseComparison(parser: ParseContext, left: Expression): Expression {
   return { kind: 'compare', operator, left, right: parseUnchained(parser, COMPARISON), at: left.at };
 }
 
-function parseQuantified(parser: ParseContext, operator: keyof typeof OPPOSITES, operand: Expression): Expression {
+/** With `convert` it takes only a list, and compares with the elements of what that makes of it. */
+function parseQuantified(
+  parser: ParseContext,
+  operator: keyof typeof OPPOSITES,
+  operand: Expression,
+  convert?: (list: Expression) => Expression,
+): Expression {
   const { key } = parser.next();
-  const rows = seesParenthesizedQuery(parser) ? parseSubqueryWithText(parser) : parseElements(parser);
+  const rows =
+    !convert && seesParenthesizedQuery(parser) ? parseSubqueryWithText(parser) : parseElements(parser, convert);
   const test = { kind: 'any', operator, operand, ...rows, at: operand.at } as const;
   return key === 'ALL' ? negate(parser, { ...test, operator: OPPOSITES[operator] }) : test;
 }
 
 /** A list in parentheses, as a query of its elements. */
-function parseElements(parser: ParseContext): { query: Query; text: string } {
+function parseElements(parser: ParseContext, convert = (list: Expression) => list): { query: Query; text: string } {
   const { at } = parser.next();
-  const args = [parser.expression()];
+  const args = [convert(parser.expression())];
   parser.expect(')');
   parser.deepen(2);
   const from: TableExpression = { kind: 'function', name: { text: 'unnest', at }, args, hasOrdinality: false, at };
@@ -199,22 +208,39 @@ function parseIn(parser: ParseContext, operand: Expression): Expression {
   return { kind: 'inList', operand, list: parser.parenthesizedList(() => parser.expression()), at: operand.at };
 }
 
+/** Reads a pattern, or ANY or ALL and a list of patterns. `test` makes the test of one. */
+function parsePatterns(parser: ParseContext, test: (pattern: Expression) => Expression): Expression {
+  const { at } = parser.token;
+  if (!QUANTIFIERS.some((word) => parser.sees(word, '('))) return test(parseUnchained(parser, MEMBERSHIP));
+  const name = { text: 'the pattern', at };
+  return parseQuantified(parser, '=', { kind: 'boolean', value: true, at }, (list) => {
+    const body = test({ kind: 'column', name, at });
+    parser.deepen(3);
+    return parser.call('list_apply', [list, { kind: 'lambda', parameters: [name], body, at }], at);
+  });
+}
+
 function parseLike(parser: ParseContext, left: Expression): Expression {
   const { key } = parser.next();
-  const args = [left, parseUnchained(parser, MEMBERSHIP)];
-  if (parser.accept('ESCAPE')) args.push(parseUnchained(parser, MEMBERSHIP));
-  const test: Expression = parser.operator(/^I|\*/.test(key) ? 'ILIKE' : 'LIKE', args, left.at);
-  return key[0] === '!' ? negate(parser, test) : test;
+  const name = /GLOB|~~~/.test(key) ? 'GLOB' : /^I|\*/.test(key) ? 'ILIKE' : 'LIKE';
+  return parsePatterns(parser, (pattern) => {
+    const args = [left, pattern];
+    if (parser.accept('ESCAPE')) args.push(parseUnchained(parser, MEMBERSHIP));
+    const test = parser.operator(name, args, left.at);
+    return key[0] === '!' ? negate(parser, test) : test;
+  });
 }
 
 function parseRegexMatch(parser: ParseContext, left: Expression): Expression {
   const { key, at } = parser.next();
   if (key === 'SIMILAR') parser.expect('TO');
-  const args = [left, parseUnchained(parser, MEMBERSHIP)];
-  if (parser.sees('ESCAPE')) throw parser.unsupported('ESCAPE after a regular expression');
-  if (key.endsWith('*')) args.push({ kind: 'string', value: 'i', at });
-  const test = parser.call(key === 'SIMILAR' ? 'regexp_full_match' : 'regexp_matches', args, left.at);
-  return key[0] === '!' ? negate(parser, test) : test;
+  return parsePatterns(parser, (pattern) => {
+    const args = [left, pattern];
+    if (parser.sees('ESCAPE')) throw parser.unsupported('ESCAPE after a regular expression');
+    if (key.endsWith('*')) args.push({ kind: 'string', value: 'i', at });
+    const test = parser.call(key === 'SIMILAR' ? 'regexp_full_match' : 'regexp_matches', args, left.at);
+    return key[0] === '!' ? negate(parser, test) : test;
+  });
 }
 
 function parseBinary(parser: ParseContext, left: Expression, precedence: number): Expression {

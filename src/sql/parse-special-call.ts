@@ -26,3 +26,18 @@ export function parsePosition(parser: ParseContext, parsePiece: () => Expression
   parser.expect(')');
   return parser.call('position', [text, piece], at);
 }
+
+/** `OVERLAY(text PLACING other FROM position [FOR length])`, or with plain arguments. */
+export function parseOverlay(parser: ParseContext): Expression {
+  const { at } = parser.next();
+  parser.expect('(');
+  const args = parser.list(() => parser.expression());
+  if (args.length === 1 && parser.accept('PLACING')) {
+    args.push(parser.expression());
+    parser.expect('FROM');
+    args.push(parser.expression());
+    if (parser.accept('FOR')) args.push(parser.expression());
+  }
+  parser.expect(')');
+  return parser.call('overlay', args, at);
+}

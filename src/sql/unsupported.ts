@@ -66,12 +66,10 @@ export const AFTER_TABLE = features({ 'AT (, JOIN BY': '%' });
 
 export const OPERAND = features({
   'ANY (, SOME (, ALL (': '%',
-  '@': 'the operator %',
 });
 export const OPERATOR = features({
-  'GLOB, NOT GLOB, COLLATE': '%',
+  COLLATE: '%',
   'BETWEEN SYMMETRIC, BETWEEN ASYMMETRIC, OPERATOR (': '%',
-  '!, ~~~': 'the operator %',
 });
 export const AFTER_ARGUMENT = features({
   'FROM, FOR, PLACING': '% in a function call',

@@ -59,6 +59,7 @@ export const DOUBLE: SqlType = { name: 'DOUBLE' };
 export const VARCHAR: SqlType = { name: 'VARCHAR' };
 export const JSON_TYPE: SqlType = { name: 'JSON' };
 export const BLOB: SqlType = { name: 'BLOB' };
+export const BIT: SqlType = { name: 'BIT' };
 export const DATE: SqlType = { name: 'DATE' };
 export const TIME: SqlType = { name: 'TIME' };
 export const TIMETZ: SqlType = { name: 'TIMETZ' };

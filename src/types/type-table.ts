@@ -1,6 +1,7 @@
 // Everything about each type, in one row. A new type is a name and a row here, and the compiler says what the row lacks.
 
 import { Physical, TextSyntax } from '../bindings/generated.js';
+import { parseBits } from './bits.js';
 import { codeOf, enumText } from './enum-labels.js';
 import { intervalBytes, lengthOfInterval } from './interval.js';
 import { parseInterval } from './interval-text.js';
@@ -53,6 +54,7 @@ export type TypeName =
   | 'VARCHAR'
   | 'JSON'
   | 'BLOB'
+  | 'BIT'
   | 'DATE'
   | 'TIME'
   | 'TIMETZ'
@@ -71,7 +73,7 @@ export type TypeName =
   | 'TUPLE';
 
 /** DuckDB's types that have no row yet. */
-export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, BIT, BITSTRING, UHUGEINT, UINT128, TIME_NS,
+export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, UHUGEINT, UINT128, TIME_NS,
   TIMESTAMPTZ_NS, UNION, VARIANT, GEOMETRY`;
 
 /** The most digits that always fit 64 bits, and 32. */
@@ -347,6 +349,19 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     arrow: { type: (arrow) => new arrow.Binary(), packing: 'bytes' },
     parquet: inParquet({ type: 'BYTE_ARRAY' }, 'bytes'),
     js: 'bytes',
+  },
+  // See bits.ts.
+  BIT: {
+    spellings: 'BIT BITSTRING',
+    family: 'bits',
+    physical: Physical.String,
+    widensTo: [],
+    equalityKey: null,
+    print: String,
+    parse: parseBits,
+    arrow: { type: (arrow) => new arrow.Utf8(), packing: 'bytes' },
+    parquet: inParquet(PARQUET_TEXT, 'bytes'),
+    js: 'string',
   },
   // Days since 1970.
   DATE: {

@@ -18,6 +18,7 @@ export type Family =
   | 'text'
   | 'json'
   | 'bytes'
+  | 'bits'
   | 'date'
   | 'time'
   | 'zonedTime'

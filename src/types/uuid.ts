@@ -17,6 +17,10 @@ export function parseUuid(text: string): bigint | undefined {
   return DIGITS.test(digits) ? BigInt(`0x${digits}`) - BIAS : undefined;
 }
 
+export function uuidOfBits(bits: string): bigint {
+  return BigInt(`0b${bits}`) - BIAS;
+}
+
 /** The 16 bytes in the order of the digits. */
 export function uuidBytes(value: bigint): Uint8Array {
   const view = new DataView(new ArrayBuffer(16));

@@ -7,12 +7,24 @@ export type Value = Scalar | null | readonly Value[];
 
 export type Scalar = number | bigint | string;
 
+/** The stack has room for a call with this many. */
+const MAX_ARGUMENTS = 4096;
+
 export function blobOfBytes(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+  let blob = '';
+  for (let at = 0; at < bytes.length; at += MAX_ARGUMENTS)
+    blob += Reflect.apply(
+      String.fromCharCode,
+      null,
+      bytes.length > MAX_ARGUMENTS ? bytes.subarray(at, at + MAX_ARGUMENTS) : bytes,
+    );
+  return blob;
 }
 
 export function bytesOfBlob(blob: string): Uint8Array {
-  return Uint8Array.from(blob, (character) => character.charCodeAt(0));
+  const bytes = new Uint8Array(blob.length);
+  for (let at = 0; at < blob.length; at++) bytes[at] = blob.charCodeAt(at);
+  return bytes;
 }
 
 export type Rows = readonly (readonly Value[])[];

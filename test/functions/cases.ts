@@ -1,5 +1,6 @@
 import { each, pool } from '../support/differences.js';
 import { JSON_CASES } from './json-cases.js';
+import { LIBRARY_CASES } from './library-cases.js';
 import { LIST_CASES } from './list-cases.js';
 import { NESTED_CASES } from './nested-cases.js';
 
@@ -27,6 +28,7 @@ export const CASES = [
   ...NESTED_CASES,
   ...JSON_CASES,
   ...LIST_CASES,
+  ...LIBRARY_CASES,
   ...each('sqrt cbrt exp ln log log2 log10 degrees radians', '#(a)', DOUBLES),
   ...each('sin cos tan cot asin acos atan sinh cosh tanh asinh acosh atanh', '#(a)', DOUBLES),
   ...[DOUBLES, FLOATS, DECIMALS, WIDE_DECIMALS, INTEGERS, BIGINTS].flatMap((numbers) =>

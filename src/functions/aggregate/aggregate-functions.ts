@@ -2,7 +2,6 @@ import type { AggregateFunction } from './aggregate-function.js';
 import { ANY_VALUE } from './any-value.js';
 import { BEST } from './best.js';
 import { EXTREMES } from './extremes.js';
-import { FOLDS } from './folds.js';
 import { PICKS } from './picks.js';
 import { QUANTILES } from './quantiles.js';
 import { ESTIMATES } from './samples.js';
@@ -14,7 +13,6 @@ export const AGGREGATE_FUNCTIONS: readonly AggregateFunction[] = [
   ...SUMS,
   ...ESTIMATES,
   ...EXTREMES,
-  ...FOLDS,
   ...ANY_VALUE,
   ...PICKS,
   ...BEST,

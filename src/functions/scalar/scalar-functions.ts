@@ -19,9 +19,9 @@ import { ARITHMETIC } from './numbers/arithmetic.js';
 import { NEAREST_FLOAT } from './numbers/floats.js';
 import { INTEGER_FUNCTIONS } from './numbers/integers.js';
 import { MATH } from './numbers/math.js';
+import { RANDOM } from './numbers/random.js';
 import { ROUNDING } from './numbers/rounding.js';
 import type { ScalarFunction } from './scalar-function.js';
-import { BLOB_FUNCTIONS } from './text/blobs.js';
 import { RARE_TEXT } from './text/rare-text.js';
 import { TEXT_FUNCTIONS } from './text/text.js';
 import { TEXT_BUILDING } from './text/text-building.js';
@@ -31,6 +31,7 @@ export const NUMBER_FUNCTIONS: readonly ScalarFunction[] = [
   ...ARITHMETIC,
   ...ROUNDING,
   ...MATH,
+  RANDOM,
   ...INTEGER_FUNCTIONS,
   NEAREST_FLOAT,
 ];
@@ -39,7 +40,6 @@ export const STRING_FUNCTIONS: readonly ScalarFunction[] = [
   ...TEXT_FUNCTIONS,
   ...TEXT_PARTS,
   ...RARE_TEXT,
-  ...BLOB_FUNCTIONS,
 ];
 export const TIME_FUNCTIONS: readonly ScalarFunction[] = [
   ...DATE_FUNCTIONS,

@@ -3,13 +3,14 @@ import { castTo } from '../../../expr/coercion.js';
 import { formatOf, rangeOf } from '../../../expr/exact-type.js';
 import { callExpr, constantExpr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
-import { BIGINT, HUGEINT, isUnsigned, type SqlType, TINYINT } from '../../../types/sql-type.js';
+import { HUGEINT, isUnsigned, type SqlType } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
+import { FLIP_BITS, onBits, SHIFT_BITS_LEFT, SHIFT_BITS_RIGHT } from '../bits/operators.js';
 import type { ScalarFunction } from '../scalar-function.js';
 import { always, INTEGER_TYPES, type ScalarOverload, scalar } from '../scalar-function.js';
 
 /** With a `failure`, it can fail for that reason. */
-function combining(operation: IntegerFunction, types: readonly SqlType[], failure?: string): ScalarOverload[] {
+export function combining(operation: IntegerFunction, types: readonly SqlType[], failure?: string): ScalarOverload[] {
   const run = (call: Invocation): void => {
     const { kernels, type, args, validity, count, out } = call;
     call.check(
@@ -21,48 +22,40 @@ function combining(operation: IntegerFunction, types: readonly SqlType[], failur
   return types.map((type) => ({ parameters: [type.name, type.name], result: type, run, canFail }));
 }
 
-const OVERFLOW = 'the result overflows its type';
+export const OVERFLOW = 'the result overflows its type';
 
 export const INTEGER_FUNCTIONS: readonly ScalarFunction[] = [
-  scalar('&', doc('The bits that are set in both.', '6 & 3'), combining(IntegerFunction.And, INTEGER_TYPES)),
-  scalar('|', doc('The bits that are set in either.', '6 | 3'), combining(IntegerFunction.Or, INTEGER_TYPES)),
-  scalar('xor', doc('The bits that are set in just one.', 'xor(6, 3)'), combining(IntegerFunction.Xor, INTEGER_TYPES)),
-  scalar(
-    '<<',
-    doc('Shifts left. An overflow or a negative operand is an error.', '1 << 4'),
-    combining(IntegerFunction.ShiftLeft, INTEGER_TYPES, `an operand is negative, or ${OVERFLOW}`),
-  ),
-  scalar(
-    '>>',
-    doc('Shifts right, keeping the sign. A count outside the width gives 0.', '-16 >> 2'),
-    combining(IntegerFunction.ShiftRight, INTEGER_TYPES),
-  ),
-  scalar(
-    '~',
-    doc('Flips every bit.', '~6'),
-    INTEGER_TYPES.map((type) => ({
-      parameters: [type.name],
-      result: ([value]) =>
-        callExpr('xor', type, [value, castTo(constantExpr(isUnsigned(type) ? rangeOf(type)[1] : -1n, HUGEINT), type)]),
-    })),
-  ),
-  scalar(
-    'bit_count',
-    doc('How many bits are set.', 'bit_count(7)'),
-    INTEGER_TYPES.map((type) => ({
-      parameters: [type.name],
-      result: TINYINT,
-      run: ({ kernels, args, count, out }) => kernels.countSetBits(formatOf(type), args[0].data, count, out),
-    })),
-  ),
-  scalar(
-    'gcd',
-    doc('The greatest common divisor.', 'gcd(12, 18)'),
-    combining(IntegerFunction.Gcd, [BIGINT, HUGEINT], OVERFLOW),
-  ),
-  scalar(
-    'lcm',
-    doc('The least common multiple.', 'lcm(12, 18)'),
-    combining(IntegerFunction.Lcm, [BIGINT, HUGEINT], OVERFLOW),
-  ),
+  scalar('&', doc('The bits that are set in both.', '6 & 3'), [
+    ...combining(IntegerFunction.And, INTEGER_TYPES),
+    onBits('and'),
+  ]),
+  scalar('|', doc('The bits that are set in either.', '6 | 3'), [
+    ...combining(IntegerFunction.Or, INTEGER_TYPES),
+    onBits('or'),
+  ]),
+  scalar('xor', doc('The bits that are set in just one.', 'xor(6, 3)'), [
+    ...combining(IntegerFunction.Xor, INTEGER_TYPES),
+    onBits('xor'),
+  ]),
+  scalar('<<', doc('Shifts left. An overflow or a negative operand is an error.', '1 << 4'), [
+    ...combining(IntegerFunction.ShiftLeft, INTEGER_TYPES, `an operand is negative, or ${OVERFLOW}`),
+    SHIFT_BITS_LEFT,
+  ]),
+  scalar('>>', doc('Shifts right, keeping the sign. A count outside the width gives 0.', '-16 >> 2'), [
+    ...combining(IntegerFunction.ShiftRight, INTEGER_TYPES),
+    SHIFT_BITS_RIGHT,
+  ]),
+  scalar('~', doc('Flips every bit.', '~6'), [
+    ...INTEGER_TYPES.map(
+      (type): ScalarOverload => ({
+        parameters: [type.name],
+        result: ([value]) =>
+          callExpr('xor', type, [
+            value,
+            castTo(constantExpr(isUnsigned(type) ? rangeOf(type)[1] : -1n, HUGEINT), type),
+          ]),
+      }),
+    ),
+    FLIP_BITS,
+  ]),
 ];

@@ -6,7 +6,7 @@ import { doc } from '../../entry.js';
 import type { ScalarFunction, ScalarOverload, ScalarParameter } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 
-function real(operation: RealFunction, parameters: readonly ScalarParameter[] = ['DOUBLE']): ScalarOverload[] {
+export function real(operation: RealFunction, parameters: readonly ScalarParameter[] = ['DOUBLE']): ScalarOverload[] {
   const run = ({ kernels, args: [first, second = first], count, out }: Invocation): void =>
     kernels.mapReals(operation, first.data, second.data, count, out);
   return [{ parameters, result: DOUBLE, run }];
@@ -60,25 +60,7 @@ export const MATH: readonly ScalarFunction[] = [
     doc('The angle of the point (y, x).', 'atan2(0, -1)'),
     real(RealFunction.Atan2, ['DOUBLE', 'DOUBLE']),
   ),
-  scalar('sinh', doc('The hyperbolic sine.', 'sinh(0)'), real(RealFunction.Sinh)),
-  scalar('cosh', doc('The hyperbolic cosine.', 'cosh(0)'), real(RealFunction.Cosh)),
-  scalar('tanh', doc('The hyperbolic tangent.', 'tanh(0)'), real(RealFunction.Tanh)),
-  scalar('asinh', doc('The inverse hyperbolic sine.', 'asinh(0)'), real(RealFunction.Asinh)),
-  scalar('acosh', doc('The inverse hyperbolic cosine.', 'acosh(0)'), real(RealFunction.Acosh)),
-  scalar('atanh', doc('The inverse hyperbolic tangent.', 'atanh(0)'), real(RealFunction.Atanh)),
   scalar('pi', doc('π.', 'pi()'), [{ parameters: [], result: () => double(Math.PI) }]),
   scalar('degrees', doc('From radians to degrees.', 'degrees(pi())'), scaling(180 / Math.PI)),
   scalar('radians', doc('From degrees to radians.', 'radians(180)'), scaling(Math.PI / 180)),
-  scalar(
-    'random',
-    doc('From 0 up to 1, and new for each row. It is not fit for secrets.', 'random() < 1'),
-    [
-      {
-        parameters: [],
-        result: DOUBLE,
-        run: ({ kernels, count, out }) => kernels.fillRandom(Math.random(), count, out),
-      },
-    ],
-    { isVolatile: true },
-  ),
 ];

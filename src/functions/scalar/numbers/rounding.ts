@@ -24,7 +24,7 @@ function bindDecimal(args: readonly Expr[], name: string): Expr {
   const digits = digitsOf(args);
   if (digits >= scale) return args[0];
   // Without a fraction to give up, a carry needs a digit of its own.
-  const carry = name === 'round' && scale === 0 && -digits <= precision ? 1 : 0;
+  const carry = name.startsWith('round') && scale === 0 && -digits <= precision ? 1 : 0;
   return callExpr(name, decimal(Math.min(precision + carry, MAX_DECIMAL_PRECISION), Math.max(digits, 0)), args);
 }
 
@@ -46,7 +46,7 @@ function runOnInteger(rounding: Rounding, call: Invocation): void {
   call.check(kernels.roundIntegers(rounding, formatOf(type), args[0].data, args[1].data, validity, count, out));
 }
 
-function toDigits(rounding: Rounding): ScalarOverload[] {
+export function toDigits(rounding: Rounding): ScalarOverload[] {
   return [
     // An unsigned integer is widened before it can be rounded up.
     ...(rounding === Rounding.Truncate ? INTEGER_TYPES : SIGNED_TYPES).flatMap((type): ScalarOverload[] => [
@@ -68,8 +68,7 @@ function toDigits(rounding: Rounding): ScalarOverload[] {
     {
       parameters: ['DOUBLE', 'INTEGER'],
       result: DOUBLE,
-      run: ({ kernels, args, count, out }) =>
-        kernels.roundDoubles(rounding === Rounding.Truncate, args[0].data, args[1].data, count, out),
+      run: ({ kernels, args, count, out }) => kernels.roundDoubles(rounding, args[0].data, args[1].data, count, out),
     },
   ];
 }

@@ -1,4 +1,5 @@
 import { StringViewLayout } from '../../../bindings/generated.js';
+import { castTo } from '../../../expr/coercion.js';
 import { callExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { BIGINT, BOOLEAN, VARCHAR } from '../../../types/sql-type.js';
@@ -60,7 +61,10 @@ export const TEXT_FUNCTIONS: readonly ScalarFunction[] = [
     { parameters: ['VARCHAR', 'VARCHAR'], result: bindIlike },
     { parameters: ['VARCHAR', 'VARCHAR', 'VARCHAR'], result: bindIlike },
   ]),
-  scalar('length len char_length character_length', doc('The number of characters.', "length('né')"), measuring(true)),
+  scalar('length len char_length character_length', doc('The number of characters, or of bits.', "length('né')"), [
+    ...measuring(true),
+    { parameters: ['BIT'], result: ([bits]) => callExpr('strlen', BIGINT, [castTo(bits, VARCHAR)]) },
+  ]),
   scalar('strlen', doc('The number of bytes in UTF-8.', "strlen('né')"), measuring(false)),
   ...LETTER_CASE,
 ];
