@@ -1,5 +1,6 @@
 import { rolldown } from 'rolldown';
 import { dropDocs } from './drop-docs.js';
+import { inlineBindings } from './inline-bindings.js';
 
 /** A bundler that lowers newer syntax adds helpers outside a part, which a worker of the inlined build would lack. */
 export const TARGET = 'es2020';
@@ -12,7 +13,7 @@ export async function bundle(input, output) {
     makeAbsoluteExternalsRelative: false,
     transform: { target: TARGET },
     ...input,
-    plugins: [dropDocs, ...(input.plugins ?? [])],
+    plugins: [dropDocs, inlineBindings, ...(input.plugins ?? [])],
   });
   return (await build.generate({ format: 'esm', ...output })).output;
 }
