@@ -1,5 +1,5 @@
-import { factoryOf } from './operators/registry.js';
+import { factoryOf, loadOperators } from './operators/registry.js';
 import { serveDrivers } from './pipeline/worker-service.js';
 import { portToParent, yieldToHost } from './platform/node.js';
 
-serveDrivers(portToParent(), yieldToHost, factoryOf);
+serveDrivers(portToParent(), yieldToHost, factoryOf, loadOperators);

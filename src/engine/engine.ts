@@ -1,7 +1,7 @@
 import { createCatalog } from '../functions/built-ins.js';
 import type { FunctionCatalog } from '../functions/catalog.js';
 import { FileStore } from '../io/files/file-store.js';
-import { factoryOf } from '../operators/registry.js';
+import { factoryOf, loadOperators } from '../operators/registry.js';
 import { Execution, type ExecutionRequest, type Runtime } from '../pipeline/execution.js';
 import { Scheduler } from '../pipeline/scheduler.js';
 import { DEFAULT_SETTINGS, type Settings } from '../pipeline/settings.js';
@@ -115,6 +115,10 @@ export class Engine implements Session {
     use: (execution: Execution) => Promise<void> | void,
     ticket?: Ticket,
   ): Promise<void> {
+    for (const { operators, tail } of request.spec.pipelines) {
+      const loading = loadOperators(operators) ?? (tail && loadOperators(tail.operators));
+      if (loading) await loading;
+    }
     cancellation.throwIfCancelled();
     const execution = new Execution(this.runtime, request);
     try {

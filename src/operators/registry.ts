@@ -3,14 +3,13 @@ import { aggregateSinkFactory } from './aggregate/aggregate-sink.js';
 import { aggregateSourceFactory } from './aggregate/aggregate-source.js';
 import { filterFactory } from './filter.js';
 import { gatherSinkFactory, gatherSourceFactory } from './gather.js';
-import { groupLimitFactory } from './group-limit.js';
 import { hashCollectFactory } from './join/hash-collect.js';
 import { hashInsertFactory } from './join/hash-insert.js';
 import { joinFactory } from './join/join.js';
 import { limitFactory } from './limit.js';
 import { noopSinkFactory } from './noop-sink.js';
 import { projectFactory } from './project.js';
-import { recursionFactory } from './recursion.js';
+import type { RARE_FACTORIES } from './rare-operators.js';
 import { repeatFactory } from './repeat.js';
 import { resultSinkFactory } from './result-sink.js';
 import { inputScanFactory } from './scan/input-scan.js';
@@ -25,12 +24,9 @@ import { sharedSinkFactory } from './shared-sink.js';
 import { mergeSourceFactory } from './sort/merge-source.js';
 import { runSinkFactory } from './sort/run-sink.js';
 import { unionSinkFactory, unionSourceFactory } from './union.js';
-import { partitionTopNFactory } from './window/partition-top-n.js';
-import { windowFactory } from './window/window.js';
 import { compactionInstallFactory, compactionMergeFactory } from './write/compaction.js';
 import { deduplicateFactory } from './write/deduplicate.js';
 import { indexBuildFactory } from './write/index-build.js';
-import { reshapeFactory } from './write/reshape.js';
 import { writeFactory } from './write/write.js';
 
 const FACTORIES = {
@@ -42,22 +38,18 @@ const FACTORIES = {
   filter: filterFactory,
   gatherSink: gatherSinkFactory,
   gatherSource: gatherSourceFactory,
-  groupLimit: groupLimitFactory,
   hashCollect: hashCollectFactory,
   hashInsert: hashInsertFactory,
   indexBuild: indexBuildFactory,
   inputScan: inputScanFactory,
   join: joinFactory,
-  partitionTopN: partitionTopNFactory,
   limit: limitFactory,
   mergeSource: mergeSourceFactory,
   noopSink: noopSinkFactory,
   project: projectFactory,
   pointLookup: pointLookupFactory,
   rangeScan: rangeScanFactory,
-  recursion: recursionFactory,
   repeat: repeatFactory,
-  reshape: reshapeFactory,
   resultSink: resultSinkFactory,
   rowCountScan: rowCountScanFactory,
   runSink: runSinkFactory,
@@ -68,15 +60,25 @@ const FACTORIES = {
   unionSink: unionSinkFactory,
   unionSource: unionSourceFactory,
   valuesScan: valuesScanFactory,
-  window: windowFactory,
   write: writeFactory,
 };
 
-type Kind = keyof typeof FACTORIES;
+type Factories = typeof FACTORIES & typeof RARE_FACTORIES;
 
 /** The spec of any operator. */
-export type AnySpec = Parameters<(typeof FACTORIES)[Kind]['create']>[0];
+export type AnySpec = Parameters<Factories[keyof Factories]['create']>[0];
 
+const loaded = new Map<string, OperatorFactory<OperatorSpec>>(Object.entries(FACTORIES));
+
+/** Gives nothing where all these operators are there already. */
+export function loadOperators(specs: readonly OperatorSpec[]): Promise<void> | undefined {
+  if (specs.every(({ kind }) => loaded.has(kind))) return undefined;
+  return import('./rare-operators.js').then((rare) => {
+    for (const [kind, factory] of Object.entries(rare.RARE_FACTORIES)) loaded.set(kind, factory);
+  });
+}
+
+/** The operator must have been loaded. */
 export function factoryOf({ kind }: OperatorSpec): OperatorFactory<OperatorSpec> {
-  return FACTORIES[kind as Kind];
+  return loaded.get(kind) as OperatorFactory<OperatorSpec>;
 }

@@ -5,6 +5,7 @@ import { Heap } from '../wasm/heap.js';
 import { Shortage } from '../wasm/memory-errors.js';
 import { tryClaim } from './driver-claim.js';
 import { type DriverReport, DriverTask, type FactoryOf } from './driver-task.js';
+import type { OperatorSpec } from './operator.js';
 import { QueryContext } from './query-context.js';
 import { Scheduler } from './scheduler.js';
 import type { ErrorData, FromWorker, ToWorker } from './worker-protocol.js';
@@ -15,7 +16,12 @@ function toErrorData(error: unknown): ErrorData {
 }
 
 /** A worker's whole life: it joins the shared memory, and then runs the drivers that it is sent. */
-export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: YieldToHost, factoryOf: FactoryOf): void {
+export function serveDrivers(
+  port: Port<FromWorker, ToWorker>,
+  yieldToHost: YieldToHost,
+  factoryOf: FactoryOf,
+  loadOperators: (specs: readonly OperatorSpec[]) => Promise<void> | undefined,
+): void {
   const scheduler = new Scheduler(yieldToHost);
   let heap: Heap;
   port.onMessage((message) => {
@@ -24,10 +30,14 @@ export function serveDrivers(port: Port<FromWorker, ToWorker>, yieldToHost: Yiel
       port.send({ kind: 'started' });
       return;
     }
-    // If the library does not come, only a driver that calls one of its functions fails.
-    if (!message.needsLibrary || isLibraryLoaded()) run(message);
+    // If a part does not come, only a driver that needs it fails.
+    const parts = [
+      loadOperators(message.driver.operators),
+      message.needsLibrary && !isLibraryLoaded() && loadLibrary(),
+    ];
+    if (!parts.some(Boolean)) run(message);
     else
-      loadLibrary().then(
+      Promise.all(parts).then(
         () => run(message),
         (error: unknown) => run(message, error),
       );

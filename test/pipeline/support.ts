@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/api/open.js';
-import { factoryOf } from '../../src/operators/registry.js';
+import { factoryOf, loadOperators } from '../../src/operators/registry.js';
 import { serveDrivers } from '../../src/pipeline/worker-service.js';
 import { nodePlatform, yieldToHost } from '../../src/platform/node.js';
 import { engineOf } from '../support/database.js';
@@ -25,7 +25,7 @@ function startLocalWorker(workerFactoryOf) {
       listeners[own] = listener;
     },
   });
-  serveDrivers(portOf('worker', 'caller'), yieldToHost, workerFactoryOf);
+  serveDrivers(portOf('worker', 'caller'), yieldToHost, workerFactoryOf, loadOperators);
   return { ...portOf('caller', 'worker'), onFailure() {}, keepAlive() {}, async terminate() {} };
 }
 

@@ -1,0 +1,15 @@
+// These load on first use.
+
+import { groupLimitFactory } from './group-limit.js';
+import { recursionFactory } from './recursion.js';
+import { partitionTopNFactory } from './window/partition-top-n.js';
+import { windowFactory } from './window/window.js';
+import { reshapeFactory } from './write/reshape.js';
+
+export const RARE_FACTORIES = {
+  groupLimit: groupLimitFactory,
+  partitionTopN: partitionTopNFactory,
+  recursion: recursionFactory,
+  reshape: reshapeFactory,
+  window: windowFactory,
+};
