@@ -1,3 +1,3 @@
 export { digestStrings } from './digests';
 export { hashValues } from './hash-values';
-export { addToSqlHashes } from './sql-hash';
+export { addListsToSqlHashes, addToSqlHashes } from './sql-hash';

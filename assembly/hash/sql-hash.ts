@@ -25,7 +25,7 @@ function absorbBytes(bytes: usize, length: u32): u64 {
   return state;
 }
 
-/** Mixes a column into the UBIGINTs in `out`, which start as zeros. With `isSingle`, doubles count as FLOATs. */
+/** Mixes a column into the UBIGINTs in `out`, which start as zeros. With `isSingle`, values of 8 bytes count as those of 4. */
 export function addToSqlHashes(
   physical: Physical,
   isSingle: bool,
@@ -38,7 +38,8 @@ export function addToSqlHashes(
     let low: u64 = 0;
     let high: u64 = 0;
     if (physical === Physical.I32) low = load<u32>(values + (row << 2));
-    else if (physical === Physical.I64) low = load<u64>(values + (row << 3));
+    else if (physical === Physical.I64)
+      low = isSingle ? load<u32>(values + (row << 3)) : load<u64>(values + (row << 3));
     else if (physical === Physical.F64) {
       const value = load<f64>(values + (row << 3));
       const plain = isNaN(value) ? NaN : value === 0 ? 0 : value;
@@ -51,5 +52,16 @@ export function addToSqlHashes(
     }
     const hash = isValid(validity, row) ? inline.always(avalanche(low)) ^ high : NULL_HASH;
     store<u64>(out + (row << 4), stir(load<u64>(out + (row << 4))) ^ hash);
+  }
+}
+
+/** Works as `addToSqlHashes` does, for lists whose elements have `hashes`. An empty one that comes first counts as NULL. */
+export function addListsToSqlHashes(offsets: usize, hashes: usize, isFirst: bool, count: u32, out: usize): void {
+  for (let row: u32 = 0; row < count; row++) {
+    const first = load<u32>(offsets + (row << 2));
+    const end = load<u32>(offsets + (row << 2), 4);
+    let hash = isFirst && first === end ? NULL_HASH : load<u64>(out + (row << 4));
+    for (let element = first; element < end; element++) hash = stir(hash) ^ load<u64>(hashes + (element << 4));
+    store<u64>(out + (row << 4), hash);
   }
 }

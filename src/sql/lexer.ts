@@ -97,7 +97,9 @@ function readWord(sql: string, at: number): Token | undefined {
   if (matchEnd(STRING_PREFIX, sql, at)) {
     if (/e/i.test(sql[at])) return readEscaped(sql, at);
     if (/n/i.test(sql[at])) return { ...readQuoted('string', sql, at + 1), at };
-    throw errorAt('UNSUPPORTED', 'Not supported: strings after B, X or U&.', sql, at);
+    // With the string that follows, it makes a typed literal.
+    if (/b/i.test(sql[at])) return { kind: 'word', key: 'BIT', text: 'BIT', at, end: at + 1 };
+    throw errorAt('UNSUPPORTED', 'Not supported: strings after X or U&.', sql, at);
   }
   const word = readMatch('word', WORD, sql, at);
   const end = word?.end ?? at;

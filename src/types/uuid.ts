@@ -8,7 +8,8 @@ function digitsOf(value: bigint): string {
 }
 
 export function formatUuid(value: bigint): string {
-  return digitsOf(value).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  const digits = digitsOf(value);
+  return `${digits.slice(0, 8)}-${digits.slice(8, 12)}-${digits.slice(12, 16)}-${digits.slice(16, 20)}-${digits.slice(20)}`;
 }
 
 /** As in DuckDB, hyphens may stand anywhere, and braces around it all. */

@@ -48,6 +48,12 @@ export const LIBRARY_CASES = [
     pool('BOOLEAN', true),
   ].map((values) => ['hash(a)', values]),
   ['hash(a, b, a)', SMALL, WORDS],
+  ...['hash(a)', 'hash(1, a)', "hash({'l': a, 'n': 1}, [a, a])"].map((sql) => [
+    sql,
+    pool('INTEGER[]', '[]', '[1]', '[2, NULL, 3]'),
+  ]),
+  ['hash(a)', pool('STRUCT(n INTEGER, s VARCHAR)', "{'n': 1, 's': NULL}")],
+  ...['DECIMAL(4,1)', 'DECIMAL(9,1)', 'DECIMAL(12,1)', 'DECIMAL(30,1)'].map((type) => ['hash(a)', pool(type, -1.5)]),
   ['decode(a, b)', BLOBS, texts('strict', 'Replace', 'ignore')],
   ...each('unhex from_hex unbin from_binary', '#(a)', texts('', '1', '100000001', 'aB0', 'g')),
   ['from_base64(a)', texts('', 'YQ==', 'YWI=', '/+8A', 'YQ', 'Y Q=')],

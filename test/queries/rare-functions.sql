@@ -3,7 +3,7 @@ CREATE TABLE t AS SELECT i, i % 3 AS g, if(i % 5 = 0, NULL, i * i % 17) AS x, (i
 -- Sums that plain addition would round away.
 SELECT fsum(v), favg(v), kahan_sum(v) FILTER (v < 2) FROM (SELECT if(i = 0, 2.0 ** 53, 1) AS v FROM range(1001) r(i));
 SELECT g, fsum(x), favg(x), weighted_avg(x, i), wavg(d, x), decimal_average(d), count_star() FROM t GROUP BY g;
-SELECT fsum(x), favg(x), wavg(x, i), decimal_average(d), bitstring_agg(x, 0, 16), bit_or(x::BIT) AS bits FROM t WHERE i < 0;
+SELECT fsum(x), favg(x), wavg(x, i), decimal_average(d), bitstring_agg(x, 0, 16)::VARCHAR, bit_or(x::BIT)::VARCHAR AS bits FROM t WHERE i < 0;
 SELECT i, fsum(x) OVER w AS total, favg(x) OVER w AS mean FROM t WINDOW w AS (ORDER BY i ROWS BETWEEN 40 PRECEDING AND 1 FOLLOWING);
 
 -- On so few values DuckDB's estimates are exact too.
@@ -20,3 +20,4 @@ SELECT b::VARCHAR FROM (SELECT unnest(['1', '0', '00', '01', '10', '000000000', 
 SELECT s, s ~ ANY(['^a', 'z']) AS a, s !~* ALL(['B', 'y']) AS b, s ~ ANY(['q', NULL]) AS c, s ~ ALL([]::VARCHAR[]) AS d FROM (VALUES ('abc'), ('xyz'), ('m')) v(s);
 SELECT s, s NOT GLOB 'a*' AS n, s ~~~ '?y?' AS y FROM (VALUES ('abc'), ('xyz')) v(s);
 SELECT alias(x), try(x::TINYINT * 20::TINYINT) AS product, count(*) FROM t GROUP BY ALL;
+SELECT B'0110'::VARCHAR AS bits, repeat('a\x00'::BLOB, 2) AS twice;

@@ -1,7 +1,19 @@
-import { callExpr, type Expr } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
-import { equalityKey } from '../../expr/ordering.js';
-import { isSinglePrecision, physicalOf, type SqlType, TIMESTAMPTZ } from '../../types/sql-type.js';
+import {
+  isDecimal,
+  isNested,
+  isSinglePrecision,
+  isStruct,
+  physicalOf,
+  type SqlType,
+  TIMESTAMPTZ,
+  widthOf,
+} from '../../types/sql-type.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { unpackLists } from '../../wasm/lists.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import { unpackStructs } from '../../wasm/structs.js';
+import { FlatVector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import { UBIGINT } from './nested/compose.js';
 import { failingOnHost, onHost, refuse } from './on-host.js';
@@ -11,16 +23,34 @@ const UUID: SqlType = { name: 'UUID' };
 /** The host gives at most so many random bytes at once. */
 const MAX_RANDOM_BYTES = 2 ** 16;
 
-function runHash(call: Invocation): void {
-  const { kernels, args, count, out } = call;
-  kernels.clearBytes(out, count * 16);
-  for (const { type, data, validity } of args)
-    kernels.addToSqlHashes(physicalOf(type), isSinglePrecision(type), data, validity, count, out);
-  call.validity = 0;
+/** DuckDB holds a DECIMAL of up to so many digits in 32 bits, and hashes those. */
+const MAX_SINGLE_DIGITS = 9;
+
+/** The fields of a struct count as columns. */
+function columnsOf(vector: FlatVector, count: number, scratch: Scratch): FlatVector[] {
+  return isStruct(vector.type)
+    ? unpackStructs(vector, count, scratch).flatMap((field) => columnsOf(field, count, scratch))
+    : [vector];
 }
 
-function bindHash(args: readonly Expr[], name: string): Expr {
-  return callExpr(name, UBIGINT, args.map(equalityKey));
+function hashesOf(vectors: readonly FlatVector[], count: number, scratch: Scratch): Pointer {
+  const { kernels } = scratch.heap;
+  const hashes = scratch.allocateZeroed(count * widthOf(UBIGINT));
+  for (const [position, column] of vectors.flatMap((vector) => columnsOf(vector, count, scratch)).entries()) {
+    const { type, data, validity } = column;
+    if (isNested(type)) {
+      const { offsets, elements, elementCount } = unpackLists(column, count, scratch);
+      kernels.addListsToSqlHashes(offsets, hashesOf([elements], elementCount, scratch), position === 0, count, hashes);
+    } else {
+      const isSingle = isSinglePrecision(type) || (isDecimal(type) && type.precision <= MAX_SINGLE_DIGITS);
+      kernels.addToSqlHashes(physicalOf(type), isSingle, data, validity, count, hashes);
+    }
+  }
+  return hashes;
+}
+
+function runHash(call: Invocation): void {
+  call.give(new FlatVector(UBIGINT, hashesOf(call.args, call.count, call.scratch), 0));
 }
 
 /** A vector holds a UUID's bytes from the last to the first, and its first bit flipped. */
@@ -55,10 +85,10 @@ export const IDENTIFIERS: readonly ScalarFunction[] = [
   scalar(
     'hash',
     doc(
-      "64 bits from any values, NULLs too. It is not fit for secrets. For nested values and intervals it is not DuckDB's.",
+      "64 bits from any values, NULLs too. It is not fit for secrets. It is DuckDB's, but for intervals and BITs.",
       "hash('morsel', 1)",
     ),
-    [{ parameters: ['ANY'], isVariadic: true, result: bindHash, run: runHash }],
+    [{ parameters: ['ANY'], isVariadic: true, result: UBIGINT, run: runHash }],
     LENIENT,
   ),
   scalar(

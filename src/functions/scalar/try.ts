@@ -15,6 +15,8 @@ import { applyLambda, lambdaCall } from './lambda.js';
 import { internalScalar, LENIENT, type ScalarFunction, scalar } from './scalar-function.js';
 
 const ATTEMPTED = 'or null';
+/** A failure costs far more than a call that succeeds, so rows are split into many parts at once. */
+const PARTS = 16;
 
 /** Whether it is NULL wherever an argument is. */
 function passesNulls(expr: Expr): boolean {
@@ -36,7 +38,7 @@ function bindTry([operand]: readonly Expr[]): Expr {
   return canFail(body) ? lambdaCall(ATTEMPTED, body.type, [], { parameters: [], body }) : body;
 }
 
-/** Halves the rows that fail together, so that those around a bad one are still computed in bulk. */
+/** Splits the rows that fail together, so that those around a bad one are still computed in bulk. */
 function runTry(call: Invocation, body: Evaluator): void {
   const { kernels, type, count, out, scratch } = call;
   kernels.clearBytes(out, count * widthOf(type));
@@ -48,8 +50,8 @@ function runTry(call: Invocation, body: Evaluator): void {
     } catch (error) {
       if (!(error instanceof MorselError && error.code === 'CONVERSION')) throw error;
       if (size === 1) return;
-      attempt(first, size >> 1);
-      attempt(first + (size >> 1), size - (size >> 1));
+      const step = Math.ceil(size / PARTS);
+      for (let at = 0; at < size; at += step) attempt(first + at, Math.min(step, size - at));
     }
   };
   attempt(0, count);

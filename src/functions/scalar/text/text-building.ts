@@ -3,7 +3,7 @@ import { castTo } from '../../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { MorselError } from '../../../types/errors.js';
-import { BIGINT, BLOB, isList, VARCHAR } from '../../../types/sql-type.js';
+import { BIGINT, BLOB, isList, type SqlType, VARCHAR } from '../../../types/sql-type.js';
 import type { Pointer } from '../../../wasm/heap.js';
 import type { Scratch } from '../../../wasm/scratch.js';
 import { readValue } from '../../../wasm/values.js';
@@ -64,7 +64,7 @@ function bindConcatWithSeparator([separator, ...given]: readonly Expr[]): Expr {
   return callExpr('substring', VARCHAR, [bindConcat(items.map((item) => joined(separator, item))), start]);
 }
 
-function building(kind: Building, parameters: readonly ScalarParameter[]): ScalarOverload[] {
+function building(kind: Building, parameters: readonly ScalarParameter[], result: SqlType = VARCHAR): ScalarOverload[] {
   const run = (call: Invocation): void => {
     const { kernels, args, validity, count, out, scratch } = call;
     const [text, second, third = text] = args;
@@ -79,7 +79,7 @@ function building(kind: Building, parameters: readonly ScalarParameter[]): Scala
     }
     build(scratch.allocate(room));
   };
-  return [{ parameters, result: VARCHAR, run, canFail: kind === Building.Replace ? undefined : always }];
+  return [{ parameters, result, run, canFail: kind === Building.Replace ? undefined : always }];
 }
 
 export const TEXT_BUILDING: readonly ScalarFunction[] = [
@@ -102,7 +102,10 @@ export const TEXT_BUILDING: readonly ScalarFunction[] = [
     [{ parameters: ['VARCHAR', 'ANY'], isVariadic: true, result: bindConcatWithSeparator }],
     LENIENT,
   ),
-  scalar('repeat', doc('So many copies.', "repeat('ab', 3)"), building(Building.Repeat, ['VARCHAR', 'BIGINT'])),
+  scalar('repeat', doc('So many copies.', "repeat('ab', 3)"), [
+    ...building(Building.Repeat, ['VARCHAR', 'BIGINT']),
+    ...building(Building.Repeat, ['BLOB', 'BIGINT'], BLOB),
+  ]),
   scalar(
     'lpad',
     doc('Fills at the start, or cuts at the end, to a length.', "lpad('7', 3, '0')"),
