@@ -1,40 +1,22 @@
-// The casts that keep a value's bits: between BIT and numbers or BLOBs, and between BLOB and UUID.
+// The casts that keep a value's bits: between BIT and numbers or BLOBs, and between UUID and BLOB or UHUGEINT.
 
 import { bitsOfBlob, blobOfBits } from '../types/bits.js';
 import {
   isBoolean,
   isFloating,
   isSinglePrecision,
+  isUhugeint,
   isUnsigned,
   type SqlType,
   traitsOf,
   widthOf,
 } from '../types/sql-type.js';
+import { TOP_BIT } from '../types/uhugeint.js';
 import { uuidBytes, uuidOfBits } from '../types/uuid.js';
 import { blobOfBytes, type Value } from '../types/value.js';
-import { readValues, vectorOf } from '../wasm/values.js';
-import type { Conversion } from './conversion.js';
+import { byValue, type Conversion } from './conversion.js';
 
 const view = new DataView(new ArrayBuffer(8));
-
-/** `convert` gives nothing for a value that does not convert. */
-function byValue(convert: (value: never, from: SqlType, to: SqlType) => Value | undefined): Conversion {
-  return {
-    canFail: () => true,
-    canLose: () => false,
-    run(source, type, orNull, count, scratch) {
-      const results = readValues(source, count, scratch).map((value) =>
-        value === null ? null : convert(value as never, source.type, type),
-      );
-      const vector = vectorOf(
-        scratch,
-        type,
-        results.map((result) => result ?? null),
-      );
-      return { vector, failedRow: orNull ? -1 : results.indexOf(undefined) };
-    },
-  };
-}
 
 function bitCountOf(type: SqlType): number {
   if (isFloating(type)) return isSinglePrecision(type) ? 32 : 64;
@@ -61,6 +43,12 @@ function numberOfBits(bits: string, _: SqlType, type: SqlType): Value | undefine
   return isBoolean(type) ? Number(whole > 0n) : widthOf(type) > 4 ? value : Number(value);
 }
 
+export const UUID_TO_NUMBER: Conversion = byValue((uuid: bigint, _, to) =>
+  isUhugeint(to) ? uuid + TOP_BIT : undefined,
+);
+export const NUMBER_TO_UUID: Conversion = byValue((value: bigint, from) =>
+  isUhugeint(from) ? value - TOP_BIT : undefined,
+);
 export const NUMBER_TO_BITS: Conversion = byValue(bitsOfNumber);
 export const BITS_TO_NUMBER: Conversion = byValue(numberOfBits);
 export const BLOB_TO_BITS: Conversion = byValue((blob: string) => bitsOfBlob(blob) || undefined);

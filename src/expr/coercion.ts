@@ -4,6 +4,7 @@ import { fieldPosition, structOf, withPartTypes } from '../types/nested-type.js'
 import {
   BIGINT,
   commonTimestamp,
+  DOUBLE,
   decimal,
   familyOf,
   HUGEINT,
@@ -18,6 +19,7 @@ import {
   isStruct,
   isText,
   isTimestamp,
+  isUhugeint,
   MAX_DECIMAL_PRECISION,
   type NestedType,
   NULL_TYPE,
@@ -146,7 +148,11 @@ function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | un
     const isFine = use !== 'result' && has(TIMESTAMP_NS) && (sessionZone().isUtc || !has(TIMESTAMPTZ));
     return isFine ? TIMESTAMP_NS : commonTimestamp(left, right);
   }
-  if (isInteger(left) && isInteger(right)) return commonInteger(left, right);
+  if (isInteger(left) && isInteger(right)) {
+    // No integer holds both a UHUGEINT and a signed one. A comparison had better fail than round.
+    const isRounded = use === 'result' && (left.name === 'HUGEINT' || right.name === 'HUGEINT');
+    return commonInteger(left, right) ?? (isRounded ? DOUBLE : HUGEINT);
+  }
   const hasDecimal = isDecimal(left) || isDecimal(right);
   if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);
   // A comparison reads text as the other type, even as one that could stand in for text.
@@ -187,6 +193,8 @@ export function unify(exprs: readonly Expr[], purpose: string): Expr[] {
 /** The constant in a column's type, if comparing there gives the same answers as in their common type. */
 function onColumnType(expr: Expr, type: SqlType): Expr | undefined {
   if (sameType(expr.type, type)) return expr;
+  // Only a large bigint comes as a UHUGEINT, and any other must find its row too.
+  if (expr.kind === 'parameter' && isUhugeint(type) && isExact(expr.type)) return castTo(expr, type);
   if (expr.kind !== 'constant') return undefined;
   if (expr.value === null) return constantExpr(null, type);
   if (isEnum(type)) {

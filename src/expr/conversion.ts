@@ -1,8 +1,9 @@
 import { IS_FALSE, IS_TRUE } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
 import { type SqlType, typeText, widthOf } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
-import { readValue } from '../wasm/values.js';
+import { readValue, readValues, vectorOf } from '../wasm/values.js';
 import { FlatVector } from '../wasm/vector.js';
 import { describeValue } from './describe.js';
 import { Invocation } from './invocation.js';
@@ -51,6 +52,25 @@ export function byKernel(convert: (cast: Invocation, orNull: boolean) => number)
     if (orNull) cast.writableValidity();
     const failedRow = convert(cast, orNull);
     return { vector: cast.result(), failedRow };
+  };
+}
+
+/** A conversion that JavaScript computes. `convert` gives nothing for a value that does not convert. */
+export function byValue(convert: (value: never, from: SqlType, to: SqlType) => Value | undefined): Conversion {
+  return {
+    canFail: () => true,
+    canLose: () => false,
+    run(source, type, orNull, count, scratch) {
+      const results = readValues(source, count, scratch).map((value) =>
+        value === null ? null : convert(value as never, source.type, type),
+      );
+      const vector = vectorOf(
+        scratch,
+        type,
+        results.map((result) => result ?? null),
+      );
+      return { vector, failedRow: orNull ? -1 : results.indexOf(undefined) };
+    },
   };
 }
 

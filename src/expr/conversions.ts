@@ -20,7 +20,9 @@ import {
   BLOB_TO_BITS,
   BLOB_TO_UUID,
   NUMBER_TO_BITS,
+  NUMBER_TO_UUID,
   UUID_TO_BLOB,
+  UUID_TO_NUMBER,
 } from './bit-conversion.js';
 import type { Conversion } from './conversion.js';
 import { byKernel, ONLY_NULLS, relabel } from './conversion.js';
@@ -111,7 +113,7 @@ const FROM_BINARY_NUMBER: Targets = { ...FROM_NUMBER, bits: NUMBER_TO_BITS };
 const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   null: {},
   boolean: FROM_BINARY_NUMBER,
-  integer: FROM_BINARY_NUMBER,
+  integer: { ...FROM_BINARY_NUMBER, opaque: NUMBER_TO_UUID },
   decimal: FROM_NUMBER,
   floating: FROM_BINARY_NUMBER,
   text: {
@@ -167,7 +169,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   interval: { text: TO_TEXT },
   // It converts to every other family as its label does.
   enum: { text: TO_TEXT },
-  opaque: { text: TO_TEXT, bytes: UUID_TO_BLOB },
+  opaque: { text: TO_TEXT, bytes: UUID_TO_BLOB, integer: UUID_TO_NUMBER },
   list: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
   map: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
   struct: { text: TO_TEXT, struct: NESTED.betweenStructs, map: NESTED.structToMap },

@@ -8,6 +8,7 @@ import {
   MAX_DECIMAL_PRECISION,
   physicalOf,
   type SqlType,
+  UHUGEINT,
 } from '../types/sql-type.js';
 import type { Scalar } from '../types/value.js';
 import { holds, isExact, POWERS_OF_TEN, scaleOf } from './exact-type.js';
@@ -23,13 +24,12 @@ export function numberLiteral(text: string): Expr {
   if (!parts) return constantExpr(Number(plain), DOUBLE);
   const [, sign, whole, point, fraction = ''] = parts;
   const scaled = BigInt(sign + whole + fraction);
+  const integer = [INTEGER, BIGINT, HUGEINT, UHUGEINT].find((type) => holds(type, scaled));
   if (point) {
     const precision = whole.length + fraction.length;
     if (precision <= MAX_DECIMAL_PRECISION) return constantExpr(scaled, decimal(precision, fraction.length));
-  } else if (holds(HUGEINT, scaled)) {
-    const literal = holds(INTEGER, scaled)
-      ? constantExpr(Number(scaled), INTEGER)
-      : constantExpr(scaled, holds(BIGINT, scaled) ? BIGINT : HUGEINT);
+  } else if (integer) {
+    const literal = constantExpr(integer === INTEGER ? Number(scaled) : scaled, integer);
     integerLiterals.add(literal);
     return literal;
   }

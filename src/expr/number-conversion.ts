@@ -1,11 +1,12 @@
 import { Rounding } from '../bindings/generated.js';
 import type { SqlType } from '../types/sql-type.js';
-import { isBoolean, isFloating, isSinglePrecision, physicalOf, widthOf } from '../types/sql-type.js';
+import { isBoolean, isFloating, isSinglePrecision, isUhugeint, physicalOf, widthOf } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
 import { FlatVector } from '../wasm/vector.js';
 import { compareVectors } from '../wasm/vector-operations.js';
 import type { Conversion } from './conversion.js';
-import { byKernel, relabel } from './conversion.js';
-import { alwaysFits, bitsOf, formatOf, POWERS_OF_TEN, scaleOf } from './exact-type.js';
+import { byKernel, byValue, relabel } from './conversion.js';
+import { alwaysFits, bitsOf, formatOf, holds, POWERS_OF_TEN, scaleOf } from './exact-type.js';
 import type { Invocation } from './invocation.js';
 
 function canFail(from: SqlType, to: SqlType): boolean {
@@ -50,13 +51,34 @@ function convertNumbers({ kernels, args, type, validity, count, out, scratch }: 
   );
 }
 
+/** As the kernels do, it rounds the halves of a floating number to even, and those of a DECIMAL away from zero. */
+function wholeOf(value: number | bigint, type: SqlType): bigint {
+  if (typeof value === 'number')
+    return BigInt(Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value));
+  return ((2n * value) / 10n ** BigInt(scaleOf(type)) + (value < 0n ? -1n : 1n)) / 2n;
+}
+
+/** One of the two types is UHUGEINT. */
+function convertOnHost(value: number | bigint, from: SqlType, to: SqlType): Value | undefined {
+  const number = Number(value);
+  if (isBoolean(to)) return Number(number !== 0);
+  if (isFloating(to)) return isSinglePrecision(to) ? Math.fround(number) : number;
+  if (!Number.isFinite(number)) return undefined;
+  const scaled = wholeOf(value, from) * 10n ** BigInt(scaleOf(to));
+  if (!holds(to, scaled)) return undefined;
+  return widthOf(to) > 4 ? scaled : Number(scaled);
+}
+
 const runKernel = byKernel(convertNumbers);
+const runOnHost = byValue(convertOnHost).run;
 
 /** The conversion among numbers of all kinds and BOOLEAN. */
 export const BETWEEN_NUMBERS: Conversion = {
   canFail,
   canLose: () => true,
   failure: 'it is out of range',
-  run: (source, type, ...rest) =>
-    isSameForm(source.type, type) ? relabel(source, type) : runKernel(source, type, ...rest),
+  run(source, type, ...rest) {
+    if (isUhugeint(source.type) || isUhugeint(type)) return runOnHost(source, type, ...rest);
+    return isSameForm(source.type, type) ? relabel(source, type) : runKernel(source, type, ...rest);
+  },
 };

@@ -1,5 +1,7 @@
 /// <reference lib="es2024.string" />
-import { BIGINT, decimal, HUGEINT, MAX_DECIMAL_PRECISION, type SqlType } from '../types/sql-type.js';
+
+import { BIGINT, decimal, HUGEINT, MAX_DECIMAL_PRECISION, type SqlType, UHUGEINT } from '../types/sql-type.js';
+import { TOP_BIT } from '../types/uhugeint.js';
 
 export const MS_PER_DAY = 86_400_000;
 /** The powers of ten that a double holds exactly. */
@@ -24,6 +26,7 @@ export function isBytes(value: unknown): value is Uint8Array {
 
 export function typeOfBigint(value: bigint): SqlType {
   if (BigInt.asIntN(64, value) === value) return BIGINT;
+  if (value >= TOP_BIT) return UHUGEINT;
   return -DECIMAL_LIMIT < value && value < DECIMAL_LIMIT ? WIDEST_INTEGER : HUGEINT;
 }
 
@@ -40,7 +43,7 @@ export function flawOf(value: unknown): string | undefined {
     case 'string':
       return value.isWellFormed() ? undefined : 'a string with a lone surrogate, which UTF-8 cannot hold';
     case 'bigint':
-      return BigInt.asIntN(128, value) === value ? undefined : 'a bigint of more than 128 bits';
+      return value >= -TOP_BIT && value < 2n * TOP_BIT ? undefined : 'a bigint of more than 128 bits';
     default:
       if (isDate(value)) return Number.isNaN(value.getTime()) ? 'an invalid Date' : undefined;
       if (value === null || isBytes(value)) return undefined;

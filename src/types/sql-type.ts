@@ -54,6 +54,7 @@ export const SMALLINT: SqlType = { name: 'SMALLINT' };
 export const INTEGER: SqlType = { name: 'INTEGER' };
 export const BIGINT: SqlType = { name: 'BIGINT' };
 export const HUGEINT: SqlType = { name: 'HUGEINT' };
+export const UHUGEINT: SqlType = { name: 'UHUGEINT' };
 export const FLOAT: SqlType = { name: 'FLOAT' };
 export const DOUBLE: SqlType = { name: 'DOUBLE' };
 export const VARCHAR: SqlType = { name: 'VARCHAR' };
@@ -68,7 +69,7 @@ export const TIMESTAMPTZ: SqlType = { name: 'TIMESTAMPTZ' };
 export const TIMESTAMP_NS: SqlType = { name: 'TIMESTAMP_NS' };
 export const INTERVAL: SqlType = { name: 'INTERVAL' };
 
-/** Each kind from the narrowest to the widest. */
+/** The integers that kernels compute with, each kind from the narrowest to the widest. */
 export const SIGNED_TYPES: readonly SqlType[] = [TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT];
 export const UNSIGNED_TYPES: readonly SqlType[] = [
   { name: 'UTINYINT' },
@@ -126,6 +127,10 @@ export function isInteger(type: SqlType): boolean {
 /** An unsigned integer is held with a sign that is never set, so only its bits are odd in number. */
 export function isUnsigned(type: SqlType): boolean {
   return isInteger(type) && (traitsOf(type).bits ?? 0) % 2 === 1;
+}
+
+export function isUhugeint({ name }: SqlType): boolean {
+  return name === 'UHUGEINT';
 }
 
 export function isDecimal(type: SqlType): type is DecimalType {

@@ -18,6 +18,7 @@ import {
   structTypeText,
 } from './nested-text.js';
 import type { ParquetElement, ParquetForm, TypeArguments, TypeTraits } from './type-traits.js';
+import { parseUhugeint } from './uhugeint.js';
 import { formatUuid, parseUuid, uuidBytes } from './uuid.js';
 import {
   formatBlob,
@@ -48,6 +49,7 @@ export type TypeName =
   | 'USMALLINT'
   | 'UINTEGER'
   | 'UBIGINT'
+  | 'UHUGEINT'
   | 'DECIMAL'
   | 'FLOAT'
   | 'DOUBLE'
@@ -73,7 +75,7 @@ export type TypeName =
   | 'TUPLE';
 
 /** DuckDB's types that have no row yet. */
-export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, UHUGEINT, UINT128, TIME_NS,
+export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, TIME_NS,
   TIMESTAMPTZ_NS, UNION, VARIANT, GEOMETRY`;
 
 /** The most digits that always fit 64 bits, and 32. */
@@ -98,6 +100,17 @@ function decimalInParquet({ precision = 0, scale }: TypeArguments): ParquetForm[
     scale,
     logical_type: { type: 'DECIMAL', precision, scale },
   })();
+}
+
+/** A file has no DECIMAL of 39 digits, so a column with such a value is written as text. */
+function hugeInParquet(): ParquetForm[] {
+  return [
+    {
+      element: decimalInParquet({ name: 'DECIMAL', precision: 38, scale: 0 })[0].element,
+      encode: (value: bigint) => (value < 10n ** 38n && value > -(10n ** 38n) ? value : undefined),
+    },
+    { element: PARQUET_TEXT, encode: 'text' },
+  ];
 }
 
 const SMALL_INTEGER = {
@@ -225,7 +238,6 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     parquet: inParquet({ type: 'INT64' }),
     js: 'int64',
   },
-  // A file has no DECIMAL of 39 digits, so a column with such a value is written as text.
   HUGEINT: {
     ...SMALL_INTEGER,
     spellings: 'HUGEINT INT128',
@@ -233,21 +245,15 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     bits: 128,
     widensTo: ['DECIMAL', 'FLOAT', 'DOUBLE'],
     arrow: { type: (arrow) => new arrow.Decimal(0, 38, 128), packing: 16 },
-    parquet: () => [
-      {
-        element: decimalInParquet({ name: 'DECIMAL', precision: 38, scale: 0 })[0].element,
-        encode: (value: bigint) => (value < 10n ** 38n && value > -(10n ** 38n) ? value : undefined),
-      },
-      { element: PARQUET_TEXT, encode: 'text' },
-    ],
+    parquet: hugeInParquet,
     js: 'int64',
   },
-  // Each unsigned integer is held as a signed one that is wider, so that kernels need to know only its range.
+  // Each unsigned integer up to UBIGINT is held as a signed one that is wider, so that kernels need to know only its range.
   UTINYINT: {
     ...SMALL_INTEGER,
     spellings: 'UTINYINT UINT8',
     bits: 9,
-    widensTo: ['SMALLINT', 'USMALLINT', 'INTEGER', 'UINTEGER', 'UBIGINT', ...INTEGER.widensTo],
+    widensTo: ['SMALLINT', 'USMALLINT', 'INTEGER', 'UINTEGER', 'UBIGINT', 'UHUGEINT', ...INTEGER.widensTo],
     arrow: { type: (arrow) => new arrow.Uint8(), packing: 1 },
     parquet: inParquet({ type: 'INT32', converted_type: 'UINT_8' }),
   },
@@ -255,7 +261,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     ...SMALL_INTEGER,
     spellings: 'USMALLINT UINT16',
     bits: 17,
-    widensTo: ['INTEGER', 'UINTEGER', 'UBIGINT', ...INTEGER.widensTo],
+    widensTo: ['INTEGER', 'UINTEGER', 'UBIGINT', 'UHUGEINT', ...INTEGER.widensTo],
     arrow: { type: (arrow) => new arrow.Uint16(), packing: 2 },
     parquet: inParquet({ type: 'INT32', converted_type: 'UINT_16' }),
   },
@@ -264,7 +270,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     spellings: 'UINTEGER UINT32',
     physical: Physical.I64,
     bits: 33,
-    widensTo: ['UBIGINT', ...INTEGER.widensTo],
+    widensTo: ['UBIGINT', 'UHUGEINT', ...INTEGER.widensTo],
     arrow: { type: (arrow) => new arrow.Uint32(), packing: 4 },
     parquet: inParquet({ type: 'INT32', converted_type: 'UINT_32' }, Number),
     js: 'int64',
@@ -274,9 +280,21 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     spellings: 'UBIGINT UINT64',
     physical: Physical.I128,
     bits: 65,
-    widensTo: ['HUGEINT', 'DECIMAL', 'FLOAT', 'DOUBLE'],
+    widensTo: ['HUGEINT', 'UHUGEINT', 'DECIMAL', 'FLOAT', 'DOUBLE'],
     arrow: { type: (arrow) => new arrow.Uint64(), packing: 8 },
     parquet: inParquet({ type: 'INT64', converted_type: 'UINT_64' }),
+    js: 'int64',
+  },
+  // See uhugeint.ts. Arrow's decimals of 128 bits hold only half of its values, so it leaves as text.
+  UHUGEINT: {
+    ...SMALL_INTEGER,
+    spellings: 'UHUGEINT UINT128',
+    physical: Physical.I128,
+    bits: 129,
+    widensTo: ['DECIMAL', 'FLOAT', 'DOUBLE'],
+    parse: parseUhugeint,
+    arrow: { type: (arrow) => new arrow.Utf8(), packing: 'text' },
+    parquet: hugeInParquet,
     js: 'int64',
   },
   // The number times 10 ** scale.

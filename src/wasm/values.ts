@@ -1,7 +1,17 @@
 import { INLINE_STRING_BYTES, Physical, StringViewLayout } from '../bindings/generated.js';
 import { checkValueLength } from '../types/limits.js';
 import type { SqlType } from '../types/sql-type.js';
-import { BIGINT, isNested, isStruct, isText, type NestedType, physicalOf, widthOf } from '../types/sql-type.js';
+import {
+  BIGINT,
+  isNested,
+  isStruct,
+  isText,
+  isUhugeint,
+  type NestedType,
+  physicalOf,
+  widthOf,
+} from '../types/sql-type.js';
+import { TOP_BIT } from '../types/uhugeint.js';
 import { blobOfBytes, bytesOfBlob, type Scalar, type Value } from '../types/value.js';
 import type { Heap, Pointer } from './heap.js';
 import { offsetsOfLengths, packLists, unpackLists } from './lists.js';
@@ -19,13 +29,17 @@ export function writeBytes(scratch: Scratch, view: Pointer, bytes: Uint8Array): 
   scratch.heap.kernels.makeString(view, pointer, bytes.length);
 }
 
+function biasOf(type: SqlType): bigint {
+  return isUhugeint(type) ? TOP_BIT : 0n;
+}
+
 function writeValue(scratch: Scratch, type: SqlType, address: Pointer, value: Scalar): void {
   const { heap } = scratch;
   if (typeof value === 'string') {
     writeBytes(scratch, address, isText(type) ? encoder.encode(value) : bytesOfBlob(value));
   } else if (typeof value === 'bigint') {
     heap.i64[address >>> 3] = value;
-    if (widthOf(type) === 16) heap.i64[(address >>> 3) + 1] = value >> 64n;
+    if (widthOf(type) === 16) heap.i64[(address >>> 3) + 1] = (value - biasOf(type)) >> 64n;
   } else if (physicalOf(type) === Physical.F64) {
     heap.f64[address >>> 3] = value;
   } else {
@@ -136,7 +150,9 @@ export function readValue(heap: Heap, vector: FlatVector, row: number): Value {
       return heap.i64[address >>> 3];
     case Physical.I128:
     case Physical.Interval:
-      return (heap.i64[(address >>> 3) + 1] << 64n) | BigInt.asUintN(64, heap.i64[address >>> 3]);
+      return (
+        ((heap.i64[(address >>> 3) + 1] << 64n) | BigInt.asUintN(64, heap.i64[address >>> 3])) + biasOf(vector.type)
+      );
     case Physical.F64:
       return heap.f64[address >>> 3];
     case Physical.String:

@@ -33,7 +33,11 @@ const BITS = pool('BIT', '0', '1', '0110', '1011', '110100101', 'x1F');
 const UUIDS = pool('UUID', '01890a5d-ac96-774b-bcce-b302099a8057', 'f1890a5d-ac96-474b-bcce-b302099a8057');
 
 export const LIBRARY_CASES = [
-  ...each('md5 sha1 sha256 md5_number_lower md5_number_upper to_hex to_binary bit_length url_encode', '#(a)', SIZED),
+  ...each(
+    'md5 sha1 sha256 md5_number md5_number_lower md5_number_upper to_hex to_binary bit_length url_encode',
+    '#(a)',
+    SIZED,
+  ),
   ...each('md5 sha256 base64 to_base64', '#(a)', BLOBS),
   ...[
     SIZED,

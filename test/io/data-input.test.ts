@@ -153,7 +153,7 @@ test.each([
   [{ v: [null, 1, 2n, 'x'] }, 'Row 4 of column "v" is a string, but row 2 is a number'],
   [{ v: [new Date(0), true] }, 'Row 2 of column "v" is a boolean, but row 1 is a Date'],
   [{ v: [0.5, 2n ** 53n + 1n] }, 'Row 2 of column "v" is a bigint that would be rounded'],
-  [{ v: [2n ** 127n] }, 'Row 1 of column "v" is a bigint of more than 128 bits'],
+  [{ v: [2n ** 128n] }, 'Row 1 of column "v" is a bigint of more than 128 bits'],
   [{ v: ['\ud83d', '\ude00'] }, 'Row 1 of column "v" is a string with a lone surrogate'],
   [[{ v: 1 }, { v: new Date(Number.NaN) }], 'Row 2 of column "v" is an invalid Date'],
   [[{ v: new Set([1]) }], 'Row 1 of column "v" is of type Set'],

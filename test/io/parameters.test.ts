@@ -34,7 +34,7 @@ test.each([
   [undefined, 'undefined'],
   [new Date(Number.NaN), 'an invalid Date'],
   ['a\ud800', 'a string with a lone surrogate'],
-  [2n ** 127n, 'a bigint of more than 128 bits'],
+  [2n ** 128n, 'a bigint of more than 128 bits'],
   [new Set([1]), 'of type Set'],
   [new (class {})(), 'of type Object'],
   [Symbol('s'), 'of type Symbol'],

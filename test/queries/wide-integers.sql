@@ -34,3 +34,15 @@ SELECT bit_and(d) AS a, bit_or(d) AS b, bit_xor(h) AS c, bit_or(a) AS d, bit_xor
 SELECT id, sum(d) OVER w AS a, bit_xor(h) OVER w AS b FROM u WINDOW w AS (ORDER BY id ROWS 1 PRECEDING);
 SELECT sum(h) FROM u WHERE h > 0; -- fails: CONVERSION
 SELECT id, [d, a]::VARCHAR AS l, {'h': h}::VARCHAR AS s, [h] < [0] AS c FROM u;
+
+-- UHUGEINT, on both sides of its top bit.
+CREATE TABLE w (id INTEGER, v UHUGEINT);
+INSERT INTO w VALUES (1, 0), (2, 6), (3, 170141183460469231731687303715884105728), (4, 340282366920938463463374607431768211455), (5, NULL);
+SELECT id, v::VARCHAR AS v, [v, 1]::VARCHAR AS l, to_json({'v': v}) AS j, typeof(170141183460469231731687303715884105728) AS t FROM w ORDER BY [v];
+SELECT sum(v) AS a, avg(v) AS b, median(v) AS c, min(v)::VARCHAR AS d, max(v)::VARCHAR AS e, quantile_disc(v, 0.7)::VARCHAR AS f, histogram(v)::VARCHAR AS g FROM w;
+SELECT id, (bit_and(v) OVER f)::VARCHAR AS a, (bit_or(v) OVER f)::VARCHAR AS b, (bit_xor(v) OVER f)::VARCHAR AS c FROM w WINDOW f AS (ORDER BY id ROWS 1 PRECEDING);
+SELECT list_bit_or(list(v))::VARCHAR AS a, list_sum(list(v)) AS b, list_sort(list(v))::VARCHAR AS c FROM w;
+SELECT u.id, w.id FROM u JOIN w ON u.d = w.v OR u.a > w.v;
+SELECT id FROM u WHERE d >= 9223372036854775808::UHUGEINT;
+SELECT v + 1 FROM w; -- fails: CONVERSION
+SELECT v::HUGEINT FROM w; -- fails: CONVERSION

@@ -26,9 +26,10 @@ const HUGE = of(
   -(2n ** 127n),
 );
 const ALL = [...UNSIGNED, HUGE];
+const UHUGE = unsigned('UHUGEINT', 128n);
 const OPERATIONS = ['+', '-', '*', '//', '%', '&', '|', '<<', '>>', '<'].map((operator) => `a ${operator} b`);
 
-test.each(ALL)('%s fails just where a result leaves it', async (...samples) => {
+test.each([...ALL, UHUGE])('%s fails just where a result leaves it', async (...samples) => {
   expect(await differencesOver(OPERATIONS, [samples, samples])).toEqual([]);
   expect(
     await differencesOver(['-a', '~a', 'abs(a)', 'a + 1', 'a - 300', 'round(a, -1)', 'a * 1.5'], [samples]),
@@ -40,4 +41,31 @@ test('signed and unsigned integers meet in a type that holds both', async () => 
   expect(
     await differencesOver(['a + b', 'a = b', 'coalesce(a, b)'], ...ALL.flatMap((a) => signed.map((b) => [a, b]))),
   ).toEqual([]);
+});
+
+test('a UHUGEINT converts to and from every kind of number', async () => {
+  const types = 'BOOLEAN TINYINT UINTEGER UBIGINT HUGEINT DECIMAL(4,2) DECIMAL(38,0) DOUBLE VARCHAR JSON BIT UUID';
+  const casts = types.split(' ').map((type) => `a::${type}`);
+  const others = ['a::UUID::UHUGEINT', 'a::BIT::UHUGEINT', 'a::JSON::UHUGEINT', '(a // 2)::FLOAT', 'hex(a)', 'sign(a)'];
+  expect(await differencesOver([...casts, ...others, 'trunc(a, -20)', 'xor(a, 5)'], [UHUGE])).toEqual([]);
+  const texts = of(
+    'VARCHAR',
+    ...['0x1_F', '0b11', '1_000', '1__0', '1_e1', ' +1.5e1 ', '-0', '-1', '.5', '1.', '.', '', '1e', '1e-9', '0049e-2'],
+    ...['3e38', '4e38', '1e999', 2n ** 128n - 1n, 2n ** 128n, `${2n ** 128n - 1n}.4`, `${2n ** 128n - 1n}.5`],
+  );
+  const sources = [
+    ...ALL,
+    texts,
+    of('BOOLEAN', true, false),
+    of('DECIMAL(4,1)', 2.5, 2.4, -0.4, -0.5),
+    of('DOUBLE', 2.5, 3.5, 0.4, -1, 2 ** 127, 3e38, 2 ** 128, 'nan', 'inf'),
+  ];
+  expect(await differencesOver(['a::UHUGEINT'], ...sources.map((source) => [source]))).toEqual([]);
+});
+
+test('a UHUGEINT meets the other integers', async () => {
+  const unsignedPairs = UNSIGNED.map((other) => [UHUGE, other]);
+  expect(await differencesOver(['a + b', 'a < b', 'coalesce(a, b)'], ...unsignedPairs)).toEqual([]);
+  expect(await differencesOver(['a + b', 'a < b', '[a, b]'], [UHUGE, of('BIGINT', -1, 7)])).toEqual([]);
+  expect(await differencesOver(['a + b', '[a, b]'], [UHUGE, of('HUGEINT', -1, 7)])).toEqual([]);
 });

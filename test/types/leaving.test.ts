@@ -77,3 +77,29 @@ test('every HUGEINT can come back as a bigint', async () => {
   expect((await arrays(db, 'FROM t')).flat()).toEqual(h);
   expect(await arrays(db, 'FROM t WHERE h = $1 OR h = $2', [h[2], h[3]])).toEqual([[h[2]], [h[3]]]);
 });
+
+const UHUGE = [0, 7, 2n ** 64n, 10n ** 38n, 2n ** 127n, 2n ** 128n - 1n];
+
+test('every UHUGEINT comes in, is found and goes out as a bigint', async () => {
+  const db = await openForTest({}, 'CREATE TABLE t (u UHUGEINT PRIMARY KEY)');
+  await db.insert('t', { u: UHUGE });
+  await db.insert('inferred', { u: UHUGE, l: UHUGE.map((u) => [u, null]) }, { create: true });
+  expect(await arrays(db, 'SELECT *, typeof(l) FROM inferred')).toEqual(UHUGE.map((u) => [u, [u, null], 'UHUGEINT[]']));
+  for (const u of UHUGE) expect(await arrays(db, 'FROM t WHERE u = $1', [u])).toEqual([[u]]);
+  expect(await arrays(db, "SELECT printf('%d', u), format('{}', u) FROM t WHERE u > $1", [2n ** 127n])).toEqual([
+    [`${UHUGE[5]}`, `${UHUGE[5]}`],
+  ]);
+  for (const u of [[-1], [1.5], ['1.5'], [-1, UHUGE[5]]])
+    await expect(db.insert('t', { u })).rejects.toMatchObject({ code: 'CONVERSION' });
+  await expect(db.insert('mixed', { u: [-1, UHUGE[5]] }, { create: true })).rejects.toThrow(/Create the table first/);
+});
+
+test.each(['parquet', 'csv', 'json', 'arrow'])('every UHUGEINT comes back from a file of %s', async (format) => {
+  const path = `${folderWith()}/t.${format}`;
+  const db = await openForTest({}, 'CREATE TABLE t (u UHUGEINT, l UHUGEINT[])');
+  for (const u of [UHUGE.slice(0, 3), UHUGE]) {
+    await db.insert('t', { u, l: u.map((value) => [value]) });
+    await db.exec(`COPY t TO '${path}'; TRUNCATE t; COPY t FROM '${path}'`);
+    expect(await arrays(db, 'DELETE FROM t RETURNING *')).toEqual(u.map((value) => [value, [value]]));
+  }
+});

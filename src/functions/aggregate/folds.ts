@@ -1,9 +1,10 @@
 import { StateKind } from '../../bindings/generated.js';
 import { castTo } from '../../expr/coercion.js';
 import { conjunction, isNull, not } from '../../expr/conditions.js';
-import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { SqlType } from '../../types/sql-type.js';
-import { BIGINT, BIT, HUGEINT, isNullType, VARCHAR, widthOf } from '../../types/sql-type.js';
+import { BIGINT, BIT, HUGEINT, isNullType, UHUGEINT, VARCHAR, widthOf } from '../../types/sql-type.js';
+import { TOP_BIT } from '../../types/uhugeint.js';
 import type { Vector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import { FOLD_BITS, MARK_BITS } from '../scalar/bits/functions.js';
@@ -28,11 +29,21 @@ function foldState(kind: StateKind): StateUse {
   };
 }
 
+/** The vector of the result holds the bits of the UHUGEINT as they are. */
+function withTopBitFlipped(value: Expr): Expr {
+  return callExpr('xor', UHUGEINT, [value, constantExpr(TOP_BIT, UHUGEINT)]);
+}
+
 function bitwise(kind: StateKind, operation: string): AggregateOverload[] {
   const finish = (bits: Expr, type: SqlType): Expr => (isNullType(type) ? bits : castTo(bits, type));
   return [
     { parameters: [castParameter(oneOf(...INTEGERS), BIGINT)], state: foldState(kind), finish },
     { parameters: [oneOf(...WIDE_INTEGERS)], state: foldState(kind) },
+    {
+      parameters: [{ ...oneOf('UHUGEINT'), convert: withTopBitFlipped }],
+      state: foldState(kind),
+      finish: withTopBitFlipped,
+    },
     {
       parameters: [oneOf('BIT')],
       expand: ([bits], modifiers, aggregateOf) =>

@@ -18,14 +18,15 @@ export function castParameter(parameter: AggregateParameter, type: SqlType): Agg
   return { ...parameter, convert: (arg) => castTo(arg, type) };
 }
 
-/** Those that a BIGINT holds, and the others. */
+/** Those that a BIGINT holds, and the others that kernels compute with. */
 export const INTEGERS = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT', 'UTINYINT', 'USMALLINT', 'UINTEGER'] as const;
 export const WIDE_INTEGERS = ['UBIGINT', 'HUGEINT'] as const;
 export const NUMBER: AggregateParameter = {
-  ...oneOf(...INTEGERS, ...WIDE_INTEGERS, 'DECIMAL', 'FLOAT', 'DOUBLE'),
+  ...oneOf(...INTEGERS, ...WIDE_INTEGERS, 'UHUGEINT', 'DECIMAL', 'FLOAT', 'DOUBLE'),
   accepts: isNumeric,
 };
 export const REAL = castParameter({ ...NUMBER, text: 'DOUBLE' }, DOUBLE);
+export const UHUGEINT_AS_DOUBLE = castParameter(oneOf('UHUGEINT'), DOUBLE);
 export const TRUTH_VALUE = castParameter(oneOf('BOOLEAN'), BOOLEAN);
 export const DATE_AS_TIMESTAMP = castParameter(oneOf('DATE'), TIMESTAMP);
 export const RESCALED = oneOf('TIMESTAMP_S', 'TIMESTAMP_MS', 'TIMESTAMP_NS');

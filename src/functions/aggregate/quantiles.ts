@@ -124,7 +124,11 @@ function withLists(overloads: readonly AggregateOverload[]): AggregateOverload[]
 
 function interpolating(...fraction: AggregateParameter[]): AggregateOverload[] {
   return [
-    quantile(castParameter(oneOf(...INTEGERS, ...WIDE_INTEGERS, 'DOUBLE'), DOUBLE), Blend.Round, ...fraction),
+    quantile(
+      castParameter(oneOf(...INTEGERS, ...WIDE_INTEGERS, 'UHUGEINT', 'DOUBLE'), DOUBLE),
+      Blend.Round,
+      ...fraction,
+    ),
     { ...quantile(castParameter(oneOf('FLOAT'), DOUBLE), Blend.Round, ...fraction), finish: castTo },
     quantile(oneOf('DECIMAL'), Blend.Truncate, ...fraction),
     quantile(DATE_AS_TIMESTAMP, Blend.Round, ...fraction),

@@ -28,11 +28,11 @@ import {
   DATE_AS_TIMESTAMP,
   INTEGERS,
   MOMENT,
-  NUMBER,
   oneOf,
   REAL,
   RESCALED_AS_TIMESTAMP,
   TRUTH_VALUE,
+  UHUGEINT_AS_DOUBLE,
   WIDE_INTEGERS,
 } from './parameters.js';
 import type { Accumulator, Reader, Reading, Update } from './state.js';
@@ -197,6 +197,7 @@ export const SUMS: readonly AggregateFunction[] = [
       fromSum(oneOf('DECIMAL'), readDecimalSums, widestDecimal),
       fromSum(oneOf(...WIDE_INTEGERS), wideSumReader(HUGEINT, 'HUGEINT'), HUGEINT),
       fromSum(oneOf('FLOAT', 'DOUBLE'), readDoubleSums, DOUBLE),
+      fromSum(UHUGEINT_AS_DOUBLE, readDoubleSums, DOUBLE),
     ],
     { inTwoSteps: sumInTwoSteps, fromSumAndCount: (sum) => sum },
   ),
@@ -204,7 +205,8 @@ export const SUMS: readonly AggregateFunction[] = [
     'avg mean',
     doc('The arithmetic mean.', 'avg(x)'),
     [
-      fromSum(NUMBER, readAverages, DOUBLE),
+      fromSum(oneOf(...INTEGERS, ...WIDE_INTEGERS, 'DECIMAL', 'FLOAT', 'DOUBLE'), readAverages, DOUBLE),
+      fromSum(UHUGEINT_AS_DOUBLE, readAverages, DOUBLE),
       fromSum(DATE_AS_TIMESTAMP, readTimestampAverages),
       fromSum(RESCALED_AS_TIMESTAMP, readTimestampAverages),
       fromSum(MOMENT, readTimestampAverages),

@@ -1,7 +1,7 @@
 import { StringViewLayout } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import type { DecimalType, SqlType } from '../../types/sql-type.js';
-import { formatValue, fractionDigitsOf, isDateType, traitsOf, widthOf } from '../../types/sql-type.js';
+import { formatValue, fractionDigitsOf, isDateType, isUhugeint, traitsOf, widthOf } from '../../types/sql-type.js';
 import { isInfinite } from '../../types/value-text.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readBytes, readValue } from '../../wasm/values.js';
@@ -46,6 +46,11 @@ function safeDigitsAt(heap: Heap, { type, data }: FlatVector, row: number): numb
 const readWholeNumber: CellReader = (heap, vector, row) =>
   safeDigitsAt(heap, vector, row) ?? readValue(heap, vector, row);
 
+const readUhugeint: CellReader = (heap, vector, row) => {
+  const value = readValue(heap, vector, row);
+  return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+};
+
 const readNearestNumber: CellReader = (heap, vector, row) => {
   const { scale } = vector.type as DecimalType;
   const digits = safeDigitsAt(heap, vector, row);
@@ -56,6 +61,7 @@ const readNearestNumber: CellReader = (heap, vector, row) => {
 
 function integerReaderOf(type: SqlType, bigints: RowOptions['bigints']): CellReader {
   if (bigints === 'string') return readAsText;
+  if (isUhugeint(type) && bigints !== 'always') return readUhugeint;
   if (widthOf(type) === 16) return bigints === 'always' ? readValue : readWholeNumber;
   return bigints === 'always' ? readBigint : readNumberOrBigint;
 }

@@ -17,6 +17,7 @@ import {
   type SqlType,
   type StructType,
   TIMESTAMP,
+  UHUGEINT,
   VARCHAR,
 } from '../../types/sql-type.js';
 import { arrowVectorOf } from '../arrow/arrow-shapes.js';
@@ -36,8 +37,9 @@ const INSTANT = 128;
 const BYTES = 256;
 const CONTAINERS = { Array: 512, Object: 1024, Map: 2048 } as const;
 const HUGE_BIGINT = 4096;
+const UNSIGNED_BIGINT = 8192;
 const NUMBER = SMALL_INTEGER | SAFE_INTEGER | OTHER_NUMBER;
-const NUMERIC = NUMBER | NARROW_BIGINT | WIDE_BIGINT | HUGE_BIGINT;
+const NUMERIC = NUMBER | NARROW_BIGINT | WIDE_BIGINT | HUGE_BIGINT | UNSIGNED_BIGINT;
 const KEYED = CONTAINERS.Object | CONTAINERS.Map;
 const NESTED = CONTAINERS.Array | KEYED;
 
@@ -78,6 +80,7 @@ function kindOf(value: unknown): number {
   if (typeof value === 'string') return STRING;
   if (typeof value === 'bigint') {
     const type = typeOfBigint(value);
+    if (type === UHUGEINT) return UNSIGNED_BIGINT;
     return type === BIGINT ? NARROW_BIGINT : type === HUGEINT ? HUGE_BIGINT : WIDE_BIGINT;
   }
   if (typeof value === 'boolean') return TRUTH;
@@ -216,6 +219,7 @@ export class Inference {
       return target && VARCHAR;
     if (kinds & OTHER_NUMBER) return DOUBLE;
     if (kinds === SMALL_INTEGER && this.isParameter) return INTEGER;
+    if (kinds & UNSIGNED_BIGINT) return find(place, (value: bigint) => value < 0) ? target && VARCHAR : UHUGEINT;
     if (kinds & HUGE_BIGINT) return HUGEINT;
     return kinds & WIDE_BIGINT ? WIDEST_INTEGER : BIGINT;
   }

@@ -12,6 +12,7 @@ import {
   isString,
   isStruct,
   isText,
+  isUhugeint,
   physicalOf,
   type SqlType,
   TIMESTAMP,
@@ -24,7 +25,7 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import { allocateOffsets, packLists } from '../../wasm/lists.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
 import { packStructs } from '../../wasm/structs.js';
-import { writeBytes } from '../../wasm/values.js';
+import { vectorOf, writeBytes } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
 import type { DataColumn } from '../data-column.js';
 import { isBytes, isDate, MS_PER_DAY, microsecondsOf, POWERS_OF_TEN } from '../js-values.js';
@@ -107,6 +108,12 @@ function writeValues(
   scratch: Scratch,
 ): Pointer {
   if (isText(type)) return writeStrings(values, target, scratch);
+  if (isUhugeint(type))
+    return vectorOf(
+      scratch,
+      type,
+      Array.from(values, (value) => BigInt((value ?? 0) as bigint)),
+    ).data;
   return isString(type) ? writeBlobs(values, scratch) : writeNumbers(values, type, scratch);
 }
 

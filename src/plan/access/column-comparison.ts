@@ -2,7 +2,7 @@ import { Physical } from '../../bindings/generated.js';
 import { isExact, scaleOf } from '../../expr/exact-type.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import { canFail } from '../../functions/properties.js';
-import { BOOLEAN, physicalOf } from '../../types/sql-type.js';
+import { BOOLEAN, isUhugeint, physicalOf } from '../../types/sql-type.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
 import { type ColumnId, readsAny } from '../logical.js';
 import type { ColumnComparison } from './access-path.js';
@@ -19,7 +19,8 @@ const MIRRORED: Partial<Record<Comparison, ColumnComparison['operator']>> = {
 /** Sees through a cast that keeps each value's ordinal and its place in a rowkey, such as INTEGER to BIGINT. */
 export function columnUnder(expr: Expr): ColumnId | undefined {
   if (expr.kind === 'column') return expr.index;
-  if (expr.kind !== 'cast' || !isExact(expr.type) || canFail({ ...expr, orNull: false })) return undefined;
+  if (expr.kind !== 'cast' || !isExact(expr.type) || isUhugeint(expr.type) || canFail({ ...expr, orNull: false }))
+    return undefined;
   const [{ type: from }] = expr.args;
   const keepsForm = (physicalOf(from) === Physical.I128) === (physicalOf(expr.type) === Physical.I128);
   return isExact(from) && scaleOf(from) === scaleOf(expr.type) && keepsForm ? columnUnder(expr.args[0]) : undefined;

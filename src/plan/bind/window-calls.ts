@@ -7,7 +7,7 @@ import type { FrameOffset, WindowCall } from '../../functions/window/window-call
 import type { Call, Expression } from '../../sql/ast.js';
 import type { Frame, FrameBound } from '../../sql/frame.js';
 import { MorselError } from '../../types/errors.js';
-import { BIGINT, DATE, HUGEINT, isInteger, isTimeOfDay, widensTo } from '../../types/sql-type.js';
+import { BIGINT, DATE, HUGEINT, isInteger, isTimeOfDay, isUhugeint, widensTo } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
 import type { WindowOrdering } from '../window-node.js';
 import { bindAggregateParts } from './bind-aggregate.js';
@@ -62,7 +62,10 @@ export function bindFrame(
     // Arithmetic on a TIME goes round the clock, and a frame must not, so the times are put on one day.
     const expr = isTimeOfDay(given.type) ? call('+', [constantExpr(0, DATE), given]) : given;
     // Widened, so that a bound may lie beyond the key's type.
-    const wide = isInteger(expr.type) ? castTo(expr, widensTo(expr.type, 'BIGINT') ? BIGINT : HUGEINT) : expr;
+    const wide =
+      isInteger(expr.type) && !isUhugeint(expr.type)
+        ? castTo(expr, widensTo(expr.type, 'BIGINT') ? BIGINT : HUGEINT)
+        : expr;
     const [key, value] = unify(
       [expr, call((side === 'preceding') === descending ? '+' : '-', [wide, bind(offset)])],
       'RANGE',

@@ -14,6 +14,7 @@ import type { ScalarFunction } from '../scalar-function.js';
 import { always, INTEGER_TYPES, type ScalarOverload, scalar } from '../scalar-function.js';
 import { bindProduct, bindRemainder, bindSum, productCanOverflow, sumCanOverflow } from './decimal-results.js';
 import { BINARY_FLOAT, UNARY_FLOAT } from './floats.js';
+import { divisor, onUhugeints } from './uhugeint.js';
 
 /** Takes what a kernel returned. */
 function checkResult(operator: Arithmetic, call: Invocation, failedRow: number): void {
@@ -107,12 +108,13 @@ function changingSign(run: ScalarOverload['run'], operation: DoubleFunction): Sc
   ];
 }
 
-const NUMERIC_NAMES = [...INTEGER_TYPES.map(({ name }) => name), 'DECIMAL', 'DOUBLE', 'FLOAT'] as const;
+const NUMERIC_NAMES = [...INTEGER_TYPES.map(({ name }) => name), 'UHUGEINT', 'DECIMAL', 'DOUBLE', 'FLOAT'] as const;
 
 const REMAINDER: readonly ScalarOverload[] = [
   ...onIntegers(Arithmetic.Remainder, divisionCanFail),
   { parameters: ['DECIMAL', 'DECIMAL'], result: bindRemainder, run: runDecimalRemainder, canFail: divisionCanFail },
   onDoubles(Arithmetic.Remainder),
+  onUhugeints((left, right) => left % divisor(right)),
   BINARY_FLOAT,
 ];
 
@@ -121,6 +123,7 @@ export const ARITHMETIC: readonly ScalarFunction[] = [
     ...onIntegers(Arithmetic.Add, always),
     onDecimals(Arithmetic.Add, bindSum, sumCanOverflow),
     onDoubles(Arithmetic.Add),
+    onUhugeints((left, right) => left + right),
     ...NUMERIC_NAMES.map((name): ScalarOverload => ({ parameters: [name], result: ([operand]) => operand })),
     BINARY_FLOAT,
   ]),
@@ -128,6 +131,8 @@ export const ARITHMETIC: readonly ScalarFunction[] = [
     ...onIntegers(Arithmetic.Subtract, always),
     onDecimals(Arithmetic.Subtract, bindSum, sumCanOverflow),
     onDoubles(Arithmetic.Subtract),
+    onUhugeints((left, right) => left - right),
+    onUhugeints((value) => -value),
     ...changingSign(runNegate, DoubleFunction.Negate),
     BINARY_FLOAT,
   ]),
@@ -135,6 +140,7 @@ export const ARITHMETIC: readonly ScalarFunction[] = [
     ...onIntegers(Arithmetic.Multiply, always),
     onDecimals(Arithmetic.Multiply, bindProduct, productCanOverflow),
     onDoubles(Arithmetic.Multiply),
+    onUhugeints((left, right) => left * right),
     BINARY_FLOAT,
   ]),
   scalar('/', doc('Divides in floating point, unless `integer_division` is set.', '7 / 2'), [
@@ -143,6 +149,7 @@ export const ARITHMETIC: readonly ScalarFunction[] = [
   ]),
   scalar('//', doc('Divides integers, rounding toward zero. A divisor of 0 is an error.', '-7 // 2'), [
     ...onIntegers(Arithmetic.Divide, divisionCanFail),
+    onUhugeints((left, right) => left / divisor(right)),
     {
       parameters: ['DOUBLE', 'DOUBLE'],
       result: DOUBLE,
@@ -157,5 +164,8 @@ export const ARITHMETIC: readonly ScalarFunction[] = [
     REMAINDER,
   ),
   scalar('mod', doc('`%` as a function.', 'mod(7, 2)'), REMAINDER),
-  scalar('abs', doc('The magnitude.', 'abs(-2.5)'), changingSign(runAbs, DoubleFunction.Abs)),
+  scalar('abs', doc('The magnitude.', 'abs(-2.5)'), [
+    ...changingSign(runAbs, DoubleFunction.Abs),
+    onUhugeints((value) => value),
+  ]),
 ];

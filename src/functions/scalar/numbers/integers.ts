@@ -8,6 +8,7 @@ import { doc } from '../../entry.js';
 import { FLIP_BITS, onBits, SHIFT_BITS_LEFT, SHIFT_BITS_RIGHT } from '../bits/operators.js';
 import type { ScalarFunction } from '../scalar-function.js';
 import { always, INTEGER_TYPES, type ScalarOverload, scalar } from '../scalar-function.js';
+import { onUhugeints, shiftCount } from './uhugeint.js';
 
 /** With a `failure`, it can fail for that reason. */
 export function combining(operation: IntegerFunction, types: readonly SqlType[], failure?: string): ScalarOverload[] {
@@ -27,22 +28,27 @@ export const OVERFLOW = 'the result overflows its type';
 export const INTEGER_FUNCTIONS: readonly ScalarFunction[] = [
   scalar('&', doc('The bits that are set in both.', '6 & 3'), [
     ...combining(IntegerFunction.And, INTEGER_TYPES),
+    onUhugeints((left, right) => left & right),
     onBits('and'),
   ]),
   scalar('|', doc('The bits that are set in either.', '6 | 3'), [
     ...combining(IntegerFunction.Or, INTEGER_TYPES),
+    onUhugeints((left, right) => left | right),
     onBits('or'),
   ]),
   scalar('xor', doc('The bits that are set in just one.', 'xor(6, 3)'), [
     ...combining(IntegerFunction.Xor, INTEGER_TYPES),
+    onUhugeints((left, right) => left ^ right),
     onBits('xor'),
   ]),
   scalar('<<', doc('Shifts left. An overflow or a negative operand is an error.', '1 << 4'), [
     ...combining(IntegerFunction.ShiftLeft, INTEGER_TYPES, `an operand is negative, or ${OVERFLOW}`),
+    onUhugeints((value, count) => value << shiftCount(count)),
     SHIFT_BITS_LEFT,
   ]),
   scalar('>>', doc('Shifts right, keeping the sign. A count outside the width gives 0.', '-16 >> 2'), [
     ...combining(IntegerFunction.ShiftRight, INTEGER_TYPES),
+    onUhugeints((value, count) => value >> shiftCount(count)),
     SHIFT_BITS_RIGHT,
   ]),
   scalar('~', doc('Flips every bit.', '~6'), [
@@ -56,6 +62,7 @@ export const INTEGER_FUNCTIONS: readonly ScalarFunction[] = [
           ]),
       }),
     ),
+    onUhugeints((value) => BigInt.asUintN(128, ~value)),
     FLIP_BITS,
   ]),
 ];

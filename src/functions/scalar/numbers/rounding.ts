@@ -9,6 +9,7 @@ import type { ScalarFunction } from '../scalar-function.js';
 import { always, INTEGER_TYPES, type ScalarOverload, scalar } from '../scalar-function.js';
 import { mapDouble } from './arithmetic.js';
 import { FLOAT_TO_DIGITS, UNARY_FLOAT } from './floats.js';
+import { onUhugeints } from './uhugeint.js';
 
 const NO_DIGITS = constantExpr(0, INTEGER);
 
@@ -90,6 +91,11 @@ export const ROUNDING: readonly ScalarFunction[] = [
   ]),
   scalar('trunc', doc('Cuts to so many digits after the point.', 'trunc(-2.78, 1)'), [
     ...toDigits(Rounding.Truncate),
+    onUhugeints((value) => value),
+    onUhugeints(
+      (value, digits) => value - (value % 10n ** BigInt(Math.min(Math.max(-Number(digits), 0), 39))),
+      ['UHUGEINT', 'INTEGER'],
+    ),
     ...FLOAT_TO_DIGITS,
   ]),
 ];

@@ -1,6 +1,6 @@
 import { DIGEST_WORK_BYTES, Digest, StringViewLayout } from '../../../bindings/generated.js';
 import type { Invocation } from '../../../expr/invocation.js';
-import { type SqlType, VARCHAR } from '../../../types/sql-type.js';
+import { type SqlType, UHUGEINT, VARCHAR } from '../../../types/sql-type.js';
 import type { Pointer } from '../../../wasm/heap.js';
 import { doc } from '../../entry.js';
 import { UBIGINT } from '../nested/compose.js';
@@ -87,8 +87,16 @@ function halfOfMd5(offset: number): ScalarOverload[] {
   });
 }
 
+function runMd5Number(call: Invocation): void {
+  const { kernels, count, out, scratch } = call;
+  kernels.copyBytes(out, digestsOf(MD5, call).bytes, count * MD5.bytes);
+  // A vector holds a UHUGEINT with its top bit flipped.
+  for (let row = 1; row <= count; row++) scratch.heap.u8[out + row * MD5.bytes - 1] ^= 0x80;
+}
+
 export const DIGESTS: readonly ScalarFunction[] = [
   scalar('md5', doc('The MD5 digest, in hexadecimal.', "md5('morsel')"), inHex(MD5)),
+  scalar('md5_number', doc('That digest as a UHUGEINT.', "md5_number('morsel')"), ofTextOrBlob(UHUGEINT, runMd5Number)),
   scalar(
     'md5_number_lower',
     doc('The last 8 bytes of that digest, as a number.', "md5_number_lower('morsel')"),

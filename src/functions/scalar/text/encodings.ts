@@ -52,7 +52,11 @@ function runHex(call: Invocation): void {
 
 function ofIntegers(radix: number): ScalarOverload[] {
   const inRadix = (bits: number) => (value: bigint) => BigInt.asUintN(bits, value).toString(radix).toUpperCase();
-  return [onHost(['BIGINT'], VARCHAR, inRadix(64)), onHost(['HUGEINT'], VARCHAR, inRadix(128))];
+  return [
+    onHost(['BIGINT'], VARCHAR, inRadix(64)),
+    onHost(['HUGEINT'], VARCHAR, inRadix(128)),
+    onHost(['UHUGEINT'], VARCHAR, inRadix(128)),
+  ];
 }
 
 function unhex(digits: string): string {

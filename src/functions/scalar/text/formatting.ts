@@ -11,6 +11,7 @@ import {
   isBoolean,
   isInteger,
   isNumeric,
+  isUhugeint,
   type SqlType,
   VARCHAR,
   widthOf,
@@ -115,8 +116,8 @@ function readPercent(mark: string, positions: Positions, types: readonly SqlType
     readSize(hasPoints ? undefined : precisionText, positions),
   ];
   const position = positions.take(index ? Number(index) - 1 : undefined);
-  const bits = size === 'hh' ? 8 : size === 'h' ? 16 : types[position].name === 'HUGEINT' ? 128 : 64;
-  const wrap = /[di]/.test(letter) ? BigInt.asIntN : BigInt.asUintN;
+  const bits = size === 'hh' ? 8 : size === 'h' ? 16 : widthOf(types[position]) > 8 ? 128 : 64;
+  const wrap = /[di]/.test(letter) && !isUhugeint(types[position]) ? BigInt.asIntN : BigInt.asUintN;
   const notation = /[iu]/.test(letter) ? 'd' : letter;
   const sign = flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '';
   const separator = hasPoints ? '.' : /[,'_]/.exec(flags)?.[0];
@@ -146,6 +147,7 @@ const PERCENTS: Syntax = { marks: /(%[^a-zA-Z%]{0,99}(?:hh|h|ll|l|j|z|t|L)?[a-zA
 
 function formattable(arg: Expr): Expr {
   const { type } = arg;
+  if (isUhugeint(type)) return arg;
   if (isInteger(type)) return castTo(arg, widthOf(type) > 8 ? HUGEINT : BIGINT);
   return isBoolean(type) ? arg : castTo(arg, isNumeric(type) ? DOUBLE : VARCHAR);
 }
