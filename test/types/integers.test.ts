@@ -29,7 +29,10 @@ const ALL = [...UNSIGNED, HUGE];
 const UHUGE = unsigned('UHUGEINT', 128n);
 const OPERATIONS = ['+', '-', '*', '//', '%', '&', '|', '<<', '>>', '<'].map((operator) => `a ${operator} b`);
 
-test.each([...ALL, UHUGE])('%s fails just where a result leaves it', async (...samples) => {
+// DuckDB misses the overflow of subtracting the very greatest values.
+const SUBTRACTED = of('UHUGEINT', ...UHUGE[1].slice(0, -1), 2n ** 128n - 2n ** 64n - 1n);
+
+test.each([...ALL, SUBTRACTED])('%s fails just where a result leaves it', async (...samples) => {
   expect(await differencesOver(OPERATIONS, [samples, samples])).toEqual([]);
   expect(
     await differencesOver(['-a', '~a', 'abs(a)', 'a + 1', 'a - 300', 'round(a, -1)', 'a * 1.5'], [samples]),

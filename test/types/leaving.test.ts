@@ -89,6 +89,7 @@ test('every UHUGEINT comes in, is found and goes out as a bigint', async () => {
   expect(await arrays(db, "SELECT printf('%d', u), format('{}', u) FROM t WHERE u > $1", [2n ** 127n])).toEqual([
     [`${UHUGE[5]}`, `${UHUGE[5]}`],
   ]);
+  await expect(db.rows('SELECT 0 - max(u) FROM t')).rejects.toThrow('out of range for UHUGEINT');
   for (const u of [[-1], [1.5], ['1.5'], [-1, UHUGE[5]]])
     await expect(db.insert('t', { u })).rejects.toMatchObject({ code: 'CONVERSION' });
   await expect(db.insert('mixed', { u: [-1, UHUGE[5]] }, { create: true })).rejects.toThrow(/Create the table first/);
