@@ -25,6 +25,7 @@ export {
 } from './join/outcome';
 export { probeIndex } from './join/probe';
 export {
+  fillChainBuckets,
   fillChainEntries,
   fillChainTree,
   measureChains,

@@ -1,9 +1,10 @@
 // A range join builds its hash table from sorted rows, so each chain is sorted too. The chains are then laid out one
-// after another, as entries. A probe finds its part of a chain by binary search, and a tree over the entries leads it
-// past those that fail a bound on a second column. Rows are counted from 1, as in the table, and so are positions.
+// after another, as entries. A probe finds its part of a chain by binary search within one bucket of ordinals, and a
+// tree over the entries leads it past those that fail a bound on a second column.
+// Rows are counted from 1, as in the table, and so are positions.
 
 import { compareAt } from '../aggregate/compare-values';
-import { ordinalAt } from '../vector/ordinal';
+import { areOrdinalsExact, ordinalAt } from '../vector/ordinal';
 import { Physical, widthOf } from '../vector/physical';
 import { IndexRange, MatchCursor } from './matches';
 
@@ -23,6 +24,8 @@ export class ChainColumn {
   entries: usize;
   /** Node 1 is the root, and node i has the greater entry of 2i and 2i + 1. This is a power of two, or 0 for no tree. */
   nodeCount: u32;
+  /** The sorted column has a bucket for each position, which holds the first position of that bucket or a later one. */
+  buckets: usize;
   physical: Physical;
   isDescending: u32;
 }
@@ -94,29 +97,97 @@ export function fillChainTree(column: ChainColumn, first: u32, count: u32): void
   }
 }
 
-/** Moves the start of each probe's range, or its end, to the first entry in it that reaches the probe's value. */
+/** A chain's buckets cut the span of its ordinals into equal parts. This never falls as the ordinal grows. */
+function bucketOf(entries: usize, start: u32, end: u32, ordinal: i64): u32 {
+  const least = entryAt(entries, start).ordinal;
+  const span = <f64>entryAt(entries, end - 1).ordinal - <f64>least + 1;
+  const share = (<f64>max(ordinal, least) - <f64>least) / span;
+  return start + min(<u32>(share * <f64>(end - start)), end - start - 1);
+}
+
+/** Takes the positions from first to last. `start` is that of the chain where the last call stopped, which it returns. */
+export function fillChainBuckets(column: ChainColumn, first: u32, count: u32, rests: usize, start: u32): u32 {
+  const entries = column.entries;
+  let bucket =
+    start > first
+      ? start
+      : bucketOf(entries, start, endOfChain(entries, rests, start), entryAt(entries, first).ordinal) + 1;
+  for (let position = first + 1; position <= first + count; position++) {
+    const end = endOfChain(entries, rests, start);
+    const ordinal = entryAt(entries, position).ordinal;
+    const own = inline.always(bucketOf(entries, start, end, ordinal));
+    for (; bucket <= own; bucket++) store<u32>(column.buckets + (bucket << 2), position);
+    if (position + 1 < end) continue;
+    for (; bucket < end; bucket++) store<u32>(column.buckets + (bucket << 2), end);
+    store<u32>(column.buckets + (end << 2), end);
+    start = end;
+  }
+  return start;
+}
+
+function endOfChain(entries: usize, rests: usize, start: u32): u32 {
+  return rangeAt(rests, entryAt(entries, start).row).end;
+}
+
+/** One probe's binary search. What is left of it is `length` entries from `low` on. */
+@unmanaged
+export class ChainSearch {
+  ordinal: i64;
+  low: u32;
+  length: u32;
+}
+
+function searchAt(searches: usize, index: u32): ChainSearch {
+  return changetype<ChainSearch>(searches + (index << 4));
+}
+
+/**
+ * Moves the start of each probe's range, or its end, to the first entry of its whole chain that reaches the probe's value.
+ * `searches` is room for a `ChainSearch` each. All take a step before any takes its next, so that their cache misses overlap.
+ */
 export function narrowChainRanges(
   column: ChainColumn,
   values: usize,
   count: u32,
   isStrict: bool,
   isEnd: bool,
+  chains: usize,
   ranges: usize,
+  searches: usize,
 ): void {
   const entries = column.entries;
   const width = widthOf(column.physical);
+  const mayTie = !areOrdinalsExact(column.physical, i64.MIN_VALUE, i64.MAX_VALUE);
+  let longest: u32 = 0;
   for (let probe: u32 = 0; probe < count; probe++) {
-    const range = rangeAt(ranges, probe);
-    const value = values + probe * width;
-    const ordinal = ordinalIn(column, value);
-    let low = range.start;
-    for (let length = range.end - low; length > 0; length >>= 1) {
-      const isReached = inline.always(reaches(column, entryAt(entries, low + (length >> 1)), ordinal, value, isStrict));
-      low += ((length + 1) >> 1) & (<u32>isReached - 1);
-    }
-    if (isEnd) range.end = low;
-    else range.start = low;
+    const search = searchAt(searches, probe);
+    const ordinal = inline.always(ordinalIn(column, values + probe * width));
+    const start = rangeAt(chains, probe).start;
+    const end = rangeAt(chains, probe).end;
+    search.ordinal = ordinal;
+    search.low = end ? inline.always(bucketOf(entries, start, end, ordinal)) : 0;
   }
+  for (let probe: u32 = 0; probe < count; probe++) {
+    const search = searchAt(searches, probe);
+    const bucket = column.buckets + (search.low << 2);
+    search.length = select<u32>(load<u32>(bucket, 4) - load<u32>(bucket), 0, search.low);
+    search.low = load<u32>(bucket);
+    longest |= search.length;
+  }
+  for (; longest; longest >>= 1)
+    for (let probe: u32 = 0; probe < count; probe++) {
+      const search = searchAt(searches, probe);
+      const length = search.length;
+      // A search that is over stays where it is, and reads the unused entry 0.
+      const entry = entryAt(entries, select<u32>(search.low + (length >> 1), 0, length));
+      const isTie = <u32>(entry.ordinal === search.ordinal);
+      let isReached = <u32>(entry.ordinal > search.ordinal) | (isTie & <u32>!isStrict);
+      if (mayTie && isTie) isReached = <u32>reachesOnTie(column, entry, values + probe * width, isStrict);
+      search.low += ((length + 1) >> 1) & (isReached - 1);
+      search.length = length >> 1;
+    }
+  for (let probe: u32 = 0; probe < count; probe++)
+    store<u32>(ranges + (probe << 3) + ((<u32>isEnd) << 2), searchAt(searches, probe).low);
 }
 
 /** The first position from `from` on whose entry reaches the value, or one at or past `end`. */

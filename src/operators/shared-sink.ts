@@ -15,9 +15,11 @@ export interface SharedSinkSpec extends OperatorSpec {
 /** The sort is stable, and one driver took all of a morsel, so the rows are in the order that one thread would give. */
 export function keptParcels(query: QueryContext, slot: number): Pointer[] {
   const { heap } = query;
-  return readWordList(heap, query.getSlot(slot))
-    .flatMap((list) => readWordList(heap, list))
-    .sort((left, right) => heap.get(left + Parcel.morsel) - heap.get(right + Parcel.morsel));
+  const lists = readWordList(heap, query.getSlot(slot)).map((list) => readWordList(heap, list));
+  const parcels = lists.length === 1 ? lists[0] : lists.flat();
+  return parcels.length < 2
+    ? parcels
+    : parcels.sort((left, right) => heap.get(left + Parcel.morsel) - heap.get(right + Parcel.morsel));
 }
 
 class SharedSink extends Operator {

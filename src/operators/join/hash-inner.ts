@@ -1,4 +1,4 @@
-import { IndexRangeLayout, JoinTableLayout, KeyFieldLayout } from '../../bindings/generated.js';
+import { ChainSearchLayout, IndexRangeLayout, JoinTableLayout, KeyFieldLayout } from '../../bindings/generated.js';
 import { compileExpr } from '../../evaluation/evaluate.js';
 import { perEntryEvaluator } from '../../evaluation/per-entry.js';
 import type { Evaluator } from '../../expr/evaluator.js';
@@ -14,7 +14,7 @@ import { nullVector } from '../../wasm/values.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { HashTable, SharedTable } from './hash-table.js';
 import type { Candidates, InnerSide, JoinCounters } from './inner-side.js';
-import type { HashInnerSpec } from './join-spec.js';
+import type { BoundSpec, HashInnerSpec } from './join-spec.js';
 import { chainColumnOf } from './sorted-chains.js';
 
 /** Writes the next pairs, as the kernels that take a `MatchCursor` do, and returns how many. */
@@ -191,17 +191,16 @@ export class HashInner implements InnerSide {
     const { kernels } = heap;
     const { bounds = [], end } = this.spec;
     const [start, second] = bounds;
-    const ranges = scratch.allocate(count * IndexRangeLayout.byteLength);
+    const { byteLength } = IndexRangeLayout;
+    const [wholes, ranges] = [scratch.allocate(count * byteLength), scratch.allocate(count * byteLength)];
+    const searches = scratch.allocate(count * ChainSearchLayout.byteLength);
     const sorted = chainColumnOf(table, 0, heap);
-    kernels.gatherValues(
-      IndexRangeLayout.byteLength,
-      heap.get(table.shared + SharedTable.rests),
-      chains,
-      count,
-      ranges,
-    );
-    kernels.narrowChainRanges(sorted, values[0].data, count, start.isStrict, false, ranges);
-    if (end) kernels.narrowChainRanges(sorted, values[bounds.length].data, count, end.isStrict, true, ranges);
+    kernels.gatherValues(byteLength, heap.get(table.shared + SharedTable.rests), chains, count, wholes);
+    heap.copy(ranges, wholes, count * byteLength);
+    const narrow = ({ data }: FlatVector, { isStrict }: BoundSpec, isEnd: boolean): void =>
+      kernels.narrowChainRanges(sorted, data, count, isStrict, isEnd, wholes, ranges, searches);
+    narrow(values[0], start, false);
+    if (end) narrow(values[bounds.length], end, true);
     const [tree, treeValues] = second ? [chainColumnOf(table, 1, heap), values[1].data] : [0, 0];
     const isStrict = second?.isStrict ?? false;
     return (cursor, capacity, lookups, refs) =>

@@ -48,4 +48,10 @@ export function* layOutChains(table: HashTable, columns: readonly Vector[], heap
     yield* forwards(rowCount, (first, count) => kernels.fillChainEntries(column, data, first, count, rests));
     yield* backwards(nodeCount - 1, (first, count) => kernels.fillChainTree(column, first, count));
   }
+  const sorted = chainColumnOf(table, 0, heap);
+  heap.set(sorted + ChainColumnLayout.buckets, yield* allocateInSteps(heap, shared, (rowCount + 2) * 4));
+  let start = 1;
+  yield* forwards(rowCount, (first, count) => {
+    start = kernels.fillChainBuckets(sorted, first, count, rests, start);
+  });
 }
