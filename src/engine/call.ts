@@ -195,6 +195,7 @@ export class Call {
 
   private async satisfy({ need }: Pending, request: PlanRequest): Promise<PlanRequest> {
     if (need === 'rare part') return loadRarePart().then(() => request);
+    if ('paths' in need) return { ...request, laterFiles: [...(request.laterFiles ?? []), need] };
     const output = new ValuesOutput();
     await this.execute(need, request, output);
     return { ...request, fetched: [...(request.fetched ?? []), output.rows] };

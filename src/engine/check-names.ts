@@ -26,9 +26,12 @@ export async function checkNames(connection: Connection, script: Script): Promis
   const request = { sql, heap, manifest: head, functions, settings, parameterTypes, parameters };
   // A view over a file is checked when it runs, as a file is.
   if (filesOfViews(request, statement, tableNames).length > 0) return;
+  const context = new PlanContext(request);
   try {
-    planStatement(new PlanContext(request), statement);
+    planStatement(context, statement);
   } catch (error) {
+    // The parameters here only stand in for those that will come.
+    if (context.readsValues && parameterCount > 0) return;
     if (!(error instanceof Pending)) throw error;
     // So is a statement whose columns depend on rows.
     if (error.need === 'rare part') await loadRarePart().then(() => checkNames(connection, script));

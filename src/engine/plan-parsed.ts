@@ -30,7 +30,7 @@ export function planParsed(
     if (plan.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, plan);
     return plan;
   };
-  const viewFiles = filesOfViews(request, statement, parsed.tableNames);
+  const viewFiles = [...filesOfViews(request, statement, parsed.tableNames), ...(request.laterFiles ?? [])];
   if (parsed.files.length + viewFiles.length === 0 && statement.kind !== 'copyFrom') return planWith();
   return import('./files.js')
     .then(({ openFiles }) => openFiles(request, statement, parsed.files, viewFiles, engine, cancellation))

@@ -16,6 +16,7 @@ function isControl({ statement: { kind } }: ParsedStatement): boolean {
 const READS: readonly Statement['kind'][] = [
   'query',
   'copyTo',
+  'analyze',
   'set',
   'setVariable',
   'prepare',
@@ -129,7 +130,11 @@ export class ScriptRun {
     const { session, cancellation } = call;
     const end = this.endOfTransaction(begin);
     const body = script.statements.slice(begin + 1, end);
-    const writes = body.some(({ statement }) => this.mayWrite(statement));
+    const write = body.find(({ statement }) => this.mayWrite(statement));
+    const opening = script.statements[begin].statement;
+    if (write && opening.kind === 'begin' && opening.isReadOnly)
+      throw errorAt('TRANSACTION', 'A READ ONLY transaction cannot write', script.sql, write.statement.at);
+    const writes = write !== undefined;
     if (writes) await session.takeTurn(cancellation);
     if (writes && this.last && body.includes(this.last)) this.output.holdBack?.();
     const transaction = writes ? new TransactionSession(session) : new SnapshotSession(session);

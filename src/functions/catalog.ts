@@ -63,6 +63,11 @@ export class FunctionCatalog {
     );
   }
 
+  /** Each entry under each of its names. */
+  entries(): [name: string, entry: FunctionEntry][] {
+    return [...(this.parent?.entries() ?? []), ...Object.values(this.byKind).flatMap((entries) => [...entries])];
+  }
+
   private namesOf(kind: Kind): string[] {
     return [...this.byKind[kind].keys(), ...(this.parent?.namesOf(kind) ?? [])];
   }

@@ -1,5 +1,12 @@
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 
+export const NULL_ORDERS = [
+  'nulls_last',
+  'nulls_first',
+  'nulls_first_on_asc_last_on_desc',
+  'nulls_last_on_asc_first_on_desc',
+] as const;
+
 /** What `SET` changes. Those up to `disabled_passes` are there to make a mechanism testable, and change no answer. */
 export interface Settings {
   readonly chunk_rows: number;
@@ -19,6 +26,13 @@ export interface Settings {
   /** The name of the zone in which a TIMESTAMPTZ is read, printed and taken apart. */
   readonly timezone: string;
   readonly calendar: 'gregorian';
+  /** These two decide what an `ORDER BY` leaves unsaid. */
+  readonly default_order: 'ascending' | 'asc' | 'descending' | 'desc';
+  readonly default_null_order: (typeof NULL_ORDERS)[number];
+  /** Scripts for DuckDB set these three, which change nothing here. */
+  readonly preserve_insertion_order: boolean;
+  readonly enable_progress_bar: boolean;
+  readonly enable_object_cache: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -36,4 +50,23 @@ export const DEFAULT_SETTINGS: Settings = {
   transaction_timeout: 5000,
   timezone: 'UTC',
   calendar: 'gregorian',
+  default_order: 'ascending',
+  default_null_order: 'nulls_last',
+  preserve_insertion_order: true,
+  enable_progress_bar: false,
+  enable_object_cache: false,
 };
+
+/** The key in `Settings` of a name as it was written. */
+export function settingNamed(text: string): string {
+  return text.toLowerCase().replace(/^null_order$/, 'default_$&');
+}
+
+/** Completes the direction of a sort key from the defaults. */
+export function directionOf(
+  { default_order: order, default_null_order: nulls }: Settings,
+  { descending = order.startsWith('desc'), nullsFirst }: { descending?: boolean; nullsFirst?: boolean },
+): { descending: boolean; nullsFirst: boolean } {
+  const isTurned = descending && nulls.endsWith('desc');
+  return { descending, nullsFirst: nullsFirst ?? nulls.startsWith('nulls_first') !== isTurned };
+}

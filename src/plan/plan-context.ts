@@ -43,6 +43,8 @@ export class PlanContext {
   readonly inputs: Input[] = [];
   /** The plan holds facts about this very version, and must not be kept. */
   readsCatalog = false;
+  /** Binding has computed a constant, which may have had a parameter in it. */
+  readsValues = false;
   readonly views: Set<View> = new Set();
   /** Full names that were looked for in vain, and that would change the plan if they came to be. */
   readonly missedNames: Set<string> = new Set();
@@ -91,7 +93,7 @@ export class PlanContext {
   fullName({ text, schema, at }: LooseName): string {
     const declared = schema && this.schema({ text: schema, at });
     if (declared !== INFORMATION_SCHEMA) return fullName(text, declared);
-    throw this.error('BINDER', `${declared} has only the read-only views schemata, tables and columns`, at);
+    throw this.error('BINDER', `${declared} has only its own views, which are read-only`, at);
   }
 
   exists(name: LooseName): boolean {
@@ -141,6 +143,10 @@ export class PlanContext {
     if (found) return found;
     if (/^read_/i.test(text)) throw this.error('UNSUPPORTED', `${text} is not supported yet`, at);
     throw this.error('BINDER', `Unknown table function "${text}".${functions.suggest(text, 'table')}`, at);
+  }
+
+  hasOpened(reference: FileReference): boolean {
+    return this.files.has(reference);
   }
 
   file(reference: FileReference): FileSet {

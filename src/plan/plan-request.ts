@@ -1,5 +1,6 @@
 import type { FunctionCatalog } from '../functions/catalog.js';
 import type { Settings } from '../pipeline/settings.js';
+import type { FileReference } from '../sql/ast.js';
 import type { Manifest } from '../storage/manifest.js';
 import type { SqlType } from '../types/sql-type.js';
 import type { Rows, Value } from '../types/value.js';
@@ -17,6 +18,8 @@ export interface PlanRequest {
   readonly parameters: readonly Value[];
   /** The results of the queries that earlier attempts at this plan asked for, in their order. */
   readonly fetched?: readonly Rows[];
+  /** The files that they asked for. */
+  readonly laterFiles?: readonly FileReference[];
   /** The plan is for one run, as in `EXECUTE`, so its parameters are bound as constants. */
   readonly hasFixedParameters?: boolean;
 }

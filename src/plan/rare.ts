@@ -1,5 +1,5 @@
 import type { Expr } from '../expr/expr.js';
-import type { Expression, JoinType, Sample, Select, TableExpression } from '../sql/ast.js';
+import type { Expression, JoinType, Name, Query, Sample, Select, TableExpression } from '../sql/ast.js';
 import type { Binder } from './bind/binder.js';
 import type { OuterScope, Relation, Scope } from './bind/scope.js';
 import type { JoinNode, LogicalNode } from './logical.js';
@@ -25,6 +25,17 @@ export interface RarePart {
   ): LogicalNode;
   bindPivot(binder: Binder, pivot: Table<'pivot'>, source: Relation, outer?: OuterScope): Relation;
   bindUnpivot(binder: Binder, unpivot: Table<'unpivot'>, source: Relation, outer?: OuterScope): Relation;
+  describe(binder: Binder, from: { query: Query; setting?: Name }): Relation;
+  bindSystemView(context: PlanContext, name: Name): Relation | undefined;
+  isSystemFunction(name: string): boolean;
+  bindSystemFunction(
+    binder: Binder,
+    from: Table<'function'>,
+    outer: OuterScope | undefined,
+    bindArgument: (argument: Expression) => Expr,
+  ): Relation;
+  isSystemCall(name: string): boolean;
+  bindSystemCall(context: PlanContext, name: string, args: readonly Expr[], at: number): Expr;
   summarize(binder: Binder, source: Relation, at: number): Relation;
   expandStars(context: PlanContext, select: Select, scope: Scope): Select;
   sampled(context: PlanContext, source: LogicalNode, sample: Sample, at: number): LogicalNode;

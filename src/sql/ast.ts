@@ -166,9 +166,8 @@ export type TableExpression = Located &
     | { kind: 'file'; file: FileReference; alias?: Alias }
     | { kind: 'function'; name: Name; args: Expression[]; hasOrdinality: boolean; alias?: Alias }
     | { kind: 'subquery'; query: Query; alias?: Alias }
-    /** `DESCRIBE` and `SHOW TABLES` are a `SELECT *` from these. */
-    | { kind: 'describe' | 'summarize'; query: Query; alias?: Alias }
-    | { kind: 'showTables'; schema?: Name; alias?: Alias }
+    /** `DESCRIBE` and `SUMMARIZE` are a `SELECT *` from these. The name after `SHOW` may be that of a `setting`. */
+    | { kind: 'describe' | 'summarize'; query: Query; setting?: Name; alias?: Alias }
     | {
         kind: 'pivot';
         source: TableExpression;
@@ -200,10 +199,11 @@ export type TableExpression = Located &
       }
   );
 
+/** The settings decide what is not written. */
 export interface Ordering {
   expression: Expression;
-  descending: boolean;
-  nullsFirst: boolean;
+  descending?: boolean;
+  nullsFirst?: boolean;
 }
 
 export interface Modifiers {
@@ -333,6 +333,8 @@ export interface MacroParameter<Type = SqlType> {
 export interface MacroOverload<Type = SqlType> {
   parameters: MacroParameter<Type>[];
   body: Expression | Query;
+  /** The body as it was written. */
+  text: string;
 }
 
 export type ObjectKind = 'table' | 'view' | 'index' | 'schema' | 'macro' | 'table macro' | 'type';
@@ -353,6 +355,7 @@ export type Statement = Located &
         orReplace: boolean;
         columns: Name[];
         query: Query;
+        text: string;
         files: FileReference[];
         tableNames: Name[];
       }
@@ -373,7 +376,9 @@ export type Statement = Located &
     | ({ kind: 'update'; assignments: Assignment[]; from?: TableExpression; where?: Expression } & Write)
     /** This also stands for `TRUNCATE`. `from` is its `USING`. */
     | ({ kind: 'delete'; from?: TableExpression; where?: Expression } & Write)
-    | { kind: 'begin' | 'commit' | 'rollback' | 'checkpoint' }
+    | { kind: 'begin' | 'commit' | 'rollback' | 'checkpoint'; isReadOnly?: boolean }
+    /** This also stands for `VACUUM`. */
+    | { kind: 'analyze'; table?: Name; columns: Name[] }
     | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }
     | { kind: 'copyTo'; query: Query; file: FileReference }
     /** `parameterNames` are those of `$name`, folded, in the order of their numbers. */

@@ -110,7 +110,7 @@ export function selectAll(from: TableExpression | undefined, at: number): Select
   return { kind: 'select', distinct: false, items: [{ kind: 'star', at }], from, groupBy: [], orderBy: [], at };
 }
 
-function parsePlainTable(parser: ParseContext): TableExpression {
+export function parsePlainTable(parser: ParseContext): TableExpression {
   // As in DuckDB, a table can use those before it with or without this word.
   parser.accept('LATERAL');
   const { at } = parser.token;

@@ -30,7 +30,8 @@ export function parseMacro(parser: ParseContext): {
     parser.expect('AS');
     isTable ??= parser.sees('TABLE');
     if (isTable) parser.expect('TABLE');
-    return { parameters, body: isTable ? parser.query() : parser.expression() };
+    const start = parser.token.at;
+    return { parameters, body: isTable ? parser.query() : parser.expression(), text: parser.textFrom(start) };
   });
   if (parser.parameterCount > 0) throw parser.error('BINDER', 'A macro cannot hold "?" or "$1".', at);
   // Its files are opened when it is used.

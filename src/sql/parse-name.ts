@@ -13,6 +13,8 @@ export function qualify(parser: TokenCursor, parts: readonly Name[]): Name {
   const [{ text: first, at }] = parts;
   if (parts.length > 3) throw parser.error('SYNTAX', 'This name has too many parts.', at);
   const { text } = parts[parts.length - 1];
+  // DuckDB keeps the views of its catalog in a database of their own.
+  if (parts.length === 3 && /^system$/i.test(first)) return { text, schema: parts[1].text, at };
   if (!isDatabaseName(first)) {
     if (parts.length === 2) return { text, schema: first, at };
     throw parser.error('BINDER', `Unknown database "${first}". There are "memory" and "temp".`, at);

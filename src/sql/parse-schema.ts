@@ -51,6 +51,7 @@ export function parseCreate(parser: ParseContext): Statement {
   const columns = (object === 'view' ? parser.sees('(') : seesOnlyNames(parser)) ? parser.columnNames() : [];
   if (object === 'view') {
     parser.expect('AS');
+    const start = parser.token.at;
     const query = parser.query();
     if (parser.parameterCount > 0) throw parser.error('BINDER', 'A view cannot hold parameters.', query.at);
     return {
@@ -60,6 +61,7 @@ export function parseCreate(parser: ParseContext): Statement {
       orReplace,
       columns,
       query,
+      text: parser.textFrom(start),
       files: parser.files,
       tableNames: parser.tableNames,
       at,

@@ -8,6 +8,7 @@ import { parseSubquery } from './parse-operand.js';
 import { parseQuery } from './parse-query.js';
 import { parseCreate, parseDrop } from './parse-schema.js';
 import { parseDeallocate, parseExecute, parsePrepare } from './parse-session.js';
+import { parseAnalyze, parseCallStatement, parsePragma } from './parse-tool-statement.js';
 import { parseWith } from './parse-with.js';
 import { parseDelete, parseInsert, parseTruncate, parseUpdate } from './parse-write.js';
 import { seesParenthesizedQuery, seesQueryKeyword } from './query-lookahead.js';
@@ -32,6 +33,11 @@ const STATEMENTS = new Map<string, (parser: ParseContext) => Statement>([
   ['ABORT', parseTransaction('rollback')],
   ['CHECKPOINT', parseCheckpoint],
   ['FORCE', parseCheckpoint],
+  ['ANALYZE', parseAnalyze],
+  ['ANALYSE', parseAnalyze],
+  ['VACUUM', parseAnalyze],
+  ['PRAGMA', parsePragma],
+  ['CALL', parseCallStatement],
   ['EXPLAIN', parseExplain],
   ['SET', parseSet],
   ['RESET', parseSet],
@@ -81,7 +87,8 @@ function parseTransaction(kind: 'begin' | 'commit' | 'rollback'): (parser: Parse
   return (parser) => {
     const { at } = parser.next();
     if (!parser.accept('TRANSACTION')) parser.accept('WORK');
-    parser.refuse(unsupported.TRANSACTION_MODE);
+    if (kind === 'begin' && !parser.accept('READ', 'WRITE') && parser.accept('READ', 'ONLY'))
+      return { kind, isReadOnly: true, at };
     return { kind, at };
   };
 }

@@ -11,10 +11,10 @@ const SIDES: readonly FrameBound['side'][] = ['preceding', 'current', 'following
 const WINDOW_WORDS = wordSet('PARTITION ROWS RANGE GROUPS');
 
 export function parseDirection(parser: ParseContext): Omit<Ordering, 'expression'> {
-  const descending = !parser.accept('ASC') && parser.accept('DESC');
-  const nullsFirst = parser.accept('NULLS', 'FIRST');
-  if (!nullsFirst && parser.accept('NULLS') && !parser.accept('LAST')) throw parser.expected('FIRST or LAST');
-  return { descending, nullsFirst };
+  const direction = parser.sees('ASC') || parser.sees('DESC') ? { descending: parser.next().key === 'DESC' } : {};
+  if (!parser.accept('NULLS')) return direction;
+  if (!parser.sees('FIRST') && !parser.sees('LAST')) throw parser.expected('FIRST or LAST');
+  return { ...direction, nullsFirst: parser.next().key === 'FIRST' };
 }
 
 export function parseOrdering(parser: ParseContext): Ordering {

@@ -25,8 +25,8 @@ function features(entries: Record<string, string>): Features {
 }
 
 export const STATEMENT = features({
-  'MERGE, COMMENT, PRAGMA, CALL, USE': '%',
-  'ATTACH, DETACH, CONNECT, DISCONNECT, EXPORT, IMPORT, INSTALL, LOAD, FORCE INSTALL, VACUUM, ANALYZE, ANALYSE': '%',
+  'MERGE, COMMENT, USE': '%',
+  'ATTACH, DETACH, CONNECT, DISCONNECT, EXPORT, IMPORT, INSTALL, LOAD, FORCE INSTALL': '%',
   'COPY FROM DATABASE, SET VARIABLE, RESET VARIABLE, SET LOCAL, RESET LOCAL, RESET ALL': '%',
   'SET SCHEMA string': 'SET SCHEMA',
 });
@@ -40,7 +40,6 @@ export const ALTERATION = features({
   'ADD PRIMARY, ADD UNIQUE, ADD CHECK, ADD FOREIGN, ADD CONSTRAINT, DROP CONSTRAINT':
     'changing the constraints of a table',
 });
-export const SHOWN = features({ 'ALL, end, ;': 'SHOW ALL TABLES', 'SCHEMAS, DATABASES': 'SHOW %' });
 export const TABLE_CONSTRAINT = features({ 'CHECK, FOREIGN KEY': '%' });
 export const COLUMN_CONSTRAINT = features({
   'CHECK, REFERENCES, COLLATE, USING COMPRESSION': '%',
@@ -58,7 +57,6 @@ export const INDEX_OPTION = features({
 export const AFTER_DROP = features({ ',': 'DROP of several objects' });
 export const CONFLICT_TARGET = features({ 'WHERE, ON CONSTRAINT': '% as the target of ON CONFLICT' });
 export const ASSIGNMENT = features({ '(': 'SET of several columns at once' });
-export const TRANSACTION_MODE = features({ 'READ ONLY, READ WRITE': '% transactions' });
 
 export const COMMON_TABLE_BODY = features({ 'INSERT, UPDATE, DELETE': '% as a WITH query' });
 

@@ -13,6 +13,8 @@ export interface View {
    */
   readonly firstColumns: readonly Column[];
   readonly query: Query;
+  /** The query as it was written. */
+  readonly text: string;
   readonly files: readonly FileReference[];
   /** The names in its `FROM` clauses. */
   readonly tableNames: readonly Name[];

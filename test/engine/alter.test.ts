@@ -87,7 +87,7 @@ test('prepared statements and watches follow the catalog', async () => {
       watched[position] = table.toArray().map((row) => row.toJSON());
     });
   }
-  const after = async (change, row, schemaCount = 4) => {
+  const after = async (change, row, schemaCount = 6) => {
     await db.exec(change);
     const columns = Object.keys(row).map((name) => ({ column_name: name }));
     expect(await Promise.all(statements.map((one) => one.rows()))).toEqual([[row], columns, [{ n: schemaCount }]]);
@@ -99,7 +99,7 @@ test('prepared statements and watches follow the catalog', async () => {
   await after('ALTER TABLE t DROP a', { c: 2 });
   // A table in the view's own schema now hides the other.
   await after('CREATE TABLE s.u AS SELECT 5 AS e; ALTER TABLE s.u RENAME TO t', { e: 5 });
-  await after('CREATE SCHEMA other', { e: 5 }, 5);
+  await after('CREATE SCHEMA other', { e: 5 }, 7);
 });
 
 test.each(['s.t', '"s".t', '"t', 'a\\"."b'])("insert's %s is one plain name", async (name) => {

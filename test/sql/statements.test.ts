@@ -38,8 +38,8 @@ test('every clause of a SELECT', () => {
     groupBy: [column('d'), column('e')],
     having: column('f'),
     orderBy: [
-      { expression: column('g'), descending: false, nullsFirst: false },
-      { expression: column('h'), descending: true, nullsFirst: false },
+      { expression: column('g') },
+      { expression: column('h'), descending: true },
       { expression: column('i'), descending: false, nullsFirst: true },
       { expression: column('j'), descending: true, nullsFirst: false },
     ],

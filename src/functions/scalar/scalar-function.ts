@@ -3,6 +3,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
 import type { LazyVector } from '../../storage/stored-rows.js';
 import { SIGNED_TYPES, type SqlType, UNSIGNED_TYPES } from '../../types/sql-type.js';
+import type { ElementOrder } from '../../wasm/list-order.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { Doc, Entry } from '../entry.js';
@@ -25,6 +26,8 @@ export interface Lambda {
 export interface Written {
   readonly names?: readonly (string | undefined)[];
   readonly lambda?: Lambda;
+  /** Completes an order from the session's defaults. */
+  readonly directionOf?: (order: ElementOrder) => ElementOrder;
   /** Binds the lambda again, with parameters of other types. */
   readonly bindLambda?: (types: readonly SqlType[]) => Lambda;
 }

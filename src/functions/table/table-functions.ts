@@ -1,12 +1,9 @@
-import { castTo } from '../../expr/coercion.js';
 import type { Expr } from '../../expr/expr.js';
 import type { OptionValue } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
-import { BIGINT } from '../../types/sql-type.js';
 import type { Doc } from '../entry.js';
 import { doc } from '../entry.js';
 import { requireList } from '../scalar/nested/lists.js';
-import { listOfSequence } from '../scalar/nested/sequence.js';
 import { SERIES } from './series.js';
 import type { TableFunction } from './table-function.js';
 
@@ -27,11 +24,6 @@ function soleList(args: readonly Expr[]): Expr {
 
 const WHOLE_VALUES = { records: false, maximum_depth: 0 };
 
-function repeated(args: readonly Expr[]): Expr {
-  if (args.length !== 2) throw new MorselError('BINDER', 'repeat takes a value and a number of rows');
-  return listOfSequence({ length: castTo(args[1], BIGINT), itemAt: () => args[0] });
-}
-
 export const TABLE_FUNCTIONS: readonly TableFunction[] = [
   ...SERIES,
   {
@@ -40,13 +32,6 @@ export const TABLE_FUNCTIONS: readonly TableFunction[] = [
     doc: doc('The elements of a list. `WITH ORDINALITY` adds their positions.', 'unnest([3, 1, 2])'),
     signatures: ['list'],
     source: { kind: 'list', columns: 'alias', list: soleList },
-  },
-  {
-    kind: 'table',
-    names: ['repeat'],
-    doc: doc('A value, so many times.', "repeat('a', 3)"),
-    signatures: ['ANY, BIGINT'],
-    source: { kind: 'list', columns: 'function', list: repeated },
   },
   reader('read_csv read_csv_auto', doc('The rows of [CSV files](csv.md).', "read_csv('a.csv')"), 'csv'),
   reader(

@@ -1,6 +1,7 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import type { AggregateModifiers } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateExpr } from '../../functions/aggregate/bind-call.js';
+import { directionOf } from '../../pipeline/settings.js';
 import type { Call, Expression } from '../../sql/ast.js';
 import { sameExpr } from '../computed.js';
 import type { PlanContext } from '../plan-context.js';
@@ -19,10 +20,9 @@ export function bindAggregateParts(
   };
   const args = node.args.map(bind);
   const filter = node.filter && bind(node.filter);
-  const orderBy = node.orderBy?.map(({ expression, descending, nullsFirst }) => ({
-    expr: bind(expression),
-    descending,
-    nullsFirst,
+  const orderBy = node.orderBy?.map((key) => ({
+    expr: bind(key.expression),
+    ...directionOf(context.request.settings, key),
   }));
   const allowed = context.request.functions.get('aggregate', name).withinGroup;
   const isPercentile = allowed === 'required';

@@ -1,7 +1,7 @@
 import { asCondition, compare } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
 import { call } from '../../functions/scalar/call.js';
-import type { Alias, Name, TableExpression } from '../../sql/ast.js';
+import type { Alias, FileReference, Name, TableExpression } from '../../sql/ast.js';
 import { fullName, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { allStoredColumns } from '../../storage/schema.js';
@@ -20,10 +20,10 @@ import {
   type JoinNode,
   type ScanNode,
 } from '../logical.js';
+import { Pending } from '../pending.js';
 import type { PlanContext } from '../plan-context.js';
 import { rare } from '../rare.js';
 import type { Binder } from './binder.js';
-import { bindBuiltInView, describeRelation, showTables } from './catalog-views.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
 import { type NamedColumn, type OuterScope, type Relation, refusing, Scope, sameName, uniqueNames } from './scope.js';
@@ -200,6 +200,20 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
   };
 }
 
+/** Syntax that the planner makes is made anew in each attempt, so its files are known by what they say. */
+function laterFile({ request }: PlanContext, file: FileReference): FileReference {
+  const opened = request.laterFiles?.find((other) => JSON.stringify(other) === JSON.stringify(file));
+  if (!opened) throw new Pending(file);
+  return opened;
+}
+
+/** A table of the same name comes first. */
+export function bindSystemView(context: PlanContext, name: Name): Relation | undefined {
+  const full = fullName(name.text, name.schema);
+  const mayBeOne = /^(information_schema\.|(duckdb|morseldb|pg|pragma|sqlite)_)/i.test(full);
+  return mayBeOne && !context.request.manifest.findTable(full) ? rare().bindSystemView(context, name) : undefined;
+}
+
 export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScope | undefined): Relation {
   const { context } = binder;
   switch (from.kind) {
@@ -208,16 +222,14 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
       const full = fullName(name.text, name.schema);
       const relation =
         bindNamedQuery(binder, from.name, full) ??
-        bindBuiltInView(context, full) ??
+        bindSystemView(context, name) ??
         scanOf(context, context.table(name), from.alias?.name.text ?? name.text);
       return withAlias(context, relation, from.alias, name.text, name.schema ?? MAIN_SCHEMA);
     }
     case 'describe':
-      return withAlias(context, describeRelation(context, binder.query(from.query, undefined)), from.alias);
-    case 'showTables':
-      return withAlias(context, showTables(context, from.schema), from.alias);
+      return withAlias(context, rare().describe(binder, from), from.alias);
     case 'file': {
-      const files = context.file(from.file);
+      const files = context.file(context.hasOpened(from.file) ? from.file : laterFile(context, from.file));
       const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
       return withAlias(context, inputOf(context, files, files.name), from.alias, stem);
     }

@@ -1,15 +1,17 @@
-import type { Expression, Name, SelectItem } from '../../sql/ast.js';
+import type { Expression, Name, Ordering, SelectItem } from '../../sql/ast.js';
 import { declaredTypeText } from '../../sql/parse-type.js';
 import { quoteName } from '../../types/nested-text.js';
 
-function spellName({ text }: Name): string {
-  return quoteName(text);
+export function spellDirection({ descending, nullsFirst }: Omit<Ordering, 'expression'>): string {
+  const direction = descending === undefined ? '' : descending ? ' DESC' : ' ASC';
+  return nullsFirst === undefined ? direction : `${direction} NULLS ${nullsFirst ? 'FIRST' : 'LAST'}`;
 }
 
 /** DuckDB's spelling of the everyday forms. For the others it gives nothing. */
-export function spell(node: Expression): string | undefined {
+export function spell(node: Expression, quote: (name: string) => string = quoteName): string | undefined {
+  const spellName = ({ text }: Name): string => quote(text);
   const spellAll = (nodes: readonly Expression[], join: (parts: string[]) => string): string | undefined => {
-    const parts = nodes.map(spell);
+    const parts = nodes.map((part) => spell(part, quote));
     return parts.every((part) => part !== undefined) ? join(parts) : undefined;
   };
   switch (node.kind) {
@@ -71,10 +73,7 @@ export function spell(node: Expression): string | undefined {
       return spellAll(
         [...args, ...orderBy.map(({ expression }) => expression), ...(filter ? [filter] : [])],
         (parts) => {
-          const keys = orderBy.map(
-            ({ descending, nullsFirst }, index) =>
-              `${parts[args.length + index]}${descending ? ' DESC' : ''}${nullsFirst ? ' NULLS FIRST' : ''}`,
-          );
+          const keys = orderBy.map((key, index) => parts[args.length + index] + spellDirection(key));
           const inside = `${parts.slice(0, args.length).join(', ')}${keys.length > 0 ? ` ORDER BY ${keys.join(', ')}` : ''}`;
           return `${shown}(${distinct ? 'DISTINCT ' : ''}${inside})${filter ? ` FILTER (WHERE ${parts.at(-1)})` : ''}`;
         },

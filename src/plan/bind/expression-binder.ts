@@ -7,6 +7,7 @@ import { bindScalarCall, call } from '../../functions/scalar/call.js';
 import { intervalLiteral } from '../../functions/scalar/dates/intervals.js';
 import { fieldNamed } from '../../functions/scalar/nested/structs.js';
 import type { ScalarFunction } from '../../functions/scalar/scalar-function.js';
+import { directionOf } from '../../pipeline/settings.js';
 import type { Expression, ExpressionOf, Name, SubqueryExpression } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
 import {
@@ -23,6 +24,7 @@ import {
 import type { ColumnId } from '../logical.js';
 import { resolveType } from '../named-types.js';
 import type { PlanContext } from '../plan-context.js';
+import { rare } from '../rare.js';
 import { bindAggregate } from './bind-aggregate.js';
 import { among, between, compareOperands } from './bind-comparison.js';
 import { bindLambdaCall } from './bind-lambda.js';
@@ -53,6 +55,12 @@ function memberOf(operand: Expr, name: string): Expr {
   if (isMap(operand.type) || isNullType(operand.type))
     return call('map_extract_value', [operand, constantExpr(name, VARCHAR)]);
   throw new MorselError('BINDER', `Cannot take the field "${name}" of a value of type ${typeText(operand.type)}`);
+}
+
+/** Whether a word in lower case is a call without its parentheses, where no column has that name. */
+export function isKeywordCall({ request }: PlanContext, word: string): boolean {
+  const isOfSession = /^((session_)?user|current_(user|role|catalog|schema))$/.test(word);
+  return isOfSession || request.functions.find('scalar', word)?.isKeyword === true;
 }
 
 /** Resolves the names in an expression, and gives it types. */
@@ -156,7 +164,7 @@ export class ExpressionBinder {
     if (special) return special;
     const column = this.scope.find(table, name);
     const word = column || table ? undefined : name.text.toLowerCase();
-    if (word && this.context.request.functions.find('scalar', word)?.isKeyword) return this.bindScalar(word, []);
+    if (word && isKeywordCall(this.context, word)) return this.bindScalarCall({ name: word, args: [], at: name.at });
     if (!column) return this.bindOtherName(reference);
     return this.columnAt(column.id, reference.at);
   }
@@ -219,14 +227,18 @@ export class ExpressionBinder {
     return caseWhen(bound, otherwise && this.bind(otherwise));
   }
 
-  private bindScalarCall({ name, args }: ExpressionOf<'call'>): Expr {
+  private bindScalarCall({ name, args, at }: Pick<ExpressionOf<'call'>, 'name' | 'args' | 'at'>): Expr {
     const { context, scope, clause } = this;
+    const { functions, settings } = context.request;
+    if (!functions.find('scalar', name) && rare().isSystemCall(name))
+      return rare().bindSystemCall(context, name, this.bindAll(args), at);
     const scalar = this.scalarNamed(name);
     if (scalar.lambda) {
       const binderFor = (inner: Clause): ExpressionBinder => new ExpressionBinder(context, scope, inner);
       return bindLambdaCall(context, clause, scalar, name, args, (node, inner) => binderFor(inner).bind(node));
     }
-    if (!scalar.takesNames) return bindScalarCall(scalar, name, this.bindAll(args));
+    if (!scalar.takesNames)
+      return bindScalarCall(scalar, name, this.bindAll(args), { directionOf: (order) => directionOf(settings, order) });
     const operands = this.bindAll(args.map((arg) => (arg.kind === 'named' ? arg.operand : arg)));
     return bindScalarCall(scalar, name, operands, { names: args.map(nameOfArgument) });
   }

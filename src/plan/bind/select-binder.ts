@@ -1,6 +1,7 @@
 import { castTo } from '../../expr/coercion.js';
 import { asCondition } from '../../expr/conditions.js';
 import { columnsOf, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { directionOf } from '../../pipeline/settings.js';
 import type { Expression, Select } from '../../sql/ast.js';
 import { isSubquery, nodesOf } from '../../sql/rewrite-tree.js';
 import { BIGINT } from '../../types/sql-type.js';
@@ -79,8 +80,7 @@ export class SelectBinder {
       exprs.map((expr) => overGroups(groupBy.keyFor(expr) ?? expr)),
     );
     const order = sortKeys.map((expr, index) => {
-      const { descending, nullsFirst } = select.orderByAll ?? select.orderBy[index];
-      return { expr, descending, nullsFirst };
+      return { expr, ...directionOf(this.context.request.settings, select.orderByAll ?? select.orderBy[index]) };
     });
     if (select.distinctOn) this.node = firstOfEach(context, this.node, distinctKeys, order);
     const exprs = [...items, ...sortKeys];

@@ -6,6 +6,7 @@ import { BIGINT } from '../../types/sql-type.js';
 import { copyOf } from '../computed.js';
 import { findDefinition } from '../definitions.js';
 import { type ColumnId, type Computed, extended } from '../logical.js';
+import { rare } from '../rare.js';
 import type { Binder } from './binder.js';
 import { bindTableMacro } from './expand-macro.js';
 import { ExpressionBinder } from './expression-binder.js';
@@ -36,6 +37,8 @@ export function bindTableFunction(
       (arg) => expressions.bind(arg),
       (query) => binder.query(query, outer),
     );
+  if (!context.request.functions.find('table', name) && rare().isSystemFunction(name))
+    return rare().bindSystemFunction(binder, from, outer, (arg) => expressions.bind(arg));
   const { source } = context.tableFunction({ text, at });
   if (source.kind !== 'list') throw new MorselError('INTERNAL', `${name} was not parsed as a reader of files`);
   const bound = args.map((arg) => expressions.bind(arg));

@@ -1,6 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import { orderingOf } from '../../functions/aggregate/bind-call.js';
 import type { WindowCall } from '../../functions/window/window-call.js';
+import { directionOf } from '../../pipeline/settings.js';
 import type { Expression, NamedWindow, WindowDefinition, WindowExpression } from '../../sql/ast.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { describeAll } from '../describe.js';
@@ -40,9 +41,9 @@ export class Windows {
   add({ call: node, over }: WindowExpression, bind: Bind): Expr {
     const definition = this.resolve(over);
     const partitionBy = definition.partitionBy.map(bind);
-    const orderBy = definition.orderBy.map(({ expression, ...direction }) => ({
-      expr: bind(expression),
-      ...direction,
+    const orderBy = definition.orderBy.map((key) => ({
+      expr: bind(key.expression),
+      ...directionOf(this.context.request.settings, key),
     }));
     const frame = bindFrame(definition.frame ?? DEFAULT_FRAME, orderBy, bind);
     const isOverFrames = orderBy.length > 0 || definition.frame !== undefined;

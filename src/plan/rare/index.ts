@@ -1,9 +1,13 @@
 // This loads on first use. The rest of the planner reaches it only through `rare()`.
 
+export { describe } from './catalog/pragmas.js';
+export { bindSystemCall, isSystemCall } from './catalog/system-calls.js';
+export { bindSystemView } from './catalog/system-views.js';
 export { fetchRowCount, limitedToShare, sampled } from './fewer-rows.js';
 export { fullJoinOnSubqueries } from './full-join.js';
 export { asOfJoin, positionalJoin } from './paired-joins.js';
 export { bindPivot } from './pivot.js';
 export { expandStars } from './stars.js';
 export { summarize } from './summarize.js';
+export { bindSystemFunction, isSystemFunction } from './table-functions.js';
 export { bindUnpivot } from './unpivot.js';

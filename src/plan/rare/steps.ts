@@ -67,6 +67,7 @@ export function columnsNamedIn(
 /** The value of a constant on which the plan itself depends. With a parameter in it, the plan is for this run alone. */
 export function valueNow(context: PlanContext, expr: Expr, at: number): Value {
   const { heap, parameters } = context.request;
+  context.readsValues = true;
   context.readsCatalog ||= hasParameter(expr);
   return context.located(at, () => constantValue(expr, { heap, arena: 0, parameters }));
 }

@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS, type Settings } from '../../pipeline/settings.js';
+import { DEFAULT_SETTINGS, NULL_ORDERS, type Settings, settingNamed } from '../../pipeline/settings.js';
 import type { Statement } from '../../sql/ast.js';
 import { errorAt } from '../../sql/source-error.js';
 import { didYouMean } from '../../types/nearest-match.js';
@@ -14,15 +14,29 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 const CHOICES: Partial<Record<string, readonly string[]>> = {
   calendar: ['gregorian'],
+  default_null_order: NULL_ORDERS,
+  default_order: ['ascending', 'asc', 'descending', 'desc'],
   join_method: ['auto', 'index', 'hash', 'merge'],
   morsel_queue: ['auto', 'shared', 'individual'],
   lambda_syntax: ['default', 'enable_single_arrow', 'disable_single_arrow'],
   shared_scan: ['auto', 'on', 'off'],
 };
 
+/** DuckDB's settings that `open` decides here, and the others that its users often write. */
+const OPTIONS_OF_OPEN = /^((worker_)?threads|memory_limit|max_memory|enable_external_access)$/;
+const UNSUPPORTED =
+  /^(ieee_|error_on_|default_coll|scalar_sub|order_by_|preserve_id|pivot_|explain_|(max_)?temp_|(en|dis)able|auto|allow|profil|checkpoint_|wal_|debug_|force_|s3_|http_|arrow_|lock_conf|file_search|home_dir)/;
+
+/** An order of NULLs goes by several names, among them those of the databases that have it. */
+function nullOrderNamed(text: string): string {
+  const order = text.replace(/^(nulls? )?(first|last)$/, 'nulls_$2');
+  return /^(sqlite|mysql)$/.test(order) ? NULL_ORDERS[2] : order === 'postgres' ? NULL_ORDERS[3] : order;
+}
+
 /** The value in the setting's own type, or else what the setting takes. */
 function convert(name: string, fallback: Given, given: Given): { value: Given } | { expected: string } {
-  const text = String(given).toLowerCase();
+  const lower = String(given).toLowerCase();
+  const text = name === 'default_null_order' ? nullOrderNamed(lower) : lower;
   if (typeof fallback === 'number') {
     const most = name === 'transaction_timeout' ? MAX_TIMER_MS : fallback;
     const isValid = /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most;
@@ -40,10 +54,13 @@ export function applySetting(
   { name: { text, at }, value }: Statement & { kind: 'set' },
   sql: string,
 ): Settings {
-  const name = text.toLowerCase();
+  const name = settingNamed(text);
   const isPass = OPTIONAL_PASSES.includes(name);
   if (!isPass && !SETTING_NAMES.includes(name)) {
     const hint = didYouMean(text, [...SETTING_NAMES, ...OPTIONAL_PASSES]);
+    if (OPTIONS_OF_OPEN.test(name))
+      throw errorAt('UNSUPPORTED', `Not supported: the setting ${name}. It is an option of open().`, sql, at);
+    if (UNSUPPORTED.test(name)) throw errorAt('UNSUPPORTED', `Not supported: the setting ${name}.`, sql, at);
     throw errorAt('BINDER', `Unknown setting "${text}".${hint}`, sql, at);
   }
   if (name === 'timezone') {

@@ -3,15 +3,15 @@ import { castTo } from '../../expr/coercion.js';
 import { isRowIndependent } from '../../expr/expr.js';
 import type { MacroOverload, Name, Statement } from '../../sql/ast.js';
 import { firstNameOf, isSubquery, nodesOf } from '../../sql/rewrite-tree.js';
-import { fullName } from '../../storage/names.js';
 import { typeText } from '../../types/sql-type.js';
-import { bindBuiltInView } from '../bind/catalog-views.js';
-import { ExpressionBinder } from '../bind/expression-binder.js';
+import { bindSystemView } from '../bind/bind-from.js';
+import { ExpressionBinder, isKeywordCall } from '../bind/expression-binder.js';
 import { Scope, sameName } from '../bind/scope.js';
 import { findDefinition } from '../definitions.js';
 import { resolveType } from '../named-types.js';
 import type { Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { rare } from '../rare.js';
 import { planDefine } from './plan-definition.js';
 
 type CreateMacro = Statement & { kind: 'createMacro' };
@@ -44,11 +44,13 @@ function checkNames(
   const commonTables = nodes.flatMap((node) => (node.kind === 'with' ? node.tables.map(({ name }) => name) : []));
   for (const node of nodes) {
     if (node.kind === 'table' && !isAmong(commonTables, node.name.text) && !context.exists(node.name)) {
-      if (!bindBuiltInView(context, fullName(node.name.text, node.name.schema))) context.table(node.name);
+      if (!bindSystemView(context, node.name)) context.table(node.name);
     } else if (node.kind === 'function' && !sameName(node.name.text, own.text)) {
-      if (!findDefinition(context, 'table macro', node.name)) context.tableFunction(node.name);
+      const name = node.name.text.toLowerCase();
+      if (functions.find('table', name) || findDefinition(context, 'table macro', node.name)) continue;
+      if (!rare().isSystemFunction(name)) context.tableFunction(node.name);
     } else if (node.kind === 'call' && !node.isMethod && !functions.has(node.name) && !sameName(node.name, own.text)) {
-      if (findDefinition(context, 'macro', { text: node.name })) continue;
+      if (findDefinition(context, 'macro', { text: node.name }) || rare().isSystemCall(node.name)) continue;
       new ExpressionBinder(context, new Scope(context, []), { name: 'a macro' }).bind({ ...node, args: [] });
     }
   }
@@ -61,7 +63,7 @@ function checkNames(
     if (node.kind !== 'column') continue;
     const text = firstNameOf(node);
     const isOther =
-      functions.find('scalar', text.toLowerCase())?.isKeyword ||
+      isKeywordCall(context, text.toLowerCase()) ||
       context.request.manifest.findSchema(text) ||
       sameName(text, 'memory');
     if (!isAmong(known, text) && !isOther)
@@ -73,12 +75,12 @@ export function planCreateMacro(context: PlanContext, statement: CreateMacro): P
   const { isTable, text } = statement;
   const kind = isTable ? 'table macro' : 'macro';
   return planDefine(context, kind, statement, (name) => {
-    const overloads = statement.overloads.map(({ parameters, body }) => ({
+    const overloads = statement.overloads.map(({ parameters, ...overload }) => ({
+      ...overload,
       parameters: parameters.map((parameter) => ({
         ...parameter,
         type: parameter.type && resolveType(context, parameter.type),
       })),
-      body,
     }));
     const signatures = new Set<string>();
     for (const overload of overloads) {

@@ -2,7 +2,7 @@ import { constantExpr } from '../../expr/expr.js';
 import type { Query, Statement } from '../../sql/ast.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import { bindQuery } from '../bind/bind-query.js';
-import { type PipelinePlan, type Plan, planResult } from '../plan.js';
+import { NOTHING, type PipelinePlan, type Plan, planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { planAlter } from './plan-alter.js';
 import { planDropMacro } from './plan-definition.js';
@@ -13,6 +13,7 @@ import { planCreateSchema, planCreateTable, planDropSchema, planDropTable } from
 import { planCreateType, planDropType } from './plan-type.js';
 import { planDelete, planUpdate } from './plan-update.js';
 import { planCreateView, planDropView } from './plan-view.js';
+import { resolveColumns } from './resolve-columns.js';
 
 const DROPS = {
   table: planDropTable,
@@ -71,6 +72,10 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       return planCreateSchema(context, statement);
     case 'alter':
       return planAlter(context, statement);
+    case 'analyze':
+      // Statistics are always current, and compaction runs by itself.
+      if (statement.table) resolveColumns(context, context.table(statement.table).schema, statement.columns);
+      return NOTHING;
     case 'drop':
       return DROPS[statement.object](context, statement);
     default:

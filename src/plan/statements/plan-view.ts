@@ -8,7 +8,7 @@ import type { PlanContext } from '../plan-context.js';
 import { withColumnNames } from './plan-schema.js';
 
 export function planCreateView(context: PlanContext, statement: Statement & { kind: 'createView' }): Plan {
-  const { query, files, tableNames, ifNotExists, orReplace } = statement;
+  const { query, text, files, tableNames, ifNotExists, orReplace } = statement;
   const name = context.fullName(statement.name);
   const { manifest } = context.request;
   if (ifNotExists && manifest.hasName(name)) return NOTHING;
@@ -21,7 +21,15 @@ export function planCreateView(context: PlanContext, statement: Statement & { ki
     name: unique,
     type: context.columns[columns[position].id].type,
   }));
-  const view = { name, columns: statement.columns.map(({ text }) => text), firstColumns, query, files, tableNames };
+  const view = {
+    name,
+    columns: statement.columns.map((column) => column.text),
+    firstColumns,
+    query,
+    text,
+    files,
+    tableNames,
+  };
   return { kind: 'catalog', views: [[name, view]] };
 }
 

@@ -1,3 +1,4 @@
+import { caseWhen } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { fieldExpr } from '../../../expr/nested.js';
@@ -10,7 +11,13 @@ import { packLists, positionsOf, unpackLists } from '../../../wasm/lists.js';
 import { readValue } from '../../../wasm/values.js';
 import { doc } from '../../entry.js';
 import { call } from '../call.js';
-import { type ScalarFunction, type ScalarOverload, type ScalarParameter, scalar } from '../scalar-function.js';
+import {
+  type ScalarFunction,
+  type ScalarOverload,
+  type ScalarParameter,
+  scalar,
+  type Written,
+} from '../scalar-function.js';
 import { eachElement, once } from './compose.js';
 
 const [ASCENDING, DESCENDING, NULLS_FIRST, NULLS_LAST] = ['ASC', 'DESC', 'NULLS FIRST', 'NULLS LAST'].map((text) =>
@@ -27,8 +34,18 @@ function orderOf([direction, nulls]: readonly Value[]): ElementOrder {
   return { descending: !!directionMatch[1], nullsFirst: !!nullsMatch[1] };
 }
 
-function bindSort(name: string, [list, direction = ASCENDING, nulls = NULLS_LAST]: readonly Expr[]): Expr {
-  const options = [direction, nulls];
+/** The default place of NULLs may depend on the direction. */
+function withDefaults([direction, nulls]: readonly Expr[], { directionOf = (order) => order }: Written): Expr[] {
+  const defaults = optionsOf(directionOf({}));
+  if (!direction) return defaults;
+  const [up, down] = [false, true].map((descending) => optionsOf(directionOf({ descending }))[1]);
+  if (nulls || up === down) return [direction, nulls ?? up];
+  const when = call('starts_with', [call('upper', [direction]), DESCENDING]);
+  return [direction, caseWhen([{ when, result: down }], up)];
+}
+
+function bindSort(name: string, [list, ...given]: readonly Expr[], written: Written = {}): Expr {
+  const options = withDefaults(given, written);
   if (!options.every(isRowIndependent)) throw new MorselError('BINDER', 'The order must be the same for all lists');
   orderOf(options.map((option) => (option.kind === 'constant' ? option.value : null)));
   return callExpr(name, name === 'list_sort' ? list.type : listOf(BIGINT), [list, ...options]);
@@ -65,7 +82,12 @@ function sorting(name: 'list_sort' | 'list_grade_up'): ScalarOverload[] {
     call.give(packLists(type, sortedByKeys({ ...lists, elements }, lists.elements, order, scratch), validity, scratch));
   };
   const canFail = ({ args }: Expr): boolean => args.slice(1).some(({ kind }) => kind !== 'constant');
-  return SIGNATURES.map((parameters) => ({ parameters, result: (args) => bindSort(name, args), run, canFail }));
+  return SIGNATURES.map((parameters) => ({
+    parameters,
+    result: (args, _, written) => bindSort(name, args, written),
+    run,
+    canFail,
+  }));
 }
 
 export const SORTING: readonly ScalarFunction[] = [
@@ -79,7 +101,8 @@ export const SORTING: readonly ScalarFunction[] = [
     doc("`list_sort` with `'DESC'`.", "list_reverse_sort([4, NULL, 5], 'NULLS FIRST')"),
     SIGNATURES.slice(0, 2).map((parameters) => ({
       parameters,
-      result: ([list, ...nulls]) => bindSort('list_sort', [list, DESCENDING, ...nulls]),
+      result: ([list, ...nulls], _, written) =>
+        bindSort('list_sort', [list, written.directionOf?.({}).descending ? ASCENDING : DESCENDING, ...nulls], written),
     })),
   ),
   scalar(

@@ -1,8 +1,7 @@
-import { bytesOf, type RowsetEntry, readerCountOf } from '../../storage/rowset.js';
-import type { Heap } from '../../wasm/heap.js';
-import type { PlanContext } from '../plan-context.js';
-import { type ListedRow, listing } from './listing.js';
-import type { Relation } from './scope.js';
+import { bytesOf, type RowsetEntry, readerCountOf } from '../../../storage/rowset.js';
+import type { Heap } from '../../../wasm/heap.js';
+import type { PlanContext } from '../../plan-context.js';
+import type { ListedRow, Listing } from './listing.js';
 
 const HEADING = `table_name tablet:BIGINT rowset:BIGINT first_version:BIGINT last_version:BIGINT live_rows:BIGINT
   deleted_rows:BIGINT readers:BIGINT bytes:BIGINT`;
@@ -22,13 +21,14 @@ function describeRowset(heap: Heap, entry: RowsetEntry, position: number): Liste
 }
 
 /** A row for each rowset of the version that the query reads, and one for each tablet that has none. */
-export function storageView(context: PlanContext): Relation {
+function rows(context: PlanContext): ListedRow[] {
   const { heap, manifest } = context.request;
-  const rows = [...manifest.tables.values()].flatMap(({ schema, tablets }) =>
+  return [...manifest.tables.values()].flatMap(({ schema, tablets }) =>
     tablets.flatMap((entries, tablet) => {
       const rowsets = entries.map((entry, position) => describeRowset(heap, entry, position));
       return (rowsets.length > 0 ? rowsets : [NO_ROWSET]).map((row) => ({ ...row, table_name: schema.name, tablet }));
     }),
   );
-  return listing(context, HEADING, rows);
 }
+
+export const STORAGE_VIEW: Listing = { heading: HEADING, rows };

@@ -1,0 +1,86 @@
+import { foldName, type IndexSchema } from '../../../storage/schema.js';
+import type { PlanContext } from '../../plan-context.js';
+import { type ListedTable, tablesOf } from './objects.js';
+import { quotedList } from './query-text.js';
+
+export interface Constraint {
+  readonly type: 'PRIMARY KEY' | 'UNIQUE' | 'NOT NULL' | 'CHECK' | 'FOREIGN KEY';
+  /** A check has a column as often as it names it. */
+  readonly columns: readonly number[];
+  readonly text: string;
+  readonly expression?: string;
+  readonly referenced?: { readonly table: ListedTable; readonly columns: readonly number[] };
+}
+
+export interface ListedConstraint extends Constraint {
+  readonly owner: ListedTable;
+  readonly name: string;
+  /** Its position among all the constraints of the database. */
+  readonly position: number;
+  readonly oid: number;
+}
+
+const SUFFIXES: Readonly<Record<Constraint['type'], string>> = {
+  'PRIMARY KEY': 'pkey',
+  UNIQUE: 'key',
+  'NOT NULL': 'not_null',
+  CHECK: 'check',
+  'FOREIGN KEY': 'fkey',
+};
+
+export function columnNames({ columns }: ListedTable, positions: readonly number[]): string[] {
+  return positions.map((position) => columns[position].name);
+}
+
+export function isKey({ type }: Constraint): boolean {
+  return type === 'PRIMARY KEY' || type === 'UNIQUE';
+}
+
+function keyOf(owner: ListedTable, { isPrimary, columns }: IndexSchema): Constraint {
+  const type = isPrimary ? 'PRIMARY KEY' : 'UNIQUE';
+  return { type, columns, text: `${type}(${quotedList(columnNames(owner, columns))})` };
+}
+
+function notNull(column: number): Constraint {
+  return { type: 'NOT NULL', columns: [column], text: 'NOT NULL' };
+}
+
+/** In the order in which they are usually declared: those of each column, those of the table, and what its key implies. */
+export function constraintsOfTable(owner: ListedTable): Constraint[] {
+  const keys = owner.table.schema.indexes.filter(({ name }) => name === undefined).map((key) => keyOf(owner, key));
+  const implied = keys.find(({ type }) => type === 'PRIMARY KEY')?.columns ?? [];
+  const ofColumns = owner.columns.flatMap((column, position) => [
+    ...(column.notNull && !implied.includes(position) ? [notNull(position)] : []),
+    ...keys.filter(({ columns }) => columns.length === 1 && columns[0] === position),
+  ]);
+  return [...ofColumns, ...keys.filter(({ columns }) => columns.length > 1), ...implied.map(notNull)];
+}
+
+/** As in DuckDB, a constraint is named after its table and columns, whatever name it was declared with. */
+function namesOf(owner: ListedTable, constraints: readonly Constraint[]): string[] {
+  const counts = new Map<string, number>();
+  return constraints.map(({ type, columns, referenced }) => {
+    const words = [
+      ...columnNames(owner, columns),
+      ...(referenced ? columnNames(referenced.table, referenced.columns) : []),
+    ];
+    const name = [owner.name, ...words.map(foldName), SUFFIXES[type]].join('_');
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count > 1 ? `${name}_${count}` : name;
+  });
+}
+
+export function constraintsOf(context: PlanContext): ListedConstraint[] {
+  return tablesOf(context)
+    .flatMap((owner) => {
+      const constraints = constraintsOfTable(owner);
+      return namesOf(owner, constraints).map((name, index) => ({
+        ...constraints[index],
+        owner,
+        name,
+        oid: owner.oid * 1_000_000 + index,
+      }));
+    })
+    .map((constraint, position) => ({ ...constraint, position }));
+}

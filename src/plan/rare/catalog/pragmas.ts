@@ -1,0 +1,108 @@
+// What `PRAGMA`, `SHOW` and `DESCRIBE` give. The parser turns `PRAGMA x` into a call of the table function `pragma_x`.
+
+import { call } from '../../../functions/scalar/call.js';
+import type { Name, Query } from '../../../sql/ast.js';
+import { isDatabaseName } from '../../../sql/parse-name.js';
+import { DATABASE_NAME, MAIN_SCHEMA, TEMP_SCHEMA } from '../../../storage/names.js';
+import { MorselError } from '../../../types/errors.js';
+import type { Binder } from '../../bind/binder.js';
+import { type Relation, sameName } from '../../bind/scope.js';
+import type { PlanContext } from '../../plan-context.js';
+import { valueNow } from '../steps.js';
+import { defaultTextOf, typeNameOf } from './create-text.js';
+import { bindListing, type ListedRow, type Listings, listing, yesOrNo } from './listing.js';
+import { databaseOid, inOrder, type ListedColumn, placeOf, relationsOf, schemasOf } from './objects.js';
+import { findSetting } from './setting-rows.js';
+
+type DescribedColumn = ListedColumn & { readonly key?: 'PRI' | 'UNI' };
+
+/** A column that comes straight from a table has that table's constraints and default. */
+function columnsOf(context: PlanContext, { columns }: Relation): DescribedColumn[] {
+  return columns.map(({ name, id }) => {
+    const { type, origin } = context.columns[id];
+    // The primary key is the first index, and those with names are not constraints.
+    const key = origin?.table.schema.indexes.find((index) => !index.name && index.columns.includes(origin.column));
+    return { ...origin?.table.schema.columns[origin.column], name, type, key: key && (key.isPrimary ? 'PRI' : 'UNI') };
+  });
+}
+
+export function describeRelation(context: PlanContext, relation: Relation): Relation {
+  const rows = columnsOf(context, relation).map((column) => ({
+    column_name: column.name,
+    column_type: typeNameOf(column.type),
+    null: yesOrNo(!column.notNull),
+    key: column.key,
+    default: defaultTextOf(column),
+  }));
+  return listing(context, 'column_name column_type null key default extra', rows);
+}
+
+/** `SHOW name` gives the value of a setting, unless a table has that name. */
+export function describe(binder: Binder, { query, setting: name }: { query: Query; setting?: Name }): Relation {
+  const { context } = binder;
+  const setting = name && !context.exists(name) ? findSetting(context, name.text) : undefined;
+  if (!name || !setting) return describeRelation(context, binder.query(query, undefined));
+  return bindListing(context, { heading: name.text, rows: () => [{ [name.text]: setting.value }] });
+}
+
+/** Here the columns of a view have no constraints or defaults, wherever they come from. */
+export function tableInfo(context: PlanContext, relation: Relation, isView: boolean): Relation {
+  const rows = columnsOf(context, relation).map((column, cid) => ({
+    cid,
+    name: column.name,
+    type: typeNameOf(column.type),
+    ...(isView ? {} : { notnull: column.notNull, dflt_value: defaultTextOf(column), pk: column.key === 'PRI' }),
+  }));
+  return listing(context, 'cid:INTEGER name type notnull=false dflt_value pk=false', rows);
+}
+
+/** `parts` name a schema, a database or both. Without any, it lists what needs no schema before its name. */
+export function showTables(context: PlanContext, parts: readonly string[]): Relation {
+  const [first = MAIN_SCHEMA, second] = parts;
+  if (second !== undefined && !isDatabaseName(first)) throw new MorselError('BINDER', `Unknown database "${first}"`);
+  const isPermanent = sameName(first, DATABASE_NAME);
+  const named = isPermanent ? second : first;
+  const schema = named && context.schema({ text: named });
+  const schemas = schema === MAIN_SCHEMA && !isPermanent ? [schema, TEMP_SCHEMA] : schema ? [schema] : undefined;
+  const wanted = schemas?.map((each) => placeOf(context, each).schema_oid);
+  const names = relationsOf(context)
+    .filter(({ place, isTemporary }) => wanted?.includes(place.schema_oid) ?? !isTemporary)
+    .map(({ name }) => name);
+  return bindListing(context, { heading: 'name', rows: () => names.sort().map((name) => ({ name })) });
+}
+
+function allTables(context: PlanContext): ListedRow[] {
+  return inOrder(relationsOf(context)).map(({ place, name, columns, isTemporary }) => ({
+    database: place.database_name,
+    schema: place.schema_name,
+    name,
+    column_names: columns.map((column) => column.name),
+    column_types: columns.map(({ type }) => typeNameOf(type)),
+    temporary: isTemporary,
+  }));
+}
+
+export const PRAGMAS: Listings = {
+  pragma_show_tables_expanded: {
+    heading: 'database schema name column_names:VARCHAR[] column_types:VARCHAR[] temporary=false',
+    rows: allTables,
+  },
+  pragma_show_schemas: {
+    heading: 'database_name schema_name current=false',
+    rows: (context) =>
+      schemasOf(context)
+        .filter(({ database_name }) => database_name === DATABASE_NAME)
+        .map((place) => ({ ...place, current: place.schema_name === MAIN_SCHEMA })),
+  },
+  pragma_show_databases: { heading: `database_name=${DATABASE_NAME}`, rows: () => [{}] },
+  pragma_database_list: {
+    heading: `seq:BIGINT name=${DATABASE_NAME} file`,
+    rows: (context) => [{ seq: databaseOid(context, DATABASE_NAME) }],
+  },
+  pragma_version: {
+    heading: 'library_version source_id codename=morseldb',
+    rows: (context) => [{ library_version: valueNow(context, call('version', []), 0) as string }],
+  },
+  pragma_platform: { heading: 'platform=wasm', rows: () => [{}] },
+  pragma_user_agent: { heading: 'user_agent=morseldb', rows: () => [{}] },
+};

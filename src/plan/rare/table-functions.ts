@@ -1,0 +1,175 @@
+// The table functions whose columns or rows the planner works out from the values of their arguments.
+
+import { castTo } from '../../expr/coercion.js';
+import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { whole } from '../../functions/table/series.js';
+import type { Expression, TableExpression } from '../../sql/ast.js';
+import type { MorselError } from '../../types/errors.js';
+import { listOf } from '../../types/nested-type.js';
+import { BIGINT, BOOLEAN, formatValue, isList, type SqlType, VARCHAR } from '../../types/sql-type.js';
+import type { Value } from '../../types/value.js';
+import type { Binder } from '../bind/binder.js';
+import { type OuterScope, type Relation, sameName } from '../bind/scope.js';
+import { copyOf } from '../computed.js';
+import { type Computed, extended } from '../logical.js';
+import type { PlanContext } from '../plan-context.js';
+import { DUCKDB_FUNCTIONS } from './catalog/duckdb-listings.js';
+import { bindListing, type Listings } from './catalog/listing.js';
+import { describeRelation, PRAGMAS, showTables, tableInfo } from './catalog/pragmas.js';
+import { nameAsSql, partsOfName, queryIn } from './inner-sql.js';
+import { numbered, textOf, valueNow } from './steps.js';
+
+type FunctionCall = TableExpression & { kind: 'function' };
+
+const FILE_NAME = /\.(csv|tsv|parquet|json|jsonl|ndjson|arrow|arrows|feather|gz|zst)$/i;
+
+/** One call, whose arguments must be constants. */
+class TableCall {
+  readonly context: PlanContext;
+
+  constructor(
+    private readonly binder: Binder,
+    readonly from: FunctionCall,
+    private readonly outer: OuterScope | undefined,
+    private readonly bind: (argument: Expression) => Expr,
+  ) {
+    this.context = binder.context;
+  }
+
+  fail(rule: string): MorselError {
+    return this.context.error('BINDER', `${this.from.name.text} ${rule}`, this.from.at);
+  }
+
+  expect(what: string, ...counts: number[]): Expression[] {
+    if (!counts.includes(this.from.args.length)) throw this.fail(`takes ${what}`);
+    return this.from.args;
+  }
+
+  /** As in DuckDB, a bare name stands for its text. */
+  constant(argument: Expression): Expr {
+    const names = argument.kind === 'column' && [argument.table?.text ?? [], argument.name.text].flat();
+    const expr = this.bind(names ? textOf(names.join('.'), argument.at) : argument);
+    if (!isRowIndependent(expr)) throw this.fail('takes only constants');
+    return expr;
+  }
+
+  value(argument: Expression, type: SqlType): NonNullable<Value> {
+    const { context } = this;
+    const expr = context.located(argument.at, () => castTo(this.constant(argument), type));
+    const value = valueNow(context, expr, argument.at);
+    if (value === null || (Array.isArray(value) && value.includes(null))) throw this.fail('takes no NULL');
+    return value;
+  }
+
+  text(argument: Expression): string {
+    return this.value(argument, VARCHAR) as string;
+  }
+
+  /** The query may make this very call again, and so counts as a macro does. */
+  query(sql: string): Relation {
+    const { binder, context, from, outer } = this;
+    return context.bindingSize.inMacro(from.name.text, () => binder.query(queryIn(context, sql, from.at), outer));
+  }
+}
+
+function query(call: TableCall): Relation {
+  const [text] = call.expect('the text of a query', 1);
+  return call.query(call.text(text));
+}
+
+function queryTable(call: TableCall): Relation {
+  const [tables, byName] = call.expect('a name, or a list of names and whether to unite them by name', 1, 2);
+  const isSeveral = isList(call.constant(tables).type);
+  const names = isSeveral ? (call.value(tables, listOf(VARCHAR)) as string[]) : [call.text(tables)];
+  if (names.length === 0) throw call.fail('needs at least one table');
+  const sources = names.map((name) => {
+    const [text, schema] = partsOfName(name).reverse();
+    const isFile = FILE_NAME.test(name) && !call.context.exists({ text, schema });
+    return `FROM ${isFile ? `'${name.replaceAll("'", "''")}'` : nameAsSql(name)}`;
+  });
+  return call.query(sources.join(byName && call.value(byName, BOOLEAN) ? ' UNION ALL BY NAME ' : ' UNION ALL '));
+}
+
+function repeated(call: TableCall, values: readonly (readonly [name: string, Expr])[], count: Expression): Relation {
+  const { context } = call;
+  const rowCount = call.value(count, BIGINT) as bigint;
+  if (rowCount < 0) throw call.fail('cannot give fewer than 0 rows');
+  const computed: Computed[] = [];
+  const columns = values.map(([name, expr]) => ({ name, id: copyOf(context, computed, expr) }));
+  const args = [whole(0), constantExpr(rowCount, BIGINT), whole(1)];
+  const ids = [context.addColumn({ name: 'position', type: BIGINT })];
+  return { node: extended({ kind: 'range', args, ids }, computed), columns };
+}
+
+function repeat(call: TableCall): Relation {
+  const [argument, count] = call.expect('a value and a number of rows', 2);
+  const expr = call.constant(argument);
+  const value = valueNow(call.context, expr, argument.at);
+  return repeated(call, [[value === null ? 'NULL' : formatValue(expr.type, value), expr]], count);
+}
+
+/** A table function's named argument may be written with `=` too. */
+function operandNamed(name: string, argument: Expression | undefined): Expression | undefined {
+  if (argument?.kind === 'named') return sameName(argument.name.text, name) ? argument.operand : undefined;
+  if (argument?.kind !== 'compare' || argument.operator !== '=' || argument.left.kind !== 'column') return undefined;
+  return sameName(argument.left.name.text, name) ? argument.right : undefined;
+}
+
+function repeatRow(call: TableCall): Relation {
+  const { args } = call.from;
+  const count = operandNamed('num_rows', args.at(-1));
+  if (!count || args.length < 2) throw call.fail('takes the values of a row, and then num_rows');
+  const values = args.slice(0, -1).map((argument, position) => [`column${position}`, call.constant(argument)] as const);
+  return repeated(call, values, count);
+}
+
+function ofTable(describe: typeof tableInfo): (call: TableCall) => Relation {
+  return (call) => {
+    const [name] = call.expect('the name of a table', 1);
+    const { context } = call;
+    const { expansionCount } = context;
+    const relation = call.query(`FROM ${nameAsSql(call.text(name))}`);
+    return describe(context, relation, context.expansionCount > expansionCount);
+  };
+}
+
+const FUNCTIONS: Readonly<Record<string, (call: TableCall) => Relation>> = {
+  query,
+  query_table: queryTable,
+  repeat,
+  repeat_row: repeatRow,
+  pragma_table_info: ofTable(tableInfo),
+  pragma_show: ofTable(describeRelation),
+  pragma_show_tables: (call) => {
+    const parts = call.expect('at most a database and a schema', 0, 1, 2).map((part) => call.text(part));
+    return call.context.located(call.from.at, () => showTables(call.context, parts));
+  },
+};
+
+const LISTINGS: Listings = { ...DUCKDB_FUNCTIONS, ...PRAGMAS };
+
+export function isSystemFunction(name: string): boolean {
+  return Object.hasOwn(FUNCTIONS, name) || /^(duckdb|pragma)_/.test(name);
+}
+
+export function bindSystemFunction(
+  binder: Binder,
+  from: FunctionCall,
+  outer: OuterScope | undefined,
+  bindArgument: (argument: Expression) => Expr,
+): Relation {
+  const { context } = binder;
+  const name = from.name.text.toLowerCase();
+  const call = new TableCall(binder, from, outer, bindArgument);
+  const isListing = Object.hasOwn(LISTINGS, name);
+  if (isListing) call.expect('no arguments', 0);
+  // The others are about DuckDB's storage, extensions and debugging.
+  else if (!Object.hasOwn(FUNCTIONS, name))
+    throw context.error('UNSUPPORTED', `Not supported: ${name.replace('pragma_', 'PRAGMA ')}`, from.at);
+  const relation = isListing ? bindListing(context, LISTINGS[name]) : FUNCTIONS[name](call);
+  if (!from.hasOrdinality) return relation;
+  const { node, number } = numbered(context, relation.node, from.at);
+  const computed: Computed[] = [];
+  const ordinal = { name: 'ordinality', id: copyOf(context, computed, number) };
+  return { node: extended(node, computed), columns: [...relation.columns, ordinal] };
+}
