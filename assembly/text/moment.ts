@@ -199,9 +199,10 @@ export function readOffset(moment: Moment): bool {
 function readTime(moment: Moment): bool {
   const hour = readNumber(moment, 1, 2);
   if (!skipByte(moment, COLON)) return false;
-  const minute = readNumber(moment, 1, 2);
+  // As in DuckDB, a time may end in a colon.
+  const minute = readNumber(moment, <u32>(moment.at < moment.end), 2);
   const hasSeconds = skipByte(moment, COLON);
-  const second = hasSeconds ? readNumber(moment, 1, 2) : 0;
+  const second = hasSeconds ? readNumber(moment, <u32>(moment.at < moment.end), 2) : 0;
   const fraction = hasSeconds && skipByte(moment, PERIOD) ? readFraction(moment) : 0;
   moment.microseconds = <i64>((hour * 60 + minute) * 60 + second) * 1_000_000 + fraction;
   return hour >= 0 && <u32>minute < 60 && <u32>second < 60 && moment.microseconds <= MICROSECONDS_PER_DAY;
@@ -255,6 +256,8 @@ export function scanMoment(
   if (!moment.hasTime) return true;
   if (!skipByte(moment, SPACE) && !skipByte(moment, 0x54)) return false;
   const timeAt = skipSpaces(moment.at, end);
+  // In a file, such a time has more likely been cut off.
+  if (datePattern && load<u8>(end - 1) === COLON) return false;
   if (datePattern && (isWord(end - 2, end, 'am') || isWord(end - 2, end, 'pm')))
     return scanTwelveHours(moment, timeAt, end);
   const takesZone = usesOffset || !datePattern;

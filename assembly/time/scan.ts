@@ -98,11 +98,11 @@ function scanTimestamp(moment: Moment, steps: usize, stepCount: u32): i64 {
       week = number;
     }
   }
-  // A date takes precedence over a week. ISO's weeks go only with its years.
-  const hasDate = month >= 0 || day >= 0 || dayOfYear >= 0;
+  // A month or a day takes precedence over a week. ISO's weeks go only with its years.
+  const hasDate = month >= 0 || day >= 0;
   if (counting < 0 && isoYear >= 0 && year < 0) counting = FormatField.IsoWeek;
   const isIso = counting === FormatField.IsoWeek;
-  if (!hasDate && counting >= 0 && (isIso ? year : isoYear) >= 0) return OUT_OF_RANGE;
+  if (!hasDate && counting >= 0 && (dayOfYear >= 0 || (isIso ? year : isoYear) >= 0)) return OUT_OF_RANGE;
   if (year < 0) year = isoYear >= 0 && !hasDate ? isoYear : 1900;
   moment.nanoseconds = nanosecond % 1000;
   const isTime = hour <= (meridiem < 0 ? 23 : 12) && minute < 60 && second < 60;

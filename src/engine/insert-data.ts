@@ -9,6 +9,7 @@ import { planRetype } from '../plan/statements/plan-retype.js';
 import type { ColumnSchema } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import { MorselError } from '../types/errors.js';
+import { inZone } from '../types/time-zone.js';
 import { Call } from './call.js';
 import type { ExecResult, InsertOptions } from './call-options.js';
 import { Cancellation } from './cancellation.js';
@@ -60,7 +61,7 @@ class Insertion {
 
   private load(context: PlanContext, table: TableVersion, input: DataInput): Promise<void> {
     return this.call.execute(
-      planLoad(context, table, input, 'data', this.options.onConflict),
+      inZone(context.request.settings.timezone, () => planLoad(context, table, input, 'data', this.options.onConflict)),
       context.request,
       DISCARD,
     );

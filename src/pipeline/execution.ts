@@ -1,4 +1,5 @@
 import { toMorselError } from '../types/errors.js';
+import { inZone } from '../types/time-zone.js';
 import type { Heap } from '../wasm/heap.js';
 import { attributeTo } from '../wasm/memory-errors.js';
 import type { Caller } from './caller.js';
@@ -135,7 +136,7 @@ export class Execution {
   /** Work that a scheduler or a message started has no caller to throw to. */
   private guard({ title }: OperatorSpec, work: () => void): void {
     try {
-      work();
+      inZone(this.query.settings.timezone, work);
     } catch (error) {
       this.runtime.heap.inspectAfter(error);
       this.cancel(toMorselError(attributeTo(title, error)));

@@ -9,7 +9,7 @@ const DAYS_IN_MONTH = 30;
 
 const SECONDS_ALONE = /^-?\d+(\.\d*)?$/;
 const AMOUNT_AND_UNIT = /(-?\d+(?:\.\d*)?)\s*([a-z]+)\s*/gy;
-const TIME_OF_DAY = /^(-?)(\d+):([0-5]?\d)(?::([0-5]?\d(?:\.\d{0,6})?)\d*?)?$/;
+const TIME_OF_DAY = /^(-?)(\d+):(?:([0-5]?\d)(?::(?:([0-5]?\d(?:\.\d{0,6})?)\d*?)?)?)?$/;
 
 /** The text's terms as written, or nothing if it is no interval. */
 function termsOf(text: string): Term[] | undefined {

@@ -11,7 +11,7 @@ const MOMENTS = [[DATES], [TIMESTAMPS], [ZONED]];
 const WITHIN_DAY = words('hour minute second millisecond microsecond epoch');
 const OF_INTERVALS = words('millennium century decade year quarter month day');
 const PERIODS = [...OF_INTERVALS, ...WITHIN_DAY, ...words('week isoyear dow yearweek')];
-// DuckDB hands TIMESTAMPTZ to a calendar library, which has only milliseconds and rules of its own for months' ends.
+// DuckDB hands TIMESTAMPTZ to a calendar library, which has only milliseconds.
 const PLAIN_ZONED = of('TIMESTAMPTZ', '2024-02-15 13:05:09', '2024-03-10 02:30:00-05', '1969-12-14 23:00:00');
 // Before the year 1 its quarters do not start with the calendar's.
 const SINCE_YEAR_1 = of('TIMESTAMP', ...TIMESTAMPS[1].filter((text) => !text.includes('BC')));

@@ -232,7 +232,10 @@ function bindNamedPart([part, moment]: readonly Expr[]): Expr {
 function bindNamedParts([list, moment]: readonly Expr[]): Expr {
   const fields = constantTexts(list, 'The parts').map((name) => ({
     name,
-    expr: bindNamedPart([constantExpr(name, VARCHAR), moment]),
+    expr: bindNamedPart([
+      constantExpr(name, VARCHAR),
+      isDateType(moment.type) && /^timezone/i.test(name) ? castTo(moment, TIMESTAMP) : moment,
+    ]),
   }));
   return caseWhen([{ when: not(isNull(moment)), result: structExpr(fields) }]);
 }

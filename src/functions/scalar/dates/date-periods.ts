@@ -19,6 +19,7 @@ import type { Pointer } from '../../../wasm/heap.js';
 import { readValue } from '../../../wasm/values.js';
 import { storeSessionZone, storeZones } from '../../../wasm/zones.js';
 import { doc } from '../../entry.js';
+import { call } from '../call.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { forPart } from './date-part-names.js';
@@ -37,6 +38,7 @@ const PERIODS: Readonly<Record<string, TimeUnit>> = {
   epoch: TIME_UNITS.second,
 };
 const NAMES = Object.keys(PERIODS);
+const NAMES_WITH_ERA = [...NAMES, 'era'];
 const NAMES_WITHIN_DAY = NAMES.filter((name) => PERIODS[name].field === IntervalField.Microseconds);
 
 /** A bound call's first argument is a constant among `NAMES`. */
@@ -89,9 +91,14 @@ function counting(isWhole: boolean): ScalarOverload[] {
   return [TIMESTAMP, TIME].map(({ name }) => checked(['VARCHAR', name, name], bindPeriod, kernel));
 }
 
+function erasBetween([start, end]: readonly Expr[]): Expr {
+  return call('-', [call('era', [end]), call('era', [start])]);
+}
+
 /** Days and longer periods are counted on the session's clock, and shorter ones as the time that passes. */
 function bindInstantBoundaries([part, ...instants]: readonly Expr[], name: string): Expr {
-  return forPart(part, NAMES, BIGINT, (period) => {
+  return forPart(part, NAMES_WITH_ERA, BIGINT, (period) => {
+    if (period === 'era') return erasBetween(instants);
     const unit = constantExpr(period, VARCHAR);
     const starts = instants.map((instant) => callExpr('date_trunc', TIMESTAMPTZ, [unit, instant]));
     if (NAMES_WITHIN_DAY.includes(period) && !sessionZone().isUtc)
@@ -102,7 +109,8 @@ function bindInstantBoundaries([part, ...instants]: readonly Expr[], name: strin
 }
 
 function bindWholeSteps([part, ...instants]: readonly Expr[], name: string): Expr {
-  return forPart(part, NAMES, BIGINT, (period) => {
+  return forPart(part, NAMES_WITH_ERA, BIGINT, (period) => {
+    if (period === 'era') return erasBetween(instants);
     const { field } = PERIODS[period];
     const isFixed = field === IntervalField.Microseconds || (field === IntervalField.Days && sessionZone().isUtc);
     return callExpr(name, BIGINT, [constantExpr(period, VARCHAR), ...(isFixed ? instants.map(atUtc) : instants)]);

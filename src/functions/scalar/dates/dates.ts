@@ -118,6 +118,11 @@ export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
       },
       subtracting(false),
       SUBTRACT_INSTANTS,
+      // Text could be an instant too, but is read as an interval.
+      {
+        parameters: ['TIMESTAMPTZ', 'VARCHAR'],
+        result: ([end, text], name) => callExpr(name, TIMESTAMPTZ, [end, castTo(text, INTERVAL)]),
+      },
     ],
   ),
   scalar('date_add', doc('Adds days to a date.', "date_add(DATE '2024-02-29', 1)"), [addingDays(1)]),
