@@ -63,6 +63,7 @@ SELECT moment FROM local JOIN t ON moment = a;
 SELECT count(*) FROM t x JOIN t y ON x.a - y.a BETWEEN INTERVAL 1 DAY AND INTERVAL 2 DAY;
 SELECT count(*) FROM t x JOIN t y ON date_diff('day', x.a, y.a) BETWEEN 1 AND 2 WHERE x.zone = 'America/New_York';
 SELECT a::VARCHAR, count(*) OVER (ORDER BY a RANGE INTERVAL 1 DAY PRECEDING) AS n FROM t WHERE hour(a) > 3;
+SELECT mad(a) AS d, median(a)::VARCHAR AS m, avg(a)::VARCHAR AS a FROM unnest([TIMESTAMPTZ '2024-03-09', TIMESTAMPTZ '2024-03-12']) v(a);
 SELECT count(*) FROM range(hour(TIMESTAMPTZ '2024-03-10 12:00:00+00'));
 
 SELECT d::VARCHAR FROM generate_series(TIMESTAMPTZ '2024-03-09', TIMESTAMPTZ '2024-03-12', INTERVAL 1 DAY) s(d);

@@ -6,6 +6,7 @@ import { constantExpr, type Expr } from '../../expr/expr.js';
 import { DATE, DOUBLE, isInteger, isNullType, isNumeric, isTimeOfDay, TIMESTAMP } from '../../types/sql-type.js';
 import { type Doc, doc } from '../entry.js';
 import { call } from '../scalar/call.js';
+import { atUtc } from '../scalar/dates/zones.js';
 import { eachElement, once } from '../scalar/nested/compose.js';
 import { aggregatedList } from '../scalar/nested/list-aggregate.js';
 import { type AggregateFunction, type AggregateParameter, aggregate } from './aggregate-function.js';
@@ -55,6 +56,7 @@ function pointOf(value: Expr): Expr {
   const { type } = value;
   if (isInteger(type) || isNullType(type)) return real(value);
   if (isTimeOfDay(type)) return call('+', [constantExpr(0, DATE), value]);
+  if (type.name === 'TIMESTAMPTZ') return atUtc(value);
   return isNumeric(type) ? value : castTo(value, TIMESTAMP);
 }
 
