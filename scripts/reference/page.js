@@ -9,6 +9,7 @@ import { JSON_TREES } from '../../src/functions/json/tree.js';
 import { LIBRARY_STEPS } from '../../src/functions/library-steps.js';
 import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
 import { DATE_LIBRARY } from '../../src/functions/scalar/dates/date-library.js';
+import { NANOSECOND_FUNCTIONS } from '../../src/functions/scalar/dates/nanoseconds.js';
 import { NESTED_LIBRARY } from '../../src/functions/scalar/nested/nested-library.js';
 import {
   NESTED_FUNCTIONS,
@@ -26,6 +27,7 @@ import { REGEX_FUNCTIONS } from '../../src/functions/scalar/text/regex.js';
 import { REGEX_LISTS } from '../../src/functions/scalar/text/regex-lists.js';
 import { SELECT_STEPS } from '../../src/functions/select-steps.js';
 import { TABLE_FUNCTIONS } from '../../src/functions/table/table-functions.js';
+import { ZONE_NAMES } from '../../src/functions/table/zone-names.js';
 import { WINDOW_FUNCTIONS } from '../../src/functions/window/window-functions.js';
 
 const INTRODUCTION = `# Functions
@@ -62,7 +64,7 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
   section(
     'Dates and times',
-    [...TIME_FUNCTIONS, ...DATE_LIBRARY],
+    [...TIME_FUNCTIONS, ...DATE_LIBRARY, ...NANOSECOND_FUNCTIONS],
     'A TIMESTAMPTZ is taken in the [time zone](time.md#time-zones) of the session. A part of an infinite date is NULL.',
   ),
   section(

@@ -33,6 +33,11 @@ test('queries that take turns on the same threads each keep their zone', async (
   for (const reader of readers) reader.close();
 });
 
+test('what is computed before a pipeline starts is in the zone too', async () => {
+  const db = await openForTest({ timeZone: 'Asia/Tokyo' });
+  expect(await first(db, 'SELECT count(*) FROM range(hour(?::TIMESTAMPTZ))', [NOON])).toBe(21);
+});
+
 test('text is in the zone, and a Date and Arrow hold the instant', async () => {
   const db = await openForTest({ timeZone: 'America/New_York' });
   const sql = "SELECT TIMESTAMPTZ '2024-07-01 08:00' AS a, [a] AS b, TIMESTAMPTZ '1850-01-01 12:00:00+00' AS c";

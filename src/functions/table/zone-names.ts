@@ -50,7 +50,10 @@ export const ZONE_NAMES: readonly FunctionEntry[] = [
   {
     kind: 'table',
     names: ['pg_timezone_names'],
-    doc: doc("The host's [time zones](time.md#time-zones), with their present offsets.", 'pg_timezone_names()'),
+    doc: doc(
+      "The host's [time zones](time.md#time-zones), with their present offsets.",
+      "(SELECT name FROM pg_timezone_names() WHERE name LIKE '%Tokyo')",
+    ),
     signatures: [''],
     source: { kind: 'list', columns: 'fields', list: bindZones },
   },

@@ -4,16 +4,10 @@ import { castTo } from '../../../expr/coercion.js';
 import { compare } from '../../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../../expr/expr.js';
 import { MICROSECONDS_PER_DAY } from '../../../types/interval.js';
-import { BIGINT, INTERVAL, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, TIMETZ } from '../../../types/sql-type.js';
+import { BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ, TIMETZ } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import { call } from '../call.js';
-import {
-  internalScalar,
-  type ScalarFunction,
-  type ScalarOverload,
-  type ScalarParameter,
-  scalar,
-} from '../scalar-function.js';
+import { internalScalar, type ScalarFunction, type ScalarParameter, scalar } from '../scalar-function.js';
 import { clock, now } from './dates.js';
 import { copy } from './time-calls.js';
 import { atUtc, atZone } from './zones.js';
@@ -58,16 +52,6 @@ function bindNormalized([interval]: readonly Expr[]): Expr {
   ]);
 }
 
-const NANOSECONDS: readonly ScalarOverload[] = [
-  ...[TIMESTAMP, TIME, TIMETZ, INTERVAL].map(
-    ({ name }): ScalarOverload => ({
-      parameters: [name],
-      result: (args) => call('*', [call('microsecond', args), whole(1000)]),
-    }),
-  ),
-  { parameters: ['TIMESTAMP_NS'], result: (args) => remainder(call('epoch_ns', args), 60_000_000_000n) },
-];
-
 export const DATE_LIBRARY: readonly ScalarFunction[] = [
   scalar(
     'make_timestamptz',
@@ -80,14 +64,6 @@ export const DATE_LIBRARY: readonly ScalarFunction[] = [
       { parameters: [...FIELDS, 'VARCHAR'], result: bindInstant },
       { parameters: ['BIGINT'], result: (args) => atUtc(call('make_timestamp', args)) },
     ],
-  ),
-  scalar('make_timestamp_ns', doc('From nanoseconds since 1970.', 'make_timestamp_ns(1500)'), [
-    { parameters: ['BIGINT'], result: TIMESTAMP_NS, run: copy },
-  ]),
-  scalar(
-    'nanosecond',
-    doc('The nanoseconds of the minute.', "nanosecond(TIMESTAMP_NS '2024-02-29 13:45:30.123456789')"),
-    NANOSECONDS,
   ),
   scalar(
     'normalized_interval',

@@ -12,7 +12,7 @@ function bindNanosecond(args: readonly Expr[]): Expr {
   return call('%', [call('+', [rest, MINUTE]), MINUTE]);
 }
 
-const FROM_MICROSECONDS = (['TIMESTAMP', 'TIME', 'INTERVAL'] as const).map(
+const FROM_MICROSECONDS = (['TIMESTAMP', 'TIME', 'TIMETZ', 'INTERVAL'] as const).map(
   (name): ScalarOverload => ({
     parameters: [name],
     result: (args) => call('*', [call('microsecond', args), constantExpr(1000n, BIGINT)]),
