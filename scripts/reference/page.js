@@ -23,6 +23,8 @@ import {
   TEXT_LIBRARY,
   UTILITY_LIBRARY,
 } from '../../src/functions/scalar/scalar-library.js';
+import { SEQUENCE_FUNCTIONS } from '../../src/functions/scalar/sequences.js';
+import { SESSION_FUNCTIONS } from '../../src/functions/scalar/session.js';
 import { REGEX_FUNCTIONS } from '../../src/functions/scalar/text/regex.js';
 import { REGEX_LISTS } from '../../src/functions/scalar/text/regex-lists.js';
 import { SELECT_STEPS } from '../../src/functions/select-steps.js';
@@ -79,6 +81,7 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
   section('Bytes, bits and hashes', BYTE_LIBRARY),
   section('Conditions, NULLs and types', [...CONDITIONAL, ...UTILITY_LIBRARY]),
+  section('Variables and sequences', [...SESSION_FUNCTIONS, ...SEQUENCE_FUNCTIONS], 'See [tables.md](tables.md).'),
   section(
     'Aggregates',
     [...AGGREGATE_FUNCTIONS, ...LIBRARY_AGGREGATES, ...JSON_AGGREGATES, ...DOWNSAMPLING],

@@ -64,6 +64,7 @@ export class Call {
         manifest,
         functions: engine.functions,
         settings: session.settings,
+        variables: session.names.variables,
         parameterTypes,
         parameters,
       });
@@ -195,7 +196,6 @@ export class Call {
 
   private async satisfy({ need }: Pending, request: PlanRequest): Promise<PlanRequest> {
     if (need === 'rare part') return loadRarePart().then(() => request);
-    if ('paths' in need) return { ...request, laterFiles: [...(request.laterFiles ?? []), need] };
     const output = new ValuesOutput();
     await this.execute(need, request, output);
     return { ...request, fetched: [...(request.fetched ?? []), output.rows] };

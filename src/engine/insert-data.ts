@@ -53,7 +53,7 @@ class Insertion {
     const source = inputOf(context, input, 'data');
     const inferences = await inferencesOf(input, request.heap, pacer);
     await this.call.execute(
-      planCreateFrom(context, context.fullName({ text: name }), source, inferences),
+      planCreateFrom(context, context.fullName(context.placed({ text: name })), source, inferences),
       request,
       DISCARD,
     );

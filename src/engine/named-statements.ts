@@ -1,5 +1,6 @@
 // Runs `SET VARIABLE`, `PREPARE`, `EXECUTE` and `DEALLOCATE`.
 
+import { Pending } from '../plan/pending.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import type { Expression, Name, ParsedStatement, Query, Statement } from '../sql/ast.js';
 import { errorAt } from '../sql/source-error.js';
@@ -9,6 +10,7 @@ import { didYouMean } from '../types/nearest-match.js';
 import { NULL_TYPE, type TypedValue } from '../types/sql-type.js';
 import { readValue } from '../wasm/values.js';
 import type { Call } from './call.js';
+import { loadRarePart } from './load-rare-part.js';
 import type { Output } from './output.js';
 import { planParsed } from './plan-parsed.js';
 import { Script } from './script.js';
@@ -72,9 +74,11 @@ export async function prepare(call: Call, statement: StatementOf<'prepare'>): Pr
         planParsed(new Script(sql, []), prepared, withParameters(request, sql, nulls), connection.engine, cancellation),
       );
   } catch (error) {
+    if (error instanceof Pending && error.need === 'rare part')
+      return loadRarePart().then(() => prepare(call, statement));
     const isOfNulls =
       error instanceof MorselError && /BINDER|CONVERSION|IO/.test(error.code) && !/^Unknown /.test(error.message);
-    if (parameterCount === 0 || !isOfNulls) throw error;
+    if (!(error instanceof Pending) && (parameterCount === 0 || !isOfNulls)) throw error;
   }
   call.session.names.prepared.set(foldName(name.text), { ...statement, sql });
 }

@@ -1,8 +1,7 @@
-import type { FileSet } from '../io/files/file-set.js';
 import { openFileSet } from '../io/files/open-file-set.js';
 import { Pacer } from '../io/files/pacer.js';
 import { withTypesSpelledOut } from '../plan/named-types.js';
-import type { OpenedFiles } from '../plan/plan-context.js';
+import { fileKey, type OpenedFiles } from '../plan/opened-files.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { resolveTargets } from '../plan/statements/resolve-columns.js';
@@ -24,42 +23,42 @@ export function optionsOf({ options }: FileReference): [string, OptionValue][] {
   return options.map(({ name, value }) => [name.text, value]);
 }
 
-/** A file's columns must be known before its statement is bound, and finding them out is asynchronous. */
+/** The columns that a `COPY FROM` fills from this file. */
+function declaredFor(context: PlanContext, statement: Statement, file: FileReference): Column[] | undefined {
+  if (statement.kind !== 'copyFrom' || statement.file !== file) return undefined;
+  const { schema } = context.table(statement.table);
+  return resolveTargets(context, schema, statement.columns).map((position) => schema.columns[position]);
+}
+
+/**
+ * Adds the files to `opened`. Unless they are written in the statement itself, a failure is left for binding to raise,
+ * which knows the view that it is in.
+ */
 export async function openFiles(
   request: PlanRequest,
   statement: Statement,
-  ownFiles: readonly FileReference[],
-  viewFiles: readonly FileReference[],
+  files: readonly FileReference[],
+  isOwn: boolean,
+  opened: OpenedFiles,
   { files: store, heap, platform }: Engine,
   cancellation: Cancellation,
-): Promise<OpenedFiles> {
+): Promise<void> {
   const context = new PlanContext(request);
   const pacer = new Pacer(cancellation.toSignal(), platform.yieldToHost);
-  const opened = new Map<FileReference, FileSet | MorselError>();
-  const open = async (file: FileReference, declared?: readonly Column[]): Promise<FileSet> => {
+  for (const file of files) {
     const source = file.reader && context.tableFunction(file.reader).source;
     const { format, options = {} } = source?.kind === 'files' ? source : { format: file.format };
-    return openFileSet({
+    const opening = openFileSet({
       paths: pathsOf(context, file),
       format,
       options: [...Object.entries(options), ...optionsOf(file).map((option) => withTypesSpelledOut(context, option))],
-      declared,
+      declared: declaredFor(context, statement, file),
       store,
       heap,
       pacer,
     });
-  };
-  for (const file of ownFiles) opened.set(file, await open(file));
-  // A view may turn out to be hidden, so a failure to open its file counts only once binding asks for that file.
-  for (const file of viewFiles)
-    opened.set(
-      file,
-      await open(file).catch((error) =>
-        error instanceof MorselError && error.code === 'IO' ? error : Promise.reject(error),
-      ),
-    );
-  if (statement.kind !== 'copyFrom') return opened;
-  const { schema } = context.table(statement.table);
-  const declared = resolveTargets(context, schema, statement.columns).map((position) => schema.columns[position]);
-  return opened.set(statement.file, await open(statement.file, declared));
+    const isLeft = (error: unknown): error is MorselError =>
+      !isOwn && error instanceof MorselError && error.code === 'IO';
+    opened.set(fileKey(file), await opening.catch((error) => (isLeft(error) ? error : Promise.reject(error))));
+  }
 }

@@ -64,6 +64,7 @@ export class ScriptRun {
         call.connection.engine.initialSettings,
         statement,
         script.sql,
+        call.session.head,
       );
       return undefined;
     }

@@ -14,6 +14,7 @@ interface KeptPlan {
   readonly plan: PipelinePlan;
   readonly settings: Settings;
   readonly definitions: Manifest['definitions'];
+  readonly referringTables: Manifest['referringTables'];
   readonly parameterTypes: readonly SqlType[];
 }
 
@@ -24,7 +25,7 @@ function isLike(planned: { schema: TableSchema; rowCount: number }, { manifest }
 
 /** A file may have changed by the next run, and a `CREATE` must look at the catalog again. */
 export function isReusable({ statement: { kind }, files }: ParsedStatement): boolean {
-  return files.length === 0 && (kind === 'query' || kind === 'insert' || kind === 'update' || kind === 'delete');
+  return files.length === 0 && ['query', 'insert', 'update', 'delete', 'merge'].includes(kind);
 }
 
 /** Parsed SQL, with the plans that its statements last ran by. */
@@ -78,6 +79,7 @@ export class Script {
     const hasSameTypes = kept.parameterTypes.every((type, index) => sameType(type, request.parameterTypes[index]));
     const { tables, views = [], missedNames = [], sizeGuards = [] } = kept.plan;
     const hasSameNames =
+      kept.referringTables === request.manifest.referringTables &&
       kept.definitions === request.manifest.definitions &&
       tables.every((table) => isLike(table, request)) &&
       views.every((view) => request.manifest.findView(view.name) === view) &&
@@ -91,6 +93,12 @@ export class Script {
 
   keep(statement: ParsedStatement, { settings, parameterTypes, manifest }: PlanRequest, plan: PipelinePlan): void {
     if (isReusable(statement) && plan.inputs.length === 0)
-      this.plans.set(statement, { plan, settings, parameterTypes, definitions: manifest.definitions });
+      this.plans.set(statement, {
+        plan,
+        settings,
+        parameterTypes,
+        definitions: manifest.definitions,
+        referringTables: manifest.referringTables,
+      });
   }
 }

@@ -11,6 +11,8 @@ import { NANOSECOND_FUNCTIONS } from './scalar/dates/nanoseconds.js';
 import { ENUM_FUNCTIONS } from './scalar/enums.js';
 import { NESTED_LIBRARY } from './scalar/nested/nested-library.js';
 import { SCALAR_LIBRARY } from './scalar/scalar-library.js';
+import { SEQUENCE_FUNCTIONS } from './scalar/sequences.js';
+import { SESSION_FUNCTIONS } from './scalar/session.js';
 import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
 import { REGEX_LISTS } from './scalar/text/regex-lists.js';
 import { ZONE_NAMES } from './table/zone-names.js';
@@ -28,4 +30,6 @@ export const LIBRARY: readonly FunctionEntry[] = [
   ...NANOSECOND_FUNCTIONS,
   ...LIBRARY_AGGREGATES,
   ...JSON_LIBRARY,
+  ...SESSION_FUNCTIONS,
+  ...SEQUENCE_FUNCTIONS,
 ];

@@ -21,6 +21,8 @@ export interface Settings {
   readonly integer_division: boolean;
   /** Whether a lambda may be written `x -> ...`. By default it may. */
   readonly lambda_syntax: 'default' | 'enable_single_arrow' | 'disable_single_arrow';
+  /** The schemas in which names are looked for before `main`. `CREATE` puts what it makes in the first. */
+  readonly search_path: readonly string[];
   /** How long a writer waits for one open transaction, in milliseconds. */
   readonly transaction_timeout: number;
   /** The name of the zone in which a TIMESTAMPTZ is read, printed and taken apart. */
@@ -47,6 +49,7 @@ export const DEFAULT_SETTINGS: Settings = {
   disabled_passes: [],
   integer_division: false,
   lambda_syntax: 'default',
+  search_path: [],
   transaction_timeout: 5000,
   timezone: 'UTC',
   calendar: 'gregorian',

@@ -172,7 +172,7 @@ export interface SortNode {
 }
 
 /** The logical form of a `WriteSpec`, with column ids for positions. It passes its child's rows on. */
-export interface WriteNode extends Pick<WriteSpec, 'schema' | 'table' | 'checkedIndexes'> {
+export interface WriteNode extends Pick<WriteSpec, 'schema' | 'table' | 'checkedIndexes' | 'rules' | 'mode'> {
   readonly kind: 'write';
   readonly child: LogicalNode;
   readonly deleted?: ColumnId;

@@ -5,12 +5,11 @@ import type { NamedType } from '../storage/definition.js';
 import { MorselError } from '../types/errors.js';
 import { withPartTypes } from '../types/nested-type.js';
 import { isNested, isNullType, partTypesOf, type SqlType, typeText } from '../types/sql-type.js';
-import { findDefinition } from './definitions.js';
 import type { PlanContext } from './plan-context.js';
 
 export function typeNamed(context: PlanContext, name: Name, home: string | undefined): NamedType {
   const found =
-    findDefinition(context, 'type', { ...name, schema: name.schema ?? home }) ?? findDefinition(context, 'type', name);
+    context.findDefinition('type', { ...name, schema: name.schema ?? home }) ?? context.findDefinition('type', name);
   if (found) return found;
   const others = context.request.manifest.definitions.values().filter(({ kind }) => kind === 'type');
   const written = name.schema ? `${name.schema}.${name.text}` : name.text;

@@ -1,17 +1,23 @@
-import { columnExpr, type Expr } from '../expr/expr.js';
+import { constantValue } from '../evaluation/evaluate.js';
+import { columnExpr, type Expr, isRowIndependent } from '../expr/expr.js';
+import type { SessionFacts } from '../functions/scalar/session-facts.js';
 import type { TableFunction } from '../functions/table/table-function.js';
 import type { FileSet } from '../io/files/file-set.js';
-import type { CommonTable, FileReference, Name } from '../sql/ast.js';
+import type { CommonTable, Expression, FileReference, Name } from '../sql/ast.js';
+import { nameInText } from '../sql/parse-name.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
-import { fullName, INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf, searchPathOf } from '../storage/names.js';
+import { type Definition, definitionKey } from '../storage/definition.js';
+import { fullName, INFORMATION_SCHEMA, partsOf, searchPathOf } from '../storage/names.js';
 import { foldName } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
 import { type ErrorCode, MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
-import type { Column } from '../types/sql-type.js';
+import type { Column, TypedValue } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
 import type { Input } from '../wasm/chunk-reader.js';
 import type { ColumnId, LogicalNode } from './logical.js';
+import { fileKey, type OpenedFiles, UnopenedFile } from './opened-files.js';
 import type { PlanRequest } from './plan-request.js';
 import type { SizeGuard } from './size-guard.js';
 import { BindingSize } from './size-limits.js';
@@ -30,13 +36,10 @@ export interface ColumnInfo extends Column {
   readonly branches?: readonly Expr[];
 }
 
-/** The files that a statement may read, or why one could not be opened. */
-export type OpenedFiles = ReadonlyMap<FileReference, FileSet | MorselError>;
-
 const NO_FILES: OpenedFiles = new Map();
 
 /** What the stages of planning one statement share. */
-export class PlanContext {
+export class PlanContext implements SessionFacts {
   /** A column's id is its position here. */
   readonly columns: ColumnInfo[] = [];
   readonly tables: TableVersion[] = [];
@@ -46,23 +49,24 @@ export class PlanContext {
   /** Binding has computed a constant, which may have had a parameter in it. */
   readsValues = false;
   readonly views: Set<View> = new Set();
-  /** Full names that were looked for in vain, and that would change the plan if they came to be. */
+  /** Full names that were looked for in vain, and that would change the plan if they came to be, and the keys of definitions. */
   readonly missedNames: Set<string> = new Set();
-  /** That of the view being made. */
-  homeSchema: string = MAIN_SCHEMA;
+  /** That of the view being made, or of the table whose default or check is being bound. */
+  private homeSchema?: string;
   /** Those of a `WITH` before a write, which all its parts see. */
   commonTables: readonly CommonTable[] = [];
   /** The views and `WITH` queries that are being bound, the outermost first. */
   readonly expanding: (View | CommonTable)[] = [];
   expansionCount = 0;
   fetchCount = 0;
+  /** An alias or a position binds its expression again, and must mean the same values. */
+  readonly volatileCalls: Map<Expression, Expr> = new Map();
   readonly bindingSize: BindingSize = new BindingSize();
   isExplained = false;
   readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();
   readonly distinctCounts: Map<ColumnId, number> = new Map();
   readonly sizeGuards: SizeGuard[] = [];
 
-  /** The statement's files must be opened before it is bound. */
   constructor(
     readonly request: PlanRequest,
     private readonly files: OpenedFiles = NO_FILES,
@@ -96,6 +100,34 @@ export class PlanContext {
     throw this.error('BINDER', `${declared} has only its own views, which are read-only`, at);
   }
 
+  /** The schemas of the setting that are still there. */
+  get searchPath(): string[] {
+    const { settings, manifest } = this.request;
+    return settings.search_path.flatMap((schema) => manifest.findSchema(schema) ?? []);
+  }
+
+  /** The name of an object that a statement makes, with the schema that it goes to. */
+  placed<Given extends LooseName>(name: Given): Given {
+    return { ...name, schema: name.schema ?? this.searchPath[0] };
+  }
+
+  /** Binds something whose names are looked for first in its own schema. */
+  within<Result>(schema: string, bind: () => Result): Result {
+    const { homeSchema } = this;
+    this.homeSchema = schema;
+    try {
+      return bind();
+    } finally {
+      this.homeSchema = homeSchema;
+    }
+  }
+
+  schemasFor(name: LooseName): string[] {
+    const home = this.currentView ? partsOf(this.currentView.name).schema : this.homeSchema;
+    const path = this.request.settings.search_path;
+    return searchPathOf(name, home ? [home, ...path] : path);
+  }
+
   exists(name: LooseName): boolean {
     const { text, schema } = this.resolve(name);
     return this.request.manifest.hasName(fullName(text, schema));
@@ -103,9 +135,8 @@ export class PlanContext {
 
   /** The name with the schema in which it is found. Resolving the result again changes nothing. */
   resolve<Given extends LooseName>(name: Given): Given {
-    const home = this.currentView ? partsOf(this.currentView.name).schema : this.homeSchema;
     // The last schema of the path is the one that the name has as it stands.
-    for (const schema of searchPathOf(name, home).slice(0, -1)) {
+    for (const schema of this.schemasFor(name).slice(0, -1)) {
       const full = fullName(name.text, schema);
       if (this.request.manifest.hasName(full)) return { ...name, schema };
       this.missedNames.add(full);
@@ -127,6 +158,48 @@ export class PlanContext {
     throw this.error('BINDER', `Unknown table "${full}".${hint}`, name.at);
   }
 
+  findDefinition<Kind extends Definition['kind']>(
+    kind: Kind,
+    name: LooseName,
+  ): (Definition & { kind: Kind }) | undefined {
+    const { manifest } = this.request;
+    for (const schema of manifest.definitions.isEmpty ? [] : this.schemasFor(name)) {
+      const key = definitionKey(kind, fullName(name.text, schema));
+      const found = manifest.findDefinition(key);
+      this.missedNames.add(key);
+      if (found) return found as Definition & { kind: Kind };
+    }
+    return undefined;
+  }
+
+  definition<Kind extends Definition['kind']>(kind: Kind, name: LooseName): Definition & { kind: Kind } {
+    const found = this.findDefinition(kind, name);
+    if (found) return found;
+    const full = fullName(name.text, name.schema);
+    const names = this.request.manifest.definitions
+      .values()
+      .flatMap((other) => (other.kind === kind ? other.name : []));
+    throw this.error('BINDER', `Unknown ${kind} "${full}".${didYouMean(full, names)}`, name.at);
+  }
+
+  sequence(text: string): { name: string; address: number } {
+    const { name, counter } = this.definition('sequence', { ...nameInText(text), at: undefined });
+    return { name, address: counter.addressIn(this.request.heap) };
+  }
+
+  variable(name: string): TypedValue | undefined {
+    this.readsCatalog = true;
+    return this.request.variables.get(foldName(name));
+  }
+
+  constantOf(expr: Expr, what: string): Value {
+    if (!isRowIndependent(expr)) throw new MorselError('BINDER', `${what} must be a constant`);
+    // It may be computed from parameters.
+    this.readsValues = true;
+    this.readsCatalog ||= expr.kind !== 'constant';
+    return constantValue(expr, { ...this.request, arena: 0 });
+  }
+
   refuseView(name: LooseName): void {
     if (this.request.manifest.findView(this.fullName(name)))
       throw this.error('BINDER', `"${name.text}" is a view, not a table`, name.at);
@@ -145,13 +218,9 @@ export class PlanContext {
     throw this.error('BINDER', `Unknown table function "${text}".${functions.suggest(text, 'table')}`, at);
   }
 
-  hasOpened(reference: FileReference): boolean {
-    return this.files.has(reference);
-  }
-
   file(reference: FileReference): FileSet {
-    const input = this.files.get(reference);
-    if (!input) throw new MorselError('INTERNAL', 'A file was not opened before its statement was bound');
+    const input = this.files.get(fileKey(reference));
+    if (!input) throw new UnopenedFile(reference);
     if (input instanceof MorselError) throw input;
     return input;
   }
@@ -170,7 +239,7 @@ export class PlanContext {
   }
 
   private get currentView(): View | undefined {
-    return this.expanding.findLast((definition) => 'files' in definition);
+    return this.expanding.findLast((definition) => 'firstColumns' in definition);
   }
 
   /** Gives a position to the errors of code that knows no SQL text. */

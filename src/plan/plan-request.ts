@@ -1,8 +1,7 @@
 import type { FunctionCatalog } from '../functions/catalog.js';
 import type { Settings } from '../pipeline/settings.js';
-import type { FileReference } from '../sql/ast.js';
 import type { Manifest } from '../storage/manifest.js';
-import type { SqlType } from '../types/sql-type.js';
+import type { SqlType, TypedValue } from '../types/sql-type.js';
 import type { Rows, Value } from '../types/value.js';
 import type { Heap } from '../wasm/heap.js';
 
@@ -13,13 +12,13 @@ export interface PlanRequest {
   readonly manifest: Manifest;
   readonly functions: FunctionCatalog;
   readonly settings: Settings;
+  /** By their folded names. */
+  readonly variables: ReadonlyMap<string, TypedValue>;
   readonly parameterTypes: readonly SqlType[];
   /** Only estimates may look at these. */
   readonly parameters: readonly Value[];
   /** The results of the queries that earlier attempts at this plan asked for, in their order. */
   readonly fetched?: readonly Rows[];
-  /** The files that they asked for. */
-  readonly laterFiles?: readonly FileReference[];
   /** The plan is for one run, as in `EXECUTE`, so its parameters are bound as constants. */
   readonly hasFixedParameters?: boolean;
 }

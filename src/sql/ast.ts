@@ -21,8 +21,8 @@ export type ComparisonOperator = '=' | '<>' | '<' | '<=' | '>' | '>=' | 'IS DIST
 export type Expression = Located &
   (
     | { kind: 'null' }
-    /** The keyword, in `VALUES` and `SET`. */
-    | { kind: 'default' }
+    /** The keyword, in `VALUES` and `SET`. The planner adds the column's default, and the full name of its table. */
+    | { kind: 'default'; value?: Expression; table?: string }
     | { kind: 'boolean'; value: boolean }
     /** The digits as written, with the minus sign if one stands directly before them. */
     | { kind: 'number'; text: string }
@@ -128,10 +128,14 @@ export type FilePath = string | { parameter: number };
 export interface FileOption {
   name: Name;
   value: OptionValue;
+  /** This stands in for a value that is not written out. */
+  computed?: Expression;
 }
 
 export interface FileReference extends Located {
   paths: FilePath[];
+  /** This stands in for paths that are not written out. */
+  computedPaths?: Expression;
   /** The table function that reads it, such as `read_csv`. */
   reader?: Name;
   /** Set by `FORMAT`. Without either, the path's extension decides. */
@@ -276,30 +280,55 @@ export interface UnresolvedType {
 
 export type DeclaredType = SqlType | UnresolvedType;
 
+/** An expression that a table keeps, with its SQL. */
+export interface Formula {
+  expression: Expression;
+  text: string;
+}
+
 export interface ColumnDefinition {
   name: Name;
-  type: DeclaredType;
+  /** Only a generated column may have none. */
+  type?: DeclaredType;
   notNull: boolean;
   default?: Expression;
   defaultText?: string;
+  generated?: Formula;
 }
+
+/** It is the same whether it was declared on a column or on the table. */
+export type Constraint = Located & { name?: Name } & (
+    | { kind: 'primaryKey' | 'unique'; columns: Name[] }
+    | { kind: 'check'; condition: Formula }
+    /** `referenced` is empty for the primary key of `table`. */
+    | { kind: 'foreignKey'; columns: Name[]; table: Name; referenced: Name[] }
+  );
 
 export interface TableDefinition {
   columns: ColumnDefinition[];
-  /**
-   * It is empty when the table has no primary key. Keys are the same whether they were declared on a column or on the
-   * table.
-   */
-  primaryKey: Name[];
-  uniqueKeys: Name[][];
+  constraints: Constraint[];
   partitioning?: Located & { columns: Name[]; count: number };
 }
 
+/** With a `path`, the `column` is a field of the struct that this leads to. */
 export type Alteration =
   | { kind: 'rename'; to: Name }
-  | { kind: 'addColumn'; column: ColumnDefinition; ifNotExists: boolean }
-  | { kind: 'dropColumn'; column: Name; ifExists: boolean }
-  | { kind: 'renameColumn'; column: Name; to: Name };
+  | { kind: 'addColumn'; path: Name[]; column: ColumnDefinition; constraints: Constraint[]; ifNotExists: boolean }
+  | { kind: 'dropColumn'; path: Name[]; column: Name; ifExists: boolean; cascades: boolean }
+  | { kind: 'renameColumn'; path: Name[]; column: Name; to: Name }
+  | { kind: 'setType'; column: Name; type?: DeclaredType; using?: Expression }
+  | { kind: 'setDefault'; column: Name; default?: Expression; defaultText?: string }
+  | { kind: 'setNotNull'; column: Name; notNull: boolean }
+  | { kind: 'addConstraint'; constraint: Constraint }
+  | { kind: 'dropConstraint'; name: Name; ifExists: boolean };
+
+export interface SequenceOptions {
+  start: bigint;
+  increment: bigint;
+  min: bigint;
+  max: bigint;
+  cycles: boolean;
+}
 
 export interface Assignment {
   column: Name;
@@ -323,6 +352,17 @@ export interface Write {
   returning: SelectItem[];
 }
 
+export interface MergeClause extends Located {
+  when: 'matched' | 'notInTarget' | 'notInSource';
+  condition?: Expression;
+  action: 'INSERT' | 'UPDATE' | 'DELETE' | 'NOTHING' | 'ERROR';
+  /** It is empty when the clause lists none. */
+  columns: Name[];
+  /** The last two are all the columns of the source. `DEFAULT VALUES` is an empty list. */
+  values: Expression[] | 'byName' | 'byPosition';
+  message?: Expression;
+}
+
 /** The catalog holds these with their types resolved. */
 export interface MacroParameter<Type = SqlType> {
   name: Name;
@@ -337,7 +377,7 @@ export interface MacroOverload<Type = SqlType> {
   text: string;
 }
 
-export type ObjectKind = 'table' | 'view' | 'index' | 'schema' | 'macro' | 'table macro' | 'type';
+export type ObjectKind = 'table' | 'view' | 'index' | 'schema' | 'macro' | 'table macro' | 'sequence' | 'type';
 
 export type Statement = Located &
   (
@@ -356,8 +396,6 @@ export type Statement = Located &
         columns: Name[];
         query: Query;
         text: string;
-        files: FileReference[];
-        tableNames: Name[];
       }
     | { kind: 'createIndex'; name: Name; ifNotExists: boolean; isUnique: boolean; table: Name; columns: Name[] }
     | {
@@ -369,18 +407,24 @@ export type Statement = Located &
         overloads: MacroOverload<DeclaredType>[];
         text: string;
       }
-    | { kind: 'drop'; object: ObjectKind; name: Name; ifExists: boolean; cascades: boolean }
+    | { kind: 'createSequence'; name: Name; ifNotExists: boolean; orReplace: boolean; options: SequenceOptions }
+    | { kind: 'ownSequence'; name: Name; ifExists: boolean; table: Name }
+    /** With `column`, it is on that column of the table or view. */
+    | { kind: 'comment'; object: ObjectKind; name: Name; column?: Name; comment?: string }
+    /** `others` are the names after the first. */
+    | { kind: 'drop'; object: ObjectKind; name: Name; others: Name[]; ifExists: boolean; cascades: boolean }
     | { kind: 'alter'; isView: boolean; name: Name; ifExists: boolean; alteration: Alteration }
     /** `columns` is empty when the statement lists none. `DEFAULT VALUES` has no query. */
     | ({ kind: 'insert'; columns: Name[]; isByName: boolean; query?: Query; onConflict?: OnConflict } & Write)
     | ({ kind: 'update'; assignments: Assignment[]; from?: TableExpression; where?: Expression } & Write)
     /** This also stands for `TRUNCATE`. `from` is its `USING`. */
     | ({ kind: 'delete'; from?: TableExpression; where?: Expression } & Write)
+    | ({ kind: 'merge'; source: TableExpression; on?: Expression; using?: Name[]; clauses: MergeClause[] } & Write)
     | { kind: 'begin' | 'commit' | 'rollback' | 'checkpoint'; isReadOnly?: boolean }
     /** This also stands for `VACUUM`. */
     | { kind: 'analyze'; table?: Name; columns: Name[] }
     | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }
-    | { kind: 'copyTo'; query: Query; file: FileReference }
+    | { kind: 'copyTo'; query: Query; file: FileReference; isOfTable?: boolean }
     /** `parameterNames` are those of `$name`, folded, in the order of their numbers. */
     | { kind: 'prepare'; name: Name; prepared: ParsedStatement; parameterNames: string[] }
     | { kind: 'execute'; name: Name; args: Expression[] }
@@ -397,8 +441,6 @@ export interface ParsedStatement {
   parameterCount: number;
   /** Every file in its `FROM` clauses. Their columns must be known before it can be bound. */
   files: FileReference[];
-  /** Every name in its `FROM` clauses. One may stand for a view that reads files too. */
-  tableNames: Name[];
   /** The functions and operators that it calls, in lower case. Some must be loaded before it can be bound. */
   functionNames: string[];
 }

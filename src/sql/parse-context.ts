@@ -1,4 +1,4 @@
-import type { Call, Expression, FileReference, Name, ParsedStatement, Query, Statement } from './ast.js';
+import type { Call, Expression, FileReference, ParsedStatement, Query, Statement } from './ast.js';
 import { TokenCursor } from './token-cursor.js';
 
 /** Levels of the parser's own recursion. Each takes several stack frames, here and in later passes. */
@@ -11,7 +11,6 @@ export const MAX_TREE_DEPTH = 1000;
 export abstract class ParseContext extends TokenCursor {
   /** The files that the statement being read refers to. */
   files: FileReference[] = [];
-  tableNames: Name[] = [];
   functionNames: Set<string> = new Set();
   parameterCount: number = 0;
   /** How many stars and `#n` have been read in expressions. */
@@ -33,12 +32,11 @@ export abstract class ParseContext extends TokenCursor {
     this.parameterNames = parameterNames;
     if (parameterNames) this.highestParameter = 0;
     const statement = rule(this);
-    const { parameterCount, files, tableNames } = this;
-    const parsed = { statement, parameterCount, files, tableNames, functionNames: [...this.functionNames] };
+    const { parameterCount, files } = this;
+    const parsed = { statement, parameterCount, files, functionNames: [...this.functionNames] };
     if (parameterNames) this.highestParameter = highestParameter;
     this.parameterNames = undefined;
     this.files = [];
-    this.tableNames = [];
     this.functionNames = new Set();
     this.parameterCount = 0;
     return parsed;

@@ -1,5 +1,5 @@
 import type { FileOption, FilePath, FileReference, Name } from './ast.js';
-import { isLabel } from './keywords.js';
+import { isLabel, wordSet } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 
 /** A string, a number, a boolean, or a bare word, which is a string. */
@@ -15,6 +15,8 @@ export function parseConstant(parser: ParseContext, what: string): string | numb
 
 /** A function with such a name takes paths and options. The catalog says whether it exists, and what it reads. */
 const READ_FUNCTION = /^READ_|_SCAN$/;
+
+const WRITTEN = wordSet('string number parameter TRUE FALSE ON , : -');
 
 export function seesReadFunction(parser: ParseContext): boolean {
   return READ_FUNCTION.test(parser.token.key) && parser.peek(1).key === '(';
@@ -38,6 +40,17 @@ function parsePath(parser: ParseContext): FilePath {
   return path;
 }
 
+/** Whether a literal, or a list or a struct of some, is the whole argument that begins here. */
+function seesWrittenValue(parser: ParseContext): boolean {
+  for (let ahead = 0, depth = 0; ; ahead++) {
+    const { key } = parser.peek(ahead);
+    if (depth === 0 && (key === ',' || key === ')')) return true;
+    if (key === '[' || key === '{') depth++;
+    else if (key === ']' || key === '}') depth--;
+    else if (!WRITTEN.has(key) && !(depth > 0 && parser.peek(ahead + 1).key === ':')) return key === 'end';
+  }
+}
+
 function parseOptionValue(parser: ParseContext): FileOption['value'] {
   const constant = (): string | number | boolean => parseConstant(parser, 'an option');
   if (parser.accept('[')) return parseBracketed(parser, ']', constant);
@@ -54,17 +67,25 @@ function parseOptionValue(parser: ParseContext): FileOption['value'] {
 export function parseReadFunction(parser: ParseContext): FileReference {
   const { text, at } = parser.next();
   parser.expect('(');
-  const paths = parser.accept('[') ? parseBracketed(parser, ']', () => parsePath(parser)) : [parsePath(parser)];
-  if (paths.length === 0) throw parser.error('BINDER', 'The list of files is empty.', at);
+  const computedPaths = seesWrittenValue(parser) ? undefined : parser.expression();
+  const paths = computedPaths
+    ? []
+    : parser.accept('[')
+      ? parseBracketed(parser, ']', () => parsePath(parser))
+      : [parsePath(parser)];
+  if (paths.length === 0 && !computedPaths) throw parser.error('BINDER', 'The list of files is empty.', at);
   const options: FileOption[] = [];
   while (parser.accept(',') && !parser.sees(')')) {
     const name = parseOptionName(parser);
     if (!parser.accept(':=') && !parser.accept('=>')) parser.expect('=');
-    options.push({ name, value: parseOptionValue(parser) });
+    const isWritten = seesWrittenValue(parser) && !parser.sees('parameter');
+    options.push(
+      isWritten ? { name, value: parseOptionValue(parser) } : { name, value: '', computed: parser.expression() },
+    );
   }
   parser.expect(')');
   rejectRepeats(parser, options);
-  return { paths, reader: { text, at }, options, at };
+  return { paths, computedPaths, reader: { text, at }, options, at };
 }
 
 /** The part of `COPY` after `FROM` or `TO`. */

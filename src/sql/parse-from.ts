@@ -147,9 +147,7 @@ export function parsePlainTable(parser: ParseContext): TableExpression {
 export function parseNamedTable(parser: ParseContext): TableExpression & { kind: 'table' | 'file' } {
   const { at } = parser.token;
   if (!parser.sees('string')) {
-    const name = parseObjectName(parser, 'a table');
-    parser.tableNames.push(name);
-    return { kind: 'table', name, at };
+    return { kind: 'table', name: parseObjectName(parser, 'a table'), at };
   }
   const file = { paths: [parser.string()], options: [], at };
   parser.files.push(file);

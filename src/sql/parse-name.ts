@@ -1,6 +1,6 @@
 import type { Name } from './ast.js';
 import { isLabel, isName } from './keywords.js';
-import type { TokenCursor } from './token-cursor.js';
+import { TokenCursor } from './token-cursor.js';
 
 /** DuckDB's databases. The second holds the temporary objects, and is the schema `temp` here. */
 export function isDatabaseName(text: string): boolean {
@@ -43,4 +43,11 @@ export function parseDottedNames(parser: TokenCursor, first: Name): Name[] {
 export function parseObjectName(parser: TokenCursor, what: string): Name {
   const first = parser.name(what, (token) => isName(token) || (token.kind === 'string' && token.text !== ''));
   return qualify(parser, parseDottedNames(parser, first));
+}
+
+/** The name that a string spells, as in `nextval('s.counter')`. One that is no SQL is a name as it stands. */
+export function nameInText(text: string): Name {
+  if (text.length > 1000 || !/^(("([^"]|"")+"|[a-z_]\w*)(\.(?!$)|$))+$/i.test(text)) return { text, at: 0 };
+  const cursor = new TokenCursor(text);
+  return qualify(cursor, parseDottedNames(cursor, cursor.label()));
 }

@@ -1,8 +1,10 @@
 import { enumOf } from '../types/enum-labels.js';
 import type { DeclaredType, Name, ObjectKind, Query, Statement } from './ast.js';
 import type { ParseContext } from './parse-context.js';
+import { selectAll } from './parse-from.js';
 import { parseMacro } from './parse-macro.js';
 import { asTemporary, isDatabaseName, parseObjectName } from './parse-name.js';
+import { parseSequenceOptions } from './parse-sequence.js';
 import { parseTableDefinition, seesOnlyNames } from './parse-table.js';
 import { parseType } from './parse-type.js';
 import * as unsupported from './unsupported.js';
@@ -47,6 +49,8 @@ export function parseCreate(parser: ParseContext): Statement {
   if (object === 'macro') return { kind: 'createMacro', name, ifNotExists, orReplace, ...parseMacro(parser), at };
   if (object === 'type')
     return { kind: 'createType', name, ifNotExists, orReplace, ...parseTypeDefinition(parser), at };
+  if (object === 'sequence')
+    return { kind: 'createSequence', name, ifNotExists, orReplace, options: parseSequenceOptions(parser), at };
   parser.refuse(unsupported.TABLE_OPTION);
   const columns = (object === 'view' ? parser.sees('(') : seesOnlyNames(parser)) ? parser.columnNames() : [];
   if (object === 'view') {
@@ -54,45 +58,45 @@ export function parseCreate(parser: ParseContext): Statement {
     const start = parser.token.at;
     const query = parser.query();
     if (parser.parameterCount > 0) throw parser.error('BINDER', 'A view cannot hold parameters.', query.at);
-    return {
-      kind: 'createView',
-      name,
-      ifNotExists,
-      orReplace,
-      columns,
-      query,
-      text: parser.textFrom(start),
-      files: parser.files,
-      tableNames: parser.tableNames,
-      at,
-    };
+    return { kind: 'createView', name, ifNotExists, orReplace, columns, query, text: parser.textFrom(start), at };
   }
   if (parser.sees('PARTITION', 'BY')) throw parser.unsupported('PARTITION BY without a list of columns');
   const statement: Statement = parser.accept('AS')
-    ? { kind: 'createTableAs', name, ifNotExists, orReplace, columns, query: parser.query(), at }
+    ? { kind: 'createTableAs', name, ifNotExists, orReplace, columns, query: parseRowsOfTable(parser), at }
     : { kind: 'createTable', name, ifNotExists, orReplace, ...parseTableDefinition(parser), at };
+  parser.accept('ON', 'COMMIT', 'PRESERVE', 'ROWS');
   parser.refuse(unsupported.TABLE_OPTION);
   return statement;
+}
+
+function parseRowsOfTable(parser: ParseContext): Query {
+  const query = parser.query();
+  const { at } = query;
+  if (parser.accept('WITH', 'DATA') || !parser.accept('WITH', 'NO', 'DATA')) return query;
+  return { ...selectAll({ kind: 'subquery', query, at }, at), limit: { kind: 'number', text: '0', at } };
 }
 
 export function parseDrop(parser: ParseContext): Statement {
   const { at } = parser.next();
   const object = parser.accept('MACRO', 'TABLE') ? 'table macro' : parseObjectKind(parser);
   const ifExists = parser.accept('IF', 'EXISTS');
-  const name = object === 'schema' ? parseSchemaName(parser) : parseObjectName(parser, `the name of the ${object}`);
-  parser.refuse(unsupported.AFTER_DROP);
-  return { kind: 'drop', object, name, ifExists, cascades: parseCascade(parser), at };
+  const [name, ...others] = parser.list(() =>
+    object === 'schema' ? parseSchemaName(parser) : parseObjectName(parser, `the name of the ${object}`),
+  );
+  if (object === 'index' && others.length > 0) throw parser.unsupported('DROP of several indexes', others[0].at);
+  return { kind: 'drop', object, name, others, ifExists, cascades: parseCascade(parser), at };
 }
 
-function parseObjectKind(parser: ParseContext): ObjectKind {
+export function parseObjectKind(parser: ParseContext): ObjectKind {
   parser.refuse(unsupported.SCHEMA_OBJECT);
   if (parser.accept('TABLE')) return 'table';
   if (parser.accept('VIEW')) return 'view';
   if (parser.accept('INDEX')) return 'index';
   if (parser.accept('SCHEMA')) return 'schema';
+  if (parser.accept('SEQUENCE')) return 'sequence';
   if (parser.accept('TYPE')) return 'type';
   if (parser.accept('MACRO') || parser.accept('FUNCTION')) return 'macro';
-  throw parser.expected('TABLE, VIEW, INDEX, SCHEMA, TYPE or MACRO');
+  throw parser.expected('TABLE, VIEW, INDEX, SCHEMA, SEQUENCE, TYPE or MACRO');
 }
 
 function parseTypeDefinition(parser: ParseContext): { type: DeclaredType; query?: Query } {
@@ -110,6 +114,7 @@ function parseIndex(parser: ParseContext, ifNotExists: boolean, isUnique: boolea
     throw parser.error('SYNTAX', 'An index is in the schema of its table: name no schema for it.', name.at);
   parser.expect('ON');
   const table = parseObjectName(parser, 'a table name');
+  parser.accept('USING', 'ART');
   parser.refuse(unsupported.INDEX_OPTION);
   const columns = parser.parenthesizedList(() => {
     const key = parser.expression();

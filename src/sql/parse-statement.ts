@@ -1,13 +1,14 @@
 import type { Query, SelectItem, Statement } from './ast.js';
-import { parseAlter } from './parse-alter.js';
+import { parseAlter, parseComment } from './parse-alter.js';
 import type { ParseContext } from './parse-context.js';
 import { parseConstant, parseCopyFile } from './parse-file.js';
 import { selectAll } from './parse-from.js';
+import { parseMerge } from './parse-merge.js';
 import { parseObjectName } from './parse-name.js';
 import { parseSubquery } from './parse-operand.js';
 import { parseQuery } from './parse-query.js';
 import { parseCreate, parseDrop } from './parse-schema.js';
-import { parseDeallocate, parseExecute, parsePrepare } from './parse-session.js';
+import { parseDeallocate, parseExecute, parsePrepare, parseUse, parseVariable } from './parse-session.js';
 import { parseAnalyze, parseCallStatement, parsePragma } from './parse-tool-statement.js';
 import { parseWith } from './parse-with.js';
 import { parseDelete, parseInsert, parseTruncate, parseUpdate } from './parse-write.js';
@@ -22,6 +23,9 @@ const STATEMENTS = new Map<string, (parser: ParseContext) => Statement>([
   ['INSERT', parseInsert],
   ['UPDATE', parseUpdate],
   ['DELETE', parseDelete],
+  ['MERGE', parseMerge],
+  ['COMMENT', parseComment],
+  ['USE', parseUse],
   ['TRUNCATE', parseTruncate],
   ['WITH', parseAfterWith],
   ['COPY', parseCopy],
@@ -58,7 +62,7 @@ export function parseStatement(parser: ParseContext): Statement {
 function parseAfterWith(parser: ParseContext): Statement {
   const { at } = parser.token;
   const commonTables = parser.nested(() => parseWith(parser));
-  if (!['INSERT', 'UPDATE', 'DELETE'].includes(parser.token.key))
+  if (!['INSERT', 'UPDATE', 'DELETE', 'MERGE'].includes(parser.token.key))
     return { kind: 'query', query: parseQuery(parser, commonTables, at), at };
   return Object.assign(parseStatement(parser), { commonTables, at });
 }
@@ -106,20 +110,22 @@ function parseCopy(parser: ParseContext): Statement {
   const table = parseObjectName(parser, 'a table name');
   const columns = parser.sees('(') ? parser.columnNames() : [];
   if (parser.accept('FROM')) return { kind: 'copyFrom', table, columns, file: parseCopyFile(parser), at };
-  parser.tableNames.push(table);
   const all = selectAll({ kind: 'table', name: table, at: table.at }, at);
   const items = columns.map(
     (name): SelectItem => ({ kind: 'expression', expression: { kind: 'column', name, at: name.at }, text: name.text }),
   );
-  return parseCopyTo(parser, items.length > 0 ? { ...all, items } : all, at);
+  return items.length > 0
+    ? parseCopyTo(parser, { ...all, items }, at)
+    : { ...parseCopyTo(parser, all, at), isOfTable: true };
 }
 
-function parseCopyTo(parser: ParseContext, query: Query, at: number): Statement {
+function parseCopyTo(parser: ParseContext, query: Query, at: number): Statement & { kind: 'copyTo' } {
   parser.expect('TO');
   return { kind: 'copyTo', query, file: parseCopyFile(parser), at };
 }
 
 function parseSet(parser: ParseContext): Statement {
+  if (parser.peek(1).key === 'VARIABLE') return parseVariable(parser);
   const { key, at } = parser.next();
   // Settings hold for the whole database, whatever their scope.
   if (!parser.accept('GLOBAL')) parser.accept('SESSION');
@@ -130,6 +136,7 @@ function parseSet(parser: ParseContext): Statement {
   }
   const name = parser.name('the name of a setting');
   if (key === 'RESET') return { kind: 'set', name, at };
-  if (!parser.accept('=') && !parser.accept('TO')) throw parser.expected('"=" or TO');
+  const isOfSchema = parser.peek(-1).key === 'SCHEMA' && parser.sees('string');
+  if (!parser.accept('=') && !parser.accept('TO') && !isOfSchema) throw parser.expected('"=" or TO');
   return { kind: 'set', name, value: parser.accept('DEFAULT') ? undefined : parseConstant(parser, 'a setting'), at };
 }

@@ -7,24 +7,30 @@ import { parseSelectItem } from './parse-select-item.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
 
-function parseTarget(parser: ParseContext, allowsBareAlias: boolean): Pick<Write, 'table' | 'alias'> {
+export function parseTarget(parser: ParseContext, allowsBareAlias: boolean): Pick<Write, 'table' | 'alias'> {
   const table = parseObjectName(parser, 'a table name');
   const hasAlias = parser.accept('AS') || (allowsBareAlias && isName(parser.token) && !parser.sees('SET'));
   return { table, alias: hasAlias ? parser.label() : undefined };
 }
 
-function parseReturning(parser: ParseContext): SelectItem[] {
+export function parseReturning(parser: ParseContext): SelectItem[] {
   return parser.accept('RETURNING') ? parser.list(() => parseSelectItem(parser)) : [];
 }
 
-function parseAssignments(parser: ParseContext): Assignment[] {
+/** `(a, b) = (x, y)` is `a = x, b = y`, and any other value goes to each of the columns. */
+function parseAssignment(parser: ParseContext): Assignment[] {
+  const isList = parser.sees('(');
+  const columns = isList ? parser.columnNames() : [parser.name('a column name')];
+  parser.expect('=');
+  const value = parser.expression();
+  const values = isList && value.kind === 'call' && value.name === 'row' ? value.args : columns.map(() => value);
+  if (values.length === columns.length) return columns.map((column, position) => ({ column, value: values[position] }));
+  throw parser.error('BINDER', `SET names ${columns.length} columns, but gives ${values.length} values.`, value.at);
+}
+
+export function parseAssignments(parser: ParseContext): Assignment[] {
   parser.expect('SET');
-  return parser.list(() => {
-    parser.refuse(unsupported.ASSIGNMENT);
-    const column = parser.name('a column name');
-    parser.expect('=');
-    return { column, value: parser.expression() };
-  });
+  return parser.list(() => parseAssignment(parser)).flat();
 }
 
 function parseOnConflict(parser: ParseContext): OnConflict {

@@ -1,4 +1,4 @@
-import type { Expression, ParsedStatement, Query } from './ast.js';
+import type { Expression, Formula, ParsedStatement, Query } from './ast.js';
 import { ParseContext } from './parse-context.js';
 import { parseExpression } from './parse-expression.js';
 import { parseQuery } from './parse-query.js';
@@ -24,4 +24,9 @@ export function parseScript(sql: string): ParsedStatement[] {
     if (!parser.sees(';') && !parser.sees('end')) throw parser.expected('the end of the statement');
   }
   return statements;
+}
+
+/** An expression from the text that a table keeps of it. */
+export function parseFormula(text: string): Formula {
+  return { expression: new ScriptParser(text).expression(), text };
 }

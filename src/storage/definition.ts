@@ -1,5 +1,6 @@
-import type { MacroOverload } from '../sql/ast.js';
+import type { MacroOverload, SequenceOptions } from '../sql/ast.js';
 import type { SqlType } from '../types/sql-type.js';
+import type { CounterBlock } from './counter-block.js';
 
 /** An expression or a query with parameters. Its own names are looked up at each use. */
 export interface Macro {
@@ -21,8 +22,18 @@ export interface NamedType {
   readonly uses: readonly string[];
 }
 
+export interface Sequence {
+  readonly kind: 'sequence';
+  /** The full name. */
+  readonly name: string;
+  readonly options: SequenceOptions;
+  readonly counter: CounterBlock;
+  /** The id of the table with which it is dropped. */
+  readonly owner?: number;
+}
+
 /** What a schema holds beside tables and views. Each kind has names of its own. */
-export type Definition = NamedType | Macro;
+export type Definition = (NamedType | Macro | Sequence) & { readonly comment?: string };
 
 /** A manifest's key. It reads as a full name, so a change set tells of it as it does of a table. */
 export function definitionKey(kind: Definition['kind'], fullName: string): string {

@@ -7,6 +7,8 @@ import { sortKeys } from './sort-keys.js';
 
 /** Marks rows as deleted, in copies of the pages that change, so that older versions keep theirs. */
 export class DeleteEditor {
+  /** How often a row was deleted that had been already. */
+  repeatCount = 0;
   private readonly entries = new Map<Pointer, RowsetEntry>();
   /** Page arrays and pages that no version has seen, and that may be changed in place. */
   private readonly ownBlocks = new Set<Pointer>();
@@ -46,7 +48,9 @@ export class DeleteEditor {
     const place = deletes + Math.floor(readRef(heap, refs, 0).row / DELETE_PAGE_ROWS) * 4;
     const page = this.writable(heap.get(place), bitmapBytes(Math.min(DELETE_PAGE_ROWS, entry.rowCount)));
     heap.set(place, page);
-    const liveRows = entry.liveRows - heap.kernels.markDeleted(page, refs, count);
+    const marked = heap.kernels.markDeleted(page, refs, count);
+    const liveRows = entry.liveRows - marked;
+    this.repeatCount += count - marked;
     this.entries.set(entry.rowset, { ...entry, deletes, liveRows });
   }
 

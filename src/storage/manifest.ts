@@ -44,8 +44,11 @@ export class Manifest {
     readonly schemas: PersistentMap<string> = BUILT_IN_SCHEMAS,
     /** The keys are those of `definitionKey`, with their case folded. */
     readonly definitions: PersistentMap<Definition> = new PersistentMap(),
+    /** The ids of the tables that have foreign keys. The map is another whenever those keys are. */
+    readonly referringTables: PersistentMap<number> = new PersistentMap(),
   ) {
     tables.retain((table) => table.retain(heap));
+    definitions.retain((definition) => definition.kind === 'sequence' && definition.counter.retain());
   }
 
   findTable(name: string): TableVersion | undefined {
@@ -75,9 +78,12 @@ export class Manifest {
 
   /** The next version. */
   with({ tables: edits = [], views, schemas, definitions }: CatalogEdit): Manifest {
-    let { tables, tableIds } = this;
+    let { tables, tableIds, referringTables } = this;
     for (const [name, table] of edits) {
       const [oldId, id] = [tableIds.get(foldName(name)), table?.schema.id];
+      const keys = table?.schema.foreignKeys;
+      if (keys !== tables.get(String(oldId))?.schema.foreignKeys)
+        referringTables = referringTables.with(String(oldId), undefined).with(String(id), keys && id);
       if (oldId !== id) tableIds = tableIds.with(foldName(name), id);
       if (oldId !== id && oldId !== undefined) tables = tables.with(String(oldId), undefined);
       if (table) tables = tables.with(String(id), table);
@@ -90,6 +96,7 @@ export class Manifest {
       edited(this.views, views),
       edited(this.schemas, schemas),
       edited(this.definitions, definitions),
+      referringTables,
     );
   }
 
@@ -101,5 +108,6 @@ export class Manifest {
   unpin(): void {
     if (--this.pins > 0 || this.heap.isRetired) return;
     this.tables.release((table) => table.release(this.heap));
+    this.definitions.release((definition) => definition.kind === 'sequence' && definition.counter.release(this.heap));
   }
 }

@@ -29,12 +29,9 @@ export function reachesTemporary({ schema = MAIN_SCHEMA, isPermanent }: Pick<Nam
   return !isPermanent && foldName(schema) === MAIN_SCHEMA;
 }
 
-/**
- * The schemas in which a name is looked for, in order. Temporary objects come first. `homeSchema` is that of the view
- * whose query has the name.
- */
-export function searchPathOf(name: Pick<Name, 'schema' | 'isPermanent'>, homeSchema: string): string[] {
-  const own = name.schema ? [name.schema] : homeSchema === MAIN_SCHEMA ? [MAIN_SCHEMA] : [homeSchema, MAIN_SCHEMA];
+/** The schemas in which a name is looked for, in order: that of temporary objects, then those of `path`, and `main`. */
+export function searchPathOf(name: Pick<Name, 'schema' | 'isPermanent'>, path: readonly string[]): string[] {
+  const own = name.schema ? [name.schema] : [...path, MAIN_SCHEMA];
   return reachesTemporary(name) ? [TEMP_SCHEMA, ...own] : own;
 }
 

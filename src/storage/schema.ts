@@ -1,4 +1,4 @@
-import type { Expression } from '../sql/ast.js';
+import type { Expression, Formula } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
 import type { StoredColumn } from './stored-rows.js';
 import { layOutColumns } from './struct-columns.js';
@@ -11,16 +11,35 @@ export interface ColumnSchema extends Column {
   readonly default?: Expression;
   /** The default's SQL, as it was written. */
   readonly defaultText?: string;
+  /** Its values are computed when a row is written, and stored like any others. */
+  readonly generated?: Formula;
+  readonly comment?: string;
   /** A declared type has none, and never changes. */
   readonly inferred?: Inference;
 }
 
 export interface IndexSchema {
-  /** A constraint's index has none, and cannot be dropped. */
+  /** A constraint's index has none. It is unique, unless it serves a foreign key. */
   readonly name?: string;
+  /** The name that was given to its constraint. */
+  readonly constraint?: string;
+  readonly comment?: string;
   readonly columns: readonly number[];
   readonly isPrimary: boolean;
   readonly isUnique: boolean;
+}
+
+export interface Check extends Formula {
+  readonly name?: string;
+}
+
+export interface ForeignKey {
+  readonly name?: string;
+  readonly columns: readonly number[];
+  /** The id of the table that it refers to. */
+  readonly table: number;
+  /** The names of the columns there, one for each of `columns`. Together they are a unique key. */
+  readonly referenced: readonly string[];
 }
 
 export interface TableSchema {
@@ -31,6 +50,9 @@ export interface TableSchema {
   readonly columns: readonly ColumnSchema[];
   /** The primary key comes first, if there is one. Every rowset has a run for each, in this order. */
   readonly indexes: readonly IndexSchema[];
+  readonly checks?: readonly Check[];
+  readonly foreignKeys?: readonly ForeignKey[];
+  readonly comment?: string;
   /** Every unique index includes these columns, so equal keys meet in one tablet. */
   readonly partitioning?: { readonly columns: readonly number[]; readonly count: number };
 }

@@ -1,4 +1,4 @@
-import type { FileReference, Name, Query } from '../sql/ast.js';
+import type { Query } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
 
 /** A named query. Its own names are looked up at each use. */
@@ -11,11 +11,9 @@ export interface View {
    * The columns that the view had when it was made. `information_schema` lists these, since it must not fail when a
    * view has broken.
    */
-  readonly firstColumns: readonly Column[];
+  readonly firstColumns: readonly (Column & { readonly comment?: string })[];
   readonly query: Query;
   /** The query as it was written. */
   readonly text: string;
-  readonly files: readonly FileReference[];
-  /** The names in its `FROM` clauses. */
-  readonly tableNames: readonly Name[];
+  readonly comment?: string;
 }

@@ -39,3 +39,24 @@ test("a prepared statement's parameters are its own, and EXECUTE takes the call'
   expect(await db.rows('SELECT ?; PREPARE p AS SELECT ? - ? AS v; EXECUTE p(?, 1)', [0, 5])).toEqual([{ v: 4 }]);
   expect(await db.rows('EXPLAIN EXECUTE p(1, 2)')).toEqual([{ plan: expect.stringContaining('Result') }]);
 });
+
+test("a file's path and options can be a macro's arguments, or a variable", async () => {
+  const db = await openForTest(
+    {},
+    "CREATE MACRO load(name, mark) AS TABLE FROM read_csv(name || '.csv', delim = mark)",
+  );
+  db.register('a.csv', new TextEncoder().encode('x;y\n1;2\n'));
+  db.register('b.csv', new TextEncoder().encode('x|y\n3|4\n'));
+  expect(await db.rows("SELECT a.y, b.x FROM load('a', ';') a, load('b', '|') b")).toEqual([{ y: 2, x: 3 }]);
+  const statement = await db.prepare("SELECT x FROM load(?, ';')");
+  expect(await statement.rows(['a'])).toEqual([{ x: 1 }]);
+  expect(await db.rows("SET VARIABLE p = ['b.csv']; SELECT y FROM read_csv(getvariable('p'))")).toEqual([{ y: 4 }]);
+});
+
+test('a prepared statement sees the latest value of a variable, and of a name that is a parameter', async () => {
+  const db = await openForTest({}, 'SET VARIABLE a = 1; SET VARIABLE b = 2');
+  const statement = await db.prepare('SELECT getvariable(?) + 1 AS v');
+  const seen = [await statement.rows(['a']), await statement.rows(['b'])];
+  await db.exec('SET VARIABLE b = 3');
+  expect([...seen, await statement.rows(['b'])].flat()).toEqual([{ v: 2 }, { v: 3 }, { v: 4 }]);
+});

@@ -108,3 +108,40 @@ DEALLOCATE PREPARE read_all;
 EXECUTE read_all; -- fails: BINDER
 PREPARE broken AS SELECT ? FROM no_such_table; -- fails: BINDER
 PREPARE broken AS DROP TABLE sales; -- fails: SYNTAX
+
+-- Tables that an argument names
+CREATE MACRO largest(source, field) AS (SELECT max(field) FROM query_table(source));
+SELECT largest(bounds, amount) AS a, largest('main.sales', id) AS b;
+SELECT id, amount FROM query_table(['bounds', 'sales'], true) ORDER BY ALL;
+FROM query('SELECT count(*) AS n FROM ' || 'bounds');
+
+-- Variables
+SET VARIABLE top = (SELECT max(amount) FROM sales);
+SET VARIABLE Shops TO ['north', 'west'];
+SELECT id, getvariable('TOP') - amount AS gap FROM sales WHERE shop IN getvariable('shops') ORDER BY id;
+BEGIN; SET VARIABLE top = 'text'; ROLLBACK;
+SELECT getvariable('top') AS v;
+RESET VARIABLE top;
+SELECT getvariable('top') IS NULL AS v;
+SELECT getvariable(shop) FROM sales; -- fails: BINDER
+
+-- The search path
+CREATE SCHEMA one;
+CREATE SCHEMA two;
+CREATE SEQUENCE numbers;
+CREATE TABLE numbered (n INTEGER DEFAULT nextval('numbers'));
+USE one;
+CREATE TABLE sales AS SELECT 'one' AS place;
+CREATE SEQUENCE numbers START 100;
+CREATE MACRO here() AS 1;
+SELECT place, current_schema() AS s, one.here() AS h, nextval('numbers') AS n FROM sales;
+SELECT count(*) AS n FROM bounds;
+SET search_path = 'two,one';
+CREATE VIEW places AS FROM sales;
+SELECT place, here() AS h, current_schemas(false)::VARCHAR AS s FROM two.places;
+SHOW TABLES;
+SET search_path = 'one,three'; -- fails: BINDER
+SET schema = 'two';
+SELECT count(*) AS n FROM sales;
+USE memory;
+FROM places; -- fails: BINDER

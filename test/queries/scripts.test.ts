@@ -33,7 +33,7 @@ async function check(oracle, databases, { sql, failure, code }) {
   expect.soft('error' in expected, `${sql}\nDuckDB: ${expected.error ?? 'no error'}`).toBe(failure !== undefined);
   const isQuery =
     /^(SELECT|VALUES|FROM|WITH|TABLE|DESC|SHOW|PRAGMA (table|show)|CALL [pr]|EXECUTE read|\()/i.test(sql) &&
-    !/\) (INSERT|UPDATE|DELETE) /.test(sql);
+    !/\)\s+(INSERT|UPDATE|DELETE|MERGE) /.test(sql);
   for (const [index, db] of databases.entries()) {
     const actual = await rowsOf(db, sql).catch((error) => error);
     const label = `${sql}\n${JSON.stringify(VARIANTS[index])} ${actual.message ?? ''}`;

@@ -90,7 +90,7 @@ test.each([
 
 test('files are listed by statement, as the very nodes of the tree', () => {
   const [first, second] = parseScript(`FROM 'a.csv' WHERE EXISTS (
-    FROM READ_CSV_AUTO('b', Header = false, delim := ';', skip => -1, encoding = latin)); COPY t FROM 'c'`);
+    FROM READ_CSV_AUTO('b', Header = false, delim := ';', skip => -1, encoding = 'latin')); COPY t FROM 'c'`);
   const options = Object.entries({ header: false, delim: ';', skip: -1, encoding: 'latin' });
   expect(outline(first.files)).toEqual([
     { paths: ['a.csv'], options: [] },
@@ -107,11 +107,22 @@ const created = { name: 't', ifNotExists: false, orReplace: false };
 test.each([
   [
     'CREATE OR REPLACE TEMP TABLE t (a INT NULL PRIMARY KEY, b TEXT NOT NULL,)',
-    { kind: 'createTable', uniqueKeys: [], ...created, orReplace: true, columns: [a, b], primaryKey: ['a'] },
+    {
+      kind: 'createTable',
+      ...created,
+      orReplace: true,
+      columns: [a, b],
+      constraints: [{ kind: 'primaryKey', columns: ['a'] }],
+    },
   ],
   [
     'CREATE TABLE t (a INT, CONSTRAINT k PRIMARY KEY (b, a), b TEXT CONSTRAINT n NOT NULL)',
-    { kind: 'createTable', uniqueKeys: [], ...created, columns: [a, b], primaryKey: ['b', 'a'] },
+    {
+      kind: 'createTable',
+      ...created,
+      columns: [a, b],
+      constraints: [{ kind: 'primaryKey', name: 'k', columns: ['b', 'a'] }],
+    },
   ],
   [
     'CREATE TABLE IF NOT EXISTS t AS (VALUES (1), (2))',
@@ -121,8 +132,8 @@ test.each([
     'CREATE INDEX IF NOT EXISTS i ON t (a, b DESC)',
     { kind: 'createIndex', isUnique: false, name: 'i', ifNotExists: true, table: 't', columns: ['a', 'b'] },
   ],
-  ['DROP TABLE t', { kind: 'drop', cascades: false, object: 'table', name: 't', ifExists: false }],
-  ['DROP INDEX IF EXISTS i', { kind: 'drop', cascades: false, object: 'index', name: 'i', ifExists: true }],
+  ['DROP TABLE t', { kind: 'drop', others: [], cascades: false, object: 'table', name: 't', ifExists: false }],
+  ['DROP INDEX IF EXISTS i', { kind: 'drop', others: [], cascades: false, object: 'index', name: 'i', ifExists: true }],
   [
     'INSERT INTO t (a) VALUES (1), (2)',
     { kind: 'insert', isByName: false, returning: [], table: 't', columns: ['a'], query: values },

@@ -4,7 +4,15 @@ import { convertExactly, isIntegerLiteral, isTextLiteral } from '../../expr/lite
 import { asList } from '../../expr/nested.js';
 import { MorselError } from '../../types/errors.js';
 import { mapOf } from '../../types/nested-type.js';
-import { isInteger, isNullType, NULL_TYPE, type SimpleTypeName, typeText, widensTo } from '../../types/sql-type.js';
+import {
+  isInteger,
+  isNullType,
+  NULL_TYPE,
+  type SimpleTypeName,
+  type SqlType,
+  typeText,
+  widensTo,
+} from '../../types/sql-type.js';
 import { BUILT_INS } from '../catalog.js';
 import type { Run, ScalarFunction, ScalarOverload, ScalarParameter, Written } from './scalar-function.js';
 
@@ -34,9 +42,13 @@ function costOfArgument(arg: Expr, parameter: ScalarParameter): number {
     if (isIntegerLiteral(arg) && isInteger(type) && convertExactly(arg, type)) return LITERAL_COST;
   }
   if (parameter === 'JSON') return CAST_COST;
-  if (!widensTo(arg.type, parameter)) return Infinity;
+  return wideningCost(arg.type, parameter);
+}
+
+export function wideningCost(type: SqlType, parameter: Exclude<ScalarParameter, 'ANY'>): number {
+  if (!widensTo(type, parameter)) return Infinity;
   // An instant becomes a local time only where no overload takes it as it is.
-  if (arg.type.name === 'TIMESTAMPTZ') return 2 * CAST_COST;
+  if (type.name === 'TIMESTAMPTZ') return 2 * CAST_COST;
   const preference = PREFERRED.indexOf(parameter);
   return CAST_COST + (preference < 0 ? PREFERRED.length + Number(!isPlain(parameter)) : preference);
 }

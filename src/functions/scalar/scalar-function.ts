@@ -7,6 +7,7 @@ import type { ElementOrder } from '../../wasm/list-order.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { Doc, Entry } from '../entry.js';
+import type { SessionFacts } from './session-facts.js';
 
 /**
  * Arguments are cast to their parameter's type, unless that is a kind of types. `DECIMAL` takes any exact number as it
@@ -30,6 +31,7 @@ export interface Written {
   readonly directionOf?: (order: ElementOrder) => ElementOrder;
   /** Binds the lambda again, with parameters of other types. */
   readonly bindLambda?: (types: readonly SqlType[]) => Lambda;
+  readonly session?: SessionFacts;
 }
 
 /** A function's second argument is a lambda. Its overloads list only the others. */

@@ -1,4 +1,8 @@
+import { compilePredicate } from '../../evaluation/evaluate.js';
+import { not } from '../../expr/conditions.js';
 import { describeValue } from '../../expr/describe.js';
+import type { EvaluationContext } from '../../expr/evaluator.js';
+import type { Expr } from '../../expr/expr.js';
 import { RowsetReader } from '../../storage/rows-reader.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
 import { storedColumns, type TableSchema } from '../../storage/schema.js';
@@ -9,13 +13,36 @@ import { type Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Heap } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
+import type { Reference } from './references.js';
 import { RepeatedKeys } from './repeated-keys.js';
 
+/** What a write checks beside NULLs and unique keys. */
+export interface Rules {
+  /** A condition reads the table's columns by their positions, and `failure` is the message for a row where it is FALSE. */
+  readonly checks: readonly { readonly condition: Expr; readonly failure: string }[];
+  /** The table's own foreign keys. */
+  readonly references: readonly Reference[];
+  /** The foreign keys that refer to it. */
+  readonly referrers: readonly Reference[];
+}
+
+export function compileChecks({ checks }: Rules, query: EvaluationContext): (rows: Chunk, scratch: Scratch) => void {
+  const predicates = checks.map(({ condition }) => compilePredicate([not(condition)], query));
+  return (rows, scratch) => {
+    const failed = predicates.findIndex((breaks) => breaks(rows, scratch)?.count !== 0);
+    if (failed >= 0) throw new MorselError('CONSTRAINT', checks[failed].failure);
+  };
+}
+
+export function nullFailure(schema: TableSchema, column: number): string {
+  return `Column "${schema.columns[column].name}" of table "${schema.name}" cannot be NULL`;
+}
+
 export function checkNotNull(heap: Heap, schema: TableSchema, chunk: Chunk): void {
-  for (const [position, { name, notNull }] of schema.columns.entries()) {
+  for (const [position, { notNull }] of schema.columns.entries()) {
     const validity = notNull && chunk.columns[position].flat().validity;
     if (validity && heap.kernels.countBits(validity, chunk.rowCount) < chunk.rowCount) {
-      throw new MorselError('CONSTRAINT', `Column "${name}" of table "${schema.name}" cannot be NULL`);
+      throw new MorselError('CONSTRAINT', nullFailure(schema, position));
     }
   }
 }

@@ -2,15 +2,22 @@ import type { DriverContext, OperatorFactory, OperatorSpec } from '../../pipelin
 import { MAX_COMMIT_MERGE_ROWS, type MergeWindow, nextMerge } from '../../storage/compaction-policy.js';
 import { DeleteEditor } from '../../storage/delete-editor.js';
 import { canStoreMergeOf, weigherOf } from '../../storage/memory-budget.js';
+import { REF_BYTES } from '../../storage/row-ref.js';
 import { entriesOf, type RowsetEntry, type Tablet } from '../../storage/rowset.js';
 import { type TableSchema, tabletCountOf } from '../../storage/schema.js';
+import { StoredRows } from '../../storage/stored-rows.js';
 import { routeToTablets } from '../../storage/tablet-router.js';
+import { MorselError } from '../../types/errors.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
+import type { Pointer } from '../../wasm/heap.js';
 import { Shortage } from '../../wasm/memory-errors.js';
+import type { Scratch } from '../../wasm/scratch.js';
 import { StreamingOperator } from '../streaming-operator.js';
-import { checkNotNull, checkUnique } from './constraints.js';
+import { checkNotNull, checkUnique, compileChecks, type Rules } from './constraints.js';
 import { mergeWindow } from './merge-tablet.js';
+import { rowsToAdd } from './merged-rows.js';
+import { ReferenceCheck } from './references.js';
 import { TabletLoader } from './tablet-loader.js';
 
 /** Every write deletes some rows and adds others: an update does both. It runs on the calling thread. */
@@ -25,6 +32,12 @@ export interface WriteSpec extends OperatorSpec {
   readonly added?: readonly number[];
   /** The unique indexes that the added rows could break. */
   readonly checkedIndexes: readonly number[];
+  readonly rules: Rules;
+  /**
+   * A `merge` may delete no row twice, and has two more columns in `added`, which `rowsToAdd` reads. A `rewrite` loads
+   * a table anew, and counts as no change.
+   */
+  readonly mode?: 'merge' | 'rewrite';
 }
 
 /** Prepares the table's next version, which nothing sees before the commit. Its input goes on, for `RETURNING`. */
@@ -33,6 +46,9 @@ class Write extends StreamingOperator {
   private readonly tablets: readonly Tablet[];
   private readonly loaders: (TabletLoader | undefined)[] = [];
   private readonly deletes: DeleteEditor;
+  private readonly check: (rows: Chunk, scratch: Scratch) => void;
+  /** The deleted rows, while a foreign key may refer to them. */
+  private readonly removed: { readonly refs: Pointer; readonly count: number }[] = [];
   private changes = 0;
 
   constructor(
@@ -40,6 +56,7 @@ class Write extends StreamingOperator {
     driver: DriverContext,
   ) {
     super(driver);
+    this.check = compileChecks(spec.rules, this.query);
     this.tablets =
       spec.table === undefined ? new Array(tabletCountOf(spec.schema)).fill([]) : this.query.data.tables[spec.table];
     this.deletes = new DeleteEditor(
@@ -50,12 +67,18 @@ class Write extends StreamingOperator {
   }
 
   override pushChunk(chunk: Chunk): void {
-    const { deleted, added } = this.spec;
+    const { deleted, added, mode } = this.spec;
     super.pushChunk(chunk);
     this.changes += chunk.rowCount;
-    if (deleted !== undefined) this.deletes.delete(chunk.columns[deleted].flat().data, chunk.rowCount, this.scratch);
-    const columns = added?.map((position) => chunk.columns[position]);
-    if (columns) this.work = this.add(new Chunk(columns, chunk.rowCount));
+    if (deleted !== undefined) this.delete(chunk.columns[deleted].flat().data, chunk.rowCount);
+    const given =
+      added &&
+      new Chunk(
+        added.map((position) => chunk.columns[position]),
+        chunk.rowCount,
+      );
+    const rows = given && mode === 'merge' ? rowsToAdd(given, this.scratch) : given;
+    if (rows) this.work = this.add(rows);
   }
 
   override setFinishing(): void {
@@ -67,9 +90,21 @@ class Write extends StreamingOperator {
     return chunk;
   }
 
+  private delete(refs: Pointer, count: number): void {
+    const { heap, spec } = this;
+    this.deletes.delete(refs, count, this.scratch);
+    if (spec.mode === 'merge' && this.deletes.repeatCount > 0)
+      throw new MorselError('CONSTRAINT', `Several rows of the source would change one row of "${spec.schema.name}"`);
+    if (spec.rules.referrers.length === 0) return;
+    const copy = heap.allocate(this.query.arena, count * REF_BYTES);
+    heap.copy(copy, refs, count * REF_BYTES);
+    this.removed.push({ refs: copy, count });
+  }
+
   private *add(rows: Chunk): Steps {
     const { schema } = this.spec;
     checkNotNull(this.heap, schema, rows);
+    this.check(rows, this.scratch);
     if (!schema.partitioning) return yield* this.loaderOf(0).append(rows, this.scratch);
     const values = schema.partitioning.columns.map((column) => rows.columns[column].flat());
     for (const [tablet, selection] of routeToTablets(
@@ -92,7 +127,7 @@ class Write extends StreamingOperator {
   private *finish(): Steps {
     if (this.changes === 0 && this.spec.table !== undefined) return;
     const unmerged: Tablet[] = [];
-    const tablets: Tablet[] = [];
+    const added: RowsetEntry[] = [];
     for (const [position, tablet] of this.tablets.entries()) {
       const kept = tablet.map((entry) => this.deletes.edited(entry)).filter(({ liveRows }) => liveRows > 0);
       const loader = this.loaders[position];
@@ -101,9 +136,24 @@ class Write extends StreamingOperator {
       for (const index of this.spec.checkedIndexes)
         yield* checkUnique(this.spec.schema, index, entries, kept.length, this.scratch);
       unmerged.push(entries);
-      tablets.push(yield* this.mergeSmallRowsets(entries));
+      added.push(...entries.slice(kept.length));
     }
-    this.query.caller.written = { tablets, unmerged, changes: this.changes };
+    yield* this.checkReferences(unmerged, added);
+    const tablets: Tablet[] = [];
+    for (const entries of unmerged) tablets.push(yield* this.mergeSmallRowsets(entries));
+    this.query.caller.written = { tablets, unmerged, changes: this.spec.mode === 'rewrite' ? 0 : this.changes };
+  }
+
+  private *checkReferences(tablets: readonly Tablet[], added: readonly RowsetEntry[]): Steps {
+    const { scratch, spec } = this;
+    const check = new ReferenceCheck(this.query, spec.schema, tablets, scratch);
+    for (const reference of spec.rules.references) yield* check.checkAdded(reference, added);
+    for (const { refs, count } of this.removed) {
+      scratch.reset();
+      for (const reference of spec.rules.referrers)
+        check.checkRemoved(reference, StoredRows.fromRefs(refs, count, scratch));
+      yield;
+    }
   }
 
   /** Merges small rowsets as part of the commit. This is optional, so running out of memory only skips it. */

@@ -1,7 +1,7 @@
 import { asCondition, compare } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
 import { call } from '../../functions/scalar/call.js';
-import type { Alias, FileReference, Name, TableExpression } from '../../sql/ast.js';
+import type { Alias, Name, TableExpression } from '../../sql/ast.js';
 import { fullName, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { allStoredColumns } from '../../storage/schema.js';
@@ -20,9 +20,9 @@ import {
   type JoinNode,
   type ScanNode,
 } from '../logical.js';
-import { Pending } from '../pending.js';
 import type { PlanContext } from '../plan-context.js';
 import { rare } from '../rare.js';
+import { resolveFile } from './bind-file.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
@@ -158,6 +158,19 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
       : new Scope(context, left.columns, outer);
   const right = bindFrom(binder, join.right, earlier);
   context.bindingSize.leave('term');
+  return joinRelations(binder, join, left, right, outer, join.right.at);
+}
+
+/** `rightAt` is where the right side was written. */
+export function joinRelations(
+  binder: Binder,
+  join: Omit<TableExpressionOf<'join'>, 'kind' | 'left' | 'right'>,
+  left: Relation,
+  right: Relation,
+  outer: OuterScope | undefined,
+  rightAt: number,
+): Relation {
+  const { context } = binder;
   let columns = [...left.columns, ...right.columns];
   if (join.pairing === 'positional')
     return { node: rare().positionalJoin(context, [left.node, right.node], join.at), columns };
@@ -167,7 +180,7 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
   const on = join.on && new ExpressionBinder(context, scope, clause).bind(join.on);
   const conditions: Expr[] = on ? [...conjunctsOf(asCondition(on))] : [];
   const coalesced: Computed[] = [];
-  const using = join.using === 'natural' ? commonNames(context, left, right, join.right.at) : join.using;
+  const using = join.using === 'natural' ? commonNames(context, left, right, rightAt) : join.using;
   for (const name of using ?? []) {
     const first = usingColumn(context, left, name);
     const second = usingColumn(context, right, name);
@@ -200,13 +213,6 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
   };
 }
 
-/** Syntax that the planner makes is made anew in each attempt, so its files are known by what they say. */
-function laterFile({ request }: PlanContext, file: FileReference): FileReference {
-  const opened = request.laterFiles?.find((other) => JSON.stringify(other) === JSON.stringify(file));
-  if (!opened) throw new Pending(file);
-  return opened;
-}
-
 /** A table of the same name comes first. */
 export function bindSystemView(context: PlanContext, name: Name): Relation | undefined {
   const full = fullName(name.text, name.schema);
@@ -229,7 +235,7 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
     case 'describe':
       return withAlias(context, rare().describe(binder, from), from.alias);
     case 'file': {
-      const files = context.file(context.hasOpened(from.file) ? from.file : laterFile(context, from.file));
+      const files = context.file(resolveFile(context, from.file));
       const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
       return withAlias(context, inputOf(context, files, files.name), from.alias, stem);
     }

@@ -6,7 +6,6 @@ import { firstNameOf, isSubquery, nodesOf, type Replace, rewriteTree } from '../
 import type { Macro } from '../../storage/definition.js';
 import { foldName } from '../../storage/schema.js';
 import { MorselError } from '../../types/errors.js';
-import { findDefinition } from '../definitions.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Clause } from './clause.js';
 import { spell } from './column-name.js';
@@ -131,13 +130,13 @@ function macroOf(
   if (isMethod && receiver.kind === 'column' && /^(memory|temp)$/i.test(receiver.table?.text ?? 'memory')) {
     const isTemporary = sameName(receiver.table?.text, 'temp');
     const isDatabase = !receiver.table && sameName(receiver.name.text, 'memory');
-    const own = findDefinition(context, 'macro', {
+    const own = context.findDefinition('macro', {
       text,
       schema: isTemporary ? 'temp' : isDatabase ? 'main' : receiver.name.text,
     });
     if (own) return [own, args.slice(1)];
   }
-  return [findDefinition(context, 'macro', { text, schema }), args];
+  return [context.findDefinition('macro', { text, schema }), args];
 }
 
 /** Gives nothing if no macro has the call's name. A macro hides a built-in function. */

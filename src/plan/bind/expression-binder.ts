@@ -9,6 +9,8 @@ import { fieldNamed } from '../../functions/scalar/nested/structs.js';
 import type { ScalarFunction } from '../../functions/scalar/scalar-function.js';
 import { directionOf } from '../../pipeline/settings.js';
 import type { Expression, ExpressionOf, Name, SubqueryExpression } from '../../sql/ast.js';
+import { rewriteTree } from '../../sql/rewrite-tree.js';
+import { partsOf } from '../../storage/names.js';
 import { MorselError } from '../../types/errors.js';
 import {
   BOOLEAN,
@@ -30,14 +32,11 @@ import { among, between, compareOperands } from './bind-comparison.js';
 import { bindLambdaCall } from './bind-lambda.js';
 import type { Clause } from './clause.js';
 import { bindMacroCall } from './expand-macro.js';
-import type { Scope } from './scope.js';
+import { Scope } from './scope.js';
 import { bindSelectCall } from './select-calls.js';
 
 /** Where each column expression stands in the text, for the errors that only a later step finds. */
 export const columnPositions: WeakMap<Expr, number> = new WeakMap();
-
-/** An alias or a position binds its expression again, and must mean the same values. */
-const volatileCalls: WeakMap<Expression, Expr> = new WeakMap();
 
 /** A column or a field gives its own name to an argument that has none. */
 function nameOfArgument(arg: Expression): string | undefined {
@@ -95,6 +94,7 @@ export class ExpressionBinder {
       case 'null':
         return constantExpr(null, NULL_TYPE);
       case 'default':
+        if (node.value && node.table) return this.bindDefault(node.value, node.table, node.at);
         throw this.context.error('BINDER', 'DEFAULT can only be a whole value in INSERT ... VALUES or in SET', node.at);
       case 'boolean':
         return constantExpr(Number(node.value), BOOLEAN);
@@ -151,6 +151,15 @@ export class ExpressionBinder {
     }
   }
 
+  /** Each use binds a copy, so that it draws its own random numbers or those of a sequence. */
+  private bindDefault(value: Expression, table: string, at: number): Expr {
+    const { context } = this;
+    const binder = new ExpressionBinder(context, new Scope(context, []), { name: 'a default' });
+    return context.within(partsOf(table).schema, () =>
+      binder.bind(rewriteTree(value, () => undefined, at < 0 ? undefined : at)),
+    );
+  }
+
   private bindParameter(index: number): Expr {
     const { parameterTypes, parameters, hasFixedParameters } = this.context.request;
     const type = parameterTypes[index];
@@ -203,7 +212,7 @@ export class ExpressionBinder {
   }
 
   private bindScalar(name: string, args: readonly Expr[]): Expr {
-    return bindScalarCall(this.scalarNamed(name), name, args);
+    return bindScalarCall(this.scalarNamed(name), name, args, { session: this.context });
   }
 
   private scalarNamed(name: string): ScalarFunction {
@@ -238,7 +247,10 @@ export class ExpressionBinder {
       return bindLambdaCall(context, clause, scalar, name, args, (node, inner) => binderFor(inner).bind(node));
     }
     if (!scalar.takesNames)
-      return bindScalarCall(scalar, name, this.bindAll(args), { directionOf: (order) => directionOf(settings, order) });
+      return bindScalarCall(scalar, name, this.bindAll(args), {
+        session: context,
+        directionOf: (order) => directionOf(settings, order),
+      });
     const operands = this.bindAll(args.map((arg) => (arg.kind === 'named' ? arg.operand : arg)));
     return bindScalarCall(scalar, name, operands, { names: args.map(nameOfArgument) });
   }
@@ -253,8 +265,8 @@ export class ExpressionBinder {
       const binder = new ExpressionBinder(context, scope, clause.aggregates?.argumentClause ?? clause);
       return bindAggregate(context, scope, clause, node, (argument) => binder.bind(argument));
     }
-    const expr = volatileCalls.get(node) ?? this.bindScalarCall(node);
-    if (isVolatileCall(expr)) volatileCalls.set(node, expr);
+    const expr = context.volatileCalls.get(node) ?? this.bindScalarCall(node);
+    if (isVolatileCall(expr)) context.volatileCalls.set(node, expr);
     const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy && 'ORDER BY';
     if (modifier) throw context.error('BINDER', `${modifier} is for aggregates, and "${node.name}" is none`, node.at);
     return expr;

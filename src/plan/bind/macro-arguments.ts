@@ -2,10 +2,11 @@
 
 import { unify } from '../../expr/coercion.js';
 import { columnExpr } from '../../expr/expr.js';
+import { wideningCost } from '../../functions/scalar/call.js';
 import type { Expression, MacroOverload } from '../../sql/ast.js';
 import type { Macro } from '../../storage/definition.js';
 import { aheadOfRows, MorselError } from '../../types/errors.js';
-import { isNested, type SqlType, sameType, typeText, widensTo } from '../../types/sql-type.js';
+import { isNested, type SqlType, sameType, typeText } from '../../types/sql-type.js';
 import { sameName } from './scope.js';
 
 /** A parameter without a type takes anything, but only what no other overload can be cast to. */
@@ -13,7 +14,7 @@ const UNTYPED_COST = 1000;
 
 function castCost(from: SqlType, to: SqlType): number {
   if (sameType(from, to)) return 0;
-  if (!isNested(to)) return from.name === to.name ? 1 : widensTo(from, to.name) ? 100 : Infinity;
+  if (!isNested(to)) return from.name === to.name ? 1 : wideningCost(from, to.name);
   const common = aheadOfRows(() => unify([columnExpr(0, from), columnExpr(0, to)], 'a macro')[0].type);
   return common && sameType(common, to) ? 1 : Infinity;
 }

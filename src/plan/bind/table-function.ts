@@ -4,7 +4,6 @@ import type { TableExpression } from '../../sql/ast.js';
 import { MorselError } from '../../types/errors.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { copyOf } from '../computed.js';
-import { findDefinition } from '../definitions.js';
 import { type ColumnId, type Computed, extended } from '../logical.js';
 import { rare } from '../rare.js';
 import type { Binder } from './binder.js';
@@ -27,7 +26,7 @@ export function bindTableFunction(
   const scope = new Scope(context, [], outer);
   const subqueries = new Subqueries(binder, scope);
   const expressions = new ExpressionBinder(context, scope, { name: `the arguments of ${name}`, subqueries });
-  const macro = findDefinition(context, 'table macro', from.name);
+  const macro = context.findDefinition('table macro', from.name);
   if (macro && hasOrdinality) throw context.error('BINDER', 'A macro cannot take WITH ORDINALITY', at);
   if (macro)
     return bindTableMacro(

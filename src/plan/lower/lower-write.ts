@@ -3,16 +3,17 @@ import type { Flow, SpecBuilder } from './flow.js';
 import type { Lower } from './lower-join.js';
 
 export function lowerWrite(node: WriteNode, needed: ReadonlySet<ColumnId>, lower: Lower): Flow {
-  const { schema, table, deleted, added, checkedIndexes } = node;
+  const { schema, table, deleted, added, checkedIndexes, rules, mode } = node;
   const flow = lower(node.child, new Set([...needed, ...(added ?? []), ...(deleted === undefined ? [] : [deleted])]));
-  const verb = deleted === undefined ? 'Insert into' : added ? 'Replace in' : 'Delete from';
+  const verb =
+    mode === 'merge' ? 'Merge into' : deleted === undefined ? 'Insert into' : added ? 'Replace in' : 'Delete from';
   const positions = {
     deleted: deleted === undefined ? undefined : flow.layout.indexOf(deleted),
     added: added?.map((id) => flow.layout.indexOf(id)),
   };
   return flow
     .gather()
-    .add({ kind: 'write', title: `${verb} ${schema.name}`, schema, table, checkedIndexes, ...positions });
+    .add({ kind: 'write', title: `${verb} ${schema.name}`, schema, table, checkedIndexes, rules, mode, ...positions });
 }
 
 export function lowerDeduplicate(

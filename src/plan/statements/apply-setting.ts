@@ -1,12 +1,14 @@
 import { DEFAULT_SETTINGS, NULL_ORDERS, type Settings, settingNamed } from '../../pipeline/settings.js';
 import type { Statement } from '../../sql/ast.js';
 import { errorAt } from '../../sql/source-error.js';
+import type { Manifest } from '../../storage/manifest.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { findZone, unknownZone } from '../../types/time-zone.js';
 import { OPTIONAL_PASSES } from '../passes/passes.js';
+import { parseSearchPath } from './search-path.js';
 
 type Given = string | number | boolean;
-type SettingName = Exclude<keyof Settings, 'disabled_passes'>;
+type SettingName = Exclude<keyof Settings, 'disabled_passes' | 'search_path'>;
 
 const SETTING_NAMES = Object.keys(DEFAULT_SETTINGS).filter((name) => name !== 'disabled_passes');
 
@@ -53,8 +55,15 @@ export function applySetting(
   initial: Settings,
   { name: { text, at }, value }: Statement & { kind: 'set' },
   sql: string,
+  manifest: Manifest,
 ): Settings {
   const name = settingNamed(text);
+  if (name === 'search_path' || name === 'schema') {
+    const path = parseSearchPath(String(value ?? ''), manifest);
+    if (name === 'schema' && path.length > 1)
+      throw errorAt('BINDER', 'schema takes one name, and search_path several', sql, at);
+    return { ...settings, search_path: path };
+  }
   const isPass = OPTIONAL_PASSES.includes(name);
   if (!isPass && !SETTING_NAMES.includes(name)) {
     const hint = didYouMean(text, [...SETTING_NAMES, ...OPTIONAL_PASSES]);

@@ -1,7 +1,7 @@
 import { castTo } from '../../expr/coercion.js';
-import { constantExpr, type Expr } from '../../expr/expr.js';
-import type { Expression, SelectItem, Write } from '../../sql/ast.js';
-import type { ColumnSchema, TableSchema } from '../../storage/schema.js';
+import { columnsOf, constantExpr, type Expr } from '../../expr/expr.js';
+import type { Expression, Formula, SelectItem, Write } from '../../sql/ast.js';
+import type { TableSchema } from '../../storage/schema.js';
 import { qualifierOf } from '../bind/bind-from.js';
 import { bindRowwise } from '../bind/bind-query.js';
 import { ExpressionBinder } from '../bind/expression-binder.js';
@@ -10,6 +10,8 @@ import { columnFor } from '../computed.js';
 import { type ColumnId, type Computed, extended, type LogicalNode, type WriteNode } from '../logical.js';
 import { type PipelinePlan, planInto, planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { bindFormula, generationOrder } from './formulas.js';
+import { rulesOf } from './rules.js';
 
 /** Rows, and a column for each of a table's, in its order and of its type. */
 export interface TableRows {
@@ -21,32 +23,65 @@ export type Returning = Pick<Write, 'alias'> & { readonly returning: readonly Se
 
 export const NO_RETURNING: Returning = { returning: [] };
 
-/** Rows of a table, from an expression for each of its columns. */
+/** Rows of a table, from an expression for each of its columns. Those for generated columns are passed over. */
 export function tableRowsOf(
   context: PlanContext,
   schema: TableSchema,
   node: LogicalNode,
   values: readonly Expr[],
 ): TableRows {
-  const computed: Computed[] = [];
-  const ids = values.map((value, position) => {
+  const idOf = (value: Expr, position: number, computed: Computed[]): ColumnId => {
     const expr = castTo(value, schema.columns[position].type);
     return expr.kind === 'column' ? expr.index : columnFor(context, computed, expr);
-  });
-  return { node: extended(node, computed), ids };
+  };
+  let computed: Computed[] = [];
+  let rows = node;
+  const ids = values.map((value, position) =>
+    schema.columns[position].generated ? -1 : idOf(value, position, computed),
+  );
+  for (const position of generationOrder(schema)) {
+    const value = bindFormula(
+      context,
+      schema,
+      ids,
+      schema.columns[position].generated as Formula,
+      'a generated column',
+    );
+    if (computed.some(({ id }) => columnsOf(value).has(id))) [rows, computed] = [extended(rows, computed), []];
+    ids[position] = idOf(value, position, computed);
+  }
+  return { node: extended(rows, computed), ids };
 }
 
-export function defaultOf(context: PlanContext, column: ColumnSchema): Expr {
-  if (!column.default) return constantExpr(null, column.type);
-  return castTo(
-    new ExpressionBinder(context, new Scope(context, []), { name: 'a default' }).bind(column.default),
-    column.type,
-  );
+/** With a position, its errors point there, and not into its own text. */
+export function bindDefault(
+  context: PlanContext,
+  { name: table }: TableSchema,
+  value: Expression,
+  at: number = -1,
+): Expr {
+  return new ExpressionBinder(context, new Scope(context, []), { name: 'a default' }).bind({
+    kind: 'default',
+    value,
+    table,
+    at,
+  });
+}
+
+export function defaultOf(context: PlanContext, schema: TableSchema, position: number): Expr {
+  const { default: value, type } = schema.columns[position];
+  return value ? castTo(bindDefault(context, schema, value, 0), type) : constantExpr(null, type);
 }
 
 /** The value, with the keyword `DEFAULT` spelled out. */
-export function orDefault(value: Expression, column: ColumnSchema): Expression {
-  return value.kind === 'default' ? (column.default ?? { kind: 'null', at: value.at }) : value;
+export function orDefault(value: Expression, schema: TableSchema, position: number): Expression {
+  if (value.kind !== 'default') return value;
+  return { ...value, value: schema.columns[position].default ?? { kind: 'null', at: value.at }, table: schema.name };
+}
+
+/** The columns that can change when these are assigned. */
+export function withGenerated({ columns }: TableSchema, assigned: readonly number[]): number[] {
+  return [...assigned, ...columns.flatMap(({ generated }, position) => (generated ? position : []))];
 }
 
 export function uniqueIndexesOf({ indexes }: TableSchema): number[] {
@@ -57,15 +92,16 @@ export function touches(schema: TableSchema, index: number, columns: readonly nu
   return schema.indexes[index].columns.some((column) => columns.includes(column));
 }
 
-/** The plan of any write. `RETURNING` sees `rows`: those added or, by a `DELETE`, those removed. */
+/** The plan of any write. `RETURNING` sees `rows`: those added or, by a `DELETE`, those removed. An update can differ only in the columns `changed`. */
 export function planChange(
   context: PlanContext,
   rows: TableRows,
-  change: Omit<WriteNode, 'kind' | 'child'>,
+  { changed, ...change }: Omit<WriteNode, 'kind' | 'child' | 'rules'> & { changed?: readonly number[] },
   { alias, returning }: Returning,
 ): PipelinePlan {
   const { schema } = change;
-  const node: WriteNode = { kind: 'write', child: rows.node, ...change };
+  const rules = rulesOf(context, schema, change.added !== undefined, change.deleted !== undefined, changed);
+  const node: WriteNode = { kind: 'write', child: rows.node, ...change, rules };
   if (returning.length === 0)
     return { ...planInto(context, node, [], { kind: 'noopSink', title: 'NoopSink' }), target: schema };
   const columns = schema.columns.map(({ name }, position) => ({

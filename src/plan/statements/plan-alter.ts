@@ -1,15 +1,23 @@
 import type { Alteration, Name, Statement } from '../../sql/ast.js';
 import { fullName, partsOf } from '../../storage/names.js';
 import { TableVersion } from '../../storage/table-version.js';
-import { checkColumnCount } from '../../types/limits.js';
+import { didYouMean } from '../../types/nearest-match.js';
 import { sameName } from '../bind/scope.js';
 import { NOTHING, type Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
-import { defaultOf } from './change.js';
-import { planTask } from './plan-index.js';
+import {
+  planAddColumn,
+  planAlterField,
+  planDropColumn,
+  planRenameColumn,
+  planSetDefault,
+  planSetNotNull,
+  planSetType,
+} from './alter-column.js';
+import { planConstraints, withFixedTypes } from './change-schema.js';
 import { viewNamed } from './plan-view.js';
-import { resolveColumns } from './resolve-columns.js';
-import { declaredColumn } from './table-schema.js';
+import { checkForeignKeys, withReferenceIndexes } from './references.js';
+import { constraintNamesOf, withConstraints } from './table-schema.js';
 
 type Alter = Statement & { kind: 'alter' };
 
@@ -31,91 +39,58 @@ function planRename(context: PlanContext, { name, isView }: Alter, { text, at }:
   return { kind: 'catalog', tables: [[old], [to, new TableVersion({ ...schema, name: to }, tablets)]] };
 }
 
-function positionOf({ schema }: TableVersion, { text }: Name): number {
-  return schema.columns.findIndex(({ name }) => sameName(name, text));
-}
-
-function takenError(context: PlanContext, { schema }: TableVersion, { text, at }: Name): Error {
-  return context.error('BINDER', `Table "${schema.name}" already has a column "${text}"`, at);
-}
-
-function planAddColumn(
+function planDropConstraint(
   context: PlanContext,
   table: TableVersion,
-  { column, ifNotExists }: Alteration & { kind: 'addColumn' },
+  { name, ifExists }: Alteration & { kind: 'dropConstraint' },
 ): Plan {
-  if (positionOf(table, column.name) >= 0) {
-    if (ifNotExists) return NOTHING;
-    throw takenError(context, table, column.name);
+  const before = table.schema;
+  const names = constraintNamesOf(before).filter((known) => known !== undefined);
+  const stays = (own: string | undefined): boolean => !sameName(own, name.text);
+  if (names.every(stays)) {
+    if (ifExists) return NOTHING;
+    throw context.error(
+      'BINDER',
+      `Unknown constraint "${name.text}" in table "${before.name}".${didYouMean(name.text, names)}`,
+      name.at,
+    );
   }
-  const { schema } = table;
-  checkColumnCount(schema.columns.length + 1);
-  const added = declaredColumn(context, schema.name, column);
-  return planTask(context, {
-    kind: 'reshape',
-    title: `AddColumn ${added.name} to ${schema.name}`,
-    table: context.useTable(table),
-    before: schema,
-    schema: { ...schema, columns: [...schema.columns, added] },
-    sources: [...schema.columns.keys(), defaultOf(context, added)],
+  const schema = withReferenceIndexes({
+    ...before,
+    indexes: before.indexes.filter(({ constraint }) => stays(constraint)),
+    checks: before.checks?.filter((check) => stays(check.name)),
+    foreignKeys: before.foreignKeys?.filter((key) => stays(key.name)),
   });
-}
-
-function planDropColumn(
-  context: PlanContext,
-  table: TableVersion,
-  { column, ifExists }: Alteration & { kind: 'dropColumn' },
-): Plan {
-  if (ifExists && positionOf(table, column) < 0) return NOTHING;
-  const { schema } = table;
-  const [dropped] = resolveColumns(context, schema, [column]);
-  const refusal = (reason: string): Error =>
-    context.error('BINDER', `Column "${column.text}" cannot be dropped: ${reason}`, column.at);
-  if (schema.columns.length === 1) throw refusal("it is the table's only one");
-  const renumbered = <Key extends { readonly columns: readonly number[] }>(key: Key, title: string): Key => {
-    if (key.columns.includes(dropped)) throw refusal(`it is in ${title}`);
-    return { ...key, columns: key.columns.map((position) => (position > dropped ? position - 1 : position)) };
-  };
-  return planTask(context, {
-    kind: 'reshape',
-    title: `DropColumn ${column.text} of ${schema.name}`,
-    table: context.useTable(table),
-    before: schema,
-    schema: {
-      ...schema,
-      columns: schema.columns.toSpliced(dropped, 1),
-      indexes: schema.indexes.map((index) =>
-        renumbered(index, index.name ? `index "${index.name}"` : index.isPrimary ? 'the primary key' : 'a unique key'),
-      ),
-      partitioning: schema.partitioning && renumbered(schema.partitioning, 'the partition key'),
-    },
-    sources: [...schema.columns.keys()].toSpliced(dropped, 1),
-  });
-}
-
-function planRenameColumn(
-  context: PlanContext,
-  table: TableVersion,
-  { column, to }: Alteration & { kind: 'renameColumn' },
-): Plan {
-  const { schema, tablets } = table;
-  const [position] = resolveColumns(context, schema, [column]);
-  if (![-1, position].includes(positionOf(table, to))) throw takenError(context, table, to);
-  const columns = schema.columns.with(position, { ...schema.columns[position], name: to.text });
-  return { kind: 'catalog', tables: [[schema.name, new TableVersion({ ...schema, columns }, tablets)]] };
+  checkForeignKeys(context, schema, name.at);
+  return planConstraints(context, table, schema);
 }
 
 export function planAlter(context: PlanContext, statement: Alter): Plan {
   const { name, ifExists, alteration } = statement;
   if (ifExists && !context.exists(name)) return NOTHING;
+  if (alteration.kind === 'rename') return planRename(context, statement, alteration.to);
+  const table = context.table(name);
+  if ('path' in alteration && alteration.path.length > 0) return planAlterField(context, table, alteration);
   switch (alteration.kind) {
-    case 'rename':
-      return planRename(context, statement, alteration.to);
     case 'addColumn':
-      return planAddColumn(context, context.table(name), alteration);
+      return planAddColumn(context, table, alteration);
     case 'dropColumn':
-      return planDropColumn(context, context.table(name), alteration);
+      return planDropColumn(context, table, alteration);
     case 'renameColumn':
-      return planRenameColumn(context, context.table(name), alteration);
+      return planRenameColumn(context, table, alteration);
+    case 'setType':
+      return planSetType(context, table, alteration);
+    case 'setDefault':
+      return planSetDefault(context, table, alteration);
+    case 'setNotNull':
+      return planSetNotNull(context, table, alteration);
+    case 'addConstraint':
+      return planConstraints(
+        context,
+        table,
+        withConstraints(context, withFixedTypes(table.schema), [alteration.constraint]),
+      );
+    case 'dropConstraint':
+      return planDropConstraint(context, table, alteration);
   }
 }

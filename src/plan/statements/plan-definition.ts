@@ -1,6 +1,5 @@
 import type { Name, Statement } from '../../sql/ast.js';
 import { type Definition, definitionKey } from '../../storage/definition.js';
-import { findDefinition } from '../definitions.js';
 import { NOTHING, type Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 
@@ -11,7 +10,7 @@ export function planDefine(
   { name, ifNotExists, orReplace }: { name: Name; ifNotExists: boolean; orReplace: boolean },
   define: (name: string) => Definition,
 ): Plan {
-  const full = context.fullName(name);
+  const full = context.fullName(context.placed(name));
   const key = definitionKey(kind, full);
   const exists = context.request.manifest.findDefinition(key) !== undefined;
   if (exists && ifNotExists) return NOTHING;
@@ -22,7 +21,7 @@ export function planDefine(
 /** `DROP MACRO` takes a table macro too, if there is no other. */
 export function planDropMacro(context: PlanContext, { object, name, ifExists }: Statement & { kind: 'drop' }): Plan {
   const macro =
-    (object === 'macro' && findDefinition(context, object, name)) || findDefinition(context, 'table macro', name);
+    (object === 'macro' && context.findDefinition(object, name)) || context.findDefinition('table macro', name);
   if (macro) return { kind: 'catalog', definitions: [[definitionKey(macro.kind, macro.name)]] };
   if (ifExists) return NOTHING;
   throw context.error('BINDER', `Unknown ${object} "${name.text}"`, name.at);

@@ -1,13 +1,14 @@
 import type { AnySpec } from '../../operators/registry.js';
-import type { Statement } from '../../sql/ast.js';
-import { MAIN_SCHEMA, partsOf, searchPathOf } from '../../storage/names.js';
+import type { Name, Statement } from '../../sql/ast.js';
+import { partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { TableVersion } from '../../storage/table-version.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { sameName } from '../bind/scope.js';
 import { Flow, SpecBuilder } from '../lower/flow.js';
-import { NOTHING, type PipelinePlan, type Plan } from '../plan.js';
+import { type CatalogPlan, NOTHING, type PipelinePlan, type Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { checkForeignKeys } from './references.js';
 import { resolveKey } from './resolve-columns.js';
 import { checkKeyCoversPartitioning } from './table-schema.js';
 
@@ -34,6 +35,11 @@ export function planTask(context: PlanContext, task: AnySpec & { schema: TableSc
   return { kind: 'pipelines', spec: builder.build(), columns: [], tables, inputs: [], target: task.schema };
 }
 
+/** A change that the table's rows need not follow. */
+export function withSchema({ schema, tablets }: TableVersion, changes: Partial<TableSchema>): CatalogPlan {
+  return { kind: 'catalog', tables: [[schema.name, new TableVersion({ ...schema, ...changes }, tablets)]] };
+}
+
 export function planCreateIndex(context: PlanContext, statement: Statement & { kind: 'createIndex' }): Plan {
   const table = context.table(statement.table);
   const { schema } = table;
@@ -54,22 +60,30 @@ export function planCreateIndex(context: PlanContext, statement: Statement & { k
     title: `BuildIndex ${name} on ${schema.name}`,
     table: context.useTable(table),
     schema: { ...schema, indexes: [...schema.indexes, index] },
+    sources: [...schema.indexes.keys(), -1],
   });
 }
 
-export function planDropIndex(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {
-  const indexes = searchPathOf(name, MAIN_SCHEMA).flatMap((schema) => indexesIn(context, schema));
+function indexesFor(context: PlanContext, name: Name): NamedIndex[] {
+  return context.schemasFor(name).flatMap((schema) => indexesIn(context, schema));
+}
+
+export function indexNamed(context: PlanContext, name: Name): NamedIndex {
+  const indexes = indexesFor(context, name);
   const found = indexes.find((index) => sameName(index.name, name.text));
-  if (!found && ifExists) return NOTHING;
-  if (!found) {
-    const hint = didYouMean(
-      name.text,
-      indexes.map((index) => index.name),
-    );
-    throw context.error('BINDER', `Unknown index "${name.text}".${hint}`, name.at);
-  }
-  const { table, position } = found;
+  if (found) return found;
+  const hint = didYouMean(
+    name.text,
+    indexes.map((index) => index.name),
+  );
+  throw context.error('BINDER', `Unknown index "${name.text}".${hint}`, name.at);
+}
+
+export function planDropIndex(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {
+  if (ifExists && !indexesFor(context, name).some((index) => sameName(index.name, name.text))) return NOTHING;
+  const { table, position } = indexNamed(context, name);
   const schema = { ...table.schema, indexes: table.schema.indexes.toSpliced(position, 1) };
+  checkForeignKeys(context, schema, name.at);
   const tablets = table.tablets.map((tablet) =>
     tablet.map((entry) => ({ ...entry, indexes: entry.indexes.toSpliced(position, 1) })),
   );

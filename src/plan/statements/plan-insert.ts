@@ -24,7 +24,7 @@ import {
   uniqueIndexesOf,
 } from './change.js';
 import { type Conflict, planUpsert } from './plan-upsert.js';
-import { resolveColumns, resolveTargets } from './resolve-columns.js';
+import { resolveTargets, resolveWritable } from './resolve-columns.js';
 
 /**
  * `targets` says which column of the table each column of the source goes to. The others get their defaults,
@@ -39,11 +39,11 @@ function completeRows(
 ): TableRows {
   const values = schema.columns.map((column, position) => {
     const given = source.columns[targets.indexOf(position)];
-    if (!given) return defaultOf(context, column);
+    if (!given) return defaultOf(context, schema, position);
     const mark = marks?.get(position);
     if (mark === undefined) return context.exprOf(given.id);
     const result = castTo(context.exprOf(given.id), column.type);
-    return caseWhen([{ when: context.exprOf(mark), result }], defaultOf(context, column));
+    return caseWhen([{ when: context.exprOf(mark), result }], defaultOf(context, schema, position));
   });
   return tableRowsOf(context, schema, source.node, values);
 }
@@ -80,7 +80,7 @@ function bindInserted(context: PlanContext, schema: TableSchema, query: Query, t
     return source;
   }
   checkWidth(query.rows[0].length);
-  const rows = query.rows.map((row) => row.map((value, position) => orDefault(value, columns[position])));
+  const rows = query.rows.map((row) => row.map((value, position) => orDefault(value, schema, targets[position])));
   return bindValues(
     binderFor(context),
     { ...query, rows },
@@ -95,7 +95,7 @@ export function planInsert(context: PlanContext, statement: Statement & { kind: 
   if (query && statement.isByName) {
     const source = bindQuery(context, query);
     const names = source.columns.map(({ name }) => ({ text: name, at: query.at }));
-    return planAdding(context, table, source, resolveColumns(context, table.schema, names), conflict, statement);
+    return planAdding(context, table, source, resolveWritable(context, table.schema, names), conflict, statement);
   }
   const targets = query ? resolveTargets(context, table.schema, statement.columns) : [];
   const source = query ? bindInserted(context, table.schema, query, targets) : ONE_EMPTY_ROW;
@@ -130,7 +130,7 @@ export function planLoad(
   inputName: string,
   onConflict: 'error' | 'replace' | 'ignore' = 'error',
 ): PipelinePlan {
-  const targets = resolveColumns(
+  const targets = resolveWritable(
     context,
     table.schema,
     input.columns.map(({ name }) => ({ text: name })),

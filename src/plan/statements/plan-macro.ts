@@ -1,4 +1,3 @@
-import { constantValue } from '../../evaluation/evaluate.js';
 import { castTo } from '../../expr/coercion.js';
 import { isRowIndependent } from '../../expr/expr.js';
 import type { MacroOverload, Name, Statement } from '../../sql/ast.js';
@@ -7,7 +6,6 @@ import { typeText } from '../../types/sql-type.js';
 import { bindSystemView } from '../bind/bind-from.js';
 import { ExpressionBinder, isKeywordCall } from '../bind/expression-binder.js';
 import { Scope, sameName } from '../bind/scope.js';
-import { findDefinition } from '../definitions.js';
 import { resolveType } from '../named-types.js';
 import type { Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
@@ -29,7 +27,7 @@ function checkParameters(context: PlanContext, { parameters }: MacroOverload): v
     const value = fallback && binder.bind(fallback);
     if (value && !isRowIndependent(value))
       throw context.error('BINDER', `The default of "${name.text}" must be a constant`, name.at);
-    if (value && type) constantValue(castTo(value, type), { ...context.request, arena: 0 });
+    if (value && type) context.constantOf(castTo(value, type), 'A default');
   }
 }
 
@@ -47,10 +45,10 @@ function checkNames(
       if (!bindSystemView(context, node.name)) context.table(node.name);
     } else if (node.kind === 'function' && !sameName(node.name.text, own.text)) {
       const name = node.name.text.toLowerCase();
-      if (functions.find('table', name) || findDefinition(context, 'table macro', node.name)) continue;
+      if (functions.find('table', name) || context.findDefinition('table macro', node.name)) continue;
       if (!rare().isSystemFunction(name)) context.tableFunction(node.name);
     } else if (node.kind === 'call' && !node.isMethod && !functions.has(node.name) && !sameName(node.name, own.text)) {
-      if (findDefinition(context, 'macro', { text: node.name }) || rare().isSystemCall(node.name)) continue;
+      if (context.findDefinition('macro', { text: node.name }) || rare().isSystemCall(node.name)) continue;
       new ExpressionBinder(context, new Scope(context, []), { name: 'a macro' }).bind({ ...node, args: [] });
     }
   }

@@ -7,6 +7,7 @@ import { renamed } from '../bind/named-queries.js';
 import { type Relation, sameName } from '../bind/scope.js';
 import { type CatalogPlan, NOTHING, type Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { droppingTables } from './drop-tables.js';
 import { planCreateFrom } from './plan-insert.js';
 import { schemaOf } from './table-schema.js';
 
@@ -14,12 +15,15 @@ export function planCreateTable(
   context: PlanContext,
   statement: Statement & { kind: 'createTable' | 'createTableAs' },
 ): Plan {
-  const name = context.fullName(statement.name);
+  const placed = context.placed(statement.name);
+  const name = context.fullName(placed);
   const { manifest } = context.request;
   if (statement.ifNotExists && manifest.hasName(name)) return NOTHING;
-  context.refuseView(statement.name);
-  if (manifest.findTable(name) && !statement.orReplace)
-    throw context.error('BINDER', `Table "${name}" already exists`, statement.name.at);
+  context.refuseView(placed);
+  const old = manifest.findTable(name)?.schema;
+  if (old && !statement.orReplace) throw context.error('BINDER', `Table "${name}" already exists`, statement.name.at);
+  // This only looks for a foreign key that refers to the old table.
+  if (old) droppingTables(context, [old], placed.at);
   if (statement.kind === 'createTableAs') return planCreateFrom(context, name, withColumnNames(context, statement));
   const schema = schemaOf(context, name, statement);
   return { kind: 'catalog', tables: [[name, new TableVersion(schema, new Array(tabletCountOf(schema)).fill([]))]] };
@@ -40,9 +44,15 @@ export function withColumnNames(
   );
 }
 
-export function planDropTable(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {
-  if (ifExists && !context.exists(name)) return NOTHING;
-  return { kind: 'catalog', tables: [[context.table(name).schema.name]] };
+export function planDropTable(context: PlanContext, { name, others, ifExists }: Statement & { kind: 'drop' }): Plan {
+  const names = [name, ...others].filter((given) => !ifExists || context.exists(given));
+  return names.length === 0
+    ? NOTHING
+    : droppingTables(
+        context,
+        names.map((given) => context.table(given).schema),
+        name.at,
+      );
 }
 
 /** The removal of all that is in the schema. */
@@ -52,9 +62,12 @@ function emptied(context: PlanContext, { text, at }: Name, cascades: boolean): C
   const { manifest } = context.request;
   const removals = (names: readonly string[]): [string][] =>
     names.filter((name) => sameName(partsOf(name).schema, text)).map((name) => [name]);
-  const tables = removals(manifest.tables.values().map(({ schema }) => schema.name));
+  const held = manifest.tables
+    .values()
+    .flatMap(({ schema }) => (sameName(partsOf(schema.name).schema, text) ? schema : []));
+  const { tables = [], definitions: owned = [] } = droppingTables(context, held, at);
   const views = removals(manifest.views.values().map(({ name }) => name));
-  const definitions = removals(manifest.definitions.keys());
+  const definitions = [...removals(manifest.definitions.keys()), ...owned];
   const [first] = [...tables, ...views, ...definitions];
   if (first && !cascades)
     throw context.error(

@@ -5,25 +5,53 @@ import { bindQuery } from '../bind/bind-query.js';
 import { NOTHING, type PipelinePlan, type Plan, planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { planAlter } from './plan-alter.js';
+import { planComment } from './plan-comment.js';
 import { planDropMacro } from './plan-definition.js';
 import { planCreateIndex, planDropIndex } from './plan-index.js';
 import { planInsert, planLoad } from './plan-insert.js';
 import { planCreateMacro } from './plan-macro.js';
+import { planMerge } from './plan-merge.js';
 import { planCreateSchema, planCreateTable, planDropSchema, planDropTable } from './plan-schema.js';
+import { planCreateSequence, planDropSequence, planOwnSequence } from './plan-sequence.js';
 import { planCreateType, planDropType } from './plan-type.js';
 import { planDelete, planUpdate } from './plan-update.js';
 import { planCreateView, planDropView } from './plan-view.js';
 import { resolveColumns } from './resolve-columns.js';
 
 const DROPS = {
-  table: planDropTable,
   view: planDropView,
   index: planDropIndex,
   schema: planDropSchema,
   type: planDropType,
   macro: planDropMacro,
   'table macro': planDropMacro,
+  sequence: planDropSequence,
 };
+
+/** Tables go together, since they may refer to each other. */
+function planDrop(context: PlanContext, statement: Statement & { kind: 'drop' }): Plan {
+  const { object, name, others } = statement;
+  if (object === 'table') return planDropTable(context, statement);
+  const edits = [name, ...others]
+    .map((name) => DROPS[object](context, { ...statement, name }))
+    .filter((plan) => plan.kind === 'catalog');
+  if (edits.length === 0) return NOTHING;
+  return {
+    kind: 'catalog',
+    tables: edits.flatMap(({ tables = [] }) => tables),
+    views: edits.flatMap(({ views = [] }) => views),
+    schemas: edits.flatMap(({ schemas = [] }) => schemas),
+    definitions: edits.flatMap(({ definitions = [] }) => definitions),
+  };
+}
+
+/** A whole table is copied without its generated columns, so that it can be copied back. */
+function planCopyTo(context: PlanContext, { query, isOfTable, at }: Statement & { kind: 'copyTo' }): PipelinePlan {
+  if (context.isExplained) throw context.error('UNSUPPORTED', 'EXPLAIN of COPY TO is not supported', at);
+  const { node, columns } = bindQuery(context, query);
+  const stored = isOfTable && node.kind === 'scan' ? node.table.schema.columns : [];
+  return planResult(context, { node, columns: columns.filter((_, position) => !stored[position]?.generated) });
+}
 
 export function planQuery(context: PlanContext, query: Query): PipelinePlan {
   return planResult(context, bindQuery(context, query));
@@ -45,14 +73,15 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
     case 'query':
       return planQuery(context, statement.query);
     case 'copyTo':
-      if (context.isExplained) throw context.error('UNSUPPORTED', 'EXPLAIN of COPY TO is not supported', statement.at);
-      return planQuery(context, statement.query);
+      return planCopyTo(context, statement);
     case 'insert':
       return planInsert(context, statement);
     case 'update':
       return planUpdate(context, statement);
     case 'delete':
       return planDelete(context, statement);
+    case 'merge':
+      return planMerge(context, statement);
     case 'copyFrom': {
       const files = context.file(statement.file);
       return planLoad(context, context.table(statement.table), files, files.name);
@@ -77,7 +106,13 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       if (statement.table) resolveColumns(context, context.table(statement.table).schema, statement.columns);
       return NOTHING;
     case 'drop':
-      return DROPS[statement.object](context, statement);
+      return planDrop(context, statement);
+    case 'createSequence':
+      return planCreateSequence(context, statement);
+    case 'ownSequence':
+      return planOwnSequence(context, statement);
+    case 'comment':
+      return planComment(context, statement);
     default:
       throw context.error('UNSUPPORTED', `EXPLAIN of ${statement.kind.toUpperCase()} is not supported`, statement.at);
   }

@@ -5,7 +5,6 @@ import { enumOf } from '../../types/enum-labels.js';
 import type { SqlType } from '../../types/sql-type.js';
 import { bindQuery } from '../bind/bind-query.js';
 import { sameName } from '../bind/scope.js';
-import { findDefinition } from '../definitions.js';
 import { resolveType, typeNamed } from '../named-types.js';
 import { NOTHING, type PipelinePlan, type Plan, planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
@@ -53,7 +52,7 @@ export function planCreateType(context: PlanContext, statement: Statement & { ki
 }
 
 export function planDropType(context: PlanContext, { name, ifExists, cascades }: Statement & { kind: 'drop' }): Plan {
-  const found = findDefinition(context, 'type', name);
+  const found = context.findDefinition('type', name);
   if (found) {
     if (!cascades) refuseUsers(context, found.name, name);
     const dropped = new Set([found.name]);

@@ -6,8 +6,9 @@ import type { Relation } from '../bind/scope.js';
 import { rowRefOf, type ScanNode } from '../logical.js';
 import type { Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
-import { orDefault, planChange, tableRowsOf, touches, uniqueIndexesOf } from './change.js';
-import { resolveColumns } from './resolve-columns.js';
+import { orDefault, planChange, tableRowsOf, touches, uniqueIndexesOf, withGenerated } from './change.js';
+import { referrersOf } from './references.js';
+import { resolveWritable } from './resolve-columns.js';
 
 /** The rows that a write changes, each once however many rows of its `FROM` or `USING` it matches, and the items for each. */
 function bindChanged(
@@ -32,7 +33,7 @@ export function planUpdate(context: PlanContext, statement: Statement & { kind: 
   const table = context.table(statement.table);
   const { schema } = table;
   const scan = scanOf(context, table, alias?.text);
-  const assigned = resolveColumns(
+  const assigned = resolveWritable(
     context,
     schema,
     assignments.map(({ column }) => column),
@@ -40,7 +41,7 @@ export function planUpdate(context: PlanContext, statement: Statement & { kind: 
   const items = assignments.map(
     ({ value }, place): SelectItem => ({
       kind: 'expression',
-      expression: orDefault(value, schema.columns[assigned[place]]),
+      expression: orDefault(value, schema, assigned[place]),
       text: '',
     }),
   );
@@ -49,11 +50,12 @@ export function planUpdate(context: PlanContext, statement: Statement & { kind: 
     context.exprOf(updated.columns[assigned.indexOf(position)]?.id ?? scan.node.ids[position]),
   );
   const rows = tableRowsOf(context, schema, updated.node, values);
-  const checkedIndexes = uniqueIndexesOf(schema).filter((index) => touches(schema, index, assigned));
+  const changed = withGenerated(schema, assigned);
+  const checkedIndexes = uniqueIndexesOf(schema).filter((index) => touches(schema, index, changed));
   return planChange(
     context,
     rows,
-    { schema, table: scan.node.tablePosition, deleted: rowRefOf(scan.node), added: rows.ids, checkedIndexes },
+    { schema, table: scan.node.tablePosition, deleted: rowRefOf(scan.node), added: rows.ids, checkedIndexes, changed },
     statement,
   );
 }
@@ -62,7 +64,12 @@ export function planDelete(context: PlanContext, statement: Statement & { kind: 
   const { from, where, alias, returning } = statement;
   const table = context.table(statement.table);
   const { schema } = table;
-  if (!from && !where && returning.length === 0) {
+  if (
+    !from &&
+    !where &&
+    returning.length === 0 &&
+    referrersOf(context, schema).every(({ child }) => child === schema)
+  ) {
     const emptied = new TableVersion(
       schema,
       table.tablets.map(() => []),

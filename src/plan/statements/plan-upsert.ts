@@ -36,8 +36,9 @@ import {
   tableRowsOf,
   touches,
   uniqueIndexesOf,
+  withGenerated,
 } from './change.js';
-import { resolveColumns } from './resolve-columns.js';
+import { resolveColumns, resolveWritable } from './resolve-columns.js';
 
 export interface Conflict extends Omit<OnConflict, 'at'> {
   readonly at?: number;
@@ -183,7 +184,7 @@ export function planUpsert(
   const assigned =
     action === 'replace'
       ? targets.filter((column) => !key.includes(column))
-      : resolveColumns(
+      : resolveWritable(
           context,
           schema,
           action.map(({ column }) => column),
@@ -211,7 +212,7 @@ export function planUpsert(
     const updated =
       place < 0 || action === 'replace'
         ? context.exprOf(existing.node.ids[position])
-        : binder.bind(orDefault(action[place].value, column));
+        : binder.bind(orDefault(action[place].value, schema, position));
     const isFresh = updated.kind === 'column' && updated.index === given.ids[position];
     return isFresh ? fresh : caseWhen([{ when: isNew, result: fresh }], castTo(updated, column.type));
   });
@@ -219,7 +220,9 @@ export function planUpsert(
   const joined = joinOnKey(context, 'left', merged, existing.node, index);
   const wanted = conflict.where ? [conjunction('or', [isNew, asCondition(binder.bind(conflict.where))])] : [];
   const rows = tableRowsOf(context, schema, filtered(subqueries.extend(joined), wanted), values);
-  const checkedIndexes = uniqueIndexesOf(schema).filter((other) => other !== index || touches(schema, index, assigned));
+  const checkedIndexes = uniqueIndexesOf(schema).filter(
+    (other) => other !== index || touches(schema, index, withGenerated(schema, assigned)),
+  );
   return planChange(
     context,
     rows,

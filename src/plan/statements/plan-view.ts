@@ -8,15 +8,15 @@ import type { PlanContext } from '../plan-context.js';
 import { withColumnNames } from './plan-schema.js';
 
 export function planCreateView(context: PlanContext, statement: Statement & { kind: 'createView' }): Plan {
-  const { query, text, files, tableNames, ifNotExists, orReplace } = statement;
-  const name = context.fullName(statement.name);
+  const { query, text, ifNotExists, orReplace } = statement;
+  const placed = context.placed(statement.name);
+  const name = context.fullName(placed);
   const { manifest } = context.request;
   if (ifNotExists && manifest.hasName(name)) return NOTHING;
-  context.refuseTable(statement.name);
+  context.refuseTable(placed);
   if (manifest.findView(name) && !orReplace)
     throw context.error('BINDER', `View "${name}" already exists`, statement.name.at);
-  context.homeSchema = partsOf(name).schema;
-  const { columns } = withColumnNames(context, statement);
+  const { columns } = context.within(partsOf(name).schema, () => withColumnNames(context, statement));
   const firstColumns = uniqueNames(columns.map((column) => column.name)).map((unique, position) => ({
     name: unique,
     type: context.columns[columns[position].id].type,
@@ -27,8 +27,6 @@ export function planCreateView(context: PlanContext, statement: Statement & { ki
     firstColumns,
     query,
     text,
-    files,
-    tableNames,
   };
   return { kind: 'catalog', views: [[name, view]] };
 }

@@ -100,6 +100,15 @@ export const WRITES = {
   'a replaced table': { sql: 'CREATE OR REPLACE TABLE t AS SELECT * FROM t WHERE kind > 1' },
   'an index build': { sql: 'CREATE UNIQUE INDEX by_note ON t (note)' },
   'an added column': { sql: "ALTER TABLE t ADD COLUMN extra VARCHAR DEFAULT 'a default that is long'" },
+  'a merge': {
+    sql: `MERGE INTO t USING range(170, 230) r(id) USING (id) WHEN MATCHED AND kind = 1 THEN DELETE
+      WHEN MATCHED THEN UPDATE SET note = note || '!' WHEN NOT MATCHED THEN INSERT (id) VALUES (id)`,
+  },
+  'a change of type': { sql: 'ALTER TABLE t ALTER label TYPE INTEGER USING length(note)' },
+  'writes under constraints': {
+    sql: `BEGIN; CREATE SEQUENCE s; CREATE TABLE c (id INTEGER REFERENCES t CHECK (id < 50), twice AS (id * 2));
+      INSERT INTO c SELECT nextval('s') FROM range(8); DELETE FROM t WHERE id > 8; DROP TABLE c; DROP SEQUENCE s; COMMIT`,
+  },
   'a checkpoint': { sql: 'CHECKPOINT' },
 };
 

@@ -1,11 +1,13 @@
-import { foldName, type IndexSchema } from '../../../storage/schema.js';
+import { partsOf } from '../../../storage/names.js';
+import { type Check, type ForeignKey, foldName, type IndexSchema } from '../../../storage/schema.js';
+import { sameName } from '../../bind/scope.js';
 import type { PlanContext } from '../../plan-context.js';
-import { type ListedTable, tablesOf } from './objects.js';
-import { quotedList } from './query-text.js';
+import { columnsIn } from '../../statements/formulas.js';
+import { type ListedTable, listedTable, tablesOf } from './objects.js';
+import { expressionText, quoted, quotedList } from './query-text.js';
 
 export interface Constraint {
   readonly type: 'PRIMARY KEY' | 'UNIQUE' | 'NOT NULL' | 'CHECK' | 'FOREIGN KEY';
-  /** A check has a column as often as it names it. */
   readonly columns: readonly number[];
   readonly text: string;
   readonly expression?: string;
@@ -41,19 +43,40 @@ function keyOf(owner: ListedTable, { isPrimary, columns }: IndexSchema): Constra
   return { type, columns, text: `${type}(${quotedList(columnNames(owner, columns))})` };
 }
 
+function checkOf(owner: ListedTable, check: Check): Constraint {
+  const expression = expressionText(check.expression) ?? check.text;
+  return { type: 'CHECK', columns: columnsIn(check, owner.table.schema), text: `CHECK(${expression})`, expression };
+}
+
+function referenceOf(context: PlanContext, owner: ListedTable, key: ForeignKey): Constraint {
+  const table = listedTable(context, context.request.manifest.tableWithId(key.table) ?? owner.table);
+  const columns = key.referenced.map((text) => table.columns.findIndex(({ name }) => sameName(name, text)));
+  const { schema } = partsOf(table.table.schema.name);
+  const parent = `${table.place.schema_oid === owner.place.schema_oid ? '' : `${quoted(schema)}.`}${quoted(table.name)}`;
+  const text = `FOREIGN KEY (${quotedList(columnNames(owner, key.columns))}) REFERENCES ${parent}(${quotedList(key.referenced)})`;
+  return { type: 'FOREIGN KEY', columns: key.columns, text, referenced: { table, columns } };
+}
+
 function notNull(column: number): Constraint {
   return { type: 'NOT NULL', columns: [column], text: 'NOT NULL' };
 }
 
 /** In the order in which they are usually declared: those of each column, those of the table, and what its key implies. */
-export function constraintsOfTable(owner: ListedTable): Constraint[] {
-  const keys = owner.table.schema.indexes.filter(({ name }) => name === undefined).map((key) => keyOf(owner, key));
+export function constraintsOfTable(context: PlanContext, owner: ListedTable): Constraint[] {
+  const { indexes, checks = [], foreignKeys = [] } = owner.table.schema;
+  const keys = indexes.filter(({ name, isUnique }) => name === undefined && isUnique).map((key) => keyOf(owner, key));
   const implied = keys.find(({ type }) => type === 'PRIMARY KEY')?.columns ?? [];
   const ofColumns = owner.columns.flatMap((column, position) => [
     ...(column.notNull && !implied.includes(position) ? [notNull(position)] : []),
     ...keys.filter(({ columns }) => columns.length === 1 && columns[0] === position),
   ]);
-  return [...ofColumns, ...keys.filter(({ columns }) => columns.length > 1), ...implied.map(notNull)];
+  return [
+    ...ofColumns,
+    ...keys.filter(({ columns }) => columns.length > 1),
+    ...checks.map((check) => checkOf(owner, check)),
+    ...foreignKeys.map((key) => referenceOf(context, owner, key)),
+    ...implied.map(notNull),
+  ];
 }
 
 /** As in DuckDB, a constraint is named after its table and columns, whatever name it was declared with. */
@@ -74,7 +97,7 @@ function namesOf(owner: ListedTable, constraints: readonly Constraint[]): string
 export function constraintsOf(context: PlanContext): ListedConstraint[] {
   return tablesOf(context)
     .flatMap((owner) => {
-      const constraints = constraintsOfTable(owner);
+      const constraints = constraintsOfTable(context, owner);
       return namesOf(owner, constraints).map((name, index) => ({
         ...constraints[index],
         owner,

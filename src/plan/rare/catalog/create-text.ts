@@ -3,6 +3,7 @@
 import { MAIN_SCHEMA } from '../../../storage/names.js';
 import { concreteType } from '../../../types/nested-type.js';
 import { type SqlType, typeText } from '../../../types/sql-type.js';
+import type { PlanContext } from '../../plan-context.js';
 import { type Constraint, columnNames, constraintsOfTable, isKey } from './constraints.js';
 import type { CatalogObject, ListedColumn, ListedIndex, ListedTable, ListedView } from './objects.js';
 import { expressionText, queryText, quoted, quotedList } from './query-text.js';
@@ -16,11 +17,15 @@ export function defaultTextOf({ default: expression, defaultText }: Partial<List
   return expression && (expressionText(expression) ?? defaultText);
 }
 
+export function generationTextOf({ generated }: Partial<ListedColumn>): string | undefined {
+  return generated && (expressionText(generated.expression) ?? generated.text);
+}
+
 function qualified({ place: { schema_name: schema }, name }: CatalogObject): string {
   return schema === MAIN_SCHEMA ? quoted(name) : `${quoted(schema)}.${quoted(name)}`;
 }
 
-function create(kind: string, object: CatalogObject): string {
+export function create(kind: string, object: CatalogObject): string {
   return `CREATE ${object.isTemporary ? 'TEMP ' : ''}${kind} ${qualified(object)}`;
 }
 
@@ -28,8 +33,8 @@ function isOfColumn(constraint: Constraint): boolean {
   return constraint.type === 'NOT NULL' || (isKey(constraint) && constraint.columns.length === 1);
 }
 
-export function createTableText(owner: ListedTable): string {
-  const constraints = constraintsOfTable(owner);
+export function createTableText(context: PlanContext, owner: ListedTable): string {
+  const constraints = constraintsOfTable(context, owner);
   const keyColumns = constraints.find(({ type }) => type === 'PRIMARY KEY')?.columns ?? [];
   const columns = owner.columns.map((column, position) => {
     const own = constraints
@@ -38,6 +43,7 @@ export function createTableText(owner: ListedTable): string {
     const spelled = column.default && expressionText(column.default);
     const value = spelled ? `(${spelled})` : column.default && ` ${column.defaultText}`;
     const words = [quoted(column.name), typeNameOf(column.type), ...(value ? [`DEFAULT${value}`] : [])];
+    if (column.generated) words.push(`GENERATED ALWAYS AS(${generationTextOf(column)})`);
     return [...words, ...own.map(({ type }) => type)].join(' ');
   });
   const others = constraints.filter((constraint) => !isOfColumn(constraint)).map(({ text }) => text);

@@ -2,15 +2,18 @@
 
 import { DATABASE_NAME, MAIN_SCHEMA } from '../../../storage/names.js';
 import { primaryKeyOf } from '../../../storage/schema.js';
+import { SequenceCounter } from '../../../storage/sequence-counter.js';
 import { listOf } from '../../../types/nested-type.js';
 import { formatValue, VARCHAR } from '../../../types/sql-type.js';
 import type { PlanContext } from '../../plan-context.js';
-import { columnNames, constraintsOf, constraintsOfTable } from './constraints.js';
+import { columnNames, constraintsOf } from './constraints.js';
 import {
+  create,
   createIndexText,
   createTableText,
   createViewText,
   defaultTextOf,
+  generationTextOf,
   indexKeysOf,
   typeNameOf,
 } from './create-text.js';
@@ -21,6 +24,7 @@ import {
   type CatalogObject,
   DATABASES,
   databaseOid,
+  definitionsOf,
   indexesOf,
   type ListedTable,
   PLACE,
@@ -38,7 +42,7 @@ function rowOf(kind: string, { place, name, oid, comment, isTemporary }: Catalog
 }
 
 export function checkCountOf(owner: ListedTable): number {
-  return constraintsOfTable(owner).filter(({ type }) => type === 'CHECK').length;
+  return owner.table.schema.checks?.length ?? 0;
 }
 
 function tables(context: PlanContext): ListedRow[] {
@@ -51,7 +55,7 @@ function tables(context: PlanContext): ListedRow[] {
       column_count: object.columns.length,
       index_count: schema.indexes.length,
       check_constraint_count: checkCountOf(object),
-      sql: createTableText(object),
+      sql: createTableText(context, object),
     };
   });
 }
@@ -63,7 +67,9 @@ function columns(context: PlanContext): ListedRow[] {
       ...precisionOf(column.type),
       column_name: column.name,
       column_index: position + 1,
-      comment: undefined,
+      comment: column.comment,
+      is_generated: column.generated !== undefined,
+      generation_expression: generationTextOf(column),
       column_default: defaultTextOf(column),
       is_nullable: !column.notNull,
       data_type: typeNameOf(column.type),
@@ -80,6 +86,25 @@ function indexes(context: PlanContext): ListedRow[] {
     expressions: formatValue(listOf(VARCHAR), indexKeysOf(object)),
     sql: createIndexText(object),
   }));
+}
+
+function sequences(context: PlanContext): ListedRow[] {
+  const { heap } = context.request;
+  return definitionsOf(context, 'sequence').map((object) => {
+    const { options, counter, name } = object.definition;
+    const { start, min, max, increment, cycles } = options;
+    const bounds = `INCREMENT BY ${increment} MINVALUE ${min} MAXVALUE ${max} START ${start} ${cycles ? '' : 'NO '}CYCLE`;
+    return {
+      ...rowOf('sequence', object),
+      start_value: start,
+      min_value: min,
+      max_value: max,
+      increment_by: increment,
+      cycle: cycles,
+      last_value: new SequenceCounter(heap, counter.addressIn(heap), name).last,
+      sql: `${create('SEQUENCE', object)} ${bounds};`,
+    };
+  });
 }
 
 function constraints(context: PlanContext): ListedRow[] {
@@ -166,6 +191,11 @@ export const DUCKDB_FUNCTIONS: Listings = {
       internal=false extension_name function_oid:BIGINT examples:VARCHAR[] stability categories:VARCHAR[]`,
     rows: functionRows,
   },
+  duckdb_sequences: {
+    heading: `${PLACE} sequence_name sequence_oid:BIGINT comment tags:MAP temporary=false start_value:BIGINT min_value:BIGINT
+      max_value:BIGINT increment_by:BIGINT cycle=false last_value:BIGINT sql`,
+    rows: sequences,
+  },
   duckdb_settings: {
     heading: 'name value description input_type scope=GLOBAL aliases:VARCHAR[]',
     rows: (context) =>
@@ -195,7 +225,7 @@ export const SQLITE_MASTER: Listing = {
       sql,
     });
     return [
-      ...tablesOf(context).map((table) => row('table', table, table, createTableText(table))),
+      ...tablesOf(context).map((table) => row('table', table, table, createTableText(context, table))),
       ...viewsOf(context).map((view) => row('view', view, view, createViewText(view))),
       ...indexesOf(context).map((index) => row('index', index, index.owner, createIndexText(index))),
     ];

@@ -3,7 +3,7 @@
 import { DATABASE_NAME } from '../../../storage/names.js';
 import type { PlanContext } from '../../plan-context.js';
 import { columnNames, constraintsOf, isKey, type ListedConstraint } from './constraints.js';
-import { createViewText, defaultTextOf, typeNameOf } from './create-text.js';
+import { createViewText, defaultTextOf, generationTextOf, typeNameOf } from './create-text.js';
 import { type ListedRow, type Listings, yesOrNo } from './listing.js';
 import { type CatalogObject, PG_CATALOG, relationsOf, schemasOf, USER_NAME, viewsOf } from './objects.js';
 import { precisionOf } from './type-rows.js';
@@ -40,6 +40,9 @@ function columns(context: PlanContext): ListedRow[] {
       column_default: defaultTextOf(column),
       is_nullable: yesOrNo(!column.notNull),
       data_type: typeNameOf(column.type),
+      is_generated: column.generated ? 'ALWAYS' : 'NEVER',
+      generation_expression: generationTextOf(column),
+      COLUMN_COMMENT: column.comment,
     })),
   );
 }

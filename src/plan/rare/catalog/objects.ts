@@ -112,13 +112,13 @@ export function schemasOf(context: PlanContext): Place[] {
   return sortedBy([...own, ...system], keyOfPlace);
 }
 
+export function listedTable(context: PlanContext, table: TableVersion): ListedTable {
+  const { id, name, columns, comment } = table.schema;
+  return { ...objectNamed(context, name, `table ${id}`), columns, comment, table };
+}
+
 export function tablesOf(context: PlanContext): ListedTable[] {
-  return inOrder(
-    Array.from(context.request.manifest.tables.values(), (table) => {
-      const { id, name, columns } = table.schema;
-      return { ...objectNamed(context, name, `table ${id}`), columns, table };
-    }),
-  );
+  return inOrder(context.request.manifest.tables.values().map((table) => listedTable(context, table)));
 }
 
 export function viewsOf(context: PlanContext): ListedView[] {
@@ -126,6 +126,7 @@ export function viewsOf(context: PlanContext): ListedView[] {
     Array.from(context.request.manifest.views.values(), (view) => ({
       ...objectNamed(context, view.name, `view ${view.name}`),
       columns: view.firstColumns,
+      comment: view.comment,
       view,
     })),
   );
@@ -141,10 +142,10 @@ export function indexesOf(context: PlanContext): ListedIndex[] {
   return inOrder(
     tablesOf(context).flatMap((owner) =>
       owner.table.schema.indexes.flatMap((index) => {
-        const { name } = index;
+        const { name, comment } = index;
         if (name === undefined) return [];
         const { place, isTemporary } = owner;
-        return { place, name, oid: oidOf(context, `index ${owner.oid} ${name}`), isTemporary, owner, index };
+        return { place, name, oid: oidOf(context, `index ${owner.oid} ${name}`), isTemporary, comment, owner, index };
       }),
     ),
   );
@@ -160,6 +161,7 @@ export function definitionsOf<Kind extends Definition['kind']>(
       .filter((definition): definition is Definition & { kind: Kind } => kinds.includes(definition.kind as Kind))
       .map((definition) => ({
         ...objectNamed(context, definition.name, `${definition.kind} ${definition.name}`),
+        comment: definition.comment,
         definition,
       })),
   );

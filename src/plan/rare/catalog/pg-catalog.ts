@@ -15,6 +15,7 @@ import {
   databaseOid,
   definitionsOf,
   indexesOf,
+  type ListedRelation,
   placeOf,
   relationsOf,
   schemasOf,
@@ -108,10 +109,12 @@ export function descriptions(context: PlanContext): { objoid: number; objsubid: 
   const objects = [
     ...relationsOf(context),
     ...indexesOf(context),
-    ...definitionsOf(context, 'type', 'macro', 'table macro'),
+    ...definitionsOf(context, 'type', 'macro', 'table macro', 'sequence'),
   ];
-  return objects.flatMap(({ oid, comment }) =>
-    comment === undefined ? [] : { objoid: oid, objsubid: 0, description: comment },
+  return objects.flatMap((object: CatalogObject & Partial<ListedRelation>) =>
+    [object, ...(object.columns ?? [])].flatMap(({ comment }, objsubid) =>
+      comment === undefined ? [] : { objoid: object.oid, objsubid, description: comment },
+    ),
   );
 }
 

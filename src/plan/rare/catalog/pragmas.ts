@@ -21,7 +21,9 @@ function columnsOf(context: PlanContext, { columns }: Relation): DescribedColumn
   return columns.map(({ name, id }) => {
     const { type, origin } = context.columns[id];
     // The primary key is the first index, and those with names are not constraints.
-    const key = origin?.table.schema.indexes.find((index) => !index.name && index.columns.includes(origin.column));
+    const key = origin?.table.schema.indexes.find(
+      (index) => !index.name && index.isUnique && index.columns.includes(origin.column),
+    );
     return { ...origin?.table.schema.columns[origin.column], name, type, key: key && (key.isPrimary ? 'PRI' : 'UNI') };
   });
 }
@@ -64,7 +66,8 @@ export function showTables(context: PlanContext, parts: readonly string[]): Rela
   const named = isPermanent ? second : first;
   const schema = named && context.schema({ text: named });
   const schemas = schema === MAIN_SCHEMA && !isPermanent ? [schema, TEMP_SCHEMA] : schema ? [schema] : undefined;
-  const wanted = schemas?.map((each) => placeOf(context, each).schema_oid);
+  const path = parts.length === 0 ? context.searchPath : [];
+  const wanted = schemas?.concat(path).map((each) => placeOf(context, each).schema_oid);
   const names = relationsOf(context)
     .filter(({ place, isTemporary }) => wanted?.includes(place.schema_oid) ?? !isTemporary)
     .map(({ name }) => name);

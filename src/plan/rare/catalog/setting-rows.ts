@@ -14,9 +14,9 @@ const SHOWN_NAMES: Readonly<Record<string, string>> = { timezone: 'TimeZone', ca
 
 /** All that `SET` can change, by name. */
 export function settingsOf({ request }: PlanContext): ListedSetting[] {
-  const { disabled_passes: disabled, ...settings } = request.settings;
+  const { disabled_passes: disabled, search_path: path, ...settings } = request.settings;
   const passes = OPTIONAL_PASSES.map((name) => [name, !disabled.includes(name)] as const);
-  return [...Object.entries(settings), ...passes]
+  return [...Object.entries({ ...settings, search_path: path.join(','), schema: path[0] ?? 'main' }), ...passes]
     .sort(([left], [right]) => (left < right ? -1 : 1))
     .map(([name, value]) => ({
       name: SHOWN_NAMES[name] ?? name,

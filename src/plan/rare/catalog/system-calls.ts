@@ -54,23 +54,18 @@ function currentSetting(context: PlanContext, [argument]: readonly Expr[], at: n
   );
 }
 
-/** The schemas that the user has put on the search path. */
-function chosenSchemas(_context: PlanContext): string[] {
-  return [];
-}
-
 /** Each schema in which a name is looked for, with its database. */
 function searchPath(context: PlanContext): (readonly [database: string, schema: string])[] {
   return [
     [TEMP_SCHEMA, MAIN_SCHEMA],
-    ...[...chosenSchemas(context), MAIN_SCHEMA].map((schema) => [DATABASE_NAME, schema] as const),
+    ...[...context.searchPath, MAIN_SCHEMA].map((schema) => [DATABASE_NAME, schema] as const),
     [SYSTEM_DATABASE, MAIN_SCHEMA],
     [SYSTEM_DATABASE, PG_CATALOG],
   ];
 }
 
 function currentSchemas(context: PlanContext, [withImplicit]: readonly Expr[]): Expr {
-  const lists = [searchPath(context).map(([, schema]) => schema), chosenSchemas(context)];
+  const lists = [searchPath(context).map(([, schema]) => schema), context.searchPath];
   return caseWhen(
     lists.map((list, position) => ({
       when: compare('=', castTo(withImplicit, BOOLEAN), constantExpr(Number(position === 0), BOOLEAN)),
@@ -130,7 +125,7 @@ const VISIBLE =
 
 const CALLS: readonly SystemCall[] = [
   ['current_database current_catalog', [0], fixed(text(DATABASE_NAME))],
-  ['current_schema', [0], (context) => text(chosenSchemas(context)[0] ?? MAIN_SCHEMA)],
+  ['current_schema', [0], (context) => text(context.searchPath[0] ?? MAIN_SCHEMA)],
   ['current_schemas', [1], currentSchemas],
   ['in_search_path', [2], inSearchPath],
   ['current_user current_role session_user user', [0], fixed(text(USER_NAME))],
