@@ -29,7 +29,7 @@ function describe(value: unknown): string {
 }
 
 function unknownOption(call: string, name: string, known: readonly string[]): MorselError {
-  const hint = known.length > 0 ? `${didYouMean(name, known)} It takes ${known.join(', ')}` : ' It takes none';
+  const hint = known.length > 0 ? `${didYouMean(name, known, true)} It takes ${known.join(', ')}` : ' It takes none';
   return new MorselError('BINDER', `Unknown option "${name}" of ${call}.${hint}`);
 }
 

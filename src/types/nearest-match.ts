@@ -15,13 +15,24 @@ export function editDistance(from: string, to: string): number {
   return previous[to.length];
 }
 
-/** The end of a message about an unknown name: ` Did you mean "x"?`, or nothing when there is no candidate. */
-export function didYouMean(name: string, candidates: Iterable<string>): string {
+/** A slip changes at most a third of a name. A name that was cut short or drawn out is near too. */
+function isNear(name: string, candidate: string, distance: number): boolean {
+  const [shorter, longer] = name.length < candidate.length ? [name, candidate] : [candidate, name];
+  return distance <= Math.max(longer.length / 3, 1) || (shorter.length > 2 && longer.includes(shorter));
+}
+
+/**
+ * The end of a message about an unknown name: ` Did you mean "x"?`, or nothing when no candidate is near. With
+ * `howeverFar` it names the nearest of all.
+ */
+export function didYouMean(name: string, candidates: Iterable<string>, howeverFar: boolean = false): string {
   let nearest: string | undefined;
   let nearestDistance = Infinity;
   for (const candidate of candidates) {
-    const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
-    if (distance < nearestDistance) [nearest, nearestDistance] = [candidate, distance];
+    const [written, known] = [name.toLowerCase(), candidate.toLowerCase()];
+    const distance = editDistance(written, known);
+    if (distance < nearestDistance && (howeverFar || isNear(written, known, distance)))
+      [nearest, nearestDistance] = [candidate, distance];
   }
   return nearest === undefined ? '' : ` Did you mean "${nearest}"?`;
 }

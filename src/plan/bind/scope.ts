@@ -197,7 +197,7 @@ export class Scope implements OuterScope {
   private unknownTable({ text: own, schema, at }: Name): MorselError {
     const text = schema ? `${schema}.${own}` : own;
     const tables = this.visible().flatMap(({ table }) => table ?? []);
-    return this.context.error('BINDER', `Unknown table "${text}".${didYouMean(text, tables)}`, at);
+    return this.context.error('BINDER', `Unknown table "${text}".${didYouMean(text, tables, true)}`, at);
   }
 
   visible(): readonly NamedColumn[] {
