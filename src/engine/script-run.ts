@@ -1,5 +1,6 @@
+import { isLibraryLoaded, loadLibrary } from '../functions/built-ins.js';
 import type { PlanRequest } from '../plan/plan-request.js';
-import { applySetting } from '../plan/statements/apply-setting.js';
+import { applySetting, isSetting } from '../plan/statements/apply-setting.js';
 import type { ParsedStatement, Statement } from '../sql/ast.js';
 import { errorAt } from '../sql/source-error.js';
 import { foldName } from '../storage/schema.js';
@@ -59,6 +60,9 @@ export class ScriptRun {
     const { statement } = parsed;
     call.cancellation.throwIfCancelled();
     if (statement.kind === 'set') {
+      // The library knows whether the name is one of DuckDB's.
+      if (!isSetting(statement.name.text) && !isLibraryLoaded())
+        return loadLibrary().then(() => this.runStatement(parsed));
       call.session.settings = applySetting(
         call.session.settings,
         call.connection.engine.initialSettings,

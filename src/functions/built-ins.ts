@@ -4,6 +4,7 @@ import { MorselError } from '../types/errors.js';
 import { AGGREGATE_FUNCTIONS } from './aggregate/aggregate-functions.js';
 import type { FunctionEntry } from './catalog.js';
 import { BUILT_INS, FunctionCatalog } from './catalog.js';
+import { setMissingNames } from './missing.js';
 import { SCALAR_FUNCTIONS } from './scalar/scalar-functions.js';
 import { SELECT_STEPS } from './select-steps.js';
 import { TABLE_FUNCTIONS } from './table/table-functions.js';
@@ -30,10 +31,11 @@ export function isLibraryLoaded(): boolean {
 }
 
 export async function loadLibrary(): Promise<void> {
-  const { LIBRARY } = await import('./library.js').catch((cause: unknown) => {
+  const { LIBRARY, MISSING_NAMES } = await import('./library.js').catch((cause: unknown) => {
     throw new MorselError('IO', 'The part of morseldb that has its rarer functions could not be loaded', { cause });
   });
   if (!isLoaded) BUILT_INS.add(LIBRARY);
+  setMissingNames(MISSING_NAMES);
   isLoaded = true;
 }
 

@@ -1,6 +1,7 @@
 import { MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import type { AggregateFunction } from './aggregate/aggregate-function.js';
+import { isMissing } from './missing.js';
 import type { ScalarFunction } from './scalar/scalar-function.js';
 import type { SelectStep } from './select-steps.js';
 import type { TableFunction } from './table/table-function.js';
@@ -54,13 +55,12 @@ export class FunctionCatalog {
     return entry;
   }
 
-  /** The end of a message about a name that none of these kinds has. */
-  suggest(name: string, ...kinds: Kind[]): string {
-    const names = kinds.flatMap((kind) => this.namesOf(kind));
-    return didYouMean(
-      name,
-      names.filter((known) => /^\w+$/.test(known)),
-    );
+  /** The error for a name that none of these kinds has. `problem` is the message, unless DuckDB has the name. */
+  unknown(name: string, problem: string, ...kinds: Kind[]): MorselError {
+    const category = kinds.includes('table') ? 'table function' : 'function';
+    if (isMissing(category, name)) return new MorselError('UNSUPPORTED', `Not supported: the ${category} ${name}.`);
+    const names = kinds.flatMap((kind) => this.namesOf(kind)).filter((known) => /^\w+$/.test(known));
+    return new MorselError('BINDER', `${problem}.${didYouMean(name, names)}`);
   }
 
   /** Each entry under each of its names. */

@@ -17,6 +17,8 @@ import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
 import { REGEX_LISTS } from './scalar/text/regex-lists.js';
 import { ZONE_NAMES } from './table/zone-names.js';
 
+export { MISSING_NAMES } from './missing-names.js';
+
 export const LIBRARY: readonly FunctionEntry[] = [
   ...SCALAR_LIBRARY,
   ...DOWNSAMPLING,

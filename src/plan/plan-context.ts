@@ -214,8 +214,7 @@ export class PlanContext implements SessionFacts {
     const { functions } = this.request;
     const found = functions.find('table', text.toLowerCase());
     if (found) return found;
-    if (/^read_/i.test(text)) throw this.error('UNSUPPORTED', `${text} is not supported yet`, at);
-    throw this.error('BINDER', `Unknown table function "${text}".${functions.suggest(text, 'table')}`, at);
+    throw this.locate(functions.unknown(text, `Unknown table function "${text}"`, 'table'), at);
   }
 
   file(reference: FileReference): FileSet {

@@ -19,7 +19,8 @@ const READ_FUNCTION = /^READ_|_SCAN$/;
 const WRITTEN = wordSet('string number parameter TRUE FALSE ON , : -');
 
 export function seesReadFunction(parser: ParseContext): boolean {
-  return READ_FUNCTION.test(parser.token.key) && parser.peek(1).key === '(';
+  const { kind, key, text } = parser.token;
+  return READ_FUNCTION.test(kind === 'name' ? text.toUpperCase() : key) && parser.peek(1).key === '(';
 }
 
 export function parseBracketed<Item>(parser: ParseContext, close: string, parseItem: () => Item): Item[] {
@@ -66,6 +67,7 @@ function parseOptionValue(parser: ParseContext): FileOption['value'] {
 
 export function parseReadFunction(parser: ParseContext): FileReference {
   const { text, at } = parser.next();
+  parser.functionNames.add(text.toLowerCase());
   parser.expect('(');
   const computedPaths = seesWrittenValue(parser) ? undefined : parser.expression();
   const paths = computedPaths

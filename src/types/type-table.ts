@@ -76,7 +76,7 @@ export type TypeName =
 
 /** DuckDB's types that have no row yet. */
 export const UNSUPPORTED_TYPES = `BIGNUM, VARINT, TIME_NS,
-  TIMESTAMPTZ_NS, UNION, VARIANT, GEOMETRY`;
+  TIMESTAMPTZ_NS, UNION, VARIANT, GEOMETRY, TYPE`;
 
 /** The most digits that always fit 64 bits, and 32. */
 export const MAX_I64_DIGITS = 18;

@@ -12,7 +12,7 @@ test.each([
   ['SELECT ^rout.city FROM routes', 'Unknown table "rout". Did you mean "routes"?'],
   ['SELECT ^routes.* FROM routes r', 'Unknown table "routes". Did you mean "r"?'],
   ['SELECT code,\n  ^ctiy FROM airports', 'Unknown column "ctiy". Did you mean "city"?'],
-  ['SELECT a.^orign FROM airports a, routes', 'Unknown column "a.orign". Did you mean "c'],
+  ['SELECT a.^orign FROM airports a, routes', 'Unknown column "a.orign". (line'],
   ['SELECT flights AS total FROM routes ORDER BY ^totl', 'Unknown column "totl". Did you mean "total"?'],
   ['SELECT 1 FROM airports WHERE EXISTS (SELECT 1 FROM routes WHERE origin = ^cod)', 'Did you mean "code"?'],
   ['SELECT * FROM airports JOIN routes USING (^origin)', 'Unknown column "origin"'],

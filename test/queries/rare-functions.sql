@@ -21,3 +21,7 @@ SELECT s, s ~ ANY(['^a', 'z']) AS a, s !~* ALL(['B', 'y']) AS b, s ~ ANY(['q', N
 SELECT s, s NOT GLOB 'a*' AS n, s ~~~ '?y?' AS y FROM (VALUES ('abc'), ('xyz')) v(s);
 SELECT alias(x), try(x::TINYINT * 20::TINYINT) AS product, count(*) FROM t GROUP BY ALL;
 SELECT B'0110'::VARCHAR AS bits, repeat('a\x00'::BLOB, 2) AS twice;
+
+-- The order of distinct values may follow from them.
+SELECT g, string_agg(DISTINCT x, '-' ORDER BY x % 4, -x) AS joined, list(DISTINCT x ORDER BY abs(x - 8), x) AS listed FROM t GROUP BY g;
+SELECT string_agg(DISTINCT x, '-' ORDER BY x + i) FROM t; -- fails: BINDER

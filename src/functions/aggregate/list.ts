@@ -72,7 +72,11 @@ const expand: AggregateOverload['expand'] = (args, modifiers, aggregateOf) => {
   const sortsItself = key && exprKey(key.expr) === exprKey(args[0]) && (distinct || modifiers.orderBy?.length === 1);
   if (!sortsItself && !distinct)
     return key && modifiers.isOverFrames ? withKeys(args[0], modifiers, aggregateOf) : undefined;
-  const all = aggregateOf(sortsItself ? 'list in any order' : 'list by one driver', args, { distinct, filter });
+  const all = aggregateOf(
+    sortsItself ? 'list in any order' : 'list by one driver',
+    args,
+    sortsItself ? { distinct, filter } : modifiers,
+  );
   // A table of distinct values tells nested ones apart by their bytes.
   const list = distinct && hasDistinctEquals(args[0].type) && isNested(args[0].type) ? withoutRepeats(all) : all;
   return sortsItself ? sortedList(list, key) : list;

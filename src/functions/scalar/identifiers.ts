@@ -85,7 +85,7 @@ export const IDENTIFIERS: readonly ScalarFunction[] = [
   scalar(
     'hash',
     doc(
-      "64 bits from any values, NULLs too. It is not fit for secrets. It is DuckDB's, but for intervals and BITs.",
+      "64 bits from any values, NULLs too. It is not fit for secrets. It is DuckDB's, but for an INTERVAL, a BIT or a UHUGEINT.",
       "hash('morsel', 1)",
     ),
     [{ parameters: ['ANY'], isVariadic: true, result: UBIGINT, run: runHash }],

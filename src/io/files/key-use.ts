@@ -16,7 +16,7 @@ export interface KeyMatch {
 function unfilledError(source: Named, column: string, unused: readonly string[]): Error {
   const problem = `no key is the name of a column "${column}", and some keys fill no column.`;
   const advice = 'If there are no such values, leave it out of the list of columns';
-  return source.error('IO', `${problem}${didYouMean(column, unused)} ${advice}`);
+  return source.error('IO', `${problem}${didYouMean(column, unused, true)} ${advice}`);
 }
 
 /** One slip is allowed for each three letters, and two at most. */

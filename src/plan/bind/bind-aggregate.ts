@@ -1,4 +1,4 @@
-import { columnsOf, type Expr } from '../../expr/expr.js';
+import { columnsOf, type Expr, isVolatileCall } from '../../expr/expr.js';
 import type { AggregateModifiers } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateExpr } from '../../functions/aggregate/bind-call.js';
 import { directionOf } from '../../pipeline/settings.js';
@@ -33,8 +33,11 @@ export function bindAggregateParts(
     return { args: [expr, ...args], distinct, filter, ...(isPercentile ? { direction } : { orderBy }) };
   }
   if (isPercentile) fail(`${name} needs WITHIN GROUP (ORDER BY ...)`);
-  if (distinct && orderBy?.some(({ expr }) => !args.some((arg) => sameExpr(arg, expr))))
-    fail(`With DISTINCT, ${name} can be ordered only by its arguments`);
+  const followsFromArgs = (expr: Expr): boolean =>
+    args.some((arg) => sameExpr(arg, expr)) ||
+    (expr.kind !== 'column' && !isVolatileCall(expr) && expr.args.every(followsFromArgs));
+  if (distinct && orderBy?.some(({ expr }) => !followsFromArgs(expr)))
+    fail(`With DISTINCT, ${name} can be ordered only by its arguments, and by what follows from them`);
   return { args, distinct, filter, orderBy };
 }
 

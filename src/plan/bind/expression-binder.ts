@@ -219,7 +219,7 @@ export class ExpressionBinder {
     const { functions } = this.context.request;
     const scalar = functions.find('scalar', name);
     if (scalar) return scalar;
-    throw new MorselError('BINDER', `Unknown function "${name}".${functions.suggest(name, 'scalar', 'aggregate')}`);
+    throw functions.unknown(name, `Unknown function "${name}"`, 'scalar', 'aggregate');
   }
 
   private bindOperator(name: string, args: readonly Expr[]): Expr {

@@ -1,7 +1,6 @@
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import { elementTypeOf, fieldExprs } from '../../expr/nested.js';
 import type { TableExpression } from '../../sql/ast.js';
-import { MorselError } from '../../types/errors.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { copyOf } from '../computed.js';
 import { type ColumnId, type Computed, extended } from '../logical.js';
@@ -39,7 +38,7 @@ export function bindTableFunction(
   if (!context.request.functions.find('table', name) && rare().isSystemFunction(name))
     return rare().bindSystemFunction(binder, from, outer, (arg) => expressions.bind(arg));
   const { source } = context.tableFunction({ text, at });
-  if (source.kind !== 'list') throw new MorselError('INTERNAL', `${name} was not parsed as a reader of files`);
+  if (source.kind !== 'list') throw context.error('UNSUPPORTED', `Not supported: a schema before ${name}.`, at);
   const bound = args.map((arg) => expressions.bind(arg));
   const soleColumn = (id: ColumnId): NamedColumn => {
     if (!alias || alias.columns.length > 0) return { name, id };

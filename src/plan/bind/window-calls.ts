@@ -29,8 +29,8 @@ export function bindWindowCall(
   // `first` and `last` are of both kinds, and only the aggregates take FILTER and ORDER BY.
   const own = aggregate && (filter || orderBy) ? undefined : functions.find('window', name);
   if (!own && !aggregate) {
-    const hint = functions.suggest(name, 'window', 'aggregate');
-    throw context.error('BINDER', `"${name}" is neither a window function nor an aggregate.${hint}`, at);
+    const problem = `"${name}" is neither a window function nor an aggregate`;
+    throw context.locate(functions.unknown(name, problem, 'window', 'aggregate'), at);
   }
   const takesValue = own !== undefined && !own.overloads[0].type;
   const refused =

@@ -1,3 +1,4 @@
+import { isMissing } from '../../functions/missing.js';
 import { DEFAULT_SETTINGS, NULL_ORDERS, type Settings, settingNamed } from '../../pipeline/settings.js';
 import type { Statement } from '../../sql/ast.js';
 import { errorAt } from '../../sql/source-error.js';
@@ -24,10 +25,8 @@ const CHOICES: Partial<Record<string, readonly string[]>> = {
   shared_scan: ['auto', 'on', 'off'],
 };
 
-/** DuckDB's settings that `open` decides here, and the others that its users often write. */
+/** DuckDB's settings that `open` decides here. */
 const OPTIONS_OF_OPEN = /^((worker_)?threads|memory_limit|max_memory|enable_external_access)$/;
-const UNSUPPORTED =
-  /^(ieee_|error_on_|default_coll|scalar_sub|order_by_|preserve_id|pivot_|explain_|(max_)?temp_|(en|dis)able|auto|allow|profil|checkpoint_|wal_|debug_|force_|s3_|http_|arrow_|lock_conf|file_search|home_dir)/;
 
 /** An order of NULLs goes by several names, among them those of the databases that have it. */
 function nullOrderNamed(text: string): string {
@@ -49,6 +48,11 @@ function convert(name: string, fallback: Given, given: Given): { value: Given } 
   return { value: typeof fallback === 'boolean' ? text === 'true' : text };
 }
 
+export function isSetting(text: string): boolean {
+  const name = settingNamed(text);
+  return SETTING_NAMES.includes(name) || OPTIONAL_PASSES.includes(name);
+}
+
 /** The settings after a `SET`, or a `RESET` to what `initial` has. */
 export function applySetting(
   settings: Settings,
@@ -65,11 +69,11 @@ export function applySetting(
     return { ...settings, search_path: path };
   }
   const isPass = OPTIONAL_PASSES.includes(name);
-  if (!isPass && !SETTING_NAMES.includes(name)) {
+  if (!isSetting(text)) {
     const hint = didYouMean(text, [...SETTING_NAMES, ...OPTIONAL_PASSES]);
     if (OPTIONS_OF_OPEN.test(name))
       throw errorAt('UNSUPPORTED', `Not supported: the setting ${name}. It is an option of open().`, sql, at);
-    if (UNSUPPORTED.test(name)) throw errorAt('UNSUPPORTED', `Not supported: the setting ${name}.`, sql, at);
+    if (isMissing('setting', name)) throw errorAt('UNSUPPORTED', `Not supported: the setting ${name}.`, sql, at);
     throw errorAt('BINDER', `Unknown setting "${text}".${hint}`, sql, at);
   }
   if (name === 'timezone') {

@@ -44,8 +44,7 @@ function overElements(list: Expr, parameters: readonly number[], aggregate: Aggr
 /** `others` are the aggregate's arguments after the element. */
 export function aggregatedList(given: Expr, name: string, ...others: readonly Expr[]): Expr {
   const aggregate = BUILT_INS.find('aggregate', name);
-  if (!aggregate)
-    throw new MorselError('BINDER', `Unknown aggregate "${name}".${BUILT_INS.suggest(name, 'aggregate')}`);
+  if (!aggregate) throw BUILT_INS.unknown(name, `Unknown aggregate "${name}"`, 'aggregate');
   if (isNullType(given.type)) return given;
   // An exact count is the best estimate, and here the cheapest.
   if (aggregate.overloads[0].repeats === 'sampled' && others.length === 0)
