@@ -109,9 +109,9 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
 ];
 
-/** An example that reads a file has no result to show. */
-export function hasResult({ source }) {
-  return source?.kind !== 'files';
+/** An example that reads a file has no result to show, and DuckDB has sketches only in an extension. */
+export function hasResult({ source, names }) {
+  return source?.kind !== 'files' && !names[0].startsWith('datasketch_');
 }
 
 const INTEGERS = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT'];

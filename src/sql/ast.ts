@@ -161,6 +161,8 @@ export interface PivotKey {
 export interface Sample {
   size: number;
   isPercentage: boolean;
+  /** The method `RESERVOIR` gives a percentage exactly. */
+  isExact?: boolean;
   seed?: number;
 }
 

@@ -11,10 +11,14 @@ function parseSize(parser: ParseContext): Sample {
   return { size, isPercentage };
 }
 
-/** From after `USING SAMPLE` or `TABLESAMPLE`. The method is read, and makes no difference. */
+/** From after `USING SAMPLE` or `TABLESAMPLE`. `SYSTEM` is taken for `BERNOULLI`. */
 export function parseSample(parser: ParseContext, source: TableExpression): TableExpression {
   const { at } = parser.token;
-  const acceptMethod = (): boolean => METHODS.some((method) => parser.accept(method));
+  let method: string | undefined;
+  const acceptMethod = (): boolean => {
+    method = METHODS.find((word) => parser.accept(word));
+    return method !== undefined;
+  };
   const isEnclosed = acceptMethod() || parser.sees('(');
   if (isEnclosed) parser.expect('(');
   const sample = parseSize(parser);
@@ -26,5 +30,5 @@ export function parseSample(parser: ParseContext, source: TableExpression): Tabl
     parser.expect(')');
   }
   if (parser.accept('REPEATABLE')) [sample.seed] = parser.parenthesizedList(() => parser.wholeNumber());
-  return { kind: 'sample', source, ...sample, at };
+  return { kind: 'sample', source, ...sample, isExact: method === 'RESERVOIR', at };
 }

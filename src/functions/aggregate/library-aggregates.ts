@@ -6,6 +6,7 @@ import { LIST_AGGREGATES } from './list.js';
 import { NULLS_LAST } from './nulls-last.js';
 import { RARE_AGGREGATES } from './rare-aggregates.js';
 import { REGRESSIONS } from './regressions.js';
+import { SKETCHES } from './sketches.js';
 
 /** The aggregates that load on first use. */
 export const LIBRARY_AGGREGATES: readonly AggregateFunction[] = [
@@ -16,4 +17,5 @@ export const LIBRARY_AGGREGATES: readonly AggregateFunction[] = [
   ...REGRESSIONS,
   ...DERIVED_STATISTICS,
   ...RARE_AGGREGATES,
+  ...SKETCHES,
 ];

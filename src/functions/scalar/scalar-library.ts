@@ -1,5 +1,6 @@
 // The functions of numbers, text and single values that load on first use.
 
+import { SKETCH_READERS } from '../aggregate/sketches.js';
 import { BIT_FUNCTIONS } from './bits/functions.js';
 import { IDENTIFIERS } from './identifiers.js';
 import { HYPERBOLIC } from './numbers/hyperbolic.js';
@@ -29,7 +30,7 @@ export const TEXT_LIBRARY: readonly ScalarFunction[] = [
   ...PATHS,
 ];
 export const BYTE_LIBRARY: readonly ScalarFunction[] = [...ENCODINGS, ...BIT_FUNCTIONS, ...DIGESTS, ...IDENTIFIERS];
-export const UTILITY_LIBRARY: readonly ScalarFunction[] = [...TRYING, ...UTILITIES];
+export const UTILITY_LIBRARY: readonly ScalarFunction[] = [...TRYING, ...UTILITIES, ...SKETCH_READERS];
 
 export const SCALAR_LIBRARY: readonly ScalarFunction[] = [
   ...NUMBER_LIBRARY,

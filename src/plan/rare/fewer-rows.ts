@@ -36,17 +36,19 @@ function drawFor(number: Expr, seed: number): Expr {
   return call('/', [call('%', [state, whole(MODULUS)]), whole(MODULUS)]);
 }
 
-/** Each row has the same chance. A percentage draws for each row by itself, and a number of rows takes the lowest draws. */
+/** Each row has the same chance. A percentage draws for each row by itself, and an exact size takes the lowest draws. */
 export function sampled(
   context: PlanContext,
   source: LogicalNode,
-  { size, isPercentage, seed }: Sample,
+  { size, isPercentage, isExact, seed }: Sample,
   at: number,
 ): LogicalNode {
   if (isPercentage && size > 100) throw context.error('BINDER', 'A sample can be at most 100%', at);
   const rows = seed === undefined ? undefined : numbered(context, source, at);
   const draw = rows ? drawFor(rows.number, Math.floor(seed as number)) : call('random', []);
   const node = rows?.node ?? source;
+  if (isPercentage && isExact)
+    return limitedToShare(context, sortedBy(context, node, draw), constantExpr(size, DOUBLE), undefined, at);
   if (isPercentage) return filtered(node, [compare('<', draw, constantExpr(size / 100, DOUBLE))]);
   return {
     kind: 'limit',
