@@ -58,6 +58,7 @@ const PARTS: Record<string, Part> = {
   retail: besideNative('retail', { duckdb: [2, 1.6] }),
   weblog: besideNative('weblog', { duckdb: [2, 1.6] }),
   cliffs: besideNative('cliffs'),
+  events: besideNative('events'),
   responsiveness: ({ scale }) => runResponsiveness(scale),
   scaling: ({ scale }) => runScaling(scale),
   chromium: ({ scale }) => runChromium(scale),
@@ -74,6 +75,7 @@ const DEFAULT_PARTS = [
   'retail',
   'weblog',
   'cliffs',
+  'events',
   'startup',
 ];
 

@@ -1,3 +1,4 @@
+import { commonCollated } from '../types/collation.js';
 import { codeOf } from '../types/enum-labels.js';
 import { MorselError } from '../types/errors.js';
 import { fieldPosition, structOf, withPartTypes } from '../types/nested-type.js';
@@ -135,6 +136,7 @@ function commonNested(left: NestedType, right: NestedType, use: Use): SqlType | 
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
   if (isNested(left) && isNested(right)) return commonNested(left, right, use);
+  if (left.name === 'VARCHAR' && right.name === 'VARCHAR') return commonCollated([left, right]);
   // Beside any other type, an ENUM is its labels.
   if (isEnum(left) && !isNullType(right)) return commonTypeOfPair(VARCHAR, right, use);
   if (isEnum(right) && !isNullType(left)) return commonTypeOfPair(left, VARCHAR, use);

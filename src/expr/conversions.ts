@@ -121,7 +121,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     integer: FROM_TEXT_ROUNDING,
     decimal: FROM_TEXT_ROUNDING,
     floating: FROM_TEXT_ROUNDING,
-    text: TO_TEXT,
+    text: { ...TO_TEXT, run: relabel },
     json: TEXT_TO_JSON,
     bytes: FROM_TEXT,
     bits: FROM_TEXT,

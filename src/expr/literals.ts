@@ -8,7 +8,9 @@ import {
   MAX_DECIMAL_PRECISION,
   physicalOf,
   type SqlType,
+  sameType,
   UHUGEINT,
+  VARCHAR,
 } from '../types/sql-type.js';
 import type { Scalar } from '../types/value.js';
 import { holds, isExact, POWERS_OF_TEN, scaleOf } from './exact-type.js';
@@ -42,7 +44,7 @@ export function isIntegerLiteral(expr: Expr): boolean {
 
 /** Text that is given with the query takes the type that its place asks for. */
 export function isTextLiteral(expr: Expr): boolean {
-  return expr.type.name === 'VARCHAR' && (expr.kind === 'constant' || expr.kind === 'parameter');
+  return sameType(expr.type, VARCHAR) && (expr.kind === 'constant' || expr.kind === 'parameter');
 }
 
 /** The same number as a constant of another type. Gives nothing for other expressions, or if digits would be lost. */

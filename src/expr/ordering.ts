@@ -1,15 +1,22 @@
-// Kernels compare nested values by their bytes. So whatever needs their order, or their equality where equal values can
-// differ, is given a key in their place. Other values are their own keys.
+// Kernels compare nested values and collated texts by their bytes. So whatever needs their order, or their equality
+// where equal values can differ, is given a key in their place. Other values are their own keys.
 
-import { BLOB, hasDistinctEquals, isNested, type SqlType } from '../types/sql-type.js';
+import { COLLATION_FUNCTIONS } from '../types/collation.js';
+import { BLOB, collationOf, hasDistinctEquals, isNested, type SqlType, VARCHAR } from '../types/sql-type.js';
 import { callExpr, type Expr } from './expr.js';
 
 export const SORT_KEY = 'sort key';
 export const KEYED = 'with sort key';
 export const UNKEYED = 'without sort key';
 
+export function needsKey(type: SqlType): boolean {
+  return isNested(type) || collationOf(type) !== undefined;
+}
+
 export function sortKey(expr: Expr): Expr {
-  return isNested(expr.type) ? callExpr(SORT_KEY, BLOB, [expr]) : expr;
+  if (isNested(expr.type)) return callExpr(SORT_KEY, BLOB, [expr]);
+  const names = collationOf(expr.type)?.split('.') ?? [];
+  return names.reduce((text, name) => callExpr(COLLATION_FUNCTIONS.get(name) as string, VARCHAR, [text]), expr);
 }
 
 export function equalityKey(expr: Expr): Expr {
@@ -18,10 +25,11 @@ export function equalityKey(expr: Expr): Expr {
 
 /** Sorts as the value does, and holds it too, for what picks one value by its order. */
 export function keyed(expr: Expr): Expr {
-  return isNested(expr.type) ? callExpr(KEYED, BLOB, [expr]) : expr;
+  if (!needsKey(expr.type)) return expr;
+  return callExpr(KEYED, BLOB, isNested(expr.type) ? [expr] : [sortKey(expr), expr]);
 }
 
 /** Undoes `keyed` for a value of this type. */
 export function unkeyed(expr: Expr, type: SqlType): Expr {
-  return isNested(type) ? callExpr(UNKEYED, type, [expr]) : expr;
+  return needsKey(type) ? callExpr(UNKEYED, type, [expr]) : expr;
 }

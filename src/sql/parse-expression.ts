@@ -21,8 +21,9 @@ const SUM = 8;
 const PRODUCT = 9;
 const POWER = 10;
 const ZONE = 11;
-const SIGN = 12;
-const CAST = 13;
+const COLLATE = 12;
+const SIGN = 13;
+const CAST = 14;
 
 /** Before these, `%` is the end of `LIMIT n%`. */
 const AFTER_PERCENTAGE = wordSet('end ; ) OFFSET');
@@ -55,6 +56,7 @@ const OPERATORS = new Map<string, Operator>([
   ...operators('+ -', SUM, parseBinary),
   ...operators('* / // %', PRODUCT, parseBinary),
   ...operators('** ^', POWER, parseBinary),
+  ...operators('COLLATE', COLLATE, parseCollate),
   ...operators('!', CAST, (parser, left) => parser.call('factorial', [left], parser.next().at)),
   ...operators('::', CAST, parseCastSuffix),
   ...operators('[', CAST, parseSubscript),
@@ -251,6 +253,19 @@ function parseBinary(parser: ParseContext, left: Expression, precedence: number)
 function parseZone(parser: ParseContext, moment: Expression): Expression {
   parser.accept('AT', 'TIME', 'ZONE');
   return parser.call('timezone', [parseExpression(parser, ZONE + 1), moment], moment.at);
+}
+
+function parseCollate(parser: ParseContext, text: Expression): Expression {
+  const { at } = parser.next();
+  return parser.call('collate', [text, { kind: 'string', value: parseCollation(parser), at }], text.at);
+}
+
+/** What follows `COLLATE`. */
+export function parseCollation(parser: ParseContext): string {
+  const names: string[] = [];
+  do names.push(parser.sees('BINARY') ? parser.next().text : parser.name('a collation').text);
+  while (parser.accept('.'));
+  return names.join('.');
 }
 
 function parseCastSuffix(parser: ParseContext, operand: Expression): Expression {

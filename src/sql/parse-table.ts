@@ -1,6 +1,8 @@
+import { withCollation } from '../types/collation.js';
+import type { SqlType } from '../types/sql-type.js';
 import type { ColumnDefinition, Constraint, Expression, Formula, Name, TableDefinition } from './ast.js';
 import type { ParseContext } from './parse-context.js';
-import { OTHER, parseExpression } from './parse-expression.js';
+import { OTHER, parseCollation, parseExpression } from './parse-expression.js';
 import { parseObjectName } from './parse-name.js';
 import { parseType } from './parse-type.js';
 import * as unsupported from './unsupported.js';
@@ -79,6 +81,7 @@ export function parseColumn(parser: ParseContext, constraints: Constraint[]): Co
     const constraint = parseConstraint(parser, named, name);
     if (constraint) constraints.push(constraint);
     else if (!column.generated && parser.accept('DEFAULT')) Object.assign(column, parseDefault(parser));
+    else if (type && parser.accept('COLLATE')) column.type = withCollation(type as SqlType, parseCollation(parser));
     else if (parser.accept('NOT')) {
       parser.expect('NULL');
       column.notNull = true;

@@ -34,8 +34,14 @@ export interface StructType {
 /** nested-type.ts makes these, within its limits. */
 export type NestedType = ListType | StructType;
 
+/** A VARCHAR that is compared as collation.ts says. */
+export interface CollatedType {
+  readonly name: 'VARCHAR';
+  readonly collation: string;
+}
+
 /** Plain data that is cloned to workers, so compare with `sameType` or by `name`, never by identity. */
-export type SqlType = { readonly name: SimpleTypeName } | DecimalType | EnumType | NestedType;
+export type SqlType = { readonly name: SimpleTypeName } | CollatedType | DecimalType | EnumType | NestedType;
 
 export interface Column {
   readonly name: string;
@@ -155,6 +161,10 @@ export function isText(type: SqlType): boolean {
   return familyOf(type) === 'text' || isJson(type);
 }
 
+export function collationOf(type: SqlType): string | undefined {
+  return (type as Partial<CollatedType>).collation;
+}
+
 export function isJson(type: SqlType): boolean {
   return familyOf(type) === 'json';
 }
@@ -228,6 +238,7 @@ export function partTypesOf(type: SqlType): SqlType[] {
 
 /** Whether two of its values can be equal and yet be told apart, as 0 and -0 can, or 1 day and 24 hours. */
 export function hasDistinctEquals(type: SqlType): boolean {
+  if (collationOf(type)) return true;
   return traitsOf(type).equalityKey !== null || (isNested(type) && partTypesOf(type).some(hasDistinctEquals));
 }
 
@@ -258,6 +269,7 @@ export function typeText(type: SqlType): string {
 
 export function sameType(left: SqlType, right: SqlType): boolean {
   if (left === right || left.name !== right.name) return left === right;
+  if (collationOf(left) !== collationOf(right)) return false;
   if (isNested(left) || isEnum(left)) return typeText(left) === typeText(right);
   return !isDecimal(left) || !isDecimal(right) || (left.precision === right.precision && left.scale === right.scale);
 }

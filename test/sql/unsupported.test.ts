@@ -9,7 +9,6 @@ test.each([
   ['WITH c AS (‸DELETE FROM t RETURNING a) FROM c', 'DELETE as a WITH query'],
   ["FROM read_csv('a', names = [‸['a']])", 'option'],
   ['SELECT a ‸OPERATOR(+) b', 'OPERATOR'],
-  ['SELECT a ‸COLLATE nocase', 'COLLATE'],
   ['SELECT ‸$name', 'named parameters'],
   ['SELECT a::‸BIGNUM', 'BIGNUM'],
   ["SELECT ‸TIME_NS '10:00:00'", 'TIME_NS'],

@@ -12,6 +12,7 @@ const WORKLOADS = [
   ['retail', 17, 0.02],
   ['weblog', 17, 0.03],
   ['cliffs', 13, 0.05],
+  ['events', 14, 0.01],
 ];
 
 test.each(WORKLOADS)("%s and its variations give DuckDB's answers, on 1 and 2 threads", async (name, count, scale) => {

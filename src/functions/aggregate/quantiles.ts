@@ -1,18 +1,9 @@
 import { Blend, QuantileSearchLayout } from '../../bindings/generated.js';
 import { castTo } from '../../expr/coercion.js';
-import { unkeyed } from '../../expr/ordering.js';
+import { needsKey, unkeyed } from '../../expr/ordering.js';
 import { MorselError } from '../../types/errors.js';
 import { listOf } from '../../types/nested-type.js';
-import {
-  DOUBLE,
-  isList,
-  isNested,
-  isNullType,
-  isNumeric,
-  physicalOf,
-  type SqlType,
-  widthOf,
-} from '../../types/sql-type.js';
+import { DOUBLE, isList, isNullType, isNumeric, physicalOf, type SqlType, widthOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import type { Value } from '../../types/value.js';
 import { listsOfRows, packLists } from '../../wasm/lists.js';
@@ -116,7 +107,7 @@ function withLists(overloads: readonly AggregateOverload[]): AggregateOverload[]
       parameters: [value, FRACTIONS],
       returns: listOf,
       state,
-      finish: (list, type) => (finish === unkeyed && !isNested(type) ? list : (finish?.(list, listOf(type)) ?? list)),
+      finish: (list, type) => (finish === unkeyed && !needsKey(type) ? list : (finish?.(list, listOf(type)) ?? list)),
     }),
   );
   return [...overloads, ...ofLists];

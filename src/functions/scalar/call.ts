@@ -15,6 +15,7 @@ import {
 } from '../../types/sql-type.js';
 import { BUILT_INS } from '../catalog.js';
 import type { Run, ScalarFunction, ScalarOverload, ScalarParameter, Written } from './scalar-function.js';
+import { withCollatedArguments } from './text/collate.js';
 
 /** Where an argument can widen to several types, the earliest here wins. Kinds of types come after all others. */
 const PREFERRED: readonly ScalarParameter[] = ['BIGINT', 'INTEGER', 'HUGEINT', 'DOUBLE', 'DECIMAL', 'TIMESTAMP'];
@@ -85,12 +86,22 @@ export function call(name: string, args: readonly Expr[]): Expr {
   return bindScalarCall(BUILT_INS.get('scalar', name), name, args);
 }
 
-/** Chooses the overload, and casts the arguments to its parameters. `name` is the one of its names that was written. */
+/** `name` is the one of the function's names that was written. */
 export function bindScalarCall(
+  entry: ScalarFunction,
+  name: string,
+  args: readonly Expr[],
+  written: Written = {},
+): Expr {
+  return withCollatedArguments(name, args, (given) => bindOverload(entry, name, given, written));
+}
+
+/** Chooses the overload, and casts the arguments to its parameters. */
+function bindOverload(
   { overloads, isVolatile }: ScalarFunction,
   name: string,
   given: readonly Expr[],
-  written: Written = {},
+  written: Written,
 ): Expr {
   const { parameters, result } = chooseOverload(name, overloads, given);
   const args = given.map((arg, index) => converted(arg, parameters[index]));

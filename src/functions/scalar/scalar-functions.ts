@@ -22,6 +22,7 @@ import { MATH } from './numbers/math.js';
 import { RANDOM } from './numbers/random.js';
 import { ROUNDING } from './numbers/rounding.js';
 import type { ScalarFunction } from './scalar-function.js';
+import { COLLATE } from './text/collate.js';
 import { RARE_TEXT } from './text/rare-text.js';
 import { TEXT_FUNCTIONS } from './text/text.js';
 import { TEXT_BUILDING } from './text/text-building.js';
@@ -66,6 +67,7 @@ export const SCALAR_FUNCTIONS: readonly ScalarFunction[] = [
   ...TIME_FUNCTIONS,
   ...NESTED_FUNCTIONS,
   ...CONDITIONAL,
+  COLLATE,
   ...BOUNDS,
   JSON_SUBSCRIPT,
 ];

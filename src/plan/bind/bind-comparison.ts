@@ -1,19 +1,23 @@
 // Comparisons, whose operands may be row values.
 
-import { unifyForComparison } from '../../expr/coercion.js';
+import { castTo, unifyForComparison } from '../../expr/coercion.js';
 import { compare, conjunction, inList } from '../../expr/conditions.js';
 import { type Expr, isVolatile } from '../../expr/expr.js';
 import { sortKey } from '../../expr/ordering.js';
 import { compareRows, isRow } from '../../expr/row-values.js';
 import { call } from '../../functions/scalar/call.js';
 import { WITHIN } from '../../functions/scalar/conditional.js';
+import { commonCollated } from '../../types/collation.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
 
 export function compareOperands(operator: Comparison, left: Expr, right: Expr): Expr {
   return (isRow(left) && isRow(right) ? compareRows : compare)(operator, left, right);
 }
 
-export function between([operand, low, high]: readonly Expr[]): Expr {
+export function between([given, low, high]: readonly Expr[]): Expr {
+  // The collation of one bound holds for the other too.
+  const collated = given.type.name === 'VARCHAR' && commonCollated([given.type, low.type, high.type]);
+  const operand = collated ? castTo(given, collated) : given;
   if (isVolatile(operand)) return call(WITHIN, unifyForComparison([operand, low, high], false).map(sortKey));
   return conjunction('and', [compareOperands('>=', operand, low), compareOperands('<=', operand, high)]);
 }

@@ -4,6 +4,7 @@ import { constantExpr, type Expr } from '../../expr/expr.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { call } from '../../functions/scalar/call.js';
 import type { SetOperation } from '../../sql/ast.js';
+import { commonCollated } from '../../types/collation.js';
 import {
   BIGINT,
   isBoolean,
@@ -22,7 +23,8 @@ import { type Relation, sameName } from './scope.js';
 
 /** Wider than in other places: anything but a nested value goes with text, and a BOOLEAN with any number. */
 function commonTypeOf(columns: readonly Expr[], purpose: string): SqlType {
-  if (columns.some(({ type }) => isText(type)) && !columns.some(({ type }) => isNested(type))) return VARCHAR;
+  if (columns.some(({ type }) => isText(type)) && !columns.some(({ type }) => isNested(type)))
+    return commonCollated(columns.map(({ type }) => type)) ?? VARCHAR;
   const hasNumber = columns.some(({ type }) => isNumeric(type));
   return unify(
     columns.filter(({ type }) => !isText(type) && !(hasNumber && isBoolean(type))),

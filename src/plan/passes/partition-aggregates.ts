@@ -1,6 +1,6 @@
+import { compare } from '../../expr/conditions.js';
 import { type Expr, replaceColumns } from '../../expr/expr.js';
 import { isWholePartition, type WindowCall } from '../../functions/window/window-call.js';
-import { BOOLEAN } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
 import type { AggregateNode, Computed, LogicalNode, SharedPlan, WindowNode } from '../logical.js';
 import { extended, mapNodes } from '../logical.js';
@@ -43,7 +43,7 @@ function joinWithGroups(context: PlanContext, window: WindowNode, calls: Aggrega
   const keys: Computed[] = [];
   const conditions = rowKeys.map((key): Expr => {
     const groupKey = context.exprOf(columnFor(context, keys, overCopies(key)));
-    return { kind: 'compare', operator: 'IS NOT DISTINCT FROM', type: BOOLEAN, args: [key, groupKey] };
+    return compare('IS NOT DISTINCT FROM', key, groupKey);
   });
   const right: AggregateNode = {
     kind: 'aggregate',

@@ -9,9 +9,10 @@ import { FlatVector } from '../../../wasm/vector.js';
 import { internalScalar, type Run, type ScalarFunction } from '../scalar-function.js';
 import { concatenateInto } from '../text/text-building.js';
 
-/** The wide key of the sort key, and then the value's own bytes. */
+/** The wide key of the first argument, and then the bytes of the last. */
 function runKeyed({ args, count, out, scratch }: Invocation): void {
-  concatenateInto(out, [new FlatVector(BLOB, joinedKeys(args, count, 0, count, scratch), 0), args[0]], count, scratch);
+  const keys = new FlatVector(BLOB, joinedKeys([args[0]], count, 0, count, scratch), 0);
+  concatenateInto(out, [keys, args[args.length - 1]], count, scratch);
 }
 
 /** Takes one keyed value, or a list of them. */
@@ -28,7 +29,7 @@ function runUnkeyed(call: Invocation): void {
 }
 
 function keyFunction(name: string, run: Run): ScalarFunction {
-  return internalScalar(name, [{ parameters: ['ANY'], result: BLOB, run }]);
+  return internalScalar(name, [{ parameters: ['ANY'], isVariadic: true, result: BLOB, run }]);
 }
 
 export const KEY_FUNCTIONS: readonly ScalarFunction[] = [

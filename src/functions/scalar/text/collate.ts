@@ -1,0 +1,32 @@
+import { castTo } from '../../../expr/coercion.js';
+import type { Expr } from '../../../expr/expr.js';
+import { sortKey } from '../../../expr/ordering.js';
+import { commonCollated, withCollation } from '../../../types/collation.js';
+import { sameType, VARCHAR } from '../../../types/sql-type.js';
+import { internalScalar, type ScalarFunction } from '../scalar-function.js';
+
+/** The functions that look for one text in another, and give no text. */
+const SEARCHES =
+  /^(contains|instr|strpos|position|starts_with|prefix|ends_with|suffix|(not_)?i?like(_escape)?|glob|\^@|!?~~[*~]?)$/;
+
+/** Binds a call whose arguments may have a collation. A search heeds it, and a text that results has it too. */
+export function withCollatedArguments(
+  name: string,
+  args: readonly Expr[],
+  bind: (args: readonly Expr[]) => Expr,
+): Expr {
+  const type = name === COLLATE.names[0] ? undefined : commonCollated(args.map((arg) => arg.type));
+  if (!type) return bind(args);
+  const isText = (arg: Expr): boolean => arg.type.name === 'VARCHAR';
+  if (SEARCHES.test(name) && args.every(isText)) return bind(args.map((arg) => sortKey(castTo(arg, type))));
+  const result = bind(args);
+  return sameType(result.type, VARCHAR) ? castTo(result, type) : result;
+}
+
+/** `text COLLATE name`, of which the parser makes the name a literal. */
+export const COLLATE: ScalarFunction = internalScalar('collate', [
+  {
+    parameters: ['ANY', 'VARCHAR'],
+    result: ([text, name]) => castTo(text, withCollation(text.type, String((name as { value?: unknown }).value))),
+  },
+]);

@@ -1,0 +1,32 @@
+CREATE TABLE names (id INTEGER PRIMARY KEY, plain VARCHAR, folded VARCHAR COLLATE NOCASE, bare VARCHAR COLLATE NOACCENT.NOCASE);
+INSERT INTO names SELECT id, s, s, s FROM (VALUES (1, 'Élan'), (2, 'elan'), (3, 'ELAN'), (4, 'Zoë'), (5, 'apple'), (6, NULL), (7, 'Banana and a long tail'), (8, 'bAnana AND a long tail'), (9, '')) v(id, s);
+SELECT id FROM names WHERE folded = 'eLAN' ORDER BY id;
+SELECT id FROM names WHERE bare = 'eLAN' ORDER BY id;
+SELECT id FROM names WHERE plain COLLATE NOCASE = 'eLAN' OR plain = 'ZOE' COLLATE NOCASE.NOACCENT ORDER BY id;
+SELECT id FROM names WHERE folded COLLATE C = 'elan';
+SELECT id FROM names WHERE folded IN ('APPLE', 'zoË') ORDER BY id;
+SELECT id FROM names WHERE bare BETWEEN 'B' AND 'F' ORDER BY id;
+SELECT id FROM names WHERE plain BETWEEN 'b' COLLATE NOCASE AND 'EM' ORDER BY id;
+SELECT id FROM names WHERE plain IN (SELECT folded FROM names WHERE id IN (3, 7)) ORDER BY id;
+SELECT id FROM names WHERE bare LIKE 'EL%' OR contains(bare, 'LONG') ORDER BY id;
+SELECT id FROM names WHERE folded || 'X' = 'APPLEx';
+SELECT id, plain FROM names ORDER BY plain COLLATE NOCASE, id;
+SELECT id, bare FROM names ORDER BY bare DESC, id LIMIT 4;
+SELECT count(*), min(id) FROM names GROUP BY folded ORDER BY 2;
+SELECT count(*), min(id) FROM names GROUP BY plain COLLATE NOACCENT.NOCASE ORDER BY 2;
+SELECT count(*) FROM (SELECT DISTINCT bare FROM names);
+SELECT count(*) FROM (SELECT folded FROM names UNION SELECT folded FROM names);
+SELECT min(folded), max(bare), arg_max(id, bare), arg_min(id, folded) FROM names WHERE id < 6;
+SELECT a.id, b.id FROM names a JOIN names b ON a.plain = b.folded ORDER BY ALL;
+SELECT id, count(*) OVER (PARTITION BY bare) AS n, rank() OVER (ORDER BY folded) FROM names ORDER BY id;
+SELECT count(*) OVER (PARTITION BY l) AS n FROM (VALUES (['0'::DOUBLE]), (['-0'::DOUBLE]), ([1]), ([2])) v(l) ORDER BY n;
+SELECT id, (SELECT count(*) FROM names b WHERE b.plain = a.folded COLLATE C) AS n FROM names a ORDER BY id;
+SELECT 'e' || chr(769) = 'é' AS a, ('e' || chr(769)) COLLATE NFC = 'é' AS b, typeof(folded) FROM names WHERE id = 1;
+SELECT id FROM names WHERE folded = bare; -- fails: BINDER
+SELECT id COLLATE NOCASE FROM names; -- fails: BINDER
+UPDATE names SET folded = upper(folded) WHERE folded = 'Apple';
+SELECT folded FROM names WHERE id = 5;
+CREATE TABLE keyed (name VARCHAR COLLATE NOCASE PRIMARY KEY);
+INSERT INTO keyed VALUES ('b'), ('C'), ('a');
+SELECT name FROM keyed ORDER BY name;
+SELECT name FROM keyed WHERE name = 'c';
