@@ -196,6 +196,7 @@ export class Call {
 
   private async satisfy({ need }: Pending, request: PlanRequest): Promise<PlanRequest> {
     if (need === 'rare part') return loadRarePart().then(() => request);
+    if ('rowidsOf' in need) return { ...request, numberedTables: [...(request.numberedTables ?? []), need.rowidsOf] };
     const output = new ValuesOutput();
     await this.execute(need, request, output);
     return { ...request, fetched: [...(request.fetched ?? []), output.rows] };

@@ -1,5 +1,5 @@
 import { loadFunctions } from '../functions/built-ins.js';
-import { type OpenedFiles, UnopenedFile } from '../plan/opened-files.js';
+import { isComputed, type OpenedFiles, UnopenedFile } from '../plan/opened-files.js';
 import type { Plan } from '../plan/plan.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
@@ -40,9 +40,7 @@ export function planParsed(
       throw error;
     }
   };
-  const written = parsed.files.filter(
-    ({ computedPaths, options }) => !computedPaths && !options.some(({ computed }) => computed),
-  );
+  const written = parsed.files.filter((file) => !isComputed(file));
   if (statement.kind === 'copyFrom') written.push(statement.file);
   return written.length > 0 ? planAfter(written, true) : plan();
 }

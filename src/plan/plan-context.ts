@@ -58,6 +58,8 @@ export class PlanContext implements SessionFacts {
   /** The views and `WITH` queries that are being bound, the outermost first. */
   readonly expanding: (View | CommonTable)[] = [];
   expansionCount = 0;
+  /** The column `rowid` of each table whose rows are numbered. */
+  readonly rowids: Map<LogicalNode, ColumnId> = new Map();
   fetchCount = 0;
   /** An alias or a position binds its expression again, and must mean the same values. */
   readonly volatileCalls: Map<Expression, Expr> = new Map();

@@ -19,6 +19,8 @@ export interface PlanRequest {
   readonly parameters: readonly Value[];
   /** The results of the queries that earlier attempts at this plan asked for, in their order. */
   readonly fetched?: readonly Rows[];
+  /** The ids of the tables whose `rowid` they met. */
+  readonly numberedTables?: readonly number[];
   /** The plan is for one run, as in `EXECUTE`, so its parameters are bound as constants. */
   readonly hasFixedParameters?: boolean;
 }

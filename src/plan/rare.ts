@@ -1,15 +1,57 @@
 import type { Expr } from '../expr/expr.js';
-import type { Expression, JoinType, Name, Query, Sample, Select, TableExpression } from '../sql/ast.js';
+import type {
+  Call,
+  Expression,
+  FileReference,
+  JoinType,
+  Name,
+  Query,
+  Sample,
+  Select,
+  Statement,
+  TableExpression,
+  WindowExpression,
+} from '../sql/ast.js';
+import type { Macro } from '../storage/definition.js';
 import type { Binder } from './bind/binder.js';
+import type { Clause } from './bind/clause.js';
 import type { OuterScope, Relation, Scope } from './bind/scope.js';
-import type { JoinNode, LogicalNode } from './logical.js';
+import type { ColumnId, JoinNode, LogicalNode } from './logical.js';
 import { Pending } from './pending.js';
+import type { Plan } from './plan.js';
 import type { PlanContext } from './plan-context.js';
 
 type Table<Kind> = TableExpression & { kind: Kind };
 
+export type RareStatement = Statement & {
+  kind: 'alter' | 'merge' | 'comment' | 'createMacro' | 'createType' | 'createSequence' | 'ownSequence';
+};
+
 /** What few statements need of the planner. It lies in rare/, loads on first use, and can call any function of the library. */
 export interface RarePart {
+  planRareStatement(context: PlanContext, statement: RareStatement): Plan;
+  /** Of a macro, a sequence or a type. */
+  planDropDefinition(context: PlanContext, statement: Statement & { kind: 'drop' }): Plan;
+  bindMacroCall(
+    context: PlanContext,
+    scope: Scope,
+    clause: Clause,
+    node: Call | WindowExpression,
+    macro: Macro,
+    args: Expression[],
+    bind: (expression: Expression) => Expr,
+  ): Expr;
+  bindTableMacro(
+    context: PlanContext,
+    macro: Macro,
+    from: Table<'function'>,
+    bindArgument: (argument: Expression) => Expr,
+    bindQuery: (query: Query) => Relation,
+  ): Relation;
+  resolveFile(context: PlanContext, file: FileReference): FileReference;
+  withRowids(context: PlanContext, scan: LogicalNode): LogicalNode;
+  findRowid(context: PlanContext, scope: Scope, table: Name | undefined, at: number): ColumnId | undefined;
+  checkRowidsOfWrite(context: PlanContext, statement: Statement & { kind: 'update' | 'delete' }): void;
   asOfJoin(
     context: PlanContext,
     type: JoinType,

@@ -32,8 +32,6 @@ function parsePath(parser: ParseContext): Name[] {
     path.push(parser.name('a column name', isLabel));
     parser.next();
   }
-  // What alters a field calls these.
-  if (path.length > 0) parser.functionNames.add('list_transform').add('map_entries');
   return path;
 }
 

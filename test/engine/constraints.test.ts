@@ -101,3 +101,14 @@ test('MERGE returns its action with each row, and counts the rows that it change
   ]);
   expect(await db.exec(merge)).toEqual({ changes: 1 });
 });
+
+test('two scans on several threads give a row the same rowid', async () => {
+  const db = await openForTest(
+    { threads: 3 },
+    `SET morsel_rows = 2048;
+    CREATE TABLE t (id INTEGER PRIMARY KEY) PARTITION BY HASH (id) PARTITIONS 6; INSERT INTO t FROM range(60000)`,
+  );
+  expect(await arrays(db, 'SELECT count(*) FROM t a JOIN t b USING (id) WHERE a.rowid = b.rowid')).toEqual([[60000]]);
+  await db.exec('DELETE FROM t WHERE rowid NOT IN (SELECT rowid FROM t WHERE id % 1000 = 7)');
+  expect(await arrays(db, 'SELECT id % 1000, count(*) FROM t GROUP BY 1')).toEqual([[7, 60]]);
+});

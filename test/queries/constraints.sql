@@ -140,3 +140,16 @@ DROP TABLE scarves;
 DELETE FROM teams WHERE id = 3;
 FROM teams JOIN players ON players.team = teams.id ORDER BY players.id;
 CREATE TABLE broken (team INTEGER REFERENCES teams ON DELETE CASCADE); -- fails: UNSUPPORTED
+
+-- rowid
+CREATE TABLE visits AS SELECT i % 4 AS page, i AS n FROM range(14) r(i);
+SELECT rowid, *, v.rowid % 2 AS odd FROM visits v WHERE page > 1 ORDER BY rowid DESC;
+SELECT page, (SELECT count(*) FROM visits b WHERE b.rowid < a.rowid AND b.page = a.page) AS earlier FROM visits a ORDER BY n;
+SELECT page, rowid FROM visits GROUP BY page; -- fails: BINDER
+SELECT rowid FROM visits a, visits b; -- fails: BINDER
+SELECT rowid FROM (SELECT page + 1 FROM visits); -- fails: BINDER
+UPDATE visits SET n = n + rowid;
+DELETE FROM visits WHERE rowid NOT IN (SELECT max(rowid) FROM visits GROUP BY page);
+FROM visits ORDER BY page;
+DELETE FROM visits WHERE rowid = 100; -- unsupported
+INSERT INTO goods VALUES (1, 1, 0) ON CONFLICT (id, ID) DO NOTHING;

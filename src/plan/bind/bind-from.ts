@@ -20,9 +20,9 @@ import {
   type JoinNode,
   type ScanNode,
 } from '../logical.js';
+import { isComputed } from '../opened-files.js';
 import type { PlanContext } from '../plan-context.js';
 import { rare } from '../rare.js';
-import { resolveFile } from './bind-file.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
@@ -72,6 +72,12 @@ export function scanOf(context: PlanContext, table: TableVersion, alias?: string
   ids.push(context.addColumn({ name: `${qualifier.table}.ref`, type: BIGINT }));
   const node: ScanNode = { kind: 'scan', table, tablePosition: context.useTable(table), ids };
   return { node, columns: named(columns, ids).map((column) => ({ ...column, ...qualifier })) };
+}
+
+/** The table's rows, which are numbered if the statement has asked for their `rowid`. */
+export function withRowids(context: PlanContext, { node: scan, columns }: Relation & { node: ScanNode }): Relation {
+  const node = context.request.numberedTables?.includes(scan.table.schema.id) ? rare().withRowids(context, scan) : scan;
+  return { node, columns: columns.map((column) => ({ ...column, source: node })) };
 }
 
 export function inputOf(context: PlanContext, input: Input, name: string): Relation {
@@ -229,13 +235,13 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
       const relation =
         bindNamedQuery(binder, from.name, full) ??
         bindSystemView(context, name) ??
-        scanOf(context, context.table(name), from.alias?.name.text ?? name.text);
+        withRowids(context, scanOf(context, context.table(name), from.alias?.name.text ?? name.text));
       return withAlias(context, relation, from.alias, name.text, name.schema ?? MAIN_SCHEMA);
     }
     case 'describe':
       return withAlias(context, rare().describe(binder, from), from.alias);
     case 'file': {
-      const files = context.file(resolveFile(context, from.file));
+      const files = context.file(isComputed(from.file) ? rare().resolveFile(context, from.file) : from.file);
       const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
       return withAlias(context, inputOf(context, files, files.name), from.alias, stem);
     }

@@ -31,7 +31,7 @@ import { bindAggregate } from './bind-aggregate.js';
 import { among, between, compareOperands } from './bind-comparison.js';
 import { bindLambdaCall } from './bind-lambda.js';
 import type { Clause } from './clause.js';
-import { bindMacroCall } from './expand-macro.js';
+import { findMacro } from './find-macro.js';
 import { Scope } from './scope.js';
 import { bindSelectCall } from './select-calls.js';
 
@@ -144,7 +144,7 @@ export class ExpressionBinder {
       case 'window':
       case 'call':
         return (
-          bindMacroCall(this.context, this.scope, this.clause, node, (part) => this.bind(part)) ??
+          this.bindMacro(node) ??
           bindSelectCall(this.context, this.clause, node) ??
           this.bindCall(node as ExpressionOf<'call'>)
         );
@@ -158,6 +158,12 @@ export class ExpressionBinder {
     return context.within(partsOf(table).schema, () =>
       binder.bind(rewriteTree(value, () => undefined, at < 0 ? undefined : at)),
     );
+  }
+
+  private bindMacro(node: ExpressionOf<'call' | 'window'>): Expr | undefined {
+    const { context, scope, clause } = this;
+    const [macro, args] = findMacro(context, node.kind === 'call' ? node : node.call);
+    return macro && rare().bindMacroCall(context, scope, clause, node, macro, args, (part) => this.bind(part));
   }
 
   private bindParameter(index: number): Expr {
@@ -183,6 +189,11 @@ export class ExpressionBinder {
     const { table, name, owner, at } = reference;
     if (owner && this.isKnown(owner)) return memberOf(this.bind(owner), name.text);
     const columns = this.scope.columnsUnder(asTableName(reference));
+    const rowid =
+      columns.length === 0 && /^rowid$/i.test(name.text)
+        ? rare().findRowid(this.context, this.scope, table, at)
+        : undefined;
+    if (rowid !== undefined) return this.columnAt(rowid, at);
     if (columns.length === 0) throw this.scope.unknownColumn(table, name, this.clause.aliases);
     return structExpr(columns.map(({ name, id }) => ({ name, expr: this.columnAt(id, at) })));
   }

@@ -142,7 +142,9 @@ export class SelectBinder {
 
   private inTermsOfGroups(expr: Expr): Expr {
     return this.grouping.rewrite(expr, (column) => {
-      const name = this.scope.columns.find(({ id }) => id === column.index)?.name;
+      const { columns } = this.scope;
+      const isRowid = columns.some(({ source }) => source && this.context.rowids.get(source) === column.index);
+      const name = isRowid ? 'rowid' : columns.find(({ id }) => id === column.index)?.name;
       if (name === undefined && !this.rowSubqueries.has(column.index)) return;
       const subject = name === undefined ? 'This subquery' : `Column "${name}"`;
       const message = `${subject} must be in GROUP BY or inside an aggregate`;

@@ -6,7 +6,6 @@ import { copyOf } from '../computed.js';
 import { type ColumnId, type Computed, extended } from '../logical.js';
 import { rare } from '../rare.js';
 import type { Binder } from './binder.js';
-import { bindTableMacro } from './expand-macro.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { type NamedColumn, ONE_EMPTY_ROW, type OuterScope, type Relation, Scope } from './scope.js';
 import { Subqueries } from './subquery.js';
@@ -28,7 +27,7 @@ export function bindTableFunction(
   const macro = context.findDefinition('table macro', from.name);
   if (macro && hasOrdinality) throw context.error('BINDER', 'A macro cannot take WITH ORDINALITY', at);
   if (macro)
-    return bindTableMacro(
+    return rare().bindTableMacro(
       context,
       macro,
       from,

@@ -1,13 +1,17 @@
 // This loads on first use. The rest of the planner reaches it only through `rare()`.
 
+export { resolveFile } from './bind-file.js';
 export { describe } from './catalog/pragmas.js';
 export { bindSystemCall, isSystemCall } from './catalog/system-calls.js';
 export { bindSystemView } from './catalog/system-views.js';
+export { bindMacroCall, bindTableMacro } from './expand-macro.js';
 export { fetchRowCount, limitedToShare, sampled } from './fewer-rows.js';
 export { fullJoinOnSubqueries } from './full-join.js';
 export { asOfJoin, positionalJoin } from './paired-joins.js';
 export { bindPivot } from './pivot.js';
+export { checkRowidsOfWrite, findRowid, withRowids } from './rowid.js';
 export { expandStars } from './stars.js';
+export { planDropDefinition, planRareStatement } from './statements/plan-rare-statement.js';
 export { summarize } from './summarize.js';
 export { bindSystemFunction, isSystemFunction } from './table-functions.js';
 export { bindUnpivot } from './unpivot.js';

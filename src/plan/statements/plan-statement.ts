@@ -1,31 +1,21 @@
 import { constantExpr } from '../../expr/expr.js';
-import type { Query, Statement } from '../../sql/ast.js';
+import type { ObjectKind, Query, Statement } from '../../sql/ast.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import { bindQuery } from '../bind/bind-query.js';
 import { NOTHING, type PipelinePlan, type Plan, planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
-import { planAlter } from './plan-alter.js';
-import { planComment } from './plan-comment.js';
-import { planDropMacro } from './plan-definition.js';
+import { rare } from '../rare.js';
 import { planCreateIndex, planDropIndex } from './plan-index.js';
 import { planInsert, planLoad } from './plan-insert.js';
-import { planCreateMacro } from './plan-macro.js';
-import { planMerge } from './plan-merge.js';
 import { planCreateSchema, planCreateTable, planDropSchema, planDropTable } from './plan-schema.js';
-import { planCreateSequence, planDropSequence, planOwnSequence } from './plan-sequence.js';
-import { planCreateType, planDropType } from './plan-type.js';
 import { planDelete, planUpdate } from './plan-update.js';
 import { planCreateView, planDropView } from './plan-view.js';
 import { resolveColumns } from './resolve-columns.js';
 
-const DROPS = {
+const DROPS: Partial<Record<ObjectKind, typeof planDropTable>> = {
   view: planDropView,
   index: planDropIndex,
   schema: planDropSchema,
-  type: planDropType,
-  macro: planDropMacro,
-  'table macro': planDropMacro,
-  sequence: planDropSequence,
 };
 
 /** Tables go together, since they may refer to each other. */
@@ -33,7 +23,7 @@ function planDrop(context: PlanContext, statement: Statement & { kind: 'drop' })
   const { object, name, others } = statement;
   if (object === 'table') return planDropTable(context, statement);
   const edits = [name, ...others]
-    .map((name) => DROPS[object](context, { ...statement, name }))
+    .map((name) => (DROPS[object] ?? rare().planDropDefinition)(context, { ...statement, name }))
     .filter((plan) => plan.kind === 'catalog');
   if (edits.length === 0) return NOTHING;
   return {
@@ -80,8 +70,6 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       return planUpdate(context, statement);
     case 'delete':
       return planDelete(context, statement);
-    case 'merge':
-      return planMerge(context, statement);
     case 'copyFrom': {
       const files = context.file(statement.file);
       return planLoad(context, context.table(statement.table), files, files.name);
@@ -91,28 +79,24 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       return planCreateTable(context, statement);
     case 'createView':
       return planCreateView(context, statement);
-    case 'createMacro':
-      return planCreateMacro(context, statement);
-    case 'createType':
-      return planCreateType(context, statement);
     case 'createIndex':
       return planCreateIndex(context, statement);
     case 'createSchema':
       return planCreateSchema(context, statement);
-    case 'alter':
-      return planAlter(context, statement);
     case 'analyze':
       // Statistics are always current, and compaction runs by itself.
       if (statement.table) resolveColumns(context, context.table(statement.table).schema, statement.columns);
       return NOTHING;
     case 'drop':
       return planDrop(context, statement);
-    case 'createSequence':
-      return planCreateSequence(context, statement);
-    case 'ownSequence':
-      return planOwnSequence(context, statement);
+    case 'alter':
+    case 'merge':
     case 'comment':
-      return planComment(context, statement);
+    case 'createMacro':
+    case 'createType':
+    case 'createSequence':
+    case 'ownSequence':
+      return rare().planRareStatement(context, statement);
     default:
       throw context.error('UNSUPPORTED', `EXPLAIN of ${statement.kind.toUpperCase()} is not supported`, statement.at);
   }

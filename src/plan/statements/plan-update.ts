@@ -1,11 +1,12 @@
 import type { SelectItem, Statement } from '../../sql/ast.js';
 import { TableVersion } from '../../storage/table-version.js';
-import { bindFrom, scanOf } from '../bind/bind-from.js';
+import { bindFrom, scanOf, withRowids } from '../bind/bind-from.js';
 import { binderFor, bindRowwise } from '../bind/bind-query.js';
 import type { Relation } from '../bind/scope.js';
 import { rowRefOf, type ScanNode } from '../logical.js';
 import type { Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { rare } from '../rare.js';
 import { orDefault, planChange, tableRowsOf, touches, uniqueIndexesOf, withGenerated } from './change.js';
 import { referrersOf } from './references.js';
 import { resolveWritable } from './resolve-columns.js';
@@ -14,14 +15,17 @@ import { resolveWritable } from './resolve-columns.js';
 function bindChanged(
   context: PlanContext,
   scan: Relation & { node: ScanNode },
-  { kind, from, where }: Statement & { kind: 'update' | 'delete' },
+  statement: Statement & { kind: 'update' | 'delete' },
   items: readonly SelectItem[],
 ): Relation {
-  if (!from) return bindRowwise(context, scan, items, where, kind.toUpperCase());
+  const { kind, from, where } = statement;
+  const target = withRowids(context, scan);
+  if (target.node !== scan.node) rare().checkRowidsOfWrite(context, statement);
+  if (!from) return bindRowwise(context, target, items, where, kind.toUpperCase());
   const other = bindFrom(binderFor(context), from, undefined);
   const pairs: Relation = {
-    node: { kind: 'join', type: 'inner', left: scan.node, right: other.node, conditions: [] },
-    columns: [...scan.columns, ...other.columns],
+    node: { kind: 'join', type: 'inner', left: target.node, right: other.node, conditions: [] },
+    columns: [...target.columns, ...other.columns],
   };
   const { node, columns } = bindRowwise(context, pairs, items, where, kind.toUpperCase());
   return { node: { kind: 'deduplicate', child: node, uniqueKeys: [[rowRefOf(scan.node)]], keptRow: 'last' }, columns };

@@ -61,7 +61,7 @@ function conflictIndexes(
   if (unique.length === 0)
     throw context.error('BINDER', `Table "${schema.name}" has no primary or unique key for a row to conflict on`, at);
   if (names.length > 0) {
-    const columns = resolveColumns(context, schema, names);
+    const columns = [...new Set(names.flatMap((name) => resolveColumns(context, schema, [name])))];
     const named = unique.find((index) => schema.indexes[index].columns.toSorted().join() === columns.toSorted().join());
     if (named === undefined)
       throw context.error(

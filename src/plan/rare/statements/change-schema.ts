@@ -1,17 +1,17 @@
 // The ways in which a table's rows come to suit its next schema, from the cheapest to the dearest.
 
-import { constantExpr, type Expr } from '../../expr/expr.js';
-import type { Rules } from '../../operators/write/constraints.js';
-import { primaryKeyOf, type TableSchema } from '../../storage/schema.js';
-import type { TableVersion } from '../../storage/table-version.js';
-import { scanOf } from '../bind/bind-from.js';
-import type { ColumnId } from '../logical.js';
-import type { Plan } from '../plan.js';
-import type { PlanContext } from '../plan-context.js';
-import { NO_RETURNING, planChange, tableRowsOf, uniqueIndexesOf } from './change.js';
-import { planTask } from './plan-index.js';
-import { referenceOf } from './references.js';
-import { boundChecks } from './rules.js';
+import { constantExpr, type Expr } from '../../../expr/expr.js';
+import type { Rules } from '../../../operators/write/constraints.js';
+import { primaryKeyOf, type TableSchema } from '../../../storage/schema.js';
+import type { TableVersion } from '../../../storage/table-version.js';
+import { scanOf } from '../../bind/bind-from.js';
+import type { ColumnId } from '../../logical.js';
+import type { Plan } from '../../plan.js';
+import type { PlanContext } from '../../plan-context.js';
+import { NO_RETURNING, planChange, tableRowsOf, uniqueIndexesOf } from '../../statements/change.js';
+import { planTask } from '../../statements/plan-index.js';
+import { referenceOf } from '../../statements/references.js';
+import { boundChecks } from '../../statements/rules.js';
 
 /** `insert` widens the types that it inferred, which a constraint could not bear. */
 export function withFixedTypes(schema: TableSchema): TableSchema {

@@ -5,12 +5,12 @@ import type { Expression, FileOption, FileReference, OptionValue } from '../../s
 import { MorselError } from '../../types/errors.js';
 import { isBoolean, isInteger, isList, isStruct, isText, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import type { Value } from '../../types/value.js';
+import { ExpressionBinder } from '../bind/expression-binder.js';
+import { Scope } from '../bind/scope.js';
 import type { PlanContext } from '../plan-context.js';
-import { ExpressionBinder } from './expression-binder.js';
-import { Scope } from './scope.js';
 
 /** As in DuckDB, a bare name in the arguments of a table function is a string. */
-export function bindWithNamesAsText(context: PlanContext, name: string, expression: Expression): Expr {
+function bindWithNamesAsText(context: PlanContext, name: string, expression: Expression): Expr {
   const { functions } = context.request;
   const column = ({ table, name }: Expression & { kind: 'column' }): Expr | undefined =>
     functions.find('scalar', name.text.toLowerCase())?.isKeyword

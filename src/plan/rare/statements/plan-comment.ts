@@ -1,10 +1,10 @@
-import type { Name, Statement } from '../../sql/ast.js';
-import { definitionKey } from '../../storage/definition.js';
-import type { Plan } from '../plan.js';
-import type { PlanContext } from '../plan-context.js';
-import { indexNamed, withSchema } from './plan-index.js';
-import { viewNamed } from './plan-view.js';
-import { resolveColumns } from './resolve-columns.js';
+import type { Name, Statement } from '../../../sql/ast.js';
+import { definitionKey } from '../../../storage/definition.js';
+import type { Plan } from '../../plan.js';
+import type { PlanContext } from '../../plan-context.js';
+import { indexNamed, withSchema } from '../../statements/plan-index.js';
+import { viewNamed } from '../../statements/plan-view.js';
+import { resolveColumns } from '../../statements/resolve-columns.js';
 
 function onColumn(context: PlanContext, owner: Name, column: Name, comment: string | undefined): Plan {
   const commented = <Column extends { name: string }>(name: string, columns: readonly Column[]): Column[] => {

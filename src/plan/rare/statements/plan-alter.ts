@@ -1,10 +1,13 @@
-import type { Alteration, Name, Statement } from '../../sql/ast.js';
-import { fullName, partsOf } from '../../storage/names.js';
-import { TableVersion } from '../../storage/table-version.js';
-import { didYouMean } from '../../types/nearest-match.js';
-import { sameName } from '../bind/scope.js';
-import { NOTHING, type Plan } from '../plan.js';
-import type { PlanContext } from '../plan-context.js';
+import type { Alteration, Name, Statement } from '../../../sql/ast.js';
+import { fullName, partsOf } from '../../../storage/names.js';
+import { TableVersion } from '../../../storage/table-version.js';
+import { didYouMean } from '../../../types/nearest-match.js';
+import { sameName } from '../../bind/scope.js';
+import { NOTHING, type Plan } from '../../plan.js';
+import type { PlanContext } from '../../plan-context.js';
+import { viewNamed } from '../../statements/plan-view.js';
+import { checkForeignKeys, withReferenceIndexes } from '../../statements/references.js';
+import { constraintNamesOf, withConstraints } from '../../statements/table-schema.js';
 import {
   planAddColumn,
   planAlterField,
@@ -15,9 +18,6 @@ import {
   planSetType,
 } from './alter-column.js';
 import { planConstraints, withFixedTypes } from './change-schema.js';
-import { viewNamed } from './plan-view.js';
-import { checkForeignKeys, withReferenceIndexes } from './references.js';
-import { constraintNamesOf, withConstraints } from './table-schema.js';
 
 type Alter = Statement & { kind: 'alter' };
 

@@ -1,13 +1,13 @@
-import type { Name, Query, Statement } from '../../sql/ast.js';
-import { isBuiltInType } from '../../sql/parse-type.js';
-import { definitionKey } from '../../storage/definition.js';
-import { enumOf } from '../../types/enum-labels.js';
-import type { SqlType } from '../../types/sql-type.js';
-import { bindQuery } from '../bind/bind-query.js';
-import { sameName } from '../bind/scope.js';
-import { resolveType, typeNamed } from '../named-types.js';
-import { NOTHING, type PipelinePlan, type Plan, planResult } from '../plan.js';
-import type { PlanContext } from '../plan-context.js';
+import type { Name, Query, Statement } from '../../../sql/ast.js';
+import { isBuiltInType } from '../../../sql/parse-type.js';
+import { definitionKey } from '../../../storage/definition.js';
+import { enumOf } from '../../../types/enum-labels.js';
+import type { SqlType } from '../../../types/sql-type.js';
+import { bindQuery } from '../../bind/bind-query.js';
+import { sameName } from '../../bind/scope.js';
+import { resolveType, typeNamed } from '../../named-types.js';
+import { NOTHING, type PipelinePlan, type Plan, planResult } from '../../plan.js';
+import type { PlanContext } from '../../plan-context.js';
 import { planDefine } from './plan-definition.js';
 
 function planLabels(context: PlanContext, query: Query): PipelinePlan {

@@ -1,11 +1,11 @@
 // Adding, dropping or renaming a field of a struct is a change of the column's type, with a `USING` that is written here.
 
-import type { Alteration, DeclaredType, Name } from '../../sql/ast.js';
-import { fieldPosition } from '../../types/nested-type.js';
-import { isList, isMap, isStruct, type SqlType, type StructType, typeText } from '../../types/sql-type.js';
-import { sameName } from '../bind/scope.js';
-import { resolveType } from '../named-types.js';
-import type { PlanContext } from '../plan-context.js';
+import type { Alteration, DeclaredType, Name } from '../../../sql/ast.js';
+import { fieldPosition } from '../../../types/nested-type.js';
+import { isList, isMap, isStruct, type SqlType, type StructType, typeText } from '../../../types/sql-type.js';
+import { sameName } from '../../bind/scope.js';
+import { resolveType } from '../../named-types.js';
+import type { PlanContext } from '../../plan-context.js';
 
 export type FieldAlteration = Alteration & { kind: 'addColumn' | 'dropColumn' | 'renameColumn' };
 

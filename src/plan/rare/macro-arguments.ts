@@ -7,7 +7,7 @@ import type { Expression, MacroOverload } from '../../sql/ast.js';
 import type { Macro } from '../../storage/definition.js';
 import { aheadOfRows, MorselError } from '../../types/errors.js';
 import { isNested, type SqlType, sameType, typeText } from '../../types/sql-type.js';
-import { sameName } from './scope.js';
+import { sameName } from '../bind/scope.js';
 
 /** A parameter without a type takes anything, but only what no other overload can be cast to. */
 const UNTYPED_COST = 1000;

@@ -1,15 +1,16 @@
-import { castTo } from '../../expr/coercion.js';
-import { isRowIndependent } from '../../expr/expr.js';
-import type { MacroOverload, Name, Statement } from '../../sql/ast.js';
-import { firstNameOf, isSubquery, nodesOf } from '../../sql/rewrite-tree.js';
-import { typeText } from '../../types/sql-type.js';
-import { bindSystemView } from '../bind/bind-from.js';
-import { ExpressionBinder, isKeywordCall } from '../bind/expression-binder.js';
-import { Scope, sameName } from '../bind/scope.js';
-import { resolveType } from '../named-types.js';
-import type { Plan } from '../plan.js';
-import type { PlanContext } from '../plan-context.js';
-import { rare } from '../rare.js';
+import { castTo } from '../../../expr/coercion.js';
+import { isRowIndependent } from '../../../expr/expr.js';
+import type { MacroOverload, Name, Statement } from '../../../sql/ast.js';
+import { firstNameOf, isSubquery, nodesOf } from '../../../sql/rewrite-tree.js';
+import { typeText } from '../../../types/sql-type.js';
+import { bindSystemView } from '../../bind/bind-from.js';
+import { ExpressionBinder, isKeywordCall } from '../../bind/expression-binder.js';
+import { Scope, sameName } from '../../bind/scope.js';
+import { resolveType } from '../../named-types.js';
+import type { Plan } from '../../plan.js';
+import type { PlanContext } from '../../plan-context.js';
+import { isSystemCall } from '../catalog/system-calls.js';
+import { isSystemFunction } from '../table-functions.js';
 import { planDefine } from './plan-definition.js';
 
 type CreateMacro = Statement & { kind: 'createMacro' };
@@ -46,9 +47,9 @@ function checkNames(
     } else if (node.kind === 'function' && !sameName(node.name.text, own.text)) {
       const name = node.name.text.toLowerCase();
       if (functions.find('table', name) || context.findDefinition('table macro', node.name)) continue;
-      if (!rare().isSystemFunction(name)) context.tableFunction(node.name);
+      if (!isSystemFunction(name)) context.tableFunction(node.name);
     } else if (node.kind === 'call' && !node.isMethod && !functions.has(node.name) && !sameName(node.name, own.text)) {
-      if (context.findDefinition('macro', { text: node.name }) || rare().isSystemCall(node.name)) continue;
+      if (context.findDefinition('macro', { text: node.name }) || isSystemCall(node.name)) continue;
       new ExpressionBinder(context, new Scope(context, []), { name: 'a macro' }).bind({ ...node, args: [] });
     }
   }

@@ -1,13 +1,13 @@
-import type { Name, Statement } from '../../sql/ast.js';
-import { nameInText } from '../../sql/parse-name.js';
-import { nodesOf } from '../../sql/rewrite-tree.js';
-import { CounterBlock } from '../../storage/counter-block.js';
-import { definitionKey, type Sequence } from '../../storage/definition.js';
-import { partsOf } from '../../storage/names.js';
-import type { TableSchema } from '../../storage/schema.js';
-import { NOTHING, type Plan } from '../plan.js';
-import type { PlanContext } from '../plan-context.js';
-import { droppingTables } from './drop-tables.js';
+import type { Name, Statement } from '../../../sql/ast.js';
+import { nameInText } from '../../../sql/parse-name.js';
+import { nodesOf } from '../../../sql/rewrite-tree.js';
+import { CounterBlock } from '../../../storage/counter-block.js';
+import { definitionKey, type Sequence } from '../../../storage/definition.js';
+import { partsOf } from '../../../storage/names.js';
+import type { TableSchema } from '../../../storage/schema.js';
+import { NOTHING, type Plan } from '../../plan.js';
+import type { PlanContext } from '../../plan-context.js';
+import { droppingTables } from '../../statements/drop-tables.js';
 import { planDefine } from './plan-definition.js';
 
 /** The tables whose defaults draw from the sequence. */

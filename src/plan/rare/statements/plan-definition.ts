@@ -1,7 +1,7 @@
-import type { Name, Statement } from '../../sql/ast.js';
-import { type Definition, definitionKey } from '../../storage/definition.js';
-import { NOTHING, type Plan } from '../plan.js';
-import type { PlanContext } from '../plan-context.js';
+import type { Name, Statement } from '../../../sql/ast.js';
+import { type Definition, definitionKey } from '../../../storage/definition.js';
+import { NOTHING, type Plan } from '../../plan.js';
+import type { PlanContext } from '../../plan-context.js';
 
 /** `define` is given the full name. */
 export function planDefine(

@@ -6,11 +6,11 @@ import { firstNameOf, isSubquery, nodesOf, type Replace, rewriteTree } from '../
 import type { Macro } from '../../storage/definition.js';
 import { foldName } from '../../storage/schema.js';
 import { MorselError } from '../../types/errors.js';
+import type { Clause } from '../bind/clause.js';
+import { spell } from '../bind/column-name.js';
+import { type Scope, sameName } from '../bind/scope.js';
 import type { PlanContext } from '../plan-context.js';
-import type { Clause } from './clause.js';
-import { spell } from './column-name.js';
 import { chooseOverload } from './macro-arguments.js';
-import { type Scope, sameName } from './scope.js';
 
 type Bind = (expression: Expression) => Expr;
 
@@ -121,35 +121,16 @@ function overWindow(context: PlanContext, body: Expression, { over, call }: Wind
   throw new MorselError('BINDER', `The macro "${call.name}" needs exactly one aggregate in its body to take OVER`);
 }
 
-/** The parser reads `s.f(x)` as the method call `f(s, x)`, which it is unless the schema `s` has such a macro. */
-function macroOf(
-  context: PlanContext,
-  { name: text, schema, args, isMethod }: Call,
-): [Macro | undefined, Expression[]] {
-  const [receiver] = args;
-  if (isMethod && receiver.kind === 'column' && /^(memory|temp)$/i.test(receiver.table?.text ?? 'memory')) {
-    const isTemporary = sameName(receiver.table?.text, 'temp');
-    const isDatabase = !receiver.table && sameName(receiver.name.text, 'memory');
-    const own = context.findDefinition('macro', {
-      text,
-      schema: isTemporary ? 'temp' : isDatabase ? 'main' : receiver.name.text,
-    });
-    if (own) return [own, args.slice(1)];
-  }
-  return [context.findDefinition('macro', { text, schema }), args];
-}
-
-/** Gives nothing if no macro has the call's name. A macro hides a built-in function. */
 export function bindMacroCall(
   context: PlanContext,
   scope: Scope,
   clause: Clause,
   node: Call | WindowExpression,
+  macro: Macro,
+  args: Expression[],
   bind: Bind,
-): Expr | undefined {
+): Expr {
   const call = node.kind === 'call' ? node : node.call;
-  const [macro, args] = macroOf(context, call);
-  if (!macro) return undefined;
   if (call.star || (call === node && (call.distinct || call.filter || call.orderBy)))
     throw new MorselError('BINDER', `"${macro.name}" is a macro, and takes only plain arguments`);
   const known = expansions.get(scope) ?? new Map<Expression, Expression>();

@@ -1,25 +1,25 @@
 // A merge joins its source with its table. Each joined row takes the first action whose clause it meets.
 
-import { castTo } from '../../expr/coercion.js';
-import { asCondition, caseWhen, conjunction, isNull, not } from '../../expr/conditions.js';
-import { constantExpr, type Expr } from '../../expr/expr.js';
-import { call } from '../../functions/scalar/call.js';
-import type { Expression, MergeClause, SelectItem, Statement } from '../../sql/ast.js';
-import { isSubquery, rewriteTree } from '../../sql/rewrite-tree.js';
-import type { TableSchema } from '../../storage/schema.js';
-import { BIGINT, BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../types/sql-type.js';
-import { among } from '../bind/bind-comparison.js';
-import { bindFrom, joinRelations, scanOf } from '../bind/bind-from.js';
-import { binderFor } from '../bind/bind-query.js';
-import { ExpressionBinder } from '../bind/expression-binder.js';
-import { type NamedColumn, type Relation, Scope, sameName } from '../bind/scope.js';
-import { Subqueries } from '../bind/subquery.js';
-import { copyOf } from '../computed.js';
-import { type ColumnId, type Computed, extended, filtered, rowRefOf } from '../logical.js';
-import type { Plan } from '../plan.js';
-import type { PlanContext } from '../plan-context.js';
-import { defaultOf, orDefault, planChange, tableRowsOf, uniqueIndexesOf } from './change.js';
-import { resolveTargets, resolveWritable } from './resolve-columns.js';
+import { castTo } from '../../../expr/coercion.js';
+import { asCondition, caseWhen, conjunction, isNull, not } from '../../../expr/conditions.js';
+import { constantExpr, type Expr } from '../../../expr/expr.js';
+import { call } from '../../../functions/scalar/call.js';
+import type { Expression, MergeClause, SelectItem, Statement } from '../../../sql/ast.js';
+import { isSubquery, rewriteTree } from '../../../sql/rewrite-tree.js';
+import type { TableSchema } from '../../../storage/schema.js';
+import { BIGINT, BOOLEAN, INTEGER, type SqlType, VARCHAR } from '../../../types/sql-type.js';
+import { among } from '../../bind/bind-comparison.js';
+import { bindFrom, joinRelations, scanOf } from '../../bind/bind-from.js';
+import { binderFor } from '../../bind/bind-query.js';
+import { ExpressionBinder } from '../../bind/expression-binder.js';
+import { type NamedColumn, type Relation, Scope, sameName } from '../../bind/scope.js';
+import { Subqueries } from '../../bind/subquery.js';
+import { copyOf } from '../../computed.js';
+import { type ColumnId, type Computed, extended, filtered, rowRefOf } from '../../logical.js';
+import type { Plan } from '../../plan.js';
+import type { PlanContext } from '../../plan-context.js';
+import { defaultOf, orDefault, planChange, tableRowsOf, uniqueIndexesOf } from '../../statements/change.js';
+import { resolveTargets, resolveWritable } from '../../statements/resolve-columns.js';
 
 type Merge = Statement & { kind: 'merge' };
 
