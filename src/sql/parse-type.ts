@@ -3,6 +3,7 @@ import { MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import { arrayOf, checkNestingDepth, listOf, mapOf, structOf, tupleOf } from '../types/nested-type.js';
 import {
+  BIT,
   DOUBLE,
   decimal,
   FLOAT,
@@ -140,12 +141,12 @@ function parsePlain(cursor: TokenCursor, names: Name[]): SqlType {
   if (sameType(type, TIME) && cursor.accept('WITH', 'TIME', 'ZONE')) type = TIMETZ;
   if (sameType(type, TIMESTAMP) || isRescaledTimestamp(type) || sameType(type, TIME))
     cursor.accept('WITHOUT', 'TIME', 'ZONE');
-  if (sameType(type, VARCHAR)) skipLength(cursor);
+  if (sameType(type, VARCHAR) || sameType(type, BIT)) skipLength(cursor);
   if (isDecimal(type) && !cursor.accept('(', ')') && cursor.accept('(')) type = parseDecimalDigits(cursor);
   return type;
 }
 
-/** As in DuckDB, a length puts no limit on a text. */
+/** As in DuckDB, a length puts no limit on a text or a BIT. */
 function skipLength(cursor: TokenCursor): void {
   cursor.accept('VARYING');
   if (!cursor.accept('(')) return;

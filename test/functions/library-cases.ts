@@ -59,6 +59,11 @@ export const LIBRARY_CASES = [
   ['hash(a)', pool('STRUCT(n INTEGER, s VARCHAR)', "{'n': 1, 's': NULL}")],
   ...['DECIMAL(4,1)', 'DECIMAL(9,1)', 'DECIMAL(12,1)', 'DECIMAL(30,1)'].map((type) => ['hash(a)', pool(type, -1.5)]),
   ['decode(a, b)', BLOBS, texts('strict', 'Replace', 'ignore')],
+  [
+    "decode(a, 'replace')",
+    pool('BLOB', '\\xE2\\x82', 'a\\xF0\\x9Fb', '\\xE2\\x82\\xAC\\xF0\\x9F\\x98\\x80\\xEF\\xBF\\xBD\\x80'),
+  ],
+  ["parse_filename('a/b.c', NULL) || a::BIT VARYING || a::BIT(2)", texts('101')],
   ...each('unhex from_hex unbin from_binary', '#(a)', texts('', '1', '100000001', 'aB0', 'g')),
   ['from_base64(a)', texts('', 'YQ==', 'YWI=', '/+8A', 'YQ', 'Y Q=')],
   ['url_decode(a)', texts('', 'a+b%20%zz%4', '%c3%A9é', '%ff', '100%')],

@@ -15,8 +15,9 @@ import { failingOnHost, onHost, refuse } from '../on-host.js';
 import { always, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-/** The character that the decoder puts in the place of bad bytes, in UTF-8. */
-const REPLACEMENT = '\xef\xbf\xbd';
+/** In a BLOB: a character of several bytes in UTF-8, or else a bad byte. */
+const BEYOND_ASCII =
+  /((?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|(?:[\xe1-\xec\xee\xef]|\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf])|[\x80-\xff]/g;
 const MAX_BASE_DIGITS = 64;
 
 function relabel({ kernels, args, count, out }: Invocation): void {
@@ -34,10 +35,7 @@ function decodeLoosely(blob: string, remedy: string): string {
   if (!['strict', 'replace', 'ignore'].includes(mode))
     refuse("the second argument must be 'strict', 'replace' or 'ignore'");
   const mend = (): string => (mode === 'strict' ? refuse('the bytes are not UTF-8') : mode === 'replace' ? '?' : '');
-  return blob
-    .split(REPLACEMENT)
-    .map((part) => decoder.decode(bytesOfBlob(part)).replaceAll('\ufffd', mend))
-    .join('\ufffd');
+  return decoder.decode(bytesOfBlob(blob.replace(BEYOND_ASCII, (_, character?: string) => character ?? mend())));
 }
 
 /** Makes the call's result from the bytes of the strings. */

@@ -63,7 +63,7 @@ function withOptions<Args extends unknown[]>(
     return callExpr(name, VARCHAR, [path, ...options]);
   };
   const all = defaults.map(({ type }) => type.name);
-  const fewer = all.length > 1 ? [[], ...all.map((option) => [option])] : [[]];
+  const fewer = all.length > 1 ? [[], ...[...all, 'NULL' as const].map((option) => [option])] : [[]];
   return [
     ...fewer.map((options): ScalarOverload => ({ parameters: ['VARCHAR', ...options], result: bind })),
     onHost(['VARCHAR', ...all], bind, compute),
