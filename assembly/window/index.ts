@@ -1,3 +1,5 @@
+export { fillGaps, markAnchors } from './fill';
+export { assignOrderKeys, findRowsAtPositions, measureFrames, placeInFrames } from './frame-order';
 export {
   listLeafSpans,
   listNewFrames,

@@ -6,7 +6,7 @@ import { spanAt } from './frames';
 import { entryAt, placeAt } from './partitions';
 
 const NULL_ROW: u32 = 0xffffffff;
-const DEFAULT_ROW: u32 = 0xfffffffe;
+export const DEFAULT_ROW: u32 = 0xfffffffe;
 
 function through(list: usize, index: u32): u32 {
   return list ? entryAt(list, index) : index;

@@ -16,6 +16,7 @@ import { SESSION_FUNCTIONS } from './scalar/session.js';
 import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
 import { REGEX_LISTS } from './scalar/text/regex-lists.js';
 import { ZONE_NAMES } from './table/zone-names.js';
+import { FILL } from './window/fill.js';
 
 export { MISSING_NAMES } from './missing-names.js';
 
@@ -34,4 +35,5 @@ export const LIBRARY: readonly FunctionEntry[] = [
   ...JSON_LIBRARY,
   ...SESSION_FUNCTIONS,
   ...SEQUENCE_FUNCTIONS,
+  FILL,
 ];

@@ -56,8 +56,6 @@ FROM w WINDOW o AS (ORDER BY id ROWS BETWEEN 40 PRECEDING AND 5 FOLLOWING);
 SELECT id, sum(v) FILTER (WHERE k > 5) OVER o AS a, count(*) FILTER (WHERE v < 0) OVER o AS b, count(DISTINCT v) FILTER (WHERE k > 5) OVER o AS c,
   mode(id // 30) OVER (PARTITION BY id // 40) AS e FROM w WINDOW o AS (ORDER BY day);
 SELECT id, string_agg(s, '' ORDER BY v DESC, id) OVER (PARTITION BY k) AS a, first(s ORDER BY id DESC) OVER (ORDER BY k) AS b FROM w;
-SELECT string_agg(s ORDER BY v) OVER (ORDER BY id) FROM w; -- unsupported
-SELECT lag(s ORDER BY v) OVER (ORDER BY id) FROM w; -- unsupported
 
 -- With the other clauses
 SELECT id, sum(v) OVER (p ORDER BY id ROWS 1 PRECEDING) AS a, rank() OVER q AS b FROM w WINDOW p AS (PARTITION BY g), q AS (p ORDER BY k);

@@ -31,6 +31,6 @@ export function windowCall(name: string, args: readonly Expr[]): Omit<WindowCall
 }
 
 /** What the call counts, if it is a rank. */
-export function rankCountOf({ name, aggregate }: WindowCall): WindowFunction['counts'] {
-  return aggregate ? undefined : windowFunctionNamed(name).counts;
+export function rankCountOf({ name, aggregate, order }: WindowCall): WindowFunction['counts'] {
+  return aggregate || order ? undefined : windowFunctionNamed(name).counts;
 }

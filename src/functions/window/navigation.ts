@@ -11,12 +11,12 @@ import { windowFunction } from './window-function.js';
 import { type Batch, type Slice, sharedColumn, type WindowEvaluator } from './window-rows.js';
 
 /** This many rows are indexed in well under a millisecond. */
-const ROWS_PER_STEP = 2 ** 16;
+export const ROWS_PER_STEP = 2 ** 16;
 
 /** The pair `ranks` and `valueRows`, which the navigation kernels take. */
-type ValueIndex = readonly [Pointer, Pointer];
+export type ValueIndex = readonly [Pointer, Pointer];
 
-function* indexValues({ rows: { rowCount }, heap, arena }: Batch, validity: Pointer): Steps<ValueIndex> {
+export function* indexValues({ rows: { rowCount }, heap, arena }: Batch, validity: Pointer): Steps<ValueIndex> {
   const index = [heap.allocate(arena, rowCount * 4 + 4), heap.allocate(arena, rowCount * 4)] as const;
   for (let first = 0; first < rowCount; first += ROWS_PER_STEP) {
     heap.kernels.indexValues(validity, first, Math.min(ROWS_PER_STEP, rowCount - first), ...index);
@@ -39,7 +39,7 @@ function navigate(
     const { batch, places, count, scratch } = slice;
     const { kernels } = scratch.heap;
     const values = sharedColumn(batch, operand as Expr);
-    index ??= ignoresNulls && values.validity ? yield* indexValues(batch, values.validity) : [0, 0];
+    index ??= ignoresNulls && values.validity && !slice.findRows ? yield* indexValues(batch, values.validity) : [0, 0];
     const [{ data, validity }, defaults] = args.map(slice.evaluate);
     const found = scratch.allocate(count * 4);
     if (origin === 'before' || origin === 'after') {
@@ -48,6 +48,7 @@ function navigate(
       const { spans, pieceCount } = framesOf(slice);
       kernels.findNthRows(spans, pieceCount, ...index, origin === 'frameEnd', data, validity, count, found);
     }
+    slice.findRows?.(found);
     const width = widthOf(type);
     const result = new FlatVector(type, scratch.allocate(count * width), scratch.allocateBitmap(count));
     const sources = [values.data, values.validity, defaults.data, defaults.validity] as const;
@@ -56,8 +57,12 @@ function navigate(
   };
 }
 
-function navigation(origin: Origin, overloads: readonly WindowOverload[]): Pick<WindowFunction, 'overloads' | 'start'> {
-  return { overloads, start: (call, framesOf) => navigate(origin, call, framesOf) };
+function navigation(
+  origin: Origin,
+  overloads: readonly WindowOverload[],
+): Pick<WindowFunction, 'overloads' | 'start' | 'ownOrder'> {
+  const ownOrder = origin === 'before' || origin === 'after' ? 'row' : 'frame';
+  return { overloads, ownOrder, start: (call, framesOf) => navigate(origin, call, framesOf) };
 }
 
 const VALUE: WindowOverload = { parameters: ['ANY'] };

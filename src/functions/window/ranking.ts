@@ -12,19 +12,21 @@ import type { WindowFunction } from './window-function.js';
 import { windowFunction } from './window-function.js';
 import type { Slice, WindowEvaluator } from './window-rows.js';
 
-function ranking(kind: Ranking, type: SqlType): Pick<WindowFunction, 'overloads' | 'start'> {
+function ranking(kind: Ranking, type: SqlType): Pick<WindowFunction, 'overloads' | 'start' | 'ownOrder'> {
   const rank = ({ places, count, scratch }: Slice): Vector => {
     const out = scratch.allocate(count * 8);
     scratch.heap.kernels.rankRows(kind, places, count, out);
     return new FlatVector(type, out, 0);
   };
-  return { overloads: [{ parameters: [], type }], start: () => inOneStep(rank) };
+  const ownOrder = kind === Ranking.DenseRank ? undefined : kind === Ranking.RowNumber ? 'row' : 'peers';
+  return { overloads: [{ parameters: [], type }], ownOrder, start: () => inOneStep(rank) };
 }
 
 function tile({ args }: WindowCall, { places, count, scratch, evaluate }: Slice): Vector {
   const out = scratch.allocate(count * 8);
   const { data, validity } = evaluate(args[0]);
-  if (scratch.heap.kernels.tileRows(places, data, validity, count, out)) return new FlatVector(BIGINT, out, validity);
+  const result = new FlatVector(BIGINT, out, scratch.allocateBitmap(count));
+  if (scratch.heap.kernels.tileRows(places, data, validity, count, out, result.validity)) return result;
   throw new MorselError('CONVERSION', 'The argument of ntile must be greater than 0');
 }
 
@@ -60,6 +62,7 @@ export const RANKINGS: readonly WindowFunction[] = [
   ),
   windowFunction('ntile', doc('Which of so many nearly equal parts the row is in.', 'ntile(3) OVER (ORDER BY y)'), {
     overloads: [{ parameters: ['BIGINT'], type: BIGINT }],
+    ownOrder: 'row',
     start: (call) => inOneStep((slice) => tile(call, slice)),
   }),
 ];

@@ -1,7 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import type { Frame } from '../../sql/frame.js';
 import type { SqlType } from '../../types/sql-type.js';
-import type { AggregateCall } from '../aggregate/aggregate-call.js';
+import type { AggregateCall, OrderKey } from '../aggregate/aggregate-call.js';
 
 /** A BIGINT count of rows or groups. Under `RANGE` it is the value at the bound, of the type of `key`, which is sorted. */
 export interface FrameOffset {
@@ -19,6 +19,8 @@ export interface WindowCall {
   /** The call's other arguments, which it takes from the current row. */
   readonly args: readonly Expr[];
   readonly aggregate?: AggregateCall;
+  /** The `ORDER BY` in its parentheses. */
+  readonly order?: readonly OrderKey[];
   readonly frame: Frame<FrameOffset>;
 }
 
@@ -31,7 +33,7 @@ type Mapper = (expr: Expr) => Expr;
 
 /** `mapShared` gets the expressions that are read in other rows than the current one. */
 export function mapWindowCall(call: WindowCall, map: Mapper, mapShared: Mapper = map): WindowCall {
-  const { operand, args, aggregate, frame } = call;
+  const { operand, args, aggregate, order, frame } = call;
   const [start, end] = [frame.start, frame.end].map(({ side, offset }) => ({
     side,
     offset: offset && { value: map(offset.value), key: offset.key && mapShared(offset.key) },
@@ -41,6 +43,7 @@ export function mapWindowCall(call: WindowCall, map: Mapper, mapShared: Mapper =
     operand: operand && mapShared(operand),
     args: args.map((arg) => map(arg)),
     aggregate: aggregate && { ...aggregate, args: aggregate.args.map((arg) => mapShared(arg)) },
+    order: order?.map((key) => ({ ...key, expr: mapShared(key.expr) })),
     frame: { ...frame, start, end },
   };
 }

@@ -17,6 +17,13 @@ export interface WindowFunction extends Entry {
   /** Makes what computes the call for one batch. `framesOf` finds the frames of a slice's rows. */
   start(call: WindowCall, framesOf: (slice: Slice) => Frames): WindowEvaluator;
   /**
+   * How it takes an `ORDER BY` in its parentheses, if it does. Each frame is sorted so, and the function then reads that
+   * `frame`, or where the `row` or its `peers` stand in it. An `axis` is one key, which takes the place of the window's order.
+   */
+  readonly ownOrder?: 'frame' | 'row' | 'peers' | 'axis';
+  /** Throws if it cannot take the call. */
+  check?(call: WindowCall): void;
+  /**
    * A rank sets this, since its value for a row does not depend on later rows. It counts the rows up to this one, the
    * rows before its peers, or the groups of peers.
    */

@@ -27,6 +27,8 @@ export interface Slice {
   readonly places: Pointer;
   readonly scratch: Scratch;
   evaluate(expr: Expr): FlatVector;
+  /** Under a call's own order, places and frames count positions in the sorted frame. This turns one of each into its row. */
+  findRows?(positions: Pointer): void;
 }
 
 /** One call's results for the slices of one batch, which come in order. */

@@ -32,8 +32,13 @@ export class FrameRecords {
     this.aggregation = Aggregation.create(layout, this.arena, this.scratch);
   }
 
-  /** Adds the rows of each span to its record, and leaves the spans empty. */
-  *add(records: Pointer, spans: Pointer, count: number): Steps {
+  /** Adds the rows of each span to its record, and leaves the spans empty. With `findRows` they are spans of positions. */
+  *add(
+    records: Pointer,
+    spans: Pointer,
+    count: number,
+    findRows?: (positions: Selection, groups: Pointer) => void,
+  ): Steps {
     const { batch, scratch, layout } = this;
     const { heap } = batch;
     for (let span = 0, taken = MAX_CHUNK_ROWS; taken === MAX_CHUNK_ROWS; ) {
@@ -44,7 +49,9 @@ export class FrameRecords {
       if (taken === 0) return;
       span = heap.get(cursor);
       batch.counters.rowsAggregated += taken;
-      const { columns } = batch.rows.select(new Selection(rows, taken, scratch));
+      const selection = new Selection(rows, taken, scratch);
+      findRows?.(selection, groups);
+      const { columns } = batch.rows.select(selection);
       yield* this.aggregation.add(columns, { groups, onlyRecord: 0, count: taken });
       yield;
     }

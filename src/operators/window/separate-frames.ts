@@ -8,6 +8,7 @@ import type { Pointer } from '../../wasm/heap.js';
 import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { AggregateLayout } from '../aggregate/aggregate-layout.js';
+import type { FrameOrder } from './frame-order.js';
 import { FrameRecords } from './frame-records.js';
 
 /** Frames of about this many rows in all are aggregated together, so that the values they keep stay in the cache. */
@@ -22,23 +23,33 @@ export class SeparateFrames {
   constructor(
     private readonly layout: AggregateLayout,
     private readonly batch: Batch,
+    private readonly order?: FrameOrder,
   ) {
     this.lastFrame = batch.heap.allocateZeroed(batch.arena, MAX_FRAME_PIECES * Span.byteLength);
     this.results = new RowBuffer(batch.heap, batch.arena);
   }
 
-  *compute({ count, scratch }: Slice, { spans, pieceCount }: Frames): Steps<Vector> {
-    const { layout, batch, results: earlier } = this;
+  *compute({ count, scratch }: Slice, given: Frames): Steps<Vector> {
+    const { layout, batch, order, results: earlier } = this;
+    const { spans, pieceCount } = given;
     const { kernels } = batch.heap;
     const roundSize = Math.ceil(ROWS_PER_ROUND / (kernels.longestSpan(spans, count * pieceCount) + 1));
     const numbers = scratch.allocate(count * 4);
     const frameCount = kernels.listNewFrames(spans, pieceCount, count, this.lastFrame, numbers);
     const results = new RowBuffer(batch.heap, batch.arena);
+    const taken = order?.measure(given, count, scratch) ?? given;
     const aggregate = function* (first: number, size: number, pieces: number): Steps {
       const frames = new FrameRecords(layout, batch);
       const records = scratch.allocateZeroed(size * layout.stride);
+      const { stride } = layout;
+      const findRows = (positions: Selection, addresses: Pointer): void =>
+        order?.findRows({ spans: spans + first * Span.byteLength, pieceCount }, count, positions, {
+          addresses,
+          base: records,
+          stride,
+        });
       for (let piece = 0; piece < pieces; piece++)
-        yield* frames.add(records, spans + (piece * count + first) * Span.byteLength, size);
+        yield* frames.add(records, taken.spans + (piece * count + first) * Span.byteLength, size, findRows);
       results.append(new Chunk([yield* frames.read(records, size)], size));
       frames.free();
     };
@@ -48,7 +59,7 @@ export class SeparateFrames {
     earlier.free();
     this.results = results;
     for (let first = 0; first < frameCount; first += roundSize)
-      yield* aggregate(first, Math.min(roundSize, frameCount - first), pieceCount);
+      yield* aggregate(first, Math.min(roundSize, frameCount - first), taken.pieceCount);
     return results.view(scratch).columns[0].select(new Selection(numbers, count, scratch));
   }
 }

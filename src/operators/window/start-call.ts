@@ -5,7 +5,9 @@ import { type Frames, findFrames } from '../../functions/window/frames.js';
 import { isWholePartition, type WindowCall } from '../../functions/window/window-call.js';
 import type { Batch, Slice, WindowEvaluator } from '../../functions/window/window-rows.js';
 import type { Steps } from '../../types/steps.js';
+import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
+import { FrameOrder } from './frame-order.js';
 import { frameLayoutOf } from './frame-records.js';
 import { JoinedFrames } from './joined-frames.js';
 import { MergedFrames, mergeableStatesOf } from './merged-frames.js';
@@ -43,10 +45,40 @@ function aggregateOver(
   return moving ?? new SeparateFrames(layout, batch);
 }
 
+/** The function runs as ever, on places and frames that count positions in the call's own order. */
+function inOwnOrder(call: WindowCall, batch: Batch, framesOf: (slice: Slice) => Frames): WindowEvaluator {
+  const entry = windowFunctionNamed(call.name);
+  let order: FrameOrder | undefined;
+  let measured: Frames;
+  const evaluate = entry.start(call, () => measured);
+  return function* (slice) {
+    const { count, scratch } = slice;
+    order ??= yield* FrameOrder.of(batch, call, entry.ownOrder === 'peers');
+    const frames = framesOf(slice);
+    measured = order.measure(frames, count, scratch);
+    return yield* evaluate({
+      ...slice,
+      places: entry.ownOrder === 'frame' ? slice.places : order.place(slice, frames, measured),
+      findRows: (positions) => order?.findRows(frames, count, new Selection(positions, count, scratch)),
+    });
+  };
+}
+
 /** `descending` is the direction of the window's first sort key, if it has one. */
 export function startCall(call: WindowCall, batch: Batch, descending: boolean | undefined): WindowEvaluator {
   const framesOf = (slice: Slice): Frames => findFrames(slice, call.frame, descending ?? false);
-  if (!call.aggregate) return windowFunctionNamed(call.name).start(call, framesOf);
+  if (!call.aggregate) {
+    const entry = windowFunctionNamed(call.name);
+    return call.order && entry.ownOrder !== 'axis' ? inOwnOrder(call, batch, framesOf) : entry.start(call, framesOf);
+  }
+  if (call.order) {
+    const layout = frameLayoutOf(call.aggregate);
+    let sorted: FrameAggregate | undefined;
+    return function* (slice) {
+      sorted ??= new SeparateFrames(layout, batch, yield* FrameOrder.of(batch, call, false));
+      return yield* sorted.compute(slice, framesOf(slice));
+    };
+  }
   const aggregate = aggregateOver(batch, call.aggregate, call.frame, descending !== undefined);
   return (slice) => aggregate.compute(slice, framesOf(slice));
 }

@@ -1,4 +1,5 @@
 import { BitBlockLayout, WaveletMatrixLayout as Matrix, type RowKey } from '../../bindings/generated.js';
+import type { Direction } from '../../functions/aggregate/aggregate-call.js';
 import type { Batch } from '../../functions/window/window-rows.js';
 import { mergeInputs } from '../../storage/merging-reader.js';
 import { RowsetReader } from '../../storage/rows-reader.js';
@@ -13,22 +14,31 @@ import { Selection } from '../../wasm/selection.js';
 import { FlatVector } from '../../wasm/vector.js';
 import { sliceOf } from '../../wasm/vector-operations.js';
 
-/** The matrix of assembly/window/wavelet-matrix.ts for one column of a batch, with which it lives. */
+/** The matrix of assembly/window/wavelet-matrix.ts for some columns of a batch, with which it lives. */
 export interface WaveletMatrix {
   readonly address: Pointer;
   /** The row numbers by value and then by row, with the NULLs last. */
   readonly order: Pointer;
 }
 
-/** Writes the `order` of the values. What else it allocates belongs to the owner of `scratch`. */
-function* sortRows(values: FlatVector, rowCount: number, order: Pointer, scratch: Scratch): Steps {
+export interface SortedColumn extends Partial<Direction> {
+  readonly values: FlatVector;
+}
+
+/** Writes the matrix's keys of some of the rows in its `order`. It is called for them all, from first to last. */
+type AssignKeys = (matrix: WaveletMatrix, first: number, count: number, keys: Pointer) => void;
+
+/** Writes the `order` of the rows. What else it allocates belongs to the owner of `scratch`. */
+function* sortRows(columns: readonly SortedColumn[], rowCount: number, order: Pointer, scratch: Scratch): Steps {
   const { heap, owner: arena } = scratch;
-  const key = [{ column: 0, type: values.type }];
-  const collector = new RunCollector(heap, arena, { types: [values.type, INTEGER], key, isInTable: false });
+  const key = columns.map(({ values: { type }, ...direction }, column) => ({ column, type, ...direction }));
+  const types = [...key.map(({ type }) => type), INTEGER];
+  const collector = new RunCollector(heap, arena, { types, key, isInTable: false });
   for (let first = 0; first < rowCount; first += MAX_CHUNK_ROWS) {
     scratch.reset();
     const { indices, count } = Selection.range(first, Math.min(MAX_CHUNK_ROWS, rowCount - first), scratch);
-    collector.append(new Chunk([sliceOf(values, first), new FlatVector(INTEGER, indices, 0)], count));
+    const slices = columns.map(({ values }) => sliceOf(values, first));
+    collector.append(new Chunk([...slices, new FlatVector(INTEGER, indices, 0)], count));
     if (collector.isFull) yield* collector.makeRoom();
     yield;
   }
@@ -39,18 +49,29 @@ function* sortRows(values: FlatVector, rowCount: number, order: Pointer, scratch
     scratch.reset();
     const rows = reader.read(scratch, MAX_CHUNK_ROWS);
     if (!rows) continue;
-    heap.copy(order + merged * 4, rows.read({ column: 1, type: INTEGER }).data, rows.count * 4);
+    heap.copy(order + merged * 4, rows.read({ column: key.length, type: INTEGER }).data, rows.count * 4);
     merged += rows.count;
   }
 }
 
-export function* buildWaveletMatrix(batch: Batch, values: FlatVector, kind: RowKey): Steps<WaveletMatrix> {
+export function buildWaveletMatrix(batch: Batch, values: FlatVector, kind: RowKey): Steps<WaveletMatrix> {
+  const column = [physicalOf(values.type), values.data, values.validity] as const;
+  return buildSortedMatrix(batch, [{ values }], ({ address, order }, first, count, keys) =>
+    batch.heap.kernels.assignRowKeys(address, kind, ...column, order, first, first + count, keys),
+  );
+}
+
+export function* buildSortedMatrix(
+  batch: Batch,
+  columns: readonly SortedColumn[],
+  assign: AssignKeys,
+): Steps<WaveletMatrix> {
   const { heap, arena, counters } = batch;
   const { kernels } = heap;
   const { rowCount } = batch.rows;
   const order = heap.allocate(arena, rowCount * 4);
   const sorting = heap.createArena(arena);
-  yield* sortRows(values, rowCount, order, new Scratch(heap, sorting));
+  yield* sortRows(columns, rowCount, order, new Scratch(heap, sorting));
   heap.free(sorting);
 
   // The highest level tells the NULLs from the others.
@@ -64,10 +85,7 @@ export function* buildWaveletMatrix(batch: Batch, values: FlatVector, kind: RowK
   );
 
   let [keys, next] = [heap.allocate(arena, rowCount * 4), heap.allocate(arena, rowCount * 4)];
-  const column = [physicalOf(values.type), values.data, values.validity] as const;
-  yield* inBlocks(rowCount, (first, count) =>
-    kernels.assignRowKeys(address, kind, ...column, order, first, first + count, keys),
-  );
+  yield* inBlocks(rowCount, (first, count) => assign({ address, order }, first, count, keys));
   for (let bit = levelCount - 1; bit >= 0; bit--) {
     yield* inBlocks(rowCount, (first, count) => kernels.markLevel(address, bit, keys, first, first + count));
     yield* inBlocks(rowCount, (first, count) => kernels.splitLevel(address, bit, keys, first, first + count, next));

@@ -1,9 +1,11 @@
 import { castTo, unify } from '../../expr/coercion.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
+import { sortKey } from '../../expr/ordering.js';
 import { aggregateExpr } from '../../functions/aggregate/bind-call.js';
 import { call } from '../../functions/scalar/call.js';
 import { windowCall } from '../../functions/window/bind-call.js';
 import type { FrameOffset, WindowCall } from '../../functions/window/window-call.js';
+import { directionOf } from '../../pipeline/settings.js';
 import type { Call, Expression } from '../../sql/ast.js';
 import type { Frame, FrameBound } from '../../sql/frame.js';
 import { MorselError } from '../../types/errors.js';
@@ -26,8 +28,9 @@ export function bindWindowCall(
   const { name, distinct, star, ignoresNulls, filter, orderBy, at } = node;
   const { functions } = context.request;
   const aggregate = functions.find('aggregate', name);
-  // `first` and `last` are of both kinds, and only the aggregates take FILTER and ORDER BY.
-  const own = aggregate && (filter || orderBy) ? undefined : functions.find('window', name);
+  // `first` and `last` are of both kinds, and only the aggregates take FILTER and DISTINCT. They also need no sort for an ORDER BY.
+  const suitsAggregate = filter || distinct || (orderBy && !isOverFrames && ignoresNulls === undefined);
+  const own = aggregate && suitsAggregate ? undefined : functions.find('window', name);
   if (!own && !aggregate) {
     const problem = `"${name}" is neither a window function nor an aggregate`;
     throw context.locate(functions.unknown(name, problem, 'window', 'aggregate'), at);
@@ -35,7 +38,7 @@ export function bindWindowCall(
   const takesValue = own !== undefined && !own.overloads[0].type;
   const refused =
     (star && !aggregate?.countsRows && '*') ||
-    (own && ((distinct && 'DISTINCT') || (filter && 'FILTER'))) ||
+    (own && ((distinct && 'DISTINCT') || (filter && 'FILTER') || (orderBy && !own.ownOrder && 'ORDER BY'))) ||
     (!takesValue && ignoresNulls !== undefined && 'IGNORE NULLS or RESPECT NULLS');
   if (refused) throw context.error('BINDER', `${name} does not take ${refused}`, at);
   if (!own) {
@@ -44,8 +47,11 @@ export function bindWindowCall(
       add({ name, type: call.type, args: [], aggregate: call }),
     );
   }
-  if (orderBy) throw context.error('UNSUPPORTED', `ORDER BY inside the parentheses of ${name} is not supported`, at);
-  return add({ ...windowCall(own.names[0], node.args.map(bind)), ignoresNulls });
+  const order = orderBy?.map((key) => ({
+    expr: sortKey(bind(key.expression)),
+    ...directionOf(context.request.settings, key),
+  }));
+  return add({ ...windowCall(own.names[0], node.args.map(bind)), ignoresNulls, order });
 }
 
 export function bindFrame(

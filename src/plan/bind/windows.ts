@@ -1,8 +1,10 @@
 import type { Expr } from '../../expr/expr.js';
 import { orderingOf } from '../../functions/aggregate/bind-call.js';
-import type { WindowCall } from '../../functions/window/window-call.js';
+import { windowFunctionNamed } from '../../functions/window/bind-call.js';
+import { isWholePartition, type WindowCall } from '../../functions/window/window-call.js';
 import { directionOf } from '../../pipeline/settings.js';
 import type { Expression, NamedWindow, WindowDefinition, WindowExpression } from '../../sql/ast.js';
+import { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { describeAll } from '../describe.js';
 import type { LogicalNode } from '../logical.js';
@@ -49,14 +51,15 @@ export class Windows {
     const isOverFrames = orderBy.length > 0 || definition.frame !== undefined;
     return bindWindowCall(this.context, node, bind, isOverFrames, (call) => {
       const { aggregate } = call;
-      if (!aggregate?.order?.length) return this.columnFor(partitionBy, orderBy, { ...call, frame });
-      // An aggregate's own order can stand in for the window's, where that has none.
-      if (isOverFrames) {
-        const message = `${call.name} can have an ORDER BY of its own only in a window without an order or a frame`;
-        throw this.context.error('UNSUPPORTED', message, node.at);
-      }
-      const sorted = { ...aggregate, args: aggregate.args.slice(0, -aggregate.order.length), order: [] };
-      return this.columnFor(partitionBy, orderingOf(aggregate), { ...call, aggregate: sorted, frame: WHOLE_PARTITION });
+      if (!aggregate) return this.addFunction(partitionBy, orderBy, { ...call, frame });
+      const order = orderingOf(aggregate);
+      if (order.length === 0) return this.columnFor(partitionBy, orderBy, { ...call, frame });
+      const sorted = { ...call, aggregate: { ...aggregate, args: aggregate.args.slice(0, -order.length), order: [] } };
+      // Where the frames do not depend on the window's order, or that begins with the aggregate's own, one sort serves both.
+      if (isWholePartition(frame, orderBy.length > 0))
+        return this.columnFor(partitionBy, [...order, ...orderBy], { ...sorted, frame: WHOLE_PARTITION });
+      const isInOrder = sameData(order, orderBy.slice(0, order.length));
+      return this.columnFor(partitionBy, orderBy, { ...sorted, frame, order: isInOrder ? undefined : order });
     });
   }
 
@@ -66,6 +69,19 @@ export class Windows {
     return this.windows
       .toSorted((left, right) => lengthOf(right) - lengthOf(left))
       .reduce<LogicalNode>((below, window) => ({ kind: 'window', child: below, ...mapWindow(window, rewrite) }), child);
+  }
+
+  private addFunction(partitionBy: Window['partitionBy'], orderBy: Window['orderBy'], given: WindowCall): Expr {
+    const { ownOrder, check } = windowFunctionNamed(given.name);
+    const axis = ownOrder === 'axis' ? (given.order ?? orderBy) : undefined;
+    const call = axis ? { ...given, order: axis, frame: WHOLE_PARTITION } : given;
+    check?.(call);
+    if (call.order && given.frame.exclude && ownOrder !== 'frame')
+      throw new MorselError(
+        'BINDER',
+        `${call.name} cannot take EXCLUDE here, since it needs the row's own place in its frame`,
+      );
+    return this.columnFor(partitionBy, axis ?? orderBy, call);
   }
 
   private columnFor(partitionBy: Window['partitionBy'], orderBy: Window['orderBy'], call: WindowCall): Expr {

@@ -123,3 +123,24 @@ test('too many grouping sets are refused', async () => {
   const sql = `SELECT 1 FROM range(1) GROUP BY CUBE (${Array(40).fill('range').join(', ')})`;
   await expect(db.rows(sql)).rejects.toMatchObject({ code: 'LIMIT' });
 });
+
+test("a call's own order is built once, however wide its frames", async () => {
+  const db = await openForTest({}, SETUP);
+  const sql = `SELECT sum(r), sum(second) FROM (SELECT rank(ORDER BY -i) OVER w AS r, nth_value(i, 2 ORDER BY -i) OVER w AS second
+    FROM t WINDOW w AS (ORDER BY i))`;
+  const { result, total } = await workOf(db, sql);
+  expect(result.flat().map(Number)).toEqual([ROWS, ((ROWS - 1) * (ROWS - 2)) / 2]);
+  expect(total('Window', 'rowsAggregated')).toBe(2 * ROWS);
+});
+
+test('lag and lead in their own order skip NULLs from where the row stands', async () => {
+  const db = await openForTest();
+  const sql = `SELECT lag(v ORDER BY -i IGNORE NULLS) OVER (), lead(v ORDER BY -i IGNORE NULLS) OVER ()
+    FROM (SELECT i, nullif(i, 1) AS v FROM range(4) r(i)) ORDER BY i`;
+  expect(await arrays(db, sql)).toEqual([
+    [2, null],
+    [2, 0],
+    [3, 0],
+    [null, 2],
+  ]);
+});
