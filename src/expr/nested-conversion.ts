@@ -26,6 +26,17 @@ function sourcesOf(from: StructType, to: StructType): number[] | undefined {
   return sources.some((position) => position >= 0) || from.fields.length === 0 ? sources : undefined;
 }
 
+/** What a text is first split into, on its way to the type. */
+export function withTextParts(type: NestedType): SqlType {
+  if (isMap(type)) return mapOf(VARCHAR, VARCHAR);
+  return isList(type)
+    ? listOf(VARCHAR)
+    : withPartTypes(
+        type,
+        partTypesOf(type).map(() => VARCHAR),
+      );
+}
+
 /** Of the entries of maps. */
 export function checkKeys(entries: UnpackedLists, scratch: Scratch): void {
   const { elementCount } = entries;
@@ -92,14 +103,7 @@ export function nestedConversions(
 
   const runFromText: Run = (source, target, orNull, count, scratch) => {
     const type = target as NestedType;
-    const ofTexts = isMap(type)
-      ? mapOf(VARCHAR, VARCHAR)
-      : isList(type)
-        ? listOf(VARCHAR)
-        : withPartTypes(
-            type,
-            partTypesOf(type).map(() => VARCHAR),
-          );
+    const ofTexts = withTextParts(type);
     const split = parseText(source, count, ofTexts, scratch, orNull);
     return split.failedRow >= 0 ? split : conversionOf(ofTexts, type).run(split.vector, type, orNull, count, scratch);
   };
@@ -132,6 +136,10 @@ export function nestedConversions(
       canLose: (from, to) => partTypesOf(from).some((type) => holds('canLose', type, entryTypesOf(to as ListType)[1])),
       run: runStructToMap,
     },
-    fromText: { canFail: () => true, canLose: () => false, run: runFromText },
+    fromText: {
+      canFail: () => true,
+      canLose: (_, to) => holds('canLose', withTextParts(to as NestedType), to),
+      run: runFromText,
+    },
   };
 }

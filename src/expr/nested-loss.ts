@@ -6,6 +6,7 @@ import {
   isMap,
   isNested,
   isStruct,
+  isText,
   type NestedType,
   type SqlType,
   type StructType,
@@ -16,7 +17,9 @@ import type { Scratch } from '../wasm/scratch.js';
 import { fieldAt } from '../wasm/structs.js';
 import type { FlatVector } from '../wasm/vector.js';
 import { isNullAt } from '../wasm/vector-operations.js';
+import { castVector } from './cast.js';
 import { firstLoss, widerType } from './lossless.js';
+import { withTextParts } from './nested-conversion.js';
 
 /** A struct gets the fields of both. */
 export function widerByParts(left: SqlType, right: SqlType): SqlType | undefined {
@@ -57,6 +60,14 @@ export function firstLossByParts(
 ): number {
   const from = values.type;
   if (count === 0 || (type && (sameType(from, type) || isJson(type)))) return -1;
+  if (type && isText(from) && isNested(type))
+    return firstLossByParts(
+      castVector(values, withTextParts(type), true, count, scratch),
+      type,
+      count,
+      scratch,
+      matters,
+    );
   if (type && !isNested(from)) return matters(from, type) ? firstLoss(values, type, count, scratch) : -1;
   if (!type || !isNested(type))
     return Array.from({ length: count }, (_, row) => isNullAt(values, row, scratch.heap)).indexOf(false);

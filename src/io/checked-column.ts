@@ -41,7 +41,7 @@ function mustBeExact(from: SqlType, type: SqlType, { inferred }: Target): boolea
 
 /** The column, whose reading fails at a value that the cast to its target would change. */
 export function refusingLosses(column: DataColumn, target: Target): DataColumn {
-  if (!isNested(column.type) && !mustBeExact(column.type, target.type, target)) return column;
+  if (![column.type, target.type].some(isNested) && !mustBeExact(column.type, target.type, target)) return column;
   return withCheck(column, (values, first, count, scratch) => {
     const row = firstLossByParts(values, target.type, count, scratch, (from, to) => mustBeExact(from, to, target));
     if (row < 0) return;

@@ -147,6 +147,8 @@ describe('declared types', () => {
       '{"a":[1,"x",null,18446744073709551616],"m":{"1":"1970-01-01T00:00:00.000Z"}}',
     ],
     ['JSON[]', ['[1, 2]', { a: 1 }, true], ['[1, 2]', '{"a":1}', 'true']],
+    ['INTEGER[]', '[1.0, NULL]', [1, null]],
+    ['DECIMAL(3,1)[]', '[1.55]', [1.6]],
   ])('%s', async (type, v, expected = v) => {
     const db = await openForTest({}, `CREATE TABLE t (v ${type})`);
     await db.insert('t', [{ v }, { v: null }]);
@@ -158,6 +160,12 @@ describe('declared types', () => {
     ['STRUCT(a INTEGER)', { a: 1, b: 2 }, 'Row 2 of column "v" is {'],
     ['STRUCT(a INTEGER)', { a: 1, A: 2 }, 'has the field "a" twice'],
     ['MAP(INTEGER, BOOLEAN)', { 1: 2 }, 'cannot hold exactly'],
+    ['INTEGER[]', '[1, 1.5]', 'which INTEGER[] cannot hold exactly'],
+    ['INTEGER[1][]', ['[1]', '[2.5]'], 'cannot hold exactly'],
+    ['STRUCT(a INTEGER[])', '{a: [1.5]}', 'cannot hold exactly'],
+    ['MAP(INTEGER, INTEGER)', '{1.5=1}', 'cannot hold exactly'],
+    ['MAP(INTEGER, INTEGER)', '{1=1.5}', 'cannot hold exactly'],
+    ['INTEGER[]', '[1, x]', "Could not convert 'x'"],
     ['INTEGER[2]', [1], 'the number of elements differs'],
     ['VARCHAR', { a: 1 }, 'which VARCHAR cannot hold'],
     ['JSON', { a: Symbol('a') }, 'JSON cannot hold a value that is of type Symbol'],
