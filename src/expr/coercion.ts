@@ -17,6 +17,7 @@ import {
   isJson,
   isNested,
   isNullType,
+  isNumeric,
   isStruct,
   isText,
   isTimestamp,
@@ -76,15 +77,19 @@ export function castTo(expr: Expr, type: SqlType, orNull = false): Expr {
   return convertExactly(expr, type) ?? asInstants(expr, type) ?? { kind: 'cast', orNull, type, args: [expr] };
 }
 
-/** What the common type is for. Comparisons never round a DECIMAL, and equality takes any two types. */
-type Use = 'result' | 'order' | 'equality';
+/** What the common type is for. Comparisons never round a DECIMAL, equality takes any two types, and a set operation more than others. */
+type Use = 'result' | 'set' | 'order' | 'equality';
+
+function isComparison(use: Use): boolean {
+  return use === 'order' || use === 'equality';
+}
 
 function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
   const { wholeDigits, scale } = digitsOfBoth(left, right);
   // No DECIMAL holds every HUGEINT, and a large bigint comes as a DECIMAL.
-  if (use !== 'result' && scale === 0 && [left, right].some(({ name }) => name === 'HUGEINT')) return HUGEINT;
+  if (isComparison(use) && scale === 0 && [left, right].some(({ name }) => name === 'HUGEINT')) return HUGEINT;
   if (wholeDigits + scale <= MAX_DECIMAL_PRECISION) return decimal(wholeDigits + scale, scale);
-  const keepsScale = use !== 'result' || isInteger(left) || isInteger(right);
+  const keepsScale = isComparison(use) || isInteger(left) || isInteger(right);
   return decimal(MAX_DECIMAL_PRECISION, keepsScale ? scale : MAX_DECIMAL_PRECISION - wholeDigits);
 }
 
@@ -133,6 +138,12 @@ function commonNested(left: NestedType, right: NestedType, use: Use): SqlType | 
   return element && withPartTypes(left.size ? left : right, [element]);
 }
 
+/** Text takes in any value but a nested one, as which it is read. A BOOLEAN goes with any number. */
+function commonInSet(one: SqlType, other: SqlType): SqlType | undefined {
+  if (isText(one)) return isNested(other) ? other : one;
+  return isBoolean(one) && isNumeric(other) ? other : undefined;
+}
+
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
   if (isNested(left) && isNested(right)) return commonNested(left, right, use);
@@ -143,25 +154,26 @@ function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | un
   // Any value can become JSON, but a comparison reads JSON as the other type, unless that is text.
   if (isJson(left) || isJson(right)) {
     const [json, other] = isJson(left) ? [left, right] : [right, left];
-    return use === 'result' || isText(other) || isNullType(other) ? json : other;
+    return !isComparison(use) || isText(other) || isNullType(other) ? json : other;
   }
   if (isAnyTimestamp(left) && isAnyTimestamp(right)) {
     const has = ({ name }: SqlType): boolean => left.name === name || right.name === name;
-    const isFine = use !== 'result' && has(TIMESTAMP_NS) && (sessionZone().isUtc || !has(TIMESTAMPTZ));
+    const isFine = isComparison(use) && has(TIMESTAMP_NS) && (sessionZone().isUtc || !has(TIMESTAMPTZ));
     return isFine ? TIMESTAMP_NS : commonTimestamp(left, right);
   }
   if (isInteger(left) && isInteger(right)) {
     // No integer holds both a UHUGEINT and a signed one. A comparison had better fail than round.
-    const isRounded = use === 'result' && (left.name === 'HUGEINT' || right.name === 'HUGEINT');
+    const isRounded = !isComparison(use) && (left.name === 'HUGEINT' || right.name === 'HUGEINT');
     return commonInteger(left, right) ?? (isRounded ? DOUBLE : HUGEINT);
   }
   const hasDecimal = isDecimal(left) || isDecimal(right);
   if (hasDecimal && isExact(left) && isExact(right)) return commonDecimal(left, right, use);
   // A comparison reads text as the other type, even as one that could stand in for text.
   const other = isText(left) ? right : isText(right) ? left : undefined;
-  if (use !== 'result' && other && !isNullType(other) && widensTo(other, 'VARCHAR')) return other;
+  if (isComparison(use) && other && !isNullType(other) && widensTo(other, 'VARCHAR')) return other;
   if (widensTo(left, right.name) || (isBoolean(left) && isInteger(right))) return right;
   if (widensTo(right, left.name) || (isBoolean(right) && isInteger(left))) return left;
+  if (use === 'set') return commonInSet(left, right) ?? commonInSet(right, left);
   if (use !== 'equality') return undefined;
   return RANKS[familyOf(left)] < RANKS[familyOf(right)] ? right : left;
 }
@@ -184,6 +196,12 @@ function commonType(exprs: readonly Expr[], purpose: string, use: Use): SqlType 
     common = next;
   }
   return (isNullType(common) || isEnum(common)) && typed.length < exprs.length ? VARCHAR : common;
+}
+
+export function commonTypeOfSet(columns: readonly Expr[], purpose: string): SqlType {
+  // Text comes first, since two other types may have only that in common.
+  const texts = columns.filter(({ type }) => isText(type));
+  return commonType([...texts, ...columns], purpose, 'set');
 }
 
 /** Casts all to one type. `purpose` names the construct in an error, as in "Cannot mix ... in CASE". */

@@ -1,36 +1,15 @@
-import { castTo, unify } from '../../expr/coercion.js';
+import { castTo, commonTypeOfSet } from '../../expr/coercion.js';
 import { compare } from '../../expr/conditions.js';
-import { constantExpr, type Expr } from '../../expr/expr.js';
+import { constantExpr } from '../../expr/expr.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
 import { call } from '../../functions/scalar/call.js';
 import type { SetOperation } from '../../sql/ast.js';
-import { commonCollated } from '../../types/collation.js';
-import {
-  BIGINT,
-  isBoolean,
-  isNested,
-  isNumeric,
-  isText,
-  NULL_TYPE,
-  type SqlType,
-  VARCHAR,
-} from '../../types/sql-type.js';
+import { BIGINT, NULL_TYPE } from '../../types/sql-type.js';
 import { branchOf } from '../branch-of.js';
 import { Grouping } from '../grouping.js';
 import { type ColumnId, filtered, type LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { type Relation, sameName } from './scope.js';
-
-/** Wider than in other places: anything but a nested value goes with text, and a BOOLEAN with any number. */
-function commonTypeOf(columns: readonly Expr[], purpose: string): SqlType {
-  if (columns.some(({ type }) => isText(type)) && !columns.some(({ type }) => isNested(type)))
-    return commonCollated(columns.map(({ type }) => type)) ?? VARCHAR;
-  const hasNumber = columns.some(({ type }) => isNumeric(type));
-  return unify(
-    columns.filter(({ type }) => !isText(type) && !(hasNumber && isBoolean(type))),
-    purpose,
-  )[0].type;
-}
 
 /** `INTERSECT` and `EXCEPT` group the rows of both sides together, and go by how many each side has in a group. */
 function byCounts(
@@ -76,7 +55,7 @@ export function combine(context: PlanContext, operation: SetOperation, operands:
   const rows = operands.map(({ columns }) => columns.map(({ id }) => context.exprOf(id)));
   const types = names.map((_, column) => {
     const exprs = rows.map((row) => row[column]);
-    return context.located(at, () => commonTypeOf(exprs, operator));
+    return context.located(at, () => commonTypeOfSet(exprs, operator));
   });
   const ids = types.map((type, column) =>
     context.addColumn({ name: names[column], type, branches: rows.map((row) => row[column]) }),
