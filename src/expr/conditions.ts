@@ -70,3 +70,7 @@ export function coalesce(operands: readonly Expr[]): Expr {
 export function nullIf(value: Expr, unwanted: Expr): Expr {
   return caseWhen([{ when: compare('=', value, unwanted), result: constantExpr(null, NULL_TYPE) }], value);
 }
+
+export function unlessNull(tested: Expr, result: Expr): Expr {
+  return caseWhen([{ when: not(isNull(tested)), result }]);
+}

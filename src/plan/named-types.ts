@@ -27,7 +27,11 @@ export function resolveType(context: PlanContext, declared: DeclaredType, home?:
   if (!('shape' in declared)) return declared;
   let next = 0;
   const fill = (type: SqlType): SqlType => {
-    if (isNullType(type)) return typeNamed(context, declared.names[next++], home).type;
+    if (isNullType(type)) {
+      const name = declared.names[next++];
+      // That is how `typeof` writes the type of a bare NULL.
+      return /^null$/i.test(name.text) ? type : typeNamed(context, name, home).type;
+    }
     return isNested(type) ? withPartTypes(type, partTypesOf(type).map(fill)) : type;
   };
   return fill(declared.shape);

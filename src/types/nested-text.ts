@@ -84,17 +84,21 @@ class PartReader {
     return this.at >= this.text.length;
   }
 
-  /** Reads a part and the `stop` after it. With `mayEnd`, the closing bracket can take the place of that. */
+  /**
+   * Reads a part and the `stop` after it. With `mayEnd`, the closing bracket can take the place of that. In the name of
+   * a field, which a colon stops, brackets mean nothing.
+   */
   part(stop: string, mayEnd: boolean): string | null | undefined {
     const { text } = this;
     const closers: string[] = [];
+    const hasBrackets = stop !== ':';
     this.skipSpaces();
     const start = this.at;
     let [part, keptLength, quote] = ['', 0, ''];
     for (; this.at < text.length; this.at++) {
       const character = text[this.at];
       const isOwn = closers.length === 0;
-      if (isOwn && !quote && (character === stop || character === text.at(-1))) {
+      if (isOwn && !quote && (character === stop || (hasBrackets && character === text.at(-1)))) {
         const isLast = this.at++ === text.length - 1;
         if (character !== stop && !(mayEnd && isLast)) return undefined;
         return /^null\s*$/i.test(text.slice(start, this.at - 1)) ? null : part.slice(0, keptLength);
@@ -106,7 +110,7 @@ class PartReader {
         if (!isOwn) part += character;
       } else {
         if (!quote && character === closers.at(-1)) closers.pop();
-        else if (!quote && character in CLOSERS) closers.push(CLOSERS[character]);
+        else if (!quote && hasBrackets && character in CLOSERS) closers.push(CLOSERS[character]);
         part += character;
         if (!quote && SPACE.test(character)) continue;
       }

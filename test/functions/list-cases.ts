@@ -115,6 +115,14 @@ export const LIST_CASES = [
 
   ['equi_width_bins(a, b, c, d)', pool('INTEGER', -13, 0), pool('INTEGER', 10, 977), pool('BIGINT', 3, 7), TRUTHS],
   ['equi_width_bins(a, b, c, true)', pool('DOUBLE', -11.5, 0), pool('DOUBLE', 0, 3.974, 9.9), pool('BIGINT', 4, 30)],
+  [
+    'equi_width_bins(a, b, c, d)',
+    pool('TIMESTAMP', '1931-05-31 03:04:05.678', '2023-12-25 20:00:00', '2024-02-29 23:01:07', '2024-03-01 00:10:00'),
+    pool('TIMESTAMP', '2024-03-01 00:10:00', '2024-03-01 00:10:47.5', '2024-03-04 09:30:00', '2026-08-31'),
+    pool('BIGINT', 1, 4, 7),
+    TRUTHS,
+  ],
+  ['equi_width_bins(a, b, 4, c)', pool('DATE', '2020-01-31'), pool('DATE', '2020-03-01', 'infinity'), TRUTHS],
 
   ['regexp_extract_all(a, b)', TEXTS, PATTERNS],
   ["regexp_extract_all(a, b, c, 'i')", TEXTS, PATTERNS, NUMBERS],

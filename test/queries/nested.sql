@@ -87,3 +87,17 @@ SELECT count(*) AS n FROM big x JOIN (FROM big WHERE k < 5) y ON x.s = y.s;
 SELECT min(s.a) AS low, max(s.a) AS high, min(s)::VARCHAR AS least FROM big;
 ALTER TABLE big DROP COLUMN s;
 SELECT sum(u.c) AS c FROM big;
+
+-- In a set operation, parts meet as columns do.
+SELECT {a: 'x', b: true} AS s UNION ALL SELECT {a: 1, b: 1.5, c: [2]};
+SELECT [1] AS l UNION SELECT ['1'] UNION SELECT [DATE '2024-02-29'];
+SELECT MAP {'k': [true]} AS m EXCEPT SELECT MAP {1: ['x']};
+SELECT typeof(j) AS t, j::VARCHAR AS j FROM (SELECT '[1]'::JSON AS j UNION ALL SELECT '{}'::JSON UNION ALL SELECT 2);
+
+-- Brackets in the name of a field need no partner.
+SELECT '{f(x: 1, {"y"}: [2, 3], z}: 4}'::STRUCT("f(x" INTEGER, "{y}" INTEGER[], "z}" INTEGER)::VARCHAR AS s;
+SELECT '{{a:b}: 1}'::STRUCT("{a:b}" INTEGER); -- fails: CONVERSION
+SELECT n, contains((1, 'x', n * 2), n) AS a, n IN row(2, NULL) AS b FROM (VALUES (0), (1), (2), (NULL)) v(n);
+SELECT g, histogram(DISTINCT n, [1, 3]) AS a, histogram_exact(DISTINCT n, [3, 4]) FILTER (n > 1) AS b
+  FROM (VALUES (1, 1), (1, 1), (1, 2), (1, 3), (1, 3), (1, 9), (1, NULL), (2, NULL), (3, 1)) v(g, n) GROUP BY g;
+SELECT typeof(NULL::MAP("NULL", "NULL")) AS a, typeof([]::"null"[]) AS b, map_keys(NULL::MAP("NULL", "NULL")) AS c;

@@ -5,7 +5,6 @@ import { castVector } from '../../expr/cast.js';
 import { castTo } from '../../expr/coercion.js';
 import { type Expr, isRowIndependent } from '../../expr/expr.js';
 import { asList, fieldExpr, tupleExpr } from '../../expr/nested.js';
-import { MorselError } from '../../types/errors.js';
 import { mapOf } from '../../types/nested-type.js';
 import { BIGINT, BOOLEAN, DOUBLE, isDecimal, isList, isText, type ListType, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
@@ -19,6 +18,7 @@ import { doc } from '../entry.js';
 import { call } from '../scalar/call.js';
 import { binnedCounts, binOf, sortedBounds } from '../scalar/nested/bins.js';
 import { eachElement, UBIGINT } from '../scalar/nested/compose.js';
+import { aggregatedList } from '../scalar/nested/list-aggregate.js';
 import { sortedList } from '../scalar/nested/sorting.js';
 import { whole } from '../table/series.js';
 import type { AggregateFunction, AggregateOverload } from './aggregate-function.js';
@@ -65,11 +65,15 @@ function binned(isExact: boolean): AggregateOverload {
   return {
     parameters: [ANY, { text: 'LIST', accepts: (type) => isList(type) || isText(type) }],
     expand([given, list], { distinct, filter }, aggregateOf) {
-      if (distinct) throw new MorselError('UNSUPPORTED', 'Not supported: DISTINCT in a histogram with bins');
       const value = isDecimal(given.type) ? castTo(given, DOUBLE) : given;
       const bounds = sortedBounds(list, value.type);
-      const counts = aggregateOf('histogram', [binOf(value, bounds, isExact)], { distinct, filter });
-      const keys = isRowIndependent(bounds) ? bounds : aggregateOf('any_value', [bounds], { distinct, filter });
+      const keys = isRowIndependent(bounds) ? bounds : aggregateOf('any_value', [bounds], { distinct: false, filter });
+      const counts = distinct
+        ? aggregatedList(
+            eachElement(aggregateOf('list', [value], { distinct, filter }), (each) => binOf(each, keys, isExact)),
+            'histogram',
+          )
+        : aggregateOf('histogram', [binOf(value, bounds, isExact)], { distinct, filter });
       return binnedCounts(counts, keys);
     },
   };

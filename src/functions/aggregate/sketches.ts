@@ -2,14 +2,14 @@
 // a struct, and is made of other aggregates and of functions of lists. They are not the extension's bytes.
 
 import { castTo } from '../../expr/coercion.js';
-import { caseWhen, compare, conjunction, isNull, not } from '../../expr/conditions.js';
+import { caseWhen, compare, conjunction, isNull, not, unlessNull } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import { fieldExpr, structExpr } from '../../expr/nested.js';
 import { MorselError } from '../../types/errors.js';
 import { BIGINT, DOUBLE, isInteger, isStruct } from '../../types/sql-type.js';
 import { doc } from '../entry.js';
 import { call } from '../scalar/call.js';
-import { eachElement, elementsWhere, failingIf, once, unlessNull } from '../scalar/nested/compose.js';
+import { eachElement, elementsWhere, failingIf, once } from '../scalar/nested/compose.js';
 import { type ScalarFunction, scalar } from '../scalar/scalar-function.js';
 import { whole } from '../table/series.js';
 import {

@@ -1,7 +1,7 @@
 // The bins of a histogram. Each has an upper bound, and one more holds the values that fit in none.
 
 import { castTo } from '../../../expr/coercion.js';
-import { coalesce, compare, conjunction, isNull, not } from '../../../expr/conditions.js';
+import { coalesce, compare, conjunction, isNull, not, unlessNull } from '../../../expr/conditions.js';
 import { bitsOf, holds } from '../../../expr/exact-type.js';
 import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
@@ -13,7 +13,10 @@ import {
   BOOLEAN,
   DOUBLE,
   familyOf,
+  formatValue,
   INTEGER,
+  isAnyTimestamp,
+  isDateType,
   isDecimal,
   isInteger,
   isNullType,
@@ -21,10 +24,12 @@ import {
   isStruct,
   NULL_TYPE,
   physicalOf,
+  TIMESTAMP,
   typeText,
   VARCHAR,
 } from '../../../types/sql-type.js';
 import type { Family } from '../../../types/type-traits.js';
+import { isInfinite } from '../../../types/value-text.js';
 import { unpackLists } from '../../../wasm/lists.js';
 import { sortKeysOf } from '../../../wasm/nested-keys.js';
 import { doc } from '../../entry.js';
@@ -32,9 +37,10 @@ import { whole } from '../../table/series.js';
 import { call } from '../call.js';
 import { onHost } from '../on-host.js';
 import { always, internalScalar, type ScalarFunction, scalar } from '../scalar-function.js';
-import { eachElement, failingIf, once, unlessNull } from './compose.js';
+import { eachElement, failingIf, once } from './compose.js';
 import { withoutRepeats } from './sets.js';
 import { sortedList } from './sorting.js';
+import { timeBins } from './time-bins.js';
 
 const EQUAL_BINS = 'equal bins';
 const MAX_BINS = 1_000_000;
@@ -118,12 +124,24 @@ function niceWidth(width: number): [digit: number, exponent: number] {
   return [leading < 1.5 ? 1 : leading < 3 ? 2 : leading < 7.5 ? 5 : 10, exponent];
 }
 
+function checkedCount(count: bigint): number {
+  if (count >= 1 && count <= MAX_BINS) return Number(count);
+  throw new MorselError('CONVERSION', `The number of bins must be from 1 to ${MAX_BINS}, and is ${count}`);
+}
+
+function equalTimeBins(least: bigint, greatest: bigint, givenCount: bigint, isNice: number): bigint[] {
+  const count = checkedCount(givenCount);
+  if (isInfinite(least) || isInfinite(greatest) || least > greatest) {
+    const [from, to] = [least, greatest].map((moment) => formatValue(TIMESTAMP, moment));
+    throw new MorselError('CONVERSION', `There are no bins from ${from} to ${to}`);
+  }
+  return least === greatest ? [greatest] : timeBins(least, greatest, count, isNice !== 0);
+}
+
 function equalBins(least: number, greatest: number, givenCount: bigint, isNice: number): number[] {
-  const count = Number(givenCount);
+  const count = checkedCount(givenCount);
   if (!(Number.isFinite(least) && Number.isFinite(greatest) && least <= greatest))
     throw new MorselError('CONVERSION', `There are no bins from ${least} to ${greatest}`);
-  if (count < 1 || count > MAX_BINS)
-    throw new MorselError('CONVERSION', `The number of bins must be from 1 to ${MAX_BINS}, and is ${count}`);
   const width = greatest / count - least / count;
   if (width === 0) return [greatest];
   if (!isNice) return Array.from({ length: count }, (_, bin) => greatest - (count - 1 - bin) * width);
@@ -138,8 +156,10 @@ function equalBins(least: number, greatest: number, givenCount: bigint, isNice: 
 /** The bounds have the type of the greatest value. Those of integers are cut to whole numbers. */
 function bindEqualBins([least, greatest, ...options]: readonly Expr[], name: string): Expr {
   const { type } = greatest;
+  if (isDateType(type) || isAnyTimestamp(type))
+    return asList(call(EQUAL_BINS, [castTo(least, TIMESTAMP), castTo(greatest, TIMESTAMP), ...options]), type);
   if (!isNumeric(type) && !isNullType(type))
-    throw new MorselError('UNSUPPORTED', `Not supported: ${name} of ${typeText(type)}`);
+    throw new MorselError('BINDER', `${name} takes numbers, dates or timestamps, and not ${typeText(type)}`);
   const bounds = call(EQUAL_BINS, [castTo(least, DOUBLE), castTo(greatest, DOUBLE), ...options]);
   if (!isInteger(type) || !isInteger(least.type))
     return isDecimal(type) || isNullType(type) ? bounds : asList(bounds, type);
@@ -150,13 +170,14 @@ export const BIN_FUNCTIONS: readonly ScalarFunction[] = [
   scalar(
     'equi_width_bins',
     doc(
-      'The upper bounds of so many equal bins between two numbers. With `true`, of about so many with round bounds.',
+      'The upper bounds of so many equal bins between two numbers or timestamps. With `true`, of about so many with round bounds.',
       'equi_width_bins(0, 101, 5, true)',
     ),
     [{ parameters: ['ANY', 'ANY', 'BIGINT', 'BOOLEAN'], result: bindEqualBins }],
   ),
   internalScalar(EQUAL_BINS, [
     { ...onHost(['DOUBLE', 'DOUBLE', 'BIGINT', 'BOOLEAN'], listOf(DOUBLE), equalBins), canFail: always },
+    { ...onHost(['TIMESTAMP', 'TIMESTAMP', 'BIGINT', 'BOOLEAN'], listOf(TIMESTAMP), equalTimeBins), canFail: always },
   ]),
   scalar(
     'is_histogram_other_bin',

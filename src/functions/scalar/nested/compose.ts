@@ -1,6 +1,6 @@
 // Tools for the functions that are made of other expressions.
 
-import { caseWhen, isNull, not } from '../../../expr/conditions.js';
+import { caseWhen } from '../../../expr/conditions.js';
 import type { Evaluator } from '../../../expr/evaluator.js';
 import { callExpr, columnExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
@@ -52,10 +52,6 @@ export function once(values: readonly Expr[], build: Build): Expr {
 
 /** DuckDB gives some counts this type. */
 export const UBIGINT: SqlType = { name: 'UBIGINT' };
-
-export function unlessNull(tested: Expr, result: Expr): Expr {
-  return caseWhen([{ when: not(isNull(tested)), result }]);
-}
 
 /** Fails in the rows where the condition holds. */
 export function failingIf(when: Expr, message: string, otherwise: Expr): Expr {

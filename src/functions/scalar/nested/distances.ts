@@ -2,7 +2,7 @@
 
 import { VectorMeasure } from '../../../bindings/generated.js';
 import { castTo } from '../../../expr/coercion.js';
-import { conjunction, isNull } from '../../../expr/conditions.js';
+import { conjunction, isNull, unlessNull } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { isTextLiteral } from '../../../expr/literals.js';
@@ -16,7 +16,7 @@ import { type Doc, doc } from '../../entry.js';
 import { whole } from '../../table/series.js';
 import { call } from '../call.js';
 import { always, internalScalar, type ScalarFunction, scalar } from '../scalar-function.js';
-import { failingIf, once, unlessNull } from './compose.js';
+import { failingIf, once } from './compose.js';
 
 const MEASURES = ['Distance', 'InnerProduct', 'CosineSimilarity'] as const;
 type Measure = (typeof MEASURES)[number];

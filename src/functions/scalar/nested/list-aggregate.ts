@@ -1,6 +1,6 @@
 // Runs any aggregate with each list as a group.
 
-import { caseWhen, coalesce, compare } from '../../../expr/conditions.js';
+import { caseWhen, coalesce, compare, unlessNull } from '../../../expr/conditions.js';
 import type { Evaluator } from '../../../expr/evaluator.js';
 import { columnExpr, columnsOf, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
@@ -27,7 +27,7 @@ import { whole } from '../../table/series.js';
 import { call } from '../call.js';
 import { applyLambda, lambdaCall } from '../lambda.js';
 import { always, internalScalar, LENIENT, type ScalarFunction, scalar } from '../scalar-function.js';
-import { lambdaOf, once, unlessNull } from './compose.js';
+import { lambdaOf, once } from './compose.js';
 import { joinedElements } from './lists.js';
 import { lengthOf } from './reshaping.js';
 

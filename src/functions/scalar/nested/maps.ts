@@ -1,5 +1,5 @@
 import { castTo, unify } from '../../../expr/coercion.js';
-import { caseWhen, conjunction, isNull, not } from '../../../expr/conditions.js';
+import { caseWhen, conjunction, isNull, not, unlessNull } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { asList, elementTypeOf, fieldExpr, listExpr, structExpr } from '../../../expr/nested.js';
@@ -14,7 +14,7 @@ import { scatterVector } from '../../../wasm/vector-operations.js';
 import { doc } from '../../entry.js';
 import { call } from '../call.js';
 import { always, LENIENT, type ScalarFunction, scalar } from '../scalar-function.js';
-import { eachElement, once, UBIGINT, unlessNull } from './compose.js';
+import { eachElement, once, UBIGINT } from './compose.js';
 import { likeFirst } from './lists.js';
 
 /** The call makes a list of entries, and the cast checks their keys. */

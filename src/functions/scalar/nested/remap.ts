@@ -2,6 +2,7 @@
 // target: the fields of a struct, `key` and `value` of a map, or `list` for the element of a list.
 
 import { castTo } from '../../../expr/coercion.js';
+import { unlessNull } from '../../../expr/conditions.js';
 import type { Expr } from '../../../expr/expr.js';
 import { fieldExprs, packExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
@@ -9,7 +10,7 @@ import type { Column, SqlType } from '../../../types/sql-type.js';
 import { familyOf, isMap, isNested, isNullType, isStruct, isText, typeText } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import { LENIENT, type ScalarFunction, scalar } from '../scalar-function.js';
-import { eachElement, once, unlessNull } from './compose.js';
+import { eachElement, once } from './compose.js';
 import { fieldNamed } from './structs.js';
 
 function refusal(problem: string): MorselError {

@@ -1,7 +1,7 @@
 // Functions that measure lists, search them, or make others from their elements.
 
 import { castTo } from '../../../expr/coercion.js';
-import { caseWhen, coalesce, compare, isNull, nullIf } from '../../../expr/conditions.js';
+import { caseWhen, coalesce, compare, isNull, nullIf, unlessNull } from '../../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../../expr/expr.js';
 import { asList, elementTypeOf, listExpr, packExpr, tupleExpr } from '../../../expr/nested.js';
 import { arrayOf } from '../../../types/nested-type.js';
@@ -10,7 +10,7 @@ import { type Doc, doc } from '../../entry.js';
 import { whole } from '../../table/series.js';
 import { call } from '../call.js';
 import { internalScalar, LENIENT, type ScalarFunction, scalar } from '../scalar-function.js';
-import { eachElement, elementsWhere, failingIf, once, unlessNull } from './compose.js';
+import { eachElement, elementsWhere, failingIf, once } from './compose.js';
 import { requireList } from './lists.js';
 import { findWanted, searchCall } from './search.js';
 import { listOfSequence } from './sequence.js';

@@ -17,6 +17,7 @@ import { FlatVector } from '../../../wasm/vector.js';
 import { compareVectors } from '../../../wasm/vector-operations.js';
 import { doc } from '../../entry.js';
 import { internalScalar, type Run, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
+import { hasField } from './field-search.js';
 
 /** The call, with the list or the map and the wanted value cast to types that compare. */
 export function searchCall(name: string, type: SqlType, [container, wanted]: readonly Expr[]): Expr {
@@ -90,6 +91,12 @@ export const SEARCHES: readonly ScalarFunction[] = [
     doc('Whether the map has the key. Also `key IN map`.', "map_contains(MAP {'a': 1}, 'a')"),
     [{ parameters: ['MAP', 'ANY'], result: CONTAINS.result }],
   ),
+  {
+    ...internalScalar('tuple contains', [
+      { parameters: ['TUPLE', 'ANY'], result: ([tuple, wanted]) => hasField(tuple, wanted) },
+    ]),
+    names: ['tuple contains', 'contains'],
+  },
   scalar(
     'map_extract_value',
     doc('The value of a key, or NULL. Also `map[key]`.', "map_extract_value(MAP {'a': 1}, 'a')"),

@@ -1,15 +1,15 @@
 // The rarer functions of structs. Their fields are known when they are bound, so each is an expression over those.
 
-import { unify } from '../../../expr/coercion.js';
-import { caseWhen, compare, isNull, not } from '../../../expr/conditions.js';
-import { columnExpr, constantExpr, type Expr } from '../../../expr/expr.js';
+import { unlessNull } from '../../../expr/conditions.js';
+import { constantExpr, type Expr } from '../../../expr/expr.js';
 import { fieldExprs, structExpr, tupleExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
 import { listOf } from '../../../types/nested-type.js';
-import { INTEGER, isStruct, type SqlType, typeText, VARCHAR } from '../../../types/sql-type.js';
+import { isStruct, typeText, VARCHAR } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import { LENIENT, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
-import { once, unlessNull } from './compose.js';
+import { once } from './compose.js';
+import { hasField, positionIn, valuesOf } from './field-search.js';
 import { fieldNumbered, namedFields } from './structs.js';
 
 type Fields = ReturnType<typeof fieldExprs>;
@@ -17,10 +17,6 @@ type Fields = ReturnType<typeof fieldExprs>;
 function requireNames(struct: Expr, name: string): Expr {
   if (struct.type.name === 'STRUCT') return struct;
   throw new MorselError('BINDER', `${name} takes a struct whose fields have names, and not ${typeText(struct.type)}`);
-}
-
-function valuesOf(struct: Expr): Expr[] {
-  return fieldExprs(struct).map(({ expr }) => expr);
 }
 
 function changing(merge: (old: Fields, given: Fields) => Fields): ScalarOverload[] {
@@ -50,30 +46,6 @@ function bindConcat(args: readonly Expr[], name: string): Expr {
 function bindKeys([struct]: readonly Expr[], name: string): Expr {
   const names = fieldExprs(requireNames(struct, name)).map((field) => field.name);
   return unlessNull(struct, constantExpr(names, listOf(VARCHAR)));
-}
-
-/** A field whose type has nothing in common with that of the value cannot hold it. */
-function areComparable(left: SqlType, right: SqlType): boolean {
-  try {
-    unify([columnExpr(0, left), columnExpr(1, right)], 'a search');
-    return true;
-  } catch (error) {
-    if (error instanceof MorselError && error.code === 'BINDER') return false;
-    throw error;
-  }
-}
-
-function positionIn(tuple: Expr, wanted: Expr): Expr {
-  const branches = valuesOf(tuple).flatMap((field, index) =>
-    areComparable(field.type, wanted.type)
-      ? { when: compare('IS NOT DISTINCT FROM', field, wanted), result: constantExpr(index + 1, INTEGER) }
-      : [],
-  );
-  return branches.length > 0 ? unlessNull(tuple, caseWhen(branches)) : constantExpr(null, INTEGER);
-}
-
-function bindContains(args: readonly Expr[]): Expr {
-  return once(args, (tuple, wanted) => unlessNull(tuple, unlessNull(wanted, not(isNull(positionIn(tuple, wanted))))));
 }
 
 export const STRUCT_FUNCTIONS: readonly ScalarFunction[] = [
@@ -108,7 +80,7 @@ export const STRUCT_FUNCTIONS: readonly ScalarFunction[] = [
     { parameters: ['STRUCT', 'BIGINT'], result: ([struct, number]) => fieldNumbered(struct, number) },
   ]),
   scalar('struct_contains struct_has', doc('Whether a field equals the value.', 'struct_contains((4, 5), 5)'), [
-    { parameters: ['TUPLE', 'ANY'], result: bindContains },
+    { parameters: ['TUPLE', 'ANY'], result: (args) => once(args, hasField) },
   ]),
   scalar(
     'struct_position struct_indexof',

@@ -1,7 +1,7 @@
 // The functions of regular expressions that give lists.
 
 import { castTo } from '../../../expr/coercion.js';
-import { caseWhen, coalesce, isNull } from '../../../expr/conditions.js';
+import { caseWhen, coalesce, isNull, unlessNull } from '../../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { listExpr, structExpr } from '../../../expr/nested.js';
@@ -16,7 +16,7 @@ import { copyValidity, scatterVector, withoutNeedlessValidity } from '../../../w
 import { doc } from '../../entry.js';
 import { whole } from '../../table/series.js';
 import { call } from '../call.js';
-import { once, unlessNull } from '../nested/compose.js';
+import { once } from '../nested/compose.js';
 import { constantTexts } from '../nested/lists.js';
 import { listOfSequence } from '../nested/sequence.js';
 import { internalScalar, LENIENT, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
