@@ -63,6 +63,13 @@ test.each([
   expect(await run(['--format', format, sql])).toEqual({ status: 0, stdout, stderr: '' });
 });
 
+test('--format json gives nested values as JSON', async () => {
+  const sql = `SELECT [1, NULL] AS l, {a: '"', b: [1.5]} AS s, MAP {1: DATE '2024-02-29'} AS m, '{"a": 1}'::JSON AS j`;
+  expect(JSON.parse((await run(['--format', 'json', sql])).stdout)).toEqual([
+    { l: [1, null], s: { a: '"', b: [1.5] }, m: { 1: '2024-02-29' }, j: { a: 1 } },
+  ]);
+});
+
 test.each([
   ['東京', 4],
   ['ｱＡ', 3],

@@ -20,10 +20,13 @@ export async function askOracle(oracle, sql) {
 /** DuckDB's columns and rows, in the forms of answers.ts. */
 export async function oracleAnswer(oracle, sql, parameters = []) {
   const result = await oracle.runAndReadAll(sql, parameters.length > 0 ? parameters : undefined);
-  // Deliberate differences: a sum of integers is a BIGINT, a bare NULL is an INTEGER, and a name such as max("day")
-  // does not quote the words that are keywords to DuckDB.
+  // Deliberate differences: a sum of integers is a BIGINT, a UHUGEINT leaves as text, a bare NULL is an INTEGER, and a
+  // name such as max("day") does not quote the words that are keywords to DuckDB.
   const typeOf = (index) =>
-    String(result.columnType(index)).replaceAll('HUGEINT', 'BIGINT').replaceAll('"NULL"', 'INTEGER');
+    String(result.columnType(index))
+      .replaceAll('UHUGEINT', 'VARCHAR')
+      .replaceAll('HUGEINT', 'BIGINT')
+      .replaceAll('"NULL"', 'INTEGER');
   return {
     columns: result.columnNames().map((name, index) => `${name.replace(/"(\w+)"/g, '$1')}: ${typeOf(index)}`),
     rows: rowTexts(sql, result.getRows()),

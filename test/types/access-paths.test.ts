@@ -19,6 +19,7 @@ const TYPES = {
   BIGINT: [['-9223372036854775808', '9223372036854775807', '0', '9007199254740992', '9007199254740993'], '0'],
   HUGEINT: [[-(2n ** 127n), 2n ** 127n - 1n, 2n ** 64n, 2n ** 63n, 0, -1], '0'],
   UTINYINT: [['0', '255', '127', '128'], '1::BIGINT'],
+  USMALLINT: [['0', '65535', '32767', '32768'], '1::BIGINT'],
   UINTEGER: [['0', '4294967295', '2147483647', '2147483648'], '1::BIGINT'],
   UBIGINT: [[0, 2n ** 64n - 1n, 2n ** 63n - 1n, 2n ** 63n], '1::HUGEINT'],
   UHUGEINT: [[0, 1, 2n ** 64n, 2n ** 127n - 1n, 2n ** 127n, 2n ** 128n - 1n], '0'],
@@ -40,12 +41,21 @@ const TYPES = {
   TIMESTAMP_NS: [[...MOMENTS, '1970-01-01 00:00:00.000000001']],
   "ENUM('z', '', 'a', 'unused', 'Z')": [['a', 'z', '', 'Z']],
   INTERVAL: [['1 day', '24 hours', '1 month', '30 days', '720 hours', '0 days', '1 day -24 hours', '-1 microsecond']],
+  'INTEGER[]': [['[]', '[NULL]', '[0]', '[0, NULL]', '[-1, 5]', '[256]', '[1, 2, 3, 4]', '[1, 2, 3, 5]']],
+  'DOUBLE[2]': [['[0.0, 1]', '[-0.0, 1]', '[nan, NULL]', '[-1.5, inf]', '[NULL, NULL]']],
+  'VARCHAR[][]': [['[]', '[[]]', '[NULL]', '[[""]]', '[[a], [b]]', '[[a, b]]', `[[${LONG}a]]`, `[[${LONG}b]]`]],
+  'STRUCT(n INTEGER, s VARCHAR)': [['{n: 1, s: a}', '{n: 1}', '{s: a}', '{n: NULL}', `{n: -1, s: ${LONG}a}`]],
+  'STRUCT(i INTERVAL, l DOUBLE[])': [['{i: 1 day, l: [0.0]}', '{i: 24 hours, l: [-0.0]}', '{i: 1 month}', '{l: []}']],
+  'MAP(VARCHAR, INTEGER)': [['{}', '{a=1}', '{a=NULL}', '{a=1, b=2}', '{b=2, a=1}', `{${LONG}a=-1}`]],
   UUID: [['0', '7', '8', 'f', 'F'].map((digit) => digit.repeat(32))],
 };
 
 /** DuckDB prints the sign of a NaN. */
 const textOf = (value) => `replace(${value}::VARCHAR, '-nan', 'nan')`;
 const TEXT = textOf('v');
+
+/** A nested column cannot be in a key or an index. */
+const canBeKey = (type) => !/^(STRUCT|MAP)|]$/.test(type);
 
 const COPIES = 12;
 const TINY = 'SET chunk_rows = 3; SET morsel_rows = 7; SET join_batch_rows = 2';
@@ -69,11 +79,12 @@ async function tablesOf(type, literals) {
   const oracle = await oracleForTest();
   // Its optimiser takes some of the shortcuts that are under test.
   await oracle.run(`SET threads = 1; SET TimeZone = 'UTC'; PRAGMA disable_optimizer; ${setup('', '')}`);
-  const db = await openForTest({ threads: 2 }, setup('PRIMARY KEY', 'CREATE INDEX by_value ON indexed (v)'));
+  const keys = canBeKey(type) ? ['PRIMARY KEY', 'CREATE INDEX by_value ON indexed (v)'] : ['', ''];
+  const db = await openForTest({ threads: 2 }, setup(...keys));
   const check = async (queries) => {
     const expected = [];
     for (const sql of queries) expected.push((await oracleAnswer(oracle, sql)).rows);
-    for (const settings of SETTINGS) {
+    for (const settings of canBeKey(type) ? SETTINGS : SETTINGS.slice(0, 2)) {
       await db.exec(settings);
       for (const [at, sql] of queries.entries())
         expect.soft(await rowsOf(db, sql), `${sql}\n${settings}`).toEqual(expected[at]);
@@ -102,6 +113,7 @@ describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
         conditions.map((condition, at) => `SELECT ${at}, id FROM ${table} WHERE ${condition}`).join(' UNION ALL '),
       ]),
     );
+    if (!canBeKey(type)) return;
     expect(
       (await workOf(db, `SELECT id FROM keyed WHERE v IN (${literals})`)).total('ScanPrepare', 'keyRanges'),
     ).toBeGreaterThan(1);
@@ -120,6 +132,7 @@ describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
       'SELECT a.id, b.id FROM flat a JOIN flat b ON a.v IS NOT DISTINCT FROM b.v',
       filtered,
     ]);
+    if (!canBeKey(type)) return;
     await db.exec("SET join_method = 'hash'");
     const { total } = await workOf(db, 'SELECT count(*) FROM indexed WHERE v IN (SELECT v FROM flat WHERE id < 3)');
     expect(total('ScanPrepare', 'runtimeFilters')).toBeGreaterThan(0);
@@ -163,14 +176,15 @@ describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
 
   test('in upserts, updates and deletes', async () => {
     const { oracle, db, check } = await tablesOf(type, literals);
-    const state = ['keyed', 'indexed', 'coded'].map((table) => `SELECT id, ${TEXT} FROM ${table}`);
-    for (const literal of literals) {
+    const state = ['flat', 'keyed', 'indexed', 'coded'].map((table) => `SELECT id, ${TEXT} FROM ${table}`);
+    for (const literal of canBeKey(type) ? literals : []) {
       await db.exec(`INSERT INTO keyed VALUES (${literal}, 0) ON CONFLICT DO UPDATE SET id = id + 100`);
       await oracle.run(`UPDATE keyed SET id = id + 100 WHERE v = ${literal}`);
       await expect(db.exec(`INSERT INTO keyed VALUES (${literal}, 0)`)).rejects.toMatchObject({ code: 'CONSTRAINT' });
     }
-    await db.exec('INSERT OR IGNORE INTO keyed SELECT v, -1 FROM coded WHERE v IS NOT NULL');
-    const changes = `UPDATE keyed SET id = id + 1000 WHERE v IN (${literals});
+    if (canBeKey(type)) await db.exec('INSERT OR IGNORE INTO keyed SELECT v, -1 FROM coded WHERE v IS NOT NULL');
+    const changes = `UPDATE flat SET v = ${literals[1]} WHERE v = ${literals[0]};
+      UPDATE keyed SET id = id + 1000 WHERE v IN (${literals});
       DELETE FROM indexed WHERE v IN (${literals.slice(0, 2)});
       DELETE FROM coded WHERE ${TEXT} <> ${textOf(literals.at(-2))}`;
     await db.exec(changes);

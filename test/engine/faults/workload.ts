@@ -51,6 +51,12 @@ export const QUERIES = {
     sql: `SELECT s.kind, [id, amount::INTEGER] AS l, list_transform([s.note, label], lambda x: upper(x))
       FROM (SELECT *, {kind: kind, note: note} AS s FROM t) ORDER BY s, l`,
   },
+  'JSON, labels and wide numbers': {
+    sql: `SELECT to_json({n: note, k: [kind]}) ->> '$.k[0]' AS k, (kind % 2)::VARCHAR::ENUM('1', '0') AS e,
+        max(~id::UHUGEINT)::VARCHAR, sum(amount::UBIGINT::HUGEINT)::VARCHAR, min(make_timestamp_ns(amount))::VARCHAR,
+        max(MAP {note: id::USMALLINT})::VARCHAR
+      FROM t GROUP BY 1, 2 ORDER BY 2, 1`,
+  },
   'a sort': { sql: 'SELECT note FROM t ORDER BY label DESC, note' },
   'a top n': { sql: 'SELECT id, note FROM t ORDER BY amount DESC, id LIMIT 5' },
   subqueries: {

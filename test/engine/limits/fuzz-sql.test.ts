@@ -16,6 +16,7 @@ const MUTANTS_PER_STATEMENT = process.env.FUZZ ? 16 : 1;
 const EDGES = `0 -1 2147483647 -2147483648 9223372036854775807 -9223372036854775808 1e308 0.5 ${'9'.repeat(38)} NULL ''
   'é😀' '%' true 'nan'::DOUBLE DATE'9999-12-31' INTERVAL'1day' 'a'::BLOB __proto__ constructor ? * random() count(*)
   255::UTINYINT ${2n ** 64n - 1n}::UBIGINT (${-(2n ** 127n)}) 'a'::ENUM('a') TIMESTAMP_NS'2262-04-11' TIMESTAMP_S'infinity'
+  ${2n ** 128n - 1n} [] [1,NULL] [[0.5]] {a:1} MAP{'a':[1]} [1,2]::INT[2] '{"a":[1]}'::JSON
   (SELECT(1)) (1,2) row_number()OVER() " ' /* \0`.split(/\s+/);
 
 function piecesOf(sql) {

@@ -16,11 +16,13 @@ const FORMATS = {
       'id,name,price,day\n1,"a, ""b""\nc",1.50,2024-02-29\n2,é😀,-1e3,\n3,,99999999999999999999,2024-03-01\n',
       '\uFEFFa;b;c\r\n1,5;true;31/12/2024\r\n"2,5";FALSE;01/01/2025\r\n\r\n',
       '# note\n10:00:00\t2024-01-01 10:00:00+02\t007\n11:30:00.5\t2024-01-02T00:00:00Z\tNA',
+      'a;b;c;d\n1;[1, NULL];{a: [1, 2]};{k=1, l=2}\n3e38;[];(true);{}\n',
       'sep=|\nx|x|\n"\\""|2|3\r4|5|6',
     ],
     options: `header = true; header = false; delim = ';'; quote = ''; escape = '\\'; comment = '#'; skip = 2; nullstr = 'NA';
       null_padding = true; all_varchar = true; ignore_errors = true; sample_size = 1; names = ['p', 'q'];
-      columns = {'a': 'INTEGER', 'b': 'VARCHAR', 'c': 'DECIMAL(9, 2)', 'd': 'DATE'}`,
+      columns = {'a': 'INTEGER', 'b': 'VARCHAR', 'c': 'DECIMAL(9, 2)', 'd': 'DATE'};
+      columns = {'a': 'UHUGEINT', 'b': 'INTEGER[]', 'c': 'STRUCT(a JSON)', 'd': 'MAP(VARCHAR, UINTEGER)'}`,
   },
   json: {
     files: [

@@ -59,6 +59,19 @@ const SHAPES = [
   ['a chain of EXCEPT', (n) => `SELECT 3 ${series(n, (i) => `EXCEPT SELECT ${i + 4}`, ' ')}`, 240, 3, 260],
   ['stars that double', (n) => `SELECT count(*) FROM (${nest(n, 'SELECT *, * FROM (', 'SELECT 1', ')')})`, 8, 1, 60],
   ['columns', (n) => `SELECT c${n - 1} FROM (${ofRow3(series(n, (i) => `${i} AS c${i}`))})`, 16_384, 16_383, 16_385],
+  ['lists in lists', (n) => ofRow3(`${nest(n, '[', 'id', ']')}${'[1]'.repeat(n)}`), 100, 3, 101],
+  ['structs in structs', (n) => ofRow3(`(${nest(n, '{a: ', 'id', '}')})${'.a'.repeat(n)}`), 100, 3, 100_000],
+  ['a type of lists', (n) => `SELECT NULL::INTEGER${'[]'.repeat(n)}`, 100, null, 100_000],
+  ['a type of maps', (n) => `SELECT NULL::${nest(n, 'MAP(INTEGER, ', 'INTEGER', ')')}`, 50, null, 51],
+  ['nested lambdas', (n) => ofRow3(nest(n, 'list_transform([id], lambda x: ', 'x', ')[1]')), 100, 3, 1000],
+  [
+    'structs that double',
+    (n) => withChain(n, (last) => `SELECT {a: id, b: id} AS id FROM ${last}`),
+    1,
+    { a: 3, b: 3 },
+    20,
+  ],
+  ['a range as a list', (n) => `SELECT len(range(${n}))`, 100_000, 100_000, 1e10],
   ['digits', (n) => `SELECT ${'0_'.repeat(n)}7`, 4999, 7, 2_000_000],
 ];
 
@@ -84,6 +97,21 @@ test('no way of making a table passes the limit of columns', async () => {
   await expect(db.exec(`CREATE TABLE t (${series(16_385, (i) => `c${i} INT`)})`)).rejects.toMatchObject({
     code: 'LIMIT',
   });
+});
+
+test('text with 100,000 open brackets', async () => {
+  const db = await openForTest();
+  for (const [bracket, type] of [
+    ['[', 'INTEGER[][]'],
+    ['{a:', 'STRUCT(a INTEGER)'],
+    ['{1=', 'MAP(INTEGER, INTEGER)'],
+  ])
+    await expect(db.rows(`SELECT $1::${type}`, [bracket.repeat(100_000)])).rejects.toMatchObject({
+      code: 'CONVERSION',
+    });
+  expect(await arrays(db, 'SELECT strlen(($1::VARCHAR[][])[1][1])', [nest(100_000, '[', '', ']')])).toEqual([
+    [199_996],
+  ]);
 });
 
 test('an IN list of 50,000 parameters', async () => {

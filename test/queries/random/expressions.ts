@@ -3,7 +3,7 @@ import { scalarFunctions } from './scalars.js';
 import { timeFunctions } from './times.js';
 import { quoted, typeNamed } from './types.js';
 
-const isWholeType = ({ name }) => /INT(EGER)?$/.test(name);
+const isWholeType = ({ name, family }) => family === 'number' && /INT(EGER)?$/.test(name);
 
 const [BOOLEAN, INTEGER, BIGINT, DOUBLE, VARCHAR] = ['BOOLEAN', 'INTEGER', 'BIGINT', 'DOUBLE', 'VARCHAR'].map(
   typeNamed,

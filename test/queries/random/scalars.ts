@@ -30,6 +30,32 @@ const ON_NUMBERS = [
   [BOOLEAN, 'isfinite(#)', 'isnan(#)'],
   [DOUBLE, 'sqrt(abs(#::DOUBLE))', '(sign(#) ** 2)'],
 ];
+const ON_FAMILY = {
+  unsigned: [
+    [undefined, '(# & 5)', '(# >> 1)', '(# // 2)', '(~(#))'],
+    [VARCHAR, '#::VARCHAR'],
+  ],
+  json: [
+    [VARCHAR, "(# ->> '$.a')", 'json_type(#)'],
+    [undefined, "(# -> '$[0]')"],
+  ],
+  list: [
+    [undefined, '#[2:]', 'list_sort(#)', 'list_append(#, 2)', '[x + 1 FOR x IN # IF x > 1]'],
+    [BIGINT, 'len(#)'],
+    [DOUBLE, '#[1]::DOUBLE', 'list_max(#)::DOUBLE'],
+    [BOOLEAN, 'list_contains(#, 2)'],
+  ],
+  struct: [
+    [INTEGER, '#.n'],
+    [VARCHAR, '#.s', '#::VARCHAR'],
+    [undefined, 'struct_update(#, n := 1)'],
+  ],
+  map: [
+    [INTEGER, "#['a']"],
+    [BOOLEAN, "map_contains(#, 'b')"],
+    [VARCHAR, 'map_keys(#)[1]'],
+  ],
+};
 
 /** Weighted choices of a function of the term. `partner` makes another term that it can be compared with. */
 export function scalarFunctions(random, { sql, type }, partner) {
@@ -41,7 +67,8 @@ export function scalarFunctions(random, { sql, type }, partner) {
   const rowTest = () => random.pick([() => `< ${row()}`, () => `= ${row()}`, () => `IN (${row()}, ${row()})`])();
   return [
     [type === VARCHAR && 10, among(ON_TEXT)],
-    [/INT(EGER)?$/.test(type.name) && 3, among(ON_WHOLE)],
+    [type.family in ON_FAMILY && 8, among(ON_FAMILY[type.family])],
+    [type.family === 'number' && /INT(EGER)?$/.test(type.name) && 3, among(ON_WHOLE)],
     [type.family === 'number' && 2, among(ON_NUMBERS)],
     [1, () => ({ sql: `if(${sql} IS NULL, NULL, ${sql})`, type })],
     [1, () => ({ sql: `((${sql}, ${sql}) ${rowTest()})`, type: BOOLEAN })],

@@ -23,8 +23,8 @@ function randomRows(random, columns, key) {
 
 function randomTable(random, name, types) {
   const columns = random.list(2, 6, (index) => ({ name: `c${index}`, type: random.pick(types) }));
-  // DuckDB has no index on an INTERVAL.
-  const indexable = columns.filter(({ type }) => type.name !== 'INTERVAL');
+  // DuckDB has no index on an INTERVAL or a nested type.
+  const indexable = columns.filter(({ type }) => !['span', 'list', 'struct', 'map'].includes(type.family));
   const someColumns = () => random.shuffled(indexable).slice(0, random.between(1, 3));
   const names = (list) => list.map((column) => column.name).join(', ');
   const key = random.chance(0.6) ? someColumns() : [];

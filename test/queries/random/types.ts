@@ -23,6 +23,8 @@ export const TYPES = [
   { name: 'UTINYINT', family: 'number', usual: NATURAL, extreme: ['0', '255', '128'] },
   { name: 'UINTEGER', family: 'number', usual: NATURAL, extreme: ['0', '4294967295', '2147483648'] },
   { name: 'UBIGINT', family: 'number', usual: NATURAL, extreme: ['0', '18446744073709551615', '9223372036854775808'] },
+  // It has a family of its own, since it meets signed integers in other types than in DuckDB.
+  { name: 'UHUGEINT', family: 'unsigned', usual: NATURAL, extreme: ['0', `${2n ** 127n}`, `${2n ** 128n - 1n}`] },
   { name: 'FLOAT', family: 'number', usual: HALVES, extreme: ['nan', 'inf', '-inf', '-0.0', '1048576.25'] },
   { name: 'DOUBLE', family: 'number', usual: HALVES, extreme: ['nan', 'inf', '-inf', '-0.0', '1048576.25'] },
   { name: 'DECIMAL(4,1)', family: 'number', usual: HALVES, extreme: ['999.9', '-999.9', '0.1'] },
@@ -64,6 +66,36 @@ export const TYPES = [
     extreme: ['200 years', '-1 microsecond'],
   },
   { name: 'BLOB', family: 'bytes', usual: ['', 'a', '\\x00', '\\xFF', 'a\\x01', LONG], extreme: [`${LONG}\\x80`] },
+  {
+    name: 'JSON',
+    family: 'json',
+    usual: ['1', '"a"', '[1,2]', '{"a":1}', '{"a":[2]}', 'null'],
+    extreme: [`"${LONG}"`],
+  },
+  {
+    name: 'INTEGER[]',
+    family: 'list',
+    usual: ['[]', '[1]', '[1, 2]', '[2]', '[NULL]', '[1, NULL]'],
+    extreme: ['[-1, 256, 3, 4, 5]'],
+  },
+  {
+    name: 'DOUBLE[]',
+    family: 'list',
+    usual: ['[]', '[1]', '[1, 2]', '[1.5]', '[NULL]'],
+    extreme: ['[-inf, 1]', '[-0.5]'],
+  },
+  {
+    name: 'STRUCT(n INTEGER, s VARCHAR)',
+    family: 'struct',
+    usual: ['{n: 1, s: a}', '{n: 1, s: b}', '{n: 2}', '{s: a}', '{n: NULL}'],
+    extreme: [`{n: -1, s: ${LONG}}`],
+  },
+  {
+    name: 'MAP(VARCHAR, INTEGER)',
+    family: 'map',
+    usual: ['{}', '{a=1}', '{a=2}', '{a=1, b=NULL}', '{b=1}'],
+    extreme: [`{${LONG}=-1}`],
+  },
 ];
 
 export function typeNamed(name) {
