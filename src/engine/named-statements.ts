@@ -49,7 +49,7 @@ export async function setVariable(
   const [typed] = await evaluate(call, parsed, value ? [value] : []);
   const { names } = call.session;
   const variables = new Map(names.variables);
-  if (typed) variables.set(foldName(name.text), typed);
+  if (typed) variables.set(foldName(name.text), { ...typed, name: name.text });
   else variables.delete(foldName(name.text));
   names.variables = variables;
 }

@@ -1,5 +1,5 @@
+import type { PlanRequest } from '../plan/plan-request.js';
 import type { Statement } from '../sql/ast.js';
-import type { TypedValue } from '../types/sql-type.js';
 
 /** `sql` is the script in which it was written. */
 export type Prepared = Statement & { kind: 'prepare'; sql: string };
@@ -7,6 +7,6 @@ export type Prepared = Statement & { kind: 'prepare'; sql: string };
 /** What `SET VARIABLE` and `PREPARE` have named, by folded names. As in DuckDB, a rollback undoes neither. */
 export interface SessionNames {
   /** The map is replaced when a variable changes, so a kept plan can tell. */
-  variables: ReadonlyMap<string, TypedValue>;
+  variables: PlanRequest['variables'];
   readonly prepared: Map<string, Prepared>;
 }

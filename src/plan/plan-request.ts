@@ -13,7 +13,7 @@ export interface PlanRequest {
   readonly functions: FunctionCatalog;
   readonly settings: Settings;
   /** By their folded names. */
-  readonly variables: ReadonlyMap<string, TypedValue>;
+  readonly variables: ReadonlyMap<string, TypedValue & { readonly name: string }>;
   readonly parameterTypes: readonly SqlType[];
   /** Only estimates may look at these. */
   readonly parameters: readonly Value[];

@@ -70,12 +70,7 @@ export interface RarePart {
   describe(binder: Binder, from: { query: Query; setting?: Name }): Relation;
   bindSystemView(context: PlanContext, name: Name): Relation | undefined;
   isSystemFunction(name: string): boolean;
-  bindSystemFunction(
-    binder: Binder,
-    from: Table<'function'>,
-    outer: OuterScope | undefined,
-    bindArgument: (argument: Expression) => Expr,
-  ): Relation;
+  bindSystemFunction(binder: Binder, from: Table<'function'>, outer: OuterScope | undefined): Relation;
   isSystemCall(name: string): boolean;
   bindSystemCall(context: PlanContext, name: string, args: readonly Expr[], at: number): Expr;
   summarize(binder: Binder, source: Relation, at: number): Relation;

@@ -392,6 +392,8 @@ export type Statement = Located &
     | { kind: 'createSchema'; name: Name; ifNotExists: boolean; orReplace: boolean }
     | {
         kind: 'createView';
+        /** `WITH (DEFER_BINDING)`: what it reads need not be there yet. */
+        isDeferred: boolean;
         name: Name;
         ifNotExists: boolean;
         orReplace: boolean;

@@ -51,14 +51,25 @@ export function parseCreate(parser: ParseContext): Statement {
     return { kind: 'createType', name, ifNotExists, orReplace, ...parseTypeDefinition(parser), at };
   if (object === 'sequence')
     return { kind: 'createSequence', name, ifNotExists, orReplace, options: parseSequenceOptions(parser), at };
-  parser.refuse(unsupported.TABLE_OPTION);
   const columns = (object === 'view' ? parser.sees('(') : seesOnlyNames(parser)) ? parser.columnNames() : [];
+  const isDeferred = object === 'view' && parseDeferral(parser);
+  parser.refuse(unsupported.TABLE_OPTION);
   if (object === 'view') {
     parser.expect('AS');
     const start = parser.token.at;
     const query = parser.query();
     if (parser.parameterCount > 0) throw parser.error('BINDER', 'A view cannot hold parameters.', query.at);
-    return { kind: 'createView', name, ifNotExists, orReplace, columns, query, text: parser.textFrom(start), at };
+    return {
+      kind: 'createView',
+      name,
+      ifNotExists,
+      orReplace,
+      isDeferred,
+      columns,
+      query,
+      text: parser.textFrom(start),
+      at,
+    };
   }
   if (parser.sees('PARTITION', 'BY')) throw parser.unsupported('PARTITION BY without a list of columns');
   const statement: Statement = parser.accept('AS')
@@ -67,6 +78,14 @@ export function parseCreate(parser: ParseContext): Statement {
   parser.accept('ON', 'COMMIT', 'PRESERVE', 'ROWS');
   parser.refuse(unsupported.TABLE_OPTION);
   return statement;
+}
+
+function parseDeferral(parser: ParseContext): boolean {
+  if (!parser.accept('WITH', '(', 'DEFER_BINDING')) return false;
+  const isDeferred = !parser.accept('=', 'FALSE');
+  if (isDeferred) parser.accept('=', 'TRUE');
+  parser.expect(')');
+  return isDeferred;
 }
 
 function parseRowsOfTable(parser: ParseContext): Query {

@@ -9,7 +9,7 @@ export interface View {
   readonly columns: readonly string[];
   /**
    * The columns that the view had when it was made. `information_schema` lists these, since it must not fail when a
-   * view has broken.
+   * view has broken. One whose binding was deferred has none.
    */
   readonly firstColumns: readonly (Column & { readonly comment?: string })[];
   readonly query: Query;

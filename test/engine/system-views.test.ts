@@ -47,6 +47,13 @@ test("pg_attribute joins pg_type by PostgreSQL's numbers", async () => {
   ]);
 });
 
+test('obj_description and col_description give comments', async () => {
+  const db = await openForTest({}, `${TABLES}; COMMENT ON TABLE t IS 'All'; COMMENT ON COLUMN t.n IS 'One'`);
+  const sql =
+    "SELECT obj_description(oid), col_description(oid, 3), col_description(oid, 1) FROM pg_class WHERE relname = 't'";
+  expect(await arrays(db, sql)).toEqual([['All', 'One', null]]);
+});
+
 test('a prepared statement follows the settings, the catalog and its parameters', async () => {
   const db = await openForTest({}, 'CREATE TABLE a AS SELECT 1 AS n; CREATE TABLE b AS SELECT 2 AS n');
   const statement = await db.prepare(`SELECT current_setting('integer_division') AS whole, n,

@@ -120,9 +120,45 @@ ANALYZE shop.lines;
 ANALYZE named; -- fails: BINDER
 ANALYZE people (nothing); -- fails: BINDER
 
+CREATE SEQUENCE numbers START 3 INCREMENT 2;
+CREATE TABLE shop.parents (k INTEGER PRIMARY KEY, n BIGINT DEFAULT nextval('numbers'), size INTEGER CHECK (size > 0 AND size < 9),
+  twice AS (k * 2), UNIQUE (n, size), CHECK (k <> size));
+CREATE TABLE shop.children (size INTEGER, n BIGINT, k INTEGER, FOREIGN KEY (n, size) REFERENCES shop.parents (n, size),
+  FOREIGN KEY (k) REFERENCES shop.parents);
+INSERT INTO shop.parents (k, size) VALUES (1, 2);
+COMMENT ON TABLE shop.parents IS 'Those before';
+COMMENT ON COLUMN shop.parents.size IS 'In metres';
+SELECT * EXCLUDE (database_oid, schema_oid, table_oid) FROM duckdb_tables;
+SELECT * EXCLUDE (database_oid, schema_oid, table_oid) FROM duckdb_columns WHERE table_name = 'parents';
+SELECT * EXCLUDE (database_oid, schema_oid, table_oid, constraint_index) FROM duckdb_constraints;
+SELECT * EXCLUDE (database_oid, schema_oid, sequence_oid) FROM duckdb_sequences();
+FROM information_schema.columns WHERE table_name = 'parents';
+FROM information_schema.key_column_usage;
+FROM information_schema.referential_constraints;
+FROM information_schema.check_constraints;
+FROM pg_sequences;
+SELECT relname, relkind, s.* EXCLUDE (seqrelid) FROM pg_sequence s JOIN pg_class c ON c.oid = seqrelid;
+SELECT objsubid, description FROM pg_description JOIN pg_class c ON c.oid = objoid WHERE description IS NOT NULL;
+PRAGMA table_info(shop.parents);
+SET VARIABLE "Some Sizes" = [1, 2];
+SET VARIABLE wanted = 'people';
+SHOW VARIABLES;
+SELECT count(*) FROM query_table(getvariable('wanted'));
+USE shop;
+SHOW SCHEMAS;
+SHOW TABLES;
+SELECT current_schema, current_schemas(true) AS path, current_setting('schema') AS setting;
+USE main;
+CREATE VIEW early WITH (DEFER_BINDING) AS SELECT * FROM late;
+SELECT column_count, sql, is_bound FROM duckdb_views WHERE view_name = 'early';
+FROM early; -- fails: BINDER
+CREATE TABLE late AS SELECT 1 AS n;
+FROM early;
+
 -- A table comes before a system view, and a column before a keyword.
 CREATE TABLE pg_class AS SELECT 'mine' AS user;
 SELECT user, current_user FROM pg_class;
+SELECT user FROM late user;
 SELECT count(*) FROM pg_catalog.pg_class WHERE relname = 'pg_class' AND relkind = 'r';
 SELECT user, session_user, current_role, current_catalog, current_schema, current_database(), current_schema();
 SELECT current_schemas(true) AS a, current_schemas(false) AS b, current_schemas(NULL) AS c;
@@ -154,7 +190,7 @@ FROM query_table(['log', 'people']); -- fails: BINDER
 FROM query_table([]); -- fails: BINDER
 FROM query_table(['log', NULL]); -- fails: BINDER
 FROM query_table('log WHERE false'); -- fails: BINDER
-CREATE MACRO size_of(t) AS (SELECT count(*) FROM query_table(t));
+CREATE MACRO size_of(t) AS (SELECT count(*) FROM query_table(t::VARCHAR));
 SELECT size_of('people') AS a, size_of(log) AS b;
 FROM repeat('ab', 3);
 SELECT count(*), sum(x) FROM repeat(2, 5000) t(x);
@@ -163,3 +199,7 @@ FROM repeat(1, -1); -- fails: BINDER
 FROM repeat(1, NULL); -- fails: BINDER
 FROM repeat_row(1, 'a', num_rows = 2);
 FROM repeat_row(1, 'a'); -- fails: BINDER
+FROM generate_series(9223372036854775805, 9223372036854775807);
+FROM generate_series(0, -9223372036854775808, -9223372036854775808);
+SELECT generate_series(9223372036854775806, 9223372036854775807) AS last;
+FROM range(DATE '2024-01-01', DATE '2024-02-01', NULL);

@@ -50,6 +50,7 @@ test('mutated SQL gives a tree, or a MorselError with a position', () => {
      AND b BETWEEN DATE '1' AND 2 GROUP BY 1 HAVING EXISTS (FROM u) ORDER BY a DESC NULLS FIRST LIMIT 1 OFFSET 2`,
     'CREATE TABLE IF NOT EXISTS t (a INT NOT NULL, CONSTRAINT k PRIMARY KEY (a)); CREATE INDEX i ON t (a); DROP TABLE t',
     "EXPLAIN ANALYZE INSERT INTO t (a) VALUES (1); COPY t FROM 'f' (HEADER, FORMAT csv); SET a TO b; RESET a -- d",
+    "PRAGMA table_info('t'); CALL f(1); SHOW TABLES FROM a.b; VACUUM ANALYZE t (a); BEGIN READ ONLY; PRAGMA a = 1",
   ].map((sql) => sql.match(/\w+\s*|\S\s*/g));
   const piece = fc.oneof(
     fc.constant(''),

@@ -5,6 +5,7 @@ import { MorselError } from '../../types/errors.js';
 import {
   BIGINT,
   DOUBLE,
+  HUGEINT,
   INTERVAL,
   isAnyTimestamp,
   isDateType,
@@ -39,7 +40,9 @@ function integerRange(includesStop: boolean, args: readonly Expr[]): Expr[] | un
   const [start, stop, step = whole(1)] = (args.length === 1 ? [whole(0), ...args] : args).map((arg) =>
     castTo(arg, BIGINT),
   );
-  return [start, includesStop ? call('+', [stop, signOf(step)]) : stop, step];
+  // No BIGINT lies beyond the last.
+  const isLast = stop.kind === 'constant' && Math.abs(Number(stop.value)) === 2 ** 63;
+  return [start, includesStop ? call('+', [isLast ? castTo(stop, HUGEINT) : stop, signOf(step)]) : stop, step];
 }
 
 function timeSeries(includesStop: boolean, args: readonly Expr[]): Sequence {
@@ -72,12 +75,15 @@ function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): S
     const [start, stop, step] = range;
     const reach = call('+', [call('-', [stop, start]), call('-', [step, signOf(step)])]);
     return {
-      length: caseWhen([{ when: compare('=', step, whole(0)), result: whole(0) }], call('//', [reach, step])),
+      length: caseWhen(
+        [{ when: compare('=', step, whole(0)), result: whole(0) }],
+        castTo(call('//', [reach, step]), BIGINT),
+      ),
       itemAt: (position) => call('+', [start, call('*', [position, step])]),
     };
   }
   const isMoment = ({ type }: Expr): boolean => isAnyTimestamp(type) || isDateType(type);
-  if (args.length === 3 && args.some(isMoment) && ['INTERVAL', 'VARCHAR'].includes(args[2].type.name))
+  if (args.length === 3 && args.some(isMoment) && ['INTERVAL', 'VARCHAR', 'NULL'].includes(args[2].type.name))
     return timeSeries(includesStop, args);
   const forms = `${name}(stop), ${name}(start, stop) or ${name}(start, stop, step)`;
   throw new MorselError('BINDER', `${name} takes integers: ${forms}. It also takes two timestamps and an interval`);

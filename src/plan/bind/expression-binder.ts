@@ -179,7 +179,8 @@ export class ExpressionBinder {
     if (special) return special;
     const column = this.scope.find(table, name);
     const word = column || table ? undefined : name.text.toLowerCase();
-    if (word && isKeywordCall(this.context, word)) return this.bindScalarCall({ name: word, args: [], at: name.at });
+    if (word && isKeywordCall(this.context, word) && this.scope.columnsUnder(name).length === 0)
+      return this.bindScalarCall({ name: word, args: [], at: name.at });
     if (!column) return this.bindOtherName(reference);
     return this.columnAt(column.id, reference.at);
   }

@@ -35,7 +35,7 @@ export function bindTableFunction(
       (query) => binder.query(query, outer),
     );
   if (!context.request.functions.find('table', name) && rare().isSystemFunction(name))
-    return rare().bindSystemFunction(binder, from, outer, (arg) => expressions.bind(arg));
+    return rare().bindSystemFunction(binder, from, outer);
   const { source } = context.tableFunction({ text, at });
   if (source.kind !== 'list') throw context.error('UNSUPPORTED', `Not supported: a schema before ${name}.`, at);
   const bound = args.map((arg) => expressions.bind(arg));

@@ -5,15 +5,14 @@ import type { Expression, FileOption, FileReference, OptionValue } from '../../s
 import { MorselError } from '../../types/errors.js';
 import { isBoolean, isInteger, isList, isStruct, isText, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import type { Value } from '../../types/value.js';
-import { ExpressionBinder } from '../bind/expression-binder.js';
+import { ExpressionBinder, isKeywordCall } from '../bind/expression-binder.js';
 import { Scope } from '../bind/scope.js';
 import type { PlanContext } from '../plan-context.js';
 
 /** As in DuckDB, a bare name in the arguments of a table function is a string. */
-function bindWithNamesAsText(context: PlanContext, name: string, expression: Expression): Expr {
-  const { functions } = context.request;
+export function bindWithNamesAsText(context: PlanContext, name: string, expression: Expression): Expr {
   const column = ({ table, name }: Expression & { kind: 'column' }): Expr | undefined =>
-    functions.find('scalar', name.text.toLowerCase())?.isKeyword
+    isKeywordCall(context, name.text.toLowerCase())
       ? undefined
       : constantExpr([table?.schema, table?.text, name.text].filter(Boolean).join('.'), VARCHAR);
   return new ExpressionBinder(context, new Scope(context, []), { name, column }).bind(expression);

@@ -1,24 +1,20 @@
 // SQL that a statement gives as text.
 
 import type { Query } from '../../sql/ast.js';
+import { selectAll } from '../../sql/parse-from.js';
+import { nameInText } from '../../sql/parse-name.js';
 import { parseScript } from '../../sql/parser.js';
 import { rewriteTree } from '../../sql/rewrite-tree.js';
 import { MorselError } from '../../types/errors.js';
 import type { PlanContext } from '../plan-context.js';
 
-/** The parts of `a."b c"`. Outside quotes a part may hold anything but a dot. */
-export function partsOfName(text: string): string[] {
-  return Array.from(
-    text.matchAll(/"((?:[^"]|"")+)"|[^.]+/g),
-    ([part, inQuotes]) => inQuotes?.replaceAll('""', '"') ?? part,
-  );
-}
+const FILE_NAME = /\.(csv|tsv|parquet|json|jsonl|ndjson|arrow|arrows|feather|gz|zst)$/i;
 
-/** A name that was given as text, as SQL that can be nothing but a name. */
-export function nameAsSql(text: string): string {
-  return partsOfName(text)
-    .map((part) => `"${part.replaceAll('"', '""')}"`)
-    .join('.');
+/** All the rows of the table or view that the text names, or else of the file. */
+export function tableIn(context: PlanContext, text: string, at: number): Query {
+  const isFile = FILE_NAME.test(text) && (!/^\w+\.\w+$/.test(text) || !context.exists(nameInText(text)));
+  if (isFile) return selectAll({ kind: 'file', file: { paths: [text], options: [], at }, at }, at);
+  return selectAll({ kind: 'table', name: { ...nameInText(text), at }, at }, at);
 }
 
 /** All of the query gets the position `at`, since its own are in another text. */

@@ -3,7 +3,7 @@
 import { castTo } from '../../expr/coercion.js';
 import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import { whole } from '../../functions/table/series.js';
-import type { Expression, TableExpression } from '../../sql/ast.js';
+import type { Expression, Query, TableExpression } from '../../sql/ast.js';
 import type { MorselError } from '../../types/errors.js';
 import { listOf } from '../../types/nested-type.js';
 import { BIGINT, BOOLEAN, formatValue, isList, type SqlType, VARCHAR } from '../../types/sql-type.js';
@@ -13,15 +13,14 @@ import { type OuterScope, type Relation, sameName } from '../bind/scope.js';
 import { copyOf } from '../computed.js';
 import { type Computed, extended } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { bindWithNamesAsText } from './bind-file.js';
 import { DUCKDB_FUNCTIONS } from './catalog/duckdb-listings.js';
 import { bindListing, type Listings } from './catalog/listing.js';
 import { describeRelation, PRAGMAS, showTables, tableInfo } from './catalog/pragmas.js';
-import { nameAsSql, partsOfName, queryIn } from './inner-sql.js';
-import { numbered, textOf, valueNow } from './steps.js';
+import { queryIn, tableIn } from './inner-sql.js';
+import { numbered, valueNow } from './steps.js';
 
 type FunctionCall = TableExpression & { kind: 'function' };
-
-const FILE_NAME = /\.(csv|tsv|parquet|json|jsonl|ndjson|arrow|arrows|feather|gz|zst)$/i;
 
 /** One call, whose arguments must be constants. */
 class TableCall {
@@ -31,7 +30,6 @@ class TableCall {
     private readonly binder: Binder,
     readonly from: FunctionCall,
     private readonly outer: OuterScope | undefined,
-    private readonly bind: (argument: Expression) => Expr,
   ) {
     this.context = binder.context;
   }
@@ -45,10 +43,8 @@ class TableCall {
     return this.from.args;
   }
 
-  /** As in DuckDB, a bare name stands for its text. */
   constant(argument: Expression): Expr {
-    const names = argument.kind === 'column' && [argument.table?.text ?? [], argument.name.text].flat();
-    const expr = this.bind(names ? textOf(names.join('.'), argument.at) : argument);
+    const expr = bindWithNamesAsText(this.context, `the arguments of ${this.from.name.text}`, argument);
     if (!isRowIndependent(expr)) throw this.fail('takes only constants');
     return expr;
   }
@@ -66,15 +62,15 @@ class TableCall {
   }
 
   /** The query may make this very call again, and so counts as a macro does. */
-  query(sql: string): Relation {
+  query(query: Query): Relation {
     const { binder, context, from, outer } = this;
-    return context.bindingSize.inMacro(from.name.text, () => binder.query(queryIn(context, sql, from.at), outer));
+    return context.bindingSize.inMacro(from.name.text, () => binder.query(query, outer));
   }
 }
 
 function query(call: TableCall): Relation {
   const [text] = call.expect('the text of a query', 1);
-  return call.query(call.text(text));
+  return call.query(queryIn(call.context, call.text(text), call.from.at));
 }
 
 function queryTable(call: TableCall): Relation {
@@ -82,12 +78,15 @@ function queryTable(call: TableCall): Relation {
   const isSeveral = isList(call.constant(tables).type);
   const names = isSeveral ? (call.value(tables, listOf(VARCHAR)) as string[]) : [call.text(tables)];
   if (names.length === 0) throw call.fail('needs at least one table');
-  const sources = names.map((name) => {
-    const [text, schema] = partsOfName(name).reverse();
-    const isFile = FILE_NAME.test(name) && !call.context.exists({ text, schema });
-    return `FROM ${isFile ? `'${name.replaceAll("'", "''")}'` : nameAsSql(name)}`;
-  });
-  return call.query(sources.join(byName && call.value(byName, BOOLEAN) ? ' UNION ALL BY NAME ' : ' UNION ALL '));
+  const {
+    context,
+    from: { at },
+  } = call;
+  const operands = names.map((name) => tableIn(context, name, at));
+  const union = { operator: 'UNION', all: true, byName: byName && Boolean(call.value(byName, BOOLEAN)) } as const;
+  return call.query(
+    operands.length === 1 ? operands[0] : { kind: 'setOperation', ...union, operands, orderBy: [], at },
+  );
 }
 
 function repeated(call: TableCall, values: readonly (readonly [name: string, Expr])[], count: Expression): Relation {
@@ -128,7 +127,7 @@ function ofTable(describe: typeof tableInfo): (call: TableCall) => Relation {
     const [name] = call.expect('the name of a table', 1);
     const { context } = call;
     const { expansionCount } = context;
-    const relation = call.query(`FROM ${nameAsSql(call.text(name))}`);
+    const relation = call.query(tableIn(context, call.text(name), name.at));
     return describe(context, relation, context.expansionCount > expansionCount);
   };
 }
@@ -146,21 +145,20 @@ const FUNCTIONS: Readonly<Record<string, (call: TableCall) => Relation>> = {
   },
 };
 
-const LISTINGS: Listings = { ...DUCKDB_FUNCTIONS, ...PRAGMAS };
+const LISTINGS: Listings = {
+  ...DUCKDB_FUNCTIONS,
+  ...PRAGMAS,
+  pragma_show_variables: DUCKDB_FUNCTIONS.duckdb_variables,
+};
 
 export function isSystemFunction(name: string): boolean {
   return Object.hasOwn(FUNCTIONS, name) || /^(duckdb|pragma)_/.test(name);
 }
 
-export function bindSystemFunction(
-  binder: Binder,
-  from: FunctionCall,
-  outer: OuterScope | undefined,
-  bindArgument: (argument: Expression) => Expr,
-): Relation {
+export function bindSystemFunction(binder: Binder, from: FunctionCall, outer: OuterScope | undefined): Relation {
   const { context } = binder;
   const name = from.name.text.toLowerCase();
-  const call = new TableCall(binder, from, outer, bindArgument);
+  const call = new TableCall(binder, from, outer);
   const isListing = Object.hasOwn(LISTINGS, name);
   if (isListing) call.expect('no arguments', 0);
   // The others are about DuckDB's storage, extensions and debugging.

@@ -49,8 +49,13 @@ function spelled(name: string): string {
 }
 
 /** The positions of the columns that it names. */
-export function columnsIn({ expression }: Formula, schema: Named): number[] {
-  return [...new Set(usesIn(expression, schema).map(({ column }) => column))];
+export function columnsIn(formula: Formula, schema: Named): number[] {
+  return [...new Set(mentionsIn(formula, schema))];
+}
+
+/** Each column as often as it is named. */
+export function mentionsIn({ expression }: Formula, schema: Named): number[] {
+  return usesIn(expression, schema).map(({ column }) => column);
 }
 
 /**

@@ -16,7 +16,9 @@ export function planCreateView(context: PlanContext, statement: Statement & { ki
   context.refuseTable(placed);
   if (manifest.findView(name) && !orReplace)
     throw context.error('BINDER', `View "${name}" already exists`, statement.name.at);
-  const { columns } = context.within(partsOf(name).schema, () => withColumnNames(context, statement));
+  const columns = statement.isDeferred
+    ? []
+    : context.within(partsOf(name).schema, () => withColumnNames(context, statement)).columns;
   const firstColumns = uniqueNames(columns.map((column) => column.name)).map((unique, position) => ({
     name: unique,
     type: context.columns[columns[position].id].type,

@@ -1,13 +1,15 @@
-import { partsOf } from '../../../storage/names.js';
+import { MAIN_SCHEMA, partsOf } from '../../../storage/names.js';
 import { type Check, type ForeignKey, foldName, type IndexSchema } from '../../../storage/schema.js';
 import { sameName } from '../../bind/scope.js';
+import { partition } from '../../partition.js';
 import type { PlanContext } from '../../plan-context.js';
-import { columnsIn } from '../../statements/formulas.js';
+import { mentionsIn } from '../../statements/formulas.js';
 import { type ListedTable, listedTable, tablesOf } from './objects.js';
 import { expressionText, quoted, quotedList } from './query-text.js';
 
 export interface Constraint {
   readonly type: 'PRIMARY KEY' | 'UNIQUE' | 'NOT NULL' | 'CHECK' | 'FOREIGN KEY';
+  /** A check has a column as often as it names it. */
   readonly columns: readonly number[];
   readonly text: string;
   readonly expression?: string;
@@ -45,14 +47,14 @@ function keyOf(owner: ListedTable, { isPrimary, columns }: IndexSchema): Constra
 
 function checkOf(owner: ListedTable, check: Check): Constraint {
   const expression = expressionText(check.expression) ?? check.text;
-  return { type: 'CHECK', columns: columnsIn(check, owner.table.schema), text: `CHECK(${expression})`, expression };
+  return { type: 'CHECK', columns: mentionsIn(check, owner.table.schema), text: `CHECK(${expression})`, expression };
 }
 
 function referenceOf(context: PlanContext, owner: ListedTable, key: ForeignKey): Constraint {
   const table = listedTable(context, context.request.manifest.tableWithId(key.table) ?? owner.table);
   const columns = key.referenced.map((text) => table.columns.findIndex(({ name }) => sameName(name, text)));
   const { schema } = partsOf(table.table.schema.name);
-  const parent = `${table.place.schema_oid === owner.place.schema_oid ? '' : `${quoted(schema)}.`}${quoted(table.name)}`;
+  const parent = `${table.place.schema_name === MAIN_SCHEMA ? '' : `${quoted(schema)}.`}${quoted(table.name)}`;
   const text = `FOREIGN KEY (${quotedList(columnNames(owner, key.columns))}) REFERENCES ${parent}(${quotedList(key.referenced)})`;
   return { type: 'FOREIGN KEY', columns: key.columns, text, referenced: { table, columns } };
 }
@@ -70,10 +72,15 @@ export function constraintsOfTable(context: PlanContext, owner: ListedTable): Co
     ...(column.notNull && !implied.includes(position) ? [notNull(position)] : []),
     ...keys.filter(({ columns }) => columns.length === 1 && columns[0] === position),
   ]);
+  const [ofOne, ofSeveral] = partition(
+    checks.map((check) => checkOf(owner, check)),
+    ({ columns }) => new Set(columns).size === 1,
+  );
   return [
     ...ofColumns,
+    ...ofOne,
     ...keys.filter(({ columns }) => columns.length > 1),
-    ...checks.map((check) => checkOf(owner, check)),
+    ...ofSeveral,
     ...foreignKeys.map((key) => referenceOf(context, owner, key)),
     ...implied.map(notNull),
   ];

@@ -1,6 +1,9 @@
 // The statements that would make the catalog's objects again.
 
+import type { Formula } from '../../../sql/ast.js';
+import type { Sequence } from '../../../storage/definition.js';
 import { MAIN_SCHEMA } from '../../../storage/names.js';
+import { SequenceCounter } from '../../../storage/sequence-counter.js';
 import { concreteType } from '../../../types/nested-type.js';
 import { type SqlType, typeText } from '../../../types/sql-type.js';
 import type { PlanContext } from '../../plan-context.js';
@@ -17,15 +20,24 @@ export function defaultTextOf({ default: expression, defaultText }: Partial<List
   return expression && (expressionText(expression) ?? defaultText);
 }
 
-export function generationTextOf({ generated }: Partial<ListedColumn>): string | undefined {
-  return generated && (expressionText(generated.expression) ?? generated.text);
+function formulaText({ expression, text }: Formula): string {
+  return expressionText(expression) ?? text;
+}
+
+export function generationTextOf({ generated, type }: ListedColumn): string | undefined {
+  return generated && `CAST(${formulaText(generated)} AS ${typeNameOf(type)})`;
+}
+
+/** DuckDB lists what generates a column as its default too, but for `DESCRIBE`. */
+export function listedDefaultOf(column: ListedColumn): string | undefined {
+  return generationTextOf(column) ?? defaultTextOf(column);
 }
 
 function qualified({ place: { schema_name: schema }, name }: CatalogObject): string {
   return schema === MAIN_SCHEMA ? quoted(name) : `${quoted(schema)}.${quoted(name)}`;
 }
 
-export function create(kind: string, object: CatalogObject): string {
+function create(kind: string, object: CatalogObject): string {
   return `CREATE ${object.isTemporary ? 'TEMP ' : ''}${kind} ${qualified(object)}`;
 }
 
@@ -43,7 +55,7 @@ export function createTableText(context: PlanContext, owner: ListedTable): strin
     const spelled = column.default && expressionText(column.default);
     const value = spelled ? `(${spelled})` : column.default && ` ${column.defaultText}`;
     const words = [quoted(column.name), typeNameOf(column.type), ...(value ? [`DEFAULT${value}`] : [])];
-    if (column.generated) words.push(`GENERATED ALWAYS AS(${generationTextOf(column)})`);
+    if (column.generated) words.push(`GENERATED ALWAYS AS(${formulaText(column.generated)})`);
     return [...words, ...own.map(({ type }) => type)].join(' ');
   });
   const others = constraints.filter((constraint) => !isOfColumn(constraint)).map(({ text }) => text);
@@ -67,4 +79,20 @@ export function createIndexText(object: ListedIndex): string {
   const { name, owner, index } = object;
   const keys = indexKeysOf(object).join(', ');
   return `CREATE ${index.isUnique ? 'UNIQUE ' : ''}INDEX ${quoted(name)} ON ${qualified(owner)}(${keys});`;
+}
+
+export type ListedSequence = CatalogObject & { readonly definition: Sequence };
+
+export function lastValueOf({ request: { heap } }: PlanContext, { definition }: ListedSequence): bigint | undefined {
+  return new SequenceCounter(heap, definition.counter.addressIn(heap), definition.name).last;
+}
+
+/** The new sequence would go on where this one stands, unless that is its end. */
+export function createSequenceText(context: PlanContext, object: ListedSequence): string {
+  const { start, min, max, increment, cycles } = object.definition.options;
+  const last = lastValueOf(context, object);
+  const next = last === undefined ? start : last + increment;
+  const first = next >= min && next <= max ? next : increment > 0 === cycles ? min : max;
+  const bounds = `INCREMENT BY ${increment} MINVALUE ${min} MAXVALUE ${max} START ${first}`;
+  return `${create('SEQUENCE', object)} ${bounds} ${cycles ? '' : 'NO '}CYCLE;`;
 }

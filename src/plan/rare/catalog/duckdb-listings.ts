@@ -2,19 +2,19 @@
 
 import { DATABASE_NAME, MAIN_SCHEMA } from '../../../storage/names.js';
 import { primaryKeyOf } from '../../../storage/schema.js';
-import { SequenceCounter } from '../../../storage/sequence-counter.js';
 import { listOf } from '../../../types/nested-type.js';
 import { formatValue, VARCHAR } from '../../../types/sql-type.js';
 import type { PlanContext } from '../../plan-context.js';
 import { columnNames, constraintsOf } from './constraints.js';
 import {
-  create,
   createIndexText,
+  createSequenceText,
   createTableText,
   createViewText,
-  defaultTextOf,
   generationTextOf,
   indexKeysOf,
+  lastValueOf,
+  listedDefaultOf,
   typeNameOf,
 } from './create-text.js';
 import { KEYWORDS } from './dialect-keywords.js';
@@ -70,7 +70,7 @@ function columns(context: PlanContext): ListedRow[] {
       comment: column.comment,
       is_generated: column.generated !== undefined,
       generation_expression: generationTextOf(column),
-      column_default: defaultTextOf(column),
+      column_default: listedDefaultOf(column),
       is_nullable: !column.notNull,
       data_type: typeNameOf(column.type),
       data_type_id: typeIdOf(column.type),
@@ -89,11 +89,8 @@ function indexes(context: PlanContext): ListedRow[] {
 }
 
 function sequences(context: PlanContext): ListedRow[] {
-  const { heap } = context.request;
   return definitionsOf(context, 'sequence').map((object) => {
-    const { options, counter, name } = object.definition;
-    const { start, min, max, increment, cycles } = options;
-    const bounds = `INCREMENT BY ${increment} MINVALUE ${min} MAXVALUE ${max} START ${start} ${cycles ? '' : 'NO '}CYCLE`;
+    const { start, min, max, increment, cycles } = object.definition.options;
     return {
       ...rowOf('sequence', object),
       start_value: start,
@@ -101,8 +98,8 @@ function sequences(context: PlanContext): ListedRow[] {
       max_value: max,
       increment_by: increment,
       cycle: cycles,
-      last_value: new SequenceCounter(heap, counter.addressIn(heap), name).last,
-      sql: `${create('SEQUENCE', object)} ${bounds};`,
+      last_value: lastValueOf(context, object),
+      sql: createSequenceText(context, object),
     };
   });
 }
@@ -155,7 +152,8 @@ export const DUCKDB_VIEWS: Listings = {
     rows: (context) =>
       viewsOf(context).map((view) => ({
         ...rowOf('view', view),
-        column_count: view.columns.length,
+        column_count: view.columns.length || undefined,
+        is_bound: view.columns.length > 0,
         sql: createViewText(view),
       })),
   },
@@ -204,6 +202,15 @@ export const DUCKDB_FUNCTIONS: Listings = {
         value,
         input_type: type.name,
         aliases: name === 'default_null_order' ? ['null_order'] : [],
+      })),
+  },
+  duckdb_variables: {
+    heading: 'name value type',
+    rows: ({ request }) =>
+      Array.from(request.variables.values(), ({ name, type, value }) => ({
+        name,
+        value: value === null ? 'NULL' : formatValue(type, value),
+        type: typeNameOf(type),
       })),
   },
   duckdb_keywords: {

@@ -3,7 +3,7 @@
 import { DATABASE_NAME } from '../../../storage/names.js';
 import type { PlanContext } from '../../plan-context.js';
 import { columnNames, constraintsOf, isKey, type ListedConstraint } from './constraints.js';
-import { createViewText, defaultTextOf, generationTextOf, typeNameOf } from './create-text.js';
+import { createViewText, generationTextOf, listedDefaultOf, typeNameOf } from './create-text.js';
 import { type ListedRow, type Listings, yesOrNo } from './listing.js';
 import { type CatalogObject, PG_CATALOG, relationsOf, schemasOf, USER_NAME, viewsOf } from './objects.js';
 import { precisionOf } from './type-rows.js';
@@ -37,7 +37,7 @@ function columns(context: PlanContext): ListedRow[] {
       ...precisionOf(column.type),
       column_name: column.name,
       ordinal_position: position + 1,
-      column_default: defaultTextOf(column),
+      column_default: listedDefaultOf(column),
       is_nullable: yesOrNo(!column.notNull),
       data_type: typeNameOf(column.type),
       is_generated: column.generated ? 'ALWAYS' : 'NEVER',

@@ -63,8 +63,12 @@ function valueIn(cell: Cell, type: SqlType): Value {
 export function listing(context: PlanContext, heading: Listing['heading'], rows: readonly ListedRow[]): Relation {
   const parsed = heading.split(/\s+/).map(parseColumn);
   const columns = parsed.map(({ name, type }) => ({ name, id: context.addColumn({ name, type }) }));
+  // Most cells are left out of their rows, and those of a column share one constant.
+  const fallbacks = parsed.map(({ type, fallback }) => constantExpr(valueIn(fallback, type), type));
   const cells = rows.map((row) =>
-    parsed.map(({ name, type, fallback }) => constantExpr(valueIn(row[name] ?? fallback, type), type)),
+    parsed.map(({ name, type }, position) =>
+      row[name] === undefined ? fallbacks[position] : constantExpr(valueIn(row[name], type), type),
+    ),
   );
   return { node: { kind: 'values', rows: cells, ids: columns.map(({ id }) => id) }, columns };
 }

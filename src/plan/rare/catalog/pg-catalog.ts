@@ -5,8 +5,8 @@ import { primaryKeyOf } from '../../../storage/schema.js';
 import { isDecimal, isEnum, type SqlType } from '../../../types/sql-type.js';
 import type { PlanContext } from '../../plan-context.js';
 import { type Constraint, constraintsOf } from './constraints.js';
-import { createIndexText, createViewText, defaultTextOf } from './create-text.js';
-import { checkCountOf, DUCKDB_VIEWS } from './duckdb-listings.js';
+import { createIndexText, createViewText, listedDefaultOf } from './create-text.js';
+import { checkCountOf, DUCKDB_FUNCTIONS, DUCKDB_VIEWS } from './duckdb-listings.js';
 import { functionRows } from './function-rows.js';
 import type { ListedRow, Listings } from './listing.js';
 import {
@@ -60,6 +60,7 @@ function classes(context: PlanContext): ListedRow[] {
       relhaspkey: primaryKeyOf(object.table.schema) !== undefined,
     })),
     ...viewsOf(context).map((view) => ({ ...classOf('v', view), relnatts: view.columns.length })),
+    ...definitionsOf(context, 'sequence').map((sequence) => ({ ...classOf('S', sequence), relnatts: 0 })),
     ...indexesOf(context).map((index) => classOf('i', index)),
   ];
 }
@@ -68,7 +69,7 @@ function attributes(context: PlanContext): ListedRow[] {
   return relationsOf(context).flatMap(({ oid, columns }) =>
     columns.map((column, position) => {
       const { name, type, notNull } = column;
-      const adbin = defaultTextOf(column);
+      const adbin = listedDefaultOf(column);
       return {
         attrelid: oid,
         attname: name,
@@ -255,6 +256,27 @@ export const PG_VIEWS: Listings = {
         indexname: index.name,
         indexdef: createIndexText(index),
       })),
+  },
+  pg_sequence: {
+    heading: `seqrelid:BIGINT seqtypid=0 seqstart:BIGINT seqincrement:BIGINT seqmax:BIGINT seqmin:BIGINT seqcache=0
+      seqcycle=false`,
+    rows: (context) =>
+      definitionsOf(context, 'sequence').map(({ oid, definition: { options } }) => ({
+        seqrelid: oid,
+        seqstart: options.start,
+        seqincrement: options.increment,
+        seqmax: options.max,
+        seqmin: options.min,
+        seqcycle: options.cycles,
+      })),
+  },
+  pg_sequences: {
+    heading: `schemaname sequencename sequenceowner=${USER_NAME} data_type=0 start_value:BIGINT min_value:BIGINT
+      max_value:BIGINT increment_by:BIGINT cycle=false cache_size=0 last_value:BIGINT`,
+    rows: (context) =>
+      DUCKDB_FUNCTIONS.duckdb_sequences
+        .rows(context)
+        .map((row) => ({ ...row, schemaname: row.schema_name, sequencename: row.sequence_name })),
   },
   pg_settings: {
     heading: 'name setting short_desc vartype',

@@ -9,7 +9,7 @@ import type { Binder } from '../../bind/binder.js';
 import { type Relation, sameName } from '../../bind/scope.js';
 import type { PlanContext } from '../../plan-context.js';
 import { valueNow } from '../steps.js';
-import { defaultTextOf, typeNameOf } from './create-text.js';
+import { defaultTextOf, listedDefaultOf, typeNameOf } from './create-text.js';
 import { bindListing, type ListedRow, type Listings, listing, yesOrNo } from './listing.js';
 import { databaseOid, inOrder, type ListedColumn, placeOf, relationsOf, schemasOf } from './objects.js';
 import { findSetting } from './setting-rows.js';
@@ -53,7 +53,7 @@ export function tableInfo(context: PlanContext, relation: Relation, isView: bool
     cid,
     name: column.name,
     type: typeNameOf(column.type),
-    ...(isView ? {} : { notnull: column.notNull, dflt_value: defaultTextOf(column), pk: column.key === 'PRI' }),
+    ...(isView ? {} : { notnull: column.notNull, dflt_value: listedDefaultOf(column), pk: column.key === 'PRI' }),
   }));
   return listing(context, 'cid:INTEGER name type notnull=false dflt_value pk=false', rows);
 }
@@ -95,7 +95,7 @@ export const PRAGMAS: Listings = {
     rows: (context) =>
       schemasOf(context)
         .filter(({ database_name }) => database_name === DATABASE_NAME)
-        .map((place) => ({ ...place, current: place.schema_name === MAIN_SCHEMA })),
+        .map((place) => ({ ...place, current: place.schema_name === (context.searchPath[0] ?? MAIN_SCHEMA) })),
   },
   pragma_show_databases: { heading: `database_name=${DATABASE_NAME}`, rows: () => [{}] },
   pragma_database_list: {

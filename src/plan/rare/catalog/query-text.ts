@@ -131,6 +131,7 @@ export function queryText(query: Query): Text {
 
 export function expressionText(expression: Expression): Text {
   const text = spelled(expression);
+  if (expression.kind === 'string' || expression.kind === 'number') return text;
   const partOf = (read: Query): object | undefined => (read.kind === 'select' ? read.where : undefined);
   return text !== undefined && readsAs(`SELECT 1 WHERE ${text}`, expression, partOf) ? text : undefined;
 }
