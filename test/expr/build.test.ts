@@ -6,7 +6,18 @@ import { columnExpr, constantExpr, parameterExpr } from '../../src/expr/expr.js'
 import { numberLiteral } from '../../src/expr/literals.js';
 import { canFail } from '../../src/functions/properties.js';
 import { call } from '../../src/functions/scalar/call.js';
-import { BIGINT, BOOLEAN, DATE, DOUBLE, decimal, INTEGER, TIMESTAMP, VARCHAR } from '../../src/types/sql-type.js';
+import {
+  BIGINT,
+  BOOLEAN,
+  DATE,
+  DOUBLE,
+  decimal,
+  HUGEINT,
+  INTEGER,
+  TIMESTAMP,
+  UHUGEINT,
+  VARCHAR,
+} from '../../src/types/sql-type.js';
 
 const NAMES = ['id', 'price', 'name', 'day', 'flag'];
 const [id, price, name, day, flag] = [INTEGER, decimal(15, 2), VARCHAR, DATE, BOOLEAN].map((type, index) =>
@@ -28,9 +39,10 @@ test.each([
   expect(shown(expr)).toBe(expected);
 });
 
-test('whole numbers beyond BIGINT are DECIMAL, then DOUBLE', () => {
-  expect(numberLiteral('9223372036854775808')).toEqual(constantExpr(2n ** 63n, decimal(38, 0)));
-  expect(numberLiteral(`1${'0'.repeat(38)}`)).toEqual(constantExpr(1e38, DOUBLE));
+test('whole numbers beyond BIGINT are HUGEINT, then UHUGEINT, then DOUBLE', () => {
+  expect(numberLiteral('9223372036854775808')).toEqual(constantExpr(2n ** 63n, HUGEINT));
+  expect(numberLiteral(`${2n ** 127n}`)).toEqual(constantExpr(2n ** 127n, UHUGEINT));
+  expect(numberLiteral(`${2n ** 128n}`)).toEqual(constantExpr(2 ** 128, DOUBLE));
 });
 
 test('unify takes 100,000 items, and leaves constants constant', () => {
