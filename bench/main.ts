@@ -58,6 +58,7 @@ const PARTS: Record<string, Part> = {
   retail: besideNative('retail', { duckdb: [2, 1.6] }),
   weblog: besideNative('weblog', { duckdb: [2, 1.6] }),
   cliffs: besideNative('cliffs'),
+  analyst: besideNative('analyst'),
   events: besideNative('events'),
   responsiveness: ({ scale }) => runResponsiveness(scale),
   scaling: ({ scale }) => runScaling(scale),
@@ -75,6 +76,7 @@ const DEFAULT_PARTS = [
   'retail',
   'weblog',
   'cliffs',
+  'analyst',
   'events',
   'startup',
 ];

@@ -12,6 +12,7 @@ const WORKLOADS = [
   ['retail', 17, 0.02],
   ['weblog', 17, 0.03],
   ['cliffs', 13, 0.05],
+  ['analyst', 7, 0.01],
   ['events', 14, 0.01],
 ];
 
