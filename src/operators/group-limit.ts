@@ -27,7 +27,7 @@ export class GroupCounter {
 
   constructor(
     types: readonly SqlType[],
-    private readonly query: QueryContext,
+    private readonly query: Pick<QueryContext, 'heap' | 'arena'>,
   ) {
     this.keys = new KeyLayout(types);
   }

@@ -1,6 +1,7 @@
 // These load on first use.
 
 import { groupLimitFactory } from './group-limit.js';
+import { keyedRecursionFactory } from './keyed-recursion.js';
 import { recursionFactory } from './recursion.js';
 import { partitionTopNFactory } from './window/partition-top-n.js';
 import { windowFactory } from './window/window.js';
@@ -8,6 +9,7 @@ import { reshapeFactory } from './write/reshape.js';
 
 export const RARE_FACTORIES = {
   groupLimit: groupLimitFactory,
+  keyedRecursion: keyedRecursionFactory,
   partitionTopN: partitionTopNFactory,
   recursion: recursionFactory,
   reshape: reshapeFactory,

@@ -1,5 +1,6 @@
 import type { Expr } from '../expr/expr.js';
 import type { AggregateCall } from '../functions/aggregate/aggregate-call.js';
+import type { RecursionKey } from '../operators/keyed-recursion.js';
 import type { RowWindow } from '../operators/limit.js';
 import type { CarriedColumn } from '../operators/write/deduplicate.js';
 import type { KeptRow } from '../operators/write/repeated-keys.js';
@@ -138,6 +139,8 @@ export interface UnionNode {
 /** The rows that the last round of a recursion added. It is known by its identity. */
 export interface WorkingTable {
   readonly name: string;
+  /** Whether the step also reads the result so far, as `recurring.name`. */
+  isRecurringRead?: boolean;
 }
 
 /** The rows of the first branch, and then again and again those of the second, which reads the working table. */
@@ -147,6 +150,8 @@ export interface RecursionNode {
   readonly branches: readonly Branch[];
   readonly ids: readonly ColumnId[];
   readonly isDistinct: boolean;
+  /** `USING KEY`. The columns past those of its results, which a correlated query adds, are keys too. */
+  readonly keyed?: RecursionKey;
 }
 
 export interface AggregateNode {
@@ -224,7 +229,12 @@ export type LogicalNode =
   | SharedNode
   | UnionNode
   | RecursionNode
-  | { readonly kind: 'working'; readonly table: WorkingTable; readonly ids: readonly ColumnId[] }
+  | {
+      readonly kind: 'working';
+      readonly table: WorkingTable;
+      readonly isRecurring: boolean;
+      readonly ids: readonly ColumnId[];
+    }
   | JoinNode
   | AggregateNode
   | SortNode

@@ -5,6 +5,7 @@ import type {
   FileReference,
   JoinType,
   Name,
+  Ordering,
   Query,
   Sample,
   Select,
@@ -13,7 +14,7 @@ import type {
   WindowExpression,
 } from '../sql/ast.js';
 import type { Macro } from '../storage/definition.js';
-import type { Binder } from './bind/binder.js';
+import type { Binder, CommonTableEntry } from './bind/binder.js';
 import type { Clause } from './bind/clause.js';
 import type { OuterScope, Relation, Scope } from './bind/scope.js';
 import type { ColumnId, JoinNode, LogicalNode } from './logical.js';
@@ -73,6 +74,13 @@ export interface RarePart {
   bindSystemFunction(binder: Binder, from: Table<'function'>, outer: OuterScope | undefined): Relation;
   isSystemCall(name: string): boolean;
   bindSystemCall(context: PlanContext, name: string, args: readonly Expr[], at: number): Expr;
+  bindRecursion(
+    entry: CommonTableEntry,
+    binder: Binder,
+    query: Query,
+    bindWith: (binder: Binder, query: Query & { kind: 'with' }) => Binder,
+  ): Relation;
+  nearestRows(binder: Binder, candidates: Relation, nearest: Ordering & { count: number }, left: OuterScope): Relation;
   summarize(binder: Binder, source: Relation, at: number): Relation;
   expandStars(context: PlanContext, select: Select, scope: Scope): Select;
   sampled(context: PlanContext, source: LogicalNode, sample: Sample, at: number): LogicalNode;

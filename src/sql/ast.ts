@@ -202,6 +202,8 @@ export type TableExpression = Located &
         using?: Name[] | 'natural';
         /** `asOf` pairs a row with its nearest match, and `positional` with the row at the same place. */
         pairing?: 'asOf' | 'positional';
+        /** `NEAREST`: a left row's matches are the first `count` right rows in this order. */
+        nearest?: Ordering & { count: number };
       }
   );
 
@@ -251,12 +253,22 @@ export interface SetOperation extends Located, Modifiers {
   byName?: boolean;
   /** Two, but a chain of one kind of `UNION` is one flat node. */
   operands: Query[];
+  /** How many of the operands stood after the last operator, in parentheses. It is one by default. */
+  rightCount?: number;
 }
 
 /** One query of a `WITH`. */
+/** A column of the key, or an aggregate with the column that it gives. */
+export interface KeyItem {
+  expression: Expression;
+  alias?: Name;
+}
+
 export interface CommonTable {
   name: Name;
   columns: Name[];
+  /** `USING KEY`. */
+  key?: KeyItem[];
   /** `NOT MATERIALIZED`. */
   isInlined: boolean;
   /** It stands after `WITH RECURSIVE`, and so may read itself. */

@@ -191,6 +191,7 @@ function parseUnchained(parser: ParseContext, precedence: number): Expression {
 
 function parseBetween(parser: ParseContext, operand: Expression): Expression {
   parser.next();
+  parser.accept('ASYMMETRIC');
   const low = parseExpression(parser, MEMBERSHIP + 1);
   parser.expect('AND');
   return { kind: 'between', operand, low, high: parseUnchained(parser, MEMBERSHIP), at: operand.at };

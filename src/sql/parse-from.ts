@@ -1,4 +1,4 @@
-import type { Alias, FileReference, JoinType, Select, TableExpression, Values } from './ast.js';
+import type { Alias, FileReference, JoinType, Ordering, Select, TableExpression, Values } from './ast.js';
 import { isFunctionOrTypeName, isName, wordSet } from './keywords.js';
 import { parseArguments } from './parse-call.js';
 import type { ParseContext } from './parse-context.js';
@@ -80,6 +80,8 @@ function parseJoin(parser: ParseContext, left: TableExpression): TableExpression
   if (key === 'CROSS') return { kind: 'join', type, left, right: parseTable(parser), at };
   // In `a JOIN b JOIN c ON x ON y`, the right side is itself a join.
   const right = parseJoins(parser);
+  if (seesNearest(parser) && !pairing && (type === 'inner' || type === 'left'))
+    return { kind: 'join', type, left, right, nearest: parseNearest(parser), at };
   if (parser.accept('ON')) {
     const on = parser.expression();
     parser.refuse(unsupported.AFTER_TABLE);
@@ -89,6 +91,25 @@ function parseJoin(parser: ParseContext, left: TableExpression): TableExpression
   const using = parser.columnNames();
   parser.refuse(unsupported.AFTER_TABLE);
   return { kind: 'join', type, ...pairing, left, right, using, at };
+}
+
+/** These words are names elsewhere. */
+function seesNearest(parser: ParseContext): boolean {
+  const skipped = Number(parser.sees('APPROX') || parser.sees('EXACT'));
+  const next = parser.peek(skipped + 1);
+  return parser.peek(skipped).key === 'NEAREST' && (next.key === 'BY' || next.kind === 'number');
+}
+
+/** `APPROX` allows a search that is not exact, and gets one that is. */
+function parseNearest(parser: ParseContext): Ordering & { count: number } {
+  if (parser.next().key !== 'NEAREST') parser.next();
+  const { at } = parser.token;
+  const count = parser.sees('BY') ? 1 : parser.wholeNumber();
+  if (count < 1) throw parser.error('SYNTAX', 'NEAREST needs a count of at least 1.', at);
+  parser.expect('BY');
+  const descending = parser.accept('SIMILARITY');
+  if (!descending && !parser.accept('DISTANCE')) throw parser.expected('DISTANCE or SIMILARITY');
+  return { expression: parser.expression(), descending, count };
 }
 
 /** A join or a sample has no name of its own, so it becomes a subquery. */
@@ -162,7 +183,7 @@ function parseFileAlias(parser: ParseContext, file: FileReference): TableExpress
 /** Every table ends with this. */
 function parseAlias(parser: ParseContext): Alias | undefined {
   let alias: Alias | undefined;
-  if (parser.accept('AS') || isName(parser.token)) {
+  if (parser.accept('AS') || (isName(parser.token) && !seesNearest(parser))) {
     alias = { name: parser.label(), columns: parser.sees('(') ? parser.columnNames() : [] };
   }
   parser.refuse(unsupported.AFTER_TABLE);

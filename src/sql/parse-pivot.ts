@@ -1,11 +1,12 @@
 // PIVOT and UNPIVOT, as statements and as clauses after a table.
 
-import type { Expression, Name, PivotEntry, PivotKey, TableExpression } from './ast.js';
+import type { Expression, Name, PivotEntry, PivotKey, Query, SelectItem, TableExpression } from './ast.js';
 import { isName } from './keywords.js';
 import type { ParseContext } from './parse-context.js';
 import { OTHER, parseExpression } from './parse-expression.js';
 import { parseSubquery } from './parse-operand.js';
 import { parseExpressionItem } from './parse-select-item.js';
+import { parseType } from './parse-type.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 
 function partsOf(expression: Expression): Expression[] {
@@ -22,7 +23,22 @@ function parseKey(parser: ParseContext): PivotKey {
   if (!parser.accept('IN')) return { keys };
   if (seesParenthesizedQuery(parser)) return { keys, query: parseSubquery(parser) };
   if (parser.sees('(')) return { keys, values: parser.parenthesizedList(() => parseEntry(parser)) };
-  throw parser.unsupported('the name of an ENUM as the values of a PIVOT');
+  return { keys, query: parseEnumValues(parser) };
+}
+
+/** The name of an ENUM stands for a query of its values. */
+function parseEnumValues(parser: ParseContext): Query {
+  const { at } = parser.token;
+  const sample: Expression = {
+    kind: 'cast',
+    operand: { kind: 'null', at },
+    type: parseType(parser),
+    orNull: false,
+    at,
+  };
+  const expression = parser.call('unnest', [parser.call('enum_range', [sample], at)], at);
+  const items: SelectItem[] = [{ kind: 'expression', expression, text: 'value' }];
+  return { kind: 'select', distinct: false, items, groupBy: [], orderBy: [], at };
 }
 
 function parseGroups(parser: ParseContext): Expression[] | undefined {

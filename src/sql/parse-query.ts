@@ -59,6 +59,7 @@ function parseChain(parser: ParseContext, operators: SetOperation['operator'][],
       : { kind: 'setOperation', operator, all, byName, operands: [left], orderBy: [], at: left.at };
     const right = parseNext();
     for (const operand of isFlat(right) ? right.operands : [right]) chain.operands.push(operand);
+    if (isFlat(right) || chain.rightCount) chain.rightCount = isFlat(right) ? right.operands.length : 1;
     left = chain;
   }
 }

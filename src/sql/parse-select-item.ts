@@ -11,8 +11,8 @@ const TIME_UNITS = wordSet(`
 
 function parseColumnName(parser: ParseContext): StarChange {
   const name = parser.name('a column name', (token) => isName(token) || token.kind === 'string');
-  const [table, column = table] = parseDottedNames(parser, name).slice(-2);
-  return column === table ? { name } : { table, name: column };
+  const [column, table, schema] = parseDottedNames(parser, name).reverse();
+  return table ? { table: { ...table, ...(schema && { schema: schema.text }) }, name: column } : { name };
 }
 
 function parseNewName(parser: ParseContext): Name {

@@ -1,11 +1,15 @@
-import type { CommonTable } from './ast.js';
+import type { CommonTable, KeyItem } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import * as unsupported from './unsupported.js';
+
+function parseKeyItem(parser: ParseContext): KeyItem {
+  return { expression: parser.expression(), alias: parser.accept('AS') ? parser.label() : undefined };
+}
 
 function parseCommonTable(parser: ParseContext): CommonTable {
   const name = parser.name('a name for the WITH query');
   const columns = parser.sees('(') ? parser.columnNames() : [];
-  if (parser.sees('USING', 'KEY')) throw parser.unsupported('USING KEY');
+  const key = parser.accept('USING', 'KEY') && parser.parenthesizedList(() => parseKeyItem(parser));
   parser.expect('AS');
   const isInlined = parser.accept('NOT', 'MATERIALIZED');
   if (!isInlined) parser.accept('MATERIALIZED');
@@ -13,7 +17,7 @@ function parseCommonTable(parser: ParseContext): CommonTable {
   parser.refuse(unsupported.COMMON_TABLE_BODY);
   const query = parser.query();
   parser.expect(')');
-  return { name, columns, isInlined, query };
+  return { name, columns, isInlined, query, ...(key && { key }) };
 }
 
 /** Gives none when no `WITH` stands here. */

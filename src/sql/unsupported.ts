@@ -57,7 +57,7 @@ export const OPERAND = features({
   'ANY (, SOME (, ALL (': '%',
 });
 export const OPERATOR = features({
-  'BETWEEN SYMMETRIC, BETWEEN ASYMMETRIC, OPERATOR (': '%',
+  'BETWEEN SYMMETRIC, OPERATOR (': '%',
 });
 export const AFTER_ARGUMENT = features({
   'FROM, FOR, PLACING': '% in a function call',

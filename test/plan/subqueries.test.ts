@@ -87,7 +87,7 @@ test('a subquery in the ON of a left join may use both sides', async () => {
     [10, null],
   ]);
   expect(await arrays(db, `SELECT id ${from('ANTI')}`)).toEqual([[10]]);
-  await expect(db.rows(`SELECT id ${from('FULL')}`)).rejects.toMatchObject({ code: 'UNSUPPORTED' });
+  expect(await arrays(db, `SELECT id ${from('FULL')} ORDER BY 1`)).toEqual([[8], [8], [9], [10]]);
 });
 
 test('an outer join inside a subquery may use the outer row in its ON', async () => {

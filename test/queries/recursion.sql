@@ -19,6 +19,7 @@ WITH RECURSIVE p(n, path) AS (SELECT 5, [5] UNION ALL SELECT target, path || [ta
 WITH RECURSIVE up AS (SELECT *, name AS chain FROM staff WHERE id = 29 UNION ALL SELECT s.*, chain || ' < ' || s.name FROM up JOIN staff s ON s.id = up.boss) FROM up;
 
 -- What a step can hold.
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT 2 UNION ALL (SELECT n * 2 FROM r WHERE n < 9 UNION ALL SELECT n * 3 FROM r WHERE n < 9)) FROM r;
 WITH RECURSIVE r(n, d) AS (SELECT 1, 0 UNION ALL SELECT max(target), d + 1 FROM r JOIN edge ON source = n WHERE d < 7 GROUP BY d) FROM r;
 WITH RECURSIVE r(n, d) AS (SELECT 1, 0 UNION ALL (SELECT target, d + 1 FROM r JOIN edge ON source = n WHERE d < 6 ORDER BY label DESC LIMIT 3)) FROM r;
 WITH RECURSIVE r(n, d) AS (SELECT 14, 0 UNION ALL SELECT target, d + 1 FROM r LEFT JOIN edge ON source = n WHERE d < 4) FROM r;

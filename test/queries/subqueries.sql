@@ -85,7 +85,7 @@ SELECT id FROM shop s WHERE EXISTS (SELECT 1 FROM sale LIMIT s.id); -- fails: BI
 SELECT id FROM shop s WHERE 1 IN (VALUES (s.id));
 SELECT town FROM shop GROUP BY town HAVING EXISTS (SELECT 1 FROM sale WHERE amount = max(size));
 SELECT EXISTS (SELECT max(size) FROM sale GROUP BY item) AS found FROM shop;
-SELECT size AS area FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE amount = area); -- unsupported
+SELECT size AS area FROM shop WHERE EXISTS (SELECT 1 FROM sale WHERE amount = area);
 
 -- The nearer column wins, so this is a lateral reference and no plain correlation.
 SELECT id FROM shop WHERE EXISTS (SELECT 1 FROM item, (SELECT 1 FROM sale WHERE sale.item = id));

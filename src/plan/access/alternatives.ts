@@ -45,11 +45,10 @@ function ofCondition(condition: Expr, isRight: IsRight): Alternatives | undefine
   return hasEquality && lists.every((list) => list.length > 0) ? { lists, isOfTest: false } : undefined;
 }
 
-/** The test of an `IN` is not FALSE only where all its equalities hold, or where one side has a NULL. */
+/** The test of an `IN` is not FALSE only where all the equalities between its sides hold, or where one has a NULL. */
 function ofTest(test: Expr, isRight: IsRight): Alternatives | undefined {
-  const terms = conjunctsOf(test);
-  const keys = terms.flatMap((term) => asKey(term, isRight) ?? []);
-  if (keys.length < terms.length || isVolatile(test)) return undefined;
+  const keys = conjunctsOf(test).flatMap((term) => asKey(term, isRight) ?? []);
+  if (keys.length === 0 || isVolatile(test)) return undefined;
   const withNull = (side: 'left' | 'right'): HashKey[] => {
     const key = keyOfTerm(
       conjunction(

@@ -162,7 +162,8 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
           outer,
         )
       : new Scope(context, left.columns, outer);
-  const right = bindFrom(binder, join.right, earlier);
+  const candidates = bindFrom(binder, join.right, earlier);
+  const right = join.nearest ? rare().nearestRows(binder, candidates, join.nearest, earlier) : candidates;
   context.bindingSize.leave('term');
   return joinRelations(binder, join, left, right, outer, join.right.at);
 }

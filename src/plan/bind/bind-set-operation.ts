@@ -1,4 +1,4 @@
-import type { Expression, Query, Select, SetOperation } from '../../sql/ast.js';
+import type { Expression, Query, Select, SelectItem, SetOperation } from '../../sql/ast.js';
 import { foldName } from '../../storage/schema.js';
 import type { Binder } from './binder.js';
 import { alignByName, combine } from './combine.js';
@@ -16,22 +16,32 @@ function selectsOf(query: Query): Select[] {
   return query.kind === 'select' && query.items.every(({ kind }) => kind !== 'star') ? [query] : [];
 }
 
+/** The position of the item that the key repeats or names by its alias, in the first of the queries that has one. */
+function positionIn(queries: readonly Query[], key: Expression, name: string | undefined): number {
+  const spellings = [spellingOf(key), key.kind === 'column' && spellingOf({ kind: 'column', name: key.name, at: 0 })];
+  const isMeant = (item: SelectItem): boolean =>
+    item.kind === 'expression' &&
+    (spellings.includes(spellingOf(item.expression)) || (!!item.alias && sameName(name, item.alias.text)));
+  return firstFound(queries.flatMap(selectsOf).map(({ items }) => items.findIndex(isMeant)));
+}
+
+function firstFound(positions: readonly number[]): number {
+  return positions.find((position) => position >= 0) ?? -1;
+}
+
 /** A sort key may name a column as any operand does, or repeat its expression. Gives -1 for any other. */
-function positionOf(key: Expression, operation: SetOperation, operands: readonly Relation[]): number {
+function positionOf(key: Expression, operation: SetOperation, given: readonly Relation[], result: Relation): number {
   if (key.kind === 'number') return -1;
   const name = key.kind === 'column' && !key.table ? key.name.text : undefined;
-  const spellings = [spellingOf(key), key.kind === 'column' && spellingOf({ kind: 'column', name: key.name, at: 0 })];
-  const positions = [
-    ...operands.map(({ columns }) => columns.findIndex((column) => sameName(name, column.name))),
-    ...selectsOf(operation).map(({ items }) =>
-      items.findIndex(
-        (item) =>
-          item.kind === 'expression' &&
-          (spellings.includes(spellingOf(item.expression)) || (item.alias && sameName(name, item.alias.text))),
-      ),
-    ),
-  ];
-  return positions.find((position) => position >= 0) ?? -1;
+  const named = ({ columns }: Relation, text = name): number =>
+    columns.findIndex((column) => sameName(text, column.name));
+  if (!operation.byName)
+    return firstFound([...given.map((operand) => named(operand)), positionIn(operation.operands, key, name)]);
+  const byOperands = operation.operands.map((operand, index) => {
+    const column = given[index].columns[positionIn([operand], key, name)];
+    return column ? named(result, column.name) : -1;
+  });
+  return firstFound([named(result), ...byOperands]);
 }
 
 /** The operation's `ORDER BY` and `LIMIT` are bound as those of a `SELECT *` over the combined rows. */
@@ -41,7 +51,7 @@ export function bindSetOperation(binder: Binder, operation: SetOperation, outer:
   const operands = operation.byName ? alignByName(binder.context, operation, given) : given;
   const combined = combine(binder.context, operation, operands);
   const orderBy = operation.orderBy.map((ordering) => {
-    const position = positionOf(ordering.expression, operation, operands);
+    const position = positionOf(ordering.expression, operation, given, combined);
     const numbered: Expression = { kind: 'number', text: String(position + 1), at: ordering.expression.at };
     return position < 0 ? ordering : { ...ordering, expression: numbered };
   });

@@ -8,8 +8,8 @@ export interface CommonTableEntry {
   readonly table: CommonTable;
   readonly binder: Binder;
   readonly outer?: OuterScope;
-  /** In the step of a recursion, this gives what the name stands for. */
-  readonly readWorkingTable?: () => Relation;
+  /** In the step of a recursion, this gives what the name stands for, by itself or after `recurring`. */
+  readonly readWorkingTable?: (isRecurring: boolean) => Relation;
   /** The first use sets this, if later ones can read the same rows. */
   shared?: { readonly plan: SharedPlan; readonly columns: Relation['columns'] };
 }

@@ -175,7 +175,7 @@ export class ExpressionBinder {
   private bindColumn(reference: ExpressionOf<'column'>): Expr {
     const { table, name, id } = reference;
     if (id !== undefined) return this.columnAt(id, reference.at);
-    const special = this.clause.column?.(reference);
+    const special = this.clause.column?.(reference) ?? (table ? undefined : this.scope.findAlias(name));
     if (special) return special;
     const column = this.scope.find(table, name);
     const word = column || table ? undefined : name.text.toLowerCase();

@@ -7,7 +7,7 @@ import type { View } from '../../storage/view.js';
 import { MorselError } from '../../types/errors.js';
 import { childrenOf, exprsOf, type LogicalNode, readsAny, type SharedPlan } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { bindRecursion } from './bind-recursion.js';
+import { rare } from '../rare.js';
 import type { Binder, CommonTableEntry } from './binder.js';
 import { type OuterScope, type Relation, sameName } from './scope.js';
 
@@ -62,13 +62,15 @@ function readAgain(context: PlanContext, plan: SharedPlan, columns: Relation['co
 function bindCommonTable(entry: CommonTableEntry, use: Name): Relation {
   const { table, binder, outer, shared } = entry;
   const { context } = binder;
-  if (entry.readWorkingTable) return entry.readWorkingTable();
+  if (entry.readWorkingTable) return entry.readWorkingTable(use.schema !== undefined);
   if (shared) return readAgain(context, shared.plan, shared.columns);
   const firstOwnId = context.columns.length;
   const { node, columns } = renamed(
     expand(context, table, use, () =>
       table.isRecursive
-        ? bindRecursion(entry, binder, table.query, (around, { tables }) => withCommonTables(around, tables, outer))
+        ? rare().bindRecursion(entry, binder, table.query, (around, { tables }) =>
+            withCommonTables(around, tables, outer),
+          )
         : binder.query(table.query, outer),
     ),
     table.columns.map(({ text }) => text),
@@ -98,8 +100,9 @@ function bindView(binder: Binder, view: View, use: Name): Relation {
 
 /** The innermost `WITH` that has the name comes first. `full` is the name that the catalog would have. */
 export function bindNamedQuery(binder: Binder, name: Name, full: string): Relation | undefined {
-  for (let entry = binder.commonTable; entry && !name.schema; entry = entry.binder.commonTable) {
-    if (sameName(entry.table.name.text, name.text)) return bindCommonTable(entry, name);
+  for (let entry = binder.commonTable; entry; entry = entry.binder.commonTable) {
+    const isInReach = !name.schema || (entry.readWorkingTable && sameName(name.schema, 'recurring'));
+    if (isInReach && sameName(entry.table.name.text, name.text)) return bindCommonTable(entry, name);
   }
   const view = binder.context.request.manifest.findView(full);
   return view && bindView(binder, view, name);

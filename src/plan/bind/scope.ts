@@ -52,6 +52,8 @@ export function sameName(left: string | undefined, right: string): boolean {
 /** Where a name is looked for when a `FROM` clause does not have it. */
 export interface OuterScope {
   find(table: Name | undefined, name: Name): NamedColumn | undefined;
+  /** What a name stands for that is an alias of a query around this one, unless a column nearer in has it. */
+  findAlias?(name: Name): Expr | undefined;
   /** The columns that a hint in an error may suggest. */
   visible(): readonly NamedColumn[];
   /** Those of the innermost query that has one of these columns, if its clause allows aggregates. */
@@ -68,6 +70,7 @@ export function refusing(
   return {
     visible: () => outer?.visible() ?? [],
     aggregatesOver: (ids) => outer?.aggregatesOver?.(ids),
+    findAlias: (name) => outer?.findAlias?.(name),
     find(table: Name | undefined, name: Name): NamedColumn | undefined {
       if (!names.some((column) => answersTo(column, table, name))) return outer?.find(table, name);
       throw context.error('UNSUPPORTED', `A subquery cannot use "${name.text}", which is ${what}`, name.at);
@@ -75,7 +78,7 @@ export function refusing(
   };
 }
 
-function isUnder(column: Omit<NamedColumn, 'id'>, table: Name | undefined): boolean {
+export function isUnder(column: Omit<NamedColumn, 'id'>, table: Name | undefined): boolean {
   if (!table) return !column.isHidden;
   if (!sameName(column.table, table.text)) return false;
   return (
@@ -121,6 +124,10 @@ export class Scope implements OuterScope {
 
   find(table: Name | undefined, name: Name): NamedColumn | undefined {
     return this.findOwn(table, name) ?? this.outer?.find(table, name);
+  }
+
+  findAlias(name: Name): Expr | undefined {
+    return this.outer?.findAlias && !this.findOwn(undefined, name) ? this.outer.findAlias(name) : undefined;
   }
 
   isOuter(id: ColumnId): boolean {

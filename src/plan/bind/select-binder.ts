@@ -1,8 +1,8 @@
 import { castTo } from '../../expr/coercion.js';
 import { asCondition } from '../../expr/conditions.js';
-import { columnsOf, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { columnsOf, type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
 import { directionOf } from '../../pipeline/settings.js';
-import type { Expression, Select } from '../../sql/ast.js';
+import type { Expression, Name, Select } from '../../sql/ast.js';
 import { isSubquery, nodesOf } from '../../sql/rewrite-tree.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
@@ -18,7 +18,7 @@ import { columnPositions, ExpressionBinder } from './expression-binder.js';
 import { firstOfEach } from './first-of-each.js';
 import { GroupBy } from './group-by.js';
 import { GroupClauses } from './group-clauses.js';
-import { type Aggregates, ONE_EMPTY_ROW, type OuterScope, type Relation, refusing, Scope } from './scope.js';
+import { type Aggregates, ONE_EMPTY_ROW, type OuterScope, type Relation, Scope } from './scope.js';
 import { SelectList } from './select-list.js';
 import { Subqueries } from './subquery.js';
 import { Unnests } from './unnests.js';
@@ -28,8 +28,6 @@ export class SelectBinder {
   private readonly context: PlanContext;
   private readonly scope: Scope;
   private readonly select: Select;
-  /** What the subqueries of its expressions see beyond its columns. */
-  private readonly surroundings: OuterScope;
   private readonly list: SelectList;
   private readonly grouping: Grouping;
   private readonly aggregates: Aggregates = { add: (call) => this.grouping.addAggregate(call) };
@@ -48,8 +46,6 @@ export class SelectBinder {
     this.scope = new Scope(this.context, from.columns, outer);
     this.select = written.hasStars ? rare().expandStars(this.context, written, this.scope) : written;
     this.list = new SelectList(this.context, this.select.items, this.scope);
-    const aliases = this.list.aliases.map((name) => ({ name }));
-    this.surroundings = refusing(this.context, aliases, 'an alias of the query around it', outer);
     this.rowSubqueries = this.newSubqueries();
     this.grouping = new Grouping(this.context);
   }
@@ -115,7 +111,25 @@ export class SelectBinder {
   }
 
   private newSubqueries(aggregates?: Aggregates): Subqueries {
-    return new Subqueries(this.binder, new Scope(this.context, this.scope.columns, this.surroundings, aggregates));
+    const { outer, columns } = this.scope;
+    const surroundings: OuterScope = {
+      find: (table, name) => outer?.find(table, name),
+      findAlias: (name) => this.bindAlias(name, aggregates) ?? outer?.findAlias?.(name),
+      visible: () => outer?.visible() ?? [],
+      aggregatesOver: (ids) => outer?.aggregatesOver?.(ids),
+    };
+    return new Subqueries(this.binder, new Scope(this.context, columns, surroundings, aggregates));
+  }
+
+  /** A subquery that uses an alias computes its expression again, over this query's columns. */
+  private bindAlias(name: Name, aggregates: Aggregates | undefined): Expr | undefined {
+    const clause = this.list.withAliases({
+      name: `the alias "${name.text}", which a subquery uses`,
+      aggregates: aggregates && { ...aggregates, argumentClause: this.rowClause('another aggregate') },
+    });
+    const expr = clause.column?.({ kind: 'column', name, at: name.at });
+    if (!expr || !isVolatile(expr)) return expr;
+    throw this.context.error('BINDER', `A subquery cannot use "${name.text}", whose value changes each time`, name.at);
   }
 
   /** A clause that sees rows before they are grouped. */

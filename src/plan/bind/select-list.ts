@@ -7,7 +7,7 @@ import type { PlanContext } from '../plan-context.js';
 import type { Clause } from './clause.js';
 import { columnNameOf } from './column-name.js';
 import { columnPositions, ExpressionBinder } from './expression-binder.js';
-import { type NamedColumn, Scope, sameName } from './scope.js';
+import { isUnder, type NamedColumn, Scope, sameName } from './scope.js';
 import { spreadColumns } from './unnests.js';
 
 type Item = { readonly name: string; readonly isAliased: boolean } & (
@@ -174,7 +174,7 @@ export class SelectList {
     for (const change of changes) {
       const { text, at } = change.name;
       const matches = columns.filter(
-        (column) => sameName(column.name, text) && (!change.table || sameName(column.table, change.table.text)),
+        (column) => sameName(column.name, text) && (!change.table || isUnder(column, change.table)),
       );
       if (matches.length === 0) throw new Scope(context, columns).unknownColumn(change.table, change.name);
       if (matches.some((column) => changed.has(column))) throw context.error('BINDER', `* changes "${text}" twice`, at);

@@ -13,6 +13,7 @@ export interface Loop {
   readonly number: number;
   readonly table: WorkingTable;
   readonly workingSlot: number;
+  readonly recurringSlot?: number;
   /** The loop that the recursion itself is in. */
   readonly parent?: Loop;
   /** What the recursion's own pipeline waits for. */

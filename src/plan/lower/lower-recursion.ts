@@ -5,34 +5,43 @@ import { readParcels } from './lower-shared.js';
 
 export function lowerRecursion(
   builder: SpecBuilder,
-  { table, branches, ids, isDistinct }: RecursionNode,
+  { table, branches, ids, isDistinct, keyed }: RecursionNode,
   lower: Lower,
 ): Flow {
   const lowerBranch = (position: number): Flow =>
     lower(branches[position].node, new Set(branches[position].ids)).project(branches[position].ids);
   const flow = lowerBranch(0).gather();
   const [workingSlot, resultSlot] = [builder.newSlot(), builder.newSlot()];
-  const loop: Loop = { number: builder.loops.length, table, workingSlot, parent: builder.loop, after: flow.after };
+  const recurringSlot = table.isRecurringRead ? builder.newSlot() : undefined;
+  const loop: Loop = {
+    number: builder.loops.length,
+    table,
+    workingSlot,
+    recurringSlot,
+    parent: builder.loop,
+    after: flow.after,
+  };
   builder.loops.push(loop);
   builder.within(loop, () =>
     lowerBranch(1).end({ kind: 'sharedSink', title: `Add to ${table.name}`, slot: resultSlot }, true),
   );
-  const title = `Recursion ${table.name}${isDistinct ? ', distinct' : ''}, by step ${loop.number + 1}`;
-  const types = builder.typesOf(ids);
-  return flow.add({ kind: 'recursion', title, loop: loop.number, types, isDistinct, workingSlot, resultSlot }, ids);
+  const title = `Recursion ${table.name}${keyed ? ', keyed' : ''}${isDistinct ? ', distinct' : ''}, by step ${loop.number + 1}`;
+  const types = builder.typesOf(branches[0].ids);
+  const rounds = { title, loop: loop.number, types, isDistinct, workingSlot, recurringSlot, resultSlot };
+  return flow.add(keyed ? { kind: 'keyedRecursion', ...rounds, key: keyed } : { kind: 'recursion', ...rounds }, ids);
 }
 
 export function lowerWorkingTable(
   builder: SpecBuilder,
-  { table, ids }: LogicalNode & { kind: 'working' },
+  { table, isRecurring, ids }: LogicalNode & { kind: 'working' },
   needed: ReadonlySet<ColumnId>,
 ): Flow {
-  const { workingSlot } = builder.loops.findLast((loop) => loop.table === table) as Loop;
+  const { workingSlot, recurringSlot = 0 } = builder.loops.findLast((loop) => loop.table === table) as Loop;
   const output = ids.filter((id) => needed.has(id));
   return readParcels(
     builder,
-    `last round of ${table.name}`,
-    workingSlot,
+    `${isRecurring ? 'all rounds' : 'last round'} of ${table.name}`,
+    isRecurring ? recurringSlot : workingSlot,
     ids,
     output,
     output.map((id) => ids.indexOf(id)),

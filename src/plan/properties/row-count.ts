@@ -121,7 +121,7 @@ function rowsOf(context: PlanContext, node: LogicalNode): number {
     case 'join':
       return node.rowCount ?? joinRows(context, node);
     case 'working':
-      return ROWS_OF_A_ROUND;
+      return ROWS_OF_A_ROUND * (node.isRecurring ? ROUNDS : 1);
     case 'recursion':
       return estimateRows(context, node.branches[0].node) + estimateRows(context, node.branches[1].node) * ROUNDS;
     case 'union':

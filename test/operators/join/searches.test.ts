@@ -144,3 +144,20 @@ describe('work grows with the rows, and not with their pairs', () => {
     expect(await arrays(await openForTest(), sql)).toEqual([]);
   });
 });
+
+test('a row with a constant field is searched for among the rows of a subquery', async () => {
+  const db = await openForTest();
+  const sql = `SELECT count(found), count_if(found)::BIGINT FROM (SELECT (i, 0) IN (SELECT nullif(j, 7), j % 2 FROM range(3000) b(j)) AS found
+    FROM range(3000) a(i))`;
+  const { result, total } = await workOf(db, sql);
+  expect(result).toEqual([[3000, 1500]]);
+  expect(total('HashJoin', 'candidates')).toBeLessThanOrEqual(2 * 3000);
+});
+
+test('NEAREST sorts few of its pairs', async () => {
+  const db = await openForTest();
+  const sql =
+    'SELECT sum(j)::BIGINT FROM range(10) a(i) JOIN range(50000) b(j) NEAREST 3 BY DISTANCE abs(i * 100 + 1 - j)';
+  const { result, total } = await workOf(db, sql);
+  expect([result, total('PartitionTopN', 'rows') < 50000]).toEqual([[[13530]], true]);
+});
