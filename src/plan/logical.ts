@@ -319,7 +319,7 @@ export function exprsOf(node: LogicalNode): readonly Expr[] {
     case 'range':
       return node.args;
     case 'values':
-      return node.rows.flat();
+      return cellsOf(node.rows);
     case 'filter':
       return node.conjuncts;
     case 'extend':
@@ -344,6 +344,15 @@ export function exprsOf(node: LogicalNode): readonly Expr[] {
     case 'limit':
       return [];
   }
+}
+
+const flattenedRows = new WeakMap<object, readonly Expr[]>();
+
+/** Each pass asks for these, and a listing of the catalog may have half a million. */
+function cellsOf(rows: readonly (readonly Expr[])[]): readonly Expr[] {
+  const cells = flattenedRows.get(rows) ?? rows.flat();
+  flattenedRows.set(rows, cells);
+  return cells;
 }
 
 export function readsOnly(expr: Expr, ids: ReadonlySet<ColumnId>): boolean {
