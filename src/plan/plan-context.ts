@@ -253,7 +253,8 @@ export class PlanContext implements SessionFacts {
   }
 
   locate(error: unknown, at: number): unknown {
-    if (!(error instanceof MorselError) || error.line !== undefined) return error;
+    // A shortage must stay one, so that the statement is tried again.
+    if (!(error instanceof MorselError) || error.line !== undefined || error.code === 'OUT_OF_MEMORY') return error;
     const [headline, ...details] = error.message.split('\n');
     const { message, line, column } = this.error(error.code, headline, at);
     return new MorselError(error.code, [message, ...details].join('\n'), { line, column });

@@ -105,6 +105,14 @@ ALTER TABLE trips DROP COLUMN route.stops.element.town; -- fails: BINDER
 ALTER TABLE trips ADD COLUMN route.line INTEGER; -- fails: BINDER
 SELECT typeof(route) AS t, route.line AS n, route.stops::VARCHAR AS s FROM trips ORDER BY id;
 SELECT route.fare FROM trips WHERE id = 1;
+CREATE TABLE points (p STRUCT(x INTEGER) DEFAULT {'x': 3}, pair STRUCT(x INTEGER)[2]);
+ALTER TABLE points RENAME p.x TO y;
+ALTER TABLE points ADD COLUMN p.z INTEGER DEFAULT 4;
+ALTER TABLE points ADD COLUMN pair.element.z INTEGER; -- fails: BINDER
+INSERT INTO points DEFAULT VALUES;
+SELECT p.y, p.z FROM points;
+CREATE UNIQUE INDEX twice_named ON trips (id, id);
+INSERT INTO trips (id) VALUES (1); -- fails: CONSTRAINT
 
 -- Foreign keys
 CREATE TABLE teams (id INTEGER PRIMARY KEY, league VARCHAR, code VARCHAR, note VARCHAR, UNIQUE (league, code));

@@ -110,7 +110,7 @@ PREPARE broken AS SELECT ? FROM no_such_table; -- fails: BINDER
 PREPARE broken AS DROP TABLE sales; -- fails: SYNTAX
 
 -- Tables that an argument names
-CREATE MACRO largest(source, field) AS (SELECT max(field) FROM query_table(source));
+CREATE MACRO largest(source, field) AS (SELECT max(field) FROM query_table(source::VARCHAR));
 SELECT largest(bounds, amount) AS a, largest('main.sales', id) AS b;
 SELECT id, amount FROM query_table(['bounds', 'sales'], true) ORDER BY ALL;
 FROM query('SELECT count(*) AS n FROM ' || 'bounds');

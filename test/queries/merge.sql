@@ -35,3 +35,14 @@ MERGE INTO moves USING (SELECT 4 AS edge) ON id > edge WHEN MATCHED THEN UPDATE 
 MERGE INTO moves USING (SELECT 40 AS edge) ON id > edge WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT DEFAULT VALUES;
 MERGE INTO moves t USING moves s ON t.id = s.id + 1 WHEN MATCHED THEN UPDATE SET amount = s.amount WHEN NOT MATCHED THEN INSERT VALUES (s.id + 1, 0);
 FROM moves ORDER BY ALL;
+
+-- Subqueries in every place, a struct, a generated column and a sequence
+CREATE SEQUENCE stamps;
+CREATE TABLE parts (k INTEGER PRIMARY KEY, v INTEGER, s STRUCT(a INTEGER), doubled AS (v * 2), stamp INTEGER DEFAULT nextval('stamps'));
+INSERT INTO parts (k, v, s) VALUES (1, 1, {'a': 1}), (2, 2, NULL);
+MERGE INTO parts USING range(2) x(i) ON k = i
+  WHEN MATCHED AND EXISTS (FROM parts other WHERE other.k > i) THEN UPDATE SET v = (SELECT count(*) FROM parts), s = {'a': 7}
+  WHEN NOT MATCHED THEN INSERT (k, v) VALUES (i + 100, (SELECT max(v) + 1 FROM parts));
+MERGE INTO parts USING (SELECT 1 AS k) x ON false WHEN NOT MATCHED BY SOURCE THEN UPDATE SET v = v + 1 WHEN NOT MATCHED THEN DO NOTHING;
+MERGE INTO parts USING (SELECT 1 AS k WHERE false) USING (k) WHEN NOT MATCHED BY SOURCE AND k = 2 THEN DELETE WHEN NOT MATCHED THEN ERROR;
+SELECT k, v, s.a, doubled, stamp FROM parts ORDER BY k;

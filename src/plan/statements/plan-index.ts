@@ -50,7 +50,7 @@ export function planCreateIndex(context: PlanContext, statement: Statement & { k
   }
   const index = {
     name,
-    columns: resolveKey(context, schema, statement.columns),
+    columns: [...new Set(statement.columns.flatMap((column) => resolveKey(context, schema, [column])))],
     isPrimary: false,
     isUnique: statement.isUnique,
   };

@@ -184,7 +184,7 @@ export function planSetType(
   return planRewrite(context, table, schema, (other, ids) => (other === position ? bind(ids) : undefined));
 }
 
-/** The column's default is altered as its values are. */
+/** The column's default is altered as its values are, but leaves a new field NULL. */
 export function planAlterField(context: PlanContext, table: TableVersion, alteration: FieldAlteration): Plan {
   const [column, ...path] = alteration.path;
   if (
@@ -202,7 +202,9 @@ export function planAlterField(context: PlanContext, table: TableVersion, altera
     context.located(column.at, () => rewriteTree(parseFormula(sql).expression, () => undefined, column.at));
   // A lambda names the old default once, so its text does not multiply with each change.
   const newDefault =
-    defaultText && `list_transform([CAST(${defaultText} AS ${typeText(type)})], lambda old: ${altered('old')})[1]`;
+    defaultText &&
+    alteration.kind !== 'addColumn' &&
+    `list_transform([CAST(${defaultText} AS ${typeText(type)})], lambda old: ${altered('old')})[1]`;
   return planSetType(
     context,
     table,

@@ -2,7 +2,7 @@
 
 import type { Alteration, DeclaredType, Name } from '../../../sql/ast.js';
 import { fieldPosition } from '../../../types/nested-type.js';
-import { isList, isMap, isStruct, type SqlType, type StructType, typeText } from '../../../types/sql-type.js';
+import { isMap, isStruct, type SqlType, type StructType, typeText } from '../../../types/sql-type.js';
 import { sameName } from '../../bind/scope.js';
 import { resolveType } from '../../named-types.js';
 import type { PlanContext } from '../../plan-context.js';
@@ -67,7 +67,7 @@ export function alteredValue(
     const entry = within(type.element, item, path);
     return entry && `map_from_entries(list_transform(map_entries(${value}), lambda ${item}: ${entry}))`;
   }
-  if (step && isList(type) && sameName(step.text, 'element')) {
+  if (step && type.name === 'LIST' && sameName(step.text, 'element')) {
     const element = within(type.element, item);
     return element && `list_transform(${value}, lambda ${item}: ${element})`;
   }
