@@ -92,7 +92,7 @@ function bindView(binder: Binder, view: View, use: Name): Relation {
       const bind = (): Relation => binder.knowing(undefined).query(view.query, undefined);
       return renamed(expand(context, view, use, bind), view.columns);
     } catch (error) {
-      if (!(error instanceof MorselError) || error.code === 'LIMIT') throw error;
+      if (!(error instanceof MorselError) || error.code === 'LIMIT' || error.code === 'OUT_OF_MEMORY') throw error;
       throw new MorselError(error.code, `In view "${view.name}": ${error.message}`);
     }
   });

@@ -110,7 +110,10 @@ export const WRITES = {
     sql: `MERGE INTO t USING range(170, 230) r(id) USING (id) WHEN MATCHED AND kind = 1 THEN DELETE
       WHEN MATCHED THEN UPDATE SET note = note || '!' WHEN NOT MATCHED THEN INSERT (id) VALUES (id)`,
   },
-  'a change of type': { sql: 'ALTER TABLE t ALTER label TYPE INTEGER USING length(note)' },
+  'a change of type': {
+    sql: 'ALTER TABLE t ALTER label TYPE INTEGER USING length(note)',
+    oracle: 'CREATE OR REPLACE TABLE t AS SELECT * REPLACE (length(note)::INTEGER AS label) FROM t',
+  },
   'writes under constraints': {
     sql: `BEGIN; CREATE SEQUENCE s; CREATE TABLE c (id INTEGER REFERENCES t CHECK (id < 50), twice AS (id * 2));
       INSERT INTO c SELECT nextval('s') FROM range(8); DELETE FROM t WHERE id > 8; DROP TABLE c; DROP SEQUENCE s; COMMIT`,
