@@ -6,6 +6,15 @@ import { MatchCursor } from './matches';
 import { MATCHED, UNKNOWN } from './outcome';
 
 const MAX_STEPS_IN_A_CALL: u32 = 1 << 16;
+/** The links of so few rows take at most 512 KB. */
+const CACHED_ROW_BITS: u32 = 17;
+
+/** Reads the first two links of each chain in loops that do nothing else, so that the cache misses overlap. */
+function fetchLinks(links: usize, chains: usize, count: u32): void {
+  for (let probe: u32 = 0; probe < count; probe++) atomic.load<u32>(links + (load<u32>(chains + (probe << 2)) << 2));
+  for (let probe: u32 = 0; probe < count; probe++)
+    atomic.load<u32>(links + (load<u32>(links + (load<u32>(chains + (probe << 2)) << 2)) << 2));
+}
 
 /** Where a chain is at most one row, there is nothing to branch on. */
 function takeHeads(cursor: MatchCursor, chains: usize, capacity: u32, outerRows: usize, refs: usize): u32 {
@@ -52,10 +61,8 @@ export function nextChainMatches(
   const satisfied = cursor.satisfied;
   let count: u32 = 0;
   let outerRow = cursor.outerRow;
-  // This loop only fetches the first links of a large table, so that their cache misses overlap.
-  if (table.slotCount > CACHED_SLOTS && outerRow === 0)
-    for (let probe: u32 = 0; probe < cursor.outerCount; probe++)
-      atomic.load<u32>(links + (load<u32>(chains + (probe << 2)) << 2));
+  if (outerRow === 0 && (table.slotCount > CACHED_SLOTS || table.rowBits > CACHED_ROW_BITS))
+    fetchLinks(links, chains, cursor.outerCount);
   for (const end = cursor.outerCount; outerRow < end; outerRow++) {
     while (outerRow + 4 < end && !v128.any_true(v128.load(chains + (outerRow << 2)))) outerRow += 4;
     if (satisfied && load<u8>(satisfied + outerRow) === 1) continue;

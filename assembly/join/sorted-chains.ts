@@ -129,6 +129,9 @@ function endOfChain(entries: usize, rests: usize, start: u32): u32 {
   return rangeAt(rests, entryAt(entries, start).row).end;
 }
 
+/** The pages and the cache lines of so many stay at hand from one step to the next. */
+export const SEARCHES_AT_ONCE: u32 = 128;
+
 /** One probe's binary search. What is left of it is `length` entries from `low` on. */
 @unmanaged
 export class ChainSearch {
@@ -141,11 +144,14 @@ function searchAt(searches: usize, index: u32): ChainSearch {
   return changetype<ChainSearch>(searches + (index << 4));
 }
 
-/**
- * Moves the start of each probe's range, or its end, to the first entry of its whole chain that reaches the probe's value.
- * `searches` is room for a `ChainSearch` each. All take a step before any takes its next, so that their cache misses overlap.
- */
-export function narrowChainRanges(
+/** Reads the element at which each search stands, in a loop so short that many cache misses overlap. */
+function fetchStarts(elements: usize, shift: u32, searches: usize, count: u32): void {
+  for (let probe: u32 = 0; probe < count; probe++)
+    atomic.load<u32>(elements + (searchAt(searches, probe).low << shift));
+}
+
+/** All the searches take a step before any takes its next, so that their cache misses overlap. */
+function narrowTogether(
   column: ChainColumn,
   values: usize,
   count: u32,
@@ -167,6 +173,7 @@ export function narrowChainRanges(
     search.ordinal = ordinal;
     search.low = end ? inline.always(bucketOf(entries, start, end, ordinal)) : 0;
   }
+  fetchStarts(column.buckets, 2, searches, count);
   for (let probe: u32 = 0; probe < count; probe++) {
     const search = searchAt(searches, probe);
     const bucket = column.buckets + (search.low << 2);
@@ -174,6 +181,7 @@ export function narrowChainRanges(
     search.low = load<u32>(bucket);
     longest |= search.length;
   }
+  fetchStarts(entries, 4, searches, count);
   for (; longest; longest >>= 1)
     for (let probe: u32 = 0; probe < count; probe++) {
       const search = searchAt(searches, probe);
@@ -188,6 +196,36 @@ export function narrowChainRanges(
     }
   for (let probe: u32 = 0; probe < count; probe++)
     store<u32>(ranges + (probe << 3) + ((<u32>isEnd) << 2), searchAt(searches, probe).low);
+}
+
+/**
+ * Moves the start of each probe's range, or its end, to the first entry of its whole chain that reaches the probe's value.
+ * `searches` is room for `SEARCHES_AT_ONCE` of `ChainSearch`.
+ */
+export function narrowChainRanges(
+  column: ChainColumn,
+  values: usize,
+  count: u32,
+  isStrict: bool,
+  isEnd: bool,
+  chains: usize,
+  ranges: usize,
+  searches: usize,
+): void {
+  const width = widthOf(column.physical);
+  for (let first: u32 = 0; first < count; first += SEARCHES_AT_ONCE) {
+    const size = min(SEARCHES_AT_ONCE, count - first);
+    narrowTogether(
+      column,
+      values + first * width,
+      size,
+      isStrict,
+      isEnd,
+      chains + (first << 3),
+      ranges + (first << 3),
+      searches,
+    );
+  }
 }
 
 /** The first position from `from` on whose entry reaches the value, or one at or past `end`. */

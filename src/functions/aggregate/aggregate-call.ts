@@ -14,8 +14,6 @@ export interface AggregateModifiers {
   readonly distinct: boolean;
   readonly filter?: Expr;
   readonly orderBy?: readonly OrderKey[];
-  /** Whether it is over a window with an order or a frame, whose rows cannot be sorted for the aggregate. */
-  readonly isOverFrames?: boolean;
   /** The direction in a percentile's `WITHIN GROUP`. */
   readonly direction?: Direction;
 }

@@ -1,6 +1,4 @@
-import type { Expr } from '../../expr/expr.js';
 import { exprKey } from '../../expr/expr-key.js';
-import { fieldExpr, tupleExpr } from '../../expr/nested.js';
 import { listOf } from '../../types/nested-type.js';
 import { BIGINT, BLOB, hasDistinctEquals, INTEGER, isNested, type SqlType, widthOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
@@ -8,11 +6,9 @@ import { sortedByKeys } from '../../wasm/list-order.js';
 import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { copyValidity, withoutNeedlessValidity } from '../../wasm/vector-operations.js';
 import { doc } from '../entry.js';
-import { eachElement } from '../scalar/nested/compose.js';
 import { withoutRepeats } from '../scalar/nested/sets.js';
-import { sortedByField, sortedList } from '../scalar/nested/sorting.js';
-import type { AggregateModifiers } from './aggregate-call.js';
-import type { AggregateFunction, AggregateOf, AggregateOverload } from './aggregate-function.js';
+import { sortedList } from '../scalar/nested/sorting.js';
+import type { AggregateFunction, AggregateOverload } from './aggregate-function.js';
 import { aggregate, internalAggregate } from './aggregate-function.js';
 import { ANY } from './parameters.js';
 import { readRecords } from './records.js';
@@ -56,22 +52,11 @@ const UNORDERED: AggregateOverload = {
   keepsNulls: true,
 };
 
-/** Lists the keys with the values, and sorts each list by them, from the last to the first. */
-function withKeys(value: Expr, { filter, orderBy = [] }: AggregateModifiers, aggregateOf: AggregateOf): Expr {
-  const rows = aggregateOf('list', [tupleExpr([value, ...orderBy.map(({ expr }) => expr)])], {
-    distinct: false,
-    filter,
-  });
-  const sorted = orderBy.reduceRight((list, key, position) => sortedByField(list, position + 1, key), rows);
-  return eachElement(sorted, (row) => fieldExpr(row, 0));
-}
-
 const expand: AggregateOverload['expand'] = (args, modifiers, aggregateOf) => {
   const { distinct, filter, orderBy: [key] = [] } = modifiers;
   // Sorting each list is cheaper than sorting all the rows.
   const sortsItself = key && exprKey(key.expr) === exprKey(args[0]) && (distinct || modifiers.orderBy?.length === 1);
-  if (!sortsItself && !distinct)
-    return key && modifiers.isOverFrames ? withKeys(args[0], modifiers, aggregateOf) : undefined;
+  if (!sortsItself && !distinct) return undefined;
   const all = aggregateOf(
     sortsItself ? 'list in any order' : 'list by one driver',
     args,

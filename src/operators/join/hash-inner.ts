@@ -1,4 +1,10 @@
-import { ChainSearchLayout, IndexRangeLayout, JoinTableLayout, KeyFieldLayout } from '../../bindings/generated.js';
+import {
+  ChainSearchLayout,
+  IndexRangeLayout,
+  JoinTableLayout,
+  KeyFieldLayout,
+  SEARCHES_AT_ONCE,
+} from '../../bindings/generated.js';
 import { compileExpr } from '../../evaluation/evaluate.js';
 import { perEntryEvaluator } from '../../evaluation/per-entry.js';
 import type { Evaluator } from '../../expr/evaluator.js';
@@ -193,7 +199,7 @@ export class HashInner implements InnerSide {
     const [start, second] = bounds;
     const { byteLength } = IndexRangeLayout;
     const [wholes, ranges] = [scratch.allocate(count * byteLength), scratch.allocate(count * byteLength)];
-    const searches = scratch.allocate(count * ChainSearchLayout.byteLength);
+    const searches = scratch.allocate(SEARCHES_AT_ONCE * ChainSearchLayout.byteLength);
     const sorted = chainColumnOf(table, 0, heap);
     kernels.gatherValues(byteLength, heap.get(table.shared + SharedTable.rests), chains, count, wholes);
     heap.copy(ranges, wholes, count * byteLength);

@@ -49,7 +49,7 @@ export interface HashTableSpec {
   readonly alternatives?: readonly (readonly KeySpec[])[];
   /** For a range join: the column that the rows come sorted by, and perhaps a second, over which a tree is built. */
   readonly ordered?: readonly OrderedColumn[];
-  /** The positions of the columns that the join's conditions read. */
+  /** The positions of the columns that are read often: by the join's conditions or, in an ASOF join, for every outer row. */
   readonly checked: readonly number[];
   /** An unmatched outer row will need it. */
   readonly hasNullRow: boolean;

@@ -40,7 +40,7 @@ export function* layOutChains(table: HashTable, columns: readonly Vector[], heap
     const { type, data } = columns[position].flat();
     const column = chainColumnOf(table, index, heap);
     const nodeCount = index === 0 ? 0 : 2 ** Math.ceil(Math.log2(rowCount + 1));
-    const bytes = (2 * nodeCount || rowCount + 1) * ChainEntryLayout.byteLength;
+    const bytes = (2 * nodeCount || rowCount + 2) * ChainEntryLayout.byteLength;
     heap.set(column + ChainColumnLayout.entries, yield* allocateInSteps(heap, shared, bytes));
     heap.set(column + ChainColumnLayout.nodeCount, nodeCount);
     heap.set(column + ChainColumnLayout.physical, physicalOf(type));

@@ -43,9 +43,7 @@ export function bindWindowCall(
   if (refused) throw context.error('BINDER', `${name} does not take ${refused}`, at);
   if (!own) {
     const parts = bindAggregateParts(context, node, bind);
-    return aggregateExpr(name, parts.args, { ...parts, isOverFrames }, (call) =>
-      add({ name, type: call.type, args: [], aggregate: call }),
-    );
+    return aggregateExpr(name, parts.args, parts, (call) => add({ name, type: call.type, args: [], aggregate: call }));
   }
   const order = orderBy?.map((key) => ({
     expr: sortKey(bind(key.expression)),

@@ -98,7 +98,7 @@ function lowerBuildSide(
     ...searched,
     slot: builder.newSlot(),
     types: builder.typesOf(layout),
-    checked: layout.flatMap((id, position) => (checked.has(id) ? position : [])),
+    checked: layout.flatMap((id, position) => (join.isAsOf || checked.has(id) ? position : [])),
     hasNullRow: outcome === 'left' || outcome === 'single' || outcome === 'first',
     afterwards,
   };

@@ -24,6 +24,12 @@ function isStar(node: TreeNode): node is Star {
   return node.kind === 'star';
 }
 
+/** That of `* SIMILAR TO 'pattern'`. */
+function patternAfterStar(expression: Expression): string | undefined {
+  const [star, pattern] = expression.kind === 'call' && expression.name.startsWith('regexp_') ? expression.args : [];
+  return star?.kind === 'star' && pattern?.kind === 'string' ? pattern.value : undefined;
+}
+
 export class Stars {
   constructor(
     private readonly context: PlanContext,
@@ -39,7 +45,9 @@ export class Stars {
     if (!star.columns && star !== expression) throw this.error('* can only stand alone, or in COLUMNS(...)', star);
     if (stars.some((other) => spellingOf(other) !== spellingOf(star)))
       throw this.error('The COLUMNS of one expression must be the same', stars[1]);
+    const pattern = patternAfterStar(given);
     return this.columnsOf(star).map((column) => ({
+      pattern,
       ...column,
       expression: rewriteTree(expression, (node) =>
         isSubquery(node) ? node : isStar(node) ? column.expression : undefined,
@@ -64,8 +72,16 @@ export class Stars {
 
   /** Writes out `*COLUMNS(...)` among arguments, and `#1`. */
   private unpacked(expression: Expression): Expression {
+    // DuckDB names the result after the columns with their tables.
+    const qualified = (node: Expression): Expression => {
+      if (node.kind !== 'column' || node.id === undefined) return node;
+      const text = this.scope.columns.find(({ id }) => id === node.id)?.table;
+      return text === undefined ? node : { ...node, table: { text, at: node.at } };
+    };
     const spread = (args: readonly Expression[]): Expression[] =>
-      args.flatMap((arg) => (arg.kind === 'unpack' ? this.expandAll([arg.operand]) : this.unpacked(arg)));
+      args.flatMap((arg) =>
+        arg.kind === 'unpack' ? this.expandAll([arg.operand]).map(qualified) : this.unpacked(arg),
+      );
     return rewriteTree(expression, (node) => {
       if (isSubquery(node)) return node;
       if (node.kind === 'positional') return this.columnAt(node);
@@ -122,7 +138,7 @@ export class Stars {
         : this.evaluate(callOf('regexp_matches', [textOf(name, at), textOf(pattern, at)], at)).value,
     );
     if (chosen.length === 0) throw this.error('No column matches', star);
-    return chosen.map((column) => ({ ...column, pattern }));
+    return pattern === undefined ? chosen : chosen.map((column) => ({ ...column, pattern }));
   }
 
   evaluate(expression: Expression): TypedValue {

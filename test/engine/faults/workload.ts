@@ -57,6 +57,25 @@ export const QUERIES = {
         max(MAP {note: id::USMALLINT})::VARCHAR
       FROM t GROUP BY 1, 2 ORDER BY 2, 1`,
   },
+  'a recursion': {
+    sql: `WITH RECURSIVE r(n, text) AS (SELECT 1, '' UNION SELECT id, note FROM r JOIN t ON id // 6 = n) FROM r ORDER BY 1, 2`,
+  },
+  'a recursion with a key': {
+    sql: `WITH RECURSIVE r(k, n, text) USING KEY (k, max(n), max(text)) AS (SELECT kind, 0, note FROM t
+      UNION SELECT k, r.n + 1, s.text || '!' FROM r JOIN recurring.r s USING (k) WHERE r.n < 2) FROM r ORDER BY 1`,
+  },
+  'an ASOF join': {
+    sql: 'SELECT a.id, b.note FROM t a ASOF LEFT JOIN t b ON a.kind = b.kind AND a.amount > b.id ORDER BY 1',
+    shows: 'RangeJoin',
+  },
+  'a pivot and its reverse': {
+    sql: `FROM (UNPIVOT (PIVOT (SELECT label, kind, note FROM t) ON kind USING max(note)) ON COLUMNS(* EXCLUDE label)) ORDER BY 1, 2`,
+  },
+  'a sample': { sql: 'SELECT count(*), count(DISTINCT note) FROM (FROM t USING SAMPLE 20 ROWS)' },
+  'windows with orders of their own': {
+    sql: `SELECT id, rank(ORDER BY label) OVER w, string_agg(note ORDER BY amount, id) OVER w, fill(nullif(id, 7)) OVER w
+      FROM t WINDOW w AS (ORDER BY id ROWS 3 PRECEDING) ORDER BY 1`,
+  },
   'a sort': { sql: 'SELECT note FROM t ORDER BY label DESC, note' },
   'a top n': { sql: 'SELECT id, note FROM t ORDER BY amount DESC, id LIMIT 5' },
   subqueries: {

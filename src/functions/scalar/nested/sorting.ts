@@ -1,7 +1,6 @@
 import { caseWhen } from '../../../expr/conditions.js';
 import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
-import { fieldExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
 import { listOf } from '../../../types/nested-type.js';
 import { BIGINT, VARCHAR } from '../../../types/sql-type.js';
@@ -18,7 +17,6 @@ import {
   scalar,
   type Written,
 } from '../scalar-function.js';
-import { eachElement, once } from './compose.js';
 
 const [ASCENDING, DESCENDING, NULLS_FIRST, NULLS_LAST] = ['ASC', 'DESC', 'NULLS FIRST', 'NULLS LAST'].map((text) =>
   constantExpr(text, VARCHAR),
@@ -57,14 +55,6 @@ function optionsOf({ descending, nullsFirst }: ElementOrder): Expr[] {
 
 export function sortedList(list: Expr, order: ElementOrder = {}): Expr {
   return bindSort('list_sort', [list, ...optionsOf(order)]);
-}
-
-/** Sorts a list of structs by one field. Those that tie stay in their order. */
-export function sortedByField(structs: Expr, position: number, order: ElementOrder): Expr {
-  return once([structs], (list) => {
-    const keys = eachElement(list, (struct) => fieldExpr(struct, position));
-    return call('list_select', [list, bindSort('list_grade_up', [keys, ...optionsOf(order)])]);
-  });
 }
 
 const SIGNATURES: readonly (readonly ScalarParameter[])[] = [
