@@ -70,7 +70,8 @@ export function refusing(
   return {
     visible: () => outer?.visible() ?? [],
     aggregatesOver: (ids) => outer?.aggregatesOver?.(ids),
-    findAlias: (name) => outer?.findAlias?.(name),
+    findAlias: (name) =>
+      names.some((column) => answersTo(column, undefined, name)) ? undefined : outer?.findAlias?.(name),
     find(table: Name | undefined, name: Name): NamedColumn | undefined {
       if (!names.some((column) => answersTo(column, table, name))) return outer?.find(table, name);
       throw context.error('UNSUPPORTED', `A subquery cannot use "${name.text}", which is ${what}`, name.at);
