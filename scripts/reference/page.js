@@ -30,6 +30,7 @@ import { REGEX_LISTS } from '../../src/functions/scalar/text/regex-lists.js';
 import { SELECT_STEPS } from '../../src/functions/select-steps.js';
 import { TABLE_FUNCTIONS } from '../../src/functions/table/table-functions.js';
 import { ZONE_NAMES } from '../../src/functions/table/zone-names.js';
+import { FILL } from '../../src/functions/window/fill.js';
 import { WINDOW_FUNCTIONS } from '../../src/functions/window/window-functions.js';
 
 const INTRODUCTION = `# Functions
@@ -91,7 +92,7 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
   section(
     'Window functions',
-    WINDOW_FUNCTIONS,
+    [...WINDOW_FUNCTIONS, FILL],
     `The examples read \`${WINDOWED}\`. Each result is that of the row where y is 30.`,
     (example) => `SELECT (${example})::VARCHAR FROM ${WINDOWED} ORDER BY y = 30 DESC, y`,
   ),
