@@ -10,6 +10,7 @@ import { LIBRARY_STEPS } from '../../src/functions/library-steps.js';
 import { CONDITIONAL } from '../../src/functions/scalar/conditional.js';
 import { DATE_LIBRARY } from '../../src/functions/scalar/dates/date-library.js';
 import { NANOSECOND_FUNCTIONS } from '../../src/functions/scalar/dates/nanoseconds.js';
+import { ENUM_FUNCTIONS } from '../../src/functions/scalar/enums.js';
 import { NESTED_LIBRARY } from '../../src/functions/scalar/nested/nested-library.js';
 import {
   NESTED_FUNCTIONS,
@@ -36,7 +37,7 @@ import { WINDOW_FUNCTIONS } from '../../src/functions/window/window-functions.js
 const INTRODUCTION = `# Functions
 
 A function of NULL is NULL unless its line says otherwise. Arguments widen to the types shown, and *integer* stands for
-any of TINYINT, SMALLINT, INTEGER and BIGINT. Syntax, types and the differences from DuckDB are in [sql.md](sql.md).
+any integer type. [SQL](sql.md) has the syntax, the types and the differences from DuckDB.
 
 \`npm run docs\` writes this page from the engine's function catalog, and the tests check each result against DuckDB.`;
 
@@ -82,6 +83,7 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
   section('Bytes, bits and hashes', BYTE_LIBRARY),
   section('Conditions, NULLs and types', [...CONDITIONAL, ...UTILITY_LIBRARY]),
+  section('Enums', ENUM_FUNCTIONS, 'See [types.md](types.md#enum).'),
   section('Variables and sequences', [...SESSION_FUNCTIONS, ...SEQUENCE_FUNCTIONS], 'See [tables.md](tables.md).'),
   section(
     'Aggregates',

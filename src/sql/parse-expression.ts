@@ -258,7 +258,7 @@ function parseZone(parser: ParseContext, moment: Expression): Expression {
 
 function parseCollate(parser: ParseContext, text: Expression): Expression {
   const { at } = parser.next();
-  return parser.call('collate', [text, { kind: 'string', value: parseCollation(parser), at }], text.at);
+  return parser.call('with collation', [text, { kind: 'string', value: parseCollation(parser), at }], text.at);
 }
 
 /** What follows `COLLATE`. */

@@ -19,7 +19,9 @@ test.each(PART_NAMES)('%s', async (name) => {
   const aroundNewYears = combinations([-719528, 0, 10957, 11323, 18628, 20089], [-3, -2, -1, 0, 1, 2, 3]);
   const days = [...aroundNewYears.map(([day, step]) => day + step), ...sample(fc.integer({ min: -1e6, max: 1e6 }), 40)];
   const dates = [...days, 2 ** 31 - 1, null].map((day) => [day]);
-  expect(await compiledDifferences(`${name}(a)`, calling(name), [DATE], dates)).toEqual([]);
+  const ofDates = compiledDifferences(`${name}(a)`, calling(name), [DATE], dates);
+  if (name.startsWith('timezone')) await expect(ofDates).rejects.toThrow('not recognized');
+  else expect(await ofDates).toEqual([]);
   const moments = [...samplesOf(TIMESTAMP), ...sample(fc.bigInt(-(2n ** 56n), 2n ** 56n), 40)].map((value) => [value]);
   expect(await compiledDifferences(`${name}(a)`, calling(name), [TIMESTAMP], moments)).toEqual([]);
 });

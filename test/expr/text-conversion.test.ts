@@ -140,7 +140,7 @@ test('an exponent is applied before the range is checked', () => {
 });
 
 test('an unknown word after a time is refused, not dropped', () => {
-  expect(parsed(['2024-01-02 10:00:00 PM', '2024-01-02 10:00:00 CET'], TIMESTAMP)).toEqual([null, null]);
+  expect(parsed(['2024-01-02 10:00:00 PM', '2024-01-02 10:00:00 Atlantis'], TIMESTAMP)).toEqual([null, null]);
 });
 
 test('other spellings', () => {

@@ -34,10 +34,11 @@ test.each(SECTIONS)("$title: each name's example gives DuckDB's answer", async (
 
 test('each function of numbers, text and conditions is compared on edges and NULLs too', () => {
   const tried = new Set(CASES.flatMap(([sql]) => sql.toLowerCase().match(/\w+|[^\w\s(),]+/g)));
-  const entries = SECTIONS.flatMap(({ title, entries }) => (/^(Dates|Variables)/.test(title) ? [] : entries));
+  const entries = SECTIONS.flatMap(({ title, entries }) => (/^(Dates|Enums|Variables)/.test(title) ? [] : entries));
   const names = entries.flatMap(({ kind, names, isVolatile }) => (kind === 'scalar' && !isVolatile ? names : []));
   // These have tests of their own, as the volatile ones do.
-  expect(names.filter((name) => !tried.has(name))).toEqual(['assert_true', 'alias', 'version']);
+  const sketches = ['datasketch_cpc_estimate', 'datasketch_hll_estimate', 'datasketch_kll_quantile'];
+  expect(names.filter((name) => !tried.has(name))).toEqual(['assert_true', 'alias', 'version', ...sketches]);
 });
 
 test('docs/functions.md is current: `npm run docs` writes it', async () => {

@@ -3,7 +3,7 @@ INSERT INTO names SELECT id, s, s, s FROM (VALUES (1, 'Élan'), (2, 'elan'), (3,
 SELECT id FROM names WHERE folded = 'eLAN' ORDER BY id;
 SELECT id FROM names WHERE bare = 'eLAN' ORDER BY id;
 SELECT id FROM names WHERE plain COLLATE NOCASE = 'eLAN' OR plain = 'ZOE' COLLATE NOCASE.NOACCENT ORDER BY id;
-SELECT id FROM names WHERE folded COLLATE C = 'elan';
+SELECT id, folded COLLATE nocase FROM names WHERE folded COLLATE C = 'elan';
 SELECT id FROM names WHERE folded IN ('APPLE', 'zoË') ORDER BY id;
 SELECT id FROM names WHERE bare BETWEEN 'B' AND 'F' ORDER BY id;
 SELECT id FROM names WHERE plain BETWEEN 'b' COLLATE NOCASE AND 'EM' ORDER BY id;

@@ -183,12 +183,13 @@ describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
       await expect(db.exec(`INSERT INTO keyed VALUES (${literal}, 0)`)).rejects.toMatchObject({ code: 'CONSTRAINT' });
     }
     if (canBeKey(type)) await db.exec('INSERT OR IGNORE INTO keyed SELECT v, -1 FROM coded WHERE v IS NOT NULL');
-    const changes = `UPDATE flat SET v = ${literals[1]} WHERE v = ${literals[0]};
-      UPDATE keyed SET id = id + 1000 WHERE v IN (${literals});
+    const changes = `UPDATE keyed SET id = id + 1000 WHERE v IN (${literals});
       DELETE FROM indexed WHERE v IN (${literals.slice(0, 2)});
       DELETE FROM coded WHERE ${TEXT} <> ${textOf(literals.at(-2))}`;
-    await db.exec(changes);
-    await oracle.run(changes);
+    await db.exec(`UPDATE flat SET v = ${literals[1]} WHERE v = ${literals[0]}; ${changes}`);
+    // DuckDB skips an update to an equal value, such as from 0 to -0, so there the table is made anew.
+    await oracle.run(`CREATE OR REPLACE TABLE flat AS
+      SELECT * REPLACE (CASE WHEN v = ${literals[0]} THEN ${literals[1]} ELSE v END AS v) FROM flat; ${changes}`);
     await check(state);
   });
 });

@@ -28,6 +28,9 @@ const OTHER_VALUES = {
   integer_division: [true],
   transaction_timeout: [1],
 };
+/** These say how a statement is read, or change nothing, and have tests of their own. */
+const OF_THE_DIALECT =
+  /^(lambda_syntax|search_path|timezone|calendar|default_.*order|preserve_insertion_order|enable_.*)$/;
 
 const withDefault = (name) => [...SIZES[name], DEFAULTS[name]];
 const SETTINGS = [
@@ -59,7 +62,9 @@ beforeAll(async () => {
 
 // The passes are each turned off in test/plan/passes.test.ts.
 test('every setting is varied', () => {
-  expect(SETTINGS.flatMap(Object.keys)).toEqual(expect.arrayContaining(Object.keys(OWN_DEFAULTS)));
+  expect(SETTINGS.flatMap(Object.keys)).toEqual(
+    expect.arrayContaining(Object.keys(OWN_DEFAULTS).filter((name) => !OF_THE_DIALECT.test(name))),
+  );
 });
 
 test('the queries have real matches', () => {

@@ -67,6 +67,8 @@ export function spell(node: Expression, quote: (name: string) => string = quoteN
       return spellAll([node.operand], ([operand]) => `${spellName(node.name)} := ${operand}`);
     case 'call': {
       if (node.name === 'array_extract') return spellAll(node.args, ([operand, index]) => `${operand}[${index}]`);
+      if (node.name === 'with collation')
+        return spellAll(node.args, ([text, name]) => `${text} COLLATE ${name.slice(1, -1)}`);
       const { name, args, distinct, filter, orderBy = [] } = node;
       const isStar = name === 'count' && args.length === 0;
       const shown = isStar ? 'count_star' : name === 'coalesce' ? 'COALESCE' : name.replace('percentile', 'quantile');

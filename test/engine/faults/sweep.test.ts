@@ -26,7 +26,7 @@ const refuseWhen = (isDue) => {
   };
 };
 const isOutOfMemory = (error) =>
-  error.code === 'OUT_OF_MEMORY' && /^Out of memory in .+memoryLimit of 268435456$/s.test(error.message);
+  error.code === 'OUT_OF_MEMORY' && /^Out of memory in .+memoryLimit of 268435456( \(line .*)?$/s.test(error.message);
 
 /** `arm` gets a function that counts a point, and gives how far past the chosen one it is. */
 const FAULTS = {

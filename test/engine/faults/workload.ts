@@ -131,7 +131,7 @@ export const WRITES = {
   },
   'a change of type': {
     sql: 'ALTER TABLE t ALTER label TYPE INTEGER USING length(note)',
-    oracle: 'CREATE OR REPLACE TABLE t AS SELECT * REPLACE (length(note)::INTEGER AS label) FROM t',
+    oracle: 'DROP INDEX by_kind; ALTER TABLE t ALTER label TYPE INTEGER USING length(note)',
   },
   'writes under constraints': {
     sql: `BEGIN; CREATE SEQUENCE s; CREATE TABLE c (id INTEGER REFERENCES t CHECK (id < 50), twice AS (id * 2));

@@ -121,6 +121,7 @@ export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
       // Text could be an instant too, but is read as an interval.
       {
         parameters: ['TIMESTAMPTZ', 'VARCHAR'],
+        isFirstUncast: true,
         result: ([end, text], name) => callExpr(name, TIMESTAMPTZ, [end, castTo(text, INTERVAL)]),
       },
     ],

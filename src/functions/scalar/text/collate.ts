@@ -24,7 +24,7 @@ export function withCollatedArguments(
 }
 
 /** `text COLLATE name`, of which the parser makes the name a literal. */
-export const COLLATE: ScalarFunction = internalScalar('collate', [
+export const COLLATE: ScalarFunction = internalScalar('with collation', [
   {
     parameters: ['ANY', 'VARCHAR'],
     result: ([text, name]) => castTo(text, withCollation(text.type, String((name as { value?: unknown }).value))),
