@@ -1,95 +1,20 @@
-import type { Target } from '../io/data-column.js';
-import { copyArrays, DataInput, openData } from '../io/data-input.js';
 import { Pacer } from '../io/files/pacer.js';
-import { inputOf } from '../plan/bind/bind-from.js';
-import { PlanContext } from '../plan/plan-context.js';
-import type { PlanRequest } from '../plan/plan-request.js';
-import { planCreateFrom, planLoad } from '../plan/statements/plan-insert.js';
-import { planRetype } from '../plan/statements/plan-retype.js';
-import type { ColumnSchema } from '../storage/schema.js';
-import type { TableVersion } from '../storage/table-version.js';
 import { MorselError } from '../types/errors.js';
-import { inZone } from '../types/time-zone.js';
 import { Call } from './call.js';
 import type { ExecResult, InsertOptions } from './call-options.js';
 import { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
-import { inferencesOf, retypedColumns } from './infer-columns.js';
-import { DISCARD } from './output.js';
-import { DraftSession } from './session.js';
 
-/** One call of `insert`, once it has its turn. */
-class Insertion {
-  constructor(
-    private readonly call: Call,
-    private readonly name: string,
-    private readonly options: InsertOptions,
-    private readonly pacer: Pacer,
-  ) {}
+let loaded: typeof import('./insertion.js') | undefined;
 
-  async run(data: unknown, request: PlanRequest): Promise<void> {
-    const { create } = this.options;
-    const context = new PlanContext(request);
-    const name = { text: this.name };
-    if (create && !context.exists(name)) return this.create(context, data);
-    const table = context.table(name);
-    const input = await openData(data, this.targetsOf(table.schema.columns), this.pacer);
-    const columns = create && (await retypedColumns(table, input, request.heap, this.pacer));
-    return columns ? this.retypeAndLoad(context, table, columns, input) : this.load(context, table, input);
-  }
-
-  /** A write checks the rows that it stores for NULL. A replace must also check those that later ones overwrite. */
-  private targetsOf(columns: readonly ColumnSchema[]): Target[] {
-    const replaces = this.options.onConflict === 'replace';
-    return columns.map(({ name, type, inferred, notNull }) => ({ name, type, inferred, notNull: notNull && replaces }));
-  }
-
-  private async create(context: PlanContext, data: unknown): Promise<void> {
-    const { name, pacer } = this;
-    const { request } = context;
-    const input = await openData(data, [], pacer);
-    if (input.columns.length === 0)
-      throw new MorselError('BINDER', `Table "${name}" cannot be made from data without columns`);
-    const source = inputOf(context, input, 'data');
-    const inferences = await inferencesOf(input, request.heap, pacer);
-    await this.call.execute(
-      planCreateFrom(context, context.fullName(context.placed({ text: name })), source, inferences),
-      request,
-      DISCARD,
-    );
-  }
-
-  private load(context: PlanContext, table: TableVersion, input: DataInput): Promise<void> {
-    return this.call.execute(
-      inZone(context.request.settings.timezone, () => planLoad(context, table, input, 'data', this.options.onConflict)),
-      context.request,
-      DISCARD,
-    );
-  }
-
-  /** The new types and the new rows are committed together, or not at all. */
-  private async retypeAndLoad(
-    context: PlanContext,
-    table: TableVersion,
-    columns: readonly ColumnSchema[],
-    input: DataInput,
-  ): Promise<void> {
-    const { call } = this;
-    const retyped = await DataInput.of(input.table, this.targetsOf(columns), this.pacer);
-    const { session } = call;
-    const draft = new DraftSession(session);
-    let commits = false;
-    call.session = draft;
-    try {
-      await call.execute(planRetype(context, table, columns), context.request, DISCARD);
-      const next = new PlanContext({ ...context.request, manifest: draft.head });
-      await this.load(next, next.table({ text: this.name }), retyped);
-      commits = true;
-    } finally {
-      call.session = session;
-      draft.end(commits);
-    }
-  }
+/** A copy of the data's arrays, for a call that reads them later, when the caller may have emptied or reused them. */
+function copyArrays(data: unknown): unknown {
+  if (Array.isArray(data)) return data.slice();
+  if (!data || Object.getPrototypeOf(data) !== Object.prototype) return data;
+  // Getters stay unread, so this cannot throw.
+  const fields = Object.getOwnPropertyDescriptors(data);
+  for (const field of Object.values(fields)) if (Array.isArray(field.value)) field.value = field.value.slice();
+  return Object.defineProperties({}, fields);
 }
 
 /** `insert`. The name never passes through SQL text, so any characters may be in it. */
@@ -103,15 +28,16 @@ export function insertData(
   const { signal } = options;
   if (typeof name !== 'string' || name === '') throw new MorselError('BINDER', 'insert needs the name of a table');
   const call = new Call(connection, new Cancellation(), options, '', []);
-  const insertion = new Insertion(call, name, options, new Pacer(signal, engine.platform.yieldToHost));
+  const pacer = new Pacer(signal, engine.platform.yieldToHost);
   const inserting = engine.call(signal, call.cancellation, async () => {
     let held = data;
     let hasBegun = false;
-    const running = call.atVersion(true, (request) => {
+    const running = call.atVersion(true, async (request) => {
+      loaded ??= await import('./insertion.js');
       hasBegun = true;
-      return insertion.run(held, request);
+      return new loaded.Insertion(call, name, options, pacer).run(held, request);
     });
-    // It waits for its turn, during which the caller may refill its arrays.
+    // It waits for its turn or for its code, during which the caller may refill its arrays.
     if (!hasBegun) held = copyArrays(data);
     await running;
     return { changes: call.changes };

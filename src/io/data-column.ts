@@ -1,6 +1,6 @@
 import type { ColumnSchema } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
-import type { Column, SqlType } from '../types/sql-type.js';
+import { type Column, type SqlType, TINYINT } from '../types/sql-type.js';
 import type { ReadRequest } from '../wasm/chunk-reader.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { Vector } from '../wasm/vector.js';
@@ -42,3 +42,6 @@ export type Target = Column & Partial<Pick<ColumnSchema, 'inferred' | 'notNull'>
 export function badValue(column: string, row: number, problem: string): MorselError {
   return new MorselError('CONVERSION', `Row ${row + 1} of column "${column}" ${problem}`);
 }
+
+/** The type of the marks that say which rows give a value. They are an `Int8Array`. */
+export const MARK_TYPE: SqlType = TINYINT;

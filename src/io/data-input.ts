@@ -1,6 +1,6 @@
 import { foldName } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
-import { type Column, type SqlType, TINYINT } from '../types/sql-type.js';
+import type { Column, SqlType } from '../types/sql-type.js';
 import type { ChunkReader, Input, ReadRequest } from '../wasm/chunk-reader.js';
 import { arrowColumn } from './arrow/arrow-column.js';
 import {
@@ -83,16 +83,6 @@ function fromColumns(data: object): GivenTable {
   return { columns, rowCount: rowCount ?? 0 };
 }
 
-/** A copy of the data's arrays, for a call that reads them later, when the caller may have emptied or reused them. */
-export function copyArrays(data: unknown): unknown {
-  if (Array.isArray(data)) return data.slice();
-  if (!data || Object.getPrototypeOf(data) !== Object.prototype) return data;
-  // Getters stay unread, so this cannot throw.
-  const fields = Object.getOwnPropertyDescriptors(data);
-  for (const field of Object.values(fields)) if (Array.isArray(field.value)) field.value = field.value.slice();
-  return Object.defineProperties({}, fields);
-}
-
 async function tableOf(data: unknown, targets: readonly Target[], pacer: Pacer): Promise<GivenTable> {
   // The caller may reuse its array while the rows are read.
   if (Array.isArray(data)) return fromObjects(data.slice(), targets, pacer);
@@ -167,9 +157,6 @@ export class DataInput implements Input {
     this.values.push(target?.notNull ? refusingNulls(exact, isGiven) : exact);
   }
 }
-
-/** That of an `Int8Array`. */
-export const MARK_TYPE: SqlType = TINYINT;
 
 /** `targets` are the columns of the table, or none for one that is yet to be made. */
 export async function openData(

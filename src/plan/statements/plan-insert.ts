@@ -1,6 +1,7 @@
 import { castTo } from '../../expr/coercion.js';
 import { asCondition, caseWhen } from '../../expr/conditions.js';
-import { type DataInput, MARK_TYPE } from '../../io/data-input.js';
+import { MARK_TYPE } from '../../io/data-column.js';
+import type { DataInput } from '../../io/data-input.js';
 import type { Query, Statement } from '../../sql/ast.js';
 import type { Inference, TableSchema } from '../../storage/schema.js';
 import type { TableVersion } from '../../storage/table-version.js';
