@@ -1,5 +1,6 @@
 // All follow IEEE 754: an argument outside a function's domain gives NaN, so none can fail.
 
+import { mapLogarithms } from './logarithm';
 import * as host from './Math';
 
 export enum RealFunction {
@@ -34,10 +35,6 @@ function apply(operation: RealFunction, value: f64, other: f64): f64 {
       return host.cbrt(value);
     case RealFunction.Exp:
       return Math.exp(value);
-    case RealFunction.Ln:
-      return host.log(value);
-    case RealFunction.Log2:
-      return host.log2(value);
     case RealFunction.Log10:
       return host.log10(value);
     case RealFunction.Sin:
@@ -74,6 +71,10 @@ function apply(operation: RealFunction, value: f64, other: f64): f64 {
 
 /** A function of one argument ignores `others`. */
 export function mapReals(operation: RealFunction, values: usize, others: usize, count: u32, out: usize): void {
+  if (operation === RealFunction.Ln || operation === RealFunction.Log2) {
+    mapLogarithms(operation === RealFunction.Log2, values, count, out);
+    return;
+  }
   for (let offset: u32 = 0; offset < count << 3; offset += 8) {
     const value = load<f64>(values + offset);
     const other = load<f64>(others + offset);

@@ -75,3 +75,76 @@ ORDER BY paid DESC, card, products.name LIMIT 50;
 -- name: postcode_prefixes
 SELECT left(postcode, 2) AS area, sum(paid) FROM web_sales JOIN shoppers USING (shopper_id) JOIN addresses USING (address_id) JOIN calendar USING (day_id)
 WHERE (left(postcode, 1) IN ('1', '8') OR paid > 19000) AND year = 2022 AND quarter = 3 GROUP BY area;
+
+-- name: repeat_buyers
+SELECT visits, count(*) FROM (SELECT shopper_id, count(DISTINCT basket) AS visits FROM shop_sales GROUP BY 1) GROUP BY 1;
+
+-- name: town_takings
+SELECT town, sum(paid) AS total FROM web_sales JOIN shoppers USING (shopper_id) JOIN addresses USING (address_id) GROUP BY town ORDER BY total DESC,
+  town LIMIT 20;
+
+-- name: away_from_home
+SELECT s.region, count(*), avg(paid) FROM shop_sales JOIN shops s USING (shop_id) JOIN shoppers USING (shopper_id) JOIN addresses a USING (address_id)
+  WHERE a.region <> s.region AND quantity > 80 GROUP BY 1;
+
+-- name: refund_rates
+SELECT department, count(r.amount) / count(*) FROM shop_sales s LEFT JOIN refunds r USING (product_id, basket) JOIN products USING (product_id) GROUP
+  BY 1;
+
+-- name: weekly_changes
+SELECT week_no, total - lag(total) OVER (ORDER BY week_no) FROM (SELECT week_no, sum(paid) AS total FROM shop_sales JOIN calendar USING (day_id) GROUP
+  BY 1);
+
+-- name: price_deciles
+SELECT decile, sum(quantity) FROM web_sales JOIN (SELECT product_id, ntile(10) OVER (ORDER BY price, product_id) AS decile FROM products) USING
+  (product_id) GROUP BY 1;
+
+-- name: unsold_stock
+SELECT count(*), sum(on_hand) FROM stock ANTI JOIN (SELECT product_id FROM web_sales WHERE quantity = 100) USING (product_id) WHERE shop_id = 2;
+
+-- name: bought_together
+SELECT pa.department, pb.department, count(*) FROM web_sales a JOIN web_sales b ON a.basket = b.basket AND a.product_id < b.product_id JOIN products
+  pa ON pa.product_id = a.product_id JOIN products pb ON pb.product_id = b.product_id WHERE a.quantity > 90 GROUP BY ALL;
+
+-- name: median_baskets
+SELECT year, median(total::DOUBLE) FROM (SELECT basket, min(day_id) AS day_id, sum(paid) AS total FROM shop_sales GROUP BY 1) JOIN calendar USING
+  (day_id) GROUP BY 1;
+
+-- name: mail_hosts
+SELECT split_part(email, '@', 2) AS host, count(DISTINCT shopper_id), sum(amount) FROM refunds JOIN shoppers USING (shopper_id) GROUP BY 1;
+
+-- name: late_in_december
+SELECT shipped.weekday, count(*) FROM web_sales JOIN calendar sold USING (day_id) JOIN calendar shipped ON shipped.day_id = shipped_day_id WHERE
+  sold.month = 12 AND shipped.year > sold.year GROUP BY 1;
+
+-- name: stock_value
+SELECT month_no, sum(on_hand * price) FROM stock JOIN products USING (product_id) JOIN calendar USING (day_id) GROUP BY 1;
+
+-- name: channels_by_day
+SELECT coalesce(s.day_id, w.day_id), s.total, w.total FROM (SELECT day_id, sum(paid) AS total FROM shop_sales GROUP BY 1) s FULL JOIN (SELECT day_id,
+  sum(paid) AS total FROM web_sales GROUP BY 1) w ON s.day_id = w.day_id;
+
+-- name: lapsed_shoppers
+SELECT count(*) FROM (SELECT shopper_id FROM web_sales JOIN calendar USING (day_id) WHERE year = 2020 EXCEPT SELECT shopper_id FROM web_sales JOIN
+  calendar USING (day_id) WHERE year = 2024);
+
+-- name: above_own_mean
+SELECT shop_id, count(*) FROM web_sales w WHERE paid > (SELECT 1.9 * avg(paid) FROM web_sales WHERE product_id = w.product_id) GROUP BY 1;
+
+-- name: tier_sets
+SELECT tier, shop_id, sum(paid), count(*) FROM web_sales JOIN shoppers USING (shopper_id) GROUP BY GROUPING SETS ((tier), (shop_id), (tier, shop_id));
+
+-- name: blurb_search
+SELECT brand, sum(quantity) AS sold FROM shop_sales JOIN products USING (product_id) WHERE blurb LIKE '%abc%' GROUP BY 1 ORDER BY sold DESC, brand
+  LIMIT 10;
+
+-- name: discount_links
+SELECT shop_id, corr(quantity, discount), stddev(paid) FROM shop_sales GROUP BY 1;
+
+-- name: last_counts
+SELECT count(*), sum(on_hand) FROM (FROM stock WHERE product_id < 4000 QUALIFY row_number() OVER (PARTITION BY product_id, shop_id ORDER BY day_id
+  DESC) = 1);
+
+-- name: one_family
+SELECT given_name, day, name, paid FROM shop_sales JOIN shoppers USING (shopper_id) JOIN calendar USING (day_id) JOIN products USING (product_id)
+  WHERE family_name = 'Family77';

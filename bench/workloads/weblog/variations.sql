@@ -58,3 +58,65 @@ SELECT strftime(seen, '%Y-%m-%d') AS day, count(*) FILTER (status >= 400), count
 
 -- name: size_and_time
 SELECT method, status, round(corr(bytes, millis), 6), round(stddev(millis), 6) FROM requests GROUP BY ALL;
+
+-- name: status_shares
+SELECT method, status, count(*) / sum(count(*)) OVER (PARTITION BY method) FROM requests GROUP BY 1, 2;
+
+-- name: hourly_tails
+SELECT hour(seen), quantile_cont(millis, 0.99) FROM requests GROUP BY 1;
+
+-- name: shared_addresses
+SELECT address, count(DISTINCT visitor) AS n FROM requests GROUP BY 1 ORDER BY n DESC, address LIMIT 10;
+
+-- name: largest_replies
+SELECT url, bytes, seen FROM requests WHERE status = 200 ORDER BY bytes DESC, request_id LIMIT 25;
+
+-- name: sections
+SELECT split_part(url, '/', 4) AS section, count(*), avg(millis) FROM requests GROUP BY 1;
+
+-- name: phone_errors
+SELECT seen::DATE, count(*) FILTER (status >= 500), count(*) FROM requests WHERE agent ILIKE '%iphone%' GROUP BY 1;
+
+-- name: size_classes
+SELECT floor(log2(bytes + 1)) AS class, count(*) FROM requests GROUP BY 1;
+
+-- name: single_visits
+SELECT count(*) FROM (SELECT visitor FROM requests GROUP BY 1 HAVING count(*) = 1);
+
+-- name: landing_pages
+SELECT url, count(*) AS n FROM (SELECT arg_min(url, request_id) AS url FROM requests WHERE place < 100 GROUP BY visitor) GROUP BY 1 ORDER BY n DESC,
+  url LIMIT 10;
+
+-- name: phrase_lengths
+SELECT length(phrase), count(*) FROM requests WHERE phrase IS NOT NULL GROUP BY 1;
+
+-- name: few_places
+SELECT place, min(seen), max(seen), sum(bytes) FROM requests WHERE place IN (3, 77, 500, 1999) AND method <> 'GET' GROUP BY 1;
+
+-- name: moving_load
+SELECT minute, avg(n) OVER (ORDER BY minute ROWS 59 PRECEDING) FROM (SELECT date_trunc('minute', seen) AS minute, count(*) AS n FROM requests GROUP BY
+  1);
+
+-- name: failed_then_posted
+SELECT count(DISTINCT visitor) FROM requests WHERE method = 'POST' AND visitor IN (SELECT visitor FROM requests WHERE status = 500);
+
+-- name: agent_kinds
+SELECT DISTINCT agent, method FROM requests WHERE status = 404;
+
+-- name: deep_page
+SELECT request_id, millis FROM requests ORDER BY millis, request_id LIMIT 20 OFFSET 5000;
+
+-- name: last_urls
+SELECT url FROM requests WHERE method = 'PUT' ORDER BY url DESC LIMIT 10;
+
+-- name: builds
+SELECT regexp_extract(agent, 'build (\d+)', 1)::INTEGER AS build, sum(bytes) FROM requests GROUP BY 1;
+
+-- name: networks
+SELECT address >> 16 AS network, count(*) AS n, max(millis) FROM requests GROUP BY 1 ORDER BY n DESC, network LIMIT 20;
+
+-- name: one_afternoon
+SELECT agent, count(*) AS n FROM requests WHERE seen BETWEEN '2025-05-02 12:00' AND '2025-05-02 18:00' GROUP BY 1 ORDER BY n DESC, agent LIMIT 10;
+
+-- name: place_spread
+SELECT place, stddev(millis), min(url), count(phrase) FROM requests GROUP BY 1;
