@@ -16,8 +16,8 @@ const seeds = Array.from({ length: Math.ceil(QUERY_COUNT / QUERIES_PER_SCHEMA) }
 const OVERFLOW = /overflow|out of range|could not (cast|convert)|does not fit/i;
 /** DuckDB sums integers in 128 bits. */
 const SUM_BEYOND_BIGINT = /^Overflow in sum: the total does not fit a BIGINT/;
-/** DuckDB cannot run a few valid queries, such as some with an inequality of intervals in a semi join. */
-const ORACLE_GAP = /Unimplemented type for/;
+/** DuckDB cannot run a few valid queries: some with an inequality of intervals in a semi join, or a range of lists. */
+const ORACLE_GAP = /Unimplemented type for|Invalid type for BETWEEN/;
 const FILTER_START = /\b(?:WHERE|HAVING|(?<!DISTINCT )ON) /g;
 
 /**
