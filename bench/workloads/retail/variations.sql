@@ -147,4 +147,4 @@ SELECT count(*), sum(on_hand) FROM (FROM stock WHERE product_id < 4000 QUALIFY r
 
 -- name: one_family
 SELECT given_name, day, name, paid FROM shop_sales JOIN shoppers USING (shopper_id) JOIN calendar USING (day_id) JOIN products USING (product_id)
-  WHERE family_name = 'Family77';
+  WHERE family_name = 'Family71';
