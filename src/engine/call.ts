@@ -2,7 +2,8 @@ import type { ParameterValue } from '../io/parameters.js';
 import type { Caller, WriteOutcome } from '../pipeline/caller.js';
 import type { Execution } from '../pipeline/execution.js';
 import { explain, explainAsJson } from '../plan/explain.js';
-import { Pending } from '../plan/pending.js';
+import type { OpenedFiles } from '../plan/opened-files.js';
+import { type Need, Pending } from '../plan/pending.js';
 import type { PipelinePlan, Plan } from '../plan/plan.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
@@ -18,9 +19,8 @@ import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
 import { LabelCollector } from './label-collector.js';
-import { loadRarePart } from './load-rare-part.js';
 import { DISCARD, type Output, ValuesOutput } from './output.js';
-import { planParsed } from './plan-parsed.js';
+import { loadPart, type Planner, planParsed, subjectOf, tryPlanning } from './plan-parsed.js';
 import type { Script } from './script.js';
 import type { Session } from './session.js';
 import type { AdmissionRequest, Ticket } from './ticket.js';
@@ -80,7 +80,7 @@ export class Call {
 
   async runStatement(script: Script, parsed: ParsedStatement, request: PlanRequest, output: Output): Promise<void> {
     const outer = parsed.statement;
-    const planning = script.keptPlan(parsed, request) ?? this.planWithRoom(script, parsed, request);
+    const planning = script.keptPlan(parsed, request) ?? this.planAndKeep(script, parsed, request);
     let plan = planning instanceof Promise ? await planning : planning;
     if (outer.kind === 'explain')
       plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer));
@@ -92,6 +92,23 @@ export class Call {
     if (plan.kind !== 'pipelines') this.changeCatalog(plan, request.manifest);
     else if (outer.kind === 'copyTo') await this.copyTo(plan, request, outer.file);
     else await this.execute(plan, request, output);
+  }
+
+  /**
+   * Plans, and supplies what the planner lacks. Gives a promise only if it has to wait. Planning takes so little memory
+   * that it is only admitted once it has been refused some.
+   */
+  plan<Made>(request: PlanRequest, planner: Planner<Made>, statement?: Statement): Made | Promise<Made> {
+    const resume = (outcome: Made | Pending): Made | Promise<Made> =>
+      outcome instanceof Pending
+        ? this.supply(outcome.need, request, statement).then((next) => this.plan(next, planner, statement))
+        : outcome;
+    try {
+      return resume(tryPlanning(request, planner));
+    } catch (error) {
+      if (!(error instanceof Shortage)) throw error;
+      return this.repeatable(request, async () => tryPlanning(request, planner)).then(resume);
+    }
   }
 
   /** Runs the plan as memory allows, which may take several attempts. */
@@ -176,30 +193,39 @@ export class Call {
     this.session.commit(next, new ChangeSet(manifest, next, touchedBy(edit), unmerged));
   }
 
-  /** Planning takes so little memory that it is only admitted once it has been refused some. */
-  private planWithRoom(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
-    const plan = (): Plan | Promise<Plan> =>
-      planParsed(script, parsed, request, this.connection.engine, this.cancellation);
-    const resume = async (error: unknown): Promise<Plan> => {
-      if (!(error instanceof Pending)) throw error;
-      return this.planWithRoom(script, parsed, await this.satisfy(error, request));
+  private planAndKeep(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
+    const planner: Planner<Plan> = (context) => {
+      const plan = planParsed(context, parsed);
+      if (!(plan instanceof Pending) && plan.kind === 'pipelines' && !context.readsCatalog)
+        script.keep(parsed, context.request, plan);
+      return plan;
     };
-    const retry = (error: unknown): Promise<Plan> =>
-      error instanceof Shortage ? this.repeatable(request, async () => plan()).catch(resume) : resume(error);
-    try {
-      const planning = plan();
-      return planning instanceof Promise ? planning.catch(retry) : planning;
-    } catch (error) {
-      return retry(error);
-    }
+    return this.plan(request, planner, subjectOf(parsed));
   }
 
-  private async satisfy({ need }: Pending, request: PlanRequest): Promise<PlanRequest> {
-    if (need === 'rare part') return loadRarePart().then(() => request);
-    if ('rowidsOf' in need) return { ...request, numberedTables: [...(request.numberedTables ?? []), need.rowidsOf] };
-    const output = new ValuesOutput();
-    await this.execute(need, request, output);
-    return { ...request, fetched: [...(request.fetched ?? []), output.rows] };
+  private async supply(need: Need, request: PlanRequest, statement?: Statement): Promise<PlanRequest> {
+    switch (need.kind) {
+      case 'library':
+      case 'rare part':
+        await loadPart(need);
+        return request;
+      case 'files': {
+        const { openFiles } = await import('./files.js');
+        const open = (): Promise<OpenedFiles> =>
+          openFiles(request, statement, need, this.connection.engine, this.cancellation);
+        const files = await open().catch((error) =>
+          error instanceof Shortage ? this.repeatable(request, open) : Promise.reject(error),
+        );
+        return { ...request, files };
+      }
+      case 'rows': {
+        const output = new ValuesOutput();
+        await this.execute(need.query, request, output);
+        return { ...request, fetched: [...(request.fetched ?? []), output.rows] };
+      }
+      case 'rowids':
+        return { ...request, numberedTables: [...(request.numberedTables ?? []), need.table] };
+    }
   }
 
   private copyTo(plan: PipelinePlan, request: PlanRequest, file: FileReference): Promise<void> {

@@ -4,6 +4,7 @@ import type { Target } from '../io/data-column.js';
 import { DataInput, openData } from '../io/data-input.js';
 import type { Pacer } from '../io/files/pacer.js';
 import { inputOf } from '../plan/bind/bind-from.js';
+import type { PipelinePlan } from '../plan/plan.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { planCreateFrom, planLoad } from '../plan/statements/plan-insert.js';
@@ -11,11 +12,11 @@ import { planRetype } from '../plan/statements/plan-retype.js';
 import type { ColumnSchema } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import { MorselError } from '../types/errors.js';
-import { inZone } from '../types/time-zone.js';
 import type { Call } from './call.js';
 import type { InsertOptions } from './call-options.js';
 import { inferencesOf, retypedColumns } from './infer-columns.js';
 import { DISCARD } from './output.js';
+import type { Planner } from './plan-parsed.js';
 import { DraftSession } from './session.js';
 
 /** One call of `insert`, once it has its turn. */
@@ -50,21 +51,19 @@ export class Insertion {
     const input = await openData(data, [], pacer);
     if (input.columns.length === 0)
       throw new MorselError('BINDER', `Table "${name}" cannot be made from data without columns`);
-    const source = inputOf(context, input, 'data');
     const inferences = await inferencesOf(input, request.heap, pacer);
-    await this.call.execute(
-      planCreateFrom(context, context.fullName(context.placed({ text: name })), source, inferences),
-      request,
-      DISCARD,
-    );
+    const fullName = context.fullName(context.placed({ text: name }));
+    await this.write(request, (fresh) => planCreateFrom(fresh, fullName, inputOf(fresh, input, 'data'), inferences));
   }
 
-  private load(context: PlanContext, table: TableVersion, input: DataInput): Promise<void> {
-    return this.call.execute(
-      inZone(context.request.settings.timezone, () => planLoad(context, table, input, 'data', this.options.onConflict)),
-      context.request,
-      DISCARD,
-    );
+  private load({ request }: PlanContext, table: TableVersion, input: DataInput): Promise<void> {
+    return this.write(request, (fresh) => planLoad(fresh, table, input, 'data', this.options.onConflict));
+  }
+
+  private write(request: PlanRequest, planner: Planner<PipelinePlan>): Promise<void> {
+    const execute = (plan: PipelinePlan): Promise<void> => this.call.execute(plan, request, DISCARD);
+    const planning = this.call.plan(request, planner);
+    return planning instanceof Promise ? planning.then(execute) : execute(planning);
   }
 
   /** The new types and the new rows are committed together, or not at all. */
@@ -81,7 +80,7 @@ export class Insertion {
     let commits = false;
     call.session = draft;
     try {
-      await call.execute(planRetype(context, table, columns), context.request, DISCARD);
+      await this.write(context.request, (fresh) => planRetype(fresh, table, columns));
       const next = new PlanContext({ ...context.request, manifest: draft.head });
       await this.load(next, next.table({ text: this.name }), retyped);
       commits = true;

@@ -1,6 +1,5 @@
 // Runs `SET VARIABLE`, `PREPARE`, `EXECUTE` and `DEALLOCATE`.
 
-import { Pending } from '../plan/pending.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import type { Expression, Name, ParsedStatement, Query, Statement } from '../sql/ast.js';
 import { errorAt } from '../sql/source-error.js';
@@ -10,9 +9,8 @@ import { didYouMean } from '../types/nearest-match.js';
 import { NULL_TYPE, type TypedValue } from '../types/sql-type.js';
 import { readValue } from '../wasm/values.js';
 import type { Call } from './call.js';
-import { loadRarePart } from './load-rare-part.js';
 import type { Output } from './output.js';
-import { planParsed } from './plan-parsed.js';
+import { planAhead, planParsed } from './plan-parsed.js';
 import { Script } from './script.js';
 import type { Prepared } from './session-names.js';
 
@@ -62,23 +60,23 @@ export function withParameters(request: PlanRequest, sql: string, given: readonl
 
 /** The statement is planned with NULL for each parameter, to find unknown names now. Other errors may be the NULLs' fault. */
 export async function prepare(call: Call, statement: StatementOf<'prepare'>): Promise<void> {
-  const { sql, connection, cancellation } = call;
+  const { sql } = call;
   const { name, prepared } = statement;
-  const { parameterCount, files } = prepared;
+  const { parameterCount } = prepared;
   const nulls = Array.from({ length: Math.min(parameterCount, sql.length) }, () => ({ type: NULL_TYPE, value: null }));
   if (nulls.length < parameterCount)
     throw errorAt('BINDER', 'The parameters must be numbered without gaps', sql, name.at);
   try {
-    if (files.length === 0)
-      await call.atVersion(false, async (request) =>
-        planParsed(new Script(sql, []), prepared, withParameters(request, sql, nulls), connection.engine, cancellation),
-      );
+    await call.atVersion(false, (request) =>
+      planAhead(
+        () => withParameters(request, sql, nulls),
+        (context) => planParsed(context, prepared),
+      ),
+    );
   } catch (error) {
-    if (error instanceof Pending && error.need === 'rare part')
-      return loadRarePart().then(() => prepare(call, statement));
     const isOfNulls =
       error instanceof MorselError && /BINDER|CONVERSION|IO/.test(error.code) && !/^Unknown /.test(error.message);
-    if (!(error instanceof Pending) && (parameterCount === 0 || !isOfNulls)) throw error;
+    if (parameterCount === 0 || !isOfNulls) throw error;
   }
   call.session.names.prepared.set(foldName(name.text), { ...statement, sql });
 }

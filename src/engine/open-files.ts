@@ -2,6 +2,7 @@ import { openFileSet } from '../io/files/open-file-set.js';
 import { Pacer } from '../io/files/pacer.js';
 import { withTypesSpelledOut } from '../plan/named-types.js';
 import { fileKey, type OpenedFiles } from '../plan/opened-files.js';
+import type { Need } from '../plan/pending.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { resolveTargets } from '../plan/statements/resolve-columns.js';
@@ -24,25 +25,28 @@ export function optionsOf({ options }: FileReference): [string, OptionValue][] {
 }
 
 /** The columns that a `COPY FROM` fills from this file. */
-function declaredFor(context: PlanContext, statement: Statement, file: FileReference): Column[] | undefined {
-  if (statement.kind !== 'copyFrom' || statement.file !== file) return undefined;
+function declaredFor(
+  context: PlanContext,
+  statement: Statement | undefined,
+  file: FileReference,
+): Column[] | undefined {
+  if (statement?.kind !== 'copyFrom' || statement.file !== file) return undefined;
   const { schema } = context.table(statement.table);
   return resolveTargets(context, schema, statement.columns).map((position) => schema.columns[position]);
 }
 
 /**
- * Adds the files to `opened`. Unless they are written in the statement itself, a failure is left for binding to raise,
+ * Gives the request's files together with these. Unless they are written in the statement itself, a failure is left for binding to raise,
  * which knows the view that it is in.
  */
 export async function openFiles(
   request: PlanRequest,
-  statement: Statement,
-  files: readonly FileReference[],
-  isOwn: boolean,
-  opened: OpenedFiles,
+  statement: Statement | undefined,
+  { files, isOwn }: Need & { kind: 'files' },
   { files: store, heap, platform }: Engine,
   cancellation: Cancellation,
-): Promise<void> {
+): Promise<OpenedFiles> {
+  const opened = new Map(request.files);
   const context = new PlanContext(request);
   const pacer = new Pacer(cancellation.toSignal(), platform.yieldToHost);
   for (const file of files) {
@@ -61,4 +65,5 @@ export async function openFiles(
       !isOwn && error instanceof MorselError && error.code === 'IO';
     opened.set(fileKey(file), await opening.catch((error) => (isLeft(error) ? error : Promise.reject(error))));
   }
+  return opened;
 }

@@ -1,46 +1,55 @@
-import { loadFunctions } from '../functions/built-ins.js';
-import { isComputed, type OpenedFiles, UnopenedFile } from '../plan/opened-files.js';
+import { lacksFunctions, loadLibrary } from '../functions/built-ins.js';
+import { fileKey, isComputed } from '../plan/opened-files.js';
+import { type Need, Pending } from '../plan/pending.js';
 import type { Plan } from '../plan/plan.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
+import { installRarePart } from '../plan/rare.js';
 import { planStatement } from '../plan/statements/plan-statement.js';
-import type { FileReference, ParsedStatement } from '../sql/ast.js';
+import type { ParsedStatement, Statement } from '../sql/ast.js';
 import { inZone } from '../types/time-zone.js';
-import type { Cancellation } from './cancellation.js';
-import type { Engine } from './engine.js';
-import type { Script } from './script.js';
 
-/** Plans a statement, and lets its script keep the plan. Gives a promise only if files must be opened or functions loaded. */
-export function planParsed(
-  script: Script,
-  parsed: ParsedStatement,
-  request: PlanRequest,
-  engine: Engine,
-  cancellation: Cancellation,
-): Plan | Promise<Plan> {
-  const loading = loadFunctions(parsed.functionNames, request.functions);
-  if (loading) return loading.then(() => planParsed(script, parsed, request, engine, cancellation));
-  const outer = parsed.statement;
-  const statement = outer.kind === 'explain' ? outer.statement : outer;
-  const opened: OpenedFiles = new Map();
-  const planAfter = async (files: readonly FileReference[], isOwn: boolean): Promise<Plan> => {
-    const { openFiles } = await import('./files.js');
-    await openFiles(request, statement, files, isOwn, opened, engine, cancellation);
-    return plan();
-  };
-  const plan = (): Plan | Promise<Plan> => {
-    const context = new PlanContext(request, opened);
-    context.isExplained = outer.kind === 'explain';
-    try {
-      const made = inZone(request.settings.timezone, () => planStatement(context, statement));
-      if (made.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, request, made);
-      return made;
-    } catch (error) {
-      if (error instanceof UnopenedFile) return planAfter([error.file], false);
-      throw error;
-    }
-  };
-  const written = parsed.files.filter((file) => !isComputed(file));
-  if (statement.kind === 'copyFrom') written.push(statement.file);
-  return written.length > 0 ? planAfter(written, true) : plan();
+export type Planner<Made> = (context: PlanContext) => Made | Pending;
+
+/** One attempt at a plan, in the session's time zone. */
+export function tryPlanning<Made>(request: PlanRequest, planner: Planner<Made>): Made | Pending {
+  try {
+    return inZone(request.settings.timezone, () => planner(new PlanContext(request)));
+  } catch (error) {
+    if (error instanceof Pending) return error;
+    throw error;
+  }
+}
+
+/** The statement that an `EXPLAIN` is about, or else the statement itself. */
+export function subjectOf({ statement }: ParsedStatement): Statement {
+  return statement.kind === 'explain' ? statement.statement : statement;
+}
+
+export function planParsed(context: PlanContext, parsed: ParsedStatement): Plan | Pending {
+  const { functions, files: opened } = context.request;
+  if (lacksFunctions(parsed.functionNames, functions)) return new Pending({ kind: 'library' });
+  const statement = subjectOf(parsed);
+  const files = parsed.files.filter((file) => !isComputed(file));
+  if (statement.kind === 'copyFrom') files.push(statement.file);
+  if (files.some((file) => !opened?.has(fileKey(file)))) return new Pending({ kind: 'files', files, isOwn: true });
+  context.isExplained = statement !== parsed.statement;
+  return planStatement(context, statement);
+}
+
+/** Loads the part of morseldb that planning lacks. Gives nothing if it lacks something else. */
+export function loadPart({ kind }: Need): Promise<void> | undefined {
+  if (kind === 'library') return loadLibrary();
+  if (kind !== 'rare part') return undefined;
+  return Promise.all([import('../plan/rare/index.js'), loadLibrary()]).then(([part]) => installRarePart(part));
+}
+
+/** Plans only to find errors. It stops where the columns depend on a file or on rows, which are left for the run. */
+export async function planAhead(requestOf: () => PlanRequest, planner: Planner<unknown>): Promise<void> {
+  for (;;) {
+    const outcome = tryPlanning(requestOf(), planner);
+    const loading = outcome instanceof Pending && loadPart(outcome.need);
+    if (!loading) return;
+    await loading;
+  }
 }

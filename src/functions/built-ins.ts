@@ -39,7 +39,7 @@ export async function loadLibrary(): Promise<void> {
   isLoaded = true;
 }
 
-/** Loads the library if it may have one of the names. Gives nothing where there is no need to wait. */
-export function loadFunctions(names: readonly string[], catalog: FunctionCatalog): Promise<void> | undefined {
-  return isLoaded || names.every((name) => catalog.has(name)) ? undefined : loadLibrary();
+/** Whether the library has yet to load, and may have one of the names. */
+export function lacksFunctions(names: readonly string[], catalog: FunctionCatalog): boolean {
+  return !isLoaded && !names.every((name) => catalog.has(name));
 }

@@ -3,7 +3,7 @@ import type { FileReference } from '../sql/ast.js';
 import type { MorselError } from '../types/errors.js';
 
 /** By `fileKey`: the files that a statement reads, or why one could not be opened. */
-export type OpenedFiles = Map<string, FileSet | MorselError>;
+export type OpenedFiles = ReadonlyMap<string, FileSet | MorselError>;
 
 export function isComputed({ computedPaths, options }: FileReference): boolean {
   return computedPaths !== undefined || options.some(({ computed }) => computed);
@@ -12,12 +12,4 @@ export function isComputed({ computedPaths, options }: FileReference): boolean {
 /** Syntax that the planner makes is made anew in each attempt, so a file is known by what it says. */
 export function fileKey({ paths, reader, format, options, at }: FileReference): string {
   return JSON.stringify([at, paths, reader?.text, format, options.map(({ name, value }) => [name.text, value])]);
-}
-
-/**
- * A file's columns are found asynchronously. So binding throws this when it meets one that the statement does not spell
- * out, and starts again once that is open.
- */
-export class UnopenedFile {
-  constructor(readonly file: FileReference) {}
 }

@@ -1,10 +1,21 @@
+import type { FileReference } from '../sql/ast.js';
 import type { PipelinePlan } from './plan.js';
 
+/** What planning lacks, and has to be fetched before it starts again. */
+export type Need =
+  /** These parts of morseldb load on first use. */
+  | { readonly kind: 'library' | 'rare part' }
+  /** The columns of files are found asynchronously. `isOwn` says that the statement itself spells them out. */
+  | { readonly kind: 'files'; readonly files: readonly FileReference[]; readonly isOwn: boolean }
+  /** The columns of a `PIVOT` depend on the rows of a query. */
+  | { readonly kind: 'rows'; readonly query: PipelinePlan }
+  /** The table with this id has been bound without its `rowid`. */
+  | { readonly kind: 'rowids'; readonly table: number };
+
 /**
- * Planning never waits. It throws this where it needs its rare part, which loads on first use, or the rows of a query.
- * It also does on meeting the `rowid` of a table that it has bound without.
- * The statement is planned again from the start once those are there.
+ * Planning never waits, so it gives this in place of a plan. Most needs show in a statement's text before it is bound.
+ * The binder is recursive, and abandons its work by throwing this when it meets another. Only `tryPlanning` catches it.
  */
 export class Pending {
-  constructor(readonly need: 'rare part' | PipelinePlan | { readonly rowidsOf: number }) {}
+  constructor(readonly need: Need) {}
 }

@@ -2,8 +2,7 @@ import { constantValue } from '../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent } from '../expr/expr.js';
 import type { SessionFacts } from '../functions/scalar/session-facts.js';
 import type { TableFunction } from '../functions/table/table-function.js';
-import type { FileSet } from '../io/files/file-set.js';
-import type { CommonTable, Expression, FileReference, Name } from '../sql/ast.js';
+import type { CommonTable, Expression, Name } from '../sql/ast.js';
 import { nameInText } from '../sql/parse-name.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
 import { type Definition, definitionKey } from '../storage/definition.js';
@@ -17,7 +16,6 @@ import type { Column, TypedValue } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import type { Input } from '../wasm/chunk-reader.js';
 import type { ColumnId, LogicalNode } from './logical.js';
-import { fileKey, type OpenedFiles, UnopenedFile } from './opened-files.js';
 import type { PlanRequest } from './plan-request.js';
 import type { SizeGuard } from './size-guard.js';
 import { BindingSize } from './size-limits.js';
@@ -35,8 +33,6 @@ export interface ColumnInfo extends Column {
   /** A column of a union has this: what it holds in each branch. */
   readonly branches?: readonly Expr[];
 }
-
-const NO_FILES: OpenedFiles = new Map();
 
 /** What the stages of planning one statement share. */
 export class PlanContext implements SessionFacts {
@@ -69,10 +65,7 @@ export class PlanContext implements SessionFacts {
   readonly distinctCounts: Map<ColumnId, number> = new Map();
   readonly sizeGuards: SizeGuard[] = [];
 
-  constructor(
-    readonly request: PlanRequest,
-    private readonly files: OpenedFiles = NO_FILES,
-  ) {}
+  constructor(readonly request: PlanRequest) {}
 
   addColumn(column: ColumnInfo): ColumnId {
     return this.columns.push(column) - 1;
@@ -217,13 +210,6 @@ export class PlanContext implements SessionFacts {
     const found = functions.find('table', text.toLowerCase());
     if (found) return found;
     throw this.locate(functions.unknown(text, `Unknown table function "${text}"`, 'table'), at);
-  }
-
-  file(reference: FileReference): FileSet {
-    const input = this.files.get(fileKey(reference));
-    if (!input) throw new UnopenedFile(reference);
-    if (input instanceof MorselError) throw input;
-    return input;
   }
 
   /** A position inside a view is not one of this statement's text, so the error gets that of the view's name later. */

@@ -4,6 +4,7 @@ import type { Manifest } from '../storage/manifest.js';
 import type { SqlType, TypedValue } from '../types/sql-type.js';
 import type { Rows, Value } from '../types/value.js';
 import type { Heap } from '../wasm/heap.js';
+import type { OpenedFiles } from './opened-files.js';
 
 /** All that a plan depends on. */
 export interface PlanRequest {
@@ -17,6 +18,7 @@ export interface PlanRequest {
   readonly parameterTypes: readonly SqlType[];
   /** Only estimates may look at these. */
   readonly parameters: readonly Value[];
+  readonly files?: OpenedFiles;
   /** The results of the queries that earlier attempts at this plan asked for, in their order. */
   readonly fetched?: readonly Rows[];
   /** The ids of the tables whose `rowid` they met. */

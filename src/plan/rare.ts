@@ -101,6 +101,6 @@ export function installRarePart(part: RarePart): void {
 }
 
 export function rare(): RarePart {
-  if (!installed) throw new Pending('rare part');
+  if (!installed) throw new Pending({ kind: 'rare part' });
   return installed;
 }

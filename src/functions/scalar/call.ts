@@ -93,7 +93,7 @@ export function bindScalarCall(
   args: readonly Expr[],
   written: Written = {},
 ): Expr {
-  return withCollatedArguments(name, args, (given) => bindOverload(entry, name, given, written));
+  return withCollatedArguments(entry, args, (given) => bindOverload(entry, name, given, written));
 }
 
 /** Chooses the overload, and casts the arguments to its parameters. */

@@ -78,6 +78,8 @@ export interface ScalarFunction extends Entry {
   readonly isKeyword?: boolean;
   /** Whether its arguments may be written `name := value`. */
   readonly takesNames?: boolean;
+  /** Whether it looks for one text in another by their collation. It then gives no text. */
+  readonly heedsCollation?: boolean;
   readonly lambda?: LambdaUse;
 }
 
@@ -85,6 +87,9 @@ type Properties = Partial<Omit<ScalarFunction, keyof Entry | 'kind' | 'overloads
 
 /** The properties of a function that can give a value for a NULL argument. */
 export const LENIENT: Properties = { isStrict: false };
+
+/** The properties of a function that looks for one text in another. */
+export const SEARCH: Properties = { heedsCollation: true };
 
 /** `names` has a space between each two. */
 export function scalar(

@@ -11,6 +11,7 @@ import { checkColumnCount } from '../../types/limits.js';
 import { BIGINT, type Column, isStruct } from '../../types/sql-type.js';
 import type { Input } from '../../wasm/chunk-reader.js';
 import { columnFor, copyOf } from '../computed.js';
+import { fileSetOf } from '../file-set-of.js';
 import {
   type ColumnId,
   type Computed,
@@ -242,7 +243,7 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
     case 'describe':
       return withAlias(context, rare().describe(binder, from), from.alias);
     case 'file': {
-      const files = context.file(isComputed(from.file) ? rare().resolveFile(context, from.file) : from.file);
+      const files = fileSetOf(context, isComputed(from.file) ? rare().resolveFile(context, from.file) : from.file);
       const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
       return withAlias(context, inputOf(context, files, files.name), from.alias, stem);
     }

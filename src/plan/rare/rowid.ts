@@ -36,7 +36,7 @@ export function findRowid(
   if (source?.kind !== 'scan') return source && context.rowids.get(source);
   const { id } = source.table.schema;
   if (context.request.numberedTables?.includes(id)) return undefined;
-  throw new Pending({ rowidsOf: id });
+  throw new Pending({ kind: 'rowids', table: id });
 }
 
 /** A number that an earlier statement gave may stand for another row by now, which must not be changed in its place. */

@@ -78,7 +78,7 @@ export function fetchRows(context: PlanContext, relation: Relation, purpose: str
     throw context.error('UNSUPPORTED', `${purpose} cannot use the columns of an outer query`, at);
   context.readsCatalog = true;
   const rows = context.request.fetched?.[context.fetchCount++];
-  if (!rows) throw new Pending(planResult(context, relation));
+  if (!rows) throw new Pending({ kind: 'rows', query: planResult(context, relation) });
   return rows;
 }
 

@@ -2,6 +2,7 @@ import { constantExpr } from '../../expr/expr.js';
 import type { ObjectKind, Query, Statement } from '../../sql/ast.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import { bindQuery } from '../bind/bind-query.js';
+import { fileSetOf } from '../file-set-of.js';
 import { NOTHING, type PipelinePlan, type Plan, planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { rare } from '../rare.js';
@@ -71,7 +72,7 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
     case 'delete':
       return planDelete(context, statement);
     case 'copyFrom': {
-      const files = context.file(statement.file);
+      const files = fileSetOf(context, statement.file);
       return planLoad(context, context.table(statement.table), files, files.name);
     }
     case 'createTable':

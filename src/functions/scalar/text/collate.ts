@@ -5,20 +5,16 @@ import { commonCollated, withCollation } from '../../../types/collation.js';
 import { sameType, VARCHAR } from '../../../types/sql-type.js';
 import { internalScalar, type ScalarFunction } from '../scalar-function.js';
 
-/** The functions that look for one text in another, and give no text. */
-const SEARCHES =
-  /^(contains|instr|strpos|position|starts_with|prefix|ends_with|suffix|(not_)?i?like(_escape)?|glob|\^@|!?~~[*~]?)$/;
-
 /** Binds a call whose arguments may have a collation. A search heeds it, and a text that results has it too. */
 export function withCollatedArguments(
-  name: string,
+  entry: ScalarFunction,
   args: readonly Expr[],
   bind: (args: readonly Expr[]) => Expr,
 ): Expr {
-  const type = name === COLLATE.names[0] ? undefined : commonCollated(args.map((arg) => arg.type));
+  const type = entry === COLLATE ? undefined : commonCollated(args.map((arg) => arg.type));
   if (!type) return bind(args);
   const isText = (arg: Expr): boolean => arg.type.name === 'VARCHAR';
-  if (SEARCHES.test(name) && args.every(isText)) return bind(args.map((arg) => sortKey(castTo(arg, type))));
+  if (entry.heedsCollation && args.every(isText)) return bind(args.map((arg) => sortKey(castTo(arg, type))));
   const result = bind(args);
   return sameType(result.type, VARCHAR) ? castTo(result, type) : result;
 }

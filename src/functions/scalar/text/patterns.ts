@@ -4,7 +4,7 @@ import { VARCHAR } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import { call } from '../call.js';
 import { onHost } from '../on-host.js';
-import { internalScalar, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
+import { internalScalar, type ScalarFunction, type ScalarOverload, SEARCH, scalar } from '../scalar-function.js';
 
 const GLOB_AS_REGEX = 'glob as regex';
 const MATCHES_NOTHING = '[^\\x00-\\x{10FFFF}]';
@@ -50,18 +50,21 @@ export const PATTERNS: readonly ScalarFunction[] = [
       "'a1.csv' glob '?[0-9].*'",
     ),
     [{ parameters: ['VARCHAR', 'VARCHAR'], result: bindGlob }],
+    SEARCH,
   ),
   internalScalar(GLOB_AS_REGEX, [onHost(['VARCHAR'], VARCHAR, globAsRegex)]),
-  scalar('like_escape', doc('`LIKE` with `ESCAPE`.', "like_escape('5%', '_!%', '!')"), escaping('like')),
+  scalar('like_escape', doc('`LIKE` with `ESCAPE`.', "like_escape('5%', '_!%', '!')"), escaping('like'), SEARCH),
   scalar(
     'not_like_escape',
     doc('`NOT LIKE` with `ESCAPE`.', "not_like_escape('5%', '_!%', '!')"),
     escaping('like', not),
+    SEARCH,
   ),
-  scalar('ilike_escape', doc('`ILIKE` with `ESCAPE`.', "ilike_escape('A%', 'a!%', '!')"), escaping('ilike')),
+  scalar('ilike_escape', doc('`ILIKE` with `ESCAPE`.', "ilike_escape('A%', 'a!%', '!')"), escaping('ilike'), SEARCH),
   scalar(
     'not_ilike_escape',
     doc('`NOT ILIKE` with `ESCAPE`.', "not_ilike_escape('A%', 'a!%', '!')"),
     escaping('ilike', not),
+    SEARCH,
   ),
 ];

@@ -4,7 +4,7 @@ import type { Invocation } from '../../../expr/invocation.js';
 import { BIGINT, BOOLEAN, INTEGER, VARCHAR } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction } from '../scalar-function.js';
-import { always, type ScalarOverload, scalar } from '../scalar-function.js';
+import { always, type ScalarOverload, SEARCH, scalar } from '../scalar-function.js';
 
 function searching(search: Search): ScalarOverload[] {
   const run = ({ kernels, args: [text, piece], count, out }: Invocation): void =>
@@ -62,24 +62,33 @@ export const TEXT_PARTS: readonly ScalarFunction[] = [
     'contains',
     doc('Whether the second occurs in the first.', "contains('morsel', 'se')"),
     searching(Search.Contains),
+    SEARCH,
   ),
   scalar(
     'starts_with prefix',
     doc('Whether the first begins with the second.', "starts_with('morsel', 'mo')"),
     searching(Search.Prefix),
+    SEARCH,
   ),
-  scalar('^@', doc('`starts_with` as an operator.', "'morsel' ^@ 'mo'"), searching(Search.Prefix)),
+  scalar('^@', doc('`starts_with` as an operator.', "'morsel' ^@ 'mo'"), searching(Search.Prefix), SEARCH),
   scalar(
     'ends_with suffix',
     doc('Whether the first ends with the second.', "ends_with('morsel', 'mo')"),
     searching(Search.Suffix),
+    SEARCH,
   ),
   scalar(
     'strpos instr',
     doc('Where the second first occurs in the first, or 0.', "strpos('morsel', 'se')"),
     searching(Search.Position),
+    SEARCH,
   ),
-  scalar('position', doc('`strpos`, written with `IN`.', "position('se' IN 'morsel')"), searching(Search.Position)),
+  scalar(
+    'position',
+    doc('`strpos`, written with `IN`.', "position('se' IN 'morsel')"),
+    searching(Search.Position),
+    SEARCH,
+  ),
   scalar(
     'trim',
     doc('Takes spaces, or any of the given characters, off both ends.', "trim('--a-b-', '-')"),

@@ -6,7 +6,7 @@ import { BIGINT, BOOLEAN, VARCHAR } from '../../../types/sql-type.js';
 import { compareVectors } from '../../../wasm/vector-operations.js';
 import { doc } from '../../entry.js';
 import type { ScalarFunction } from '../scalar-function.js';
-import { always, type ScalarOverload, scalar } from '../scalar-function.js';
+import { always, type ScalarOverload, SEARCH, scalar } from '../scalar-function.js';
 import { LETTER_CASE } from './letter-case.js';
 
 /** Serves a pattern that is the same in every row and whose wildcards are all `%`. Returns whether it was one. */
@@ -56,11 +56,17 @@ export const TEXT_FUNCTIONS: readonly ScalarFunction[] = [
       { parameters: ['VARCHAR', 'VARCHAR'], result: BOOLEAN, run: runLike },
       { parameters: ['VARCHAR', 'VARCHAR', 'VARCHAR'], result: BOOLEAN, run: runLike, canFail: always },
     ],
+    SEARCH,
   ),
-  scalar('ilike', doc('`LIKE` without regard to case.', "'Morsel' ilike 'm%'"), [
-    { parameters: ['VARCHAR', 'VARCHAR'], result: bindIlike },
-    { parameters: ['VARCHAR', 'VARCHAR', 'VARCHAR'], result: bindIlike },
-  ]),
+  scalar(
+    'ilike',
+    doc('`LIKE` without regard to case.', "'Morsel' ilike 'm%'"),
+    [
+      { parameters: ['VARCHAR', 'VARCHAR'], result: bindIlike },
+      { parameters: ['VARCHAR', 'VARCHAR', 'VARCHAR'], result: bindIlike },
+    ],
+    SEARCH,
+  ),
   scalar('length len char_length character_length', doc('The number of characters, or of bits.', "length('né')"), [
     ...measuring(true),
     { parameters: ['BIT'], result: ([bits]) => callExpr('strlen', BIGINT, [castTo(bits, VARCHAR)]) },
