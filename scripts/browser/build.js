@@ -1,9 +1,10 @@
 // Writes dist/browser/. It needs the kernels, which scripts/build.js compiles.
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { gzipSync } from 'node:zlib';
+import { unshare } from '../unshare.js';
 import { bundle } from './bundle.js';
 import { licensesOf } from './licenses.js';
 import { buildParts } from './parts.js';
+import { pack } from './split-kernels.js';
 
 const write = (file, code) => writeFile(`dist/browser/${file}`, code);
 
@@ -23,16 +24,17 @@ async function bundleEntry(name, builtModules = {}) {
   return code;
 }
 
-async function inlineKernels(name) {
-  const gzipped = gzipSync(await readFile(`dist/${name}.wasm`), { level: 9 });
-  await write(`${name}.js`, `export default "${gzipped.toString('base64')}";\n`);
+/** Writes both forms of the core's kernels, and gives the code that imports the inlined one. */
+async function writeKernels(name, wasm) {
+  await write(`${name}.wasm`, wasm);
+  await write(`${name}.js`, `export default "${pack(wasm)}";\n`);
   return `() => import('./${name}.js')`;
 }
 
 await rm('dist/browser', { recursive: true, force: true });
 await mkdir('dist/browser/parts', { recursive: true });
 
-const parts = await buildParts();
+const { parts, core } = await buildParts(await readFile('dist/kernels.wasm'));
 for (const { name, code } of parts) await write(`parts/${name}.js`, code);
 const tableOf = (value) => `{ ${parts.map(({ name }) => `'${name}': () => ${value(`./parts/${name}.js`)}`)} }`;
 
@@ -43,8 +45,8 @@ await bundleEntry('index', {
 await bundleEntry('inline', {
   'morseldb:inlined': `
     export const partImports = ${tableOf((file) => `import('${file}')`)};
-    export const sharedKernels = ${await inlineKernels('kernels')};
-    export const unsharedKernels = ${await inlineKernels('kernels-unshared')};
+    export const sharedKernels = ${await writeKernels('core', core)};
+    export const unsharedKernels = ${await writeKernels('core-unshared', unshare(core))};
     export const workerSource = ${JSON.stringify(await bundleEntry('worker'))};`,
 });
 

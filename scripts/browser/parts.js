@@ -1,7 +1,9 @@
 import { basename, resolve } from 'node:path';
 import { parseAst } from 'rolldown/parseAst';
 import { minifySync } from 'rolldown/utils';
+import { memoryFlagsAt } from '../unshare.js';
 import { bundle, TARGET } from './bundle.js';
+import { KernelSplitter, pack } from './split-kernels.js';
 
 /** The entries hold the one `MorselError`, since they export it before any part is loaded. */
 const sharedErrors = {
@@ -28,24 +30,33 @@ function rewriteStatement(node, code) {
   return code.slice(node.start, node.end).replace(/\bimport\("([^"]+)"\)/g, (_, specifier) => loadOf(specifier));
 }
 
-/** From an ES module to the function that src/browser/parts.ts describes. */
-function toPart(code) {
-  const body = parseAst(code).body.map((node) => rewriteStatement(node, code));
-  const part = `export default async function (${LOAD}) {\n${body.join('\n')}\n}`;
+/** From the body of an ES module to the function that src/browser/parts.ts describes. */
+function toPart(body) {
+  const part = `export default async function (${LOAD}) {\n${body}\n}`;
   const { code: minified, errors } = minifySync('part.js', part, { module: true, compress: { target: TARGET } });
   if (errors.length > 0) throw new Error(errors[0].message);
   return minified;
 }
 
-/** The engine, and a part for whatever it imports on first use. */
-export async function buildParts() {
+function bringing(wasm) {
+  return `await (await ${loadOf('engine')}).bringKernels("${pack(wasm)}", ${memoryFlagsAt(wasm)});`;
+}
+
+/** The engine and its share of the kernels, and a part for whatever it imports on first use. */
+export async function buildParts(kernels) {
   const chunks = await bundle(
     { input: { engine: 'src/browser/engine.ts' }, external: ['apache-arrow'], plugins: [sharedErrors] },
     { minify: false, chunkFileNames: ({ facadeModuleId }) => `${facadeModuleId?.match(LIBRARY)?.[1] ?? '[name]'}.js` },
   );
-  return chunks.map(({ fileName, code, moduleIds }) => ({
-    name: basename(fileName, '.js'),
-    code: toPart(code),
-    moduleIds,
-  }));
+  const plain = chunks.map(({ fileName, code, moduleIds }) => {
+    const statements = parseAst(code).body.map((node) => rewriteStatement(node, code));
+    const body = statements.join('\n');
+    return { name: basename(fileName, '.js'), body, code: toPart(body), moduleIds };
+  });
+  const splitter = new KernelSplitter(kernels, plain.find(({ name }) => name === 'engine').code);
+  const parts = plain.map(({ body, ...part }) => {
+    const supplement = splitter.supplementFor(part.code);
+    return supplement ? { ...part, code: toPart(bringing(supplement) + body) } : part;
+  });
+  return { parts, core: splitter.core() };
 }

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 
 const MAX_BYTES = 320_000;
-const ALWAYS = ['browser/index.js', 'browser/parts/engine.js', 'browser/worker.js', 'kernels.wasm'];
+const ALWAYS = ['browser/index.js', 'browser/parts/engine.js', 'browser/worker.js', 'browser/core.wasm'];
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1).padStart(7)} KB`;
 

@@ -8,9 +8,7 @@ export { MorselError } from '../types/errors.js';
 
 const assets: BrowserAssets = {
   readKernels: (isShared) =>
-    fetchBytes(
-      isShared ? new URL('../kernels.wasm', import.meta.url) : new URL('../kernels-unshared.wasm', import.meta.url),
-    ),
+    fetchBytes(isShared ? new URL('./core.wasm', import.meta.url) : new URL('./core-unshared.wasm', import.meta.url)),
   createWorker: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
   urlOfPart: async (name) => partUrls[name]().href,
 };

@@ -1,6 +1,6 @@
 // The entry for bundlers that copy no files, such as esbuild: all is JavaScript, and workers start from blobs.
 import { partImports, sharedKernels, unsharedKernels, workerSource } from 'morseldb:inlined';
-import type { BrowserAssets } from '../platform/browser.js';
+import { type BrowserAssets, unpack } from '../platform/browser.js';
 import { opener } from './opener.js';
 import { partLoader } from './parts.js';
 
@@ -15,11 +15,7 @@ function urlOfScript(key: unknown, source: () => string): string {
 }
 
 const assets: BrowserAssets = {
-  async readKernels(isShared: boolean): Promise<ArrayBuffer> {
-    const { default: base64 } = await (isShared ? sharedKernels() : unsharedKernels());
-    const gzipped = new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
-    return new Response(gzipped.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
-  },
+  readKernels: async (isShared) => unpack((await (isShared ? sharedKernels() : unsharedKernels())).default),
   createWorker: () =>
     new Worker(
       urlOfScript(workerSource, () => workerSource),

@@ -35,6 +35,12 @@ export async function fetchBytes(url: string | URL): Promise<ArrayBuffer> {
   return response.arrayBuffer();
 }
 
+/** The bytes of kernels that the build has written into a script, gzipped and in base64. */
+export function unpack(base64: string): Promise<ArrayBuffer> {
+  const gzipped = new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
+  return new Response(gzipped.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+}
+
 /** The engine talks through a channel of its own, which holds its messages until the worker has loaded its code. */
 function startWorker<Outgoing, Incoming>(assets: BrowserAssets): WorkerHandle<Outgoing, Incoming> {
   const worker = assets.createWorker();

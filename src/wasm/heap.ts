@@ -1,7 +1,7 @@
-import { instantiateSync } from '@assemblyscript/loader';
 import type { Kernels } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
 import { findZone, pageOf } from '../types/time-zone.js';
+import { linkKernels } from './link-kernels.js';
 import { damagedMemory, shortage } from './memory-errors.js';
 
 /** An address in linear memory. 0 is no address. */
@@ -35,9 +35,7 @@ export class Heap {
     readonly memory: WebAssembly.Memory,
     readonly limit: number,
   ) {
-    const env = { memory, writeZonePage: this.writeZonePage.bind(this) };
-    // The loader's own copy of the exports is a dictionary, which is slower to call through.
-    this.kernels = instantiateSync(module, { env }).instance.exports as unknown as Kernels;
+    this.kernels = linkKernels(module, { memory, writeZonePage: this.writeZonePage.bind(this) });
     this.isChecked = this.kernels.isChecked() !== 0;
     this.renewViews();
   }

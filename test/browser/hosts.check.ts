@@ -28,7 +28,7 @@ test('first rows take only the files that the size check counts', async () => {
   const { outcome, paths } = await playPlain(ISOLATION, 'firstRows');
   expect(outcome).toEqual({ ...FIRST_ROWS, threads: 2 });
   expect([...new Set(paths.filter((path) => path.startsWith(DIST)))].sort()).toEqual(
-    ['browser/index.js', 'browser/parts/engine.js', 'browser/worker.js', 'kernels.wasm'].map(
+    ['browser/core.wasm', 'browser/index.js', 'browser/parts/engine.js', 'browser/worker.js'].map(
       (file) => `${DIST}/${file}`,
     ),
   );
