@@ -5,18 +5,22 @@ import { nodePlatform } from './platform/node.js';
 
 export type { Database } from './api/database.js';
 export type {
+  AnyColumns,
   FileContent,
   MemoryUse,
   OpenOptions,
   Parameter,
+  Parameters,
+  ResultColumn,
   Row,
   RowsOptions,
+  RunResult,
   WatchOptions,
 } from './api/options.js';
 export type { Snapshot } from './api/snapshot.js';
 export type { Statement } from './api/statement.js';
 export type { Transaction } from './api/transaction.js';
-export type { CallOptions, ExecResult, InsertOptions } from './engine/call-options.js';
+export type { ArrowOptions, CallOptions, ExecResult, InsertOptions, TableName } from './engine/call-options.js';
 export { type ErrorCode, MorselError } from './types/errors.js';
 export type { Progress } from './wasm/chunk-reader.js';
 

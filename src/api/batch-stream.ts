@@ -22,9 +22,13 @@ export class StreamOutput implements Output, StreamReader {
   idleSince?: number;
   mayDeliver?: () => boolean;
   private onWanted?: () => void;
-  private readonly batches = new ArrowOutput();
+  private readonly batches: ArrowOutput;
   private wakeQuery?: () => void;
   private readonly waiters: (() => void)[] = [];
+
+  constructor(decimals?: 'double') {
+    this.batches = new ArrowOutput(undefined, decimals);
+  }
 
   /** Only rows that are held back pile up. */
   get heldResult(): HeldResult | undefined {

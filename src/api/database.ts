@@ -1,21 +1,24 @@
-import type { Table } from 'apache-arrow';
+import type { Table, TypeMap } from 'apache-arrow';
 import { Compactor } from '../engine/compactor.js';
 import type { Connection } from '../engine/connection.js';
 import { closedError, type Engine } from '../engine/engine.js';
 import type { Ignored } from '../engine/read-set.js';
 import { MorselError } from '../types/errors.js';
 import { checkOptions, type NoOptions } from './check-options.js';
+import { disposeBy } from './disposal.js';
 import { WATCH_RULES } from './option-rules.js';
-import type { FileContent, MemoryUse, WatchOptions } from './options.js';
+import type { AnyColumns, FileContent, MemoryUse, WatchOptions } from './options.js';
 import { Runner } from './runner.js';
 import { Snapshot } from './snapshot.js';
 import { Subscription } from './subscription.js';
-import { runTransaction, type Transaction } from './transaction.js';
+import { beginTransaction, runTransaction, type Transaction } from './transaction.js';
 import { Watch } from './watch.js';
 import { Writer } from './writer.js';
 
 /** An in-memory database. */
 export class Database extends Writer {
+  declare [Symbol.dispose]: () => void;
+  declare [Symbol.asyncDispose]: () => Promise<void>;
   /** Dropped on `close`, so that the memory can go. */
   #connection?: Connection;
   #closing?: Promise<void>;
@@ -59,6 +62,12 @@ export class Database extends Writer {
     return new Snapshot(this.runner);
   }
 
+  /** Other writers wait until it is committed or rolled back. */
+  async begin(options?: NoOptions): Promise<Transaction> {
+    checkOptions('begin', options);
+    return beginTransaction(this.runner);
+  }
+
   /** Commits when the function returns, and rolls back when it throws. Other writers wait meanwhile. */
   async transaction<Result>(body: (tx: Transaction) => Result | Promise<Result>, options?: NoOptions): Promise<Result> {
     checkOptions('transaction', options);
@@ -66,7 +75,11 @@ export class Database extends Writer {
   }
 
   /** Runs the query now, and again after commits to the tables that it reads. Returns the function that stops it. */
-  watch(sql: string, onResult: (table: Table) => unknown, options?: WatchOptions): () => void {
+  watch<Columns extends TypeMap = AnyColumns>(
+    sql: string,
+    onResult: (table: Table<Columns>) => unknown,
+    options?: WatchOptions,
+  ): () => void {
     if (typeof onResult !== 'function')
       throw new MorselError('BINDER', 'db.watch needs a function after the SQL. Parameters go in the option params');
     checkOptions('watch', options, WATCH_RULES);
@@ -93,3 +106,5 @@ export class Database extends Writer {
     return this.#closing;
   }
 }
+
+disposeBy(Database.prototype, (db) => db.close());

@@ -1,4 +1,4 @@
-import type { CallOptions, InsertOptions } from '../engine/call-options.js';
+import type { ArrowOptions, CallOptions, InsertOptions, TableName } from '../engine/call-options.js';
 import { findZone } from '../types/time-zone.js';
 import { MIN_MEMORY_BYTES } from '../wasm/create-heap.js';
 import { type OptionRule, type OptionRules, oneOf } from './check-options.js';
@@ -7,6 +7,7 @@ import type { OpenOptions, RowsOptions, WatchOptions } from './options.js';
 const MAX_THREADS = 64;
 
 const BOOLEAN: OptionRule = { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
+const NAME: OptionRule = { expected: 'a name', accepts: (value) => typeof value === 'string' && value !== '' };
 const FUNCTION: OptionRule = { expected: 'a function', accepts: (value) => typeof value === 'function' };
 
 /** A signal is known by its shape, since it may come from another realm. As for `fetch`, `null` is no signal. */
@@ -38,13 +39,17 @@ export const OPEN_RULES: OptionRules<OpenOptions> = {
 
 export const CALL_RULES: OptionRules<CallOptions> = { signal: SIGNAL, onProgress: FUNCTION };
 
+export const ARROW_RULES: OptionRules<ArrowOptions> = { ...CALL_RULES, decimals: oneOf('double') };
+
 export const ROWS_RULES: OptionRules<RowsOptions> = {
   ...CALL_RULES,
   bigints: oneOf('auto', 'always', 'string'),
-  decimals: oneOf('number', 'string'),
+  decimals: oneOf('number', 'string', 'double'),
   timestamps: oneOf('date', 'string'),
   rowMode: oneOf('object', 'array'),
 };
+
+export const TABLE_RULES: OptionRules<Exclude<TableName, string>> = { schema: NAME, name: NAME };
 
 export const INSERT_RULES: OptionRules<InsertOptions> = {
   ...CALL_RULES,
@@ -53,7 +58,8 @@ export const INSERT_RULES: OptionRules<InsertOptions> = {
 };
 
 export const WATCH_RULES: OptionRules<WatchOptions> = {
-  params: { expected: 'an array', accepts: Array.isArray },
+  params: { expected: 'an array or an object', accepts: (value) => typeof value === 'object' },
+  decimals: ARROW_RULES.decimals,
   onError: FUNCTION,
   signal: SIGNAL,
 };

@@ -1,4 +1,5 @@
-import type { CallOptions } from '../engine/call-options.js';
+import type { Table } from 'apache-arrow';
+import type { ArrowOptions, CallOptions, ExecResult } from '../engine/call-options.js';
 import type { RowOptions } from '../io/rows/row-options.js';
 
 export interface OpenOptions {
@@ -19,10 +20,10 @@ export interface RowsOptions extends CallOptions, RowOptions {}
 /** An `object` is a `Date`, a `Uint8Array`, or a nested value: an array, another typed array, a `Map` or an object. */
 export type Parameter = null | boolean | number | bigint | string | object;
 
-/** The values of `?` and `$1`. */
-export type Parameters = readonly Parameter[];
+/** The values of `?` and `$1`, or an object with those of `$name`. */
+export type Parameters = readonly Parameter[] | Readonly<Record<string, Parameter>>;
 
-export interface WatchOptions extends Pick<CallOptions, 'signal'> {
+export interface WatchOptions extends Pick<ArrowOptions, 'signal' | 'decimals'> {
   params?: Parameters;
   /** Gets the errors of the query and of its callback. The watch goes on. By default they go to the console. */
   onError?: (error: unknown) => void;
@@ -32,6 +33,21 @@ export interface WatchOptions extends Pick<CallOptions, 'signal'> {
 export type FileContent = ArrayBufferView | ArrayBuffer | Blob;
 
 export type Row = Record<string, unknown>;
+
+/** What apache-arrow takes the columns of a table to be when it is not told. */
+export type AnyColumns = Table extends Table<infer Columns> ? Columns : never;
+
+export interface ResultColumn {
+  name: string;
+  /** As SQL writes it, such as `DECIMAL(6,2)` or `VARCHAR[]`. */
+  type: string;
+}
+
+export interface RunResult<Result = Row> extends ExecResult {
+  rows: Result[];
+  /** A write has none without `RETURNING`. */
+  columns: ResultColumn[];
+}
 
 /** All figures are in bytes. `peak` is the highest address that has been used. */
 export interface MemoryUse {

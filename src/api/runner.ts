@@ -1,16 +1,17 @@
 import type { RecordBatch, Table } from 'apache-arrow';
 import { Call } from '../engine/call.js';
-import type { CallOptions, ExecResult } from '../engine/call-options.js';
+import type { ArrowOptions, CallOptions, ExecResult } from '../engine/call-options.js';
 import { Cancellation } from '../engine/cancellation.js';
 import type { Connection } from '../engine/connection.js';
 import { arrowCost, HeldResult, OBJECT_COST } from '../engine/held-result.js';
 import { ArrowOutput, DISCARD, IpcOutput, type Output, RowsOutput } from '../engine/output.js';
 import { Script } from '../engine/script.js';
 import { ScriptRun } from '../engine/script-run.js';
+import { typeText } from '../types/sql-type.js';
 import { BatchStream, StreamOutput } from './batch-stream.js';
 import { checkOptions } from './check-options.js';
-import { CALL_RULES, ROWS_RULES } from './option-rules.js';
-import type { Parameters, RowsOptions } from './options.js';
+import { ARROW_RULES, CALL_RULES, ROWS_RULES } from './option-rules.js';
+import type { Parameters, RowsOptions, RunResult } from './options.js';
 
 /** Text is parsed within the call, so that a syntax error is a rejection like any other. */
 export type Source = string | (() => Script);
@@ -21,7 +22,7 @@ interface Request {
   readonly options?: CallOptions;
 }
 
-/** The five ways to run SQL, for a database, a transaction, a snapshot and a prepared statement alike. */
+/** The ways to run SQL, for a database, a transaction, a snapshot and a prepared statement alike. */
 export class Runner {
   /** `connect` throws once the database is closed. Nothing else refers to its engine, so its memory can go. */
   constructor(readonly connect: () => Connection) {}
@@ -32,35 +33,39 @@ export class Runner {
   }
 
   async rows(source: Source, parameters?: Parameters, options?: RowsOptions): Promise<unknown[]> {
-    checkOptions('rows', options, ROWS_RULES);
-    const output = new RowsOutput(
-      options ?? {},
-      new HeldResult(OBJECT_COST, this.connect().engine.platform.objectBytes),
-    );
+    const output = this.rowsOutput('rows', options);
     await this.run({ source, parameters, options }, output);
     return output.finish();
   }
 
-  async query(source: Source, parameters?: Parameters, options?: CallOptions): Promise<Table> {
-    checkOptions('query', options, CALL_RULES);
-    const output = new ArrowOutput(new HeldResult(arrowCost(1)));
+  /** The public `run`. */
+  async result(source: Source, parameters?: Parameters, options?: RowsOptions): Promise<RunResult<unknown>> {
+    const output = this.rowsOutput('run', options);
+    const changes = await this.run({ source, parameters, options }, output);
+    const columns = output.columns.map(({ name, type }) => ({ name, type: typeText(type) }));
+    return { rows: output.finish(), columns, changes };
+  }
+
+  async query(source: Source, parameters?: Parameters, options?: ArrowOptions): Promise<Table> {
+    checkOptions('query', options, ARROW_RULES);
+    const output = new ArrowOutput(new HeldResult(arrowCost(1)), options?.decimals);
     await this.run({ source, parameters, options }, output);
     return output.finish();
   }
 
-  async ipc(source: Source, parameters?: Parameters, options?: CallOptions): Promise<Uint8Array> {
-    checkOptions('ipc', options, CALL_RULES);
+  async ipc(source: Source, parameters?: Parameters, options?: ArrowOptions): Promise<Uint8Array> {
+    checkOptions('ipc', options, ARROW_RULES);
     // The batches, and then the bytes that they are copied into.
-    const output = new IpcOutput(new HeldResult(arrowCost(2)));
+    const output = new IpcOutput(new HeldResult(arrowCost(2)), options?.decimals);
     await this.run({ source, parameters, options }, output);
     return output.bytes;
   }
 
   /** The query starts now, so it reads the version of this moment, and waits once it is a few chunks ahead. */
-  stream(source: Source, parameters?: Parameters, options?: CallOptions): AsyncIterableIterator<RecordBatch> {
-    const output = new StreamOutput();
+  stream(source: Source, parameters?: Parameters, options?: ArrowOptions): AsyncIterableIterator<RecordBatch> {
+    const output = new StreamOutput(options?.decimals);
     const begin = async (): Promise<void> => {
-      checkOptions('stream', options, CALL_RULES);
+      checkOptions('stream', options, ARROW_RULES);
       const connection = this.connect();
       output.workers = connection.engine.runtime.workers;
       await start(connection, { source, parameters, options }, output, output.cancellation);
@@ -76,6 +81,11 @@ export class Runner {
   run(request: Request, output: Output): Promise<number> {
     const connection = this.connect();
     return connection.engine.runtime.workers.keepAliveDuring(start(connection, request, output, new Cancellation()));
+  }
+
+  private rowsOutput(call: string, options: RowsOptions | undefined): RowsOutput {
+    checkOptions(call, options, ROWS_RULES);
+    return new RowsOutput(options ?? {}, new HeldResult(OBJECT_COST, this.connect().engine.platform.objectBytes));
   }
 }
 

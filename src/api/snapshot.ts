@@ -1,4 +1,5 @@
 import { SnapshotSession } from '../engine/session.js';
+import { disposeBy } from './disposal.js';
 import { Reader } from './reader.js';
 import { Runner } from './runner.js';
 
@@ -6,6 +7,8 @@ const abandonedSnapshots = new FinalizationRegistry<SnapshotSession>((session) =
 
 /** One version of every table. It keeps that version's memory until it is closed. */
 export class Snapshot extends Reader {
+  declare [Symbol.dispose]: () => void;
+  declare [Symbol.asyncDispose]: () => Promise<void>;
   readonly #session: SnapshotSession;
 
   /** @internal */
@@ -21,3 +24,5 @@ export class Snapshot extends Reader {
     this.#session.end();
   }
 }
+
+disposeBy(Snapshot.prototype, (snapshot) => snapshot.close());

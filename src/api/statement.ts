@@ -1,12 +1,15 @@
-import type { RecordBatch, Table } from 'apache-arrow';
-import type { CallOptions, ExecResult } from '../engine/call-options.js';
+import type { RecordBatch, Table, TypeMap } from 'apache-arrow';
+import type { ArrowOptions, CallOptions, ExecResult } from '../engine/call-options.js';
 import { closedError } from '../engine/engine.js';
 import type { Script } from '../engine/script.js';
-import type { Parameters, Row, RowsOptions } from './options.js';
+import { disposeBy } from './disposal.js';
+import type { AnyColumns, Parameters, Row, RowsOptions, RunResult } from './options.js';
 import type { Runner } from './runner.js';
 
 /** Prepared SQL. It is parsed once, and planned again only when its tables, settings or parameters' types change. */
 export class Statement {
+  declare [Symbol.dispose]: () => void;
+  declare [Symbol.asyncDispose]: () => Promise<void>;
   readonly #runner: Runner;
   #script?: Script;
 
@@ -25,7 +28,10 @@ export class Statement {
     return this.#runner.exec(this.#source, parameters, options);
   }
 
-  query(parameters?: Parameters, options?: CallOptions): Promise<Table> {
+  query<Columns extends TypeMap = AnyColumns>(
+    parameters?: Parameters,
+    options?: ArrowOptions,
+  ): Promise<Table<Columns>> {
     return this.#runner.query(this.#source, parameters, options);
   }
 
@@ -38,11 +44,23 @@ export class Statement {
     return this.#runner.rows(this.#source, parameters, options);
   }
 
-  ipc(parameters?: Parameters, options?: CallOptions): Promise<Uint8Array> {
+  run<Result = unknown[]>(
+    parameters: Parameters | undefined,
+    options: RowsOptions & { rowMode: 'array' },
+  ): Promise<RunResult<Result>>;
+  run<Result = Row>(parameters?: Parameters, options?: RowsOptions): Promise<RunResult<Result>>;
+  run(parameters?: Parameters, options?: RowsOptions): Promise<RunResult<unknown>> {
+    return this.#runner.result(this.#source, parameters, options);
+  }
+
+  ipc(parameters?: Parameters, options?: ArrowOptions): Promise<Uint8Array> {
     return this.#runner.ipc(this.#source, parameters, options);
   }
 
-  stream(parameters?: Parameters, options?: CallOptions): AsyncIterableIterator<RecordBatch> {
+  stream<Columns extends TypeMap = AnyColumns>(
+    parameters?: Parameters,
+    options?: ArrowOptions,
+  ): AsyncIterableIterator<RecordBatch<Columns>> {
     return this.#runner.stream(this.#source, parameters, options);
   }
 
@@ -51,3 +69,5 @@ export class Statement {
     this.#script = undefined;
   }
 }
+
+disposeBy(Statement.prototype, (statement) => statement.close());

@@ -1,37 +1,94 @@
 import { Cancellation } from '../engine/cancellation.js';
+import type { Connection } from '../engine/connection.js';
 import { closedError } from '../engine/engine.js';
 import { TransactionSession } from '../engine/session.js';
 import { MorselError } from '../types/errors.js';
+import { disposeBy } from './disposal.js';
 import { Runner } from './runner.js';
 import { Writer } from './writer.js';
 
-/** A transaction works as its database does, but only its own statements see its writes before it commits. */
-export class Transaction extends Writer {}
+/** Nothing else could give the writers' turn back. */
+const abandonedTransactions = new FinalizationRegistry<() => Promise<void>>((rollBack) => void rollBack());
 
-/** `Database.transaction`. */
+/** A transaction works as its database does, but only its own statements see its writes before it commits. */
+export class Transaction extends Writer {
+  /** Rolls back, unless it has ended. */
+  declare [Symbol.dispose]: () => void;
+  declare [Symbol.asyncDispose]: () => Promise<void>;
+  readonly #end: (commits: boolean) => Promise<void>;
+  #ending?: Promise<void>;
+  #commits = false;
+
+  /** @internal The turn of the parent's session must have been taken. */
+  constructor(parent: Runner) {
+    const session = new TransactionSession(parent.connect().session);
+    super(new Runner(() => ({ ...parent.connect(), session })));
+    this.#end = finish.bind(undefined, parent, session);
+    // A prepared statement keeps the runner, and may outlive this object.
+    abandonedTransactions.register(this.runner, finish.bind(undefined, parent, session, false), this);
+  }
+
+  /** Writes that have begun are part of it, whether or not they were awaited. */
+  async commit(): Promise<void> {
+    if (this.#ending) throw new MorselError('TRANSACTION', 'The transaction has ended');
+    await this.end(true);
+  }
+
+  /** It does nothing after a rollback or a failed commit. */
+  async rollback(): Promise<void> {
+    await this.end(false);
+    if (this.#commits) throw new MorselError('TRANSACTION', 'The transaction has been committed');
+  }
+
+  /** @internal Only the first call decides. The others wait for it, and do not fail. */
+  end(commits: boolean): Promise<void> {
+    if (this.#ending) return this.#ending.catch(() => {});
+    abandonedTransactions.unregister(this);
+    this.#ending = this.#end(commits).then(() => {
+      this.#commits = commits;
+    });
+    return this.#ending;
+  }
+}
+
+disposeBy(Transaction.prototype, (tx) => tx.end(false));
+
+async function finish(parent: Runner, session: TransactionSession, commits: boolean): Promise<void> {
+  const turn = session.takeTurn(new Cancellation());
+  if (turn) await turn;
+  let connection: Connection | undefined;
+  try {
+    // This throws if the database has been closed meanwhile.
+    if (commits) connection = parent.connect();
+  } finally {
+    session.end(connection !== undefined);
+  }
+  const stopping = connection?.compactor.stopping;
+  if (stopping) await connection?.engine.runtime.workers.keepAliveDuring(stopping);
+}
+
+/** Waits for the writers' turn, which the transaction holds until its end. */
+export async function beginTransaction(parent: Runner): Promise<Transaction> {
+  const { engine, session } = parent.connect();
+  const waiting = new Cancellation();
+  await engine.runtime.workers.keepAliveDuring(engine.call(undefined, waiting, async () => session.takeTurn(waiting)));
+  if (engine.isClosed) throw closedError();
+  engine.writers.holdOpen(engine.settings.transaction_timeout);
+  return new Transaction(parent);
+}
+
 export async function runTransaction<Result>(
-  database: Runner,
+  parent: Runner,
   body: (tx: Transaction) => Result | Promise<Result>,
 ): Promise<Result> {
-  const { engine, compactor } = database.connect();
-  const { workers } = engine.runtime;
   if (typeof body !== 'function') throw new MorselError('TRANSACTION', 'db.transaction needs a function');
-  const waiting = new Cancellation();
-  await workers.keepAliveDuring(engine.call(undefined, waiting, async () => engine.takeTurn(waiting)));
-  const session = new TransactionSession(engine);
-  engine.writers.holdOpen(engine.settings.transaction_timeout);
+  const tx = await beginTransaction(parent);
   let commits = false;
-  let result: Result;
   try {
-    result = await body(new Transaction(new Runner(() => ({ ...database.connect(), session }))));
+    const result = await body(tx);
     commits = true;
+    return result;
   } finally {
-    // Writes that the body began, and did not wait for, are still part of it.
-    await session.takeTurn(new Cancellation());
-    commits &&= !engine.isClosed;
-    session.end(commits);
+    await tx.end(commits);
   }
-  if (!commits) throw closedError();
-  if (compactor.stopping) await workers.keepAliveDuring(compactor.stopping);
-  return result;
 }

@@ -31,11 +31,11 @@ export class Watch {
 
   private async runOnce(): Promise<void> {
     const { subscription } = this;
-    const { params, onError = console.error } = this.options;
+    const { params, decimals, onError = console.error } = this.options;
     try {
       const table = await subscription.track(
         () => this.parse(),
-        (source) => this.runner.query(source, params, { signal: this.controller.signal }),
+        (source) => this.runner.query(source, params, { decimals, signal: this.controller.signal }),
       );
       if (!subscription.isStopped) await this.onResult(table);
     } catch (error) {

@@ -1,10 +1,10 @@
-import type { CallOptions, ExecResult, InsertOptions } from '../engine/call-options.js';
+import type { CallOptions, ExecResult, InsertOptions, TableName } from '../engine/call-options.js';
 import { checkNames } from '../engine/check-names.js';
 import { insertData } from '../engine/insert-data.js';
 import { Script } from '../engine/script.js';
-import { toMorselError } from '../types/errors.js';
+import { MorselError, toMorselError } from '../types/errors.js';
 import { checkOptions, type NoOptions } from './check-options.js';
-import { INSERT_RULES } from './option-rules.js';
+import { INSERT_RULES, TABLE_RULES } from './option-rules.js';
 import type { Parameters } from './options.js';
 import { Reader } from './reader.js';
 import { Statement } from './statement.js';
@@ -15,10 +15,14 @@ export abstract class Writer extends Reader {
     return this.runner.exec(sql, parameters, options);
   }
 
-  /** Takes an Arrow Table or RecordBatch, IPC bytes, an array of objects or an object of columns. Columns match by name. */
-  async insert(table: string, data: object, options?: InsertOptions): Promise<ExecResult> {
+  /** Takes a row, an array of rows, an object of columns, Arrow data, or an iterable of these, which may be async. */
+  async insert(table: TableName, data: object, options?: InsertOptions): Promise<ExecResult> {
     checkOptions('insert', options, INSERT_RULES);
-    return insertData(this.runner.connect(), table, data, options ?? {});
+    const named = typeof table === 'object' && table !== null ? table : { name: table };
+    checkOptions('the table of insert', named, TABLE_RULES);
+    const { schema, name } = named;
+    if (!name) throw new MorselError('BINDER', 'insert needs the name of a table');
+    return insertData(this.runner.connect(), { text: name, schema }, data, options ?? {});
   }
 
   async prepare(sql: string, options?: NoOptions): Promise<Statement> {

@@ -7,6 +7,14 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+export interface ArrowOptions extends CallOptions {
+  /** Gives Float64 in place of Decimal128, which few libraries for charts can read. */
+  decimals?: 'double';
+}
+
+/** A name is never read as SQL. Without a schema, it is looked for as a name in SQL is. */
+export type TableName = string | { schema?: string; name: string };
+
 export interface InsertOptions extends CallOptions {
   /** Makes the table if there is none, and widens the types that were inferred for it as the data needs. */
   create?: boolean;

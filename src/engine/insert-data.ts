@@ -1,5 +1,5 @@
 import { Pacer } from '../io/files/pacer.js';
-import { MorselError } from '../types/errors.js';
+import type { LooseName } from '../plan/plan-context.js';
 import { Call } from './call.js';
 import type { ExecResult, InsertOptions } from './call-options.js';
 import { Cancellation } from './cancellation.js';
@@ -20,13 +20,12 @@ function copyArrays(data: unknown): unknown {
 /** `insert`. The name never passes through SQL text, so any characters may be in it. */
 export function insertData(
   connection: Connection,
-  name: string,
+  name: LooseName,
   data: unknown,
   options: InsertOptions,
 ): Promise<ExecResult> {
   const { engine } = connection;
   const { signal } = options;
-  if (typeof name !== 'string' || name === '') throw new MorselError('BINDER', 'insert needs the name of a table');
   const call = new Call(connection, new Cancellation(), options, '', []);
   const pacer = new Pacer(signal, engine.platform.yieldToHost);
   const inserting = engine.call(signal, call.cancellation, async () => {

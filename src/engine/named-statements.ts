@@ -98,7 +98,7 @@ export function argumentsOf(
   call: Call,
   parsed: ParsedStatement,
   { name, args, at }: StatementOf<'execute'>,
-  { prepared: { parameterCount }, parameterNames }: Prepared,
+  { prepared: { parameterCount, parameterNames } }: Prepared,
 ): Promise<TypedValue[]> {
   const fail = (message: string): Error => errorAt('BINDER', `"${name.text}" ${message}`, call.sql, at);
   if (args.length !== parameterCount) throw fail(`takes ${parameterCount} parameters, but ${args.length} were given`);

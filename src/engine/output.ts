@@ -1,5 +1,6 @@
 import type { RecordBatch, Table } from 'apache-arrow';
 import { ArrowWriter } from '../io/arrow/arrow-writer.js';
+import { withDoubles } from '../io/arrow/column-writer.js';
 import { type ArrowModule, loadArrow } from '../io/arrow/load-arrow.js';
 import { toIpc } from '../io/arrow/to-ipc.js';
 import { Pacer } from '../io/files/pacer.js';
@@ -55,6 +56,7 @@ export class ValuesOutput implements Output {
 }
 
 export class RowsOutput implements Output {
+  columns: readonly Column[] = [];
   private writer?: RowsWriter;
 
   constructor(
@@ -63,6 +65,7 @@ export class RowsOutput implements Output {
   ) {}
 
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
+    this.columns = columns;
     this.writer = new RowsWriter(heap, columns, this.options);
     return this.heldResult.counting(heap, columns, this.writer);
   }
@@ -81,7 +84,10 @@ export class ArrowOutput implements Output {
   private module?: ArrowModule;
   private writer?: ArrowWriter;
 
-  constructor(public heldResult?: HeldResult) {}
+  constructor(
+    public heldResult?: HeldResult,
+    private readonly decimals?: 'double',
+  ) {}
 
   get bufferedRows(): number {
     return this.writer?.bufferedRows ?? 0;
@@ -97,7 +103,7 @@ export class ArrowOutput implements Output {
   }
 
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
-    this.writer = new ArrowWriter(this.arrow, heap, columns);
+    this.writer = new ArrowWriter(this.arrow, heap, this.decimals ? columns.map(withDoubles) : columns);
     return this.heldResult?.counting(heap, columns, this.writer) ?? this.writer;
   }
 

@@ -1,3 +1,4 @@
+import { classOf } from '../io/js-values.js';
 import { type ParameterValue, toTypedValue } from '../io/parameters.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { PipelinePlan } from '../plan/plan.js';
@@ -9,6 +10,7 @@ import type { Manifest } from '../storage/manifest.js';
 import type { TableSchema } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
 import { type SqlType, sameType } from '../types/sql-type.js';
+import { valuesByName } from './named-parameters.js';
 
 interface KeptPlan {
   readonly plan: PipelinePlan;
@@ -64,10 +66,14 @@ export class Script {
     return [...tables.map(({ schema }) => schema.name), ...views.map(({ name }) => name), ...missedNames];
   }
 
-  bind(parameters: readonly unknown[] | undefined): ParameterValue[] {
+  bind(parameters: unknown): ParameterValue[] {
+    const names = this.statements[0]?.parameterNames;
+    if (names?.length) return valuesByName(names, parameters).map((value, index) => toTypedValue(value, names[index]));
     const given = parameters ?? [];
-    if (!Array.isArray(given))
-      throw new MorselError('BINDER', 'Parameters must be an array, and options come after them');
+    if (!Array.isArray(given)) {
+      if (this.parameterCount === 0 && classOf(given) === 'Object' && Object.keys(given).length === 0) return [];
+      throw new MorselError('BINDER', 'Parameters without names must be an array, and options come after them');
+    }
     if (given.length === this.parameterCount) return [...given].map((value, index) => toTypedValue(value, index + 1));
     throw new MorselError('BINDER', `The SQL takes ${this.parameterCount} parameters, but ${given.length} were given`);
   }

@@ -16,6 +16,8 @@ export interface Session {
   /** Gives no promise when the turn is free. `endTurn` must follow. */
   takeTurn(cancellation: Cancellation): Promise<void> | undefined;
   endTurn(): void;
+  /** Where other writers wait for the turn, if any can. */
+  readonly writers?: WriterQueue;
   /** The session's writes merge only the rowsets that were written at this version or later. */
   readonly firstMergeableVersion: number;
   /**
@@ -137,7 +139,7 @@ export class DraftSession extends PrivateSession implements Session {
 
 /** A draft for many statements, which take turns in it. It holds the parent's turn until its end. */
 export class TransactionSession extends DraftSession {
-  private readonly writers = new WriterQueue();
+  readonly writers: WriterQueue = new WriterQueue();
 
   override takeTurn(cancellation: Cancellation): Promise<void> | undefined {
     return this.writers.acquire(cancellation);

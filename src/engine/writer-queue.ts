@@ -35,9 +35,9 @@ export class WriterQueue {
     });
   }
 
-  /** Until the turn is released, writers that wait this long for it fail. */
-  holdOpen(timeoutMs: number): void {
-    this.openTransaction = { since: performance.now(), timeoutMs };
+  /** Until the turn is released, or this is called without a time, writers that wait this long for it fail. */
+  holdOpen(timeoutMs: number | undefined): void {
+    this.openTransaction = timeoutMs === undefined ? undefined : { since: performance.now(), timeoutMs };
     this.watchDeadlines();
   }
 

@@ -66,6 +66,25 @@ function columnsIn(data: object): [name: string, values: unknown][] {
     .filter(([, values]) => values !== undefined);
 }
 
+/** An object whose values are all arrays or vectors is one of columns, and any other is a row. */
+export function isRow(data: unknown): boolean {
+  const kind = classOf(data);
+  if (kind !== 'Object') return kind === 'Row';
+  const isValue = (value: unknown): boolean => value !== undefined && !Array.isArray(value) && !arrowVectorOf(value);
+  // Most rows tell by their first field.
+  if (Object.getPrototypeOf(data) === Object.prototype) {
+    for (const name in data as object) if (isValue(Reflect.get(data as object, name))) return !arrowBatchesOf(data);
+    return false;
+  }
+  return !arrowBatchesOf(data) && !isOldTable(data) && columnsIn(data as object).some(([, value]) => isValue(value));
+}
+
+/** Before version 7, apache-arrow's tables had another shape. */
+export function isOldTable(data: unknown): data is { serialize(): Uint8Array } {
+  const { schema, serialize } = (data ?? {}) as { schema?: unknown; serialize?: unknown };
+  return Boolean(schema) && typeof serialize === 'function';
+}
+
 function fromColumns(data: object): GivenTable {
   let rowCount: number | undefined;
   const columns = columnsIn(data).map(([name, values]): GivenColumn => {
@@ -74,11 +93,9 @@ function fromColumns(data: object): GivenTable {
       // The copy keeps the values as they were when their type was chosen.
       return fromValues(name, values.slice());
     }
-    const vector = arrowVectorOf(values);
-    rowCount ??= vector?.data.reduce((rows, { length }) => rows + length, 0);
-    if (vector) return fromVector(name, vector);
-    const expected = 'an array, a typed array or an Arrow vector';
-    throw new MorselError('CONVERSION', `Column "${name}" must be ${expected}, but is of type ${classOf(values)}`);
+    const vector = arrowVectorOf(values) as ArrowVector;
+    rowCount ??= vector.data.reduce((rows, { length }) => rows + length, 0);
+    return fromVector(name, vector);
   });
   return { columns, rowCount: rowCount ?? 0 };
 }
@@ -91,11 +108,10 @@ async function tableOf(data: unknown, targets: readonly Target[], pacer: Pacer):
   if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer)));
   const batches = arrowBatchesOf(data);
   if (batches) return fromArrow(batches);
-  // Before version 7, apache-arrow's tables had another shape.
-  const old = data as { schema?: unknown; serialize?: () => Uint8Array } | undefined;
-  if (old?.schema && typeof old.serialize === 'function') return fromArrow(await readIpc(old.serialize()));
+  if (isOldTable(data)) return fromArrow(await readIpc(data.serialize()));
+  if (isRow(data)) return fromObjects([data], targets, pacer);
   if (kind === 'Object') return fromColumns(data as object);
-  const expected = 'an Arrow Table or RecordBatch, Arrow IPC bytes, an array of objects or an object of columns';
+  const expected = 'a row, an array of rows, an object of columns, an Arrow Table or RecordBatch, or Arrow IPC bytes';
   throw new MorselError('CONVERSION', `The data must be ${expected}, but is of type ${kind}`);
 }
 

@@ -68,8 +68,8 @@ function sqlValueOf(given: unknown, { type, target, parts }: Form): Value {
   return elements;
 }
 
-/** `position` counts from 1, as in `$1`. A value whose parts have no common type is JSON. */
-export function toTypedValue(value: unknown, position: number): ParameterValue {
+/** `position` is what follows the `$`. A value whose parts have no common type is JSON. */
+export function toTypedValue(value: unknown, position: number | string): ParameterValue {
   if (!containerOf(value)) {
     const flaw = flawOf(value);
     if (flaw) throw new MorselError('CONVERSION', `Parameter $${position} is ${flaw}`);

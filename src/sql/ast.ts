@@ -441,8 +441,7 @@ export type Statement = Located &
     | { kind: 'analyze'; table?: Name; columns: Name[] }
     | { kind: 'copyFrom'; table: Name; columns: Name[]; file: FileReference }
     | { kind: 'copyTo'; query: Query; file: FileReference; isOfTable?: boolean }
-    /** `parameterNames` are those of `$name`, folded, in the order of their numbers. */
-    | { kind: 'prepare'; name: Name; prepared: ParsedStatement; parameterNames: string[] }
+    | { kind: 'prepare'; name: Name; prepared: ParsedStatement }
     | { kind: 'execute'; name: Name; args: Expression[] }
     | { kind: 'deallocate'; name: Name }
     /** `RESET VARIABLE name` has no value. */
@@ -455,6 +454,8 @@ export interface ParsedStatement {
   statement: Statement;
   /** The highest parameter number in it. `?` is numbered through the whole script, so one array serves all of it. */
   parameterCount: number;
+  /** The script's `$name` parameters, in lower case and in the order of their numbers. */
+  parameterNames: string[];
   /** Every file in its `FROM` clauses. Their columns must be known before it can be bound. */
   files: FileReference[];
   /** The functions and operators that it calls, in lower case. Some must be loaded before it can be bound. */

@@ -17,8 +17,8 @@ export abstract class ParseContext extends TokenCursor {
   starCount: number = 0;
   /** The highest parameter number in the whole script so far. A `?` takes the number after it. */
   private highestParameter: number = 0;
-  /** Those of the statement in a `PREPARE`. */
-  private parameterNames?: string[];
+  /** Those of the whole script so far, or of the statement in a `PREPARE`. */
+  private parameterNames: string[] = [];
   private nesting: number = 0;
   /** The level of the deepest node so far in the innermost `nested` rule. */
   private deepest: number = 0;
@@ -26,16 +26,14 @@ export abstract class ParseContext extends TokenCursor {
   abstract expression(): Expression;
   abstract query(): Query;
 
-  /** Reads a statement, with what it refers to. One that is prepared has `parameterNames`, and numbers its own parameters. */
-  statement(rule: (parser: ParseContext) => Statement, parameterNames?: string[]): ParsedStatement {
-    const { highestParameter } = this;
-    this.parameterNames = parameterNames;
-    if (parameterNames) this.highestParameter = 0;
+  /** Reads a statement, with what it refers to. One that is prepared numbers its own parameters. */
+  statement(rule: (parser: ParseContext) => Statement, isPrepared = false): ParsedStatement {
+    const { highestParameter, parameterNames: outerNames } = this;
+    if (isPrepared) [this.highestParameter, this.parameterNames] = [0, []];
     const statement = rule(this);
-    const { parameterCount, files } = this;
-    const parsed = { statement, parameterCount, files, functionNames: [...this.functionNames] };
-    if (parameterNames) this.highestParameter = highestParameter;
-    this.parameterNames = undefined;
+    const { parameterCount, parameterNames, files } = this;
+    const parsed = { statement, parameterCount, parameterNames, files, functionNames: [...this.functionNames] };
+    if (isPrepared) [this.highestParameter, this.parameterNames] = [highestParameter, outerNames];
     this.files = [];
     this.functionNames = new Set();
     this.parameterCount = 0;
@@ -45,10 +43,9 @@ export abstract class ParseContext extends TokenCursor {
   private numberOf(text: string, at: number): number {
     const names = this.parameterNames;
     const isNamed = /^\$\D/.test(text);
-    if (isNamed && !names) throw this.unsupported('named parameters', at);
-    if (isNamed ? this.parameterCount > (names?.length ?? 0) : names?.length)
-      throw this.unsupported('both named and numbered parameters in one statement', at);
-    if (!isNamed || !names) return text === '?' ? this.highestParameter + 1 : Number(text.slice(1));
+    if (isNamed ? this.highestParameter > names.length : names.length > 0)
+      throw this.unsupported('both named and numbered parameters in one script', at);
+    if (!isNamed) return text === '?' ? this.highestParameter + 1 : Number(text.slice(1));
     const name = text.slice(1).toLowerCase();
     return names.indexOf(name) + 1 || names.push(name);
   }

@@ -12,11 +12,10 @@ export function parsePrepare(parser: ParseContext, parseStatement: (parser: Pars
   const name = parser.name('a name for the statement');
   if (parser.sees('(')) throw parser.unsupported('the types of parameters in PREPARE');
   parser.expect('AS');
-  const parameterNames: string[] = [];
-  const prepared = parser.nested(() => parser.statement(parseStatement, parameterNames));
+  const prepared = parser.nested(() => parser.statement(parseStatement, true));
   const { statement } = prepared;
   if (PREPARABLE.includes((statement.kind === 'explain' ? statement.statement : statement).kind))
-    return { kind: 'prepare', name, prepared, parameterNames, at };
+    return { kind: 'prepare', name, prepared, at };
   throw parser.error('SYNTAX', 'Only a query or a statement that writes rows can be prepared.', statement.at);
 }
 

@@ -11,7 +11,7 @@ const settle = (result) => (result.next ? result.next() : result);
 /** Each way to run SQL, as a function of its parameters and options. */
 async function callsOf(db, tx) {
   const [snapshot, statement] = [db.snapshot(), await tx.prepare(WRITE)];
-  return ['query', 'rows', 'ipc', 'stream', 'exec'].flatMap((name) => [
+  return ['query', 'rows', 'run', 'ipc', 'stream', 'exec'].flatMap((name) => [
     (...rest) => settle(statement[name](...rest)),
     ...[db, tx, snapshot]
       .filter((owner) => owner[name])
@@ -47,7 +47,8 @@ test('the options of rows are checked, and belong to rows alone', async () => {
   for (const option of ['bigints', 'decimals', 'timestamps', 'rowMode']) {
     for (const value of ['text', true, null])
       await refused(() => db.rows('SELECT 1', [], { [option]: value }), `${option} must be`);
-    await refused(() => db.query('SELECT 1', [], { [option]: 'string' }), `"${option}" of query`);
+    const refusal = option === 'decimals' ? "decimals must be 'double'" : `"${option}" of query`;
+    await refused(() => db.query('SELECT 1', [], { [option]: 'string' }), refusal);
   }
   await refused(() => db.rows('SELECT 1', [], { rowmode: 'array' }), 'Did you mean "rowMode"?');
   for (const options of [null, { signal: null, rowMode: undefined }, Object.create(null)])

@@ -9,7 +9,7 @@ test.each([
   ['WITH c AS (‸DELETE FROM t RETURNING a) FROM c', 'DELETE as a WITH query'],
   ["FROM read_csv('a', names = [‸['a']])", 'option'],
   ['SELECT a ‸OPERATOR(+) b', 'OPERATOR'],
-  ['SELECT ‸$name', 'named parameters'],
+  ['SELECT ?; SELECT ‸$name', 'both named and numbered parameters in one script'],
   ['SELECT a::‸BIGNUM', 'BIGNUM'],
   ["SELECT ‸TIME_NS '10:00:00'", 'TIME_NS'],
   ['SET a = ‸1 + 1', 'setting'],

@@ -1,8 +1,10 @@
 import type { Data, DataType, Utf8, Vector } from 'apache-arrow';
+import { castVector } from '../../expr/cast.js';
 import { formatText } from '../../expr/text-conversion.js';
 import { MorselError } from '../../types/errors.js';
+import { mapLeafTypes } from '../../types/nested-type.js';
 import type { Column, ListType, SqlType } from '../../types/sql-type.js';
-import { formatValue, isEnum, partTypesOf, traitsOf, widthOf } from '../../types/sql-type.js';
+import { DOUBLE, formatValue, isEnum, partTypesOf, traitsOf, widthOf } from '../../types/sql-type.js';
 import type { ArrowForm } from '../../types/type-traits.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { checkElementCount, unpackLists } from '../../wasm/lists.js';
@@ -23,6 +25,14 @@ const WIDTHS = { bits: 1, float32: 4, interval: 16, bytes: 4, text: 48, list: 4,
 export function arrowWidthOf(type: SqlType): number {
   const { packing } = traitsOf(type).arrow;
   return typeof packing === 'number' ? packing : WIDTHS[packing];
+}
+
+/** The column with a DOUBLE for each part that would be a Decimal128. A `ColumnWriter` for it converts those. */
+export function withDoubles({ name, type }: Column): Column {
+  return {
+    name,
+    type: mapLeafTypes(type, (leaf) => (leaf.name === 'DECIMAL' || leaf.name === 'HUGEINT' ? DOUBLE : leaf)),
+  };
 }
 
 /** Collects one column of a batch, in Arrow's layout. */
@@ -92,6 +102,8 @@ export class ColumnWriter {
     else if (packing === 'list') this.appendLists(vector, count, scratch);
     else if (packing === 'array') this.appendArrays(vector, count, scratch);
     else if (packing === 'struct') this.appendStructs(vector, count, scratch);
+    else if (this.column.type === DOUBLE && vector.type.name !== 'DOUBLE')
+      this.appendNumbers(castVector(vector, DOUBLE, false, count, scratch), packing, count, scratch);
     else this.appendNumbers(vector, packing, count, scratch);
   }
 

@@ -52,7 +52,7 @@ const readUhugeint: CellReader = (heap, vector, row) => {
 };
 
 const readNearestNumber: CellReader = (heap, vector, row) => {
-  const { scale } = vector.type as DecimalType;
+  const { scale = 0 } = vector.type as DecimalType;
   const digits = safeDigitsAt(heap, vector, row);
   // A division of two exact doubles rounds once. Anything else would round twice.
   if (digits !== undefined && scale < POWERS_OF_TEN.length) return digits / POWERS_OF_TEN[scale];
@@ -92,6 +92,7 @@ const readDate: CellReader = (heap, vector, row) => {
 
 /** Strings are read faster together, as `RowsWriter` does. A nested value is text here, and `readCells` takes it apart. */
 export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
+  if (options.decimals === 'double' && (type.name === 'DECIMAL' || type.name === 'HUGEINT')) return readNearestNumber;
   switch (traitsOf(type).js) {
     case 'boolean':
       return readBoolean;

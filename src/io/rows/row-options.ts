@@ -4,8 +4,8 @@ export interface RowOptions {
    * How BIGINT, and DECIMAL of scale 0, are given. `'auto'` gives a number where that is exact, and a bigint beyond.
    */
   bigints?: 'auto' | 'always' | 'string';
-  /** `'number'` gives the nearest number, but leaves a DECIMAL of scale 0 to `bigints`. `'string'` covers every scale. */
-  decimals?: 'number' | 'string';
+  /** `'number'` gives the nearest number, but leaves a DECIMAL of scale 0 to `bigints`. The others cover every scale. */
+  decimals?: 'number' | 'string' | 'double';
   /** For DATE, TIMESTAMP and TIMESTAMPTZ. A Date holds whole milliseconds. */
   timestamps?: 'date' | 'string';
   rowMode?: 'object' | 'array';
