@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import asc from 'assemblyscript/asc';
-import { build } from 'esbuild';
 import { describeBindings } from './bindings.js';
+import { bundleForServers } from './servers.js';
 import { unshare } from './unshare.js';
 import { marked } from './wasm-mark.js';
 
@@ -28,22 +28,6 @@ async function compileKernels() {
   await writeFile('dist/kernels-unshared.wasm', unshare(kernels));
 }
 
-async function bundle() {
-  await build({
-    entryPoints: ['src/index.ts', 'src/worker.ts', 'src/cli.ts', { in: 'src/connectors/mosaic.ts', out: 'mosaic' }],
-    outdir: 'dist',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    // Without it, hyparquet's entry point brings in node:fs.
-    conditions: ['browser'],
-    external: ['apache-arrow'],
-    logLevel: 'warning',
-  });
-}
-
 await rm('dist', { recursive: true, force: true });
 await compileKernels();
-await bundle();
+await bundleForServers();

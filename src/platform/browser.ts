@@ -11,6 +11,8 @@ export interface BrowserAssets {
 
 /** `scheduler.yield` would starve timers, and `setTimeout` waits 4 ms, or a second in a hidden tab. */
 export function createYield(): YieldToHost {
+  // Only a server's ports have this. There a port that listens would keep the process alive for ever.
+  if ('unref' in MessagePort.prototype) return (task) => void globalThis.setImmediate(task);
   const tasks: (() => void)[] = [];
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = () => tasks.shift()?.();

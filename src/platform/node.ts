@@ -76,9 +76,20 @@ export const nodeFiles: FileSystem = {
 /** Yielding by a MessageChannel would starve Node's timers. */
 export const yieldToHost: YieldToHost = (task) => void setImmediate(task);
 
-function startWorker<Outgoing, Incoming>(script: URL): WorkerHandle<Outgoing, Incoming> {
+/** The kernels and the worker's script as text, which stays in a program however that is bundled. */
+export interface InlinedAssets {
+  /** In base64. */
+  readonly kernels: string;
+  /** CommonJS that requires only Node's own modules. */
+  readonly workerSource: string;
+}
+
+function startWorker<Outgoing, Incoming>(assets: URL | InlinedAssets): WorkerHandle<Outgoing, Incoming> {
   // The host's own flags, such as --input-type or a loader, are not meant for this script.
-  const worker = new Worker(script, { execArgv: [] });
+  const worker =
+    assets instanceof URL
+      ? new Worker(new URL('worker.js', assets), { execArgv: [] })
+      : new Worker(assets.workerSource, { execArgv: [], eval: true });
   return {
     send: (message) => worker.postMessage(message),
     onMessage: (listener) => void worker.on('message', listener),
@@ -94,18 +105,25 @@ function compile(file: string | URL): Promise<WebAssembly.Module> {
     .catch(failing('load the kernels from', String(file)));
 }
 
-/** `assets` is the folder of kernels.wasm and worker.js. */
-export function nodePlatform(assets: URL): Platform {
+function compileOwn(assets: URL | InlinedAssets): Promise<WebAssembly.Module> {
+  if (!(assets instanceof URL)) return WebAssembly.compile(Buffer.from(assets.kernels, 'base64'));
+  return compile(new URL('kernels.wasm', assets)).catch(({ message, cause }: MorselError) => {
+    throw new MorselError('IO', `${message}. If a bundler left them behind, import from 'morseldb/inline'`, { cause });
+  });
+}
+
+/** `assets` is the folder of kernels.wasm and worker.js, or their content. */
+export function nodePlatform(assets: URL | InlinedAssets): Platform {
   let kernels: Promise<WebAssembly.Module> | undefined;
   return {
     cores: availableParallelism(),
     objectBytes: Math.floor(getHeapStatistics().heap_size_limit / 2),
     yieldToHost,
     files: nodeFiles,
-    startWorker: () => startWorker(new URL('worker.js', assets)),
+    startWorker: () => startWorker(assets),
     compileKernels(location?: string | URL): Promise<WebAssembly.Module> {
       if (location) return compile(String(location).startsWith('file:') ? new URL(location) : location);
-      kernels ??= compile(new URL('kernels.wasm', assets));
+      kernels ??= compileOwn(assets);
       return kernels;
     },
   };
