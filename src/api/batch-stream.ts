@@ -1,8 +1,7 @@
-import type { RecordBatch } from 'apache-arrow';
 import { Cancellation } from '../engine/cancellation.js';
 import { closedError } from '../engine/engine.js';
-import { arrowCost, HeldResult } from '../engine/held-result.js';
-import { ArrowOutput, type Output } from '../engine/output.js';
+import type { HeldResult } from '../engine/held-result.js';
+import type { BatchOutput, Output } from '../engine/output.js';
 import type { StreamReader } from '../engine/ticket.js';
 import type { ResultConsumer } from '../pipeline/caller.js';
 import type { WorkerPool } from '../pipeline/worker-pool.js';
@@ -14,7 +13,7 @@ import type { Heap } from '../wasm/heap.js';
 const READ_AHEAD_ROWS = 4 * MAX_CHUNK_ROWS;
 
 /** The query's side of a stream. It must not refer to the iterator, or an abandoned one could not be collected. */
-export class StreamOutput implements Output, StreamReader {
+export class StreamOutput<Batch> implements Output, StreamReader {
   readonly cancellation: Cancellation = new Cancellation();
   /** This is set until the query ends. */
   workers?: WorkerPool;
@@ -22,13 +21,14 @@ export class StreamOutput implements Output, StreamReader {
   idleSince?: number;
   mayDeliver?: () => boolean;
   private onWanted?: () => void;
-  private readonly batches: ArrowOutput;
   private wakeQuery?: () => void;
   private readonly waiters: (() => void)[] = [];
 
-  constructor(decimals?: 'double') {
-    this.batches = new ArrowOutput(undefined, decimals);
-  }
+  /** `whenHeld` counts the rows of a write. */
+  constructor(
+    private readonly batches: BatchOutput<Batch>,
+    private readonly whenHeld: () => HeldResult,
+  ) {}
 
   /** Only rows that are held back pile up. */
   get heldResult(): HeldResult | undefined {
@@ -39,12 +39,12 @@ export class StreamOutput implements Output, StreamReader {
     return this;
   }
 
-  load(): Promise<void> {
-    return this.batches.load();
+  load(): Promise<void> | undefined {
+    return this.batches.load?.();
   }
 
   holdBack(): void {
-    this.batches.heldResult ??= new HeldResult(arrowCost(1));
+    this.batches.heldResult ??= this.whenHeld();
   }
 
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
@@ -86,7 +86,7 @@ export class StreamOutput implements Output, StreamReader {
     this.wake();
   }
 
-  takeBatch(): RecordBatch | undefined {
+  takeBatch(): Batch | undefined {
     const isWithheld = this.cancellation.cancelled || (this.heldResult && (!this.ended || this.ended.failure));
     if (isWithheld || this.batches.bufferedRows === 0 || this.mayDeliver?.() === false) return undefined;
     const batch = this.batches.takeBatch();
@@ -112,18 +112,18 @@ const abandonedStreams = new FinalizationRegistry<Cancellation>((cancellation) =
 );
 
 /** The reader's side of a stream. Leaving it early stops the query, and waits until its memory is free. */
-export class BatchStream implements AsyncIterableIterator<RecordBatch> {
+export class BatchStream<Batch> implements AsyncIterableIterator<Batch> {
   private isClosed = false;
 
-  constructor(private readonly output: StreamOutput) {
+  constructor(private readonly output: StreamOutput<Batch>) {
     abandonedStreams.register(this, output.cancellation);
   }
 
-  [Symbol.asyncIterator](): BatchStream {
+  [Symbol.asyncIterator](): BatchStream<Batch> {
     return this;
   }
 
-  async next(): Promise<IteratorResult<RecordBatch, undefined>> {
+  async next(): Promise<IteratorResult<Batch, undefined>> {
     const { output } = this;
     while (!this.isClosed) {
       const value = output.takeBatch();
@@ -139,7 +139,7 @@ export class BatchStream implements AsyncIterableIterator<RecordBatch> {
     return { done: true, value: undefined };
   }
 
-  async return(): Promise<IteratorResult<RecordBatch, undefined>> {
+  async return(): Promise<IteratorResult<Batch, undefined>> {
     const { output } = this;
     this.isClosed = true;
     output.cancellation.cancel(closedError('stream'));

@@ -9,7 +9,7 @@ import { Script } from '../engine/script.js';
 import { ScriptRun } from '../engine/script-run.js';
 import { typeText } from '../types/sql-type.js';
 import { BatchStream, StreamOutput } from './batch-stream.js';
-import { checkOptions } from './check-options.js';
+import { checkOptions, type OptionRules } from './check-options.js';
 import { ARROW_RULES, CALL_RULES, ROWS_RULES } from './option-rules.js';
 import type { Parameters, RowsOptions, RunResult } from './options.js';
 
@@ -61,20 +61,15 @@ export class Runner {
     return output.bytes;
   }
 
-  /** The query starts now, so it reads the version of this moment, and waits once it is a few chunks ahead. */
   stream(source: Source, parameters?: Parameters, options?: ArrowOptions): AsyncIterableIterator<RecordBatch> {
-    const output = new StreamOutput(options?.decimals);
-    const begin = async (): Promise<void> => {
-      checkOptions('stream', options, ARROW_RULES);
-      const connection = this.connect();
-      output.workers = connection.engine.runtime.workers;
-      await start(connection, { source, parameters, options }, output, output.cancellation);
-    };
-    begin().then(
-      () => output.end(),
-      (error: unknown) => output.end({ error }),
-    );
-    return new BatchStream(output);
+    const output = new StreamOutput(new ArrowOutput(undefined, options?.decimals), () => new HeldResult(arrowCost(1)));
+    return this.streamTo(output, { source, parameters, options }, ARROW_RULES);
+  }
+
+  /** For connectors whose streams must give the values that `rows` does. */
+  streamRows(source: Source, parameters?: Parameters, options?: RowsOptions): AsyncIterableIterator<unknown[]> {
+    const output = new StreamOutput(new RowsOutput(options ?? {}), () => this.heldRows());
+    return this.streamTo(output, { source, parameters, options }, ROWS_RULES);
   }
 
   /** Resolves to the number of rows written. */
@@ -85,7 +80,30 @@ export class Runner {
 
   private rowsOutput(call: string, options: RowsOptions | undefined): RowsOutput {
     checkOptions(call, options, ROWS_RULES);
-    return new RowsOutput(options ?? {}, new HeldResult(OBJECT_COST, this.connect().engine.platform.objectBytes));
+    return new RowsOutput(options ?? {}, this.heldRows());
+  }
+
+  private heldRows(): HeldResult {
+    return new HeldResult(OBJECT_COST, this.connect().engine.platform.objectBytes);
+  }
+
+  /** The query starts now, so it reads the version of this moment, and waits once it is a few chunks ahead. */
+  private streamTo<Batch>(
+    output: StreamOutput<Batch>,
+    request: Request,
+    rules: OptionRules<CallOptions>,
+  ): AsyncIterableIterator<Batch> {
+    const begin = async (): Promise<void> => {
+      checkOptions('stream', request.options, rules);
+      const connection = this.connect();
+      output.workers = connection.engine.runtime.workers;
+      await start(connection, request, output, output.cancellation);
+    };
+    begin().then(
+      () => output.end(),
+      (error: unknown) => output.end({ error }),
+    );
+    return new BatchStream(output);
   }
 }
 

@@ -35,6 +35,14 @@ export interface Output {
   complete?(cancellation: Cancellation, yieldToHost: YieldToHost): Promise<void>;
 }
 
+/** An output whose rows can be taken while they come. */
+export interface BatchOutput<Batch> extends Output {
+  heldResult?: HeldResult;
+  readonly bufferedRows: number;
+  rewind(): void;
+  takeBatch(): Batch | undefined;
+}
+
 export const DISCARD: Output = { open: () => ({ append: () => {} }), rewind: () => {} };
 
 /** For the few rows that the engine itself needs. */
@@ -55,24 +63,32 @@ export class ValuesOutput implements Output {
   }
 }
 
-export class RowsOutput implements Output {
+export class RowsOutput implements BatchOutput<unknown[]> {
   columns: readonly Column[] = [];
   private writer?: RowsWriter;
 
   constructor(
     private readonly options: RowOptions,
-    readonly heldResult: HeldResult,
+    public heldResult?: HeldResult,
   ) {}
+
+  get bufferedRows(): number {
+    return this.finish().length;
+  }
 
   open(heap: Heap, columns: readonly Column[]): ResultConsumer {
     this.columns = columns;
     this.writer = new RowsWriter(heap, columns, this.options);
-    return this.heldResult.counting(heap, columns, this.writer);
+    return this.heldResult?.counting(heap, columns, this.writer) ?? this.writer;
   }
 
   rewind(): void {
     this.writer = undefined;
-    this.heldResult.release();
+    this.heldResult?.release();
+  }
+
+  takeBatch(): unknown[] {
+    return this.finish().splice(0);
   }
 
   finish(): unknown[] {
@@ -80,7 +96,7 @@ export class RowsOutput implements Output {
   }
 }
 
-export class ArrowOutput implements Output {
+export class ArrowOutput implements BatchOutput<RecordBatch> {
   private module?: ArrowModule;
   private writer?: ArrowWriter;
 
