@@ -120,4 +120,5 @@ export { fillSequence, fillSeries, fillValues, gatherValues, takeRepeats } from 
 export { clearRange, measureValues, ordinalAt } from './vector/ordinal';
 export { Physical } from './vector/physical';
 export { makeString, moveStrings, outOfLineBytes } from './vector/string-view';
+export * from './watch/index';
 export * from './window/index';

@@ -42,18 +42,21 @@ export function mergeExactSum(sum: ExactSum, other: ExactSum, isWide: bool): voi
   } else sum.middle += other.middle + carry;
 }
 
+/** Adds a value of 128 bits, given as its two words. */
+export function addWide(sum: ExactSum, low: i64, middle: i64): void {
+  // Reading the low word as signed takes 2^64 from it when its top bit is set, which is put back here.
+  const carry = carryOf(sum.low, low) - (low >> 63);
+  sum.low += low;
+  if (middle + carry === 0) return;
+  addToMiddle(sum, middle);
+  addToMiddle(sum, carry);
+}
+
 function sumWide(groups: usize, offset: usize, values: usize, validity: usize, count: u32): void {
   for (let row: u32 = 0; row < count; row++) {
     if (!isValid(validity, row)) continue;
     const sum = changetype<ExactSum>(stateOf(groups, offset, row));
-    const low = load<i64>(values + (row << 4));
-    // Reading the low word as signed takes 2^64 from it when its top bit is set, which is put back here.
-    const carry = carryOf(sum.low, low) - (low >> 63);
-    const middle = load<i64>(values + (row << 4), 8);
-    sum.low += low;
-    if (middle + carry === 0) continue;
-    addToMiddle(sum, middle);
-    addToMiddle(sum, carry);
+    inline.always(addWide(sum, load<i64>(values + (row << 4)), load<i64>(values + (row << 4), 8)));
   }
 }
 

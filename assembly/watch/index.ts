@@ -1,0 +1,7 @@
+export { listWithinBound, placeAgainstBound } from './bound';
+export { listLostRows } from './changed-rows';
+export { digestValues, sumDigests } from './digest';
+export { readExactDoubles, sumDoublesExactly } from './exact-doubles';
+export { hasRunOut, holdExtremes, readHeldExtremes } from './held-extremes';
+export { countSigned, sumSigned } from './signed-sums';
+export { dropLeavers, listArrivals, weighRows } from './weights';
