@@ -27,7 +27,8 @@ export async function openDatabase(platform: Platform, options?: OpenOptions): P
   const module = await obtainKernels(platform, wasm);
   const heap = createHeap(module, memoryLimit && Math.floor(memoryLimit));
   const host = files ? platform : { ...platform, files: undefined };
-  return new Database(
-    new Engine(host, module, heap, sharesMemory(module) ? threads : 1, { ...DEFAULT_SETTINGS, timezone }),
-  );
+  const engine = new Engine(host, module, heap, sharesMemory(module) ? threads : 1, { ...DEFAULT_SETTINGS, timezone });
+  const urls = options?.urls ?? false;
+  engine.files.urls = typeof urls === 'boolean' ? urls : urls.map((prefix) => new URL(prefix));
+  return new Database(engine);
 }

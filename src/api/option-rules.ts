@@ -1,5 +1,6 @@
 import type { ArrowOptions, CallOptions, InsertOptions, TableName } from '../engine/call-options.js';
 import { findZone } from '../types/time-zone.js';
+import { parseUrl, WEB_URL } from '../types/url.js';
 import { MIN_MEMORY_BYTES } from '../wasm/create-heap.js';
 import { type OptionRule, type OptionRules, oneOf } from './check-options.js';
 import type { OpenOptions, RowsOptions, WatchOptions } from './options.js';
@@ -17,6 +18,11 @@ const SIGNAL: OptionRule = {
     value === null || (typeof value === 'object' && 'aborted' in value && 'addEventListener' in value),
 };
 
+function isPrefix(value: unknown): boolean {
+  const url = parseUrl(String(value));
+  return url !== undefined && WEB_URL.test(url.href) && url.href === url.origin + url.pathname;
+}
+
 export const OPEN_RULES: OptionRules<OpenOptions> = {
   threads: {
     expected: `a whole number from 1 to ${MAX_THREADS}`,
@@ -27,6 +33,10 @@ export const OPEN_RULES: OptionRules<OpenOptions> = {
     accepts: (value) => typeof value === 'number' && value >= MIN_MEMORY_BYTES,
   },
   files: BOOLEAN,
+  urls: {
+    expected: 'true, false or an array of http or https URLs without a query',
+    accepts: (value) => typeof value === 'boolean' || (Array.isArray(value) && value.every(isPrefix)),
+  },
   timeZone: {
     expected: "the name of a time zone, such as 'Europe/Berlin'",
     accepts: (value) => typeof value === 'string' && findZone(value) !== undefined,

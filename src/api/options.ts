@@ -9,6 +9,8 @@ export interface OpenOptions {
   memoryLimit?: number;
   /** With `false`, no SQL can read, write or list the file system. Registered files can still be read. */
   files?: boolean;
+  /** The URLs that SQL may read: none by default, all, or those under some prefixes, such as `'https://host/data/'`. */
+  urls?: boolean | readonly (string | URL)[];
   /** The first value of the setting `TimeZone`, such as `'Europe/Berlin'`. By default `'UTC'`, whatever the host's. */
   timeZone?: string;
   /** This version's `morseldb/kernels.wasm`, or `morseldb/kernels-unshared.wasm` (one thread): compiled, or its URL. */
@@ -30,7 +32,7 @@ export interface WatchOptions extends Pick<ArrowOptions, 'signal' | 'decimals'> 
 }
 
 /** What `register` takes. A `File` is a `Blob`. */
-export type FileContent = ArrayBufferView | ArrayBuffer | Blob;
+export type FileContent = ArrayBufferView | ArrayBuffer | Blob | URL;
 
 export type Row = Record<string, unknown>;
 

@@ -2,11 +2,24 @@
 export class Cancellation {
   cancelled?: { readonly reason: unknown };
   private listener?: (reason: unknown) => void;
+  private lifetime?: AbortController;
 
   cancel(reason: unknown): void {
     if (this.cancelled) return;
     this.cancelled = { reason };
     this.listener?.(reason);
+    this.lifetime?.abort(reason);
+  }
+
+  /** Gives a signal for work outside the engine, such as requests. It also fires when the call is over. */
+  untilEnd(): AbortSignal {
+    this.throwIfCancelled();
+    this.lifetime ??= new AbortController();
+    return this.lifetime.signal;
+  }
+
+  end(): void {
+    this.lifetime?.abort();
   }
 
   throwIfCancelled(): void {

@@ -103,6 +103,7 @@ export class Engine implements Session {
       throw failure.reason;
     } finally {
       signal?.removeEventListener('abort', abort);
+      cancellation.end();
       this.calls.delete(cancellation);
       if (this.calls.size === 0) this.onIdle?.();
     }

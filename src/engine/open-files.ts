@@ -1,5 +1,6 @@
 import { openFileSet } from '../io/files/open-file-set.js';
 import { Pacer } from '../io/files/pacer.js';
+import type { UrlAccess } from '../io/http/url-sources.js';
 import { withTypesSpelledOut } from '../plan/named-types.js';
 import { fileKey, type OpenedFiles } from '../plan/opened-files.js';
 import type { Need } from '../plan/pending.js';
@@ -11,6 +12,9 @@ import { MorselError } from '../types/errors.js';
 import type { Column } from '../types/sql-type.js';
 import type { Cancellation } from './cancellation.js';
 import type { Engine } from './engine.js';
+
+/** How much of the texts at URLs a statement keeps between two readings. Most fit, and are then fetched only once. */
+const MAX_KEPT_BYTES = 2 ** 26;
 
 export function pathsOf(context: PlanContext, { paths, at }: FileReference): string[] {
   return paths.map((path) => {
@@ -49,6 +53,13 @@ export async function openFiles(
   const opened = new Map(request.files);
   const context = new PlanContext(request);
   const pacer = new Pacer(cancellation.toSignal(), platform.yieldToHost);
+  const access: UrlAccess = {
+    signal: cancellation.untilEnd(),
+    timeoutSeconds: request.settings.http_timeout,
+    retries: request.settings.http_retries,
+    yieldToHost: platform.yieldToHost,
+    allowance: { bytes: Math.min(MAX_KEPT_BYTES, heap.limit / 8) },
+  };
   for (const file of files) {
     const source = file.reader && context.tableFunction(file.reader).source;
     const { format, options = {} } = source?.kind === 'files' ? source : { format: file.format };
@@ -58,6 +69,7 @@ export async function openFiles(
       options: [...Object.entries(options), ...optionsOf(file).map((option) => withTypesSpelledOut(context, option))],
       declared: declaredFor(context, statement, file),
       store,
+      access,
       heap,
       pacer,
     });

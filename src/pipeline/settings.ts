@@ -25,6 +25,9 @@ export interface Settings {
   readonly search_path: readonly string[];
   /** How long a writer waits for one open transaction, in milliseconds. */
   readonly transaction_timeout: number;
+  /** How many seconds a server may send nothing, and how often a request is sent again after a failure that may pass. */
+  readonly http_timeout: number;
+  readonly http_retries: number;
   /** The name of the zone in which a TIMESTAMPTZ is read, printed and taken apart. */
   readonly timezone: string;
   readonly calendar: 'gregorian';
@@ -51,6 +54,8 @@ export const DEFAULT_SETTINGS: Settings = {
   lambda_syntax: 'default',
   search_path: [],
   transaction_timeout: 5000,
+  http_timeout: 30,
+  http_retries: 3,
   timezone: 'UTC',
   calendar: 'gregorian',
   default_order: 'ascending',

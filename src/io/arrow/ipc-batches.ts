@@ -1,6 +1,7 @@
 import type { StoredFile } from '../../types/platform.js';
-import { FileWindow, viewOf } from '../files/file-window.js';
+import { viewOf } from '../files/file-window.js';
 import type { Pacer } from '../files/pacer.js';
+import { joiningReads } from '../files/range-queue.js';
 import type { ArrowBatch, ArrowData } from './arrow-shapes.js';
 import { damagedMetadata } from './flat-table.js';
 import type { IpcBatch, IpcIndex } from './ipc-index.js';
@@ -10,12 +11,18 @@ const NO_EXTENT: Extent = { nodes: 0, buffers: 0, views: 0 };
 /** This stands in place of a buffer's uncompressed length when it is stored as it is. */
 const NOT_COMPRESSED = -1;
 
-async function readBuffer(window: FileWindow, batch: IpcBatch, index: number): Promise<Uint8Array> {
-  const [offset, length] = batch.buffers.slice(index * 2, index * 2 + 2);
-  if (length === 0) return new Uint8Array(0);
-  if (!(offset >= 0 && batch.bodyStart + offset + length <= batch.bodyEnd)) throw damagedMetadata();
-  const bytes = await window.read(batch.bodyStart + offset, length);
-  if (!batch.codec) return bytes;
+/** Batches are fetched together until they have this many bytes or buffers, so that small ones share round trips. */
+const GROUP_BYTES = 2 ** 22;
+const GROUP_BUFFERS = 4096;
+
+/** A batch with the stored bytes of the buffers that are wanted, each at its own position. */
+interface FetchedBatch extends IpcBatch {
+  readonly stored: readonly Uint8Array[];
+}
+
+async function readBuffer(batch: FetchedBatch, index: number): Promise<Uint8Array> {
+  const bytes = batch.stored[index];
+  if (!batch.codec || bytes.length === 0) return bytes;
   const size = Number(viewOf(bytes).getBigInt64(0, true));
   const { expand } = await import('../compression/codecs.js');
   return size === NOT_COMPRESSED ? bytes.subarray(8) : expand(batch.codec, bytes.subarray(8), size);
@@ -30,8 +37,7 @@ type Dictionaries = Map<number | undefined, ArrowData[]>;
 
 /** A column or a part of one, after others of the extent `before`. */
 async function readData(
-  window: FileWindow,
-  batch: IpcBatch,
+  batch: FetchedBatch,
   { type, dictionaryId }: Pick<IpcField, 'type' | 'dictionaryId'>,
   before: Extent,
   dictionaries: Dictionaries,
@@ -41,13 +47,12 @@ async function readData(
   const end = bufferAfter(batch, addExtents(before, own));
   if (!(length >= 0 && nullCount <= length) || end > batch.buffers.length / 2) throw damagedMetadata();
   const buffers: Uint8Array[] = [];
-  for (let index = bufferAfter(batch, before); index < end; index++)
-    buffers.push(await readBuffer(window, batch, index));
+  for (let index = bufferAfter(batch, before); index < end; index++) buffers.push(await readBuffer(batch, index));
   const [nullBitmap, second, ...rest] = buffers;
   const children: ArrowData[] = [];
   let start = addExtents(before, own);
   for (const child of type.children ?? []) {
-    children.push(await readData(window, batch, child, start, dictionaries));
+    children.push(await readData(batch, child, start, dictionaries));
     start = addExtents(start, child);
   }
   const dictionary = type.dictionary && { type: type.dictionary, data: dictionaries.get(dictionaryId) ?? [] };
@@ -66,35 +71,74 @@ function dictionaryTypesOf(fields: readonly IpcField[]): [number | undefined, Ip
   );
 }
 
-/** The batches that have rows, each with only these columns. No other bytes are read or decompressed. */
+/** The positions of some buffers of a batch. */
+type Span = readonly [first: number, end: number];
+
+/** Asks for the wanted buffers of a group of batches all at once. */
+async function* fetchBatches(
+  file: StoredFile,
+  batches: readonly IpcBatch[],
+  wantedIn: (batch: IpcBatch) => readonly Span[],
+): AsyncGenerator<FetchedBatch, void> {
+  for (let next = 0; next < batches.length; ) {
+    const group: FetchedBatch[] = [];
+    const reads: (() => Promise<unknown>)[] = [];
+    for (let bytes = 0; next < batches.length && bytes < GROUP_BYTES && reads.length < GROUP_BUFFERS; next++) {
+      const batch = batches[next];
+      const stored: Uint8Array[] = [];
+      for (const [first, end] of wantedIn(batch)) {
+        for (let index = first; index < end; index++) {
+          const [offset, length] = batch.buffers.slice(index * 2, index * 2 + 2);
+          const start = batch.bodyStart + offset;
+          stored[index] = new Uint8Array(0);
+          if (length === 0) continue;
+          if (!(offset >= 0 && length > 0 && start + length <= batch.bodyEnd)) throw damagedMetadata();
+          bytes += length;
+          reads.push(async () => {
+            stored[index] = await file.read(start, start + length);
+          });
+        }
+      }
+      group.push({ ...batch, stored });
+    }
+    await Promise.all(reads.map((read) => read()));
+    yield* group;
+  }
+}
+
+/** The batches that have rows, each with only these columns. No other buffer is asked for or decompressed. */
 export async function* batchesOf(
   file: StoredFile,
   { fields, batches }: IpcIndex,
   columns: readonly number[],
   pacer: Pacer,
 ): AsyncGenerator<ArrowBatch, void> {
-  const window = new FileWindow(file);
   const starts = [NO_EXTENT];
   for (const [position, field] of fields.entries()) starts.push(addExtents(starts[position], field));
   const whole = starts[fields.length];
   const dictionaries: Dictionaries = new Map();
   const dictionaryTypes = new Map(dictionaryTypesOf(columns.map((column) => fields[column])));
-  for (const batch of batches) {
+  const wantedIn = (batch: IpcBatch): Span[] => {
+    if (batch.dictionary) return dictionaryTypes.has(batch.dictionary.id) ? [[0, batch.buffers.length / 2]] : [];
+    if (batch.nodes.length !== whole.nodes * 2 || batch.buffers.length !== bufferAfter(batch, whole) * 2)
+      throw damagedMetadata();
+    if (batch.rowCount === 0) return [];
+    return columns.map((column) => [bufferAfter(batch, starts[column]), bufferAfter(batch, starts[column + 1])]);
+  };
+  for await (const batch of fetchBatches(joiningReads(file), batches, wantedIn)) {
     if (batch.dictionary) {
       const { id, isDelta } = batch.dictionary;
       const type = dictionaryTypes.get(id);
       const earlier = (isDelta && dictionaries.get(id)) || [];
-      if (type) dictionaries.set(id, [...earlier, await readData(window, batch, { type }, NO_EXTENT, dictionaries)]);
+      if (type) dictionaries.set(id, [...earlier, await readData(batch, { type }, NO_EXTENT, dictionaries)]);
       continue;
     }
-    if (batch.nodes.length !== whole.nodes * 2 || batch.buffers.length !== bufferAfter(batch, whole) * 2)
-      throw damagedMetadata();
     if (batch.rowCount === 0) continue;
     const children: ArrowData[] = [];
     for (const column of columns) {
       await pacer.untilReady();
       if (batch.nodes[starts[column].nodes * 2] !== batch.rowCount) throw damagedMetadata();
-      children.push(await readData(window, batch, fields[column], starts[column], dictionaries));
+      children.push(await readData(batch, fields[column], starts[column], dictionaries));
     }
     yield { data: { length: batch.rowCount, children } };
   }

@@ -1,6 +1,7 @@
 import type { StoredFile } from '../../types/platform.js';
 import { asciiOf, FileWindow, viewOf } from '../files/file-window.js';
 import type { Pacer } from '../files/pacer.js';
+import { joiningReads } from '../files/range-queue.js';
 import type { Source } from '../files/source.js';
 import { damagedMetadata, FlatTable } from './flat-table.js';
 import { fieldsOf, type IpcField, OLDEST_VERSION } from './ipc-schema.js';
@@ -43,12 +44,16 @@ interface Envelope {
   readonly bodyEnd: number;
 }
 
-async function readMessage(window: FileWindow, position: number): Promise<Envelope> {
-  const numberAt = async (at: number): Promise<number> => viewOf(await window.read(at, 4)).getInt32(0, true);
+/** How many messages of a file are asked for at once. */
+const MESSAGES_AT_ONCE = 256;
+
+/** `likelyEnd` is where the message's metadata should end, if that is known. */
+async function readMessage(window: FileWindow, position: number, likelyEnd?: number): Promise<Envelope> {
+  const numberAt = async (at: number): Promise<number> => viewOf(await window.read(at, 4, likelyEnd)).getInt32(0, true);
   const start = position + ((await numberAt(position)) === CONTINUATION ? 8 : 4);
   const length = await numberAt(start - 4);
   const bodyStart = start + length;
-  const message = length === 0 ? undefined : FlatTable.rootOf(await window.read(start, length));
+  const message = length === 0 ? undefined : FlatTable.rootOf(await window.read(start, length, likelyEnd));
   const bodyEnd = bodyStart + (message?.number(Message.BodyLength, 8) ?? 0);
   if (bodyEnd < bodyStart || bodyEnd > window.file.size) throw new Error('it is cut off or damaged');
   return { message, bodyStart, bodyEnd };
@@ -110,16 +115,21 @@ async function indexFile(source: Source, window: FileWindow, pacer: Pacer): Prom
   const fields = readSchema(source, footer.table(Footer.Schema), footer.number(Footer.Version, 2, OLDEST_VERSION));
   const blocks = [...footer.longs(Footer.Dictionaries, 3), ...footer.longs(Footer.Batches, 3)];
   const batches: IpcBatch[] = [];
-  for (let block = 0; block < blocks.length; block += 3) {
+  const file = joiningReads(window.file);
+  while (blocks.length > 0) {
     await pacer.untilReady();
-    batches.push(batchOf(await readMessage(window, blocks[block])));
+    const some = blocks.splice(0, MESSAGES_AT_ONCE * 3);
+    const reads: Promise<Envelope>[] = [];
+    for (let at = 0; at < some.length; at += 3)
+      reads.push(readMessage(new FileWindow(file), some[at], some[at] + some[at + 1]));
+    batches.push(...(await Promise.all(reads)).map(batchOf));
   }
   return { fields, batches, isWhole: true };
 }
 
 export async function indexIpc(source: Source, file: StoredFile, pacer: Pacer): Promise<IpcIndex> {
   const window = new FileWindow(file);
-  const magic = asciiOf(await window.read(0, FILE_MAGIC.length));
+  const magic = asciiOf(await window.read(0, FILE_MAGIC.length, 0));
   if (magic.startsWith('FEA1')) throw source.error('UNSUPPORTED', 'version 1 of Feather is not supported');
   return (magic === FILE_MAGIC ? indexFile : indexStream)(source, window, pacer);
 }

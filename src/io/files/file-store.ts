@@ -3,6 +3,7 @@ import { MorselError } from '../../types/errors.js';
 import { fileOfContent } from '../../types/memory-file.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import type { FileSystem, NewFile, StoredFile } from '../../types/platform.js';
+import { WEB_URL } from '../../types/url.js';
 import { classOf } from '../js-values.js';
 import { expandGlob, isGlob, matchesGlob } from './glob.js';
 import type { Pacer } from './pacer.js';
@@ -10,18 +11,24 @@ import type { Pacer } from './pacer.js';
 const URL_SCHEME = /^\w{2,}:\/\//;
 
 /** Bytes are copied, since a caller who reused them would change the rows of a statement midway. */
-function fileOf(content: unknown): StoredFile {
+function fileOf(content: unknown): StoredFile | URL {
   if (ArrayBuffer.isView(content))
     return fileOfContent(new Uint8Array(content.buffer, content.byteOffset, content.byteLength).slice());
   const kind = classOf(content);
   if (kind.endsWith('ArrayBuffer')) return fileOfContent(new Uint8Array(content as ArrayBuffer).slice());
   if (kind === 'Blob' || kind === 'File') return fileOfContent(content as Blob);
-  throw new MorselError('BINDER', `register takes bytes, a Blob or a File, not a value of type ${kind}`);
+  if (kind !== 'URL')
+    throw new MorselError('BINDER', `register takes bytes, a Blob, a File or a URL, not a value of type ${kind}`);
+  const url = new URL(content as URL);
+  if (/^(https?|blob|data):$/.test(url.protocol)) return url;
+  throw new MorselError('UNSUPPORTED', `register takes no ${url.protocol} URL`);
 }
 
-/** The files that SQL can name: those that were registered, and then those of the file system, if there is one. */
+/** The files that SQL can name: those that were registered, and then URLs and those of the file system. */
 export class FileStore {
-  private readonly registered = new Map<string, StoredFile>();
+  /** The URLs that SQL may spell out: none, all, or those under these prefixes. */
+  urls: boolean | readonly URL[] = false;
+  private readonly registered = new Map<string, StoredFile | URL>();
 
   constructor(private readonly disk: FileSystem | undefined) {}
 
@@ -34,17 +41,28 @@ export class FileStore {
     this.registered.delete(name);
   }
 
+  registeredUrl(name: string): URL | undefined {
+    const content = this.registered.get(name);
+    return content instanceof URL ? content : undefined;
+  }
+
+  isUrl(name: string): boolean {
+    return this.registered.has(name) ? this.registeredUrl(name) !== undefined : WEB_URL.test(name);
+  }
+
   /** The names that a path or a glob stands for, in order. A file whose own name looks like a glob comes alone. */
   async expand(path: string, pacer: Pacer): Promise<string[]> {
     if (this.registered.has(path) || !isGlob(path)) return [path];
     let names = [...this.registered.keys()].filter((name) => matchesGlob(path, name));
+    if (names.length === 0 && WEB_URL.test(path)) return [path];
     if (names.length === 0) names = await expandGlob(this.diskFor('read', path), path, () => pacer.untilReady());
     if (names.length === 0) throw new MorselError('IO', harmless(`No file matches "${path}"`));
     return names.includes(path) ? [path] : names.sort();
   }
 
+  /** The name must be no URL. */
   async open(name: string): Promise<StoredFile> {
-    return this.registered.get(name) ?? this.diskFor('read', name).open(name);
+    return (this.registered.get(name) as StoredFile | undefined) ?? this.diskFor('read', name).open(name);
   }
 
   async create(path: string): Promise<NewFile> {
@@ -56,7 +74,7 @@ export class FileStore {
   private diskFor(verb: 'read' | 'write', path: string): FileSystem {
     const cannot = harmless(`Cannot ${verb} "${path}"`);
     if (URL_SCHEME.test(path))
-      throw new MorselError('UNSUPPORTED', `${cannot}: URLs are not supported. Fetch the data, and use db.register`);
+      throw new MorselError('UNSUPPORTED', `${cannot}: URLs are supported only for reading, by http or https`);
     if (this.disk) return this.disk;
     const hint =
       verb === 'read' ? `, and no such name is registered.${didYouMean(path, [...this.registered.keys()])}` : '';

@@ -1,21 +1,17 @@
 import type { OptionValue } from '../../sql/ast.js';
 import { sameType, VARCHAR } from '../../types/sql-type.js';
 import type { FileRequest } from './file-input.js';
-import { formatOf, isGzipped } from './file-kind.js';
 import { FileOptions } from './file-options.js';
 import { FileSet, type Member } from './file-set.js';
-import type { FileStore } from './file-store.js';
 import type { Format } from './formats.js';
 import { KeyUse } from './key-use.js';
+import { openSources, type SourcesRequest } from './open-sources.js';
 import { type Partitions, partitionColumns, partitionsOf } from './path-columns.js';
-import { Source } from './source.js';
 import { keysOf, type Opened, unite } from './unite-columns.js';
 
-export interface FileSetRequest extends Pick<FileRequest, 'declared' | 'heap' | 'pacer'> {
-  readonly store: FileStore;
+export interface FileSetRequest extends SourcesRequest, Pick<FileRequest, 'declared' | 'heap' | 'pacer'> {
   /** Each may be a glob. */
   readonly paths: readonly string[];
-  readonly format?: string;
   readonly options: Iterable<readonly [string, OptionValue]>;
 }
 
@@ -32,17 +28,14 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   const readsPartitions = options.flag('hive_partitioning', !request.declared);
   let names: string[] = [];
   for (const path of paths) names = names.concat(await store.expand(path, pacer));
-  const format = formatOf(names[0], request.format);
+  const { format, sources } = await openSources(request, names, compression);
   const { open, isText = false } = format;
 
   const keyUse = request.declared && new KeyUse(request.declared);
   const shared = { ...request, options: options.rest, keyUse };
   const files: Opened[] = [];
-  for (const name of names) {
+  for await (const source of sources) {
     await pacer.untilReady();
-    const gzip = isGzipped(name, compression);
-    const source = new Source(name, await store.open(name), gzip);
-    if (formatOf(name, request.format) !== format) throw source.error('IO', `its format is not that of ${names[0]}`);
     files.push({ source, input: await open({ ...shared, source }) });
   }
   // A file without a single byte, as a job leaves for an empty part, has no say in the columns.
@@ -66,7 +59,7 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
     const positions = Array.from(united.keys(), (key) => ownPositions.get(key) ?? -1);
     const constants = columns.map((column, position) => {
       if (positions[position] >= 0) return undefined;
-      return column === filename ? source.name : partitions[index].get(column.name.toLowerCase())?.text;
+      return column === filename ? source.fullName : partitions[index].get(column.name.toLowerCase())?.text;
     });
     const missing = columns.find((_, position) => positions[position] < 0 && constants[position] === undefined);
     if (missing && !unionByName && !format.isSparse)

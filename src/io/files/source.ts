@@ -11,6 +11,13 @@ export interface Piece {
   readonly bytesRead: number;
 }
 
+/** A file that can only be read from its start. */
+export interface StreamedFile extends Pick<StoredFile, 'pieces'> {
+  /** While `mayBeLonger` is true, this is only what has arrived. It is 0 only for an empty file. */
+  readonly size: number;
+  readonly mayBeLonger?: boolean;
+}
+
 /** A decoder that does not know its file's name throws this. The message is what is not supported. */
 export class UnsupportedError extends Error {}
 
@@ -19,18 +26,26 @@ export class Source {
   /** The size of the file as it is stored, before any decompression. */
   readonly size: number;
 
+  /** `fullName` has the query of a URL too, which `name` leaves out. */
   constructor(
     readonly name: string,
-    private readonly stored: StoredFile,
+    private readonly stored: StoredFile | StreamedFile,
     private readonly isGzipped: boolean = false,
+    readonly fullName: string = name,
   ) {
     this.size = stored.size;
+  }
+
+  /** The size, if that is known for certain. */
+  get totalBytes(): number | undefined {
+    const stored: StreamedFile = this.stored;
+    return stored.mayBeLonger ? undefined : stored.size;
   }
 
   /** Reads the file from its start, in pieces of at most `PIECE_BYTES`. Leaving the iteration early closes the file. */
   async *pieces(): AsyncGenerator<Piece, undefined> {
     let bytesRead = 0;
-    async function* counted(stored: StoredFile): AsyncGenerator<Uint8Array, undefined> {
+    async function* counted(stored: StreamedFile): AsyncGenerator<Uint8Array, undefined> {
       for await (const bytes of stored.pieces()) {
         bytesRead += bytes.length;
         yield bytes;
@@ -48,7 +63,7 @@ export class Source {
    * Gives random access, for a format that is not read from start to end. A gzipped file must be held whole for that.
    */
   async seekable(pacer: Pacer): Promise<StoredFile> {
-    if (!this.isGzipped) return this.stored;
+    if (!this.isGzipped && 'read' in this.stored) return this.stored;
     const parts: Uint8Array[] = [];
     let size = 0;
     for await (const { bytes } of this.pieces()) {

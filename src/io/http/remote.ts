@@ -1,5 +1,6 @@
 import { harmless } from '../../sql/source-error.js';
 import { type ErrorCode, MorselError } from '../../types/errors.js';
+import { parseUrl } from '../../types/url.js';
 
 export interface RemoteOptions {
   /** What messages call the file. By default the URL without its query, which may hold a secret. */
@@ -86,7 +87,6 @@ export class Remote {
     private readonly options: RemoteOptions,
   ) {
     this.timeoutMilliseconds = Math.min((options.timeoutSeconds ?? 30) * 1000, MAX_TIMER_MILLISECONDS);
-    if (url.username || url.password) throw this.error('a URL cannot hold a user name or a password');
   }
 
   error(problem: string, code: ErrorCode = 'IO', cause?: unknown): MorselError {
@@ -164,8 +164,11 @@ export class Remote {
 
   private async follow(init: RequestInit, controller: AbortController): Promise<Response> {
     const { allows } = this.options;
-    const ask = (url: URL, redirect: RequestRedirect): Promise<Response> =>
-      this.waitFor(fetch(url, { ...init, redirect }), controller);
+    const ask = (url: URL, redirect: RequestRedirect): Promise<Response> => {
+      // `fetch` refuses it too, but quotes the password.
+      if (url.username || url.password) throw this.error('a URL cannot hold a user name or a password');
+      return this.waitFor(fetch(url, { ...init, redirect }), controller);
+    };
     if (!allows) return ask(this.url, 'follow');
     const allowed = (url: URL): URL => {
       if (allows(url)) return url;
@@ -182,8 +185,9 @@ export class Remote {
       const location = response.headers.get('location');
       if (!REDIRECTS.includes(response.status) || location === null) return response;
       response.body?.cancel().catch(() => {});
-      if (!URL.canParse(location, url)) throw this.error('it redirects to something that is not a URL');
-      url = allowed(new URL(location, url));
+      const next = parseUrl(location, url);
+      if (!next) throw this.error('it redirects to something that is not a URL');
+      url = allowed(next);
     }
     throw this.error(`it redirects more than ${MAX_REDIRECTS} times`);
   }

@@ -1,8 +1,8 @@
 import { MAX_EXPANDED_BYTES } from '../../types/limits.js';
 import { fileOfContent, PIECE_BYTES } from '../../types/memory-file.js';
 import type { StoredFile, YieldToHost } from '../../types/platform.js';
+import { RangeQueue } from '../files/range-queue.js';
 import { isEncoded, lengthOf, placeOf, versionOf } from './headers.js';
-import { RangeQueue } from './range-queue.js';
 import { type Answer, Remote, type RemoteOptions, Setback } from './remote.js';
 
 /** The first request finds out how the server behaves. This much comes with it, for little more than the round trip. */

@@ -6,7 +6,7 @@ import type { TextOptions } from './text-options.js';
 export interface TextFile {
   readonly path: string;
   readonly options: TextOptions;
-  readonly source: Pick<Source, 'size' | 'pieces' | 'error'>;
+  readonly source: Pick<Source, 'totalBytes' | 'pieces' | 'error'>;
   readonly textColumns?: ReadonlySet<string>;
   readonly keyUse?: KeyUse;
 }
@@ -15,7 +15,7 @@ export interface TextFile {
 export class PieceReader {
   /** Of the file, up to the last piece that was taken. */
   bytesRead = 0;
-  readonly totalBytes: number;
+  readonly totalBytes?: number;
   private bytesFetched = 0;
   private readonly pieces: AsyncGenerator<Uint8Array, undefined>;
   /** The first piece is empty, so that the file is opened only when it is wanted. */
@@ -26,7 +26,7 @@ export class PieceReader {
     readonly file: TextFile,
     private readonly wake: () => void,
   ) {
-    this.totalBytes = file.source.size;
+    this.totalBytes = file.source.totalBytes;
     this.pieces = this.readPieces();
   }
 

@@ -15,6 +15,13 @@ const SETTING_NAMES = Object.keys(DEFAULT_SETTINGS).filter((name) => name !== 'd
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
+/** Any other number goes from 1 to its default. */
+const RANGES: Partial<Record<string, readonly [least: number, most: number]>> = {
+  transaction_timeout: [1, MAX_TIMER_MS],
+  http_timeout: [1, 86_400],
+  http_retries: [0, 100],
+};
+
 const CHOICES: Partial<Record<string, readonly string[]>> = {
   calendar: ['gregorian'],
   default_null_order: NULL_ORDERS,
@@ -39,9 +46,9 @@ function convert(name: string, fallback: Given, given: Given): { value: Given } 
   const lower = String(given).toLowerCase();
   const text = name === 'default_null_order' ? nullOrderNamed(lower) : lower;
   if (typeof fallback === 'number') {
-    const most = name === 'transaction_timeout' ? MAX_TIMER_MS : fallback;
-    const isValid = /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most;
-    return isValid ? { value: Number(text) } : { expected: `a whole number from 1 to ${most}` };
+    const [least, most] = RANGES[name] ?? [1, fallback];
+    const isValid = /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most;
+    return isValid ? { value: Number(text) } : { expected: `a whole number from ${least} to ${most}` };
   }
   const choices = CHOICES[name] ?? ['true', 'false'];
   if (!choices.includes(text)) return { expected: `one of ${choices.join(', ')}` };

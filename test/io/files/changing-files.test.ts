@@ -7,7 +7,7 @@ import { failure } from './support.js';
 
 const CHANGED = failure('IO', 'changed while');
 /** Enough that no format is read in one go. */
-const ROWS = 200_000;
+const ROWS = 400_000;
 const rowsOf = (digit) => `SELECT ${digit} AS n, range AS other FROM range(${ROWS})`;
 
 /** A write in the same tick of the file system's clock would leave the times as they are. */

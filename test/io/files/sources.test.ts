@@ -33,7 +33,7 @@ test.each([
 
 test('register refuses text, which could be meant as a path, and a closed database', async () => {
   const db = await openForTest();
-  expect(() => db.register('t.csv', 'a,b')).toThrow(/bytes, a Blob or a File/);
+  expect(() => db.register('t.csv', 'a,b')).toThrow(/bytes, a Blob, a File or a URL/);
   await db.close();
   expect(() => db.register('t.csv', new Blob([]))).toThrow(/closed/);
 });
@@ -145,7 +145,7 @@ test.each([
   ["FROM '@'", 'IO', 'folder'],
   ["FROM '@/*'", 'IO', 'b.json: its format'],
   ["FROM '@/a.csv.zst'", 'UNSUPPORTED', 'zst'],
-  ["FROM 'https://example.com/a.csv'", 'UNSUPPORTED', 'db.register'],
+  ["FROM 'file://@/a.csv'", 'UNSUPPORTED', 'http or https'],
   ["COPY t FROM '@/a.csv' (FORMAT parqet)", 'BINDER', 'parquet'],
 ])('%s is %s', async (sql, code, text) => {
   const db = await openForTest({}, 'CREATE TABLE t (a INTEGER)');

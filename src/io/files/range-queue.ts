@@ -1,4 +1,4 @@
-import type { YieldToHost } from '../../types/platform.js';
+import type { StoredFile, YieldToHost } from '../../types/platform.js';
 
 /** A gap this small costs less than the headers and the wait of another request. */
 const MAX_GAP_BYTES = 2 ** 14;
@@ -61,4 +61,13 @@ export class RangeQueue {
     }
     this.running--;
   }
+}
+
+/** The same file, for a reader that asks for many small ranges without waiting in between. */
+export function joiningReads(file: StoredFile): StoredFile {
+  const queue = new RangeQueue(
+    (start, end) => file.read(start, end),
+    (task) => queueMicrotask(task),
+  );
+  return { size: file.size, pieces: () => file.pieces(), read: (start, end) => queue.read(start, end) };
 }
