@@ -206,6 +206,7 @@ export class Call {
   private async supply(need: Need, request: PlanRequest, statement?: Statement): Promise<PlanRequest> {
     switch (need.kind) {
       case 'library':
+      case 'listings':
       case 'rare part':
         await loadPart(need);
         return request;

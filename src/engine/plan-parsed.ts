@@ -1,4 +1,4 @@
-import { lacksFunctions, loadLibrary } from '../functions/built-ins.js';
+import { isLibraryLoaded, lacksFunctions, loadLibrary } from '../functions/built-ins.js';
 import { fileKey, isComputed } from '../plan/opened-files.js';
 import { type Need, Pending } from '../plan/pending.js';
 import type { Plan } from '../plan/plan.js';
@@ -7,14 +7,22 @@ import type { PlanRequest } from '../plan/plan-request.js';
 import { installRarePart } from '../plan/rare.js';
 import { planStatement } from '../plan/statements/plan-statement.js';
 import type { ParsedStatement, Statement } from '../sql/ast.js';
+import { holdsJson } from '../types/nested-type.js';
+import type { SqlType } from '../types/sql-type.js';
 import { inZone } from '../types/time-zone.js';
 
 export type Planner<Made> = (context: PlanContext) => Made | Pending;
 
+/** The casts and subscripts of JSON come with the library. */
+function admit(type: SqlType): SqlType {
+  if (!isLibraryLoaded() && holdsJson(type)) throw new Pending({ kind: 'library' });
+  return type;
+}
+
 /** One attempt at a plan, in the session's time zone. */
 export function tryPlanning<Made>(request: PlanRequest, planner: Planner<Made>): Made | Pending {
   try {
-    return inZone(request.settings.timezone, () => planner(new PlanContext(request)));
+    return inZone(request.settings.timezone, () => planner(new PlanContext(request, admit)));
   } catch (error) {
     if (error instanceof Pending) return error;
     throw error;
@@ -40,8 +48,9 @@ export function planParsed(context: PlanContext, parsed: ParsedStatement): Plan 
 /** Loads the part of morseldb that planning lacks. Gives nothing if it lacks something else. */
 export function loadPart({ kind }: Need): Promise<void> | undefined {
   if (kind === 'library') return loadLibrary();
-  if (kind !== 'rare part') return undefined;
-  return Promise.all([import('../plan/rare/index.js'), loadLibrary()]).then(([part]) => installRarePart(part));
+  if (kind !== 'listings' && kind !== 'rare part') return undefined;
+  const parts = [import('../plan/rare/index.js'), kind === 'rare part' && loadLibrary()] as const;
+  return Promise.all(parts).then(([part]) => installRarePart(part));
 }
 
 /** Plans only to find errors. It stops where the columns depend on a file or on rows, which are left for the run. */

@@ -27,8 +27,7 @@ import {
 import type { Conversion } from './conversion.js';
 import { byKernel, ONLY_NULLS, relabel } from './conversion.js';
 import { TEXT_TO_JSON } from './json/check.js';
-import { FROM_JSON, TEXT_TO_JSON_LIST } from './json/from-json.js';
-import { TO_JSON } from './json/to-json.js';
+import { FROM_JSON, TEXT_TO_JSON_LIST, TO_JSON } from './json/json-routines.js';
 import { nestedConversions } from './nested-conversion.js';
 import { BETWEEN_NUMBERS } from './number-conversion.js';
 import { formatText, parseText } from './text-conversion.js';

@@ -1,5 +1,6 @@
 // Fills `BUILT_INS`: at once with the functions that most programs use, and with the library when a statement needs it.
 
+import { installJsonRoutines } from '../expr/json/json-routines.js';
 import { MorselError } from '../types/errors.js';
 import { AGGREGATE_FUNCTIONS } from './aggregate/aggregate-functions.js';
 import type { FunctionEntry } from './catalog.js';
@@ -31,10 +32,11 @@ export function isLibraryLoaded(): boolean {
 }
 
 export async function loadLibrary(): Promise<void> {
-  const { LIBRARY, MISSING_NAMES } = await import('./library.js').catch((cause: unknown) => {
+  const { JSON_ROUTINES, LIBRARY, MISSING_NAMES } = await import('./library.js').catch((cause: unknown) => {
     throw new MorselError('IO', 'The part of morseldb that has its rarer functions could not be loaded', { cause });
   });
   if (!isLoaded) BUILT_INS.add(LIBRARY);
+  installJsonRoutines(JSON_ROUTINES);
   setMissingNames(MISSING_NAMES);
   isLoaded = true;
 }

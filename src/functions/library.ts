@@ -1,10 +1,14 @@
 // The functions that load on first use. A statement that names one loads them all, so none may share its name with a
 // function outside the library, and nothing outside may call one.
 
+import { castFromJson, castToJsonList } from '../expr/json/from-json.js';
+import type { JsonRoutines } from '../expr/json/json-routines.js';
+import { castToJson } from '../expr/json/to-json.js';
 import { DOWNSAMPLING } from './aggregate/downsampling.js';
 import { LIBRARY_AGGREGATES } from './aggregate/library-aggregates.js';
 import type { FunctionEntry } from './catalog.js';
 import { JSON_LIBRARY } from './json/json-library.js';
+import { subscript } from './json/stored-paths.js';
 import { LIBRARY_STEPS } from './library-steps.js';
 import { DATE_LIBRARY } from './scalar/dates/date-library.js';
 import { NANOSECOND_FUNCTIONS } from './scalar/dates/nanoseconds.js';
@@ -19,6 +23,8 @@ import { ZONE_NAMES } from './table/zone-names.js';
 import { FILL } from './window/fill.js';
 
 export { MISSING_NAMES } from './missing-names.js';
+
+export const JSON_ROUTINES: JsonRoutines = { castFromJson, castToJson, castToJsonList, subscript };
 
 export const LIBRARY: readonly FunctionEntry[] = [
   ...SCALAR_LIBRARY,

@@ -12,7 +12,7 @@ import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
 import { type ErrorCode, MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
-import type { Column, TypedValue } from '../types/sql-type.js';
+import type { Column, SqlType, TypedValue } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import type { Input } from '../wasm/chunk-reader.js';
 import type { ColumnId, LogicalNode } from './logical.js';
@@ -65,9 +65,14 @@ export class PlanContext implements SessionFacts {
   readonly distinctCounts: Map<ColumnId, number> = new Map();
   readonly sizeGuards: SizeGuard[] = [];
 
-  constructor(readonly request: PlanRequest) {}
+  /** `admit` is shown the types that values come in with, and may abandon the planning. */
+  constructor(
+    readonly request: PlanRequest,
+    readonly admit: (type: SqlType) => SqlType = (type) => type,
+  ) {}
 
   addColumn(column: ColumnInfo): ColumnId {
+    this.admit(column.type);
     return this.columns.push(column) - 1;
   }
 

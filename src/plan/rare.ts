@@ -1,4 +1,5 @@
 import type { Expr } from '../expr/expr.js';
+import { isLibraryLoaded } from '../functions/built-ins.js';
 import type {
   Call,
   Expression,
@@ -100,7 +101,14 @@ export function installRarePart(part: RarePart): void {
   installed = part;
 }
 
+/** It writes calls of the library's functions, and so comes with that. */
 export function rare(): RarePart {
-  if (!installed) throw new Pending({ kind: 'rare part' });
+  if (!installed || !isLibraryLoaded()) throw new Pending({ kind: 'rare part' });
+  return installed;
+}
+
+/** What only lists the catalog does without the library. Tools ask for it as soon as they connect. */
+export function listings(): Pick<RarePart, 'describe' | 'bindSystemView'> {
+  if (!installed) throw new Pending({ kind: 'listings' });
   return installed;
 }

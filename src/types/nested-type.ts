@@ -1,7 +1,7 @@
 import { MorselError } from './errors.js';
 import { MAX_COLUMNS } from './limits.js';
 import type { Column, ListType, NestedType, SqlType, StructType } from './sql-type.js';
-import { INTEGER, isNested, isNullType, isStruct, partTypesOf } from './sql-type.js';
+import { INTEGER, isJson, isNested, isNullType, isStruct, partTypesOf } from './sql-type.js';
 
 /** Whatever walks a type or a value recurses once for each level. */
 export const MAX_NESTING_DEPTH = 100;
@@ -95,6 +95,10 @@ export function mapLeafTypes(type: SqlType, map: (leaf: SqlType) => SqlType): Sq
     type,
     partTypesOf(type).map((part) => mapLeafTypes(part, map)),
   );
+}
+
+export function holdsJson(type: SqlType): boolean {
+  return isNested(type) ? partTypesOf(type).some(holdsJson) : isJson(type);
 }
 
 /** A bare NULL is stored, and leaves the database, as an INTEGER. */

@@ -33,6 +33,27 @@ test('a default loads it', async () => {
   expect(await arrays(db, 'SELECT s FROM d')).toEqual([['ab']]);
 });
 
+test.each([
+  ['a cast', "SELECT '[1, 2]'::JSON::INTEGER[]", [], [[[1, 2]]]],
+  ['a parameter', 'SELECT ?[1]::VARCHAR', [[1, 'b']], [['"b"']]],
+  [
+    'a column',
+    'CREATE TABLE j (v JSON[] DEFAULT [7]); INSERT INTO j DEFAULT VALUES; SELECT v::VARCHAR FROM j',
+    [],
+    [['[7]']],
+  ],
+])('the type JSON loads it, in %s', async (_, sql, parameters, rows) => {
+  expect(await arrays(await openAfresh(), sql, parameters)).toEqual(rows);
+});
+
+test('describing the catalog does without it, and what the planner writes calls for loads it', async () => {
+  const db = await openAfresh();
+  expect(await arrays(db, 'SELECT column_name FROM (DESCRIBE t)')).toEqual([['s']]);
+  expect(await arrays(db, 'SELECT table_name FROM information_schema.tables')).toEqual([['t']]);
+  expect((await import('../../src/functions/built-ins.js')).isLibraryLoaded()).toBe(false);
+  expect(await arrays(db, 'SELECT count FROM (SUMMARIZE t)')).toEqual([[100000]]);
+});
+
 test('a worker loads it', async () => {
   const db = await openAfresh({ threads: 2 });
   await db.exec("SET morsel_rows = 2048; SET morsel_queue = 'individual'; SET shared_scan = 'off'");

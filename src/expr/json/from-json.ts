@@ -154,29 +154,20 @@ export function fromJson(
   return withoutNeedlessValidity(vector, count, heap);
 }
 
-export const FROM_JSON: Conversion = {
-  canFail: () => true,
-  canLose: () => false,
-  run(source, type, orNull, count, scratch) {
-    const rules = { orNull, refusedKeys: orNull ? 0 : UNKNOWN_KEY | REPEATED_KEY | MISSING_KEY };
-    return { vector: fromJson(JsonValues.at(source, 0, count, scratch), type, rules), failedRow: -1 };
-  },
+export const castFromJson: Conversion['run'] = (source, type, orNull, count, scratch) => {
+  const rules = { orNull, refusedKeys: orNull ? 0 : UNKNOWN_KEY | REPEATED_KEY | MISSING_KEY };
+  return { vector: fromJson(JsonValues.at(source, 0, count, scratch), type, rules), failedRow: -1 };
 };
 
-/** A list of JSON is printed as a JSON array, and so is read as one. */
-export const TEXT_TO_JSON_LIST: Conversion = {
-  ...TEXT_TO_JSON,
-  failure: 'it is no JSON array',
-  run(source, type, orNull, count, scratch) {
-    const checked = TEXT_TO_JSON.run(source, JSON_TYPE, orNull, count, scratch);
-    if (checked.failedRow >= 0) return checked;
-    const values = JsonValues.at(checked.vector, 0, count, scratch);
-    const children = values.children(ARRAYS);
-    const { validity } = values.only(ARRAYS);
-    const differs = scratch.allocateZeroed(count * 4);
-    return {
-      vector: packLists(type, { ...children, elements: children.values.json() }, validity, scratch),
-      failedRow: orNull ? -1 : scratch.heap.kernels.findChanged(differs, source.validity, validity, count),
-    };
-  },
+export const castToJsonList: Conversion['run'] = (source, type, orNull, count, scratch) => {
+  const checked = TEXT_TO_JSON.run(source, JSON_TYPE, orNull, count, scratch);
+  if (checked.failedRow >= 0) return checked;
+  const values = JsonValues.at(checked.vector, 0, count, scratch);
+  const children = values.children(ARRAYS);
+  const { validity } = values.only(ARRAYS);
+  const differs = scratch.allocateZeroed(count * 4);
+  return {
+    vector: packLists(type, { ...children, elements: children.values.json() }, validity, scratch),
+    failedRow: orNull ? -1 : scratch.heap.kernels.findChanged(differs, source.validity, validity, count),
+  };
 };

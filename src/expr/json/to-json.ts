@@ -69,8 +69,7 @@ export function toJson(vector: FlatVector, count: number, scratch: Scratch): Fla
   return rewriteJson(isDouble ? Rewriting.Double : Rewriting.Decimal, text, count, scratch);
 }
 
-export const TO_JSON: Conversion = {
-  canFail: () => false,
-  canLose: () => false,
-  run: (source, _type, _orNull, count, scratch) => ({ vector: toJson(source, count, scratch), failedRow: -1 }),
-};
+export const castToJson: Conversion['run'] = (source, _type, _orNull, count, scratch) => ({
+  vector: toJson(source, count, scratch),
+  failedRow: -1,
+});

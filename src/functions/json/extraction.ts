@@ -19,7 +19,7 @@ import { FlatVector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import { type ScalarFunction, type ScalarOverload, scalar } from '../scalar/scalar-function.js';
 import { isWildcard, parsePath, plainSteps } from './path.js';
-import { pathsOf, valuesAt } from './subscript.js';
+import { pathsOf, valuesAt } from './stored-paths.js';
 import { matchPath } from './wildcards.js';
 
 type Reader = (values: JsonValues) => FlatVector;

@@ -5,7 +5,7 @@ import { describeValue } from '../../expr/describe.js';
 import { type ErrorCode, MorselError } from '../../types/errors.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import type { PathStep } from '../../wasm/json-values.js';
-import type { WrittenPath } from './subscript.js';
+import type { WrittenPath } from './stored-paths.js';
 
 /** `members` is `.*` and `elements` is `[*]`. `tree` is a value with all that is below it, and `below` only that. */
 export type Wildcard = 'members' | 'elements' | 'tree' | 'below';

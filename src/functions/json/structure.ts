@@ -11,7 +11,7 @@ import { JSON_TYPE, NULL_TYPE, type SqlType } from '../../types/sql-type.js';
 import { doc } from '../entry.js';
 import { always, type ScalarFunction, type ScalarOverload, scalar } from '../scalar/scalar-function.js';
 import { isObject, type Node, NULL_NODE, onNodes, printNode } from './nodes.js';
-import { valuesAt } from './subscript.js';
+import { valuesAt } from './stored-paths.js';
 
 function scalarTypeOf(scalar: string): string {
   if (scalar[0] === '"') return 'VARCHAR';

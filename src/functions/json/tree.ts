@@ -20,7 +20,7 @@ import { onHost } from '../scalar/on-host.js';
 import { always, internalScalar } from '../scalar/scalar-function.js';
 import { readAtoms, readKindNames } from './extraction.js';
 import { keyStep, plainSteps } from './path.js';
-import { pathsOf } from './subscript.js';
+import { pathsOf } from './stored-paths.js';
 import { checkNodeCount } from './wildcards.js';
 
 const NODE = structOf(

@@ -1,16 +1,12 @@
 import {
-  BIGINT,
   BLOB,
   BOOLEAN,
   type DecimalType,
   DOUBLE,
   decimal,
   FLOAT,
-  INTEGER,
   MAX_DECIMAL_PRECISION,
-  SMALLINT,
   type SqlType,
-  TINYINT,
   VARCHAR,
   widthOf,
 } from '../../types/sql-type.js';
@@ -18,6 +14,7 @@ import type { Pointer } from '../../wasm/heap.js';
 import { type ArrowType, FloatPrecision, TypeId } from './arrow-shapes.js';
 import type { DataSlice } from './data-slice.js';
 import type { Decoder } from './decoder.js';
+import { numberTypeOf } from './number-types.js';
 import {
   checkText,
   decodeFixedStrings,
@@ -27,18 +24,10 @@ import {
 } from './string-decoders.js';
 import { timeDecoderOf } from './time-decoders.js';
 
-/** The integer types by their width in bits. An unsigned integer takes the type of twice its width. */
-const INTEGER_TYPES: Record<number, SqlType | undefined> = {
-  8: TINYINT,
-  16: SMALLINT,
-  32: INTEGER,
-  64: BIGINT,
-  128: decimal(20, 0),
-};
-
-function integerDecoder({ bitWidth = 0, isSigned = false }: ArrowType): Decoder | undefined {
-  const type = INTEGER_TYPES[isSigned ? bitWidth : bitWidth * 2];
-  if (!type || bitWidth < 8 || bitWidth > 64) return undefined;
+function integerDecoder(integer: ArrowType): Decoder | undefined {
+  const { bitWidth = 0, isSigned = false } = integer;
+  const type = numberTypeOf(integer);
+  if (!type) return undefined;
   return {
     type,
     decode: (slice) => slice.resize(slice.copyValues(bitWidth / 8), bitWidth / 8, isSigned, widthOf(type)),

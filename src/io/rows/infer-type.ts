@@ -21,7 +21,7 @@ import {
   VARCHAR,
 } from '../../types/sql-type.js';
 import { arrowVectorOf } from '../arrow/arrow-shapes.js';
-import { decoderOf } from '../arrow/decoders.js';
+import { numberTypeOf } from '../arrow/number-types.js';
 import { classOf, flawOf, isBytes, POWERS_OF_TEN, typeOfBigint, WIDEST_INTEGER } from '../js-values.js';
 import { containerOf, entriesOf, keysOf, PartCounter } from './containers.js';
 
@@ -256,7 +256,7 @@ export class Inference {
     const first = find(place, () => true)?.value as object;
     const vector = ArrayBuffer.isView(first) && arrowVectorOf(first);
     const isTyped = vector && !target && !find(place, (array: object) => array.constructor !== first.constructor);
-    const own = isTyped ? decoderOf(vector.type)?.type : undefined;
+    const own = isTyped ? numberTypeOf(vector.type) : undefined;
     const take = (array: unknown[]): unknown[] => array;
     const element = own
       ? { type: own }

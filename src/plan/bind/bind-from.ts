@@ -23,7 +23,7 @@ import {
 } from '../logical.js';
 import { isComputed } from '../opened-files.js';
 import type { PlanContext } from '../plan-context.js';
-import { rare } from '../rare.js';
+import { listings, rare } from '../rare.js';
 import type { Binder } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { bindNamedQuery } from './named-queries.js';
@@ -225,7 +225,7 @@ export function joinRelations(
 export function bindSystemView(context: PlanContext, name: Name): Relation | undefined {
   const full = fullName(name.text, name.schema);
   const mayBeOne = /^(information_schema\.|(duckdb|morseldb|pg|pragma|sqlite)_)/i.test(full);
-  return mayBeOne && !context.request.manifest.findTable(full) ? rare().bindSystemView(context, name) : undefined;
+  return mayBeOne && !context.request.manifest.findTable(full) ? listings().bindSystemView(context, name) : undefined;
 }
 
 export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScope | undefined): Relation {
@@ -241,7 +241,7 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
       return withAlias(context, relation, from.alias, name.text, name.schema ?? MAIN_SCHEMA);
     }
     case 'describe':
-      return withAlias(context, rare().describe(binder, from), from.alias);
+      return withAlias(context, listings().describe(binder, from), from.alias);
     case 'file': {
       const files = fileSetOf(context, isComputed(from.file) ? rare().resolveFile(context, from.file) : from.file);
       const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');

@@ -140,7 +140,7 @@ export class ExpressionBinder {
       case 'case':
         return this.bindCase(node);
       case 'cast':
-        return castTo(this.bind(node.operand), resolveType(this.context, node.type), node.orNull);
+        return castTo(this.bind(node.operand), this.context.admit(resolveType(this.context, node.type)), node.orNull);
       case 'window':
       case 'call':
         return (
@@ -168,7 +168,7 @@ export class ExpressionBinder {
 
   private bindParameter(index: number): Expr {
     const { parameterTypes, parameters, hasFixedParameters } = this.context.request;
-    const type = parameterTypes[index];
+    const type = this.context.admit(parameterTypes[index]);
     return hasFixedParameters ? constantExpr(parameters[index], type) : parameterExpr(index, type);
   }
 
