@@ -8,7 +8,7 @@ const COMMON = {
   target: 'node20',
   // Without it, hyparquet's entry point brings in node:fs.
   conditions: ['browser'],
-  external: ['apache-arrow'],
+  external: ['apache-arrow', 'kysely'],
   logLevel: 'warning',
 };
 
@@ -19,6 +19,7 @@ const ENTRIES = {
   worker: 'src/worker.ts',
   cli: 'src/cli.ts',
   mosaic: 'src/connectors/mosaic.ts',
+  kysely: 'src/connectors/kysely.ts',
 };
 
 /** A worker's script is one text, with all that it would load on first use, so that no bundler rewrites or drops it. */
