@@ -5,7 +5,7 @@ import { Cancellation } from '../engine/cancellation.js';
 import type { Connection } from '../engine/connection.js';
 import { arrowCost, HeldResult, OBJECT_COST } from '../engine/held-result.js';
 import { ArrowOutput, DISCARD, IpcOutput, type Output, RowsOutput } from '../engine/output.js';
-import { Script } from '../engine/script.js';
+import type { Script } from '../engine/script.js';
 import { ScriptRun } from '../engine/script-run.js';
 import { typeText } from '../types/sql-type.js';
 import { BatchStream, StreamOutput } from './batch-stream.js';
@@ -114,7 +114,7 @@ function start(
   cancellation: Cancellation,
 ): Promise<number> {
   return connection.engine.call(options?.signal, cancellation, async () => {
-    const script = typeof source === 'function' ? source() : new Script(source);
+    const script = typeof source === 'function' ? source() : connection.session.names.scripts.scriptOf(source);
     const call = new Call(connection, cancellation, options ?? {}, script.sql, script.bind(parameters));
     try {
       await new ScriptRun(call, script, output).run();

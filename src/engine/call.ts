@@ -80,7 +80,7 @@ export class Call {
 
   async runStatement(script: Script, parsed: ParsedStatement, request: PlanRequest, output: Output): Promise<void> {
     const outer = parsed.statement;
-    const planning = script.keptPlan(parsed, request) ?? this.planAndKeep(script, parsed, request);
+    const planning = script.keptPlan(parsed, request)?.plan ?? this.planAndKeep(script, parsed, request);
     let plan = planning instanceof Promise ? await planning : planning;
     if (outer.kind === 'explain')
       plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer));

@@ -17,6 +17,7 @@ import { attributeTo, damagedMemory } from '../wasm/memory-errors.js';
 import { Admission } from './admission.js';
 import type { Cancellation } from './cancellation.js';
 import { CommitListeners } from './commit-listeners.js';
+import { ScriptCache } from './script-cache.js';
 import type { Session } from './session.js';
 import type { SessionNames } from './session-names.js';
 import type { Ticket } from './ticket.js';
@@ -31,7 +32,7 @@ export class Engine implements Session {
   readonly writers: WriterQueue = new WriterQueue();
   readonly commitListeners: CommitListeners = new CommitListeners();
   settings: Settings;
-  readonly names: SessionNames = { variables: new Map(), prepared: new Map() };
+  readonly names: SessionNames = { variables: new Map(), prepared: new Map(), scripts: new ScriptCache() };
   head: Manifest;
   readonly firstMergeableVersion: number = 0;
   /** Hears of each commit once the memory of the version before it has been given back. */

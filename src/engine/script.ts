@@ -1,29 +1,15 @@
 import { classOf } from '../io/js-values.js';
 import { type ParameterValue, toTypedValue } from '../io/parameters.js';
-import type { Settings } from '../pipeline/settings.js';
 import type { PipelinePlan } from '../plan/plan.js';
 import type { PlanRequest } from '../plan/plan-request.js';
-import { isOfLikeSize, stillHolds } from '../plan/size-guard.js';
 import type { ParsedStatement } from '../sql/ast.js';
 import { parseScript } from '../sql/parser.js';
-import type { Manifest } from '../storage/manifest.js';
-import type { TableSchema } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
-import { type SqlType, sameType } from '../types/sql-type.js';
+import { KeptPlan, type PlanFacts } from './kept-plan.js';
 import { valuesByName } from './named-parameters.js';
 
-interface KeptPlan {
-  readonly plan: PipelinePlan;
-  readonly settings: Settings;
-  readonly definitions: Manifest['definitions'];
-  readonly referringTables: Manifest['referringTables'];
-  readonly parameterTypes: readonly SqlType[];
-}
-
-function isLike(planned: { schema: TableSchema; rowCount: number }, { manifest }: PlanRequest): boolean {
-  const table = manifest.tableWithId(planned.schema.id);
-  return table?.schema === planned.schema && isOfLikeSize(table.rowCount, planned.rowCount);
-}
+/** A parameter that may be NULL, or whole or not, gives a statement several plans. */
+const MAX_PLANS_PER_STATEMENT = 8;
 
 /** A file may have changed by the next run, and a `CREATE` must look at the catalog again. */
 export function isReusable({ statement: { kind }, files }: ParsedStatement): boolean {
@@ -34,7 +20,10 @@ export function isReusable({ statement: { kind }, files }: ParsedStatement): boo
 export class Script {
   readonly statements: readonly ParsedStatement[];
   readonly parameterCount: number;
-  private readonly plans = new Map<ParsedStatement, KeptPlan>();
+  /** The newest plan comes first. */
+  private readonly plans = new Map<ParsedStatement, KeptPlan[]>();
+  /** The kept plan that a statement last ran by, or nothing if it had none. */
+  private lastPlan?: PipelinePlan;
 
   constructor(
     readonly sql: string,
@@ -58,9 +47,9 @@ export class Script {
     return groups.map((statements) => new Script(this.sql, statements));
   }
 
-  /** The tables and views that its first statement read, if its plan was kept. */
+  /** The tables and views that its last statement read, if its plan was kept. */
   namesRead(): string[] | undefined {
-    const plan = this.plans.get(this.statements[0])?.plan;
+    const plan = this.lastPlan;
     if (!plan) return undefined;
     const { tables, views = [], missedNames = [] } = plan;
     return [...tables.map(({ schema }) => schema.name), ...views.map(({ name }) => name), ...missedNames];
@@ -78,33 +67,27 @@ export class Script {
     throw new MorselError('BINDER', `The SQL takes ${this.parameterCount} parameters, but ${given.length} were given`);
   }
 
-  /** The statement's plan, unless something that it depends on has changed. */
-  keptPlan(statement: ParsedStatement, request: PlanRequest): PipelinePlan | undefined {
-    const kept = this.plans.get(statement);
-    if (!kept) return undefined;
-    const hasSameTypes = kept.parameterTypes.every((type, index) => sameType(type, request.parameterTypes[index]));
-    const { tables, views = [], missedNames = [], sizeGuards = [] } = kept.plan;
-    const hasSameNames =
-      kept.referringTables === request.manifest.referringTables &&
-      kept.definitions === request.manifest.definitions &&
-      tables.every((table) => isLike(table, request)) &&
-      views.every((view) => request.manifest.findView(view.name) === view) &&
-      !missedNames.some((name) => request.manifest.hasName(name));
-    const isValid = kept.settings === request.settings && hasSameTypes && hasSameNames;
-    if (isValid && sizeGuards.every((guard) => stillHolds(guard, request))) return kept.plan;
-    // Should planning fail now, the old plan must not say what the statement reads.
-    this.plans.delete(statement);
+  /** A plan of the statement that serves this request, if it has one. */
+  keptPlan(statement: ParsedStatement, facts: PlanFacts): KeptPlan | undefined {
+    const plans = this.plans.get(statement);
+    for (let index = 0; plans && index < plans.length; index++) {
+      const kept = plans[index];
+      if (!kept.holdsFor(facts)) {
+        plans.splice(index--, 1);
+      } else if (kept.suits(facts)) {
+        this.lastPlan = kept.plan;
+        return kept;
+      }
+    }
+    this.lastPlan = undefined;
     return undefined;
   }
 
-  keep(statement: ParsedStatement, { settings, parameterTypes, manifest }: PlanRequest, plan: PipelinePlan): void {
-    if (isReusable(statement) && plan.inputs.length === 0)
-      this.plans.set(statement, {
-        plan,
-        settings,
-        parameterTypes,
-        definitions: manifest.definitions,
-        referringTables: manifest.referringTables,
-      });
+  /** A plan that has looked into a file or at rows is for one run only. */
+  keep(statement: ParsedStatement, request: PlanRequest, plan: PipelinePlan): void {
+    if (!isReusable(statement) || plan.inputs.length > 0 || request.files || request.fetched) return;
+    const others = this.plans.get(statement)?.slice(0, MAX_PLANS_PER_STATEMENT - 1) ?? [];
+    this.plans.set(statement, [new KeptPlan(plan, request), ...others]);
+    this.lastPlan = plan;
   }
 }

@@ -12,6 +12,8 @@ type Kind = FunctionEntry['kind'];
 
 /** Functions by kind and name. One name may be of several kinds, as `first` is an aggregate and a window function. */
 export class FunctionCatalog {
+  /** It rises whenever the catalog's own entries change, which outdates the plans that were bound by them. */
+  version = 0;
   private readonly byKind: Record<Kind, Map<string, FunctionEntry>> = {
     scalar: new Map(),
     aggregate: new Map(),
@@ -25,6 +27,7 @@ export class FunctionCatalog {
 
   /** Scalar entries that share a name, such as `+` for numbers and for dates, pool their overloads. */
   add(entries: readonly FunctionEntry[]): void {
+    this.version++;
     for (const entry of entries) {
       for (const name of entry.names) {
         const known = this.byKind[entry.kind].get(name);

@@ -1,6 +1,5 @@
 import { tryConstantValue } from '../evaluation/evaluate.js';
 import type { Expr } from '../expr/expr.js';
-import type { Value } from '../types/value.js';
 import type { PlanRequest } from './plan-request.js';
 
 /** Whole numbers from `low` to before `high`, over which rows are spread evenly, narrowed by row-independent bounds. */
@@ -26,16 +25,24 @@ export function isOfLikeSize(rowCount: number, planned: number): boolean {
   return ratio < REPLAN_SIZE_RATIO && ratio > 1 / REPLAN_SIZE_RATIO;
 }
 
-export function rowsIn(
-  { low, high, rowsPerNumber, lower, upper }: Interval,
-  { heap, parameters }: PlanRequest,
-): number {
-  const evaluate = (bound: Expr): Value | undefined => tryConstantValue(bound, { heap, arena: 0, parameters });
-  const from = lower.reduce((most, bound) => Math.max(most, Number(evaluate(bound) ?? Infinity)), low);
-  const to = upper.reduce((least, bound) => Math.min(least, Number(evaluate(bound) ?? -Infinity)), high);
+type Known = Pick<PlanRequest, 'heap' | 'parameters'>;
+
+/** The greatest bound or, with a `sign` of -1, the least. One that is NULL or fails leaves no number. */
+function tightest(limit: number, bounds: readonly Expr[], sign: number, { heap, parameters }: Known): number {
+  let most = limit * sign;
+  for (let index = 0; index < bounds.length; index++) {
+    const value = tryConstantValue(bounds[index], { heap, arena: 0, parameters });
+    most = Math.max(most, value === undefined || value === null ? Infinity : Number(value) * sign);
+  }
+  return most * sign;
+}
+
+export function rowsIn({ low, high, rowsPerNumber, lower, upper }: Interval, known: Known): number {
+  const from = tightest(low, lower, 1, known);
+  const to = tightest(high, upper, -1, known);
   return to >= from ? Math.max(1, to - from) * rowsPerNumber : 0;
 }
 
-export function stillHolds({ interval, rowCount }: SizeGuard, request: PlanRequest): boolean {
-  return isOfLikeSize(rowsIn(interval, request), rowCount);
+export function stillHolds({ interval, rowCount }: SizeGuard, known: Known): boolean {
+  return isOfLikeSize(rowsIn(interval, known), rowCount);
 }

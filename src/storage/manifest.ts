@@ -37,7 +37,7 @@ export class Manifest {
     /** The keys are the tables' ids. */
     readonly tables: PersistentMap<TableVersion> = new PersistentMap(),
     /** The keys are full names, with their case folded. */
-    private readonly tableIds: PersistentMap<number> = new PersistentMap(),
+    readonly tableIds: PersistentMap<number> = new PersistentMap(),
     /** The keys are full names, with their case folded. No name is both a table's and a view's. */
     readonly views: PersistentMap<View> = new PersistentMap(),
     /** This maps a schema's name with its case folded to the name as it was declared. */
