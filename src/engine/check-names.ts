@@ -5,7 +5,7 @@ import { closedError } from './engine.js';
 import { planAhead, planParsed } from './plan-parsed.js';
 import { isReusable, type Script } from './script.js';
 
-function requestWithNulls({ engine, session }: Connection, { sql, parameterCount }: Script): PlanRequest {
+function requestWithNulls({ engine, session, permissions }: Connection, { sql, parameterCount }: Script): PlanRequest {
   if (engine.isClosed) throw closedError();
   return {
     sql,
@@ -14,6 +14,7 @@ function requestWithNulls({ engine, session }: Connection, { sql, parameterCount
     functions: engine.functions,
     settings: session.settings,
     variables: session.names.variables,
+    permissions,
     parameterTypes: new Array(parameterCount).fill(NULL_TYPE),
     parameters: [...new Array(parameterCount).fill(null), BigInt(Date.now()) * 1000n],
   };

@@ -1,3 +1,4 @@
+import type { Permissions } from '../plan/permissions.js';
 import type { Compactor } from './compactor.js';
 import type { Engine } from './engine.js';
 import type { Session } from './session.js';
@@ -7,4 +8,5 @@ export interface Connection {
   readonly engine: Engine;
   readonly compactor: Compactor;
   readonly session: Session;
+  readonly permissions?: Permissions;
 }

@@ -40,6 +40,7 @@ export function planParsed(context: PlanContext, parsed: ParsedStatement): Plan 
   const statement = subjectOf(parsed);
   const files = parsed.files.filter((file) => !isComputed(file));
   if (statement.kind === 'copyFrom') files.push(statement.file);
+  if (files.length > 0 || statement.kind === 'copyTo') context.admitFiles();
   if (files.some((file) => !opened?.has(fileKey(file)))) return new Pending({ kind: 'files', files, isOwn: true });
   context.isExplained = statement !== parsed.statement;
   return planStatement(context, statement);

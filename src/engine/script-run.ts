@@ -1,4 +1,5 @@
 import { isLibraryLoaded, loadLibrary } from '../functions/built-ins.js';
+import { Catalog } from '../plan/catalog.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { applySetting, isSetting } from '../plan/statements/apply-setting.js';
 import type { ParsedStatement, Statement } from '../sql/ast.js';
@@ -9,6 +10,7 @@ import { argumentsOf, prepare, preparedNamed, setVariable, withParameters } from
 import { DISCARD, type Output } from './output.js';
 import { Script } from './script.js';
 import { SnapshotSession, TransactionSession } from './session.js';
+import { admitToAll } from './write-gate.js';
 
 function isControl({ statement: { kind } }: ParsedStatement): boolean {
   return kind === 'begin' || kind === 'commit' || kind === 'rollback';
@@ -68,7 +70,7 @@ export class ScriptRun {
         call.connection.engine.initialSettings,
         statement,
         script.sql,
-        call.session.head,
+        new Catalog(call.session.head, call.connection.permissions),
       );
       return undefined;
     }
@@ -125,6 +127,7 @@ export class ScriptRun {
   /** It pins no version, so that each merge's inputs are freed before the next begins. */
   private async checkpoint(): Promise<void> {
     const { session, cancellation, connection } = this.call;
+    if (connection.permissions) admitToAll(connection.permissions);
     await session.takeTurn(cancellation);
     await connection.compactor.checkpoint(session, cancellation).finally(() => session.endTurn());
   }

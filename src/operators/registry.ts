@@ -70,15 +70,24 @@ export type AnySpec = Parameters<Factories[keyof Factories]['create']>[0];
 
 const loaded = new Map<string, OperatorFactory<OperatorSpec>>(Object.entries(FACTORIES));
 
+function keyOf({ kind, seal }: OperatorSpec): string {
+  return seal ? 'sealed' : kind;
+}
+
+function factoryAt(key: string): OperatorFactory<OperatorSpec> {
+  return loaded.get(key) as OperatorFactory<OperatorSpec>;
+}
+
 /** Gives nothing where all these operators are there already. */
 export function loadOperators(specs: readonly OperatorSpec[]): Promise<void> | undefined {
-  if (specs.every(({ kind }) => loaded.has(kind))) return undefined;
+  if (specs.every((spec) => loaded.has(keyOf(spec)))) return undefined;
   return import('./rare-operators.js').then((rare) => {
     for (const [kind, factory] of Object.entries(rare.RARE_FACTORIES)) loaded.set(kind, factory);
+    loaded.set('sealed', rare.sealing(factoryAt));
   });
 }
 
 /** The operator must have been loaded. */
-export function factoryOf({ kind }: OperatorSpec): OperatorFactory<OperatorSpec> {
-  return loaded.get(kind) as OperatorFactory<OperatorSpec>;
+export function factoryOf(spec: OperatorSpec): OperatorFactory<OperatorSpec> {
+  return factoryAt(keyOf(spec));
 }

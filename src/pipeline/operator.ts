@@ -79,11 +79,18 @@ export abstract class Operator {
   close(): void {}
 }
 
+/** Marks an operator as part of a view that hides rows from its reader. */
+export interface Seal {
+  readonly view: string;
+  readonly timezone: string;
+}
+
 /** Plain data, from which each thread makes its own operators. */
 export interface OperatorSpec {
   readonly kind: string;
   /** The operator's line in `EXPLAIN`. */
   readonly title: string;
+  readonly seal?: Seal;
 }
 
 export interface OperatorFactory<Spec extends OperatorSpec> {

@@ -5,8 +5,9 @@ import { fileKey } from './opened-files.js';
 import { Pending } from './pending.js';
 import type { PlanContext } from './plan-context.js';
 
-export function fileSetOf({ request }: PlanContext, reference: FileReference): FileSet {
-  const opened = request.files?.get(fileKey(reference));
+export function fileSetOf(context: PlanContext, reference: FileReference): FileSet {
+  context.admitFiles();
+  const opened = context.request.files?.get(fileKey(reference));
   if (!opened) throw new Pending({ kind: 'files', files: [reference], isOwn: false });
   if (opened instanceof MorselError) throw opened;
   return opened;

@@ -5,8 +5,10 @@ import type { RowWindow } from '../operators/limit.js';
 import type { CarriedColumn } from '../operators/write/deduplicate.js';
 import type { KeptRow } from '../operators/write/repeated-keys.js';
 import type { WriteSpec } from '../operators/write/write.js';
+import type { Seal } from '../pipeline/operator.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { ColumnTerm, IndexProbe, ScanAccess } from './access/access-path.js';
+import type { PlanRequest } from './plan-request.js';
 import { type Window, windowExprs } from './window-node.js';
 
 /** Unique in a statement. Column expressions in a logical plan hold these, so nodes can move without renumbering. */
@@ -210,17 +212,21 @@ export interface WindowNode extends Window {
   readonly isPresorted?: boolean;
 }
 
+export interface InputNode {
+  readonly kind: 'input';
+  readonly name: string;
+  readonly input: number;
+  readonly rowCount: number;
+  readonly ids: readonly ColumnId[];
+  /** The terms of the filter above, by which a reader may skip parts of its file. */
+  readonly terms?: readonly ColumnTerm[];
+  /** In place of an input, the rows of a view that hides others from its reader. No pass may look inside. */
+  readonly sealed?: { readonly rows: Branch; readonly seal: Seal; readonly request: PlanRequest };
+}
+
 export type SourceNode =
   | ScanNode
-  | {
-      readonly kind: 'input';
-      readonly name: string;
-      readonly input: number;
-      readonly rowCount: number;
-      readonly ids: readonly ColumnId[];
-      /** The terms of the filter above, by which a reader may skip parts of its file. */
-      readonly terms?: readonly ColumnTerm[];
-    }
+  | InputNode
   | { readonly kind: 'range'; readonly args: readonly Expr[]; readonly ids: readonly ColumnId[] }
   | { readonly kind: 'values'; readonly rows: readonly (readonly Expr[])[]; readonly ids: readonly ColumnId[] };
 

@@ -11,7 +11,7 @@ export function typeNamed(context: PlanContext, name: Name, home: string | undef
   const found =
     context.findDefinition('type', { ...name, schema: name.schema ?? home }) ?? context.findDefinition('type', name);
   if (found) return found;
-  const others = context.request.manifest.definitions.values().filter(({ kind }) => kind === 'type');
+  const others = context.catalog.definitions.filter(({ kind }) => kind === 'type');
   const written = name.schema ? `${name.schema}.${name.text}` : name.text;
   throw new MorselError(
     'BINDER',

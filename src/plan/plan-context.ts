@@ -6,15 +6,17 @@ import type { CommonTable, Expression, Name } from '../sql/ast.js';
 import { nameInText } from '../sql/parse-name.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
 import { type Definition, definitionKey } from '../storage/definition.js';
-import { fullName, INFORMATION_SCHEMA, partsOf, searchPathOf } from '../storage/names.js';
+import { fullName, INFORMATION_SCHEMA, isTemporary, MAIN_SCHEMA, partsOf, searchPathOf } from '../storage/names.js';
 import { foldName } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
-import { type ErrorCode, MorselError } from '../types/errors.js';
+import { denied, type ErrorCode, MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import type { Column, SqlType, TypedValue } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import type { Input } from '../wasm/chunk-reader.js';
+import type { Pointer } from '../wasm/heap.js';
+import { Catalog } from './catalog.js';
 import type { ColumnId, LogicalNode } from './logical.js';
 import type { PlanRequest } from './plan-request.js';
 import type { SizeGuard } from './size-guard.js';
@@ -36,6 +38,7 @@ export interface ColumnInfo extends Column {
 
 /** What the stages of planning one statement share. */
 export class PlanContext implements SessionFacts {
+  catalog: Catalog;
   /** A column's id is its position here. */
   readonly columns: ColumnInfo[] = [];
   readonly tables: TableVersion[] = [];
@@ -61,15 +64,35 @@ export class PlanContext implements SessionFacts {
   readonly volatileCalls: Map<Expression, Expr> = new Map();
   readonly bindingSize: BindingSize = new BindingSize();
   isExplained = false;
+  hasSealedView = false;
+  /** While a view is made, this collects its `schemasOfNames`. */
+  schemasOfNames?: Map<string, string>;
+  /** What owns the memory in which constants are computed. */
+  arena: Pointer = 0;
   readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();
   readonly distinctCounts: Map<ColumnId, number> = new Map();
   readonly sizeGuards: SizeGuard[] = [];
 
   /** `admit` is shown the types that values come in with, and may abandon the planning. */
   constructor(
-    readonly request: PlanRequest,
+    public request: PlanRequest,
     readonly admit: (type: SqlType) => SqlType = (type) => type,
-  ) {}
+  ) {
+    this.catalog = new Catalog(request.manifest, request.permissions);
+  }
+
+  /** Plans a part of the statement that has other rights or settings. */
+  under<Result>(inner: PlanRequest, plan: () => Result): Result {
+    const { request, catalog } = this;
+    this.request = inner;
+    this.catalog = new Catalog(inner.manifest, inner.permissions);
+    try {
+      return plan();
+    } finally {
+      this.request = request;
+      this.catalog = catalog;
+    }
+  }
 
   addColumn(column: ColumnInfo): ColumnId {
     this.admit(column.type);
@@ -87,23 +110,23 @@ export class PlanContext implements SessionFacts {
 
   /** Gives the schema's name as it was declared. */
   schema({ text, at }: LooseName): string {
-    const { manifest } = this.request;
-    const schema = manifest.findSchema(text);
+    const schema = this.catalog.findSchema(text);
     if (schema) return schema;
-    throw this.error('BINDER', `Unknown schema "${text}".${didYouMean(text, [...manifest.schemas.values()])}`, at);
+    throw this.error('BINDER', `Unknown schema "${text}".${didYouMean(text, this.catalog.schemas)}`, at);
   }
 
   /** The full name of an object that a statement makes, or of one that has been resolved. */
   fullName({ text, schema, at }: LooseName): string {
     const declared = schema && this.schema({ text: schema, at });
-    if (declared !== INFORMATION_SCHEMA) return fullName(text, declared);
+    if (declared !== INFORMATION_SCHEMA) return this.catalog.nameOf(text, declared);
     throw this.error('BINDER', `${declared} has only its own views, which are read-only`, at);
   }
 
   /** The schemas of the setting that are still there. */
   get searchPath(): string[] {
-    const { settings, manifest } = this.request;
-    return settings.search_path.flatMap((schema) => manifest.findSchema(schema) ?? []);
+    const { catalog, request } = this;
+    if (catalog.confinement) return [catalog.confinement];
+    return request.settings.search_path.flatMap((schema) => catalog.findSchema(schema) ?? []);
   }
 
   /** The name of an object that a statement makes, with the schema that it goes to. */
@@ -122,37 +145,48 @@ export class PlanContext implements SessionFacts {
     }
   }
 
-  schemasFor(name: LooseName): string[] {
+  /** `key` is that of `View.schemasOfNames`. */
+  schemasFor(name: LooseName, key: string = name.text): string[] {
+    const { confinement, permissions } = this.catalog;
+    if (permissions.seal && !name.schema) return [permissions.seal.schemaOf(foldName(key))];
     const home = this.currentView ? partsOf(this.currentView.name).schema : this.homeSchema;
-    const path = this.request.settings.search_path;
+    const path = confinement ? [confinement] : this.request.settings.search_path;
     return searchPathOf(name, home ? [home, ...path] : path);
   }
 
   exists(name: LooseName): boolean {
     const { text, schema } = this.resolve(name);
-    return this.request.manifest.hasName(fullName(text, schema));
+    return this.catalog.hasName(this.catalog.nameOf(text, schema));
   }
 
   /** The name with the schema in which it is found. Resolving the result again changes nothing. */
   resolve<Given extends LooseName>(name: Given): Given {
-    // The last schema of the path is the one that the name has as it stands.
-    for (const schema of this.schemasFor(name).slice(0, -1)) {
-      const full = fullName(name.text, schema);
-      if (this.request.manifest.hasName(full)) return { ...name, schema };
+    const { catalog } = this;
+    const schemas = this.schemasFor(name);
+    const last = schemas.pop() as string;
+    for (const schema of schemas) {
+      const full = catalog.nameOf(name.text, schema);
+      if (catalog.hasName(full)) return { ...name, schema: this.noteFound(name, name.text, schema) };
       this.missedNames.add(full);
     }
-    return name;
+    this.noteFound(name, name.text, last);
+    // The last schema of a path is the one that the name has as it stands, except within a sealed view.
+    return last === (name.schema ?? MAIN_SCHEMA) ? name : { ...name, schema: last };
+  }
+
+  private noteFound(name: LooseName, key: string, schema: string): string {
+    if (!name.schema && !this.currentView) this.schemasOfNames?.set(foldName(key), schema);
+    return schema;
   }
 
   table(given: LooseName): TableVersion {
-    const { manifest } = this.request;
+    const { catalog } = this;
     const name = this.resolve(given);
     const full = this.fullName(name);
-    const table = manifest.findTable(full);
+    const table = catalog.findTable(full);
     if (table) return table;
     this.refuseView(name);
-    const names = Array.from(manifest.tables.values(), ({ schema }) => schema.name);
-    for (const view of manifest.views.values()) names.push(view.name);
+    const names = [...catalog.tables.map(({ schema }) => schema), ...catalog.views].map((other) => other.name);
     const elsewhere = names.find((other) => foldName(partsOf(other).name) === foldName(name.text));
     const hint = elsewhere ? ` Did you mean "${elsewhere}"?` : didYouMean(full, names);
     throw this.error('BINDER', `Unknown table "${full}".${hint}`, name.at);
@@ -162,12 +196,15 @@ export class PlanContext implements SessionFacts {
     kind: Kind,
     name: LooseName,
   ): (Definition & { kind: Kind }) | undefined {
-    const { manifest } = this.request;
-    for (const schema of manifest.definitions.isEmpty ? [] : this.schemasFor(name)) {
-      const key = definitionKey(kind, fullName(name.text, schema));
-      const found = manifest.findDefinition(key);
+    if (this.request.manifest.definitions.isEmpty) return undefined;
+    const bareKey = definitionKey(kind, name.text);
+    for (const schema of this.schemasFor(name, bareKey)) {
+      const key = definitionKey(kind, this.catalog.nameOf(name.text, schema));
+      const found = this.catalog.findDefinition(key);
       this.missedNames.add(key);
-      if (found) return found as Definition & { kind: Kind };
+      if (!found) continue;
+      this.noteFound(name, bareKey, schema);
+      return found as Definition & { kind: Kind };
     }
     return undefined;
   }
@@ -176,15 +213,20 @@ export class PlanContext implements SessionFacts {
     const found = this.findDefinition(kind, name);
     if (found) return found;
     const full = fullName(name.text, name.schema);
-    const names = this.request.manifest.definitions
-      .values()
-      .flatMap((other) => (other.kind === kind ? other.name : []));
+    const names = this.catalog.definitions.flatMap((other) => (other.kind === kind ? other.name : []));
     throw this.error('BINDER', `Unknown ${kind} "${full}".${didYouMean(full, names)}`, name.at);
   }
 
-  sequence(text: string): { name: string; address: number } {
+  sequence(text: string, writes: boolean): { name: string; address: number } {
     const { name, counter } = this.definition('sequence', { ...nameInText(text), at: undefined });
+    if (writes && this.catalog.permissions.isReadOnly && !isTemporary(name))
+      throw denied(`Sequence "${name}" cannot change: the connection is read-only`);
     return { name, address: counter.addressIn(this.request.heap) };
+  }
+
+  /** Comes before a file or a URL is named in any way. */
+  admitFiles(): void {
+    if (this.catalog.permissions.rights?.files === false) throw denied('This connection cannot use files or URLs');
   }
 
   variable(name: string): TypedValue | undefined {
@@ -197,16 +239,16 @@ export class PlanContext implements SessionFacts {
     // It may be computed from parameters.
     this.readsValues = true;
     this.readsCatalog ||= expr.kind !== 'constant';
-    return constantValue(expr, { ...this.request, arena: 0 });
+    return constantValue(expr, { ...this.request, arena: this.arena });
   }
 
   refuseView(name: LooseName): void {
-    if (this.request.manifest.findView(this.fullName(name)))
+    if (this.catalog.findView(this.fullName(name)))
       throw this.error('BINDER', `"${name.text}" is a view, not a table`, name.at);
   }
 
   refuseTable(name: LooseName): void {
-    if (this.request.manifest.findTable(this.fullName(name)))
+    if (this.catalog.findTable(this.fullName(name)))
       throw this.error('BINDER', `"${name.text}" is a table, not a view`, name.at);
   }
 

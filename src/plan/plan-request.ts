@@ -1,20 +1,24 @@
 import type { FunctionCatalog } from '../functions/catalog.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { Manifest } from '../storage/manifest.js';
-import type { SqlType, TypedValue } from '../types/sql-type.js';
+import type { SqlType } from '../types/sql-type.js';
 import type { Rows, Value } from '../types/value.js';
 import type { Heap } from '../wasm/heap.js';
 import type { OpenedFiles } from './opened-files.js';
+import type { Permissions, Variables } from './permissions.js';
 
 /** All that a plan depends on. */
 export interface PlanRequest {
   readonly sql: string;
   readonly heap: Heap;
+  /** The planner looks names up in its context's `catalog`, which may hide some of these. */
   readonly manifest: Manifest;
   readonly functions: FunctionCatalog;
   readonly settings: Settings;
-  /** By their folded names. */
-  readonly variables: ReadonlyMap<string, TypedValue & { readonly name: string }>;
+  readonly variables: Variables;
+  readonly permissions?: Permissions;
+  /** The SQL that is being bound is a confined connection's, and the statement is someone else's. */
+  readonly isOfAnother?: boolean;
   readonly parameterTypes: readonly SqlType[];
   /** Only estimates may look at these. */
   readonly parameters: readonly Value[];

@@ -19,6 +19,8 @@ import { checkPlanSize } from './size-limits.js';
 export interface PipelinePlan {
   readonly kind: 'pipelines';
   readonly spec: QuerySpec;
+  /** What `EXPLAIN` shows in its place, if it reads a sealed view. */
+  readonly outline?: QuerySpec;
   /** The columns of the result. A write has none without `RETURNING`. */
   readonly columns: readonly Column[];
   /** The tables as they were when the statement was planned. Only their schemas and sizes may be used later. */
@@ -55,15 +57,17 @@ export function planInto(
   sink: AnySpec,
 ): PipelinePlan {
   checkPlanSize(node);
-  const builder = new SpecBuilder(context);
-  const lowering = new Lowering(builder);
   const root = optimize(context, node, ids);
-  const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
-  lowering.lowerSharedPlans(root);
-  const spec = { ...builder.build(), final };
+  const specOf = (builder: SpecBuilder): QuerySpec => {
+    const lowering = new Lowering(builder);
+    const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
+    lowering.lowerSharedPlans(root);
+    return { ...builder.build(), final };
+  };
   return {
     kind: 'pipelines',
-    spec,
+    spec: specOf(new SpecBuilder(context)),
+    outline: context.isExplained && context.hasSealedView ? specOf(new SpecBuilder(context, true)) : undefined,
     columns: [],
     tables: context.tables,
     views: [...context.views],

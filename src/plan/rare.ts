@@ -15,10 +15,13 @@ import type {
   WindowExpression,
 } from '../sql/ast.js';
 import type { Macro } from '../storage/definition.js';
+import type { TableSchema } from '../storage/schema.js';
+import type { View } from '../storage/view.js';
 import type { Binder, CommonTableEntry } from './bind/binder.js';
 import type { Clause } from './bind/clause.js';
 import type { OuterScope, Relation, Scope } from './bind/scope.js';
-import type { ColumnId, JoinNode, LogicalNode } from './logical.js';
+import type { ColumnId, InputNode, JoinNode, LogicalNode } from './logical.js';
+import type { Flow, SpecBuilder } from './lower/flow.js';
 import { Pending } from './pending.js';
 import type { Plan } from './plan.js';
 import type { PlanContext } from './plan-context.js';
@@ -50,6 +53,9 @@ export interface RarePart {
     bindArgument: (argument: Expression) => Expr,
     bindQuery: (query: Query) => Relation,
   ): Relation;
+  bindViewAsMaker(context: PlanContext, view: View, bind: () => Relation): Relation;
+  bindWithCommonRights<Result>(context: PlanContext, table: TableSchema, bind: () => Result): Result;
+  lowerSealedView(builder: SpecBuilder, node: InputNode, needed: ReadonlySet<ColumnId>): Flow;
   resolveFile(context: PlanContext, file: FileReference): FileReference;
   withRowids(context: PlanContext, scan: LogicalNode): LogicalNode;
   findRowid(context: PlanContext, scope: Scope, table: Name | undefined, at: number): ColumnId | undefined;

@@ -1,6 +1,7 @@
 import type { MacroOverload, SequenceOptions } from '../sql/ast.js';
 import type { SqlType } from '../types/sql-type.js';
 import type { CounterBlock } from './counter-block.js';
+import type { Rights } from './rights.js';
 
 /** An expression or a query with parameters. Its own names are looked up at each use. */
 export interface Macro {
@@ -10,6 +11,7 @@ export interface Macro {
   readonly overloads: readonly MacroOverload[];
   /** The SQL that followed its name, as it was written. */
   readonly text: string;
+  readonly madeBy?: Rights;
 }
 
 /** Another name for a type. Whatever is declared with it has the type itself, and so outlives the name. */
@@ -38,4 +40,8 @@ export type Definition = (NamedType | Macro | Sequence) & { readonly comment?: s
 /** A manifest's key. It reads as a full name, so a change set tells of it as it does of a table. */
 export function definitionKey(kind: Definition['kind'], fullName: string): string {
   return `${fullName} (${kind})`;
+}
+
+export function nameInKey(key: string): string {
+  return key.slice(0, key.lastIndexOf(' ('));
 }

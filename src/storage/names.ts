@@ -1,5 +1,6 @@
 // A table or a view is known by its full name: `t` in the main schema, and `s.t` in another. A part that holds a dot or
-// starts with a quote is a JSON string, so no two objects have one full name.
+// starts with a quote is a JSON string, so no two objects have one full name. A temporary object of `db.connect` has a
+// third part in front, which stands for its connection.
 
 import type { Name } from '../sql/ast.js';
 import { foldName } from './schema.js';
@@ -41,4 +42,8 @@ export function partsOf(full: string): NameParts {
     part[0] === '"' ? (JSON.parse(part) as string) : part,
   );
   return { schema: parts.at(-2) ?? MAIN_SCHEMA, name: parts[parts.length - 1] };
+}
+
+export function isTemporary(full: string): boolean {
+  return foldName(partsOf(full).schema) === TEMP_SCHEMA;
 }

@@ -1,5 +1,6 @@
 import type { Expression, Formula } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
+import type { Rights } from './rights.js';
 import type { StoredColumn } from './stored-rows.js';
 import { layOutColumns } from './struct-columns.js';
 
@@ -53,6 +54,8 @@ export interface TableSchema {
   readonly checks?: readonly Check[];
   readonly foreignKeys?: readonly ForeignKey[];
   readonly comment?: string;
+  /** The confined connection that made or altered it, and so may have written its defaults and checks. */
+  readonly madeBy?: Rights;
   /** Every unique index includes these columns, so equal keys meet in one tablet. */
   readonly partitioning?: { readonly columns: readonly number[]; readonly count: number };
 }

@@ -1,5 +1,6 @@
 import type { Query } from '../sql/ast.js';
 import type { Column } from '../types/sql-type.js';
+import type { Rights } from './rights.js';
 
 /** A named query. Its own names are looked up at each use. */
 export interface View {
@@ -16,4 +17,10 @@ export interface View {
   /** The query as it was written. */
   readonly text: string;
   readonly comment?: string;
+  readonly madeBy?: Rights;
+  /**
+   * Where its names without a schema were found when it was made, if not in its own. A confined connection reads it by
+   * these. A key is a folded name, or the `definitionKey` of one.
+   */
+  readonly schemasOfNames?: readonly (readonly [key: string, schema: string])[];
 }

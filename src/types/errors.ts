@@ -58,3 +58,14 @@ export function aheadOfRows<Result>(evaluate: () => Result): Result | undefined 
     throw error;
   }
 }
+
+export function denied(message: string): MorselError {
+  return new MorselError('DENIED', message);
+}
+
+/** The error of a view that hides rows from its reader. Its message could hold their values, or the names of their tables. */
+export function withoutDetails(error: unknown, view: string): unknown {
+  // A shortage must stay one, so that the statement is tried again.
+  if (!(error instanceof MorselError) || error.code === 'OUT_OF_MEMORY') return error;
+  return new MorselError(error.code, `View "${view}" failed. Only its owner is told why`);
+}

@@ -23,7 +23,7 @@ function ofSequence(
     ofSession(['VARCHAR', ...parameters], (session, [given, ...rest]): Expr => {
       const text = session.constantOf(given, 'The name of a sequence');
       if (text === null) return constantExpr(null, BIGINT);
-      const sequence = session.sequence(String(text));
+      const sequence = session.sequence(String(text), name !== 'currval');
       const args = [constantExpr(BigInt(sequence.address), BIGINT), constantExpr(sequence.name, VARCHAR), ...rest];
       if (rest.length === 1) args.push(constantExpr(1, BOOLEAN));
       return { kind: 'call', name: internal, type: BIGINT, args, callId: newCallId() };

@@ -6,7 +6,7 @@ import type { Value } from '../../types/value.js';
 export interface SessionFacts {
   variable(name: string): TypedValue | undefined;
   /** The full name of the sequence that the text names, and the address of its counter. */
-  sequence(text: string): { name: string; address: number };
+  sequence(text: string, writes: boolean): { name: string; address: number };
   /** Fails, about `what`, if the expression differs from row to row. */
   constantOf(expr: Expr, what: string): Value;
 }

@@ -225,7 +225,7 @@ export function joinRelations(
 export function bindSystemView(context: PlanContext, name: Name): Relation | undefined {
   const full = fullName(name.text, name.schema);
   const mayBeOne = /^(information_schema\.|(duckdb|morseldb|pg|pragma|sqlite)_)/i.test(full);
-  return mayBeOne && !context.request.manifest.findTable(full) ? listings().bindSystemView(context, name) : undefined;
+  return mayBeOne && !context.catalog.findTable(full) ? listings().bindSystemView(context, name) : undefined;
 }
 
 export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScope | undefined): Relation {
@@ -233,7 +233,7 @@ export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScop
   switch (from.kind) {
     case 'table': {
       const name = context.resolve(from.name);
-      const full = fullName(name.text, name.schema);
+      const full = context.catalog.nameOf(name.text, name.schema);
       const relation =
         bindNamedQuery(binder, from.name, full) ??
         bindSystemView(context, name) ??

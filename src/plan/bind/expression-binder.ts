@@ -10,7 +10,6 @@ import type { ScalarFunction } from '../../functions/scalar/scalar-function.js';
 import { directionOf } from '../../pipeline/settings.js';
 import type { Expression, ExpressionOf, Name, SubqueryExpression } from '../../sql/ast.js';
 import { rewriteTree } from '../../sql/rewrite-tree.js';
-import { partsOf } from '../../storage/names.js';
 import { MorselError } from '../../types/errors.js';
 import {
   BOOLEAN,
@@ -32,6 +31,7 @@ import { among, between, compareOperands } from './bind-comparison.js';
 import { bindLambdaCall } from './bind-lambda.js';
 import type { Clause } from './clause.js';
 import { findMacro } from './find-macro.js';
+import { bindOfTable } from './of-table.js';
 import { Scope } from './scope.js';
 import { bindSelectCall } from './select-calls.js';
 
@@ -155,9 +155,7 @@ export class ExpressionBinder {
   private bindDefault(value: Expression, table: string, at: number): Expr {
     const { context } = this;
     const binder = new ExpressionBinder(context, new Scope(context, []), { name: 'a default' });
-    return context.within(partsOf(table).schema, () =>
-      binder.bind(rewriteTree(value, () => undefined, at < 0 ? undefined : at)),
-    );
+    return bindOfTable(context, table, () => binder.bind(rewriteTree(value, () => undefined, at < 0 ? undefined : at)));
   }
 
   private bindMacro(node: ExpressionOf<'call' | 'window'>): Expr | undefined {

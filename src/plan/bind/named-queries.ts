@@ -90,7 +90,9 @@ function bindView(binder: Binder, view: View, use: Name): Relation {
   return context.located(use.at, () => {
     try {
       const bind = (): Relation => binder.knowing(undefined).query(view.query, undefined);
-      return renamed(expand(context, view, use, bind), view.columns);
+      const rows = (): Relation => renamed(expand(context, view, use, bind), view.columns);
+      const isOwn = !view.madeBy && !context.catalog.permissions.rights && !context.catalog.permissions.seal;
+      return isOwn ? rows() : rare().bindViewAsMaker(context, view, rows);
     } catch (error) {
       if (!(error instanceof MorselError) || error.code === 'LIMIT' || error.code === 'OUT_OF_MEMORY') throw error;
       throw new MorselError(error.code, `In view "${view.name}": ${error.message}`);
@@ -104,6 +106,6 @@ export function bindNamedQuery(binder: Binder, name: Name, full: string): Relati
     const isInReach = !name.schema || (entry.readWorkingTable && sameName(name.schema, 'recurring'));
     if (isInReach && sameName(entry.table.name.text, name.text)) return bindCommonTable(entry, name);
   }
-  const view = binder.context.request.manifest.findView(full);
+  const view = binder.context.catalog.findView(full);
   return view && bindView(binder, view, name);
 }

@@ -31,7 +31,11 @@ export class SpecBuilder {
   private readonly cutoffSlots = new Map<ScanCutoff, number>();
   private slotCount = 0;
 
-  constructor(readonly context: PlanContext) {}
+  /** An outline is for `EXPLAIN` alone, and leaves out what is inside sealed views. */
+  constructor(
+    readonly context: PlanContext,
+    readonly isOutline: boolean = false,
+  ) {}
 
   newSlot(): number {
     return this.slotCount++;
@@ -96,7 +100,7 @@ export class Flow {
   /** The source is made last, when it is known what it feeds. `layout` is the columns of the chunks at the open end. */
   constructor(
     private readonly builder: SpecBuilder,
-    private readonly source: (use: ScanUse) => AnySpec,
+    private source: (use: ScanUse) => AnySpec,
     public layout: readonly ColumnId[],
     readonly after: number[] = [],
   ) {
@@ -106,6 +110,15 @@ export class Flow {
   add(operator: AnySpec, layout: readonly ColumnId[] = this.layout): Flow {
     (this.tail?.operators ?? this.parallel).push(operator);
     this.layout = layout;
+    return this;
+  }
+
+  /** Replaces each operator so far. `map` is given the function that makes it, since the source is made last. */
+  mapOperators(map: (make: () => AnySpec) => AnySpec): Flow {
+    const { source } = this;
+    this.source = (use): AnySpec => map(() => source(use));
+    for (const operators of [this.parallel, this.tail?.operators ?? []])
+      for (const [position, operator] of operators.entries()) operators[position] = map(() => operator);
     return this;
   }
 

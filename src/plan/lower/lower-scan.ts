@@ -12,6 +12,7 @@ import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
 import { filtered, rowRefOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { describeEstimate } from '../properties/row-count.js';
+import { rare } from '../rare.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 
 export function storedColumnsOf({ table, ids }: ScanNode, wanted: readonly ColumnId[]): StoredColumn[] {
@@ -181,6 +182,7 @@ export function lowerOtherSource(
   needed: ReadonlySet<ColumnId>,
   filter: readonly Expr[] = [],
 ): Flow {
+  if (node.kind === 'input' && node.sealed) return rare().lowerSealedView(builder, node, needed);
   const output = node.ids.filter((id) => needed.has(id));
   const columns = output.map((id) => node.ids.indexOf(id));
   const shared = { types: builder.typesOf(output), bufferSlot: builder.newSlot() };

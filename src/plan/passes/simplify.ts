@@ -29,8 +29,8 @@ function isWrittenOut(expr: Expr): boolean {
 }
 
 /** One that fails stays as it is, so that its error is raised only if a row reaches it. */
-function fold({ request: { heap } }: PlanContext, expr: Expr): Expr {
-  const value = tryConstantValue(expr, { heap, arena: 0, parameters: [] });
+function fold({ request: { heap }, arena }: PlanContext, expr: Expr): Expr {
+  const value = tryConstantValue(expr, { heap, arena, parameters: [] });
   return value === undefined ? expr : constantExpr(value, expr.type);
 }
 

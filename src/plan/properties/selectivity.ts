@@ -76,7 +76,7 @@ function sampledSelectivity(context: PlanContext, { table, ids }: ScanNode, conj
   const { heap } = context.request;
   const guessed = jointSelectivity(context, conjuncts, table.rowCount);
   if (conjuncts.length === 0 || table.rowCount === 0) return guessed;
-  const arena = heap.createArena(0);
+  const arena = heap.createArena(context.arena);
   try {
     const scratch = new Scratch(heap, arena);
     const sample = sampleOf(table, SAMPLE_ROWS, scratch).toChunk(allStoredColumns(table.schema));

@@ -11,6 +11,7 @@ import { spell } from '../bind/column-name.js';
 import { type Scope, sameName } from '../bind/scope.js';
 import type { PlanContext } from '../plan-context.js';
 import { chooseOverload } from './macro-arguments.js';
+import { bindWithCommonRights } from './makers-rights.js';
 
 type Bind = (expression: Expression) => Expr;
 
@@ -141,7 +142,7 @@ export function bindMacroCall(
     expanded = node.kind === 'window' ? overWindow(context, body, node) : body;
     known.set(node, expanded);
   }
-  return context.bindingSize.inMacro(macro.name, () => bind(expanded));
+  return context.bindingSize.inMacro(macro.name, () => bindWithCommonRights(context, macro, () => bind(expanded)));
 }
 
 export function bindTableMacro<Result>(
@@ -152,6 +153,8 @@ export function bindTableMacro<Result>(
   bindQuery: (query: Query) => Result,
 ): Result {
   return context.located(at, () =>
-    context.bindingSize.inMacro(macro.name, () => bindQuery(expand(context, macro, args, bindArgument, at) as Query)),
+    context.bindingSize.inMacro(macro.name, () =>
+      bindWithCommonRights(context, macro, () => bindQuery(expand(context, macro, args, bindArgument, at) as Query)),
+    ),
   );
 }

@@ -69,7 +69,7 @@ export function valueNow(context: PlanContext, expr: Expr, at: number): Value {
   const { heap, parameters } = context.request;
   context.readsValues = true;
   context.readsCatalog ||= hasParameter(expr);
-  return context.located(at, () => constantValue(expr, { heap, arena: 0, parameters }));
+  return context.located(at, () => constantValue(expr, { heap, arena: context.arena, parameters }));
 }
 
 /** The rows of a query on which the plan itself depends. The plan is then for this run alone. */

@@ -2,9 +2,9 @@ import { isMissing } from '../../functions/missing.js';
 import { DEFAULT_SETTINGS, NULL_ORDERS, type Settings, settingNamed } from '../../pipeline/settings.js';
 import type { Statement } from '../../sql/ast.js';
 import { errorAt } from '../../sql/source-error.js';
-import type { Manifest } from '../../storage/manifest.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { findZone, unknownZone } from '../../types/time-zone.js';
+import type { Catalog } from '../catalog.js';
 import { OPTIONAL_PASSES } from '../passes/passes.js';
 import { parseSearchPath } from './search-path.js';
 
@@ -66,14 +66,14 @@ export function applySetting(
   initial: Settings,
   { name: { text, at }, value }: Statement & { kind: 'set' },
   sql: string,
-  manifest: Manifest,
+  catalog: Catalog,
 ): Settings {
   const name = settingNamed(text);
   if (name === 'search_path' || name === 'schema') {
-    const path = parseSearchPath(String(value ?? ''), manifest);
+    const path = parseSearchPath(String(value ?? ''), catalog);
     if (name === 'schema' && path.length > 1)
       throw errorAt('BINDER', 'schema takes one name, and search_path several', sql, at);
-    return { ...settings, search_path: path };
+    return { ...settings, search_path: path.length > 0 ? path : initial.search_path };
   }
   const isPass = OPTIONAL_PASSES.includes(name);
   if (!isSetting(text)) {

@@ -10,6 +10,7 @@ import { partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { quoteName } from '../../types/nested-text.js';
 import { ExpressionBinder } from '../bind/expression-binder.js';
+import { bindOfTable } from '../bind/of-table.js';
 import { Scope, sameName } from '../bind/scope.js';
 import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
@@ -86,7 +87,7 @@ export function bindOverColumns(
     context,
     schema.columns.map((column, position) => ({ name: column.name, id: ids[position], table, schema: home })),
   );
-  return context.within(home, () => new ExpressionBinder(context, scope, { name }).bind(expression));
+  return bindOfTable(context, schema.name, () => new ExpressionBinder(context, scope, { name }).bind(expression));
 }
 
 /** A kept formula was written in another text, so its errors point at the statement. */

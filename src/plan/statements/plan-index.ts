@@ -19,8 +19,8 @@ interface NamedIndex {
 }
 
 /** An index is in the schema of its table. */
-function indexesIn({ request }: PlanContext, schema: string): NamedIndex[] {
-  return [...request.manifest.tables.values()]
+function indexesIn({ catalog }: PlanContext, schema: string): NamedIndex[] {
+  return catalog.tables
     .filter((table) => sameName(partsOf(table.schema.name).schema, schema))
     .flatMap((table) =>
       table.schema.indexes.flatMap(({ name }, position) => (name === undefined ? [] : { table, position, name })),

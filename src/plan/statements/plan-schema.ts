@@ -1,4 +1,5 @@
 import type { Name, Statement } from '../../sql/ast.js';
+import { definitionKey } from '../../storage/definition.js';
 import { INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf } from '../../storage/names.js';
 import { tabletCountOf } from '../../storage/schema.js';
 import { TableVersion } from '../../storage/table-version.js';
@@ -17,10 +18,10 @@ export function planCreateTable(
 ): Plan {
   const placed = context.placed(statement.name);
   const name = context.fullName(placed);
-  const { manifest } = context.request;
-  if (statement.ifNotExists && manifest.hasName(name)) return NOTHING;
+  const { catalog } = context;
+  if (statement.ifNotExists && catalog.hasName(name)) return NOTHING;
   context.refuseView(placed);
-  const old = manifest.findTable(name)?.schema;
+  const old = catalog.findTable(name)?.schema;
   if (old && !statement.orReplace) throw context.error('BINDER', `Table "${name}" already exists`, statement.name.at);
   // This only looks for a foreign key that refers to the old table.
   if (old) droppingTables(context, [old], placed.at);
@@ -59,15 +60,18 @@ export function planDropTable(context: PlanContext, { name, others, ifExists }: 
 function emptied(context: PlanContext, { text, at }: Name, cascades: boolean): CatalogPlan {
   if (sameName(text, MAIN_SCHEMA) || sameName(text, INFORMATION_SCHEMA))
     throw context.error('BINDER', `Schema "${text}" is built in`, at);
-  const { manifest } = context.request;
+  const { catalog } = context;
   const removals = (names: readonly string[]): [string][] =>
     names.filter((name) => sameName(partsOf(name).schema, text)).map((name) => [name]);
-  const held = manifest.tables
-    .values()
-    .flatMap(({ schema }) => (sameName(partsOf(schema.name).schema, text) ? schema : []));
+  const held = catalog.tables.flatMap(({ schema }) => (sameName(partsOf(schema.name).schema, text) ? schema : []));
   const { tables = [], definitions: owned = [] } = droppingTables(context, held, at);
-  const views = removals(manifest.views.values().map(({ name }) => name));
-  const definitions = [...removals(manifest.definitions.keys()), ...owned];
+  const views = removals(catalog.views.map(({ name }) => name));
+  const definitions = [
+    ...catalog.definitions.flatMap(({ kind, name }) =>
+      removals([name]).map((): [string] => [definitionKey(kind, name)]),
+    ),
+    ...owned,
+  ];
   const [first] = [...tables, ...views, ...definitions];
   if (first && !cascades)
     throw context.error(
@@ -82,13 +86,13 @@ export function planCreateSchema(
   context: PlanContext,
   { name, ifNotExists, orReplace }: Statement & { kind: 'createSchema' },
 ): Plan {
-  const exists = context.request.manifest.findSchema(name.text) !== undefined;
+  const exists = context.catalog.findSchema(name.text) !== undefined;
   if (exists && ifNotExists) return NOTHING;
   if (exists && !orReplace) throw context.error('BINDER', `Schema "${name.text}" already exists`, name.at);
   return { ...emptied(context, name, false), schemas: [[name.text, name.text]] };
 }
 
 export function planDropSchema(context: PlanContext, { name, ifExists, cascades }: Statement & { kind: 'drop' }): Plan {
-  if (ifExists && context.request.manifest.findSchema(name.text) === undefined) return NOTHING;
+  if (ifExists && context.catalog.findSchema(name.text) === undefined) return NOTHING;
   return { ...emptied(context, name, cascades), schemas: [[context.schema(name)]] };
 }

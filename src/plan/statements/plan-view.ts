@@ -11,14 +11,15 @@ export function planCreateView(context: PlanContext, statement: Statement & { ki
   const { query, text, ifNotExists, orReplace } = statement;
   const placed = context.placed(statement.name);
   const name = context.fullName(placed);
-  const { manifest } = context.request;
-  if (ifNotExists && manifest.hasName(name)) return NOTHING;
+  const { catalog } = context;
+  if (ifNotExists && catalog.hasName(name)) return NOTHING;
   context.refuseTable(placed);
-  if (manifest.findView(name) && !orReplace)
+  if (catalog.findView(name) && !orReplace)
     throw context.error('BINDER', `View "${name}" already exists`, statement.name.at);
-  const columns = statement.isDeferred
-    ? []
-    : context.within(partsOf(name).schema, () => withColumnNames(context, statement)).columns;
+  const home = partsOf(name).schema;
+  const schemasOfNames = new Map<string, string>();
+  context.schemasOfNames = schemasOfNames;
+  const columns = statement.isDeferred ? [] : context.within(home, () => withColumnNames(context, statement)).columns;
   const firstColumns = uniqueNames(columns.map((column) => column.name)).map((unique, position) => ({
     name: unique,
     type: context.columns[columns[position].id].type,
@@ -29,18 +30,20 @@ export function planCreateView(context: PlanContext, statement: Statement & { ki
     firstColumns,
     query,
     text,
+    madeBy: catalog.permissions.rights,
+    schemasOfNames: [...schemasOfNames].filter(([, schema]) => schema !== home),
   };
   return { kind: 'catalog', views: [[name, view]] };
 }
 
 export function viewNamed(context: PlanContext, given: Name): View {
   const name = context.resolve(given);
-  const { manifest } = context.request;
+  const { catalog } = context;
   context.refuseTable(name);
   const full = context.fullName(name);
-  const view = manifest.findView(full);
+  const view = catalog.findView(full);
   if (view) return view;
-  const names = Array.from(manifest.views.values(), (other) => other.name);
+  const names = catalog.views.map((other) => other.name);
   throw context.error('BINDER', `Unknown view "${full}".${didYouMean(full, names)}`, name.at);
 }
 

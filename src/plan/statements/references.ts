@@ -28,6 +28,11 @@ export function referrersOf(context: PlanContext, parent: TableSchema): { child:
   );
 }
 
+/** How an error names a side of a key, which the owner may have made with a table that the connection cannot see. */
+export function shownName({ catalog }: PlanContext, { name }: TableSchema): string {
+  return catalog.shows(name) ? name : '(another table)';
+}
+
 /** Why the key cannot join the two tables, if it cannot. */
 function flawOf(child: TableSchema, key: ForeignKey, parent: TableSchema): string | undefined {
   const referenced = referencedColumns(parent, key);
@@ -49,8 +54,12 @@ function parentOf(context: PlanContext, child: TableSchema, { table }: ForeignKe
 export function checkForeignKeys(context: PlanContext, schema: TableSchema, at: number): void {
   const own = (schema.foreignKeys ?? []).map((key) => ({ child: schema, key }));
   for (const { child, key } of [...own, ...referrersOf(context, schema)]) {
-    const flaw = flawOf(child, key, child === schema ? parentOf(context, child, key) : schema);
-    if (flaw) throw context.error('BINDER', `A foreign key of "${child.name}" needs ${flaw}`, at);
+    const parent = child === schema ? parentOf(context, child, key) : schema;
+    const flaw = flawOf(child, key, parent);
+    if (!flaw) continue;
+    const isShown = [child, parent].every(({ name }) => context.catalog.shows(name));
+    const message = isShown ? `A foreign key of "${child.name}" needs ${flaw}` : 'A foreign key needs this as it is';
+    throw context.error('BINDER', message, at);
   }
 }
 
@@ -109,7 +118,7 @@ export function referenceOf(
     const index = schema.indexes.findIndex((index) => hasColumns(index, columns));
     const other = schema === (parentSide ?? child) ? undefined : context.request.manifest.tableWithId(schema.id);
     return {
-      name: schema.name,
+      name: shownName(context, schema),
       table: other && context.useTable(other),
       index,
       columns: schema.indexes[index].columns.map((column) => own[columns.indexOf(column)]),

@@ -66,7 +66,8 @@ export function createTableText(context: PlanContext, owner: ListedTable): strin
   return `${create('TABLE', owner)}(${[...columns, ...others].join(', ')})${partitions};`;
 }
 
-export function createViewText(object: ListedView): string {
+export function createViewText(object: ListedView): string | undefined {
+  if (object.isTextHidden) return undefined;
   const { columns, query, text } = object.view;
   return `${create('VIEW', object)}${columns.length > 0 ? ` (${quotedList(columns)})` : ''} AS ${queryText(query) ?? text};`;
 }

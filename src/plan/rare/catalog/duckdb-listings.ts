@@ -225,7 +225,7 @@ export const DUCKDB_FUNCTIONS: Listings = {
 export const SQLITE_MASTER: Listing = {
   heading: 'type name tbl_name rootpage=0 sql',
   rows: (context) => {
-    const row = (type: string, { name }: CatalogObject, table: CatalogObject, sql: string): ListedRow => ({
+    const row = (type: string, { name }: CatalogObject, table: CatalogObject, sql: string | undefined): ListedRow => ({
       type,
       name,
       tbl_name: table.name,

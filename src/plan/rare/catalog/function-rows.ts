@@ -3,6 +3,7 @@ import type { Expression, Query } from '../../../sql/ast.js';
 import { MAIN_SCHEMA } from '../../../storage/names.js';
 import { type SqlType, typeText } from '../../../types/sql-type.js';
 import type { PlanContext } from '../../plan-context.js';
+import { showsTextOf } from './disclosure.js';
 import type { ListedRow } from './listing.js';
 import { definitionsOf, oidOf, placeIn, SYSTEM_DATABASE } from './objects.js';
 import { expressionText, queryText } from './query-text.js';
@@ -67,8 +68,9 @@ function macroRows(context: PlanContext): ListedRow[] {
       examples: [],
       parameters: parameters.map((parameter) => parameter.name.text),
       parameter_types: parameters.map(({ type }) => type && typeText(type)),
-      macro_definition:
-        (definition.kind === 'macro' ? expressionText(body as Expression) : queryText(body as Query)) ?? text,
+      macro_definition: showsTextOf(context, definition)
+        ? ((definition.kind === 'macro' ? expressionText(body as Expression) : queryText(body as Query)) ?? text)
+        : undefined,
     })),
   );
 }

@@ -4,9 +4,10 @@ import type { Definition } from '../../../storage/definition.js';
 import type { Manifest } from '../../../storage/manifest.js';
 import { DATABASE_NAME, INFORMATION_SCHEMA, MAIN_SCHEMA, partsOf, TEMP_SCHEMA } from '../../../storage/names.js';
 import { type ColumnSchema, foldName, type IndexSchema } from '../../../storage/schema.js';
-import type { TableVersion } from '../../../storage/table-version.js';
+import { TableVersion } from '../../../storage/table-version.js';
 import type { View } from '../../../storage/view.js';
 import type { PlanContext } from '../../plan-context.js';
+import { disclosed, showsTextOf } from './disclosure.js';
 
 export const SYSTEM_DATABASE = 'system';
 export const PG_CATALOG = 'pg_catalog';
@@ -39,6 +40,7 @@ export interface ListedRelation extends CatalogObject {
   readonly columns: readonly ListedColumn[];
   readonly table?: TableVersion;
   readonly view?: View;
+  readonly isTextHidden?: boolean;
 }
 
 export type ListedTable = ListedRelation & { readonly table: TableVersion };
@@ -107,27 +109,31 @@ function objectNamed(context: PlanContext, full: string, key: string): CatalogOb
 }
 
 export function schemasOf(context: PlanContext): Place[] {
-  const own = Array.from(context.request.manifest.schemas.values(), (schema) => placeOf(context, schema));
+  const own = context.catalog.schemas.map((schema) => placeOf(context, schema));
   const system = [MAIN_SCHEMA, PG_CATALOG].map((schema) => placeIn(context, SYSTEM_DATABASE, schema));
   return sortedBy([...own, ...system], keyOfPlace);
 }
 
-export function listedTable(context: PlanContext, table: TableVersion): ListedTable {
+export function listedTable(context: PlanContext, stored: TableVersion): ListedTable {
+  const { confinement } = context.catalog;
+  const table = confinement ? new TableVersion(disclosed(context, stored.schema), stored.tablets) : stored;
   const { id, name, columns, comment } = table.schema;
-  return { ...objectNamed(context, name, `table ${id}`), columns, comment, table };
+  // An id counts the tables of all schemas.
+  return { ...objectNamed(context, name, `table ${confinement ? name : id}`), columns, comment, table };
 }
 
 export function tablesOf(context: PlanContext): ListedTable[] {
-  return inOrder(context.request.manifest.tables.values().map((table) => listedTable(context, table)));
+  return inOrder(context.catalog.tables.map((table) => listedTable(context, table)));
 }
 
 export function viewsOf(context: PlanContext): ListedView[] {
   return inOrder(
-    Array.from(context.request.manifest.views.values(), (view) => ({
+    context.catalog.views.map((view) => ({
       ...objectNamed(context, view.name, `view ${view.name}`),
       columns: view.firstColumns,
       comment: view.comment,
       view,
+      isTextHidden: !showsTextOf(context, view),
     })),
   );
 }
@@ -156,8 +162,7 @@ export function definitionsOf<Kind extends Definition['kind']>(
   ...kinds: Kind[]
 ): (CatalogObject & { readonly definition: Definition & { kind: Kind } })[] {
   return inOrder(
-    context.request.manifest.definitions
-      .values()
+    context.catalog.definitions
       .filter((definition): definition is Definition & { kind: Kind } => kinds.includes(definition.kind as Kind))
       .map((definition) => ({
         ...objectNamed(context, definition.name, `${definition.kind} ${definition.name}`),

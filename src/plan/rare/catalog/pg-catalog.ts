@@ -1,6 +1,6 @@
 // PostgreSQL's views, with the columns that DuckDB gives them.
 
-import { DATABASE_NAME, MAIN_SCHEMA } from '../../../storage/names.js';
+import { DATABASE_NAME } from '../../../storage/names.js';
 import { primaryKeyOf } from '../../../storage/schema.js';
 import { isDecimal, isEnum, type SqlType } from '../../../types/sql-type.js';
 import type { PlanContext } from '../../plan-context.js';
@@ -90,7 +90,7 @@ export function pgTypes(context: PlanContext): (ListedRow & { oid: number; typna
     typtype: isEnum(type) ? 'e' : 'b',
     typcategory: categoryOf(type)?.[0] ?? 'X',
   });
-  const { schema_oid: typnamespace } = placeOf(context, MAIN_SCHEMA);
+  const { schema_oid: typnamespace } = placeOf(context, context.catalog.defaultSchema);
   return [
     ...BUILT_IN_TYPES.map((type) => {
       const { oid, name } = pgTypeOf(type);

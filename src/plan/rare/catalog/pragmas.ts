@@ -4,6 +4,8 @@ import { call } from '../../../functions/scalar/call.js';
 import type { Name, Query } from '../../../sql/ast.js';
 import { isDatabaseName } from '../../../sql/parse-name.js';
 import { DATABASE_NAME, MAIN_SCHEMA, TEMP_SCHEMA } from '../../../storage/names.js';
+import type { TableSchema } from '../../../storage/schema.js';
+import type { TableVersion } from '../../../storage/table-version.js';
 import { MorselError } from '../../../types/errors.js';
 import type { Binder } from '../../bind/binder.js';
 import { type Relation, sameName } from '../../bind/scope.js';
@@ -11,20 +13,31 @@ import type { PlanContext } from '../../plan-context.js';
 import { valueNow } from '../steps.js';
 import { defaultTextOf, listedDefaultOf, typeNameOf } from './create-text.js';
 import { bindListing, type ListedRow, type Listings, listing, yesOrNo } from './listing.js';
-import { databaseOid, inOrder, type ListedColumn, placeOf, relationsOf, schemasOf } from './objects.js';
+import { databaseOid, inOrder, type ListedColumn, listedTable, placeOf, relationsOf, schemasOf } from './objects.js';
 import { findSetting } from './setting-rows.js';
 
 type DescribedColumn = ListedColumn & { readonly key?: 'PRI' | 'UNI' };
 
 /** A column that comes straight from a table has that table's constraints and default. */
 function columnsOf(context: PlanContext, { columns }: Relation): DescribedColumn[] {
+  const schemas = new Map<TableVersion, TableSchema>();
+  const schemaOf = (table: TableVersion): TableSchema => {
+    const schema = schemas.get(table) ?? listedTable(context, table).table.schema;
+    schemas.set(table, schema);
+    return schema;
+  };
   return columns.map(({ name, id }) => {
     const { type, origin } = context.columns[id];
     // The primary key is the first index, and those with names are not constraints.
     const key = origin?.table.schema.indexes.find(
       (index) => !index.name && index.isUnique && index.columns.includes(origin.column),
     );
-    return { ...origin?.table.schema.columns[origin.column], name, type, key: key && (key.isPrimary ? 'PRI' : 'UNI') };
+    return {
+      ...(origin && schemaOf(origin.table).columns[origin.column]),
+      name,
+      type,
+      key: key && (key.isPrimary ? 'PRI' : 'UNI'),
+    };
   });
 }
 
@@ -60,12 +73,17 @@ export function tableInfo(context: PlanContext, relation: Relation, isView: bool
 
 /** `parts` name a schema, a database or both. Without any, it lists what needs no schema before its name. */
 export function showTables(context: PlanContext, parts: readonly string[]): Relation {
-  const [first = MAIN_SCHEMA, second] = parts;
+  const [first = context.catalog.defaultSchema, second] = parts;
   if (second !== undefined && !isDatabaseName(first)) throw new MorselError('BINDER', `Unknown database "${first}"`);
   const isPermanent = sameName(first, DATABASE_NAME);
   const named = isPermanent ? second : first;
   const schema = named && context.schema({ text: named });
-  const schemas = schema === MAIN_SCHEMA && !isPermanent ? [schema, TEMP_SCHEMA] : schema ? [schema] : undefined;
+  const schemas =
+    (schema === MAIN_SCHEMA || parts.length === 0) && schema && !isPermanent
+      ? [schema, TEMP_SCHEMA]
+      : schema
+        ? [schema]
+        : undefined;
   const path = parts.length === 0 ? context.searchPath : [];
   const wanted = schemas?.concat(path).map((each) => placeOf(context, each).schema_oid);
   const names = relationsOf(context)

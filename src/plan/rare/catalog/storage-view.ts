@@ -1,3 +1,4 @@
+import { fullName, partsOf } from '../../../storage/names.js';
 import { bytesOf, type RowsetEntry, readerCountOf } from '../../../storage/rowset.js';
 import type { Heap } from '../../../wasm/heap.js';
 import type { PlanContext } from '../../plan-context.js';
@@ -22,11 +23,19 @@ function describeRowset(heap: Heap, entry: RowsetEntry, position: number): Liste
 
 /** A row for each rowset of the version that the query reads, and one for each tablet that has none. */
 function rows(context: PlanContext): ListedRow[] {
-  const { heap, manifest } = context.request;
-  return [...manifest.tables.values()].flatMap(({ schema, tablets }) =>
+  const { catalog, request } = context;
+  // Versions count the commits of all connections.
+  const hidden = catalog.confinement ? { first_version: undefined, last_version: undefined } : {};
+  return catalog.tables.flatMap(({ schema, tablets }) =>
     tablets.flatMap((entries, tablet) => {
-      const rowsets = entries.map((entry, position) => describeRowset(heap, entry, position));
-      return (rowsets.length > 0 ? rowsets : [NO_ROWSET]).map((row) => ({ ...row, table_name: schema.name, tablet }));
+      const { schema: home, name } = partsOf(schema.name);
+      const rowsets = entries.map((entry, position) => describeRowset(request.heap, entry, position));
+      return (rowsets.length > 0 ? rowsets : [NO_ROWSET]).map((row) => ({
+        ...row,
+        ...hidden,
+        table_name: fullName(name, home),
+        tablet,
+      }));
     }),
   );
 }

@@ -32,9 +32,9 @@ function fixed(value: Expr): Bind {
 }
 
 /** The text that the catalog has for the number. */
-function lookUp(context: PlanContext, key: Expr, entries: readonly (readonly [number, string])[]): Expr {
+function lookUp(context: PlanContext, key: Expr, entries: readonly (readonly [number, string | undefined])[]): Expr {
   context.readsCatalog = true;
-  const pairs = entries.map(([number, value]) => [BigInt(number), value]);
+  const pairs = entries.map(([number, value]) => [BigInt(number), value ?? null]);
   return call('map_extract_value', [constantExpr(pairs, mapOf(BIGINT, VARCHAR)), castTo(key, BIGINT)]);
 }
 
@@ -58,7 +58,9 @@ function currentSetting(context: PlanContext, [argument]: readonly Expr[], at: n
 function searchPath(context: PlanContext): (readonly [database: string, schema: string])[] {
   return [
     [TEMP_SCHEMA, MAIN_SCHEMA],
-    ...[...context.searchPath, MAIN_SCHEMA].map((schema) => [DATABASE_NAME, schema] as const),
+    ...[...context.searchPath, ...(context.catalog.confinement ? [] : [MAIN_SCHEMA])].map(
+      (schema) => [DATABASE_NAME, schema] as const,
+    ),
     [SYSTEM_DATABASE, MAIN_SCHEMA],
     [SYSTEM_DATABASE, PG_CATALOG],
   ];
@@ -108,7 +110,7 @@ function description(context: PlanContext, oid: Expr, column: Expr): Expr {
 
 function definitionBy<Listed extends { oid: number }>(
   list: (context: PlanContext) => Listed[],
-  textOf: (object: Listed) => string,
+  textOf: (object: Listed) => string | undefined,
 ): Bind {
   return (context, [oid]) =>
     lookUp(
@@ -130,7 +132,7 @@ const CALLS: readonly SystemCall[] = [
   ['in_search_path', [2], inSearchPath],
   ['current_user current_role session_user user', [0], fixed(text(USER_NAME))],
   ['current_setting', [1], currentSetting],
-  ['current_query', [0], ({ request }) => text(request.sql)],
+  ['current_query', [0], ({ request }) => text(request.isOfAnother ? '' : request.sql)],
   ['format_type', [2], formatType],
   ['pg_typeof', [1], (_, args) => call('lower', [call('typeof', args)])],
   ['pg_get_expr', [2, 3], (_, [expression]) => expression],

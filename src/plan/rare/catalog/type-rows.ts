@@ -137,7 +137,7 @@ export function typeRows(context: PlanContext): ListedRow[] {
     labels: isEnum(type) ? type.labels : undefined,
   }));
   return DATABASES.flatMap((database) => {
-    const place = placeIn(context, database, MAIN_SCHEMA);
+    const place = placeIn(context, database, database === DATABASE_NAME ? context.catalog.defaultSchema : MAIN_SCHEMA);
     const rows = builtIn.map((row) => ({
       ...place,
       ...row,

@@ -1,5 +1,5 @@
 import type { Alteration, Name, Statement } from '../../../sql/ast.js';
-import { fullName, partsOf } from '../../../storage/names.js';
+import { partsOf } from '../../../storage/names.js';
 import { TableVersion } from '../../../storage/table-version.js';
 import { didYouMean } from '../../../types/nearest-match.js';
 import { sameName } from '../../bind/scope.js';
@@ -23,12 +23,12 @@ type Alter = Statement & { kind: 'alter' };
 
 /** As in DuckDB, `ALTER TABLE` renames a view too, and views that use the old name break. */
 function planRename(context: PlanContext, { name, isView }: Alter, { text, at }: Name): Plan {
-  const { manifest } = context.request;
+  const { catalog } = context;
   const old = context.fullName(context.resolve(name));
-  const view = isView ? viewNamed(context, name) : manifest.findView(old);
-  const to = fullName(text, partsOf(old).schema);
+  const view = isView ? viewNamed(context, name) : catalog.findView(old);
+  const to = catalog.nameOf(text, partsOf(old).schema);
   const checkIsFree = (): void => {
-    if (!sameName(old, to) && manifest.hasName(to)) throw context.error('BINDER', `"${to}" already exists`, at);
+    if (!sameName(old, to) && catalog.hasName(to)) throw context.error('BINDER', `"${to}" already exists`, at);
   };
   if (view) {
     checkIsFree();

@@ -11,7 +11,7 @@ function onColumn(context: PlanContext, owner: Name, column: Name, comment: stri
     const [position] = resolveColumns(context, { name, columns }, [column]);
     return columns.with(position, { ...columns[position], comment });
   };
-  const view = context.request.manifest.findView(context.fullName(context.resolve(owner)));
+  const view = context.catalog.findView(context.fullName(context.resolve(owner)));
   if (view)
     return {
       kind: 'catalog',

@@ -12,7 +12,7 @@ export function planDefine(
 ): Plan {
   const full = context.fullName(context.placed(name));
   const key = definitionKey(kind, full);
-  const exists = context.request.manifest.findDefinition(key) !== undefined;
+  const exists = context.catalog.findDefinition(key) !== undefined;
   if (exists && ifNotExists) return NOTHING;
   if (exists && !orReplace) throw context.error('BINDER', `The ${kind} "${full}" already exists`, name.at);
   return { kind: 'catalog', definitions: [[key, define(full)]] };

@@ -62,9 +62,7 @@ function checkNames(
     if (node.kind !== 'column') continue;
     const text = firstNameOf(node);
     const isOther =
-      isKeywordCall(context, text.toLowerCase()) ||
-      context.request.manifest.findSchema(text) ||
-      sameName(text, 'memory');
+      isKeywordCall(context, text.toLowerCase()) || context.catalog.findSchema(text) || sameName(text, 'memory');
     if (!isAmong(known, text) && !isOther)
       throw context.error('BINDER', `"${text}" is no parameter of the macro "${own.text}"`, node.at);
   }
@@ -89,6 +87,6 @@ export function planCreateMacro(context: PlanContext, statement: CreateMacro): P
       if (signatures.size === signatures.add(types).size)
         throw context.error('BINDER', `Two overloads of "${name}" take the same arguments`, overload.body.at);
     }
-    return { kind, name, overloads, text };
+    return { kind, name, overloads, text, madeBy: context.catalog.permissions.rights };
   });
 }

@@ -19,10 +19,7 @@ function usersOf(context: PlanContext, sequence: Sequence): TableSchema[] {
         return text?.kind === 'string' && context.findDefinition('sequence', nameInText(text.value)) === sequence;
       }),
     );
-  return context.request.manifest.tables
-    .values()
-    .map(({ schema }) => schema)
-    .filter(uses);
+  return context.catalog.tables.map(({ schema }) => schema).filter(uses);
 }
 
 function refuseUsed(context: PlanContext, sequence: Sequence, { at }: Name): void {
@@ -33,7 +30,7 @@ function refuseUsed(context: PlanContext, sequence: Sequence, { at }: Name): voi
 export function planCreateSequence(context: PlanContext, statement: Statement & { kind: 'createSequence' }): Plan {
   const { options } = statement;
   return planDefine(context, 'sequence', statement, (name) => {
-    const old = context.request.manifest.findDefinition(definitionKey('sequence', name));
+    const old = context.catalog.findDefinition(definitionKey('sequence', name));
     if (old?.kind === 'sequence') refuseUsed(context, old, statement.name);
     return { kind: 'sequence', name, options, counter: new CounterBlock(options) };
   });

@@ -17,8 +17,7 @@ function planLabels(context: PlanContext, query: Query): PipelinePlan {
 }
 
 function usersOf(context: PlanContext, full: string): string[] {
-  return context.request.manifest.definitions
-    .values()
+  return context.catalog.definitions
     .filter((other) => other.kind === 'type' && other.uses.some((used) => sameName(used, full)))
     .map((user) => user.name);
 }

@@ -1,0 +1,40 @@
+// What is in a confined connection's schema may name what is not. The system views leave those parts out.
+
+import type { Expression } from '../../../sql/ast.js';
+import type { Rights } from '../../../storage/rights.js';
+import type { TableSchema } from '../../../storage/schema.js';
+import { MorselError } from '../../../types/errors.js';
+import type { PlanContext } from '../../plan-context.js';
+import { bindOverColumns } from '../../statements/formulas.js';
+
+/** Whether the SQL of a view or a macro may be listed. */
+export function showsTextOf({ catalog }: PlanContext, { madeBy }: { readonly madeBy?: Rights }): boolean {
+  return !catalog.confinement || madeBy?.schema !== undefined;
+}
+
+/** For a confined connection: the schema without the defaults, checks and foreign keys that reach outside. */
+export function disclosed(context: PlanContext, schema: TableSchema): TableSchema {
+  const { catalog, request } = context;
+  const ids = schema.columns.map(({ name, type }) => context.addColumn({ name, type }));
+  const isInside = (expression: Expression | undefined): boolean => {
+    try {
+      if (expression) bindOverColumns(context, schema, ids, expression, 'a table');
+    } catch (error) {
+      if (!(error instanceof MorselError) || error.code === 'OUT_OF_MEMORY') throw error;
+      return error.code === 'DENIED';
+    }
+    return true;
+  };
+  return {
+    ...schema,
+    columns: schema.columns.map((column) =>
+      isInside(column.default) && isInside(column.generated?.expression)
+        ? column
+        : { ...column, default: undefined, defaultText: undefined, generated: undefined },
+    ),
+    checks: schema.checks?.filter(({ expression }) => isInside(expression)),
+    foreignKeys: schema.foreignKeys?.filter(({ table }) =>
+      catalog.shows(request.manifest.tableWithId(table)?.schema.name ?? schema.name),
+    ),
+  };
+}
