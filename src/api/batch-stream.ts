@@ -60,7 +60,7 @@ export class StreamOutput<Batch> implements Output, StreamReader {
       },
       append: (chunk, scratch): void => {
         writer.append(chunk, scratch);
-        if (batches.bufferedRows >= readAheadRows) this.idleSince ??= performance.now();
+        if (batches.bufferedRows >= readAheadRows) this.setIdle(true);
         this.wake();
       },
     };
@@ -68,7 +68,7 @@ export class StreamOutput<Batch> implements Output, StreamReader {
 
   rewind(): void {
     this.batches.rewind();
-    this.idleSince = undefined;
+    this.setIdle(false);
   }
 
   whenWanted(): Promise<void> | undefined {
@@ -90,7 +90,7 @@ export class StreamOutput<Batch> implements Output, StreamReader {
     const isWithheld = this.cancellation.cancelled || (this.heldResult && (!this.ended || this.ended.failure));
     if (isWithheld || this.batches.bufferedRows === 0 || this.mayDeliver?.() === false) return undefined;
     const batch = this.batches.takeBatch();
-    this.idleSince = undefined;
+    this.setIdle(false);
     this.wakeQuery?.();
     return batch;
   }
@@ -100,6 +100,14 @@ export class StreamOutput<Batch> implements Output, StreamReader {
     const change = new Promise<void>((resolve) => this.waiters.push(resolve));
     this.onWanted?.();
     return this.workers?.keepAliveDuring(change) ?? change;
+  }
+
+  /** A query does not run while it waits for its reader. */
+  private setIdle(isIdle: boolean): void {
+    if (isIdle === (this.idleSince !== undefined)) return;
+    this.idleSince = isIdle ? performance.now() : undefined;
+    if (isIdle) this.cancellation.deadline?.pause();
+    else this.cancellation.deadline?.resume();
   }
 
   wake(): void {

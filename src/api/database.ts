@@ -1,26 +1,22 @@
-import type { Table, TypeMap } from 'apache-arrow';
 import { Compactor } from '../engine/compactor.js';
-import type { Connection } from '../engine/connection.js';
+import type { Connection as EngineConnection } from '../engine/connection.js';
 import { closedError, type Engine } from '../engine/engine.js';
 import type { Ignored } from '../engine/read-set.js';
-import { MorselError } from '../types/errors.js';
 import { checkOptions, type NoOptions } from './check-options.js';
+import { Client } from './client.js';
+import { CONNECT_RULES, type ConnectOptions } from './connect-options.js';
+import { Connection } from './connection.js';
 import { disposeBy } from './disposal.js';
-import { WATCH_RULES } from './option-rules.js';
-import type { AnyColumns, FileContent, MemoryUse, WatchOptions } from './options.js';
+import type { FileContent, MemoryUse } from './options.js';
 import { Runner } from './runner.js';
-import { Snapshot } from './snapshot.js';
 import { Subscription } from './subscription.js';
-import { beginTransaction, runTransaction, type Transaction } from './transaction.js';
-import { Watch } from './watch.js';
-import { Writer } from './writer.js';
 
 /** An in-memory database. */
-export class Database extends Writer {
+export class Database extends Client {
   declare [Symbol.dispose]: () => void;
   declare [Symbol.asyncDispose]: () => Promise<void>;
   /** Dropped on `close`, so that the memory can go. */
-  #connection?: Connection;
+  #connection?: EngineConnection;
   #closing?: Promise<void>;
   #lastMemory: MemoryUse = { used: 0, peak: 0, limit: 0 };
 
@@ -57,33 +53,10 @@ export class Database extends Writer {
     this.runner.connect().engine.files.unregister(name);
   }
 
-  snapshot(options?: NoOptions): Snapshot {
-    checkOptions('snapshot', options);
-    return new Snapshot(this.runner);
-  }
-
-  /** Other writers wait until it is committed or rolled back. */
-  async begin(options?: NoOptions): Promise<Transaction> {
-    checkOptions('begin', options);
-    return beginTransaction(this.runner);
-  }
-
-  /** Commits when the function returns, and rolls back when it throws. Other writers wait meanwhile. */
-  async transaction<Result>(body: (tx: Transaction) => Result | Promise<Result>, options?: NoOptions): Promise<Result> {
-    checkOptions('transaction', options);
-    return runTransaction(this.runner, body);
-  }
-
-  /** Runs the query now, and again after commits to the tables that it reads. Returns the function that stops it. */
-  watch<Columns extends TypeMap = AnyColumns>(
-    sql: string,
-    onResult: (table: Table<Columns>) => unknown,
-    options?: WatchOptions,
-  ): () => void {
-    if (typeof onResult !== 'function')
-      throw new MorselError('BINDER', 'db.watch needs a function after the SQL. Parameters go in the option params');
-    checkOptions('watch', options, WATCH_RULES);
-    return new Watch(this.runner, sql, onResult, options ?? {}).stop;
+  /** A connection for other people's SQL, or for settings and temporary tables of its own. */
+  connect(options?: ConnectOptions): Connection {
+    checkOptions('connect', options, CONNECT_RULES);
+    return new Connection(this.runner, options ?? {});
   }
 
   /** @internal For the connectors, which are bundled apart from the engine and so cannot make one themselves. */

@@ -113,7 +113,7 @@ function start(
   output: Output,
   cancellation: Cancellation,
 ): Promise<number> {
-  return connection.engine.call(options?.signal, cancellation, async () => {
+  return (connection.guest ?? connection.engine).call(options?.signal, cancellation, async () => {
     const script = typeof source === 'function' ? source() : connection.session.names.scripts.scriptOf(source);
     const call = new Call(connection, cancellation, options ?? {}, script.sql, script.bind(parameters));
     try {

@@ -1,31 +1,35 @@
 import { Cancellation } from '../engine/cancellation.js';
 import type { Connection } from '../engine/connection.js';
 import { closedError } from '../engine/engine.js';
+import type { Guest } from '../engine/guest.js';
 import { TransactionSession } from '../engine/session.js';
 import { MorselError } from '../types/errors.js';
 import { disposeBy } from './disposal.js';
 import { Runner } from './runner.js';
 import { Writer } from './writer.js';
 
+type End = (commits: boolean) => Promise<void>;
+
 /** Nothing else could give the writers' turn back. */
-const abandonedTransactions = new FinalizationRegistry<() => Promise<void>>((rollBack) => void rollBack());
+const abandonedTransactions = new FinalizationRegistry<End>((end) => void end(false));
 
 /** A transaction works as its database does, but only its own statements see its writes before it commits. */
 export class Transaction extends Writer {
   /** Rolls back, unless it has ended. */
   declare [Symbol.dispose]: () => void;
   declare [Symbol.asyncDispose]: () => Promise<void>;
-  readonly #end: (commits: boolean) => Promise<void>;
+  readonly #end: End;
   #ending?: Promise<void>;
   #commits = false;
 
   /** @internal The turn of the parent's session must have been taken. */
   constructor(parent: Runner) {
-    const session = new TransactionSession(parent.connect().session);
+    const { session: outer, guest } = parent.connect();
+    const session = new TransactionSession(outer);
     super(new Runner(() => ({ ...parent.connect(), session })));
-    this.#end = finish.bind(undefined, parent, session);
+    this.#end = ending(parent, session, guest);
     // A prepared statement keeps the runner, and may outlive this object.
-    abandonedTransactions.register(this.runner, finish.bind(undefined, parent, session, false), this);
+    abandonedTransactions.register(this.runner, this.#end, this);
   }
 
   /** Writes that have begun are part of it, whether or not they were awaited. */
@@ -53,6 +57,20 @@ export class Transaction extends Writer {
 
 disposeBy(Transaction.prototype, (tx) => tx.end(false));
 
+/** The function that ends the session. A connection that closes first rolls it back. */
+function ending(parent: Runner, session: TransactionSession, guest: Guest | undefined): End {
+  let ended: Promise<void> | undefined;
+  const rollBack = (): Promise<void> => end(false);
+  const end: End = async (commits) => {
+    if (ended && commits) throw closedError('connection');
+    guest?.onClose.delete(rollBack);
+    ended ??= finish(parent, session, commits);
+    return ended;
+  };
+  guest?.onClose.add(rollBack);
+  return end;
+}
+
 async function finish(parent: Runner, session: TransactionSession, commits: boolean): Promise<void> {
   const turn = session.takeTurn(new Cancellation());
   if (turn) await turn;
@@ -69,12 +87,20 @@ async function finish(parent: Runner, session: TransactionSession, commits: bool
 
 /** Waits for the writers' turn, which the transaction holds until its end. */
 export async function beginTransaction(parent: Runner): Promise<Transaction> {
-  const { engine, session } = parent.connect();
+  const { engine, session, guest } = parent.connect();
   const waiting = new Cancellation();
-  await engine.runtime.workers.keepAliveDuring(engine.call(undefined, waiting, async () => session.takeTurn(waiting)));
-  if (engine.isClosed) throw closedError();
-  engine.writers.holdOpen(engine.settings.transaction_timeout);
-  return new Transaction(parent);
+  await engine.runtime.workers.keepAliveDuring(
+    (guest ?? engine).call(undefined, waiting, async () => session.takeTurn(waiting)),
+  );
+  try {
+    const tx = new Transaction(parent);
+    engine.writers.holdOpen(engine.settings.transaction_timeout);
+    return tx;
+  } catch (error) {
+    // The connection was closed as the turn came.
+    session.endTurn();
+    throw error;
+  }
 }
 
 export async function runTransaction<Result>(

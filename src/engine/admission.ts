@@ -4,7 +4,7 @@
 import type { Manifest } from '../storage/manifest.js';
 import type { Platform } from '../types/platform.js';
 import type { Heap } from '../wasm/heap.js';
-import { Shortage } from '../wasm/memory-errors.js';
+import { overOwnLimit, Shortage } from '../wasm/memory-errors.js';
 import { StreamGrowth } from './stream-growth.js';
 import { type AdmissionRequest, Ticket } from './ticket.js';
 
@@ -108,7 +108,9 @@ export class Admission {
   }
 
   private async retry<Result>(ticket: Ticket, attempt: Attempt<Result>, error: unknown): Promise<Result> {
+    const { ceiling = Infinity } = ticket.request;
     try {
+      if (error instanceof Shortage && (ticket.refusal?.wanted ?? 0) > ceiling) throw overOwnLimit(ceiling);
       if (!ticket.canRestart || !(ticket.wasEvicted || error instanceof Shortage)) throw error;
       ticket.error = error;
       this.stop(ticket);

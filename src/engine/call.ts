@@ -12,9 +12,10 @@ import type { FileReference, ParsedStatement, Statement } from '../sql/ast.js';
 import { ChangeSet, touchedBy } from '../storage/change-set.js';
 import type { CatalogEdit, Manifest } from '../storage/manifest.js';
 import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';
+import { isTemporary } from '../storage/names.js';
 import type { TableSchema } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
-import { Shortage, shortage } from '../wasm/memory-errors.js';
+import { overOwnLimit, Shortage, shortage } from '../wasm/memory-errors.js';
 import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
@@ -24,6 +25,7 @@ import { loadPart, type Planner, planParsed, subjectOf, tryPlanning } from './pl
 import type { Script } from './script.js';
 import type { Session } from './session.js';
 import type { AdmissionRequest, Ticket } from './ticket.js';
+import { admitEdit, admitTable } from './write-gate.js';
 
 /** One call of the public interface: it takes each of its statements from a version, through a plan, to a commit. */
 export class Call {
@@ -44,7 +46,7 @@ export class Call {
   /** A reader pins the session's version at once. A writer first waits for its turn, and keeps it until it has committed. */
   async atVersion(writes: boolean, run: (request: PlanRequest) => Promise<unknown>): Promise<void> {
     const { session, sql } = this;
-    const { engine, compactor } = this.connection;
+    const { engine, compactor, permissions } = this.connection;
     const turn = writes ? session.takeTurn(this.cancellation) : undefined;
     if (turn) await turn;
     let pinned: Manifest | undefined;
@@ -65,10 +67,12 @@ export class Call {
         functions: engine.functions,
         settings: session.settings,
         variables: session.names.variables,
+        permissions,
         parameterTypes,
         parameters,
       });
-      const relief = writes && session === engine ? compactor.compactIfNearlyFull(this.cancellation) : undefined;
+      const relief =
+        writes && session.writers === engine.writers ? compactor.compactIfNearlyFull(this.cancellation) : undefined;
       if (relief) await relief;
     } finally {
       pinned?.unpin();
@@ -82,8 +86,10 @@ export class Call {
     const outer = parsed.statement;
     const planning = script.keptPlan(parsed, request)?.plan ?? this.planAndKeep(script, parsed, request);
     let plan = planning instanceof Promise ? await planning : planning;
-    if (outer.kind === 'explain')
-      plan = planText(new PlanContext(request), 'plan', await this.explain(plan, request, outer));
+    if (outer.kind === 'explain') {
+      const text = await this.explain(plan, request, outer);
+      plan = planText(new PlanContext(request), 'plan', this.connection.guest?.textToShow(text) ?? text);
+    }
     if (plan.kind === 'pipelines' && plan.withLabels) {
       const collector = new LabelCollector();
       await this.execute(plan, request, collector);
@@ -103,11 +109,12 @@ export class Call {
       outcome instanceof Pending
         ? this.supply(outcome.need, request, statement).then((next) => this.plan(next, planner, statement))
         : outcome;
+    const limited = this.connection.guest?.limitPlanning(planner) ?? planner;
     try {
-      return resume(tryPlanning(request, planner));
+      return resume(tryPlanning(request, limited));
     } catch (error) {
       if (!(error instanceof Shortage)) throw error;
-      return this.repeatable(request, async () => tryPlanning(request, planner)).then(resume);
+      return this.repeatable(request, async () => tryPlanning(request, limited)).then(resume);
     }
   }
 
@@ -119,7 +126,9 @@ export class Call {
     onProfiled?: (execution: Execution) => void,
   ): Promise<void> {
     const { session, cancellation } = this;
-    const { engine, compactor } = this.connection;
+    const { engine, compactor, guest, permissions } = this.connection;
+    const admitted =
+      permissions && plan.target ? { ...plan, target: admitTable(permissions, request.manifest, plan.target) } : plan;
     let current = request;
     const reclaim = async (): Promise<boolean> => {
       const hasShrunk = await compactor.reclaim(session, cancellation);
@@ -130,18 +139,20 @@ export class Call {
     const canRewind = output.rewind !== undefined || plan.columns.length === 0;
     const needs: AdmissionRequest = {
       cancellation,
+      ceiling: guest?.limits.memoryLimit,
       manifest: plan.target ? undefined : request.manifest,
       reader: output.reader,
       rewind: canRewind ? (): void => output.rewind?.() : undefined,
       reclaim: plan.target ? reclaim : undefined,
     };
-    return engine.admission.run(needs, (ticket) => this.attempt(plan, current, output, ticket, onProfiled));
+    return engine.admission.run(needs, (ticket) => this.attempt(admitted, current, output, ticket, onProfiled));
   }
 
   /** Runs work that leaves nothing behind when it fails, and so can simply be done again. */
   private repeatable<Result>({ manifest }: PlanRequest, attempt: (ticket: Ticket) => Promise<Result>): Promise<Result> {
-    return this.connection.engine.admission.run(
-      { cancellation: this.cancellation, manifest, rewind: () => {} },
+    const { engine, guest } = this.connection;
+    return engine.admission.run(
+      { cancellation: this.cancellation, ceiling: guest?.limits.memoryLimit, manifest, rewind: () => {} },
       attempt,
     );
   }
@@ -153,11 +164,12 @@ export class Call {
     ticket: Ticket,
     onProfiled?: (execution: Execution) => void,
   ): Promise<void> {
-    const { engine, compactor } = this.connection;
+    const { engine, compactor, guest } = this.connection;
     const { spec, target } = plan;
+    const result = output.open(engine.heap, plan.columns);
     const caller: Caller = {
       inputs: plan.inputs,
-      result: output.open(engine.heap, plan.columns),
+      result: guest && !output.isInternal ? guest.limitRows(result) : result,
       onProgress: this.options.onProgress,
       onPause: engine.admission.reviewSoon,
       nextVersion: manifest.version + 1,
@@ -179,10 +191,17 @@ export class Call {
   }
 
   private commit(manifest: Manifest, schema: TableSchema, { tablets, unmerged }: WriteOutcome, ticket: Ticket): void {
-    const { heap } = this.connection.engine;
+    const {
+      engine: { heap },
+      guest,
+    } = this.connection;
     const table = new TableVersion(schema, tablets);
     const edit: CatalogEdit = { tables: [[schema.name, table]] };
     const next = manifest.with(edit);
+    if (guest && isTemporary(schema.name) && guest.outgrowsLimit(manifest, next)) {
+      next.unpin();
+      throw overOwnLimit(guest.limits.memoryLimit as number);
+    }
     const excess = excessBytesOf(heap, table, manifest.findTable(schema.name));
     if (excess > 0) {
       next.unpin();
@@ -208,7 +227,7 @@ export class Call {
       case 'library':
       case 'listings':
       case 'rare part':
-        await loadPart(need);
+        await this.cancellation.untimed(loadPart(need));
         return request;
       case 'files': {
         const { openFiles } = await import('./files.js');
@@ -248,10 +267,11 @@ export class Call {
       if (analyze) this.changeCatalog(plan, request.manifest);
       return isJson ? describe({ pipelines: [], slotCount: 0 }) : 'No pipelines: the statement needs only the catalog';
     }
-    let text = describe(plan.spec);
+    let text = describe(plan.outline ?? plan.spec);
     if (!analyze) return text;
     await this.execute(plan, request, DISCARD, ({ profiles }) => {
-      text = describe(plan.spec, profiles);
+      // The counters of a sealed view would tell of the rows that it hides.
+      if (!plan.outline) text = describe(plan.spec, profiles);
     });
     return text;
   }
@@ -259,7 +279,8 @@ export class Call {
   private changeCatalog(plan: Plan, manifest: Manifest): void {
     this.cancellation.throwIfCancelled();
     if (plan.kind !== 'catalog') return;
-    const next = manifest.with(plan);
+    const { permissions } = this.connection;
+    const next = manifest.with(permissions ? admitEdit(permissions, manifest, plan) : plan);
     this.session.commit(next, new ChangeSet(manifest, next, touchedBy(plan)));
     this.changes += plan.changes ?? 0;
   }

@@ -1,6 +1,9 @@
+import type { Deadline } from './deadline.js';
+
 /** Stops one call, for its signal, for `close()` or for an abandoned stream. It is much cheaper than an AbortController. */
 export class Cancellation {
   cancelled?: { readonly reason: unknown };
+  deadline?: Deadline;
   private listener?: (reason: unknown) => void;
   private lifetime?: AbortController;
 
@@ -22,7 +25,16 @@ export class Cancellation {
     this.lifetime?.abort();
   }
 
+  /** The time that it takes to load a part of morseldb does not count against the deadline. */
+  untimed(loading: Promise<void> | undefined): Promise<void> | undefined {
+    const { deadline } = this;
+    if (!loading || !deadline) return loading;
+    deadline.pause();
+    return loading.finally(() => deadline.resume());
+  }
+
   throwIfCancelled(): void {
+    this.deadline?.check();
     if (this.cancelled) throw this.cancelled.reason;
   }
 

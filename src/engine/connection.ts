@@ -1,6 +1,7 @@
 import type { Permissions } from '../plan/permissions.js';
 import type { Compactor } from './compactor.js';
 import type { Engine } from './engine.js';
+import type { Guest } from './guest.js';
 import type { Session } from './session.js';
 
 /** All that a call works with. A database, a transaction and a snapshot differ only in their session. */
@@ -9,4 +10,6 @@ export interface Connection {
   readonly compactor: Compactor;
   readonly session: Session;
   readonly permissions?: Permissions;
+  /** Those of `db.connect` have this. Their calls go through it, in place of the engine. */
+  readonly guest?: Guest;
 }

@@ -25,11 +25,4 @@ export class Deadline {
     this.dueAt = performance.now() + this.remainingMs;
     this.timer = setTimeout(this.onExpiry, Math.max(0, this.remainingMs));
   }
-
-  /** For work that is no fault of the statement's, such as loading a part of morseldb. */
-  pauseDuring(work: Promise<unknown>): void {
-    const resume = (): void => this.resume();
-    this.pause();
-    work.then(resume, resume);
-  }
 }

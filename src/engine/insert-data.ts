@@ -28,7 +28,7 @@ export function insertData(
   const { signal } = options;
   const call = new Call(connection, new Cancellation(), options, '', []);
   const pacer = new Pacer(signal, engine.platform.yieldToHost);
-  const inserting = engine.call(signal, call.cancellation, async () => {
+  const inserting = (connection.guest ?? engine).call(signal, call.cancellation, async () => {
     let held = data;
     let hasBegun = false;
     const running = call.atVersion(true, async (request) => {

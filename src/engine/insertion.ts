@@ -64,8 +64,8 @@ export class Insertion {
   /** The source is the program's code, and may itself wait for the writers' turn, as the body of a transaction may. */
   private async waitFor<Step>(step: Promise<Step>): Promise<Step> {
     const { cancellation, connection } = this.call;
-    const { writers, settings } = connection.session;
-    writers?.holdOpen(settings.transaction_timeout);
+    const { writers } = connection.session;
+    writers?.holdOpen(connection.engine.settings.transaction_timeout);
     try {
       return await new Promise((resolve, reject) => {
         step.then(resolve, reject);

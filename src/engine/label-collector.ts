@@ -6,6 +6,7 @@ import type { Output } from './output.js';
 
 /** Takes the distinct texts of a query's one column as the labels of an ENUM, in the order in which they first come. */
 export class LabelCollector implements Output {
+  readonly isInternal = true;
   readonly labels: Set<string> = new Set();
   private length = 0;
 

@@ -27,6 +27,7 @@ async function evaluate(
   const { at } = parsed.statement;
   const query: Query = { kind: 'values', rows: [[...expressions]], at };
   const output: Output = {
+    isInternal: true,
     open: (heap, columns) => ({
       append: (chunk) => {
         values = columns.map(({ type }, column) => ({ type, value: readValue(heap, chunk.columns[column].flat(), 0) }));

@@ -74,7 +74,7 @@ export async function openFiles(
       pacer,
     });
     const isLeft = (error: unknown): error is MorselError =>
-      !isOwn && error instanceof MorselError && error.code === 'IO';
+      !isOwn && error instanceof MorselError && error.code !== 'OUT_OF_MEMORY' && !cancellation.cancelled;
     opened.set(fileKey(file), await opening.catch((error) => (isLeft(error) ? error : Promise.reject(error))));
   }
   return opened;

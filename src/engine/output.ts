@@ -18,6 +18,8 @@ import type { StreamReader } from './ticket.js';
 
 /** Where the rows of a call's last statement go. */
 export interface Output {
+  /** Its rows do not leave the engine. */
+  readonly isInternal?: boolean;
   /** It is opened for the other statements too. */
   readonly wantsEveryResult?: boolean;
   /** This counts the result against the memory limit until the call ends. */
@@ -43,10 +45,11 @@ export interface BatchOutput<Batch> extends Output {
   takeBatch(): Batch | undefined;
 }
 
-export const DISCARD: Output = { open: () => ({ append: () => {} }), rewind: () => {} };
+export const DISCARD: Output = { isInternal: true, open: () => ({ append: () => {} }), rewind: () => {} };
 
 /** For the few rows that the engine itself needs. */
 export class ValuesOutput implements Output {
+  readonly isInternal = true;
   rows: Value[][] = [];
 
   open(): ResultConsumer {

@@ -43,7 +43,7 @@ export class ScriptRun {
     private readonly output: Output,
   ) {
     this.last = script.statements.findLast((parsed) => !isControl(parsed));
-    this.loading = output.load?.();
+    this.loading = call.cancellation.untimed(output.load?.());
     // It is awaited later, and must not count as unhandled until then.
     this.loading?.catch(() => {});
   }
@@ -67,7 +67,7 @@ export class ScriptRun {
         return loadLibrary().then(() => this.runStatement(parsed));
       call.session.settings = applySetting(
         call.session.settings,
-        call.connection.engine.initialSettings,
+        (call.connection.guest ?? call.connection.engine).initialSettings,
         statement,
         script.sql,
         new Catalog(call.session.head, call.connection.permissions),

@@ -19,6 +19,8 @@ export interface StreamReader {
 /** Work that needs memory, and can be started again if it gets none. */
 export interface AdmissionRequest {
   readonly cancellation: Cancellation;
+  /** The most that it may hold, however much is free. */
+  readonly ceiling?: number;
   /** The version that it keeps alive. */
   readonly manifest?: Manifest;
   readonly reader?: StreamReader;
@@ -94,7 +96,9 @@ export class Ticket {
   /** Call this before the execution starts, and `leave` before it is freed. */
   enter(execution: Execution): void {
     this.execution = execution;
-    if (this.canRestart) execution.query.account.restrict(this.allowance, this.margin);
+    const { ceiling } = this.request;
+    if (this.canRestart) execution.query.account.restrict(Math.min(this.allowance, ceiling ?? Infinity), this.margin);
+    else if (ceiling) execution.query.account.restrict(ceiling, 0);
   }
 
   leave(): void {
@@ -121,7 +125,7 @@ export class Ticket {
     this.hasDelivered = true;
     this.claim = 0;
     this.allowance = Infinity;
-    this.execution?.query.account.restrict(Infinity, 0);
+    this.execution?.query.account.restrict(this.request.ceiling ?? Infinity, 0);
     this.grantStep();
   }
 

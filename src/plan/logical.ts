@@ -8,7 +8,6 @@ import type { WriteSpec } from '../operators/write/write.js';
 import type { Seal } from '../pipeline/operator.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { ColumnTerm, IndexProbe, ScanAccess } from './access/access-path.js';
-import type { PlanRequest } from './plan-request.js';
 import { type Window, windowExprs } from './window-node.js';
 
 /** Unique in a statement. Column expressions in a logical plan hold these, so nodes can move without renumbering. */
@@ -220,8 +219,8 @@ export interface InputNode {
   readonly ids: readonly ColumnId[];
   /** The terms of the filter above, by which a reader may skip parts of its file. */
   readonly terms?: readonly ColumnTerm[];
-  /** In place of an input, the rows of a view that hides others from its reader. No pass may look inside. */
-  readonly sealed?: { readonly rows: Branch; readonly seal: Seal; readonly request: PlanRequest };
+  /** In place of an input, the rows of a view that hides others from its reader. */
+  readonly sealed?: Seal;
 }
 
 export type SourceNode =

@@ -20,8 +20,7 @@ import type { View } from '../storage/view.js';
 import type { Binder, CommonTableEntry } from './bind/binder.js';
 import type { Clause } from './bind/clause.js';
 import type { OuterScope, Relation, Scope } from './bind/scope.js';
-import type { ColumnId, InputNode, JoinNode, LogicalNode } from './logical.js';
-import type { Flow, SpecBuilder } from './lower/flow.js';
+import type { ColumnId, JoinNode, LogicalNode } from './logical.js';
 import { Pending } from './pending.js';
 import type { Plan } from './plan.js';
 import type { PlanContext } from './plan-context.js';
@@ -55,7 +54,6 @@ export interface RarePart {
   ): Relation;
   bindViewAsMaker(context: PlanContext, view: View, bind: () => Relation): Relation;
   bindWithCommonRights<Result>(context: PlanContext, table: TableSchema, bind: () => Result): Result;
-  lowerSealedView(builder: SpecBuilder, node: InputNode, needed: ReadonlySet<ColumnId>): Flow;
   resolveFile(context: PlanContext, file: FileReference): FileReference;
   withRowids(context: PlanContext, scan: LogicalNode): LogicalNode;
   findRowid(context: PlanContext, scope: Scope, table: Name | undefined, at: number): ColumnId | undefined;

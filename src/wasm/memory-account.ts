@@ -19,7 +19,7 @@ export class MemoryAccount {
   ) {}
 
   /** A zeroed block that starts with an account, to which all that it will own is charged. */
-  static allocateArena(heap: Heap, bytes: number): Pointer {
+  static allocateArena(heap: Heap, bytes: number = AccountLayout.byteLength): Pointer {
     const arena = heap.allocateZeroed(0, bytes);
     heap.set(arena + AccountLayout.allowance, UNBOUNDED);
     heap.set(arena + AccountLayout.pauseAbove, UNBOUNDED);

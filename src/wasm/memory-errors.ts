@@ -19,6 +19,10 @@ export function shortage(bytes: number, taken: string, limit: number): Shortage 
   return new Shortage(`${UNATTRIBUTED} ${bytes} more bytes are needed, with ${taken} and a memoryLimit of ${limit}`);
 }
 
+export function overOwnLimit(limit: number): MorselError {
+  return outOfMemory(`the connection has a memoryLimit of ${limit}`);
+}
+
 /** Names what asked for the memory, unless something nearer has been named. Other errors pass as they are. */
 export function attributeTo(asker: string, error: unknown): unknown {
   if (!(error instanceof MorselError && error.message.startsWith(UNATTRIBUTED))) return error;

@@ -2,6 +2,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { AnySpec } from '../../operators/registry.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
 import type { KeyRanges, PushedTerm, RuntimeFilterSpec, TableAccess } from '../../operators/scan/table-access.js';
+import type { Seal } from '../../pipeline/operator.js';
 import { allStoredColumns, primaryKeyOf, storedColumns } from '../../storage/schema.js';
 import { ROW_REF_COLUMN, type StoredColumn } from '../../storage/stored-rows.js';
 import { BIGINT } from '../../types/sql-type.js';
@@ -12,7 +13,6 @@ import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
 import { filtered, rowRefOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { describeEstimate } from '../properties/row-count.js';
-import { rare } from '../rare.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 
 export function storedColumnsOf({ table, ids }: ScanNode, wanted: readonly ColumnId[]): StoredColumn[] {
@@ -176,13 +176,20 @@ function runtimeFiltersOf(builder: SpecBuilder, scan: ScanNode, builds: Set<numb
   });
 }
 
+/** How each sealed view is lowered. Its plan is kept apart from its node, where no pass can look into it. */
+export const sealedViews: WeakMap<
+  Seal,
+  (builder: SpecBuilder, ids: readonly ColumnId[], needed: ReadonlySet<ColumnId>) => Flow
+> = new WeakMap();
+
 export function lowerOtherSource(
   builder: SpecBuilder,
   node: Exclude<SourceNode, ScanNode>,
   needed: ReadonlySet<ColumnId>,
   filter: readonly Expr[] = [],
 ): Flow {
-  if (node.kind === 'input' && node.sealed) return rare().lowerSealedView(builder, node, needed);
+  const lowerSealed = node.kind === 'input' && node.sealed && !builder.isOutline && sealedViews.get(node.sealed);
+  if (lowerSealed) return lowerSealed(builder, node.ids, needed);
   const output = node.ids.filter((id) => needed.has(id));
   const columns = output.map((id) => node.ids.indexOf(id));
   const shared = { types: builder.typesOf(output), bufferSlot: builder.newSlot() };

@@ -13,7 +13,6 @@ export { asOfJoin, positionalJoin } from './paired-joins.js';
 export { bindPivot } from './pivot.js';
 export { bindRecursion } from './recursion.js';
 export { checkRowidsOfWrite, findRowid, withRowids } from './rowid.js';
-export { lowerSealedView } from './seal-view.js';
 export { expandStars } from './stars.js';
 export { planDropDefinition, planRareStatement } from './statements/plan-rare-statement.js';
 export { summarize } from './summarize.js';

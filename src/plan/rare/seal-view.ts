@@ -9,9 +9,9 @@ import type { View } from '../../storage/view.js';
 import { withoutDetails } from '../../types/errors.js';
 import { inZone } from '../../types/time-zone.js';
 import type { Relation } from '../bind/scope.js';
-import type { ColumnId, InputNode } from '../logical.js';
+import type { Branch, ColumnId } from '../logical.js';
 import type { Flow, SpecBuilder } from '../lower/flow.js';
-import { lowerOtherSource } from '../lower/lower-scan.js';
+import { sealedViews } from '../lower/lower-scan.js';
 import { Lowering } from '../lower/lowering.js';
 import { optimize } from '../passes/passes.js';
 import { Pending } from '../pending.js';
@@ -78,20 +78,22 @@ export function bindSealedView(context: PlanContext, view: View, bind: () => Rel
   const ids = columns.map(({ id }) => id);
   const rows = { node: inner.node, ids: inner.columns.map(({ id }) => id) };
   context.hasSealedView = true;
+  sealedViews.set(seal, (builder, given, needed) => lowerSealedView(builder, { rows, seal, request }, given, needed));
   // No input has a negative position, and passes tell two inputs apart by theirs.
   const input = -1 - ids[0];
-  return {
-    node: { kind: 'input', name: view.name, input, rowCount: ASSUMED_ROWS, ids, sealed: { rows, seal, request } },
-    columns,
-  };
+  return { node: { kind: 'input', name: view.name, input, rowCount: ASSUMED_ROWS, ids, sealed: seal }, columns };
 }
 
-export function lowerSealedView(builder: SpecBuilder, node: InputNode, needed: ReadonlySet<ColumnId>): Flow {
+/** `ids[i]` is what the reader knows `rows.ids[i]` by. */
+function lowerSealedView(
+  builder: SpecBuilder,
+  { rows, seal, request }: { rows: Branch; seal: Seal; request: PlanRequest },
+  ids: readonly ColumnId[],
+  needed: ReadonlySet<ColumnId>,
+): Flow {
   const { context, pipelines } = builder;
-  if (builder.isOutline || !node.sealed) return lowerOtherSource(builder, { ...node, sealed: undefined }, needed);
-  const { rows, seal, request } = node.sealed;
-  const output = node.ids.filter((id) => needed.has(id));
-  const wanted = output.map((id) => rows.ids[node.ids.indexOf(id)]);
+  const output = ids.filter((id) => needed.has(id));
+  const wanted = output.map((id) => rows.ids[ids.indexOf(id)]);
   const sealingNew = <Result>(lower: () => Result): Result => {
     const first = pipelines.length;
     const result = planUnderSeal(context, request, seal, lower);

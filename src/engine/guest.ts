@@ -1,0 +1,223 @@
+import type { ResultConsumer } from '../pipeline/caller.js';
+import type { Settings } from '../pipeline/settings.js';
+import { Catalog } from '../plan/catalog.js';
+import type { Permissions } from '../plan/permissions.js';
+import { ChangeSet, touchedBy } from '../storage/change-set.js';
+import { definitionKey } from '../storage/definition.js';
+import type { Manifest } from '../storage/manifest.js';
+import { isTemporary, TEMP_SCHEMA } from '../storage/names.js';
+import type { Rights } from '../storage/rights.js';
+import { bytesOf, entriesOf } from '../storage/rowset.js';
+import { MorselError } from '../types/errors.js';
+import { MemoryAccount } from '../wasm/memory-account.js';
+import { outOfMemory, overOwnLimit, Shortage } from '../wasm/memory-errors.js';
+import { Cancellation } from './cancellation.js';
+import { Deadline } from './deadline.js';
+import { closedError, type Engine } from './engine.js';
+import type { Planner } from './plan-parsed.js';
+import { ScriptCache } from './script-cache.js';
+import type { Session } from './session.js';
+import type { SessionNames } from './session-names.js';
+import type { WriterQueue } from './writer-queue.js';
+
+export interface GuestLimits {
+  /** In milliseconds, for one call. */
+  readonly timeout?: number;
+  readonly maxRows?: number;
+  /** In bytes, for one statement, and again for all the temporary tables. */
+  readonly memoryLimit?: number;
+}
+
+let guestCount = 0;
+
+/** The session of `db.connect`. It shares the database's versions and writers' turn, and has all else to itself. */
+export class Guest implements Session {
+  readonly permissions: Permissions;
+  settings: Settings;
+  readonly names: SessionNames = { variables: new Map(), prepared: new Map(), scripts: new ScriptCache() };
+  readonly firstMergeableVersion: number = 0;
+  /** Each ends a call, a transaction, a snapshot or a watch of the connection's. */
+  readonly onClose: Set<() => unknown> = new Set();
+  /** Weak, so that a connection which outlives its database does not keep the memory. */
+  private readonly engine: WeakRef<Engine>;
+  private readonly tempPrefix: string = `#${++guestCount}.`;
+
+  constructor(
+    engine: Engine,
+    /** What `RESET` goes back to. */
+    readonly initialSettings: Settings,
+    rights: Rights,
+    isReadOnly: boolean,
+    readonly limits: GuestLimits,
+  ) {
+    this.engine = new WeakRef(engine);
+    const settings = { ...initialSettings, search_path: [] };
+    const trusted: Permissions['trusted'] = () => ({ settings, variables: this.engineOf().names.variables });
+    this.settings = initialSettings;
+    this.permissions = { isReadOnly, rights, tempPrefix: this.tempPrefix, trusted };
+  }
+
+  get head(): Manifest {
+    return this.engineOf().head;
+  }
+
+  get writers(): WriterQueue {
+    return this.engineOf().writers;
+  }
+
+  takeTurn(cancellation: Cancellation): Promise<void> | undefined {
+    return this.writers.acquire(cancellation);
+  }
+
+  endTurn(): void {
+    this.writers.release();
+  }
+
+  commit(manifest: Manifest, changes?: ChangeSet): void {
+    this.engineOf().commit(manifest, changes);
+  }
+
+  /** Works as `Engine.call` does, within the connection's time and life. */
+  async call<Result>(
+    signal: AbortSignal | undefined,
+    cancellation: Cancellation,
+    body: () => Promise<Result>,
+  ): Promise<Result> {
+    const { timeout } = this.limits;
+    if (timeout !== undefined) {
+      cancellation.deadline = new Deadline(timeout, () =>
+        cancellation.cancel(
+          new MorselError('LIMIT', `The statement ran for over ${timeout} ms, the connection's timeout`),
+        ),
+      );
+      cancellation.deadline.resume();
+    }
+    let running: Promise<Result> | undefined;
+    const stop = (): unknown => {
+      cancellation.cancel(closedError('connection'));
+      return running;
+    };
+    this.onClose.add(stop);
+    try {
+      running = this.engineOf().call(signal, cancellation, body);
+      return await running;
+    } catch (error) {
+      throw error instanceof MorselError && !cancellation.cancelled ? this.errorToShow(error) : error;
+    } finally {
+      this.onClose.delete(stop);
+      cancellation.deadline?.pause();
+    }
+  }
+
+  /** The text with the temporary objects under the names that the connection knows them by. */
+  textToShow(text: string): string {
+    return text.replaceAll(this.tempPrefix + TEMP_SCHEMA, TEMP_SCHEMA);
+  }
+
+  /** A chunk that passes `maxRows` fails whole, so no reader gets too many, and no write commits. */
+  limitRows(consumer: ResultConsumer): ResultConsumer {
+    const { maxRows = Infinity } = this.limits;
+    let rowCount = 0;
+    return {
+      get isFull(): boolean | undefined {
+        return consumer.isFull;
+      },
+      attach: (wake): void => consumer.attach?.(wake),
+      append: (chunk, scratch): void => {
+        rowCount += chunk.rowCount;
+        if (rowCount > maxRows)
+          throw new MorselError('LIMIT', `The result has over ${maxRows} rows, the connection's maxRows`);
+        consumer.append(chunk, scratch);
+      },
+    };
+  }
+
+  /** Planning computes constants, and expressions on a sample of rows. */
+  limitPlanning<Made>(planner: Planner<Made>): Planner<Made> {
+    const { memoryLimit } = this.limits;
+    if (memoryLimit === undefined) return planner;
+    return (context) => {
+      const { heap } = context.request;
+      const arena = MemoryAccount.allocateArena(heap);
+      const account = new MemoryAccount(heap, arena);
+      account.restrict(memoryLimit, 0);
+      context.arena = arena;
+      try {
+        return planner(context);
+      } catch (error) {
+        throw error instanceof Shortage && (account.refusal?.wanted ?? 0) > memoryLimit
+          ? overOwnLimit(memoryLimit)
+          : error;
+      } finally {
+        context.arena = 0;
+        heap.free(arena);
+      }
+    };
+  }
+
+  /** Whether the temporary tables have outgrown `memoryLimit` between the two versions. */
+  outgrowsLimit(before: Manifest, after: Manifest): boolean {
+    const { heap } = this.engineOf();
+    const bytesIn = (manifest: Manifest): number =>
+      new Catalog(manifest, this.permissions).tables
+        .flatMap(({ schema, tablets }) => (isTemporary(schema.name) ? entriesOf(tablets) : []))
+        .reduce((bytes, entry) => bytes + (bytesOf(heap, entry) * entry.liveRows) / entry.rowCount, 0);
+    const { memoryLimit } = this.limits;
+    return memoryLimit !== undefined && bytesIn(after) > Math.max(memoryLimit, bytesIn(before));
+  }
+
+  /** Stops all that is under way. The temporary objects go at once, or when the writers' turn is free. */
+  async close(): Promise<void> {
+    await Promise.allSettled(Array.from(this.onClose, (end) => end()));
+    this.onClose.clear();
+    const cancellation = new Cancellation();
+    const drop = async (): Promise<void> => {
+      const engine = this.engineOf();
+      await engine.call(undefined, cancellation, async () => {
+        const turn = engine.writers.acquire(cancellation, false);
+        if (turn) await turn;
+        this.dropTemporaries(engine);
+      });
+    };
+    // It fails only if the database is closed, and has taken them with it.
+    drop().catch(() => {});
+  }
+
+  private engineOf(): Engine {
+    const engine = this.engine.deref();
+    if (!engine) throw closedError();
+    return engine;
+  }
+
+  private dropTemporaries(engine: Engine): void {
+    const { head } = engine;
+    const { tables, views, definitions } = new Catalog(head, this.permissions);
+    const removals = (names: string[]): [string][] =>
+      names.filter((name) => name.startsWith(this.tempPrefix) && isTemporary(name)).map((name) => [name]);
+    const edit = {
+      tables: removals(tables.map(({ schema }) => schema.name)),
+      views: removals(views.map(({ name }) => name)),
+      definitions: definitions.flatMap(({ kind, name }) =>
+        removals([name]).map((): [string] => [definitionKey(kind, name)]),
+      ),
+    };
+    const touched = touchedBy(edit);
+    try {
+      if (touched.names.size === 0) return;
+      const next = head.with(edit);
+      engine.commit(next, new ChangeSet(head, next, touched));
+    } finally {
+      engine.endTurn();
+    }
+  }
+
+  /** How much memory the database uses is not a confined connection's to know. */
+  private errorToShow(error: MorselError): MorselError {
+    if (error instanceof Shortage && this.permissions.rights?.schema)
+      return outOfMemory('the database has no room for this statement');
+    const message = this.textToShow(error.message);
+    return message === error.message
+      ? error
+      : new MorselError(error.code, message, { line: error.line, column: error.column });
+  }
+}
