@@ -178,13 +178,13 @@ export function holdExtremes(
   return count;
 }
 
-/** Whether one of the listed groups has lost every value that it held, and has others that it did not. */
-export function hasRunOut(groups: usize, offset: usize, count: u32): bool {
+/** The first of the listed groups that has lost every value that it held, and has others that it did not, or -1. */
+export function findRunOut(groups: usize, offset: usize, count: u32): i32 {
   for (let row: u32 = 0; row < count; row++) {
     const state = changetype<HeldExtremes>(stateOf(groups, offset, row));
-    if (state.isPartial && !state.count) return true;
+    if (state.isPartial && !state.count) return row;
   }
-  return false;
+  return -1;
 }
 
 /** Writes each state's best value to `out`, which is zeroed. Long strings stay where they are. */

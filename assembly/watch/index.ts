@@ -2,6 +2,6 @@ export { listWithinBound, placeAgainstBound } from './bound';
 export { listLostRows } from './changed-rows';
 export { digestValues, sumDigests } from './digest';
 export { readExactDoubles, sumDoublesExactly } from './exact-doubles';
-export { hasRunOut, holdExtremes, readHeldExtremes } from './held-extremes';
+export { findRunOut, holdExtremes, readHeldExtremes } from './held-extremes';
 export { countSigned, sumSigned } from './signed-sums';
 export { dropLeavers, listArrivals, weighRows } from './weights';

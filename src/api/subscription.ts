@@ -45,6 +45,12 @@ export class Subscription {
     void this.updateAfter(undefined);
   }
 
+  /** Calls `update` soon, as a commit would. */
+  refresh(): void {
+    this.isStale = true;
+    this.updateIfStale();
+  }
+
   /** `run` must start the script at once, so that it reads the version of this moment. */
   async track<Result>(parse: () => Script, run: (source: () => Script) => Promise<Result>): Promise<Result> {
     const meanwhile = new TouchedSoFar();

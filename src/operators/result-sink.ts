@@ -13,7 +13,9 @@ class ResultSink extends Operator {
 
   override pushChunk(chunk: Chunk): void {
     this.scratch.reset();
-    this.query.caller.result.append(chunk, this.scratch);
+    const { result } = this.query.caller;
+    result.append(chunk, this.scratch);
+    this.work = result.work;
   }
 }
 

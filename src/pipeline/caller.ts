@@ -1,4 +1,5 @@
 import type { RowsetEntry, Tablet } from '../storage/rowset.js';
+import type { Steps } from '../types/steps.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Input, Progress } from '../wasm/chunk-reader.js';
 import type { Scratch } from '../wasm/scratch.js';
@@ -8,7 +9,9 @@ export interface ResultConsumer {
   readonly isFull?: boolean;
   /** Gets the function to call when it has room again. */
   attach?(wake: () => void): void;
+  /** A consumer that has long work to do with the chunk leaves that in `work`. */
   append(chunk: Chunk, scratch: Scratch): void;
+  readonly work?: Steps;
 }
 
 /** A table as a write leaves it. Its new blocks belong to the query's arena until a commit retains them. */

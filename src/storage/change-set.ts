@@ -56,7 +56,7 @@ export class TouchedSoFar implements Touched {
 export class ChangeSet {
   /** `unmerged` is the one table of a write as it was before the write merged its small rowsets. */
   constructor(
-    private readonly before: Manifest,
+    readonly before: Manifest,
     private readonly after: Manifest,
     readonly touched: Touched,
     private readonly unmerged?: readonly Tablet[],

@@ -22,6 +22,8 @@ export class GroupFinder {
     private readonly table: GroupTable,
     private readonly scratch: Scratch,
     chunkRows: number,
+    /** Such a table must have its own copies even of stored strings. */
+    private readonly outlivesQuery = false,
   ) {
     // A directory pays only from the second chunk that it sees, which a short query does not have.
     this.directory = new GroupDirectory(scratch, table, chunkRows + 1);
@@ -68,7 +70,8 @@ export class GroupFinder {
     this.rowsHashed += count;
     this.directory.isComplete = false;
     yield* this.table.reserve(count);
-    const stringsOutliveTable = keys.every((key) => !isString(key.type) || tableRowsetOf(key, this.scratch.heap));
+    const stringsOutliveTable =
+      !this.outlivesQuery && keys.every((key) => !isString(key.type) || tableRowsetOf(key, this.scratch.heap));
     const values = keys.map((key) => key.flat());
     return this.table.findGroups(values, count, this.scratch, { stringsOutliveTable }).groups;
   }

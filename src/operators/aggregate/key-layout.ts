@@ -40,6 +40,10 @@ export class KeyLayout {
     return this.fields[0].width;
   }
 
+  offsetOf(key: number): number {
+    return this.fields[key].offset;
+  }
+
   hash(keys: readonly FlatVector[], count: number, scratch: Scratch): Pointer {
     return hashVectors(keys, count, scratch.allocate(count * 4), scratch.heap);
   }
