@@ -3,6 +3,10 @@ import { openDatabase } from './api/open.js';
 import type { OpenOptions } from './api/options.js';
 import { nodePlatform } from './platform/node.js';
 
+export type { NoOptions } from './api/check-options.js';
+export type { Client } from './api/client.js';
+export type { ConnectOptions } from './api/connect-options.js';
+export type { Connection } from './api/connection.js';
 export type { Database } from './api/database.js';
 export type {
   AnyColumns,
@@ -15,13 +19,17 @@ export type {
   Row,
   RowsOptions,
   RunResult,
+  WasmModule,
   WatchOptions,
 } from './api/options.js';
+export type { Reader } from './api/reader.js';
 export type { Snapshot } from './api/snapshot.js';
 export type { Statement } from './api/statement.js';
 export type { Transaction } from './api/transaction.js';
+export type { Writer } from './api/writer.js';
 export type { ArrowOptions, CallOptions, ExecResult, InsertOptions, TableName } from './engine/call-options.js';
-export { type ErrorCode, MorselError } from './types/errors.js';
+export type { RowOptions } from './io/rows/row-options.js';
+export { type ErrorCode, type ErrorDetails, MorselError } from './types/errors.js';
 export type { Progress } from './wasm/chunk-reader.js';
 
 // The same folder from src/ and from the bundle in dist/.

@@ -2,6 +2,9 @@ import type { Table } from 'apache-arrow';
 import type { ArrowOptions, CallOptions, ExecResult } from '../engine/call-options.js';
 import type { RowOptions } from '../io/rows/row-options.js';
 
+/** A `WebAssembly.Module`. That type has no members, and only the DOM library declares it. */
+export type WasmModule = object;
+
 export interface OpenOptions {
   /** The calling thread and its workers. By default one for each core, up to 8. */
   threads?: number;
@@ -14,7 +17,7 @@ export interface OpenOptions {
   /** The first value of the setting `TimeZone`, such as `'Europe/Berlin'`. By default `'UTC'`, whatever the host's. */
   timeZone?: string;
   /** This version's `morseldb/kernels.wasm`, or `morseldb/kernels-unshared.wasm` (one thread): compiled, or its URL. */
-  wasm?: WebAssembly.Module | URL | string;
+  wasm?: WasmModule | URL | string;
 }
 
 export interface RowsOptions extends CallOptions, RowOptions {}

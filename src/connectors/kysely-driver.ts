@@ -1,4 +1,5 @@
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult, TransactionSettings } from 'kysely';
+import type { Connection } from '../api/connection.js';
 import type { Database } from '../api/database.js';
 import type { Parameters } from '../api/options.js';
 import type { Reader } from '../api/reader.js';
@@ -6,6 +7,8 @@ import type { Snapshot } from '../api/snapshot.js';
 import type { Transaction } from '../api/transaction.js';
 import type { CallOptions } from '../engine/call-options.js';
 import type { RowOptions } from '../io/rows/row-options.js';
+
+type Owner = Database | Connection;
 
 /** Kysely passes a signal from version 0.29 on. */
 type Abortable = Pick<CallOptions, 'signal'>;
@@ -17,7 +20,7 @@ class MorselConnection implements DatabaseConnection {
   private running?: AbortController;
 
   constructor(
-    private readonly database: Database,
+    private readonly database: Owner,
     private readonly rowOptions: RowOptions,
   ) {}
 
@@ -64,10 +67,10 @@ class MorselConnection implements DatabaseConnection {
 
 export class MorselDriver implements Driver {
   /** Kysely calls `init` before all else. */
-  private database!: Database;
+  private database!: Owner;
 
   constructor(
-    private readonly source: Database | (() => Database | Promise<Database>),
+    private readonly source: Owner | (() => Owner | Promise<Owner>),
     private readonly rowOptions: RowOptions,
   ) {}
 

@@ -8,6 +8,7 @@ import {
   type QueryCompiler,
 } from 'kysely';
 import { checkOptions, type OptionRules } from '../api/check-options.js';
+import type { Connection } from '../api/connection.js';
 import type { Database } from '../api/database.js';
 import type { RowOptions } from '../io/rows/row-options.js';
 import { MorselError } from '../types/errors.js';
@@ -16,15 +17,15 @@ import { MorselDriver } from './kysely-driver.js';
 import { MorselIntrospector } from './kysely-introspector.js';
 
 export interface MorselDialectOptions {
-  /** A function is called before the first query. `destroy` closes the database. */
-  database: Database | (() => Database | Promise<Database>);
+  /** A function is called before the first query. `destroy` closes the database or connection. */
+  database: Database | Connection | (() => Database | Connection | Promise<Database | Connection>);
   /** Options of `db.rows`, for every query and stream. */
   rows?: Omit<RowOptions, 'rowMode'>;
 }
 
 const RULES: OptionRules<MorselDialectOptions> = {
   database: {
-    expected: 'a database, or a function that gives one',
+    expected: 'a database, a connection, or a function that gives one',
     accepts: (value) => typeof value === 'function' || typeof (value as Database | null)?.begin === 'function',
   },
   rows: {

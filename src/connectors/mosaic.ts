@@ -6,7 +6,7 @@ import { MorselError } from '../types/errors.js';
 import type { MosaicClient, MosaicConnector, MosaicCoordinator } from './mosaic-coordinator.js';
 import { dropPreaggregates, guardPreaggregation, isOfPreaggregator, listPreaggregates } from './preaggregates.js';
 
-export type { MosaicConnector, MosaicCoordinator };
+export type { MosaicClient, MosaicConnector, MosaicCoordinator };
 
 interface MosaicRequest {
   readonly type: string;

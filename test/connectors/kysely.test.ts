@@ -266,6 +266,16 @@ describe('migrations', () => {
   });
 });
 
+test('a confined connection serves as the database, and destroy closes only that', async () => {
+  const owner = await openForTest({}, `${SHOP}; CREATE SCHEMA guest; CREATE TABLE guest.people (id INT, name TEXT)`);
+  const db = new Kysely({ dialect: new MorselDialect({ database: owner.connect({ schema: 'guest' }) }) });
+  await db.transaction().execute((tx) => addPerson(tx, 'Cy'));
+  expect(await namesIn(db)).toEqual(['Cy']);
+  expect(await db.introspection.getTables()).toMatchObject([{ schema: 'guest', name: 'people' }]);
+  await db.destroy();
+  expect(await arrays(owner, 'SELECT name FROM guest.people')).toEqual([['Cy']]);
+});
+
 test('a function opens the database at the first query, and destroy closes it', async () => {
   let database: Database | undefined;
   const db = new Kysely({ dialect: new MorselDialect({ database: async () => (database = await openForTest()) }) });
@@ -278,7 +288,7 @@ test('a function opens the database at the first query, and destroy closes it', 
 test.each([
   [undefined, 'needs the option database'],
   [{ db: {} }, 'Unknown option "db"'],
-  [{ database: Promise.resolve() }, 'must be a database, or a function'],
+  [{ database: Promise.resolve() }, 'must be a database, a connection, or a function'],
   [{ database() {}, rows: { rowMode: 'array' } }, 'without rowMode'],
 ])('the options %o are refused', (options, message) => {
   expect(() => new MorselDialect(options)).toThrow(message);
