@@ -27,7 +27,14 @@ export type { Snapshot } from './api/snapshot.js';
 export type { Statement } from './api/statement.js';
 export type { Transaction } from './api/transaction.js';
 export type { Writer } from './api/writer.js';
-export type { ArrowOptions, CallOptions, ExecResult, InsertOptions, TableName } from './engine/call-options.js';
+export type {
+  ArrowOptions,
+  CallOptions,
+  ExecResult,
+  ExportOptions,
+  InsertOptions,
+  TableName,
+} from './engine/call-options.js';
 export type { RowOptions } from './io/rows/row-options.js';
 export { type ErrorCode, type ErrorDetails, MorselError } from './types/errors.js';
 export type { Progress } from './wasm/chunk-reader.js';

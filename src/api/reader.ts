@@ -1,5 +1,5 @@
 import type { RecordBatch, Table, TypeMap } from 'apache-arrow';
-import type { ArrowOptions } from '../engine/call-options.js';
+import type { ArrowOptions, ExportOptions } from '../engine/call-options.js';
 import { MorselError } from '../types/errors.js';
 import type { AnyColumns, Parameter, Parameters, Row, RowsOptions, RunResult } from './options.js';
 import type { Runner } from './runner.js';
@@ -56,6 +56,11 @@ export abstract class Reader {
   /** An Arrow IPC stream. */
   ipc(sql: string, parameters?: Parameters, options?: ArrowOptions): Promise<Uint8Array> {
     return this.runner.ipc(sql, parameters, options);
+  }
+
+  /** The bytes of the file that `COPY` would write. */
+  export(sql: string, parameters?: Parameters, options?: ExportOptions): Promise<Uint8Array> {
+    return this.runner.export(sql, parameters, options);
   }
 
   /** The query keeps only a little ahead of the reader, and stops when the reader leaves. */

@@ -1,12 +1,14 @@
 import type { RecordBatch, Table } from 'apache-arrow';
 import { Call } from '../engine/call.js';
-import type { ArrowOptions, CallOptions, ExecResult } from '../engine/call-options.js';
+import type { ArrowOptions, CallOptions, ExecResult, ExportOptions } from '../engine/call-options.js';
 import { Cancellation } from '../engine/cancellation.js';
 import type { Connection } from '../engine/connection.js';
+import { ExportOutput } from '../engine/export-output.js';
 import { arrowCost, HeldResult, OBJECT_COST } from '../engine/held-result.js';
 import { ArrowOutput, DISCARD, IpcOutput, type Output, RowsOutput } from '../engine/output.js';
 import type { Script } from '../engine/script.js';
 import { ScriptRun } from '../engine/script-run.js';
+import { classOf } from '../io/js-values.js';
 import { typeText } from '../types/sql-type.js';
 import { BatchStream, StreamOutput } from './batch-stream.js';
 import { checkOptions, type OptionRules } from './check-options.js';
@@ -57,6 +59,19 @@ export class Runner {
     checkOptions('ipc', options, ARROW_RULES);
     // The batches, and then the bytes that they are copied into.
     const output = new IpcOutput(new HeldResult(arrowCost(2)), options?.decimals);
+    await this.run({ source, parameters, options }, output);
+    return output.bytes;
+  }
+
+  async export(source: Source, parameters?: Parameters, options?: ExportOptions): Promise<Uint8Array> {
+    // The format's writer checks the others.
+    const isObject = classOf(options) === 'Object';
+    checkOptions(
+      'export',
+      isObject ? { signal: options?.signal, onProgress: options?.onProgress } : options,
+      CALL_RULES,
+    );
+    const output = new ExportOutput({ ...options }, this.connect().engine.platform.yieldToHost);
     await this.run({ source, parameters, options }, output);
     return output.bytes;
   }

@@ -1,5 +1,5 @@
 import type { RecordBatch, Table, TypeMap } from 'apache-arrow';
-import type { ArrowOptions, CallOptions, ExecResult } from '../engine/call-options.js';
+import type { ArrowOptions, CallOptions, ExecResult, ExportOptions } from '../engine/call-options.js';
 import { closedError } from '../engine/engine.js';
 import type { Script } from '../engine/script.js';
 import { disposeBy } from './disposal.js';
@@ -55,6 +55,10 @@ export class Statement {
 
   ipc(parameters?: Parameters, options?: ArrowOptions): Promise<Uint8Array> {
     return this.#runner.ipc(this.#source, parameters, options);
+  }
+
+  export(parameters?: Parameters, options?: ExportOptions): Promise<Uint8Array> {
+    return this.#runner.export(this.#source, parameters, options);
   }
 
   stream<Columns extends TypeMap = AnyColumns>(

@@ -15,6 +15,13 @@ export interface ArrowOptions extends CallOptions {
 /** A name is never read as SQL. Without a schema, it is looked for as a name in SQL is. */
 export type TableName = string | { schema?: string; name: string };
 
+export interface ExportOptions extends CallOptions {
+  /** By default `'csv'`. `'json'` gives an object a line, `'arrow'` the IPC file format, and `'arrows'` the stream format. */
+  format?: 'csv' | 'tsv' | 'json' | 'parquet' | 'arrow' | 'arrows';
+  /** Any option that `COPY` takes for the format, such as `header`, `delimiter` or `compression`. */
+  [option: string]: unknown;
+}
+
 export interface InsertOptions extends CallOptions {
   /** Makes the table if there is none, and widens the types that were inferred for it as the data needs. */
   create?: boolean;

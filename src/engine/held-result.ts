@@ -97,14 +97,21 @@ export class HeldResult {
     this.heap = undefined;
   }
 
-  private count(columns: readonly Column[], { columns: vectors, rowCount }: Chunk, scratch: Scratch): void {
-    this.bytes += rowCount * this.cost.perRow;
-    for (let position = 0; position < columns.length; position++)
-      this.bytes += bytesOf(columns[position].type, rowCount, () => vectors[position].flat(), this.cost, scratch);
+  /** For a writer that knows its size. */
+  add(bytes: number, scratch: Scratch): void {
+    this.heap = scratch.heap;
+    this.bytes += bytes;
     if (this.bytes - this.reservedBytes < MIN_RESERVED_BYTES) return;
     if (this.bytes > this.maxBytes)
       throw outOfMemory(`the rows need over ${this.maxBytes} bytes of the JavaScript heap. Use query or stream`);
     scratch.heap.reserve(scratch.owner, this.bytes - this.reservedBytes);
     this.reservedBytes = this.bytes;
+  }
+
+  private count(columns: readonly Column[], { columns: vectors, rowCount }: Chunk, scratch: Scratch): void {
+    let bytes = rowCount * this.cost.perRow;
+    for (let position = 0; position < columns.length; position++)
+      bytes += bytesOf(columns[position].type, rowCount, () => vectors[position].flat(), this.cost, scratch);
+    this.add(bytes, scratch);
   }
 }

@@ -34,6 +34,14 @@ export class FileOptions {
     return text === undefined ? byDefault : /^[t1]/i.test(text);
   }
 
+  /** For options that came with a call, which takes `others` too. */
+  refuseRestOfCall(call: string, others: readonly string[]): void {
+    for (const name of this.rest.keys()) {
+      const hint = didYouMean(name, [...this.asked, ...others], true);
+      throw new MorselError('BINDER', harmless(`Unknown option "${name}" of ${call}.${hint}`));
+    }
+  }
+
   refuseRest(purpose: string): void {
     for (const name of this.rest.keys()) {
       const message = `The option "${name}" is not supported for ${purpose}.${didYouMean(name, this.asked)}`;
