@@ -8,6 +8,7 @@ export {
   markFirstElements,
   sliceElements,
 } from './elements';
+export { estimateDistinctElements } from './estimates';
 export { lengthsToOffsets, measureLists, packedListBytes, packLists, takeElements, unpackLists } from './lists';
 export { fillOrdinals, findBins, sortLists } from './order';
 export { addToFirsts, markShared } from './repeats';

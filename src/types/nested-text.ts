@@ -28,8 +28,12 @@ export function mapTypeText(type: TypeArguments, textOf: TextOfType): string {
     .join(', ')})`;
 }
 
-export function structTypeText({ name, fields = [] }: TypeArguments, textOf: TextOfType): string {
-  const declared = fields.map((field) => `${field.name && `${quoteName(field.name)} `}${textOf(field.type)}`);
+export function structTypeText(
+  { name, fields = [] }: TypeArguments,
+  textOf: TextOfType,
+  quote: (name: string) => string,
+): string {
+  const declared = fields.map((field) => `${field.name && `${quote(field.name)} `}${textOf(field.type)}`);
   return fields.length === 0 ? name : `${name}(${declared.join(', ')})`;
 }
 

@@ -1,4 +1,5 @@
 import { Physical, StringViewLayout } from '../bindings/generated.js';
+import { quoteName } from './nested-text.js';
 import type { TypeName } from './type-table.js';
 import { TYPES } from './type-table.js';
 import type { Family, TextOfType, TextOfValue, TypeTraits } from './type-traits.js';
@@ -259,12 +260,14 @@ export function formatValue(type: SqlType, value: Value): string {
   return value === null ? 'NULL' : traitsOf(type).print(value as never, type, formatValue as TextOfValue);
 }
 
-function partText(type: SqlType): string {
-  return isNullType(type) ? '"NULL"' : typeText(type);
+/** `quote` writes the names of fields. */
+export function spellType(type: SqlType, quote: (name: string) => string): string {
+  const partText = (part: SqlType): string => (isNullType(part) ? '"NULL"' : spellType(part, quote));
+  return traitsOf(type).text?.(type, partText as TextOfType, quote) ?? type.name;
 }
 
 export function typeText(type: SqlType): string {
-  return traitsOf(type).text?.(type, partText as TextOfType) ?? type.name;
+  return spellType(type, quoteName);
 }
 
 export function sameType(left: SqlType, right: SqlType): boolean {

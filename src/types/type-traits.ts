@@ -92,7 +92,7 @@ export interface TypeTraits<Name extends string> {
   /** The words that declare it, with a space between each two. */
   readonly spellings: string;
   /** How it is shown, where that is not its name. */
-  readonly text?: (type: TypeArguments, textOf: TextOfType) => string;
+  readonly text?: (type: TypeArguments, textOf: TextOfType, quote: (name: string) => string) => string;
   readonly family: Family;
   readonly physical: Physical | ((type: TypeArguments) => Physical);
   /** How many bits an integer has with its sign, or a floating number in its significand. */

@@ -81,6 +81,7 @@ export const CASES = [
   ...each('regexp_matches regexp_full_match regexp_extract', '#(a, b)', TEXTS, PATTERNS),
   ...each('i ic l s sn', "regexp_matches(a, b, '#')", pool('VARCHAR', 'a.B', 'a\nb'), pool('VARCHAR', 'a.b', '^b')),
   ...each("1 2 'i' 1,'k'", 'regexp_extract(a, b, #)', TEXTS, PATTERNS),
+  ...each("NULL NULL::INT NULL,'k'", 'regexp_extract(a, b, #)', TEXTS, PIECES),
   ["regexp_replace(a, b, '<\\0>')", TEXTS, PATTERNS],
   ["regexp_replace(a, b, c, 'gi')", TEXTS, PATTERNS, pool('VARCHAR', '$1\\\\')],
   ["regexp_replace(a, '(\\w),(x)?', b, 'g')", TEXTS.slice(0, -1), pool('VARCHAR', '\\2\\1', '\\3', '\\x', 'x\\')],

@@ -69,7 +69,12 @@ export const LIST_CASES = [
     '#(a)',
     SAMPLES,
   ),
-  ['list_approx_count_distinct(a)', NUMBER_LISTS.slice(0, 4)],
+  ['list_approx_count_distinct(a)', NUMBER_LISTS],
+  ...each(
+    'x x::VARCHAR x/7 [x%999] {k:x,n:NULL}',
+    'list_approx_count_distinct([# FOR x IN range(a)])',
+    pool('INTEGER', 0, 1, 50, 100, 2000, 30_000),
+  ),
   ...each(
     'list_var_pop list_var_samp list_stddev_pop list_stddev_samp list_sem list_entropy list_kurtosis list_kurtosis_pop',
     rounded('#(a)'),

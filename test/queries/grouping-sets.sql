@@ -43,3 +43,6 @@ SELECT 'all' AS a, 'all' AS b, sum(i) FROM range(3) r(i) GROUP BY ROLLUP (a, b);
 SELECT i AS a, count(*) FROM range(2) r(i) GROUP BY GROUPING SETS ((a), (i));
 SELECT a FROM (SELECT i AS a, i AS b FROM range(2) r(i)) GROUP BY b; -- fails: BINDER
 SELECT count(*) AS n, i % 2 AS k, sum(i) AS s FROM range(3) r(i) GROUP BY ALL HAVING n > 1 ORDER BY s + n;
+CREATE SEQUENCE tickets;
+CREATE TABLE drawn AS SELECT grouping(i % 2) AS level, sum(nextval('tickets')) AS part FROM range(6) r(i) GROUP BY ROLLUP (i % 2);
+SELECT level, sum(part) FROM drawn GROUP BY level;

@@ -51,3 +51,4 @@ SELECT from_json(j, j) FROM e; -- fails: BINDER
 SELECT '{"a": 1, "a": 2}'::JSON::MAP(VARCHAR, INTEGER); -- fails: CONVERSION
 SELECT '{"a": 1, "a": 2}'::JSON::STRUCT(a INTEGER); -- fails: CONVERSION
 SELECT j -> ('$.tags[*' || repeat(']', id)) FROM e; -- fails: CONVERSION
+SELECT p, '{"\"a\"": 1, "b\"": {"c": 2}, "b\"/c": 3, "d\"~": 4}'::JSON -> p AS found FROM (VALUES ('"a"'), ('b"/c'), ('d"~'), ('d"~0')) paths(p);

@@ -203,3 +203,5 @@ FROM generate_series(9223372036854775805, 9223372036854775807);
 FROM generate_series(0, -9223372036854775808, -9223372036854775808);
 SELECT generate_series(9223372036854775806, 9223372036854775807) AS last;
 FROM range(DATE '2024-01-01', DATE '2024-02-01', NULL);
+SELECT function_name, parameters, parameter_types, alias_of FROM duckdb_functions() WHERE function_type = 'window';
+SELECT column_type, typeof({'key': [{'Year': 1}], 'plain': 2}) AS spelled FROM (DESCRIBE SELECT {'name': 1, 'a b': 2, 'c': 3} AS s);

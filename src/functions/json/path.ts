@@ -50,6 +50,8 @@ function pointerStep(token: string): Step {
 export function parsePath(path: WrittenPath, code: ErrorCode): (Step | Wildcard)[] {
   if (typeof path !== 'string') return [{ index: Number(path) }];
   if (path[0] === '/') return path.split('/').slice(1).map(pointerStep);
+  // DuckDB reads a bare path with a quote in it as a pointer.
+  if (path[0] !== '$' && path.includes('"')) return path.split('/').map(pointerStep);
   if (path[0] !== '$') return path ? [{ key: path }] : [];
   const steps: (Step | Wildcard)[] = [];
   for (let at = 1; at < path.length; at = STEP.lastIndex) {

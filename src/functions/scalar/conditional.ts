@@ -1,18 +1,14 @@
 import { unify } from '../../expr/coercion.js';
 import { runComparison } from '../../expr/comparison.js';
 import { caseWhen, coalesce, nullIf } from '../../expr/conditions.js';
-import { callExpr, constantExpr, type Expr } from '../../expr/expr.js';
+import { callExpr, type Expr } from '../../expr/expr.js';
 import { Invocation } from '../../expr/invocation.js';
 import { keyed, unkeyed } from '../../expr/ordering.js';
-import { BOOLEAN, isNullType, typeText, VARCHAR, widthOf } from '../../types/sql-type.js';
+import { BOOLEAN, widthOf } from '../../types/sql-type.js';
 import { compareVectors, copyValidity } from '../../wasm/vector-operations.js';
 import { doc } from '../entry.js';
 import type { ScalarFunction, ScalarOverload } from './scalar-function.js';
 import { internalScalar, LENIENT, scalar } from './scalar-function.js';
-
-function bindTypeOf([{ type }]: readonly Expr[]): Expr {
-  return constantExpr(isNullType(type) ? '"NULL"' : typeText(type), VARCHAR);
-}
 
 /** `BETWEEN` as one call, for an operand that must not be computed twice. */
 export const WITHIN = 'is between';
@@ -76,6 +72,5 @@ export const CONDITIONAL: readonly ScalarFunction[] = [
     [{ parameters: ['ANY', 'ANY', 'ANY'], result: ([when, result, other]) => caseWhen([{ when, result }], other) }],
     LENIENT,
   ),
-  scalar('typeof', doc('The name of the type.', 'typeof(1.5)'), [{ parameters: ['ANY'], result: bindTypeOf }], LENIENT),
   internalScalar(WITHIN, [{ parameters: ['ANY', 'ANY', 'ANY'], result: BOOLEAN, run: runWithin }]),
 ];

@@ -33,7 +33,8 @@ function columnsOf(vector: FlatVector, count: number, scratch: Scratch): FlatVec
     : [vector];
 }
 
-function hashesOf(vectors: readonly FlatVector[], count: number, scratch: Scratch): Pointer {
+/** The values of `hash`, as UBIGINTs. */
+export function hashesOf(vectors: readonly FlatVector[], count: number, scratch: Scratch): Pointer {
   const { kernels } = scratch.heap;
   const hashes = scratch.allocateZeroed(count * widthOf(UBIGINT));
   for (const [position, column] of vectors.flatMap((vector) => columnsOf(vector, count, scratch)).entries()) {

@@ -3,6 +3,7 @@ import { caseWhen, coalesce, compare, conjunction, isNull, not } from '../../exp
 import { describeExpr } from '../../expr/describe.js';
 import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
 import type { Invocation } from '../../expr/invocation.js';
+import { quoted } from '../../sql/dialect-keywords.js';
 import { MorselError } from '../../types/errors.js';
 import { withPartTypes } from '../../types/nested-type.js';
 import {
@@ -13,6 +14,7 @@ import {
   partTypesOf,
   type SqlType,
   sameType,
+  spellType,
   VARCHAR,
   widensTo,
 } from '../../types/sql-type.js';
@@ -116,7 +118,12 @@ function bindAlias([value]: readonly Expr[], _: string, { names = [] }: Written)
   return text(names[0] ?? describeExpr(value, String));
 }
 
+function bindTypeOf([{ type }]: readonly Expr[]): Expr {
+  return text(isNullType(type) ? '"NULL"' : spellType(type, quoted));
+}
+
 export const UTILITIES: readonly ScalarFunction[] = [
+  scalar('typeof', doc('The name of the type.', 'typeof(1.5)'), [{ parameters: ['ANY'], result: bindTypeOf }], LENIENT),
   scalar(
     'switch',
     doc(

@@ -107,5 +107,5 @@ function start(call: WindowCall): WindowEvaluator {
 export const FILL: WindowFunction = windowFunction(
   'fill',
   doc('The value or, for a NULL, the one on the line through its nearest two neighbours.', 'fill(y) OVER (ORDER BY x)'),
-  { overloads: [{ parameters: ['ANY'] }], ownOrder: 'axis', check, start },
+  { overloads: [{ parameters: ['ANY'] }], listed: 'expr ANY', ownOrder: 'axis', check, start },
 );

@@ -6,7 +6,7 @@ import { FlatVector } from '../../wasm/vector.js';
 import { doc } from '../entry.js';
 import type { Frames } from './frames.js';
 import type { WindowCall } from './window-call.js';
-import type { WindowFunction, WindowOverload } from './window-function.js';
+import type { WindowFunction } from './window-function.js';
 import { windowFunction } from './window-function.js';
 import { type Batch, type Slice, sharedColumn, type WindowEvaluator } from './window-rows.js';
 
@@ -57,17 +57,19 @@ function navigate(
   };
 }
 
-function navigation(
-  origin: Origin,
-  overloads: readonly WindowOverload[],
-): Pick<WindowFunction, 'overloads' | 'start' | 'ownOrder'> {
+type Signatures = Pick<WindowFunction, 'overloads' | 'listed'>;
+
+function navigation(origin: Origin, signatures: Signatures): Signatures & Pick<WindowFunction, 'start' | 'ownOrder'> {
   const ownOrder = origin === 'before' || origin === 'after' ? 'row' : 'frame';
-  return { overloads, ownOrder, start: (call, framesOf) => navigate(origin, call, framesOf) };
+  return { ...signatures, ownOrder, start: (call, framesOf) => navigate(origin, call, framesOf) };
 }
 
-const VALUE: WindowOverload = { parameters: ['ANY'] };
-const NTH: WindowOverload = { parameters: ['ANY', 'BIGINT'] };
-const SHIFTS: readonly WindowOverload[] = [VALUE, NTH, { parameters: ['ANY', 'BIGINT', 'ANY'] }];
+const VALUE: Signatures = { overloads: [{ parameters: ['ANY'] }], listed: 'expr ANY' };
+const NTH: Signatures = { overloads: [{ parameters: ['ANY', 'BIGINT'] }], listed: 'expr ANY, n BIGINT' };
+const SHIFTS: Signatures = {
+  overloads: [...VALUE.overloads, ...NTH.overloads, { parameters: ['ANY', 'BIGINT', 'ANY'] }],
+  listed: 'col T, offset BIGINT, default ANY',
+};
 
 export const NAVIGATIONS: readonly WindowFunction[] = [
   windowFunction(
@@ -79,16 +81,16 @@ export const NAVIGATIONS: readonly WindowFunction[] = [
   windowFunction(
     'first_value first',
     doc('The value in the first row of the frame.', 'first_value(s) OVER (PARTITION BY x ORDER BY y)'),
-    navigation('frameStart', [VALUE]),
+    navigation('frameStart', VALUE),
   ),
   windowFunction(
     'last_value last',
     doc('The value in the last row of the frame.', 'last_value(s) OVER (ORDER BY x)'),
-    navigation('frameEnd', [VALUE]),
+    navigation('frameEnd', VALUE),
   ),
   windowFunction(
     'nth_value',
     doc('The value in the nth row of the frame, from 1.', 'nth_value(s, 2) OVER (ORDER BY y)'),
-    navigation('frameStart', [NTH]),
+    navigation('frameStart', NTH),
   ),
 ];

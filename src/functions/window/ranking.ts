@@ -62,6 +62,7 @@ export const RANKINGS: readonly WindowFunction[] = [
   ),
   windowFunction('ntile', doc('Which of so many nearly equal parts the row is in.', 'ntile(3) OVER (ORDER BY y)'), {
     overloads: [{ parameters: ['BIGINT'], type: BIGINT }],
+    listed: 'num_buckets BIGINT',
     ownOrder: 'row',
     start: (call) => inOneStep((slice) => tile(call, slice)),
   }),

@@ -14,6 +14,8 @@ export interface WindowOverload {
 export interface WindowFunction extends Entry {
   readonly kind: 'window';
   readonly overloads: readonly WindowOverload[];
+  /** The parameters of its longest overload as the catalog lists them: a name and a type each, with commas between. */
+  readonly listed?: string;
   /** Makes what computes the call for one batch. `framesOf` finds the frames of a slice's rows. */
   start(call: WindowCall, framesOf: (slice: Slice) => Frames): WindowEvaluator;
   /**

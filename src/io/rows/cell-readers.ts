@@ -2,6 +2,7 @@ import { StringViewLayout } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import type { DecimalType, SqlType } from '../../types/sql-type.js';
 import { formatValue, fractionDigitsOf, isDateType, isUhugeint, traitsOf, widthOf } from '../../types/sql-type.js';
+import { inZone, UTC } from '../../types/time-zone.js';
 import { isInfinite } from '../../types/value-text.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readBytes, readValue } from '../../wasm/values.js';
@@ -83,6 +84,12 @@ function millisecondsAt(heap: Heap, { type, data }: FlatVector, row: number): nu
   return isInfinite(exact) ? Infinity : Number((exact < 0n ? exact - divisor + 1n : exact) / divisor);
 }
 
+/** Outside the years 1 to 9999 it is in UTC. So the bounds of that range, which often stand for "never", stay inside it. */
+const readInstantAsText: CellReader = (heap, vector, row) => {
+  const local = readAsText(heap, vector, row) as string;
+  return /^\d{4}-\S+ \d/.test(local) ? local : inZone(UTC.name, () => readAsText(heap, vector, row));
+};
+
 const readDate: CellReader = (heap, vector, row) => {
   const milliseconds = millisecondsAt(heap, vector, row);
   if (Math.abs(milliseconds) <= MAX_DATE_MS) return new Date(milliseconds);
@@ -111,6 +118,7 @@ export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
     case 'bytes':
       return readBlob;
     case 'date':
-      return options.timestamps === 'string' ? readAsText : readDate;
+      if (options.timestamps !== 'string') return readDate;
+      return type.name === 'TIMESTAMPTZ' ? readInstantAsText : readAsText;
   }
 }

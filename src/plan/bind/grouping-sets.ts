@@ -1,7 +1,7 @@
-import { constantExpr } from '../../expr/expr.js';
+import { constantExpr, isVolatile } from '../../expr/expr.js';
 import { BIGINT } from '../../types/sql-type.js';
 import { branchOf } from '../branch-of.js';
-import { copyOf } from '../computed.js';
+import { columnFor, copyOf } from '../computed.js';
 import { Grouping } from '../grouping.js';
 import type { AggregateNode, Branch, ColumnId, Computed, LogicalNode } from '../logical.js';
 import { extended } from '../logical.js';
@@ -23,6 +23,11 @@ export function overGroupingSets(
 ): LogicalNode {
   const computed: Computed[] = [];
   const keys = node.keys.map(({ id, expr }) => ({ id, expr: context.exprOf(copyOf(context, computed, expr)) }));
+  // Each set must see the same value of a volatile argument.
+  const calls = node.aggregates.map(({ call }) => ({
+    ...call,
+    args: call.args.map((arg) => (isVolatile(arg) ? context.exprOf(columnFor(context, computed, arg)) : arg)),
+  }));
   const input = extended(node.child, computed);
   const ids = [...outputOf(input)];
   const child: LogicalNode = isCorrelated(input)
@@ -33,7 +38,7 @@ export function overGroupingSets(
     const keyValues = keys.map(({ id, expr }) =>
       set.includes(id) ? context.exprOf(copyOf(context, grouping.keys, expr)) : constantExpr(null, expr.type),
     );
-    const results = node.aggregates.map(({ call }) => grouping.addAggregate(call));
+    const results = calls.map((call) => grouping.addAggregate(call));
     const bitsOf = ({ keys }: GroupingMask): bigint =>
       keys.reduce((bits, key) => bits * 2n + BigInt(!set.includes(key)), 0n);
     const bits = masks.map((mask) => constantExpr(bitsOf(mask), BIGINT));

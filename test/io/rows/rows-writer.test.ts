@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { RowsWriter } from '../../../src/io/rows/rows-writer.js';
-import { BIGINT, DATE, decimal, INTEGER, TIMESTAMP, VARCHAR } from '../../../src/types/sql-type.js';
+import { BIGINT, DATE, decimal, INTEGER, TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../../../src/types/sql-type.js';
+import { inZone } from '../../../src/types/time-zone.js';
 import { checkProperty } from '../../support/property.js';
 import { appendPieces, failure, heap, randomTable } from '../random-tables.js';
 
@@ -64,6 +65,13 @@ test('strings keep decimals, dates and timestamps exact', () => {
   ]);
   expect(convert(DATE, [-1], { timestamps: 'string' })).toEqual(['1969-12-31']);
   expect(convert(TIMESTAMP, [-1n], { timestamps: 'string' })).toEqual(['1969-12-31 23:59:59.999999']);
+});
+
+test('an instant is in the zone of the session, unless its year there has other than four digits', () => {
+  const instants = ['0001-01-01', '2024-07-01', '9999-12-31T23:00Z'].map((text) => BigInt(Date.parse(text)) * 1000n);
+  const textsIn = (zone) => inZone(zone, () => convert(TIMESTAMPTZ, instants, { timestamps: 'string' }));
+  expect(textsIn('Etc/GMT+5')).toEqual(['0001-01-01 00:00:00+00', '2024-06-30 19:00:00-05', '9999-12-31 18:00:00-05']);
+  expect(textsIn('Etc/GMT-9')).toEqual(['0001-01-01 09:00:00+09', '2024-07-01 09:00:00+09', '9999-12-31 23:00:00+00']);
 });
 
 test('a date beyond the range of Date is an error that names the way out', () => {

@@ -1,5 +1,6 @@
 // Runs any aggregate with each list as a group.
 
+import { ESTIMATE_WORK_BYTES } from '../../../bindings/generated.js';
 import { caseWhen, coalesce, compare, unlessNull } from '../../../expr/conditions.js';
 import type { Evaluator } from '../../../expr/evaluator.js';
 import { columnExpr, columnsOf, constantExpr, type Expr } from '../../../expr/expr.js';
@@ -25,6 +26,7 @@ import { BUILT_INS } from '../../catalog.js';
 import { type Doc, doc } from '../../entry.js';
 import { whole } from '../../table/series.js';
 import { call } from '../call.js';
+import { hashesOf } from '../identifiers.js';
 import { applyLambda, lambdaCall } from '../lambda.js';
 import { always, internalScalar, LENIENT, type ScalarFunction, scalar } from '../scalar-function.js';
 import { lambdaOf, once } from './compose.js';
@@ -32,6 +34,7 @@ import { joinedElements } from './lists.js';
 import { lengthOf } from './reshaping.js';
 
 const OVER_ELEMENTS = 'over elements';
+const ESTIMATE = 'estimate of distinct elements';
 const COUNT_BYTES = 8;
 
 /** The aggregate's own arguments come from the lambda. All else that its call has goes along as arguments. */
@@ -46,9 +49,7 @@ export function aggregatedList(given: Expr, name: string, ...others: readonly Ex
   const aggregate = BUILT_INS.find('aggregate', name);
   if (!aggregate) throw BUILT_INS.unknown(name, `Unknown aggregate "${name}"`, 'aggregate');
   if (isNullType(given.type)) return given;
-  // An exact count is the best estimate, and here the cheapest.
-  if (aggregate.overloads[0].repeats === 'sampled' && others.length === 0)
-    return lengthOf(call('list_distinct', [given]));
+  if (aggregate.overloads[0].repeats === 'sampled' && others.length === 0) return call(ESTIMATE, [asList(given)]);
   return once([asList(given)], (list) => {
     const { body } = lambdaOf([elementTypeOf(list)], (element) =>
       aggregateExpr(name, [element, ...others], { distinct: false }, (part) =>
@@ -146,6 +147,13 @@ function runOverElements(invocation: Invocation, body: Evaluator): void {
   invocation.give(withoutNeedlessValidity(result, count, scratch.heap));
 }
 
+function runEstimate({ kernels, args: [lists], count, out, scratch }: Invocation): void {
+  const { offsets, elements, elementCount } = unpackLists(lists, count, scratch);
+  const hashes = hashesOf([elements], elementCount, scratch);
+  const work = scratch.allocateZeroed(ESTIMATE_WORK_BYTES);
+  kernels.estimateDistinctElements(offsets, hashes, elements.validity, count, work, out);
+}
+
 function bindNamed([list, name, ...others]: readonly Expr[], own: string): Expr {
   if (name.kind !== 'constant') throw new MorselError('BINDER', `The aggregate of ${own} must be named by a constant`);
   return aggregatedList(list, String(name.value).toLowerCase(), ...others);
@@ -191,6 +199,7 @@ export const LIST_AGGREGATION: readonly ScalarFunction[] = [
     ],
     LENIENT,
   ),
+  internalScalar(ESTIMATE, [{ parameters: ['LIST'], result: BIGINT, run: runEstimate }]),
   {
     ...internalScalar(OVER_ELEMENTS, [
       {

@@ -1,5 +1,6 @@
 import { MAX_BUILT_BYTES, StringViewLayout } from '../../../bindings/generated.js';
-import { callExpr, constantExpr, isRowIndependent } from '../../../expr/expr.js';
+import { unlessNull } from '../../../expr/conditions.js';
+import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { Automata, invalid } from '../../../expr/regex/automata.js';
 import type { Automaton } from '../../../expr/regex/automaton.js';
@@ -93,6 +94,16 @@ function flagsOf(options: string, ownOption: string = ''): string {
 
 const NO_OPTIONS = constantExpr('', VARCHAR);
 const WHOLE_MATCH = constantExpr(0, INTEGER);
+const NO_MATCH = constantExpr('[^\\s\\S]', VARCHAR);
+
+const isNullConstant = (expr: Expr): boolean => expr.kind === 'constant' && expr.value === null;
+
+/** A group that is written as NULL never matches. */
+function bindExtract([text, pattern, group, options = NO_OPTIONS]: readonly Expr[], name: string): Expr {
+  return isNullConstant(group)
+    ? unlessNull(pattern, callExpr(name, VARCHAR, [text, NO_MATCH, WHOLE_MATCH, options]))
+    : callExpr(name, VARCHAR, [text, pattern, group, options]);
+}
 
 /** Options come last, and may be left out. */
 export function withOptions(
@@ -145,19 +156,19 @@ export const REGEX_FUNCTIONS: readonly ScalarFunction[] = [
       "regexp_extract('a12', '(\\d)(\\d)', 2)",
     ),
     [
-      ...[TWO_TEXTS, [...TWO_TEXTS, 'VARCHAR'] as const].map(
-        (parameters): ScalarOverload => ({
-          parameters,
-          result: ([text, pattern, options = NO_OPTIONS], name) =>
-            callExpr(name, VARCHAR, [text, pattern, WHOLE_MATCH, options]),
-        }),
-      ),
+      { parameters: TWO_TEXTS, result: (args, name) => bindExtract([...args, WHOLE_MATCH], name) },
+      {
+        parameters: [...TWO_TEXTS, 'VARCHAR'],
+        // A bare NULL is the group here, and not the options.
+        result: ([text, pattern, last], name) =>
+          bindExtract(isNullConstant(last) ? [text, pattern, last] : [text, pattern, WHOLE_MATCH, last], name),
+      },
       ...withOptions([...TWO_TEXTS, 'INTEGER'], VARCHAR, {
         goal: 'groups',
         takesGroup: true,
         ownOption: 'k',
         serve: extract,
-      }),
+      }).map((overload) => ({ ...overload, result: bindExtract })),
     ],
   ),
   scalar('regexp_escape', doc('A pattern that matches just this text.', "regexp_escape('1.5')"), [

@@ -1,3 +1,4 @@
+import { quoted } from '../../../sql/dialect-keywords.js';
 import { MAIN_SCHEMA, partsOf } from '../../../storage/names.js';
 import { type Check, type ForeignKey, foldName, type IndexSchema } from '../../../storage/schema.js';
 import { sameName } from '../../bind/scope.js';
@@ -5,7 +6,7 @@ import { partition } from '../../partition.js';
 import type { PlanContext } from '../../plan-context.js';
 import { mentionsIn } from '../../statements/formulas.js';
 import { type ListedTable, listedTable, tablesOf } from './objects.js';
-import { expressionText, quoted, quotedList } from './query-text.js';
+import { expressionText, quotedList } from './query-text.js';
 
 export interface Constraint {
   readonly type: 'PRIMARY KEY' | 'UNIQUE' | 'NOT NULL' | 'CHECK' | 'FOREIGN KEY';

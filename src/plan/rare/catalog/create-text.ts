@@ -1,19 +1,20 @@
 // The statements that would make the catalog's objects again.
 
 import type { Formula } from '../../../sql/ast.js';
+import { quoted } from '../../../sql/dialect-keywords.js';
 import type { Sequence } from '../../../storage/definition.js';
 import { MAIN_SCHEMA } from '../../../storage/names.js';
 import { SequenceCounter } from '../../../storage/sequence-counter.js';
 import { concreteType } from '../../../types/nested-type.js';
-import { type SqlType, typeText } from '../../../types/sql-type.js';
+import { type SqlType, spellType } from '../../../types/sql-type.js';
 import type { PlanContext } from '../../plan-context.js';
 import { type Constraint, columnNames, constraintsOfTable, isKey } from './constraints.js';
 import type { CatalogObject, ListedColumn, ListedIndex, ListedTable, ListedView } from './objects.js';
-import { expressionText, queryText, quoted, quotedList } from './query-text.js';
+import { expressionText, queryText, quotedList } from './query-text.js';
 
 /** A bare NULL leaves the database as an INTEGER. */
 export function typeNameOf(type: SqlType): string {
-  return typeText(concreteType(type));
+  return spellType(concreteType(type), quoted);
 }
 
 export function defaultTextOf({ default: expression, defaultText }: Partial<ListedColumn>): string | undefined {

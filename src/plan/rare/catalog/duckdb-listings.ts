@@ -1,5 +1,6 @@
 // DuckDB's own table functions for its catalog, and SQLite's view of it.
 
+import { KEYWORDS } from '../../../sql/dialect-keywords.js';
 import { DATABASE_NAME, MAIN_SCHEMA } from '../../../storage/names.js';
 import { primaryKeyOf } from '../../../storage/schema.js';
 import { listOf } from '../../../types/nested-type.js';
@@ -17,7 +18,6 @@ import {
   listedDefaultOf,
   typeNameOf,
 } from './create-text.js';
-import { KEYWORDS } from './dialect-keywords.js';
 import { functionRows } from './function-rows.js';
 import type { ListedRow, Listing, Listings } from './listing.js';
 import {

@@ -10,6 +10,7 @@ import { expressionText, queryText } from './query-text.js';
 
 interface Signature {
   readonly types: readonly string[];
+  readonly names?: readonly string[];
   /** It is not known where it follows from the arguments. */
   readonly result?: SqlType | ((...args: never[]) => unknown);
   readonly isVariadic?: boolean;
@@ -24,8 +25,11 @@ function signaturesOf(entry: FunctionEntry): Signature[] {
         types: parameters.map(({ text }) => text),
         result: finish ?? returns,
       }));
-    case 'window':
-      return entry.overloads.map(({ parameters, type }) => ({ types: parameters, result: type }));
+    case 'window': {
+      const parameters = entry.listed?.split(', ').map((parameter) => parameter.split(' ')) ?? [];
+      const [names, types] = [0, 1].map((part) => parameters.map((parameter) => parameter[part]));
+      return [{ names, types, result: entry.overloads[0].type }];
+    }
     default:
       return entry.signatures.map((signature) => ({ types: signature.split(', ') }));
   }
@@ -33,13 +37,16 @@ function signaturesOf(entry: FunctionEntry): Signature[] {
 
 function builtInRows(context: PlanContext): ListedRow[] {
   const place = placeIn(context, SYSTEM_DATABASE, MAIN_SCHEMA);
-  // A name with a space is one that only the planner calls.
-  const callable = context.request.functions.entries().filter(([name]) => !name.includes(' '));
+  // A name with a space is one that only the planner calls. An aggregate is listed as that, though it has a window form.
+  const { functions } = context.request;
+  const callable = functions
+    .entries()
+    .filter(([name, { kind }]) => !name.includes(' ') && !(kind === 'window' && functions.find('aggregate', name)));
   return callable.flatMap(([name, entry]) => {
     const { kind, names, doc } = entry;
     const isVolatile = kind === 'scalar' && entry.isVolatile === true;
     const stability = { has_side_effects: isVolatile, stability: isVolatile ? 'VOLATILE' : 'CONSISTENT' };
-    return signaturesOf(entry).map(({ types, result, isVariadic }) => ({
+    return signaturesOf(entry).map(({ types, names: given, result, isVariadic }) => ({
       ...place,
       ...(kind === 'table' ? {} : stability),
       function_name: name,
@@ -49,7 +56,7 @@ function builtInRows(context: PlanContext): ListedRow[] {
       description: doc?.summary,
       examples: doc ? [doc.example] : [],
       return_type: typeof result === 'object' ? typeText(result) : kind === 'table' ? undefined : 'ANY',
-      parameters: types.map((_, position) => `col${position}`),
+      parameters: given ?? types.map((_, position) => `col${position}`),
       parameter_types: types,
       varargs: isVariadic ? (types.at(-1) ?? 'ANY') : undefined,
       internal: true,

@@ -10,17 +10,12 @@ import type {
   SelectItem,
   TableExpression,
 } from '../../../sql/ast.js';
+import { quoted } from '../../../sql/dialect-keywords.js';
 import { parseScript } from '../../../sql/parser.js';
 import { MorselError } from '../../../types/errors.js';
-import { quoteName } from '../../../types/nested-text.js';
 import { spell, spellDirection } from '../../bind/column-name.js';
-import { isKeyword } from './dialect-keywords.js';
 
 type Text = string | undefined;
-
-export function quoted(name: string): string {
-  return isKeyword(name) ? `"${name}"` : quoteName(name);
-}
 
 export function quotedList(names: readonly string[]): string {
   return names.map(quoted).join(', ');

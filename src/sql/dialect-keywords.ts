@@ -1,6 +1,7 @@
 // The keywords of DuckDB's dialect. The parser needs to know only those that cannot be names.
 
-import { FUNCTIONS_AND_TYPES_ONLY, RESERVED, wordSet } from '../../../sql/keywords.js';
+import { quoteName } from '../types/nested-text.js';
+import { FUNCTIONS_AND_TYPES_ONLY, RESERVED, wordSet } from './keywords.js';
 
 const UNRESERVED = wordSet(`
   ABORT ABSOLUTE ACCESS ACTION ADD ADMIN AFTER AGGREGATE ALSO ALTER ALWAYS APPROX ASSERTION ASSIGNMENT ATTACH
@@ -42,6 +43,11 @@ export const KEYWORDS: Readonly<Record<string, ReadonlySet<string>>> = {
   column_name: COLUMN_NAMES,
 };
 
-export function isKeyword(word: string): boolean {
+function isKeyword(word: string): boolean {
   return Object.values(KEYWORDS).some((words) => words.has(word.toUpperCase()));
+}
+
+/** A name as DuckDB writes it in the SQL that it makes. */
+export function quoted(name: string): string {
+  return isKeyword(name) ? `"${name}"` : quoteName(name);
 }
