@@ -45,15 +45,18 @@ export class FunctionCatalog {
     return Object.values(this.byKind).some((entries) => entries.has(name)) || this.parent?.has(name) === true;
   }
 
-  /** `name` is in lower case. */
+  /**
+   * Looks up a name that SQL has given, in lower case. A built-in name with a space is the planner's own, and such a
+   * function trusts its arguments, which may be addresses. Only that of `COLLATE` is written by the parser.
+   */
   find<Wanted extends Kind>(kind: Wanted, name: string): (FunctionEntry & { kind: Wanted }) | undefined {
-    const own = this.byKind[kind].get(name) as (FunctionEntry & { kind: Wanted }) | undefined;
-    return own ?? this.parent?.find(kind, name);
+    const isInternal = !this.parent && name.includes(' ') && name !== 'with collation';
+    return isInternal ? undefined : (this.own(kind, name) ?? this.parent?.find(kind, name));
   }
 
   /** Looks up a name that must exist, since the engine itself wrote it or has bound it already. */
   get<Wanted extends Kind>(kind: Wanted, name: string): FunctionEntry & { kind: Wanted } {
-    const entry = this.find(kind, name);
+    const entry = this.own(kind, name) ?? this.parent?.get(kind, name);
     if (!entry) throw new MorselError('INTERNAL', `There is no ${kind} function named ${name}`);
     return entry;
   }
@@ -69,6 +72,10 @@ export class FunctionCatalog {
   /** Each entry under each of its names. */
   entries(): [name: string, entry: FunctionEntry][] {
     return [...(this.parent?.entries() ?? []), ...Object.values(this.byKind).flatMap((entries) => [...entries])];
+  }
+
+  private own<Wanted extends Kind>(kind: Wanted, name: string): (FunctionEntry & { kind: Wanted }) | undefined {
+    return this.byKind[kind].get(name) as (FunctionEntry & { kind: Wanted }) | undefined;
   }
 
   private namesOf(kind: Kind): string[] {
