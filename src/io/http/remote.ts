@@ -38,6 +38,9 @@ export class Setback extends Error {
   }
 }
 
+/** Whether `fetch` is a browser's, which hides headers and the reasons of failures. */
+export const IS_IN_BROWSER: boolean = 'origin' in globalThis;
+
 const REDIRECTS = [301, 302, 303, 307, 308];
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
 /** As in the Fetch standard. */
@@ -122,7 +125,7 @@ export class Remote {
       return {
         status,
         header: (name) => headers.get(name) ?? undefined,
-        mayHideHeaders: response.type === 'cors' && 'origin' in globalThis,
+        mayHideHeaders: response.type === 'cors' && IS_IN_BROWSER,
         next: async () => reader && (await this.waitFor(reader.read(), controller)).value,
         close,
       };
@@ -205,7 +208,7 @@ export class Remote {
       this.options.signal?.throwIfAborted();
       if (hasStalled) throw this.error(`the server sent nothing for ${this.timeoutMilliseconds / 1000} s`);
       // A page is not told whether the network or CORS was the cause.
-      const hint = 'origin' in globalThis ? '. A server of another origin must allow this one by CORS' : '';
+      const hint = IS_IN_BROWSER ? '. A server of another origin must allow this one by CORS' : '';
       throw new Setback(`the connection failed (${reasonOf(cause)}${hint})`, cause);
     } finally {
       clearTimeout(timer);

@@ -3,7 +3,7 @@ import { fileOfContent, PIECE_BYTES } from '../../types/memory-file.js';
 import type { StoredFile, YieldToHost } from '../../types/platform.js';
 import { RangeQueue } from '../files/range-queue.js';
 import { isEncoded, lengthOf, placeOf, versionOf } from './headers.js';
-import { type Answer, Remote, type RemoteOptions, Setback } from './remote.js';
+import { type Answer, IS_IN_BROWSER, Remote, type RemoteOptions, Setback } from './remote.js';
 
 /** The first request finds out how the server behaves. This much comes with it, for little more than the round trip. */
 const HEAD_BYTES = 2 ** 13;
@@ -54,18 +54,16 @@ async function sizeByLength(remote: Remote, version: string): Promise<number | u
 }
 
 /** Gives the whole file if that came at once, and nothing if the server's ranges are of no use. */
-async function probe(remote: Remote, isRetry: boolean): Promise<Outline | StoredFile | undefined> {
+async function probe(remote: Remote): Promise<Outline | StoredFile | undefined> {
   const answer = await remote.send(`0-${HEAD_BYTES - 1}`);
   try {
     if (answer.status === 200) return fileOfContent(await readBody(remote, answer));
     const place = placeOf(answer);
     // An empty file has no first byte to give.
     if (answer.status === 416 || isEncoded(answer) || place.start) return undefined;
-    // Where `Content-Encoding` is hidden, a part of a compressed file fails to decode, or comes out at another length.
-    const body = await readBody(remote, answer).catch((error: unknown) =>
-      error instanceof Setback && answer.mayHideHeaders && isRetry ? undefined : Promise.reject(error),
-    );
-    if (!body || body.size > HEAD_BYTES || body.size !== (lengthOf(answer) ?? body.size)) return undefined;
+    const body = await readBody(remote, answer);
+    // Where `Content-Encoding` is hidden, it shows in a body of another length.
+    if (body.size > HEAD_BYTES || body.size !== (lengthOf(answer) ?? body.size)) return undefined;
     const version = versionOf(answer);
     const size = place.size ?? (body.size < HEAD_BYTES ? body.size : await sizeByLength(remote, version));
     return size === undefined ? undefined : { size, version, head: new Uint8Array(await body.arrayBuffer()) };
@@ -159,7 +157,13 @@ class RangedFile implements StoredFile {
  */
 export async function openUrl(url: URL, options: UrlOptions): Promise<StoredFile> {
   const remote = new Remote(url, options);
-  let attempts = 0;
-  const found = (await remote.persist(() => probe(remote, attempts++ > 0))) ?? (await download(remote));
+  let failures = 0;
+  const giveUpRanges = (error: unknown): undefined => {
+    // To a page, a range that comes back compressed or whose preflight is refused is a connection that fails each time.
+    const isOfConnection = error instanceof Setback && error.cause !== undefined;
+    if (IS_IN_BROWSER && isOfConnection && (failures++ > 0 || options.retries === 0)) return undefined;
+    throw error;
+  };
+  const found = (await remote.persist(() => probe(remote).catch(giveUpRanges))) ?? (await download(remote));
   return 'head' in found ? new RangedFile(remote, found, options.yieldToHost) : found;
 }
