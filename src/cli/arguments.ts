@@ -16,6 +16,7 @@ Options:
       --format <name>  print results as a table (the default), csv or json
       --no-escape-formulas
                        in csv, put no ' before text that a spreadsheet would run
+      --urls           let SQL read any http or https URL
       --threads <n>    run on n threads
   -h, --help           show this text
   -v, --version        show the version
@@ -27,6 +28,7 @@ const OPTIONS = {
   file: { type: 'string', short: 'f', multiple: true },
   format: { type: 'string' },
   'no-escape-formulas': { type: 'boolean' },
+  urls: { type: 'boolean' },
   threads: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean', short: 'v' },
@@ -38,13 +40,14 @@ export interface Command {
   readonly sql?: string;
   readonly file?: string;
   readonly style: OutputStyle;
+  readonly urls?: boolean;
   readonly threads?: number;
 }
 
 /** Throws for wrong arguments. */
 export function parseCommand(args: string[]): Command {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  const { help, version, format = 'table', file: files = [] } = values;
+  const { help, version, urls, format = 'table', file: files = [] } = values;
   if (positionals.length + files.length > 1) throw new Error('Give either the SQL, in quotes, or one file with -f');
   if (!isOutputFormat(format)) throw new Error(`--format takes table, csv or json, not "${format}"`);
   const threads = values.threads === undefined ? undefined : Number(values.threads);
@@ -52,5 +55,5 @@ export function parseCommand(args: string[]): Command {
     throw new Error(`--threads takes a whole number from 1 up, not "${values.threads}"`);
   }
   const style = { format, escapesFormulas: !values['no-escape-formulas'] };
-  return { help, version, sql: positionals[0], file: files[0], style, threads };
+  return { help, version, sql: positionals[0], file: files[0], style, threads, urls };
 }

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { main } from '../../src/cli/main.js';
 import { progressText } from '../../src/cli/progress-bar.js';
+import { serve } from '../io/http/server.js';
 import { folderWith } from '../support/files.js';
 
 const lines = (...each) => `${each.join('\n')}\n`;
@@ -32,6 +33,13 @@ function start(...argv) {
   const textOf = async (stream) => (await stream.toArray()).join('');
   return { child, status: once(child, 'close').then(([code]) => code), stderr: textOf(child.stderr), textOf };
 }
+
+test('reads a URL only with --urls', async () => {
+  const server = await serve({ 't.csv': 'n\n7\n' });
+  const argv = ['--format', 'csv', `FROM '${server.url('t.csv')}'`];
+  expect([(await run(argv)).status, server.requests]).toEqual([1, []]);
+  expect(await run(['--urls', ...argv])).toEqual({ status: 0, stdout: lines('n', 7), stderr: '' });
+});
 
 test('prints each result that has columns as an aligned table', async () => {
   const { stdout, ...rest } = await run([
