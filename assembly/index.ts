@@ -11,7 +11,8 @@ export {
 } from './join/chain-matches';
 export { CACHED_SLOTS, dropOtherStrings, findChains, hashesToWords, insertRows } from './join/hash-table';
 export { chooseBuckets, fillBuckets } from './join/index-run';
-export { keepLastPositions, nextMatches, rangesLength } from './join/matches';
+export { searchIndex } from './join/lookups';
+export { keepLastPositions, listMatches, nextMatches, rangesLength } from './join/matches';
 export {
   keepFirstMatches,
   markMatched,
@@ -35,12 +36,10 @@ export {
 } from './join/sorted-chains';
 export * from './json/index';
 export {
-  addEdgeDigits,
   addKeyDigits,
   addProbeDigits,
   coverSegment,
   coverValues,
-  followingKeys,
   packKeyFields,
   startKeyField,
 } from './key/packed';
@@ -80,7 +79,7 @@ export { selectBits } from './scan/select';
 export { claimKeys } from './storage/claim-keys';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
 export { internStrings, translateCodes } from './storage/dictionary';
-export { nextId, releaseRowset, retainRowset } from './storage/lifetime';
+export { nextId, releaseDeletes, releaseRowset, retainDeletes, retainRowset } from './storage/lifetime';
 export {
   endOfRowset,
   makeRefs,
@@ -93,6 +92,7 @@ export {
   rowNumbersOf,
 } from './storage/read';
 export { addToSketch } from './storage/sketch';
+export { writeSmallRowset } from './storage/small-rowset';
 export { groupByTablet, hashPartitionColumn, setBits } from './storage/tablets';
 export {
   chooseDictionaryEncoding,

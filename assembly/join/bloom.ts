@@ -1,5 +1,8 @@
 // A Bloom filter of packed keys, blocked into words: a key sets four bits of one word, so a test is one load.
 
+/** An index has sixteen bits a key, for about one false positive in two hundred. */
+export const KEYS_PER_BLOOM_WORD: u32 = 4;
+
 function hashOf(key: u64): u64 {
   const product = key * 0x9e3779b97f4a7c15;
   return (product ^ (product >> 32)) * 0xd6e8feb86659fd93;

@@ -2,6 +2,7 @@
 
 import { isDeleted } from '../storage/deletes';
 import { rowRef } from '../storage/layout';
+import { IndexRun } from './index-run';
 
 /** The positions in an index that one lookup has found: from `start` to before `end`. */
 @unmanaged
@@ -127,6 +128,28 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
   }
   cursor.outerRow = outerRow;
   return count;
+}
+
+/** Writes the refs of the first `capacity` live rows in the ranges of an index, and returns how many there were. */
+export function listMatches(
+  index: IndexRun,
+  ranges: usize,
+  count: u32,
+  rowset: usize,
+  deletes: usize,
+  capacity: u32,
+  refs: usize,
+): u32 {
+  const rows = index.rows;
+  let found: u32 = 0;
+  for (let range = ranges; range < ranges + (count << 3); range += 8) {
+    const end = changetype<IndexRange>(range).end;
+    for (let position = changetype<IndexRange>(range).start; position < end && found < capacity; position++) {
+      const row = rows ? load<u32>(rows + (position << 2)) : position;
+      if (!inline.always(isDeleted(deletes, row))) store<u64>(refs + (found++ << 3), rowRef(rowset, row));
+    }
+  }
+  return found;
 }
 
 /** The number of positions in the ranges. */

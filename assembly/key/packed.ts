@@ -22,6 +22,10 @@ export class KeyField {
 
 export const KEY_FIELD_STRIDE: u32 = 32;
 
+export function fieldAt(fields: usize, position: u32): KeyField {
+  return changetype<KeyField>(fields + position * KEY_FIELD_STRIDE);
+}
+
 function valueCountOf(field: KeyField): u64 {
   return field.low > field.high ? 0 : <u64>(field.high - field.low) + 1;
 }
@@ -47,7 +51,7 @@ export function coverSegment(field: KeyField, segment: Segment): void {
 export function packKeyFields(fields: usize, fieldCount: u32): f64 {
   let stride: u64 = 1;
   for (let index = <i32>fieldCount - 1; index >= 0; index--) {
-    const field = changetype<KeyField>(fields + index * KEY_FIELD_STRIDE);
+    const field = fieldAt(fields, index);
     if (!areOrdinalsExact(field.physical, field.low, field.high)) return 0;
     if (field.low <= field.high && <u64>(field.high - field.low) >= u64.MAX_VALUE - 2) return 0;
     const radix = max<u64>(1, valueCountOf(field) + <u64>field.hasNulls);

@@ -4,6 +4,8 @@ import { OrdinalRange } from '../vector/ordinal';
 import { Physical } from '../vector/physical';
 
 export const BLOCK_ROWS: u32 = 2048;
+/** Values are stored a lane at a time, so the last one spills over. */
+export const SPILL_BYTES: u32 = 16;
 
 export enum Encoding {
   /** `data` holds each value less `low`, in the narrowest width that fits. */

@@ -1,3 +1,4 @@
+import { MAX_BUFFERED_ROWS } from '../storage/write-buffer.js';
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 
 export const NULL_ORDERS = [
@@ -12,6 +13,7 @@ export interface Settings {
   readonly chunk_rows: number;
   readonly morsel_rows: number;
   readonly join_batch_rows: number;
+  readonly write_buffer_rows: number;
   readonly join_method: 'auto' | 'index' | 'hash' | 'merge';
   readonly morsel_queue: 'auto' | 'shared' | 'individual';
   readonly shared_scan: 'auto' | 'on' | 'off';
@@ -46,6 +48,7 @@ export const DEFAULT_SETTINGS: Settings = {
   morsel_rows: 32 * MAX_CHUNK_ROWS,
   // Enough searches in flight to overlap their cache misses, while their state stays in the first-level cache.
   join_batch_rows: 1024,
+  write_buffer_rows: MAX_BUFFERED_ROWS,
   join_method: 'auto',
   morsel_queue: 'auto',
   shared_scan: 'auto',

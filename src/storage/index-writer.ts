@@ -1,4 +1,4 @@
-import { IndexRunLayout } from '../bindings/generated.js';
+import { IndexRunLayout, KEYS_PER_BLOOM_WORD } from '../bindings/generated.js';
 import type { Steps } from '../types/steps.js';
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
@@ -16,8 +16,6 @@ import { type StoredColumn, StoredRows } from './stored-rows.js';
  * rowset usually holds the key anyway.
  */
 const MAX_BLOOM_KEYS = 2 ** 18;
-/** Sixteen bits a key, for about one false positive in two hundred. */
-const KEYS_PER_BLOOM_WORD = 4;
 
 class WholeRun implements SortedRun {
   isDone = false;

@@ -1,9 +1,16 @@
-import { Edge, IndexRangeLayout, IndexRunLayout, PROBE_WORK_BYTES } from '../bindings/generated.js';
-import { physicalOf } from '../types/sql-type.js';
+import {
+  ColumnValuesLayout,
+  Edge,
+  IndexRangeLayout,
+  IndexRunLayout,
+  LOOKUP_ROOM_BYTES,
+  LookupsLayout,
+} from '../bindings/generated.js';
+import { writeColumnValues } from '../wasm/column-values.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { FlatVector } from '../wasm/vector.js';
-import { KeyCodec, PACKED_KEY_BYTES, WIDE_KEY_BYTES } from './key-codec.js';
+import { KeyCodec, WIDE_KEY_BYTES } from './key-codec.js';
 import type { ProbedRun } from './match-cursor.js';
 import type { RowsetEntry } from './rowset.js';
 
@@ -36,77 +43,54 @@ export function mapLookup<From, To>(
   };
 }
 
-interface IntervalEnd {
-  readonly edge: Edge;
-  readonly values?: FlatVector;
-}
-
 /** Many lookups, which search the runs of one index together. A NULL in a lookup matches nothing. */
 export class ProbeBatch {
   private readonly heap: Heap;
-  private readonly prefix: readonly FlatVector[];
-  /** The last equality, where there is no interval. */
-  private readonly point?: FlatVector;
-  private readonly low: IntervalEnd;
-  private readonly high: IntervalEnd;
-  private readonly withoutNulls: Pointer;
-  private readonly candidates: Pointer;
-  private readonly work: Pointer;
+  /** The `Lookups` that the kernel reads. */
+  private readonly address: Pointer;
+  /** The values of the leading equalities, and then those of the low and of the high end. */
+  private readonly columns: (FlatVector | undefined)[];
   private spareRanges: Pointer = 0;
-  private packedKeys: Pointer = 0;
-  private wideKeys: Pointer = 0;
 
   constructor(
     { equalities, lower, upper }: IndexLookup<FlatVector>,
     private readonly count: number,
     private readonly scratch: Scratch,
   ) {
-    this.heap = scratch.heap;
-    // Without an interval, the last equality is one: from just before its value to just after it.
-    const point = lower || upper ? undefined : { value: equalities[equalities.length - 1], inclusive: true };
-    this.point = point?.value;
-    const from = lower ?? point;
-    const to = upper ?? point;
-    this.prefix = point ? equalities.slice(0, -1) : equalities;
-    this.low = { edge: from ? (from.inclusive ? Edge.BeforeValue : Edge.AfterValue) : Edge.First, values: from?.value };
-    this.high = {
-      edge: to ? (to.inclusive ? Edge.AfterValue : Edge.BeforeValue) : Edge.BeforeNulls,
-      values: to?.value,
-    };
-
-    const { kernels } = this.heap;
-    this.work = scratch.allocate(count * PROBE_WORK_BYTES);
-    this.candidates = scratch.allocateBitmap(count);
-    this.withoutNulls = scratch.allocateBitmap(count);
-    kernels.copyBits(0, 0, count, this.withoutNulls, 0);
-    for (const values of [...this.prefix, this.low.values, this.high.values]) {
-      if (values?.validity) kernels.andBits(this.withoutNulls, values.validity, count, this.withoutNulls);
+    const { heap } = scratch;
+    const columns: (FlatVector | undefined)[] = equalities.slice();
+    let lowEdge: Edge = Edge.BeforeValue;
+    let highEdge: Edge = Edge.AfterValue;
+    if (lower || upper) {
+      columns.push(lower?.value, upper?.value);
+      if (!lower?.inclusive) lowEdge = lower ? Edge.AfterValue : Edge.First;
+      if (!upper?.inclusive) highEdge = upper ? Edge.BeforeValue : Edge.BeforeNulls;
+    } else {
+      // Without an interval, the last equality is one: from just before its value to just after it.
+      columns.push(equalities[equalities.length - 1]);
     }
+    const room = scratch.allocate((count + 1) * LOOKUP_ROOM_BYTES);
+    const address = scratch.allocate(LookupsLayout.byteLength + columns.length * ColumnValuesLayout.byteLength);
+    heap.set(address + LookupsLayout.count, count);
+    heap.set(address + LookupsLayout.equalityCount, columns.length - 2);
+    heap.set(address + LookupsLayout.lowEdge, lowEdge);
+    heap.set(address + LookupsLayout.highEdge, highEdge);
+    heap.set(address + LookupsLayout.wideKeys, 0);
+    heap.set(address + LookupsLayout.room, room);
+    writeColumnValues(heap, address + LookupsLayout.byteLength, columns);
+    this.heap = heap;
+    this.address = address;
+    this.columns = columns;
   }
 
   /**
    * Writes a start and an end position to `ranges` for each lookup. Returns how many lookups found something, or -1
    * when the run's smallest and largest keys or its Bloom filter ruled them all out. `among` is a bitmap of lookups.
    */
-  search(index: Pointer, ranges: Pointer, among: Pointer = this.withoutNulls, cursor: Pointer = 0): number {
-    const { heap, count, candidates } = this;
-    const codec = new KeyCodec(
-      heap,
-      heap.get(index + IndexRunLayout.fields),
-      heap.get(index + IndexRunLayout.isWide) !== 0,
-    );
-    heap.kernels.andBits(this.withoutNulls, among, count, candidates);
-    const lows = codec.isWide ? this.encodeWide(codec) : this.encodePacked(codec);
-    return heap.kernels.probeIndex(
-      index,
-      lows,
-      lows + count * codec.keyBytes,
-      candidates,
-      count,
-      ranges,
-      this.work,
-      cursor,
-    );
+  search(index: Pointer, ranges: Pointer, among: Pointer = 0, cursor: Pointer = 0): number {
+    const { heap, address } = this;
+    if (heap.get(index + IndexRunLayout.isWide) && !heap.get(address + LookupsLayout.wideKeys)) this.encodeWide(index);
+    return heap.kernels.searchIndex(index, address, among, ranges, cursor);
   }
 
   /**
@@ -133,47 +117,16 @@ export class ProbeBatch {
     return skipped;
   }
 
-  /** The low keys, then the high keys. Each run packs in its own way. */
-  private encodePacked(codec: KeyCodec): Pointer {
-    const { heap, count, prefix } = this;
-    this.packedKeys ||= this.scratch.allocate(2 * count * PACKED_KEY_BYTES);
-    const lows = this.packedKeys;
-    const highs = lows + count * PACKED_KEY_BYTES;
-    heap.kernels.clearBytes(lows, count * PACKED_KEY_BYTES);
-    const digits = this.point ? [...prefix, this.point] : prefix;
-    for (let position = 0; position < digits.length; position++) {
-      const { type, data } = digits[position];
-      heap.kernels.addProbeDigits(codec.fieldAt(position), physicalOf(type), data, count, lows, this.candidates);
+  private encodeWide(index: Pointer): void {
+    const { heap, address, count, columns, scratch } = this;
+    const codec = new KeyCodec(heap, heap.get(index + IndexRunLayout.fields), true);
+    const keys = scratch.allocate(2 * count * WIDE_KEY_BYTES);
+    const prefix = columns.slice(0, -2) as FlatVector[];
+    for (let half = 0; half < 2; half++) {
+      const end = columns[prefix.length + half];
+      const edge = heap.get(address + (half === 0 ? LookupsLayout.lowEdge : LookupsLayout.highEdge)) as Edge;
+      codec.encodeWide(end ? [...prefix, end] : prefix, count, edge, keys + half * count * WIDE_KEY_BYTES, scratch);
     }
-    if (this.point) {
-      heap.kernels.followingKeys(codec.fieldAt(prefix.length), lows, count, highs);
-    } else {
-      this.addEdge(codec, this.high, lows, highs);
-      this.addEdge(codec, this.low, lows, lows);
-    }
-    return lows;
-  }
-
-  private addEdge(codec: KeyCodec, { edge, values }: IntervalEnd, prefixes: Pointer, keys: Pointer): void {
-    const field = codec.fieldAt(this.prefix.length);
-    const physical = values ? physicalOf(values.type) : 0;
-    this.heap.kernels.addEdgeDigits(field, edge, physical, values?.data ?? 0, this.count, prefixes, keys);
-  }
-
-  /** The low keys, then the high keys. They are the same for every run. */
-  private encodeWide(codec: KeyCodec): Pointer {
-    if (this.wideKeys) return this.wideKeys;
-    const { count, prefix, scratch } = this;
-    this.wideKeys = scratch.allocate(2 * count * WIDE_KEY_BYTES);
-    for (const [half, { edge, values }] of [this.low, this.high].entries()) {
-      codec.encodeWide(
-        values ? [...prefix, values] : prefix,
-        count,
-        edge,
-        this.wideKeys + half * count * WIDE_KEY_BYTES,
-        scratch,
-      );
-    }
-    return this.wideKeys;
+    heap.set(address + LookupsLayout.wideKeys, keys);
   }
 }

@@ -58,31 +58,29 @@ export function deletePageCountOf({ rowCount }: RowsetEntry): number {
   return Math.ceil(rowCount / DELETE_PAGE_ROWS);
 }
 
-function forEachIndexAndDeletePage(heap: Heap, entry: RowsetEntry, visit: (block: Pointer) => void): void {
-  for (const index of entry.indexes) visit(index);
-  if (!entry.deletes) return;
-  for (let place = entry.deletes, end = place + deletePageCountOf(entry) * 4; place < end; place += 4) {
-    if (heap.get(place)) visit(heap.get(place));
-  }
-  visit(entry.deletes);
-}
-
 /** Takes a reference to each block of the entry, any of which other versions of it may share. */
-export function retainEntry(heap: Heap, entry: RowsetEntry): void {
-  heap.kernels.retainRowset(entry.rowset);
-  forEachIndexAndDeletePage(heap, entry, heap.kernels.retain);
+export function retainEntry({ kernels }: Heap, entry: RowsetEntry): void {
+  kernels.retainRowset(entry.rowset);
+  for (let index = 0; index < entry.indexes.length; index++) kernels.retain(entry.indexes[index]);
+  if (entry.deletes) kernels.retainDeletes(entry.deletes, deletePageCountOf(entry));
 }
 
-export function releaseEntry(heap: Heap, entry: RowsetEntry): void {
-  heap.kernels.releaseRowset(entry.rowset);
-  forEachIndexAndDeletePage(heap, entry, heap.kernels.release);
+export function releaseEntry({ kernels }: Heap, entry: RowsetEntry): void {
+  kernels.releaseRowset(entry.rowset);
+  for (let index = 0; index < entry.indexes.length; index++) kernels.release(entry.indexes[index]);
+  if (entry.deletes) kernels.releaseDeletes(entry.deletes, deletePageCountOf(entry));
 }
 
 /** The blocks that hold its data. None of them owns another. */
 export function forEachBlockOf(heap: Heap, entry: RowsetEntry, visit: (block: Pointer) => void): void {
   const columnCount = heap.get(entry.rowset + RowsetLayout.columnCount);
   for (let column = 0; column < columnCount; column++) visit(segmentOf(heap, entry.rowset, column));
-  forEachIndexAndDeletePage(heap, entry, visit);
+  for (const index of entry.indexes) visit(index);
+  if (!entry.deletes) return;
+  for (let place = entry.deletes, end = place + deletePageCountOf(entry) * 4; place < end; place += 4) {
+    if (heap.get(place)) visit(heap.get(place));
+  }
+  visit(entry.deletes);
 }
 
 export function bytesOf(heap: Heap, entry: RowsetEntry): number {

@@ -1,12 +1,9 @@
-import { BLOCK_ROWS, SegmentLayout } from '../bindings/generated.js';
+import { BLOCK_ROWS, SegmentLayout, SPILL_BYTES } from '../bindings/generated.js';
 import { isString, type SqlType } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import type { FlatVector } from '../wasm/vector.js';
-
-/** Values are stored a lane at a time, so the last one spills over. */
-const SPILL_BYTES = 16;
 
 export interface SegmentRequest {
   /** Owns the segment, until something retains that. */

@@ -6,7 +6,7 @@ import { SCRIPTS, statementsOf } from '../support/scripts.js';
 
 // Every statement of the scripts runs on DuckDB and on morseldb, and every query must give the same columns and rows.
 
-const TINY = 'SET chunk_rows = 3; SET morsel_rows = 5; SET join_batch_rows = 2';
+const TINY = 'SET chunk_rows = 3; SET morsel_rows = 5; SET join_batch_rows = 2; SET write_buffer_rows = 1';
 const VARIANTS = [
   { threads: 1, settings: '' },
   { threads: 2, settings: '' },

@@ -2,7 +2,6 @@ import { IndexRangeLayout } from '../../bindings/generated.js';
 import { evaluateConstant } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import { MatchCursor } from '../../storage/match-cursor.js';
 import { mapBound, ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
 import { REF_BYTES } from '../../storage/row-ref.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
@@ -70,15 +69,10 @@ export class KeyRangeFinder {
 
   private listRows({ rowset, deletes, indexes }: RowsetEntry, rowCount: number): RowSpan {
     const { query, scratch, ranges } = this;
-    const cursor = new MatchCursor(
-      [{ rowset, deletes, index: indexes[this.spec.index], ranges }],
-      this.rangeCount,
-      scratch,
-    );
-    const { refs: found, count } = cursor.next(rowCount, scratch);
-    sortKeys(scratch, false, found, count);
-    const refs = query.heap.allocate(query.arena, count * REF_BYTES);
-    query.heap.copy(refs, found, count * REF_BYTES);
+    const refs = query.heap.allocate(query.arena, rowCount * REF_BYTES);
+    const index = indexes[this.spec.index];
+    const count = query.heap.kernels.listMatches(index, ranges, this.rangeCount, rowset, deletes, rowCount, refs);
+    sortKeys(scratch, false, refs, count);
     return { refs, start: 0, end: count };
   }
 }

@@ -1,11 +1,12 @@
 import { constantValue } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import { type DriverContext, Operator, type OperatorFactory, type OperatorSpec } from '../../pipeline/operator.js';
-import { MatchCursor } from '../../storage/match-cursor.js';
 import { ProbeBatch, RANGE_BYTES } from '../../storage/probe-batch.js';
+import { REF_BYTES } from '../../storage/row-ref.js';
 import { type StoredColumn, StoredRows } from '../../storage/stored-rows.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import { vectorOf } from '../../wasm/values.js';
+import type { FlatVector } from '../../wasm/vector.js';
 
 /** The row that has one value of a unique key. It needs none of a scan's preparation, which costs more than the search. */
 export interface PointLookupSpec extends OperatorSpec {
@@ -39,16 +40,21 @@ class PointLookup extends Operator {
 
   override pullChunk(): Chunk | undefined {
     const { spec, query, scratch, counters } = this;
-    const equalities = spec.key.map((value) => vectorOf(scratch, value.type, [constantValue(value, query)]));
+    const { key, table, columns } = spec;
+    const equalities: FlatVector[] = [];
+    for (let part = 0; part < key.length; part++)
+      equalities.push(vectorOf(scratch, key[part].type, [constantValue(key[part], query)]));
     const probe = new ProbeBatch({ equalities }, 1, scratch);
-    const ranges = scratch.allocate(RANGE_BYTES);
+    const range = scratch.allocate(RANGE_BYTES);
+    const ref = scratch.allocate(REF_BYTES);
+    const entries = query.data.tables[table][0];
     this.isDone = true;
-    for (const { rowset, deletes, indexes } of query.data.tables[spec.table][0]) {
+    for (let entry = 0; entry < entries.length; entry++) {
+      const { rowset, deletes, indexes } = entries[entry];
       const index = indexes[spec.index];
       counters.rowsetsSearched++;
-      if (probe.search(index, ranges) <= 0) continue;
-      const { refs, count } = new MatchCursor([{ rowset, deletes, index, ranges }], 1, scratch).next(1, scratch);
-      if (count > 0) return StoredRows.fromRefs(refs, 1, scratch, counters).toChunk(spec.columns);
+      if (probe.search(index, range) > 0 && this.heap.kernels.listMatches(index, range, 1, rowset, deletes, 1, ref) > 0)
+        return StoredRows.fromRefs(ref, 1, scratch, counters).toChunk(columns);
     }
     return undefined;
   }

@@ -39,8 +39,8 @@ export function nullFailure(schema: TableSchema, column: number): string {
 }
 
 export function checkNotNull(heap: Heap, schema: TableSchema, chunk: Chunk): void {
-  for (const [position, { notNull }] of schema.columns.entries()) {
-    const validity = notNull && chunk.columns[position].flat().validity;
+  for (let position = 0; position < schema.columns.length; position++) {
+    const validity = schema.columns[position].notNull && chunk.columns[position].flat().validity;
     if (validity && heap.kernels.countBits(validity, chunk.rowCount) < chunk.rowCount) {
       throw new MorselError('CONSTRAINT', nullFailure(schema, position));
     }

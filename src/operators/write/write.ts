@@ -5,8 +5,10 @@ import { canStoreMergeOf, weigherOf } from '../../storage/memory-budget.js';
 import { REF_BYTES } from '../../storage/row-ref.js';
 import { entriesOf, type RowsetEntry, type Tablet } from '../../storage/rowset.js';
 import { type TableSchema, tabletCountOf } from '../../storage/schema.js';
+import { SmallRowsetWriter } from '../../storage/small-rowsets.js';
 import { StoredRows } from '../../storage/stored-rows.js';
 import { routeToTablets } from '../../storage/tablet-router.js';
+import { withOneBuffer } from '../../storage/write-buffer.js';
 import { MorselError } from '../../types/errors.js';
 import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
@@ -128,19 +130,24 @@ class Write extends StreamingOperator {
     if (this.changes === 0 && this.spec.table !== undefined) return;
     const unmerged: Tablet[] = [];
     const added: RowsetEntry[] = [];
-    for (const [position, tablet] of this.tablets.entries()) {
-      const kept = tablet.map((entry) => this.deletes.edited(entry)).filter(({ liveRows }) => liveRows > 0);
+    const { schema, checkedIndexes, rules } = this.spec;
+    for (let position = 0; position < this.tablets.length; position++) {
+      const entries = this.deletes.remainsOf(this.tablets[position]);
+      const keptCount = entries.length;
       const loader = this.loaders[position];
-      const entries = loader ? [...kept, ...(yield* loader.finish())] : kept;
-      this.counters.rowsetsWritten += entries.length - kept.length;
-      for (const index of this.spec.checkedIndexes)
-        yield* checkUnique(this.spec.schema, index, entries, kept.length, this.scratch);
       unmerged.push(entries);
-      added.push(...entries.slice(kept.length));
+      if (!loader) continue;
+      const written = yield* loader.finish();
+      entries.push(...written);
+      added.push(...written);
+      for (let index = 0; index < checkedIndexes.length; index++)
+        yield* checkUnique(schema, checkedIndexes[index], entries, keptCount, this.scratch);
     }
-    yield* this.checkReferences(unmerged, added);
+    this.counters.rowsetsWritten = added.length;
+    if (rules.references.length + rules.referrers.length > 0) yield* this.checkReferences(unmerged, added);
     const tablets: Tablet[] = [];
-    for (const entries of unmerged) tablets.push(yield* this.mergeSmallRowsets(entries));
+    for (let position = 0; position < unmerged.length; position++)
+      tablets.push(yield* this.mergeSmallRowsets(unmerged[position], this.loaders[position] !== undefined));
     this.query.caller.written = { tablets, unmerged, changes: this.spec.mode === 'rewrite' ? 0 : this.changes };
   }
 
@@ -157,11 +164,16 @@ class Write extends StreamingOperator {
   }
 
   /** Merges small rowsets as part of the commit. This is optional, so running out of memory only skips it. */
-  private *mergeSmallRowsets(entries: Tablet): Steps<Tablet> {
-    const isBusy = (entry: RowsetEntry): boolean => !this.query.caller.mayMerge(entry);
+  private *mergeSmallRowsets(entries: Tablet, hasNewRows: boolean): Steps<Tablet> {
+    const { mayMerge } = this.query.caller;
+    const isBusy = (entry: RowsetEntry): boolean => !mayMerge(entry);
     let tablet = entries;
     const next = (): MergeWindow | undefined => nextMerge(tablet, MAX_COMMIT_MERGE_ROWS, isBusy, weigherOf(this.heap));
     try {
+      if (hasNewRows) {
+        const writer = new SmallRowsetWriter(this.spec.schema, this.query.arena, this.scratch);
+        tablet = withOneBuffer(tablet, this.query.settings.write_buffer_rows, mayMerge, writer);
+      }
       for (let window = next(); window; window = next()) {
         if (!canStoreMergeOf(this.heap, tablet.slice(window.start, window.end))) break;
         tablet = yield* mergeWindow(this.query, this.spec.schema, tablet, window);

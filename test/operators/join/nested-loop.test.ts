@@ -133,6 +133,7 @@ describe.each([
         `CREATE TABLE o (n INTEGER, k INTEGER, least INTEGER); CREATE TABLE i (k INTEGER, v INTEGER); ${index}`,
       );
       await db.insert('o', outer);
+      await db.exec('SET write_buffer_rows = 1');
       for (const first of [0, 30, 60]) await db.insert('i', inner.slice(first, first + 30));
       expect((await workOf(db, 'SELECT count(k) FROM i')).total('ScanPrepare', 'rowsets')).toBe(3);
       for (const chunkRows of [1, 2, 3, 2048]) {
