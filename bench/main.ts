@@ -9,6 +9,7 @@ import { runProbe } from './kernels/probe.js';
 import { printMachine } from './report.js';
 import { runBatching } from './run-batching.js';
 import { runStartup } from './run-startup.js';
+import { runWatches } from './run-watches.js';
 import { type Comparison, ENGINES, runWorkload } from './run-workload.js';
 
 interface Options {
@@ -53,6 +54,7 @@ const PARTS: Record<string, Part> = {
     targets: { 'sqlite-wasm': [8, 4] },
   }),
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
+  watches: ({ scale, skipped }) => runWatches(scale, skipped),
   tpch: analytics('tpch'),
   dashboard: analytics('dashboard'),
   retail: besideNative('retail', { duckdb: [2, 1.6] }),
@@ -71,6 +73,7 @@ const DEFAULT_PARTS = [
   'batching',
   'index-join',
   'live',
+  'watches',
   'tpch',
   'dashboard',
   'retail',
@@ -81,11 +84,13 @@ const DEFAULT_PARTS = [
   'startup',
 ];
 
+const PEERS = [...Object.keys(ENGINES), 'perspective'];
+
 const USAGE = `Usage: npm run bench -- [part ...] [--scale N] [--skip engine ...]
 
   part           ${Object.keys(PARTS).join(', ')}; by default ${DEFAULT_PARTS.join(', ')}
   --scale N      the size of a workload's tables, 1 by default; the kernels have one size
-  --skip engine  leaves out one of ${Object.keys(ENGINES).join(', ')}; may be repeated`;
+  --skip engine  leaves out one of ${PEERS.join(', ')}; may be repeated`;
 
 function parseCommand(): Options & { parts: string[]; help: boolean } {
   const { values, positionals } = parseArgs({
@@ -96,8 +101,7 @@ function parseCommand(): Options & { parts: string[]; help: boolean } {
   if (!(Number(scale) > 0 && Number(scale) < Infinity))
     throw new Error(`The scale must be a positive number, not ${scale}`);
   for (const part of positionals) if (!Object.hasOwn(PARTS, part)) throw new Error(`Unknown part ${part}\n\n${USAGE}`);
-  for (const engine of skipped)
-    if (!Object.hasOwn(ENGINES, engine)) throw new Error(`Unknown engine ${engine}\n\n${USAGE}`);
+  for (const engine of skipped) if (!PEERS.includes(engine)) throw new Error(`Unknown engine ${engine}\n\n${USAGE}`);
   return { parts: positionals.length > 0 ? positionals : DEFAULT_PARTS, scale: Number(scale), skipped, help };
 }
 

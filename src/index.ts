@@ -10,6 +10,7 @@ export type { Connection } from './api/connection.js';
 export type { Database } from './api/database.js';
 export type {
   AnyColumns,
+  CommonWatchOptions,
   FileContent,
   MemoryUse,
   OpenOptions,
@@ -21,6 +22,7 @@ export type {
   RunResult,
   WasmModule,
   WatchOptions,
+  WatchRowsOptions,
 } from './api/options.js';
 export type { Reader } from './api/reader.js';
 export type { Snapshot } from './api/snapshot.js';

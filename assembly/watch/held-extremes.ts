@@ -151,8 +151,8 @@ function hold(
 }
 
 /**
- * Each state holds at most `depth` values, which is a power of two. It starts at row `first`, and returns `count`, or the
- * row for which the pool had no room.
+ * Each state holds at most `depth` values, which is a power of two. It starts after `first` rows, and returns how many it
+ * has been through: all, unless the pool had no room.
  */
 export function holdExtremes(
   pool: Pool,
@@ -169,11 +169,15 @@ export function holdExtremes(
 ): u32 {
   const flip: i64 = isMin ? 0 : -1;
   const width = widthOf(physical);
-  for (let row = first; row < count; row++) {
+  // Rows that keep getting better, as times do for a `max`, would each be taken in. From their end, few are.
+  const isBackward =
+    !signs && (ordinalAt(physical, values, count - 1) ^ flip) < (ordinalAt(physical, values, 0) ^ flip);
+  for (let done = first; done < count; done++) {
+    const row = isBackward ? count - 1 - done : done;
     const state = changetype<HeldExtremes>(inline.always(stateOf(groups, offset, row)));
     const rank = inline.always(ordinalAt(physical, values, row)) ^ flip;
     if ((rank > state.worstRank && state.isPartial) || !isValid(validity, row)) continue;
-    if (!hold(pool, state, depth, isMin, physical, values + row * width, rank, signAt(signs, row))) return row;
+    if (!hold(pool, state, depth, isMin, physical, values + row * width, rank, signAt(signs, row))) return done;
   }
   return count;
 }

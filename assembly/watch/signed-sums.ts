@@ -45,3 +45,20 @@ export function sumSigned(
     addNarrow(sum, -flip);
   }
 }
+
+/** Starts each group's state from its total: a count from 8 bytes, and a sum from 16. */
+export function storeTotals(
+  groups: usize,
+  offset: usize,
+  width: u32,
+  totals: usize,
+  validity: usize,
+  count: u32,
+): void {
+  for (let row: u32 = 0; row < count; row++) {
+    if (!isValid(validity, row)) continue;
+    const sum = changetype<ExactSum>(stateOf(groups, offset, row));
+    sum.low = load<i64>(totals + row * width);
+    if (width === 16) sum.middle = load<i64>(totals + row * width, 8) - (sum.low >> 63);
+  }
+}

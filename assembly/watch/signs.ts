@@ -4,3 +4,10 @@
 export function signAt(signs: usize, row: u32): i64 {
   return signs ? load<i32>(signs + (row << 2)) : 1;
 }
+
+/** Lists the rows whose sign is not 0, and returns their number. */
+export function listSigned(signs: usize, count: u32, rows: usize): u32 {
+  let listed: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) if (signAt(signs, row)) store<u32>(rows + (listed++ << 2), row);
+  return listed;
+}

@@ -44,6 +44,14 @@ export function listArrivals(records: usize, offset: usize, signs: usize, count:
   return appended;
 }
 
+/** Appends neighbouring groups to `list`, none of which is in it yet. */
+export function listGroups(first: usize, stride: u32, count: u32, offset: usize, list: usize): void {
+  for (let index: u32 = 0; index < count; index++) {
+    changetype<Weight>(first + index * stride + offset).listed = 1;
+    store<usize>(list + (index << 2), first + index * stride);
+  }
+}
+
 function keepEntries(list: usize, offset: usize, start: u32, end: u32, target: u32): u32 {
   let kept = target;
   for (let index = start; index < end; index++) {

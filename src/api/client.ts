@@ -1,11 +1,9 @@
 import type { Table, TypeMap } from 'apache-arrow';
-import { MorselError } from '../types/errors.js';
 import { checkOptions, type NoOptions } from './check-options.js';
-import { WATCH_RULES } from './option-rules.js';
-import type { AnyColumns, WatchOptions } from './options.js';
+import type { AnyColumns, Row, WatchOptions, WatchRowsOptions } from './options.js';
 import { Snapshot } from './snapshot.js';
+import { startWatch } from './start-watch.js';
 import { beginTransaction, runTransaction, type Transaction } from './transaction.js';
-import { Watch } from './watch.js';
 import { Writer } from './writer.js';
 
 /** What a database and its connections have in common. */
@@ -27,22 +25,14 @@ export abstract class Client extends Writer {
     return runTransaction(this.runner, body);
   }
 
-  /** Runs the query now, and again after commits to the tables that it reads. Returns the function that stops it. */
+  /** Gives the query's result now, and again after commits that change it. Returns the function that stops it. */
+  watch<Result = Row>(sql: string, onResult: (rows: Result[]) => unknown, options: WatchRowsOptions): () => void;
   watch<Columns extends TypeMap = AnyColumns>(
     sql: string,
     onResult: (table: Table<Columns>) => unknown,
     options?: WatchOptions,
-  ): () => void {
-    if (typeof onResult !== 'function')
-      throw new MorselError('BINDER', 'db.watch needs a function after the SQL. Parameters go in the option params');
-    checkOptions('watch', options, WATCH_RULES);
-    const { guest } = this.runner.connect();
-    const watch = new Watch(this.runner, sql, onResult, options ?? {});
-    const stop = (): void => {
-      guest?.onClose.delete(stop);
-      watch.stop();
-    };
-    guest?.onClose.add(stop);
-    return stop;
+  ): () => void;
+  watch(sql: string, onResult: (result: never) => unknown, options?: WatchOptions | WatchRowsOptions): () => void {
+    return startWatch(this.runner, sql, onResult, options);
   }
 }

@@ -1,9 +1,10 @@
 import type { ArrowOptions, CallOptions, InsertOptions, TableName } from '../engine/call-options.js';
+import type { RowOptions } from '../io/rows/row-options.js';
 import { findZone } from '../types/time-zone.js';
 import { parseUrl, WEB_URL } from '../types/url.js';
 import { MIN_MEMORY_BYTES } from '../wasm/create-heap.js';
 import { type OptionRule, type OptionRules, oneOf } from './check-options.js';
-import type { OpenOptions, RowsOptions, WatchOptions } from './options.js';
+import type { OpenOptions, RowsOptions, WatchOptions, WatchRowsOptions } from './options.js';
 
 const MAX_THREADS = 64;
 
@@ -51,13 +52,14 @@ export const CALL_RULES: OptionRules<CallOptions> = { signal: SIGNAL, onProgress
 
 export const ARROW_RULES: OptionRules<ArrowOptions> = { ...CALL_RULES, decimals: oneOf('double') };
 
-export const ROWS_RULES: OptionRules<RowsOptions> = {
-  ...CALL_RULES,
+const VALUE_RULES: OptionRules<RowOptions> = {
   bigints: oneOf('auto', 'always', 'string'),
   decimals: oneOf('number', 'string', 'double'),
   timestamps: oneOf('date', 'string'),
   rowMode: oneOf('object', 'array'),
 };
+
+export const ROWS_RULES: OptionRules<RowsOptions> = { ...CALL_RULES, ...VALUE_RULES };
 
 export const TABLE_RULES: OptionRules<Exclude<TableName, string>> = { schema: NAME, name: NAME };
 
@@ -69,7 +71,14 @@ export const INSERT_RULES: OptionRules<InsertOptions> = {
 
 export const WATCH_RULES: OptionRules<WatchOptions> = {
   params: { expected: 'an array or an object', accepts: (value) => typeof value === 'object' },
+  as: oneOf('arrow', 'rows'),
+  interval: {
+    expected: 'a number of milliseconds',
+    accepts: (value) => typeof value === 'number' && value >= 0 && value < Infinity,
+  },
   decimals: ARROW_RULES.decimals,
   onError: FUNCTION,
   signal: SIGNAL,
 };
+
+export const WATCH_ROWS_RULES: OptionRules<WatchRowsOptions> = { ...WATCH_RULES, ...VALUE_RULES };

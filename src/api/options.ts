@@ -28,10 +28,21 @@ export type Parameter = null | boolean | number | bigint | string | object;
 /** The values of `?` and `$1`, or an object with those of `$name`. */
 export type Parameters = readonly Parameter[] | Readonly<Record<string, Parameter>>;
 
-export interface WatchOptions extends Pick<ArrowOptions, 'signal' | 'decimals'> {
+export interface CommonWatchOptions extends Pick<CallOptions, 'signal'> {
   params?: Parameters;
+  /** At most one result comes in so many milliseconds. */
+  interval?: number;
   /** Gets the errors of the query and of its callback. The watch goes on. By default they go to the console. */
   onError?: (error: unknown) => void;
+}
+
+export interface WatchOptions extends CommonWatchOptions, Pick<ArrowOptions, 'decimals'> {
+  as?: 'arrow';
+}
+
+export interface WatchRowsOptions extends CommonWatchOptions, RowOptions {
+  /** Each result is what `rows` would give. */
+  as: 'rows';
 }
 
 /** What `register` takes. A `File` is a `Blob`. */

@@ -16,7 +16,10 @@ import { ARROW_RULES, CALL_RULES, ROWS_RULES } from './option-rules.js';
 import type { Parameters, RowsOptions, RunResult } from './options.js';
 
 /** Text is parsed within the call, so that a syntax error is a rejection like any other. */
-export type Source = string | (() => Script);
+export type Source = string | (() => OwnScript);
+
+/** A watch's script runs its query in a way of its own. */
+type OwnScript = Script & { run?(call: Call, output: Output): Promise<void> };
 
 interface Request {
   readonly source: Source;
@@ -129,10 +132,11 @@ function start(
   cancellation: Cancellation,
 ): Promise<number> {
   return (connection.guest ?? connection.engine).call(options?.signal, cancellation, async () => {
-    const script = typeof source === 'function' ? source() : connection.session.names.scripts.scriptOf(source);
+    const script: OwnScript =
+      typeof source === 'function' ? source() : connection.session.names.scripts.scriptOf(source);
     const call = new Call(connection, cancellation, options ?? {}, script.sql, script.bind(parameters));
     try {
-      await new ScriptRun(call, script, output).run();
+      await (script.run?.(call, output) ?? new ScriptRun(call, script, output).run());
       if (output.complete) await output.complete(cancellation, connection.engine.platform.yieldToHost);
     } finally {
       output.heldResult?.release();

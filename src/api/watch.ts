@@ -1,52 +1,128 @@
-import type { Table } from 'apache-arrow';
-import { Script } from '../engine/script.js';
-import { MorselError } from '../types/errors.js';
-import type { WatchOptions } from './options.js';
-import type { Runner } from './runner.js';
+import type { ArrowOptions } from '../engine/call-options.js';
+import type { SnapshotSession } from '../engine/session.js';
+import { WatchedQuery } from '../engine/watch/watched-query.js';
+import type { RowsOptions, WatchOptions, WatchRowsOptions } from './options.js';
+import { Runner, type Source } from './runner.js';
 import { Subscription } from './subscription.js';
 
-/** Runs a query now and after each commit to its tables or views. One run is under way at a time, so results come in order. */
+/** A timer keeps a process alive, so a long wait is cut into these, and ends soon after its database has closed. */
+const MAX_TIMER_MS = 250;
+
+/** Delivers a query's result now, and after each commit that changes it. Results come in order, one at a time. */
 export class Watch {
   private readonly controller = new AbortController();
   private readonly subscription: Subscription;
-  private script?: Script;
+  private query?: WatchedQuery;
+  private isInCallback = false;
+  /** No result is delivered before this time. */
+  private notBefore = 0;
+  /** Whether there has been a commit while no result could be delivered. */
+  private isOwed = false;
+  private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
     private readonly runner: Runner,
     private readonly sql: string,
-    private readonly onResult: (table: Table) => unknown,
-    private readonly options: WatchOptions,
+    private readonly onResult: (result: never) => unknown,
+    private readonly options: WatchOptions | WatchRowsOptions,
+    /** The version of the moment in which the watch was asked for. */
+    private first: SnapshotSession | undefined,
   ) {
-    this.subscription = new Subscription(runner, () => this.runOnce());
-    if (options.signal?.aborted) return;
-    options.signal?.addEventListener('abort', this.stop);
+    this.subscription = new Subscription(runner, () => this.update());
     this.subscription.start();
   }
 
-  readonly stop = (): void => {
-    this.options.signal?.removeEventListener('abort', this.stop);
+  stop(): void {
     this.subscription.stop();
     this.controller.abort();
-  };
+    this.query?.evict();
+    clearTimeout(this.timer);
+  }
 
-  private async runOnce(): Promise<void> {
+  private get mayDeliver(): boolean {
+    return !this.isInCallback && performance.now() >= this.notBefore;
+  }
+
+  private async update(): Promise<void> {
     const { subscription } = this;
-    const { params, decimals, onError = console.error } = this.options;
+    if (!this.mayDeliver) return this.holdBack();
+    this.isOwed = false;
     try {
-      const table = await subscription.track(
+      const result = await subscription.track(
         () => this.parse(),
-        (source) => this.runner.query(source, params, { decimals, signal: this.controller.signal }),
+        (source) => this.run(source),
       );
-      if (!subscription.isStopped) await this.onResult(table);
+      if (this.query?.hasNewResult) void this.deliver(() => this.onResult(result as never));
     } catch (error) {
-      if (!subscription.isStopped) queueMicrotask(() => onError(error));
+      void this.deliver(() => Promise.reject(error));
     }
   }
 
-  private parse(): Script {
-    this.script ??= new Script(this.sql);
-    const { statements } = this.script;
-    if (statements.length === 1 && statements[0].statement.kind === 'query') return this.script;
-    throw new MorselError('BINDER', 'db.watch takes one query, and no other statement');
+  private parse(): WatchedQuery {
+    this.query ??= new WatchedQuery(this.sql);
+    return this.query;
+  }
+
+  private async run(source: Source): Promise<unknown> {
+    const { as, interval, params, onError, ...given } = this.options;
+    const options = { ...given, signal: this.controller.signal };
+    const { first } = this;
+    this.first = undefined;
+    try {
+      const runner = first ? this.runnerAt(first) : this.runner;
+      return await (as === 'rows'
+        ? runner.rows(source, params, options as RowsOptions)
+        : runner.query(source, params, options as ArrowOptions));
+    } finally {
+      first?.end();
+    }
+  }
+
+  /** Where there have been commits since the watch was asked for, its first result is still that of its first version. */
+  private runnerAt(session: SnapshotSession): Runner {
+    const connection = this.runner.connect();
+    if (connection.session.head === session.head) return this.runner;
+    this.subscription.refresh();
+    return new Runner(() => ({ ...this.runner.connect(), session }));
+  }
+
+  /** The state follows the commits meanwhile, so that their old versions need not stay. */
+  private async holdBack(): Promise<void> {
+    const { query, runner, controller } = this;
+    this.isOwed = true;
+    this.resume();
+    if (!query?.hasState) return;
+    const catchUp = (source: Source): Promise<unknown> => runner.exec(source, [], { signal: controller.signal });
+    await this.subscription.track(() => query, catchUp).catch((error) => this.report(error));
+  }
+
+  private async deliver(callback: () => unknown): Promise<void> {
+    if (this.subscription.isStopped) return;
+    this.isInCallback = true;
+    this.notBefore = performance.now() + (this.options.interval ?? 0);
+    try {
+      await callback();
+    } catch (error) {
+      this.report(error);
+    }
+    this.isInCallback = false;
+    this.resume();
+  }
+
+  private report(error: unknown): void {
+    const { onError = console.error } = this.options;
+    if (!this.subscription.isStopped) queueMicrotask(() => onError(error));
+  }
+
+  /** Asks for the result that is owed, now or when the interval is over. */
+  private resume(): void {
+    if (!this.isOwed || this.isInCallback || this.timer || this.subscription.isStopped) return;
+    const wait = this.notBefore - performance.now();
+    const wake = (): void => {
+      this.timer = undefined;
+      this.resume();
+    };
+    if (wait <= 0) this.subscription.refresh();
+    else this.timer = setTimeout(wake, Math.min(Math.ceil(wait), MAX_TIMER_MS));
   }
 }

@@ -32,6 +32,12 @@ export interface AdmissionHost {
   supersededBytes(): number;
 }
 
+/** Memory that its holder can do without, as a watch can without its state. */
+export interface Cache {
+  readonly bytes: number;
+  evict(): void;
+}
+
 /** The working memory that is taken, in bytes. */
 interface Load {
   /** The bytes in use, with those that are set aside for the statements that run. */
@@ -68,6 +74,8 @@ function isAbandoned({ idleSince }: Ticket): boolean {
 export class Admission {
   /** This is called while statements wait, so that background work can step aside. */
   onShortage?: () => void;
+  /** These give way to any statement that is refused memory. */
+  readonly caches: Set<Cache> = new Set();
   private readonly heap: Heap;
   private readonly running = new Set<Ticket>();
   private readonly waiting = new Map<Ticket, Waiter>();
@@ -92,6 +100,14 @@ export class Admission {
     if (request.reader) request.reader.mayDeliver = (): boolean => this.mayDeliver(ticket);
     this.start(ticket, this.favoured ? this.spareAllowance() / 2 : Infinity);
     return this.runAttempt(ticket, attempt);
+  }
+
+  /** Returns whether there were any. */
+  evictCaches(): boolean {
+    const caches = [...this.caches];
+    this.caches.clear();
+    for (const cache of caches) cache.evict();
+    return caches.length > 0;
   }
 
   /** Every statement comes through here, and a chain of promises costs it less than an async function. */
@@ -173,7 +189,7 @@ export class Admission {
     const { cancellation, reader, rewind, reclaim } = ticket.request;
     cancellation.throwIfCancelled();
     rewind?.();
-    if (this.wasCrowdedOut(ticket)) {
+    if (this.evictCaches() || this.wasCrowdedOut(ticket)) {
       const need = Math.max(ticket.refusal?.wanted ?? 0, ticket.claim, this.negligible / CLAIM_GROWTH ** 2);
       // A claim that is far too large would wait for statements that are not in its way.
       ticket.claim = Math.max(2 * need, Math.min(need * CLAIM_GROWTH, this.available * MARGIN_SHARE));

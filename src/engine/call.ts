@@ -118,6 +118,16 @@ export class Call {
     }
   }
 
+  planAndKeep(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
+    const planner: Planner<Plan> = (context) => {
+      const plan = planParsed(context, parsed);
+      if (!(plan instanceof Pending) && plan.kind === 'pipelines' && !context.readsCatalog)
+        script.keep(parsed, context.request, plan);
+      return plan;
+    };
+    return this.plan(request, planner, subjectOf(parsed));
+  }
+
   /** Runs the plan as memory allows, which may take several attempts. */
   execute(
     plan: PipelinePlan,
@@ -212,16 +222,6 @@ export class Call {
     this.session.commit(next, new ChangeSet(manifest, next, touchedBy(edit), unmerged));
   }
 
-  private planAndKeep(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
-    const planner: Planner<Plan> = (context) => {
-      const plan = planParsed(context, parsed);
-      if (!(plan instanceof Pending) && plan.kind === 'pipelines' && !context.readsCatalog)
-        script.keep(parsed, context.request, plan);
-      return plan;
-    };
-    return this.plan(request, planner, subjectOf(parsed));
-  }
-
   private async supply(need: Need, request: PlanRequest, statement?: Statement): Promise<PlanRequest> {
     switch (need.kind) {
       case 'library':
@@ -257,11 +257,9 @@ export class Call {
     });
   }
 
-  private async explain(
-    plan: Plan,
-    request: PlanRequest,
-    { analyze, isJson }: Statement & { kind: 'explain' },
-  ): Promise<string> {
+  private async explain(plan: Plan, request: PlanRequest, statement: Statement & { kind: 'explain' }): Promise<string> {
+    const { analyze, isJson, isWatch } = statement;
+    if (isWatch) return (await import('./watch/explain-watch.js')).explainWatch(this, request, statement, plan);
     const describe = isJson ? explainAsJson : explain;
     if (plan.kind !== 'pipelines') {
       if (analyze) this.changeCatalog(plan, request.manifest);

@@ -146,6 +146,7 @@ export class Engine implements Session {
     const { workers } = this.runtime;
     this.isClosed = true;
     this.commitListeners.clear();
+    this.admission.evictCaches();
     if (this.calls.size > 0) {
       const idle = new Promise<void>((resolve) => {
         this.onIdle = resolve;

@@ -396,7 +396,7 @@ export type ObjectKind = 'table' | 'view' | 'index' | 'schema' | 'macro' | 'tabl
 export type Statement = Located &
   (
     | { kind: 'query'; query: Query }
-    | { kind: 'explain'; analyze: boolean; isJson?: boolean; statement: Statement }
+    | { kind: 'explain'; analyze: boolean; isJson?: boolean; isWatch?: boolean; statement: Statement }
     | ({ kind: 'createTable'; name: Name; ifNotExists: boolean; orReplace: boolean } & TableDefinition)
     | { kind: 'createTableAs'; name: Name; ifNotExists: boolean; orReplace: boolean; columns: Name[]; query: Query }
     /** The query gives the labels of an ENUM. */

@@ -73,13 +73,14 @@ function acceptAnalyze(parser: ParseContext): boolean {
 
 function parseExplain(parser: ParseContext): Statement {
   const { at } = parser.next();
-  const options: { analyze: boolean; isJson?: boolean } = { analyze: acceptAnalyze(parser) };
+  const options: { analyze: boolean; isJson?: boolean; isWatch?: boolean } = { analyze: acceptAnalyze(parser) };
   if (!seesParenthesizedQuery(parser) && parser.accept('(')) {
     do {
       if (acceptAnalyze(parser)) options.analyze = true;
+      else if (parser.accept('WATCH')) options.isWatch = true;
       else if (parser.accept('FORMAT', 'JSON')) options.isJson = true;
       else if (!parser.accept('FORMAT', 'TEXT'))
-        throw parser.unsupported('EXPLAIN options but ANALYZE, FORMAT TEXT and FORMAT JSON');
+        throw parser.unsupported('EXPLAIN options but ANALYZE, WATCH, FORMAT TEXT and FORMAT JSON');
     } while (parser.accept(','));
     parser.expect(')');
   }

@@ -1,7 +1,7 @@
 import { type Column, INTEGER } from '../types/sql-type.js';
-import { Chunk } from '../wasm/chunk.js';
 import type { ChunkReader, Input, ReadRequest } from '../wasm/chunk-reader.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
+import { readerOf } from '../wasm/reader-of.js';
 import { FlatVector } from '../wasm/vector.js';
 import type { RowChanges } from './change-set.js';
 import { REF_BYTES } from './row-ref.js';
@@ -52,24 +52,11 @@ export class ChangedRows implements Input {
   open({ columns }: ReadRequest): ChunkReader {
     const stored = allStoredColumns(this.schema);
     const { refs, signs, rowCount } = this;
-    let next = 0;
-    return {
-      isReady: true,
-      get isDone(): boolean {
-        return next === rowCount;
-      },
-      read(scratch, maxRows): Chunk {
-        const count = Math.min(maxRows, rowCount - next);
-        const rows = StoredRows.fromRefs(refs + next * REF_BYTES, count, scratch);
-        const sign = new FlatVector(INTEGER, signs + next * SIGN_BYTES, 0);
-        next += count;
-        return new Chunk(
-          columns.map((column) => (column < stored.length ? new LazyVector(rows, stored[column]) : sign)),
-          count,
-        );
-      },
-      close(): void {},
-    };
+    return readerOf(rowCount, (first, count, scratch) => {
+      const rows = StoredRows.fromRefs(refs + first * REF_BYTES, count, scratch);
+      const sign = new FlatVector(INTEGER, signs + first * SIGN_BYTES, 0);
+      return columns.map((column) => (column < stored.length ? new LazyVector(rows, stored[column]) : sign));
+    });
   }
 
   free(): void {

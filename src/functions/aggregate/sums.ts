@@ -39,7 +39,7 @@ import type { Accumulator, Reader, Reading, Update } from './state.js';
 
 const WIDEST_INTEGER = decimal(MAX_DECIMAL_PRECISION, 0);
 /** The sum of integers, or of the digits of narrow decimals, in 128 bits. */
-const WIDE_TOTAL = 'wide total';
+export const WIDE_TOTAL = 'wide total';
 /** The sum of such totals, as a BIGINT. */
 const NARROW_TOTAL = 'narrow total';
 /** Fewer than ten billion values of this many digits cannot overflow a sum. */

@@ -24,6 +24,6 @@ export function breakTies(_: PlanContext, root: LogicalNode): LogicalNode {
   });
   return mapNodes(withLimits, 'window', (node) => {
     const sorted = sortOrderOf(node).flatMap(({ expr }) => (expr.kind === 'column' ? expr.index : []));
-    return { ...node, tieBreakers: missingGroupKeys(node.child, sorted) };
+    return { ...node, tieBreakers: node.tieBreakers ?? missingGroupKeys(node.child, sorted) };
   });
 }
