@@ -29,7 +29,7 @@ import { deduplicateFactory } from './write/deduplicate.js';
 import { indexBuildFactory } from './write/index-build.js';
 import { writeFactory } from './write/write.js';
 
-const FACTORIES = {
+export const FACTORIES = {
   aggregateSink: aggregateSinkFactory,
   aggregateSource: aggregateSourceFactory,
   compactionInstall: compactionInstallFactory,

@@ -51,7 +51,7 @@ interface Pass {
 }
 
 /** Every decision about a plan is made here, in this order. */
-const PASSES: readonly Pass[] = [
+export const PASSES: readonly Pass[] = [
   { name: 'decorrelate', run: decorrelate, isRequired: true, takesWholeStatement: true },
   { name: 'grouping_sets', run: shareFirstSteps },
   { name: 'inline_shared', run: inlineShared, takesWholeStatement: true },
