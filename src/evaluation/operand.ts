@@ -1,5 +1,5 @@
 import type { Evaluator } from '../expr/evaluator.js';
-import { type Expr, isVolatileCall } from '../expr/expr.js';
+import { callsUser, type Expr, isVolatileCall } from '../expr/expr.js';
 import { aheadOfRows } from '../types/errors.js';
 import { isString, widthOf } from '../types/sql-type.js';
 import { bitmapBytes } from '../wasm/scratch.js';
@@ -36,7 +36,7 @@ export class Operand {
     repeats?: ReadonlyMap<Expr, Expr>,
   ) {
     this.isNull = expr.kind === 'constant' && expr.value === null;
-    this.minShare = breakEvenShare(expr, repeats);
+    this.minShare = callsUser(expr) ? 1 : breakEvenShare(expr, repeats);
   }
 
   /** Has a value for each row of the chunk, which is arbitrary unless the row is open. At least one must be. */

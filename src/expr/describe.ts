@@ -91,7 +91,7 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
         const inBody: NameOf = (index) => (args[index] ? operand(args[index]) : `x${index - args.length + 1}`);
         return `${expr.name}(${args[0] ? `${plain(args[0])}, ` : ''}lambda: ${describeExpr(expr.body, inBody)})`;
       }
-      if (!isOperator(expr.name)) return `${expr.name}(${describeList(args, ', ', plain)})`;
+      if (!isOperator(expr.name)) return `${expr.shownName ?? expr.name}(${describeList(args, ', ', plain)})`;
       const symbol = expr.name.toUpperCase();
       if (args.length === 1) return `${symbol}(${plain(args[0])})`;
       const [left, right, escapeCharacter] = args.map(operand);

@@ -29,9 +29,16 @@ export type Expr = { readonly type: SqlType; readonly args: readonly Expr[] } & 
   /**
    * A scalar function, or an operator such as `+`. A volatile one, which gives other values at each run, has a `callId`
    * of its own, so that it equals no other call. The `body` of a lambda is no child, since its columns are its own: first
-   * the call's arguments, and then the lambda's parameters.
+   * the call's arguments, and then the lambda's parameters. A call of a user's function has its id as `definition`.
    */
-  | { readonly kind: 'call'; readonly name: string; readonly callId?: number; readonly body?: Expr }
+  | {
+      readonly kind: 'call';
+      readonly name: string;
+      readonly callId?: number;
+      readonly body?: Expr;
+      readonly definition?: number;
+      readonly shownName?: string;
+    }
 );
 
 export function columnExpr(index: number, type: SqlType): Expr {
@@ -86,6 +93,12 @@ export function isVolatileCall(expr: Expr): boolean {
 /** Such an expression must be neither copied nor moved to where other rows pass. */
 export function isVolatile(expr: Expr): boolean {
   return isVolatileCall(expr) || expr.args.some(isVolatile);
+}
+
+/** A user's code may be slow, or count its calls. So it is run neither for an estimate nor for rows that do not reach it. */
+export function callsUser(expr: Expr): boolean {
+  if (expr.kind === 'call' && (expr.definition !== undefined || (expr.body && callsUser(expr.body)))) return true;
+  return expr.args.some(callsUser);
 }
 
 /** Whether it has the same value in every row. */

@@ -40,6 +40,12 @@ export class FunctionCatalog {
     }
   }
 
+  /** Takes the place of any entry of its kind and name. */
+  replace(entry: FunctionEntry): void {
+    for (const name of entry.names) this.byKind[entry.kind].delete(name);
+    this.add([entry]);
+  }
+
   /** Whether a function of any kind has the name, which is in lower case. */
   has(name: string): boolean {
     return Object.values(this.byKind).some((entries) => entries.has(name)) || this.parent?.has(name) === true;
@@ -51,7 +57,8 @@ export class FunctionCatalog {
    */
   find<Wanted extends Kind>(kind: Wanted, name: string): (FunctionEntry & { kind: Wanted }) | undefined {
     const isInternal = !this.parent && name.includes(' ') && name !== 'with collation';
-    return isInternal ? undefined : (this.own(kind, name) ?? this.parent?.find(kind, name));
+    if (isInternal) return undefined;
+    return this.own(kind, name) ?? (this.hides(kind, name) ? undefined : this.parent?.find(kind, name));
   }
 
   /** Looks up a name that must exist, since the engine itself wrote it or has bound it already. */
@@ -71,11 +78,17 @@ export class FunctionCatalog {
 
   /** Each entry under each of its names. */
   entries(): [name: string, entry: FunctionEntry][] {
-    return [...(this.parent?.entries() ?? []), ...Object.values(this.byKind).flatMap((entries) => [...entries])];
+    const inherited = this.parent?.entries().filter(([name, { kind }]) => !this.hides(kind, name)) ?? [];
+    return [...inherited, ...Object.values(this.byKind).flatMap((entries) => [...entries])];
   }
 
   private own<Wanted extends Kind>(kind: Wanted, name: string): (FunctionEntry & { kind: Wanted }) | undefined {
     return this.byKind[kind].get(name) as (FunctionEntry & { kind: Wanted }) | undefined;
+  }
+
+  /** As a macro does, a scalar function hides the parent's aggregate or window function of its name too. */
+  private hides(kind: Kind, name: string): boolean {
+    return this.byKind[kind === 'table' ? kind : 'scalar'].has(name);
   }
 
   private namesOf(kind: Kind): string[] {

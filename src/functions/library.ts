@@ -20,6 +20,7 @@ import { SESSION_FUNCTIONS } from './scalar/session.js';
 import { REGEX_FUNCTIONS } from './scalar/text/regex.js';
 import { REGEX_LISTS } from './scalar/text/regex-lists.js';
 import { ZONE_NAMES } from './table/zone-names.js';
+import { USER_CALLS } from './user/user-call.js';
 import { FILL } from './window/fill.js';
 
 export { MISSING_NAMES } from './missing-names.js';
@@ -42,4 +43,5 @@ export const LIBRARY: readonly FunctionEntry[] = [
   ...SESSION_FUNCTIONS,
   ...SEQUENCE_FUNCTIONS,
   FILL,
+  USER_CALLS,
 ];

@@ -1,5 +1,6 @@
 import { constantValue } from '../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent } from '../expr/expr.js';
+import { BUILT_INS, type FunctionCatalog } from '../functions/catalog.js';
 import type { SessionFacts } from '../functions/scalar/session-facts.js';
 import type { TableFunction } from '../functions/table/table-function.js';
 import type { CommonTable, Expression, Name } from '../sql/ast.js';
@@ -252,8 +253,13 @@ export class PlanContext implements SessionFacts {
       throw this.error('BINDER', `"${name.text}" is a table, not a view`, name.at);
   }
 
+  /** A user's table function brings rows from outside the schema, so a confined connection has only the built-in ones. */
+  get tableFunctions(): FunctionCatalog {
+    return this.catalog.confinement ? BUILT_INS : this.request.functions;
+  }
+
   tableFunction({ text, at }: Name): TableFunction {
-    const { functions } = this.request;
+    const functions = this.tableFunctions;
     const found = functions.find('table', text.toLowerCase());
     if (found) return found;
     throw this.locate(functions.unknown(text, `Unknown table function "${text}"`, 'table'), at);

@@ -1,5 +1,6 @@
 import type { Expr } from '../expr/expr.js';
 import { isLibraryLoaded } from '../functions/built-ins.js';
+import type { UserSource } from '../functions/table/table-function.js';
 import type {
   Call,
   Expression,
@@ -54,6 +55,7 @@ export interface RarePart {
   ): Relation;
   bindViewAsMaker(context: PlanContext, view: View, bind: () => Relation): Relation;
   bindWithCommonRights<Result>(context: PlanContext, table: TableSchema, bind: () => Result): Result;
+  bindUserTable(context: PlanContext, source: UserSource, from: Table<'function'>, args: readonly Expr[]): Relation;
   resolveFile(context: PlanContext, file: FileReference): FileReference;
   withRowids(context: PlanContext, scan: LogicalNode): LogicalNode;
   findRowid(context: PlanContext, scope: Scope, table: Name | undefined, at: number): ColumnId | undefined;

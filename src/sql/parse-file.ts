@@ -14,13 +14,13 @@ export function parseConstant(parser: ParseContext, what: string): string | numb
 }
 
 /** A function with such a name takes paths and options. The catalog says whether it exists, and what it reads. */
-const READ_FUNCTION = /^READ_|_SCAN$/;
+export const READ_FUNCTION: RegExp = /^(read_(csv|(nd)?json|parquet|arrow|xlsx)(_objects)?(_auto)?|parquet_scan)$/i;
 
 const WRITTEN = wordSet('string number parameter TRUE FALSE ON , : -');
 
 export function seesReadFunction(parser: ParseContext): boolean {
   const { kind, key, text } = parser.token;
-  return READ_FUNCTION.test(kind === 'name' ? text.toUpperCase() : key) && parser.peek(1).key === '(';
+  return READ_FUNCTION.test(kind === 'name' ? text : key) && parser.peek(1).key === '(';
 }
 
 export function parseBracketed<Item>(parser: ParseContext, close: string, parseItem: () => Item): Item[] {

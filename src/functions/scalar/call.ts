@@ -75,6 +75,16 @@ function chooseOverload(name: string, overloads: readonly ScalarOverload[], args
   throw new MorselError('BINDER', `${problem}. These signatures exist:${signatures.join('')}`);
 }
 
+/** The parameter that takes the values of a type. A text may stand for an ENUM. */
+export function parameterFor({ name }: SqlType): ScalarParameter {
+  return name === 'ENUM' ? 'VARCHAR' : name;
+}
+
+/** Throws unless the arguments suit the parameters, as those of a scalar function must. */
+export function checkSignature(name: string, parameters: readonly ScalarParameter[], args: readonly Expr[]): void {
+  chooseOverload(name, [{ parameters, result: NULL_TYPE }], args);
+}
+
 let volatileCallCount = 0;
 
 export function newCallId(): number {

@@ -1,5 +1,8 @@
 import type { Expr } from '../../expr/expr.js';
 import type { OptionValue } from '../../sql/ast.js';
+import type { SqlType } from '../../types/sql-type.js';
+import type { Value } from '../../types/value.js';
+import type { Input } from '../../wasm/chunk-reader.js';
 import type { Entry } from '../entry.js';
 
 /** A row for each element of a list that is computed from the arguments. */
@@ -12,6 +15,13 @@ export interface ListSource {
   integerRange?(args: readonly Expr[]): Expr[] | undefined;
 }
 
+/** The rows that a user's JavaScript gives. */
+export interface UserSource {
+  readonly kind: 'user';
+  readonly parameters: readonly SqlType[];
+  open(args: readonly Value[]): Input;
+}
+
 /** A function that stands in `FROM`. */
 export interface TableFunction extends Entry {
   readonly kind: 'table';
@@ -20,5 +30,6 @@ export interface TableFunction extends Entry {
   /** `files` reads its paths in one format, with `options` before those that are written. */
   readonly source:
     | ListSource
+    | UserSource
     | { readonly kind: 'files'; readonly format: string; readonly options?: Readonly<Record<string, OptionValue>> };
 }

@@ -34,11 +34,12 @@ export function bindTableFunction(
       (arg) => expressions.bind(arg),
       (query) => binder.query(query, outer),
     );
-  if (!context.request.functions.find('table', name) && rare().isSystemFunction(name))
+  if (!context.tableFunctions.find('table', name) && rare().isSystemFunction(name))
     return rare().bindSystemFunction(binder, from, outer);
   const { source } = context.tableFunction({ text, at });
-  if (source.kind !== 'list') throw context.error('UNSUPPORTED', `Not supported: a schema before ${name}.`, at);
+  if (source.kind === 'files') throw context.error('UNSUPPORTED', `Not supported: a schema before ${name}.`, at);
   const bound = args.map((arg) => expressions.bind(arg));
+  if (source.kind === 'user') return rare().bindUserTable(context, source, from, bound);
   const soleColumn = (id: ColumnId): NamedColumn => {
     if (!alias || alias.columns.length > 0) return { name, id };
     return source.columns === 'alias'

@@ -1,5 +1,5 @@
 import { compilePredicate } from '../../evaluation/evaluate.js';
-import { columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
+import { callsUser, columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
 import { allStoredColumns } from '../../storage/schema.js';
 import { sampleOf } from '../../storage/statistics.js';
 import { aheadOfRows } from '../../types/errors.js';
@@ -112,7 +112,7 @@ export function scanSelectivity(context: PlanContext, scan: ScanNode, conjuncts:
   // not from the sample.
   const [varying, fixed] = partition(
     conjuncts.filter((conjunct) => !settled.has(conjunct)),
-    hasParameter,
+    (conjunct) => hasParameter(conjunct) || callsUser(conjunct),
   );
   return share * jointSelectivity(context, varying, table.rowCount) * sampledSelectivity(context, scan, fixed);
 }

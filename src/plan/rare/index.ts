@@ -18,3 +18,4 @@ export { planDropDefinition, planRareStatement } from './statements/plan-rare-st
 export { summarize } from './summarize.js';
 export { bindSystemFunction, isSystemFunction } from './table-functions.js';
 export { bindUnpivot } from './unpivot.js';
+export { bindUserTable } from './user-table.js';

@@ -46,7 +46,7 @@ function checkNames(
       if (!bindSystemView(context, node.name)) context.table(node.name);
     } else if (node.kind === 'function' && !sameName(node.name.text, own.text)) {
       const name = node.name.text.toLowerCase();
-      if (functions.find('table', name) || context.findDefinition('table macro', node.name)) continue;
+      if (context.tableFunctions.find('table', name) || context.findDefinition('table macro', node.name)) continue;
       if (!isSystemFunction(name)) context.tableFunction(node.name);
     } else if (node.kind === 'call' && !node.isMethod && !functions.has(node.name) && !sameName(node.name, own.text)) {
       if (context.findDefinition('macro', { text: node.name }) || isSystemCall(node.name)) continue;
