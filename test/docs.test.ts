@@ -14,7 +14,7 @@ const read = (path) => readFileSync(new URL(path, ROOT), 'utf8');
 const captures = (text, pattern) => Array.from(text.matchAll(pattern), ([, capture]) => capture);
 const node = async (...args) => (await promisify(execFile)(process.execPath, args, { cwd: ROOT })).stdout;
 
-test.each(['README.md', 'docs/api.md', 'docs/live-tables.md', 'docs/kysely.md'])(
+test.each(['README.md', 'docs/api.md', 'docs/live-tables.md', 'docs/connections.md', 'docs/kysely.md'])(
   'the examples of %s print what their comments say',
   async (page) => {
     const program = captures(read(page), /^```js\n(.*?)^```/gms).join('');

@@ -109,12 +109,11 @@ export class Call {
       outcome instanceof Pending
         ? this.supply(outcome.need, request, statement).then((next) => this.plan(next, planner, statement))
         : outcome;
-    const limited = this.connection.guest?.limitPlanning(planner) ?? planner;
     try {
-      return resume(tryPlanning(request, limited));
+      return resume(tryPlanning(request, planner));
     } catch (error) {
       if (!(error instanceof Shortage)) throw error;
-      return this.repeatable(request, async () => tryPlanning(request, limited)).then(resume);
+      return this.repeatable(request, async () => tryPlanning(request, planner)).then(resume);
     }
   }
 

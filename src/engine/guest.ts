@@ -9,12 +9,11 @@ import { isTemporary, TEMP_SCHEMA } from '../storage/names.js';
 import type { Rights } from '../storage/rights.js';
 import { bytesOf, entriesOf } from '../storage/rowset.js';
 import { MorselError } from '../types/errors.js';
-import { MemoryAccount } from '../wasm/memory-account.js';
-import { outOfMemory, overOwnLimit, Shortage } from '../wasm/memory-errors.js';
+import type { Steps } from '../types/steps.js';
+import { outOfMemory, Shortage } from '../wasm/memory-errors.js';
 import { Cancellation } from './cancellation.js';
 import { Deadline } from './deadline.js';
 import { closedError, type Engine } from './engine.js';
-import type { Planner } from './plan-parsed.js';
 import { ScriptCache } from './script-cache.js';
 import type { Session } from './session.js';
 import type { SessionNames } from './session-names.js';
@@ -24,7 +23,7 @@ export interface GuestLimits {
   /** In milliseconds, for one call. */
   readonly timeout?: number;
   readonly maxRows?: number;
-  /** In bytes, for one statement, and again for all the temporary tables. */
+  /** In bytes, for one statement, again for all the temporary tables, and again for all the variables. */
   readonly memoryLimit?: number;
 }
 
@@ -54,7 +53,7 @@ export class Guest implements Session {
     const settings = { ...initialSettings, search_path: [] };
     const trusted: Permissions['trusted'] = () => ({ settings, variables: this.engineOf().names.variables });
     this.settings = initialSettings;
-    this.permissions = { isReadOnly, rights, tempPrefix: this.tempPrefix, trusted };
+    this.permissions = { isReadOnly, rights, tempPrefix: this.tempPrefix, memoryLimit: limits.memoryLimit, trusted };
   }
 
   get head(): Manifest {
@@ -122,6 +121,9 @@ export class Guest implements Session {
       get isFull(): boolean | undefined {
         return consumer.isFull;
       },
+      get work(): Steps | undefined {
+        return consumer.work;
+      },
       attach: (wake): void => consumer.attach?.(wake),
       append: (chunk, scratch): void => {
         rowCount += chunk.rowCount;
@@ -129,30 +131,7 @@ export class Guest implements Session {
           throw new MorselError('LIMIT', `The result has over ${maxRows} rows, the connection's maxRows`);
         consumer.append(chunk, scratch);
       },
-    };
-  }
-
-  /** Planning computes constants, and expressions on a sample of rows. */
-  limitPlanning<Made>(planner: Planner<Made>): Planner<Made> {
-    const { memoryLimit } = this.limits;
-    if (memoryLimit === undefined) return planner;
-    return (context) => {
-      const { heap } = context.request;
-      const arena = MemoryAccount.allocateArena(heap);
-      const account = new MemoryAccount(heap, arena);
-      account.restrict(memoryLimit, 0);
-      context.arena = arena;
-      try {
-        return planner(context);
-      } catch (error) {
-        throw error instanceof Shortage && (account.refusal?.wanted ?? 0) > memoryLimit
-          ? overOwnLimit(memoryLimit)
-          : error;
-      } finally {
-        context.arena = 0;
-        heap.free(arena);
-      }
-    };
+    } satisfies ResultConsumer & Record<keyof ResultConsumer, unknown>;
   }
 
   /** Whether the temporary tables have outgrown `memoryLimit` between the two versions. */

@@ -10,6 +10,7 @@ import type { ParsedStatement, Statement } from '../sql/ast.js';
 import { holdsJson } from '../types/nested-type.js';
 import type { SqlType } from '../types/sql-type.js';
 import { inZone } from '../types/time-zone.js';
+import { planWithin } from './limit-planning.js';
 
 export type Planner<Made> = (context: PlanContext) => Made | Pending;
 
@@ -22,7 +23,10 @@ function admit(type: SqlType): SqlType {
 /** One attempt at a plan, in the session's time zone. */
 export function tryPlanning<Made>(request: PlanRequest, planner: Planner<Made>): Made | Pending {
   try {
-    return inZone(request.settings.timezone, () => planner(new PlanContext(request, admit)));
+    const context = new PlanContext(request, admit);
+    const plan = (): Made | Pending => inZone(request.settings.timezone, () => planner(context));
+    const limit = request.permissions?.memoryLimit;
+    return limit ? planWithin(limit, context, plan) : plan();
   } catch (error) {
     if (error instanceof Pending) return error;
     throw error;

@@ -69,8 +69,8 @@ export class Catalog {
 
   findDefinition(key: string): Definition | undefined {
     const found = this.manifest.findDefinition(key);
-    // A confined connection's macro would see the rows that a sealed view is there to hide.
-    const isBarred = this.permissions.seal && found && 'madeBy' in found && found.madeBy?.schema;
+    const maker = found && 'madeBy' in found && found.madeBy;
+    const isBarred = maker && this.permissions.seal?.trusts(maker) === false;
     return found && !isBarred && this.uses(found.name) ? found : undefined;
   }
 

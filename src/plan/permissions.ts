@@ -13,12 +13,15 @@ export interface Permissions {
   readonly rights?: Rights;
   /** It comes before the full names of the connection's temporary objects, as a database's name would. */
   readonly tempPrefix?: string;
+  readonly memoryLimit?: number;
   /** What the owner's views are bound with, so that no `SET` changes which rows they give. */
   readonly trusted?: () => { readonly settings: Settings; readonly variables: Variables };
-  /** This is set while the owner's view is bound for a confined connection. */
+  /** This is set while the owner's view is bound for a connection that may not read what the view does. */
   readonly seal?: {
     /** Where the view means a name that it gives without a schema. The key is that of `View.schemasOfNames`. */
     schemaOf(key: string): string;
+    /** Whether it may expand a macro that a connection with these rights has made. */
+    trusts(maker: Rights): boolean;
     readonly namesUsed: Set<string>;
   };
 }

@@ -74,6 +74,8 @@ export interface ScalarFunction extends Entry {
   readonly isStrict: boolean;
   /** Whether it gives other results each time, so that a call may be neither copied, moved nor computed once. */
   readonly isVolatile?: boolean;
+  /** Whether it changes what other connections get, and so is for the database alone to call. */
+  readonly affectsAll?: boolean;
   /** Whether it is also written without parentheses. */
   readonly isKeyword?: boolean;
   /** Whether its arguments may be written `name := value`. */

@@ -156,12 +156,15 @@ export const UTILITIES: readonly ScalarFunction[] = [
     ],
     LENIENT,
   ),
-  effect(
-    'setseed',
-    doc('Makes `random` repeatable on one thread, from a seed between -1 and 1.', 'setseed(0.5)'),
-    'DOUBLE',
-    setSeed,
-  ),
+  {
+    affectsAll: true,
+    ...effect(
+      'setseed',
+      doc('Makes `random` repeatable on one thread, from a seed between -1 and 1.', 'setseed(0.5)'),
+      'DOUBLE',
+      setSeed,
+    ),
+  },
   scalar(
     'can_cast_implicitly',
     doc('Whether the type of the first widens to that of the second.', 'can_cast_implicitly(1, 2.5)'),

@@ -10,7 +10,7 @@ import type { ScalarFunction } from '../../functions/scalar/scalar-function.js';
 import { directionOf } from '../../pipeline/settings.js';
 import type { Expression, ExpressionOf, Name, SubqueryExpression } from '../../sql/ast.js';
 import { rewriteTree } from '../../sql/rewrite-tree.js';
-import { MorselError } from '../../types/errors.js';
+import { denied, MorselError } from '../../types/errors.js';
 import {
   BOOLEAN,
   isInterval,
@@ -228,6 +228,7 @@ export class ExpressionBinder {
   private scalarNamed(name: string): ScalarFunction {
     const { functions } = this.context.request;
     const scalar = functions.find('scalar', name);
+    if (scalar?.affectsAll && this.context.catalog.permissions.rights) throw denied(`No connection may call ${name}`);
     if (scalar) return scalar;
     throw functions.unknown(name, `Unknown function "${name}"`, 'scalar', 'aggregate');
   }

@@ -24,7 +24,15 @@ function withRights({ request, catalog }: PlanContext, rights: Rights | undefine
 export function bindViewAsMaker(context: PlanContext, view: View, bind: () => Relation): Relation {
   const { confinement, permissions } = context.catalog;
   if (!view.madeBy?.schema && (confinement || permissions.seal)) return bindSealedView(context, view, bind);
-  return context.under(withRights(context, view.madeBy), bind);
+  const hasFilesForReader = permissions.rights?.files === false && view.madeBy?.files !== false;
+  if (!hasFilesForReader) return context.under(withRights(context, view.madeBy), bind);
+  // Unless it is sealed, the reader's variables and macros could choose which file it reads.
+  try {
+    return context.under(withRights(context, { ...view.madeBy, files: false }), bind);
+  } catch (error) {
+    if (!(error instanceof MorselError) || error.code !== 'DENIED') throw error;
+    return bindSealedView(context, view, bind);
+  }
 }
 
 /** A macro, a default or a check has only the rights that both its maker and its user have. */

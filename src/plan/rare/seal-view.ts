@@ -5,6 +5,7 @@
 import type { OperatorSpec, Seal } from '../../pipeline/operator.js';
 import type { PipelineSpec } from '../../pipeline/pipeline-spec.js';
 import { partsOf } from '../../storage/names.js';
+import type { Rights } from '../../storage/rights.js';
 import type { View } from '../../storage/view.js';
 import { withoutDetails } from '../../types/errors.js';
 import { inZone } from '../../types/time-zone.js';
@@ -47,15 +48,19 @@ function planUnderSeal<Result>(context: PlanContext, request: PlanRequest, seal:
 }
 
 /** The request with which the view is bound: its maker's rights, and each name where it was when the view was made. */
-function requestOfView({ request }: PlanContext, view: View, namesUsed: Set<string>): PlanRequest {
+function requestOfView({ request, catalog }: PlanContext, view: View, namesUsed: Set<string>): PlanRequest {
   const { isReadOnly, trusted } = request.permissions ?? {};
   const schemas = new Map(view.schemasOfNames);
   const schemaOf = (key: string): string => schemas.get(key) ?? partsOf(view.name).schema;
-  const permissions = { isReadOnly, trusted, rights: view.madeBy, seal: { schemaOf, namesUsed } };
+  // The reader could replace its own macro with one that widens the view's filter, or that names another file.
+  const trusts =
+    catalog.permissions.seal?.trusts ??
+    (({ schema, files }: Rights): boolean => !schema && (files || !!catalog.confinement));
+  const permissions = { isReadOnly, trusted, rights: view.madeBy, seal: { schemaOf, trusts, namesUsed } };
   return { ...request, ...trusted?.(), permissions };
 }
 
-/** Binds a view that no confined connection has made, for one that is confined or within another such view. */
+/** Binds a view that no confined connection has made, for a reader with fewer rights than its maker. */
 export function bindSealedView(context: PlanContext, view: View, bind: () => Relation): Relation {
   const { catalog, inputs, readsCatalog } = context;
   const outerNames = catalog.permissions.seal?.namesUsed;
