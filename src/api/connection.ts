@@ -47,7 +47,7 @@ export class Connection extends Client {
     super(
       new Runner(() => {
         if (this.#closing) throw closedError('connection');
-        return { ...database.connect(), session: guest, guest, permissions: guest.permissions };
+        return { ...database.connect(), session: guest, guest, permissions: guest.permissions, handle: this };
       }),
     );
     this.#guest = guest;

@@ -12,14 +12,14 @@ import type { FileReference, ParsedStatement, Statement } from '../sql/ast.js';
 import { ChangeSet, touchedBy } from '../storage/change-set.js';
 import type { CatalogEdit, Manifest } from '../storage/manifest.js';
 import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';
-import { isTemporary } from '../storage/names.js';
 import type { TableSchema } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
-import { overOwnLimit, Shortage, shortage } from '../wasm/memory-errors.js';
+import { Shortage, shortage } from '../wasm/memory-errors.js';
 import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
 import { LabelCollector } from './label-collector.js';
+import { guestRules } from './load-guest-rules.js';
 import { DISCARD, type Output, ValuesOutput } from './output.js';
 import { loadPart, type Planner, planParsed, subjectOf, tryPlanning } from './plan-parsed.js';
 import type { Script } from './script.js';
@@ -207,10 +207,7 @@ export class Call {
     const table = new TableVersion(schema, tablets);
     const edit: CatalogEdit = { tables: [[schema.name, table]] };
     const next = manifest.with(edit);
-    if (guest && isTemporary(schema.name) && guest.outgrowsLimit(manifest, next)) {
-      next.unpin();
-      throw overOwnLimit(guest.limits.memoryLimit as number);
-    }
+    if (guest) guestRules().checkTemporaries(guest.permissions, heap, schema.name, manifest, next);
     const excess = excessBytesOf(heap, table, manifest.findTable(schema.name));
     if (excess > 0) {
       next.unpin();
@@ -225,6 +222,7 @@ export class Call {
     switch (need.kind) {
       case 'library':
       case 'listings':
+      case 'guest rules':
       case 'rare part':
         await this.cancellation.untimed(loadPart(need));
         return request;

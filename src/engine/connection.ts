@@ -12,4 +12,6 @@ export interface Connection {
   readonly permissions?: Permissions;
   /** Those of `db.connect` have this. Their calls go through it, in place of the engine. */
   readonly guest?: Guest;
+  /** What `db.connect` gave. A call keeps it from being collected, which would close it. */
+  readonly handle?: object;
 }

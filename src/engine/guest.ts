@@ -1,19 +1,17 @@
 import type { ResultConsumer } from '../pipeline/caller.js';
 import type { Settings } from '../pipeline/settings.js';
-import { Catalog } from '../plan/catalog.js';
 import type { Permissions } from '../plan/permissions.js';
 import { ChangeSet, touchedBy } from '../storage/change-set.js';
-import { definitionKey } from '../storage/definition.js';
 import type { Manifest } from '../storage/manifest.js';
-import { isTemporary, TEMP_SCHEMA } from '../storage/names.js';
+import { TEMP_SCHEMA } from '../storage/names.js';
 import type { Rights } from '../storage/rights.js';
-import { bytesOf, entriesOf } from '../storage/rowset.js';
 import { MorselError } from '../types/errors.js';
 import type { Steps } from '../types/steps.js';
 import { outOfMemory, Shortage } from '../wasm/memory-errors.js';
 import { Cancellation } from './cancellation.js';
 import { Deadline } from './deadline.js';
 import { closedError, type Engine } from './engine.js';
+import { guestRules } from './load-guest-rules.js';
 import { ScriptCache } from './script-cache.js';
 import type { Session } from './session.js';
 import type { SessionNames } from './session-names.js';
@@ -134,32 +132,11 @@ export class Guest implements Session {
     } satisfies ResultConsumer & Record<keyof ResultConsumer, unknown>;
   }
 
-  /** Whether the temporary tables have outgrown `memoryLimit` between the two versions. */
-  outgrowsLimit(before: Manifest, after: Manifest): boolean {
-    const { heap } = this.engineOf();
-    const bytesIn = (manifest: Manifest): number =>
-      new Catalog(manifest, this.permissions).tables
-        .flatMap(({ schema, tablets }) => (isTemporary(schema.name) ? entriesOf(tablets) : []))
-        .reduce((bytes, entry) => bytes + (bytesOf(heap, entry) * entry.liveRows) / entry.rowCount, 0);
-    const { memoryLimit } = this.limits;
-    return memoryLimit !== undefined && bytesIn(after) > Math.max(memoryLimit, bytesIn(before));
-  }
-
   /** Stops all that is under way. The temporary objects go at once, or when the writers' turn is free. */
   async close(): Promise<void> {
     await Promise.allSettled(Array.from(this.onClose, (end) => end()));
-    this.onClose.clear();
-    const cancellation = new Cancellation();
-    const drop = async (): Promise<void> => {
-      const engine = this.engineOf();
-      await engine.call(undefined, cancellation, async () => {
-        const turn = engine.writers.acquire(cancellation, false);
-        if (turn) await turn;
-        this.dropTemporaries(engine);
-      });
-    };
-    // It fails only if the database is closed, and has taken them with it.
-    drop().catch(() => {});
+    // It fails only if there are none: the database is closed, or no connection has planned a statement yet.
+    this.dropTemporaries().catch(() => {});
   }
 
   private engineOf(): Engine {
@@ -168,26 +145,21 @@ export class Guest implements Session {
     return engine;
   }
 
-  private dropTemporaries(engine: Engine): void {
-    const { head } = engine;
-    const { tables, views, definitions } = new Catalog(head, this.permissions);
-    const removals = (names: string[]): [string][] =>
-      names.filter((name) => name.startsWith(this.tempPrefix) && isTemporary(name)).map((name) => [name]);
-    const edit = {
-      tables: removals(tables.map(({ schema }) => schema.name)),
-      views: removals(views.map(({ name }) => name)),
-      definitions: definitions.flatMap(({ kind, name }) =>
-        removals([name]).map((): [string] => [definitionKey(kind, name)]),
-      ),
-    };
-    const touched = touchedBy(edit);
-    try {
-      if (touched.names.size === 0) return;
-      const next = head.with(edit);
-      engine.commit(next, new ChangeSet(head, next, touched));
-    } finally {
-      engine.endTurn();
-    }
+  private async dropTemporaries(): Promise<void> {
+    const [engine, rules, cancellation] = [this.engineOf(), guestRules(), new Cancellation()];
+    await engine.call(undefined, cancellation, async () => {
+      const turn = engine.writers.acquire(cancellation, false);
+      if (turn) await turn;
+      try {
+        const { head } = engine;
+        const edit = rules.droppingTemporaries(this.permissions, head);
+        const touched = touchedBy(edit);
+        const next = touched.names.size > 0 && head.with(edit);
+        if (next) engine.commit(next, new ChangeSet(head, next, touched));
+      } finally {
+        engine.endTurn();
+      }
+    });
   }
 
   /** How much memory the database uses is not a confined connection's to know. */

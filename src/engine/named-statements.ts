@@ -7,10 +7,9 @@ import { foldName } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import { NULL_TYPE, type TypedValue } from '../types/sql-type.js';
-import { bytesOfValue } from '../types/value.js';
-import { overOwnLimit } from '../wasm/memory-errors.js';
 import { readValue } from '../wasm/values.js';
 import type { Call } from './call.js';
+import { guestRules } from './load-guest-rules.js';
 import type { Output } from './output.js';
 import { planAhead, planParsed } from './plan-parsed.js';
 import { Script } from './script.js';
@@ -52,8 +51,8 @@ export async function setVariable(
   const variables = new Map(names.variables);
   if (typed) variables.set(foldName(name.text), { ...typed, name: name.text });
   else variables.delete(foldName(name.text));
-  const limit = call.connection.permissions?.memoryLimit;
-  if (limit && bytesOfValue(Array.from(variables.values(), (each) => each.value)) > limit) throw overOwnLimit(limit);
+  const { guest } = call.connection;
+  if (guest && typed) guestRules().checkVariables(guest.permissions, variables);
   names.variables = variables;
 }
 

@@ -10,7 +10,7 @@ import type { ParsedStatement, Statement } from '../sql/ast.js';
 import { holdsJson } from '../types/nested-type.js';
 import type { SqlType } from '../types/sql-type.js';
 import { inZone } from '../types/time-zone.js';
-import { planWithin } from './limit-planning.js';
+import { guestRules, loadGuestRules } from './load-guest-rules.js';
 
 export type Planner<Made> = (context: PlanContext) => Made | Pending;
 
@@ -25,8 +25,7 @@ export function tryPlanning<Made>(request: PlanRequest, planner: Planner<Made>):
   try {
     const context = new PlanContext(request, admit);
     const plan = (): Made | Pending => inZone(request.settings.timezone, () => planner(context));
-    const limit = request.permissions?.memoryLimit;
-    return limit ? planWithin(limit, context, plan) : plan();
+    return request.permissions?.rights ? guestRules().planWithinLimit(context, plan) : plan();
   } catch (error) {
     if (error instanceof Pending) return error;
     throw error;
@@ -53,6 +52,7 @@ export function planParsed(context: PlanContext, parsed: ParsedStatement): Plan 
 /** Loads the part of morseldb that planning lacks. Gives nothing if it lacks something else. */
 export function loadPart({ kind }: Need): Promise<void> | undefined {
   if (kind === 'library') return loadLibrary();
+  if (kind === 'guest rules') return loadGuestRules();
   if (kind !== 'listings' && kind !== 'rare part') return undefined;
   const parts = [import('../plan/rare/index.js'), kind === 'rare part' && loadLibrary()] as const;
   return Promise.all(parts).then(([part]) => installRarePart(part));

@@ -4,7 +4,7 @@ import type { PipelinePlan } from './plan.js';
 /** What planning lacks, and has to be fetched before it starts again. */
 export type Need =
   /** These parts of morseldb load on first use. */
-  | { readonly kind: 'library' | 'listings' | 'rare part' }
+  | { readonly kind: 'library' | 'listings' | 'guest rules' | 'rare part' }
   /** The columns of files are found asynchronously. `isOwn` says that the statement itself spells them out. */
   | { readonly kind: 'files'; readonly files: readonly FileReference[]; readonly isOwn: boolean }
   /** The columns of a `PIVOT` depend on the rows of a query. */

@@ -70,6 +70,8 @@ export class PlanContext implements SessionFacts {
   schemasOfNames?: Map<string, string>;
   /** What owns the memory in which constants are computed. */
   arena: Pointer = 0;
+  /** Hears of each computed constant that the plan will hold. */
+  onConstant?: (value: Value) => void;
   readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();
   readonly distinctCounts: Map<ColumnId, number> = new Map();
   readonly sizeGuards: SizeGuard[] = [];

@@ -28,9 +28,3 @@ export function bytesOfBlob(blob: string): Uint8Array {
 }
 
 export type Rows = readonly (readonly Value[])[];
-
-/** About what it takes of JavaScript's memory. */
-export function bytesOfValue(value: Value): number {
-  if (typeof value === 'string') return value.length;
-  return Array.isArray(value) ? value.reduce((bytes, part) => bytes + bytesOfValue(part), 16) : 16;
-}

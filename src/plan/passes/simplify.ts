@@ -6,7 +6,6 @@ import { canFail, isStrict } from '../../functions/properties.js';
 import { BOOLEAN, isNested } from '../../types/sql-type.js';
 import type { Value } from '../../types/value.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
-import { heldConstant } from '../held-constant.js';
 import type { PlanContext } from '../plan-context.js';
 
 /** These hold for DOUBLE too, since NaN is the greatest value and equals itself. */
@@ -32,7 +31,9 @@ function isWrittenOut(expr: Expr): boolean {
 /** One that fails stays as it is, so that its error is raised only if a row reaches it. */
 function fold(context: PlanContext, expr: Expr): Expr {
   const value = tryConstantValue(expr, { heap: context.request.heap, arena: context.arena, parameters: [] });
-  return value === undefined ? expr : constantExpr(heldConstant(context, value), expr.type);
+  if (value === undefined) return expr;
+  context.onConstant?.(value);
+  return constantExpr(value, expr.type);
 }
 
 /** An equality or an IN list as its operand and then its items, if those are the same in every row. */

@@ -10,7 +10,6 @@ import type { Binder } from '../bind/binder.js';
 import { type NamedColumn, type OuterScope, type Relation, Scope } from '../bind/scope.js';
 import { SelectBinder } from '../bind/select-binder.js';
 import { Windows } from '../bind/windows.js';
-import { heldConstant } from '../held-constant.js';
 import type { LogicalNode } from '../logical.js';
 import { Pending } from '../pending.js';
 import { planResult } from '../plan.js';
@@ -70,9 +69,9 @@ export function valueNow(context: PlanContext, expr: Expr, at: number): Value {
   const { heap, parameters } = context.request;
   context.readsValues = true;
   context.readsCatalog ||= hasParameter(expr);
-  return context.located(at, () =>
-    heldConstant(context, constantValue(expr, { heap, arena: context.arena, parameters })),
-  );
+  const value = context.located(at, () => constantValue(expr, { heap, arena: context.arena, parameters }));
+  context.onConstant?.(value);
+  return value;
 }
 
 /** The rows of a query on which the plan itself depends. The plan is then for this run alone. */

@@ -77,6 +77,7 @@ const STATEMENTS = {
       "EXPLAIN FROM orders JOIN items USING (id) WHERE note > 's' OR id > 100",
       'EXPLAIN (FORMAT JSON) SELECT note, count(*) FROM orders GROUP BY ALL',
       'EXPLAIN ANALYZE FROM orders WHERE id = 77; EXPLAIN (ANALYZE, FORMAT JSON) FROM orders',
+      'EXPLAIN (WATCH) SELECT count(*) FROM orders',
       'EXPLAIN DELETE FROM parents; EXPLAIN UPDATE parents SET id = id + 1',
     ],
     writes: [
