@@ -1,5 +1,6 @@
 export * from './aggregate/index';
 export * from './arrow/index';
+export * from './compression/index';
 export * from './hash/index';
 export { addToBloom } from './join/bloom';
 export {
@@ -74,7 +75,7 @@ export * from './parquet/index';
 export * from './regex/index';
 export * from './scalar/index';
 export { acceptCodes, chooseCodeFilter, countSkippedBlocks, filterRows } from './scan/filter';
-export { addToKeySet } from './scan/runtime-filter';
+export { addToKeySet, selectKeys } from './scan/runtime-filter';
 export { selectBits } from './scan/select';
 export { claimKeys } from './storage/claim-keys';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';

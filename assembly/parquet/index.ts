@@ -1,3 +1,5 @@
-export { findValues, markHighest } from './levels';
-export { readRuns, spreadCodes } from './runs';
-export { bigEndianToI128, int96ToTimestamps, viewPlainStrings } from './values';
+export { bytesAfterDeltas, readDeltas, startDeltas } from './deltas';
+export { findValues, markHighest, spreadValues } from './levels';
+export { readPresence, readRuns } from './runs';
+export { isAscii, joinPrefixes, measurePrefixed, viewPlainStrings, viewStrings } from './strings';
+export { bigEndianToI64, bigEndianToI128, findBeyond, int96ToTimestamps, joinStreams, readUuids } from './values';

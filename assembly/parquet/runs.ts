@@ -1,3 +1,6 @@
+import { copyBits, countBits } from '../vector/bitmap';
+import { unpackNumbers } from './unpack';
+
 /** A place in Parquet's mix of repeated and bit-packed runs, which holds NULL flags, dictionary codes and booleans. */
 @unmanaged
 export class RunCursor {
@@ -37,46 +40,51 @@ function startRun(cursor: RunCursor): bool {
   return valueBytes <= room;
 }
 
-/** The next values, as 32-bit numbers. False if the bytes run out, or a value is not below `limit`. */
-export function readRuns(cursor: RunCursor, limit: u32, count: u32, out: usize): bool {
-  const bitWidth = cursor.bitWidth;
-  const mask = ((<u64>1) << bitWidth) - 1;
-  const outEnd = out + (count << 2);
-  let highest: u32 = 0;
-  for (let next = out; next < outEnd; ) {
-    while (cursor.left === 0) if (!startRun(cursor)) return false;
-    const taken = min<u32>(cursor.left, <u32>(outEnd - next) >> 2);
-    const runEnd = next + (taken << 2);
-    const packed = cursor.packed;
-    cursor.left -= taken;
-    if (packed === 0) {
-      const value = cursor.value;
-      highest = max(highest, value);
-      for (; next < runEnd; next += 4) store<u32>(next, value);
-      continue;
-    }
-    let bit = cursor.bit;
-    if ((<u64>taken * bitWidth + bit + 7) >> 3 > <u64>(cursor.end - packed)) return false;
-    for (; next < runEnd; next += 4, bit += bitWidth) {
-      const value = <u32>((load<u64>(packed + (bit >> 3)) >> (bit & 7)) & mask);
-      highest = max(highest, value);
-      store<u32>(next, value);
-    }
-    cursor.packed += bit >> 3;
-    cursor.bit = bit & 7;
-  }
-  return count === 0 || highest < limit;
+/** Moves on within a bit-packed run. False if its bytes run out. */
+function passPacked(cursor: RunCursor, count: u32): bool {
+  const bits = <u64>count * cursor.bitWidth + cursor.bit;
+  if ((bits + 7) >> 3 > <u64>(cursor.end - cursor.packed)) return false;
+  cursor.packed += <usize>(bits >> 3);
+  cursor.bit = <u32>bits & 7;
+  return true;
 }
 
-/**
- * A page holds nothing for a NULL. This gives each row whose flag is 1 the next of `codes`, or without those the next
- * number from 0, and every other row a 0.
- */
-export function spreadCodes(flags: usize, codes: usize, count: u32, out: usize): void {
-  let next: u32 = 0;
-  for (let row: u32 = 0; row < count; row++) {
-    const flag = load<u32>(flags + (row << 2));
-    store<u32>(out + (row << 2), (codes ? load<u32>(codes + (next << 2)) : next) * flag);
-    next += flag;
+/** The next values, as 32-bit numbers. False if the bytes run out, or a value is not below `limit`. */
+export function readRuns(cursor: RunCursor, limit: u32, count: u32, out: usize): bool {
+  for (const end = out + (count << 2); out < end; ) {
+    while (cursor.left === 0) if (!startRun(cursor)) return false;
+    const taken = min<u32>(cursor.left, <u32>(end - out) >> 2);
+    const packed = cursor.packed;
+    const bit = cursor.bit;
+    if (packed) {
+      if (!passPacked(cursor, taken) || unpackNumbers(packed, bit, cursor.bitWidth, taken, out) >= limit) return false;
+    } else {
+      const value = cursor.value;
+      if (value >= limit) return false;
+      let row: u32 = 0;
+      for (; row + 4 <= taken; row += 4) v128.store(out + (row << 2), i32x4.splat(value));
+      for (; row < taken; row++) store<u32>(out + (row << 2), value);
+    }
+    cursor.left -= taken;
+    out += taken << 2;
   }
+  return true;
+}
+
+const NO_BITS: usize = memory.data(16);
+
+/** The next values of one bit each, as a bitmap. Gives how many are set, or -1 if the bytes run out. */
+export function readPresence(cursor: RunCursor, count: u32, bitmap: usize): i32 {
+  for (let row: u32 = 0; row < count; ) {
+    while (cursor.left === 0) if (!startRun(cursor)) return -1;
+    const packed = cursor.packed;
+    const bit = cursor.bit;
+    const isClear = !packed && cursor.value === 0;
+    const taken = min(min(cursor.left, count - row), isClear ? 64 : count);
+    if (packed ? !passPacked(cursor, taken) : cursor.value > 1) return -1;
+    copyBits(isClear ? NO_BITS : packed, packed ? bit : 0, taken, bitmap, row);
+    cursor.left -= taken;
+    row += taken;
+  }
+  return countBits(bitmap, count);
 }

@@ -60,6 +60,33 @@ export function addToKeySet(set: KeySet, physical: Physical, values: usize, vali
   return newCount;
 }
 
+/** Lists the rows of a vector whose value may be in the set, which is a bitmap or a Bloom filter. Returns their number. */
+export function selectKeys(
+  set: KeySet,
+  physical: Physical,
+  values: usize,
+  validity: usize,
+  count: u32,
+  rows: usize,
+): u32 {
+  const low = set.low;
+  const span = <u64>(set.high - low);
+  const data = set.data;
+  const bloomWords = set.bloomWords;
+  let selected: u32 = 0;
+  for (let row: u32 = 0; row < count; row++) {
+    const key = inline.always(ordinalAt(physical, values, row));
+    const isCovered = <u32>(<u64>(key - low) <= span) & <u32>isValid(validity, row);
+    store<u32>(rows + (selected << 2), row);
+    selected +=
+      isCovered &
+      (bloomWords
+        ? <u32>inline.always(bloomMayHold(data, bloomWords, key))
+        : inline.always(getBit(data, <u32>(key - low) * isCovered)));
+  }
+  return selected;
+}
+
 function keepHeld(set: KeySet, segment: Segment, values: usize, words: u32, passing: usize): void {
   const width = segment.width;
   const mask = maskOf(width);

@@ -118,7 +118,7 @@ export class Engine implements Session {
     ticket?: Ticket,
   ): Promise<void> {
     for (const { operators, tail } of request.spec.pipelines) {
-      const loading = loadOperators(operators) ?? (tail && loadOperators(tail.operators));
+      const loading = loadOperators(tail ? [...operators, ...tail.operators] : operators);
       if (loading) await loading;
     }
     cancellation.throwIfCancelled();

@@ -84,7 +84,7 @@ export class Insertion {
     const { name } = this;
     if (create && !context.exists(name)) return this.create(context, data);
     const table = context.table(name);
-    const input = await openData(data, this.targetsOf(table.schema.columns), this.pacer);
+    const input = await openData(data, request.heap, this.targetsOf(table.schema.columns), this.pacer);
     const columns = create && (await retypedColumns(table, input, request.heap, this.pacer));
     await (columns ? this.retypeAndLoad(context, table, columns, input) : this.load(context, table, input));
     return input.table.rowCount;
@@ -99,7 +99,7 @@ export class Insertion {
   private async create(context: PlanContext, data: unknown): Promise<number> {
     const { name, pacer } = this;
     const { request } = context;
-    const input = await openData(data, [], pacer);
+    const input = await openData(data, request.heap, [], pacer);
     if (input.columns.length === 0)
       throw new MorselError('BINDER', `Table "${name.text}" cannot be made from data without columns`);
     const inferences = await inferencesOf(input, request.heap, pacer);

@@ -10,10 +10,10 @@ import type { SqlType } from '../types/sql-type.js';
 import { isString, widthOf } from '../types/sql-type.js';
 import { Chunk } from '../wasm/chunk.js';
 import type { Pointer } from '../wasm/heap.js';
-import type { Scratch } from '../wasm/scratch.js';
+import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import type { Vector } from '../wasm/vector.js';
-import { DictionaryVector, FlatVector } from '../wasm/vector.js';
+import { DictionaryVector, FlatVector, PassingEntries } from '../wasm/vector.js';
 import { copyValidity, scatterVector, withOwnBytes } from '../wasm/vector-operations.js';
 
 /** What one evaluator may keep, so that a stream over a large table needs little memory. Later rows are computed singly. */
@@ -53,14 +53,25 @@ interface Results {
   values: FlatVector;
 }
 
-/** Computes an entry when its first row comes, so one that no row brings raises no error. Results are kept in `home`. */
+/** Computes an entry when its first row comes, so one that no row brings raises no error. Results live as long as the owner of `home`. */
 export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evaluator, home: Scratch): Evaluator {
   const { heap } = home;
-  const seen = new Map<Pointer, { rowCount: number; results?: Results }>();
+  const seen = new Map<CodedForm['dictionary'], { rowCount: number; results?: Results }>();
+  const storage = new Scratch(heap, home.owner);
+  let Entries = FlatVector;
   let keptBytes = 0;
   const keep = (bytes: number): Pointer => {
     keptBytes += bytes;
-    return home.allocate(bytes);
+    return storage.allocate(bytes);
+  };
+
+  /** A passing dictionary never comes back once the next is there, and so its results pass too. */
+  const forgetBefore = ({ dictionary }: CodedForm): void => {
+    if (!(dictionary instanceof PassingEntries) || seen.has(dictionary)) return;
+    seen.clear();
+    storage.reset();
+    keptBytes = 0;
+    Entries = PassingEntries;
   };
 
   const hasRoom = (): boolean =>
@@ -73,9 +84,9 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
     known.rowCount += rowCount;
     if (justifiesTable(coded, known.rowCount) && codeCount * widthOf(type) <= MAX_KEPT_BYTES)
       known.results ??= {
-        met: home.allocateZeroed(codeCount),
+        met: storage.allocateZeroed(codeCount),
         unmetCount: codeCount,
-        values: new FlatVector(type, keep(codeCount * widthOf(type)), 0),
+        values: new Entries(type, keep(codeCount * widthOf(type)), 0),
       };
     return known.results;
   };
@@ -95,13 +106,14 @@ export function perEntryEvaluator(type: SqlType, column: number, evaluate: Evalu
       throw error;
     }
     if (values.validity && !results.values.validity)
-      results.values = new FlatVector(type, results.values.data, copyValidity(0, coded.codeCount, home));
+      results.values = new Entries(type, results.values.data, copyValidity(0, coded.codeCount, storage));
     scatterVector(withOwnBytes(values, count, keep, scratch), firstRows.pick(codes, 4), count, results.values, heap);
   };
 
   return (chunk, scratch): Vector => {
-    const coded = hasRoom() && codedFormOf(chunk.columns[column], scratch);
-    const results = coded && resultsFor(coded, chunk.rowCount);
+    const coded = codedFormOf(chunk.columns[column], scratch);
+    if (coded) forgetBefore(coded);
+    const results = coded && hasRoom() && resultsFor(coded, chunk.rowCount);
     if (!results) return evaluate(chunk, scratch);
     const codes = coded.codes();
     if (results.unmetCount > 0) computeNew(results, coded, codes, chunk, scratch);

@@ -2,6 +2,7 @@ import { foldName } from '../storage/schema.js';
 import { MorselError } from '../types/errors.js';
 import type { Column, SqlType } from '../types/sql-type.js';
 import type { ChunkReader, Input, ReadRequest } from '../wasm/chunk-reader.js';
+import type { Heap } from '../wasm/heap.js';
 import { arrowColumn } from './arrow/arrow-column.js';
 import {
   type ArrowBatches,
@@ -100,15 +101,15 @@ function fromColumns(data: object): GivenTable {
   return { columns, rowCount: rowCount ?? 0 };
 }
 
-async function tableOf(data: unknown, targets: readonly Target[], pacer: Pacer): Promise<GivenTable> {
+async function tableOf(data: unknown, heap: Heap, targets: readonly Target[], pacer: Pacer): Promise<GivenTable> {
   // The caller may reuse its array while the rows are read.
   if (Array.isArray(data)) return fromObjects(data.slice(), targets, pacer);
   const kind = classOf(data);
-  if (kind === 'Uint8Array') return fromArrow(await readIpc(data as Uint8Array));
-  if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer)));
+  if (kind === 'Uint8Array') return fromArrow(await readIpc(data as Uint8Array, heap));
+  if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer), heap));
   const batches = arrowBatchesOf(data);
   if (batches) return fromArrow(batches);
-  if (isOldTable(data)) return fromArrow(await readIpc(data.serialize()));
+  if (isOldTable(data)) return fromArrow(await readIpc(data.serialize(), heap));
   if (isRow(data)) return fromObjects([data], targets, pacer);
   if (kind === 'Object') return fromColumns(data as object);
   const expected = 'a row, an array of rows, an object of columns, an Arrow Table or RecordBatch, or Arrow IPC bytes';
@@ -177,8 +178,9 @@ export class DataInput implements Input {
 /** `targets` are the columns of the table, or none for one that is yet to be made. */
 export async function openData(
   data: unknown,
+  heap: Heap,
   targets: readonly Target[] = [],
   pacer: Pacer = new Pacer(undefined),
 ): Promise<DataInput> {
-  return DataInput.of(await tableOf(data, targets, pacer), targets, pacer);
+  return DataInput.of(await tableOf(data, heap, targets, pacer), targets, pacer);
 }

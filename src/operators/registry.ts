@@ -8,6 +8,7 @@ import { hashInsertFactory } from './join/hash-insert.js';
 import { joinFactory } from './join/join.js';
 import { limitFactory } from './limit.js';
 import { noopSinkFactory } from './noop-sink.js';
+import type { PARQUET_FACTORIES } from './parquet/parquet-scan.js';
 import { projectFactory } from './project.js';
 import type { RARE_FACTORIES } from './rare-operators.js';
 import { repeatFactory } from './repeat.js';
@@ -63,7 +64,7 @@ export const FACTORIES = {
   write: writeFactory,
 };
 
-type Factories = typeof FACTORIES & typeof RARE_FACTORIES;
+type Factories = typeof FACTORIES & typeof RARE_FACTORIES & typeof PARQUET_FACTORIES;
 
 /** The spec of any operator. */
 export type AnySpec = Parameters<Factories[keyof Factories]['create']>[0];
@@ -78,13 +79,19 @@ function factoryAt(key: string): OperatorFactory<OperatorSpec> {
   return loaded.get(key) as OperatorFactory<OperatorSpec>;
 }
 
+function register(factories: Record<string, OperatorFactory<OperatorSpec>>): void {
+  for (const [kind, factory] of Object.entries(factories)) loaded.set(kind, factory);
+}
+
 /** Gives nothing where all these operators are there already. */
 export function loadOperators(specs: readonly OperatorSpec[]): Promise<void> | undefined {
-  if (specs.every((spec) => loaded.has(keyOf(spec)))) return undefined;
-  return import('./rare-operators.js').then((rare) => {
-    for (const [kind, factory] of Object.entries(rare.RARE_FACTORIES)) loaded.set(kind, factory);
-    loaded.set('sealed', rare.sealing(factoryAt));
-  });
+  const missing = specs.find((spec) => !loaded.has(spec.kind) || !loaded.has(keyOf(spec)));
+  if (!missing) return undefined;
+  const factories =
+    missing.kind === 'parquetScan' && !loaded.has(missing.kind)
+      ? import('./parquet/parquet-scan.js').then((part) => part.PARQUET_FACTORIES)
+      : import('./rare-operators.js').then((rare) => ({ ...rare.RARE_FACTORIES, sealed: rare.sealing(factoryAt) }));
+  return factories.then(register).then(() => loadOperators(specs));
 }
 
 /** The operator must have been loaded. */

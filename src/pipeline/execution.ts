@@ -75,6 +75,13 @@ export class Execution {
     this.localTasks = parent?.localTasks ?? new Set();
     this.query = new QueryContext(runtime.heap, data, () => this.wakeLocalTasks(), caller);
     this.query.startRound = (inner) => this.startRound(inner);
+    this.query.outlast = (work) => {
+      this.activeCount++;
+      const leave = (): void => {
+        if (--this.activeCount === 0) this.end();
+      };
+      work.then(leave, leave);
+    };
     this.pipelinesLeft = spec.pipelines.filter((pipeline) => pipeline.loop === loop).length;
     this.profiles = spec.pipelines.map(() => []);
     this.unfinished = spec.pipelines.map(() => 0);

@@ -41,6 +41,8 @@ export class QueryContext {
   readonly parameters: readonly Value[];
   /** Only the calling thread has this. */
   startRound?: (loop: number) => Round;
+  /** So has this. The query's memory is kept until the work has ended, however the query does. */
+  outlast?: (work: Promise<unknown>) => void;
   private readonly slots: Pointer;
 
   /** `wakeLocalDrivers` stands in for a notification that this thread would send to itself. */

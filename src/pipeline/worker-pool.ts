@@ -2,11 +2,10 @@ import { isLibraryLoaded } from '../functions/built-ins.js';
 import { MorselError } from '../types/errors.js';
 import type { Platform, WorkerHandle } from '../types/platform.js';
 import type { Heap } from '../wasm/heap.js';
-import { Shortage } from '../wasm/memory-errors.js';
 import { newClaim, tryClaim } from './driver-claim.js';
 import type { DriverReport, DriverSpec } from './driver-task.js';
 import type { QueryData } from './query-context.js';
-import type { FromWorker, ToWorker } from './worker-protocol.js';
+import { type FromWorker, fromErrorData, type ToWorker } from './worker-protocol.js';
 
 type Worker = WorkerHandle<ToWorker, FromWorker>;
 
@@ -102,9 +101,7 @@ export class WorkerPool {
     this.tasks.delete(task);
     remote?.onDone({
       profile,
-      failure: error && {
-        error: error.isShortage ? new Shortage(error.message) : new MorselError(error.code, error.message, error),
-      },
+      failure: error && { error: fromErrorData(error) },
     });
   }
 

@@ -1,4 +1,5 @@
-import type { ErrorCode, ErrorDetails } from '../types/errors.js';
+import { type ErrorCode, type ErrorDetails, MorselError, toMorselError } from '../types/errors.js';
+import { Shortage } from '../wasm/memory-errors.js';
 import type { DriverClaim } from './driver-claim.js';
 import type { DriverSpec } from './driver-task.js';
 import type { DriverProfile } from './profile.js';
@@ -14,6 +15,15 @@ export interface ErrorData extends ErrorDetails {
   readonly code: ErrorCode;
   readonly message: string;
   readonly isShortage: boolean;
+}
+
+export function toErrorData(error: unknown): ErrorData {
+  const { code, message, line, column } = toMorselError(error);
+  return { code, message, line, column, isShortage: error instanceof Shortage };
+}
+
+export function fromErrorData(error: ErrorData): MorselError {
+  return error.isShortage ? new Shortage(error.message) : new MorselError(error.code, error.message, error);
 }
 
 /** After `done` the worker no longer touches the query's memory for that driver. One that was taken back gets no answer. */

@@ -1,19 +1,12 @@
 import { isLibraryLoaded, loadLibrary } from '../functions/built-ins.js';
-import { toMorselError } from '../types/errors.js';
 import type { Port, YieldToHost } from '../types/platform.js';
 import { Heap } from '../wasm/heap.js';
-import { Shortage } from '../wasm/memory-errors.js';
 import { tryClaim } from './driver-claim.js';
 import { type DriverReport, DriverTask, type FactoryOf } from './driver-task.js';
 import type { OperatorSpec } from './operator.js';
 import { QueryContext } from './query-context.js';
 import { Scheduler } from './scheduler.js';
-import type { ErrorData, FromWorker, ToWorker } from './worker-protocol.js';
-
-function toErrorData(error: unknown): ErrorData {
-  const { code, message, line, column } = toMorselError(error);
-  return { code, message, line, column, isShortage: error instanceof Shortage };
-}
+import { type FromWorker, type ToWorker, toErrorData } from './worker-protocol.js';
 
 /** A worker's whole life: it joins the shared memory, and then runs the drivers that it is sent. */
 export function serveDrivers(

@@ -211,13 +211,15 @@ export interface WindowNode extends Window {
   readonly isPresorted?: boolean;
 }
 
-export interface InputNode {
+export interface InputNode extends Pick<ScanNode, 'runtimeFilters' | 'cutoff'> {
   readonly kind: 'input';
   readonly name: string;
   readonly input: number;
   readonly rowCount: number;
   readonly ids: readonly ColumnId[];
-  /** The terms of the filter above, by which a reader may skip parts of its file. */
+  /** Only Parquet files take runtime filters and a cutoff. */
+  readonly isParquet?: boolean;
+  /** The terms of the filter above, once that has been pushed down. */
   readonly terms?: readonly ColumnTerm[];
   /** In place of an input, the rows of a view that hides others from its reader. */
   readonly sealed?: Seal;

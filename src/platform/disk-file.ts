@@ -1,7 +1,7 @@
 import type { BigIntStats } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { PIECE_BYTES } from '../types/memory-file.js';
-import type { StoredFile } from '../types/platform.js';
+import type { ReadTarget, StoredFile } from '../types/platform.js';
 
 /** How much of each end of a file tells a longer rewrite from an append. The footers of Parquet and Arrow are there. */
 const END_BYTES = 2 ** 14;
@@ -47,28 +47,39 @@ export async function diskFile(path: string, first: BigIntStats, fail: (cause: u
     return (await digestOfEnds(handle, size)) === firstEnds && (await handle.stat()).size > size;
   }
 
-  /** The check follows the read, so that it also covers a write that came during it. */
-  async function readChecked(bytes: Uint8Array, handle: FileHandle, start: number): Promise<Uint8Array> {
-    await fill(bytes, handle, start);
+  /** The check follows the reads, so that it also covers a write that came during them. */
+  async function readChecked(targets: readonly ReadTarget[], handle: FileHandle): Promise<void> {
+    const outcomes = await Promise.allSettled(targets.map(({ bytes, start }) => fill(bytes, handle, start)));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     const now = await handle.stat({ bigint: true });
-    if (now.ino === first.ino && (isUntouched(now, first) || (await hasOnlyGrown(handle)))) return bytes;
-    throw changed();
+    if (now.ino !== first.ino || !(isUntouched(now, first) || (await hasOnlyGrown(handle)))) throw changed();
   }
+
+  const readInto = (targets: readonly ReadTarget[]): Promise<void> =>
+    withHandle(path, (handle) => readChecked(targets, handle)).catch(fail);
 
   return {
     size,
+    version: [first.dev, first.ino, first.mtimeNs, first.ctimeNs, firstEnds].join(),
     async *pieces(): AsyncGenerator<Uint8Array> {
       const handle = await open(path).catch(fail);
       try {
         // Fresh memory for each piece would cost more than the reading.
         const buffers = [0, 1].map(() => new Uint8Array(Math.min(PIECE_BYTES, size)));
-        for (let start = 0; start < size; start += PIECE_BYTES)
-          yield await readChecked(buffers.reverse()[0].subarray(0, size - start), handle, start).catch(fail);
+        for (let start = 0; start < size; start += PIECE_BYTES) {
+          const bytes = buffers.reverse()[0].subarray(0, size - start);
+          await readChecked([{ start, bytes }], handle).catch(fail);
+          yield bytes;
+        }
       } finally {
         await handle.close();
       }
     },
-    read: (start, end) =>
-      withHandle(path, (handle) => readChecked(new Uint8Array(end - start), handle, start)).catch(fail),
+    async read(start: number, end: number): Promise<Uint8Array> {
+      const bytes = new Uint8Array(end - start);
+      await readInto([{ start, bytes }]);
+      return bytes;
+    },
+    readInto,
   };
 }

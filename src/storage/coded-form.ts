@@ -1,14 +1,14 @@
 import { Encoding, RowsetLayout, SegmentLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
-import { DictionaryVector, type Vector } from '../wasm/vector.js';
+import { DictionaryVector, PassingEntries, type Vector } from '../wasm/vector.js';
 import { rowCountOf, segmentOf } from './rowset.js';
 import { LazyVector } from './stored-rows.js';
 
 /** A vector whose values can be told by small numbers, without being read. Two codes may stand for one value. */
 export interface CodedForm {
   /** Wherever this is the same, a code means the same. */
-  readonly dictionary: Pointer;
+  readonly dictionary: Pointer | PassingEntries;
   readonly codeCount: number;
   /** Each stored row has a code of its own, so a code repeats only where a join repeats its row. */
   readonly isByRow?: boolean;
@@ -31,8 +31,10 @@ export function tableRowsetOf(vector: Vector, heap: Heap): Pointer {
 
 /** Strings that are stored one for each row are coded by their row, which suits the small side of a join. */
 export function codedFormOf(vector: Vector, scratch: Scratch): CodedForm | undefined {
-  if (vector instanceof DictionaryVector && vector.stableEntryCount > 0)
-    return { dictionary: vector.entries.data, codeCount: vector.stableEntryCount, codes: () => vector.codes };
+  if (vector instanceof DictionaryVector && vector.stableEntryCount > 0) {
+    const { entries, stableEntryCount: codeCount, codes } = vector;
+    return { dictionary: entries instanceof PassingEntries ? entries : entries.data, codeCount, codes: () => codes };
+  }
   const { heap } = scratch;
   const rowset = tableRowsetOf(vector, heap);
   if (!rowset || !(vector instanceof LazyVector)) return undefined;

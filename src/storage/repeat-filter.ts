@@ -2,7 +2,7 @@ import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import type { Vector } from '../wasm/vector.js';
-import { codedFormOf, justifiesTable } from './coded-form.js';
+import { type CodedForm, codedFormOf, justifiesTable } from './coded-form.js';
 
 /** Among many groups, repeats may be too rare to pay. After a chunk with less than this share of them, it takes a rest. */
 const MIN_REPEATED_SHARE = 1 / 8;
@@ -13,7 +13,7 @@ const CHUNKS_OF_REST = 15;
  * it knows one dictionary at a time, and only the last group that had each entry.
  */
 export class RepeatFilter {
-  private dictionary: Pointer = 0;
+  private dictionary: CodedForm['dictionary'] = 0;
   private rowCount = 0;
   private restingChunks = 0;
   /** A word for each code, which is 0 until a row has brought it. */

@@ -12,9 +12,17 @@ export interface WorkerHandle<Outgoing, Incoming> extends Port<Outgoing, Incomin
   terminate(): Promise<void>;
 }
 
+/** Where the bytes of a file from `start` on are to go. */
+export interface ReadTarget {
+  readonly start: number;
+  readonly bytes: Uint8Array;
+}
+
 /** Bytes that can be read any number of times. It holds nothing open between reads. */
 export interface StoredFile {
   readonly size: number;
+  /** Under one name, the same version has the same bytes. */
+  readonly version?: string;
   /**
    * Reads the file from its start. A piece lasts until the one after the next is asked for. Leaving early closes the
    * file.
@@ -22,6 +30,8 @@ export interface StoredFile {
   pieces(): AsyncIterable<Uint8Array>;
   /** The range must lie within the size. The bytes must not be changed. */
   read(start: number, end: number): Promise<Uint8Array>;
+  /** A file has this if it is quick, and can spare the copy. Nothing is written once the promise has settled. */
+  readInto?(targets: readonly ReadTarget[]): Promise<void>;
 }
 
 /** Nothing shows at its path before `commit`. */

@@ -3,6 +3,7 @@ import type { Value } from '../types/value.js';
 import type { Chunk } from './chunk.js';
 import type { Heap, Pointer } from './heap.js';
 import type { Scratch } from './scratch.js';
+import type { Vector } from './vector.js';
 
 /** Where a scan's rows come from. */
 export interface ChunkReader {
@@ -49,8 +50,19 @@ export interface ReadRequest {
   /** Positions in the input's columns: the chunks hold these, in this order. */
   readonly columns: readonly number[];
   readonly hints?: readonly ColumnHint[];
+  /** Whether the query may keep rows that have these values, one for each of `columns` where it is known. */
+  readonly mayPass?: (values: readonly (Vector | undefined)[], scratch: Scratch) => boolean;
   readonly wake: () => void;
   readonly onProgress?: (progress: Progress) => void;
+}
+
+/** What an input knows of a column without reading it. The first three are as src/storage/statistics.ts has them. */
+export interface InputStatistics {
+  readonly rowCount: number;
+  readonly distinctCount: number;
+  readonly range?: { readonly low: number; readonly high: number };
+  /** The least and the greatest value, for certain. */
+  readonly extremes?: readonly Value[];
 }
 
 /** Rows from outside the database, such as a file or JavaScript data. Only the calling thread reads it. */
@@ -59,6 +71,9 @@ export interface Input {
   readonly estimatedRows: number;
   /** The fields of its structs can be read by themselves. They follow the columns, as storage/struct-columns.ts has it. */
   readonly readsFields?: boolean;
+  /** Its count of rows is exact, and the operator `parquetScan` reads it in place of `open`. */
+  readonly isParquet?: boolean;
+  statisticsOf?(column: number): InputStatistics | undefined;
   /** Each call starts from the first row. */
   open(request: ReadRequest): ChunkReader;
 }

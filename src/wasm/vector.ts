@@ -31,6 +31,9 @@ export class FlatVector implements Vector {
   }
 }
 
+/** A dictionary's entries that last for some chunks only. Others then take their memory, so the object tells them apart. */
+export class PassingEntries extends FlatVector {}
+
 /** Row i is `entries[codes[i]]`. A selection of a flat vector takes this form. */
 export class DictionaryVector implements Vector {
   readonly type: SqlType;

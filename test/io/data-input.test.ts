@@ -12,13 +12,13 @@ import { appendPieces, digits, failure, heap, randomTable, readInput, scratch, s
 const refusal = (message) => failure('CONVERSION', expect.stringContaining(message));
 
 async function column(values, type) {
-  const input = await openData({ v: values }, type && [{ name: 'V', type }]);
+  const input = await openData({ v: values }, heap, type && [{ name: 'V', type }]);
   return [typeText(input.columns[0].type), readInput(input, 3).flat()];
 }
 
 test('objects may lack keys, and have them in any order', async () => {
   const rows = [{ a: 1, b: 'x' }, { b: undefined, a: 2 }, {}, JSON.parse('{"__proto__":true,"constructor":0.5}')];
-  const input = await openData(rows);
+  const input = await openData(rows, heap);
   expect(input.columns.map(({ name, type }) => `${name} ${type.name}`)).toEqual([
     'a BIGINT',
     'b VARCHAR',
@@ -48,7 +48,7 @@ test('columns may be arrays, typed arrays and Arrow vectors, each cut in its own
     data: arrow.makeVector(Float32Array.of(0.5)).concat(arrow.makeVector(Float32Array.of(1, 2))),
     wide: BigUint64Array.of(2n ** 64n - 1n, 0n, 1n),
   };
-  const input = await openData(data);
+  const input = await openData(data, heap);
   data.schema[0] = 7;
   expect(readInput(input)).toEqual([
     ['a', 255, 0.5, 2n ** 64n - 1n],
@@ -58,7 +58,7 @@ test('columns may be arrays, typed arrays and Arrow vectors, each cut in its own
 });
 
 test('no data is no rows', async () => {
-  for (const data of [[], {}, { a: [] }, new arrow.Table()]) expect(readInput(await openData(data))).toEqual([]);
+  for (const data of [[], {}, { a: [] }, new arrow.Table()]) expect(readInput(await openData(data, heap))).toEqual([]);
 });
 
 test.each([
@@ -131,7 +131,7 @@ test.each(['auto', 'always', 'string'])('exact rows go back in unchanged, with b
   checkProperty(
     fc.asyncProperty(randomTable, async ({ columns, pieces }) => {
       const writer = new RowsWriter(heap, columns, { bigints, decimals: 'string', timestamps: 'string' });
-      const input = await openData(appendPieces(writer, columns, pieces).finish(), columns);
+      const input = await openData(appendPieces(writer, columns, pieces).finish(), heap, columns);
       for (const index of input.columns.keys()) {
         expect(castColumn(input, index, columns[index].type)).toEqual(pieces.flat().map((row) => row[index]));
       }
@@ -146,7 +146,7 @@ test.each([
   [[new Date(-8.64e15), '1970-01-02'], DATE, [-1e8, 1]],
   [[new Date(1 - 8.64e15), '1970-01-01'], TIMESTAMP, [1000n - 864n * 10n ** 16n, 0n]],
 ])('the text of mix %# casts to its values', async (values, type, expected) => {
-  expect(castColumn(await openData({ v: values }, [{ name: 'v', type }]), 0, type)).toEqual(expected);
+  expect(castColumn(await openData({ v: values }, heap, [{ name: 'v', type }]), 0, type)).toEqual(expected);
 });
 
 test.each([
@@ -167,5 +167,5 @@ test.each([
   [new Map(), 'The data must be'],
   [new Float64Array(1), 'The data must be'],
 ])('bad data %# is refused', async (data, message) => {
-  await expect(openData(data)).rejects.toMatchObject(refusal(message));
+  await expect(openData(data, heap)).rejects.toMatchObject(refusal(message));
 });

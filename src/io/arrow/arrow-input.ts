@@ -24,7 +24,7 @@ function columnOf({ name, type }: IpcField, position: number, target: SqlType | 
 }
 
 /** Reads all the metadata, so a file that is cut off is refused before any row is. */
-export async function openArrow({ source, options: given, declared, pacer }: FileRequest): Promise<FileInput> {
+export async function openArrow({ source, options: given, declared, pacer, heap }: FileRequest): Promise<FileInput> {
   const options = new FileOptions(given);
   const allowsUnfinished = options.flag('allow_unfinished');
   options.refuseRest('reading Arrow');
@@ -40,7 +40,7 @@ export async function openArrow({ source, options: given, declared, pacer }: Fil
   if (index.fields.length === 0) throw source.error('IO', 'it has no columns');
   async function* read(positions: readonly number[]): AsyncGenerator<ArrowBatch, void> {
     try {
-      yield* batchesOf(file, index, positions, pacer);
+      yield* batchesOf(file, index, positions, pacer, heap);
     } catch (cause) {
       throw source.blame(cause, UNREADABLE);
     }

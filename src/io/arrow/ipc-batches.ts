@@ -1,4 +1,5 @@
 import type { StoredFile } from '../../types/platform.js';
+import type { Heap } from '../../wasm/heap.js';
 import { viewOf } from '../files/file-window.js';
 import type { Pacer } from '../files/pacer.js';
 import { joiningReads } from '../files/range-queue.js';
@@ -18,14 +19,16 @@ const GROUP_BUFFERS = 4096;
 /** A batch with the stored bytes of the buffers that are wanted, each at its own position. */
 interface FetchedBatch extends IpcBatch {
   readonly stored: readonly Uint8Array[];
+  /** Where compressed buffers are expanded. */
+  readonly heap: Heap;
 }
 
 async function readBuffer(batch: FetchedBatch, index: number): Promise<Uint8Array> {
   const bytes = batch.stored[index];
   if (!batch.codec || bytes.length === 0) return bytes;
   const size = Number(viewOf(bytes).getBigInt64(0, true));
-  const { expand } = await import('../compression/codecs.js');
-  return size === NOT_COMPRESSED ? bytes.subarray(8) : expand(batch.codec, bytes.subarray(8), size);
+  const { expandBytes } = await import('../compression/codecs.js');
+  return size === NOT_COMPRESSED ? bytes.subarray(8) : expandBytes(batch.codec, bytes.subarray(8), size, batch.heap);
 }
 
 /** Where the buffers start that come after columns of this extent. */
@@ -79,6 +82,7 @@ async function* fetchBatches(
   file: StoredFile,
   batches: readonly IpcBatch[],
   wantedIn: (batch: IpcBatch) => readonly Span[],
+  heap: Heap,
 ): AsyncGenerator<FetchedBatch, void> {
   for (let next = 0; next < batches.length; ) {
     const group: FetchedBatch[] = [];
@@ -99,7 +103,7 @@ async function* fetchBatches(
           });
         }
       }
-      group.push({ ...batch, stored });
+      group.push({ ...batch, stored, heap });
     }
     await Promise.all(reads.map((read) => read()));
     yield* group;
@@ -112,6 +116,7 @@ export async function* batchesOf(
   { fields, batches }: IpcIndex,
   columns: readonly number[],
   pacer: Pacer,
+  heap: Heap,
 ): AsyncGenerator<ArrowBatch, void> {
   const starts = [NO_EXTENT];
   for (const [position, field] of fields.entries()) starts.push(addExtents(starts[position], field));
@@ -125,7 +130,7 @@ export async function* batchesOf(
     if (batch.rowCount === 0) return [];
     return columns.map((column) => [bufferAfter(batch, starts[column]), bufferAfter(batch, starts[column + 1])]);
   };
-  for await (const batch of fetchBatches(joiningReads(file), batches, wantedIn)) {
+  for await (const batch of fetchBatches(joiningReads(file), batches, wantedIn, heap)) {
     if (batch.dictionary) {
       const { id, isDelta } = batch.dictionary;
       const type = dictionaryTypes.get(id);

@@ -1,43 +1,53 @@
-import { snappyUncompress } from 'hyparquet/src/snappy.js';
+import { SPARE_OUTPUT_BYTES } from '../../bindings/generated.js';
 import { checkExpandedSize } from '../../types/limits.js';
-import { decodeHadoopLz4, decodeLz4Block, decodeLz4Frames } from './lz4.js';
-import { decodeZstdFrames } from './zstd.js';
+import type { Steps } from '../../types/steps.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { BROTLI } from './brotli.js';
+import type { Codec } from './codec.js';
+import { damagedData, Expander, type Span, withCopy } from './expander.js';
+import { GZIP } from './gzip.js';
+import { HADOOP_LZ4, LZ4_BLOCK, LZ4_FRAMES } from './lz4.js';
+import { SNAPPY } from './snappy.js';
+import { ZSTD } from './zstd.js';
 
-/** In LZ4, a byte lengthens a match by at most 255, and Snappy does less. In ZSTD, 4 bytes can stand for 128 KiB. */
-const MAX_RATIO = 256;
-const MAX_ZSTD_RATIO = 2 ** 15;
-
-/** `size` is what the result must come to. */
-type Codec = (input: Uint8Array, size: number) => Uint8Array;
-
-function intoNewBytes(decode: (input: Uint8Array, output: Uint8Array) => number): Codec {
-  return (input, size) => {
-    const output = new Uint8Array(size);
-    return output.subarray(0, decode(input, output));
-  };
-}
-
-/** The keys are Parquet's names for the codecs, and `LZ4_FRAME` for Arrow's. */
-const CODECS: Readonly<Record<string, Codec>> = {
-  UNCOMPRESSED: (input) => input,
-  SNAPPY: intoNewBytes((input, output) => {
-    snappyUncompress(input, output);
-    return output.length;
-  }),
-  ZSTD: decodeZstdFrames,
-  LZ4: intoNewBytes(decodeHadoopLz4),
-  LZ4_RAW: intoNewBytes((input, output) => decodeLz4Block(input, output, 0)),
-  LZ4_FRAME: intoNewBytes(decodeLz4Frames),
+const UNCOMPRESSED: Codec = {
+  mostBytes: ({ length }) => length,
+  *expand(input, expander) {
+    expander.append(input);
+    yield;
+  },
 };
 
-export function canExpand(codec: string): boolean {
-  return codec in CODECS;
+/** The keys are Parquet's names for the codecs, and `LZ4_FRAME` for Arrow's. */
+export const CODECS: Readonly<Record<string, Codec>> = {
+  UNCOMPRESSED,
+  SNAPPY,
+  GZIP,
+  BROTLI,
+  ZSTD,
+  LZ4: HADOOP_LZ4,
+  LZ4_RAW: LZ4_BLOCK,
+  LZ4_FRAME: LZ4_FRAMES,
+};
+
+/** Gives a new block with the content, which must come to `size`. A size that cannot be true takes no memory. */
+export function* expand(codec: Codec, input: Span, size: number, owner: Pointer, expander: Expander): Steps<Pointer> {
+  if (!(size >= 0)) throw damagedData();
+  // Writers differ in what they store for no bytes at all.
+  if (size > 0) checkExpandedSize(size, codec.mostBytes(input, expander));
+  const start = expander.heap.allocate(owner, size + SPARE_OUTPUT_BYTES);
+  expander.start({ start, length: size });
+  if (size > 0) yield* codec.expand(input, expander);
+  if (expander.bytesLeft > 0) throw damagedData();
+  return start;
 }
 
-export function expand(codec: string, input: Uint8Array, size: number): Uint8Array {
-  checkExpandedSize(size, input.length * (codec === 'ZSTD' ? MAX_ZSTD_RATIO : MAX_RATIO));
-  // Writers differ in what they store for no bytes at all.
-  const output = size === 0 ? new Uint8Array(0) : CODECS[codec](input, size);
-  if (output.length !== size) throw new Error('its compressed data is damaged');
-  return output;
+/** The same in one step, for bytes that JavaScript holds. */
+export function expandBytes(codec: string, input: Uint8Array, size: number, heap: Heap): Uint8Array {
+  return withCopy(heap, input, (copy, { owner }) => {
+    const steps = expand(CODECS[codec], copy, size, owner, new Expander(heap, owner));
+    let step = steps.next();
+    while (!step.done) step = steps.next();
+    return heap.u8.slice(step.value, step.value + size);
+  });
 }

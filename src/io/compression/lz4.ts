@@ -1,82 +1,72 @@
-import { xxhash32 } from '../checksums/xxhash32.js';
-import { viewOf } from '../files/file-window.js';
+import type { Steps } from '../../types/steps.js';
+import type { Codec } from './codec.js';
+import { damagedData, type Expander, type Span, spanAfter, wrongChecksum } from './expander.js';
 
+/** A byte lengthens a match by at most 255. */
+const MAX_RATIO = 256;
 const FRAME_MAGIC = 0x184d2204;
 const FrameFlag = { DictionaryId: 1, ContentChecksum: 4, ContentSize: 8, BlockChecksums: 16 } as const;
-const MIN_MATCH = 4;
+const STORED_BLOCK = 2 ** 31;
 
-function damaged(): Error {
-  return new Error('its LZ4 data is damaged');
+function mostBytes({ length }: Span): number {
+  return length * MAX_RATIO;
 }
 
-function mismatch(): Error {
-  return new Error('its LZ4 data does not match its checksum');
+/** A match may reach back into the blocks before, as in a frame's linked blocks. */
+function expandBlock(block: Span, expander: Expander): Steps {
+  return expander.run(block, (state) => expander.heap.kernels.expandLz4(state));
 }
 
-/** Writes from `start` on, and gives the end. A match may reach back before `start`, as in a frame's linked blocks. */
-export function decodeLz4Block(input: Uint8Array, output: Uint8Array, start: number): number {
-  let at = 0;
-  let out = start;
-  const lengthOf = (nibble: number): number => {
-    let length = nibble;
-    for (let more = nibble === 15; more; more = input[at++] === 255) length += input[at];
-    return length;
-  };
-  while (at < input.length) {
-    const token = input[at++];
-    const literalsEnd = out + lengthOf(token >> 4);
-    if (!(literalsEnd <= output.length && at + literalsEnd - out <= input.length)) throw damaged();
-    while (out < literalsEnd) output[out++] = input[at++];
-    if (at === input.length) break;
-    let from = out - (input[at++] + input[at++] * 256);
-    const matchEnd = out + lengthOf(token & 15) + MIN_MATCH;
-    if (!(from >= 0 && from < out && matchEnd <= output.length)) throw damaged();
-    while (out < matchEnd) output[out++] = output[from++];
-  }
-  return out;
-}
-
-/** Arrow's form. Gives the length. */
-export function decodeLz4Frames(input: Uint8Array, output: Uint8Array): number {
-  const view = viewOf(input);
-  let at = 0;
-  let out = 0;
-  const passChecksumOf = (bytes: Uint8Array): void => {
-    if (view.getInt32(at, true) !== xxhash32(bytes)) throw mismatch();
+/** Gives what follows the frame. */
+function* expandFrame(frame: Span, expander: Expander): Steps<Span> {
+  const hashOf = ({ start, length }: Span): number => expander.heap.kernels.xxhash32(start, length) >>> 0;
+  const flags = expander.numberAt(frame, 4, 1);
+  if (expander.numberAt(frame, 0, 4) !== FRAME_MAGIC || flags & FrameFlag.DictionaryId) throw damagedData();
+  const descriptor = { start: frame.start + 4, length: flags & FrameFlag.ContentSize ? 10 : 2 };
+  let at = 4 + descriptor.length;
+  // The header keeps only the second byte of its hash.
+  if (expander.numberAt(frame, at++, 1) !== ((hashOf(descriptor) >>> 8) & 255)) throw wrongChecksum();
+  const nextWord = (): number => {
     at += 4;
+    return expander.numberAt(frame, at - 4, 4);
   };
-  while (at < input.length) {
-    const contentStart = out;
-    const flags = input[at + 4];
-    if (view.getUint32(at, true) !== FRAME_MAGIC || flags & FrameFlag.DictionaryId) throw damaged();
-    const descriptor = input.subarray(at + 4, at + (flags & FrameFlag.ContentSize ? 14 : 6));
-    at += 4 + descriptor.length;
-    // The header keeps only the second byte of its hash.
-    if (input[at++] !== ((xxhash32(descriptor) >>> 8) & 255)) throw mismatch();
-    for (let header = view.getInt32(at, true); header !== 0; header = view.getInt32(at, true)) {
-      const block = input.subarray(at + 4, at + 4 + (header & 0x7fffffff));
-      at += 4 + block.length;
-      if (flags & FrameFlag.BlockChecksums) passChecksumOf(block);
-      const isStored = header < 0;
-      if (isStored) output.set(block, out);
-      out = isStored ? out + block.length : decodeLz4Block(block, output, out);
-    }
-    at += 4;
-    if (flags & FrameFlag.ContentChecksum) passChecksumOf(output.subarray(contentStart, out));
+  const start = expander.startFrame();
+  for (let header = nextWord(); header !== 0; header = nextWord()) {
+    const block = { start: frame.start + at, length: header % STORED_BLOCK };
+    at += block.length;
+    if (at > frame.length) throw damagedData();
+    if (flags & FrameFlag.BlockChecksums && nextWord() !== hashOf(block)) throw wrongChecksum();
+    if (header >= STORED_BLOCK) expander.append(block);
+    else yield* expandBlock(block, expander);
   }
-  return out;
+  if (flags & FrameFlag.ContentChecksum && nextWord() !== hashOf({ start, length: expander.output - start }))
+    throw wrongChecksum();
+  return spanAfter(frame, at);
 }
+
+export const LZ4_BLOCK: Codec = { mostBytes, expand: expandBlock };
+
+/** Arrow's form. */
+export const LZ4_FRAMES: Codec = {
+  mostBytes,
+  *expand(input, expander) {
+    for (let rest = input; rest.length > 0; ) rest = yield* expandFrame(rest, expander);
+  },
+};
 
 /** Under Parquet's first LZ4 codec, Hadoop puts two sizes before each block, and other writers a bare block. */
-export function decodeHadoopLz4(input: Uint8Array, output: Uint8Array): number {
-  const view = viewOf(input);
-  const blocks: Uint8Array[] = [];
-  let at = 0;
-  let total = 0;
-  for (; at + 8 <= input.length; at += 8 + view.getUint32(at + 4)) {
-    total += view.getUint32(at);
-    blocks.push(input.subarray(at + 8, at + 8 + view.getUint32(at + 4)));
-  }
-  const isFramed = at === input.length && total === output.length;
-  return (isFramed ? blocks : [input]).reduce((out, block) => decodeLz4Block(block, output, out), 0);
-}
+export const HADOOP_LZ4: Codec = {
+  mostBytes,
+  *expand(input, expander) {
+    const view = expander.viewOf(input);
+    const blocks: Span[] = [];
+    let at = 0;
+    let total = 0;
+    for (; at + 8 <= input.length; at += 8 + view.getUint32(at + 4)) {
+      total += view.getUint32(at);
+      blocks.push({ start: input.start + at + 8, length: view.getUint32(at + 4) });
+    }
+    const isFramed = at === input.length && total === expander.bytesLeft;
+    for (const block of isFramed ? blocks : [input]) yield* expandBlock(block, expander);
+  },
+};

@@ -1,79 +1,101 @@
-import { decompress } from 'fzstd';
-import { xxhash64 } from '../checksums/xxhash64.js';
-import { viewOf } from '../files/file-window.js';
-import { UnsupportedError } from '../files/source.js';
+// ZSTD's frames and the headers of their blocks, as RFC 8878 lays them out.
 
-const FRAME_MAGIC = 0xfd2fb528;
+import { ZSTD_BLOCK_BYTES } from '../../bindings/generated.js';
+import { UnsupportedError } from '../files/source.js';
+import type { Codec } from './codec.js';
+import { damagedData, type Expander, type Span, spanAfter, wrongChecksum } from './expander.js';
+
+export const FRAME_MAGIC = 0xfd2fb528;
 /** The lowest four bits of this magic number may be anything. */
 const SKIPPABLE_MAGIC = 0x184d2a50;
-const FrameFlag = { DictionaryIdSize: 3, Checksum: 4, SingleSegment: 32 } as const;
+const FrameFlag = { DictionaryIdSize: 3, Checksum: 4, Reserved: 8, SingleSegment: 32 } as const;
 const DICTIONARY_ID_BYTES = [0, 1, 2, 4];
-const REPEATED_BYTE_BLOCK = 1;
-/** fzstd may misread a back-reference that reaches further, and does not notice. */
-const MAX_REACH = 2 ** 25;
+export const BlockKind = { Stored: 0, RepeatedByte: 1, Compressed: 2 } as const;
+
+/** For a repeated byte, `length` is how often it comes. */
+interface Block extends Span {
+  readonly kind: number;
+}
 
 interface Frame {
-  readonly bytes: Uint8Array;
-  /** How far a back-reference may reach. In a single segment, only the start of the content limits it. */
-  readonly windowSize: number;
+  readonly blocks: readonly Block[];
+  readonly contentSize?: number;
   /** The low half of the content's XXH64. */
   readonly checksum?: number;
+  readonly rest: Span;
 }
 
-function damaged(): Error {
-  return new Error('its ZSTD data is damaged');
-}
-
-/** Finds the end of the frame at the start of the input by the headers of its blocks, as RFC 8878 lays them out. */
-function firstFrame(input: Uint8Array): Frame {
-  const view = viewOf(input);
-  if (view.getUint32(0, true) !== FRAME_MAGIC) throw damaged();
-  const [flags, window] = input.subarray(4, 6);
+function firstFrame(input: Span, expander: Expander): Frame {
+  let at = 0;
+  const next = (width: number): number => {
+    at += width;
+    return expander.numberAt(input, at - width, width);
+  };
+  const magic = next(4);
+  if (magic - (magic % 16) === SKIPPABLE_MAGIC) return { blocks: [], rest: spanAfter(input, 8 + next(4)) };
+  const flags = next(1);
+  if (magic !== FRAME_MAGIC || flags & FrameFlag.Reserved) throw damagedData();
   const isSingleSegment = (flags & FrameFlag.SingleSegment) !== 0;
-  const windowSize = isSingleSegment ? Infinity : 2 ** (10 + (window >> 3)) * (1 + (window & 7) / 8);
-  const idStart = isSingleSegment ? 5 : 6;
-  const idEnd = idStart + DICTIONARY_ID_BYTES[flags & FrameFlag.DictionaryIdSize];
-  if (input.subarray(idStart, idEnd).some(Boolean)) throw new UnsupportedError('ZSTD with a dictionary');
-  let at = idEnd + [Number(isSingleSegment), 2, 4, 8][flags >> 6];
+  // The whole content stays in memory, so the window's size does not matter.
+  if (!isSingleSegment) at++;
+  if (next(DICTIONARY_ID_BYTES[flags & FrameFlag.DictionaryIdSize]))
+    throw new UnsupportedError('ZSTD with a dictionary');
+  const sizeBytes = [Number(isSingleSegment), 2, 4, 8][flags >> 6];
+  const contentSize = sizeBytes > 0 ? next(sizeBytes) + (sizeBytes === 2 ? 256 : 0) : undefined;
+  const blocks: Block[] = [];
   for (let isLast = false; !isLast; ) {
-    const header = view.getUint16(at, true) | (view.getUint8(at + 2) << 16);
+    const header = next(3);
+    const block = { kind: (header >> 1) & 3, start: input.start + at, length: header >> 3 };
     isLast = (header & 1) !== 0;
-    at += 3 + (((header >> 1) & 3) === REPEATED_BYTE_BLOCK ? 1 : header >> 3);
+    at += block.kind === BlockKind.RepeatedByte ? 1 : block.length;
+    if (at > input.length || block.kind > BlockKind.Compressed || block.length > ZSTD_BLOCK_BYTES) throw damagedData();
+    if (block.length > 0) blocks.push(block);
   }
-  if (!(flags & FrameFlag.Checksum)) return { bytes: input.subarray(0, at), windowSize };
-  return { bytes: input.subarray(0, at + 4), windowSize, checksum: view.getUint32(at, true) };
+  const checksum = flags & FrameFlag.Checksum ? next(4) : undefined;
+  return { blocks, contentSize, checksum, rest: spanAfter(input, at) };
 }
 
-/** A frame that may reach too far is taken only if its checksum shows that it came out right. */
-function decodeFrame({ bytes, windowSize, checksum }: Frame, maxSize: number): Uint8Array {
-  const mayReachTooFar = Math.min(windowSize, maxSize) > MAX_REACH;
-  if (checksum !== undefined || !mayReachTooFar) {
-    const content = decompress(bytes);
-    if (checksum === undefined || checksum === Number(BigInt.asUintN(32, xxhash64(content)))) return content;
+function* framesOf(input: Span, expander: Expander): Generator<Frame> {
+  for (let rest = input; rest.length > 0; ) {
+    const frame = firstFrame(rest, expander);
+    rest = frame.rest;
+    yield frame;
   }
-  if (mayReachTooFar) throw new UnsupportedError('ZSTD with a window over 32 MiB, as from levels above 20,');
-  throw new Error('its ZSTD data does not match its checksum');
 }
 
-/** `size` is what all the frames should come to. */
-export function decodeZstdFrames(input: Uint8Array, size: number): Uint8Array {
-  const view = viewOf(input);
-  const contents: Uint8Array[] = [];
-  for (let at = 0; at < input.length; ) {
-    if ((view.getUint32(at, true) & ~15) === SKIPPABLE_MAGIC) {
-      at += 8 + view.getUint32(at + 4, true);
-      continue;
+export const ZSTD: Codec = {
+  mostBytes(input, expander) {
+    let total = 0;
+    for (const { blocks, contentSize = Infinity } of framesOf(input, expander)) {
+      const sizes = blocks.map(({ kind, length }) => (kind === BlockKind.Compressed ? ZSTD_BLOCK_BYTES : length));
+      total += Math.min(
+        contentSize,
+        sizes.reduce((sum, size) => sum + size, 0),
+      );
     }
-    const frame = firstFrame(input.subarray(at));
-    contents.push(decodeFrame(frame, size));
-    at += frame.bytes.length;
-  }
-  if (contents.length === 1) return contents[0];
-  const output = new Uint8Array(size);
-  let length = 0;
-  for (const content of contents) {
-    output.set(content, length);
-    length += content.length;
-  }
-  return output.subarray(0, length);
-}
+    return total;
+  },
+  *expand(input, expander) {
+    const { heap, state } = expander;
+    const { kernels } = heap;
+    const room = expander.scratch.allocate(kernels.zstdRoomBytes(expander.bytesLeft));
+    for (const { blocks, contentSize, checksum } of framesOf(input, expander)) {
+      const start = expander.startFrame();
+      kernels.startZstdFrame(room);
+      for (const block of blocks) {
+        if (block.kind === BlockKind.Stored) expander.append(block);
+        else if (block.kind === BlockKind.RepeatedByte)
+          heap.u8.fill(heap.u8[block.start], expander.take(block.length), expander.output);
+        else {
+          expander.setInput(block);
+          if (!kernels.expandZstdBlock(state, room)) throw damagedData();
+        }
+        yield;
+      }
+      const length = expander.output - start;
+      if (length !== (contentSize ?? length)) throw damagedData();
+      if (checksum !== undefined && checksum !== Number(BigInt.asUintN(32, kernels.xxhash64(start, length))))
+        throw wrongChecksum();
+    }
+  },
+};

@@ -5,6 +5,7 @@ import type { Heap } from '../../wasm/heap.js';
 import type { KeyUse } from './key-use.js';
 import type { Pacer } from './pacer.js';
 import type { Source } from './source.js';
+import type { ColumnSummary } from './summaries.js';
 
 export interface FileRequest {
   readonly source: Source;
@@ -31,4 +32,6 @@ export interface FileColumn extends Column {
 /** One file, opened. It keeps no linear memory and no open file. */
 export interface FileInput extends Input {
   readonly columns: readonly FileColumn[];
+  /** `column` is a position among those that can be read. */
+  summaryOf?(column: number): ColumnSummary | undefined;
 }

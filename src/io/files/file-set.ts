@@ -1,17 +1,28 @@
 import { castVector } from '../../expr/cast.js';
 import { asDecimal, isExact } from '../../expr/exact-type.js';
 import { firstLossByParts } from '../../expr/nested-loss.js';
+import { aheadOfRows } from '../../types/errors.js';
 import { partsOf } from '../../types/nested-type.js';
-import { type Column, formatValue, isFloating, isText, sameType, typeText, VARCHAR } from '../../types/sql-type.js';
+import {
+  type Column,
+  formatValue,
+  isFloating,
+  isText,
+  sameType,
+  typeText,
+  VARCHAR,
+  widthOf,
+} from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
-import type { ChunkReader, Input, ReadRequest } from '../../wasm/chunk-reader.js';
-import type { Scratch } from '../../wasm/scratch.js';
+import type { ChunkReader, Input, InputStatistics, ReadRequest } from '../../wasm/chunk-reader.js';
+import { Scratch } from '../../wasm/scratch.js';
 import { nullVector, readValue, vectorOf } from '../../wasm/values.js';
 import { ConstantVector, type FlatVector, type Vector } from '../../wasm/vector.js';
 import type { FileInput } from './file-input.js';
 import type { KeyUse } from './key-use.js';
-import type { Source } from './source.js';
+import type { NamedFile, Source } from './source.js';
 import { withFields } from './struct-fields.js';
+import { joinSummaries, statisticsFrom } from './summaries.js';
 
 export interface Member {
   readonly source: Source;
@@ -42,12 +53,6 @@ function readableIn(columns: readonly Column[]): Readable[] {
   );
 }
 
-/** Where a file has each of these, or -1. Its structs may have other fields than those of the set. */
-function positionsIn(own: readonly Readable[], { positions }: Member, wanted: readonly Readable[]): number[] {
-  const byPath = new Map(own.map(({ root, path }, position) => [JSON.stringify([root, path]), position]));
-  return wanted.map(({ root, path }) => byPath.get(JSON.stringify([positions[root], path])) ?? -1);
-}
-
 /** Reads the files one after another, each with an arena of its own, so that memory does not grow with their number. */
 class FileSetReader implements ChunkReader {
   private next = 0;
@@ -61,11 +66,12 @@ class FileSetReader implements ChunkReader {
 
   constructor(
     private readonly set: FileSet,
+    private readonly members: readonly Member[],
     private readonly request: ReadRequest,
   ) {}
 
   get isDone(): boolean {
-    return this.next === this.set.members.length && this.current?.reader.isDone === true;
+    return this.next === this.members.length && this.current?.reader.isDone !== false;
   }
 
   get isReady(): boolean {
@@ -79,14 +85,9 @@ class FileSetReader implements ChunkReader {
     if (this.isDone) this.set.keyUse?.check();
     if (!chunk) return undefined;
     const { rowCount } = chunk;
-    const vectors = this.request.columns.map((index): Vector => {
-      const column = this.set.readable[index];
-      const text = member.constants[index];
-      if (typeof text === 'string')
-        return new ConstantVector(pathValue(text, column, scratch, member.source), rowCount, scratch);
-      const vector: Vector | undefined = chunk.columns[read.indexOf(positions[index])];
-      if (!vector) return nullVector(scratch, column.type, rowCount);
-      return sameType(vector.type, column.type) ? vector : widen(vector, column, rowCount, scratch, member.source);
+    const vectors = this.request.columns.map((index) => {
+      const own: Vector | undefined = chunk.columns[read.indexOf(positions[index])];
+      return columnOfSet(own, member.constants[index], this.set.readable[index], rowCount, scratch, member.source);
     });
     return new Chunk(vectors, rowCount);
   }
@@ -97,32 +98,39 @@ class FileSetReader implements ChunkReader {
 
   private openNext(): void {
     const { request, current } = this;
-    const member = this.set.members[this.next++];
+    const member = this.members[this.next++];
     this.close();
     this.current = undefined;
     if (current) request.heap.free(current.arena);
-    const { readable } = this.set;
-    const ownReadable = readableIn(member.input.columns);
-    const positions = positionsIn(ownReadable, member, readable);
+    const positions = this.set.positionsIn(member);
     const read = request.columns.map((index) => positions[index]).filter((position) => position >= 0);
-    const hints = request.hints?.flatMap((hint) => {
-      const column = positions[hint.column];
-      const own: Column | undefined = ownReadable[column];
-      return own && sameType(own.type, readable[hint.column].type) ? { ...hint, column } : [];
-    });
     const arena = request.heap.createArena(request.arena);
     this.current = {
       member,
       positions,
       read,
       arena,
-      reader: member.input.open({ ...request, arena, columns: read, hints }),
+      reader: member.input.open({ ...request, arena, columns: read, hints: undefined, mayPass: undefined }),
     };
   }
 }
 
+/** A column of the set in rows of one file: the `text` of its path, what it has of its `own`, or else NULL. */
+export function columnOfSet(
+  own: Vector | undefined,
+  text: string | null | undefined,
+  column: Column,
+  rowCount: number,
+  scratch: Scratch,
+  source: NamedFile,
+): Vector {
+  if (typeof text === 'string') return new ConstantVector(pathValue(text, column, scratch, source), rowCount, scratch);
+  if (!own) return nullVector(scratch, column.type, rowCount);
+  return sameType(own.type, column.type) ? own : widen(own, column, rowCount, scratch, source);
+}
+
 /** Other files may have set the type, so the text need not fit it. A cast would round a fraction that is too long. */
-function pathValue(text: string, { name, type }: Column, scratch: Scratch, source: Source): FlatVector {
+function pathValue(text: string, { name, type }: Column, scratch: Scratch, source: NamedFile): FlatVector {
   const value = castVector(vectorOf(scratch, VARCHAR, [text]), type, true, 1, scratch);
   const fractionDigits = /\.(\d*[1-9])/.exec(text)?.[1].length ?? 0;
   const isRounded = isExact(type) && fractionDigits > asDecimal(type).scale;
@@ -131,7 +139,7 @@ function pathValue(text: string, { name, type }: Column, scratch: Scratch, sourc
 }
 
 /** A DOUBLE can round a long number, which is an error here. */
-function widen(vector: Vector, { name, type }: Column, count: number, scratch: Scratch, source: Source): Vector {
+function widen(vector: Vector, { name, type }: Column, count: number, scratch: Scratch, source: NamedFile): Vector {
   const flat = vector.flat();
   const row = isText(type) ? -1 : firstLossByParts(flat, type, count, scratch, (_, to) => isFloating(to));
   if (row < 0) return castVector(flat, type, false, count, scratch);
@@ -143,7 +151,10 @@ function widen(vector: Vector, { name, type }: Column, count: number, scratch: S
 export class FileSet implements Input {
   readonly estimatedRows: number;
   readonly readsFields: boolean;
+  readonly isParquet: boolean;
   readonly readable: readonly Readable[];
+  private readonly statistics = new Map<number, InputStatistics | undefined>();
+  private readonly positions = new Map<Member, number[]>();
 
   constructor(
     readonly name: string,
@@ -153,11 +164,47 @@ export class FileSet implements Input {
   ) {
     this.estimatedRows = members.reduce((rows, { input }) => rows + input.estimatedRows, 0);
     this.readsFields = members.every(({ input }) => input.readsFields);
+    this.isParquet = members.every(({ input }) => input.isParquet);
     this.readable = readableIn(columns);
   }
 
+  /** Where a file has each of the readable columns, or -1. Its structs may have other fields than those of the set. */
+  positionsIn(member: Member): readonly number[] {
+    let positions = this.positions.get(member);
+    if (positions) return positions;
+    const own = readableIn(member.input.columns);
+    const byPath = new Map(own.map(({ root, path }, position) => [JSON.stringify([root, path]), position]));
+    positions = this.readable.map(({ root, path }) => byPath.get(JSON.stringify([member.positions[root], path])) ?? -1);
+    this.positions.set(member, positions);
+    return positions;
+  }
+
+  statisticsOf(column: number): InputStatistics | undefined {
+    if (!this.statistics.has(column)) this.statistics.set(column, this.measure(column));
+    return this.statistics.get(column);
+  }
+
   open(request: ReadRequest): ChunkReader {
-    for (const { source, input, positions } of this.members) {
+    return new FileSetReader(this, this.membersFor(request), request);
+  }
+
+  /** The files whose paths leave a row a chance to pass. It refuses a column that one of those cannot give. */
+  membersFor(request: Omit<ReadRequest, 'wake'>): Member[] {
+    const scratch = new Scratch(request.heap, request.arena);
+    const members = this.members.filter((member) => {
+      scratch.reset();
+      const positions = this.positionsIn(member);
+      const constants = request.columns.map((index) =>
+        positions[index] < 0
+          ? aheadOfRows(() =>
+              columnOfSet(undefined, member.constants[index], this.readable[index], 1, scratch, member.source),
+            )
+          : undefined,
+      );
+      return request.mayPass?.(constants, scratch) !== false;
+    });
+    scratch.release();
+    for (const { source, input, positions } of members) {
       const refused = request.columns
         .map((index) => input.columns[positions[this.readable[index].root]])
         .find((column) => column?.unsupported);
@@ -167,6 +214,19 @@ export class FileSet implements Input {
           `column "${refused.name}" is ${refused.unsupported}, which is not supported. Select the other columns by name`,
         );
     }
-    return new FileSetReader(this, request);
+    return members;
+  }
+
+  /** Gives nothing unless every file has the column in the set's type, and tells of it. */
+  private measure(column: number): InputStatistics | undefined {
+    if (!this.isParquet) return undefined;
+    const { type } = this.readable[column];
+    const summaries = this.members.map((member) => {
+      const position = this.positionsIn(member)[column];
+      const isSame = position >= 0 && sameType(readableIn(member.input.columns)[position].type, type);
+      return isSame ? member.input.summaryOf?.(position) : undefined;
+    });
+    if (!summaries.every((summary) => summary !== undefined)) return undefined;
+    return statisticsFrom(joinSummaries(summaries), this.estimatedRows, widthOf(type) <= 8 && !isFloating(type));
   }
 }

@@ -6,7 +6,7 @@ import type { Source } from './source.js';
 export function rowProgress(
   { name, size }: Source,
   rowCount: number,
-  { onProgress }: ReadRequest,
+  { onProgress }: Pick<ReadRequest, 'onProgress'>,
 ): (rowsLeft: number) => void {
   let reported = 0;
   return (rowsLeft) => {

@@ -21,18 +21,38 @@ export interface StreamedFile extends Pick<StoredFile, 'pieces'> {
 /** A decoder that does not know its file's name throws this. The message is what is not supported. */
 export class UnsupportedError extends Error {}
 
-/** One file that a statement reads, behind any gzip. Whatever goes wrong with it is a `MorselError` that names it. */
-export class Source {
+/** Whatever goes wrong with a file is a `MorselError` that names it. */
+export class NamedFile {
+  constructor(readonly name: string) {}
+
+  error(code: ErrorCode, problem: string, cause?: unknown): MorselError {
+    return new MorselError(code, harmless(`${this.name}: ${problem}`), { cause });
+  }
+
+  /** Turns what a library or the host threw into an error that names the file. */
+  blame(cause: unknown, problem: string): MorselError {
+    if (cause instanceof ExpansionError) return this.error('LIMIT', cause.message);
+    if (cause instanceof UnsupportedError) return this.error('UNSUPPORTED', `${cause.message} is not supported`);
+    if (cause instanceof MorselError) return cause;
+    // A trap is the engine's fault, and the heap must be inspected after it.
+    if (cause instanceof WebAssembly.RuntimeError) throw cause;
+    return this.error('IO', `${problem} (${cause instanceof Error ? cause.message : cause})`, cause);
+  }
+}
+
+/** One file that a statement reads, behind any gzip. */
+export class Source extends NamedFile {
   /** The size of the file as it is stored, before any decompression. */
   readonly size: number;
 
   /** `fullName` has the query of a URL too, which `name` leaves out. */
   constructor(
-    readonly name: string,
+    name: string,
     private readonly stored: StoredFile | StreamedFile,
     private readonly isGzipped: boolean = false,
     readonly fullName: string = name,
   ) {
+    super(name);
     this.size = stored.size;
   }
 
@@ -73,20 +93,6 @@ export class Source {
       await pacer.untilReady();
     }
     return fileOfContent(new Blob(parts as BlobPart[]));
-  }
-
-  error(code: ErrorCode, problem: string, cause?: unknown): MorselError {
-    return new MorselError(code, harmless(`${this.name}: ${problem}`), { cause });
-  }
-
-  /** Turns what a library or the host threw into an error that names the file. */
-  blame(cause: unknown, problem: string): MorselError {
-    if (cause instanceof ExpansionError) return this.error('LIMIT', cause.message);
-    if (cause instanceof UnsupportedError) return this.error('UNSUPPORTED', `${cause.message} is not supported`);
-    if (cause instanceof MorselError) return cause;
-    // A trap is the engine's fault, and the heap must be inspected after it.
-    if (cause instanceof WebAssembly.RuntimeError) throw cause;
-    return this.error('IO', `${problem} (${cause instanceof Error ? cause.message : cause})`, cause);
   }
 }
 

@@ -2,12 +2,16 @@ import { parquetHeader } from 'hyparquet/src/column.js';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeColumn } from 'hyparquet-writer/src/column.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { crc32 } from '../checksums/crc32.js';
+import type { Heap } from '../../wasm/heap.js';
+import { Expander, withCopy } from '../compression/expander.js';
 import { viewOf } from '../files/file-window.js';
 import type { ColumnChunk } from './written-columns.js';
 
 /** Writes a column chunk. hyparquet-writer gives pages no checksum, so each is copied behind a header that has one. */
-export function writeChecksummedChunk({ writer, ...content }: Parameters<typeof writeColumn>[0]): ColumnChunk {
+export function writeChecksummedChunk(
+  { writer, ...content }: Parameters<typeof writeColumn>[0],
+  heap: Heap,
+): ColumnChunk {
   const draft = new ByteWriter();
   const { meta_data: drafted } = writeColumn({ writer: draft, ...content }).chunk;
   const pages = draft.getBytes();
@@ -17,7 +21,8 @@ export function writeChecksummedChunk({ writer, ...content }: Parameters<typeof 
     const header = parquetHeader(reader);
     const body = pages.subarray(reader.offset, reader.offset + header.compressed_page_size);
     reader.offset += body.length;
-    writePageHeader(writer, { ...header, crc: crc32(body) } as Parameters<typeof writePageHeader>[1]);
+    const crc = withCopy(heap, body, (copy, { owner }) => new Expander(heap, owner).crc32(copy));
+    writePageHeader(writer, { ...header, crc } as Parameters<typeof writePageHeader>[1]);
     writer.appendBytes(body);
     if (header.type === 'DICTIONARY_PAGE') dataStart = BigInt(writer.offset);
   }

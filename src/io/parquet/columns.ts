@@ -17,16 +17,20 @@ export interface Levels {
   readonly defined: number;
 }
 
-/** A column, or a part of one. A leaf has a decoder, and the others have parts. */
+/** A column, or a part of one. It is plain data. */
 export interface ParquetColumn extends FileColumn, Levels {
   readonly element: SchemaElement;
   /** The position of its first leaf among a row group's column chunks. */
   readonly leaf: number;
-  readonly decoder?: ParquetDecoder;
+  readonly isLeaf?: boolean;
   readonly parts: readonly ParquetColumn[];
 }
 
 export const TOP_LEVELS: Levels = { depth: 0, placed: 0, defined: 0 };
+
+export function leavesOf(column: ParquetColumn): ParquetColumn[] {
+  return column.isLeaf ? [column] : column.parts.flatMap(leavesOf);
+}
 
 function describe(element: SchemaElement): string {
   const kind = annotationOf(element);
@@ -67,7 +71,7 @@ class SchemaReader {
         name,
         element,
         leaf,
-        decoder,
+        isLeaf: decoder !== undefined,
         parts: [],
         type: decoder?.type ?? VARCHAR,
         isBlank,

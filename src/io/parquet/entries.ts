@@ -1,8 +1,10 @@
+import { widthOf } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import type { Vector } from '../../wasm/vector.js';
-import type { ColumnCursor } from '../data-column.js';
+import { DictionaryVector, FlatVector, type Vector } from '../../wasm/vector.js';
+import { withOwnBytes } from '../../wasm/vector-operations.js';
 import type { Levels } from './columns.js';
+import type { Reading } from './reading.js';
 
 /** Some of a leaf's entries. A kind of level that can only be 0 has no address. */
 export interface Entries {
@@ -14,8 +16,53 @@ export interface Entries {
 }
 
 /** A place in a leaf, which is read by whole rows. */
-export interface LeafCursor extends Omit<ColumnCursor, 'read'> {
-  readEntries(rowCount: number, scratch: Scratch): Entries;
+export interface LeafCursor {
+  /** No row may come before one that was read earlier. The entries last until the next read. */
+  read(first: number, count: number, scratch: Scratch): Reading<Entries>;
+}
+
+/** The same entries, with values that outlive their page. A dictionary does that anyway. */
+export function withOwnValues(entries: Entries, scratch: Scratch): Entries {
+  const { values, count } = entries;
+  if (!(values instanceof FlatVector)) return entries;
+  return { ...entries, values: withOwnBytes(values, count, (bytes) => scratch.allocate(bytes), scratch) };
+}
+
+/** The pieces are of one column chunk. */
+export function joinEntries(pieces: readonly Entries[], scratch: Scratch): Entries {
+  if (pieces.length === 1) return pieces[0];
+  const { heap } = scratch;
+  const count = pieces.reduce((sum, piece) => sum + piece.count, 0);
+  function join(width: number, addressOf: (piece: Entries) => Pointer): Pointer {
+    if (!addressOf(pieces[0])) return 0;
+    const start = scratch.allocate(count * width);
+    pieces.reduce((next, piece) => {
+      heap.copy(next, addressOf(piece), piece.count * width);
+      return next + piece.count * width;
+    }, start);
+    return start;
+  }
+  const levels = {
+    repetitions: join(4, (piece) => piece.repetitions),
+    definitions: join(4, (piece) => piece.definitions),
+  };
+  const { values: last } = pieces[pieces.length - 1];
+  if (last instanceof DictionaryVector && pieces.every(({ values }) => values instanceof DictionaryVector)) {
+    // The last has the entry for NULL if any has.
+    const codes = join(4, ({ values }) => (values as DictionaryVector).codes);
+    return {
+      count,
+      ...levels,
+      values: new DictionaryVector(last.entries, codes, count, scratch, last.stableEntryCount),
+    };
+  }
+  const validity = pieces.some(({ values }) => values.flat().validity) ? scratch.allocateBitmap(count) : 0;
+  pieces.reduce((row, piece) => {
+    if (validity) heap.kernels.copyBits(piece.values.flat().validity, 0, piece.count, validity, row);
+    return row + piece.count;
+  }, 0);
+  const data = join(widthOf(last.type), ({ values }) => values.flat().data);
+  return { count, ...levels, values: new FlatVector(last.type, data, validity) };
 }
 
 /** The values of a column or of a part of one, as the kernel `findValues` gives them. */
@@ -27,7 +74,7 @@ export interface FoundValues {
 }
 
 export function findValues(
-  { count, repetitions, definitions }: Entries,
+  { count, repetitions, definitions }: Omit<Entries, 'values'>,
   { depth, placed, defined }: Levels,
   scratch: Scratch,
 ): FoundValues {

@@ -7,13 +7,15 @@ import { withFields } from '../files/struct-fields.js';
 import { columnsOf, type ParquetColumn } from './columns.js';
 import { INTERVALS_AS_TEXT } from './interval-text.js';
 import { parquetDecoderOf } from './parquet-types.js';
+import { FileStatistics } from './statistics.js';
 
 /** The footer's length, and `PAR1`. */
 const TAIL_BYTES = 8;
 
 export interface Footer {
-  readonly bytes: Uint8Array;
+  readonly byteLength: number;
   readonly metadata: FileMetaData;
+  readonly statistics: FileStatistics;
   readonly columns: readonly ParquetColumn[];
   /** The columns, and then the fields of their structs. */
   readonly readable: readonly ParquetColumn[];
@@ -36,9 +38,15 @@ export async function readFooter(source: Source, file: StoredFile, binaryAsStrin
   const rowCount = metadata.row_groups.reduce((rows, { num_rows }) => rows + num_rows, 0n);
   // Some writers leave the total at 0.
   if (
-    metadata.row_groups.some(({ num_rows }) => num_rows < 0n) ||
+    metadata.row_groups.some(({ num_rows }) => !(num_rows >= 0n && num_rows <= Number.MAX_SAFE_INTEGER)) ||
     (metadata.num_rows && metadata.num_rows !== rowCount)
   )
     throw new Error('its counts of rows disagree');
-  return { bytes, metadata, columns, readable: withFields(columns, ({ parts }) => parts) };
+  return {
+    byteLength: length,
+    metadata,
+    statistics: new FileStatistics(bytes, metadata),
+    columns,
+    readable: withFields(columns, ({ parts }) => parts),
+  };
 }

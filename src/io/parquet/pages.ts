@@ -1,126 +1,163 @@
-import type { Encoding, PageHeader, RowGroup } from 'hyparquet';
+import type { PageHeader } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
-import { checkExpandedSize } from '../../types/limits.js';
-import type { StoredFile } from '../../types/platform.js';
-import { crc32 } from '../checksums/crc32.js';
-import { canExpand, expand } from '../compression/codecs.js';
-import { FileWindow, viewOf } from '../files/file-window.js';
-import type { Source } from '../files/source.js';
-import type { Levels, ParquetColumn } from './columns.js';
-import { damagedPage } from './plain-values.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { CODECS, expand } from '../compression/codecs.js';
+import { type Span, spanAfter } from '../compression/expander.js';
+import { ChunkBytes } from './chunk-bytes.js';
+import type { ChunkPlan } from './chunk-plan.js';
+import type { ParquetColumn } from './columns.js';
+import { DataPage } from './data-page.js';
+import { valueReader } from './encodings.js';
+import { type LeafDecoder, leafDecoder } from './leaf-decoder.js';
+import { PageDictionary } from './page-dictionary.js';
+import { damagedPage, type GroupContext, type Reading } from './reading.js';
 
 /** A header is this short unless it holds the statistics of long strings. */
 const USUAL_HEADER_BYTES = 256;
 /** The limit of Parquet's C++ reader. */
 const MAX_HEADER_BYTES = 2 ** 24;
 
-export interface Page {
-  readonly isDictionary: boolean;
+/** A page that has been found, and not yet read. */
+export interface FoundPage {
+  readonly header: PageHeader;
+  readonly bodyStart: number;
   /** Of the dictionary's entries, or of the leaf's. */
   readonly count: number;
-  readonly encoding: Encoding;
-  /** The last page of a row group has this. */
-  readonly rowsOfGroup?: number;
-  /** Decompresses it, which is left to the driver so that it counts as a step of the query's work. */
-  open(): { readonly repetitions?: Uint8Array; readonly definitions?: Uint8Array; readonly values: Uint8Array };
 }
 
-async function readHeader(window: FileWindow, at: number, chunkEnd: number): Promise<[PageHeader, end: number]> {
-  const room = Math.min(window.file.size - at, MAX_HEADER_BYTES);
-  for (let length = USUAL_HEADER_BYTES; ; length *= 8) {
-    const reader = { view: viewOf(await window.read(at, Math.min(length, room), chunkEnd)), offset: 0 };
-    try {
-      return [parquetHeader(reader), at + reader.offset];
-    } catch {
-      if (length >= room) throw damagedPage();
+function isCount(number: unknown): number is number {
+  return Number.isInteger(number) && (number as number) >= 0;
+}
+
+/** Walks the pages of a column chunk, with one data page in memory. Old writers understate a chunk's size, so that is no end. */
+export class Pages {
+  readonly bytes: ChunkBytes;
+  private position: number;
+  private dictionary?: PageDictionary;
+  private readonly decode: LeafDecoder;
+  private readonly pageStorage: Scratch;
+
+  constructor(
+    private readonly column: ParquetColumn,
+    readonly plan: ChunkPlan,
+    windowBytes: number,
+    private readonly context: GroupContext,
+  ) {
+    this.bytes = new ChunkBytes(plan, windowBytes, context);
+    this.position = plan.ranges[0].start;
+    this.pageStorage = new Scratch(context.expander.heap, context.arena);
+    this.decode = leafDecoder(column, (_, problem) =>
+      context.source.error('CONVERSION', `a value of column "${column.name}" ${problem}`),
+    );
+  }
+
+  /** The next data page. A dictionary on the way is read. */
+  *next(): Reading<FoundPage> {
+    for (; ; yield) {
+      const page = yield* this.pass();
+      if (page.header.type.startsWith('DATA_PAGE')) return page;
     }
   }
-}
 
-/** In deflate, two bits can stand for 258 bytes. */
-const MAX_GZIP_RATIO = 1032;
-
-/** The platform's gzip is asynchronous, so its work is done before it is asked for. */
-async function gunzip(bytes: Uint8Array, size: number): Promise<Uint8Array> {
-  checkExpandedSize(size, bytes.length * MAX_GZIP_RATIO);
-  const output = new Uint8Array(size);
-  let length = 0;
-  const stream = new Blob([new Uint8Array(bytes)]).stream().pipeThrough(new DecompressionStream('gzip'));
-  const reader = stream.getReader();
-  for (let next = await reader.read(); !next.done; next = await reader.read()) {
-    if (length + next.value.length > size) throw damagedPage();
-    output.set(next.value, length);
-    length += next.value.length;
+  /** Goes on at a data page that the offset index has told of. */
+  *jumpTo(position: number): Reading<void> {
+    while (this.position < (this.plan.dataStart ?? 0)) yield* this.pass();
+    this.position = position;
   }
-  return output.subarray(0, length);
-}
 
-async function pageOf(header: PageHeader, body: Uint8Array, codec: string, { depth, defined }: Levels): Promise<Page> {
-  const { dictionary_page_header: dictionary, data_page_header: first, data_page_header_v2: second } = header;
-  const { num_values: count = -1, encoding = 'PLAIN' } = dictionary ?? first ?? second ?? {};
-  const levelEncodings = [depth && first?.repetition_level_encoding, defined && first?.definition_level_encoding];
-  if (!(count >= 0) || (first && levelEncodings.some((own) => own !== 0 && own !== 'RLE'))) throw damagedPage();
-  // The second version keeps its levels outside the compression. The first has them inside, each kind after its length.
-  const definitionsStart = second?.repetition_levels_byte_length ?? 0;
-  const valuesStart = definitionsStart + (second?.definition_levels_byte_length ?? 0);
-  const size = header.uncompressed_page_size - valuesStart;
-  const isCompressed = second?.is_compressed !== false && size > 0;
-  const isGzipped = isCompressed && codec === 'GZIP';
-  const stored = isGzipped ? await gunzip(body.subarray(valuesStart), size) : body.subarray(valuesStart);
-  function open(): ReturnType<Page['open']> {
-    let values = expand(isCompressed && !isGzipped ? codec : 'UNCOMPRESSED', stored, size);
-    function levelsAt(start: number, end: number): Uint8Array {
-      if (second) return body.subarray(start, end);
-      const levels = values.subarray(4, 4 + viewOf(values).getUint32(0, true));
-      values = values.subarray(4 + levels.length);
+  /** This ends the life of the data page before. */
+  *open(page: FoundPage): Reading<DataPage> {
+    const { column, pageStorage: storage } = this;
+    const { header, count } = page;
+    const { data_page_header: first, data_page_header_v2: second } = header;
+    const { depth, defined } = column;
+    storage.reset();
+    const body = yield* this.bodyOf(page);
+    // The second version keeps its levels outside the compression. The first has them inside, each kind after its length.
+    const lengths = second ? [second.repetition_levels_byte_length, second.definition_levels_byte_length] : [0, 0];
+    const outside = lengths[0] + lengths[1];
+    const levelEncodings = [depth && first?.repetition_level_encoding, defined && first?.definition_level_encoding];
+    if (!lengths.every(isCount) || outside > body.length) throw damagedPage();
+    if (!second && levelEncodings.some((encoding) => encoding !== 0 && encoding !== 'RLE')) throw damagedPage();
+    const codec = second?.is_compressed === false ? 'UNCOMPRESSED' : this.plan.codec;
+    const size = header.uncompressed_page_size - outside;
+    let values = spanAfter(body, outside);
+    if (codec !== 'UNCOMPRESSED') values = yield* this.expand(codec, values, size, storage);
+    else if (size !== values.length && size !== 0) throw damagedPage();
+    const takeLevels = (kind: number): Span => {
+      if (second) return { start: body.start + kind * lengths[0], length: lengths[kind] };
+      const levels = { start: values.start + 4, length: this.context.expander.numberAt(values, 0, 4) };
+      values = spanAfter(values, 4 + levels.length);
+      if (values.length < 0) throw damagedPage();
       return levels;
-    }
-    if (dictionary) return { values };
-    const repetitions = depth > 0 ? levelsAt(0, definitionsStart) : undefined;
-    const definitions = defined > 0 ? levelsAt(definitionsStart, valuesStart) : undefined;
-    return { repetitions, definitions, values };
+    };
+    const repetitions = depth > 0 ? takeLevels(0) : undefined;
+    const definitions = defined > 0 ? takeLevels(1) : undefined;
+    const encoding = (second ?? first)?.encoding;
+    if (!encoding) throw damagedPage();
+    this.context.counters.pagesDecoded++;
+    const content = { entryCount: count, encoding, repetitions, definitions, values };
+    return new DataPage(content, column, this.decode, this.dictionary, storage);
   }
-  return { isDictionary: dictionary !== undefined, count, encoding, open };
-}
 
-/** One leaf's pages in these row groups. Its entries tell where a chunk ends, since old writers understate its size. */
-export async function* pagesOf(
-  source: Source,
-  file: StoredFile,
-  column: ParquetColumn,
-  groups: readonly RowGroup[],
-): AsyncGenerator<Page, void> {
-  const { name, element, leaf, depth } = column;
-  const window = new FileWindow(file);
-  const refuse = (what: string): Error =>
-    source.error('UNSUPPORTED', `column "${name}" is ${what}, which is not supported`);
-  for (const group of groups) {
-    const { meta_data: chunk, file_path, crypto_metadata } = group.columns[leaf] ?? {};
-    if (crypto_metadata) throw refuse('encrypted');
-    if (file_path) throw refuse('in another file');
-    if (
-      !chunk ||
-      chunk.type !== element.type ||
-      !(depth > 0 ? chunk.num_values >= group.num_rows : chunk.num_values === group.num_rows)
-    )
-      throw new Error('its metadata is damaged');
-    if (!canExpand(chunk.codec) && chunk.codec !== 'GZIP') throw refuse(`compressed with ${chunk.codec}`);
-    // An offset of 0 stands for none.
-    let at = Math.min(Number(chunk.dictionary_page_offset || Infinity), Number(chunk.data_page_offset || Infinity));
-    const chunkEnd = at + Number(chunk.total_compressed_size);
-    let hasDictionary = false;
-    for (let entriesLeft = Number(group.num_rows && chunk.num_values); entriesLeft > 0; ) {
-      const [header, bodyStart] = await readHeader(window, at, chunkEnd);
-      const body = await window.read(bodyStart, header.compressed_page_size, chunkEnd);
-      at = bodyStart + body.length;
-      if (header.type === 'INDEX_PAGE') continue;
-      if (header.crc !== undefined && header.crc !== crc32(body)) throw new Error('a page does not match its checksum');
-      const page = await pageOf(header, body, chunk.codec, column);
-      if (page.isDictionary && hasDictionary) throw damagedPage();
-      if (page.isDictionary) hasDictionary = true;
-      else entriesLeft -= page.count;
-      if (entriesLeft < 0 || (page.encoding.endsWith('DICTIONARY') && !hasDictionary)) throw damagedPage();
-      yield entriesLeft > 0 ? page : { ...page, rowsOfGroup: Number(group.num_rows) };
+  private *pass(): Reading<FoundPage> {
+    const { header, bodyStart } = yield* this.readHeader();
+    const { type, dictionary_page_header: dictionary, data_page_header: first, data_page_header_v2: second } = header;
+    const count = type === 'INDEX_PAGE' ? 0 : (dictionary ?? second ?? first)?.num_values;
+    if (!type || !isCount(count) || !isCount(header.compressed_page_size) || !isCount(header.uncompressed_page_size))
+      throw damagedPage();
+    this.position = bodyStart + header.compressed_page_size;
+    const page = { header, bodyStart, count };
+    if (type === 'DICTIONARY_PAGE') yield* this.loadDictionary(page);
+    return page;
+  }
+
+  private *readHeader(): Reading<Omit<FoundPage, 'count'>> {
+    const { position, context } = this;
+    const room = Math.min(context.fileSize - position, MAX_HEADER_BYTES);
+    // The first try takes only bytes that are at hand.
+    for (let least = 1, most = USUAL_HEADER_BYTES; ; least = Math.min(most, room), most *= 8) {
+      const { start, length } = yield* this.bytes.from(position, least);
+      const reader = { view: context.expander.viewOf({ start, length: Math.min(length, most) }), offset: 0 };
+      try {
+        return { header: parquetHeader(reader), bodyStart: position + reader.offset };
+      } catch {
+        if (least >= room) throw damagedPage();
+      }
     }
+  }
+
+  private *bodyOf({ header: { compressed_page_size: length, crc }, bodyStart }: FoundPage): Reading<Span> {
+    const body = { start: (yield* this.bytes.from(bodyStart, length)).start, length };
+    if (crc !== undefined && crc !== this.context.expander.crc32(body))
+      throw new Error('a page does not match its checksum');
+    return body;
+  }
+
+  private *expand(name: string, input: Span, size: number, storage: Scratch): Reading<Span> {
+    const { context } = this;
+    const codec = CODECS[name];
+    const loading = codec.load?.();
+    if (loading) yield context.waitFor(loading);
+    // Brotli's data sets no bound of its own.
+    if (name === 'BROTLI' && size > this.plan.expandedBytes) throw damagedPage();
+    const steps = expand(codec, input, size, storage.createArena(), context.expander);
+    return { start: yield* steps as Reading<Pointer>, length: size };
+  }
+
+  private *loadDictionary(page: FoundPage): Reading<void> {
+    const { count, header } = page;
+    if (this.dictionary) throw damagedPage();
+    const storage = new Scratch(this.pageStorage.heap, this.context.arena);
+    const content = yield* this.expand(
+      this.plan.codec,
+      yield* this.bodyOf(page),
+      header.uncompressed_page_size,
+      storage,
+    );
+    if (count > content.length * 8) throw damagedPage();
+    const stored = valueReader(this.column.element, 'PLAIN', content, count, storage)(count, storage);
+    this.dictionary = new PageDictionary(this.decode(stored, count, storage), count, storage);
   }
 }

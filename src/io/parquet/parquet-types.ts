@@ -2,6 +2,8 @@ import type { SchemaElement } from 'hyparquet';
 import { castVector } from '../../expr/cast.js';
 import {
   BLOB,
+  BOOLEAN,
+  type DecimalType,
   INTEGER,
   INTERVAL,
   JSON_TYPE,
@@ -10,19 +12,19 @@ import {
   TIMESTAMP,
   TINYINT,
   VARCHAR,
+  widthOf,
 } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { FlatVector } from '../../wasm/vector.js';
 import { type ArrowType, DateUnit, FloatPrecision, TimeUnit, TypeId } from '../arrow/arrow-shapes.js';
-import type { DataSlice } from '../arrow/data-slice.js';
 import { decoderOf, fitDecimals } from '../arrow/decoders.js';
 import { checkJson, checkText } from '../arrow/string-decoders.js';
 import { decodeIntervals } from '../arrow/time-decoders.js';
+import type { StoredSlice } from './stored-slice.js';
 
-/** Parquet's plain encoding of fixed widths is Arrow's layout. Byte arrays come from `strings`, as views. */
 export interface ParquetDecoder {
   readonly type: SqlType;
-  decode(slice: DataSlice, strings: () => Pointer): Pointer;
+  decode(slice: StoredSlice): Pointer;
 }
 
 const TIME_UNITS: Record<string, number> = {
@@ -51,18 +53,25 @@ function asArrow(type: ArrowType): ParquetDecoder | undefined {
   return decoder && { type: decoder.type, decode: (slice) => decoder.decode(slice) };
 }
 
-function decimalDecoder(element: SchemaElement, bitWidth: number): ParquetDecoder | undefined {
+function decodeDecimals(slice: StoredSlice, type: DecimalType, isInteger: boolean): Pointer {
+  const { heap, scratch, count, fixedBytes } = slice;
+  if (widthOf(type) === 8 && fixedBytes > 0 && fixedBytes <= 8) {
+    const values = isInteger ? slice.resize(slice.copyValues(), fixedBytes, true, 8) : scratch.allocate(count * 8);
+    if (!isInteger) heap.kernels.bigEndianToI64(slice.copyValues(), fixedBytes, count, values);
+    const wide = heap.kernels.findBeyond(values, count, 10n ** BigInt(type.precision) - 1n);
+    slice.check(wide, `has more than the ${type.precision} digits of its type`);
+    return values;
+  }
+  if (isInteger) return fitDecimals(slice, slice.resize(slice.copyValues(), fixedBytes, true, 16), type);
+  const values = scratch.allocate(count * 16);
+  slice.check(heap.kernels.bigEndianToI128(slice.strings(), count, values), 'has too many digits');
+  return fitDecimals(slice, values, type);
+}
+
+function decimalDecoder(element: SchemaElement, isInteger: boolean): ParquetDecoder | undefined {
   const { precision, scale = 0 } = element.logical_type?.type === 'DECIMAL' ? element.logical_type : element;
-  const decoder = asArrow({ typeId: TypeId.Decimal, bitWidth, precision, scale });
-  if (!decoder || bitWidth < 128) return decoder;
-  return {
-    type: decoder.type,
-    decode(slice, strings) {
-      const values = slice.scratch.allocate(slice.count * 16);
-      slice.check(slice.heap.kernels.bigEndianToI128(strings(), slice.count, values), 'has too many digits');
-      return fitDecimals(slice, values, decoder.type);
-    },
-  };
+  const type = Number.isInteger(precision) && decoderOf({ typeId: TypeId.Decimal, precision, scale })?.type;
+  return type ? { type, decode: (slice) => decodeDecimals(slice, type as DecimalType, isInteger) } : undefined;
 }
 
 function integerDecoder(element: SchemaElement, bitWidth: number): ParquetDecoder | undefined {
@@ -70,8 +79,8 @@ function integerDecoder(element: SchemaElement, bitWidth: number): ParquetDecode
   const [kind, unitName] = annotation.split('_');
   const unit = TIME_UNITS[unitName];
   const narrow = NARROW_INTEGERS[annotation];
-  if (narrow && bitWidth === 32) return { type: narrow, decode: (slice) => slice.copyValues(4) };
-  if (kind === 'DECIMAL') return decimalDecoder(element, bitWidth);
+  if (narrow && bitWidth === 32) return { type: narrow, decode: (slice) => slice.copyValues() };
+  if (kind === 'DECIMAL') return decimalDecoder(element, true);
   if (kind === 'DATE') return bitWidth === 32 ? asArrow({ typeId: TypeId.Date, unit: DateUnit.Day }) : undefined;
   if (kind === 'TIME') return asArrow({ typeId: TypeId.Time, unit, bitWidth });
   if (kind !== 'TIMESTAMP') return asArrow({ typeId: TypeId.Int, bitWidth, isSigned: kind !== 'UINT' });
@@ -79,40 +88,39 @@ function integerDecoder(element: SchemaElement, bitWidth: number): ParquetDecode
   return bitWidth === 64 ? asArrow({ typeId: TypeId.Timestamp, unit, timezone: isUtc ? 'UTC' : null }) : undefined;
 }
 
-function decodeInt96(slice: DataSlice): Pointer {
+function decodeInt96(slice: StoredSlice): Pointer {
   const values = slice.scratch.allocate(slice.count * 8);
-  slice.heap.kernels.int96ToTimestamps(slice.copyValues(12), slice.count, values);
+  slice.heap.kernels.int96ToTimestamps(slice.copyValues(), slice.count, values);
   return values;
 }
 
-/** Flipping the top bit subtracts the bias that types/uuid.ts describes. */
-function decodeUuids({ heap, scratch, count }: DataSlice, strings: () => Pointer): Pointer {
-  const values = scratch.allocate(count * 16);
-  heap.kernels.bigEndianToI128(strings(), count, values);
-  const bytes = heap.u8;
-  for (let row = 0; row < count; row++) bytes[values + row * 16 + 15] ^= 0x80;
+function decodeUuids(slice: StoredSlice): Pointer {
+  const values = slice.scratch.allocate(slice.count * 16);
+  slice.heap.kernels.readUuids(slice.copyValues(), slice.count, values);
   return values;
 }
 
-function decodeIntervalText(slice: DataSlice, strings: () => Pointer): Pointer {
-  return castVector(new FlatVector(VARCHAR, strings(), 0), INTERVAL, false, slice.count, slice.scratch).data;
+function decodeText(slice: StoredSlice): Pointer {
+  return slice.isAscii ? slice.strings() : checkText(slice, slice.strings());
+}
+
+function decodeIntervalText(slice: StoredSlice): Pointer {
+  return castVector(new FlatVector(VARCHAR, slice.strings(), 0), INTERVAL, false, slice.count, slice.scratch).data;
 }
 
 function bytesDecoder(element: SchemaElement, binaryAsString: boolean): ParquetDecoder | undefined {
   const annotation = annotationOf(element);
   const length = element.type === 'BYTE_ARRAY' ? undefined : (element.type_length ?? 0);
-  if (length !== undefined && length <= 0) return undefined;
-  if (annotation === 'DECIMAL') return decimalDecoder(element, 128);
+  if (length !== undefined && !(Number.isInteger(length) && length > 0)) return undefined;
+  if (annotation === 'DECIMAL') return decimalDecoder(element, false);
   if (annotation === 'UUID' && length === 16) return { type: { name: 'UUID' }, decode: decodeUuids };
   if (annotation === 'INTERVAL' && length === 12)
     return { type: INTERVAL, decode: (slice) => decodeIntervals(slice, 12) };
   if (annotation === 'FLOAT16' && length === 2)
     return asArrow({ typeId: TypeId.Float, precision: FloatPrecision.Half });
-  if (annotation === 'JSON')
-    return { type: JSON_TYPE, decode: (slice, strings) => checkJson(slice, checkText(slice, strings())) };
-  if (binaryAsString || ['STRING', 'UTF8', 'ENUM'].includes(annotation))
-    return { type: VARCHAR, decode: (slice, strings) => checkText(slice, strings()) };
-  return { type: BLOB, decode: (_, strings) => strings() };
+  if (annotation === 'JSON') return { type: JSON_TYPE, decode: (slice) => checkJson(slice, decodeText(slice)) };
+  if (binaryAsString || ['STRING', 'UTF8', 'ENUM'].includes(annotation)) return { type: VARCHAR, decode: decodeText };
+  return { type: BLOB, decode: (slice) => slice.strings() };
 }
 
 /** Gives nothing for a type that is not supported. An annotation that is not known leaves the stored type. */
@@ -123,7 +131,7 @@ export function parquetDecoderOf(
 ): ParquetDecoder | undefined {
   switch (element.type) {
     case 'BOOLEAN':
-      return asArrow({ typeId: TypeId.Bool });
+      return { type: BOOLEAN, decode: (slice) => slice.copyValues() };
     case 'INT32':
       return integerDecoder(element, 32);
     case 'INT64':

@@ -4,7 +4,9 @@ import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
 import { MorselError } from '../../types/errors.js';
 import { isInterval, isString } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
+import type { Heap } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import { compressZstd } from '../compression/compress-zstd.js';
 import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
 import { writeChecksummedChunk } from './checksummed-chunk.js';
 import { INTERVALS_AS_TEXT } from './interval-text.js';
@@ -18,6 +20,8 @@ const MAX_GROUP_BYTES = 2 ** 26;
 const BYTES_PER_VALUE = 24;
 /** A reader decompresses a page in one step. */
 const PAGE_BYTES = 2 ** 18;
+const CODECS = ['SNAPPY', 'ZSTD', 'UNCOMPRESSED'] as const;
+type WrittenCodec = (typeof CODECS)[number];
 const MAGIC = new TextEncoder().encode('PAR1');
 
 /** One form of a leaf. All are written for as long as they hold its values, and the footer names the first that did. */
@@ -61,8 +65,10 @@ function inFooter(element: SchemaElement): SchemaElement {
 }
 
 export class ParquetWriter implements FormatWriter {
+  private readonly heap: Heap;
   private readonly bytes = new ByteWriter();
-  private readonly codec: 'SNAPPY' | 'UNCOMPRESSED';
+  private readonly codec: WrittenCodec;
+  private readonly compressors: Record<string, (page: Uint8Array) => Uint8Array>;
   private readonly groupRows: number;
   private readonly groupSizes: number[] = [];
   private readonly root: Field;
@@ -70,11 +76,13 @@ export class ParquetWriter implements FormatWriter {
   private openRows = 0;
   private openBytes = 0;
 
-  constructor({ columns, options }: WriteRequest) {
+  constructor({ columns, options, heap }: WriteRequest) {
+    this.heap = heap;
     const codec = String(options.take('compression', 'codec') ?? 'snappy').toUpperCase();
-    if (codec !== 'SNAPPY' && codec !== 'UNCOMPRESSED')
-      throw new MorselError('UNSUPPORTED', 'The compression of Parquet output must be snappy or uncompressed');
-    this.codec = codec;
+    if (!CODECS.includes(codec as WrittenCodec))
+      throw new MorselError('UNSUPPORTED', 'The compression of Parquet output must be snappy, zstd or uncompressed');
+    this.codec = codec as WrittenCodec;
+    this.compressors = { SNAPPY: snappyCompress, ZSTD: (page) => compressZstd(page, heap) };
     this.groupRows = Number(options.text(['row_group_size'], /^[1-9]\d*$/, 'a number of rows') ?? GROUP_ROWS);
     this.root = {
       element: { name: 'root', num_children: columns.length },
@@ -153,7 +161,7 @@ export class ParquetWriter implements FormatWriter {
         element,
         schemaPath,
         codec: this.codec,
-        compressors: { SNAPPY: snappyCompress },
+        compressors: this.compressors,
         // Intervals have no order in Parquet.
         stats: element.converted_type !== 'INTERVAL',
         pageSize: PAGE_BYTES,
@@ -164,7 +172,7 @@ export class ParquetWriter implements FormatWriter {
       };
       const maxDefinitionLevel = schemaPath.slice(1).filter((field) => field.repetition_type !== 'REQUIRED').length;
       const pageData = { values, definitionLevels: definitions, repetitionLevels: repetitions, maxDefinitionLevel };
-      form.chunks.push(writeChecksummedChunk({ writer: this.bytes, column, pageData }));
+      form.chunks.push(writeChecksummedChunk({ writer: this.bytes, column, pageData }, this.heap));
       yield this.takeBytes();
     }
   }

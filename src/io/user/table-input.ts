@@ -84,7 +84,7 @@ class ScanReader implements ChunkReader {
   private async *scan(request: ScanRequest): AsyncGenerator<DataInput, void> {
     const pacer = new Pacer(request.signal, this.yieldToHost);
     for await (const data of this.yielded(request)) {
-      yield await openData(data, this.table.columns, pacer);
+      yield await openData(data, this.request.heap, this.table.columns, pacer);
       await pacer.untilReady();
     }
   }

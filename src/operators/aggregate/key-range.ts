@@ -1,6 +1,6 @@
 import { OrdinalRangeLayout as Range } from '../../bindings/generated.js';
+import type { CodedForm } from '../../storage/coded-form.js';
 import { physicalOf } from '../../types/sql-type.js';
-import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { FlatVector } from '../../wasm/vector.js';
 
@@ -21,7 +21,7 @@ export interface Extent {
 export interface KeyRange {
   readonly span: number;
   readonly extent?: Extent;
-  readonly dictionary?: Pointer;
+  readonly dictionary?: CodedForm['dictionary'];
 }
 
 /** A smaller step saves too little room to be worth the slower loop. */

@@ -1,9 +1,12 @@
-import { tryConstantValue } from '../../evaluation/evaluate.js';
-import type { Expr } from '../../expr/expr.js';
+import { compilePredicate, type Predicate, tryConstantValue } from '../../evaluation/evaluate.js';
+import { columnsOf, type Expr, isVolatile } from '../../expr/expr.js';
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import type { Bound } from '../../storage/probe-batch.js';
-import type { ColumnHint, Limit } from '../../wasm/chunk-reader.js';
+import { aheadOfRows } from '../../types/errors.js';
+import { Chunk } from '../../wasm/chunk.js';
+import type { ColumnHint, Limit, ReadRequest } from '../../wasm/chunk-reader.js';
+import type { Vector } from '../../wasm/vector.js';
 import { IDLE_READER, type ScanSpec, scanFactory } from './scan-operator.js';
 import type { PushedTerm } from './table-access.js';
 
@@ -13,7 +16,9 @@ export interface InputScanSpec extends ScanSpec {
   /** The input's position among those of the caller. */
   readonly input: number;
   readonly columns: readonly number[];
-  /** The terms of the filter that follows. They name columns by position among all those of the input. */
+  /** Those of the filter that follows, by which the input may leave out whole files. */
+  readonly conjuncts: readonly Expr[];
+  /** The terms of that filter. They name columns by position among all those of the input. */
   readonly terms: readonly PushedTerm[];
 }
 
@@ -42,16 +47,36 @@ function rangesOf({ test }: PushedTerm, query: QueryContext): ColumnHint['ranges
   }
 }
 
+export function hintsOf(terms: readonly PushedTerm[], query: QueryContext): ColumnHint[] {
+  return terms.flatMap((term) => {
+    const ranges = rangesOf(term, query);
+    return ranges ? { column: term.position, ranges } : [];
+  });
+}
+
+/** A conjunct that fails is left for the filter to report, if a row reaches it. */
+export function constantTest(
+  { conjuncts }: Pick<InputScanSpec, 'conjuncts'>,
+  query: QueryContext,
+): ReadRequest['mayPass'] {
+  const predicates: Predicate[] = [];
+  return (values, scratch) =>
+    conjuncts.every((conjunct, index) => {
+      if (isVolatile(conjunct) || ![...columnsOf(conjunct)].every((column) => values[column])) return true;
+      predicates[index] ??= compilePredicate([conjunct], query);
+      return aheadOfRows(() => predicates[index](new Chunk(values as Vector[], 1), scratch))?.count !== 0;
+    });
+}
+
 export const inputScanFactory: OperatorFactory<InputScanSpec> = scanFactory<InputScanSpec>({
   extent: (spec, query) => ({ rowCount: query.caller.inputs[spec.input].estimatedRows, readerCount: 1 }),
-  open({ input, columns, terms }, { query, index }) {
+  open(spec, { query, index }) {
     if (index > 0) return IDLE_READER;
     const { heap, arena, caller } = query;
-    const hints = terms.flatMap((term) => {
-      const ranges = rangesOf(term, query);
-      return ranges ? { column: term.position, ranges } : [];
-    });
+    const { input, columns, terms } = spec;
+    const hints = hintsOf(terms, query);
     const wake = (): void => query.wake();
-    return caller.inputs[input].open({ heap, arena, columns, hints, wake, onProgress: caller.onProgress });
+    const mayPass = constantTest(spec, query);
+    return caller.inputs[input].open({ heap, arena, columns, hints, mayPass, wake, onProgress: caller.onProgress });
   },
 });

@@ -7,7 +7,7 @@ import { liveRowsIn, type RowsetEntry } from '../../storage/rowset.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
 import { hasDistinctEquals, isString, physicalOf } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
-import type { Pointer } from '../../wasm/heap.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
 import { readValue } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
@@ -40,7 +40,7 @@ export interface RuntimeFilter {
   readonly density: number;
 }
 
-function keysOf({ table, key }: RuntimeFilterSpec, built: HashTable, scratch: Scratch): FlatVector {
+export function keysOf({ table, key }: RuntimeFilterSpec, built: HashTable, scratch: Scratch): FlatVector {
   return built.rows(scratch).columns[table.keys[key].position].flat();
 }
 
@@ -62,7 +62,11 @@ export function runtimeKeyRanges(
   return undefined;
 }
 
-function spanOf({ low, high }: OrdinalInterval): number {
+export function intervalOf({ key }: RuntimeFilterSpec, built: HashTable, heap: Heap): OrdinalInterval {
+  return built.rowCount === 0 ? { low: 1n, high: 0n } : readOrdinalRange(heap, built.fieldOf(key));
+}
+
+export function spanOf({ low, high }: OrdinalInterval): number {
   return Number(high - low) + 1;
 }
 
@@ -72,14 +76,14 @@ function overlapOf(left: OrdinalInterval, right: OrdinalInterval): number {
   return Math.max(0, Math.min(...spans));
 }
 
-function formOf(keyCount: number, keySpan: number, columnSpan: number, scannedRows: number): KeySetForm {
+export function formOf(keyCount: number, keySpan: number, columnSpan: number, scannedRows: number): KeySetForm {
   if (columnSpan > 0 && columnSpan <= Math.min(MAX_FLAGS, scannedRows)) return KeySetForm.Flags;
   const isNarrow = keySpan <= Math.max(SMALL_BITMAP_BITS, keyCount * MAX_BITMAP_BITS_PER_KEY) && keySpan < 2 ** 31;
   return isNarrow ? KeySetForm.Bitmap : KeySetForm.Bloom;
 }
 
 /** Gives 0 if the keys fill their `interval`, which is then filter enough. The set is for the values in `covered`. */
-function* buildKeySet(
+export function* buildKeySet(
   keys: FlatVector,
   count: number,
   form: KeySetForm,
@@ -118,7 +122,7 @@ export function* buildRuntimeFilters(
   for (const spec of specs) {
     const built = new HashTable(spec.table, query);
     const { rowCount } = built;
-    const interval = rowCount === 0 ? { low: 1n, high: 0n } : readOrdinalRange(heap, built.fieldOf(spec.key));
+    const interval = intervalOf(spec, built, heap);
     const stored = coveringRangeOf(entries, spec.column, scratch);
     const type = spec.table.types[spec.table.keys[spec.key].position];
     const isWorthASet =

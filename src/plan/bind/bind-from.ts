@@ -92,7 +92,7 @@ export function inputOf(context: PlanContext, input: Input, name: string): Relat
     : input.columns.map((column) => context.addColumn(column));
   const position = context.inputs.push(input) - 1;
   return {
-    node: { kind: 'input', name, input: position, rowCount: input.estimatedRows, ids },
+    node: { kind: 'input', name, input: position, rowCount: input.estimatedRows, ids, isParquet: input.isParquet },
     columns: named(input.columns, ids),
   };
 }

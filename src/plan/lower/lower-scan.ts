@@ -1,5 +1,6 @@
 import type { Expr } from '../../expr/expr.js';
 import type { AnySpec } from '../../operators/registry.js';
+import type { ScanCutoffSpec } from '../../operators/scan/scan-cutoff.js';
 import type { ScanUse } from '../../operators/scan/scan-operator.js';
 import type { KeyRanges, PushedTerm, RuntimeFilterSpec, TableAccess } from '../../operators/scan/table-access.js';
 import type { Seal } from '../../pipeline/operator.js';
@@ -9,7 +10,7 @@ import { BIGINT } from '../../types/sql-type.js';
 import type { ColumnTerm, IndexMatch, ScanAccess } from '../access/access-path.js';
 import { boundOf } from '../access/index-match.js';
 import { describeAll } from '../describe.js';
-import type { ColumnId, ScanNode, SourceNode } from '../logical.js';
+import type { ColumnId, InputNode, ScanNode, SourceNode } from '../logical.js';
 import { filtered, rowRefOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { describeEstimate } from '../properties/row-count.js';
@@ -95,7 +96,7 @@ export function lowerTableScan(
   const output = scan.ids.filter((id) => needed.has(id));
   const layout = [...withColumnsOf(new Set(output), conjuncts)];
   const builds = new Set<number>();
-  const runtimeFilters = runtimeFiltersOf(builder, scan, builds);
+  const runtimeFilters = runtimeFiltersOf(builder, scan, scan.ids, builds);
   const access: TableAccess = {
     slot: builder.newSlot(),
     table: scan.tablePosition,
@@ -105,12 +106,7 @@ export function lowerTableScan(
     conjuncts: conjuncts.map((conjunct) => inLayout(conjunct, layout)),
     terms: placeTerms(chosen.terms, layout, conjuncts),
     runtimeFilters,
-    cutoff: cutoff && {
-      slot: builder.slotOf(cutoff),
-      column: scan.ids.indexOf(cutoff.key.id),
-      nullsFirst: cutoff.key.nullsFirst,
-      isBackward: cutoff.isBackward,
-    },
+    cutoff: cutoffOf(builder, scan, scan.ids),
     extremesOf: summary && storedColumnsOf(scan, summary.extremesOf),
     order: isInKeyOrder ? storedColumns(schema, primaryKeyOf(schema)?.columns ?? []) : undefined,
   };
@@ -128,18 +124,11 @@ export function lowerTableScan(
     'residual',
     conjuncts.filter((_, index) => !pushedIndexes.has(index)),
   );
-  const cut = cutoff
-    ? `${cutoff.isBackward ? ', backward' : ''}, cut off by ${context.columns[cutoff.key.id].name}`
-    : '';
-  const title = `Scan ${schema.name}${isInKeyOrder ? ' in key order' : ''}${summary ? ' for its extremes' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}${cut}`;
+  const title = `Scan ${schema.name}${isInKeyOrder ? ' in key order' : ''}${summary ? ' for its extremes' : ''}${pushed}${residual}${describeEstimate(context, filtered(scan, filter))}${describeCutoff(context, scan)}`;
   const shared = { title, access, types: builder.typesOf(output), bufferSlot: builder.newSlot() };
   const after: number[] = [];
   const source = (use: ScanUse): AnySpec => {
-    const filters = describeList(
-      context,
-      'runtime filters',
-      runtimeFilters.map(({ column }) => context.exprOf(scan.ids[column])),
-    );
+    const filters = describeRuntimeFilters(context, scan);
     const prepare: AnySpec = {
       kind: 'scanPrepare',
       title: `ScanPrepare ${schema.name}${tablets}${ranges}${filters}`,
@@ -161,8 +150,13 @@ function lowerRowCount(builder: SpecBuilder, scan: ScanNode): Flow {
 }
 
 /** Adds the pipelines that the filters wait for to `builds`. */
-function runtimeFiltersOf(builder: SpecBuilder, scan: ScanNode, builds: Set<number>): RuntimeFilterSpec[] {
-  const { indexes } = scan.table.schema;
+function runtimeFiltersOf(
+  builder: SpecBuilder,
+  scan: ScanNode | InputNode,
+  layout: readonly ColumnId[],
+  builds: Set<number>,
+): RuntimeFilterSpec[] {
+  const indexes = scan.kind === 'scan' ? scan.table.schema.indexes : [];
   return (scan.runtimeFilters ?? []).map(({ id, filter, index }) => {
     const source = builder.runtimeFilters.get(filter);
     if (!source) throw new Error('a scan has the runtime filter of no join above it');
@@ -170,10 +164,63 @@ function runtimeFiltersOf(builder: SpecBuilder, scan: ScanNode, builds: Set<numb
     return {
       table: source.table,
       key: filter.key,
-      column: scan.ids.indexOf(id),
+      column: layout.indexOf(id),
       index: index === undefined ? undefined : { index, isPrimary: indexes[index].isPrimary },
     };
   });
+}
+
+function cutoffOf(
+  builder: SpecBuilder,
+  { cutoff }: ScanNode | InputNode,
+  layout: readonly ColumnId[],
+): ScanCutoffSpec | undefined {
+  if (!cutoff) return undefined;
+  const { key, isBackward } = cutoff;
+  return { slot: builder.slotOf(cutoff), column: layout.indexOf(key.id), nullsFirst: key.nullsFirst, isBackward };
+}
+
+function describeCutoff(context: PlanContext, { cutoff }: ScanNode | InputNode): string {
+  return cutoff ? `${cutoff.isBackward ? ', backward' : ''}, cut off by ${context.columns[cutoff.key.id].name}` : '';
+}
+
+function describeRuntimeFilters(context: PlanContext, { runtimeFilters = [] }: ScanNode | InputNode): string {
+  return describeList(
+    context,
+    'runtime filters',
+    runtimeFilters.map(({ id }) => context.exprOf(id)),
+  );
+}
+
+/** Each conjunct reads a column. */
+export function lowerParquetScan(
+  builder: SpecBuilder,
+  node: InputNode,
+  conjuncts: readonly Expr[],
+  needed: ReadonlySet<ColumnId>,
+): Flow {
+  const { context } = builder;
+  const { ids, cutoff } = node;
+  const output = ids.filter((id) => needed.has(id));
+  const keys = [...(node.runtimeFilters ?? []), ...(cutoff ? [cutoff.key] : [])].map(({ id }) => id);
+  const layout = [...withColumnsOf(new Set([...output, ...keys]), conjuncts)];
+  const builds = new Set<number>();
+  const spec = {
+    title: `Read ${node.name}${describeList(context, 'pushed down', conjuncts)}${describeRuntimeFilters(context, node)}${describeCutoff(context, node)}`,
+    input: node.input,
+    slot: builder.newSlot(),
+    bufferSlot: builder.newSlot(),
+    types: builder.typesOf(output),
+    columns: layout.map((id) => ids.indexOf(id)),
+    columnTypes: builder.typesOf(layout),
+    conjuncts: conjuncts.map((conjunct) => inLayout(conjunct, layout)),
+    terms: placeTerms(node.terms ?? [], layout, conjuncts),
+    runtimeFilters: runtimeFiltersOf(builder, node, layout, builds),
+    cutoff: cutoffOf(builder, node, layout),
+  };
+  const flow = new Flow(builder, (use) => ({ kind: 'parquetScan', ...spec, ...use }), output, [...builds]);
+  flow.isBackward = cutoff?.isBackward === true;
+  return flow;
 }
 
 /** How each sealed view is lowered. Its plan is kept apart from its node, where no pass can look into it. */
@@ -195,6 +242,7 @@ export function lowerOtherSource(
   const shared = { types: builder.typesOf(output), bufferSlot: builder.newSlot() };
   if (node.kind === 'input') {
     const terms = placeTerms(node.terms ?? [], node.ids, filter);
+    const conjuncts = node.terms ? filter.map((conjunct) => inLayout(conjunct, output)) : [];
     return new Flow(
       builder,
       (use) => ({
@@ -202,6 +250,7 @@ export function lowerOtherSource(
         title: `Read ${node.name}`,
         input: node.input,
         columns,
+        conjuncts,
         terms,
         ...shared,
         ...use,

@@ -10,7 +10,7 @@ import { lowerGroupLimit } from './lower-group-limit.js';
 import { lowerHashJoin } from './lower-hash-join.js';
 import { lowerIndexJoin } from './lower-index-join.js';
 import { lowerRecursion, lowerWorkingTable } from './lower-recursion.js';
-import { lowerOtherSource, lowerTableScan } from './lower-scan.js';
+import { lowerOtherSource, lowerParquetScan, lowerTableScan } from './lower-scan.js';
 import { SharedLowering } from './lower-shared.js';
 import { lowerUnion } from './lower-union.js';
 import { lowerWindow } from './lower-window.js';
@@ -37,6 +37,7 @@ export class Lowering {
   lower(node: LogicalNode, needed: ReadonlySet<ColumnId>): Flow {
     switch (node.kind) {
       case 'scan':
+      case 'input':
         return this.lowerFilter(node, [], needed);
       case 'filter':
         return this.lowerFilter(node.child, node.conjuncts, needed);
@@ -75,7 +76,6 @@ export class Lowering {
         return lowerDeduplicate(this.builder, node, needed, (child, ids) => this.lower(child, ids));
       case 'limit':
         return this.lowerLimit(node.child, { limit: node.limit, offset: node.offset }, needed);
-      case 'input':
       case 'range':
       case 'values':
         return lowerOtherSource(this.builder, node, needed);
@@ -84,13 +84,18 @@ export class Lowering {
 
   private lowerFilter(child: LogicalNode, all: readonly Expr[], needed: ReadonlySet<ColumnId>): Flow {
     const { builder } = this;
-    const [inScan, others] = partition(all, (conjunct) => child.kind === 'scan' && !isRowIndependent(conjunct));
+    const isParquet = child.kind === 'input' && child.isParquet === true;
+    const testsRows = child.kind === 'scan' || (isParquet && child.terms !== undefined);
+    const [inScan, others] = partition(all, (conjunct) => testsRows && !isRowIndependent(conjunct));
+    const read = withColumnsOf(needed, others);
     const flow =
       child.kind === 'scan'
         ? lowerTableScan(builder, child, inScan, needed)
-        : child.kind === 'input'
-          ? lowerOtherSource(builder, child, withColumnsOf(needed, others), others)
-          : this.lower(child, withColumnsOf(needed, others));
+        : child.kind !== 'input'
+          ? this.lower(child, read)
+          : isParquet
+            ? lowerParquetScan(builder, child, inScan, read)
+            : lowerOtherSource(builder, child, read, others);
     return flow.filter(others);
   }
 

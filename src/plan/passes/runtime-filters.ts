@@ -67,6 +67,9 @@ function withFilter(node: LogicalNode, id: ColumnId, filter: RuntimeFilter): Log
     case 'join':
       return intoJoin(node, id, filter);
     case 'input':
+      return node.isParquet && node.ids.includes(id)
+        ? { ...node, runtimeFilters: [...(node.runtimeFilters ?? []), { id, filter }] }
+        : node;
     case 'range':
     case 'values':
     case 'recursion':

@@ -27,6 +27,7 @@ function withCutoff(node: LogicalNode, cutoff: ScanCutoff): LogicalNode | undefi
       return side && { ...node, [probe]: side };
     }
     case 'input':
+      return node.isParquet && node.ids.includes(cutoff.key.id) ? { ...node, cutoff } : undefined;
     case 'range':
     case 'values':
     case 'recursion':

@@ -10,7 +10,7 @@ export function readsWorkingTable(root: LogicalNode, table: WorkingTable, seen: 
 
 /** Whether the plan depends on nothing around it: a scan is filtered or cut off only by what lies in the plan too. */
 function standsAlone(node: LogicalNode, filters: readonly RuntimeFilter[]): boolean {
-  if (node.kind === 'scan')
+  if (node.kind === 'scan' || node.kind === 'input')
     return !node.cutoff && (node.runtimeFilters ?? []).every(({ filter }) => filters.includes(filter));
   const known = node.kind === 'join' ? [...filters, ...(node.runtimeFilters ?? [])] : filters;
   return !isNodeVolatile(node) && childrenOf(node).every((child) => standsAlone(child, known));

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { expand } from '../../../src/io/compression/codecs.js';
+import { expand } from '../../io/compression/support.js';
 import { arrays, openForTest, workOf } from '../../support/database.js';
 
 // With small morsels, so that plans are sent to the worker too.
@@ -135,7 +135,7 @@ test('a text too long for JavaScript can be measured, but not read', async () =>
 
 test('compressed data that says it expands to over 1 GiB is not expanded', () => {
   expect(() => expand('ZSTD', new Uint8Array(9), 2 ** 30 + 1)).toThrow('damaged');
-  expect(() => expand('ZSTD', new Uint8Array(2 ** 16), 2 ** 30 + 1)).toThrow(
+  expect(() => expand('GZIP', new Uint8Array(2 ** 21), 2 ** 30 + 1)).toThrow(
     expect.objectContaining({ code: 'LIMIT' }),
   );
 });

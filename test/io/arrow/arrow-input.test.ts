@@ -10,7 +10,7 @@ import { checkProperty } from '../../support/property.js';
 import { appendPieces, digits, failure, heap, randomTable, readInput, signed, text } from '../random-tables.js';
 
 const { makeData, makeVector, vectorFromArray, Table, Vector } = arrow;
-const read = async (data, declared, maxRows) => readInput(await openData(data, declared), maxRows);
+const read = async (data, declared, maxRows) => readInput(await openData(data, heap, declared), maxRows);
 const readColumn = async (data, declared) => (await read({ v: makeVector(data) }, declared)).flat();
 const refusal = (code, message) => failure(code, expect.stringContaining(message));
 const unsigned = (bits) => fc.bigInt({ min: 0n, max: 2n ** BigInt(bits) - 1n });
@@ -85,7 +85,7 @@ describe.each([
       fc.asyncProperty(pieces, fc.nat(), maxRows, async (pieces, skip, maxRows) => {
         const all = expected(pieces.flat());
         const table = new Table({ v: new Vector(pieces.map(dataOf)) });
-        const input = await openData(table.slice(skip % all.length));
+        const input = await openData(table.slice(skip % all.length), heap);
         expect(typeText(input.columns[0].type)).toBe(sqlType);
         expect(readInput(input, maxRows)).toEqual(all.slice(skip % all.length));
         expect(await read(arrow.tableToIPC(table, skip % 2 ? 'file' : 'stream'))).toEqual(all);
@@ -151,7 +151,7 @@ test('tables and batches of another copy of apache-arrow are recognised', async 
 test.each(['stream', 'file'])('an IPC %s without rows keeps its columns', async (format) => {
   const writer = format === 'file' ? new arrow.RecordBatchFileWriter() : new arrow.RecordBatchStreamWriter();
   writer.reset(undefined, new arrow.Schema([new arrow.Field('day', new arrow.DateDay())]));
-  const input = await openData(writer.finish().toUint8Array(true));
+  const input = await openData(writer.finish().toUint8Array(true), heap);
   expect(input.columns).toEqual([{ name: 'day', type: DATE }]);
   expect(readInput(input)).toEqual([]);
 });

@@ -4,12 +4,10 @@ import fc from 'fast-check';
 import { parquetMetadata } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { describe, expect, test } from 'vitest';
-import { crc32 } from '../../../src/io/checksums/crc32.js';
-import { expand } from '../../../src/io/compression/codecs.js';
-import { Source } from '../../../src/io/files/source.js';
 import { arrays, openForTest } from '../../support/database.js';
 import { folderWith } from '../../support/files.js';
 import { checkProperty } from '../../support/property.js';
+import { crc32, expand } from '../compression/support.js';
 import { failure } from './support.js';
 
 const TEXT = Buffer.from(Array.from({ length: 12 }, (_, row) => `row ${row * row} of the table;`).join(''));
@@ -73,23 +71,22 @@ describe('a ZSTD frame without a checksum', () => {
 
   test.each([
     [25, 257],
-    [27, 256],
-  ])('is read with a window of %i bits and %i blocks, which cannot reach too far', (windowBits, blockCount) => {
+    [27, 257],
+  ])('is read with a window of %i bits and %i blocks', (windowBits, blockCount) => {
     expect(expand('ZSTD', ...frameOf(windowBits, blockCount)).at(-1)).toBe(7);
-  });
-
-  test('is refused if it can', async () => {
-    const source = new Source('far.arrow', { size: 0 });
-    const error = await (async () => expand('ZSTD', ...frameOf(27, 257)))().catch((cause) => source.blame(cause, ''));
-    expect(error).toMatchObject(failure('UNSUPPORTED', 'far.arrow: ZSTD with a window over 32 MiB'));
   });
 });
 
 test("CRC-32 agrees with that in gzip's trailer", () =>
   checkProperty(
-    fc.property(fc.uint8Array({ maxLength: 70, size: 'max' }), (bytes) => {
-      expect(crc32(bytes)).toBe(gzipSync(bytes).subarray(-8).readInt32LE());
-    }),
+    fc.property(
+      fc.uint8Array({ minLength: 1, maxLength: 70 }),
+      fc.oneof(fc.nat(70), fc.nat(40_000)),
+      (seed, length) => {
+        const bytes = Uint8Array.from({ length }, (_, at) => seed[at % seed.length] * (at >> 6) + at);
+        expect(crc32(bytes)).toBe(gzipSync(bytes).subarray(-8).readInt32LE());
+      },
+    ),
   ));
 
 test.each(['snappy', 'uncompressed'])('a changed byte in any of our %s Parquet pages is IO', async (codec) => {

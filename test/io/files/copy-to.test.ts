@@ -98,7 +98,7 @@ test.each([
   [{}, "'@/t.csv.zst'", 'UNSUPPORTED', 'zst'],
   [{}, "'@/t.csv' (PARTITION_BY a)", 'UNSUPPORTED', 'partition_by'],
   [{}, "'@/t.csv' (DELIMITER 'ab')", 'BINDER', 'one ASCII character'],
-  [{}, "'@/t.parquet' (COMPRESSION zstd)", 'UNSUPPORTED', 'snappy'],
+  [{}, "'@/t.parquet' (COMPRESSION lzo)", 'UNSUPPORTED', 'snappy'],
 ])('with %j, COPY TO %s is refused and writes nothing', async (options, target, code, text) => {
   const [db, folder] = [await openForTest(options), folderWith()];
   db.register('taken.csv', new Blob([]));

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expand } from '../../../src/io/compression/codecs.js';
 import { arrays, openForTest } from '../../support/database.js';
 import { folderWith } from '../../support/files.js';
 import { checkProperty } from '../../support/property.js';
+import { expand } from '../compression/support.js';
 import { duckdbParquet, failure, registerCounted } from '../files/support.js';
 
 test('only the needed columns and row groups are read', async () => {
@@ -17,9 +17,10 @@ test('only the needed columns and row groups are read', async () => {
   const run = registerCounted(db, 't.parquet', bytes);
   const footer = await run("SELECT count(*) FROM 't.parquet'");
   expect([footer.rows, footer.bytesRead < 10_000]).toEqual([[[102_400]], true]);
+  expect(await run("SELECT count(*) FROM 't.parquet'")).toEqual({ rows: [[102_400]], bytesRead: 0 });
   const idBytes = async (where, parameters) => {
     const { rows, bytesRead } = await run(`SELECT count(id) FROM 't.parquet' WHERE ${where}`, parameters);
-    return [rows[0][0], Math.round((bytesRead - footer.bytesRead) / (10_240 * 8))];
+    return [rows[0][0], Math.round(bytesRead / (10_240 * 8))];
   };
   // The count of rows, and the bytes read in chunks of the column id. A key takes 11 bytes, and a decimal 16.
   expect(await idBytes('true')).toEqual([102_400, 10]);
@@ -128,12 +129,6 @@ test('COPY fills columns by position, casts them, and reports progress', async (
   await expect(db.rows("FROM read_parquet('data', filenam = true)")).rejects.toMatchObject(
     failure('UNSUPPORTED', 'filenam'),
   );
-});
-
-test('Brotli is refused by name', async () => {
-  const db = await openForTest();
-  db.register('t.parquet', await duckdbParquet('SELECT 1 AS n', 'COMPRESSION brotli'));
-  await expect(db.rows("FROM 't.parquet'")).rejects.toMatchObject(failure('UNSUPPORTED', 'BROTLI'));
 });
 
 test("the codec LZ4 takes Hadoop's blocks, and a bare one", () => {

@@ -1,0 +1,32 @@
+import { isFloating, isString } from '../../types/sql-type.js';
+import type { Heap } from '../../wasm/heap.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { type ColumnSummary, joinSummaries } from '../files/summaries.js';
+import type { ParquetColumn } from './columns.js';
+import type { Footer } from './footer.js';
+import type { Statistics } from './statistics.js';
+
+function summaryOfGroup({ type }: ParquetColumn, statistics: Statistics): ColumnSummary {
+  const { rowCount, nullCount, distinctCount, min, max, isLoose } = statistics;
+  const valueCount = Number(rowCount - (nullCount ?? 0n));
+  // The bounds of strings may be cut short, and those of floats leave NaN out.
+  const hasBounds = min !== undefined && min !== null && max !== undefined && max !== null && !isString(type);
+  return {
+    valueCount,
+    distinctCount: Math.min(Number(distinctCount) || Infinity, valueCount),
+    bounds: hasBounds ? [min, max] : undefined,
+    areBoundsExact: !isLoose && !isFloating(type),
+  };
+}
+
+/** `column` is a position among those that can be read. */
+export function summaryOf(footer: Footer, column: number, heap: Heap): ColumnSummary | undefined {
+  const leaf = footer.readable[column];
+  const scratch = new Scratch(heap, 0);
+  try {
+    const groups = leaf.isLeaf ? footer.statistics.ofGroups(leaf, scratch) : undefined;
+    return groups && joinSummaries(groups.map((statistics) => summaryOfGroup(leaf, statistics)));
+  } finally {
+    scratch.release();
+  }
+}

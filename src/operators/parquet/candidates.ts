@@ -1,0 +1,50 @@
+import type { FileSet, Member } from '../../io/files/file-set.js';
+import type { ParquetColumn } from '../../io/parquet/columns.js';
+import type { Condition } from '../../io/parquet/conditions.js';
+import type { ParquetInput } from '../../io/parquet/parquet-input.js';
+import { sameType } from '../../types/sql-type.js';
+import type { Scratch } from '../../wasm/scratch.js';
+import type { ParquetScanSpec } from './parquet-spec.js';
+
+/** A file of the set, as one scan sees it. */
+export interface ScannedFile {
+  readonly member: Member;
+  readonly input: ParquetInput;
+  /** What it has for each of the scan's columns, if anything. */
+  readonly columns: readonly (ParquetColumn | undefined)[];
+  /** The same, but only leaves of the set's own type, since the statistics of others are not in the conditions' terms. */
+  readonly comparable: readonly (ParquetColumn | undefined)[];
+}
+
+/** A row group that may have rows for the scan. */
+export interface Candidate {
+  readonly file: ScannedFile;
+  readonly group: number;
+  readonly rowCount: number;
+}
+
+export function scannedFile(
+  set: FileSet,
+  member: Member,
+  { columns: read, columnTypes }: ParquetScanSpec,
+): ScannedFile {
+  const input = member.input as ParquetInput;
+  const positions = set.positionsIn(member);
+  const columns = read.map((index): ParquetColumn | undefined => input.footer.readable[positions[index]]);
+  const comparable = columns.map((own, at) => (own?.isLeaf && sameType(own.type, columnTypes[at]) ? own : undefined));
+  return { member, input, columns, comparable };
+}
+
+export function groupsOf(file: ScannedFile): Candidate[] {
+  const groups = file.input.footer.metadata.row_groups;
+  return groups.flatMap(({ num_rows }, group) => (num_rows > 0n ? { file, group, rowCount: Number(num_rows) } : []));
+}
+
+/** Whether the row group's statistics let a row pass all the conditions. */
+export function mayPass({ file, group }: Candidate, conditions: readonly Condition[], scratch: Scratch): boolean {
+  return conditions.every((condition) => {
+    const leaf = file.comparable[condition.column];
+    const statistics = leaf && file.input.footer.statistics.ofGroups(leaf, scratch);
+    return !statistics || condition.mayHold(statistics[group], leaf);
+  });
+}

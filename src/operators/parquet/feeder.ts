@@ -1,0 +1,285 @@
+import type { FileSet } from '../../io/files/file-set.js';
+import { rowProgress } from '../../io/files/row-progress.js';
+import type { ChunkPlan, Window } from '../../io/parquet/chunk-plan.js';
+import type { Condition } from '../../io/parquet/conditions.js';
+import { READ_SPARE_BYTES } from '../../io/parquet/reading.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import type { Heap, Pointer } from '../../wasm/heap.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { constantTest } from '../scan/input-scan.js';
+import { type Candidate, groupsOf, mayPass, type ScannedFile, scannedFile } from './candidates.js';
+import { bytesOf, type GroupPlan, GroupPlanner, planGroup } from './group-planner.js';
+import { type ParquetScanSpec, type Stage, stagesOf } from './parquet-spec.js';
+import { readWindows } from './read-windows.js';
+import { keySetOf } from './row-tests.js';
+import { cutoffConditions, fixedConditions } from './scan-conditions.js';
+import { type Morsel, Request, Ticket, TicketState, Tickets } from './tickets.js';
+
+/** A busy calling thread takes some of its slices to finish a read, and this much keeps the drivers fed meanwhile. */
+const AHEAD_BYTES = 2 ** 25;
+const MAX_AHEAD_MORSELS = 64;
+/** Reading ahead starts with a morsel for each driver, since a LIMIT or a top-N may need no more, and grows by this. */
+const AHEAD_PER_FINISHED = 2;
+/** Of a longer row group, a driver gets the start of each column chunk, and asks for the rest. */
+const MAX_MORSEL_BYTES = 2 ** 26;
+const MIN_WINDOW_BYTES = 2 ** 12;
+/** What is read ahead takes at most this share of the free memory. */
+const MEMORY_SHARE = 1 / 8;
+/** A chunk holds about this much at the most, and this many entries of a list. */
+const MAX_CHUNK_BYTES = 2 ** 22;
+const MAX_CHUNK_ENTRIES = 2 ** 15;
+/** A column that none of so many row groups in a row has needed is no longer read ahead. */
+const REMEMBERED_MORSELS = 4;
+
+/** A row group whose ticket is not done. */
+interface Outstanding {
+  readonly candidate: Candidate;
+  readonly ticket: Pointer;
+  bytes: number;
+  rowsReported: number;
+}
+
+/** The calling thread's part of a Parquet scan: it chooses the row groups, and brings their bytes into linear memory. */
+export class Feeder {
+  readonly candidates: readonly Candidate[];
+  readonly rowCount: number;
+  failure?: { readonly error: unknown };
+  private readonly heap: Heap;
+  private readonly set: FileSet;
+  private readonly scratch: Scratch;
+  private readonly conditions: readonly Condition[];
+  private readonly stages: readonly Stage[];
+  private readonly planner = new GroupPlanner((work) => this.withScratch(work));
+  private readonly outstanding = new Set<Outstanding>();
+  /** How many stages the last few morsels reached. */
+  private readonly stagesReached: number[] = [];
+  private readonly progress = new Map<ScannedFile, (rows: number) => void>();
+  private readonly roomBytes: number;
+  private counters = { rowGroupsRead: 0, rowGroupsSkipped: 0, bytesRead: 0 };
+  private tickets!: Tickets;
+  private dop = 1;
+  private nextTicket = 0;
+  private finishedCount = 0;
+  private isStopped = false;
+
+  constructor(
+    private readonly spec: ParquetScanSpec,
+    private readonly query: QueryContext,
+  ) {
+    const { heap, arena, caller } = query;
+    this.heap = heap;
+    this.set = caller.inputs[spec.input] as FileSet;
+    this.scratch = new Scratch(heap, arena);
+    this.stages = stagesOf(spec);
+    this.conditions = fixedConditions(spec, query, this.scratch);
+    this.roomBytes = (heap.limit - (heap.kernels.usedBytes() >>> 0)) * MEMORY_SHARE;
+    const members = this.set.membersFor({ heap, arena, columns: spec.columns, mayPass: constantTest(spec, query) });
+    const candidates = members.flatMap((member) => this.candidatesIn(scannedFile(this.set, member, spec)));
+    this.candidates = spec.cutoff?.isBackward ? candidates.reverse() : candidates;
+    this.rowCount = candidates.reduce((rows, { rowCount }) => rows + rowCount, 0);
+  }
+
+  start(dop: number): Tickets {
+    const { spec, query, scratch } = this;
+    const keySets = spec.runtimeFilters.map((filter) => keySetOf(filter, this.rowCount, query, scratch));
+    this.dop = dop;
+    this.tickets = Tickets.create(this.heap, query.arena, this.candidates.length, dop, keySets);
+    if (dop > 1) this.guard(this.listen());
+    return this.tickets;
+  }
+
+  /** From now on it counts its work among these. */
+  countIn(counters: Record<string, number>): void {
+    this.counters = Object.assign(counters, this.counters);
+  }
+
+  /** Takes note of what the drivers have done, and starts the reads that are due. */
+  poll(): void {
+    if (!this.isActive) return;
+    this.collect();
+    for (const own of this.outstanding) {
+      const requests = this.tickets.takeRequests(own.ticket);
+      if (requests.length > 0) this.guard(this.serve(own.candidate, requests));
+    }
+    const first = this.nextTicket;
+    while (this.nextTicket < this.candidates.length && this.hasRoom) this.startNext();
+    if (this.nextTicket > first) this.query.wake();
+  }
+
+  /** Linear memory is not touched after this. */
+  stop(): void {
+    this.isStopped = true;
+    if (this.tickets) this.collect();
+  }
+
+  private get isActive(): boolean {
+    return !this.isStopped && !this.failure && !this.query.isCancelled && this.tickets.hasReaders;
+  }
+
+  private get hasRoom(): boolean {
+    const { outstanding, dop } = this;
+    if (outstanding.size < dop) return true;
+    const bytes = [...outstanding].reduce((sum, own) => sum + own.bytes, 0);
+    return (
+      outstanding.size < Math.min(dop + this.finishedCount * AHEAD_PER_FINISHED, MAX_AHEAD_MORSELS) &&
+      bytes < this.roomBytes / 2 &&
+      (bytes < AHEAD_BYTES || outstanding.size < 2 * dop)
+    );
+  }
+
+  private get morselBytes(): number {
+    return Math.min(MAX_MORSEL_BYTES, this.roomBytes / (2 * this.dop));
+  }
+
+  private candidatesIn(file: ScannedFile): Candidate[] {
+    const groups = groupsOf(file);
+    const kept = groups.filter((candidate) => mayPass(candidate, this.conditions, this.scratch));
+    let rowsLeft = kept.reduce((rows, { rowCount }) => rows + rowCount, 0);
+    const report = rowProgress(file.member.source, rowsLeft, this.query.caller);
+    this.counters.rowGroupsSkipped += groups.length - kept.length;
+    this.progress.set(file, (rows) => {
+      rowsLeft -= rows;
+      report(rowsLeft);
+    });
+    return kept;
+  }
+
+  /** Drivers on workers can only wake the query. */
+  private async listen(): Promise<void> {
+    for (await 0; this.isActive; ) {
+      const { wakeCount } = this.query;
+      this.poll();
+      if (this.isActive) await this.query.nextWake(wakeCount);
+    }
+  }
+
+  /** The drivers throw a failure, unless the query has no more use for the scan. */
+  private guard(work: Promise<void>): void {
+    work.catch((error: unknown) => {
+      if (!this.isActive) return;
+      this.failure = { error };
+      this.tickets.fail(error);
+      this.query.wake();
+    });
+  }
+
+  private withScratch<Result>(work: (scratch: Scratch) => Result): Result {
+    if (!this.isActive) throw new Error('the scan has ended');
+    this.scratch.reset();
+    return work(this.scratch);
+  }
+
+  private collect(): void {
+    const { heap, stagesReached } = this;
+    for (const own of this.outstanding) {
+      const { candidate, ticket, rowsReported } = own;
+      const isDone = this.tickets.stateOf(ticket) === TicketState.Done;
+      own.rowsReported = isDone ? candidate.rowCount : heap.get(ticket + Ticket.rowsDone);
+      if (own.rowsReported > rowsReported) this.progress.get(candidate.file)?.(own.rowsReported - rowsReported);
+      if (!isDone) continue;
+      this.outstanding.delete(own);
+      this.finishedCount++;
+      const reached = heap.get(ticket + Ticket.stagesReached);
+      if (reached > 0 && stagesReached.push(reached) > REMEMBERED_MORSELS) stagesReached.shift();
+    }
+  }
+
+  private startNext(): void {
+    const candidate = this.candidates[this.nextTicket];
+    const ticket = this.tickets.at(this.nextTicket++);
+    const cutoff = cutoffConditions(this.spec, this.query);
+    if (!mayPass(candidate, cutoff, this.scratch)) {
+      this.skip(ticket);
+      this.progress.get(candidate.file)?.(candidate.rowCount);
+      return;
+    }
+    const own = { candidate, ticket, bytes: 0, rowsReported: 0 };
+    this.outstanding.add(own);
+    this.guard(this.load(own, [...this.conditions, ...cutoff]));
+  }
+
+  private skip(ticket: Pointer): void {
+    this.counters.rowGroupsSkipped++;
+    this.heap.atomicSet(ticket + Ticket.state, TicketState.Done);
+  }
+
+  private async load(own: Outstanding, conditions: readonly Condition[]): Promise<void> {
+    const { candidate, ticket } = own;
+    try {
+      const whole = planGroup(candidate);
+      own.bytes = Math.min(bytesOf(whole), this.morselBytes);
+      const plan = await this.planner.narrow(candidate, whole, conditions);
+      if (!this.isActive) return;
+      if (plan.rows.length === 0) {
+        this.skip(ticket);
+        this.poll();
+      } else {
+        const arena = this.heap.createArena(this.query.arena);
+        const morsel = this.morselOf(candidate, plan);
+        await this.read(candidate, this.allocateWindows(morsel, arena));
+        if (!this.isActive) return;
+        this.counters.rowGroupsRead++;
+        this.tickets.publish(ticket, arena, morsel);
+      }
+    } catch (cause) {
+      throw candidate.file.member.source.blame(cause, 'cannot be read');
+    }
+    this.query.wake();
+  }
+
+  private morselOf({ file: { member, input }, rowCount }: Candidate, plan: GroupPlan): Morsel {
+    const chunks = plan.columns.flatMap((column) => column?.chunks ?? []);
+    const fits = bytesOf(plan) <= this.morselBytes;
+    const chunkBytes = Math.min(MAX_CHUNK_BYTES, this.roomBytes);
+    const share = chunks.reduce(
+      (least, { expandedBytes, entryCount }) =>
+        Math.min(least, chunkBytes / expandedBytes, MAX_CHUNK_ENTRIES / entryCount),
+      1,
+    );
+    return {
+      file: member.source.name,
+      fileSize: input.file.size,
+      rowCount,
+      rows: plan.rows,
+      maxChunkRows: Math.max(1, Math.floor(rowCount * share)),
+      windowBytes: Math.max(MIN_WINDOW_BYTES, Math.floor(this.morselBytes / (fits ? 1 : chunks.length))),
+      columns: this.spec.columns.map((index, at) => ({
+        name: this.set.readable[index].name,
+        plan: plan.columns[at],
+        text: member.constants[index],
+      })),
+    };
+  }
+
+  /** Gives windows to the columns that are likely to be needed. */
+  private allocateWindows({ columns, windowBytes }: Morsel, arena: Pointer): Window[] {
+    const { stages, stagesReached } = this;
+    const reached = stagesReached.length > 0 ? Math.max(...stagesReached) : stages.length;
+    const likely = new Set(stages.slice(0, reached).flatMap((stage) => stage.columns));
+    const allocate = ({ ranges, windows }: ChunkPlan): Window[] => {
+      let left = windowBytes;
+      for (const { start, end } of ranges) {
+        const length = Math.min(end - start, left);
+        left -= length;
+        if (length > 0)
+          windows.push({ start, end: start + length, block: this.heap.allocate(arena, length + READ_SPARE_BYTES) });
+      }
+      return windows;
+    };
+    return columns.flatMap(({ plan }, column) => (plan && likely.has(column) ? plan.chunks.flatMap(allocate) : []));
+  }
+
+  private read({ file }: Candidate, windows: readonly Window[]): Promise<void> {
+    for (const { start, end } of windows) this.counters.bytesRead += end - start;
+    return readWindows(file.input.file, windows, this.query, () => this.isActive);
+  }
+
+  private async serve(candidate: Candidate, requests: readonly (Window & { request: Pointer })[]): Promise<void> {
+    await this.read(candidate, requests).catch((cause: unknown) => {
+      throw candidate.file.member.source.blame(cause, 'cannot be read');
+    });
+    if (!this.isActive) return;
+    for (const { request } of requests) this.heap.atomicSet(request + Request.hasArrived, 1);
+    this.query.wake();
+  }
+}

@@ -1,0 +1,181 @@
+import { Expander } from '../../io/compression/expander.js';
+import { columnOfSet } from '../../io/files/file-set.js';
+import { NamedFile } from '../../io/files/source.js';
+import { ColumnCursor } from '../../io/parquet/column-cursor.js';
+import type { Arrival, GroupContext, Reading } from '../../io/parquet/reading.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
+import type { Pointer } from '../../wasm/heap.js';
+import { Scratch } from '../../wasm/scratch.js';
+import { Selection } from '../../wasm/selection.js';
+import type { Vector } from '../../wasm/vector.js';
+import type { MorselReader } from '../scan/scan-operator.js';
+import type { Feeder } from './feeder.js';
+import { type ParquetScanSpec, type Stage, stagesOf } from './parquet-spec.js';
+import { type RowTest, rowTestOf } from './row-tests.js';
+import { type Morsel, Request, Ticket, TicketState, type Tickets } from './tickets.js';
+
+export interface ReaderCounters {
+  rowsRead: number;
+  pagesDecoded: number;
+}
+
+/** A morsel in the hands of its driver. A column gets its cursor when a row first needs it. */
+interface OpenMorsel {
+  readonly morsel: Morsel;
+  readonly ticket: Pointer;
+  readonly context: GroupContext;
+  readonly cursors: (ColumnCursor | undefined)[];
+}
+
+/** One driver's part of a Parquet scan: it draws row groups, and decodes and tests their rows. */
+export class GroupReader implements MorselReader {
+  isDone = false;
+  morsel?: number;
+  private awaited?: Arrival;
+  private isClosed = false;
+  private readonly steps: Generator<Chunk | Arrival | undefined, void>;
+  private readonly stages: readonly (Stage & { readonly rowTest?: RowTest })[];
+  private readonly expander: Expander;
+  /** A chunk may take several reads, so it cannot live in the operator's scratch space. */
+  private readonly scratch: Scratch;
+
+  /** The calling thread has the `feeder`, which hears of no wake-up unless there are workers. */
+  constructor(
+    private readonly spec: ParquetScanSpec,
+    private readonly tickets: Tickets,
+    private readonly query: QueryContext,
+    private readonly counters: ReaderCounters,
+    private readonly feeder?: Feeder,
+  ) {
+    const { keySets } = tickets;
+    this.stages = stagesOf(spec).map((stage) => ({ ...stage, rowTest: rowTestOf(stage, spec, keySets, query) }));
+    this.expander = new Expander(query.heap, query.arena);
+    this.scratch = new Scratch(query.heap, query.arena);
+    this.steps = this.readAll();
+  }
+
+  get isReady(): boolean {
+    return !this.awaited || this.awaited() || this.tickets.hasFailed;
+  }
+
+  read(): Chunk | undefined {
+    if (this.tickets.hasFailed) throw this.feeder?.failure?.error ?? this.tickets.failure;
+    const { value, done = false } = this.steps.next();
+    this.isDone = done;
+    this.awaited = typeof value === 'function' ? value : undefined;
+    return value instanceof Chunk ? value : undefined;
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.tickets.closeReader();
+    this.scratch.release();
+    this.expander.scratch.release();
+  }
+
+  private *readAll(): Generator<Chunk | Arrival | undefined, void> {
+    const { tickets, spec } = this;
+    for (let number = tickets.draw(); number < tickets.count; number = tickets.draw()) {
+      const ticket = tickets.at(number);
+      // The number is shown before the wait, or a gather would hold up the drivers that the feeder is waiting for.
+      this.morsel = spec.cutoff?.isBackward ? tickets.count - 1 - number : number;
+      yield () => tickets.stateOf(ticket) !== TicketState.Waiting;
+      if (tickets.stateOf(ticket) === TicketState.Loaded) yield* this.readMorsel(ticket);
+    }
+  }
+
+  private *readMorsel(ticket: Pointer): Generator<Chunk | Arrival | undefined, void> {
+    const { heap, settings } = this.query;
+    const morsel = this.tickets.morselOf(ticket);
+    const open: OpenMorsel = { morsel, ticket, context: this.contextOf(morsel, ticket), cursors: [] };
+    const maxRows = Math.min(settings.chunk_rows, MAX_CHUNK_ROWS, morsel.maxChunkRows);
+    for (const { start, end } of morsel.rows) {
+      for (let first = start; first < end; first += maxRows) {
+        const count = Math.min(maxRows, end - first);
+        const chunk = yield* this.readChunk(open, first, count);
+        this.counters.rowsRead += count;
+        heap.set(ticket + Ticket.rowsDone, first + count);
+        if (this.feeder && this.query.caller.onProgress) this.feeder.poll();
+        yield chunk;
+      }
+    }
+    yield () => open.cursors.every((cursor) => cursor?.isSettled !== false);
+    heap.free(open.context.arena);
+    heap.atomicSet(ticket + Ticket.state, TicketState.Done);
+    this.signal();
+  }
+
+  /** Gives the rows that pass every stage. Once there are none, the columns of the later stages stay undecoded. */
+  private *readChunk(open: OpenMorsel, first: number, count: number): Reading<Chunk | undefined> {
+    const { scratch, stages } = this;
+    const { heap } = scratch;
+    const reached = open.ticket + Ticket.stagesReached;
+    const vectors: Vector[] = [];
+    let passing: Selection | undefined;
+    scratch.reset();
+    for (const [number, { columns, rowTest }] of stages.entries()) {
+      if (rowTest && !rowTest.isDue()) continue;
+      heap.set(reached, Math.max(heap.get(reached), number + 1));
+      // All the stage's cursors ask for their bytes before any waits.
+      for (const column of columns) this.openCursor(open, column);
+      for (const column of columns) {
+        if (vectors[column]) continue;
+        const own = open.cursors[column] && (yield* open.cursors[column].read(first, count, scratch));
+        const { name, text } = open.morsel.columns[column];
+        const type = this.spec.columnTypes[column];
+        vectors[column] = columnOfSet(own, text, { name, type }, count, scratch, open.context.source);
+      }
+      const selected: Vector[] = [];
+      for (const column of columns) selected[column] = passing ? vectors[column].select(passing) : vectors[column];
+      if (!rowTest) return new Chunk(selected, passing?.count ?? count);
+      const rows = rowTest.select(new Chunk(selected, passing?.count ?? count), scratch);
+      if (rows?.count === 0) break;
+      if (rows) passing = passing ? new Selection(rows.pick(passing.indices, 4), rows.count, scratch) : rows;
+    }
+    return undefined;
+  }
+
+  private openCursor({ morsel, context, cursors }: OpenMorsel, column: number): void {
+    const { plan } = morsel.columns[column];
+    if (plan) cursors[column] ??= new ColumnCursor(plan, morsel.rowCount, morsel.windowBytes, context);
+  }
+
+  private contextOf({ file, fileSize }: Morsel, ticket: Pointer): GroupContext {
+    const { query, expander, counters } = this;
+    return {
+      source: new NamedFile(file),
+      fileSize,
+      arena: query.heap.get(ticket + Ticket.arena),
+      expander,
+      counters,
+      fetch: (start, length, target) => {
+        const request = this.tickets.request(ticket, start, length, target);
+        this.signal();
+        return () => query.heap.atomicGet(request + Request.hasArrived) !== 0;
+      },
+      waitFor: (work) => this.arrivalOf(work),
+    };
+  }
+
+  private arrivalOf(work: Promise<void>): Arrival {
+    let arrival: Arrival = () => false;
+    const settle = (outcome: Arrival): void => {
+      arrival = outcome;
+      if (!this.isClosed) this.query.wake();
+    };
+    work.then(
+      () => settle(() => true),
+      (error: unknown) =>
+        settle(() => {
+          throw error;
+        }),
+    );
+    return () => arrival();
+  }
+
+  private signal(): void {
+    if (this.feeder) this.feeder.poll();
+    else this.query.wake();
+  }
+}
