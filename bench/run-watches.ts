@@ -1,4 +1,3 @@
-import type { ViewConfigUpdate } from '@finos/perspective';
 import { type Database, open } from 'morseldb';
 import { makeDataset } from './dataset.js';
 import { loadMorselDb } from './engines/morseldb.js';
@@ -11,11 +10,19 @@ const COMMITS = 1000;
 /** Perspective gets fewer where this many would take too long. */
 const PEER_SECONDS = 10;
 
+/** The part of a view's configuration that is used here. */
+interface View {
+  readonly columns: string[];
+  readonly group_by?: string[];
+  readonly aggregates?: Record<string, string>;
+  readonly sort?: [string, 'desc'][];
+}
+
 interface Watched {
   readonly name: string;
   readonly sql: string;
   /** The same as a view of Perspective's, which has no join. Its first rows are read, or all. */
-  readonly view?: ViewConfigUpdate;
+  readonly view?: View;
   readonly firstRows?: number;
 }
 
@@ -24,8 +31,7 @@ const WATCHES: readonly Watched[] = [
     name: 'total',
     sql: 'SELECT sum(quantity * price::BIGINT) AS worth FROM positions',
     view: {
-      expressions: { worth: 'float("quantity") * "price"', all: '1' },
-      group_by: ['all'],
+      group_by: ['one'],
       columns: ['worth'],
       aggregates: { worth: 'sum' },
     },
@@ -44,7 +50,6 @@ const WATCHES: readonly Watched[] = [
     name: 'min and max',
     sql: 'SELECT instrument % 100 AS bucket, min(price) AS low, max(price) AS high FROM positions GROUP BY 1 ORDER BY 1',
     view: {
-      expressions: { bucket: '"instrument" % 100', high: '"price"' },
       group_by: ['bucket'],
       columns: ['price', 'high'],
       aggregates: { price: 'min', high: 'max' },
@@ -54,7 +59,6 @@ const WATCHES: readonly Watched[] = [
     name: 'top 10',
     sql: 'SELECT id, quantity * price::BIGINT AS worth FROM positions ORDER BY worth DESC, id LIMIT 10',
     view: {
-      expressions: { worth: 'float("quantity") * "price"' },
       columns: ['id', 'worth'],
       sort: [['worth', 'desc']],
     },
@@ -73,7 +77,7 @@ interface Tick {
  * delivered.
  */
 function tickAt(number: number, rowCount: number): Tick {
-  return { id: 1 + ((number * 7919) % rowCount), quantity: 1001, price: 100_001 + number };
+  return { id: 1 + ((number * 7919) % rowCount), quantity: 1001 + number, price: 100_001 + number };
 }
 
 /** The mean time of a tick in milliseconds, after the warm ones. */
@@ -126,7 +130,7 @@ async function timeWatches(
   const tick = await timeTicks((number) => {
     const { id, quantity, price } = tickAt(firstTick + number, rowCount);
     const update = 'UPDATE positions SET quantity = ?, price = ? WHERE id = ?';
-    return Promise.all([allResults(), db.exec(update, [quantity + firstTick + number, price, id])]);
+    return Promise.all([allResults(), db.exec(update, [quantity, price, id])]);
   });
   for (const stop of stops) stop();
   for (const [position, { name, sql }] of watches.entries())
@@ -149,7 +153,8 @@ async function timePerspective(positions: Uint8Array, rowCount: number, sets: re
           view.to_json(window as never),
     );
     const apply = async (number: number): Promise<void> => {
-      await table.update([{ ...tickAt(round * (WARM_COMMITS + COMMITS) + number, rowCount) }]);
+      const { id, quantity, price } = tickAt(round * (WARM_COMMITS + COMMITS) + number, rowCount);
+      await table.update([{ id, quantity, price, high: price, worth: quantity * price }]);
       for (const read of readers) await read();
     };
     times.push(views.length === watches.length ? await timeTicks(apply, PEER_SECONDS) : NaN);
@@ -169,7 +174,10 @@ export async function runWatches(scale: number, skipped: readonly string[]): Pro
   await db.exec(`CREATE TABLE instruments (id INTEGER PRIMARY KEY, sector VARCHAR);
     INSERT INTO instruments SELECT DISTINCT instrument, 'sector ' || instrument % 20 FROM positions`);
   const [{ rowCount }] = await db.rows<{ rowCount: number }>('SELECT count(*) AS "rowCount" FROM positions');
-  const positions = await db.ipc('FROM positions');
+  // Perspective is far slower with computed columns, so it gets them ready-made.
+  const positions = await db.ipc(
+    'SELECT *, quantity * price::DOUBLE AS worth, instrument % 100 AS bucket, price AS high, 1 AS one FROM positions',
+  );
   const sets = [
     { name: 'all five', watches: [...WATCHES] },
     { name: 'the four without a join', watches: WATCHES.filter(({ view }) => view) },

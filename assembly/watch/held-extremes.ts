@@ -1,6 +1,7 @@
 // A `min` or `max` holds its group's best few values, each with its number of rows. When the best goes, the next is at hand.
 
 import { compareAt } from '../aggregate/compare-values';
+import { wordOf } from '../aggregate/extreme';
 import { stateOf } from '../aggregate/state';
 import { copyBytes } from '../memory/bytes';
 import { isValid } from '../vector/bitmap';
@@ -13,7 +14,7 @@ import { signAt } from './signs';
 /** The value follows, in 16 bytes. */
 @unmanaged
 class HeldValue {
-  /** The value's ordinal, inverted for a `max`, so that less is better. */
+  /** What `orderOf` gives for the value, inverted for a `max`, so that less is better. */
   rank: i64;
   rows: i64;
 }
@@ -53,10 +54,16 @@ function copyValue(width: u32, target: usize, source: usize): void {
   else v128.store(target, v128.load(source));
 }
 
+/** As in a query's own `min`, equal values that are spelt differently are told apart: -0.0 is less than 0.0. */
+function orderOf(physical: Physical, values: usize, row: u32): i64 {
+  if (physical === Physical.F64) return inline.always(wordOf<f64>(values, row));
+  return inline.always(ordinalAt(physical, values, row));
+}
+
 /** Negative if the value is better than the entry's. */
 function compareWith(entry: HeldValue, physical: Physical, value: usize, rank: i64, isMin: bool): i32 {
   if (rank !== entry.rank) return rank < entry.rank ? -1 : 1;
-  const order = compareAt(physical, value, valueIn(entry));
+  const order = compareAt(physical === Physical.Interval ? Physical.I128 : physical, value, valueIn(entry));
   return isMin ? order : -order;
 }
 
@@ -170,12 +177,11 @@ export function holdExtremes(
   const flip: i64 = isMin ? 0 : -1;
   const width = widthOf(physical);
   // Rows that keep getting better, as times do for a `max`, would each be taken in. From their end, few are.
-  const isBackward =
-    !signs && (ordinalAt(physical, values, count - 1) ^ flip) < (ordinalAt(physical, values, 0) ^ flip);
+  const isBackward = !signs && (orderOf(physical, values, count - 1) ^ flip) < (orderOf(physical, values, 0) ^ flip);
   for (let done = first; done < count; done++) {
     const row = isBackward ? count - 1 - done : done;
     const state = changetype<HeldExtremes>(inline.always(stateOf(groups, offset, row)));
-    const rank = inline.always(ordinalAt(physical, values, row)) ^ flip;
+    const rank = inline.always(orderOf(physical, values, row)) ^ flip;
     if ((rank > state.worstRank && state.isPartial) || !isValid(validity, row)) continue;
     if (!hold(pool, state, depth, isMin, physical, values + row * width, rank, signAt(signs, row))) return done;
   }

@@ -99,6 +99,13 @@ test('a row changes with the spelling of a value', async () => {
   expect(seen).toHaveLength(3);
 });
 
+test('an extreme has the spelling that the query gives it', async () => {
+  const db = await openForTest({}, 'CREATE TABLE t AS SELECT 1 AS id, -(0::DOUBLE) AS x, INTERVAL 24 HOURS AS i');
+  const { check } = await watched(db, 'SELECT min(x), max(x), min(i), max(i) FROM t');
+  await check('INSERT INTO t VALUES (2, 0, INTERVAL 1 DAY)');
+  await check('DELETE FROM t WHERE id = 1');
+});
+
 test('rows keep their order of arrival, also where they are equal', async () => {
   const db = await openForTest({}, 'CREATE TABLE log (id INTEGER, line VARCHAR)');
   const { check } = await watched(db, 'SELECT line FROM log');

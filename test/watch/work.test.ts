@@ -106,6 +106,17 @@ test('a large change builds the state again, and many small ones do not', async 
   expect(work).toMatchObject({ load: 2, errors: [] });
 });
 
+test('batches of changes to the same groups never build the state again', async () => {
+  const db = await openForTest({}, SETUP);
+  const work = spyOnStates();
+  const { check } = await watched(
+    db,
+    'SELECT desk % 3, count(*), sum(amount), sum(id) FROM trades GROUP BY 1 ORDER BY 1',
+  );
+  for (let batch = 0; batch < 3; batch++) await check('UPDATE trades SET amount = amount + 1 WHERE id < 1000');
+  expect(work.load).toBe(1);
+});
+
 test('a result that is most of its table runs whole', async () => {
   const db = await openForTest({}, 'CREATE TABLE t AS FROM range(70000) r(n)');
   const { used } = db.memory();

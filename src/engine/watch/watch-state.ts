@@ -19,6 +19,8 @@ import type { Changes } from './backlog.js';
 
 /** Records that no row needs any more stay until the state is built again. It may always have this many bytes of them. */
 const MIN_WASTED_BYTES = 2 ** 16;
+/** A table sets aside room for a whole chunk, whether or not its rows are new. This is about what one of them takes. */
+const SPARE_BYTES_PER_ROW = 2 ** 8;
 
 /** Sends a plan's rows to a state. It cannot start again, since the state has taken some of them. */
 function into(add: (rows: SignedRows) => Steps, areSigned: boolean): Output {
@@ -39,6 +41,7 @@ export class WatchState {
   private readonly account: MemoryAccount;
   private readonly states: Kept[] = [];
   private maxBytes = 0;
+  private largestChunk = 0;
 
   constructor(
     private readonly heap: Heap,
@@ -96,7 +99,7 @@ export class WatchState {
         state.free();
       }
     }
-    return this.bytes <= this.maxBytes;
+    return this.bytes <= this.maxBytes + this.largestChunk * SPARE_BYTES_PER_ROW;
   }
 
   read(call: Call, request: PlanRequest, output: Output): Promise<void> {
@@ -136,7 +139,10 @@ export class WatchState {
     state: Kept,
   ): Promise<void> {
     const inputs = [input];
-    const output = into((signed) => state.add(signed), true);
+    const output = into((signed) => {
+      this.largestChunk = Math.max(this.largestChunk, signed.count);
+      return state.add(signed);
+    }, true);
     const changed = oldTables.filter((position) => rows.has(plan.tables[position].schema.id));
     if (changed.length === 0) return call.execute({ ...plan, inputs }, request, output);
     const tables = [...plan.tables];

@@ -8,9 +8,12 @@ import type { PlanContext } from '../plan-context.js';
 import type { KeptPart } from './kept-part.js';
 import { scansIn } from './linear.js';
 
+/** With fewer, counts would take about as much memory as the index that can answer in their place. */
+const MIN_COUNTED_ROWS_PER_KEY = 16;
+
 /**
  * Finds where the changes of linear plans come from. That is their scans, and the left, semi and anti joins whose matches
- * are counted. Such a join has no index through which to ask whether a key has any rows left.
+ * are counted. The counts tell whether a key has any rows left, which otherwise an index or a scan must.
  */
 export class ChangeSources {
   /** For each of those joins, the position of its counts among the parts. */
@@ -32,7 +35,8 @@ export class ChangeSources {
   private count(join: JoinNode): boolean {
     const { context } = this;
     const { keys } = hashKeysIn(join);
-    if (keys.length < join.conditions.length || chooseIndexProbe(context, join.right, join.conditions)) return false;
+    const rowsPerKey = chooseIndexProbe(context, join.right, join.conditions)?.match.rowCount ?? Infinity;
+    if (keys.length < join.conditions.length || rowsPerKey < MIN_COUNTED_ROWS_PER_KEY) return false;
     const exprs = keys.length > 0 ? keys.map(({ right }) => right) : [constantExpr(1, BOOLEAN)];
     const shape = { kind: 'matches', types: exprs.map(({ type }) => type) } as const;
     this.counted.set(join, this.parts.push({ shape, rows: branchOf(context, join.right, exprs) }) - 1);
