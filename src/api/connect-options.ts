@@ -15,7 +15,7 @@ export interface ConnectOptions {
   timeout?: number;
   /** A result of more rows fails with `LIMIT`. */
   maxRows?: number;
-  /** The bytes that each of its statements may take, and that its temporary tables may take together. */
+  /** The bytes that each of its statements may take, and again its temporary tables, and again its variables. */
   memoryLimit?: number;
 }
 

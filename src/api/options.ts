@@ -26,7 +26,7 @@ export interface RowsOptions extends CallOptions, RowOptions {}
 export type Parameter = null | boolean | number | bigint | string | object;
 
 /** The values of `?` and `$1`, or an object with those of `$name`. */
-export type Parameters = readonly Parameter[] | Readonly<Record<string, Parameter>>;
+export type Parameters = readonly Parameter[] | (object & { [Symbol.iterator]?: never });
 
 export interface CommonWatchOptions extends Pick<CallOptions, 'signal'> {
   params?: Parameters;

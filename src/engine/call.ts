@@ -175,10 +175,11 @@ export class Call {
   ): Promise<void> {
     const { engine, compactor, guest } = this.connection;
     const { spec, target } = plan;
+    const maxRows = guest?.limits.maxRows;
     const result = output.open(engine.heap, plan.columns);
     const caller: Caller = {
       inputs: plan.inputs,
-      result: guest && !output.isInternal ? guest.limitRows(result) : result,
+      result: maxRows === undefined || output.isInternal ? result : guestRules().limitRows(maxRows, result),
       onProgress: this.options.onProgress,
       onPause: engine.admission.reviewSoon,
       nextVersion: manifest.version + 1,

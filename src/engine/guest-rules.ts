@@ -1,5 +1,6 @@
 // What only the statements of `db.connect` need. It loads before the first of them is planned.
 
+import type { ResultConsumer } from '../pipeline/caller.js';
 import { Catalog } from '../plan/catalog.js';
 import type { Permissions, Variables } from '../plan/permissions.js';
 import type { PlanContext } from '../plan/plan-context.js';
@@ -9,7 +10,8 @@ import { isTemporary } from '../storage/names.js';
 import { bytesOf, entriesOf } from '../storage/rowset.js';
 import type { TableSchema } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
-import { denied } from '../types/errors.js';
+import { denied, MorselError } from '../types/errors.js';
+import type { Steps } from '../types/steps.js';
 import type { Value } from '../types/value.js';
 import type { Heap } from '../wasm/heap.js';
 import { MemoryAccount } from '../wasm/memory-account.js';
@@ -110,4 +112,24 @@ export function droppingTemporaries(permissions: Permissions, manifest: Manifest
     views: views.filter(isOwn).map(({ name }) => [name]),
     definitions: definitions.filter(isOwn).map(({ kind, name }) => [definitionKey(kind, name)]),
   };
+}
+
+/** A chunk that passes `maxRows` fails whole, so no reader gets too many, and no write commits. */
+export function limitRows(maxRows: number, consumer: ResultConsumer): ResultConsumer {
+  let rowCount = 0;
+  return {
+    get isFull(): boolean | undefined {
+      return consumer.isFull;
+    },
+    get work(): Steps | undefined {
+      return consumer.work;
+    },
+    attach: (wake): void => consumer.attach?.(wake),
+    append: (chunk, scratch): void => {
+      rowCount += chunk.rowCount;
+      if (rowCount > maxRows)
+        throw new MorselError('LIMIT', `The result has over ${maxRows} rows, the connection's maxRows`);
+      consumer.append(chunk, scratch);
+    },
+  } satisfies ResultConsumer & Record<keyof ResultConsumer, unknown>;
 }

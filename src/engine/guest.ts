@@ -1,4 +1,3 @@
-import type { ResultConsumer } from '../pipeline/caller.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { Permissions } from '../plan/permissions.js';
 import { ChangeSet, touchedBy } from '../storage/change-set.js';
@@ -6,7 +5,6 @@ import type { Manifest } from '../storage/manifest.js';
 import { TEMP_SCHEMA } from '../storage/names.js';
 import type { Rights } from '../storage/rights.js';
 import { MorselError } from '../types/errors.js';
-import type { Steps } from '../types/steps.js';
 import { outOfMemory, Shortage } from '../wasm/memory-errors.js';
 import { Cancellation } from './cancellation.js';
 import { Deadline } from './deadline.js';
@@ -109,27 +107,6 @@ export class Guest implements Session {
   /** The text with the temporary objects under the names that the connection knows them by. */
   textToShow(text: string): string {
     return text.replaceAll(this.tempPrefix + TEMP_SCHEMA, TEMP_SCHEMA);
-  }
-
-  /** A chunk that passes `maxRows` fails whole, so no reader gets too many, and no write commits. */
-  limitRows(consumer: ResultConsumer): ResultConsumer {
-    const { maxRows = Infinity } = this.limits;
-    let rowCount = 0;
-    return {
-      get isFull(): boolean | undefined {
-        return consumer.isFull;
-      },
-      get work(): Steps | undefined {
-        return consumer.work;
-      },
-      attach: (wake): void => consumer.attach?.(wake),
-      append: (chunk, scratch): void => {
-        rowCount += chunk.rowCount;
-        if (rowCount > maxRows)
-          throw new MorselError('LIMIT', `The result has over ${maxRows} rows, the connection's maxRows`);
-        consumer.append(chunk, scratch);
-      },
-    } satisfies ResultConsumer & Record<keyof ResultConsumer, unknown>;
   }
 
   /** Stops all that is under way. The temporary objects go at once, or when the writers' turn is free. */

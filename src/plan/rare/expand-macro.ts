@@ -142,7 +142,9 @@ export function bindMacroCall(
     expanded = node.kind === 'window' ? overWindow(context, body, node) : body;
     known.set(node, expanded);
   }
-  return context.bindingSize.inMacro(macro.name, () => bindWithCommonRights(context, macro, () => bind(expanded)));
+  return context.bindingSize.inMacro(macro.name, () =>
+    bindWithCommonRights(context, macro, () => bind(expanded), node.at),
+  );
 }
 
 export function bindTableMacro<Result>(
@@ -154,7 +156,12 @@ export function bindTableMacro<Result>(
 ): Result {
   return context.located(at, () =>
     context.bindingSize.inMacro(macro.name, () =>
-      bindWithCommonRights(context, macro, () => bindQuery(expand(context, macro, args, bindArgument, at) as Query)),
+      bindWithCommonRights(
+        context,
+        macro,
+        () => bindQuery(expand(context, macro, args, bindArgument, at) as Query),
+        at,
+      ),
     ),
   );
 }

@@ -35,11 +35,12 @@ export function bindViewAsMaker(context: PlanContext, view: View, bind: () => Re
   }
 }
 
-/** A macro, a default or a check has only the rights that both its maker and its user have. */
+/** A macro, a default or a check has only the rights that both its maker and its user have. `at` is where a macro is called. */
 export function bindWithCommonRights<Result>(
   context: PlanContext,
   { name, madeBy }: { readonly name: string; readonly madeBy?: Rights },
   bind: () => Result,
+  at?: number,
 ): Result {
   const own = context.catalog.permissions.rights;
   const rights = madeBy ? { schema: own?.schema ?? madeBy.schema, files: madeBy.files && own?.files !== false } : own;
@@ -47,8 +48,11 @@ export function bindWithCommonRights<Result>(
     return rights === own ? bind() : context.under(withRights(context, rights), bind);
   } catch (error) {
     // The owner's text may name what is outside.
-    const isOfName = error instanceof MorselError && /^Unknown (?!column)|^Cannot (read|write)/.test(error.message);
-    if (!isOfName || !own?.schema || madeBy?.schema) throw error;
+    if (!(error instanceof MorselError) || !/^Unknown /.test(error.message) || !own?.schema || madeBy?.schema)
+      throw error;
+    // All of a macro's body has the place of its call, so an error elsewhere is about an argument.
+    const call = context.error(error.code, '', at);
+    if (call.line && error.line && (error.line !== call.line || error.column !== call.column)) throw error;
     throw new MorselError(error.code, `"${name}" names something that this connection cannot use`);
   }
 }

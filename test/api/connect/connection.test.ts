@@ -70,6 +70,17 @@ test('no kept plan crosses between connections', async () => {
   }
 });
 
+test('a lookup by key is held to the same rules however often it has run', async () => {
+  const db = await openForTest({}, 'CREATE TABLE t (id INTEGER PRIMARY KEY); INSERT INTO t VALUES (1)');
+  const guest = db.connect({ readOnly: true, maxRows: 0 });
+  for (let round = 0; round < 5; round++) {
+    expect(await guest.rows('FROM t WHERE id = ?', [2])).toEqual([]);
+    await fails(guest.rows('FROM t WHERE id = ?', [1]), 'LIMIT');
+    await fails(guest.exec('INSERT INTO t VALUES (?)', [2]), 'DENIED');
+    await fails(guest.exec('DELETE FROM t WHERE id = ?', [1]), 'DENIED');
+  }
+});
+
 test('every call of a connection has its rights', async () => {
   const db = await openForTest({}, SCHEMAS);
   const [reader, writer] = [db.connect({ schema: 'a', readOnly: true }), db.connect({ schema: 'a' })];

@@ -63,6 +63,7 @@ const STATEMENTS = {
         "'a'::e",
         "'a'::main.e",
         'peek()',
+        "shout('a')",
         'rowid FROM orders',
         'tenant FROM orders',
       ].map((item) => `SELECT ${item}`),

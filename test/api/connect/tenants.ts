@@ -26,6 +26,9 @@ const SHOP = `
     ordered INTEGER REFERENCES secret_orders,
     CHECK (secret_rate(id) > 0));
   CREATE VIEW shop.orders AS SELECT id, note FROM secret_orders WHERE tenant = 'shop';
+  CREATE MACRO secret_schema.upper(x) AS x;
+  CREATE MACRO shop.shout(x) AS secret_schema.upper(x);
+  CREATE MACRO shop.twice(x) AS x * 2;
   CREATE MACRO shop.peek() AS (SELECT max(note) FROM secret_orders);
   CREATE MACRO shop.peek_rows() AS TABLE FROM main.secret_orders`;
 

@@ -105,6 +105,11 @@ test("a connection's SQL gains nothing from being run by the owner", async () =>
   expect(await arrays(guest, 'SELECT said FROM trap')).toEqual([['']]);
 });
 
+test("a mistake in the argument of an owner's macro is still named", async () => {
+  const [, guest] = await connected();
+  await fails(guest.rows('SELECT twice(idd) FROM items'), 'BINDER', 'Unknown column "idd"');
+});
+
 test("files are read with the rights of the view's maker", async () => {
   const [db, guest] = await connected("CREATE VIEW shop.listed AS SELECT length(secret_column) FROM 'data.csv'");
   const wide = db.connect();
