@@ -108,11 +108,13 @@ export {
 export { markNullFields } from './text/csv-fields';
 export { skipLines, splitRecords } from './text/csv-records';
 export { gatherMembers, linkMembers } from './text/json-members';
+export { passOutline } from './text/json-outline';
 export { splitObjects } from './text/json-records';
 export { parseValues } from './text/parse-values';
 export { printValues } from './text/print-values';
 export { surveyValues } from './text/survey';
-export { dropThousands, markFilled } from './text/tidy';
+export { tidyValues } from './text/tidy';
+export { findLabelled, sumRange } from './text/totals';
 export { validUtf8Length } from './text/utf8';
 export { appendFields, lengthsToStarts, markFilledRows } from './text/write-fields';
 export * from './time/index';

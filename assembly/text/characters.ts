@@ -22,6 +22,11 @@ export function digitAt(at: usize, end: usize): u32 {
   return byteAt(at, end) - 0x30;
 }
 
+export function skipDigits(at: usize, end: usize): usize {
+  while (digitAt(at, end) <= 9) at++;
+  return at;
+}
+
 export function lowerCase(byte: u32): u32 {
   return byte - 0x41 < 26 ? byte | 0x20 : byte;
 }

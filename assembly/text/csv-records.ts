@@ -10,7 +10,7 @@ import {
   startsPlainly,
   unescapeField,
 } from './csv-fields';
-import { Search } from './cursor';
+import { Search, TextCursor } from './cursor';
 import { APOSTROPHE, isFormula } from './formula';
 
 /** Whether the text has only separators, spaces and tabs. */
@@ -139,7 +139,7 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
 }
 
 /** Passes up to `count` whole lines, whatever is in them, and returns how many. */
-export function skipLines(cursor: CsvCursor, count: u32): u32 {
+export function skipLines(cursor: TextCursor, count: u32): u32 {
   const end = cursor.end;
   let skipped: u32 = 0;
   for (; skipped < count && cursor.at < end; skipped++) {

@@ -1,4 +1,4 @@
-import { byteAt, COMMA, digitAt, lowerCase, MINUS, PERIOD, PLUS } from './characters';
+import { byteAt, COMMA, lowerCase, MINUS, PERIOD, PLUS, skipDigits } from './characters';
 
 /** A spreadsheet takes a cell that starts with it for text. */
 export const APOSTROPHE: u32 = 0x27;
@@ -14,11 +14,6 @@ function isSign(byte: u32): bool {
 function isOperatorOrBracket(byte: u32): bool {
   const marks = i8x16(0x2b, 0x2d, 0x2a, 0x2f, 0x5e, 0x26, 0x3d, 0x3c, 0x3e, 0x7c, 0x28, 0x29, 0x5b, 0x5d, 0x7b, 0x7d);
   return v128.any_true(i8x16.eq(marks, i8x16.splat(<i8>byte)));
-}
-
-function skipDigits(at: usize, end: usize): usize {
-  while (digitAt(at, end) <= 9) at++;
-  return at;
 }
 
 /** The sign of an exponent, as in `1.5e-7`, is no operator. */

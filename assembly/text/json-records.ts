@@ -46,6 +46,8 @@ export class JsonCursor extends TextCursor {
   wholeKey: usize;
   /** Whether an array is such a value, and not around them. */
   keepsArrays: u32;
+  /** Whether the objects are the features of GeoJSON. */
+  hasFeatures: u32;
 }
 
 /** Notes why reading stops, and gives false. What looks wrong at the end of the bytes may only be unfinished. */
@@ -149,10 +151,9 @@ function readValue(cursor: JsonCursor, member: JsonMember): bool {
   return isRead;
 }
 
-function readMember(cursor: JsonCursor, key: StringView, member: JsonMember): bool {
+function readKey(cursor: JsonCursor, key: StringView): bool {
   if (peek(cursor) !== QUOTE) return fail(cursor, JsonStop.NoKey);
-  if (!readString(cursor, key)) return false;
-  return accept(cursor, COLON) ? readValue(cursor, member) : fail(cursor, JsonStop.NoColon);
+  return readString(cursor, key) && (accept(cursor, COLON) || fail(cursor, JsonStop.NoColon));
 }
 
 /** Moves the cursor over the brackets and commas between rows, and returns whether one starts there. */
@@ -179,7 +180,7 @@ function splitObject(cursor: JsonCursor, row: u32, maxKeys: u32, keys: usize, me
   let count = cursor.memberCount;
   for (cursor.stopAt++; !accept(cursor, CLOSE_OBJECT); count++) {
     if (count - cursor.memberCount === maxKeys) fail(cursor, JsonStop.TooManyKeys);
-    else if (readMember(cursor, viewAt(keys, count), memberAt(members, count))) {
+    else if (readKey(cursor, viewAt(keys, count)) && readValue(cursor, memberAt(members, count))) {
       memberAt(members, count).row = row;
       if (accept(cursor, COMMA) || peek(cursor) === CLOSE_OBJECT) continue;
       fail(cursor, JsonStop.NoComma);
@@ -187,6 +188,38 @@ function splitObject(cursor: JsonCursor, row: u32, maxKeys: u32, keys: usize, me
     return -1;
   }
   return count;
+}
+
+/**
+ * The members of a feature's `properties` take the place of that, and of its `type`. The keys of its other members keep
+ * their opening quote, so that they differ from those of any property.
+ */
+function splitFeature(cursor: JsonCursor, row: u32, maxKeys: u32, keys: usize, members: usize): i32 {
+  let count = cursor.memberCount;
+  let isInner = false;
+  cursor.stopAt++;
+  while (true) {
+    if (accept(cursor, CLOSE_OBJECT)) {
+      if (!isInner) return count;
+      isInner = false;
+    } else {
+      const start = cursor.stopAt;
+      const key = viewAt(keys, count);
+      if (count - cursor.memberCount === maxKeys) fail(cursor, JsonStop.TooManyKeys);
+      if (count - cursor.memberCount === maxKeys || !readKey(cursor, key)) return -1;
+      const end = start + 1 + key.length;
+      const isProperties = !isInner && isWord(start + 1, end, 'properties');
+      if (isProperties && accept(cursor, OPEN_OBJECT)) {
+        isInner = true;
+        continue;
+      }
+      if (!readValue(cursor, memberAt(members, count))) return -1;
+      memberAt(members, count).row = row;
+      if (!isInner) makeString(key, start, end - start);
+      count += <u32>(isInner || !(isProperties || isWord(start + 1, end, 'type')));
+    }
+    if (!accept(cursor, COMMA) && peek(cursor) !== CLOSE_OBJECT && !fail(cursor, JsonStop.NoComma)) return -1;
+  }
 }
 
 function takeWhole(cursor: JsonCursor, row: u32, keys: usize, members: usize): i32 {
@@ -210,7 +243,9 @@ export function splitObjects(cursor: JsonCursor, maxRows: u32, maxKeys: u32, key
   for (; rows < maxRows && cursor.memberCount < maxKeys && findRow(cursor); rows++) {
     const count = cursor.wholeKey
       ? takeWhole(cursor, rows, keys, members)
-      : splitObject(cursor, rows, maxKeys, keys, members);
+      : cursor.hasFeatures
+        ? splitFeature(cursor, rows, maxKeys, keys, members)
+        : splitObject(cursor, rows, maxKeys, keys, members);
     if (count < 0) break;
     cursor.memberCount = count;
     cursor.at = cursor.stopAt;

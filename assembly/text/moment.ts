@@ -2,6 +2,7 @@ import {
   BACKSLASH,
   byteAt,
   COLON,
+  COMMA,
   digitAt,
   isWord,
   lowerCase,
@@ -254,6 +255,7 @@ export function scanMoment(
   if (!(datePattern ? readPatternDate(moment, datePattern) : readIsoDate(moment, true))) return false;
   moment.hasTime = moment.at < end;
   if (!moment.hasTime) return true;
+  if (datePattern) skipByte(moment, COMMA);
   if (!skipByte(moment, SPACE) && !skipByte(moment, 0x54)) return false;
   const timeAt = skipSpaces(moment.at, end);
   // In a file, such a time has more likely been cut off.

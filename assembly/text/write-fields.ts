@@ -33,6 +33,8 @@ export class FieldStyle {
   quote: u32;
   /** Whether it is the only column, so that no separator in the file shows a reader which one is meant. */
   isAlone: u32;
+  /** Whether every value goes in quotes. */
+  quotesAll: u32;
 }
 
 const BACKSLASH: u32 = 0x5c;
@@ -70,7 +72,7 @@ function putCsv(style: FieldStyle, text: StringView, out: usize, start: u32): u3
   const bytes = bytesOf(text);
   const quote = style.quote;
   const isGuarded = style.quoting === Quoting.CsvGuarded && isFormula(bytes, bytes + text.length);
-  if (!isGuarded && !needsQuotes(style, text)) return putString(text, out, start);
+  if (!isGuarded && !style.quotesAll && !needsQuotes(style, text)) return putString(text, out, start);
   let length = put(quote, out, start);
   for (let index = -(<i32>isGuarded); index < <i32>text.length; index++) {
     const byte = index < 0 ? APOSTROPHE : <u32>load<u8>(bytes + index);

@@ -1,4 +1,5 @@
-import { extensionOf, formatOf, isGzipped } from '../io/files/file-kind.js';
+import { extensionOf } from '../io/files/extension.js';
+import { formatOf, isGzipped } from '../io/files/file-kind.js';
 import { FileOptions } from '../io/files/file-options.js';
 import { Pacer } from '../io/files/pacer.js';
 import { FileSink, gzipped } from '../io/output/file-sink.js';

@@ -55,6 +55,14 @@ async function createFile(given: string, fail: (cause: unknown) => never): Promi
   const path = old ? await realpath(given) : given;
   const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${crypto.randomUUID()}.tmp`);
   const handle = await open(draft, 'wx', old?.mode);
+  if (old) {
+    // A new file has the process's owner, and loses what the umask forbids. Not every user or file system may mend that.
+    await handle
+      .chown(old.uid, old.gid)
+      .catch(() => handle.chown(-1, old.gid))
+      .catch(() => {});
+    await handle.chmod(old.mode).catch(() => {});
+  }
   return {
     write: (bytes) => handle.appendFile(bytes).catch(fail),
     commit: () =>

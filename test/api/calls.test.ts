@@ -48,7 +48,7 @@ test.each([
   ["SET shared_scan = 'maybe'", [], 'BINDER'],
   ['SET chunk_row = 1', [], 'BINDER'],
   ["FROM 'no such file.csv'", [], 'IO'],
-  ["FROM 'x.xlsx'", [], 'UNSUPPORTED'],
+  ["FROM 'x.ods'", [], 'UNSUPPORTED'],
 ])('%s with %j is a %s error from every call', async (sql, parameters, code) => {
   const db = await openForTest();
   const calls = ['exec', 'query', 'rows', 'ipc'].map((call) => db[call](sql, parameters));

@@ -45,7 +45,7 @@ test.each([
 test.each([
   ['SELECT VARIANT_TYPEOF(1)', 'Not supported: the function variant_typeof. (line 1, column 8)'],
   ['SELECT st_point(1, 2)', 'Not supported: the function st_point.'],
-  ["FROM read_xlsx('a.xlsx')", 'Not supported: the table function read_xlsx. (line 1, column 6)'],
+  ["FROM read_avro('a.avro')", 'Not supported: the table function read_avro. (line 1, column 6)'],
   ['SET pin_threads = true', 'Not supported: the setting pin_threads.'],
 ])('%s is refused by name, as the first statement too', async (sql, message) => {
   vi.resetModules();

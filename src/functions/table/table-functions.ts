@@ -56,5 +56,6 @@ export const TABLE_FUNCTIONS: readonly TableFunction[] = [
     doc('The rows of [Parquet files](files.md#parquet).', "read_parquet('a.parquet')"),
     'parquet',
   ),
+  reader('read_xlsx', doc('The rows of a sheet of [Excel files](xlsx.md).', "read_xlsx('a.xlsx')"), 'xlsx'),
   reader('read_arrow', doc('The rows of [Arrow files](files.md#arrow).', "read_arrow('a.arrow')"), 'arrow'),
 ];

@@ -1,39 +1,98 @@
+import type { Column } from '../../types/sql-type.js';
+import { VARCHAR } from '../../types/sql-type.js';
+import type { Pointer } from '../../wasm/heap.js';
 import type { FileInput, FileRequest } from '../files/file-input.js';
-import { surveyColumns } from '../text/survey-columns.js';
+import {
+  type Conventions,
+  columnsOf,
+  conventionsOf,
+  hasOnlyPlaceholders,
+  type SurveyedColumn,
+} from '../text/column-types.js';
+import { faultAt } from '../text/faults.js';
 import { declaredColumns } from '../text/text-options.js';
 import { TextReader } from '../text/text-reader.js';
-import { CsvRecords } from './csv-records.js';
+import { CsvRecords, type RecordWatcher } from './csv-records.js';
+import { EndCheck } from './end-check.js';
 import { detectLayout } from './layout.js';
 import { readCsvOptions } from './options.js';
+import { withQuoting } from './quoting.js';
 import { readSample } from './sample.js';
+import { hasOddEnds, surveyTable, type Table } from './table-survey.js';
 
-/** Dates with points are day-first wherever they are in use. */
-const LOCAL_DATES = ['%d.%m.%Y', '%d/%m/%Y', '%m/%d/%Y', '%d-%m-%Y', '%m-%d-%Y'];
+interface CsvInput extends FileInput {
+  readonly table: Table;
+  readonly declared?: readonly Column[];
+}
+
+function inputOf(table: Table, declared: readonly Column[] | undefined, columns: readonly SurveyedColumn[]): CsvInput {
+  const { file, layout, survey, checkEnd } = table;
+  const { targets } = layout;
+  // Declared columns keep their own order, whatever that of the fields.
+  const fields = columns.map((_, position) => (declared && targets ? targets.indexOf(declared[position]) : position));
+  return {
+    table,
+    declared,
+    columns: fields.map((field) => columns[field]),
+    estimatedRows: survey.rowCount ?? layout.estimatedRows,
+    open: (read) => {
+      const readerOf = (watcher?: RecordWatcher): TextReader =>
+        new TextReader(new CsvRecords(file, layout, read, watcher), columns, {
+          ...read,
+          columns: read.columns.map((position) => fields[position]),
+        });
+      return checkEnd ? new EndCheck(readerOf, checkEnd, read.wake) : readerOf();
+    },
+  };
+}
 
 /** Works out how the file is written. It keeps no linear memory and no open file. */
 export async function openCsv(request: FileRequest): Promise<FileInput> {
-  const { source, options, textColumns, heap, pacer } = request;
-  const file = { path: source.name, source, options: readCsvOptions(options), textColumns };
-  const declared = declaredColumns(file.options, request.declared);
-  const arena = heap.createArena(0);
-  try {
-    const layout = detectLayout(file, await readSample(file, heap, arena, pacer), declared);
-    const records = new CsvRecords(file, layout, { heap, arena, wake: pacer.wake });
-    const habits = { localDates: LOCAL_DATES, mayHaveCommas: layout.delimiter === ';' };
-    const { targets } = layout;
-    const { columns, rowCount } = await surveyColumns(file, records, habits, targets, heap, arena, pacer);
-    // Declared columns keep their own order, whatever that of the fields.
-    const fields = columns.map((_, position) => (declared && targets ? targets.indexOf(declared[position]) : position));
-    return {
-      columns: fields.map((field) => columns[field]),
-      estimatedRows: rowCount ?? layout.estimatedRows,
-      open: (read) =>
-        new TextReader(new CsvRecords(file, layout, read), columns, {
-          ...read,
-          columns: read.columns.map((position) => fields[position]),
-        }),
-    };
-  } finally {
-    heap.free(arena);
-  }
+  const { source, textColumns, heap, pacer } = request;
+  const given = readCsvOptions(request.options);
+  const declared = declaredColumns(given, request.declared);
+  const inArena = async <Result>(work: (arena: Pointer) => Promise<Result>): Promise<Result> => {
+    const arena = heap.createArena(0);
+    try {
+      return await work(arena);
+    } finally {
+      heap.free(arena);
+    }
+  };
+  const table = await withQuoting(given, async (options, leastWidth = 0) => {
+    const file = { path: source.name, source, options, textColumns };
+    const layout = await detectLayout(file, declared, (part) =>
+      inArena((arena) => readSample(part, heap, arena, pacer)),
+    );
+    if (layout.names.length < leastWidth) throw faultAt('IO', { ...layout, path: file.path }, 'it has too few columns');
+    const survey = (readsThrough: boolean): Promise<Table> =>
+      inArena((arena) => surveyTable(file, layout, readsThrough, { heap, arena, pacer, wake: pacer.wake }));
+    // Declared columns need only the start of a file, unless its quotes or its ends are in doubt.
+    const isOdd = declared && (layout.isBroken || (await hasOddEnds(file, layout)));
+    const isEndUnseen = declared && isOdd === undefined;
+    if (!isEndUnseen || given.ignoresErrors) return survey(isOdd !== false);
+    return { ...(await survey(false)), checkEnd: () => survey(true) };
+  });
+  return inputOf(table, declared, columnsOf(table.survey));
+}
+
+/** Lets the other files settle what one leaves open: how dates and decimals are written, and the type of a column of `NA`. */
+export function reconcileCsv(inputs: readonly FileInput[]): readonly FileInput[] {
+  if (inputs.length === 1) return inputs;
+  const files = inputs as readonly CsvInput[];
+  const shared: Conventions = conventionsOf(files.map(({ table }) => table.survey));
+  const columns = files.map(({ table }) => columnsOf(table.survey, shared));
+  const typed = new Map(
+    columns.flat().flatMap((column) => (column.type === VARCHAR ? [] : [[column.name.toLowerCase(), column]])),
+  );
+  return files.map(({ table, declared }, file) =>
+    inputOf(
+      table,
+      declared,
+      columns[file].map((column, index) => {
+        const other = hasOnlyPlaceholders(table.survey.findings[index]) && typed.get(column.name.toLowerCase());
+        return other ? { ...column, type: other.type } : column;
+      }),
+    ),
+  );
 }

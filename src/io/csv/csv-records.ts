@@ -1,14 +1,20 @@
 import { CsvCursorLayout, CsvStop, NULL_FIELD_LENGTH, StringViewLayout } from '../../bindings/generated.js';
-import type { MorselError } from '../../types/errors.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { readValue, vectorOf } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
-import { faultAt, NOT_UTF8, type Place, quoted } from '../text/faults.js';
-import { countLineBreaks, MAX_RECORD_BYTES, Records, type RecordsRequest, ROW_LIMIT } from '../text/records.js';
+import { faultAt, NOT_UTF8, type Place, quoted, type TextFault } from '../text/faults.js';
+import {
+  countLineBreaks,
+  MAX_RECORD_BYTES,
+  Records,
+  type RecordsRequest,
+  type Reject,
+  ROW_LIMIT,
+} from '../text/records.js';
 import { TextWindow } from '../text/text-window.js';
-import type { CsvFile, CsvOptions } from './options.js';
+import { type CsvFile, type CsvOptions, quoteOf } from './options.js';
 
 export type CsvWindow = TextWindow<typeof CsvCursorLayout>;
 
@@ -22,6 +28,23 @@ export interface Layout {
   /** Where the first row starts, in the file's text as UTF-8. */
   readonly offset: number;
   readonly line: number;
+  /** What the comments above the table start with. A later line that does so, and does not fit, is one too. */
+  readonly commentMark?: string;
+  /** The lines that are no part of the table, such as titles and totals. */
+  readonly leftOut: ReadonlyMap<number, Reject>;
+}
+
+/** A record with another number of fields than the table has. */
+export interface RaggedRecord {
+  readonly fields: readonly string[];
+  readonly text: string;
+  readonly fault: TextFault;
+}
+
+/** Hears of records in the order of the file. It answers for the ragged ones, which are then no error. */
+export interface RecordWatcher {
+  onRows(records: CsvRecords, rowCount: number): void;
+  onRagged(records: CsvRecords, record: RaggedRecord): void;
 }
 
 /** Keeps the views of a wide file's chunk to 2 MiB. */
@@ -38,8 +61,8 @@ export function setDialect(window: CsvWindow, delimiter: string, options: CsvOpt
   const byteOf = (character?: string): number => (character ? character.charCodeAt(0) : NO_BYTE);
   window.set({
     delimiter: byteOf(delimiter),
-    quote: byteOf(options.quote),
-    escape: byteOf(options.escape || options.quote),
+    quote: byteOf(quoteOf(options)),
+    escape: byteOf(options.escape || quoteOf(options)),
     comment: byteOf(options.comment),
     unescapesFormulas: !options.keepsApostrophes,
   });
@@ -52,14 +75,24 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
   private views: Pointer = 0;
   private stride = 0;
   private lines: Pointer = 0;
+  /** The batch's text. It is split into lines only if one is asked for. */
+  private batch: { start: Pointer; end: Pointer; firstLine: number; lines?: string[] } = {
+    start: 0,
+    end: 0,
+    firstLine: 0,
+  };
+  /** The lines to leave out that are still ahead, with the nearest last. */
+  private readonly linesAhead: number[];
 
   constructor(
     file: CsvFile,
     private readonly layout: Layout,
-    { heap, arena, wake }: RecordsRequest,
+    request: RecordsRequest,
+    private readonly watcher?: RecordWatcher,
   ) {
+    const { heap, arena } = request;
     const { delimiter, names, fieldCount, keepsBlankRows, line } = layout;
-    const { nullTexts, keepsQuoted = false, padsRows = false } = file.options;
+    const { nullTexts = [''], keepsQuoted = false, padsRows = false } = file.options;
     const window = new TextWindow(heap, arena, CsvCursorLayout);
     setDialect(window, delimiter, file.options);
     window.set({ columnCount: names.length, fieldCount, keepsBlankRows, line, keepsQuoted, padsRows });
@@ -67,9 +100,11 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
       nullTexts: vectorOf(new Scratch(heap, arena), VARCHAR, nullTexts).data,
       nullTextCount: nullTexts.length,
     });
-    super(file, window, layout.offset, wake);
+    super(file, window, layout, request);
     this.names = names;
     this.isEmptyNull = nullTexts.includes('');
+    this.linesAhead = [...layout.leftOut.keys()].sort((left, right) => right - left);
+    for (const reject of layout.leftOut.values()) request.onReject?.(reject);
   }
 
   column(index: number, scratch: Scratch): FlatVector {
@@ -84,10 +119,31 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     return `If it stands for NULL, give nullstr${asHeader}`;
   }
 
+  /** The line on which a row starts. */
+  lineOf(row: number): number {
+    return this.heap.get(this.lines + row * 4);
+  }
+
+  /** The line after all that has been split. */
+  get nextLine(): number {
+    return this.window.get('line');
+  }
+
   placeOf(row: number, column: number): Place {
-    let line = this.heap.get(this.lines + row * 4);
+    let line = this.lineOf(row);
     for (let before = 0; before < column; before++) line += countLineBreaks(this.field(row, before));
     return { path: this.file.path, line, column: this.layout.names[column] };
+  }
+
+  fieldsOf(row: number, count: number = this.names.length): string[] {
+    return Array.from({ length: Math.min(count, this.names.length) }, (_, column) => this.field(row, column));
+  }
+
+  textOf(row: number): string {
+    const { batch } = this;
+    batch.lines ??= this.window.text(batch.start, batch.end).split(/\r\n?|\n/);
+    const lastLine = this.placeOf(row, this.names.length).line;
+    return batch.lines.slice(this.lineOf(row) - batch.firstLine, lastLine + 1 - batch.firstLine).join('\n');
   }
 
   protected split(scratch: Scratch, maxRows: number): boolean {
@@ -99,8 +155,17 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     const start = window.get('at');
     const firstLine = window.get('line');
     this.rowCount = this.heap.kernels.splitRecords(window.cursor, capacity, this.views, this.stride, this.lines);
-    this.checkEncoding(start, firstLine);
-    return this.checkStop();
+    this.batch = { start, end: window.get('at'), firstLine };
+    // Its fields lie after the rows, which may move.
+    const ragged = window.get('stop') === CsvStop.Ragged ? this.raggedRecord() : undefined;
+    this.drop([...this.rowsNotUtf8(), ...this.rowsLeftOut()]);
+    if (this.rowCount > 0) this.watcher?.onRows(this, this.rowCount);
+    if (!ragged) return this.checkStop();
+    const { leftOut, commentMark } = this.layout;
+    if (leftOut.has(ragged.fault.place.line) || (commentMark && ragged.text.startsWith(commentMark))) return false;
+    if (this.watcher) this.watcher.onRagged(this, ragged);
+    else this.reject(ragged.fault, () => ragged.text);
+    return false;
   }
 
   private field(row: number, column: number): string {
@@ -109,58 +174,97 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     return String(readValue(this.heap, new FlatVector(VARCHAR, views, 0), row));
   }
 
-  private checkEncoding(start: Pointer, firstLine: number): void {
-    const { window, heap } = this;
-    const invalid = window.firstInvalidByte(start);
-    if (!invalid) return;
-    const line = firstLine + countLineBreaks(window.text(start, invalid));
-    let row = this.rowCount - 1;
-    while (row >= 0 && heap.get(this.lines + row * 4) > line) row--;
-    const column = row < 0 ? -1 : this.layout.names.findIndex((_, index) => this.field(row, index).includes('\ufffd'));
-    const value = column < 0 ? window.excerpt(invalid) : this.field(row, column);
-    throw faultAt(
-      'IO',
-      { path: this.file.path, line, column: this.layout.names[column] },
-      `${quoted(value)} ${NOT_UTF8}`,
-    );
+  /** The last row that starts on this line or before it, or -1. */
+  private rowAt(line: number): number {
+    return this.heap.u32
+      .subarray(this.lines >>> 2, (this.lines >>> 2) + this.rowCount)
+      .findLastIndex((own) => own <= line);
+  }
+
+  private rowsLeftOut(): number[] {
+    const { linesAhead, nextLine } = this;
+    const rows: number[] = [];
+    while (linesAhead[linesAhead.length - 1] < nextLine) {
+      const line = linesAhead.pop() as number;
+      const row = this.rowAt(line);
+      if (row >= 0 && this.lineOf(row) === line) rows.push(row);
+    }
+    return rows;
+  }
+
+  private rowsNotUtf8(): number[] {
+    const { window } = this;
+    const rows: number[] = [];
+    let { start, firstLine: line } = this.batch;
+    for (let invalid = window.firstInvalidByte(start); invalid; invalid = window.firstInvalidByte(start)) {
+      line += countLineBreaks(window.text(start, invalid));
+      start = invalid + 1;
+      const row = this.rowAt(line);
+      if (rows.at(-1) === row) continue;
+      const isInRow = row >= 0 && this.placeOf(row, this.names.length).line >= line;
+      // What is in no row is passed over, or has a fault of its own.
+      if (!isInRow && this.file.options.ignoresErrors) continue;
+      const column = isInRow ? this.fieldsOf(row).findIndex((field) => field.includes('\ufffd')) : -1;
+      const value = column < 0 ? window.excerpt(invalid) : this.field(row, column);
+      const place = { path: this.file.path, line, column: this.names[column] };
+      this.reject({ code: 'IO', place, problem: `${quoted(value)} ${NOT_UTF8}` }, () => this.textOf(row));
+      rows.push(row);
+    }
+    return rows;
+  }
+
+  /** Closes the gaps that these rows leave. */
+  private drop(rows: readonly number[]): void {
+    const { heap, names } = this;
+    const dropped = [...new Set(rows)].sort((left, right) => left - right);
+    for (const [before, row] of dropped.entries()) {
+      const count = (dropped[before + 1] ?? this.rowCount) - row - 1;
+      const move = (array: Pointer, width: number): void =>
+        heap.copy(array + (row - before) * width, array + (row + 1) * width, count * width);
+      move(this.lines, 4);
+      for (const column of names.keys()) move(this.views + column * this.stride, StringViewLayout.byteLength);
+    }
+    this.rowCount -= dropped.length;
   }
 
   private checkStop(): boolean {
     const { window } = this;
     const stop = window.get('stop');
-    const isLast = window.get('isLast') !== 0;
     if (stop === CsvStop.Full) return false;
-    if (stop === CsvStop.Ragged) throw this.raggedFault();
-    if (stop === CsvStop.TextAfterQuote) throw this.quoteFault('IO', 'has text after its closing quote');
-    if (stop === CsvStop.OpenQuote && isLast) throw this.quoteFault('IO', 'has no closing quote');
-    if (window.unreadBytes > MAX_RECORD_BYTES) {
-      if (stop === CsvStop.OpenQuote) throw this.quoteFault('LIMIT', `has no closing quote within ${ROW_LIMIT}`);
-      throw faultAt('LIMIT', { path: this.file.path, line: window.get('line') }, `the line is over ${ROW_LIMIT}`);
-    }
-    return true;
+    if (stop === CsvStop.TextAfterQuote) return this.rejectQuote('IO', 'has text after its closing quote');
+    if (stop === CsvStop.OpenQuote && window.get('isLast')) return this.rejectQuote('IO', 'has no closing quote');
+    if (window.unreadBytes <= MAX_RECORD_BYTES) return true;
+    if (stop === CsvStop.OpenQuote) return this.rejectQuote('LIMIT', `has no closing quote within ${ROW_LIMIT}`);
+    throw faultAt('LIMIT', { path: this.file.path, line: this.nextLine }, `the line is over ${ROW_LIMIT}`);
   }
 
-  private quoteFault(code: 'IO' | 'LIMIT', problem: string): MorselError {
+  /** Where the record ends is not known, so only its first line is left out. Returns whether that needs more bytes. */
+  private rejectQuote(code: 'IO' | 'LIMIT', what: string): boolean {
     const { window } = this;
-    const place = {
-      path: this.file.path,
-      line: window.get('stopLine'),
-      column: this.layout.names[window.get('stopField')],
+    const place = { path: this.file.path, line: window.get('stopLine'), column: this.names[window.get('stopField')] };
+    const fault = {
+      code,
+      place,
+      problem: `${quoted(window.excerpt(window.get('stopAt')))} ${what}`,
+      advice: QUOTE_ADVICE,
     };
-    return faultAt(code, place, `${quoted(window.excerpt(window.get('stopAt')))} ${problem}. ${QUOTE_ADVICE}`);
+    return this.rejectLine(fault);
   }
 
-  private raggedFault(): MorselError {
+  private raggedRecord(): RaggedRecord {
     const { window } = this;
     const { names, fieldCount, delimiter } = this.layout;
     const found = window.get('stopField');
-    const padding = found < fieldCount ? ' null_padding = true, or' : '';
+    const fields = this.fieldsOf(this.rowCount, found);
+    const text = window.text(window.get('stopAt'), window.get('at')).replace(/[\r\n]+$/, '');
+    const place = { path: this.file.path, line: window.get('stopLine'), column: names[found] };
     const expected = found === fieldCount ? names.length : fieldCount;
-    return faultAt(
-      'IO',
-      { path: this.file.path, line: window.get('stopLine'), column: names[found] },
-      `expected ${expected} fields separated by ${quoted(delimiter)} but found ${found} in ` +
-        `${quoted(window.excerpt(window.get('stopAt')))}. Mend the row, or give${padding} delim, quote or skip if the file was misjudged`,
-    );
+    const problem = `expected ${expected} fields separated by ${quoted(delimiter)} but found ${found} in ${quoted(text)}`;
+    const padding = found < fieldCount ? ' null_padding = true, or' : '';
+    const advice =
+      fields[0] === names[0]
+        ? 'It is a second header, with other columns. Give skip to read the table below it, or split the file'
+        : `Mend the row, or give ignore_errors = true to leave it out, or${padding} delim, quote or skip if the file was misjudged`;
+    return { fields, text, fault: { code: 'IO', place, problem, advice } };
   }
 }

@@ -1,5 +1,7 @@
+import { MAX_UNTIDY_BYTES } from '../../bindings/generated.js';
 import { type Column, isBoolean, isNumeric, isText, type SqlType } from '../../types/sql-type.js';
 import { plainName } from '../files/match-columns.js';
+import { CURRENCIES, isDateWord, isMonthName, PLACEHOLDERS } from '../text/notation.js';
 import type { SampleRecord } from './sample.js';
 
 type Shape = 'null' | 'number' | 'date' | 'boolean' | 'text';
@@ -8,7 +10,7 @@ type Shape = 'null' | 'number' | 'date' | 'boolean' | 'text';
 export type Verdict = 'header' | 'data' | 'unmarked' | 'doubtful';
 
 export interface HeaderClues {
-  readonly nullTexts: readonly string[];
+  readonly nullTexts?: readonly string[];
   readonly declared?: readonly Column[];
 }
 
@@ -19,14 +21,32 @@ const MAY_CONVERT: Partial<Record<Shape, RegExp>> = {
   boolean: /^([tfyn\d]|yes|no)$/i,
 };
 
+const UNIT = `(${CURRENCIES.map((unit) => unit.replace(/[$.]/g, '\\$&')).join('|')}|%)`;
+const FIGURE = new RegExp(
+  String.raw`^[-+−(]?(${UNIT}\s*)?[-−(]?[.,]?\d([\d.,_'’]|\s(?=\d{3}))*(e[-+]?\d+)?[-)]?(\s*${UNIT})?\)?$`,
+  'i',
+);
+const NUMBERED_DATE = /^(\d{1,7}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{4}|\d{4}年\d+月\d+日)(,?[ T].*)?$/;
+
+const MISSING = new Set(PLACEHOLDERS);
+
+function isNamedDate(text: string): boolean {
+  if (!/\d{4}|\d\D+\d\d/.test(text)) return false;
+  const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  return words.every((word) => isDateWord(word) || /^([ap]m|gmt|utc)$/.test(word)) && words.some(isMonthName);
+}
+
 /** Looser than conversion: a postal code above postal codes is data, though the column is text. */
-function shapeOf(field: string, nullTexts: readonly string[]): Shape {
+function shapeOf(field: string, nullTexts: readonly string[] = []): Shape {
   const text = field.trim();
-  if (text === '' || nullTexts.includes(field) || /^(n\/?a|nan|null|\\N|-)$/i.test(text)) return 'null';
-  if (/^(\d{1,7}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{4})([ T].*)?$/.test(text)) return 'date';
-  if (/^\d\d:\d\d:\d\d(\.\d+)?$/.test(text)) return 'date';
-  if (/^[-+]?([.,]?\d[\d.,_]*(e[-+]?\d+)?|inf(inity)?)$/i.test(text)) return 'number';
-  return /^(true|false)$/i.test(text) ? 'boolean' : 'text';
+  if (/^-?\d+(\.\d+)?$/.test(text) && !nullTexts.includes(field)) return 'number';
+  if (text === '' || nullTexts.includes(field) || /^(n\/?a|nan|null|\\N|-|#[\w/]+[!?]|#n\/a)$/i.test(text))
+    return 'null';
+  if (text.length > MAX_UNTIDY_BYTES) return 'text';
+  if (!/\d/.test(text))
+    return /^[-+]?inf(inity)?$/i.test(text) ? 'number' : /^(true|false)$/i.test(text) ? 'boolean' : 'text';
+  if (NUMBERED_DATE.test(text) || /^\d\d:\d\d:\d\d(\.\d+)?$/.test(text) || isNamedDate(text)) return 'date';
+  return FIGURE.test(text) ? 'number' : 'text';
 }
 
 function shapeOfType(type: SqlType): Shape | undefined {
@@ -34,11 +54,32 @@ function shapeOfType(type: SqlType): Shape | undefined {
   return isNumeric(type) ? 'number' : isBoolean(type) ? 'boolean' : 'date';
 }
 
-/** The shape that at least half of the values have. */
-function commonShape(shapes: readonly Shape[]): Shape {
-  const values = shapes.filter((shape) => shape !== 'null');
-  const isCommon = (wanted: Shape): boolean => values.filter((shape) => shape === wanted).length * 2 >= values.length;
-  return values.length ? (values.find((shape) => shape !== 'text' && isCommon(shape)) ?? 'text') : 'null';
+/** The shape that at least half of a column's values have. */
+function commonShape(records: readonly SampleRecord[], index: number, { nullTexts }: HeaderClues): Shape {
+  const counts = new Map<Shape, number>();
+  for (const { fields } of records) {
+    const field = fields[index] ?? '';
+    const shape = shapeOf(field, nullTexts);
+    if (shape !== 'null' && !(shape === 'text' && isPlaceholder(field)))
+      counts.set(shape, (counts.get(shape) ?? 0) + 1);
+  }
+  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
+  return [...counts].find(([shape, count]) => shape !== 'text' && count * 2 >= total)?.[0] ?? (total ? 'text' : 'null');
+}
+
+export function isPlaceholder(field: string): boolean {
+  return MISSING.has(field.trim().toLowerCase());
+}
+
+export function isNumbers(records: readonly SampleRecord[], index: number, clues: HeaderClues): boolean {
+  const isDeclaredText = clues.declared?.[index] && isText(clues.declared[index].type);
+  return !isDeclaredText && commonShape(records, index, clues) === 'number';
+}
+
+/** Whether a column holds numbers, dates or booleans, by its declaration or else by these records. */
+export function isTyped(records: readonly SampleRecord[], index: number, clues: HeaderClues): boolean {
+  const declared = clues.declared?.[index];
+  return declared ? !isText(declared.type) : !['text', 'null'].includes(commonShape(records, index, clues));
 }
 
 /** Whether at least half of the fields are declared names. */
@@ -47,30 +88,71 @@ export function namesColumns({ fields }: SampleRecord, declared: readonly Column
   return fields.filter((field) => names.has(plainName(field))).length * 2 >= declared.length;
 }
 
+function isYear(text: string): boolean {
+  return /^(19|20)\d\d$/.test(text);
+}
+
 /** Years, or a rising run of whole numbers, can head columns of numbers. */
 function areLabels(numbers: readonly string[]): boolean {
   const rises = numbers.every((text, index) => /^\d+$/.test(text) && !(Number(text) <= Number(numbers[index - 1])));
-  return (rises && numbers.length > 1) || numbers.every((text) => /^(19|20)\d\d$/.test(text));
+  return (rises && numbers.length > 1) || numbers.every(isYear);
+}
+
+/** Whole numbers that are all the same step apart, as 2020, 2015, 2010 are. */
+function isSeries(numbers: readonly string[]): boolean {
+  const step = Number(numbers[1]) - Number(numbers[0]);
+  return (
+    step !== 0 &&
+    numbers.every((text, index) => /^\d+$/.test(text) && Number(text) === Number(numbers[0]) + index * step)
+  );
+}
+
+/** Judges a record that has numbers wherever the rows below do. They are names only if they are unlike those rows. */
+function judgeNumbers(numbers: readonly string[], below: readonly (readonly string[])[], hasCorner: boolean): Verdict {
+  const values = below.flat().filter((text) => /\d/.test(text));
+  const mostAre = (test: (text: string) => boolean): boolean => values.filter(test).length * 2 > values.length;
+  const areFractions = mostAre((text) => /[.,]\d/.test(text));
+  if (values.length === 0) return 'data';
+  if (numbers.every(isYear) && new Set(numbers).size === numbers.length) {
+    if (values.filter(isYear).length * 2 >= values.length) return 'data';
+    if (numbers.length > 1) return isSeries(numbers) || areLabels(numbers) ? 'header' : 'doubtful';
+    if (!hasCorner || Number(numbers[0]) < 1950 || Number(numbers[0]) >= 2050) return 'data';
+    // A round year is a likely amount too.
+    const hasPeers = values.some((text) => /^[1-3]\d{3}\b/.test(text));
+    return Number(numbers[0]) % 50 === 0 || (hasPeers && !areFractions) ? 'doubtful' : 'header';
+  }
+  if (numbers.length < 2 || !isSeries(numbers) || below.some((row) => isSeries(row) && row.length > 2)) return 'data';
+  const counts = Number(numbers[0]) <= 1 && Number(numbers[1]) === Number(numbers[0]) + 1;
+  if (areFractions && below.length > 1 && (numbers.length > 2 || (counts && hasCorner))) return 'header';
+  return numbers.length > 3 && below.length > 1 && (hasCorner || counts) ? 'header' : 'data';
 }
 
 export function judgeHeader(record: SampleRecord, below: readonly SampleRecord[], clues: HeaderClues): Verdict {
   const { nullTexts, declared } = clues;
   if (declared && namesColumns(record, declared)) return 'header';
-  const values: string[] = [];
+  /** The columns in which the record is like those below. */
+  const alike: number[] = [];
+  const gaps: number[] = [];
   let names = 0;
-  let gaps = 0;
   record.fields.forEach((field, index) => {
     const shape = shapeOf(field, nullTexts);
     const declaredShape = declared?.[index] && shapeOfType(declared[index].type);
-    const expected = declaredShape ?? commonShape(below.map(({ fields }) => shapeOf(fields[index] ?? '', nullTexts)));
+    const expected = declaredShape ?? commonShape(below, index, clues);
     if (expected === 'text' || (expected === 'null' && (shape === 'text' || shape === 'null'))) return;
     const mayConvert = declaredShape && MAY_CONVERT[declaredShape]?.test(field.trim());
-    if (shape === 'null') gaps++;
-    else if (shape === expected || expected === 'null' || mayConvert) values.push(field.trim());
+    const isMissing = isPlaceholder(field) && below.some(({ fields }) => fields[index] === field);
+    if (shape === 'null' || isMissing) gaps.push(index);
+    else if (shape === expected || expected === 'null' || mayConvert) alike.push(index);
     else names++;
   });
-  if (names === 0) return values.length + gaps > 0 ? 'data' : 'unmarked';
-  if (values.length === 0) return 'header';
+  const pick = ({ fields }: SampleRecord): string[] => alike.map((index) => fields[index]?.trim() ?? '');
+  if (names > 0 && alike.length === 0) return 'header';
+  if (names + alike.length + gaps.length === 0) return 'unmarked';
   if (declared) return 'data';
-  return areLabels(values) ? 'header' : 'doubtful';
+  if (names > 0) return areLabels(pick(record)) || (alike.length > 2 && isSeries(pick(record))) ? 'header' : 'doubtful';
+  // Data frames are written with no name above their index.
+  const hasIndex = record.fields[0] === '' && below.length > 0 && below.every(({ fields }) => fields[0] !== '');
+  if (gaps.length > Number(hasIndex && gaps[0] === 0)) return 'data';
+  if (alike.length === 0) return record.fields.slice(1).every((field) => field.trim()) ? 'unmarked' : 'data';
+  return judgeNumbers(pick(record), below.map(pick), alike[0] > 0);
 }

@@ -5,42 +5,60 @@ import { columnNames } from '../text/column-names.js';
 import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
 import type { Layout } from './csv-records.js';
 import { chooseDialect, type Dialect } from './delimiter.js';
-import { type HeaderClues, judgeHeader, namesColumns } from './header.js';
-import type { CsvFile, CsvOptions } from './options.js';
+import { type HeaderClues, isNumbers, isPlaceholder, judgeHeader } from './header.js';
+import type { CsvFile } from './options.js';
 import type { Sample, SampleRecord } from './sample.js';
+import { countComments, countTitles } from './titles.js';
 
 /**
  * A stream of unknown size is assumed to have this many rows, so that the planner does not take it for a small table.
  */
 const ASSUMED_ROWS = 100_000;
 
-function filledCount({ fields }: SampleRecord): number {
-  return fields.filter((field) => field.trim() !== '').length;
+/** A unit in brackets, or one of the commonest. */
+const UNIT =
+  /^([([].{1,16}[)\]]|[%$€£]|°[CF]?|deg ?[CF]|[kcmµ]?[gmlsW]|k?Wh|[hk]?Pa|(km|m)\/[hs]|m[²³23]|h|min|pcs|EUR|USD|GBP)$/;
+
+export interface DetectedLayout extends Layout {
+  readonly estimatedRows: number;
+  /** The declared column that each field fills. */
+  readonly targets?: readonly Column[];
+  /** The first rows. */
+  readonly rows: readonly SampleRecord[];
+  readonly header?: SampleRecord;
+  /** Whether a quote cut the sample short. */
+  readonly isBroken: boolean;
 }
 
-/** A title is too sparse to be a row or a header. A spreadsheet pads it to the table's width. */
-function mayBeTitle(record: SampleRecord, width: number): boolean {
-  const filled = filledCount(record);
-  return record.fields.length < width || (width > 1 && filled * 2 <= width && record.fields[0].trim() !== '');
+/** The header with an empty name added, if it is one name short of every row. R writes none for the rows' own names. */
+function completedHeader([first, ...rows]: readonly SampleRecord[], { delimiter }: Dialect): SampleRecord | undefined {
+  const width = (first?.fields.length ?? 0) + 1;
+  const isQuoted = first?.text.startsWith('"');
+  if (rows.length < (isQuoted ? 1 : 2) || rows.some(({ fields }) => fields.length !== width)) return undefined;
+  const lasts = rows.map(({ fields }) => fields[width - 1].trim());
+  const areCents = delimiter === ',' && !isQuoted && lasts.every((text) => /^(\d[059]|0\d+)$/.test(text));
+  if (areCents || lasts.every((text) => text === '')) return undefined;
+  const rowNames = new Set(rows.map(({ fields }) => fields[0].trim()));
+  const hasRowNames = rowNames.size === rows.length && !rowNames.has('');
+  // Names above text and numbers alike fit either way, but a last column that is mostly empty is one of remarks.
+  const hasRemarks = !isQuoted && lasts.filter((text) => text === '').length * 2 >= rows.length;
+  const completed = { ...first, fields: hasRowNames && !hasRemarks ? ['', ...first.fields] : [...first.fields, ''] };
+  const verdict = judgeHeader(completed, rows, {});
+  return verdict === 'header' || (verdict === 'unmarked' && (isQuoted || width > 2)) ? completed : undefined;
 }
 
-/** The number of records above the header. It is 0 unless what follows them is clearly a header. */
-function countTitles({ records, width }: Dialect, options: CsvOptions, clues: HeaderClues): number {
-  if (options.skip !== undefined || options.header === false || options.padsRows) return 0;
-  const count = records.findIndex((record) => !mayBeTitle(record, width));
-  if (count <= 0) return 0;
-  const header = records[count];
-  const titles = records.slice(0, count);
-  const { declared } = clues;
-  if (declared && titles.some((title) => title.fields.length >= width && namesColumns(title, declared))) return 0;
-  if (declared && namesColumns(header, declared)) return count;
-  if (declared && !options.header) return 0;
-  const verdict = judgeHeader(header, records.slice(count + 1), clues);
-  if (verdict !== 'unmarked') return verdict === 'header' ? count : 0;
-  // All is text, so only the look of the lines can tell.
-  const standsApart =
-    header.line > titles[count - 1].next.line || /\S\s+\S|^sep=/.test(titles[0].fields[0]) || width > 2;
-  return !declared && standsApart && titles.every((title) => filledCount(title) === 1) ? count : 0;
+/** Whether the first row has only units, above the numbers that they measure. */
+function startsWithUnits([first, ...below]: readonly SampleRecord[], clues: HeaderClues): boolean {
+  const fields = first?.fields.map((field) => field.trim()) ?? [];
+  const filled = [...fields.keys()].filter((index) => !/^-?$/.test(fields[index]));
+  const isKnown = (index: number): boolean => UNIT.test(fields[index]);
+  const isWord = (index: number): boolean =>
+    /^\D{1,12}$/.test(fields[index]) && !isPlaceholder(fields[index]) && !/^-?(nan|inf)/i.test(fields[index]);
+  const areWords = new Set(filled.map((index) => fields[index])).size > 1 && filled.length < fields.length;
+  if (!(areWords || filled.some(isKnown)) || !filled.every((index) => isKnown(index) || isWord(index))) return false;
+  const measured = filled.filter((index) => isNumbers(below, index, clues));
+  if (measured.some(isKnown)) return filled.every((index) => isKnown(index) || measured.includes(index));
+  return areWords && measured.length === filled.length;
 }
 
 function hasHeader(
@@ -97,14 +115,36 @@ function targetsOf(
   return matchColumns(file.source, fields.slice(0, declared.length), declared);
 }
 
-/** Finds the delimiter, the titles and the header. `targets` has the declared column that each field fills. */
-export function detectLayout(
+/** Reads the start of the file, from below any comments. */
+async function sampleTable(
   file: CsvFile,
-  sample: Sample,
-  declared?: readonly Column[],
-): Layout & { estimatedRows: number; targets?: readonly Column[] } {
+  clues: HeaderClues,
+  read: (file: CsvFile) => Promise<Sample>,
+): Promise<{ sample: Sample; comments: readonly string[]; commentMark?: string }> {
+  const sample = await read(file);
+  const { options } = file;
+  const { commentMark } = sample;
+  if (!commentMark || options.comment !== undefined || options.skip !== undefined) return { sample, comments: [] };
+  const { splits, preamble } = await read({ ...file, options: { ...options, comment: commentMark[0] } });
+  const dialect = chooseDialect(splits, clues.declared?.length);
+  const skip = dialect.records.length > 0 ? countComments(preamble, dialect, clues) : 0;
+  if (skip === 0) return { sample, comments: [] };
+  return {
+    sample: await read({ ...file, options: { ...options, skip } }),
+    comments: preamble.slice(0, skip),
+    commentMark,
+  };
+}
+
+/** Finds the delimiter, the titles and the header. */
+export async function detectLayout(
+  file: CsvFile,
+  declared: readonly Column[] | undefined,
+  read: (file: CsvFile) => Promise<Sample>,
+): Promise<DetectedLayout> {
   const { path, options } = file;
   const clues = { nullTexts: options.nullTexts, declared };
+  const { sample, comments, commentMark } = await sampleTable(file, clues, read);
   const dialect = chooseDialect(sample.splits, declared?.length);
   const { delimiter, records } = dialect;
   const titleCount = countTitles(dialect, options, clues);
@@ -112,15 +152,33 @@ export function detectLayout(
     if (!isUtf8) throw faultAt('IO', { path, line }, `${quoted(fields.join(delimiter))} ${NOT_UTF8}`);
     if (fields.length > MAX_COLUMNS) throw faultAt('LIMIT', { path, line }, `a file may have ${MAX_COLUMNS} columns`);
   }
-  const table = records.slice(titleCount);
-  const header = titleCount > 0 || hasHeader(table, file, dialect, clues) ? table[0] : undefined;
+  const fitting = records
+    .slice(titleCount)
+    .filter(({ text, fields }) => !commentMark || !text.startsWith(commentMark) || fields.length === dialect.width);
+  const mayBeShort = !declared && options.header !== false && !options.padsRows;
+  const completed = mayBeShort ? completedHeader(fitting, dialect) : undefined;
+  const table = completed ? [completed, ...fitting.slice(1)] : fitting;
+  const header = completed || titleCount > 0 || hasHeader(table, file, dialect, clues) ? table[0] : undefined;
   const targets = declared && header ? targetsOf(file, declared, header, delimiter) : declared;
   const names = targets?.map(({ name }) => name) ?? namesOf(file, table, header);
   const rows = header ? table.slice(1) : table;
   const start = header?.next ?? sample.start;
   const bytesPerRow = rows.length ? (rows[rows.length - 1].next.offset - start.offset) / rows.length : Infinity;
+  const units = header && !options.padsRows && startsWithUnits(rows, { ...clues, declared: targets }) ? [rows[0]] : [];
+  const leftOut = [
+    ...comments
+      .map((text, index) => ({ line: index + 1, text, reason: 'it is a comment' }))
+      .filter(({ text }) => text.trim()),
+    ...records.slice(0, titleCount).map(({ line, text }) => ({ line, text, reason: 'it is a title' })),
+    ...units.map(({ line, text }) => ({ line, text, reason: 'it has the units of the columns' })),
+  ];
   return {
     ...start,
+    commentMark,
+    leftOut: new Map(leftOut.map((reject) => [reject.line, reject])),
+    rows: rows.slice(units.length),
+    header,
+    isBroken: dialect.brokenField !== undefined,
     delimiter,
     names,
     targets,

@@ -8,13 +8,16 @@ import { flag, invalid, type OptionReaders, readOptions, type TextOptions, text 
 export interface CsvOptions extends TextOptions {
   header?: boolean;
   delimiter?: string;
-  /** It is empty if nothing is quoted. */
-  quote: string;
+  /** It is empty if nothing is quoted. By default it is the double quote. */
+  quote?: string;
   /** What stands before a quote inside quotes, if not another quote. */
   escape?: string;
   /** What a line starts with to be passed over. */
   comment?: string;
-  nullTexts: readonly string[];
+  /** By default the empty field, and in a column that is not text the usual placeholders. */
+  nullTexts?: readonly string[];
+  /** It is empty if numbers are only plain. */
+  thousands?: string;
   /** A quoted field is never NULL. */
   keepsQuoted?: boolean;
   /** A quoted formula keeps the apostrophe before it. */
@@ -30,8 +33,8 @@ export interface CsvFile extends TextFile {
 }
 
 const OTHER_DUCKDB_OPTIONS = `allow_empty auto_type_candidates file_row_number files_to_sniff force_not_null
-  hive_partitioning hive_types hive_types_autocast ignore_errors max_line_size maximum_line_size normalize_names
-  rejects_limit rejects_scan rejects_table store_rejects strict_mode`;
+  hive_partitioning hive_types hive_types_autocast max_line_size maximum_line_size normalize_names
+  strict_mode`;
 
 function character(value: OptionValue, name: string): string {
   const given = value === '\\t' ? '\t' : text(value, name);
@@ -69,10 +72,14 @@ const READERS: OptionReaders<CsvOptions> = {
   new_line: (value, name) => (/^(\\[rn]|[\r\n])+$/.test(String(value)) ? {} : invalid(name, value, 'a line break')),
 };
 
+export function quoteOf({ quote = '"' }: CsvOptions): string {
+  return quote;
+}
+
 export function readCsvOptions(given: ReadonlyMap<string, OptionValue>): CsvOptions {
-  const options = { quote: '"', nullTexts: [''], ...readOptions('CSV', given, READERS, OTHER_DUCKDB_OPTIONS) };
+  const options = readOptions('CSV', given, READERS, OTHER_DUCKDB_OPTIONS);
   for (const name of ['quote', 'comment'] as const) {
-    const value = options[name];
+    const value = name === 'quote' ? quoteOf(options) : options.comment;
     if (value && value === options.delimiter) invalid(name, value, 'different from the delimiter');
   }
   if (options.thousands)

@@ -10,7 +10,7 @@ import { PieceReader } from '../text/piece-reader.js';
 import { MAX_RECORD_BYTES } from '../text/records.js';
 import { TextWindow } from '../text/text-window.js';
 import { type CsvWindow, setDialect } from './csv-records.js';
-import type { CsvFile } from './options.js';
+import { type CsvFile, quoteOf } from './options.js';
 
 export interface Position {
   readonly offset: number;
@@ -19,6 +19,7 @@ export interface Position {
 
 export interface SampleRecord {
   readonly fields: readonly string[];
+  readonly text: string;
   readonly line: number;
   readonly next: Position;
   readonly isUtf8: boolean;
@@ -36,6 +37,10 @@ export interface Sample {
   /** The position after the byte-order mark and the lines that `skip` passes. */
   readonly start: Position;
   readonly splits: readonly Split[];
+  /** What the first line starts with, if that could mark a comment. */
+  readonly commentMark?: string;
+  /** The lines before the first record, if comments are passed over. */
+  readonly preamble: readonly string[];
   readonly totalBytes?: number;
 }
 
@@ -64,6 +69,7 @@ function splitSample(window: CsvWindow, file: CsvFile, delimiter: string, views:
     const length = Math.min(window.get('stopField'), MAX_COLUMNS + 1);
     records.push({
       fields: Array.from({ length }, (_, field) => (field < MAX_COLUMNS ? String(readValue(heap, row, field)) : '')),
+      text: window.text(at, at + bytes).replace(/[\r\n]+$/, ''),
       line: window.get('stopLine'),
       next: { offset: window.offset, line: window.get('line') },
       isUtf8: heap.kernels.validUtf8Length(at, bytes) === bytes,
@@ -98,7 +104,7 @@ export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pace
       if (left === 0 || window.get('isLast')) break;
     }
     const start = { offset: window.offset, line: window.get('line') };
-    const delimiters = options.delimiter ? [options.delimiter] : DELIMITERS.filter((one) => one !== options.quote);
+    const delimiters = options.delimiter ? [options.delimiter] : DELIMITERS.filter((one) => one !== quoteOf(options));
     const splits: Split[] = [];
     for (const delimiter of delimiters) {
       let split = splitSample(window, file, delimiter, views);
@@ -108,7 +114,15 @@ export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pace
     // UTF-16 and binary files can pass for UTF-8, but not without NUL bytes.
     const firstLine = window.excerpt(window.get('at'));
     if (firstLine.includes('\0')) throw faultAt('IO', { path, line: start.line }, `${quoted(firstLine)} ${NOT_UTF8}`);
-    return { start, splits, totalBytes: pieces.totalBytes };
+    const above = Math.min(...splits.map(({ records }) => records[0]?.line ?? Infinity)) - start.line;
+    const hasPreamble = options.comment && above < Infinity;
+    return {
+      start,
+      splits,
+      commentMark: /^(#|%|\/\/)/.exec(firstLine)?.[0],
+      preamble: hasPreamble ? window.text(window.get('at'), window.get('end')).split(/\r\n?|\n/, above) : [],
+      totalBytes: pieces.totalBytes,
+    };
   } finally {
     pieces.close();
   }

@@ -2,16 +2,12 @@ import type { OptionValue } from '../../sql/ast.js';
 import { harmless } from '../../sql/source-error.js';
 import { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
+import { extensionOf, GZIP_EXTENSION } from './extension.js';
 import { FORMATS, type Format } from './formats.js';
 
-const GZIP_EXTENSION = /\.gz$/i;
 const OTHER_COMPRESSION = /\.(zst|bz2|xz|lz4|br|zip)$/i;
 /** Taking these for CSV would only give a puzzling message. */
-const OTHER_FORMATS = ['xlsx', 'xls', 'ods', 'avro', 'orc', 'db', 'duckdb', 'sqlite'];
-
-export function extensionOf(path: string): string {
-  return /\.(\w+)$/.exec(path.replace(GZIP_EXTENSION, ''))?.[1].toLowerCase() ?? '';
-}
+const OTHER_FORMATS = ['xls', 'xlsb', 'ods', 'avro', 'orc', 'db', 'duckdb', 'sqlite'];
 
 /** `named` is the format that the SQL asks for. */
 export function formatOf(path: string, named: string | undefined): Format {
@@ -21,6 +17,20 @@ export function formatOf(path: string, named: string | undefined): Format {
   if (format || named === undefined) return format ?? FORMATS[0];
   const known = FORMATS.map(({ names }) => names[0]);
   throw new MorselError('BINDER', harmless(`Unknown format "${name}".${didYouMean(name, known)}`));
+}
+
+export function hasKnownExtension(path: string): boolean {
+  return FORMATS.some(({ names }) => names.includes(extensionOf(path)));
+}
+
+/** The name of the format that a file's first bytes show, for one whose extension says nothing. */
+export function formatByContent(head: Uint8Array): string | undefined {
+  const text = new TextDecoder().decode(head);
+  if (text.startsWith('PAR1\x15')) return 'parquet';
+  if (text.startsWith('ARROW1\0')) return 'arrow';
+  if (text.startsWith('PK\x03\x04')) return 'xlsx';
+  // An object with a tab after it is the first field of a row.
+  return /^\s*(\[\s*)?\{\s*"/.test(text) && !/^.*\}\t+\S/.test(text) ? 'json' : undefined;
 }
 
 export function isGzipped(path: string, compression: OptionValue = 'auto'): boolean {

@@ -60,6 +60,15 @@ export class FileStore {
     return names.includes(path) ? [path] : names.sort();
   }
 
+  /** The files at any depth of a folder, in order. There are none if the path is no folder. */
+  async filesUnder(path: string, pacer: Pacer): Promise<string[]> {
+    if (this.registered.has(path) || URL_SCHEME.test(path) || path === '') return [];
+    const pattern = `${path.replace(/[/\\]$/, '')}/**`;
+    const names = [...this.registered.keys()].filter((name) => matchesGlob(pattern, name));
+    if (names.length > 0 || !this.disk) return names.sort();
+    return (await expandGlob(this.disk, pattern, () => pacer.untilReady())).sort();
+  }
+
   /** The name must be no URL. */
   async open(name: string): Promise<StoredFile> {
     return (this.registered.get(name) as StoredFile | undefined) ?? this.diskFor('read', name).open(name);

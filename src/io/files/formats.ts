@@ -1,6 +1,7 @@
+import { MorselError } from '../../types/errors.js';
 import { openArrow } from '../arrow/arrow-input.js';
 import { ipcWriter } from '../arrow/ipc-writer.js';
-import { openCsv } from '../csv/csv-input.js';
+import { openCsv, reconcileCsv } from '../csv/csv-input.js';
 import { openJson, reconcileJson } from '../json/json-input.js';
 import { csvWriter } from '../output/csv-writer.js';
 import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
@@ -22,7 +23,7 @@ export interface Format {
 
 /** A file whose extension is not here is taken for the first. Each `import` is a chunk of the bundle. */
 export const FORMATS: readonly Format[] = [
-  { names: ['csv', 'tsv'], isText: true, open: openCsv, write: csvWriter },
+  { names: ['csv', 'tsv'], isText: true, open: openCsv, reconcile: reconcileCsv, write: csvWriter },
   {
     names: ['json', 'jsonl', 'ndjson'],
     isText: true,
@@ -40,5 +41,14 @@ export const FORMATS: readonly Format[] = [
     names: ['arrow', 'arrows', 'feather', 'ipc', 'arrow_file', 'stream'],
     open: openArrow,
     write: ipcWriter,
+  },
+  {
+    names: ['xlsx', 'xlsm'],
+    isText: true,
+    open: async (request) => (await import('../xlsx/xlsx-input.js')).openXlsx(request),
+    reconcile: reconcileCsv,
+    write: () => {
+      throw new MorselError('UNSUPPORTED', 'Writing xlsx is not supported. Write CSV, which spreadsheets open');
+    },
   },
 ];

@@ -1,12 +1,14 @@
 import type { OptionValue } from '../../sql/ast.js';
 import { sameType, VARCHAR } from '../../types/sql-type.js';
+import { dataFilesOf } from './data-files.js';
 import type { FileRequest } from './file-input.js';
 import { FileOptions } from './file-options.js';
 import { FileSet, type Member } from './file-set.js';
 import type { Format } from './formats.js';
 import { KeyUse } from './key-use.js';
 import { openSources, type SourcesRequest } from './open-sources.js';
-import { type Partitions, partitionColumns, partitionsOf } from './path-columns.js';
+import { partitionColumns, partitionsOf } from './path-columns.js';
+import { rejectsOf } from './rejects.js';
 import { keysOf, type Opened, unite } from './unite-columns.js';
 
 export interface FileSetRequest extends SourcesRequest, Pick<FileRequest, 'declared' | 'heap' | 'pacer'> {
@@ -27,9 +29,11 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   const hasFilename = options.flag('filename');
   const readsPartitions = options.flag('hive_partitioning', !request.declared);
   let names: string[] = [];
-  for (const path of paths) names = names.concat(await store.expand(path, pacer));
+  for (const path of paths) names = names.concat(await dataFilesOf(store, path, pacer));
   const { format, sources } = await openSources(request, names, compression);
   const { open, isText = false } = format;
+  const listsRejects = isText && !request.declared && options.flag('rejects');
+  if (listsRejects) options.rest.set('ignore_errors', true);
 
   const keyUse = request.declared && new KeyUse(request.declared);
   const shared = { ...request, options: options.rest, keyUse };
@@ -41,11 +45,11 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   // A file without a single byte, as a job leaves for an empty part, has no say in the columns.
   const hasBytes = files.some(({ source }) => source.size > 0);
   const filled = reconciled(format, hasBytes ? files.filter(({ source }) => source.size > 0) : files);
-  const united = unite(filled, isText);
+  const united = unite(filled, isText || unionByName);
   // A table needs a column, and this is what DuckDB calls that of `[]`.
   if (united.size === 0 && format.isSparse) united.set('', { name: 'json', type: VARCHAR });
   const ownNames = new Set(Array.from(united.values(), ({ name }) => name.toLowerCase()));
-  const partitions = filled.map(({ source }): Partitions => (readsPartitions ? partitionsOf(source.name) : new Map()));
+  const partitions = partitionsOf(filled.map(({ source }) => (readsPartitions ? source.name : '')));
   const filename = { name: 'filename', type: VARCHAR };
   const columns = [
     ...Array.from(united.values(), ({ name, type }) => ({ name, type })),
@@ -74,5 +78,6 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
     const input = isText && asText.length > 0 ? await open({ ...shared, source, textColumns }) : inferred;
     members.push({ source, input, positions, constants });
   }
-  return new FileSet(paths.join(', '), columns, reconciled(format, members), keyUse);
+  const set = new FileSet(paths.join(', '), columns, reconciled(format, members), keyUse);
+  return listsRejects ? rejectsOf(set) : set;
 }

@@ -9,7 +9,7 @@ export interface Partition {
 /** The keys are the names of the partition columns, in lower case. */
 export type Partitions = ReadonlyMap<string, Partition>;
 
-const NULL_TEXTS = ['NULL', '__HIVE_DEFAULT_PARTITION__'];
+const NULL_TEXT = '__HIVE_DEFAULT_PARTITION__';
 
 function unescaped(text: string): string {
   try {
@@ -20,11 +20,11 @@ function unescaped(text: string): string {
   }
 }
 
-export function partitionsOf(path: string): Partitions {
+function partitionsIn(path: string): Partitions {
   return new Map(
     Array.from(path.matchAll(/(?<=^|[/\\])([^/\\=]+)=([^/\\=]*)[/\\]/g), ([, key, text]) => [
       unescaped(key).toLowerCase(),
-      { name: unescaped(key), text: NULL_TEXTS.includes(text) ? null : unescaped(text) },
+      { name: unescaped(key), text: text === NULL_TEXT ? null : unescaped(text) },
     ]),
   );
 }
@@ -37,6 +37,23 @@ function isDay(text: string): boolean {
 function typeOf(texts: readonly string[]): SqlType {
   if (texts.every((text) => /^(0|-?[1-9]\d{0,17})$/.test(text))) return BIGINT;
   return texts.every(isDay) ? DATE : VARCHAR;
+}
+
+/** The word NULL stands for NULL, as some writers have it, except among other words. */
+export function partitionsOf(paths: readonly string[]): Partitions[] {
+  const all = paths.map(partitionsIn);
+  const isWord = (text: string | null): boolean =>
+    text !== null && text !== 'NULL' && /^\D/.test(text) && Number.isNaN(Number(text));
+  const wordKeys = new Set(all.flatMap((own) => [...own].flatMap(([key, { text }]) => (isWord(text) ? key : []))));
+  return all.map(
+    (own) =>
+      new Map(
+        Array.from(own, ([key, { name, text }]) => [
+          key,
+          { name, text: text === 'NULL' && !wordKeys.has(key) ? null : text },
+        ]),
+      ),
+  );
 }
 
 /** Each key that all the paths have is a column. */

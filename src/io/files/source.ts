@@ -3,6 +3,7 @@ import { type ErrorCode, MorselError } from '../../types/errors.js';
 import { ExpansionError, MAX_EXPANDED_BYTES } from '../../types/limits.js';
 import { fileOfContent } from '../../types/memory-file.js';
 import type { StoredFile } from '../../types/platform.js';
+import { gunzip, startsAsGzip } from './gunzip.js';
 import type { Pacer } from './pacer.js';
 
 export interface Piece {
@@ -49,7 +50,7 @@ export class Source extends NamedFile {
   constructor(
     name: string,
     private readonly stored: StoredFile | StreamedFile,
-    private readonly isGzipped: boolean = false,
+    private readonly mayBeGzipped: boolean = false,
     readonly fullName: string = name,
   ) {
     super(name);
@@ -66,24 +67,44 @@ export class Source extends NamedFile {
   async *pieces(): AsyncGenerator<Piece, undefined> {
     let bytesRead = 0;
     async function* counted(stored: StreamedFile): AsyncGenerator<Uint8Array, undefined> {
+      bytesRead = 0;
       for await (const bytes of stored.pieces()) {
         bytesRead += bytes.length;
         yield bytes;
       }
     }
+    const stored = counted(this.stored);
+    let isGzipped = false;
     try {
-      const stored = counted(this.stored);
-      for await (const bytes of this.isGzipped ? gunzip(stored) : stored) yield { bytes, bytesRead };
+      const { value: first } = await stored.next();
+      if (!first) return;
+      isGzipped = this.mayBeGzipped && startsAsGzip(first);
+      const all = preceded(first, stored);
+      for await (const bytes of isGzipped ? gunzip(all, () => counted(this.stored)) : all) yield { bytes, bytesRead };
     } catch (cause) {
-      throw this.blame(cause, this.isGzipped ? 'cannot be read as gzip' : 'cannot be read');
+      throw this.blame(cause, isGzipped ? 'cannot be read as gzip' : 'cannot be read');
     }
+  }
+
+  /** The first bytes, behind any gzip. */
+  async head(length: number): Promise<Uint8Array> {
+    const head: number[] = [];
+    for await (const { bytes } of this.pieces())
+      if (head.push(...bytes.subarray(0, length - head.length)) === length) break;
+    return Uint8Array.from(head);
+  }
+
+  /** The last bytes, if they can be had without reading all the others. */
+  async tail(length: number): Promise<Uint8Array | undefined> {
+    return (await this.inPlace())?.read(Math.max(this.size - length, 0), this.size);
   }
 
   /**
    * Gives random access, for a format that is not read from start to end. A gzipped file must be held whole for that.
    */
   async seekable(pacer: Pacer): Promise<StoredFile> {
-    if (!this.isGzipped && 'read' in this.stored) return this.stored;
+    const inPlace = await this.inPlace();
+    if (inPlace) return inPlace;
     const parts: Uint8Array[] = [];
     let size = 0;
     for await (const { bytes } of this.pieces()) {
@@ -94,31 +115,20 @@ export class Source extends NamedFile {
     }
     return fileOfContent(new Blob(parts as BlobPart[]));
   }
+
+  /** The stored file, if that is the content itself and can be read at any place. */
+  private async inPlace(): Promise<StoredFile | undefined> {
+    const { stored } = this;
+    if (!('read' in stored)) return undefined;
+    return this.mayBeGzipped && startsAsGzip(await stored.read(0, Math.min(2, this.size))) ? undefined : stored;
+  }
 }
 
-/** Node's stream takes thousands of pieces ahead of its reader, so each is written only when the last was consumed. */
-async function* gunzip(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, undefined> {
-  const { readable, writable } = new DecompressionStream('gzip');
-  const writer = writable.getWriter();
-  const feed = async (): Promise<void> => {
-    // The copy is because browsers refuse a view of shared memory.
-    for await (const piece of pieces) await writer.write(piece.slice());
-    await writer.close();
-  };
-  let failure: unknown;
-  // A failure of either side also ends the other, and comes out of the reading below.
-  feed()
-    .catch((error: unknown) => {
-      failure = error;
-      return writer.abort(error);
-    })
-    .catch(() => {});
-  const reader = readable.getReader();
+async function* preceded(first: Uint8Array, rest: AsyncGenerator<Uint8Array, undefined>): AsyncGenerator<Uint8Array> {
   try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
-  } catch (error) {
-    throw failure instanceof MorselError ? failure : error;
+    yield first;
+    yield* rest;
   } finally {
-    reader.cancel().catch(() => {});
+    await rest.return(undefined);
   }
 }

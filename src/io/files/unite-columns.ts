@@ -18,8 +18,8 @@ export function keysOf({ columns }: FileInput): string[] {
   });
 }
 
-/** Without `isText`, types that nothing holds together are an error. With it they give VARCHAR. */
-export function unite(files: readonly Opened[], isText: boolean): Map<string, Column> {
+/** Without `mayBeText`, types that nothing holds together are an error. With it they give VARCHAR. */
+export function unite(files: readonly Opened[], mayBeText: boolean): Map<string, Column> {
   const united = new Map<string, Column & { isBlank?: boolean }>();
   for (const { source, input } of files) {
     for (const [position, key] of keysOf(input).entries()) {
@@ -28,10 +28,10 @@ export function unite(files: readonly Opened[], isText: boolean): Map<string, Co
       if (!earlier || earlier.isBlank) united.set(key, { name: earlier?.name ?? name, type, isBlank });
       if (!earlier || earlier.isBlank || isBlank) continue;
       const wider = widerByParts(earlier.type, type);
-      if (!wider && !isText)
+      if (!wider && !mayBeText)
         throw source.error(
           'CONVERSION',
-          `column "${name}" is ${typeText(type)}, but ${typeText(earlier.type)} in the files before`,
+          `column "${name}" is ${typeText(type)}, but ${typeText(earlier.type)} in the files before. Give union_by_name = true to read it as VARCHAR`,
         );
       united.set(key, { name: earlier.name, type: wider ?? VARCHAR });
     }

@@ -3,26 +3,27 @@ import { TEXT_TO_JSON } from '../../expr/json/check.js';
 import { MorselError } from '../../types/errors.js';
 import { isNested, JSON_TYPE } from '../../types/sql-type.js';
 import { JsonValues } from '../../wasm/json-values.js';
+import { extensionOf } from '../files/extension.js';
 import type { FileInput, FileRequest } from '../files/file-input.js';
 import { keysOf } from '../files/unite-columns.js';
 import { columnNames } from '../text/column-names.js';
-import type { SurveyedColumn } from '../text/column-types.js';
-import type { TextFile } from '../text/piece-reader.js';
+import { columnsOf, type SurveyedColumn } from '../text/column-types.js';
 import { givenType, spellingsOf, surveyColumns } from '../text/survey-columns.js';
 import { declaredColumns } from '../text/text-options.js';
-import { type JsonOptions, jsonOptionsOf } from './json-options.js';
+import { jsonOptionsOf } from './json-options.js';
 import { JsonReader } from './json-reader.js';
-import { JsonRecords } from './json-records.js';
+import { type JsonFile, JsonRecords } from './json-records.js';
 import { emptyShape, mergeInto, type Shape, typedOf } from './shape.js';
 import { ShapeSurvey } from './shape-survey.js';
 import { partSpellings } from './spellings.js';
+import { findWrapped } from './wrapper.js';
 
 /** A row is assumed to take this many bytes when the columns are given, since the file is then not read through. */
 const ASSUMED_ROW_BYTES = 100;
 const HABITS = { hasWideIntegers: true };
 
 interface Surveyed {
-  readonly file: TextFile & { readonly options: JsonOptions };
+  readonly file: JsonFile;
   readonly keys: readonly string[];
   readonly columns: readonly SurveyedColumn[];
   /** For each column that has had a list or an object, and has no given type. */
@@ -36,7 +37,7 @@ interface JsonInput extends FileInput {
 
 function inputOf(surveyed: Surveyed, shapes: Surveyed['shapes'] = surveyed.shapes): JsonInput {
   const { file, keys, estimatedRows } = surveyed;
-  const columns = columnNames(keys).map((name, index): SurveyedColumn => {
+  const columns = columnNames(surveyed.columns.map(({ name }) => name)).map((name, index): SurveyedColumn => {
     const [column, shape] = [surveyed.columns[index], shapes[index]];
     if (shape) return { name, ...typedOf(shape, file.options) };
     return {
@@ -57,13 +58,18 @@ function inputOf(surveyed: Surveyed, shapes: Surveyed['shapes'] = surveyed.shape
 export async function openJson(request: FileRequest): Promise<FileInput> {
   const { source, textColumns, keyUse, heap, pacer } = request;
   const options = jsonOptionsOf(request.options);
-  const file = { path: source.name, source, options, textColumns, keyUse };
+  const whole = { path: source.name, source, options, textColumns, keyUse };
   const declared = declaredColumns(options, request.declared);
   if (options.isWhole && declared && declared.length > 1)
     throw new MorselError('BINDER', 'With records = false there is only one column');
   const arena = heap.createArena(0);
   try {
     const given = declared?.map(({ name }) => name);
+    const mayBeWrapped = !options.isShapeGiven && !/^(jsonl|ndjson)$/.test(extensionOf(source.name));
+    const file = {
+      ...whole,
+      wrapped: mayBeWrapped ? await findWrapped(whole, given ?? [], heap, arena, pacer) : undefined,
+    };
     const records = new JsonRecords(file, given, { heap, arena, wake: pacer.wake });
     const survey = new ShapeSurvey(options, spellingsOf(options, HABITS));
     const shapes: (Shape | undefined)[] = [];
@@ -79,10 +85,10 @@ export async function openJson(request: FileRequest): Promise<FileInput> {
       shapes[index].isIrregular ||= TEXT_TO_JSON.run(written, JSON_TYPE, false, count, scratch).failedRow >= 0;
       survey.add(shapes[index], new JsonValues(written.data, count, scratch), depth);
     };
-    const { columns, rowCount } = await surveyColumns(file, records, HABITS, declared, heap, arena, pacer);
+    const found = await surveyColumns(file, records, HABITS, declared, heap, arena, pacer);
     for (const index of hasScalars) if (shapes[index]) shapes[index].isIrregular = true;
-    const estimatedRows = rowCount ?? Math.ceil(source.size / ASSUMED_ROW_BYTES);
-    return inputOf({ file, keys: records.names, columns, shapes, estimatedRows });
+    const estimatedRows = found.rowCount ?? Math.ceil(source.size / ASSUMED_ROW_BYTES);
+    return inputOf({ file, keys: records.keys.keys, columns: columnsOf(found), shapes, estimatedRows });
   } finally {
     heap.free(arena);
   }

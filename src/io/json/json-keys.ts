@@ -11,6 +11,8 @@ import type { KeyMatch } from '../files/key-use.js';
 /** Numbers the keys of a file as they turn up, and knows the column of each. */
 export class JsonKeys {
   readonly names: string[];
+  /** The key of each column, which for a member of a feature is not its name. */
+  readonly keys: string[];
   /** For each key, its column or -1. */
   readonly columns: Pointer;
   /** The keys that name no column. */
@@ -24,8 +26,10 @@ export class JsonKeys {
     private readonly heap: Heap,
     private readonly arena: Pointer,
     private readonly given: readonly string[] | undefined,
+    private readonly hasFeatures: boolean = false,
   ) {
-    this.names = [...(given ?? [])];
+    this.keys = [...(given ?? [])];
+    this.names = this.keys.map((key) => this.nameOf(key));
     this.builder = createDictionaryBuilder(heap, arena, MAX_COLUMNS);
     this.columns = heap.allocate(arena, MAX_COLUMNS * 4);
   }
@@ -54,12 +58,22 @@ export class JsonKeys {
     return true;
   }
 
+  /** The key of a feature's own member starts with a quote. */
+  private nameOf(key: string): string {
+    if (!this.hasFeatures || !key.startsWith('"')) return key;
+    return key === '"id' ? 'feature_id' : key.slice(1);
+  }
+
   private columnOf(key: string): number {
-    const { names } = this;
-    if (!this.given) return names.push(key) - 1;
-    const exact = names.indexOf(key);
-    const column = exact < 0 ? names.findIndex((name) => name.toLowerCase() === key.toLowerCase()) : exact;
-    if (column < 0) this.unused.push(key);
+    const { names, keys } = this;
+    const own = this.nameOf(key);
+    if (!this.given) {
+      keys.push(key);
+      return names.push(own) - 1;
+    }
+    const exact = keys.indexOf(key);
+    const column = exact < 0 ? names.findIndex((name) => name.toLowerCase() === own.toLowerCase()) : exact;
+    if (column < 0) this.unused.push(own);
     else this.filled.add(column);
     return column;
   }

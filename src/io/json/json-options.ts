@@ -6,6 +6,8 @@ export interface JsonOptions extends TextOptions {
   readonly isWhole: boolean;
   /** Whether an array that starts the file is one such value, and does not hold them. */
   readonly keepsArrays: boolean;
+  /** Whether an option says what the rows are, so that an object around them is not looked for. */
+  readonly isShapeGiven?: boolean;
   /** Values at this depth are JSON. The row has the depth 0. */
   readonly maxDepth: number;
   /** Objects are a MAP if they have on average less than this part of all their keys. */
@@ -22,7 +24,7 @@ const DEFAULTS: JsonOptions = {
   mapKeys: 200,
 };
 
-const OTHER_DUCKDB_OPTIONS = 'convert_strings_to_integers ignore_errors';
+const OTHER_DUCKDB_OPTIONS = 'convert_strings_to_integers';
 
 /** A count, where -1 stands for no limit. */
 function limit(value: OptionValue, name: string): number {
@@ -45,5 +47,6 @@ const READERS: OptionReaders<JsonOptions> = {
 };
 
 export function jsonOptionsOf(given: ReadonlyMap<string, OptionValue>): JsonOptions {
-  return { ...DEFAULTS, ...readOptions('JSON', given, READERS, OTHER_DUCKDB_OPTIONS) };
+  const isShapeGiven = ['format', 'records'].some((name) => !/^auto$/i.test(String(given.get(name) ?? 'auto')));
+  return { ...DEFAULTS, ...readOptions('JSON', given, READERS, OTHER_DUCKDB_OPTIONS), isShapeGiven };
 }

@@ -40,8 +40,16 @@ import {
 import { TextWindow } from '../text/text-window.js';
 import { JsonKeys } from './json-keys.js';
 import type { JsonOptions } from './json-options.js';
+import type { Wrapped } from './wrapper.js';
+
+export interface JsonFile extends TextFile {
+  readonly options: JsonOptions;
+  readonly wrapped?: Wrapped;
+}
 
 const TOO_MANY_KEYS = `a file may have ${MAX_COLUMNS} different keys`;
+
+const HEAD_BYTES = 256;
 
 const EXPECTED: Partial<Record<number, string>> = {
   [JsonStop.NoObject]: 'an object, in an array or on a line of its own, or else the option records = false,',
@@ -69,22 +77,23 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
   readonly isWhole: boolean;
   /** Hears of each column that is taken from a batch, with the kinds of its members. */
   onColumn?: (index: number, kinds: number, rowCount: number, scratch: Scratch) => void;
-  private readonly keys: JsonKeys;
+  readonly keys: JsonKeys;
+  /** Whether the file starts with an array, once that is known. */
+  private isArray?: boolean;
   /** The last member of each column. */
   private lasts: Pointer = 0;
 
-  constructor(
-    file: TextFile & { readonly options: JsonOptions },
-    given: readonly string[] | undefined,
-    { heap, arena, wake }: RecordsRequest,
-  ) {
+  constructor(file: JsonFile, given: readonly string[] | undefined, request: RecordsRequest) {
+    const { heap, arena } = request;
+    const { wrapped = { offset: 0, line: 1 } } = file;
+    const hasFeatures = file.wrapped?.hasFeatures ?? false;
     const window = new TextWindow(heap, arena, JsonCursorLayout);
-    const keys = new JsonKeys(heap, arena, given);
-    window.set({ line: 1, numeral: heap.allocate(arena, NumeralLayout.byteLength) });
+    const keys = new JsonKeys(heap, arena, given, hasFeatures);
+    window.set({ line: wrapped.line, hasFeatures, numeral: heap.allocate(arena, NumeralLayout.byteLength) });
     const { isWhole, keepsArrays } = file.options;
     if (isWhole)
       window.set({ keepsArrays, wholeKey: vectorOf(new Scratch(heap, arena), VARCHAR, [given?.[0] ?? 'json']).data });
-    super(file, window, 0, wake);
+    super(file, window, wrapped, request);
     this.isWhole = isWhole;
     this.keys = keys;
     this.names = keys.names;
@@ -115,6 +124,14 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
     };
   }
 
+  textOf(row: number, scratch: Scratch): string {
+    const members = this.names.flatMap((name, column) => {
+      const value = readValue(this.heap, this.written(column, scratch), row);
+      return value ? (this.isWhole ? value : `${JSON.stringify(name)}:${value}`) : [];
+    });
+    return this.isWhole ? members.join() : `{${members}}`;
+  }
+
   adviceForWord(): string {
     return 'Mend the value, or read the column as VARCHAR';
   }
@@ -128,6 +145,9 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
     const members = scratch.allocate(capacity * JsonMemberLayout.byteLength);
     const start = window.get('at');
     const firstLine = window.get('line');
+    this.isArray ??= this.startsWithArray();
+    // Among lines, a bracket is then a fault in one of them.
+    if (this.isArray === false && this.file.options.ignoresErrors) window.set({ keepsArrays: true });
     this.rowCount = heap.kernels.splitObjects(window.cursor, maxRows, MAX_COLUMNS, keys, members);
     const invalid = window.firstInvalidByte(start);
     if (invalid) {
@@ -192,7 +212,7 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
       const problem = found.includes('\0')
         ? `${quoted(found)} ${NOT_UTF8}`
         : `expected ${expected} but found ${quoted(found)}`;
-      throw this.fault('IO', window.get('stopLine'), problem);
+      return this.rejectRow(window.get('stopLine'), problem);
     }
     if (stop === JsonStop.TooManyKeys) throw this.fault('LIMIT', window.get('line'), TOO_MANY_KEYS);
     if (stop === JsonStop.Full) return false;
@@ -201,9 +221,24 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
     const isInArray = window.get('place') === JsonPlace.BeforeElement || window.get('place') === JsonPlace.AfterElement;
     if (window.get('isLast') && (window.unreadBytes > 0 || isInArray)) {
       const open = window.unreadBytes > 0 ? `the object ${quoted(window.excerpt(window.get('at')))}` : 'its array';
-      throw this.fault('IO', window.get('line'), `the file ends inside ${open}, so it may be cut off`);
+      return this.rejectRow(window.get('line'), `the file ends inside ${open}, so it may be cut off`);
     }
     return true;
+  }
+
+  private startsWithArray(): boolean | undefined {
+    const { window } = this;
+    const start = window.get('at');
+    const head = window.text(start, Math.min(start + HEAD_BYTES, window.get('end'))).trimStart();
+    if (head === '') return undefined;
+    return this.isWhole ? head[0] === '[' && !window.get('keepsArrays') : /^\[\s*([{\]]|$)/.test(head);
+  }
+
+  /** Only lines show where the next row starts, so a fault in an array cannot be ignored. */
+  private rejectRow(line: number, problem: string): boolean {
+    const { window, file } = this;
+    if (this.isArray || !file.options.ignoresErrors) throw this.fault('IO', line, problem);
+    return this.rejectLine({ code: 'IO', place: { path: file.path, line: window.get('line') }, problem });
   }
 
   private fault(code: ErrorCode, line: number, problem: string): MorselError {

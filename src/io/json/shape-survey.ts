@@ -6,7 +6,7 @@ import { decodeStrings } from '../../wasm/decode-strings.js';
 import { ARRAYS, JsonValues, NOT_NULL, OBJECTS, PRESENT } from '../../wasm/json-values.js';
 import { firstElementsOf } from '../../wasm/nested-keys.js';
 import { Scratch } from '../../wasm/scratch.js';
-import { ColumnSurvey, type Spellings } from '../text/column-survey.js';
+import { ColumnSurvey, type Spellings, storeSpellings } from '../text/column-survey.js';
 import type { JsonOptions } from './json-options.js';
 import { emptyShape, fieldOf, forgetKeys, isSparse, readingsOf, type Shape } from './shape.js';
 
@@ -62,11 +62,11 @@ export class ShapeSurvey {
       this.add(shape.element, values.children(ARRAYS).values, depth + 1);
     } else if (shape.readings) {
       const { count, scratch } = values;
-      const patterns = ColumnSurvey.storePatterns(this.spellings, scratch);
-      const survey = new ColumnSurvey(0, undefined, this.spellings, patterns, scratch);
+      const survey = new ColumnSurvey(0, undefined, storeSpellings(this.spellings, scratch));
       survey.addText(Object.assign(values.text(), { readings: shape.readings & readings }), count, scratch);
-      shape.readings = survey.readings;
-      shape.seen |= survey.seen;
+      const { findings } = survey;
+      shape.readings = findings.readings;
+      shape.seen |= findings.seen;
     }
   }
 

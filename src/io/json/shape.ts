@@ -7,7 +7,8 @@ import { MorselError } from '../../types/errors.js';
 import { listOf, mapOf, structOf } from '../../types/nested-type.js';
 import { JSON_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import { ARRAYS, NOT_NULL, OBJECTS } from '../../wasm/json-values.js';
-import { type Findings, inferredType } from '../text/column-types.js';
+import type { Findings } from '../text/column-survey.js';
+import { inferredType } from '../text/column-types.js';
 import type { JsonOptions } from './json-options.js';
 import { partSpellings } from './spellings.js';
 

@@ -1,9 +1,11 @@
 import { Quoting } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
-import { isNested, isString, VARCHAR } from '../../types/sql-type.js';
+import { isNested, isString, isText, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';
-import { vectorOf } from '../../wasm/values.js';
+import { Selection } from '../../wasm/selection.js';
+import { readValue, vectorOf } from '../../wasm/values.js';
+import { isSureNote, LABEL_COLUMNS, namesTotal } from '../csv/labels.js';
 import type { FormatWriter, WriteRequest } from './format-writer.js';
 import { type FieldStyle, rowText } from './row-text.js';
 
@@ -29,11 +31,11 @@ export function csvWriter({ columns, options, formatName, heap }: WriteRequest):
     columns.findIndex(({ type }) => !isString(type) || isNested(type)),
     0,
   );
-  const styleOf = (isText: boolean, position: number): FieldStyle => ({
+  const styleOf = (holdsText: boolean, position: number): FieldStyle => ({
     prefix: position > 0 ? delimiter : '',
     nullText,
     nullRowText: position === quotedNull && /^[ \t]*$/.test(nullText) ? quote + nullText + quote : nullText,
-    quoting: isGuarded && isText ? Quoting.CsvGuarded : Quoting.CsvAsNeeded,
+    quoting: isGuarded && holdsText ? Quoting.CsvGuarded : Quoting.CsvAsNeeded,
     delimiter,
     quote,
     isAlone: columns.length === 1,
@@ -57,9 +59,31 @@ export function csvWriter({ columns, options, formatName, heap }: WriteRequest):
       scratch.release();
     }
   }
+
+  /** A reader leaves out a total or a note at either end of a file, unless its label is in quotes that it does not need. */
+  function chunkText(chunk: Chunk, scratch: Scratch): Uint8Array[] {
+    const { rowCount } = chunk;
+    const part = (first: number, end: number): Chunk => chunk.select(Selection.range(first, end - first, scratch));
+    const stylesOf = (row: number): FieldStyle[] =>
+      part(row, row + 1).columns.map((column, position) => {
+        const text =
+          position < LABEL_COLUMNS && isText(column.type) ? String(readValue(heap, column.flat(), 0) ?? '') : '';
+        return namesTotal(text) || isSureNote(text) ? { ...styles[position], quotesAll: true } : styles[position];
+      });
+    const isMarked = (own: readonly FieldStyle[]): boolean => own.some(({ quotesAll }) => quotesAll);
+    const ends = rowCount > 0 && columns.length > 1 ? [stylesOf(0), stylesOf(rowCount - 1)] : [];
+    if (!ends.some(isMarked)) return [rowText(chunk, styles, rowEnd, scratch)];
+    const parts = [
+      [0, 1, ends[0]],
+      [1, rowCount - 1, styles],
+      [Math.max(rowCount - 1, 1), rowCount, ends[1]],
+    ] as const;
+    return parts.flatMap(([first, end, own]) => (first < end ? [rowText(part(first, end), own, rowEnd, scratch)] : []));
+  }
+
   const header = options.flag('header', true) ? [headerText()] : [];
   return {
-    append: (chunk, scratch) => [...header.splice(0), rowText(chunk, styles, rowEnd, scratch)],
+    append: (chunk, scratch) => [...header.splice(0), ...chunkText(chunk, scratch)],
     finish: () => header,
   };
 }

@@ -17,10 +17,20 @@ export interface FieldStyle {
   readonly delimiter?: string;
   readonly quote?: string;
   readonly isAlone?: boolean;
+  readonly quotesAll?: boolean;
 }
 
 function storeStyle(
-  { prefix, nullText, nullRowText = nullText, quoting, delimiter = ',', quote = '"', isAlone = false }: FieldStyle,
+  {
+    prefix,
+    nullText,
+    nullRowText = nullText,
+    quoting,
+    delimiter = ',',
+    quote = '"',
+    isAlone = false,
+    quotesAll = false,
+  }: FieldStyle,
   scratch: Scratch,
 ): Pointer {
   const { heap } = scratch;
@@ -29,6 +39,7 @@ function storeStyle(
   heap.set(style + FieldStyleLayout.nullText, vectorOf(scratch, VARCHAR, [nullText]).data);
   heap.set(style + FieldStyleLayout.nullRowText, vectorOf(scratch, VARCHAR, [nullRowText]).data);
   heap.set(style + FieldStyleLayout.isAlone, Number(isAlone));
+  heap.set(style + FieldStyleLayout.quotesAll, Number(quotesAll));
   heap.set(style + FieldStyleLayout.quoting, quoting);
   heap.set(style + FieldStyleLayout.delimiter, delimiter.charCodeAt(0));
   heap.set(style + FieldStyleLayout.quote, quote.charCodeAt(0));

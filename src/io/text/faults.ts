@@ -24,3 +24,15 @@ export function faultAt(code: ErrorCode, { path, line, column }: Place, problem:
   const inColumn = column === undefined ? '' : `, column ${quoted(column)}`;
   return new MorselError(code, `${path}, line ${line}${inColumn}: ${problem}`, { line });
 }
+
+/** What is wrong with one row. It is plain data, since a file may have millions that are ignored. */
+export interface TextFault {
+  readonly code: ErrorCode;
+  readonly place: Place;
+  readonly problem: string;
+  readonly advice?: string;
+}
+
+export function errorOf({ code, place, problem, advice }: TextFault): MorselError {
+  return faultAt(code, place, advice ? `${problem}. ${advice}` : problem);
+}

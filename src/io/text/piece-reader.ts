@@ -6,7 +6,7 @@ import type { TextOptions } from './text-options.js';
 export interface TextFile {
   readonly path: string;
   readonly options: TextOptions;
-  readonly source: Pick<Source, 'totalBytes' | 'pieces' | 'error'>;
+  readonly source: Pick<Source, 'totalBytes' | 'pieces' | 'tail' | 'error'>;
   readonly textColumns?: ReadonlySet<string>;
   readonly keyUse?: KeyUse;
 }

@@ -1,7 +1,7 @@
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { FlatVector } from '../../wasm/vector.js';
-import type { Place } from './faults.js';
+import { errorOf, type Place, type TextFault } from './faults.js';
 import { PieceReader, type TextFile } from './piece-reader.js';
 import type { CursorLayout, TextWindow } from './text-window.js';
 
@@ -18,10 +18,19 @@ export interface TextColumn extends FlatVector {
   readonly readings?: number;
 }
 
+/** Lines of a file that give no row. */
+export interface Reject {
+  readonly line: number;
+  readonly column?: string;
+  readonly reason: string;
+  readonly text: string;
+}
+
 export interface RecordsRequest {
   readonly heap: Heap;
   readonly arena: Pointer;
   readonly wake: () => void;
+  readonly onReject?: (reject: Reject) => void;
 }
 
 /** A file's rows as text, a batch at a time. A batch is valid until the next `read`. */
@@ -37,15 +46,15 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
   /** No record can be split until the window holds this much. */
   private wantedBytes = 1;
 
-  /** The first row starts at `offset`, in the file's text as UTF-8. */
+  /** The rows lie from `offset` to `end`, in the file's text as UTF-8. */
   constructor(
     protected readonly file: TextFile,
     protected readonly window: TextWindow<Layout>,
-    private readonly offset: number,
-    wake: () => void,
+    private readonly range: { readonly offset: number; readonly end?: number },
+    protected readonly request: RecordsRequest,
   ) {
     this.heap = window.heap;
-    this.pieces = new PieceReader(file, wake);
+    this.pieces = new PieceReader(file, request.wake);
   }
 
   get isReady(): boolean {
@@ -60,8 +69,11 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
   read(scratch: Scratch, maxRows: number): number {
     const { window } = this;
     if (this.needsPiece && this.pieces.isReady) {
-      window.append(this.pieces.take());
-      window.skip(Math.min(Math.max(this.offset - window.offset, 0), window.unreadBytes));
+      const { offset, end = Infinity } = this.range;
+      const room = end - window.offset - window.unreadBytes;
+      const piece = room > 0 ? this.pieces.take() : undefined;
+      window.append(piece && piece.length > room ? piece.subarray(0, room) : piece);
+      window.skip(Math.min(Math.max(offset - window.offset, 0), window.unreadBytes));
     }
     if (this.needsPiece) return 0;
     const isStarved = this.split(scratch, maxRows);
@@ -75,8 +87,28 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
 
   abstract placeOf(row: number, column: number): Place;
 
+  /** The row, for a person to read. */
+  abstract textOf(row: number, scratch: Scratch): string;
+
+  /** Throws the fault, unless errors are ignored. The caller then leaves out the row that has this text. */
+  reject(fault: TextFault, text: () => string): void {
+    if (!this.file.options.ignoresErrors) throw errorOf(fault);
+    this.request.onReject?.({ ...fault.place, reason: fault.problem, text: text() });
+  }
+
   /** What to tell the user of a value with no digit in it that does not convert. */
   abstract adviceForWord(place: Place): string;
+
+  /** Rejects the line at the cursor, and passes it. Returns whether that needs more bytes first. */
+  protected rejectLine(fault: TextFault): boolean {
+    const { window } = this;
+    const start = window.get('at');
+    const isCut = this.file.options.ignoresErrors && !this.heap.kernels.skipLines(window.cursor, 1);
+    if (isCut && window.unreadBytes <= MAX_RECORD_BYTES) return true;
+    if (isCut) throw errorOf(fault);
+    this.reject(fault, () => window.text(start, window.get('at')).trimEnd());
+    return false;
+  }
 
   /** Makes the next batch and sets `rowCount`. Returns whether the window's bytes ran out. */
   protected abstract split(scratch: Scratch, maxRows: number): boolean;

@@ -1,4 +1,4 @@
-import { READS_WITH_COMMA, READS_WITH_POINT, SAW_SURE_MARK } from '../../bindings/generated.js';
+import { READS_WITH_COMMA, READS_WITH_POINT } from '../../bindings/generated.js';
 import { harmless } from '../../sql/source-error.js';
 import { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
@@ -7,9 +7,10 @@ import { MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import type { Pacer } from '../files/pacer.js';
-import { ColumnSurvey, EITHER_MARK, type Spellings } from './column-survey.js';
-import { columnsOf, type SurveyedColumn } from './column-types.js';
+import { ColumnSurvey, EITHER_MARK, type Spellings, storeSpellings } from './column-survey.js';
+import type { Survey } from './column-types.js';
 import { quoted } from './faults.js';
+import type { Notation } from './notation.js';
 import type { TextFile } from './piece-reader.js';
 import type { Records } from './records.js';
 import type { TextOptions } from './text-options.js';
@@ -17,32 +18,37 @@ import type { TextOptions } from './text-options.js';
 /** What a format allows besides the spellings of SQL. */
 export interface Habits {
   readonly localDates?: readonly string[];
-  readonly mayHaveCommas?: boolean;
+  /** What separates the fields of a format that may have decimal commas. */
+  readonly delimiter?: string;
+  readonly notation?: Notation;
   /** An integer beyond BIGINT is a number, and not a code. */
   readonly hasWideIntegers?: boolean;
+  /** Even declared columns are surveyed to the end of the file. */
+  readonly readsThrough?: boolean;
 }
 
-export function spellingsOf(
-  { decimalMark, datePattern, timestampFormat, thousands }: TextOptions,
-  habits: Habits,
-): Spellings {
-  const { localDates = [], mayHaveCommas, hasWideIntegers } = habits;
-  const usualMarks = mayHaveCommas ? EITHER_MARK : READS_WITH_POINT;
+export function spellingsOf({ decimalMark, datePattern, timestampFormat }: TextOptions, habits: Habits): Spellings {
+  const { localDates = [], delimiter, notation = {}, hasWideIntegers } = habits;
+  const marksIf = (mayHaveCommas?: boolean): number =>
+    decimalMark === ',' ? READS_WITH_COMMA : !decimalMark && mayHaveCommas ? EITHER_MARK : READS_WITH_POINT;
   return {
-    marks: decimalMark ? (decimalMark === ',' ? READS_WITH_COMMA : READS_WITH_POINT) : usualMarks,
+    marks: marksIf(delimiter === ';' || notation.hasFigures),
+    declaredMarks: marksIf(delimiter === ';'),
     datePatterns: datePattern ? [datePattern, '%F'] : ['%F', ...localDates],
     timestampFormat,
     hasWideIntegers,
-    thousands,
+    notation,
   };
 }
 
 /** Whether more rows are unlikely to change how declared columns are read. If they do, conversion reports them. */
 function isSettled(surveys: readonly ColumnSurvey[]): boolean {
-  const hasSureMark = surveys.some((survey) => survey.saw(SAW_SURE_MARK));
-  return surveys.every(({ declaredType, readings, datePatterns }) => {
-    const awaitsMark = readings === EITHER_MARK && !hasSureMark && declaredType && !isInteger(declaredType);
-    return declaredType && !awaitsMark && datePatterns.length <= 1;
+  if (!surveys.every(({ declaredType }) => declaredType)) return false;
+  const columns = surveys.map(({ findings }) => findings);
+  const hasMark = columns.some(({ mark }) => mark);
+  return columns.every(({ declaredType, readings, datePatterns, doubt }) => {
+    const awaitsMark = readings === EITHER_MARK && !hasMark && (doubt || (declaredType && !isInteger(declaredType)));
+    return !awaitsMark && datePatterns.length <= 1;
   });
 }
 
@@ -64,7 +70,7 @@ function checkGivenTypes({ path, options }: TextFile, names: readonly string[]):
 }
 
 /**
- * Finds each column's type and spelling, and closes the records. Inferred types take the whole file, and then `rowCount`
+ * Finds what suits each column, and closes the records. Inferred types take the whole file, and then `rowCount`
  * is known. Declared ones take only as much as shows how dates and decimals are written.
  */
 export async function surveyColumns(
@@ -75,7 +81,7 @@ export async function surveyColumns(
   heap: Heap,
   arena: Pointer,
   pacer: Pacer,
-): Promise<{ columns: SurveyedColumn[]; rowCount?: number }> {
+): Promise<Survey> {
   const { names } = records;
   // Names that are not there at the start turn up in the rows, any of which may bring another.
   const hasAllNames = names.length > 0;
@@ -84,16 +90,16 @@ export async function surveyColumns(
   const surveys: ColumnSurvey[] = [];
   let rowCount = 0;
   try {
-    const patterns = ColumnSurvey.storePatterns(spellings, storage);
+    const stored = storeSpellings(spellings, storage);
     const addSurveys = (): void => {
       for (let index = surveys.length; index < names.length; index++) {
         const type = declared?.[index].type ?? givenType(file, names[index], index);
-        surveys.push(new ColumnSurvey(index, type, spellings, patterns, storage));
+        surveys.push(new ColumnSurvey(index, type, stored));
       }
     };
     addSurveys();
     // At least a whole chunk is surveyed, so that the outcome does not depend on where the first piece ends.
-    const leastRows = !hasAllNames ? Infinity : isSettled(surveys) ? 0 : MAX_CHUNK_ROWS;
+    const leastRows = !hasAllNames || habits.readsThrough ? Infinity : isSettled(surveys) ? 0 : MAX_CHUNK_ROWS;
     while (!records.isDone && (rowCount < leastRows || !isSettled(surveys))) {
       await pacer.untilReady(records);
       batch.reset();
@@ -109,5 +115,12 @@ export async function surveyColumns(
     records.pieces.close();
   }
   checkGivenTypes(file, names);
-  return { columns: columnsOf(surveys, names, file.options), rowCount: records.isDone ? rowCount : undefined };
+  return {
+    names,
+    findings: surveys.map(({ findings }) => findings),
+    options: file.options,
+    notation: spellings.notation,
+    delimiter: habits.delimiter,
+    rowCount: records.isDone ? rowCount : undefined,
+  };
 }

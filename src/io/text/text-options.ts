@@ -12,12 +12,13 @@ export interface TextOptions {
   datePattern?: string;
   timestampFormat?: string;
   decimalMark?: string;
-  thousands?: string;
   /** All of them. */
   columns?: readonly Column[];
   /** The types of some columns, by name or, where the name is empty, by position. */
   types?: readonly Column[];
   allVarchar?: boolean;
+  /** A row that cannot be read is left out. */
+  ignoresErrors?: boolean;
 }
 
 /** Each key holds all the names of one option, with spaces between. */
@@ -80,6 +81,7 @@ const TEXT_READERS: OptionReaders<TextOptions> = {
       : namedTypes(value, name),
   }),
   all_varchar: (value, name) => ({ allVarchar: flag(value, name) }),
+  ignore_errors: (value, name) => ({ ignoresErrors: flag(value, name) }),
   // These tune how DuckDB guesses and buffers. Here the whole file is looked at, so there is nothing to tune.
   'auto_detect sample_size buffer_size parallel': () => ({}),
 };
@@ -100,6 +102,11 @@ export function readOptions<Options extends TextOptions>(
   for (const [name, value] of given) {
     const reader = readers.get(name);
     if (reader) Object.assign(options, reader(value, name));
+    else if (/^(store_rejects|rejects_\w+)$/.test(name))
+      throw new MorselError(
+        'UNSUPPORTED',
+        `The option ${name} is not supported. To list the rows, give rejects = true`,
+      );
     else if (others.split(/\s+/).includes(name))
       throw new MorselError('UNSUPPORTED', `The ${format} option ${name} is not supported`);
     else

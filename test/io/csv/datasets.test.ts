@@ -14,10 +14,11 @@ function isFlat(name) {
   return Array.isArray(content) && content.every(isFlatObject);
 }
 
-/** The differences that docs/json.md lists, as changes to what DuckDB reads. */
+/** The differences that docs/csv.md and docs/json.md list, as changes to what DuckDB reads. */
 const DIFFERENCES = [
   [/^flights-(2|5|10|20)k.json/, 'date::TIMESTAMP AS date, delay::BIGINT AS delay'],
   [/^flights-200k.json/, 'delay::BIGINT AS delay'],
+  [/^(sp500|stocks).csv/, "strptime(date, '%b %d %Y')::DATE AS date"],
   [/^movies.json/, "Title ->> '$' AS Title"],
 ];
 

@@ -10,12 +10,12 @@ const HUGE = 'x'.repeat(18 << 20);
 test.each([
   ['ambiguous dates', 'a,d\n1,1/1/2024\n2,01/02/2024\n', {}, 'CONVERSION', 3, /"d".*"01\/02\/2024".*dateformat = '%d\/%m\/%Y'/],
   ['ambiguous declared dates', 'd\n01/02/2024\n', into({ d: DATE }), 'CONVERSION', 2, /"d".*day-first.*dateformat/],
-  ['a short year', 'd\n25/03/24\n', into({ d: DATE }), 'CONVERSION', 2, /"25\/03\/24" to DATE.*dateformat/],
+  ['a short year', 'd\n25/03/4\n', into({ d: DATE }), 'CONVERSION', 2, /"25\/03\/4" to DATE.*dateformat/],
   ['an offset', 't\n2024-03-25 10:00:00+01\n', into({ t: TIMESTAMP }), 'CONVERSION', 2, /no time zone/],
-  ['thousands or a fraction', 'a;b\n1,5;999\n2,5;1.234\n', {}, 'CONVERSION', 3, /"b".*"1.234".*decimal_separator/],
-  ['points among semicolons that may all mark thousands', 'a;b\nx;999\ny;12.500\n', {}, 'CONVERSION', 3, /"b".*"12.500".*semicolons.*thousands/],
+  ['thousands or a fraction', 'a;b;c\n1,5;999;0.5\n2,5;1.234;1\n', {}, 'CONVERSION', 3, /"b".*"1.234".*decimal_separator/],
+  ['points among semicolons that may all mark thousands', 'a;b\nx;999\ny;12.500\n', {}, 'CONVERSION', 3, /"b".*"12.500".*thousands.*decimal_separator/],
   ['a decimal comma among tabs', 'a\tb\n1\t2,5\n', into({ a: INTEGER, b: INTEGER }), 'CONVERSION', 2, /decimal_separator/],
-  ['a bad field after quoted newlines', 'a,b\n"x\r\ny",1\n\n"z\n",NA\n', into({ a: VARCHAR, b: INTEGER }), 'CONVERSION', 6, /"b".*"NA" to INTEGER.*nullstr/],
+  ['a bad field after quoted newlines', 'a,b\n"x\r\ny",1\n\n"z\n",nix\n', into({ a: VARCHAR, b: INTEGER }), 'CONVERSION', 6, /"b".*"nix" to INTEGER.*nullstr/],
   ['a bad field in the first row', '1,oops\n2,3\n', into({ a: INTEGER, b: INTEGER }), 'CONVERSION', 1, /"oops".*header/],
   ['a spoilt number in the first row', '12x\n2\n', into({ a: INTEGER }), 'CONVERSION', 1, /"12x"/],
   ['control characters', 'a\n\x1b[2J\x9b\n', into({ a: INTEGER }), 'CONVERSION', 2, /"\\u001b\[2J\\u009b"/],
@@ -49,7 +49,7 @@ test.each([
 test.each([
   [{ heder: true }, 'BINDER', /Did you mean "header"/],
   [{ constructor: 1 }, 'BINDER', /Unknown CSV option/],
-  [{ ignore_errors: true }, 'UNSUPPORTED', /ignore_errors/],
+  [{ store_rejects: true }, 'UNSUPPORTED', /rejects = true/],
   [{ header: 'perhaps' }, 'BINDER', /true or false/],
   [{ delim: '' }, 'BINDER', /delim/],
   [{ delim: '::' }, 'UNSUPPORTED', /more than one byte/],
@@ -66,7 +66,7 @@ test.each([
 
 test('the options that the messages name settle the matter', async () => {
   expect((await readCsv('d\n01/02/2024\n', { dateformat: '%d/%m/%Y' })).rows).toEqual([['2024-02-01']]);
-  expect((await readCsv('a;b\n1,5;1.234\n', { decimal_separator: ',' })).rows).toEqual([['1.5', '1.234']]);
+  expect((await readCsv('a;b\n1,5;1.234\n', { decimal_separator: ',' })).rows).toEqual([['1.5', '1234']]);
   expect((await readCsv('a;b\nx;12.500\n', { decimal_separator: '.' })).rows).toEqual([['x', '12.5']]);
   expect((await readCsv('a;b\nx;12.500\n', { thousands: '.' })).rows).toEqual([['x', '12500']]);
   expect((await readCsv('a;b\n0.5;12.500\n')).rows).toEqual([['0.5', '12.5']]);

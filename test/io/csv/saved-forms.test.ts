@@ -100,9 +100,7 @@ describe('inference loses nothing', () => {
     ['VARCHAR', '12345-1-2'],
     ['VARCHAR', '2024-03-25', '2024-02-30'],
     ['VARCHAR', '25/03/2024', '03/25/2024'],
-    ['VARCHAR', '25/03/24'],
-    ['VARCHAR', '2024-03-25 10:00:00+01:00'],
-    ['VARCHAR', '2024-03-25 10:00:00.123456789'],
+    ['TIMESTAMP_NS', '2024-03-25 10:00:00.123456789'],
     ['DOUBLE', '0.30000000000000004', '1e-300', 'nan'],
   ])('%s keeps %s and %s', async (type, ...values) => {
     expect(await readCsv(`v\n${values.join('\n')}`)).toEqual({

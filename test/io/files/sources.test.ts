@@ -142,7 +142,7 @@ test('a file may grow while it is read, but not change', async () => {
 test.each([
   ["FROM '@/none.csv'", 'IO', 'none.csv'],
   ["FROM '@/none/*.csv'", 'IO', 'No file matches'],
-  ["FROM '@'", 'IO', 'folder'],
+  ["FROM '@'", 'IO', 'b.json: its format'],
   ["FROM '@/*'", 'IO', 'b.json: its format'],
   ["FROM '@/a.csv.zst'", 'UNSUPPORTED', 'zst'],
   ["FROM 'file://@/a.csv'", 'UNSUPPORTED', 'http or https'],
