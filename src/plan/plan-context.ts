@@ -15,7 +15,7 @@ import { denied, type ErrorCode, MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import type { Column, SqlType, TypedValue } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
-import type { Input } from '../wasm/chunk-reader.js';
+import type { Input, InputStatistics } from '../wasm/chunk-reader.js';
 import type { Pointer } from '../wasm/heap.js';
 import { Catalog } from './catalog.js';
 import type { ColumnId, LogicalNode } from './logical.js';
@@ -29,6 +29,8 @@ export type LooseName = Pick<Name, 'text'> & Partial<Name>;
 export interface ColumnInfo extends Column {
   /** A column that is read from a table has this. */
   readonly origin?: { readonly table: TableVersion; readonly column: number };
+  /** A column that is read from Parquet files has this. */
+  readonly statistics?: () => InputStatistics | undefined;
   /** A struct whose fields are columns of the same source has their ids. */
   readonly fields?: readonly ColumnId[];
   /** A computed column has this. */

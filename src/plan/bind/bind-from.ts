@@ -90,6 +90,9 @@ export function inputOf(context: PlanContext, input: Input, name: string): Relat
         input.columns.map((column) => column.name),
       )
     : input.columns.map((column) => context.addColumn(column));
+  if (input.isParquet)
+    for (const [column, id] of ids.entries())
+      context.columns[id] = { ...context.columns[id], statistics: () => input.statisticsOf?.(column) };
   const position = context.inputs.push(input) - 1;
   return {
     node: { kind: 'input', name, input: position, rowCount: input.estimatedRows, ids, isParquet: input.isParquet },

@@ -1,3 +1,4 @@
+import { constantExpr } from '../../expr/expr.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
 import { aggregateNamed } from '../../functions/aggregate/bind-call.js';
 import { widthOf } from '../../types/sql-type.js';
@@ -5,6 +6,7 @@ import type { AggregateNode, ColumnId, LogicalNode } from '../logical.js';
 import { extended, mapNodes, rowRefOf } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
+import { statisticsOfColumn } from '../properties/distinct-count.js';
 
 function isRowCount({ name, args }: AggregateCall): boolean {
   return args.length === 0 && aggregateNamed(name).countsRows === true;
@@ -16,8 +18,22 @@ function extremeColumnOf({ name, args: [arg] }: AggregateCall): ColumnId | undef
   return isRanged && aggregateNamed(name).isExtreme ? arg.index : undefined;
 }
 
+/** Gives nothing unless the footers tell every aggregate. */
+function fromFooters(context: PlanContext, { aggregates }: AggregateNode, rowCount: number): LogicalNode | undefined {
+  const row = aggregates.flatMap(({ id, call }) => {
+    const column = extremeColumnOf(call);
+    const extremes = column === undefined ? undefined : statisticsOfColumn(context, column)?.extremes;
+    const value = isRowCount(call) ? BigInt(rowCount) : extremes?.[['min', 'max'].indexOf(call.name)];
+    return value === undefined ? [] : constantExpr(value, context.columns[id].type);
+  });
+  const ids = aggregates.map(({ id }) => id);
+  return row.length === ids.length ? { kind: 'values', rows: [row], ids } : undefined;
+}
+
 function summarized(context: PlanContext, node: AggregateNode): LogicalNode {
   const { child: scan, keys, aggregates } = node;
+  if (keys.length === 0 && scan.kind === 'input' && scan.isParquet)
+    return fromFooters(context, node, scan.rowCount) ?? node;
   if (keys.length > 0 || scan.kind !== 'scan') return node;
   const [counts, others] = partition(aggregates, ({ call }) => isRowCount(call));
   const extremesOf = others.flatMap(({ call }) => extremeColumnOf(call) ?? []);
@@ -29,7 +45,7 @@ function summarized(context: PlanContext, node: AggregateNode): LogicalNode {
   return others.length === 0 ? count : { kind: 'join', type: 'inner', left: extremes, right: count, conditions: [] };
 }
 
-/** Answers `count(*)`, `min` and `max` of a whole table from what its rowsets and blocks record. */
+/** Answers `count(*)`, `min` and `max` of a whole table from what its rowsets and blocks record, or of files from their footers. */
 export function useSummaries(context: PlanContext, root: LogicalNode): LogicalNode {
   return mapNodes(root, 'aggregate', (node) => summarized(context, node));
 }

@@ -1,12 +1,11 @@
 // A condition on a join's key is copied to both its sides, and one on a reader to its shared plan. An estimate that
 // took the column to have all its values still would count that condition twice.
 
-import { statisticsOf } from '../../storage/statistics.js';
 import { isLowerBound, isUpperBound } from '../access/column-comparison.js';
 import { type ColumnId, type Computed, childrenOf, type LogicalNode, readsAny, type SharedPlan } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { estimateInterval } from './bounded-count.js';
-import { distinctCountOf } from './distinct-count.js';
+import { distinctCountOf, statisticsOfColumn } from './distinct-count.js';
 import { type Restriction, restrictionsIn } from './restrictions.js';
 
 /** The share of a stored column's range that lies within the bounds among these restrictions on it, if it has a range. */
@@ -15,14 +14,12 @@ export function shareWithinBounds(
   id: ColumnId,
   restrictions: readonly Restriction[],
 ): number | undefined {
-  const { origin } = context.columns[id];
   const [lower, upper] = [isLowerBound, isUpperBound].map((isBound) =>
     restrictions.filter(isBound).map(({ values }) => values[0]),
   );
-  if (!origin || lower.length + upper.length === 0) return undefined;
-  const { range } = statisticsOf(context.request.heap, origin.table, origin.column);
-  if (!range) return undefined;
-  const { rowCount } = origin.table;
+  const statistics = lower.length + upper.length > 0 ? statisticsOfColumn(context, id) : undefined;
+  if (!statistics?.range) return undefined;
+  const { range, rowCount } = statistics;
   const rowsPerNumber = rowCount / (range.high + 1 - range.low);
   return estimateInterval(context, { low: range.low, high: range.high + 1, rowsPerNumber, lower, upper }) / rowCount;
 }

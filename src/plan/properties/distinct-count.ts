@@ -1,15 +1,22 @@
 import { columnsOf, type Expr } from '../../expr/expr.js';
 import { statisticsOf } from '../../storage/statistics.js';
 import { isBoolean } from '../../types/sql-type.js';
+import type { InputStatistics } from '../../wasm/chunk-reader.js';
 import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
-/** How many values a column has before any filter. Infinity for one that does not come from a table. */
+/** Only a column that is read from a table or a Parquet file can have any. */
+export function statisticsOfColumn(context: PlanContext, id: ColumnId): InputStatistics | undefined {
+  const { origin, statistics } = context.columns[id];
+  if (!origin) return statistics?.();
+  return { ...statisticsOf(context.request.heap, origin.table, origin.column), rowCount: origin.table.rowCount };
+}
+
+/** How many values a column has before any filter. Infinity for one of which nothing is known. */
 export function distinctCountOf(context: PlanContext, id: ColumnId): number {
-  const { origin, fields, definition, branches } = context.columns[id];
+  const { fields, definition, branches } = context.columns[id];
   if (fields) return fields.reduce((most, field) => Math.max(most, distinctCountOf(context, field)), 1);
-  if (origin) return statisticsOf(context.request.heap, origin.table, origin.column).distinctCount;
-  let count = context.distinctCounts.get(id);
+  let count = statisticsOfColumn(context, id)?.distinctCount ?? context.distinctCounts.get(id);
   // The branches of a union are taken to draw on the same values.
   count ??=
     (branches ?? (definition && [definition]))?.reduce(

@@ -101,7 +101,7 @@ function rowsOf(context: PlanContext, node: LogicalNode): number {
       const rows = estimateRows(context, child);
       return (
         rows *
-        (child.kind === 'scan'
+        (child.kind === 'scan' || (child.kind === 'input' && child.isParquet)
           ? scanSelectivity(context, child, conjuncts)
           : jointSelectivity(context, conjuncts, rows, [child]))
       );

@@ -5,7 +5,7 @@ import { sampleOf } from '../../storage/statistics.js';
 import { aheadOfRows } from '../../types/errors.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { columnComparisonsOf, columnUnder, isLowerBound, isUpperBound } from '../access/column-comparison.js';
-import type { LogicalNode, ScanNode } from '../logical.js';
+import type { InputNode, LogicalNode, ScanNode } from '../logical.js';
 import { conjunctsOf } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
@@ -93,9 +93,9 @@ function sampledSelectivity(context: PlanContext, { table, ids }: ScanNode, conj
   }
 }
 
-/** Estimates a filter directly on a table. Bounds on numbers go by the column's range, and the rest by a sample. */
-export function scanSelectivity(context: PlanContext, scan: ScanNode, conjuncts: readonly Expr[]): number {
-  const { table, ids } = scan;
+/** Estimates a filter directly on a table or a file. Bounds on numbers go by the column's range, and the rest by a sample. */
+export function scanSelectivity(context: PlanContext, scan: ScanNode | InputNode, conjuncts: readonly Expr[]): number {
+  const { ids } = scan;
   const bounds = columnComparisonsOf(conjuncts, ids).filter(
     (comparison) => isLowerBound(comparison) || isUpperBound(comparison),
   );
@@ -108,11 +108,10 @@ export function scanSelectivity(context: PlanContext, scan: ScanNode, conjuncts:
     share *= within;
     for (const { conjunct } of own) settled.add(conjunct);
   }
+  const open = conjuncts.filter((conjunct) => !settled.has(conjunct));
+  if (scan.kind === 'input') return share * jointSelectivity(context, open, scan.rowCount);
   // A kept plan runs again with other parameters, so conjuncts that have them are estimated from distinct counts and
   // not from the sample.
-  const [varying, fixed] = partition(
-    conjuncts.filter((conjunct) => !settled.has(conjunct)),
-    (conjunct) => hasParameter(conjunct) || callsUser(conjunct),
-  );
-  return share * jointSelectivity(context, varying, table.rowCount) * sampledSelectivity(context, scan, fixed);
+  const [varying, fixed] = partition(open, (conjunct) => hasParameter(conjunct) || callsUser(conjunct));
+  return share * jointSelectivity(context, varying, scan.table.rowCount) * sampledSelectivity(context, scan, fixed);
 }
