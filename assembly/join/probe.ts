@@ -1,6 +1,7 @@
 // The batch probe: finds, for each of many intervals [low, high) of keys, its positions [start, end) in a sorted run.
 
 import { gallop, isLess, keyAt } from '../key/rowkey';
+import { prefetch } from '../memory/bytes';
 import { getBit } from '../vector/bitmap';
 import { bloomMayHold } from './bloom';
 import { bucketOf, IndexRun } from './index-run';
@@ -132,12 +133,15 @@ function probeRun<Key>(
 
   // Most ranges end within a few keys of their start. The others are listed again, and their ends are searched for.
   const reach: u32 = arePoints && !index.rows ? 2 : NEAR_KEYS;
+  const rows = index.rows;
   let hitCount = 0;
   let farCount: u32 = 0;
   for (let search: u32 = 0; search < searchCount; search++) {
     const probe = load<u32>(probes + (search << 2));
     const start = searchAt(searches, search).position;
     const high = keyAt<Key>(highs, probe);
+    // The matches are taken by a loop that branches, whose cache misses would not overlap.
+    if (rows) prefetch(rows + (start << 2));
     let end = start;
     let isFar = true;
     if (start + reach <= keyCount) {

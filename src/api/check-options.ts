@@ -36,13 +36,17 @@ function unknownOption(call: string, name: string, known: readonly string[]): Mo
 /** Throws unless each option is known and has a value that its rule accepts. `undefined` stands for the default. */
 export function checkOptions(call: string, options: unknown, rules: Readonly<Record<string, OptionRule>> = {}): void {
   if (options === undefined || options === null) return;
-  if (kindOf(options) !== 'Object')
+  const isPlain = Object.getPrototypeOf(options) === Object.prototype;
+  if (!isPlain && kindOf(options) !== 'Object')
     throw new MorselError('BINDER', `The options of ${call} must be an object, not ${describe(options)}`);
-  for (const name of Object.keys(options)) {
-    if (!Object.hasOwn(rules, name)) throw unknownOption(call, name, Object.keys(rules));
+  const given = Object.keys(options);
+  for (let index = 0; index < given.length; index++) {
+    if (!Object.hasOwn(rules, given[index])) throw unknownOption(call, given[index], Object.keys(rules));
   }
   // Going by the rules also reaches the options that are inherited.
-  for (const name in rules) {
+  const names = isPlain ? given : Object.keys(rules);
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index];
     const value = (options as Record<string, unknown>)[name];
     if (value !== undefined && !rules[name].accepts(value))
       throw new MorselError('BINDER', `The option ${name} must be ${rules[name].expected}, not ${describe(value)}`);

@@ -1,5 +1,5 @@
 import type { ChangeSet } from '../storage/change-set.js';
-import { type MergeWindow, nextFullMerge, nextMerge, nextRewrite } from '../storage/compaction-policy.js';
+import { type MergeWindow, mayNeedMerge, nextFullMerge, nextMerge, nextRewrite } from '../storage/compaction-policy.js';
 import type { Manifest } from '../storage/manifest.js';
 import { canStoreMergeOf, deadBytesOf, mergeCostOf, tableCapacityOf, weigherOf } from '../storage/memory-budget.js';
 import { entriesOf, MAX_ROWSET_ROWS, type RowsetEntry, type Tablet } from '../storage/rowset.js';
@@ -50,6 +50,11 @@ export class Compactor {
     return this.job?.cancellation.cancelled && this.job.ended;
   }
 
+  get isNearlyFull(): boolean {
+    const { heap } = this.engine;
+    return heap.kernels.storedBytes() >= tableCapacityOf(heap) * NEARLY_FULL;
+  }
+
   /** Resolves once no merge is under way or due. */
   async whenIdle(): Promise<void> {
     while (this.job) await this.engine.runtime.workers.keepAliveDuring(this.job.ended);
@@ -76,8 +81,7 @@ export class Compactor {
    */
   compactIfNearlyFull(cancellation: Cancellation): Promise<unknown> | undefined {
     const { engine, lastTouched } = this;
-    const { heap } = engine;
-    if (heap.kernels.storedBytes() < tableCapacityOf(heap) * NEARLY_FULL) return undefined;
+    if (!this.isNearlyFull) return undefined;
     if (!lastTouched.some((id) => this.firstRewrite(id, WORTHWHILE_DEAD_SHARE))) return undefined;
     return this.rewrite(lastTouched, WORTHWHILE_DEAD_SHARE, engine, cancellation).catch((error) =>
       reportFailure(error, cancellation),
@@ -90,9 +94,8 @@ export class Compactor {
     // Once a transaction has written, the database's version keeps alive whatever it would merge away.
     if (session.head !== head) return false;
     const entries = head.tables.values().flatMap(({ tablets }) => entriesOf(tablets));
-    const isNearlyFull = heap.kernels.storedBytes() >= tableCapacityOf(heap) * NEARLY_FULL;
     if (
-      !isNearlyFull &&
+      !this.isNearlyFull &&
       entries.reduce((bytes, entry) => bytes + deadBytesOf(heap, entry), 0) < heap.limit * NOTICEABLE_SHARE
     )
       return false;
@@ -153,10 +156,15 @@ export class Compactor {
   }
 
   private review({ tables }: ChangeSet): void {
-    this.lastTouched = tables.map(({ schema }) => schema.id);
-    for (const id of this.lastTouched) this.changed.add(id);
-    if (!this.job) this.startJob();
-    else if (this.job.compaction.startIn(this.engine.head) < 0) this.stopJob();
+    const ids: number[] = [];
+    for (let position = 0; position < tables.length; position++) {
+      const { schema, tablets } = tables[position];
+      ids.push(schema.id);
+      if (tablets.some(mayNeedMerge)) this.changed.add(schema.id);
+    }
+    this.lastTouched = ids;
+    if (!this.job && this.changed.size > 0) this.startJob();
+    if (this.job && this.job.compaction.startIn(this.engine.head) < 0) this.stopJob();
   }
 
   private stopJob(): void {

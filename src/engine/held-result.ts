@@ -68,6 +68,28 @@ function bytesOf(type: SqlType, count: number, read: () => FlatVector, cost: Res
   );
 }
 
+/** What a row takes but for the columns whose values differ in size. */
+interface RowCost {
+  readonly cost: ResultCost;
+  readonly rowBytes: number;
+  readonly variableColumns: readonly number[];
+}
+
+/** A kept plan gives the same columns for each run, and mostly in the same form. */
+const rowCosts = new WeakMap<readonly Column[], RowCost>();
+
+function rowCostOf(columns: readonly Column[], cost: ResultCost): RowCost {
+  const known = rowCosts.get(columns);
+  if (known?.cost === cost) return known;
+  const rowCost = {
+    cost,
+    rowBytes: columns.reduce((bytes, { type }) => bytes + (isString(type) ? 0 : cost.perValue(type)), cost.perRow),
+    variableColumns: columns.flatMap(({ type }, position) => (isString(type) ? position : [])),
+  };
+  rowCosts.set(columns, rowCost);
+  return rowCost;
+}
+
 /** Counts a result that is collected whole against `memoryLimit`, until its call ends. */
 export class HeldResult {
   private heap?: Heap;
@@ -109,9 +131,13 @@ export class HeldResult {
   }
 
   private count(columns: readonly Column[], { columns: vectors, rowCount }: Chunk, scratch: Scratch): void {
-    let bytes = rowCount * this.cost.perRow;
-    for (let position = 0; position < columns.length; position++)
-      bytes += bytesOf(columns[position].type, rowCount, () => vectors[position].flat(), this.cost, scratch);
+    const { cost } = this;
+    const { rowBytes, variableColumns } = rowCostOf(columns, cost);
+    let bytes = rowCount * rowBytes;
+    for (let index = 0; index < variableColumns.length; index++) {
+      const position = variableColumns[index];
+      bytes += bytesOf(columns[position].type, rowCount, () => vectors[position].flat(), cost, scratch);
+    }
     this.add(bytes, scratch);
   }
 }

@@ -1,7 +1,7 @@
 import type { RecordBatch, Table } from 'apache-arrow';
 import { ArrowWriter } from '../io/arrow/arrow-writer.js';
 import { withDoubles } from '../io/arrow/column-writer.js';
-import { type ArrowModule, loadArrow } from '../io/arrow/load-arrow.js';
+import { type ArrowModule, arrowIfLoaded, loadArrow } from '../io/arrow/load-arrow.js';
 import { toIpc } from '../io/arrow/to-ipc.js';
 import { Pacer } from '../io/files/pacer.js';
 import type { RowOptions } from '../io/rows/row-options.js';
@@ -28,6 +28,8 @@ export interface Output {
   readonly reader?: StreamReader;
   /** Comes before anything is changed, so that a call does not fail after its write. */
   load?(): Promise<void> | undefined;
+  /** This is false until `load` is needless. */
+  readonly isLoaded?: boolean;
   /** The rows will come from a write: they must not hold it up, nor be shown before it has committed. */
   holdBack?(): void;
   open(heap: Heap, columns: readonly Column[]): ResultConsumer;
@@ -100,7 +102,7 @@ export class RowsOutput implements BatchOutput<unknown[]> {
 }
 
 export class ArrowOutput implements BatchOutput<RecordBatch> {
-  private module?: ArrowModule;
+  private module: ArrowModule | undefined = arrowIfLoaded();
   private writer?: ArrowWriter;
 
   constructor(
@@ -115,6 +117,10 @@ export class ArrowOutput implements BatchOutput<RecordBatch> {
   protected get arrow(): ArrowModule {
     if (!this.module) throw new Error('apache-arrow was used before it was loaded');
     return this.module;
+  }
+
+  get isLoaded(): boolean {
+    return this.module !== undefined;
   }
 
   async load(): Promise<void> {

@@ -34,6 +34,10 @@ export class Script {
     this.parameterCount = this.statements.reduce((most, { parameterCount }) => Math.max(most, parameterCount), 0);
   }
 
+  get hasPlans(): boolean {
+    return this.plans.size > 0;
+  }
+
   /** A script for each statement, or for each transaction. Errors still point into the whole text. */
   split(): Script[] {
     const groups: ParsedStatement[][] = [];
@@ -63,8 +67,14 @@ export class Script {
       if (this.parameterCount === 0 && classOf(given) === 'Object' && Object.keys(given).length === 0) return [];
       throw new MorselError('BINDER', 'Parameters without names must be an array, and options come after them');
     }
-    if (given.length === this.parameterCount) return [...given].map((value, index) => toTypedValue(value, index + 1));
-    throw new MorselError('BINDER', `The SQL takes ${this.parameterCount} parameters, but ${given.length} were given`);
+    if (given.length !== this.parameterCount)
+      throw new MorselError(
+        'BINDER',
+        `The SQL takes ${this.parameterCount} parameters, but ${given.length} were given`,
+      );
+    const values: ParameterValue[] = [];
+    for (let index = 0; index < given.length; index++) values.push(toTypedValue(given[index], index + 1));
+    return values;
   }
 
   /** A plan of the statement that serves this request, if it has one. */

@@ -16,6 +16,10 @@ export class WriterQueue {
   private openTransaction?: { readonly since: number; readonly timeoutMs: number };
   private timer?: ReturnType<typeof setTimeout>;
 
+  get isFree(): boolean {
+    return !this.isTaken;
+  }
+
   /** Gives no promise when the turn is free, so that a write starts within its call. `release` must follow. */
   acquire(cancellation: Cancellation, givesUp = true): Promise<void> | undefined {
     cancellation.throwIfCancelled();
@@ -42,11 +46,13 @@ export class WriterQueue {
   }
 
   release(): void {
-    const [next] = this.waiting;
-    this.isTaken = this.waiting.delete(next);
     this.openTransaction = undefined;
+    this.isTaken = this.waiting.size > 0;
+    if (!this.isTaken) return;
+    const [next] = this.waiting;
+    this.waiting.delete(next);
     this.watchDeadlines();
-    next?.resolve();
+    next.resolve();
   }
 
   /** Waiters are in order of arrival, so one timer serves: that of the first. */

@@ -1,6 +1,6 @@
 import { castVector } from '../expr/cast.js';
 import { isNullEvaluator, runComparison } from '../expr/comparison.js';
-import type { Evaluator } from '../expr/evaluator.js';
+import type { EvaluationContext, Evaluator } from '../expr/evaluator.js';
 import { constantExpr, type Expr, isRowIndependent, parameterValue } from '../expr/expr.js';
 import { Invocation } from '../expr/invocation.js';
 import { ValueSet } from '../expr/value-set.js';
@@ -10,7 +10,7 @@ import { BOOLEAN, INTEGER, isList, isString, type SqlType } from '../types/sql-t
 import type { Value } from '../types/value.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import { listsOfRows, packLists } from '../wasm/lists.js';
-import type { Scratch } from '../wasm/scratch.js';
+import { Scratch } from '../wasm/scratch.js';
 import { fieldAt, packStructs } from '../wasm/structs.js';
 import { readValue, vectorOf } from '../wasm/values.js';
 import { ConstantVector, DictionaryVector, type FlatVector, type Vector } from '../wasm/vector.js';
@@ -29,13 +29,38 @@ type Domain = 'rows' | 'entries' | 'constant';
 /** Turns expressions into closures. It touches no memory: what they keep goes into `home` when a row first needs it. */
 export class Compiler {
   private readonly shared: Map<Expr, Evaluator> = new Map();
+  private homeRunNumber?: number;
 
   /** `repeats` is from `findRepeats`. Their results are reused for as long as the same `Chunk` object is given. */
   constructor(
-    private readonly parameters: readonly Value[],
-    private readonly home: Scratch,
+    private readonly context: EvaluationContext,
     private readonly repeats?: ReadonlyMap<Expr, Expr>,
-  ) {}
+    private currentHome?: Scratch,
+  ) {
+    this.homeRunNumber = context.runNumber;
+  }
+
+  /** Each run has another, which tells an evaluator that what it kept is gone. */
+  private get home(): Scratch {
+    const { heap, arena, runNumber } = this.context;
+    if (this.currentHome && runNumber === this.homeRunNumber) return this.currentHome;
+    if (this.currentHome && this.repeats) this.shared.clear();
+    this.homeRunNumber = runNumber;
+    this.currentHome = new Scratch(heap, arena);
+    return this.currentHome;
+  }
+
+  /** For what keeps something between chunks. It is started by the first chunk of each run. */
+  private perRun<Started>(start: (home: Scratch) => Started): () => Started {
+    let startedIn: Scratch | undefined;
+    let started: Started;
+    return () => {
+      const { home } = this;
+      if (home !== startedIn) started = start(home);
+      startedIn = home;
+      return started;
+    };
+  }
 
   compile(expr: Expr): Evaluator {
     return this.compileTree(expr, 'rows');
@@ -60,7 +85,9 @@ export class Compiler {
 
   /** The expression reads only the column of strings at this position. */
   private compileOverStrings(expr: Expr, column: number): Evaluator {
-    const perEntry = perEntryEvaluator(expr.type, column, this.compileTree(expr, 'entries'), this.home);
+    const evaluate = this.compileTree(expr, 'entries');
+    const started = this.perRun((home) => perEntryEvaluator(expr.type, column, evaluate, home));
+    const perEntry: Evaluator = (chunk, scratch) => started()(chunk, scratch);
     const fromStorage = expr.kind === 'call' && expr.args[0].kind === 'column' && scalarOverloadOf(expr).fromStorage;
     if (!fromStorage) return perEntry;
     return (chunk, scratch) => {
@@ -79,19 +106,28 @@ export class Compiler {
 
   /** One row, in `home`. */
   computeConstant(expr: Expr): FlatVector {
-    return this.compileTree(expr, 'constant')(ONE_ROW, this.home).flat();
+    const { home } = this;
+    if (expr.kind === 'constant' || expr.kind === 'parameter')
+      return vectorOf(home, expr.type, [this.constantValue(expr)]);
+    return this.compileTree(expr, 'constant')(ONE_ROW, home).flat();
   }
 
   /** Kernels take arrays only, so a constant is repeated, and the copies serve every later chunk. */
   private broadcast(expr: Expr): Evaluator {
-    let copies: FlatVector | undefined;
+    let copiesHome: Scratch | undefined;
+    let copies: FlatVector;
     let capacity = 1;
     return ({ rowCount }) => {
-      copies ??= this.computeConstant(expr);
+      const { home } = this;
+      if (home !== copiesHome) {
+        copies = this.computeConstant(expr);
+        copiesHome = home;
+        capacity = 1;
+      }
       if (rowCount > capacity) {
         // Doubling bounds the room that outgrown copies take.
         capacity = Math.max(rowCount, Math.min(capacity * 2, MAX_CHUNK_ROWS));
-        copies = new ConstantVector(copies, capacity, this.home).flat();
+        copies = new ConstantVector(copies, capacity, home).flat();
       }
       return copies;
     };
@@ -99,7 +135,7 @@ export class Compiler {
 
   private constantValue(expr: Expr): Value {
     if (expr.kind === 'constant') return expr.value;
-    if (expr.kind === 'parameter') return parameterValue(this.parameters, expr.index);
+    if (expr.kind === 'parameter') return parameterValue(this.context.parameters, expr.index);
     return readValue(this.home.heap, this.computeConstant(expr), 0);
   }
 
@@ -119,7 +155,10 @@ export class Compiler {
         return invoking(expr, args, (call) => call.kernels.negateBooleans(call.args[0].data, call.count, call.out));
       case 'call': {
         const overload = scalarOverloadOf(expr);
-        return invoking(expr, args, overload.run ?? overload.start(this.home, expr.body && this.compile(expr.body)));
+        if (overload.run) return invoking(expr, args, overload.run);
+        const body = expr.body && this.compile(expr.body);
+        const started = this.perRun((home) => overload.start(home, body));
+        return invoking(expr, args, (call) => started()(call));
       }
       case 'pack':
         return (chunk, scratch) =>
@@ -154,21 +193,15 @@ export class Compiler {
       isCaseResult(arg, index, args) ? constantExpr(index >> 1, INTEGER) : arg,
     );
     const findCodes = this.compile({ kind: 'case', type: INTEGER, args: numbered });
-    let entries: FlatVector | undefined;
-    return (chunk, scratch) => {
-      entries ??= vectorOf(
-        this.home,
+    const entries = this.perRun((home) =>
+      vectorOf(
+        home,
         type,
         labels.map((label) => this.constantValue(label)),
-      );
-      return new DictionaryVector(
-        entries,
-        findCodes(chunk, scratch).flat().data,
-        chunk.rowCount,
-        scratch,
-        labels.length,
-      );
-    };
+      ),
+    );
+    return (chunk, scratch) =>
+      new DictionaryVector(entries(), findCodes(chunk, scratch).flat().data, chunk.rowCount, scratch, labels.length);
   }
 
   /** An OR: of one look-up among the items that are the same in every row, and of an equality for each other item. */
@@ -181,21 +214,18 @@ export class Compiler {
     const evaluateOperand = compileArg(operand);
     const asOperand = (expr: Expr): Operand => new Operand(expr, compileArg(expr));
     const equalities = items.filter((item) => !isRowIndependent(item)).map((item) => asOperand(equalTo(item)));
-    let evaluate: Evaluator | undefined;
-    return (chunk, scratch) => {
-      if (!evaluate) {
-        const values = items.filter(isRowIndependent).map((item) => this.constantValue(item));
-        const set = new ValueSet(
-          operand.type,
-          values.filter((value) => value !== null),
-          this.home,
-        );
-        const lookUp: Evaluator = (rows, room) => set.contains(evaluateOperand(rows, room).flat(), rows.rowCount, room);
-        const others = values.includes(null) ? [...equalities, asOperand(constantExpr(null, BOOLEAN))] : equalities;
-        evaluate = others.length === 0 ? lookUp : conjunctionEvaluator('or', [new Operand(list, lookUp), ...others]);
-      }
-      return evaluate(chunk, scratch);
-    };
+    const started = this.perRun((home): Evaluator => {
+      const values = items.filter(isRowIndependent).map((item) => this.constantValue(item));
+      const set = new ValueSet(
+        operand.type,
+        values.filter((value) => value !== null),
+        home,
+      );
+      const lookUp: Evaluator = (rows, room) => set.contains(evaluateOperand(rows, room).flat(), rows.rowCount, room);
+      const others = values.includes(null) ? [...equalities, asOperand(constantExpr(null, BOOLEAN))] : equalities;
+      return others.length === 0 ? lookUp : conjunctionEvaluator('or', [new Operand(list, lookUp), ...others]);
+    });
+    return (chunk, scratch) => started()(chunk, scratch);
   }
 }
 
@@ -222,7 +252,8 @@ function remembering(evaluate: Evaluator): Evaluator {
 
 function invoking(expr: Expr, args: readonly Evaluator[], run: (call: Invocation) => void): Evaluator {
   return (chunk, scratch) => {
-    const vectors = args.map((arg) => arg(chunk, scratch).flat());
+    const vectors: FlatVector[] = [];
+    for (let position = 0; position < args.length; position++) vectors.push(args[position](chunk, scratch).flat());
     const call = new Invocation(expr, vectors, chunk.rowCount, scratch);
     run(call);
     return call.result();

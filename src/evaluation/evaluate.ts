@@ -7,8 +7,8 @@ import type { Value } from '../types/value.js';
 import { Chunk } from '../wasm/chunk.js';
 import { Scratch } from '../wasm/scratch.js';
 import type { Selection } from '../wasm/selection.js';
-import { readValue } from '../wasm/values.js';
-import type { FlatVector } from '../wasm/vector.js';
+import { readValue, vectorOf } from '../wasm/values.js';
+import type { FlatVector, Vector } from '../wasm/vector.js';
 import { Compiler } from './compiler.js';
 import { OpenRows } from './open-rows.js';
 import { Operand } from './operand.js';
@@ -20,13 +20,9 @@ export type Predicate = (chunk: Chunk, scratch: Scratch) => Selection | undefine
 
 export type Projection = (chunk: Chunk, scratch: Scratch) => Chunk;
 
-function compilerFor({ heap, arena, parameters }: EvaluationContext, repeats?: ReadonlyMap<Expr, Expr>): Compiler {
-  return new Compiler(parameters, new Scratch(heap, arena), repeats);
-}
-
 /** A bare column is handed on unread. An error is raised only if a row reaches it. */
 export function compileExpr(expr: Expr, context: EvaluationContext): Evaluator {
-  return compilerFor(context).compile(expr);
+  return new Compiler(context).compile(expr);
 }
 
 /**
@@ -34,26 +30,25 @@ export function compileExpr(expr: Expr, context: EvaluationContext): Evaluator {
  * dictionary.
  */
 export function compileForEntries(expr: Expr, column: number, context: EvaluationContext): EntryEvaluator {
-  return compilerFor(context).compileForEntries(expr, column);
+  return new Compiler(context).compileForEntries(expr, column);
 }
 
 /** A column for each expression. What several of them share is computed once. */
 export function compileProjection(exprs: readonly Expr[], context: EvaluationContext): Projection {
-  const compiler = compilerFor(context, findRepeats(exprs));
+  const compiler = new Compiler(context, findRepeats(exprs));
   const evaluators = exprs.map((expr) => compiler.compile(expr));
   return ({ columns, rowCount }, scratch) => {
     // A new object, so that no result outlives this call's scratch space.
     const chunk = new Chunk(columns, rowCount);
-    return new Chunk(
-      evaluators.map((evaluate) => evaluate(chunk, scratch)),
-      rowCount,
-    );
+    const results: Vector[] = [];
+    for (let position = 0; position < evaluators.length; position++) results.push(evaluators[position](chunk, scratch));
+    return new Chunk(results, rowCount);
   };
 }
 
 /** A row passes where every conjunct is TRUE. Each can fail only in the rows that passed those before it. */
 export function compilePredicate(conjuncts: readonly Expr[], context: EvaluationContext): Predicate {
-  const compiler = compilerFor(context);
+  const compiler = new Compiler(context);
   const operands = conjuncts.map((conjunct) => new Operand(conjunct, compiler.compile(conjunct)));
   return (chunk, scratch) => {
     let open = new OpenRows(chunk, scratch);
@@ -66,7 +61,9 @@ export function compilePredicate(conjuncts: readonly Expr[], context: Evaluation
 
 /** The one row of a row-independent expression. Nothing is kept outside `scratch`. */
 export function evaluateConstant(expr: Expr, context: EvaluationContext, scratch: Scratch): FlatVector {
-  return new Compiler(context.parameters, scratch).computeConstant(expr);
+  if (expr.kind === 'constant' || expr.kind === 'parameter')
+    return vectorOf(scratch, expr.type, [constantValue(expr, context)]);
+  return new Compiler(context, undefined, scratch).computeConstant(expr);
 }
 
 /** The value of a row-independent expression in this run of the query. */

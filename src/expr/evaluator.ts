@@ -9,6 +9,8 @@ export interface EvaluationContext {
   /** Owns what an evaluator keeps between chunks. */
   readonly arena: Pointer;
   readonly parameters: readonly Value[];
+  /** A small statement keeps its evaluators. This rises with each of its runs, which has its own arena and parameters. */
+  readonly runNumber?: number;
 }
 
 /** The chunk has at least one row. The result lives as long as the chunk and `scratch` both do. */

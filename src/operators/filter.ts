@@ -11,21 +11,18 @@ export interface FilterSpec extends OperatorSpec {
 
 class Filter extends StreamingOperator {
   private readonly predicate: Predicate;
+  private readonly constants: readonly Expr[];
   private passesNothing = false;
 
-  constructor(
-    private readonly spec: FilterSpec,
-    driver: DriverContext,
-  ) {
+  constructor(spec: FilterSpec, driver: DriverContext) {
     super(driver);
     this.predicate = compilePredicate(spec.conjuncts, this.query);
+    this.constants = spec.conjuncts.filter(isRowIndependent);
   }
 
   /** Under `WHERE false` the filter is finished from the start, which retires the scan before it reads. */
   override prepare(): void {
-    this.passesNothing = this.spec.conjuncts.some(
-      (conjunct) => isRowIndependent(conjunct) && constantValue(conjunct, this.query) !== 1,
-    );
+    this.passesNothing = this.constants.some((conjunct) => constantValue(conjunct, this.query) !== 1);
   }
 
   override isFinished(): boolean {
@@ -38,4 +35,7 @@ class Filter extends StreamingOperator {
   }
 }
 
-export const filterFactory: OperatorFactory<FilterSpec> = { create: (spec, driver) => new Filter(spec, driver) };
+export const filterFactory: OperatorFactory<FilterSpec> = {
+  isReusable: true,
+  create: (spec, driver) => new Filter(spec, driver),
+};

@@ -42,6 +42,7 @@ class Limit extends StreamingOperator {
   }
 
   override prepare(): void {
+    this.seen = 0;
     this.window = resolveWindow(this.spec, this.query);
   }
 
@@ -58,4 +59,7 @@ class Limit extends StreamingOperator {
   }
 }
 
-export const limitFactory: OperatorFactory<LimitSpec> = { create: (spec, driver) => new Limit(spec, driver) };
+export const limitFactory: OperatorFactory<LimitSpec> = {
+  isReusable: true,
+  create: (spec, driver) => new Limit(spec, driver),
+};

@@ -7,4 +7,7 @@ export interface NoopSinkSpec extends OperatorSpec {
 /** Ends a pipeline that runs for its effect, and gives no rows. */
 class NoopSink extends Operator {}
 
-export const noopSinkFactory: OperatorFactory<NoopSinkSpec> = { create: (_, driver) => new NoopSink(driver) };
+export const noopSinkFactory: OperatorFactory<NoopSinkSpec> = {
+  isReusable: true,
+  create: (_, driver) => new NoopSink(driver),
+};

@@ -22,4 +22,7 @@ class Project extends StreamingOperator {
   }
 }
 
-export const projectFactory: OperatorFactory<ProjectSpec> = { create: (spec, driver) => new Project(spec, driver) };
+export const projectFactory: OperatorFactory<ProjectSpec> = {
+  isReusable: true,
+  create: (spec, driver) => new Project(spec, driver),
+};

@@ -19,4 +19,7 @@ class ResultSink extends Operator {
   }
 }
 
-export const resultSinkFactory: OperatorFactory<ResultSinkSpec> = { create: (_, driver) => new ResultSink(driver) };
+export const resultSinkFactory: OperatorFactory<ResultSinkSpec> = {
+  isReusable: true,
+  create: (_, driver) => new ResultSink(driver),
+};

@@ -22,4 +22,8 @@ export abstract class StreamingOperator extends Operator {
     this.scratch.reset();
     return input && this.transform(input);
   }
+
+  override close(): void {
+    this.input = undefined;
+  }
 }

@@ -30,7 +30,7 @@ export abstract class Operator {
   protected readonly heap: Heap;
   /** This is the memory of the chunk being made. The operator resets it, and the driver releases it. */
   readonly scratch: Scratch;
-  protected isFinishing = false;
+  isFinishing = false;
 
   constructor(protected readonly driver: DriverContext) {
     this.query = driver.query;
@@ -77,6 +77,13 @@ export abstract class Operator {
 
   /** This must not throw, even when `prepare` did or never ran. Memory in the query's arena needs no freeing. */
   close(): void {}
+
+  /** Begins another life, in the next run of a small statement. Only an operator whose factory `isReusable` has one. */
+  revive(): void {
+    this.isFinishing = false;
+    this.work = undefined;
+    this.scratch.moveTo(this.query.arena);
+  }
 }
 
 /** Marks an operator as part of a view that hides rows from its reader. */
@@ -94,6 +101,8 @@ export interface OperatorSpec {
 }
 
 export interface OperatorFactory<Spec extends OperatorSpec> {
+  /** Its operators keep nothing of a run but what they have compiled, since `prepare` sets all the rest. */
+  readonly isReusable?: boolean;
   /** A source says here, when its pipeline starts, how many drivers it could keep busy. The default is one. */
   parallelism?(spec: Spec, query: QueryContext): number;
   /** On the calling thread, before the drivers are made: lays out what they share, and puts it in a slot. */

@@ -18,6 +18,8 @@ export interface QueryData {
   readonly tables: readonly (readonly Tablet[])[];
   /** How many threads may run its drivers. */
   readonly threads: number;
+  /** It is a `DirectRun`, whose rows are few. */
+  readonly isDirect?: boolean;
 }
 
 // The state: its account, a cancel flag, a count of wake-ups, then the slots.
@@ -35,26 +37,37 @@ export interface Round {
 /** One thread's view of a running query. */
 export class QueryContext {
   /** Freed whole once every thread has left the query, however it ends. */
-  readonly arena: Pointer;
-  readonly account: MemoryAccount;
-  readonly settings: Settings;
-  readonly parameters: readonly Value[];
+  arena!: Pointer;
+  settings!: Settings;
+  parameters!: readonly Value[];
+  data!: QueryData;
+  runNumber = 0;
   /** Only the calling thread has this. */
   startRound?: (loop: number) => Round;
   /** So has this. The query's memory is kept until the work has ended, however the query does. */
   outlast?: (work: Promise<unknown>) => void;
-  private readonly slots: Pointer;
+  private slots!: Pointer;
+  private knownAccount?: MemoryAccount;
+  private localCaller?: Caller;
 
   /** `wakeLocalDrivers` stands in for a notification that this thread would send to itself. */
   constructor(
     readonly heap: Heap,
-    readonly data: QueryData,
+    data: QueryData,
     private readonly wakeLocalDrivers: () => void,
-    private readonly localCaller?: Caller,
+    localCaller?: Caller,
   ) {
+    this.beginRun(data, localCaller);
+  }
+
+  /** A small statement keeps its context, for the operators that it keeps. */
+  beginRun(data: QueryData, localCaller?: Caller): void {
+    this.runNumber++;
+    this.data = data;
+    this.localCaller = localCaller;
     this.arena = data.roundArena ?? data.state;
     this.slots = data.roundArena ?? data.state + SLOTS;
-    this.account = new MemoryAccount(heap, data.state);
+    this.knownAccount = undefined;
     this.settings = data.settings;
     this.parameters = data.parameters;
   }
@@ -68,6 +81,11 @@ export class QueryContext {
     const arena = this.heap.allocate(this.arena, slotCount * 4);
     this.heap.copy(arena, this.slots, slotCount * 4);
     return arena;
+  }
+
+  get account(): MemoryAccount {
+    this.knownAccount ??= new MemoryAccount(this.heap, this.data.state);
+    return this.knownAccount;
   }
 
   /** Only drivers on the calling thread may ask. */

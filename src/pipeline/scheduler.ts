@@ -2,7 +2,7 @@ import type { YieldToHost } from '../types/platform.js';
 import { FeedbackQueue } from './feedback-queue.js';
 
 /** A quarter of a frame at 60 Hz, and some hundred times what a turn of the event loop costs. */
-const SLICE_MS = 4;
+export const SLICE_MS = 4;
 
 export interface Task {
   usedMs: number;
@@ -18,6 +18,24 @@ export class Scheduler {
   private msSinceYield = 0;
 
   constructor(private readonly yieldToHost: YieldToHost) {}
+
+  /** Whether work that starts now, outside any task, would overtake none. */
+  get isIdle(): boolean {
+    return !this.isBusy;
+  }
+
+  /** Counts such work against the slice. If that is used up, this gives a promise of the next. */
+  charge(milliseconds: number): Promise<void> | undefined {
+    this.msSinceYield += milliseconds;
+    if (this.msSinceYield < SLICE_MS) return undefined;
+    return new Promise((resolve) => {
+      const runUntil = (): boolean => {
+        resolve();
+        return false;
+      };
+      this.submit({ usedMs: 0, runUntil });
+    });
+  }
 
   /** Runs the task at once if the slice has time left, so a short query needs no timer. */
   submit(task: Task): void {

@@ -60,7 +60,8 @@ export function planInto(
   const root = optimize(context, node, ids);
   const specOf = (builder: SpecBuilder): QuerySpec => {
     const lowering = new Lowering(builder);
-    const final = lowering.lower(root, new Set(ids)).project(ids).gather().end(sink);
+    const flow = lowering.lower(root, new Set(ids));
+    const final = (sink.kind === 'noopSink' ? flow : flow.project(ids)).gather().end(sink);
     lowering.lowerSharedPlans(root);
     return { ...builder.build(), final };
   };

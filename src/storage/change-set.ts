@@ -38,6 +38,18 @@ export function touchedBy({ tables = [], views = [], schemas = [], definitions =
   };
 }
 
+const touchedByWrites = new WeakMap<TableSchema, Touched>();
+
+/** Every write to a table touches the same, which is therefore worked out once. */
+export function touchedByWrite(schema: TableSchema): Touched {
+  let touched = touchedByWrites.get(schema);
+  if (!touched) {
+    touched = touchedBy({ tables: [[schema.name]] });
+    touchedByWrites.set(schema, touched);
+  }
+  return touched;
+}
+
 /** Collects what several commits have touched. */
 export class TouchedSoFar implements Touched {
   readonly names: Set<string> = new Set();
@@ -64,7 +76,12 @@ export class ChangeSet {
 
   /** The touched tables that are there now. */
   get tables(): TableVersion[] {
-    return [...this.touched.names].flatMap((name) => this.after.findTable(name) ?? []);
+    const tables: TableVersion[] = [];
+    for (const name of this.touched.names) {
+      const table = this.after.findTable(name);
+      if (table) tables.push(table);
+    }
+    return tables;
   }
 
   /** The names of the objects that were made, altered, renamed or dropped. */

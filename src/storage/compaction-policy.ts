@@ -39,6 +39,15 @@ export function nextMerge(
   return widestMerge(tablet, maxRows, isBusy, tablet.map(weigh));
 }
 
+/** Most commits leave none due, whatever the limits on a merge are. */
+export function mayNeedMerge(tablet: Tablet): boolean {
+  return widestMerge(tablet, MAX_ROWSET_ROWS, isNeverBusy) !== undefined;
+}
+
+function isNeverBusy(): boolean {
+  return false;
+}
+
 function widestMerge(
   tablet: Tablet,
   maxRows: number,

@@ -2,7 +2,7 @@ import { DELETE_PAGE_ROWS } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { REF_BYTES, readRef } from './row-ref.js';
-import { deletePageCountOf, type RowsetEntry, type Tablet } from './rowset.js';
+import { deletePageCountOf, type RowsetEntry, type Tablet, withDeletes } from './rowset.js';
 import { sortKeys } from './sort-keys.js';
 
 /** Marks rows as deleted, in copies of the pages that change, so that older versions keep theirs. */
@@ -64,7 +64,7 @@ export class DeleteEditor {
     const marked = heap.kernels.markDeleted(page, refs, count);
     const liveRows = entry.liveRows - marked;
     this.repeatCount += count - marked;
-    this.changed.set(entry.rowset, { ...entry, deletes, liveRows });
+    this.changed.set(entry.rowset, withDeletes(entry, deletes, liveRows));
   }
 
   private writable(block: Pointer, bytes: number): Pointer {

@@ -100,6 +100,13 @@ export class Manifest {
     );
   }
 
+  /** The next version, in which a table has other rows and the same schema. */
+  withRows(table: TableVersion): Manifest {
+    const { heap, version, tables, tableIds, views, schemas, definitions, referringTables } = this;
+    const next = tables.with(String(table.schema.id), table);
+    return new Manifest(heap, version + 1, next, tableIds, views, schemas, definitions, referringTables);
+  }
+
   pin(): Manifest {
     this.pins++;
     return this;

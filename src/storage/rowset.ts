@@ -42,6 +42,12 @@ export function createEntry(
   };
 }
 
+/** A spread would give the copy another hidden class, and slow every loop over a tablet. */
+export function withDeletes(entry: RowsetEntry, deletes: Pointer, liveRows: number): RowsetEntry {
+  const { id, rowset, rowCount, indexes, firstVersion, lastVersion } = entry;
+  return { id, rowset, rowCount, indexes, deletes, liveRows, firstVersion, lastVersion };
+}
+
 /** Rowsets, oldest first. */
 export type Tablet = readonly RowsetEntry[];
 
@@ -51,7 +57,9 @@ export function entriesOf(tablets: readonly Tablet[]): readonly RowsetEntry[] {
 }
 
 export function liveRowsIn(entries: readonly RowsetEntry[]): number {
-  return entries.reduce((rows, { liveRows }) => rows + liveRows, 0);
+  let rows = 0;
+  for (let entry = 0; entry < entries.length; entry++) rows += entries[entry].liveRows;
+  return rows;
 }
 
 export function deletePageCountOf({ rowCount }: RowsetEntry): number {

@@ -85,7 +85,7 @@ export class StoredRows {
     const { count, scratch, counters } = this;
     const { heap } = scratch;
     const { kernels } = heap;
-    const span = this.denseSpanOf(source);
+    const span = this.rowset && this.denseSpanOf(source);
     if (span && heap.get(span.segment + SegmentLayout.encoding) === Encoding.Raw) {
       // Such values are stored as a vector holds them, so they need no copy.
       if (counters) counters.valuesFetched += count;
@@ -140,10 +140,9 @@ export class StoredRows {
   }
 
   toChunk(columns: readonly StoredColumn[]): Chunk {
-    return new Chunk(
-      columns.map((column) => new LazyVector(this, column)),
-      this.count,
-    );
+    const vectors: Vector[] = [];
+    for (let position = 0; position < columns.length; position++) vectors.push(new LazyVector(this, columns[position]));
+    return new Chunk(vectors, this.count);
   }
 
   private readStruct(source: StoredColumn): FlatVector {

@@ -20,7 +20,7 @@ export class Scratch {
 
   constructor(
     readonly heap: Heap,
-    readonly owner: Pointer,
+    public owner: Pointer,
   ) {}
 
   /** Aligned to 16, a whole number of 16-byte lanes, and not zeroed. */
@@ -60,6 +60,13 @@ export class Scratch {
     this.reset();
     if (this.page !== 0) this.heap.free(this.page);
     this.page = this.pageBytes = 0;
+  }
+
+  /** Its owner has been freed, and its pages with that. */
+  moveTo(owner: Pointer): void {
+    this.owner = owner;
+    this.page = this.pageBytes = this.usedBytes = 0;
+    if (this.fullPages.length > 0) this.fullPages.length = 0;
   }
 
   private addPage(size: number): void {

@@ -45,6 +45,8 @@ export async function openWatched(threads, setup) {
   onTestFinished(() => db.close());
   await db.ready;
   engineOf(db).runtime.factoryOf = watchedFactoryOf;
+  // Small statements then go through drivers too.
+  engineOf(db).onExecution = () => {};
   await db.exec(setup);
   return { db, watcher };
 }

@@ -1,5 +1,6 @@
 import type { Column } from '../../types/sql-type.js';
-import { isText } from '../../types/sql-type.js';
+import { isNested, isText, type SqlType } from '../../types/sql-type.js';
+import { type CellReader, cellReaderOf } from './cell-readers.js';
 
 /** What is the same for every result with these columns. */
 export interface RowShape {
@@ -9,6 +10,10 @@ export interface RowShape {
   readonly blankObject: Readonly<Record<string, null>>;
   readonly blankArray: readonly null[];
   readonly textColumns: readonly number[];
+  readonly nestedColumns: readonly number[];
+  readonly otherColumns: readonly number[];
+  /** One for each column, for a call that leaves the forms of values as they are by default. */
+  readonly defaultReaders: readonly CellReader[];
 }
 
 const shapes = new WeakMap<readonly Column[], RowShape>();
@@ -30,11 +35,16 @@ export function rowShapeOf(columns: readonly Column[]): RowShape {
   let shape = shapes.get(columns);
   if (!shape) {
     const keys = distinctNames(columns);
+    const positionsOf = (test: (type: SqlType) => boolean): number[] =>
+      columns.flatMap(({ type }, index) => (test(type) ? index : []));
     shape = {
       keys,
       blankObject: Object.fromEntries(keys.map((key) => [key, null])),
       blankArray: keys.map(() => null),
-      textColumns: columns.flatMap(({ type }, index) => (isText(type) ? [index] : [])),
+      textColumns: positionsOf(isText),
+      nestedColumns: positionsOf(isNested),
+      otherColumns: positionsOf((type) => !isText(type) && !isNested(type)),
+      defaultReaders: columns.map(({ type }) => cellReaderOf(type, {})),
     };
     shapes.set(columns, shape);
   }

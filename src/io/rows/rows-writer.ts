@@ -1,10 +1,9 @@
 import type { Column } from '../../types/sql-type.js';
-import { isNested, isText } from '../../types/sql-type.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import { decodeStrings } from '../../wasm/decode-strings.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
-import { cellReaderOf } from './cell-readers.js';
+import { type CellReader, cellReaderOf } from './cell-readers.js';
 import { readCells } from './nested-cells.js';
 import type { RowOptions } from './row-options.js';
 import { type RowShape, rowShapeOf } from './row-shape.js';
@@ -28,28 +27,28 @@ export class RowsWriter {
   private readonly rows: Row[] = [];
   private readonly shape: RowShape;
   private readonly asArrays: boolean;
+  private readonly readers: readonly CellReader[];
 
   constructor(
     private readonly heap: Heap,
-    private readonly columns: readonly Column[],
+    columns: readonly Column[],
     private readonly options: RowOptions,
   ) {
     this.shape = rowShapeOf(columns);
     this.asArrays = options.rowMode === 'array';
+    const hasOwnForms = options.bigints || options.decimals || options.timestamps;
+    this.readers = hasOwnForms ? columns.map(({ type }) => cellReaderOf(type, options)) : this.shape.defaultReaders;
   }
 
   append(chunk: Chunk, scratch: Scratch): void {
     if (chunk.rowCount === 0) return;
-    const { rows, columns } = this;
-    const { blankArray, blankObject, textColumns } = this.shape;
+    const { rows } = this;
+    const { blankArray, blankObject, textColumns, nestedColumns, otherColumns } = this.shape;
     for (let row = 0; row < chunk.rowCount; row++) {
       rows.push(this.asArrays ? (blankArray.slice() as unknown as Row) : { ...blankObject });
     }
-    for (let column = 0; column < columns.length; column++) {
-      const { type } = columns[column];
-      if (isNested(type)) this.fillNested(chunk, column, scratch);
-      else if (!isText(type)) this.fillValues(chunk, column);
-    }
+    for (let index = 0; index < otherColumns.length; index++) this.fillValues(chunk, otherColumns[index]);
+    for (let index = 0; index < nestedColumns.length; index++) this.fillNested(chunk, nestedColumns[index], scratch);
     if (chunk.rowCount > MAX_JOINTLY_DECODED_ROWS) {
       for (const column of textColumns) this.fillStrings(chunk, [column], scratch);
     } else if (textColumns.length > 0) {
@@ -68,7 +67,7 @@ export class RowsWriter {
   private fillValues(chunk: Chunk, column: number): void {
     const { heap, rows } = this;
     const vector = chunk.columns[column].flat();
-    const read = cellReaderOf(this.columns[column].type, this.options);
+    const read = this.readers[column];
     const key = this.keyOf(column);
     const first = rows.length - chunk.rowCount;
     for (let row = 0; row < chunk.rowCount; row++) {
@@ -90,8 +89,9 @@ export class RowsWriter {
     const first = rows.length - rowCount;
     for (let index = 0; index < columns.length; index++) {
       const key = this.keyOf(columns[index]);
+      const { validity } = vectors[index];
       for (let row = 0; row < rowCount; row++) {
-        if (isValid(heap, vectors[index].validity, row)) rows[first + row][key] = strings[index * rowCount + row];
+        if (isValid(heap, validity, row)) rows[first + row][key] = strings[index * rowCount + row];
       }
     }
   }

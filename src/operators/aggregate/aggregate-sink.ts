@@ -78,7 +78,8 @@ class AggregateSink extends Operator {
   /** The last sink to finish has all the tables to itself. */
   private *finish(): Steps {
     const { layout, partials, query, scratch } = this;
-    if (partials.increment('sinksDone') === partials.sinkCount - 1)
+    if (partials.sinkCount === 1 && !this.partitioned) this.own?.aggregation.seal();
+    else if (partials.increment('sinksDone') === partials.sinkCount - 1)
       yield* new SinkTables(layout, partials, query, scratch).mergeIfSmall();
   }
 

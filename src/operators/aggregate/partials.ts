@@ -39,7 +39,9 @@ export class Partials {
   }
 
   list(part: Part): Pointer[] {
-    return Array.from({ length: this.sinkCount }, (_, sink) => this.get(part, sink));
+    const addresses: Pointer[] = [];
+    for (let sink = 0; sink < this.sinkCount; sink++) addresses.push(this.get(part, sink));
+    return addresses;
   }
 
   /** Whether any sink has had so many groups that it turned to the partitioned table. */

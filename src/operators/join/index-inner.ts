@@ -21,34 +21,44 @@ function bitmapOf({ indices, count, scratch }: Selection, rowCount: number): Poi
   return bitmap;
 }
 
+/** What the outer rows look up, and in which tablets. */
+export interface IndexSearch {
+  readonly lookup: IndexLookup<Evaluator>;
+  readonly tabletKey?: readonly Evaluator[];
+}
+
+export function compileSearch({ lookup, tabletKey }: IndexInnerSpec, query: QueryContext): IndexSearch {
+  const compile = (expr: Expr): Evaluator => compileExpr(expr, query);
+  return { lookup: mapLookup(lookup, compile), tabletKey: tabletKey?.map(compile) };
+}
+
 /** A table, reached through one of its indexes. */
 export class IndexInner implements InnerSide {
   readonly isEmpty: boolean;
   readonly hasUniqueKeys: boolean = false;
   readonly conditions: readonly Expr[] = [];
   private readonly entries: readonly RowsetEntry[];
-  private readonly lookup: IndexLookup<Evaluator>;
-  private readonly tabletKey?: readonly Evaluator[];
   /** How far a merge join has come in each rowset. */
   private readonly positions: Pointer;
 
   constructor(
     private readonly spec: IndexInnerSpec,
+    private readonly search: IndexSearch,
     private readonly query: QueryContext,
     private readonly counters: JoinCounters,
   ) {
-    this.lookup = mapLookup(spec.lookup, (expr) => compileExpr(expr, query));
-    this.tabletKey = spec.tabletKey?.map((expr) => compileExpr(expr, query));
     this.entries = entriesOf(query.data.tables[spec.table]);
     this.isEmpty = this.entries.length === 0;
     this.positions = spec.method === 'merge' ? query.heap.allocateZeroed(query.arena, this.entries.length * 4) : 0;
-    for (const { rowset } of this.entries) captureRowset(query.heap, rowset);
+    // A direct run ends before anything else can let go of a rowset.
+    if (!query.data.isDirect) for (const { rowset } of this.entries) captureRowset(query.heap, rowset);
   }
 
   locate(outer: Chunk, options: MatchOptions, scratch: Scratch): Candidates {
-    const { spec, counters, tabletKey } = this;
+    const { spec, counters } = this;
+    const { lookup, tabletKey } = this.search;
     const valuesOf = (evaluate: Evaluator): FlatVector => evaluate(outer, scratch).flat();
-    const probes = new ProbeBatch(mapLookup(this.lookup, valuesOf), outer.rowCount, scratch);
+    const probes = new ProbeBatch(mapLookup(lookup, valuesOf), outer.rowCount, scratch);
     const tablets = this.query.data.tables[spec.table];
     const routed = tabletKey && routeToTablets(tabletKey.map(valuesOf), outer.rowCount, tablets.length, scratch);
     const runs: ProbedRun[] = [];
@@ -69,6 +79,6 @@ export class IndexInner implements InnerSide {
   }
 
   close(): void {
-    for (const { rowset } of this.entries) releaseRowset(this.query.heap, rowset);
+    if (!this.query.data.isDirect) for (const { rowset } of this.entries) releaseRowset(this.query.heap, rowset);
   }
 }

@@ -1,5 +1,5 @@
 import { compileExpr, compilePredicate } from '../../evaluation/evaluate.js';
-import { columnsOf } from '../../expr/expr.js';
+import { columnsOfAll, type Expr } from '../../expr/expr.js';
 import { type DriverContext, Operator, type OperatorFactory } from '../../pipeline/operator.js';
 import { Chunk } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';
@@ -7,10 +7,12 @@ import { nullVector } from '../../wasm/values.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import { BatchJoin, type JoinContext } from './batch-join.js';
 import { HashInner } from './hash-inner.js';
-import { IndexInner } from './index-inner.js';
+import { compileSearch, IndexInner, type IndexSearch } from './index-inner.js';
 import type { JoinSpec } from './join-spec.js';
 import { OuterBatches } from './outer-batches.js';
 import { joinWithSoleRow, suitsSoleRow } from './sole-row-join.js';
+
+type Checks = Pick<JoinContext, 'conditions' | 'checked' | 'test'>;
 
 /** A resumable state machine: it takes a batch of outer rows, probes the inner side once for all of them, and emits. */
 class Join extends Operator {
@@ -23,6 +25,9 @@ class Join extends Operator {
     valuesFetched: 0,
   };
   private readonly batches: OuterBatches;
+  private readonly search?: IndexSearch;
+  /** A hash table may add conditions in one run and none in the next. These are by their number. */
+  private readonly checks: Checks[] = [];
   private context?: JoinContext;
   private joining?: BatchJoin;
   private soleRow?: readonly FlatVector[];
@@ -36,26 +41,27 @@ class Join extends Operator {
     driver: DriverContext,
   ) {
     super(driver);
-    // Only an index gains by a full batch. The other methods take chunks as they come, with no copy.
-    this.batches = new OuterBatches(
-      this.query,
-      spec.inner.method === 'index' ? this.query.settings.join_batch_rows : undefined,
-    );
+    // Only an index gains by a full batch, and only of many rows. Otherwise chunks are taken as they come, with no copy.
+    const isBatched = spec.inner.method === 'index' && !this.query.data.isDirect;
+    this.batches = new OuterBatches(this.query, isBatched ? this.query.settings.join_batch_rows : undefined);
+    this.search = spec.inner.method === 'hash' ? undefined : compileSearch(spec.inner, this.query);
   }
 
   override prepare(): void {
-    const { spec, heap, query, counters } = this;
+    const { spec, heap, query, counters, search } = this;
+    this.context = this.joining = this.soleRow = this.afterwards = undefined;
     const inner =
       spec.inner.method === 'hash'
         ? new HashInner(spec.inner, query, counters)
-        : new IndexInner(spec.inner, query, counters);
-    const conditions = inner.conditions.length > 0 ? [...inner.conditions, ...spec.conditions] : spec.conditions;
+        : new IndexInner(spec.inner, search as IndexSearch, query, counters);
+    this.checks[inner.conditions.length] ??= this.compileChecks([...inner.conditions, ...spec.conditions]);
+    const { conditions, checked, test } = this.checks[inner.conditions.length];
     this.context = {
       spec,
       inner,
-      conditions: conditions.length > 0 ? compilePredicate(conditions, query) : undefined,
-      checked: new Set(conditions.flatMap((condition) => [...columnsOf(condition)])),
-      test: spec.test && compileExpr(spec.test, query),
+      conditions,
+      checked,
+      test,
       chunkRows: query.settings.chunk_rows,
       counters,
       batchScratch: new Scratch(heap, query.arena),
@@ -110,6 +116,15 @@ class Join extends Operator {
     this.context?.pairScratch.release();
   }
 
+  private compileChecks(conditions: readonly Expr[]): Checks {
+    const { spec, query } = this;
+    return {
+      conditions: conditions.length > 0 ? compilePredicate(conditions, query) : undefined,
+      checked: columnsOfAll(conditions),
+      test: spec.test && compileExpr(spec.test, query),
+    };
+  }
+
   /** They will be NULLs afterwards, and later operators count on a column being lazy always or never. */
   private withFlatOuterColumns({ columns, rowCount }: Chunk): Chunk {
     const { output, outerTypes } = this.spec;
@@ -137,4 +152,7 @@ class Join extends Operator {
   }
 }
 
-export const joinFactory: OperatorFactory<JoinSpec> = { create: (spec, driver) => new Join(spec, driver) };
+export const joinFactory: OperatorFactory<JoinSpec> = {
+  isReusable: true,
+  create: (spec, driver) => new Join(spec, driver),
+};

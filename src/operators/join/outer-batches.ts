@@ -49,6 +49,8 @@ export class OuterBatches {
 
   free(): void {
     this.buffer?.free();
+    this.buffer = this.input = undefined;
+    this.waitingRows = 0;
   }
 
   private fill(input: Chunk, batchRows: number): void {

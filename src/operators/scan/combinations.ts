@@ -1,4 +1,4 @@
-import { constantValue } from '../../evaluation/evaluate.js';
+import { constantValue, evaluateConstant } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { distinctValues } from '../../types/sql-type.js';
@@ -17,6 +17,8 @@ export function combinationsOf(
   query: QueryContext,
   scratch: Scratch,
 ): Combinations {
+  if (lists.every((list) => list.length === 1))
+    return { vectors: lists.map((list) => evaluateConstant(list[0], query, scratch)), count: 1 };
   const choices = lists.map((list) => {
     const values = list.map((value) => constantValue(value, query));
     return values.length > 1 ? distinctValues(list[0].type, values) : values;
@@ -26,10 +28,7 @@ export function combinationsOf(
   const vectors = choices.map((values, position) => {
     combinationsLeft /= values.length;
     const repeats = combinationsLeft;
-    const rows =
-      count === 1
-        ? values
-        : Array.from({ length: count }, (_, row) => values[Math.floor(row / repeats) % values.length]);
+    const rows = Array.from({ length: count }, (_, row) => values[Math.floor(row / repeats) % values.length]);
     return vectorOf(scratch, lists[position][0].type, rows);
   });
   return { vectors, count };

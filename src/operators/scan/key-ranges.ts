@@ -33,8 +33,10 @@ export class KeyRangeFinder {
   ) {
     const { vectors: equalities, count } = combinationsOf(spec.equalities, query, scratch);
     this.rangeCount = count;
-    const repeat = (value: Expr): FlatVector =>
-      new ConstantVector(evaluateConstant(value, query, scratch), this.rangeCount, scratch).flat();
+    const repeat = (value: Expr): FlatVector => {
+      const vector = evaluateConstant(value, query, scratch);
+      return count === 1 ? vector : new ConstantVector(vector, count, scratch).flat();
+    };
     const lookup = { equalities, lower: mapBound(spec.lower, repeat), upper: mapBound(spec.upper, repeat) };
     this.probes = new ProbeBatch(lookup, this.rangeCount, scratch);
     this.ranges = scratch.allocate(this.rangeCount * RANGE_BYTES);
@@ -51,6 +53,18 @@ export class KeyRangeFinder {
     }
     const isSelective = rowCount <= Math.min(RUN_ROWS, Math.ceil(entry.rowCount / ROWS_SCANNED_PER_LOOKUP));
     return [isSelective ? this.listRows(entry, rowCount) : { refs: 0, start: 0, end: entry.rowCount }];
+  }
+
+  /** Writes the refs of the rowset's rows, in its order, and returns how many. Gives nothing if they may outgrow `room`. */
+  list({ rowset, deletes, indexes }: RowsetEntry, refs: Pointer, room: number): number | undefined {
+    const { ranges, rangeCount, spec } = this;
+    const { kernels } = this.query.heap;
+    const index = indexes[spec.index];
+    if (this.probes.search(index, ranges) <= 0) return 0;
+    if (kernels.rangesLength(ranges, rangeCount) > room) return undefined;
+    const count = kernels.listMatches(index, ranges, rangeCount, rowset, deletes, room, refs);
+    if (count > 1 && (rangeCount > 1 || !spec.isPrimary)) sortKeys(this.scratch, false, refs, count);
+    return count;
   }
 
   private rowRanges(): RowSpan[] {

@@ -30,6 +30,10 @@ class PointLookup extends Operator {
     super(driver);
   }
 
+  override prepare(): void {
+    this.isDone = false;
+  }
+
   override hasOutput(): boolean {
     return !this.isDone;
   }
@@ -61,5 +65,6 @@ class PointLookup extends Operator {
 }
 
 export const pointLookupFactory: OperatorFactory<PointLookupSpec> = {
+  isReusable: true,
   create: (spec, driver) => new PointLookup(spec, driver),
 };

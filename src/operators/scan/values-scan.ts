@@ -1,4 +1,4 @@
-import { constantValue } from '../../evaluation/evaluate.js';
+import { constantValue, evaluateConstant } from '../../evaluation/evaluate.js';
 import type { Expr } from '../../expr/expr.js';
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
@@ -30,6 +30,7 @@ export class ValuesReader implements MorselReader {
     const rows = this.spec.rows.slice(this.next, this.next + maxRows);
     this.next += rows.length;
     const columns = this.spec.types.map((type, column) => {
+      if (rows.length === 1) return evaluateConstant(rows[0][column], this.query, scratch);
       const values = rows.map((row) => constantValue(row[column], this.query));
       return vectorOf(scratch, type, values);
     });

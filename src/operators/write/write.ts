@@ -1,5 +1,5 @@
 import type { DriverContext, OperatorFactory, OperatorSpec } from '../../pipeline/operator.js';
-import { MAX_COMMIT_MERGE_ROWS, type MergeWindow, nextMerge } from '../../storage/compaction-policy.js';
+import { MAX_COMMIT_MERGE_ROWS, type MergeWindow, mayNeedMerge, nextMerge } from '../../storage/compaction-policy.js';
 import { DeleteEditor } from '../../storage/delete-editor.js';
 import { canStoreMergeOf, weigherOf } from '../../storage/memory-budget.js';
 import { REF_BYTES } from '../../storage/row-ref.js';
@@ -45,12 +45,12 @@ export interface WriteSpec extends OperatorSpec {
 /** Prepares the table's next version, which nothing sees before the commit. Its input goes on, for `RETURNING`. */
 class Write extends StreamingOperator {
   override readonly counters = { rowsetsWritten: 0, merges: 0 };
-  private readonly tablets: readonly Tablet[];
-  private readonly loaders: (TabletLoader | undefined)[] = [];
-  private readonly deletes: DeleteEditor;
+  private tablets!: readonly Tablet[];
+  private loaders!: (TabletLoader | undefined)[];
+  private deletes!: DeleteEditor;
   private readonly check: (rows: Chunk, scratch: Scratch) => void;
   /** The deleted rows, while a foreign key may refer to them. */
-  private readonly removed: { readonly refs: Pointer; readonly count: number }[] = [];
+  private removed!: { readonly refs: Pointer; readonly count: number }[];
   private changes = 0;
 
   constructor(
@@ -59,6 +59,13 @@ class Write extends StreamingOperator {
   ) {
     super(driver);
     this.check = compileChecks(spec.rules, this.query);
+  }
+
+  override prepare(): void {
+    const { spec } = this;
+    this.loaders = [];
+    this.removed = [];
+    this.changes = 0;
     this.tablets =
       spec.table === undefined ? new Array(tabletCountOf(spec.schema)).fill([]) : this.query.data.tables[spec.table];
     this.deletes = new DeleteEditor(
@@ -106,7 +113,7 @@ class Write extends StreamingOperator {
   private *add(rows: Chunk): Steps {
     const { schema } = this.spec;
     checkNotNull(this.heap, schema, rows);
-    this.check(rows, this.scratch);
+    if (this.spec.rules.checks.length > 0) this.check(rows, this.scratch);
     if (!schema.partitioning) return yield* this.loaderOf(0).append(rows, this.scratch);
     const values = schema.partitioning.columns.map((column) => rows.columns[column].flat());
     for (const [tablet, selection] of routeToTablets(
@@ -138,16 +145,20 @@ class Write extends StreamingOperator {
       unmerged.push(entries);
       if (!loader) continue;
       const written = yield* loader.finish();
-      entries.push(...written);
-      added.push(...written);
+      for (let entry = 0; entry < written.length; entry++) {
+        entries.push(written[entry]);
+        added.push(written[entry]);
+      }
       for (let index = 0; index < checkedIndexes.length; index++)
         yield* checkUnique(schema, checkedIndexes[index], entries, keptCount, this.scratch);
     }
     this.counters.rowsetsWritten = added.length;
     if (rules.references.length + rules.referrers.length > 0) yield* this.checkReferences(unmerged, added);
     const tablets: Tablet[] = [];
-    for (let position = 0; position < unmerged.length; position++)
-      tablets.push(yield* this.mergeSmallRowsets(unmerged[position], this.loaders[position] !== undefined));
+    for (let position = 0; position < unmerged.length; position++) {
+      const tablet = this.loaders[position] ? this.buffered(unmerged[position]) : unmerged[position];
+      tablets.push(mayNeedMerge(tablet) ? yield* this.mergeSmallRowsets(tablet) : tablet);
+    }
     this.query.caller.written = { tablets, unmerged, changes: this.spec.mode === 'rewrite' ? 0 : this.changes };
   }
 
@@ -163,17 +174,19 @@ class Write extends StreamingOperator {
     }
   }
 
+  private buffered(tablet: Tablet): Tablet {
+    const { arena, settings, caller } = this.query;
+    const writer = new SmallRowsetWriter(this.spec.schema, arena, this.scratch);
+    return withOneBuffer(tablet, settings.write_buffer_rows, caller.mayMerge, writer);
+  }
+
   /** Merges small rowsets as part of the commit. This is optional, so running out of memory only skips it. */
-  private *mergeSmallRowsets(entries: Tablet, hasNewRows: boolean): Steps<Tablet> {
+  private *mergeSmallRowsets(entries: Tablet): Steps<Tablet> {
     const { mayMerge } = this.query.caller;
     const isBusy = (entry: RowsetEntry): boolean => !mayMerge(entry);
     let tablet = entries;
     const next = (): MergeWindow | undefined => nextMerge(tablet, MAX_COMMIT_MERGE_ROWS, isBusy, weigherOf(this.heap));
     try {
-      if (hasNewRows) {
-        const writer = new SmallRowsetWriter(this.spec.schema, this.query.arena, this.scratch);
-        tablet = withOneBuffer(tablet, this.query.settings.write_buffer_rows, mayMerge, writer);
-      }
       for (let window = next(); window; window = next()) {
         if (!canStoreMergeOf(this.heap, tablet.slice(window.start, window.end))) break;
         tablet = yield* mergeWindow(this.query, this.spec.schema, tablet, window);
@@ -186,4 +199,7 @@ class Write extends StreamingOperator {
   }
 }
 
-export const writeFactory: OperatorFactory<WriteSpec> = { create: (spec, driver) => new Write(spec, driver) };
+export const writeFactory: OperatorFactory<WriteSpec> = {
+  isReusable: true,
+  create: (spec, driver) => new Write(spec, driver),
+};

@@ -15,14 +15,19 @@ export function valuesOf(
 ): LogicalNode {
   const isPlain = rows.map((row) => row.every(isRowIndependent));
   if (!isPlain.includes(false)) return { kind: 'values', rows, ids };
+  const computed = (row: number, own: readonly ColumnId[]): LogicalNode =>
+    extended(
+      subqueriesByRow[row].extend(ONE_EMPTY_ROW.node),
+      own.map((id, column) => ({ id, expr: rows[row][column] })),
+    );
+  if (rows.length === 1) return computed(0, ids);
   const branches: Branch[] = [];
   for (let first = 0, end = 1; first < rows.length; first = end++) {
     while (isPlain[first] && isPlain[end]) end++;
     const own = ids.map((id) => context.addColumn(context.columns[id]));
-    const cells = own.map((id, column) => ({ id, expr: rows[first][column] }));
     const node: LogicalNode = isPlain[first]
       ? { kind: 'values', rows: rows.slice(first, end), ids: own }
-      : extended(subqueriesByRow[first].extend(ONE_EMPTY_ROW.node), cells);
+      : computed(first, own);
     branches.push({ node, ids: own });
   }
   return { kind: 'union', branches, ids };

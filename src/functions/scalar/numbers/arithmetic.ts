@@ -24,9 +24,12 @@ function checkResult(operator: Arithmetic, call: Invocation, failedRow: number):
   call.check(failedRow);
 }
 
-function runExact(operator: Arithmetic, call: Invocation, [left, right]: readonly FlatVector[] = call.args): void {
+function runExact(operator: Arithmetic, call: Invocation, args: readonly FlatVector[] = call.args): void {
   const { kernels, type, validity, count, out } = call;
-  const [leftWidth, rightWidth] = [widthOf(left.type), widthOf(right.type)];
+  const left = args[0];
+  const right = args[1];
+  const leftWidth = widthOf(left.type);
+  const rightWidth = widthOf(right.type);
   checkResult(
     operator,
     call,
