@@ -48,6 +48,13 @@ function exportsOf(file) {
   return [...(file.exports ?? []), ...(file.exportsStar ?? []).flatMap(exportsOf)];
 }
 
+/** The compiler would export one of two namesakes, and TypeScript would take them for overloads. */
+function checkNames(exported) {
+  const byName = new Map(exported);
+  const [name] = exported.find(([name, element]) => byName.get(name) !== element) ?? [];
+  if (name) throw new Error(`Two kernels are named ${name}`);
+}
+
 /**
  * TypeScript for what both languages must agree on, so that it is declared once: the kernels that the entry file
  * exports, and every exported unmanaged class (as byte offsets), enum and whole-number constant.
@@ -56,7 +63,9 @@ export function describeBindings(program) {
   const files = [...program.filesByName.values()].filter((file) => file.name.startsWith('assembly/'));
   const elements = new Set(files.flatMap(exportsOf).map(([, element]) => element));
   const declarations = [...elements].map((element) => declarationOf(program, element)).filter(Boolean);
-  const kernels = exportsOf(program.filesByName.get('assembly/index'))
+  const exported = exportsOf(program.filesByName.get('assembly/index'));
+  checkNames(exported);
+  const kernels = exported
     .filter(([, element]) => element.kind === ElementKind.FunctionPrototype)
     .map(([name, prototype]) => signatureOf(program, name, prototype));
   return [HEADER, ...declarations, '', 'export interface Kernels {', ...kernels, '}', ''].join('\n');

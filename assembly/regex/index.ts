@@ -1,3 +1,3 @@
-export { listMatches, splitAtMatches } from './match-lists';
+export { listPatternMatches, splitAtMatches } from './match-lists';
 export { extractMatches, findBadReplacement, replaceMatches, testMatches } from './matches';
 export { clearStates } from './states';

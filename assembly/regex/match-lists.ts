@@ -12,7 +12,7 @@ import { search } from './search';
  * Lists some groups of every match or, without `isGlobal`, of the first. Where a group took no part in a match, its bit
  * in `validity` is cleared.
  */
-export function listMatches(
+export function listPatternMatches(
   regex: Regex,
   firstGroup: u32,
   lastGroup: u32,

@@ -5,7 +5,7 @@ import { isValid } from '../vector/bitmap';
 import { spanAt } from './frames';
 import { DEFAULT_ROW } from './navigation';
 import { entryAt, placeAt } from './partitions';
-import { levelOf, queryAt, rankKeys, selectKeys, WaveletMatrix, zerosIn } from './wavelet-matrix';
+import { levelOf, queryAt, rankKeys, selectRankedKeys, WaveletMatrix, zerosIn } from './wavelet-matrix';
 
 /**
  * Writes the `keys` of the rows in part of `order`, and those for the matrix, where a row that is not `counted` has the
@@ -96,7 +96,7 @@ export function findRowsAtPositions(
     queryAt(work, index).rank = entryAt(positions, index);
     queryAt(work, index).key = 0;
   }
-  selectKeys(matrix, copies, pieceCount, count, work);
+  selectRankedKeys(matrix, copies, pieceCount, count, work);
   for (let index: u32 = 0; index < count; index++) {
     const key = queryAt(work, index).key;
     if (key < matrix.rowCount) store<u32>(positions + (index << 2), entryAt(order, key));

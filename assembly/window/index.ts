@@ -21,4 +21,4 @@ export { extendBoundaries, lastPartitionStart, markRowStarts, placeRows } from '
 export { assignRowKeys, countDistinctInSpans, placeQuantiles, writeQuantiles } from './ranked-frames';
 export { rankRows, tileRows } from './ranks';
 export { readSortedFrames } from './sorted-frame';
-export { markLevel, selectKeys, splitLevel } from './wavelet-matrix';
+export { markLevel, selectRankedKeys, splitLevel } from './wavelet-matrix';

@@ -103,7 +103,13 @@ export function zerosIn(level: usize, spans: usize, pieceCount: u32, count: u32,
  * Finds the key of each query, which starts as 0, from its rank. It uses up the ranks and the spans. All the frames go
  * through a level together, so that none waits for its own cache misses.
  */
-export function selectKeys(matrix: WaveletMatrix, spans: usize, pieceCount: u32, count: u32, queries: usize): void {
+export function selectRankedKeys(
+  matrix: WaveletMatrix,
+  spans: usize,
+  pieceCount: u32,
+  count: u32,
+  queries: usize,
+): void {
   for (let bit = <i32>matrix.levelCount - 1; bit >= 0; bit--) {
     const level = levelOf(matrix, bit);
     const zeros = zerosOf(matrix, level);

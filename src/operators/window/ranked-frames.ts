@@ -57,7 +57,7 @@ export class QuantileFrames {
       const spanBytes = pieceCount * count * RowSpanLayout.byteLength;
       const copy = scratch.allocate(spanBytes);
       heap.copy(copy, spans, spanBytes);
-      kernels.selectKeys(address, copy, pieceCount, count, queries);
+      kernels.selectRankedKeys(address, copy, pieceCount, count, queries);
     }
 
     const elements = scratch.allocate(2 * StringViewLayout.byteLength);

@@ -237,7 +237,7 @@ test('a wavelet matrix finds the nth least key of any two spans', () => {
       scratch,
       ranks.flatMap((rank) => [rank, 0]),
     );
-    kernels.selectKeys(matrix, spans, 2, count, queries);
+    kernels.selectRankedKeys(matrix, spans, 2, count, queries);
     const found = wordsAt(queries, 2 * count).filter((_, word) => word % 2 === 1);
     expect(found).toEqual(sorted.map((frame, index) => frame[ranks[index]] ?? 63));
   });

@@ -55,7 +55,16 @@ function extractAll(call: Invocation, { address, groupCount }: Automaton, alike:
   const known = Math.min(group, groupCount);
   giveLists(call, alike, (...target) => {
     if (group < 0) return 0;
-    const total = kernels.listMatches(address, known, known, true, args[0].data, alike.rows, alike.count, ...target);
+    const total = kernels.listPatternMatches(
+      address,
+      known,
+      known,
+      true,
+      args[0].data,
+      alike.rows,
+      alike.count,
+      ...target,
+    );
     if (total > 0 && group > groupCount) throw invalid('group', String(group), `the pattern has ${groupCount}`);
     return total;
   });
@@ -68,7 +77,7 @@ function listGroups(call: Invocation, automaton: Automaton, alike: AlikeRows, is
   if (wanted > groupCount)
     throw invalid('regular expression', String(alike.values[0]), `it needs a group for each of the ${wanted} names`);
   giveLists(call, alike, (...target) =>
-    kernels.listMatches(address, 1, wanted, isGlobal, args[0].data, alike.rows, alike.count, ...target),
+    kernels.listPatternMatches(address, 1, wanted, isGlobal, args[0].data, alike.rows, alike.count, ...target),
   );
 }
 
