@@ -1,8 +1,8 @@
 import { columnsOfAll, type Expr } from '../../expr/expr.js';
-import { type ColumnId, filtered, type JoinNode, type LogicalNode, mapChildren } from '../logical.js';
+import { type ColumnId, filtered, type JoinNode, type LogicalNode } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
-import { outputOf, readBy } from '../properties/columns.js';
+import { mapReadChildren, outputOf, readBy } from '../properties/columns.js';
 import { failOnNull } from '../properties/nulls.js';
 
 /** The filter over an anti join, if it keeps just the unmatched rows and nothing else reads the right side. */
@@ -30,8 +30,7 @@ export function makeAntiJoins(_: PlanContext, root: LogicalNode, result: readonl
       original.kind === 'filter' && original.child.kind === 'join' && original.child.type === 'left'
         ? (overAntiJoin(original.child, original.conjuncts, above) ?? original)
         : original;
-    const read = readBy(node, new Set(above));
-    return mapChildren(node, (child) => visit(child, read));
+    return mapReadChildren(node, readBy(node, new Set(above)), visit);
   };
   return visit(root, new Set(result));
 }

@@ -1,6 +1,6 @@
 import { columnExpr, replaceColumns } from '../../expr/expr.js';
 import { exprKey } from '../../expr/expr-key.js';
-import type { AggregateNode, ColumnId, LogicalNode, SharedPlan } from '../logical.js';
+import type { ColumnId, LogicalNode, SharedPlan } from '../logical.js';
 import { childrenOf, exprsOf, mapChildren } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { definedBy, readBy } from '../properties/columns.js';
@@ -64,29 +64,35 @@ class Fingerprint {
 
 let uniqueCount = 0;
 
-function groupingsIn(node: LogicalNode, found: AggregateNode[] = []): AggregateNode[] {
-  if (node.kind === 'aggregate') found.push(node);
-  for (const child of childrenOf(node)) groupingsIn(child, found);
-  return found;
+/** Notes for each grouping what its equals share, and is cheap to tell. Gives the number of nodes. */
+function noteShapes(node: LogicalNode, shapes: Map<LogicalNode, string>): number {
+  const size = childrenOf(node).reduce((sum, child) => sum + noteShapes(child, shapes), 1);
+  if (node.kind === 'aggregate')
+    shapes.set(node, `${size} ${node.keys.length} ${node.aggregates.map(({ call }) => call.name)}`);
+  return size;
+}
+
+function repeatedAmong(texts: Iterable<string>): Set<string> {
+  const seen = new Set<string>();
+  return new Set([...texts].filter((text) => seen.size === seen.add(text).size));
 }
 
 /** Computes a grouping that a statement has several times, such as a view's or a repeated subquery's, only once. */
 export function shareGroupings(_: PlanContext, root: LogicalNode): LogicalNode {
-  const groupings = groupingsIn(root);
-  const shapeOf = ({ keys, aggregates }: AggregateNode): string =>
-    `${keys.length} ${aggregates.map(({ call }) => call.name)}`;
-  const shapes = groupings.map(shapeOf);
-  const candidates = groupings.filter((node) => shapes.indexOf(shapeOf(node)) !== shapes.lastIndexOf(shapeOf(node)));
+  const shapes = new Map<LogicalNode, string>();
+  noteShapes(root, shapes);
+  const repeatedShapes = repeatedAmong(shapes.values());
+  const candidates = [...shapes].flatMap(([node, shape]) => (repeatedShapes.has(shape) ? node : []));
   if (candidates.length === 0) return root;
   const read: SharedPlan[] = [];
   const texts = new Map<LogicalNode, string>(
     candidates.map((node) => [node, JSON.stringify(new Fingerprint(read).of(node))]),
   );
-  const all = [...texts.values()];
+  const repeated = repeatedAmong(texts.values());
   const plans = new Map<string, SharedPlan>();
   const visit = (node: LogicalNode): LogicalNode => {
     const text = texts.get(node);
-    if (text === undefined || all.indexOf(text) === all.lastIndexOf(text)) return mapChildren(node, visit);
+    if (text === undefined || !repeated.has(text)) return mapChildren(node, visit);
     const ids = definedBy(node);
     const plan = plans.get(text) ?? { name: 'repeated grouping', node, ids };
     plans.set(text, plan);

@@ -1,7 +1,6 @@
 import type { ColumnId, LogicalNode, SharedPlan } from '../logical.js';
-import { mapChildren } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { readBy } from '../properties/columns.js';
+import { mapReadChildren, readBy } from '../properties/columns.js';
 import { fromReadersDown } from './shared-plans.js';
 
 /** Drops the computed columns, aggregates and window calls that nothing reads, also in shared plans. */
@@ -19,7 +18,7 @@ export function pruneColumns(_: PlanContext, root: LogicalNode, result: readonly
     if (node.kind === 'extend' && node.computed.length === 0) return prune(node.child, wanted);
     if (node.kind === 'window' && node.calls.length === 0) return prune(node.child, wanted);
     const below = readBy(node, new Set(node.kind === 'aggregate' || 'branches' in node ? [] : wanted));
-    return mapChildren(node, (child) => prune(child, below));
+    return mapReadChildren(node, below, prune);
   };
 
   return fromReadersDown(root, (node, plan) => prune(node, plan ? (demands.get(plan) ?? new Set()) : new Set(result)));

@@ -17,7 +17,7 @@ import {
 } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
-import { outputOf } from '../properties/columns.js';
+import { mapReadChildren, outputOf } from '../properties/columns.js';
 import { isNodeVolatile } from '../properties/failure.js';
 import { estimateRows } from '../properties/row-count.js';
 import { jointSelectivity } from '../properties/selectivity.js';
@@ -73,10 +73,7 @@ class SemiJoins {
     }
     if (node.kind === 'aggregate' && node.aggregates.every(({ call }) => ignoresRepeats(call)))
       return mapChildren(node, (child) => this.visit(child, own()));
-    if (node.kind === 'union' && demand) {
-      const read = new Set(node.branches.flatMap(({ ids }) => ids));
-      return mapChildren(node, (child) => this.visit(child, read));
-    }
+    if (node.kind === 'union' && demand) return mapReadChildren(node, demand, (child, read) => this.visit(child, read));
     if (node.kind !== 'join') return mapChildren(node, (child) => this.visit(child, undefined));
     if (node.type === 'inner' && above && demand) return this.visitInner(node, above);
     const left = this.visit(node.left, demand);

@@ -1,8 +1,8 @@
 import { columnUnder } from '../access/column-comparison.js';
 import { hashKeysIn } from '../access/hash-keys.js';
-import { type ColumnId, type JoinNode, type LogicalNode, mapChildren, scanUnder } from '../logical.js';
+import { type ColumnId, type JoinNode, type LogicalNode, scanUnder } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { outputOf, readBy } from '../properties/columns.js';
+import { mapReadChildren, outputOf, readBy } from '../properties/columns.js';
 import { groupKeysOf } from '../properties/order.js';
 
 /** The sets of columns in which no two of the node's rows agree, unless they hold a NULL. */
@@ -23,8 +23,7 @@ function isUnused(join: JoinNode, read: ReadonlySet<ColumnId>): boolean {
 export function dropUnusedJoins(_: PlanContext, root: LogicalNode, result: readonly ColumnId[]): LogicalNode {
   const visit = (node: LogicalNode, above: ReadonlySet<ColumnId>): LogicalNode => {
     if (node.kind === 'join' && isUnused(node, above)) return visit(node.left, above);
-    const read = readBy(node, new Set(above));
-    return mapChildren(node, (child) => visit(child, read));
+    return mapReadChildren(node, readBy(node, new Set(above)), visit);
   };
   return visit(root, new Set(result));
 }

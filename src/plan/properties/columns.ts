@@ -1,5 +1,5 @@
 import { columnsOfAll } from '../../expr/expr.js';
-import { type ColumnId, childrenOf, exprsOf, givesPairs, type LogicalNode } from '../logical.js';
+import { type ColumnId, childrenOf, exprsOf, givesPairs, type LogicalNode, mapChildren } from '../logical.js';
 
 /** The columns that first appear at a node. */
 export function definedBy(node: LogicalNode): readonly ColumnId[] {
@@ -73,6 +73,19 @@ export function readBy(node: LogicalNode, ids: Set<ColumnId> = new Set()): Set<C
   columnsOfAll(exprsOf(node), ids);
   for (const id of namedBy(node)) ids.add(id);
   return ids;
+}
+
+/**
+ * Replaces each child, given the columns that are `read` at the node or above it. A branch of a union is given only its
+ * own, since a pass copies the set, which for all the branches would take quadratic time.
+ */
+export function mapReadChildren(
+  node: LogicalNode,
+  read: ReadonlySet<ColumnId>,
+  map: (child: LogicalNode, read: ReadonlySet<ColumnId>) => LogicalNode,
+): LogicalNode {
+  let branch = 0;
+  return mapChildren(node, (child) => map(child, node.kind === 'union' ? new Set(node.branches[branch++].ids) : read));
 }
 
 /** The columns that a node reads by their ids, and not through an expression. */

@@ -1,7 +1,7 @@
 import { columnsOf, type Expr, isVolatile } from '../../../expr/expr.js';
-import { type ColumnId, conjunctsOf, type LogicalNode, mapChildren } from '../../logical.js';
+import { type ColumnId, conjunctsOf, type LogicalNode } from '../../logical.js';
 import type { PlanContext } from '../../plan-context.js';
-import { readBy } from '../../properties/columns.js';
+import { mapReadChildren, readBy } from '../../properties/columns.js';
 
 /** Adds the columns in which the condition can tell NULL from FALSE: all but the operands of its ANDs and ORs. */
 function addToldApart(condition: Expr, ids: Set<ColumnId>): void {
@@ -27,7 +27,7 @@ export function makePlainMarks(_: PlanContext, root: LogicalNode, result: readon
     const [rest, conditions] = withoutConditions(node);
     const toldApart = readBy(rest, new Set(above));
     for (const condition of conditions) addToldApart(condition, toldApart);
-    return mapChildren(node, (child) => visit(child, toldApart));
+    return mapReadChildren(node, toldApart, visit);
   };
   return visit(root, new Set(result));
 }
