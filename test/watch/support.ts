@@ -14,7 +14,7 @@ export async function settled(db) {
 /** A watch whose first result has come. `seen` has its results, and the codes of its errors. */
 export async function watched(db, sql, options = {}) {
   const seen = [];
-  const onError = (error) => seen.push(error.code ?? error);
+  const onError = (error) => seen.push(error.code === 'INTERNAL' ? error.cause : (error.code ?? error));
   let stop = () => {};
   await new Promise((resolve) => {
     stop = db.watch(sql, (rows) => resolve(seen.push(rows)), {

@@ -91,6 +91,16 @@ test('a field of a stored struct is read beside the struct', async () => {
   await check('DELETE FROM t WHERE s.a = 4');
 });
 
+test('a top-N that a correlated subquery shares keeps only the columns that are read', async () => {
+  const db = await openForTest({}, 'CREATE TABLE t AS SELECT i, i % 4 AS k FROM range(9) r(i)');
+  const { check } = await watched(
+    db,
+    `SELECT i FROM (SELECT i FROM t ORDER BY i LIMIT 5) a
+     WHERE 3 IN (SELECT k FROM t WHERE t.i >= a.i ORDER BY t.i LIMIT 2) ORDER BY i`,
+  );
+  await check('DELETE FROM t WHERE i = 2');
+});
+
 test('a row changes with the spelling of a value', async () => {
   const db = await openForTest({}, 'CREATE TABLE t AS SELECT 0::DOUBLE AS x, INTERVAL 1 DAY AS i');
   const { check, seen } = await watched(db, 'FROM t');

@@ -2,7 +2,7 @@ import type { Query } from '../../sql/ast.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { bindQuery } from '../bind/bind-query.js';
 import { type Branch, type ColumnId, childrenOf, exprsOf, type LogicalNode } from '../logical.js';
-import { countReaders, inEachPlan } from '../passes/shared-plans.js';
+import { countReaders } from '../passes/shared-plans.js';
 import { type PipelinePlan, planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { readBy } from '../properties/columns.js';
@@ -125,9 +125,7 @@ export function planWatch(context: PlanContext, query: Query, depth: number): Wa
   if (context.readsCatalog) return whole('the catalog, a variable or a value that was computed for its plan');
 
   const splitter = new PlanSplitter(context);
-  const rest = inEachPlan(preparePlan(context, node, ids), ids, (body, wanted) =>
-    splitter.split(body, new Set(wanted), wanted === ids ? undefined : 'a subquery with several readers'),
-  );
+  const rest = splitter.splitQuery(preparePlan(context, node, ids), ids);
   const { parts, obstacle } = splitter;
   if (parts.length === 0) return whole(obstacle ?? 'no table');
   const planner = new StatePlanner(context, parts, depth);

@@ -13,8 +13,11 @@ import {
   exprsOf,
   type LogicalNode,
   mapChildren,
+  type SharedNode,
+  type SharedPlan,
   type WindowNode,
 } from '../logical.js';
+import { fromReadersDown } from '../passes/shared-plans.js';
 import type { PlanContext } from '../plan-context.js';
 import { outputOf, readBy } from '../properties/columns.js';
 import { estimateRows } from '../properties/row-count.js';
@@ -38,24 +41,44 @@ export class PlanSplitter {
   readonly parts: KeptPart[] = [];
   /** Why a table is still read by what is left. The obstacle nearest to the first such table sets this. */
   obstacle?: string;
+  /** The columns that the readers of each shared plan need. */
+  private readonly demands = new Map<SharedPlan, Set<ColumnId>>();
 
   constructor(private readonly context: PlanContext) {}
 
+  /** Gives what is left of the query. */
+  splitQuery(root: LogicalNode, result: readonly ColumnId[]): LogicalNode {
+    return fromReadersDown(root, (node, plan) =>
+      plan
+        ? this.split(node, this.demands.get(plan) ?? new Set(), 'a subquery with several readers')
+        : this.split(node, new Set(result)),
+    );
+  }
+
   /** `needed` may also hold columns of other nodes. `above` is what keeps rows from being kept here. */
-  split(node: LogicalNode, needed: ReadonlySet<ColumnId>, above?: string): LogicalNode {
-    if (scansIn(node).length === 0) return node;
+  private split(node: LogicalNode, needed: ReadonlySet<ColumnId>, above?: string): LogicalNode {
+    const splitChildren = (refusal?: string): LogicalNode => {
+      const below = readBy(node, new Set(needed));
+      return mapChildren(node, (child) => this.split(child, below, refusal ?? above));
+    };
+    if (node.kind === 'shared') this.noteDemand(node, needed);
+    if (scansIn(node).length === 0) return splitChildren();
     const obstacle = obstacleIn(node);
     if (!obstacle && !above) return this.keepRows(node, needed);
     if (!obstacle) {
       this.obstacle ??= above;
       return node;
     }
-    const kept = node.kind === 'limit' ? this.keepTop(node, needed) : undefined;
-    if (kept) return kept;
+    const top = node.kind === 'limit' ? this.keepTop(node, needed) : undefined;
+    if (top) return top;
     const refusal = this.refusalAt(node, obstacle);
-    if (node.kind === 'aggregate' && !refusal) return this.keepGroups(node);
-    const below = readBy(node, new Set(needed));
-    return mapChildren(node, (child) => this.split(child, below, refusal ?? above));
+    return node.kind === 'aggregate' && !refusal ? this.keepGroups(node) : splitChildren(refusal);
+  }
+
+  private noteDemand({ plan, ids }: SharedNode, needed: ReadonlySet<ColumnId>): void {
+    const demand = this.demands.get(plan) ?? new Set();
+    this.demands.set(plan, demand);
+    for (const [column, id] of ids.entries()) if (needed.has(id)) demand.add(plan.ids[column]);
   }
 
   /** Why the rows under the node cannot be kept for it. */
