@@ -21,12 +21,15 @@ export function createProject(source) {
   return folder;
 }
 
+/** Gives the path of the packed package, from the folder. */
+export function packInto(folder) {
+  const printed = run(ROOT, 'npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', folder);
+  return `./${printed.trim().split('\n').at(-1)}`;
+}
+
 /** The tests see the package only as its users do: packed and installed. */
 export default function setup({ provide }) {
-  const project = createProject((folder) => {
-    const printed = run(ROOT, 'npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', folder);
-    return `./${printed.trim().split('\n').at(-1)}`;
-  });
+  const project = createProject(packInto);
   provide('project', project);
   return () => rmSync(project, { recursive: true });
 }

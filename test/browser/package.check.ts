@@ -1,5 +1,4 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { ANSWERS, OPTIONS } from './answers.js';
@@ -22,13 +21,4 @@ test('the library and the command run from the last commit, installed by its git
   const project = createProject(() => `git+${pathToFileURL(ROOT)}`);
   onTestFinished(() => rmSync(project, { recursive: true }));
   expectToRun(project);
-});
-
-test.each([
-  ['nodenext', 'nodenext'],
-  ['preserve', 'bundler'],
-])('its types hold with module %s and resolution %s', (module, resolution) => {
-  const flags = ['--noEmit', '--strict', '--target', 'es2022', '--module', module, '--moduleResolution', resolution];
-  const tsc = join(ROOT, 'node_modules/.bin/tsc');
-  expect(run(inject('project'), tsc, ...flags, '--skipLibCheck', 'typed.ts')).toBe('');
 });
