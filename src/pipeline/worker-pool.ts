@@ -1,4 +1,5 @@
 import { isLibraryLoaded } from '../functions/built-ins.js';
+import { FUNCTION_HOSTS } from '../functions/user/links.js';
 import { MorselError } from '../types/errors.js';
 import type { Platform, WorkerHandle } from '../types/platform.js';
 import type { Heap } from '../wasm/heap.js';
@@ -84,6 +85,7 @@ export class WorkerPool {
       this.workers.push(worker);
       worker.onMessage((message) => {
         if (message.kind === 'done') return this.finishTask(message);
+        if (message.kind === 'call') return FUNCTION_HOSTS.get(this.heap)?.serve(worker, message.mailbox);
         this.running.push(worker);
         resolve();
       });
@@ -101,7 +103,9 @@ export class WorkerPool {
     this.tasks.delete(task);
     remote?.onDone({
       profile,
-      failure: error && { error: fromErrorData(error) },
+      failure: error && {
+        error: FUNCTION_HOSTS.get(this.heap)?.errorOf(remote.worker, error.message) ?? fromErrorData(error),
+      },
     });
   }
 

@@ -28,4 +28,7 @@ export function fromErrorData(error: ErrorData): MorselError {
 
 /** After `done` the worker no longer touches the query's memory for that driver. One that was taken back gets no answer. */
 export type FromWorker =
-  { kind: 'started' } | { kind: 'done'; task: number; profile: DriverProfile; error?: ErrorData };
+  | { kind: 'started' }
+  /** The worker waits for the calling thread to run a user's function. */
+  | { kind: 'call'; mailbox: SharedArrayBuffer }
+  | { kind: 'done'; task: number; profile: DriverProfile; error?: ErrorData };

@@ -1,4 +1,5 @@
 import { isLibraryLoaded, loadLibrary } from '../functions/built-ins.js';
+import { DOORBELLS } from '../functions/user/links.js';
 import type { Port, YieldToHost } from '../types/platform.js';
 import { Heap } from '../wasm/heap.js';
 import { tryClaim } from './driver-claim.js';
@@ -20,6 +21,7 @@ export function serveDrivers(
   port.onMessage((message) => {
     if (message.kind === 'start') {
       heap = new Heap(message.module, message.memory, message.limit);
+      DOORBELLS.set(heap, (mailbox) => port.send({ kind: 'call', mailbox }));
       port.send({ kind: 'started' });
       return;
     }
