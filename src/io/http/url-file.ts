@@ -18,6 +18,8 @@ export interface UrlOptions extends RemoteOptions {
 interface Outline {
   readonly size: number;
   readonly version: string;
+  /** Only a strong `ETag` promises the same bytes. A time of modification can hide a second change. */
+  readonly strongTag?: string;
   readonly head: Uint8Array;
 }
 
@@ -66,7 +68,10 @@ async function probe(remote: Remote): Promise<Outline | StoredFile | undefined> 
     if (body.size > HEAD_BYTES || body.size !== (lengthOf(answer) ?? body.size)) return undefined;
     const version = versionOf(answer);
     const size = place.size ?? (body.size < HEAD_BYTES ? body.size : await sizeByLength(remote, version));
-    return size === undefined ? undefined : { size, version, head: new Uint8Array(await body.arrayBuffer()) };
+    const strongTag = answer.header('etag')?.match(/^".*/)?.[0];
+    return size === undefined
+      ? undefined
+      : { size, version, strongTag, head: new Uint8Array(await body.arrayBuffer()) };
   } finally {
     answer.close();
   }
@@ -81,6 +86,7 @@ class RangedFile implements StoredFile {
   constructor(
     private readonly remote: Remote,
     private readonly outline: Outline,
+    readonly version: string | undefined,
     yieldToHost: YieldToHost,
   ) {
     this.size = outline.size;
@@ -165,5 +171,7 @@ export async function openUrl(url: URL, options: UrlOptions): Promise<StoredFile
     throw error;
   };
   const found = (await remote.persist(() => probe(remote).catch(giveUpRanges))) ?? (await download(remote));
-  return 'head' in found ? new RangedFile(remote, found, options.yieldToHost) : found;
+  if (!('head' in found)) return found;
+  // A name can be registered for another URL, whose tags are its own.
+  return new RangedFile(remote, found, found.strongTag && `${url} ${found.strongTag}`, options.yieldToHost);
 }

@@ -167,7 +167,7 @@ describe('one narrow column of a wide file', () => {
   const query = `SELECT ${texts}, (n % 7)::SMALLINT AS narrow FROM range(40960) r(n)`;
 
   test.each([
-    ['wide.parquet', () => duckdbParquet(query, 'ROW_GROUP_SIZE 8192'), 13],
+    ['wide.parquet', () => duckdbParquet(query, 'ROW_GROUP_SIZE 8192'), 8],
     ['wide.arrow', async () => (await written(query, ['wide.arrow']))['wide.arrow'], 44],
   ])('costs under a twentieth of %s', async (name, write, mostRequests) => {
     const server = await serve({ [name]: await write() });
@@ -178,6 +178,21 @@ describe('one narrow column of a wide file', () => {
     expect(server.bytesSent / server.files[name].length).toBeLessThan(0.05);
     expect(server.requests.length).toBeLessThanOrEqual(mostRequests);
   });
+});
+
+test('the footer of a Parquet file is fetched again only if the file has changed', async () => {
+  const server = await serveSamples();
+  const db = await openForTest({ urls: true });
+  const count = async (): Promise<unknown[]> => {
+    server.requests.length = 0;
+    return [await arrays(db, `SELECT count(*) FROM '${server.url('t.parquet')}'`), server.requests.length];
+  };
+  expect([await count(), await count()]).toEqual([
+    [[[ROWS]], 3],
+    [[[ROWS]], 1],
+  ]);
+  server.files['t.parquet'] = await db.export('SELECT md5(n::VARCHAR) FROM range(999) r(n)', [], { format: 'parquet' });
+  expect(await count()).toEqual([[[999]], 3]);
 });
 
 test('a list of URLs is opened several at once, and filename tells them apart by their queries', async () => {
