@@ -34,7 +34,9 @@ export function startWatch(
   if (signal?.aborted) stop();
   import('./watch.js')
     .then(({ Watch }) => {
-      if (!isStopped) watch = new Watch(runner, sql, onResult, options, first);
+      if (isStopped) return;
+      watch = new Watch(runner, sql, onResult, options, first);
+      watch.start();
     })
     .catch((error) => {
       if (!isStopped && error.code !== 'CLOSED') onError(error);

@@ -29,6 +29,9 @@ export class Watch {
     private first: SnapshotSession | undefined,
   ) {
     this.subscription = new Subscription(runner, () => this.update());
+  }
+
+  start(): void {
     this.subscription.start();
   }
 

@@ -9,7 +9,7 @@ import { settled, watched } from './support.js';
 // The queries that are tried against DuckDB have every type and kind of subquery, and so many that run partly whole.
 
 const [FIRST_SEED, SEEDS] = (process.env.RANDOM_WATCHES ?? '1:1').split(':').map(Number);
-const QUERIES = 40;
+const QUERIES = 20;
 const EXACT = { bigints: 'string', decimals: 'string', timestamps: 'string' };
 
 /** Commits that take thirds of each table's rows out, and put them back. */

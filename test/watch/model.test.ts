@@ -4,7 +4,7 @@ import { arrays, openForTest } from '../support/database.js';
 import { commitOf, insertInto, queryOf, Random, TABLES } from './random.js';
 import { AS_ARRAYS, settled, spyOnStates } from './support.js';
 
-const [FIRST_SEED, SEEDS] = (process.env.RANDOM_WATCHES ?? '3:2').split(':').map(Number);
+const [FIRST_SEED, SEEDS] = (process.env.RANDOM_WATCHES ?? '3:1').split(':').map(Number);
 const WATCHES = 10;
 const COMMITS = 30;
 

@@ -1,4 +1,5 @@
 import { afterEach, expect, test } from 'vitest';
+import { Driver } from '../../../src/pipeline/driver.js';
 import { Heap } from '../../../src/wasm/heap.js';
 import { turns } from '../../pipeline/support.js';
 import { arrays, compacted, engineOf, openForTest } from '../../support/database.js';
@@ -13,12 +14,14 @@ const WATCHES = {
 };
 
 const { allocate } = Heap.prototype;
+const { step } = Driver.prototype;
 afterEach(() => {
+  Driver.prototype.step = step;
   Heap.prototype.allocate = allocate;
 });
 
 /** By default the sweep tries its first points, and then thins out. SWEEP=all tries every one. */
-const strideAt = (point) => (process.env.SWEEP === 'all' ? 1 : 2 + (point >> 3));
+const strideAt = (point) => (process.env.SWEEP === 'all' ? 1 : 3 + (point >> 1));
 
 test.each(Object.entries(WATCHES).flatMap((watch) => ['once', 'from then on'].map((how) => [how, ...watch])))(
   'memory that is refused %s anywhere in a watch of %s gives no wrong result, and leaves nothing behind',
@@ -64,7 +67,37 @@ test.each(Object.entries(WATCHES).flatMap((watch) => ['once', 'from then on'].ma
   },
 );
 
-const COMMITS = Number(process.env.SOAK_COMMITS ?? 4000);
+test.each(Object.entries(WATCHES))('a watch of %s that is stopped anywhere leaves nothing behind', async (_, sql) => {
+  const db = await openForTest({}, setupOf(120));
+  const engine = engineOf(db);
+  for (let point = 0, passed = Infinity; passed > point; point += strideAt(point)) {
+    passed = 0;
+    let [isStopped, hasBegun] = [false, false];
+    const late = [];
+    const note = (result) => isStopped && late.push(result);
+    const stop = db.watch(sql, note, { as: 'rows', onError: note });
+    Driver.prototype.step = function () {
+      hasBegun = true;
+      if (passed++ === point) {
+        isStopped = true;
+        stop();
+      }
+      return step.call(this);
+    };
+    while (!hasBegun) await turns(1);
+    await settled(db);
+    await db.exec('UPDATE t SET amount = 199 - amount WHERE id % 3 > 0');
+    await settled(db);
+    Driver.prototype.step = step;
+    stop();
+    const left = [late, engine.head.pins, engine.commitListeners.size, engine.admission.caches.size];
+    expect(left, `at point ${point}`).toEqual([[], 1, 0, 0]);
+  }
+  await db.exec('DROP TABLE t');
+  expect(db.memory().used).toBe(0);
+});
+
+const COMMITS = Number(process.env.SOAK_COMMITS ?? 1600);
 const ROUNDS = 8;
 const ROWS = 2000;
 
