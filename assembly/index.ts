@@ -51,11 +51,13 @@ export {
   blockBytes,
   extendHeap,
   free,
+  freeOwned,
   initializeHeap,
   isAffordable,
   openAccount,
   ownedBytes,
   peakBytes,
+  referenceCount,
   release,
   reparent,
   reserveBytes,
@@ -94,10 +96,13 @@ export {
 } from './storage/read';
 export { addToSketch } from './storage/sketch';
 export { writeSmallRowset } from './storage/small-rowset';
+export { areCodesSound, areKeysRising, areNullsEmpty, areTextsSound, neverFalls } from './storage/soundness';
 export { groupByTablet, hashPartitionColumn, setBits } from './storage/tablets';
 export {
   chooseDictionaryEncoding,
   chooseNumberEncoding,
+  clearNulls,
+  isAscii,
   isSequence,
   measureBlock,
   stringBytes,

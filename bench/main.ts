@@ -8,6 +8,7 @@ import { runMerge } from './kernels/merge.js';
 import { runProbe } from './kernels/probe.js';
 import { printMachine } from './report.js';
 import { runBatching } from './run-batching.js';
+import { runDurable } from './run-durable.js';
 import { runStartup } from './run-startup.js';
 import { runWatches } from './run-watches.js';
 import { type Comparison, ENGINES, runWorkload } from './run-workload.js';
@@ -55,6 +56,7 @@ const PARTS: Record<string, Part> = {
   }),
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
   watches: ({ scale, skipped }) => runWatches(scale, skipped),
+  durable: ({ scale }) => runDurable(scale),
   tpch: analytics('tpch'),
   dashboard: analytics('dashboard'),
   retail: besideNative('retail', { duckdb: [2, 1.6] }),
@@ -74,6 +76,7 @@ const DEFAULT_PARTS = [
   'index-join',
   'live',
   'watches',
+  'durable',
   'tpch',
   'dashboard',
   'retail',

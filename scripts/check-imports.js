@@ -15,6 +15,7 @@ const LAYERS = [
   ['engine'],
   ['plan'],
   ['operators'],
+  ['persistence'],
   ['pipeline', 'evaluation', 'io'],
   ['functions'],
   ['expr'],

@@ -44,7 +44,7 @@ export type { Progress } from './wasm/chunk-reader.js';
 // The same folder from src/ and from the bundle in dist/.
 const platform = nodePlatform(new URL('../dist/', import.meta.url));
 
-/** Opens an empty in-memory database. Its workers start in the background. */
-export function open(options?: OpenOptions): Promise<Database> {
+/** Opens a database: an empty one in memory, unless it is given a path or `from`. Its workers start in the background. */
+export function open(options?: string | OpenOptions): Promise<Database> {
   return openDatabase(platform, options);
 }

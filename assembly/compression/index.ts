@@ -2,6 +2,6 @@ export { crc32, startCrc32 } from './crc32';
 export { inflateBlock } from './inflate';
 export { expandLz4 } from './lz4';
 export { expandSnappy } from './snappy';
-export { xxhash32, xxhash64 } from './xxhash';
+export { xxhash32 } from './xxhash';
 export { expandZstdBlock, startZstdFrame, zstdRoomBytes } from './zstd';
 export { compressZstdBlock, zstdEncoderBytes } from './zstd-encoder';

@@ -49,6 +49,7 @@ function hashAll<T>(
 
 /**
  * A 32-bit hash for each row. Values that are not distinct in SQL get the same one.
+ * It chooses a row's tablet, which a database's file keeps, so changing it would change the file's format.
  * `seeds` holds the hashes of the key's earlier columns and may be `out`. It is 0 for the first column.
  */
 export function hashValues(

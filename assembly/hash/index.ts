@@ -1,3 +1,4 @@
 export { digestStrings } from './digests';
 export { hashValues } from './hash-values';
 export { addListsToSqlHashes, addToSqlHashes } from './sql-hash';
+export { XXHASH_STRIPE_BYTES, xxhash64 } from './xxhash64';

@@ -160,6 +160,14 @@ export function free(pointer: usize): void {
   unlockHeap();
 }
 
+/** Frees all that the block owns. */
+export function freeOwned(pointer: usize): void {
+  while (blockOfPointer(pointer).firstChild && lockHeap()) {
+    freeBlock(theHeap(), blockAt(blockOfPointer(pointer).firstChild));
+    unlockHeap();
+  }
+}
+
 /** Counts bytes that are held outside this memory, and charges them like a block of `owner`. Returns whether they fit. */
 export function reserveBytes(owner: usize, bytes: f64): bool {
   if (!lockHeap()) return false;
@@ -199,6 +207,10 @@ export function retain(pointer: usize): bool {
 /** Returns whether this was the last reference. The caller must then free the block. */
 export function dropReference(pointer: usize): bool {
   return atomic.sub<u32>(referencesOf(pointer), 1) === 1;
+}
+
+export function referenceCount(pointer: usize): u32 {
+  return atomic.load<u32>(referencesOf(pointer));
 }
 
 export function release(pointer: usize): void {

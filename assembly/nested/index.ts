@@ -13,6 +13,7 @@ export { lengthsToOffsets, measureLists, packedListBytes, packLists, takeElement
 export { fillOrdinals, findBins, sortLists } from './order';
 export { addToFirsts, markShared } from './repeats';
 export { dropWideKeys, joinWideKeys } from './sort-keys';
+export { areFieldsSound, areListsSound, areStructsWhole } from './soundness';
 export { joinLists, splitStrings } from './split';
 export { measureFields, placeStructs, putFields, sealStructs, takeFields } from './structs';
 export { keepBestEntries, tallyValues } from './summaries';

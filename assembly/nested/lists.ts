@@ -21,11 +21,11 @@ export function offsetAt(offsets: usize, row: u32): u32 {
 }
 
 /** A view's prefix is the header, so this reads no bytes outside the view. */
-function lengthOf(list: StringView): u32 {
+export function lengthOf(list: StringView): u32 {
   return list.prefix & ~HAS_NULLS;
 }
 
-function bitmapBytesOf(header: u32): u32 {
+export function bitmapBytesOf(header: u32): u32 {
   return header & HAS_NULLS ? ((header & ~HAS_NULLS) + 7) >> 3 : 0;
 }
 

@@ -67,12 +67,3 @@ export function joinPrefixes(
   }
   return taken;
 }
-
-export function isAscii(start: usize, length: u32): bool {
-  let seen = i32x4.splat(0);
-  let offset: u32 = 0;
-  for (; offset + 32 <= length; offset += 32)
-    seen = v128.or(seen, v128.or(v128.load(start + offset), v128.load(start + offset, 16)));
-  for (; offset < length; offset++) seen = v128.or(seen, v128.load8_splat(start + offset));
-  return i8x16.bitmask(seen) === 0;
-}

@@ -41,6 +41,8 @@ export class Segment {
   hasWideCharacters: u32;
   /** The address of a sketch of the segment's distinct numbers, or 0. */
   sketch: usize;
+  /** While its values are only in a file, this is their size there, and it has no array but the sketch. Otherwise 0. */
+  absentBytes: u32;
 }
 
 /** In memory this is followed by the address of a `Segment` for each column. It never changes, but for `readers`. */

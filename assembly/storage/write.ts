@@ -1,6 +1,6 @@
 // A segment is written in two passes over its values, a block at a time: one to measure them, one to store them.
 
-import { copyBytes } from '../memory/bytes';
+import { clearBytes, copyBytes } from '../memory/bytes';
 import { insideMask } from '../scalar/strings';
 import { isValid } from '../vector/bitmap';
 import { areOrdinalsExact, clearRange, measureValues, OrdinalRange, ordinalAt, widenRange } from '../vector/ordinal';
@@ -94,7 +94,7 @@ export function stringBytes(views: usize, validity: usize, count: u32): f64 {
   return <f64>total;
 }
 
-function isAscii(bytes: usize, length: u32): bool {
+export function isAscii(bytes: usize, length: u32): bool {
   let merged = i32x4.splat(0);
   let offset: u32 = 0;
   for (; offset + 16 <= length; offset += 16) merged = v128.or(merged, v128.load(bytes + offset));
@@ -120,6 +120,13 @@ export function writeEntries(segment: Segment, first: u32, views: usize, validit
   }
   const start = load<u32>(offsets);
   if (!segment.hasWideCharacters) segment.hasWideCharacters = <u32>!isAscii(entryBytes + start, end - start);
+}
+
+/** The slot of a NULL holds whatever was computed for it, or once lay there, and that must not reach a file. */
+export function clearNulls(segment: Segment, first: u32, end: u32): void {
+  const width = segment.width;
+  for (let row = first; row < end; row++)
+    if (!isValid(segment.validity, row)) clearBytes(segment.data + row * width, width);
 }
 
 /** Whether the numbers count up from 0. */

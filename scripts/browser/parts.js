@@ -45,7 +45,11 @@ function bringing(wasm) {
 /** The engine and its share of the kernels, and a part for whatever it imports on first use. */
 export async function buildParts(kernels) {
   const chunks = await bundle(
-    { input: { engine: 'src/browser/engine.ts' }, external: ['apache-arrow'], plugins: [sharedErrors] },
+    {
+      input: { engine: 'src/browser/engine.ts', opfs: 'src/browser/opfs.ts' },
+      external: ['apache-arrow'],
+      plugins: [sharedErrors],
+    },
     { minify: false, chunkFileNames: ({ facadeModuleId }) => `${facadeModuleId?.match(LIBRARY)?.[1] ?? '[name]'}.js` },
   );
   const plain = chunks.map(({ fileName, code, moduleIds }) => {

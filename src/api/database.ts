@@ -1,3 +1,5 @@
+import type { CallOptions } from '../engine/call-options.js';
+import { Cancellation } from '../engine/cancellation.js';
 import { Compactor } from '../engine/compactor.js';
 import type { Connection as EngineConnection } from '../engine/connection.js';
 import { closedError, type Engine } from '../engine/engine.js';
@@ -7,11 +9,12 @@ import { Client } from './client.js';
 import { CONNECT_RULES, type ConnectOptions } from './connect-options.js';
 import { Connection } from './connection.js';
 import { disposeBy } from './disposal.js';
+import { CALL_RULES } from './option-rules.js';
 import type { FileContent, MemoryUse } from './options.js';
 import { Runner } from './runner.js';
 import { Subscription } from './subscription.js';
 
-/** An in-memory database. */
+/** A database, in memory or in a file. */
 export class Database extends Client {
   declare [Symbol.dispose]: () => void;
   declare [Symbol.asyncDispose]: () => Promise<void>;
@@ -21,7 +24,7 @@ export class Database extends Client {
   #lastMemory: MemoryUse = { used: 0, peak: 0, limit: 0 };
 
   /** @internal */
-  constructor(engine: Engine) {
+  constructor(engine: Engine, isReadOnly?: boolean) {
     super(
       new Runner(() => {
         if (!this.#connection) throw closedError();
@@ -29,7 +32,12 @@ export class Database extends Client {
         return this.#connection;
       }),
     );
-    this.#connection = { engine, compactor: new Compactor(engine), session: engine };
+    this.#connection = {
+      engine,
+      compactor: new Compactor(engine),
+      session: engine,
+      permissions: isReadOnly ? { isReadOnly } : undefined,
+    };
   }
 
   /** Resolves once the workers have started or failed. Queries need not wait for it. */
@@ -64,13 +72,27 @@ export class Database extends Client {
     return new Subscription(this.runner, update, isIgnored);
   }
 
+  /** One version of everything but the temporary objects, in the format of a database's file. `open({ from })` reads it. */
+  async save(options?: Pick<CallOptions, 'signal'>): Promise<Uint8Array> {
+    checkOptions('save', options, { signal: CALL_RULES.signal });
+    const { engine } = this.runner.connect();
+    const cancellation = new Cancellation();
+    const saving = engine.call(options?.signal, cancellation, async () => {
+      const manifest = engine.published.pin();
+      return import('../engine/stored/index.js')
+        .then(({ saveDatabase }) => saveDatabase(engine, manifest, cancellation))
+        .finally(() => manifest.unpin());
+    });
+    return engine.runtime.workers.keepAliveDuring(saving);
+  }
+
   memory(): MemoryUse {
     if (!this.#connection) return { ...this.#lastMemory, used: 0 };
     const { kernels, limit } = this.#connection.engine.heap;
     return { used: kernels.usedBytes(), peak: kernels.peakBytes(), limit };
   }
 
-  /** Rejects the calls that are under way, and ends the workers. Results stay valid. */
+  /** Rejects the calls that are under way, ends the workers, and frees the file. Results stay valid. */
   close(): Promise<void> {
     const engine = this.#connection?.engine;
     this.#lastMemory = this.memory();

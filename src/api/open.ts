@@ -20,7 +20,8 @@ async function obtainKernels(platform: Platform, wasm: OpenOptions['wasm']): Pro
   throw new MorselError('BINDER', 'The wasm module is not the kernels of this version of morseldb');
 }
 
-export async function openDatabase(platform: Platform, options?: OpenOptions): Promise<Database> {
+export async function openDatabase(platform: Platform, given?: string | OpenOptions): Promise<Database> {
+  const options = typeof given === 'string' ? { path: given } : given;
   checkOptions('open', options, OPEN_RULES);
   const { threads = Math.min(platform.cores, MAX_DEFAULT_THREADS), memoryLimit, files = true, wasm } = options ?? {};
   const timezone = (findZone(options?.timeZone ?? UTC.name) ?? UTC).name;
@@ -30,5 +31,10 @@ export async function openDatabase(platform: Platform, options?: OpenOptions): P
   const engine = new Engine(host, module, heap, sharesMemory(module) ? threads : 1, { ...DEFAULT_SETTINGS, timezone });
   const urls = options?.urls ?? false;
   engine.files.urls = typeof urls === 'boolean' ? urls : urls.map((prefix) => new URL(prefix));
-  return new Database(engine);
+  const { path, from, readOnly, durability, wait } = options ?? {};
+  if ([path, from, readOnly, durability, wait].some((option) => option !== undefined))
+    await import('../engine/stored/index.js')
+      .then(({ openStore }) => openStore(engine, { path, from, readOnly, durability, wait }))
+      .catch((error: unknown) => engine.close().then(() => Promise.reject(error)));
+  return new Database(engine, readOnly);
 }

@@ -1,4 +1,5 @@
 import type { ArrowOptions, CallOptions, InsertOptions, TableName } from '../engine/call-options.js';
+import { classOf } from '../io/js-values.js';
 import type { RowOptions } from '../io/rows/row-options.js';
 import { findZone } from '../types/time-zone.js';
 import { parseUrl, WEB_URL } from '../types/url.js';
@@ -25,6 +26,17 @@ function isPrefix(value: unknown): boolean {
 }
 
 export const OPEN_RULES: OptionRules<OpenOptions> = {
+  path: { ...NAME, expected: 'the path of a file' },
+  from: {
+    expected: 'bytes, a Blob or a URL',
+    accepts: (value) => ArrayBuffer.isView(value) || /^(String|ArrayBuffer|Blob|File|URL)$/.test(classOf(value)),
+  },
+  readOnly: BOOLEAN,
+  durability: oneOf('full', 'relaxed'),
+  wait: {
+    expected: 'true, false or an AbortSignal',
+    accepts: (value) => BOOLEAN.accepts(value) || SIGNAL.accepts(value),
+  },
   threads: {
     expected: `a whole number from 1 to ${MAX_THREADS}`,
     accepts: (value) => typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= MAX_THREADS,

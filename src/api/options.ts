@@ -6,6 +6,16 @@ import type { RowOptions } from '../io/rows/row-options.js';
 export type WasmModule = object;
 
 export interface OpenOptions {
+  /** The file that keeps the database: on disk in Node, and in OPFS in a browser. It is made if there is none. */
+  path?: string;
+  /** A saved database. Its columns are read as queries need them, and changes stay in memory. A text is a URL. */
+  from?: ArrayBufferView | ArrayBuffer | Blob | URL | string;
+  /** Opens the file without ever writing to it. Other readers may have it open too. */
+  readOnly?: boolean;
+  /** With `'relaxed'` a commit does not wait for the disk's flush, so a loss of power may take the last ones. */
+  durability?: 'full' | 'relaxed';
+  /** Waits for the file while another owner has it, in place of failing with `LOCKED`. A signal ends the wait. */
+  wait?: boolean | AbortSignal;
   /** The calling thread and its workers. By default one for each core, up to 8. */
   threads?: number;
   /** The bytes that tables and queries may take together. The default is also the most, and is just under 4 GiB. */

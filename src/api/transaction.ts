@@ -75,12 +75,14 @@ async function finish(parent: Runner, session: TransactionSession, commits: bool
   const turn = session.takeTurn(new Cancellation());
   if (turn) await turn;
   let connection: Connection | undefined;
+  let durable: Promise<void> | undefined;
   try {
     // This throws if the database has been closed meanwhile.
     if (commits) connection = parent.connect();
   } finally {
-    session.end(connection !== undefined);
+    durable = session.end(connection !== undefined);
   }
+  if (durable) await durable;
   const stopping = connection?.compactor.stopping;
   if (stopping) await connection?.engine.runtime.workers.keepAliveDuring(stopping);
 }

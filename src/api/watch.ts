@@ -84,7 +84,7 @@ export class Watch {
   /** Where there have been commits since the watch was asked for, its first result is still that of its first version. */
   private runnerAt(session: SnapshotSession): Runner {
     const connection = this.runner.connect();
-    if (connection.session.head === session.head) return this.runner;
+    if (connection.session.published === session.head) return this.runner;
     this.subscription.refresh();
     return new Runner(() => ({ ...this.runner.connect(), session }));
   }

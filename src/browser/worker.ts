@@ -15,7 +15,7 @@ const load = partLoader((name) => askForUrl(name).then(importUrl<PartModule>));
 self.onerror = () => close();
 
 // Only a reported error reaches the page. A rejection would leave it waiting.
-self.onmessage = ({ ports: [port] }) =>
-  load<typeof Engine>('engine')
+self.onmessage = ({ data: part, ports: [port] }) =>
+  load<Pick<typeof Engine, 'serve'>>(part)
     .then(({ serve }) => serve(port))
     .catch(reportError);

@@ -70,7 +70,7 @@ async function run(command: Command): Promise<number> {
     await write(process.stdout, `${command.help ? HELP : manifest.version}\n`);
     return Status.Success;
   }
-  const database = await open({ threads: command.threads, urls: command.urls });
+  const database = await open({ path: command.db, threads: command.threads, urls: command.urls });
   try {
     if ((command.sql ?? command.file) !== undefined || !process.stdin.isTTY) return await runOnce(database, command);
     await runShell(database, command.style);

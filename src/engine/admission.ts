@@ -5,6 +5,7 @@ import type { Manifest } from '../storage/manifest.js';
 import type { Platform } from '../types/platform.js';
 import type { Heap } from '../wasm/heap.js';
 import { overOwnLimit, Shortage } from '../wasm/memory-errors.js';
+import type { Store } from './store.js';
 import { StreamGrowth } from './stream-growth.js';
 import { type AdmissionRequest, Ticket } from './ticket.js';
 
@@ -28,6 +29,7 @@ export interface AdmissionHost {
   readonly heap: Heap;
   readonly platform: Platform;
   readonly head: Manifest;
+  readonly store?: Pick<Store, 'evictAll' | 'heldBytes'>;
   /** The memory of table versions that the head no longer lists. */
   supersededBytes(): number;
 }
@@ -189,7 +191,9 @@ export class Admission {
     const { cancellation, reader, rewind, reclaim } = ticket.request;
     cancellation.throwIfCancelled();
     rewind?.();
-    if (this.evictCaches() || this.wasCrowdedOut(ticket)) {
+    if (this.findsRoomInStore(ticket)) {
+      // Its next attempt needs no larger claim.
+    } else if (this.evictCaches() || this.wasCrowdedOut(ticket)) {
       const need = Math.max(ticket.refusal?.wanted ?? 0, ticket.claim, this.negligible / CLAIM_GROWTH ** 2);
       // A claim that is far too large would wait for statements that are not in its way.
       ticket.claim = Math.max(2 * need, Math.min(need * CLAIM_GROWTH, this.available * MARGIN_SHARE));
@@ -210,6 +214,19 @@ export class Admission {
       cancellation.onCancel((reason) => this.dismiss(ticket, reason));
       this.reviewSoon();
     });
+  }
+
+  /** Evicts a file's columns, or makes the ticket wait for the statements that hold them. Returns whether either helps. */
+  private findsRoomInStore(ticket: Ticket): boolean {
+    const { store } = this.host;
+    if (!store) return false;
+    // After the first time, what is evicted may be just what the failed attempt had loaded.
+    const isFirstEviction = store.evictAll() && !ticket.hasEvicted;
+    ticket.hasEvicted = true;
+    const { heldBytes } = store;
+    const wouldFit = heldBytes > this.negligible && (ticket.refusal?.wanted ?? 0) <= this.available + heldBytes;
+    ticket.columnHolders = wouldFit && !isFirstEviction ? [...this.running].filter((other) => !isAbandoned(other)) : [];
+    return isFirstEviction || ticket.columnHolders.length > 0;
   }
 
   private wasCrowdedOut({ refusal, allowance, isLastResort }: Ticket): boolean {
@@ -271,7 +288,9 @@ export class Admission {
   /** Small claims go first, unless a larger one has been overtaken for too long. */
   private admitWaiters(streamsWait: boolean): void {
     const ready = [...this.waiting.keys()].filter(
-      ({ awaited = [] }) => !awaited.some((other) => !other.isDone && !other.awaited && !isAbandoned(other)),
+      ({ awaited = [], columnHolders = [] }) =>
+        !awaited.some((other) => !other.isDone && !other.awaited && !isAbandoned(other)) &&
+        !columnHolders.some((other) => this.running.has(other) && !isAbandoned(other)),
     );
     this.favourOldest(ready);
     const rank = (ticket: Ticket): number => (ticket === this.favoured ? -1 : ticket.claim);

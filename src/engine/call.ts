@@ -23,7 +23,7 @@ import { guestRules } from './load-guest-rules.js';
 import { DISCARD, type Output, ValuesOutput } from './output.js';
 import { loadPart, type Planner, planParsed, subjectOf, tryPlanning } from './plan-parsed.js';
 import type { Script } from './script.js';
-import type { Session } from './session.js';
+import { DraftSession, type Session } from './session.js';
 import type { AdmissionRequest, Ticket } from './ticket.js';
 import { admitEdit, admitTable } from './write-gate.js';
 
@@ -50,10 +50,11 @@ export class Call {
     const turn = writes ? session.takeTurn(this.cancellation) : undefined;
     if (turn) await turn;
     let pinned: Manifest | undefined;
+    let durable: Promise<void> | undefined;
     try {
       // A writer needs no pin, since nobody else can commit during its turn. A pin would stop `reclaim` from freeing
       // the rowsets that it rewrites.
-      const manifest = session.head;
+      const manifest = writes ? session.head : session.published;
       if (!writes) pinned = manifest.pin();
       const parameterTypes = this.parameters.map(({ type }) => type);
       const texts = this.parameters.some(({ json }) => json)
@@ -76,8 +77,9 @@ export class Call {
       if (relief) await relief;
     } finally {
       pinned?.unpin();
-      if (writes) session.endTurn();
+      if (writes) durable = session.endTurn();
     }
+    if (durable) await durable;
     // So that a dropped table's memory is free when the statement resolves.
     if (writes && compactor.stopping) await compactor.stopping;
   }
@@ -98,6 +100,9 @@ export class Call {
     if (plan.kind !== 'pipelines') this.changeCatalog(plan, request.manifest);
     else if (outer.kind === 'copyTo') await this.copyTo(plan, request, outer.file);
     else await this.execute(plan, request, output);
+    // A write waits for its numbers with its commit, and so does all in a transaction.
+    if (plan.kind === 'pipelines' && plan.drawsNumbers && !plan.target && !(this.session instanceof DraftSession))
+      await this.connection.engine.durability?.whenDurable();
   }
 
   /**
@@ -183,8 +188,10 @@ export class Call {
       onProgress: this.options.onProgress,
       onPause: engine.admission.reviewSoon,
       nextVersion: manifest.version + 1,
-      mayMerge: ({ id, firstVersion }) =>
-        firstVersion >= this.session.firstMergeableVersion && !compactor.mergingRowsets.has(id),
+      mayMerge: (entry) =>
+        entry.firstVersion >= this.session.firstMergeableVersion &&
+        !compactor.mergingRowsets.has(entry.id) &&
+        caller.file?.holdsForMerge(target as TableSchema, entry) !== false,
     };
     const tables = plan.tables.map(({ schema }) => manifest.tableWithId(schema.id)?.tablets ?? []);
     return engine.execute(

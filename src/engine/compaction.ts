@@ -5,7 +5,8 @@ import type { ExecutionRequest } from '../pipeline/execution.js';
 import type { MergeWindow } from '../storage/compaction-policy.js';
 import type { MergedEntry } from '../storage/entry-writer.js';
 import type { Manifest } from '../storage/manifest.js';
-import type { RowsetEntry, Tablet } from '../storage/rowset.js';
+import { type RowsetEntry, releaseEntry, retainEntry, type Tablet } from '../storage/rowset.js';
+import type { TableSchema } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
 import type { Cancellation } from './cancellation.js';
 import type { Engine } from './engine.js';
@@ -13,6 +14,23 @@ import type { Session } from './session.js';
 import type { Ticket } from './ticket.js';
 
 const NOOP_SINK: AnySpec = { kind: 'noopSink', title: 'NoopSink' };
+
+function requestOf({ settings }: Engine, task: AnySpec, tables: readonly (readonly Tablet[])[]): ExecutionRequest {
+  const caller: Caller = { inputs: [], result: { append: () => {} }, nextVersion: 0, mayMerge: () => false };
+  const pipeline = { operators: [task, NOOP_SINK], after: [], isBackground: task.kind === 'compactionMerge' };
+  return {
+    spec: { pipelines: [pipeline], slotCount: 1 },
+    settings,
+    parameters: [],
+    tables,
+    caller,
+    isTimed: false,
+  };
+}
+
+export function mergeRequestOf(engine: Engine, schema: TableSchema, inputs: readonly RowsetEntry[]): ExecutionRequest {
+  return requestOf(engine, { kind: 'compactionMerge', title: `Merge rowsets of ${schema.name}`, schema, inputs }, []);
+}
 
 /** One merge of neighbouring rowsets, from the version where it was chosen to the one that takes its result. */
 export class Compaction {
@@ -48,19 +66,28 @@ export class Compaction {
     // Only this table is held, so that others can be freed meanwhile.
     table.retain(engine.heap);
     try {
-      const merge = this.requestFor(
-        { kind: 'compactionMerge', title: `Merge rowsets of ${schema.name}`, schema, inputs },
-        [],
-      );
       await engine.execute(
-        merge,
+        mergeRequestOf(engine, schema, inputs),
         cancellation,
-        ({ query }) => inTurn(() => this.install(session, cancellation, mergedEntryOf(query, inputs))),
+        async ({ query }) => {
+          const merged = mergedEntryOf(query, inputs);
+          // The file comes to hold its segments, which would otherwise look like garbage until they are installed.
+          const { durability, heap } = engine;
+          if (durability) retainEntry(heap, merged.entry);
+          try {
+            await durability?.save(schema, merged.entry);
+            await inTurn(() => this.install(session, cancellation, merged));
+          } finally {
+            if (durability) releaseEntry(heap, merged.entry);
+          }
+        },
         ticket,
       );
     } finally {
       table.release(engine.heap);
     }
+    // Readers keep the inputs until the file has the result.
+    await engine.durability?.whenDurable();
   }
 
   private async install(session: Session, cancellation: Cancellation, merged: MergedEntry): Promise<void> {
@@ -70,7 +97,8 @@ export class Compaction {
     if (start < 0 || !table) return;
     const { schema, tablets } = table;
     const { tablet, inputs } = this;
-    const request = this.requestFor(
+    const request = requestOf(
+      this.engine,
       { kind: 'compactionInstall', title: `Install in ${schema.name}`, tablet, start, inputs, merged },
       [tablets],
     );
@@ -78,18 +106,5 @@ export class Compaction {
       const { written } = request.caller;
       if (written) session.commit(head.with({ tables: [[schema.name, new TableVersion(schema, written.tablets)]] }));
     });
-  }
-
-  private requestFor(task: AnySpec, tables: readonly (readonly Tablet[])[]): ExecutionRequest {
-    const caller: Caller = { inputs: [], result: { append: () => {} }, nextVersion: 0, mayMerge: () => false };
-    const pipeline = { operators: [task, NOOP_SINK], after: [], isBackground: task.kind === 'compactionMerge' };
-    return {
-      spec: { pipelines: [pipeline], slotCount: 1 },
-      settings: this.engine.settings,
-      parameters: [],
-      tables,
-      caller,
-      isTimed: false,
-    };
   }
 }

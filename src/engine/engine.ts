@@ -8,7 +8,7 @@ import { DEFAULT_SETTINGS, type Settings } from '../pipeline/settings.js';
 import { WorkerPool } from '../pipeline/worker-pool.js';
 import type { ChangeSet } from '../storage/change-set.js';
 import { Manifest } from '../storage/manifest.js';
-import { bytesOf, entriesOf } from '../storage/rowset.js';
+import { entriesOf, loadedBytesOf } from '../storage/rowset.js';
 import { MorselError, toMorselError } from '../types/errors.js';
 import type { Platform } from '../types/platform.js';
 import { retireHeap } from '../wasm/create-heap.js';
@@ -20,6 +20,7 @@ import { CommitListeners } from './commit-listeners.js';
 import { ScriptCache } from './script-cache.js';
 import type { Session } from './session.js';
 import type { SessionNames } from './session-names.js';
+import type { Durability, Store } from './store.js';
 import type { Ticket } from './ticket.js';
 import { WriterQueue } from './writer-queue.js';
 
@@ -34,6 +35,8 @@ export class Engine implements Session {
   settings: Settings;
   readonly names: SessionNames = { variables: new Map(), prepared: new Map(), scripts: new ScriptCache() };
   head: Manifest;
+  store?: Store;
+  durability?: Durability;
   readonly firstMergeableVersion: number = 0;
   /** Hears of each commit once the memory of the version before it has been given back. */
   afterCommit?: (changes: ChangeSet) => void;
@@ -61,24 +64,31 @@ export class Engine implements Session {
     this.admission = new Admission(this);
   }
 
+  get published(): Manifest {
+    return this.durability?.published ?? this.head;
+  }
+
   supersededBytes(): number {
     const entries = this.head.tables.values().flatMap(({ tablets }) => entriesOf(tablets));
-    return entries.reduce((bytes, entry) => bytes - bytesOf(this.heap, entry), this.heap.kernels.storedBytes());
+    return entries.reduce((bytes, entry) => bytes - loadedBytesOf(this.heap, entry), this.heap.kernels.storedBytes());
   }
 
   takeTurn(cancellation: Cancellation): Promise<void> | undefined {
     return this.writers.acquire(cancellation);
   }
 
-  endTurn(): void {
+  endTurn(): Promise<void> | undefined {
+    const durable = this.durability?.whenDurable();
     this.writers.release();
+    return durable;
   }
 
   commit(manifest: Manifest, changes?: ChangeSet): void {
     const before = this.head;
     this.head = manifest;
+    if (this.durability) this.durability.submit(manifest, changes);
     // Listeners may read the deleted rows, which the old version still holds.
-    if (changes) this.commitListeners.announce(changes);
+    else if (changes) this.commitListeners.announce(changes);
     before.unpin();
     if (changes) this.afterCommit?.(changes);
   }
@@ -122,12 +132,20 @@ export class Engine implements Session {
       if (loading) await loading;
     }
     cancellation.throwIfCancelled();
-    const execution = new Execution(this.runtime, request);
+    const lease = this.store?.lease(request, cancellation);
+    request.caller.file = lease;
+    let execution: Execution | undefined;
     try {
+      if (lease?.ready) await lease.ready;
+      execution = new Execution(
+        this.runtime,
+        lease?.unreadRowsets ? { ...request, unreadRowsets: lease.unreadRowsets } : request,
+      );
+      const started = execution;
       ticket?.enter(execution);
       this.onExecution?.(execution);
-      cancellation.onCancel((reason) => execution.cancel(reason));
-      await new Promise<void>((resolve) => execution.start(resolve));
+      cancellation.onCancel((reason) => started.cancel(reason));
+      await new Promise<void>((resolve) => started.start(resolve));
       cancellation.throwIfCancelled();
       if (execution.failure) throw execution.failure.error;
       // The fault may have been another query's, on another thread.
@@ -137,7 +155,8 @@ export class Engine implements Session {
     } finally {
       cancellation.onCancel(undefined);
       ticket?.leave();
-      execution.free();
+      execution?.free();
+      lease?.release();
     }
   }
 
@@ -154,8 +173,12 @@ export class Engine implements Session {
       for (const call of this.calls) call.cancel(closedError());
       await workers.keepAliveDuring(idle);
     }
-    await workers.close();
-    retireHeap(this.heap);
+    try {
+      await this.store?.close();
+    } finally {
+      await workers.close();
+      retireHeap(this.heap);
+    }
   }
 
   private stopIfDamaged(cause: unknown): void {

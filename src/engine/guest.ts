@@ -56,6 +56,10 @@ export class Guest implements Session {
     return this.engineOf().head;
   }
 
+  get published(): Manifest {
+    return this.engineOf().published;
+  }
+
   get writers(): WriterQueue {
     return this.engineOf().writers;
   }
@@ -64,8 +68,8 @@ export class Guest implements Session {
     return this.writers.acquire(cancellation);
   }
 
-  endTurn(): void {
-    this.writers.release();
+  endTurn(): Promise<void> | undefined {
+    return this.engineOf().endTurn();
   }
 
   commit(manifest: Manifest, changes?: ChangeSet): void {

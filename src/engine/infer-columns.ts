@@ -8,6 +8,7 @@ import type { ColumnSchema, Inference } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import { isNested, type SqlType, sameType } from '../types/sql-type.js';
 import type { Heap } from '../wasm/heap.js';
+import type { Engine } from './engine.js';
 
 /** For each column of a new table, what its type comes from. */
 export async function inferencesOf(input: DataInput, heap: Heap, pacer: Pacer): Promise<Inference[]> {
@@ -21,9 +22,10 @@ export async function inferencesOf(input: DataInput, heap: Heap, pacer: Pacer): 
 export async function retypedColumns(
   table: TableVersion,
   input: DataInput,
-  heap: Heap,
+  engine: Engine,
   pacer: Pacer,
 ): Promise<ColumnSchema[] | undefined> {
+  const { heap } = engine;
   let columns: ColumnSchema[] | undefined;
   for (const [position, column] of table.schema.columns.entries()) {
     const given = column.inferred && input.givenFor(column.name);
@@ -33,7 +35,7 @@ export async function retypedColumns(
     let type: SqlType | undefined;
     if (isFirst) type = given.typedFor(undefined).type;
     else if (!isNested(column.type)) type = await widenedFor(given, column.type, heap, pacer);
-    else type = await (await import('./widen-nested.js')).widenedNested(table, position, given, heap, pacer);
+    else type = await (await import('./widen-nested.js')).widenedNested(table, position, given, engine, pacer);
     if (!type || (!isFirst && sameType(type, column.type))) continue;
     columns ??= [...table.schema.columns];
     columns[position] = { ...column, type, inferred: 'fromValues' };

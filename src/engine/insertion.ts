@@ -85,7 +85,7 @@ export class Insertion {
     if (create && !context.exists(name)) return this.create(context, data);
     const table = context.table(name);
     const input = await openData(data, request.heap, this.targetsOf(table.schema.columns), this.pacer);
-    const columns = create && (await retypedColumns(table, input, request.heap, this.pacer));
+    const columns = create && (await retypedColumns(table, input, this.call.connection.engine, this.pacer));
     await (columns ? this.retypeAndLoad(context, table, columns, input) : this.load(context, table, input));
     return input.table.rowCount;
   }

@@ -63,6 +63,7 @@ export class KeptPlan {
   holdsFor({ manifest, functions }: PlanFacts): boolean {
     const { catalog, expiresAt } = this;
     return (
+      !this.plan.isProvisional &&
       functions.version === this.functionsVersion &&
       manifest.definitions === catalog.definitions &&
       manifest.referringTables === catalog.referringTables &&

@@ -129,7 +129,14 @@ export class ScriptRun {
     const { session, cancellation, connection } = this.call;
     if (connection.permissions) admitToAll(connection.permissions);
     await session.takeTurn(cancellation);
-    await connection.compactor.checkpoint(session, cancellation).finally(() => session.endTurn());
+    let durable: Promise<void> | undefined;
+    try {
+      await connection.compactor.checkpoint(session, cancellation);
+    } finally {
+      durable = session.endTurn();
+    }
+    await durable;
+    await connection.engine.durability?.shrink();
   }
 
   /** Runs from a `BEGIN` to its end, and returns the position of that. One that only reads waits for no writer. */
@@ -148,6 +155,7 @@ export class ScriptRun {
     const transaction = writes ? new TransactionSession(session) : new SnapshotSession(session);
     const changesBefore = call.changes;
     let commits = false;
+    let durable: Promise<void> | undefined;
     call.session = transaction;
     try {
       for (const parsed of body) await this.runStatement(parsed);
@@ -156,8 +164,9 @@ export class ScriptRun {
     } finally {
       call.session = session;
       if (!commits) call.changes = changesBefore;
-      transaction.end(commits);
+      durable = transaction.end(commits) ?? undefined;
     }
+    await durable;
     await call.connection.compactor.stopping;
     return end;
   }

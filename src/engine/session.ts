@@ -8,14 +8,17 @@ import { WriterQueue } from './writer-queue.js';
 
 /** Where a statement gets its version, and where its write goes: the database, a transaction or a snapshot. */
 export interface Session {
-  /** The version that a statement would read now. The session holds a pin on it. Throws once the session has ended. */
+  /** The version that a write would build on now. The session holds a pin on it. Throws once the session has ended. */
   readonly head: Manifest;
+  /** The version that a query would read now. It is older than `head` only while commits wait for the disk. */
+  readonly published: Manifest;
   /** What its statements run with, and what `SET` replaces. Throws once the session has ended. */
   settings: Settings;
   readonly names: SessionNames;
   /** Gives no promise when the turn is free. `endTurn` must follow. */
   takeTurn(cancellation: Cancellation): Promise<void> | undefined;
-  endTurn(): void;
+  /** Gives a promise while what has been committed so far waits for the disk. A write is done once that resolves. */
+  endTurn(): Promise<void> | undefined;
   /** Where other writers wait for the turn, if any can. */
   readonly writers?: WriterQueue;
   /** The session's writes merge only the rowsets that were written at this version or later. */
@@ -46,10 +49,10 @@ abstract class PrivateSession {
   /** Dropped at the end, so that a handle that is still held keeps no memory. */
   private current?: PrivateState;
 
-  constructor(parent: Session) {
+  constructor(parent: Session, start: Manifest = parent.head) {
     this.names = parent.names;
-    this.firstMergeableVersion = parent.head.version + 1;
-    this.current = { parent, inherited: parent.settings, settings: parent.settings, head: parent.head.pin() };
+    this.firstMergeableVersion = start.version + 1;
+    this.current = { parent, inherited: parent.settings, settings: parent.settings, head: start.pin() };
   }
 
   protected abstract endedError(): MorselError;
@@ -61,6 +64,10 @@ abstract class PrivateSession {
 
   get head(): Manifest {
     return this.state.head;
+  }
+
+  get published(): Manifest {
+    return this.head;
   }
 
   get settings(): Settings {
@@ -88,6 +95,10 @@ abstract class PrivateSession {
 
 /** A pinned version: that of a snapshot, or of a transaction that only reads. */
 export class SnapshotSession extends PrivateSession implements Session {
+  constructor(parent: Session) {
+    super(parent, parent.published);
+  }
+
   protected endedError(): MorselError {
     return new MorselError('CLOSED', 'The snapshot is closed');
   }
@@ -96,7 +107,7 @@ export class SnapshotSession extends PrivateSession implements Session {
     throw new MorselError('TRANSACTION', 'A snapshot is read-only');
   }
 
-  endTurn(): void {}
+  endTurn(): undefined {}
 
   commit(): never {
     return this.takeTurn();
@@ -116,7 +127,7 @@ export class DraftSession extends PrivateSession implements Session {
     return undefined;
   }
 
-  endTurn(): void {}
+  endTurn(): undefined {}
 
   commit(manifest: Manifest, changes?: ChangeSet): void {
     if (changes) this.touched.add(changes.touched);
@@ -145,15 +156,16 @@ export class TransactionSession extends DraftSession {
     return this.writers.acquire(cancellation);
   }
 
-  override endTurn(): void {
+  override endTurn(): undefined {
     this.writers.release();
   }
 
-  /** No write may be under way. Any that still wait for their turn get it, and find the transaction ended. */
-  override end(commits: boolean): void {
+  /** No write may be under way. Any that still wait for their turn get it, and find the transaction ended. A commit is done once any promise resolves. */
+  override end(commits: boolean): Promise<void> | undefined {
     const { parent } = this.state;
     super.end(commits);
-    parent.endTurn();
+    const durable = parent.endTurn();
     this.writers.release();
+    return commits ? durable : undefined;
   }
 }

@@ -53,6 +53,9 @@ export class Ticket {
   triedBesideIdleStreams = false;
   /** The statements whose old versions are in its way. */
   awaited?: readonly Ticket[];
+  /** The statements that held the columns of a file which are in its way. */
+  columnHolders?: readonly Ticket[];
+  hasEvicted = false;
   /** The time at which a later statement first took memory that this one was waiting for. */
   overtakenAt?: number;
   hasDelivered = false;

@@ -6,7 +6,7 @@ import type { Pacer } from '../io/files/pacer.js';
 import { MixError } from '../io/rows/infer-type.js';
 import { type ChunkTest, holdsValues, someChunk } from '../io/survey-column.js';
 import { RowsetReader } from '../storage/rows-reader.js';
-import { entriesOf } from '../storage/rowset.js';
+import { entriesOf, type RowsetEntry } from '../storage/rowset.js';
 import { storedColumns } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import { fieldPosition, structOf, withPartTypes } from '../types/nested-type.js';
@@ -20,10 +20,10 @@ import {
   VARCHAR,
 } from '../types/sql-type.js';
 import { MAX_CHUNK_ROWS } from '../wasm/chunk.js';
-import type { Heap } from '../wasm/heap.js';
 import { unpackLists } from '../wasm/lists.js';
 import { Scratch } from '../wasm/scratch.js';
 import { fieldAt } from '../wasm/structs.js';
+import type { Engine } from './engine.js';
 
 /** The name of a field, or nothing for the elements. */
 type Step = string | undefined;
@@ -51,20 +51,25 @@ function testAt(path: readonly Step[], test: ChunkTest): ChunkTest {
 async function someStored(
   table: TableVersion,
   position: number,
-  heap: Heap,
+  { heap, store }: Pick<Engine, 'heap' | 'store'>,
   pacer: Pacer,
   test: ChunkTest,
 ): Promise<boolean> {
   const [column] = storedColumns(table.schema, [position]);
   const arena = heap.createArena(0);
+  const scratch = new Scratch(heap, arena);
+  const someIn = async ({ rowset, deletes }: RowsetEntry): Promise<boolean> => {
+    for (const reader = new RowsetReader(heap, rowset, deletes); !reader.isDone; await pacer.untilReady()) {
+      scratch.reset();
+      const rows = reader.read(scratch, MAX_CHUNK_ROWS);
+      if (rows && test(rows.read(column), rows.count, scratch)) return true;
+    }
+    return false;
+  };
   try {
-    const scratch = new Scratch(heap, arena);
-    for (const { rowset, deletes } of entriesOf(table.tablets)) {
-      for (const reader = new RowsetReader(heap, rowset, deletes); !reader.isDone; await pacer.untilReady()) {
-        scratch.reset();
-        const rows = reader.read(scratch, MAX_CHUNK_ROWS);
-        if (rows && test(rows.read(column), rows.count, scratch)) return true;
-      }
+    for (const entry of entriesOf(table.tablets)) {
+      const read = { entries: [entry], columns: [column] };
+      if (await (store?.whileLoaded([read], () => someIn(entry)) ?? someIn(entry))) return true;
     }
     return false;
   } finally {
@@ -87,7 +92,7 @@ export function widenedNested(
   table: TableVersion,
   position: number,
   given: GivenColumn,
-  heap: Heap,
+  engine: Pick<Engine, 'heap' | 'store'>,
   pacer: Pacer,
 ): Promise<SqlType> {
   const { type } = table.schema.columns[position];
@@ -101,11 +106,11 @@ export function widenedNested(
     if (!isNested(held)) {
       // A part that has held only NULL is a VARCHAR meanwhile.
       if (sameType(held, VARCHAR))
-        return sameType(own, held) || (await someStored(table, position, heap, pacer, testAt(path, holdsValues)))
+        return sameType(own, held) || (await someStored(table, position, engine, pacer, testAt(path, holdsValues)))
           ? held
           : own;
       const loses = testAt(path, (values, count, scratch) => firstLoss(values, held, count, scratch) >= 0);
-      const mustWiden = canLose(entering, held) && (await someChunk(column, heap, pacer, loses));
+      const mustWiden = canLose(entering, held) && (await someChunk(column, engine.heap, pacer, loses));
       return (mustWiden && widerType(held, own)) || held;
     }
     if (!isStruct(held)) return withPartTypes(held, [await widen(held.element, [...path, undefined])]);

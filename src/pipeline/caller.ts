@@ -1,4 +1,6 @@
 import type { RowsetEntry, Tablet } from '../storage/rowset.js';
+import type { TableSchema } from '../storage/schema.js';
+import type { StoredRead } from '../storage/stored-read.js';
 import type { Steps } from '../types/steps.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Input, Progress } from '../wasm/chunk-reader.js';
@@ -22,6 +24,20 @@ export interface WriteOutcome {
   readonly changes: number;
 }
 
+/** What a write asks of a database whose tables lie in a file. The query is woken when a wait is over. */
+export interface FileAccess {
+  /** Runs the work once what it reads has been loaded. */
+  whileLoaded<Result>(reads: readonly StoredRead[], work: Steps<Result>, query: Wakeable): Steps<Result>;
+  /** If memory is getting short, this writes the rowsets to the file, and may evict them. */
+  spill(schema: TableSchema, entries: readonly RowsetEntry[], query: Wakeable): Steps;
+  /** Whether all the rowset's columns are in memory, where they then stay. */
+  holdsForMerge(schema: TableSchema, entry: RowsetEntry): boolean;
+}
+
+export interface Wakeable {
+  wake(): void;
+}
+
 /** The JavaScript objects of a query, which only its calling thread can reach. */
 export interface Caller {
   readonly inputs: readonly Input[];
@@ -33,6 +49,8 @@ export interface Caller {
   readonly nextVersion: number;
   /** Whether a write may merge this rowset with its neighbours. */
   readonly mayMerge: (entry: RowsetEntry) => boolean;
+  /** The engine sets this where the tables lie in a file. */
+  file?: FileAccess;
   /** A write that changes nothing leaves this unset. */
   written?: WriteOutcome;
 }

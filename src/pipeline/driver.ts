@@ -1,3 +1,4 @@
+import { BLOCKED } from '../types/steps.js';
 import { inZone } from '../types/time-zone.js';
 import { attributeTo } from '../wasm/memory-errors.js';
 import type { Operator, OperatorSpec } from './operator.js';
@@ -108,8 +109,9 @@ export class Driver {
       const { operator } = stages[position];
       this.current = position;
       if (operator.work) {
-        if (operator.work.next().done) operator.work = undefined;
-        return 'ready';
+        const { done, value } = operator.work.next();
+        if (done) operator.work = undefined;
+        return value === BLOCKED ? 'blocked' : 'ready';
       }
       if (operator.isFinished()) return this.retire(position);
       if (operator.hasOutput()) {

@@ -19,7 +19,7 @@ export interface Runtime {
   readonly factoryOf: FactoryOf;
 }
 
-export interface ExecutionRequest extends Pick<QueryData, 'settings' | 'parameters' | 'tables'> {
+export interface ExecutionRequest extends Pick<QueryData, 'settings' | 'parameters' | 'tables' | 'unreadRowsets'> {
   readonly spec: QuerySpec;
   readonly caller: Caller;
   readonly isTimed: boolean;
@@ -61,7 +61,7 @@ export class Execution {
     private readonly parent?: Execution,
     private readonly loop?: number,
   ) {
-    const { spec, settings, parameters, tables, caller } = request;
+    const { spec, settings, parameters, tables, unreadRowsets, caller } = request;
     const state = parent?.query.data.state ?? QueryContext.allocateState(runtime.heap, spec.slotCount);
     const roundArena = parent?.query.allocateRoundArena(spec.slotCount);
     const data = {
@@ -70,6 +70,7 @@ export class Execution {
       settings,
       parameters,
       tables,
+      unreadRowsets,
       threads: parent?.query.data.threads ?? runtime.workers.threads,
     };
     this.localTasks = parent?.localTasks ?? new Set();

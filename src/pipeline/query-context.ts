@@ -1,5 +1,5 @@
 import { AccountLayout } from '../bindings/generated.js';
-import type { Tablet } from '../storage/rowset.js';
+import type { RowsetEntry, Tablet } from '../storage/rowset.js';
 import type { Value } from '../types/value.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { MemoryAccount } from '../wasm/memory-account.js';
@@ -16,6 +16,8 @@ export interface QueryData {
   readonly parameters: readonly Value[];
   /** The tablets of each table in the plan, at the version that the query has pinned. */
   readonly tables: readonly (readonly Tablet[])[];
+  /** The ids of the rowsets that have been left in their file, since no scan or lookup could find a row there. */
+  readonly unreadRowsets?: ReadonlySet<number>;
   /** How many threads may run its drivers. */
   readonly threads: number;
   /** It is a `DirectRun`, whose rows are few. */
@@ -92,6 +94,12 @@ export class QueryContext {
   get caller(): Caller {
     if (!this.localCaller) throw new Error("a worker asked for the calling thread's objects");
     return this.localCaller;
+  }
+
+  /** Those of the rowsets in which a scan or a lookup may find a row. */
+  toRead(entries: readonly RowsetEntry[]): readonly RowsetEntry[] {
+    const { unreadRowsets } = this.data;
+    return unreadRowsets ? entries.filter(({ id }) => !unreadRowsets.has(id)) : entries;
   }
 
   /** Operators find what they share through numbered slots, which the plan hands out. A slot is 0 at first. */

@@ -67,6 +67,8 @@ export class PlanContext implements SessionFacts {
   readonly volatileCalls: Map<Expression, Expr> = new Map();
   readonly bindingSize: BindingSize = new BindingSize();
   isExplained = false;
+  drawsNumbers = false;
+  lacksSample = false;
   hasSealedView = false;
   /** While a view is made, this collects its `schemasOfNames`. */
   schemasOfNames?: Map<string, string>;
@@ -226,6 +228,7 @@ export class PlanContext implements SessionFacts {
     const { name, counter } = this.definition('sequence', { ...nameInText(text), at: undefined });
     if (writes && this.catalog.permissions.isReadOnly && !isTemporary(name))
       throw denied(`Sequence "${name}" cannot change: the connection is read-only`);
+    this.drawsNumbers ||= writes;
     return { name, address: counter.addressIn(this.request.heap) };
   }
 

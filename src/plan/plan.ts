@@ -32,6 +32,10 @@ export interface PipelinePlan {
   readonly inputs: readonly Input[];
   /** The estimates from parameters that its joins were chosen by. */
   readonly sizeGuards?: readonly SizeGuard[];
+  /** Whether it moves the counter of a sequence. */
+  readonly drawsNumbers?: boolean;
+  /** Whether an estimate had to do without rows that were still in their file. Its next run deserves a new plan. */
+  readonly isProvisional?: boolean;
   /** The table that it writes, as it will be afterwards. */
   readonly target?: TableSchema;
   /** Its values are no result but the labels of an ENUM, for which this gives the change to the catalog. */
@@ -75,6 +79,8 @@ export function planInto(
     missedNames: [...context.missedNames],
     inputs: context.inputs,
     sizeGuards: context.sizeGuards,
+    drawsNumbers: context.drawsNumbers,
+    isProvisional: context.lacksSample,
   };
 }
 

@@ -43,13 +43,13 @@ export function unpack(base64: string): Promise<ArrayBuffer> {
   return new Response(gzipped.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
 }
 
-/** The engine talks through a channel of its own, which holds its messages until the worker has loaded its code. */
-function startWorker<Outgoing, Incoming>(assets: BrowserAssets): WorkerHandle<Outgoing, Incoming> {
+/** The worker runs the `serve` of the part. It talks through a channel of its own, which holds messages until then. */
+export function startWorker<Outgoing, Incoming>(assets: BrowserAssets, part: string): WorkerHandle<Outgoing, Incoming> {
   const worker = assets.createWorker();
   const { port1, port2 } = new MessageChannel();
   worker.onmessage = async ({ data: name, ports: [reply] }) =>
     reply.postMessage(await assets.urlOfPart(name).catch(() => undefined));
-  worker.postMessage(0, [port2]);
+  worker.postMessage(part, [port2]);
   return {
     ...toPort(port1),
     onFailure(listener: (cause: unknown) => void): void {
@@ -87,7 +87,7 @@ export function browserPlatform(assets: BrowserAssets): Platform {
     yieldToHost: createYield(),
     startWorker<Outgoing, Incoming>(): WorkerHandle<Outgoing, Incoming> {
       if (!canShare) throw new Error('this page cannot share memory');
-      return startWorker(assets);
+      return startWorker(assets, 'engine');
     },
     compileKernels(location?: string | URL): Promise<WebAssembly.Module> {
       if (location) return compile(fetchBytes(location));

@@ -16,6 +16,7 @@ import type {
   YieldToHost,
 } from '../types/platform.js';
 import { diskFile } from './disk-file.js';
+import { isOpenDatabase, openNodeDisk } from './node-disk.js';
 
 function resolveHome(path: string): string {
   return path.replace(/^~(?=[/\\])/, homedir);
@@ -52,6 +53,7 @@ async function list(folder: string): Promise<FolderEntry[]> {
 async function createFile(given: string, fail: (cause: unknown) => never): Promise<NewFile> {
   const old = await stat(given).catch(() => undefined);
   if (old && !old.isFile()) throw new Error('it is not a file');
+  if (old && isOpenDatabase(old)) throw new Error('it is the file of an open database');
   const path = old ? await realpath(given) : given;
   const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${crypto.randomUUID()}.tmp`);
   const handle = await open(draft, 'wx', old?.mode);
@@ -128,6 +130,7 @@ export function nodePlatform(assets: URL | InlinedAssets): Platform {
     objectBytes: Math.floor(getHeapStatistics().heap_size_limit / 2),
     yieldToHost,
     files: nodeFiles,
+    openDisk: (path, isReadOnly) => openNodeDisk(resolveHome(path), isReadOnly, (verb) => failing(verb, path)),
     startWorker: () => startWorker(assets),
     compileKernels(location?: string | URL): Promise<WebAssembly.Module> {
       if (location) return compile(String(location).startsWith('file:') ? new URL(location) : location);

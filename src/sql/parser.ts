@@ -30,3 +30,12 @@ export function parseScript(sql: string): ParsedStatement[] {
 export function parseFormula(text: string): Formula {
   return { expression: new ScriptParser(text).expression(), text };
 }
+
+/** Reads the text that a file keeps of a tree, and adds the names of the functions that it calls to `functionNames`. */
+export function parseKept<Tree>(text: string, rule: (parser: ParseContext) => Tree, functionNames: Set<string>): Tree {
+  const parser = new ScriptParser(text);
+  parser.functionNames = functionNames;
+  const tree = rule(parser);
+  if (!parser.sees('end')) throw parser.expected('the end of the text');
+  return tree;
+}

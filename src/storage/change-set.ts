@@ -71,7 +71,7 @@ export class ChangeSet {
     readonly before: Manifest,
     private readonly after: Manifest,
     readonly touched: Touched,
-    private readonly unmerged?: readonly Tablet[],
+    readonly unmerged?: readonly Tablet[],
   ) {}
 
   /** The touched tables that are there now. */

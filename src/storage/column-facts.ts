@@ -7,6 +7,7 @@ import type { Scratch } from '../wasm/scratch.js';
 import type { RowsetEntry } from './rowset.js';
 import { rowCountOf, segmentOf } from './rowset.js';
 import type { StoredColumn } from './stored-rows.js';
+import { fieldColumnsOf } from './struct-columns.js';
 
 /** Both ends are included. It is empty when `low > high`. */
 export interface OrdinalInterval {
@@ -35,8 +36,8 @@ export function readOrdinalRange(heap: Heap, range: Pointer): OrdinalInterval {
 
 /** Whether every row is NULL in the column, deleted rows too. */
 export function isAllNull(heap: Heap, rowset: Pointer, column: number): boolean {
-  const validity = heap.get(segmentOf(heap, rowset, column) + SegmentLayout.validity);
-  return validity !== 0 && heap.kernels.countBits(validity, rowCountOf(heap, rowset)) === 0;
+  const { low, high } = ordinalRangeOf(heap, rowset, column);
+  return low > high;
 }
 
 /**
@@ -58,4 +59,17 @@ export function extremeBlocksOf(heap: Heap, rowset: Pointer, { column, type }: S
     }
     return blocks;
   });
+}
+
+export function overlap(one: OrdinalInterval, other: OrdinalInterval): boolean {
+  return one.low <= other.high && other.low <= one.high;
+}
+
+/** Whether the values of the columns are in memory, as they always are where the table lies in no file. */
+export function areLoaded(heap: Heap, rowset: Pointer, columns: readonly StoredColumn[]): boolean {
+  return columns.every(
+    (stored) =>
+      !heap.get(segmentOf(heap, rowset, stored.column) + SegmentLayout.absentBytes) &&
+      areLoaded(heap, rowset, fieldColumnsOf(stored)),
+  );
 }

@@ -15,6 +15,10 @@ export class CounterBlock {
 
   constructor(private readonly options: SequenceOptions) {}
 
+  get isUsed(): boolean {
+    return this.address !== 0;
+  }
+
   addressIn(heap: Heap): Pointer {
     if (this.address) return this.address;
     const { start, min, max, increment, cycles } = this.options;

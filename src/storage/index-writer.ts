@@ -55,9 +55,10 @@ export class IndexWriter {
     heap.set(this.index + IndexRunLayout.keys, this.keys);
   }
 
-  /** The rowset is in the key's order already. */
-  *writePrimary(): Steps<Pointer> {
+  /** The rowset is in the key's order already. Where that is in doubt, `checkOrder` sees the keys before they are used. */
+  *writePrimary(checkOrder?: (index: Pointer) => Steps): Steps<Pointer> {
     yield* this.encode(this.keys);
+    if (checkOrder) yield* checkOrder(this.index);
     if (!this.codec.isWide && this.rowCount <= MAX_BLOOM_KEYS) this.addBloomFilter();
     yield* addBuckets(this.heap, this.index);
     this.scratch.release();

@@ -53,6 +53,15 @@ function collectEntries<Value>(tree: Tree<Value>, entries: Entry<Value>[]): void
   collectEntries(tree.right, entries);
 }
 
+/** Collects the entries of the nodes that the two trees do not share. */
+function collectUnshared<Value>(one: Tree<Value>, other: Tree<Value>, entries: Set<Entry<Value>>): void {
+  if (one === other) return;
+  if (one) entries.add(one.entry);
+  if (other) entries.add(other.entry);
+  collectUnshared(one?.left, other?.left, entries);
+  collectUnshared(one?.right, other?.right, entries);
+}
+
 function retainTree<Value>(tree: Tree<Value>, retain: (value: Value) => void): void {
   if (!tree || tree.holders++ > 0) return;
   retain(tree.entry.value);
@@ -99,6 +108,17 @@ export class PersistentMap<Value> {
 
   values(): Value[] {
     return this.entries().map(({ value }) => value);
+  }
+
+  /** The keys that stand for something else in the other map, in the order in which they were added. */
+  keysChangedSince(other: PersistentMap<Value>): string[] {
+    const entries = new Set<Entry<Value>>();
+    collectUnshared(this.root, other.root, entries);
+    const changed = [...entries].filter((entry) => entry === (this.find(entry.key) ?? entry));
+    return changed
+      .filter(({ key }) => this.get(key) !== other.get(key))
+      .sort((one, next) => one.arrival - next.arrival)
+      .map(({ key }) => key);
   }
 
   /**

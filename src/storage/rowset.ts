@@ -1,4 +1,4 @@
-import { DELETE_PAGE_ROWS, RowsetLayout } from '../bindings/generated.js';
+import { DELETE_PAGE_ROWS, RowsetLayout, SegmentLayout } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 
 /** Caps the room that writing or merging one rowset needs. */
@@ -91,7 +91,15 @@ export function forEachBlockOf(heap: Heap, entry: RowsetEntry, visit: (block: Po
   visit(entry.deletes);
 }
 
+/** What it takes once all its columns are in memory. */
 export function bytesOf(heap: Heap, entry: RowsetEntry): number {
+  let bytes = loadedBytesOf(heap, entry);
+  for (let column = heap.get(entry.rowset + RowsetLayout.columnCount) - 1; column >= 0; column--)
+    bytes += heap.get(segmentOf(heap, entry.rowset, column) + SegmentLayout.absentBytes);
+  return bytes;
+}
+
+export function loadedBytesOf(heap: Heap, entry: RowsetEntry): number {
   let bytes = heap.kernels.blockBytes(entry.rowset);
   forEachBlockOf(heap, entry, (block) => {
     bytes += heap.kernels.ownedBytes(block);

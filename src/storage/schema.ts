@@ -69,6 +69,11 @@ export function primaryKeyOf({ indexes }: TableSchema): IndexSchema | undefined 
   return indexes[0]?.isPrimary ? indexes[0] : undefined;
 }
 
+/** Whether the index is on these columns, in any order. */
+export function hasColumns(index: IndexSchema, columns: readonly number[]): boolean {
+  return index.columns.length === columns.length && columns.every((column) => index.columns.includes(column));
+}
+
 const layouts = new WeakMap<TableSchema['columns'], readonly StoredColumn[]>();
 
 /** The declared columns, and then the fields of their structs. */

@@ -3,6 +3,11 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 import { COUNTER } from './counter-block.js';
 
 /** `value` is the number that was given last if `isTaken` is set, and else the next. */
+export interface CounterState {
+  readonly value: bigint;
+  readonly isTaken: boolean;
+}
+
 export class SequenceCounter {
   constructor(
     private readonly heap: Heap,
@@ -10,9 +15,18 @@ export class SequenceCounter {
     private readonly name: string,
   ) {}
 
+  get state(): CounterState {
+    const { heap, address } = this;
+    return this.locked(() => ({
+      value: this.number(COUNTER.value),
+      isTaken: heap.get(address + COUNTER.isTaken) !== 0,
+    }));
+  }
+
   /** Gives nothing until a number has been taken. */
   get last(): bigint | undefined {
-    return this.locked(() => (this.heap.get(this.address + COUNTER.isTaken) ? this.number(COUNTER.value) : undefined));
+    const { value, isTaken } = this.state;
+    return isTaken ? value : undefined;
   }
 
   /** Fills `out` with the last number. */

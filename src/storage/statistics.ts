@@ -7,8 +7,10 @@ import {
 } from '../bindings/generated.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
+import { areLoaded } from './column-facts.js';
 import { REF_BYTES, writeRef } from './row-ref.js';
-import { entriesOf, segmentOf } from './rowset.js';
+import { entriesOf, type RowsetEntry, segmentOf } from './rowset.js';
+import { storedColumns } from './schema.js';
 import { StoredRows } from './stored-rows.js';
 import type { TableVersion } from './table-version.js';
 
@@ -71,9 +73,18 @@ export function statisticsOf(heap: Heap, table: TableVersion, column: number): C
   return columns[column];
 }
 
-/** Whether neighbouring rows hold like numbers, judging by the middle block of the first rowset. */
+/** Planning loads nothing, so it can look only at the rowsets in which these columns are in memory. */
+export function loadedEntriesOf(
+  heap: Heap,
+  { schema, tablets }: TableVersion,
+  columns: readonly number[],
+): RowsetEntry[] {
+  return entriesOf(tablets).filter(({ rowset }) => areLoaded(heap, rowset, storedColumns(schema, columns)));
+}
+
+/** Whether neighbouring rows hold like numbers, judging by the middle block of the first rowset in memory. */
 export function isClustered(heap: Heap, table: TableVersion, column: number): boolean {
-  const [entry] = entriesOf(table.tablets);
+  const [entry] = loadedEntriesOf(heap, table, [column]);
   if (!entry) return true;
   const segment = segmentOf(heap, entry.rowset, column);
   const middle = Math.floor(entry.rowCount / BLOCK_ROWS / 2);
@@ -86,16 +97,15 @@ export function isClustered(heap: Heap, table: TableVersion, column: number): bo
 /** Its multiples spread evenly over the fractions, and fall in step with no period. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
-/** At most `maxRows` rows: one from each of so many stretches of the table. */
-export function sampleOf(table: TableVersion, maxRows: number, scratch: Scratch): StoredRows {
-  const entries = entriesOf(table.tablets);
-  const stretch = Math.max(1, entries.reduce((rows, { rowCount }) => rows + rowCount, 0) / maxRows);
+/** At most `maxRows` rows: one from each of so many equal parts of the rowsets. */
+export function sampleOf(entries: readonly RowsetEntry[], maxRows: number, scratch: Scratch): StoredRows {
+  const spacing = Math.max(1, entries.reduce((rows, { rowCount }) => rows + rowCount, 0) / maxRows);
   const refs = scratch.allocate(maxRows * REF_BYTES);
   let count = 0;
   let first = 0;
   for (const { rowset, rowCount } of entries) {
     for (; count < maxRows; count++) {
-      const row = Math.floor(stretch * (count + ((count * GOLDEN_RATIO) % 1))) - first;
+      const row = Math.floor(spacing * (count + ((count * GOLDEN_RATIO) % 1))) - first;
       if (row >= rowCount) break;
       writeRef(scratch.heap, refs, count, { rowset, row });
     }

@@ -56,6 +56,19 @@ export interface FileSystem {
   create(path: string): Promise<NewFile>;
 }
 
+/** The file of a database, which is locked until it is closed. Calls may overlap, and every failure is an `IO` error. */
+export interface Disk {
+  /** Its size when it was opened. */
+  readonly size: number;
+  read(start: number, end: number): Promise<Uint8Array>;
+  /** The bytes must stay as they are until it resolves. A loss of power may keep any of them, or none. */
+  write(position: number, bytes: Uint8Array): Promise<void>;
+  /** Makes the writes and resizes that have resolved last. */
+  flush(): Promise<void>;
+  resize(size: number): Promise<void>;
+  close(): Promise<void>;
+}
+
 /** Runs the task after the timers and events that are due. */
 export type YieldToHost = (task: () => void) => void;
 
@@ -71,4 +84,6 @@ export interface Platform {
   startWorker<Outgoing, Incoming>(): WorkerHandle<Outgoing, Incoming>;
   /** Without one, SQL reads only the files that were registered. */
   readonly files?: FileSystem;
+  /** Makes the file if there is none, unless it is for reading. Gives nothing while another owner has it. */
+  readonly openDisk?: (path: string, isReadOnly: boolean) => Promise<Disk | undefined>;
 }

@@ -12,7 +12,7 @@ import { copyValidity, withoutNeedlessValidity } from './vector-operations.js';
 const knownSlots = new WeakMap<SqlType, number[]>();
 
 /** Where the slot of each field starts, and then where the last ends. */
-function slotsOf(type: StructType): number[] {
+export function slotsOf(type: StructType): number[] {
   let slots = knownSlots.get(type);
   if (!slots) {
     let end = Math.ceil(type.fields.length / 8);

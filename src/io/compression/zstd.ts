@@ -94,7 +94,7 @@ export const ZSTD: Codec = {
       }
       const length = expander.output - start;
       if (length !== (contentSize ?? length)) throw damagedData();
-      if (checksum !== undefined && checksum !== Number(BigInt.asUintN(32, kernels.xxhash64(start, length))))
+      if (checksum !== undefined && checksum !== Number(BigInt.asUintN(32, kernels.xxhash64(start, length, 0, 0))))
         throw wrongChecksum();
     }
   },

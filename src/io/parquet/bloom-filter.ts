@@ -43,7 +43,7 @@ export function bloomHashesOf(leaf: ParquetColumn, values: readonly Value[], scr
     if (value === null) continue;
     const bytes = storedBytesOf(leaf, value, scratch);
     if (!bytes) return undefined;
-    hashes.push(BigInt.asUintN(64, scratch.heap.kernels.xxhash64(copyIn(bytes, scratch).start, bytes.length)));
+    hashes.push(BigInt.asUintN(64, scratch.heap.kernels.xxhash64(copyIn(bytes, scratch).start, bytes.length, 0, 0)));
   }
   return hashes;
 }

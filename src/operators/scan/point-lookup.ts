@@ -51,7 +51,7 @@ class PointLookup extends Operator {
     const probe = new ProbeBatch({ equalities }, 1, scratch);
     const range = scratch.allocate(RANGE_BYTES);
     const ref = scratch.allocate(REF_BYTES);
-    const entries = query.data.tables[table][0];
+    const entries = query.toRead(query.data.tables[table][0]);
     this.isDone = true;
     for (let entry = 0; entry < entries.length; entry++) {
       const { rowset, deletes, indexes } = entries[entry];

@@ -60,7 +60,7 @@ class ScanPrepare extends Operator {
     const unpruned = unprunedTablets(access, query, this.scratch);
     const sharesTablets = unpruned.length >= dop;
     const own = sharesTablets ? unpruned.filter((_, position) => position % dop === index) : unpruned;
-    const entries = entriesOf(own.map((tablet) => tablets[tablet]));
+    const entries = query.toRead(entriesOf(own.map((tablet) => tablets[tablet])));
     context.capture(
       entries.map(({ rowset }) => rowset),
       query.arena,

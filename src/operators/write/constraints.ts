@@ -3,6 +3,8 @@ import { not } from '../../expr/conditions.js';
 import { describeValue } from '../../expr/describe.js';
 import type { EvaluationContext } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
+import type { QueryContext } from '../../pipeline/query-context.js';
+import { type OrdinalInterval, ordinalRangeOf, overlap } from '../../storage/column-facts.js';
 import { RowsetReader } from '../../storage/rows-reader.js';
 import type { RowsetEntry } from '../../storage/rowset.js';
 import { storedColumns, type TableSchema } from '../../storage/schema.js';
@@ -59,22 +61,43 @@ function duplicateKeyError(heap: Heap, schema: TableSchema, index: number, rows:
   );
 }
 
+/** Fails if a live row of the last entry repeats a key that it or another has. */
+function* checkLast(schema: TableSchema, index: number, entries: readonly RowsetEntry[], scratch: Scratch): Steps {
+  const keys = new RepeatedKeys(schema, index, entries, 'first');
+  const { rowset, deletes } = entries[entries.length - 1];
+  for (const reader = new RowsetReader(scratch.heap, rowset, deletes); !reader.isDone; yield) {
+    scratch.reset();
+    const rows = reader.read(scratch, MAX_CHUNK_ROWS);
+    const repeats = rows && keys.select(rows, true, scratch);
+    if (rows && repeats?.count) throw duplicateKeyError(scratch.heap, schema, index, rows.select(repeats));
+  }
+}
+
 /** Fails if a live row of the tablet's entries from `firstNew` on repeats a key of the index. */
 export function* checkUnique(
   schema: TableSchema,
   index: number,
   entries: readonly RowsetEntry[],
   firstNew: number,
+  query: QueryContext,
   scratch: Scratch,
 ): Steps {
+  const { file } = query.caller;
   for (let position = firstNew; position < entries.length; position++) {
-    const keys = new RepeatedKeys(schema, index, entries.slice(0, position + 1), 'first');
-    const reader = new RowsetReader(scratch.heap, entries[position].rowset, entries[position].deletes);
-    for (; !reader.isDone; yield) {
-      scratch.reset();
-      const rows = reader.read(scratch, MAX_CHUNK_ROWS);
-      const repeats = rows && keys.select(rows, true, scratch);
-      if (rows && repeats?.count) throw duplicateKeyError(scratch.heap, schema, index, rows.select(repeats));
+    if (!file) {
+      yield* checkLast(schema, index, entries.slice(0, position + 1), scratch);
+      continue;
     }
+    // Only the indexes of rowsets whose keys lie in the same range are worth loading.
+    const entry = entries[position];
+    const columns = storedColumns(schema, schema.indexes[index].columns);
+    const rangeOf = ({ rowset }: RowsetEntry): OrdinalInterval => ordinalRangeOf(query.heap, rowset, columns[0].column);
+    const range = rangeOf(entry);
+    const rivals = [...entries.slice(0, position).filter((other) => overlap(rangeOf(other), range)), entry];
+    const reads = [
+      { entries: rivals, indexes: [index] },
+      { entries: [entry], columns },
+    ];
+    yield* file.whileLoaded(reads, checkLast(schema, index, rivals, scratch), query);
   }
 }

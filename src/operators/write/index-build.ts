@@ -59,7 +59,7 @@ export const indexBuildFactory: OperatorFactory<IndexBuildSpec> = taskFactory(fu
       entries.push({ ...entry, indexes });
     }
     for (const [position, { isUnique }] of schema.indexes.entries())
-      if (isUnique && sources[position] < 0) yield* checkUnique(schema, position, entries, 0, scratch);
+      if (isUnique && sources[position] < 0) yield* checkUnique(schema, position, entries, 0, query, scratch);
     tablets.push(entries);
   }
   if (rules) yield* checkRows(spec, rules, tablets, query, scratch);

@@ -32,6 +32,8 @@ export class TabletLoader {
     private readonly owner: Pointer,
     private readonly schema: TableSchema,
     private readonly version: number,
+    /** Gets each full rowset, while more rows may follow. */
+    private readonly onFull?: (entry: RowsetEntry) => Steps,
   ) {}
 
   *append({ columns, rowCount: addedRows }: Chunk, scratch: Scratch): Steps {
@@ -50,7 +52,9 @@ export class TabletLoader {
     const rowCount = runs.reduce((rows, run) => rows + rowCountOf(this.heap, run), 0);
     const cost = runs.reduce((bytes, run) => bytes + this.heap.kernels.ownedBytes(run), rowCount * MERGE_BYTES_PER_ROW);
     // The next run is likely to cost what these did.
-    if (rowCount + RUN_ROWS > MAX_ROWSET_ROWS || cost + cost / runs.length > room) yield* this.addRowset(collector);
+    if (rowCount + RUN_ROWS <= MAX_ROWSET_ROWS && cost + cost / runs.length <= room) return;
+    yield* this.addRowset(collector);
+    if (this.onFull) yield* this.onFull(this.entries[this.entries.length - 1]);
   }
 
   *finish(): Steps<RowsetEntry[]> {

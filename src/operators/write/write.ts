@@ -128,7 +128,14 @@ class Write extends StreamingOperator {
 
   private loaderOf(tablet: number): TabletLoader {
     const { heap, query } = this;
-    this.loaders[tablet] ??= new TabletLoader(heap, query.arena, this.spec.schema, query.caller.nextVersion);
+    const { schema, rules } = this.spec;
+    const { file, nextVersion } = query.caller;
+    // Foreign keys are checked on all the new rows at once, so those must stay in memory until then.
+    const spill =
+      file && rules.references.length + rules.referrers.length === 0
+        ? (entry: RowsetEntry): Steps => file.spill(schema, [entry], query)
+        : undefined;
+    this.loaders[tablet] ??= new TabletLoader(heap, query.arena, schema, nextVersion, spill);
     return this.loaders[tablet];
   }
 
@@ -150,7 +157,7 @@ class Write extends StreamingOperator {
         added.push(written[entry]);
       }
       for (let index = 0; index < checkedIndexes.length; index++)
-        yield* checkUnique(schema, checkedIndexes[index], entries, keptCount, this.scratch);
+        yield* checkUnique(schema, checkedIndexes[index], entries, keptCount, this.query, this.scratch);
     }
     this.counters.rowsetsWritten = added.length;
     if (rules.references.length + rules.referrers.length > 0) yield* this.checkReferences(unmerged, added);
@@ -159,6 +166,8 @@ class Write extends StreamingOperator {
       const tablet = this.loaders[position] ? this.buffered(unmerged[position]) : unmerged[position];
       tablets.push(mayNeedMerge(tablet) ? yield* this.mergeSmallRowsets(tablet) : tablet);
     }
+    const { file } = this.query.caller;
+    if (file) yield* file.spill(schema, entriesOf(tablets), this.query);
     this.query.caller.written = { tablets, unmerged, changes: this.spec.mode === 'rewrite' ? 0 : this.changes };
   }
 

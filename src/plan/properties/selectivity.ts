@@ -1,7 +1,7 @@
 import { compilePredicate } from '../../evaluation/evaluate.js';
-import { callsUser, columnExpr, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
+import { callsUser, columnExpr, columnsOfAll, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
 import { allStoredColumns } from '../../storage/schema.js';
-import { sampleOf } from '../../storage/statistics.js';
+import { loadedEntriesOf, sampleOf } from '../../storage/statistics.js';
 import { aheadOfRows } from '../../types/errors.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { columnComparisonsOf, columnUnder, isLowerBound, isUpperBound } from '../access/column-comparison.js';
@@ -76,10 +76,17 @@ function sampledSelectivity(context: PlanContext, { table, ids }: ScanNode, conj
   const { heap } = context.request;
   const guessed = jointSelectivity(context, conjuncts, table.rowCount);
   if (conjuncts.length === 0 || table.rowCount === 0) return guessed;
+  const entries = loadedEntriesOf(
+    heap,
+    table,
+    [...columnsOfAll(conjuncts)].map((id) => ids.indexOf(id)),
+  );
+  context.lacksSample ||= entries.length === 0;
+  if (entries.length === 0) return guessed;
   const arena = heap.createArena(context.arena);
   try {
     const scratch = new Scratch(heap, arena);
-    const sample = sampleOf(table, SAMPLE_ROWS, scratch).toChunk(allStoredColumns(table.schema));
+    const sample = sampleOf(entries, SAMPLE_ROWS, scratch).toChunk(allStoredColumns(table.schema));
     const onSample = conjuncts.map((conjunct) =>
       replaceColumns(conjunct, (id, type) => columnExpr(ids.indexOf(id), type)),
     );

@@ -3,15 +3,11 @@
 import type { Reference } from '../../operators/write/references.js';
 import type { Constraint } from '../../sql/ast.js';
 import { partsOf, TEMP_SCHEMA } from '../../storage/names.js';
-import { type ForeignKey, type IndexSchema, primaryKeyOf, type TableSchema } from '../../storage/schema.js';
+import { type ForeignKey, hasColumns, primaryKeyOf, type TableSchema } from '../../storage/schema.js';
 import { sameType, typeText } from '../../types/sql-type.js';
 import { sameName } from '../bind/scope.js';
 import type { PlanContext } from '../plan-context.js';
 import { resolveColumns, resolveKey } from './resolve-columns.js';
-
-export function hasColumns(index: IndexSchema, columns: readonly number[]): boolean {
-  return index.columns.length === columns.length && columns.every((column) => index.columns.includes(column));
-}
 
 function referencedColumns(parent: TableSchema, { referenced }: ForeignKey): number[] {
   return referenced.map((text) => parent.columns.findIndex(({ name }) => sameName(name, text)));

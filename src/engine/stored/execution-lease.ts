@@ -1,0 +1,103 @@
+import type { ColumnCache, Hold } from '../../persistence/column-cache.js';
+import type { DatabaseFile } from '../../persistence/database-file.js';
+import type { Wakeable } from '../../pipeline/caller.js';
+import type { ExecutionRequest } from '../../pipeline/execution.js';
+import { isTemporary } from '../../storage/names.js';
+import { type RowsetEntry, releaseEntry, retainEntry } from '../../storage/rowset.js';
+import type { TableSchema } from '../../storage/schema.js';
+import { mergeReadOf, type StoredRead } from '../../storage/stored-read.js';
+import { BLOCKED, type Steps } from '../../types/steps.js';
+import type { Cancellation } from '../cancellation.js';
+import type { Lease } from '../store.js';
+import { ruledOutRowsets } from './rule-out.js';
+import { planReadsOf, storedReadsOf } from './stored-reads.js';
+
+/** Less of the memory than this is not worth a flush. */
+const MIN_SPILL_SHARE = 1 / 256;
+
+/** The load goes on after a cancel, since another statement may be waiting for it too. */
+function unlessCancelled(loading: Promise<void>, cancellation: Cancellation): Promise<void> {
+  return new Promise((resolve, reject) => {
+    loading.then(resolve, reject);
+    cancellation.throwIfCancelled();
+    cancellation.onCancel(reject);
+  });
+}
+
+export class ExecutionLease implements Lease {
+  readonly ready?: Promise<void>;
+  readonly unreadRowsets?: ReadonlySet<number>;
+  private readonly holds: Hold[] = [];
+  /** The statement's own rowsets that the cache has come to know, and would otherwise take for garbage. */
+  private readonly spilled: RowsetEntry[] = [];
+  private readonly mergeable = new Map<number, boolean>();
+  private isReleased = false;
+
+  constructor(
+    private readonly cache: ColumnCache,
+    private readonly file: DatabaseFile | undefined,
+    request: ExecutionRequest,
+    cancellation: Cancellation,
+  ) {
+    let pointers = cache.pointersOf(storedReadsOf(request));
+    if (!cache.areLoaded(pointers)) {
+      const finders = planReadsOf(request.spec).ofTables.flatMap(({ finder }) => finder ?? []);
+      this.unreadRowsets = ruledOutRowsets(cache, request, finders);
+      pointers = cache.pointersOf(storedReadsOf(request, this.unreadRowsets));
+    }
+    const hold = cache.hold(pointers);
+    this.holds.push(hold);
+    this.ready = hold.ready && unlessCancelled(hold.ready, cancellation);
+  }
+
+  holdsForMerge(schema: TableSchema, entry: RowsetEntry): boolean {
+    const { cache, mergeable } = this;
+    if (!mergeable.has(entry.id)) {
+      const pointers = cache.pointersOf([mergeReadOf(schema, [entry])]);
+      mergeable.set(entry.id, cache.areLoaded(pointers));
+      this.holds.push({ release: cache.pin(pointers) });
+    }
+    return mergeable.get(entry.id) === true;
+  }
+
+  *whileLoaded<Result>(reads: readonly StoredRead[], work: Steps<Result>, query: Wakeable): Steps<Result> {
+    const hold = this.cache.hold(this.cache.pointersOf(reads));
+    this.holds.push(hold);
+    if (hold.ready) yield* this.waitFor(hold.ready, query);
+    const result = yield* work;
+    hold.release();
+    return result;
+  }
+
+  *spill(schema: TableSchema, entries: readonly RowsetEntry[], query: Wakeable): Steps {
+    const { cache, file } = this;
+    if (!file || !cache.isCrowded || isTemporary(schema.name)) return;
+    const unsaved = entries.map((entry) => ({ schema, entry })).filter((added) => cache.unsavedBytesOf([added]) > 0);
+    if (cache.unsavedBytesOf(unsaved) < cache.heap.limit * MIN_SPILL_SHARE) return;
+    for (const { entry } of unsaved) {
+      retainEntry(cache.heap, entry);
+      this.spilled.push(entry);
+    }
+    yield* this.waitFor(file.save(unsaved), query);
+    cache.trim(cache.heap.kernels.workingBytes());
+  }
+
+  release(): void {
+    const { cache, spilled } = this;
+    this.isReleased = true;
+    for (const hold of this.holds) hold.release();
+    if (spilled.length === 0 || cache.heap.isRetired) return;
+    for (const entry of spilled) releaseEntry(cache.heap, entry);
+    this.file?.noteGarbage();
+  }
+
+  private *waitFor(task: Promise<void>, query: Wakeable): Steps {
+    let outcome: PromiseSettledResult<void> | undefined;
+    void Promise.allSettled([task]).then(([settled]) => {
+      outcome = settled;
+      if (!this.isReleased) query.wake();
+    });
+    while (!outcome) yield BLOCKED;
+    if (outcome.status === 'rejected') throw outcome.reason;
+  }
+}

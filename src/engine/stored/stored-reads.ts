@@ -1,0 +1,136 @@
+// What a plan reads of its tables. The operators themselves take all of it to be in memory.
+
+import type { AnySpec } from '../../operators/registry.js';
+import type { Rules } from '../../operators/write/constraints.js';
+import type { IndexBuildSpec } from '../../operators/write/index-build.js';
+import type { ReshapeSpec } from '../../operators/write/reshape.js';
+import type { ExecutionRequest } from '../../pipeline/execution.js';
+import type { QuerySpec } from '../../pipeline/pipeline-spec.js';
+import { ChangedRows } from '../../storage/changed-rows.js';
+import { entriesOf } from '../../storage/rowset.js';
+import { allStoredColumns, storedColumns, type TableSchema } from '../../storage/schema.js';
+import type { StoredRead } from '../../storage/stored-read.js';
+import { mergeReadOf } from '../../storage/stored-read.js';
+import { ROW_REF_COLUMN, type StoredColumn } from '../../storage/stored-rows.js';
+import type { Finder } from './rule-out.js';
+
+/** What one operator reads of one of the query's tables. */
+export interface TableRead extends Omit<StoredRead, 'entries'> {
+  readonly table: number;
+  /** An operator with conditions reads only the rowsets that those leave. */
+  readonly finder?: Finder;
+}
+
+function referenceReads({ references, referrers }: Rules, schema: TableSchema, own: number | undefined): TableRead[] {
+  return [...references, ...referrers].flatMap(({ parent, child }) =>
+    [parent, child].flatMap(({ table = own, index, columns }) => [
+      ...(table === undefined ? [] : [{ table, indexes: [index] }]),
+      ...(own === undefined ? [] : [{ table: own, columns: storedColumns(schema, columns) }]),
+    ]),
+  );
+}
+
+function indexBuildReads({ table, schema, sources, rules }: IndexBuildSpec): TableRead[] {
+  const keys = schema.indexes.flatMap(({ columns }, position) => (sources[position] < 0 ? columns : []));
+  if (!rules) return [{ table, columns: storedColumns(schema, keys) }];
+  // The positions of the table's own indexes are about to change, so all of them are loaded.
+  const others = referenceReads(rules, schema, undefined);
+  return [{ table, columns: allStoredColumns(schema), indexes: sources.filter((source) => source >= 0) }, ...others];
+}
+
+function reshapeReads({ table, before, schema, sources }: ReshapeSpec): TableRead {
+  const converted = sources.filter(
+    (source): source is StoredColumn => typeof source === 'object' && 'column' in source,
+  );
+  const rebuiltKeys = schema.indexes
+    .map(({ columns }) => columns.map((column) => sources[column]))
+    .filter((key) => key.some((source) => typeof source !== 'number'));
+  const kept = rebuiltKeys.flat().filter((source) => typeof source === 'number');
+  return { table, columns: [...converted, ...storedColumns(before, kept)] };
+}
+
+/** A write asks for the indexes of its unique keys itself, once it knows its rows. */
+function tableReadsOfOperator(spec: AnySpec): TableRead[] {
+  switch (spec.kind) {
+    case 'scanPrepare': {
+      const { table, columns, keyRanges, runtimeFilters, cutoff, order, extremesOf = [] } = spec.access;
+      const filtered = [...runtimeFilters, ...(cutoff ? [cutoff] : [])].map(
+        ({ column }) => ({ column }) as StoredColumn,
+      );
+      const indexes = keyRanges ? [keyRanges.index] : runtimeFilters.flatMap(({ index }) => index?.index ?? []);
+      return [
+        {
+          table,
+          columns: [...columns, ...filtered, ...extremesOf, ...(order ?? [])],
+          indexes,
+          isOrdered: !!order,
+          finder: spec,
+        },
+      ];
+    }
+    case 'pointLookup':
+      return [{ table: spec.table, columns: spec.columns, indexes: [spec.index], finder: spec }];
+    case 'join':
+      return 'index' in spec.inner
+        ? [{ table: spec.inner.table, columns: spec.inner.columns, indexes: [spec.inner.index] }]
+        : [];
+    case 'write':
+      return referenceReads(spec.rules, spec.schema, spec.table);
+    case 'indexBuild':
+      return indexBuildReads(spec);
+    case 'reshape':
+      return [reshapeReads(spec)];
+    default:
+      return [];
+  }
+}
+
+function operatorsOf({ pipelines }: QuerySpec): AnySpec[] {
+  return pipelines.flatMap(({ operators, tail }) => [...operators, ...(tail?.operators ?? [])]) as AnySpec[];
+}
+
+/** The operators that bring rowsets of their own, in place of a table of the query. */
+type Bringing = AnySpec & { kind: 'compactionMerge' | 'inputScan' };
+
+interface PlanReads {
+  readonly ofTables: readonly TableRead[];
+  readonly bringing: readonly Bringing[];
+}
+
+const known = new WeakMap<QuerySpec, PlanReads>();
+
+export function planReadsOf(spec: QuerySpec): PlanReads {
+  let reads = known.get(spec);
+  if (!reads) {
+    const operators = operatorsOf(spec);
+    const withoutRefs = (read: TableRead): TableRead => ({
+      ...read,
+      columns: read.columns?.filter(({ column }) => column !== ROW_REF_COLUMN),
+    });
+    reads = {
+      ofTables: operators.flatMap(tableReadsOfOperator).map(withoutRefs),
+      bringing: operators.filter((operator) => operator.kind === 'compactionMerge' || operator.kind === 'inputScan'),
+    };
+    known.set(spec, reads);
+  }
+  return reads;
+}
+
+function broughtReadOf(spec: Bringing, { caller }: ExecutionRequest): StoredRead {
+  if (spec.kind === 'compactionMerge') return mergeReadOf(spec.schema, spec.inputs);
+  const input = caller.inputs[spec.input];
+  if (!(input instanceof ChangedRows)) return { entries: [] };
+  const columns = allStoredColumns(input.schema).filter(({ column }) => spec.columns.includes(column));
+  return { entries: [...input.rowsets.values()], columns };
+}
+
+/** All that the execution reads, but for the rowsets with the ids in `unread`, which its finders pass over. */
+export function storedReadsOf(request: ExecutionRequest, unread?: ReadonlySet<number>): StoredRead[] {
+  const { ofTables, bringing } = planReadsOf(request.spec);
+  const reads = ofTables.map(({ table, finder, columns, indexes, isOrdered }): StoredRead => {
+    const all = entriesOf(request.tables[table]);
+    return { entries: finder && unread ? all.filter(({ id }) => !unread.has(id)) : all, columns, indexes, isOrdered };
+  });
+  for (const spec of bringing) reads.push(broughtReadOf(spec, request));
+  return reads;
+}

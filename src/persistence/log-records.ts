@@ -1,0 +1,61 @@
+// A record of the log is a head of 32 bytes, and then its changes, padded to 8. docs/storage.md has the format.
+
+import type { Checksums } from './checksums.js';
+import { corrupt } from './damage.js';
+import type { Header } from './header.js';
+
+const AT = { checksum: 0, salt: 8, sequence: 16, flushedCount: 20, length: 24, changes: 32 };
+const ALIGNMENT = 8;
+
+export interface LogRecord {
+  /** Its position among the records, from 0. */
+  readonly sequence: number;
+  /** How many records had been flushed when it was written. */
+  readonly flushedCount: number;
+  readonly changes: Uint8Array;
+}
+
+export function recordBytesFor(changes: Uint8Array): number {
+  return AT.changes + Math.ceil(changes.length / ALIGNMENT) * ALIGNMENT;
+}
+
+export function encodeRecord(record: LogRecord, salt: bigint, checksums: Checksums): Uint8Array {
+  const { sequence, flushedCount, changes } = record;
+  const bytes = new Uint8Array(recordBytesFor(changes));
+  const view = new DataView(bytes.buffer);
+  view.setBigInt64(AT.salt, salt, true);
+  view.setUint32(AT.sequence, sequence, true);
+  view.setUint32(AT.flushedCount, flushedCount, true);
+  view.setUint32(AT.length, changes.length, true);
+  bytes.set(changes, AT.changes);
+  view.setBigInt64(AT.checksum, checksums.of(bytes.subarray(AT.salt, AT.changes + changes.length)), true);
+  return bytes;
+}
+
+/** The records up to the first bad one. That is the end of the log, unless a later record says that it was flushed. */
+export function recordsIn(log: Uint8Array, header: Header, file: string, checksums: Checksums): LogRecord[] {
+  const view = new DataView(log.buffer, log.byteOffset, log.length);
+  const saltStart = Number(BigInt.asUintN(32, header.salt));
+  const recordAt = (at: number): LogRecord | undefined => {
+    if (at + AT.changes > log.length || view.getUint32(at + AT.salt, true) !== saltStart) return undefined;
+    const end = at + AT.changes + view.getUint32(at + AT.length, true);
+    if (end > log.length || view.getBigInt64(at + AT.salt, true) !== header.salt) return undefined;
+    if (view.getBigInt64(at + AT.checksum, true) !== checksums.of(log.subarray(at + AT.salt, end))) return undefined;
+    return {
+      sequence: view.getUint32(at + AT.sequence, true),
+      flushedCount: view.getUint32(at + AT.flushedCount, true),
+      changes: log.subarray(at + AT.changes, end),
+    };
+  };
+  const records: LogRecord[] = [];
+  let end = 0;
+  for (let record = recordAt(0); record?.sequence === records.length; record = recordAt(end)) {
+    records.push(record);
+    end += recordBytesFor(record.changes);
+  }
+  for (let at = end; at < log.length; at += ALIGNMENT) {
+    if ((recordAt(at)?.flushedCount ?? 0) > records.length)
+      throw corrupt(file, `record ${records.length} of the log, at byte ${header.log.position + end}, cannot be read`);
+  }
+  return records;
+}

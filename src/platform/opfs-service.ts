@@ -1,0 +1,93 @@
+// Only a worker can have a sync handle, which is the one way to flush a small write to OPFS quickly. This worker runs
+// no query, and needs no shared memory.
+
+/** TypeScript has this type only among those of workers. */
+interface SyncHandle {
+  getSize(): number;
+  read(bytes: Uint8Array, options: { at: number }): number;
+  write(bytes: Uint8Array, options: { at: number }): number;
+  truncate(size: number): void;
+  flush(): void;
+  close(): void;
+}
+
+/** After a reload, the old page's worker can keep its handle for seconds after the page has lost the lock. */
+const HANDLE_PATIENCE_MS = 5000;
+const HANDLE_POLL_MS = 50;
+
+export async function fileAt(names: readonly string[], create: boolean): Promise<FileSystemFileHandle> {
+  let folder = await navigator.storage.getDirectory();
+  for (const name of names.slice(0, -1)) folder = await folder.getDirectoryHandle(name, { create });
+  return folder.getFileHandle(names[names.length - 1], { create });
+}
+
+export class OpfsService {
+  private names: readonly string[] = [];
+  private handle!: SyncHandle;
+
+  /** Gives the file's size, or nothing if another handle has it. */
+  async open(names: readonly string[]): Promise<number | undefined> {
+    const file = (await fileAt(names, true)) as FileSystemFileHandle & {
+      createSyncAccessHandle(): Promise<SyncHandle>;
+    };
+    this.names = names;
+    for (const deadline = Date.now() + HANDLE_PATIENCE_MS; Date.now() < deadline; ) {
+      try {
+        this.handle = await file.createSyncAccessHandle();
+        return this.handle.getSize();
+      } catch (error) {
+        if ((error as Error).name !== 'NoModificationAllowedError') throw error;
+        await new Promise((resolve) => setTimeout(resolve, HANDLE_POLL_MS));
+      }
+    }
+    return undefined;
+  }
+
+  read(start: number, end: number): Uint8Array {
+    const bytes = new Uint8Array(end - start);
+    if (this.handle.read(bytes, { at: start }) !== bytes.length) throw new Error('it has been cut short');
+    return bytes;
+  }
+
+  write(position: number, bytes: Uint8Array): void {
+    if (this.handle.write(bytes, { at: position }) !== bytes.length) throw new Error('there is no room for it');
+  }
+
+  /** When a site's data is cleared, its open handles go on taking writes, which nobody will ever read. */
+  async flush(): Promise<void> {
+    this.handle.flush();
+    await fileAt(this.names, false).catch((cause: unknown) => {
+      throw new Error("it is gone, as when the site's data is cleared", { cause });
+    });
+  }
+
+  resize(size: number): void {
+    this.handle.truncate(size);
+  }
+
+  close(): void {
+    this.handle.close();
+  }
+}
+
+export type Method = keyof OpfsService;
+
+export interface DiskRequest<Name extends Method = Method> {
+  readonly id: number;
+  readonly method: Name;
+  readonly args: Parameters<OpfsService[Name]>;
+}
+
+export type DiskReply = { readonly id: number } & ({ readonly result: unknown } | { readonly problem: string });
+
+export function serve(port: MessagePort): void {
+  const service = new OpfsService();
+  port.onmessage = async ({ data: { id, method, args } }: MessageEvent<DiskRequest>) => {
+    try {
+      const result: unknown = await Reflect.apply(service[method], service, args);
+      port.postMessage({ id, result }, result instanceof Uint8Array ? [result.buffer] : []);
+    } catch (error) {
+      port.postMessage({ id, problem: (error as Error).message });
+    }
+  };
+}
