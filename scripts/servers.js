@@ -1,16 +1,6 @@
 // The entries for Node and other servers. They share their chunks, and so have one `MorselError`.
 import { readFile } from 'node:fs/promises';
-import { build } from 'esbuild';
-
-const COMMON = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  // Without it, hyparquet's entry point brings in node:fs.
-  conditions: ['browser'],
-  external: ['apache-arrow', 'kysely'],
-  logLevel: 'warning',
-};
+import { build } from 'rolldown';
 
 const ENTRIES = {
   index: 'src/index.ts',
@@ -22,33 +12,50 @@ const ENTRIES = {
   kysely: 'src/connectors/kysely.ts',
 };
 
+/**
+ * Node takes about a millisecond for each file, and a chunk for each set of importers would make over fifty before the
+ * first query. Each of these takes all that its modules import, but for what an earlier one has.
+ */
+const CHUNKS = [
+  // The connectors need no more, and go into pages too.
+  { name: 'checks', test: /api[\\/]check-options\.ts$/ },
+  { name: 'runtime', test: /(?:pipeline[\\/]worker-service|operators[\\/]registry)\.ts$/ },
+  { name: 'engine', test: /api[\\/]open\.ts$/ },
+];
+
+function bundle(input, output, options) {
+  return build({
+    input,
+    platform: 'node',
+    transform: { target: 'node20' },
+    external: ['apache-arrow', 'kysely'],
+    preserveEntrySignatures: 'allow-extension',
+    // V8 checks at each use that a constant of a module has been set, and need not for a variable.
+    output: { comments: { jsdoc: false }, topLevelVar: true, ...output },
+    ...options,
+  });
+}
+
 /** A worker's script is one text, with all that it would load on first use, so that no bundler rewrites or drops it. */
 async function inlinedAssets() {
-  const worker = await build({ ...COMMON, entryPoints: [ENTRIES.worker], format: 'cjs', minify: true, write: false });
-  return { kernels: await readFile('dist/kernels.wasm', 'base64'), workerSource: worker.outputFiles[0].text };
+  const worker = await bundle(ENTRIES.worker, { format: 'cjs', codeSplitting: false, minify: true }, { write: false });
+  return { kernels: await readFile('dist/kernels.wasm', 'base64'), workerSource: worker.output[0].code };
 }
 
 /** Provides the modules of src/built-modules.d.ts. */
 const builtModules = {
   name: 'built-modules',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^morseldb:compiled-kernels$/ }, () => ({ path: './kernels-unshared.wasm', external: true }));
-    onResolve({ filter: /^morseldb:inlined-assets$/ }, () => ({ path: 'inlined-assets', namespace: 'morseldb' }));
-    onLoad({ filter: /^/, namespace: 'morseldb' }, async () => ({
-      contents: JSON.stringify(await inlinedAssets()),
-      loader: 'json',
-    }));
+  resolveId: {
+    filter: { id: /^morseldb:/ },
+    handler: (id) => (id === 'morseldb:compiled-kernels' ? { id: './kernels-unshared.wasm', external: true } : id),
+  },
+  load: {
+    filter: { id: /^morseldb:inlined-assets$/ },
+    handler: async () => `export default ${JSON.stringify(await inlinedAssets())};`,
   },
 };
 
 /** It needs the kernels in dist/. */
 export async function bundleForServers() {
-  await build({
-    ...COMMON,
-    entryPoints: ENTRIES,
-    outdir: 'dist',
-    splitting: true,
-    format: 'esm',
-    plugins: [builtModules],
-  });
+  await bundle(ENTRIES, { dir: 'dist', codeSplitting: { groups: CHUNKS } }, { plugins: [builtModules] });
 }

@@ -65,7 +65,8 @@ test('a worker loads it', async () => {
 test('it is a file of its own, which nothing imports at the start', () => {
   const files = readdirSync('dist').filter((name) => name.endsWith('.js'));
   const textOf = (name) => readFileSync(`dist/${name}`, 'utf8');
-  const holders = files.filter((name) => textOf(name).includes('invalid repeat count'));
+  // The entry for bundled servers has the whole script of their workers as a text.
+  const holders = files.filter((name) => name !== 'inline.js' && textOf(name).includes('invalid repeat count'));
   expect(holders).toHaveLength(1);
   expect(files.filter((name) => textOf(name).includes(`from "./${holders[0]}"`))).toEqual([]);
 });
