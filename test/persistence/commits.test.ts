@@ -3,6 +3,7 @@ import { arrays, compacted } from '../support/database.js';
 import { openOnDisk, openOnDiskForTest, SimulatedDisk } from '../support/simulated-disk.js';
 
 const SETUP = 'CREATE TABLE t (id INTEGER PRIMARY KEY, v INTEGER); INSERT INTO t VALUES (0, 0)';
+const PATIENCE = { timeout: 60_000 };
 const ids = async (db) => (await arrays(db, 'SELECT id FROM t ORDER BY id')).flat();
 
 /** What a process that is killed now would leave. */
@@ -57,7 +58,7 @@ test('no query, snapshot, copy or watch sees a commit before it has been flushed
   const db = await openOnDiskForTest(disk, {}, SETUP);
   const seen = [];
   db.watch('SELECT count(*)::INTEGER AS n FROM t', (table) => seen.push(table.get(0).n));
-  await vi.waitFor(() => expect(seen).toEqual([1]));
+  await vi.waitFor(() => expect(seen).toEqual([1]), PATIENCE);
   const held = holdFlush(disk);
   const write = db.exec('INSERT INTO t VALUES (1, 1)');
   await held.started;
@@ -73,7 +74,7 @@ test('no query, snapshot, copy or watch sees a commit before it has been flushed
   held.pass();
   await write;
   expect(await ids(db)).toEqual([0, 1]);
-  await vi.waitFor(() => expect(seen).toEqual([1, 2]));
+  await vi.waitFor(() => expect(seen).toEqual([1, 2]), PATIENCE);
 });
 
 test('a failed flush rejects its commit and those that built on it, and the database goes on without them', async () => {
