@@ -39,3 +39,13 @@ test('a state gives way to a statement that needs its memory', async () => {
   for (let id = 0; id < 3; id++) await check(`DELETE FROM t WHERE id = ${id}`);
   expect(admission.caches.size).toBe(1);
 });
+
+test('the rows that have gone do not pile up in a state', async () => {
+  const db = await openForTest({}, setupOf(40));
+  const { check } = await watched(db, "SELECT id, repeat('x', 1000) || n FROM t ORDER BY id");
+  const { used } = db.memory();
+  for (let commit = 0; commit < 30; commit++) {
+    await check('UPDATE t SET n = n + 1');
+    expect(db.memory().used).toBeLessThan(6 * used);
+  }
+});
