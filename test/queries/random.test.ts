@@ -1,94 +1,68 @@
 import { isDeepStrictEqual } from 'node:util';
-import { expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { columnsOf, rowsOf } from '../support/answers.js';
 import { openForTest } from '../support/database.js';
-import { oracleAnswer, oracleForTest } from '../support/oracle.js';
-import { randomQuery, randomSettings } from './random/queries.js';
+import { oracleForTest } from '../support/oracle.js';
+import { FAMILIES } from './random/families.js';
+import { answerDespiteFaults, isExcused, isOracleExcused, plainAnswer } from './random/oracle-faults.js';
 import { Random } from './random/random.js';
-import { randomSchema } from './random/schema.js';
+import { Reach } from './random/reach.js';
+import { RandomSettings } from './random/settings.js';
 
 // For a longer run: RANDOM_QUERIES=seed:count npx vitest run test/queries/random.test.ts
-// Each schema has a seed of its own, so a failure repeats with that seed and a count of 100.
+// Each test has a seed of its own. To repeat a failure, give that seed, and the test's name with -t.
 const [FIRST_SEED, QUERY_COUNT] = (process.env.RANDOM_QUERIES ?? '1:2000').split(':').map(Number);
-const QUERIES_PER_SCHEMA = 100;
-const seeds = Array.from({ length: Math.ceil(QUERY_COUNT / QUERIES_PER_SCHEMA) }, (_, index) => FIRST_SEED + index);
 
-const OVERFLOW = /overflow|out of range|could not (cast|convert)|does not fit/i;
-/** DuckDB sums integers in 128 bits. */
-const SUM_BEYOND_BIGINT = /^Overflow in sum: the total does not fit a BIGINT/;
-/** DuckDB cannot run a few valid queries: some with an inequality of intervals in a semi join, or a range of lists. */
-const ORACLE_GAP = /Unimplemented type for|Invalid type for BETWEEN/;
-const FILTER_START = /\b(?:WHERE|HAVING|(?<!DISTINCT )ON) /g;
+const reach = new Reach();
+beforeAll(() => reach.watch());
 
-/**
- * Whether DuckDB overflows too once filters let more rows through, since each engine may filter in an order of its own.
- * One clause at a time is still computed, with OR for AND so that no conjunct keeps a row from another.
- */
-async function overflowsInRejectedRow(oracle, sql, parameters) {
-  const loosened = sql.replaceAll(' AND (', ' OR (');
-  const computedClauses = [-1, ...Array.from(loosened.matchAll(FILTER_START), ({ index }) => index)];
-  let overflows = false;
-  await oracle.run('PRAGMA disable_optimizer');
-  const opened = computedClauses.map((computed) =>
-    loosened.replace(FILTER_START, (start, at) => (at === computed ? start : `${start}true OR `)),
-  );
-  // As it is written, the query may overflow in DuckDB too, whose optimiser turns `x + 1 = 10` into `x = 9`.
-  for (const variant of [sql, ...opened]) {
-    overflows ||= await oracleAnswer(oracle, variant, parameters).then(
-      () => false,
-      ({ message }) => OVERFLOW.test(message),
+/** Gives the number of rows, if both engines have an answer. */
+async function compare(oracle, db, { sql, parameters = [] }, settings, checksColumns) {
+  const label = `${sql}\n${JSON.stringify(parameters)}\n${db.threads} threads; ${settings}`;
+  const answering = answerDespiteFaults(oracle, sql, parameters).catch((error) => {
+    if (!isOracleExcused(error)) expect.soft(error.message, `DuckDB: ${label}`).toBeUndefined();
+  });
+  reach.beginQuery();
+  const [expected, rows] = await Promise.all([answering, rowsOf(db, sql, parameters).catch((error) => error)]);
+  if (rows instanceof Error) {
+    if (!(await isExcused(rows, expected !== undefined, oracle, sql, parameters)))
+      expect.soft(rows.message, label).toBeUndefined();
+    return undefined;
+  }
+  if (!expected) return undefined;
+  if (rows.length > 0) reach.countQuery();
+  if (!isDeepStrictEqual(rows, expected.rows))
+    expect.soft(rows, label).toEqual((await plainAnswer(oracle, sql, parameters)).rows);
+  if (checksColumns) expect.soft(await columnsOf(db, sql, parameters), label).toEqual(expected.columns);
+  return rows.length;
+}
+
+describe.each(FAMILIES.map((family) => [family.start.name, family]))('random %s', (_, family) => {
+  const seedCount = Math.ceil((QUERY_COUNT * family.share) / family.perSeed);
+  const rowCounts = [];
+
+  test.each(Array.from({ length: seedCount }, (_, index) => FIRST_SEED + index))('of seed %i', async (seed) => {
+    const random = new Random(seed);
+    const { writing = '', setup, next } = family.start(random);
+    const oracle = await oracleForTest(`${writing}; ${setup}`);
+    const settings = [1, 2].map(() => new RandomSettings(random, family.settings));
+    const databases = await Promise.all(
+      settings.map((own, index) => openForTest({ threads: index + 1 }, `${own.draw()}; ${setup}`)),
     );
-  }
-  await oracle.run('PRAGMA enable_optimizer');
-  return overflows;
-}
-
-/** DuckDB's optimiser has faults of its own, such as dropping a LIMIT. Where it changes an answer, the plain one counts. */
-async function plainRows(oracle, sql, parameters) {
-  await oracle.run('PRAGMA disable_optimizer');
-  const { rows } = await oracleAnswer(oracle, sql, parameters).finally(() => oracle.run('PRAGMA enable_optimizer'));
-  return rows;
-}
-
-test.each(seeds)('random queries over the schema of seed %i', async (seed) => {
-  const random = new Random(seed);
-  const tables = randomSchema(random);
-  const setup = tables.flatMap(({ statements }) => statements).join(';\n');
-  const oracle = await oracleForTest();
-  await oracle.run(`${setup}`);
-  const databases = await Promise.all(
-    [1, 2].map((threads) => openForTest({ threads }, `${randomSettings(random)}; ${setup}`)),
-  );
-
-  let withRows = 0;
-  let compared = 0;
-  for (let number = 0; number < QUERIES_PER_SCHEMA; number++) {
-    const { sql, parameters } = randomQuery(random, tables);
-    const allSettings = databases.map(() => randomSettings(random));
-    const query = `${sql}\n${JSON.stringify(parameters)}`;
-    const expected = await oracleAnswer(oracle, sql, parameters).catch(({ message }) => {
-      if (!OVERFLOW.test(message) && !ORACLE_GAP.test(message))
-        expect.soft(message, `DuckDB: ${query}`).toBeUndefined();
-    });
-    const isExcused = async (message) =>
-      OVERFLOW.test(message) &&
-      (!expected || SUM_BEYOND_BIGINT.test(message) || (await overflowsInRejectedRow(oracle, sql, parameters)));
-    for (const [index, db] of databases.entries()) {
-      const label = `${query}\n${db.threads} threads; ${allSettings[index]}`;
-      await db.exec(allSettings[index]);
-      const rows = await rowsOf(db, sql, parameters).catch(async ({ message }) => {
-        if (!(await isExcused(message))) expect.soft(message, label).toBeUndefined();
-      });
-      if (!rows || !expected) continue;
-      if (!isDeepStrictEqual(rows, expected.rows))
-        expect.soft(rows, label).toEqual(await plainRows(oracle, sql, parameters));
-      if (index > 0) continue;
-      expect.soft(await columnsOf(db, sql, parameters), label).toEqual(expected.columns);
-      compared++;
-      if (rows.length > 0) withRows++;
+    for (let number = 0; number < family.perSeed; number++) {
+      const turn = number % 2;
+      await databases[turn].exec(settings[turn].draw());
+      rowCounts.push(await compare(oracle, databases[turn], next(), settings[turn], turn === 0));
     }
-  }
-  // The generator itself must not drift into queries that prove nothing.
-  expect(compared).toBeGreaterThan(0.75 * QUERIES_PER_SCHEMA);
-  expect(withRows).toBeGreaterThan(0.1 * QUERIES_PER_SCHEMA);
+  });
+
+  test('do not drift into queries that prove nothing', () => {
+    const shareOf = (holds) => rowCounts.filter(holds).length / rowCounts.length;
+    expect(shareOf((count) => count !== undefined)).toBeGreaterThan(0.85);
+    expect(shareOf((count) => count > 0)).toBeGreaterThan(family.withRows);
+  });
+});
+
+test('each pass changes the plan, and each operator runs, of a random query that gives rows', () => {
+  expect([...reach.counts].flatMap(([name, count]) => (count > 0 ? [] : name))).toEqual([]);
 });

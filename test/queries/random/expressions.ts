@@ -20,6 +20,15 @@ export class Expressions {
 
   constructor(private readonly random) {}
 
+  /** Some parts were made and then dropped, and DuckDB refuses a gap in the parameters' numbers. */
+  withParameters(sql) {
+    const used = [...new Set(sql.match(/\$\d+/g))];
+    return {
+      sql: sql.replace(/\$\d+/g, (parameter) => `$${used.indexOf(parameter) + 1}`),
+      parameters: used.map((parameter) => this.parameters[parameter.slice(1) - 1]),
+    };
+  }
+
   constant(type) {
     const { random } = this;
     const text = random.pick(random.chance(0.1) ? type.extreme : type.usual);

@@ -1,4 +1,3 @@
-import { OPTIONAL_PASSES } from '../../../src/plan/passes/passes.js';
 import { Expressions } from './expressions.js';
 import { typeNamed } from './types.js';
 
@@ -303,27 +302,5 @@ export function randomQuery(random, tables) {
     [1, () => maker.runningTotals()],
     [1, () => maker.leadingGroups()],
   );
-  // Some parts were made and then dropped, and DuckDB refuses a gap in the parameters' numbers.
-  const used = [...new Set(sql.match(/\$\d+/g))];
-  return {
-    sql: sql.replace(/\$\d+/g, (parameter) => `$${used.indexOf(parameter) + 1}`),
-    parameters: used.map((parameter) => maker.expressions.parameters[parameter.slice(1) - 1]),
-  };
-}
-
-export function randomSettings(random) {
-  const choices = {
-    chunk_rows: [1, 2, 3, 7, 64, 2048, 2048],
-    morsel_rows: [1, 3, 16, 65536],
-    join_batch_rows: [1, 2, 3, 1024, 1024],
-    join_method: ["'auto'", "'index'", "'hash'", "'merge'"],
-    morsel_queue: ["'auto'", "'shared'", "'individual'"],
-    shared_scan: ["'auto'", "'on'", "'off'"],
-    ...Object.fromEntries(OPTIONAL_PASSES.map((name) => [name, [...Array(11).fill(true), false]])),
-    runtime_filters: [true, false],
-    pushdown: [true, true, false],
-  };
-  return Object.entries(choices)
-    .map(([name, values]) => `SET ${name} = ${random.pick(values)}`)
-    .join('; ');
+  return maker.expressions.withParameters(sql);
 }

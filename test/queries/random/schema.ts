@@ -40,6 +40,7 @@ function randomTable(random, name, types) {
     name,
     columns,
     rowCount,
+    key,
     indexes: key.length > 0 ? [key, ...indexes] : indexes,
     // Shuffled, so that an index is built over some rowsets and kept up for the others.
     statements: [`CREATE TABLE ${name} (${definitions.join(', ')})`, ...random.shuffled(writes)],

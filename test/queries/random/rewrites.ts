@@ -1,14 +1,4 @@
-import { expect, test } from 'vitest';
-import { rowsOf } from '../support/answers.js';
-import { openForTest } from '../support/database.js';
-import { oracleAnswer, oracleForTest } from '../support/oracle.js';
-import { Random } from './random/random.js';
-
 // Queries in the shapes that rewrites look for: few columns and values, so that terms repeat and keys meet.
-// For a longer run: RANDOM_QUERIES=seed:count npx vitest run test/queries/random-rewrites.test.ts
-const [FIRST_SEED, QUERY_COUNT] = (process.env.RANDOM_QUERIES ?? '1:200').split(':').map(Number);
-const QUERIES_PER_SEED = 100;
-const seeds = Array.from({ length: Math.ceil(QUERY_COUNT / QUERIES_PER_SEED) }, (_, index) => FIRST_SEED + index);
 
 const TABLES = {
   keyed: 'k INTEGER PRIMARY KEY, x INTEGER, y BIGINT',
@@ -17,7 +7,7 @@ const TABLES = {
 };
 const JOINS = ['JOIN', 'LEFT JOIN', 'RIGHT JOIN', 'FULL JOIN'];
 
-function setupOf(random) {
+export function randomKeyedTables(random) {
   const value = () => random.pick([0, 1, 2, 3, 'NULL']);
   const rows = (make) => Array.from({ length: 7 }, (_, row) => `(${make(row)}, ${value()})`).join();
   return `${Object.entries(TABLES)
@@ -28,7 +18,7 @@ function setupOf(random) {
     INSERT INTO nullable VALUES ${rows((row) => [row > 3 ? 'NULL' : row, value()])}`;
 }
 
-function queryOf(random) {
+export function randomKeyedQuery(random) {
   const column = (aliases) => `${random.pick(aliases)}.${random.pick(['k', 'x', 'y'])}`;
   const comparison = (aliases) =>
     `${column(aliases)} ${random.pick(['=', '=', '<', '>=', '<>'])} ${random.between(0, 3)}`;
@@ -79,20 +69,3 @@ function queryOf(random) {
     ? `SELECT ${items}, count(*) ${body} GROUP BY ${keys} ORDER BY ${order}`
     : `SELECT ${items} ${body} ORDER BY ${order}`;
 }
-
-test.each(seeds)('rewritten queries of seed %i', async (seed) => {
-  const random = new Random(seed);
-  const setup = setupOf(random);
-  const oracle = await oracleForTest();
-  // With its optimizer, DuckDB returns rows for which `coalesce(k, k) IN (1, 2)` and `k = 0` must both hold.
-  await oracle.run(`SET threads = 1; PRAGMA disable_optimizer; ${setup}`);
-  const db = await openForTest({}, setup);
-  let withRows = 0;
-  for (let number = 0; number < QUERIES_PER_SEED; number++) {
-    const sql = queryOf(random);
-    const { rows } = await oracleAnswer(oracle, sql);
-    expect.soft(await rowsOf(db, sql), sql).toEqual(rows);
-    if (rows.length > 0) withRows++;
-  }
-  expect(withRows).toBeGreaterThan(0.4 * QUERIES_PER_SEED);
-});

@@ -1,20 +1,11 @@
 // Reports over a small snowflake, which reach the passes that move groupings and filters about.
-// For a longer run: RANDOM_QUERIES=seed:count npx vitest run test/queries/random-reports.test.ts
-
-import { expect, test } from 'vitest';
-import { rowsOf } from '../support/answers.js';
-import { arrays, openForTest } from '../support/database.js';
-import { oracleAnswer, oracleForTest } from '../support/oracle.js';
-import { Random } from './random/random.js';
-
-const [SEED, QUERY_COUNT] = (process.env.RANDOM_QUERIES ?? '1:300').split(':').map(Number);
 
 /** Keys are NULL or lack a partner at times, and `tags` has several rows for an item. */
 const sales = (name, count) => `CREATE TABLE ${name} AS SELECT nullif(i * 7 % 13, 0)::INTEGER AS item,
   nullif(i * 5 % 9, 1)::INTEGER AS day, (i % 3)::SMALLINT AS lane, nullif(i * 31 % 17 - 5, 2)::INTEGER AS units,
   (nullif(i * 11 % 23, 3) * 1.01)::DECIMAL(7, 2) AS paid, (i % 19 - 9) * 1000000007 AS big, nullif(i % 8, 5) / 4 AS weight
   FROM range(${count}) r(i)`;
-const SETUP = `${sales('sales', 600)}; ${sales('returns', 250)}; DELETE FROM returns WHERE units = 11;
+export const SNOWFLAKE = `${sales('sales', 600)}; ${sales('returns', 250)}; DELETE FROM returns WHERE units = 11;
   CREATE TABLE items (item INTEGER PRIMARY KEY, name VARCHAR, maker INTEGER, price DECIMAL(5, 2));
   INSERT INTO items SELECT i, 'an item with a long name ' || nullif(i % 5, 4), i % 4, i * 1.5 FROM range(11) r(i);
   CREATE TABLE makers AS SELECT i::INTEGER AS maker, 'maker ' || i % 2 AS country FROM range(3) r(i);
@@ -41,6 +32,7 @@ const FILTERS = [
   'item = (SELECT DISTINCT maker FROM items WHERE item = 2)',
 ];
 const NUMBERS = ['units', 'paid', 'big', 'weight', 'units + 3', '2 * units - 1', '7 - lane', 'lane', '1'];
+const SUMMARIES = ['count(*)', 'min(paid)', 'max(weight)', 'min(item)', 'max(big)'];
 
 function aggregate(random, columns) {
   const [name, number] = [random.pick(['sum', 'sum', 'avg', 'count', 'min', 'max']), random.pick(NUMBERS)];
@@ -53,6 +45,11 @@ function aggregate(random, columns) {
     [1, () => `${name}(${number}) FILTER (${column} IS NULL)`],
     [1, () => random.pick([`max(${column})`, `count(DISTINCT ${column})`, 'sum(DISTINCT lane)', `count(${column})`])],
   );
+}
+
+function linearSum(random) {
+  const form = random.pick(['units', 'units + #', '# - units', '# * units - 1', '(units - #) * 2']);
+  return `${random.pick(['sum', 'avg'])}(${form.replace('#', random.between(-3, 9))})`;
 }
 
 /** Its columns are the keys `k0` on, and then the aggregates `a0` on. */
@@ -70,7 +67,7 @@ function report(random, keyCount) {
   return `SELECT ${items.join(', ')} FROM ${random.pick(FACTS)} f ${joins.map(([sql]) => sql).join(' ')}${where}${grouping}`;
 }
 
-function query(random) {
+export function randomReport(random) {
   const test = (alias) =>
     random.pick([`${alias}.k1::VARCHAR LIKE '%1%'`, `${alias}.k1 IS NULL`, `${alias}.a0 IS NOT NULL`, 'true']);
   const pair = (a, b) => `FROM ${a} a JOIN ${b} b USING (k0) WHERE ${test('a')} AND ${test('b')}`;
@@ -78,6 +75,8 @@ function query(random) {
   return random.oneOf(
     [6, () => report(random, random.between(0, 2))],
     [2, () => `WITH w AS (${grouped}) ${pair('w', 'w')}`],
+    [1, () => `SELECT lane, ${random.list(2, 4, () => linearSum(random))} FROM ${random.pick(FACTS)} GROUP BY 1`],
+    [1, () => `SELECT ${random.list(1, 3, () => random.pick(SUMMARIES))} FROM ${random.pick(FACTS)}`],
     [1, () => pair(`(${grouped})`, `(${grouped})`)],
     [1, () => `FROM (${grouped}) a JOIN (FROM tags LIMIT 3) t ON t.item::VARCHAR = a.k0::VARCHAR`],
     [
@@ -87,34 +86,3 @@ function query(random) {
     ],
   );
 }
-
-const MARKS = {
-  'a first step': /(sum|total|min|max)\((sum|wide total|count|min|max)\(/,
-  'a repeated grouping': /Keep repeated grouping/,
-  'a row count': /RowCount/,
-  'a scan for extremes': /for its extremes/,
-  'a linear sum': /\(sum\(\w*\.?\w+\) \* /,
-};
-
-test("random reports give DuckDB's answers", { timeout: 3_600_000 }, async () => {
-  const random = new Random(SEED);
-  const oracle = await oracleForTest(SETUP);
-  const databases = await Promise.all(
-    [1, 2].map((threads) => openForTest({ threads }, `${SETUP}; SET morsel_rows = 100`)),
-  );
-  const reached = new Set();
-  const sqls = [
-    'SELECT count(*), min(paid), max(weight) FROM sales',
-    ...Array.from({ length: QUERY_COUNT }, () => query(random)),
-  ];
-  for (const [number, sql] of sqls.entries()) {
-    const db = databases[number % 2];
-    expect
-      .soft(await rowsOf(db, sql).catch(({ message }) => message), sql)
-      .toEqual((await oracleAnswer(oracle, sql)).rows);
-    if (reached.size === Object.keys(MARKS).length) continue;
-    const [[plan]] = await arrays(db, `EXPLAIN ${sql}`);
-    for (const [name, mark] of Object.entries(MARKS)) if (mark.test(plan)) reached.add(name);
-  }
-  expect(reached).toEqual(new Set(Object.keys(MARKS)));
-});
