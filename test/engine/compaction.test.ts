@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { nextMerge } from '../../src/storage/compaction-policy.js';
 import { arrays, compacted, engineOf, openForTest, workOf } from '../support/database.js';
 import { checkProperty } from '../support/property.js';
+import { isSweeping } from '../support/sweep.js';
 
 const TABLE =
   'CREATE TABLE t (id INTEGER PRIMARY KEY, bucket INTEGER, amount INTEGER); CREATE INDEX by_bucket ON t (bucket)';
@@ -133,12 +134,13 @@ test('memory is level under 200 rounds of load and drop', async () => {
   expect(peaks.at(-1)).toBe(peaks[0]);
 });
 
-test('100,000 commits of one row leave few rowsets, and the last do as little work as the first', async () => {
+test('many commits of one row leave few rowsets, and the last do as little work as the first', async () => {
+  const count = isSweeping ? 100_000 : 20_000;
   const db = await openForTest({}, 'CREATE TABLE t (id INTEGER PRIMARY KEY)');
   const insert = await db.prepare('INSERT INTO t VALUES (?)');
   const engine = engineOf(db);
   const work = [];
-  for (let commit = 0; commit < 100_000; commit++) {
+  for (let commit = 0; commit < count; commit++) {
     if (commit % 1000 === 0) work.push({ rowsWritten: 0, rowsetsVisited: 0 });
     const [before] = engine.head.findTable('t').tablets;
     await insert.exec([(commit * 7919) % 100_003]);
@@ -149,8 +151,8 @@ test('100,000 commits of one row leave few rowsets, and the last do as little wo
     work.at(-1).rowsetsVisited += before.length;
   }
   await compacted(db);
-  expect((await storageOf(db)).length).toBeLessThanOrEqual(Math.log2(100_000) + 4);
-  expect(await arrays(db, 'SELECT count(DISTINCT id) FROM t')).toEqual([[100_000]]);
+  expect((await storageOf(db)).length).toBeLessThanOrEqual(Math.log2(count) + 4);
+  expect(await arrays(db, 'SELECT count(DISTINCT id) FROM t')).toEqual([[count]]);
   expect(work.at(-1).rowsWritten).toBeLessThan(work[0].rowsWritten * 2.5);
   expect(work.at(-1).rowsetsVisited).toBeLessThan(work[0].rowsetsVisited * 2.5);
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { arrays, compacted, engineOf, openForTest } from '../support/database.js';
+import { alternate } from '../support/sweep.js';
 
 // Random writes go to the database and to a Map of id -> [id, desk, code, amount]. `code` is unique unless NULL.
 
@@ -110,7 +111,7 @@ async function expectAgreement(reader, model, random) {
 }
 
 describe.each([1, 2])('on %i threads', (threads) => {
-  test.each(Object.keys(SHAPES))('a %s table and its snapshots agree with a Map', async (shape) => {
+  test.each(alternate(Object.keys(SHAPES), threads))('a %s table and its snapshots agree with a Map', async (shape) => {
     const random = randomNumbers(Number(process.env.SEED ?? 1) + threads * 100 + shape.length);
     const db = await openForTest(
       { threads },

@@ -1,10 +1,11 @@
 // Every type, with its awkward values, by every way in which a query can reach them, against DuckDB. Rows are told by
 // their ids, since either of two equal values may stand for both.
 
-import { describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { open } from '../../src/index.js';
 import { rowsOf } from '../support/answers.js';
-import { openForTest, workOf } from '../support/database.js';
-import { oracleAnswer, oracleForTest } from '../support/oracle.js';
+import { workOf } from '../support/database.js';
+import { openOracle, oracleAnswer } from '../support/oracle.js';
 
 const LONG = 'longer than a view ';
 const FLOATING = ['0.0', '-0.0', 'nan', '-nan', 'inf', '-inf', '1.5', '-1.5', '1e-45'];
@@ -59,45 +60,56 @@ const canBeKey = (type) => !/^(STRUCT|MAP)|]$/.test(type);
 
 const COPIES = 12;
 const TINY = 'SET chunk_rows = 3; SET morsel_rows = 7; SET join_batch_rows = 2';
-const SETTINGS = ['auto', 'index', 'hash', 'merge'].flatMap((method) => [
+const sizesFor = (method) => [
   `SET join_method = '${method}'; RESET chunk_rows; RESET morsel_rows; RESET join_batch_rows`,
   TINY,
-]);
+];
+const SIZES = sizesFor('auto');
+const JOIN_METHODS = ['auto', 'index', 'hash', 'merge'].flatMap(sizesFor);
+
+// All the tests share the two databases, since starting a worker takes longer than most of them do.
+const db = await open({ threads: 2, memoryLimit: 2 ** 30 });
+// Its optimiser takes some of the shortcuts that are under test.
+const oracle = await openOracle('PRAGMA disable_optimizer');
+await db.ready;
+afterAll(() => {
+  oracle.closeSync();
+  return db.close();
+});
+
+async function check(queries, allSettings = SIZES) {
+  const expected = [];
+  for (const sql of queries) expected.push((await oracleAnswer(oracle, sql)).rows);
+  for (const settings of allSettings) {
+    await db.exec(settings);
+    for (const [at, sql] of queries.entries())
+      expect.soft(await rowsOf(db, sql), `${sql}\n${settings}`).toEqual(expected[at]);
+  }
+}
 
 /**
  * `flat` has each value once and `coded` many times, which gives strings a dictionary. `indexed` is `coded` with an
  * index, and `keyed` has one of each set of equal values as its primary key. DuckDB needs no index to give an answer.
  */
-async function tablesOf(type, literals) {
+async function createTables(type, literals) {
   const rows = [...literals, `NULL::${type}`].map((literal, id) => `(${id}, ${literal})`);
   const setup = (key, index) => `
-    CREATE TABLE flat (id INTEGER, v ${type}); INSERT INTO flat VALUES ${rows};
-    CREATE TABLE coded AS SELECT id + 100 * copy AS id, v FROM range(${COPIES}) r(copy), flat ORDER BY 1;
-    CREATE TABLE indexed AS FROM coded; ${index};
-    CREATE TABLE keyed (v ${type} ${key}, id INTEGER);
+    CREATE OR REPLACE TABLE flat (id INTEGER, v ${type}); INSERT INTO flat VALUES ${rows};
+    CREATE OR REPLACE TABLE coded AS SELECT id + 100 * copy AS id, v FROM range(${COPIES}) r(copy), flat ORDER BY 1;
+    CREATE OR REPLACE TABLE indexed AS FROM coded; ${index};
+    CREATE OR REPLACE TABLE keyed (v ${type} ${key}, id INTEGER);
     INSERT INTO keyed SELECT v, id FROM flat WHERE v IS NOT NULL AND id IN (SELECT min(id) FROM flat GROUP BY v)`;
-  const oracle = await oracleForTest();
-  // Its optimiser takes some of the shortcuts that are under test.
-  await oracle.run(`SET threads = 1; SET TimeZone = 'UTC'; PRAGMA disable_optimizer; ${setup('', '')}`);
   const keys = canBeKey(type) ? ['PRIMARY KEY', 'CREATE INDEX by_value ON indexed (v)'] : ['', ''];
-  const db = await openForTest({ threads: 2 }, setup(...keys));
-  const check = async (queries) => {
-    const expected = [];
-    for (const sql of queries) expected.push((await oracleAnswer(oracle, sql)).rows);
-    for (const settings of canBeKey(type) ? SETTINGS : SETTINGS.slice(0, 2)) {
-      await db.exec(settings);
-      for (const [at, sql] of queries.entries())
-        expect.soft(await rowsOf(db, sql), `${sql}\n${settings}`).toEqual(expected[at]);
-    }
-  };
-  return { oracle, db, check };
+  await Promise.all([oracle.run(setup('', '')), db.exec(`${SIZES[0]}; ${setup(...keys)}`)]);
 }
 
 describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
   const literals = values.map((value) => `'${value}'::${type}`);
+  const joinSettings = canBeKey(type) ? JOIN_METHODS : SIZES;
+  // Only the last test changes them.
+  beforeAll(() => createTables(type, literals));
 
   test('flat, by dictionary and by key range', async () => {
-    const { db, check } = await tablesOf(type, literals);
     const conditions = [
       ...literals.flatMap((literal) => ['=', '<>', '<', '>='].map((operator) => `v ${operator} ${literal}`)),
       ...literals.map((literal) => `${TEXT} = ${textOf(literal)}`),
@@ -120,18 +132,20 @@ describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
   });
 
   test('by index join and runtime filter', async () => {
-    const { db, check } = await tablesOf(type, literals);
     const filtered = 'SELECT a.id, b.n FROM flat a JOIN (SELECT v, coalesce(id, 0) + 1 AS n FROM indexed) b USING (v)';
-    await check([
-      ...['coded', 'indexed', 'keyed'].flatMap((table) => [
-        `SELECT a.id, b.id FROM flat a LEFT JOIN ${table} b ON a.v = b.v`,
-        `SELECT a.id, b.id FROM keyed a JOIN ${table} b ON a.v = b.v`,
-        `SELECT id FROM ${table} WHERE v IN (SELECT v FROM flat WHERE id < 3)`,
-      ]),
-      'SELECT a.id, b.id FROM flat a JOIN keyed b ON b.v > a.v',
-      'SELECT a.id, b.id FROM flat a JOIN flat b ON a.v IS NOT DISTINCT FROM b.v',
-      filtered,
-    ]);
+    await check(
+      [
+        ...['coded', 'indexed', 'keyed'].flatMap((table) => [
+          `SELECT a.id, b.id FROM flat a LEFT JOIN ${table} b ON a.v = b.v`,
+          `SELECT a.id, b.id FROM keyed a JOIN ${table} b ON a.v = b.v`,
+          `SELECT id FROM ${table} WHERE v IN (SELECT v FROM flat WHERE id < 3)`,
+        ]),
+        'SELECT a.id, b.id FROM flat a JOIN keyed b ON b.v > a.v',
+        'SELECT a.id, b.id FROM flat a JOIN flat b ON a.v IS NOT DISTINCT FROM b.v',
+        filtered,
+      ],
+      joinSettings,
+    );
     if (!canBeKey(type)) return;
     await db.exec("SET join_method = 'hash'");
     const { total } = await workOf(db, 'SELECT count(*) FROM indexed WHERE v IN (SELECT v FROM flat WHERE id < 3)');
@@ -139,7 +153,6 @@ describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
   });
 
   test('grouped, sorted and in window frames', async () => {
-    const { check } = await tablesOf(type, literals);
     const frames = ['RANGE UNBOUNDED PRECEDING', 'GROUPS BETWEEN 1 PRECEDING AND CURRENT ROW'];
     if (offset) frames.push(`RANGE BETWEEN ${offset} PRECEDING AND ${offset} FOLLOWING`);
     await check(
@@ -156,7 +169,7 @@ describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
   });
 
   test('a step that takes equal values as one comes before whatever tells them apart', async () => {
-    const { oracle, db } = await tablesOf(type, literals);
+    await db.exec(SIZES[0]);
     const answerTo = async (sql) => (await oracleAnswer(oracle, sql)).rows;
     const groups = await answerTo('SELECT min(id), count(*) FROM coded GROUP BY v');
     const partitions = await answerTo('SELECT id, count(*) OVER (PARTITION BY v) FROM coded');
@@ -175,7 +188,7 @@ describe.each(Object.entries(TYPES))('%s', (type, [values, offset]) => {
   });
 
   test('in upserts, updates and deletes', async () => {
-    const { oracle, db, check } = await tablesOf(type, literals);
+    await db.exec(SIZES[0]);
     const state = ['flat', 'keyed', 'indexed', 'coded'].map((table) => `SELECT id, ${TEXT} FROM ${table}`);
     for (const literal of canBeKey(type) ? literals : []) {
       await db.exec(`INSERT INTO keyed VALUES (${literal}, 0) ON CONFLICT DO UPDATE SET id = id + 100`);

@@ -8,6 +8,7 @@ import { type Database, open } from '../../src/index.js';
 import { DEFAULT_SETTINGS } from '../../src/pipeline/settings.js';
 import { OPTIONAL_PASSES } from '../../src/plan/passes/passes.js';
 import { arrays, workOf } from '../support/database.js';
+import { alternate } from '../support/sweep.js';
 
 // With WORKLOAD_SCALE=1, say, the tables have that scale and every setting gets every row of parameters.
 const chosenScale = process.env.WORKLOAD_SCALE;
@@ -118,7 +119,7 @@ describe.each([1, 2])('on %i threads', { timeout: 3_600_000 }, (threads) => {
     await checkQueries(1);
   });
 
-  test.each(SETTINGS)("gives DuckDB's answers with %j", async (settings) => {
+  test.each(alternate(SETTINGS, threads))("gives DuckDB's answers with %j", async (settings) => {
     await applySettings(settings);
     await checkQueries(chosenScale ? 1 : 0.1);
   });

@@ -5,12 +5,13 @@ import { openWatched } from '../../pipeline/support.js';
 import { arrays, engineOf } from '../../support/database.js';
 import { folderWith } from '../../support/files.js';
 import { answerOf } from '../../support/oracle.js';
+import { isSweeping } from '../../support/sweep.js';
 import { CONTENTS, FILES, NESTED_CALLS, NESTED_ROWS, QUERIES, setupOf, WRITES } from './workload.js';
 
 const SETUP = setupOf(200);
 const STOP = new Error('stop');
-/** By default the long sweeps try their first points, and then thin out. SWEEP=all tries every one. */
-const strideAt = (point) => (process.env.SWEEP === 'all' ? 1 : 1 + (point >> 4));
+/** The long sweeps try their first points, and then thin out, more slowly in `test:sweeps`. SWEEP=all tries every one. */
+const strideAt = (point) => (process.env.SWEEP === 'all' ? 1 : 1 + (point >> (isSweeping ? 4 : 2)));
 
 const { allocate } = Heap.prototype;
 const { step } = Driver.prototype;
