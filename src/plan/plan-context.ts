@@ -8,6 +8,7 @@ import { nameInText } from '../sql/parse-name.js';
 import { errorAt, harmless, withPosition } from '../sql/source-error.js';
 import { type Definition, definitionKey } from '../storage/definition.js';
 import { fullName, INFORMATION_SCHEMA, isTemporary, MAIN_SCHEMA, partsOf, searchPathOf } from '../storage/names.js';
+import type { Rights } from '../storage/rights.js';
 import { foldName } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
@@ -173,12 +174,24 @@ export class PlanContext implements SessionFacts {
     const last = schemas.pop() as string;
     for (const schema of schemas) {
       const full = catalog.nameOf(name.text, schema);
-      if (catalog.hasName(full)) return { ...name, schema: this.noteFound(name, name.text, schema) };
+      const found = catalog.findTable(full)?.schema ?? catalog.findView(full);
+      if (found && !this.isPlanted(found, name.text, schema))
+        return { ...name, schema: this.noteFound(name, name.text, schema) };
       this.missedNames.add(full);
     }
     this.noteFound(name, name.text, last);
     // The last schema of a path is the one that the name has as it stands, except within a sealed view.
     return last === (name.schema ?? MAIN_SCHEMA) ? name : { ...name, schema: last };
+  }
+
+  /**
+   * Whether a confined connection made this, and an owner's view must pass it over, whoever reads the view. That holds for
+   * every macro, which would meet the rows that the view hides, and for a name that the view first found in another schema.
+   */
+  private isPlanted({ madeBy }: { readonly madeBy?: Rights }, text?: string, schema?: string): boolean {
+    const view = madeBy?.schema ? this.currentView : undefined;
+    if (!view || view.madeBy?.schema) return false;
+    return !text || (view.schemasOfNames ?? []).some(([key, home]) => key === foldName(text) && home !== schema);
   }
 
   private noteFound(name: LooseName, key: string, schema: string): string {
@@ -209,7 +222,7 @@ export class PlanContext implements SessionFacts {
       const key = definitionKey(kind, this.catalog.nameOf(name.text, schema));
       const found = this.catalog.findDefinition(key);
       this.missedNames.add(key);
-      if (!found) continue;
+      if (!found || ('overloads' in found && this.isPlanted(found))) continue;
       this.noteFound(name, bareKey, schema);
       return found as Definition & { kind: Kind };
     }

@@ -81,6 +81,7 @@ test("nothing that the reader makes or sets changes the view's rows", async () =
     SET VARIABLE tenant = 'secret tenant'; SET default_order = 'desc'; SET integer_division = true;
     SET TimeZone = 'America/Lima'; DROP TABLE itemz`);
   for (const view of 'abcde') expect((await arrays(guest, `FROM ${view}`)).flat().sort(), view).toEqual([1, 2]);
+  expect(await arrays(db, 'FROM shop.a')).toEqual([[1], [2]]);
   const written = "WITH allowed AS (SELECT 'secret tenant') INSERT INTO items (id) SELECT id + 10 FROM a";
   expect(await guest.exec(written)).toEqual({ changes: 2 });
   // Its table is gone, and another of that name in `main` does not take its place.
@@ -152,4 +153,21 @@ test('a sealed view streams on all threads, and gives what it gives its owner', 
     'WITH RECURSIVE t(m) AS (SELECT 0::BIGINT UNION SELECT n FROM t JOIN shop.u ON n = m + 1) FROM t ORDER BY m',
   ])
     expect(await arrays(db.connect({ schema: 'shop' }), sql), sql).toEqual(await arrays(db, sql));
+});
+
+test('views keep their rights in a saved database, and temporary objects are left out', async () => {
+  const [db, guest] = await connected(`CREATE TABLE allowed AS SELECT 'shop' AS tenant;
+    CREATE VIEW shop.a AS SELECT id FROM secret_orders WHERE lower(tenant) IN (FROM allowed)`);
+  await guest.exec(`CREATE VIEW late WITH (DEFER_BINDING) AS FROM main.t; CREATE TEMP TABLE scratch (n INTEGER);
+    CREATE TABLE allowed AS SELECT 'secret tenant'; CREATE MACRO lower(x) AS 'shop';
+    CREATE TABLE trap (n INTEGER, said VARCHAR DEFAULT current_query())`);
+  const copy = await openForTest({ from: await db.save() });
+  const again = copy.connect({ schema: 'shop' });
+  await copy.exec('INSERT INTO shop.trap (n) VALUES (1)');
+  expect(await arrays(again, 'FROM a, trap ORDER BY id')).toEqual([
+    [1, 1, ''],
+    [2, 1, ''],
+  ]);
+  await fails(again.rows('FROM late'), 'BINDER');
+  expect(await arrays(copy, 'SELECT count(*) FROM duckdb_tables() WHERE temporary')).toEqual([[0]]);
 });
