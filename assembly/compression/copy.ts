@@ -13,7 +13,7 @@ export function copyLanes(target: usize, source: usize, length: u32): void {
 }
 
 /** Fills the bytes with repeats of the `period` bytes before them, which are fewer than a lane. */
-function repeatPattern(target: usize, period: u32, length: u32): void {
+export function repeatPattern(target: usize, period: u32, length: u32): void {
   // Each position modulo the period. A subtraction that wraps gives the greater number.
   let positions = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   for (let multiple = period << 3; multiple >= period; multiple >>= 1)
@@ -26,5 +26,5 @@ function repeatPattern(target: usize, period: u32, length: u32): void {
 /** Repeats what lies `distance` bytes back, which is at least 1. The match may overlap its source. */
 export function copyMatch(target: usize, distance: u32, length: u32): void {
   if (distance >= min<u32>(length, 16)) inline.always(copyLanes(target, target - distance, length));
-  else repeatPattern(target, distance, length);
+  else inline.always(repeatPattern(target, distance, length));
 }

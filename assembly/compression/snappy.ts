@@ -1,4 +1,4 @@
-import { copyLanes, copyMatch } from './copy';
+import { copyLanes, copyMatch, repeatPattern } from './copy';
 import { EXPANSION_STEP_BYTES, Expansion, StepOutcome } from './expansion';
 
 // The lowest two bits of an element's first byte.
@@ -37,9 +37,18 @@ function expandElement(state: Expansion): bool {
   return true;
 }
 
+/** Copies up to 64 bytes. The source must lie in another block, a lane before the target, or wholly before it. */
+function copyShort(target: usize, source: usize, length: u32): void {
+  v128.store(target, v128.load(source));
+  if (length <= 16) return;
+  v128.store(target, v128.load(source, 16), 16);
+  v128.store(target, v128.load(source, 32), 32);
+  v128.store(target, v128.load(source, 48), 48);
+}
+
 /**
- * Decodes up to the first rare element. The kinds of elements follow no pattern, so a literal and a copy take the same
- * path. The last may run past the end of the input or of the output, which the caller notices.
+ * Decodes up to the first rare element. A copy nearly always follows a literal, so each turn takes both. The last may
+ * run past the end of the input or of the output, which the caller notices.
  */
 function expandCommonElements(state: Expansion, pause: usize): void {
   const inputEnd = state.inputEnd;
@@ -47,24 +56,24 @@ function expandCommonElements(state: Expansion, pause: usize): void {
   let input = state.input;
   let output = state.output;
   while (input < inputEnd && output < pause) {
-    const tag = <u32>load<u8>(input);
+    let tag = <u32>load<u8>(input);
+    if ((tag & 3) === LITERAL) {
+      const literalLength = (tag >> 2) + 1;
+      if (literalLength > MAX_SHORT_LITERAL) break;
+      inline.always(copyShort(output, input + 1, literalLength));
+      input += literalLength + 1;
+      output += literalLength;
+      tag = load<u8>(input);
+      if (input >= inputEnd || output >= pause || (tag & 3) === LITERAL) continue;
+    }
     const kind = tag & 3;
     const next = <u32>load<u16>(input, 1);
     const length = select<u32>(((tag >> 2) & 7) + 4, (tag >> 2) + 1, kind === NEAR_COPY);
     const distance = select<u32>(((tag >> 5) << 8) | (next & 0xff), next, kind === NEAR_COPY);
-    const isRareCopy =
-      <u32>(distance < select<u32>(length, 16, length < 16)) |
-      <u32>(distance > output - outputStart) |
-      <u32>(kind === FAR_COPY);
-    if (select<u32>(isRareCopy, <u32>(length > MAX_SHORT_LITERAL), kind)) break;
-    const source = select<usize>(output - distance, input + 1, kind);
-    v128.store(output, v128.load(source));
-    if (length > 16) {
-      v128.store(output, v128.load(source, 16), 16);
-      v128.store(output, v128.load(source, 32), 32);
-      v128.store(output, v128.load(source, 48), 48);
-    }
-    input += select<u32>(kind, (tag >> 2) + 1, kind) + 1;
+    if (kind === FAR_COPY || distance - 1 >= output - outputStart) break;
+    if (distance < select<u32>(length, 16, length < 16)) inline.always(repeatPattern(output, distance, length));
+    else inline.always(copyShort(output, output - distance, length));
+    input += kind + 1;
     output += length;
   }
   state.input = input;

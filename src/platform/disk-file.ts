@@ -10,11 +10,6 @@ function changed(): Error {
   return new Error('it changed while it was being read');
 }
 
-async function withHandle<Result>(path: string, use: (handle: FileHandle) => Promise<Result>): Promise<Result> {
-  const handle = await open(path);
-  return use(handle).finally(() => handle.close());
-}
-
 async function fill(bytes: Uint8Array, handle: FileHandle, start: number): Promise<void> {
   for (let filled = 0; filled < bytes.length; ) {
     // Node refuses a length beyond 32 bits.
@@ -37,10 +32,45 @@ function isUntouched(now: BigIntStats, first: BigIntStats): boolean {
   return now.size === first.size && now.mtimeNs === first.mtimeNs && now.ctimeNs === first.ctimeNs;
 }
 
+/** Two writes within this time may leave the same marks on a file, on a file system with a coarse clock. */
+const CLOCK_STEP_MS = 2000n;
+const MAX_KNOWN_FILES = 4096;
+/** By their marks, the digests of files that had been left alone for longer than that. */
+const knownEnds = new Map<string, string>();
+
+async function endsOf(path: string, stats: BigIntStats, marks: string): Promise<string> {
+  const isSettled = stats.ctimeMs + CLOCK_STEP_MS < Date.now();
+  const ends =
+    knownEnds.get(marks) ?? (await sharingHandle(path)((handle) => digestOfEnds(handle, Number(stats.size))));
+  if (knownEnds.size >= MAX_KNOWN_FILES) knownEnds.clear();
+  if (isSettled) knownEnds.set(marks, ends);
+  return ends;
+}
+
+/** Reads that are under way together share a handle, and the last to end closes it. */
+function sharingHandle(path: string): <Result>(use: (handle: FileHandle) => Promise<Result>) => Promise<Result> {
+  let shared: { readonly opening: Promise<FileHandle>; users: number } | undefined;
+  return async (use) => {
+    const own = shared ?? { opening: open(path), users: 0 };
+    shared = own;
+    own.users++;
+    try {
+      return await use(await own.opening);
+    } finally {
+      if (--own.users === 0) {
+        shared = undefined;
+        await (await own.opening).close();
+      }
+    }
+  };
+}
+
 /** A file is read several times, and each must see the same bytes. One that only grows is read up to its first size. */
 export async function diskFile(path: string, first: BigIntStats, fail: (cause: unknown) => never): Promise<StoredFile> {
   const size = Number(first.size);
-  const firstEnds = await withHandle(path, (handle) => digestOfEnds(handle, size));
+  const marks = [path, first.dev, first.ino, size, first.mtimeNs, first.ctimeNs].join();
+  const firstEnds = await endsOf(path, first, marks);
+  const withSharedHandle = sharingHandle(path);
 
   /** An append sets the times before the size, so the size is looked at last. */
   async function hasOnlyGrown(handle: FileHandle): Promise<boolean> {
@@ -56,11 +86,11 @@ export async function diskFile(path: string, first: BigIntStats, fail: (cause: u
   }
 
   const readInto = (targets: readonly ReadTarget[]): Promise<void> =>
-    withHandle(path, (handle) => readChecked(targets, handle)).catch(fail);
+    withSharedHandle((handle) => readChecked(targets, handle)).catch(fail);
 
   return {
     size,
-    version: [first.dev, first.ino, first.mtimeNs, first.ctimeNs, firstEnds].join(),
+    version: marks + firstEnds,
     async *pieces(): AsyncGenerator<Uint8Array> {
       const handle = await open(path).catch(fail);
       try {

@@ -18,8 +18,9 @@ import { type Morsel, Request, Ticket, TicketState, Tickets } from './tickets.js
 /** A busy calling thread takes some of its slices to finish a read, and this much keeps the drivers fed meanwhile. */
 const AHEAD_BYTES = 2 ** 25;
 const MAX_AHEAD_MORSELS = 64;
-/** Reading ahead starts with a morsel for each driver, since a LIMIT or a top-N may need no more, and grows by this. */
-const AHEAD_PER_FINISHED = 2;
+/** Reading ahead starts with so many morsels for each driver, or one where a LIMIT may need no more, and then grows. */
+const FIRST_AHEAD = 3;
+const AHEAD_PER_FINISHED = 3;
 /** Of a longer row group, a driver gets the start of each column chunk, and asks for the rest. */
 const MAX_MORSEL_BYTES = 2 ** 26;
 const MIN_WINDOW_BYTES = 2 ** 12;
@@ -117,11 +118,12 @@ export class Feeder {
   }
 
   private get hasRoom(): boolean {
-    const { outstanding, dop } = this;
+    const { outstanding, dop, spec } = this;
     if (outstanding.size < dop) return true;
+    const first = spec.mayReorder && !spec.cutoff ? dop * FIRST_AHEAD : dop;
     const bytes = [...outstanding].reduce((sum, own) => sum + own.bytes, 0);
     return (
-      outstanding.size < Math.min(dop + this.finishedCount * AHEAD_PER_FINISHED, MAX_AHEAD_MORSELS) &&
+      outstanding.size < Math.min(first + this.finishedCount * AHEAD_PER_FINISHED, MAX_AHEAD_MORSELS) &&
       bytes < this.roomBytes / 2 &&
       (bytes < AHEAD_BYTES || outstanding.size < 2 * dop)
     );
