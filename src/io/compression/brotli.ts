@@ -1,31 +1,21 @@
-import type * as Library from 'brotli-lib/decode';
+import type { decompress } from 'brotli/decompress';
 import type { Codec } from './codec.js';
-import { damagedData, type Expander, type Span } from './expander.js';
 
-let library: typeof Library | undefined;
-
-function bytesOf({ start, length }: Span, { heap }: Expander): Uint8Array {
-  return heap.u8.slice(start, start + length);
-}
+let library: { readonly decompress: typeof decompress } | undefined;
 
 export const BROTLI: Codec = {
   load: () =>
     library
       ? undefined
-      : import('brotli-lib/decode').then((loaded) => {
+      : import('brotli/decompress').then((loaded) => {
           library = loaded;
         }),
-  /** Only data of one block tells its size. */
-  mostBytes(input, expander) {
-    const size = (library as typeof Library).brotliDecodedSize(bytesOf(input, expander));
-    return size < 0 ? Infinity : size;
-  },
-  *expand(input, expander) {
-    const size = expander.bytesLeft;
-    // Only when it is given a size does the library stop there. It then leaves zeros where the content ends sooner.
-    const content = (library as typeof Library).brotliDecode(bytesOf(input, expander), size + 1);
-    if (content[size] !== 0) throw damagedData();
-    expander.heap.u8.set(content.subarray(0, size), expander.take(size));
+  // Ten bytes can stand for 16 MiB.
+  mostBytes: ({ length }) => length * 2 ** 21,
+  *expand({ start, length }, expander) {
+    const { heap } = expander;
+    const content = library?.decompress(heap.u8.slice(start, start + length), expander.bytesLeft) as Uint8Array;
+    heap.u8.set(content, expander.take(content.length));
     yield;
   },
 };
