@@ -9,6 +9,7 @@ import { runProbe } from './kernels/probe.js';
 import { printMachine } from './report.js';
 import { runBatching } from './run-batching.js';
 import { runDurable } from './run-durable.js';
+import { runParquet } from './run-parquet.js';
 import { runStartup } from './run-startup.js';
 import { runWatches } from './run-watches.js';
 import { type Comparison, ENGINES, runWorkload } from './run-workload.js';
@@ -61,6 +62,7 @@ const PARTS: Record<string, Part> = {
   dashboard: analytics('dashboard'),
   retail: besideNative('retail', { duckdb: [2, 1.6] }),
   weblog: besideNative('weblog', { duckdb: [2, 1.6] }),
+  parquet: ({ scale }) => runParquet(scale),
   cliffs: besideNative('cliffs'),
   analyst: besideNative('analyst'),
   events: besideNative('events'),
@@ -81,6 +83,7 @@ const DEFAULT_PARTS = [
   'dashboard',
   'retail',
   'weblog',
+  'parquet',
   'cliffs',
   'analyst',
   'events',
