@@ -132,7 +132,7 @@ export class ExportedFile implements ResultConsumer {
     const names = uniqueNames(given.map(({ name }) => name));
     const columns = given.map(({ type }, position) => ({ name: names[position], type }));
     const options = new FileOptions(this.call.options);
-    const writer = await format.write({ columns, options, heap, formatName });
+    const writer = (await format.loadWriter())({ columns, options, heap, formatName });
     if (isGzipped('', options.take('compression'))) this.file = gzipped(this.memory);
     options.refuseRestOfCall('export', CALL_OPTIONS);
     this.sink = new FileSink(writer, this.file, new Pacer(undefined, yieldToHost));

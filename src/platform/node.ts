@@ -1,4 +1,4 @@
-import { open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { availableParallelism, homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
@@ -6,9 +6,9 @@ import { parentPort, Worker } from 'node:worker_threads';
 import { MorselError } from '../types/errors.js';
 import { fileOfContent } from '../types/memory-file.js';
 import type {
+  Draft,
   FileSystem,
   FolderEntry,
-  NewFile,
   Platform,
   Port,
   StoredFile,
@@ -50,7 +50,8 @@ async function list(folder: string): Promise<FolderEntry[]> {
 }
 
 /** It is written beside its place and then renamed, keeping the permissions of the file that it replaces. */
-async function createFile(given: string, fail: (cause: unknown) => never): Promise<NewFile> {
+async function createFile(given: string, makesFolders: boolean, fail: (cause: unknown) => never): Promise<Draft> {
+  if (makesFolders) await mkdir(dirname(given), { recursive: true });
   const old = await stat(given).catch(() => undefined);
   if (old && !old.isFile()) throw new Error('it is not a file');
   if (old && isOpenDatabase(old)) throw new Error('it is the file of an open database');
@@ -65,12 +66,13 @@ async function createFile(given: string, fail: (cause: unknown) => never): Promi
       .catch(() => {});
     await handle.chmod(old.mode).catch(() => {});
   }
+  let flushed: Promise<void> | undefined;
+  const flush = (): Promise<void> => (flushed ??= handle.datasync().then(() => handle.close()));
   return {
     write: (bytes) => handle.appendFile(bytes).catch(fail),
+    flush: () => flush().catch(fail),
     commit: () =>
-      handle
-        .datasync()
-        .then(() => handle.close())
+      flush()
         .then(() => rename(draft, path))
         .catch(fail),
     discard: async () => void (await Promise.allSettled([handle.close().finally(() => rm(draft))])),
@@ -80,7 +82,9 @@ async function createFile(given: string, fail: (cause: unknown) => never): Promi
 export const nodeFiles: FileSystem = {
   open: (path) => openFile(resolveHome(path), failing('read', path)).catch(failing('read', path)),
   list,
-  create: (path) => createFile(resolveHome(path), failing('write', path)).catch(failing('write', path)),
+  create: (path, makesFolders = false) =>
+    createFile(resolveHome(path), makesFolders, failing('write', path)).catch(failing('write', path)),
+  remove: (path) => rm(resolveHome(path)).catch(failing('remove', path)),
 };
 
 /** Yielding by a MessageChannel would starve Node's timers. */

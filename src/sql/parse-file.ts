@@ -117,6 +117,10 @@ function parseCopyOption(parser: ParseContext): FileOption {
   if (parser.sees(',') || parser.sees(')')) return { name, value: true };
   if (parser.sees('*')) throw parser.unsupported('* as an option');
   parser.accept('=');
+  if (name.text === 'partition_by' && !parser.sees('[')) {
+    const column = (): string => (parser.sees('string') ? parser.string() : parser.label().text);
+    return { name, value: parser.sees('(') ? parser.parenthesizedList(column) : [column()] };
+  }
   return { name, value: parseOptionValue(parser) };
 }
 

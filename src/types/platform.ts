@@ -42,6 +42,12 @@ export interface NewFile {
   discard(): Promise<void>;
 }
 
+/** A new file of a file system. */
+export interface Draft extends NewFile {
+  /** Ends the writing, so that the file holds nothing open while it waits for `commit`. */
+  flush(): Promise<void>;
+}
+
 export interface FolderEntry {
   readonly name: string;
   /** A link to a folder is a `link`, so that a walk need not go in circles. */
@@ -53,7 +59,8 @@ export interface FileSystem {
   open(path: string): Promise<StoredFile>;
   /** Gives nothing where there is no folder. */
   list(folder: string): Promise<FolderEntry[]>;
-  create(path: string): Promise<NewFile>;
+  create(path: string, makesFolders?: boolean): Promise<Draft>;
+  remove(path: string): Promise<void>;
 }
 
 /** The file of a database, which is locked until it is closed. Calls may overlap, and every failure is an `IO` error. */

@@ -1,12 +1,12 @@
-import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
+import type * as Arrow from 'apache-arrow';
+import type { FormatWriter, StartWriter, WriteRequest } from '../output/format-writer.js';
 import { arrowSchemaOf } from './arrow-schema.js';
 import { ArrowWriter, FULL_BATCH_ROWS } from './arrow-writer.js';
 import { loadArrow } from './load-arrow.js';
 import { sinkInto } from './to-ipc.js';
 
 /** `arrows` and `stream` stand for the stream format, and every other name for the file format. */
-export async function ipcWriter({ columns, formatName, heap }: WriteRequest): Promise<FormatWriter> {
-  const arrow = await loadArrow();
+function ipcWriter(arrow: typeof Arrow, { columns, formatName, heap }: WriteRequest): FormatWriter {
   const pieces: Uint8Array[] = [];
   const ipc = ['arrows', 'stream'].includes(formatName)
     ? new arrow.RecordBatchStreamWriter()
@@ -25,4 +25,9 @@ export async function ipcWriter({ columns, formatName, heap }: WriteRequest): Pr
       return pieces;
     },
   };
+}
+
+export async function loadIpcWriter(): Promise<StartWriter> {
+  const arrow = await loadArrow();
+  return (request) => ipcWriter(arrow, request);
 }

@@ -80,7 +80,7 @@ export class FileStore {
     return this.diskFor('write', path).create(path);
   }
 
-  private diskFor(verb: 'read' | 'write', path: string): FileSystem {
+  diskFor(verb: 'read' | 'write', path: string): FileSystem {
     const cannot = harmless(`Cannot ${verb} "${path}"`);
     if (URL_SCHEME.test(path))
       throw new MorselError('UNSUPPORTED', `${cannot}: URLs are supported only for reading, by http or https`);

@@ -1,10 +1,10 @@
 import { MorselError } from '../../types/errors.js';
 import { openArrow } from '../arrow/arrow-input.js';
-import { ipcWriter } from '../arrow/ipc-writer.js';
+import { loadIpcWriter } from '../arrow/ipc-writer.js';
 import { openCsv, reconcileCsv } from '../csv/csv-input.js';
 import { openJson, reconcileJson } from '../json/json-input.js';
 import { csvWriter } from '../output/csv-writer.js';
-import type { FormatWriter, WriteRequest } from '../output/format-writer.js';
+import type { StartWriter } from '../output/format-writer.js';
 import { jsonWriter } from '../output/json-writer.js';
 import type { FileInput, FileRequest } from './file-input.js';
 
@@ -18,36 +18,36 @@ export interface Format {
   readonly open: (request: FileRequest) => Promise<FileInput>;
   /** Makes files that it has opened agree on the types that only it can unite. */
   readonly reconcile?: (inputs: readonly FileInput[]) => readonly FileInput[];
-  readonly write: (request: WriteRequest) => FormatWriter | Promise<FormatWriter>;
+  readonly loadWriter: () => Promise<StartWriter>;
 }
 
 /** A file whose extension is not here is taken for the first. Each `import` is a chunk of the bundle. */
 export const FORMATS: readonly Format[] = [
-  { names: ['csv', 'tsv'], isText: true, open: openCsv, reconcile: reconcileCsv, write: csvWriter },
+  { names: ['csv', 'tsv'], isText: true, open: openCsv, reconcile: reconcileCsv, loadWriter: async () => csvWriter },
   {
     names: ['json', 'jsonl', 'ndjson'],
     isText: true,
     isSparse: true,
     open: openJson,
     reconcile: reconcileJson,
-    write: jsonWriter,
+    loadWriter: async () => jsonWriter,
   },
   {
     names: ['parquet', 'parq', 'pq'],
     open: async (request) => (await import('../parquet/parquet-input.js')).openParquet(request),
-    write: async (request) => new (await import('../parquet/parquet-writer.js')).ParquetWriter(request),
+    loadWriter: async () => (await import('../parquet/parquet-writer.js')).parquetWriter,
   },
   {
     names: ['arrow', 'arrows', 'feather', 'ipc', 'arrow_file', 'stream'],
     open: openArrow,
-    write: ipcWriter,
+    loadWriter: loadIpcWriter,
   },
   {
     names: ['xlsx', 'xlsm'],
     isText: true,
     open: async (request) => (await import('../xlsx/xlsx-input.js')).openXlsx(request),
     reconcile: reconcileCsv,
-    write: () => {
+    loadWriter: async () => {
       throw new MorselError('UNSUPPORTED', 'Writing xlsx is not supported. Write CSV, which spreadsheets open');
     },
   },

@@ -4,12 +4,27 @@ import { BIGINT, type Column, DATE, type SqlType, VARCHAR } from '../../types/sq
 export interface Partition {
   readonly name: string;
   readonly text: string | null;
+  /** Whether the path has the word NULL, without an escape in it. */
+  readonly saysNull?: boolean;
 }
 
 /** The keys are the names of the partition columns, in lower case. */
 export type Partitions = ReadonlyMap<string, Partition>;
 
 const NULL_TEXT = '__HIVE_DEFAULT_PARTITION__';
+
+function escapeOf(character: string): string {
+  return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+}
+
+/** The name of a partition's folder. A text that could be taken for NULL has its first character escaped. */
+export function folderOf({ name, text }: Partition): string {
+  // DuckDB reads no escapes in a key, so that has only those which a path needs.
+  const key = name.replace(/[/\\=%:*?"<>|[\]\p{Cc}]/gu, (mark) => (mark < '\x80' ? escapeOf(mark) : mark));
+  if (text === null) return `${key}=${NULL_TEXT}`;
+  const value = encodeURIComponent(text).replace(/[!'()*]/g, escapeOf);
+  return `${key}=${text === 'NULL' || text === NULL_TEXT ? escapeOf(text) + text.slice(1) : value}`;
+}
 
 function unescaped(text: string): string {
   try {
@@ -24,7 +39,7 @@ function partitionsIn(path: string): Partitions {
   return new Map(
     Array.from(path.matchAll(/(?<=^|[/\\])([^/\\=]+)=([^/\\=]*)[/\\]/g), ([, key, text]) => [
       unescaped(key).toLowerCase(),
-      { name: unescaped(key), text: text === NULL_TEXT ? null : unescaped(text) },
+      { name: unescaped(key), text: text === NULL_TEXT ? null : unescaped(text), saysNull: text === 'NULL' },
     ]),
   );
 }
@@ -48,9 +63,9 @@ export function partitionsOf(paths: readonly string[]): Partitions[] {
   return all.map(
     (own) =>
       new Map(
-        Array.from(own, ([key, { name, text }]) => [
+        Array.from(own, ([key, { name, text, saysNull }]) => [
           key,
-          { name, text: text === 'NULL' && !wordKeys.has(key) ? null : text },
+          { name, text: saysNull && !wordKeys.has(key) ? null : text },
         ]),
       ),
   );

@@ -14,9 +14,12 @@ export interface WriteRequest {
   readonly heap: Heap;
 }
 
+/** Each call starts a file. */
+export type StartWriter = (request: WriteRequest) => FormatWriter;
+
 /**
  * Turns rows into the bytes of a file. The pieces own their memory, and must be taken in the order of the calls. Long
- * work may be put off until a piece is asked for, but touches no linear memory then.
+ * work may be put off until a piece is asked for, but no longer touches the chunk or the scratch space then.
  */
 export interface FormatWriter {
   append(chunk: Chunk, scratch: Scratch): Iterable<Uint8Array>;

@@ -64,7 +64,7 @@ function inFooter(element: SchemaElement): SchemaElement {
   return element.logical_type?.type === 'JSON' ? { ...element, converted_type: 'JSON' } : element;
 }
 
-export class ParquetWriter implements FormatWriter {
+class ParquetWriter implements FormatWriter {
   private readonly heap: Heap;
   private readonly bytes = new ByteWriter();
   private readonly codec: WrittenCodec;
@@ -183,4 +183,8 @@ export class ParquetWriter implements FormatWriter {
     this.bytes.index = 0;
     return bytes;
   }
+}
+
+export function parquetWriter(request: WriteRequest): FormatWriter {
+  return new ParquetWriter(request);
 }

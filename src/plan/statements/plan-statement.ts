@@ -37,11 +37,22 @@ function planDrop(context: PlanContext, statement: Statement & { kind: 'drop' })
 }
 
 /** A whole table is copied without its generated columns, so that it can be copied back. */
-function planCopyTo(context: PlanContext, { query, isOfTable, at }: Statement & { kind: 'copyTo' }): PipelinePlan {
+function planCopyTo(
+  context: PlanContext,
+  { query, file, isOfTable, at }: Statement & { kind: 'copyTo' },
+): PipelinePlan {
   if (context.isExplained) throw context.error('UNSUPPORTED', 'EXPLAIN of COPY TO is not supported', at);
   const { node, columns } = bindQuery(context, query);
   const stored = isOfTable && node.kind === 'scan' ? node.table.schema.columns : [];
-  return planResult(context, { node, columns: columns.filter((_, position) => !stored[position]?.generated) });
+  // The rows of each partition come together, so that one file is written at a time.
+  const keys = [file.options.find(({ name }) => name.text === 'partition_by')?.value ?? []].flat().flatMap((key) => {
+    const id = columns.find(({ name }) => name.toLowerCase() === String(key).toLowerCase())?.id;
+    return id === undefined ? [] : { id, descending: false, nullsFirst: false };
+  });
+  return planResult(context, {
+    node: keys.length > 0 ? { kind: 'sort', child: node, keys } : node,
+    columns: columns.filter((_, position) => !stored[position]?.generated),
+  });
 }
 
 export function planQuery(context: PlanContext, query: Query): PipelinePlan {

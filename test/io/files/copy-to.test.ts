@@ -96,7 +96,6 @@ test.each([
   [{}, "'@'", 'IO', 'not a file'],
   [{}, "'taken.csv'", 'IO', 'registered'],
   [{}, "'@/t.csv.zst'", 'UNSUPPORTED', 'zst'],
-  [{}, "'@/t.csv' (PARTITION_BY a)", 'UNSUPPORTED', 'partition_by'],
   [{}, "'@/t.csv' (DELIMITER 'ab')", 'BINDER', 'one ASCII character'],
   [{}, "'@/t.parquet' (COMPRESSION lzo)", 'UNSUPPORTED', 'snappy'],
 ])('with %j, COPY TO %s is refused and writes nothing', async (options, target, code, text) => {
