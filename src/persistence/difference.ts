@@ -39,14 +39,20 @@ function editsOf<Value>(keys: readonly string[], valueAt: (key: string) => Value
   return keys.map((key) => ({ key, value: valueAt(key) }));
 }
 
-/** The entry of the older tablet that has the same segments and indexes. */
-function predecessorOf({ rowset, indexes }: RowsetEntry, older: Tablet | undefined): RowsetEntry | undefined {
-  return older?.find(
-    (old) =>
-      old.rowset === rowset &&
-      old.indexes.every((index, at) => index === indexes[at]) &&
-      old.indexes.length === indexes.length,
-  );
+/** The entry of another version of the tablet that has the same segments and indexes. Most are still at their `place`. */
+function counterpartOf({ rowset, indexes }: RowsetEntry, place: number, tablet: Tablet = []): RowsetEntry | undefined {
+  const other = tablet[place]?.rowset === rowset ? tablet[place] : tablet.find((entry) => entry.rowset === rowset);
+  const hasSameIndexes =
+    other?.indexes.length === indexes.length && other.indexes.every((index, at) => index === indexes[at]);
+  return hasSameIndexes ? other : undefined;
+}
+
+function entriesOnlyIn({ tablets }: TableVersion, other: TableVersion | undefined): RowsetEntry[] {
+  const entries: RowsetEntry[] = [];
+  for (const [position, tablet] of tablets.entries())
+    for (const [place, entry] of tablet.entries())
+      if (!counterpartOf(entry, place, other?.tablets[position])) entries.push(entry);
+  return entries;
 }
 
 /** An entry, with all that a file says of it. */
@@ -78,11 +84,9 @@ export class Difference {
       tables: changedKeys(old.tables, next.tables, ({ schema }) => schema.name),
     };
     for (const key of this.keys.tables) {
-      const [older, table] = [old.tables.get(key), next.tables.get(key)];
-      for (const [position, tablet] of table?.tablets.entries() ?? [])
-        for (const entry of tablet === older?.tablets[position] ? [] : tablet)
-          if (table && !predecessorOf(entry, older?.tablets[position]))
-            this.added.push({ schema: table.schema, entry });
+      const table = next.tables.get(key);
+      if (table)
+        for (const entry of entriesOnlyIn(table, old.tables.get(key))) this.added.push({ schema: table.schema, entry });
     }
   }
 
@@ -97,12 +101,10 @@ export class Difference {
 
   /** Whether a rowset of the earlier state that passes the test is gone, or has changed its columns or indexes. */
   drops(test: (entry: RowsetEntry) => boolean): boolean {
-    return this.keys.tables.some((key) =>
-      this.before.manifest.tables.get(key)?.tablets.some((tablet, position) => {
-        const newer = this.after.manifest.tables.get(key)?.tablets[position];
-        return tablet !== newer && tablet.some((entry) => !predecessorOf(entry, newer) && test(entry));
-      }),
-    );
+    return this.keys.tables.some((key) => {
+      const older = this.before.manifest.tables.get(key);
+      return older && entriesOnlyIn(older, this.after.manifest.tables.get(key)).some(test);
+    });
   }
 
   /** `describe` is asked about each of the `added`. */
@@ -134,8 +136,8 @@ export class Difference {
   ): StoredTable {
     const storedTablet = (tablet: Tablet, old: Tablet | undefined): StoredEntry[] | undefined => {
       if (tablet.length === old?.length && tablet.every((entry, at) => entry === old[at])) return undefined;
-      return tablet.map((entry) => {
-        const predecessor = predecessorOf(entry, old);
+      return tablet.map((entry, place) => {
+        const predecessor = counterpartOf(entry, place, old);
         if (!predecessor) return describe({ schema, entry });
         return { id: entry.id, deleted: deletedWordsOf(this.heap, entry, predecessor.deletes) };
       });

@@ -25,8 +25,8 @@ function applyEdits<Value, Kept>(
   }
 }
 
-function replayedEntry({ id, rowset, deleted }: StoredEntry, older: readonly ReplayedEntry[] = []): ReplayedEntry {
-  const entry = rowset ? { id, rowset, deleted: [] } : older.find((old) => old.id === id);
+function replayedEntry({ id, rowset, deleted }: StoredEntry, older: ReadonlyMap<number, ReplayedEntry>): ReplayedEntry {
+  const entry = rowset ? { id, rowset, deleted: [] } : older.get(id);
   insist(entry, `there is no rowset ${id}`);
   if (deleted.length > 0) entry.deleted.push(deleted);
   return entry;
@@ -37,10 +37,11 @@ function replayedTable({ schema: given, tablets }: StoredTable, old?: ReplayedTa
   insist(schema, 'a table has no columns');
   return {
     schema,
-    tablets: tablets.map(
-      (entries, position) =>
-        entries?.map((entry) => replayedEntry(entry, old?.tablets[position])) ?? old?.tablets[position] ?? [],
-    ),
+    tablets: tablets.map((entries, position) => {
+      const older = old?.tablets[position] ?? [];
+      const byId = new Map(entries && older.map((entry) => [entry.id, entry]));
+      return entries?.map((entry) => replayedEntry(entry, byId)) ?? older;
+    }),
   };
 }
 
