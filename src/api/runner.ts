@@ -8,7 +8,9 @@ import { arrowCost, HeldResult, OBJECT_COST } from '../engine/held-result.js';
 import { ArrowOutput, DISCARD, IpcOutput, type Output, RowsOutput } from '../engine/output.js';
 import type { Script } from '../engine/script.js';
 import { ScriptRun } from '../engine/script-run.js';
+import { SmallStatements } from '../engine/small-statements.js';
 import { classOf } from '../io/js-values.js';
+import { toMorselError } from '../types/errors.js';
 import { typeText } from '../types/sql-type.js';
 import { BatchStream, StreamOutput } from './batch-stream.js';
 import { checkOptions, type OptionRules } from './check-options.js';
@@ -27,6 +29,12 @@ interface Request {
   readonly options?: CallOptions;
 }
 
+/** A call whose text is parsed, and whose parameters are read. */
+interface Begun {
+  readonly script: Script;
+  readonly call: Call;
+}
+
 /** The ways to run SQL, for a database, a transaction, a snapshot and a prepared statement alike. */
 export class Runner {
   /** `connect` throws once the database is closed. Nothing else refers to its engine, so its memory can go. */
@@ -34,12 +42,14 @@ export class Runner {
 
   async exec(source: Source, parameters?: Parameters, options?: CallOptions): Promise<ExecResult> {
     checkOptions('exec', options, CALL_RULES);
-    return { changes: await this.run({ source, parameters, options }, DISCARD) };
+    const running = this.run({ source, parameters, options }, DISCARD);
+    return { changes: typeof running === 'number' ? running : await running };
   }
 
   async rows(source: Source, parameters?: Parameters, options?: RowsOptions): Promise<unknown[]> {
     const output = this.rowsOutput('rows', options);
-    await this.run({ source, parameters, options }, output);
+    const running = this.run({ source, parameters, options }, output);
+    if (typeof running !== 'number') await running;
     return output.finish();
   }
 
@@ -90,10 +100,16 @@ export class Runner {
     return this.streamTo(output, { source, parameters, options }, ROWS_RULES);
   }
 
-  /** Resolves to the number of rows written. */
-  run(request: Request, output: Output): Promise<number> {
+  /** Gives the number of rows written, and no promise if the statement was small. */
+  run(request: Request, output: Output): number | Promise<number> {
     const connection = this.connect();
-    return connection.engine.runtime.workers.keepAliveDuring(start(connection, request, output, new Cancellation()));
+    const { engine } = connection;
+    const begun = begin(connection, request, new Cancellation());
+    const outcome = SmallStatements.of(engine).tryCall(begun.call, begun.script, output);
+    if (outcome === true) return begun.call.changes;
+    return engine.runtime.workers.keepAliveDuring(
+      outcome ? outcome.then(() => begun.call.changes) : finish(begun, request, output),
+    );
   }
 
   private rowsOutput(call: string, options: RowsOptions | undefined): RowsOutput {
@@ -111,13 +127,13 @@ export class Runner {
     request: Request,
     rules: OptionRules<CallOptions>,
   ): AsyncIterableIterator<Batch> {
-    const begin = async (): Promise<void> => {
+    const start = async (): Promise<void> => {
       checkOptions('stream', request.options, rules);
       const connection = this.connect();
       output.workers = connection.engine.runtime.workers;
-      await start(connection, request, output, output.cancellation);
+      await finish(begin(connection, request, output.cancellation), request, output);
     };
-    begin().then(
+    start().then(
       () => output.end(),
       (error: unknown) => output.end({ error }),
     );
@@ -125,18 +141,21 @@ export class Runner {
   }
 }
 
-function start(
-  connection: Connection,
-  { source, parameters, options }: Request,
-  output: Output,
-  cancellation: Cancellation,
-): Promise<number> {
+function begin(connection: Connection, { source, parameters, options }: Request, cancellation: Cancellation): Begun {
+  if (options?.signal?.aborted) throw options.signal.reason;
+  try {
+    const script = typeof source === 'function' ? source() : connection.session.names.scripts.scriptOf(source);
+    return { script, call: new Call(connection, cancellation, options ?? {}, script.sql, script.bind(parameters)) };
+  } catch (error) {
+    throw toMorselError(error);
+  }
+}
+
+function finish({ script, call }: Begun, { options }: Request, output: Output): Promise<number> {
+  const { connection, cancellation } = call;
   return (connection.guest ?? connection.engine).call(options?.signal, cancellation, async () => {
-    const script: OwnScript =
-      typeof source === 'function' ? source() : connection.session.names.scripts.scriptOf(source);
-    const call = new Call(connection, cancellation, options ?? {}, script.sql, script.bind(parameters));
     try {
-      await (script.run?.(call, output) ?? new ScriptRun(call, script, output).run());
+      await new ScriptRun(call, script, output).run();
       if (output.complete) await output.complete(cancellation, connection.engine.platform.yieldToHost);
     } finally {
       output.heldResult?.release();

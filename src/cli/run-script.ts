@@ -23,7 +23,8 @@ export async function runScript(
     bar.start();
     const options = { signal: printer.signal, onProgress: bar.update };
     try {
-      await printer.print(database.runner.run({ source: () => part, options }, printer).finally(() => bar.stop()));
+      const run = async (): Promise<number> => database.runner.run({ source: () => part, options }, printer);
+      await printer.print(run().finally(() => bar.stop()));
     } catch (cause) {
       // A reader that leaves early is no failure, unless it costs a file that the script was still to write.
       if (!isClosedPipe(cause) || !parts.slice(index).some(writesFile)) throw cause;

@@ -9,11 +9,13 @@ import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { planText } from '../plan/statements/plan-statement.js';
 import type { FileReference, ParsedStatement, Statement } from '../sql/ast.js';
-import { ChangeSet, touchedBy } from '../storage/change-set.js';
-import type { CatalogEdit, Manifest } from '../storage/manifest.js';
+import { ChangeSet, touchedBy, touchedByWrite } from '../storage/change-set.js';
+import type { Manifest } from '../storage/manifest.js';
 import { excessBytesOf, tableCapacityOf } from '../storage/memory-budget.js';
 import type { TableSchema } from '../storage/schema.js';
 import { TableVersion } from '../storage/table-version.js';
+import type { SqlType } from '../types/sql-type.js';
+import type { Value } from '../types/value.js';
 import { Shortage, shortage } from '../wasm/memory-errors.js';
 import type { CallOptions } from './call-options.js';
 import type { Cancellation } from './cancellation.js';
@@ -24,6 +26,7 @@ import { DISCARD, type Output, ValuesOutput } from './output.js';
 import { loadPart, type Planner, planParsed, subjectOf, tryPlanning } from './plan-parsed.js';
 import type { Script } from './script.js';
 import { DraftSession, type Session } from './session.js';
+import { SmallStatements } from './small-statements.js';
 import type { AdmissionRequest, Ticket } from './ticket.js';
 import { admitEdit, admitTable } from './write-gate.js';
 
@@ -45,8 +48,8 @@ export class Call {
 
   /** A reader pins the session's version at once. A writer first waits for its turn, and keeps it until it has committed. */
   async atVersion(writes: boolean, run: (request: PlanRequest) => Promise<unknown>): Promise<void> {
-    const { session, sql } = this;
-    const { engine, compactor, permissions } = this.connection;
+    const { session } = this;
+    const { engine, compactor } = this.connection;
     const turn = writes ? session.takeTurn(this.cancellation) : undefined;
     if (turn) await turn;
     let pinned: Manifest | undefined;
@@ -56,22 +59,7 @@ export class Call {
       // the rowsets that it rewrites.
       const manifest = writes ? session.head : session.published;
       if (!writes) pinned = manifest.pin();
-      const parameterTypes = this.parameters.map(({ type }) => type);
-      const texts = this.parameters.some(({ json }) => json)
-        ? this.parameters.map(({ json }) => json ?? null).reverse()
-        : [];
-      const parameters = [...this.parameters.map(({ value }) => value), ...texts, BigInt(Date.now()) * 1000n];
-      await run({
-        sql,
-        heap: engine.heap,
-        manifest,
-        functions: engine.functions,
-        settings: session.settings,
-        variables: session.names.variables,
-        permissions,
-        parameterTypes,
-        parameters,
-      });
+      await run(this.requestAt(manifest));
       const relief =
         writes && session.writers === engine.writers ? compactor.compactIfNearlyFull(this.cancellation) : undefined;
       if (relief) await relief;
@@ -84,9 +72,45 @@ export class Call {
     if (writes && compactor.stopping) await compactor.stopping;
   }
 
+  requestAt(manifest: Manifest): PlanRequest {
+    const { session, sql, parameters: given } = this;
+    const { engine, permissions } = this.connection;
+    const parameterTypes: SqlType[] = [];
+    const parameters: Value[] = [];
+    let hasJson = false;
+    for (let index = 0; index < given.length; index++) {
+      parameterTypes.push(given[index].type);
+      parameters.push(given[index].value);
+      hasJson ||= given[index].json !== undefined;
+    }
+    for (let index = given.length - 1; hasJson && index >= 0; index--) parameters.push(given[index].json ?? null);
+    parameters.push(BigInt(Date.now() * 1000));
+    const { heap, functions } = engine;
+    const { settings, names } = session;
+    return {
+      sql,
+      heap,
+      manifest,
+      functions,
+      settings,
+      variables: names.variables,
+      permissions,
+      parameterTypes,
+      parameters,
+    };
+  }
+
   async runStatement(script: Script, parsed: ParsedStatement, request: PlanRequest, output: Output): Promise<void> {
     const outer = parsed.statement;
-    const planning = script.keptPlan(parsed, request)?.plan ?? this.planAndKeep(script, parsed, request);
+    const kept = script.keptPlan(parsed, request);
+    // A lone statement has had its try before the call began.
+    const outcome =
+      kept &&
+      script.statements.length > 1 &&
+      SmallStatements.of(this.connection.engine).tryPlan(this, kept, request, output);
+    if (outcome instanceof Promise) await outcome;
+    if (outcome) return;
+    const planning = kept?.plan ?? this.planAndKeep(script, parsed, request);
     let plan = planning instanceof Promise ? await planning : planning;
     if (outer.kind === 'explain') {
       const text = await this.explain(plan, request, outer);
@@ -178,8 +202,24 @@ export class Call {
     ticket: Ticket,
     onProfiled?: (execution: Execution) => void,
   ): Promise<void> {
-    const { engine, compactor, guest } = this.connection;
+    const { engine } = this.connection;
     const { spec, target } = plan;
+    const caller = this.callerFor(plan, manifest, output);
+    const tables = plan.tables.map(({ schema }) => manifest.tableWithId(schema.id)?.tablets ?? []);
+    return engine.execute(
+      { spec, settings, parameters, tables, caller, isTimed: onProfiled !== undefined },
+      this.cancellation,
+      (execution) => {
+        onProfiled?.(execution);
+        if (target && caller.written) this.commit(manifest, target, caller.written, ticket);
+      },
+      ticket,
+    );
+  }
+
+  /** A write merges no rowset that has more than `maxMergedRows`. */
+  callerFor(plan: PipelinePlan, manifest: Manifest, output: Output, maxMergedRows: number = Infinity): Caller {
+    const { engine, compactor, guest } = this.connection;
     const maxRows = guest?.limits.maxRows;
     const result = output.open(engine.heap, plan.columns);
     const caller: Caller = {
@@ -189,41 +229,33 @@ export class Call {
       onPause: engine.admission.reviewSoon,
       nextVersion: manifest.version + 1,
       mayMerge: (entry) =>
+        entry.rowCount <= maxMergedRows &&
         entry.firstVersion >= this.session.firstMergeableVersion &&
         !compactor.mergingRowsets.has(entry.id) &&
-        caller.file?.holdsForMerge(target as TableSchema, entry) !== false,
+        caller.file?.holdsForMerge(plan.target as TableSchema, entry) !== false,
     };
-    const tables = plan.tables.map(({ schema }) => manifest.tableWithId(schema.id)?.tablets ?? []);
-    return engine.execute(
-      { spec, settings, parameters, tables, caller, isTimed: onProfiled !== undefined },
-      this.cancellation,
-      (execution) => {
-        onProfiled?.(execution);
-        if (!target || !caller.written) return;
-        this.commit(manifest, target, caller.written, ticket);
-        this.changes += caller.written.changes;
-      },
-      ticket,
-    );
+    return caller;
   }
 
-  private commit(manifest: Manifest, schema: TableSchema, { tablets, unmerged }: WriteOutcome, ticket: Ticket): void {
+  commit(manifest: Manifest, schema: TableSchema, { tablets, unmerged, changes }: WriteOutcome, ticket?: Ticket): void {
     const {
       engine: { heap },
       guest,
     } = this.connection;
     const table = new TableVersion(schema, tablets);
-    const edit: CatalogEdit = { tables: [[schema.name, table]] };
-    const next = manifest.with(edit);
+    const before = manifest.findTable(schema.name);
+    const next =
+      before?.schema === schema ? manifest.withRows(table) : manifest.with({ tables: [[schema.name, table]] });
     if (guest) guestRules().checkTemporaries(guest.permissions, heap, schema.name, manifest, next);
-    const excess = excessBytesOf(heap, table, manifest.findTable(schema.name));
+    const excess = excessBytesOf(heap, table, before);
     if (excess > 0) {
       next.unpin();
       // The tables are full, so admission is told that waiting for other statements will not help.
-      ticket.refusal = { wanted: excess, bytesHeldByOthers: 0 };
+      if (ticket) ticket.refusal = { wanted: excess, bytesHeldByOthers: 0 };
       throw shortage(excess, `room for ${tableCapacityOf(heap)} in tables`, heap.limit);
     }
-    this.session.commit(next, new ChangeSet(manifest, next, touchedBy(edit), unmerged));
+    this.session.commit(next, new ChangeSet(manifest, next, touchedByWrite(schema), unmerged));
+    this.changes += changes;
   }
 
   private async supply(need: Need, request: PlanRequest, statement?: Statement): Promise<PlanRequest> {

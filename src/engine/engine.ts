@@ -43,7 +43,7 @@ export class Engine implements Session {
   isClosed = false;
   /** This is set once a fault may have damaged the memory. Every later call fails with it. */
   damage?: MorselError;
-  /** Hears of each execution as it starts, which lets tests read its counters. */
+  /** Hears of each execution as it starts, which lets tests read its counters. Small statements then make one too. */
   onExecution?: (execution: Execution) => void;
   private readonly calls = new Set<Cancellation>();
   private onIdle?: () => void;
@@ -108,16 +108,21 @@ export class Engine implements Session {
     try {
       return await body();
     } catch (error) {
-      const failure = cancellation.cancelled ?? { reason: toMorselError(attributeTo('the statement', error)) };
-      if (error !== cancellation.cancelled?.reason) this.heap.inspectAfter(error);
-      this.stopIfDamaged(failure.reason);
-      throw failure.reason;
+      throw this.failureOf(error, cancellation);
     } finally {
       signal?.removeEventListener('abort', abort);
       cancellation.end();
       this.calls.delete(cancellation);
       if (this.calls.size === 0) this.onIdle?.();
     }
+  }
+
+  /** What a call that met this error rejects with. If it may have damaged the memory, every other call fails too. */
+  failureOf(error: unknown, { cancelled }: Cancellation): unknown {
+    const { reason } = cancelled ?? { reason: toMorselError(attributeTo('the statement', error)) };
+    if (error !== cancelled?.reason) this.heap.inspectAfter(error);
+    this.stopIfDamaged(reason);
+    return reason;
   }
 
   /** Runs pipelines to their end. `use` comes only after a success, and before the query's arena is freed. */

@@ -8,16 +8,19 @@ import type { QuerySpec } from '../pipeline/pipeline-spec.js';
 import { QueryContext, type QueryData } from '../pipeline/query-context.js';
 import type { Settings } from '../pipeline/settings.js';
 import { entriesOf, liveRowsIn } from '../storage/rowset.js';
+import { BLOCKED } from '../types/steps.js';
 import type { Heap } from '../wasm/heap.js';
 import type { AnySpec } from './registry.js';
 import { ShortScan } from './scan/short-scan.js';
 import type { TableScanSpec } from './scan/table-scan.js';
 
-/** Thrown when the statement turns out to be long, or to need operators that wait for each other. */
+/** Thrown when the statement turns out to be long, or would have to wait. */
 export const NOT_SMALL: unique symbol = Symbol('not small');
 
 /** The clock costs as much as a step, so the shortest runs never look at it. */
 const UNTIMED_STEPS = 12;
+
+type RunData = Pick<QueryData, 'parameters' | 'tables' | 'unreadRowsets'>;
 
 /** A pipeline, with its tail. */
 interface Chain {
@@ -81,11 +84,14 @@ export class DirectRun {
   }
 
   /** `free` must follow, also after a failure, and once a write's blocks have been retained. */
-  run(parameters: QueryData['parameters'], tables: QueryData['tables'], caller: Caller, deadline: number): void {
+  run({ parameters, tables, unreadRowsets }: RunData, caller: Caller, deadline: number): void {
     const { chains, releases } = this;
     const state = QueryContext.allocateState(this.heap, this.spec.slotCount);
     const { settings } = this.idle;
-    this.driver.query.beginRun({ state, settings, parameters, tables, threads: 1, isDirect: true }, caller);
+    this.driver.query.beginRun(
+      { state, settings, parameters, tables, unreadRowsets, threads: 1, isDirect: true },
+      caller,
+    );
     this.deadline = deadline;
     this.stepCount = 0;
     try {
@@ -160,7 +166,9 @@ export class DirectRun {
     const next = position + 1 < operators.length ? operators[position + 1] : undefined;
     for (;;) {
       if (operator.work) {
-        if (operator.work.next().done) operator.work = undefined;
+        const { done, value } = operator.work.next();
+        if (value === BLOCKED) throw NOT_SMALL;
+        if (done) operator.work = undefined;
       } else if (operator.isFinished()) {
         if (!next) return true;
         next.setFinishing();

@@ -37,7 +37,7 @@ export class ShortScan extends Operator {
   /** Comes before `prepare`. Returns false if the rows are many, or would have to be merged. */
   findRows(): boolean {
     const { keyRanges, order, table } = this.access;
-    const entries = entriesOf(this.query.data.tables[table]);
+    const entries = this.query.toRead(entriesOf(this.query.data.tables[table]));
     this.reader = undefined;
     this.refCount = 0;
     if (keyRanges) return this.listRows(keyRanges, entries);
