@@ -17,7 +17,7 @@ export interface FlattenSpec extends OperatorSpec {
   readonly kind: 'flatten';
 }
 
-/** An expression is computed for every entry of a dictionary, and a stored one has the values of hidden rows too. */
+/** A stored dictionary has the values of hidden rows too. Its size and its codes must not steer the operators of the reader. */
 class Flatten extends StreamingOperator {
   protected transform({ columns, rowCount }: Chunk): Chunk {
     return new Chunk(
