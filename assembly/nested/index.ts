@@ -18,4 +18,5 @@ export { joinLists, splitStrings } from './split';
 export { measureFields, placeStructs, putFields, sealStructs, takeFields } from './structs';
 export { keepBestEntries, tallyValues } from './summaries';
 export { readTags, writeTags } from './tags';
+export { countItems, splitParts } from './text-parts';
 export { measureVectors, VectorMeasure } from './vectors';

@@ -1,5 +1,5 @@
 import { isValid } from '../vector/bitmap';
-import { bytesOf, compareBytes, viewAt } from '../vector/string-view';
+import { bytesOf, compareBytes, StringView, viewAt } from '../vector/string-view';
 import {
   byteAt,
   COLON,
@@ -15,10 +15,11 @@ import {
 } from './characters';
 import { namedDouble } from './double';
 import { tidyFigure } from './figure';
-import { Moment, readNumber, scanMoment, scanTime, startScan } from './moment';
+import { Moment, readNumber, readPlainDate, scanMoment, scanTime, startScan } from './moment';
 import { tidyNamedDate } from './named-date';
 import { findWord, MAX_UNTIDY_BYTES, Notation } from './notation';
 import { Numeral, scanNumeral, skipSign } from './numeral';
+import { shortNumber } from './short-number';
 
 // Ways to read a text, as bits. Date pattern i has the bit `READS_AS_DATE << i`.
 export const READS_AS_BOOLEAN: u32 = 1 << 0;
@@ -60,6 +61,10 @@ export const SAW_PLACEHOLDER: u32 = 1 << 11;
 const FIRST_DAY_OF_YEAR_1: i64 = -719_162;
 const FIRST_DAY_OF_YEAR_10000: i64 = 2_932_897;
 const NANOSECOND_DAYS: i64 = 106_750;
+/** The letters of %F and %y. */
+const ISO_DATE: u8 = 0x46;
+const SHORT_YEAR: u8 = 0x79;
+const NO_MARK: u32 = 256;
 
 /** What is known of a column of text so far. */
 @unmanaged
@@ -158,8 +163,7 @@ function numberReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize
 
 /** Without its zeros, a date with a short year is more likely a version or a score, such as 1.2.10 or 3-1-12. */
 function mayBeVersion(pattern: usize, start: usize, end: usize): bool {
-  const hasShortYear =
-    load<u8>(pattern, 1) === 0x79 || (load<u8>(pattern, 1) !== 0x46 && load<u8>(pattern, 7) === 0x79);
+  const hasShortYear = load<u8>(pattern, 1) === SHORT_YEAR || load<u8>(pattern, 7) === SHORT_YEAR;
   return (
     hasShortYear && load<u8>(pattern, 2) !== SLASH && (digitAt(start + 2, end) <= 9 || digitAt(start + 5, end) <= 9)
   );
@@ -167,7 +171,7 @@ function mayBeVersion(pattern: usize, start: usize, end: usize): bool {
 
 function scanDate(survey: ColumnSurvey, start: usize, end: usize, pattern: usize): bool {
   if (scanMoment(survey.moment, start, end, pattern, true)) return true;
-  if (load<u8>(pattern, 1) !== 0x46 || !survey.notation.months || end - start > MAX_UNTIDY_BYTES) return false;
+  if (load<u8>(pattern, 1) !== ISO_DATE || !survey.notation.months || end - start > MAX_UNTIDY_BYTES) return false;
   const length = tidyNamedDate(survey.notation, start, end, survey.tidied);
   return length > 0 && scanMoment(survey.moment, survey.tidied, survey.tidied + length, pattern, true);
 }
@@ -192,7 +196,7 @@ function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize):
     if (!inline.always(scanDate(survey, start, end, pattern))) continue;
     const isOrdinary = moment.days >= FIRST_DAY_OF_YEAR_1 && moment.days < FIRST_DAY_OF_YEAR_10000;
     if (!survey.isDeclared && (moment.zoneNameLength || !isOrdinary)) continue;
-    if (survey.notation.months && mayBeVersion(pattern, start, end)) continue;
+    if (load<u8>(pattern, 1) !== ISO_DATE && survey.notation.months && mayBeVersion(pattern, start, end)) continue;
     survey.seen |=
       (moment.hasZone ? 0 : SAW_LOCAL) |
       (moment.hasTime ? SAW_TIME : 0) |
@@ -220,12 +224,30 @@ function isClockTime(moment: Moment, start: usize, end: usize): bool {
   );
 }
 
+/** Whether ten bytes are a date as in 2024-03-25, which every type of timestamp holds. */
+function isNearDate(moment: Moment, view: StringView): bool {
+  const bytes = bytesOf(view);
+  return inline.always(readPlainDate(moment, bytes)) && abs(moment.days) <= NANOSECOND_DAYS;
+}
+
 /** Rules out each reading that some value does not suit, or would lose information by. */
 export function surveyValues(survey: ColumnSurvey, views: usize, validity: usize, count: u32): void {
   survey.doubtfulRow = -1;
+  const startsWithIso = load<u8>(load<usize>(survey.datePatterns), 1) === ISO_DATE;
   for (let row: u32 = 0; row < count && survey.readings; row++) {
     if (!isValid(validity, row)) continue;
     const view = viewAt(views, row);
+    // Most whole numbers are short and plain, and suit every type of number.
+    const mayBeWhole = survey.readings & READS_AS_BIGINT && (view.prefix & 0xff) !== 0x30;
+    if (mayBeWhole && inline.always(shortNumber(view, NO_MARK, 0)) >= 0) {
+      survey.readings &= READS_AS_NUMBER | READS_AS_FORMATTED;
+      survey.seen |= SAW_VALUE | SAW_NUMERAL;
+      continue;
+    }
+    if (survey.readings === READS_AS_DATE && startsWithIso && view.length === 10 && isNearDate(survey.moment, view)) {
+      survey.seen |= SAW_VALUE | SAW_LOCAL;
+      continue;
+    }
     const bytes = bytesOf(view);
     const bytesEnd = bytes + view.length;
     const start = inline.always(skipSpaces(bytes, bytesEnd));

@@ -6,6 +6,7 @@ import {
   isRescaledTimestamp,
   isSinglePrecision,
   isText,
+  type NestedType,
   type SqlType,
   TIMESTAMP,
   traitsOf,
@@ -25,6 +26,7 @@ import type { Converted } from './conversion.js';
 import { findLabels, hasFewLabels, labelsOf } from './enum-conversion.js';
 import { isExact, rangeOf, scaleOf } from './exact-type.js';
 import { TEXT_TO_JSON } from './json/check.js';
+import { splitTexts } from './text-parts.js';
 import { scanFormatted } from './time-format.js';
 import { RESCALE_TIMESTAMPS } from './timestamp-conversion.js';
 
@@ -103,6 +105,7 @@ export function parseText(
     const parsed = parseText(text, count, TIMESTAMP, scratch, orNull, spelling);
     return parsed.failedRow < 0 ? RESCALE_TIMESTAMPS.run(parsed.vector, type, orNull, count, scratch) : parsed;
   }
+  if (parse === 'parts') return splitTexts(text, count, type as NestedType, scratch, orNull);
   if (typeof parse === 'function') return parseEach(parse, text, count, type, scratch, orNull);
   const { heap } = scratch;
   const validity = orNull ? scratch.allocateBitmap(count) : text.validity;
@@ -142,7 +145,7 @@ export function formatText(vector: FlatVector, count: number, scratch: Scratch):
   const { parse: syntax } = traitsOf(type);
   if (isRescaledTimestamp(type) && syntax === TextSyntax.Timestamp)
     return formatText(RESCALE_TIMESTAMPS.run(vector, TIMESTAMP, false, count, scratch).vector, count, scratch);
-  if (typeof syntax === 'function') return printEach(vector, count, scratch);
+  if (typeof syntax !== 'number') return printEach(vector, count, scratch);
   const scale = scaleOf(type);
   // A DECIMAL that is all fraction has no zero before its point.
   const fewestDigits = isDecimal(type) && type.precision === scale ? scale : scale + 1;

@@ -12,9 +12,6 @@ import {
   formatTuple,
   listTypeText,
   mapTypeText,
-  parseList,
-  parseMap,
-  parseStruct,
   structTypeText,
 } from './nested-text.js';
 import type { ParquetElement, ParquetForm, TypeArguments, TypeTraits } from './type-traits.js';
@@ -162,6 +159,7 @@ const NESTED = {
   physical: Physical.String,
   widensTo: [],
   equalityKey: null,
+  parse: 'parts',
   // Only its leaves are written.
   parquet: () => [],
   js: 'nested',
@@ -172,7 +170,6 @@ const LIST: TypeTraits<TypeName> = {
   family: 'list',
   text: listTypeText,
   print: formatList,
-  parse: parseList,
   arrow: { type: (arrow, _, [element]) => new arrow.List(element), packing: 'list' },
 };
 
@@ -181,7 +178,6 @@ const STRUCT: TypeTraits<TypeName> = {
   family: 'struct',
   text: structTypeText,
   print: formatStruct,
-  parse: parseStruct,
   arrow: { type: (arrow, _, fields) => new arrow.Struct(fields), packing: 'struct' },
 };
 
@@ -520,7 +516,6 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     family: 'map',
     text: mapTypeText,
     print: formatMap,
-    parse: parseMap,
     arrow: {
       type(arrow, _, [entries]) {
         const [key, value] = entries.type.children;

@@ -109,10 +109,10 @@ export interface TypeTraits<Name extends string> {
   /** The cast to VARCHAR. */
   readonly print: (value: never, type: TypeArguments, textOf: TextOfValue) => string;
   /**
-   * The cast from VARCHAR: a syntax that the kernels read, or a function that gives nothing for bad text. That of a
-   * nested type leaves each part as text.
+   * The cast from VARCHAR: a syntax that the kernels read, or a function that gives nothing for bad text. The text
+   * of a nested type is split into parts, which are then cast.
    */
-  readonly parse: TextSyntax | ((text: string, type: TypeArguments) => Value | undefined);
+  readonly parse: TextSyntax | 'parts' | ((text: string, type: TypeArguments) => Value | undefined);
   readonly arrow: ArrowForm;
   /** The forms that it can take in a file, the best first. The last holds every value. */
   readonly parquet: (type: TypeArguments) => readonly ParquetForm[];
