@@ -1,10 +1,10 @@
 import { MAX_UNTIDY_BYTES } from '../../bindings/generated.js';
 import { type Column, isBoolean, isNumeric, isText, type SqlType } from '../../types/sql-type.js';
 import { plainName } from '../files/match-columns.js';
-import { CURRENCIES, isDateWord, isMonthName, PLACEHOLDERS } from '../text/notation.js';
+import { CURRENCIES, isDateWord, isMonthName, PLACEHOLDERS, wordsOf } from '../text/notation.js';
 import type { SampleRecord } from './sample.js';
 
-type Shape = 'null' | 'number' | 'date' | 'boolean' | 'text';
+type Shape = 'null' | 'number' | 'date' | 'boolean' | 'address' | 'text';
 
 /** What a record is, judged against the records below it. `unmarked` is text above text, which could be either. */
 export type Verdict = 'header' | 'data' | 'unmarked' | 'doubtful';
@@ -28,6 +28,15 @@ const FIGURE = new RegExp(
 );
 const NUMBERED_DATE = /^(\d{1,7}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{4}|\d{4}年\d+月\d+日)(,?[ T].*)?$/;
 
+/** A link, an e-mail address or a UUID. */
+const ADDRESS = /^(https?:\/\/|[\w.+-]{1,64}@[\w-]{1,63}\.\w|[\da-f]{8}-[\da-f]{4}-)/i;
+const USUAL_NAMES = new Set(
+  wordsOf(`name names id key code label title type kind category group class item product description date time year month
+  country state region district city county area age size value variable question sample gene species nom nombre datum land`),
+);
+/** A column with this many values, of which half are repeats, has shown most of its categories. */
+const CATEGORY_ROWS = 8;
+
 const MISSING = new Set(PLACEHOLDERS);
 
 function isNamedDate(text: string): boolean {
@@ -42,10 +51,11 @@ function shapeOf(field: string, nullTexts: readonly string[] = []): Shape {
   if (/^-?\d+(\.\d+)?$/.test(text) && !nullTexts.includes(field)) return 'number';
   if (text === '' || nullTexts.includes(field) || /^(n\/?a|nan|null|\\N|-|#[\w/]+[!?]|#n\/a)$/i.test(text))
     return 'null';
+  if (ADDRESS.test(text)) return 'address';
   if (text.length > MAX_UNTIDY_BYTES) return 'text';
   if (!/\d/.test(text))
     return /^[-+]?inf(inity)?$/i.test(text) ? 'number' : /^(true|false)$/i.test(text) ? 'boolean' : 'text';
-  if (NUMBERED_DATE.test(text) || /^\d\d:\d\d:\d\d(\.\d+)?$/.test(text) || isNamedDate(text)) return 'date';
+  if (NUMBERED_DATE.test(text) || /^\d\d?:\d\d(:\d\d(\.\d+)?)?$/.test(text) || isNamedDate(text)) return 'date';
   return FIGURE.test(text) ? 'number' : 'text';
 }
 
@@ -86,6 +96,19 @@ export function isTyped(records: readonly SampleRecord[], index: number, clues: 
 export function namesColumns({ fields }: SampleRecord, declared: readonly Column[]): boolean {
   const names = new Set(declared.map(({ name }) => plainName(name)));
   return fields.filter((field) => names.has(plainName(field))).length * 2 >= declared.length;
+}
+
+/** Whether some text of the record is a usual name of a column, or all of it is unlike the few values below. */
+export function hasNames({ fields }: SampleRecord, below: readonly SampleRecord[]): boolean {
+  const isUsual = (text: string): boolean => USUAL_NAMES.has(text.trim().toLowerCase().split(/[\s_]/).pop() ?? '');
+  const texts = fields.flatMap((field, index) =>
+    shapeOf(field) === 'text' ? { field, values: new Set(below.map((row) => row.fields[index] ?? '')) } : [],
+  );
+  if (texts.some(({ field, values }) => values.has(field))) return false;
+  if (texts.some(({ field, values }) => isUsual(field) && ![...values].some(isUsual))) return true;
+  return (
+    below.length >= CATEGORY_ROWS && texts.length > 0 && texts.every(({ values }) => values.size * 2 <= below.length)
+  );
 }
 
 function isYear(text: string): boolean {
@@ -150,6 +173,10 @@ export function judgeHeader(record: SampleRecord, below: readonly SampleRecord[]
   if (names + alike.length + gaps.length === 0) return 'unmarked';
   if (declared) return 'data';
   if (names > 0) return areLabels(pick(record)) || (alike.length > 2 && isSeries(pick(record))) ? 'header' : 'doubtful';
+  const areNumbersNames =
+    alike.length === 0 || (pick(record).length > 1 ? areLabels(pick(record)) : isYear(pick(record)[0]));
+  const areBlank = gaps.every((index) => record.fields[index].trim() === '');
+  if (areNumbersNames && areBlank && hasNames(record, below)) return 'header';
   // Data frames are written with no name above their index.
   const hasIndex = record.fields[0] === '' && below.length > 0 && below.every(({ fields }) => fields[0] !== '');
   if (gaps.length > Number(hasIndex && gaps[0] === 0)) return 'data';

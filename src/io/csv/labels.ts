@@ -51,7 +51,7 @@ export function isSureNote(field: string): boolean {
 
 /** It is a note if it does not have the shape of a row. A row that was cut off would not start so. */
 export function mayBeNote(text: string): boolean {
-  return NOTE.test(text) || /^([*#]|```|---|===|\d+ (rows|records)\b)/.test(text);
+  return NOTE.test(text) || /^([*#]|```|---|===|\d+ (rows|records|items)\b|page \d+ of \d)/i.test(text);
 }
 
 export function isSentence(field: string): boolean {

@@ -127,7 +127,10 @@ async function sampleTable(
   if (!commentMark || options.comment !== undefined || options.skip !== undefined) return { sample, comments: [] };
   const { splits, preamble } = await read({ ...file, options: { ...options, comment: commentMark[0] } });
   const dialect = chooseDialect(splits, clues.declared?.length);
-  const skip = dialect.records.length > 0 ? countComments(preamble, dialect, clues) : 0;
+  const end = preamble.findIndex((line) => line.trim() !== '' && !line.startsWith(commentMark));
+  const marked = end < 0 ? preamble : preamble.slice(0, end);
+  const isTable = dialect.records.length > 0 && dialect.delimiter !== commentMark;
+  const skip = isTable ? countComments(marked, dialect, clues) : 0;
   if (skip === 0) return { sample, comments: [] };
   return {
     sample: await read({ ...file, options: { ...options, skip } }),

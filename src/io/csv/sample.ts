@@ -119,7 +119,7 @@ export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pace
     return {
       start,
       splits,
-      commentMark: /^(#|%|\/\/)/.exec(firstLine)?.[0],
+      commentMark: /^(#|%|\/\/|--(?= )|;(?= ))/.exec(firstLine)?.[0],
       preamble: hasPreamble ? window.text(window.get('at'), window.get('end')).split(/\r\n?|\n/, above) : [],
       totalBytes: pieces.totalBytes,
     };

@@ -1,7 +1,7 @@
 // What stands above a table: comments, titles, and details of the export.
 
 import type { Dialect } from './delimiter.js';
-import { type HeaderClues, isTyped, judgeHeader, namesColumns } from './header.js';
+import { type HeaderClues, hasNames, isTyped, judgeHeader, namesColumns } from './header.js';
 import type { CsvOptions } from './options.js';
 import type { SampleRecord } from './sample.js';
 
@@ -24,7 +24,7 @@ export function countComments(lines: readonly string[], dialect: Dialect, clues:
   const isComment = (line: string, index: number): boolean => {
     const fields = line.replace(/"[^"]*"/g, '_').split(delimiter);
     if (fields.length !== width || line.trim() === '') return true;
-    if (!/^[#%/]+(\s|$)/.test(line)) return line.startsWith('##');
+    if (!/^[#%/;-]+(\s|$)/.test(line)) return line.startsWith('##');
     const isProse = line.includes(`${delimiter} `) && !records[0].text.includes(`${delimiter} `);
     return index < last || filledOf({ fields }).length === 1 || (isProse && verdict === 'unmarked');
   };
@@ -90,6 +90,9 @@ export function countTitles(dialect: Dialect, options: CsvOptions, clues: Header
   // All is text, so only the look of the lines can tell. One padded word is a header that lacks the other names.
   const [first] = titles;
   const isPhrase = /\S\s+\S|^sep=/.test(first.fields[0]) || (width > 2 && (count > 1 || first.fields.length < width));
-  const standsApart = header.line > titles[count - 1].next.line || (isPhrase && !recurs(header, below));
+  const isHeaderWithBlanks =
+    first.fields.length === width && hasNames(first, [header, ...below]) && !hasNames(header, below);
+  const standsApart =
+    header.line > titles[count - 1].next.line || (isPhrase && !recurs(header, below) && !isHeaderWithBlanks);
   return !declared && standsApart && titles.every((title) => filledOf(title).length === 1) ? count : 0;
 }

@@ -83,7 +83,9 @@ class Adder {
   private matches({ fields, labelColumn }: Labelled, values: readonly number[], mark: Sums): boolean {
     const { columns, sums } = this;
     const rowCount = sums.rowCount - mark.rowCount;
-    const filled = [...columns.keys()].filter((index) => columns[index] > labelColumn && values[index] !== 0);
+    // Numbers before the label, such as a rank, count only if there are none after it.
+    const from = columns[columns.length - 1] > labelColumn ? labelColumn : -1;
+    const filled = [...columns.keys()].filter((index) => columns[index] > from && values[index] !== 0);
     const equal = filled.filter((index) =>
       isSumOf(values[index], fields[columns[index]], sums.values[index] - mark.values[index], rowCount),
     );

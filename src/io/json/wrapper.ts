@@ -33,7 +33,10 @@ const ENVELOPE_KEY = new RegExp(
   `^[_$@]|^(ok|code|kind|type|object|self|href|ur[il]|etag|took|next.*|prev.*|first|last|start|skip|more|done|info|title|about|
 query|date|time|schema|message|msg|licen[cs]e|copyright|attribution|description|sources?|warnings?|errors?|links|success)$|
 meta|count$|total|^num|pag(e|in)|limit|offset|cursor|token|size|length|status|version|request|has.?more|timestamp|
-generated|updated|exported|timed.?out|score|incomplete|header`.replaceAll('\n', ''),
+generated|updated|exported|timed.?out|score|incomplete|header|cache|elapsed|duration|^api|_(at|ts)$`.replaceAll(
+    '\n',
+    '',
+  ),
   'i',
 );
 
