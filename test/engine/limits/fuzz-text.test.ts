@@ -17,10 +17,12 @@ const FORMATS = {
       '\uFEFFa;b;c\r\n1,5;true;31/12/2024\r\n"2,5";FALSE;01/01/2025\r\n\r\n',
       '# note\n10:00:00\t2024-01-01 10:00:00+02\t007\n11:30:00.5\t2024-01-02T00:00:00Z\tNA',
       'a;b;c;d\n1;[1, NULL];{a: [1, 2]};{k=1, l=2}\n3e38;[];(true);{}\n',
+      'Sales\n\nitem,cost,sold\n,[kg],\ntea,"$1,250.50",2 Feb 2024\njam,(3 €),"Fri Feb 2 10:00:00 2024"\nTotal,"1,247.50",\nSource: us',
+      '"a","b"\n"x",1 234,9/28/17\n"a","b"\n"y",NA,12%\nSubtotal,1234,\nAverage,1,\n',
       'sep=|\nx|x|\n"\\""|2|3\r4|5|6',
     ],
     options: `header = true; header = false; delim = ';'; quote = ''; escape = '\\'; comment = '#'; skip = 2; nullstr = 'NA';
-      null_padding = true; all_varchar = true; ignore_errors = true; sample_size = 1; names = ['p', 'q'];
+      null_padding = true; all_varchar = true; ignore_errors = true; rejects = true; sample_size = 1; names = ['p', 'q'];
       columns = {'a': 'INTEGER', 'b': 'VARCHAR', 'c': 'DECIMAL(9, 2)', 'd': 'DATE'};
       columns = {'a': 'UHUGEINT', 'b': 'INTEGER[]', 'c': 'STRUCT(a JSON)', 'd': 'MAP(VARCHAR, UINTEGER)'}`,
   },
@@ -29,11 +31,13 @@ const FORMATS = {
       RECORDS.map((record) => JSON.stringify(record)).join('\n'),
       JSON.stringify(RECORDS, null, 1),
       '{"a":"\\ud83d\\ude00\\u0000\\/","A":1E+400,"":-0,"__proto__":1}\r\n{}\r\n',
+      '{"count":2,"meta":{"x":["]"]},"data":[{"id":1},{"id":2,"tags":[]}]}',
+      '{"type":"FeatureCollection","features":[{"type":"Feature","id":1,"properties":{"id":2},"geometry":null},{"properties":{}}]}',
       '{"id":1,"tags":[1,{"a":null}],"nested":{"a":"}"}}',
       '{"tags":[[1.5e3],[]],"nested":{"a":{"\\u00e9":["2024-02-29"]},"b":[{"c":true}]}}\n{"tags":null,"nested":{"b":[]}}\n',
     ],
     options: `all_varchar = true; types = {'id': 'DOUBLE'}; encoding = 'utf-16'; columns = {'id': 'BIGINT'};
-      records = false; maximum_depth = 2; map_inference_threshold = 1; types = {'tags': 'JSON'};
+      ignore_errors = true; rejects = true; records = false; maximum_depth = 2; map_inference_threshold = 1; types = {'tags': 'JSON'};
       columns = {'tags': 'TINYINT[2]', 'nested': 'MAP(VARCHAR, STRUCT(c DATE)[])'};
       columns = {'id': 'TINYINT', 'price': 'DECIMAL(38, 9)', 'day': 'DATE', 'at': 'TIMESTAMP', 'a': 'BLOB'};
       columns = {'id': 'UBIGINT', 'price': 'HUGEINT', 'at': 'TIMESTAMP_NS', 'day': 'TIMESTAMP_S', 'a': 'ENUM(''a'')'}`,

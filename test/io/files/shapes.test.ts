@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, statSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { membersOf } from '../../../src/io/files/gzip-members.js';
 import { arrays, openForTest } from '../../support/database.js';
 import { folderWith } from '../../support/files.js';
@@ -73,6 +73,33 @@ test.each([1, 7, 2 ** 14, 2 ** 18])('the members of a gzip file are found in pie
     found.push(Buffer.concat(parts).toString('hex'));
   }
   expect(found).toEqual(members.map((member) => member.toString('hex')));
+});
+
+test('several members are read by a host that takes only one, and damage is still found', async () => {
+  // As browsers do, it gives the first member and then fails.
+  class FirstMemberOnly extends TransformStream {
+    constructor() {
+      const parts = [];
+      super({
+        transform: (part) => void parts.push(part),
+        flush(controller) {
+          const bytes = Buffer.concat(parts);
+          const next = bytes.indexOf('1f8b08', 1, 'hex');
+          controller.enqueue(gunzipSync(next < 0 ? bytes : bytes.subarray(0, next)));
+          if (next >= 0) return new Promise((_, reject) => setTimeout(reject, 1, new TypeError('junk')));
+        },
+      });
+    }
+  }
+  vi.stubGlobal('DecompressionStream', FirstMemberOnly);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const db = await openForTest();
+  const bytes = Buffer.concat(['n\n1\n', '2\n', '3\n'].map((text) => gzipSync(text)));
+  db.register('t.csv.gz', bytes);
+  expect(await arrays(db, "FROM 't.csv.gz'")).toEqual([[1], [2], [3]]);
+  bytes[bytes.length - 5] ^= 1;
+  db.register('t.csv.gz', bytes);
+  await expect(db.rows("FROM 't.csv.gz'")).rejects.toThrow(/cannot be read as gzip/);
 });
 
 test('a file that is replaced keeps permissions that the umask would forbid', async () => {
