@@ -48,6 +48,8 @@ export class KeptPlan {
   constructor(
     readonly plan: PipelinePlan,
     { settings, parameterTypes, functions, manifest }: PlanFacts,
+    /** A plan that is dear to replace may put up with older estimates. */
+    private readonly isOutdated: typeof isStale = isStale,
   ) {
     const { definitions, referringTables, schemas } = manifest;
     this.settings = settings;
@@ -102,7 +104,7 @@ export class KeptPlan {
     for (let position = 0; position < tables.length; position++) {
       const planned = tables[position];
       const table = manifest.tableWithId(planned.schema.id);
-      if (table?.schema !== planned.schema || (table !== planned && isStale(table, planned, this.version)))
+      if (table?.schema !== planned.schema || (table !== planned && this.isOutdated(table, planned, this.version)))
         return false;
       tablets.push(table.tablets);
     }

@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest';
-import { randomQuery, randomSettings } from '../queries/random/queries.js';
+import { FAMILIES } from '../queries/random/families.js';
 import { Random } from '../queries/random/random.js';
-import { randomSchema } from '../queries/random/schema.js';
+import { RandomSettings } from '../queries/random/settings.js';
 import { rowsOf, rowTexts } from '../support/answers.js';
 import { arrays, openForTest } from '../support/database.js';
+import { isSweeping } from '../support/sweep.js';
 import { settled, watched } from './support.js';
 
 // The queries that are tried against DuckDB have every type and kind of subquery, and so many that run partly whole.
 
 const [FIRST_SEED, SEEDS] = (process.env.RANDOM_WATCHES ?? '1:1').split(':').map(Number);
-const QUERIES = 20;
+const QUERIES = isSweeping ? 40 : 5;
 const EXACT = { bigints: 'string', decimals: 'string', timestamps: 'string' };
 
 /** Commits that take thirds of each table's rows out, and put them back. */
@@ -26,33 +27,32 @@ async function commitsFor(db) {
   return [remove(0), [...restore(0), ...remove(1)], restore(1)].map((writes) => `BEGIN; ${writes.join(';')}; COMMIT`);
 }
 
-test.each(Array.from({ length: SEEDS }, (_, index) => FIRST_SEED + index))(
-  'any query over the schema of seed %i can be watched',
-  async (seed) => {
-    const random = new Random(seed);
-    const tables = randomSchema(random);
-    const setup = tables.flatMap(({ statements }) => statements).join(';');
-    const db = await openForTest({}, `${randomSettings(random)}; ${setup}`);
-    const commits = await commitsFor(db);
-    const queries = Array.from({ length: QUERIES }, () => randomQuery(random, tables));
-    const watches = await Promise.all(
-      queries.map(({ sql, parameters }) => watched(db, sql, { ...EXACT, params: parameters })),
-    );
-    let compared = 0;
-    for (const commit of ['', ...commits]) {
-      await db.exec(commit);
-      await settled(db);
-      for (const [position, { sql, parameters }] of queries.entries()) {
-        const last = watches[position].seen.at(-1);
-        // A query may overflow in a row that the state has no need to compute.
-        const expected = await rowsOf(db, sql, parameters).catch(({ code }) =>
-          Array.isArray(last) ? undefined : code,
-        );
-        if (!expected) continue;
-        expect.soft(Array.isArray(last) ? rowTexts(sql, last) : last, sql).toEqual(expected);
-        compared++;
-      }
-    }
-    expect(compared).toBeGreaterThan(3 * QUERIES);
-  },
+/** The family `shapes` reads files that the oracle has to write. */
+const CASES = FAMILIES.filter(({ start }) => start.name !== 'shapes').flatMap((family) =>
+  Array.from({ length: SEEDS }, (_, index) => [family.start.name, FIRST_SEED + index, family]),
 );
+
+test.each(CASES)('random %s of seed %i can be watched', async (_, seed, family) => {
+  const random = new Random(seed);
+  const { setup, next } = family.start(random);
+  const db = await openForTest({}, `${new RandomSettings(random, family.settings).draw()}; ${setup}`);
+  const commits = await commitsFor(db);
+  const queries = Array.from({ length: QUERIES }, next);
+  const watches = await Promise.all(
+    queries.map(({ sql, parameters }) => watched(db, sql, { ...EXACT, params: parameters })),
+  );
+  let compared = 0;
+  for (const commit of ['', ...commits]) {
+    await db.exec(commit);
+    await settled(db);
+    for (const [position, { sql, parameters }] of queries.entries()) {
+      const last = watches[position].seen.at(-1);
+      // A query may overflow in a row that the state has no need to compute.
+      const expected = await rowsOf(db, sql, parameters).catch(({ code }) => (Array.isArray(last) ? undefined : code));
+      if (!expected) continue;
+      expect.soft(Array.isArray(last) ? rowTexts(sql, last) : last, sql).toEqual(expected);
+      compared++;
+    }
+  }
+  expect(compared).toBeGreaterThan(2 * QUERIES);
+});

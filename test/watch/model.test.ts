@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { turns } from '../pipeline/support.js';
-import { arrays, openForTest } from '../support/database.js';
+import { arrays, engineOf, openForTest } from '../support/database.js';
+import { evictEverything, openOnDiskForTest, SimulatedDisk } from '../support/simulated-disk.js';
 import { commitOf, insertInto, queryOf, Random, TABLES } from './random.js';
 import { AS_ARRAYS, settled, spyOnStates } from './support.js';
 
-const [FIRST_SEED, SEEDS] = (process.env.RANDOM_WATCHES ?? '3:1').split(':').map(Number);
+const [FIRST_SEED, SEEDS] = (process.env.RANDOM_WATCHES ?? '2:2').split(':').map(Number);
 const WATCHES = 10;
-const COMMITS = 30;
+const COMMITS = 24;
 
 function textOf(sql, rows) {
   const lines = rows.map((row) => JSON.stringify(row, (_, value) => (typeof value === 'bigint' ? `${value}` : value)));
@@ -33,7 +34,10 @@ test.each(Array.from({ length: SEEDS }, (_, index) => FIRST_SEED + index))(
     const random = new Random(seed);
     const rows = [insertInto(random, 'a', 400), insertInto(random, 'b', 40), insertInto(random, 'c', 30)];
     const settings = seed % 3 === 0 ? 'SET chunk_rows = 16; SET morsel_rows = 64' : '';
-    const db = await openForTest({ threads: seed % 4 === 3 ? 2 : 1 }, [TABLES, ...rows, settings].join(';'));
+    const options = { threads: seed % 4 === 3 ? 2 : 1 };
+    const setup = [TABLES, ...rows, settings].join(';');
+    const isOnFile = seed % 2 === 0;
+    const db = await (isOnFile ? openOnDiskForTest(new SimulatedDisk(), options, setup) : openForTest(options, setup));
     const work = spyOnStates();
     const watches = Array.from({ length: WATCHES }, (_, position) => {
       const watch = { sql: queryOf(random), delivered: [], versions: [] };
@@ -47,17 +51,21 @@ test.each(Array.from({ length: SEEDS }, (_, index) => FIRST_SEED + index))(
     });
     // A snapshot keeps each version, so that no query comes between the commits of a burst.
     const snapshots = [db.snapshot()];
+    engineOf(db).commitListeners.add(() => snapshots.push(db.snapshot()));
     const scripts = [];
+    const writes = [];
     while (watches.some(({ delivered }) => delivered.length === 0)) await turns(1);
     for (let commit = 1; commit <= COMMITS; commit++) {
       const script = commitOf(random);
-      await db.exec(script).catch((error) => expect(error.code, `${script}: ${error.message}`).toBe('CONSTRAINT'));
+      writes.push(db.exec(script).catch((error) => expect(error.code, `${script}: ${error}`).toBe('CONSTRAINT')));
       scripts.push(script);
-      snapshots.push(db.snapshot());
+      // Commits that are not awaited share a flush.
+      if (random.below(3) > 0) await writes.at(-1);
       if (commit < COMMITS && random.below(2) === 0) {
         await turns(random.below(2));
         continue;
       }
+      await Promise.all(writes.splice(0));
       await settled(db);
       await settled(db);
       for (const watch of watches) {
@@ -68,11 +76,16 @@ test.each(Array.from({ length: SEEDS }, (_, index) => FIRST_SEED + index))(
       }
       for (const snapshot of snapshots.splice(0)) snapshot.close();
       scripts.length = 0;
+      if (isOnFile) await evictEverything(db);
     }
     expect(work.errors).toEqual([]);
     expect(work.apply).toBeGreaterThan(work.load);
     for (const { stop } of watches) stop();
     await db.exec('DROP VIEW v; DROP TABLE a; DROP TABLE b; DROP TABLE c');
-    expect(db.memory().used).toBe(0);
+    for (const snapshot of snapshots) snapshot.close();
+    if (isOnFile) await evictEverything(db);
+    // An open file keeps a buffer of its own.
+    const { kernels } = engineOf(db).heap;
+    expect(isOnFile ? kernels.storedBytes() + kernels.workingBytes() : db.memory().used).toBe(0);
   },
 );

@@ -95,11 +95,12 @@ test('a top-N whose rows all tie holds only a few of them', async () => {
   await check('DELETE FROM trades WHERE id < 0');
 });
 
-test('a large change builds the state again, and many small ones do not', async () => {
+test('a large change builds the state again, and neither many small ones nor a merge do', async () => {
   const db = await openForTest({}, SETUP);
   const work = spyOnStates();
   const { check } = await watched(db, 'SELECT sum(amount) FROM trades');
   await check('UPDATE trades SET amount = amount + 1 WHERE id < 20;'.repeat(50));
+  await check('CHECKPOINT; DELETE FROM trades WHERE id = 11; CHECKPOINT');
   expect(work).toMatchObject({ load: 1, errors: [] });
   await check('UPDATE trades SET amount = amount + 1');
   await check('DELETE FROM trades WHERE id = 12');

@@ -2,12 +2,15 @@ import type { ParameterValue } from '../../io/parameters.js';
 import { FIRST_DEPTH } from '../../operators/watch/depth.js';
 import type { PipelinePlan } from '../../plan/plan.js';
 import type { PlanRequest } from '../../plan/plan-request.js';
+import { isOfLikeSize } from '../../plan/size-guard.js';
 import { planWatch, type WatchPlan } from '../../plan/watch/plan-watch.js';
 import type { Query } from '../../sql/ast.js';
+import type { TableVersion } from '../../storage/table-version.js';
 import { MorselError } from '../../types/errors.js';
 import type { Cache } from '../admission.js';
 import type { Call } from '../call.js';
 import type { Engine } from '../engine.js';
+import { KeptPlan } from '../kept-plan.js';
 import { DISCARD, type Output } from '../output.js';
 import { Script } from '../script.js';
 import { Backlog } from './backlog.js';
@@ -18,6 +21,11 @@ import { WatchState } from './watch-state.js';
 const MEMORY_SHARE = 1 / 4;
 /** Each time that a state is refused or taken away, twice as many runs go whole before the next try, up to this many. */
 const MAX_WHOLE_RUNS = 256;
+
+/** New plans mean a new state, so only a great change in a table's size is reason for them. */
+function isOfAnotherSize(table: TableVersion, planned: TableVersion): boolean {
+  return !isOfLikeSize(table.rowCount, planned.rowCount);
+}
 
 /** A state at one version, and the commits since. */
 interface Kept {
@@ -35,8 +43,8 @@ export class WatchedQuery extends Script implements Cache {
   hasNewResult = false;
   private readonly query: Query;
   private boundParameters?: ParameterValue[];
-  /** The plan of the whole query. While that holds, so do the watch's own plans. */
-  private whole?: PipelinePlan;
+  /** While this holds, so does all that was found out about the query: its state, `runsWhole` and `isOrdered`. */
+  private basis?: KeptPlan;
   private runsWhole = false;
   private isOrdered = true;
   private kept?: Kept;
@@ -78,7 +86,7 @@ export class WatchedQuery extends Script implements Cache {
       await output.load?.();
     } catch (error) {
       this.dropState();
-      this.lastResult = undefined;
+      this.basis = this.lastResult = undefined;
       throw error;
     } finally {
       this.isRunning = false;
@@ -94,41 +102,41 @@ export class WatchedQuery extends Script implements Cache {
   }
 
   private async runAt(call: Call, request: PlanRequest, output: Output): Promise<void> {
-    const [parsed] = this.statements;
-    const kept = this.keptPlan(parsed, request)?.plan;
-    if (!kept || kept !== this.whole) {
+    if (!this.basis?.holdsFor(request) || !this.basis.suits(request)) {
       this.dropState();
+      this.basis = undefined;
       this.runsWhole = false;
     }
-    const state = this.kept?.state;
-    if (this.kept && state) {
-      if (await this.orNothing(call, this.catchUp(call, request, this.kept.backlog, state))) {
-        if (output === DISCARD || (await this.orNothing(call, this.read(call, request, state, output)))) return;
-        this.backOff();
-      }
-      this.depth = state.wantedDepth;
-      this.dropState();
-      // The commits since this version have gone with the backlog, so a new state must start from a new one.
-      return call.atVersion(false, (next) => this.runAt(call, next, output));
+    const { backlog, state } = this.kept ?? {};
+    if (!backlog || !state) return output === DISCARD ? undefined : this.start(call, request, output);
+    if (await this.orNothing(call, this.catchUp(call, request, backlog, state))) {
+      if (output === DISCARD || (await this.orNothing(call, this.read(call, request, state, output)))) return;
+      this.backOff();
     }
-    if (output !== DISCARD) await this.start(call, request, output, kept);
+    this.depth = state.wantedDepth;
+    this.dropState();
+    // The commits since this version have gone with the backlog, so a new state must start from a new one.
+    return call.atVersion(false, (next) => this.runAt(call, next, output));
   }
 
   /** Builds a state if it may, and gives the result either way. */
-  private async start(call: Call, request: PlanRequest, output: Output, known?: PipelinePlan): Promise<void> {
+  private async start(call: Call, request: PlanRequest, output: Output): Promise<void> {
     const { engine, session, guest } = call.connection;
     const [parsed] = this.statements;
     // A snapshot hears of no commits, and a connection's own limit leaves no room for what outlives a statement.
     const canKeep = session === (guest ?? engine) && guest?.limits.memoryLimit === undefined;
-    const mayKeep = canKeep && !this.runsWhole && this.wholeRunsLeft-- <= 0;
-    const kept = mayKeep ? this.beginKeeping(engine) : undefined;
-    const planning = known ?? call.planAndKeep(this, parsed, request);
-    this.whole = (planning instanceof Promise ? await planning : planning) as PipelinePlan;
+    const kept = canKeep && !this.runsWhole && this.wholeRunsLeft-- <= 0 ? this.beginKeeping(engine) : undefined;
+    const planning = this.keptPlan(parsed, request)?.plan ?? call.planAndKeep(this, parsed, request);
+    const whole = (planning instanceof Promise ? await planning : planning) as PipelinePlan;
+    // A plan that cannot be kept has looked at files or at the catalog, whose changes no commit describes.
     if (this.namesRead() === undefined) this.isOrdered = true;
-    else if ((kept || !known) && (await this.orNothing(call, this.build(call, request, output, kept)))) return;
-    if (kept && !this.runsWhole) this.backOff();
+    else if (kept || !this.basis) {
+      this.basis = new KeptPlan({ ...whole, isProvisional: false, sizeGuards: [] }, request, isOfAnotherSize);
+      if (await this.orNothing(call, this.build(call, request, output, kept))) return;
+      if (kept && !this.runsWhole) this.backOff();
+    }
     this.dropState();
-    await this.digesting(output, (digest) => call.execute(this.whole as PipelinePlan, request, digest));
+    await this.digesting(output, (digest) => call.execute(whole, request, digest));
   }
 
   private beginKeeping(engine: Engine): Kept {
