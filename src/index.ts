@@ -28,6 +28,7 @@ export type { Reader } from './api/reader.js';
 export type { Snapshot } from './api/snapshot.js';
 export type { Statement } from './api/statement.js';
 export type { Transaction } from './api/transaction.js';
+export type { FunctionOptions, TableFunctionOptions } from './api/user-functions.js';
 export type { Writer } from './api/writer.js';
 export type {
   ArrowOptions,
@@ -37,6 +38,7 @@ export type {
   InsertOptions,
   TableName,
 } from './engine/call-options.js';
+export type { ScanFilter, ScanRequest } from './functions/user/definitions.js';
 export type { RowOptions } from './io/rows/row-options.js';
 export { type ErrorCode, type ErrorDetails, MorselError } from './types/errors.js';
 export type { Progress } from './wasm/chunk-reader.js';

@@ -13,6 +13,12 @@ import { CALL_RULES } from './option-rules.js';
 import type { FileContent, MemoryUse } from './options.js';
 import { Runner } from './runner.js';
 import { Subscription } from './subscription.js';
+import {
+  createFunction,
+  createTableFunction,
+  type FunctionOptions,
+  type TableFunctionOptions,
+} from './user-functions.js';
 
 /** A database, in memory or in a file. */
 export class Database extends Client {
@@ -29,6 +35,7 @@ export class Database extends Client {
       new Runner(() => {
         if (!this.#connection) throw closedError();
         if (this.#connection.engine.damage) throw this.#connection.engine.damage;
+        this.#connection.engine.userFunctions.refuseReentry();
         return this.#connection;
       }),
     );
@@ -84,6 +91,20 @@ export class Database extends Client {
         .finally(() => manifest.unpin());
     });
     return engine.runtime.workers.keepAliveDuring(saving);
+  }
+
+  /** Lets SQL call the function, which gets and gives the values of `rows`. It replaces any other of the name. */
+  createFunction<Args extends unknown[]>(
+    name: string,
+    options: FunctionOptions,
+    compute: (...args: Args) => unknown,
+  ): void {
+    createFunction(this.runner.connect(), name, options, compute);
+  }
+
+  /** Lets SQL read the rows that `scan` gives, as `FROM name(...)`. It replaces any other of the name. */
+  createTableFunction<Args extends unknown[] = unknown[]>(name: string, options: TableFunctionOptions<Args>): void {
+    createTableFunction(this.runner.connect(), name, options);
   }
 
   memory(): MemoryUse {

@@ -9,9 +9,9 @@ import type { OpenOptions, RowsOptions, WatchOptions, WatchRowsOptions } from '.
 
 const MAX_THREADS = 64;
 
-const BOOLEAN: OptionRule = { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
+export const BOOLEAN: OptionRule = { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
 const NAME: OptionRule = { expected: 'a name', accepts: (value) => typeof value === 'string' && value !== '' };
-const FUNCTION: OptionRule = { expected: 'a function', accepts: (value) => typeof value === 'function' };
+export const FUNCTION: OptionRule = { expected: 'a function', accepts: (value) => typeof value === 'function' };
 
 /** A signal is known by its shape, since it may come from another realm. As for `fetch`, `null` is no signal. */
 const SIGNAL: OptionRule = {

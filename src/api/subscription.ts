@@ -36,6 +36,7 @@ export class Subscription {
 
   readonly stop = (): void => {
     this.activeEngine?.commitListeners.delete(this.hear);
+    this.activeEngine?.commitListeners.ofFunctions.delete(this.refresh);
     this.wasStopped = true;
     this.reads = new ReadSet(this.isIgnored);
   };
@@ -46,10 +47,10 @@ export class Subscription {
   }
 
   /** Calls `update` soon, as a commit would. */
-  refresh(): void {
+  readonly refresh = (): void => {
     this.isStale = true;
     this.updateIfStale();
-  }
+  };
 
   /** `run` must start the script at once, so that it reads the version of this moment. */
   async track<Result>(parse: () => Script, run: (source: () => Script) => Promise<Result>): Promise<Result> {
@@ -90,6 +91,7 @@ export class Subscription {
   }
 
   private listen(): void {
+    this.activeEngine?.commitListeners.ofFunctions.add(this.refresh);
     this.activeEngine?.commitListeners.add(this.hear, this.running.size > 0 ? undefined : this.reads.names);
   }
 

@@ -264,6 +264,7 @@ export class Call {
       case 'listings':
       case 'guest rules':
       case 'rare part':
+      case 'user functions':
         await this.cancellation.untimed(loadPart(need));
         return request;
       case 'files': {

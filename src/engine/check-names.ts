@@ -5,7 +5,10 @@ import { closedError } from './engine.js';
 import { planAhead, planParsed } from './plan-parsed.js';
 import { isReusable, type Script } from './script.js';
 
-function requestWithNulls({ engine, session, permissions }: Connection, { sql, parameterCount }: Script): PlanRequest {
+export function requestWithNulls(
+  { engine, session, permissions }: Connection,
+  { sql, parameterCount }: Pick<Script, 'sql' | 'parameterCount'>,
+): PlanRequest {
   if (engine.isClosed) throw closedError();
   return {
     sql,

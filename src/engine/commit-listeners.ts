@@ -5,6 +5,8 @@ export type CommitListener = (changes: ChangeSet) => void;
 
 /** Tells of each commit. It costs nothing for those who listen to other names. */
 export class CommitListeners {
+  /** These hear of a user function that is made, which can change any result without a commit. */
+  readonly ofFunctions: Set<() => void> = new Set();
   private readonly namesOf = new Map<CommitListener, readonly string[]>();
   private readonly byName = new Map<string, Set<CommitListener>>();
   private readonly ofEverything = new Set<CommitListener>();
@@ -34,6 +36,7 @@ export class CommitListeners {
   }
 
   clear(): void {
+    this.ofFunctions.clear();
     for (const listener of this.namesOf.keys()) this.delete(listener);
   }
 

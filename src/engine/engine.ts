@@ -22,6 +22,7 @@ import type { Session } from './session.js';
 import type { SessionNames } from './session-names.js';
 import type { Durability, Store } from './store.js';
 import type { Ticket } from './ticket.js';
+import { UserFunctions } from './user-functions.js';
 import { WriterQueue } from './writer-queue.js';
 
 /** The state of one open database, on its calling thread. */
@@ -30,6 +31,7 @@ export class Engine implements Session {
   readonly files: FileStore;
   readonly admission: Admission;
   readonly functions: FunctionCatalog = createCatalog();
+  readonly userFunctions: UserFunctions;
   readonly writers: WriterQueue = new WriterQueue();
   readonly commitListeners: CommitListeners = new CommitListeners();
   settings: Settings;
@@ -60,6 +62,12 @@ export class Engine implements Session {
     const workers = new WorkerPool(platform, module, heap, threads - 1);
     this.runtime = { heap, workers, factoryOf, scheduler: new Scheduler(platform.yieldToHost) };
     this.files = new FileStore(platform.files);
+    this.userFunctions = new UserFunctions(
+      this.functions,
+      this.commitListeners.ofFunctions,
+      heap,
+      platform.yieldToHost,
+    );
     this.head = new Manifest(heap, 0);
     this.admission = new Admission(this);
   }
@@ -113,6 +121,7 @@ export class Engine implements Session {
       signal?.removeEventListener('abort', abort);
       cancellation.end();
       this.calls.delete(cancellation);
+      this.userFunctions.afterCall(this.calls.size === 0);
       if (this.calls.size === 0) this.onIdle?.();
     }
   }

@@ -50,7 +50,9 @@ export function planParsed(context: PlanContext, parsed: ParsedStatement): Plan 
 }
 
 /** Loads the part of morseldb that planning lacks. Gives nothing if it lacks something else. */
-export function loadPart({ kind }: Need): Promise<void> | undefined {
+export function loadPart(need: Need): Promise<void> | undefined {
+  const { kind } = need;
+  if (kind === 'user functions') return need.load();
   if (kind === 'library') return loadLibrary();
   if (kind === 'guest rules') return loadGuestRules();
   if (kind !== 'listings' && kind !== 'rare part') return undefined;

@@ -128,6 +128,7 @@ export class SmallStatements {
     } finally {
       output.heldResult?.release();
       manifest.unpin();
+      this.engine.userFunctions.afterCall(false);
       if (writes) durable = session.endTurn();
     }
     const stopping = writes ? compactor.stopping : undefined;

@@ -5,6 +5,8 @@ import type { PipelinePlan } from './plan.js';
 export type Need =
   /** These parts of morseldb load on first use. */
   | { readonly kind: 'library' | 'listings' | 'guest rules' | 'rare part' }
+  /** So does what runs the user functions of a database. */
+  | { readonly kind: 'user functions'; load(): Promise<void> }
   /** The columns of files are found asynchronously. `isOwn` says that the statement itself spells them out. */
   | { readonly kind: 'files'; readonly files: readonly FileReference[]; readonly isOwn: boolean }
   /** The columns of a `PIVOT` depend on the rows of a query. */

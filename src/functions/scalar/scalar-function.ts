@@ -55,6 +55,8 @@ export interface ScalarOverload {
    * types of an overload that has `run` or `start`.
    */
   readonly result: SqlType | ((args: readonly Expr[], name: string, written: Written) => Expr);
+  /** For listings, where `result` is a function that always gives this type. */
+  readonly returns?: SqlType;
   readonly run?: Run;
   /**
    * Makes a `run` that keeps something between chunks, in `home`, or that has a lambda. It takes no memory until a row

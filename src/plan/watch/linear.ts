@@ -23,7 +23,7 @@ const NAMES: Partial<Record<LogicalNode['kind'], string>> = {
 /** What makes the expression's value depend on when it is computed, if anything does. */
 export function unsteadyPartOf(expr: Expr): string | undefined {
   if (expr.kind === 'parameter' && expr.index === STATEMENT_TIME) return 'the current time';
-  if (expr.kind === 'call' && isVolatileCall(expr)) return `the volatile function ${expr.name}`;
+  if (expr.kind === 'call' && isVolatileCall(expr)) return `the volatile function ${expr.shownName ?? expr.name}`;
   return firstOf(expr.kind === 'call' && expr.body ? [...expr.args, expr.body] : expr.args, unsteadyPartOf);
 }
 

@@ -1,4 +1,4 @@
-import type { FunctionEntry } from '../../../functions/catalog.js';
+import { BUILT_INS, type FunctionEntry } from '../../../functions/catalog.js';
 import type { Expression, Query } from '../../../sql/ast.js';
 import { MAIN_SCHEMA } from '../../../storage/names.js';
 import { type SqlType, typeText } from '../../../types/sql-type.js';
@@ -19,7 +19,11 @@ interface Signature {
 function signaturesOf(entry: FunctionEntry): Signature[] {
   switch (entry.kind) {
     case 'scalar':
-      return entry.overloads.map(({ parameters, result, isVariadic }) => ({ types: parameters, result, isVariadic }));
+      return entry.overloads.map(({ parameters, result, returns, isVariadic }) => ({
+        types: parameters,
+        result: returns ?? result,
+        isVariadic,
+      }));
     case 'aggregate':
       return entry.overloads.map(({ parameters, returns, finish }) => ({
         types: parameters.map(({ text }) => text),
@@ -31,7 +35,7 @@ function signaturesOf(entry: FunctionEntry): Signature[] {
       return [{ names, types, result: entry.overloads[0].type }];
     }
     default:
-      return entry.signatures.map((signature) => ({ types: signature.split(', ') }));
+      return entry.signatures.map((signature) => ({ types: signature ? signature.split(/, (?![^(]*\))/) : [] }));
   }
 }
 
@@ -39,9 +43,10 @@ function builtInRows(context: PlanContext): ListedRow[] {
   const place = placeIn(context, SYSTEM_DATABASE, MAIN_SCHEMA);
   // A name with a space is one that only the planner calls. An aggregate is listed as that, though it has a window form.
   const { functions } = context.request;
-  const callable = functions
-    .entries()
-    .filter(([name, { kind }]) => !name.includes(' ') && !(kind === 'window' && functions.find('aggregate', name)));
+  const callable = [
+    ...functions.entries().filter(([, { kind }]) => kind !== 'table'),
+    ...context.tableFunctions.entries().filter(([, { kind }]) => kind === 'table'),
+  ].filter(([name, { kind }]) => !name.includes(' ') && !(kind === 'window' && functions.find('aggregate', name)));
   return callable.flatMap(([name, entry]) => {
     const { kind, names, doc } = entry;
     const isVolatile = kind === 'scalar' && entry.isVolatile === true;
@@ -59,7 +64,7 @@ function builtInRows(context: PlanContext): ListedRow[] {
       parameters: given ?? types.map((_, position) => `col${position}`),
       parameter_types: types,
       varargs: isVariadic ? (types.at(-1) ?? 'ANY') : undefined,
-      internal: true,
+      internal: BUILT_INS.find(kind, name) === entry,
     }));
   });
 }
