@@ -1,11 +1,14 @@
 import { hashValues } from '../hash/hash-values';
 import { isValid, putBit } from '../vector/bitmap';
 import { Physical } from '../vector/physical';
-import { stringsEqual, viewAt } from '../vector/string-view';
+import { prefetchString, StringView, stringsEqual, viewAt } from '../vector/string-view';
 import { maskOf, Segment } from './layout';
 
 /** With more, the cache lines of their slots outgrow the second-level cache. */
 const MAX_CACHED_ENTRIES: u32 = 1 << 13;
+
+/** What is fetched for this many rows stays in the first-level cache. */
+const FETCHED_ROWS: u32 = 128;
 
 /** Collects the distinct strings of a column. Their bytes stay where they are. */
 @unmanaged
@@ -24,6 +27,23 @@ export class DictionaryBuilder {
   fetched: u32;
 }
 
+/** The entry in a hash's first slot if that may be its own, and otherwise the first of all, which stays in the cache. */
+function candidateOf(builder: DictionaryBuilder, hash: u32): StringView {
+  const mask = builder.slotMask;
+  const found = load<u32>(builder.slots + ((hash & mask) << 2));
+  return viewAt(builder.entries, select<u32>((found & mask) - 1, 0, <u32>(found !== 0) & <u32>((found ^ hash) <= mask)));
+}
+
+/** Brings in the slots, then their entries, and then the bytes of those. Such loads do not wait for each other, as a search's do. */
+function fetchCandidates(builder: DictionaryBuilder, hashes: usize, count: u32): void {
+  const end = hashes + (count << 2);
+  let fetched: u32 = 0;
+  for (let at = hashes; at < end; at += 4) fetched |= load<u32>(builder.slots + ((load<u32>(at) & builder.slotMask) << 2));
+  for (let at = hashes; at < end; at += 4) fetched |= candidateOf(builder, load<u32>(at)).length;
+  for (let at = hashes; at < end; at += 4) prefetchString(candidateOf(builder, load<u32>(at)));
+  builder.fetched = fetched;
+}
+
 /** Writes each row's entry number, or -1 for NULL. Returns false when there are too many distinct strings. */
 export function internStrings(
   builder: DictionaryBuilder,
@@ -36,14 +56,9 @@ export function internStrings(
   const slots = builder.slots;
   const mask = builder.slotMask;
   hashValues(Physical.String, views, validity, count, 0, codes);
-  if (builder.entryCount >= MAX_CACHED_ENTRIES) {
-    // These loads do not wait for each other, as those of the searches would.
-    let fetched: u32 = 0;
-    for (let row: u32 = 0; row < count; row++)
-      fetched |= load<u32>(slots + ((load<u32>(codes + (row << 2)) & mask) << 2));
-    builder.fetched = fetched;
-  }
+  const isLarge = builder.entryCount >= MAX_CACHED_ENTRIES;
   for (let row: u32 = 0; row < count; row++) {
+    if (isLarge && row % FETCHED_ROWS === 0) fetchCandidates(builder, codes + (row << 2), min(FETCHED_ROWS, count - row));
     if (!isValid(validity, row)) {
       store<i32>(codes + (row << 2), -1);
       continue;
