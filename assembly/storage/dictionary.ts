@@ -31,14 +31,18 @@ export class DictionaryBuilder {
 function candidateOf(builder: DictionaryBuilder, hash: u32): StringView {
   const mask = builder.slotMask;
   const found = load<u32>(builder.slots + ((hash & mask) << 2));
-  return viewAt(builder.entries, select<u32>((found & mask) - 1, 0, <u32>(found !== 0) & <u32>((found ^ hash) <= mask)));
+  return viewAt(
+    builder.entries,
+    select<u32>((found & mask) - 1, 0, <u32>(found !== 0) & <u32>((found ^ hash) <= mask)),
+  );
 }
 
 /** Brings in the slots, then their entries, and then the bytes of those. Such loads do not wait for each other, as a search's do. */
 function fetchCandidates(builder: DictionaryBuilder, hashes: usize, count: u32): void {
   const end = hashes + (count << 2);
   let fetched: u32 = 0;
-  for (let at = hashes; at < end; at += 4) fetched |= load<u32>(builder.slots + ((load<u32>(at) & builder.slotMask) << 2));
+  for (let at = hashes; at < end; at += 4)
+    fetched |= load<u32>(builder.slots + ((load<u32>(at) & builder.slotMask) << 2));
   for (let at = hashes; at < end; at += 4) fetched |= candidateOf(builder, load<u32>(at)).length;
   for (let at = hashes; at < end; at += 4) prefetchString(candidateOf(builder, load<u32>(at)));
   builder.fetched = fetched;
@@ -58,7 +62,8 @@ export function internStrings(
   hashValues(Physical.String, views, validity, count, 0, codes);
   const isLarge = builder.entryCount >= MAX_CACHED_ENTRIES;
   for (let row: u32 = 0; row < count; row++) {
-    if (isLarge && row % FETCHED_ROWS === 0) fetchCandidates(builder, codes + (row << 2), min(FETCHED_ROWS, count - row));
+    if (isLarge && row % FETCHED_ROWS === 0)
+      fetchCandidates(builder, codes + (row << 2), min(FETCHED_ROWS, count - row));
     if (!isValid(validity, row)) {
       store<i32>(codes + (row << 2), -1);
       continue;
