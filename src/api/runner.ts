@@ -31,7 +31,7 @@ interface Request {
 
 /** A call whose text is parsed, and whose parameters are read. */
 interface Begun {
-  readonly script: Script;
+  readonly script: OwnScript;
   readonly call: Call;
 }
 
@@ -105,7 +105,7 @@ export class Runner {
     const connection = this.connect();
     const { engine } = connection;
     const begun = begin(connection, request, new Cancellation());
-    const outcome = SmallStatements.of(engine).tryCall(begun.call, begun.script, output);
+    const outcome = !begun.script.run && SmallStatements.of(engine).tryCall(begun.call, begun.script, output);
     if (outcome === true) return begun.call.changes;
     return engine.runtime.workers.keepAliveDuring(
       outcome ? outcome.then(() => begun.call.changes) : finish(begun, request, output),
@@ -155,7 +155,7 @@ function finish({ script, call }: Begun, { options }: Request, output: Output): 
   const { connection, cancellation } = call;
   return (connection.guest ?? connection.engine).call(options?.signal, cancellation, async () => {
     try {
-      await new ScriptRun(call, script, output).run();
+      await (script.run?.(call, output) ?? new ScriptRun(call, script, output).run());
       if (output.complete) await output.complete(cancellation, connection.engine.platform.yieldToHost);
     } finally {
       output.heldResult?.release();
