@@ -19,6 +19,7 @@ const FORMATS = {
       'a;b;c;d\n1;[1, NULL];{a: [1, 2]};{k=1, l=2}\n3e38;[];(true);{}\n',
       'Sales\n\nitem,cost,sold\n,[kg],\ntea,"$1,250.50",2 Feb 2024\njam,(3 €),"Fri Feb 2 10:00:00 2024"\nTotal,"1,247.50",\nSource: us',
       '"a","b"\n"x",1 234,9/28/17\n"a","b"\n"y",NA,12%\nSubtotal,1234,\nAverage,1,\n',
+      'day;people\n01/02/24;12,500\n03/04/24;980\n',
       'sep=|\nx|x|\n"\\""|2|3\r4|5|6',
     ],
     options: `header = true; header = false; delim = ';'; quote = ''; escape = '\\'; comment = '#'; skip = 2; nullstr = 'NA';
