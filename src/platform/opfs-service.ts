@@ -21,8 +21,20 @@ export async function fileAt(names: readonly string[], create: boolean): Promise
   return folder.getFileHandle(names[names.length - 1], { create });
 }
 
+/**
+ * When a site's data is cleared, Chromium's open handles go on taking writes, which nobody will ever read. A program may
+ * have put another file under the name since, which `isSameEntry` would take for the same. Its size gives it away.
+ */
+async function hasLostFile(handle: SyncHandle, file: FileSystemFileHandle): Promise<boolean> {
+  try {
+    return (await file.getFile()).size !== handle.getSize();
+  } catch {
+    return true;
+  }
+}
+
 export class OpfsService {
-  private names: readonly string[] = [];
+  private file!: FileSystemFileHandle;
   private handle!: SyncHandle;
 
   /** Gives the file's size, or nothing if another handle has it. */
@@ -30,7 +42,7 @@ export class OpfsService {
     const file = (await fileAt(names, true)) as FileSystemFileHandle & {
       createSyncAccessHandle(): Promise<SyncHandle>;
     };
-    this.names = names;
+    this.file = file;
     for (const deadline = Date.now() + HANDLE_PATIENCE_MS; Date.now() < deadline; ) {
       try {
         this.handle = await file.createSyncAccessHandle();
@@ -53,20 +65,18 @@ export class OpfsService {
     if (this.handle.write(bytes, { at: position }) !== bytes.length) throw new Error('there is no room for it');
   }
 
-  /** When a site's data is cleared, its open handles go on taking writes, which nobody will ever read. */
   async flush(): Promise<void> {
     this.handle.flush();
-    await fileAt(this.names, false).catch((cause: unknown) => {
-      throw new Error("it is gone, as when the site's data is cleared", { cause });
-    });
+    if (await hasLostFile(this.handle, this.file)) throw new Error("it is gone, as when the site's data is cleared");
   }
 
   resize(size: number): void {
     this.handle.truncate(size);
   }
 
-  close(): void {
-    this.handle.close();
+  /** In Chromium, closing a handle whose file is gone never returns. The worker's end frees it too. */
+  async close(): Promise<void> {
+    if (!(await hasLostFile(this.handle, this.file))) this.handle.close();
   }
 }
 
@@ -80,14 +90,19 @@ export interface DiskRequest<Name extends Method = Method> {
 
 export type DiskReply = { readonly id: number } & ({ readonly result: unknown } | { readonly problem: string });
 
+/** One request is served at a time, so that no write changes the size while a flush compares it. */
 export function serve(port: MessagePort): void {
   const service = new OpfsService();
-  port.onmessage = async ({ data: { id, method, args } }: MessageEvent<DiskRequest>) => {
+  async function answer({ id, method, args }: DiskRequest): Promise<void> {
     try {
       const result: unknown = await Reflect.apply(service[method], service, args);
       port.postMessage({ id, result }, result instanceof Uint8Array ? [result.buffer] : []);
     } catch (error) {
       port.postMessage({ id, problem: (error as Error).message });
     }
+  }
+  let answered = Promise.resolve();
+  port.onmessage = ({ data }: MessageEvent<DiskRequest>) => {
+    answered = answered.then(() => answer(data));
   };
 }

@@ -8,7 +8,11 @@ import { binary, emptyFolder, examplesOf, freePort, output, post, project, ranOn
 test.each([
   ['Node 24', 'node', []],
   ['Bun', 'bun', ['--no-install']],
-  ['Deno', 'deno', ['run', '--node-modules-dir=manual', '--allow-read', '--allow-write']],
+  [
+    'Deno',
+    'deno',
+    ['run', '--node-modules-dir=manual', '--allow-read', '--allow-write', '--allow-env', '--allow-run=flock'],
+  ],
 ])('%s', async (_, name, flags) => {
   const printed = await output(project, binary(name), ...flags, 'program.js', JSON.stringify(OPTIONS));
   expect(JSON.parse(printed)).toEqual(ranOn(2));
@@ -33,7 +37,7 @@ async function startWorkerd(entry) {
 
 test('workerd', async () => {
   const url = await startWorkerd("export { default } from './edge.js'");
-  expect(await Promise.all([post(url, OPTIONS), post(url, OPTIONS)])).toEqual([ranOn(1), ranOn(1)]);
+  expect(await Promise.all([post(url, OPTIONS), post(url, OPTIONS)])).toEqual(Array(2).fill(ranOn(1, 'UNSUPPORTED')));
 });
 
 test('the example for workerd', async () => {

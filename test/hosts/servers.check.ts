@@ -58,7 +58,7 @@ test('a program bundled by Bun runs in Bun', async () => {
 });
 
 test('the inlined build for pages does not keep Node alive', async () => {
-  expect(await runBundle((folder) => esbuild(folder, 'main.mjs', { format: 'esm' }))).toEqual(ranOn(1));
+  expect(await runBundle((folder) => esbuild(folder, 'main.mjs', { format: 'esm' }))).toEqual(ranOn(1, 'IO'));
 });
 
 test('a bundler without the condition module is sent to morseldb/inline', async () => {

@@ -17,9 +17,10 @@ export const binary = (name) => join(project, 'node_modules/.bin', name);
 /** Vitest's NODE_ENV would keep tools from building for production. */
 const ENV = { ...process.env, NODE_ENV: undefined };
 
-/** What app/script.js must give. Every entry exports what Node's does. */
-export function ranOn(threads) {
-  return { exports: Object.keys(morseldb).sort(), answers: ANSWERS, threads, drivers: threads };
+/** What app/script.js must give. Every entry exports what Node's does. A host without files gives an error's code. */
+export function ranOn(threads, file: unknown = { second: 'LOCKED', count: 49_995 }) {
+  const exports = Object.keys(morseldb).sort();
+  return { exports, answers: ANSWERS, threads, drivers: threads, saved: [49_995, 49_995], file };
 }
 
 /** Runs a program to its end, and gives what it printed. One that something keeps alive fails by the timeout. */
