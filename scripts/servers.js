@@ -26,9 +26,10 @@ const CHUNKS = [
 function bundle(input, output, options) {
   return build({
     input,
-    platform: 'node',
+    // The libraries' builds for Node import its modules, which workerd lacks.
+    platform: 'browser',
     transform: { target: 'node20' },
-    external: ['apache-arrow', 'kysely'],
+    external: [/^node:/, 'apache-arrow', 'kysely'],
     preserveEntrySignatures: 'allow-extension',
     // V8 checks at each use that a constant of a module has been set, and need not for a variable.
     output: { comments: { jsdoc: false }, topLevelVar: true, ...output },
