@@ -111,3 +111,4 @@ SELECT n, first(n) OVER w AS a, last(n) OVER w AS b, any_value(n) OVER w AS c, a
 SELECT quantile_cont(i::DECIMAL(10, 2), 0.9) AS a, quantile_cont((-i)::DECIMAL(10, 2), 0.1) AS b FROM range(10) r(i);
 SELECT quantile_cont(i::DECIMAL(10, 2), 0.9::DOUBLE) AS a FROM range(10) r(i);
 SELECT quantile_cont(i::DECIMAL(10, 2), 0.9) OVER (ORDER BY i ROWS 9 PRECEDING) AS a FROM range(10) r(i) QUALIFY i = 9;
+SELECT k, approx_count_distinct(s) AS a, approx_count_distinct(s COLLATE NOCASE) FILTER (b) AS c FROM t WHERE id < 12 GROUP BY k;

@@ -101,3 +101,9 @@ SELECT n, contains((1, 'x', n * 2), n) AS a, n IN row(2, NULL) AS b FROM (VALUES
 SELECT g, histogram(DISTINCT n, [1, 3]) AS a, histogram_exact(DISTINCT n, [3, 4]) FILTER (n > 1) AS b
   FROM (VALUES (1, 1), (1, 1), (1, 2), (1, 3), (1, 3), (1, 9), (1, NULL), (2, NULL), (3, 1)) v(g, n) GROUP BY g;
 SELECT typeof(NULL::MAP("NULL", "NULL")) AS a, typeof([]::"null"[]) AS b, map_keys(NULL::MAP("NULL", "NULL")) AS c;
+
+-- A struct that is built as a key.
+CREATE TABLE visits AS SELECT nullif(i % 3, 0) AS day, ['a', 'A', NULL][1 + i % 7 % 3] AS page, ['1.5', 'nan'][1 + i % 2]::DOUBLE AS load FROM range(60) r(i);
+SELECT {'day': day, 'more': (page, [load], 1)} AS visit, day, count(*) AS n FROM visits GROUP BY ALL HAVING count(*) > 2;
+SELECT DISTINCT {'a': NULL::INTEGER, 'b': day, 'c': day} AS visit FROM visits ORDER BY 1;
+SELECT {'one': 1} AS visit, count(*) AS n FROM visits WHERE day = 7 GROUP BY 1;

@@ -6,6 +6,7 @@ import { Selection } from '../../wasm/selection.js';
 import type { FlatVector, Vector } from '../../wasm/vector.js';
 import { hashVectors } from '../../wasm/vector-operations.js';
 import { doc } from '../entry.js';
+import { fingerprinted } from '../scalar/fingerprint.js';
 import type { AggregateFunction, StateUse } from './aggregate-function.js';
 import { aggregate, orZero } from './aggregate-function.js';
 import { ANY } from './parameters.js';
@@ -52,6 +53,14 @@ export const ESTIMATES: readonly AggregateFunction[] = [
       'The distinct values: exact up to 8,192, then with a standard error of at most 1.6%.',
       'approx_count_distinct(s)',
     ),
-    [{ parameters: [ANY], returns: BIGINT, state: DISTINCT_ESTIMATE, repeats: 'sampled', finish: orZero }],
+    [
+      {
+        parameters: [{ ...ANY, convert: fingerprinted }],
+        returns: BIGINT,
+        state: DISTINCT_ESTIMATE,
+        repeats: 'sampled',
+        finish: orZero,
+      },
+    ],
   ),
 ];

@@ -10,6 +10,7 @@ import { INTERVAL_OPERATORS } from './dates/intervals.js';
 import { TIME_FORMATS } from './dates/time-formats.js';
 import { ZONED_TIMES } from './dates/zoned-times.js';
 import { AT_TIME_ZONE } from './dates/zones.js';
+import { FINGERPRINT } from './fingerprint.js';
 import { KEY_FUNCTIONS } from './nested/keys.js';
 import { LIST_BASICS } from './nested/lists.js';
 import { SEARCHES } from './nested/search.js';
@@ -68,6 +69,7 @@ export const SCALAR_FUNCTIONS: readonly ScalarFunction[] = [
   ...NESTED_FUNCTIONS,
   ...CONDITIONAL,
   COLLATE,
+  FINGERPRINT,
   ...BOUNDS,
   JSON_SUBSCRIPT,
 ];

@@ -1,7 +1,8 @@
 import type { Expr } from '../../expr/expr.js';
 import { columnsOf, isVolatile, replaceColumns } from '../../expr/expr.js';
 import { aggregateCall } from '../../functions/aggregate/bind-call.js';
-import { widthOf } from '../../types/sql-type.js';
+import { collationOf, isStruct, widthOf } from '../../types/sql-type.js';
+import { columnFor } from '../computed.js';
 import { Grouping } from '../grouping.js';
 import type { ColumnId } from '../logical.js';
 import {
@@ -53,6 +54,20 @@ function reduceGrouping(context: PlanContext, node: AggregateNode): LogicalNode 
   return extended({ ...node, keys, aggregates: grouping.aggregates }, computed);
 }
 
+/** Groups by the fields of a struct that is built as a key, and builds it for each group instead of each row. */
+function withoutBuiltKeys(context: PlanContext, node: AggregateNode): LogicalNode | undefined {
+  // The parts of a nested value are compared by their bytes.
+  const isBuilt = ({ kind, type, args }: Expr): boolean =>
+    kind === 'pack' && isStruct(type) && args.length > 0 && !args.some((field) => collationOf(field.type));
+  const built = node.keys.filter(({ expr }) => isBuilt(expr));
+  if (built.length === 0) return undefined;
+  const keys = node.keys.filter(({ expr }) => !isBuilt(expr));
+  const fromKeys = (expr: Expr): Expr =>
+    isBuilt(expr) ? { ...expr, args: expr.args.map(fromKeys) } : context.exprOf(columnFor(context, keys, expr));
+  const computed = built.map(({ id, expr }) => ({ id, expr: fromKeys(expr) }));
+  return extended({ ...node, keys }, computed);
+}
+
 /** A key that those before it determine breaks no tie. */
 function reduceSort(context: PlanContext, node: SortNode): LogicalNode {
   const determinedBy = determinedIn(context, node.child);
@@ -78,5 +93,5 @@ export function reduceKeys(context: PlanContext, root: LogicalNode): LogicalNode
   }
   if (!('keys' in node) || node.keys.length > MAX_KEYS) return node;
   if (node.kind === 'sort') return reduceSort(context, node);
-  return node.keys.length > 1 ? reduceGrouping(context, node) : node;
+  return withoutBuiltKeys(context, node) ?? (node.keys.length > 1 ? reduceGrouping(context, node) : node);
 }
