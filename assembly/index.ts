@@ -125,7 +125,7 @@ export { appendFields, lengthsToStarts, markFilledRows } from './text/write-fiel
 export * from './time/index';
 export { andBits, copyBits, countBits, gatherBits, putBit } from './vector/bitmap';
 export { fillSequence, fillSeries, fillValues, gatherValues, takeRepeats } from './vector/copy';
-export { clearRange, measureValues, ordinalAt } from './vector/ordinal';
+export { clearRange, measureValues, meetsRange, ordinalAt } from './vector/ordinal';
 export { Physical } from './vector/physical';
 export { makeString, moveStrings, outOfLineBytes } from './vector/string-view';
 export * from './watch/index';

@@ -118,3 +118,12 @@ export function measureValues(
   widenRange(range, low, high);
   return nullCount;
 }
+
+/** Whether the ordinal of any of the values lies in the range. */
+export function meetsRange(range: OrdinalRange, physical: Physical, values: usize, validity: usize, count: u32): bool {
+  for (let row: u32 = 0; row < count; row++) {
+    const ordinal = ordinalAt(physical, values, row);
+    if (ordinal >= range.low && ordinal <= range.high && isValid(validity, row)) return true;
+  }
+  return false;
+}

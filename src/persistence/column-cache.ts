@@ -3,6 +3,7 @@ import type { RowsetEntry } from '../storage/rowset.js';
 import { allStoredColumns, storedColumns, type TableSchema } from '../storage/schema.js';
 import { SegmentImage, segmentsOf } from '../storage/segment-image.js';
 import type { StoredRead } from '../storage/stored-read.js';
+import { ROW_REF_COLUMN, type StoredColumn } from '../storage/stored-rows.js';
 import { allFieldColumnsOf, segmentTypeOf } from '../storage/struct-columns.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { outOfMemory, shortage } from '../wasm/memory-errors.js';
@@ -20,6 +21,17 @@ export interface Hold {
   /** It is there only if some of them must first be loaded. */
   readonly ready?: Promise<void>;
   release(): void;
+}
+
+const knownColumns = new WeakMap<readonly StoredColumn[], readonly StoredColumn[]>();
+
+/** The columns that have segments: the fields of structs too, but no row refs. */
+function segmentColumnsOf(columns: readonly StoredColumn[]): readonly StoredColumn[] {
+  const stored =
+    knownColumns.get(columns) ??
+    [...columns, ...columns.flatMap(allFieldColumnsOf)].filter(({ column }) => column !== ROW_REF_COLUMN);
+  knownColumns.set(columns, stored);
+  return stored;
 }
 
 function columnLabel(schema: TableSchema, column: number): string {
@@ -113,10 +125,8 @@ export class ColumnCache {
   /** The segments and indexes that the reads come to. */
   pointersOf(reads: readonly StoredRead[]): Pointer[] {
     const pointers: Pointer[] = [];
-    for (const { entries, columns = [], indexes = [], isOrdered } of reads) {
-      const stored = columns.some(({ firstField }) => firstField)
-        ? [...columns, ...columns.flatMap(allFieldColumnsOf)]
-        : columns;
+    for (const { entries, columns, indexes = [], isOrdered } of reads) {
+      const stored = columns ? segmentColumnsOf(columns) : [];
       for (const entry of entries) {
         for (const segment of segmentsOf(this.heap, entry.rowset, stored)) pointers.push(segment);
         for (const index of indexes) pointers.push(entry.indexes[index]);
@@ -125,6 +135,11 @@ export class ColumnCache {
       }
     }
     return pointers;
+  }
+
+  /** Whether the blocks together are within the cache's share of the memory. */
+  canKeep(pointers: readonly Pointer[]): boolean {
+    return this.bytesOf(new Set(pointers)) <= this.heap.limit * CACHE_SHARE;
   }
 
   areLoaded(pointers: readonly Pointer[]): boolean {

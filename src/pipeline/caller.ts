@@ -5,6 +5,7 @@ import type { Steps } from '../types/steps.js';
 import type { Chunk } from '../wasm/chunk.js';
 import type { Input, Progress } from '../wasm/chunk-reader.js';
 import type { Scratch } from '../wasm/scratch.js';
+import type { FlatVector } from '../wasm/vector.js';
 
 export interface ResultConsumer {
   /** While this is true the query waits. */
@@ -24,10 +25,17 @@ export interface WriteOutcome {
   readonly changes: number;
 }
 
-/** What a write asks of a database whose tables lie in a file. The query is woken when a wait is over. */
+/** What an operator on the calling thread asks of a database whose tables lie in a file. The query is woken when a wait is over. */
 export interface FileAccess {
   /** Runs the work once what it reads has been loaded. */
   whileLoaded<Result>(reads: readonly StoredRead[], work: Steps<Result>, query: Wakeable): Steps<Result>;
+  /**
+   * Whether the inner tables of index joins are too large to be loaded ahead. The query then has one thread, and such
+   * joins call `loadForProbes` for each batch.
+   */
+  readonly loadsForProbes: boolean;
+  /** Loads the rowsets that may hold these values of the index's first column, until the query ends. Gives their ids. */
+  loadForProbes(read: StoredRead, keys: FlatVector, count: number, query: Wakeable): Steps<ReadonlySet<number>>;
   /** If memory is getting short, this writes the rowsets to the file, and may evict them. */
   spill(schema: TableSchema, entries: readonly RowsetEntry[], query: Wakeable): Steps;
   /** Whether all the rowset's columns are in memory, where they then stay. */

@@ -71,7 +71,7 @@ export class Execution {
       parameters,
       tables,
       unreadRowsets,
-      threads: parent?.query.data.threads ?? runtime.workers.threads,
+      threads: parent?.query.data.threads ?? (caller.file?.loadsForProbes ? 1 : runtime.workers.threads),
     };
     this.localTasks = parent?.localTasks ?? new Set();
     this.query = new QueryContext(runtime.heap, data, () => this.wakeLocalTasks(), caller);

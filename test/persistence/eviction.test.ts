@@ -73,11 +73,38 @@ test.each([
   ['UPDATE t SET c0 = 0 WHERE id = 200000 RETURNING *', 1],
   ['DELETE FROM t WHERE id = 300000 RETURNING *', 1],
   ['INSERT INTO t (id) VALUES (500000) RETURNING *', 1],
+  ['INSERT INTO t (id) VALUES (77) ON CONFLICT DO UPDATE SET c1 = c2 RETURNING *', 1],
 ])('%s loads only the rowsets that it can concern', async (sql, rowCount) => {
   const { db, disk } = await openLarge();
   const { bytesRead } = await disk.during(() => expect(arrays(db, sql)).resolves.toHaveLength(rowCount));
   expect(bytesRead).toBeLessThan(MB);
 });
+
+test.each([1, 2])(
+  'an index join into a table too large to load reads the rowsets of its keys, on %i threads',
+  async (threads) => {
+    const { db, disk } = await openLarge({ threads });
+    const join = await db.prepare(
+      'SELECT k, t.* FROM (VALUES (?::BIGINT), (NULL), (?)) v(k) LEFT JOIN t ON id = k ORDER BY k',
+    );
+    const rowOf = (k) => [
+      k,
+      ...(k !== null && k < ROWS ? [k, ...COLUMNS.map((column) => k + column + 0.5)] : new Array(13).fill(null)),
+    ];
+    const { bytesRead } = await disk.during(async () => {
+      for (const keys of [
+        [5, 399_999],
+        [6, 399_998],
+        [7, 399_997],
+        [200_000, ROWS],
+      ])
+        expect(await join.rows(keys, { rowMode: 'array' })).toEqual([...keys, null].map(rowOf));
+    });
+    expect(bytesRead).toBeLessThan(2 * MB);
+    const all = 'SELECT max(COLUMNS(t.*)) FROM range(0, 400000, 500) r(k) JOIN t ON id = k';
+    await expect(db.exec(all)).rejects.toMatchObject({ code: 'OUT_OF_MEMORY' });
+  },
+);
 
 test('keys hold against rows that are only in the file', async () => {
   const { db } = await openLarge();

@@ -6,7 +6,10 @@ import { isTemporary } from '../../storage/names.js';
 import { type RowsetEntry, releaseEntry, retainEntry } from '../../storage/rowset.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { mergeReadOf, type StoredRead } from '../../storage/stored-read.js';
+import { physicalOf } from '../../types/sql-type.js';
 import { BLOCKED, type Steps } from '../../types/steps.js';
+import type { Pointer } from '../../wasm/heap.js';
+import type { FlatVector } from '../../wasm/vector.js';
 import type { Cancellation } from '../cancellation.js';
 import type { Lease } from '../store.js';
 import { ruledOutRowsets } from './rule-out.js';
@@ -27,10 +30,13 @@ function unlessCancelled(loading: Promise<void>, cancellation: Cancellation): Pr
 export class ExecutionLease implements Lease {
   readonly ready?: Promise<void>;
   readonly unreadRowsets?: ReadonlySet<number>;
+  readonly loadsForProbes: boolean = false;
   private readonly holds: Hold[] = [];
   /** The statement's own rowsets that the cache has come to know, and would otherwise take for garbage. */
   private readonly spilled: RowsetEntry[] = [];
   private readonly mergeable = new Map<number, boolean>();
+  /** What has been loaded for probes. */
+  private readonly probed = new Set<Pointer>();
   private isReleased = false;
 
   constructor(
@@ -41,9 +47,12 @@ export class ExecutionLease implements Lease {
   ) {
     let pointers = cache.pointersOf(storedReadsOf(request));
     if (!cache.areLoaded(pointers)) {
-      const finders = planReadsOf(request.spec).ofTables.flatMap(({ finder }) => finder ?? []);
+      const { ofTables } = planReadsOf(request.spec);
+      const finders = ofTables.flatMap(({ finder }) => finder ?? []);
       this.unreadRowsets = ruledOutRowsets(cache, request, finders);
       pointers = cache.pointersOf(storedReadsOf(request, this.unreadRowsets));
+      this.loadsForProbes = ofTables.some(({ isProbed }) => isProbed) && !cache.canKeep(pointers);
+      if (this.loadsForProbes) pointers = cache.pointersOf(storedReadsOf(request, this.unreadRowsets, false));
     }
     const hold = cache.hold(pointers);
     this.holds.push(hold);
@@ -67,6 +76,24 @@ export class ExecutionLease implements Lease {
     const result = yield* work;
     hold.release();
     return result;
+  }
+
+  *loadForProbes(read: StoredRead, keys: FlatVector, count: number, query: Wakeable): Steps<ReadonlySet<number>> {
+    const { cache } = this;
+    const [index] = read.indexes ?? [];
+    const entries = read.entries.filter(({ indexes }) => {
+      // A segment starts with the range of its values.
+      const [segment] = cache.indexAt(indexes[index])?.source.segments ?? [];
+      return !segment || cache.heap.kernels.meetsRange(segment, physicalOf(keys.type), keys.data, keys.validity, count);
+    });
+    const fresh = cache.pointersOf([{ ...read, entries }]).filter((pointer) => !this.probed.has(pointer));
+    if (fresh.length > 0) {
+      const hold = cache.hold(fresh);
+      this.holds.push(hold);
+      if (hold.ready) yield* this.waitFor(hold.ready, query);
+      for (const pointer of fresh) this.probed.add(pointer);
+    }
+    return new Set(entries.map(({ id }) => id));
   }
 
   *spill(schema: TableSchema, entries: readonly RowsetEntry[], query: Wakeable): Steps {

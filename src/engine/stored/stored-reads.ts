@@ -1,5 +1,6 @@
 // What a plan reads of its tables. The operators themselves take all of it to be in memory.
 
+import { canLoadForProbes } from '../../operators/join/index-inner.js';
 import type { AnySpec } from '../../operators/registry.js';
 import type { Rules } from '../../operators/write/constraints.js';
 import type { IndexBuildSpec } from '../../operators/write/index-build.js';
@@ -11,7 +12,7 @@ import { entriesOf } from '../../storage/rowset.js';
 import { allStoredColumns, storedColumns, type TableSchema } from '../../storage/schema.js';
 import type { StoredRead } from '../../storage/stored-read.js';
 import { mergeReadOf } from '../../storage/stored-read.js';
-import { ROW_REF_COLUMN, type StoredColumn } from '../../storage/stored-rows.js';
+import type { StoredColumn } from '../../storage/stored-rows.js';
 import type { Finder } from './rule-out.js';
 
 /** What one operator reads of one of the query's tables. */
@@ -19,6 +20,8 @@ export interface TableRead extends Omit<StoredRead, 'entries'> {
   readonly table: number;
   /** An operator with conditions reads only the rowsets that those leave. */
   readonly finder?: Finder;
+  /** An index join can load its rowsets as its keys come. */
+  readonly isProbed?: boolean;
 }
 
 function referenceReads({ references, referrers }: Rules, schema: TableSchema, own: number | undefined): TableRead[] {
@@ -70,10 +73,13 @@ function tableReadsOfOperator(spec: AnySpec): TableRead[] {
     }
     case 'pointLookup':
       return [{ table: spec.table, columns: spec.columns, indexes: [spec.index], finder: spec }];
-    case 'join':
-      return 'index' in spec.inner
-        ? [{ table: spec.inner.table, columns: spec.inner.columns, indexes: [spec.inner.index] }]
-        : [];
+    case 'join': {
+      const { inner } = spec;
+      if (inner.method === 'hash') return [];
+      return [
+        { table: inner.table, columns: inner.columns, indexes: [inner.index], isProbed: canLoadForProbes(inner) },
+      ];
+    }
     case 'write':
       return referenceReads(spec.rules, spec.schema, spec.table);
     case 'indexBuild':
@@ -103,12 +109,8 @@ export function planReadsOf(spec: QuerySpec): PlanReads {
   let reads = known.get(spec);
   if (!reads) {
     const operators = operatorsOf(spec);
-    const withoutRefs = (read: TableRead): TableRead => ({
-      ...read,
-      columns: read.columns?.filter(({ column }) => column !== ROW_REF_COLUMN),
-    });
     reads = {
-      ofTables: operators.flatMap(tableReadsOfOperator).map(withoutRefs),
+      ofTables: operators.flatMap(tableReadsOfOperator),
       bringing: operators.filter((operator) => operator.kind === 'compactionMerge' || operator.kind === 'inputScan'),
     };
     known.set(spec, reads);
@@ -125,12 +127,18 @@ function broughtReadOf(spec: Bringing, { caller }: ExecutionRequest): StoredRead
 }
 
 /** All that the execution reads, but for the rowsets with the ids in `unread`, which its finders pass over. */
-export function storedReadsOf(request: ExecutionRequest, unread?: ReadonlySet<number>): StoredRead[] {
+export function storedReadsOf(
+  request: ExecutionRequest,
+  unread?: ReadonlySet<number>,
+  withProbed = true,
+): StoredRead[] {
   const { ofTables, bringing } = planReadsOf(request.spec);
-  const reads = ofTables.map(({ table, finder, columns, indexes, isOrdered }): StoredRead => {
-    const all = entriesOf(request.tables[table]);
-    return { entries: finder && unread ? all.filter(({ id }) => !unread.has(id)) : all, columns, indexes, isOrdered };
-  });
+  const reads = ofTables
+    .filter(({ isProbed }) => withProbed || !isProbed)
+    .map(({ table, finder, columns, indexes, isOrdered }): StoredRead => {
+      const all = entriesOf(request.tables[table]);
+      return { entries: finder && unread ? all.filter(({ id }) => !unread.has(id)) : all, columns, indexes, isOrdered };
+    });
   for (const spec of bringing) reads.push(broughtReadOf(spec, request));
   return reads;
 }

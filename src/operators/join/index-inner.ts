@@ -1,12 +1,14 @@
 import { compileExpr } from '../../evaluation/evaluate.js';
 import type { Evaluator } from '../../expr/evaluator.js';
 import type { Expr } from '../../expr/expr.js';
+import type { FileAccess } from '../../pipeline/caller.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { MatchCursor, type MatchOptions, type ProbedRun } from '../../storage/match-cursor.js';
 import { type IndexLookup, mapLookup, ProbeBatch } from '../../storage/probe-batch.js';
 import { captureRowset, entriesOf, type RowsetEntry, releaseRowset } from '../../storage/rowset.js';
 import { StoredRows } from '../../storage/stored-rows.js';
 import { routeToTablets } from '../../storage/tablet-router.js';
+import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../../wasm/scratch.js';
@@ -32,6 +34,11 @@ export function compileSearch({ lookup, tabletKey }: IndexInnerSpec, query: Quer
   return { lookup: mapLookup(lookup, compile), tabletKey: tabletKey?.map(compile) };
 }
 
+/** Whether a batch's keys tell which rowsets it needs. A merge join keeps a position in every one. */
+export function canLoadForProbes({ method, lookup }: IndexInnerSpec): boolean {
+  return method === 'index' && lookup.equalities.length > 0;
+}
+
 /** A table, reached through one of its indexes. */
 export class IndexInner implements InnerSide {
   readonly isEmpty: boolean;
@@ -40,6 +47,8 @@ export class IndexInner implements InnerSide {
   private readonly entries: readonly RowsetEntry[];
   /** How far a merge join has come in each rowset. */
   private readonly positions: Pointer;
+  /** The ids of the rowsets that have been loaded for the batch, unless all are in memory. */
+  private loaded?: ReadonlySet<number>;
 
   constructor(
     private readonly spec: IndexInnerSpec,
@@ -54,8 +63,13 @@ export class IndexInner implements InnerSide {
     if (!query.data.isDirect) for (const { rowset } of this.entries) captureRowset(query.heap, rowset);
   }
 
+  loadFor(outer: Chunk, scratch: Scratch): Steps | undefined {
+    const file = this.query.data.threads === 1 ? this.query.caller.file : undefined;
+    return file?.loadsForProbes && canLoadForProbes(this.spec) ? this.load(file, outer, scratch) : undefined;
+  }
+
   locate(outer: Chunk, options: MatchOptions, scratch: Scratch): Candidates {
-    const { spec, counters } = this;
+    const { spec, counters, loaded } = this;
     const { lookup, tabletKey } = this.search;
     const valuesOf = (evaluate: Evaluator): FlatVector => evaluate(outer, scratch).flat();
     const probes = new ProbeBatch(mapLookup(lookup, valuesOf), outer.rowCount, scratch);
@@ -67,8 +81,9 @@ export class IndexInner implements InnerSide {
     for (let tablet = 0; tablet < tablets.length; tablet++) {
       const rows = routed?.[tablet];
       const among = rows && bitmapOf(rows, outer.rowCount);
+      const entries = loaded ? tablets[tablet].filter(({ id }) => loaded.has(id)) : tablets[tablet];
       if (routed && !rows) counters.tabletsSkipped++;
-      else counters.rowsetsSkipped += probes.searchAll(tablets[tablet], spec.index, runs, among, positions);
+      else counters.rowsetsSkipped += probes.searchAll(entries, spec.index, runs, among, positions);
       positions &&= positions + tablets[tablet].length * 4;
     }
     return new MatchCursor(runs, outer.rowCount, scratch, options);
@@ -80,5 +95,12 @@ export class IndexInner implements InnerSide {
 
   close(): void {
     if (!this.query.data.isDirect) for (const { rowset } of this.entries) releaseRowset(this.query.heap, rowset);
+  }
+
+  private *load(file: FileAccess, outer: Chunk, scratch: Scratch): Steps {
+    const { entries, spec } = this;
+    const keys = this.search.lookup.equalities[0](outer, scratch).flat();
+    const read = { entries, columns: spec.columns, indexes: [spec.index] };
+    this.loaded = yield* file.loadForProbes(read, keys, outer.rowCount, this.query);
   }
 }

@@ -1,6 +1,7 @@
 import type { Expr } from '../../expr/expr.js';
 import type { Matches, MatchOptions } from '../../storage/match-cursor.js';
 import type { FetchCounters } from '../../storage/stored-rows.js';
+import type { Steps } from '../../types/steps.js';
 import type { Chunk } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -30,6 +31,8 @@ export interface InnerSide {
   readonly hasUniqueKeys: boolean;
   /** What candidates must pass, besides the join's own conditions. */
   readonly conditions: readonly Expr[];
+  /** Gives the steps that must come before `locate`, if the rows may have to be loaded from a file. */
+  loadFor?(outer: Chunk, scratch: Scratch): Steps | undefined;
   locate(outer: Chunk, options: MatchOptions, scratch: Scratch): Candidates;
   /** Reads nothing: stored columns are lazy, and are fetched by one multi-get each when asked for. */
   columnsOf(refs: Pointer, count: number, scratch: Scratch): readonly Vector[];

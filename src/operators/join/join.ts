@@ -1,6 +1,7 @@
 import { compileExpr, compilePredicate } from '../../evaluation/evaluate.js';
 import { columnsOfAll, type Expr } from '../../expr/expr.js';
 import { type DriverContext, Operator, type OperatorFactory } from '../../pipeline/operator.js';
+import type { Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { nullVector } from '../../wasm/values.js';
@@ -102,7 +103,9 @@ class Join extends Operator {
       context.batchScratch.reset();
       const outer = this.batches.take(context.batchScratch);
       if (outer && this.soleRow) return joinWithSoleRow(outer, this.soleRow, context, scratch);
-      this.joining = outer && new BatchJoin(outer, context);
+      const loading = outer && context.inner.loadFor?.(outer, context.batchScratch);
+      if (outer && loading) this.work = this.startAfter(loading, outer, context);
+      else this.joining = outer && new BatchJoin(outer, context);
     }
     const chunk = this.joining?.next(scratch);
     if (this.joining?.isDone) this.joining = undefined;
@@ -114,6 +117,11 @@ class Join extends Operator {
     this.context?.inner.close();
     this.context?.batchScratch.release();
     this.context?.pairScratch.release();
+  }
+
+  private *startAfter(loading: Steps, outer: Chunk, context: JoinContext): Steps {
+    yield* loading;
+    this.joining = new BatchJoin(outer, context);
   }
 
   private compileChecks(conditions: readonly Expr[]): Checks {
