@@ -145,31 +145,17 @@ export class Engine implements Session {
       const loading = loadOperators(tail ? [...operators, ...tail.operators] : operators);
       if (loading) await loading;
     }
-    cancellation.throwIfCancelled();
     const lease = this.store?.lease(request, cancellation);
     request.caller.file = lease;
-    let execution: Execution | undefined;
     try {
       if (lease?.ready) await lease.ready;
-      execution = new Execution(
-        this.runtime,
-        lease?.unreadRowsets ? { ...request, unreadRowsets: lease.unreadRowsets } : request,
+      await this.runPipelines(
+        lease ? { ...request, unreadRowsets: lease.unreadRowsets } : request,
+        cancellation,
+        use,
+        ticket,
       );
-      const started = execution;
-      ticket?.enter(execution);
-      this.onExecution?.(execution);
-      cancellation.onCancel((reason) => started.cancel(reason));
-      await new Promise<void>((resolve) => started.start(resolve));
-      cancellation.throwIfCancelled();
-      if (execution.failure) throw execution.failure.error;
-      // The fault may have been another query's, on another thread.
-      if (this.heap.kernels.isHeapDamaged()) throw damagedMemory();
-      const using = use(execution);
-      if (using) await using;
     } finally {
-      cancellation.onCancel(undefined);
-      ticket?.leave();
-      execution?.free();
       lease?.release();
     }
   }
@@ -192,6 +178,32 @@ export class Engine implements Session {
     } finally {
       await workers.close();
       retireHeap(this.heap);
+    }
+  }
+
+  private async runPipelines(
+    request: ExecutionRequest,
+    cancellation: Cancellation,
+    use: (execution: Execution) => Promise<void> | void,
+    ticket?: Ticket,
+  ): Promise<void> {
+    cancellation.throwIfCancelled();
+    const execution = new Execution(this.runtime, request);
+    try {
+      ticket?.enter(execution);
+      this.onExecution?.(execution);
+      cancellation.onCancel((reason) => execution.cancel(reason));
+      await new Promise<void>((resolve) => execution.start(resolve));
+      cancellation.throwIfCancelled();
+      if (execution.failure) throw execution.failure.error;
+      // The fault may have been another query's, on another thread.
+      if (this.heap.kernels.isHeapDamaged()) throw damagedMemory();
+      const using = use(execution);
+      if (using) await using;
+    } finally {
+      cancellation.onCancel(undefined);
+      ticket?.leave();
+      execution.free();
     }
   }
 

@@ -5,7 +5,7 @@ import type { Manifest } from '../storage/manifest.js';
 import { TEMP_SCHEMA } from '../storage/names.js';
 import type { Rights } from '../storage/rights.js';
 import { MorselError } from '../types/errors.js';
-import { outOfMemory, Shortage } from '../wasm/memory-errors.js';
+import { ColumnsTooLarge, outOfMemory, Shortage } from '../wasm/memory-errors.js';
 import { Cancellation } from './cancellation.js';
 import { Deadline } from './deadline.js';
 import { closedError, type Engine } from './engine.js';
@@ -143,10 +143,13 @@ export class Guest implements Session {
     });
   }
 
-  /** How much memory the database uses is not a confined connection's to know. */
+  /** A confined connection is not told how much memory the database uses, where its file is, or what else lies there. */
   private errorToShow(error: MorselError): MorselError {
-    if (error instanceof Shortage && this.permissions.rights?.schema)
+    const { schema, files } = this.permissions.rights ?? {};
+    if (schema && (error instanceof Shortage || error instanceof ColumnsTooLarge))
       return outOfMemory('the database has no room for this statement');
+    if (schema && (error.code === 'CORRUPT' || (error.code === 'IO' && !files)))
+      return new MorselError(error.code, "The database's file cannot be read or written");
     const message = this.textToShow(error.message);
     return message === error.message
       ? error

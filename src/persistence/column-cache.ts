@@ -6,7 +6,7 @@ import type { StoredRead } from '../storage/stored-read.js';
 import { ROW_REF_COLUMN, type StoredColumn } from '../storage/stored-rows.js';
 import { allFieldColumnsOf, segmentTypeOf } from '../storage/struct-columns.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
-import { outOfMemory, shortage } from '../wasm/memory-errors.js';
+import { ColumnsTooLarge, shortage } from '../wasm/memory-errors.js';
 import { type CachedBlock, RebuildableIndex, SavedSegment } from './cached-blocks.js';
 import type { Place } from './changes-format.js';
 import type { TableEntry } from './difference.js';
@@ -232,8 +232,7 @@ export class ColumnCache {
     const { heap } = this;
     const what = absent.length > 1 ? `${absent[0].label} and more` : absent[0].label;
     const total = this.bytesOf(new Set(wanted));
-    if (total > tableCapacityOf(heap))
-      throw outOfMemory(`it reads ${what}, which take ${total} bytes, with a memoryLimit of ${heap.limit}`);
+    if (total > tableCapacityOf(heap)) throw new ColumnsTooLarge(what, total, heap.limit);
     const bytes = absent.reduce((sum, { loading, byteLength }) => (loading ? sum : sum + byteLength), 0);
     this.trim(bytes);
     const stored = heap.kernels.storedBytes();

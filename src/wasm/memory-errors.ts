@@ -15,6 +15,16 @@ export class Shortage extends MorselError {
   }
 }
 
+/** The stored columns that a statement reads would not fit even if it had the memory to itself. */
+export class ColumnsTooLarge extends MorselError {
+  constructor(columns: string, bytes: number, limit: number) {
+    super(
+      'OUT_OF_MEMORY',
+      `Out of memory in the statement: it reads ${columns}, which take ${bytes} bytes, with a memoryLimit of ${limit}`,
+    );
+  }
+}
+
 export function shortage(bytes: number, taken: string, limit: number): Shortage {
   return new Shortage(`${UNATTRIBUTED} ${bytes} more bytes are needed, with ${taken} and a memoryLimit of ${limit}`);
 }

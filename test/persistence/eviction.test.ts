@@ -106,6 +106,26 @@ test.each([1, 2])(
   },
 );
 
+test('a confined connection learns no name from a column that is too large or cannot be read', async () => {
+  const { db, disk } = await openLarge();
+  await db.exec(
+    'CREATE SCHEMA s; CREATE VIEW s.wide AS SELECT max(COLUMNS(*)) FROM t; CREATE VIEW s.narrow AS SELECT max(c0) FROM t',
+  );
+  const errorOf = (view) =>
+    db
+      .connect({ schema: 's' })
+      .exec(`FROM ${view}`)
+      .catch((error) => error);
+  const errors = [await errorOf('wide')];
+  disk.intercept = ({ kind }) => kind === 'read' && Promise.reject(new Error('"test.db"'));
+  errors.push(await errorOf('narrow'));
+  disk.intercept = undefined;
+  disk.bytes.fill(1, MB, large.length / 2);
+  errors.push(await errorOf('narrow'));
+  expect(errors.map(({ code }) => code)).toEqual(['OUT_OF_MEMORY', 'IO', 'CORRUPT']);
+  for (const { message } of errors) expect(message).not.toMatch(/"|\d/);
+});
+
 test('keys hold against rows that are only in the file', async () => {
   const { db } = await openLarge();
   await expect(db.exec('INSERT INTO t (id) VALUES (250000)')).rejects.toMatchObject({ code: 'CONSTRAINT' });
