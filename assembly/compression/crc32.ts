@@ -12,26 +12,32 @@ const FOLD_3: u32 = 211 << 4;
 const FOLD_BYTES: u32 = 300 << 4;
 
 /** Entry `256 * n + byte` of the table is the remainder of the byte with n zero bytes after it. */
-const TABLE_BYTES: u32 = 4 * 4 * 256;
+const TABLE_BYTES: u32 = 4 * 8 * 256;
 const RING_BYTES: u32 = 1 << 13;
 /** Holds the table, and a ring of the lanes that were last taken out. */
-export const CRC_ROOM_BYTES: u32 = 12 << 10;
+export const CRC_ROOM_BYTES: u32 = 1 << 14;
 
 export function startCrc32(room: usize): void {
-  for (let entry: u32 = 0; entry < 4 * 256; entry++) {
+  for (let entry: u32 = 0; entry < 8 * 256; entry++) {
     let remainder = entry < 256 ? entry : load<u32>(room + ((entry - 256) << 2));
     for (let bit = 0; bit < 8; bit++) remainder = (remainder >> 1) ^ (remainder & 1 ? POLYNOMIAL : 0);
     store<u32>(room + (entry << 2), remainder);
   }
 }
 
-function addWord(table: usize, crc: u32, word: u32): u32 {
-  word ^= crc;
+/** `table` is where the entries for the last of the four bytes start. */
+function remainderOf(table: usize, bytes: u32): u32 {
   return (
-    load<u32>(table + ((word & 255) << 2), 3072) ^
-    load<u32>(table + (((word >> 8) & 255) << 2), 2048) ^
-    load<u32>(table + (((word >> 16) & 255) << 2), 1024) ^
-    load<u32>(table + ((word >> 24) << 2))
+    load<u32>(table + ((bytes & 255) << 2), 3072) ^
+    load<u32>(table + (((bytes >> 8) & 255) << 2), 2048) ^
+    load<u32>(table + (((bytes >> 16) & 255) << 2), 1024) ^
+    load<u32>(table + ((bytes >> 24) << 2))
+  );
+}
+
+function addWord(table: usize, crc: u32, word: u64): u32 {
+  return (
+    inline.always(remainderOf(table + 4096, <u32>word ^ crc)) ^ inline.always(remainderOf(table, <u32>(word >> 32)))
   );
 }
 
@@ -56,10 +62,10 @@ function foldLanes(room: usize, bytes: usize, length: u32): u32 {
     v128.store(laneOfRing(room, offset), inline.always(foldedLane(room, bytes, offset)));
   let crc: u32 = 0;
   for (; offset < length; offset += 16) {
-    const lane = foldedLane(room, bytes, offset);
+    const lane = inline.always(foldedLane(room, bytes, offset));
     v128.store(laneOfRing(room, offset), i32x4.splat(0));
-    crc = addWord(room, addWord(room, crc, i32x4.extract_lane(lane, 0)), i32x4.extract_lane(lane, 1));
-    crc = addWord(room, addWord(room, crc, i32x4.extract_lane(lane, 2)), i32x4.extract_lane(lane, 3));
+    crc = inline.always(addWord(room, crc, i64x2.extract_lane(lane, 0)));
+    crc = inline.always(addWord(room, crc, i64x2.extract_lane(lane, 1)));
   }
   return crc;
 }
@@ -68,7 +74,7 @@ function foldLanes(room: usize, bytes: usize, length: u32): u32 {
 export function crc32(room: usize, bytes: usize, length: u32): u32 {
   let offset: u32 = length > 2 * FOLD_BYTES ? length & ~15 : 0;
   let crc = offset ? foldLanes(room, bytes, offset) : u32.MAX_VALUE;
-  for (; offset + 4 <= length; offset += 4) crc = inline.always(addWord(room, crc, load<u32>(bytes + offset)));
+  for (; offset + 8 <= length; offset += 8) crc = inline.always(addWord(room, crc, load<u64>(bytes + offset)));
   for (; offset < length; offset++)
     crc = (crc >> 8) ^ load<u32>(room + (((crc ^ load<u8>(bytes + offset)) & 255) << 2));
   return ~crc;

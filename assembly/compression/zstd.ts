@@ -17,6 +17,7 @@ import { readFourStreams, readOneStream } from './zstd-literals';
 import {
   bitsOfStream,
   buildFseTable,
+  FseState,
   fseLogAt,
   readFseTable,
   readHuffmanTable,
@@ -50,16 +51,26 @@ class Frame {
   knownTables: u32;
   literals: usize;
   literalCount: u32;
+  /** Of the stream of sequences. The last has no next states, so the stream must end with `bitsAfterSequence`. */
+  bitsLeft: i32;
+  bitsAfterSequence: i32;
+  literalsState: FseState;
+  offsetState: FseState;
+  matchState: FseState;
 }
 
 const HAS_HUFFMAN_TABLE: u32 = 8;
 const LOGS: u32 = offsetof<Frame>();
-const FSE_TABLES: u32 = 32;
+const FSE_TABLES: u32 = 48;
 const FSE_TABLE_BYTES: u32 = 8 << MAX_FSE_LOG;
 const HUFFMAN_TABLE: u32 = FSE_TABLES + 3 * FSE_TABLE_BYTES;
 const BASELINES: u32 = HUFFMAN_TABLE + (2 << MAX_HUFFMAN_BITS);
 const TABLE_ROOM: u32 = BASELINES + 4 * MAX_FSE_SYMBOLS;
-const LITERALS: u32 = TABLE_ROOM + TABLE_ROOM_BYTES;
+/** Sequences that have been read: the count of literals, the match's length and its offset. */
+const BATCH: u32 = TABLE_ROOM + TABLE_ROOM_BYTES;
+const SEQUENCE_BYTES: u32 = 12;
+const BATCH_SEQUENCES: u32 = 128;
+const LITERALS: u32 = BATCH + BATCH_SEQUENCES * SEQUENCE_BYTES;
 
 /** The room that a frame needs to expand to so many bytes. */
 export function zstdRoomBytes(outputBytes: u32): u32 {
@@ -145,67 +156,138 @@ function readFieldTable(room: usize, field: SequenceField, mode: u32, start: usi
   return end;
 }
 
-/** The offsets 1 to 3 stand for recent distances, and for the next older ones if the sequence has no literals. */
-function distanceOf(frame: Frame, offset: u32, literalCount: u32): u32 {
-  const latest = frame.recent1;
-  let distance = offset - 3;
-  if (offset > 3) frame.recent3 = frame.recent2;
-  else {
-    const age = offset - <u32>(literalCount !== 0);
-    if (age === 0) return latest;
-    distance = age === 3 ? latest - 1 : load<u32>(changetype<usize>(frame) + (age << 2));
-    if (age > 1) frame.recent3 = frame.recent2;
+// biome-ignore format: the lowest bits, by their count
+const MASKS: usize = memory.data<u32>([
+  0, 1, 3, 7, 0xf, 0x1f, 0x3f, 0x7f, 0xff, 0x1ff, 0x3ff, 0x7ff, 0xfff, 0x1fff, 0x3fff, 0x7fff, 0xffff, 0x1ffff, 0x3ffff,
+  0x7ffff, 0xfffff, 0x1fffff, 0x3fffff, 0x7fffff, 0xffffff, 0x1ffffff, 0x3ffffff, 0x7ffffff, 0xfffffff, 0x1fffffff,
+  0x3fffffff, 0x7fffffff,
+]);
+
+/** The bits that the last rotation of a window has taken from its top. */
+function takenBits(window: u64, count: u32): u32 {
+  return <u32>window & load<u32>(count << 2, MASKS);
+}
+
+/** The extra bits of a sequence fit one window with those of its next states, unless they are more than this. */
+const USUAL_EXTRA_BITS: u32 = 57 - 3 * MAX_FSE_LOG;
+
+/**
+ * Reads so many sequences into the batch. This and `runBatch` are two loops, since one would want more registers than
+ * there are.
+ */
+function readBatch(room: usize, stream: usize, count: u32): void {
+  const frame = changetype<Frame>(room);
+  let left = frame.bitsLeft;
+  let literals = frame.literalsState;
+  let offset = frame.offsetState;
+  let match = frame.matchState;
+  for (let out = room + BATCH, end = out + count * SEQUENCE_BYTES; out < end && left >= 0; out += SEQUENCE_BYTES) {
+    const offsetExtra = <u32>offset.extraBits;
+    const matchExtra = <u32>match.extraBits;
+    const literalsExtra = <u32>literals.extraBits;
+    let window = rotl<u64>(inline.always(windowOf(stream, left)), offsetExtra);
+    store<u32>(out, offset.value + takenBits(window, offsetExtra), 8);
+    window = rotl<u64>(window, matchExtra);
+    store<u32>(out, match.value + takenBits(window, matchExtra), 4);
+    left -= offsetExtra + matchExtra;
+    if (offsetExtra + matchExtra + literalsExtra > USUAL_EXTRA_BITS) window = inline.always(windowOf(stream, left));
+    window = rotl<u64>(window, literalsExtra);
+    store<u32>(out, literals.value + takenBits(window, literalsExtra));
+    left -= literalsExtra;
+    frame.bitsAfterSequence = left;
+
+    const literalsBits = <u32>literals.bits;
+    window = rotl<u64>(window, literalsBits);
+    literals = stateAt(room + FSE_TABLES, literals.next + takenBits(window, literalsBits));
+    const matchBits = <u32>match.bits;
+    window = rotl<u64>(window, matchBits);
+    match = stateAt(room + FSE_TABLES + 2 * FSE_TABLE_BYTES, match.next + takenBits(window, matchBits));
+    const offsetBits = <u32>offset.bits;
+    offset = stateAt(
+      room + FSE_TABLES + FSE_TABLE_BYTES,
+      offset.next + takenBits(rotl<u64>(window, offsetBits), offsetBits),
+    );
+    left -= literalsBits + matchBits + offsetBits;
+    count--;
   }
-  frame.recent2 = latest;
-  frame.recent1 = distance;
-  return distance;
+  // A stream that ran out early must not pass for one that ended just so.
+  if (count > 0) frame.bitsAfterSequence = -1;
+  frame.bitsLeft = left;
+  frame.literalsState = literals;
+  frame.offsetState = offset;
+  frame.matchState = match;
+}
+
+/** Turns the batch's offsets into distances. 1 to 3 stand for recent ones, or the next older after no literals. */
+function findDistances(room: usize, count: u32): void {
+  const frame = changetype<Frame>(room);
+  let recent1 = frame.recent1;
+  let recent2 = frame.recent2;
+  let recent3 = frame.recent3;
+  for (let at = room + BATCH, end = at + count * SEQUENCE_BYTES; at < end; at += SEQUENCE_BYTES) {
+    const offset = load<u32>(at, 8);
+    const age = offset - <u32>(load<u32>(at) !== 0);
+    const older = select<u32>(recent2, select<u32>(recent3, recent1 - 1, age === 2), age === 1);
+    const distance = select<u32>(offset - 3, select<u32>(older, recent1, age), offset > 3);
+    recent3 = select<u32>(recent2, recent3, age > 1);
+    recent2 = select<u32>(recent1, recent2, age);
+    recent1 = distance;
+    store<u32>(at, distance, 8);
+  }
+  frame.recent1 = recent1;
+  frame.recent2 = recent2;
+  frame.recent3 = recent3;
+}
+
+function runBatch(state: Expansion, room: usize, count: u32): bool {
+  const frame = changetype<Frame>(room);
+  const outputStart = state.outputStart;
+  const outputEnd = state.outputEnd;
+  const literalsEnd = frame.literals + frame.literalCount;
+  let literals = frame.literals;
+  let output = state.output;
+  for (let at = room + BATCH, end = at + count * SEQUENCE_BYTES; at < end; at += SEQUENCE_BYTES) {
+    const literalCount = load<u32>(at);
+    const matchLength = load<u32>(at, 4);
+    const distance = load<u32>(at, 8);
+    if (literalCount > literalsEnd - literals || literalCount + matchLength > outputEnd - output) return false;
+    inline.always(copyLanes(output, literals, literalCount));
+    literals += literalCount;
+    output += literalCount;
+    if (distance - 1 >= output - outputStart) return false;
+    inline.always(copyMatch(output, distance, matchLength));
+    output += matchLength;
+  }
+  frame.literals = literals;
+  frame.literalCount = literalsEnd - literals;
+  state.output = output;
+  return true;
+}
+
+/** Takes the field's first state from the stream. */
+function firstStateOf(room: usize, stream: usize, field: SequenceField): FseState {
+  const frame = changetype<Frame>(room);
+  const log = <u32>load<u8>(room + field, LOGS);
+  const state = topBits(windowOf(stream, frame.bitsLeft), log);
+  frame.bitsLeft -= log;
+  return stateAt(tableOf(room, field), state);
 }
 
 function runSequences(state: Expansion, room: usize, stream: usize, length: u32, count: u32): bool {
   const frame = changetype<Frame>(room);
-  let left = bitsOfStream(stream, length);
-  let window = windowOf(stream, left);
-  const literalsLog = <u32>load<u8>(room, LOGS + SequenceField.Literals);
-  const offsetLog = <u32>load<u8>(room, LOGS + SequenceField.Offset);
-  const matchLog = <u32>load<u8>(room, LOGS + SequenceField.Match);
-  let literals = stateAt(tableOf(room, SequenceField.Literals), topBits(window, literalsLog));
-  let offset = stateAt(tableOf(room, SequenceField.Offset), topBits(window << literalsLog, offsetLog));
-  let match = stateAt(tableOf(room, SequenceField.Match), topBits(window << (literalsLog + offsetLog), matchLog));
-  left -= literalsLog + offsetLog + matchLog;
-  let output = state.output;
-  while (left >= 0) {
-    window = inline.always(windowOf(stream, left));
-    const offsetValue = offset.value + topBits(window, offset.extraBits);
-    const matchLength = match.value + topBits(window << offset.extraBits, match.extraBits);
-    left -= <u32>offset.extraBits + match.extraBits;
-    window = inline.always(windowOf(stream, left));
-    const literalCount = literals.value + topBits(window, literals.extraBits);
-    left -= literals.extraBits;
-
-    if (literalCount > frame.literalCount || literalCount + matchLength > state.outputEnd - output) return false;
-    const literalBytes = frame.literals;
-    inline.always(copyLanes(output, literalBytes, literalCount));
-    frame.literals = literalBytes + literalCount;
-    frame.literalCount -= literalCount;
-    output += literalCount;
-    const distance = inline.always(distanceOf(frame, offsetValue, literalCount));
-    if (distance - 1 >= output - state.outputStart) return false;
-    inline.always(copyMatch(output, distance, matchLength));
-    output += matchLength;
-    if (--count === 0) break;
-
-    window <<= literals.extraBits;
-    const literalsBits = <u32>literals.bits;
-    const matchBits = <u32>match.bits;
-    left -= literalsBits + matchBits + offset.bits;
-    literals = stateAt(room + FSE_TABLES, literals.next + topBits(window, literalsBits));
-    window <<= literalsBits;
-    match = stateAt(room + FSE_TABLES + 2 * FSE_TABLE_BYTES, match.next + topBits(window, matchBits));
-    window <<= matchBits;
-    offset = stateAt(room + FSE_TABLES + FSE_TABLE_BYTES, offset.next + topBits(window, offset.bits));
+  frame.bitsLeft = bitsOfStream(stream, length);
+  frame.literalsState = firstStateOf(room, stream, SequenceField.Literals);
+  frame.offsetState = firstStateOf(room, stream, SequenceField.Offset);
+  frame.matchState = firstStateOf(room, stream, SequenceField.Match);
+  while (count > 0) {
+    const taken = min(count, BATCH_SEQUENCES);
+    readBatch(room, stream, taken);
+    if (frame.bitsAfterSequence < 0) return false;
+    findDistances(room, taken);
+    if (!runBatch(state, room, taken)) return false;
+    count -= taken;
   }
-  state.output = output;
-  return left === 0 && count === 0;
+  return frame.bitsAfterSequence === 0;
 }
 
 /** The input is one compressed block without its header. Returns whether it is sound. */

@@ -60,6 +60,21 @@ export function addToKeySet(set: KeySet, physical: Physical, values: usize, vali
   return newCount;
 }
 
+/** Lists the rows of integers without NULLs whose bit is set. */
+function selectMarked<T>(set: KeySet, values: usize, count: u32, rows: usize): u32 {
+  const low = set.low;
+  const span = <u64>(set.high - low);
+  const data = set.data;
+  let out = rows;
+  for (let row: u32 = 0; row < count; row++) {
+    const place = <u64>(<i64>load<T>(values + row * sizeof<T>()) - low);
+    if (place > span) continue;
+    store<u32>(out, row);
+    out += inline.always(getBit(data, <u32>place)) << 2;
+  }
+  return (out - rows) >> 2;
+}
+
 /** Lists the rows of a vector whose value may be in the set, which is a bitmap or a Bloom filter. Returns their number. */
 export function selectKeys(
   set: KeySet,
@@ -69,6 +84,8 @@ export function selectKeys(
   count: u32,
   rows: usize,
 ): u32 {
+  if (!validity && !set.bloomWords && physical === Physical.I32) return selectMarked<i32>(set, values, count, rows);
+  if (!validity && !set.bloomWords && physical === Physical.I64) return selectMarked<i64>(set, values, count, rows);
   const low = set.low;
   const span = <u64>(set.high - low);
   const data = set.data;
