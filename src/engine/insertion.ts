@@ -16,9 +16,11 @@ import { MorselError } from '../types/errors.js';
 import type { Call } from './call.js';
 import type { InsertOptions } from './call-options.js';
 import { inferencesOf, retypedColumns } from './infer-columns.js';
+import { InsertPlans } from './insert-plans.js';
 import { DISCARD } from './output.js';
 import type { Planner } from './plan-parsed.js';
 import { DraftSession } from './session.js';
+import { SmallStatements } from './small-statements.js';
 
 /** One call of `insert`, once it has its turn. */
 export class Insertion {
@@ -108,8 +110,23 @@ export class Insertion {
     return input.table.rowCount;
   }
 
-  private load({ request }: PlanContext, table: TableVersion, input: DataInput): Promise<void> {
-    return this.write(request, (fresh) => planLoad(fresh, table, input, 'data', this.options.onConflict));
+  private async load({ request }: PlanContext, table: TableVersion, input: DataInput): Promise<void> {
+    const { call } = this;
+    const { onConflict } = this.options;
+    const plans = InsertPlans.for(call.session.names, table.schema, input, onConflict);
+    const kept = plans?.find(request);
+    if (kept) {
+      call.cancellation.throwIfCancelled();
+      const inputs = [input];
+      await (SmallStatements.of(call.connection.engine).tryPlan(call, kept, request, DISCARD, inputs) ||
+        call.execute({ ...kept.plan, inputs }, request, DISCARD));
+      return;
+    }
+    await this.write(request, (fresh) => {
+      const plan = planLoad(fresh, table, input, 'data', onConflict);
+      if (!fresh.readsCatalog && plan.inputs.length === 1) plans?.keep(plan, request);
+      return plan;
+    });
   }
 
   private write(request: PlanRequest, planner: Planner<PipelinePlan>): Promise<void> {

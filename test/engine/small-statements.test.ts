@@ -4,6 +4,7 @@ import { Execution } from '../../src/pipeline/execution.js';
 import { Heap } from '../../src/wasm/heap.js';
 import { arrays, compacted, engineOf, openForTest } from '../support/database.js';
 import { oracleForTest } from '../support/oracle.js';
+import { evictEverything, openOnDiskForTest, SimulatedDisk } from '../support/simulated-disk.js';
 
 const SETUP = `CREATE TABLE t (id INTEGER PRIMARY KEY, kind INTEGER, amount INTEGER CHECK (amount < 1000000), note VARCHAR);
   CREATE INDEX by_kind ON t (kind);
@@ -129,6 +130,41 @@ describe('a statement that comes again', () => {
     const before = executions();
     expect(await db.run(sql, [0])).toMatchObject({ changes: 2, rows: [{ amount: 6 }] });
     expect(executions()).toBe(before);
+  });
+
+  test('may be an insert of rows, whose plan follows their shape and the table', async () => {
+    const db = await openForTest({}, 'CREATE TABLE u (id INTEGER PRIMARY KEY, a INTEGER DEFAULT 7, b VARCHAR)');
+    const executions = countExecutions();
+    const replace = (...rows) => db.insert('u', rows, { onConflict: 'replace' });
+    for (const a of [1, 2, 3]) await replace({ id: 1, a });
+    expect(executions()).toBe(1);
+    for (const b of ['x', 'y']) await replace({ id: 1, b }, { id: 2, b }, { id: 2, a: 5 });
+    await expect(db.insert('u', [{ id: 1, a: 0 }])).rejects.toMatchObject({ code: 'CONSTRAINT' });
+    await expect(replace({ id: 1, a: 0.5 })).rejects.toMatchObject({ code: 'CONVERSION' });
+    await db.exec("ALTER TABLE u ALTER b SET DEFAULT 'new'");
+    await replace({ id: 3, a: 4 });
+    expect(await arrays(db, 'FROM u ORDER BY id')).toEqual([
+      [1, 3, 'y'],
+      [2, 5, 'y'],
+      [3, 4, 'new'],
+    ]);
+  });
+
+  test('on a file, waits for columns that are not in memory, and for its flush', async () => {
+    const disk = new SimulatedDisk();
+    const db = await openOnDiskForTest(disk, {}, SETUP);
+    const executions = countExecutions();
+    const counts = [];
+    for (let round = 1; round <= 6; round++) {
+      if (round === 4) await evictEverything(db);
+      const before = executions();
+      await db.exec(WRITES[0], [0]);
+      counts.push(executions() - before);
+      expect(engineOf(db).published).toBe(engineOf(db).head);
+      expect(await db.rows(QUERIES[0], [0])).toMatchObject([{ amount: round }]);
+      expect(await arrays(db, QUERIES[5], [10])).toEqual([[12], [13], [14]]);
+    }
+    expect(counts.slice(0, 4)).toEqual([1, 0, 0, 1]);
   });
 
   test('lets timers run', async () => {
