@@ -20,6 +20,7 @@ test.each([
   'docs/live-tables.md',
   'docs/connections.md',
   'docs/kysely.md',
+  'docs/from-duckdb-wasm.md',
   'docs/user-functions.md',
 ])('the examples of %s print what their comments say', async (page) => {
   const program = captures(read(page), /^```js\n(.*?)^```/gms).join('');

@@ -18,6 +18,11 @@ test.each([
   expect(JSON.parse(printed)).toEqual(ranOn(2));
 });
 
+test('Kysely 0.29, which needs a newer Node than the other tests have', async () => {
+  const printed = await output(project, binary('node'), 'builder.js');
+  expect(JSON.parse(printed)).toEqual({ migration: 'Success', stopped: 'TimeoutError', rows: [{ n: 1 }] });
+});
+
 /** Bundles as Wrangler does, and serves that with the configuration in the docs. */
 async function startWorkerd(entry) {
   const [cwd, port] = [emptyFolder(), await freePort()];
