@@ -64,6 +64,13 @@ test('it stands wherever an expression can', async () => {
   expect((await arrays(db, 'EXPLAIN SELECT twice(n) FROM t')).join()).toContain('twice(');
 });
 
+test('it may have many arguments', async () => {
+  const db = await openForTest();
+  db.createFunction('all3', { args: ['INTEGER', 'VARCHAR', 'BOOLEAN'], returns: 'JSON' }, (...args) => args);
+  const sql = "SELECT all3(1, 'a', nullif(n, 2) > 0) FROM range(3) r(n)";
+  expect(await arrays(db, sql)).toEqual([['[1,"a",false]'], ['[1,"a",true]'], [null]]);
+});
+
 test('a query that calls one runs on all threads', async () => {
   const db = await openForTest({ threads: 3, timeZone: 'Asia/Tokyo' }, CITIES);
   db.createFunction('label', { args: ['BIGINT'], returns: 'VARCHAR' }, (n: number) => `the number ${n % 10}`);

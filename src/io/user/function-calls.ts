@@ -92,7 +92,10 @@ export class FunctionCalls {
     const { compute } = this.definition;
     let result: unknown;
     try {
-      result = columns.length === 1 ? compute(columns[0][row]) : compute(...columns.map((column) => column[row]));
+      // An array of arguments for each row would cost more than most functions do.
+      if (columns.length === 1) result = compute(columns[0][row]);
+      else if (columns.length === 2) result = compute(columns[0][row], columns[1][row]);
+      else result = compute(...columns.map((column) => column[row]));
     } catch (cause) {
       if (!this.refusal) throw userError('CONVERSION', this.subject, `failed: ${textOfThrown(cause)}`, cause);
     }
