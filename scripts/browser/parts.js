@@ -38,6 +38,12 @@ function toPart(body) {
   return minified;
 }
 
+/** A part asks for all that it imports at once, so that it waits for the network once and not for each. */
+function fetching(nodes) {
+  const loads = nodes.flatMap(({ type, source }) => (type === 'ImportDeclaration' ? loadOf(source.value) : []));
+  return loads.length > 1 ? `await Promise.all([${loads}]);` : '';
+}
+
 function bringing(wasm) {
   return `await (await ${loadOf('engine')}).bringKernels("${pack(wasm)}", ${memoryFlagsAt(wasm)});`;
 }
@@ -53,8 +59,8 @@ export async function buildParts(kernels) {
     { minify: false, chunkFileNames: ({ facadeModuleId }) => `${facadeModuleId?.match(LIBRARY)?.[1] ?? '[name]'}.js` },
   );
   const plain = chunks.map(({ fileName, code, moduleIds }) => {
-    const statements = parseAst(code).body.map((node) => rewriteStatement(node, code));
-    const body = statements.join('\n');
+    const nodes = parseAst(code).body;
+    const body = [fetching(nodes), ...nodes.map((node) => rewriteStatement(node, code))].join('\n');
     return { name: basename(fileName, '.js'), body, code: toPart(body), moduleIds };
   });
   const splitter = new KernelSplitter(kernels, plain.find(({ name }) => name === 'engine').code);

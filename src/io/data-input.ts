@@ -11,7 +11,6 @@ import {
   arrowVectorOf,
   typeOfField,
 } from './arrow/arrow-shapes.js';
-import { readIpc } from './arrow/read-ipc.js';
 import { refusingLosses, refusingNulls } from './checked-column.js';
 import { ColumnReader } from './column-reader.js';
 import type { DataColumn, GivenColumn, GivenTable, Target } from './data-column.js';
@@ -67,6 +66,12 @@ function columnsIn(data: object): [name: string, values: unknown][] {
     .filter(([, values]) => values !== undefined);
 }
 
+/** The reader of IPC brings the codecs with it, and so loads on first use. */
+async function fromIpc(bytes: Uint8Array, heap: Heap): Promise<GivenTable> {
+  const { readIpc } = await import('./arrow/read-ipc.js');
+  return fromArrow(await readIpc(bytes, heap));
+}
+
 /** An object whose values are all arrays or vectors is one of columns, and any other is a row. */
 export function isRow(data: unknown): boolean {
   const kind = classOf(data);
@@ -105,11 +110,11 @@ async function tableOf(data: unknown, heap: Heap, targets: readonly Target[], pa
   // The caller may reuse its array while the rows are read.
   if (Array.isArray(data)) return fromObjects(data.slice(), targets, pacer);
   const kind = classOf(data);
-  if (kind === 'Uint8Array') return fromArrow(await readIpc(data as Uint8Array, heap));
-  if (kind === 'ArrayBuffer') return fromArrow(await readIpc(new Uint8Array(data as ArrayBuffer), heap));
+  if (kind === 'Uint8Array') return fromIpc(data as Uint8Array, heap);
+  if (kind === 'ArrayBuffer') return fromIpc(new Uint8Array(data as ArrayBuffer), heap);
   const batches = arrowBatchesOf(data);
   if (batches) return fromArrow(batches);
-  if (isOldTable(data)) return fromArrow(await readIpc(data.serialize(), heap));
+  if (isOldTable(data)) return fromIpc(data.serialize(), heap);
   if (isRow(data)) return fromObjects([data], targets, pacer);
   if (kind === 'Object') return fromColumns(data as object);
   const expected = 'a row, an array of rows, an object of columns, an Arrow Table or RecordBatch, or Arrow IPC bytes';
