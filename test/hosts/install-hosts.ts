@@ -12,7 +12,9 @@ export default function setup({ provide }) {
   const project = kept ?? mkdtempSync(join(tmpdir(), 'morseldb-hosts-'));
   cpSync(new URL('app', import.meta.url), project, { recursive: true });
   cpSync(new URL('../browser/app/scenarios.js', import.meta.url), join(project, 'scenarios.js'));
-  rmSync(join(project, 'node_modules/morseldb'), { recursive: true, force: true });
+  // npm and webpack take a package of the same version to be unchanged.
+  for (const stale of ['node_modules/morseldb', 'site/.next'])
+    rmSync(join(project, stale), { recursive: true, force: true });
   run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', packInto(project));
   provide('project', project);
   return () => kept ?? rmSync(project, { recursive: true });
