@@ -1,4 +1,4 @@
-import { DirectRun, NOT_SMALL } from '../operators/direct-run.js';
+import { DirectRun } from '../operators/direct-run.js';
 import type { Caller, WriteOutcome } from '../pipeline/caller.js';
 import type { OperatorSpec } from '../pipeline/operator.js';
 import type { QuerySpec } from '../pipeline/pipeline-spec.js';
@@ -83,6 +83,11 @@ function historyOf(spec: QuerySpec, isOnFile: boolean): History {
   return { isRepeatable, pause: isPossible ? 0 : Infinity, nextPause: BACK_OFF };
 }
 
+/** The usual way can wait for memory. It also words an error best, and may not even meet it. */
+function mayRunAgain({ isRepeatable }: History, error: unknown): boolean {
+  return error instanceof Shortage || (isRepeatable && error instanceof MorselError && error.code !== 'INTERNAL');
+}
+
 const ofEngines = new WeakMap<Engine, SmallStatements>();
 
 /**
@@ -154,18 +159,19 @@ export class SmallStatements {
     this.isRunning = true;
     try {
       // The usual way waits for the same columns, and hears if they cannot be loaded.
-      if (lease?.ready?.catch(() => {})) throw NOT_SMALL;
-      inZone(settings.timezone, () =>
-        run.run({ parameters, tables, unreadRowsets: lease?.unreadRowsets }, caller, deadline),
-      );
+      lease?.ready?.catch(() => {});
+      const data = { parameters, tables, unreadRowsets: lease?.unreadRowsets };
+      if (lease?.ready || !inZone(settings.timezone, () => run.run(data, caller, deadline)))
+        return this.abandon(history, output, true);
       // The fault may have been another query's, on another thread.
       if (engine.heap.kernels.isHeapDamaged()) throw damagedMemory();
       if (plan.target && caller.written) call.commit(manifest, plan.target, caller.written);
       history.nextPause = BACK_OFF;
     } catch (error) {
-      if (!this.abandon(history, error) || (plan.target && call.session.head !== manifest)) throw error;
-      output.rewind?.();
-      return false;
+      history.run = undefined;
+      const hasCommitted = plan.target !== undefined && call.session.head !== manifest;
+      if (hasCommitted || !mayRunAgain(history, error)) throw error;
+      return this.abandon(history, output, error instanceof Shortage);
     } finally {
       this.isRunning = false;
       run.free();
@@ -204,14 +210,14 @@ export class SmallStatements {
     return history.run && history;
   }
 
-  /** Returns whether the statement may run again. The usual way also words an error best, and may not even meet it. */
-  private abandon(history: History, error: unknown): boolean {
+  /** Leaves the statement to the usual way: this time or, if it `pauses`, for its next runs too. */
+  private abandon(history: History, output: Output, pauses: boolean): false {
+    output.rewind?.();
     history.run = undefined;
-    if (error === NOT_SMALL || error instanceof Shortage) {
+    if (pauses) {
       history.pause = history.nextPause;
       history.nextPause = Math.min(history.nextPause * BACK_OFF, MAX_PAUSE);
-      return true;
     }
-    return history.isRepeatable && error instanceof MorselError && error.code !== 'INTERNAL';
+    return false;
   }
 }

@@ -14,23 +14,30 @@ import type { AnySpec } from './registry.js';
 import { ShortScan } from './scan/short-scan.js';
 import type { TableScanSpec } from './scan/table-scan.js';
 
-/** Thrown when the statement turns out to be long, or would have to wait. */
-export const NOT_SMALL: unique symbol = Symbol('not small');
+/** How far a chain has come. It is abandoned when the statement turns out to be long, or would have to wait. */
+type Progress = 'needs input' | 'ended' | 'abandoned';
 
 /** The clock costs as much as a step, so the shortest runs never look at it. */
-const UNTIMED_STEPS = 12;
+const UNTIMED_STEPS = 24;
 
 type RunData = Pick<QueryData, 'parameters' | 'tables' | 'unreadRowsets'>;
 
-/** A pipeline, with its tail. */
+/** A table's scan. Its usual form needs a pipeline that prepares it, and its short form does not. */
+interface Scan {
+  readonly spec: TableScanSpec;
+  readonly preparation: Chain;
+  short?: ShortScan;
+}
+
+/** The operators of one pipeline, from its source to its sink. */
 interface Chain {
   readonly specs: readonly OperatorSpec[];
   readonly factories: readonly OperatorFactory<OperatorSpec>[];
   readonly isBackward: boolean;
-  /** Those that are not reusable are there only while the chain runs. */
+  /** One for each spec. Between runs only the reusable ones are there. */
   readonly operators: (Operator | undefined)[];
-  /** A chain that starts with a table's scan has the pipeline that prepares it, which a short scan makes needless. */
-  readonly scan?: { readonly spec: TableScanSpec; readonly preparation: Chain; short?: ShortScan };
+  /** This is set if the source is a table's scan. */
+  readonly scan?: Scan;
 }
 
 /** The pipelines, each after those that it waits for. */
@@ -62,7 +69,7 @@ function chainsOf({ pipelines }: QuerySpec, factoryOf: FactoryOf): Chain[] {
   return [...order].filter((position) => !isPreparation(position)).map(chainAt);
 }
 
-/** Runs a plan without loops, again and again. After a failure it must not be used any more. */
+/** Runs a plan without loops, again and again. After a run that failed or was abandoned it must not be used any more. */
 export class DirectRun {
   private readonly chains: readonly Chain[];
   private readonly driver: DriverContext;
@@ -83,8 +90,8 @@ export class DirectRun {
     this.driver = { query: new QueryContext(heap, this.idle, () => {}), index: 0, dop: 1 };
   }
 
-  /** `free` must follow, also after a failure, and once a write's blocks have been retained. */
-  run({ parameters, tables, unreadRowsets }: RunData, caller: Caller, deadline: number): void {
+  /** Returns false if it was abandoned. `free` must follow in any case, once a write's blocks have been retained. */
+  run({ parameters, tables, unreadRowsets }: RunData, caller: Caller, deadline: number): boolean {
     const { chains, releases } = this;
     const state = QueryContext.allocateState(this.heap, this.spec.slotCount);
     const { settings } = this.idle;
@@ -95,7 +102,8 @@ export class DirectRun {
     this.deadline = deadline;
     this.stepCount = 0;
     try {
-      for (let position = 0; position < chains.length; position++) this.runChain(chains[position]);
+      for (let position = 0; position < chains.length; position++) if (!this.runChain(chains[position])) return false;
+      return true;
     } finally {
       while (releases.length > 0) releases.pop()?.();
     }
@@ -116,23 +124,25 @@ export class DirectRun {
     });
   }
 
-  private runChain(chain: Chain): void {
-    const { specs, factories, operators } = chain;
-    const short = chain.scan && this.startScan(chain, chain.scan);
+  /** Returns whether the chain has come to its end. */
+  private runChain(chain: Chain): boolean {
+    const { specs, factories, operators, scan } = chain;
+    const short = scan && this.shortFormOf(scan);
+    if (scan && !short && !(this.runChain(scan.preparation) && this.isForOneDriver(chain))) return false;
     let openCount = 0;
     try {
+      if (short) operators[openCount++] = short;
       for (; openCount < specs.length; openCount++) {
-        const kept = operators[openCount];
-        if (kept) kept.revive();
-        else
-          operators[openCount] = openCount === 0 && short ? short : this.create(specs[openCount], factories[openCount]);
+        operators[openCount]?.revive();
+        operators[openCount] ??= this.create(specs[openCount], factories[openCount]);
       }
       const open = operators as Operator[];
       for (let position = 0; position < openCount; position++) open[position].prepare();
       // As in a driver, the later operators are asked first, since one may be finished before any row comes.
-      let position = openCount - 1;
-      while (position >= 0 && !this.drain(open, position, chain.isBackward)) position--;
-      if (position < 0) throw NOT_SMALL;
+      let progress: Progress = 'needs input';
+      for (let position = openCount - 1; position >= 0 && progress === 'needs input'; position--)
+        progress = this.drain(open, position, chain.isBackward && position === 0);
+      return progress === 'ended';
     } finally {
       for (let position = 0; position < openCount; position++) {
         const operator = operators[position] as Operator;
@@ -143,14 +153,15 @@ export class DirectRun {
     }
   }
 
-  /** Gives the short scan if that can do the work, and otherwise prepares the usual one. */
-  private startScan({ factories }: Chain, scan: NonNullable<Chain['scan']>): ShortScan | undefined {
+  /** Gives nothing if this run's rows do not suit it. */
+  private shortFormOf(scan: Scan): ShortScan | undefined {
     scan.short ??= new ShortScan(scan.spec, this.driver);
     scan.short.revive();
-    if (scan.short.findRows()) return scan.short;
-    this.runChain(scan.preparation);
-    if ((factories[0].parallelism?.(scan.spec, this.driver.query) ?? 1) > 1) throw NOT_SMALL;
-    return undefined;
+    return scan.short.findRows() ? scan.short : undefined;
+  }
+
+  private isForOneDriver({ specs, factories }: Chain): boolean {
+    return (factories[0].parallelism?.(specs[0], this.driver.query) ?? 1) <= 1;
   }
 
   private create(spec: OperatorSpec, factory: OperatorFactory<OperatorSpec>): Operator {
@@ -160,40 +171,42 @@ export class DirectRun {
     return factory.create(spec, this.driver);
   }
 
-  /** Passes all that this operator can give through the later ones. Returns whether the chain has come to its end. */
-  private drain(operators: readonly Operator[], position: number, announcesMorsels = false): boolean {
+  /** Passes all that the operator at this position can give through the later ones. */
+  private drain(operators: readonly Operator[], position: number, announcesMorsels = false): Progress {
     const operator = operators[position];
     const next = position + 1 < operators.length ? operators[position + 1] : undefined;
-    for (;;) {
+    let progress: Progress = 'needs input';
+    while (progress === 'needs input') {
+      if (++this.stepCount > UNTIMED_STEPS && performance.now() > this.deadline) return 'abandoned';
       if (operator.work) {
         const { done, value } = operator.work.next();
-        if (value === BLOCKED) throw NOT_SMALL;
+        if (value === BLOCKED) return 'abandoned';
         if (done) operator.work = undefined;
       } else if (operator.isFinished()) {
-        if (!next) return true;
-        next.setFinishing();
-        if (this.drain(operators, position + 1)) return true;
-        throw NOT_SMALL;
+        next?.setFinishing();
+        return !next || this.drain(operators, position + 1) === 'ended' ? 'ended' : 'abandoned';
       } else if (operator.hasOutput()) {
         const morsel = announcesMorsels && operator.morsel;
         const chunk = operator.pullChunk();
-        if (announcesMorsels && operator.morsel !== morsel) this.announce(operators, operator.morsel as number);
-        if (next && chunk && chunk.rowCount > 0) {
-          if (!next.needsInput()) throw NOT_SMALL;
-          next.pushChunk(chunk);
-          if (this.drain(operators, position + 1)) return true;
-        }
+        if (announcesMorsels && operator.morsel !== morsel)
+          progress = this.announce(operators, operator.morsel as number);
+        if (!next || !chunk || chunk.rowCount === 0) continue;
+        if (!next.needsInput()) return 'abandoned';
+        next.pushChunk(chunk);
+        progress = this.drain(operators, position + 1);
       } else {
-        return false;
+        break;
       }
-      if (++this.stepCount > UNTIMED_STEPS && performance.now() > this.deadline) throw NOT_SMALL;
     }
+    return progress;
   }
 
-  private announce(operators: readonly Operator[], morsel: number): void {
-    for (let position = 1; position < operators.length; position++) {
+  private announce(operators: readonly Operator[], morsel: number): Progress {
+    let progress: Progress = 'needs input';
+    for (let position = 1; position < operators.length && progress === 'needs input'; position++) {
       operators[position].beginMorsel(morsel);
-      this.drain(operators, position);
+      progress = this.drain(operators, position);
     }
+    return progress;
   }
 }
