@@ -148,3 +148,67 @@ SELECT count(*), sum(on_hand) FROM (FROM stock WHERE product_id < 4000 QUALIFY r
 -- name: one_family
 SELECT given_name, day, name, paid FROM shop_sales JOIN shoppers USING (shopper_id) JOIN calendar USING (day_id) JOIN products USING (product_id)
   WHERE family_name = 'Family71';
+
+-- name: tier_quarters
+SELECT tier, year, quarter, sum(paid), count(DISTINCT shop_id) FROM web_sales JOIN shoppers USING (shopper_id) JOIN calendar USING (day_id) GROUP BY ALL;
+
+-- name: brand_leaders
+SELECT department, arg_max(brand, (total, brand)), max(total) FROM (SELECT department, brand, sum(quantity) AS total FROM shop_sales JOIN products
+  USING (product_id) GROUP BY ALL) GROUP BY 1;
+
+-- name: sold_below_price
+SELECT shelf, count(*), avg(price * quantity - paid) FROM shop_sales JOIN products USING (product_id) WHERE paid < price * quantity / 2 GROUP BY 1;
+
+-- name: quick_refunds
+SELECT s.shop_id, count(*), sum(amount) FROM shop_sales s JOIN refunds r USING (product_id, basket) WHERE r.day_id - s.day_id <= 7 GROUP BY 1;
+
+-- name: web_only_shoppers
+SELECT country, count(*) FROM shoppers WHERE shopper_id IN (SELECT shopper_id FROM web_sales WHERE quantity > 95)
+  AND NOT EXISTS (FROM refunds WHERE refunds.shopper_id = shoppers.shopper_id) GROUP BY 1;
+
+-- name: running_takings
+SELECT shop_id, month_no, sum(sum(paid)) OVER (PARTITION BY shop_id ORDER BY month_no) FROM shop_sales JOIN calendar USING (day_id) GROUP BY 1, 2;
+
+-- name: basket_sizes
+SELECT lines, count(*) FROM (SELECT basket, count(paid) AS lines FROM shop_sales GROUP BY 1) GROUP BY 1;
+
+-- name: weekend_share
+SELECT region, sum(paid) FILTER (weekday IN ('Saturday', 'Sunday')) / sum(paid) FROM shop_sales JOIN shops USING (shop_id) JOIN calendar USING (day_id) GROUP BY 1;
+
+-- name: empty_shelves
+SELECT year, month, count(*) FROM stock JOIN calendar USING (day_id) JOIN products USING (product_id) WHERE on_hand < 5 AND department = 'Department 3' GROUP BY ALL;
+
+-- name: best_towns
+SELECT town, region, sum(paid - discount) AS net FROM web_sales JOIN shoppers USING (shopper_id) JOIN addresses USING (address_id) GROUP BY ALL ORDER BY net DESC, town, region LIMIT 25;
+
+-- name: year_on_year
+WITH yearly AS (SELECT product_id, year, sum(quantity) AS sold FROM shop_sales JOIN calendar USING (day_id) GROUP BY ALL)
+SELECT count(*), max(b.sold - a.sold) FROM yearly a JOIN yearly b USING (product_id) WHERE a.year = 2021 AND b.year = 2022 AND b.sold > a.sold * 1.5;
+
+-- name: channel_gap
+SELECT product_id, coalesce(s.n, 0) - coalesce(w.n, 0) AS gap FROM (SELECT product_id, count(*) AS n FROM shop_sales WHERE shop_id = 3 GROUP BY 1) s
+  FULL JOIN (SELECT product_id, count(*) AS n FROM web_sales WHERE shop_id = 3 GROUP BY 1) w USING (product_id) ORDER BY gap DESC, product_id LIMIT 50;
+
+-- name: paid_percentiles
+SELECT shop_id, quantile_disc(paid, 0.1), quantile_disc(paid, 0.9) FROM web_sales GROUP BY 1;
+
+-- name: slow_shipping
+SELECT c.year, s.month, count(*) FROM web_sales w JOIN calendar c ON c.day_id = w.day_id JOIN calendar s ON s.day_id = w.shipped_day_id WHERE s.year > c.year GROUP BY ALL;
+
+-- name: namesakes
+SELECT given_name, family_name, count(*) AS n, min(email) FROM shoppers GROUP BY ALL ORDER BY n DESC, given_name, family_name LIMIT 20;
+
+-- name: missing_values
+SELECT count(*) - count(day_id), count(*) - count(shopper_id), count(*) FILTER (paid IS NULL AND quantity IS NULL), max(discount) FROM shop_sales;
+
+-- name: gold_departments
+SELECT department, count(DISTINCT shopper_id) FROM shop_sales JOIN shoppers USING (shopper_id) JOIN products USING (product_id) WHERE tier = 'gold' AND quantity > 50 GROUP BY 1;
+
+-- name: stock_by_sets
+SELECT shop_id, quarter, grouping(shop_id, quarter), avg(on_hand) FROM stock JOIN calendar USING (day_id) GROUP BY GROUPING SETS ((shop_id), (quarter), ());
+
+-- name: second_visits
+SELECT avg(gap), count(*) FROM (SELECT day_id - lag(day_id) OVER (PARTITION BY shopper_id ORDER BY day_id) AS gap FROM (SELECT DISTINCT shopper_id, day_id FROM web_sales));
+
+-- name: one_card
+SELECT day, count(*), sum(paid) FROM shop_sales JOIN calendar USING (day_id) WHERE shopper_id = (SELECT max(shopper_id) FROM shoppers WHERE card LIKE 'CARD-AB%') GROUP BY 1;

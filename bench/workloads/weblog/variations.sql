@@ -120,3 +120,63 @@ SELECT agent, count(*) AS n FROM requests WHERE seen BETWEEN '2025-05-02 12:00' 
 
 -- name: place_spread
 SELECT place, stddev(millis), min(url), count(phrase) FROM requests GROUP BY 1;
+
+-- name: method_matrix
+SELECT method, status, count(*), sum(bytes), max(millis) FROM requests GROUP BY ALL;
+
+-- name: quiet_hours
+SELECT hour(seen) AS h, count(DISTINCT address) AS n FROM requests WHERE status = 500 GROUP BY 1 ORDER BY n, h LIMIT 5;
+
+-- name: cart_hosts
+SELECT split_part(url, '/', 3) AS host, count(*) AS n, avg(bytes) FROM requests WHERE url LIKE '%/cart/%' GROUP BY 1 ORDER BY n DESC, host LIMIT 20;
+
+-- name: heavy_addresses
+SELECT address, sum(bytes) AS total FROM requests GROUP BY 1 HAVING total > 50000000 ORDER BY total DESC, address LIMIT 100;
+
+-- name: visit_spans
+SELECT count(*), avg(epoch(last - first)) FROM (SELECT min(seen) AS first, max(seen) AS last FROM requests GROUP BY visitor HAVING count(*) > 3);
+
+-- name: phone_share
+SELECT seen::DATE AS day, avg((agent LIKE '%iPhone%' OR agent LIKE '%Android%')::INTEGER) FROM requests GROUP BY 1;
+
+-- name: slow_and_large
+SELECT request_id, url, millis FROM requests WHERE bytes > 1900000 AND millis > 890 ORDER BY millis DESC, request_id LIMIT 30;
+
+-- name: phrase_places
+SELECT phrase, count(DISTINCT place) AS n FROM requests WHERE phrase IS NOT NULL GROUP BY 1 ORDER BY n DESC, phrase LIMIT 15;
+
+-- name: millis_histogram
+SELECT floor(millis / 25) * 25 AS bin, count(*) FROM requests WHERE method = 'GET' GROUP BY 1;
+
+-- name: new_visitors
+SELECT first_day, count(*) FROM (SELECT min(seen)::DATE AS first_day FROM requests GROUP BY visitor) GROUP BY 1;
+
+-- name: above_place_mean
+SELECT count(*) FROM requests JOIN (SELECT place, avg(millis) AS mean FROM requests GROUP BY 1) USING (place) WHERE millis > 1.9 * mean;
+
+-- name: upper_agents
+SELECT upper(left(agent, 8)) AS family, count(*), min(place) FROM requests GROUP BY 1;
+
+-- name: searched_never_bought
+SELECT count(*) FROM (SELECT visitor FROM requests WHERE phrase IS NOT NULL EXCEPT SELECT visitor FROM requests WHERE method = 'PUT');
+
+-- name: top_of_places
+SELECT place, request_id FROM requests WHERE place < 50 QUALIFY row_number() OVER (PARTITION BY place ORDER BY bytes DESC, request_id) <= 3;
+
+-- name: error_rates
+SELECT place, count(*) FILTER (status >= 400) / count(*) AS rate FROM requests GROUP BY 1 HAVING count(*) > 500 ORDER BY rate DESC, place LIMIT 10;
+
+-- name: one_request
+SELECT * FROM requests WHERE request_id = (SELECT max(request_id) FROM requests);
+
+-- name: weekly_agents
+SELECT date_trunc('week', seen) AS week, count(DISTINCT agent), median(bytes) FROM requests GROUP BY 1;
+
+-- name: address_classes
+SELECT address >> 24 AS class, status, count(*) FROM requests GROUP BY ALL;
+
+-- name: help_pages
+SELECT count(*), count(DISTINCT url) FROM requests WHERE starts_with(url, 'https://shop1') AND contains(url, '/help/') AND status <> 304;
+
+-- name: size_and_speed
+SELECT method, corr(bytes, millis), regr_slope(millis, bytes), var_samp(millis) FROM requests GROUP BY 1;
