@@ -60,12 +60,15 @@ export class Call {
       const manifest = writes ? session.head : session.published;
       if (!writes) pinned = manifest.pin();
       await run(this.requestAt(manifest));
-      const relief =
-        writes && session.writers === engine.writers ? compactor.compactIfNearlyFull(this.cancellation) : undefined;
-      if (relief) await relief;
+      if (writes && session.writers === engine.writers) {
+        // This is asked for before the merge, whose failure would not undo the commit.
+        durable = engine.durability?.whenDurable();
+        const relief = compactor.compactIfNearlyFull(this.cancellation);
+        if (relief) await relief;
+      }
     } finally {
       pinned?.unpin();
-      if (writes) durable = session.endTurn();
+      if (writes) void session.endTurn();
     }
     if (durable) await durable;
     // So that a dropped table's memory is free when the statement resolves.

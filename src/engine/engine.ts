@@ -3,6 +3,7 @@ import type { FunctionCatalog } from '../functions/catalog.js';
 import { FileStore } from '../io/files/file-store.js';
 import { factoryOf, loadOperators } from '../operators/registry.js';
 import { Execution, type ExecutionRequest, type Runtime } from '../pipeline/execution.js';
+import { operatorsOf } from '../pipeline/pipeline-spec.js';
 import { Scheduler } from '../pipeline/scheduler.js';
 import { DEFAULT_SETTINGS, type Settings } from '../pipeline/settings.js';
 import { WorkerPool } from '../pipeline/worker-pool.js';
@@ -141,8 +142,8 @@ export class Engine implements Session {
     use: (execution: Execution) => Promise<void> | void,
     ticket?: Ticket,
   ): Promise<void> {
-    for (const { operators, tail } of request.spec.pipelines) {
-      const loading = loadOperators(tail ? [...operators, ...tail.operators] : operators);
+    for (const pipeline of request.spec.pipelines) {
+      const loading = loadOperators(operatorsOf(pipeline));
       if (loading) await loading;
     }
     const lease = this.store?.lease(request, cancellation);

@@ -5,7 +5,7 @@ import { checkSegment } from '../storage/segment-check.js';
 import type { SegmentImage } from '../storage/segment-image.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import type { Place } from './changes-format.js';
-import { areValues } from './check-values.js';
+import { areValues, isInRange } from './check-values.js';
 import { corrupt } from './damage.js';
 import type { ExtentReader } from './extent-reader.js';
 import type { Extent } from './header.js';
@@ -61,7 +61,8 @@ export class SavedSegment extends CachedBlock {
     const arena = image.heap.createArena(0);
     const isSound = await reader.compute(checkSegment(image, areValues, arena)).finally(() => image.heap.free(arena));
     const where = this.extent ? `at byte ${this.extent.position}` : 'in a record';
-    if (!isSound) throw corrupt(reader.name, `${label}, ${where}, holds values that cannot be`);
+    if (!isSound || !isInRange(image.type, image.shape))
+      throw corrupt(reader.name, `${label}, ${where}, holds values that cannot be`);
     image.markLoaded();
   }
 }

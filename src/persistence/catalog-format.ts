@@ -14,8 +14,9 @@ import {
   decimal,
   isDecimal,
   isEnum,
-  isList,
   isMap,
+  isNested,
+  isPlainText,
   isStruct,
   MAX_DECIMAL_PRECISION,
   type SimpleTypeName,
@@ -63,14 +64,16 @@ const texts = list(text);
 
 function writeType(out: ByteWriter, type: SqlType): void {
   text.write(out, type.name);
-  if (type.name === 'VARCHAR') optionalText.write(out, collationOf(type));
-  else if (isDecimal(type)) for (const digits of [type.precision, type.scale]) count.write(out, digits);
+  if (isDecimal(type)) for (const digits of [type.precision, type.scale]) count.write(out, digits);
   else if (isEnum(type)) texts.write(out, type.labels);
   else if (isStruct(type)) fields.write(out, type.fields);
-  else if (isMap(type)) for (const part of entryTypesOf(type)) writeType(out, part);
-  else if (isList(type)) {
+  else if (isNested(type)) {
     if (type.size) count.write(out, type.size);
-    writeType(out, type.element);
+    for (const part of isMap(type) ? entryTypesOf(type) : [type.element]) writeType(out, part);
+  } else {
+    // This does not compile once there is a type with other parameters.
+    const plain: { readonly name: SimpleTypeName } = type;
+    if (isPlainText(plain)) optionalText.write(out, collationOf(plain));
   }
 }
 

@@ -1,13 +1,12 @@
 // What the kernels take for granted of the values of each type.
 
 import { OrdinalRangeLayout } from '../bindings/generated.js';
-import { isExact, rangeOf } from '../expr/exact-type.js';
+import { rangeOf } from '../expr/exact-type.js';
 import { type OrdinalInterval, readOrdinalRange } from '../storage/column-facts.js';
 import { MICROSECONDS_PER_DAY } from '../types/interval.js';
 import {
+  type EnumType,
   familyOf,
-  isBoolean,
-  isEnum,
   isJson,
   isNested,
   isString,
@@ -24,11 +23,35 @@ import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import { slotsOf, unpackStructs } from '../wasm/structs.js';
 import type { FlatVector } from '../wasm/vector.js';
 
+/** Gives nothing where the kernels can take any bits. */
 function boundsOf(type: SqlType): readonly [bigint, bigint] | undefined {
-  if (isBoolean(type)) return [0n, 1n];
-  if (isEnum(type)) return [0n, BigInt(type.labels.length - 1)];
-  if (familyOf(type) === 'time') return [0n, MICROSECONDS_PER_DAY];
-  return isExact(type) && !isUhugeint(type) ? rangeOf(type) : undefined;
+  switch (familyOf(type)) {
+    case 'boolean':
+      return [0n, 1n];
+    case 'enum':
+      return [0n, BigInt((type as EnumType).labels.length - 1)];
+    case 'time':
+      return [0n, MICROSECONDS_PER_DAY];
+    case 'integer':
+    case 'decimal':
+      return isUhugeint(type) ? undefined : rangeOf(type);
+    case 'null':
+    case 'floating':
+    case 'text':
+    case 'json':
+    case 'bytes':
+    case 'bits':
+    case 'date':
+    case 'zonedTime':
+    case 'timestamp':
+    case 'rescaledTimestamp':
+    case 'interval':
+    case 'opaque':
+    case 'list':
+    case 'map':
+    case 'struct':
+      return undefined;
+  }
 }
 
 /** Whether the type has values with these ordinals. */
@@ -37,7 +60,7 @@ export function isInRange(type: SqlType, { low, high }: OrdinalInterval): boolea
   return low > high || (low >= least && high <= greatest);
 }
 
-/** The range of a segment's own numbers is checked with its shape, and so only that of a nested value's parts is left. */
+/** The range of a segment's own numbers is in its shape, and so only that of a nested value's parts is left. */
 function arePartsValues(parts: FlatVector, count: number, scratch: Scratch, isAscii: boolean): boolean {
   const { type, data, validity } = parts;
   if (isString(type)) return areValues(parts, count, scratch, isAscii);

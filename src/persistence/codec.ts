@@ -112,10 +112,14 @@ export function mapped<Value, Stored>(
   return { write: (out, value) => codec.write(out, store(value)), read: (input) => restore(codec.read(input)) };
 }
 
+/** No UTF-8 has this byte. A text with half of a surrogate pair, which UTF-8 cannot hold, follows it as JSON. */
+const ESCAPED = 0xff;
+
 export const text: Codec<string> = mapped(
   bytes,
-  (value: string) => encoder.encode(value),
-  (stored) => decoder.decode(stored),
+  (value: string) =>
+    /\p{Surrogate}/u.test(value) ? encoder.encode(` ${JSON.stringify(value)}`).with(0, ESCAPED) : encoder.encode(value),
+  (stored) => (stored[0] === ESCAPED ? String(JSON.parse(decoder.decode(stored.subarray(1)))) : decoder.decode(stored)),
 );
 
 export function optional<Value>(codec: Codec<Value>): Codec<Value | undefined> {

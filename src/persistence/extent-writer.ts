@@ -1,8 +1,10 @@
 import type { SegmentImage } from '../storage/segment-image.js';
+import { MorselError } from '../types/errors.js';
 import type { Disk } from '../types/platform.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { SavedSegment } from './cached-blocks.js';
 import type { Place, StoredEntry } from './changes-format.js';
+import { isInRange } from './check-values.js';
 import type { ColumnCache } from './column-cache.js';
 import { storedEntryOf, type TableEntry } from './difference.js';
 import { PIECE_BYTES, type PieceVisitor } from './extent-reader.js';
@@ -124,6 +126,10 @@ export function describeEntry(
 ): StoredEntry {
   const placeOf = (image: SegmentImage): Place =>
     written?.get(image.segment) ?? cache.segmentAt(image.segment)?.place ?? image.read(0, image.byteLength);
-  const segments = cache.imagesOf(added).map((image) => ({ shape: image.shape, place: placeOf(image) }));
+  const images = cache.imagesOf(added);
+  // No reader would take such a column, so it is better that its commit fails.
+  if (!images.every(({ segment, type, shape }) => cache.segmentAt(segment) || isInRange(type, shape)))
+    throw new MorselError('INTERNAL', `Table "${added.schema.name}" was given a value that its type does not have`);
+  const segments = images.map((image) => ({ shape: image.shape, place: placeOf(image) }));
   return storedEntryOf(cache.heap, added.entry, segments);
 }

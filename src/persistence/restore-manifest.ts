@@ -11,7 +11,6 @@ import { rowsetOf, SegmentImage } from '../storage/segment-image.js';
 import { segmentTypeOf } from '../storage/struct-columns.js';
 import { TableVersion } from '../storage/table-version.js';
 import type { Pointer } from '../wasm/heap.js';
-import { isInRange } from './check-values.js';
 import type { ColumnCache } from './column-cache.js';
 import { insist } from './damage.js';
 import type { Replay, ReplayedEntry } from './replay.js';
@@ -27,11 +26,10 @@ export interface Restored {
 }
 
 function isSound(image: SegmentImage): boolean {
-  const { type, shape } = image;
-  const { sketch } = shape;
+  const { sketch } = image.shape;
   const hasSoundSketch =
     !sketch || (sketch.length === SKETCH_REGISTERS && sketch.every((rank) => rank <= MAX_SKETCH_RANK));
-  return hasSoundSketch && hasSoundShape(image) && isInRange(type, shape);
+  return hasSoundSketch && hasSoundShape(image);
 }
 
 function restoreEntry(cache: ColumnCache, owner: Pointer, schema: TableSchema, replayed: ReplayedEntry): RowsetEntry {

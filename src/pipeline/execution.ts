@@ -5,7 +5,7 @@ import { attributeTo } from '../wasm/memory-errors.js';
 import type { Caller } from './caller.js';
 import { type DriverReport, type DriverSpec, DriverTask, type FactoryOf } from './driver-task.js';
 import type { OperatorSpec } from './operator.js';
-import type { PipelineSpec, QuerySpec } from './pipeline-spec.js';
+import { operatorsOf, type PipelineSpec, type QuerySpec } from './pipeline-spec.js';
 import type { DriverProfile, PipelineProfile } from './profile.js';
 import { QueryContext, type QueryData, type Round } from './query-context.js';
 import type { Scheduler } from './scheduler.js';
@@ -233,9 +233,9 @@ export class Execution {
   }
 
   private end(): void {
-    for (const { operators, tail, loop } of this.request.spec.pipelines) {
-      if (loop !== this.loop) continue;
-      for (const operator of tail ? [...operators, ...tail.operators] : operators) {
+    for (const pipeline of this.request.spec.pipelines) {
+      if (pipeline.loop !== this.loop) continue;
+      for (const operator of operatorsOf(pipeline)) {
         const { release } = this.runtime.factoryOf(operator);
         if (release) this.guard(operator, () => release(operator, this.query));
       }

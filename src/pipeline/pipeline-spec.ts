@@ -31,3 +31,8 @@ export interface QuerySpec {
   /** The pipeline that all the others work for. Once it has ended, as at a LIMIT, they are stopped. */
   readonly final?: number;
 }
+
+/** From the source to the sink, without the two of a gather. */
+export function operatorsOf({ operators, tail }: PipelineSpec): readonly OperatorSpec[] {
+  return tail ? [...operators, ...tail.operators] : operators;
+}

@@ -17,6 +17,9 @@ const [O_SHLOCK, O_EXLOCK, UV_FS_O_EXLOCK] = [0x10, 0x20, 0x10000000];
 /** Node refuses a length beyond 31 bits. */
 const MAX_TRANSFER_BYTES = 2 ** 30;
 
+/** A shorter file is new, or was left by an owner who was killed while making it. */
+const NEW_FILE_BYTES = 8192;
+
 // These are descriptors, and not handles, which would be closed and so unlocked when they are collected.
 const close = promisify(fs.close);
 
@@ -93,7 +96,7 @@ function diskOf(descriptor: number, path: string, stats: fs.Stats, failing: Fail
       await new Promise<void>((resolve, reject) =>
         fs.fdatasync(descriptor, (error) => (error ? reject(error) : resolve())),
       ).catch(failing('flush'));
-      if (!hasFlushedFolder && stats.size === 0) await flushFolder(dirname(path)).catch(failing('flush'));
+      if (!hasFlushedFolder && stats.size < NEW_FILE_BYTES) await flushFolder(dirname(path)).catch(failing('flush'));
       hasFlushedFolder = true;
     },
     resize: (size) => promisify(fs.ftruncate)(descriptor, size).catch(failing('write')),

@@ -139,3 +139,15 @@ test("a dropped column's memory comes back at once, and a snapshot keeps what it
   expect(db.memory().used).toBeLessThan(used - 800_000);
   expect(await db.rows('SELECT max(a) AS a FROM t')).toEqual([{ a: 99999 }]);
 });
+
+test('no column gets a name that a lambda in a check or a generated column would take for its own', async () => {
+  const sum = 'list_sum(list_transform(l, x -> x + a))';
+  const db = await openForTest(
+    {},
+    `CREATE TABLE c (a INT, l INT[], CHECK (${sum} < 9)); CREATE TABLE g (a INT, l INT[], s AS (${sum}))`,
+  );
+  const captured = 'CREATE TABLE q (x INT, l INT[], CHECK (list_sum(list_transform(l, x -> x + q.x)) < 9))';
+  for (const sql of ['ALTER TABLE c RENAME a TO X', 'ALTER TABLE g RENAME a TO x', captured])
+    await expect(db.exec(sql), sql).rejects.toThrow(/parameter of a lambda/);
+  await db.exec('ALTER TABLE c RENAME a TO y; INSERT INTO c VALUES (1, [7])');
+});

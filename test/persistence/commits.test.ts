@@ -209,3 +209,28 @@ test('relaxed commits are written before they resolve, and flushed a little late
     vi.useRealTimers();
   }
 });
+
+test('a write does not reject for the failure of the merge that follows it', async () => {
+  const count = (of) => arrays(of, 'SELECT count(*) FROM t');
+  const setup = `CREATE TABLE t AS SELECT hash(i) AS h, i FROM range(20000) r(i);
+    CREATE TEMP TABLE ballast AS SELECT i::DOUBLE AS a FROM range(680000) r(i)`;
+  vi.spyOn(console, 'error').mockImplementation(() => {});
+  let failedMerges = 0;
+  for (let failing = 0, calls = 1; failing < calls; failing++) {
+    const disk = new SimulatedDisk();
+    const db = await openOnDisk(disk, { memoryLimit: 2 ** 23 });
+    await db.exec(setup);
+    await compacted(db);
+    calls = 0;
+    disk.intercept = ({ kind }) => kind !== 'read' && calls++ === failing && Promise.reject(new Error('ENOSPC'));
+    const { changes = 0 } = await db.exec('DELETE FROM t WHERE i % 4 = 0').catch((error) => error);
+    disk.intercept = undefined;
+    expect([await count(db), await afterKill(disk, count)]).toEqual([[[20_000 - changes]], [[20_000 - changes]]]);
+    failedMerges += Number(
+      changes > 0 && (await arrays(db, 'SELECT sum(deleted_rows) FROM morseldb_storage'))[0][0] > 0,
+    );
+    await db.close();
+  }
+  vi.restoreAllMocks();
+  expect(failedMerges).toBeGreaterThan(0);
+});

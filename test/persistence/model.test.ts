@@ -52,16 +52,16 @@ async function digestOf(db, table) {
 test('a database in a file agrees with one in memory, and so does what a kill would leave of it', async () => {
   const random = randomNumbers(Number(process.env.SEED ?? 1));
   const disk = new SimulatedDisk();
-  const [db, twin] = [await openOnDisk(disk, OPTIONS), await openForTest()];
+  const [db, inMemory] = [await openOnDisk(disk, OPTIONS), await openForTest()];
   for (const [table, columns] of Object.entries(TABLES))
-    for (const each of [db, twin]) await each.exec(`CREATE TABLE ${table} ${columns}`);
+    for (const each of [db, inMemory]) await each.exec(`CREATE TABLE ${table} ${columns}`);
   disk.intercept = ({ kind }) => {
     if (kind !== 'read' && random(150) === 0) throw new Error('EIO');
     return random(5) ? undefined : new Promise((resolve) => setTimeout(resolve, random(3)));
   };
   const outcomes = { resolved: 0, IO: 0 };
   const work = async (table) => {
-    let held = { snapshot: db.snapshot(), digest: await digestOf(twin, table) };
+    let held = { snapshot: db.snapshot(), digest: await digestOf(inMemory, table) };
     for (let step = 0; step < Number(process.env.STEPS ?? 90); step++) {
       const statements = statementsFor(table, step * 4000, random);
       const sql = statements[random(statements.length)];
@@ -70,9 +70,9 @@ test('a database in a file agrees with one in memory, and so does what a kill wo
         (error) => (error.code === 'IO' ? 'IO' : Promise.reject(error)),
       );
       outcomes[outcome]++;
-      if (outcome === 'resolved') await twin.exec(sql);
+      if (outcome === 'resolved') await inMemory.exec(sql);
       if (step % 15 < 14) continue;
-      const digest = await digestOf(twin, table);
+      const digest = await digestOf(inMemory, table);
       const killed = await openOnDisk(new SimulatedDisk(disk.bytes.slice()), { readOnly: true });
       // A commit that has failed is sure to be gone from the file once a later one has succeeded.
       if (outcome === 'resolved' && sql.startsWith('INSERT'))
@@ -93,7 +93,7 @@ test('a database in a file agrees with one in memory, and so does what a kill wo
   const again = await openOnDisk(disk, OPTIONS);
   const { used } = (await openOnDiskForTest(new SimulatedDisk())).memory();
   for (const table of Object.keys(TABLES)) {
-    expect(await digestOf(again, table)).toEqual(await digestOf(twin, table));
+    expect(await digestOf(again, table)).toEqual(await digestOf(inMemory, table));
     await again.exec(`DROP TABLE ${table}`);
   }
   await compacted(again);

@@ -71,3 +71,11 @@ test('a URL is read by ranges, and only for the columns of a query', async () =>
   await expect(db.exec('SELECT max(c8) FROM t')).rejects.toMatchObject({ code: 'IO' });
   await expect(open({ from: server.url('none.db') })).rejects.toMatchObject({ code: 'IO' });
 });
+
+test('names and labels come back as they were, even with half of a surrogate pair or a byte order mark', async () => {
+  const names = ['\ud800', '\ud801', '\ufeffa', 'a'];
+  const db = await openForTest();
+  for (const name of names) await db.insert(name, [{ [name]: 1 }], { create: true });
+  const copy = await openForTest({ from: await db.save() });
+  for (const name of names) expect(await copy.rows(`FROM "${name}"`)).toEqual([{ [name]: 1 }]);
+});

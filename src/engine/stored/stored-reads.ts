@@ -1,12 +1,13 @@
 // What a plan reads of its tables. The operators themselves take all of it to be in memory.
 
+import { columnsOfAll } from '../../expr/expr.js';
 import { canLoadForProbes } from '../../operators/join/index-inner.js';
 import type { AnySpec } from '../../operators/registry.js';
 import type { Rules } from '../../operators/write/constraints.js';
 import type { IndexBuildSpec } from '../../operators/write/index-build.js';
 import type { ReshapeSpec } from '../../operators/write/reshape.js';
 import type { ExecutionRequest } from '../../pipeline/execution.js';
-import type { QuerySpec } from '../../pipeline/pipeline-spec.js';
+import { operatorsOf, type QuerySpec } from '../../pipeline/pipeline-spec.js';
 import { ChangedRows } from '../../storage/changed-rows.js';
 import { entriesOf } from '../../storage/rowset.js';
 import { allStoredColumns, storedColumns, type TableSchema } from '../../storage/schema.js';
@@ -36,9 +37,12 @@ function referenceReads({ references, referrers }: Rules, schema: TableSchema, o
 function indexBuildReads({ table, schema, sources, rules }: IndexBuildSpec): TableRead[] {
   const keys = schema.indexes.flatMap(({ columns }, position) => (sources[position] < 0 ? columns : []));
   if (!rules) return [{ table, columns: storedColumns(schema, keys) }];
-  // The positions of the table's own indexes are about to change, so all of them are loaded.
-  const others = referenceReads(rules, schema, undefined);
-  return [{ table, columns: allStoredColumns(schema), indexes: sources.filter((source) => source >= 0) }, ...others];
+  const checked = columnsOfAll(rules.checks.map(({ condition }) => condition));
+  const referring = rules.references.flatMap(({ parent, child }) => [...parent.columns, ...child.columns]);
+  // A foreign key names the table's own indexes by the positions that they are about to have, so all of them are loaded.
+  const indexes = referring.length > 0 ? sources.filter((source) => source >= 0) : [];
+  const columns = storedColumns(schema, [...keys, ...checked, ...referring]);
+  return [{ table, columns, indexes }, ...referenceReads(rules, schema, undefined)];
 }
 
 function reshapeReads({ table, before, schema, sources }: ReshapeSpec): TableRead {
@@ -52,7 +56,7 @@ function reshapeReads({ table, before, schema, sources }: ReshapeSpec): TableRea
   return { table, columns: [...converted, ...storedColumns(before, kept)] };
 }
 
-/** A write asks for the indexes of its unique keys itself, once it knows its rows. */
+/** A write asks for the indexes of its unique keys itself, once it knows its rows. A scan's reads are those of its `scanPrepare`. */
 function tableReadsOfOperator(spec: AnySpec): TableRead[] {
   switch (spec.kind) {
     case 'scanPrepare': {
@@ -86,13 +90,41 @@ function tableReadsOfOperator(spec: AnySpec): TableRead[] {
       return indexBuildReads(spec);
     case 'reshape':
       return [reshapeReads(spec)];
-    default:
+    case 'aggregateSink':
+    case 'aggregateSource':
+    case 'compactionInstall':
+    case 'compactionMerge':
+    case 'deduplicate':
+    case 'filter':
+    case 'flatten':
+    case 'gatherSink':
+    case 'gatherSource':
+    case 'groupLimit':
+    case 'hashCollect':
+    case 'hashInsert':
+    case 'inputScan':
+    case 'keyedRecursion':
+    case 'limit':
+    case 'mergeSource':
+    case 'noopSink':
+    case 'parquetScan':
+    case 'partitionTopN':
+    case 'project':
+    case 'rangeScan':
+    case 'recursion':
+    case 'repeat':
+    case 'resultSink':
+    case 'rowCountScan':
+    case 'runSink':
+    case 'sharedScan':
+    case 'sharedSink':
+    case 'tableScan':
+    case 'unionSink':
+    case 'unionSource':
+    case 'valuesScan':
+    case 'window':
       return [];
   }
-}
-
-function operatorsOf({ pipelines }: QuerySpec): AnySpec[] {
-  return pipelines.flatMap(({ operators, tail }) => [...operators, ...(tail?.operators ?? [])]) as AnySpec[];
 }
 
 /** The operators that bring rowsets of their own, in place of a table of the query. */
@@ -108,7 +140,7 @@ const known = new WeakMap<QuerySpec, PlanReads>();
 export function planReadsOf(spec: QuerySpec): PlanReads {
   let reads = known.get(spec);
   if (!reads) {
-    const operators = operatorsOf(spec);
+    const operators = spec.pipelines.flatMap(operatorsOf) as AnySpec[];
     reads = {
       ofTables: operators.flatMap(tableReadsOfOperator),
       bringing: operators.filter((operator) => operator.kind === 'compactionMerge' || operator.kind === 'inputScan'),

@@ -8,6 +8,7 @@ import { parseFormula } from '../../sql/parser.js';
 import { nodesOf, rewriteTree } from '../../sql/rewrite-tree.js';
 import { partsOf } from '../../storage/names.js';
 import type { TableSchema } from '../../storage/schema.js';
+import { MorselError } from '../../types/errors.js';
 import { quoteName } from '../../types/nested-text.js';
 import { ExpressionBinder } from '../bind/expression-binder.js';
 import { bindOfTable } from '../bind/of-table.js';
@@ -22,6 +23,8 @@ interface Use {
   readonly column: number;
   readonly start: number;
   readonly at: number;
+  /** The parameters of the lambdas around it. */
+  readonly hidden: readonly string[];
 }
 
 function namesOf(node: ExpressionOf<'column'>): ExpressionOf<'column'>['name'][] {
@@ -40,7 +43,7 @@ function usesIn(expression: Expression, schema: Named, hidden: readonly string[]
       ({ text }, place) => sameName(text, partsOf(schema.name).name) && positionOf(names[place + 1]?.text ?? '') >= 0,
     );
     const { text, at } = names[table > 0 && positionOf(names[0].text) >= 0 ? 0 : table + 1];
-    return positionOf(text) < 0 ? [] : [{ column: positionOf(text), start: node.at, at }];
+    return positionOf(text) < 0 ? [] : [{ column: positionOf(text), start: node.at, at, hidden }];
   });
 }
 
@@ -66,8 +69,10 @@ export function mentionsIn({ expression }: Formula, schema: Named): number[] {
 export function keptFormula({ text }: Formula, schema: Named, renamed: Named = schema): Formula {
   const ends = new Map(tokenize(text).map(({ at, end }) => [at, end]));
   const uses = usesIn(parseFormula(text).expression, schema).sort((first, second) => second.at - first.at);
-  const respelled = uses.reduce((edited, { column, start, at }) => {
+  const respelled = uses.reduce((edited, { column, start, at, hidden }) => {
     const { name } = renamed.columns[column];
+    if (hidden.some((parameter) => sameName(parameter, name)))
+      throw new MorselError('BINDER', `In ${text}, column "${name}" would be taken for the parameter of a lambda`);
     const spelling = name === schema.columns[column].name ? edited.slice(at, ends.get(at)) : spelled(name);
     return edited.slice(0, start) + spelling + edited.slice(ends.get(at));
   }, text);
