@@ -1,5 +1,5 @@
 // Fails when an import under src/ (or under the folder given as the argument) runs against the layers, closes a cycle
-// between files, or takes the layout of stored data outside storage/.
+// between files, or takes the layout of stored data outside storage/. It also fails when a file tests a type's name.
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix, sep } from 'node:path';
@@ -33,6 +33,11 @@ for (const folder of TOP) ALLOWED.get(folder).push('platform', ...TOP);
 /** Whoever names one of these knows how a segment, a rowset, an index or a row's ref lies in memory. */
 const STORED_LAYOUT = /\b(?:(?:Segment|SegmentFilter|Rowset|IndexRun|RowRef)Layout|Encoding|FilterKind|segmentOf)\b/;
 const MAY_KNOW_LAYOUT = ['storage', 'bindings'];
+
+/** What a type is and does is asked of the predicates in types/, so that a new one needs no edit elsewhere. */
+const TYPE_NAME_TEST =
+  /\.name [!=]== '(?:[A-Z]*INT|INTEGER|DECIMAL|FLOAT|DOUBLE|BOOLEAN|VARCHAR|JSON|BLOB|BIT|DATE|TIME\w*|INTERVAL|ENUM|UUID|LIST|ARRAY|MAP|STRUCT|TUPLE)'/;
+const MAY_TEST_TYPE_NAMES = ['types', 'sql'];
 
 const MAY_USE_NODE = [ENTRY, 'cli', 'platform'];
 
@@ -74,7 +79,9 @@ function faultsIn(file, source) {
     const fault = faultOf(file, specifier);
     return fault ? [`${file} imports '${specifier}': ${fault}`] : [];
   });
-  return [...againstLayers, ...layoutFaultsIn(file, source)];
+  const [nameTest] = MAY_TEST_TYPE_NAMES.includes(folderOf(file)) ? [] : (source.match(TYPE_NAME_TEST) ?? []);
+  const ofTypes = nameTest ? [`${file} tests ${nameTest}: ask a predicate of types/sql-type.ts`] : [];
+  return [...againstLayers, ...layoutFaultsIn(file, source), ...ofTypes];
 }
 
 /** An import of a type counts too: a reader still cannot understand either file without the other. */

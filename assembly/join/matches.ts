@@ -58,14 +58,7 @@ function takeSoleMatches(cursor: MatchCursor, run: ProbedRun, capacity: u32, out
 }
 
 /** Writes eight pairs at a time, whose excess the next outer row overwrites, for as long as they fit after `count` others. */
-function takeStretches(
-  cursor: MatchCursor,
-  run: ProbedRun,
-  count: u32,
-  capacity: u32,
-  outerRows: usize,
-  refs: usize,
-): u32 {
+function takeRuns(cursor: MatchCursor, run: ProbedRun, count: u32, capacity: u32, outerRows: usize, refs: usize): u32 {
   const ranges = run.ranges;
   const firstRefs = i64x2.add(i64x2.splat(rowRef(run.rowset, 0)), i64x2(0, 1));
   let outerRow = cursor.outerRow;
@@ -97,8 +90,7 @@ export function nextMatches(cursor: MatchCursor, capacity: u32, outerRows: usize
   const first = changetype<ProbedRun>(cursor.runs);
   const isPlain = cursor.runCount === 1 && !first.rows && !first.deletes && !cursor.satisfied;
   let count: u32 = isPlain ? takeSoleMatches(cursor, first, capacity, outerRows, refs) : 0;
-  if (isPlain && cursor.maxMatchesPerRow >= capacity)
-    count = takeStretches(cursor, first, count, capacity, outerRows, refs);
+  if (isPlain && cursor.maxMatchesPerRow >= capacity) count = takeRuns(cursor, first, count, capacity, outerRows, refs);
   let outerRow = cursor.outerRow;
   for (; outerRow < cursor.outerCount; outerRow++) {
     if (cursor.satisfied && load<u8>(cursor.satisfied + outerRow) === 1) continue;

@@ -54,9 +54,9 @@ export class Regex {
   columnCount: u32;
   /** A column for each byte. Those beyond ASCII have `WIDE_COLUMN`. */
   byteColumns: usize;
-  /** A list of bounds, and a column for each stretch of code points that they leave. */
+  /** A list of bounds, and a column for each interval of code points that they leave. */
   bounds: usize;
-  stretchColumns: usize;
+  intervalColumns: usize;
 
   /** The states lie from `cache` to `cacheNext`, after their hash table. Any one step fits if it starts by `cacheLimit`. */
   cache: usize;

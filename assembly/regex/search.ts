@@ -25,7 +25,7 @@ function transitionAt(state: usize, byteColumns: usize, at: usize): Transition {
 function columnOf(regex: Regex, code: i32): u32 {
   if (code === END_OF_TEXT) return END_COLUMN;
   return load<u32>(
-    code < 0x80 ? regex.byteColumns + (code << 2) : regex.stretchColumns + (rankIn(regex.bounds, code) << 2),
+    code < 0x80 ? regex.byteColumns + (code << 2) : regex.intervalColumns + (rankIn(regex.bounds, code) << 2),
   );
 }
 

@@ -156,8 +156,8 @@ export function endOfRowset(refs: usize, start: u32, count: u32): u32 {
 }
 
 /** Where rowsets take turns more often than this many rows, as after a merge, each row finds its own segment. */
-const MIN_STRETCH_ROWS: u32 = 8;
-/** After this many such rows, it looks for a long stretch again. */
+const MIN_RUN_ROWS: u32 = 8;
+/** After this many such rows, it looks for a long run again. */
 const INTERLEAVED_ROWS: u32 = 128;
 
 /** Reads rows one by one. A value's width is 4, 8, or a view's. */
@@ -195,7 +195,7 @@ export function readRefs(refs: usize, column: u32, physical: Physical, count: u3
       for (let index = start; index < end; index++) putBit(validity, index, 0);
       continue;
     }
-    if (end - start < MIN_STRETCH_ROWS && end < count && (width < 16 || physical === Physical.String)) {
+    if (end - start < MIN_RUN_ROWS && end < count && (width < 16 || physical === Physical.String)) {
       end = min(count, start + INTERLEAVED_ROWS);
       if (width === 4) readInterleaved<i32>(refs, column, start, end, out, validity);
       else if (width === 8) readInterleaved<i64>(refs, column, start, end, out, validity);

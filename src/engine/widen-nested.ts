@@ -12,6 +12,7 @@ import type { TableVersion } from '../storage/table-version.js';
 import { fieldPosition, structOf, withPartTypes } from '../types/nested-type.js';
 import {
   type Column,
+  hasFieldNames,
   isNested,
   isStruct,
   type SqlType,
@@ -116,8 +117,8 @@ export function widenedNested(
     if (!isStruct(held)) return withPartTypes(held, [await widen(held.element, [...path, undefined])]);
     const fields: Column[] = [];
     for (const { name, type: part } of held.fields) fields.push({ name, type: await widen(part, [...path, name]) });
-    const added = entering.name === 'STRUCT' ? entering.fields.filter(({ name }) => !partOf(held, name)) : [];
-    return held.name === 'STRUCT' ? structOf([...fields, ...added]) : held;
+    const added = hasFieldNames(entering) ? entering.fields.filter(({ name }) => !partOf(held, name)) : [];
+    return hasFieldNames(held) ? structOf([...fields, ...added]) : held;
   }
   return widen(type, []);
 }

@@ -9,15 +9,20 @@ import {
   decimal,
   familyOf,
   HUGEINT,
+  hasFieldNames,
   isAnyTimestamp,
   isBoolean,
   isDecimal,
+  isDoublePrecision,
   isEnum,
+  isHugeint,
   isInteger,
   isJson,
+  isLocalTimestamp,
   isNested,
   isNullType,
   isNumeric,
+  isPlainText,
   isStruct,
   isText,
   isTimestamp,
@@ -51,7 +56,7 @@ import { convertExactly, isIntegerLiteral, isTextLiteral } from './literals.js';
 
 function withInstants(type: SqlType): SqlType {
   if (isNested(type)) return withPartTypes(type, partTypesOf(type).map(withInstants));
-  return type.name === 'TIMESTAMP' ? TIMESTAMPTZ : type;
+  return isLocalTimestamp(type) ? TIMESTAMPTZ : type;
 }
 
 /**
@@ -87,7 +92,7 @@ function isComparison(use: Use): boolean {
 function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
   const { wholeDigits, scale } = digitsOfBoth(left, right);
   // No DECIMAL holds every HUGEINT, and a large bigint comes as a DECIMAL.
-  if (isComparison(use) && scale === 0 && [left, right].some(({ name }) => name === 'HUGEINT')) return HUGEINT;
+  if (isComparison(use) && scale === 0 && [left, right].some(isHugeint)) return HUGEINT;
   if (wholeDigits + scale <= MAX_DECIMAL_PRECISION) return decimal(wholeDigits + scale, scale);
   const keepsScale = isComparison(use) || isInteger(left) || isInteger(right);
   return decimal(MAX_DECIMAL_PRECISION, keepsScale ? scale : MAX_DECIMAL_PRECISION - wholeDigits);
@@ -119,10 +124,10 @@ const RANKS: Readonly<Record<Family, number>> = {
 
 /** Two STRUCTs give all the fields of both. The fields of a TUPLE are matched by position. */
 function commonStruct(left: StructType, right: StructType, use: Use): SqlType | undefined {
-  const isByName = left.name === 'STRUCT' && right.name === 'STRUCT';
+  const isByName = hasFieldNames(left) && hasFieldNames(right);
   if (!isByName && left.fields.length !== right.fields.length) return undefined;
   const added = isByName ? right.fields.filter(({ name }) => fieldPosition(left, name) < 0) : [];
-  const shape = isByName ? structOf([...left.fields, ...added]) : left.name === 'STRUCT' ? left : right;
+  const shape = isByName ? structOf([...left.fields, ...added]) : hasFieldNames(left) ? left : right;
   const types = shape.fields.map(({ name }, position) => {
     const [ours, theirs] = [left, right].map((side) => side.fields[isByName ? fieldPosition(side, name) : position]);
     return commonTypeOfPair(ours?.type ?? NULL_TYPE, theirs?.type ?? NULL_TYPE, use);
@@ -147,7 +152,7 @@ function commonInSet(one: SqlType, other: SqlType): SqlType | undefined {
 function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | undefined {
   if (sameType(left, right)) return left;
   if (isNested(left) && isNested(right)) return commonNested(left, right, use);
-  if (left.name === 'VARCHAR' && right.name === 'VARCHAR') return commonCollated([left, right]);
+  if (isPlainText(left) && isPlainText(right)) return commonCollated([left, right]);
   // Beside any other type, an ENUM is its labels.
   if (isEnum(left) && !isNullType(right)) return commonTypeOfPair(VARCHAR, right, use);
   if (isEnum(right) && !isNullType(left)) return commonTypeOfPair(left, VARCHAR, use);
@@ -163,7 +168,7 @@ function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | un
   }
   if (isInteger(left) && isInteger(right)) {
     // No integer holds both a UHUGEINT and a signed one. A comparison had better fail than round.
-    const isRounded = !isComparison(use) && (left.name === 'HUGEINT' || right.name === 'HUGEINT');
+    const isRounded = !isComparison(use) && (isHugeint(left) || isHugeint(right));
     return commonInteger(left, right) ?? (isRounded ? DOUBLE : HUGEINT);
   }
   const hasDecimal = isDecimal(left) || isDecimal(right);
@@ -221,7 +226,7 @@ function onColumnType(expr: Expr, type: SqlType): Expr | undefined {
     const code = isTextLiteral(expr) ? codeOf(String(expr.value), type) : undefined;
     return code === undefined ? undefined : constantExpr(code, type);
   }
-  if (expr.type.name === 'DOUBLE' && isInteger(type) && Number.isSafeInteger(expr.value)) {
+  if (isDoublePrecision(expr.type) && isInteger(type) && Number.isSafeInteger(expr.value)) {
     return convertExactly(constantExpr(BigInt(expr.value as number), BIGINT), type);
   }
   return convertExactly(expr, type);

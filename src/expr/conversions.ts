@@ -4,9 +4,11 @@ import type { SqlType } from '../types/sql-type.js';
 import {
   familyOf,
   isEnum,
+  isInstant,
   isJson,
   isNullType,
   isText,
+  isVariableList,
   sameType,
   TIMESTAMP,
   TIMESTAMPTZ,
@@ -178,14 +180,14 @@ const LOCAL_FAMILIES: readonly Family[] = ['date', 'time', 'rescaledTimestamp'];
 
 /** Outside UTC, these meet a TIMESTAMPTZ by way of its local time. */
 function isInstantAndLocal(one: SqlType, other: SqlType): boolean {
-  return one.name === 'TIMESTAMPTZ' && LOCAL_FAMILIES.includes(familyOf(other)) && !sessionZone().isUtc;
+  return isInstant(one) && LOCAL_FAMILIES.includes(familyOf(other)) && !sessionZone().isUtc;
 }
 
 export function conversionOf(from: SqlType, to: SqlType): Conversion {
   if (isInstantAndLocal(from, to) || isInstantAndLocal(to, from)) return THROUGH_TIMESTAMP;
   if (isJson(from) && !isText(to)) return FROM_JSON;
   if (isJson(to) && !isText(from) && !isNullType(from)) return TO_JSON;
-  if (isText(from) && to.name === 'LIST' && isJson(to.element)) return TEXT_TO_JSON_LIST;
+  if (isText(from) && isVariableList(to) && isJson(to.element)) return TEXT_TO_JSON_LIST;
   return (
     CONVERSIONS[familyOf(from)][familyOf(to)] ??
     (isNullType(from) ? FROM_NULL : isEnum(from) ? THROUGH_TEXT : ONLY_NULLS)

@@ -4,7 +4,9 @@ import {
   isBoolean,
   isNested,
   isNumeric,
+  isPlainText,
   isStruct,
+  isTuple,
   type SqlType,
   type StructType,
   typeText,
@@ -24,7 +26,7 @@ export function describeValue(type: SqlType, value: Value): string {
   if (isNumeric(type) || isBoolean(type)) return text;
   const shown = text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}...` : text;
   if (isNested(type)) return shown;
-  return `${type.name === 'VARCHAR' ? '' : `${type.name} `}'${shown.replaceAll("'", "''")}'`;
+  return `${isPlainText(type) ? '' : `${type.name} `}'${shown.replaceAll("'", "''")}'`;
 }
 
 function describeList<T>(items: readonly T[], separator: string, describe: (item: T) => string): string {
@@ -79,7 +81,7 @@ export function describeExpr(expr: Expr, nameOf: NameOf): string {
     case 'pack': {
       const { type } = expr;
       if (!isStruct(type)) return `[${describeList(args, ', ', plain)}]`;
-      if (type.name === 'TUPLE') return `(${describeList(args, ', ', plain)})`;
+      if (isTuple(type)) return `(${describeList(args, ', ', plain)})`;
       return `{${describeList([...args.keys()], ', ', (at) => `${quoteName(type.fields[at].name)}: ${plain(args[at])}`)}}`;
     }
     case 'field': {

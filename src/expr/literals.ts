@@ -5,6 +5,7 @@ import {
   decimal,
   HUGEINT,
   INTEGER,
+  isDoublePrecision,
   MAX_DECIMAL_PRECISION,
   physicalOf,
   type SqlType,
@@ -52,7 +53,7 @@ export function convertExactly(expr: Expr, type: SqlType): Expr | undefined {
   if (expr.kind !== 'constant' || !isExact(expr.type) || expr.value === null) return undefined;
   const value = BigInt(expr.value as Scalar);
   const shift = scaleOf(type) - scaleOf(expr.type);
-  if (type.name === 'DOUBLE') {
+  if (isDoublePrecision(type)) {
     const roundsOnce = Number.isSafeInteger(Number(value)) && -shift <= MAX_EXACT_DOUBLE_SCALE;
     return roundsOnce ? constantExpr(Number(value) / POWERS_OF_TEN[-shift], type) : undefined;
   }

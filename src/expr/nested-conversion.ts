@@ -4,7 +4,7 @@
 import { MorselError } from '../types/errors.js';
 import { entryTypesOf, fieldPosition, listOf, mapOf, withPartTypes } from '../types/nested-type.js';
 import type { ListType, NestedType, SqlType, StructType } from '../types/sql-type.js';
-import { isList, isMap, partTypesOf, sameType, VARCHAR } from '../types/sql-type.js';
+import { isList, isMap, isTuple, isVariableList, partTypesOf, sameType, VARCHAR } from '../types/sql-type.js';
 import { listsOfRows, packLists, type UnpackedLists, unpackLists } from '../wasm/lists.js';
 import { firstElementsOf } from '../wasm/nested-keys.js';
 import type { Scratch } from '../wasm/scratch.js';
@@ -20,8 +20,7 @@ type Run = Conversion['run'];
 
 /** For each field of `to`, the position of its source in `from`, or -1. Gives nothing if the two do not match. */
 function sourcesOf(from: StructType, to: StructType): number[] | undefined {
-  if (from.name === 'TUPLE' || to.name === 'TUPLE')
-    return from.fields.length === to.fields.length ? [...to.fields.keys()] : undefined;
+  if (isTuple(from) || isTuple(to)) return from.fields.length === to.fields.length ? [...to.fields.keys()] : undefined;
   const sources = to.fields.map(({ name }) => fieldPosition(from, name));
   return sources.some((position) => position >= 0) || from.fields.length === 0 ? sources : undefined;
 }
@@ -91,7 +90,7 @@ export function nestedConversions(
 
   const runStructToMap: Run = (source, target, orNull, count, scratch) => {
     const [from, [, valueType]] = [source.type as StructType, entryTypesOf(target as ListType)];
-    if (from.name === 'TUPLE') return ONLY_NULLS.run(source, target, orNull, count, scratch);
+    if (isTuple(from)) return ONLY_NULLS.run(source, target, orNull, count, scratch);
     const named = mapOf(VARCHAR, valueType);
     const entries = unpackStructs(source, count, scratch).map((field, position) => {
       const key = new ConstantVector(vectorOf(scratch, VARCHAR, [from.fields[position].name]), count, scratch).flat();
@@ -117,7 +116,7 @@ export function nestedConversions(
 
   return {
     betweenLists: {
-      canFail: (from, to) => to.name !== 'LIST' || inLists('canFail', from, to),
+      canFail: (from, to) => !isVariableList(to) || inLists('canFail', from, to),
       canLose: (from, to) => inLists('canLose', from, to),
       failure: 'the number of elements differs',
       run: runLists,

@@ -2,6 +2,7 @@
 
 import { entryTypesOf, fieldPosition, listOf, structOf, withPartTypes } from '../types/nested-type.js';
 import {
+  hasFieldNames,
   isJson,
   isMap,
   isNested,
@@ -24,7 +25,7 @@ import { withTextParts } from './nested-conversion.js';
 /** A struct gets the fields of both. */
 export function widerByParts(left: SqlType, right: SqlType): SqlType | undefined {
   if (!isNested(left) || !isNested(right) || sameType(left, right)) return widerType(left, right);
-  if (left.name === 'STRUCT' && right.name === 'STRUCT') {
+  if (hasFieldNames(left) && hasFieldNames(right)) {
     const fields = [...left.fields];
     for (const field of right.fields) {
       const at = fieldPosition(left, field.name);
@@ -43,7 +44,7 @@ export function widerByParts(left: SqlType, right: SqlType): SqlType | undefined
 /** Where a field of `from` goes in a cast. */
 function targetOfField(from: StructType, position: number, to: NestedType): SqlType | undefined {
   if (!isStruct(to)) return isMap(to) ? entryTypesOf(to)[1] : undefined;
-  const byName = from.name === 'STRUCT' && to.name === 'STRUCT';
+  const byName = hasFieldNames(from) && hasFieldNames(to);
   return to.fields[byName ? fieldPosition(to, from.fields[position].name) : position]?.type;
 }
 

@@ -1,13 +1,14 @@
 // Comparing two rows that are written out becomes comparisons of their fields, which indexes and joins can serve.
 
 import { MorselError } from '../types/errors.js';
+import { isTuple } from '../types/sql-type.js';
 import type { Comparison } from '../wasm/vector-operations.js';
 import { compare, conjunction, isNull, not } from './conditions.js';
 import type { Expr } from './expr.js';
 import { tupleExpr } from './nested.js';
 
 export function isRow({ kind, type }: Expr): boolean {
-  return kind === 'pack' && type.name === 'TUPLE';
+  return kind === 'pack' && isTuple(type);
 }
 
 function isEqual(left: Expr, right: Expr): Expr {

@@ -1,5 +1,6 @@
 import { FormatField, FormatStepLayout, MomentLayout } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
+import { hasNanoseconds } from '../types/sql-type.js';
 import type { Pointer } from '../wasm/heap.js';
 import type { Scratch } from '../wasm/scratch.js';
 import type { FlatVector } from '../wasm/vector.js';
@@ -80,6 +81,6 @@ export function scanFormatted(
   const steps = storeFormat(scratch, format);
   const moment = scratch.allocate(MomentLayout.byteLength);
   const zones = storeTextZones(scratch, count, type);
-  const areFine = type.name === 'TIMESTAMP_NS';
+  const areFine = hasNanoseconds(type);
   return scratch.heap.kernels.scanTimestamps(...steps, moment, zones, areFine, texts, validity, orNull, count, data);
 }

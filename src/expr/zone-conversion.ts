@@ -1,6 +1,6 @@
 // The casts that go by the session's time zone.
 
-import { BIGINT, type SqlType } from '../types/sql-type.js';
+import { BIGINT, isInstant, type SqlType } from '../types/sql-type.js';
 import { sessionZone } from '../types/time-zone.js';
 import { presentOffset } from '../types/zoned-time.js';
 import type { Pointer } from '../wasm/heap.js';
@@ -13,7 +13,7 @@ import type { Invocation } from './invocation.js';
 /** From instants to local times, or back, as the type of `call` asks. Returns the row that fails, or -1. */
 export function changeClock(call: Invocation, zones: Pointer, moments: Pointer, orNull: boolean): number {
   const { kernels, type, validity, count, out } = call;
-  return type.name === 'TIMESTAMPTZ'
+  return isInstant(type)
     ? kernels.toInstants(zones, moments, 0, validity, orNull, count, out)
     : kernels.toLocalTimes(zones, moments, validity, orNull, count, out);
 }
@@ -58,7 +58,7 @@ export const TIMESTAMP_TO_ZONED: Conversion = {
   canFail: () => true,
   canLose: () => true,
   run: byKernel(({ kernels, args: [{ type, data }], validity, count, out, scratch }, orNull) => {
-    const zones = type.name === 'TIMESTAMPTZ' ? storeZones(scratch, count) : 0;
+    const zones = isInstant(type) ? storeZones(scratch, count) : 0;
     return kernels.timestampsToZonedTimes(zones, data, validity, orNull, count, out);
   }),
 };

@@ -140,6 +140,14 @@ export function isUhugeint({ name }: SqlType): boolean {
   return name === 'UHUGEINT';
 }
 
+export function isHugeint({ name }: SqlType): boolean {
+  return name === 'HUGEINT';
+}
+
+export function isUuid({ name }: SqlType): boolean {
+  return name === 'UUID';
+}
+
 export function isDecimal(type: SqlType): type is DecimalType {
   return familyOf(type) === 'decimal';
 }
@@ -153,6 +161,10 @@ export function isSinglePrecision(type: SqlType): boolean {
   return isFloating(type) && traitsOf(type).bits === TYPES.FLOAT.bits;
 }
 
+export function isDoublePrecision(type: SqlType): boolean {
+  return isFloating(type) && !isSinglePrecision(type);
+}
+
 export function isNumeric(type: SqlType): boolean {
   return isInteger(type) || isFloating(type) || isDecimal(type);
 }
@@ -160,6 +172,11 @@ export function isNumeric(type: SqlType): boolean {
 /** Whether its values are held as UTF-8, as those of JSON are too. */
 export function isText(type: SqlType): boolean {
   return familyOf(type) === 'text' || isJson(type);
+}
+
+/** Whether it is a text that need have no form, as JSON must. */
+export function isPlainText(type: SqlType): boolean {
+  return familyOf(type) === 'text';
 }
 
 export function collationOf(type: SqlType): string | undefined {
@@ -206,6 +223,19 @@ export function commonTimestamp(left: SqlType, right: SqlType): SqlType {
   return fractionDigitsOf(left) > fractionDigitsOf(right) ? left : right;
 }
 
+export function isInstant(type: SqlType): boolean {
+  return traitsOf(type).isZoned === true;
+}
+
+/** Whether it counts microseconds on a clock of no particular zone. */
+export function isLocalTimestamp(type: SqlType): boolean {
+  return isTimestamp(type) && !isInstant(type);
+}
+
+export function hasNanoseconds(type: SqlType): boolean {
+  return traitsOf(type).fractionDigits === 9;
+}
+
 export function isEnum(type: SqlType): type is EnumType {
   return familyOf(type) === 'enum';
 }
@@ -219,6 +249,14 @@ export function isList(type: SqlType): type is ListType & { name: 'LIST' | 'ARRA
   return familyOf(type) === 'list';
 }
 
+export function isArray(type: SqlType): type is ListType & { name: 'ARRAY' } {
+  return isList(type) && type.size !== undefined;
+}
+
+export function isVariableList(type: SqlType): type is ListType & { name: 'LIST' } {
+  return isList(type) && type.size === undefined;
+}
+
 export function isMap(type: SqlType): type is ListType & { name: 'MAP' } {
   return familyOf(type) === 'map';
 }
@@ -226,6 +264,14 @@ export function isMap(type: SqlType): type is ListType & { name: 'MAP' } {
 /** Whether it is a STRUCT or a TUPLE. */
 export function isStruct(type: SqlType): type is StructType {
   return familyOf(type) === 'struct';
+}
+
+export function isTuple(type: SqlType): type is StructType & { name: 'TUPLE' } {
+  return type.name === 'TUPLE';
+}
+
+export function hasFieldNames(type: SqlType): type is StructType & { name: 'STRUCT' } {
+  return isStruct(type) && !isTuple(type);
 }
 
 export function isNested(type: SqlType): type is NestedType {

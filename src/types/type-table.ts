@@ -430,6 +430,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   TIMESTAMPTZ: {
     ...MOMENT,
     spellings: 'TIMESTAMPTZ',
+    isZoned: true,
     text: () => 'TIMESTAMP WITH TIME ZONE',
     widensTo: ['TIMESTAMP'],
     print: formatInstant,

@@ -99,6 +99,8 @@ export interface TypeTraits<Name extends string> {
   readonly bits?: number;
   /** How many digits of a second a timestamp has, where that is not 6. */
   readonly fractionDigits?: number;
+  /** Whether a timestamp is an instant, which the session's zone shows, and not a reading of any clock. */
+  readonly isZoned?: boolean;
   /** The types that its values stand in for without an explicit cast. */
   readonly widensTo: readonly Name[];
   /**

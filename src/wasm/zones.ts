@@ -1,6 +1,6 @@
 import { ZONE_PAGE_BYTES, ZonesLayout } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
-import { type SqlType, VARCHAR } from '../types/sql-type.js';
+import { isInstant, type SqlType, VARCHAR } from '../types/sql-type.js';
 import { sessionZone, unknownZone } from '../types/time-zone.js';
 import { type Heap, MAX_ZONE_NAME_BYTES, type Pointer } from './heap.js';
 import type { Scratch } from './scratch.js';
@@ -32,7 +32,7 @@ export function storeSessionZone(scratch: Scratch, count: number): Pointer {
 
 /** For text that is read as `type`. A text may name its own zone, and otherwise only a TIMESTAMPTZ has one. */
 export function storeTextZones(scratch: Scratch, count: number, type: SqlType): Pointer {
-  return (type.name === 'TIMESTAMPTZ' && storeSessionZone(scratch, count)) || storeZones(scratch, 1, 0);
+  return (isInstant(type) && storeSessionZone(scratch, count)) || storeZones(scratch, 1, 0);
 }
 
 /** Throws if a kernel has stopped at a name that is no zone. */

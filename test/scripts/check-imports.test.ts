@@ -72,3 +72,8 @@ test.each([
   expect(check({ 'storage/a.ts': text }).status).toBe(0);
   expect(check({ 'operators/a.ts': text }).stderr).toContain('only storage may know how stored data lies');
 });
+
+test.each(["type.name === 'TIMESTAMPTZ'", "left.name !== 'MAP'"])('only types may test %s', (text) => {
+  expect(check({ 'types/a.ts': text }).status).toBe(0);
+  expect(check({ 'expr/a.ts': text }).stderr).toContain('ask a predicate');
+});

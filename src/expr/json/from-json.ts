@@ -14,6 +14,7 @@ import {
   isNumeric,
   isSinglePrecision,
   isStruct,
+  isTuple,
   JSON_TYPE,
   typeText,
 } from '../../types/sql-type.js';
@@ -84,8 +85,7 @@ function toScalars(values: JsonValues, type: SqlType, spelling: Spelling): FlatV
 
 function toStructs(values: JsonValues, type: StructType, rules: JsonRules, { parts }: NestedSpelling): FlatVector {
   const { fields } = type;
-  const isTuple = type.name === 'TUPLE';
-  const { members, fault } = isTuple
+  const { members, fault } = isTuple(type)
     ? { members: fields.map((_, index) => values.follow([{ index }])), fault: -1 }
     : values.members(
         fields.map(({ name }) => name),
@@ -94,7 +94,7 @@ function toStructs(values: JsonValues, type: StructType, rules: JsonRules, { par
   if (fault >= 0) fail(values, fault >> FAULT_BITS, type, KEY_FAULTS[fault % 2 ** FAULT_BITS]);
   const converted = members.map((member, at) => fromJson(member, fields[at].type, rules, parts?.[at]));
   // In DuckDB, what is no object still gives a struct, of NULLs.
-  const { validity } = values.only(rules.orNull ? NOT_NULL : isTuple ? ARRAYS : OBJECTS);
+  const { validity } = values.only(rules.orNull ? NOT_NULL : isTuple(type) ? ARRAYS : OBJECTS);
   return packStructs(type, converted, validity, values.count, values.scratch);
 }
 

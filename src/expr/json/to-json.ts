@@ -1,6 +1,7 @@
 import { Rewriting } from '../../bindings/generated.js';
 import {
   DOUBLE,
+  hasFieldNames,
   isBoolean,
   isDecimal,
   isFloating,
@@ -36,7 +37,7 @@ function structsToJson(structs: FlatVector, names: readonly string[], count: num
   const keys = names.map((name) =>
     new ConstantVector(toJsonStrings(vectorOf(scratch, VARCHAR, [name]), 1, scratch), count, scratch).flat(),
   );
-  const allKeys = structs.type.name === 'STRUCT' ? listsOfRows(JSON_TYPE, keys, count, scratch).elements : undefined;
+  const allKeys = hasFieldNames(structs.type) ? listsOfRows(JSON_TYPE, keys, count, scratch).elements : undefined;
   return joinJson(listsOfRows(JSON_TYPE, fields, count, scratch), allKeys, structs.validity, scratch);
 }
 

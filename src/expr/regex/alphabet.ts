@@ -2,9 +2,9 @@ import type { CharacterSet } from './character-set.js';
 
 /** Sorts the code points into classes, within which no set tells two apart. */
 export interface Alphabet {
-  /** Ascending code points, which cut all of them into stretches. The first stretch lies before the first bound. */
+  /** Ascending code points, which cut all of them into intervals. The first interval lies before the first bound. */
   readonly bounds: readonly number[];
-  /** The class of each stretch, numbered from 0. */
+  /** The class of each interval, numbered from 0. */
   readonly classes: readonly number[];
   readonly classCount: number;
 }
@@ -18,13 +18,13 @@ export function alphabetOf(sets: readonly CharacterSet[]): Alphabet {
   const moves = [0];
   for (const set of sets) {
     const firstNew = moves.length;
-    let stretch = 0;
+    let interval = 0;
     for (let index = 0; index < set.length; index += 2) {
-      stretch = bounds.indexOf(set[index], stretch);
-      for (; bounds[stretch] < set[index + 1]; stretch++) {
-        const label = labels[stretch + 1];
+      interval = bounds.indexOf(set[index], interval);
+      for (; bounds[interval] < set[index + 1]; interval++) {
+        const label = labels[interval + 1];
         if (moves[label] < firstNew) moves[label] = moves.push(0) - 1;
-        labels[stretch + 1] = moves[label];
+        labels[interval + 1] = moves[label];
       }
     }
   }

@@ -103,13 +103,13 @@ export class Automaton {
   private storeAlphabet({ alphabet: { bounds, classes, classCount } }: RegexProgram): void {
     const columns = classes.map(columnOf);
     const byteColumns = this.reserve('byteColumns', 256 * 4);
-    for (let byte = 0, stretch = 0; byte < 256; byte++) {
-      if (bounds[stretch] === byte) stretch++;
-      this.heap.set(byteColumns + byte * 4, byte < 0x80 ? columns[stretch] : WIDE_COLUMN);
+    for (let byte = 0, interval = 0; byte < 256; byte++) {
+      if (bounds[interval] === byte) interval++;
+      this.heap.set(byteColumns + byte * 4, byte < 0x80 ? columns[interval] : WIDE_COLUMN);
     }
     this.set('columnCount', columnOf(classCount) / TransitionLayout.byteLength);
     this.set('bounds', this.storeBounds(bounds));
-    this.set('stretchColumns', this.store(columns));
+    this.set('intervalColumns', this.store(columns));
   }
 
   private storeBounds(bounds: readonly number[]): Pointer {

@@ -3,7 +3,16 @@
 import { castTo } from '../../expr/coercion.js';
 import { caseWhen, coalesce, compare, conjunction } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
-import { DATE, DOUBLE, isInteger, isNullType, isNumeric, isTimeOfDay, TIMESTAMP } from '../../types/sql-type.js';
+import {
+  DATE,
+  DOUBLE,
+  isInstant,
+  isInteger,
+  isNullType,
+  isNumeric,
+  isTimeOfDay,
+  TIMESTAMP,
+} from '../../types/sql-type.js';
 import { type Doc, doc } from '../entry.js';
 import { call } from '../scalar/call.js';
 import { atUtc } from '../scalar/dates/zones.js';
@@ -56,7 +65,7 @@ function pointOf(value: Expr): Expr {
   const { type } = value;
   if (isInteger(type) || isNullType(type)) return real(value);
   if (isTimeOfDay(type)) return call('+', [constantExpr(0, DATE), value]);
-  if (type.name === 'TIMESTAMPTZ') return atUtc(value);
+  if (isInstant(type)) return atUtc(value);
   return isNumeric(type) ? value : castTo(value, TIMESTAMP);
 }
 

@@ -13,7 +13,7 @@ import { aggregate, internalAggregate } from './aggregate-function.js';
 import { ANY } from './parameters.js';
 import { readRecords } from './records.js';
 import type { Reading, Update } from './state.js';
-import { appendElements, lasting, listing } from './value-lists.js';
+import { appendElements, listing, ownedByStates } from './value-lists.js';
 
 /** A record is a value and its tag, in whole words. */
 function recordBytesOf(type: SqlType): number {
@@ -22,7 +22,7 @@ function recordBytesOf(type: SqlType): number {
 
 const TAGGED_VALUES = listing((update: Update, vector: Vector, gates: Vector): void => {
   const { heap, scratch, count, morsel } = update;
-  const { type, data, validity } = lasting(update, vector);
+  const { type, data, validity } = ownedByStates(update, vector);
   const [width, stride] = [widthOf(type), recordBytesOf(type)];
   const records = scratch.allocate(count * stride);
   heap.kernels.copyFields(width, data, width, count, records, stride);

@@ -3,7 +3,16 @@ import { castTo } from '../../expr/coercion.js';
 import { needsKey, unkeyed } from '../../expr/ordering.js';
 import { MorselError } from '../../types/errors.js';
 import { listOf } from '../../types/nested-type.js';
-import { DOUBLE, isList, isNullType, isNumeric, physicalOf, type SqlType, widthOf } from '../../types/sql-type.js';
+import {
+  DOUBLE,
+  isDecimal,
+  isList,
+  isNullType,
+  isNumeric,
+  physicalOf,
+  type SqlType,
+  widthOf,
+} from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import type { Value } from '../../types/value.js';
 import { listsOfRows, packLists } from '../../wasm/lists.js';
@@ -51,7 +60,7 @@ function asRatio(fraction: number): [numerator: number, unit: number] {
 function fractionOf(call: AggregateCall, option: Value | undefined, type: SqlType | undefined, blend: Blend): Fraction {
   const given = option === null ? Number.NaN : Number(option ?? 0.5);
   const [numerator, unit] =
-    type?.name === 'DECIMAL'
+    type && isDecimal(type)
       ? [given, Number(10n ** BigInt(type.scale))]
       : blend === Blend.Truncate
         ? asRatio(given)

@@ -15,7 +15,7 @@ export function listing(update: Accumulator['update']): Accumulator {
 }
 
 /** The same values, with strings that live as long as the states. */
-export function lasting({ heap, scratch, owner, count }: Update, vector: Vector): FlatVector {
+export function ownedByStates({ heap, scratch, owner, count }: Update, vector: Vector): FlatVector {
   return withOwnBytes(vector.flat(), count, (bytes) => heap.allocate(owner, bytes), scratch);
 }
 
@@ -34,7 +34,9 @@ export function appendElements(
   if (bytes > 0) heap.kernels.growLists(...source, waiting, heap.allocate(owner, bytes));
 }
 
-export const VALUE_LIST: Accumulator = listing((update, values) => appendElements(update, lasting(update, values)));
+export const VALUE_LIST: Accumulator = listing((update, values) =>
+  appendElements(update, ownedByStates(update, values)),
+);
 
 /** Lends `use` a copy of all the groups' elements, one group after the other. */
 export function* withElements(

@@ -5,6 +5,7 @@ import { asList } from '../../expr/nested.js';
 import { MorselError } from '../../types/errors.js';
 import { mapOf } from '../../types/nested-type.js';
 import {
+  isInstant,
   isInteger,
   isNullType,
   NULL_TYPE,
@@ -49,7 +50,7 @@ function costOfArgument(arg: Expr, parameter: ScalarParameter): number {
 export function wideningCost(type: SqlType, parameter: Exclude<ScalarParameter, 'ANY'>): number {
   if (!widensTo(type, parameter)) return Infinity;
   // An instant becomes a local time only where no overload takes it as it is.
-  if (type.name === 'TIMESTAMPTZ') return 2 * CAST_COST;
+  if (isInstant(type)) return 2 * CAST_COST;
   const preference = PREFERRED.indexOf(parameter);
   return CAST_COST + (preference < 0 ? PREFERRED.length + Number(!isPlain(parameter)) : preference);
 }

@@ -9,6 +9,7 @@ import {
   INTERVAL,
   isAnyTimestamp,
   isDateType,
+  isInstant,
   isInteger,
   isNullType,
   TIMESTAMP,
@@ -46,7 +47,7 @@ function integerRange(includesStop: boolean, args: readonly Expr[]): Expr[] | un
 }
 
 function timeSeries(includesStop: boolean, args: readonly Expr[]): Sequence {
-  const type = args.some((arg) => arg.type.name === 'TIMESTAMPTZ') ? TIMESTAMPTZ : TIMESTAMP;
+  const type = args.some((arg) => isInstant(arg.type)) ? TIMESTAMPTZ : TIMESTAMP;
   const [start, stop, step] = [castTo(args[0], type), castTo(args[1], type), castTo(args[2], INTERVAL)];
   const itemAt = (position: Expr): Expr => call('+', [start, call('*', [step, position])]);
   const microsecondsTo = (moment: Expr): Expr => call('-', [call('epoch_us', [moment]), call('epoch_us', [start])]);

@@ -4,7 +4,17 @@ import { formatText } from '../../expr/text-conversion.js';
 import { MorselError } from '../../types/errors.js';
 import { mapLeafTypes } from '../../types/nested-type.js';
 import type { Column, ListType, SqlType } from '../../types/sql-type.js';
-import { DOUBLE, formatValue, isEnum, partTypesOf, traitsOf, widthOf } from '../../types/sql-type.js';
+import {
+  DOUBLE,
+  formatValue,
+  isDecimal,
+  isDoublePrecision,
+  isEnum,
+  isHugeint,
+  partTypesOf,
+  traitsOf,
+  widthOf,
+} from '../../types/sql-type.js';
 import type { ArrowForm } from '../../types/type-traits.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { checkElementCount, unpackLists } from '../../wasm/lists.js';
@@ -31,7 +41,7 @@ export function arrowWidthOf(type: SqlType): number {
 export function withDoubles({ name, type }: Column): Column {
   return {
     name,
-    type: mapLeafTypes(type, (leaf) => (leaf.name === 'DECIMAL' || leaf.name === 'HUGEINT' ? DOUBLE : leaf)),
+    type: mapLeafTypes(type, (leaf) => (isDecimal(leaf) || isHugeint(leaf) ? DOUBLE : leaf)),
   };
 }
 
@@ -102,7 +112,7 @@ export class ColumnWriter {
     else if (packing === 'list') this.appendLists(vector, count, scratch);
     else if (packing === 'array') this.appendArrays(vector, count, scratch);
     else if (packing === 'struct') this.appendStructs(vector, count, scratch);
-    else if (this.column.type === DOUBLE && vector.type.name !== 'DOUBLE')
+    else if (this.column.type === DOUBLE && !isDoublePrecision(vector.type))
       this.appendNumbers(castVector(vector, DOUBLE, false, count, scratch), packing, count, scratch);
     else this.appendNumbers(vector, packing, count, scratch);
   }

@@ -1,6 +1,6 @@
 import { checkKeys } from '../../expr/nested-conversion.js';
 import { arrayOf, fieldPosition, listOf, MAX_ARRAY_SIZE, mapOf, structOf, tupleOf } from '../../types/nested-type.js';
-import { isMap, isStruct, partTypesOf, type SqlType } from '../../types/sql-type.js';
+import { hasFieldNames, isMap, isStruct, partTypesOf, type SqlType } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { allocateOffsets, checkElementCount, offsetsOfLengths, packLists } from '../../wasm/lists.js';
 import { Selection } from '../../wasm/selection.js';
@@ -72,7 +72,7 @@ export function nestedDecoderOf(
   const fields = children ?? [];
   const targets = target ? partTypesOf(target) : [];
   const parts = fields.flatMap((field, position) => {
-    const at = target?.name === 'STRUCT' ? fieldPosition(target, field.name ?? '') : position;
+    const at = target && hasFieldNames(target) ? fieldPosition(target, field.name ?? '') : position;
     return partDecoderOf(typeOfField(field), targets[at]) ?? [];
   });
   if (parts.length < fields.length) return undefined;

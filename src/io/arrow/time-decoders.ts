@@ -3,6 +3,7 @@ import {
   DATE,
   INTERVAL,
   isDateType,
+  isLocalTimestamp,
   isTimestamp,
   type SqlType,
   TIME,
@@ -60,7 +61,7 @@ function decodeMillisecondDates(slice: DataSlice): Pointer {
 
 function dateDecoder(unit: number, target?: SqlType): Decoder {
   if (unit === DateUnit.Day) return { type: DATE, decode: (slice) => slice.copyValues(4) };
-  if (target?.name !== 'TIMESTAMP') return { type: DATE, decode: decodeMillisecondDates };
+  if (!target || !isLocalTimestamp(target)) return { type: DATE, decode: decodeMillisecondDates };
   return { type: TIMESTAMP, decode: (slice) => decodeMicroseconds(slice, TIMESTAMP, TimeUnit.Millisecond) };
 }
 

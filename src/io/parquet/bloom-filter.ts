@@ -2,7 +2,7 @@ import type { ColumnMetaData } from 'hyparquet';
 import { readBloomFilter, sbbfContains } from 'hyparquet/src/bloom.js';
 import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
 import type { StoredFile } from '../../types/platform.js';
-import { isDecimal, isFloating, isString } from '../../types/sql-type.js';
+import { hasNanoseconds, isDecimal, isFloating, isString, isUuid } from '../../types/sql-type.js';
 import { uuidBytes } from '../../types/uuid.js';
 import type { Value } from '../../types/value.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -29,9 +29,9 @@ function storedBytesOf({ element, type }: ParquetColumn, value: Value, scratch: 
     if (!value || width < 4) return undefined;
     return new Uint8Array((width === 4 ? Float32Array : Float64Array).of(Number(value)).buffer);
   }
-  if (type.name === 'UUID') return uuidBytes(BigInt(value));
+  if (isUuid(type)) return uuidBytes(BigInt(value));
   if (isDecimal(type) && element.type === 'FIXED_LEN_BYTE_ARRAY') return littleEndian(BigInt(value), width).reverse();
-  const isCut = annotation.endsWith('_NANOS') && type.name !== 'TIMESTAMP_NS';
+  const isCut = annotation.endsWith('_NANOS') && !hasNanoseconds(type);
   if ((element.type !== 'INT32' && element.type !== 'INT64') || isCut) return undefined;
   return littleEndian(BigInt(value) / (annotation.endsWith('_MILLIS') ? 1000n : 1n), width);
 }

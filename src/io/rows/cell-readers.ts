@@ -1,7 +1,17 @@
 import { StringViewLayout } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import type { DecimalType, SqlType } from '../../types/sql-type.js';
-import { formatValue, fractionDigitsOf, isDateType, isUhugeint, traitsOf, widthOf } from '../../types/sql-type.js';
+import {
+  formatValue,
+  fractionDigitsOf,
+  isDateType,
+  isDecimal,
+  isHugeint,
+  isInstant,
+  isUhugeint,
+  traitsOf,
+  widthOf,
+} from '../../types/sql-type.js';
 import { inZone, UTC } from '../../types/time-zone.js';
 import { isInfinite } from '../../types/value-text.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
@@ -99,7 +109,7 @@ const readDate: CellReader = (heap, vector, row) => {
 
 /** Strings are read faster together, as `RowsWriter` does. A nested value is text here, and `readCells` takes it apart. */
 export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
-  if (options.decimals === 'double' && (type.name === 'DECIMAL' || type.name === 'HUGEINT')) return readNearestNumber;
+  if (options.decimals === 'double' && (isDecimal(type) || isHugeint(type))) return readNearestNumber;
   switch (traitsOf(type).js) {
     case 'boolean':
       return readBoolean;
@@ -119,6 +129,6 @@ export function cellReaderOf(type: SqlType, options: RowOptions): CellReader {
       return readBlob;
     case 'date':
       if (options.timestamps !== 'string') return readDate;
-      return type.name === 'TIMESTAMPTZ' ? readInstantAsText : readAsText;
+      return isInstant(type) ? readInstantAsText : readAsText;
   }
 }

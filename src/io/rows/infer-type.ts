@@ -8,10 +8,16 @@ import {
   type DecimalType,
   DOUBLE,
   HUGEINT,
+  hasFieldNames,
   INTEGER,
+  isDecimal,
+  isDoublePrecision,
+  isInstant,
   isJson,
   isList,
   isMap,
+  isPlainText,
+  isTuple,
   JSON_TYPE,
   NULL_TYPE,
   type SqlType,
@@ -207,13 +213,13 @@ export class Inference {
   }
 
   private flatTypeAt(place: Place, kinds: number, target: SqlType | undefined): SqlType | undefined {
-    if (target?.name === 'VARCHAR') return VARCHAR;
-    if (target?.name === 'DOUBLE' && (kinds & ~NUMBER) === 0) return DOUBLE;
+    if (target && isPlainText(target)) return VARCHAR;
+    if (target && isDoublePrecision(target) && (kinds & ~NUMBER) === 0) return DOUBLE;
     // A cast from DOUBLE would bring in the binary fraction's own digits: 0.1 must stay 0.1 at any scale.
-    if (target?.name === 'DECIMAL' && kinds & OTHER_NUMBER) return scalesExactly(place, target) ? target : VARCHAR;
+    if (target && isDecimal(target) && kinds & OTHER_NUMBER) return scalesExactly(place, target) ? target : VARCHAR;
     if (kinds === STRING) return VARCHAR;
     if (kinds === TRUTH) return BOOLEAN;
-    if (kinds === INSTANT) return target?.name === 'TIMESTAMPTZ' ? target : TIMESTAMP;
+    if (kinds === INSTANT) return target && isInstant(target) ? target : TIMESTAMP;
     if (kinds === BYTES) return BLOB;
     if (kinds & ~NUMERIC || (kinds & OTHER_NUMBER && kinds & ~NUMBER && find(place, isRoundedAsDouble)))
       return target && VARCHAR;
@@ -246,7 +252,11 @@ export class Inference {
   }
 
   private arraysAt(place: Place, target: SqlType | undefined): Form {
-    if (target?.name === 'TUPLE' && !find(place, ({ length }: unknown[]) => length !== target.fields.length)) {
+    if (
+      target !== undefined &&
+      isTuple(target) &&
+      !find(place, ({ length }: unknown[]) => length !== target.fields.length)
+    ) {
       const parts = this.positionsAt(
         place,
         target.fields.map(({ type }) => type),
@@ -283,7 +293,7 @@ export class Inference {
         if (keys.size <= MAX_FIELDS || target) keys.add(key);
       }
     });
-    if (target?.name === 'STRUCT') return this.structsAt(place, keys, target);
+    if (target && hasFieldNames(target)) return this.structsAt(place, keys, target);
     const names = new Set([...keys].map((key) => key.toLowerCase()));
     const isSparse = keys.size > MAX_SPARSE_FIELDS && keyCount < keys.size * objectCount * MIN_FILLED_SHARE;
     if (keys.size <= MAX_FIELDS && !isSparse && names.size === keys.size && !names.has(''))

@@ -1,6 +1,6 @@
 import { entryTypesOf, listOf, tupleOf } from '../../types/nested-type.js';
 import type { NestedType } from '../../types/sql-type.js';
-import { isNested, isText } from '../../types/sql-type.js';
+import { hasFieldNames, isMap, isNested, isText } from '../../types/sql-type.js';
 import { decodeStrings } from '../../wasm/decode-strings.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import { readParts } from '../../wasm/values.js';
@@ -10,8 +10,8 @@ import { cellReaderOf } from './cell-readers.js';
 import type { RowOptions } from './row-options.js';
 
 function wrapperOf(type: NestedType): (parts: unknown[]) => unknown {
-  if (type.name === 'MAP') return (entries) => new Map(entries as [unknown, unknown][]);
-  if (type.name !== 'STRUCT') return (parts) => parts;
+  if (isMap(type)) return (entries) => new Map(entries as [unknown, unknown][]);
+  if (!hasFieldNames(type)) return (parts) => parts;
   const names = type.fields.map(({ name }) => name);
   // A copy of this has its own property even for a field named __proto__.
   const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
@@ -30,7 +30,7 @@ export function readCells(vector: FlatVector, count: number, options: RowOptions
   if (isNested(type)) {
     const wrap = wrapperOf(type);
     // A map's entries are read as pairs.
-    const source = type.name === 'MAP' ? new FlatVector(listOf(tupleOf(entryTypesOf(type))), data, validity) : vector;
+    const source = isMap(type) ? new FlatVector(listOf(tupleOf(entryTypesOf(type))), data, validity) : vector;
     const rows = readParts(source, count, (part, partCount) => readCells(part, partCount, options, scratch), scratch);
     return rows.map((parts) => parts && wrap(parts));
   }

@@ -4,8 +4,10 @@ import {
   BLOB,
   DATE,
   formatValue,
+  isDateType,
   isDecimal,
   isFloating,
+  isInstant,
   isInteger,
   isJson,
   isMap,
@@ -41,8 +43,8 @@ function textOf(value: unknown, target?: SqlType): string {
   if (target && isJson(target)) return jsonOf(value);
   if (isBytes(value)) return formatValue(BLOB, blobOfBytes(value));
   if (isDate(value)) {
-    if (target?.name === 'DATE') return formatValue(DATE, Math.floor(value.getTime() / MS_PER_DAY));
-    return formatValue(target?.name === 'TIMESTAMPTZ' ? target : TIMESTAMP, microsecondsOf(value));
+    if (target && isDateType(target)) return formatValue(DATE, Math.floor(value.getTime() / MS_PER_DAY));
+    return formatValue(target && isInstant(target) ? target : TIMESTAMP, microsecondsOf(value));
   }
   // JavaScript prints 2 ** 60 with zeros for its last digits, and -0 without its sign.
   if (target && isFloating(target) && Object.is(value, -0)) return '-0';

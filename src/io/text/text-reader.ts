@@ -2,6 +2,7 @@ import {
   isAnyTimestamp,
   isDateType,
   isJson,
+  isLocalTimestamp,
   isNested,
   isNumeric,
   isText,
@@ -32,7 +33,7 @@ function fromRow({ type, data, validity }: FlatVector, first: number, count: num
 
 function adviceFor({ type, spelling }: SurveyedColumn, value: string): string {
   if (spelling.timestampFormat) return 'It does not match timestampformat';
-  if (type.name === 'TIMESTAMP' && /:\d\d(\.\d+)? ?[-+]\d\d/.test(value))
+  if (isLocalTimestamp(type) && /:\d\d(\.\d+)? ?[-+]\d\d/.test(value))
     return 'TIMESTAMP has no time zone, so read the column as TIMESTAMPTZ';
   if (isDateType(type)) return 'If dates are written another way, give dateformat';
   if (isAnyTimestamp(type)) return 'If it is written another way, give dateformat or timestampformat';

@@ -8,6 +8,7 @@ import { compareRows, isRow } from '../../expr/row-values.js';
 import { call } from '../../functions/scalar/call.js';
 import { WITHIN } from '../../functions/scalar/conditional.js';
 import { commonCollated } from '../../types/collation.js';
+import { isPlainText } from '../../types/sql-type.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
 
 export function compareOperands(operator: Comparison, left: Expr, right: Expr): Expr {
@@ -16,7 +17,7 @@ export function compareOperands(operator: Comparison, left: Expr, right: Expr): 
 
 export function between([given, low, high]: readonly Expr[]): Expr {
   // The collation of one bound holds for the other too.
-  const collated = given.type.name === 'VARCHAR' && commonCollated([given.type, low.type, high.type]);
+  const collated = isPlainText(given.type) && commonCollated([given.type, low.type, high.type]);
   const operand = collated ? castTo(given, collated) : given;
   if (isVolatile(operand)) return call(WITHIN, unifyForComparison([operand, low, high], false).map(sortKey));
   return conjunction('and', [compareOperands('>=', operand, low), compareOperands('<=', operand, high)]);

@@ -2,6 +2,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { Expression, ExpressionOf, Located, Name, SelectItem, StarChange } from '../../sql/ast.js';
 import { foldName } from '../../storage/schema.js';
 import { checkColumnCount } from '../../types/limits.js';
+import { hasFieldNames } from '../../types/sql-type.js';
 import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Clause } from './clause.js';
@@ -160,7 +161,7 @@ export class SelectList {
   private fieldsUnder(name: Name): NamedColumn[] | undefined {
     const column = this.scope.columnsUnder(name).length === 0 ? this.scope.find(undefined, name) : undefined;
     const type = column && this.context.columns[column.id].type;
-    return column && type?.name === 'STRUCT'
+    return column && type && hasFieldNames(type)
       ? type.fields.map((field) => ({ name: field.name, id: column.id }))
       : undefined;
   }

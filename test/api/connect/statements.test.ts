@@ -275,12 +275,12 @@ test('every kind of statement is listed, with statements of that kind', () => {
 test.each([false, true])('nothing outside shows or changes, with readOnly: %s', async (readOnly) => {
   const [db, bare] = [await openTenants(), await openTenants({ hasOthers: false })];
   const before = await contentsOf(db, readOnly);
-  const [guest, twin] = [db, bare].map((each) => each.connect({ schema: 'SHOP', readOnly }));
+  const [guest, guestOfBare] = [db, bare].map((each) => each.connect({ schema: 'SHOP', readOnly }));
   for (const lists of Object.values(STATEMENTS)) {
     for (const [list, lines] of Object.entries(lists)) {
       for (const sql of callsOf(lines)) {
         const outcome = await outcomeOf(guest, sql);
-        expect.soft(outcome, sql).toEqual(await outcomeOf(twin, sql));
+        expect.soft(outcome, sql).toEqual(await outcomeOf(guestOfBare, sql));
         expect.soft(JSON.stringify(outcome), sql).not.toMatch(HIDDEN);
         // Without the writes before it, a later one may fail for lack of its table.
         const refusal =

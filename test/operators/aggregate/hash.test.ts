@@ -57,9 +57,9 @@ test.each([
   const values = range(250_000, make);
   const seen = new Map();
   const equalPairs = hashesOf(type, values).flatMap((hash, row) => {
-    const twin = seen.get(hash);
+    const colliding = seen.get(hash);
     seen.set(hash, values[row]);
-    return twin === undefined ? [] : [twin, values[row]];
+    return colliding === undefined ? [] : [colliding, values[row]];
   });
   expect(equalPairs.length).toBeGreaterThan(0);
   const rows = [...equalPairs, ...equalPairs.toReversed(), ...equalPairs].map((value) => [value]);

@@ -6,6 +6,7 @@ import {
   BIGINT,
   DATE,
   INTERVAL,
+  isInstant,
   isInterval,
   isTimeOfDay,
   TIME,
@@ -154,7 +155,7 @@ function bucketInZone(call: Invocation): number {
 /** As in DuckDB, the buckets of a TIMESTAMPTZ are those of UTC, unless the call names a zone. */
 function asTimestamp(moment: Expr): Expr {
   if (isTimeOfDay(moment.type)) return callExpr('+', TIMESTAMP, [constantExpr(0, DATE), moment]);
-  return moment.type.name === 'TIMESTAMPTZ' ? atUtc(moment) : castTo(moment, TIMESTAMP);
+  return isInstant(moment.type) ? atUtc(moment) : castTo(moment, TIMESTAMP);
 }
 
 /** The third argument is an origin, or an interval by which every bucket is moved. */
@@ -165,7 +166,7 @@ function bindBucket([width, moment, third]: readonly Expr[], name: string): Expr
   if (third && !offset) args.push(asTimestamp(third));
   const start = callExpr(name, TIMESTAMP, [width, ...args]);
   const moved = offset ? callExpr('+', TIMESTAMP, [start, offset]) : start;
-  return moment.type.name === 'TIMESTAMPTZ' ? atUtc(moved) : castTo(moved, moment.type);
+  return isInstant(moment.type) ? atUtc(moved) : castTo(moved, moment.type);
 }
 
 const BUCKET_FAULT =

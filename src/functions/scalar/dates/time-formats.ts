@@ -5,7 +5,7 @@ import type { Invocation } from '../../../expr/invocation.js';
 import type { Step } from '../../../expr/time-format.js';
 import { compileFormat, scanFormatted, storeFormat } from '../../../expr/time-format.js';
 import { MorselError } from '../../../types/errors.js';
-import { TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
+import { hasNanoseconds, isInstant, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
 import { sessionZone } from '../../../types/time-zone.js';
 import { readValue } from '../../../wasm/values.js';
 import { FlatVector } from '../../../wasm/vector.js';
@@ -25,11 +25,11 @@ function formatOf({ args, scratch }: Invocation): string {
 function print(call: Invocation, format: string): void {
   const { kernels, args, count, out, scratch } = call;
   const [{ type, data }] = args;
-  const zone = type.name === 'TIMESTAMPTZ' ? sessionZone() : undefined;
+  const zone = isInstant(type) ? sessionZone() : undefined;
   const [steps, stepCount] = storeFormat(scratch, format, zone?.name ?? '');
   const locals = zone && !zone.isUtc ? localTimesOf(call, storeZones(scratch, count), data) : data;
   const bytes = scratch.allocate(count * Math.max(stepCount, 1) * MAX_STEP_BYTES);
-  kernels.printTimestamps(steps, stepCount, locals, data, type.name === 'TIMESTAMP_NS', count, bytes, out);
+  kernels.printTimestamps(steps, stepCount, locals, data, hasNanoseconds(type), count, bytes, out);
 }
 
 /** Gives the format's steps, if it is known yet. */

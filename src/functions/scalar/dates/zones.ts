@@ -4,7 +4,7 @@ import { castTo } from '../../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { changeClock } from '../../../expr/zone-conversion.js';
-import { type SqlType, TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
+import { isInstant, type SqlType, TIMESTAMP, TIMESTAMPTZ, VARCHAR } from '../../../types/sql-type.js';
 import { findZone, sessionZone, UTC } from '../../../types/time-zone.js';
 import type { Pointer } from '../../../wasm/heap.js';
 import { checkZones, storeZones } from '../../../wasm/zones.js';
@@ -34,7 +34,7 @@ function namesUtc(zone: Expr): boolean {
 
 /** From a TIMESTAMP to a TIMESTAMPTZ, or back. */
 export function atZone(zone: Expr, moment: Expr): Expr {
-  const type = moment.type.name === 'TIMESTAMPTZ' ? TIMESTAMP : TIMESTAMPTZ;
+  const type = isInstant(moment.type) ? TIMESTAMP : TIMESTAMPTZ;
   return namesUtc(zone) && sessionZone().isUtc ? castTo(moment, type) : callExpr('timezone', type, [zone, moment]);
 }
 

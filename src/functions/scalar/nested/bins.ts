@@ -16,6 +16,7 @@ import {
   formatValue,
   INTEGER,
   isAnyTimestamp,
+  isArray,
   isDateType,
   isDecimal,
   isInteger,
@@ -67,11 +68,7 @@ function otherKeyOf(type: SqlType): Expr | undefined {
       type,
       type.fields.map((field) => constantExpr(null, field.type)),
     );
-  const text = isInteger(type)
-    ? String(greatestOf(type))
-    : type.name === 'ARRAY'
-      ? undefined
-      : OTHER_KEYS[familyOf(type)];
+  const text = isInteger(type) ? String(greatestOf(type)) : isArray(type) ? undefined : OTHER_KEYS[familyOf(type)];
   return text === undefined ? undefined : castTo(constantExpr(text, VARCHAR), type);
 }
 

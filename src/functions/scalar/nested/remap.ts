@@ -7,7 +7,16 @@ import type { Expr } from '../../../expr/expr.js';
 import { fieldExprs, packExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
 import type { Column, SqlType } from '../../../types/sql-type.js';
-import { familyOf, isMap, isNested, isNullType, isStruct, isText, typeText } from '../../../types/sql-type.js';
+import {
+  familyOf,
+  hasFieldNames,
+  isMap,
+  isNested,
+  isNullType,
+  isStruct,
+  isText,
+  typeText,
+} from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import { LENIENT, type ScalarFunction, scalar } from '../scalar-function.js';
 import { eachElement, once } from './compose.js';
@@ -20,7 +29,7 @@ function refusal(problem: string): MorselError {
 /** The fields of a mapping or of defaults, by their names in lower case. Those of a literal stay constants. */
 function entriesOf(struct: Expr | undefined): Map<string, Expr> {
   if (!struct || isNullType(struct.type)) return new Map();
-  if (struct.type.name !== 'STRUCT') throw refusal(`takes structs of names and defaults, not ${typeText(struct.type)}`);
+  if (!hasFieldNames(struct.type)) throw refusal(`takes structs of names and defaults, not ${typeText(struct.type)}`);
   const isLiteral = struct.kind === 'pack';
   return new Map(
     fieldExprs(struct).map(({ name, expr }, at) => [name.toLowerCase(), isLiteral ? struct.args[at] : expr]),

@@ -5,7 +5,7 @@ import { caseWhen, coalesce, compare, isNull, nullIf, unlessNull } from '../../.
 import { constantExpr, type Expr } from '../../../expr/expr.js';
 import { asList, elementTypeOf, listExpr, packExpr, tupleExpr } from '../../../expr/nested.js';
 import { arrayOf } from '../../../types/nested-type.js';
-import { BIGINT, BOOLEAN, INTEGER, isBoolean, isNullType } from '../../../types/sql-type.js';
+import { BIGINT, BOOLEAN, INTEGER, isArray, isBoolean, isNullType } from '../../../types/sql-type.js';
 import { type Doc, doc } from '../../entry.js';
 import { whole } from '../../table/series.js';
 import { call } from '../call.js';
@@ -33,7 +33,7 @@ function bindPosition(args: readonly Expr[]): Expr {
 /** The elements of a LIST differ in length, so only an ARRAY has further dimensions. */
 function bindDimension([list, given]: readonly Expr[]): Expr {
   const sizes: number[] = [];
-  for (let { type } = list; type.name === 'ARRAY'; type = type.element) sizes.push(type.size as number);
+  for (let { type } = list; isArray(type); type = type.element) sizes.push(type.size as number);
   return once([list, given], (elements, dimension) => {
     const lengths = sizes.length > 0 ? sizes.map(whole) : [lengthOf(requireList(elements, 'array_length'))];
     const branches = lengths.map((result, at) => ({ when: compare('=', dimension, whole(at + 1)), result }));

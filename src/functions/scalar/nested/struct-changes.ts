@@ -5,7 +5,7 @@ import { constantExpr, type Expr } from '../../../expr/expr.js';
 import { fieldExprs, structExpr, tupleExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
 import { listOf } from '../../../types/nested-type.js';
-import { isStruct, typeText, VARCHAR } from '../../../types/sql-type.js';
+import { hasFieldNames, isStruct, isTuple, typeText, VARCHAR } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import { LENIENT, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
 import { once } from './compose.js';
@@ -15,7 +15,7 @@ import { fieldNumbered, namedFields } from './structs.js';
 type Fields = ReturnType<typeof fieldExprs>;
 
 function requireNames(struct: Expr, name: string): Expr {
-  if (struct.type.name === 'STRUCT') return struct;
+  if (hasFieldNames(struct.type)) return struct;
   throw new MorselError('BINDER', `${name} takes a struct whose fields have names, and not ${typeText(struct.type)}`);
 }
 
@@ -39,7 +39,7 @@ function bindConcat(args: readonly Expr[], name: string): Expr {
   if (!args.every(({ type }) => isStruct(type) && type.name === args[0].type.name))
     throw new MorselError('BINDER', `${name} takes structs, whose fields either all have names or all have none`);
   return once(args, (...structs) =>
-    args[0].type.name === 'TUPLE' ? tupleExpr(structs.flatMap(valuesOf)) : structExpr(structs.flatMap(fieldExprs)),
+    isTuple(args[0].type) ? tupleExpr(structs.flatMap(valuesOf)) : structExpr(structs.flatMap(fieldExprs)),
   );
 }
 

@@ -3,7 +3,7 @@ import { fieldExpr, structExpr, tupleExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
 import { didYouMean } from '../../../types/nearest-match.js';
 import { fieldPosition } from '../../../types/nested-type.js';
-import { type StructType, typeText } from '../../../types/sql-type.js';
+import { hasFieldNames, type StructType, typeText } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
 import { LENIENT, type ScalarFunction, scalar, type Written } from '../scalar-function.js';
 
@@ -22,7 +22,7 @@ export function namedFields(
 
 export function fieldNamed(struct: Expr, name: string): Expr {
   const type = struct.type as StructType;
-  const position = type.name === 'STRUCT' ? fieldPosition(type, name) : -1;
+  const position = hasFieldNames(type) ? fieldPosition(type, name) : -1;
   if (position >= 0) return fieldExpr(struct, position);
   const hint = didYouMean(
     name,

@@ -5,7 +5,7 @@ import type { Expr } from '../../../expr/expr.js';
 import { callExpr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { MorselError } from '../../../types/errors.js';
-import { DOUBLE, widthOf } from '../../../types/sql-type.js';
+import { DOUBLE, isDoublePrecision, widthOf } from '../../../types/sql-type.js';
 import { readValue } from '../../../wasm/values.js';
 import { FlatVector } from '../../../wasm/vector.js';
 import { compareVectors } from '../../../wasm/vector-operations.js';
@@ -75,7 +75,7 @@ function divisionCanFail({ args: [, divisor] }: Expr): boolean {
 function runStrict(operator: Arithmetic, call: Invocation): void {
   const { kernels, args, validity, count, out, scratch } = call;
   const [left, right] = args.map((arg) =>
-    arg.type.name === 'DOUBLE' ? arg : castVector(arg, DOUBLE, false, count, scratch),
+    isDoublePrecision(arg.type) ? arg : castVector(arg, DOUBLE, false, count, scratch),
   );
   const zeros = scratch.allocateZeroed(count * 8);
   const zeroRows = scratch.allocate(count * 4);
@@ -86,7 +86,7 @@ function runStrict(operator: Arithmetic, call: Invocation): void {
 }
 
 function runDecimalRemainder(call: Invocation): void {
-  (call.type.name === 'DOUBLE' ? runStrict : runExact)(Arithmetic.Remainder, call);
+  (isDoublePrecision(call.type) ? runStrict : runExact)(Arithmetic.Remainder, call);
 }
 
 function runNegate(call: Invocation): void {

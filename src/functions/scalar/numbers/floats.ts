@@ -2,12 +2,12 @@
 
 import { castTo } from '../../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
-import { DOUBLE, FLOAT, INTEGER } from '../../../types/sql-type.js';
+import { DOUBLE, FLOAT, INTEGER, isSinglePrecision } from '../../../types/sql-type.js';
 import type { ScalarFunction, ScalarOverload, ScalarParameter } from '../scalar-function.js';
 import { internalScalar } from '../scalar-function.js';
 
 function throughDouble(args: readonly Expr[], name: string): Expr {
-  const widened = args.map((arg) => (arg.type.name === 'FLOAT' ? castTo(arg, DOUBLE) : arg));
+  const widened = args.map((arg) => (isSinglePrecision(arg.type) ? castTo(arg, DOUBLE) : arg));
   return callExpr('nearest float', FLOAT, [callExpr(name, DOUBLE, widened)]);
 }
 

@@ -2,7 +2,7 @@ import { castTo } from '../../../expr/coercion.js';
 import type { Expr } from '../../../expr/expr.js';
 import { sortKey } from '../../../expr/ordering.js';
 import { commonCollated, withCollation } from '../../../types/collation.js';
-import { sameType, VARCHAR } from '../../../types/sql-type.js';
+import { isPlainText, sameType, VARCHAR } from '../../../types/sql-type.js';
 import { internalScalar, type ScalarFunction } from '../scalar-function.js';
 
 /** Binds a call whose arguments may have a collation. A search heeds it, and a text that results has it too. */
@@ -13,7 +13,7 @@ export function withCollatedArguments(
 ): Expr {
   const type = entry === COLLATE ? undefined : commonCollated(args.map((arg) => arg.type));
   if (!type) return bind(args);
-  const isText = (arg: Expr): boolean => arg.type.name === 'VARCHAR';
+  const isText = (arg: Expr): boolean => isPlainText(arg.type);
   if (entry.heedsCollation && args.every(isText)) return bind(args.map((arg) => sortKey(castTo(arg, type))));
   const result = bind(args);
   return sameType(result.type, VARCHAR) ? castTo(result, type) : result;

@@ -3,7 +3,7 @@ import { castTo } from '../../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import type { Invocation } from '../../../expr/invocation.js';
 import { MorselError } from '../../../types/errors.js';
-import { BIGINT, BLOB, isList, type SqlType, VARCHAR } from '../../../types/sql-type.js';
+import { BIGINT, BLOB, isList, isVariableList, type SqlType, VARCHAR } from '../../../types/sql-type.js';
 import type { Pointer } from '../../../wasm/heap.js';
 import type { Scratch } from '../../../wasm/scratch.js';
 import { readValue } from '../../../wasm/values.js';
@@ -59,7 +59,7 @@ function bindConcat(args: readonly Expr[]): Expr {
 
 /** Each item gets a separator before it, and the first of those is cut off. A list stands for its elements. */
 function bindConcatWithSeparator([separator, ...given]: readonly Expr[]): Expr {
-  const items = given.map((item) => (item.type.name === 'LIST' ? joinedElements(item, separator) : item));
+  const items = given.map((item) => (isVariableList(item.type) ? joinedElements(item, separator) : item));
   const start = callExpr('+', BIGINT, [callExpr('length', BIGINT, [separator]), constantExpr(1n, BIGINT)]);
   return callExpr('substring', VARCHAR, [bindConcat(items.map((item) => joined(separator, item))), start]);
 }

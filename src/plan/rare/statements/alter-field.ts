@@ -2,7 +2,15 @@
 
 import type { Alteration, DeclaredType, Name } from '../../../sql/ast.js';
 import { fieldPosition } from '../../../types/nested-type.js';
-import { isMap, isStruct, type SqlType, type StructType, typeText } from '../../../types/sql-type.js';
+import {
+  hasFieldNames,
+  isMap,
+  isStruct,
+  isVariableList,
+  type SqlType,
+  type StructType,
+  typeText,
+} from '../../../types/sql-type.js';
 import { sameName } from '../../bind/scope.js';
 import { resolveType } from '../../named-types.js';
 import type { PlanContext } from '../../plan-context.js';
@@ -67,12 +75,12 @@ export function alteredValue(
     const entry = within(type.element, item, path);
     return entry && `map_from_entries(list_transform(map_entries(${value}), lambda ${item}: ${entry}))`;
   }
-  if (step && type.name === 'LIST' && sameName(step.text, 'element')) {
+  if (step && isVariableList(type) && sameName(step.text, 'element')) {
     const element = within(type.element, item);
     return element && `list_transform(${value}, lambda ${item}: ${element})`;
   }
   const position = step && isStruct(type) ? fieldPosition(type, step.text) : 0;
-  if (type.name !== 'STRUCT' || position < 0)
+  if (!hasFieldNames(type) || position < 0)
     throw context.error(
       'BINDER',
       `${typeText(type)} ${step ? `has no field "${step.text}"` : 'is no struct'}`,
