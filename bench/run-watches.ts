@@ -5,7 +5,8 @@ import { formatRatio, formatTarget, formatTime, printHeading, printTable } from 
 import { bestTime } from './timing.js';
 
 const TARGET = 50;
-const WARM_COMMITS = 300;
+/** The compiler takes about this many to optimise what runs once for each commit. */
+const WARM_COMMITS = 2000;
 const COMMITS = 1000;
 /** Perspective gets fewer where this many would take too long. */
 const PEER_SECONDS = 10;
@@ -173,6 +174,8 @@ export async function runWatches(scale: number, skipped: readonly string[]): Pro
   await loadMorselDb(db, await makeDataset('live', scale));
   await db.exec(`CREATE TABLE instruments (id INTEGER PRIMARY KEY, sector VARCHAR);
     INSERT INTO instruments SELECT DISTINCT instrument, 'sector ' || instrument % 20 FROM positions`);
+  // Merges that the load has left would otherwise run beside the first measurement.
+  await db.exec('CHECKPOINT');
   const [{ rowCount }] = await db.rows<{ rowCount: number }>('SELECT count(*) AS "rowCount" FROM positions');
   // Perspective is far slower with computed columns, so it gets them ready-made.
   const positions = await db.ipc(

@@ -35,7 +35,10 @@ function into(add: (rows: SignedRows) => Steps, areSigned: boolean): Output {
 
 /** The states of one watch, as they are at one version. After an error they are at none, and can only be freed. */
 export class WatchState {
-  /** The depth with which to build it again, once it has run out. */
+  /**
+   * How many spare values the next state's `min`, `max` and top-N should hold, as src/operators/watch/depth.ts has it. This
+   * grows when deletes have used up the spare ones here.
+   */
   wantedDepth: number;
   private readonly arena: Pointer;
   private readonly account: MemoryAccount;

@@ -8,7 +8,10 @@ import type { PlanContext } from '../plan-context.js';
 import type { KeptPart } from './kept-part.js';
 import { scansIn } from './linear.js';
 
-/** With fewer, counts would take about as much memory as the index that can answer in their place. */
+/**
+ * Where a join's right side has an index, its matches are counted only if a key has at least this many rows. With fewer, a
+ * count for each key would take about as much memory as the table, so the index is asked whether a key has rows left.
+ */
 const MIN_COUNTED_ROWS_PER_KEY = 16;
 
 /**

@@ -28,16 +28,17 @@ export interface ChangeStep {
   readonly oldTables: readonly number[];
 }
 
+/** The plans that build one state, and keep it up to date. */
 export interface StatePlan {
   readonly shape: KeptShape;
-  /** Gives the first rows, from the tables. */
+  /** Reads the tables, and gives the rows from which the state is built. */
   readonly load: PipelinePlan;
-  /** Whether those are grouped already. */
+  /** Whether `load` does the grouping itself, and so gives one row of totals for each group. */
   readonly loadsTotals: boolean;
-  /** For a top-N, this gives them from the states. */
+  /** Reads a top-N's own state and gives its first rows, from which a smaller state is built when it has grown too large. */
   readonly reload?: PipelinePlan;
   readonly steps: readonly ChangeStep[];
-  /** The rows of the tables that it scans. */
+  /** How many rows the tables under the state have together. */
   readonly scannedRows: number;
   /** More plain rows than this cost little more to compute again than to read from a state. */
   readonly maxRows: number;

@@ -48,6 +48,7 @@ export function preparePlan(context: PlanContext, node: LogicalNode, result: rea
     if (column.fields) context.columns[id] = { name: column.name, type: column.type };
   const narrowed = inEach(copyShared(context, withFields), narrowOuterJoins);
   const pruned = pruneColumns(context, pushAllFilters(context, narrowed), result);
-  // Afterwards nothing tells that a state's rows are groups.
+  // Groups that tie under a LIMIT are ordered by their keys. That pass must run now, while the groupings are in the
+  // plan: later each is replaced by an input that reads its state, whose keys the pass could not find.
   return inEach(pruned, breakTies);
 }

@@ -3,8 +3,8 @@ import { Driver } from '../../../src/pipeline/driver.js';
 import { Heap } from '../../../src/wasm/heap.js';
 import { turns } from '../../pipeline/support.js';
 import { arrays, compacted, engineOf, openForTest } from '../../support/database.js';
-import { Random } from '../../watch/random.js';
-import { settled, watched } from '../../watch/support.js';
+import { Random } from '../watch/random.js';
+import { settled, watched } from '../watch/support.js';
 import { setupOf } from './workload.js';
 
 const WATCHES = {

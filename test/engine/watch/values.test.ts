@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { arrays, openForTest } from '../support/database.js';
+import { arrays, openForTest } from '../../support/database.js';
 import { Random } from './random.js';
 import { settled, spyOnStates, watched } from './support.js';
 

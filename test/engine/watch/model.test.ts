@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { turns } from '../pipeline/support.js';
-import { arrays, engineOf, openForTest } from '../support/database.js';
-import { evictEverything, openOnDiskForTest, SimulatedDisk } from '../support/simulated-disk.js';
+import { turns } from '../../pipeline/support.js';
+import { arrays, engineOf, openForTest } from '../../support/database.js';
+import { evictEverything, openOnDiskForTest, SimulatedDisk } from '../../support/simulated-disk.js';
 import { commitOf, insertInto, queryOf, Random, TABLES } from './random.js';
 import { AS_ARRAYS, settled, spyOnStates } from './support.js';
 

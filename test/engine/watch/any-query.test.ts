@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { FAMILIES } from '../queries/random/families.js';
-import { Random } from '../queries/random/random.js';
-import { RandomSettings } from '../queries/random/settings.js';
-import { rowsOf, rowTexts } from '../support/answers.js';
-import { arrays, openForTest } from '../support/database.js';
-import { isSweeping } from '../support/sweep.js';
+import { FAMILIES } from '../../queries/random/families.js';
+import { Random } from '../../queries/random/random.js';
+import { RandomSettings } from '../../queries/random/settings.js';
+import { rowsOf, rowTexts } from '../../support/answers.js';
+import { arrays, openForTest } from '../../support/database.js';
+import { isSweeping } from '../../support/sweep.js';
 import { settled, watched } from './support.js';
 
 // The queries that are tried against DuckDB have every type and kind of subquery, and so many that run partly whole.

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { arrays, engineOf, openForTest } from '../support/database.js';
+import { arrays, engineOf, openForTest } from '../../support/database.js';
 import { settled, spyOnStates, watched } from './support.js';
 
 const ROWS = 20_000;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { turns } from '../pipeline/support.js';
-import { engineOf } from '../support/database.js';
-import { evictEverything, openOnDiskForTest, SimulatedDisk } from '../support/simulated-disk.js';
+import { turns } from '../../pipeline/support.js';
+import { engineOf } from '../../support/database.js';
+import { evictEverything, openOnDiskForTest, SimulatedDisk } from '../../support/simulated-disk.js';
 import { settled, spyOnStates, watched } from './support.js';
 
 const SETUP = `CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER, note VARCHAR);

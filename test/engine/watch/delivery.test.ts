@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { turns } from '../pipeline/support.js';
-import { engineOf, openForTest } from '../support/database.js';
+import { turns } from '../../pipeline/support.js';
+import { engineOf, openForTest } from '../../support/database.js';
 import { settled, spyOnStates, watched } from './support.js';
 
 const SETUP =

@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
-import { WatchState } from '../../src/engine/watch/watch-state.js';
-import { turns } from '../pipeline/support.js';
-import { arrays, engineOf } from '../support/database.js';
+import { WatchState } from '../../../src/engine/watch/watch-state.js';
+import { turns } from '../../pipeline/support.js';
+import { arrays, engineOf } from '../../support/database.js';
 
 export const AS_ARRAYS = { as: 'rows', rowMode: 'array' };
 
