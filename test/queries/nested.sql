@@ -107,3 +107,8 @@ CREATE TABLE visits AS SELECT nullif(i % 3, 0) AS day, ['a', 'A', NULL][1 + i % 
 SELECT {'day': day, 'more': (page, [load], 1)} AS visit, day, count(*) AS n FROM visits GROUP BY ALL HAVING count(*) > 2;
 SELECT DISTINCT {'a': NULL::INTEGER, 'b': day, 'c': day} AS visit FROM visits ORDER BY 1;
 SELECT {'one': 1} AS visit, count(*) AS n FROM visits WHERE day = 7 GROUP BY 1;
+
+-- The extremes of nested values settle these.
+CREATE TABLE baskets AS SELECT i, CASE WHEN i <> 1 THEN [i // 5] END AS items FROM range(6) r(i);
+SELECT i, items <> ANY (SELECT items FROM baskets WHERE i < 4) AS a, items = ALL (SELECT items FROM baskets WHERE i IN (0, 2)) AS b FROM baskets;
+SELECT i FROM baskets a WHERE EXISTS (FROM baskets b WHERE b.i < 4 AND b.items <> a.items);

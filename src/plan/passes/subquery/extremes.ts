@@ -1,5 +1,6 @@
 import { conjunction, isNull } from '../../../expr/conditions.js';
 import { type Expr, isVolatile } from '../../../expr/expr.js';
+import { unkeyed } from '../../../expr/ordering.js';
 import { aggregateCall } from '../../../functions/aggregate/bind-call.js';
 import { canFail } from '../../../functions/properties.js';
 import { type HashKey, hashKeysOf } from '../../access/hash-keys.js';
@@ -68,7 +69,8 @@ function withExtremes(context: PlanContext, join: JoinNode): JoinNode {
   // A NULL makes a test unknown, so the rows that have one form a group, whose extremes are NULL.
   if (comparison === test) grouping.addKey(isNull(value));
   const names = at === 0 || deciders.length > 1 ? deciders : [deciders[0] === 'min' ? 'max' : 'min'];
-  const extremes = names.map((name) => grouping.addAggregate(aggregateCall(name, [value], false)));
+  // The extreme of nested values comes with its sort key, which `<>` does not compare.
+  const extremes = names.map((name) => unkeyed(grouping.addAggregate(aggregateCall(name, [value], false)), value.type));
   const decided = conjunction(
     'or',
     extremes.map((extreme) => ({ ...comparison, args: comparison.args.with(at, extreme) })),
