@@ -1,3 +1,4 @@
+import type { Expr } from '../expr/expr.js';
 import { DirectRun } from '../operators/direct-run.js';
 import type { Caller, WriteOutcome } from '../pipeline/caller.js';
 import type { OperatorSpec } from '../pipeline/operator.js';
@@ -53,18 +54,19 @@ interface Call {
 /** What is known of a plan's direct runs. */
 interface History {
   run?: DirectRun;
-  /** It calls nothing volatile, so a run that is abandoned leaves no trace. */
+  /** It calls nothing volatile and no user's code, so a run that is abandoned leaves no trace. */
   readonly isRepeatable: boolean;
   /** How many runs are to go the usual way first. */
   pause: number;
   nextPause: number;
 }
 
-/** Whether any expression in a part of a spec is a volatile call. Parts are shared, so each is looked at once. */
-function hasVolatileCall(root: object): boolean {
+/** Whether any expression in a part of a spec calls a volatile function or a user's. Shared parts are looked at once. */
+function hasEffects(root: object): boolean {
   const parts = new Set<object>([root]);
   for (const part of parts) {
-    if ('callId' in part && part.callId !== undefined) return true;
+    const { kind, callId, definition } = part as Partial<Expr & { kind: 'call' }>;
+    if (kind === 'call' && (callId !== undefined || definition !== undefined)) return true;
     for (const inner of Object.values(part)) if (inner && typeof inner === 'object') parts.add(inner);
   }
   return false;
@@ -76,7 +78,7 @@ function operatorsOf({ pipelines }: QuerySpec): OperatorSpec[] {
 
 /** On a file a write may come to wait for the disk, and would have to be abandoned. */
 function historyOf(spec: QuerySpec, isOnFile: boolean): History {
-  const isRepeatable = !hasVolatileCall(spec);
+  const isRepeatable = !hasEffects(spec);
   const isPossible =
     spec.pipelines.every(({ loop }) => loop === undefined) &&
     (isRepeatable || (!isOnFile && operatorsOf(spec).every(({ kind }) => BOUNDED_KINDS.includes(kind))));

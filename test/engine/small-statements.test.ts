@@ -167,6 +167,16 @@ describe('a statement that comes again', () => {
     expect(counts.slice(0, 4)).toEqual([1, 0, 0, 1]);
   });
 
+  test("calls a user's function once, also if that throws", async () => {
+    const db = await openForTest({}, SETUP);
+    const check = vi.fn((id) => (id < 3 ? id : JSON.parse('')));
+    db.createFunction('checked', { args: ['INTEGER'], returns: 'INTEGER' }, check);
+    const run = (id) => arrays(db, 'SELECT checked(id) FROM t WHERE id = ?', [id]);
+    for (const id of [0, 1, 2]) expect(await run(id)).toEqual([[id]]);
+    await expect(run(3)).rejects.toThrow('The function checked failed');
+    expect(check).toHaveBeenCalledTimes(4);
+  });
+
   test('lets timers run', async () => {
     const db = await openForTest({}, SETUP);
     let hasFired = false;
