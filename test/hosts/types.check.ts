@@ -40,7 +40,7 @@ test('attw finds no fault', async () => {
 test('the types show no member that the docs do not name', () => {
   const read = (...path) => readFileSync(join(...path), 'utf8');
   const pages = readdirSync(join(ROOT, 'docs')).filter((file) =>
-    /(?<!architecture|contributing|functions)\.md$/.test(file),
+    /^(?!architecture|contributing|functions).*\.md$/.test(file),
   );
   const code = pages.flatMap((page) => read(ROOT, 'docs', page).match(/^```.*?^```|`[^`\n]+`/gms) ?? []);
   const documented = new Set(code.join(' ').match(/\w+/g));
