@@ -24,7 +24,7 @@ export async function work({ open, MorselError }, { parquet, ...options }) {
     totals: await db.rows(totals),
     arrow: [...(await db.query(totals)).getChild('city')],
     selfJoin: await first('SELECT count(*), max(b.note) FROM sales a JOIN sales b ON b.id = a.id + ?', [5]),
-    parquet: await first("SELECT count(*), max(square) FROM 'squares.parquet'"),
+    parquet: await first("SELECT count(*), max(square) FROM 'squares.parquet' WHERE square % 10 <> 7"),
     regex: await first("SELECT count(*) FROM sales WHERE regexp_matches(note, ' \\d{5}7$') AND shop = 1"),
     failure: [failure instanceof MorselError, failure.code],
   };
