@@ -16,7 +16,7 @@ export type Need =
 
 /**
  * Planning never waits, so it gives this in place of a plan. Most needs show in a statement's text before it is bound.
- * The binder is recursive, and abandons its work by throwing this when it meets another. Only `tryPlanning` catches it.
+ * The binder is recursive, and abandons its work by throwing this when it meets another. `tryPlanning` turns that into a value.
  */
 export class Pending {
   constructor(readonly need: Need) {}
