@@ -148,8 +148,9 @@ export class Guest implements Session {
     const { schema, files } = this.permissions.rights ?? {};
     if (schema && (error instanceof Shortage || error instanceof ColumnsTooLarge))
       return outOfMemory('the database has no room for this statement');
-    if (schema && (error.code === 'CORRUPT' || (error.code === 'IO' && !files)))
-      return new MorselError(error.code, "The database's file cannot be read or written");
+    const isOfStorage = error.code === 'CORRUPT' || (error.code === 'IO' && !files);
+    if (schema && isOfStorage && this.engine.deref()?.store)
+      return new MorselError(error.code, 'A file of the database cannot be read or written');
     const message = this.textToShow(error.message);
     return message === error.message
       ? error

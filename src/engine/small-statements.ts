@@ -1,8 +1,7 @@
 import type { Expr } from '../expr/expr.js';
 import { DirectRun } from '../operators/direct-run.js';
 import type { Caller, WriteOutcome } from '../pipeline/caller.js';
-import type { OperatorSpec } from '../pipeline/operator.js';
-import type { QuerySpec } from '../pipeline/pipeline-spec.js';
+import { operatorsOf, type QuerySpec } from '../pipeline/pipeline-spec.js';
 import { SLICE_MS } from '../pipeline/scheduler.js';
 import type { PipelinePlan } from '../plan/plan.js';
 import type { PlanRequest } from '../plan/plan-request.js';
@@ -72,16 +71,13 @@ function hasEffects(root: object): boolean {
   return false;
 }
 
-function operatorsOf({ pipelines }: QuerySpec): OperatorSpec[] {
-  return pipelines.flatMap(({ operators, tail }) => [...operators, ...(tail?.operators ?? [])]);
-}
-
 /** On a file a write may come to wait for the disk, and would have to be abandoned. */
 function historyOf(spec: QuerySpec, isOnFile: boolean): History {
   const isRepeatable = !hasEffects(spec);
   const isPossible =
     spec.pipelines.every(({ loop }) => loop === undefined) &&
-    (isRepeatable || (!isOnFile && operatorsOf(spec).every(({ kind }) => BOUNDED_KINDS.includes(kind))));
+    (isRepeatable ||
+      (!isOnFile && spec.pipelines.flatMap(operatorsOf).every(({ kind }) => BOUNDED_KINDS.includes(kind))));
   return { isRepeatable, pause: isPossible ? 0 : Infinity, nextPause: BACK_OFF };
 }
 
@@ -94,7 +90,7 @@ const ofEngines = new WeakMap<Engine, SmallStatements>();
 
 /**
  * Runs statements that have kept plans from start to end, in one go. Nothing else happens meanwhile, so such a run needs
- * no ticket and cannot be cancelled. If it turns out to be long or finds no memory, it is abandoned for the usual way.
+ * no admission and cannot be cancelled. If it turns out to be long or finds no memory, it is abandoned for the usual way.
  */
 export class SmallStatements {
   /** The database holds these, and not the plans, since they refer to its memory. */
@@ -204,7 +200,7 @@ export class SmallStatements {
     if (history.run) return history;
     const { factoryOf } = this.engine.runtime;
     // The plan's first run may still be waiting for a rare operator.
-    if (!operatorsOf(spec).every(factoryOf)) return undefined;
+    if (!spec.pipelines.flatMap(operatorsOf).every(factoryOf)) return undefined;
     const run = new DirectRun(heap, spec, settings, factoryOf);
     // A table changes but little before its plans are made anew, so this is asked once.
     if (run.hasLongScan(kept.tablets)) history.pause = Infinity;

@@ -1,4 +1,4 @@
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { Heap } from '../../src/wasm/heap.js';
 import { arrays, engineOf } from '../support/database.js';
 import { evictEverything, openOnDisk, openOnDiskForTest, SimulatedDisk } from '../support/simulated-disk.js';
@@ -48,10 +48,15 @@ test.each([
   const { used } = db.memory();
   const result = await sweep(
     () => run(db),
-    async () => {
-      await evictEverything(db);
-      expect([db.memory().used, engineOf(db).store.heldBytes]).toEqual([used, 0]);
-    },
+    // A load may outlive the statement that began it.
+    () =>
+      vi.waitFor(
+        async () => {
+          await evictEverything(db);
+          expect([db.memory().used, engineOf(db).store.heldBytes]).toEqual([used, 0]);
+        },
+        { interval: 1 },
+      ),
   );
   expect([result, await arrays(db, CONTENT)]).toEqual([expected, after]);
 });

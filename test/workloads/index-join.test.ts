@@ -28,10 +28,11 @@ const OTHER_VALUES = {
   pushdown: [false],
   integer_division: [true],
   transaction_timeout: [1],
+  write_buffer_rows: [1],
 };
-/** These say how a statement is read, or change nothing, and have tests of their own. */
+/** These say how a statement or a URL is read, or change nothing, and have tests of their own. */
 const OF_THE_DIALECT =
-  /^(lambda_syntax|search_path|timezone|calendar|default_.*order|preserve_insertion_order|enable_.*)$/;
+  /^(lambda_syntax|search_path|timezone|calendar|default_.*order|preserve_insertion_order|enable_.*|http_.*)$/;
 
 const withDefault = (name) => [...SIZES[name], DEFAULTS[name]];
 const SETTINGS = [

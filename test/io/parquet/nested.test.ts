@@ -160,7 +160,7 @@ test('a query of one field reads only that field, in the row groups that it need
     const { rows, bytesRead } = await run(`SELECT ${select} FROM 't.parquet' WHERE ${where}`);
     return [rows[0][0], Math.round((bytesRead - footer.bytesRead) / (10_240 * 8))];
   };
-  expect(await idBytes('max(s.deep.id)', 'true')).toEqual([51_199, 5]);
+  expect(await idBytes('max(s.deep.id + 1)', 'true')).toEqual([51_200, 5]);
   expect(await idBytes('s.deep.id', 's.deep.id = 30000')).toEqual([30_000, 1]);
   expect(await idBytes('count(*)', 's.deep.id IS NULL')).toEqual([5, 5]);
   expect((await idBytes('count(s.deep)', 'true'))[1]).toBeLessThan(20);
