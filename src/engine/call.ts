@@ -176,8 +176,8 @@ export class Call {
       current = { ...request, manifest: session.head };
       return hasShrunk;
     };
-    // Without columns there are no rows to take back.
-    const canRewind = output.rewind !== undefined || plan.columns.length === 0;
+    // Without columns a caller has no rows to take back. A watch's state counts even those.
+    const canRewind = output.rewind !== undefined || (plan.columns.length === 0 && !output.isInternal);
     const needs: AdmissionRequest = {
       cancellation,
       ceiling: guest?.limits.memoryLimit,

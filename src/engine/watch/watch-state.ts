@@ -105,9 +105,11 @@ export class WatchState {
     return this.bytes <= this.maxBytes + this.largestChunk * SPARE_BYTES_PER_ROW;
   }
 
+  /** It fails when memory is short. To wait and start again would keep the very memory that others wait for. */
   read(call: Call, request: PlanRequest, output: Output): Promise<void> {
     for (const state of this.states) state.isTouched = false;
-    return call.execute({ ...(this.plan.result as PipelinePlan), inputs: this.states }, request, output);
+    const withoutRewind: Output = { open: (heap, columns) => output.open(heap, columns) };
+    return call.execute({ ...(this.plan.result as PipelinePlan), inputs: this.states }, request, withoutRewind);
   }
 
   free(): void {

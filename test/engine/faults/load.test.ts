@@ -119,6 +119,13 @@ describe('while statements wait for memory', () => {
     expect(numRows).toBe(1_750_000);
   });
 
+  test.each([12, 14, 18])('watches keep no state that the others wait for, in %i MiB', async (mebibytes) => {
+    const db = await openForTest({ threads: 1, memoryLimit: mebibytes * MIB }, TEXTS);
+    const first = () =>
+      new Promise((resolve, onError) => db.watch(SORT, ({ numRows }) => resolve(numRows), { onError }));
+    expect(await many(32, first)).toEqual(new Array(32).fill(ROWS));
+  });
+
   test('a COPY to a file starts its file again', async () => {
     const db = await open();
     const folder = mkdtempSync(join(tmpdir(), 'morseldb-'));
