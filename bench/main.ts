@@ -53,7 +53,7 @@ const PARTS: Record<string, Part> = {
     workload: 'index-join',
     engines: ['morseldb', 'sqlite-wasm', 'sqlite-raw', 'duckdb-wasm'],
     outsideMean: ['point'],
-    targets: { 'sqlite-wasm': [8, 4] },
+    targets: { 'sqlite-wasm': [12, 8] },
   }),
   live: workload({ workload: 'live', engines: ['morseldb', 'sqlite-wasm', 'duckdb-wasm', 'duckdb'] }),
   watches: ({ scale, skipped }) => runWatches(scale, skipped),

@@ -179,4 +179,4 @@ SELECT address >> 24 AS class, status, count(*) FROM requests GROUP BY ALL;
 SELECT count(*), count(DISTINCT url) FROM requests WHERE starts_with(url, 'https://shop1') AND contains(url, '/help/') AND status <> 304;
 
 -- name: size_and_speed
-SELECT method, corr(bytes, millis), regr_slope(millis, bytes), var_samp(millis) FROM requests GROUP BY 1;
+SELECT method, round(corr(bytes, millis), 12), round(regr_slope(millis, bytes), 15), var_samp(millis) FROM requests GROUP BY 1;
