@@ -4,7 +4,7 @@
 import type { Caller } from '../pipeline/caller.js';
 import type { FactoryOf } from '../pipeline/driver-task.js';
 import type { DriverContext, Operator, OperatorFactory, OperatorSpec } from '../pipeline/operator.js';
-import type { QuerySpec } from '../pipeline/pipeline-spec.js';
+import { operatorsOf, type QuerySpec } from '../pipeline/pipeline-spec.js';
 import { QueryContext, type QueryData } from '../pipeline/query-context.js';
 import type { Settings } from '../pipeline/settings.js';
 import { entriesOf, liveRowsIn } from '../storage/rowset.js';
@@ -45,8 +45,8 @@ function chainsOf({ pipelines }: QuerySpec, factoryOf: FactoryOf): Chain[] {
   const sourceOf = (position: number): AnySpec => pipelines[position].operators[0] as AnySpec;
   const isPreparation = (position: number): boolean => sourceOf(position).kind === 'scanPrepare';
   const chainAt = (position: number): Chain => {
-    const { operators, tail, after, isBackward = false } = pipelines[position];
-    const specs = [...operators, ...(tail?.operators ?? [])];
+    const { after, isBackward = false } = pipelines[position];
+    const specs = operatorsOf(pipelines[position]);
     const spec = sourceOf(position);
     const scan =
       spec.kind === 'tableScan' ? { spec, preparation: chainAt(after.find(isPreparation) as number) } : undefined;
@@ -59,8 +59,8 @@ function chainsOf({ pipelines }: QuerySpec, factoryOf: FactoryOf): Chain[] {
     // A union's branches come first, so their rows must fit its buffer.
     const source = sourceOf(position);
     if (source.kind === 'unionSource')
-      for (const [other, { operators, tail }] of pipelines.entries()) {
-        const sink = (tail?.operators ?? operators).at(-1) as AnySpec;
+      for (const [other, pipeline] of pipelines.entries()) {
+        const sink = operatorsOf(pipeline).at(-1) as AnySpec;
         if (sink.kind === 'unionSink' && sink.slot === source.slot) visit(other);
       }
     order.add(position);

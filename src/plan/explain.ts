@@ -1,5 +1,5 @@
 import type { PipelineRuns } from '../pipeline/execution.js';
-import type { PipelineSpec, QuerySpec } from '../pipeline/pipeline-spec.js';
+import { operatorsOf, type PipelineSpec, type QuerySpec } from '../pipeline/pipeline-spec.js';
 import type { OperatorProfile, PipelineProfile } from '../pipeline/profile.js';
 
 /** Shown for each driver. The other counters are summed. */
@@ -35,15 +35,12 @@ function describeRun(heading: string, drivers: PipelineProfile): string[] {
   return [`${heading}: ${[`dop=${drivers.length}`, ...choices].join(', ')}`, ...operators];
 }
 
-function describePipeline(
-  { operators, tail, after, loop }: PipelineSpec,
-  position: number,
-  runs?: PipelineRuns,
-): string[] {
+function describePipeline(pipeline: PipelineSpec, position: number, runs?: PipelineRuns): string[] {
+  const { after, loop } = pipeline;
   const name = `Pipeline ${position + 1}${loop === undefined ? '' : ` of step ${loop + 1}`}`;
   const heading = after.length > 0 ? `${name}, after ${after.map((earlier) => earlier + 1).join(' and ')}` : name;
   if (runs) return runs.flatMap((drivers, part) => describeRun(part === 0 ? heading : `${name}, gathered`, drivers));
-  return [heading, ...[...operators, ...(tail?.operators ?? [])].map(({ title }) => `  ${title}`)];
+  return [heading, ...operatorsOf(pipeline).map(({ title }) => `  ${title}`)];
 }
 
 /** The text of `EXPLAIN` or, with the profiles of a run, of `EXPLAIN ANALYZE`. */
@@ -55,14 +52,14 @@ export function explain({ pipelines }: QuerySpec, profiles?: readonly PipelineRu
 
 /** The same as data. After a run, each operator has the profile of each driver, in the order of the threads. */
 export function explainAsJson({ pipelines }: QuerySpec, profiles?: readonly PipelineRuns[]): string {
-  const operatorsOf = ({ operators, tail }: PipelineSpec, runs?: PipelineRuns): object[] =>
+  const describeOperators = (pipeline: PipelineSpec, runs?: PipelineRuns): object[] =>
     runs?.flatMap((drivers) =>
       drivers[0].map(({ title }, at) => ({
         title,
         drivers: drivers.map((driver) => ({ ...driver[at], title: undefined })),
       })),
-    ) ?? [...operators, ...(tail?.operators ?? [])].map(({ title }) => ({ title }));
+    ) ?? operatorsOf(pipeline).map(({ title }) => ({ title }));
   return JSON.stringify({
-    pipelines: pipelines.map((spec, at) => ({ after: spec.after, operators: operatorsOf(spec, profiles?.[at]) })),
+    pipelines: pipelines.map((spec, at) => ({ after: spec.after, operators: describeOperators(spec, profiles?.[at]) })),
   });
 }
