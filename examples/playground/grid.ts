@@ -1,113 +1,182 @@
-import type { Table, Vector } from 'apache-arrow';
-import { cellText, isNumeric, typeName } from './cells.js';
+import { type Cells, type Column, isNested, isNumeric, type RowSource } from './cells.js';
 import { element } from './page.js';
+import { RowCache } from './row-cache.js';
+import { RowScroll } from './row-scroll.js';
 
-// As in playground.css.
+export interface Position {
+  readonly row: number;
+  readonly column: number;
+}
+
+export interface GridOptions {
+  /** Called for Enter or a double click on a cell, and for a click on one that is nested or too long to show. */
+  readonly onOpen?: (position: Position) => void;
+  /** Called when rows cannot be read. */
+  readonly onError?: (error: unknown) => void;
+}
+
+/** As in grid.css. */
 const ROW_PIXELS = 28;
-const HEAD_PIXELS = 44;
-/** Browsers cap an element's height. Beyond this, a pixel of scrolling moves further than a pixel of rows. */
-const MAX_SCROLL_PIXELS = 8_000_000;
-/** A cell shows no more than this, and its tooltip no more than ten times as much. */
-const MAX_CHARACTERS = 44;
+/** A column is no wider than so many characters. */
+const MAX_CHARACTERS = 40;
+const NO_ROWS: RowSource = { columns: [], rowCount: 0, read: async () => [] };
 
 function widthOf(text: string): number {
   return 26 + 9 * Math.min(MAX_CHARACTERS, text.length);
 }
 
-function cellOf(column: Vector, row: number): HTMLElement {
-  const text = cellText(column, row).slice(0, 10 * MAX_CHARACTERS);
-  const className = `${isNumeric(column.type) ? 'number' : ''} ${column.isValid(row) ? '' : 'null'}`;
-  return element('td', { className, title: text }, text);
+function clamp(value: number, low: number, high: number): number {
+  return Math.max(low, Math.min(value, high));
 }
 
-/** Shows a table of any length. Only the rows in view are in the document. */
+function headOf({ name, type }: Column): HTMLElement {
+  const properties = { role: 'columnheader', className: isNumeric(type) ? 'number' : '' };
+  return element('th', properties, element('b', { title: name }, name), element('small', { title: type }, type));
+}
+
+/** Shows any number of rows. Only those in view are in the document. The viewport needs an id, a name and a height. */
 export class Grid {
-  private columns: Vector[] = [];
+  private cache = new RowCache(NO_ROWS);
+  private cursor: Position = { row: 0, column: 0 };
   private widths: number[] = [];
-  private rowCount = 0;
-  private firstRow = 0;
-  private readonly body = element('tbody', {});
-  private readonly scrolled = element('div', {});
+  private pageRows = 1;
+  private readonly head = element('tr', { role: 'row', ariaRowIndex: '1' });
+  private readonly body = element('tbody', { role: 'rowgroup' });
+  private readonly scroll: RowScroll;
 
-  constructor(private readonly viewport: HTMLElement) {
-    viewport.tabIndex = 0;
-    viewport.append(this.scrolled);
-    viewport.addEventListener('scroll', () => this.followScroll());
+  constructor(
+    private readonly viewport: HTMLElement,
+    private readonly options: GridOptions = {},
+  ) {
+    const table = element('table', { role: 'none' }, element('thead', { role: 'rowgroup' }, this.head), this.body);
+    const content = viewport.appendChild(element('div', {}, table));
+    Object.assign(viewport, { role: 'grid', tabIndex: 0, ariaReadOnly: 'true' }).classList.add('grid');
+    this.scroll = new RowScroll(viewport, content, ROW_PIXELS, () => this.draw());
     viewport.addEventListener('keydown', (event) => this.followKey(event));
-    new ResizeObserver(() => this.draw()).observe(viewport);
+    this.body.addEventListener('click', (event) => this.followClick(event));
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
+    observer.observe(viewport);
+    observer.observe(this.head);
   }
 
-  private get pageRows(): number {
-    return Math.max(1, Math.floor((this.viewport.clientHeight - HEAD_PIXELS) / ROW_PIXELS));
+  /** The heading of each column, to which a page may add. */
+  get headings(): HTMLElement[] {
+    return [...this.head.cells].slice(1);
   }
 
-  private get lastFirstRow(): number {
-    return Math.max(0, this.rowCount - this.pageRows);
+  /** Starts from the first row. It resolves once the rows are drawn. */
+  show(source: RowSource = NO_ROWS): Promise<void> {
+    const { columns, rowCount } = source;
+    this.cache = new RowCache(source);
+    this.cursor = { row: 0, column: 0 };
+    this.widths = [0, ...columns.map(({ name, type }) => Math.max(widthOf(name), widthOf(type.slice(0, 16))))];
+    const corner = element('th', { role: 'columnheader', className: 'number position' }, '#');
+    this.head.replaceChildren(...(columns.length > 0 ? [corner, ...columns.map(headOf)] : []));
+    this.body.replaceChildren();
+    this.viewport.ariaRowCount = `${rowCount + 1}`;
+    this.viewport.scrollLeft = 0;
+    this.scroll.firstRow = 0;
+    return this.fit();
   }
 
-  private get pixelsPerRow(): number {
-    return Math.min(ROW_PIXELS, MAX_SCROLL_PIXELS / this.lastFirstRow);
-  }
-
-  show(table?: Table): void {
-    const fields = table?.schema.fields ?? [];
-    this.columns = fields.map((_, position) => table?.getChildAt(position) as Vector);
-    this.rowCount = table?.numRows ?? 0;
-    this.firstRow = 0;
-    this.widths = [0, ...fields.map(({ name, type }) => Math.max(widthOf(name), widthOf(typeName(type))))];
-    const heads = [
-      element('th', { className: 'number position' }, '#'),
-      ...fields.map(({ name, type }) =>
-        element('th', { className: isNumeric(type) ? 'number' : '' }, name, element('small', {}, typeName(type))),
-      ),
-    ];
-    const head = element('thead', {}, element('tr', { ariaRowIndex: '1' }, ...heads));
-    const shown = element('table', { ariaRowCount: `${this.rowCount + 1}`, hidden: !fields.length }, head, this.body);
-    this.scrolled.replaceChildren(shown);
-    this.viewport.scrollTo(0, 0);
-    this.draw();
-  }
-
-  private followScroll(): void {
-    const { scrollTop } = this.viewport;
-    // A key has chosen the row already, more exactly than the scroll bar can.
-    if (Math.abs(scrollTop - this.firstRow * this.pixelsPerRow) < 1) return;
-    this.firstRow = Math.round(scrollTop / this.pixelsPerRow);
-    this.draw();
+  private fit(): Promise<void> {
+    this.pageRows = Math.max(1, Math.floor((this.viewport.clientHeight - this.head.offsetHeight) / ROW_PIXELS));
+    this.scroll.resize(this.cache.source.rowCount, this.pageRows);
+    return this.draw();
   }
 
   private followKey(event: KeyboardEvent): void {
-    const { pageRows, rowCount } = this;
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: pageRows, PageUp: -pageRows, End: rowCount, Home: -rowCount };
-    if (!(event.key in steps)) return;
-    event.preventDefault();
-    this.firstRow += steps[event.key as keyof typeof steps];
-    this.draw();
-    this.viewport.scrollTop = this.firstRow * this.pixelsPerRow;
-  }
-
-  private draw(): void {
-    this.firstRow = Math.max(0, Math.min(this.firstRow, this.lastFirstRow));
-    this.scrolled.style.height = `${this.viewport.clientHeight + this.lastFirstRow * this.pixelsPerRow}px`;
-    const rows = Array.from({ length: Math.min(this.pageRows, this.rowCount) }, (_, offset) => {
-      const row = this.firstRow + offset;
-      const position = element('td', { className: 'number position' }, `${row + 1}`);
-      return element(
-        'tr',
-        { ariaRowIndex: `${row + 2}` },
-        position,
-        ...this.columns.map((column) => cellOf(column, row)),
-      );
-    });
-    this.body.replaceChildren(...rows);
-    this.widen(rows);
-  }
-
-  /** Columns never narrow, so they hold still while the rows scroll. */
-  private widen(rows: readonly HTMLTableRowElement[]): void {
-    for (const [at, head] of this.scrolled.querySelectorAll('th').entries()) {
-      this.widths[at] = Math.max(this.widths[at], ...rows.map(({ cells }) => widthOf(cells[at].textContent)));
-      head.style.width = `${this.widths[at]}px`;
+    const { rowCount, columns } = this.cache.source;
+    const { row, column } = this.cursor;
+    if (rowCount === 0 || event.altKey) return;
+    if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey) {
+      // Or the key would go on to press a button of whatever opens.
+      event.preventDefault();
+      this.options.onOpen?.(this.cursor);
     }
+    const pages = { PageDown: 1, PageUp: -1, ' ': event.shiftKey ? -1 : 1 }[event.key] ?? 0;
+    const down = { ArrowDown: 1, ArrowUp: -1, End: rowCount, Home: -rowCount }[event.key] ?? pages * this.pageRows;
+    const right = { ArrowRight: 1, ArrowLeft: -1 }[event.key] ?? 0;
+    if (down === 0 && right === 0) return;
+    event.preventDefault();
+    this.cursor = { row: clamp(row + down, 0, rowCount - 1), column: clamp(column + right, 0, columns.length - 1) };
+    const turned = this.scroll.firstRow + pages * this.pageRows;
+    this.scroll.firstRow = clamp(turned, this.cursor.row - this.pageRows + 1, this.cursor.row);
+    if (right !== 0) this.revealColumn();
+    this.draw();
+  }
+
+  private revealColumn(): void {
+    const { offsetLeft, offsetWidth } = this.headings[this.cursor.column];
+    const { scrollLeft, clientWidth } = this.viewport;
+    const start = this.cursor.column === 0 ? 0 : offsetLeft;
+    this.viewport.scrollLeft = Math.min(start, Math.max(scrollLeft, offsetLeft + offsetWidth - clientWidth));
+  }
+
+  private followClick({ target, detail }: MouseEvent): void {
+    const cell = (target as Element).closest('td');
+    if (!cell || cell.cellIndex === 0) return;
+    this.cursor = { row: Number(cell.parentElement?.ariaRowIndex) - 2, column: cell.cellIndex - 1 };
+    this.markCursor();
+    const isCut = cell.classList.contains('opens') || cell.scrollWidth > cell.clientWidth;
+    if (detail === (isCut ? 1 : 2)) this.options.onOpen?.(this.cursor);
+  }
+
+  /** The rows on screen stay there until those that replace them have been read. */
+  private async draw(): Promise<void> {
+    const { cache, pageRows } = this;
+    const { firstRow } = this.scroll;
+    const rows = cache.get(firstRow, pageRows);
+    this.cursor = { ...this.cursor, row: clamp(this.cursor.row, firstRow, firstRow + pageRows - 1) };
+    this.viewport.ariaBusy = `${!rows}`;
+    if (rows) return this.drawRows(rows, firstRow);
+    try {
+      await cache.load(firstRow, pageRows);
+    } catch (error) {
+      if (cache === this.cache) (this.options.onError ?? reportError)(error);
+      return;
+    }
+    return this.draw();
+  }
+
+  private drawRows(rows: readonly Cells[], firstRow: number): void {
+    const lines = rows.map((cells, offset) => {
+      const row = firstRow + offset;
+      const position = element('td', { role: 'rowheader', className: 'number position' }, `${row + 1}`);
+      const values = cells.map((text, column) => this.cellOf(text, { row, column }));
+      return element('tr', { role: 'row', ariaRowIndex: `${row + 2}` }, position, ...values);
+    });
+    this.body.replaceChildren(...lines);
+    this.markCursor();
+    // Columns never narrow, so they hold still while the rows scroll.
+    for (const [at, head] of [...this.head.cells].entries()) {
+      this.widths[at] = Math.max(
+        widthOf('#'),
+        this.widths[at],
+        ...lines.map(({ cells }) => widthOf(cells[at].textContent)),
+      );
+      head.style.setProperty('--width', `${this.widths[at]}px`);
+    }
+  }
+
+  private idOf({ row, column }: Position): string {
+    return `${this.viewport.id}-${row}-${column}`;
+  }
+
+  private cellOf(text: string | null, position: Position): HTMLElement {
+    const { type } = this.cache.source.columns[position.column];
+    const cell = element('td', { role: 'gridcell', id: this.idOf(position) }, text ?? 'NULL');
+    const hasMore = text !== null && (isNested(type) || text.length > MAX_CHARACTERS || text.includes('\n'));
+    cell.classList.toggle('number', isNumeric(type));
+    cell.classList.toggle('null', text === null);
+    cell.classList.toggle('opens', hasMore && this.options.onOpen !== undefined);
+    return cell;
+  }
+
+  private markCursor(): void {
+    const cell = document.getElementById(this.idOf(this.cursor));
+    this.body.querySelector('.cursor')?.classList.remove('cursor');
+    cell?.classList.add('cursor');
+    this.viewport.setAttribute('aria-activedescendant', cell?.id ?? '');
   }
 }

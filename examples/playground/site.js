@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import { ISOLATION, serveFolders } from './static-server.js';
@@ -8,10 +9,11 @@ const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const POLICY =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' data:";
 
-/** Builds both pages against dist/, and serves them with the sample data. */
-export async function serveSite(port) {
-  const outDir = path('../../build/playground');
-  const input = [path('index.html'), path('flights.html')];
+/** Builds every page against dist/, and serves it with the sample data. */
+export async function serveSite(port, outDir = path('../../build/playground')) {
+  const input = readdirSync(path('.'))
+    .filter((name) => name.endsWith('.html'))
+    .map(path);
   process.env.NODE_ENV = 'production';
   await build({
     root: path('.'),

@@ -1,6 +1,10 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, onTestFinished } from 'vitest';
 import { findChromium } from '../../bench/chromium/find-chromium.js';
+import { serveSite } from '../../examples/playground/site.js';
 import { ISOLATION, serveFolders } from '../../examples/playground/static-server.js';
 
 export { ISOLATION };
@@ -11,21 +15,37 @@ afterAll(async () => (await launched)?.close());
 
 /** `faults` gathers uncaught errors, errors in the console (a policy's too) and requests to other origins. */
 export async function visit(url, options = {}) {
-  launched ??= chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+  launched ??= chromium.launch({
+    executablePath: findChromium(),
+    args: ['--disable-gpu', '--disable-quic'],
+    ignoreDefaultArgs: ['--hide-scrollbars'],
+  });
   const context = await (await launched).newContext({ viewport: { width: 1360, height: 860 }, ...options });
   onTestFinished(() => context.close());
-  const page = await context.newPage();
-  page.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(60_000);
   const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => {
+  // These hear the tabs that a test opens later, too.
+  context.on('weberror', (failure) => faults.push(failure.error().message));
+  context.on('console', (message) => {
     if (message.type() === 'error' && !message.location().url.endsWith('favicon.ico')) faults.push(message.text());
   });
   context.on('request', (request) => {
     if (new URL(request.url()).origin !== new URL(url).origin) faults.push(`fetched ${request.url()}`);
   });
+  const page = await context.newPage();
   await page.goto(url);
   return { page, faults };
+}
+
+/** Serves the example pages to one file of tests, from a build of its own, since files run side by side. */
+export async function servePages(): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), 'morseldb-pages-'));
+  const { server, url } = await serveSite(0, folder);
+  afterAll(() => {
+    server.close();
+    rmSync(folder, { recursive: true });
+  });
+  return url;
 }
 
 /** `paths` gathers what is asked for. */

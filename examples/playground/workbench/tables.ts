@@ -1,5 +1,5 @@
 import type { CallOptions, Database } from 'morseldb';
-import { element } from './page.js';
+import { element } from '../page.js';
 
 export function quoted(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;

@@ -1,4 +1,4 @@
-import { counted, duration, element } from './page.js';
+import { counted, duration, element } from '../page.js';
 
 interface Driver {
   readonly rows: number;

@@ -1,5 +1,5 @@
 import type { CallOptions } from 'morseldb';
-import { byId, duration } from './page.js';
+import { byId, duration } from '../page.js';
 
 const cancelButton = byId<HTMLButtonElement>('cancel');
 const progress = byId<HTMLProgressElement>('progress');

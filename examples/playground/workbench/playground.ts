@@ -1,8 +1,8 @@
 import { type CallOptions, MorselError, open } from 'morseldb';
+import { Grid } from '../grid.js';
+import { byId, counted, duration, element, fetchSample, showEngine } from '../page.js';
 import { cancel, perform, setStatus } from './activity.js';
 import { Editor } from './editor.js';
-import { Grid } from './grid.js';
-import { byId, counted, duration, element, fetchSample, showEngine } from './page.js';
 import { drawPipelines } from './pipelines.js';
 import { SAMPLES, type Sample } from './samples.js';
 import { describeTables, drawTable, freeTableName, hasTable, loadTable, quoted } from './tables.js';
@@ -44,10 +44,20 @@ async function runQuery(options: CallOptions): Promise<void> {
   setStatus('Running…');
   try {
     const start = performance.now();
-    const table = await db.query(text, [], options);
-    const outcome = table.numCols > 0 ? counted(table.numRows, 'row') : 'Done';
+    const { columns, rows } = await db.run<unknown[]>(text, [], {
+      ...options,
+      rowMode: 'array',
+      timestamps: 'string',
+      decimals: 'string',
+    });
+    const outcome = columns.length > 0 ? counted(rows.length, 'row') : 'Done';
     setStatus(`${outcome} in ${duration(performance.now() - start)}`);
-    grid.show(table);
+    await grid.show({
+      columns,
+      rowCount: rows.length,
+      read: async (start, count) =>
+        rows.slice(start, start + count).map((row) => row.map((value) => (value === null ? null : String(value)))),
+    });
     await showPipelines(lastStatement, options);
   } catch (error) {
     if (error instanceof MorselError && editor.text === text) editor.mark(error);
