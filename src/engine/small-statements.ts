@@ -135,7 +135,8 @@ export class SmallStatements {
       if (writes) durable = session.endTurn();
     }
     const stopping = writes ? compactor.stopping : undefined;
-    return outcome && (durable || stopping) ? Promise.all([outcome, durable, stopping]) : outcome;
+    if (outcome === true && !stopping) return durable ?? true;
+    return outcome && Promise.all([outcome, durable, stopping]);
   }
 
   /** Stands in for `Call.execute`. The plan has been found to hold for this very request. */

@@ -12,6 +12,10 @@ export class ByteWriter {
     return this.buffer.subarray(0, this.length);
   }
 
+  clear(): void {
+    this.length = 0;
+  }
+
   byte(value: number): void {
     const at = this.extend(1);
     this.buffer[at] = value;
@@ -177,8 +181,9 @@ export function oneOf<Word extends string>(...words: readonly Word[]): Codec<Wor
   );
 }
 
-export function encode<Value>(codec: Codec<Value>, value: Value): Uint8Array {
-  const out = new ByteWriter();
+/** The bytes lie in the writer, until that is used again. */
+export function encode<Value>(codec: Codec<Value>, value: Value, out: ByteWriter = new ByteWriter()): Uint8Array {
+  out.clear();
   codec.write(out, value);
   return out.bytes;
 }

@@ -1,9 +1,8 @@
 import { tableCapacityOf } from '../storage/memory-budget.js';
 import type { RowsetEntry } from '../storage/rowset.js';
 import { allStoredColumns, storedColumns, type TableSchema } from '../storage/schema.js';
-import { SegmentImage, segmentsOf } from '../storage/segment-image.js';
+import { collectSegments, SegmentImage, segmentsOf } from '../storage/segment-image.js';
 import type { StoredRead } from '../storage/stored-read.js';
-import { ROW_REF_COLUMN, type StoredColumn } from '../storage/stored-rows.js';
 import { allFieldColumnsOf, segmentTypeOf } from '../storage/struct-columns.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { ColumnsTooLarge, shortage } from '../wasm/memory-errors.js';
@@ -21,17 +20,6 @@ export interface Hold {
   /** It is there only if some of them must first be loaded. */
   readonly ready?: Promise<void>;
   release(): void;
-}
-
-const knownColumns = new WeakMap<readonly StoredColumn[], readonly StoredColumn[]>();
-
-/** The columns that have segments: the fields of structs too, but no row refs. */
-function segmentColumnsOf(columns: readonly StoredColumn[]): readonly StoredColumn[] {
-  const stored =
-    knownColumns.get(columns) ??
-    [...columns, ...columns.flatMap(allFieldColumnsOf)].filter(({ column }) => column !== ROW_REF_COLUMN);
-  knownColumns.set(columns, stored);
-  return stored;
 }
 
 function columnLabel(schema: TableSchema, column: number): string {
@@ -125,10 +113,9 @@ export class ColumnCache {
   /** The segments and indexes that the reads come to. */
   pointersOf(reads: readonly StoredRead[]): Pointer[] {
     const pointers: Pointer[] = [];
-    for (const { entries, columns, indexes = [], isOrdered } of reads) {
-      const stored = columns ? segmentColumnsOf(columns) : [];
+    for (const { entries, columns = [], indexes = [], isOrdered } of reads) {
       for (const entry of entries) {
-        for (const segment of segmentsOf(this.heap, entry.rowset, stored)) pointers.push(segment);
+        for (const column of columns) collectSegments(this.heap, entry.rowset, column, pointers);
         for (const index of indexes) pointers.push(entry.indexes[index]);
         // Making the primary index checks the order.
         if (isOrdered && this.indexAt(entry.indexes[0])?.isChecked === false) pointers.push(entry.indexes[0]);

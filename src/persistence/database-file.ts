@@ -154,7 +154,7 @@ export class DatabaseFile {
   private appendToLog(difference: Difference, waitsForFlush: boolean): Promise<void> | undefined {
     const { log, store } = this;
     if (!log || this.checkpointer.isInDoubt || !this.fitsRecord(difference.added)) return undefined;
-    const { bytes, extents } = store.encode(difference);
+    const { bytes, extents } = store.encode(difference, undefined, log.draft);
     if (!log.hasRoomFor(bytes)) return undefined;
     store.addReferences(extents);
     if (extents.length > 0) store.adopt(difference.added);

@@ -7,15 +7,7 @@ import type { TableSchema } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { Heap } from '../wasm/heap.js';
 import type { StoredDefinition } from './catalog-format.js';
-import {
-  CHANGES,
-  type Changes,
-  type Edit,
-  type StoredEntry,
-  type StoredSegment,
-  type StoredTable,
-} from './changes-format.js';
-import { encode } from './codec.js';
+import type { Changes, Edit, StoredEntry, StoredSegment, StoredTable } from './changes-format.js';
 import { type FileState, movedCounters } from './file-state.js';
 
 export interface TableEntry {
@@ -96,7 +88,8 @@ export class Difference {
   }
 
   get isEmpty(): boolean {
-    return Object.values(this.keys).every((keys) => keys.length === 0);
+    const { schemas, definitions, views, tables } = this.keys;
+    return schemas.length + definitions.length + views.length + tables.length === 0;
   }
 
   /** Whether a rowset of the earlier state that passes the test is gone, or has changed its columns or indexes. */
@@ -108,10 +101,10 @@ export class Difference {
   }
 
   /** `describe` is asked about each of the `added`. */
-  encode(describe: (added: TableEntry) => StoredEntry): Uint8Array {
+  changes(describe: (added: TableEntry) => StoredEntry): Changes {
     const { keys } = this;
     const { version, schemas, views, tables } = this.after.manifest;
-    return encode(CHANGES, {
+    return {
       version,
       schemas: editsOf(keys.schemas, (key) => schemas.get(key)),
       definitions: editsOf(keys.definitions, (key) => this.definitionAt(key)),
@@ -120,7 +113,7 @@ export class Difference {
         const table = tables.get(key);
         return table && this.storedTable(table, this.before.manifest.tables.get(key), describe);
       }),
-    });
+    };
   }
 
   private definitionAt(key: string): StoredDefinition | undefined {

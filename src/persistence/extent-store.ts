@@ -1,5 +1,7 @@
 import { releaseEntry, retainEntry } from '../storage/rowset.js';
 import type { SavedSegment } from './cached-blocks.js';
+import { CHANGES } from './changes-format.js';
+import { type ByteWriter, encode } from './codec.js';
 import type { ColumnCache } from './column-cache.js';
 import type { Difference, TableEntry } from './difference.js';
 import { describeEntry, ExtentWriter } from './extent-writer.js';
@@ -109,14 +111,14 @@ export class ExtentStore {
     }
   }
 
-  encode(difference: Difference, written?: ExtentWriter['extents']): EncodedChanges {
+  encode(difference: Difference, written?: ExtentWriter['extents'], out?: ByteWriter): EncodedChanges {
     const extents: Extent[] = [];
-    const bytes = difference.encode((added) => {
+    const changes = difference.changes((added) => {
       const stored = describeEntry(this.cache, added, written);
       for (const { place } of stored.rowset?.segments ?? []) if (!(place instanceof Uint8Array)) extents.push(place);
       return stored;
     });
-    return { bytes, extents };
+    return { bytes: encode(CHANGES, changes, out), extents };
   }
 
   /** The segments that end behind the position, the last first. */

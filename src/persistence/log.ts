@@ -1,4 +1,5 @@
 import type { Checksums } from './checksums.js';
+import { ByteWriter } from './codec.js';
 import type { GuardedDisk } from './guarded-disk.js';
 import type { Header } from './header.js';
 import { encodeRecord, recordBytesFor } from './log-records.js';
@@ -8,6 +9,8 @@ const FLUSH_DELAY_MS = 200;
 
 /** The log of one generation, from its start. */
 export class Log {
+  /** The changes of each record are put together here, since a new buffer would be dear beside a small commit. */
+  readonly draft: ByteWriter = new ByteWriter();
   private end = 0;
   private recordCount = 0;
   private flushedCount = 0;

@@ -1,6 +1,8 @@
 import type { RowsetEntry } from '../storage/rowset.js';
 import { MorselError } from '../types/errors.js';
 import type { StoredEntry } from './changes-format.js';
+import { CHANGES } from './changes-format.js';
+import { encode } from './codec.js';
 import type { ColumnCache } from './column-cache.js';
 import type { Difference, TableEntry } from './difference.js';
 import { describeEntry, ExtentWriter } from './extent-writer.js';
@@ -29,7 +31,10 @@ export class SavedCopy {
   /** Each rowset of the difference must have been added. */
   async finish(whole: Difference): Promise<Uint8Array> {
     const manifest = await this.newWriter().writeManifest(
-      whole.encode(({ entry }) => this.entries.get(entry) as StoredEntry),
+      encode(
+        CHANGES,
+        whole.changes(({ entry }) => this.entries.get(entry) as StoredEntry),
+      ),
     );
     const header = encodeHeader({ ...FIRST_HEADER, generation: 1, manifest }, this.cache.reader.checksums);
     const copy = allocateCopy(manifest.position + manifest.length);

@@ -6,6 +6,7 @@ import { bitmapBytes } from '../wasm/scratch.js';
 import { deletePageCountOf, type RowsetEntry } from './rowset.js';
 
 const PAGE_WORDS = DELETE_PAGE_ROWS / 32;
+const NO_WORDS = new Uint8Array(0);
 
 function pageOf(heap: Heap, deletes: Pointer, page: number): Pointer {
   return deletes && heap.get(deletes + page * 4);
@@ -13,9 +14,10 @@ function pageOf(heap: Heap, deletes: Pointer, page: number): Pointer {
 
 /** The rows that are deleted in the entry, and not in the `earlier` pages of the same rowset. */
 export function deletedWordsOf(heap: Heap, entry: RowsetEntry, earlier: Pointer): Uint8Array {
+  if (entry.deletes === earlier) return NO_WORDS;
   const pairs: number[] = [];
   const wordCount = Math.ceil(entry.rowCount / 32);
-  for (let page = 0; entry.deletes !== earlier && page < deletePageCountOf(entry); page++) {
+  for (let page = 0; page < deletePageCountOf(entry); page++) {
     const [now, before] = [pageOf(heap, entry.deletes, page), pageOf(heap, earlier, page)];
     const first = page * PAGE_WORDS;
     const end = now === before ? 0 : Math.min(PAGE_WORDS, wordCount - first);

@@ -45,5 +45,5 @@ export function partsOf(full: string): NameParts {
 }
 
 export function isTemporary(full: string): boolean {
-  return foldName(partsOf(full).schema) === TEMP_SCHEMA;
+  return full.includes('.') && foldName(partsOf(full).schema) === TEMP_SCHEMA;
 }

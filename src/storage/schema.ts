@@ -78,8 +78,11 @@ const layouts = new WeakMap<TableSchema['columns'], readonly StoredColumn[]>();
 
 /** The declared columns, and then the fields of their structs. */
 export function allStoredColumns({ columns }: TableSchema): readonly StoredColumn[] {
-  const layout = layouts.get(columns) ?? layOutColumns(columns.map(({ type }) => type));
-  layouts.set(columns, layout);
+  let layout = layouts.get(columns);
+  if (!layout) {
+    layout = layOutColumns(columns.map(({ type }) => type));
+    layouts.set(columns, layout);
+  }
   return layout;
 }
 

@@ -13,7 +13,8 @@ import { physicalOf, type SqlType } from '../types/sql-type.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { readOrdinalRange } from './column-facts.js';
 import { allocateRowset, segmentOf, setSegment } from './rowset.js';
-import type { StoredColumn } from './struct-columns.js';
+import { ROW_REF_COLUMN } from './stored-rows.js';
+import { fieldColumnsOf, type StoredColumn } from './struct-columns.js';
 
 /** What is known of a segment without its image. */
 export interface SegmentShape {
@@ -168,10 +169,17 @@ export class SegmentImage {
 
 /** The segments of these columns, or else of all, as addresses that say nothing of how they lie. */
 export function segmentsOf(heap: Heap, rowset: Pointer, columns?: readonly StoredColumn[]): Pointer[] {
-  if (columns) return columns.map(({ column }) => segmentOf(heap, rowset, column));
-  return Array.from({ length: heap.get(rowset + RowsetLayout.columnCount) }, (_, column) =>
-    segmentOf(heap, rowset, column),
-  );
+  const count = columns?.length ?? heap.get(rowset + RowsetLayout.columnCount);
+  const segments: Pointer[] = [];
+  for (let at = 0; at < count; at++) segments.push(segmentOf(heap, rowset, columns ? columns[at].column : at));
+  return segments;
+}
+
+/** Collects the segments that reading the column takes: those of a struct's fields too, and none for row refs. */
+export function collectSegments(heap: Heap, rowset: Pointer, stored: StoredColumn, segments: Pointer[]): void {
+  if (stored.column !== ROW_REF_COLUMN) segments.push(segmentOf(heap, rowset, stored.column));
+  if (stored.firstField !== undefined)
+    for (const field of fieldColumnsOf(stored)) collectSegments(heap, rowset, field, segments);
 }
 
 /** A rowset of these segments. It takes no reference to them until it is retained itself. */

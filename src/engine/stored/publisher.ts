@@ -25,7 +25,10 @@ class Group {
   reject!: (error: unknown) => void;
 
   constructor() {
-    this.durable = new Promise((resolve, reject) => Object.assign(this, { resolve, reject }));
+    this.durable = new Promise((resolve, reject) => {
+      this.resolve = resolve;
+      this.reject = reject;
+    });
     // Nobody waits for a merge.
     this.durable.catch(() => {});
   }
