@@ -76,6 +76,7 @@ export class Execution {
     this.localTasks = parent?.localTasks ?? new Set();
     this.query = new QueryContext(runtime.heap, data, () => this.wakeLocalTasks(), caller);
     this.query.startRound = (inner) => this.startRound(inner);
+    this.query.enlist = (operator, count) => this.enlist(operator, count);
     this.query.outlast = (work) => {
       this.activeCount++;
       const leave = (): void => {
@@ -125,6 +126,25 @@ export class Execution {
       if (--this.activeCount === 0) this.end();
     });
     return round;
+  }
+
+  private enlist(operator: OperatorSpec, count: number): () => void {
+    const { data } = this.query;
+    const dop = Math.min(count + 1, data.threads);
+    const onDone = ({ failure }: DriverReport): void => {
+      if (failure) this.cancel(toMorselError(failure.error));
+      if (--this.activeCount === 0) this.end();
+    };
+    const recalls: Recall[] = [];
+    for (let index = 1; index < dop; index++) {
+      const driver = { operators: [operator], index, dop, keepsOrder: false, isTimed: false };
+      const recall = this.runtime.workers.run(index, driver, data, onDone);
+      if (recall) recalls.push(recall);
+    }
+    this.activeCount += recalls.length;
+    return () => {
+      for (const recall of recalls) if (recall()) this.activeCount--;
+    };
   }
 
   private wakeLocalTasks(): void {

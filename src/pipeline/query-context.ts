@@ -48,6 +48,11 @@ export class QueryContext {
   startRound?: (loop: number) => Round;
   /** So has this. The query's memory is kept until the work has ended, however the query does. */
   outlast?: (work: Promise<unknown>) => void;
+  /**
+   * So has this. Up to `count` workers each run the operator, which does its work and gives no rows. Its failure is the
+   * query's. The function that this gives takes it back from those that have not begun.
+   */
+  enlist?: (operator: { readonly kind: string; readonly title: string }, count: number) => () => void;
   private slots!: Pointer;
   private knownAccount?: MemoryAccount;
   private localCaller?: Caller;
