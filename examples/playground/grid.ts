@@ -18,11 +18,11 @@ export interface GridOptions {
 /** As in grid.css. */
 const ROW_PIXELS = 28;
 /** A column is no wider than so many characters. */
-const MAX_CHARACTERS = 40;
+const MAX_CHARACTERS = 32;
 const NO_ROWS: RowSource = { columns: [], rowCount: 0, read: async () => [] };
 
 function widthOf(text: string): number {
-  return 26 + 9 * Math.min(MAX_CHARACTERS, text.length);
+  return 26 + 8.5 * Math.min(MAX_CHARACTERS, text.length);
 }
 
 function clamp(value: number, low: number, high: number): number {
@@ -51,7 +51,7 @@ export class Grid {
     const table = element('table', { role: 'none' }, element('thead', { role: 'rowgroup' }, this.head), this.body);
     const content = viewport.appendChild(element('div', {}, table));
     Object.assign(viewport, { role: 'grid', tabIndex: 0, ariaReadOnly: 'true' }).classList.add('grid');
-    this.scroll = new RowScroll(viewport, content, ROW_PIXELS, () => this.draw());
+    this.scroll = new RowScroll(viewport, content, () => this.draw());
     viewport.addEventListener('keydown', (event) => this.followKey(event));
     this.body.addEventListener('click', (event) => this.followClick(event));
     const observer = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
@@ -69,7 +69,7 @@ export class Grid {
     const { columns, rowCount } = source;
     this.cache = new RowCache(source);
     this.cursor = { row: 0, column: 0 };
-    this.widths = [0, ...columns.map(({ name, type }) => Math.max(widthOf(name), widthOf(type.slice(0, 16))))];
+    this.widths = [0, ...columns.map(({ name, type }) => Math.max(widthOf(name), widthOf(type.slice(0, 12))))];
     const corner = element('th', { role: 'columnheader', className: 'number position' }, '#');
     this.head.replaceChildren(...(columns.length > 0 ? [corner, ...columns.map(headOf)] : []));
     this.body.replaceChildren();

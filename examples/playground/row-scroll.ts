@@ -12,20 +12,20 @@ function rescale(position: number, from: number, to: number): number {
 }
 
 /**
- * The browser's own scrolling, over any number of rows. A small move, as of a wheel, a finger or a click on the track,
- * moves the rows by as many pixels, so none is passed over. Only a leap, as of the thumb, is scaled.
+ * The browser's own scrolling, over any number of rows. In small moves, as of a wheel, a finger or a click on the track,
+ * the viewport's height is one page of rows, so none is passed over. Only a leap, as of the thumb, is scaled up.
  */
 export class RowScroll {
-  /** How far the rows have scrolled, and how far they can, in their own pixels. */
+  /** How far the rows have scrolled, and how far they can, in pixels that are not squeezed. */
   private offset = 0;
   private length = 0;
+  private rowPixels = 1;
   private knownTop = 0;
   private resting?: number;
 
   constructor(
     private readonly viewport: HTMLElement,
     private readonly content: HTMLElement,
-    private readonly rowPixels: number,
     onScroll: () => void,
   ) {
     viewport.addEventListener('scroll', () => {
@@ -49,11 +49,9 @@ export class RowScroll {
 
   resize(rowCount: number, pageRows: number): void {
     const { firstRow } = this;
-    const { clientHeight, style } = this.viewport;
+    this.rowPixels = Math.max(1, this.viewport.clientHeight / pageRows);
     this.length = Math.max(0, rowCount - pageRows) * this.rowPixels;
     this.content.style.height = `calc(100% + ${this.range}px)`;
-    // The browser leaves this padding out of the page that a click on the track turns.
-    style.scrollPaddingTop = `${Math.max(0, clientHeight - pageRows * this.rowPixels)}px`;
     this.firstRow = firstRow;
   }
 

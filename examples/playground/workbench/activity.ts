@@ -1,49 +1,76 @@
-import type { CallOptions } from 'morseldb';
+import { type CallOptions, MorselError } from 'morseldb';
 import { byId, duration } from '../page.js';
+
+export const CANNOT_WRITE =
+  'This tab cannot write, because another tab has the database open. Close that one, and this one takes over.';
 
 const cancelButton = byId<HTMLButtonElement>('cancel');
 const progress = byId<HTMLProgressElement>('progress');
-let current: AbortController | undefined;
+let controller = new AbortController();
+let queue = Promise.resolve();
+let unfinished = 0;
 
 export function setStatus(text: string): void {
   byId('status').textContent = text;
 }
 
+export function messageOf(error: unknown): string {
+  // Only the copy that a second tab gets is read-only.
+  if (error instanceof MorselError && error.code === 'DENIED' && error.message.includes('read-only'))
+    return CANNOT_WRITE;
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Below 1,000 px the page is one long column, and what a button brings about may be far from it. */
+export function revealOutput(): void {
+  byId('query').scrollIntoView({ block: 'nearest' });
+}
+
+export function showError(error: unknown): void {
+  Object.assign(byId('error'), { hidden: false, textContent: messageOf(error) });
+  revealOutput();
+}
+
+/** Stops the work that is running, and all that waits. */
 export function cancel(): void {
-  current?.abort();
+  controller.abort();
+  controller = new AbortController();
 }
 
 function showBusy(isBusy: boolean): void {
   if (!isBusy && document.activeElement === cancelButton) byId('run').focus();
   cancelButton.disabled = progress.hidden = !isBusy;
-  progress.removeAttribute('value');
-  byId('clock').textContent = '';
   document.body.dataset.busy = `${isBusy}`;
 }
 
-/** Runs the page's one piece of work, with a clock, a progress bar and Cancel. It stops the one before. */
-export async function perform(work: (options: CallOptions) => Promise<void>): Promise<void> {
-  cancel();
-  const controller = new AbortController();
-  current = controller;
+async function run(work: (options: CallOptions) => Promise<void>, signal: AbortSignal): Promise<void> {
   const start = performance.now();
   const clock = setInterval(() => byId('clock').replaceChildren(duration(performance.now() - start)), 100);
   byId('error').hidden = true;
-  showBusy(true);
   try {
     await work({
-      signal: controller.signal,
+      signal,
       onProgress({ bytesRead, totalBytes }): void {
         if (totalBytes && bytesRead < totalBytes) progress.value = bytesRead / totalBytes;
         else progress.removeAttribute('value');
       },
     });
   } catch (error) {
-    if (current !== controller) return;
-    setStatus(controller.signal.aborted ? 'Cancelled' : 'Failed');
-    Object.assign(byId('error'), { hidden: controller.signal.aborted, textContent: (error as Error).message });
+    const isCancelled = signal.aborted && error === signal.reason;
+    setStatus(isCancelled ? 'Cancelled' : 'Failed');
+    if (!isCancelled) showError(error);
   } finally {
     clearInterval(clock);
-    if (current === controller) showBusy(false);
+    byId('clock').replaceChildren();
+    progress.removeAttribute('value');
+    showBusy(--unfinished > 0);
   }
+}
+
+/** Runs work with a clock, a progress bar and Cancel, after the work before it. A failure is shown, and not thrown. */
+export function perform(work: (options: CallOptions) => Promise<void>): Promise<void> {
+  const { signal } = controller;
+  showBusy(++unfinished > 0);
+  queue = queue.then(() => run(work, signal));
+  return queue;
 }

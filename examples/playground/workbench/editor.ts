@@ -1,11 +1,12 @@
-import { PostgreSQL, sql } from '@codemirror/lang-sql';
-import { ensureSyntaxTree, HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { closeCompletion } from '@codemirror/autocomplete';
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
-import { Compartment, type Extension, Prec } from '@codemirror/state';
-import { EditorView, keymap } from '@codemirror/view';
+import { Compartment } from '@codemirror/state';
+import { EditorView } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
-import type { MorselError } from 'morseldb';
+import { COMPLETION_KEYS, sqlFor } from './completion.js';
+import type { Table } from './tables.js';
 
 const COLORS = HighlightStyle.define([
   { tag: tags.keyword, color: 'var(--third)' },
@@ -26,32 +27,23 @@ const THEME = EditorView.theme({
   '.cm-tooltip, .cm-panels': { border: '1px solid var(--line)', color: 'inherit', background: 'var(--panel)' },
 });
 
-function language(schema: Record<string, string[]>): Extension {
-  return sql({ dialect: PostgreSQL, schema, upperCaseKeywords: true });
-}
-
-/** The SQL editor. Tab leaves it, as it does any other field. */
+/** The SQL editor. Tab leaves it, as it does any other field, unless a list of completions is open. */
 export class Editor {
   private readonly view: EditorView;
   private readonly language = new Compartment();
 
-  constructor(parent: HTMLElement) {
+  constructor(parent: HTMLElement, doc: string, onChange: (text: string) => void) {
     const extensions = [
+      COMPLETION_KEYS,
       basicSetup,
       THEME,
       syntaxHighlighting(COLORS),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': 'SQL' }),
-      this.language.of(language({})),
-      // The page runs the query on this key, so it must not also add a line.
-      Prec.highest(
-        keymap.of([
-          { key: 'Ctrl-Enter', run: () => true },
-          { key: 'Meta-Enter', run: () => true },
-        ]),
-      ),
+      EditorView.updateListener.of(({ docChanged }) => docChanged && onChange(this.text)),
+      this.language.of(sqlFor([])),
     ];
-    this.view = new EditorView({ parent, extensions });
+    this.view = new EditorView({ parent, doc, extensions });
   }
 
   get text(): string {
@@ -63,29 +55,32 @@ export class Editor {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
   }
 
-  get lastStatement(): string {
-    const { state } = this.view;
-    const last = ensureSyntaxTree(state, state.doc.length)?.topNode.getChildren('Statement').at(-1);
-    return state.sliceDoc(last?.from, last?.to);
+  set tables(tables: readonly Table[]) {
+    this.view.dispatch({ effects: this.language.reconfigure(sqlFor(tables)) });
   }
 
-  /** The columns of each table, for completion. */
-  set schema(schema: Record<string, string[]>) {
-    this.view.dispatch({ effects: this.language.reconfigure(language(schema)) });
+  /** Whether it shows a list of completions or its search panel. */
+  get hasPopup(): boolean {
+    return this.view.hasFocus
+      ? this.view.dom.querySelector('.cm-tooltip-autocomplete, .cm-panel') !== null
+      : this.view.dom.contains(document.activeElement);
   }
 
-  /** Marks the word at the error's position, or clears the mark. */
-  mark(error?: MorselError): void {
+  focus(): void {
+    this.view.focus();
+  }
+
+  /** Closes the list of completions, and takes away the mark of an error. */
+  tidy(): void {
+    closeCompletion(this.view);
+    this.view.dispatch(setDiagnostics(this.view.state, []));
+  }
+
+  /** Marks the word at an offset as wrong. */
+  mark(from: number, message: string): void {
     const { state } = this.view;
-    // Only an error in the SQL ends with an excerpt of it. The line of any other is a file's.
-    if (!error?.line || !error.column || !error.message.endsWith('^')) {
-      this.view.dispatch(setDiagnostics(state, []));
-      return;
-    }
-    const line = state.doc.line(error.line);
-    const from = line.from + [...line.text].slice(0, error.column - 1).join('').length;
-    const to = Math.max(state.wordAt(from)?.to ?? 0, Math.min(from + 1, line.to));
-    const message = error.message.split('\n')[0];
-    this.view.dispatch(setDiagnostics(state, [{ from, to, severity: 'error', message }]));
+    const to = Math.max(state.wordAt(from)?.to ?? 0, Math.min(from + 1, state.doc.lineAt(from).to));
+    const diagnostics = setDiagnostics(state, [{ from, to, severity: 'error', message }]);
+    this.view.dispatch(diagnostics, { effects: EditorView.scrollIntoView(from) });
   }
 }

@@ -3,7 +3,8 @@ export interface Sample {
   readonly note: string;
   /** The file in vega-datasets for each table. */
   readonly tables: Readonly<Record<string, string>>;
-  readonly sql: string;
+  /** It names the schema, so that no table of the user's stands in for a sample's. */
+  sql(schema: string): string;
 }
 
 export const SAMPLES: readonly Sample[] = [
@@ -11,12 +12,12 @@ export const SAMPLES: readonly Sample[] = [
     title: 'Seattle weather',
     note: '1,461 days, CSV',
     tables: { weather: 'seattle-weather.csv' },
-    sql: `-- Seattle, month by month
+    sql: (schema) => `-- Seattle, month by month
 SELECT date_trunc('month', date)::DATE AS month,
        round(avg(temp_max), 1) AS mean_high,
        round(sum(precipitation)) AS rain_mm,
        sum(CASE WHEN weather = 'sun' THEN 1 ELSE 0 END) AS sunny_days
-FROM weather
+FROM ${schema}.weather
 GROUP BY ALL
 ORDER BY month`,
   },
@@ -24,13 +25,13 @@ ORDER BY month`,
     title: 'Flights and airports',
     note: '3,000,000 rows, Parquet',
     tables: { flights: 'flights-3m.parquet', airports: 'airports.csv' },
-    sql: `-- Where do long flights leave from, and how late do they arrive?
+    sql: (schema) => `-- Where do long flights leave from, and how late do they arrive?
 SELECT a.name AS airport, a.state,
        count(*) AS flights,
        avg(f.delay)::DECIMAL(5, 1) AS mean_delay,
        max(f.distance) AS longest
-FROM flights f
-JOIN airports a ON a.iata = f.origin
+FROM ${schema}.flights f
+JOIN ${schema}.airports a ON a.iata = f.origin
 WHERE f.distance > 1000
 GROUP BY ALL
 ORDER BY flights DESC`,
@@ -39,15 +40,15 @@ ORDER BY flights DESC`,
     title: 'A million rows',
     note: 'The most delayed, to scroll',
     tables: { flights: 'flights-3m.parquet' },
-    sql: 'SELECT *\nFROM flights\nORDER BY delay DESC\nLIMIT 1000000',
+    sql: (schema) => `SELECT *\nFROM ${schema}.flights\nORDER BY delay DESC\nLIMIT 1000000`,
   },
   {
     title: 'Penguins',
     note: '344 birds, JSON',
     tables: { penguins: 'penguins.json' },
-    sql: `SELECT Species, Island, count(*) AS birds,
+    sql: (schema) => `SELECT Species, Island, count(*) AS birds,
        round(avg("Body Mass (g)")) AS mean_grams
-FROM penguins
+FROM ${schema}.penguins
 GROUP BY ALL
 ORDER BY ALL`,
   },

@@ -1,41 +1,38 @@
-import type { CallOptions, Database } from 'morseldb';
+import type { Database } from 'morseldb';
+import type { Column } from '../cells.js';
 import { element } from '../page.js';
+import { quoted } from './sql-text.js';
 
-export function quoted(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
+/** A table or a view. */
+export interface Table {
+  /** `temp` for a temporary one. */
+  readonly schema: string;
+  readonly name: string;
+  readonly columns: readonly Column[];
 }
 
-async function tableNames(db: Database): Promise<string[]> {
-  return (await db.rows<{ name: string }>('SHOW TABLES')).map(({ name }) => name);
+/** Those of `main` come first. */
+export async function listTables(db: Database): Promise<Table[]> {
+  const listed = await db.rows<{ schema: string; name: string; names: string[] | null; types: string[] }>(`
+    SELECT if("temporary", 'temp', "schema") AS "schema", name, column_names AS names, column_types AS types
+    FROM (SHOW ALL TABLES)
+    ORDER BY "temporary" OR "schema" <> 'main' ASC, 1 ASC, 2 ASC`);
+  return listed.map(({ schema, name, names, types }) => ({
+    schema,
+    name,
+    columns: (names ?? []).map((column, at) => ({ name: column, type: types[at] })),
+  }));
 }
 
-export async function hasTable(db: Database, name: string): Promise<boolean> {
-  return (await tableNames(db)).some((taken) => taken.toLowerCase() === name);
+export function selectAll({ schema, name }: Pick<Table, 'schema' | 'name'>): string {
+  return `SELECT *\nFROM ${schema === 'main' ? '' : `${quoted(schema)}.`}${quoted(name)}`;
 }
 
-/** A name made from the file's that no table has yet. */
-export async function freeTableName(db: Database, file: string): Promise<string> {
-  const stem = (file.match(/^[^.]*/)?.[0] ?? '').toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '_') || 'data';
-  let name = stem;
-  for (let number = 2; await hasTable(db, name); number++) name = `${stem}_${number}`;
-  return name;
-}
-
-/** The file stays registered, so SQL can read it again with other options. */
-export async function loadTable(db: Database, table: string, file: File, options: CallOptions): Promise<void> {
-  db.register(file.name, file);
-  await db.exec(`CREATE TABLE ${quoted(table)} AS FROM '${file.name.replaceAll("'", "''")}'`, [], options);
-}
-
-export type Columns = [name: string, type: string][];
-
-export async function describeTables(db: Database): Promise<[string, Columns][]> {
-  const describe = (name: string): Promise<Columns> => db.rows(`DESCRIBE ${quoted(name)}`, [], { rowMode: 'array' });
-  // A view cannot be described once its table is gone.
-  return Promise.all((await tableNames(db)).map(async (name) => [name, await describe(name).catch(() => [])]));
-}
-
-export function drawTable([name, columns]: [string, Columns]): HTMLElement {
-  const lines = columns.map(([column, type]) => element('li', {}, column, element('small', {}, type)));
-  return element('details', { open: true }, element('summary', {}, name), element('ul', {}, ...lines));
+export function drawTable(table: Table, onShow: (table: Table) => void): HTMLElement {
+  const { schema, name, columns } = table;
+  const label = schema === 'main' ? name : `${schema}.${name}`;
+  const lines = columns.map(({ name, type }) => element('li', {}, name, element('small', { title: type }, type)));
+  const details = element('details', { open: true }, element('summary', {}, label), element('ul', {}, ...lines));
+  const show = element('button', { ariaLabel: `Show ${label}`, onclick: () => onShow(table) }, 'Show');
+  return element('div', {}, details, show);
 }
