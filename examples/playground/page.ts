@@ -34,3 +34,7 @@ export async function fetchSample(file: string, signal?: AbortSignal): Promise<B
   if (!response.ok) throw new Error(`${file} could not be fetched (status ${response.status})`);
   return response.blob();
 }
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
