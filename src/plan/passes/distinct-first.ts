@@ -1,13 +1,13 @@
 import { caseWhen, compare } from '../../expr/conditions.js';
 import { constantExpr, type Expr } from '../../expr/expr.js';
 import { aggregateCall, withFilter } from '../../functions/aggregate/bind-call.js';
-import { BIGINT } from '../../types/sql-type.js';
+import { BIGINT, isString } from '../../types/sql-type.js';
 import { columnFor, sameExprs } from '../computed.js';
 import { Grouping } from '../grouping.js';
 import type { AggregateNode, Computed, LogicalNode } from '../logical.js';
 import { extended, mapNodes } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { distinctCountOfExpr } from '../properties/distinct-count.js';
+import { distinctCountOfExpr, statisticsOfColumn } from '../properties/distinct-count.js';
 import { estimateRows } from '../properties/row-count.js';
 import { inTwoSteps, safeTwoStepsOf, twoStepsOf } from '../two-steps.js';
 
@@ -34,6 +34,12 @@ function hasFewLargeGroups(context: PlanContext, node: AggregateNode, lists: rea
   const keys = node.keys.map(({ expr }) => expr);
   if (hasManyValues(context, node.child, keys)) return false;
   return lists.every((args) => hasManyValues(context, node.child, [...keys, ...args]));
+}
+
+/** Such a text is likely to be stored by a dictionary, whose codes find a DISTINCT table's entries without its bytes. */
+function isRepeatingText(context: PlanContext, expr: Expr): boolean {
+  const statistics = expr.kind === 'column' && isString(expr.type) && statisticsOfColumn(context, expr.index);
+  return !!statistics && (statistics.distinctCount ?? Infinity) * 2 <= statistics.rowCount;
 }
 
 /**
@@ -84,6 +90,8 @@ function withDistinctFirst(context: PlanContext, node: AggregateNode): LogicalNo
   const lists = argumentListsOf(node);
   if (lists.length === 0 || lists.length > MAX_ARGUMENT_LISTS) return node;
   if (!node.aggregates.every(({ call }) => (call.distinct ? !call.order : safeTwoStepsOf(call)))) return node;
+  // The copies of rows would lose the codes.
+  if (lists.length > 1 && lists.flat().some((expr) => isRepeatingText(context, expr))) return node;
   // With nothing but one list of arguments, the first aggregation does no more than the DISTINCT table would.
   const isFree = lists.length === 1 && node.keys.length === 0 && node.aggregates.every(({ call }) => call.distinct);
   if (!isFree && !hasFewLargeGroups(context, node, lists)) return node;

@@ -83,6 +83,18 @@ test.each(['few', 'id // 5000'])('DISTINCT values that are few are not hashed, b
   expect((await check(serial, sql)).total('AggregateSink', 'pairsHashed')).toBeLessThan(ROWS / 2);
 });
 
+test('several DISTINCT texts that repeat are told apart by their codes, however many they are', async () => {
+  const db = await openForTest(
+    {},
+    `CREATE TABLE words AS SELECT 'a word ' || i % 500 AS a, 'another word ' || i % 700 AS b FROM range(50000) r(i);
+    SET morsel_rows = 100`,
+  );
+  const { result, total } = await workOf(db, 'SELECT count(DISTINCT a), count(DISTINCT b) FROM words');
+  expect(result).toEqual([[500, 700]]);
+  expect(total('AggregateSink', 'rows')).toBe(50000);
+  expect(total('AggregateSink', 'pairsHashed')).toBeLessThan(5000);
+});
+
 test('names from the small side of a join are grouped by their row, and equal ones still meet', async () => {
   const db = await openForTest(
     {},
