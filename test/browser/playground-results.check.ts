@@ -34,6 +34,7 @@ test('values and types are those of SQL, from a query and from RETURNING alike',
     expect(await app.ask(sql)).toEqual(expected.rows.map((row) => row.map((text) => text ?? 'NULL')));
     const headings = await app.grid.locator('th > :is(b, small)').allTextContents();
     expect(headings.join(' ')).toBe(expected.columns.join(' '));
+    for (const _ of values) await app.grid.press('ArrowRight');
     await expect.poll(() => app.grid.locator('.profile dl').count()).toBe(values.length);
   }
 });

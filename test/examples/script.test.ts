@@ -30,7 +30,7 @@ test.each([
 test('only a write that stands is warned of', () => {
   const warning = (script: string, changes: number) => warningOf({ steps: splitScript(script), finished: 1, changes });
   expect(warning('BEGIN; DELETE FROM t; COMMIT; FROM u', 2)).toMatch(/^3 of 4 statements had run.*2 rows changed/);
-  for (const first of ['SELECT 1', 'SET threads = 1', 'BEGIN; DELETE FROM t; ROLLBACK'])
+  for (const first of ['SELECT 1', 'SET threads = 1', 'BEGIN; SELECT 1; COMMIT', 'BEGIN; DELETE FROM t; ROLLBACK'])
     expect(warning(`${first}; FROM u`, 0)).toBeUndefined();
 });
 

@@ -1,5 +1,7 @@
 import { counted, element } from '../page.js';
-import type { Bar, Profile } from './profile.js';
+import { messageOf } from './activity.js';
+import { type Bar, type Profile, profileOf } from './profile.js';
+import type { Result } from './result.js';
 
 function describe({ label, count }: Bar): string {
   return `${label}: ${counted(count, 'row')}`;
@@ -32,7 +34,7 @@ function drawFigure(name: string, text: string): HTMLElement {
   return element('div', {}, element('dt', {}, name), element('dd', { title: text }, text));
 }
 
-export function drawProfile(profile: Profile, rowCount: number): HTMLElement[] {
+function drawProfile(profile: Profile, rowCount: number): HTMLElement[] {
   const figures = element(
     'dl',
     {},
@@ -41,4 +43,31 @@ export function drawProfile(profile: Profile, rowCount: number): HTMLElement[] {
     drawFigure('NULLs', profile.nulls.toLocaleString('en')),
   );
   return [drawBars(profile, rowCount), figures];
+}
+
+/** Adds a profile to each heading as it nears the view, while the page is free for other work. Gives what stops that. */
+export function showProfiles(result: Result, headings: readonly HTMLElement[], viewport: HTMLElement): () => void {
+  const places: Element[] = headings.map((heading) => heading.appendChild(element('div', { className: 'profile' })));
+  const controller = new AbortController();
+  let queue = Promise.resolve();
+  const fill = async (place: Element): Promise<void> => {
+    try {
+      const profile = await profileOf(result, places.indexOf(place), controller.signal);
+      place.append(...drawProfile(profile, result.rows.rowCount));
+    } catch (error) {
+      place.append(element('small', { title: messageOf(error) }, 'No profile'));
+    }
+  };
+  const onSight = (entries: IntersectionObserverEntry[]): void => {
+    for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {
+      observer.unobserve(target);
+      queue = queue.then(() => fill(target));
+    }
+  };
+  const observer = new IntersectionObserver(onSight, { root: viewport, rootMargin: '0px 100%' });
+  for (const place of places) observer.observe(place);
+  return () => {
+    observer.disconnect();
+    controller.abort();
+  };
 }

@@ -1,17 +1,16 @@
 import { Grid, type Position } from '../grid.js';
 import { byId, counted, element } from '../page.js';
-import { messageOf, perform, showError } from './activity.js';
+import { perform, showError } from './activity.js';
 import { download, FORMATS } from './download.js';
 import { drawPipelines } from './pipelines.js';
-import { profileOf } from './profile.js';
-import { drawProfile } from './profile-view.js';
+import { showProfiles } from './profile-view.js';
 import type { Result } from './result.js';
 import { copyButton, drawText, showValue } from './value-view.js';
 
 /** The result on screen, with its profiles, pipelines and downloads. It closes each result when it is done with it. */
 export class ResultView {
   private result?: Result;
-  private profiling = new AbortController();
+  private stopProfiles?: () => void;
   private readonly grid = new Grid(byId('grid'), {
     onOpen: (at) => this.open(at).catch(showError),
     onError: showError,
@@ -25,7 +24,7 @@ export class ResultView {
   }
 
   clear(): void {
-    this.profiling.abort();
+    this.stopProfiles?.();
     this.grid.show();
     this.result?.close();
     this.result = undefined;
@@ -47,23 +46,8 @@ export class ResultView {
     byId('result').hidden = false;
     byId('pipelines').replaceChildren(...(pipelines ? drawPipelines(pipelines) : []));
     const drawn = this.grid.show(rows);
-    if (rows.rowCount > 1) this.showProfiles(result);
+    if (rows.rowCount > 1) this.stopProfiles = showProfiles(result, this.grid.headings, byId('grid'));
     await drawn;
-  }
-
-  /** They fill in one by one, while the page is free for other work. */
-  private async showProfiles(result: Result): Promise<void> {
-    this.profiling = new AbortController();
-    const { signal } = this.profiling;
-    const places = this.grid.headings.map((heading) => heading.appendChild(element('div', { className: 'profile' })));
-    for (const [column, place] of places.entries()) {
-      try {
-        place.append(...drawProfile(await profileOf(result, column, signal), result.rows.rowCount));
-      } catch (error) {
-        if (signal.aborted) return;
-        place.append(element('small', { title: messageOf(error) }, 'No profile'));
-      }
-    }
   }
 
   private async open(position: Position): Promise<void> {

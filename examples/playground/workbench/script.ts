@@ -36,6 +36,10 @@ function locate(error: unknown, script: string, sent: string, shift: number): Fa
   return { error: new MorselError(error.code, error.message.replace(POSITION, position)), at };
 }
 
+function failToShow(cause: Error): never {
+  throw new Error(`The script has run, but its rows cannot be shown: ${cause.message}`, { cause });
+}
+
 /** Runs a script as the engine would, but one step at a time, so as to know how far it got. It does not reject. */
 export async function runScript(db: Database, script: string, options: CallOptions): Promise<Outcome> {
   const steps = splitScript(script);
@@ -57,7 +61,7 @@ export async function runScript(db: Database, script: string, options: CallOptio
         const ran = await db.run(sql, [], { ...options, ...EXACT });
         outcome.changes += ran.changes;
         outcome.finished++;
-        if (ran.columns.length > 0) outcome.result = await Result.ofRows(db, ran);
+        if (ran.columns.length > 0) outcome.result = await Result.ofRows(db, ran).catch(failToShow);
       } else {
         outcome.changes += (await db.exec(sql, [], options)).changes;
         outcome.finished++;

@@ -21,9 +21,10 @@ const TOKEN = [
 
 const QUERIES = new Set('( SELECT FROM VALUES TABLE PIVOT UNPIVOT DESCRIBE DESC SHOW SUMMARIZE'.split(' '));
 const ROW_WRITES = new Set('INSERT UPDATE DELETE MERGE TRUNCATE COPY'.split(' '));
-const HARMLESS = new Set('SET RESET USE PRAGMA ROLLBACK ABORT'.split(' '));
 const BEGINNINGS = new Set(['BEGIN', 'START']);
-const ENDINGS = new Set(['COMMIT', 'END', 'ROLLBACK', 'ABORT']);
+const ROLLBACKS = new Set(['ROLLBACK', 'ABORT']);
+const ENDINGS = new Set(['COMMIT', 'END', ...ROLLBACKS]);
+const HARMLESS = new Set([...QUERIES, ...BEGINNINGS, ...ENDINGS, 'SET', 'RESET', 'USE', 'PRAGMA']);
 
 function* tokensOf(script: string): Generator<{ text: string; at: number }> {
   const token = new RegExp(TOKEN, 'gs');
@@ -97,6 +98,6 @@ export function writesRows({ verbs }: Step): boolean {
 }
 
 /** Whether to run it a second time might do harm. */
-export function mayWrite(step: Step): boolean {
-  return !isQuery(step) && !HARMLESS.has(step.verbs[step.verbs.length - 1]);
+export function mayWrite({ verbs }: Step): boolean {
+  return verbs.some((verb) => !HARMLESS.has(verb)) && !verbs.some((verb) => ROLLBACKS.has(verb));
 }
