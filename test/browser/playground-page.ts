@@ -3,8 +3,6 @@ import type { Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { visit } from './support.js';
 
-export const PHONE = { viewport: { width: 375, height: 667 } };
-
 /** The playground, as a person uses it. */
 export class Playground {
   constructor(readonly page: Page) {}

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { PHONE, Playground } from './playground-page.js';
+import { Playground } from './playground-page.js';
 import { servePages, visit } from './support.js';
+import { PHONE } from './usability.js';
 
 const url = await servePages();
 const ENDLESS = 'SELECT count(*) FROM range(3000000) a(n), range(3000000) b(n) WHERE (a.n + b.n) % 7 = 3';

@@ -1,5 +1,5 @@
 import { type CallOptions, MorselError } from 'morseldb';
-import { byId, duration } from '../page.js';
+import { byId, duration, messageOf } from '../page.js';
 
 export const CANNOT_WRITE =
   'This tab cannot write, because another tab has the database open. Close that one, and this one takes over.';
@@ -14,11 +14,11 @@ export function setStatus(text: string): void {
   byId('status').textContent = text;
 }
 
-export function messageOf(error: unknown): string {
+export function explain(error: unknown): string {
   // Only the copy that a second tab gets is read-only.
   if (error instanceof MorselError && error.code === 'DENIED' && error.message.includes('read-only'))
     return CANNOT_WRITE;
-  return error instanceof Error ? error.message : String(error);
+  return messageOf(error);
 }
 
 /** Below 1,000 px the page is one long column, and what a button brings about may be far from it. */
@@ -27,7 +27,7 @@ export function revealOutput(): void {
 }
 
 export function showError(error: unknown): void {
-  Object.assign(byId('error'), { hidden: false, textContent: messageOf(error) });
+  Object.assign(byId('error'), { hidden: false, textContent: explain(error) });
   revealOutput();
 }
 

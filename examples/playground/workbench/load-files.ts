@@ -1,6 +1,6 @@
 import type { CallOptions, Database } from 'morseldb';
 import { counted } from '../page.js';
-import { messageOf, setStatus } from './activity.js';
+import { explain, setStatus } from './activity.js';
 import { SAMPLE_SCHEMA } from './load-sample.js';
 import { OptionsDialog } from './options-dialog.js';
 import { fileQuery, optionsNamedBy, type ReadOptions } from './read-options.js';
@@ -39,7 +39,7 @@ async function loadFile(db: Database, file: File, read: ReadOptions, options: Ca
     const { changes } = await db.exec(`CREATE TABLE main.${quoted(table)} AS ${sql}`, parameters, options);
     return { file, table, text: `${counted(changes, 'row')} in the table ${table}` };
   } catch (error) {
-    return { file, error, text: `Not loaded: ${options.signal?.aborted ? 'cancelled' : messageOf(error)}` };
+    return { file, error, text: `Not loaded: ${options.signal?.aborted ? 'cancelled' : explain(error)}` };
   }
 }
 
@@ -63,7 +63,7 @@ export async function loadFiles(db: Database, files: readonly File[], options: C
   const all: Loaded[] = [];
   for (const file of files) all.push(await loadFile(db, file, new Map(), options));
   for (const [at, loaded] of all.entries()) all[at] = await loadWithHelp(db, loaded, options);
-  // Without this leave, a browser that is short of space may evict the tables.
+  // Unless it grants this, a browser that is short of space may evict the tables.
   if (all.some(({ table }) => table)) navigator.storage?.persist().catch(() => {});
   return all;
 }

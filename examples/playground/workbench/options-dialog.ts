@@ -1,7 +1,7 @@
 import type { Database } from 'morseldb';
 import { Grid } from '../grid.js';
 import { counted, element } from '../page.js';
-import { messageOf } from './activity.js';
+import { explain } from './activity.js';
 import { closingButton, createDialog, showDialog } from './dialogs.js';
 import { fileQuery, type OptionValue, optionsNamedBy, type ReadOptions } from './read-options.js';
 import { Result } from './result.js';
@@ -32,7 +32,7 @@ export class OptionsDialog {
 
   /** Resolves to the options, or to nothing if the user gives up. It may be asked again, and remembers the choices. */
   async ask(error: unknown): Promise<ReadOptions | undefined> {
-    const content = [element('p', { className: 'detail' }, messageOf(error)), this.fields, this.note, this.viewport];
+    const content = [element('p', { className: 'detail' }, explain(error)), this.fields, this.note, this.viewport];
     const dialog = createDialog(
       `How should ${this.file} be read?`,
       content,
@@ -101,7 +101,7 @@ export class OptionsDialog {
       this.load.disabled = false;
     } catch (error) {
       if (signal.aborted) return;
-      Object.assign(this.note, { className: 'problem', textContent: messageOf(error) });
+      Object.assign(this.note, { className: 'problem', textContent: explain(error) });
       if (this.offer(error)) this.refresh();
     }
   }

@@ -1,5 +1,5 @@
 import { counted, element } from '../page.js';
-import { messageOf } from './activity.js';
+import { explain } from './activity.js';
 import { type Bar, type Profile, profileOf } from './profile.js';
 import type { Result } from './result.js';
 
@@ -55,7 +55,7 @@ export function showProfiles(result: Result, headings: readonly HTMLElement[], v
       const profile = await profileOf(result, places.indexOf(place), controller.signal);
       place.append(...drawProfile(profile, result.rows.rowCount));
     } catch (error) {
-      place.append(element('small', { title: messageOf(error) }, 'No profile'));
+      place.append(element('small', { title: explain(error) }, 'No profile'));
     }
   };
   const onSight = (entries: IntersectionObserverEntry[]): void => {

@@ -1,6 +1,6 @@
 import type { CallOptions, Database } from 'morseldb';
 import { byId } from '../page.js';
-import { messageOf, revealOutput, setStatus } from './activity.js';
+import { explain, revealOutput, setStatus } from './activity.js';
 import { Editor } from './editor.js';
 import { summaryOf, warningOf } from './outcome-text.js';
 import { reportWrites } from './reports.js';
@@ -49,7 +49,7 @@ export class QueryPane {
   }
 
   private showStop(script: string, outcome: Outcome, { error, at }: Failure): void {
-    if (at !== undefined && this.editor.text === script) this.editor.mark(at, messageOf(error).split('\n')[0]);
+    if (at !== undefined && this.editor.text === script) this.editor.mark(at, explain(error).split('\n')[0]);
     const ran = script.slice(0, outcome.steps[outcome.finished - 1]?.to);
     reportWrites(warningOf(outcome), () => this.commentOut(ran));
   }

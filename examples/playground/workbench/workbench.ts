@@ -1,6 +1,6 @@
 import type { CallOptions } from 'morseldb';
 import { byId, element, showEngine } from '../page.js';
-import { CANNOT_WRITE, cancel, messageOf, perform, revealOutput, setStatus } from './activity.js';
+import { CANNOT_WRITE, cancel, explain, perform, revealOutput, setStatus } from './activity.js';
 import { confirmLoss } from './dialogs.js';
 import { download } from './download.js';
 import { acceptFiles } from './file-input.js';
@@ -128,7 +128,7 @@ export class Workbench {
       await this.workspace.replace(file, signal);
       return { file, text: 'Opened as the database' };
     } catch (error) {
-      return { file, error, text: `Not opened: ${signal?.aborted ? 'cancelled' : messageOf(error)}` };
+      return { file, error, text: `Not opened: ${signal?.aborted ? 'cancelled' : explain(error)}` };
     }
   }
 

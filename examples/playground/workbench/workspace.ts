@@ -1,4 +1,5 @@
 import { type Database, type OpenOptions, open } from 'morseldb';
+import { messageOf } from '../page.js';
 import { addSamplesToPath } from './load-sample.js';
 import { canStore, PATH, removeStoredFile, replaceStoredFile } from './stored-file.js';
 import { askForCopy, offerCopies, tryToOwn, waitToOwn } from './tabs.js';
@@ -74,7 +75,7 @@ export class Workspace {
       // A tab that has just been closed may hold the file a moment longer.
       await this.use({ path: PATH, wait: true }, '');
     } catch (error) {
-      const reason = (error as Error).message;
+      const reason = messageOf(error);
       await this.use(
         {},
         `The stored database could not be opened (${reason}). It is untouched, and Clear everything removes it. ${NOT_KEPT}`,
