@@ -64,19 +64,25 @@ export class Grid {
     return [...this.head.cells].slice(1);
   }
 
-  /** Starts from the first row. It resolves once the rows are drawn. */
+  /**
+   * Starts from the first row, and resolves once the rows are drawn. Under the very same `columns`, the old rows stay
+   * until then, so a source that changes often does not blink.
+   */
   show(source: RowSource = NO_ROWS): Promise<void> {
-    const { columns, rowCount } = source;
+    if (source.columns !== this.cache.source.columns) this.showColumns(source.columns);
     this.cache = new RowCache(source);
     this.cursor = { row: 0, column: 0 };
+    this.viewport.ariaRowCount = `${source.rowCount + 1}`;
+    this.scroll.firstRow = 0;
+    return this.fit();
+  }
+
+  private showColumns(columns: readonly Column[]): void {
     this.widths = [0, ...columns.map(({ name, type }) => Math.max(widthOf(name), widthOf(type.slice(0, 12))))];
     const corner = element('th', { role: 'columnheader', className: 'number position' }, '#');
     this.head.replaceChildren(...(columns.length > 0 ? [corner, ...columns.map(headOf)] : []));
     this.body.replaceChildren();
-    this.viewport.ariaRowCount = `${rowCount + 1}`;
     this.viewport.scrollLeft = 0;
-    this.scroll.firstRow = 0;
-    return this.fit();
   }
 
   private fit(): Promise<void> {
