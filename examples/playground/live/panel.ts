@@ -70,7 +70,8 @@ export class Panel {
       const { style, classList } = this.body.rows[at];
       style.left = `${(place + bars.reach) * width}%`;
       style.width = `${width}%`;
-      style.height = `${(100 * height) / tallest}%`;
+      // In whole percents few bars change in a frame, and the browser restyles only those.
+      style.height = `${Math.ceil((100 * height) / tallest)}%`;
       classList.toggle('loss', place < 0);
       classList.toggle('tick', place % BARS_PER_TICK === 0);
       classList.toggle('tallest', height === tallest);
