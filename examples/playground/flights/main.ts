@@ -50,6 +50,7 @@ function drawDashboard(db: Database, airports: readonly Airport[]): void {
 }
 
 async function start(): Promise<void> {
+  byId('step').textContent = 'Loading three million flights…';
   const db = await open();
   // After a write from the browser's console, `attach` redraws the page.
   Object.assign(globalThis, { db });

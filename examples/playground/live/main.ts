@@ -24,6 +24,7 @@ async function start(): Promise<void> {
     controls?.setPaused(true);
   }
 
+  byId('step').textContent = 'Making a million positions…';
   const db = await open();
   // A write from the browser's console shows on the board like any other.
   Object.assign(globalThis, { db });
