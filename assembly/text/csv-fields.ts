@@ -24,12 +24,14 @@ export class CsvCursor extends TextCursor {
   escape: u32;
   comment: u32;
   fieldCount: u32;
-  /** The fields that get a view. Those after them must be empty. */
+  /** The fields that get a view. Those after them must be empty, and a column without a field is NULL. */
   columnCount: u32;
   /** Whether a record of bare separators is a row, if it has the right number of them. */
   keepsBlankRows: u32;
   /** Whether a short record is a row, with NULL for the rest. */
   padsRows: u32;
+  /** Whether an unquoted field loses the spaces around it. */
+  trimsFields: u32;
   /** A field with one of these texts is NULL, unless it is quoted and `keepsQuoted` is set. */
   nullTexts: usize;
   nullTextCount: u32;

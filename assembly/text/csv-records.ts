@@ -1,5 +1,5 @@
 import { makeString, viewAt } from '../vector/string-view';
-import { byteAt, CARRIAGE_RETURN, LINE_FEED, SPACE, TAB } from './characters';
+import { byteAt, CARRIAGE_RETURN, LINE_FEED, SPACE, TAB, trimSpaces } from './characters';
 import {
   CsvCursor,
   CsvStop,
@@ -38,6 +38,7 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
   const delimiter = cursor.delimiter;
   const quote = cursor.quote;
   const columnCount = cursor.columnCount;
+  const plainColumns: u32 = cursor.trimsFields ? 0 : columnCount;
   const delimiters = i8x16.splat(<i8>delimiter);
   const escaper = cursor.escape;
   // Few fields are as short as the text of a NULL.
@@ -60,7 +61,7 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
     let surplus: u32 = 0;
     let terminator: u32;
     do {
-      if (field + 1 < columnCount && startsPlainly(load<u8>(at), quote)) {
+      if (field + 1 < plainColumns && startsPlainly(load<u8>(at), quote)) {
         at = splitPlainFields(cursor, at, views + field * stride + (rows << 4), stride, columnCount - 1 - field);
         const plainEnd = field + cursor.plainCount;
         for (; cursor.shortestPlain < nullBound && field < plainEnd; field++) {
@@ -104,6 +105,10 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
       } else {
         at = Search.stopOrNewline(at, end, delimiters, delimiters);
         length = at - start;
+        if (!plainColumns) {
+          start = opening;
+          length = trimSpaces(start, at) - start;
+        }
       }
       terminator = select<u32>(load<u8>(at), LINE_FEED, at < end);
       if (isQuoted && terminator !== delimiter && terminator !== LINE_FEED && terminator !== CARRIAGE_RETURN) {
@@ -126,12 +131,11 @@ export function splitRecords(cursor: CsvCursor, maxRows: u32, views: usize, stri
     cursor.line = line + 1;
     const fits = field === cursor.fieldCount && !surplus;
     if (!(fits && cursor.keepsBlankRows) && isBlank(recordStart, at - 1, delimiter)) continue;
-    if (cursor.padsRows && field < cursor.fieldCount && !surplus) {
-      for (; field < columnCount; field++) markNull(cursor, viewAt(views + field * stride, rows));
-    } else if (!fits) {
+    if (!fits && !(cursor.padsRows && field < cursor.fieldCount && !surplus)) {
       stopAt(cursor, CsvStop.Ragged, recordStart, recordLine, field);
       return rows;
     }
+    for (; field < columnCount; field++) markNull(cursor, viewAt(views + field * stride, rows));
     store<u32>(lines + (rows++ << 2), recordLine);
   }
   cursor.stop = CsvStop.Full;

@@ -15,6 +15,8 @@ const CURLY_APOSTROPHE: u32 = 0x9980e2;
 const MINUS_SIGN: u32 = 0x9288e2;
 const EN_DASH: u32 = 0x9380e2;
 const HUNDREDTHS: u32 = 0x322d65;
+/** The block of the full-width forms of ASCII, which East Asian keyboards type, starts at U+FF00. */
+const FULL_WIDTH: u32 = 0xbcef;
 
 function widthOf(character: u32): u32 {
   return character > 0xffff ? 3 : character > 0xff ? 2 : 1;
@@ -79,9 +81,23 @@ function skipWholePart(notation: Notation, start: usize, end: usize, decimalMark
   return at;
 }
 
+/** Copies the text with ASCII for the full-width digits and signs, and returns its end. */
+function narrow(at: usize, end: usize, out: usize): usize {
+  for (; at < end; at++) {
+    const character = characterAt(at, end);
+    const isWide = (character & 0xffff) === FULL_WIDTH;
+    store<u8>(out++, isWide ? (character >> 16) - 0x60 : character);
+    at += isWide ? 2 : 0;
+  }
+  return out;
+}
+
 /** Writes the number plainly, with the same decimal mark, and returns the length. 0 if the text is no such number. */
-export function tidyFigure(notation: Notation, start: usize, end: usize, decimalMark: u32, out: usize): u32 {
+export function tidyFigure(notation: Notation, text: usize, textEnd: usize, decimalMark: u32, out: usize): u32 {
   if (!notation.thousands) return 0;
+  // The result takes the place of this copy, with room for a sign before it.
+  const start = out + 1;
+  const end = narrow(text, textEnd, start);
   let first: usize = 0;
   let wholeEnd: usize = 0;
   let last: usize = 0;
@@ -122,14 +138,16 @@ export function tidyFigure(notation: Notation, start: usize, end: usize, decimal
     at = next;
   }
   // Accounts show zero as a dash beside the currency.
-  if (isOpen || !(first || (unit && isNegative)) || (signs && !isNegative && !unit)) return 0;
+  if (isOpen || !(first || (unit && isNegative))) return 0;
   if (unit && notation.unit && unit !== notation.unit) return 0;
   if (unit) notation.unit = unit;
   const isBare = skipDigits(first, end) === last && (load<u8>(start) === OPEN_BRACKET || last < end);
   notation.mayBeCode = <u32>(!unit && last === wholeEnd && (notation.mayBeCode !== 0 || isBare));
 
   let to = out;
-  if (!first || isNegative) store<u8>(to++, first ? MINUS : 0x30);
+  if (!first) store<u8>(to++, 0x30);
+  else if (isNegative) store<u8>(to++, MINUS);
+  else if (signs && !unit) store<u8>(to++, PLUS);
   for (let at = first; at < last; at++) if (at >= wholeEnd || digitAt(at, end) <= 9) store<u8>(to++, load<u8>(at));
   if (isPercentage) store<u32>(to, HUNDREDTHS);
   return to - out + (isPercentage ? 3 : 0);

@@ -183,12 +183,12 @@ export function readZoneName(moment: Moment): bool {
   return moment.at > start;
 }
 
-export function readOffset(moment: Moment): bool {
+export function readOffset(moment: Moment, fewestHourDigits: u32 = 2): bool {
   const isBehind = skipByte(moment, MINUS);
   if (!isBehind && !skipByte(moment, PLUS)) return false;
   let seconds = 0;
   for (let unit = 3600; unit > 0; unit /= 60) {
-    const amount = readNumber(moment, 2, 2);
+    const amount = readNumber(moment, unit === 3600 ? fewestHourDigits : 2, 2);
     if (amount < 0) return false;
     seconds += amount * unit;
     if (unit === 1 || !(skipByte(moment, COLON) || digitAt(moment.at, moment.end) <= 9)) break;
@@ -231,13 +231,22 @@ function scanTimeInZone(moment: Moment, start: usize, end: usize): bool {
   return readZoneName(moment) && moment.at === end;
 }
 
-/** Reads a time such as 1:30 PM, which spreadsheets write and a cast does not take. */
-function scanTwelveHours(moment: Moment, start: usize, end: usize): bool {
+/** Reads a time such as 1:30 PM or 13:30 GMT+1, which spreadsheets and forms write and a cast does not take. */
+function scanEverydayTime(moment: Moment, start: usize, end: usize): bool {
   const hour = MICROSECONDS_PER_DAY / 24;
-  if (!scanTime(moment, start, end - 2) || moment.hasZone) return false;
-  const written = moment.microseconds;
-  moment.microseconds = (written % (12 * hour)) + (lowerCase(load<u8>(end - 2)) === 0x70 ? 12 * hour : 0);
-  return written >= hour && written < 13 * hour;
+  startScan(moment, start, end);
+  if (!readTime(moment)) return false;
+  moment.at = skipSpaces(moment.at, end);
+  const isAfternoon = skipWord(moment, 'pm');
+  if (isAfternoon || skipWord(moment, 'am')) {
+    const written = moment.microseconds;
+    if (written < hour || written >= 13 * hour) return false;
+    moment.microseconds = (written % (12 * hour)) + (isAfternoon ? 12 * hour : 0);
+  }
+  moment.at = skipSpaces(moment.at, end);
+  moment.hasZone = moment.at < end;
+  const isNamed = readUtcName(moment);
+  return moment.at === end || (readOffset(moment, isNamed ? 1 : 2) && moment.at === end);
 }
 
 /**
@@ -260,9 +269,8 @@ export function scanMoment(
   const timeAt = skipSpaces(moment.at, end);
   // In a file, such a time has more likely been cut off.
   if (datePattern && load<u8>(end - 1) === COLON) return false;
-  if (datePattern && (isWord(end - 2, end, 'am') || isWord(end - 2, end, 'pm')))
-    return scanTwelveHours(moment, timeAt, end);
   const takesZone = usesOffset || !datePattern;
-  if (scanTime(moment, timeAt, end)) return takesZone || !moment.offset;
+  if (scanTime(moment, timeAt, end) || (datePattern && scanEverydayTime(moment, timeAt, end)))
+    return takesZone || !moment.offset;
   return takesZone && scanTimeInZone(moment, timeAt, end);
 }

@@ -56,6 +56,14 @@ export const SAW_DISTANT_DATE: u32 = 1 << 9;
 /** Only spaces, or a placeholder. These are NULL in any column but one of text. */
 export const SAW_SPACES: u32 = 1 << 10;
 export const SAW_PLACEHOLDER: u32 = 1 << 11;
+/** A whole number after a plus sign, which is a telephone number unless the column has `SAW_SIGN` too. */
+export const SAW_PLUS: u32 = 1 << 12;
+/** A minus sign, or a plus sign before a fraction. */
+export const SAW_SIGN: u32 = 1 << 13;
+/** A doubtful number that ends in a zero, as 12,500 does. */
+export const SAW_FINAL_ZERO: u32 = 1 << 14;
+/** A whole number of three digits. */
+export const SAW_HUNDREDS: u32 = 1 << 15;
 
 /** Beyond these, such as 12345-1-2, text is more likely a code than a date. */
 const FIRST_DAY_OF_YEAR_1: i64 = -719_162;
@@ -106,12 +114,15 @@ function fitsDouble(numeral: Numeral, end: usize): bool {
 
 /** The types that hold the numeral which was just scanned from this text, together with `marks`. */
 function numeralReadings(survey: ColumnSurvey, start: usize, end: usize, marks: u32): u32 {
-  if (survey.isDeclared) return marks;
   const numeral = survey.numeral;
+  if (numeral.isWhole && numeral.digitCount === 3) survey.seen |= SAW_HUNDREDS;
+  if (survey.isDeclared) return marks;
   const digitsAt = skipSign(start, end);
-  // Postal codes, telephone numbers and the like.
-  const isCode = (load<u8>(digitsAt) === 0x30 && digitAt(digitsAt + 1, end) <= 9) || byteAt(start, end) === PLUS;
-  if (isCode || numeral.hasUnderscore) return 0;
+  // Postal codes and the like.
+  const isCode = load<u8>(digitsAt) === 0x30 && digitAt(digitsAt + 1, end) <= 9;
+  const hasPlus = load<u8>(start) === PLUS;
+  if (isCode || numeral.hasUnderscore || (hasPlus && !survey.notation.thousands)) return 0;
+  survey.seen |= select<u32>(hasPlus && numeral.isWhole ? SAW_PLUS : SAW_SIGN, 0, digitsAt > start);
   const fitsBigint = numeral.digitCount <= 19 && numeral.digits <= <u64>i64.MAX_VALUE + <u64>numeral.isNegative;
   let readings = fitsDouble(numeral, end) ? READS_AS_DOUBLE : 0;
   if (numeral.isWhole && numeral.digitCount <= 38) readings |= READS_AS_WIDE_INTEGER;
@@ -156,7 +167,7 @@ function numberReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize
   const withComma = markedReadings(survey, start, end, COMMA, READS_WITH_COMMA);
   if (withPoint && withComma && hasPoint !== numeral.hasMark) {
     noteDoubt(survey, row);
-    survey.seen |= hasPoint ? SAW_DOUBTFUL_POINT : SAW_DOUBTFUL_COMMA;
+    survey.seen |= (hasPoint ? SAW_DOUBTFUL_POINT : SAW_DOUBTFUL_COMMA) | (numeral.digits % 10 ? 0 : SAW_FINAL_ZERO);
   }
   return withPoint | withComma;
 }
@@ -241,7 +252,7 @@ export function surveyValues(survey: ColumnSurvey, views: usize, validity: usize
     const mayBeWhole = survey.readings & READS_AS_BIGINT && (view.prefix & 0xff) !== 0x30;
     if (mayBeWhole && inline.always(shortNumber(view, NO_MARK, 0)) >= 0) {
       survey.readings &= READS_AS_NUMBER | READS_AS_FORMATTED;
-      survey.seen |= SAW_VALUE | SAW_NUMERAL;
+      survey.seen |= SAW_VALUE | SAW_NUMERAL | select<u32>(SAW_HUNDREDS, 0, view.length === 3);
       continue;
     }
     if (survey.readings === READS_AS_DATE && startsWithIso && view.length === 10 && isNearDate(survey.moment, view)) {

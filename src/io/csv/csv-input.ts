@@ -15,21 +15,30 @@ import { TextReader } from '../text/text-reader.js';
 import { CsvRecords, type RecordWatcher } from './csv-records.js';
 import { EndCheck } from './end-check.js';
 import { detectLayout } from './layout.js';
-import { readCsvOptions } from './options.js';
+import { withoutMargins } from './margins.js';
+import { type CsvFile, readCsvOptions } from './options.js';
 import { withQuoting } from './quoting.js';
-import { readSample } from './sample.js';
-import { hasOddEnds, surveyTable, type Table } from './table-survey.js';
+import { readSample, type Sample } from './sample.js';
+import type { Table } from './table.js';
+import { hasOddEnds, surveyTable } from './table-survey.js';
+import { withWidening } from './widening.js';
 
 interface CsvInput extends FileInput {
   readonly table: Table;
   readonly declared?: readonly Column[];
 }
 
-function inputOf(table: Table, declared: readonly Column[] | undefined, columns: readonly SurveyedColumn[]): CsvInput {
+function inputOf(
+  table: Table,
+  declared: readonly Column[] | undefined,
+  columns: readonly SurveyedColumn[],
+  filled?: ReadonlySet<string>,
+): CsvInput {
   const { file, layout, survey, checkEnd } = table;
   const { targets } = layout;
   // Declared columns keep their own order, whatever that of the fields.
-  const fields = columns.map((_, position) => (declared && targets ? targets.indexOf(declared[position]) : position));
+  const fields =
+    declared && targets ? declared.map((column) => targets.indexOf(column)) : withoutMargins(table, columns, filled);
   return {
     table,
     declared,
@@ -59,14 +68,15 @@ export async function openCsv(request: FileRequest): Promise<FileInput> {
       heap.free(arena);
     }
   };
+  const read = (file: CsvFile): Promise<Sample> => inArena((arena) => readSample(file, heap, arena, pacer));
   const table = await withQuoting(given, async (options, leastWidth = 0) => {
     const file = { path: source.name, source, options, textColumns };
-    const layout = await detectLayout(file, declared, (part) =>
-      inArena((arena) => readSample(part, heap, arena, pacer)),
-    );
+    const layout = await detectLayout(file, declared, read);
     if (layout.names.length < leastWidth) throw faultAt('IO', { ...layout, path: file.path }, 'it has too few columns');
     const survey = (readsThrough: boolean): Promise<Table> =>
-      inArena((arena) => surveyTable(file, layout, readsThrough, { heap, arena, pacer, wake: pacer.wake }));
+      withWidening(file, layout, read, (own) =>
+        inArena((arena) => surveyTable(file, own, readsThrough, { heap, arena, pacer, wake: pacer.wake })),
+      );
     // Declared columns need only the start of a file, unless its quotes or its ends are in doubt.
     const isOdd = declared && (layout.isBroken || (await hasOddEnds(file, layout)));
     const isEndUnseen = declared && isOdd === undefined;
@@ -85,6 +95,7 @@ export function reconcileCsv(inputs: readonly FileInput[]): readonly FileInput[]
   const typed = new Map(
     columns.flat().flatMap((column) => (column.type === VARCHAR ? [] : [[column.name.toLowerCase(), column]])),
   );
+  const filled = new Set(columns.flat().flatMap(({ name, isBlank }) => (isBlank ? [] : name)));
   return files.map(({ table, declared }, file) =>
     inputOf(
       table,
@@ -93,6 +104,7 @@ export function reconcileCsv(inputs: readonly FileInput[]): readonly FileInput[]
         const other = hasOnlyPlaceholders(table.survey.findings[index]) && typed.get(column.name.toLowerCase());
         return other ? { ...column, type: other.type } : column;
       }),
+      filled,
     ),
   );
 }

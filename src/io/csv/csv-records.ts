@@ -22,8 +22,11 @@ export type CsvWindow = TextWindow<typeof CsvCursorLayout>;
 export interface Layout {
   readonly delimiter: string;
   readonly names: readonly string[];
-  /** More than the names when every line ends with a separator. */
+  /** More than the names when every line ends with a separator, and fewer if a later header adds some. */
   readonly fieldCount: number;
+  /** The lines of those later headers, each with the number of fields from there on. */
+  readonly widenings?: ReadonlyMap<number, number>;
+  readonly trimsFields: boolean;
   readonly keepsBlankRows: boolean;
   /** Where the first row starts, in the file's text as UTF-8. */
   readonly offset: number;
@@ -91,11 +94,11 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     private readonly watcher?: RecordWatcher,
   ) {
     const { heap, arena } = request;
-    const { delimiter, names, fieldCount, keepsBlankRows, line } = layout;
+    const { delimiter, names, fieldCount, keepsBlankRows, trimsFields, line } = layout;
     const { nullTexts = [''], keepsQuoted = false, padsRows = false } = file.options;
     const window = new TextWindow(heap, arena, CsvCursorLayout);
     setDialect(window, delimiter, file.options);
-    window.set({ columnCount: names.length, fieldCount, keepsBlankRows, line, keepsQuoted, padsRows });
+    window.set({ columnCount: names.length, fieldCount, keepsBlankRows, trimsFields, line, keepsQuoted, padsRows });
     window.set({
       nullTexts: vectorOf(new Scratch(heap, arena), VARCHAR, nullTexts).data,
       nullTextCount: nullTexts.length,
@@ -122,6 +125,12 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
   /** The line on which a row starts. */
   lineOf(row: number): number {
     return this.heap.get(this.lines + row * 4);
+  }
+
+  /** The row that starts on this line, or -1. */
+  rowOn(line: number): number {
+    const row = this.rowAt(line);
+    return row >= 0 && this.lineOf(row) === line ? row : -1;
   }
 
   /** The line after all that has been split. */
@@ -161,8 +170,10 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     this.drop([...this.rowsNotUtf8(), ...this.rowsLeftOut()]);
     if (this.rowCount > 0) this.watcher?.onRows(this, this.rowCount);
     if (!ragged) return this.checkStop();
-    const { leftOut, commentMark } = this.layout;
-    if (leftOut.has(ragged.fault.place.line) || (commentMark && ragged.text.startsWith(commentMark))) return false;
+    const { leftOut, commentMark, widenings } = this.layout;
+    const { line } = ragged.fault.place;
+    if (widenings?.has(line)) window.set({ fieldCount: widenings.get(line) });
+    if (leftOut.has(line) || (commentMark && ragged.text.startsWith(commentMark))) return false;
     if (this.watcher) this.watcher.onRagged(this, ragged);
     else this.reject(ragged.fault, () => ragged.text);
     return false;
@@ -185,9 +196,8 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     const { linesAhead, nextLine } = this;
     const rows: number[] = [];
     while (linesAhead[linesAhead.length - 1] < nextLine) {
-      const line = linesAhead.pop() as number;
-      const row = this.rowAt(line);
-      if (row >= 0 && this.lineOf(row) === line) rows.push(row);
+      const row = this.rowOn(linesAhead.pop() as number);
+      if (row >= 0) rows.push(row);
     }
     return rows;
   }
@@ -253,7 +263,8 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
 
   private raggedRecord(): RaggedRecord {
     const { window } = this;
-    const { names, fieldCount, delimiter } = this.layout;
+    const { names, delimiter } = this.layout;
+    const fieldCount = window.get('fieldCount');
     const found = window.get('stopField');
     const fields = this.fieldsOf(this.rowCount, found);
     const text = window.text(window.get('stopAt'), window.get('at')).replace(/[\r\n]+$/, '');

@@ -1,4 +1,4 @@
-import type { Split } from './sample.js';
+import type { SampleRecord, Split } from './sample.js';
 
 export interface Dialect extends Split {
   /** The number of fields that most records have. */
@@ -42,4 +42,13 @@ export function chooseDialect(splits: readonly Split[], declaredWidth: number | 
   const fallback =
     splits.find(({ records, brokenField }) => !records.length && brokenField) ?? splits[splits.length - 1];
   return candidates.sort(byMerit)[0] ?? { ...fallback, width: 1 };
+}
+
+/** Whether a space follows every separator, as in `a, b, c`. Such spaces lay the table out, and are no part of it. */
+export function isSpaced(records: readonly SampleRecord[], delimiter: string): boolean {
+  const hasSpaces = ({ text }: SampleRecord): boolean => {
+    const [, ...later] = text.replace(/"[^"]*"/g, '_').split(delimiter);
+    return later.every((field) => field === '' || field.startsWith(' '));
+  };
+  return records.length > 1 && records[0].text.includes(`${delimiter} `) && records.every(hasSpaces);
 }

@@ -2,8 +2,7 @@ import type { Chunk } from '../../wasm/chunk.js';
 import type { ChunkReader } from '../../wasm/chunk-reader.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { RecordWatcher } from './csv-records.js';
-import { looksOdd } from './footer.js';
-import { LABEL_COLUMNS } from './labels.js';
+import { LABEL_COLUMNS, looksOdd } from './labels.js';
 
 /**
  * Reads a stream whose end could not be looked at beforehand. If its last row turns out to look like a total, the rows

@@ -1,8 +1,8 @@
 import type { TextFault } from '../text/faults.js';
 import type { Reject } from '../text/records.js';
 import type { CsvRecords, RaggedRecord, RecordWatcher } from './csv-records.js';
-import { isSentence, isSureNote, LABEL_COLUMNS, mayBeNote, namesStatistic, namesTotal } from './labels.js';
-import { filledOf } from './titles.js';
+import { filledOf, isSentence, isSureNote, LABEL_COLUMNS, mayBeNote, namesSummary, namesTotal } from './labels.js';
+import type { Look } from './look.js';
 
 /** One of the records at the end of a file that look like no row. */
 export interface OddRecord {
@@ -14,21 +14,7 @@ export interface OddRecord {
   readonly fault?: TextFault;
 }
 
-/** What the first rows show of a column. */
-export interface ColumnLook {
-  isTyped(column: number): boolean;
-  /** Whether the field is in quotes that the column's other fields do without, by which a writer says that it is data. */
-  isVouchedFor(record: Pick<OddRecord, 'fields' | 'text'>, column: number): boolean;
-}
-
 const MAX_FOOTER_RECORDS = 100;
-
-/** A quick test, which errs towards true. */
-export function looksOdd(fields: readonly string[]): boolean {
-  const filled = filledOf({ fields });
-  if (filled.some((field) => namesTotal(field) || namesStatistic(field))) return true;
-  return filled.length === 1 && (isSentence(filled[0]) || isSureNote(filled[0]));
-}
 
 /** Keeps the odd records that no ordinary row has followed so far. */
 export class Footer implements RecordWatcher {
@@ -36,14 +22,20 @@ export class Footer implements RecordWatcher {
   /** The line after the latest record. */
   private nextLine: number;
 
-  constructor(firstLine: number) {
+  constructor(
+    firstLine: number,
+    private readonly look: Look,
+  ) {
     this.nextLine = firstLine;
   }
 
   onRows(records: CsvRecords, rowCount: number): void {
     const lineAfter = (row: number): number => records.placeOf(row, records.names.length).line + 1;
     let first = rowCount;
-    while (first > Math.max(rowCount - MAX_FOOTER_RECORDS, 0) && looksOdd(records.fieldsOf(first - 1, LABEL_COLUMNS)))
+    while (
+      first > Math.max(rowCount - MAX_FOOTER_RECORDS, 0) &&
+      this.look.isOdd(records.fieldsOf(first - 1, LABEL_COLUMNS))
+    )
       first--;
     if (first > 0) this.forget(records, this.records.length);
     for (let row = first; row < rowCount; row++) {
@@ -61,24 +53,48 @@ export class Footer implements RecordWatcher {
     this.nextLine = records.nextLine;
   }
 
-  /**
-   * The notes among the records, once the file has ended. A ragged record that is none is rejected. With `keepsRows`, what
-   * could be loaded as a row is no note.
-   */
-  notes(records: CsvRecords, look: ColumnLook, keepsRows: boolean): Reject[] {
+  /** The notes among the records, once the file has ended. A ragged record that is none is rejected. */
+  notes(records: CsvRecords, isDeclared: boolean): Reject[] {
     let notes: OddRecord[] = [];
     let isApart = false;
     for (const record of this.records) {
       isApart ||= record.followsGap;
-      const isLabelled = record.fields.some((field) => namesTotal(field) || namesStatistic(field));
-      if (isNote(record, isApart, look, keepsRows)) notes.push(record);
-      else if (record.fault || !isLabelled) {
+      const isNote = record.fault
+        ? (notes.length > 0 && record.fields.length < records.names.length) || this.isRaggedNote(record, isApart)
+        : this.isPaddedNote(record, isApart, isDeclared);
+      if (isNote) notes.push(record);
+      else if (record.fault || !record.fields.some(namesSummary)) {
         for (const { fault, text } of [...notes, record]) if (fault) records.reject(fault, () => text);
         [notes, isApart] = [[], false];
       }
       isApart ||= notes.length > 0;
     }
     return notes.map(({ line, text }) => ({ line, text, reason: 'it is a note below the table' }));
+  }
+
+  /** A file that was cut off also ends in a short line, so that needs more than its length to be a note. */
+  private isRaggedNote({ fields }: OddRecord, isApart: boolean): boolean {
+    const [first = '', ...others] = filledOf(fields);
+    const isMisplaced = this.isMisplaced(fields);
+    if (namesTotal(first) || isSureNote(first)) return true;
+    if (mayBeNote(first) && (isApart || !/^\W?[a-z\d]\w*$/i.test(first))) return true;
+    return isSentence(first) ? isApart || isMisplaced : isApart && isMisplaced && others.length === 0;
+  }
+
+  /** A spreadsheet pads a note to the shape of a row. Where the file may be a stored table, it is then one. */
+  private isPaddedNote(record: OddRecord, isApart: boolean, isDeclared: boolean): boolean {
+    const [first = '', ...others] = filledOf(record.fields);
+    if (others.length > 0 || this.look.isVouchedFor(record)) return false;
+    const isReport = isApart || this.look.isReport();
+    if (!this.isMisplaced(record.fields))
+      return !isDeclared && isReport && (isSureNote(first) || (isApart && isSentence(first)));
+    return isSureNote(first) || ((isReport || isDeclared) && (namesTotal(first) || isSentence(first)));
+  }
+
+  /** Whether the record starts with a word where the rows have numbers or dates. */
+  private isMisplaced(fields: readonly string[]): boolean {
+    const column = fields.findIndex((field) => field.trim() !== '');
+    return /^\s*[\p{L}©*]/u.test(fields[column] ?? '') && this.look.isTyped(column);
   }
 
   private add(records: CsvRecords, record: OddRecord): void {
@@ -89,19 +105,4 @@ export class Footer implements RecordWatcher {
   private forget(records: CsvRecords, count: number): void {
     for (const { fault, text } of this.records.splice(0, count)) if (fault) records.reject(fault, () => text);
   }
-}
-
-/** A file that was cut off also ends in a short line, so that needs more than its length to be a note. */
-function isNote(record: OddRecord, isApart: boolean, look: ColumnLook, keepsRows: boolean): boolean {
-  const filled = filledOf(record);
-  const [first = ''] = filled;
-  const column = record.fields.findIndex((field) => field.trim() !== '');
-  const isMisplaced = look.isTyped(column) && /^[\p{L}©*]/u.test(first);
-  if (record.fault) {
-    if (namesTotal(first) || isSureNote(first) || (mayBeNote(first) && (isApart || !/^\W?\w+$/.test(first))))
-      return true;
-    return isSentence(first) ? isApart || isMisplaced : isApart && isMisplaced && filled.length === 1;
-  }
-  if (filled.length > 1 || (keepsRows && !isMisplaced) || look.isVouchedFor(record, column)) return false;
-  return isSureNote(first) || (isMisplaced && namesTotal(first)) || (isSentence(first) && (isApart || isMisplaced));
 }

@@ -2,6 +2,7 @@ import { MAX_UNTIDY_BYTES } from '../../bindings/generated.js';
 import { type Column, isBoolean, isNumeric, isText, type SqlType } from '../../types/sql-type.js';
 import { plainName } from '../files/match-columns.js';
 import { CURRENCIES, isDateWord, isMonthName, PLACEHOLDERS, wordsOf } from '../text/notation.js';
+import { isNumeral, looksOdd } from './labels.js';
 import type { SampleRecord } from './sample.js';
 
 type Shape = 'null' | 'number' | 'date' | 'boolean' | 'address' | 'text';
@@ -26,7 +27,7 @@ const FIGURE = new RegExp(
   String.raw`^[-+−(]?(${UNIT}\s*)?[-−(]?[.,]?\d([\d.,_'’]|\s(?=\d{3}))*(e[-+]?\d+)?[-)]?(\s*${UNIT})?\)?$`,
   'i',
 );
-const NUMBERED_DATE = /^(\d{1,7}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{4}|\d{4}年\d+月\d+日)(,?[ T].*)?$/;
+const NUMBERED_DATE = /^(\d{1,7}([-/.] ?)\d\d?\2\d\d?\.?|\d\d?([-/.] ?)\d\d?\3\d{4}|\d{4}年\d+月\d+日)(,?[ T].*)?$/;
 
 /** A link, an e-mail address or a UUID. */
 const ADDRESS = /^(https?:\/\/|[\w.+-]{1,64}@[\w-]{1,63}\.\w|[\da-f]{8}-[\da-f]{4}-)/i;
@@ -47,7 +48,7 @@ function isNamedDate(text: string): boolean {
 
 /** Looser than conversion: a postal code above postal codes is data, though the column is text. */
 function shapeOf(field: string, nullTexts: readonly string[] = []): Shape {
-  const text = field.trim();
+  const text = field.trim().normalize('NFKC');
   if (/^-?\d+(\.\d+)?$/.test(text) && !nullTexts.includes(field)) return 'number';
   if (text === '' || nullTexts.includes(field) || /^(n\/?a|nan|null|\\N|-|#[\w/]+[!?]|#n\/a)$/i.test(text))
     return 'null';
@@ -81,6 +82,11 @@ export function isPlaceholder(field: string): boolean {
   return MISSING.has(field.trim().toLowerCase());
 }
 
+/** Whether the field is a number with a decimal comma, groups of digits or a unit. */
+export function isWrittenForPeople(field: string): boolean {
+  return Number.isNaN(Number(field)) && /\d/.test(field) && shapeOf(field) === 'number';
+}
+
 export function isNumbers(records: readonly SampleRecord[], index: number, clues: HeaderClues): boolean {
   const isDeclaredText = clues.declared?.[index] && isText(clues.declared[index].type);
   return !isDeclaredText && commonShape(records, index, clues) === 'number';
@@ -92,20 +98,37 @@ export function isTyped(records: readonly SampleRecord[], index: number, clues: 
   return declared ? !isText(declared.type) : !['text', 'null'].includes(commonShape(records, index, clues));
 }
 
+/** Whether some value makes text of the column, whatever the others are. */
+export function hasText(records: readonly SampleRecord[], index: number, clues: HeaderClues): boolean {
+  const isWord = (field: string = ''): boolean => shapeOf(field, clues.nullTexts) === 'text' && !isPlaceholder(field);
+  return !clues.declared && records.some(({ fields }) => isWord(fields[index]));
+}
+
+/** Whether the record has a number or a date where these rows do. */
+export function isLikeRows({ fields }: SampleRecord, rows: readonly SampleRecord[]): boolean {
+  return fields.some((field, index) => {
+    const shape = shapeOf(field);
+    return shape !== 'text' && shape !== 'null' && shape === commonShape(rows, index, {});
+  });
+}
+
 /** Whether at least half of the fields are declared names. */
 export function namesColumns({ fields }: SampleRecord, declared: readonly Column[]): boolean {
   const names = new Set(declared.map(({ name }) => plainName(name)));
   return fields.filter((field) => names.has(plainName(field))).length * 2 >= declared.length;
 }
 
+export function isUsualName(text: string): boolean {
+  return USUAL_NAMES.has(text.trim().toLowerCase().split(/[\s_]/).pop() ?? '');
+}
+
 /** Whether some text of the record is a usual name of a column, or all of it is unlike the few values below. */
 export function hasNames({ fields }: SampleRecord, below: readonly SampleRecord[]): boolean {
-  const isUsual = (text: string): boolean => USUAL_NAMES.has(text.trim().toLowerCase().split(/[\s_]/).pop() ?? '');
   const texts = fields.flatMap((field, index) =>
     shapeOf(field) === 'text' ? { field, values: new Set(below.map((row) => row.fields[index] ?? '')) } : [],
   );
   if (texts.some(({ field, values }) => values.has(field))) return false;
-  if (texts.some(({ field, values }) => isUsual(field) && ![...values].some(isUsual))) return true;
+  if (texts.some(({ field, values }) => isUsualName(field) && ![...values].some(isUsualName))) return true;
   return (
     below.length >= CATEGORY_ROWS && texts.length > 0 && texts.every(({ values }) => values.size * 2 <= below.length)
   );
@@ -150,6 +173,17 @@ function judgeNumbers(numbers: readonly string[], below: readonly (readonly stri
   return numbers.length > 3 && below.length > 1 && (hasCorner || counts) ? 'header' : 'data';
 }
 
+/** A writer that leaves numbers bare, as R does, still quotes those that are names. */
+function quotesNumbers(record: SampleRecord, below: readonly SampleRecord[], columns: readonly number[]): boolean {
+  const isQuoted = ({ fields, text }: SampleRecord, column: number): boolean => text.includes(`"${fields[column]}"`);
+  return (
+    below.length > 0 &&
+    !looksOdd(record.fields) &&
+    columns.every((column) => isNumeral(record.fields[column]) && isQuoted(record, column)) &&
+    below.every((row) => columns.every((column) => !isQuoted(row, column)))
+  );
+}
+
 export function judgeHeader(record: SampleRecord, below: readonly SampleRecord[], clues: HeaderClues): Verdict {
   const { nullTexts, declared } = clues;
   if (declared && namesColumns(record, declared)) return 'header';
@@ -172,6 +206,7 @@ export function judgeHeader(record: SampleRecord, below: readonly SampleRecord[]
   if (names > 0 && alike.length === 0) return 'header';
   if (names + alike.length + gaps.length === 0) return 'unmarked';
   if (declared) return 'data';
+  if (alike.length > 0 && quotesNumbers(record, below, alike)) return 'header';
   if (names > 0) return areLabels(pick(record)) || (alike.length > 2 && isSeries(pick(record))) ? 'header' : 'doubtful';
   const areNumbersNames =
     alike.length === 0 || (pick(record).length > 1 ? areLabels(pick(record)) : isYear(pick(record)[0]));

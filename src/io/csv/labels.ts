@@ -11,18 +11,20 @@ const TOTALS =
   totali totalt totaux totales totais somme summa suma soma razem celkem spolu toplam yhteensä összesen ukupno jumlah
   Итого ИТОГО Всего ВСЕГО 合計 合计 总计 總計 総計 합계 총계`);
 
-/** As the kernels compare them, which fold only the case of ASCII. */
-export const TOTAL_WORDS: readonly string[] = [...TOTALS, ...SUBTOTALS, 'Összesen'];
+/** These name a total only as a whole field, since `All Saints` is a name. */
+const WHOLES = wordsOf('all overall alle');
 
-const FOLDED = new Set(TOTAL_WORDS.map((word) => word.toLowerCase()));
-const STATISTIC =
-  /^\W*(average|avg|mean|median|count|min|max|minimum|maximum|mittelwert|durchschnitt|moyenne|promedio)\W*$/i;
-const NOTE_WORDS =
-  `sources?|notes?|footnotes?|data source|quelle|anmerkung(en)?|hinweis|stand|fuente|notas?|fonte|bron|källa|kilde|
-generated|exported|downloaded|printed|created|extracted|retrieved|report|last updated?|data as of|end of`.replace(
-    '\n',
-    '',
-  );
+/** As the kernels compare them, which fold only the case of ASCII. */
+export const TOTAL_WORDS: readonly string[] = [...TOTALS, ...SUBTOTALS, ...WHOLES, 'Összesen'];
+
+const FOLDED = new Set([...TOTALS, ...SUBTOTALS].map((word) => word.toLowerCase()));
+const STATISTICS =
+  wordsOf(String.raw`average avg mean median count min max minimum maximum mittelwert durchschnitt moyenne
+  promedio ((closing|ending)\s)?balance kontostand (end)?saldo solde`).join('|');
+const STATISTIC = new RegExp(String.raw`^\W*(${STATISTICS})\W*$`, 'i');
+const NOTE_WORDS = wordsOf(String.raw`sources? notes? footnotes? data\ssource quelle anmerkung(en)? hinweis stand fuente
+  notas? fonte bron källa kilde generated exported downloaded printed created extracted retrieved report last\supdated?
+  data\sas\sof end\sof`).join('|');
 const NOTE = new RegExp(String.raw`^\W*(${NOTE_WORDS})\b`, 'i');
 const SURE_NOTE = new RegExp(String.raw`^\W*(${NOTE_WORDS})( on| at| by)?\s*:|^©|^copyright\b|^\(\d+ rows?\b`, 'i');
 
@@ -33,7 +35,13 @@ function wordsIn(text: string): string[] {
 /** Such as `Total`, `Grand total:` or `North Total`. */
 export function namesTotal(field: string): boolean {
   const words = field.length <= 80 ? wordsIn(field) : [];
-  return FOLDED.has(words[0]) || FOLDED.has(words[words.length - 1]);
+  return FOLDED.has(words[0]) || FOLDED.has(words[words.length - 1]) || WHOLES.includes(field.trim().toLowerCase());
+}
+
+/** Such as `Total:`, but not `Total Energies` or `All`. */
+export function isOnlyTotal(field: string): boolean {
+  const words = wordsIn(field).filter((word) => word !== 'grand');
+  return words.length === 1 && FOLDED.has(words[0]);
 }
 
 export function namesSubtotal(field: string): boolean {
@@ -44,6 +52,11 @@ export function namesStatistic(field: string): boolean {
   return STATISTIC.test(field);
 }
 
+/** Whether the field says that its row is worked out from the others. */
+export function namesSummary(field: string): boolean {
+  return namesTotal(field) || namesStatistic(field);
+}
+
 /** It is a note even in the shape of a row. */
 export function isSureNote(field: string): boolean {
   return SURE_NOTE.test(field);
@@ -51,9 +64,24 @@ export function isSureNote(field: string): boolean {
 
 /** It is a note if it does not have the shape of a row. A row that was cut off would not start so. */
 export function mayBeNote(text: string): boolean {
-  return NOTE.test(text) || /^([*#]|```|---|===|\d+ (rows|records|items)\b|page \d+ of \d)/i.test(text);
+  return NOTE.test(text) || /^([*#\cZ]|```|---|===|___|\d+ (rows|records|items)\b|page \d+ of \d)/i.test(text);
 }
 
 export function isSentence(field: string): boolean {
   return field.trim().split(/\s+/).length >= 3 && /\p{L}/u.test(field);
+}
+
+export function filledOf(fields: readonly string[]): string[] {
+  return fields.map((field) => field.trim()).filter((field) => field !== '');
+}
+
+/** Whether the words of a row make it look like a total or a note. It is a quick test, which errs towards true. */
+export function looksOdd(fields: readonly string[]): boolean {
+  const filled = filledOf(fields.slice(0, LABEL_COLUMNS));
+  return filled.some(namesSummary) || (filled.length === 1 && (isSentence(filled[0]) || isSureNote(filled[0])));
+}
+
+/** A name that could be taken for a value. */
+export function isNumeral(name: string): boolean {
+  return /^\d[\d.-]*$/.test(name);
 }

@@ -4,20 +4,17 @@ import { matchColumns } from '../files/match-columns.js';
 import { columnNames } from '../text/column-names.js';
 import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
 import type { Layout } from './csv-records.js';
-import { chooseDialect, type Dialect } from './delimiter.js';
-import { type HeaderClues, isNumbers, isPlaceholder, judgeHeader } from './header.js';
+import { chooseDialect, type Dialect, isSpaced } from './delimiter.js';
+import { type HeaderClues, judgeHeader } from './header.js';
 import type { CsvFile } from './options.js';
 import type { Sample, SampleRecord } from './sample.js';
 import { countComments, countTitles } from './titles.js';
+import { leftOutUnderHeader } from './under-header.js';
 
 /**
  * A stream of unknown size is assumed to have this many rows, so that the planner does not take it for a small table.
  */
 const ASSUMED_ROWS = 100_000;
-
-/** A unit in brackets, or one of the commonest. */
-const UNIT =
-  /^([([].{1,16}[)\]]|[%$€£]|°[CF]?|deg ?[CF]|[kcmµ]?[gmlsW]|k?Wh|[hk]?Pa|(km|m)\/[hs]|m[²³23]|h|min|pcs|EUR|USD|GBP)$/;
 
 export interface DetectedLayout extends Layout {
   readonly estimatedRows: number;
@@ -26,6 +23,8 @@ export interface DetectedLayout extends Layout {
   /** The first rows. */
   readonly rows: readonly SampleRecord[];
   readonly header?: SampleRecord;
+  /** Whether anything stands before the table, if only a byte-order mark. */
+  readonly hasPreamble: boolean;
   /** Whether a quote cut the sample short. */
   readonly isBroken: boolean;
 }
@@ -45,20 +44,6 @@ function completedHeader([first, ...rows]: readonly SampleRecord[], { delimiter 
   const completed = { ...first, fields: hasRowNames && !hasRemarks ? ['', ...first.fields] : [...first.fields, ''] };
   const verdict = judgeHeader(completed, rows, {});
   return verdict === 'header' || (verdict === 'unmarked' && (isQuoted || width > 2)) ? completed : undefined;
-}
-
-/** Whether the first row has only units, above the numbers that they measure. */
-function startsWithUnits([first, ...below]: readonly SampleRecord[], clues: HeaderClues): boolean {
-  const fields = first?.fields.map((field) => field.trim()) ?? [];
-  const filled = [...fields.keys()].filter((index) => !/^-?$/.test(fields[index]));
-  const isKnown = (index: number): boolean => UNIT.test(fields[index]);
-  const isWord = (index: number): boolean =>
-    /^\D{1,12}$/.test(fields[index]) && !isPlaceholder(fields[index]) && !/^-?(nan|inf)/i.test(fields[index]);
-  const areWords = new Set(filled.map((index) => fields[index])).size > 1 && filled.length < fields.length;
-  if (!(areWords || filled.some(isKnown)) || !filled.every((index) => isKnown(index) || isWord(index))) return false;
-  const measured = filled.filter((index) => isNumbers(below, index, clues));
-  if (measured.some(isKnown)) return filled.every((index) => isKnown(index) || measured.includes(index));
-  return areWords && measured.length === filled.length;
 }
 
 function hasHeader(
@@ -167,20 +152,25 @@ export async function detectLayout(
   const rows = header ? table.slice(1) : table;
   const start = header?.next ?? sample.start;
   const bytesPerRow = rows.length ? (rows[rows.length - 1].next.offset - start.offset) / rows.length : Infinity;
-  const units = header && !options.padsRows && startsWithUnits(rows, { ...clues, declared: targets }) ? [rows[0]] : [];
+  const hasPreamble = sample.hasByteOrderMark || (table[0]?.line ?? 1) > 1;
+  const underHeader =
+    header && !options.padsRows ? leftOutUnderHeader(rows, { ...clues, declared: targets }, hasPreamble) : [];
   const leftOut = [
     ...comments
       .map((text, index) => ({ line: index + 1, text, reason: 'it is a comment' }))
       .filter(({ text }) => text.trim()),
     ...records.slice(0, titleCount).map(({ line, text }) => ({ line, text, reason: 'it is a title' })),
-    ...units.map(({ line, text }) => ({ line, text, reason: 'it has the units of the columns' })),
+    ...underHeader,
   ];
   return {
     ...start,
     commentMark,
     leftOut: new Map(leftOut.map((reject) => [reject.line, reject])),
-    rows: rows.slice(units.length),
+    rows: rows.slice(underHeader.length),
     header,
+    hasPreamble,
+    trimsFields:
+      options.delimiter === undefined && isSpaced([header ?? [], rows.slice(underHeader.length)].flat(), delimiter),
     isBroken: dialect.brokenField !== undefined,
     delimiter,
     names,

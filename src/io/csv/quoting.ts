@@ -1,9 +1,9 @@
 import { MorselError } from '../../types/errors.js';
 import type { CsvOptions } from './options.js';
-import type { Table } from './table-survey.js';
+import type { Table } from './table.js';
 
 /** A fault in how the lines are split, which another way of quoting could mend. */
-function isSplitFault(error: unknown): boolean {
+export function isSplitFault(error: unknown): error is MorselError & { line: number } {
   return error instanceof MorselError && error.line !== undefined && (error.code === 'IO' || error.code === 'LIMIT');
 }
 

@@ -25,6 +25,8 @@ export interface SampleRecord {
   readonly isUtf8: boolean;
 }
 
+export type Written = Pick<SampleRecord, 'fields' | 'text'>;
+
 /** The first records that are not blank, as one delimiter splits them. */
 export interface Split {
   readonly delimiter: string;
@@ -36,6 +38,7 @@ export interface Split {
 export interface Sample {
   /** The position after the byte-order mark and the lines that `skip` passes. */
   readonly start: Position;
+  readonly hasByteOrderMark: boolean;
   readonly splits: readonly Split[];
   /** What the first line starts with, if that could mark a comment. */
   readonly commentMark?: string;
@@ -98,26 +101,32 @@ export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pace
   };
   try {
     while (!window.skipByteOrderMark()) await readMore();
+    const hasByteOrderMark = window.offset > 0;
     window.set({ line: 1 });
     for (let left = options.skip ?? 0; ; await readMore()) {
       left -= heap.kernels.skipLines(window.cursor, left);
       if (left === 0 || window.get('isLast')) break;
     }
     const start = { offset: window.offset, line: window.get('line') };
+    const splitBy = async (delimiter: string): Promise<Split> => {
+      for (; ; await readMore()) {
+        const split = splitSample(window, file, delimiter, views);
+        if (split) return split;
+      }
+    };
     const delimiters = options.delimiter ? [options.delimiter] : DELIMITERS.filter((one) => one !== quoteOf(options));
     const splits: Split[] = [];
-    for (const delimiter of delimiters) {
-      let split = splitSample(window, file, delimiter, views);
-      for (; !split; split = splitSample(window, file, delimiter, views)) await readMore();
-      splits.push(split);
-    }
-    // UTF-16 and binary files can pass for UTF-8, but not without NUL bytes.
+    for (const delimiter of delimiters) splits.push(await splitBy(delimiter));
     const firstLine = window.excerpt(window.get('at'));
+    // Only between quoted names, as R writes them, is a space sure to be no part of a value.
+    if (!options.delimiter && /^"[^"]*" "/.test(firstLine)) splits.unshift(await splitBy(' '));
+    // UTF-16 and binary files can pass for UTF-8, but not without NUL bytes.
     if (firstLine.includes('\0')) throw faultAt('IO', { path, line: start.line }, `${quoted(firstLine)} ${NOT_UTF8}`);
     const above = Math.min(...splits.map(({ records }) => records[0]?.line ?? Infinity)) - start.line;
     const hasPreamble = options.comment && above < Infinity;
     return {
       start,
+      hasByteOrderMark,
       splits,
       commentMark: /^(#|%|\/\/|--(?= )|;(?= ))/.exec(firstLine)?.[0],
       preamble: hasPreamble ? window.text(window.get('at'), window.get('end')).split(/\r\n?|\n/, above) : [],

@@ -1,43 +1,25 @@
 // Surveys a table without the lines that are no rows of it: totals, notes and repeats of the header.
 
-import { isText } from '../../types/sql-type.js';
-import { Scratch } from '../../wasm/scratch.js';
-import type { Pacer } from '../files/pacer.js';
-import { columnsOf, type Survey } from '../text/column-types.js';
-import type { RecordsRequest, Reject } from '../text/records.js';
+import type { Survey } from '../text/column-types.js';
+import type { Reject } from '../text/records.js';
 import { type Habits, surveyColumns } from '../text/survey-columns.js';
 import { CsvRecords } from './csv-records.js';
-import { type ColumnLook, Footer, looksOdd, type OddRecord } from './footer.js';
-import { isTyped, judgeHeader } from './header.js';
-import { judgeTotals } from './judge-totals.js';
-import { LABEL_COLUMNS, mayBeNote, namesStatistic, namesTotal, TOTAL_WORDS } from './labels.js';
+import { findRepeats, findSummaries } from './extra-rows.js';
+import { Footer } from './footer.js';
+import { LABEL_COLUMNS, looksOdd, mayBeNote, namesTotal } from './labels.js';
 import type { DetectedLayout } from './layout.js';
-import { type CsvFile, quoteOf } from './options.js';
-import type { SampleRecord } from './sample.js';
-import { findTotals } from './totals.js';
-
-export interface Table {
-  readonly file: CsvFile;
-  readonly layout: DetectedLayout;
-  readonly survey: Survey;
-  /** Whether the rows took more lines than one each. */
-  readonly spansLines?: boolean;
-  /** Surveys the whole of a stream that has declared columns, and fails if it has a total. */
-  readonly checkEnd?: () => Promise<unknown>;
-}
-
-export interface SurveyRequest extends RecordsRequest {
-  readonly pacer: Pacer;
-}
+import { Look } from './look.js';
+import type { CsvFile } from './options.js';
+import type { SurveyRequest, Table } from './table.js';
 
 /** Dates with points are day-first wherever they are in use. */
 const LOCAL_DATES = [
   ...['%d.%m.%Y', '%d/%m/%Y', '%m/%d/%Y', '%d-%m-%Y', '%m-%d-%Y', '%Y.%m.%d', '%Y年%m月%d日'],
+  ...['%d. %m. %Y', '%Y. %m. %d.'],
   ...['%d.%m.%y', '%d/%m/%y', '%m/%d/%y', '%d-%m-%y', '%m-%d-%y', '%y-%m-%d'],
 ];
 
 const TAIL_BYTES = 4096;
-const REPEAT = 'it repeats the header';
 
 function habitsOf({ options }: CsvFile, { delimiter }: DetectedLayout): Habits {
   const { nullTexts, thousands, datePattern } = options;
@@ -50,25 +32,9 @@ function habitsOf({ options }: CsvFile, { delimiter }: DetectedLayout): Habits {
   return { localDates: LOCAL_DATES, delimiter, notation };
 }
 
-function lookOf({ options }: CsvFile, { rows, targets, delimiter }: DetectedLayout): ColumnLook {
-  const quote = quoteOf(options);
-  const isQuoted = ({ fields, text }: Pick<OddRecord, 'fields' | 'text'>, column: number): boolean =>
-    quote !== '' && text.includes(quote + fields[column] + quote);
-  const plainRows = (): SampleRecord[] => rows.filter(({ fields }) => fields.length > 1 && !looksOdd(fields));
-  return {
-    isTyped: (column) => isTyped(plainRows(), column, { nullTexts: options.nullTexts, declared: targets }),
-    isVouchedFor: (record, column) =>
-      isQuoted(record, column) &&
-      !record.fields[column].includes(delimiter) &&
-      plainRows().some((row) => row.fields[column] && !isQuoted(row, column)),
-  };
-}
-
 /** Whether the first or the last line may be a total or a note. It is undefined for a stream whose first is not. */
-export async function hasOddEnds(
-  { source, options }: CsvFile,
-  { rows, delimiter, names }: DetectedLayout,
-): Promise<boolean | undefined> {
+export async function hasOddEnds({ source, options }: CsvFile, layout: DetectedLayout): Promise<boolean | undefined> {
+  const { rows, delimiter, names } = layout;
   if (options.padsRows || names.length < 2) return false;
   if (rows[0]?.fields.slice(0, LABEL_COLUMNS).some(namesTotal)) return true;
   const tail = await source.tail(TAIL_BYTES);
@@ -76,49 +42,9 @@ export async function hasOddEnds(
   const lines = new TextDecoder(options.encoding).decode(tail).split(/[\r\n]+/);
   const last = lines.findLast((line) => line.replaceAll(delimiter, '').trim() !== '') ?? '';
   const fields = last.replaceAll('"', '').split(delimiter);
-  return looksOdd(fields.slice(0, LABEL_COLUMNS)) || (fields.length < names.length && mayBeNote(last));
-}
-
-/** Reads the file once more if its first or last row is named as a total, or if its header may be repeated. */
-async function findExtraRows(
-  table: Table,
-  footer: readonly OddRecord[],
-  look: ColumnLook,
-  request: SurveyRequest,
-): Promise<Reject[]> {
-  const { file, layout, survey } = table;
-  const columns = columnsOf(survey);
-  const ends = [...layout.rows.slice(0, 1), ...footer];
-  const hasLabels = ends.some(({ fields }) => fields.slice(0, LABEL_COLUMNS).some(namesTotal));
-  // A repeat of the header makes text of every column.
-  const isAllText = !layout.targets && columns.every(({ type }) => isText(type));
-  const header =
-    isAllText && layout.header && judgeHeader(layout.header, layout.rows, file.options) === 'header'
-      ? layout.header.fields
-      : undefined;
-  if (!hasLabels && !header) return [];
-  const repeats: Reject[] = [];
-  const statistics = footer.filter(({ fields }) => fields.some(namesStatistic));
-  const skips = (line: number, fields: readonly string[], text: () => string): boolean => {
-    const isRepeat = header?.every((name, column) => name.trim() === fields[column].replace('\ufeff', '').trim());
-    if (isRepeat) repeats.push({ line, text: text(), reason: REPEAT });
-    return isRepeat || statistics.some((record) => record.line === line);
-  };
-  const labels = [
-    ...(header?.slice(0, LABEL_COLUMNS) ?? []),
-    ...statistics.flatMap(({ fields }) => fields.filter(namesStatistic)),
-  ];
-  const firstWords = labels.flatMap(
-    (label) => /[a-z\x80-\uffff]+/.exec(label.replace(/[A-Z]+/g, (run) => run.toLowerCase())) ?? [],
-  );
-  const search = { columns, words: [...TOTAL_WORDS, ...firstWords], skips };
-  const storage = new Scratch(request.heap, request.arena);
-  const labelled = await findTotals(new CsvRecords(file, layout, request), search, storage, request.pacer);
-  // Totals can be checked only once the repeats are gone.
-  if (repeats.length > 0 || !hasLabels) return repeats;
-  const totals = judgeTotals(file, layout, labelled, footer, look);
-  const summary = totals.some(({ line }) => line >= footer[0]?.line) ? statistics : [];
-  return [...totals, ...summary.map(({ line, text }) => ({ line, text, reason: 'it sums up the rows above' }))];
+  if (looksOdd(fields) || (fields.length < names.length && mayBeNote(last))) return true;
+  const look = new Look(options, layout);
+  return look.isUnlabelled(fields) && look.isReport();
 }
 
 export async function surveyTable(
@@ -133,7 +59,8 @@ export async function surveyTable(
   const habits = { ...habitsOf(file, detected), readsThrough };
   const surveyOf = (records: CsvRecords): Promise<Survey> =>
     surveyColumns(file, records, habits, targets, heap, arena, pacer);
-  const footer = seeksExtras ? new Footer(detected.line) : undefined;
+  const look = new Look(file.options, detected);
+  const footer = seeksExtras ? new Footer(detected.line, look) : undefined;
   const records = new CsvRecords(file, detected, request, footer);
   const survey = await surveyOf(records);
   const spansLines = records.nextLine - detected.line > (survey.rowCount ?? Infinity);
@@ -146,11 +73,15 @@ export async function surveyTable(
     const layout = { ...detected, leftOut };
     table = { ...table, layout, survey: await surveyOf(new CsvRecords(file, layout, request)) };
   };
-  const look = lookOf(file, detected);
-  await leaveOut(footer.notes(records, look, targets !== undefined));
+  const notes = footer.notes(records, targets !== undefined);
+  await leaveOut(notes);
   const lastRows = footer.records.filter(({ line, fault }) => !fault && !table.layout.leftOut.has(line));
-  const extras = await findExtraRows(table, lastRows, look, request);
-  await leaveOut(extras);
-  if (extras[0]?.reason === REPEAT) await leaveOut(await findExtraRows(table, lastRows, look, request));
+  const oddEnds = [...detected.rows.slice(0, 1), ...lastRows].filter(({ fields }) => look.isOdd(fields));
+  if (oddEnds.some((record) => looksOdd(record.fields) && look.isVouchedFor(record))) return table;
+  // Totals can be checked only once the repeats are gone.
+  await leaveOut(await findRepeats(table, request));
+  if (oddEnds.length === 0) return table;
+  const isReport = notes.length > 0 || lastRows.some(({ followsGap }) => followsGap) || look.isReport();
+  await leaveOut(await findSummaries(table, lastRows, look, isReport, request));
   return table;
 }

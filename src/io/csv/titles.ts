@@ -1,16 +1,13 @@
 // What stands above a table: comments, titles, and details of the export.
 
 import type { Dialect } from './delimiter.js';
-import { type HeaderClues, hasNames, isTyped, judgeHeader, namesColumns } from './header.js';
+import { type HeaderClues, hasNames, isLikeRows, isTyped, isUsualName, judgeHeader, namesColumns } from './header.js';
+import { filledOf, mayBeNote } from './labels.js';
 import type { CsvOptions } from './options.js';
 import type { SampleRecord } from './sample.js';
 
 /** A longer block of pairs is a table of its own. */
 const MAX_DETAILS = 12;
-
-export function filledOf({ fields }: Pick<SampleRecord, 'fields'>): string[] {
-  return fields.map((field) => field.trim()).filter((field) => field !== '');
-}
 
 /**
  * How many of the marked lines at the start are comments. The last may be the header instead, and a mark may also be the
@@ -26,29 +23,15 @@ export function countComments(lines: readonly string[], dialect: Dialect, clues:
     if (fields.length !== width || line.trim() === '') return true;
     if (!/^[#%/;-]+(\s|$)/.test(line)) return line.startsWith('##');
     const isProse = line.includes(`${delimiter} `) && !records[0].text.includes(`${delimiter} `);
-    return index < last || filledOf({ fields }).length === 1 || (isProse && verdict === 'unmarked');
+    return index < last || filledOf(fields).length === 1 || (isProse && verdict === 'unmarked');
   };
   const count = lines.findIndex((line, index) => !isComment(line, index));
   return count < 0 ? lines.length : count;
 }
 
-/** A title is too sparse to be a row or a header, or has separators of its own. A spreadsheet pads it to the width. */
-function mayBeTitle(record: SampleRecord, width: number): boolean {
-  const filled = filledOf(record).length;
-  if (record.fields.length > width) return width > 1 && /\S, \S/.test(record.text);
-  return (
-    record.fields.length < width || (width > 1 && filled * 2 <= width && (record.fields[0].trim() !== '' || width > 2))
-  );
-}
-
-/** The number of pairs such as `Account,1234` that stand above an empty line. */
-function countDetails(records: readonly SampleRecord[], clues: HeaderClues): number {
-  const count = records.findIndex(({ line }, index) => index > 0 && line > records[index - 1].next.line);
-  if (count < 0 || count > MAX_DETAILS) return 0;
-  const details = records.slice(0, count);
-  const arePairs = details.every((record) => filledOf(record).length <= 2) && !isTyped(details, 0, {});
-  const isTable = count > 1 && judgeHeader(details[0], details.slice(1), {}) === 'header';
-  return arePairs && !isTable && judgeHeader(records[count], records.slice(count + 1), clues) === 'header' ? count : 0;
+/** The cells that a header fills. The index of a data frame has one without a name. */
+function nameCount({ fields }: SampleRecord): number {
+  return filledOf(fields.slice(1)).length === fields.length - 1 ? fields.length : filledOf(fields).length;
 }
 
 /** Whether the record has a value that its column has again, as a name would not. */
@@ -56,43 +39,80 @@ function recurs({ fields }: SampleRecord, below: readonly SampleRecord[]): boole
   return fields.some((field, index) => field.trim() !== '' && below.some((row) => row.fields[index] === field));
 }
 
-/** The rows may all end with a separator that the header lacks. */
-function headerWidth({ records, width }: Dialect): number {
-  const first = records.findIndex(({ fields }) => fields.length === width);
-  const endEmpty = records.every(({ fields }) => fields.length !== width || fields[width - 1] === '');
-  const above = records[first - 1];
-  return width > 2 && endEmpty && above && filledOf(above).length === width - 1 ? width - 1 : width;
+/** Whether the records are a table of their own, with a whole header and rows. */
+function isTable([first, ...rest]: readonly SampleRecord[]): boolean {
+  const { length } = first.fields;
+  const isRegular = filledOf(first.fields).length === length && rest.every(({ fields }) => fields.length === length);
+  return length > 1 && rest.length > 0 && isRegular && judgeHeader(first, rest, {}) === 'header';
 }
 
-/** The number of records above the header. It is 0 unless what follows them is clearly a header. */
-export function countTitles(dialect: Dialect, options: CsvOptions, clues: HeaderClues): number {
-  if (options.skip !== undefined || options.header === false || options.padsRows) return 0;
-  const { records } = dialect;
-  const width = headerWidth(dialect);
-  const count = Math.max(
-    records.findIndex((record) => !mayBeTitle(record, width)),
-    width === 2 ? countDetails(records, clues) : 0,
-  );
-  if (count <= 0) return 0;
-  const [header, ...below] = records.slice(count);
-  const titles = records.slice(0, count);
-  const { declared } = clues;
-  const names = filledOf(header);
+/** Whether the records have the shape of titles for this header: each is less than it, and none is a row of it. */
+function areTitles(titles: readonly SampleRecord[], header: SampleRecord, below: readonly SampleRecord[]): boolean {
+  const { length } = header.fields;
+  const isTitle = (title: SampleRecord, index: number): boolean => {
+    const { fields } = title;
+    if (fields.length < length) return true;
+    // In prose a comma starts no cell.
+    if (fields.length > length)
+      return filledOf(fields.filter((field) => !field.startsWith(' '))).length < nameCount(header);
+    // A header with an index is no title of its first row, or of its units.
+    const cells = index === 0 || header.fields[0] === '' ? nameCount(title) : filledOf(fields).length;
+    return cells < nameCount(header) && (cells * 2 <= length || !isLikeRows(title, below));
+  };
+  const names = filledOf(header.fields);
   // An earlier header has rows of its own, which must not be passed over.
-  const isHeader = (title: SampleRecord): boolean =>
-    filledOf(title).length > 1 && filledOf(title).every((name) => names.includes(name));
-  if (titles.slice(0, -1).some(isHeader)) return 0;
-  if (declared && titles.some((title) => title.fields.length >= width && namesColumns(title, declared))) return 0;
-  if (declared && namesColumns(header, declared)) return count;
-  if (declared && !options.header) return 0;
-  const verdict = judgeHeader(header, below, clues);
-  if (verdict !== 'unmarked') return verdict === 'header' ? count : 0;
-  // All is text, so only the look of the lines can tell. One padded word is a header that lacks the other names.
+  const isHeader = ({ fields }: SampleRecord): boolean =>
+    filledOf(fields).length > 1 && filledOf(fields).every((name) => names.includes(name));
+  if (!titles.every(isTitle) || titles.slice(0, -1).some(isHeader)) return false;
+  return titles.length <= below.length || !isTable(titles);
+}
+
+/** Whether they are pairs such as `Account,1234`, with an empty line below them. */
+function areDetails(titles: readonly SampleRecord[], header: SampleRecord): boolean {
+  return (
+    titles.length <= MAX_DETAILS &&
+    followsGap(header, titles) &&
+    titles.every(({ fields }) => filledOf(fields).length <= 2) &&
+    filledOf(header.fields).length === 2 &&
+    !isTyped(titles, 0, {}) &&
+    !isTable(titles)
+  );
+}
+
+function followsGap({ line }: SampleRecord, above: readonly SampleRecord[]): boolean {
+  return line > above[above.length - 1].next.line;
+}
+
+/** Where all is text, only the look of the lines can tell. One padded word is more often a header with blanks. */
+function standsApart(titles: readonly SampleRecord[], header: SampleRecord, below: readonly SampleRecord[]): boolean {
+  if (titles.some(({ fields }) => filledOf(fields).length > 1)) return false;
+  if (followsGap(header, titles)) return true;
   const [first] = titles;
-  const isPhrase = /\S\s+\S|^sep=/.test(first.fields[0]) || (width > 2 && (count > 1 || first.fields.length < width));
-  const isHeaderWithBlanks =
-    first.fields.length === width && hasNames(first, [header, ...below]) && !hasNames(header, below);
-  const standsApart =
-    header.line > titles[count - 1].next.line || (isPhrase && !recurs(header, below) && !isHeaderWithBlanks);
-  return !declared && standsApart && titles.every((title) => filledOf(title).length === 1) ? count : 0;
+  const { length } = header.fields;
+  const isPadded = first.fields.length === length;
+  if (isPadded && header.fields.filter(isUsualName).length * 2 > length) return true;
+  if (isPadded && hasNames(first, [header, ...below]) && !hasNames(header, below)) return false;
+  const isPhrase = /\S\s+\S|^sep=/.test(first.fields[0]) || (!isPadded && mayBeNote(first.text));
+  return (isPhrase || (length > 2 && (titles.length > 1 || !isPadded))) && !recurs(header, below);
+}
+
+/** The number of records above the header, which is the last record that is clearly one and has only titles above it. */
+export function countTitles({ records, width }: Dialect, options: CsvOptions, clues: HeaderClues): number {
+  if (width === 1 || options.skip !== undefined || options.header === false || options.padsRows) return 0;
+  const { declared } = clues;
+  const isHeader = (header: SampleRecord, count: number): boolean => {
+    const { length } = header.fields;
+    const titles = records.slice(0, count);
+    const later = records.slice(count + 1);
+    const below = later.filter(({ fields }) => fields.length >= length);
+    if (count === 0 || length < 2 || (later.length > 0 && below.length === 0)) return false;
+    if (!areTitles(titles, header, below) && !areDetails(titles, header)) return false;
+    if (declared && titles.some((title) => title.fields.length >= length && namesColumns(title, declared)))
+      return false;
+    if (declared && namesColumns(header, declared)) return true;
+    if (declared && !options.header) return false;
+    const verdict = judgeHeader(header, below, clues);
+    return verdict === 'header' || (verdict === 'unmarked' && !declared && standsApart(titles, header, below));
+  };
+  return Math.max(records.findLastIndex(isHeader), 0);
 }

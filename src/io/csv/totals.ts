@@ -10,7 +10,7 @@ import { storeWords } from '../text/notation.js';
 import type { CsvRecords } from './csv-records.js';
 import { LABEL_COLUMNS, namesTotal } from './labels.js';
 
-/** A row that is named as a total. */
+/** A row that is named as a total, or that lacks a name where a total would have its label. */
 export interface Labelled {
   readonly line: number;
   readonly fields: readonly string[];
@@ -36,6 +36,12 @@ function isSumOf(total: number, written: string, sum: number, rowCount: number):
   const unit = 10 ** -(/[.,](\d+)\D*$/.exec(written)?.[1].length ?? 0);
   const rounding = Math.min(((rowCount + 1) * unit) / 2, Math.abs(total) * MAX_ROUNDING);
   return Math.abs(total - sum) <= rounding + Math.abs(total) * 1e-9;
+}
+
+/** Without a label only the digits speak for a total, and 3 follows 1 and 2 in many a table. */
+function isByChance(sums: readonly string[], rowCount: number): boolean {
+  const digits = sums.map((sum) => sum.replace(/\D/g, '').replace(/^0+|0+$/g, '')).join('').length;
+  return rowCount < 2 || digits < (rowCount > 2 ? 2 : 4);
 }
 
 /** Adds up a file's columns, and compares each row that is named as a total with the rows above it. */
@@ -89,6 +95,14 @@ class Adder {
     const equal = filled.filter((index) =>
       isSumOf(values[index], fields[columns[index]], sums.values[index] - mark.values[index], rowCount),
     );
+    if (
+      !namesTotal(fields[labelColumn]) &&
+      isByChance(
+        equal.map((index) => fields[columns[index]]),
+        rowCount,
+      )
+    )
+      return false;
     if (equal.length === 0 || rowCount === 1) return equal.length > 0 && equal.length === filled.length;
     return (
       equal.length * 2 >= filled.length || equal.some((index) => fields[columns[index]].replace(/\D/g, '').length > 2)
@@ -100,6 +114,8 @@ export interface LabelSearch {
   readonly columns: readonly SurveyedColumn[];
   /** The rows that have one of these as the first or last word of a field are looked at. */
   readonly words: readonly string[];
+  /** So is this one, which has no label. */
+  readonly unlabelled?: Pick<Labelled, 'line' | 'labelColumn'>;
   /** Hears of those rows, and says whether one is to be passed over. */
   readonly skips: (line: number, fields: readonly string[], text: () => string) => boolean;
 }
@@ -112,6 +128,7 @@ export async function findTotals(
   pacer: Pacer,
 ): Promise<Labelled[]> {
   const { heap } = storage;
+  const { unlabelled } = search;
   const scratch = new Scratch(heap, storage.owner);
   const positions = [...search.columns.keys()];
   const numeric = positions.filter((column) => isNumeric(search.columns[column].type));
@@ -123,12 +140,14 @@ export async function findTotals(
   const words = storeWords(search.words, storage);
   const adder = new Adder(numeric);
 
-  function rowsWithWords(texts: readonly FlatVector[], count: number): number[] {
+  function rowsToLookAt(texts: readonly FlatVector[], count: number): number[] {
     const list: Pointer = scratch.allocate(count * 4);
     const rows = labelled.flatMap((column) => {
       const found = heap.kernels.findLabelled(words, texts[column].data, texts[column].validity, count, list);
       return [...heap.u32.subarray(list >>> 2, (list >>> 2) + found)];
     });
+    const row = unlabelled ? records.rowOn(unlabelled.line) : -1;
+    if (row >= 0) rows.push(row);
     return [...new Set(rows)].sort((left, right) => left - right);
   }
 
@@ -140,9 +159,10 @@ export async function findTotals(
     const sumsOf = (first: number, end: number): number[] =>
       vectors.map(({ data, validity }) => heap.kernels.sumRange(data, validity, first, end));
     let next = 0;
-    for (const row of rowsWithWords(texts, count)) {
+    for (const row of rowsToLookAt(texts, count)) {
       const [line, fields] = [records.lineOf(row), records.fieldsOf(row)];
-      const labelColumn = fields.slice(0, LABEL_COLUMNS).findIndex(namesTotal);
+      const labelColumn =
+        line === unlabelled?.line ? unlabelled.labelColumn : fields.slice(0, LABEL_COLUMNS).findIndex(namesTotal);
       const isSkipped = search.skips(line, fields, () => records.textOf(row));
       if (!isSkipped && labelColumn < 0) continue;
       adder.add(sumsOf(next, row), row - next);

@@ -19,8 +19,9 @@ export function formatOf(path: string, named: string | undefined): Format {
   throw new MorselError('BINDER', harmless(`Unknown format "${name}".${didYouMean(name, known)}`));
 }
 
-export function hasKnownExtension(path: string): boolean {
-  return FORMATS.some(({ names }) => names.includes(extensionOf(path)));
+/** Any file may be named as CSV, so that says no more than an unknown extension. */
+export function namesFormat(path: string): boolean {
+  return formatOf(path, undefined) !== FORMATS[0];
 }
 
 /** The name of the format that a file's first bytes show, for one whose extension says nothing. */

@@ -1,6 +1,6 @@
 import type { OptionValue } from '../../sql/ast.js';
 import type { UrlAccess, UrlSource } from '../http/url-sources.js';
-import { formatByContent, formatOf, hasKnownExtension, isGzipped } from './file-kind.js';
+import { formatByContent, formatOf, isGzipped, namesFormat } from './file-kind.js';
 import type { FileStore } from './file-store.js';
 import type { Format } from './formats.js';
 import { Source } from './source.js';
@@ -34,12 +34,12 @@ export async function openSources(
     const mayBeGzipped = isGzipped(path, compression) || (format.isText === true && compression === undefined);
     const stored = await (urls[index]?.open(mayBeGzipped || format.isText === true) ?? store.open(names[index]));
     const source = new Source(path, stored, mayBeGzipped, names[index]);
-    if (formatOf(path, named ?? (hasKnownExtension(path) ? undefined : byContent)) !== format)
+    if (formatOf(path, named ?? (namesFormat(path) ? undefined : byContent)) !== format)
       throw source.error('IO', `its format is not that of ${paths[0]}`);
     return source;
   }
   const opening: Promise<Source>[] = [];
-  if (named === undefined && !hasKnownExtension(paths[0])) {
+  if (named === undefined && !namesFormat(paths[0])) {
     opening.push(open(0));
     byContent = formatByContent(await (await opening[0]).head(HEAD_BYTES));
     format = formatOf(paths[0], byContent);

@@ -1,4 +1,4 @@
-import { JSON_LIST } from '../../bindings/generated.js';
+import { JSON_LIST, JSON_NUMBER, JSON_STRING, READS_AS_NUMBER, SAW_PLACEHOLDER } from '../../bindings/generated.js';
 import { TEXT_TO_JSON } from '../../expr/json/check.js';
 import { MorselError } from '../../types/errors.js';
 import { isNested, JSON_TYPE } from '../../types/sql-type.js';
@@ -7,6 +7,7 @@ import { extensionOf } from '../files/extension.js';
 import type { FileInput, FileRequest } from '../files/file-input.js';
 import { keysOf } from '../files/unite-columns.js';
 import { columnNames } from '../text/column-names.js';
+import type { ColumnFindings } from '../text/column-survey.js';
 import { columnsOf, type SurveyedColumn } from '../text/column-types.js';
 import { givenType, spellingsOf, surveyColumns } from '../text/survey-columns.js';
 import { declaredColumns } from '../text/text-options.js';
@@ -21,6 +22,7 @@ import { findWrapped } from './wrapper.js';
 /** A row is assumed to take this many bytes when the columns are given, since the file is then not read through. */
 const ASSUMED_ROW_BYTES = 100;
 const HABITS = { hasWideIntegers: true };
+const COLUMN_HABITS = { ...HABITS, notation: { hasPlaceholders: true } };
 
 interface Surveyed {
   readonly file: JsonFile;
@@ -54,6 +56,13 @@ function inputOf(surveyed: Surveyed, shapes: Surveyed['shapes'] = surveyed.shape
   };
 }
 
+/** Strings make text of a column of numbers, unless they are there to say that a number is missing, as "NA" is. */
+function withKinds(column: ColumnFindings, kinds: number): ColumnFindings {
+  if (column.declaredType || !(kinds & JSON_STRING)) return column;
+  const kept = column.seen & SAW_PLACEHOLDER ? (kinds & JSON_NUMBER ? READS_AS_NUMBER : 0) : ~READS_AS_NUMBER;
+  return { ...column, readings: column.readings & kept };
+}
+
 /** Finds the keys and their types. It keeps no linear memory and no open file. */
 export async function openJson(request: FileRequest): Promise<FileInput> {
   const { source, textColumns, keyUse, heap, pacer } = request;
@@ -73,11 +82,11 @@ export async function openJson(request: FileRequest): Promise<FileInput> {
     const records = new JsonRecords(file, given, { heap, arena, wake: pacer.wake });
     const survey = new ShapeSurvey(options, spellingsOf(options, HABITS));
     const shapes: (Shape | undefined)[] = [];
-    const hasScalars = new Set<number>();
+    const allKinds: number[] = [];
     const depth = options.isWhole ? 0 : 1;
     records.onColumn = (index, kinds, count, scratch) => {
       if (declared || givenType(file, records.names[index], index)) return;
-      if (kinds % JSON_LIST) hasScalars.add(index);
+      allKinds[index] |= kinds;
       if (kinds < JSON_LIST && depth < options.maxDepth) return;
       shapes[index] ??= emptyShape();
       const written = records.written(index, scratch);
@@ -85,10 +94,17 @@ export async function openJson(request: FileRequest): Promise<FileInput> {
       shapes[index].isIrregular ||= TEXT_TO_JSON.run(written, JSON_TYPE, false, count, scratch).failedRow >= 0;
       survey.add(shapes[index], new JsonValues(written.data, count, scratch), depth);
     };
-    const found = await surveyColumns(file, records, HABITS, declared, heap, arena, pacer);
-    for (const index of hasScalars) if (shapes[index]) shapes[index].isIrregular = true;
+    const found = await surveyColumns(file, records, COLUMN_HABITS, declared, heap, arena, pacer);
+    for (const [index, shape] of shapes.entries()) if (shape && allKinds[index] % JSON_LIST) shape.isIrregular = true;
+    const findings = found.findings.map((column, index) => withKinds(column, allKinds[index]));
     const estimatedRows = found.rowCount ?? Math.ceil(source.size / ASSUMED_ROW_BYTES);
-    return inputOf({ file, keys: records.keys.keys, columns: columnsOf(found), shapes, estimatedRows });
+    return inputOf({
+      file,
+      keys: records.keys.keys,
+      columns: columnsOf({ ...found, findings }),
+      shapes,
+      estimatedRows,
+    });
   } finally {
     heap.free(arena);
   }

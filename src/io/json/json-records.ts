@@ -62,12 +62,13 @@ const EXPECTED: Partial<Record<number, string>> = {
   [JsonStop.BadEscape]: 'a string whose escapes stand for whole characters',
 };
 
-/** A string may be any kind of time, whose bits are the highest, but no number or boolean. A mix of those is text. */
+/** A string may be any kind of time, whose bits are the highest, or stand among numbers. Any other mix is text. */
 const READINGS: Partial<Record<number, number>> = {
   0: -1,
   [JSON_BOOLEAN]: READS_AS_BOOLEAN,
   [JSON_NUMBER]: READS_AS_NUMBER,
-  [JSON_STRING]: -READS_AS_TIME,
+  [JSON_STRING]: -READS_AS_TIME | READS_AS_NUMBER,
+  [JSON_STRING | JSON_NUMBER]: READS_AS_NUMBER,
 };
 
 /** The objects of a JSON file, in an array or one after another. */

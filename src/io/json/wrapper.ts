@@ -29,6 +29,7 @@ const MAX_OUTLINE_CHARACTERS = 2 ** 18;
 const MAX_DEPTH = 4;
 
 const ROWS_KEY = /^(data|results?|items|records|rows|value|entries|hits|docs|documents|response|content|_embedded)$/i;
+const PAGE_KEY = /^(offset|limit|page|per_?page|page_?size|total_?pages|next|previous)$/i;
 const ENVELOPE_KEY = new RegExp(
   `^[_$@]|^(ok|code|kind|type|object|self|href|ur[il]|etag|took|next.*|prev.*|first|last|start|skip|more|done|info|title|about|
 query|date|time|schema|message|msg|licen[cs]e|copyright|attribution|description|sources?|warnings?|errors?|links|success)$|
@@ -102,8 +103,12 @@ function rowsIn(value: unknown, outline: Outline, isNamed: boolean, depth: numbe
     [rowsIn(members.get(key), outline, named, depth + 1) ?? []].flat();
   const named = [...members.keys()].filter((key) => ROWS_KEY.test(key)).flatMap((key) => inMember(key, true));
   if (named.length > 0) return named.length === 1 ? named[0] : undefined;
+  // A page of an answer may tell anything about its request.
+  const isPage = [...members.keys()].filter((key) => PAGE_KEY.test(key)).length > 1;
+  const isEnvelope = (key: string): boolean =>
+    ENVELOPE_KEY.test(key) || (isPage && typeof members.get(key) !== 'object');
   const payload = [...members.keys()].filter(
-    (key) => !ENVELOPE_KEY.test(key) || (Array.isArray(members.get(key)) && inMember(key, false).length > 0),
+    (key) => !isEnvelope(key) || (Array.isArray(members.get(key)) && inMember(key, false).length > 0),
   );
   return payload.length === 1 ? inMember(payload[0], members.size > 1)[0] : undefined;
 }

@@ -2,14 +2,23 @@ import { Quoting } from '../../bindings/generated.js';
 import { MorselError } from '../../types/errors.js';
 import { isNested, isString, isText, VARCHAR } from '../../types/sql-type.js';
 import { Chunk } from '../../wasm/chunk.js';
+import type { Heap } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import { readValue, vectorOf } from '../../wasm/values.js';
-import { isSureNote, LABEL_COLUMNS, namesTotal } from '../csv/labels.js';
+import type { FlatVector } from '../../wasm/vector.js';
+import { isNullAt } from '../../wasm/vector-operations.js';
+import { isNumeral, LABEL_COLUMNS, looksOdd } from '../csv/labels.js';
 import type { FormatWriter, WriteRequest } from './format-writer.js';
 import { type FieldStyle, rowText } from './row-text.js';
 
 const ONE_CHARACTER = /^([\t -~]|\\t)$/;
+
+/** The first value if it is text. Of any other it matters only that it is there. */
+function outlineOf(vector: FlatVector, heap: Heap): string {
+  if (isNullAt(vector, 0, heap)) return '';
+  return isText(vector.type) ? String(readValue(heap, vector, 0)) : '0';
+}
 
 export function csvWriter({ columns, options, formatName, heap }: WriteRequest): FormatWriter {
   const character = (...names: string[]): string | undefined =>
@@ -51,7 +60,11 @@ export function csvWriter({ columns, options, formatName, heap }: WriteRequest):
       );
       return rowText(
         names,
-        columns.map((_, position) => styleOf(true, position)),
+        // Bare, such a name would look like data, a comment, or the space that follows each separator.
+        columns.map(({ name }, position) => ({
+          ...styleOf(true, position),
+          quotesAll: isNumeral(name) || /^([#%/;]*|--) /.test(name),
+        })),
         rowEnd,
         scratch,
       );
@@ -60,19 +73,21 @@ export function csvWriter({ columns, options, formatName, heap }: WriteRequest):
     }
   }
 
-  /** A reader leaves out a total or a note at either end of a file, unless its label is in quotes that it does not need. */
+  /** A reader leaves out a total or a note at either end of a file, and spaces after every separator, but not in quotes. */
   function chunkText(chunk: Chunk, scratch: Scratch): Uint8Array[] {
     const { rowCount } = chunk;
     const part = (first: number, end: number): Chunk => chunk.select(Selection.range(first, end - first, scratch));
-    const stylesOf = (row: number): FieldStyle[] =>
-      part(row, row + 1).columns.map((column, position) => {
-        const text =
-          position < LABEL_COLUMNS && isText(column.type) ? String(readValue(heap, column.flat(), 0) ?? '') : '';
-        return namesTotal(text) || isSureNote(text) ? { ...styles[position], quotesAll: true } : styles[position];
-      });
-    const isMarked = (own: readonly FieldStyle[]): boolean => own.some(({ quotesAll }) => quotesAll);
+    const stylesOf = (row: number): readonly FieldStyle[] => {
+      const fields = part(row, row + 1)
+        .columns.slice(0, LABEL_COLUMNS)
+        .map((column) => outlineOf(column.flat(), heap));
+      if (!looksOdd(fields) && !fields.slice(1).every((field) => field.startsWith(' '))) return styles;
+      // Other writers quote whatever has a space, so that alone would say nothing.
+      const hasSpace = fields.some((field) => /\s/.test(field));
+      return styles.map((style, position) => ({ ...style, quotesAll: hasSpace || isText(columns[position].type) }));
+    };
     const ends = rowCount > 0 && columns.length > 1 ? [stylesOf(0), stylesOf(rowCount - 1)] : [];
-    if (!ends.some(isMarked)) return [rowText(chunk, styles, rowEnd, scratch)];
+    if (ends.every((own) => own === styles)) return [rowText(chunk, styles, rowEnd, scratch)];
     const parts = [
       [0, 1, ends[0]],
       [1, rowCount - 1, styles],

@@ -9,12 +9,16 @@ import {
   SAW_DISTANT_DATE,
   SAW_DOUBTFUL_COMMA,
   SAW_DOUBTFUL_POINT,
+  SAW_FINAL_ZERO,
+  SAW_HUNDREDS,
   SAW_LOCAL,
   SAW_NANOSECONDS,
   SAW_NO_PAIR,
   SAW_NUMERAL,
   SAW_OFFSET,
   SAW_PLACEHOLDER,
+  SAW_PLUS,
+  SAW_SIGN,
   SAW_SPACES,
   SAW_TIME,
   SAW_VALUE,
@@ -87,7 +91,7 @@ export function inferredType({ readings, seen }: Findings, { timestampFormat = '
   if (readings & READS_AS_TIME) return TIME;
   if (readings & READS_AS_BOOLEAN) return BOOLEAN;
   if (readings >= READS_AS_DATE) return seen & SAW_TIME ? timestampType(seen) : DATE;
-  if (!(seen & SAW_NUMERAL)) return VARCHAR;
+  if (!(seen & SAW_NUMERAL) || (seen & (SAW_PLUS | SAW_SIGN)) === SAW_PLUS) return VARCHAR;
   if (readings & READS_AS_BIGINT) return BIGINT;
   if (readings & READS_AS_WIDE_INTEGER) return decimal(MAX_DECIMAL_PRECISION, 0);
   return readings & READS_AS_DOUBLE ? DOUBLE : VARCHAR;
@@ -136,8 +140,11 @@ function likelyMark(column: ColumnFindings, { delimiter }: Survey, marks: Readon
   if (marks.has('.')) return '.';
   if (marks.has(',')) return delimiter === ',' && written === '.' ? undefined : ',';
   // Semicolons are what spreadsheets write where the comma is taken, but not only there.
-  if (delimiter === ';') return declaredType && !isInteger(declaredType) ? written : undefined;
-  return hasUnit && written === '.' ? undefined : '.';
+  if (delimiter !== ';' && !(hasUnit && written === '.')) return '.';
+  if (delimiter === ';' && declaredType && !isInteger(declaredType)) return written;
+  // A format that pads 12.5 to 12,500 would have padded 980 too.
+  const areThousands = seen & SAW_FINAL_ZERO && seen & SAW_HUNDREDS;
+  return areThousands ? (written === '.' ? ',' : '.') : undefined;
 }
 
 function readNumbers(column: ColumnFindings, type: SqlType, survey: Survey, known: readonly Conventions[]): Reading {

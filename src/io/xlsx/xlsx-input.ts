@@ -60,7 +60,8 @@ export async function openXlsx(request: FileRequest): Promise<FileInput> {
   const name = sheet === undefined || (typeof sheet === 'number' && sheet >= 1) ? sheet : String(sheet);
   const cells = await readCells(source, await file.read(0, file.size), name);
   const rows = withoutMargin(range ? within(cells, range) : cells);
-  const parts: string[] = [];
+  // The byte-order mark tells the reader that this comes from a spreadsheet, where a total is no row.
+  const parts = ['\ufeff'];
   for (let first = 0; first < rows.length; first += ROWS_PER_STEP) {
     await pacer.untilReady();
     parts.push(

@@ -13,7 +13,7 @@ test.each([
   ['a short year', 'd\n25/03/4\n', into({ d: DATE }), 'CONVERSION', 2, /"25\/03\/4" to DATE.*dateformat/],
   ['an offset', 't\n2024-03-25 10:00:00+01\n', into({ t: TIMESTAMP }), 'CONVERSION', 2, /no time zone/],
   ['thousands or a fraction', 'a;b;c\n1,5;999;0.5\n2,5;1.234;1\n', {}, 'CONVERSION', 3, /"b".*"1.234".*decimal_separator/],
-  ['points among semicolons that may all mark thousands', 'a;b\nx;999\ny;12.500\n', {}, 'CONVERSION', 3, /"b".*"12.500".*thousands.*decimal_separator/],
+  ['points among semicolons that may all mark thousands', 'a;b\nx;99\ny;12.500\n', {}, 'CONVERSION', 3, /"b".*"12.500".*thousands.*decimal_separator/],
   ['a decimal comma among tabs', 'a\tb\n1\t2,5\n', into({ a: INTEGER, b: INTEGER }), 'CONVERSION', 2, /decimal_separator/],
   ['a bad field after quoted newlines', 'a,b\n"x\r\ny",1\n\n"z\n",nix\n', into({ a: VARCHAR, b: INTEGER }), 'CONVERSION', 6, /"b".*"nix" to INTEGER.*nullstr/],
   ['a bad field in the first row', '1,oops\n2,3\n', into({ a: INTEGER, b: INTEGER }), 'CONVERSION', 1, /"oops".*header/],

@@ -70,7 +70,7 @@ test('a declared TIMESTAMPTZ keeps its offset, and its date is spelled like any 
 test.each([
   ['a;b;c\n1.234,5;1.000;12.34\n7;2.000.000;1.234\n', "thousands = '.'", ['DOUBLE', 'BIGINT', 'VARCHAR'], [['1234.5', '1000', '12.34'], ['7.0', '2000000', '1.234']]],
   ['a|b|c\n1,23|0,123|1,2345\n', "thousands = ','", ['VARCHAR', 'VARCHAR', 'VARCHAR'], [['1,23', '0,123', '1,2345']]],
-  ['a, b, c\n1, , \n2, 2.5, \n', 'header = true', ['BIGINT', 'DOUBLE', 'VARCHAR'], [['1', null, ' '], ['2', '2.5', ' ']]],
+  ['a, b, c\n1, , \n2, 2.5, \n', "delim = ','", ['BIGINT', 'DOUBLE', 'VARCHAR'], [['1', null, ' '], ['2', '2.5', ' ']]],
   ['t\n3/25/2024 12:05 AM\n3/25/2024 12:05:09 PM\n3/25/2024 1:30pm\n', 'header = true', ['TIMESTAMP'], [['2024-03-25 00:05:00'], ['2024-03-25 12:05:09'], ['2024-03-25 13:30:00']]],
   ['t,u,v\n3/25/2024 13:05 PM,9:30,09:30:00+01\n', 'header = true', ['VARCHAR', 'VARCHAR', 'VARCHAR'], [['3/25/2024 13:05 PM', '9:30', '09:30:00+01']]],
 ])('%j with %s', async (content, options, types, rows) => {

@@ -1,11 +1,9 @@
 // Files as people save them. Each case has the file, and then the table: its columns, and a line for each row.
 
-import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ownTable } from '../../support/answers.js';
 import { arrays, openForTest } from '../../support/database.js';
-import { folderWith } from '../../support/files.js';
 import { open, piecesOf, readCsv, rowsOf } from './read-csv.js';
 
 async function shown(content, options?) {
@@ -51,12 +49,19 @@ describe('numbers', () => {
     [['CHF 12', '3 CHF'], 'BIGINT', ['12', '3']],
     [['¥1,200', '¥80'], 'BIGINT', ['1200', '80']],
     [['\u22125', '7.5-', '(3)'], 'DOUBLE', ['-5.0', '-7.5', '-3.0']],
+    [['+1.5', '2'], 'DOUBLE', ['1.5', '2.0']],
+    [['+5', '-3', '+1,200'], 'BIGINT', ['5', '-3', '1200']],
+    [['+900,00', '+1.100,50'], 'DOUBLE', ['900.0', '1100.5'], ';'],
+    [['１，２００', '￥８０', '５－'], 'BIGINT', ['1200', '80', '-5']],
+    [['12,500', '7,250', '980'], 'BIGINT', ['12500', '7250', '980'], ';'],
+    [['12.500 €', '980 €'], 'BIGINT', ['12500', '980']],
     [['12.3%', '-7 %'], 'DOUBLE', ['0.123', '-0.07']],
     [['NA', '450', 'n/a', '#N/A', '-', '..', 'NULL', '#DIV/0!', 'None', '\\N'], 'BIGINT', [null, '450', ...Array(8).fill(null)]],
     [['true', 'NA'], 'BOOLEAN', ['true', null]],
     ...[
       ['NA', 'ZA'], ['NA', 'NA'], ['007', 'NA'], ['$5', '€5'], ['1,2', '3,10', '4'], ['1,23,4'], ['0,123,456'], ['1,5', '2.5'],
       ['(1)', '(2)'], ['192.168.100.200', '10.100.200.255'], ['612 345 678'], ['rs123'], ['- 5'], ['(5'], ['5 kg'], ['1-2'],
+      ['+49', '+1'], ['+49 301 234'], ['+01', '-05'], ['００７'],
     ].map((values) => [values, 'VARCHAR']),
   ]);
 
@@ -81,6 +86,9 @@ describe('dates', () => {
     [['9/28/17', '10/1/99'], 'DATE', ['2017-09-28', '1999-10-01']],
     [['28.09.17'], 'DATE', ['2017-09-28']],
     [['99-12-31'], 'DATE', ['1999-12-31']],
+    [['25. 3. 2024'], 'DATE', ['2024-03-25']],
+    [['2024. 3. 5.'], 'DATE', ['2024-03-05']],
+    [['2024/03/25 1:30:00 PM GMT+1', '2024-03-25 18:00 UTC+5:30', '2024-03-25 7:30 AM -05:00'], 'TIMESTAMP WITH TIME ZONE', Array(3).fill('2024-03-25 12:30:00+00')],
     [['2024年3月5日'], 'DATE', ['2024-03-05']],
     [['3/25/2024, 1:30:00 PM'], 'TIMESTAMP', ['2024-03-25 13:30:00']],
     [['2022-10-30T02:30:00+02:00', '2022-10-30T02:10:00Z'], 'TIMESTAMP WITH TIME ZONE', ['2022-10-30 00:30:00+00', '2022-10-30 02:10:00+00']],
@@ -146,22 +154,66 @@ describe('headers', () => {
     ['Our bank\n\na;b\nx;1;\ny;2;\n', ...AB],
     ['k,lat,lon\n,north,east\nx,1,2\n', 'k VARCHAR, lat BIGINT, lon BIGINT', 'x|1|2'],
     ['a,b\nx,1\na,b\ny,2\n', ...AB],
+    ['"id","7","3"\n"x",1,2\n', 'id VARCHAR, 7 BIGINT, 3 BIGINT', 'x|1|2'],
+    ['"a" "b"\n"x" 1\n"y" 2\n', ...AB],
+    [',,,\n,Budget,,\n,a,b,\n,x,1,\n,y,2,\n', ...AB],
+    ['| a | b |\n|---|--:|\n| x | 1 |\n| y | 2 |\n', ...AB],
+    ['trips,\nMexico City,by air\nOslo,by sea\n', 'trips VARCHAR, column1 VARCHAR', 'Mexico City|by air', 'Oslo|by sea'],
+    ['Places,\ncity,land\nRome,Italy\n', 'city VARCHAR, land VARCHAR', 'Rome|Italy'],
+    ['Census\n;men;women\n;count;count\nx;1;2\n', 'column0 VARCHAR, men BIGINT, women BIGINT', 'x|1|2'],
+    ['Bank;Ours\nOwner;Ann\nFrom;March\nBalance;5,00;EUR\n\na;b;c;d\nx;1;2;3\n', 'a VARCHAR, b BIGINT, c BIGINT, d BIGINT', 'x|1|2|3'],
+    [',a,b\nx,no,no\ny,1,2\n', 'column0 VARCHAR, a VARCHAR, b VARCHAR', 'x|no|no', 'y|1|2'],
+    ['a,b\nx, y\nz, w\n', 'a VARCHAR, b VARCHAR', 'x| y', 'z| w'],
+    ['a,b\nx,1\na,b,c\ny,2,3\na,b,c,d\nz,4,5,w\n', 'a VARCHAR, b BIGINT, c BIGINT, d VARCHAR', 'x|1|NULL|NULL', 'y|2|3|NULL', 'z|4|5|w'],
   ]);
+
+  test('a header may gain a column after many rows', async () => {
+    const { columns, rows } = await readCsv(`a,b\n${'x,1\n'.repeat(30_000)}a,b,c\n${'y,2,3\n'.repeat(200)}`);
+    expect([columns.length, rows.length, rows[29_999], rows[30_000]]).toEqual([
+      3,
+      30_200,
+      ['x', '1', null],
+      ['y', '2', '3'],
+    ]);
+  });
+
+  test('a column without a name stays if any file of a glob fills it', async () => {
+    const db = await openForTest();
+    for (const [name, content] of Object.entries({
+      a1: 'n,m,\n1,2,\n',
+      a2: 'n,m\n3,4\n',
+      b1: 'n,m,\n1,2,\n',
+      b2: 'n,m,\n3,4,x\n',
+    }))
+      db.register(`${name}.csv`, Buffer.from(content));
+    expect((await ownTable(db, "'a?.csv'")).columns).toEqual(['n BIGINT', 'm BIGINT']);
+    expect((await arrays(db, "SELECT column2 FROM 'b?.csv'")).flat()).toEqual([null, 'x']);
+  });
 });
 
 describe('totals and notes', () => {
   const ROWS = 'item,cost\ntea,2\njam,3\n';
+  /** Spreadsheets write a byte-order mark, and `COPY ... TO` never does. */
+  const SAVED = `\ufeff${ROWS}`;
   const TABLE = ['item VARCHAR, cost BIGINT', 'tea|2', 'jam|3'];
   // biome-ignore format: a table
   check([
-    ...['Total,5\n', 'Total 5', '\nGRAND TOTAL:,5\n\n', 'Summe,5\n', '合計,5\n', 'Итого,5\n', 'Total,5\nAverage,2.5\n', 'Total,5\n\nSource: a, b, c\n',
-      'Source: the shop,\n', '\nPrices are in euros\n* estimated\n', '(2 rows)\n'].map((footer) => [ROWS + footer, ...TABLE]),
-    ['item,cost\nTotal,5\ntea,2\njam,3\n', ...TABLE],
+    ...['Total 5', '\nGRAND TOTAL:,5\n\n', 'Total,5\n\nSource: a, b, c\n', '\nSource: the shop,\n', '\nPrices are in euros\n* estimated\n', '(2 rows)\n',
+      '______\nTeas\nJams\n'].map((footer) => [ROWS + footer, ...TABLE]),
+    ...['Total,5\n', 'Summe,5\n', '合計,5\n', 'Итого,5\n', 'All,5\n', 'Total,5\nAverage,2.5\n', 'Source: the shop,\n'].map((footer) => [SAVED + footer, ...TABLE]),
+    ['Our shop,\nitem,cost\nTotal,5\ntea,2\njam,3\n', ...TABLE],
     ['"item","cost"\n"tea",2\n"jam",3\n"Total",5\n', ...TABLE],
-    ['id,cost,rate\n1,33.3,2\n2,66.6,4\nTotal,100.0,3\n', 'id BIGINT, cost DOUBLE, rate BIGINT', '1|33.3|2', '2|66.6|4'],
+    ['\ufeffid,cost,rate\n1,33.3,2\n2,66.6,4\nTotal,100.0,3\n', 'id BIGINT, cost DOUBLE, rate BIGINT', '1|33.3|2', '2|66.6|4'],
     ['day;cost\n25.03.2024;1.000,50 €\n26.03.2024;2,00 €\nGesamt;1.002,50 €\n', 'day DATE, cost DOUBLE', '2024-03-25|1000.5', '2024-03-26|2.0'],
-    ['k,n\na,1\nb,2\nA Total,3\nc,4\nd,5\nB Total,9\nGrand Total,12\n', 'k VARCHAR, n BIGINT', 'a|1', 'b|2', 'c|4', 'd|5'],
-    ['cost,item\n2,tea\n3,jam\n5,Total\n', 'cost BIGINT, item VARCHAR', '2|tea', '3|jam'],
+    ['\ufeffk,n\na,1\nb,2\nA Total,3\nc,4\nd,5\nB Total,9\nGrand Total,12\n', 'k VARCHAR, n BIGINT', 'a|1', 'b|2', 'c|4', 'd|5'],
+    ['\ufeffcost,item\n2,tea\n3,jam\n5,Total\n', 'cost BIGINT, item VARCHAR', '2|tea', '3|jam'],
+    [`${SAVED}ham,7\n,12\n`, ...TABLE, 'ham|7'],
+    ['page,views\n/,"1,250"\n/docs,801\n,"2,051"\n', 'page VARCHAR, views BIGINT', '/|1250', '/docs|801'],
+    ['day;sum\n25.03.2024;1,50\nKontostand;9,00\n', 'day DATE, sum DOUBLE', '2024-03-25|1.5'],
+    ['year,n\n2021,5\nSource: us,\n', 'year BIGINT, n BIGINT', '2021|5'],
+    [`${SAVED},5\n`, ...TABLE, 'NULL|5'],
+    [`${SAVED}ham,7\n,13\n`, ...TABLE, 'ham|7', 'NULL|13'],
+    [`${SAVED}All Saints,5\n`, ...TABLE, 'All Saints|5'],
     [`${ROWS}Total,4\n`, ...TABLE, 'Total|4'],
     [`${ROWS}Total,5\nham,7\n`, ...TABLE, 'Total|5', 'ham|7'],
     [`${ROWS}Total,\n`, ...TABLE, 'Total|NULL'],
@@ -171,7 +223,7 @@ describe('totals and notes', () => {
 
   test('a total is found after many rows, and COPY asks before it leaves one out', async () => {
     const db = await openForTest({}, 'CREATE TABLE t (item VARCHAR, cost INTEGER)');
-    db.register('t.csv', Buffer.from(`item,cost\n${'tea,2\n'.repeat(90_000)}Total,180000\n`));
+    db.register('t.csv', Buffer.from(`\ufeffitem,cost\n${'tea,2\n'.repeat(90_000)}Total,180000\n`));
     expect(await arrays(db, "SELECT count(*), sum(cost) FROM 't.csv'")).toEqual([[90_000, 180_000]]);
     await expect(db.exec("COPY t FROM 't.csv'")).rejects.toThrow(/line 90002.*total.*ignore_errors.*null_padding/);
     expect((await db.exec("COPY t FROM 't.csv' (ignore_errors)")).changes).toBe(90_000);
@@ -184,20 +236,6 @@ describe('totals and notes', () => {
     await expect(db.exec("COPY t FROM '5.csv.gz'")).rejects.toThrow(/line 4.*total/);
     await db.exec("COPY t FROM '5.csv.gz' (ignore_errors); COPY t FROM '4.csv.gz'");
     expect(await arrays(db, 'SELECT count(*), sum(cost) FROM t')).toEqual([[5, 14]]);
-  });
-
-  test.each([
-    "('tea', 2), ('jam', 3), ('Total', 5)",
-    "('Total', 5), ('tea', 2), ('jam', 3)",
-    "('tea', 2), ('Note: x', NULL)",
-    "('a', 1), ('b', 1), ('Total', 2), ('c', 2), ('d', 1), ('Total', 3)",
-  ])('%s comes back as it was written', async (values) => {
-    const db = await openForTest({}, `CREATE TABLE t AS FROM (VALUES ${values}) v(item, cost)`);
-    const path = `${folderWith()}/t.csv`;
-    const rows = await arrays(db, 'FROM t');
-    await db.exec(`COPY t TO '${path}'; DELETE FROM t; COPY t FROM '${path}'`);
-    expect([await arrays(db, `FROM '${path}'`), await arrays(db, 'FROM t')]).toEqual([rows, rows]);
-    expect(readFileSync(path, 'utf8')).toMatch(/^item,cost\n/);
   });
 });
 
@@ -220,13 +258,17 @@ describe('quotes', () => {
 
 // biome-ignore format: a table
 test.each([
-  ['town;people\nAby;12,500\nCam;980\n', /line 2, column "people".*fraction or thousands.*decimal_separator/],
-  ['item,cost\ntea,2\nitem,cost,tax\njam,3,1\nham,4,1\n', /line 3.*second header/],
+  ['town;people\nAby;12,500\nCam;3\n', /line 2, column "people".*fraction or thousands.*decimal_separator/],
+  ['town;people\nAby;12,501\nCam;980\n', /line 2, column "people".*fraction or thousands.*decimal_separator/],
+  ['item,cost\ntea,2\nitem,tax,cost\njam,3,1\nham,4,1\n', /line 3.*second header/],
+  ['item,cost\ntea,2\nitem,cost,tax\njam,3,1\nham,4\n', /line 5.*expected 3 fields/],
+  ['item,cost\ntea,2\njam,3\nham,4\n\nday,open,close\nmon,9,17\n', /line 6.*expected 2 fields/],
   ['item,cost\ntea,2,50\njam,3,20\n', /line 2.*expected 2 fields/],
   ['item,cost\ntea,2\njam', /line 3.*expected 2 fields/],
   ['item,cost\ntea,2\nTotal 2\njam,3\n', /line 3.*expected 2 fields/],
+  ['full name\nAl\nBo\nSmith, J\n', /line 4.*expected 1 fields/],
   ['rent,2000\nfood,350\n', /could be a header or a row/],
-  ['year,n\n2021,5\n2022,6\nTotal,20\n', /line 4.*not the sum/],
+  ['\ufeffyear,n\n2021,5\n2022,6\nTotal,20\n', /line 4.*not the sum/],
   ['y,sex,n\n1,m,1\n1,f,2\n1,Total,3\n2,m,4\n2,f,5\n2,Total,9\n', /line 4.*total of other rows.*null_padding/],
 ])('%j is refused with its cause', async (content, message) => {
   await expect(readCsv(content)).rejects.toThrow(message);
@@ -237,6 +279,7 @@ test.each([
   [column(['1', 'NA']), { nullstr: '' }, 'v VARCHAR, k VARCHAR'],
   [column(['$1,250.50', '12,5']), { thousands: '' }, 'v VARCHAR, k VARCHAR'],
   [column(['2 Feb 2024']), { dateformat: '%Y-%m-%d' }, 'v VARCHAR, k VARCHAR'],
+  [column(['+1.5', '１']), { thousands: '' }, 'v VARCHAR, k VARCHAR'],
   ['a;b\nx;1,234\n', { decimal_separator: ',' }, 'a VARCHAR, b DOUBLE'],
   ['id,n\n1,2\n2,3\nTotal,5\n', { null_padding: true }, 'id VARCHAR, n BIGINT'],
 ])('%j is read as it is written with %j', async (content, options, columns) => {

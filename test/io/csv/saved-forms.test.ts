@@ -32,6 +32,15 @@ const FORMS = {
   'a title with commas over semicolons': `Sales, by item, 2024\n${CLEAN.replaceAll(',', ';')}`,
   'spaces around names': CLEAN.replace('id,item,', ' id , item,'),
   'spaces around values': CLEAN.replace('2.5,2024-01-02,true', ' 2.5 , 2024-01-02 , true'),
+  'a space after each separator': CLEAN.replaceAll(',', ', '),
+  'spaces around each separator': CLEAN.replaceAll(',', ' , '),
+  'a separator at the end of every line': CLEAN.replaceAll('\n', ',\n'),
+  'titles that are scattered': `,,Acme,,\nSales,,,Printed:,25/03/2024\n,Period,March,Page,1\n${CLEAN}`,
+  'names of groups above the names': `Article,,Sale,Date,\n${CLEAN}`,
+  'a rule below the header': CLEAN.replace('paid\n', 'paid\n--,----,-----,----,----\n'),
+  'full-width digits': CLEAN.replace('-1234.75', '－１２３４．７５'),
+  'a plus sign': CLEAN.replace('2.5', '+2.5'),
+  'the end mark of DOS': `${CLEAN}\x1a`,
   'an inch mark': CLEAN.replace('"12"" pipe"', '12" pipe'),
   'decimal commas': CLEAN.replaceAll(',', ';').replaceAll('.', ','),
   'dates with points': withDates('02.01.2024', '25.03.2024'),
@@ -52,10 +61,6 @@ describe.each(Object.entries(FORMS))('a file with %s', (_, content) => {
 
 test('rows of bare separators are skipped when types are inferred', async () => {
   expect(await readCsv(`,,,,\n${CLEAN.replace('true\n', 'true\n,,,,\n')},,\n`)).toEqual(TABLE);
-});
-
-test('a separator at the end of every line is ignored by declared columns', async () => {
-  expect(await readCsv(CLEAN.replaceAll('\n', ',\n'), { declared: DECLARED })).toEqual(TABLE);
 });
 
 test.each([

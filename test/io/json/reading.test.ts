@@ -162,3 +162,19 @@ test('options', async () => {
   expect(await db.rows("FROM read_json('o.json', columns = {n: 'VARCHAR', m: 'INT'})")).toEqual([{ n: '7', m: null }]);
   expect((await read(Buffer.from('{"a":"é"}', 'utf16le'), { encoding: 'utf-16' })).rows).toEqual([['é']]);
 });
+
+test.each([
+  [['450', '"NA"', '90'], 'BIGINT', ['450', null, '90']],
+  [[...Array(3000).fill('"n/a"'), '2.5'], 'DOUBLE', [...Array(3000).fill(null), '2.5']],
+  [['"450"', '"NA"'], 'VARCHAR', ['450', 'NA']],
+  [['"2024-03-25"', '"NA"'], 'VARCHAR', ['2024-03-25', 'NA']],
+  [['450', '"NA"', '"few"'], 'VARCHAR', ['450', 'NA', 'few']],
+])('"NA" is NULL only among bare numbers: %#', async (values, type, texts) => {
+  expect(await read(lines(values))).toEqual({ columns: [`v ${type}`], rows: texts.map((text) => [text]) });
+});
+
+test('lines of JSON are that under the name of CSV too, unless read_csv asks', async () => {
+  const db = await openWith({ '1.csv': lines([1, 2]), '2.csv': lines([3]) });
+  expect(await arrays(db, "SELECT sum(v) FROM '?.csv'")).toEqual([[6]]);
+  expect(await arrays(db, "FROM read_csv('2.csv', header = false)")).toEqual([['{"v":3}']]);
+});

@@ -15,6 +15,7 @@ test.each([
   `\ufeff {\n "count": 2, "next": null,\n "results": ${ROWS},\n "errors": []\n}\n`,
   `{"status":"ok","totalResults":2,"articles":${ROWS}}`,
   `{"responseHeader":{"tags":["a"]},"response":{"numFound":2,"docs":${ROWS}}}`,
+  `{"units":"lin","order_by":"date","offset":0,"limit":9,"observations":${ROWS}}`,
   `{"data":{"users":${ROWS}},"included":[{"n":9}]}`,
 ])('the rows of %j are those of its array', async (content) => {
   const db = await openWith(content);

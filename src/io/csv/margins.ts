@@ -1,0 +1,19 @@
+import type { SurveyedColumn } from '../text/column-types.js';
+import type { Table } from './table.js';
+
+/**
+ * The positions of the columns, but for the margins of a sheet: those at either side that have no name and no value.
+ * `filled` has the names of the columns that other files have values for.
+ */
+export function withoutMargins(
+  { file, layout }: Table,
+  columns: readonly SurveyedColumn[],
+  filled?: ReadonlySet<string>,
+): number[] {
+  const { padsRows, names = [] } = file.options;
+  const isInner = ({ name, isBlank }: SurveyedColumn, position: number): boolean =>
+    !isBlank || position < names.length || layout.header?.fields[position]?.trim() !== '' || filled?.has(name) === true;
+  const positions = [...columns.keys()];
+  const first = columns.findIndex(isInner);
+  return padsRows || first < 0 ? positions : positions.slice(first, columns.findLastIndex(isInner) + 1);
+}
