@@ -126,6 +126,16 @@ test('the check fails for a wrong figure in any panel, for a missing row, and fo
 test('the meters show what happens, and not what was asked for', async () => {
   const { page, faults } = await openBoard();
   await expect.poll(async () => numberOf(await reading(page, 'upserts'))).toBeGreaterThan(0);
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  await setHidden(true);
+  await expect.poll(() => reading(page, 'upserts')).toBe('0');
+  await setHidden(false);
+  await expect.poll(async () => numberOf(await reading(page, 'upserts'))).toBeGreaterThan(0);
+
   // A transaction of someone else's keeps the feed from writing.
   const blocker = await page.evaluateHandle(async () => {
     await db.exec('SET transaction_timeout = 100000');

@@ -25,7 +25,8 @@ export class DayChart extends Chart<Day> {
     const meanOf = new Map(rows.map(({ bar, mean }) => [bar, mean]));
     // A day without flights breaks the line, so one that stands alone needs its dot.
     const days = Array.from({ length: barCount(DAY) }, (_, bar) => [DAY.min + bar, meanOf.get(bar)]);
-    const domain = [Math.min, Math.max].map((extreme, side) => extreme(side, ...days.map(([, mean]) => mean ?? 0)));
+    const means = days.map(([, mean]) => mean ?? 0);
+    const domain = [Math.min(0, ...means), Math.max(1, ...means)];
     return {
       y: { domain, nice: true, ticks: 4, tickSize: 0, grid: true, label: null },
       marks: [Plot.line(days, { stroke: 'var(--second)' }), Plot.dot(days, { fill: 'var(--second)', r: 1.5 })],

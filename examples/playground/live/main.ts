@@ -37,6 +37,7 @@ async function start(): Promise<void> {
   byId('cards').append(...panels.map((panel) => panel.element));
   controls = new Controls(db, feed, board);
   await showEngine(db);
+  // The first reading is not to count the time that starting took.
   meter.read();
   setInterval(() => {
     showReading(meter.read());

@@ -32,10 +32,10 @@ function noise(): number {
   return 2 * (Math.random() + Math.random() + Math.random() - 1.5);
 }
 
+/** Three letters that look random, and differ for each instrument. */
 function symbolOf(instrument: number): string {
-  return String.fromCharCode(
-    ...[7, 11, 17].map((stride, at) => 65 + ((instrument * stride + at * Math.floor(instrument / 26)) % 26)),
-  );
+  const digits = ((7919 * (instrument + 1)) % 26 ** 3).toString(26).padStart(3, '0');
+  return Array.from(digits, (digit) => String.fromCharCode(65 + Number.parseInt(digit, 26))).join('');
 }
 
 function tradesOf(id: Int32Array, returnOf: (sector: number) => number): Trades {
