@@ -78,6 +78,27 @@ test('one press writes once, and says how many rows it changed', async () => {
   expect(await app.text('#status')).toMatch(/^4 rows changed, 4 rows returned in/);
 });
 
+test('a double tap writes once', async () => {
+  const app = await Playground.open(url, PHONE);
+  await app.run('CREATE TABLE t (n INTEGER)');
+  await app.paste('INSERT INTO t VALUES (1)');
+  const { x, y } = await app.button('Run').boundingBox();
+  const session = await app.page.context().newCDPSession(app.page);
+  // The taps carry their own times, so they are 200 ms apart however long the write takes.
+  const start = Date.now() / 1000;
+  for (const timestamp of [start, start + 0.2]) {
+    await session.send('Input.dispatchTouchEvent', {
+      type: 'touchStart',
+      touchPoints: [{ x: x + 9, y: y + 9 }],
+      timestamp,
+    });
+    await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], timestamp: timestamp + 0.05 });
+    await expect.poll(() => app.text('#status')).toMatch(/^1 row changed/);
+    await app.idle();
+  }
+  expect(await app.ask('FROM t')).toEqual([['1']]);
+});
+
 test('a script that stops says which writes stand, and goes on without repeating them', async () => {
   const app = await Playground.open(url);
   const marked = () => app.page.locator('.cm-lintRange-error').allTextContents();
@@ -103,6 +124,11 @@ test('a script that stops says which writes stand, and goes on without repeating
   expect(await app.text('#warning')).toMatch(/^1 of 2 statements had run, and those writes stand \(1 row changed\)/);
   expect(await app.ask('FROM t ORDER BY n')).toEqual([['1'], ['2'], ['5']]);
   expect(await marked()).toEqual([]);
+
+  await app.paste(`INSERT INTO t VALUES (6); ${ENDLESS}`);
+  await app.button(/^Run/).click();
+  await app.reload();
+  expect(await app.text('#warning')).toContain('closed while the last script ran');
 });
 
 test('at 375 px nothing overflows, and a result or an error comes into sight', async () => {
@@ -137,6 +163,11 @@ test('Tab reaches every control, and each has a name', async () => {
   const tree = await app.page.locator('body').ariaSnapshot();
   expect(tree).toContain('- button "Download as CSV"');
   expect(tree).not.toMatch(/- (button|link|checkbox|textbox|combobox|grid)\b(?! ")/);
+});
+
+test('the page says so when no script runs at all', async () => {
+  const { page } = await visit(url, { javaScriptEnabled: false });
+  await expect.poll(() => page.getByText('The engine has not started yet').isVisible()).toBe(true);
 });
 
 test.each([

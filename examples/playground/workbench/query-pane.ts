@@ -7,6 +7,10 @@ import { reportWrites } from './reports.js';
 import { ResultView } from './result-view.js';
 import { addToHistory, loadDraft, loadHistory, saveDraft } from './saved.js';
 import { type Failure, type Outcome, runScript } from './script.js';
+import { mayWrite, splitScript } from './steps.js';
+
+/** A script has this outcome in the history while it runs, and keeps it if the page is closed meanwhile. */
+const UNFINISHED = 'Did not finish';
 
 /** The editor and what its SQL gave. */
 export class QueryPane {
@@ -23,6 +27,12 @@ export class QueryPane {
     this.editor.text = sql;
   }
 
+  warnIfInterrupted(): void {
+    const [last] = loadHistory();
+    if (last?.outcome === UNFINISHED && splitScript(last.sql).some(mayWrite))
+      reportWrites('The page was closed while the last script ran. Some or all of its writes may stand.');
+  }
+
   /** A result holds on to its version of the database, so this comes before that is closed. */
   clearOutput(): void {
     this.view.clear();
@@ -32,6 +42,8 @@ export class QueryPane {
 
   async run(db: Database, script: string, options: CallOptions): Promise<void> {
     this.clearOutput();
+    if (!script.trim()) return setStatus('There is nothing to run');
+    addToHistory(script, UNFINISHED);
     setStatus('Running…');
     revealOutput();
     const start = performance.now();
@@ -41,7 +53,6 @@ export class QueryPane {
       this.showStop(script, outcome, outcome.failure);
       throw outcome.failure.error;
     }
-    if (outcome.steps.length === 0) return setStatus('There is nothing to run');
     const summary = summaryOf(outcome, performance.now() - start);
     addToHistory(script, summary);
     setStatus(summary);

@@ -46,6 +46,7 @@ function drawParts(parts: readonly Part[]): HTMLElement {
     more.hidden = list.childElementCount === parts.length;
     more.textContent = `Show more of ${parts.length.toLocaleString('en')}`;
   };
+  more.toggleAttribute('data-repeats');
   more.onclick = drawBatch;
   drawBatch();
   return element('div', { className: 'tree' }, list, more);

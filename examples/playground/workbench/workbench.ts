@@ -22,7 +22,7 @@ type Work = (options: CallOptions) => Promise<void>;
 export class Workbench {
   private readonly pane = new QueryPane();
   private readonly workspace = new Workspace({
-    onNotice: (text) => Object.assign(byId('notice'), { textContent: text, hidden: !text }),
+    onNotice: (text) => Object.assign(byId('notice'), { textContent: text, hidden: !text, className: '' }),
     onTurn: () => this.perform(() => this.takeOver()),
   });
   private listed = '';
@@ -30,6 +30,7 @@ export class Workbench {
   async start(): Promise<void> {
     await this.workspace.open();
     this.connectControls();
+    if (!this.workspace.isReadOnly) this.pane.warnIfInterrupted();
     // The saved query is not run, since it may be a write.
     if (loadDraft() !== undefined || this.workspace.isReadOnly) await this.perform(async () => setStatus('Ready'));
     else await this.perform((options) => this.openSample(SAMPLES[0], options));
