@@ -92,7 +92,8 @@ test('several DISTINCT texts that repeat are told apart by their codes, however 
   const { result, total } = await workOf(db, 'SELECT count(DISTINCT a), count(DISTINCT b) FROM words');
   expect(result).toEqual([[500, 700]]);
   expect(total('AggregateSink', 'rows')).toBe(50000);
-  expect(total('AggregateSink', 'pairsHashed')).toBeLessThan(5000);
+  // Each column's first chunk is hashed, and after that each of its values once.
+  expect(total('AggregateSink', 'pairsHashed')).toBeLessThanOrEqual(2 * 2048 + 500 + 700);
 });
 
 test('names from the small side of a join are grouped by their row, and equal ones still meet', async () => {
