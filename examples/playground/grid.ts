@@ -21,8 +21,10 @@ const ROW_PIXELS = 28;
 const MAX_CHARACTERS = 32;
 const NO_ROWS: RowSource = { columns: [], rowCount: 0, read: async () => [] };
 
-function widthOf(text: string): number {
-  return 26 + 8.5 * Math.min(MAX_CHARACTERS, text.length);
+/** A guess, since to measure would lay the table out once more. Small letters are narrower than digits, unless bold. */
+function widthOf(text: string, isBold = false): number {
+  const shown = text.slice(0, MAX_CHARACTERS);
+  return 26 + 8.5 * shown.length - (isBold ? 0 : 2 * shown.replace(/[^a-ln-vx-z ]/g, '').length);
 }
 
 function clamp(value: number, low: number, high: number): number {
@@ -78,7 +80,7 @@ export class Grid {
   }
 
   private showColumns(columns: readonly Column[]): void {
-    this.widths = [0, ...columns.map(({ name, type }) => Math.max(widthOf(name), widthOf(type.slice(0, 12))))];
+    this.widths = [0, ...columns.map(({ name, type }) => Math.max(widthOf(name, true), widthOf(type.slice(0, 12))))];
     const corner = element('th', { role: 'columnheader', className: 'number position' }, '#');
     this.head.replaceChildren(...(columns.length > 0 ? [corner, ...columns.map(headOf)] : []));
     this.body.replaceChildren();

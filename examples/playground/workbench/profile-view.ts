@@ -20,7 +20,7 @@ function drawBars({ bars, isHistogram, nulls, distinct }: Profile, rowCount: num
     mark.style.setProperty('--share', `${100 * share}%`);
     return mark;
   });
-  if (distinct && others > whole / 2) marks.push(element('small', {}, counted(distinct, 'value')));
+  if (distinct && others > 0.75 * whole) marks.push(element('small', {}, counted(distinct, 'value')));
   const described = [...bars, { label: 'others', count: others }].filter(({ count }) => count > 0).map(describe);
   const ariaLabel = described.join('; ') || 'No values';
   return element(
