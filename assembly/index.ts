@@ -81,7 +81,14 @@ export { addToKeySet, selectKeys } from './scan/runtime-filter';
 export { selectBits } from './scan/select';
 export { claimKeys } from './storage/claim-keys';
 export { findDeletedOrigins, markDeleted, refsInPage } from './storage/deletes';
-export { internStrings, translateCodes } from './storage/dictionary';
+export {
+  internStrings,
+  markCoded,
+  measureCodes,
+  measureEntries,
+  readInterned,
+  translateCodes,
+} from './storage/dictionary';
 export { nextId, releaseDeletes, releaseRowset, retainDeletes, retainRowset } from './storage/lifetime';
 export {
   endOfRowset,

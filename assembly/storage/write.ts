@@ -79,13 +79,11 @@ export function writeNumbers(segment: Segment, first: u32, values: usize, count:
   }
 }
 
-/** A code of -1 is NULL. As in `writeNumbers`, `data` needs spare bytes. */
+/** A code of -1 is NULL, and is changed to the segment's own for that. As in `writeNumbers`, `data` needs spare bytes. */
 export function writeCodes(segment: Segment, first: u32, codes: usize, count: u32): void {
-  const data = segment.data;
-  const width = segment.width;
-  const nullCode = segment.entryCount;
-  for (let row = first; row < first + count; row++)
-    store<u32>(data + row * width, min(load<u32>(codes + (row << 2)), nullCode));
+  const nullCodes = i32x4.splat(segment.entryCount);
+  for (let at = codes; at < codes + (count << 2); at += 16) v128.store(at, i32x4.min_u(v128.load(at), nullCodes));
+  narrowLanes(codes, count, 4, 0, segment.data + first * segment.width, segment.width);
 }
 
 export function stringBytes(views: usize, validity: usize, count: u32): f64 {

@@ -28,6 +28,7 @@ import { unionSinkFactory, unionSourceFactory } from './union.js';
 import { compactionInstallFactory, compactionMergeFactory } from './write/compaction.js';
 import { deduplicateFactory } from './write/deduplicate.js';
 import { indexBuildFactory } from './write/index-build.js';
+import type { LONG_LOAD_FACTORIES } from './write/long-load.js';
 import { writeFactory } from './write/write.js';
 
 export const FACTORIES = {
@@ -64,7 +65,7 @@ export const FACTORIES = {
   write: writeFactory,
 };
 
-type Factories = typeof FACTORIES & typeof RARE_FACTORIES & typeof PARQUET_FACTORIES;
+type Factories = typeof FACTORIES & typeof RARE_FACTORIES & typeof PARQUET_FACTORIES & typeof LONG_LOAD_FACTORIES;
 
 /** The spec of any operator. */
 export type AnySpec = Parameters<Factories[keyof Factories]['create']>[0];
@@ -90,7 +91,9 @@ export function loadOperators(specs: readonly OperatorSpec[]): Promise<void> | u
   const factories =
     missing.kind === 'parquetScan' && !loaded.has(missing.kind)
       ? import('./parquet/parquet-scan.js').then((part) => part.PARQUET_FACTORIES)
-      : import('./rare-operators.js').then((rare) => ({ ...rare.RARE_FACTORIES, sealed: rare.sealing(factoryAt) }));
+      : missing.kind === 'loadJobs'
+        ? import('./write/long-load.js').then((part) => part.LONG_LOAD_FACTORIES)
+        : import('./rare-operators.js').then((rare) => ({ ...rare.RARE_FACTORIES, sealed: rare.sealing(factoryAt) }));
   return factories.then(register).then(() => loadOperators(specs));
 }
 

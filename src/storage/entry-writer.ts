@@ -3,7 +3,7 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 import { IndexWriter } from './index-writer.js';
 import { RowsetReader } from './rows-reader.js';
 import { createEntry, liveRowsIn, type RowsetEntry, rowCountOf } from './rowset.js';
-import { type RowsetFormat, RowsetWriter } from './rowset-writer.js';
+import { type ColumnsWriter, type RowsetFormat, RowsetWriter } from './rowset-writer.js';
 import { allStoredColumns, primaryKeyOf, storedColumns, type TableSchema } from './schema.js';
 import { segmentTypeOf } from './struct-columns.js';
 
@@ -30,13 +30,13 @@ export class EntryWriter {
     this.rowsets = new RowsetWriter(heap, owner, formatOf(schema));
   }
 
-  /** Uses up the sorted runs of a load. */
-  *fromRuns(runs: readonly Pointer[], version: number): Steps<RowsetEntry> {
+  /** Uses up the sorted runs of a load. A lone run is the rowset, unless there is a `write` for the merged columns. */
+  *fromRuns(runs: readonly Pointer[], version: number, write?: ColumnsWriter): Steps<RowsetEntry> {
     const { heap } = this;
-    if (runs.length === 1) return yield* this.withIndexes(runs[0], version, version);
+    if (runs.length === 1 && !write) return yield* this.withIndexes(runs[0], version, version);
     const inputs = runs.map((rowset) => ({ rowset, reader: new RowsetReader(heap, rowset) }));
     const rowCount = runs.reduce((rows, run) => rows + rowCountOf(heap, run), 0);
-    const { rowset, origins } = yield* this.rowsets.merge(inputs, rowCount);
+    const { rowset, origins } = yield* this.rowsets.merge(inputs, rowCount, write);
     for (const block of [origins, ...runs]) heap.free(block);
     return yield* this.withIndexes(rowset, version, version);
   }

@@ -7,14 +7,13 @@ import { Selection } from '../wasm/selection.js';
 import { FlatVector } from '../wasm/vector.js';
 import { sliceOf } from '../wasm/vector-operations.js';
 import { KeyCodec, type KeyColumn } from './key-codec.js';
+import { type MergedColumn, writeMergedColumn } from './merged-column.js';
 import { type MergeInput, mergeInputs } from './merging-reader.js';
-import type { RowRef } from './row-ref.js';
-import { REF_BYTES, readRef } from './row-ref.js';
+import { REF_BYTES } from './row-ref.js';
 import { allocateRowset, rowCountOf, segmentOf, setSegment } from './rowset.js';
 import type { SegmentRequest } from './segment-draft.js';
 import { SegmentWriter } from './segment-writer.js';
 import { sortKeys } from './sort-keys.js';
-import { StoredRows } from './stored-rows.js';
 
 export interface RowsetFormat {
   readonly types: readonly SqlType[];
@@ -24,7 +23,8 @@ export interface RowsetFormat {
   readonly isInTable: boolean;
 }
 
-type ColumnReader = (column: number, first: number, count: number, scratch: Scratch) => FlatVector;
+/** Writes the columns of a merge, in any order and on any threads. */
+export type ColumnsWriter = (columns: readonly MergedColumn[]) => Steps;
 
 /** Makes rowsets, which belong to `owner` until something retains them. */
 export class RowsetWriter {
@@ -50,7 +50,6 @@ export class RowsetWriter {
     const isInOrder = this.heap.kernels.isSequence(indices, rowCount) !== 0;
     // A segment reads its values several times, so each column is gathered once, when its turn comes.
     const room = new Scratch(this.heap, this.owner);
-    let current: { readonly column: number; readonly values: FlatVector } | undefined;
     const gather = (column: number): FlatVector => {
       // The sort has read the columns of the key already.
       const isKey = this.format.key.some((key) => key.column === column);
@@ -60,68 +59,46 @@ export class RowsetWriter {
         ? vector
         : vector.select(new Selection(indices, rowCount, room)).flat();
     };
-    const read: ColumnReader = (column, first) => {
-      if (current?.column !== column) current = { column, values: gather(column) };
+    const { heap, format } = this;
+    const { types, isInTable } = format;
+    const rowset = allocateRowset(heap, this.owner, types.length, rowCount, isInTable);
+    const scratch = new Scratch(heap, rowset);
+    for (const [column, type] of types.entries()) {
+      const values = gather(column);
       // A block starts at a whole word of the validity.
-      return sliceOf(current.values, first);
-    };
-    const rowset = yield* this.write(rowCount, read, willBeMerged);
+      const read = (first: number): FlatVector => sliceOf(values, first);
+      const request = { owner: rowset, type, rowCount, isInTable, willBeMerged, read };
+      setSegment(heap, rowset, column, yield* new SegmentWriter(request, scratch).write());
+      yield;
+    }
+    scratch.release();
     room.release();
     return rowset;
   }
 
   /** One rowset of the inputs' rows, which are `rowCount` in all, and the ref that each row came from. */
-  *merge(inputs: readonly MergeInput[], rowCount: number): Steps<{ rowset: Pointer; origins: Pointer }> {
+  *merge(
+    inputs: readonly MergeInput[],
+    rowCount: number,
+    write?: ColumnsWriter,
+  ): Steps<{ rowset: Pointer; origins: Pointer }> {
     const { heap, format } = this;
-    const refs = heap.allocate(this.owner, rowCount * REF_BYTES);
-    const scratch = new Scratch(heap, refs);
-    const reader = mergeInputs({ heap, arena: refs, inputs, key: format.key, windowRows: MAX_CHUNK_ROWS });
+    const origins = heap.allocate(this.owner, rowCount * REF_BYTES);
+    const scratch = new Scratch(heap, origins);
+    const reader = mergeInputs({ heap, arena: origins, inputs, key: format.key, windowRows: MAX_CHUNK_ROWS });
     for (let merged = 0; merged < rowCount; yield) {
       scratch.reset();
       const rows = reader.read(scratch, Math.min(MAX_CHUNK_ROWS, rowCount - merged));
       if (!rows) continue;
-      heap.copy(refs + merged * REF_BYTES, rows.refs, rows.count * REF_BYTES);
+      heap.copy(origins + merged * REF_BYTES, rows.refs, rows.count * REF_BYTES);
       merged += rows.count;
     }
     const takesAll = rowCount === inputs.reduce((rows, { rowset }) => rows + rowCountOf(heap, rowset), 0);
-    // Where no row is left out, the first and the last ref tell whether all are neighbours, which are read faster.
-    const findSpan = (first: number, count: number): RowRef | undefined => {
-      const [start, last] = [readRef(heap, refs, first), readRef(heap, refs, first + count - 1)];
-      return takesAll && last.rowset === start.rowset && last.row === start.row + count - 1 ? start : undefined;
-    };
-    const read: ColumnReader = (column, first, count, blockScratch) => {
-      const start = findSpan(first, count);
-      const rows = start
-        ? StoredRows.span(start.rowset, start.row, count, blockScratch)
-        : StoredRows.fromRefs(refs + first * REF_BYTES, count, blockScratch);
-      return rows.read({ column, type: format.types[column] });
-    };
-    const rowset = yield* this.write(rowCount, read, false, findSpan);
-    return { rowset, origins: refs };
-  }
-
-  private *write(
-    rowCount: number,
-    readColumn: ColumnReader,
-    willBeMerged: boolean,
-    findSpan?: (first: number, count: number) => RowRef | undefined,
-  ): Steps<Pointer> {
-    const { heap } = this;
-    const { types, isInTable } = this.format;
-    const rowset = allocateRowset(heap, this.owner, types.length, rowCount, isInTable);
-    const scratch = new Scratch(heap, rowset);
-    for (const [column, type] of types.entries()) {
-      const read = readColumn.bind(undefined, column);
-      const storedAt: SegmentRequest['storedAt'] = (first, count) => {
-        const start = findSpan?.(first, count);
-        return start && { segment: segmentOf(heap, start.rowset, column), first: start.row };
-      };
-      const request = { owner: rowset, type, rowCount, isInTable, willBeMerged, read, storedAt };
-      setSegment(heap, rowset, column, yield* new SegmentWriter(request, scratch).write());
-      yield;
-    }
-    scratch.release();
-    return rowset;
+    const rowset = allocateRowset(heap, this.owner, format.types.length, rowCount, true);
+    const columns = format.types.map((type, column) => ({ rowset, column, type, origins, takesAll }));
+    if (write) yield* write(columns);
+    else for (const column of columns) yield* writeMergedColumn(heap, column);
+    return { rowset, origins };
   }
 }
 

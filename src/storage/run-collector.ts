@@ -14,7 +14,7 @@ import { RUN_ROWS } from './sort-keys.js';
 import { LazyVector } from './stored-rows.js';
 
 /** Very long strings end a run early, so that their unencoded copies stay small. */
-const MAX_BUFFERED_STRING_BYTES = 2 ** 25;
+export const MAX_BUFFERED_STRING_BYTES = 2 ** 25;
 
 /** A run is sorted in one step, and each comparison of texts this long on average may read them whole. */
 const LONG_TEXT_BYTES = 2 ** 12;
@@ -38,7 +38,8 @@ export class RunCollector {
   private spansMorsels = false;
   private cutoff?: Cutoff;
   private readonly losers: RepeatFilter;
-  private buffer: RowBuffer;
+  /** The rows that are in no run yet. */
+  buffer: RowBuffer;
   private readonly writer: RowsetWriter;
   private readonly scratch: Scratch;
 

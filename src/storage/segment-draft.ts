@@ -3,7 +3,11 @@ import { isString, type SqlType } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
+import type { Selection } from '../wasm/selection.js';
 import type { FlatVector } from '../wasm/vector.js';
+
+/** A block of numbers takes hardly longer than a turn of its driver. */
+export const NUMBERS_PER_STEP: number = 16 * BLOCK_ROWS;
 
 export interface SegmentRequest {
   /** Owns the segment, until something retains that. */
@@ -18,6 +22,8 @@ export interface SegmentRequest {
   read(first: number, count: number, scratch: Scratch): FlatVector;
   /** Where the block is stored already, if that is in one piece of a segment whose rows are all being written. */
   storedAt?(first: number, count: number): { readonly segment: Pointer; readonly first: number } | undefined;
+  /** Reads some rows, in any order, if that is as cheap as reading a block. */
+  pick?(rows: Selection): FlatVector;
 }
 
 /** A segment that is being written, and what its encodings have in common. */
@@ -57,10 +63,12 @@ export class SegmentDraft {
   }
 
   protected forEachBlock(visit: (values: FlatVector, first: number, count: number) => void): Steps {
-    return inBlocks(this.request.rowCount, (first, count) => {
+    const { rowCount, type } = this.request;
+    const visitBlock = (first: number, count: number): void => {
       this.scratch.reset();
       visit(this.request.read(first, count, this.scratch), first, count);
-    });
+    };
+    return inBlocks(rowCount, visitBlock, isString(type) ? BLOCK_ROWS : NUMBERS_PER_STEP);
   }
 
   protected allocateData(): void {
@@ -80,9 +88,13 @@ export class SegmentDraft {
   }
 }
 
-export function* inBlocks(total: number, visit: (first: number, count: number) => void): Steps {
+export function* inBlocks(
+  total: number,
+  visit: (first: number, count: number) => void,
+  rowsPerStep = BLOCK_ROWS,
+): Steps {
   for (let first = 0; first < total; first += BLOCK_ROWS) {
-    if (first > 0) yield;
+    if (first > 0 && first % rowsPerStep === 0) yield;
     visit(first, Math.min(BLOCK_ROWS, total - first));
   }
 }

@@ -7,16 +7,17 @@ import { StringSegmentWriter } from './string-segment-writer.js';
 
 /** Writes one column of a rowset in the smallest form that its values allow. */
 export class SegmentWriter extends SegmentDraft {
-  *write(): Steps<Pointer> {
+  *write(
+    stringWriterOf = (segment: Pointer): StringSegmentWriter =>
+      new StringSegmentWriter(this.request, this.scratch, segment),
+  ): Steps<Pointer> {
     const { segment } = this;
     const { type, rowCount } = this.request;
     this.heap.set(segment + SegmentLayout.rowCount, rowCount);
     const physical = physicalOf(type);
     this.heap.set(segment + SegmentLayout.physical, physical);
     this.allocate(SegmentLayout.blocks, Math.ceil(rowCount / BLOCK_ROWS) * OrdinalRangeLayout.byteLength);
-    yield* physical === Physical.String
-      ? new StringSegmentWriter(this.request, this.scratch, segment).write()
-      : this.writeNumbers();
+    yield* physical === Physical.String ? stringWriterOf(segment).write() : this.writeNumbers();
     return segment;
   }
 

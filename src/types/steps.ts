@@ -1,4 +1,4 @@
-/** A step yields this while it waits for a file. Whatever ends the wait wakes the query, and only a driver may run such steps. */
+/** A step yields this while it waits, as for a file. Whatever ends the wait wakes the query, and only a driver may run such steps. */
 export const BLOCKED = 'blocked';
 
 /** Long work, cut at each `yield` into steps of a few milliseconds at most. */

@@ -105,6 +105,7 @@ function tableReadsOfOperator(spec: AnySpec): TableRead[] {
     case 'inputScan':
     case 'keyedRecursion':
     case 'limit':
+    case 'loadJobs':
     case 'mergeSource':
     case 'noopSink':
     case 'parquetScan':

@@ -53,7 +53,7 @@ class Deduplicate extends Operator {
   }
 
   override pushChunk(chunk: Chunk): void {
-    this.loader ??= new TabletLoader(this.heap, this.query.arena, this.schema, 0);
+    this.loader ??= new TabletLoader(this.query, this.schema, 0);
     this.scratch.reset();
     this.work = this.loader.append(chunk, this.scratch);
   }

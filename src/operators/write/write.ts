@@ -127,7 +127,7 @@ class Write extends StreamingOperator {
   }
 
   private loaderOf(tablet: number): TabletLoader {
-    const { heap, query } = this;
+    const { query } = this;
     const { schema, rules } = this.spec;
     const { file, nextVersion } = query.caller;
     // Foreign keys are checked on all the new rows at once, so those must stay in memory until then.
@@ -135,7 +135,7 @@ class Write extends StreamingOperator {
       file && rules.references.length + rules.referrers.length === 0
         ? (entry: RowsetEntry): Steps => file.spill(schema, [entry], query)
         : undefined;
-    this.loaders[tablet] ??= new TabletLoader(heap, query.arena, schema, nextVersion, spill);
+    this.loaders[tablet] ??= new TabletLoader(query, schema, nextVersion, spill);
     return this.loaders[tablet];
   }
 
