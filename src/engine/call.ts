@@ -279,6 +279,8 @@ export class Call {
         );
         return { ...request, files };
       }
+      case 'more files':
+        return { ...request, files: await need.open() };
       case 'rows': {
         const output = new ValuesOutput();
         await this.execute(need.query, request, output);

@@ -1,3 +1,4 @@
+import type { FileSet } from '../io/files/file-set.js';
 import { openFileSet } from '../io/files/open-file-set.js';
 import { Pacer } from '../io/files/pacer.js';
 import type { UrlAccess } from '../io/http/url-sources.js';
@@ -12,6 +13,7 @@ import { MorselError } from '../types/errors.js';
 import type { Column } from '../types/sql-type.js';
 import type { Cancellation } from './cancellation.js';
 import type { Engine } from './engine.js';
+import { openedFiles } from './wanted-files.js';
 
 /** How much of the texts at URLs a statement keeps between two readings. Most fit, and are then fetched only once. */
 const MAX_KEPT_BYTES = 2 ** 26;
@@ -50,7 +52,7 @@ export async function openFiles(
   { files: store, heap, platform }: Engine,
   cancellation: Cancellation,
 ): Promise<OpenedFiles> {
-  const opened = new Map(request.files);
+  const opened = new Map(request.files?.sets);
   const context = new PlanContext(request);
   const pacer = new Pacer(cancellation.toSignal(), platform.yieldToHost);
   const access: UrlAccess = {
@@ -60,6 +62,11 @@ export async function openFiles(
     yieldToHost: platform.yieldToHost,
     allowance: { bytes: Math.min(MAX_KEPT_BYTES, heap.limit / 8) },
   };
+  const orFailure = (opening: Promise<FileSet>): Promise<FileSet | MorselError> =>
+    opening.catch((error: unknown) => {
+      if (error instanceof MorselError && error.code !== 'OUT_OF_MEMORY' && !cancellation.cancelled) return error;
+      throw error;
+    });
   for (const file of files) {
     const source = file.reader && context.tableFunction(file.reader).source;
     const { format, options = {} } = source?.kind === 'files' ? source : { format: file.format };
@@ -73,9 +80,7 @@ export async function openFiles(
       heap,
       pacer,
     });
-    const isLeft = (error: unknown): error is MorselError =>
-      !isOwn && error instanceof MorselError && error.code !== 'OUT_OF_MEMORY' && !cancellation.cancelled;
-    opened.set(fileKey(file), await opening.catch((error) => (isLeft(error) ? error : Promise.reject(error))));
+    opened.set(fileKey(file), await (isOwn ? opening : orFailure(opening)));
   }
-  return opened;
+  return openedFiles(opened, orFailure);
 }

@@ -24,7 +24,10 @@ function admit(type: SqlType): SqlType {
 export function tryPlanning<Made>(request: PlanRequest, planner: Planner<Made>): Made | Pending {
   try {
     const context = new PlanContext(request, admit);
-    const plan = (): Made | Pending => inZone(request.settings.timezone, () => planner(context));
+    const { files, settings } = request;
+    const attempt = (): Made | Pending => planner(context);
+    const plan = (): Made | Pending =>
+      inZone(settings.timezone, files ? () => files.review(attempt, { ...request, arena: context.arena }) : attempt);
     return request.permissions?.rights ? guestRules().planWithinLimit(context, plan) : plan();
   } catch (error) {
     if (error instanceof Pending) return error;
@@ -44,7 +47,7 @@ export function planParsed(context: PlanContext, parsed: ParsedStatement): Plan 
   const files = parsed.files.filter((file) => !isComputed(file));
   if (statement.kind === 'copyFrom') files.push(statement.file);
   if (files.length > 0 || statement.kind === 'copyTo') context.admitFiles();
-  if (files.some((file) => !opened?.has(fileKey(file)))) return new Pending({ kind: 'files', files, isOwn: true });
+  if (files.some((file) => !opened?.sets.has(fileKey(file)))) return new Pending({ kind: 'files', files, isOwn: true });
   context.isExplained = statement !== parsed.statement;
   return planStatement(context, statement);
 }

@@ -7,7 +7,7 @@ import type { PlanContext } from './plan-context.js';
 
 export function fileSetOf(context: PlanContext, reference: FileReference): FileSet {
   context.admitFiles();
-  const opened = context.request.files?.get(fileKey(reference));
+  const opened = context.request.files?.sets.get(fileKey(reference));
   if (!opened) throw new Pending({ kind: 'files', files: [reference], isOwn: false });
   if (opened instanceof MorselError) throw opened;
   return opened;

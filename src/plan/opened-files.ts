@@ -1,9 +1,14 @@
+import type { EvaluationContext } from '../expr/evaluator.js';
 import type { FileSet } from '../io/files/file-set.js';
 import type { FileReference } from '../sql/ast.js';
 import type { MorselError } from '../types/errors.js';
 
-/** By `fileKey`: the files that a statement reads, or why one could not be opened. */
-export type OpenedFiles = ReadonlyMap<string, FileSet | MorselError>;
+export interface OpenedFiles {
+  /** By `fileKey`: the files that a statement reads, or why one could not be opened. */
+  readonly sets: ReadonlyMap<string, FileSet | MorselError>;
+  /** Does an attempt at planning, and abandons it if the outcome may depend on files of a set that are still unopened. */
+  review<Made>(attempt: () => Made, context: EvaluationContext): Made;
+}
 
 export function isComputed({ computedPaths, options }: FileReference): boolean {
   return computedPaths !== undefined || options.some(({ computed }) => computed);

@@ -1,4 +1,5 @@
 import type { FileReference } from '../sql/ast.js';
+import type { OpenedFiles } from './opened-files.js';
 import type { PipelinePlan } from './plan.js';
 
 /** What planning lacks, and has to be fetched before it starts again. */
@@ -9,6 +10,8 @@ export type Need =
   | { readonly kind: 'user functions'; load(): Promise<void> }
   /** The columns of files are found asynchronously. `isOwn` says that the statement itself spells them out. */
   | { readonly kind: 'files'; readonly files: readonly FileReference[]; readonly isOwn: boolean }
+  /** The plan may read files of a glob that have not been opened yet. */
+  | { readonly kind: 'more files'; open(): Promise<OpenedFiles> }
   /** The columns of a `PIVOT` depend on the rows of a query. */
   | { readonly kind: 'rows'; readonly query: PipelinePlan }
   /** The table with this id has been bound without its `rowid`. */

@@ -73,6 +73,8 @@ export interface Input {
   readonly readsFields?: boolean;
   /** Its count of rows is exact, and the operator `parquetScan` reads it in place of `open`. */
   readonly isParquet?: boolean;
+  /** Some of its files have not been opened, so its count of rows and its extremes are only estimates. */
+  readonly isPartial?: boolean;
   statisticsOf?(column: number): InputStatistics | undefined;
   /** Each call starts from the first row. */
   open(request: ReadRequest): ChunkReader;

@@ -33,6 +33,13 @@ export interface Member {
   readonly constants: readonly (string | null | undefined)[];
 }
 
+/** The files of a set that are known only by their paths. */
+export interface Unopened {
+  readonly files: readonly (Pick<Member, 'constants'> & { readonly position: number; readonly source: NamedFile })[];
+  /** Gives a set that has the files at these positions too. Its columns may be wider. */
+  open(positions: readonly number[]): Promise<FileSet>;
+}
+
 /** A column, or a field of a struct. */
 interface Readable extends Column {
   /** The column's position, and the names of the fields down to it. */
@@ -152,6 +159,7 @@ export class FileSet implements Input {
   readonly estimatedRows: number;
   readonly readsFields: boolean;
   readonly isParquet: boolean;
+  readonly isPartial: boolean;
   readonly readable: readonly Readable[];
   private readonly statistics = new Map<number, InputStatistics | undefined>();
   private readonly positions = new Map<Member, number[]>();
@@ -161,8 +169,11 @@ export class FileSet implements Input {
     readonly columns: readonly Column[],
     readonly members: readonly Member[],
     readonly keyUse?: KeyUse,
+    readonly unopened?: Unopened,
   ) {
-    this.estimatedRows = members.reduce((rows, { input }) => rows + input.estimatedRows, 0);
+    const rowCount = members.reduce((rows, { input }) => rows + input.estimatedRows, 0);
+    this.isPartial = unopened !== undefined;
+    this.estimatedRows = unopened ? Math.ceil(rowCount * (1 + unopened.files.length / members.length)) : rowCount;
     this.readsFields = members.every(({ input }) => input.readsFields);
     this.isParquet = members.every(({ input }) => input.isParquet);
     this.readable = readableIn(columns);
@@ -215,6 +226,21 @@ export class FileSet implements Input {
         );
     }
     return members;
+  }
+
+  /** The positions of the unopened files whose paths leave a row a chance to pass. */
+  unopenedFor({ heap, arena, columns, mayPass }: Omit<ReadRequest, 'wake'>): number[] {
+    const scratch = new Scratch(heap, arena);
+    const files = this.unopened?.files.filter(({ constants, source }) => {
+      scratch.reset();
+      const values = columns.map((index) =>
+        constants[index] === undefined
+          ? undefined
+          : aheadOfRows(() => columnOfSet(undefined, constants[index], this.readable[index], 1, scratch, source)),
+      );
+      return mayPass?.(values, scratch) !== false;
+    });
+    return files?.map(({ position }) => position) ?? [];
   }
 
   /** Gives nothing unless every file has the column in the set's type, and tells of it. */

@@ -16,12 +16,20 @@ export interface SourcesRequest {
   readonly format?: string;
 }
 
-/** Opens the named files in turn. A URL that is not allowed fails before any is asked for. */
+export interface Sources {
+  readonly format: Format;
+  /** The `name` that each file's source has. */
+  readonly paths: readonly string[];
+  /** Opens the files at these positions in turn. */
+  at(positions: readonly number[]): AsyncIterable<Source>;
+}
+
+/** A URL that is not allowed fails before any is asked for. */
 export async function openSources(
   { store, access, format: named }: SourcesRequest,
   names: readonly string[],
   compression: OptionValue | undefined,
-): Promise<{ format: Format; sources: AsyncIterable<Source> }> {
+): Promise<Sources> {
   const urls: (UrlSource | undefined)[] = [];
   for (const name of names)
     urls.push(store.isUrl(name) ? (await import('../http/url-sources.js')).urlSource(store, name, access) : undefined);
@@ -38,22 +46,24 @@ export async function openSources(
       throw source.error('IO', `its format is not that of ${paths[0]}`);
     return source;
   }
-  const opening: Promise<Source>[] = [];
+  let first: Promise<Source> | undefined;
   if (named === undefined && !namesFormat(paths[0])) {
-    opening.push(open(0));
-    byContent = formatByContent(await (await opening[0]).head(HEAD_BYTES));
+    first = open(0);
+    byContent = formatByContent(await (await first).head(HEAD_BYTES));
     format = formatOf(paths[0], byContent);
   }
-  async function* sources(): AsyncGenerator<Source> {
-    for (let index = 0; index < names.length; index++) {
-      while (opening.length <= index || (opening.length <= index + URLS_AHEAD && urls[opening.length])) {
-        const source = open(opening.length);
+  async function* at(positions: readonly number[]): AsyncGenerator<Source> {
+    const opening: Promise<Source>[] = [];
+    for (let turn = 0; turn < positions.length; turn++) {
+      while (opening.length <= turn || (opening.length <= turn + URLS_AHEAD && urls[positions[opening.length]])) {
+        const position = positions[opening.length];
+        const source = (position === 0 && first) || open(position);
         // A failure waits for its turn.
         source.catch(() => {});
         opening.push(source);
       }
-      yield opening[index];
+      yield opening[turn];
     }
   }
-  return { format, sources: sources() };
+  return { format, paths, at };
 }

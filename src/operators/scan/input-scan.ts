@@ -1,4 +1,5 @@
 import { compilePredicate, type Predicate, tryConstantValue } from '../../evaluation/evaluate.js';
+import type { EvaluationContext } from '../../expr/evaluator.js';
 import { columnsOf, type Expr, isVolatile } from '../../expr/expr.js';
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
@@ -57,7 +58,7 @@ export function hintsOf(terms: readonly PushedTerm[], query: QueryContext): Colu
 /** A conjunct that fails is left for the filter to report, if a row reaches it. */
 export function constantTest(
   { conjuncts }: Pick<InputScanSpec, 'conjuncts'>,
-  query: QueryContext,
+  query: EvaluationContext,
 ): ReadRequest['mayPass'] {
   const predicates: Predicate[] = [];
   return (values, scratch) =>

@@ -32,7 +32,7 @@ function fromFooters(context: PlanContext, { aggregates }: AggregateNode, rowCou
 
 function summarized(context: PlanContext, node: AggregateNode): LogicalNode {
   const { child: scan, keys, aggregates } = node;
-  if (keys.length === 0 && scan.kind === 'input' && scan.isParquet)
+  if (keys.length === 0 && scan.kind === 'input' && scan.isParquet && !context.inputs[scan.input].isPartial)
     return fromFooters(context, node, scan.rowCount) ?? node;
   if (keys.length > 0 || scan.kind !== 'scan') return node;
   const [counts, others] = partition(aggregates, ({ call }) => isRowCount(call));
