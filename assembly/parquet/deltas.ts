@@ -2,14 +2,13 @@
 // bit width of each of its miniblocks, and those miniblocks, which hold what each difference exceeds the least by.
 
 import { lowBits, wordAt } from '../vector/bitmap';
+import { ByteCursor, readVarint } from './varint';
 
+/** `at` is the next miniblock or block. */
 @unmanaged
-export class DeltaCursor {
+export class DeltaCursor extends ByteCursor {
   last: i64;
   leastDelta: i64;
-  /** The next miniblock or block. It lies beyond `end` once a number was cut off. */
-  at: usize;
-  end: usize;
   miniblockValues: u32;
   blockMiniblocks: u32;
   /** How many values have yet to be read, and whether the first is among them. */
@@ -23,16 +22,6 @@ export class DeltaCursor {
   bit: u32;
   bitWidth: u32;
   left: u32;
-}
-
-function readVarint(cursor: DeltaCursor): u64 {
-  let value: u64 = 0;
-  for (let shift: u64 = 0; shift < 70 && cursor.at <= cursor.end; shift += 7) {
-    const byte = <u64>load<u8>(cursor.at++);
-    value |= (byte & 0x7f) << shift;
-    if (byte < 0x80) break;
-  }
-  return value;
 }
 
 function readSigned(cursor: DeltaCursor): i64 {

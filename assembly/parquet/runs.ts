@@ -1,12 +1,10 @@
 import { copyBits, countBits } from '../vector/bitmap';
 import { unpackNumbers } from './unpack';
+import { ByteCursor, readVarint } from './varint';
 
-/** A place in Parquet's mix of repeated and bit-packed runs, which holds NULL flags, dictionary codes and booleans. */
+/** A place in Parquet's mix of repeated and bit-packed runs, which holds NULL flags, dictionary codes and booleans. `at` is the next run's header. */
 @unmanaged
-export class RunCursor {
-  /** The next run's header. */
-  at: usize;
-  end: usize;
+export class RunCursor extends ByteCursor {
   bitWidth: u32;
   /** How many values the current run still has. */
   left: u32;
@@ -17,12 +15,9 @@ export class RunCursor {
 }
 
 function startRun(cursor: RunCursor): bool {
-  let header: u32 = 0;
-  for (let shift: u32 = 0, byte: u32 = 0x80; byte & 0x80; shift += 7) {
-    if (cursor.at >= cursor.end || shift > 28) return false;
-    byte = load<u8>(cursor.at++);
-    header |= (byte & 0x7f) << shift;
-  }
+  const wideHeader = inline.always(readVarint(cursor));
+  if (cursor.at > cursor.end || wideHeader >> 32) return false;
+  const header = <u32>wideHeader;
   const room = <u64>(cursor.end - cursor.at);
   if (header & 1) {
     cursor.left = min<u32>(header >> 1, u32.MAX_VALUE >> 3) << 3;
