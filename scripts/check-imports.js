@@ -54,7 +54,8 @@ function faultOf(file, specifier) {
   if (specifier.startsWith('node:') || isBuiltin(specifier)) {
     return MAY_USE_NODE.includes(folder) ? undefined : 'only platform, cli and the entry files may use Node modules';
   }
-  if (!specifier.startsWith('.')) return undefined;
+  // A path into node_modules names a file that its package does not export.
+  if (!specifier.startsWith('.') || specifier.includes('/node_modules/')) return undefined;
   const target = folderOf(posix.join(posix.dirname(file), specifier));
   if (target === folder || ALLOWED.get(folder).includes(target)) return undefined;
   if (target === '..') return TOP.includes(folder) ? undefined : 'it is outside the source tree';

@@ -27,7 +27,9 @@ function compile() {
     // The entry finds dist/ from its own place.
     define: { 'import.meta.url': JSON.stringify(pathToFileURL(join(SOURCE, 'index.ts'))) },
   });
-  outputFiles.forEach(writeIfChanged);
+  // The modules lie two folders deeper than their sources.
+  for (const { path, text } of outputFiles)
+    writeIfChanged({ path, text: text.replaceAll('../node_modules/', '../../../node_modules/') });
   // The command reads its version there.
   writeIfChanged({ path: join(OUT, '../package.json'), text: readFileSync(join(SOURCE, '../package.json'), 'utf8') });
 }

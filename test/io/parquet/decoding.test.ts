@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { parquetMetadata } from 'hyparquet';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { arrays, openForTest, workOf } from '../../support/database.js';
 import { folderWith } from '../../support/files.js';
 import { askOracle, oracleForTest } from '../../support/oracle.js';
@@ -64,8 +65,8 @@ test.each([1, 2])('a row group that is larger than the memory is read in windows
   expect(await arrays(small, sums(`'${path}'`))).toEqual(await arrays(db, sums(`(${query})`)));
 });
 
-/** The file with other sizes or counts in the header of its only page. The footer need not know where that ends. */
-function withHeader(bytes, change) {
+/** The file with another header for its only page, and perhaps another body. The footer need not know where that ends. */
+function withHeader(bytes, change, body = new Uint8Array()) {
   const { buffer } = new Uint8Array(bytes);
   const reader = {
     view: new DataView(buffer),
@@ -74,7 +75,7 @@ function withHeader(bytes, change) {
   const start = reader.offset;
   const writer = new ByteWriter();
   writePageHeader(writer, change(parquetHeader(reader)));
-  return Buffer.concat([bytes.subarray(0, start), writer.getBytes(), bytes.subarray(reader.offset)]);
+  return Buffer.concat([bytes.subarray(0, start), writer.getBytes(), body, bytes.subarray(reader.offset)]);
 }
 
 test.each(['uncompressed', 'snappy', 'zstd', 'gzip', 'lz4', 'brotli'])(
@@ -102,3 +103,56 @@ test.each(['uncompressed', 'snappy', 'zstd', 'gzip', 'lz4', 'brotli'])(
     expect(db.memory().used).toBe(used);
   },
 );
+
+/** The length of the longest array of bytes that JavaScript has been asked for since this call. */
+function watchArrays() {
+  let longest = 0;
+  const construct = (target, args, newTarget) => {
+    if (typeof args[0] === 'number') longest = Math.max(longest, args[0]);
+    return Reflect.construct(target, args, newTarget);
+  };
+  vi.stubGlobal('Uint8Array', new Proxy(Uint8Array, { construct }));
+  onTestFinished(() => vi.unstubAllGlobals());
+  return () => longest;
+}
+
+/** The body of the file's only page. */
+function bodyOf(bytes) {
+  const { buffer } = new Uint8Array(bytes);
+  const offset = Number(parquetMetadata(buffer).row_groups[0].columns[0].meta_data.data_page_offset);
+  const reader = { view: new DataView(buffer), offset };
+  const { compressed_page_size: length } = parquetHeader(reader);
+  return bytes.subarray(reader.offset, reader.offset + length);
+}
+
+test.each(['snappy', 'zstd', 'gzip', 'lz4', 'brotli'])(
+  'a %s page whose data goes far beyond its size is refused within the memory limit',
+  async (codec) => {
+    const [db, path] = [await openForTest({ memoryLimit: 2 ** 22 }), `${folderWith()}/t.parquet`];
+    const params = { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 24 };
+    const body =
+      codec === 'brotli'
+        ? brotliCompressSync(Buffer.alloc(2 ** 25), { params })
+        : bodyOf(
+            await duckdbParquet(`SELECT repeat('a', ${2 ** 23})`, `COMPRESSION ${codec}, DICTIONARY_SIZE_LIMIT 0`),
+          );
+    const honest = await duckdbParquet('FROM range(500)', `COMPRESSION ${codec}`);
+    writeFileSync(
+      path,
+      withHeader(honest, (header) => ({ ...header, compressed_page_size: body.length }), body),
+    );
+    const longestArray = watchArrays();
+    await expect(db.rows(`FROM '${path}'`)).rejects.toMatchObject(failure('IO', 'its compressed data is damaged'));
+    expect(longestArray()).toBeLessThan(2 ** 20);
+  },
+);
+
+test('Brotli pages around the sizes of its windows read right', async () => {
+  const [db, path] = [await openForTest(), `${folderWith()}/t.parquet`];
+  for (const length of [2 ** 18 - 40, 2 ** 18 - 26, 2 ** 18 - 20, 2 ** 19 + 5]) {
+    // It ends with words of Brotli's dictionary, whose distances count from the window's end, and a match of its start.
+    const text = `md5('a') || repeat('-', ${length - 90}) || ' international government ' || md5('a')`;
+    writeFileSync(path, await duckdbParquet(`SELECT ${text} AS s`, 'COMPRESSION brotli, DICTIONARY_SIZE_LIMIT 0'));
+    expect(await arrays(db, `SELECT s = ${text} FROM '${path}'`)).toEqual([[true]]);
+  }
+});
