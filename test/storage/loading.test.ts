@@ -94,3 +94,24 @@ test('workers fill the dictionaries of a load', async () => {
   expect(jobs.reduce((texts, { count = 0 }) => texts + count, 0)).toBe(ROWS);
   expect(jobs.flatMap(({ column }) => column ?? [])).toEqual([1, 0]);
 });
+
+test.each([1, 2])(
+  'a load on %i threads that fails, is cancelled or finds no memory leaves nothing',
+  async (threads) => {
+    const db = await openForTest({ threads, memoryLimit: 2 ** 27 }, 'CREATE TABLE t (s VARCHAR, u VARCHAR)');
+    const { used } = db.memory();
+    const insert = (value, rows) => `INSERT INTO t SELECT ${LONG} || i % 99, ${value} FROM range(${rows}) r(i)`;
+    await expect(db.exec(insert("if(i < 140000, 'x', error('late'))", ROWS))).rejects.toThrow('late');
+    await expect(db.exec(insert("i || repeat('x', 40)", 1e7))).rejects.toMatchObject({ code: 'OUT_OF_MEMORY' });
+    await expect(db.exec(insert("'x'", 1e7), [], { signal: AbortSignal.timeout(30) })).rejects.toThrow();
+    expect([await arrays(db, 'SELECT count(*) FROM t'), db.memory().used]).toEqual([[[0]], used]);
+  },
+);
+
+test('a load of several rowsets keeps the order of its rows', async () => {
+  const db = await openForTest({ threads: 2, memoryLimit: 2 ** 28 });
+  await db.exec(`CREATE TABLE t AS SELECT i, ${LONG} || i % 999 AS s, ${LONG} || i AS u FROM range(400000) r(i)`);
+  expect(engineOf(db).published.findTable('t').tablets[0].length).toBeGreaterThan(1);
+  const isRight = `i = rowid AND s = ${LONG} || i % 999 AND u = ${LONG} || i`;
+  expect(await arrays(db, `SELECT count(*), count(*) FILTER (${isRight}) FROM t`)).toEqual([[400_000, 400_000]]);
+});

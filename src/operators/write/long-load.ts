@@ -3,7 +3,7 @@
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { formatOf } from '../../storage/entry-writer.js';
 import type { MergedColumn } from '../../storage/merged-column.js';
-import { type RowsetEntry, segmentOf, setSegment } from '../../storage/rowset.js';
+import type { RowsetEntry } from '../../storage/rowset.js';
 import { MAX_BUFFERED_STRING_BYTES } from '../../storage/run-collector.js';
 import type { TableSchema } from '../../storage/schema.js';
 import { RUN_ROWS } from '../../storage/sort-keys.js';
@@ -46,10 +46,15 @@ export class LongLoad extends RowsetLoad {
     this.pooled = this.byColumn.filter((column) => column !== undefined);
   }
 
-  override *append({ columns, rowCount }: Chunk, scratch: Scratch): Steps {
-    const { pooled, byColumn } = this;
-    const numbered = columns.map((vector, column) => byColumn[column]?.number(vector, rowCount, scratch) ?? vector);
-    this.collect(new Chunk(numbered, rowCount));
+  override append({ columns, rowCount }: Chunk, scratch: Scratch): void {
+    const numbered = columns.map(
+      (vector, column) => this.byColumn[column]?.number(vector, rowCount, scratch) ?? vector,
+    );
+    super.append(new Chunk(numbered, rowCount), scratch);
+  }
+
+  override *makeRoom(): Steps {
+    const { pooled } = this;
     // A lone thread takes the texts in while they are in its cache.
     if (this.query.data.threads === 1) yield* this.startPooling();
     const textBytes = pooled.reduce((bytes, { newBytes }) => bytes + newBytes, 0);
@@ -83,18 +88,8 @@ export class LongLoad extends RowsetLoad {
   }
 
   private writeColumns(columns: readonly MergedColumn[]): Steps {
-    const { heap } = this.query;
-    const { runs } = this.collector;
     const bytes = this.byColumn.map((pooled) => pooled?.pool.bytes ?? 0);
-    const jobs = columns.flatMap((merged) => {
-      const pool = this.byColumn[merged.column]?.pool.address;
-      if (pool || runs.length > 1) return { ...merged, pool };
-      // A lone run has the column as the rowset needs it.
-      const segment = segmentOf(heap, runs[0], merged.column);
-      heap.kernels.reparent(segment, merged.rowset);
-      setSegment(heap, merged.rowset, merged.column, segment);
-      return [];
-    });
+    const jobs = columns.map((merged) => ({ ...merged, pool: this.byColumn[merged.column]?.pool.address }));
     return this.start(jobs.sort((left, right) => bytes[right.column] - bytes[left.column]));
   }
 }

@@ -20,8 +20,8 @@ const ROOM_SHARE = 3 / 4;
 export class RowsetLoad {
   /** The rowset can take no further run. */
   isFull = false;
-  rowCount = 0;
   readonly collector: RunCollector;
+  protected rowCount = 0;
   protected readonly writer: EntryWriter;
   private runBytes = 0;
 
@@ -35,20 +35,19 @@ export class RowsetLoad {
     this.writer = new EntryWriter(query.heap, query.arena, schema);
   }
 
-  /** The chunk has a column for each segment. */
-  *append(rows: Chunk, _scratch: Scratch): Steps {
-    this.collect(rows);
+  /** The chunk has a column for each segment. `makeRoom` must follow while it lives. */
+  append(rows: Chunk, _scratch: Scratch): void {
+    this.collector.append(rows);
+    this.rowCount += rows.rowCount;
+  }
+
+  *makeRoom(): Steps {
     if (this.isRunFull(0)) yield* this.endRun(0);
   }
 
   *finish(version: number): Steps<RowsetEntry> {
     yield* this.collector.finish();
     return yield* this.writer.fromRuns(this.collector.runs, version);
-  }
-
-  protected collect(rows: Chunk): void {
-    this.collector.append(rows);
-    this.rowCount += rows.rowCount;
   }
 
   /** `otherBytes` is what the run's rows take outside the collector. */

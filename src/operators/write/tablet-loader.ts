@@ -14,9 +14,6 @@ import type { Vector } from '../../wasm/vector.js';
 import type { LongLoad } from './long-load.js';
 import { RowsetLoad } from './rowset-load.js';
 
-/** Pools do not pay for fewer rows. */
-const MIN_LONG_LOAD_ROWS = 2 ** 12;
-
 let longLoadPart: { readonly LongLoad: typeof LongLoad } | undefined;
 
 function* awaited<Result>(work: Promise<Result>, query: QueryContext): Steps<Result> {
@@ -88,15 +85,11 @@ export class TabletLoader {
   private *add(rows: Chunk, scratch: Scratch): Steps {
     const { query, schema } = this;
     this.load ??= this.LongLoad ? new this.LongLoad(query, schema) : new RowsetLoad(query, schema);
-    yield* this.load.append(rows, scratch);
-    // A direct run cannot wait for a part to load.
-    if (
-      !this.LongLoad &&
-      !query.data.isDirect &&
-      this.load.rowCount >= MIN_LONG_LOAD_ROWS &&
-      this.load.collector.runs.length === 0
-    )
-      yield* this.lengthen(this.load, scratch);
+    this.load.append(rows, scratch);
+    const { isFull, runs } = this.load.collector;
+    // Pools pay from the second run on, unless memory is so short that it ends the runs. A direct run cannot wait for their part.
+    if (isFull && runs.length === 0 && !this.LongLoad && !query.data.isDirect) yield* this.lengthen(this.load, scratch);
+    else yield* this.load.makeRoom();
     if (!this.load.isFull) return;
     const entry = yield* this.load.finish(this.version);
     this.load = undefined;
@@ -109,7 +102,8 @@ export class TabletLoader {
     longLoadPart ??= yield* awaited(import('./long-load.js'), this.query);
     this.LongLoad = longLoadPart.LongLoad;
     this.load = new this.LongLoad(this.query, this.schema);
-    yield* this.load.append(buffer.view(scratch), scratch);
+    this.load.append(buffer.view(scratch), scratch);
+    yield* this.load.makeRoom();
     buffer.free();
   }
 }
