@@ -105,8 +105,10 @@ test('the table reads rows as it scrolls, sorts them, and starts from the first 
   await menu(page, 'From').selectOption('SEA');
   await expectAsSql(page);
   await page.getByRole('grid').hover();
-  for (let turn = 0; turn < 20; turn++) await page.mouse.wheel(0, 420);
-  await expect.poll(async () => (await rowsShown(page))[0][0]).toBe('301');
+  const height = await page.getByRole('grid').evaluate((grid) => grid.clientHeight);
+  const pageRows = (await rowsShown(page)).length;
+  for (let turn = 0; turn < 30; turn++) await page.mouse.wheel(0, height);
+  await expect.poll(async () => (await rowsShown(page))[0][0]).toBe(`${30 * pageRows + 1}`);
   await expectRowsOf("FROM flights WHERE origin = 'SEA'");
   await menu(page, 'To').selectOption('SIT');
   expect(await expectAsSql(page)).toBe(42);
