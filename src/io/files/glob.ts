@@ -47,6 +47,9 @@ export function matchesGlob(pattern: string, path: string): boolean {
   return matchesItems(segmentsOf(pattern), path.split(/[/\\]/), '**', matchesName);
 }
 
+/** So many folders of one are listed side by side. */
+const FOLDERS_AT_ONCE = 16;
+
 /** The files that match, each once and in no order. */
 export async function expandGlob(files: FileSystem, pattern: string, pause: () => Promise<void>): Promise<string[]> {
   const segments = segmentsOf(pattern);
@@ -60,12 +63,15 @@ export async function expandGlob(files: FileSystem, pattern: string, pause: () =
     if (!isLast && !isGlob(segment)) return walk(`${prefix}${segment}/`, depth + 1);
     await pause();
     if (segment === '**') await walk(prefix, depth + 1);
+    const inner: (readonly [prefix: string, depth: number])[] = [];
     for (const { name, kind } of await files.list(prefix || '.')) {
       if (name !== segment && !matchesName(segment, name)) continue;
       if (isLast && kind !== 'folder') found.push(prefix + name);
-      else if (segment === '**' && kind === 'folder') await walk(`${prefix}${name}/`, depth);
-      else if (segment !== '**' && !isLast && kind !== 'file') await walk(`${prefix}${name}/`, depth + 1);
+      else if (segment === '**' && kind === 'folder') inner.push([`${prefix}${name}/`, depth]);
+      else if (segment !== '**' && !isLast && kind !== 'file') inner.push([`${prefix}${name}/`, depth + 1]);
     }
+    for (let first = 0; first < inner.length; first += FOLDERS_AT_ONCE)
+      await Promise.all(inner.slice(first, first + FOLDERS_AT_ONCE).map((folder) => walk(...folder)));
   }
   await walk('', 0);
   return found;

@@ -5,8 +5,9 @@ import type { FileStore } from './file-store.js';
 import type { Format } from './formats.js';
 import { Source } from './source.js';
 
-/** How many URLs are opened ahead of their turn, so that their round trips overlap. */
+/** How many files are opened ahead of their turn, so that the waits for them overlap. */
 const URLS_AHEAD = 5;
+const FILES_AHEAD = 15;
 const HEAD_BYTES = 1024;
 
 export interface SourcesRequest {
@@ -55,8 +56,9 @@ export async function openSources(
   async function* at(positions: readonly number[]): AsyncGenerator<Source> {
     const opening: Promise<Source>[] = [];
     for (let turn = 0; turn < positions.length; turn++) {
-      while (opening.length <= turn || (opening.length <= turn + URLS_AHEAD && urls[positions[opening.length]])) {
+      while (opening.length < positions.length) {
         const position = positions[opening.length];
+        if (opening.length > turn + (urls[position] ? URLS_AHEAD : FILES_AHEAD)) break;
         const source = (position === 0 && first) || open(position);
         // A failure waits for its turn.
         source.catch(() => {});

@@ -55,6 +55,7 @@ export class Feeder {
   /** How many stages the last few morsels reached. */
   private readonly stagesReached: number[] = [];
   private readonly progress = new Map<ScannedFile, (rows: number) => void>();
+  private readonly sharedColumns = new Map<ScannedFile, Pointer>();
   private readonly roomBytes: number;
   private counters = { rowGroupsRead: 0, rowGroupsSkipped: 0, bytesRead: 0 };
   private tickets!: Tickets;
@@ -102,6 +103,8 @@ export class Feeder {
       const requests = this.tickets.takeRequests(own.ticket);
       if (requests.length > 0) this.guard(this.serve(own.candidate, requests));
     }
+    // Small row groups are started many at a time, so that their reads can be joined.
+    if (this.outstanding.size > MAX_AHEAD_MORSELS / 2) return;
     const first = this.nextTicket;
     while (this.nextTicket < this.candidates.length && this.hasRoom) this.startNext();
     if (this.nextTicket > first) this.query.wake();
@@ -229,7 +232,8 @@ export class Feeder {
     this.query.wake();
   }
 
-  private morselOf({ file: { member, input }, rowCount }: Candidate, plan: GroupPlan): Morsel {
+  private morselOf({ file, rowCount }: Candidate, plan: GroupPlan): Morsel {
+    const { member, input } = file;
     const chunks = plan.columns.flatMap((column) => column?.chunks ?? []);
     const fits = bytesOf(plan) <= this.morselBytes;
     const chunkBytes = Math.min(MAX_CHUNK_BYTES, this.roomBytes);
@@ -245,16 +249,27 @@ export class Feeder {
       rows: plan.rows,
       maxChunkRows: Math.max(1, Math.floor(rowCount * share)),
       windowBytes: Math.max(MIN_WINDOW_BYTES, Math.floor(this.morselBytes / (fits ? 1 : chunks.length))),
-      columns: this.spec.columns.map((index, at) => ({
-        name: this.set.readable[index].name,
-        plan: plan.columns[at],
+      columns: this.columnsOf(file),
+      parts: this.spec.columns.map((index, at) => ({
+        chunks: plan.columns[at]?.chunks,
         text: member.constants[index],
       })),
     };
   }
 
+  private columnsOf(file: ScannedFile): Pointer {
+    const { spec, set, tickets, sharedColumns } = this;
+    const block =
+      sharedColumns.get(file) ??
+      tickets.shareColumns(
+        spec.columns.map((index, at) => ({ name: set.readable[index].name, column: file.columns[at] })),
+      );
+    sharedColumns.set(file, block);
+    return block;
+  }
+
   /** Gives windows to the columns that are likely to be needed. */
-  private allocateWindows({ columns, windowBytes }: Morsel, arena: Pointer): Window[] {
+  private allocateWindows({ parts, windowBytes }: Morsel, arena: Pointer): Window[] {
     const { stages, stagesReached } = this;
     const reached = stagesReached.length > 0 ? Math.max(...stagesReached) : stages.length;
     const likely = new Set(stages.slice(0, reached).flatMap((stage) => stage.columns));
@@ -268,7 +283,7 @@ export class Feeder {
       }
       return windows;
     };
-    return columns.flatMap(({ plan }, column) => (plan && likely.has(column) ? plan.chunks.flatMap(allocate) : []));
+    return parts.flatMap(({ chunks }, column) => (chunks && likely.has(column) ? chunks.flatMap(allocate) : []));
   }
 
   private read({ file }: Candidate, windows: readonly Window[]): Promise<void> {

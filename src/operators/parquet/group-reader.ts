@@ -13,7 +13,7 @@ import type { MorselReader } from '../scan/scan-operator.js';
 import type { Feeder } from './feeder.js';
 import { type ParquetScanSpec, type Stage, stagesOf } from './parquet-spec.js';
 import { type RowTest, rowTestOf } from './row-tests.js';
-import { type Morsel, Request, Ticket, TicketState, type Tickets } from './tickets.js';
+import { type Morsel, Request, type ScanColumn, Ticket, TicketState, type Tickets } from './tickets.js';
 
 export interface ReaderCounters {
   rowsRead: number;
@@ -23,6 +23,7 @@ export interface ReaderCounters {
 /** A morsel in the hands of its driver. A column gets its cursor when a row first needs it. */
 interface OpenMorsel {
   readonly morsel: Morsel;
+  readonly columns: readonly ScanColumn[];
   readonly ticket: Pointer;
   readonly context: GroupContext;
   readonly cursors: (ColumnCursor | undefined)[];
@@ -88,7 +89,13 @@ export class GroupReader implements MorselReader {
   private *readMorsel(ticket: Pointer): Generator<Chunk | Arrival | undefined, void> {
     const { heap, settings } = this.query;
     const morsel = this.tickets.morselOf(ticket);
-    const open: OpenMorsel = { morsel, ticket, context: this.contextOf(morsel, ticket), cursors: [] };
+    const open: OpenMorsel = {
+      morsel,
+      columns: this.tickets.columnsOf(morsel),
+      ticket,
+      context: this.contextOf(morsel, ticket),
+      cursors: [],
+    };
     const maxRows = Math.min(settings.chunk_rows, MAX_CHUNK_ROWS, morsel.maxChunkRows);
     for (const { start, end } of morsel.rows) {
       for (let first = start; first < end; first += maxRows) {
@@ -122,7 +129,7 @@ export class GroupReader implements MorselReader {
       for (const column of columns) {
         if (vectors[column]) continue;
         const own = open.cursors[column] && (yield* open.cursors[column].read(first, count, scratch));
-        const { name, text } = open.morsel.columns[column];
+        const [{ name }, { text }] = [open.columns[column], open.morsel.parts[column]];
         const type = this.spec.columnTypes[column];
         vectors[column] = columnOfSet(own, text, { name, type }, count, scratch, open.context.source);
       }
@@ -136,9 +143,10 @@ export class GroupReader implements MorselReader {
     return undefined;
   }
 
-  private openCursor({ morsel, context, cursors }: OpenMorsel, column: number): void {
-    const { plan } = morsel.columns[column];
-    if (plan) cursors[column] ??= new ColumnCursor(plan, morsel.rowCount, morsel.windowBytes, context);
+  private openCursor({ morsel, columns, context, cursors }: OpenMorsel, at: number): void {
+    const [{ column }, { chunks }] = [columns[at], morsel.parts[at]];
+    if (column && chunks)
+      cursors[at] ??= new ColumnCursor({ column, chunks }, morsel.rowCount, morsel.windowBytes, context);
   }
 
   private contextOf({ file, fileSize }: Morsel, ticket: Pointer): GroupContext {

@@ -1,8 +1,8 @@
 // What the calling thread's feeder shares with the drivers. Each row group that may be needed has a ticket. The drivers
 // draw them in order, and the feeder loads them in that order, some way ahead.
 
-import type { Range } from '../../io/parquet/chunk-plan.js';
-import type { ColumnPlan } from '../../io/parquet/column-cursor.js';
+import type { ChunkPlan, Range } from '../../io/parquet/chunk-plan.js';
+import type { ParquetColumn } from '../../io/parquet/columns.js';
 import { fromErrorData, toErrorData } from '../../pipeline/worker-protocol.js';
 import type { MorselError } from '../../types/errors.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
@@ -21,8 +21,16 @@ export interface Morsel {
   readonly maxChunkRows: number;
   /** How much of each column chunk is held at a time. */
   readonly windowBytes: number;
-  /** For each of the scan's columns: its name, and how it is read or else the text that the file's path gives it. */
-  readonly columns: readonly { readonly name: string; readonly plan?: ColumnPlan; readonly text?: string | null }[];
+  /** The address of the file's `ScanColumn`s, which most files share. */
+  readonly columns: Pointer;
+  /** For each of the scan's columns: how its leaves are read, or else the text that the file's path gives it. */
+  readonly parts: readonly { readonly chunks?: readonly ChunkPlan[]; readonly text?: string | null }[];
+}
+
+/** A column of the scan, and what a file has for it. */
+export interface ScanColumn {
+  readonly name: string;
+  readonly column?: ParquetColumn;
 }
 
 export const TicketState = { Waiting: 0, Loaded: 1, Done: 2 } as const;
@@ -41,8 +49,8 @@ export const Request = wordLayout('start', 'startHigh', 'length', 'target', 'has
 const Header = wordLayout('count', 'drawn', 'openReaders', 'keySets', 'hasFailed', 'failure');
 
 /** The text follows its length. */
-function writeJson(heap: Heap, owner: Pointer, value: unknown): Pointer {
-  const bytes = new TextEncoder().encode(JSON.stringify(value));
+function writeJson(heap: Heap, owner: Pointer, json: string): Pointer {
+  const bytes = new TextEncoder().encode(json);
   const block = heap.allocate(owner, 8 + bytes.length);
   heap.set(block, bytes.length);
   heap.u8.set(bytes, block + 8);
@@ -54,6 +62,9 @@ function readJson<Parsed>(heap: Heap, block: Pointer): Parsed {
 }
 
 export class Tickets {
+  private readonly sharedColumns = new Map<string, Pointer>();
+  private readonly readColumns = new Map<Pointer, readonly ScanColumn[]>();
+
   constructor(
     private readonly heap: Heap,
     readonly address: Pointer,
@@ -99,12 +110,26 @@ export class Tickets {
   publish(ticket: Pointer, arena: Pointer, morsel: Morsel): void {
     const { heap } = this;
     heap.set(ticket + Ticket.arena, arena);
-    heap.set(ticket + Ticket.morsel, writeJson(heap, arena, morsel));
+    heap.set(ticket + Ticket.morsel, writeJson(heap, arena, JSON.stringify(morsel)));
     heap.atomicSet(ticket + Ticket.state, TicketState.Loaded);
   }
 
   morselOf(ticket: Pointer): Morsel {
     return readJson(this.heap, this.heap.get(ticket + Ticket.morsel));
+  }
+
+  /** Gives their address for a morsel. */
+  shareColumns(columns: readonly ScanColumn[]): Pointer {
+    const json = JSON.stringify(columns);
+    const block = this.sharedColumns.get(json) ?? writeJson(this.heap, this.address, json);
+    this.sharedColumns.set(json, block);
+    return block;
+  }
+
+  columnsOf({ columns: block }: Morsel): readonly ScanColumn[] {
+    const columns = this.readColumns.get(block) ?? readJson<ScanColumn[]>(this.heap, block);
+    this.readColumns.set(block, columns);
+    return columns;
   }
 
   get hasFailed(): boolean {
@@ -119,7 +144,7 @@ export class Tickets {
   fail(error: unknown): void {
     const { heap, address } = this;
     try {
-      heap.set(address + Header.failure, writeJson(heap, address, toErrorData(error)));
+      heap.set(address + Header.failure, writeJson(heap, address, JSON.stringify(toErrorData(error))));
     } catch {
       // The memory is full, which is then the failure.
     }
