@@ -79,8 +79,8 @@ export function findValues(
   scratch: Scratch,
 ): FoundValues {
   const { kernels } = scratch.heap;
-  const [starts, offsets] = [scratch.allocate((count + 1) * 4), scratch.allocate((count + 1) * 4)];
-  const validity = scratch.allocateBitmap(count);
+  const [starts, offsets] = [scratch.allocate((count + 4) * 4), scratch.allocate((count + 4) * 4)];
+  const validity = scratch.allocateBitmap(count + 8);
   const levels = definitions || scratch.allocateZeroed(count * 4);
   const found = kernels.findValues(repetitions, levels, count, depth, placed, defined, starts, validity, offsets);
   return { count: found, starts, offsets, validity: kernels.countBits(validity, found) < found ? validity : 0 };
