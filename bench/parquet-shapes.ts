@@ -19,7 +19,7 @@ export const SHAPES: readonly Shape[] = [
   {
     name: 'decimals',
     rows: 'SELECT millis::DECIMAL(9, 3) AS a, bytes::DECIMAL(18, 2) AS b, visitor::DECIMAL(30, 3) AS c FROM requests',
-    outputs: 'sum(a), sum(b), max(c % 1000)',
+    outputs: 'sum(a), sum(b), sum(c)',
   },
   {
     name: 'timestamps',

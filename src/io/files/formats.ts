@@ -15,8 +15,8 @@ export interface Format {
   readonly isText?: boolean;
   /** A row may lack any column, so a file may too. */
   readonly isSparse?: boolean;
-  /** One file's columns can stand for those of all, so the others need be opened only if a statement may read them. */
-  readonly opensOnDemand?: boolean;
+  /** Opening only reads a schema. So several files are opened at once, and only if a statement may read them. */
+  readonly opensByFooter?: boolean;
   readonly open: (request: FileRequest) => Promise<FileInput>;
   /** Makes files that it has opened agree on the types that only it can unite. */
   readonly reconcile?: (inputs: readonly FileInput[]) => readonly FileInput[];
@@ -36,7 +36,7 @@ export const FORMATS: readonly Format[] = [
   },
   {
     names: ['parquet', 'parq', 'pq'],
-    opensOnDemand: true,
+    opensByFooter: true,
     open: async (request) => (await import('../parquet/parquet-input.js')).openParquet(request),
     loadWriter: async () => (await import('../parquet/parquet-writer.js')).parquetWriter,
   },

@@ -18,6 +18,9 @@ export interface FileSetRequest extends SourcesRequest, Pick<FileRequest, 'decla
   readonly options: Iterable<readonly [string, OptionValue]>;
 }
 
+/** As many connections as a browser opens to one host. */
+const FOOTERS_AT_ONCE = 6;
+
 /** How the files of one source become a table. */
 interface Joining {
   readonly name: string;
@@ -52,11 +55,17 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
   const joining = { name: paths.join(', '), format, shared, unionByName, hasFilename, readsPartitions };
   const opened = new Map<number, Opened>();
   async function withFilesAt(positions: readonly number[]): Promise<FileSet> {
+    const underWay: Promise<void>[] = [];
     let turn = 0;
     for await (const source of sources.at(positions)) {
       await pacer.untilReady();
-      opened.set(positions[turn++], { source, input: await format.open({ ...shared, source }) });
+      const position = positions[turn++];
+      const opening = format.open({ ...shared, source }).then((input) => void opened.set(position, { source, input }));
+      // A failure waits for its turn.
+      opening.catch(() => {});
+      if (underWay.push(opening) === (format.opensByFooter ? FOOTERS_AT_ONCE : 1)) await underWay.shift();
     }
+    for (const opening of underWay) await opening;
     const files = names.flatMap((_, position) => opened.get(position) ?? []);
     const others = names.flatMap((fullName, position) =>
       opened.has(position) ? [] : { position, fullName, name: sources.paths[position] },
@@ -64,7 +73,7 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
     return joinFiles(joining, files, others, withFilesAt);
   }
   const hasPathColumns = hasFilename || (readsPartitions && partitionsOf(sources.paths.slice(0, 1))[0].size > 0);
-  const startsWithOne = format.opensOnDemand && hasPathColumns && !unionByName && !request.declared;
+  const startsWithOne = format.opensByFooter && hasPathColumns && !unionByName && !request.declared;
   const set = await withFilesAt(startsWithOne ? [0] : [...names.keys()]);
   return listsRejects ? rejectsOf(set) : set;
 }

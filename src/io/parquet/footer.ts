@@ -11,6 +11,8 @@ import { FileStatistics } from './statistics.js';
 
 /** The footer's length, and `PAR1`. */
 const TAIL_BYTES = 8;
+/** Most footers of small files come with the same read as their length. */
+const FIRST_READ_BYTES = 2 ** 13;
 
 export interface Footer {
   readonly byteLength: number;
@@ -23,6 +25,7 @@ export interface Footer {
 
 export async function readFooter(source: Source, file: StoredFile, binaryAsString: boolean): Promise<Footer> {
   const window = new FileWindow(file);
+  await window.read(Math.max(file.size - FIRST_READ_BYTES, 0), Math.min(file.size, FIRST_READ_BYTES));
   const tail = await window.read(file.size - TAIL_BYTES, TAIL_BYTES);
   const magic = asciiOf(tail.subarray(4));
   if (magic === 'PARE') throw source.error('UNSUPPORTED', 'encrypted Parquet is not supported');

@@ -188,11 +188,11 @@ test('the footer of a Parquet file is fetched again only if the file has changed
     return [await arrays(db, `SELECT count(*) FROM '${server.url('t.parquet')}'`), server.requests.length];
   };
   expect([await count(), await count()]).toEqual([
-    [[[ROWS]], 3],
+    [[[ROWS]], 2],
     [[[ROWS]], 1],
   ]);
   server.files['t.parquet'] = await db.export('SELECT md5(n::VARCHAR) FROM range(999) r(n)', [], { format: 'parquet' });
-  expect(await count()).toEqual([[[999]], 3]);
+  expect(await count()).toEqual([[[999]], 2]);
 });
 
 test('a list of URLs is opened several at once, and filename tells them apart by their queries', async () => {
@@ -203,6 +203,23 @@ test('a list of URLs is opened several at once, and filename tells them apart by
   const urls = [1, 2, 3].map((page) => server.url(`y=1/t.csv?page=${page}`));
   const rows = await arrays(db, 'SELECT n, y, filename FROM read_csv([?, ?, ?], filename = true)', urls);
   expect(rows).toEqual(urls.map((url) => [1, 1, url]));
+});
+
+test('of a list of Parquet URLs, several footers are fetched at once, and none that a filter rules out', async () => {
+  const bytes = await duckdbParquet('SELECT range AS n, md5(range::VARCHAR) FROM range(2000)');
+  const names = [0, 1, 2, 3, 4].map((key) => `k=${key}/t.parquet`);
+  const awaited = new Set();
+  const server = await serve(Object.fromEntries(names.map((name) => [name, bytes])), async ({ request, reply }) => {
+    if (request.headers.range.endsWith(`-${bytes.length - 1}`) && !request.url.includes('k=0')) {
+      awaited.add(request.url);
+      await vi.waitUntil(() => awaited.size >= 3, { interval: 5 });
+    }
+    return reply;
+  });
+  const db = await openForTest({ urls: true });
+  const sql = 'SELECT count(*) FROM read_parquet([?, ?, ?, ?, ?]) WHERE k > 1';
+  expect(await arrays(db, sql, names.map(server.url))).toEqual([[6000]]);
+  expect([...awaited].sort()).toEqual(names.slice(2).map((name) => `/${name}`));
 });
 
 test('COPY loads from a URL, and writes to none', async () => {
