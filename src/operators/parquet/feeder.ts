@@ -18,7 +18,7 @@ import { type Morsel, Request, Ticket, TicketState, Tickets } from './tickets.js
 /** A busy calling thread takes some of its slices to finish a read, and this much keeps the drivers fed meanwhile. */
 const AHEAD_BYTES = 2 ** 25;
 const MAX_AHEAD_MORSELS = 64;
-/** Reading ahead starts with so many morsels for each driver, or one where a LIMIT may need no more, and then grows. */
+/** Until it is known which columns a filter lets rows reach, so many morsels are read ahead for each driver. */
 const FIRST_AHEAD = 3;
 const AHEAD_PER_FINISHED = 3;
 /** Of a longer row group, a driver gets the start of each column chunk, and asks for the rest. */
@@ -121,15 +121,21 @@ export class Feeder {
   }
 
   private get hasRoom(): boolean {
-    const { outstanding, dop, spec } = this;
+    const { outstanding, dop } = this;
     if (outstanding.size < dop) return true;
-    const first = spec.mayReorder && !spec.cutoff ? dop * FIRST_AHEAD : dop;
     const bytes = [...outstanding].reduce((sum, own) => sum + own.bytes, 0);
     return (
-      outstanding.size < Math.min(first + this.finishedCount * AHEAD_PER_FINISHED, MAX_AHEAD_MORSELS) &&
+      outstanding.size < Math.min(this.firstAhead + this.finishedCount * AHEAD_PER_FINISHED, MAX_AHEAD_MORSELS) &&
       bytes < this.roomBytes / 2 &&
       (bytes < AHEAD_BYTES || outstanding.size < 2 * dop)
     );
+  }
+
+  /** How many morsels are read ahead at first. A LIMIT or a top-N may need no more than one for each driver. */
+  private get firstAhead(): number {
+    const { spec, dop, stages } = this;
+    if (!spec.mayReorder || spec.cutoff) return dop;
+    return stages.length > 1 ? dop * FIRST_AHEAD : MAX_AHEAD_MORSELS;
   }
 
   private get morselBytes(): number {
