@@ -44,7 +44,7 @@ class PooledSegmentWriter extends StringSegmentWriter {
   }
 
   protected override mayRepeat(): boolean {
-    return !this.pool.findsRepeats && super.mayRepeat();
+    return this.pool.hasGuessed && super.mayRepeat();
   }
 }
 

@@ -9,8 +9,8 @@ import { wordLayout } from '../wasm/word-layout.js';
 import { createDictionaryBuilder, entryAt, entryCountOf, MAX_DICTIONARY_ENTRIES } from './dictionary-builder.js';
 import { inBlocks } from './segment-draft.js';
 
-/** `codes` has the entry of each text that was added, and room for `capacity` of them. `textBytes` is what long entries take. */
-const Pool = wordLayout('builder', 'codes', 'textCount', 'capacity', 'textBytes');
+/** `codes` has the entry of each text that was added, and room for `capacity`. `textBytes` is what long entries take. */
+const Pool = wordLayout('builder', 'codes', 'textCount', 'capacity', 'textBytes', 'hasGuessed');
 
 /** So many rows are the fewest that show whether values repeat. */
 const MIN_JUDGED_ROWS = 2 ** 13;
@@ -54,6 +54,11 @@ export class TextPool {
   /** Whether no two of its entries are equal. */
   get findsRepeats(): boolean {
     return this.heap.get(this.builder + DictionaryBuilderLayout.slots) !== 0;
+  }
+
+  /** Whether it stopped looking for repeats only because its first rows had too few. Later rows may have more. */
+  get hasGuessed(): boolean {
+    return this.heap.get(this.address + Pool.hasGuessed) !== 0;
   }
 
   /** `repeatCount` is how many rows so far have taken the number of an earlier one, and so never came here. */
@@ -111,6 +116,7 @@ export class TextPool {
     // Rows drawn at random from the largest dictionary would repeat four times as often as this.
     const hasFewRepeats =
       rowCount >= MIN_JUDGED_ROWS && rowCount - entryCount < entryCount ** 2 / (8 * MAX_DICTIONARY_ENTRIES);
+    if (this.findsRepeats && hasFewRepeats) heap.set(address + Pool.hasGuessed, 1);
     const findsRepeats = this.findsRepeats && !hasFewRepeats && entryCount + more <= MAX_DICTIONARY_ENTRIES;
     // Growing hashes every entry again, so the sizes are powers of four. The largest dictionary's is one.
     const wanted = findsRepeats ? 4 ** Math.ceil(Math.log2(entryCount + more) / 2) : entryCount * 2 + more;
