@@ -20,16 +20,32 @@ function admit(type: SqlType): SqlType {
   return type;
 }
 
+/** The planner's outcome, unless files that are still unopened may change that. */
+function outcomeOf<Made>(context: PlanContext, planner: Planner<Made>): Made | Pending {
+  const { request } = context;
+  const moreFilesFor = (outcome: unknown): Pending | undefined => {
+    const open = request.files?.openerFor(outcome, { ...request, arena: context.arena });
+    return open && new Pending({ kind: 'more files', open });
+  };
+  let outcome: Made | Pending;
+  try {
+    outcome = planner(context);
+  } catch (error) {
+    const pending = error instanceof Pending ? error : moreFilesFor(error);
+    if (!pending) throw error;
+    outcome = pending;
+  }
+  return moreFilesFor(outcome) ?? outcome;
+}
+
 /** One attempt at a plan, in the session's time zone. */
 export function tryPlanning<Made>(request: PlanRequest, planner: Planner<Made>): Made | Pending {
+  const context = new PlanContext(request, admit);
+  const plan = (): Made | Pending => inZone(request.settings.timezone, () => outcomeOf(context, planner));
   try {
-    const context = new PlanContext(request, admit);
-    const { files, settings } = request;
-    const attempt = (): Made | Pending => planner(context);
-    const plan = (): Made | Pending =>
-      inZone(settings.timezone, files ? () => files.review(attempt, { ...request, arena: context.arena }) : attempt);
     return request.permissions?.rights ? guestRules().planWithinLimit(context, plan) : plan();
   } catch (error) {
+    // The rules for guests may have yet to load.
     if (error instanceof Pending) return error;
     throw error;
   }

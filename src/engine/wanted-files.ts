@@ -48,36 +48,30 @@ function isPipelinePlan(made: unknown): made is PipelinePlan {
   return (made as Partial<PipelinePlan> | undefined)?.kind === 'pipelines';
 }
 
+/** A query that planning waits for runs at once. And what has failed to bind may be in the files that are left. */
+function mayDependOnFiles(outcome: unknown): boolean {
+  if (outcome instanceof Pending) return outcome.need.kind === 'rows';
+  return outcome instanceof MorselError ? outcome.code !== 'OUT_OF_MEMORY' : !(outcome instanceof Error);
+}
+
 /** `settle` gives the failure of an opening that is to be left for binding. */
 export function openedFiles(
   sets: OpenedFiles['sets'],
   settle: (opening: Promise<FileSet>) => Promise<FileSet | MorselError>,
 ): OpenedFiles {
-  const demandMore = (plan: PipelinePlan | undefined, context: EvaluationContext): void => {
+  const openerFor: OpenedFiles['openerFor'] = (outcome, context) => {
+    if (!mayDependOnFiles(outcome)) return undefined;
     const openings = [...sets].flatMap(([key, set]) => {
       if (set instanceof MorselError || !set.unopened) return [];
-      const positions = wantedFiles(set, plan, context);
+      const positions = wantedFiles(set, isPipelinePlan(outcome) ? outcome : undefined, context);
       return positions.length > 0 ? { key, unopened: set.unopened, positions } : [];
     });
-    const open = async (): Promise<OpenedFiles> => {
+    if (openings.length === 0) return undefined;
+    return async () => {
       const next = new Map(sets);
       for (const { key, unopened, positions } of openings) next.set(key, await settle(unopened.open(positions)));
       return openedFiles(next, settle);
     };
-    if (openings.length > 0) throw new Pending({ kind: 'more files', open });
   };
-  function review<Made>(attempt: () => Made, context: EvaluationContext): Made {
-    let made: Made;
-    try {
-      made = attempt();
-    } catch (error) {
-      // A query that planning depends on runs at once. And what failed to bind may be in the files that are left.
-      const isOfBinding = error instanceof MorselError && error.code !== 'OUT_OF_MEMORY';
-      if (isOfBinding || (error instanceof Pending && error.need.kind === 'rows')) demandMore(undefined, context);
-      throw error;
-    }
-    if (!(made instanceof Pending)) demandMore(isPipelinePlan(made) ? made : undefined, context);
-    return made;
-  }
-  return { sets, review };
+  return { sets, openerFor };
 }

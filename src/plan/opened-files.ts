@@ -6,8 +6,11 @@ import type { MorselError } from '../types/errors.js';
 export interface OpenedFiles {
   /** By `fileKey`: the files that a statement reads, or why one could not be opened. */
   readonly sets: ReadonlyMap<string, FileSet | MorselError>;
-  /** Does an attempt at planning, and abandons it if the outcome may depend on files of a set that are still unopened. */
-  review<Made>(attempt: () => Made, context: EvaluationContext): Made;
+  /**
+   * Where files that are still unopened may change an outcome of planning, this gives what opens them. The outcome is what
+   * was made, a `Pending`, or an error.
+   */
+  openerFor(outcome: unknown, context: EvaluationContext): (() => Promise<OpenedFiles>) | undefined;
 }
 
 export function isComputed({ computedPaths, options }: FileReference): boolean {
