@@ -17,6 +17,10 @@ interface Stage {
   readonly operator: Operator;
   readonly profile: OperatorProfile;
   isFinishing: boolean;
+  /** The morsel of its own that the later stages have heard of last, or are hearing of. */
+  announcedMorsel?: number;
+  /** The position of the next stage to hear of it, until all have. */
+  nextToHear?: number;
 }
 
 /** Moves chunks through one chain of operators, and sees each operator through its life. */
@@ -29,8 +33,6 @@ export class Driver {
   private preparedCount = 0;
   /** The stages before this one are closed. */
   private firstOpen = 0;
-  private announcedMorsel?: number;
-  private nextToHearOfMorsel: number;
   /** The stage that is at work, or that the last step worked in. */
   private current = 0;
 
@@ -43,9 +45,8 @@ export class Driver {
     this.stages = operators.map((operator, position) => {
       const { counters, choices } = operator;
       const profile = { title: specs[position].title, rows: 0, chunks: 0, milliseconds: 0, counters, choices };
-      return { operator, profile, isFinishing: false };
+      return { operator, profile, isFinishing: false, announcedMorsel: undefined, nextToHear: undefined };
     });
-    this.nextToHearOfMorsel = operators.length;
   }
 
   get profile(): DriverProfile {
@@ -115,7 +116,7 @@ export class Driver {
       }
       if (operator.isFinished()) return this.retire(position);
       if (operator.hasOutput()) {
-        if (position > 0 || !this.announceMorsel()) this.moveChunk(position);
+        if (!this.announceMorsel(position)) this.moveChunk(position);
         return 'ready';
       }
       if (!operator.needsInput()) break;
@@ -141,16 +142,24 @@ export class Driver {
     from.profile.milliseconds -= pushTime;
   }
 
-  /** Tells one more stage of a new morsel. The next is told only once this one has given up the rows it held. */
-  private announceMorsel(): boolean {
-    const { morsel } = this.stages[0].operator;
-    if (!this.options.keepsOrder || morsel === undefined) return false;
-    if (morsel !== this.announcedMorsel) {
-      this.announcedMorsel = morsel;
-      this.nextToHearOfMorsel = 1;
+  /**
+   * Tells one more stage of a new morsel. The next is told only once this one has given up the rows it held. The news
+   * ends at a stage that has morsels of its own.
+   */
+  private announceMorsel(position: number): boolean {
+    const { stages } = this;
+    const stage = stages[position];
+    const morsel = this.options.keepsOrder ? stage.operator.morsel : undefined;
+    if (morsel === undefined) return false;
+    if (morsel !== stage.announcedMorsel) {
+      stage.announcedMorsel = morsel;
+      stage.nextToHear = position + 1;
     }
-    if (this.nextToHearOfMorsel === this.stages.length) return false;
-    this.stages[this.nextToHearOfMorsel++].operator.beginMorsel(morsel);
+    if (stage.nextToHear === undefined) return false;
+    const { operator } = stages[stage.nextToHear];
+    const isLast = stage.nextToHear === stages.length - 1 || operator.morsel !== undefined;
+    stage.nextToHear = isLast ? undefined : stage.nextToHear + 1;
+    operator.beginMorsel(morsel);
     return true;
   }
 

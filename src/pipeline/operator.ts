@@ -22,7 +22,10 @@ export abstract class Operator {
   readonly counters: Record<string, number> = {};
   /** Choices made at run time, as `EXPLAIN ANALYZE` shows them. */
   readonly choices: Record<string, string> = {};
-  /** A source's current morsel. Numbers grow in the source's order, and the pull that changes it gives no rows. */
+  /**
+   * A source's current morsel. Numbers grow in the source's order, and the pull that changes it gives no rows. An
+   * operator that holds the rows of many morsels has one too, and is the source of the morsels for those after it.
+   */
   morsel?: number;
   /** The driver runs these steps to their end before it asks or tells the operator anything else but to stop. */
   work?: Steps;

@@ -14,7 +14,7 @@ import { KeyLayout } from '../aggregate/key-layout.js';
 
 /**
  * Spares a sort most of the rows that cannot be among the first `limit` of their partition. It goes by the first sort
- * key alone, and keeps ties. It runs in one driver, and keeps the order of the rows.
+ * key alone, and keeps ties. Each driver goes by its own rows, which keep their order and their morsels.
  */
 export interface PartitionTopNSpec extends OperatorSpec {
   readonly kind: 'partitionTopN';
@@ -27,6 +27,10 @@ export interface PartitionTopNSpec extends OperatorSpec {
 const MAX_TABLE_BYTES = 2 ** 24;
 
 class PartitionTopN extends Operator {
+  override morsel = 0;
+  /** The morsels that have come in, each with the number of contenders before it. */
+  private readonly morsels: { readonly morsel: number; readonly start: number }[] = [];
+  private nextMorsel = 0;
   private table!: GroupTable;
   private finder!: GroupFinder;
   /** The rows that were among the first when they came, each with its group and its score. Later ones may have beaten them. */
@@ -56,6 +60,10 @@ class PartitionTopN extends Operator {
     return this.passing !== undefined || (isDraining && this.nextContender < this.contenders.rowCount);
   }
 
+  override beginMorsel(morsel: number): void {
+    this.morsels.push({ morsel, start: this.contenders.rowCount });
+  }
+
   override pushChunk(chunk: Chunk): void {
     if (this.hasGivenUp) this.passing = chunk;
     else this.work = this.admit(chunk);
@@ -63,10 +71,16 @@ class PartitionTopN extends Operator {
 
   override pullChunk(): Chunk | undefined {
     const { passing, contenders, scratch } = this;
+    const later = this.morsels.at(this.nextMorsel);
+    if (later?.start === this.nextContender) {
+      this.morsel = later.morsel;
+      this.nextMorsel++;
+      return undefined;
+    }
     this.passing = undefined;
     if (passing) return passing;
     scratch.reset();
-    const count = Math.min(this.query.settings.chunk_rows, contenders.rowCount - this.nextContender);
+    const count = Math.min(this.query.settings.chunk_rows, (later?.start ?? contenders.rowCount) - this.nextContender);
     const [groups, scores, ...columns] = contenders
       .view(scratch)
       .select(Selection.range(this.nextContender, count, scratch)).columns;

@@ -22,7 +22,7 @@ function addTopN(builder: SpecBuilder, flow: Flow, window: WindowNode, keys: rea
   const partition = columns.slice(0, partitionBy.length);
   const title = `PartitionTopN, ${limit} for each ${describeAll(builder.context, partitionBy) || 'input'}`;
   if (by === 'order')
-    return flow.gather().add({ kind: 'partitionTopN', title, partition, order: columns[partition.length], limit });
+    return flow.add({ kind: 'partitionTopN', title, partition, order: columns[partition.length], limit });
   return flow.gather().add({ kind: 'groupLimit', title, key: partition, limit: constantExpr(BigInt(limit), BIGINT) });
 }
 

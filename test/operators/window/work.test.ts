@@ -42,15 +42,28 @@ describe.each([1, 2])('on %i threads', (threads) => {
     'the first rows of each group by %s order are found before the sort',
     async (direction) => {
       const sql = `SELECT sum(i) FROM (FROM t QUALIFY row_number() OVER (PARTITION BY g ORDER BY i ${direction}) <= 3)`;
-      const { result, total } = await workOf(await open(), sql);
+      const { result, drivers } = await workOf(await open(), sql);
       expect(result).toEqual([[direction === 'ASC' ? between(0, 29) : between(ROWS - 30, ROWS - 1)]]);
-      expect(total('Sort', 'rows')).toBe(30);
+      expect(drivers('PartitionTopN')).toHaveLength(threads);
+      // A driver that found no morsel left has no rows.
+      for (const { rows } of drivers('Sort')) expect([0, 30]).toContain(rows);
     },
   );
 
   test('a partition top-N gives up on too many partitions, and loses no row', async () => {
     const sql = 'SELECT count(*) FROM (FROM t QUALIFY rank() OVER (PARTITION BY i ORDER BY g) <= 128)';
     expect(await arrays(await open(), sql)).toEqual([[ROWS]]);
+  });
+
+  test.each([
+    ['few', 5, 3],
+    ['too many', 100_000, 100],
+  ])('a top-N of %s partitions numbers ties in the order of the table', async (_, partitions, limit) => {
+    const db = await openForTest({ threads }, 'CREATE TABLE u AS FROM range(300000) r(i); SET morsel_rows = 2048');
+    const sql = `SELECT count(*), count_if(n = i // ${partitions} + 1)
+      FROM (SELECT i, row_number() OVER (PARTITION BY i % ${partitions} ORDER BY i < 0) AS n FROM u) WHERE n <= ${limit}`;
+    const kept = Math.min(partitions * limit, 300_000);
+    expect(await arrays(db, sql)).toEqual([[kept, kept]]);
   });
 
   test('ties are numbered in the order of the table', async () => {
