@@ -102,10 +102,12 @@ function parseShape(cursor: TokenCursor, depth: number, names: Name[]): SqlType 
 /** An ENUM, a STRUCT, a TUPLE or a MAP, if one begins here. */
 function parseComposite(cursor: TokenCursor, depth: number, names: Name[]): SqlType | undefined {
   const parsePart = (): SqlType => parseShape(cursor, depth, names);
+  // A STRUCT or TUPLE with no parts is written without brackets.
+  const parseParts = <Part>(parse: () => Part): Part[] => (cursor.sees('(') ? cursor.parenthesizedList(parse) : []);
   if (cursor.accept('STRUCT') || cursor.accept('ROW'))
-    return structOf(cursor.parenthesizedList(() => ({ name: cursor.label().text, type: parsePart() })));
+    return structOf(parseParts(() => ({ name: cursor.label().text, type: parsePart() })));
   if (cursor.accept('ENUM')) return enumOf(cursor.parenthesizedList(() => cursor.string()));
-  if (cursor.accept('TUPLE')) return tupleOf(cursor.parenthesizedList(parsePart));
+  if (cursor.accept('TUPLE')) return tupleOf(parseParts(parsePart));
   if (!cursor.accept('MAP')) return undefined;
   const [key, value, ...others] = cursor.parenthesizedList(parsePart);
   if (!value || others.length > 0)

@@ -112,3 +112,9 @@ SELECT {'one': 1} AS visit, count(*) AS n FROM visits WHERE day = 7 GROUP BY 1;
 CREATE TABLE baskets AS SELECT i, CASE WHEN i <> 1 THEN [i // 5] END AS items FROM range(6) r(i);
 SELECT i, items <> ANY (SELECT items FROM baskets WHERE i < 4) AS a, items = ALL (SELECT items FROM baskets WHERE i IN (0, 2)) AS b FROM baskets;
 SELECT i FROM baskets a WHERE EXISTS (FROM baskets b WHERE b.i < 4 AND b.items <> a.items);
+
+-- A struct without fields has a type that can be written.
+CREATE TABLE fieldless (e STRUCT, l STRUCT[], n STRUCT(a ROW, b INTEGER));
+INSERT INTO fieldless VALUES ({}, [{}, NULL], {a: {}, b: 1}), (NULL, NULL, NULL);
+SELECT e::VARCHAR AS e, l::VARCHAR AS l, n::VARCHAR AS n, typeof(e) AS te, typeof(l) AS tl, typeof(n) AS tn FROM fieldless;
+SELECT '{}'::STRUCT::VARCHAR AS parsed, CAST(NULL AS STRUCT) IS NULL AS missing;
