@@ -148,6 +148,15 @@ test('the search box and clicks on bars filter, and charts say what lies beyond 
   expect(await page.locator('#search output').textContent()).toBe('No airport matches');
   await reset(page);
   expect(await search.inputValue()).toBe('');
+  for (const [words, code] of Object.entries({ 'St. Louis, MO': 'STL', 'O’Hare': 'ORD', 'Dallas/Fort Worth': 'DFW' })) {
+    await search.fill(words);
+    await expect.poll(() => page.locator('#search output').textContent()).toBe(`From or to ${code}`);
+  }
+  await reset(page);
+  await search.press('x');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  expect([await search.inputValue(), await expectAsSql(page)]).toEqual(['', ALL]);
 
   await page.mouse.dblclick(...(await pointAt(page, 'Distance', 550)));
   expect(await rangeShown(page, 'Distance')).toBe('500 to 599');

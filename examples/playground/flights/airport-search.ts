@@ -5,6 +5,13 @@ import type { Airport } from './load.js';
 
 /** Up to this many matches are named. */
 const MAX_NAMED = 4;
+/** A first letter matches nearly every flight, and the queries for the whole word would wait behind its own. */
+const TYPING_PAUSE_MS = 200;
+
+/** So `St. Louis` finds `St Louis`, and the curly apostrophe of a phone finds `O'Hare`. */
+function plain(text: string): string {
+  return text.toLowerCase().replace(/[.'’]/g, '');
+}
 
 function fromOrTo(codes: readonly string[]): ExprNode {
   const values = codes.map((code) => literal(code));
@@ -22,7 +29,7 @@ export class AirportSearch {
     type: 'search',
     ariaLabel: 'Search airports',
     placeholder: 'A code, a name or a city',
-    oninput: () => this.search(),
+    oninput: () => this.searchAfterPause(),
   });
   private readonly matches = element('output', {});
   readonly element = element(
@@ -31,22 +38,28 @@ export class AirportSearch {
     element('span', {}, 'Search airports', this.matches),
     this.input,
   );
+  private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
     private readonly airports: readonly Airport[],
     private readonly selection: Selection,
   ) {}
 
-  /** Mosaic calls it when the selection is reset. */
   reset(): void {
+    clearTimeout(this.timer);
     this.input.value = '';
     this.matches.value = '';
   }
 
+  private searchAfterPause(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.search(), TYPING_PAUSE_MS);
+  }
+
   private search(): void {
-    const words = this.input.value.toLowerCase().match(/[^\s,]+/g);
+    const words = plain(this.input.value).match(/[^\s,/-]+/g);
     const codes = this.airports
-      .filter(({ description }) => words?.every((word) => description.toLowerCase().includes(word)))
+      .filter(({ description }) => words?.every((word) => plain(description).includes(word)))
       .map(({ code }) => code);
     this.matches.value = words ? matchesText(codes) : '';
     this.selection.update({ source: this, fields: [], value: words, predicate: words && fromOrTo(codes) });

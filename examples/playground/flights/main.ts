@@ -43,6 +43,8 @@ function drawDashboard(db: Database, airports: readonly Airport[]): void {
   for (const view of [summary, ...cards]) coordinator.connect(view);
   byId('reset').onclick = () => {
     byId('error').textContent = '';
+    // The selection does not know of words that are still being typed.
+    search.reset();
     selection.reset();
     // Or the brush that moved last would go on reading what was pre-aggregated under the old filters.
     coordinator.preaggregator.clear();
