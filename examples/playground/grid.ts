@@ -19,12 +19,20 @@ export interface GridOptions {
 const ROW_PIXELS = 28;
 /** A column is no wider than so many characters. */
 const MAX_CHARACTERS = 32;
+/** These are about twice as wide as a small letter. */
+const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 const NO_ROWS: RowSource = { columns: [], rowCount: 0, read: async () => [] };
 
 /** A guess, since to measure would lay the table out once more. Small letters are narrower than digits, unless bold. */
 function widthOf(text: string, isBold = false): number {
   const shown = text.slice(0, MAX_CHARACTERS);
-  return 26 + 8.5 * shown.length - (isBold ? 0 : 2 * shown.replace(/[^a-ln-vx-z ]/g, '').length);
+  const narrow = isBold ? 0 : shown.replace(/[^a-ln-vx-z ]/g, '').length;
+  return 26 + 8.5 * shown.length - 2 * narrow + 6 * (shown.match(WIDE)?.length ?? 0);
+}
+
+/** A row is one line high, and a line break must not pass for a space. */
+function oneLine(text: string): string {
+  return text.replace(/\r\n?|\n/g, '↵');
 }
 
 function clamp(value: number, low: number, high: number): number {
@@ -33,7 +41,12 @@ function clamp(value: number, low: number, high: number): number {
 
 function headOf({ name, type }: Column): HTMLElement {
   const properties = { role: 'columnheader', className: isNumeric(type) ? 'number' : '' };
-  return element('th', properties, element('b', { title: name }, name), element('small', { title: type }, type));
+  return element(
+    'th',
+    properties,
+    element('b', { title: name }, oneLine(name)),
+    element('small', { title: type }, oneLine(type)),
+  );
 }
 
 /** Shows any number of rows. Only those in view are in the document. The viewport needs an id, a name and a height. */
@@ -173,7 +186,7 @@ export class Grid {
 
   private cellOf(text: string | null, position: Position): HTMLElement {
     const { type } = this.cache.source.columns[position.column];
-    const cell = element('td', { role: 'gridcell', id: this.idOf(position) }, text ?? 'NULL');
+    const cell = element('td', { role: 'gridcell', id: this.idOf(position) }, oneLine(text ?? 'NULL'));
     const hasMore = text !== null && (isNested(type) || text.length > MAX_CHARACTERS || text.includes('\n'));
     cell.classList.toggle('number', isNumeric(type));
     cell.classList.toggle('null', text === null);

@@ -107,7 +107,7 @@ test('a bad file stops no other, and markup in files stays text', async () => {
     'first.json 1 row in the table first',
     expect.stringContaining(`${markup}.parquet Not loaded: `),
     'first.csv 2 rows in the table first_2',
-    "Bob's <b>.csv 2 rows in the table bob_s_b_",
+    "Bob's <b>.csv 2 rows in the table bob_s_b",
   ]);
   expect(await app.rows()).toEqual([
     [markup, '1'],
@@ -154,6 +154,38 @@ test('a file that needs options is offered them, with a preview', async () => {
   expect(await app.tables()).toEqual(['ragged', 'towns', 'trips', 'samples.weather']);
   expect(await app.text('#files')).toMatch(/201 rows in the table ragged\nskipped.csv Not loaded: .*not UTF-8/);
   expect(await app.ask('FROM trips JOIN towns USING (city)')).toEqual([['Genève', '2020-04-03', 'Léman']]);
+});
+
+test('UTF-16 is previewed at once, and a table keeps the whole name of its file', async () => {
+  const app = await Playground.open(url);
+  const utf16 = (text: string) => Buffer.from(`${text}city,n\nKöln,1\n`, 'utf16le');
+  const files = {
+    'sales.2023.csv': utf16('\ufeff'),
+    'sales.2024.csv': utf16('\ufeff').swap16(),
+    'Sales (1).csv': utf16(''),
+    'sales_v1.2': utf16('').swap16(),
+  };
+  await app.drop(files);
+  for (const name of Object.keys(files)) {
+    await app.page.getByRole('dialog', { name }).getByRole('gridcell', { name: 'Köln' }).waitFor();
+    await app.button('Load').click();
+  }
+  await app.idle();
+  expect(await app.tables()).toEqual(['sales_1', 'sales_2023', 'sales_2024', 'sales_v1_2', 'samples.weather']);
+  expect(await app.rows()).toEqual([['Köln', '1']]);
+});
+
+test('Show gives the table that it stands beside, whatever else has that name', async () => {
+  const app = await Playground.open(url);
+  const show = async (label: string) => {
+    await app.button(`Show ${label}`).click();
+    await app.idle();
+    expect(await app.rows()).toEqual([[label]]);
+  };
+  await app.run("CREATE TABLE t AS SELECT 't'; CREATE SCHEMA s; USE s; CREATE TABLE T AS SELECT 's.T'");
+  await show('t');
+  await app.run("CREATE TEMP TABLE t AS SELECT 'temp.t'");
+  for (const label of ['t', 's.T', 'temp.t']) await show(label);
 });
 
 test("a sample neither reads nor replaces a user's table", async () => {

@@ -27,6 +27,7 @@ test('values and types are those of SQL, from a query and from RETURNING alike',
     `'{"a": 1}'::JSON`,
     "{a: ['infinity'::TIMESTAMP, NULL], m: MAP {1: 1.50}}",
     'NULL::VARCHAR',
+    "'5877641-01-01'::DATE",
   ];
   const query = `SELECT ${values.map((value, at) => `${value} AS c${at}`)} FROM range(2)`;
   const expected = await oracleTable(await oracleForTest(), `(${query})`);
@@ -37,6 +38,25 @@ test('values and types are those of SQL, from a query and from RETURNING alike',
     for (const _ of values) await app.grid.press('ArrowRight');
     await expect.poll(() => app.grid.locator('.profile dl').count()).toBe(values.length);
   }
+});
+
+test('a transaction shows values whose types have no parts, or no name of their own', async () => {
+  const app = await Playground.open(url);
+  expect(await app.ask('BEGIN; SELECT {}, [{a: {}}], row(), NULL; COMMIT')).toEqual([
+    ['{}', "[{'a': {}}]", '()', 'NULL'],
+  ]);
+  expect(await app.ask('CREATE TABLE t AS SELECT 1; DELETE FROM t RETURNING {}, NULL')).toEqual([['{}', 'NULL']]);
+});
+
+test('a cell shows its spaces and line breaks, on one line', async () => {
+  const app = await Playground.open(url);
+  await app.ask(`SELECT ' a   b' AS "two\nlines", e'a\\nb\\r\\nc' AS broken`);
+  expect(await app.grid.locator('b, [role=gridcell]').allInnerTexts()).toEqual([
+    'two↵lines',
+    'broken',
+    ' a   b',
+    'a↵b↵c',
+  ]);
 });
 
 test("each column's profile is exact", async () => {

@@ -3,7 +3,7 @@ import { counted } from '../page.js';
 import { explain, setStatus } from './activity.js';
 import { SAMPLE_SCHEMA } from './load-sample.js';
 import { OptionsDialog } from './options-dialog.js';
-import { fileQuery, optionsNamedBy, type ReadOptions } from './read-options.js';
+import { fileQuery, likelyEncoding, optionsNamedBy, type ReadOptions } from './read-options.js';
 import { quoted } from './sql-text.js';
 import { listTables } from './tables.js';
 
@@ -21,9 +21,10 @@ async function freeTableName(db: Database, file: string): Promise<string> {
   const taken = new Set(tables.map(({ name }) => name.toLowerCase()));
   const stem =
     file
-      .split('.')[0]
       .toLowerCase()
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, '_') || 'data';
+      .replace(/\.[a-z][a-z\d]*(\.gz|\.zst)?$/, '')
+      .match(/[\p{L}\p{M}\p{N}_]+/gu)
+      ?.join('_') ?? 'data';
   let name = stem;
   for (let number = 2; taken.has(name); number++) name = `${stem}_${number}`;
   return name;
@@ -44,7 +45,8 @@ async function loadFile(db: Database, file: File, read: ReadOptions, options: Ca
 }
 
 async function loadWithHelp(db: Database, failed: Loaded, options: CallOptions): Promise<Loaded> {
-  const dialog = new OptionsDialog(db, failed.file.name);
+  if (optionsNamedBy(failed.error).size === 0) return failed;
+  const dialog = new OptionsDialog(db, failed.file.name, await likelyEncoding(failed.file));
   let loaded = failed;
   // The preview reads only the first rows, so a later one may need one more option.
   while (optionsNamedBy(loaded.error).size > 0 && !options.signal?.aborted) {

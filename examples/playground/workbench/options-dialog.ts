@@ -28,6 +28,7 @@ export class OptionsDialog {
   constructor(
     private readonly db: Database,
     private readonly file: string,
+    private readonly likelyEncoding: string,
   ) {}
 
   /** Resolves to the options, or to nothing if the user gives up. It may be asked again, and remembers the choices. */
@@ -53,7 +54,7 @@ export class OptionsDialog {
     const fresh = [...optionsNamedBy(error)].filter(([name]) => !this.offered.has(name));
     for (const [name, values] of fresh) {
       this.offered.add(name);
-      if (name === 'encoding') this.chosen.set(name, values[0]);
+      if (name === 'encoding') this.chosen.set(name, this.likelyEncoding);
       this.fields.append(this.drawField(name, values));
     }
     return fresh.some(([name]) => this.chosen.has(name));

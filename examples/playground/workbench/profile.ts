@@ -34,7 +34,8 @@ function textOf(sql: string): string {
 
 function scaleOf(type: string): Scale | undefined {
   if (isNumeric(type)) return { sql: 'v::DOUBLE', isWhole: /INT|,0\)/.test(type) };
-  if (type === 'DATE') return { sql: 'epoch(v) / 86400', isWhole: true };
+  // Dates reach further than timestamps, and so than `epoch`.
+  if (type === 'DATE') return { sql: "if(isfinite(v), v - DATE '1970-01-01', NULL)::DOUBLE", isWhole: true };
   return /^(TIME|INTERVAL)[^[]*$/.test(type) ? { sql: 'epoch(v)', isWhole: false } : undefined;
 }
 

@@ -13,6 +13,7 @@ const OFFERED: Readonly<Record<string, readonly OptionValue[]>> = {
   encoding: [
     'windows-1252',
     'utf-16',
+    'utf-16be',
     'windows-1250',
     'windows-1251',
     'shift_jis',
@@ -40,6 +41,13 @@ const READERS: readonly (readonly [RegExp, string])[] = [
   [/\.(arrows?|feather|ipc|stream)(\.gz)?$/i, 'read_arrow'],
   [/\.xls[xm]$/i, 'read_xlsx'],
 ];
+
+/** For a file that is not UTF-8. UTF-16 starts with a byte order mark, or mostly with a character that has a zero byte. */
+export async function likelyEncoding(file: Blob): Promise<string> {
+  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+  if (second === 0 || (first === 0xff && second === 0xfe)) return 'utf-16';
+  return first === 0 || (first === 0xfe && second === 0xff) ? 'utf-16be' : 'windows-1252';
+}
 
 /** The options that a reader's error names, with the values to choose from. */
 export function optionsNamedBy(error: unknown): Map<string, OptionValue[]> {

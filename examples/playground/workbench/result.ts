@@ -42,7 +42,8 @@ export class Result {
 
   /** For rows that no table can be made from, as those of `RETURNING` or `EXPLAIN`. They were read with `EXACT`. */
   static async ofRows(db: Database, { columns, rows }: RunResult<unknown[]>): Promise<Result> {
-    const items = columns.map(({ name, type }) => `NULL::${type} AS ${quoted(name)}`);
+    // The type of a bare NULL has a keyword for its name.
+    const items = columns.map(({ name, type }) => `NULL::${type === 'NULL' ? quoted(type) : type} AS ${quoted(name)}`);
     await db.transaction(async (tx) => {
       await tx.exec(`CREATE TEMP TABLE ${quoted(NAME)} AS SELECT ${items.join(', ')} LIMIT 0`);
       // Repeated names have been given suffixes.

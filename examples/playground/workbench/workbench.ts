@@ -114,8 +114,9 @@ export class Workbench {
     all.push(...(await loadFiles(this.workspace.db, others, options)));
     reportFiles(all);
     options.signal?.throwIfAborted();
-    const name = all.findLast(({ table }) => table)?.table;
-    if (name) await this.writeAndRun(selectAll({ schema: 'main', name }), options);
+    const last = all.findLast(({ table }) => table)?.table;
+    const table = (await listTables(this.workspace.db)).find(({ schema, name }) => schema === 'main' && name === last);
+    if (table) await this.writeAndRun(selectAll(table), options);
     else setStatus(all.some(({ error }) => error) ? 'Failed' : 'Ready');
   }
 
