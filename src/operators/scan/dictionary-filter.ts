@@ -40,7 +40,10 @@ export class DictionaryFilters {
     return count !== undefined;
   }
 
-  /** Adds the filter to the front of a list for `help`, and gives that list. The term must not be able to fail. */
+  /**
+   * Adds the filter to the front of a list for `help`, and gives that list. Where an entry raises an error, the codes
+   * around it all pass. So a term that can fail must be tested on the rows too.
+   */
   share(list: Pointer, filter: CodeFilter, term: number): Pointer {
     const { heap, arena } = this.query;
     const fill = heap.allocateZeroed(arena, SharedFill.byteLength);
@@ -63,8 +66,11 @@ export class DictionaryFilters {
     if (heap.atomicGet(list + SharedFill.tested) === codeCount) return heap.get(list + SharedFill.next);
     if (heap.atomicGet(list + SharedFill.taken) >= codeCount) return list;
     const first = heap.atomicAdd(list + SharedFill.taken, MAX_CHUNK_ROWS);
-    if (first < codeCount)
-      heap.atomicAdd(list + SharedFill.tested, this.test(filter, term, dictionary, first, scratch));
+    if (first >= codeCount) return list;
+    const count = Math.min(MAX_CHUNK_ROWS, codeCount - first);
+    if (!aheadOfRows(() => this.test(filter, term, dictionary, first, scratch)))
+      filter.accept(first, Selection.range(0, count, scratch).indices, count);
+    heap.atomicAdd(list + SharedFill.tested, count);
     return list;
   }
 

@@ -79,10 +79,9 @@ export class FilterBuilder {
     const filter = filters.keepCodes(access.columns[position].column, dictionary);
     const entryCount = dictionary.codeCount - 1;
     this.dictionaryEntriesTested += entryCount;
-    const isWorthSharing = query.data.threads > 1 && entryCount > query.settings.morsel_rows;
-    if (isWorthSharing && !conjuncts.some((index) => canFail(access.conjuncts[index]))) {
+    if (query.data.threads > 1 && entryCount > query.settings.morsel_rows) {
       this.sharedFills = dictionaryFilters.share(this.sharedFills, filter, term);
-      return 'settled';
+      return conjuncts.some((index) => canFail(access.conjuncts[index])) ? 'open' : 'settled';
     }
     if (yield* dictionaryFilters.fill(filter, term)) return filter.finish(dictionary) ? 'settled' : 'noRowPasses';
     filters.removeLast();

@@ -102,4 +102,23 @@ describe('terms on a dictionary', () => {
     const db = await openTable();
     await expect(db.rows('SELECT n FROM t WHERE colour::INTEGER = 7')).rejects.toMatchObject({ code: 'CONVERSION' });
   });
+
+  test('two drivers share the entries even for a term that can fail', async () => {
+    // The one text that is no number lies among the first 2,048 of 10,000 entries.
+    const db = await openForTest(
+      { threads: 2 },
+      `CREATE TABLE words AS SELECT i, i % 10000 AS n, if(n = 5, 'five', n::VARCHAR) AS word FROM range(60000) r(i);
+      SET morsel_rows = 2048`,
+    );
+    const matching = await workOf(db, "SELECT count(*) FROM words WHERE regexp_matches(word, '^77.$')");
+    expect(matching.result).toEqual([[60]]);
+    expect(matching.drivers('Scan words')).toHaveLength(2);
+    expect(matching.total('Scan words', 'valuesFetched')).toBeLessThan(1000);
+    const casting = await workOf(db, 'SELECT count(*) FROM words WHERE n <> 5 AND word::INTEGER % 1000 = 7');
+    expect(casting.result).toEqual([[60]]);
+    await expect(db.rows('FROM words WHERE word::INTEGER = 7')).rejects.toMatchObject({ code: 'CONVERSION' });
+    await expect(db.rows("FROM words WHERE regexp_matches(word, word || '(')")).rejects.toThrow(
+      /Invalid regular expression/,
+    );
+  });
 });
