@@ -114,9 +114,16 @@ export function probeGroups(
   probeHomeSlots(slots, slotCount, hashes, count, groups);
   const missCount = listMisses(groups, count, addedRows);
   let added: u32 = 0;
+  let lastHash: u32 = 0;
+  let lastRecord: usize = 0;
   for (let miss: u32 = 0; miss < missCount; miss++) {
     const row = load<u32>(addedRows + (miss << 2));
     const hash = load<u32>(hashes + (row << 2));
+    // Logs have runs of one key, and it is slow to load a whole bucket just after a part of it was stored.
+    if (hash === lastHash && lastRecord) {
+      store<usize>(groups + (row << 2), lastRecord);
+      continue;
+    }
     const slot = inline.always(findSlot(slots, slotCount, hash));
     // Whether a group is new is as good as random, so this writes the same fields either way.
     const isNew = <u32>(slot.record === 0);
@@ -126,6 +133,8 @@ export function probeGroups(
     store<u32>(addedRows + (added << 2), row);
     store<usize>(groups + (row << 2), record);
     added += isNew;
+    lastHash = hash;
+    lastRecord = record;
   }
   appendRecords(table, stride, added);
   return added;
