@@ -99,7 +99,7 @@ export class Aggregation {
         const part = { addresses: list.addresses + done * 4, count: Math.min(MAX_CHUNK_ROWS, list.count - done) };
         const records = gatherRecords(part, this.tables[table].layout.stride, scratch);
         const groups = yield* this.absorbRecords(table, records, {
-          stringsOutliveTable: true,
+          stringsOutliveTable: () => true,
           hashes: list.hashes + done * 4,
         });
         if (groups) heap.kernels.leaveForwards(part.addresses, part.count, groups);

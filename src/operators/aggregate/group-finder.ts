@@ -1,5 +1,4 @@
 import { tableRowsetOf } from '../../storage/coded-form.js';
-import { isString } from '../../types/sql-type.js';
 import type { Steps } from '../../types/steps.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
@@ -70,8 +69,8 @@ export class GroupFinder {
     this.rowsHashed += count;
     this.directory.isComplete = false;
     yield* this.table.reserve(count);
-    const stringsOutliveTable =
-      !this.outlivesQuery && keys.every((key) => !isString(key.type) || tableRowsetOf(key, this.scratch.heap));
+    const stringsOutliveTable = (key: number): boolean =>
+      !this.outlivesQuery && tableRowsetOf(keys[key], this.scratch.heap) !== 0;
     const values = keys.map((key) => key.flat());
     return this.table.findGroups(values, count, this.scratch, { stringsOutliveTable }).groups;
   }

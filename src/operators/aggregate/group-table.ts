@@ -28,7 +28,7 @@ export interface RecordLayout {
 /** What a caller may know about its keys. */
 export interface KeyHints {
   /** Whether the keys' long strings outlive the table, which then needs no copies of them. */
-  readonly stringsOutliveTable?: boolean;
+  readonly stringsOutliveTable?: (key: number) => boolean;
   readonly hashes?: Pointer;
 }
 
@@ -211,8 +211,8 @@ export class GroupTable {
   }
 
   private writeKeys(keys: readonly FlatVector[], added: Selection, { stringsOutliveTable }: KeyHints = {}): void {
-    const stringOwner = stringsOutliveTable ? 0 : this.address;
-    if (added.count > 0) this.layout.keys.write(keys, added, this.lastRecords(added.count), stringOwner);
+    const ownerOf = (key: number): Pointer => (stringsOutliveTable?.(key) ? 0 : this.address);
+    if (added.count > 0) this.layout.keys.write(keys, added, this.lastRecords(added.count), ownerOf);
   }
 
   /** Gives slots to the groups that came without. */

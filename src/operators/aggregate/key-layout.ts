@@ -48,12 +48,18 @@ export class KeyLayout {
     return hashVectors(keys, count, scratch.allocate(count * 4), scratch.heap);
   }
 
-  /** Writes the chosen rows to zeroed records. Long strings are copied to blocks under `owner`, if there is one. */
-  write(keys: readonly FlatVector[], rows: Selection, { first, stride, count }: Records, owner: Pointer): void {
+  /** Writes the chosen rows to zeroed records. A key's long strings are copied to blocks under its owner, if it has one. */
+  write(
+    keys: readonly FlatVector[],
+    rows: Selection,
+    { first, stride, count }: Records,
+    ownerOf: (key: number) => Pointer,
+  ): void {
     const { heap } = rows.scratch;
     this.fields.forEach(({ type, width, offset }, index) => {
       const { data, validity } = keys[index];
-      if (owner && isString(type)) {
+      const owner = isString(type) && ownerOf(index);
+      if (owner) {
         const views = keys[index].select(rows).flat().data;
         adoptValues(type, views, count, (bytes) => heap.allocate(owner, bytes), heap);
         heap.kernels.copyFields(width, views, width, count, first + offset, stride);

@@ -108,7 +108,7 @@ export class PartitionedTable {
   }
 
   /** The sink's own groups go first, since they came from its earlier rows. */
-  private *takeIn(aggregation: Aggregation, partition: number, sink: number, stringsOutliveTable: boolean): Steps {
+  private *takeIn(aggregation: Aggregation, partition: number, sink: number, stringsStay: boolean): Steps {
     const { heap, layout, scratch } = this;
     const pages = this.pagesOf(sink);
     if (pages?.claimEarlierGroups(partition) ?? true)
@@ -119,7 +119,10 @@ export class PartitionedTable {
       scratch.reset();
       const keys = layout.keyColumns.map((column) => columns[column]);
       yield* aggregation.groups.reserve(count);
-      const targets = aggregation.groups.findGroups(keys, count, scratch, { hashes, stringsOutliveTable });
+      const targets = aggregation.groups.findGroups(keys, count, scratch, {
+        hashes,
+        stringsOutliveTable: () => stringsStay,
+      });
       yield* aggregation.add(columns, targets);
       yield;
     }
