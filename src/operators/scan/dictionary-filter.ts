@@ -15,7 +15,7 @@ import { wordLayout } from '../../wasm/word-layout.js';
 import type { TableAccess } from './table-access.js';
 
 /** A filter that is left for the scan's drivers to fill together. `taken` and `tested` count codes. */
-const SharedFill = wordLayout('next', 'filter', 'term', 'taken', 'tested');
+const SharedFill = wordLayout('next', 'filter', 'term', 'taken', 'tested', 'hasFailed');
 
 /** Fills the filters that test a dictionary's codes in place of its strings, with the codes whose entries pass a term. */
 export class DictionaryFilters {
@@ -40,10 +40,7 @@ export class DictionaryFilters {
     return count !== undefined;
   }
 
-  /**
-   * Adds the filter to the front of a list for `help`, and gives that list. Where an entry raises an error, the codes
-   * around it all pass. So a term that can fail must be tested on the rows too.
-   */
+  /** Adds the filter to the front of a list for `help`, and gives that list. */
   share(list: Pointer, filter: CodeFilter, term: number): Pointer {
     const { heap, arena } = this.query;
     const fill = heap.allocateZeroed(arena, SharedFill.byteLength);
@@ -68,10 +65,24 @@ export class DictionaryFilters {
     const first = heap.atomicAdd(list + SharedFill.taken, MAX_CHUNK_ROWS);
     if (first >= codeCount) return list;
     const count = Math.min(MAX_CHUNK_ROWS, codeCount - first);
-    if (!aheadOfRows(() => this.test(filter, term, dictionary, first, scratch)))
+    if (!aheadOfRows(() => this.test(filter, term, dictionary, first, scratch))) {
       filter.accept(first, Selection.range(0, count, scratch).indices, count);
+      heap.atomicSet(list + SharedFill.hasFailed, 1);
+    }
     heap.atomicAdd(list + SharedFill.tested, count);
     return list;
+  }
+
+  /**
+   * A bit for each term of a filled list for which an entry raised an error. All the codes around that entry pass the
+   * filter, so the term is left to the rows.
+   */
+  failedTermsOf(list: Pointer): number {
+    const { heap } = this.query;
+    let terms = 0;
+    for (let fill = list; fill; fill = heap.get(fill + SharedFill.next))
+      terms |= heap.atomicGet(fill + SharedFill.hasFailed) << heap.get(fill + SharedFill.term);
+    return terms;
   }
 
   private dictionaryOf(filter: CodeFilter, term: number): Dictionary {

@@ -1,4 +1,3 @@
-import { canFail } from '../../functions/properties.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { Dictionary } from '../../storage/dictionary.js';
 import { SegmentFilters } from '../../storage/segment-filters.js';
@@ -75,13 +74,13 @@ export class FilterBuilder {
 
   private *addCodeFilter(filters: SegmentFilters, term: number, dictionary: Dictionary): Steps<Verdict> {
     const { access, query, dictionaryFilters } = this;
-    const { position, conjuncts } = access.terms[term];
+    const { position } = access.terms[term];
     const filter = filters.keepCodes(access.columns[position].column, dictionary);
     const entryCount = dictionary.codeCount - 1;
     this.dictionaryEntriesTested += entryCount;
     if (query.data.threads > 1 && entryCount > query.settings.morsel_rows) {
       this.sharedFills = dictionaryFilters.share(this.sharedFills, filter, term);
-      return conjuncts.some((index) => canFail(access.conjuncts[index])) ? 'open' : 'settled';
+      return 'settled';
     }
     if (yield* dictionaryFilters.fill(filter, term)) return filter.finish(dictionary) ? 'settled' : 'noRowPasses';
     filters.removeLast();

@@ -58,7 +58,7 @@ export class RangeReaders {
     return { rowset, deletes, filters: filters.address, filterCount: filters.count };
   }
 
-  private residualOf(settledTerms: number): Predicate | undefined {
+  residualOf(settledTerms: number): Predicate | undefined {
     const { access, residuals } = this;
     if (access.conjuncts.length === 0 || residuals.has(settledTerms)) return residuals.get(settledTerms);
     const settled = access.terms.flatMap((term, index) => (settledTerms & (1 << index) ? term.conjuncts : []));
@@ -76,7 +76,7 @@ class RangeReader implements RowsReader {
 
   constructor(
     private readonly range: ScanRange,
-    private readonly residual: Predicate | undefined,
+    private residual: Predicate | undefined,
     private readonly scan: RangeReaders,
   ) {
     this.next = range.start;
@@ -89,7 +89,7 @@ class RangeReader implements RowsReader {
 
   read(scratch: Scratch, wantedRows: number): StoredRows | undefined {
     if (this.fillsLeft) {
-      this.fillsLeft = this.scan.dictionaryFilters.help(this.fillsLeft, scratch);
+      this.helpFill(scratch);
       return undefined;
     }
     this.stepRows ??= rowsPerStep(scratch.heap, this.range.rowset, this.scan.access.columns);
@@ -98,6 +98,13 @@ class RangeReader implements RowsReader {
     const passing = rows && this.residual?.(rows.toChunk(this.scan.access.columns), scratch);
     if (!passing) return rows;
     return passing.count > 0 ? rows?.select(passing) : undefined;
+  }
+
+  private helpFill(scratch: Scratch): void {
+    const { range, scan } = this;
+    this.fillsLeft = scan.dictionaryFilters.help(this.fillsLeft, scratch);
+    if (this.fillsLeft) return;
+    this.residual = scan.residualOf(range.settledTerms & ~scan.dictionaryFilters.failedTermsOf(range.sharedFills));
   }
 
   private readListed(scratch: Scratch, maxRows: number): StoredRows {

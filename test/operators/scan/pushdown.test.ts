@@ -113,7 +113,7 @@ describe('terms on a dictionary', () => {
     const matching = await workOf(db, "SELECT count(*) FROM words WHERE regexp_matches(word, '^77.$')");
     expect(matching.result).toEqual([[60]]);
     expect(matching.drivers('Scan words')).toHaveLength(2);
-    expect(matching.total('Scan words', 'valuesFetched')).toBeLessThan(1000);
+    expect(matching.total('Scan words', 'valuesFetched')).toBe(0);
     const casting = await workOf(db, 'SELECT count(*) FROM words WHERE n <> 5 AND word::INTEGER % 1000 = 7');
     expect(casting.result).toEqual([[60]]);
     await expect(db.rows('FROM words WHERE word::INTEGER = 7')).rejects.toMatchObject({ code: 'CONVERSION' });
