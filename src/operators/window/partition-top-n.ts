@@ -25,17 +25,20 @@ export interface PartitionTopNSpec extends OperatorSpec {
 
 /** Past this, the search ends if the partitions have on average no row to drop. The rest of the rows then just go on. */
 const MAX_TABLE_BYTES = 2 ** 24;
+/** Beaten contenders are dropped once there are this many times as many as can be needed, or as were left the last time. */
+const PRUNING_GROWTH = 4;
 
 class PartitionTopN extends Operator {
   override morsel = 0;
   /** The morsels that have come in, each with the number of contenders before it. */
-  private readonly morsels: { readonly morsel: number; readonly start: number }[] = [];
+  private readonly morsels: { readonly morsel: number; start: number }[] = [];
   private nextMorsel = 0;
   private table!: GroupTable;
   private finder!: GroupFinder;
   /** The rows that were among the first when they came, each with its group and its score. Later ones may have beaten them. */
   private contenders!: RowBuffer;
   private nextContender = 0;
+  private contendersAfterPruning = 0;
   private rowsSeen = 0;
   private hasGivenUp = false;
   private passing?: Chunk;
@@ -70,7 +73,7 @@ class PartitionTopN extends Operator {
   }
 
   override pullChunk(): Chunk | undefined {
-    const { passing, contenders, scratch } = this;
+    const { passing, contenders } = this;
     const later = this.morsels.at(this.nextMorsel);
     if (later?.start === this.nextContender) {
       this.morsel = later.morsel;
@@ -79,13 +82,10 @@ class PartitionTopN extends Operator {
     }
     this.passing = undefined;
     if (passing) return passing;
-    scratch.reset();
     const count = Math.min(this.query.settings.chunk_rows, (later?.start ?? contenders.rowCount) - this.nextContender);
-    const [groups, scores, ...columns] = contenders
-      .view(scratch)
-      .select(Selection.range(this.nextContender, count, scratch)).columns;
+    const { columns, rowCount } = this.unbeaten(this.nextContender, count);
     this.nextContender += count;
-    return new Chunk(columns, count).select(this.select(groups.flat().data, scores.flat().data, count, false));
+    return new Chunk(columns.slice(2), rowCount);
   }
 
   override close(): void {
@@ -111,6 +111,36 @@ class PartitionTopN extends Operator {
     this.rowsSeen += rowCount;
     const { groupCount, layout } = table;
     this.hasGivenUp = groupCount * layout.stride > MAX_TABLE_BYTES && groupCount * spec.limit >= this.rowsSeen;
+    const needed = Math.max(groupCount * spec.limit, this.contendersAfterPruning, this.query.settings.chunk_rows);
+    if (this.contenders.rowCount > needed * PRUNING_GROWTH) yield* this.prune();
+  }
+
+  /** When the latest row of each key is wanted from a table in the order of time, every row is a contender for a while. */
+  private *prune(): Steps {
+    const { contenders, morsels } = this;
+    const kept = new RowBuffer(this.heap, this.table.address);
+    let first = 0;
+    // The last entry stands for the end of the contenders.
+    for (const morsel of [...morsels, { start: contenders.rowCount }]) {
+      for (; first < morsel.start; yield) {
+        const count = Math.min(this.query.settings.chunk_rows, morsel.start - first);
+        const rows = this.unbeaten(first, count);
+        if (rows.rowCount > 0) kept.append(rows);
+        first += count;
+      }
+      morsel.start = kept.rowCount;
+    }
+    contenders.free();
+    this.contenders = kept;
+    this.contendersAfterPruning = kept.rowCount;
+  }
+
+  private unbeaten(first: number, count: number): Chunk {
+    const { contenders, scratch } = this;
+    scratch.reset();
+    const rows = contenders.view(scratch).select(Selection.range(first, count, scratch));
+    const [groups, scores] = rows.columns;
+    return rows.select(this.select(groups.flat().data, scores.flat().data, count, false));
   }
 
   private select(groups: Pointer, scores: Pointer, count: number, areNew: boolean): Selection {

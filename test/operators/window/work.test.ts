@@ -66,6 +66,14 @@ describe.each([1, 2])('on %i threads', (threads) => {
     expect(await arrays(db, sql)).toEqual([[kept, kept]]);
   });
 
+  test('the latest rows of each key are found in little memory, and their ties in the order of the table', async () => {
+    const db = await openForTest({ threads, memoryLimit: 2 ** 24 });
+    // Each key has its last time twice, 1,000 rows apart.
+    const sql = `SELECT count(*), min(i), max(i) FROM (FROM range(2000000) r(i)
+      QUALIFY row_number() OVER (PARTITION BY i % 1000 ORDER BY i // 2000 DESC) = 1)`;
+    expect(await arrays(db, sql)).toEqual([[1000, 1_998_000, 1_998_999]]);
+  });
+
   test('ties are numbered in the order of the table', async () => {
     const sql = 'SELECT count(*) FROM (FROM t QUALIFY row_number() OVER (PARTITION BY g) = i // 10 + 1)';
     expect(await arrays(await open(), sql)).toEqual([[ROWS]]);
