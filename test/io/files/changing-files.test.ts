@@ -22,7 +22,8 @@ function changeDuring(db, sql, change) {
 test.each(['csv', 'json', 'parquet', 'arrow'])('a %s file that is rewritten during a query is IO', async (format) => {
   const [db, folder] = [await openForTest(), folderWith()];
   const [path, other] = [`${folder}/1.${format}`, `${folder}/2.${format}`];
-  const options = format === 'parquet' ? '(COMPRESSION uncompressed)' : '';
+  // These are more row groups than a scan reads ahead.
+  const options = format === 'parquet' ? '(COMPRESSION uncompressed, ROW_GROUP_SIZE 2048)' : '';
   await db.exec(`COPY (${rowsOf(1)}) TO '${path}' ${options}; COPY (${rowsOf(2)}) TO '${other}' ${options}`);
   const [old, fresh] = [readFileSync(path), readFileSync(other)];
   expect(fresh.length).toBe(old.length);
