@@ -1,7 +1,6 @@
 import type { RowsetEntry } from '../storage/rowset.js';
 import { MorselError } from '../types/errors.js';
-import type { StoredEntry } from './changes-format.js';
-import { CHANGES } from './changes-format.js';
+import { CHANGES, type StoredEntry } from './changes-format.js';
 import { encode } from './codec.js';
 import type { ColumnCache } from './column-cache.js';
 import type { Difference, TableEntry } from './difference.js';

@@ -7,7 +7,7 @@ import { type RowsetEntry, releaseEntry, retainEntry } from '../../storage/rowse
 import type { TableSchema } from '../../storage/schema.js';
 import { mergeReadOf, type StoredRead } from '../../storage/stored-read.js';
 import { physicalOf } from '../../types/sql-type.js';
-import { BLOCKED, type Steps } from '../../types/steps.js';
+import { awaited, type Steps } from '../../types/steps.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { FlatVector } from '../../wasm/vector.js';
 import type { Cancellation } from '../cancellation.js';
@@ -118,13 +118,10 @@ export class ExecutionLease implements Lease {
     this.file?.noteGarbage();
   }
 
-  private *waitFor(task: Promise<void>, query: Wakeable): Steps {
-    let outcome: PromiseSettledResult<void> | undefined;
-    void Promise.allSettled([task]).then(([settled]) => {
-      outcome = settled;
+  private waitFor(task: Promise<void>, query: Wakeable): Steps {
+    return awaited(task, async (settled) => {
+      await settled;
       if (!this.isReleased) query.wake();
     });
-    while (!outcome) yield BLOCKED;
-    if (outcome.status === 'rejected') throw outcome.reason;
   }
 }

@@ -7,7 +7,7 @@ import { SmallRowsetWriter } from '../../storage/small-rowsets.js';
 import { StoredRows } from '../../storage/stored-rows.js';
 import { inSegmentOrder, segmentValuesOf } from '../../storage/struct-columns.js';
 import { MAX_BUFFERED_ROWS } from '../../storage/write-buffer.js';
-import { BLOCKED, type Steps } from '../../types/steps.js';
+import { awaited, type Steps } from '../../types/steps.js';
 import { Chunk } from '../../wasm/chunk.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { Vector } from '../../wasm/vector.js';
@@ -15,19 +15,6 @@ import type { LongLoad } from './long-load.js';
 import { RowsetLoad } from './rowset-load.js';
 
 let longLoadPart: { readonly LongLoad: typeof LongLoad } | undefined;
-
-function* awaited<Result>(work: Promise<Result>, query: QueryContext): Steps<Result> {
-  let outcome: PromiseSettledResult<Result> | undefined;
-  query.outlast?.(
-    Promise.allSettled([work]).then(([settled]) => {
-      outcome = settled;
-      query.wake();
-    }),
-  );
-  while (!outcome) yield BLOCKED;
-  if (outcome.status === 'rejected') throw outcome.reason;
-  return outcome.value;
-}
 
 /** Turns the chunks for one tablet into rowsets with their indexes, which belong to the query's arena. */
 export class TabletLoader {
@@ -99,9 +86,12 @@ export class TabletLoader {
 
   /** Goes on with a `LongLoad`, which takes over the rows so far. */
   private *lengthen({ collector: { buffer } }: RowsetLoad, scratch: Scratch): Steps {
-    longLoadPart ??= yield* awaited(import('./long-load.js'), this.query);
+    const { query } = this;
+    longLoadPart ??= yield* awaited(import('./long-load.js'), (settled) =>
+      query.outlast?.(settled.then(() => query.wake())),
+    );
     this.LongLoad = longLoadPart.LongLoad;
-    this.load = new this.LongLoad(this.query, this.schema);
+    this.load = new this.LongLoad(query, this.schema);
     this.load.append(buffer.view(scratch), scratch);
     yield* this.load.makeRoom();
     buffer.free();
