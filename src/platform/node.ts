@@ -1,9 +1,11 @@
+import { readdirSync, statSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { availableParallelism, homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
 import { parentPort, Worker } from 'node:worker_threads';
 import { MorselError } from '../types/errors.js';
+import { hostCodecs } from '../types/host-codecs.js';
 import { fileOfContent } from '../types/memory-file.js';
 import type {
   Draft,
@@ -16,7 +18,9 @@ import type {
   YieldToHost,
 } from '../types/platform.js';
 import { diskFile } from './disk-file.js';
+import { loadNodeBrotli } from './node-brotli.js';
 import { isOpenDatabase, openNodeDisk } from './node-disk.js';
+import { quickCalls } from './quick-calls.js';
 
 function resolveHome(path: string): string {
   return path.replace(/^~(?=[/\\])/, homedir);
@@ -30,7 +34,10 @@ function failing(verb: string, path: string): (cause: unknown) => never {
 }
 
 async function openFile(path: string, fail: (cause: unknown) => never): Promise<StoredFile> {
-  const stats = await stat(path, { bigint: true });
+  const stats = await quickCalls.call(
+    () => statSync(path, { bigint: true }),
+    () => stat(path, { bigint: true }),
+  );
   if (stats.isFile()) return diskFile(path, stats, fail);
   // A pipe can be read only once.
   if (stats.isFIFO()) return fileOfContent(await readFile(path));
@@ -38,8 +45,13 @@ async function openFile(path: string, fail: (cause: unknown) => never): Promise<
 }
 
 async function list(folder: string): Promise<FolderEntry[]> {
+  const path = resolveHome(folder);
   try {
-    return (await readdir(resolveHome(folder), { withFileTypes: true })).map((entry) => ({
+    const entries = await quickCalls.call(
+      () => readdirSync(path, { withFileTypes: true }),
+      () => readdir(path, { withFileTypes: true }),
+    );
+    return entries.map((entry) => ({
       name: entry.name,
       kind: entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : 'file',
     }));
@@ -129,6 +141,7 @@ function compileOwn(assets: URL | InlinedAssets): Promise<WebAssembly.Module> {
 /** `assets` is the folder of kernels.wasm and worker.js, or their content. */
 export function nodePlatform(assets: URL | InlinedAssets): Platform {
   let kernels: Promise<WebAssembly.Module> | undefined;
+  hostCodecs.loadBrotli = loadNodeBrotli;
   return {
     cores: availableParallelism(),
     objectBytes: Math.floor(getHeapStatistics().heap_size_limit / 2),

@@ -27,8 +27,10 @@ async function readBuffer(batch: FetchedBatch, index: number): Promise<Uint8Arra
   const bytes = batch.stored[index];
   if (!batch.codec || bytes.length === 0) return bytes;
   const size = Number(viewOf(bytes).getBigInt64(0, true));
-  const { expandBytes } = await import('../compression/codecs.js');
-  return size === NOT_COMPRESSED ? bytes.subarray(8) : expandBytes(batch.codec, bytes.subarray(8), size, batch.heap);
+  const { CODECS, expandBytes } = await import('../compression/codecs.js');
+  return size === NOT_COMPRESSED
+    ? bytes.subarray(8)
+    : expandBytes(CODECS[batch.codec], bytes.subarray(8), size, batch.heap);
 }
 
 /** Where the buffers start that come after columns of this extent. */

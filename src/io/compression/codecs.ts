@@ -43,9 +43,9 @@ export function* expand(codec: Codec, input: Span, size: number, owner: Pointer,
 }
 
 /** The same in one step, for bytes that JavaScript holds. */
-export function expandBytes(codec: string, input: Uint8Array, size: number, heap: Heap): Uint8Array {
+export function expandBytes(codec: Codec, input: Uint8Array, size: number, heap: Heap): Uint8Array {
   return withCopy(heap, input, (copy, { owner }) => {
-    const steps = expand(CODECS[codec], copy, size, owner, new Expander(heap, owner));
+    const steps = expand(codec, copy, size, owner, new Expander(heap, owner));
     let step = steps.next();
     while (!step.done) step = steps.next();
     return heap.u8.slice(step.value, step.value + size);

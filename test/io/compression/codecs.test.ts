@@ -2,8 +2,10 @@ import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { brotliCodec, loadBrotliLibrary } from '../../../src/io/compression/brotli.js';
 import { CODECS } from '../../../src/io/compression/codecs.js';
 import { compressZstd } from '../../../src/io/compression/compress-zstd.js';
+import { loadNodeBrotli } from '../../../src/platform/node-brotli.js';
 import { checkProperty } from '../../support/property.js';
 import { expand, heap } from './support.js';
 
@@ -25,6 +27,8 @@ const content = fc
     return Buffer.from(bytes);
   });
 
+const compressBrotli = (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } });
+
 const FORMS = [
   ['SNAPPY', '', snappyCompress],
   ['GZIP', '', (bytes) => gzipSync(bytes)],
@@ -32,44 +36,48 @@ const FORMS = [
   ['GZIP', 'with the fixed codes', (bytes) => gzipSync(bytes, { strategy: constants.Z_FIXED })],
   ['GZIP', 'in two members', (bytes) => Buffer.concat([gzipSync(bytes.subarray(0, 9)), gzipSync(bytes.subarray(9))])],
   ['ZSTD', '', (bytes) => compressZstd(bytes, heap)],
-  ['BROTLI', '', (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } })],
+  ['BROTLI', 'by the library', compressBrotli, brotliCodec(loadBrotliLibrary)],
+  ['BROTLI', 'by zlib', compressBrotli, brotliCodec(loadNodeBrotli)],
 ];
 
-beforeAll(() => CODECS.BROTLI.load());
+describe.each(FORMS.map(([name, form, compress, codec = CODECS[name]]) => [name, form, compress, codec]))(
+  '%s %s',
+  (name, _, compress, codec) => {
+    beforeAll(() => codec.load?.());
 
-describe.each(FORMS)('%s %s', (codec, _, compress) => {
-  test('gives back what was compressed', () =>
-    checkProperty(
-      fc.property(content, (bytes) => bytes.equals(expand(codec, compress(bytes), bytes.length))),
-      RUNS,
-    ));
+    test('gives back what was compressed', () =>
+      checkProperty(
+        fc.property(content, (bytes) => bytes.equals(expand(codec, compress(bytes), bytes.length))),
+        RUNS,
+      ));
 
-  test('with wrong bytes is read or refused, and stays within its memory', () => {
-    const changes = fc.array(fc.tuple(fc.oneof(fc.nat(60), fc.noBias(fc.nat())), fc.nat(255)), { minLength: 1 });
-    const used = heap.kernels.usedBytes();
-    const property = fc.property(content, fc.array(changes, { minLength: 8 }), (bytes, attempts) => {
-      const whole = compress(bytes);
-      for (const attempt of attempts) {
-        const damaged = Uint8Array.from(whole);
-        for (const [at, byte] of attempt.slice(0, 3)) damaged[at % damaged.length] = byte;
-        try {
-          expand(codec, damaged, bytes.length);
-        } catch (error) {
-          if (codec !== 'BROTLI') expect(error.message).toMatch(/damaged|checksum|dictionary/);
+    test('with wrong bytes is read or refused, and stays within its memory', () => {
+      const changes = fc.array(fc.tuple(fc.oneof(fc.nat(60), fc.noBias(fc.nat())), fc.nat(255)), { minLength: 1 });
+      const used = heap.kernels.usedBytes();
+      const property = fc.property(content, fc.array(changes, { minLength: 8 }), (bytes, attempts) => {
+        const whole = compress(bytes);
+        for (const attempt of attempts) {
+          const damaged = Uint8Array.from(whole);
+          for (const [at, byte] of attempt.slice(0, 3)) damaged[at % damaged.length] = byte;
+          try {
+            expand(codec, damaged, bytes.length);
+          } catch (error) {
+            expect(error.message).toMatch(/damaged|checksum|dictionary/);
+          }
         }
-      }
-      heap.kernels.verifyHeap();
-      expect([heap.kernels.isHeapDamaged(), heap.kernels.usedBytes()]).toEqual([0, used]);
+        heap.kernels.verifyHeap();
+        expect([heap.kernels.isHeapDamaged(), heap.kernels.usedBytes()]).toEqual([0, used]);
+      });
+      return checkProperty(property, RUNS);
     });
-    return checkProperty(property, RUNS);
-  });
 
-  test('is refused if it is not of its stated size, before it takes the memory of a great one', () => {
-    const bytes = Buffer.from('a line of text, and a line of text that is longer'.repeat(20));
-    for (const size of [bytes.length - 1, bytes.length + 1, codec === 'BROTLI' ? 2 ** 20 : 2 ** 29 + 1])
-      expect(() => expand(codec, compress(bytes), size)).toThrow('damaged');
-  });
-});
+    test('is refused if it is not of its stated size, before it takes the memory of a great one', () => {
+      const bytes = Buffer.from('a line of text, and a line of text that is longer'.repeat(20));
+      for (const size of [bytes.length - 1, bytes.length + 1, name === 'BROTLI' ? 2 ** 20 : 2 ** 29 + 1])
+        expect(() => expand(codec, compress(bytes), size)).toThrow('damaged');
+    });
+  },
+);
 
 test('ZSTD makes a table of text shorter than Snappy does, and noise hardly longer', () => {
   const text = Buffer.from(Array.from({ length: 20_000 }, (_, row) => `${(row * row) % 9973},item ${row % 97}`).join());
