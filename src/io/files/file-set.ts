@@ -47,6 +47,12 @@ interface Readable extends Column {
   readonly path: readonly string[];
 }
 
+/** What can be read of a file, and where that has each of the set's readable columns. */
+interface Layout {
+  readonly own: readonly Readable[];
+  readonly positions: readonly number[];
+}
+
 function readableIn(columns: readonly Column[]): Readable[] {
   return withFields(
     columns.map(({ name, type }, root): Readable => ({ name, type, root, path: [] })),
@@ -162,7 +168,8 @@ export class FileSet implements Input {
   readonly isPartial: boolean;
   readonly readable: readonly Readable[];
   private readonly statistics = new Map<number, InputStatistics | undefined>();
-  private readonly positions = new Map<Member, number[]>();
+  /** By the columns of a file, which others may share. */
+  private readonly layouts = new Map<FileInput['columns'], Layout>();
 
   constructor(
     readonly name: string,
@@ -181,13 +188,7 @@ export class FileSet implements Input {
 
   /** Where a file has each of the readable columns, or -1. Its structs may have other fields than those of the set. */
   positionsIn(member: Member): readonly number[] {
-    let positions = this.positions.get(member);
-    if (positions) return positions;
-    const own = readableIn(member.input.columns);
-    const byPath = new Map(own.map(({ root, path }, position) => [JSON.stringify([root, path]), position]));
-    positions = this.readable.map(({ root, path }) => byPath.get(JSON.stringify([member.positions[root], path])) ?? -1);
-    this.positions.set(member, positions);
-    return positions;
+    return this.layoutOf(member).positions;
   }
 
   statisticsOf(column: number): InputStatistics | undefined {
@@ -243,13 +244,24 @@ export class FileSet implements Input {
     return files?.map(({ position }) => position) ?? [];
   }
 
+  private layoutOf({ input: { columns }, positions: roots }: Member): Layout {
+    const known = this.layouts.get(columns);
+    if (known) return known;
+    const own = readableIn(columns);
+    const byPath = new Map(own.map(({ root, path }, position) => [JSON.stringify([root, path]), position]));
+    const positions = this.readable.map(({ root, path }) => byPath.get(JSON.stringify([roots[root], path])) ?? -1);
+    this.layouts.set(columns, { own, positions });
+    return { own, positions };
+  }
+
   /** Gives nothing unless every file has the column in the set's type, and tells of it. */
   private measure(column: number): InputStatistics | undefined {
     if (!this.isParquet) return undefined;
     const { type } = this.readable[column];
     const summaries = this.members.map((member) => {
-      const position = this.positionsIn(member)[column];
-      const isSame = position >= 0 && sameType(readableIn(member.input.columns)[position].type, type);
+      const { own, positions } = this.layoutOf(member);
+      const position = positions[column];
+      const isSame = position >= 0 && sameType(own[position].type, type);
       return isSame ? member.input.summaryOf?.(position) : undefined;
     });
     if (!summaries.every((summary) => summary !== undefined)) return undefined;

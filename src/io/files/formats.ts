@@ -23,6 +23,9 @@ export interface Format {
   readonly loadWriter: () => Promise<StartWriter>;
 }
 
+/** An `import` resolves its path again each time, which takes as long as the rest of opening a known file. */
+let openParquet: Format['open'] | undefined;
+
 /** A file whose extension is not here is taken for the first. Each `import` is a chunk of the bundle. */
 export const FORMATS: readonly Format[] = [
   { names: ['csv', 'tsv'], isText: true, open: openCsv, reconcile: reconcileCsv, loadWriter: async () => csvWriter },
@@ -37,7 +40,10 @@ export const FORMATS: readonly Format[] = [
   {
     names: ['parquet', 'parq', 'pq'],
     opensByFooter: true,
-    open: async (request) => (await import('../parquet/parquet-input.js')).openParquet(request),
+    open: async (request) => {
+      openParquet ??= (await import('../parquet/parquet-input.js')).openParquet;
+      return openParquet(request);
+    },
     loadWriter: async () => (await import('../parquet/parquet-writer.js')).parquetWriter,
   },
   {

@@ -36,6 +36,8 @@ function matchesItems(
 /** As in a shell, a hidden name needs its dot spelled out. That leaves out the `._x.csv` and `.x.crc` beside real files. */
 function matchesName(pattern: string, name: string): boolean {
   if (name[0] === '.' && pattern[0] !== '.') return false;
+  // Most patterns are a star before an extension.
+  if (pattern[0] === '*' && !isGlob(pattern.slice(1))) return name.endsWith(pattern.slice(1));
   return matchesItems(pattern.match(TOKEN) ?? [], [...name], '*', matchesCharacter);
 }
 

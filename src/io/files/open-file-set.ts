@@ -1,7 +1,7 @@
 import type { OptionValue } from '../../sql/ast.js';
 import { type Column, sameType, VARCHAR } from '../../types/sql-type.js';
 import { dataFilesOf } from './data-files.js';
-import type { FileRequest } from './file-input.js';
+import type { FileInput, FileRequest } from './file-input.js';
 import { FileOptions } from './file-options.js';
 import { FileSet, type Member, type Unopened } from './file-set.js';
 import type { Format } from './formats.js';
@@ -33,6 +33,24 @@ interface Joining {
 
 function reconciled<File extends Opened>({ reconcile }: Format, files: File[]): File[] {
   return reconcile?.(files.map(({ input }) => input)).map((input, index) => ({ ...files[index], input })) ?? files;
+}
+
+/** How a file's columns lie among those of all the files. */
+interface Layout extends Pick<Member, 'positions'> {
+  /** Those that only other files make VARCHAR. */
+  readonly textColumns: ReadonlySet<string>;
+}
+
+function layoutOf(input: FileInput, united: ReadonlyMap<string, Column>): Layout {
+  const keys = keysOf(input);
+  const ownPositions = new Map(keys.map((key, position) => [key, position]));
+  const asText = input.columns.filter(
+    ({ type }, position) => !sameType(type, VARCHAR) && sameType(united.get(keys[position])?.type ?? type, VARCHAR),
+  );
+  return {
+    positions: Array.from(united.keys(), (key) => ownPositions.get(key) ?? -1),
+    textColumns: new Set(asText.map(({ name }) => name)),
+  };
 }
 
 /** Where a condition on their paths may rule files out, only the first is opened, and the set has the others `unopened`. */
@@ -102,11 +120,12 @@ async function joinFiles(
   ];
   const textInPath = (index: number, column: Column): string | null | undefined =>
     column === filename ? named[index].fullName : partitions[index].get(column.name.toLowerCase())?.text;
+  const layouts = new Map<FileInput['columns'], Layout>();
   const members: Member[] = [];
   for (const [index, { source, input: inferred }] of filled.entries()) {
-    const keys = keysOf(inferred);
-    const ownPositions = new Map(keys.map((key, position) => [key, position]));
-    const positions = Array.from(united.keys(), (key) => ownPositions.get(key) ?? -1);
+    const layout = layouts.get(inferred.columns) ?? layoutOf(inferred, united);
+    layouts.set(inferred.columns, layout);
+    const { positions, textColumns } = layout;
     const constants = columns.map((column, position) =>
       positions[position] >= 0 ? undefined : textInPath(index, column),
     );
@@ -116,11 +135,7 @@ async function joinFiles(
         'IO',
         `it lacks the column "${missing.name}" of other files. Give union_by_name = true to read that as NULL`,
       );
-    const asText = inferred.columns.filter(
-      ({ type }, position) => !sameType(type, VARCHAR) && sameType(united.get(keys[position])?.type ?? type, VARCHAR),
-    );
-    const textColumns = new Set(asText.map(({ name }) => name));
-    const input = isText && asText.length > 0 ? await open({ ...shared, source, textColumns }) : inferred;
+    const input = isText && textColumns.size > 0 ? await open({ ...shared, source, textColumns }) : inferred;
     members.push({ source, input, positions, constants });
   }
   const unopened = others.map((file, at) => ({

@@ -21,7 +21,8 @@ export function keysOf({ columns }: FileInput): string[] {
 /** Without `mayBeText`, types that nothing holds together are an error. With it they give VARCHAR. */
 export function unite(files: readonly Opened[], mayBeText: boolean): Map<string, Column> {
   const united = new Map<string, Column & { isBlank?: boolean }>();
-  for (const { source, input } of files) {
+  for (const [index, { source, input }] of files.entries()) {
+    if (input.columns === files[index - 1]?.input.columns) continue;
     for (const [position, key] of keysOf(input).entries()) {
       const { name, type, isBlank } = input.columns[position];
       const earlier = united.get(key);

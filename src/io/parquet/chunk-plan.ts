@@ -26,8 +26,8 @@ export interface ChunkPlan {
   readonly expandedBytes: number;
   /** The bytes that will be needed, in order. The first are the chunk's first, if it has a dictionary. */
   readonly ranges: readonly Range[];
-  /** Where the chunk's data pages start, if its offset index has told, and the pages that follow a gap in `ranges`. */
-  readonly dataStart?: number;
+  /** Where the chunk's data pages start, or 0 unless its offset index has told, and the pages that follow a gap in `ranges`. */
+  readonly dataStart: number;
   readonly jumps: readonly PageLocation[];
   /** What has been read already, in order. */
   readonly windows: Window[];
@@ -48,17 +48,21 @@ export function joinRanges(ranges: readonly Range[]): Range[] {
   return joined;
 }
 
+function unsupported(source: Source, { name }: ParquetColumn, what: string): Error {
+  return source.error('UNSUPPORTED', `column "${name}" is ${what}, which is not supported`);
+}
+
 /** The plan for the whole chunk. */
 export function planChunk(source: Source, fileSize: number, group: RowGroup, column: ParquetColumn): ChunkPlan {
   const { name, element, leaf, depth } = column;
   const { meta_data: chunk, file_path, crypto_metadata } = group.columns[leaf] ?? {};
-  const refuse = (what: string): Error =>
-    source.error('UNSUPPORTED', `column "${name}" is ${what}, which is not supported`);
-  if (crypto_metadata) throw refuse('encrypted');
-  if (file_path) throw refuse('in another file');
+  if (crypto_metadata) throw unsupported(source, column, 'encrypted');
+  if (file_path) throw unsupported(source, column, 'in another file');
   // An offset of 0 stands for none.
-  const offsets = [chunk?.dictionary_page_offset, chunk?.data_page_offset];
-  const start = Math.min(...offsets.map((offset) => Number(offset || Infinity)));
+  const start = Math.min(
+    Number(chunk?.dictionary_page_offset || Infinity),
+    Number(chunk?.data_page_offset || Infinity),
+  );
   const end = Math.min(start + Number(chunk?.total_compressed_size), fileSize);
   if (
     !chunk ||
@@ -67,11 +71,12 @@ export function planChunk(source: Source, fileSize: number, group: RowGroup, col
     !(Number.isInteger(start + end) && start > 0 && start <= end)
   )
     throw source.error('IO', `column "${name}" cannot be read (its metadata is damaged)`);
-  if (!(chunk.codec in CODECS)) throw refuse(`compressed with ${chunk.codec}`);
+  if (!(chunk.codec in CODECS)) throw unsupported(source, column, `compressed with ${chunk.codec}`);
   return {
     codec: chunk.codec,
     entryCount: Number(chunk.num_values),
     expandedBytes: Number(chunk.total_uncompressed_size) || 0,
+    dataStart: 0,
     ranges: [{ start, end }],
     jumps: [],
     windows: [],

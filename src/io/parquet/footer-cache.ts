@@ -30,7 +30,7 @@ export async function footerOf(source: Source, file: StoredFile, binaryAsString:
     footers[Number(binaryAsString)] ??= await readFooter(source, file, binaryAsString);
     return footers[Number(binaryAsString)];
   }
-  const key = JSON.stringify([source.fullName, file.size, file.version, binaryAsString]);
+  const key = `${binaryAsString} ${file.size} ${source.fullName.length} ${source.fullName}${file.version}`;
   const footer = byVersion.get(key) ?? (await readFooter(source, file, binaryAsString));
   remember(key, footer);
   return footer;

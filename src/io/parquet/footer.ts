@@ -14,13 +14,31 @@ const TAIL_BYTES = 8;
 /** Most footers of small files come with the same read as their length. */
 const FIRST_READ_BYTES = 2 ** 13;
 
-export interface Footer {
-  readonly byteLength: number;
-  readonly metadata: FileMetaData;
-  readonly statistics: FileStatistics;
+interface Schema {
   readonly columns: readonly ParquetColumn[];
   /** The columns, and then the fields of their structs. */
   readonly readable: readonly ParquetColumn[];
+}
+
+export interface Footer extends Schema {
+  readonly byteLength: number;
+  readonly metadata: FileMetaData;
+  readonly statistics: FileStatistics;
+}
+
+let lastSchema: { readonly key: string; readonly schema: Schema } | undefined;
+
+/** The files of a glob mostly have one schema. They then get the same objects, so what follows from those is found once. */
+function schemaOf(metadata: FileMetaData, binaryAsString: boolean): Schema {
+  const intervals = metadata.key_value_metadata?.find(({ key }) => key === INTERVALS_AS_TEXT)?.value?.split(',');
+  const key = JSON.stringify([metadata.schema, binaryAsString, intervals]);
+  if (lastSchema?.key === key) return lastSchema.schema;
+  const columns = columnsOf(parquetSchema(metadata), (element, leaf) =>
+    parquetDecoderOf(element, binaryAsString, intervals?.includes(`${leaf}`)),
+  );
+  if (columns.length === 0) throw new Error('it has no columns');
+  lastSchema = { key, schema: { columns, readable: withFields(columns, ({ parts }) => parts) } };
+  return lastSchema.schema;
 }
 
 export async function readFooter(source: Source, file: StoredFile, binaryAsString: boolean): Promise<Footer> {
@@ -33,11 +51,7 @@ export async function readFooter(source: Source, file: StoredFile, binaryAsStrin
   const length = viewOf(tail).getUint32(0, true) + TAIL_BYTES;
   const bytes = new Uint8Array(await window.read(file.size - length, length));
   const metadata = parquetMetadata(bytes.buffer, { geoparquet: false });
-  const intervals = metadata.key_value_metadata?.find(({ key }) => key === INTERVALS_AS_TEXT)?.value?.split(',');
-  const columns = columnsOf(parquetSchema(metadata), (element, leaf) =>
-    parquetDecoderOf(element, binaryAsString, intervals?.includes(`${leaf}`)),
-  );
-  if (columns.length === 0) throw new Error('it has no columns');
+  const { columns, readable } = schemaOf(metadata, binaryAsString);
   const rowCount = metadata.row_groups.reduce((rows, { num_rows }) => rows + num_rows, 0n);
   // Some writers leave the total at 0.
   if (
@@ -50,6 +64,6 @@ export async function readFooter(source: Source, file: StoredFile, binaryAsStrin
     metadata,
     statistics: new FileStatistics(bytes, metadata),
     columns,
-    readable: withFields(columns, ({ parts }) => parts),
+    readable,
   };
 }

@@ -8,9 +8,14 @@ import { fixedBytesOf, StoredSlice, type StoredValues } from './stored-slice.js'
 
 export type LeafDecoder = (stored: StoredValues, count: number, scratch: Scratch) => FlatVector;
 
+/** Each row group asks again. */
+const decoders = new WeakMap<ParquetColumn, ParquetDecoder>();
+
 /** Makes values of the leaf's SQL type. That type tells which way its byte arrays were taken when the footer was read. */
-export function leafDecoder({ element, type }: ParquetColumn, blame: Blame): LeafDecoder {
-  const decoder = parquetDecoderOf(element, isText(type), isInterval(type)) as ParquetDecoder;
+export function leafDecoder(column: ParquetColumn, blame: Blame): LeafDecoder {
+  const { element, type } = column;
+  const decoder = decoders.get(column) ?? (parquetDecoderOf(element, isText(type), isInterval(type)) as ParquetDecoder);
+  decoders.set(column, decoder);
   const width = fixedBytesOf(element);
   return (stored, count, scratch) =>
     new FlatVector(type, decoder.decode(new StoredSlice(stored, width, count, scratch, blame)), 0);

@@ -62,7 +62,7 @@ export class Pages {
 
   /** Goes on at a data page that the offset index has told of. */
   *jumpTo(position: number): Reading<void> {
-    while (this.position < (this.plan.dataStart ?? 0)) yield* this.pass();
+    while (this.position < this.plan.dataStart) yield* this.pass();
     this.position = position;
   }
 

@@ -22,12 +22,18 @@ export async function openParquet(request: FileRequest): Promise<ParquetInput> {
   const footer = await footerOf(source, file, binaryAsString).catch((cause: unknown) => {
     throw source.blame(cause, 'cannot be read as Parquet');
   });
-  const names = footer.columns.map(({ name }) => name);
-  const targets = declared && matchColumns(source, names, declared);
+  const { columns } = footer;
+  const targets =
+    declared &&
+    matchColumns(
+      source,
+      columns.map(({ name }) => name),
+      declared,
+    );
   return {
     file,
     footer,
-    columns: footer.columns.map((column, position) => ({ ...column, name: targets?.[position].name ?? column.name })),
+    columns: targets ? columns.map((column, position) => ({ ...column, name: targets[position].name })) : columns,
     readsFields: true,
     isParquet: true,
     estimatedRows: footer.metadata.row_groups.reduce((rows, group) => rows + Number(group.num_rows), 0),

@@ -19,13 +19,19 @@ function summaryOfGroup({ type }: ParquetColumn, statistics: Statistics): Column
   };
 }
 
+/** Each plan asks again, so they last as long as the statistics that they are made from. */
+const known = new WeakMap<readonly Statistics[], ColumnSummary>();
+
 /** `column` is a position among those that can be read. */
 export function summaryOf(footer: Footer, column: number, heap: Heap): ColumnSummary | undefined {
   const leaf = footer.readable[column];
   const scratch = new Scratch(heap, 0);
   try {
     const groups = leaf.isLeaf ? footer.statistics.ofGroups(leaf, scratch) : undefined;
-    return groups && joinSummaries(groups.map((statistics) => summaryOfGroup(leaf, statistics)));
+    if (!groups) return undefined;
+    const summary = known.get(groups) ?? joinSummaries(groups.map((statistics) => summaryOfGroup(leaf, statistics)));
+    known.set(groups, summary);
+    return summary;
   } finally {
     scratch.release();
   }

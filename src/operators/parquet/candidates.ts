@@ -1,5 +1,5 @@
 import type { FileSet, Member } from '../../io/files/file-set.js';
-import type { ParquetColumn } from '../../io/parquet/columns.js';
+import { leavesOf, type ParquetColumn } from '../../io/parquet/columns.js';
 import type { Condition } from '../../io/parquet/conditions.js';
 import type { ParquetInput } from '../../io/parquet/parquet-input.js';
 import { sameType } from '../../types/sql-type.js';
@@ -38,6 +38,14 @@ export function scannedFile(
 export function groupsOf(file: ScannedFile): Candidate[] {
   const groups = file.input.footer.metadata.row_groups;
   return groups.flatMap(({ num_rows }, group) => (num_rows > 0n ? { file, group, rowCount: Number(num_rows) } : []));
+}
+
+/** What the scan's columns take in the row group, uncompressed, if its metadata can be believed. */
+export function expandedBytesOf({ file, group }: Candidate): number {
+  const chunks = file.input.footer.metadata.row_groups[group].columns;
+  return file.columns
+    .flatMap((column) => (column ? leavesOf(column) : []))
+    .reduce((bytes, { leaf }) => bytes + Number(chunks[leaf]?.meta_data?.total_uncompressed_size), 0);
 }
 
 /** Whether the row group's statistics let a row pass all the conditions. */

@@ -1,6 +1,7 @@
+import type { FileInput } from '../../io/files/file-input.js';
 import type { FileSet } from '../../io/files/file-set.js';
 import { rowProgress } from '../../io/files/row-progress.js';
-import type { ChunkPlan, Window } from '../../io/parquet/chunk-plan.js';
+import type { Window } from '../../io/parquet/chunk-plan.js';
 import type { Condition } from '../../io/parquet/conditions.js';
 import { READ_SPARE_BYTES } from '../../io/parquet/reading.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
@@ -9,11 +10,12 @@ import { Scratch } from '../../wasm/scratch.js';
 import { constantTest } from '../scan/input-scan.js';
 import { type Candidate, groupsOf, mayPass, type ScannedFile, scannedFile } from './candidates.js';
 import { bytesOf, type GroupPlan, GroupPlanner, planGroup } from './group-planner.js';
-import { type ParquetScanSpec, type Stage, stagesOf } from './parquet-spec.js';
+import type { Morsel } from './morsel.js';
+import { type ParquetScanSpec, stagesOf } from './parquet-spec.js';
 import { readWindows } from './read-windows.js';
 import { keySetOf } from './row-tests.js';
 import { cutoffConditions, fixedConditions } from './scan-conditions.js';
-import { type Morsel, Request, Ticket, TicketState, Tickets } from './tickets.js';
+import { Request, Ticket, TicketState, Tickets } from './tickets.js';
 
 /** A busy calling thread takes some of its slices to finish a read, and this much keeps the drivers fed meanwhile. */
 const AHEAD_BYTES = 2 ** 25;
@@ -49,13 +51,16 @@ export class Feeder {
   private readonly set: FileSet;
   private readonly scratch: Scratch;
   private readonly conditions: readonly Condition[];
-  private readonly stages: readonly Stage[];
+  /** For each stage, the columns that it and those before it need. */
+  private readonly columnsUpTo: readonly (readonly number[])[];
   private readonly planner = new GroupPlanner((work) => this.withScratch(work));
   private readonly outstanding = new Set<Outstanding>();
   /** How many stages the last few morsels reached. */
   private readonly stagesReached: number[] = [];
   private readonly progress = new Map<ScannedFile, (rows: number) => void>();
-  private readonly sharedColumns = new Map<ScannedFile, Pointer>();
+  private readonly sharedFiles = new Map<ScannedFile, Pointer>();
+  /** By the columns of a file, which others may share. */
+  private readonly sharedColumns = new Map<FileInput['columns'], Pointer>();
   private readonly roomBytes: number;
   private counters = { rowGroupsRead: 0, rowGroupsSkipped: 0, bytesRead: 0 };
   private tickets!: Tickets;
@@ -72,7 +77,11 @@ export class Feeder {
     this.heap = heap;
     this.set = caller.inputs[spec.input] as FileSet;
     this.scratch = new Scratch(heap, arena);
-    this.stages = stagesOf(spec);
+    const needed = new Set<number>();
+    this.columnsUpTo = stagesOf(spec).map(({ columns }) => {
+      for (const column of columns) needed.add(column);
+      return [...needed].sort((left, right) => left - right);
+    });
     this.conditions = fixedConditions(spec, query, this.scratch);
     this.roomBytes = (heap.limit - (heap.kernels.usedBytes() >>> 0)) * MEMORY_SHARE;
     const members = this.set.membersFor({ heap, arena, columns: spec.columns, mayPass: constantTest(spec, query) });
@@ -123,7 +132,8 @@ export class Feeder {
   private get hasRoom(): boolean {
     const { outstanding, dop } = this;
     if (outstanding.size < dop) return true;
-    const bytes = [...outstanding].reduce((sum, own) => sum + own.bytes, 0);
+    let bytes = 0;
+    for (const own of outstanding) bytes += own.bytes;
     return (
       outstanding.size < Math.min(this.firstAhead + this.finishedCount * AHEAD_PER_FINISHED, MAX_AHEAD_MORSELS) &&
       bytes < this.roomBytes / 2 &&
@@ -133,9 +143,9 @@ export class Feeder {
 
   /** How many morsels are read ahead at first. A LIMIT or a top-N may need no more than one for each driver. */
   private get firstAhead(): number {
-    const { spec, dop, stages } = this;
+    const { spec, dop, columnsUpTo } = this;
     if (!spec.mayReorder || spec.cutoff) return dop;
-    return stages.length > 1 ? dop * FIRST_AHEAD : MAX_AHEAD_MORSELS;
+    return columnsUpTo.length > 1 ? dop * FIRST_AHEAD : MAX_AHEAD_MORSELS;
   }
 
   private get morselBytes(): number {
@@ -239,57 +249,73 @@ export class Feeder {
   }
 
   private morselOf({ file, rowCount }: Candidate, plan: GroupPlan): Morsel {
-    const { member, input } = file;
-    const chunks = plan.columns.flatMap((column) => column?.chunks ?? []);
-    const fits = bytesOf(plan) <= this.morselBytes;
+    const chunks = plan.columns.map((column) => column?.chunks ?? []);
     const chunkBytes = Math.min(MAX_CHUNK_BYTES, this.roomBytes);
-    const share = chunks.reduce(
-      (least, { expandedBytes, entryCount }) =>
-        Math.min(least, chunkBytes / expandedBytes, MAX_CHUNK_ENTRIES / entryCount),
-      1,
-    );
+    let share = 1;
+    for (const leaves of chunks)
+      for (const { expandedBytes, entryCount } of leaves)
+        share = Math.min(share, chunkBytes / expandedBytes, MAX_CHUNK_ENTRIES / entryCount);
+    const windowCount = bytesOf(plan) <= this.morselBytes ? 1 : chunks.flat().length;
     return {
-      file: member.source.name,
-      fileSize: input.file.size,
+      file: this.share(file),
       rowCount,
-      rows: plan.rows,
       maxChunkRows: Math.max(1, Math.floor(rowCount * share)),
-      windowBytes: Math.max(MIN_WINDOW_BYTES, Math.floor(this.morselBytes / (fits ? 1 : chunks.length))),
-      columns: this.columnsOf(file),
-      parts: this.spec.columns.map((index, at) => ({
-        chunks: plan.columns[at]?.chunks,
-        text: member.constants[index],
-      })),
+      windowBytes: Math.max(MIN_WINDOW_BYTES, Math.floor(this.morselBytes / windowCount)),
+      rows: plan.rows,
+      chunks,
     };
   }
 
-  private columnsOf(file: ScannedFile): Pointer {
+  /** Gives the address of its `SharedFile`. */
+  private share(file: ScannedFile): Pointer {
+    const { spec, tickets, sharedFiles } = this;
+    const { member, input } = file;
+    const block =
+      sharedFiles.get(file) ??
+      tickets.shareFile({
+        name: member.source.name,
+        size: input.file.size,
+        columns: this.shareColumns(file),
+        texts: spec.columns.map((index) => member.constants[index]),
+      });
+    sharedFiles.set(file, block);
+    return block;
+  }
+
+  private shareColumns({ input, columns }: ScannedFile): Pointer {
     const { spec, set, tickets, sharedColumns } = this;
     const block =
-      sharedColumns.get(file) ??
+      sharedColumns.get(input.columns) ??
       tickets.shareColumns(
-        spec.columns.map((index, at) => ({ name: set.readable[index].name, column: file.columns[at] })),
+        spec.columns.map((index, at) => ({
+          name: set.readable[index].name,
+          type: spec.columnTypes[at],
+          column: columns[at],
+        })),
       );
-    sharedColumns.set(file, block);
+    sharedColumns.set(input.columns, block);
     return block;
   }
 
   /** Gives windows to the columns that are likely to be needed. */
-  private allocateWindows({ parts, windowBytes }: Morsel, arena: Pointer): Window[] {
-    const { stages, stagesReached } = this;
-    const reached = stagesReached.length > 0 ? Math.max(...stagesReached) : stages.length;
-    const likely = new Set(stages.slice(0, reached).flatMap((stage) => stage.columns));
-    const allocate = ({ ranges, windows }: ChunkPlan): Window[] => {
-      let left = windowBytes;
-      for (const { start, end } of ranges) {
-        const length = Math.min(end - start, left);
-        left -= length;
-        if (length > 0)
-          windows.push({ start, end: start + length, block: this.heap.allocate(arena, length + READ_SPARE_BYTES) });
+  private allocateWindows({ chunks, windowBytes }: Morsel, arena: Pointer): Window[] {
+    const { stagesReached, columnsUpTo } = this;
+    const reached = stagesReached.length > 0 ? Math.max(...stagesReached) : columnsUpTo.length;
+    const all: Window[] = [];
+    for (const column of columnsUpTo[reached - 1]) {
+      for (const { ranges, windows } of chunks[column]) {
+        let left = windowBytes;
+        for (const { start, end } of ranges) {
+          const length = Math.min(end - start, left);
+          if (length <= 0) continue;
+          const window = { start, end: start + length, block: this.heap.allocate(arena, length + READ_SPARE_BYTES) };
+          left -= length;
+          windows.push(window);
+          all.push(window);
+        }
       }
-      return windows;
-    };
-    return parts.flatMap(({ chunks }, column) => (chunks && likely.has(column) ? chunks.flatMap(allocate) : []));
+    }
+    return all;
   }
 
   private read({ file }: Candidate, windows: readonly Window[]): Promise<void> {

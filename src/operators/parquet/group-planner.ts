@@ -40,7 +40,9 @@ function rowGroupOf({ file, group }: Candidate): RowGroup {
 }
 
 export function bytesOf({ columns }: GroupPlan): number {
-  return lengthOf(columns.flatMap((column) => column?.chunks.flatMap(({ ranges }) => ranges) ?? []));
+  let bytes = 0;
+  for (const column of columns) for (const { ranges } of column?.chunks ?? []) bytes += lengthOf(ranges);
+  return bytes;
 }
 
 /** The plan for all its rows. */

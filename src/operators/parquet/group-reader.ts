@@ -11,9 +11,10 @@ import { Selection } from '../../wasm/selection.js';
 import type { Vector } from '../../wasm/vector.js';
 import type { MorselReader } from '../scan/scan-operator.js';
 import type { Feeder } from './feeder.js';
+import type { Morsel } from './morsel.js';
 import { type ParquetScanSpec, type Stage, stagesOf } from './parquet-spec.js';
 import { type RowTest, rowTestOf } from './row-tests.js';
-import { type Morsel, Request, type ScanColumn, Ticket, TicketState, type Tickets } from './tickets.js';
+import { Request, type ScanColumn, type SharedFile, Ticket, TicketState, type Tickets } from './tickets.js';
 
 export interface ReaderCounters {
   rowsRead: number;
@@ -23,6 +24,7 @@ export interface ReaderCounters {
 /** A morsel in the hands of its driver. A column gets its cursor when a row first needs it. */
 interface OpenMorsel {
   readonly morsel: Morsel;
+  readonly file: SharedFile;
   readonly columns: readonly ScanColumn[];
   readonly ticket: Pointer;
   readonly context: GroupContext;
@@ -89,11 +91,13 @@ export class GroupReader implements MorselReader {
   private *readMorsel(ticket: Pointer): Generator<Chunk | Arrival | undefined, void> {
     const { heap, settings } = this.query;
     const morsel = this.tickets.morselOf(ticket);
+    const file = this.tickets.fileOf(morsel);
     const open: OpenMorsel = {
       morsel,
-      columns: this.tickets.columnsOf(morsel),
+      file,
+      columns: this.tickets.columnsOf(file),
       ticket,
-      context: this.contextOf(morsel, ticket),
+      context: this.contextOf(file, ticket),
       cursors: [],
     };
     const maxRows = Math.min(settings.chunk_rows, MAX_CHUNK_ROWS, morsel.maxChunkRows);
@@ -117,6 +121,7 @@ export class GroupReader implements MorselReader {
   private *readChunk(open: OpenMorsel, first: number, count: number): Reading<Chunk | undefined> {
     const { scratch, stages } = this;
     const { heap } = scratch;
+    const { file, context, cursors } = open;
     const reached = open.ticket + Ticket.stagesReached;
     const vectors: Vector[] = [];
     let passing: Selection | undefined;
@@ -128,10 +133,8 @@ export class GroupReader implements MorselReader {
       for (const column of columns) this.openCursor(open, column);
       for (const column of columns) {
         if (vectors[column]) continue;
-        const own = open.cursors[column] && (yield* open.cursors[column].read(first, count, scratch));
-        const [{ name }, { text }] = [open.columns[column], open.morsel.parts[column]];
-        const type = this.spec.columnTypes[column];
-        vectors[column] = columnOfSet(own, text, { name, type }, count, scratch, open.context.source);
+        const own = cursors[column] && (yield* cursors[column].read(first, count, scratch));
+        vectors[column] = columnOfSet(own, file.texts[column], open.columns[column], count, scratch, context.source);
       }
       const selected: Vector[] = [];
       for (const column of columns) selected[column] = passing ? vectors[column].select(passing) : vectors[column];
@@ -144,16 +147,21 @@ export class GroupReader implements MorselReader {
   }
 
   private openCursor({ morsel, columns, context, cursors }: OpenMorsel, at: number): void {
-    const [{ column }, { chunks }] = [columns[at], morsel.parts[at]];
-    if (column && chunks)
-      cursors[at] ??= new ColumnCursor({ column, chunks }, morsel.rowCount, morsel.windowBytes, context);
+    const { column } = columns[at];
+    if (column)
+      cursors[at] ??= new ColumnCursor(
+        { column, chunks: morsel.chunks[at] },
+        morsel.rowCount,
+        morsel.windowBytes,
+        context,
+      );
   }
 
-  private contextOf({ file, fileSize }: Morsel, ticket: Pointer): GroupContext {
+  private contextOf({ name, size }: SharedFile, ticket: Pointer): GroupContext {
     const { query, expander, counters } = this;
     return {
-      source: new NamedFile(file),
-      fileSize,
+      source: new NamedFile(name),
+      fileSize: size,
       arena: query.heap.get(ticket + Ticket.arena),
       expander,
       counters,

@@ -3,6 +3,7 @@
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { scanFactory } from '../scan/scan-operator.js';
+import { expandedBytesOf } from './candidates.js';
 import { Feeder } from './feeder.js';
 import { GroupReader } from './group-reader.js';
 import type { ParquetScanSpec } from './parquet-spec.js';
@@ -18,12 +19,26 @@ function feederOf(spec: ParquetScanSpec, query: QueryContext): Feeder {
   return own[spec.slot];
 }
 
+/** Rows that are wide or hold long values count as a usual row for each so many bytes. */
+const USUAL_ROW_BYTES = 16;
+
+function isWorthWorkers({ rowCount, candidates }: Feeder, morselRows: number): boolean {
+  let bytes = 0;
+  return (
+    rowCount > morselRows ||
+    candidates.some((candidate) => {
+      bytes += expandedBytesOf(candidate);
+      return bytes > morselRows * USUAL_ROW_BYTES;
+    })
+  );
+}
+
 const parquetScanFactory: OperatorFactory<ParquetScanSpec> = {
   ...scanFactory<ParquetScanSpec>({
     extent(spec, query) {
-      const { rowCount, candidates } = feederOf(spec, query);
-      const isWorthWorkers = spec.columns.length > 0 && rowCount > query.settings.morsel_rows;
-      return { rowCount, readerCount: isWorthWorkers ? candidates.length : 1 };
+      const feeder = feederOf(spec, query);
+      const isShared = spec.columns.length > 0 && isWorthWorkers(feeder, query.settings.morsel_rows);
+      return { rowCount: feeder.rowCount, readerCount: isShared ? feeder.candidates.length : 1 };
     },
     share: (spec, query, dop) => query.setSlot(spec.slot, feederOf(spec, query).start(dop).address),
     open(spec, { query, index }, operator) {

@@ -1,35 +1,29 @@
 // What the calling thread's feeder shares with the drivers. Each row group that may be needed has a ticket. The drivers
 // draw them in order, and the feeder loads them in that order, some way ahead.
 
-import type { ChunkPlan, Range } from '../../io/parquet/chunk-plan.js';
+import type { Range } from '../../io/parquet/chunk-plan.js';
 import type { ParquetColumn } from '../../io/parquet/columns.js';
 import { fromErrorData, toErrorData } from '../../pipeline/worker-protocol.js';
 import type { MorselError } from '../../types/errors.js';
+import type { Column } from '../../types/sql-type.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { shortage } from '../../wasm/memory-errors.js';
 import { wordLayout } from '../../wasm/word-layout.js';
 import { readWordList, writeWordList } from '../../wasm/word-list.js';
+import { type Morsel, readMorsel, writeMorsel } from './morsel.js';
 
-/** How a row group is read. It goes to its driver as JSON. */
-export interface Morsel {
-  readonly file: string;
-  readonly fileSize: number;
-  readonly rowCount: number;
-  /** The rows that may pass. */
-  readonly rows: readonly Range[];
-  /** Chunks of long values have few rows. */
-  readonly maxChunkRows: number;
-  /** How much of each column chunk is held at a time. */
-  readonly windowBytes: number;
-  /** The address of the file's `ScanColumn`s, which most files share. */
+/** What the morsels of a file have in common. It goes to the drivers as JSON. */
+export interface SharedFile {
+  readonly name: string;
+  readonly size: number;
+  /** The address of its `ScanColumn`s, which most files share. */
   readonly columns: Pointer;
-  /** For each of the scan's columns: how its leaves are read, or else the text that the file's path gives it. */
-  readonly parts: readonly { readonly chunks?: readonly ChunkPlan[]; readonly text?: string | null }[];
+  /** For each of the scan's columns, the text that the file's path gives it, if any. */
+  readonly texts: readonly (string | null | undefined)[];
 }
 
 /** A column of the scan, and what a file has for it. */
-export interface ScanColumn {
-  readonly name: string;
+export interface ScanColumn extends Column {
   readonly column?: ParquetColumn;
 }
 
@@ -48,9 +42,11 @@ export const Request = wordLayout('start', 'startHigh', 'length', 'target', 'has
  */
 const Header = wordLayout('count', 'drawn', 'openReaders', 'keySets', 'hasFailed', 'failure');
 
+const encoder = new TextEncoder();
+
 /** The text follows its length. */
 function writeJson(heap: Heap, owner: Pointer, json: string): Pointer {
-  const bytes = new TextEncoder().encode(json);
+  const bytes = encoder.encode(json);
   const block = heap.allocate(owner, 8 + bytes.length);
   heap.set(block, bytes.length);
   heap.u8.set(bytes, block + 8);
@@ -64,6 +60,7 @@ function readJson<Parsed>(heap: Heap, block: Pointer): Parsed {
 export class Tickets {
   private readonly sharedColumns = new Map<string, Pointer>();
   private readonly readColumns = new Map<Pointer, readonly ScanColumn[]>();
+  private lastFile?: { readonly block: Pointer; readonly file: SharedFile };
 
   constructor(
     private readonly heap: Heap,
@@ -110,15 +107,25 @@ export class Tickets {
   publish(ticket: Pointer, arena: Pointer, morsel: Morsel): void {
     const { heap } = this;
     heap.set(ticket + Ticket.arena, arena);
-    heap.set(ticket + Ticket.morsel, writeJson(heap, arena, JSON.stringify(morsel)));
+    heap.set(ticket + Ticket.morsel, writeMorsel(heap, arena, morsel));
     heap.atomicSet(ticket + Ticket.state, TicketState.Loaded);
   }
 
   morselOf(ticket: Pointer): Morsel {
-    return readJson(this.heap, this.heap.get(ticket + Ticket.morsel));
+    return readMorsel(this.heap, this.heap.get(ticket + Ticket.morsel));
   }
 
-  /** Gives their address for a morsel. */
+  /** Gives its address for a morsel. */
+  shareFile(file: SharedFile): Pointer {
+    return writeJson(this.heap, this.address, JSON.stringify(file));
+  }
+
+  fileOf({ file: block }: Morsel): SharedFile {
+    if (this.lastFile?.block !== block) this.lastFile = { block, file: readJson(this.heap, block) };
+    return this.lastFile.file;
+  }
+
+  /** Gives their address for a file. */
   shareColumns(columns: readonly ScanColumn[]): Pointer {
     const json = JSON.stringify(columns);
     const block = this.sharedColumns.get(json) ?? writeJson(this.heap, this.address, json);
@@ -126,7 +133,7 @@ export class Tickets {
     return block;
   }
 
-  columnsOf({ columns: block }: Morsel): readonly ScanColumn[] {
+  columnsOf({ columns: block }: SharedFile): readonly ScanColumn[] {
     const columns = this.readColumns.get(block) ?? readJson<ScanColumn[]>(this.heap, block);
     this.readColumns.set(block, columns);
     return columns;

@@ -156,3 +156,22 @@ test('Brotli pages around the sizes of its windows read right', async () => {
     expect(await arrays(db, `SELECT s = ${text} FROM '${path}'`)).toEqual([[true]]);
   }
 });
+
+test('few rows go to two threads if their values are long', async () => {
+  const [db, oracle, path] = [await openForTest({ threads: 2 }), await oracleForTest(), `${folderWith()}/t.parquet`];
+  const rows = 'SELECT range AS id, repeat(md5(range::TEXT), 10) AS body FROM range(6000)';
+  await oracle.run(`COPY (${rows}) TO '${path}' (ROW_GROUP_SIZE 2048)`);
+  expect(await scanned(db, `SELECT sum(id) FROM '${path}'`)).toMatchObject({ driverCount: 1 });
+  const sql = `SELECT max(body) FROM '${path}'`;
+  expect(await scanned(db, sql)).toMatchObject({ rows: await askOracle(oracle, sql), driverCount: 2 });
+});
+
+test('the files of a glob are each read by their own schema, where some share one', async () => {
+  const [db, oracle, folder] = [await openForTest(), await oracleForTest(), folderWith()];
+  const schemas = ['range::INT AS a, {x: range, y: 1} AS s', '{y: 2, x: range} AS s, range AS a', 'range::INT AS a'];
+  for (const [file, schema] of [0, 0, 1, 0, 2, 2, 1].entries())
+    await oracle.run(`COPY (SELECT ${schemas[schema]} FROM range(${file}, 9)) TO '${folder}/${file}.parquet'`);
+  const files = `read_parquet('${folder}/*.parquet', union_by_name = true, filename = true)`;
+  const sql = `SELECT filename, sum(a), sum(s.x), sum(s.y) FROM ${files} WHERE a > 3 GROUP BY ALL ORDER BY ALL`;
+  expect(await arrays(db, sql)).toEqual(await askOracle(oracle, sql));
+});
