@@ -172,6 +172,6 @@ test('the files of a glob are each read by their own schema, where some share on
   for (const [file, schema] of [0, 0, 1, 0, 2, 2, 1].entries())
     await oracle.run(`COPY (SELECT ${schemas[schema]} FROM range(${file}, 9)) TO '${folder}/${file}.parquet'`);
   const files = `read_parquet('${folder}/*.parquet', union_by_name = true, filename = true)`;
-  const sql = `SELECT filename, sum(a), sum(s.x), sum(s.y) FROM ${files} WHERE a > 3 GROUP BY ALL ORDER BY ALL`;
+  const sql = `SELECT filename, sum(a)::INT, sum(s.x)::INT, sum(s.y)::INT FROM ${files} WHERE a > 3 GROUP BY ALL ORDER BY ALL`;
   expect(await arrays(db, sql)).toEqual(await askOracle(oracle, sql));
 });
