@@ -2,8 +2,8 @@ import type { ParameterValue } from '../io/parameters.js';
 import type { Caller, WriteOutcome } from '../pipeline/caller.js';
 import type { Execution } from '../pipeline/execution.js';
 import { explain, explainAsJson } from '../plan/explain.js';
+import type { Need } from '../plan/need.js';
 import type { OpenedFiles } from '../plan/opened-files.js';
-import { type Need, Pending } from '../plan/pending.js';
 import type { PipelinePlan, Plan } from '../plan/plan.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
@@ -23,7 +23,7 @@ import type { Connection } from './connection.js';
 import { LabelCollector } from './label-collector.js';
 import { guestRules } from './load-guest-rules.js';
 import { DISCARD, type Output, ValuesOutput } from './output.js';
-import { loadPart, type Planner, planParsed, subjectOf, tryPlanning } from './plan-parsed.js';
+import { loadPart, Pending, type Planner, planParsed, subjectOf, tryPlanning } from './plan-parsed.js';
 import type { Script } from './script.js';
 import { DraftSession, type Session } from './session.js';
 import { SmallStatements } from './small-statements.js';
@@ -152,8 +152,7 @@ export class Call {
   planAndKeep(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
     const planner: Planner<Plan> = (context) => {
       const plan = planParsed(context, parsed);
-      if (!(plan instanceof Pending) && plan.kind === 'pipelines' && !context.readsCatalog)
-        script.keep(parsed, context.request, plan);
+      if (plan?.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, context.request, plan);
       return plan;
     };
     return this.plan(request, planner, subjectOf(parsed));

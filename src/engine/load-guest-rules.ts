@@ -1,4 +1,4 @@
-import { Pending } from '../plan/pending.js';
+import { MorselError } from '../types/errors.js';
 
 type GuestRules = typeof import('./guest-rules.js');
 
@@ -8,8 +8,12 @@ export async function loadGuestRules(): Promise<void> {
   loaded ??= await import('./guest-rules.js');
 }
 
+export function hasGuestRules(): boolean {
+  return loaded !== undefined;
+}
+
 /** The planning of a connection's statement asks first, so all that follows it finds them there. */
 export function guestRules(): GuestRules {
-  if (!loaded) throw new Pending({ kind: 'guest rules' });
+  if (!loaded) throw new MorselError('INTERNAL', 'A connection was used before its rules had loaded');
   return loaded;
 }

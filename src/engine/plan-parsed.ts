@@ -1,54 +1,54 @@
-import { isLibraryLoaded, lacksFunctions, loadLibrary } from '../functions/built-ins.js';
+import { lacksFunctions, loadLibrary } from '../functions/built-ins.js';
+import type { Need } from '../plan/need.js';
 import { fileKey, isComputed } from '../plan/opened-files.js';
-import { type Need, Pending } from '../plan/pending.js';
 import type { Plan } from '../plan/plan.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { installRarePart } from '../plan/rare.js';
 import { planStatement } from '../plan/statements/plan-statement.js';
 import type { ParsedStatement, Statement } from '../sql/ast.js';
-import { holdsJson } from '../types/nested-type.js';
-import type { SqlType } from '../types/sql-type.js';
 import { inZone } from '../types/time-zone.js';
-import { guestRules, loadGuestRules } from './load-guest-rules.js';
+import { guestRules, hasGuestRules, loadGuestRules } from './load-guest-rules.js';
 
-export type Planner<Made> = (context: PlanContext) => Made | Pending;
+/** It gives nothing only if it has noted a need. */
+export type Planner<Made> = (context: PlanContext) => Made | undefined;
 
-/** The casts and subscripts of JSON come with the library. */
-function admit(type: SqlType): SqlType {
-  if (!isLibraryLoaded() && holdsJson(type)) throw new Pending({ kind: 'library' });
-  return type;
+/** What an attempt at planning gives in place of its result. */
+export class Pending {
+  constructor(readonly need: Need) {}
 }
 
-/** The planner's outcome, unless files that are still unopened may change that. */
+/** What the attempt lacks, now that it has made something or failed. Files that are still unopened may change either. */
+function needAfter(context: PlanContext, outcome: unknown): Need | undefined {
+  const { request, need, arena } = context;
+  // A query that planning waits for runs at once, and so must have all its files.
+  if (need && need.kind !== 'rows') return need;
+  const open = request.files?.openerFor(need ? undefined : outcome, { ...request, arena });
+  return open ? { kind: 'more files', open } : need;
+}
+
 function outcomeOf<Made>(context: PlanContext, planner: Planner<Made>): Made | Pending {
-  const { request } = context;
-  const moreFilesFor = (outcome: unknown): Pending | undefined => {
-    const open = request.files?.openerFor(outcome, { ...request, arena: context.arena });
-    return open && new Pending({ kind: 'more files', open });
-  };
-  let outcome: Made | Pending;
   try {
-    outcome = planner(context);
+    const made = planner(context);
+    const need = needAfter(context, made);
+    return need ? new Pending(need) : (made as Made);
   } catch (error) {
-    const pending = error instanceof Pending ? error : moreFilesFor(error);
-    if (!pending) throw error;
-    outcome = pending;
+    // The fault may be a stand-in's, or a column that only other files have. A real one comes again in the next attempt.
+    const need = needAfter(context, error);
+    if (!need) throw error;
+    return new Pending(need);
   }
-  return moreFilesFor(outcome) ?? outcome;
 }
 
 /** One attempt at a plan, in the session's time zone. */
 export function tryPlanning<Made>(request: PlanRequest, planner: Planner<Made>): Made | Pending {
-  const context = new PlanContext(request, admit);
+  const isGuest = request.permissions?.rights !== undefined;
+  if (isGuest && !hasGuestRules()) return new Pending({ kind: 'guest rules' });
+  const load = request.functions.loadCode;
+  if (load) return new Pending({ kind: 'user functions', load });
+  const context = new PlanContext(request);
   const plan = (): Made | Pending => inZone(request.settings.timezone, () => outcomeOf(context, planner));
-  try {
-    return request.permissions?.rights ? guestRules().planWithinLimit(context, plan) : plan();
-  } catch (error) {
-    // The rules for guests may have yet to load.
-    if (error instanceof Pending) return error;
-    throw error;
-  }
+  return isGuest ? guestRules().planWithinLimit(context, plan) : plan();
 }
 
 /** The statement that an `EXPLAIN` is about, or else the statement itself. */
@@ -56,14 +56,15 @@ export function subjectOf({ statement }: ParsedStatement): Statement {
   return statement.kind === 'explain' ? statement.statement : statement;
 }
 
-export function planParsed(context: PlanContext, parsed: ParsedStatement): Plan | Pending {
+export function planParsed(context: PlanContext, parsed: ParsedStatement): Plan | undefined {
   const { functions, files: opened } = context.request;
-  if (lacksFunctions(parsed.functionNames, functions)) return new Pending({ kind: 'library' });
+  if (lacksFunctions(parsed.functionNames, functions)) return context.lack({ kind: 'library' });
   const statement = subjectOf(parsed);
   const files = parsed.files.filter((file) => !isComputed(file));
   if (statement.kind === 'copyFrom') files.push(statement.file);
   if (files.length > 0 || statement.kind === 'copyTo') context.admitFiles();
-  if (files.some((file) => !opened?.sets.has(fileKey(file)))) return new Pending({ kind: 'files', files, isOwn: true });
+  if (files.some((file) => !opened?.sets.has(fileKey(file))))
+    return context.lack({ kind: 'files', files, isOwn: true });
   context.isExplained = statement !== parsed.statement;
   return planStatement(context, statement);
 }

@@ -2,13 +2,12 @@ import { loadLibrary } from '../functions/built-ins.js';
 import type { FunctionCatalog, FunctionEntry } from '../functions/catalog.js';
 import { parameterFor } from '../functions/scalar/call.js';
 import type { UserFunction, UserTable } from '../functions/user/definitions.js';
-import { Pending } from '../plan/pending.js';
 import type { YieldToHost } from '../types/platform.js';
 import { typeText } from '../types/sql-type.js';
 import type { Heap } from '../wasm/heap.js';
 import type { UserCalls } from './user-calls.js';
 
-/** Makes a database's user functions entries of its catalog. What runs them loads when a statement first binds one. */
+/** Makes a database's user functions entries of its catalog. What runs them loads before the next statement is planned. */
 export class UserFunctions {
   private calls?: UserCalls;
   /** The id that each name stands for now. */
@@ -34,7 +33,7 @@ export class UserFunctions {
       overloads: [
         {
           parameters: args.map(parameterFor),
-          result: (bound) => this.loaded().bindCall(definition, bound),
+          result: (bound) => (this.calls as UserCalls).bindCall(definition, bound),
           returns,
         },
       ],
@@ -46,7 +45,7 @@ export class UserFunctions {
       kind: 'table',
       names: [table.name],
       signatures: [table.args.map(typeText).join(', ')],
-      source: { kind: 'user', parameters: table.args, open: (args) => this.loaded().inputOf(table, args) },
+      source: { kind: 'user', parameters: table.args, open: (args) => (this.calls as UserCalls).inputOf(table, args) },
     });
   }
 
@@ -61,15 +60,13 @@ export class UserFunctions {
 
   private replace(entry: FunctionEntry): void {
     this.catalog.replace(entry);
+    if (!this.calls) this.catalog.loadCode = () => this.load();
     for (const listener of this.listeners) listener();
   }
 
-  private loaded(): UserCalls {
-    if (this.calls) return this.calls;
-    const load = async (): Promise<void> => {
-      const [{ UserCalls }] = await Promise.all([import('./user-calls.js'), loadLibrary()]);
-      this.calls ??= new UserCalls(this.heap, this.yieldToHost);
-    };
-    throw new Pending({ kind: 'user functions', load });
+  private async load(): Promise<void> {
+    const [{ UserCalls }] = await Promise.all([import('./user-calls.js'), loadLibrary()]);
+    this.calls ??= new UserCalls(this.heap, this.yieldToHost);
+    this.catalog.loadCode = undefined;
   }
 }

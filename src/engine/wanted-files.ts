@@ -8,7 +8,6 @@ import type { AnySpec } from '../operators/registry.js';
 import { constantTest } from '../operators/scan/input-scan.js';
 import { operatorsOf } from '../pipeline/pipeline-spec.js';
 import type { OpenedFiles } from '../plan/opened-files.js';
-import { Pending } from '../plan/pending.js';
 import type { PipelinePlan } from '../plan/plan.js';
 import { MorselError } from '../types/errors.js';
 
@@ -48,9 +47,8 @@ function isPipelinePlan(made: unknown): made is PipelinePlan {
   return (made as Partial<PipelinePlan> | undefined)?.kind === 'pipelines';
 }
 
-/** A query that planning waits for runs at once. And what has failed to bind may be in the files that are left. */
+/** What has failed to bind may be in the files that are left. */
 function mayDependOnFiles(outcome: unknown): boolean {
-  if (outcome instanceof Pending) return outcome.need.kind === 'rows';
   return outcome instanceof MorselError ? outcome.code !== 'OUT_OF_MEMORY' : !(outcome instanceof Error);
 }
 

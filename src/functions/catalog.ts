@@ -14,6 +14,8 @@ type Kind = FunctionEntry['kind'];
 export class FunctionCatalog {
   /** It rises whenever the catalog's own entries change, which outdates the plans that were bound by them. */
   version = 0;
+  /** It is set while the code that binds some of these entries has yet to load. */
+  loadCode?: () => Promise<void>;
   private readonly byKind: Record<Kind, Map<string, FunctionEntry>> = {
     scalar: new Map(),
     aggregate: new Map(),

@@ -2,13 +2,12 @@ import type { FileSet } from '../io/files/file-set.js';
 import type { FileReference } from '../sql/ast.js';
 import { MorselError } from '../types/errors.js';
 import { fileKey } from './opened-files.js';
-import { Pending } from './pending.js';
 import type { PlanContext } from './plan-context.js';
 
-export function fileSetOf(context: PlanContext, reference: FileReference): FileSet {
+export function fileSetOf(context: PlanContext, reference: FileReference): FileSet | undefined {
   context.admitFiles();
   const opened = context.request.files?.sets.get(fileKey(reference));
-  if (!opened) throw new Pending({ kind: 'files', files: [reference], isOwn: false });
+  if (!opened) return context.lack({ kind: 'files', files: [reference], isOwn: false });
   if (opened instanceof MorselError) throw opened;
   return opened;
 }

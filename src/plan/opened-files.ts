@@ -8,7 +8,7 @@ export interface OpenedFiles {
   readonly sets: ReadonlyMap<string, FileSet | MorselError>;
   /**
    * Where files that are still unopened may change an outcome of planning, this gives what opens them. The outcome is what
-   * was made, a `Pending`, or an error.
+   * was made, or an error. Without one, any of the files may matter.
    */
   openerFor(outcome: unknown, context: EvaluationContext): (() => Promise<OpenedFiles>) | undefined;
 }

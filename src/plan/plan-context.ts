@@ -1,5 +1,6 @@
 import { constantValue } from '../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent } from '../expr/expr.js';
+import { isLibraryLoaded } from '../functions/built-ins.js';
 import { BUILT_INS, type FunctionCatalog } from '../functions/catalog.js';
 import type { SessionFacts } from '../functions/scalar/session-facts.js';
 import type { TableFunction } from '../functions/table/table-function.js';
@@ -14,12 +15,14 @@ import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
 import { denied, type ErrorCode, MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
+import { holdsJson } from '../types/nested-type.js';
 import type { Column, SqlType, TypedValue } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import type { Input, InputStatistics } from '../wasm/chunk-reader.js';
 import type { Pointer } from '../wasm/heap.js';
 import { Catalog } from './catalog.js';
 import type { ColumnId, LogicalNode } from './logical.js';
+import type { Need } from './need.js';
 import type { PlanRequest } from './plan-request.js';
 import type { SizeGuard } from './size-guard.js';
 import { BindingSize } from './size-limits.js';
@@ -80,13 +83,22 @@ export class PlanContext implements SessionFacts {
   readonly rowEstimates: WeakMap<LogicalNode, number> = new WeakMap();
   readonly distinctCounts: Map<ColumnId, number> = new Map();
   readonly sizeGuards: SizeGuard[] = [];
+  /** The first thing that this attempt has lacked. Nothing that it makes after that is used. */
+  need?: Need;
 
-  /** `admit` is shown the types that values come in with, and may abandon the planning. */
-  constructor(
-    public request: PlanRequest,
-    readonly admit: (type: SqlType) => SqlType = (type) => type,
-  ) {
+  constructor(public request: PlanRequest) {
     this.catalog = new Catalog(request.manifest, request.permissions);
+  }
+
+  /** Gives up this attempt. Later needs are not noted, since they may follow from a stand-in. */
+  lack(need: Need): undefined {
+    this.need ??= need;
+  }
+
+  /** Is shown the types that values come in with, since the casts and subscripts of JSON run only with the library. */
+  admit(type: SqlType): SqlType {
+    if (!isLibraryLoaded() && holdsJson(type)) this.lack({ kind: 'library' });
+    return type;
   }
 
   /** Plans a part of the statement that has other rights or settings. */

@@ -22,7 +22,6 @@ import type { Binder, CommonTableEntry } from './bind/binder.js';
 import type { Clause } from './bind/clause.js';
 import type { OuterScope, Relation, Scope } from './bind/scope.js';
 import type { ColumnId, JoinNode, LogicalNode } from './logical.js';
-import { Pending } from './pending.js';
 import type { Plan } from './plan.js';
 import type { PlanContext } from './plan-context.js';
 
@@ -34,7 +33,7 @@ export type RareStatement = Statement & {
 
 /** What few statements need of the planner. It lies in rare/, loads on first use, and can call any function of the library. */
 export interface RarePart {
-  planRareStatement(context: PlanContext, statement: RareStatement): Plan;
+  planRareStatement(context: PlanContext, statement: RareStatement): Plan | undefined;
   /** Of a macro, a sequence or a type. */
   planDropDefinition(context: PlanContext, statement: Statement & { kind: 'drop' }): Plan;
   bindMacroCall(
@@ -51,9 +50,9 @@ export interface RarePart {
     macro: Macro,
     from: Table<'function'>,
     bindArgument: (argument: Expression) => Expr,
-    bindQuery: (query: Query) => Relation,
-  ): Relation;
-  bindViewAsMaker(context: PlanContext, view: View, bind: () => Relation): Relation;
+    bindQuery: (query: Query) => Relation | undefined,
+  ): Relation | undefined;
+  bindViewAsMaker(context: PlanContext, view: View, bind: () => Relation | undefined): Relation | undefined;
   bindWithCommonRights<Result>(context: PlanContext, table: TableSchema, bind: () => Result): Result;
   bindUserTable(context: PlanContext, source: UserSource, from: Table<'function'>, args: readonly Expr[]): Relation;
   resolveFile(context: PlanContext, file: FileReference): FileReference;
@@ -73,12 +72,12 @@ export interface RarePart {
     filter: (pairs: LogicalNode) => LogicalNode,
     at: number,
   ): LogicalNode;
-  bindPivot(binder: Binder, pivot: Table<'pivot'>, source: Relation, outer?: OuterScope): Relation;
-  bindUnpivot(binder: Binder, unpivot: Table<'unpivot'>, source: Relation, outer?: OuterScope): Relation;
-  describe(binder: Binder, from: { query: Query; setting?: Name }): Relation;
+  bindPivot(binder: Binder, pivot: Table<'pivot'>, source: Relation, outer?: OuterScope): Relation | undefined;
+  bindUnpivot(binder: Binder, unpivot: Table<'unpivot'>, source: Relation, outer?: OuterScope): Relation | undefined;
+  describe(binder: Binder, from: { query: Query; setting?: Name }): Relation | undefined;
   bindSystemView(context: PlanContext, name: Name): Relation | undefined;
   isSystemFunction(name: string): boolean;
-  bindSystemFunction(binder: Binder, from: Table<'function'>, outer: OuterScope | undefined): Relation;
+  bindSystemFunction(binder: Binder, from: Table<'function'>, outer: OuterScope | undefined): Relation | undefined;
   isSystemCall(name: string): boolean;
   bindSystemCall(context: PlanContext, name: string, args: readonly Expr[], at: number): Expr;
   bindRecursion(
@@ -86,12 +85,17 @@ export interface RarePart {
     binder: Binder,
     query: Query,
     bindWith: (binder: Binder, query: Query & { kind: 'with' }) => Binder,
-  ): Relation;
-  nearestRows(binder: Binder, candidates: Relation, nearest: Ordering & { count: number }, left: OuterScope): Relation;
-  summarize(binder: Binder, source: Relation, at: number): Relation;
+  ): Relation | undefined;
+  nearestRows(
+    binder: Binder,
+    candidates: Relation,
+    nearest: Ordering & { count: number },
+    left: OuterScope,
+  ): Relation | undefined;
+  summarize(binder: Binder, source: Relation, at: number): Relation | undefined;
   expandStars(context: PlanContext, select: Select, scope: Scope): Select;
   sampled(context: PlanContext, source: LogicalNode, sample: Sample, at: number): LogicalNode;
-  fetchRowCount(binder: Binder, count: Expression): Expr;
+  fetchRowCount(binder: Binder, count: Expression): Expr | undefined;
   limitedToShare(
     context: PlanContext,
     source: LogicalNode,
@@ -108,13 +112,11 @@ export function installRarePart(part: RarePart): void {
 }
 
 /** It writes calls of the library's functions, and so comes with that. */
-export function rare(): RarePart {
-  if (!installed || !isLibraryLoaded()) throw new Pending({ kind: 'rare part' });
-  return installed;
+export function rare(context: PlanContext): RarePart | undefined {
+  return installed && isLibraryLoaded() ? installed : context.lack({ kind: 'rare part' });
 }
 
 /** What only lists the catalog does without the library. Tools ask for it as soon as they connect. */
-export function listings(): Pick<RarePart, 'describe' | 'bindSystemView'> {
-  if (!installed) throw new Pending({ kind: 'listings' });
-  return installed;
+export function listings(context: PlanContext): Pick<RarePart, 'describe' | 'bindSystemView'> | undefined {
+  return installed ?? context.lack({ kind: 'listings' });
 }

@@ -76,9 +76,13 @@ export function scanOf(context: PlanContext, table: TableVersion, alias?: string
 }
 
 /** The table's rows, which are numbered if the statement has asked for their `rowid`. */
-export function withRowids(context: PlanContext, { node: scan, columns }: Relation & { node: ScanNode }): Relation {
-  const node = context.request.numberedTables?.includes(scan.table.schema.id) ? rare().withRowids(context, scan) : scan;
-  return { node, columns: columns.map((column) => ({ ...column, source: node })) };
+export function withRowids(
+  context: PlanContext,
+  { node: scan, columns }: Relation & { node: ScanNode },
+): Relation | undefined {
+  const isNumbered = context.request.numberedTables?.includes(scan.table.schema.id);
+  const node = isNumbered ? rare(context)?.withRowids(context, scan) : scan;
+  return node && { node, columns: columns.map((column) => ({ ...column, source: node })) };
 }
 
 export function inputOf(context: PlanContext, input: Input, name: string): Relation {
@@ -102,11 +106,13 @@ export function inputOf(context: PlanContext, input: Input, name: string): Relat
 
 function withAlias(
   context: PlanContext,
-  { node, columns }: Relation,
+  relation: Relation | undefined,
   alias: Alias | undefined,
   defaultName?: string,
   defaultSchema?: string,
-): Relation {
+): Relation | undefined {
+  if (!relation) return undefined;
+  const { node, columns } = relation;
   if (alias && alias.columns.length > columns.length) {
     throw context.error(
       'BINDER',
@@ -153,10 +159,15 @@ function commonNames(context: PlanContext, left: Relation, right: Relation, at: 
   return common.map(({ name }) => ({ text: name, at }));
 }
 
-function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterScope | undefined): Relation {
+function bindJoin(
+  binder: Binder,
+  join: TableExpressionOf<'join'>,
+  outer: OuterScope | undefined,
+): Relation | undefined {
   const { context } = binder;
   context.bindingSize.enter(join, 'term');
   const left = bindFrom(binder, join.left, outer);
+  if (!left) return undefined;
   const earlier =
     join.type === 'right' || join.type === 'full' || join.pairing
       ? refusing(
@@ -167,9 +178,10 @@ function bindJoin(binder: Binder, join: TableExpressionOf<'join'>, outer: OuterS
         )
       : new Scope(context, left.columns, outer);
   const candidates = bindFrom(binder, join.right, earlier);
-  const right = join.nearest ? rare().nearestRows(binder, candidates, join.nearest, earlier) : candidates;
+  const right =
+    candidates && join.nearest ? rare(context)?.nearestRows(binder, candidates, join.nearest, earlier) : candidates;
   context.bindingSize.leave('term');
-  return joinRelations(binder, join, left, right, outer, join.right.at);
+  return right && joinRelations(binder, join, left, right, outer, join.right.at);
 }
 
 /** `rightAt` is where the right side was written. */
@@ -180,15 +192,18 @@ export function joinRelations(
   right: Relation,
   outer: OuterScope | undefined,
   rightAt: number,
-): Relation {
+): Relation | undefined {
   const { context } = binder;
   let columns = [...left.columns, ...right.columns];
-  if (join.pairing === 'positional')
-    return { node: rare().positionalJoin(context, [left.node, right.node], join.at), columns };
+  if (join.pairing === 'positional') {
+    const pairs = rare(context)?.positionalJoin(context, [left.node, right.node], join.at);
+    return pairs && { node: pairs, columns };
+  }
   const scope = new Scope(context, columns, outer);
   const subqueries = new Subqueries(binder, scope);
   const clause = join.pairing ? { name: 'the condition of an ASOF JOIN' } : { name: 'a join condition', subqueries };
   const on = join.on && new ExpressionBinder(context, scope, clause).bind(join.on);
+  if (context.need) return undefined;
   const conditions: Expr[] = on ? [...conjunctsOf(asCondition(on))] : [];
   const coalesced: Computed[] = [];
   const using = join.using === 'natural' ? commonNames(context, left, right, rightAt) : join.using;
@@ -215,62 +230,65 @@ export function joinRelations(
       : { kind: 'join', type: join.type, left: left.node, right: right.node, conditions };
   const at = join.on?.at ?? join.at;
   const sides = { left: left.node, right: right.node, conditions };
-  return {
-    node: extended(
-      join.pairing ? rare().asOfJoin(context, join.type, sides, at) : subqueries.join(node, at),
-      coalesced,
-    ),
-    columns: givesPairs(node.type) ? columns : left.columns,
-  };
+  const rows = join.pairing ? rare(context)?.asOfJoin(context, join.type, sides, at) : subqueries.join(node, at);
+  return rows && { node: extended(rows, coalesced), columns: givesPairs(node.type) ? columns : left.columns };
 }
 
 /** A table of the same name comes first. */
 export function bindSystemView(context: PlanContext, name: Name): Relation | undefined {
   const full = fullName(name.text, name.schema);
   const mayBeOne = /^(information_schema\.|(duckdb|morseldb|pg|pragma|sqlite)_)/i.test(full);
-  return mayBeOne && !context.catalog.findTable(full) ? listings().bindSystemView(context, name) : undefined;
+  return mayBeOne && !context.catalog.findTable(full) ? listings(context)?.bindSystemView(context, name) : undefined;
 }
 
-export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScope | undefined): Relation {
+/** A `WITH` query comes first, and then a view, a table or a system view. */
+function bindNamed(binder: Binder, { name: given, alias }: TableExpressionOf<'table'>): Relation | undefined {
+  const { context } = binder;
+  const name = context.resolve(given);
+  const found =
+    bindNamedQuery(binder, given, context.catalog.nameOf(name.text, name.schema)) ?? bindSystemView(context, name);
+  if (context.need) return undefined;
+  const relation = found ?? withRowids(context, scanOf(context, context.table(name), alias?.name.text ?? name.text));
+  return withAlias(context, relation, alias, name.text, name.schema ?? MAIN_SCHEMA);
+}
+
+function bindFile(context: PlanContext, { file, alias }: TableExpressionOf<'file'>): Relation | undefined {
+  const reference = isComputed(file) ? rare(context)?.resolveFile(context, file) : file;
+  const files = reference && fileSetOf(context, reference);
+  if (!files) return undefined;
+  const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
+  return withAlias(context, inputOf(context, files, files.name), alias, stem);
+}
+
+export function bindFrom(binder: Binder, from: TableExpression, outer: OuterScope | undefined): Relation | undefined {
   const { context } = binder;
   switch (from.kind) {
-    case 'table': {
-      const name = context.resolve(from.name);
-      const full = context.catalog.nameOf(name.text, name.schema);
-      const relation =
-        bindNamedQuery(binder, from.name, full) ??
-        bindSystemView(context, name) ??
-        withRowids(context, scanOf(context, context.table(name), from.alias?.name.text ?? name.text));
-      return withAlias(context, relation, from.alias, name.text, name.schema ?? MAIN_SCHEMA);
-    }
+    case 'table':
+      return bindNamed(binder, from);
     case 'describe':
-      return withAlias(context, listings().describe(binder, from), from.alias);
-    case 'file': {
-      const files = fileSetOf(context, isComputed(from.file) ? rare().resolveFile(context, from.file) : from.file);
-      const stem = files.name.replace(/^.*[/\\]/, '').replace(/\..*$/, '');
-      return withAlias(context, inputOf(context, files, files.name), from.alias, stem);
-    }
+      return withAlias(context, listings(context)?.describe(binder, from), from.alias);
+    case 'file':
+      return bindFile(context, from);
     case 'function':
       return withAlias(context, bindTableFunction(binder, from, outer), from.alias, from.name.text);
     case 'subquery':
       return withAlias(context, binder.query(from.query, outer), from.alias);
-    case 'summarize':
-      return withAlias(context, rare().summarize(binder, binder.query(from.query, undefined), from.at), from.alias);
-    case 'pivot':
-      return withAlias(
-        context,
-        rare().bindPivot(binder, from, bindFrom(binder, from.source, outer), outer),
-        from.alias,
-      );
-    case 'unpivot':
-      return withAlias(
-        context,
-        rare().bindUnpivot(binder, from, bindFrom(binder, from.source, outer), outer),
-        from.alias,
-      );
+    case 'summarize': {
+      const source = binder.query(from.query, undefined);
+      return withAlias(context, source && rare(context)?.summarize(binder, source, from.at), from.alias);
+    }
+    case 'pivot': {
+      const source = bindFrom(binder, from.source, outer);
+      return withAlias(context, source && rare(context)?.bindPivot(binder, from, source, outer), from.alias);
+    }
+    case 'unpivot': {
+      const source = bindFrom(binder, from.source, outer);
+      return withAlias(context, source && rare(context)?.bindUnpivot(binder, from, source, outer), from.alias);
+    }
     case 'sample': {
-      const { node, columns } = bindFrom(binder, from.source, outer);
-      return { node: rare().sampled(context, node, from, from.at), columns };
+      const source = bindFrom(binder, from.source, outer);
+      const node = source && rare(context)?.sampled(context, source.node, from, from.at);
+      return node && { node, columns: source.columns };
     }
     case 'join':
       return bindJoin(binder, from, outer);

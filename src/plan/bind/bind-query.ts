@@ -4,11 +4,12 @@ import type { Expression, Query, Select, SelectItem, Values } from '../../sql/as
 import { checkColumnCount } from '../../types/limits.js';
 import { NULL_TYPE, type SqlType } from '../../types/sql-type.js';
 import type { PlanContext } from '../plan-context.js';
+import { bindFrom } from './bind-from.js';
 import { bindSetOperation } from './bind-set-operation.js';
 import type { Binder, CommonTableEntry } from './binder.js';
 import { ExpressionBinder } from './expression-binder.js';
 import { withCommonTables } from './named-queries.js';
-import { type OuterScope, type Relation, Scope } from './scope.js';
+import { ONE_EMPTY_ROW, type OuterScope, type Relation, Scope } from './scope.js';
 import { SelectBinder } from './select-binder.js';
 import { Subqueries } from './subquery.js';
 import { valuesOf } from './values-of.js';
@@ -22,7 +23,7 @@ export function bindValues(
   { rows, at }: Values,
   types: readonly SqlType[] = [],
   outer?: OuterScope,
-): Relation {
+): Relation | undefined {
   const { context } = queries;
   const scope = new Scope(context, [], outer);
   const subqueriesByRow = rows.map(() => new Subqueries(queries, scope));
@@ -35,6 +36,7 @@ export function bindValues(
       ? exprs.map((expr) => castTo(expr, types[column]))
       : context.located(at, () => unify([START, ...exprs], 'VALUES').slice(1));
   });
+  if (context.need) return undefined;
   const columns = byColumn.map(([{ type }], column) => ({
     name: `col${column}`,
     id: context.addColumn({ name: `col${column}`, type }),
@@ -54,11 +56,12 @@ class QueryBinder implements Binder {
     return new QueryBinder(this.context, commonTable);
   }
 
-  query(query: Query, outer: OuterScope | undefined): Relation {
+  query(query: Query, outer: OuterScope | undefined): Relation | undefined {
     const { context } = this;
     try {
       context.bindingSize.enter(query, 'query');
       const relation = this.bind(query, outer);
+      if (!relation || context.need) return undefined;
       checkColumnCount(relation.columns.length);
       return relation;
     } finally {
@@ -66,12 +69,14 @@ class QueryBinder implements Binder {
     }
   }
 
-  private bind(query: Query, outer: OuterScope | undefined): Relation {
+  private bind(query: Query, outer: OuterScope | undefined): Relation | undefined {
     switch (query.kind) {
       case 'values':
         return bindValues(this, query, [], outer);
-      case 'select':
-        return new SelectBinder(this, query, outer).bind();
+      case 'select': {
+        const from = query.from ? bindFrom(this, query.from, outer) : ONE_EMPTY_ROW;
+        return from && SelectBinder.over(from, this, query, outer)?.bind();
+      }
       case 'setOperation':
         return bindSetOperation(this, query, outer);
       case 'with':
@@ -85,7 +90,7 @@ export function binderFor(context: PlanContext): Binder {
 }
 
 /** Turns a syntax tree into a logical plan. */
-export function bindQuery(context: PlanContext, query: Query): Relation {
+export function bindQuery(context: PlanContext, query: Query): Relation | undefined {
   return binderFor(context).query(query, undefined);
 }
 
@@ -96,7 +101,7 @@ export function bindRowwise(
   items: readonly SelectItem[],
   where: Expression | undefined,
   statement: string,
-): Relation {
+): Relation | undefined {
   const select: Select = { kind: 'select', distinct: false, items: [...items], where, groupBy: [], orderBy: [], at: 0 };
-  return new SelectBinder(binderFor(context), select, undefined, from).bindRowwise(statement);
+  return SelectBinder.over(from, binderFor(context), select, undefined)?.bindRowwise(statement);
 }

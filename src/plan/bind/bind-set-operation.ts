@@ -45,9 +45,14 @@ function positionOf(key: Expression, operation: SetOperation, given: readonly Re
 }
 
 /** The operation's `ORDER BY` and `LIMIT` are bound as those of a `SELECT *` over the combined rows. */
-export function bindSetOperation(binder: Binder, operation: SetOperation, outer: OuterScope | undefined): Relation {
+export function bindSetOperation(
+  binder: Binder,
+  operation: SetOperation,
+  outer: OuterScope | undefined,
+): Relation | undefined {
   const { orderByAll, limit, limitsShare, offset, hasStars, at } = operation;
   const given = operation.operands.map((operand) => binder.query(operand, outer));
+  if (!given.every((operand) => operand !== undefined)) return undefined;
   const operands = operation.byName ? alignByName(binder.context, operation, given) : given;
   const combined = combine(binder.context, operation, operands);
   const orderBy = operation.orderBy.map((ordering) => {
@@ -69,5 +74,5 @@ export function bindSetOperation(binder: Binder, operation: SetOperation, outer:
     hasStars,
     at,
   };
-  return new SelectBinder(binder, select, outer, combined).bind();
+  return SelectBinder.over(combined, binder, select, outer)?.bind();
 }

@@ -20,5 +20,6 @@ export interface Binder {
   /** The last `WITH` query in reach. Its binder has the one before. */
   readonly commonTable?: CommonTableEntry;
   knowing(commonTable: CommonTableEntry | undefined): Binder;
-  query(query: Query, outer: OuterScope | undefined): Relation;
+  /** Gives nothing once the attempt has met a need. */
+  query(query: Query, outer: OuterScope | undefined): Relation | undefined;
 }

@@ -11,7 +11,7 @@ export interface Clause extends SelectCalls {
   /** Asked before the scope is. */
   column?(reference: ExpressionOf<'column'>): Expr | undefined;
   readonly aggregates?: Aggregates & { readonly argumentClause: Clause };
-  readonly subqueries?: { add(source: SubqueryExpression, operand: Expr | undefined): ColumnId };
+  readonly subqueries?: { add(source: SubqueryExpression, operand: Expr | undefined): ColumnId | undefined };
   /** Offered when a column is unknown. */
   readonly aliases?: readonly string[];
 }

@@ -24,6 +24,7 @@ import {
 } from '../../types/sql-type.js';
 import type { ColumnId } from '../logical.js';
 import { resolveType } from '../named-types.js';
+import { STAND_IN } from '../need.js';
 import type { PlanContext } from '../plan-context.js';
 import { rare } from '../rare.js';
 import { bindAggregate } from './bind-aggregate.js';
@@ -161,7 +162,10 @@ export class ExpressionBinder {
   private bindMacro(node: ExpressionOf<'call' | 'window'>): Expr | undefined {
     const { context, scope, clause } = this;
     const [macro, args] = findMacro(context, node.kind === 'call' ? node : node.call);
-    return macro && rare().bindMacroCall(context, scope, clause, node, macro, args, (part) => this.bind(part));
+    if (!macro) return undefined;
+    return (
+      rare(context)?.bindMacroCall(context, scope, clause, node, macro, args, (part) => this.bind(part)) ?? STAND_IN
+    );
   }
 
   private bindParameter(index: number): Expr {
@@ -190,9 +194,10 @@ export class ExpressionBinder {
     const columns = this.scope.columnsUnder(asTableName(reference));
     const rowid =
       columns.length === 0 && /^rowid$/i.test(name.text)
-        ? rare().findRowid(this.context, this.scope, table, at)
+        ? rare(this.context)?.findRowid(this.context, this.scope, table, at)
         : undefined;
     if (rowid !== undefined) return this.columnAt(rowid, at);
+    if (this.context.need) return STAND_IN;
     if (columns.length === 0) throw this.scope.unknownColumn(table, name, this.clause.aliases);
     return structExpr(columns.map(({ name, id }) => ({ name, expr: this.columnAt(id, at) })));
   }
@@ -215,10 +220,8 @@ export class ExpressionBinder {
     const { context, clause } = this;
     if (!clause.subqueries)
       throw context.error('UNSUPPORTED', `A subquery is not supported in ${clause.name}`, node.at);
-    return this.columnAt(
-      clause.subqueries.add(node, node.kind === 'any' ? this.bind(node.operand) : undefined),
-      node.at,
-    );
+    const id = clause.subqueries.add(node, node.kind === 'any' ? this.bind(node.operand) : undefined);
+    return id === undefined ? STAND_IN : this.columnAt(id, node.at);
   }
 
   private bindScalar(name: string, args: readonly Expr[]): Expr {
@@ -250,8 +253,11 @@ export class ExpressionBinder {
   private bindScalarCall({ name, args, at }: Pick<ExpressionOf<'call'>, 'name' | 'args' | 'at'>): Expr {
     const { context, scope, clause } = this;
     const { functions, settings } = context.request;
-    if (!functions.find('scalar', name) && rare().isSystemCall(name))
-      return rare().bindSystemCall(context, name, this.bindAll(args), at);
+    if (!functions.find('scalar', name)) {
+      const part = rare(context);
+      if (!part) return STAND_IN;
+      if (part.isSystemCall(name)) return part.bindSystemCall(context, name, this.bindAll(args), at);
+    }
     const scalar = this.scalarNamed(name);
     if (scalar.lambda) {
       const binderFor = (inner: Clause): ExpressionBinder => new ExpressionBinder(context, scope, inner);
@@ -278,6 +284,7 @@ export class ExpressionBinder {
     }
     const expr = context.volatileCalls.get(node) ?? this.bindScalarCall(node);
     if (isVolatileCall(expr)) context.volatileCalls.set(node, expr);
+    if (context.need) return STAND_IN;
     const modifier = node.distinct ? 'DISTINCT' : node.filter ? 'FILTER' : node.orderBy && 'ORDER BY';
     if (modifier) throw context.error('BINDER', `${modifier} is for aggregates, and "${node.name}" is none`, node.at);
     return expr;

@@ -29,7 +29,14 @@ export function renamed({ node, columns }: Relation, names: readonly string[]): 
   return { node, columns: columns.map(({ name, id }, position) => ({ name: names[position] ?? name, id })) };
 }
 
-function expand(context: PlanContext, definition: View | CommonTable, { at }: Name, bind: () => Relation): Relation {
+/** Binds the definition where its name is used, and gives its columns the `names`. */
+function expand(
+  context: PlanContext,
+  definition: View | CommonTable,
+  names: readonly string[],
+  { at }: Name,
+  bind: () => Relation | undefined,
+): Relation | undefined {
   const { expanding } = context;
   if (expanding.length >= MAX_NESTING)
     throw context.error('LIMIT', `Views and WITH queries can be nested at most ${MAX_NESTING} levels deep`, at);
@@ -37,7 +44,8 @@ function expand(context: PlanContext, definition: View | CommonTable, { at }: Na
     throw context.error('LIMIT', `A statement can expand views and WITH queries at most ${MAX_EXPANSIONS} times`, at);
   expanding.push(definition);
   try {
-    return bind();
+    const rows = bind();
+    return rows && renamed(rows, names);
   } finally {
     expanding.pop();
   }
@@ -59,22 +67,22 @@ function readAgain(context: PlanContext, plan: SharedPlan, columns: Relation['co
 }
 
 /** It is bound at its first use, and later uses share that plan, unless its rows depend on an outer row. */
-function bindCommonTable(entry: CommonTableEntry, use: Name): Relation {
+function bindCommonTable(entry: CommonTableEntry, use: Name): Relation | undefined {
   const { table, binder, outer, shared } = entry;
   const { context } = binder;
   if (entry.readWorkingTable) return entry.readWorkingTable(use.schema !== undefined);
   if (shared) return readAgain(context, shared.plan, shared.columns);
   const firstOwnId = context.columns.length;
-  const { node, columns } = renamed(
-    expand(context, table, use, () =>
-      table.isRecursive
-        ? rare().bindRecursion(entry, binder, table.query, (around, { tables }) =>
-            withCommonTables(around, tables, outer),
-          )
-        : binder.query(table.query, outer),
-    ),
-    table.columns.map(({ text }) => text),
+  const names = table.columns.map(({ text }) => text);
+  const rows = expand(context, table, names, use, () =>
+    table.isRecursive
+      ? rare(context)?.bindRecursion(entry, binder, table.query, (around, { tables }) =>
+          withCommonTables(around, tables, outer),
+        )
+      : binder.query(table.query, outer),
   );
+  if (!rows) return undefined;
+  const { node, columns } = rows;
   if (table.isInlined || (outer && readsBefore(node, firstOwnId))) return { node, columns };
   const plan = { name: table.name.text, node, ids: [...new Set(columns.map(({ id }) => id))] };
   entry.shared = { plan, columns };
@@ -82,17 +90,17 @@ function bindCommonTable(entry: CommonTableEntry, use: Name): Relation {
   return { node: { kind: 'shared', plan, ids: plan.ids }, columns };
 }
 
-function bindView(binder: Binder, view: View, use: Name): Relation {
+function bindView(binder: Binder, view: View, use: Name): Relation | undefined {
   const { context } = binder;
   if (context.expanding.includes(view))
     throw context.error('BINDER', `View "${view.name}" is defined in terms of itself`, use.at);
   context.views.add(view);
   return context.located(use.at, () => {
     try {
-      const bind = (): Relation => binder.knowing(undefined).query(view.query, undefined);
-      const rows = (): Relation => renamed(expand(context, view, use, bind), view.columns);
+      const bind = (): Relation | undefined => binder.knowing(undefined).query(view.query, undefined);
+      const rows = (): Relation | undefined => expand(context, view, view.columns, use, bind);
       const isOwn = !view.madeBy && !context.catalog.permissions.rights && !context.catalog.permissions.seal;
-      return isOwn ? rows() : rare().bindViewAsMaker(context, view, rows);
+      return isOwn ? rows() : rare(context)?.bindViewAsMaker(context, view, rows);
     } catch (error) {
       if (!(error instanceof MorselError) || error.code === 'LIMIT' || error.code === 'OUT_OF_MEMORY') throw error;
       throw new MorselError(error.code, `In view "${view.name}": ${error.message}`);

@@ -1,12 +1,15 @@
+import type { Expr } from '../../expr/expr.js';
 import { partsOf } from '../../storage/names.js';
+import { STAND_IN } from '../need.js';
 import type { PlanContext } from '../plan-context.js';
 import { rare } from '../rare.js';
 
 /** Binds a default, a check or a generated column of the table with this full name. */
-export function bindOfTable<Result>(context: PlanContext, name: string, bind: () => Result): Result {
+export function bindOfTable(context: PlanContext, name: string, bind: () => Expr): Expr {
   const { catalog } = context;
   const schema = catalog.findTable(name)?.schema;
+  const isOwn = !schema || !(schema.madeBy || catalog.confinement);
   return context.within(partsOf(name).schema, () =>
-    schema && (schema.madeBy || catalog.confinement) ? rare().bindWithCommonRights(context, schema, bind) : bind(),
+    isOwn ? bind() : (rare(context)?.bindWithCommonRights(context, schema, bind) ?? STAND_IN),
   );
 }

@@ -8,17 +8,17 @@ import { BIGINT } from '../../types/sql-type.js';
 import { columnFor } from '../computed.js';
 import { Grouping } from '../grouping.js';
 import { type ColumnId, type Computed, conjunctsOf, extended, type LogicalNode } from '../logical.js';
+import { STAND_IN } from '../need.js';
 import type { PlanContext } from '../plan-context.js';
 import { outputOf } from '../properties/columns.js';
 import { rare } from '../rare.js';
-import { bindFrom } from './bind-from.js';
 import type { Binder } from './binder.js';
 import type { Clause } from './clause.js';
 import { columnPositions, ExpressionBinder } from './expression-binder.js';
 import { firstOfEach } from './first-of-each.js';
 import { GroupBy } from './group-by.js';
 import { GroupClauses } from './group-clauses.js';
-import { type Aggregates, ONE_EMPTY_ROW, type OuterScope, type Relation, Scope } from './scope.js';
+import { type Aggregates, type OuterScope, type Relation, Scope } from './scope.js';
 import { SelectList } from './select-list.js';
 import { Subqueries } from './subquery.js';
 import { Unnests } from './unnests.js';
@@ -26,31 +26,38 @@ import { Unnests } from './unnests.js';
 /** Binds the clauses of one `SELECT`, and stacks their nodes in the order that SQL gives them. */
 export class SelectBinder {
   private readonly context: PlanContext;
-  private readonly scope: Scope;
-  private readonly select: Select;
   private readonly list: SelectList;
   private readonly grouping: Grouping;
   private readonly aggregates: Aggregates = { add: (call) => this.grouping.addAggregate(call) };
   /** Those in the keys of the groups and in the arguments of aggregates. */
   private readonly rowSubqueries: Subqueries;
-  private node: LogicalNode;
 
-  constructor(
-    private readonly binder: Binder,
+  /** A binder of the `SELECT`, whose `FROM` has given these rows. */
+  static over(
+    from: Relation,
+    binder: Binder,
     written: Select,
     outer: OuterScope | undefined,
-    from: Relation = written.from ? bindFrom(binder, written.from, outer) : ONE_EMPTY_ROW,
+  ): SelectBinder | undefined {
+    const { context } = binder;
+    const scope = new Scope(context, from.columns, outer);
+    const select = written.hasStars ? rare(context)?.expandStars(context, written, scope) : written;
+    return select && new SelectBinder(binder, select, scope, from.node);
+  }
+
+  private constructor(
+    private readonly binder: Binder,
+    private readonly select: Select,
+    private readonly scope: Scope,
+    private node: LogicalNode,
   ) {
     this.context = binder.context;
-    this.node = from.node;
-    this.scope = new Scope(this.context, from.columns, outer);
-    this.select = written.hasStars ? rare().expandStars(this.context, written, this.scope) : written;
     this.list = new SelectList(this.context, this.select.items, this.scope);
     this.rowSubqueries = this.newSubqueries();
     this.grouping = new Grouping(this.context);
   }
 
-  bind(): Relation {
+  bind(): Relation | undefined {
     const { context, select, list, grouping } = this;
     if (select.where) this.bindWhere(select.where);
     const keyUnnests = new Unnests(context);
@@ -67,6 +74,7 @@ export class SelectBinder {
       clause: (name, subqueries) => this.groupClause(name, subqueries),
       isOutOfReach: (id) => this.isGrouped && !grouping.findKey(context.exprOf(id)),
     });
+    if (context.need) return undefined;
     const { isGrouped } = this;
     const overGroups = (expr: Expr): Expr => (isGrouped ? this.inTermsOfGroups(expr) : expr);
     const rows = keyUnnests.over(this.rowSubqueries.extend(this.node));
@@ -84,15 +92,16 @@ export class SelectBinder {
 
     const keys = order.map(({ expr, ...direction }, index) => ({ id: ids[items.length + index], ...direction }));
     if (keys.length > 0) this.node = { kind: 'sort', child: this.node, keys };
-    if (select.limit || select.offset) this.bindLimit();
-    return { node: this.node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
+    const node = select.limit || select.offset ? this.limited() : this.node;
+    return node && { node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
   }
 
   /** Binds the select list of a statement that works row by row, where an aggregate has no meaning. */
-  bindRowwise(statement: string): Relation {
+  bindRowwise(statement: string): Relation | undefined {
     const { select, list } = this;
     if (select.where) this.bindWhere(select.where);
     const items = list.bindAll(this.rowClause(statement));
+    if (this.context.need) return undefined;
     this.node = this.rowSubqueries.extend(this.node);
     const ids = this.compute(items);
     return { node: this.node, columns: list.names.map((name, position) => ({ name, id: ids[position] })) };
@@ -187,18 +196,19 @@ export class SelectBinder {
     return ids;
   }
 
-  private bindLimit(): void {
+  private limited(): LogicalNode | undefined {
     const { context, select, node: child } = this;
     const limit = select.limit && this.bindRowCount(select.limit);
     const offset = select.offset && castTo(this.bindRowCount(select.offset), BIGINT);
-    this.node =
-      limit && select.limitsShare
-        ? rare().limitedToShare(context, child, limit, offset, select.at)
-        : { kind: 'limit', child, limit: limit && castTo(limit, BIGINT), offset };
+    if (context.need) return undefined;
+    return limit && select.limitsShare
+      ? rare(context)?.limitedToShare(context, child, limit, offset, select.at)
+      : { kind: 'limit', child, limit: limit && castTo(limit, BIGINT), offset };
   }
 
   private bindRowCount(count: Expression): Expr {
-    if (count.kind !== 'number' && nodesOf(count).some(isSubquery)) return rare().fetchRowCount(this.binder, count);
+    if (count.kind !== 'number' && nodesOf(count).some(isSubquery))
+      return rare(this.context)?.fetchRowCount(this.binder, count) ?? STAND_IN;
     const bound = this.bindIn({ name: 'LIMIT or OFFSET' }, count);
     if (isRowIndependent(bound)) return bound;
     throw this.context.error('BINDER', 'LIMIT and OFFSET cannot use a column', count.at);

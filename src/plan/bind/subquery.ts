@@ -71,7 +71,7 @@ export class Subqueries {
     return this.pending.find((known) => isSame(known, source, operand))?.id;
   }
 
-  add(source: SubqueryExpression, operand: Expr | undefined): ColumnId {
+  add(source: SubqueryExpression, operand: Expr | undefined): ColumnId | undefined {
     return this.find(source, operand) ?? this.bind(source, operand);
   }
 
@@ -117,7 +117,7 @@ export class Subqueries {
   }
 
   /** Joins in the subqueries of a join's conditions. Each goes to the side whose columns it reads. */
-  join(join: JoinNode, at: number): LogicalNode {
+  join(join: JoinNode, at: number): LogicalNode | undefined {
     if (this.pending.length === 0) return join;
     if (join.type === 'inner') return this.filter({ ...join, conditions: [] }, join.conditions);
     const [leftIds, rightIds] = [outputOf(join.left), outputOf(join.right)];
@@ -133,7 +133,8 @@ export class Subqueries {
         right: joined(join.right, onRight),
       };
     if (join.type !== 'full') return { ...join, right: this.filter(join.right, join.conditions), conditions: [] };
-    return rare().fullJoinOnSubqueries(this.binder.context, join, (pairs) => this.filter(pairs, join.conditions), at);
+    const { context } = this.binder;
+    return rare(context)?.fullJoinOnSubqueries(context, join, (pairs) => this.filter(pairs, join.conditions), at);
   }
 
   /** The subqueries come in the order in which they must be joined, since the operand of one may hold another. */
@@ -143,9 +144,11 @@ export class Subqueries {
     return this.pending.filter(({ id }) => ids.has(id));
   }
 
-  private bind(source: SubqueryExpression, operand: Expr | undefined): ColumnId {
+  private bind(source: SubqueryExpression, operand: Expr | undefined): ColumnId | undefined {
     const { context } = this.binder;
-    const { node: right, columns } = this.binder.query(source.query, this.scope);
+    const rows = this.binder.query(source.query, this.scope);
+    if (!rows) return undefined;
+    const { node: right, columns } = rows;
     const sides = { kind: 'join', left: ONE_EMPTY_ROW.node, right, conditions: [] } as const;
     const text = source.text.replace(/\s+/g, ' ');
     const name = text.length > MAX_SUBJECT_LENGTH ? `${text.slice(0, MAX_SUBJECT_LENGTH)}...)` : text;

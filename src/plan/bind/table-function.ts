@@ -16,7 +16,7 @@ export function bindTableFunction(
   binder: Binder,
   from: TableExpression & { kind: 'function' },
   outer: OuterScope | undefined,
-): Relation {
+): Relation | undefined {
   const { context } = binder;
   const { args, hasOrdinality, alias, at } = from;
   const { text } = from.name;
@@ -27,19 +27,22 @@ export function bindTableFunction(
   const macro = context.findDefinition('table macro', from.name);
   if (macro && hasOrdinality) throw context.error('BINDER', 'A macro cannot take WITH ORDINALITY', at);
   if (macro)
-    return rare().bindTableMacro(
+    return rare(context)?.bindTableMacro(
       context,
       macro,
       from,
       (arg) => expressions.bind(arg),
       (query) => binder.query(query, outer),
     );
-  if (!context.tableFunctions.find('table', name) && rare().isSystemFunction(name))
-    return rare().bindSystemFunction(binder, from, outer);
+  if (!context.tableFunctions.find('table', name)) {
+    const part = rare(context);
+    if (!part || part.isSystemFunction(name)) return part?.bindSystemFunction(binder, from, outer);
+  }
   const { source } = context.tableFunction({ text, at });
   if (source.kind === 'files') throw context.error('UNSUPPORTED', `Not supported: a schema before ${name}.`, at);
   const bound = args.map((arg) => expressions.bind(arg));
-  if (source.kind === 'user') return rare().bindUserTable(context, source, from, bound);
+  if (context.need) return undefined;
+  if (source.kind === 'user') return rare(context)?.bindUserTable(context, source, from, bound);
   const soleColumn = (id: ColumnId): NamedColumn => {
     if (!alias || alias.columns.length > 0) return { name, id };
     return source.columns === 'alias'

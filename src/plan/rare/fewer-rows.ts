@@ -58,11 +58,11 @@ export function sampled(
 }
 
 /** The value of a `LIMIT` or an `OFFSET` that has a subquery. */
-export function fetchRowCount(binder: Binder, count: Expression): Expr {
+export function fetchRowCount(binder: Binder, count: Expression): Expr | undefined {
   const { context } = binder;
   const relation = selectFrom(binder, ONE_EMPTY_ROW, { items: [itemOf(count, 'count')], at: count.at });
-  const [[value]] = fetchRows(context, relation, 'LIMIT or OFFSET', count.at);
-  return constantExpr(value, context.columns[relation.columns[0].id].type);
+  const rows = relation && fetchRows(context, relation, 'LIMIT or OFFSET', count.at);
+  return rows && constantExpr(rows[0][0], context.columns[relation.columns[0].id].type);
 }
 
 /** `LIMIT n%`. The share is of all the rows, those before the offset too. */

@@ -1,4 +1,4 @@
-// This loads on first use. The rest of the planner reaches it only through `rare()`.
+// This loads on first use. The rest of the planner reaches it only through `rare`.
 
 export { resolveFile } from './bind-file.js';
 export { describe } from './catalog/pragmas.js';

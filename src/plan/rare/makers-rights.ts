@@ -21,7 +21,11 @@ function withRights({ request, catalog }: PlanContext, rights: Rights | undefine
 }
 
 /** A view has the rights of its maker, whether those are more or fewer than its reader's. */
-export function bindViewAsMaker(context: PlanContext, view: View, bind: () => Relation): Relation {
+export function bindViewAsMaker(
+  context: PlanContext,
+  view: View,
+  bind: () => Relation | undefined,
+): Relation | undefined {
   const { confinement, permissions } = context.catalog;
   if (!view.madeBy?.schema && (confinement || permissions.seal)) return bindSealedView(context, view, bind);
   const hasFilesForReader = permissions.rights?.files === false && view.madeBy?.files !== false;

@@ -12,11 +12,11 @@ export function nearestRows(
   candidates: Relation,
   { count, ...key }: Ordering & { count: number },
   left: OuterScope,
-): Relation {
+): Relation | undefined {
   const { at } = key.expression;
   const call = callOf('row_number', [], at);
   const rank: Expression = { kind: 'window', call, over: { partitionBy: [], orderBy: [key], at }, at };
-  const { node, columns } = selectFrom(
+  const ranked = selectFrom(
     binder,
     candidates,
     {
@@ -27,5 +27,7 @@ export function nearestRows(
     },
     left,
   );
+  if (!ranked) return undefined;
+  const { node, columns } = ranked;
   return { node, columns: candidates.columns.map((column, position) => ({ ...column, id: columns[position].id })) };
 }

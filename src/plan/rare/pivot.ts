@@ -27,13 +27,9 @@ function asText(operand: Expression): Expression {
 }
 
 /** Without a list, there is a column for each value that occurs. */
-function headingsOf(binder: Binder, source: Relation, { keys, values, query }: PivotKey): Heading[] {
+function headingsOf(binder: Binder, source: Relation, { keys, values, query }: PivotKey): Heading[] | undefined {
   const { context } = binder;
   const [{ at }] = keys;
-  const textsIn = (relation: Relation): string[] =>
-    fetchRows(context, relation, 'PIVOT without a list of values', at).flatMap(([text]) =>
-      text === null ? [] : String(text),
-    );
   if (values) {
     const stars = new Stars(context, new Scope(context, []));
     return values.map(({ expressions, alias }) => {
@@ -53,11 +49,14 @@ function headingsOf(binder: Binder, source: Relation, { keys, values, query }: P
   const from = query
     ? binder.query(query, undefined)
     : selectFrom(binder, source, { distinct: true, items: [itemOf(keys[0], 'key')], at });
+  if (!from) return undefined;
   const key = referenceTo(from.columns[0], at);
   const orderBy = query ? [] : [{ expression: asText(key), descending: false, nullsFirst: false }];
   const limit: Expression = { kind: 'number', text: String(MAX_COLUMNS + 1), at };
-  const texts = textsIn(selectFrom(binder, from, { items: [itemOf(asText(key), 'text')], orderBy, limit, at }));
-  return [...new Set(texts)].map((name) => ({ name, values: [textOf(name, at)] }));
+  const listed = selectFrom(binder, from, { items: [itemOf(asText(key), 'text')], orderBy, limit, at });
+  const rows = listed && fetchRows(context, listed, 'PIVOT without a list of values', at);
+  const texts = rows?.flatMap(([text]) => (text === null ? [] : String(text)));
+  return texts && [...new Set(texts)].map((name) => ({ name, values: [textOf(name, at)] }));
 }
 
 function combined(left: readonly Heading[], right: readonly Heading[]): Heading[] {
@@ -72,7 +71,7 @@ export function bindPivot(
   { on, using, groupBy, at }: Pivot,
   source: Relation,
   outer: OuterScope | undefined,
-): Relation {
+): Relation | undefined {
   const { context } = binder;
   const stars = new Stars(context, new Scope(context, source.columns));
   const measures: (SelectItem & { kind: 'expression' })[] =
@@ -113,9 +112,12 @@ export function bindPivot(
     },
     outer,
   );
+  if (!cells) return undefined;
   const partAt = (position: number): Expression => referenceTo(cells.columns[position], at);
 
-  const headings = on.map((key) => headingsOf(binder, source, key)).reduce(combined);
+  const headingsByKey = on.map((key) => headingsOf(binder, source, key));
+  if (!headingsByKey.every((ofKey) => ofKey !== undefined)) return undefined;
+  const headings = headingsByKey.reduce(combined);
   checkColumnCount(headings.length * measures.length);
   const items = headings.flatMap(({ name, values }) => {
     const args = values.map(

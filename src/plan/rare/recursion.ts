@@ -18,7 +18,7 @@ export function bindRecursion(
   binder: Binder,
   query: Query,
   bindWith: (binder: Binder, query: Query & { kind: 'with' }) => Binder,
-): Relation {
+): Relation | undefined {
   const { table: definition, outer } = entry;
   const { context } = binder;
   const union = query.kind === 'with' ? query.query : query;
@@ -28,6 +28,7 @@ export function bindRecursion(
   const plain = { ...union, orderBy: [], orderByAll: undefined, limit: undefined, offset: undefined };
   const unionOf = (some: Query[]): Query => (some.length > 1 ? { ...plain, operands: some } : some[0]);
   const first = inside(binder).query(unionOf(operands.slice(0, -rightCount)), outer);
+  if (!first) return undefined;
   const declared = first.columns.map(({ name, id }, position) => ({
     name: definition.columns[position]?.text ?? name,
     type: concreteType(context.columns[id].type),
@@ -49,6 +50,7 @@ export function bindRecursion(
     unionOf(operands.slice(-rightCount)),
     outer,
   );
+  if (!step) return undefined;
   if (union.orderBy.length > 0 || union.orderByAll || union.limit || union.offset) {
     if (!isRead && !keyed) return binder.query(query, outer);
     throw context.error(

@@ -7,7 +7,6 @@ import type { Name, Statement } from '../../sql/ast.js';
 import { isSubquery, nodesOf } from '../../sql/rewrite-tree.js';
 import { type NamedColumn, type Scope, sameName } from '../bind/scope.js';
 import { type ColumnId, extended, type LogicalNode } from '../logical.js';
-import { Pending } from '../pending.js';
 import type { PlanContext } from '../plan-context.js';
 import { numbered } from './steps.js';
 
@@ -35,8 +34,7 @@ export function findRowid(
   const [source] = own.length > 0 || table ? own : tablesOf(scope.visible());
   if (source?.kind !== 'scan') return source && context.rowids.get(source);
   const { id } = source.table.schema;
-  if (context.request.numberedTables?.includes(id)) return undefined;
-  throw new Pending({ kind: 'rowids', table: id });
+  return context.request.numberedTables?.includes(id) ? undefined : context.lack({ kind: 'rowids', table: id });
 }
 
 /** A number that an earlier statement gave may stand for another row by now, which must not be changed in its place. */

@@ -14,8 +14,8 @@ import type { Branch, ColumnId } from '../logical.js';
 import type { Flow, SpecBuilder } from '../lower/flow.js';
 import { sealedViews } from '../lower/lower-scan.js';
 import { Lowering } from '../lower/lowering.js';
+import type { Need } from '../need.js';
 import { optimize } from '../passes/passes.js';
-import { Pending } from '../pending.js';
 import type { PlanContext } from '../plan-context.js';
 import type { PlanRequest } from '../plan-request.js';
 import { checkPlanSize } from '../size-limits.js';
@@ -37,14 +37,22 @@ function sealedPipeline<Spec extends PipelineSpec>(pipeline: Spec, seal: Seal): 
 }
 
 function planUnderSeal<Result>(context: PlanContext, request: PlanRequest, seal: Seal, plan: () => Result): Result {
+  const earlierNeed = context.need;
   try {
     return context.under(request, () => inZone(seal.timezone, plan));
   } catch (error) {
-    if (!(error instanceof Pending) || error.need.kind !== 'rows') throw withoutDetails(error, seal.view);
-    const { query } = error.need;
-    const pipelines = query.spec.pipelines.map((pipeline) => sealedPipeline(pipeline, seal));
-    throw new Pending({ kind: 'rows', query: { ...query, spec: { ...query.spec, pipelines } } });
+    throw withoutDetails(error, seal.view);
+  } finally {
+    context.need = earlierNeed ?? sealedNeed(context.need, seal);
   }
+}
+
+/** A query that the view's `PIVOT` asks for is a part of the view. */
+function sealedNeed(need: Need | undefined, seal: Seal): Need | undefined {
+  if (need?.kind !== 'rows') return need;
+  const { query } = need;
+  const pipelines = query.spec.pipelines.map((pipeline) => sealedPipeline(pipeline, seal));
+  return { kind: 'rows', query: { ...query, spec: { ...query.spec, pipelines } } };
 }
 
 /** The request with which the view is bound: its maker's rights, and each name where it was when the view was made. */
@@ -61,7 +69,11 @@ function requestOfView({ request, catalog }: PlanContext, view: View, namesUsed:
 }
 
 /** Binds a view that no confined connection has made, for a reader with fewer rights than its maker. */
-export function bindSealedView(context: PlanContext, view: View, bind: () => Relation): Relation {
+export function bindSealedView(
+  context: PlanContext,
+  view: View,
+  bind: () => Relation | undefined,
+): Relation | undefined {
   const { catalog, inputs, readsCatalog } = context;
   const outerNames = catalog.permissions.seal?.namesUsed;
   const names = outerNames ?? new Set<string>();
@@ -74,7 +86,7 @@ export function bindSealedView(context: PlanContext, view: View, bind: () => Rel
   const hidesNothing =
     !context.readsCatalog && inputs.length === inputCount && [...names].every((name) => catalog.shows(name));
   context.readsCatalog ||= readsCatalog;
-  if (hidesNothing) return inner;
+  if (!inner || hidesNothing) return inner;
   const qualifier = partsOf(view.name).name;
   const columns = inner.columns.map(({ name, id }) => ({
     name,

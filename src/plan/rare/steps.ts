@@ -11,9 +11,8 @@ import { type NamedColumn, type OuterScope, type Relation, Scope } from '../bind
 import { SelectBinder } from '../bind/select-binder.js';
 import { Windows } from '../bind/windows.js';
 import type { LogicalNode } from '../logical.js';
-import { Pending } from '../pending.js';
-import { planResult } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { planResult } from '../plan-into.js';
 import { hasParameter } from '../properties/bounded-count.js';
 import { isCorrelated } from '../properties/columns.js';
 
@@ -40,13 +39,9 @@ export function selectFrom(
   from: Relation,
   clauses: Pick<Select, 'items' | 'at'> & Partial<Select>,
   outer?: OuterScope,
-): Relation {
-  return new SelectBinder(
-    binder,
-    { kind: 'select', distinct: false, groupBy: [], orderBy: [], ...clauses },
-    outer,
-    from,
-  ).bind();
+): Relation | undefined {
+  const select: Select = { kind: 'select', distinct: false, groupBy: [], orderBy: [], ...clauses };
+  return SelectBinder.over(from, binder, select, outer)?.bind();
 }
 
 /** The columns that the expressions name, as a whole or by a field. */
@@ -75,13 +70,12 @@ export function valueNow(context: PlanContext, expr: Expr, at: number): Value {
 }
 
 /** The rows of a query on which the plan itself depends. The plan is then for this run alone. */
-export function fetchRows(context: PlanContext, relation: Relation, purpose: string, at: number): Rows {
+export function fetchRows(context: PlanContext, relation: Relation, purpose: string, at: number): Rows | undefined {
   if (isCorrelated(relation.node))
     throw context.error('UNSUPPORTED', `${purpose} cannot use the columns of an outer query`, at);
   context.readsCatalog = true;
   const rows = context.request.fetched?.[context.fetchCount++];
-  if (!rows) throw new Pending({ kind: 'rows', query: planResult(context, relation) });
-  return rows;
+  return rows ?? context.lack({ kind: 'rows', query: planResult(context, relation) });
 }
 
 /** The rows with a column that holds a window function over all of them. */

@@ -16,7 +16,7 @@ import type { Relation } from '../bind/scope.js';
 import { callOf, itemOf, referenceTo, selectFrom, textOf } from './steps.js';
 
 /** A row of statistics for each column, from one pass over the rows. */
-export function summarize(binder: Binder, source: Relation, at: number): Relation {
+export function summarize(binder: Binder, source: Relation, at: number): Relation | undefined {
   const call = (name: string, ...args: Expression[]): Expression => callOf(name, args, at);
   const number = (text: string): Expression => ({ kind: 'number', text, at });
   const cast = (operand: Expression, type: SqlType): Expression => ({ kind: 'cast', operand, type, orNull: false, at });

@@ -62,18 +62,18 @@ class TableCall {
   }
 
   /** The query may make this very call again, and so counts as a macro does. */
-  query(query: Query): Relation {
+  query(query: Query): Relation | undefined {
     const { binder, context, from, outer } = this;
     return context.bindingSize.inMacro(from.name.text, () => binder.query(query, outer));
   }
 }
 
-function query(call: TableCall): Relation {
+function query(call: TableCall): Relation | undefined {
   const [text] = call.expect('the text of a query', 1);
   return call.query(queryIn(call.context, call.text(text), call.from.at));
 }
 
-function queryTable(call: TableCall): Relation {
+function queryTable(call: TableCall): Relation | undefined {
   const [tables, byName] = call.expect('a name, or a list of names and whether to unite them by name', 1, 2);
   const isSeveral = isList(call.constant(tables).type);
   const names = isSeveral ? (call.value(tables, listOf(VARCHAR)) as string[]) : [call.text(tables)];
@@ -122,17 +122,17 @@ function repeatRow(call: TableCall): Relation {
   return repeated(call, values, count);
 }
 
-function ofTable(describe: typeof tableInfo): (call: TableCall) => Relation {
+function ofTable(describe: typeof tableInfo): (call: TableCall) => Relation | undefined {
   return (call) => {
     const [name] = call.expect('the name of a table', 1);
     const { context } = call;
     const { expansionCount } = context;
     const relation = call.query(tableIn(context, call.text(name), name.at));
-    return describe(context, relation, context.expansionCount > expansionCount);
+    return relation && describe(context, relation, context.expansionCount > expansionCount);
   };
 }
 
-const FUNCTIONS: Readonly<Record<string, (call: TableCall) => Relation>> = {
+const FUNCTIONS: Readonly<Record<string, (call: TableCall) => Relation | undefined>> = {
   query,
   query_table: queryTable,
   repeat,
@@ -155,7 +155,11 @@ export function isSystemFunction(name: string): boolean {
   return Object.hasOwn(FUNCTIONS, name) || /^(duckdb|pragma)_/.test(name);
 }
 
-export function bindSystemFunction(binder: Binder, from: FunctionCall, outer: OuterScope | undefined): Relation {
+export function bindSystemFunction(
+  binder: Binder,
+  from: FunctionCall,
+  outer: OuterScope | undefined,
+): Relation | undefined {
   const { context } = binder;
   const name = from.name.text.toLowerCase();
   const call = new TableCall(binder, from, outer);
@@ -165,7 +169,7 @@ export function bindSystemFunction(binder: Binder, from: FunctionCall, outer: Ou
   else if (!Object.hasOwn(FUNCTIONS, name))
     throw context.error('UNSUPPORTED', `Not supported: ${name.replace('pragma_', 'PRAGMA ')}`, from.at);
   const relation = isListing ? bindListing(context, LISTINGS[name]) : FUNCTIONS[name](call);
-  if (!from.hasOrdinality) return relation;
+  if (!relation || !from.hasOrdinality) return relation;
   const { node, number } = numbered(context, relation.node, from.at);
   const computed: Computed[] = [];
   const ordinal = { name: 'ordinality', id: copyOf(context, computed, number) };

@@ -10,7 +10,7 @@ export function bindUnpivot(
   { on, name, values, includesNulls, at }: TableExpression & { kind: 'unpivot' },
   source: Relation,
   outer: OuterScope | undefined,
-): Relation {
+): Relation | undefined {
   const { context } = binder;
   const stars = new Stars(context, new Scope(context, source.columns));
   const entries = on.flatMap(({ expressions: given, alias }) => {
@@ -47,7 +47,7 @@ export function bindUnpivot(
     ...values.map(({ text }, position) => itemOf(unnestOf(entries.map(({ parts }) => parts[position])), text)),
   ];
   const rows = selectFrom(binder, source, { items, at }, outer);
-  if (includesNulls) return rows;
+  if (!rows || includesNulls) return rows;
   const args = rows.columns
     .slice(-values.length)
     .map(

@@ -8,8 +8,9 @@ import { ExpressionBinder } from '../bind/expression-binder.js';
 import { Scope } from '../bind/scope.js';
 import { columnFor } from '../computed.js';
 import { type ColumnId, type Computed, extended, type LogicalNode, type WriteNode } from '../logical.js';
-import { type PipelinePlan, planInto, planResult } from '../plan.js';
+import type { PipelinePlan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { planInto, planResult } from '../plan-into.js';
 import { bindFormula, generationOrder } from './formulas.js';
 import { rulesOf } from './rules.js';
 
@@ -98,9 +99,10 @@ export function planChange(
   rows: TableRows,
   { changed, ...change }: Omit<WriteNode, 'kind' | 'child' | 'rules'> & { changed?: readonly number[] },
   { alias, returning }: Returning,
-): PipelinePlan {
+): PipelinePlan | undefined {
   const { schema } = change;
   const rules = rulesOf(context, schema, change.added !== undefined, change.deleted !== undefined, changed);
+  if (context.need) return undefined;
   const node: WriteNode = { kind: 'write', child: rows.node, ...change, rules };
   if (returning.length === 0)
     return { ...planInto(context, node, [], { kind: 'noopSink', title: 'NoopSink' }), target: schema };
@@ -109,8 +111,6 @@ export function planChange(
     id: rows.ids[position],
     ...qualifierOf(schema, alias?.text),
   }));
-  return {
-    ...planResult(context, bindRowwise(context, { node, columns }, returning, undefined, 'RETURNING')),
-    target: schema,
-  };
+  const returned = bindRowwise(context, { node, columns }, returning, undefined, 'RETURNING');
+  return returned && { ...planResult(context, returned), target: schema };
 }

@@ -57,7 +57,7 @@ function planAdding(
   conflict: Conflict | undefined,
   returning: Returning,
   marks?: Conflict['marks'],
-): PipelinePlan {
+): PipelinePlan | undefined {
   const { schema } = table;
   const rows = completeRows(context, schema, source, targets, marks);
   if (conflict) return planUpsert(context, table, rows, targets, { ...conflict, marks }, returning);
@@ -69,7 +69,12 @@ function planAdding(
   );
 }
 
-function bindInserted(context: PlanContext, schema: TableSchema, query: Query, targets: readonly number[]): Relation {
+function bindInserted(
+  context: PlanContext,
+  schema: TableSchema,
+  query: Query,
+  targets: readonly number[],
+): Relation | undefined {
   const columns = targets.map((position) => schema.columns[position]);
   const checkWidth = (width: number): void => {
     if (width !== targets.length)
@@ -77,7 +82,7 @@ function bindInserted(context: PlanContext, schema: TableSchema, query: Query, t
   };
   if (query.kind !== 'values') {
     const source = bindQuery(context, query);
-    checkWidth(source.columns.length);
+    if (source) checkWidth(source.columns.length);
     return source;
   }
   checkWidth(query.rows[0].length);
@@ -89,18 +94,19 @@ function bindInserted(context: PlanContext, schema: TableSchema, query: Query, t
   );
 }
 
-export function planInsert(context: PlanContext, statement: Statement & { kind: 'insert' }): PipelinePlan {
+export function planInsert(context: PlanContext, statement: Statement & { kind: 'insert' }): PipelinePlan | undefined {
   const { query, onConflict } = statement;
   const table = context.table(statement.table);
   const conflict: Conflict | undefined = onConflict && { ...onConflict, keptRow: 'first' };
   if (query && statement.isByName) {
     const source = bindQuery(context, query);
+    if (!source) return undefined;
     const names = source.columns.map(({ name }) => ({ text: name, at: query.at }));
     return planAdding(context, table, source, resolveWritable(context, table.schema, names), conflict, statement);
   }
   const targets = query ? resolveTargets(context, table.schema, statement.columns) : [];
   const source = query ? bindInserted(context, table.schema, query, targets) : ONE_EMPTY_ROW;
-  return planAdding(context, table, source, targets, conflict, statement);
+  return source && planAdding(context, table, source, targets, conflict, statement);
 }
 
 /** The data, and by their positions in the table the marks of the columns that only some of its rows give. */
@@ -130,7 +136,7 @@ export function planLoad(
   input: Input & Partial<Pick<DataInput, 'partial'>>,
   inputName: string,
   onConflict: 'error' | 'replace' | 'ignore' = 'error',
-): PipelinePlan {
+): PipelinePlan | undefined {
   const targets = resolveWritable(
     context,
     table.schema,
@@ -151,7 +157,7 @@ export function planCreateFrom(
   name: string,
   source: Relation,
   inferences: readonly Inference[] = [],
-): PipelinePlan {
+): PipelinePlan | undefined {
   const names = uniqueNames(source.columns.map((column) => column.name));
   const columns = source.columns.map((column, position) => {
     const { type } = context.columns[column.id];

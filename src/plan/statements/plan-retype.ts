@@ -18,7 +18,11 @@ export function isUntyped(heap: Heap, { schema, tablets }: TableVersion, column:
 }
 
 /** Gives a table's columns other types. It fails if a value would change. */
-export function planRetype(context: PlanContext, table: TableVersion, columns: readonly ColumnSchema[]): PipelinePlan {
+export function planRetype(
+  context: PlanContext,
+  table: TableVersion,
+  columns: readonly ColumnSchema[],
+): PipelinePlan | undefined {
   const { schema } = table;
   const sources: ReshapeSpec['sources'] = schema.columns.map(({ type }, column) => {
     if (sameType(type, columns[column].type)) return column;

@@ -15,7 +15,7 @@ import { schemaOf } from './table-schema.js';
 export function planCreateTable(
   context: PlanContext,
   statement: Statement & { kind: 'createTable' | 'createTableAs' },
-): Plan {
+): Plan | undefined {
   const placed = context.placed(statement.name);
   const name = context.fullName(placed);
   const { catalog } = context;
@@ -25,7 +25,10 @@ export function planCreateTable(
   if (old && !statement.orReplace) throw context.error('BINDER', `Table "${name}" already exists`, statement.name.at);
   // This only looks for a foreign key that refers to the old table.
   if (old) droppingTables(context, [old], placed.at);
-  if (statement.kind === 'createTableAs') return planCreateFrom(context, name, withColumnNames(context, statement));
+  if (statement.kind === 'createTableAs') {
+    const source = withColumnNames(context, statement);
+    return source && planCreateFrom(context, name, source);
+  }
   const schema = schemaOf(context, name, statement);
   return { kind: 'catalog', tables: [[name, new TableVersion(schema, new Array(tabletCountOf(schema)).fill([]))]] };
 }
@@ -34,8 +37,9 @@ export function planCreateTable(
 export function withColumnNames(
   context: PlanContext,
   { name, columns, query }: Statement & { kind: 'createTableAs' | 'createView' },
-): Relation {
+): Relation | undefined {
   const relation = bindQuery(context, query);
+  if (!relation) return undefined;
   const width = relation.columns.length;
   if (columns.length > width)
     throw context.error('BINDER', `"${name.text}" has ${width} columns, but ${columns.length} are named`, name.at);

@@ -3,8 +3,9 @@ import type { ObjectKind, Query, Statement } from '../../sql/ast.js';
 import { VARCHAR } from '../../types/sql-type.js';
 import { bindQuery } from '../bind/bind-query.js';
 import { fileSetOf } from '../file-set-of.js';
-import { NOTHING, type PipelinePlan, type Plan, planResult } from '../plan.js';
+import { NOTHING, type PipelinePlan, type Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { planResult } from '../plan-into.js';
 import { rare } from '../rare.js';
 import { planCreateIndex, planDropIndex } from './plan-index.js';
 import { planInsert, planLoad } from './plan-insert.js';
@@ -20,11 +21,13 @@ const DROPS: Partial<Record<ObjectKind, typeof planDropTable>> = {
 };
 
 /** Tables go together, since they may refer to each other. */
-function planDrop(context: PlanContext, statement: Statement & { kind: 'drop' }): Plan {
+function planDrop(context: PlanContext, statement: Statement & { kind: 'drop' }): Plan | undefined {
   const { object, name, others } = statement;
   if (object === 'table') return planDropTable(context, statement);
+  const planOne = DROPS[object] ?? rare(context)?.planDropDefinition;
+  if (!planOne) return undefined;
   const edits = [name, ...others]
-    .map((name) => (DROPS[object] ?? rare().planDropDefinition)(context, { ...statement, name }))
+    .map((name) => planOne(context, { ...statement, name }))
     .filter((plan) => plan.kind === 'catalog');
   if (edits.length === 0) return NOTHING;
   return {
@@ -40,9 +43,11 @@ function planDrop(context: PlanContext, statement: Statement & { kind: 'drop' })
 function planCopyTo(
   context: PlanContext,
   { query, file, isOfTable, at }: Statement & { kind: 'copyTo' },
-): PipelinePlan {
+): PipelinePlan | undefined {
   if (context.isExplained) throw context.error('UNSUPPORTED', 'EXPLAIN of COPY TO is not supported', at);
-  const { node, columns } = bindQuery(context, query);
+  const rows = bindQuery(context, query);
+  if (!rows) return undefined;
+  const { node, columns } = rows;
   const stored = isOfTable && node.kind === 'scan' ? node.table.schema.columns : [];
   // The rows of each partition come together, so that one file is written at a time.
   const keys = [file.options.find(({ name }) => name.text === 'partition_by')?.value ?? []].flat().flatMap((key) => {
@@ -55,8 +60,9 @@ function planCopyTo(
   });
 }
 
-export function planQuery(context: PlanContext, query: Query): PipelinePlan {
-  return planResult(context, bindQuery(context, query));
+export function planQuery(context: PlanContext, query: Query): PipelinePlan | undefined {
+  const rows = bindQuery(context, query);
+  return rows && planResult(context, rows);
 }
 
 /** A result of one row and one column. */
@@ -69,7 +75,7 @@ export function planText(context: PlanContext, name: string, text: string): Pipe
 }
 
 /** `SET`, `CHECKPOINT` and the statements of transactions have no plan. */
-export function planStatement(context: PlanContext, statement: Statement): Plan {
+export function planStatement(context: PlanContext, statement: Statement): Plan | undefined {
   if ('commonTables' in statement) context.commonTables = statement.commonTables ?? [];
   switch (statement.kind) {
     case 'query':
@@ -84,7 +90,7 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
       return planDelete(context, statement);
     case 'copyFrom': {
       const files = fileSetOf(context, statement.file);
-      return planLoad(context, context.table(statement.table), files, files.name);
+      return files && planLoad(context, context.table(statement.table), files, files.name);
     }
     case 'createTable':
     case 'createTableAs':
@@ -108,7 +114,7 @@ export function planStatement(context: PlanContext, statement: Statement): Plan 
     case 'createType':
     case 'createSequence':
     case 'ownSequence':
-      return rare().planRareStatement(context, statement);
+      return rare(context)?.planRareStatement(context, statement);
     default:
       throw context.error('UNSUPPORTED', `EXPLAIN of ${statement.kind.toUpperCase()} is not supported`, statement.at);
   }

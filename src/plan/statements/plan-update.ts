@@ -17,22 +17,26 @@ function bindChanged(
   scan: Relation & { node: ScanNode },
   statement: Statement & { kind: 'update' | 'delete' },
   items: readonly SelectItem[],
-): Relation {
+): Relation | undefined {
   const { kind, from, where } = statement;
   const target = withRowids(context, scan);
-  if (target.node !== scan.node) rare().checkRowidsOfWrite(context, statement);
+  if (!target) return undefined;
+  if (target.node !== scan.node) rare(context)?.checkRowidsOfWrite(context, statement);
   if (!from) return bindRowwise(context, target, items, where, kind.toUpperCase());
   const other = bindFrom(binderFor(context), from, undefined);
+  if (!other) return undefined;
   const pairs: Relation = {
     node: { kind: 'join', type: 'inner', left: target.node, right: other.node, conditions: [] },
     columns: [...target.columns, ...other.columns],
   };
-  const { node, columns } = bindRowwise(context, pairs, items, where, kind.toUpperCase());
+  const matches = bindRowwise(context, pairs, items, where, kind.toUpperCase());
+  if (!matches) return undefined;
+  const { node, columns } = matches;
   return { node: { kind: 'deduplicate', child: node, uniqueKeys: [[rowRefOf(scan.node)]], keptRow: 'last' }, columns };
 }
 
 /** Rowsets never change, so an update deletes each row and adds its new form. */
-export function planUpdate(context: PlanContext, statement: Statement & { kind: 'update' }): Plan {
+export function planUpdate(context: PlanContext, statement: Statement & { kind: 'update' }): Plan | undefined {
   const { assignments, alias } = statement;
   const table = context.table(statement.table);
   const { schema } = table;
@@ -50,6 +54,7 @@ export function planUpdate(context: PlanContext, statement: Statement & { kind: 
     }),
   );
   const updated = bindChanged(context, scan, statement, items);
+  if (!updated) return undefined;
   const values = schema.columns.map((_, position) =>
     context.exprOf(updated.columns[assigned.indexOf(position)]?.id ?? scan.node.ids[position]),
   );
@@ -64,7 +69,7 @@ export function planUpdate(context: PlanContext, statement: Statement & { kind: 
   );
 }
 
-export function planDelete(context: PlanContext, statement: Statement & { kind: 'delete' }): Plan {
+export function planDelete(context: PlanContext, statement: Statement & { kind: 'delete' }): Plan | undefined {
   const { from, where, alias, returning } = statement;
   const table = context.table(statement.table);
   const { schema } = table;
@@ -81,10 +86,11 @@ export function planDelete(context: PlanContext, statement: Statement & { kind: 
     return { kind: 'catalog', tables: [[schema.name, emptied]], changes: table.rowCount };
   }
   const scan = scanOf(context, table, alias?.text);
-  const rows = { node: bindChanged(context, scan, statement, []).node, ids: scan.node.ids };
+  const deleted = bindChanged(context, scan, statement, []);
+  if (!deleted) return undefined;
   return planChange(
     context,
-    rows,
+    { node: deleted.node, ids: scan.node.ids },
     { schema, table: scan.node.tablePosition, deleted: rowRefOf(scan.node), checkedIndexes: [] },
     statement,
   );

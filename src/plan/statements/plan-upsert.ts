@@ -136,7 +136,7 @@ function planIgnoring(
   given: TableRows,
   indexes: readonly number[],
   returning: Returning,
-): PipelinePlan {
+): PipelinePlan | undefined {
   const { schema } = table;
   let rows = given;
   for (const index of indexes)
@@ -163,7 +163,7 @@ export function planUpsert(
   targets: readonly number[],
   conflict: Conflict,
   returning: Returning,
-): PipelinePlan {
+): PipelinePlan | undefined {
   const { schema } = table;
   const { action } = conflict;
   const indexes = conflictIndexes(context, schema, conflict);

@@ -7,7 +7,7 @@ import { NOTHING, type Plan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
 import { withColumnNames } from './plan-schema.js';
 
-export function planCreateView(context: PlanContext, statement: Statement & { kind: 'createView' }): Plan {
+export function planCreateView(context: PlanContext, statement: Statement & { kind: 'createView' }): Plan | undefined {
   const { query, text, ifNotExists, orReplace } = statement;
   const placed = context.placed(statement.name);
   const name = context.fullName(placed);
@@ -19,7 +19,8 @@ export function planCreateView(context: PlanContext, statement: Statement & { ki
   const home = partsOf(name).schema;
   const schemasOfNames = new Map<string, string>();
   context.schemasOfNames = schemasOfNames;
-  const columns = statement.isDeferred ? [] : context.within(home, () => withColumnNames(context, statement)).columns;
+  const columns = statement.isDeferred ? [] : context.within(home, () => withColumnNames(context, statement))?.columns;
+  if (!columns) return undefined;
   const firstColumns = uniqueNames(columns.map((column) => column.name)).map((unique, position) => ({
     name: unique,
     type: context.columns[columns[position].id].type,

@@ -3,8 +3,9 @@ import type { TableSchema } from '../../storage/schema.js';
 import { bindQuery } from '../bind/bind-query.js';
 import { type Branch, type ColumnId, childrenOf, exprsOf, type LogicalNode } from '../logical.js';
 import { countReaders } from '../passes/shared-plans.js';
-import { type PipelinePlan, planResult } from '../plan.js';
+import type { PipelinePlan } from '../plan.js';
 import type { PlanContext } from '../plan-context.js';
+import { planResult } from '../plan-into.js';
 import { readBy } from '../properties/columns.js';
 import { checkPlanSize } from '../size-limits.js';
 import { ChangePlan } from './change-plan.js';
@@ -115,8 +116,10 @@ class StatePlanner {
 }
 
 /** `depth` is that of src/operators/watch/depth.ts. */
-export function planWatch(context: PlanContext, query: Query, depth: number): WatchPlan {
-  const { node, columns } = bindQuery(context, query);
+export function planWatch(context: PlanContext, query: Query, depth: number): WatchPlan | undefined {
+  const rows = bindQuery(context, query);
+  if (!rows) return undefined;
+  const { node, columns } = rows;
   const ids = columns.map(({ id }) => id);
   checkPlanSize(node);
   const isOrdered = nodesOf(node).some(({ kind }) => kind === 'sort');

@@ -53,11 +53,16 @@ export function describeRelation(context: PlanContext, relation: Relation): Rela
 }
 
 /** `SHOW name` gives the value of a setting, unless a table has that name. */
-export function describe(binder: Binder, { query, setting: name }: { query: Query; setting?: Name }): Relation {
+export function describe(
+  binder: Binder,
+  { query, setting: name }: { query: Query; setting?: Name },
+): Relation | undefined {
   const { context } = binder;
   const setting = name && !context.exists(name) ? findSetting(context, name.text) : undefined;
-  if (!name || !setting) return describeRelation(context, binder.query(query, undefined));
-  return bindListing(context, { heading: name.text, rows: () => [{ [name.text]: setting.value }] });
+  if (name && setting)
+    return bindListing(context, { heading: name.text, rows: () => [{ [name.text]: setting.value }] });
+  const described = binder.query(query, undefined);
+  return described && describeRelation(context, described);
 }
 
 /** Here the columns of a view have no constraints or defaults, wherever they come from. */

@@ -38,7 +38,7 @@ export function planAddColumn(
   context: PlanContext,
   table: TableVersion,
   { column, constraints, ifNotExists }: AlterationOf<'addColumn'>,
-): Plan {
+): Plan | undefined {
   if (positionOf(table, column.name) >= 0) {
     if (ifNotExists) return NOTHING;
     throw takenError(context, table, column.name);
@@ -140,7 +140,7 @@ export function planSetNotNull(
   context: PlanContext,
   table: TableVersion,
   { column, notNull }: AlterationOf<'setNotNull'>,
-): Plan {
+): Plan | undefined {
   const [position] = resolveWritable(context, table.schema, [column]);
   const schema = withColumn(table.schema, position, { notNull });
   if (!notNull && primaryKeyOf(schema)?.columns.includes(position))
@@ -156,7 +156,7 @@ export function planSetType(
   table: TableVersion,
   { column, type: declared, using }: Omit<AlterationOf<'setType'>, 'kind'>,
   changes?: Partial<ColumnSchema>,
-): Plan {
+): Plan | undefined {
   const before = table.schema;
   const [position] = resolveWritable(context, before, [column]);
   const source: Expression = using ?? { kind: 'column', name: column, at: column.at };
@@ -185,7 +185,11 @@ export function planSetType(
 }
 
 /** The column's default is altered as its values are, but leaves a new field NULL. */
-export function planAlterField(context: PlanContext, table: TableVersion, alteration: FieldAlteration): Plan {
+export function planAlterField(
+  context: PlanContext,
+  table: TableVersion,
+  alteration: FieldAlteration,
+): Plan | undefined {
   const [column, ...path] = alteration.path;
   if (
     alteration.kind === 'addColumn' &&

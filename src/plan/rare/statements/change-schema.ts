@@ -27,7 +27,7 @@ export function planRewrite(
   table: TableVersion,
   schema: TableSchema,
   newValue?: (column: number, ids: readonly ColumnId[]) => Expr | undefined,
-): Plan {
+): Plan | undefined {
   const { node } = scanOf(context, table);
   const values = schema.columns.map(({ generated, type }, column) =>
     generated ? constantExpr(null, type) : (newValue?.(column, node.ids) ?? context.exprOf(node.ids[column])),
@@ -47,7 +47,7 @@ export function planConstraints(
   table: TableVersion,
   schema: TableSchema,
   more: Rules['checks'] = [],
-): Plan {
+): Plan | undefined {
   const before = table.schema;
   if (primaryKeyOf(schema) !== primaryKeyOf(before)) return planRewrite(context, table, schema);
   const checks = schema.checks?.filter((check) => !before.checks?.includes(check));

@@ -43,7 +43,7 @@ function planDropConstraint(
   context: PlanContext,
   table: TableVersion,
   { name, ifExists }: Alteration & { kind: 'dropConstraint' },
-): Plan {
+): Plan | undefined {
   const before = table.schema;
   const names = constraintNamesOf(before).filter((known) => known !== undefined);
   const stays = (own: string | undefined): boolean => !sameName(own, name.text);
@@ -65,7 +65,7 @@ function planDropConstraint(
   return planConstraints(context, table, schema);
 }
 
-export function planAlter(context: PlanContext, statement: Alter): Plan {
+export function planAlter(context: PlanContext, statement: Alter): Plan | undefined {
   const { name, ifExists, alteration } = statement;
   if (ifExists && !context.exists(name)) return NOTHING;
   if (alteration.kind === 'rename') return planRename(context, statement, alteration.to);

@@ -55,13 +55,14 @@ function withAction(returning: readonly SelectItem[], id: ColumnId): SelectItem[
   });
 }
 
-export function planMerge(context: PlanContext, statement: Merge): Plan {
+export function planMerge(context: PlanContext, statement: Merge): Plan | undefined {
   const { clauses, alias, at } = statement;
   const table = context.table(statement.table);
   const { schema } = table;
   const queries = binderFor(context);
   const target = scanOf(context, table, alias?.text);
   const given = bindFrom(queries, statement.source, undefined);
+  if (!given) return undefined;
   const marks: Computed[] = [];
   const inSource = copyOf(context, marks, constantExpr(1, BOOLEAN));
   const source: Relation = { ...given, node: extended(given.node, marks) };
@@ -77,6 +78,7 @@ export function planMerge(context: PlanContext, statement: Merge): Plan {
     undefined,
     at,
   );
+  if (!joined) return undefined;
 
   const ref = context.exprOf(rowRefOf(target.node));
   const [lacksTarget, lacksSource] = [isNull(ref), isNull(context.exprOf(inSource))];

@@ -16,7 +16,7 @@ export function planDropDefinition(context: PlanContext, statement: Statement & 
   return plan(context, statement);
 }
 
-export function planRareStatement(context: PlanContext, statement: RareStatement): Plan {
+export function planRareStatement(context: PlanContext, statement: RareStatement): Plan | undefined {
   switch (statement.kind) {
     case 'alter':
       return planAlter(context, statement);

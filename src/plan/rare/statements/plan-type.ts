@@ -6,14 +6,16 @@ import type { SqlType } from '../../../types/sql-type.js';
 import { bindQuery } from '../../bind/bind-query.js';
 import { sameName } from '../../bind/scope.js';
 import { resolveType, typeNamed } from '../../named-types.js';
-import { NOTHING, type PipelinePlan, type Plan, planResult } from '../../plan.js';
+import { NOTHING, type PipelinePlan, type Plan } from '../../plan.js';
 import type { PlanContext } from '../../plan-context.js';
+import { planResult } from '../../plan-into.js';
 import { planDefine } from './plan-definition.js';
 
-function planLabels(context: PlanContext, query: Query): PipelinePlan {
-  const { node, columns } = bindQuery(context, query);
-  if (columns.length !== 1) throw context.error('BINDER', 'The query of an ENUM must have one column', query.at);
-  return planResult(context, { node, columns });
+function planLabels(context: PlanContext, query: Query): PipelinePlan | undefined {
+  const labels = bindQuery(context, query);
+  if (labels && labels.columns.length !== 1)
+    throw context.error('BINDER', 'The query of an ENUM must have one column', query.at);
+  return labels && planResult(context, labels);
 }
 
 function usersOf(context: PlanContext, full: string): string[] {
@@ -28,7 +30,7 @@ function refuseUsers(context: PlanContext, full: string, { at }: Name): void {
     throw context.error('BINDER', `The type "${user}" is made from "${full}". DROP TYPE ... CASCADE drops both`, at);
 }
 
-export function planCreateType(context: PlanContext, statement: Statement & { kind: 'createType' }): Plan {
+export function planCreateType(context: PlanContext, statement: Statement & { kind: 'createType' }): Plan | undefined {
   const { name, type: declared, query, at } = statement;
   if (isBuiltInType(name.text)) {
     if (statement.ifNotExists) return NOTHING;
@@ -47,7 +49,8 @@ export function planCreateType(context: PlanContext, statement: Statement & { ki
   const plan = define(() => resolveType(context, declared, name.schema));
   if (!query || plan.kind === 'nothing') return plan;
   if (context.isExplained) throw context.error('UNSUPPORTED', 'EXPLAIN of an ENUM from a query is not supported', at);
-  return { ...planLabels(context, query), withLabels: (labels) => define(() => enumOf(labels)) };
+  const ofLabels = planLabels(context, query);
+  return ofLabels && { ...ofLabels, withLabels: (labels) => define(() => enumOf(labels)) };
 }
 
 export function planDropType(context: PlanContext, { name, ifExists, cascades }: Statement & { kind: 'drop' }): Plan {

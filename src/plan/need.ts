@@ -1,4 +1,9 @@
+// Planning never waits. A step that lacks something notes a need with `PlanContext.lack`, and the attempt is given up:
+// a step that makes rows or a plan then gives `undefined`, and so do its callers. The engine supplies the need and plans again.
+
+import { constantExpr, type Expr } from '../expr/expr.js';
 import type { FileReference } from '../sql/ast.js';
+import { NULL_TYPE } from '../types/sql-type.js';
 import type { OpenedFiles } from './opened-files.js';
 import type { PipelinePlan } from './plan.js';
 
@@ -17,10 +22,5 @@ export type Need =
   /** The table with this id has been bound without its `rowid`. */
   | { readonly kind: 'rowids'; readonly table: number };
 
-/**
- * Planning never waits, so it gives this in place of a plan. Most needs show in a statement's text before it is bound.
- * The binder is recursive, and abandons its work by throwing this when it meets another. `tryPlanning` turns that into a value.
- */
-export class Pending {
-  constructor(readonly need: Need) {}
-}
+/** What an expression is bound as, for this attempt, if it has met a need. Nearly every function takes a NULL. */
+export const STAND_IN: Expr = constantExpr(null, NULL_TYPE);
