@@ -1,4 +1,4 @@
-import { validUtf8Length } from '../text/utf8';
+import { isUtf8 } from '../text/utf8-lanes';
 import { isValid } from '../vector/bitmap';
 import { bytesOf, INLINE_STRING_BYTES, makeString, viewAt } from '../vector/string-view';
 
@@ -68,7 +68,7 @@ export function findMalformedString(views: usize, validity: usize, count: u32): 
     const view = viewAt(views, row);
     const bytes = bytesOf(view);
     const length = view.length;
-    if (inline.always(validUtf8Length(bytes, length)) < length && isValid(validity, row)) return row;
+    if (!inline.always(isUtf8(bytes, length)) && isValid(validity, row)) return row;
   }
   return -1;
 }

@@ -7,6 +7,8 @@ import { type Blame, DataSlice } from '../arrow/data-slice.js';
 import type { Span } from '../compression/expander.js';
 
 const FIXED_BYTES: Record<string, number> = { BOOLEAN: 4, INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8, INT96: 12 };
+/** From here on, the lengths that lie between plain strings are no ASCII themselves. */
+const LONG_STRING_BYTES = 128;
 const WITHOUT_NULLS = { type: { typeId: TypeId.Binary }, length: Infinity, offset: 0, nullCount: 0 };
 
 /** The width of a value in `StoredValues`. Gives 0 for byte arrays that each have their own length. */
@@ -37,7 +39,11 @@ export class StoredSlice extends DataSlice {
   /** If this is false, the byte arrays may still be ASCII. */
   get isAscii(): boolean {
     const { bytes } = this.stored;
-    return bytes !== undefined && this.heap.kernels.isAscii(bytes.start, bytes.length) !== 0;
+    return (
+      bytes !== undefined &&
+      bytes.length < this.count * LONG_STRING_BYTES &&
+      this.heap.kernels.isAscii(bytes.start, bytes.length) !== 0
+    );
   }
 
   override copyValues(): Pointer {
