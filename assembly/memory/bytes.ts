@@ -11,6 +11,27 @@ function copyEnds<Word>(target: usize, source: usize, length: u32): void {
   store<Word>(target + length - sizeof<Word>(), last);
 }
 
+const BLOCK_BYTES: u32 = 64;
+
+function copyBlock(target: usize, source: usize): void {
+  v128.store(target, v128.load(source));
+  v128.store(target, v128.load(source, 16), 16);
+  v128.store(target, v128.load(source, 32), 32);
+  v128.store(target, v128.load(source, 48), 48);
+}
+
+/** How far `copyLoosely` may write beyond its length. */
+export const LOOSE_BYTES: u32 = 64;
+
+/** Copies whole blocks, so that short lengths which vary cost no mispredicted branch. */
+export function copyLoosely(target: usize, source: usize, length: u32): void {
+  let offset: u32 = 0;
+  do {
+    inline.always(copyBlock(target + offset, source + offset));
+    offset += BLOCK_BYTES;
+  } while (offset < length);
+}
+
 /** Where the two overlap, the target must be the lower. */
 export function copyBytes(target: usize, source: usize, length: u32): void {
   if (CHECKED) check(target <= source || target - source >= length, 'a copy overwrites its source');
@@ -24,7 +45,10 @@ export function copyBytes(target: usize, source: usize, length: u32): void {
     return;
   }
   const last = v128.load(source + length - 16);
-  for (let offset: u32 = 0; offset + 16 < length; offset += 16) v128.store(target + offset, v128.load(source + offset));
+  let offset: u32 = 0;
+  for (; offset + BLOCK_BYTES < length; offset += BLOCK_BYTES)
+    inline.always(copyBlock(target + offset, source + offset));
+  for (; offset + 16 < length; offset += 16) v128.store(target + offset, v128.load(source + offset));
   v128.store(target + length - 16, last);
 }
 

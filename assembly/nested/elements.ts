@@ -12,11 +12,16 @@ export function fillSteps(first: u32, step: u32, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) store<u32>(out + (row << 2), first + row * step);
 }
 
-/** Writes the row of each element's list. */
+/** Writes the row of each element's list. `out` needs `LOOSE_BYTES` to spare. */
 export function fillParents(offsets: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const end = offsetAt(offsets, row + 1);
-    for (let at = offsetAt(offsets, row); at < end; at++) store<u32>(out + (at << 2), row);
+    let at = offsetAt(offsets, row);
+    do {
+      v128.store(out + (at << 2), i32x4.splat(row));
+      v128.store(out + (at << 2), i32x4.splat(row), 16);
+      at += 8;
+    } while (at < end);
   }
 }
 

@@ -6,7 +6,7 @@
 //
 // Unpacked, the elements of many lists are one vector. List i has those from `offsets[i]` to before `offsets[i + 1]`.
 
-import { clearBytes, copyBytes } from '../memory/bytes';
+import { clearBytes, copyLoosely, LOOSE_BYTES } from '../memory/bytes';
 import { getBit, isValid, putBit } from '../vector/bitmap';
 import { Physical, widthOf } from '../vector/physical';
 import { bytesOf, makeString, StringView, viewAt } from '../vector/string-view';
@@ -45,7 +45,7 @@ export function lengthsToOffsets(lengths: usize, validity: usize, count: u32, of
   return <f64>total;
 }
 
-/** Clears the bits of NULL elements in `validity`, and returns whether there was one. */
+/** Clears the bits of NULL elements in `validity`, and returns whether there was one. `values` needs `LOOSE_BYTES` to spare. */
 export function unpackLists(
   physical: Physical,
   lists: usize,
@@ -66,7 +66,7 @@ export function unpackLists(
     headers |= header;
     if (header & HAS_NULLS) for (let at: u32 = 0; at < length; at++) putBit(validity, first + at, getBit(bitmap, at));
     if (physical !== Physical.String) {
-      copyBytes(values + first * width, slots, length * width);
+      inline.always(copyLoosely(values + first * width, slots, length * width));
       continue;
     }
     const bytes = slots + (length << 2);
@@ -80,20 +80,20 @@ export function unpackLists(
 }
 
 function headerOf(validity: usize, first: u32, length: u32): u32 {
-  if (validity) for (let at: u32 = 0; at < length; at++) if (!getBit(validity, first + at)) return length | HAS_NULLS;
+  for (let at: u32 = 0; at < length; at++) if (!getBit(validity, first + at)) return length | HAS_NULLS;
   return length;
 }
 
 /** The room that `packLists` needs, or -1 if a list would pass `MAX_NESTED_BYTES`. */
 export function packedListBytes(physical: Physical, values: usize, validity: usize, offsets: usize, count: u32): f64 {
   const slotBytes: u64 = physical === Physical.String ? 4 : widthOf(physical);
-  let total: u64 = 0;
+  let total: u64 = LOOSE_BYTES;
   for (let row: u32 = 0; row < count; row++) {
     const first = offsetAt(offsets, row);
     const end = offsetAt(offsets, row + 1);
     let bytes: u64 = 4 + ((end - first + 7) >> 3) + (end - first) * slotBytes;
     if (physical === Physical.String)
-      for (let at = first; at < end; at++) if (isValid(validity, at)) bytes += viewAt(values, at).length;
+      for (let at = first; at < end; at++) if (inline.always(isValid(validity, at))) bytes += viewAt(values, at).length;
     if (bytes > MAX_NESTED_BYTES) return -1;
     total += bytes;
   }
@@ -105,10 +105,12 @@ function putStrings(views: usize, validity: usize, first: u32, length: u32, ends
   const bytes = ends + (length << 2);
   let end: u32 = 0;
   for (let at: u32 = 0; at < length; at++) {
-    if (isValid(validity, first + at)) {
+    if (inline.always(isValid(validity, first + at))) {
       const view = viewAt(views, first + at);
-      copyBytes(bytes + end, inline.always(bytesOf(view)), view.length);
-      end += view.length;
+      const source = inline.always(bytesOf(view));
+      const size = view.length;
+      inline.always(copyLoosely(bytes + end, source, size));
+      end += size;
     }
     store<u32>(ends + (at << 2), end);
   }
@@ -129,14 +131,14 @@ export function packLists(
   for (let row: u32 = 0; row < count; row++) {
     const first = offsetAt(offsets, row);
     const length = offsetAt(offsets, row + 1) - first;
-    const header = headerOf(validity, first, length);
+    const header = validity ? headerOf(validity, first, length) : length;
     const start = next;
     const slots = start + 4 + bitmapBytesOf(header);
     store<u32>(start, header);
     if (physical === Physical.String) {
       next = putStrings(values, validity, first, length, slots);
     } else {
-      copyBytes(slots, values + first * width, length * width);
+      inline.always(copyLoosely(slots, values + first * width, length * width));
       next = slots + length * width;
     }
     if (header & HAS_NULLS) {

@@ -17,7 +17,7 @@ export const STRING_SLOT_BYTES: u32 = 8;
 export function measureFields(strings: usize, validity: usize, count: u32, structs: usize): f64 {
   let total: u64 = 0;
   for (let row: u32 = 0; row < count; row++) {
-    const length = isValid(validity, row) ? viewAt(strings, row).length : 0;
+    const length = inline.always(isValid(validity, row)) ? viewAt(strings, row).length : 0;
     if (<u64>length + viewAt(structs, row).length > MAX_NESTED_BYTES) return -1;
     viewAt(structs, row).length += length;
     total += length;
@@ -48,10 +48,10 @@ export function putFields(
 ): void {
   const width = widthOf(physical);
   for (let row: u32 = 0; row < count; row++) {
-    if (!isValid(validity, row)) continue;
+    if (!inline.always(isValid(validity, row))) continue;
     const struct = viewAt(structs, row);
     const bytes = struct.pointer;
-    putBit(bytes, field, 1);
+    inline.always(putBit(bytes, field, 1));
     if (physical === Physical.String) {
       const string = viewAt(values, row);
       store<u32>(bytes + slot, struct.length);

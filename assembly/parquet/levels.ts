@@ -2,7 +2,7 @@
 // level is the depth of the list that it continues, or 0 if it starts a row. Its definition level counts the optional
 // and repeated fields around it that are there.
 
-import { countBits, lowBits } from '../vector/bitmap';
+import { copyBits, countBits, lowBits, putBit } from '../vector/bitmap';
 import { fillValues } from '../vector/copy';
 
 /** Sets a bit for each level that is `highest`, and gives how many are. */
@@ -31,25 +31,26 @@ export function spreadValues(width: u32, values: usize, validity: usize, count: 
   else spread<v128>(values, validity, count, out);
 }
 
-// The bytes of each lane of 32 bits.
-const L0: i32 = 0x03020100;
-const L1: i32 = 0x07060504;
-const L2: i32 = 0x0b0a0908;
-const L3: i32 = 0x0f0e0d0c;
-/** For each mask of four bits, the swizzle that moves those lanes to the front and clears the others. */
-// biome-ignore format: a table
-const FRONT_SWIZZLES: usize = memory.data<i32>([
-  -1, -1, -1, -1,   L0, -1, -1, -1,   L1, -1, -1, -1,   L0, L1, -1, -1,
-  L2, -1, -1, -1,   L0, L2, -1, -1,   L1, L2, -1, -1,   L0, L1, L2, -1,
-  L3, -1, -1, -1,   L0, L3, -1, -1,   L1, L3, -1, -1,   L0, L1, L3, -1,
-  L2, L3, -1, -1,   L0, L2, L3, -1,   L1, L2, L3, -1,   L0, L1, L2, L3,
-], 16);
+/** Sixteen levels, as bytes. The limit on nesting keeps them that low. */
+function narrowLevels(levels: usize): v128 {
+  const low = i16x8.narrow_i32x4_s(v128.load(levels), v128.load(levels, 16));
+  return i8x16.narrow_i16x8_u(low, i16x8.narrow_i32x4_s(v128.load(levels, 32), v128.load(levels, 48)));
+}
+
+function atLeast(left: v128, right: v128): u64 {
+  return <u64>i8x16.bitmask(i8x16.ge_u(left, right));
+}
+
+/** How many of the mask's bits lie below the lowest of `bits`. */
+function countBelow(mask: u64, bits: u64): u32 {
+  return <u32>popcnt(mask & (bits - 1) & ~bits);
+}
 
 /**
  * Finds the values of a field that lies in `depth` lists, and returns how many there are. It has a place from the
  * definition level `placed` on, and is not NULL from `defined` on. For each value this writes the entry that it starts
  * at, its bit of validity and, as if it were a list, its offset. Without `repetitions`, each entry starts a row.
- * The arrays need room for four values more than there are entries, and the bitmap for eight.
+ * The arrays need room for one value more than there are entries.
  */
 export function findValues(
   repetitions: usize,
@@ -62,36 +63,37 @@ export function findValues(
   validity: usize,
   offsets: usize,
 ): u32 {
-  const lanes = i32x4(0, 1, 2, 3);
-  const depths = i32x4.splat(depth);
+  const depths = i8x16.splat(<i8>depth);
+  const innerDepths = i8x16.splat(<i8>(depth + 1));
+  const placedLevels = i8x16.splat(<i8>placed);
+  const definedLevels = i8x16.splat(<i8>defined);
+  const filledLevels = i8x16.splat(<i8>(defined + 1));
   let found: u32 = 0;
-  let elements = i32x4.splat(0);
-  let pendingBits: u32 = 0;
-  // Lists end at random, so there is no branch: the lanes of the entries that start a value move to the front.
-  for (let at: u32 = 0; at < count; at += 4) {
-    const positions = i32x4.add(lanes, i32x4.splat(at));
-    const inside = i32x4.lt_s(positions, i32x4.splat(count));
-    const repetition = repetitions ? v128.load(repetitions + (at << 2)) : i32x4.splat(0);
-    const definition = v128.load(definitions + (at << 2));
-    const isPlaced = v128.andnot(inside, i32x4.lt_s(definition, i32x4.splat(placed)));
-    const starts = i32x4.bitmask(v128.andnot(isPlaced, i32x4.gt_s(repetition, depths)));
-    const toFront = v128.load(FRONT_SWIZZLES + (starts << 4));
-    const isElement = v128.and(
-      v128.and(inside, i32x4.gt_s(definition, i32x4.splat(defined))),
-      i32x4.gt_s(i32x4.splat(depth + 2), repetition),
-    );
-    // A lane that is true is -1.
-    const pairs = i32x4.add(isElement, i32x4.shuffle(i32x4.splat(0), isElement, 3, 4, 5, 6));
-    const after = i32x4.sub(elements, i32x4.add(pairs, i32x4.shuffle(i32x4.splat(0), pairs, 2, 3, 4, 5)));
-    elements = i32x4.shuffle(after, after, 3, 3, 3, 3);
-    v128.store(entries + (found << 2), i8x16.swizzle(positions, toFront));
-    v128.store(offsets + (found << 2), i8x16.swizzle(i32x4.add(after, isElement), toFront));
-    pendingBits |= i32x4.bitmask(i8x16.swizzle(i32x4.ge_s(definition, i32x4.splat(defined)), toFront)) << (found & 7);
-    store<u16>(validity + (found >> 3), pendingBits);
-    pendingBits >>= ((found & 7) + popcnt(starts)) & 8;
-    found += popcnt(starts);
+  let elementCount: u32 = 0;
+  copyBits(0, 0, count, validity, 0);
+  // Lists end at random, so 64 entries are first turned into masks, without a branch.
+  for (let first: u32 = 0; first < count; first += 64) {
+    let starts: u64 = 0;
+    let elements: u64 = 0;
+    let present: u64 = 0;
+    for (let bit: u32 = 0; bit < 64 && first + bit < count; bit += 16) {
+      const at = (first + bit) << 2;
+      const repetition = repetitions ? inline.always(narrowLevels(repetitions + at)) : i8x16.splat(0);
+      const definition = inline.always(narrowLevels(definitions + at));
+      starts |= (atLeast(depths, repetition) & atLeast(definition, placedLevels)) << bit;
+      elements |= (atLeast(innerDepths, repetition) & atLeast(definition, filledLevels)) << bit;
+      present |= atLeast(definition, definedLevels) << bit;
+    }
+    starts &= lowBits(count - first);
+    for (let nulls = starts & ~present; nulls; nulls &= nulls - 1)
+      inline.always(putBit(validity, found + countBelow(starts, nulls), 0));
+    for (; starts; starts &= starts - 1, found++) {
+      store<u32>(entries + (found << 2), first + <u32>ctz(starts));
+      store<u32>(offsets + (found << 2), elementCount + countBelow(elements, starts));
+    }
+    elementCount += <u32>popcnt(elements & lowBits(count - first));
   }
   store<u32>(entries + (found << 2), count);
-  store<u32>(offsets + (found << 2), i32x4.extract_lane(elements, 0));
+  store<u32>(offsets + (found << 2), elementCount);
   return found;
 }

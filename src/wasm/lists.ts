@@ -1,7 +1,7 @@
 // Lists, arrays and maps are packed into strings, as assembly/nested/lists.ts lays them out. To work on their elements,
 // unpack them into one vector, use any kernel on that, and pack the result.
 
-import { MAX_NESTED_BYTES } from '../bindings/generated.js';
+import { LOOSE_BYTES, MAX_NESTED_BYTES } from '../bindings/generated.js';
 import { MorselError } from '../types/errors.js';
 import type { ListType, SqlType } from '../types/sql-type.js';
 import { BIGINT, physicalOf, widthOf } from '../types/sql-type.js';
@@ -57,7 +57,7 @@ export function lengthsOf(lists: FlatVector, count: number, scratch: Scratch): F
 export function unpackLists(lists: FlatVector, count: number, scratch: Scratch): UnpackedLists {
   const { element } = lists.type as ListType;
   const { offsets, elementCount } = offsetsOfLengths(lengthsOf(lists, count, scratch), count, scratch);
-  const data = scratch.allocate(elementCount * widthOf(element));
+  const data = scratch.allocate(elementCount * widthOf(element) + LOOSE_BYTES);
   const validity = copyValidity(0, elementCount, scratch);
   const hasNulls = scratch.heap.kernels.unpackLists(physicalOf(element), lists.data, offsets, count, data, validity);
   return { offsets, count, elementCount, elements: new FlatVector(element, data, hasNulls ? validity : 0) };
@@ -110,7 +110,7 @@ export function flattenLists(
 
 /** Picks for each element the row of its list. */
 export function parentsOf({ offsets, count, elementCount }: ListOffsets, scratch: Scratch): Selection {
-  const rows = scratch.allocate(elementCount * 4);
+  const rows = scratch.allocate(elementCount * 4 + LOOSE_BYTES);
   scratch.heap.kernels.fillParents(offsets, count, rows);
   return new Selection(rows, elementCount, scratch);
 }

@@ -5,9 +5,16 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { Selection } from '../../wasm/selection.js';
 import { packStructs } from '../../wasm/structs.js';
 import { FlatVector } from '../../wasm/vector.js';
-import type { ParquetColumn } from './columns.js';
-import { type Entries, findValues } from './entries.js';
+import { leavesOf, type ParquetColumn } from './columns.js';
+import { type Entries, type FoundValues, findValues } from './entries.js';
 import { damagedPage } from './reading.js';
+
+/** Where a leaf has no NULL, each entry is a value of all that lies as deep in lists, and that needs no starts or offsets. */
+function valuesOf(column: ParquetColumn, entries: Entries, scratch: Scratch): FoundValues {
+  return entries.isFull && column.depth === leavesOf(column)[0].depth
+    ? { count: entries.count, starts: 0, validity: 0, offsets: 0 }
+    : findValues(entries, column, scratch);
+}
 
 /** The first leaf of a list or a struct tells where its values start, and which are NULL. */
 export function assemble(
@@ -18,7 +25,7 @@ export function assemble(
 ): FlatVector {
   const { type, parts, leaf, isLeaf } = column;
   const entries = entriesOf(leaf);
-  const { count: found, starts, validity, offsets } = findValues(entries, column, scratch);
+  const { count: found, starts, validity, offsets } = valuesOf(column, entries, scratch);
   if (found !== count) throw damagedPage();
   if (isLeaf) {
     const values =

@@ -47,9 +47,10 @@ export class ColumnCursor {
   *read(first: number, count: number, scratch: Scratch): Reading<Vector> {
     const { column, context } = this;
     try {
+      if (column.isLeaf) return (yield* this.leaves[0].read(first, count, scratch)).values;
       const entries: Entries[] = [];
       for (const leaf of this.leaves) entries.push(yield* leaf.read(first, count, scratch));
-      return column.isLeaf ? entries[0].values : this.assemble(entries, count, scratch);
+      return this.assemble(entries, count, scratch);
     } catch (cause) {
       throw context.source.blame(cause, `column "${column.name}" cannot be read`);
     }

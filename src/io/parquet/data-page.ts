@@ -61,7 +61,7 @@ export class DataPage {
     const values = coded
       ? coded.dictionary.vectorOf(coded.codes.read(valueCount, scratch), validity, count, scratch)
       : this.spreadValues(valueCount, validity, count, scratch);
-    return { count, repetitions: 0, definitions, values };
+    return { count, repetitions: 0, definitions, isFull: !validity, values };
   }
 
   skip(count: number, scratch: Scratch): void {

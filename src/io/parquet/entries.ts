@@ -11,6 +11,8 @@ export interface Entries {
   readonly count: number;
   readonly repetitions: Pointer;
   readonly definitions: Pointer;
+  /** Whether every definition level is the highest. */
+  readonly isFull: boolean;
   /** One for each entry, though it counts only where the definition level is the highest. */
   readonly values: Vector;
 }
@@ -45,6 +47,7 @@ export function joinEntries(pieces: readonly Entries[], scratch: Scratch): Entri
   const levels = {
     repetitions: join(4, (piece) => piece.repetitions),
     definitions: join(4, (piece) => piece.definitions),
+    isFull: pieces.every(({ isFull }) => isFull),
   };
   const { values: last } = pieces[pieces.length - 1];
   if (last instanceof DictionaryVector && pieces.every(({ values }) => values instanceof DictionaryVector)) {
@@ -74,13 +77,13 @@ export interface FoundValues {
 }
 
 export function findValues(
-  { count, repetitions, definitions }: Omit<Entries, 'values'>,
+  { count, repetitions, definitions }: Pick<Entries, 'count' | 'repetitions' | 'definitions'>,
   { depth, placed, defined }: Levels,
   scratch: Scratch,
 ): FoundValues {
   const { kernels } = scratch.heap;
-  const [starts, offsets] = [scratch.allocate((count + 4) * 4), scratch.allocate((count + 4) * 4)];
-  const validity = scratch.allocateBitmap(count + 8);
+  const [starts, offsets] = [scratch.allocate((count + 1) * 4), scratch.allocate((count + 1) * 4)];
+  const validity = scratch.allocateBitmap(count);
   const levels = definitions || scratch.allocateZeroed(count * 4);
   const found = kernels.findValues(repetitions, levels, count, depth, placed, defined, starts, validity, offsets);
   return { count: found, starts, offsets, validity: kernels.countBits(validity, found) < found ? validity : 0 };

@@ -29,6 +29,7 @@ export class FlatCursor implements LeafCursor {
       const page = row === this.row && this.page?.entriesLeft ? this.page : yield* this.seek(row);
       const piece = page.read(Math.min(first + count - row, page.entriesLeft), this.withLevels, scratch);
       this.row += piece.count;
+      if (piece.count === count) return piece;
       if (this.row === first + count) return joinEntries([...pieces, piece], scratch);
       pieces.push(withOwnValues(piece, scratch));
     }

@@ -177,3 +177,16 @@ test('the structs of several files may have other fields', async () => {
     [{ x: 0.5, y: null, z: { w: 'w' } }, 0.5, null, 'w'],
   ]);
 });
+
+test('lists so deep that their levels pass 127 are read', async () => {
+  const [db, path, depth] = [await openForTest(), `${folderWith()}/t.parquet`, 70];
+  const lists = `${'list_value('.repeat(depth)}nullif(range, 1)${')'.repeat(depth)}`;
+  await db.exec(`COPY (SELECT if(range = 2, NULL, ${lists}) AS v FROM range(4)) TO '${path}'`);
+  const textOf = (value) => '['.repeat(depth) + value + ']'.repeat(depth);
+  expect(await arrays(db, `SELECT v::TEXT FROM '${path}'`)).toEqual([
+    [textOf(0)],
+    [textOf('NULL')],
+    [null],
+    [textOf(3)],
+  ]);
+});
