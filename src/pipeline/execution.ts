@@ -77,6 +77,10 @@ export class Execution {
     this.query = new QueryContext(runtime.heap, data, () => this.wakeLocalTasks(), caller);
     this.query.startRound = (inner) => this.startRound(inner);
     this.query.enlist = (operator, count) => this.enlist(operator, count);
+    this.query.wakeAfterEvents = () => {
+      this.query.wakeOtherThreads();
+      this.runtime.scheduler.yieldToHost(() => this.wakeLocalTasks());
+    };
     this.query.outlast = (work) => {
       this.activeCount++;
       const leave = (): void => {

@@ -48,6 +48,8 @@ export class QueryContext {
   startRound?: (loop: number) => Round;
   /** So has this. The query's memory is kept until the work has ended, however the query does. */
   outlast?: (work: Promise<unknown>) => void;
+  /** So has this. It works as `wake` does, but this thread's drivers go on only after the events that are due. */
+  wakeAfterEvents?: () => void;
   /**
    * So has this. Up to `count` workers each run the operator, which does its work and gives no rows. Its failure is the
    * query's. The function that this gives takes it back from those that have not begun.
@@ -135,9 +137,13 @@ export class QueryContext {
 
   /** Call this after any change that a blocked driver of the query may be waiting for. */
   wake(): void {
+    this.wakeOtherThreads();
+    this.wakeLocalDrivers();
+  }
+
+  wakeOtherThreads(): void {
     this.heap.atomicAdd(this.data.state + WAKE_COUNT, 1);
     if (this.data.threads > 1) Atomics.notify(this.heap.i32, (this.data.state + WAKE_COUNT) >>> 2);
-    this.wakeLocalDrivers();
   }
 
   get wakeCount(): number {

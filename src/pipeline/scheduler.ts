@@ -17,7 +17,7 @@ export class Scheduler {
   /** Counted across calls, so that a loop of short queries or a quick stream lets timers run too. */
   private msSinceYield = 0;
 
-  constructor(private readonly yieldToHost: YieldToHost) {}
+  constructor(readonly yieldToHost: YieldToHost) {}
 
   /** Whether work that starts now, outside any task, would overtake none. */
   get isIdle(): boolean {

@@ -10,9 +10,10 @@ const MAX_GAP_BYTES = 2 ** 16;
 export const MAX_JOINED_BYTES: number = 2 ** 20;
 /** A longer read is left to another thread, however quick the disk. */
 const MAX_SHORT_BYTES = 2 ** 17;
-/** Systems take at least this many parts in a call, and Node no length beyond 32 bits. */
+/** A longer target is cut into pieces, which several threads then copy. */
+const MAX_PART_BYTES = 2 ** 22;
+/** Systems take at least this many parts in a call. */
 const MAX_PARTS = 1024;
-const MAX_PART_BYTES = 2 ** 30;
 
 /** What lies between two targets is read into this, by any number of calls at once. */
 let gap: Uint8Array | undefined;
@@ -29,8 +30,7 @@ function readOnce(descriptor: number, parts: Uint8Array[], position: number): Pr
 /** Gives false if the file ends too soon. */
 async function readParts(descriptor: number, start: number, parts: Uint8Array[]): Promise<boolean> {
   for (let position = start; parts.length > 0; ) {
-    const next = parts[0].length > MAX_PART_BYTES ? [parts[0].subarray(0, MAX_PART_BYTES)] : parts.slice(0, MAX_PARTS);
-    let length = await readOnce(descriptor, next, position);
+    let length = await readOnce(descriptor, parts.slice(0, MAX_PARTS), position);
     if (length === 0) return false;
     position += length;
     let filled = 0;
@@ -41,11 +41,18 @@ async function readParts(descriptor: number, start: number, parts: Uint8Array[])
   return true;
 }
 
+function piecesOf(targets: readonly ReadTarget[]): ReadTarget[] {
+  const pieces: ReadTarget[] = [];
+  for (const { start, bytes } of targets)
+    for (let at = 0; at < bytes.length; at += MAX_PART_BYTES)
+      pieces.push({ start: start + at, bytes: bytes.subarray(at, at + MAX_PART_BYTES) });
+  return pieces;
+}
+
 /** Gives whether the file had all the bytes. Nothing is written once this has settled. */
 export async function readTargets(descriptor: number, targets: readonly ReadTarget[]): Promise<boolean> {
   const calls: { readonly start: number; end: number; readonly parts: Uint8Array[] }[] = [];
-  for (const { start, bytes } of targets.toSorted((left, right) => left.start - right.start)) {
-    if (bytes.length === 0) continue;
+  for (const { start, bytes } of piecesOf(targets).sort((left, right) => left.start - right.start)) {
     const end = start + bytes.length;
     const last = calls.at(-1);
     if (!last || start < last.end || start > last.end + MAX_GAP_BYTES || end > last.start + MAX_JOINED_BYTES) {

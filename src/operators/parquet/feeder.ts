@@ -245,7 +245,9 @@ export class Feeder {
     } catch (cause) {
       throw candidate.file.member.source.blame(cause, 'cannot be read');
     }
-    this.query.wake();
+    // If this thread's driver went on at once, it would take each morsel as it came, and keep the other reads from ending.
+    if (this.dop > 1 && this.query.wakeAfterEvents) this.query.wakeAfterEvents();
+    else this.query.wake();
   }
 
   private morselOf({ file, rowCount }: Candidate, plan: GroupPlan): Morsel {

@@ -29,6 +29,8 @@ interface OpenMorsel {
   readonly ticket: Pointer;
   readonly context: GroupContext;
   readonly cursors: (ColumnCursor | undefined)[];
+  /** Marks the stages that a row has reached. */
+  readonly openStages: boolean[];
 }
 
 /** One driver's part of a Parquet scan: it draws row groups, and decodes and tests their rows. */
@@ -99,6 +101,7 @@ export class GroupReader implements MorselReader {
       ticket,
       context: this.contextOf(file, ticket),
       cursors: [],
+      openStages: [],
     };
     const maxRows = Math.min(settings.chunk_rows, MAX_CHUNK_ROWS, morsel.maxChunkRows);
     for (const { start, end } of morsel.rows) {
@@ -117,44 +120,52 @@ export class GroupReader implements MorselReader {
     this.signal();
   }
 
-  /** Gives the rows that pass every stage. Once there are none, the columns of the later stages stay undecoded. */
+  /**
+   * Gives the rows that pass every stage. Once there are none, the columns of the later stages stay undecoded. The loops
+   * count, since iterators in a generator are slow until they are compiled, and slow to compile.
+   */
   private *readChunk(open: OpenMorsel, first: number, count: number): Reading<Chunk | undefined> {
     const { scratch, stages } = this;
-    const { heap } = scratch;
     const { file, context, cursors } = open;
-    const reached = open.ticket + Ticket.stagesReached;
     const vectors: Vector[] = [];
     let passing: Selection | undefined;
     scratch.reset();
-    for (const [number, { columns, rowTest }] of stages.entries()) {
+    for (let number = 0; number < stages.length; number++) {
+      const { columns, rowTest } = stages[number];
       if (rowTest && !rowTest.isDue()) continue;
-      heap.set(reached, Math.max(heap.get(reached), number + 1));
-      // All the stage's cursors ask for their bytes before any waits.
-      for (const column of columns) this.openCursor(open, column);
-      for (const column of columns) {
-        if (vectors[column]) continue;
-        const own = cursors[column] && (yield* cursors[column].read(first, count, scratch));
-        vectors[column] = columnOfSet(own, file.texts[column], open.columns[column], count, scratch, context.source);
-      }
+      if (!open.openStages[number]) this.openStage(open, number);
       const selected: Vector[] = [];
-      for (const column of columns) selected[column] = passing ? vectors[column].select(passing) : vectors[column];
-      if (!rowTest) return new Chunk(selected, passing?.count ?? count);
-      const rows = rowTest.select(new Chunk(selected, passing?.count ?? count), scratch);
+      for (let at = 0; at < columns.length; at++) {
+        const column = columns[at];
+        if (!vectors[column]) {
+          const own = cursors[column] && (yield* cursors[column].read(first, count, scratch));
+          vectors[column] = columnOfSet(own, file.texts[column], open.columns[column], count, scratch, context.source);
+        }
+        selected[column] = passing ? vectors[column].select(passing) : vectors[column];
+      }
+      const chunk = new Chunk(selected, passing?.count ?? count);
+      if (!rowTest) return chunk;
+      const rows = rowTest.select(chunk, scratch);
       if (rows?.count === 0) break;
       if (rows) passing = passing ? new Selection(rows.pick(passing.indices, 4), rows.count, scratch) : rows;
     }
     return undefined;
   }
 
-  private openCursor({ morsel, columns, context, cursors }: OpenMorsel, at: number): void {
-    const { column } = columns[at];
-    if (column)
-      cursors[at] ??= new ColumnCursor(
-        { column, chunks: morsel.chunks[at] },
-        morsel.rowCount,
-        morsel.windowBytes,
-        context,
-      );
+  /** All the stage's cursors ask for their bytes before any waits. */
+  private openStage({ morsel, columns, ticket, context, cursors, openStages }: OpenMorsel, number: number): void {
+    openStages[number] = true;
+    this.query.heap.set(ticket + Ticket.stagesReached, openStages.length);
+    for (const at of this.stages[number].columns) {
+      const { column } = columns[at];
+      if (column)
+        cursors[at] ??= new ColumnCursor(
+          { column, chunks: morsel.chunks[at] },
+          morsel.rowCount,
+          morsel.windowBytes,
+          context,
+        );
+    }
   }
 
   private contextOf({ name, size }: SharedFile, ticket: Pointer): GroupContext {

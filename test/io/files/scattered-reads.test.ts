@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readTargets } from '../../../src/platform/scattered-reads.js';
 import { folderWith } from '../../support/files.js';
 
-const CONTENT = Buffer.from(Uint32Array.from({ length: 2 ** 19 }, (_, at) => at).buffer);
+const CONTENT = Buffer.from(Uint32Array.from({ length: 2 ** 21 }, (_, at) => at).buffer);
 
 function openContent() {
   const path = `${folderWith()}/file`;
@@ -19,7 +19,7 @@ const isRight = ({ start, bytes }) => CONTENT.subarray(start, start + bytes.leng
 
 test('ranges that are close, far, empty or overlapping each get their bytes', async () => {
   const descriptor = openContent();
-  const ranges = fc.array(fc.tuple(fc.nat(CONTENT.length - 50_000), fc.nat(50_000)), { maxLength: 40, size: 'max' });
+  const ranges = fc.array(fc.tuple(fc.nat(2 ** 21), fc.nat(50_000)), { maxLength: 40, size: 'max' });
   const property = fc.asyncProperty(ranges, async (wanted) => {
     const targets = wanted.map(targetOf);
     return (await readTargets(descriptor, targets)) && targets.every(isRight);
@@ -33,4 +33,11 @@ test('more ranges than one call takes are read, and one beyond the end is not', 
   expect([await readTargets(descriptor, targets), targets.every(isRight)]).toEqual([true, true]);
   const beyond = [targetOf([CONTENT.length - 100, 50]), targetOf([CONTENT.length - 10, 11])];
   expect(await readTargets(descriptor, beyond)).toBe(false);
+});
+
+test('a range that is read in several pieces gets its bytes, or fails at its last', async () => {
+  const descriptor = openContent();
+  const target = targetOf([3, CONTENT.length - 3]);
+  expect([await readTargets(descriptor, [target]), isRight(target)]).toEqual([true, true]);
+  expect(await readTargets(descriptor, [targetOf([3, CONTENT.length - 2])])).toBe(false);
 });
