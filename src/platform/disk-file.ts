@@ -1,8 +1,7 @@
-import { type BigIntStats, closeSync, fstatSync, open, openSync } from 'node:fs';
+import { type BigIntStats, closeSync, fstatSync, open } from 'node:fs';
 import { promisify } from 'node:util';
 import { PIECE_BYTES } from '../types/memory-file.js';
 import type { ReadTarget, StoredFile } from '../types/platform.js';
-import { quickCalls } from './quick-calls.js';
 import { MAX_JOINED_BYTES, readTargets } from './scattered-reads.js';
 
 /** How much of each end of a file tells a longer rewrite from an append. The footers of Parquet and Arrow are there. */
@@ -12,14 +11,7 @@ function changed(): Error {
   return new Error('it changed while it was being read');
 }
 
-const openInPool = promisify(open);
-
-function openDescriptor(path: string): Promise<number> {
-  return quickCalls.call(
-    () => openSync(path, 'r'),
-    () => openInPool(path, 'r'),
-  );
-}
+const openDescriptor = promisify(open);
 
 async function fill(descriptor: number, targets: readonly ReadTarget[]): Promise<void> {
   if (!(await readTargets(descriptor, targets))) throw changed();
@@ -61,7 +53,7 @@ async function endsOf(path: string, stats: BigIntStats, marks: string): Promise<
 function sharingDescriptor(path: string): <Result>(use: (descriptor: number) => Promise<Result>) => Promise<Result> {
   let shared: { readonly opening: Promise<number>; users: number } | undefined;
   return async (use) => {
-    const own = shared ?? { opening: openDescriptor(path), users: 0 };
+    const own = shared ?? { opening: openDescriptor(path, 'r'), users: 0 };
     shared = own;
     own.users++;
     try {
@@ -117,7 +109,7 @@ export async function diskFile(path: string, first: BigIntStats, fail: (cause: u
     size,
     version: marks + firstEnds,
     async *pieces(): AsyncGenerator<Uint8Array> {
-      const descriptor = await openDescriptor(path).catch(fail);
+      const descriptor = await openDescriptor(path, 'r').catch(fail);
       try {
         // Fresh memory for each piece would cost more than the reading.
         const buffers = [0, 1].map(() => new Uint8Array(Math.min(PIECE_BYTES, size)));

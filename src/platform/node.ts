@@ -1,4 +1,3 @@
-import { readdirSync, statSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { availableParallelism, homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -20,7 +19,6 @@ import type {
 import { diskFile } from './disk-file.js';
 import { loadNodeBrotli } from './node-brotli.js';
 import { isOpenDatabase, openNodeDisk } from './node-disk.js';
-import { quickCalls } from './quick-calls.js';
 
 function resolveHome(path: string): string {
   return path.replace(/^~(?=[/\\])/, homedir);
@@ -34,10 +32,7 @@ function failing(verb: string, path: string): (cause: unknown) => never {
 }
 
 async function openFile(path: string, fail: (cause: unknown) => never): Promise<StoredFile> {
-  const stats = await quickCalls.call(
-    () => statSync(path, { bigint: true }),
-    () => stat(path, { bigint: true }),
-  );
+  const stats = await stat(path, { bigint: true });
   if (stats.isFile()) return diskFile(path, stats, fail);
   // A pipe can be read only once.
   if (stats.isFIFO()) return fileOfContent(await readFile(path));
@@ -45,13 +40,8 @@ async function openFile(path: string, fail: (cause: unknown) => never): Promise<
 }
 
 async function list(folder: string): Promise<FolderEntry[]> {
-  const path = resolveHome(folder);
   try {
-    const entries = await quickCalls.call(
-      () => readdirSync(path, { withFileTypes: true }),
-      () => readdir(path, { withFileTypes: true }),
-    );
-    return entries.map((entry) => ({
+    return (await readdir(resolveHome(folder), { withFileTypes: true })).map((entry) => ({
       name: entry.name,
       kind: entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : 'file',
     }));

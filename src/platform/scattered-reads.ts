@@ -1,15 +1,12 @@
 // Each call of the file system costs the calling thread about as much as copying a hundred kilobytes does. So ranges that
 // lie close together are read by one.
 
-import { readv, readvSync } from 'node:fs';
+import { readv } from 'node:fs';
 import type { ReadTarget } from '../types/platform.js';
-import { quickCalls } from './quick-calls.js';
 
 const MAX_GAP_BYTES = 2 ** 16;
 /** Joining stops here, so that the first reader need not wait long, and long reads go side by side. */
 export const MAX_JOINED_BYTES: number = 2 ** 20;
-/** A longer read is left to another thread, however quick the disk. */
-const MAX_SHORT_BYTES = 2 ** 17;
 /** A longer target is cut into pieces, which several threads then copy. */
 const MAX_PART_BYTES = 2 ** 22;
 /** Systems take at least this many parts in a call. */
@@ -18,19 +15,14 @@ const MAX_PARTS = 1024;
 /** What lies between two targets is read into this, by any number of calls at once. */
 let gap: Uint8Array | undefined;
 
-function readOnce(descriptor: number, parts: Uint8Array[], position: number): Promise<number> {
-  const inPool = (): Promise<number> =>
-    new Promise((resolve, reject) =>
-      readv(descriptor, parts, position, (error, count) => (error ? reject(error) : resolve(count))),
-    );
-  const isShort = parts.reduce((length, part) => length + part.length, 0) <= MAX_SHORT_BYTES;
-  return isShort ? quickCalls.call(() => readvSync(descriptor, parts, position), inPool) : inPool();
-}
-
 /** Gives false if the file ends too soon. */
 async function readParts(descriptor: number, start: number, parts: Uint8Array[]): Promise<boolean> {
   for (let position = start; parts.length > 0; ) {
-    let length = await readOnce(descriptor, parts.slice(0, MAX_PARTS), position);
+    let length = await new Promise<number>((resolve, reject) =>
+      readv(descriptor, parts.slice(0, MAX_PARTS), position, (error, count) =>
+        error ? reject(error) : resolve(count),
+      ),
+    );
     if (length === 0) return false;
     position += length;
     let filled = 0;
