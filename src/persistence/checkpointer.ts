@@ -1,5 +1,7 @@
 import { damagedMemory } from '../wasm/memory-errors.js';
 import type { SavedSegment } from './cached-blocks.js';
+import { CHANGES } from './changes-format.js';
+import { encode } from './codec.js';
 import { Difference } from './difference.js';
 import { bytesIn, type ExtentStore } from './extent-store.js';
 import type { ExtentWriter } from './extent-writer.js';
@@ -78,7 +80,8 @@ export class Checkpointer {
     flush: () => Promise<void>,
   ): Promise<void> {
     const { store } = this;
-    const { bytes, extents } = store.encode(whole, writer.extents);
+    const { changes, extents } = store.describe(whole, writer.extents);
+    const bytes = encode(CHANGES, changes);
     const manifest = await writer.writeManifest(bytes);
     const log = await this.logFor(manner, logBytesFor(bytesIn(extents), bytes.length, store.cache.heap.limit), writer);
     await flush();

@@ -5,8 +5,9 @@ const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export class ByteWriter {
   private buffer = new Uint8Array(1024);
-  private view = new DataView(this.buffer.buffer);
-  private length = 0;
+  /** It changes when the writer grows. */
+  view: DataView = new DataView(this.buffer.buffer);
+  length = 0;
 
   get bytes(): Uint8Array {
     return this.buffer.subarray(0, this.length);
@@ -29,6 +30,17 @@ export class ByteWriter {
   append(bytes: Uint8Array): void {
     const at = this.extend(bytes.length);
     this.buffer.set(bytes, at);
+  }
+
+  zeros(count: number): void {
+    const at = this.extend(count);
+    this.buffer.fill(0, at, at + count);
+  }
+
+  /** So many more bytes, which the caller must fill before it writes anything else. */
+  reserve(count: number): Uint8Array {
+    const at = this.extend(count);
+    return this.buffer.subarray(at, at + count);
   }
 
   /** Returns where the new bytes start. */
@@ -102,7 +114,7 @@ export const flag: Codec<boolean> = {
 export const bytes: Codec<Uint8Array> = {
   write(out, value) {
     count.write(out, value.length);
-    out.append(value);
+    if (value.length > 0) out.append(value);
   },
   read: (input) => input.take(count.read(input)),
 };
@@ -119,11 +131,19 @@ export function mapped<Value, Stored>(
 /** No UTF-8 has this byte. A text with half of a surrogate pair, which UTF-8 cannot hold, follows it as JSON. */
 const ESCAPED = 0xff;
 
-export const text: Codec<string> = mapped(
-  bytes,
-  (value: string) =>
-    /\p{Surrogate}/u.test(value) ? encoder.encode(` ${JSON.stringify(value)}`).with(0, ESCAPED) : encoder.encode(value),
-  (stored) => (stored[0] === ESCAPED ? String(JSON.parse(decoder.decode(stored.subarray(1)))) : decoder.decode(stored)),
+/** Commit after commit names the same table, and encoding a text takes a new buffer. */
+let lastText = { value: '', bytes: new Uint8Array(0) };
+
+function bytesOfText(value: string): Uint8Array {
+  if (value === lastText.value) return lastText.bytes;
+  const isEscaped = /\p{Surrogate}/u.test(value);
+  const bytes = isEscaped ? encoder.encode(` ${JSON.stringify(value)}`).with(0, ESCAPED) : encoder.encode(value);
+  lastText = { value, bytes };
+  return bytes;
+}
+
+export const text: Codec<string> = mapped(bytes, bytesOfText, (stored) =>
+  stored[0] === ESCAPED ? String(JSON.parse(decoder.decode(stored.subarray(1)))) : decoder.decode(stored),
 );
 
 export function optional<Value>(codec: Codec<Value>): Codec<Value | undefined> {
@@ -181,9 +201,8 @@ export function oneOf<Word extends string>(...words: readonly Word[]): Codec<Wor
   );
 }
 
-/** The bytes lie in the writer, until that is used again. */
-export function encode<Value>(codec: Codec<Value>, value: Value, out: ByteWriter = new ByteWriter()): Uint8Array {
-  out.clear();
+export function encode<Value>(codec: Codec<Value>, value: Value): Uint8Array {
+  const out = new ByteWriter();
   codec.write(out, value);
   return out.bytes;
 }

@@ -154,11 +154,12 @@ export class DatabaseFile {
   private appendToLog(difference: Difference, waitsForFlush: boolean): Promise<void> | undefined {
     const { log, store } = this;
     if (!log || this.checkpointer.isInDoubt || !this.fitsRecord(difference.added)) return undefined;
-    const { bytes, extents } = store.encode(difference, undefined, log.draft);
-    if (!log.hasRoomFor(bytes)) return undefined;
+    const { changes, extents } = store.describe(difference);
+    const record = log.recordOf(changes);
+    if (!record) return undefined;
     store.addReferences(extents);
     if (extents.length > 0) store.adopt(difference.added);
-    return log.append(bytes, waitsForFlush);
+    return log.append(record, waitsForFlush);
   }
 
   private async checkpoint(state: FileState, manner: 'withLog' | 'withoutLog'): Promise<void> {

@@ -1,7 +1,7 @@
 import { releaseEntry, retainEntry } from '../storage/rowset.js';
 import type { SavedSegment } from './cached-blocks.js';
-import { CHANGES } from './changes-format.js';
-import { type ByteWriter, encode } from './codec.js';
+import type { Changes } from './changes-format.js';
+import { ByteWriter } from './codec.js';
 import type { ColumnCache } from './column-cache.js';
 import type { Difference, TableEntry } from './difference.js';
 import { describeEntry, ExtentWriter } from './extent-writer.js';
@@ -13,8 +13,8 @@ import { RESERVE_END } from './space-policy.js';
 /** `flush` makes the writer's writes last. */
 export type Writing<Result> = (writer: ExtentWriter, flush: () => Promise<void>) => Promise<Result>;
 
-export interface EncodedChanges {
-  readonly bytes: Uint8Array;
+export interface DescribedChanges {
+  readonly changes: Changes;
   /** The extents that they name. */
   readonly extents: readonly Extent[];
 }
@@ -29,6 +29,8 @@ export class ExtentStore {
   private referenced: Set<Range>;
   private readonly space: FreeSpace;
   private readonly saves = new Set<Promise<void>>();
+  /** The images that go into a record itself are copied here. */
+  private readonly images = new ByteWriter();
 
   constructor(
     readonly cache: ColumnCache,
@@ -111,14 +113,16 @@ export class ExtentStore {
     }
   }
 
-  encode(difference: Difference, written?: ExtentWriter['extents'], out?: ByteWriter): EncodedChanges {
+  /** The changes hold until the next call. */
+  describe(difference: Difference, written?: ExtentWriter['extents']): DescribedChanges {
+    this.images.clear();
     const extents: Extent[] = [];
     const changes = difference.changes((added) => {
-      const stored = describeEntry(this.cache, added, written);
+      const stored = describeEntry(this.cache, added, written, this.images);
       for (const { place } of stored.rowset?.segments ?? []) if (!(place instanceof Uint8Array)) extents.push(place);
       return stored;
     });
-    return { bytes: encode(CHANGES, changes, out), extents };
+    return { changes, extents };
   }
 
   /** The segments that end behind the position, the last first. */

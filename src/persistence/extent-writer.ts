@@ -5,6 +5,7 @@ import type { Pointer } from '../wasm/heap.js';
 import type { SavedSegment } from './cached-blocks.js';
 import type { Place, StoredEntry } from './changes-format.js';
 import { isInRange } from './check-values.js';
+import { ByteWriter } from './codec.js';
 import type { ColumnCache } from './column-cache.js';
 import { storedEntryOf, type TableEntry } from './difference.js';
 import { PIECE_BYTES, type PieceVisitor } from './extent-reader.js';
@@ -38,6 +39,8 @@ export class ExtentWriter {
   /** All the pages that it has taken. */
   readonly ranges: Range[] = [];
   private readonly limiter = new Limiter(MAX_IMAGES_AT_ONCE);
+  /** The first touch of a new buffer's pages costs more than filling them. */
+  private readonly spareBuffers: Uint8Array[] = [];
 
   /** No image is written before `start`. */
   constructor(
@@ -111,21 +114,32 @@ export class ExtentWriter {
     };
     const saved = image.isAbsent && this.cache.segmentAt(segment);
     if (saved) await reader.read(saved.place, saved.label, write);
-    else
-      for (let start = 0; start < length; start += PIECE_BYTES)
-        await write(image.read(start, Math.min(length, start + PIECE_BYTES)), start);
+    else await this.readInPieces(image, write);
     this.extents.set(segment, { position, length, checksum });
+  }
+
+  private async readInPieces(image: SegmentImage, visit: PieceVisitor): Promise<void> {
+    const { byteLength } = image;
+    const pieceBytes = Math.min(byteLength, PIECE_BYTES);
+    const spare = this.spareBuffers.pop();
+    const buffer = spare && spare.length >= pieceBytes ? spare : new Uint8Array(pieceBytes);
+    for (let start = 0; start < byteLength; start += PIECE_BYTES)
+      await visit(image.read(start, buffer.subarray(0, Math.min(byteLength - start, PIECE_BYTES))), start);
+    this.spareBuffers.push(buffer);
   }
 }
 
-/** A segment that has no extent, new or old, goes into the record itself. */
+/** A segment that has no extent, new or old, goes into the record itself. Its image is copied to `room`. */
 export function describeEntry(
   cache: ColumnCache,
   added: TableEntry,
-  written?: ReadonlyMap<Pointer, Extent>,
+  written: ReadonlyMap<Pointer, Extent> | undefined,
+  room: ByteWriter = new ByteWriter(),
 ): StoredEntry {
   const placeOf = (image: SegmentImage): Place =>
-    written?.get(image.segment) ?? cache.segmentAt(image.segment)?.place ?? image.read(0, image.byteLength);
+    written?.get(image.segment) ??
+    cache.segmentAt(image.segment)?.place ??
+    image.read(0, room.reserve(image.byteLength));
   const images = cache.imagesOf(added);
   // No reader would take such a column, so it is better that its commit fails.
   if (!images.every(({ segment, type, shape }) => cache.segmentAt(segment) || isInRange(type, shape)))

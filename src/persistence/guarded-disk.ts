@@ -9,6 +9,10 @@ export class GuardedDisk {
   private size: number;
   private readonly flushes = new Limiter(1);
   private truncation?: Promise<void>;
+  private readonly failFlush = (error: unknown): never => {
+    this.failedFlushCount++;
+    throw error;
+  };
 
   constructor(private readonly disk: Disk) {
     this.size = disk.size;
@@ -25,11 +29,17 @@ export class GuardedDisk {
   flush(failedBefore: number): Promise<void> {
     return this.flushes.run(async () => {
       if (this.failedFlushCount > failedBefore) throw new MorselError('IO', 'The disk has failed to flush a write');
-      await this.disk.flush().catch((error: unknown) => {
-        this.failedFlushCount++;
-        throw error;
-      });
+      await this.disk.flush().catch(this.failFlush);
     });
+  }
+
+  /** Makes this one write last, which lies within the file. */
+  writeThrough(position: number, bytes: Uint8Array): Promise<void> {
+    const { disk, failedFlushCount } = this;
+    return (
+      disk.writeThrough?.(position, bytes).catch(this.failFlush) ??
+      this.write(position, bytes).then(() => this.flush(failedFlushCount))
+    );
   }
 
   /** A file that stays longer than it need be is as good, so this never fails. */

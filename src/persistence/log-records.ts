@@ -1,6 +1,8 @@
 // A record of the log is a head of 32 bytes, and then its changes, padded to 8. docs/storage.md has the format.
 
+import { CHANGES, type Changes } from './changes-format.js';
 import type { Checksums } from './checksums.js';
+import type { ByteWriter } from './codec.js';
 import { corrupt } from './damage.js';
 import type { Header } from './header.js';
 
@@ -15,20 +17,29 @@ export interface LogRecord {
   readonly changes: Uint8Array;
 }
 
-export function recordBytesFor(changes: Uint8Array): number {
-  return AT.changes + Math.ceil(changes.length / ALIGNMENT) * ALIGNMENT;
+function recordBytesFor(changeBytes: number): number {
+  return AT.changes + Math.ceil(changeBytes / ALIGNMENT) * ALIGNMENT;
 }
 
-export function encodeRecord(record: LogRecord, salt: bigint, checksums: Checksums): Uint8Array {
-  const { sequence, flushedCount, changes } = record;
-  const bytes = new Uint8Array(recordBytesFor(changes));
-  const view = new DataView(bytes.buffer);
+/** The bytes lie in the writer, until that is used again. */
+export function encodeRecord(
+  { sequence, flushedCount }: Omit<LogRecord, 'changes'>,
+  changes: Changes,
+  salt: bigint,
+  checksums: Checksums,
+  out: ByteWriter,
+): Uint8Array {
+  out.clear();
+  out.zeros(AT.changes);
+  CHANGES.write(out, changes);
+  const end = out.length;
+  out.zeros(recordBytesFor(end - AT.changes) - end);
+  const { bytes, view } = out;
   view.setBigInt64(AT.salt, salt, true);
   view.setUint32(AT.sequence, sequence, true);
   view.setUint32(AT.flushedCount, flushedCount, true);
-  view.setUint32(AT.length, changes.length, true);
-  bytes.set(changes, AT.changes);
-  view.setBigInt64(AT.checksum, checksums.of(bytes.subarray(AT.salt, AT.changes + changes.length)), true);
+  view.setUint32(AT.length, end - AT.changes, true);
+  view.setBigInt64(AT.checksum, checksums.of(bytes.subarray(AT.salt, end)), true);
   return bytes;
 }
 
@@ -51,7 +62,7 @@ export function recordsIn(log: Uint8Array, header: Header, file: string, checksu
   let end = 0;
   for (let record = recordAt(0); record?.sequence === records.length; record = recordAt(end)) {
     records.push(record);
-    end += recordBytesFor(record.changes);
+    end += recordBytesFor(record.changes.length);
   }
   for (let at = end; at < log.length; at += ALIGNMENT) {
     if ((recordAt(at)?.flushedCount ?? 0) > records.length)

@@ -1,16 +1,17 @@
+import type { Changes } from './changes-format.js';
 import type { Checksums } from './checksums.js';
 import { ByteWriter } from './codec.js';
 import type { GuardedDisk } from './guarded-disk.js';
 import type { Header } from './header.js';
-import { encodeRecord, recordBytesFor } from './log-records.js';
+import { encodeRecord } from './log-records.js';
 
 /** A record for whose flush nobody waits gets it after this long. */
 const FLUSH_DELAY_MS = 200;
 
 /** The log of one generation, from its start. */
 export class Log {
-  /** The changes of each record are put together here, since a new buffer would be dear beside a small commit. */
-  readonly draft: ByteWriter = new ByteWriter();
+  /** Each record is put together here, since a new buffer would be dear beside a small commit. */
+  private readonly draft = new ByteWriter();
   private end = 0;
   private recordCount = 0;
   private flushedCount = 0;
@@ -31,18 +32,24 @@ export class Log {
     return !this.hasFailed && this.disk.failedFlushCount === this.failedBefore;
   }
 
-  hasRoomFor(changes: Uint8Array): boolean {
-    return this.isSound && this.end + recordBytesFor(changes) <= this.header.log.length;
+  /** The next record, if the log can take it. Its bytes hold until the next call. */
+  recordOf(changes: Changes): Uint8Array | undefined {
+    const { recordCount: sequence, flushedCount, header } = this;
+    const record = encodeRecord({ sequence, flushedCount }, changes, header.salt, this.checksums, this.draft);
+    return this.isSound && this.end + record.length <= header.log.length ? record : undefined;
   }
 
-  async append(changes: Uint8Array, waitsForFlush: boolean): Promise<void> {
-    const { recordCount: sequence, flushedCount, header } = this;
-    const record = encodeRecord({ sequence, flushedCount, changes }, header.salt, this.checksums);
+  async append(record: Uint8Array, waitsForFlush: boolean): Promise<void> {
+    const { disk } = this;
+    const position = this.header.log.position + this.end;
+    // A record is of no use unless those before it last too.
+    const isThrough = waitsForFlush && this.flushedCount === this.recordCount;
     this.hasFailed = true;
-    await this.disk.write(header.log.position + this.end, record);
+    await (isThrough ? disk.writeThrough(position, record) : disk.write(position, record));
     this.end += record.length;
     this.recordCount++;
-    if (waitsForFlush) await this.flush();
+    if (isThrough) this.flushedCount = this.recordCount;
+    else if (waitsForFlush) await this.flush();
     // A failure shows at the next commit, which is then a checkpoint.
     else this.timer ??= setTimeout(() => this.flush().catch(() => {}), FLUSH_DELAY_MS);
     this.hasFailed = false;

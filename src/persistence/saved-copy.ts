@@ -47,7 +47,7 @@ export class SavedCopy {
 
   private newWriter(): ExtentWriter {
     const write = (position: number, bytes: Uint8Array): Promise<void> => {
-      this.pieces.push({ position, bytes });
+      this.pieces.push({ position, bytes: bytes.slice() });
       return this.pause();
     };
     return new ExtentWriter(this.cache, { write }, this.space, FIRST_FREE);

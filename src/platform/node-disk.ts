@@ -8,11 +8,17 @@ import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import type { Disk } from '../types/platform.js';
 
-const { O_RDONLY, O_RDWR, O_CREAT, O_NONBLOCK } = fs.constants;
+const { O_RDONLY, O_RDWR, O_CREAT, O_NONBLOCK, O_DSYNC } = fs.constants;
 const IS_WINDOWS = process.platform === 'win32';
 /** These hosts lock a file as they open it, by flags that Node passes on but does not name. */
 const LOCKS_IN_OPEN = IS_WINDOWS || /darwin|bsd/.test(process.platform);
 const [O_SHLOCK, O_EXLOCK, UV_FS_O_EXLOCK] = [0x10, 0x20, 0x10000000];
+
+/**
+ * A write through a descriptor with O_DSYNC saves a trip to Node's pool of threads. Only Linux makes that as safe as a flush:
+ * macOS leaves the bytes in the drive's cache.
+ */
+const WRITES_THROUGH = process.platform === 'linux';
 
 /** Node refuses a length beyond 31 bits. */
 const MAX_TRANSFER_BYTES = 2 ** 30;
@@ -81,7 +87,13 @@ function transfer(
 
 type Failing = (verb: string) => (cause: unknown) => never;
 
-function diskOf(descriptor: number, path: string, stats: fs.Stats, failing: Failing): Disk {
+function diskOf(
+  descriptor: number,
+  through: number | undefined,
+  path: string,
+  stats: fs.Stats,
+  failing: Failing,
+): Disk {
   let hasFlushedFolder = false;
   openDatabases.add(identityOf(stats));
   return {
@@ -99,12 +111,26 @@ function diskOf(descriptor: number, path: string, stats: fs.Stats, failing: Fail
       if (!hasFlushedFolder && stats.size < NEW_FILE_BYTES) await flushFolder(dirname(path)).catch(failing('flush'));
       hasFlushedFolder = true;
     },
+    writeThrough:
+      through === undefined
+        ? undefined
+        : (position, bytes) => transfer(fs.write, through, position, bytes).catch(failing('write')),
     resize: (size) => promisify(fs.ftruncate)(descriptor, size).catch(failing('write')),
-    close() {
+    async close() {
       openDatabases.delete(identityOf(stats));
-      return close(descriptor).catch(failing('close'));
+      const closing = [descriptor, through].map((open) => open !== undefined && close(open));
+      await Promise.all(closing).catch(failing('close'));
     },
   };
+}
+
+/** The second descriptor of a file that is open and locked. */
+async function openThrough(path: string, stats: fs.Stats): Promise<number> {
+  const descriptor = await promisify(fs.open)(path, O_RDWR | O_DSYNC | O_NONBLOCK);
+  const found = await promisify(fs.fstat)(descriptor).catch(() => undefined);
+  if (found && identityOf(found) === identityOf(stats)) return descriptor;
+  await close(descriptor);
+  throw new Error('it was replaced while it was being opened');
 }
 
 export async function openNodeDisk(path: string, isReadOnly: boolean, failing: Failing): Promise<Disk | undefined> {
@@ -119,7 +145,9 @@ export async function openNodeDisk(path: string, isReadOnly: boolean, failing: F
     if (!LOCKS_IN_OPEN && !(await flock(descriptor, isReadOnly))) return undefined;
     const stats = await promisify(fs.fstat)(descriptor);
     if (!stats.isFile()) throw new Error('it is not a file');
-    disk = diskOf(descriptor, await fs.promises.realpath(path), stats, failing);
+    const realPath = await fs.promises.realpath(path);
+    const through = WRITES_THROUGH && !isReadOnly ? await openThrough(realPath, stats) : undefined;
+    disk = diskOf(descriptor, through, realPath, stats, failing);
     return disk;
   } catch (cause) {
     return failing('open')(cause);

@@ -95,7 +95,9 @@ async function writableDisk(
   return {
     size,
     read: (start, end) => client.call('read', start, end),
-    write: (position, bytes) => client.call('write', position, bytes),
+    // A message copies the whole buffer of a view, which may be far longer.
+    write: (position, bytes) =>
+      client.call('write', position, bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes),
     flush: () => client.call('flush'),
     resize: (length) => client.call('resize', length),
     close: () => client.call('close').finally(() => worker.terminate().then(unlock)),

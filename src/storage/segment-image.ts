@@ -109,12 +109,11 @@ export class SegmentImage {
     return this.heap.get(this.segment + SegmentLayout.absentBytes) !== 0;
   }
 
-  /** A copy of a part of the image, in which all that stands for no value is zero. */
-  read(start: number, end: number): Uint8Array {
+  /** Fills the bytes with the image from `start` on, and gives them. All that stands for no value is zero there. */
+  read(start: number, bytes: Uint8Array): Uint8Array {
     const { heap, rowCount } = this;
     const { encoding, width, hasNulls } = this.shape;
-    const bytes = new Uint8Array(end - start);
-    this.forEachPart(start, end, ([field, length], array, from, to, offset) => {
+    this.forEachPart(start, start + bytes.length, ([field, length], array, from, to, offset) => {
       if (field === SegmentLayout.data && hasNulls && encoding !== Encoding.Dictionary)
         heap.kernels.clearNulls(this.segment, Math.floor(from / width), Math.ceil(to / width));
       bytes.set(heap.u8.subarray(array + from, array + to), offset);

@@ -75,11 +75,14 @@ async function record(options) {
 
 /** A flush covers the calls that had resolved when it began. One that is under way at the cut covers none. */
 function splitAt(history, cut, skippedFlush) {
-  const flush = history.findLastIndex(
+  const flushes = history.filter(
     ({ kind, endedAt }, at) => kind === 'flush' && endedAt <= cut && at < cut && at !== skippedFlush,
   );
+  const lastWhole = history.indexOf(flushes.findLast(({ only }) => !only));
+  const writtenThrough = new Set(flushes.map(({ only }) => only));
+  const lasts = (call) => call.endedAt <= lastWhole || writtenThrough.has(call);
   const calls = history.slice(0, cut).filter(({ kind }) => kind !== 'flush');
-  return [calls.filter(({ endedAt }) => endedAt <= flush), calls.filter(({ endedAt }) => endedAt > flush)];
+  return [calls.filter(lasts), calls.filter((call) => !lasts(call))];
 }
 
 /** The first part of a write is kept, and its end is as it was. */

@@ -22,8 +22,8 @@ export function applied(bytes, { kind, position, data, size }) {
 
 /** A file in memory, which counts what is done to it, and can note that in `history` or make it fail. */
 export class SimulatedDisk {
-  /** The calls in the order in which they began. `endedAt` is how many had begun when it resolved. */
-  history?: { kind: string; position?: number; data?: Uint8Array; size?: number; endedAt?: number }[];
+  /** The calls in the order in which they began. `endedAt` is how many had begun when it resolved. A flush with `only` covers just that write. */
+  history?: { kind: string; position?: number; data?: Uint8Array; size?: number; endedAt?: number; only?: object }[];
   counts = { read: 0, write: 0, flush: 0, resize: 0, bytesRead: 0, bytesWritten: 0 };
   /** It may not grow beyond this. */
   capacity = Infinity;
@@ -48,13 +48,12 @@ export class SimulatedDisk {
           this.counts.bytesRead += end - start;
           return this.bytes.slice(start, end);
         }),
-      write: (position, data) =>
-        this.run({ kind: 'write', position, data }, (call) => {
-          const fitting = data.subarray(0, Math.max(0, this.capacity - position));
-          if (fitting.length > 0) this.bytes = applied(this.bytes, { ...call, data: fitting });
-          if (fitting.length < data.length) throw new Error('no space left on device');
-          this.counts.bytesWritten += data.length;
-        }),
+      write: (position, data) => this.write({ kind: 'write', position, data }),
+      writeThrough: async (position, data) => {
+        const only = { kind: 'write', position, data };
+        await this.write(only);
+        await this.run({ kind: 'flush', only }, () => {});
+      },
       flush: () => this.run({ kind: 'flush' }, () => {}),
       resize: (size) =>
         this.run({ kind: 'resize', size }, (call) => {
@@ -62,6 +61,18 @@ export class SimulatedDisk {
         }),
       close: async () => {},
     };
+  }
+
+  /** The caller's bytes are read as late as a disk may read them, and the history keeps its own. */
+  private write(call) {
+    const { position, data } = call;
+    if (this.history) call.data = data.slice();
+    return this.run(call, () => {
+      const fitting = data.subarray(0, Math.max(0, this.capacity - position));
+      if (fitting.length > 0) this.bytes = applied(this.bytes, { ...call, data: fitting });
+      if (fitting.length < data.length) throw new Error('no space left on device');
+      this.counts.bytesWritten += data.length;
+    });
   }
 
   private async run(call, effect) {
