@@ -39,7 +39,6 @@ export * from './json/index';
 export {
   addKeyDigits,
   addProbeDigits,
-  coverSegment,
   coverValues,
   packKeyFields,
   startKeyField,
@@ -89,6 +88,7 @@ export {
   readInterned,
   translateCodes,
 } from './storage/dictionary';
+export { coverSegment } from './storage/key-field';
 export { nextId, releaseDeletes, releaseRowset, retainDeletes, retainRowset } from './storage/lifetime';
 export {
   endOfRowset,
@@ -104,6 +104,7 @@ export {
 export { addToSketch } from './storage/sketch';
 export { writeSmallRowset } from './storage/small-rowset';
 export { areCodesSound, areKeysRising, areNullsEmpty, areTextsSound, neverFalls } from './storage/soundness';
+export { sumStored } from './storage/sum';
 export { groupByTablet, hashPartitionColumn, setBits } from './storage/tablets';
 export {
   chooseDictionaryEncoding,

@@ -1,6 +1,6 @@
 // Fails when an import under src/ (or under the folder given as the argument) runs against the layers, closes a cycle
 // between files, or takes the layout of stored data outside storage/. It also fails when a file tests a type's name.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -36,7 +36,7 @@ const MAY_KNOW_LAYOUT = ['storage', 'bindings'];
 
 /** What a type is and does is asked of the predicates in types/, so that a new one needs no edit elsewhere. */
 const TYPE_NAME_TEST =
-  /\.name [!=]== '(?:[A-Z]*INT|INTEGER|DECIMAL|FLOAT|DOUBLE|BOOLEAN|VARCHAR|JSON|BLOB|BIT|DATE|TIME\w*|INTERVAL|ENUM|UUID|LIST|ARRAY|MAP|STRUCT|TUPLE)'/;
+  /\.name [!=]== [A-Z_]+\.name|\.name [!=]== '(?:[A-Z]*INT|INTEGER|DECIMAL|FLOAT|DOUBLE|BOOLEAN|VARCHAR|JSON|BLOB|BIT|DATE|TIME\w*|INTERVAL|ENUM|UUID|LIST|ARRAY|MAP|STRUCT|TUPLE)'/;
 const MAY_TEST_TYPE_NAMES = ['types', 'sql'];
 
 const MAY_USE_NODE = [ENTRY, 'cli', 'platform'];
@@ -100,12 +100,30 @@ function cyclesIn(sources) {
   return cycles;
 }
 
+/** Other kernels may make a row's ref, but only these read a segment. */
+const KERNELS_OF_STORAGE = /^(storage|scan)\//;
+
+function kernelFaultsIn(folder) {
+  const kernels = existsSync(folder) ? filesIn(folder).filter((file) => !KERNELS_OF_STORAGE.test(file)) : [];
+  return kernels
+    .filter((file) => /^import \{[^}]*\b(Segment|Encoding)\b/m.test(readFileSync(join(folder, file), 'utf8')))
+    .map((file) => `assembly/${file} imports a segment's layout: only storage and the scan may know it`);
+}
+
+function filesIn(folder) {
+  return readdirSync(folder, { recursive: true })
+    .map((path) => path.replaceAll(sep, '/'))
+    .filter((path) => /\.[cm]?[jt]s$/.test(path));
+}
+
 const root = process.argv[2] ?? fileURLToPath(new URL('../src', import.meta.url));
-const files = readdirSync(root, { recursive: true })
-  .map((path) => path.replaceAll(sep, '/'))
-  .filter((path) => /\.[cm]?[jt]s$/.test(path));
+const files = filesIn(root);
 const sources = new Map(files.map((file) => [file, readFileSync(join(root, file), 'utf8')]));
-const faults = [...[...sources].flatMap(([file, source]) => faultsIn(file, source)), ...cyclesIn(sources)];
+const faults = [
+  ...kernelFaultsIn(join(root, '../assembly')),
+  ...[...sources].flatMap(([file, source]) => faultsIn(file, source)),
+  ...cyclesIn(sources),
+];
 if (files.length === 0) faults.push(`${root} holds no source files`);
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

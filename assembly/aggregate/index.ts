@@ -25,5 +25,5 @@ export { findQuantiles } from './quantile';
 export { readAverages, readBigintSums, readDecimalSums, readTimestampAverages } from './read-sums';
 export { assignPositions, moveStringsToPartitions, scatterNulls, scatterToPages } from './row-pages';
 export { addToSamples, readEstimates, selectSampled } from './sample';
-export { sumStored, sumValues } from './sum';
+export { sumValues } from './sum';
 export { appendToLists, countElements, flattenLists, growLists } from './value-list';

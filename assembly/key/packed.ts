@@ -1,8 +1,7 @@
 // A packed key is a number in mixed radix. Each column is one digit: its value's place in the range that occurs.
 
-import { Segment } from '../storage/layout';
 import { isValid, putBit } from '../vector/bitmap';
-import { areOrdinalsExact, clearRange, measureValues, OrdinalRange, ordinalAt, widenRange } from '../vector/ordinal';
+import { areOrdinalsExact, clearRange, measureValues, OrdinalRange, ordinalAt } from '../vector/ordinal';
 import { Physical } from '../vector/physical';
 import { Edge } from './rowkey';
 
@@ -40,11 +39,6 @@ export function startKeyField(field: KeyField, physical: Physical, descending: b
 
 export function coverValues(field: KeyField, values: usize, validity: usize, count: u32): void {
   if (measureValues(changetype<OrdinalRange>(field), field.physical, values, validity, count)) field.hasNulls = true;
-}
-
-export function coverSegment(field: KeyField, segment: Segment): void {
-  widenRange(changetype<OrdinalRange>(field), segment.low, segment.high);
-  if (segment.validity) field.hasNulls = true;
 }
 
 /** Sets the strides. Returns about how many keys there can be, or 0 when they do not fit one word and must be wide. */

@@ -33,6 +33,8 @@ import { TABLE_FUNCTIONS } from '../../src/functions/table/table-functions.js';
 import { ZONE_NAMES } from '../../src/functions/table/zone-names.js';
 import { FILL } from '../../src/functions/window/fill.js';
 import { WINDOW_FUNCTIONS } from '../../src/functions/window/window-functions.js';
+import { SYSTEM_FUNCTIONS } from '../../src/plan/rare/catalog/system-functions.js';
+import { PLANNED_TABLES } from '../../src/plan/rare/table-functions.js';
 
 const INTRODUCTION = `# Functions
 
@@ -86,6 +88,11 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   section('Enums', ENUM_FUNCTIONS, 'See [types.md](types.md#enum).'),
   section('Variables and sequences', [...SESSION_FUNCTIONS, ...SEQUENCE_FUNCTIONS], 'See [tables.md](tables.md).'),
   section(
+    'The session and the catalog',
+    SYSTEM_FUNCTIONS,
+    'Most are there for tools that expect PostgreSQL. See [catalog.md](catalog.md).',
+  ),
+  section(
     'Aggregates',
     [...AGGREGATE_FUNCTIONS, ...LIBRARY_AGGREGATES, ...JSON_AGGREGATES, ...DOWNSAMPLING],
     `Rows with a NULL argument are left out, unless a line says otherwise. Without rows the result is NULL, but for \`count\`,
@@ -106,15 +113,18 @@ argument may hold options: \`i\` ignores case, \`s\` lets \`.\` match a line bre
   ),
   section(
     'Table functions',
-    [...TABLE_FUNCTIONS, ...ZONE_NAMES, ...JSON_TREES],
-    'They stand in `FROM`.',
+    [...TABLE_FUNCTIONS, ...ZONE_NAMES, ...JSON_TREES, ...PLANNED_TABLES],
+    'They stand in `FROM`. Those that list the catalog are in [catalog.md](catalog.md).',
     (example) => `SELECT string_agg(v, ', ') FROM ${example} t(v)`,
   ),
 ];
 
-/** An example that reads a file has no result to show, and DuckDB has sketches only in an extension. */
+/** DuckDB lacks these, or has them only in an extension. */
+const WITHOUT_ORACLE = /^(datasketch_|pg_get_indexdef)/;
+
+/** An example that reads a file has no result to show. */
 export function hasResult({ source, names }) {
-  return source?.kind !== 'files' && !names[0].startsWith('datasketch_');
+  return source?.kind !== 'files' && !WITHOUT_ORACLE.test(names[0]);
 }
 
 const INTEGERS = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT'];

@@ -4,6 +4,7 @@ import { Compactor } from '../engine/compactor.js';
 import type { Connection as EngineConnection } from '../engine/connection.js';
 import { closedError, type Engine } from '../engine/engine.js';
 import type { Ignored } from '../engine/read-set.js';
+import { Subscription } from '../engine/subscription.js';
 import { checkOptions, type NoOptions } from './check-options.js';
 import { Client } from './client.js';
 import { CONNECT_RULES, type ConnectOptions } from './connect-options.js';
@@ -12,7 +13,6 @@ import { disposeBy } from './disposal.js';
 import { CALL_RULES } from './option-rules.js';
 import type { FileContent, MemoryUse } from './options.js';
 import { Runner } from './runner.js';
-import { Subscription } from './subscription.js';
 import {
   createFunction,
   createTableFunction,

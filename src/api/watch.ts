@@ -1,9 +1,9 @@
 import type { ArrowOptions } from '../engine/call-options.js';
 import type { SnapshotSession } from '../engine/session.js';
+import { Subscription } from '../engine/subscription.js';
 import { WatchedQuery } from '../engine/watch/watched-query.js';
 import type { RowsOptions, WatchOptions, WatchRowsOptions } from './options.js';
 import { Runner, type Source } from './runner.js';
-import { Subscription } from './subscription.js';
 
 /** A timer keeps a process alive, so a long wait is cut into these, and ends soon after its database has closed. */
 const MAX_TIMER_MS = 250;

@@ -1,14 +1,15 @@
-import { tokenize } from '../sql/lexer.js';
-import { messageOf } from './print.js';
+import { tokenize, tokenizePartial } from '../sql/lexer.js';
 
 /** Whether the shell should run the text, or wait for more. A transaction runs only once it has its end. */
 export function isComplete(sql: string): boolean {
   let keys: string[];
   try {
-    keys = tokenize(sql).map(({ key }) => key);
-  } catch (error) {
-    return !messageOf(error).includes('is never closed');
+    keys = tokenizePartial(sql).map(({ key }) => key);
+  } catch {
+    // Running it shows the error.
+    return true;
   }
+  if (keys.includes('unclosed')) return false;
   const firstWords = keys.filter((_, index) => index === 0 || keys[index - 1] === ';');
   const control = firstWords.findLast((word) => /^(BEGIN|START|COMMIT|END|ROLLBACK|ABORT)$/.test(word));
   return firstWords.at(-1) === 'end' && control !== 'BEGIN' && control !== 'START';

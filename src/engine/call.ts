@@ -152,7 +152,8 @@ export class Call {
   planAndKeep(script: Script, parsed: ParsedStatement, request: PlanRequest): Plan | Promise<Plan> {
     const planner: Planner<Plan> = (context) => {
       const plan = planParsed(context, parsed);
-      if (plan?.kind === 'pipelines' && !context.readsCatalog) script.keep(parsed, context.request, plan);
+      if (plan?.kind === 'pipelines' && !context.need && !context.readsCatalog)
+        script.keep(parsed, context.request, plan);
       return plan;
     };
     return this.plan(request, planner, subjectOf(parsed));
@@ -285,8 +286,8 @@ export class Call {
         await this.execute(need.query, request, output);
         return { ...request, fetched: [...(request.fetched ?? []), output.rows] };
       }
-      case 'rowids':
-        return { ...request, numberedTables: [...(request.numberedTables ?? []), need.table] };
+      case 'amendment':
+        return { ...request, ...need.amendment };
     }
   }
 

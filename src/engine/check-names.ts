@@ -1,3 +1,4 @@
+import { NOTHING } from '../plan/plan.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import { NULL_TYPE } from '../types/sql-type.js';
 import type { Connection } from './connection.js';
@@ -34,7 +35,7 @@ export async function checkNames(connection: Connection, script: Script): Promis
         return planParsed(context, statements[0]);
       } catch (error) {
         // The parameters here only stand in for those that will come.
-        if (context.readsValues && parameterCount > 0) return undefined;
+        if (context.readsValues && parameterCount > 0) return NOTHING;
         throw error;
       }
     },

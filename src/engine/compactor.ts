@@ -4,7 +4,7 @@ import type { Manifest } from '../storage/manifest.js';
 import { canStoreMergeOf, deadBytesOf, mergeCostOf, tableCapacityOf, weigherOf } from '../storage/memory-budget.js';
 import { entriesOf, MAX_ROWSET_ROWS, type RowsetEntry, type Tablet } from '../storage/rowset.js';
 import type { TableVersion } from '../storage/table-version.js';
-import { MorselError } from '../types/errors.js';
+import { reportFailure } from '../types/errors.js';
 import { outOfMemory, Shortage } from '../wasm/memory-errors.js';
 import { Cancellation } from './cancellation.js';
 import { Compaction } from './compaction.js';
@@ -84,7 +84,7 @@ export class Compactor {
     if (!this.isNearlyFull) return undefined;
     if (!lastTouched.some((id) => this.firstRewrite(id, WORTHWHILE_DEAD_SHARE))) return undefined;
     return this.rewrite(lastTouched, WORTHWHILE_DEAD_SHARE, engine, cancellation).catch((error) =>
-      reportFailure(error, cancellation),
+      reportFailedMerge(error, cancellation),
     );
   }
 
@@ -197,7 +197,7 @@ export class Compactor {
       // The merged rowset may be due for a merge in its turn.
       this.changed.add(compaction.table.schema.id);
     } catch (error) {
-      reportFailure(error, cancellation);
+      reportFailedMerge(error, cancellation);
     }
     this.job = undefined;
     this.awaitsTurn = false;
@@ -241,10 +241,10 @@ function tableIdsOf({ tables }: Manifest): number[] {
 }
 
 /**
- * No call waits for a merge that the engine starts by itself, so its failure goes to the console. It has changed nothing,
- * and the table's next commit tries again. To be stopped, or to give way to queries that need the memory, is no failure.
+ * A failed merge has changed nothing, and the table's next commit tries again. To be stopped, or to give way to queries
+ * that need the memory, is no failure.
  */
-function reportFailure(error: unknown, cancellation: Cancellation): void {
+function reportFailedMerge(error: unknown, cancellation: Cancellation): void {
   if (cancellation.cancelled || error instanceof Shortage) return;
-  console.error(new MorselError('INTERNAL', 'A merge of rowsets failed, and the table is as it was', { cause: error }));
+  reportFailure('A merge of rowsets failed, and the table is as it was', error);
 }

@@ -4,12 +4,12 @@ import { ChangeSet, touchedBy } from '../storage/change-set.js';
 import type { Manifest } from '../storage/manifest.js';
 import { TEMP_SCHEMA } from '../storage/names.js';
 import type { Rights } from '../storage/rights.js';
-import { MorselError } from '../types/errors.js';
+import { MorselError, reportFailure } from '../types/errors.js';
 import { ColumnsTooLarge, outOfMemory, Shortage } from '../wasm/memory-errors.js';
 import { Cancellation } from './cancellation.js';
 import { Deadline } from './deadline.js';
 import { closedError, type Engine } from './engine.js';
-import { guestRules } from './load-guest-rules.js';
+import { guestRules, hasGuestRules } from './load-guest-rules.js';
 import { ScriptCache } from './script-cache.js';
 import type { Session } from './session.js';
 import type { SessionNames } from './session-names.js';
@@ -116,8 +116,12 @@ export class Guest implements Session {
   /** Stops all that is under way. The temporary objects go at once, or when the writers' turn is free. */
   async close(): Promise<void> {
     await Promise.allSettled(Array.from(this.onClose, (end) => end()));
-    // It fails only if there are none: the database is closed, or no connection has planned a statement yet.
-    this.dropTemporaries().catch(() => {});
+    const engine = this.engine.deref();
+    // Without its rules no connection has planned a statement, and so none has made anything.
+    if (!engine || engine.isClosed || !hasGuestRules()) return;
+    this.dropTemporaries(engine).catch((error: unknown) => {
+      if (!engine.isClosed) reportFailure("A closed connection's temporary objects could not be dropped", error);
+    });
   }
 
   private engineOf(): Engine {
@@ -126,8 +130,8 @@ export class Guest implements Session {
     return engine;
   }
 
-  private async dropTemporaries(): Promise<void> {
-    const [engine, rules, cancellation] = [this.engineOf(), guestRules(), new Cancellation()];
+  private async dropTemporaries(engine: Engine): Promise<void> {
+    const [rules, cancellation] = [guestRules(), new Cancellation()];
     await engine.call(undefined, cancellation, async () => {
       const turn = engine.writers.acquire(cancellation, false);
       if (turn) await turn;

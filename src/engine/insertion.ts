@@ -124,7 +124,7 @@ export class Insertion {
     }
     await this.write(request, (fresh) => {
       const plan = planLoad(fresh, table, input, 'data', onConflict);
-      if (!fresh.readsCatalog && plan?.inputs.length === 1) plans?.keep(plan, request);
+      if (!fresh.need && !fresh.readsCatalog && plan?.inputs.length === 1) plans?.keep(plan, request);
       return plan;
     });
   }

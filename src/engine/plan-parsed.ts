@@ -4,9 +4,10 @@ import { fileKey, isComputed } from '../plan/opened-files.js';
 import type { Plan } from '../plan/plan.js';
 import { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
-import { installRarePart } from '../plan/rare.js';
+import { installListings, installRarePart } from '../plan/rare.js';
 import { planStatement } from '../plan/statements/plan-statement.js';
 import type { ParsedStatement, Statement } from '../sql/ast.js';
+import { MorselError } from '../types/errors.js';
 import { inZone } from '../types/time-zone.js';
 import { guestRules, hasGuestRules, loadGuestRules } from './load-guest-rules.js';
 
@@ -34,7 +35,7 @@ function outcomeOf<Made>(context: PlanContext, planner: Planner<Made>): Made | P
     return need ? new Pending(need) : (made as Made);
   } catch (error) {
     // The fault may be a stand-in's, or a column that only other files have. A real one comes again in the next attempt.
-    const need = needAfter(context, error);
+    const need = error instanceof MorselError && needAfter(context, error);
     if (!need) throw error;
     return new Pending(need);
   }
@@ -44,8 +45,6 @@ function outcomeOf<Made>(context: PlanContext, planner: Planner<Made>): Made | P
 export function tryPlanning<Made>(request: PlanRequest, planner: Planner<Made>): Made | Pending {
   const isGuest = request.permissions?.rights !== undefined;
   if (isGuest && !hasGuestRules()) return new Pending({ kind: 'guest rules' });
-  const load = request.functions.loadCode;
-  if (load) return new Pending({ kind: 'user functions', load });
   const context = new PlanContext(request);
   const plan = (): Made | Pending => inZone(request.settings.timezone, () => outcomeOf(context, planner));
   return isGuest ? guestRules().planWithinLimit(context, plan) : plan();
@@ -76,8 +75,9 @@ export function loadPart(need: Need): Promise<void> | undefined {
   if (kind === 'library') return loadLibrary();
   if (kind === 'guest rules') return loadGuestRules();
   if (kind !== 'listings' && kind !== 'rare part') return undefined;
-  const parts = [import('../plan/rare/index.js'), kind === 'rare part' && loadLibrary()] as const;
-  return Promise.all(parts).then(([part]) => installRarePart(part));
+  const loading = import('../plan/rare/index.js');
+  if (kind === 'listings') return loading.then(installListings);
+  return Promise.all([loading, loadLibrary()]).then(([part]) => installRarePart(part));
 }
 
 /** Plans only to find errors. It stops where the columns depend on a file or on rows, which are left for the run. */

@@ -7,7 +7,7 @@ import { typeText } from '../types/sql-type.js';
 import type { Heap } from '../wasm/heap.js';
 import type { UserCalls } from './user-calls.js';
 
-/** Makes a database's user functions entries of its catalog. What runs them loads before the next statement is planned. */
+/** Makes a database's user functions entries of its catalog. What runs them loads when a statement first binds one. */
 export class UserFunctions {
   private calls?: UserCalls;
   /** The id that each name stands for now. */
@@ -59,14 +59,12 @@ export class UserFunctions {
   }
 
   private replace(entry: FunctionEntry): void {
-    this.catalog.replace(entry);
-    if (!this.calls) this.catalog.loadCode = () => this.load();
+    this.catalog.replace({ ...entry, loader: () => (this.calls ? undefined : () => this.load()) });
     for (const listener of this.listeners) listener();
   }
 
   private async load(): Promise<void> {
     const [{ UserCalls }] = await Promise.all([import('./user-calls.js'), loadLibrary()]);
     this.calls ??= new UserCalls(this.heap, this.yieldToHost);
-    this.catalog.loadCode = undefined;
   }
 }

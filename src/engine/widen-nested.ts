@@ -3,7 +3,6 @@
 import { canLose, firstLoss, widerType } from '../expr/lossless.js';
 import type { DataColumn, GivenColumn } from '../io/data-column.js';
 import type { Pacer } from '../io/files/pacer.js';
-import { MixError } from '../io/rows/infer-type.js';
 import { type ChunkTest, holdsValues, someChunk } from '../io/survey-column.js';
 import { RowsetReader } from '../storage/rows-reader.js';
 import { entriesOf, type RowsetEntry } from '../storage/rowset.js';
@@ -78,16 +77,6 @@ async function someStored(
   }
 }
 
-/** The type that the values have by themselves, if they have one. */
-function ownTypeOf(given: GivenColumn): SqlType | undefined {
-  try {
-    return given.typedFor(undefined).type;
-  } catch (error) {
-    if (error instanceof MixError) return undefined;
-    throw error;
-  }
-}
-
 /** The type that a nested column needs for these values. It is its own if they fit, or if no wider one helps. */
 export function widenedNested(
   table: TableVersion,
@@ -97,7 +86,7 @@ export function widenedNested(
   pacer: Pacer,
 ): Promise<SqlType> {
   const { type } = table.schema.columns[position];
-  const ownType = ownTypeOf(given);
+  const ownType = given.ownType ? given.ownType() : given.typedFor(undefined).type;
   const column: DataColumn = given.typedFor(type);
 
   async function widen(held: SqlType, path: readonly Step[]): Promise<SqlType> {

@@ -66,7 +66,7 @@ function withInstants(type: SqlType): SqlType {
 function asInstants(expr: Expr, type: SqlType): Expr | undefined {
   if (sessionZone().isUtc || !sameType(withInstants(expr.type), type)) return undefined;
   if (expr.kind === 'parameter') return { ...expr, type };
-  const isShift = expr.kind === 'call' && ['+', '-', 'date_add'].includes(expr.name);
+  const isShift = expr.kind === 'call' && ['+', '-'].includes(expr.name);
   const start = isShift ? asInstants(expr.args[0], type) : undefined;
   return start && { ...expr, type, args: [start, expr.args[1]] };
 }
@@ -162,7 +162,7 @@ function commonTypeOfPair(left: SqlType, right: SqlType, use: Use): SqlType | un
     return !isComparison(use) || isText(other) || isNullType(other) ? json : other;
   }
   if (isAnyTimestamp(left) && isAnyTimestamp(right)) {
-    const has = ({ name }: SqlType): boolean => left.name === name || right.name === name;
+    const has = (type: SqlType): boolean => sameType(left, type) || sameType(right, type);
     const isFine = isComparison(use) && has(TIMESTAMP_NS) && (sessionZone().isUtc || !has(TIMESTAMPTZ));
     return isFine ? TIMESTAMP_NS : commonTimestamp(left, right);
   }
@@ -201,6 +201,11 @@ function commonType(exprs: readonly Expr[], purpose: string, use: Use): SqlType 
     common = next;
   }
   return (isNullType(common) || isEnum(common)) && typed.length < exprs.length ? VARCHAR : common;
+}
+
+/** Whether `unify` finds a type for values of these two. */
+export function haveCommonType(left: SqlType, right: SqlType): boolean {
+  return sameType(left, right) || commonTypeOfPair(left, right, 'result') !== undefined;
 }
 
 export function commonTypeOfSet(columns: readonly Expr[], purpose: string): SqlType {

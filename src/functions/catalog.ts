@@ -14,8 +14,6 @@ type Kind = FunctionEntry['kind'];
 export class FunctionCatalog {
   /** It rises whenever the catalog's own entries change, which outdates the plans that were bound by them. */
   version = 0;
-  /** It is set while the code that binds some of these entries has yet to load. */
-  loadCode?: () => Promise<void>;
   private readonly byKind: Record<Kind, Map<string, FunctionEntry>> = {
     scalar: new Map(),
     aggregate: new Map(),
@@ -73,7 +71,9 @@ export class FunctionCatalog {
   /** The error for a name that none of these kinds has. `problem` is the message, unless DuckDB has the name. */
   unknown(name: string, problem: string, ...kinds: Kind[]): MorselError {
     const category = kinds.includes('table') ? 'table function' : 'function';
-    if (isMissing(category, name)) return new MorselError('UNSUPPORTED', `Not supported: the ${category} ${name}.`);
+    // The parser makes a table function of each PRAGMA.
+    const subject = name.startsWith('pragma_') ? name.replace('pragma_', 'PRAGMA ') : `the ${category} ${name}.`;
+    if (isMissing(category, name)) return new MorselError('UNSUPPORTED', `Not supported: ${subject}`);
     const names = kinds.flatMap((kind) => this.namesOf(kind)).filter((known) => /^\w+$/.test(known));
     return new MorselError('BINDER', `${problem}.${didYouMean(name, names)}`);
   }

@@ -11,6 +11,8 @@ export interface Entry {
   readonly names: readonly string[];
   /** A function that only the planner calls has none. */
   readonly doc?: Doc;
+  /** While the code that binds its calls has yet to load, this gives what loads it. */
+  loader?(): (() => Promise<void>) | undefined;
 }
 
 /** The browser build drops these calls, so that no page downloads the prose. */

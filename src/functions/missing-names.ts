@@ -22,7 +22,8 @@ export const MISSING_NAMES: MissingNames = {
     glob histogram histogram_values icu_calendar_names json_execute_serialized_sql parquet_bloom_probe
     parquet_file_metadata parquet_full_metadata parquet_kv_metadata parquet_metadata parquet_schema
     register_external_resource register_external_resource_type seq_scan sniff_csv sql_auto_complete sql_tokenize
-    summary test_all_types test_vector_types truncate_duckdb_logs which_secret read_* st_* delta_* iceberg_* mysql_*
+    summary test_all_types test_vector_types truncate_duckdb_logs which_secret duckdb_* pragma_*
+    read_* st_* delta_* iceberg_* mysql_*
     postgres_* sqlite_*`),
   setting: anyOf(`
     access_mode active_grammar_extensions allow_community_extensions allow_extension_repositories

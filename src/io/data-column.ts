@@ -28,6 +28,8 @@ export interface GivenColumn {
   readonly isGiven?: Uint8Array;
   /** `target` only guides the choice of a type that loses nothing: the caller still casts. */
   typedFor(target: SqlType | undefined): DataColumn;
+  /** JavaScript's values may be of several kinds, and then have no type by themselves. */
+  ownType?(): SqlType | undefined;
 }
 
 export interface GivenTable {

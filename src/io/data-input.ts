@@ -18,7 +18,7 @@ import { Pacer } from './files/pacer.js';
 import { classOf } from './js-values.js';
 import { FieldFinder } from './rows/fields.js';
 import { ROWS_PER_STEP, transpose } from './rows/transpose.js';
-import { givenRowsOf, valuesColumn } from './rows/values-column.js';
+import { givenRowsOf, inferenceOf, valuesColumn } from './rows/values-column.js';
 
 /** Choosing a type may read every value, so the last choice is kept. */
 function givenColumn(name: string, choose: GivenColumn['typedFor'], isGiven?: Uint8Array): GivenColumn {
@@ -35,7 +35,8 @@ function fromVector(name: string, vector: ArrowVector): GivenColumn {
 }
 
 function fromValues(name: string, values: readonly unknown[]): GivenColumn {
-  return givenColumn(name, (target) => valuesColumn(name, values, target), givenRowsOf(values));
+  const column = givenColumn(name, (target) => valuesColumn(name, values, target), givenRowsOf(values));
+  return { ...column, ownType: () => inferenceOf(name, values).commonForm()?.type };
 }
 
 function fromArrow({ schema, batches }: ArrowBatches): GivenTable {

@@ -21,7 +21,7 @@ import {
 import { blobOfBytes, type Value } from '../types/value.js';
 import { flawOf, isBytes, isDate, microsecondsOf, typeOfBigint } from './js-values.js';
 import { containerOf, jsonOf } from './rows/containers.js';
-import { type Form, Inference, MixError } from './rows/infer-type.js';
+import { type Form, Inference } from './rows/infer-type.js';
 
 export interface ParameterValue extends TypedValue {
   /** It has this if its type `comesAsJson`. */
@@ -75,15 +75,7 @@ export function toTypedValue(value: unknown, position: number | string): Paramet
     if (flaw) throw new MorselError('CONVERSION', `Parameter $${position} is ${flaw}`);
     return typedScalar(value);
   }
-  try {
-    const form = new Inference([value], () => `Parameter $${position}`, true).formFor();
-    return {
-      type: form.type,
-      value: sqlValueOf(value, form),
-      json: comesAsJson(form.type) ? jsonOf(value) : undefined,
-    };
-  } catch (error) {
-    if (error instanceof MixError) return { type: JSON_TYPE, value: jsonOf(value) };
-    throw error;
-  }
+  const form = new Inference([value], () => `Parameter $${position}`, true).commonForm();
+  if (!form) return { type: JSON_TYPE, value: jsonOf(value) };
+  return { type: form.type, value: sqlValueOf(value, form), json: comesAsJson(form.type) ? jsonOf(value) : undefined };
 }

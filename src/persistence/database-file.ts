@@ -1,5 +1,6 @@
 import type { Manifest } from '../storage/manifest.js';
 import { isTemporary } from '../storage/names.js';
+import { reportFailure } from '../types/errors.js';
 import type { Disk } from '../types/platform.js';
 import { Checkpointer } from './checkpointer.js';
 import type { ColumnCache } from './column-cache.js';
@@ -110,7 +111,9 @@ export class DatabaseFile {
     const { manifest, log } = this.checkpointer.header;
     const deadBytes = store.deadBytes - manifest.length - log.length;
     if (isWorthACheckpoint(deadBytes, bytesIn(store.liveExtents), manifest.length))
-      await this.checkpoint(this.state, 'withLog').catch(() => {});
+      await this.checkpoint(this.state, 'withLog').catch((error: unknown) =>
+        reportFailure('A checkpoint failed, so the file keeps its rows but gives no space back yet', error),
+      );
     this.mayHaveGarbage = false;
     await store.reclaim();
   }

@@ -6,6 +6,7 @@ import type { FileReference } from '../sql/ast.js';
 import { NULL_TYPE } from '../types/sql-type.js';
 import type { OpenedFiles } from './opened-files.js';
 import type { PipelinePlan } from './plan.js';
+import type { Amendment } from './plan-request.js';
 
 /** What planning lacks, and has to be fetched before it starts again. */
 export type Need =
@@ -19,8 +20,11 @@ export type Need =
   | { readonly kind: 'more files'; open(): Promise<OpenedFiles> }
   /** The columns of a `PIVOT` depend on the rows of a query. */
   | { readonly kind: 'rows'; readonly query: PipelinePlan }
-  /** The table with this id has been bound without its `rowid`. */
-  | { readonly kind: 'rowids'; readonly table: number };
+  /** Binding has shown that something earlier must be bound otherwise, as a table must be whose `rowid` is used. */
+  | { readonly kind: 'amendment'; readonly amendment: Amendment };
 
-/** What an expression is bound as, for this attempt, if it has met a need. Nearly every function takes a NULL. */
+/**
+ * An expression that has met a need is bound as this, until its query ends and gives nothing. It is a NULL because that is
+ * of any type, so the expressions around it can still be bound.
+ */
 export const STAND_IN: Expr = constantExpr(null, NULL_TYPE);

@@ -2,6 +2,7 @@ import { constantValue } from '../evaluation/evaluate.js';
 import { columnExpr, type Expr, isRowIndependent } from '../expr/expr.js';
 import { isLibraryLoaded } from '../functions/built-ins.js';
 import { BUILT_INS, type FunctionCatalog } from '../functions/catalog.js';
+import type { Entry } from '../functions/entry.js';
 import type { SessionFacts } from '../functions/scalar/session-facts.js';
 import type { TableFunction } from '../functions/table/table-function.js';
 import type { CommonTable, Expression, Name } from '../sql/ast.js';
@@ -93,6 +94,13 @@ export class PlanContext implements SessionFacts {
   /** Gives up this attempt. Later needs are not noted, since they may follow from a stand-in. */
   lack(need: Need): undefined {
     this.need ??= need;
+  }
+
+  /** Whether the code that binds the function has yet to load, which is then a need. */
+  lacksCodeOf({ loader }: Entry): boolean {
+    const load = loader?.();
+    if (load) this.lack({ kind: 'user functions', load });
+    return load !== undefined;
   }
 
   /** Is shown the types that values come in with, since the casts and subscripts of JSON run only with the library. */

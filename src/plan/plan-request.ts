@@ -1,6 +1,7 @@
 import type { FunctionCatalog } from '../functions/catalog.js';
 import type { Settings } from '../pipeline/settings.js';
 import type { Manifest } from '../storage/manifest.js';
+import type { View } from '../storage/view.js';
 import type { SqlType } from '../types/sql-type.js';
 import type { Rows, Value } from '../types/value.js';
 import type { Heap } from '../wasm/heap.js';
@@ -27,6 +28,12 @@ export interface PlanRequest {
   readonly fetched?: readonly Rows[];
   /** The ids of the tables whose `rowid` they met. */
   readonly numberedTables?: readonly number[];
+  /** The views that they found to read files, for a reader who cannot. */
+  readonly viewsToSeal?: readonly View[];
+  /** The view that is being bound would have to be one of those, if it met a file. */
+  readonly unsealedView?: View;
   /** The plan is for one run, as in `EXECUTE`, so its parameters are bound as constants. */
   readonly hasFixedParameters?: boolean;
 }
+
+export type Amendment = Pick<PlanRequest, 'numberedTables' | 'viewsToSeal' | 'fetched'>;

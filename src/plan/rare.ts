@@ -1,6 +1,6 @@
 import type { Expr } from '../expr/expr.js';
-import { isLibraryLoaded } from '../functions/built-ins.js';
-import type { UserSource } from '../functions/table/table-function.js';
+import { BUILT_INS, type FunctionEntry } from '../functions/catalog.js';
+import type { PlannedSource, UserSource } from '../functions/table/table-function.js';
 import type {
   Call,
   Expression,
@@ -33,6 +33,7 @@ export type RareStatement = Statement & {
 
 /** What few statements need of the planner. It lies in rare/, loads on first use, and can call any function of the library. */
 export interface RarePart {
+  readonly FUNCTIONS: readonly FunctionEntry[];
   planRareStatement(context: PlanContext, statement: RareStatement): Plan | undefined;
   /** Of a macro, a sequence or a type. */
   planDropDefinition(context: PlanContext, statement: Statement & { kind: 'drop' }): Plan;
@@ -76,10 +77,12 @@ export interface RarePart {
   bindUnpivot(binder: Binder, unpivot: Table<'unpivot'>, source: Relation, outer?: OuterScope): Relation | undefined;
   describe(binder: Binder, from: { query: Query; setting?: Name }): Relation | undefined;
   bindSystemView(context: PlanContext, name: Name): Relation | undefined;
-  isSystemFunction(name: string): boolean;
-  bindSystemFunction(binder: Binder, from: Table<'function'>, outer: OuterScope | undefined): Relation | undefined;
-  isSystemCall(name: string): boolean;
-  bindSystemCall(context: PlanContext, name: string, args: readonly Expr[], at: number): Expr;
+  bindPlannedTable(
+    binder: Binder,
+    source: PlannedSource,
+    from: Table<'function'>,
+    outer: OuterScope | undefined,
+  ): Relation | undefined;
   bindRecursion(
     entry: CommonTableEntry,
     binder: Binder,
@@ -105,18 +108,27 @@ export interface RarePart {
   ): LogicalNode;
 }
 
-let installed: RarePart | undefined;
-
-export function installRarePart(part: RarePart): void {
-  installed = part;
-}
-
-/** It writes calls of the library's functions, and so comes with that. */
-export function rare(context: PlanContext): RarePart | undefined {
-  return installed && isLibraryLoaded() ? installed : context.lack({ kind: 'rare part' });
-}
-
 /** What only lists the catalog does without the library. Tools ask for it as soon as they connect. */
-export function listings(context: PlanContext): Pick<RarePart, 'describe' | 'bindSystemView'> | undefined {
-  return installed ?? context.lack({ kind: 'listings' });
+type ListingPart = Pick<RarePart, 'describe' | 'bindSystemView'>;
+
+let installed: RarePart | undefined;
+let installedListings: ListingPart | undefined;
+
+/** The library must have loaded, since this part writes calls of its functions. */
+export function installRarePart(part: RarePart): void {
+  if (!installed) BUILT_INS.add(part.FUNCTIONS);
+  installed = part;
+  installListings(part);
+}
+
+export function installListings(part: ListingPart): void {
+  installedListings = part;
+}
+
+export function rare(context: PlanContext): RarePart | undefined {
+  return installed ?? context.lack({ kind: 'rare part' });
+}
+
+export function listings(context: PlanContext): ListingPart | undefined {
+  return installedListings ?? context.lack({ kind: 'listings' });
 }

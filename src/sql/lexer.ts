@@ -1,7 +1,7 @@
 import { errorAt } from './source-error.js';
 
-/** A `word` may be a keyword. A `name` cannot: it is quoted, or has letters outside ASCII. */
-export type TokenKind = 'word' | 'symbol' | 'name' | 'string' | 'number' | 'parameter' | 'end';
+/** A `word` may be a keyword. A `name` cannot: it is quoted, or has letters outside ASCII. An `unclosed` quote or comment takes the rest of the text. */
+export type TokenKind = 'word' | 'symbol' | 'name' | 'string' | 'number' | 'parameter' | 'unclosed' | 'end';
 
 export interface Token {
   readonly kind: TokenKind;
@@ -38,6 +38,13 @@ function matchEnd(pattern: RegExp, sql: string, at: number): number {
   return pattern.test(sql) ? pattern.lastIndex : 0;
 }
 
+/** Its text says what is missing. */
+function unclosed(what: string, expected: string, sql: string, at: number): Token {
+  const text = `This ${what} is never closed: expected ${expected}.`;
+  return { kind: 'unclosed', key: 'unclosed', text, at, end: sql.length };
+}
+
+/** Gives 0 if it has no end. */
 function blockCommentEnd(sql: string, at: number): number {
   const marks = /\/\*|\*\//g;
   marks.lastIndex = at;
@@ -46,14 +53,14 @@ function blockCommentEnd(sql: string, at: number): number {
     depth += mark[0] === '/*' ? 1 : -1;
     if (depth === 0) return marks.lastIndex;
   }
-  throw errorAt('SYNTAX', 'This comment is never closed: expected "*/".', sql, at);
+  return 0;
 }
 
 function readQuoted(kind: 'name' | 'string', sql: string, at: number): Token {
   const quote = sql[at];
   let close = sql.indexOf(quote, at + 1);
   while (close >= 0 && sql[close + 1] === quote) close = sql.indexOf(quote, close + 2);
-  if (close < 0) throw errorAt('SYNTAX', `This ${kind} is never closed: expected ${quote}.`, sql, at);
+  if (close < 0) return unclosed(kind, quote, sql, at);
   const text = sql.slice(at + 1, close).replaceAll(quote + quote, quote);
   if (kind === 'name' && text === '') throw errorAt('SYNTAX', 'A quoted name cannot be empty.', sql, at);
   return { kind, key: kind, text, at, end: close + 1 };
@@ -73,7 +80,7 @@ function readEscaped(sql: string, at: number): Token {
   let close = at + 2;
   while (close < sql.length && (sql[close] !== "'" || sql[close + 1] === "'"))
     close += /['\\]/.test(sql[close]) ? 2 : 1;
-  if (close >= sql.length) throw errorAt('SYNTAX', "This string is never closed: expected '.", sql, at);
+  if (close >= sql.length) return unclosed('string', "'", sql, at);
   const text = sql.slice(at + 2, close).replace(ESCAPE, (_, hex, octal, unit, other = "'") => {
     const code = Number.parseInt(hex ?? octal ?? unit, octal ? 8 : 16);
     if (code > 0x7f && !unit)
@@ -89,7 +96,7 @@ function readDollarQuoted(sql: string, at: number): Token | undefined {
   if (start === 0) return undefined;
   const quote = sql.slice(at, start);
   const close = sql.indexOf(quote, start);
-  if (close < 0) throw errorAt('SYNTAX', 'This string is never closed: expected its dollar quote again.', sql, at);
+  if (close < 0) return unclosed('string', 'its dollar quote again', sql, at);
   return { kind: 'string', key: 'string', text: sql.slice(start, close), at, end: close + quote.length };
 }
 
@@ -109,6 +116,7 @@ function readWord(sql: string, at: number): Token | undefined {
 }
 
 function readToken(sql: string, at: number): Token {
+  if (sql.startsWith('/*', at)) return unclosed('comment', '"*/"', sql, at);
   if (sql[at] === "'") return readQuoted('string', sql, at);
   if (sql[at] === '"') return readQuoted('name', sql, at);
   const token =
@@ -122,7 +130,7 @@ function readToken(sql: string, at: number): Token {
 }
 
 /** The last token is an `end`, which stands directly after the one before it. */
-export function tokenize(sql: string): Token[] {
+export function tokenizePartial(sql: string): Token[] {
   const tokens: Token[] = [];
   for (let at = 0; at < sql.length; ) {
     const skipped = sql.startsWith('/*', at) ? blockCommentEnd(sql, at) : matchEnd(SPACE, sql, at);
@@ -137,5 +145,13 @@ export function tokenize(sql: string): Token[] {
   }
   const end = tokens.at(-1)?.end ?? 0;
   tokens.push({ kind: 'end', key: 'end', text: '', at: end, end });
+  return tokens;
+}
+
+/** The tokens of a text that must have closed its quotes and comments. */
+export function tokenize(sql: string): Token[] {
+  const tokens = tokenizePartial(sql);
+  const last = tokens.at(-2);
+  if (last?.kind === 'unclosed') throw errorAt('SYNTAX', last.text, sql, last.at);
   return tokens;
 }

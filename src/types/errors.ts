@@ -69,3 +69,8 @@ export function withoutDetails(error: unknown, view: string): unknown {
   if (!(error instanceof MorselError) || error.code === 'OUT_OF_MEMORY') return error;
   return new MorselError(error.code, `View "${view}" failed. Only its owner is told why`);
 }
+
+/** No call waits for work that the engine starts by itself, so its failure goes to the console. */
+export function reportFailure(message: string, cause: unknown): void {
+  console.error(new MorselError('INTERNAL', message, { cause }));
+}

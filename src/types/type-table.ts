@@ -136,7 +136,9 @@ function timestampInParquet(unit: string, isAdjustedToUTC = false): ParquetEleme
 }
 
 /** Seconds or milliseconds since 1970, as far as a TIMESTAMP reaches. Its infinities are those of a TIMESTAMP. */
-function coarseTimestamp(fractionDigits: number): Omit<TypeTraits<TypeName>, 'spellings' | 'widensTo' | 'arrow'> {
+function coarseTimestamp(
+  fractionDigits: number,
+): Omit<TypeTraits<TypeName>, 'spellings' | 'ids' | 'widensTo' | 'arrow'> {
   const unit = 10n ** BigInt(6 - fractionDigits);
   const microseconds = (value: bigint): bigint => (isInfinite(value) ? value : value * unit);
   const milliseconds = (value: bigint): unknown => (isInfinite(value) ? undefined : microseconds(value) / 1000n);
@@ -167,6 +169,7 @@ const NESTED = {
 
 const LIST: TypeTraits<TypeName> = {
   ...NESTED,
+  ids: [101],
   family: 'list',
   text: listTypeText,
   print: formatList,
@@ -175,6 +178,7 @@ const LIST: TypeTraits<TypeName> = {
 
 const STRUCT: TypeTraits<TypeName> = {
   ...NESTED,
+  ids: [100],
   family: 'struct',
   text: structTypeText,
   print: formatStruct,
@@ -183,6 +187,7 @@ const STRUCT: TypeTraits<TypeName> = {
 
 const INTEGER: TypeTraits<TypeName> = {
   ...SMALL_INTEGER,
+  ids: [13, 'int4', 23],
   spellings: 'INTEGER INT INT4 INT32 INTEGRAL SIGNED',
   bits: 32,
   widensTo: ['BIGINT', 'HUGEINT', 'DECIMAL', 'FLOAT', 'DOUBLE'],
@@ -192,9 +197,10 @@ const INTEGER: TypeTraits<TypeName> = {
 
 export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   // It widens to every type, and leaves the database as an INTEGER.
-  NULL: { ...INTEGER, spellings: '', family: 'null' },
+  NULL: { ...INTEGER, ids: [1], spellings: '', family: 'null' },
   // A value is 0 or 1. It converts as an integer of two bits would.
   BOOLEAN: {
+    ids: [10, 'bool', 16],
     spellings: 'BOOLEAN BOOL LOGICAL',
     family: 'boolean',
     physical: Physical.I32,
@@ -209,6 +215,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   TINYINT: {
     ...SMALL_INTEGER,
+    ids: [11],
     spellings: 'TINYINT INT1',
     bits: 8,
     widensTo: ['SMALLINT', 'INTEGER', ...INTEGER.widensTo],
@@ -217,6 +224,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   SMALLINT: {
     ...SMALL_INTEGER,
+    ids: [12, 'int2', 21],
     spellings: 'SMALLINT INT2 INT16 SHORT',
     bits: 16,
     widensTo: ['INTEGER', ...INTEGER.widensTo],
@@ -226,6 +234,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   INTEGER,
   BIGINT: {
     ...SMALL_INTEGER,
+    ids: [14, 'int8', 20],
     spellings: 'BIGINT INT8 INT64 LONG OID',
     physical: Physical.I64,
     bits: 64,
@@ -236,6 +245,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   HUGEINT: {
     ...SMALL_INTEGER,
+    ids: [50],
     spellings: 'HUGEINT INT128',
     physical: Physical.I128,
     bits: 128,
@@ -247,6 +257,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   // Each unsigned integer up to UBIGINT is held as a signed one that is wider, so that kernels need to know only its range.
   UTINYINT: {
     ...SMALL_INTEGER,
+    ids: [28],
     spellings: 'UTINYINT UINT8',
     bits: 9,
     widensTo: ['SMALLINT', 'USMALLINT', 'INTEGER', 'UINTEGER', 'UBIGINT', 'UHUGEINT', ...INTEGER.widensTo],
@@ -255,6 +266,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   USMALLINT: {
     ...SMALL_INTEGER,
+    ids: [29],
     spellings: 'USMALLINT UINT16',
     bits: 17,
     widensTo: ['INTEGER', 'UINTEGER', 'UBIGINT', 'UHUGEINT', ...INTEGER.widensTo],
@@ -263,6 +275,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   UINTEGER: {
     ...SMALL_INTEGER,
+    ids: [30],
     spellings: 'UINTEGER UINT32',
     physical: Physical.I64,
     bits: 33,
@@ -273,6 +286,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   UBIGINT: {
     ...SMALL_INTEGER,
+    ids: [31],
     spellings: 'UBIGINT UINT64',
     physical: Physical.I128,
     bits: 65,
@@ -284,6 +298,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   // See uhugeint.ts. Arrow's decimals of 128 bits hold only half of its values, so it leaves as text.
   UHUGEINT: {
     ...SMALL_INTEGER,
+    ids: [49],
     spellings: 'UHUGEINT UINT128',
     physical: Physical.I128,
     bits: 129,
@@ -295,6 +310,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // The number times 10 ** scale.
   DECIMAL: {
+    ids: [21, 'numeric', 1700],
     spellings: 'DECIMAL DEC NUMERIC',
     text: ({ precision, scale }) => `DECIMAL(${precision},${scale})`,
     family: 'decimal',
@@ -310,6 +326,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   // A double that has been rounded to 32 bits.
   FLOAT: {
     ...FLOATING,
+    ids: [22, 'float4', 700],
     spellings: 'FLOAT FLOAT4 REAL',
     bits: 24,
     widensTo: ['DOUBLE'],
@@ -319,6 +336,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   DOUBLE: {
     ...FLOATING,
+    ids: [23, 'float8', 701],
     spellings: 'DOUBLE FLOAT8',
     bits: 53,
     widensTo: [],
@@ -327,6 +345,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     parquet: inParquet({ type: 'DOUBLE' }),
   },
   VARCHAR: {
+    ids: [25, 'varchar', 1043],
     spellings: 'VARCHAR TEXT STRING CHAR CHARACTER NCHAR NVARCHAR BPCHAR',
     family: 'text',
     physical: Physical.String,
@@ -340,6 +359,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // Text as it was written, which the cast has checked.
   JSON: {
+    ids: [25, 'json', 114],
     spellings: 'JSON',
     family: 'json',
     physical: Physical.String,
@@ -353,6 +373,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // As a `Value`, a character for each byte.
   BLOB: {
+    ids: [26, 'bytea', 17],
     spellings: 'BLOB BYTEA BINARY VARBINARY',
     family: 'bytes',
     physical: Physical.String,
@@ -366,6 +387,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // See bits.ts.
   BIT: {
+    ids: [36, 'bit', 1560],
     spellings: 'BIT BITSTRING',
     family: 'bits',
     physical: Physical.String,
@@ -379,6 +401,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // Days since 1970.
   DATE: {
+    ids: [15, 'date', 1082],
     spellings: 'DATE',
     family: 'date',
     physical: Physical.I32,
@@ -392,6 +415,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // Microseconds since midnight.
   TIME: {
+    ids: [16, 'time', 1083],
     spellings: 'TIME',
     family: 'time',
     physical: Physical.I64,
@@ -405,6 +429,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // A time of day and an offset. Neither Arrow nor Parquet has a place for the offset, so it leaves as text.
   TIMETZ: {
+    ids: [34, 'timetz', 1266],
     spellings: 'TIMETZ',
     text: () => 'TIME WITH TIME ZONE',
     family: 'zonedTime',
@@ -419,6 +444,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   TIMESTAMP: {
     ...MOMENT,
+    ids: [19, 'timestamp', 1114],
     spellings: 'TIMESTAMP DATETIME TIMESTAMP_US',
     widensTo: ['TIMESTAMPTZ'],
     print: (value: bigint) => formatTimestamp(value, ''),
@@ -429,6 +455,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   // An instant. A function of a TIMESTAMP takes its local time in the session's zone.
   TIMESTAMPTZ: {
     ...MOMENT,
+    ids: [32, 'timestamptz', 1184],
     spellings: 'TIMESTAMPTZ',
     isZoned: true,
     text: () => 'TIMESTAMP WITH TIME ZONE',
@@ -440,12 +467,14 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   TIMESTAMP_S: {
     ...coarseTimestamp(0),
+    ids: [17],
     spellings: 'TIMESTAMP_S',
     widensTo: ['TIMESTAMP', 'TIMESTAMPTZ'],
     arrow: { type: (arrow) => new arrow.TimestampSecond(), packing: 8 },
   },
   TIMESTAMP_MS: {
     ...coarseTimestamp(3),
+    ids: [18],
     spellings: 'TIMESTAMP_MS',
     widensTo: ['TIMESTAMP', 'TIMESTAMPTZ'],
     arrow: { type: (arrow) => new arrow.TimestampMillisecond(), packing: 8 },
@@ -453,6 +482,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   // Nanoseconds since 1970, which reach from 1677 to 2262.
   TIMESTAMP_NS: {
     ...MOMENT,
+    ids: [20],
     spellings: 'TIMESTAMP_NS',
     family: 'rescaledTimestamp',
     fractionDigits: 9,
@@ -464,6 +494,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // See interval.ts. Two are equal when their lengths are, as 1 day and 24 hours.
   INTERVAL: {
+    ids: [27, 'interval', 1186],
     spellings: 'INTERVAL',
     family: 'interval',
     physical: Physical.Interval,
@@ -480,6 +511,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   // The position of a label. The parser has a rule for it.
   ENUM: {
+    ids: [104],
     spellings: '',
     text: enumText,
     family: 'enum',
@@ -493,6 +525,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     js: 'text',
   },
   UUID: {
+    ids: [54, 'uuid', 2950],
     spellings: 'UUID GUID',
     family: 'opaque',
     physical: Physical.I128,
@@ -508,12 +541,14 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   // A list of a fixed length.
   ARRAY: {
     ...LIST,
+    ids: [108],
     widensTo: ['LIST'],
     arrow: { type: (arrow, { size = 0 }, [element]) => new arrow.FixedSizeList(size, element), packing: 'array' },
   },
   // A list of structs of a key and a value. The keys of one map differ, and none is NULL.
   MAP: {
     ...NESTED,
+    ids: [102],
     family: 'map',
     text: mapTypeText,
     print: formatMap,
@@ -529,5 +564,5 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   },
   STRUCT,
   // A struct whose fields have no names.
-  TUPLE: { ...STRUCT, widensTo: ['STRUCT'], print: formatTuple },
+  TUPLE: { ...STRUCT, ids: [110], widensTo: ['STRUCT'], print: formatTuple },
 };

@@ -93,6 +93,8 @@ export interface TypeTraits<Name extends string> {
   readonly spellings: string;
   /** How it is shown, where that is not its name. */
   readonly text?: (type: TypeArguments, textOf: TextOfType, quote: (name: string) => string) => string;
+  /** For the system views: DuckDB's number for it, and PostgreSQL's name and number where that has the type. */
+  readonly ids: readonly [id: number, pgName?: string, pgOid?: number];
   readonly family: Family;
   readonly physical: Physical | ((type: TypeArguments) => Physical);
   /** How many bits an integer has with its sign, or a floating number in its significand. */

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { hasResult, renderPage, SECTIONS } from '../../scripts/reference/page.js';
 import { CORE_FUNCTIONS } from '../../src/functions/built-ins.js';
 import { LIBRARY } from '../../src/functions/library.js';
+import { FUNCTIONS } from '../../src/plan/rare/index.js';
 import { arrays } from '../support/database.js';
 import { agree, db, oracle } from '../support/differences.js';
 import { askOracle } from '../support/oracle.js';
@@ -9,8 +10,10 @@ import { CASES } from './cases.js';
 
 test('each function that a query can call is in one section of the page', () => {
   const listed = SECTIONS.flatMap(({ entries }) => entries);
-  // A name with a space in it is internal.
-  const callable = [...CORE_FUNCTIONS, ...LIBRARY].filter(({ names }) => !names[0].includes(' '));
+  // A name with a space in it is internal, and the listings of the catalog have a page of their own.
+  const callable = [...CORE_FUNCTIONS, ...LIBRARY, ...FUNCTIONS].filter(
+    ({ names }) => !/ |^(duckdb|pragma)_/.test(names[0]),
+  );
   expect(listed).toHaveLength(callable.length);
   expect(callable.filter((entry) => !listed.includes(entry))).toEqual([]);
 });
@@ -34,7 +37,9 @@ test.each(SECTIONS)("$title: each name's example gives DuckDB's answer", async (
 
 test('each function of numbers, text and conditions is compared on edges and NULLs too', () => {
   const tried = new Set(CASES.flatMap(([sql]) => sql.toLowerCase().match(/\w+|[^\w\s(),]+/g)));
-  const entries = SECTIONS.flatMap(({ title, entries }) => (/^(Dates|Enums|Variables)/.test(title) ? [] : entries));
+  const entries = SECTIONS.flatMap(({ title, entries }) =>
+    /^(Dates|Enums|Variables|The session)/.test(title) ? [] : entries,
+  );
   const names = entries.flatMap(({ kind, names, isVolatile }) => (kind === 'scalar' && !isVolatile ? names : []));
   // These have tests of their own, as the volatile ones do.
   const sketches = ['datasketch_cpc_estimate', 'datasketch_hll_estimate', 'datasketch_kll_quantile'];

@@ -36,7 +36,7 @@ test.each([
   ['DELETE FROM t WHERE n > (SELECT min(n) FROM filed) RETURNING k', ['files'], [['b']]],
   ['SELECT b::INT FROM (PIVOT t ON k USING sum(n))', ['rows'], [[2]]],
   ['SELECT k FROM t ORDER BY k LIMIT (SELECT min(n) FROM filed)', ['files', 'rows'], [['a']]],
-  ['SELECT max(rowid) FROM t', ['rowids'], [[1]]],
+  ['SELECT max(rowid) FROM t', ['amendment'], [[1]]],
 ])('planning returns, and raises nothing, when %s has a need', async (sql, needs, rows) => {
   const path = join(folderWith({ 'n.csv': 'n\n1\n2\n' }), 'n.csv');
   const db = await openForTest();

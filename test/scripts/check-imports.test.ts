@@ -8,8 +8,10 @@ import { expect, onTestFinished, test } from 'vitest';
 const script = fileURLToPath(new URL('../../scripts/check-imports.js', import.meta.url));
 
 function check(files) {
-  const root = mkdtempSync(join(tmpdir(), 'morseldb-imports-'));
-  onTestFinished(() => rmSync(root, { recursive: true }));
+  const project = mkdtempSync(join(tmpdir(), 'morseldb-imports-'));
+  onTestFinished(() => rmSync(project, { recursive: true }));
+  const root = join(project, 'src');
+  mkdirSync(root);
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
@@ -73,7 +75,17 @@ test.each([
   expect(check({ 'operators/a.ts': text }).stderr).toContain('only storage may know how stored data lies');
 });
 
-test.each(["type.name === 'TIMESTAMPTZ'", "left.name !== 'MAP'"])('only types may test %s', (text) => {
-  expect(check({ 'types/a.ts': text }).status).toBe(0);
-  expect(check({ 'expr/a.ts': text }).stderr).toContain('ask a predicate');
+test('only the kernels of storage and of the scan may read a segment', () => {
+  const kernelIn = (folder) =>
+    check({ 'sql/a.ts': '', [`../assembly/${folder}/a.ts`]: "import { Segment } from '../storage/layout';" });
+  expect([kernelIn('storage').status, kernelIn('scan').status]).toEqual([0, 0]);
+  expect(kernelIn('aggregate').stderr).toContain("imports a segment's layout");
 });
+
+test.each(["type.name === 'TIMESTAMPTZ'", "left.name !== 'MAP'", 'type.name === DATE.name'])(
+  'only types may test %s',
+  (text) => {
+    expect(check({ 'types/a.ts': text }).status).toBe(0);
+    expect(check({ 'expr/a.ts': text }).stderr).toContain('ask a predicate');
+  },
+);

@@ -74,8 +74,8 @@ export interface AggregateFunction extends Entry {
   inTwoSteps?(argument?: SqlType): TwoSteps | undefined;
   /** Its result over integers from their sum and their count, which are BIGINTs, if it follows from those. */
   fromSumAndCount?(sum: Expr, count: Expr): Expr;
-  /** Whether its result is the least or the greatest of its values, so that no other value matters. */
-  readonly isExtreme?: boolean;
+  /** Its result is the least or the greatest of its values, so that no other value matters. */
+  readonly extreme?: 'min' | 'max';
   /** Whether it takes `*`, and gives 0 for no rows where others give NULL. */
   readonly countsRows?: boolean;
   /** Whether `WITHIN GROUP (ORDER BY value)` may or must give its first argument. */

@@ -59,7 +59,7 @@ const [MIN, MAX] = [extreme(true), extreme(false)];
 export const EXTREMES: readonly AggregateFunction[] = [
   aggregate('min', doc('The least value. With a count, a list of so many.', 'min(s)'), [MIN, withCount([ANY], false)], {
     ...repeating('min'),
-    isExtreme: true,
+    extreme: 'min',
   }),
   aggregate(
     'max',
@@ -67,19 +67,15 @@ export const EXTREMES: readonly AggregateFunction[] = [
     [MAX, withCount([ANY], true)],
     {
       ...repeating('max'),
-      isExtreme: true,
+      extreme: 'max',
     },
   ),
-  aggregate(
-    'bool_and',
-    doc('Whether all are true.', 'bool_and(x > 1)'),
-    [{ ...MIN, parameters: [TRUTH_VALUE] }],
-    repeating('bool_and'),
-  ),
-  aggregate(
-    'bool_or',
-    doc('Whether any is true.', 'bool_or(x > 1)'),
-    [{ ...MAX, parameters: [TRUTH_VALUE] }],
-    repeating('bool_or'),
-  ),
+  aggregate('bool_and', doc('Whether all are true.', 'bool_and(x > 1)'), [{ ...MIN, parameters: [TRUTH_VALUE] }], {
+    ...repeating('bool_and'),
+    extreme: 'min',
+  }),
+  aggregate('bool_or', doc('Whether any is true.', 'bool_or(x > 1)'), [{ ...MAX, parameters: [TRUTH_VALUE] }], {
+    ...repeating('bool_or'),
+    extreme: 'max',
+  }),
 ];

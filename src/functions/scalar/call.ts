@@ -136,3 +136,8 @@ export function scalarOverloadOf({ name, args }: Expr & { kind: 'call' }): Runna
   if (!found) throw new MorselError('INTERNAL', `A call of ${name} has arguments of the wrong types`);
   return found;
 }
+
+/** The overloads of another name for some of an operator's. The planner then meets only the operator. */
+export function asCallsOf(operator: string, overloads: readonly ScalarOverload[]): ScalarOverload[] {
+  return overloads.map(({ parameters }) => ({ parameters, result: (args) => call(operator, args) }));
+}

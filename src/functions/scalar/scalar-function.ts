@@ -85,6 +85,11 @@ export interface ScalarFunction extends Entry {
   /** Whether it looks for one text in another by their collation. It then gives no text. */
   readonly heedsCollation?: boolean;
   readonly lambda?: LambdaUse;
+  /**
+   * What it is to a limit on a difference, from which a join takes a range: the `magnitude` of its argument, a `rounding` of
+   * it to a FLOAT, or the number of `boundaries` of a period between two moments.
+   */
+  readonly inDifference?: 'magnitude' | 'rounding' | 'boundaries';
 }
 
 type Properties = Partial<Omit<ScalarFunction, keyof Entry | 'kind' | 'overloads'>>;
@@ -106,8 +111,12 @@ export function scalar(
 }
 
 /** One that other expressions are built from. Its name has a space in it, which keeps it out of queries and of hints. */
-export function internalScalar(name: string, overloads: readonly ScalarOverload[]): ScalarFunction {
-  return { kind: 'scalar', names: [name], overloads, isStrict: true };
+export function internalScalar(
+  name: string,
+  overloads: readonly ScalarOverload[],
+  properties?: Properties,
+): ScalarFunction {
+  return { kind: 'scalar', names: [name], overloads, isStrict: true, ...properties };
 }
 
 export const INTEGER_TYPES: readonly SqlType[] = [...SIGNED_TYPES, ...UNSIGNED_TYPES];

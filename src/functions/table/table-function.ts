@@ -22,6 +22,12 @@ export interface UserSource {
   open(args: readonly Value[]): Input;
 }
 
+/** Rows that the planner works out from the values of the arguments. Only the planner knows the types of `bind`. */
+export interface PlannedSource {
+  readonly kind: 'planned';
+  bind(call: never): unknown;
+}
+
 /** A function that stands in `FROM`. */
 export interface TableFunction extends Entry {
   readonly kind: 'table';
@@ -31,5 +37,6 @@ export interface TableFunction extends Entry {
   readonly source:
     | ListSource
     | UserSource
+    | PlannedSource
     | { readonly kind: 'files'; readonly format: string; readonly options?: Readonly<Record<string, OptionValue>> };
 }

@@ -75,8 +75,7 @@ interface Place {
   each(visit: (value: never, row: number) => void): void;
 }
 
-/** Values of several kinds, which no one type holds. */
-export class MixError extends MorselError {}
+const AS_JSON: Form = { type: JSON_TYPE, target: JSON_TYPE };
 
 function kindOf(value: unknown): number {
   if (typeof value === 'number') {
@@ -157,6 +156,8 @@ export class Inference {
   partCounts?: Uint32Array;
   private readonly counter = new PartCounter();
   private placeCount = 0;
+  /** It is set once a place has values of several kinds, which no one type holds. The forms made after that mean nothing. */
+  private mixError?: Error;
 
   /** A parameter is typed as a literal is: it can be an INTEGER, or a bare NULL. */
   constructor(
@@ -170,16 +171,25 @@ export class Inference {
    * nothing, and can be cast to every type.
    */
   formFor(target?: SqlType): Form {
+    const form = this.commonForm(target);
+    if (!form) throw this.mixError;
+    return form;
+  }
+
+  /** Gives nothing for values of several kinds, which no one type holds. */
+  commonForm(target?: SqlType): Form | undefined {
+    this.mixError = undefined;
     const { values } = this;
     const each: Place['each'] = (visit) => {
       for (let row = 0; row < values.length; row++)
         if (values[row] !== null && values[row] !== undefined) visit(values[row] as never, row);
     };
-    return this.formAt({ path: '', each }, target);
+    const form = this.formAt({ path: '', each }, target);
+    return this.mixError ? undefined : form;
   }
 
-  private blame({ path }: Place, row: number, problem: string, Kind = MorselError): Error {
-    return new Kind('CONVERSION', `${this.nameRow(row)}${path && `, at ${path},`} ${problem}`);
+  private blame({ path }: Place, row: number, problem: string): Error {
+    return new MorselError('CONVERSION', `${this.nameRow(row)}${path && `, at ${path},`} ${problem}`);
   }
 
   private kindsAt(place: Place): number {
@@ -199,6 +209,7 @@ export class Inference {
   }
 
   private formAt(place: Place, target: SqlType | undefined): Form {
+    if (this.mixError) return AS_JSON;
     checkColumnCount(this.placeCount++);
     const kinds = this.kindsAt(place);
     if (kinds === 0) return { type: target ?? (this.isParameter ? NULL_TYPE : VARCHAR) };
@@ -208,8 +219,9 @@ export class Inference {
     if (kinds === CONTAINERS.Object && !(target && isMap(target))) return this.objectsAt(place, target);
     if ((kinds & ~KEYED) === 0) return this.mapsAt(place, target);
     const type = kinds & NESTED ? undefined : this.flatTypeAt(place, kinds, target);
-    if (!type) throw this.mixError(place, kinds);
-    return { type, target };
+    if (type) return { type, target };
+    this.mixError = this.blameMix(place, kinds);
+    return AS_JSON;
   }
 
   private flatTypeAt(place: Place, kinds: number, target: SqlType | undefined): SqlType | undefined {
@@ -230,7 +242,7 @@ export class Inference {
     return kinds & WIDE_BIGINT ? WIDEST_INTEGER : BIGINT;
   }
 
-  private mixError(place: Place, kinds: number): Error {
+  private blameMix(place: Place, kinds: number): Error {
     const first = find(place, () => true) as { value: unknown; row: number };
     const family = [NUMERIC, KEYED].find((bits) => bits & kindOf(first.value)) ?? kindOf(first.value);
     const odd = find(place, kinds & ~NUMERIC ? (value) => kindOf(value) & ~family : isRoundedAsDouble) ?? first;
@@ -239,7 +251,7 @@ export class Inference {
       kinds & ~NUMERIC
         ? `is ${describe(odd.value)}, but ${other} is ${describe(first.value)}`
         : 'is a bigint that would be rounded to the DOUBLE that other rows need';
-    return this.blame(place, odd.row, `${problem}. Create the table first, to say which type is meant`, MixError);
+    return this.blame(place, odd.row, `${problem}. Create the table first, to say which type is meant`);
   }
 
   private fieldAt(whole: Place, step: string, take: (whole: never) => unknown, target: SqlType | undefined): Form {
@@ -298,12 +310,10 @@ export class Inference {
     const isSparse = keys.size > MAX_SPARSE_FIELDS && keyCount < keys.size * objectCount * MIN_FILLED_SHARE;
     if (keys.size <= MAX_FIELDS && !isSparse && names.size === keys.size && !names.has(''))
       return this.structsAt(place, keys, structOf([]));
-    try {
-      return this.mapsAt(place, undefined);
-    } catch (error) {
-      if (error instanceof MixError) return { type: JSON_TYPE, target: JSON_TYPE };
-      throw error;
-    }
+    const asMaps = this.mapsAt(place, undefined);
+    if (!this.mixError) return asMaps;
+    this.mixError = undefined;
+    return AS_JSON;
   }
 
   /** The target's fields come first. Keys match them whatever their case. */

@@ -157,9 +157,13 @@ export function givenRowsOf(values: readonly unknown[]): Uint8Array | undefined 
   return isGiven;
 }
 
+export function inferenceOf(name: string, values: readonly unknown[]): Inference {
+  return new Inference(values, (row) => `Row ${row + 1} of column "${name}"`);
+}
+
 /** A column of JavaScript values, which must not change afterwards. Undefined is NULL. */
 export function valuesColumn(name: string, values: readonly unknown[], target?: SqlType): DataColumn {
-  const inference = new Inference(values, (row) => `Row ${row + 1} of column "${name}"`);
+  const inference = inferenceOf(name, values);
   const form = inference.formFor(target);
   const { partCounts } = inference;
   return {

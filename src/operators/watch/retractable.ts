@@ -7,7 +7,7 @@ import {
   StateKind,
 } from '../../bindings/generated.js';
 import type { AggregateCall } from '../../functions/aggregate/aggregate-call.js';
-import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
+import { aggregateNamed, aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
 import type { Accumulator, Reader, Update } from '../../functions/aggregate/state.js';
 import { NULL_COUNT } from '../../functions/aggregate/sums.js';
 import { physicalOf, widthOf } from '../../types/sql-type.js';
@@ -96,14 +96,13 @@ function extreme(kind: 'min' | 'max'): Retraction['state'] {
   };
 }
 
-const EXTREMES: Readonly<Record<string, 'min' | 'max'>> = { min: 'min', bool_and: 'min', max: 'max', bool_or: 'max' };
-
 /** How the call takes rows back, if it can. */
 export function retractionOf(call: AggregateCall): Retraction | undefined {
   const { state, repeats } = aggregateOverloadOf(call);
   if (call.args.length > 1 || call.option || call.order || (repeats && repeats !== 'ignored')) return undefined;
   if (!state) return {};
-  if (call.name in EXTREMES) return { state: extreme(EXTREMES[call.name]) };
+  const side = aggregateNamed(call.name).extreme;
+  if (side) return { state: extreme(side) };
   const accumulator = state.accumulator(call.args[0].type, call);
   if (accumulator.kind === StateKind.DoubleSum) return { state: doubleSum(state.read) };
   const isExact = accumulator.kind === StateKind.Sum || accumulator.kind === StateKind.WideSum;

@@ -5,7 +5,9 @@ import { castTo } from '../../expr/coercion.js';
 import { caseWhen, compare } from '../../expr/conditions.js';
 import { alwaysFits, asDecimal, bitsOf, isExact, scaleOf } from '../../expr/exact-type.js';
 import { callExpr, constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { BUILT_INS } from '../../functions/catalog.js';
 import { call } from '../../functions/scalar/call.js';
+import type { ScalarFunction } from '../../functions/scalar/scalar-function.js';
 import {
   BIGINT,
   DOUBLE,
@@ -16,6 +18,7 @@ import {
   isSinglePrecision,
   MAX_DECIMAL_PRECISION,
   type SqlType,
+  sameType,
   TIMESTAMP,
 } from '../../types/sql-type.js';
 import { sameExpr } from '../computed.js';
@@ -41,8 +44,10 @@ interface Numbers {
   readonly margin: Expr;
 }
 
-function isCall(expr: Expr, name: string, argCount: number): boolean {
-  return expr.kind === 'call' && expr.name === name && expr.args.length === argCount;
+function roleOf(expr: Expr): ScalarFunction['inDifference'] {
+  return expr.kind === 'call' && expr.definition === undefined
+    ? BUILT_INS.get('scalar', expr.name).inDifference
+    : undefined;
 }
 
 function withoutWidening(expr: Expr): Expr {
@@ -54,7 +59,7 @@ function withoutWidening(expr: Expr): Expr {
 
 /** Arithmetic on FLOATs is that on DOUBLEs, and then a rounding, which the slack covers. */
 function withoutRounding(expr: Expr): Expr {
-  return isCall(expr, 'nearest float', 1) ? expr.args[0] : expr;
+  return roleOf(expr) === 'rounding' ? expr.args[0] : expr;
 }
 
 function limitOf(conjunct: Expr): Limit | undefined {
@@ -62,7 +67,7 @@ function limitOf(conjunct: Expr): Limit | undefined {
   const isValueLast = isRowIndependent(conjunct.args[1]);
   const [operand, value] = isValueLast ? conjunct.args : conjunct.args.toReversed();
   const measure = withoutRounding(withoutWidening(operand));
-  const isAbsolute = isCall(measure, 'abs', 1);
+  const isAbsolute = roleOf(measure) === 'magnitude';
   const isUpper = conjunct.operator.startsWith('<') === isValueLast;
   if (!isRowIndependent(value) || (isAbsolute && !isUpper)) return undefined;
   const signed = isAbsolute ? measure.args[0] : measure;
@@ -74,18 +79,18 @@ function limitOf(conjunct: Expr): Limit | undefined {
 
 /** The two numbers that a difference subtracts, and then the limit in their unit. Moments are counted from 1970. */
 function termsOf({ difference, value }: Limit): readonly Expr[] | undefined {
-  if (isCall(difference, 'date_diff', 3) || isCall(difference, 'datediff', 3)) {
+  if (roleOf(difference) === 'boundaries' && difference.args.length === 3) {
     const [unit, start, end] = difference.args;
     // Weeks are counted from the start, where other periods are fixed in the calendar.
     if (unit.kind !== 'constant' || String(unit.value).endsWith('week')) return undefined;
     const periodOf = (moment: Expr): Expr => ({ ...difference, args: [unit, constantExpr(0n, moment.type), moment] });
     return [periodOf(end), periodOf(start), value];
   }
-  if (!isCall(difference, '-', 2)) return undefined;
+  if (difference.kind !== 'call' || difference.name !== '-' || difference.args.length !== 2) return undefined;
   const { args } = difference;
   if (args.every(({ type }) => isDateType(type)))
     return [...args.map((date) => call('-', [date, constantExpr(0, date.type)])), value];
-  if (args.every(({ type }) => type.name === TIMESTAMP.name))
+  if (args.every(({ type }) => sameType(type, TIMESTAMP)))
     return [...args, value].map((term) => callExpr('epoch_us', BIGINT, [term]));
   return [...args, value];
 }

@@ -58,6 +58,7 @@ class QueryBinder implements Binder {
 
   query(query: Query, outer: OuterScope | undefined): Relation | undefined {
     const { context } = this;
+    if (context.need) return undefined;
     try {
       context.bindingSize.enter(query, 'query');
       const relation = this.bind(query, outer);

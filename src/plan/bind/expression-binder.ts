@@ -182,7 +182,7 @@ export class ExpressionBinder {
     const column = this.scope.find(table, name);
     const word = column || table ? undefined : name.text.toLowerCase();
     if (word && isKeywordCall(this.context, word) && this.scope.columnsUnder(name).length === 0)
-      return this.bindScalarCall({ name: word, args: [], at: name.at });
+      return this.bindScalarCall({ name: word, args: [] });
     if (!column) return this.bindOtherName(reference);
     return this.columnAt(column.id, reference.at);
   }
@@ -250,15 +250,13 @@ export class ExpressionBinder {
     return caseWhen(bound, otherwise && this.bind(otherwise));
   }
 
-  private bindScalarCall({ name, args, at }: Pick<ExpressionOf<'call'>, 'name' | 'args' | 'at'>): Expr {
+  private bindScalarCall({ name, args }: Pick<ExpressionOf<'call'>, 'name' | 'args'>): Expr {
     const { context, scope, clause } = this;
     const { functions, settings } = context.request;
-    if (!functions.find('scalar', name)) {
-      const part = rare(context);
-      if (!part) return STAND_IN;
-      if (part.isSystemCall(name)) return part.bindSystemCall(context, name, this.bindAll(args), at);
-    }
+    // The rare part brings functions too.
+    if (!functions.find('scalar', name) && !rare(context)) return STAND_IN;
     const scalar = this.scalarNamed(name);
+    if (context.lacksCodeOf(scalar)) return STAND_IN;
     if (scalar.lambda) {
       const binderFor = (inner: Clause): ExpressionBinder => new ExpressionBinder(context, scope, inner);
       return bindLambdaCall(context, clause, scalar, name, args, (node, inner) => binderFor(inner).bind(node));

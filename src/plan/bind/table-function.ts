@@ -34,11 +34,12 @@ export function bindTableFunction(
       (arg) => expressions.bind(arg),
       (query) => binder.query(query, outer),
     );
-  if (!context.tableFunctions.find('table', name)) {
-    const part = rare(context);
-    if (!part || part.isSystemFunction(name)) return part?.bindSystemFunction(binder, from, outer);
-  }
-  const { source } = context.tableFunction({ text, at });
+  // The rare part brings functions too.
+  if (!context.tableFunctions.find('table', name) && !rare(context)) return undefined;
+  const entry = context.tableFunction({ text, at });
+  const { source } = entry;
+  if (context.lacksCodeOf(entry)) return undefined;
+  if (source.kind === 'planned') return rare(context)?.bindPlannedTable(binder, source, from, outer);
   if (source.kind === 'files') throw context.error('UNSUPPORTED', `Not supported: a schema before ${name}.`, at);
   const bound = args.map((arg) => expressions.bind(arg));
   if (context.need) return undefined;

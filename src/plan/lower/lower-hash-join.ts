@@ -129,7 +129,7 @@ export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: Read
   const { probe: probeSide, build: buildSide } = sidesOf(join);
   // A table whose rows are marked as they match cannot serve a second round.
   let { loop } = builder;
-  while (loop && !afterwards && isSameInEachRound(join[buildSide], loop.table)) loop = loop.parent;
+  while (loop && join.keepsTable && !afterwards && isSameInEachRound(join[buildSide], loop.table)) loop = loop.parent;
   const {
     table,
     layout: innerLayout,

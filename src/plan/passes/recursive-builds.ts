@@ -14,7 +14,7 @@ function withFixedSideBuilding(join: JoinNode, table: WorkingTable): JoinNode {
 export function buildOnFixedSides(_: PlanContext, root: LogicalNode): LogicalNode {
   return mapNodes(root, 'recursion', (recursion) =>
     mapChildren(recursion, (branch) =>
-      mapNodes(branch, 'join', (join) => withFixedSideBuilding(join, recursion.table)),
+      mapNodes(branch, 'join', (join) => ({ ...withFixedSideBuilding(join, recursion.table), keepsTable: true })),
     ),
   );
 }

@@ -2,8 +2,9 @@ import { aggregateOverloadOf } from '../../functions/aggregate/bind-call.js';
 import { isString } from '../../types/sql-type.js';
 import { sidesOf } from '../access/hash-keys.js';
 import type { AggregateNode, LogicalNode, ScanCutoff } from '../logical.js';
-import { childrenOf, mapNodes, rowRefOf } from '../logical.js';
+import { mapNodes, rowRefOf } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
+import { mindsOrder } from '../properties/order.js';
 
 /**
  * The plan with the cutoff in the scan of its key, or nothing if the rows do not flow from such a scan. Leaving a row out
@@ -44,11 +45,6 @@ function withCutoff(node: LogicalNode, cutoff: ScanCutoff): LogicalNode | undefi
     case 'limit':
       return undefined;
   }
-}
-
-/** Whether something under the node counts on the order of the scan's rows, as a join may. */
-function mindsOrder(node: LogicalNode): boolean {
-  return node.kind === 'join' || (node.kind === 'scan' && node.isInKeyOrder) || childrenOf(node).some(mindsOrder);
 }
 
 /** A grouping under a top-N knows its leading groups long before the top-N does. */

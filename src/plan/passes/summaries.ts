@@ -15,7 +15,7 @@ function isRowCount({ name, args }: AggregateCall): boolean {
 /** Block ranges do not order strings and wide values exactly. */
 function extremeColumnOf({ name, args: [arg] }: AggregateCall): ColumnId | undefined {
   const isRanged = arg?.kind === 'column' && widthOf(arg.type) <= 8;
-  return isRanged && aggregateNamed(name).isExtreme ? arg.index : undefined;
+  return isRanged && aggregateNamed(name).extreme ? arg.index : undefined;
 }
 
 /** Gives nothing unless the footers tell every aggregate. */
@@ -23,7 +23,7 @@ function fromFooters(context: PlanContext, { aggregates }: AggregateNode, rowCou
   const row = aggregates.flatMap(({ id, call }) => {
     const column = extremeColumnOf(call);
     const extremes = column === undefined ? undefined : statisticsOfColumn(context, column)?.extremes;
-    const value = isRowCount(call) ? BigInt(rowCount) : extremes?.[['min', 'max'].indexOf(call.name)];
+    const value = isRowCount(call) ? BigInt(rowCount) : extremes?.[aggregateNamed(call.name).extreme === 'min' ? 0 : 1];
     return value === undefined ? [] : constantExpr(value, context.columns[id].type);
   });
   const ids = aggregates.map(({ id }) => id);

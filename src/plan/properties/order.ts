@@ -133,3 +133,8 @@ export function groupKeysOf(node: LogicalNode): readonly ColumnId[] {
       return [];
   }
 }
+
+/** Whether something under the node counts on the order of the scan's rows, as a join may. */
+export function mindsOrder(node: LogicalNode): boolean {
+  return node.kind === 'join' || (node.kind === 'scan' && node.isInKeyOrder) || childrenOf(node).some(mindsOrder);
+}

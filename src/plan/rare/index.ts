@@ -1,8 +1,11 @@
 // This loads on first use. The rest of the planner reaches it only through `rare`.
 
+import type { FunctionEntry } from '../../functions/catalog.js';
+import { SYSTEM_FUNCTIONS } from './catalog/system-functions.js';
+import { PLANNED_TABLES } from './table-functions.js';
+
 export { resolveFile } from './bind-file.js';
 export { describe } from './catalog/pragmas.js';
-export { bindSystemCall, isSystemCall } from './catalog/system-calls.js';
 export { bindSystemView } from './catalog/system-views.js';
 export { bindMacroCall, bindTableMacro } from './expand-macro.js';
 export { fetchRowCount, limitedToShare, sampled } from './fewer-rows.js';
@@ -16,6 +19,8 @@ export { checkRowidsOfWrite, findRowid, withRowids } from './rowid.js';
 export { expandStars } from './stars.js';
 export { planDropDefinition, planRareStatement } from './statements/plan-rare-statement.js';
 export { summarize } from './summarize.js';
-export { bindSystemFunction, isSystemFunction } from './table-functions.js';
+export { bindPlannedTable } from './table-functions.js';
 export { bindUnpivot } from './unpivot.js';
 export { bindUserTable } from './user-table.js';
+
+export const FUNCTIONS: readonly FunctionEntry[] = [...SYSTEM_FUNCTIONS, ...PLANNED_TABLES];

@@ -31,12 +31,8 @@ export function bindViewAsMaker(
   const hasFilesForReader = permissions.rights?.files === false && view.madeBy?.files !== false;
   if (!hasFilesForReader) return context.under(withRights(context, view.madeBy), bind);
   // Unless it is sealed, the reader's variables and macros could choose which file it reads.
-  try {
-    return context.under(withRights(context, { ...view.madeBy, files: false }), bind);
-  } catch (error) {
-    if (!(error instanceof MorselError) || error.code !== 'DENIED') throw error;
-    return bindSealedView(context, view, bind);
-  }
+  if (context.request.viewsToSeal?.includes(view)) return bindSealedView(context, view, bind);
+  return context.under({ ...withRights(context, { ...view.madeBy, files: false }), unsealedView: view }, bind);
 }
 
 /** A macro, a default or a check has only the rights that both its maker and its user have. `at` is where a macro is called. */

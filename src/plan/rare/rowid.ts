@@ -34,7 +34,9 @@ export function findRowid(
   const [source] = own.length > 0 || table ? own : tablesOf(scope.visible());
   if (source?.kind !== 'scan') return source && context.rowids.get(source);
   const { id } = source.table.schema;
-  return context.request.numberedTables?.includes(id) ? undefined : context.lack({ kind: 'rowids', table: id });
+  const { numberedTables = [] } = context.request;
+  if (numberedTables.includes(id)) return undefined;
+  return context.lack({ kind: 'amendment', amendment: { numberedTables: [...numberedTables, id] } });
 }
 
 /** A number that an earlier statement gave may stand for another row by now, which must not be changed in its place. */

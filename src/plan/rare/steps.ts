@@ -60,11 +60,12 @@ export function columnsNamedIn(
 }
 
 /** The value of a constant on which the plan itself depends. With a parameter in it, the plan is for this run alone. */
-export function valueNow(context: PlanContext, expr: Expr, at: number): Value {
+export function valueNow(context: PlanContext, expr: Expr, at?: number): Value {
   const { heap, parameters } = context.request;
   context.readsValues = true;
   context.readsCatalog ||= hasParameter(expr);
-  const value = context.located(at, () => constantValue(expr, { heap, arena: context.arena, parameters }));
+  const compute = (): Value => constantValue(expr, { heap, arena: context.arena, parameters });
+  const value = at === undefined ? compute() : context.located(at, compute);
   context.onConstant?.(value);
   return value;
 }

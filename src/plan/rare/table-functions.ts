@@ -2,7 +2,9 @@
 
 import { castTo } from '../../expr/coercion.js';
 import { constantExpr, type Expr, isRowIndependent } from '../../expr/expr.js';
+import { type Doc, doc } from '../../functions/entry.js';
 import { whole } from '../../functions/table/series.js';
+import type { PlannedSource, TableFunction } from '../../functions/table/table-function.js';
 import type { Expression, Query, TableExpression } from '../../sql/ast.js';
 import type { MorselError } from '../../types/errors.js';
 import { listOf } from '../../types/nested-type.js';
@@ -68,6 +70,8 @@ class TableCall {
   }
 }
 
+type Bind = (call: TableCall) => Relation | undefined;
+
 function query(call: TableCall): Relation | undefined {
   const [text] = call.expect('the text of a query', 1);
   return call.query(queryIn(call.context, call.text(text), call.from.at));
@@ -122,7 +126,7 @@ function repeatRow(call: TableCall): Relation {
   return repeated(call, values, count);
 }
 
-function ofTable(describe: typeof tableInfo): (call: TableCall) => Relation | undefined {
+function ofTable(describe: typeof tableInfo): Bind {
   return (call) => {
     const [name] = call.expect('the name of a table', 1);
     const { context } = call;
@@ -132,18 +136,14 @@ function ofTable(describe: typeof tableInfo): (call: TableCall) => Relation | un
   };
 }
 
-const FUNCTIONS: Readonly<Record<string, (call: TableCall) => Relation | undefined>> = {
-  query,
-  query_table: queryTable,
-  repeat,
-  repeat_row: repeatRow,
-  pragma_table_info: ofTable(tableInfo),
-  pragma_show: ofTable(describeRelation),
-  pragma_show_tables: (call) => {
-    const parts = call.expect('at most a database and a schema', 0, 1, 2).map((part) => call.text(part));
-    return call.context.located(call.from.at, () => showTables(call.context, parts));
-  },
-};
+function showTablesIn(call: TableCall): Relation {
+  const parts = call.expect('at most a database and a schema', 0, 1, 2).map((part) => call.text(part));
+  return call.context.located(call.from.at, () => showTables(call.context, parts));
+}
+
+function planned(name: string, signatures: readonly string[], bind: Bind, doc?: Doc): TableFunction {
+  return { kind: 'table', names: [name], doc, signatures, source: { kind: 'planned', bind } };
+}
 
 const LISTINGS: Listings = {
   ...DUCKDB_FUNCTIONS,
@@ -151,24 +151,49 @@ const LISTINGS: Listings = {
   pragma_show_variables: DUCKDB_FUNCTIONS.duckdb_variables,
 };
 
-export function isSystemFunction(name: string): boolean {
-  return Object.hasOwn(FUNCTIONS, name) || /^(duckdb|pragma)_/.test(name);
-}
+/** docs/catalog.md describes those that list the catalog, with their columns. */
+export const PLANNED_TABLES: readonly TableFunction[] = [
+  planned(
+    'query',
+    ['VARCHAR'],
+    query,
+    doc('The rows of one query that is given as text. It has no parameters of its own.', "query('SELECT 42')"),
+  ),
+  planned(
+    'query_table',
+    ['VARCHAR', 'VARCHAR[]', 'VARCHAR[], BOOLEAN'],
+    queryTable,
+    doc(
+      'The rows of a table, view or file, or the `UNION ALL` of several, by name if the flag is set. A name is never read as SQL, so it can be a parameter.',
+      "(WITH w AS (SELECT 42) FROM query_table('w'))",
+    ),
+  ),
+  planned('repeat', ['ANY, BIGINT'], repeat, doc('One value, so many times.', 'repeat(7, 3)')),
+  planned(
+    'repeat_row',
+    ['ANY, ..., num_rows = BIGINT'],
+    repeatRow,
+    doc('One row, so many times.', "repeat_row(7, 'a', num_rows = 2)"),
+  ),
+  planned('pragma_table_info', ['VARCHAR'], ofTable(tableInfo)),
+  planned('pragma_show', ['VARCHAR'], ofTable(describeRelation)),
+  planned('pragma_show_tables', ['', 'VARCHAR', 'VARCHAR, VARCHAR'], showTablesIn),
+  ...Object.entries(LISTINGS).map(([name, listing]) =>
+    planned(name, [''], (call) => {
+      call.expect('no arguments', 0);
+      return bindListing(call.context, listing);
+    }),
+  ),
+];
 
-export function bindSystemFunction(
+export function bindPlannedTable(
   binder: Binder,
+  source: PlannedSource,
   from: FunctionCall,
   outer: OuterScope | undefined,
 ): Relation | undefined {
   const { context } = binder;
-  const name = from.name.text.toLowerCase();
-  const call = new TableCall(binder, from, outer);
-  const isListing = Object.hasOwn(LISTINGS, name);
-  if (isListing) call.expect('no arguments', 0);
-  // The others are about DuckDB's storage, extensions and debugging.
-  else if (!Object.hasOwn(FUNCTIONS, name))
-    throw context.error('UNSUPPORTED', `Not supported: ${name.replace('pragma_', 'PRAGMA ')}`, from.at);
-  const relation = isListing ? bindListing(context, LISTINGS[name]) : FUNCTIONS[name](call);
+  const relation = (source.bind as Bind)(new TableCall(binder, from, outer));
   if (!relation || !from.hasOrdinality) return relation;
   const { node, number } = numbered(context, relation.node, from.at);
   const computed: Computed[] = [];

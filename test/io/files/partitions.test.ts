@@ -2,7 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { arrays, openForTest } from '../../support/database.js';
 import { folderWith } from '../../support/files.js';
-import { oracleForTest } from '../../support/oracle.js';
+import { askOracle, oracleForTest } from '../../support/oracle.js';
 import { failure } from './support.js';
 
 const KEYS = ['NULL', "'NULL'", "''", "'a/b=c é%*''.'", "'..'", "'__HIVE_DEFAULT_PARTITION__'", "'x'"];
@@ -28,7 +28,7 @@ test.each([
   const files = `'${ours}/*/*/*.${options.includes('csv') ? 'csv.gz' : 'parquet'}'`;
   const expected = await arrays(db, totals('t'));
   expect(await arrays(db, totals(files))).toEqual(expected);
-  expect((await oracle.runAndReadAll(totals(files))).getRows()).toEqual(expected);
+  expect(await askOracle(oracle, totals(files))).toEqual(expected);
 });
 
 test.each(['json', 'arrow'])('a partition of %s keeps the order of its rows', async (format) => {

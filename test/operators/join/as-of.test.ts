@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openForTest, workOf } from '../../support/database.js';
-import { oracleForTest } from '../../support/oracle.js';
+import { askOracle, oracleForTest } from '../../support/oracle.js';
 
 /** Each gives a time that grows with `#`. A search starts in a bucket of equal width, which skewed times crowd. */
 const TIMES = {
@@ -17,7 +17,7 @@ test.each(Object.entries(TIMES))('ASOF looks at one candidate a row, where times
   for (const on of ['a.t >= b.t', 'a.t < b.t', 'a.g = b.g AND a.t > b.t', 'a.g = b.g AND a.t <= b.t']) {
     const sql = `SELECT count(id)::INTEGER, sum(id)::INTEGER FROM trade a ASOF LEFT JOIN quote b ON ${on}`;
     const { result, total } = await workOf(db, sql);
-    expect(result, on).toEqual((await oracle.runAndReadAll(sql)).getRows());
+    expect(result, on).toEqual(await askOracle(oracle, sql));
     expect(total('RangeJoin', 'candidates'), on).toBe(result[0][0]);
   }
 });

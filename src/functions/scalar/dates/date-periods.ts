@@ -191,6 +191,7 @@ export const DATE_PERIODS: readonly ScalarFunction[] = [
     'date_diff datediff',
     doc('The boundaries of a part between the two.', "date_diff('month', DATE '2024-02-29', DATE '2024-03-01')"),
     BOUNDARIES,
+    { inDifference: 'boundaries' },
   ),
   scalar(
     'date_sub datesub',

@@ -18,6 +18,7 @@ import {
 import { sessionZone } from '../../../types/time-zone.js';
 import { storeZones } from '../../../wasm/zones.js';
 import { doc } from '../../entry.js';
+import { asCallsOf } from '../call.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { checked, dropInfinite, inEitherOrder } from './time-calls.js';
@@ -126,7 +127,7 @@ export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
       },
     ],
   ),
-  scalar('date_add', doc('Adds days to a date.', "date_add(DATE '2024-02-29', 1)"), [addingDays(1)]),
+  scalar('date_add', doc('Adds days to a date.', "date_add(DATE '2024-02-29', 1)"), asCallsOf('+', [addingDays(1)])),
   scalar(
     'age',
     doc(

@@ -5,6 +5,7 @@ import { BIGINT, DOUBLE, INTEGER, INTERVAL, isInteger, TIME, TIMESTAMP, TIMESTAM
 import { TIME_UNITS, type TimeUnit, type UnitName, unitNamed } from '../../../types/time-units.js';
 import { storeSessionZone } from '../../../wasm/zones.js';
 import { doc } from '../../entry.js';
+import { asCallsOf } from '../call.js';
 import type { ScalarFunction, ScalarOverload } from '../scalar-function.js';
 import { scalar } from '../scalar-function.js';
 import { checked, inEitherOrder } from './time-calls.js';
@@ -75,7 +76,11 @@ export const INTERVAL_OPERATORS: readonly ScalarFunction[] = [
       result: (args, name) => callExpr(name, INTERVAL, [constantExpr(0n, INTERVAL), ...args]),
     },
   ]),
-  scalar('date_add', doc('`+` as a function.', "date_add(DATE '2024-02-29', INTERVAL 1 YEAR)"), shifting(1)),
+  scalar(
+    'date_add',
+    doc('`+` as a function.', "date_add(DATE '2024-02-29', INTERVAL 1 YEAR)"),
+    asCallsOf('+', shifting(1)),
+  ),
   scalar('*', doc('Multiplies an interval.', 'INTERVAL 1 DAY * 1.5'), inEitherOrder([scaling(false)])),
   scalar('/', doc('Divides an interval.', 'INTERVAL 1 DAY / 2'), [scaling(true)]),
   ...MAKERS,

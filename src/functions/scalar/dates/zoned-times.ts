@@ -4,7 +4,7 @@ import { castTo } from '../../../expr/coercion.js';
 import { callExpr, constantExpr, type Expr } from '../../../expr/expr.js';
 import { BIGINT, DATE, TIME, TIMESTAMPTZ, TIMETZ } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
-import { call } from '../call.js';
+import { asCallsOf, call } from '../call.js';
 import { internalScalar, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
 import { secondsAhead } from './date-parts.js';
 import { now } from './dates.js';
@@ -54,7 +54,11 @@ export const ZONED_TIMES: readonly ScalarFunction[] = [
     inEitherOrder([shifting('+'), { parameters: [DATE.name, 'TIMETZ'], result: bindInstant }]),
   ),
   scalar('-', doc('Subtracts an interval from a TIMETZ.', "TIMETZ '23:00:00+03' - INTERVAL 2 HOUR"), [shifting('-')]),
-  scalar('date_add', doc('`+` as a function.', "date_add(TIMETZ '23:00:00+03', INTERVAL 2 HOUR)"), [shifting('+')]),
+  scalar(
+    'date_add',
+    doc('`+` as a function.', "date_add(TIMETZ '23:00:00+03', INTERVAL 2 HOUR)"),
+    asCallsOf('+', [shifting('+')]),
+  ),
   scalar(
     'timezone',
     doc("A TIMETZ with another offset, or with a zone's present one.", "timezone('Asia/Tokyo', TIMETZ '12:00:00+03')"),

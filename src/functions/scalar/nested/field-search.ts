@@ -1,30 +1,19 @@
 // Finds a value among the fields of a TUPLE. Both are computed once for each field.
 
-import { unify } from '../../../expr/coercion.js';
+import { haveCommonType } from '../../../expr/coercion.js';
 import { caseWhen, compare, isNull, not, unlessNull } from '../../../expr/conditions.js';
-import { columnExpr, constantExpr, type Expr } from '../../../expr/expr.js';
+import { constantExpr, type Expr } from '../../../expr/expr.js';
 import { fieldExprs } from '../../../expr/nested.js';
-import { MorselError } from '../../../types/errors.js';
-import { INTEGER, type SqlType } from '../../../types/sql-type.js';
+import { INTEGER } from '../../../types/sql-type.js';
 
 export function valuesOf(struct: Expr): Expr[] {
   return fieldExprs(struct).map(({ expr }) => expr);
 }
 
 /** A field whose type has nothing in common with that of the value cannot hold it. */
-function areComparable(left: SqlType, right: SqlType): boolean {
-  try {
-    unify([columnExpr(0, left), columnExpr(1, right)], 'a search');
-    return true;
-  } catch (error) {
-    if (error instanceof MorselError && error.code === 'BINDER') return false;
-    throw error;
-  }
-}
-
 export function positionIn(tuple: Expr, wanted: Expr): Expr {
   const branches = valuesOf(tuple).flatMap((field, index) =>
-    areComparable(field.type, wanted.type)
+    haveCommonType(field.type, wanted.type)
       ? { when: compare('IS NOT DISTINCT FROM', field, wanted), result: constantExpr(index + 1, INTEGER) }
       : [],
   );

@@ -167,8 +167,10 @@ export const ARITHMETIC: readonly ScalarFunction[] = [
     REMAINDER,
   ),
   scalar('mod', doc('`%` as a function.', 'mod(7, 2)'), REMAINDER),
-  scalar('abs', doc('The magnitude.', 'abs(-2.5)'), [
-    ...changingSign(runAbs, DoubleFunction.Abs),
-    onUhugeints((value) => value),
-  ]),
+  scalar(
+    'abs',
+    doc('The magnitude.', 'abs(-2.5)'),
+    [...changingSign(runAbs, DoubleFunction.Abs), onUhugeints((value) => value)],
+    { inDifference: 'magnitude' },
+  ),
 ];

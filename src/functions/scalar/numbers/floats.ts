@@ -22,10 +22,14 @@ export const FLOAT_TO_DIGITS: readonly ScalarOverload[] = [
   on('FLOAT', 'INTEGER'),
 ];
 
-export const NEAREST_FLOAT: ScalarFunction = internalScalar('nearest float', [
-  {
-    parameters: ['DOUBLE'],
-    result: FLOAT,
-    run: ({ kernels, args, count, out }) => kernels.roundToFloats(args[0].data, false, 0, false, count, out),
-  },
-]);
+export const NEAREST_FLOAT: ScalarFunction = internalScalar(
+  'nearest float',
+  [
+    {
+      parameters: ['DOUBLE'],
+      result: FLOAT,
+      run: ({ kernels, args, count, out }) => kernels.roundToFloats(args[0].data, false, 0, false, count, out),
+    },
+  ],
+  { inDifference: 'rounding' },
+);

@@ -11,55 +11,17 @@ import {
   VARCHAR,
   widthOf,
 } from '../../../types/sql-type.js';
-import { TYPES, type TypeName } from '../../../types/type-table.js';
+import { TYPES } from '../../../types/type-table.js';
 import type { Family } from '../../../types/type-traits.js';
 import type { PlanContext } from '../../plan-context.js';
 import type { ListedRow } from './listing.js';
 import { DATABASES, definitionsOf, placeIn } from './objects.js';
 
-/** DuckDB's number for a type, and PostgreSQL's name and number where that has the type. */
-const IDS: Readonly<Record<TypeName, readonly [id: number, pgName?: string, pgOid?: number]>> = {
-  NULL: [1],
-  BOOLEAN: [10, 'bool', 16],
-  TINYINT: [11],
-  SMALLINT: [12, 'int2', 21],
-  INTEGER: [13, 'int4', 23],
-  BIGINT: [14, 'int8', 20],
-  HUGEINT: [50],
-  UTINYINT: [28],
-  USMALLINT: [29],
-  UINTEGER: [30],
-  UBIGINT: [31],
-  UHUGEINT: [49],
-  DECIMAL: [21, 'numeric', 1700],
-  FLOAT: [22, 'float4', 700],
-  DOUBLE: [23, 'float8', 701],
-  VARCHAR: [25, 'varchar', 1043],
-  JSON: [25, 'json', 114],
-  BLOB: [26, 'bytea', 17],
-  BIT: [36, 'bit', 1560],
-  DATE: [15, 'date', 1082],
-  TIME: [16, 'time', 1083],
-  TIMETZ: [34, 'timetz', 1266],
-  TIMESTAMP: [19, 'timestamp', 1114],
-  TIMESTAMPTZ: [32, 'timestamptz', 1184],
-  TIMESTAMP_S: [17],
-  TIMESTAMP_MS: [18],
-  TIMESTAMP_NS: [20],
-  INTERVAL: [27, 'interval', 1186],
-  ENUM: [104],
-  UUID: [54, 'uuid', 2950],
-  LIST: [101],
-  ARRAY: [108],
-  MAP: [102],
-  STRUCT: [100],
-  TUPLE: [110],
-};
-
 /** The types that PostgreSQL lacks are numbered from here, beyond all that it has. */
 const FIRST_OWN_PG_OID = 10_000;
 
-const CATEGORIES: Partial<Record<Family, string>> = {
+const CATEGORIES: Readonly<Record<Family, string | undefined>> = {
+  null: undefined,
   boolean: 'BOOLEAN',
   integer: 'NUMERIC',
   decimal: 'NUMERIC',
@@ -74,17 +36,22 @@ const CATEGORIES: Partial<Record<Family, string>> = {
   list: 'COMPOSITE',
   map: 'COMPOSITE',
   struct: 'COMPOSITE',
+  bytes: undefined,
+  bits: undefined,
+  zonedTime: undefined,
+  enum: undefined,
+  opaque: undefined,
 };
 
 /** Each type of the table, without its arguments. */
 export const BUILT_IN_TYPES: readonly SqlType[] = Object.keys(TYPES).map((name) => ({ name }) as SqlType);
 
-export function typeIdOf({ name }: SqlType): number {
-  return IDS[name][0];
+export function typeIdOf(type: SqlType): number {
+  return traitsOf(type).ids[0];
 }
 
-export function pgTypeOf({ name }: SqlType): { name: string; oid: number } {
-  const [id, pgName = name.toLowerCase(), oid = FIRST_OWN_PG_OID + id] = IDS[name];
+export function pgTypeOf(type: SqlType): { name: string; oid: number } {
+  const [id, pgName = type.name.toLowerCase(), oid = FIRST_OWN_PG_OID + id] = traitsOf(type).ids;
   return { name: pgName, oid };
 }
 
@@ -96,8 +63,8 @@ export function categoryOf(type: SqlType): string | undefined {
 export function sizeOf(type: SqlType): number | undefined {
   if (isEnum(type)) return type.labels && [1, 2, 4].find((bytes) => type.labels.length < 256 ** bytes);
   if (isDecimal(type)) return type.precision && (type.precision <= 4 ? 2 : type.precision <= 9 ? 4 : widthOf(type));
-  if (['STRUCT', 'TUPLE', 'ARRAY'].includes(type.name)) return 0;
   const { packing } = traitsOf(type).arrow;
+  if (packing === 'struct' || packing === 'array') return 0;
   return typeof packing === 'number' ? packing : packing === 'bits' ? 1 : packing === 'float32' ? 4 : widthOf(type);
 }
 

@@ -9,8 +9,6 @@ import { Scope, sameName } from '../../bind/scope.js';
 import { resolveType } from '../../named-types.js';
 import type { Plan } from '../../plan.js';
 import type { PlanContext } from '../../plan-context.js';
-import { isSystemCall } from '../catalog/system-calls.js';
-import { isSystemFunction } from '../table-functions.js';
 import { planDefine } from './plan-definition.js';
 
 type CreateMacro = Statement & { kind: 'createMacro' };
@@ -45,11 +43,9 @@ function checkNames(
     if (node.kind === 'table' && !isAmong(commonTables, node.name.text) && !context.exists(node.name)) {
       if (!bindSystemView(context, node.name)) context.table(node.name);
     } else if (node.kind === 'function' && !sameName(node.name.text, own.text)) {
-      const name = node.name.text.toLowerCase();
-      if (context.tableFunctions.find('table', name) || context.findDefinition('table macro', node.name)) continue;
-      if (!isSystemFunction(name)) context.tableFunction(node.name);
+      if (!context.findDefinition('table macro', node.name)) context.tableFunction(node.name);
     } else if (node.kind === 'call' && !node.isMethod && !functions.has(node.name) && !sameName(node.name, own.text)) {
-      if (context.findDefinition('macro', { text: node.name }) || isSystemCall(node.name)) continue;
+      if (context.findDefinition('macro', { text: node.name })) continue;
       new ExpressionBinder(context, new Scope(context, []), { name: 'a macro' }).bind({ ...node, args: [] });
     }
   }

@@ -3,7 +3,10 @@
 import { castTo } from '../../../expr/coercion.js';
 import { caseWhen, compare, conjunction } from '../../../expr/conditions.js';
 import { constantExpr, type Expr, isRowIndependent } from '../../../expr/expr.js';
+import { type Doc, doc } from '../../../functions/entry.js';
 import { call } from '../../../functions/scalar/call.js';
+import { LENIENT, type ScalarFunction, scalar } from '../../../functions/scalar/scalar-function.js';
+import { ofSession } from '../../../functions/scalar/session.js';
 import { whole } from '../../../functions/table/series.js';
 import { DATABASE_NAME, MAIN_SCHEMA, TEMP_SCHEMA } from '../../../storage/names.js';
 import { MorselError } from '../../../types/errors.js';
@@ -18,10 +21,15 @@ import { indexesOf, PG_CATALOG, SYSTEM_DATABASE, USER_NAME, viewsOf } from './ob
 import { descriptions, PRECISION_UNIT, pgTypes } from './pg-catalog.js';
 import { findSetting, settingsOf } from './setting-rows.js';
 
-type Bind = (context: PlanContext, args: readonly Expr[], at: number) => Expr;
+type Bind = (context: PlanContext, args: readonly Expr[]) => Expr;
 
-/** `names` has a space between each two. */
-type SystemCall = readonly [names: string, argumentCounts: readonly number[], bind: Bind];
+/** It takes arguments of any type, as many as one of the `counts`. */
+function system(names: string, doc: Doc, counts: readonly number[], bind: Bind): ScalarFunction {
+  const overloads = counts.map((count) =>
+    ofSession(Array(count).fill('ANY'), (session, args) => bind(session as PlanContext, args)),
+  );
+  return scalar(names, doc, overloads, LENIENT);
+}
 
 function text(value: string): Expr {
   return constantExpr(value, VARCHAR);
@@ -38,8 +46,8 @@ function lookUp(context: PlanContext, key: Expr, entries: readonly (readonly [nu
   return call('map_extract_value', [constantExpr(pairs, mapOf(BIGINT, VARCHAR)), castTo(key, BIGINT)]);
 }
 
-function currentSetting(context: PlanContext, [argument]: readonly Expr[], at: number): Expr {
-  const name = isRowIndependent(argument) ? valueNow(context, castTo(argument, VARCHAR), at) : null;
+function currentSetting(context: PlanContext, [argument]: readonly Expr[]): Expr {
+  const name = isRowIndependent(argument) ? valueNow(context, castTo(argument, VARCHAR)) : null;
   if (typeof name !== 'string')
     throw new MorselError('BINDER', 'current_setting takes the name of a setting, as a constant');
   const setting = findSetting(context, name);
@@ -125,42 +133,115 @@ const PRIVILEGED = 'any_column database foreign_data_wrapper function language s
 const VISIBLE =
   'collation conversion function opclass operator opfamily table ts_config ts_dict ts_parser ts_template type';
 
-const CALLS: readonly SystemCall[] = [
-  ['current_database current_catalog', [0], fixed(text(DATABASE_NAME))],
-  ['current_schema', [0], (context) => text(context.searchPath[0] ?? MAIN_SCHEMA)],
-  ['current_schemas', [1], currentSchemas],
-  ['in_search_path', [2], inSearchPath],
-  ['current_user current_role session_user user', [0], fixed(text(USER_NAME))],
-  ['current_setting', [1], currentSetting],
-  ['current_query', [0], ({ request }) => text(request.isOfAnother ? '' : request.sql)],
-  ['format_type', [2], formatType],
-  ['pg_typeof', [1], (_, args) => call('lower', [call('typeof', args)])],
-  ['pg_get_expr', [2, 3], (_, [expression]) => expression],
-  ['pg_get_viewdef', [1, 2], definitionBy(viewsOf, createViewText)],
-  ['pg_get_indexdef', [1], definitionBy(indexesOf, createIndexText)],
-  ['pg_get_constraintdef', [1, 2], definitionBy(constraintsOf, (constraint) => constraint.text)],
-  ['obj_description', [1, 2], (context, [oid]) => description(context, oid, whole(0))],
-  ['col_description', [2], (context, [oid, column]) => description(context, oid, column)],
-  // There are no users, and so no rights to lack. Nor is there a server.
-  [`${PRIVILEGED.replace(/\w+/g, 'has_$&_privilege')} pg_has_role`, [2, 3], TRUE],
-  ['has_column_privilege', [3, 4], TRUE],
-  [VISIBLE.replace(/\w+/g, 'pg_$&_is_visible'), [1], TRUE],
-  ['pg_is_other_temp_schema', [1], fixed(constantExpr(0, BOOLEAN))],
-  ['pg_my_temp_schema', [0], fixed(constantExpr(0, INTEGER))],
-  ['shobj_description', [2], fixed(constantExpr(null, NULL_TYPE))],
-  ['inet_client_addr inet_client_port inet_server_addr inet_server_port', [0], fixed(constantExpr(null, NULL_TYPE))],
+const NOTHING = fixed(constantExpr(null, NULL_TYPE));
+
+export const SYSTEM_FUNCTIONS: readonly ScalarFunction[] = [
+  system(
+    'current_database current_catalog',
+    doc('The name of the database.', 'current_database()'),
+    [0],
+    fixed(text(DATABASE_NAME)),
+  ),
+  system('current_schema', doc('The first schema of the search path.', 'current_schema()'), [0], (context) =>
+    text(context.searchPath[0] ?? MAIN_SCHEMA),
+  ),
+  system(
+    'current_schemas',
+    doc('The search path, with or without the schemas that are always searched.', 'current_schemas(false)'),
+    [1],
+    currentSchemas,
+  ),
+  system(
+    'in_search_path',
+    doc('Whether the schema of the database is searched.', "in_search_path('memory', 'main')"),
+    [2],
+    inSearchPath,
+  ),
+  system(
+    'current_user current_role session_user user',
+    doc('A fixed name, as there are no users.', 'current_user()'),
+    [0],
+    fixed(text(USER_NAME)),
+  ),
+  system(
+    'current_setting',
+    doc('A setting, in its own type.', "current_setting('integer_division')"),
+    [1],
+    currentSetting,
+  ),
+  system('current_query', doc('The text of the script.', 'length(current_query())'), [0], ({ request }) =>
+    text(request.isOfAnother ? '' : request.sql),
+  ),
+  system(
+    'format_type',
+    doc("PostgreSQL's name for the type with this oid and modifier.", 'format_type(-1, 0) IS NULL'),
+    [2],
+    formatType,
+  ),
+  system('pg_typeof', doc('`typeof` in lower case.', 'pg_typeof(1)'), [1], (_, args) =>
+    call('lower', [call('typeof', args)]),
+  ),
+  system(
+    'pg_get_expr',
+    doc('Its first argument, since the catalog holds expressions as text.', "pg_get_expr('x > 0', 0)"),
+    [2, 3],
+    (_, [expression]) => expression,
+  ),
+  system(
+    'pg_get_viewdef',
+    doc('The SQL of the view with this oid.', 'pg_get_viewdef(0) IS NULL'),
+    [1, 2],
+    definitionBy(viewsOf, createViewText),
+  ),
+  system(
+    'pg_get_indexdef',
+    doc('The SQL of the index with this oid.', 'pg_get_indexdef(0) IS NULL'),
+    [1],
+    definitionBy(indexesOf, createIndexText),
+  ),
+  system(
+    'pg_get_constraintdef',
+    doc('The SQL of the constraint with this oid.', 'pg_get_constraintdef(0) IS NULL'),
+    [1, 2],
+    definitionBy(constraintsOf, (constraint) => constraint.text),
+  ),
+  system(
+    'obj_description',
+    doc('The comment on the object with this oid.', "obj_description(0, 'pg_class') IS NULL"),
+    [1, 2],
+    (context, [oid]) => description(context, oid, whole(0)),
+  ),
+  system(
+    'col_description',
+    doc("The comment on a column, by its table's oid and its position.", 'col_description(0, 1) IS NULL'),
+    [2],
+    (context, [oid, column]) => description(context, oid, column),
+  ),
+  system(
+    'shobj_description',
+    doc('NULL, as no object is shared between databases.', "shobj_description(0, 'pg_database') IS NULL"),
+    [2],
+    NOTHING,
+  ),
+  system(
+    `${PRIVILEGED.replace(/\w+/g, 'has_$&_privilege')} pg_has_role`,
+    doc('True, as there are no users to lack a right.', "has_any_column_privilege('t', 'SELECT')"),
+    [2, 3],
+    TRUE,
+  ),
+  system(
+    'has_column_privilege',
+    doc('True, for the same reason.', "has_column_privilege('t', 'x', 'SELECT')"),
+    [3, 4],
+    TRUE,
+  ),
+  system(VISIBLE.replace(/\w+/g, 'pg_$&_is_visible'), doc('True.', 'pg_collation_is_visible(0)'), [1], TRUE),
+  system('pg_is_other_temp_schema', doc('False.', 'pg_is_other_temp_schema(0)'), [1], fixed(constantExpr(0, BOOLEAN))),
+  system('pg_my_temp_schema', doc('0.', 'pg_my_temp_schema()'), [0], fixed(constantExpr(0, INTEGER))),
+  system(
+    'inet_client_addr inet_client_port inet_server_addr inet_server_port',
+    doc('NULL, as there is no server.', 'inet_client_addr() IS NULL'),
+    [0],
+    NOTHING,
+  ),
 ];
-
-const BY_NAME: ReadonlyMap<string, SystemCall> = new Map(
-  CALLS.flatMap((entry) => entry[0].split(' ').map((name) => [name, entry] as const)),
-);
-
-export function isSystemCall(name: string): boolean {
-  return BY_NAME.has(name);
-}
-
-export function bindSystemCall(context: PlanContext, name: string, args: readonly Expr[], at: number): Expr {
-  const [, counts, bind] = BY_NAME.get(name) as SystemCall;
-  if (counts.includes(args.length)) return bind(context, args, at);
-  throw new MorselError('BINDER', `${name} takes ${counts.join(' or ')} arguments, not ${args.length}`);
-}

@@ -1,11 +1,17 @@
-import type { CallOptions } from '../engine/call-options.js';
-import type { CommitListener } from '../engine/commit-listeners.js';
-import type { Engine } from '../engine/engine.js';
-import { type Ignored, ReadSet } from '../engine/read-set.js';
-import { Script } from '../engine/script.js';
 import type { Touched } from '../storage/change-set.js';
 import { TouchedSoFar } from '../storage/change-set.js';
-import type { Runner } from './runner.js';
+import type { CallOptions } from './call-options.js';
+import type { CommitListener } from './commit-listeners.js';
+import type { Connection } from './connection.js';
+import type { Engine } from './engine.js';
+import { type Ignored, ReadSet } from './read-set.js';
+import { Script } from './script.js';
+
+/** What runs the subscriber's queries. */
+export interface QueryRunner {
+  connect(): Connection;
+  ipc(source: () => Script, parameters: [], options: CallOptions): Promise<Uint8Array>;
+}
 
 /**
  * Calls `update` after commits to the tables and views that its queries have read since the last call began. One call is
@@ -22,7 +28,7 @@ export class Subscription {
   private wasStopped = false;
 
   constructor(
-    private readonly runner: Runner,
+    private readonly runner: QueryRunner,
     private readonly update: () => Promise<void>,
     private readonly isIgnored: Ignored = () => false,
   ) {
