@@ -15,8 +15,8 @@ import { ROOT } from './workload.js';
 
 const COMMITS = 1000;
 const WRITERS = 100;
-/** The contenders take turns, and each counts with its best round. */
-const ROUNDS = 7;
+/** The contenders take turns, and each counts with its best round. V8 is still compiling during the first six or so. */
+const ROUNDS = 15;
 const TABLE = 'CREATE TABLE events (id INTEGER PRIMARY KEY, kind VARCHAR, amount DOUBLE)';
 const INSERT = 'INSERT INTO events VALUES (?, ?, ?)';
 
@@ -65,6 +65,15 @@ async function bareFlush(path: string): Promise<Contender> {
   };
 }
 
+/** A commit in memory, and then a bare flush. Each part is slower than by itself, since the thread has slept in between. */
+async function memoryAndFlush(path: string): Promise<Contender> {
+  const [memory, flush] = [await morselDb(), await bareFlush(path)];
+  return {
+    commit: (id) => (memory.commit(id) as Promise<unknown>).then(() => flush.commit(id)),
+    close: () => flush.close().then(memory.close),
+  };
+}
+
 /** Microseconds for each commit, when so many writers each wait for their own commit before they make the next. */
 async function commitTimes(contenders: readonly Contender[], writerCount: number): Promise<number[]> {
   const best = contenders.map(() => Infinity);
@@ -85,7 +94,7 @@ async function runCommits(folder: string): Promise<void> {
   printHeading('durable: one-row commits to a file, beside better-sqlite3 (WAL, synchronous = FULL)');
   const at = (name: string): string => join(folder, name);
   const alone = [await morselDb(at('one.db')), sqlite(at('one.sqlite')), await morselDb(), await bareFlush(at('bare'))];
-  const [own, peer, inMemory, flush] = await commitTimes(alone, 1);
+  const [own, peer, inMemory, flush, both] = await commitTimes([...alone, await memoryAndFlush(at('both'))], 1);
   const [shared, peerShared] = await commitTimes([await morselDb(at('many.db')), sqlite(at('many.sqlite'))], WRITERS);
   printTable(
     ['writers', 'morseldb µs', 'better-sqlite3 µs', 'vs better-sqlite3'],
@@ -96,6 +105,7 @@ async function runCommits(folder: string): Promise<void> {
   );
   const parts = `the commit in memory (${formatTime(inMemory)} µs) and a bare flush (${formatTime(flush)} µs)`;
   console.log(`\nOne writer's speed against ${parts}: ${formatTarget((inMemory + flush) / own, 1)}`);
+  console.log(`Against those two done in turn (${formatTime(both)} µs): ${formatRatio(both / own)}`);
 }
 
 async function runTpch(folder: string, scale: number): Promise<void> {

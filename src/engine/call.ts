@@ -46,8 +46,15 @@ export class Call {
     this.session = connection.session;
   }
 
-  /** A reader pins the session's version at once. A writer first waits for its turn, and keeps it until it has committed. */
-  async atVersion(writes: boolean, run: (request: PlanRequest) => Promise<unknown>): Promise<void> {
+  /**
+   * A reader pins the session's version at once. A writer first waits for its turn, and keeps it until it has committed.
+   * It then waits until the file has the commit, unless `defer` takes that wait over.
+   */
+  async atVersion(
+    writes: boolean,
+    run: (request: PlanRequest) => Promise<unknown>,
+    defer?: (durable: Promise<void>) => void,
+  ): Promise<void> {
     const { session } = this;
     const { engine, compactor } = this.connection;
     const turn = writes ? session.takeTurn(this.cancellation) : undefined;
@@ -70,7 +77,7 @@ export class Call {
       pinned?.unpin();
       if (writes) void session.endTurn();
     }
-    if (durable) await durable;
+    if (durable) await (defer ? defer(durable) : durable);
     // So that a dropped table's memory is free when the statement resolves.
     if (writes && compactor.stopping) await compactor.stopping;
   }

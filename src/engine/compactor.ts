@@ -88,9 +88,14 @@ export class Compactor {
     );
   }
 
-  /** For a write that found no room, within its turn. Resolves to whether any deleted rows were merged away. */
+  /** For a write that found no room, within its turn. Resolves to whether there may be more now. */
   async reclaim(session: Session, cancellation: Cancellation): Promise<boolean> {
-    const { head, heap } = this.engine;
+    const { head, heap, durability } = this.engine;
+    // Rows can be evicted, and dropped ones freed, only once the file has their commits.
+    if (durability && durability.published !== head) {
+      await durability.whenDurable();
+      return durability.published === head;
+    }
     // Once a transaction has written, the database's version keeps alive whatever it would merge away.
     if (session.head !== head) return false;
     const entries = head.tables.values().flatMap(({ tablets }) => entriesOf(tablets));

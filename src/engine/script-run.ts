@@ -32,10 +32,20 @@ function isWrite(statement: Statement): boolean {
   return !READS.includes(statement.kind);
 }
 
+/** Whether it commits by itself, and reads the newest version, even one that the file does not hold yet. */
+function isPlainWrite(parsed: ParsedStatement | undefined): boolean {
+  return (
+    !!parsed && !isControl(parsed) && !/^(checkpoint|explain)$/.test(parsed.statement.kind) && isWrite(parsed.statement)
+  );
+}
+
 /** Runs a script's statements in turn, and stops at the first error. */
 export class ScriptRun {
   private readonly last?: ParsedStatement;
   private readonly loading?: Promise<void>;
+  /** A write goes on while the disk takes those before it. This settles once the file has them. */
+  private flush?: Promise<void>;
+  private hasFlushFailed = false;
 
   constructor(
     private readonly call: Call,
@@ -50,14 +60,19 @@ export class ScriptRun {
 
   async run(): Promise<void> {
     const { statements } = this.script;
-    for (let position = 0; position < statements.length; position++) {
-      if (isControl(statements[position])) position = await this.runTransaction(position);
-      else await this.runStatement(statements[position]);
+    try {
+      for (let position = 0; position < statements.length; position++) {
+        if (isControl(statements[position])) position = await this.runTransaction(position);
+        else await this.runStatement(statements[position], statements[position + 1]);
+      }
+    } finally {
+      // The statements before an error stand, or else their own failure is the first.
+      if (this.flush) await this.flush;
     }
     if (this.loading) await this.loading;
   }
 
-  private runStatement(parsed: ParsedStatement): Promise<void> | undefined {
+  private runStatement(parsed: ParsedStatement, next?: ParsedStatement): Promise<void> | undefined {
     const { call, script } = this;
     const { statement } = parsed;
     call.cancellation.throwIfCancelled();
@@ -80,24 +95,38 @@ export class ScriptRun {
     if (statement.kind === 'deallocate') return void call.session.names.prepared.delete(foldName(statement.name.text));
     const output = parsed === this.last || this.output.wantsEveryResult ? this.output : DISCARD;
     const inner = statement.kind === 'explain' ? statement.statement : statement;
-    return inner.kind === 'execute' ? this.execute(parsed, inner, output) : this.runPlanned(script, parsed, output);
+    if (inner.kind === 'execute') return this.execute(parsed, inner, output);
+    // A result that is shown tells its reader that the statement has committed.
+    const defersFlush = output === DISCARD && !this.output.wantsEveryResult && isPlainWrite(next);
+    return this.runPlanned(script, parsed, output, undefined, defersFlush);
   }
+
+  private readonly deferFlush = (durable: Promise<void>): void => {
+    this.flush = durable;
+    durable.catch(() => {
+      this.hasFlushFailed = true;
+    });
+  };
 
   private runPlanned(
     script: Script,
     parsed: ParsedStatement,
     output: Output,
     adapt?: (request: PlanRequest) => PlanRequest,
+    defersFlush = false,
   ): Promise<void> {
     const { call, loading } = this;
     const writes = isWrite(parsed.statement);
     if (writes) output.holdBack?.();
-    return call.atVersion(writes, (given) => {
+    const run = (given: PlanRequest): Promise<void> => {
+      // The database has gone back to before that write, and the script must not go on without it.
+      if (this.hasFlushFailed) return this.flush as Promise<void>;
       const request = adapt?.(given) ?? given;
       return loading
         ? loading.then(() => call.runStatement(script, parsed, request, output))
         : call.runStatement(script, parsed, request, output);
-    });
+    };
+    return call.atVersion(writes, run, defersFlush ? this.deferFlush : undefined);
   }
 
   /** `parsed` is the `EXECUTE`, or an `EXPLAIN` of it. */

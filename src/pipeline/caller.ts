@@ -36,7 +36,9 @@ export interface FileAccess {
   readonly loadsForProbes: boolean;
   /** Loads the rowsets that may hold these values of the index's first column, until the query ends. Gives their ids. */
   loadForProbes(read: StoredRead, keys: FlatVector, count: number, query: Wakeable): Steps<ReadonlySet<number>>;
-  /** If memory is getting short, this writes the rowsets to the file, and may evict them. */
+  /** Starts to write a full rowset to the file, so that the disk works while the load goes on. `spill` must follow. */
+  saveAhead(schema: TableSchema, entry: RowsetEntry, query: Wakeable): Steps;
+  /** Waits for that. Then, if memory is getting short, it writes the rowsets to the file, and may evict them. */
   spill(schema: TableSchema, entries: readonly RowsetEntry[], query: Wakeable): Steps;
   /** Whether all the rowset's columns are in memory, where they then stay. */
   holdsForMerge(schema: TableSchema, entry: RowsetEntry): boolean;

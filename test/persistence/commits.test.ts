@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { arrays, compacted } from '../support/database.js';
+import { arrays, compacted, engineOf } from '../support/database.js';
 import { openOnDisk, openOnDiskForTest, SimulatedDisk } from '../support/simulated-disk.js';
 
 const SETUP = 'CREATE TABLE t (id INTEGER PRIMARY KEY, v INTEGER); INSERT INTO t VALUES (0, 0)';
@@ -95,6 +95,49 @@ test('a failed flush rejects its commit and those that built on it, and the data
     [0, 2],
     [0, 2],
   ]);
+});
+
+const insertsOf = (...keys) => keys.map((id) => `INSERT INTO t VALUES (${id}, 1)`).join('; ');
+
+test("a script's writes share their flushes, and its reads see them", async () => {
+  const disk = new SimulatedDisk();
+  const db = await openOnDiskForTest(disk, {}, SETUP);
+  const held = holdFlush(disk);
+  const { flush } = await disk.during(async () => {
+    const rows = arrays(db, `${insertsOf(1, 2, 3, 4, 5)}; SELECT count(*) FROM t`);
+    await held.started;
+    await vi.waitFor(() => expect(engineOf(db).head.findTable('t').rowCount).toBe(6), PATIENCE);
+    held.pass();
+    expect(await rows).toEqual([[6]]);
+  });
+  expect(flush).toBe(2);
+  expect(await afterKill(disk)).toHaveLength(6);
+});
+
+test('the writes before the error of a script have lasted when it rejects', async () => {
+  const disk = new SimulatedDisk();
+  const db = await openOnDiskForTest(disk, {}, SETUP);
+  await expect(db.exec(insertsOf(1, 2, 0, 3))).rejects.toMatchObject({ code: 'CONSTRAINT' });
+  expect([await afterKill(disk), await ids(db)]).toEqual([
+    [0, 1, 2],
+    [0, 1, 2],
+  ]);
+});
+
+test('a script does not go on without a write whose flush has failed', async () => {
+  const disk = new SimulatedDisk();
+  const db = await openOnDiskForTest(disk, {}, SETUP);
+  const held = holdFlush(disk);
+  const script = db.exec(insertsOf(1, 2));
+  // This takes the turn between the two, and keeps it until the first has been taken back.
+  const tx = await db.begin();
+  await held.started;
+  held.fail();
+  await vi.waitFor(() => expect(engineOf(db).durability.failed).toBeDefined(), PATIENCE);
+  const after = script.catch(({ code }) => code);
+  await tx.rollback();
+  expect(await after).toBe('IO');
+  expect([await ids(db), await afterKill(disk)]).toEqual([[0], [0]]);
 });
 
 const LARGE = 'INSERT INTO t SELECT i, hash(i) % 1000000 FROM range(100, 100000) r(i)';

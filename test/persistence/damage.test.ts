@@ -16,7 +16,8 @@ const checksums = new Checksums(engineOf(helper).heap);
 async function fileAfter(sql, isKilled = false) {
   const disk = new SimulatedDisk();
   const db = await openOnDisk(disk);
-  await db.exec(sql);
+  // The writes of one script would share their records.
+  for (const statement of sql.split(';')) await db.exec(statement);
   const killed = disk.bytes.slice();
   await db.close();
   return isKilled ? killed : disk.bytes;

@@ -208,3 +208,33 @@ test('a watch follows deletes of rows that are only in the file', async () => {
   await db.exec('DELETE FROM t WHERE id = 10');
   expect(await second).toBe(sumOf(0) - 10.5);
 });
+
+test('a script can replace and load more than the limit, however slow the disk', async () => {
+  const disk = new SimulatedDisk();
+  const db = await openOnDiskForTest(disk, { memoryLimit: LIMIT });
+  disk.intercept = ({ kind }) => kind === 'flush' && new Promise((resolve) => setTimeout(resolve, 30));
+  const names = [...'abcaabde'];
+  await db.exec(
+    names
+      .map((name) => `CREATE OR REPLACE TABLE ${name} AS SELECT i + 0.5::DOUBLE AS x FROM range(${ROWS}) r(i)`)
+      .join(';'),
+  );
+  for (const name of new Set(names)) expect(await arrays(db, `SELECT sum(x) FROM ${name}`)).toEqual([[sumOf(0)]]);
+});
+
+test('a load writes a full rowset while it goes on, and writes nothing twice', async () => {
+  const disk = new SimulatedDisk();
+  const db = await openOnDiskForTest(disk, { memoryLimit: 64 * MB }, 'CREATE TABLE t (x DOUBLE)');
+  const rowCount = 2_000_000;
+  let rowsGiven = 0;
+  let givenAtFirstWrite: number | undefined;
+  db.createFunction('counted', { args: ['DOUBLE'], returns: 'DOUBLE', volatile: true }, (x) => x + ++rowsGiven / 1e7);
+  disk.intercept = () => {
+    givenAtFirstWrite ??= rowsGiven;
+  };
+  const { bytesWritten } = await disk.during(() =>
+    db.exec(`INSERT INTO t SELECT counted(i) FROM range(${rowCount}) r(i)`),
+  );
+  expect(givenAtFirstWrite).toBeLessThan(rowCount);
+  expect(bytesWritten).toBeLessThan(rowCount * 8 * 1.1);
+});

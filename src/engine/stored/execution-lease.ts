@@ -1,5 +1,6 @@
 import type { ColumnCache, Hold } from '../../persistence/column-cache.js';
 import type { DatabaseFile } from '../../persistence/database-file.js';
+import type { TableEntry } from '../../persistence/difference.js';
 import type { Wakeable } from '../../pipeline/caller.js';
 import type { ExecutionRequest } from '../../pipeline/execution.js';
 import { isTemporary } from '../../storage/names.js';
@@ -37,6 +38,8 @@ export class ExecutionLease implements Lease {
   private readonly mergeable = new Map<number, boolean>();
   /** What has been loaded for probes. */
   private readonly probed = new Set<Pointer>();
+  /** The write that `saveAhead` has begun. */
+  private saving?: Promise<void>;
   private isReleased = false;
 
   constructor(
@@ -96,16 +99,22 @@ export class ExecutionLease implements Lease {
     return new Set(entries.map(({ id }) => id));
   }
 
+  *saveAhead(schema: TableSchema, entry: RowsetEntry, query: Wakeable): Steps {
+    yield* this.spill(schema, [entry], query);
+    const unsaved = this.unsavedOf(schema, [entry]);
+    if (unsaved.length === 0) return;
+    this.saving = this.save(unsaved);
+    // A statement that has failed or been cancelled meanwhile no longer waits for it.
+    this.saving.catch(() => {});
+  }
+
   *spill(schema: TableSchema, entries: readonly RowsetEntry[], query: Wakeable): Steps {
-    const { cache, file } = this;
-    if (!file || !cache.isCrowded || isTemporary(schema.name)) return;
-    const unsaved = entries.map((entry) => ({ schema, entry })).filter((added) => cache.unsavedBytesOf([added]) > 0);
-    if (cache.unsavedBytesOf(unsaved) < cache.heap.limit * MIN_SPILL_SHARE) return;
-    for (const { entry } of unsaved) {
-      retainEntry(cache.heap, entry);
-      this.spilled.push(entry);
-    }
-    yield* this.waitFor(file.save(unsaved), query);
+    const { cache, saving } = this;
+    this.saving = undefined;
+    if (saving) yield* this.waitFor(saving, query);
+    const unsaved = cache.isCrowded ? this.unsavedOf(schema, entries) : [];
+    if (unsaved.length === 0) return;
+    yield* this.waitFor(this.save(unsaved), query);
     cache.trim(cache.heap.kernels.workingBytes());
   }
 
@@ -116,6 +125,23 @@ export class ExecutionLease implements Lease {
     if (spilled.length === 0 || cache.heap.isRetired) return;
     for (const entry of spilled) releaseEntry(cache.heap, entry);
     this.file?.noteGarbage();
+  }
+
+  /** Gives none unless they are worth a flush. */
+  private unsavedOf(schema: TableSchema, entries: readonly RowsetEntry[]): TableEntry[] {
+    const { cache, file } = this;
+    if (!file || isTemporary(schema.name)) return [];
+    const unsaved = entries.map((entry) => ({ schema, entry })).filter((added) => cache.unsavedBytesOf([added]) > 0);
+    return cache.unsavedBytesOf(unsaved) < cache.heap.limit * MIN_SPILL_SHARE ? [] : unsaved;
+  }
+
+  private async save(unsaved: readonly TableEntry[]): Promise<void> {
+    for (const { entry } of unsaved) {
+      retainEntry(this.cache.heap, entry);
+      this.spilled.push(entry);
+    }
+    await this.file?.save(unsaved);
+    if (this.isReleased) this.file?.noteGarbage();
   }
 
   private waitFor(task: Promise<void>, query: Wakeable): Steps {

@@ -131,11 +131,11 @@ class Write extends StreamingOperator {
     const { schema, rules } = this.spec;
     const { file, nextVersion } = query.caller;
     // Foreign keys are checked on all the new rows at once, so those must stay in memory until then.
-    const spill =
+    const onFull =
       file && rules.references.length + rules.referrers.length === 0
-        ? (entry: RowsetEntry): Steps => file.spill(schema, [entry], query)
+        ? (entry: RowsetEntry): Steps => file.saveAhead(schema, entry, query)
         : undefined;
-    this.loaders[tablet] ??= new TabletLoader(query, schema, nextVersion, spill);
+    this.loaders[tablet] ??= new TabletLoader(query, schema, nextVersion, onFull);
     return this.loaders[tablet];
   }
 
