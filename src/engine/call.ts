@@ -18,7 +18,7 @@ import type { SqlType } from '../types/sql-type.js';
 import type { Value } from '../types/value.js';
 import { Shortage, shortage } from '../wasm/memory-errors.js';
 import type { CallOptions } from './call-options.js';
-import type { Cancellation } from './cancellation.js';
+import { Cancellation } from './cancellation.js';
 import type { Connection } from './connection.js';
 import { LabelCollector } from './label-collector.js';
 import { guestRules } from './load-guest-rules.js';
@@ -123,8 +123,12 @@ export class Call {
     const planning = kept?.plan ?? this.planAndKeep(script, parsed, request);
     let plan = planning instanceof Promise ? await planning : planning;
     if (outer.kind === 'explain') {
+      const { head } = this.session;
       const text = await this.explain(plan, request, outer);
       plan = planText(new PlanContext(request), 'plan', this.connection.guest?.textToShow(text) ?? text);
+      // A call that is cancelled must have no effect, so one that has committed can no longer be.
+      if (outer.analyze && this.session.head !== head)
+        return new Call(this.connection, new Cancellation(), {}, this.sql, []).execute(plan, request, output);
     }
     if (plan.kind === 'pipelines' && plan.withLabels) {
       const collector = new LabelCollector();

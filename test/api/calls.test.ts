@@ -185,3 +185,15 @@ describe.each([1, 2])('on %i threads', (threads) => {
     expect(await arrays(db, 'SELECT count(DISTINCT i) FROM range(1000) r(i)')).toEqual([[1000]]);
   });
 });
+
+test.each([
+  'INSERT INTO t VALUES (1) RETURNING n',
+  'EXPLAIN ANALYZE INSERT INTO t VALUES (1)',
+  'EXPLAIN ANALYZE CREATE TABLE u AS SELECT 1',
+])('an abort comes too late once %s has committed', async (sql) => {
+  const db = await openForTest({}, 'CREATE TABLE t (n INTEGER)');
+  const controller = new AbortController();
+  engineOf(db).commitListeners.add(() => controller.abort());
+  expect(await db.rows(sql, [], { signal: controller.signal })).toHaveLength(1);
+  expect(controller.signal.aborted).toBe(true);
+});
