@@ -100,6 +100,7 @@ export class FunctionCatalog {
 
 /**
  * The parent of every database's catalog, which built-ins.ts fills in each thread. A bound call is plain data that
- * names one of these entries, so the planner and the workers find its properties and its code here.
+ * names one of these entries, so the planner and the workers find its properties and its code here. The planning thread
+ * also has the functions that are worked out while planning.
  */
 export const BUILT_INS: FunctionCatalog = new FunctionCatalog();

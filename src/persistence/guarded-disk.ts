@@ -33,7 +33,7 @@ export class GuardedDisk {
     });
   }
 
-  /** Makes this one write last, which lies within the file. */
+  /** A write that is durable when it resolves. It must not make the file longer. */
   writeThrough(position: number, bytes: Uint8Array): Promise<void> {
     const { disk, failedFlushCount } = this;
     return (

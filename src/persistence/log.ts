@@ -42,8 +42,8 @@ export class Log {
   async append(record: Uint8Array, waitsForFlush: boolean): Promise<void> {
     const { disk } = this;
     const position = this.header.log.position + this.end;
-    // A record is of no use unless those before it last too.
-    const isThrough = waitsForFlush && this.flushedCount === this.recordCount;
+    // A whole flush is needed for earlier records that have had none, and at first for the header's second copy.
+    const isThrough = waitsForFlush && this.recordCount > 0 && this.flushedCount === this.recordCount;
     this.hasFailed = true;
     await (isThrough ? disk.writeThrough(position, record) : disk.write(position, record));
     this.end += record.length;

@@ -15,16 +15,17 @@ interface Extent {
 /** A type can hold another many times over, so walking it whole each time could take exponential time. */
 const extents = new WeakMap<SqlType, Extent>();
 
+function extentOver(partTypes: readonly SqlType[]): Extent {
+  const parts = partTypes.map(extentOf);
+  return {
+    depth: parts.reduce((most, { depth }) => Math.max(most, depth + 1), 0),
+    partCount: parts.reduce((sum, { partCount }) => sum + partCount + 1, 0),
+  };
+}
+
 function extentOf(type: SqlType): Extent {
-  let extent = extents.get(type);
-  if (!extent) {
-    const parts = partTypesOf(type).map(extentOf);
-    extent = {
-      depth: parts.reduce((most, { depth }) => Math.max(most, depth + 1), 0),
-      partCount: parts.reduce((sum, { partCount }) => sum + partCount + 1, 0),
-    };
-    extents.set(type, extent);
-  }
+  const extent = extents.get(type) ?? extentOver(partTypesOf(type));
+  extents.set(type, extent);
   return extent;
 }
 
@@ -38,6 +39,12 @@ function limited<Type extends NestedType>(type: Type): Type {
   checkNestingDepth(depth);
   if (partCount > MAX_COLUMNS) throw new MorselError('LIMIT', `A type can have at most ${MAX_COLUMNS} fields in all`);
   return type;
+}
+
+/** Whether a type of these parts, with so many `levels` of its own, is within the limits. A map has two. */
+export function canNest(parts: readonly SqlType[], levels = 1): boolean {
+  const { depth, partCount } = extentOver(parts);
+  return depth + levels - 1 <= MAX_NESTING_DEPTH && partCount + levels - 1 <= MAX_COLUMNS;
 }
 
 export function listOf(element: SqlType): ListType {

@@ -72,7 +72,7 @@ export interface Disk {
   write(position: number, bytes: Uint8Array): Promise<void>;
   /** Makes the writes and resizes that have resolved last. */
   flush(): Promise<void>;
-  /** A write that lasts once it has resolved, where the host has one call for that. It makes no other write last. */
+  /** A write that is durable when it resolves, where the host has one call for that. It flushes no other write. */
   writeThrough?(position: number, bytes: Uint8Array): Promise<void>;
   resize(size: number): Promise<void>;
   close(): Promise<void>;

@@ -270,3 +270,9 @@ test('a small statement that is run again and again calls a volatile one each ti
       expect(await arrays(db, 'SELECT plus(n) FROM t WHERE id = ?', [id])).toEqual([[2 * id - 1 + (id >> 2)]]);
   }
 });
+
+test('an operator that a user function stands for works as the first call of it', async () => {
+  const db = await openForTest();
+  db.createFunction('like', { args: ['VARCHAR', 'VARCHAR'], returns: 'BOOLEAN' }, (text, pattern) => text < pattern);
+  expect(await arrays(db, "SELECT 'a' LIKE 'b'")).toEqual([[true]]);
+});

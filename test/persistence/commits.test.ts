@@ -36,6 +36,16 @@ test('a small commit is one write and one flush', async () => {
   expect(work.bytesWritten).toBeLessThan(300);
 });
 
+test("the first record of a log flushes the header's second copy, and later ones only themselves", async () => {
+  const disk = new SimulatedDisk();
+  const db = await openOnDiskForTest(disk, {}, `${SETUP}; CHECKPOINT`);
+  await db.exec('INSERT INTO t VALUES (1, 1)');
+  disk.history = [];
+  for (const id of [2, 3]) await db.exec('INSERT INTO t VALUES (?, 1)', [id]);
+  const flushes = disk.history.filter(({ kind }) => kind === 'flush');
+  expect(flushes.map(({ only }) => only !== undefined)).toEqual([false, true]);
+});
+
 test('a hundred writers at once share their flushes', async () => {
   const disk = new SimulatedDisk();
   const db = await openOnDiskForTest(disk, {}, SETUP);

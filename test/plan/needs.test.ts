@@ -36,6 +36,7 @@ test.each([
   ['DELETE FROM t WHERE n > (SELECT min(n) FROM filed) RETURNING k', ['files'], [['b']]],
   ['SELECT b::INT FROM (PIVOT t ON k USING sum(n))', ['rows'], [[2]]],
   ['SELECT k FROM t ORDER BY k LIMIT (SELECT min(n) FROM filed)', ['files', 'rows'], [['a']]],
+  ['WITH a AS (FROM filed), b AS (FROM a UNION ALL FROM a) SELECT count(*) FROM b', ['files'], [[4]]],
   ['SELECT max(rowid) FROM t', ['amendment'], [[1]]],
 ])('planning returns, and raises nothing, when %s has a need', async (sql, needs, rows) => {
   const path = join(folderWith({ 'n.csv': 'n\n1\n2\n' }), 'n.csv');

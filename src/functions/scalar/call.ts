@@ -5,6 +5,7 @@ import { asList } from '../../expr/nested.js';
 import { MorselError } from '../../types/errors.js';
 import { mapOf } from '../../types/nested-type.js';
 import {
+  isEnum,
   isInstant,
   isInteger,
   isNullType,
@@ -77,8 +78,8 @@ function chooseOverload(name: string, overloads: readonly ScalarOverload[], args
 }
 
 /** The parameter that takes the values of a type. A text may stand for an ENUM. */
-export function parameterFor({ name }: SqlType): ScalarParameter {
-  return name === 'ENUM' ? 'VARCHAR' : name;
+export function parameterFor(type: SqlType): ScalarParameter {
+  return isEnum(type) ? 'VARCHAR' : type.name;
 }
 
 /** Throws unless the arguments suit the parameters, as those of a scalar function must. */

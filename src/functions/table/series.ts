@@ -11,7 +11,9 @@ import {
   isDateType,
   isInstant,
   isInteger,
+  isInterval,
   isNullType,
+  isPlainText,
   TIMESTAMP,
   TIMESTAMPTZ,
 } from '../../types/sql-type.js';
@@ -84,7 +86,7 @@ function seriesOf(name: string, includesStop: boolean, args: readonly Expr[]): S
     };
   }
   const isMoment = ({ type }: Expr): boolean => isAnyTimestamp(type) || isDateType(type);
-  if (args.length === 3 && args.some(isMoment) && ['INTERVAL', 'VARCHAR', 'NULL'].includes(args[2].type.name))
+  if (args.length === 3 && args.some(isMoment) && [isInterval, isPlainText, isNullType].some((is) => is(args[2].type)))
     return timeSeries(includesStop, args);
   const forms = `${name}(stop), ${name}(start, stop) or ${name}(start, stop, step)`;
   throw new MorselError('BINDER', `${name} takes integers: ${forms}. It also takes two timestamps and an interval`);

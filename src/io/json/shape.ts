@@ -3,8 +3,7 @@
 
 import { JsonKind, READS_AS_BOOLEAN, READS_AS_NUMBER, READS_AS_TIME, SAW_SPACES } from '../../bindings/generated.js';
 import type { NestedSpelling } from '../../expr/json/from-json.js';
-import { MorselError } from '../../types/errors.js';
-import { listOf, mapOf, structOf } from '../../types/nested-type.js';
+import { canNest, listOf, mapOf, structOf } from '../../types/nested-type.js';
 import { JSON_TYPE, type SqlType, VARCHAR } from '../../types/sql-type.js';
 import { ARRAYS, NOT_NULL, OBJECTS } from '../../wasm/json-values.js';
 import type { Findings } from '../text/column-survey.js';
@@ -94,7 +93,7 @@ export function isSparse({ objectCount, memberCount }: Shape, keyCount: number, 
 
 function mapTyped(entry: Shape, options: JsonOptions): Typed {
   const { type, spelling } = typedOf(entry, options);
-  return { type: mapOf(VARCHAR, type), spelling: { parts: [spelling] } };
+  return canNest([VARCHAR, type], 2) ? { type: mapOf(VARCHAR, type), spelling: { parts: [spelling] } } : AS_JSON;
 }
 
 function objectsTyped(shape: Shape, options: JsonOptions): Typed {
@@ -108,6 +107,7 @@ function objectsTyped(shape: Shape, options: JsonOptions): Typed {
     const merged = allFields(shape);
     if (!merged.isIrregular && readingsOf(merged.kinds) !== undefined) return mapTyped(merged, options);
   }
+  if (!canNest(typed.map(({ type }) => type))) return AS_JSON;
   return {
     type: structOf(typed.map(({ name, type }) => ({ name, type }))),
     spelling: { parts: typed.map(({ spelling }) => spelling) },
@@ -120,17 +120,12 @@ function scalarsTyped(shape: Shape, options: JsonOptions): Typed {
   return { type, spelling: partSpellings(type, options, shape.readings) };
 }
 
+/** What is irregular, too deep or too wide for any other type is JSON. */
 export function typedOf(shape: Shape, options: JsonOptions): Typed {
   const { kinds, isIrregular, element } = shape;
   if (!kinds || isIrregular || readingsOf(kinds) === undefined) return AS_JSON;
-  try {
-    if (kinds === OBJECTS) return objectsTyped(shape, options);
-    if (kinds !== ARRAYS) return scalarsTyped(shape, options);
-    const { type, spelling } = typedOf(element ?? emptyShape(), options);
-    return { type: listOf(type), spelling: { parts: [spelling] } };
-  } catch (error) {
-    // No type is that deep, or has that many fields.
-    if (error instanceof MorselError && error.code === 'LIMIT') return AS_JSON;
-    throw error;
-  }
+  if (kinds === OBJECTS) return objectsTyped(shape, options);
+  if (kinds !== ARRAYS) return scalarsTyped(shape, options);
+  const { type, spelling } = typedOf(element ?? emptyShape(), options);
+  return canNest([type]) ? { type: listOf(type), spelling: { parts: [spelling] } } : AS_JSON;
 }

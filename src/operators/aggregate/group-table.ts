@@ -138,7 +138,10 @@ export class GroupTable {
     this.set(Table.hasHadDirectory, 1);
   }
 
-  /** Makes groups for the rows whose slots are empty, in a directory that has all the others. It writes over the rows that `missed` lists, so the caller cannot use those again. */
+  /**
+   * Makes groups for the rows whose slots are empty, in a directory that has all the others. It writes over the list in
+   * `missed`, so the caller cannot use that again.
+   */
   addByDirectory(
     keys: readonly FlatVector[],
     directory: Pointer,

@@ -225,7 +225,9 @@ export class ExpressionBinder {
   }
 
   private bindScalar(name: string, args: readonly Expr[]): Expr {
-    return bindScalarCall(this.scalarNamed(name), name, args, { session: this.context });
+    const { context } = this;
+    const scalar = this.scalarNamed(name);
+    return context.lacksCodeOf(scalar) ? STAND_IN : bindScalarCall(scalar, name, args, { session: context });
   }
 
   private scalarNamed(name: string): ScalarFunction {

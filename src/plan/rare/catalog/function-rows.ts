@@ -3,6 +3,7 @@ import type { Expression, Query } from '../../../sql/ast.js';
 import { MAIN_SCHEMA } from '../../../storage/names.js';
 import { type SqlType, typeText } from '../../../types/sql-type.js';
 import type { PlanContext } from '../../plan-context.js';
+import { rare } from '../../rare.js';
 import { showsTextOf } from './disclosure.js';
 import type { ListedRow } from './listing.js';
 import { definitionsOf, oidOf, placeIn, SYSTEM_DATABASE } from './objects.js';
@@ -89,5 +90,7 @@ function macroRows(context: PlanContext): ListedRow[] {
 
 /** A row for each overload under each name. */
 export function functionRows(context: PlanContext): ListedRow[] {
+  // Many functions join the catalog only when their part loads.
+  if (!rare(context)) return [];
   return [...builtInRows(context), ...macroRows(context)].map((row) => ({ ...row, categories: [] }));
 }
