@@ -24,6 +24,8 @@ export interface AggregateSinkSpec extends OperatorSpec, Grouping {
 const MAX_ROWS_PER_GROUP = 1.6;
 /** An input that is not expected to be long must show this many morsels of groups, or it might end before the turn pays. */
 const MORSELS_OF_UNEXPECTED_GROUPS = 4;
+/** The pairs of a DISTINCT aggregate go to the partitions of their groups, which takes so many groups for each partition. */
+const GROUPS_TO_SPREAD_PAIRS = 4;
 
 /** Aggregates one driver's rows into a table of its own while that fits the cache, and then into the partitioned table. */
 class AggregateSink extends Operator {
@@ -93,17 +95,28 @@ class AggregateSink extends Operator {
     counters.rowsHashed = finder.rowsHashed;
     counters.pairsHashed = aggregation.pairFinders.reduce((rows, { rowsHashed }) => rows + rowsHashed, 0);
     if (this.leading) yield* this.leading.update(finder.isHashing, this.scratch);
-    if (!finder.isHashing || !this.shouldPartition()) return;
+    if (!this.shouldPartition(aggregation, finder)) return;
     this.partitioned = new PartitionedTable(layout, this.partials, maxPartitionsOf(query), query, this.scratch);
     yield* this.partitioned.open(this.driver.index);
   }
 
+  private outgrowsCache(entries: number, rowsHashed: number, isExpected: boolean | undefined): boolean {
+    const morsels = entries / this.query.settings.morsel_rows;
+    return (
+      morsels >= (isExpected ? 1 : MORSELS_OF_UNEXPECTED_GROUPS) && rowsHashed <= entries * morsels * MAX_ROWS_PER_GROUP
+    );
+  }
+
   /** Tallies cannot be merged, and a page does not say from which morsels its rows came. */
-  private shouldPartition(): boolean {
+  private shouldPartition({ tables, pairFinders }: Aggregation, finder: GroupFinder): boolean {
     const { groups, rowsHashed } = this.counters;
-    const morsels = groups / this.query.settings.morsel_rows;
-    if (morsels < (this.spec.isLarge ? 1 : MORSELS_OF_UNEXPECTED_GROUPS)) return false;
-    if (rowsHashed > groups * morsels * MAX_ROWS_PER_GROUP) return false;
+    const { isLarge } = this.spec;
+    const hasManyPairs =
+      groups >= maxPartitionsOf(this.query) * GROUPS_TO_SPREAD_PAIRS &&
+      pairFinders.some(
+        (pairs, at) => pairs.isHashing && this.outgrowsCache(tables[at + 1].groupCount, pairs.rowsHashed, isLarge),
+      );
+    if (!hasManyPairs && !(finder.isHashing && this.outgrowsCache(groups, rowsHashed, isLarge))) return false;
     if (this.layout.distinctInputs.some(({ repeats }) => repeats === 'tallied')) return false;
     return this.partials.sinkCount === 1 || !this.spec.aggregates.some(({ order }) => order);
   }

@@ -28,6 +28,9 @@ describe.each([1, 3])('on %i threads', (threads) => {
     'SELECT few, count(DISTINCT scattered), sum(DISTINCT scattered), sum(id), avg(half), count(few) FROM t GROUP BY few',
     'SELECT count(DISTINCT scattered), count(*), min(label) FROM t',
     'SELECT few + 1, count(DISTINCT scattered), sum(DISTINCT half), count(*), max(label) FROM t GROUP BY ALL',
+    // These have too few groups to be partitioned for their own sake, which are found by an array or come in order.
+    'SELECT id % 601, count(DISTINCT scattered), count(DISTINCT label), list_sort(list(DISTINCT few))::VARCHAR, sum(id) FROM t GROUP BY ALL',
+    'SELECT id // 5, approx_count_distinct(few) <= 5, count(DISTINCT label) FROM t GROUP BY ALL',
   ])('most rows are partitioned in %s', async (sql) => {
     expect((await check(threads, sql)).total('AggregateSink', 'rowsPartitioned')).toBeGreaterThan(10000);
   });

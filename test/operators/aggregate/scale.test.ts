@@ -47,7 +47,9 @@ test('a million groups grow and combine in steps', () => {
     },
   );
   expect(seen.findIndex((times) => times !== 1)).toBe(-1);
-  expect(sinks.map(({ counters }) => counters.groups)).toEqual([GROUPS, GROUPS]);
+  // Each sink turns to the partitions at four morsels of distinct pairs.
+  for (const { counters } of sinks)
+    expect(counters).toMatchObject({ groups: 2 ** 18, rowsPartitioned: GROUPS - 2 ** 18 });
   expect(sources[0].counters.groups + sources[1].counters.groups).toBe(GROUPS);
   expect(growSteps).toBeGreaterThan(100);
   expect(combineSteps).toBeGreaterThanOrEqual(GROUPS / 2048);
