@@ -5,7 +5,14 @@ const JULIAN_DAY_OF_1970: i64 = 2440588;
 
 /** Gives the first row whose value is not between `-limit` and `limit`, or -1. */
 export function findBeyond(values: usize, count: u32, limit: i64): i32 {
-  for (let row: u32 = 0; row < count; row++)
+  const limits = i64x2.splat(limit);
+  let signs = i64x2.splat(0);
+  // One of these two is negative for each such value, even where the other wraps.
+  for (let row: u32 = 0; row + 2 <= count; row += 2) {
+    const lanes = v128.load(values + (row << 3));
+    signs = v128.or(signs, v128.or(i64x2.add(limits, lanes), i64x2.sub(limits, lanes)));
+  }
+  for (let row: u32 = i64x2.bitmask(signs) ? 0 : count & ~1; row < count; row++)
     if (<u64>(load<i64>(values + (row << 3)) + limit) > <u64>(2 * limit)) return row;
   return -1;
 }
