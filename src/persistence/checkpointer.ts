@@ -53,15 +53,20 @@ export class Checkpointer {
       });
   }
 
-  /** Copies the segments to earlier gaps, and records that. Resolves to whether anything had room. */
-  async move(state: FileState, segments: readonly SavedSegment[], isManifestBehind: boolean): Promise<boolean> {
+  /** Copies the segments to earlier gaps or to the end, and records that. Resolves to whether anything had room. */
+  async move(
+    state: FileState,
+    segments: readonly SavedSegment[],
+    to: 'gaps' | 'end',
+    isManifestBehind = false,
+  ): Promise<boolean> {
     const { store } = this;
     const { heap, reader } = store.cache;
     // One that only a snapshot has could be freed meanwhile.
     for (const { pointer } of segments) heap.kernels.retain(pointer);
     try {
       return await store.withWriter(async (writer, flush) => {
-        await writer.moveDown(segments);
+        await (to === 'gaps' ? writer.moveDown(segments) : writer.moveToEnd(segments));
         if (writer.extents.size === 0 && !isManifestBehind) return false;
         await this.finish(Difference.whole(heap, state), 'withoutLog', writer, flush);
         for (const segment of segments) segment.place = writer.extents.get(segment.pointer) ?? segment.place;

@@ -1,6 +1,6 @@
 import type { Manifest } from '../storage/manifest.js';
 import { isTemporary } from '../storage/names.js';
-import { reportFailure } from '../types/errors.js';
+import { MorselError, reportFailure } from '../types/errors.js';
 import type { Disk } from '../types/platform.js';
 import { Checkpointer } from './checkpointer.js';
 import type { ColumnCache } from './column-cache.js';
@@ -11,7 +11,13 @@ import { GuardedDisk } from './guarded-disk.js';
 import { firstHeaders, HEADERS_END } from './header.js';
 import { Log } from './log.js';
 import type { FileContent } from './read-file.js';
-import { isWorthACheckpoint, isWorthMoving, MAX_MOVE_ROUNDS, MAX_RECORD_SHARE } from './space-policy.js';
+import {
+  isWorthACheckpoint,
+  isWorthMoving,
+  isWorthRewriting,
+  MAX_MOVE_ROUNDS,
+  MAX_RECORD_SHARE,
+} from './space-policy.js';
 
 /**
  * The file of a database that is open for writing. It decides between the log and a checkpoint. The calls that save
@@ -123,13 +129,14 @@ export class DatabaseFile {
     const { store, checkpointer, state } = this;
     if (!this.isSettled) await this.checkpoint(state, 'withoutLog');
     await store.reclaim();
-    for (let round = 0; round < MAX_MOVE_ROUNDS && this.isSettled; round++) {
-      const { actual, ideal } = store.ends;
-      if (!isWorthMoving(actual, ideal)) return;
-      const isManifestBehind = round === 0 && checkpointer.header.manifest.position > ideal;
-      if (!(await checkpointer.move(state, store.segmentsBehind(ideal), isManifestBehind))) return;
-      await store.reclaim();
-    }
+    await this.fillGaps();
+    if (!this.isSettled || !isWorthRewriting(store.ends.actual, store.ends.ideal)) return;
+    await checkpointer.move(state, store.segmentsBehindFirstGap, 'end').catch((error: unknown) => {
+      // A disk without room for the copies keeps the file as it is.
+      if (checkpointer.isInDoubt || !(error instanceof MorselError) || error.code !== 'IO') throw error;
+    });
+    await store.reclaim();
+    await this.fillGaps();
   }
 
   /** A closed file has no log, whose end could be in doubt. If it must keep one, that is flushed. */
@@ -147,6 +154,17 @@ export class DatabaseFile {
   private get isSettled(): boolean {
     const { header, isInDoubt } = this.checkpointer;
     return header.log.length === 0 && !isInDoubt && !this.hasStaleHeader;
+  }
+
+  private async fillGaps(): Promise<void> {
+    const { store, checkpointer, state } = this;
+    for (let round = 0; round < MAX_MOVE_ROUNDS && this.isSettled; round++) {
+      const { actual, ideal } = store.ends;
+      if (!isWorthMoving(actual, ideal)) return;
+      const isManifestBehind = round === 0 && checkpointer.header.manifest.position > ideal;
+      if (!(await checkpointer.move(state, store.segmentsBehind(ideal), 'gaps', isManifestBehind))) return;
+      await store.reclaim();
+    }
   }
 
   private fitsRecord(entries: readonly TableEntry[]): boolean {

@@ -133,6 +133,10 @@ export class ExtentStore {
       .sort((one, other) => endOf(other) - endOf(one));
   }
 
+  get segmentsBehindFirstGap(): SavedSegment[] {
+    return this.segmentsBehind(this.space.firstFree(RESERVE_END));
+  }
+
   /** Frees the pages that are no longer needed, and cuts off those at the end. */
   async reclaim(): Promise<void> {
     this.cache.sweep();

@@ -51,12 +51,16 @@ export class ExtentWriter {
   ) {}
 
   /** A run of images is left out if there is no room for it before `limitOf` its first. */
-  async writeImages(images: readonly SegmentImage[], limitOf = (_: SegmentImage): number => Infinity): Promise<void> {
+  async writeImages(
+    images: readonly SegmentImage[],
+    limitOf = (_: SegmentImage): number => Infinity,
+    start: number = this.start,
+  ): Promise<void> {
     const unpin = this.cache.pin(images.map(({ segment }) => segment));
     const writes = inRuns(images).flatMap((run) => {
       const range = this.space.take(
         run.reduce((bytes, { byteLength }) => bytes + byteLength, 0),
-        this.start,
+        start,
         limitOf(run[0]),
       );
       if (!range) return [];
@@ -82,6 +86,15 @@ export class ExtentWriter {
   moveDown(segments: readonly SavedSegment[]): Promise<void> {
     const positions = new Map(segments.map(({ image, extent }) => [image, extent?.position ?? 0]));
     return this.writeImages([...positions.keys()], (image) => positions.get(image) ?? 0);
+  }
+
+  /** Copies the segments behind all else. */
+  moveToEnd(segments: readonly SavedSegment[]): Promise<void> {
+    return this.writeImages(
+      segments.map(({ image }) => image),
+      undefined,
+      this.space.end,
+    );
   }
 
   async writeManifest(bytes: Uint8Array): Promise<Extent> {

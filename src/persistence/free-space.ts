@@ -29,6 +29,11 @@ export class FreeSpace {
     return this.gaps[this.gaps.length - 1].start;
   }
 
+  /** Where the first free page from this position on starts. */
+  firstFree(from: number): number {
+    return Math.max(from, (this.gaps.find(({ end }) => end > from) as Gap).start);
+  }
+
   /** Takes the first pages that are not before `from`. Gives nothing if they would not lie before `before`. */
   take(length: number, from: number): Range;
   take(length: number, from: number, before: number): Range | undefined;

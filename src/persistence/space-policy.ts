@@ -45,3 +45,8 @@ export const MAX_MOVE_ROUNDS = 4;
 export function isWorthMoving(end: number, idealEnd: number): boolean {
   return end > idealEnd * (1 + TOLERATED_SHARE / 2);
 }
+
+/** Gaps that no segment fits close only if all that follows them is written twice, which takes more waste to repay. */
+export function isWorthRewriting(end: number, idealEnd: number): boolean {
+  return end > idealEnd * (1 + TOLERATED_SHARE);
+}

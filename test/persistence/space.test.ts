@@ -52,6 +52,21 @@ test('CHECKPOINT gives back what deletes have freed, wherever in the file that l
   expect(sums).toEqual([[180_000, 0]]);
 });
 
+test.each([
+  ['closes a gap that no column fits', Infinity, 1.1],
+  ['leaves that gap if the disk has no room for the copies', 0, 1.7],
+])('CHECKPOINT %s', async (_, room, mostTimesData) => {
+  const disk = new SimulatedDisk();
+  const db = await openOnDiskForTest(disk);
+  for (const [name, rows] of Object.entries({ small: 60_000, large: 200_000 }))
+    await db.exec(`CREATE TABLE ${name} AS SELECT i / 3 AS v FROM range(${rows}) r(i); CHECKPOINT`);
+  disk.capacity = disk.bytes.length + 300 * KB + room;
+  await db.exec('DROP TABLE small; CHECKPOINT');
+  expect(disk.bytes.length).toBeLessThan(mostTimesData * 200_000 * 8);
+  await evictEverything(db);
+  expect(await arrays(db, 'SELECT count(*), round(sum(v * 3)) FROM large')).toEqual([[200_000, 19_999_900_000]]);
+});
+
 test('a snapshot can still load what has since been dropped, moved and written over', async () => {
   const disk = new SimulatedDisk();
   const db = await openOnDiskForTest(disk, {}, `${table('a', 200_000)}; ${table('b', 100_000)}; DROP TABLE a`);
