@@ -22,7 +22,8 @@ export class StreamGrowth {
 
   /** A stream with work still to come, as in a later branch of a `UNION`, keeps its first rows while others grow. */
   mayBegin(stream: Ticket): boolean {
-    return !stream.hasWorkAhead || !this.isTight((other) => other.hasWorkAhead && this.isGrowing(other));
+    const willGrow = (other: Ticket): boolean => other.hasWorkAhead && (other.isPaused || this.isGrowing(other));
+    return !stream.hasWorkAhead || !this.isTight(willGrow);
   }
 
   /** Lets streams go on where it is safe. Returns whether any still wait. */
@@ -47,7 +48,7 @@ export class StreamGrowth {
 
   private isTight(counts: (stream: Ticket) => boolean): boolean {
     let held = 0;
-    for (const ticket of this.running) if (ticket.hasDelivered && counts(ticket)) held += ticket.held;
+    for (const ticket of this.running) if (ticket.hasDelivered && counts(ticket)) held += ticket.heldAtNextPause;
     return held > (this.heap.limit - this.heap.kernels.storedBytes()) * FREE_GROWTH_SHARE;
   }
 

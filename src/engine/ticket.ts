@@ -33,6 +33,8 @@ export interface AdmissionRequest {
 /** A stream may grow by this share, and by this many bytes more, before it has to ask again. */
 const GROWTH_STEP_SHARE = 1 / 4;
 const GROWTH_STEP_BYTES = 2 ** 16;
+/** A driver pauses only between chunks, and the first chunk of a grouping or a sort takes about half of this. */
+const UNPAUSED_BYTES_PER_THREAD = 2 ** 20;
 
 /** What `Admission` knows of one statement, over all its attempts. */
 export class Ticket {
@@ -90,6 +92,12 @@ export class Ticket {
 
   get hasWorkAhead(): boolean {
     return (this.execution?.pipelinesLeft ?? 0) > 1;
+  }
+
+  /** What a stream may come to hold before it next pauses. */
+  get heldAtNextPause(): number {
+    const threads = this.hasWorkAhead ? (this.execution?.query.data.threads ?? 0) : 0;
+    return this.held + threads * UNPAUSED_BYTES_PER_THREAD;
   }
 
   get isPaused(): boolean {

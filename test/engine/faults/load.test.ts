@@ -51,6 +51,20 @@ describe.each([1, 2])('on %i threads', (threads) => {
     expect(db.memory().used).toBe(used);
   });
 
+  test('of streams that have yet to grow, only a few hand over their first rows together', async () => {
+    const db = await open();
+    const streams = Array.from({ length: 24 }, () => db.stream(UNION));
+    const isGrowing = ({ hasDelivered, hasWorkAhead }) => hasDelivered && hasWorkAhead;
+    let mostGrowing = 0;
+    await many(24, async (index) => {
+      for await (const _ of streams[index])
+        mostGrowing = Math.max(mostGrowing, [...engineOf(db).admission.running].filter(isGrowing).length);
+    });
+    // Each counts for at least 1 MiB, and together they get a quarter of the limit.
+    expect(mostGrowing).toBeGreaterThan(0);
+    expect(mostGrowing).toBeLessThanOrEqual(4);
+  });
+
   test('statements that wait read the version of their call, beside writes that happen once', async () => {
     const db = await open();
     await db.exec('CREATE TABLE log (n BIGINT)');
