@@ -9,7 +9,7 @@ import {
   hasOnlyPlaceholders,
   type SurveyedColumn,
 } from '../text/column-types.js';
-import { faultAt } from '../text/faults.js';
+import { isFault, orThrow, type TextFault } from '../text/faults.js';
 import { declaredColumns } from '../text/text-options.js';
 import { TextReader } from '../text/text-reader.js';
 import { CsvRecords, type RecordWatcher } from './csv-records.js';
@@ -69,11 +69,13 @@ export async function openCsv(request: FileRequest): Promise<FileInput> {
     }
   };
   const read = (file: CsvFile): Promise<Sample> => inArena((arena) => readSample(file, heap, arena, pacer));
-  const table = await withQuoting(given, async (options, leastWidth = 0) => {
+  const outcome = await withQuoting(given, async (options, leastWidth = 0) => {
     const file = { path: source.name, source, options, textColumns };
     const layout = await detectLayout(file, declared, read);
-    if (layout.names.length < leastWidth) throw faultAt('IO', { ...layout, path: file.path }, 'it has too few columns');
-    const survey = (readsThrough: boolean): Promise<Table> =>
+    if (isFault(layout)) return layout;
+    if (layout.names.length < leastWidth)
+      return { code: 'IO', place: { path: file.path, line: layout.line }, problem: 'it has too few columns' };
+    const survey = (readsThrough: boolean): Promise<Table | TextFault> =>
       withWidening(file, layout, read, (own) =>
         inArena((arena) => surveyTable(file, own, readsThrough, { heap, arena, pacer, wake: pacer.wake })),
       );
@@ -81,8 +83,10 @@ export async function openCsv(request: FileRequest): Promise<FileInput> {
     const isOdd = declared && (layout.isBroken || (await hasOddEnds(file, layout)));
     const isEndUnseen = declared && isOdd === undefined;
     if (!isEndUnseen || given.ignoresErrors) return survey(isOdd !== false);
-    return { ...(await survey(false)), checkEnd: () => survey(true) };
+    const start = await survey(false);
+    return isFault(start) ? start : { ...start, checkEnd: () => survey(true).then(orThrow) };
   });
+  const table = orThrow(outcome);
   return inputOf(table, declared, columnsOf(table.survey));
 }
 

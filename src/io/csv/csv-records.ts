@@ -4,7 +4,7 @@ import type { Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { readValue, vectorOf } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
-import { faultAt, NOT_UTF8, type Place, quoted, type TextFault } from '../text/faults.js';
+import { NOT_UTF8, type Place, quoted, type TextFault } from '../text/faults.js';
 import {
   countLineBreaks,
   MAX_RECORD_BYTES,
@@ -167,7 +167,9 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     this.batch = { start, end: window.get('at'), firstLine };
     // Its fields lie after the rows, which may move.
     const ragged = window.get('stop') === CsvStop.Ragged ? this.raggedRecord() : undefined;
-    this.drop([...this.rowsNotUtf8(), ...this.rowsLeftOut()]);
+    const notUtf8 = this.rowsNotUtf8();
+    if (this.fault) return false;
+    this.drop([...notUtf8, ...this.rowsLeftOut()]);
     if (this.rowCount > 0) this.watcher?.onRows(this, this.rowCount);
     if (!ragged) return this.checkStop();
     const { leftOut, commentMark, widenings } = this.layout;
@@ -218,6 +220,7 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
       const value = column < 0 ? window.excerpt(invalid) : this.field(row, column);
       const place = { path: this.file.path, line, column: this.names[column] };
       this.reject({ code: 'IO', place, problem: `${quoted(value)} ${NOT_UTF8}` }, () => this.textOf(row));
+      if (this.fault) break;
       rows.push(row);
     }
     return rows;
@@ -245,7 +248,9 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     if (stop === CsvStop.OpenQuote && window.get('isLast')) return this.rejectQuote('IO', 'has no closing quote');
     if (window.unreadBytes <= MAX_RECORD_BYTES) return true;
     if (stop === CsvStop.OpenQuote) return this.rejectQuote('LIMIT', `has no closing quote within ${ROW_LIMIT}`);
-    throw faultAt('LIMIT', { path: this.file.path, line: this.nextLine }, `the line is over ${ROW_LIMIT}`);
+    const place = { path: this.file.path, line: this.nextLine };
+    this.fault ??= { code: 'LIMIT', place, problem: `the line is over ${ROW_LIMIT}` };
+    return false;
   }
 
   /** Where the record ends is not known, so only its first line is left out. Returns whether that needs more bytes. */

@@ -3,6 +3,7 @@
 import { isText } from '../../types/sql-type.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { columnsOf } from '../text/column-types.js';
+import { isFault, type TextFault } from '../text/faults.js';
 import type { Reject } from '../text/records.js';
 import { CsvRecords } from './csv-records.js';
 import type { OddRecord } from './footer.js';
@@ -51,7 +52,7 @@ export async function findSummaries(
   look: Look,
   isReport: boolean,
   request: SurveyRequest,
-): Promise<Reject[]> {
+): Promise<Reject[] | TextFault> {
   const { file, layout } = table;
   const ends = [...layout.rows.slice(0, 1), ...footer];
   const statistics = footer.filter(({ fields }) => fields.some(namesStatistic));
@@ -66,7 +67,9 @@ export async function findSummaries(
     const words = statistics.flatMap(({ fields }) => fields.filter(namesStatistic).flatMap(firstWordOf));
     const skips = (line: number): boolean => statistics.some((record) => record.line === line);
     const labelled = await search(table, { words: [...TOTAL_WORDS, ...words], unlabelled, skips }, request);
-    totals = judgeTotals(file, layout, labelled, footer, look, isReport);
+    const judged = judgeTotals(file, layout, labelled, footer, look, isReport);
+    if (isFault(judged)) return judged;
+    totals = judged;
   }
   const isBesideTotal = totals.some(({ line }) => line >= footer[0]?.line);
   const isMisplaced = ({ fields }: OddRecord): boolean => isReport && look.isTyped(fields.findIndex(namesStatistic));

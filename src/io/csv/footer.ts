@@ -54,7 +54,7 @@ export class Footer implements RecordWatcher {
   }
 
   /** The notes among the records, once the file has ended. A ragged record that is none is rejected. */
-  notes(records: CsvRecords, isDeclared: boolean): Reject[] {
+  notes(records: CsvRecords, isDeclared: boolean): Reject[] | TextFault {
     let notes: OddRecord[] = [];
     let isApart = false;
     for (const record of this.records) {
@@ -69,7 +69,7 @@ export class Footer implements RecordWatcher {
       }
       isApart ||= notes.length > 0;
     }
-    return notes.map(({ line, text }) => ({ line, text, reason: 'it is a note below the table' }));
+    return records.fault ?? notes.map(({ line, text }) => ({ line, text, reason: 'it is a note below the table' }));
   }
 
   /** A file that was cut off also ends in a short line, so that needs more than its length to be a note. */

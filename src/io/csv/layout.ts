@@ -2,7 +2,7 @@ import { MAX_COLUMNS } from '../../types/limits.js';
 import type { Column } from '../../types/sql-type.js';
 import { matchColumns } from '../files/match-columns.js';
 import { columnNames } from '../text/column-names.js';
-import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
+import { isFault, NOT_UTF8, quoted, type TextFault } from '../text/faults.js';
 import type { Layout } from './csv-records.js';
 import { chooseDialect, type Dialect, isSpaced } from './delimiter.js';
 import { type HeaderClues, judgeHeader } from './header.js';
@@ -51,17 +51,15 @@ function hasHeader(
   file: CsvFile,
   dialect: Dialect,
   clues: HeaderClues,
-): boolean {
+): boolean | TextFault {
   if (!first) return false;
   if (file.options.header !== undefined) return file.options.header;
   const verdict = judgeHeader(first, below, clues);
   if (verdict === 'header' || verdict === 'data') return verdict === 'header';
   if (verdict === 'unmarked' && !clues.declared && !file.options.names) return true;
-  throw faultAt(
-    'IO',
-    { path: file.path, line: first.line },
-    `${quoted(first.fields.join(dialect.delimiter))} could be a header or a row. Give header = true or header = false`,
-  );
+  const problem = `${quoted(first.fields.join(dialect.delimiter))} could be a header or a row`;
+  const advice = 'Give header = true or header = false';
+  return { code: 'IO', place: { path: file.path, line: first.line }, problem, advice };
 }
 
 /** More than `columnCount` when all the rows end with the same spare separators. */
@@ -74,13 +72,19 @@ function countFields(rows: readonly SampleRecord[], columnCount: number, header:
   return length > columnCount && isHabit && rows.every(endsEmpty) ? length : columnCount;
 }
 
-function namesOf({ path, options }: CsvFile, table: readonly SampleRecord[], header?: SampleRecord): string[] {
+function namesOf(
+  { path, options }: CsvFile,
+  table: readonly SampleRecord[],
+  header?: SampleRecord,
+): string[] | TextFault {
   const { names = [], padsRows } = options;
   if (table.length === 0) return columnNames(names.length > 0 ? names : ['']);
   const widths = table.map(({ fields }) => fields.length);
   const length = padsRows && !header ? Math.max(...widths) : widths[0];
-  if (names.length > length)
-    throw faultAt('IO', { path, line: table[0].line }, `names has ${names.length} names for ${length} columns`);
+  if (names.length > length) {
+    const problem = `names has ${names.length} names for ${length} columns`;
+    return { code: 'IO', place: { path, line: table[0].line }, problem };
+  }
   return columnNames(Array.from({ length }, (_, index) => names[index] ?? header?.fields[index].trim() ?? ''));
 }
 
@@ -90,12 +94,12 @@ function targetsOf(
   declared: readonly Column[],
   header: SampleRecord,
   delimiter: string,
-): readonly Column[] {
+): readonly Column[] | TextFault {
   const { fields, line } = header;
   if (fields.length < declared.length || fields.slice(declared.length).join('')) {
-    const problem = `expected ${declared.length} columns but the header has ${fields.length}`;
+    const problem = `expected ${declared.length} columns but the header has ${fields.length}: ${quoted(fields.join(delimiter))}`;
     const advice = 'Give delim or skip if the file was misjudged';
-    throw faultAt('IO', { path: file.path, line }, `${problem}: ${quoted(fields.join(delimiter))}. ${advice}`);
+    return { code: 'IO', place: { path: file.path, line }, problem, advice };
   }
   return matchColumns(file.source, fields.slice(0, declared.length), declared);
 }
@@ -129,7 +133,7 @@ export async function detectLayout(
   file: CsvFile,
   declared: readonly Column[] | undefined,
   read: (file: CsvFile) => Promise<Sample>,
-): Promise<DetectedLayout> {
+): Promise<DetectedLayout | TextFault> {
   const { path, options } = file;
   const clues = { nullTexts: options.nullTexts, declared };
   const { sample, comments, commentMark } = await sampleTable(file, clues, read);
@@ -137,8 +141,9 @@ export async function detectLayout(
   const { delimiter, records } = dialect;
   const titleCount = countTitles(dialect, options, clues);
   for (const { isUtf8, line, fields } of records.slice(0, titleCount + 1)) {
-    if (!isUtf8) throw faultAt('IO', { path, line }, `${quoted(fields.join(delimiter))} ${NOT_UTF8}`);
-    if (fields.length > MAX_COLUMNS) throw faultAt('LIMIT', { path, line }, `a file may have ${MAX_COLUMNS} columns`);
+    const place = { path, line };
+    if (!isUtf8) return { code: 'IO', place, problem: `${quoted(fields.join(delimiter))} ${NOT_UTF8}` };
+    if (fields.length > MAX_COLUMNS) return { code: 'LIMIT', place, problem: `a file may have ${MAX_COLUMNS} columns` };
   }
   const fitting = records
     .slice(titleCount)
@@ -146,9 +151,13 @@ export async function detectLayout(
   const mayBeShort = !declared && options.header !== false && !options.padsRows;
   const completed = mayBeShort ? completedHeader(fitting, dialect) : undefined;
   const table = completed ? [completed, ...fitting.slice(1)] : fitting;
-  const header = completed || titleCount > 0 || hasHeader(table, file, dialect, clues) ? table[0] : undefined;
+  const isHeaded = completed !== undefined || titleCount > 0 || hasHeader(table, file, dialect, clues);
+  if (isFault(isHeaded)) return isHeaded;
+  const header = isHeaded ? table[0] : undefined;
   const targets = declared && header ? targetsOf(file, declared, header, delimiter) : declared;
+  if (isFault(targets)) return targets;
   const names = targets?.map(({ name }) => name) ?? namesOf(file, table, header);
+  if (isFault(names)) return names;
   const rows = header ? table.slice(1) : table;
   const start = header?.next ?? sample.start;
   const bytesPerRow = rows.length ? (rows[rows.length - 1].next.offset - start.offset) / rows.length : Infinity;

@@ -1,11 +1,6 @@
-import { MorselError } from '../../types/errors.js';
+import { isFault, type TextFault } from '../text/faults.js';
 import type { CsvOptions } from './options.js';
 import type { Table } from './table.js';
-
-/** A fault in how the lines are split, which another way of quoting could mend. */
-export function isSplitFault(error: unknown): error is MorselError & { line: number } {
-  return error instanceof MorselError && error.line !== undefined && (error.code === 'IO' || error.code === 'LIMIT');
-}
 
 /**
  * Quotes are doubled, unless the file splits into a table only if they follow backslashes or, between tabs, have no
@@ -13,26 +8,22 @@ export function isSplitFault(error: unknown): error is MorselError & { line: num
  */
 export async function withQuoting(
   given: CsvOptions,
-  survey: (options: CsvOptions, leastWidth?: number) => Promise<Table>,
-): Promise<Table> {
+  survey: (options: CsvOptions, leastWidth?: number) => Promise<Table | TextFault>,
+): Promise<Table | TextFault> {
   if (given.quote !== undefined || given.escape !== undefined) return survey(given);
-  const faults: unknown[] = [];
-  const attempt = (options: CsvOptions, leastWidth?: number): Promise<Table | undefined> =>
-    survey({ ...given, ...options, ignoresErrors: false }, leastWidth).catch((error: unknown) => {
-      if (!isSplitFault(error)) throw error;
-      return void faults.push(error);
-    });
-  let table = (await attempt({})) ?? (await attempt({ escape: '\\' }));
+  const strict = { ...given, ignoresErrors: false };
+  const doubled = await survey(strict);
+  const quoted = isFault(doubled) ? await survey({ ...strict, escape: '\\' }) : doubled;
+  let table = isFault(quoted) ? undefined : quoted;
   const mayHaveStrays = table
     ? table.layout.delimiter === '\t' && table.spansLines
     : (given.delimiter ?? '\t') === '\t';
   if (mayHaveStrays) {
     // Two stray quotes can pair up, and swallow the rows between them.
-    const plain = await attempt({ quote: '', delimiter: '\t' }, 2);
-    const isTable = plain && plain.layout.leftOut.size <= (table?.layout.leftOut.size ?? Infinity);
+    const plain = await survey({ ...strict, quote: '', delimiter: '\t' }, 2);
+    const isTable = !isFault(plain) && plain.layout.leftOut.size <= (table?.layout.leftOut.size ?? Infinity);
     if (isTable && (plain.survey.rowCount ?? 0) > (table?.survey.rowCount ?? -1)) table = plain;
   }
-  if (!table && !given.ignoresErrors) throw faults[0];
-  if (!table) return survey(given);
+  if (!table) return given.ignoresErrors ? survey(given) : doubled;
   return { ...table, file: { ...table.file, options: { ...table.file.options, ignoresErrors: given.ignoresErrors } } };
 }

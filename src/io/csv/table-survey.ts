@@ -1,6 +1,7 @@
 // Surveys a table without the lines that are no rows of it: totals, notes and repeats of the header.
 
 import type { Survey } from '../text/column-types.js';
+import { isFault, orThrow, type TextFault } from '../text/faults.js';
 import type { Reject } from '../text/records.js';
 import { type Habits, surveyColumns } from '../text/survey-columns.js';
 import { CsvRecords } from './csv-records.js';
@@ -52,28 +53,31 @@ export async function surveyTable(
   detected: DetectedLayout,
   readsThrough: boolean,
   request: SurveyRequest,
-): Promise<Table> {
+): Promise<Table | TextFault> {
   const { heap, arena, pacer } = request;
   const { targets } = detected;
   const seeksExtras = !file.options.padsRows && detected.names.length > 1;
   const habits = { ...habitsOf(file, detected), readsThrough };
-  const surveyOf = (records: CsvRecords): Promise<Survey> =>
+  const surveyOf = (records: CsvRecords): Promise<Survey | TextFault> =>
     surveyColumns(file, records, habits, targets, heap, arena, pacer);
   const look = new Look(file.options, detected);
   const footer = seeksExtras ? new Footer(detected.line, look) : undefined;
   const records = new CsvRecords(file, detected, request, footer);
   const survey = await surveyOf(records);
+  if (isFault(survey)) return survey;
   const spansLines = records.nextLine - detected.line > (survey.rowCount ?? Infinity);
   let table: Table = { file, layout: detected, survey, spansLines };
   if (!footer || !records.isDone) return table;
 
+  // By now the whole file has split well, so a fault in splitting it again means that it has changed.
   const leaveOut = async (rejects: readonly Reject[]): Promise<void> => {
     if (rejects.length === 0) return;
     const leftOut = new Map([...table.layout.leftOut, ...rejects.map((reject) => [reject.line, reject] as const)]);
     const layout = { ...detected, leftOut };
-    table = { ...table, layout, survey: await surveyOf(new CsvRecords(file, layout, request)) };
+    table = { ...table, layout, survey: orThrow(await surveyOf(new CsvRecords(file, layout, request))) };
   };
   const notes = footer.notes(records, targets !== undefined);
+  if (isFault(notes)) return notes;
   await leaveOut(notes);
   const lastRows = footer.records.filter(({ line, fault }) => !fault && !table.layout.leftOut.has(line));
   const oddEnds = [...detected.rows.slice(0, 1), ...lastRows].filter(({ fields }) => look.isOdd(fields));
@@ -82,6 +86,8 @@ export async function surveyTable(
   await leaveOut(await findRepeats(table, request));
   if (oddEnds.length === 0) return table;
   const isReport = notes.length > 0 || lastRows.some(({ followsGap }) => followsGap) || look.isReport();
-  await leaveOut(await findSummaries(table, lastRows, look, isReport, request));
+  const summaries = await findSummaries(table, lastRows, look, isReport, request);
+  if (isFault(summaries)) return summaries;
+  await leaveOut(summaries);
   return table;
 }

@@ -6,6 +6,7 @@ import type { FlatVector } from '../../wasm/vector.js';
 import type { Pacer } from '../files/pacer.js';
 import { ColumnConverter } from '../text/column-converter.js';
 import type { SurveyedColumn } from '../text/column-types.js';
+import { orThrow } from '../text/faults.js';
 import { storeWords } from '../text/notation.js';
 import type { CsvRecords } from './csv-records.js';
 import { LABEL_COLUMNS, namesTotal } from './labels.js';
@@ -176,7 +177,7 @@ export async function findTotals(
     while (!records.isDone) {
       await pacer.untilReady(records);
       scratch.reset();
-      const count = records.read(scratch, MAX_CHUNK_ROWS);
+      const count = orThrow(records.read(scratch, MAX_CHUNK_ROWS));
       if (count > 0) addBatch(count);
     }
   } finally {

@@ -2,9 +2,9 @@
 
 import { MAX_COLUMNS } from '../../types/limits.js';
 import { columnNames } from '../text/column-names.js';
+import { isFault, type TextFault } from '../text/faults.js';
 import type { DetectedLayout } from './layout.js';
 import type { CsvFile } from './options.js';
-import { isSplitFault } from './quoting.js';
 import type { Sample, SampleRecord } from './sample.js';
 import type { Table } from './table.js';
 
@@ -22,23 +22,17 @@ function widened(layout: DetectedLayout, later: SampleRecord | undefined): Detec
   };
 }
 
-/** Surveys the table, and starts again with more columns each time that it fails at such a header. */
+/** Surveys the table, and starts again with more columns each time that it stops at such a header. */
 export async function withWidening(
   file: CsvFile,
-  detected: DetectedLayout,
+  layout: DetectedLayout,
   read: (file: CsvFile) => Promise<Sample>,
-  survey: (layout: DetectedLayout) => Promise<Table>,
-): Promise<Table> {
-  for (let layout = detected; ; ) {
-    try {
-      return await survey(layout);
-    } catch (error) {
-      if (!isSplitFault(error) || error.code !== 'IO' || !layout.header || layout.targets) throw error;
-      const options = { ...file.options, delimiter: layout.delimiter, skip: error.line - 1 };
-      const { splits } = await read({ ...file, options });
-      const wider = widened(layout, splits[0].records[0]);
-      if (!wider) throw error;
-      layout = wider;
-    }
-  }
+  survey: (layout: DetectedLayout) => Promise<Table | TextFault>,
+): Promise<Table | TextFault> {
+  const outcome = await survey(layout);
+  if (!isFault(outcome) || outcome.code !== 'IO' || !layout.header || layout.targets) return outcome;
+  const options = { ...file.options, delimiter: layout.delimiter, skip: outcome.place.line - 1 };
+  const { splits } = await read({ ...file, options });
+  const wider = widened(layout, splits[0].records[0]);
+  return wider ? withWidening(file, wider, read, survey) : outcome;
 }

@@ -9,6 +9,7 @@ import { keysOf } from '../files/unite-columns.js';
 import { columnNames } from '../text/column-names.js';
 import type { ColumnFindings } from '../text/column-survey.js';
 import { columnsOf, type SurveyedColumn } from '../text/column-types.js';
+import { orThrow } from '../text/faults.js';
 import { givenType, spellingsOf, surveyColumns } from '../text/survey-columns.js';
 import { declaredColumns } from '../text/text-options.js';
 import { jsonOptionsOf } from './json-options.js';
@@ -94,7 +95,7 @@ export async function openJson(request: FileRequest): Promise<FileInput> {
       shapes[index].isIrregular ||= TEXT_TO_JSON.run(written, JSON_TYPE, false, count, scratch).failedRow >= 0;
       survey.add(shapes[index], new JsonValues(written.data, count, scratch), depth);
     };
-    const found = await surveyColumns(file, records, COLUMN_HABITS, declared, heap, arena, pacer);
+    const found = orThrow(await surveyColumns(file, records, COLUMN_HABITS, declared, heap, arena, pacer));
     for (const [index, shape] of shapes.entries()) if (shape && allKinds[index] % JSON_LIST) shape.isIrregular = true;
     const findings = found.findings.map((column, index) => withKinds(column, allKinds[index]));
     const estimatedRows = found.rowCount ?? Math.ceil(source.size / ASSUMED_ROW_BYTES);

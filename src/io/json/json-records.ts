@@ -153,7 +153,7 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
     const invalid = window.firstInvalidByte(start);
     if (invalid) {
       const line = firstLine + countLineBreaks(window.text(start, invalid));
-      throw this.fault('IO', line, `${quoted(window.excerpt(invalid))} ${NOT_UTF8}`);
+      throw this.error('IO', line, `${quoted(window.excerpt(invalid))} ${NOT_UTF8}`);
     }
     const isStarved = this.checkStop();
     this.link(keys, members, scratch);
@@ -188,13 +188,13 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
     const { window, heap, keys } = this;
     const count = window.get('memberCount');
     const codes = scratch.allocate(count * 4);
-    if (!keys.encode(keyViews, count, codes)) throw this.fault('LIMIT', window.get('line'), TOO_MANY_KEYS);
+    if (!keys.encode(keyViews, count, codes)) throw this.error('LIMIT', window.get('line'), TOO_MANY_KEYS);
     this.lasts = scratch.allocateZeroed(this.names.length * 4);
     const repeated = heap.kernels.linkMembers(members, codes, count, keys.columns, this.lasts);
     if (repeated >= 0) {
       const key = String(readValue(heap, new FlatVector(VARCHAR, keyViews, 0), repeated));
       const line = heap.get(members + repeated * JsonMemberLayout.byteLength + JsonMemberLayout.line);
-      throw this.fault('IO', line, `the object has the key ${quoted(key)} twice`);
+      throw this.error('IO', line, `the object has the key ${quoted(key)} twice`);
     }
     if (window.get('isLast') && !window.unreadBytes) {
       const { source, keyUse } = this.file;
@@ -215,10 +215,10 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
         : `expected ${expected} but found ${quoted(found)}`;
       return this.rejectRow(window.get('stopLine'), problem);
     }
-    if (stop === JsonStop.TooManyKeys) throw this.fault('LIMIT', window.get('line'), TOO_MANY_KEYS);
+    if (stop === JsonStop.TooManyKeys) throw this.error('LIMIT', window.get('line'), TOO_MANY_KEYS);
     if (stop === JsonStop.Full) return false;
     if (window.unreadBytes > MAX_RECORD_BYTES)
-      throw this.fault('LIMIT', window.get('line'), `the object is over ${ROW_LIMIT}`);
+      throw this.error('LIMIT', window.get('line'), `the object is over ${ROW_LIMIT}`);
     const isInArray = window.get('place') === JsonPlace.BeforeElement || window.get('place') === JsonPlace.AfterElement;
     if (window.get('isLast') && (window.unreadBytes > 0 || isInArray)) {
       const open = window.unreadBytes > 0 ? `the object ${quoted(window.excerpt(window.get('at')))}` : 'its array';
@@ -238,11 +238,11 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
   /** Only lines show where the next row starts, so a fault in an array cannot be ignored. */
   private rejectRow(line: number, problem: string): boolean {
     const { window, file } = this;
-    if (this.isArray || !file.options.ignoresErrors) throw this.fault('IO', line, problem);
+    if (this.isArray || !file.options.ignoresErrors) throw this.error('IO', line, problem);
     return this.rejectLine({ code: 'IO', place: { path: file.path, line: window.get('line') }, problem });
   }
 
-  private fault(code: ErrorCode, line: number, problem: string): MorselError {
+  private error(code: ErrorCode, line: number, problem: string): MorselError {
     return faultAt(code, { path: this.file.path, line }, problem);
   }
 }

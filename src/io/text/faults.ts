@@ -25,7 +25,10 @@ export function faultAt(code: ErrorCode, { path, line, column }: Place, problem:
   return new MorselError(code, `${path}, line ${line}${inColumn}: ${problem}`, { line });
 }
 
-/** What is wrong with one row. It is plain data, since a file may have millions that are ignored. */
+/**
+ * What is wrong with a row, or with a way of reading a file. It is plain data and no error yet, since a file may have
+ * millions that are ignored, and another way of reading may suit it.
+ */
 export interface TextFault {
   readonly code: ErrorCode;
   readonly place: Place;
@@ -35,4 +38,14 @@ export interface TextFault {
 
 export function errorOf({ code, place, problem, advice }: TextFault): MorselError {
   return faultAt(code, place, advice ? `${problem}. ${advice}` : problem);
+}
+
+export function isFault<Other>(outcome: Other | TextFault): outcome is TextFault {
+  return typeof outcome === 'object' && outcome !== null && 'problem' in outcome;
+}
+
+/** For callers that have no other way of reading to try. */
+export function orThrow<Result>(outcome: Result | TextFault): Result {
+  if (isFault(outcome)) throw errorOf(outcome);
+  return outcome;
 }

@@ -1,7 +1,7 @@
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 import type { FlatVector } from '../../wasm/vector.js';
-import { errorOf, type Place, type TextFault } from './faults.js';
+import type { Place, TextFault } from './faults.js';
 import { PieceReader, type TextFile } from './piece-reader.js';
 import type { CursorLayout, TextWindow } from './text-window.js';
 
@@ -41,6 +41,8 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
   /** Whether empty text that reaches a column of another type is NULL there. */
   abstract readonly isEmptyNull: boolean;
   isDone = false;
+  /** The first fault that could not be ignored. Nothing can be read after it. */
+  fault?: TextFault;
   protected readonly heap: Heap;
   protected rowCount = 0;
   /** No record can be split until the window holds this much. */
@@ -65,8 +67,8 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
     return this.window.unreadBytes < this.wantedBytes && !this.window.get('isLast');
   }
 
-  /** Returns the number of rows, which may be 0 before the end. */
-  read(scratch: Scratch, maxRows: number): number {
+  /** Returns the number of rows, which may be 0 before the end, or the fault that ends the reading. */
+  read(scratch: Scratch, maxRows: number): number | TextFault {
     const { window } = this;
     if (this.needsPiece && this.pieces.isReady) {
       const { offset, end = Infinity } = this.range;
@@ -77,6 +79,7 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
     }
     if (this.needsPiece) return 0;
     const isStarved = this.split(scratch, maxRows);
+    if (this.fault) return this.fault;
     this.isDone = isStarved && window.get('isLast') !== 0;
     // An unfinished record is split again from its start. Doubling keeps that linear in its length.
     this.wantedBytes = isStarved ? Math.min(window.unreadBytes * 2, MAX_RECORD_BYTES) + 1 : 1;
@@ -90,10 +93,11 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
   /** The row, for a person to read. */
   abstract textOf(row: number, scratch: Scratch): string;
 
-  /** Throws the fault, unless errors are ignored. The caller then leaves out the row that has this text. */
+  /** If errors are ignored, the caller leaves out the row that has this text. Otherwise the fault ends the reading. */
   reject(fault: TextFault, text: () => string): void {
-    if (!this.file.options.ignoresErrors) throw errorOf(fault);
-    this.request.onReject?.({ ...fault.place, reason: fault.problem, text: text() });
+    if (this.file.options.ignoresErrors)
+      this.request.onReject?.({ ...fault.place, reason: fault.problem, text: text() });
+    else this.fault ??= fault;
   }
 
   /** What to tell the user of a value with no digit in it that does not convert. */
@@ -105,8 +109,8 @@ export abstract class Records<Layout extends CursorLayout = CursorLayout> {
     const start = window.get('at');
     const isCut = this.file.options.ignoresErrors && !this.heap.kernels.skipLines(window.cursor, 1);
     if (isCut && window.unreadBytes <= MAX_RECORD_BYTES) return true;
-    if (isCut) throw errorOf(fault);
-    this.reject(fault, () => window.text(start, window.get('at')).trimEnd());
+    if (isCut) this.fault ??= fault;
+    else this.reject(fault, () => window.text(start, window.get('at')).trimEnd());
     return false;
   }
 

@@ -9,7 +9,7 @@ import { Scratch } from '../../wasm/scratch.js';
 import type { Pacer } from '../files/pacer.js';
 import { ColumnSurvey, EITHER_MARK, type Spellings, storeSpellings } from './column-survey.js';
 import type { Survey } from './column-types.js';
-import { quoted } from './faults.js';
+import { isFault, quoted, type TextFault } from './faults.js';
 import type { Notation } from './notation.js';
 import type { TextFile } from './piece-reader.js';
 import type { Records } from './records.js';
@@ -81,7 +81,7 @@ export async function surveyColumns(
   heap: Heap,
   arena: Pointer,
   pacer: Pacer,
-): Promise<Survey> {
+): Promise<Survey | TextFault> {
   const { names } = records;
   // Names that are not there at the start turn up in the rows, any of which may bring another.
   const hasAllNames = names.length > 0;
@@ -104,6 +104,7 @@ export async function surveyColumns(
       await pacer.untilReady(records);
       batch.reset();
       const count = records.read(batch, MAX_CHUNK_ROWS);
+      if (isFault(count)) return count;
       addSurveys();
       for (const survey of count > 0 ? surveys : []) {
         scratch.reset();

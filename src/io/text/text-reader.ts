@@ -17,7 +17,7 @@ import { readValue } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
 import { ColumnConverter } from './column-converter.js';
 import type { SurveyedColumn } from './column-types.js';
-import { errorOf, quoted, type TextFault } from './faults.js';
+import { errorOf, orThrow, quoted, type TextFault } from './faults.js';
 import type { Records } from './records.js';
 
 /** The values of some rows, or what is wrong with one of them. `row` counts from the first of those. */
@@ -79,7 +79,7 @@ export class TextReader implements ChunkReader {
   read(scratch: Scratch, maxRows: number): Chunk | undefined {
     const { records, columns, request } = this;
     const bytesBefore = records.pieces.bytesRead;
-    const rowCount = records.read(scratch, maxRows);
+    const rowCount = orThrow(records.read(scratch, maxRows));
     const { file, bytesRead, totalBytes } = records.pieces;
     if (bytesRead > bytesBefore) request.onProgress?.({ file: file.path, bytesRead, totalBytes });
     if (rowCount === 0) return undefined;
@@ -144,6 +144,7 @@ export class TextReader implements ChunkReader {
       }
       const row = first + outcome.row;
       if (!rejected.has(row)) records.reject(outcome.fault(row), () => records.textOf(row, trial));
+      if (records.fault) throw errorOf(records.fault);
       rejected.add(row);
       heap.kernels.putBit(validity, row, 0);
       heap.kernels.clearBytes(views + row * widthOf(text.type), widthOf(text.type));
