@@ -1,5 +1,5 @@
 import type { CallOptions, ExecResult, InsertOptions, TableName } from '../engine/call-options.js';
-import { checkNames } from '../engine/check-names.js';
+import { checkScript } from '../engine/check-names.js';
 import { insertData } from '../engine/insert-data.js';
 import { Script } from '../engine/script.js';
 import { MorselError, toMorselError } from '../types/errors.js';
@@ -30,7 +30,7 @@ export abstract class Writer extends Reader {
     try {
       const connection = this.runner.connect();
       const script = new Script(sql);
-      await checkNames(connection, script);
+      await checkScript(connection, script);
       return new Statement(this.runner, script);
     } catch (error) {
       throw toMorselError(error);

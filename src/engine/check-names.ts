@@ -1,9 +1,12 @@
-import { NOTHING } from '../plan/plan.js';
+import { NOTHING, type Plan } from '../plan/plan.js';
+import type { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
+import type { ParsedStatement } from '../sql/ast.js';
+import { isUnknownName, MorselError } from '../types/errors.js';
 import { NULL_TYPE } from '../types/sql-type.js';
 import type { Connection } from './connection.js';
 import { closedError } from './engine.js';
-import { planAhead, planParsed } from './plan-parsed.js';
+import { loadPart, Pending, type Planner, planParsed, tryPlanning } from './plan-parsed.js';
 import { isReusable, type Script } from './script.js';
 
 export function requestWithNulls(
@@ -24,20 +27,36 @@ export function requestWithNulls(
   };
 }
 
-/** Finds unknown names now. A longer script cannot be checked, since its first statements may make what the others use. */
-export async function checkNames(connection: Connection, script: Script): Promise<void> {
-  const { statements, parameterCount } = script;
-  if (statements.length !== 1 || !isReusable(statements[0])) return;
-  await planAhead(
-    () => requestWithNulls(connection, script),
-    (context) => {
-      try {
-        return planParsed(context, statements[0]);
-      } catch (error) {
-        // The parameters here only stand in for those that will come.
-        if (context.readsValues && parameterCount > 0) return NOTHING;
-        throw error;
-      }
-    },
-  );
+/** The NULLs that stand for parameters can upset types, but names only where binding has read a value. */
+function mayBeOfNulls(error: unknown, { readsValues }: PlanContext): boolean {
+  if (!(error instanceof MorselError)) return false;
+  return readsValues || (['BINDER', 'CONVERSION', 'IO'].includes(error.code) && !isUnknownName(error));
+}
+
+/**
+ * Finds unknown names before there are parameters, for which the request has NULLs. It stops where the columns depend
+ * on a file or on rows, which are left for the run.
+ */
+export async function checkNames(requestOf: () => PlanRequest, parsed: ParsedStatement): Promise<void> {
+  const planner: Planner<Plan> = (context) => {
+    try {
+      return planParsed(context, parsed);
+    } catch (error) {
+      if (parsed.parameterCount > 0 && mayBeOfNulls(error, context)) return NOTHING;
+      throw error;
+    }
+  };
+  for (;;) {
+    const outcome = tryPlanning(requestOf(), planner);
+    const loading = outcome instanceof Pending && loadPart(outcome.need);
+    if (!loading) return;
+    await loading;
+  }
+}
+
+/** A longer script cannot be checked, since its first statements may make what the others use. */
+export async function checkScript(connection: Connection, script: Script): Promise<void> {
+  const { statements } = script;
+  if (statements.length === 1 && isReusable(statements[0]))
+    await checkNames(() => requestWithNulls(connection, script), statements[0]);
 }

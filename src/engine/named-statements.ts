@@ -4,14 +4,13 @@ import type { PlanRequest } from '../plan/plan-request.js';
 import type { Expression, Name, ParsedStatement, Query, Statement } from '../sql/ast.js';
 import { errorAt } from '../sql/source-error.js';
 import { foldName } from '../storage/schema.js';
-import { MorselError } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import { NULL_TYPE, type TypedValue } from '../types/sql-type.js';
 import { readValue } from '../wasm/values.js';
 import type { Call } from './call.js';
+import { checkNames } from './check-names.js';
 import { guestRules } from './load-guest-rules.js';
 import type { Output } from './output.js';
-import { planAhead, planParsed } from './plan-parsed.js';
 import { Script } from './script.js';
 import type { Prepared } from './session-names.js';
 
@@ -62,7 +61,6 @@ export function withParameters(request: PlanRequest, sql: string, given: readonl
   return { ...request, sql, parameters, parameterTypes: given.map(({ type }) => type), hasFixedParameters: true };
 }
 
-/** The statement is planned with NULL for each parameter, to find unknown names now. Other errors may be the NULLs' fault. */
 export async function prepare(call: Call, statement: StatementOf<'prepare'>): Promise<void> {
   const { sql } = call;
   const { name, prepared } = statement;
@@ -70,18 +68,7 @@ export async function prepare(call: Call, statement: StatementOf<'prepare'>): Pr
   const nulls = Array.from({ length: Math.min(parameterCount, sql.length) }, () => ({ type: NULL_TYPE, value: null }));
   if (nulls.length < parameterCount)
     throw errorAt('BINDER', 'The parameters must be numbered without gaps', sql, name.at);
-  try {
-    await call.atVersion(false, (request) =>
-      planAhead(
-        () => withParameters(request, sql, nulls),
-        (context) => planParsed(context, prepared),
-      ),
-    );
-  } catch (error) {
-    const isOfNulls =
-      error instanceof MorselError && /BINDER|CONVERSION|IO/.test(error.code) && !/^Unknown /.test(error.message);
-    if (parameterCount === 0 || !isOfNulls) throw error;
-  }
+  await call.atVersion(false, (request) => checkNames(() => withParameters(request, sql, nulls), prepared));
   call.session.names.prepared.set(foldName(name.text), { ...statement, sql });
 }
 

@@ -79,13 +79,3 @@ export function loadPart(need: Need): Promise<void> | undefined {
   if (kind === 'listings') return loading.then(installListings);
   return Promise.all([loading, loadLibrary()]).then(([part]) => installRarePart(part));
 }
-
-/** Plans only to find errors. It stops where the columns depend on a file or on rows, which are left for the run. */
-export async function planAhead(requestOf: () => PlanRequest, planner: Planner<unknown>): Promise<void> {
-  for (;;) {
-    const outcome = tryPlanning(requestOf(), planner);
-    const loading = outcome instanceof Pending && loadPart(outcome.need);
-    if (!loading) return;
-    await loading;
-  }
-}

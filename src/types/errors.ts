@@ -59,6 +59,10 @@ export function aheadOfRows<Result>(evaluate: () => Result): Result | undefined 
   }
 }
 
+export function isUnknownName({ message }: MorselError): boolean {
+  return /^(In view ".*": )?Unknown /.test(message);
+}
+
 export function denied(message: string): MorselError {
   return new MorselError('DENIED', message);
 }

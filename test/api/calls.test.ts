@@ -127,6 +127,18 @@ describe('a prepared statement', () => {
     expect(await plansAfter(7.5, 8)).toBe(4);
   });
 
+  test.each([
+    ['SELECT struct_insert($1, b := 1)', "{'a': 2}"],
+    ['SELECT list_aggregate([1, 2], $1)', "'sum'"],
+    ["SELECT struct_extract({'a': 1}, $1)", "'a'"],
+  ])('does not hold it against %s that its parameter has no value yet', async (sql, argument) => {
+    const db = await openForTest();
+    await expect(db.prepare(sql)).resolves.toBeDefined();
+    await db.exec(`PREPARE p AS ${sql}`);
+    const written = await arrays(db, sql.replace('$1', argument));
+    expect(await arrays(db, `EXECUTE p(${argument})`)).toEqual(written);
+  });
+
   test('reports unknown names at once, runs concurrently, and can be closed', async () => {
     const db = await openForTest();
     await expect(db.prepare('SELECT * FROM missing WHERE n = ?')).rejects.toMatchObject({ code: 'BINDER' });

@@ -155,7 +155,8 @@ function runEstimate({ kernels, args: [lists], count, out, scratch }: Invocation
 }
 
 function bindNamed([list, name, ...others]: readonly Expr[], own: string): Expr {
-  if (name.kind !== 'constant') throw new MorselError('BINDER', `The aggregate of ${own} must be named by a constant`);
+  if (name.kind !== 'constant' || name.value === null)
+    throw new MorselError('BINDER', `The aggregate of ${own} must be named by a constant`);
   return aggregatedList(list, String(name.value).toLowerCase(), ...others);
 }
 
