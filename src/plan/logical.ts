@@ -93,8 +93,8 @@ export interface JoinNode {
    * keeps the method and the search that it was bound with.
    */
   readonly isAsOf?: boolean;
-  /** In the step of a recursion, its table serves all the rounds in which the side that builds it stays the same. */
-  readonly keepsTable?: boolean;
+  /** Its hash table is built once for all the rounds of this recursion, and of those within it. */
+  readonly keptThrough?: WorkingTable;
   /** The method that the statement itself asks for. */
   readonly wantedMethod?: JoinMethod;
   /** Chosen once filters are in their places. Until then, or without that pass, it is `hash`. */

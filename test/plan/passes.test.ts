@@ -15,6 +15,7 @@ const QUERIES = {
   inline_shared: 'WITH w AS (FROM small) SELECT k FROM w',
   simplify: 'SELECT k FROM small WHERE k < 1 + 2',
   struct_fields: 'SELECT point.y FROM points WHERE point.x = 2',
+  kept_tables: 'WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT k FROM r JOIN big ON v = n) FROM r',
   recursive_builds: 'WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT k FROM r JOIN big ON v = n) FROM r',
   narrow_joins: 'SELECT count(*) FROM small s LEFT JOIN big b ON s.k = b.k WHERE b.v > 9',
   push_filters: 'SELECT k FROM (SELECT k, count(*) FROM big GROUP BY k) WHERE k = 3',

@@ -60,6 +60,11 @@ export class SpecBuilder {
     return result;
   }
 
+  /** The loop of the recursion whose step is being lowered. */
+  loopOf(table: WorkingTable): Loop {
+    return this.loops.findLast((loop) => loop.table === table) as Loop;
+  }
+
   build(): QuerySpec {
     if (this.loops.length > 0) this.keepWaitsInLoops();
     return { pipelines: this.pipelines, slotCount: this.slotCount };

@@ -1,33 +1,19 @@
 import { compare } from '../../expr/conditions.js';
 import type { Expr } from '../../expr/expr.js';
-import type { HashInnerSpec, HashTableSpec, KeySpec, OuterOutcome } from '../../operators/join/join-spec.js';
+import type { HashInnerSpec, HashTableSpec, KeySpec } from '../../operators/join/join-spec.js';
 import { type Alternatives, alternativesOf } from '../access/alternatives.js';
 import { type HashKey, type HashKeys, hashKeysIn, sidesOf } from '../access/hash-keys.js';
+import { rolesOf } from '../access/hash-roles.js';
 import { boundsIn, type JoinRange, rangeOf } from '../access/join-range.js';
 import { columnFor } from '../computed.js';
 import { describeAll } from '../describe.js';
 import { type ColumnId, type Computed, extended, type JoinNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { outputOf } from '../properties/columns.js';
-import { isSameInEachRound } from '../properties/rounds.js';
 import { Flow, inLayout, type SpecBuilder, withColumnsOf } from './flow.js';
 import { addJoin, exprsOfChecks, type Lower, pairChecksOf } from './lower-join.js';
 import { describeList } from './lower-scan.js';
 import { sortFlow } from './sort-flow.js';
-
-interface Roles {
-  readonly outcome: OuterOutcome;
-  readonly afterwards?: HashTableSpec['afterwards'];
-}
-
-/** When the left side builds, what the join owes to it comes after the right side has probed. */
-function rolesOf({ type, method, isAsOf }: JoinNode): Roles {
-  if (isAsOf) return { outcome: 'first', afterwards: type === 'full' ? 'unmatched' : undefined };
-  if (type === 'full') return { outcome: 'left', afterwards: 'unmatched' };
-  if (method !== 'hashLeft') return { outcome: type };
-  if (type === 'mark') return { outcome: 'none', afterwards: 'marked' };
-  return { outcome: type === 'left' ? 'inner' : 'none', afterwards: type === 'semi' ? 'matched' : 'unmatched' };
-}
 
 /** Two pipelines fill the table: one collects its rows, and one links them. Returns the position of the second. */
 function buildTable(builder: SpecBuilder, rows: Flow, table: HashTableSpec, keyNames: string): number {
@@ -125,11 +111,9 @@ export function lowerHashJoin(builder: SpecBuilder, join: JoinNode, needed: Read
   const checks = pairChecksOf(join.type, residual, isNullAware ? undefined : join.test);
   const read = withColumnsOf(needed, exprsOfChecks(checks));
   const checked = withColumnsOf(new Set(), exprsOfChecks(checks));
-  const { outcome, afterwards } = rolesOf(join);
-  const { probe: probeSide, build: buildSide } = sidesOf(join);
-  // A table whose rows are marked as they match cannot serve a second round.
-  let { loop } = builder;
-  while (loop && join.keepsTable && !afterwards && isSameInEachRound(join[buildSide], loop.table)) loop = loop.parent;
+  const { outcome } = rolesOf(join);
+  const { probe: probeSide } = sidesOf(join);
+  const loop = join.keptThrough ? builder.loopOf(join.keptThrough).parent : builder.loop;
   const {
     table,
     layout: innerLayout,

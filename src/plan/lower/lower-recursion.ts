@@ -36,7 +36,7 @@ export function lowerWorkingTable(
   { table, isRecurring, ids }: LogicalNode & { kind: 'working' },
   needed: ReadonlySet<ColumnId>,
 ): Flow {
-  const { workingSlot, recurringSlot = 0 } = builder.loops.findLast((loop) => loop.table === table) as Loop;
+  const { workingSlot, recurringSlot = 0 } = builder.loopOf(table);
   const output = ids.filter((id) => needed.has(id));
   return readParcels(
     builder,

@@ -22,7 +22,7 @@ import { limitWindows } from './partition-top-n.js';
 import { preAggregate } from './pre-aggregate/pre-aggregate.js';
 import { pruneColumns } from './prune-columns.js';
 import { pushIntoScans } from './pushdown.js';
-import { buildOnFixedSides } from './recursive-builds.js';
+import { buildOnFixedSides, keepHashTables } from './recursive-builds.js';
 import { reduceKeys } from './reduce-keys.js';
 import { addRuntimeFilters } from './runtime-filters.js';
 import { addScanCutoffs } from './scan-cutoffs.js';
@@ -95,6 +95,8 @@ export const PASSES: readonly Pass[] = [
   { name: 'runtime_filters', run: addRuntimeFilters },
   // Its scans do not give their table's rows, which the other passes take for granted.
   { name: 'summaries', run: useSummaries },
+  // Runtime filters and cutoffs can make a side differ from round to round.
+  { name: 'kept_tables', run: keepHashTables },
 ];
 
 export const OPTIONAL_PASSES: readonly string[] = PASSES.flatMap(({ name, isRequired }) => (isRequired ? [] : name));
