@@ -1,6 +1,9 @@
 import { errorAt } from './source-error.js';
 
-/** A `word` may be a keyword. A `name` cannot: it is quoted, or has letters outside ASCII. An `unclosed` quote or comment takes the rest of the text. */
+/**
+ * A `word` may be a keyword. A `name` cannot: it is quoted, or has letters outside ASCII. An `unclosed` quote or comment
+ * takes the rest of the text.
+ */
 export type TokenKind = 'word' | 'symbol' | 'name' | 'string' | 'number' | 'parameter' | 'unclosed' | 'end';
 
 export interface Token {

@@ -35,13 +35,7 @@ export class Result {
   ) {}
 
   static async ofQuery(db: Database, query: string, parameters: Parameters, options: CallOptions): Promise<Result> {
-    const [{ plan }] = await db
-      .rows<{ plan: string }>(Result.PREFIX + query, parameters, options)
-      .catch(async (error) => {
-        // A cancel can come after the table has been made, and before the plan has been given.
-        await db.exec(`DROP TABLE IF EXISTS ${TABLE}`);
-        throw error;
-      });
+    const [{ plan }] = await db.rows<{ plan: string }>(Result.PREFIX + query, parameters, options);
     // To the user, the write to this table is the result.
     return Result.take(db, JSON.parse(plan.replace(`"Insert into temp.${NAME}"`, '"Result"')).pipelines);
   }

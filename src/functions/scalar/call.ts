@@ -139,6 +139,9 @@ export function scalarOverloadOf({ name, args }: Expr & { kind: 'call' }): Runna
 }
 
 /** The overloads of another name for some of an operator's. The planner then meets only the operator. */
-export function asCallsOf(operator: string, overloads: readonly ScalarOverload[]): ScalarOverload[] {
+export function asCallsOf(
+  operator: string,
+  overloads: readonly Pick<ScalarOverload, 'parameters'>[],
+): ScalarOverload[] {
   return overloads.map(({ parameters }) => ({ parameters, result: (args) => call(operator, args) }));
 }

@@ -14,7 +14,7 @@ import {
   type SqlType,
 } from '../../../types/sql-type.js';
 import { doc } from '../../entry.js';
-import { call } from '../call.js';
+import { asCallsOf, call } from '../call.js';
 import { once } from '../nested/compose.js';
 import { failingOnHost, onHost, refuse, runOnHost } from '../on-host.js';
 import { always, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
@@ -100,7 +100,10 @@ function runDecimalDivision(call: Invocation): void {
 
 /** An operator under a name, for so many operands. */
 function operator(symbol: string, ...counts: number[]): ScalarOverload[] {
-  return counts.map((count) => ({ parameters: Array(count).fill('ANY'), result: (args) => call(symbol, args) }));
+  return asCallsOf(
+    symbol,
+    counts.map((count) => ({ parameters: Array(count).fill('ANY') })),
+  );
 }
 
 export const RARE_MATH: readonly ScalarFunction[] = [
