@@ -27,10 +27,13 @@ export function requestWithNulls(
   };
 }
 
-/** The NULLs that stand for parameters can upset types, but names only where binding has read a value. */
-function mayBeOfNulls(error: unknown, { readsValues }: PlanContext): boolean {
-  if (!(error instanceof MorselError)) return false;
-  return readsValues || (['BINDER', 'CONVERSION', 'IO'].includes(error.code) && !isUnknownName(error));
+/**
+ * Whether the error may be caused by the NULLs that stand in for the parameters. An error about types always may. An
+ * unknown name may only if a name could have been computed from a parameter, as in `query_table($1)`.
+ */
+function mayBeOfNulls(error: unknown, { readsParameters }: PlanContext): boolean {
+  if (!(error instanceof MorselError) || !['BINDER', 'CONVERSION', 'IO'].includes(error.code)) return false;
+  return readsParameters || !isUnknownName(error);
 }
 
 /**

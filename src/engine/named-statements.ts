@@ -68,7 +68,9 @@ export async function prepare(call: Call, statement: StatementOf<'prepare'>): Pr
   const nulls = Array.from({ length: Math.min(parameterCount, sql.length) }, () => ({ type: NULL_TYPE, value: null }));
   if (nulls.length < parameterCount)
     throw errorAt('BINDER', 'The parameters must be numbered without gaps', sql, name.at);
-  await call.atVersion(false, (request) => checkNames(() => withParameters(request, sql, nulls), prepared));
+  await call.atVersion(false, (request) =>
+    checkNames(() => ({ ...withParameters(request, sql, nulls), hasFixedParameters: false }), prepared),
+  );
   call.session.names.prepared.set(foldName(name.text), { ...statement, sql });
 }
 

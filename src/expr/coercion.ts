@@ -116,7 +116,7 @@ const RANKS: Readonly<Record<Family, number>> = {
   rescaledTimestamp: 3,
   enum: 0,
   interval: 3,
-  opaque: 3,
+  uuid: 3,
   list: 4,
   map: 4,
   struct: 4,

@@ -114,7 +114,7 @@ const FROM_BINARY_NUMBER: Targets = { ...FROM_NUMBER, bits: NUMBER_TO_BITS };
 const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   null: {},
   boolean: FROM_BINARY_NUMBER,
-  integer: { ...FROM_BINARY_NUMBER, opaque: NUMBER_TO_UUID },
+  integer: { ...FROM_BINARY_NUMBER, uuid: NUMBER_TO_UUID },
   decimal: FROM_NUMBER,
   floating: FROM_BINARY_NUMBER,
   text: {
@@ -134,13 +134,13 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     rescaledTimestamp: FROM_TEXT_ROUNDING,
     interval: FROM_TEXT,
     enum: FROM_TEXT,
-    opaque: FROM_TEXT,
+    uuid: FROM_TEXT,
     list: NESTED.fromText,
     map: NESTED.fromText,
     struct: NESTED.fromText,
   } satisfies Record<Exclude<Family, 'null'>, Conversion>,
   json: { text: { ...TO_TEXT, run: relabel } },
-  bytes: { text: TO_TEXT, bits: BLOB_TO_BITS, opaque: BLOB_TO_UUID },
+  bytes: { text: TO_TEXT, bits: BLOB_TO_BITS, uuid: BLOB_TO_UUID },
   bits: {
     text: { ...TO_TEXT, run: relabel },
     bytes: BITS_TO_BLOB,
@@ -170,7 +170,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
   interval: { text: TO_TEXT },
   // It converts to every other family as its label does.
   enum: { text: TO_TEXT },
-  opaque: { text: TO_TEXT, bytes: UUID_TO_BLOB, integer: UUID_TO_NUMBER },
+  uuid: { text: TO_TEXT, bytes: UUID_TO_BLOB, integer: UUID_TO_NUMBER },
   list: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
   map: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
   struct: { text: TO_TEXT, struct: NESTED.betweenStructs, map: NESTED.structToMap },

@@ -114,3 +114,7 @@ export function replaceColumns(expr: Expr, replace: (index: number, type: SqlTyp
 export function callExpr(name: string, type: SqlType, args: readonly Expr[]): Expr {
   return { kind: 'call', name, type, args };
 }
+
+export function hasParameter(expr: Expr): boolean {
+  return expr.kind === 'parameter' || expr.args.some(hasParameter);
+}

@@ -46,7 +46,7 @@ function boundsOf(type: SqlType): readonly [bigint, bigint] | undefined {
     case 'timestamp':
     case 'rescaledTimestamp':
     case 'interval':
-    case 'opaque':
+    case 'uuid':
     case 'list':
     case 'map':
     case 'struct':

@@ -1,5 +1,5 @@
 import { constantValue } from '../evaluation/evaluate.js';
-import { columnExpr, type Expr, isRowIndependent } from '../expr/expr.js';
+import { columnExpr, type Expr, hasParameter, isRowIndependent } from '../expr/expr.js';
 import { isLibraryLoaded } from '../functions/built-ins.js';
 import { BUILT_INS, type FunctionCatalog } from '../functions/catalog.js';
 import type { Entry } from '../functions/entry.js';
@@ -53,8 +53,8 @@ export class PlanContext implements SessionFacts {
   readonly inputs: Input[] = [];
   /** The plan holds facts about this very version, and must not be kept. */
   readsCatalog = false;
-  /** Binding has computed a constant, which may have had a parameter in it. */
-  readsValues = false;
+  /** Binding has computed a constant from a parameter, or a NULL that may have come from one. */
+  readsParameters = false;
   readonly views: Set<View> = new Set();
   /** Full names that were looked for in vain, and that would change the plan if they came to be, and the keys of definitions. */
   readonly missedNames: Set<string> = new Set();
@@ -277,10 +277,16 @@ export class PlanContext implements SessionFacts {
 
   constantOf(expr: Expr, what: string): Value {
     if (!isRowIndependent(expr)) throw new MorselError('BINDER', `${what} must be a constant`);
-    // It may be computed from parameters.
-    this.readsValues = true;
     this.readsCatalog ||= expr.kind !== 'constant';
-    return constantValue(expr, { ...this.request, arena: this.arena });
+    return this.compute(expr);
+  }
+
+  /** Evaluates an expression that reads no column, while the statement is planned. */
+  compute(expr: Expr): Value {
+    this.readsParameters ||= hasParameter(expr);
+    const value = constantValue(expr, { ...this.request, arena: this.arena });
+    this.readsParameters ||= value === null;
+    return value;
   }
 
   refuseView(name: LooseName): void {

@@ -527,7 +527,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
   UUID: {
     ids: [54, 'uuid', 2950],
     spellings: 'UUID GUID',
-    family: 'opaque',
+    family: 'uuid',
     physical: Physical.I128,
     widensTo: ['VARCHAR'],
     equalityKey: null,

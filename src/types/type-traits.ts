@@ -6,8 +6,8 @@ import type { Physical, TextSyntax } from '../bindings/generated.js';
 import type { Value } from './value.js';
 
 /**
- * Types of one family share their arithmetic and their casts. An `opaque` value can only be compared and printed. A `rescaledTimestamp`
- * counts another unit than microseconds, and becomes a TIMESTAMP to be computed with.
+ * Types of one family share their arithmetic and their casts. A `rescaledTimestamp` counts another unit than
+ * microseconds, and becomes a TIMESTAMP to be computed with.
  */
 export type Family =
   | 'null'
@@ -26,7 +26,7 @@ export type Family =
   | 'rescaledTimestamp'
   | 'interval'
   | 'enum'
-  | 'opaque'
+  | 'uuid'
   | 'list'
   | 'map'
   | 'struct';

@@ -139,6 +139,13 @@ describe('a prepared statement', () => {
     expect(await arrays(db, `EXECUTE p(${argument})`)).toEqual(written);
   });
 
+  test('reports an unknown name that follows a computed constant', async () => {
+    const db = await openForTest();
+    const sql = "SELECT current_setting('integer_division'), missing, $1";
+    await expect(db.prepare(sql)).rejects.toThrow(/Unknown column "missing"/);
+    await expect(db.exec(`PREPARE p AS ${sql}`)).rejects.toThrow(/Unknown column "missing"/);
+  });
+
   test('reports unknown names at once, runs concurrently, and can be closed', async () => {
     const db = await openForTest();
     await expect(db.prepare('SELECT * FROM missing WHERE n = ?')).rejects.toMatchObject({ code: 'BINDER' });

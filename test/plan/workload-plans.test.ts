@@ -14,6 +14,8 @@ const SCALES = {
   retail: 0.02,
   weblog: 0.02,
   cliffs: 0.05,
+  analyst: 0.01,
+  events: 0.01,
 };
 
 test.each(Object.entries(SCALES))('the plans of %s are as recorded', async (name, scale) => {

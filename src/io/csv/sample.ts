@@ -5,7 +5,7 @@ import type { Heap, Pointer } from '../../wasm/heap.js';
 import { readValue } from '../../wasm/values.js';
 import { FlatVector } from '../../wasm/vector.js';
 import type { Pacer } from '../files/pacer.js';
-import { faultAt, NOT_UTF8, quoted } from '../text/faults.js';
+import { faultAt } from '../text/faults.js';
 import { PieceReader } from '../text/piece-reader.js';
 import { MAX_RECORD_BYTES } from '../text/records.js';
 import { TextWindow } from '../text/text-window.js';
@@ -39,6 +39,8 @@ export interface Sample {
   /** The position after the byte-order mark and the lines that `skip` passes. */
   readonly start: Position;
   readonly hasByteOrderMark: boolean;
+  /** The beginning of the line at `start`. */
+  readonly firstLine: string;
   readonly splits: readonly Split[];
   /** What the first line starts with, if that could mark a comment. */
   readonly commentMark?: string;
@@ -121,12 +123,12 @@ export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pace
     // Only between quoted names, as R writes them, is a space sure to be no part of a value.
     if (!options.delimiter && /^"[^"]*" "/.test(firstLine)) splits.unshift(await splitBy(' '));
     // UTF-16 and binary files can pass for UTF-8, but not without NUL bytes.
-    if (firstLine.includes('\0')) throw faultAt('IO', { path, line: start.line }, `${quoted(firstLine)} ${NOT_UTF8}`);
     const above = Math.min(...splits.map(({ records }) => records[0]?.line ?? Infinity)) - start.line;
     const hasPreamble = options.comment && above < Infinity;
     return {
       start,
       hasByteOrderMark,
+      firstLine,
       splits,
       commentMark: /^(#|%|\/\/|--(?= )|;(?= ))/.exec(firstLine)?.[0],
       preamble: hasPreamble ? window.text(window.get('at'), window.get('end')).split(/\r\n?|\n/, above) : [],

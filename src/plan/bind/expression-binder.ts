@@ -59,7 +59,7 @@ function memberOf(operand: Expr, name: string): Expr {
 
 /** Whether a word in lower case is a call without its parentheses, where no column has that name. */
 export function isKeywordCall({ request }: PlanContext, word: string): boolean {
-  // The entries of these load on first use, and a word that is no call must not load them.
+  // The session's functions load on first use. They are named here so that an unknown column does not load them.
   const isOfSession = /^((session_)?user|current_(user|role|catalog|schema))$/.test(word);
   return isOfSession || request.functions.find('scalar', word)?.isKeyword === true;
 }

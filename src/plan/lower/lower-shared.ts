@@ -42,6 +42,7 @@ export class SharedLowering {
 
   lowerReader({ plan, ids }: SharedNode, needed: ReadonlySet<ColumnId>): Flow {
     const { builder } = this;
+    // All readers share one result, so it belongs to the innermost recursion whose rounds change it.
     let { loop } = builder;
     while (loop && !readsWorkingTable(plan.node, loop.table)) loop = loop.parent;
     const demand = this.demands.get(plan) ?? { slot: builder.newSlot(), kept: [], readers: [], loop };

@@ -6,7 +6,8 @@ import type { AggregateNode, Computed, LogicalNode, SharedPlan, WindowNode } fro
 import { extended, mapNodes } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { outputOf } from '../properties/columns.js';
-import { groupKeysOf, leavesSortedBy } from '../properties/order.js';
+import { groupKeysOf } from '../properties/keys.js';
+import { leavesSortedBy } from '../properties/order.js';
 import { estimateRows } from '../properties/row-count.js';
 import { sortOrderOf } from '../window-node.js';
 

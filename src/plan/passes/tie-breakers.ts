@@ -1,7 +1,7 @@
 import type { ColumnId, LogicalNode, SortKey } from '../logical.js';
 import { mapNodes } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { groupKeysOf } from '../properties/order.js';
+import { groupKeysOf } from '../properties/keys.js';
 import { sortOrderOf } from '../window-node.js';
 
 function missingGroupKeys(rows: LogicalNode, sorted: readonly ColumnId[]): SortKey[] {

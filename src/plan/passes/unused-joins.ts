@@ -1,17 +1,9 @@
 import { columnUnder } from '../access/column-comparison.js';
 import { hashKeysIn } from '../access/hash-keys.js';
-import { type ColumnId, type JoinNode, type LogicalNode, scanUnder } from '../logical.js';
+import type { ColumnId, JoinNode, LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { mapReadChildren, outputOf, readBy } from '../properties/columns.js';
-import { groupKeysOf } from '../properties/order.js';
-
-/** The sets of columns in which no two of the node's rows agree, unless they hold a NULL. */
-function uniqueKeysOf(node: LogicalNode): (readonly ColumnId[])[] {
-  const scan = scanUnder(node);
-  if (!scan) return [groupKeysOf(node)].filter((ids) => ids.length > 0);
-  const unique = scan.table.schema.indexes.filter(({ isUnique }) => isUnique);
-  return unique.map(({ columns }) => columns.map((column) => scan.ids[column]));
-}
+import { uniqueKeysOf } from '../properties/keys.js';
 
 function isUnused(join: JoinNode, read: ReadonlySet<ColumnId>): boolean {
   if (join.type !== 'left' || [...outputOf(join.right)].some((id) => read.has(id))) return false;

@@ -1,11 +1,7 @@
-import type { Expr } from '../../expr/expr.js';
+import { hasParameter } from '../../expr/expr.js';
 import type { PlanContext } from '../plan-context.js';
 import type { Interval } from '../size-guard.js';
 import { rowsIn } from '../size-guard.js';
-
-export function hasParameter(expr: Expr): boolean {
-  return expr.kind === 'parameter' || expr.args.some(hasParameter);
-}
 
 export function estimateInterval(context: PlanContext, interval: Interval): number {
   const rowCount = rowsIn(interval, context.request);

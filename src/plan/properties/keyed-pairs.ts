@@ -1,7 +1,7 @@
 import type { HashKey } from '../access/hash-keys.js';
 import type { LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
-import { groupKeysOf } from './order.js';
+import { groupKeysOf } from './keys.js';
 import { estimateRows } from './row-count.js';
 import { jointSelectivity } from './selectivity.js';
 

@@ -1,7 +1,7 @@
 import { columnsOf, type Expr, isRowIndependent, isVolatile } from '../../expr/expr.js';
 import { hasDistinctEquals } from '../../types/sql-type.js';
 import { columnUnder } from '../access/column-comparison.js';
-import { type ColumnId, givesPairs, type LogicalNode, type ScanNode } from '../logical.js';
+import { type ColumnId, givesPairs, type LogicalNode, type ScanNode, scanUnder } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
 /** Rows that agree in the columns `from` agree in the columns `to`, where NULL agrees with NULL. */
@@ -96,6 +96,42 @@ export function determinedIn(context: PlanContext, node: LogicalNode): (ids: rea
     }
     return determined;
   };
+}
+
+/** The keys of the grouping whose groups the node's rows are, if they are. The order of groups depends on the threads. */
+export function groupKeysOf(node: LogicalNode): readonly ColumnId[] {
+  switch (node.kind) {
+    case 'aggregate':
+      return node.keys.map(({ id }) => id);
+    case 'filter':
+    case 'extend':
+    case 'window':
+      return groupKeysOf(node.child);
+    case 'scan':
+    case 'input':
+    case 'range':
+    case 'values':
+    case 'shared':
+    case 'recursion':
+    case 'working':
+    case 'union':
+    case 'join':
+    case 'sort':
+    case 'write':
+    case 'deduplicate':
+    case 'groupLimit':
+    case 'repeat':
+    case 'limit':
+      return [];
+  }
+}
+
+/** The sets of columns in which no two of the node's rows agree, unless they hold a NULL. */
+export function uniqueKeysOf(node: LogicalNode): (readonly ColumnId[])[] {
+  const scan = scanUnder(node);
+  if (!scan) return [groupKeysOf(node)].filter((ids) => ids.length > 0);
+  const unique = scan.table.schema.indexes.filter(({ isUnique }) => isUnique);
+  return unique.map(({ columns }) => columns.map((column) => scan.ids[column]));
 }
 
 /** Whether the node surely gives one row. With `orNone`, it may also give none. */

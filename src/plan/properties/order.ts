@@ -2,7 +2,7 @@ import type { Expr } from '../../expr/expr.js';
 import type { Direction } from '../../functions/aggregate/aggregate-call.js';
 import { primaryKeyOf } from '../../storage/schema.js';
 import { sameExpr } from '../computed.js';
-import type { ColumnId, LogicalNode, ScanNode, SortKey, WindowNode } from '../logical.js';
+import type { LogicalNode, ScanNode, SortKey, WindowNode } from '../logical.js';
 import { childrenOf } from '../logical.js';
 import type { WindowOrdering } from '../window-node.js';
 import { sortOrderOf } from '../window-node.js';
@@ -104,34 +104,6 @@ export function followsKeyOrder(node: LogicalNode, keys: readonly SortKey[]): bo
     .map((column) => scan.ids[column])
     .filter((id) => !fixed.has(id));
   return keys.every(({ id, descending }, position) => !descending && id === order[position]);
-}
-
-/** The keys of the grouping whose groups the node's rows are, if they are. The order of groups depends on the threads. */
-export function groupKeysOf(node: LogicalNode): readonly ColumnId[] {
-  switch (node.kind) {
-    case 'aggregate':
-      return node.keys.map(({ id }) => id);
-    case 'filter':
-    case 'extend':
-    case 'window':
-      return groupKeysOf(node.child);
-    case 'scan':
-    case 'input':
-    case 'range':
-    case 'values':
-    case 'shared':
-    case 'recursion':
-    case 'working':
-    case 'union':
-    case 'join':
-    case 'sort':
-    case 'write':
-    case 'deduplicate':
-    case 'groupLimit':
-    case 'repeat':
-    case 'limit':
-      return [];
-  }
 }
 
 /** Whether something under the node counts on the order of the scan's rows, as a join may. */

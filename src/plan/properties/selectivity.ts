@@ -1,5 +1,13 @@
 import { compilePredicate } from '../../evaluation/evaluate.js';
-import { callsUser, columnExpr, columnsOfAll, type Expr, isRowIndependent, replaceColumns } from '../../expr/expr.js';
+import {
+  callsUser,
+  columnExpr,
+  columnsOfAll,
+  type Expr,
+  hasParameter,
+  isRowIndependent,
+  replaceColumns,
+} from '../../expr/expr.js';
 import { allStoredColumns } from '../../storage/schema.js';
 import { loadedEntriesOf, sampleOf } from '../../storage/statistics.js';
 import { aheadOfRows } from '../../types/errors.js';
@@ -10,7 +18,6 @@ import { conjunctsOf } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
 import { allowedCountOf, shareWithinBounds } from './allowed-values.js';
-import { hasParameter } from './bounded-count.js';
 import { distinctCountOfExpr } from './distinct-count.js';
 
 /** The share of rows that one bound of an interval is taken to keep, where nothing better is known. */

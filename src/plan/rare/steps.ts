@@ -1,7 +1,6 @@
 // What the rewrites of this folder are put together from.
 
-import { constantValue } from '../../evaluation/evaluate.js';
-import { constantExpr, type Expr } from '../../expr/expr.js';
+import { constantExpr, type Expr, hasParameter } from '../../expr/expr.js';
 import type { Call, Expression, Select, SelectItem } from '../../sql/ast.js';
 import { isSubquery, nodesOf } from '../../sql/rewrite-tree.js';
 import { NULL_TYPE } from '../../types/sql-type.js';
@@ -13,7 +12,6 @@ import { Windows } from '../bind/windows.js';
 import type { LogicalNode } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { planResult } from '../plan-into.js';
-import { hasParameter } from '../properties/bounded-count.js';
 import { isCorrelated } from '../properties/columns.js';
 
 export function callOf(name: string, args: Expression[], at: number): Call {
@@ -61,11 +59,8 @@ export function columnsNamedIn(
 
 /** The value of a constant on which the plan itself depends. With a parameter in it, the plan is for this run alone. */
 export function valueNow(context: PlanContext, expr: Expr, at?: number): Value {
-  const { heap, parameters } = context.request;
-  context.readsValues = true;
   context.readsCatalog ||= hasParameter(expr);
-  const compute = (): Value => constantValue(expr, { heap, arena: context.arena, parameters });
-  const value = at === undefined ? compute() : context.located(at, compute);
+  const value = at === undefined ? context.compute(expr) : context.located(at, () => context.compute(expr));
   context.onConstant?.(value);
   return value;
 }

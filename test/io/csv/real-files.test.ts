@@ -287,6 +287,13 @@ test.each([
 });
 
 describe('ignore_errors', () => {
+  test('leaves out the NUL bytes that a crash has left in a log', async () => {
+    const db = await openForTest();
+    db.register('log.csv', new TextEncoder().encode('a,b\n1,2\n\0\0\0\n3,4\n'));
+    await expect(db.query("FROM 'log.csv'")).rejects.toMatchObject({ code: 'IO', line: 3 });
+    expect((await arrays(db, "FROM read_csv('log.csv', ignore_errors = true)")).flat()).toEqual([1, 2, 3, 4]);
+  });
+
   const content = Buffer.from(
     'Prices\n\nn,word\n1,a\n2\nx,b\n3,"c"d\n4,caf\xe9\n5,"e\nf"\n6,g,h\n7,"i\n8,j\n',
     'latin1',

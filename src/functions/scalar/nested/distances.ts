@@ -10,7 +10,17 @@ import { asList, elementTypeOf, packExpr } from '../../../expr/nested.js';
 import { MorselError } from '../../../types/errors.js';
 import { arrayOf } from '../../../types/nested-type.js';
 import type { ListType, SqlType } from '../../../types/sql-type.js';
-import { DOUBLE, FLOAT, isFloating, isList, isNullType, isNumeric, typeText } from '../../../types/sql-type.js';
+import {
+  DOUBLE,
+  FLOAT,
+  isDoublePrecision,
+  isFloating,
+  isList,
+  isNullType,
+  isNumeric,
+  isSinglePrecision,
+  typeText,
+} from '../../../types/sql-type.js';
 import { readValue } from '../../../wasm/values.js';
 import { type Doc, doc } from '../../entry.js';
 import { whole } from '../../table/series.js';
@@ -28,8 +38,8 @@ function numberTypeOf(vectors: readonly Expr[], name: string): SqlType {
   if (other) throw new MorselError('BINDER', `${name} takes lists of numbers, and ${typeText(other.type)} is none`);
   const sizes = new Set(typed.flatMap(({ type }) => (type as ListType).size ?? []));
   if (sizes.size > 1) throw new MorselError('BINDER', `The arrays of ${name} must have the same size`);
-  const names = typed.map((vector) => elementTypeOf(vector).name);
-  return names.includes('FLOAT') && !names.includes('DOUBLE') ? FLOAT : DOUBLE;
+  const elements = typed.map((vector) => elementTypeOf(vector));
+  return elements.some(isSinglePrecision) && !elements.some(isDoublePrecision) ? FLOAT : DOUBLE;
 }
 
 function measuring(measure: Measure): ScalarFunction {

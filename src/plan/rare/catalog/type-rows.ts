@@ -40,7 +40,7 @@ const CATEGORIES: Readonly<Record<Family, string | undefined>> = {
   bits: undefined,
   zonedTime: undefined,
   enum: undefined,
-  opaque: undefined,
+  uuid: undefined,
 };
 
 /** Each type of the table, without its arguments. */
