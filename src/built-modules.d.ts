@@ -1,4 +1,4 @@
-// scripts/servers.js provides these, once the kernels are compiled.
+// scripts/servers.js provides these modules, once the kernels are compiled.
 
 declare module 'morseldb:inlined-assets' {
   const assets: import('./platform/node.js').InlinedAssets;

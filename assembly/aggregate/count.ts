@@ -29,7 +29,10 @@ export function countByValidity(groups: usize, offset: usize, validity: usize, a
   }
 }
 
-/** Counts each row into its group, and lists those whose position there is from `start` up to `end`. Returns how many. */
+/**
+ * Counts each row into its group, and lists the rows whose position in their group is from `start` up to `end`. Returns
+ * how many it listed.
+ */
 export function selectInWindow(groups: usize, offset: usize, count: u32, start: f64, end: f64, out: usize): u32 {
   let listed: u32 = 0;
   for (let row: u32 = 0; row < count; row++) {

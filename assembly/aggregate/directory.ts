@@ -14,7 +14,7 @@ function offsetsAt<T>(address: usize, lows: v128): v128 {
   return v128.or(v128.shuffle<i32>(first, second, 0, 2, 4, 6), isFar);
 }
 
-/** All ones in the lanes whose bit, of the four lowest, is clear. */
+/** A mask whose lane i is all ones if bit i of `bits` is clear. */
 function clearLanes(bits: u32): v128 {
   return i32x4.eq(v128.and(i32x4.splat(bits), i32x4(1, 2, 4, 8)), i32x4.splat(0));
 }

@@ -32,8 +32,8 @@ export function claimFirstValues(
 }
 
 /**
- * Fills the claimed states, or empties those whose value is NULL after all. Returns whether there were any such.
- * The bytes of long strings must outlive the states.
+ * Fills the claimed states, or empties a state whose value turns out to be NULL. Returns whether any was emptied. The
+ * bytes of long strings must outlive the states.
  */
 export function keepFirstValues(width: u32, values: usize, validity: usize, count: u32, states: usize): bool {
   let anyNull = false;

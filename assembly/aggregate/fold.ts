@@ -1,5 +1,5 @@
-// A fold's state is its result so far, by exclusive or with its identity, so that zero is the state of no rows.
-// That of a product is a word, and that of a bit operation is two. A compensated sum has what rounding lost as its second.
+// A fold's state is its result so far, XORed with the operation's identity, so that a zeroed state stands for no rows.
+// A product takes one word, and a bit operation two. A compensated sum keeps in its second word what rounding has lost.
 
 import { isValid } from '../vector/bitmap';
 import { StateKind, stateOf } from './state';

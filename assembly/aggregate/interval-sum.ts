@@ -37,7 +37,7 @@ export function readIntervalAverages(states: usize, stride: u32, count: u32, cou
     const size = max<i64>(load<i64>(counts + (row << 3)), 1);
     const daysOfMonths = (sum.months % size) * DAYS_PER_MONTH;
     const daysLeft = (sum.days % size) + (daysOfMonths % size);
-    // In two terms, neither of which overflows.
+    // The product is split in two terms, so that neither overflows.
     const timeOfDays = daysLeft * (MICROSECONDS_PER_DAY / size) + (daysLeft * (MICROSECONDS_PER_DAY % size)) / size;
     const time = <i64>low64(divide128(int128Of(sum), fromI64(size)));
     const days = sum.days / size + daysOfMonths / size;

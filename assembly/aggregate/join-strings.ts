@@ -25,8 +25,8 @@ export function totalLength(views: usize, count: u32): f64 {
 }
 
 /**
- * Joins each group's `counts` strings, which follow those of the last, in `text`. It takes up to `budget` strings in
- * one call, and returns whether all groups are done.
+ * Joins each group's strings in `text`. The groups' strings lie one group after another, and `counts` says how many
+ * each has. It takes up to `budget` strings in one call, and returns whether all groups are done.
  */
 export function joinStrings(
   job: Joining,

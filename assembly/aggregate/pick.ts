@@ -12,7 +12,7 @@ import { stateOf } from './state';
 export class Pick {
   /** One more than the morsel that the row came from, or 0 without a row. */
   origin: u64;
-  /** While a chunk is being added, one more than the row that leads in it. */
+  /** While a chunk is being added, this is the group's best row of that chunk so far, plus one. */
   leader: u32;
   /** The key's `Physical`, and the flags below. It is kept here for merging. */
   rule: u32;

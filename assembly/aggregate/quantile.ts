@@ -112,8 +112,9 @@ export function quantilePosition(size: u32, numerator: f64, unit: f64, blend: Bl
 }
 
 /**
- * Writes the quantile `numerator / unit` of each group, whose `counts` elements follow those of the last. It reorders
- * them, and compares about `budget` bytes in one call. Returns whether all groups are done.
+ * Writes the quantile `numerator / unit` of each group. The groups' elements lie one group after another, and `counts`
+ * says how many each has. It reorders them, and compares about `budget` bytes in one call. Returns whether all groups
+ * are done.
  */
 export function findQuantiles(
   search: QuantileSearch,

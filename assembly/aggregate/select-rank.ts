@@ -15,7 +15,7 @@ export class RankSearch {
   scan: usize;
   /** Where the elements that went before the pivot end. */
   boundary: usize;
-  /** 1 if those equal to the pivot go before it, which is the way past repeats. */
+  /** This is 1 if values equal to the pivot go before it. That is how the search gets past a value that repeats. */
   takesEquals: i32;
   seed: u32;
   /** The bytes that may still be compared in this step. */

@@ -43,7 +43,9 @@ export function findBadTime(values: usize, validity: usize, count: u32): i32 {
   return -1;
 }
 
-/** To months, days and nanoseconds. Gives the first row that is not NULL and overflows, or -1. */
+/**
+ * Writes intervals as Arrow's months, days and nanoseconds. Gives the first row that is not NULL and overflows, or -1.
+ */
 export function packIntervals(intervals: usize, validity: usize, count: u32, out: usize): i32 {
   const limit = i64.MAX_VALUE / 1000;
   for (let row: u32 = 0; row < count; row++) {
@@ -56,9 +58,9 @@ export function packIntervals(intervals: usize, validity: usize, count: u32, out
 }
 
 /**
- * From any of Arrow's three layouts, told by their width: months; days and milliseconds; months, days and nanoseconds.
- * The width 12 is Parquet's: months, days and unsigned milliseconds.
- * Gives the first row that is not NULL and overflows, or -1.
+ * Reads intervals from any of Arrow's three layouts, told by their width: months; days and milliseconds; months, days
+ * and nanoseconds. The width 12 is Parquet's: months, days and unsigned milliseconds. Gives the first row that is not
+ * NULL and overflows, or -1.
  */
 export function unpackIntervals(values: usize, width: u32, validity: usize, count: u32, out: usize): i32 {
   for (let row: u32 = 0; row < count; row++) {

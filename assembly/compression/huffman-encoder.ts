@@ -104,7 +104,7 @@ function writeCoded(room: usize, literals: usize, count: u32, writer: BitWriter,
     const counter = room + ((<u32>load<u8>(literals + index)) << 2);
     store<u32>(counter, load<u32>(counter) + 1);
   }
-  // So there are two codes, and two weights before the last.
+  // This makes sure of at least two codes, and of two weights before the last.
   store<u32>(room, load<u32>(room) | 1);
   store<u32>(room, load<u32>(room, 8) | 1, 8);
   const sizes = writeWeights(room, chooseCodes(room), writer, out);

@@ -28,7 +28,7 @@ const LITERAL_CODE: u32 = 16;
 const DISTANCE_CODE: u32 = LITERAL_CODE + CODE_BYTES;
 const LENGTHS: u32 = DISTANCE_CODE + CODE_BYTES;
 
-/** At least 57 bits, from a position that counts the bits of the whole memory. */
+/** Reads at least 57 bits. `position` counts bits from the start of the whole memory. */
 function bitsAt(position: u64): u64 {
   return load<u64>(<usize>(position >> 3)) >> (position & 7);
 }

@@ -27,7 +27,7 @@ class Block {
 const WRITER: u32 = 16;
 const POSITIONS: u32 = 32;
 const LITERALS: u32 = POSITIONS + (4 << HASH_BITS);
-/** For each field, the number of each sequence and then its symbol. */
+/** These arrays hold, for each of the three fields, the value of each sequence and then its symbol. */
 const NUMBERS: u32 = LITERALS + ZSTD_WRITTEN_BLOCK_BYTES + SPARE_OUTPUT_BYTES;
 const SYMBOLS: u32 = NUMBERS + 3 * 4 * MAX_SEQUENCES;
 const BASELINES: u32 = SYMBOLS + 3 * MAX_SEQUENCES;
@@ -137,7 +137,7 @@ function writeSequences(room: usize, count: u32, out: usize): usize {
   if (count >= 128) store<u8>(out++, (count >> 8) + 128);
   store<u8>(out++, count);
   if (count === 0) return out;
-  // All three tables are described.
+  // This byte of modes says that all three FSE tables are described in the block.
   store<u8>(out++, 0b10101000);
   for (let field = 0; field < 3; field++) {
     chooseSymbols(room, field, count);

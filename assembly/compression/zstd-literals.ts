@@ -1,7 +1,7 @@
 import { MAX_HUFFMAN_BITS } from './zstd-format';
 import { bitsOfStream, windowOf } from './zstd-tables';
 
-/** So many of the longest codes fit a window. */
+/** This many Huffman codes of the greatest length fit one window of bits. */
 const CODES_PER_WINDOW: u32 = 5;
 
 /** Writes the symbol at the top of the window, and gives the rest of that. A shift ignores the entry's upper byte. */

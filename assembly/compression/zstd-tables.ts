@@ -46,7 +46,7 @@ const WEIGHTS: u32 = SPREAD + (1 << MAX_FSE_LOG);
 const WEIGHT_TABLE: u32 = WEIGHTS + 272;
 export const TABLE_ROOM_BYTES: u32 = WEIGHT_TABLE + (8 << MAX_WEIGHT_LOG);
 
-/** Builds the table of the shares in `room`, and uses those up. */
+/** Builds an FSE decoding table from the normalized counts in `room`, which it overwrites. */
 export function buildFseTable(table: usize, symbolCount: u32, log: u32, room: usize): void {
   spreadSymbols(room, symbolCount, log, room + SPREAD);
   for (let index: u32 = 0; index < <u32>(1 << log); index++) {

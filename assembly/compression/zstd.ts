@@ -1,4 +1,5 @@
-// Decodes ZSTD's compressed blocks: literals, and then sequences that each take some of those and a match.
+// Decodes ZSTD's compressed blocks. A block has literals and then sequences, each of which copies some literals and a
+// match.
 
 import { copyLanes, copyMatch } from './copy';
 import { Expansion } from './expansion';
@@ -51,7 +52,10 @@ class Frame {
   knownTables: u32;
   literals: usize;
   literalCount: u32;
-  /** Of the stream of sequences. The last has no next states, so the stream must end with `bitsAfterSequence`. */
+  /**
+   * The bits that are left in the stream of sequences. The last sequence has no next states, so the stream must end
+   * with `bitsAfterSequence`.
+   */
   bitsLeft: i32;
   bitsAfterSequence: i32;
   literalsState: FseState;

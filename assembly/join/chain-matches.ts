@@ -21,7 +21,7 @@ function takeHeads(cursor: MatchCursor, chains: usize, capacity: u32, outerRows:
   const end = min(cursor.outerCount, cursor.outerRow + capacity);
   let count: u32 = 0;
   let outerRow = cursor.outerRow;
-  // With these, the number of a lane becomes the positions of its four bytes.
+  // These two constants turn the number of a lane into the positions of its four bytes.
   const laneStep = i32x4.splat(0x04040404);
   const firstLane = i32x4.splat(0x03020100);
   for (; outerRow + 4 <= end; outerRow += 4) {

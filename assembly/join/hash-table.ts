@@ -28,9 +28,11 @@ export class JoinTable {
   bloomWords: u32;
 }
 
-/** So few slots stay in the cache by themselves. */
+/** A table of at most this many slots stays in the cache. */
 export const CACHED_SLOTS: u32 = 1 << 16;
-/** So many probes of a batch are tried on the Bloom filter, to see whether it is worth asking for the others. */
+/**
+ * This many probes of a batch are tried on the Bloom filter first, to see whether it is worth asking for the others.
+ */
 const SAMPLE_PROBES: u32 = 32;
 
 function homeOf(slots: usize, slotCount: u32, word: u64): usize {
@@ -216,7 +218,10 @@ function takeStep(probe: u32, word: u64, slot: usize, held: u64, rowBits: u64, c
   return end + ((isOther & <u32>(held !== 0)) << 3);
 }
 
-/** For chains of one row each, found by the hash of a string: drops those whose string is not their probe's. */
+/**
+ * Drops each match whose string differs from its probe's. The chains were found by the hash of a string, and must have
+ * one row each.
+ */
 export function dropOtherStrings(chains: usize, count: u32, builtViews: usize, probeViews: usize): void {
   // The first loop only fetches the views, so that its cache misses overlap.
   for (let probe: u32 = 0; probe < count; probe++)

@@ -33,7 +33,7 @@ export class MatchCursor {
   satisfied: usize;
   /** The most matches that one outer row gives in one call. */
   maxMatchesPerRow: u32;
-  /** This is set once that limit has kept a match back. Another pass over the outer rows would give it. */
+  /** This is set once the limit has kept a match back. Another pass over the outer rows would give that match. */
   hasLeftMatches: u32;
 }
 

@@ -31,7 +31,7 @@ export function keepFirstMatches(outerRows: usize, refs: usize, count: u32, matc
   return keptCount;
 }
 
-/** Marks by a BOOLEAN for each pair. */
+/** Reads a BOOLEAN for each pair. TRUE marks the pair's outer row as matched, and NULL marks it as unknown. */
 export function markTested(outerRows: usize, values: usize, validity: usize, count: u32, matched: usize): void {
   for (let pair: u32 = 0; pair < count; pair++) {
     const flag = matched + load<u32>(outerRows + (pair << 2));
@@ -102,7 +102,10 @@ export function placeSoleMatches(outerRows: usize, refs: usize, count: u32, firs
     store<u64>(zeroedRefs + ((load<u32>(outerRows + (pair << 2)) - firstRow) << 3), load<u64>(refs + (pair << 3)));
 }
 
-/** Where stored rows have looked up their own keys: marks those that found another row. */
+/**
+ * Marks the outer rows that found a row other than themselves. It is for stored rows that have looked up their own
+ * keys.
+ */
 export function markOthers(ownRefs: usize, outerRows: usize, refs: usize, count: u32, matched: usize): void {
   for (let pair: u32 = 0; pair < count; pair++) {
     const row = load<u32>(outerRows + (pair << 2));

@@ -21,7 +21,7 @@ const MAX_GALLOP_GAP: u32 = 32;
 // A search within a bucket is so short that galloping wins only while its branches can be predicted.
 const MAX_GALLOP_GAP_IN_BUCKETS: u32 = 1;
 
-// So many keys fill a cache line, which the search for the start of a range has just read.
+// This many keys fill a cache line, which the search for the start of a range has just read.
 const NEAR_KEYS: u32 = 8;
 
 function searchAt(searches: usize, index: u32): Search {

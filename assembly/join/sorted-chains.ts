@@ -10,7 +10,10 @@ import { IndexRange, MatchCursor } from './matches';
 
 @unmanaged
 export class ChainEntry {
-  /** Its bits are inverted for a descending column, so that every search looks for entries that are great enough. */
+  /**
+   * The ordinal's bits are inverted for a descending column, so that every search looks for entries that are great
+   * enough.
+   */
   ordinal: i64;
   /** Where the row's value is, for when ordinals cannot decide. */
   value: usize;

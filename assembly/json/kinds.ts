@@ -24,7 +24,7 @@ const BOUND_BYTES: u32 = 20;
 const GREATEST = memory.data<u32>([0x34343831, 0x34343736, 0x37333730, 0x35353930, 0x35313631]);
 const LEAST = memory.data<u32>([0x3232392d, 0x32373333, 0x38363330, 0x37373435, 0x38303835]);
 
-/** Of a value that is no string or container. */
+/** The kind of a JSON value that is neither a string nor a container. */
 function kindOfWord(start: usize, end: usize): JsonKind {
   const first = <u32>load<u8>(start);
   if (first === 0x74 || first === 0x66) return JsonKind.Boolean;

@@ -14,7 +14,7 @@ export const NO_INDEX: u32 = 0x7fffffff;
 @unmanaged
 export class PathStep {
   key: StringView | null;
-  /** From 0, or from -1 at the end. */
+  /** An array index counts from 0 at the start, or from -1 at the end. */
   index: i32;
   next: PathStep | null;
 }

@@ -62,7 +62,7 @@ export function scanContainer(start: usize, end: usize, key: StringView | null):
       const byte = <u32>load<u8>(at);
       if (at >= end) break;
       if (byte !== QUOTE) {
-        // Of the four brackets, the opening ones have this bit.
+        // Bit 1 is set in `[` and `{`, and clear in `]` and `}`.
         depth += <i32>(byte & 2) - 1;
         if (!depth) return keyBytes ? 0 : at + 1;
       } else if (depth === 1) {

@@ -47,7 +47,7 @@ function putKey(output: JsonOutput, start: usize, end: usize): void {
   else putText(output, start, end, true, Escaping.Marks);
 }
 
-/** Its full key is the output since `fullKey`, and starts with its path. */
+/** Adds a node. Its full key is the output since `fullKey`, and starts with the node's path. */
 function addNode(tree: JsonTree, output: JsonOutput, at: usize, end: usize, fullKey: u64, pathLength: u32): void {
   const node = tree.total++;
   if (node >= tree.capacity || output.length > output.capacity) return;

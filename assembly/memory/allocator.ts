@@ -107,7 +107,7 @@ function referencesOf(pointer: usize): usize {
   return addressOf(blockOfPointer(pointer)) + offsetof<Block>('references');
 }
 
-/** Once for each memory, before any other thread uses it. The memory need not be zeroed. */
+/** Call this once for each memory, before any other thread uses it. The memory need not be zeroed. */
 export function initializeHeap(size: u32, limit: u32): void {
   const heap = theHeap();
   memory.fill(changetype<usize>(heap), 0, lowestBlock() - changetype<usize>(heap));

@@ -7,7 +7,7 @@ import { isHeapDamaged, markHeapDamaged } from './lock';
 const GUARD: u8 = 0xfb;
 const UNWRITTEN: u8 = 0xcd;
 const FREED: u8 = 0xdd;
-// So that a huge block may stay untouched.
+// Only the start of a block is poisoned, so that the pages of a huge one may stay untouched.
 const MAX_POISONED_BYTES: u32 = 1 << 22;
 
 /** Only the first failure is reported, since the others follow from it. */

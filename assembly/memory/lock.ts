@@ -1,6 +1,6 @@
 import { HeapState, theHeap } from './block';
 
-// Some seconds of spinning. A holder only needs microseconds, so by then it has died or trapped.
+// This many spins take some seconds. A holder of the lock only needs microseconds, so by then it has died or trapped.
 const MAX_SPINS: u32 = 2_000_000_000;
 
 function damageFlag(): usize {

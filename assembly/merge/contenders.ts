@@ -28,7 +28,7 @@ function selectNarrow(
   return (out - rows) >> 2;
 }
 
-/** Lists the rows whose ordinal is from `low` to `high`, and the NULLs if it keeps those. Returns their number. */
+/** Lists the rows whose ordinal is from `low` to `high`, and the NULL rows if those are kept. Returns their number. */
 export function selectContenders(
   physical: Physical,
   values: usize,

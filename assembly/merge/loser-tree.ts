@@ -150,7 +150,7 @@ function takeRows<Key>(merge: Merge, first: u64, capacity: u32, keys: usize, ref
     winner = next;
   }
   merge.lastRun = winner;
-  // Only the refs' addresses were noted, so that no match has waited for their cache misses.
+  // The merge noted only the addresses of the refs, so that no comparison had to wait for a ref's cache miss.
   for (let ref = refs; ref < refs + (count << 3); ref += 8) store<u64>(ref, load<u64>(load<usize>(ref)));
   return count;
 }

@@ -91,8 +91,8 @@ function loadWords(keys: usize, count: u32, depth: u32): void {
 }
 
 /**
- * Sorts by the highest bits that vary, and then each group that ties in those. Wide keys agree in their first `depth`
- * bytes, and their first word holds the next eight.
+ * Sorts by the highest bits that vary, and then sorts each group of keys that tie in those bits. Wide keys agree in
+ * their first `depth` bytes, and their first word holds the next eight.
  */
 function sort<Key>(keys: usize, order: usize, count: u32, depth: u32, spareKeys: usize, spareOrder: usize): void {
   if (count < MIN_SURVEYED_KEYS || depth === MAX_RADIX_BYTES) {

@@ -1,5 +1,5 @@
-// These choose among the elements of unpacked lists. Those that make new lists write their offsets to `chosenOffsets`,
-// list the chosen elements in `chosen`, and return how many there are.
+// These kernels choose among the elements of unpacked lists. One that makes new lists writes their offsets to
+// `chosenOffsets`, lists the chosen elements in `chosen`, and returns how many there are.
 
 import { isValid, putBit } from '../vector/bitmap';
 import { ordinalAt } from '../vector/ordinal';

@@ -1,4 +1,4 @@
-// These read the `firsts` that `markFirstElements` writes.
+// These kernels read the `firsts` that `markFirstElements` writes.
 
 import { isValid } from '../vector/bitmap';
 import { offsetAt } from './lists';

@@ -1,4 +1,5 @@
-// These check that lists and structs from a file lie as lists.ts and structs.ts say. A NULL has no bytes, and passes.
+// These kernels check that lists and structs from a file are laid out as lists.ts and structs.ts say. A NULL has no
+// bytes, and passes.
 
 import { getBit, isValid } from '../vector/bitmap';
 import { Physical, widthOf } from '../vector/physical';

@@ -1,7 +1,7 @@
 /** Four numbers, shifted up to end at bit 25 or below, still lie within their lanes. */
 const MAX_LANE_BITS: u32 = 25;
 
-/** For numbers that start at these bits, the bytes of each. */
+/** The shuffle that moves into each lane the four bytes of the number that starts at that lane's bit. */
 function bytesOfLanes(starts: v128): v128 {
   return i32x4.add(i32x4.mul(i32x4.shr_u(starts, 3), i32x4.splat(0x01010101)), i32x4.splat(0x03020100));
 }

@@ -1,7 +1,7 @@
 /** A place in a page. */
 @unmanaged
 export class ByteCursor {
-  /** It lies beyond `end` once a number was cut off. */
+  /** The cursor lies beyond `end` once a number was cut off. */
   at: usize;
   end: usize;
 }

@@ -1,5 +1,5 @@
-// These make an unpacked list of texts for each of the `count` rows that are listed at `rows`. They return how many
-// texts there are, and write only as many as `capacity` allows.
+// These kernels make an unpacked list of texts for each of the `count` rows that are listed at `rows`. They return how
+// many texts there are, and write only as many as `capacity` allows.
 
 import { characterBytes } from '../scalar/code-points';
 import { putBit } from '../vector/bitmap';

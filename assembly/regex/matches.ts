@@ -24,7 +24,10 @@ export function testMatches(regex: Regex, texts: usize, rows: usize, count: u32,
   }
 }
 
-/** Without a match, or such a group in the pattern, the result is empty or else, with `keepsText`, the whole text. */
+/**
+ * Extracts a group of each text's match. If there is no match, or the pattern has no such group, the result is empty
+ * or, with `keepsText`, the whole text.
+ */
 export function extractMatches(
   regex: Regex,
   group: u32,

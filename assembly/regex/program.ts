@@ -36,7 +36,10 @@ export class RegexInstruction {
 /** A program, and the working memory of the one thread that runs it. */
 @unmanaged
 export class Regex {
-  /** It starts at the first. Where a match may begin anywhere, a loop over any character comes back to that one. */
+  /**
+   * The program starts at its first instruction. Where a match may begin anywhere, a loop over any character comes back
+   * to it.
+   */
   instructions: usize;
   /** This is 0 where it only matters whether there is a match. */
   slotCount: u32;
@@ -66,11 +69,11 @@ export class Regex {
   /** How often the cache has been emptied. */
   clearCount: u32;
   visit: u32;
-  /** These have room for a `RegexLink` and for a thread for each instruction. */
+  /** These two arrays have room for a `RegexLink` and for a thread for each instruction. */
   stack: usize;
   threads: usize;
 
-  /** It has room for `TRAIL_STEPS`. */
+  /** The trail has room for `TRAIL_STEPS` steps. */
   trail: usize;
   /** The slots of each thread as they were where the trail begins, and as much room again. */
   settled: usize;

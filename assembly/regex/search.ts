@@ -42,7 +42,7 @@ function neighbourBefore(regex: Regex, text: usize, at: usize): Neighbour {
   return regex.looksBehind ? neighbourOf(load<u8>(at - 1)) : Neighbour.Other;
 }
 
-/** It reads each character once. */
+/** Runs the automaton over the text, and reads each character once. */
 function runAutomaton(regex: Regex, text: usize, from: usize, end: usize): bool {
   const prefix = regex.prefix;
   const byteColumns = regex.byteColumns;
@@ -94,7 +94,7 @@ function runAutomaton(regex: Regex, text: usize, from: usize, end: usize): bool 
     const target = transition.target;
     if (target & ENDS_MATCH && !regex.slotCount) return true;
     if (target & IS_SELF_LOOP) {
-      // No step of such a run waits for the one before, and only its last belongs on the trail.
+      // While the state stays the same, no step waits for the one before, and only the last belongs on the trail.
       const second = after;
       while (after < end && inline.always(transitionAt(state, byteColumns, after)).target === target) after++;
       if (after > second) {

@@ -119,7 +119,7 @@ function addFirstState(regex: Regex, before: Neighbour): usize {
   return state;
 }
 
-/** It may empty the cache. */
+/** Gives the state that a search starts in. Making that may empty the cache of states. */
 export function firstState(regex: Regex, before: Neighbour): usize {
   const state = load<usize>(regex.cache + (before << 2));
   return state ? state : addFirstState(regex, before);

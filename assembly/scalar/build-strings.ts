@@ -7,12 +7,12 @@ import { findPiece } from './like-pieces';
 import { charactersIn, skipCharacters } from './strings';
 
 export enum Building {
-  /** Its arguments are a text and a BIGINT. */
+  /** The arguments are a text and a BIGINT. */
   Repeat,
-  /** Of a text, an INTEGER and a text. */
+  /** The arguments of both paddings are a text, an INTEGER and a text. */
   PadLeft,
   PadRight,
-  /** Its arguments are three texts. */
+  /** The arguments are three texts. */
   Replace,
 }
 

@@ -5,7 +5,7 @@ import { appendFourRows } from '../scan/select';
 import { isValid, putBit } from '../vector/bitmap';
 import { gatherValues } from '../vector/copy';
 
-// Sets of these say which rows to keep.
+// A set of these flags says which rows to keep.
 export const IS_FALSE: u32 = 1;
 export const IS_TRUE: u32 = 2;
 export const IS_NULL: u32 = 4;

@@ -1,4 +1,4 @@
-// All follow IEEE 754: an argument outside a function's domain gives NaN, so none can fail.
+// These functions follow IEEE 754: an argument outside a function's domain gives NaN, so none can fail.
 
 import { mapLogarithms } from './logarithm';
 import * as host from './Math';
@@ -64,7 +64,7 @@ function apply(operation: RealFunction, value: f64, other: f64): f64 {
     case RealFunction.Atan2:
       return host.atan2(value, other);
     default:
-      // C gives 1 for these two, where JavaScript gives NaN.
+      // C's `pow` gives 1 in these two cases, where JavaScript's gives NaN.
       return value === 1 || (value === -1 && abs(other) === Infinity) ? 1 : value ** other;
   }
 }

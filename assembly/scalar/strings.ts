@@ -44,7 +44,7 @@ export function concatenateStrings(parts: usize, partCount: u32, count: u32, byt
   }
 }
 
-/** A mask of those among 16 bytes that are inside a string with `remaining` bytes to go. */
+/** A mask of the bytes, among the next 16, that are still inside a string with `remaining` bytes to go. */
 export function insideMask(remaining: u32): u32 {
   return (1 << min(remaining, 16)) - 1;
 }

@@ -10,7 +10,7 @@ function ordinalsOfDoubles(doubles: v128): v128 {
   return v128.bitselect(ordinals, i64x2.splat(ordinalOfDouble(NaN)), f64x2.eq(doubles, doubles));
 }
 
-/** All ones in the lanes that lie outside. `Lane` is a signed integer, or `f64`. */
+/** A mask that is all ones in the lanes whose value lies outside the interval. `Lane` is a signed integer, or `f64`. */
 function outside<Lane>(address: usize, bias: v128, limit: v128): v128 {
   if (isFloat<Lane>()) return i64x2.gt_s(i64x2.add(ordinalsOfDoubles(v128.load(address)), bias), limit);
   return v128.gt<Lane>(v128.add<Lane>(v128.load(address), bias), limit);

@@ -54,7 +54,10 @@ function isBlockRuledOut(filters: usize, filterCount: u32, row: u32): bool {
   return false;
 }
 
-/** How many blocks in a row minimum and maximum rule out, of those that hold the rows from `first` to before `end`. */
+/**
+ * Counts the consecutive blocks that their minimum and maximum rule out, among the blocks of the rows from `first` to
+ * before `end`.
+ */
 export function countSkippedBlocks(filters: usize, filterCount: u32, first: u32, end: u32): u32 {
   let count: u32 = 0;
   for (let row = first - (first % BLOCK_ROWS); row < end; row += BLOCK_ROWS) {

@@ -29,7 +29,7 @@ export class KeySet {
   bloomWords: u32;
   testedRows: u32;
   passedRows: u32;
-  /** While the set rejects little: how many more blocks go untested. */
+  /** While the set of keys rejects few rows, this counts the blocks that still go untested. */
   idleBlocks: i32;
 }
 

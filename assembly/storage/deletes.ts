@@ -16,7 +16,7 @@ export function isDeleted(deletes: usize, row: u32): bool {
   return page !== 0 && getBit(page, row % DELETE_PAGE_ROWS) !== 0;
 }
 
-/** Of sorted refs, how many at the start lie in the same page of the same rowset. */
+/** Counts how many of the sorted refs, from the first on, lie in the same page of the same rowset. */
 export function refsInPage(refs: usize, count: u32): u32 {
   const page = load<u64>(refs) / DELETE_PAGE_ROWS;
   let length: u32 = 1;

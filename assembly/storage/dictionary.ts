@@ -6,7 +6,7 @@ import { Physical } from '../vector/physical';
 import { INLINE_STRING_BYTES, StringView, stringsEqual, viewAt } from '../vector/string-view';
 import { blockOf, maskOf, Segment } from './layout';
 
-/** With more, the cache lines of their slots outgrow the second-level cache. */
+/** With more entries than this, the cache lines of their slots outgrow the second-level cache. */
 const MAX_CACHED_ENTRIES: u32 = 1 << 13;
 
 /** What is fetched for this many rows stays in the first-level cache. */
@@ -47,7 +47,10 @@ function fetchBytes(view: StringView): void {
   prefetch(view.pointer + last);
 }
 
-/** Brings in the slots, then their entries, and then the bytes of those. Such loads do not wait for each other, as a search's do. */
+/**
+ * Loads the slots into the cache, then their entries, and then the entries' bytes. These loads do not wait for each
+ * other, as a search's do.
+ */
 function fetchCandidates(builder: DictionaryBuilder, hashes: usize, count: u32): void {
   const slots = builder.slots;
   const mask = builder.slotMask;

@@ -217,7 +217,10 @@ export function readCodes(segment: Segment, refs: usize, first: u32, count: u32,
   else widenRows<i32>(segment, first, count, out);
 }
 
-/** The entries with these `codes` or, where that is 0, the first `count`. Returns the index of NULL's code, or -1. */
+/**
+ * Writes views of the entries with these `codes` or, if `codes` is 0, of the first `count` entries. Returns the index
+ * of NULL's code, or -1.
+ */
 export function readDictionary(segment: Segment, codes: usize, count: u32, views: usize): i32 {
   let nullIndex = -1;
   for (let index: u32 = 0; index < count; index++) {

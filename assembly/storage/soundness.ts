@@ -1,4 +1,4 @@
-// Other kernels check no bounds, so these check what comes from a file before any of those reads it.
+// Other kernels check no bounds, so these kernels check what comes from a file before any other reads it.
 
 import { IndexRun } from '../join/index-run';
 import { isLess, keyAt } from '../key/rowkey';

@@ -25,7 +25,7 @@ export function measureBlock(segment: Segment, first: u32, values: usize, validi
   return nullCount;
 }
 
-/** For a segment of numbers, once all its blocks are measured. */
+/** Chooses the encoding of a segment of numbers. All its blocks must have been measured. */
 export function chooseNumberEncoding(segment: Segment): void {
   // Equal doubles or intervals may differ, so their ordinals do not restore them.
   if (

@@ -4,7 +4,7 @@ import { TextCursor } from './cursor';
 
 /** What `passOutline` has just passed. */
 export enum OutlineStop {
-  /** All the bytes that there are. */
+  /** The scan has used up all the bytes that there are. */
   Starved,
   /** The brackets of an array that is in no other. */
   ArrayStart,
@@ -17,7 +17,7 @@ export enum OutlineStop {
 
 @unmanaged
 export class OutlineCursor extends TextCursor {
-  /** The arrays that are open, and the objects that are open around those. */
+  /** How many arrays are open, and how many objects are open around them. */
   arrayDepth: u32;
   objectDepth: u32;
   isInString: u32;

@@ -95,7 +95,7 @@ function readString(cursor: JsonCursor, view: StringView): bool {
   return true;
 }
 
-/** Of a list or an object, only the strings and the depth are checked. */
+/** Reads past a list or an object, and checks only its strings and its depth. */
 function readNested(cursor: JsonCursor, view: StringView): bool {
   const start = cursor.stopAt;
   // On one line, no string can swallow a row, and no lines need counting.
@@ -175,7 +175,7 @@ function findRow(cursor: JsonCursor): bool {
   }
 }
 
-/** Each of these adds a row's members after those of the cursor, and gives the new count or -1. */
+/** Each of the `split` functions adds a row's members after the cursor's, and gives the new count or -1. */
 function splitObject(cursor: JsonCursor, row: u32, maxKeys: u32, keys: usize, members: usize): i32 {
   let count = cursor.memberCount;
   for (cursor.stopAt++; !accept(cursor, CLOSE_OBJECT); count++) {

@@ -267,7 +267,7 @@ export function scanMoment(
   if (datePattern) skipByte(moment, COMMA);
   if (!skipByte(moment, SPACE) && !skipByte(moment, 0x54)) return false;
   const timeAt = skipSpaces(moment.at, end);
-  // In a file, such a time has more likely been cut off.
+  // In a file, a time that ends in a colon has more likely been cut off.
   if (datePattern && load<u8>(end - 1) === COLON) return false;
   const takesZone = usesOffset || !datePattern;
   if (scanTime(moment, timeAt, end) || (datePattern && scanEverydayTime(moment, timeAt, end)))

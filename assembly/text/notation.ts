@@ -1,6 +1,6 @@
 import { lowerCase, SPACE } from './characters';
 
-/** Any of the usual marks may stand between thousands. */
+/** This value says that any of the usual marks may stand between thousands. */
 export const ANY_SEPARATOR: u32 = 256;
 /** The longest text that is tidied, and by how much tidying can lengthen one. */
 export const MAX_UNTIDY_BYTES: u32 = 64;

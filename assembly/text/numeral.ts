@@ -12,7 +12,7 @@ export class Numeral {
   digitCount: i32;
   exponent: i32;
   isNegative: bool;
-  /** It has neither a decimal mark nor an exponent. */
+  /** The numeral has neither a decimal mark nor an exponent. */
   isWhole: bool;
   hasMark: bool;
   hasUnderscore: bool;

@@ -56,7 +56,7 @@ function prependField(separator: u32, number: u32, end: usize): usize {
   return prependByte(separator, end - 2);
 }
 
-/** As in -03, +05:30 and -04:56:02. It is at most `MAX_STEP_BYTES` long. */
+/** Writes an offset from UTC, as in -03, +05:30 and -04:56:02. It is at most `MAX_STEP_BYTES` long. */
 export function prependOffset(offset: i64, end: usize): usize {
   const seconds = <u32>(abs(offset) / 1_000_000);
   let at = end;

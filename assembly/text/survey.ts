@@ -30,7 +30,7 @@ export const READS_AS_BIGINT: u32 = 1 << 3;
 /** An integer of up to 38 digits. */
 export const READS_AS_WIDE_INTEGER: u32 = 1 << 4;
 export const READS_AS_DOUBLE: u32 = 1 << 5;
-/** Any of the last five. */
+/** The five readings above that are numbers, as one mask. */
 export const READS_AS_NUMBER: u32 = 0x3e;
 export const READS_AS_TIME: u32 = 1 << 6;
 /** The value reads by the option `timestampformat`, which another kernel tries. */
@@ -53,7 +53,7 @@ export const SAW_OFFSET: u32 = 1 << 7;
 export const SAW_NANOSECONDS: u32 = 1 << 8;
 /** A date beyond the range of TIMESTAMP_NS. */
 export const SAW_DISTANT_DATE: u32 = 1 << 9;
-/** Only spaces, or a placeholder. These are NULL in any column but one of text. */
+/** A value had only spaces, or was a placeholder such as `NA`. Both are NULL in any column but one of text. */
 export const SAW_SPACES: u32 = 1 << 10;
 export const SAW_PLACEHOLDER: u32 = 1 << 11;
 /** A whole number after a plus sign, which is a telephone number unless the column has `SAW_SIGN` too. */
@@ -65,7 +65,7 @@ export const SAW_FINAL_ZERO: u32 = 1 << 14;
 /** A whole number of three digits. */
 export const SAW_HUNDREDS: u32 = 1 << 15;
 
-/** Beyond these, such as 12345-1-2, text is more likely a code than a date. */
+/** A date outside these days, such as 12345-1-2, is more likely a code. */
 const FIRST_DAY_OF_YEAR_1: i64 = -719_162;
 const FIRST_DAY_OF_YEAR_10000: i64 = 2_932_897;
 const NANOSECOND_DAYS: i64 = 106_750;
@@ -86,7 +86,10 @@ export class ColumnSurvey {
   datePatterns: usize;
   /** The first row of the latest call that could mean two things, such as 1/2/2024 or 1.234, or -1. */
   doubtfulRow: i32;
-  /** While day and month could be swapped: a bit for each first and each second number, and the range of the days. */
+  /**
+   * While day and month could be swapped, these hold a bit for each first and each second number seen, and the range of
+   * the days.
+   */
   firstNumbers: u32;
   secondNumbers: u32;
   firstDay: i32;
@@ -172,7 +175,7 @@ function numberReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize
   return withPoint | withComma;
 }
 
-/** Without its zeros, a date with a short year is more likely a version or a score, such as 1.2.10 or 3-1-12. */
+/** A date with a short year and no leading zeros is more likely a version or a score, such as 1.2.10 or 3-1-12. */
 function mayBeVersion(pattern: usize, start: usize, end: usize): bool {
   const hasShortYear = load<u8>(pattern, 1) === SHORT_YEAR || load<u8>(pattern, 7) === SHORT_YEAR;
   return (
@@ -222,7 +225,10 @@ function dateReadings(survey: ColumnSurvey, row: u32, start: usize, end: usize):
   return readings;
 }
 
-/** Only as in 09:30:00, since 9:30 may be a score or minutes and seconds. It has no zone, which TIME would drop. */
+/**
+ * Whether the text is written as in 09:30:00, since 9:30 may be a score or minutes and seconds. It must have no zone,
+ * which TIME would drop.
+ */
 function isClockTime(moment: Moment, start: usize, end: usize): bool {
   let at = start + 8;
   if (byteAt(at, end) === PERIOD) for (at++; digitAt(at, end) <= 9; ) at++;

@@ -9,7 +9,7 @@ import { namedDouble } from './double';
 import { APOSTROPHE, isFormula } from './formula';
 
 export enum Quoting {
-  /** Only where a CSV reader needs it. */
+  /** A field is quoted only where a CSV reader needs that. */
   CsvAsNeeded,
   /** The same, and an apostrophe goes before what a spreadsheet would take for a formula. */
   CsvGuarded,

@@ -12,7 +12,7 @@ export const FIRST_TIMESTAMP: i64 = -LAST_TIMESTAMP_DATE * MICROSECONDS_PER_DAY;
 const ERA_DAYS: u32 = 146_097;
 /** Enough eras of 400 years to put every date after the origin. */
 const ERAS_BEFORE_YEAR_0: u32 = 15_000;
-/** To 1970 from the origin, a 1 March: years that start then end with their leap day. */
+/** The days from the origin to 1970. The origin is a 1 March, since years that start then end with their leap day. */
 const ORIGIN_DAYS: u64 = <u64>ERAS_BEFORE_YEAR_0 * ERA_DAYS + 719_468;
 const DAYS_FROM_MARCH_TO_JANUARY: u32 = 306;
 
@@ -55,7 +55,7 @@ export function monthNumberOf(civil: i64): i64 {
   return yearOf(civil) * 12 + monthOf(civil) - 1;
 }
 
-/** From this date, 1 March 1900, every fourth year has a leap day for so many days. */
+/** From this date, 1 March 1900, every fourth year has a leap day, for `REGULAR_DAYS` days. */
 export const FIRST_REGULAR_DATE: i32 = -25_508;
 export const REGULAR_DAYS: i32 = 73_049;
 

@@ -17,7 +17,7 @@ import { IntervalField, intervalAt, microsecondsOf } from './interval';
 import { numberPeriods } from './periods';
 
 export enum DatePart {
-  /** It counts up from 1 before the year 1 too. */
+  /** Unlike `Year`, this counts up from 1 before the year 1 too. */
   YearOfEra,
   Year,
   Month,
@@ -71,7 +71,7 @@ export function partOf(part: DatePart, date: i64): i64 {
 function extractRegularPart(part: DatePart, dates: usize, count: u32, out: usize): bool {
   let latest = i32x4.splat(0);
   for (let row: u32 = 0; row < count; row += 4) {
-    // The last four overlap those before them, so that nothing past the end counts.
+    // The last four rows overlap the four before them, so that nothing past the end is read.
     const first = min(row, count - 4);
     const days = i32x4.sub(v128.load(dates + (first << 2)), i32x4.splat(FIRST_REGULAR_DATE));
     latest = i32x4.max_u(latest, days);
@@ -79,7 +79,7 @@ function extractRegularPart(part: DatePart, dates: usize, count: u32, out: usize
     const middles = f32x4.add(f32x4.convert_i32x4_s(quarterDays), f32x4.splat(0.5));
     const years = i32x4.trunc_sat_f32x4_s(f32x4.mul(middles, f32x4.splat(1.0 / 1461)));
     const dayOfYear = i32x4.shr_u(i32x4.sub(quarterDays, i32x4.mul(years, i32x4.splat(1461))), 2);
-    // The months of such a year are numbered from 3 to 14.
+    // The year starts in March here, so its months are numbered from 3 to 14.
     const months = i32x4.shr_u(i32x4.add(i32x4.mul(dayOfYear, i32x4.splat(2141)), i32x4.splat(197_913)), 16);
     const isNextYear = i32x4.gt_s(months, i32x4.splat(12));
     let parts = i32x4.sub(months, v128.and(isNextYear, i32x4.splat(12)));

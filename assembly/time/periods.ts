@@ -6,7 +6,7 @@ import { INFINITE_TIMESTAMP } from './calendar';
 
 /**
  * This is a moment in 2023. Within 2 ** 51 microseconds of it, or 71 years, doubles are exact enough, and SIMD can
- * divide those.
+ * divide doubles.
  */
 const ANCHOR: i64 = 3 * ((<i64>1) << 49);
 

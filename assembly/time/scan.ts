@@ -114,7 +114,7 @@ function scanTimestamp(moment: Moment, steps: usize, stepCount: u32): i64 {
   return timestampOf(moment.days, <i64>((hour * 60 + minute) * 60 + second) * 1_000_000 + nanosecond / 1000);
 }
 
-/** Any format reads `epoch` and the infinities. */
+/** Reads the words `epoch`, `infinity` and `-infinity`, which every format accepts. */
 function namedTimestamp(start: usize, end: usize): i64 {
   const isNegative = byteAt(start, end) === MINUS;
   if (isWord(start + <usize>isNegative, end, 'infinity')) return isNegative ? -INFINITE_TIMESTAMP : INFINITE_TIMESTAMP;

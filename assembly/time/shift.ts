@@ -41,7 +41,7 @@ export function addMonths(date: i64, months: i64): i64 {
   return min(startOfMonth(yearOf(civil), month) + dayOf(civil), startOfMonth(yearOf(civil), month + 1)) - 1;
 }
 
-/** By the months, then the days, then the time. */
+/** Shifts a timestamp by the interval's months, then by its days, and then by its time. */
 export function shift(timestamp: i64, interval: Interval, sign: i64): i64 {
   if (abs(timestamp) === INFINITE_TIMESTAMP) return timestamp;
   const months = interval.months * sign;

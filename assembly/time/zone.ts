@@ -10,7 +10,7 @@ import { addMicroseconds, OUT_OF_RANGE } from './shift';
 export const ZONE_SLOT_BITS: i64 = 39;
 /** A page spans 407 days. */
 export const ZONE_PAGE_BITS: i64 = 45;
-/** Its 64 slots, and the first of the next page. */
+/** A page holds its 64 slots, and the first slot of the next page. */
 export const ZONE_PAGE_BYTES: u32 = 1040;
 
 @unmanaged

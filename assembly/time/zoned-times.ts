@@ -26,7 +26,10 @@ export function packZonedTimes(times: usize, offsets: usize, validity: usize, co
   return -1;
 }
 
-/** There is one zone for all rows. Returns the first row that is infinite, or -1. With `orNull`, that becomes NULL. */
+/**
+ * Converts timestamps to times with an offset, in one zone for all rows. Returns the first row that is infinite, or -1.
+ * With `orNull`, such a row becomes NULL.
+ */
 export function timestampsToZonedTimes(
   zones: Zones,
   instants: usize,

@@ -52,7 +52,10 @@ export function countBits(bitmap: usize, count: u32): u32 {
   return <u32>total;
 }
 
-/** Sets the bits of `out` from `start` to before `end` to those that the indices at the same places pick. */
+/**
+ * Copies to each bit of `out`, from `start` to before `end`, the bit of `bitmap` that the index at the same place
+ * picks.
+ */
 export function gatherBitsBetween<Index>(bitmap: usize, indices: usize, start: u32, end: u32, out: usize): void {
   for (let row = start; row < end; row++) {
     if ((row & 7) === 0) {

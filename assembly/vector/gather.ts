@@ -1,5 +1,6 @@
-// WebAssembly has no gather, so these load each value straight into its lane, which takes half the instructions of a
-// plain loop. `Index` is the type of the numbers that pick the values. Of a row ref, a `u64`, only the low half counts.
+// WebAssembly has no gather, so these kernels load each value straight into its lane, which takes half the instructions
+// of a plain loop. `Index` is the type of the numbers that pick the values. Only the low half of a row ref, a `u64`,
+// counts.
 
 function addressOf<Index>(source: usize, index: Index, shift: u32): usize {
   return source + ((<u32>index) << shift);

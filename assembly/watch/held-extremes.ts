@@ -31,7 +31,9 @@ export class HeldExtremes {
   capacity: u32;
   start: u32;
   count: u32;
-  /** This is 1 once a value has been let go. Nothing is then known of those that are worse than the last one held. */
+  /**
+   * This is 1 once a value has been let go. Nothing is then known of the values that are worse than the last one held.
+   */
   isPartial: u32;
 }
 

@@ -1,4 +1,4 @@
-// These add to the states of an ordinary count or exact sum, and take from them.
+// These kernels add to the states of an ordinary count or exact sum, and subtract from them.
 
 import { addToCount } from '../aggregate/count';
 import { stateOf } from '../aggregate/state';

@@ -26,7 +26,10 @@ function setSpan(spans: usize, index: u32, start: u32, end: u32): void {
   spanAt(spans, index).end = end;
 }
 
-/** Where a frame only adds rows to the end of the one before, leaves just those and sets its byte in `continues`. */
+/**
+ * Where a frame only adds rows to the end of the frame before, this shortens it to the added rows and sets its byte in
+ * `continues`.
+ */
 export function shortenFrames(spans: usize, count: u32, last: RowSpan, continues: usize): void {
   for (let index: u32 = 0; index < count; index++) {
     const span = spanAt(spans, index);
@@ -39,7 +42,10 @@ export function shortenFrames(spans: usize, count: u32, last: RowSpan, continues
   }
 }
 
-/** Where a span only adds rows to the start of the next, leaves just those and sets its byte in `continues`. */
+/**
+ * Where a span only adds rows to the start of the next span, this shortens it to the added rows and sets its byte in
+ * `continues`.
+ */
 export function shortenHeads(spans: usize, count: u32, continues: usize): void {
   for (let index: u32 = 0; index < count; index++) {
     const span = spanAt(spans, index);

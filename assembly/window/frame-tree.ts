@@ -17,9 +17,9 @@ export enum FrameSummary {
 export class FrameNode {
   left: u32;
   right: u32;
-  /** In the first node of a value, how many rows have it. 0 in the others. */
+  /** In the first node of a value, this is the number of rows that have the value. It is 0 in the other nodes. */
   tally: u32;
-  /** The node of the subtree with the highest tally, and the earliest of those. */
+  /** The node of the subtree with the highest tally. The earliest wins a tie. */
   commonest: u32;
 }
 
@@ -121,7 +121,7 @@ function insert(frame: FrameTree, top: u32, node: u32): u32 {
   return link(frame, child, link(frame, top, left, risen.left), risen.right);
 }
 
-/** All of the left tree comes before the right. */
+/** Joins two trees. Every node of the left one must come before every node of the right one. */
 function join(frame: FrameTree, left: u32, right: u32): u32 {
   if (!left || !right) return left | right;
   if (priorityOf(left) > priorityOf(right))

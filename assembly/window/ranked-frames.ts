@@ -12,7 +12,7 @@ import { levelOf, queryAt, rankKeys, WaveletMatrix, zerosIn } from './wavelet-ma
 
 /** What a row's key is. */
 export enum RowKey {
-  /** Its place in `order`, which serves quantiles. */
+  /** The key is the row's place in `order`, which serves quantiles. */
   Place,
   /** One more than the last row before it with the same value, or 0. That serves distinct counts. */
   Predecessor,

@@ -17,7 +17,10 @@ export function oneOf(...choices: string[]): OptionRule {
   return { expected: `'${choices.join("' or '")}'`, accepts: (value) => choices.includes(value as string) };
 }
 
-/** Such as `Object`, `Array` or `Map`. Unlike `instanceof`, this holds for values of another realm too. */
+/**
+ * The value's class, such as `Object`, `Array` or `Map`. Unlike `instanceof`, this works for values of another realm
+ * too.
+ */
 function kindOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice('[object '.length, -1);
 }

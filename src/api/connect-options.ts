@@ -1,9 +1,9 @@
 import type { OptionRule, OptionRules } from './check-options.js';
 import { OPEN_RULES, TABLE_RULES } from './option-rules.js';
 
-/** No SQL can loosen any of these. */
+/** The limits of a connection. No SQL can loosen any of them. */
 export interface ConnectOptions {
-  /** Writes fail with `DENIED`, but for those to its temporary objects. */
+  /** Writes fail with `DENIED`, except writes to the connection's temporary objects. */
   readOnly?: boolean;
   /** No other schema exists for it. A view that the database has made in this one may read anything. */
   schema?: string;

@@ -66,7 +66,7 @@ export type AnyColumns = Table extends Table<infer Columns> ? Columns : never;
 
 export interface ResultColumn {
   name: string;
-  /** As SQL writes it, such as `DECIMAL(6,2)` or `VARCHAR[]`. */
+  /** The type as SQL writes it, such as `DECIMAL(6,2)` or `VARCHAR[]`. */
   type: string;
 }
 

@@ -4,7 +4,7 @@ import { MorselError } from '../types/errors.js';
 import type { AnyColumns, Parameter, Parameters, Row, RowsOptions, RunResult } from './options.js';
 import type { Runner } from './runner.js';
 
-/** The calls that give rows: those of a script's last statement. A write has none without `RETURNING`. */
+/** The calls that give rows, which are the rows of a script's last statement. A write has none without `RETURNING`. */
 export abstract class Reader {
   /** @internal */
   readonly runner: Runner;

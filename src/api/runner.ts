@@ -94,7 +94,7 @@ export class Runner {
     return this.streamTo(output, { source, parameters, options }, ARROW_RULES);
   }
 
-  /** For connectors whose streams must give the values that `rows` does. */
+  /** Streams the same values that `rows` gives, as connectors need. */
   streamRows(source: Source, parameters?: Parameters, options?: RowsOptions): AsyncIterableIterator<unknown[]> {
     const output = new StreamOutput(new RowsOutput(options ?? {}), () => this.heldRows());
     return this.streamTo(output, { source, parameters, options }, ROWS_RULES);

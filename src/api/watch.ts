@@ -5,7 +5,10 @@ import { WatchedQuery } from '../engine/watch/watched-query.js';
 import type { RowsOptions, WatchOptions, WatchRowsOptions } from './options.js';
 import { Runner, type Source } from './runner.js';
 
-/** A timer keeps a process alive, so a long wait is cut into these, and ends soon after its database has closed. */
+/**
+ * A timer keeps a process alive, so a long wait is cut into steps of this length, and ends soon after its database has
+ * closed.
+ */
 const MAX_TIMER_MS = 250;
 
 /** Delivers a query's result now, and after each commit that changes it. Results come in order, one at a time. */

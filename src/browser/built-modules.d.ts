@@ -1,4 +1,4 @@
-// scripts/browser/build.js writes these, once it knows which parts there are.
+// scripts/browser/build.js writes these modules, once it knows which parts there are.
 
 declare module 'morseldb:part-urls' {
   export const partUrls: Record<string, () => URL>;

@@ -49,7 +49,7 @@ async function runOnce(database: Database, { sql, file, style }: Command): Promi
   const interruption = new AbortController();
   const { signal } = interruption;
   const interrupt = (): void => interruption.abort();
-  // Only once, so that a second Ctrl-C ends the process whatever it is doing.
+  // The listener hears only the first Ctrl-C, so that a second ends the process whatever it is doing.
   process.once('SIGINT', interrupt);
   try {
     const script = new Script(sql ?? (await readSql(file, signal)));

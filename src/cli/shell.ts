@@ -53,7 +53,7 @@ class Shell {
     if (this.queued === 0) this.terminal.prompt(true);
   }
 
-  /** It also drops what waits. */
+  /** Stops the statement that runs, and drops the input that waits. */
   private interrupt(): void {
     this.interruption.abort();
     this.interruption = new AbortController();

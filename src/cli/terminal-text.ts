@@ -1,4 +1,4 @@
-/** Control characters, line separators, and those that reorder the text around them. */
+/** Control characters, line separators, and the marks that reorder the text around them. */
 const CONTROL = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 const SHORT_ESCAPES: Record<string, string | undefined> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 

@@ -8,7 +8,7 @@ import {
   type TableMetadata,
 } from 'kysely';
 
-/** Kysely's versions export these from different paths. */
+/** Kysely's versions export these names from different paths, so they are repeated here. */
 const MIGRATION_TABLES = ['kysely_migration', 'kysely_migration_lock'];
 
 type CatalogColumn = Omit<ColumnMetadata, 'comment'> & {

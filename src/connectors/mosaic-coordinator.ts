@@ -1,4 +1,4 @@
-// As much of Mosaic's types as morseldb uses. They are declared here, so that the package does not depend on Mosaic.
+// The part of Mosaic's types that morseldb uses. It is declared here, so that the package does not depend on Mosaic.
 
 /** What Mosaic asks of a database. */
 export interface MosaicConnector {
@@ -9,7 +9,7 @@ export interface MosaicConnector {
 /** A mark of a chart, an input, or anything else that shows the result of a query. */
 export interface MosaicClient {
   readonly initialized: boolean;
-  /** Without it, Mosaic does not pre-aggregate for the client. */
+  /** Unless this is true, Mosaic does not pre-aggregate for the client. */
   readonly filterStable: boolean;
   readonly pending: Promise<unknown>;
   readonly filterBy?: { predicate(client: unknown, noSkip: boolean): unknown };

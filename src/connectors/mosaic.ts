@@ -11,7 +11,7 @@ export type { MosaicClient, MosaicConnector, MosaicCoordinator };
 interface MosaicRequest {
   readonly type: string;
   readonly sql: string;
-  /** It comes from morseldb itself, and no chart shows its result. */
+  /** The request comes from morseldb itself, and no chart shows its result. */
   readonly isHousekeeping?: boolean;
 }
 
@@ -39,7 +39,7 @@ export function connector(db: Pick<Reader, 'ipc' | 'rows'>, options?: NoOptions)
 
 async function redraw(client: MosaicClient): Promise<unknown> {
   if (!client.initialized) {
-    // It will ask by itself, unless it failed to start, as it does when its table is not there yet.
+    // The client will ask by itself, unless it failed to start, as it does when its table is not there yet.
     return client.pending.catch(() => {
       client.initialize();
       return client.pending;

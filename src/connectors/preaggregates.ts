@@ -37,7 +37,7 @@ export function guardPreaggregation(coordinator: MosaicCoordinator): void {
     client.filterStable && hasGroupedSubquery(String(client.query())) ? null : request(client, selection, clause);
 }
 
-/** `coordinator.clear()` rejects every request under way, but these must still be carried out. */
+/** Makes the request again if `coordinator.clear()` rejects it, as that does to every request under way. */
 function despiteClear<Result>(request: () => PromiseLike<Result>): PromiseLike<Result> {
   return request().then(undefined, (reason: unknown) =>
     reason === 'Cleared' ? despiteClear(request) : Promise.reject(reason),

@@ -42,9 +42,9 @@ export interface Cache {
 
 /** The working memory that is taken, in bytes. */
 interface Load {
-  /** The bytes in use, with those that are set aside for the statements that run. */
+  /** The bytes in use, and the bytes that are set aside for the statements that run. */
   readonly claimed: number;
-  /** Likewise, but only for those with small claims. */
+  /** The same, but counting only what is set aside for statements with small claims. */
   readonly claimedBySmall: number;
   /** The bytes held by the streams that cannot start again. */
   readonly streams: number;
@@ -76,7 +76,7 @@ function isAbandoned({ idleSince }: Ticket): boolean {
 export class Admission {
   /** This is called while statements wait, so that background work can step aside. */
   onShortage?: () => void;
-  /** These give way to any statement that is refused memory. */
+  /** These caches give their memory up to any statement that is refused some. */
   readonly caches: Set<Cache> = new Set();
   private readonly heap: Heap;
   private readonly running = new Set<Ticket>();
@@ -313,7 +313,7 @@ export class Admission {
     if (!oldest) return;
     const now = performance.now();
     for (const { number } of this.running) if (number > oldest.number) oldest.overtakenAt ??= now;
-    // While earlier statements are in its way, it gains nothing from holding up the later ones.
+    // While earlier statements are in its way, the oldest waiter gains nothing from holding up the later ones.
     const { number, overtakenAt = now } = oldest;
     const earlier = sumOf(this.running, (other) => (other.number < number && other.canRestart ? other.held : 0));
     if (now - overtakenAt > PATIENCE_MS && earlier <= this.negligible) this.favoured ??= oldest;

@@ -68,7 +68,7 @@ export class Call {
       if (!writes) pinned = manifest.pin();
       await run(this.requestAt(manifest));
       if (writes && session.writers === engine.writers) {
-        // This is asked for before the merge, whose failure would not undo the commit.
+        // The flush is asked for before the merge, whose failure would not undo the commit.
         durable = engine.durability?.whenDurable();
         const relief = compactor.compactIfNearlyFull(this.cancellation);
         if (relief) await relief;
@@ -78,7 +78,7 @@ export class Call {
       if (writes) void session.endTurn();
     }
     if (durable) await (defer ? defer(durable) : durable);
-    // So that a dropped table's memory is free when the statement resolves.
+    // This waits for a stopped merge, so that a dropped table's memory is free when the statement resolves.
     if (writes && compactor.stopping) await compactor.stopping;
   }
 
@@ -187,7 +187,7 @@ export class Call {
       current = { ...request, manifest: session.head };
       return hasShrunk;
     };
-    // Without columns a caller has no rows to take back. A watch's state counts even those.
+    // A result without columns has no rows to take back, except for a watch, whose state counts the rows.
     const canRewind = output.rewind !== undefined || (plan.columns.length === 0 && !output.isInternal);
     const needs: AdmissionRequest = {
       cancellation,

@@ -5,7 +5,7 @@ export type CommitListener = (changes: ChangeSet) => void;
 
 /** Tells of each commit. It costs nothing for those who listen to other names. */
 export class CommitListeners {
-  /** These hear of a user function that is made, which can change any result without a commit. */
+  /** These listeners hear of each new user function, which can change any result without a commit. */
   readonly ofFunctions: Set<() => void> = new Set();
   private readonly namesOf = new Map<CommitListener, readonly string[]>();
   private readonly byName = new Map<string, Set<CommitListener>>();

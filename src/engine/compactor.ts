@@ -45,7 +45,10 @@ export class Compactor {
     };
   }
 
-  /** While a merge that is no longer wanted gives back its memory. */
+  /**
+   * Resolves once a merge that is no longer wanted has given back its memory. It is undefined if there is no such
+   * merge.
+   */
   get stopping(): Promise<void> | undefined {
     return this.job?.cancellation.cancelled && this.job.ended;
   }
@@ -76,8 +79,8 @@ export class Compactor {
   }
 
   /**
-   * After a write, within the database's turn. While the tables are nearly full, a write gives back what it deleted
-   * before it resolves. It has committed, so this never fails.
+   * Call this after a write, within the database's turn. While the tables are nearly full, a write gives back what it
+   * deleted before it resolves. It has committed, so this never fails.
    */
   compactIfNearlyFull(cancellation: Cancellation): Promise<unknown> | undefined {
     const { engine, lastTouched } = this;
@@ -88,7 +91,10 @@ export class Compactor {
     );
   }
 
-  /** For a write that found no room, within its turn. Resolves to whether there may be more now. */
+  /**
+   * Merges deleted rows away for a write that found no room, within that write's turn. Resolves to whether there may be
+   * more room now.
+   */
   async reclaim(session: Session, cancellation: Cancellation): Promise<boolean> {
     const { head, heap, durability } = this.engine;
     // Rows can be evicted, and dropped ones freed, only once the file has their commits.

@@ -10,7 +10,7 @@ export interface Connection {
   readonly compactor: Compactor;
   readonly session: Session;
   readonly permissions?: Permissions;
-  /** Those of `db.connect` have this. Their calls go through it, in place of the engine. */
+  /** A connection from `db.connect` has a guest. Its calls go through that, in place of the engine. */
   readonly guest?: Guest;
   /** What `db.connect` gave. A call keeps it from being collected, which would close it. */
   readonly handle?: object;

@@ -22,7 +22,7 @@ function isPlain(value: unknown): boolean {
   return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
 }
 
-/** As in `COPY`, a name may be in any case. */
+/** The options as `COPY` would have them. As there, a name may be in any case. */
 function copyOptionsOf(options: ExportOptions): [string, OptionValue][] {
   return Object.entries(options).flatMap(([name, value]): [string, OptionValue][] => {
     if (value === undefined || CALL_OPTIONS.includes(name)) return [];

@@ -24,7 +24,7 @@ const NEGLIGIBLE_BYTES = 1024;
 export function admitTable({ rights }: Permissions, manifest: Manifest, schema: TableSchema): TableSchema {
   const { id, name, columns, checks, foreignKeys = [] } = schema;
   const isToPermanent = foreignKeys.some(({ table }) => !isTemporary(manifest.tableWithId(table)?.schema.name ?? name));
-  // Such a key would forbid others to delete their rows.
+  // A foreign key to a permanent table would forbid others to delete its rows.
   if (isTemporary(name) && isToPermanent)
     throw denied('A temporary table of a connection cannot refer to a permanent one');
   const before = manifest.tableWithId(id)?.schema;
@@ -36,7 +36,7 @@ export function admitTable({ rights }: Permissions, manifest: Manifest, schema: 
 export function admitEdit(permissions: Permissions, manifest: Manifest, edit: CatalogEdit): CatalogEdit {
   const { tables = [], views = [], definitions = [] } = edit;
   const macros = definitions.map(([key]) => manifest.findDefinition(key)).filter((old) => old && 'overloads' in old);
-  // Others of the owner's views may be built on these.
+  // Other views of the owner may be built on the views and macros that this edit replaces.
   for (const old of permissions.rights?.schema ? [...views.map(([name]) => manifest.findView(name)), ...macros] : [])
     if (old && !('madeBy' in old && old.madeBy?.schema)) throw denied(`Only its owner can change "${old.name}"`);
   return {
@@ -66,7 +66,7 @@ export function planWithinLimit<Made>(context: PlanContext, plan: () => Made): M
   context.onConstant = (value): void => {
     const bytes = bytesOfValue(value);
     if (bytes < NEGLIGIBLE_BYTES) return;
-    // It counts until the planning ends, and the plan is not kept.
+    // The constant counts against the limit until planning ends, and the plan is not kept.
     heap.allocate(arena, bytes);
     context.readsCatalog = true;
   };

@@ -16,10 +16,13 @@ import type { SessionNames } from './session-names.js';
 import type { WriterQueue } from './writer-queue.js';
 
 export interface GuestLimits {
-  /** In milliseconds, for one call. */
+  /** The longest that one call may take, in milliseconds. */
   readonly timeout?: number;
   readonly maxRows?: number;
-  /** In bytes, for one statement, again for all the temporary tables, and again for all the variables. */
+  /**
+   * A limit in bytes that holds three times: for one statement, for all the temporary tables, and for all the
+   * variables.
+   */
   readonly memoryLimit?: number;
 }
 
@@ -117,7 +120,7 @@ export class Guest implements Session {
   async close(): Promise<void> {
     await Promise.allSettled(Array.from(this.onClose, (end) => end()));
     const engine = this.engine.deref();
-    // Without its rules no connection has planned a statement, and so none has made anything.
+    // Until the rules for guests have loaded, no connection has planned a statement, and so none has made anything.
     if (!engine || engine.isClosed || !hasGuestRules()) return;
     this.dropTemporaries(engine).catch((error: unknown) => {
       if (!engine.isClosed) reportFailure("A closed connection's temporary objects could not be dropped", error);

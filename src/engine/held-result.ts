@@ -119,7 +119,7 @@ export class HeldResult {
     this.heap = undefined;
   }
 
-  /** For a writer that knows its size. */
+  /** Counts bytes for a writer that knows its own size. */
   add(bytes: number, scratch: Scratch): void {
     this.heap = scratch.heap;
     this.bytes += bytes;

@@ -36,7 +36,7 @@ export function insertData(
       hasBegun = true;
       return new loaded.Insertion(call, name, options, pacer).run(held, request);
     });
-    // It waits for its turn or for its code, during which the caller may refill its arrays.
+    // The insert waits for its turn or for its code, and meanwhile the caller may refill its arrays.
     if (!hasBegun) held = copyArrays(data);
     await running;
     return { changes: call.changes };

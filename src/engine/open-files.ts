@@ -42,8 +42,8 @@ function declaredFor(
 }
 
 /**
- * Gives the request's files together with these. Unless they are written in the statement itself, a failure is left for binding to raise,
- * which knows the view that it is in.
+ * Gives the request's files together with the needed ones. Unless those are written in the statement itself, a failure
+ * is left for binding to raise, which knows the view that it is in.
  */
 export async function openFiles(
   request: PlanRequest,

@@ -18,9 +18,9 @@ import type { StreamReader } from './ticket.js';
 
 /** Where the rows of a call's last statement go. */
 export interface Output {
-  /** Its rows do not leave the engine. */
+  /** The rows do not leave the engine. */
   readonly isInternal?: boolean;
-  /** It is opened for the other statements too. */
+  /** The output is opened for every statement of a script, and not only for the last. */
   readonly wantsEveryResult?: boolean;
   /** This counts the result against the memory limit until the call ends. */
   readonly heldResult?: HeldResult;
@@ -28,7 +28,7 @@ export interface Output {
   readonly reader?: StreamReader;
   /** Comes before anything is changed, so that a call does not fail after its write. */
   load?(): Promise<void> | undefined;
-  /** This is false until `load` is needless. */
+  /** This is false while `load` still has to be called. */
   readonly isLoaded?: boolean;
   /** The rows will come from a write: they must not hold it up, nor be shown before it has committed. */
   holdBack?(): void;
@@ -49,7 +49,7 @@ export interface BatchOutput<Batch> extends Output {
 
 export const DISCARD: Output = { isInternal: true, open: () => ({ append: () => {} }), rewind: () => {} };
 
-/** For the few rows that the engine itself needs. */
+/** Collects the few rows that the engine itself needs, as values. */
 export class ValuesOutput implements Output {
   readonly isInternal = true;
   rows: Value[][] = [];

@@ -11,7 +11,7 @@ import { MorselError } from '../types/errors.js';
 import { inZone } from '../types/time-zone.js';
 import { guestRules, hasGuestRules, loadGuestRules } from './load-guest-rules.js';
 
-/** It gives nothing only if it has noted a need. */
+/** A planner gives nothing only if it has noted a need. */
 export type Planner<Made> = (context: PlanContext) => Made | undefined;
 
 /** What an attempt at planning gives in place of its result. */

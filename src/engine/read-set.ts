@@ -17,7 +17,9 @@ export class ReadSet {
     return this.readsAnything ? undefined : [...this.read];
   }
 
-  /** Without names, as when a table is not there yet, any change may matter. */
+  /**
+   * Adds the names that a query has read. If they are unknown, as when a table is not there yet, any change may matter.
+   */
   add(names: readonly string[] | undefined): void {
     this.readsAnything ||= !names;
     for (const name of names ?? []) if (this.matters(name)) this.read.add(foldName(name));

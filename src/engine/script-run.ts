@@ -43,7 +43,7 @@ function isPlainWrite(parsed: ParsedStatement | undefined): boolean {
 export class ScriptRun {
   private readonly last?: ParsedStatement;
   private readonly loading?: Promise<void>;
-  /** A write goes on while the disk takes those before it. This settles once the file has them. */
+  /** The script goes on while the disk takes its earlier writes. This settles once the file has them. */
   private flush?: Promise<void>;
   private hasFlushFailed = false;
 
@@ -54,7 +54,7 @@ export class ScriptRun {
   ) {
     this.last = script.statements.findLast((parsed) => !isControl(parsed));
     this.loading = call.cancellation.untimed(output.load?.());
-    // It is awaited later, and must not count as unhandled until then.
+    // The loading is awaited later, and its failure must not count as unhandled until then.
     this.loading?.catch(() => {});
   }
 

@@ -28,7 +28,7 @@ export interface Session {
    * no change set.
    */
   commit(manifest: Manifest, changes?: ChangeSet): void;
-  /** Moves a session that has not written yet, and those around it, to the database's version after a merge. */
+  /** Moves a session that has not written yet, and the sessions around it, to the database's version after a merge. */
   follow?(manifest: Manifest): void;
 }
 

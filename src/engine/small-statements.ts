@@ -24,7 +24,7 @@ const BACK_OFF = 4;
 const MAX_PAUSE = BACK_OFF ** 5;
 /** Longer rowsets are left to the background, so that a direct run's merges are short. */
 const MAX_MERGED_ROWSET_ROWS = 1024;
-/** These give at most a row for each that the statement spells out, is given or looks up. */
+/** These operators give at most one row for each row that the statement spells out, is given or looks up. */
 const BOUNDED_KINDS = [
   'valuesScan',
   'inputScan',
@@ -53,7 +53,7 @@ interface Call {
 /** What is known of a plan's direct runs. */
 interface History {
   run?: DirectRun;
-  /** It calls nothing volatile and no user's code, so a run that is abandoned leaves no trace. */
+  /** The plan calls nothing volatile and no user's code, so a run that is abandoned leaves no trace. */
   readonly isRepeatable: boolean;
   /** How many runs are to go the usual way first. */
   pause: number;
@@ -93,7 +93,7 @@ const ofEngines = new WeakMap<Engine, SmallStatements>();
  * no admission and cannot be cancelled. If it turns out to be long or finds no memory, it is abandoned for the usual way.
  */
 export class SmallStatements {
-  /** The database holds these, and not the plans, since they refer to its memory. */
+  /** The database holds the histories, and not the plans, since a history refers to its memory. */
   private readonly histories = new WeakMap<KeptPlan, History>();
   /** A user's function may call the database. */
   private isRunning = false;

@@ -11,7 +11,7 @@ import type { Cancellation } from './cancellation.js';
 
 /** Keeps in memory what one execution reads, until it is released. */
 export interface Lease extends FileAccess {
-  /** It is there only if something must first be loaded. */
+  /** This is there only if some column must first be loaded. */
   readonly ready?: Promise<void>;
   /** The ids of the rowsets in which no scan can find a row, and which have been left in the file. */
   readonly unreadRowsets?: ReadonlySet<number>;
@@ -23,7 +23,7 @@ export interface Store {
   /** What could be evicted if no statement were running. */
   readonly heldBytes: number;
   lease(request: ExecutionRequest, cancellation: Cancellation): Lease;
-  /** For the rare work that reads stored rows outside an execution. */
+  /** Keeps columns loaded during the rare work that reads stored rows outside an execution. */
   whileLoaded<Result>(reads: readonly StoredRead[], work: () => Promise<Result>): Promise<Result>;
   /** Evicts all that no statement holds. Returns whether that was anything. */
   evictAll(): boolean;

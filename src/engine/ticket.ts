@@ -47,7 +47,9 @@ export class Ticket {
   error?: unknown;
   refusal?: Refusal;
   wasEvicted = false;
-  /** It was admitted without room for its claim, since no statement that would end by itself was in its way. */
+  /**
+   * The statement was admitted without room for its claim, since no statement that would end by itself was in its way.
+   */
   isLastResort = false;
   /** Whether its last attempt failed while streams held the memory, so that it waits for a stream to end. */
   awaitsStreams = false;

@@ -28,7 +28,7 @@ interface WorkerLink {
 export class UserCalls implements FunctionHost {
   /** The function whose code is running. */
   running?: FunctionCalls;
-  /** Those that statements have been bound to, by their ids. */
+  /** The functions that statements have been bound to, by their ids. */
   private readonly bound = new Map<number, FunctionCalls>();
   private readonly workers = new Map<object, WorkerLink>();
 

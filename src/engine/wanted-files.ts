@@ -11,7 +11,7 @@ import type { OpenedFiles } from '../plan/opened-files.js';
 import type { PipelinePlan } from '../plan/plan.js';
 import { MorselError } from '../types/errors.js';
 
-/** Such a function can be called only by a query that runs. */
+/** A user's function can be called only by a query that runs. */
 function callsUser(expr: Expr): boolean {
   return (expr.kind === 'call' && expr.definition !== undefined) || expr.args.some(callsUser);
 }

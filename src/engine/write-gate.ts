@@ -9,7 +9,7 @@ import type { TableSchema } from '../storage/schema.js';
 import { denied } from '../types/errors.js';
 import { guestRules } from './load-guest-rules.js';
 
-/** For a change to the whole database, such as to its list of schemas. */
+/** Checks that the connection may change the whole database, such as its list of schemas. */
 export function admitToAll({ isReadOnly, rights }: Permissions): void {
   if (isReadOnly) throw denied('The connection is read-only');
   if (rights?.schema) throw denied(`The connection can change only what is in schema "${rights.schema}"`);
@@ -20,13 +20,13 @@ function admitName(permissions: Permissions, manifest: Manifest, name: string): 
   if (!isOwn || (permissions.isReadOnly && !isTemporary(name))) admitToAll(permissions);
 }
 
-/** For a write to a table. Gives the schema to commit. */
+/** Checks that the connection may write to the table. Gives the schema to commit. */
 export function admitTable(permissions: Permissions, manifest: Manifest, schema: TableSchema): TableSchema {
   admitName(permissions, manifest, schema.name);
   return permissions.rights ? guestRules().admitTable(permissions, manifest, schema) : schema;
 }
 
-/** For a change to the catalog. Gives the edit to commit. */
+/** Checks that the connection may make this change to the catalog. Gives the edit to commit. */
 export function admitEdit(permissions: Permissions, manifest: Manifest, edit: CatalogEdit): CatalogEdit {
   const { tables = [], views = [], definitions = [], schemas = [] } = edit;
   if (schemas.length > 0) admitToAll(permissions);

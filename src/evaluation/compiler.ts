@@ -50,7 +50,7 @@ export class Compiler {
     return this.currentHome;
   }
 
-  /** For what keeps something between chunks. It is started by the first chunk of each run. */
+  /** Gives an evaluator a state that it keeps between chunks. The first chunk of each run starts that state. */
   private perRun<Started>(start: (home: Scratch) => Started): () => Started {
     let startedIn: Scratch | undefined;
     let started: Started;

@@ -26,8 +26,8 @@ export class OpenRows {
   }
 
   /**
-   * Those whose value is one of `wanted`, a set of `IS_TRUE`, `IS_FALSE` and `IS_NULL`, and then the others. The vector
-   * has a value for each row of the chunk.
+   * Splits the rows into those whose value is one of `wanted`, and the others. `wanted` is a set of `IS_TRUE`,
+   * `IS_FALSE` and `IS_NULL`. The vector has a value for each row of the chunk.
    */
   split({ data, validity }: FlatVector, wanted: number): [OpenRows, OpenRows] {
     const { chunk, scratch } = this;

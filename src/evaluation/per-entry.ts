@@ -18,7 +18,10 @@ import { copyValidity, scatterVector, withOwnBytes } from '../wasm/vector-operat
 
 /** What one evaluator may keep, so that a stream over a large table needs little memory. Later rows are computed singly. */
 const MAX_KEPT_BYTES = 2 ** 24;
-/** It may keep this much while three quarters of the memory are free, since a large dictionary is slow to read by row. */
+/**
+ * The evaluator may keep this many bytes while three quarters of the memory are free, since a large dictionary is slow
+ * to read by row.
+ */
 const MAX_SPARE_BYTES = 2 ** 27;
 
 /** The column of strings that is all that the expression depends on, if there is one and it does more than read it. */

@@ -98,7 +98,7 @@ function commonDecimal(left: SqlType, right: SqlType, use: Use): SqlType {
   return decimal(MAX_DECIMAL_PRECISION, keepsScale ? scale : MAX_DECIMAL_PRECISION - wholeDigits);
 }
 
-/** Of two unrelated types, equality casts to the one that ranks higher. */
+/** Between two unrelated types, equality casts to the one that ranks higher. */
 const RANKS: Readonly<Record<Family, number>> = {
   null: 0,
   text: 0,
@@ -203,7 +203,7 @@ function commonType(exprs: readonly Expr[], purpose: string, use: Use): SqlType 
   return (isNullType(common) || isEnum(common)) && typed.length < exprs.length ? VARCHAR : common;
 }
 
-/** Whether `unify` finds a type for values of these two. */
+/** Whether `unify` finds a common type for values of these two types. */
 export function haveCommonType(left: SqlType, right: SqlType): boolean {
   return sameType(left, right) || commonTypeOfPair(left, right, 'result') !== undefined;
 }

@@ -35,7 +35,7 @@ export function inList(operand: Expr, list: readonly Expr[]): Expr {
   return { kind: 'in', type: BOOLEAN, args: unifyForComparison([operand, ...list], true).map(equalityKey) };
 }
 
-/** Of no operands, AND is true and OR is false. */
+/** With no operands, AND is true and OR is false. */
 export function conjunction(kind: 'and' | 'or', operands: readonly Expr[]): Expr {
   const args = operands.flatMap((operand) => (operand.kind === kind ? operand.args : asCondition(operand)));
   if (args.length === 0) return constantExpr(kind === 'and' ? 1 : 0, BOOLEAN);

@@ -168,7 +168,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
     rescaledTimestamp: RESCALE_TIMESTAMPS,
   },
   interval: { text: TO_TEXT },
-  // It converts to every other family as its label does.
+  // An ENUM converts to every other family as its label does.
   enum: { text: TO_TEXT },
   uuid: { text: TO_TEXT, bytes: UUID_TO_BLOB, integer: UUID_TO_NUMBER },
   list: { text: TO_TEXT, list: NESTED.betweenLists, map: NESTED.betweenLists },
@@ -178,7 +178,7 @@ const CONVERSIONS: Readonly<Record<Family, Targets>> = {
 
 const LOCAL_FAMILIES: readonly Family[] = ['date', 'time', 'rescaledTimestamp'];
 
-/** Outside UTC, these meet a TIMESTAMPTZ by way of its local time. */
+/** Outside UTC, a TIMESTAMPTZ converts to and from the local types by way of its local time. */
 function isInstantAndLocal(one: SqlType, other: SqlType): boolean {
   return isInstant(one) && LOCAL_FAMILIES.includes(familyOf(other)) && !sessionZone().isUtc;
 }

@@ -14,7 +14,7 @@ import {
 import type { Value } from '../types/value.js';
 import { type Expr, jsonIndexOf, STATEMENT_TIME } from './expr.js';
 
-// These keep an expression to about a line of a plan.
+// These limits keep an expression to about one line of a plan.
 const MAX_LIST_ITEMS = 6;
 const MAX_TEXT_LENGTH = 60;
 

@@ -60,7 +60,10 @@ export function comesAsJson(type: SqlType): boolean {
   return isList(type) ? ![isInteger, isText, isSinglePrecision].some((test) => test(type.element)) : isNested(type);
 }
 
-/** Those lie before the statement's time, in reverse. This also gives the parameter's own index for theirs. */
+/**
+ * The index of a parameter's JSON form. Those forms lie before the statement's time, in reverse order, so the same
+ * formula also leads back.
+ */
 export function jsonIndexOf(index: number): number {
   return STATEMENT_TIME - 1 - index;
 }
@@ -90,7 +93,7 @@ export function isVolatileCall(expr: Expr): boolean {
   return expr.kind === 'call' && expr.callId !== undefined;
 }
 
-/** Such an expression must be neither copied nor moved to where other rows pass. */
+/** A volatile expression must be neither copied nor moved to where other rows pass. */
 export function isVolatile(expr: Expr): boolean {
   return isVolatileCall(expr) || expr.args.some(isVolatile);
 }

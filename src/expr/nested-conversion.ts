@@ -36,7 +36,7 @@ export function withTextParts(type: NestedType): SqlType {
       );
 }
 
-/** Of the entries of maps. */
+/** Checks the keys among the entries of maps. */
 export function checkKeys(entries: UnpackedLists, scratch: Scratch): void {
   const { elementCount } = entries;
   const keys = fieldAt(entries.elements, 0, elementCount, scratch);

@@ -58,7 +58,7 @@ function wholeOf(value: number | bigint, type: SqlType): bigint {
   return ((2n * value) / 10n ** BigInt(scaleOf(type)) + (value < 0n ? -1n : 1n)) / 2n;
 }
 
-/** One of the two types is UHUGEINT. */
+/** Converts between two number types, one of which is UHUGEINT. */
 function convertOnHost(value: number | bigint, from: SqlType, to: SqlType): Value | undefined {
   const number = Number(value);
   if (isBoolean(to)) return Number(number !== 0);

@@ -12,7 +12,7 @@ export function isRow({ kind, type }: Expr): boolean {
 }
 
 function isEqual(left: Expr, right: Expr): Expr {
-  // With a constant that is not NULL this says the same, and an index can serve its equality.
+  // Beside a constant that is not NULL, plain equality says the same, and an index can serve that.
   const isPlain = right.kind === 'constant' && right.value !== null && left.kind === 'column';
   return isPlain
     ? conjunction('and', [compare('=', left, right), not(isNull(left))])

@@ -10,7 +10,7 @@ import { storeZones } from '../wasm/zones.js';
 import { byKernel, type Conversion, relabel } from './conversion.js';
 import type { Invocation } from './invocation.js';
 
-/** From instants to local times, or back, as the type of `call` asks. Returns the row that fails, or -1. */
+/** Converts instants to local times, or back, as the type of `call` asks. Returns the row that fails, or -1. */
 export function changeClock(call: Invocation, zones: Pointer, moments: Pointer, orNull: boolean): number {
   const { kernels, type, validity, count, out } = call;
   return isInstant(type)

@@ -12,7 +12,7 @@ type Kind = FunctionEntry['kind'];
 
 /** Functions by kind and name. One name may be of several kinds, as `first` is an aggregate and a window function. */
 export class FunctionCatalog {
-  /** It rises whenever the catalog's own entries change, which outdates the plans that were bound by them. */
+  /** The version rises whenever the catalog's own entries change, which outdates the plans that were bound by them. */
   version = 0;
   private readonly byKind: Record<Kind, Map<string, FunctionEntry>> = {
     scalar: new Map(),

@@ -24,7 +24,9 @@ export interface DataColumn extends Column {
 /** A column of data whose SQL type is yet to be chosen. */
 export interface GivenColumn {
   readonly name: string;
-  /** Where some rows give no value, which is not the same as NULL: a 0 for each of those, and a 1 for the others. */
+  /**
+   * If some rows give no value, which is not the same as NULL, this has a 0 for each such row and a 1 for the others.
+   */
   readonly isGiven?: Uint8Array;
   /** `target` only guides the choice of a type that loses nothing: the caller still casts. */
   typedFor(target: SqlType | undefined): DataColumn;

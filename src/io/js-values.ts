@@ -6,7 +6,7 @@ import { TOP_BIT } from '../types/uhugeint.js';
 export const MS_PER_DAY = 86_400_000;
 /** The powers of ten that a double holds exactly. */
 export const POWERS_OF_TEN: readonly number[] = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
-/** Bigints beyond 64 bits take this type, but for those of 39 digits. */
+/** Bigints beyond 64 bits take this type, unless they have 39 digits. */
 export const WIDEST_INTEGER: SqlType = decimal(MAX_DECIMAL_PRECISION, 0);
 
 const DECIMAL_LIMIT = 10n ** BigInt(MAX_DECIMAL_PRECISION);

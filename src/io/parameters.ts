@@ -24,7 +24,7 @@ import { containerOf, jsonOf } from './rows/containers.js';
 import { type Form, Inference } from './rows/infer-type.js';
 
 export interface ParameterValue extends TypedValue {
-  /** It has this if its type `comesAsJson`. */
+  /** A parameter has this form too if its type `comesAsJson`. */
   readonly json?: string;
 }
 

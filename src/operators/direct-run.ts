@@ -34,13 +34,13 @@ interface Chain {
   readonly specs: readonly OperatorSpec[];
   readonly factories: readonly OperatorFactory<OperatorSpec>[];
   readonly isBackward: boolean;
-  /** One for each spec. Between runs only the reusable ones are there. */
+  /** There is an operator for each spec. Between runs only the reusable ones are there. */
   readonly operators: (Operator | undefined)[];
   /** This is set if the source is a table's scan. */
   readonly scan?: Scan;
 }
 
-/** The pipelines, each after those that it waits for. */
+/** The pipelines, each after the pipelines that it waits for. */
 function chainsOf({ pipelines }: QuerySpec, factoryOf: FactoryOf): Chain[] {
   const sourceOf = (position: number): AnySpec => pipelines[position].operators[0] as AnySpec;
   const isPreparation = (position: number): boolean => sourceOf(position).kind === 'scanPrepare';

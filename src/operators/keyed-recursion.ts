@@ -18,11 +18,11 @@ import { Rounds, type RoundsSpec } from './rounds.js';
 
 /** `USING KEY`, as plain data. Its expressions name columns by their positions. */
 export interface RecursionKey {
-  /** These and the calls' arguments are over a row of a round. */
+  /** The keys and the calls' arguments are over a row of a round. */
   readonly keys: readonly Expr[];
   /** The first is NULL just for a key that has had no row. */
   readonly calls: readonly AggregateCall[];
-  /** The result's columns, over those of the calls and then those of the keys. */
+  /** The result's columns, as expressions over the calls' results and then the keys. */
   readonly results: readonly Expr[];
   /** Over the first call and the results from before a round, and then the results after it. */
   readonly hasChanged: Expr;

@@ -1,4 +1,4 @@
-// These load on first use.
+// These operators load on first use.
 
 import { groupLimitFactory } from './group-limit.js';
 import { keyedRecursionFactory } from './keyed-recursion.js';

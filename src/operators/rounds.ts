@@ -13,7 +13,7 @@ import { keptParcels } from './shared-sink.js';
  */
 export interface RoundsSpec extends OperatorSpec {
   readonly loop: number;
-  /** Those of its input, and of each round's rows. */
+  /** The column types of the input, and of each round's rows. */
   readonly types: readonly SqlType[];
   /** Whether a row that changes nothing is left out of the next round. */
   readonly isDistinct: boolean;

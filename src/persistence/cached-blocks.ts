@@ -28,7 +28,7 @@ export abstract class CachedBlock {
 
   abstract get isAbsent(): boolean;
   abstract evict(): void;
-  /** After a failure it must be evicted. */
+  /** If loading fails, the block must be evicted. */
   abstract load(reader: ExtentReader): Promise<void>;
 }
 

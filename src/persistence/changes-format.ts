@@ -29,9 +29,12 @@ export interface StoredRowset {
 
 export interface StoredEntry {
   readonly id: number;
-  /** Without one, it is the rowset that the tablet had with this id, and the rows that were deleted there still are. */
+  /**
+   * If this is absent, the rowset is the one that the tablet had with this id, and the rows that were deleted there
+   * still are.
+   */
   readonly rowset?: StoredRowset;
-  /** As storage/delete-words.ts lays them out. */
+  /** The deleted rows, as storage/delete-words.ts lays them out. */
   readonly deleted: Uint8Array;
 }
 
@@ -41,7 +44,7 @@ export interface StoredTable {
   readonly tablets: readonly (readonly StoredEntry[] | undefined)[];
 }
 
-/** Without a value, it removes the key. */
+/** An edit without a value removes its key. */
 export interface Edit<Value> {
   readonly key: string;
   readonly value?: Value;

@@ -19,7 +19,7 @@ export class Checkpointer {
   header: Header;
   /** Whether a later header may be on the disk, since its write or its flush has failed. */
   isInDoubt = false;
-  /** It counts attempts, so that the next header is also newer than one that is in doubt. */
+  /** The generation counts attempts, so that the next header is also newer than one that is in doubt. */
   private generation: number;
   /** Where the next header goes first, so that a sound copy remains if that is torn. */
   private firstCopy: number;
@@ -62,7 +62,7 @@ export class Checkpointer {
   ): Promise<boolean> {
     const { store } = this;
     const { heap, reader } = store.cache;
-    // One that only a snapshot has could be freed meanwhile.
+    // A segment that only a snapshot has could be freed meanwhile.
     for (const { pointer } of segments) heap.kernels.retain(pointer);
     try {
       return await store.withWriter(async (writer, flush) => {

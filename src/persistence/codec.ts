@@ -5,7 +5,7 @@ const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export class ByteWriter {
   private buffer = new Uint8Array(1024);
-  /** It changes when the writer grows. */
+  /** The view is replaced when the writer grows. */
   view: DataView = new DataView(this.buffer.buffer);
   length = 0;
 
@@ -37,7 +37,7 @@ export class ByteWriter {
     this.buffer.fill(0, at, at + count);
   }
 
-  /** So many more bytes, which the caller must fill before it writes anything else. */
+  /** Reserves `count` more bytes, which the caller must fill before it writes anything else. */
   reserve(count: number): Uint8Array {
     const at = this.extend(count);
     return this.buffer.subarray(at, at + count);
@@ -56,7 +56,7 @@ export class ByteWriter {
   }
 }
 
-/** It throws a `RangeError` at the end of its bytes. */
+/** The reader throws a `RangeError` at the end of its bytes. */
 export class ByteReader {
   private readonly view: DataView;
   private position = 0;
@@ -189,7 +189,7 @@ export function record<Value>(fields: { readonly [Name in keyof Required<Value>]
   };
 }
 
-/** One of some words, as its position among them. */
+/** Encodes one of these words as its position among them. */
 export function oneOf<Word extends string>(...words: readonly Word[]): Codec<Word> {
   return mapped(
     count,

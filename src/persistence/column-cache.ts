@@ -17,7 +17,7 @@ const CACHE_SHARE = 1 / 2;
 
 /** Keeps blocks in memory until it is released. */
 export interface Hold {
-  /** It is there only if some of them must first be loaded. */
+  /** This is there only if some of the columns must first be loaded. */
   readonly ready?: Promise<void>;
   release(): void;
 }
@@ -62,7 +62,7 @@ export class ColumnCache {
     return block instanceof RebuildableIndex ? block : undefined;
   }
 
-  /** One for each stored column. */
+  /** Gives an image for each stored column. */
   imagesOf({ schema, entry }: TableEntry): SegmentImage[] {
     const columns = allStoredColumns(schema);
     return segmentsOf(this.heap, entry.rowset, columns).map(

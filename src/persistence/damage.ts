@@ -16,7 +16,7 @@ export function interpreting<Result>(file: string, part: string, work: () => Res
   }
 }
 
-/** For use within `interpreting`. */
+/** Throws unless the condition holds. Call it within `interpreting`, which makes the error a `CORRUPT`. */
 export function insist(condition: unknown, problem: string): asserts condition {
   if (!condition) throw new Error(problem);
 }

@@ -51,7 +51,7 @@ export class DatabaseFile {
   static async open(disk: Disk, cache: ColumnCache, content: FileContent, isRelaxed: boolean): Promise<DatabaseFile> {
     const { header, staleCopy } = content;
     if (header.generation === 0 && disk.size <= HEADERS_END) {
-      // Its length tells a file that a crash left half made from any other.
+      // The length is set first, since it tells a file that a crash left half made from any other.
       await disk.resize(HEADERS_END);
       await disk.flush();
       await disk.write(0, firstHeaders(cache.reader.checksums));

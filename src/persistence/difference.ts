@@ -15,7 +15,7 @@ export interface TableEntry {
   readonly entry: RowsetEntry;
 }
 
-/** The keys whose values differ, but for those of temporary objects. */
+/** The keys whose values differ, except the keys of temporary objects. */
 function changedKeys<Value>(
   before: PersistentMap<Value>,
   after: PersistentMap<Value>,

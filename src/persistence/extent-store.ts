@@ -23,7 +23,7 @@ export function bytesIn(ranges: readonly Range[]): number {
   return ranges.reduce((bytes, { length }) => bytes + length, 0);
 }
 
-/** Keeps the pages of a file: it writes segments to free ones, and frees those that nothing needs any more. */
+/** Keeps the pages of a file: it writes segments to free pages, and frees the pages that nothing needs any more. */
 export class ExtentStore {
   /** What opening the file could come to read. None of it may be written over. */
   private referenced: Set<Range>;
@@ -41,7 +41,7 @@ export class ExtentStore {
     this.space = new FreeSpace(this.usedRanges);
   }
 
-  /** Those of all versions, since a snapshot may yet load a column that the newest has dropped. */
+  /** The extents of all versions, since a snapshot may yet load a column that the newest has dropped. */
   get liveExtents(): Extent[] {
     return this.cache.segments.flatMap(({ extent }) => extent ?? []);
   }
@@ -137,7 +137,7 @@ export class ExtentStore {
     return this.segmentsBehind(this.space.firstFree(RESERVE_END));
   }
 
-  /** Frees the pages that are no longer needed, and cuts off those at the end. */
+  /** Frees the pages that are no longer needed, and cuts free pages off the file's end. */
   async reclaim(): Promise<void> {
     this.cache.sweep();
     this.space.settle(this.usedRanges);

@@ -36,7 +36,7 @@ function inRuns(images: readonly SegmentImage[]): SegmentImage[][] {
 export class ExtentWriter {
   /** Where it has written each segment. */
   readonly extents: Map<Pointer, Extent> = new Map();
-  /** All the pages that it has taken. */
+  /** All the pages that this writer has taken. */
   readonly ranges: Range[] = [];
   private readonly limiter = new Limiter(MAX_IMAGES_AT_ONCE);
   /** The first touch of a new buffer's pages costs more than filling them. */
@@ -154,7 +154,7 @@ export function describeEntry(
     cache.segmentAt(image.segment)?.place ??
     image.read(0, room.reserve(image.byteLength));
   const images = cache.imagesOf(added);
-  // No reader would take such a column, so it is better that its commit fails.
+  // No reader would accept a column with values out of range, so it is better that its commit fails.
   if (!images.every(({ segment, type, shape }) => cache.segmentAt(segment) || isInRange(type, shape)))
     throw new MorselError('INTERNAL', `Table "${added.schema.name}" was given a value that its type does not have`);
   const segments = images.map((image) => ({ shape: image.shape, place: placeOf(image) }));

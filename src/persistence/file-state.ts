@@ -4,10 +4,13 @@ import { isTemporary } from '../storage/names.js';
 import { type CounterState, SequenceCounter } from '../storage/sequence-counter.js';
 import type { Heap } from '../wasm/heap.js';
 
-/** All that a file holds: a version, and the counters of its sequences. No version holds those, since a rollback leaves them as they are. */
+/**
+ * All that a file holds: a version, and the counters of its sequences. The counters are in no version, since a rollback
+ * leaves them as they are.
+ */
 export interface FileState {
   readonly manifest: Manifest;
-  /** By the keys of the definitions. */
+  /** The counters, by the keys of their sequences' definitions. */
   readonly counters: ReadonlyMap<string, CounterState>;
 }
 

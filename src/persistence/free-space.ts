@@ -16,7 +16,7 @@ interface Gap {
  * Hands out the pages of a file. No file holds a list of its free pages, since they follow from those that are in use.
  */
 export class FreeSpace {
-  /** They are in order, and the last has no end. */
+  /** The gaps are in order, and the last has no end. */
   private gaps: Gap[] = [];
   private readonly beingWritten = new Set<Range>();
 
@@ -54,7 +54,7 @@ export class FreeSpace {
     for (const range of ranges) this.beingWritten.delete(range);
   }
 
-  /** Frees all but these ranges, and those that are being written. */
+  /** Frees everything except these ranges and the ranges that are being written. */
   settle(used: readonly Range[]): void {
     const ranges = [...used, ...this.beingWritten].sort((one, other) => one.position - other.position);
     let start = FIRST_FREE;

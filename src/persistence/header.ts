@@ -34,13 +34,15 @@ export interface Extent extends Range {
 }
 
 export interface Header {
-  /** It counts checkpoints. */
+  /** The generation counts checkpoints. */
   readonly generation: number;
-  /** It is empty in a file that has had no commit. */
+  /** The manifest is empty in a file that has had no commit. */
   readonly manifest: Extent;
-  /** It is empty in a file that was closed. */
+  /** The log is empty in a file that was closed. */
   readonly log: Range;
-  /** The log's records repeat this random number, which tells them from those of other generations and from data. */
+  /**
+   * The log's records repeat this random number, which tells them from the records of other generations and from data.
+   */
   readonly salt: bigint;
 }
 

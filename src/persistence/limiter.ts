@@ -18,7 +18,7 @@ export class Limiter {
   }
 }
 
-/** As `Promise.all`, but it fails only once none is under way any more. */
+/** Works as `Promise.all` does, but fails only once none of the promises is under way any more. */
 export async function allEnded(promises: readonly Promise<unknown>[]): Promise<void> {
   for (const outcome of await Promise.allSettled(promises)) if (outcome.status === 'rejected') throw outcome.reason;
 }

@@ -10,7 +10,7 @@ const AT = { checksum: 0, salt: 8, sequence: 16, flushedCount: 20, length: 24, c
 const ALIGNMENT = 8;
 
 export interface LogRecord {
-  /** Its position among the records, from 0. */
+  /** The record's position in the log, from 0. */
   readonly sequence: number;
   /** How many records had been flushed when it was written. */
   readonly flushedCount: number;

@@ -2,7 +2,10 @@
 
 import { FIRST_FREE } from './free-space.js';
 
-/** Only manifests go before this. So there is room for the next one when the disk is full, and rows can be deleted. */
+/**
+ * Only manifests are written before this position. So there is room for the next one when the disk is full, and rows
+ * can be deleted.
+ */
 export const RESERVE_END: number = FIRST_FREE + 2 ** 16;
 
 /** Some hundreds of small commits fit, so checkpoints add under a hundredth to their flushes. */
@@ -21,7 +24,7 @@ export const MAX_RECORD_SHARE: number = 1 / 4;
 /** When the disk is full, a manifest may itself hold the rows that were in the log, up to this size. */
 export const MAX_FRUGAL_BYTES: number = MIN_LOG_BYTES;
 
-/** It is a power of two, so that a log is seldom made anew. */
+/** The size of the log is a power of two, so that a log is seldom made anew. */
 export function logBytesFor(dataBytes: number, manifestBytes: number, memoryLimit: number): number {
   const wanted = Math.max(dataBytes * LOG_SHARE_OF_DATA, manifestBytes * MANIFESTS_PER_LOG);
   const bytes = Math.max(MIN_LOG_BYTES, Math.min(wanted, MAX_LOG_BYTES, memoryLimit * LOG_SHARE_OF_MEMORY));

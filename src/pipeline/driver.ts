@@ -61,7 +61,7 @@ export class Driver {
   private takeSteps(deadline: number): DriverState {
     let state: DriverState = 'ready';
     try {
-      // Even in a query that is already cancelled, so that every operator has the same life.
+      // Operators are prepared even in a query that is already cancelled, so that every operator has the same life.
       while (this.preparedCount < this.stages.length) {
         this.current = this.preparedCount++;
         this.stages[this.current].operator.prepare();

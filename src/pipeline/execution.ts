@@ -36,12 +36,12 @@ interface SentDriver {
 
 /** One run of a query, seen from the calling thread: it starts each pipeline in its turn, and waits for all drivers. */
 export class Execution {
-  /** There is one for each pipeline of the spec. */
+  /** There is an entry for each pipeline of the spec. */
   readonly profiles: PipelineRuns[];
   /** The first error or cancel sets this. */
   failure?: { readonly error: unknown };
   isOver = false;
-  /** Those that run, or have yet to start. */
+  /** The number of pipelines that run, or have yet to start. */
   pipelinesLeft: number;
   readonly query: QueryContext;
   private readonly localTasks: Set<DriverTask>;

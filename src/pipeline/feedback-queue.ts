@@ -1,4 +1,4 @@
-/** An entry moves down a level when its running time passes one of these. */
+/** An entry moves down a level when its running time passes one of these limits. */
 const LEVEL_LIMITS_MS = [2, 16, 128, 1024];
 /** Each level gets this many times the running time of the one below, so that none starves. */
 const LEVEL_SHARE_RATIO = 2;

@@ -67,7 +67,10 @@ export abstract class Operator {
   /** The chunk has at least one row. */
   pushChunk(_chunk: Chunk): void {}
 
-  /** Only where drivers must keep the source's order: rows held back for a batch go on before this morsel's come. */
+  /**
+   * This is called only where drivers must keep the source's order. Rows held back for a batch must go on before this
+   * morsel's come.
+   */
   beginMorsel(_morsel: number): void {}
 
   /**
@@ -104,13 +107,18 @@ export interface OperatorSpec {
 }
 
 export interface OperatorFactory<Spec extends OperatorSpec> {
-  /** Its operators keep nothing of a run but what they have compiled, since `prepare` sets all the rest. */
+  /** The factory's operators keep nothing of a run but what they have compiled, since `prepare` sets all the rest. */
   readonly isReusable?: boolean;
   /** A source says here, when its pipeline starts, how many drivers it could keep busy. The default is one. */
   parallelism?(spec: Spec, query: QueryContext): number;
-  /** On the calling thread, before the drivers are made: lays out what they share, and puts it in a slot. */
+  /**
+   * Lays out what the drivers share, and puts it in a slot. It is called on the calling thread, before the drivers are
+   * made.
+   */
   share?(spec: Spec, query: QueryContext, dop: number): void;
-  /** On the calling thread, once every driver of the query has ended, whether or not this pipeline ran. */
+  /**
+   * This is called on the calling thread once every driver of the query has ended, whether or not this pipeline ran.
+   */
   release?(spec: Spec, query: QueryContext): void;
   create(spec: Spec, driver: DriverContext): Operator;
 }

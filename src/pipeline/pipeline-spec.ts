@@ -3,7 +3,10 @@ import type { OperatorSpec } from './operator.js';
 /** The end of a pipeline that must see every row in order, on the calling thread. */
 export interface SerialTail {
   readonly operators: readonly OperatorSpec[];
-  /** These two bring the rows of several drivers to it. With one driver they are left out, and nothing is copied. */
+  /**
+   * These two operators bring the rows of several drivers to the tail. With one driver they are left out, and nothing
+   * is copied.
+   */
   readonly gatherSink: OperatorSpec;
   readonly gatherSource: OperatorSpec;
 }
@@ -18,7 +21,10 @@ export interface PipelineSpec {
   readonly isBackward?: boolean;
   /** The positions of the pipelines that must have finished before this one starts. */
   readonly after: readonly number[];
-  /** It belongs to the step of a recursion, and runs again in each round. It then waits only for others of that step. */
+  /**
+   * The pipeline belongs to the step of this recursion, and runs again in each round. It then waits only for other
+   * pipelines of that step.
+   */
   readonly loop?: number;
   /** Nobody waits for a background pipeline. It has one driver, which runs on a worker if there is one. */
   readonly isBackground?: boolean;
@@ -32,7 +38,7 @@ export interface QuerySpec {
   readonly final?: number;
 }
 
-/** From the source to the sink, without the two of a gather. */
+/** The pipeline's operators from the source to the sink, without the two of a gather. */
 export function operatorsOf({ operators, tail }: PipelineSpec): readonly OperatorSpec[] {
   return tail ? [...operators, ...tail.operators] : operators;
 }

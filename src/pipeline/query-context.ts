@@ -20,7 +20,7 @@ export interface QueryData {
   readonly unreadRowsets?: ReadonlySet<number>;
   /** How many threads may run its drivers. */
   readonly threads: number;
-  /** It is a `DirectRun`, whose rows are few. */
+  /** The query is a `DirectRun`, whose rows are few. */
   readonly isDirect?: boolean;
 }
 
@@ -44,15 +44,15 @@ export class QueryContext {
   parameters!: readonly Value[];
   data!: QueryData;
   runNumber = 0;
-  /** Only the calling thread has this. */
+  /** Starts a round of a loop. Only the calling thread has this and the next three. */
   startRound?: (loop: number) => Round;
-  /** So has this. The query's memory is kept until the work has ended, however the query does. */
+  /** Keeps the query's memory until the work has ended, however the query ends. */
   outlast?: (work: Promise<unknown>) => void;
-  /** So has this. It works as `wake` does, but this thread's drivers go on only after the events that are due. */
+  /** Works as `wake` does, but this thread's drivers go on only after the events that are due. */
   wakeAfterEvents?: () => void;
   /**
-   * So has this. Up to `count` workers each run the operator, which does its work and gives no rows. Its failure is the
-   * query's. The function that this gives takes it back from those that have not begun.
+   * Has up to `count` workers each run the operator, which does its work and gives no rows. Its failure is the query's.
+   * The function that this gives takes the work back from workers that have not begun.
    */
   enlist?: (operator: { readonly kind: string; readonly title: string }, count: number) => () => void;
   private slots!: Pointer;
@@ -85,7 +85,7 @@ export class QueryContext {
     return MemoryAccount.allocateArena(heap, SLOTS + slotCount * 4);
   }
 
-  /** For a round that starts with this one's slots. */
+  /** Allocates the arena of a round, which starts with a copy of this context's slots. */
   allocateRoundArena(slotCount: number): Pointer {
     const arena = this.heap.allocate(this.arena, slotCount * 4);
     this.heap.copy(arena, this.slots, slotCount * 4);
@@ -103,7 +103,7 @@ export class QueryContext {
     return this.localCaller;
   }
 
-  /** Those of the rowsets in which a scan or a lookup may find a row. */
+  /** The rowsets, among these, in which a scan or a lookup may find a row. */
   toRead(entries: readonly RowsetEntry[]): readonly RowsetEntry[] {
     const { unreadRowsets } = this.data;
     return unreadRowsets ? entries.filter(({ id }) => !unreadRowsets.has(id)) : entries;

@@ -24,7 +24,10 @@ export class Scheduler {
     return !this.isBusy;
   }
 
-  /** Counts such work against the slice. If that is used up, this gives a promise of the next. */
+  /**
+   * Counts work that ran outside the scheduler against the slice. If the slice is used up, this gives a promise of the
+   * next.
+   */
   charge(milliseconds: number): Promise<void> | undefined {
     this.msSinceYield += milliseconds;
     if (this.msSinceYield < SLICE_MS) return undefined;

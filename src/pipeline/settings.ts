@@ -33,7 +33,7 @@ export interface Settings {
   /** The name of the zone in which a TIMESTAMPTZ is read, printed and taken apart. */
   readonly timezone: string;
   readonly calendar: 'gregorian';
-  /** These two decide what an `ORDER BY` leaves unsaid. */
+  /** These two settings decide what an `ORDER BY` leaves unsaid. */
   readonly default_order: 'ascending' | 'asc' | 'descending' | 'desc';
   readonly default_null_order: (typeof NULL_ORDERS)[number];
   /** Scripts for DuckDB set these three, which change nothing here. */

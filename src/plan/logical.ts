@@ -26,11 +26,14 @@ export interface SortKey {
 
 /** One key of a hash join, which scans under its probing side test their rows against. It is known by its identity. */
 export interface RuntimeFilter {
-  /** The key's position among those of the join. */
+  /** The key's position among the join's keys. */
   readonly key: number;
 }
 
-/** Lets a scan drop the rows that come after those that a top-N above it holds so far. It is known by its identity. */
+/**
+ * Lets a scan drop the rows that sort after all the rows that a top-N above it holds so far. It is known by its
+ * identity.
+ */
 export interface ScanCutoff {
   /** The first key of the top-N. */
   readonly key: SortKey;
@@ -41,11 +44,11 @@ export interface ScanCutoff {
 export interface ScanNode {
   readonly kind: 'scan';
   readonly table: TableVersion;
-  /** The table's position among those of the query. */
+  /** The table's position among the query's tables. */
   readonly tablePosition: number;
-  /** One for each column of the table, then for each field of its structs, and a last for the row's ref. */
+  /** There is an id for each column of the table, then for each field of its structs, and a last for the row's ref. */
   readonly ids: readonly ColumnId[];
-  /** Without one, every row is read and the filter above is computed on its values. */
+  /** If this is absent, every row is read and the filter above is computed on its values. */
   readonly access?: ScanAccess;
   /** The rows must come in the order of the primary key. */
   readonly isInKeyOrder?: boolean;
@@ -146,7 +149,7 @@ export interface WorkingTable {
   isRecurringRead?: boolean;
 }
 
-/** The rows of the first branch, and then again and again those of the second, which reads the working table. */
+/** The rows of the first branch, and then again and again the rows of the second, which reads the working table. */
 export interface RecursionNode {
   readonly kind: 'recursion';
   readonly table: WorkingTable;
@@ -203,7 +206,7 @@ export interface GroupLimitNode extends RowWindow {
   readonly key: readonly ColumnId[];
 }
 
-/** Adds columns to those of its child, and may reorder its rows. */
+/** Adds columns to its child's, and may reorder the rows. */
 export interface WindowNode extends Window {
   readonly kind: 'window';
   readonly child: LogicalNode;
@@ -254,7 +257,7 @@ export type LogicalNode =
   /** Each row as many times as its BIGINT column says. `countdown` numbers the copies of a row, from that down to 1. */
   | { readonly kind: 'repeat'; readonly child: LogicalNode; readonly times: ColumnId; readonly countdown?: ColumnId }
   | { readonly kind: 'filter'; readonly child: LogicalNode; readonly conjuncts: readonly Expr[] }
-  /** Adds columns to those of its child. Unused ones are dropped when the plan is lowered. */
+  /** Adds columns to its child's. Unused ones are dropped when the plan is lowered. */
   | { readonly kind: 'extend'; readonly child: LogicalNode; readonly computed: readonly Computed[] }
   | ({ readonly kind: 'limit'; readonly child: LogicalNode } & RowWindow);
 
@@ -357,7 +360,7 @@ export function exprsOf(node: LogicalNode): readonly Expr[] {
 
 const flattenedRows = new WeakMap<object, readonly Expr[]>();
 
-/** Each pass asks for these, and a listing of the catalog may have half a million. */
+/** The cells are cached, since each pass asks for them, and a listing of the catalog may have half a million. */
 function cellsOf(rows: readonly (readonly Expr[])[]): readonly Expr[] {
   const cells = flattenedRows.get(rows) ?? rows.flat();
   flattenedRows.set(rows, cells);

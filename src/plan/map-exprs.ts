@@ -37,7 +37,7 @@ export function mapExprs<Node extends LogicalNode>(node: Node, map: (expr: Expr)
   }
 }
 
-/** Applies `mapExprs` to the node and all those under it. */
+/** Applies `mapExprs` to the node and to every node under it. */
 export function mapAllExprs(node: LogicalNode, map: (expr: Expr) => Expr): LogicalNode {
   return mapChildren(mapExprs(node, map), (child) => mapAllExprs(child, map));
 }

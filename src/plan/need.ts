@@ -12,7 +12,7 @@ import type { Amendment } from './plan-request.js';
 export type Need =
   /** These parts of morseldb load on first use. */
   | { readonly kind: 'library' | 'listings' | 'guest rules' | 'rare part' }
-  /** So does what runs the user functions of a database. */
+  /** The code that runs the user functions of a database loads on first use too. */
   | { readonly kind: 'user functions'; load(): Promise<void> }
   /** The columns of files are found asynchronously. `isOwn` says that the statement itself spells them out. */
   | { readonly kind: 'files'; readonly files: readonly FileReference[]; readonly isOwn: boolean }

@@ -2,16 +2,16 @@ import type { Settings } from '../pipeline/settings.js';
 import type { Rights } from '../storage/rights.js';
 import type { TypedValue } from '../types/sql-type.js';
 
-/** By their folded names. */
+/** The variables, by their folded names. */
 export type Variables = ReadonlyMap<string, TypedValue & { readonly name: string }>;
 
 /** What a statement may see and do. Without any, it is the owner's, and may do everything. */
 export interface Permissions {
   /** Temporary objects can still be written. */
   readonly isReadOnly?: boolean;
-  /** Those of `db.connect`, or of the maker of the view, macro or default that is being bound. */
+  /** The rights from `db.connect`, or the rights of the maker of the view, macro or default that is being bound. */
   readonly rights?: Rights;
-  /** It comes before the full names of the connection's temporary objects, as a database's name would. */
+  /** This prefix comes before the full names of the connection's temporary objects, as a database's name would. */
   readonly tempPrefix?: string;
   readonly memoryLimit?: number;
   /** What the owner's views are bound with, so that no `SET` changes which rows they give. */

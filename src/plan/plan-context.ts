@@ -58,9 +58,9 @@ export class PlanContext implements SessionFacts {
   readonly views: Set<View> = new Set();
   /** Full names that were looked for in vain, and that would change the plan if they came to be, and the keys of definitions. */
   readonly missedNames: Set<string> = new Set();
-  /** That of the view being made, or of the table whose default or check is being bound. */
+  /** The schema of the view being made, or of the table whose default or check is being bound. */
   private homeSchema?: string;
-  /** Those of a `WITH` before a write, which all its parts see. */
+  /** The common tables of a `WITH` before a write, which all its parts see. */
   commonTables: readonly CommonTable[] = [];
   /** The views and `WITH` queries that are being bound, the outermost first. */
   readonly expanding: (View | CommonTable)[] = [];

@@ -12,7 +12,7 @@ import type { Permissions, Variables } from './permissions.js';
 export interface PlanRequest {
   readonly sql: string;
   readonly heap: Heap;
-  /** The planner looks names up in its context's `catalog`, which may hide some of these. */
+  /** The planner looks names up in its context's `catalog`, which may hide some of the manifest's objects. */
   readonly manifest: Manifest;
   readonly functions: FunctionCatalog;
   readonly settings: Settings;
@@ -21,7 +21,7 @@ export interface PlanRequest {
   /** The SQL that is being bound is a confined connection's, and the statement is someone else's. */
   readonly isOfAnother?: boolean;
   readonly parameterTypes: readonly SqlType[];
-  /** Only estimates may look at these. */
+  /** Only estimates may look at the parameters' values. */
   readonly parameters: readonly Value[];
   readonly files?: OpenedFiles;
   /** The results of the queries that earlier attempts at this plan asked for, in their order. */
@@ -30,7 +30,7 @@ export interface PlanRequest {
   readonly numberedTables?: readonly number[];
   /** The views that they found to read files, for a reader who cannot. */
   readonly viewsToSeal?: readonly View[];
-  /** The view that is being bound would have to be one of those, if it met a file. */
+  /** The view that is being bound, which would have to join `viewsToSeal` if it met a file. */
   readonly unsealedView?: View;
   /** The plan is for one run, as in `EXECUTE`, so its parameters are bound as constants. */
   readonly hasFixedParameters?: boolean;

@@ -17,7 +17,7 @@ export interface PipelinePlan {
   readonly columns: readonly Column[];
   /** The tables as they were when the statement was planned. Only their schemas and sizes may be used later. */
   readonly tables: readonly TableVersion[];
-  /** It holds for as long as their names stand for these very views. */
+  /** The plan holds for as long as these views' names stand for these very views. */
   readonly views?: readonly View[];
   /** The plan holds only for as long as these names stand for nothing. */
   readonly missedNames?: readonly string[];
@@ -30,7 +30,7 @@ export interface PipelinePlan {
   readonly isProvisional?: boolean;
   /** The table that it writes, as it will be afterwards. */
   readonly target?: TableSchema;
-  /** Its values are no result but the labels of an ENUM, for which this gives the change to the catalog. */
+  /** The plan's rows are not a result but the labels of an ENUM, for which this gives the change to the catalog. */
   withLabels?(labels: readonly string[]): Plan;
 }
 

@@ -35,7 +35,7 @@ export type RareStatement = Statement & {
 export interface RarePart {
   readonly FUNCTIONS: readonly FunctionEntry[];
   planRareStatement(context: PlanContext, statement: RareStatement): Plan | undefined;
-  /** Of a macro, a sequence or a type. */
+  /** Plans the drop of a macro, a sequence or a type. */
   planDropDefinition(context: PlanContext, statement: Statement & { kind: 'drop' }): Plan;
   bindMacroCall(
     context: PlanContext,

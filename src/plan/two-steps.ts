@@ -17,7 +17,7 @@ export function safeTwoStepsOf(call: AggregateCall): TwoSteps | undefined {
   return steps?.canFail ? undefined : steps;
 }
 
-/** Such a call gives the same result however often a row comes, so it needs no first step. */
+/** Whether the call gives the same result however often a row comes. It then needs no first step. */
 export function ignoresRepeats(call: AggregateCall): boolean {
   return !call.order && (call.distinct || aggregateOverloadOf(call).repeats === 'ignored');
 }

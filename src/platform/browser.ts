@@ -11,7 +11,7 @@ export interface BrowserAssets {
 
 /** `scheduler.yield` would starve timers, and `setTimeout` waits 4 ms, or a second in a hidden tab. */
 export function createYield(): YieldToHost {
-  // Only a server's ports have this. There a port that listens would keep the process alive for ever.
+  // Only a server's ports have `unref`. There a port that listens would keep the process alive for ever.
   if ('unref' in MessagePort.prototype) return (task) => void globalThis.setImmediate(task);
   const tasks: (() => void)[] = [];
   const { port1, port2 } = new MessageChannel();
@@ -70,7 +70,7 @@ export function startWorker<Outgoing, Incoming>(assets: BrowserAssets, part: str
 
 async function compile(bytes: Promise<BufferSource>): Promise<WebAssembly.Module> {
   try {
-    // Not `compileStreaming`, which fails on servers that do not know the media type.
+    // `compileStreaming` is not used, since it fails on servers that do not know the media type.
     return await WebAssembly.compile(await bytes);
   } catch (cause) {
     throw new MorselError('IO', `Cannot load the kernels: ${(cause as Error).message}`, { cause });

@@ -89,7 +89,7 @@ export async function diskFile(path: string, first: BigIntStats, fail: (cause: u
   const readNow = (targets: readonly ReadTarget[]): Promise<void> =>
     withSharedDescriptor((descriptor) => readChecked(targets, descriptor)).catch(fail);
 
-  /** Short reads that are asked for together may be neighbours, as those of small row groups are. */
+  /** Short reads that are asked for together may be neighbours, as the reads of small row groups are. */
   let batch: { readonly targets: (readonly ReadTarget[])[]; readonly reading: Promise<void> } | undefined;
   function readInto(targets: readonly ReadTarget[]): Promise<void> {
     if (targets.reduce((length, { bytes }) => length + bytes.length, 0) > MAX_JOINED_BYTES / 4) return readNow(targets);

@@ -26,7 +26,7 @@ const MAX_TRANSFER_BYTES = 2 ** 30;
 /** A shorter file is new, or was left by an owner who was killed while making it. */
 const NEW_FILE_BYTES = 8192;
 
-// These are descriptors, and not handles, which would be closed and so unlocked when they are collected.
+// The file is held by descriptors, and not by handles, which would be closed and so unlocked when they are collected.
 const close = promisify(fs.close);
 
 /** The files that this process has open as databases, by device and inode. */

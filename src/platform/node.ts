@@ -51,7 +51,7 @@ async function list(folder: string): Promise<FolderEntry[]> {
   }
 }
 
-/** It is written beside its place and then renamed, keeping the permissions of the file that it replaces. */
+/** The file is written beside its place and then renamed, keeping the permissions of the file that it replaces. */
 async function createFile(given: string, makesFolders: boolean, fail: (cause: unknown) => never): Promise<Draft> {
   if (makesFolders) await mkdir(dirname(given), { recursive: true });
   const old = await stat(given).catch(() => undefined);
@@ -94,7 +94,7 @@ export const yieldToHost: YieldToHost = (task) => void setImmediate(task);
 
 /** The kernels and the worker's script as text, which stays in a program however that is bundled. */
 export interface InlinedAssets {
-  /** In base64. */
+  /** The kernels' module, in base64. */
   readonly kernels: string;
   /** CommonJS that requires only Node's own modules. */
   readonly workerSource: string;

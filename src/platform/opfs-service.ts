@@ -1,7 +1,7 @@
 // Only a worker can have a sync handle, which is the one way to flush a small write to OPFS quickly. This worker runs
 // no query, and needs no shared memory.
 
-/** TypeScript has this type only among those of workers. */
+/** TypeScript declares this type only for workers. */
 interface SyncHandle {
   getSize(): number;
   read(bytes: Uint8Array, options: { at: number }): number;

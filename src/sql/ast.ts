@@ -6,12 +6,12 @@ export interface Located {
   readonly at: number;
 }
 
-/** As written, without its quotes. Names are compared without regard to case. */
+/** A name as it was written, without its quotes. Names are compared without regard to case. */
 export interface Name extends Located {
   readonly text: string;
-  /** Before the name of a table, a view or an index. */
+  /** The schema that was written before the name of a table, a view or an index. */
   readonly schema?: string;
-  /** It was written after `memory.`, so it does not stand for a temporary object. */
+  /** The name was written after `memory.`, so it does not stand for a temporary object. */
   isPermanent?: boolean;
 }
 
@@ -45,7 +45,7 @@ export type Expression = Located &
     | { kind: 'unpack'; operand: Expression }
     /** `#1`. */
     | { kind: 'positional'; number: number }
-    /** These two can only be arguments. */
+    /** These two kinds can only be arguments of a call. */
     | { kind: 'named'; name: Name; operand: Expression }
     | { kind: 'lambda'; parameters: Name[]; body: Expression; hasArrow?: boolean }
     /** An operator that is a scalar function of the same name: `+ - * / // % ||` and `LIKE`. */
@@ -78,7 +78,7 @@ export type Expression = Located &
         ignoresNulls?: boolean;
         /** One of the schemas that reach the built-in functions, if it was written. */
         schema?: string;
-        /** Its first argument was written before a dot, and so may be a macro's schema. */
+        /** The first argument was written before a dot, and so may be a macro's schema. */
         isMethod?: boolean;
       } & AggregateClauses)
   );
@@ -221,7 +221,7 @@ export interface Modifiers {
   /** The limit is a percentage. */
   limitsShare?: boolean;
   offset?: Expression;
-  /** It has `COLUMNS` or the like in an expression, or a query inside it has. */
+  /** The select has `COLUMNS` or the like in an expression, or a query inside it has. */
   hasStars?: boolean;
 }
 
@@ -271,7 +271,7 @@ export interface CommonTable {
   key?: KeyItem[];
   /** `NOT MATERIALIZED`. */
   isInlined: boolean;
-  /** It stands after `WITH RECURSIVE`, and so may read itself. */
+  /** The table stands after `WITH RECURSIVE`, and so may read itself. */
   isRecursive?: boolean;
   query: Query;
 }
@@ -302,7 +302,7 @@ export interface Formula {
 
 export interface ColumnDefinition {
   name: Name;
-  /** Only a generated column may have none. */
+  /** Only a generated column may have no type. */
   type?: DeclaredType;
   notNull: boolean;
   default?: Expression;
@@ -310,7 +310,7 @@ export interface ColumnDefinition {
   generated?: Formula;
 }
 
-/** It is the same whether it was declared on a column or on the table. */
+/** A constraint is the same whether it was declared on a column or on the table. */
 export type Constraint = Located & { name?: Name } & (
     | { kind: 'primaryKey' | 'unique'; columns: Name[] }
     | { kind: 'check'; condition: Formula }
@@ -351,7 +351,7 @@ export interface Assignment {
 
 /** This also stands for `INSERT OR REPLACE` and `INSERT OR IGNORE`. */
 export interface OnConflict extends Located {
-  /** It is empty when the statement names no key. */
+  /** The list is empty when the statement names no key. */
   columns: Name[];
   action: 'nothing' | 'replace' | Assignment[];
   where?: Expression;
@@ -362,7 +362,7 @@ export interface Write {
   commonTables?: CommonTable[];
   table: Name;
   alias?: Name;
-  /** It is empty when there is no `RETURNING`. */
+  /** The list is empty when there is no `RETURNING`. */
   returning: SelectItem[];
 }
 
@@ -370,14 +370,14 @@ export interface MergeClause extends Located {
   when: 'matched' | 'notInTarget' | 'notInSource';
   condition?: Expression;
   action: 'INSERT' | 'UPDATE' | 'DELETE' | 'NOTHING' | 'ERROR';
-  /** It is empty when the clause lists none. */
+  /** The list is empty when the clause names no columns. */
   columns: Name[];
   /** The last two are all the columns of the source. `DEFAULT VALUES` is an empty list. */
   values: Expression[] | 'byName' | 'byPosition';
   message?: Expression;
 }
 
-/** The catalog holds these with their types resolved. */
+/** The catalog holds a macro's parameters with their types resolved. */
 export interface MacroParameter<Type = SqlType> {
   name: Name;
   type?: Type;

@@ -35,7 +35,7 @@ const COLUMN_NAMES = wordSet(`
   ROW SETOF SMALLINT STRUCT SUBSTRING TIME TIMESTAMP TREAT TRIM TRY_CAST TUPLE VALUES VARCHAR XMLATTRIBUTES XMLCONCAT
   XMLELEMENT XMLEXISTS XMLFOREST XMLNAMESPACES XMLPARSE XMLPI XMLROOT XMLSERIALIZE XMLTABLE`);
 
-/** In upper case, by category. A word may be in two. */
+/** The keywords in upper case, by category. A word may be in two. */
 export const KEYWORDS: Readonly<Record<string, ReadonlySet<string>>> = {
   reserved: RESERVED,
   unreserved: UNRESERVED,

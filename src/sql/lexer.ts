@@ -41,7 +41,7 @@ function matchEnd(pattern: RegExp, sql: string, at: number): number {
   return pattern.test(sql) ? pattern.lastIndex : 0;
 }
 
-/** Its text says what is missing. */
+/** The token for a quote or a comment that is never closed. Its text says what is missing. */
 function unclosed(what: string, expected: string, sql: string, at: number): Token {
   const text = `This ${what} is never closed: expected ${expected}.`;
   return { kind: 'unclosed', key: 'unclosed', text, at, end: sql.length };
@@ -107,7 +107,7 @@ function readWord(sql: string, at: number): Token | undefined {
   if (matchEnd(STRING_PREFIX, sql, at)) {
     if (/e/i.test(sql[at])) return readEscaped(sql, at);
     if (/n/i.test(sql[at])) return { ...readQuoted('string', sql, at + 1), at };
-    // With the string that follows, it makes a typed literal.
+    // Together with the string that follows, this word makes a typed literal.
     if (/b/i.test(sql[at])) return { kind: 'word', key: 'BIT', text: 'BIT', at, end: at + 1 };
     throw errorAt('UNSUPPORTED', 'Not supported: strings after X or U&.', sql, at);
   }

@@ -5,7 +5,7 @@ import { parseArrowLambda } from './parse-nested.js';
 import { parseDirection, parseNullTreatment, parseOrdering } from './parse-window.js';
 import * as unsupported from './unsupported.js';
 
-/** In the arguments of these, `x -> ...` is a lambda. Elsewhere the arrow is an operator of JSON. */
+/** In the arguments of these functions, `x -> ...` is a lambda. Elsewhere the arrow is an operator of JSON. */
 const TAKES_ARROW = /^((LIST|ARRAY)_)?(TRANSFORM|APPLY|FILTER|REDUCE)$/;
 
 /** The `receiver` of a method call is its first argument. */

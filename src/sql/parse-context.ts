@@ -17,7 +17,7 @@ export abstract class ParseContext extends TokenCursor {
   starCount: number = 0;
   /** The highest parameter number in the whole script so far. A `?` takes the number after it. */
   private highestParameter: number = 0;
-  /** Those of the whole script so far, or of the statement in a `PREPARE`. */
+  /** The named parameters of the whole script so far, or of the statement in a `PREPARE`. */
   private parameterNames: string[] = [];
   private nesting: number = 0;
   /** The level of the deepest node so far in the innermost `nested` rule. */

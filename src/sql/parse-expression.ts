@@ -25,7 +25,7 @@ const COLLATE = 12;
 const SIGN = 13;
 const CAST = 14;
 
-/** Before these, `%` is the end of `LIMIT n%`. */
+/** Before these tokens, `%` is the end of `LIMIT n%`. */
 const AFTER_PERCENTAGE = wordSet('end ; ) OFFSET');
 
 const QUANTIFIERS: readonly string[] = ['ANY', 'SOME', 'ALL'];

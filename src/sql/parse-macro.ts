@@ -34,7 +34,7 @@ export function parseMacro(parser: ParseContext): {
     return { parameters, body: isTable ? parser.query() : parser.expression(), text: parser.textFrom(start) };
   });
   if (parser.parameterCount > 0) throw parser.error('BINDER', 'A macro cannot hold "?" or "$1".', at);
-  // Its files are opened when it is used.
+  // A macro's files are opened only when it is used.
   parser.files = [];
   return { isTable: isTable === true, overloads, text: parser.textFrom(at) };
 }

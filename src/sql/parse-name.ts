@@ -32,7 +32,7 @@ export function asTemporary(parser: TokenCursor, name: Name): Name {
   throw parser.error('BINDER', 'A temporary object can only be in "temp".', name.at);
 }
 
-/** The name that was just read, and those that dots join to it. */
+/** The name that was just read, and the names that dots join to it. */
 export function parseDottedNames(parser: TokenCursor, first: Name): Name[] {
   const parts = [first];
   while (parser.peek(1).key !== '*' && parser.accept('.')) parts.push(parser.name('a name', isLabel));

@@ -12,7 +12,7 @@ import { parseOver } from './parse-window.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 import * as unsupported from './unsupported.js';
 
-/** The built-in functions can be named through these. */
+/** The built-in functions can be named through these schemas. */
 const FUNCTION_SCHEMAS = /^(main|system|pg_catalog)$/i;
 
 /** An expression with no operator at its top. */

@@ -11,7 +11,7 @@ function parseSize(parser: ParseContext): Sample {
   return { size, isPercentage };
 }
 
-/** From after `USING SAMPLE` or `TABLESAMPLE`. `SYSTEM` is taken for `BERNOULLI`. */
+/** Parses what follows `USING SAMPLE` or `TABLESAMPLE`. `SYSTEM` is taken for `BERNOULLI`. */
 export function parseSample(parser: ParseContext, source: TableExpression): TableExpression {
   const { at } = parser.token;
   let method: string | undefined;

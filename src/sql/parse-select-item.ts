@@ -4,7 +4,7 @@ import type { ParseContext } from './parse-context.js';
 import { parseDottedNames } from './parse-name.js';
 import { parseArrowLambda } from './parse-nested.js';
 
-/** These need `AS` to be an alias, lest `d + 1 DAY` pass for `d + 1`. */
+/** These words need `AS` to be an alias, or else `d + 1 DAY` would pass for `d + 1`. */
 const TIME_UNITS = wordSet(`
   YEAR YEARS QUARTER QUARTERS MONTH MONTHS WEEK WEEKS DAY DAYS HOUR HOURS MINUTE MINUTES SECOND SECONDS
   MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS DECADE DECADES CENTURY CENTURIES MILLENNIUM MILLENNIA`);

@@ -105,7 +105,7 @@ export function parseTableConstraint(parser: ParseContext): Constraint {
   return constraint;
 }
 
-/** One of the table's, or of this column's. */
+/** Parses a constraint of the table or, if `column` is given, of that column. */
 function parseConstraint(parser: ParseContext, name: Name | undefined, column?: Name): Constraint | undefined {
   const { at } = parser.token;
   const keyColumns = (): Name[] => (column ? [column] : parser.columnNames());

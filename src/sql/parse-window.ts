@@ -7,7 +7,7 @@ const FRAME_UNITS = ['ROWS', 'RANGE', 'GROUPS'] as const;
 const EXCLUSIONS = ['CURRENT ROW', 'GROUP', 'TIES'] as const;
 const SIDES: readonly FrameBound['side'][] = ['preceding', 'current', 'following'];
 
-/** These are names elsewhere, but none can name the window that a definition adds to. */
+/** These words are names elsewhere, but none can name the window that a definition adds to. */
 const WINDOW_WORDS = wordSet('PARTITION ROWS RANGE GROUPS');
 
 export function parseDirection(parser: ParseContext): Omit<Ordering, 'expression'> {

@@ -41,7 +41,7 @@ export function rewriteTree<Tree extends object>(tree: Tree, replace: Replace, a
   return copy(tree) as Tree;
 }
 
-/** The nodes of a tree, but for those under a node that `isLeaf` picks. */
+/** The nodes of a tree, except the nodes under one that `isLeaf` picks. */
 export function nodesOf(tree: object, isLeaf?: (node: TreeNode) => boolean): TreeNode[] {
   const nodes: TreeNode[] = [];
   rewriteTree(tree, (node) => {

@@ -15,7 +15,7 @@ export interface OrdinalInterval {
   readonly high: bigint;
 }
 
-/** The range of the values that are not NULL, counting those of deleted rows too. */
+/** The range of the values that are not NULL, counting the values of deleted rows too. */
 export function ordinalRangeOf(heap: Heap, rowset: Pointer, column: number): OrdinalInterval {
   return readOrdinalRange(heap, segmentOf(heap, rowset, column));
 }

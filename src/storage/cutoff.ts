@@ -44,7 +44,7 @@ export class Cutoff {
   /** The first key's ordinals that may win in any order of arrival, as the rows of another driver have. */
   readonly withTies: OrdinalInterval;
   private readonly key: KeyColumn;
-  /** That of the last row's key, unless it is NULL. */
+  /** The ordinal of the last row's key, unless that is NULL. */
   private readonly ordinal?: bigint;
   /** The last row's key if it is a text that is not too long. Texts often share the bytes that an ordinal holds. */
   private readonly text?: Value;

@@ -29,7 +29,10 @@ export function deletedWordsOf(heap: Heap, entry: RowsetEntry, earlier: Pointer)
   return new Uint8Array(new Uint32Array(pairs).buffer);
 }
 
-/** The entry, which has no deleted row yet, with those of all the lists. Gives nothing if one names a row that it lacks. */
+/**
+ * The entry, which has no deleted row yet, with the deleted rows of all the lists. Gives nothing if a list names a row
+ * that the entry lacks.
+ */
 export function withDeletedWords(
   heap: Heap,
   owner: Pointer,

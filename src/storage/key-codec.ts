@@ -38,7 +38,7 @@ export class KeyCodec {
     });
   }
 
-  /** For these values, a vector for each column of the key. */
+  /** Makes the codec for these values, which are a vector for each column of the key. */
   static forValues(
     heap: Heap,
     space: ByteSpace,

@@ -13,7 +13,7 @@ export interface CatalogEdit {
   readonly tables?: Edits<TableVersion>;
   readonly views?: Edits<View>;
   readonly schemas?: Edits<string>;
-  /** These are named by their `definitionKey`. */
+  /** Definitions are named by their `definitionKey`. */
   readonly definitions?: Edits<Definition>;
 }
 
@@ -42,7 +42,7 @@ export class Manifest {
     readonly views: PersistentMap<View> = new PersistentMap(),
     /** This maps a schema's name with its case folded to the name as it was declared. */
     readonly schemas: PersistentMap<string> = BUILT_IN_SCHEMAS,
-    /** The keys are those of `definitionKey`, with their case folded. */
+    /** The keys are made by `definitionKey`, and have their case folded. */
     readonly definitions: PersistentMap<Definition> = new PersistentMap(),
     /** The ids of the tables that have foreign keys. The map is another whenever those keys are. */
     readonly referringTables: PersistentMap<number> = new PersistentMap(),

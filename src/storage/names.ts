@@ -30,7 +30,7 @@ export function reachesTemporary({ schema = MAIN_SCHEMA, isPermanent }: Pick<Nam
   return !isPermanent && foldName(schema) === MAIN_SCHEMA;
 }
 
-/** The schemas in which a name is looked for, in order: that of temporary objects, then those of `path`, and `main`. */
+/** The schemas in which a name is looked for, in order: the schema of temporary objects, then `path`, and `main`. */
 export function searchPathOf(name: Pick<Name, 'schema' | 'isPermanent'>, path: readonly string[]): string[] {
   const own = name.schema ? [name.schema] : [...path, MAIN_SCHEMA];
   return reachesTemporary(name) ? [TEMP_SCHEMA, ...own] : own;

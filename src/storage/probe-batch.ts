@@ -48,7 +48,7 @@ export class ProbeBatch {
   private readonly heap: Heap;
   /** The `Lookups` that the kernel reads. */
   private readonly address: Pointer;
-  /** The values of the leading equalities, and then those of the low and of the high end. */
+  /** The values of the leading equalities, and then the values of the low and of the high end. */
   private readonly columns: (FlatVector | undefined)[];
   private spareRanges: Pointer = 0;
 
@@ -66,7 +66,7 @@ export class ProbeBatch {
       if (!lower?.inclusive) lowEdge = lower ? Edge.AfterValue : Edge.First;
       if (!upper?.inclusive) highEdge = upper ? Edge.BeforeValue : Edge.BeforeNulls;
     } else {
-      // Without an interval, the last equality is one: from just before its value to just after it.
+      // If there is no interval, the last equality serves as one, from just before its value to just after it.
       columns.push(equalities[equalities.length - 1]);
     }
     const room = scratch.allocate((count + 1) * LOOKUP_ROOM_BYTES);

@@ -9,8 +9,8 @@ const MIN_REPEATED_SHARE = 1 / 8;
 const CHUNKS_OF_REST = 15;
 
 /**
- * Tells by their codes which rows repeat an earlier row's string, so that those need not be read. It may miss repeats:
- * it knows one dictionary at a time, and only the last group that had each entry.
+ * Tells by their dictionary codes which rows repeat an earlier row's string, so that their strings need not be read. It
+ * may miss repeats: it knows one dictionary at a time, and only the last group that had each entry.
  */
 export class RepeatFilter {
   private dictionary: CodedForm['dictionary'] = 0;

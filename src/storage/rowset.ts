@@ -6,7 +6,7 @@ export const MAX_ROWSET_ROWS = 2 ** 22;
 
 /** A rowset as one version of a table has it. Plain data, which workers get with each query. */
 export interface RowsetEntry {
-  /** It stays the same through deletes and `ALTER TABLE`, for as long as the rows keep their numbers. */
+  /** The id stays the same through deletes and `ALTER TABLE`, for as long as the rows keep their numbers. */
   readonly id: number;
   readonly rowset: Pointer;
   readonly rowCount: number;
@@ -14,7 +14,7 @@ export interface RowsetEntry {
   readonly indexes: readonly Pointer[];
   /** The pages of its delete bitmap, or 0. */
   readonly deletes: Pointer;
-  /** There is at least one, since a commit drops a rowset that it leaves without. */
+  /** There is at least one live row, since a commit drops a rowset that it leaves without any. */
   readonly liveRows: number;
   /** The commits whose rows it holds. */
   readonly firstVersion: number;

@@ -29,7 +29,7 @@ const MIN_ENDED_RUN_ROWS = RUN_ROWS / 8;
 /** Turns chunks into sorted runs, each a small rowset. This is the first phase of a load and of a sort. */
 export class RunCollector {
   runs: Pointer[] = [];
-  /** Those that the cutoff kept out of the buffer. */
+  /** The rows that the cutoff kept out of the buffer. */
   rowsDropped = 0;
   /** An estimate for the lazy columns, which the buffer does not count. */
   private longTextBytes = 0;

@@ -12,7 +12,7 @@ export interface ColumnSchema extends Column {
   readonly default?: Expression;
   /** The default's SQL, as it was written. */
   readonly defaultText?: string;
-  /** Its values are computed when a row is written, and stored like any others. */
+  /** A generated column's values are computed when a row is written, and stored like any others. */
   readonly generated?: Formula;
   readonly comment?: string;
   /** A declared type has none, and never changes. */
@@ -44,7 +44,7 @@ export interface ForeignKey {
 }
 
 export interface TableSchema {
-  /** It stays the same when the table is renamed or altered, and no other table ever has it. */
+  /** The id stays the same when the table is renamed or altered, and no other table ever has it. */
   readonly id: number;
   /** The table's full name. */
   readonly name: string;

@@ -1,4 +1,4 @@
-// A segment that comes from a file is checked before any other kernel reads it, since those check no bounds.
+// A segment that comes from a file is checked before any other kernel reads it, since kernels check no bounds.
 
 import { BLOCK_ROWS, Encoding, OrdinalRangeLayout, Physical, SegmentLayout } from '../bindings/generated.js';
 import { physicalOf } from '../types/sql-type.js';

@@ -16,7 +16,7 @@ export interface SegmentRequest {
   readonly rowCount: number;
   /** Dictionaries and statistics pay only for rows that a table keeps. */
   readonly isInTable: boolean;
-  /** It is a run of a load that has others, so the planner will never see it. */
+  /** The rowset is one of several runs of a load, so the planner will never see it. */
   readonly willBeMerged?: boolean;
   /** Each block is asked for several times. The bytes of long strings must stay where they are meanwhile. */
   read(first: number, count: number, scratch: Scratch): FlatVector;

@@ -18,7 +18,7 @@ const UNBOUNDED: OrdinalInterval = { low: 0n, high: 0n };
 
 /** Tests a segment's codes. It is filled with those that pass, and then finished. */
 export class CodeFilter {
-  /** Any thread can make one from the address. */
+  /** Any thread can make this view from the address. */
   constructor(
     private readonly heap: Heap,
     readonly address: Pointer,
@@ -71,7 +71,7 @@ export class SegmentFilters {
     this.add(wantsNulls ? FilterKind.IsNull : FilterKind.IsNotNull, column, UNBOUNDED);
   }
 
-  /** Only for a column with exact ordinals. */
+  /** The column must have exact ordinals. */
   keepInterval(column: number, interval: OrdinalInterval, wantsInside: boolean): void {
     this.add(wantsInside ? FilterKind.Inside : FilterKind.Outside, column, interval);
   }

@@ -174,7 +174,9 @@ export function segmentsOf(heap: Heap, rowset: Pointer, columns?: readonly Store
   return segments;
 }
 
-/** Collects the segments that reading the column takes: those of a struct's fields too, and none for row refs. */
+/**
+ * Collects the segments that reading the column takes. A struct takes its fields' segments too, and row refs take none.
+ */
 export function collectSegments(heap: Heap, rowset: Pointer, stored: StoredColumn, segments: Pointer[]): void {
   if (stored.column !== ROW_REF_COLUMN) segments.push(segmentOf(heap, rowset, stored.column));
   if (stored.firstField !== undefined)

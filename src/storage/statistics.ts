@@ -17,7 +17,7 @@ import type { TableVersion } from './table-version.js';
 /** Estimates, from what segments record as they are written. Deleted rows still count. */
 export interface ColumnStatistics {
   readonly distinctCount: number;
-  /** Only for integers, dates and decimals, as stored. */
+  /** Only integers, dates and decimals have a range, which is of their stored values. */
   readonly range?: { readonly low: number; readonly high: number };
 }
 
@@ -94,10 +94,10 @@ export function isClustered(heap: Heap, table: TableVersion, column: number): bo
   return spanOf(block) < spanOf(segment) * CLUSTERED_SHARE;
 }
 
-/** Its multiples spread evenly over the fractions, and fall in step with no period. */
+/** The multiples of this ratio spread evenly over the fractions, and fall in step with no period. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
-/** At most `maxRows` rows: one from each of so many equal parts of the rowsets. */
+/** Samples at most `maxRows` rows, one from each of that many equal parts of the rowsets. */
 export function sampleOf(entries: readonly RowsetEntry[], maxRows: number, scratch: Scratch): StoredRows {
   const spacing = Math.max(1, entries.reduce((rows, { rowCount }) => rows + rowCount, 0) / maxRows);
   const refs = scratch.allocate(maxRows * REF_BYTES);

@@ -52,7 +52,7 @@ export function segmentTypeOf({ type, firstField }: StoredColumn): SqlType {
   return firstField === undefined ? type : BOOLEAN;
 }
 
-/** What the segments of a column hold: its own first, and then those of its fields. */
+/** The vectors that a column's segments hold: the column's own first, and then its fields'. */
 export function segmentValuesOf(vector: Vector, count: number, scratch: Scratch): Vector[] {
   if (!isStruct(vector.type)) return [vector];
   const structs = vector.flat();

@@ -12,7 +12,7 @@ import { inBlocks } from './segment-draft.js';
 /** `codes` has the entry of each text that was added, and room for `capacity`. `textBytes` is what long entries take. */
 const Pool = wordLayout('builder', 'codes', 'textCount', 'capacity', 'textBytes', 'hasGuessed');
 
-/** So many rows are the fewest that show whether values repeat. */
+/** This is the fewest rows that show whether values repeat. */
 const MIN_JUDGED_ROWS = 2 ** 13;
 
 /** The type of the numbers that stand for a pool's texts. */

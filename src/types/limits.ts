@@ -2,7 +2,7 @@
 
 import { MorselError } from './errors.js';
 
-/** Of a table, a result or a file: as many as a spreadsheet has. */
+/** The most columns of a table, a result or a file. A spreadsheet has as many. */
 export const MAX_COLUMNS = 16_384;
 
 /** Half of the longest string that V8 can make. */

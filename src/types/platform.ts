@@ -65,7 +65,7 @@ export interface FileSystem {
 
 /** The file of a database, which is locked until it is closed. Calls may overlap, and every failure is an `IO` error. */
 export interface Disk {
-  /** Its size when it was opened. */
+  /** The file's size when it was opened. */
   readonly size: number;
   read(start: number, end: number): Promise<Uint8Array>;
   /** The bytes must stay as they are until it resolves. A loss of power may keep any of them, or none. */
@@ -91,7 +91,7 @@ export interface Platform {
   compileKernels(location?: string | URL): Promise<WebAssembly.Module>;
   /** Throws where the host has no workers. */
   startWorker<Outgoing, Incoming>(): WorkerHandle<Outgoing, Incoming>;
-  /** Without one, SQL reads only the files that were registered. */
+  /** If the host has no file system, SQL reads only the files that were registered. */
   readonly files?: FileSystem;
   /** Makes the file if there is none, unless it is for reading. Gives nothing while another owner has it. */
   readonly openDisk?: (path: string, isReadOnly: boolean) => Promise<Disk | undefined>;

@@ -13,7 +13,7 @@ export interface DecimalType {
   readonly scale: number;
 }
 
-/** Its values are ordered as its labels are. enum-labels.ts makes these. */
+/** An ENUM's values are ordered as its labels are. enum-labels.ts makes these types. */
 export interface EnumType {
   readonly name: 'ENUM';
   readonly labels: readonly string[];
@@ -32,7 +32,7 @@ export interface StructType {
   readonly fields: readonly Column[];
 }
 
-/** nested-type.ts makes these, within its limits. */
+/** nested-type.ts makes these types, within its limits. */
 export type NestedType = ListType | StructType;
 
 /** A VARCHAR that is compared as collation.ts says. */
@@ -169,7 +169,7 @@ export function isNumeric(type: SqlType): boolean {
   return isInteger(type) || isFloating(type) || isDecimal(type);
 }
 
-/** Whether its values are held as UTF-8, as those of JSON are too. */
+/** Whether the type's values are held as UTF-8, as JSON is too. */
 export function isText(type: SqlType): boolean {
   return familyOf(type) === 'text' || isJson(type);
 }
@@ -217,7 +217,7 @@ export function fractionDigitsOf(type: SqlType): number {
   return traitsOf(type).fractionDigits ?? 6;
 }
 
-/** Of two types of timestamps, the one with a zone, or else the finer. */
+/** The common type of two timestamp types: the one with a zone, or else the finer. */
 export function commonTimestamp(left: SqlType, right: SqlType): SqlType {
   if (left.name === 'TIMESTAMPTZ' || right.name === 'TIMESTAMPTZ') return TIMESTAMPTZ;
   return fractionDigitsOf(left) > fractionDigitsOf(right) ? left : right;

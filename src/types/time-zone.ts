@@ -10,7 +10,7 @@ const SECONDS_OF_400_YEARS = 146_097 * 86_400;
 /** About 4 MB of pages, or as many names. */
 const MAX_KEPT = 4096;
 
-/** As in `UTC+3`, `GMT-0800` and `+05:30`. */
+/** Matches a fixed offset, as in `UTC+3`, `GMT-0800` and `+05:30`. */
 const FIXED_ZONE = /^(?:utc|gmt)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?$/i;
 const PRINTED_OFFSET = /GMT([+−-])(\d+)(?::(\d+))?(?::(\d+))?/;
 
@@ -33,7 +33,7 @@ function kept<Value>(cache: Map<string, Value>, key: string, make: () => Value):
   return cache.get(key) as Value;
 }
 
-/** Of a match whose groups are a sign, hours, minutes and seconds. */
+/** The offset in a match whose groups are a sign, hours, minutes and seconds. */
 export function secondsOfOffset([, sign, hours = '0', minutes = '0', seconds = '0']: readonly string[]): number {
   return (sign === '+' ? 1 : -1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) + 0;
 }

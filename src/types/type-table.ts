@@ -162,7 +162,7 @@ const NESTED = {
   widensTo: [],
   equalityKey: null,
   parse: 'parts',
-  // Only its leaves are written.
+  // Only a nested type's leaves are written.
   parquet: () => [],
   js: 'nested',
 } as const satisfies Partial<TypeTraits<TypeName>>;
@@ -196,7 +196,7 @@ const INTEGER: TypeTraits<TypeName> = {
 };
 
 export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
-  // It widens to every type, and leaves the database as an INTEGER.
+  // The type of NULL widens to every type, and leaves the database as an INTEGER.
   NULL: { ...INTEGER, ids: [1], spellings: '', family: 'null' },
   // A value is 0 or 1. It converts as an integer of two bits would.
   BOOLEAN: {
@@ -371,7 +371,7 @@ export const TYPES: Readonly<Record<TypeName, TypeTraits<TypeName>>> = {
     parquet: inParquet({ type: 'BYTE_ARRAY', logical_type: { type: 'JSON' } }, 'bytes'),
     js: 'string',
   },
-  // As a `Value`, a character for each byte.
+  // As a `Value`, a BLOB is a string with a character for each byte.
   BLOB: {
     ids: [26, 'bytea', 17],
     spellings: 'BLOB BYTEA BINARY VARBINARY',

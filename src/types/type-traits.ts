@@ -42,7 +42,7 @@ export interface TypeArguments {
   readonly fields?: readonly { readonly name: string; readonly type: TypeArguments }[];
 }
 
-/** Through these, the traits of a nested type reach those of its parts. */
+/** Through these functions, the traits of a nested type reach the traits of its parts. */
 export type TextOfType = (type: TypeArguments) => string;
 export type TextOfValue = (type: TypeArguments, value: Value) => string;
 
@@ -93,7 +93,10 @@ export interface TypeTraits<Name extends string> {
   readonly spellings: string;
   /** How it is shown, where that is not its name. */
   readonly text?: (type: TypeArguments, textOf: TextOfType, quote: (name: string) => string) => string;
-  /** For the system views: DuckDB's number for it, and PostgreSQL's name and number where that has the type. */
+  /**
+   * The ids that the system views show: DuckDB's number for the type, and PostgreSQL's name and number where that has
+   * the type.
+   */
   readonly ids: readonly [id: number, pgName?: string, pgOid?: number];
   readonly family: Family;
   readonly physical: Physical | ((type: TypeArguments) => Physical);

@@ -77,12 +77,12 @@ export function formatTimestamp(microseconds: bigint, zone: string): string {
   return `${formatDate(Number((microseconds - ofDay) / MICROSECONDS_PER_DAY))} ${formatTime(ofDay)}${zone}`;
 }
 
-/** As in -03, +05:30 and -04:56:02. */
+/** Prints an offset from UTC, as in -03, +05:30 and -04:56:02. */
 export function formatOffset(microseconds: bigint): string {
   return (microseconds < 0n ? '' : '+') + formatTime(microseconds).replace(/(:00)+$/, '');
 }
 
-/** In the session's zone. */
+/** Prints the instant in the session's zone. */
 export function formatInstant(microseconds: bigint): string {
   const offset = isInfinite(microseconds) ? 0n : offsetOfInstant(sessionZone(), microseconds);
   return formatTimestamp(microseconds + offset, formatOffset(offset));

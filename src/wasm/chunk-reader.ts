@@ -38,7 +38,7 @@ export interface ValueRange {
 
 /** The query drops the rows whose value is in none of the ranges or, with `'null'`, is not NULL. A reader may do so too. */
 export interface ColumnHint {
-  /** The column's position among those of the input. */
+  /** The column's position among the input's columns. */
   readonly column: number;
   readonly ranges: readonly ValueRange[] | 'null';
 }
@@ -71,9 +71,9 @@ export interface Input {
   readonly estimatedRows: number;
   /** The fields of its structs can be read by themselves. They follow the columns, as storage/struct-columns.ts has it. */
   readonly readsFields?: boolean;
-  /** Its count of rows is exact, and the operator `parquetScan` reads it in place of `open`. */
+  /** The input's count of rows is exact, and the operator `parquetScan` reads it in place of `open`. */
   readonly isParquet?: boolean;
-  /** Some of its files have not been opened, so its count of rows and its extremes are only estimates. */
+  /** Some of the input's files have not been opened, so its count of rows and its extremes are only estimates. */
   readonly isPartial?: boolean;
   statisticsOf?(column: number): InputStatistics | undefined;
   /** Each call starts from the first row. */

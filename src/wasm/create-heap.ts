@@ -9,7 +9,7 @@ export const MIN_MEMORY_BYTES = 2 ** 20;
 /** Blocks never move, so the free memory can be in pieces that are all too small. Spare addresses make up for that. */
 const ADDRESSES_PER_BYTE = 4;
 
-/** Hosts allow few memories and collect shared ones late, so those of closed databases are used again. */
+/** Hosts allow few memories and collect shared ones late, so the memories of closed databases are used again. */
 const retiredMemories = new Set<WeakRef<WebAssembly.Memory>>();
 
 /** The build marks the kernels that are for hosts without shared memory. */

@@ -75,7 +75,7 @@ export class JsonValues {
     return this.classify().seen;
   }
 
-  /** The values as they are written, with NULL for those of other kinds. */
+  /** The values as they are written, with NULL for the values of other kinds. */
   only(kinds: number): FlatVector {
     const { views, count, scratch } = this;
     const validity = this.seen & ~kinds && scratch.allocateBitmap(count);

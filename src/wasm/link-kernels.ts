@@ -6,7 +6,7 @@ import type { Kernels } from '../bindings/generated.js';
 
 type Environment = { readonly memory: WebAssembly.Memory } & Record<string, WebAssembly.ImportValue>;
 
-/** In the limits of a memory's import. */
+/** This flag in the limits of an imported memory says that it is shared. */
 const SHARED_FLAG = 2;
 
 const supplements: ((isShared: boolean) => WebAssembly.Module)[] = [];

@@ -11,7 +11,10 @@ import { Selection } from './selection.js';
 import { FlatVector } from './vector.js';
 import { copyValidity, scatterVector, withoutNeedlessValidity } from './vector-operations.js';
 
-/** Of all the lists in one vector. More could not lie in memory, and would overflow the kernels' addresses. */
+/**
+ * The most elements of all the lists in one vector. More could not lie in memory, and would overflow the kernels'
+ * addresses.
+ */
 const MAX_ELEMENTS = 2 ** 27;
 
 /** How elements are divided among lists. List i has those from `offsets[i]` to before `offsets[i + 1]`. */
@@ -40,7 +43,7 @@ export function allocateOffsets(count: number, scratch: Scratch): Pointer {
   return scratch.allocate((count + 1) * 4);
 }
 
-/** For lists of these BIGINT lengths. A NULL or negative length gives no elements. */
+/** The offsets for lists of these BIGINT lengths. A NULL or negative length gives no elements. */
 export function offsetsOfLengths({ data, validity }: FlatVector, count: number, scratch: Scratch): ListOffsets {
   const offsets = allocateOffsets(count, scratch);
   const elementCount = checkElementCount(scratch.heap.kernels.lengthsToOffsets(data, validity, count, offsets));

@@ -28,7 +28,10 @@ export function wideKeysOf(
   return { keys, bytes };
 }
 
-/** Makes a wide key of each row of the parts, and joins those of each list. Without offsets, each row is its own list. */
+/**
+ * Makes a wide key of each row of the parts, and joins the keys of each list. Without offsets, each row is its own
+ * list.
+ */
 export function joinedKeys(
   parts: readonly FlatVector[],
   partCount: number,
@@ -42,7 +45,7 @@ export function joinedKeys(
   return views;
 }
 
-/** Values that kernels order rightly. Those that are not nested are their own keys. */
+/** Turns nested values into BLOBs whose bytes sort as the values do. Other values are their own sort keys. */
 export function sortKeysOf(values: FlatVector, count: number, scratch: Scratch): FlatVector {
   if (!isNested(values.type)) return values;
   const lists = isStruct(values.type) ? undefined : unpackLists(values, count, scratch);
@@ -52,7 +55,7 @@ export function sortKeysOf(values: FlatVector, count: number, scratch: Scratch):
   return new FlatVector(BLOB, keys, values.validity);
 }
 
-/** Values that kernels hash and test for equality rightly. */
+/** Gives keys whose bytes are equal just where the values are, so that kernels can hash and compare them. */
 export function equalityKeysOf(values: FlatVector, count: number, scratch: Scratch): FlatVector {
   return hasDistinctEquals(values.type) ? sortKeysOf(values, count, scratch) : values;
 }

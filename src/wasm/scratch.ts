@@ -62,7 +62,7 @@ export class Scratch {
     this.page = this.pageBytes = 0;
   }
 
-  /** Its owner has been freed, and its pages with that. */
+  /** Gives the scratch a new owner, after the old one has been freed with its pages. */
   moveTo(owner: Pointer): void {
     this.owner = owner;
     this.page = this.pageBytes = this.usedBytes = 0;

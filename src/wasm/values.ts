@@ -73,7 +73,7 @@ function nestedVectorOf(scratch: Scratch, type: NestedType, values: readonly (re
   return packLists(type, { ...offsets, elements }, lengths.validity, scratch);
 }
 
-/** For constants, parameters and `VALUES`. */
+/** Makes a vector of JavaScript values, for constants, parameters and `VALUES`. */
 export function vectorOf(scratch: Scratch, type: SqlType, values: readonly Value[]): FlatVector {
   if (isNested(type)) return nestedVectorOf(scratch, type, values as readonly (readonly Value[] | null)[]);
   const width = widthOf(type);
@@ -139,7 +139,7 @@ function readNested(heap: Heap, type: NestedType, view: Pointer): Value {
   }
 }
 
-/** For single values, such as the one that an error names. */
+/** Reads a single value, such as the one that an error names. */
 export function readValue(heap: Heap, vector: FlatVector, row: number): Value {
   if (isNullAt(vector, row, heap)) return null;
   const address = vector.data + row * widthOf(vector.type);

@@ -30,7 +30,10 @@ export function storeSessionZone(scratch: Scratch, count: number): Pointer {
   return sessionZone().isUtc ? 0 : storeZones(scratch, count);
 }
 
-/** For text that is read as `type`. A text may name its own zone, and otherwise only a TIMESTAMPTZ has one. */
+/**
+ * Stores the zones for text that is read as `type`. A text may name its own zone, and otherwise only a TIMESTAMPTZ has
+ * one.
+ */
 export function storeTextZones(scratch: Scratch, count: number, type: SqlType): Pointer {
   return (isInstant(type) && storeSessionZone(scratch, count)) || storeZones(scratch, 1, 0);
 }

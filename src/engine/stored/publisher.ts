@@ -10,7 +10,7 @@ import type { Engine } from '../engine.js';
 import type { Durability } from '../store.js';
 
 interface Commit {
-  /** It is pinned. */
+  /** The version is pinned. */
   readonly manifest: Manifest;
   readonly changes?: ChangeSet;
   /** The rowsets that only its change set names. They are retained. */
@@ -54,7 +54,7 @@ export class Publisher implements Durability {
   }
 
   submit(manifest: Manifest, changes?: ChangeSet): void {
-    // Such a commit builds on one that failed, and fails with it.
+    // This commit builds on one that failed, and so fails with it.
     if (this.failed) return;
     const unmerged = entriesOf(changes?.unmerged ?? []);
     for (const entry of unmerged) retainEntry(this.engine.heap, entry);

@@ -19,7 +19,7 @@ import type { Finder } from './rule-out.js';
 /** What one operator reads of one of the query's tables. */
 export interface TableRead extends Omit<StoredRead, 'entries'> {
   readonly table: number;
-  /** An operator with conditions reads only the rowsets that those leave. */
+  /** An operator with conditions reads only the rowsets that its conditions leave. */
   readonly finder?: Finder;
   /** An index join can load its rowsets as its keys come. */
   readonly isProbed?: boolean;
@@ -159,7 +159,7 @@ function broughtReadOf(spec: Bringing, { caller }: ExecutionRequest): StoredRead
   return { entries: [...input.rowsets.values()], columns };
 }
 
-/** All that the execution reads, but for the rowsets with the ids in `unread`, which its finders pass over. */
+/** All that the execution reads, except the rowsets with the ids in `unread`, which its finders pass over. */
 export function storedReadsOf(
   request: ExecutionRequest,
   unread?: ReadonlySet<number>,

@@ -34,7 +34,7 @@ export class Backlog {
     engine.commitListeners.add(this.hear);
   }
 
-  /** Until it knows the tables, any commit is one that it misses. */
+  /** Starts to collect the changes of these tables. Until then, every commit counts as missed. */
   follow(tables: readonly TableVersion[], keepsOldVersion: boolean): void {
     if (!this.changes) return;
     this.tables = new Map(tables.map((table) => [table.schema.id, table]));

@@ -105,7 +105,10 @@ export class WatchState {
     return this.bytes <= this.maxBytes + this.largestChunk * SPARE_BYTES_PER_ROW;
   }
 
-  /** It fails when memory is short. To wait and start again would keep the very memory that others wait for. */
+  /**
+   * Reads the result from the state. This fails when memory is short, since to wait and start again would keep the very
+   * memory that others wait for.
+   */
   read(call: Call, request: PlanRequest, output: Output): Promise<void> {
     for (const state of this.states) state.isTouched = false;
     const withoutRewind: Output = { open: (heap, columns) => output.open(heap, columns) };

@@ -43,7 +43,9 @@ export class WatchedQuery extends Script implements Cache {
   hasNewResult = false;
   private readonly query: Query;
   private boundParameters?: ParameterValue[];
-  /** While this holds, so does all that was found out about the query: its state, `runsWhole` and `isOrdered`. */
+  /**
+   * While this plan is current, so is all that was found out about the query: its state, `runsWhole` and `isOrdered`.
+   */
   private basis?: KeptPlan;
   private runsWhole = false;
   private isOrdered = true;

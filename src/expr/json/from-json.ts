@@ -61,7 +61,7 @@ function fail({ views, scratch }: JsonValues, row: number, type: SqlType, reason
   throw new MorselError('CONVERSION', `Could not convert ${value} to ${typeText(type)}${reason}`);
 }
 
-/** Converts the values of some kinds as those of the type `via` would be, where their text would give another result. */
+/** Converts the values of these kinds by way of the type `via`, where their text would give another result. */
 function convertVia(values: JsonValues, kinds: number, via: SqlType, target: FlatVector): void {
   if (!(values.seen & kinds)) return;
   const { count, scratch } = values;
@@ -93,7 +93,7 @@ function toStructs(values: JsonValues, type: StructType, rules: JsonRules, { par
       );
   if (fault >= 0) fail(values, fault >> FAULT_BITS, type, KEY_FAULTS[fault % 2 ** FAULT_BITS]);
   const converted = members.map((member, at) => fromJson(member, fields[at].type, rules, parts?.[at]));
-  // In DuckDB, what is no object still gives a struct, of NULLs.
+  // In DuckDB, a value that is not an object still gives a struct, whose fields are NULL.
   const { validity } = values.only(rules.orNull ? NOT_NULL : isTuple(type) ? ARRAYS : OBJECTS);
   return packStructs(type, converted, validity, values.count, values.scratch);
 }

@@ -29,7 +29,7 @@ const encoder = new TextEncoder();
 export class Automaton {
   /** The `Regex` that the kernels take. It owns all the other blocks. */
   readonly address: Pointer;
-  /** Of the groups whose places it finds, without the whole match. */
+  /** The number of groups whose places the automaton finds, not counting the whole match. */
   readonly groupCount: number;
   private readonly scratch: Scratch;
   /** The most that one step of a search adds to the cache: a state, and the links to it. */

@@ -42,7 +42,10 @@ function canBeEmpty(pattern: Pattern): boolean {
   return 'item' in pattern ? canBeEmpty(pattern.item) : pattern.kind === 'assertion';
 }
 
-/** It works from the end of the pattern, so each part is given the instruction that follows it, and returns its first. */
+/**
+ * The assembler works from the end of the pattern, so each part is given the instruction that follows it, and returns
+ * its own first instruction.
+ */
 class Assembler {
   /** The first is filled in last. */
   readonly instructions: Instruction[] = [[RegexOpcode.Match, 0, 0]];

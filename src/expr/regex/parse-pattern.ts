@@ -54,7 +54,7 @@ class PatternParser {
   groupCount = 0;
   private position = 0;
 
-  /** `flags` has the letters of those that are on. */
+  /** `flags` has the letters of the flags that are on. */
   constructor(
     private readonly source: string,
     private flags: string,

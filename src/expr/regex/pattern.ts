@@ -14,7 +14,7 @@ export interface Repetition {
   readonly kind: 'repetition';
   readonly item: Pattern;
   readonly least: number;
-  /** It may be infinite. */
+  /** The greatest number of repeats, which may be infinite. */
   readonly most: number;
   readonly isGreedy: boolean;
 }

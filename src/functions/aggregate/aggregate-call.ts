@@ -21,13 +21,13 @@ export interface AggregateModifiers {
 /** A bound call of an aggregate. It is plain data, which is cloned to workers. */
 export interface AggregateCall {
   readonly name: string;
-  /** The position of its overload among those of its name. */
+  /** The position of the call's overload among the function's overloads. */
   readonly overload: number;
   /** Everything that it reads from rows. */
   readonly args: readonly Expr[];
   readonly distinct: boolean;
   readonly type: SqlType;
-  /** Its first argument is NULL unless a condition holds, and so is likely to have few values. */
+  /** The first argument is NULL unless a condition holds, and so is likely to have few values. */
   readonly isSparse?: boolean;
   /** A fraction or a separator, which is the same for all rows. */
   readonly option?: Expr;

@@ -58,7 +58,10 @@ export interface AggregateOverload {
 export interface TwoSteps {
   /** Pairs of aggregates: one for the rows of each part of a group, and one for those parts' results. */
   readonly steps: readonly (readonly [first: string, second: string])[];
-  /** Makes the result from those of the second steps. Without it there is one, which is the result. */
+  /**
+   * Makes the result from the results of the second steps. If this is absent there is one second step, which gives the
+   * result.
+   */
   finish?(totals: readonly Expr[]): Expr;
   /** A first step may overflow where the whole group would not. */
   readonly canFail?: boolean;
@@ -70,11 +73,17 @@ export interface AggregateFunction extends Entry {
   readonly kind: 'aggregate';
   /** The first that accepts the arguments is taken. */
   readonly overloads: readonly AggregateOverload[];
-  /** How its result for a group follows from results for the parts of that group, if it does for such an argument. */
+  /**
+   * How the result for a group follows from the results for the parts of that group. Gives nothing if it does not, for
+   * an argument of this type.
+   */
   inTwoSteps?(argument?: SqlType): TwoSteps | undefined;
-  /** Its result over integers from their sum and their count, which are BIGINTs, if it follows from those. */
+  /**
+   * Computes the result over integers from their sum and their count, which are BIGINTs. It is absent if those do not
+   * settle the result.
+   */
   fromSumAndCount?(sum: Expr, count: Expr): Expr;
-  /** Its result is the least or the greatest of its values, so that no other value matters. */
+  /** The result is the least or the greatest of the values, so that no other value matters. */
   readonly extreme?: 'min' | 'max';
   /** Whether it takes `*`, and gives 0 for no rows where others give NULL. */
   readonly countsRows?: boolean;

@@ -24,7 +24,7 @@ function extremes(isMin: boolean): (type: SqlType) => Accumulator {
     heap.kernels.rankValues(groups, offset, physicalOf(type), data, validity, count, isMin);
   }
   const narrow: Accumulator = { kind: StateKind.Rank, bytes: 8, update: rank };
-  // Only a BIGINT can have the rank 0, so the others need no count of their NULLs.
+  // Only a BIGINT can have the rank 0, so other types need no count of their NULLs.
   const neverZero: Accumulator = { ...narrow, countOffset: 0 };
   const wide: Accumulator = { kind: StateKind.WideRank, bytes: 16, update: rank };
   const string: Accumulator = {

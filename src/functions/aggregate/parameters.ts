@@ -18,7 +18,7 @@ export function castParameter(parameter: AggregateParameter, type: SqlType): Agg
   return { ...parameter, convert: (arg) => castTo(arg, type) };
 }
 
-/** Those that a BIGINT holds, and the others that kernels compute with. */
+/** The integer types that a BIGINT holds, and then the wider ones that kernels compute with. */
 export const INTEGERS = ['TINYINT', 'SMALLINT', 'INTEGER', 'BIGINT', 'UTINYINT', 'USMALLINT', 'UINTEGER'] as const;
 export const WIDE_INTEGERS = ['UBIGINT', 'HUGEINT'] as const;
 export const NUMBER: AggregateParameter = {

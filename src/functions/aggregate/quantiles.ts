@@ -73,7 +73,10 @@ function fractionOf(call: AggregateCall, option: Value | undefined, type: SqlTyp
   return { numerator: Math.abs(numerator), unit, isDescending: call.direction?.descending ?? numerator < 0 };
 }
 
-/** The results of `count` groups or frames, of which `find` gives those for one fraction. Without any, it is the median. */
+/**
+ * The quantiles of `count` groups or frames. `find` gives them for one fraction. If the call has no fraction, it is the
+ * median.
+ */
 export function* quantilesOf(
   { call, option, count, scratch }: Pick<Reading, 'call' | 'option' | 'count' | 'scratch'>,
   blend: Blend,
@@ -133,7 +136,7 @@ function interpolating(...fraction: AggregateParameter[]): AggregateOverload[] {
     quantile(oneOf('DECIMAL'), Blend.Truncate, ...fraction),
     quantile(DATE_AS_TIMESTAMP, Blend.Round, ...fraction),
     quantile(MOMENT, Blend.Round, ...fraction),
-    // As in DuckDB, only their median keeps the unit.
+    // As in DuckDB, only the median of timestamps in another unit keeps that unit.
     quantile(fraction.length > 0 ? RESCALED_AS_TIMESTAMP : RESCALED, Blend.Round, ...fraction),
   ];
 }

@@ -25,7 +25,7 @@ type OfRows = (name: string, args: readonly Expr[], distinct?: boolean) => Expr;
 
 /** A union of quantiles keeps this many times the values of a sketch, so that picking them adds little error. */
 const UNION_FACTOR = 32;
-/** Its multiples lie evenly between whole numbers, however few of them there are. */
+/** The multiples of this ratio lie evenly between whole numbers, however few of them there are. */
 const GOLDEN_RATIO = 0.6180339887498949;
 
 function real(value: number): Expr {
@@ -39,9 +39,9 @@ function sketchWith(field: string): AggregateParameter {
   };
 }
 
-/** It holds all the distinct `hashes`, as fractions, that are at most its `share`. */
+/** This sketch holds all the distinct `hashes`, as fractions, that are at most its `share`. */
 const OF_HASHES = sketchWith('share');
-/** It holds `values` in order, each of which stands for an equal part of its `count`. */
+/** This sketch holds `values` in order, each of which stands for an equal part of its `count`. */
 const OF_VALUES = sketchWith('count');
 
 function ofHashes(share: Expr, hashes: Expr): Expr {
@@ -142,7 +142,7 @@ function estimate([sketch]: readonly Expr[], name: string): Expr {
   return once([sketch], (each) => call('/', [call('len', [fieldExpr(each, 1)]), fieldExpr(each, 0)]));
 }
 
-/** An inclusive rank counts the value itself among those up to it. */
+/** An inclusive rank counts the value itself among the values up to it. */
 function quantile([sketch, rank, isInclusive]: readonly Expr[], name: string): Expr {
   return once([fieldExpr(checked(name, sketch, OF_VALUES), 1), rank], (values, fraction) => {
     const place = castTo(call('ceil', [call('*', [fraction, call('len', [values])])]), BIGINT);

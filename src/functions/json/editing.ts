@@ -66,7 +66,7 @@ function withoutNulls(node: Node): Node {
 
 const encoder = new TextEncoder();
 
-/** In the order of their bytes. */
+/** Sorts the members by the bytes of their keys. */
 function byKeys(members: readonly Member[]): Member[] {
   const keyed = members.map((member) => ({ member, bytes: encoder.encode(JSON.parse(member[0])) }));
   keyed.sort(({ bytes: left }, { bytes: right }) => {

@@ -24,7 +24,7 @@ import { matchPath } from './wildcards.js';
 
 type Reader = (values: JsonValues) => FlatVector;
 
-/** As `json_type` gives them. */
+/** The names of the kinds, as `json_type` gives them. */
 export const KIND_NAMES: Readonly<Record<JsonKind, string | null>> = {
   [JsonKind.None]: null,
   [JsonKind.Null]: 'NULL',

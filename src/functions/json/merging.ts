@@ -12,7 +12,7 @@ import { isObject, type Member, membersByKey, type Node, NULL_NODE, onNodes, pri
 
 type Merge = (original: Node | undefined, patch: Node) => Node;
 
-/** The members that `changes` does not name, and then what `merge` makes of those that it does. */
+/** The members that `changes` does not name, and then what `merge` makes of the members that it names. */
 function mergeMembers(original: Node | undefined, changes: readonly Member[], named: Set<string>, merge: Merge): Node {
   const old = isObject(original) ? original : { members: [] };
   const byKey = membersByKey(old);
@@ -28,7 +28,7 @@ function keysOf(members: readonly Member[]): Set<string> {
   return new Set(members.map(([key]) => key));
 }
 
-/** As RFC 7396 has it: a `null` removes its key. */
+/** Applies a merge patch of RFC 7396, in which a `null` removes its key. */
 function mergePatch(original: Node | undefined, patch: Node): Node {
   if (!isObject(patch)) return patch;
   return mergeMembers(original, patch.members.filter(isFilled), keysOf(patch.members), mergePatch);
@@ -44,7 +44,7 @@ function mergeDeeply(original: Node | undefined, patch: Node): Node {
 
 function merging(merge: Merge): ScalarOverload[] {
   const mergeAll = (...nodes: (Node | undefined)[]): string | undefined => {
-    // As in DuckDB, a patch to what is no object is taken as it is.
+    // As in DuckDB, a patch to a value that is not an object replaces that value as it is.
     const merged = nodes.reduce((sum, patch) =>
       patch === undefined || sum === undefined || (isObject(patch) && !isObject(sum)) ? patch : merge(sum, patch),
     );

@@ -50,7 +50,7 @@ function withoutMissing(matches: Matches): Matches {
   return { ...kept, values: new JsonValues(kept.elements.data, kept.elementCount, scratch) };
 }
 
-/** All that a path with wildcards leads to. */
+/** Finds every value that a path with wildcards leads to. */
 export function matchPath(roots: JsonValues, steps: readonly (Step | Wildcard)[]): Matches {
   const { count, scratch } = roots;
   const offsets = Selection.range(0, count + 1, scratch).indices;

@@ -82,7 +82,7 @@ export function parameterFor(type: SqlType): ScalarParameter {
   return isEnum(type) ? 'VARCHAR' : type.name;
 }
 
-/** Throws unless the arguments suit the parameters, as those of a scalar function must. */
+/** Throws unless the arguments suit the parameters, by the same rules as for a scalar function. */
 export function checkSignature(name: string, parameters: readonly ScalarParameter[], args: readonly Expr[]): void {
   chooseOverload(name, [{ parameters, result: NULL_TYPE }], args);
 }

@@ -27,7 +27,7 @@ function enumTypeOf(args: readonly Expr[], name: string): EnumType {
   throw new MorselError('BINDER', `${name} takes values of one ENUM`);
 }
 
-/** Only the argument's type matters. */
+/** The overloads of a function whose result depends only on its argument's ENUM type. */
 function ofType(result: SqlType, pick: (labels: readonly string[]) => Value | undefined): ScalarOverload[] {
   return [
     { parameters: ['ANY'], result: (args, name) => constantExpr(pick(enumTypeOf(args, name).labels) ?? null, result) },

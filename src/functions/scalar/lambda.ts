@@ -22,7 +22,7 @@ export function lambdaCall(name: string, type: SqlType, own: readonly Expr[], { 
   const parameterOf = (expr: Expr): number => (expr.kind === 'column' ? parameters.indexOf(expr.index) : -1);
   const args = [...own];
   const captured = new Map<string, number>();
-  // The parameters come after all the arguments, so they have negative numbers until those are counted.
+  // The parameters come after all the arguments, so they have negative numbers until the arguments are counted.
   const capture = (expr: Expr): Expr => {
     if (parameterOf(expr) >= 0) return columnExpr(-1 - parameterOf(expr), expr.type);
     const isOuter =

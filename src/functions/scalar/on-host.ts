@@ -59,5 +59,5 @@ export function onHost<Args extends unknown[]>(
   return { parameters, result, run: (call) => runOnHost(call, compute as () => NonNullable<Value>) };
 }
 
-/** One that may `refuse` its arguments. */
+/** As `onHost`, for a function that may `refuse` its arguments. */
 export const failingOnHost: typeof onHost = (...definition) => ({ ...onHost(...definition), canFail: always });

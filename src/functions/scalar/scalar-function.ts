@@ -39,7 +39,7 @@ export interface LambdaUse {
   readonly maxArguments: number;
   /** How many of its parameters the lambda must name, if that is more than one. */
   readonly minParameters?: number;
-  /** The types of the lambda's parameters, from those other arguments. */
+  /** Gives the types of the lambda's parameters, from the call's other arguments. */
   parameters(args: readonly Expr[], name: string): SqlType[];
 }
 
@@ -48,14 +48,14 @@ export interface ScalarOverload {
   readonly parameters: readonly ScalarParameter[];
   /** Any number of further arguments may follow. */
   readonly isVariadic?: boolean;
-  /** Its first argument must have the parameter's type already, since any value could be cast to that. */
+  /** The first argument must have the parameter's type already, since any value could be cast to that. */
   readonly isFirstUncast?: boolean;
   /**
    * The result's type, or else a function that makes the whole expression. A call that it makes must have exactly the
    * types of an overload that has `run` or `start`.
    */
   readonly result: SqlType | ((args: readonly Expr[], name: string, written: Written) => Expr);
-  /** For listings, where `result` is a function that always gives this type. */
+  /** The type that listings show, where `result` is a function that always gives this type. */
   readonly returns?: SqlType;
   readonly run?: Run;
   /**
@@ -63,7 +63,7 @@ export interface ScalarOverload {
    * needs that.
    */
   readonly start?: (home: Scratch, body?: Evaluator) => Run;
-  /** For a call on one column of strings: its result from the way that they are stored, if that tells it. */
+  /** Gives the result of a call on one column of strings from the way that they are stored, if that is enough. */
   readonly fromStorage?: (column: LazyVector) => Vector | undefined;
   /** Left out where `run` never fails. */
   readonly canFail?: (call: Expr) => boolean;
@@ -110,7 +110,10 @@ export function scalar(
   return { kind: 'scalar', names: names.split(' '), doc, overloads, isStrict: true, ...properties };
 }
 
-/** One that other expressions are built from. Its name has a space in it, which keeps it out of queries and of hints. */
+/**
+ * Makes a function that only other expressions are built from. Its name has a space in it, which keeps it out of
+ * queries and of hints.
+ */
 export function internalScalar(
   name: string,
   overloads: readonly ScalarOverload[],

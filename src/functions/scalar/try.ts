@@ -38,7 +38,7 @@ function bindTry([operand]: readonly Expr[]): Expr {
   return canFail(body) ? lambdaCall(ATTEMPTED, body.type, [], { parameters: [], body }) : body;
 }
 
-/** Splits the rows that fail together, so that those around a bad one are still computed in bulk. */
+/** Splits a run of rows that fails into smaller runs, so that the rows around a bad one are still computed in bulk. */
 function runTry(call: Invocation, body: Evaluator): void {
   const { kernels, type, count, out, scratch } = call;
   kernels.clearBytes(out, count * widthOf(type));

@@ -11,7 +11,7 @@ export interface ScanRequest<Args extends readonly unknown[] = unknown[]> {
   readonly args: Args;
   /** The columns that the query reads, of which there is at least one. The others may be left out. */
   readonly columns: string[];
-  /** The query drops a row that fails any of these, so that row may be left out. */
+  /** The query drops a row that fails any of these filters, so the function may leave that row out. */
   readonly filters: ScanFilter[];
   /** Fires when the query wants no more rows before the scan has ended. */
   readonly signal: AbortSignal;

@@ -14,8 +14,8 @@ export interface FunctionHost {
   errorOf(worker: object, message: string): Error | undefined;
 }
 
-/** On the calling thread. */
+/** The calling thread's host of user functions, for each heap. */
 export const FUNCTION_HOSTS: WeakMap<Heap, FunctionHost> = new WeakMap();
 
-/** On a worker: tells the calling thread to look into the mailbox. */
+/** A worker's doorbell for each heap, which tells the calling thread to look into the mailbox. */
 export const DOORBELLS: WeakMap<Heap, (mailbox: SharedArrayBuffer) => void> = new WeakMap();

@@ -56,7 +56,7 @@ export class Mailbox {
     Atomics.notify(this.header, 0);
   }
 
-  // Browsers encode to and decode from unshared memory only, so both of these copy.
+  // Browsers encode to and decode from unshared memory only, so writing and reading both copy.
 
   private write(message: CallRequest | CallReply): void {
     const bytes = new TextEncoder().encode(JSON.stringify(message));

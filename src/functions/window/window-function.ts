@@ -6,7 +6,7 @@ import type { Slice, WindowEvaluator } from './window-rows.js';
 
 export interface WindowOverload {
   readonly parameters: readonly ('ANY' | 'BIGINT')[];
-  /** Without one, the result is a value of the first argument, taken from another row. */
+  /** If no type is given, the result is a value of the first argument, taken from another row. */
   readonly type?: SqlType;
 }
 

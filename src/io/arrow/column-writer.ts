@@ -90,7 +90,7 @@ export class ColumnWriter {
     const valueOffsets = length > 0 ? this.offsets.take() : new Uint8Array(4);
     const children = this.parts.map((part, position) => part.take(arrow, type.children[position].type));
     const dictionary = this.dictionaryOf(arrow);
-    // Each type takes what it needs of these, and views the bytes in its own way.
+    // Each Arrow type takes the properties that it needs, and views the bytes in its own way.
     const properties = { length, nullCount, nullBitmap, valueOffsets, data, dictionary, children, child: children[0] };
     return arrow.makeData({ type: type as Utf8, ...properties });
   }

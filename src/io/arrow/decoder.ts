@@ -6,7 +6,7 @@ import type { ViewBuffers } from './string-decoders.js';
 /** How values of one Arrow type become those of a vector. */
 export interface Decoder {
   readonly type: SqlType;
-  /** Those of the children of a nested type. */
+  /** The decoders of a nested type's children. */
   readonly parts?: readonly Decoder[];
   decode(slice: DataSlice, viewBuffers?: ViewBuffers): Pointer;
 }

@@ -38,7 +38,7 @@ const FILE_MAGIC = 'ARROW1';
 const CONTINUATION = -1;
 
 interface Envelope {
-  /** None at the end of a stream. */
+  /** There is no message at the end of a stream. */
   readonly message?: FlatTable;
   readonly bodyStart: number;
   readonly bodyEnd: number;

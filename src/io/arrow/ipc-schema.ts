@@ -24,7 +24,7 @@ export interface IpcField extends Extent {
 const Field = { Name: 0, TypeId: 2, Type: 3, Dictionary: 4, Children: 5, Metadata: 6 } as const;
 const Dictionary = { Id: 0, Indices: 1 } as const;
 
-/** By type id, from Null to LargeListView. A dense Union has one more. */
+/** The number of buffers for each type id, from Null to LargeListView. A dense Union has one more. */
 const BUFFER_COUNTS = [Number.NaN, 0, 2, 2, 3, 3, 2, 2, 2, 2, 2, 2, 2, 1, 1, 2, 1, 2, 2, 3, 3, 2, 0, 2, 2, 3, 3];
 const INT32: ArrowType = { typeId: TypeId.Int, bitWidth: 32, isSigned: true };
 /** The number of metadata version 4, in which a Union still had a NULL bitmap. */
@@ -57,7 +57,7 @@ function typeOf(typeId: number, table: FlatTable | undefined): IpcType {
   }
 }
 
-/** Without its children. */
+/** The extent of the type itself, without its children. */
 export function extentOf({ typeId }: ArrowType): Extent {
   const views = Number(typeId === TypeId.Utf8View || typeId === TypeId.BinaryView);
   return { nodes: 1, buffers: BUFFER_COUNTS[typeId], views };

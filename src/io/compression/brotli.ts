@@ -39,7 +39,7 @@ export async function loadBrotliLibrary(): Promise<Decompress> {
   };
 }
 
-/** It narrows the window in the input itself. */
+/** This narrows the stream's window by changing the input itself. */
 function expandWith(decompress: Decompress, input: Span, expander: Expander): void {
   const { heap, bytesLeft: size } = expander;
   const window = narrowedWindow(expander.numberAt(input, 0, 1), size);

@@ -99,7 +99,7 @@ export class Expander {
     return number;
   }
 
-  /** It lasts until memory is next allocated. */
+  /** The view is valid until memory is next allocated. */
   viewOf({ start, length }: Span): DataView {
     return viewOf(this.heap.u8.subarray(start, start + length));
   }

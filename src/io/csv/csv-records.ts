@@ -24,7 +24,7 @@ export interface Layout {
   readonly names: readonly string[];
   /** More than the names when every line ends with a separator, and fewer if a later header adds some. */
   readonly fieldCount: number;
-  /** The lines of those later headers, each with the number of fields from there on. */
+  /** The line of each later header, with the number of fields from there on. */
   readonly widenings?: ReadonlyMap<number, number>;
   readonly trimsFields: boolean;
   readonly keepsBlankRows: boolean;
@@ -165,7 +165,7 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
     const firstLine = window.get('line');
     this.rowCount = this.heap.kernels.splitRecords(window.cursor, capacity, this.views, this.stride, this.lines);
     this.batch = { start, end: window.get('at'), firstLine };
-    // Its fields lie after the rows, which may move.
+    // The ragged record is read first, since its fields lie after the rows, which may move.
     const ragged = window.get('stop') === CsvStop.Ragged ? this.raggedRecord() : undefined;
     const notUtf8 = this.rowsNotUtf8();
     if (this.fault) return false;

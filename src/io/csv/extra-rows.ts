@@ -25,7 +25,7 @@ function search(
   return findTotals(records, { ...wanted, columns: columnsOf(survey) }, storage, request.pacer);
 }
 
-/** As the kernels find it, which fold only the case of ASCII. */
+/** The label's first word as the kernels find it. They fold only the case of ASCII. */
 function firstWordOf(label: string): string[] {
   return /[a-z\x80-\uffff]+/.exec(label.replace(/[A-Z]+/g, (run) => run.toLowerCase())) ?? [];
 }
@@ -56,7 +56,7 @@ export async function findSummaries(
   const { file, layout } = table;
   const ends = [...layout.rows.slice(0, 1), ...footer];
   const statistics = footer.filter(({ fields }) => fields.some(namesStatistic));
-  // SQL writes the totals of a ROLLUP without a label, and those are rows.
+  // SQL writes the totals of a ROLLUP without a label, and such totals are rows.
   const last = footer.findLast((record) => !statistics.includes(record));
   const unlabelled =
     isReport && last && look.isUnlabelled(last.fields)

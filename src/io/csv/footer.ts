@@ -10,7 +10,7 @@ export interface OddRecord {
   readonly fields: readonly string[];
   readonly text: string;
   readonly followsGap: boolean;
-  /** It has one if it is ragged. */
+  /** A ragged record has a fault. */
   readonly fault?: TextFault;
 }
 

@@ -187,7 +187,7 @@ function quotesNumbers(record: SampleRecord, below: readonly SampleRecord[], col
 export function judgeHeader(record: SampleRecord, below: readonly SampleRecord[], clues: HeaderClues): Verdict {
   const { nullTexts, declared } = clues;
   if (declared && namesColumns(record, declared)) return 'header';
-  /** The columns in which the record is like those below. */
+  /** The columns in which the record is like the records below it. */
   const alike: number[] = [];
   const gaps: number[] = [];
   let names = 0;

@@ -32,7 +32,7 @@ export function judgeTotals(
   const sums = labelled.filter(({ addsUp }) => addsUp);
   const hasGrandTotal = sums.some((row) => row.addsUp === 'all' && (isLast(row) || row.line === rows[0].line));
   const areGroups = sums.length > 1 && sums.length === labelled.length;
-  // Some of them may have been forgotten.
+  // Beyond this number, some of the labelled rows may have been forgotten.
   if (labelled.length >= MAX_LABELLED && (hasGrandTotal || areGroups))
     return {
       code: 'LIMIT',

@@ -11,10 +11,10 @@ const TOTALS =
   totali totalt totaux totales totais somme summa suma soma razem celkem spolu toplam yhteensä összesen ukupno jumlah
   Итого ИТОГО Всего ВСЕГО 合計 合计 总计 總計 総計 합계 총계`);
 
-/** These name a total only as a whole field, since `All Saints` is a name. */
+/** These words name a total only as a whole field, since `All Saints` is a name. */
 const WHOLES = wordsOf('all overall alle');
 
-/** As the kernels compare them, which fold only the case of ASCII. */
+/** The words as the kernels compare them. They fold only the case of ASCII. */
 export const TOTAL_WORDS: readonly string[] = [...TOTALS, ...SUBTOTALS, ...WHOLES, 'Összesen'];
 
 const FOLDED = new Set([...TOTALS, ...SUBTOTALS].map((word) => word.toLowerCase()));
@@ -32,13 +32,13 @@ function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/\p{L}+/gu) ?? [];
 }
 
-/** Such as `Total`, `Grand total:` or `North Total`. */
+/** Whether the field is like `Total`, `Grand total:` or `North Total`. */
 export function namesTotal(field: string): boolean {
   const words = field.length <= 80 ? wordsIn(field) : [];
   return FOLDED.has(words[0]) || FOLDED.has(words[words.length - 1]) || WHOLES.includes(field.trim().toLowerCase());
 }
 
-/** Such as `Total:`, but not `Total Energies` or `All`. */
+/** Whether the field is like `Total:`, and not like `Total Energies` or `All`. */
 export function isOnlyTotal(field: string): boolean {
   const words = wordsIn(field).filter((word) => word !== 'grand');
   return words.length === 1 && FOLDED.has(words[0]);
@@ -57,12 +57,12 @@ export function namesSummary(field: string): boolean {
   return namesTotal(field) || namesStatistic(field);
 }
 
-/** It is a note even in the shape of a row. */
+/** Whether a record that starts with this field is a note, even if it has the shape of a row. */
 export function isSureNote(field: string): boolean {
   return SURE_NOTE.test(field);
 }
 
-/** It is a note if it does not have the shape of a row. A row that was cut off would not start so. */
+/** Whether the text is a note if it does not have the shape of a row. A row that was cut off would not start so. */
 export function mayBeNote(text: string): boolean {
   return NOTE.test(text) || /^([*#\cZ]|```|---|===|___|\d+ (rows|records|items)\b|page \d+ of \d)/i.test(text);
 }

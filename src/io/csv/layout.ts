@@ -67,7 +67,7 @@ function countFields(rows: readonly SampleRecord[], columnCount: number, header:
   const length = rows[0]?.fields.length ?? 0;
   const endsEmpty = ({ fields }: SampleRecord): boolean =>
     fields.length === length && !fields.slice(columnCount).join('');
-  // One such row under a narrower header is more likely a value with an unquoted separator.
+  // A single row with a spare field, under a narrower header, is more likely a value with an unquoted separator.
   const isHabit = rows.length > 1 || !header || header.fields.length === length;
   return length > columnCount && isHabit && rows.every(endsEmpty) ? length : columnCount;
 }

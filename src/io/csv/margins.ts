@@ -2,8 +2,8 @@ import type { SurveyedColumn } from '../text/column-types.js';
 import type { Table } from './table.js';
 
 /**
- * The positions of the columns, but for the margins of a sheet: those at either side that have no name and no value.
- * `filled` has the names of the columns that other files have values for.
+ * The positions of the columns, without the margins of a sheet. A margin is a column at either side that has no name
+ * and no value. `filled` has the names of the columns that other files have values for.
  */
 export function withoutMargins(
   { file, layout }: Table,

@@ -8,15 +8,18 @@ import { flag, invalid, type OptionReaders, readOptions, type TextOptions, text 
 export interface CsvOptions extends TextOptions {
   header?: boolean;
   delimiter?: string;
-  /** It is empty if nothing is quoted. By default it is the double quote. */
+  /** The quote is empty if nothing is quoted. By default it is the double quote. */
   quote?: string;
   /** What stands before a quote inside quotes, if not another quote. */
   escape?: string;
   /** What a line starts with to be passed over. */
   comment?: string;
-  /** By default the empty field, and in a column that is not text the usual placeholders. */
+  /**
+   * The texts that stand for NULL. By default those are the empty field and, in a column that is not text, the usual
+   * placeholders.
+   */
   nullTexts?: readonly string[];
-  /** It is empty if numbers are only plain. */
+  /** The mark between thousands. It is empty if numbers are only plain. */
   thousands?: string;
   /** A quoted field is never NULL. */
   keepsQuoted?: boolean;

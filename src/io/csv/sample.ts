@@ -120,7 +120,8 @@ export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pace
     const splits: Split[] = [];
     for (const delimiter of delimiters) splits.push(await splitBy(delimiter));
     const firstLine = window.excerpt(window.get('at'));
-    // Only between quoted names, as R writes them, is a space sure to be no part of a value.
+    // A space is tried as the delimiter only between quoted names, as R writes them. Only there is it sure to be no
+    // part of a value.
     if (!options.delimiter && /^"[^"]*" "/.test(firstLine)) splits.unshift(await splitBy(' '));
     // UTF-16 and binary files can pass for UTF-8, but not without NUL bytes.
     const above = Math.min(...splits.map(({ records }) => records[0]?.line ?? Infinity)) - start.line;

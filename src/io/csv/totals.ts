@@ -17,7 +17,7 @@ export interface Labelled {
   readonly fields: readonly string[];
   readonly text: string;
   readonly labelColumn: number;
-  /** Whether its numbers are the sums of rows: of all the others, or of those since an earlier total. */
+  /** Whether the row's numbers are the sums of other rows: of all the others, or of the rows since an earlier total. */
   addsUp?: 'all' | 'some';
 }
 
@@ -115,7 +115,7 @@ export interface LabelSearch {
   readonly columns: readonly SurveyedColumn[];
   /** The rows that have one of these as the first or last word of a field are looked at. */
   readonly words: readonly string[];
-  /** So is this one, which has no label. */
+  /** This row, which has no label, is wanted too. */
   readonly unlabelled?: Pick<Labelled, 'line' | 'labelColumn'>;
   /** Hears of those rows, and says whether one is to be passed over. */
   readonly skips: (line: number, fields: readonly string[], text: () => string) => boolean;

@@ -22,7 +22,7 @@ function widened(layout: DetectedLayout, later: SampleRecord | undefined): Detec
   };
 }
 
-/** Surveys the table, and starts again with more columns each time that it stops at such a header. */
+/** Surveys the table, and starts again with more columns each time that the survey stops at a wider header. */
 export async function withWidening(
   file: CsvFile,
   layout: DetectedLayout,

@@ -7,7 +7,7 @@ import { isGlob } from './glob.js';
 import type { Pacer } from './pacer.js';
 
 const JOB_FILE = /(^|[/\\])(_SUCCESS|_(common_)?metadata|_(committed|started)_\w+|_temporary[/\\].*)$/;
-/** The log of such a table says which of its files still count. */
+/** A Delta or an Iceberg table has a log, which says which of its files still count. */
 const TABLE_LOG = /[/\\](_delta_log[/\\]|metadata[/\\].*\.metadata\.json$)/;
 
 /** The files that a name, a glob or a folder stands for, in order. */

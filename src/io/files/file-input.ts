@@ -9,7 +9,7 @@ import type { ColumnSummary } from './summaries.js';
 
 export interface FileRequest {
   readonly source: Source;
-  /** Those that are particular to the format, which must refuse what it does not know. */
+  /** The options that are particular to the format, which must refuse any that it does not know. */
   readonly options: ReadonlyMap<string, OptionValue>;
   /** The columns that `COPY` fills. The input must have their names, in any order, but its types are cast afterwards. */
   readonly declared?: readonly Column[];
@@ -23,7 +23,7 @@ export interface FileRequest {
 }
 
 export interface FileColumn extends Column {
-  /** It has no value to infer a type from, so the other files decide. */
+  /** The column has no value to infer a type from, so the other files decide. */
   readonly isBlank?: boolean;
   /** What it is, such as `a list`, if it cannot be read. Its type is then VARCHAR, and its reader is never asked for it. */
   readonly unsupported?: string;
@@ -32,6 +32,6 @@ export interface FileColumn extends Column {
 /** One file, opened. It keeps no linear memory and no open file. */
 export interface FileInput extends Input {
   readonly columns: readonly FileColumn[];
-  /** `column` is a position among those that can be read. */
+  /** `column` is a position among the columns that can be read. */
   summaryOf?(column: number): ColumnSummary | undefined;
 }

@@ -6,7 +6,7 @@ import { extensionOf, GZIP_EXTENSION } from './extension.js';
 import { FORMATS, type Format } from './formats.js';
 
 const OTHER_COMPRESSION = /\.(zst|bz2|xz|lz4|br|zip)$/i;
-/** Taking these for CSV would only give a puzzling message. */
+/** Reading these formats as CSV would only give a puzzling message. */
 const OTHER_FORMATS = ['xls', 'xlsb', 'ods', 'avro', 'orc', 'db', 'duckdb', 'sqlite'];
 
 /** `named` is the format that the SQL asks for. */

@@ -3,7 +3,7 @@ import { harmless } from '../../sql/source-error.js';
 import { MorselError } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
 
-/** Hands out a statement's options one by one, so that those which nobody asked for can be refused. */
+/** Hands out a statement's options one by one, so that the options which nobody asked for can be refused. */
 export class FileOptions {
   readonly rest: Map<string, OptionValue>;
   private readonly asked: string[] = [];
@@ -34,7 +34,7 @@ export class FileOptions {
     return text === undefined ? byDefault : /^[t1]/i.test(text);
   }
 
-  /** For options that came with a call, which takes `others` too. */
+  /** Refuses the remaining options of an API call, which takes `others` too. */
   refuseRestOfCall(call: string, others: readonly string[]): void {
     for (const name of this.rest.keys()) {
       const hint = didYouMean(name, [...this.asked, ...others], true);

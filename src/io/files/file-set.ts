@@ -168,7 +168,7 @@ export class FileSet implements Input {
   readonly isPartial: boolean;
   readonly readable: readonly Readable[];
   private readonly statistics = new Map<number, InputStatistics | undefined>();
-  /** By the columns of a file, which others may share. */
+  /** The layouts are cached by a file's columns, which other files may share. */
   private readonly layouts = new Map<FileInput['columns'], Layout>();
 
   constructor(

@@ -24,7 +24,7 @@ function fileOf(content: unknown): StoredFile | URL {
   throw new MorselError('UNSUPPORTED', `register takes no ${url.protocol} URL`);
 }
 
-/** The files that SQL can name: those that were registered, and then URLs and those of the file system. */
+/** The files that SQL can name: first the registered ones, and then URLs and the file system's. */
 export class FileStore {
   /** The URLs that SQL may spell out: none, all, or those under these prefixes. */
   urls: boolean | readonly URL[] = false;

@@ -14,7 +14,7 @@ function matchesCharacter(token: string, character: string): boolean {
   return ranges.some(([, low, high = low]) => low <= character && character <= high) !== isNegated;
 }
 
-/** Not a regular expression, which a pattern with many stars would keep busy for ever. */
+/** This uses no regular expression, which a pattern with many stars would keep busy for ever. */
 function matchesItems(
   pattern: readonly string[],
   items: readonly string[],
@@ -49,7 +49,7 @@ export function matchesGlob(pattern: string, path: string): boolean {
   return matchesItems(segmentsOf(pattern), path.split(/[/\\]/), '**', matchesName);
 }
 
-/** So many folders of one are listed side by side. */
+/** This many folders inside one folder are listed side by side. */
 const FOLDERS_AT_ONCE = 16;
 
 /** The files that match, each once and in no order. */

@@ -18,7 +18,7 @@ export interface FileSetRequest extends SourcesRequest, Pick<FileRequest, 'decla
   readonly options: Iterable<readonly [string, OptionValue]>;
 }
 
-/** As many connections as a browser opens to one host. */
+/** This is the number of connections that a browser opens to one host. */
 const FOOTERS_AT_ONCE = 6;
 
 /** How the files of one source become a table. */
@@ -37,7 +37,7 @@ function reconciled<File extends Opened>({ reconcile }: Format, files: File[]): 
 
 /** How a file's columns lie among those of all the files. */
 interface Layout extends Pick<Member, 'positions'> {
-  /** Those that only other files make VARCHAR. */
+  /** The columns that are VARCHAR only because of other files. */
   readonly textColumns: ReadonlySet<string>;
 }
 

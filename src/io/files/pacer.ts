@@ -15,7 +15,7 @@ export class Pacer {
 
   readonly wake = (): void => this.resume?.();
 
-  /** Without a reader, it is a pause between two steps of work. */
+  /** Waits until the reader is ready. Called without a reader, it is a pause between two steps of work. */
   async untilReady(reader: { readonly isReady: boolean } = { isReady: true }): Promise<void> {
     if (performance.now() - this.sliceStart > SLICE_MILLISECONDS) {
       await new Promise<void>((resolve) => this.yieldToHost(resolve));

@@ -19,7 +19,7 @@ function escapeOf(character: string): string {
 
 /** The name of a partition's folder. A text that could be taken for NULL has its first character escaped. */
 export function folderOf({ name, text }: Partition): string {
-  // DuckDB reads no escapes in a key, so that has only those which a path needs.
+  // DuckDB reads no escapes in a key, so a key gets only the escapes that a path needs.
   const key = name.replace(/[/\\=%:*?"<>|[\]\p{Cc}]/gu, (mark) => (mark < '\x80' ? escapeOf(mark) : mark));
   if (text === null) return `${key}=${NULL_TEXT}`;
   const value = encodeURIComponent(text).replace(/[!'()*]/g, escapeOf);

@@ -4,7 +4,7 @@ import type { StoredFile, YieldToHost } from '../../types/platform.js';
 const MAX_GAP_BYTES = 2 ** 14;
 /** Joining stops here, so that the first reader need not wait long, and large reads go side by side. */
 const MAX_JOINED_BYTES = 2 ** 22;
-/** As many connections as a browser opens to one host. */
+/** This is the number of connections that a browser opens to one host. */
 const MAX_REQUESTS = 6;
 
 interface Wanted {

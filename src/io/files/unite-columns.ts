@@ -18,7 +18,7 @@ export function keysOf({ columns }: FileInput): string[] {
   });
 }
 
-/** Without `mayBeText`, types that nothing holds together are an error. With it they give VARCHAR. */
+/** Types that have no common type are an error or, with `mayBeText`, give VARCHAR. */
 export function unite(files: readonly Opened[], mayBeText: boolean): Map<string, Column> {
   const united = new Map<string, Column & { isBlank?: boolean }>();
   for (const [index, { source, input }] of files.entries()) {

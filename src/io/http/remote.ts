@@ -43,7 +43,7 @@ export const IS_IN_BROWSER: boolean = 'origin' in globalThis;
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
-/** As in the Fetch standard. */
+/** This is the limit of the Fetch standard. */
 const MAX_REDIRECTS = 20;
 const FIRST_WAIT_MILLISECONDS = 100;
 const WAIT_GROWTH = 4;

@@ -165,7 +165,8 @@ export async function openUrl(url: URL, options: UrlOptions): Promise<StoredFile
   const remote = new Remote(url, options);
   let failures = 0;
   const giveUpRanges = (error: unknown): undefined => {
-    // To a page, a range that comes back compressed or whose preflight is refused is a connection that fails each time.
+    // A page sees only a connection that fails each time, when a range comes back compressed or its preflight is
+    // refused.
     const isOfConnection = error instanceof Setback && error.cause !== undefined;
     if (IS_IN_BROWSER && isOfConnection && (failures++ > 0 || options.retries === 0)) return undefined;
     throw error;

@@ -29,7 +29,7 @@ interface Surveyed {
   readonly file: JsonFile;
   readonly keys: readonly string[];
   readonly columns: readonly SurveyedColumn[];
-  /** For each column that has had a list or an object, and has no given type. */
+  /** There is a shape for each column that has had a list or an object, and has no given type. */
   readonly shapes: readonly (Shape | undefined)[];
   readonly estimatedRows: number;
 }

@@ -21,7 +21,10 @@ export class JsonKeys {
   private readonly builder: Pointer;
   private count = 0;
 
-  /** Without `given` names, each key is a new column. With them, one that differs only in case will do. */
+  /**
+   * If no names are `given`, each key is a new column. Otherwise a key fills the column of its name, even if the case
+   * differs.
+   */
   constructor(
     private readonly heap: Heap,
     private readonly arena: Pointer,

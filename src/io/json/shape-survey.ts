@@ -14,7 +14,7 @@ import { emptyShape, fieldOf, forgetKeys, isSparse, readingsOf, type Shape } fro
 const MAX_FIELDS = 2000;
 /** The same goes for all that bring new keys once a file has this many fields at all its levels. */
 const MAX_FILE_FIELDS = 100_000;
-/** After this many objects, those that are sparse are taken to stay so. Looking up each one's keys would be slow. */
+/** Objects that are still sparse after this many are taken to stay so. Looking up each one's keys would be slow. */
 const SPARSE_OBJECTS = 20_480;
 
 function countOf(values: JsonValues, kinds: number): number {

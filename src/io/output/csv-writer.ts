@@ -60,7 +60,7 @@ export function csvWriter({ columns, options, formatName, heap }: WriteRequest):
       );
       return rowText(
         names,
-        // Bare, such a name would look like data, a comment, or the space that follows each separator.
+        // Unquoted, some names would look like data, a comment, or the space that follows each separator.
         columns.map(({ name }, position) => ({
           ...styleOf(true, position),
           quotesAll: isNumeral(name) || /^([#%/;]*|--) /.test(name),

@@ -7,7 +7,7 @@ import type { FileOptions } from '../files/file-options.js';
 export interface WriteRequest {
   /** No two have one name. */
   readonly columns: readonly Column[];
-  /** The writer takes those that it knows. */
+  /** The writer takes the options that it knows. */
   readonly options: FileOptions;
   /** What the SQL calls the format, or else the file's extension. */
   readonly formatName: string;

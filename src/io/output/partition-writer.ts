@@ -29,7 +29,7 @@ export function partitionKeysOf(named: OptionValue, columns: readonly Column[]):
   return keys;
 }
 
-/** The rows whose keys differ from those of the row before, from the first row on. */
+/** The first row, and each row whose keys differ from the keys of the row before. */
 function runStartsOf(keys: readonly FlatVector[], rowCount: number, scratch: Scratch): number[] {
   const { heap } = scratch;
   const count = rowCount - 1;
@@ -52,7 +52,7 @@ export interface PartitionRequest {
   /** The positions of the columns that the files get. */
   readonly written: readonly number[];
   startWriter(): FormatWriter;
-  /** It is called when the pieces are taken, before the first of each file. */
+  /** This is called as the pieces are taken, before the first piece of each file. */
   startFile(folder: string): void;
 }
 

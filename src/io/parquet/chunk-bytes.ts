@@ -12,7 +12,7 @@ export class ChunkBytes {
   private readonly heap: Heap;
   private readonly windows: OwnWindow[];
 
-  /** It holds about `windowBytes` at a time, unless a page is longer. */
+  /** About `windowBytes` are held at a time, unless a page is longer. */
   constructor(
     private readonly plan: ChunkPlan,
     private readonly windowBytes: number,
@@ -32,7 +32,10 @@ export class ChunkBytes {
     if (this.windows.length === 0) this.addWindow(this.plan.ranges[0].start, 1);
   }
 
-  /** At least so many bytes from this position of the file on. They last until a later position is asked for. */
+  /**
+   * Gives at least `length` bytes from this position of the file on. They are valid until a later position is asked
+   * for.
+   */
   *from(position: number, length: number): Reading<Span> {
     const { windows } = this;
     if (!(length >= 0 && position + length <= this.context.fileSize)) throw new Error('it is cut off or damaged');

@@ -4,7 +4,7 @@ import { CODECS } from '../compression/codecs.js';
 import type { Source } from '../files/source.js';
 import type { ParquetColumn } from './columns.js';
 
-/** Of bytes or of rows, up to before `end`. */
+/** A range of bytes or of rows, which does not include `end`. */
 export interface Range {
   readonly start: number;
   readonly end: number;

@@ -13,7 +13,7 @@ import type { GroupContext, Reading } from './reading.js';
 /** How a column is read in one row group. It is plain data. */
 export interface ColumnPlan {
   readonly column: ParquetColumn;
-  /** One for each leaf. */
+  /** There is one chunk for each leaf of the column. */
   readonly chunks: readonly ChunkPlan[];
 }
 

@@ -1,4 +1,4 @@
-// Reads a file's schema as columns, by the rules of Parquet's LogicalTypes.md, with those for older layouts.
+// Reads a file's schema as columns, by the rules of Parquet's LogicalTypes.md, including its rules for older layouts.
 
 import type { SchemaElement, SchemaTree } from 'hyparquet';
 import { checkNestingDepth, listOf, mapOf, structOf } from '../../types/nested-type.js';
@@ -98,7 +98,7 @@ class SchemaReader {
     return this.group(repeated.element, name, levels, type, [part]);
   }
 
-  /** It cannot be read if one of its parts cannot. */
+  /** A group cannot be read if one of its parts cannot. */
   private group(
     element: SchemaElement,
     name: string,

@@ -20,7 +20,7 @@ function hasValues({ nullCount, rowCount }: Statistics): boolean {
   return nullCount !== rowCount;
 }
 
-/** Writers differ on whether a field's NULLs include those of its struct. */
+/** Writers differ on whether a field's count of NULLs includes the NULLs of its struct. */
 function mayHoldNull({ nullCount }: Statistics, { defined, element }: ParquetColumn): boolean {
   return nullCount !== 0n || defined > Number(element.repetition_type !== 'REQUIRED');
 }
@@ -53,7 +53,7 @@ export function rangeCondition(column: number, ranges: readonly ValueRange[]): C
   };
 }
 
-/** The value must be one of these. */
+/** The condition that the column has one of these values. */
 export function amongCondition(column: number, values: readonly Value[]): Condition {
   const limits = values.map((value) => [{ value, inclusive: true }]);
   return rangeCondition(

@@ -99,7 +99,7 @@ function deltaLengthReader(page: Span, storage: Scratch): ValueReader {
   };
 }
 
-/** First come the lengths of the prefixes that strings share with those before, and then their suffixes. */
+/** First come the lengths of the prefixes that each string shares with the one before, and then the suffixes. */
 function prefixReader(page: Span, fixedBytes: number, storage: Scratch): ValueReader {
   const { heap } = storage;
   const { kernels } = heap;

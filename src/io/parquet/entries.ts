@@ -13,7 +13,7 @@ export interface Entries {
   readonly definitions: Pointer;
   /** Whether every definition level is the highest. */
   readonly isFull: boolean;
-  /** One for each entry, though it counts only where the definition level is the highest. */
+  /** There is a value for each entry, though it counts only where the definition level is the highest. */
   readonly values: Vector;
 }
 

@@ -4,7 +4,7 @@ import { type Entries, joinEntries, type LeafCursor, withOwnValues } from './ent
 import type { Pages } from './pages.js';
 import { damagedPage, type GroupContext, type Reading } from './reading.js';
 
-/** So many rows of a page are passed over in one step. */
+/** This many rows of a page are passed over in one step. */
 const SKIPPED_ROWS = 2048;
 
 /** Reads a leaf that lies in no list, so that its entries are rows. A page without a wanted row is not decompressed. */

@@ -2,7 +2,7 @@ import type { StoredFile } from '../../types/platform.js';
 import type { Source } from '../files/source.js';
 import { type Footer, readFooter } from './footer.js';
 
-/** Of footers as they are stored. Parsed, they take some ten times that. */
+/** The limit counts footers as they are stored. Parsed, they take some ten times as much. */
 const MAX_CACHED_BYTES = 2 ** 23;
 
 /** The footers of files that have a version, with the one that was used longest ago first. */

@@ -7,7 +7,7 @@ import { type Entries, type FoundValues, findValues, joinEntries, type LeafCurso
 import type { Pages } from './pages.js';
 import { damagedPage, type GroupContext, type Reading } from './reading.js';
 
-/** So many repetition levels are read ahead of the values. */
+/** This many repetition levels are read ahead of the values. */
 const STEP_ENTRIES = 16_384;
 
 /** Repetition levels of the current page, the rows that start among them, and how many of each have been used. */

@@ -32,7 +32,10 @@ export class PageDictionary {
     return validity ? new FlatVector(type, values.flat().data, validity) : values;
   }
 
-  /** It follows the others. Vectors are faster without validity, so it is added only once a row needs it. */
+  /**
+   * Adds an entry for NULL after the others. Vectors are faster without validity, so it is added only once a row needs
+   * it.
+   */
   private addNullEntry(): void {
     const { entries, count, storage } = this;
     if (entries.validity) return;

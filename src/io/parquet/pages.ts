@@ -22,7 +22,7 @@ const MAX_HEADER_BYTES = 2 ** 24;
 export interface FoundPage {
   readonly header: PageHeader;
   readonly bodyStart: number;
-  /** Of the dictionary's entries, or of the leaf's. */
+  /** The number of the dictionary's entries, or of the leaf's. */
   readonly count: number;
 }
 

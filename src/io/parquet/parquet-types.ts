@@ -33,7 +33,7 @@ const TIME_UNITS: Record<string, number> = {
   NANOS: TimeUnit.Nanosecond,
 };
 
-/** Those that are stored in 32 bits though they have fewer. */
+/** The integer types that are stored in 32 bits though they have fewer. */
 const NARROW_INTEGERS: Record<string, SqlType | undefined> = {
   INT_8: TINYINT,
   INT_16: SMALLINT,

@@ -42,7 +42,7 @@ export function fieldOf({ name, type }: Column, repetition_type: 'OPTIONAL' | 'R
 
 /** The entries of a leaf, as far as the fields around it have decided them. */
 export interface Entries {
-  /** It is empty outside lists. */
+  /** The repetition levels are empty outside lists. */
   readonly repetitions: readonly number[];
   readonly definitions: readonly number[];
   /** The row of the vector that each stands for, or -1 below a NULL or an empty list. */

@@ -33,7 +33,10 @@ export interface Statistics {
   readonly distinctCount?: bigint;
 }
 
-/** hyparquet's own statistics round decimals and cut times, so these are taken from the Thrift fields, by number. */
+/**
+ * hyparquet's own statistics round decimals and cut times, so the statistics are taken from the Thrift fields, by
+ * number.
+ */
 export interface RawStatistics {
   /** The old maximum and minimum, which were always compared as signed. */
   readonly field_1?: Uint8Array;
@@ -58,9 +61,9 @@ interface RawFooter {
   readonly field_7?: { field_1?: object; field_2?: object }[];
 }
 
-/** These compared the bytes of decimals as signed. */
+/** These writers compared the bytes of decimals as signed. */
 const MISORDERS_DECIMALS = /^parquet-cpp(-arrow version [0-3]\.| version)/;
-/** It writes a dictionary for a categorical column, and bounds it in the order of the categories. */
+/** This writer makes a dictionary for a categorical column, and bounds it in the order of the categories. */
 const MISORDERS_DICTIONARIES = /^fastparquet/;
 
 /** Makes strings compare by their bytes, as Parquet orders them. */
@@ -154,7 +157,7 @@ export class FileStatistics {
     private readonly metadata: FileMetaData,
   ) {}
 
-  /** Those of each row group. */
+  /** The statistics of each row group. */
   ofGroups(column: ParquetColumn, scratch: Scratch): readonly Statistics[] | undefined {
     const { byLeaf } = this;
     const { leaf } = column;
@@ -166,7 +169,7 @@ export class FileStatistics {
     return byLeaf.get(leaf);
   }
 
-  /** Those of each page of a column chunk. */
+  /** The statistics of each page of a column chunk. */
   ofPages(
     column: ParquetColumn,
     raws: readonly RawStatistics[],

@@ -7,7 +7,7 @@ import { type Blame, DataSlice } from '../arrow/data-slice.js';
 import type { Span } from '../compression/expander.js';
 
 const FIXED_BYTES: Record<string, number> = { BOOLEAN: 4, INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8, INT96: 12 };
-/** From here on, the lengths that lie between plain strings are no ASCII themselves. */
+/** From this length on, the length that stands before a plain string is not ASCII itself. */
 const LONG_STRING_BYTES = 128;
 const WITHOUT_NULLS = { type: { typeId: TypeId.Binary }, length: Infinity, offset: 0, nullCount: 0 };
 
@@ -18,7 +18,7 @@ export function fixedBytesOf({ type = 'BYTE_ARRAY', type_length }: SchemaElement
 
 /** Values of one of Parquet's own types, side by side in memory that may be changed. A boolean has 32 bits. */
 export interface StoredValues {
-  /** For byte arrays without a fixed length these are views. */
+  /** For byte arrays without a fixed length, the values are views. */
   readonly values: Pointer;
   /** Holds all that the views stand for. */
   readonly bytes?: Span;

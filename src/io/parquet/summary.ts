@@ -22,7 +22,7 @@ function summaryOfGroup({ type }: ParquetColumn, statistics: Statistics): Column
 /** Each plan asks again, so they last as long as the statistics that they are made from. */
 const known = new WeakMap<readonly Statistics[], ColumnSummary>();
 
-/** `column` is a position among those that can be read. */
+/** `column` is a position among the columns that can be read. */
 export function summaryOf(footer: Footer, column: number, heap: Heap): ColumnSummary | undefined {
   const leaf = footer.readable[column];
   const scratch = new Scratch(heap, 0);

@@ -21,7 +21,7 @@ function isPlain(value: object): boolean {
 
 const finder = new FieldFinder();
 
-/** Its enumerable properties or, if it has none, the getters of its class. */
+/** The object's enumerable properties or, if it has none, the getters of its class. */
 export function keysOf(object: object): readonly string[] {
   if (Object.getPrototypeOf(object) === Object.prototype) return Object.keys(object);
   const { listed, getters } = finder.fieldsOf(object);

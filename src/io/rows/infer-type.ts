@@ -62,7 +62,7 @@ export interface Form {
   readonly type: SqlType;
   /** The type that they will be cast to. */
   readonly target?: SqlType;
-  /** Those of a struct's fields, or the one of a list's elements or a map's entries. */
+  /** The forms of a struct's fields, or the one form of a list's elements or a map's entries. */
   readonly parts?: readonly Form[];
   /** Takes this part from a value: a field, or else all its elements. */
   readonly take?: (whole: never) => unknown;

@@ -6,7 +6,7 @@ export interface RowOptions {
   bigints?: 'auto' | 'always' | 'string';
   /** `'number'` gives the nearest number, but leaves a DECIMAL of scale 0 to `bigints`. The others cover every scale. */
   decimals?: 'number' | 'string' | 'double';
-  /** For DATE, TIMESTAMP and TIMESTAMPTZ. A Date holds whole milliseconds. */
+  /** The form of DATE, TIMESTAMP and TIMESTAMPTZ values. A Date holds whole milliseconds. */
   timestamps?: 'date' | 'string';
   rowMode?: 'object' | 'array';
 }

@@ -12,7 +12,7 @@ export interface RowShape {
   readonly textColumns: readonly number[];
   readonly nestedColumns: readonly number[];
   readonly otherColumns: readonly number[];
-  /** One for each column, for a call that leaves the forms of values as they are by default. */
+  /** There is a reader for each column, for a call that leaves the forms of values as they are by default. */
   readonly defaultReaders: readonly CellReader[];
 }
 

@@ -54,7 +54,7 @@ export interface SurveyedColumn extends FileColumn {
   readonly spelling: Spelling;
   readonly notation?: Notation;
   readonly isDeclared?: boolean;
-  /** Its values could mean two things. That is an error only for a query that reads them. */
+  /** The column's values could mean two things. That is an error only for a query that reads them. */
   readonly doubt?: MorselError;
 }
 
@@ -66,7 +66,7 @@ export interface Survey {
   readonly notation: Notation;
   /** What separates its fields, which says something of how it writes numbers. */
   readonly delimiter?: string;
-  /** It is known if the file was read through. */
+  /** The number of rows is known if the file was read through. */
   readonly rowCount?: number;
 }
 

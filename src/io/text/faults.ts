@@ -44,7 +44,7 @@ export function isFault<Other>(outcome: Other | TextFault): outcome is TextFault
   return typeof outcome === 'object' && outcome !== null && 'problem' in outcome;
 }
 
-/** For callers that have no other way of reading to try. */
+/** Throws a fault, for callers that have no other way of reading to try. */
 export function orThrow<Result>(outcome: Result | TextFault): Result {
   if (isFault(outcome)) throw errorOf(outcome);
   return outcome;

@@ -47,7 +47,7 @@ export function wordsOf(text: string): string[] {
   return text.split(/\s+/);
 }
 
-/** These take a word in lower case. */
+/** This test and the next take a word in lower case. */
 export function isMonthName(word: string): boolean {
   return word.length >= 3 && MONTHS.some((name) => name.startsWith(word));
 }
@@ -56,7 +56,7 @@ export function isDateWord(word: string): boolean {
   return FILLERS.includes(word) || isMonthName(word);
 }
 
-/** As the kernels take a list of words. */
+/** Stores a list of words in the form that the kernels take. */
 export function storeWords(words: readonly string[], storage: Scratch): Pointer {
   return zeroTerminated(storage, `${words.join(' ')} `);
 }
@@ -82,7 +82,7 @@ export function storeNotation(notation: Notation, storage: Scratch): (isDeclared
   };
 }
 
-/** The values in their plain spelling, and NULL for those that only stand for none. Numbers need their `decimalMark`. */
+/** The values in their plain spelling, with NULL for placeholders. Numbers need their `decimalMark`. */
 export function tidied(
   { data, validity }: FlatVector,
   count: number,

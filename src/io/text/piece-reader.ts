@@ -13,7 +13,7 @@ export interface TextFile {
 
 /** A file's text as UTF-8, read one piece ahead. */
 export class PieceReader {
-  /** Of the file, up to the last piece that was taken. */
+  /** The bytes of the file up to the last piece that was taken. */
   bytesRead = 0;
   readonly totalBytes?: number;
   private bytesFetched = 0;

@@ -12,7 +12,7 @@ export interface TextOptions {
   datePattern?: string;
   timestampFormat?: string;
   decimalMark?: string;
-  /** All of them. */
+  /** The names and types of all the columns. */
   columns?: readonly Column[];
   /** The types of some columns, by name or, where the name is empty, by position. */
   types?: readonly Column[];
@@ -82,7 +82,7 @@ const TEXT_READERS: OptionReaders<TextOptions> = {
   }),
   all_varchar: (value, name) => ({ allVarchar: flag(value, name) }),
   ignore_errors: (value, name) => ({ ignoresErrors: flag(value, name) }),
-  // These tune how DuckDB guesses and buffers. Here the whole file is looked at, so there is nothing to tune.
+  // These options tune how DuckDB guesses and buffers. Here the whole file is looked at, so there is nothing to tune.
   'auto_detect sample_size buffer_size parallel': () => ({}),
 };
 

@@ -71,7 +71,7 @@ export class FunctionCalls {
       }
       results[row] = result;
     }
-    // A text is a slice of all those of its chunk, and keeps them alive.
+    // Each text is a slice of one string for its whole chunk, and keeps that string alive.
     if (known && known.size !== knownCount)
       for (const [row, text] of columns[varying].entries())
         this.rememberedBytes += BYTES_PER_ENTRY + 2 * (lengthOf(text) + lengthOf(results[row]));

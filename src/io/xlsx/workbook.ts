@@ -13,7 +13,7 @@ const MAX_COVER_LINES = 20;
 /** The first bytes of Excel's older container, in which it also keeps an encrypted workbook. */
 const COMPOUND_FILE = [0xd0, 0xcf, 0x11, 0xe0];
 
-/** From 1 for `A`. */
+/** The number of a column, counted from 1 for `A`. */
 export function columnNumber(letters: string): number {
   return [...letters.toUpperCase()].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
 }

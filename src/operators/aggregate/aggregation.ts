@@ -31,10 +31,12 @@ export class Aggregation {
   readonly tables: readonly GroupTable[];
   /** The morsel from which the rows that are added next come. */
   morsel = 0;
-  /** One for each DISTINCT table. A sink sets them, since they pay only while one object sees many chunks. */
+  /**
+   * There is a finder for each DISTINCT table. A sink sets them, since they pay only while one object sees many chunks.
+   */
   pairFinders: readonly GroupFinder[] = [];
   private readonly heap: Heap;
-  /** These are by the input's column. */
+  /** The filters are indexed by the input's column. */
   private readonly repeatFilters: (RepeatFilter | undefined)[] = [];
 
   /** Each method but `add` resets `scratch` before it uses it. */

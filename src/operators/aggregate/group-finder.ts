@@ -21,7 +21,7 @@ export class GroupFinder {
     private readonly table: GroupTable,
     private readonly scratch: Scratch,
     chunkRows: number,
-    /** Such a table must have its own copies even of stored strings. */
+    /** A table that outlives its query must have its own copies even of stored strings. */
     private readonly outlivesQuery = false,
   ) {
     // A directory pays only from the second chunk that it sees, which a short query does not have.

@@ -83,7 +83,7 @@ export class GroupTable {
     this.set(Table.slotCount, slotCount);
   }
 
-  /** Finds each row's group, and adds those that are new. `reserve` must have made room for them. */
+  /** Finds each row's group, and adds the groups that are new. `reserve` must have made room for them. */
   findGroups(keys: readonly FlatVector[], count: number, scratch: Scratch, hints: KeyHints = {}): Targets {
     if (keys.length === 0) return { groups: 0, onlyRecord: this.get(Table.firstPage) + Page.byteLength, count };
     this.reserveRecords(count);

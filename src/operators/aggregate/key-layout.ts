@@ -79,7 +79,7 @@ export class KeyLayout {
     return this.view(records, scratch).map((key) => key.flat());
   }
 
-  /** The rows whose keys differ from those of their record in `groups`. */
+  /** The rows whose keys differ from the keys in their record of `groups`. */
   mismatches(keys: readonly FlatVector[], groups: Pointer, count: number, scratch: Scratch): Selection {
     const rows = scratch.allocate(count * 4 + 4);
     let found = 0;

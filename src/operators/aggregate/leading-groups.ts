@@ -41,7 +41,7 @@ const NO_ROWS = new Chunk([], 0);
 export class LeadingGroups {
   private readonly wanted: number;
   private readonly losers: RepeatFilter;
-  /** Its columns are the keys of the order. */
+  /** The collector's columns are the keys of the order. */
   private collector?: RunCollector;
   private cutoff?: Cutoff;
   private knownGroups = 0;

@@ -12,7 +12,7 @@ import type { Partials } from './partials.js';
  */
 export class RangeSource extends Operator {
   override readonly counters = { groups: 0, ranges: 0 };
-  /** Any of them can merge and read the records of all. */
+  /** Any sink's aggregation can merge and read the records of all the sinks. */
   private readonly aggregation: Aggregation;
   private reading?: Steps<Chunk>;
   private isDone = false;

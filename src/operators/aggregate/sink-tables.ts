@@ -6,7 +6,7 @@ import { Aggregation } from './aggregation.js';
 import { findGroupRanges, type GroupRange } from './group-ranges.js';
 import type { Partials } from './partials.js';
 
-/** So few entries are merged before other drivers could have started. */
+/** Tables with at most this many morsels of entries are merged before other drivers could have started. */
 const ALWAYS_MERGED_MORSELS = 1 / 2;
 /**
  * A merge looks up only the smaller tables' entries, where partitions copy and insert them all, at about four times the
@@ -21,7 +21,7 @@ const MAX_TURNS_PER_MORSEL = 128;
 
 /** The sinks' own tables, once no more rows will come. */
 export class SinkTables {
-  /** Those that have been merged into another are left out. */
+  /** An aggregation that has been merged into another is left out. */
   readonly aggregations: readonly Aggregation[];
 
   constructor(

@@ -177,7 +177,10 @@ export class BatchJoin {
     return { lookups, refs: 0, count: rowCount };
   }
 
-  /** With one pair for every outer row, as along a foreign key, there is none: the outer columns stay as they are. */
+  /**
+   * Gives no selection if every outer row has one pair, as along a foreign key. The outer columns then stay as they
+   * are.
+   */
   private selectionOf({ lookups, refs, count }: Matches, scratch: Scratch): Selection | undefined {
     const isEveryRow =
       count === this.outer.rowCount && (this.context.inner.hasUniqueKeys || !refs || refs === this.firstRefs);
@@ -192,7 +195,7 @@ export class BatchJoin {
     return new Chunk(columns.concat(inner.columnsOf(pairs.refs, pairs.count, pairScratch)), pairs.count);
   }
 
-  /** Selecting a stored column copies its refs, so those that are not put out are left alone. */
+  /** Selecting a stored column copies its refs, so the columns that are not put out are left alone. */
   private outputOf(pairs: Matches, scratch: Scratch): Chunk {
     const { spec, inner } = this.context;
     const outer = this.marks ? [...this.outer.columns, this.marks] : this.outer.columns;

@@ -128,7 +128,7 @@ export class HashInner implements InnerSide {
     return isLast ? this.table.rowCount : 0;
   }
 
-  /** Of `count` rows from `first` on, those that the table's `afterwards` asks for. */
+  /** The rows that the table's `afterwards` asks for, among `count` rows from `first` on. */
   rowsAfterwards(first: number, count: number, scratch: Scratch): Chunk | undefined {
     const { kernels } = this.heap;
     const { afterwards } = this.spec.table;

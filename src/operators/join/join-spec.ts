@@ -13,10 +13,10 @@ export type OuterOutcome = 'inner' | 'left' | 'single' | 'first' | 'semi' | 'ant
 export interface IndexInnerSpec {
   /** A merge join walks each rowset's keys onward from its last match, for outer rows that come in key order. */
   readonly method: 'index' | 'merge';
-  /** The table's position among those of the query. */
+  /** The table's position among the query's tables. */
   readonly table: number;
   readonly index: number;
-  /** Its expressions are over the outer columns. */
+  /** The lookup's expressions are over the outer columns. */
   readonly lookup: IndexLookup<Expr>;
   /** The value of each partition column, over the outer columns. With it a batch probes only its own tablets. */
   readonly tabletKey?: readonly Expr[];
@@ -45,9 +45,9 @@ export interface HashTableSpec {
   readonly types: readonly SqlType[];
   /** With no keys every row meets every other: a block nested loop. */
   readonly keys: readonly KeySpec[];
-  /** For a join on an OR: further keys, a list for each branch. A candidate agrees in at least one list. */
+  /** A join on an OR has further keys, a list for each branch. A candidate agrees in at least one list. */
   readonly alternatives?: readonly (readonly KeySpec[])[];
-  /** For a range join: the column that the rows come sorted by, and perhaps a second, over which a tree is built. */
+  /** A range join has the column that the rows come sorted by, and perhaps a second, over which a tree is built. */
   readonly ordered?: readonly OrderedColumn[];
   /** The positions of the columns that are read often: by the join's conditions or, in an ASOF join, for every outer row. */
   readonly checked: readonly number[];
@@ -68,7 +68,7 @@ export interface HashInnerSpec {
   readonly alternatives?: readonly (readonly Expr[])[];
   /** Only the first alternative can make the join's test TRUE. The others find the pairs that make it NULL. */
   readonly onlyFirstDecides?: boolean;
-  /** One for each of the table's ordered columns. */
+  /** There is a bound for each of the table's ordered columns. */
   readonly bounds?: readonly BoundSpec[];
   /** The rows that meet this bound on the sorted column are past the matches. */
   readonly end?: BoundSpec;

@@ -34,7 +34,10 @@ class Join extends Operator {
   private soleRow?: readonly FlatVector[];
   /** Nothing can match, and only matches count. Being finished from the start retires the outer scan. */
   private isFutile = false;
-  /** Where inner rows are put out after the outer ones, these are those that this driver has yet to look at. */
+  /**
+   * Where inner rows are put out after the outer ones, this is the range of inner rows that this driver has yet to look
+   * at.
+   */
   private afterwards?: { readonly inner: HashInner; next: number; end?: number };
 
   constructor(
@@ -133,7 +136,7 @@ class Join extends Operator {
     };
   }
 
-  /** They will be NULLs afterwards, and later operators count on a column being lazy always or never. */
+  /** The outer columns will be NULLs afterwards, and later operators count on a column being lazy always or never. */
   private withFlatOuterColumns({ columns, rowCount }: Chunk): Chunk {
     const { output, outerTypes } = this.spec;
     return new Chunk(

@@ -12,7 +12,7 @@ export class OuterBatches {
   private inputRowsTaken = 0;
   private mustFlush = false;
 
-  /** Without `batchRows`, each chunk is a batch. */
+  /** If `batchRows` is not given, each chunk is a batch. */
   constructor(
     private readonly query: QueryContext,
     private readonly batchRows: number | undefined,

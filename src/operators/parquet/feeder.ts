@@ -20,10 +20,10 @@ import { Request, Ticket, TicketState, Tickets } from './tickets.js';
 /** A busy calling thread takes some of its slices to finish a read, and this much keeps the drivers fed meanwhile. */
 const AHEAD_BYTES = 2 ** 25;
 const MAX_AHEAD_MORSELS = 64;
-/** Until it is known which columns a filter lets rows reach, so many morsels are read ahead for each driver. */
+/** Until it is known which columns a filter lets rows reach, this many morsels are read ahead for each driver. */
 const FIRST_AHEAD = 3;
 const AHEAD_PER_FINISHED = 3;
-/** Of a longer row group, a driver gets the start of each column chunk, and asks for the rest. */
+/** If a row group is longer than this, a driver gets the start of each column chunk, and asks for the rest. */
 const MAX_MORSEL_BYTES = 2 ** 26;
 const MIN_WINDOW_BYTES = 2 ** 12;
 /** What is read ahead takes at most this share of the free memory. */
@@ -51,7 +51,7 @@ export class Feeder {
   private readonly set: FileSet;
   private readonly scratch: Scratch;
   private readonly conditions: readonly Condition[];
-  /** For each stage, the columns that it and those before it need. */
+  /** For each stage, the columns that it and the earlier stages need. */
   private readonly columnsUpTo: readonly (readonly number[])[];
   private readonly planner = new GroupPlanner((work) => this.withScratch(work));
   private readonly outstanding = new Set<Outstanding>();
@@ -59,7 +59,7 @@ export class Feeder {
   private readonly stagesReached: number[] = [];
   private readonly progress = new Map<ScannedFile, (rows: number) => void>();
   private readonly sharedFiles = new Map<ScannedFile, Pointer>();
-  /** By the columns of a file, which others may share. */
+  /** These are cached by a file's columns, which other files may share. */
   private readonly sharedColumns = new Map<FileInput['columns'], Pointer>();
   private readonly roomBytes: number;
   private counters = { rowGroupsRead: 0, rowGroupsSkipped: 0, bytesRead: 0 };
@@ -99,7 +99,7 @@ export class Feeder {
     return this.tickets;
   }
 
-  /** From now on it counts its work among these. */
+  /** From now on the feeder counts its work in these counters. */
   countIn(counters: Record<string, number>): void {
     this.counters = Object.assign(counters, this.counters);
   }

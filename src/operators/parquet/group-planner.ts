@@ -18,7 +18,7 @@ const GROUPS_PER_TRY = 8;
 /** How a row group is read. */
 export interface GroupPlan {
   readonly rows: readonly Range[];
-  /** For each of the scan's columns that the file has. */
+  /** There is a plan for each of the scan's columns that the file has. */
   readonly columns: readonly (ColumnPlan | undefined)[];
 }
 
@@ -152,7 +152,7 @@ export class GroupPlanner {
     );
   }
 
-  /** The rows of a list's pages are known only once they are decoded, so all of those are read. */
+  /** The rows of a list's pages are known only once they are decoded, so all of a list's pages are read. */
   private async narrowColumn(candidate: Candidate, plan: ColumnPlan, rows: readonly Range[]): Promise<ColumnPlan> {
     const { columns } = rowGroupOf(candidate);
     const chunks = leavesOf(plan.column).map(async ({ leaf, depth }, at) => {

@@ -12,7 +12,7 @@ export interface ParquetScanSpec extends Omit<InputScanSpec, 'kind'> {
   readonly kind: 'parquetScan';
   /** Holds the `Tickets`. */
   readonly slot: number;
-  /** Of all its columns. */
+  /** The types of all the input's columns. */
   readonly columnTypes: readonly SqlType[];
   readonly runtimeFilters: readonly RuntimeFilterSpec[];
   readonly cutoff?: ScanCutoffSpec;

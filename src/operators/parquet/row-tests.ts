@@ -55,7 +55,7 @@ function rowsWithin(
   return new Selection(rows, count, scratch);
 }
 
-/** It rests while it drops few rows. `intervalNow` gives nothing while every row may pass. */
+/** A test that is skipped for a while when it drops few rows. `intervalNow` gives nothing while every row may pass. */
 function optionalTest(
   column: number,
   intervalNow: () => OrdinalInterval | undefined,

@@ -16,7 +16,7 @@ import { readCutoff } from '../scan/scan-cutoff.js';
 import type { RuntimeFilterSpec } from '../scan/table-access.js';
 import type { ParquetScanSpec } from './parquet-spec.js';
 
-/** So few keys of a join are tested one by one against each row group. */
+/** A join with at most this many keys has them tested one by one against each row group. */
 const MAX_LISTED_KEYS = 64;
 
 function conditionsOfJoin(spec: RuntimeFilterSpec, query: QueryContext, scratch: Scratch): Condition[] {
@@ -28,7 +28,7 @@ function conditionsOfJoin(spec: RuntimeFilterSpec, query: QueryContext, scratch:
   return [within, amongCondition(spec.column, values)];
 }
 
-/** Those that are known when the scan starts. */
+/** The conditions that are known when the scan starts. */
 export function fixedConditions(spec: ParquetScanSpec, query: QueryContext, scratch: Scratch): Condition[] {
   return [
     ...hintsOf(spec.terms, query).map(({ column, ranges }) =>

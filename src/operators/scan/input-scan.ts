@@ -14,10 +14,10 @@ import type { PushedTerm } from './table-access.js';
 /** Reads a file or JavaScript data on the calling thread. */
 export interface InputScanSpec extends ScanSpec {
   readonly kind: 'inputScan';
-  /** The input's position among those of the caller. */
+  /** The input's position among the caller's inputs. */
   readonly input: number;
   readonly columns: readonly number[];
-  /** Those of the filter that follows, by which the input may leave out whole files. */
+  /** The conjuncts of the filter that follows the scan. The input may leave out whole files by them. */
   readonly conjuncts: readonly Expr[];
   /** The terms of that filter. They name columns by position among all those of the input. */
   readonly terms: readonly PushedTerm[];

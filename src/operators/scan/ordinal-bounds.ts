@@ -9,7 +9,10 @@ import type { ColumnTest } from './table-access.js';
 export interface OrdinalBounds {
   /** Holds the ordinal of every value that passes, or for `unequal`, of the one that does not. */
   readonly loose: OrdinalInterval;
-  /** Holds those and no others, where ordinals are exact. A list has none. */
+  /**
+   * This interval holds the passing values and no others. It is there only where ordinals are exact, and not for an IN
+   * list.
+   */
   readonly tight?: OrdinalInterval;
 }
 

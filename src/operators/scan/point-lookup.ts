@@ -11,7 +11,7 @@ import type { FlatVector } from '../../wasm/vector.js';
 /** The row that has one value of a unique key. It needs none of a scan's preparation, which costs more than the search. */
 export interface PointLookupSpec extends OperatorSpec {
   readonly kind: 'pointLookup';
-  /** The table's position among those of the query. The table has one tablet. */
+  /** The table's position among the query's tables. The table has one tablet. */
   readonly table: number;
   readonly index: number;
   /** Row-independent, and one for each column of the index. */

@@ -9,7 +9,7 @@ import { ValuesReader } from './values-scan.js';
 /** Gives one row, with the number of a table's rows as a BIGINT. It reads none of them. */
 export interface RowCountScanSpec extends ScanSpec {
   readonly kind: 'rowCountScan';
-  /** The table's position among those of the query. */
+  /** The table's position among the query's tables. */
   readonly table: number;
 }
 

@@ -15,7 +15,7 @@ import { sliceOf } from '../../wasm/vector-operations.js';
 import { HashTable } from '../join/hash-table.js';
 import type { KeyRanges, RuntimeFilterSpec } from './table-access.js';
 
-/** So few keys are looked up in an index, in one batch of probes. */
+/** At most this many keys are looked up in an index, in one batch of probes. */
 const MAX_LISTED_KEYS = 1024;
 /** A byte for each value is the quickest test, while they fit the second-level cache. */
 const MAX_FLAGS = 2 ** 19;
@@ -109,7 +109,10 @@ export function* buildKeySet(
   return 0;
 }
 
-/** Builds the runtime filters for a scan of these rowsets: those that need no set, and then the sparsest first. */
+/**
+ * Builds the runtime filters for a scan of these rowsets. The filters that need no set come first, and then the
+ * sparsest.
+ */
 export function* buildRuntimeFilters(
   specs: readonly RuntimeFilterSpec[],
   entries: readonly RowsetEntry[],

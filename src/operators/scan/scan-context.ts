@@ -35,7 +35,7 @@ export class ScanContext {
     for (const { address } of ScanContext.allOf(query, slot)) heap.set(address + Context.references, 2);
   }
 
-  /** None if the prepare pipeline never started. */
+  /** Gives no contexts if the prepare pipeline never started. */
   static allOf(query: QueryContext, slot: number): ScanContext[] {
     const { heap } = query;
     const contexts = query.getSlot(slot);

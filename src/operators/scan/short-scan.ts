@@ -23,7 +23,7 @@ export class ShortScan extends Operator {
   private readonly predicate?: Predicate;
   /** A scan without key ranges reads its whole table by this. */
   private reader?: RowsReader;
-  /** One with key ranges has listed its rows, of which these are left. */
+  /** A scan with key ranges has listed its rows, and these refs are left of that list. */
   private refs: Pointer = 0;
   private refCount = 0;
 

@@ -18,7 +18,7 @@ export interface PushedTerm {
   /** The column's position in `TableAccess.columns`. */
   readonly position: number;
   readonly test: ColumnTest;
-  /** The positions in `TableAccess.conjuncts` of those that it stands for. */
+  /** The positions in `TableAccess.conjuncts` of the conjuncts that it stands for. */
   readonly conjuncts: readonly number[];
 }
 
@@ -44,7 +44,7 @@ export interface RuntimeFilterSpec {
 export interface TableAccess {
   /** Holds the scan contexts. */
   readonly slot: number;
-  /** The table's position among those of the query. */
+  /** The table's position among the query's tables. */
   readonly table: number;
   /** The scan's output, and then the columns that only conjuncts read. */
   readonly columns: readonly StoredColumn[];

@@ -5,7 +5,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import { combinationsOf } from './combinations.js';
 import type { TableAccess } from './table-access.js';
 
-/** With fewer, one large tablet could leave a driver working alone. */
+/** With fewer tablets for each driver, one large tablet could leave a driver working alone. */
 const MIN_TABLETS_PER_DRIVER = 2;
 /** The largest tablet may hold this many times the mean. */
 const MAX_TABLET_SKEW = 1.25;

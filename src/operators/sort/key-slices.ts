@@ -10,7 +10,7 @@ import { StoredRows } from '../../storage/stored-rows.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { Scratch } from '../../wasm/scratch.js';
 
-/** With this many, slices differ in size by about a fifth. */
+/** With this many samples, slices differ in size by about a fifth. */
 const SAMPLES_PER_SLICE = 32;
 /** The fractions of this number's multiples never repeat, so the samples of different runs fall at different ranks. */
 const GOLDEN_RATIO = 1.618_033_988_749_895;

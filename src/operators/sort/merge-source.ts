@@ -16,7 +16,7 @@ import { type PublishedRuns, publishedRuns, type RunsSpec } from './shared-runs.
 /** The last phase of a sort: merges the runs that a `RunSink` left in the slot. Its morsels are slices by key. */
 export interface MergeSourceSpec extends OperatorSpec, RunsSpec {
   readonly kind: 'mergeSource';
-  /** For several drivers, a list of words: how many slices they have taken, and then the cuts. */
+  /** With several drivers, this slot holds a list of words: how many slices they have taken, and then the cuts. */
   readonly slicesSlot: number;
   readonly columns: readonly StoredColumn[];
   readonly key: readonly KeyColumn[];

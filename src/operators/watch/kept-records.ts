@@ -18,7 +18,7 @@ import { KeptTable } from './kept-table.js';
 export abstract class KeptRecords implements Kept {
   readonly columns: readonly Column[] = [];
   isTouched = false;
-  /** It owns all the memory. */
+  /** This arena owns all the memory. */
   protected readonly arena: Pointer;
   protected readonly table: KeptTable;
   protected readonly weightOffset: number;

@@ -7,10 +7,10 @@ import type { Vector } from '../../wasm/vector.js';
 /** A chunk on its way into what a watch keeps. */
 export interface SignedRows {
   readonly columns: readonly Vector[];
-  /** These are as assembly/watch/signs.ts has them. The rows from which a state is first built have none. */
+  /** The signs are laid out as in assembly/watch/signs.ts. The rows from which a state is first built have none. */
   readonly signs: Pointer;
   readonly count: number;
-  /** It is the same for all the chunks of one run. */
+  /** The scratch is the same for all the chunks of one run. */
   readonly scratch: Scratch;
 }
 

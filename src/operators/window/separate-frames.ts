@@ -17,7 +17,7 @@ const ROWS_PER_ROUND = 2 ** 15;
 /** Serves any aggregate. Each frame is aggregated from its rows, once for all the neighbours that share it. */
 export class SeparateFrames {
   private readonly lastFrame: Pointer;
-  /** The result of the last frame of the slice before, and then those of the new frames. */
+  /** The result of the last frame of the slice before, and then the results of the new frames. */
   private results: RowBuffer;
 
   constructor(

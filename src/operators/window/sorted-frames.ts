@@ -18,7 +18,7 @@ import { FlatVector, type Vector } from '../../wasm/vector.js';
 import { FrameRecords, frameLayoutOf } from './frame-records.js';
 import { mergeableStatesOf } from './merged-frames.js';
 
-/** So many rows enter or leave even a large tree in a few milliseconds. */
+/** This many rows enter or leave even a large tree in a few milliseconds. */
 const MOVES_PER_STEP = 2 ** 11;
 /** Added to a `RowSpan` that is read as one word, these move its end, or both its ends, on by a row. */
 const NEXT_END = 1n << BigInt(8 * RowSpanLayout.end);

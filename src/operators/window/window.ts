@@ -16,7 +16,7 @@ import { startCall } from './start-call.js';
 /** Adds a column for each call. Its rows come sorted by partition and order, and a partition to one driver. */
 export interface WindowSpec extends OperatorSpec {
   readonly kind: 'window';
-  /** The columns of the partition, and then those of the order. */
+  /** The columns of PARTITION BY, and then the columns of ORDER BY. */
   readonly key: readonly number[];
   readonly partitionKeyCount: number;
   /** The direction of the first column of the order, if there is one. */

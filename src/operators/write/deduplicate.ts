@@ -17,7 +17,10 @@ import { TabletLoader } from './tablet-loader.js';
 /** Columns that a kept row takes from another row with its key. */
 export interface CarriedColumn {
   readonly columns: readonly number[];
-  /** They come from the last row in which this BOOLEAN column is true, if any is. Without it they come from the first. */
+  /**
+   * The values come from the last row in which this BOOLEAN column is true. If there is no such row, they come from the
+   * first.
+   */
   readonly mark?: number;
 }
 
@@ -25,10 +28,10 @@ export interface CarriedColumn {
 export interface DeduplicateSpec extends OperatorSpec {
   readonly kind: 'deduplicate';
   readonly types: readonly SqlType[];
-  /** With several, a row is kept if no row that was kept before it shares any of them. */
+  /** With several keys, a row is kept if no row that was kept before it shares any of them. */
   readonly uniqueKeys: readonly (readonly number[])[];
   readonly keptRow: KeptRow;
-  /** These occur only where there is one key. */
+  /** Columns are carried only where there is one key. */
   readonly carried?: readonly CarriedColumn[];
 }
 
@@ -38,7 +41,7 @@ class Deduplicate extends Operator {
   private loader?: TabletLoader;
   private reader?: RowsReader;
   private entries: readonly RowsetEntry[] = [];
-  /** With several keys, this holds those that kept rows have taken, in the form that `claimKeys` wants. */
+  /** With several keys, this holds the key values that kept rows have taken, in the form that `claimKeys` wants. */
   private claims: Pointer = 0;
   private ready?: Chunk;
 

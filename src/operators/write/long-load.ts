@@ -23,7 +23,7 @@ const MIN_SHARED_ROWS = RUN_ROWS / 2;
 /** A load that pools each column of strings outside the key, and shares its work with the workers. */
 export class LongLoad extends RowsetLoad {
   private readonly workspace: Pointer;
-  /** These are by the columns' positions, and `pooled` has the same without the gaps. */
+  /** `byColumn` is indexed by the columns' positions, and `pooled` has the same without the gaps. */
   private readonly byColumn: readonly (PooledColumn | undefined)[];
   private readonly pooled: readonly PooledColumn[];
   /** The steps that see the last batches into their pools. */

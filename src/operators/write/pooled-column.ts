@@ -18,7 +18,7 @@ export class PooledColumn {
   readonly pool: TextPool;
   /** About what the texts take that were numbered since this was last set to 0. */
   newBytes = 0;
-  /** What those take that are not in a batch yet. */
+  /** The bytes of the texts that are not in a batch yet. */
   waitingBytes = 0;
   private waiting?: Chunk;
   /** The one that fills, and the one with the last batch, which another thread may be reading. */

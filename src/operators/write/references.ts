@@ -21,7 +21,7 @@ interface Lookup {
   /** The side's position among the query's tables, unless it is the written one. */
   readonly table?: number;
   readonly index: number;
-  /** The written table's columns that stand for those of the index. */
+  /** The written table's columns that stand for the index's columns. */
   readonly columns: readonly number[];
 }
 
@@ -58,7 +58,7 @@ export class ReferenceCheck {
     if (orphans) throw this.error(`"${child.name}" still refers to a row of "${parent.name}"`, orphans, parent);
   }
 
-  /** Those whose keys the child has and the parent has not. A key with a NULL is found in neither. */
+  /** The rows whose keys the child table has and the parent table has not. A key with a NULL is found in neither. */
   private orphansAmong(rows: StoredRows, { parent, child }: Reference): StoredRows | undefined {
     const missing = this.select(rows, parent, false);
     return missing && this.select(missing, child, true);

@@ -21,7 +21,7 @@ export class RepeatedKeys {
     private readonly keptRow: KeptRow,
   ) {}
 
-  /** Of rows of the entries, either the repeats or the others. */
+  /** Selects, among rows of the entries, either the repeats or the others. */
   select(rows: StoredRows, wantsRepeats: boolean, scratch: Scratch): Selection {
     const { kernels } = scratch.heap;
     const { count } = rows;
@@ -32,7 +32,7 @@ export class RepeatedKeys {
     return new Selection(selected, kernels.selectMatched(isRepeat, count, wantsRepeats, selected), scratch);
   }
 
-  /** Writes to `refs`, for each row, the ref of the one that is kept of those with its key. */
+  /** Writes to `refs`, for each row, the ref of the row that is kept for its key. */
   writeKeepers(rows: StoredRows, refs: Pointer, scratch: Scratch): void {
     const { heap } = scratch;
     const keepers = this.findKeepers(rows, scratch);
@@ -40,7 +40,7 @@ export class RepeatedKeys {
     heap.kernels.scatterValues(REF_BYTES, keepers.refs, 0, keepers.lookups, keepers.count, refs, 0);
   }
 
-  /** Gives, for each row, all those with its key, in the order of the entries. */
+  /** Gives, for each row, all the rows with its key, in the order of the entries. */
   matchesOf(rows: StoredRows, scratch: Scratch): MatchCursor {
     return new MatchCursor(this.probe(rows, scratch), rows.count, scratch);
   }

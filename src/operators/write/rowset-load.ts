@@ -63,7 +63,7 @@ export class RowsetLoad {
     yield* this.collector.makeRoom();
     this.runBytes += this.query.heap.kernels.ownedBytes(runs[runs.length - 1]);
     const cost = this.runBytes + otherBytes + rowCount * MERGE_BYTES_PER_ROW;
-    // The next run is likely to cost what these did.
+    // The next run is likely to cost as much as the earlier ones did on average.
     this.isFull = rowCount + RUN_ROWS > MAX_ROWSET_ROWS || cost + cost / runs.length > this.room;
   }
 

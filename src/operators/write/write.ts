@@ -26,7 +26,7 @@ import { TabletLoader } from './tablet-loader.js';
 export interface WriteSpec extends OperatorSpec {
   readonly kind: 'write';
   readonly schema: TableSchema;
-  /** The table's position among those of the query. A table that the statement creates has none. */
+  /** The table's position among the query's tables. A table that the statement creates has none. */
   readonly table?: number;
   /** Where the chunks hold the refs of the rows to delete. */
   readonly deleted?: number;
@@ -130,7 +130,7 @@ class Write extends StreamingOperator {
     const { query } = this;
     const { schema, rules } = this.spec;
     const { file, nextVersion } = query.caller;
-    // Foreign keys are checked on all the new rows at once, so those must stay in memory until then.
+    // Foreign keys are checked on all the new rows at once, so the rows must stay in memory until then.
     const onFull =
       file && rules.references.length + rules.referrers.length === 0
         ? (entry: RowsetEntry): Steps => file.saveAhead(schema, entry, query)

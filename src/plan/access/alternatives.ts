@@ -8,7 +8,10 @@ import { asKey, type HashKey } from './hash-keys.js';
 /** Lists of keys, such that each pair of rows that counts in a join agrees in at least one list. */
 export interface Alternatives {
   readonly lists: readonly (readonly HashKey[])[];
-  /** They are of the join's test. The first finds the pairs that make it TRUE, and the others those that make it NULL. */
+  /**
+   * The lists come from the join's test. The first finds the pairs that make it TRUE, and the others the pairs that
+   * make it NULL.
+   */
   readonly isOfTest: boolean;
 }
 

@@ -19,7 +19,7 @@ export interface JoinBound {
 export interface JoinRange {
   /** The rows are sorted by the first one's build value. A second is on another value, as an interval's other end is. */
   readonly bounds: readonly JoinBound[];
-  /** It bounds the sorted value from the other side. */
+  /** This bounds the sorted value from the other side. */
   readonly end?: JoinBound;
 }
 

@@ -54,7 +54,7 @@ export function bindAggregate(
     ids.push(...columnsOf(expr));
     return expr;
   });
-  // SQL gives such an aggregate to the outer query, whatever clause it stands in.
+  // SQL gives an aggregate of only outer columns to the outer query, whatever clause it stands in.
   const isOuter = ids.length > 0 && ids.every((id) => scope.isOuter(id));
   const aggregates = isOuter ? scope.aggregatesOver(ids) : clause.aggregates;
   if (aggregates) return aggregateExpr(node.name, parts.args, parts, aggregates.add);

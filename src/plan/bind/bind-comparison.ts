@@ -26,7 +26,7 @@ export function between([given, low, high]: readonly Expr[]): Expr {
 export function among([operand, ...list]: readonly Expr[]): Expr {
   if (![operand, ...list].every(isRow)) return inList(operand, list);
   const equalities = list.map((item) => compareRows('=', operand, item));
-  // These are implied, and they are what key ranges and stored columns can test.
+  // An IN list for each field is implied, and key ranges and stored columns can test those lists.
   const byField = operand.args.flatMap((field, index) => {
     const values = list.map(({ args }) => args[index]);
     const isPlain =

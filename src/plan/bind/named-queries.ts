@@ -1,4 +1,4 @@
-// Names in FROM that stand for queries: those of WITH, and views.
+// Binds the names in FROM that stand for queries: common tables of WITH, and views.
 
 import type { CommonTable, Name } from '../../sql/ast.js';
 import { MAX_NESTING } from '../../sql/parse-context.js';
@@ -66,7 +66,7 @@ function readAgain(context: PlanContext, plan: SharedPlan, columns: Relation['co
   };
 }
 
-/** It is bound at its first use, and later uses share that plan, unless its rows depend on an outer row. */
+/** A common table is bound at its first use, and later uses share that plan, unless its rows depend on an outer row. */
 function bindCommonTable(entry: CommonTableEntry, use: Name): Relation | undefined {
   const { table, binder, outer, shared } = entry;
   const { context } = binder;

@@ -38,7 +38,7 @@ export interface Aggregates {
 /** Making a map of a scope's names costs about as much as searching it this often. */
 const MAX_SEARCHES = 32;
 
-/** All that differs between an ASCII letter's two cases. */
+/** The one bit that differs between an ASCII letter's two cases. */
 const CASE_BIT = 0x20;
 
 export function sameName(left: string | undefined, right: string): boolean {
@@ -56,7 +56,7 @@ export interface OuterScope {
   findAlias?(name: Name): Expr | undefined;
   /** The columns that a hint in an error may suggest. */
   visible(): readonly NamedColumn[];
-  /** Those of the innermost query that has one of these columns, if its clause allows aggregates. */
+  /** The aggregates of the innermost query that has one of these columns, if its clause allows aggregates. */
   aggregatesOver?(ids: readonly ColumnId[]): Aggregates | undefined;
 }
 
@@ -102,7 +102,10 @@ export function uniqueNames(names: readonly string[]): string[] {
   });
 }
 
-/** The columns that an expression can name: those of its `FROM` clause, and then those of the queries around it. */
+/**
+ * The columns that an expression can name: first the columns of its `FROM` clause, and then the columns of the queries
+ * around it.
+ */
 export class Scope implements OuterScope {
   private searchCount = 0;
   private byName?: Map<string, NamedColumn[]>;

@@ -29,7 +29,7 @@ export class SelectBinder {
   private readonly list: SelectList;
   private readonly grouping: Grouping;
   private readonly aggregates: Aggregates = { add: (call) => this.grouping.addAggregate(call) };
-  /** Those in the keys of the groups and in the arguments of aggregates. */
+  /** The subqueries in the keys of the groups and in the arguments of aggregates. */
   private readonly rowSubqueries: Subqueries;
 
   /** A binder of the `SELECT`, whose `FROM` has given these rows. */

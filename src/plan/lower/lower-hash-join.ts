@@ -56,7 +56,7 @@ function titleOf(context: PlanContext, join: JoinNode, { keys, isNullAware, rang
   ].join('');
 }
 
-/** Lowers the side that builds, with those of its columns that are `read`. `built` is the pipeline to wait for. */
+/** Lowers the side that builds, with only the columns that are `read`. `built` is the pipeline to wait for. */
 function lowerBuildSide(
   builder: SpecBuilder,
   join: JoinNode,

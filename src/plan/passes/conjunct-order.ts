@@ -5,7 +5,10 @@ import { mapChildren } from '../logical.js';
 import { partition } from '../partition.js';
 import type { PlanContext } from '../plan-context.js';
 
-/** Those that can raise an error go last and keep their order, so that whatever guards one has been applied before it. */
+/**
+ * Conjuncts that can raise an error go last and keep their order, so that whatever guards one has been applied before
+ * it.
+ */
 function inEvaluationOrder(conjuncts: readonly Expr[]): Expr[] {
   const [risky, safe] = partition(conjuncts, canFail);
   return [...safe, ...risky];

@@ -5,7 +5,9 @@ import type { PlanContext } from '../plan-context.js';
 import { distinctCountOf } from '../properties/distinct-count.js';
 import { estimateRows } from '../properties/row-count.js';
 
-/** A probe by such a column finds about one row, which costs less than handing the outer row to another thread. */
+/**
+ * A probe by a nearly unique column finds about one row, which costs less than handing the outer row to another thread.
+ */
 function isNearlyUnique(context: PlanContext, id: ColumnId): boolean {
   const { origin } = context.columns[id];
   return origin !== undefined && distinctCountOf(context, id) * 2 > origin.table.rowCount;

@@ -36,7 +36,10 @@ function hasFewLargeGroups(context: PlanContext, node: AggregateNode, lists: rea
   return lists.every((args) => hasManyValues(context, node.child, [...keys, ...args]));
 }
 
-/** Such a text is likely to be stored by a dictionary, whose codes find a DISTINCT table's entries without its bytes. */
+/**
+ * A text that repeats is likely to be stored by a dictionary, whose codes find a DISTINCT table's entries without its
+ * bytes.
+ */
 function isRepeatingText(context: PlanContext, expr: Expr): boolean {
   const statistics = expr.kind === 'column' && isString(expr.type) && statisticsOfColumn(context, expr.index);
   return !!statistics && (statistics.distinctCount ?? Infinity) * 2 <= statistics.rowCount;

@@ -7,7 +7,7 @@ import { isConstant } from './simplify.js';
 
 function keepsNoRow(node: LogicalNode): boolean {
   if (node.kind === 'limit') return node.limit !== undefined && isConstant(node.limit, 0n) && !node.offset;
-  // A scan that such a filter is directly on reads nothing anyway.
+  // A scan directly under a filter that passes nothing reads nothing anyway.
   if (node.kind !== 'filter' || node.child.kind === 'scan') return false;
   return node.conjuncts.some((conjunct) => isConstant(conjunct, 0) || isConstant(conjunct, null));
 }

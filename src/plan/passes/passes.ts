@@ -46,7 +46,7 @@ interface Pass {
   readonly run: Rewrite;
   /** A required pass is no optimisation. The plan could not run without it, so it has no setting. */
   readonly isRequired?: boolean;
-  /** It goes into shared plans by itself. Any other pass is run on each of them in turn. */
+  /** The pass goes into shared plans by itself. Any other pass is run on each of them in turn. */
   readonly takesWholeStatement?: boolean;
 }
 
@@ -62,7 +62,7 @@ export const PASSES: readonly Pass[] = [
   { name: 'partition_top_n', run: limitWindows },
   // A filter passes through a grouping key, but not through the aggregate that replaces it.
   { name: 'reduce_keys', run: reduceKeys },
-  // It is required so that a column which nothing reads cannot fail the statement.
+  // This pass is required so that a column which nothing reads cannot fail the statement.
   { name: 'prune_columns', run: pruneColumns, isRequired: true, takesWholeStatement: true },
   { name: 'partition_aggregates', run: groupPartitions },
   { name: 'early_ends', run: endEarly },
@@ -93,7 +93,7 @@ export const PASSES: readonly Pass[] = [
   { name: 'pushdown', run: pushIntoScans },
   { name: 'scan_cutoffs', run: addScanCutoffs },
   { name: 'runtime_filters', run: addRuntimeFilters },
-  // Its scans do not give their table's rows, which the other passes take for granted.
+  // This comes late because its scans do not give their table's rows, which the other passes take for granted.
   { name: 'summaries', run: useSummaries },
   // Runtime filters and cutoffs can make a side differ from round to round.
   { name: 'kept_tables', run: keepHashTables },

@@ -31,7 +31,7 @@ function reduceGrouping(context: PlanContext, node: AggregateNode): LogicalNode 
   const determinedBy = determinedIn(context, node.child);
   let { keys } = node;
   const carried: Computed[] = [];
-  // Of keys that determine each other, the narrowest stays.
+  // Among keys that determine each other, the narrowest stays.
   for (const key of keys.toSorted((left, right) => widthOf(left.expr.type) - widthOf(right.expr.type)).reverse()) {
     const others = keys.filter((other) => other !== key);
     const determined = determinedBy(others.flatMap(({ expr }) => (expr.kind === 'column' ? expr.index : [])));
@@ -68,7 +68,7 @@ function withoutBuiltKeys(context: PlanContext, node: AggregateNode): LogicalNod
   return extended({ ...node, keys }, computed);
 }
 
-/** A key that those before it determine breaks no tie. */
+/** A sort key that the keys before it determine breaks no tie. */
 function reduceSort(context: PlanContext, node: SortNode): LogicalNode {
   const determinedBy = determinedIn(context, node.child);
   const ids = node.keys.map(({ id }) => id);

@@ -60,7 +60,9 @@ function cutOffGroups(node: AggregateNode): LogicalNode {
   return child ? { ...node, child, leading: { ...leading, cutoff } } : node;
 }
 
-/** Lets a top-N tell the scan of its first key how far its rows reach, so that the scan drops those that cannot win. */
+/**
+ * Lets a top-N tell the scan of its first key how far its rows reach, so that the scan drops the rows that cannot win.
+ */
 export function addScanCutoffs(_: PlanContext, root: LogicalNode): LogicalNode {
   return mapNodes(mapNodes(root, 'aggregate', cutOffGroups), 'sort', (sort) => {
     const key = sort.keys.at(0);

@@ -9,7 +9,7 @@ import { isConstant, simplify } from './simplify.js';
 /** Conjuncts that pass the same rows. */
 export function simplifyConjunct(context: PlanContext, conjunct: Expr): readonly Expr[] {
   const simple = simplify(context, conjunct);
-  // One that can fail must not sink below a join that has kept rows from it so far.
+  // A conjunct that can fail must not sink below a join that has kept rows from it so far.
   if (canFail(simple) && (simple.kind === 'and' || columnsOf(simple).size < columnsOf(conjunct).size))
     return [conjunct];
   return conjunctsOf(simple)
@@ -17,7 +17,7 @@ export function simplifyConjunct(context: PlanContext, conjunct: Expr): readonly
     .filter((term) => !isConstant(term, 1));
 }
 
-/** Simplifies every expression, but those of `VALUES`, which are computed just once anyway. */
+/** Simplifies every expression except the cells of `VALUES`, which are computed just once anyway. */
 export function simplifyPlan(context: PlanContext, root: LogicalNode): LogicalNode {
   const value = (expr: Expr): Expr => simplify(context, expr);
   const terms = (conjuncts: readonly Expr[]): Expr[] => conjuncts.flatMap((term) => simplifyConjunct(context, term));

@@ -8,7 +8,7 @@ import type { Value } from '../../types/value.js';
 import type { Comparison } from '../../wasm/vector-operations.js';
 import type { PlanContext } from '../plan-context.js';
 
-/** These hold for DOUBLE too, since NaN is the greatest value and equals itself. */
+/** These opposites hold for DOUBLE too, since NaN is the greatest value and equals itself. */
 const OPPOSITES: Readonly<Record<Comparison, Comparison>> = {
   '=': '<>',
   '<>': '=',
@@ -28,7 +28,7 @@ function isWrittenOut(expr: Expr): boolean {
   return expr.kind === 'constant' || (expr.kind === 'pack' && expr.args.every(isWrittenOut));
 }
 
-/** One that fails stays as it is, so that its error is raised only if a row reaches it. */
+/** Folds a constant. One that fails stays as it is, so that its error is raised only if a row reaches it. */
 function fold(context: PlanContext, expr: Expr): Expr {
   const value = tryConstantValue(expr, { heap: context.request.heap, arena: context.arena, parameters: [] });
   if (value === undefined) return expr;
@@ -36,7 +36,7 @@ function fold(context: PlanContext, expr: Expr): Expr {
   return constantExpr(value, expr.type);
 }
 
-/** An equality or an IN list as its operand and then its items, if those are the same in every row. */
+/** An equality or an IN list as its operand and then its items, if the items are the same in every row. */
 function asList(expr: Expr): readonly Expr[] | undefined {
   if (expr.kind !== 'in' && (expr.kind !== 'compare' || expr.operator !== '=')) return undefined;
   const args = expr.kind === 'compare' && isRowIndependent(expr.args[0]) ? expr.args.toReversed() : expr.args;

@@ -20,7 +20,7 @@ function rewrite(context: PlanContext, original: LogicalNode, above: Fields): Lo
   const fields: Fields = new Map();
   const below = mapChildren(original, (child) => rewrite(context, child, fields));
   const node = fields.size > 0 ? mapExprs(below, (expr) => withFieldColumns(context, expr, fields)) : below;
-  // These make their rows of several, so a struct may part from the fields that came with it.
+  // These nodes make one row of several, so a struct may part from the fields that came with it.
   if (node.kind === 'aggregate' || 'branches' in node || node.kind === 'deduplicate') return node;
   for (const [id, ids] of fields) above.set(id, ids);
   for (const id of node.kind === 'scan' || node.kind === 'input' ? node.ids : []) {

@@ -121,7 +121,7 @@ function namedBy(node: LogicalNode): readonly ColumnId[] {
   }
 }
 
-/** The columns that a plan reads and does not give itself: those of the queries around it. */
+/** The columns that a plan reads and does not give itself. They belong to the queries around it. */
 export function outerColumnsOf(root: LogicalNode): ColumnId[] {
   const read = new Set<ColumnId>();
   const defined = new Set<ColumnId>();

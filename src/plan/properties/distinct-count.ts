@@ -5,7 +5,7 @@ import type { InputStatistics } from '../../wasm/chunk-reader.js';
 import type { ColumnId } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
-/** Only a column that is read from a table or a Parquet file can have any. */
+/** Only a column that is read from a table or a Parquet file can have statistics. */
 export function statisticsOfColumn(context: PlanContext, id: ColumnId): InputStatistics | undefined {
   const { origin, statistics } = context.columns[id];
   if (!origin) return statistics?.();

@@ -8,7 +8,7 @@ import type { PlanContext } from '../plan-context.js';
 interface Dependency {
   readonly from: readonly ColumnId[];
   readonly to: readonly ColumnId[];
-  /** It still holds once an outer join has added rows of NULLs. */
+  /** The dependency still holds once an outer join has added rows of NULLs. */
   readonly survivesPadding?: boolean;
 }
 

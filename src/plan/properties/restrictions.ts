@@ -27,7 +27,7 @@ function onCopies(restrictions: readonly Restriction[], computed: readonly Compu
   );
 }
 
-/** Those that every row of the node is known to pass. */
+/** The restrictions that every row of the node is known to pass. */
 export function restrictionsOf(node: LogicalNode): Restriction[] {
   switch (node.kind) {
     case 'filter':

@@ -46,7 +46,10 @@ function joinRows(context: PlanContext, join: JoinNode): number {
   return Math.max(pairs, type === 'inner' ? 0 : left, type === 'full' ? right : 0);
 }
 
-/** At most how many combinations of values these columns have. Those of one side of a join have no more than its rows. */
+/**
+ * The most combinations of values that these columns can have. The columns of one side of a join have no more than that
+ * side has rows.
+ */
 function mostCombinationsOf(context: PlanContext, node: LogicalNode, ids: readonly ColumnId[]): number {
   if (ids.length === 0) return 1;
   const inInput = (input: LogicalNode): number => {

@@ -23,7 +23,10 @@ import { distinctCountOfExpr } from './distinct-count.js';
 /** The share of rows that one bound of an interval is taken to keep, where nothing better is known. */
 export const RANGE_SELECTIVITY = 0.3;
 const DEFAULT_SELECTIVITY = 0.5;
-/** Some tens of microseconds, and enough to tell one row in a hundred from one in ten. */
+/**
+ * A sample of this many rows takes some tens of microseconds, and is enough to tell one row in a hundred from one in
+ * ten.
+ */
 const SAMPLE_ROWS = 512;
 /** Fewer say only that the share is small. */
 const MIN_SAMPLE_HITS = 4;

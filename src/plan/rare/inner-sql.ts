@@ -17,7 +17,7 @@ export function tableIn(context: PlanContext, text: string, at: number): Query {
   return selectAll({ kind: 'table', name: { ...nameInText(text), at }, at }, at);
 }
 
-/** All of the query gets the position `at`, since its own are in another text. */
+/** Every node of the query gets the position `at`, since its own positions are in another text. */
 export function queryIn(context: PlanContext, text: string, at: number): Query {
   const fail = (code: MorselError['code'], message: string): MorselError =>
     context.error(code, `In the text of this query: ${message}`, at);

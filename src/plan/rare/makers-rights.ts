@@ -47,7 +47,7 @@ export function bindWithCommonRights<Result>(
   try {
     return rights === own ? bind() : context.under(withRights(context, rights), bind);
   } catch (error) {
-    // The owner's text may name what is outside.
+    // The owner's SQL may name an object outside the connection's schema, and the error must not give that name away.
     if (!(error instanceof MorselError) || !isUnknownName(error) || !own?.schema || madeBy?.schema) throw error;
     // All of a macro's body has the place of its call, so an error elsewhere is about an argument.
     const call = context.error(error.code, '', at);

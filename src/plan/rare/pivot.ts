@@ -19,14 +19,14 @@ interface Heading {
   readonly values: readonly Expression[];
 }
 
-/** These give 0 for a cell without rows. */
+/** These aggregates give 0 for a cell without rows. */
 const COUNTS = /^(count|approx_count_distinct|regr_count)$/;
 
 function asText(operand: Expression): Expression {
   return { kind: 'cast', operand, type: VARCHAR, orNull: false, at: operand.at };
 }
 
-/** Without a list, there is a column for each value that occurs. */
+/** If the key lists no values, there is a column for each value that occurs. */
 function headingsOf(binder: Binder, source: Relation, { keys, values, query }: PivotKey): Heading[] | undefined {
   const { context } = binder;
   const [{ at }] = keys;

@@ -29,7 +29,7 @@ export function bindKey(context: PlanContext, items: readonly KeyItem[], declare
     name: 'USING KEY',
     aggregates: { add, argumentClause: { name: 'another aggregate' } },
   });
-  // It is NULL for a key that no row has had yet.
+  // This aggregate is NULL for a key that no row has had yet.
   add(aggregateCall('bool_or', [isNull(context.exprOf(ids[0]))], false));
 
   const keyIds = new Set<ColumnId>();

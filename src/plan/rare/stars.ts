@@ -24,7 +24,7 @@ function isStar(node: TreeNode): node is Star {
   return node.kind === 'star';
 }
 
-/** That of `* SIMILAR TO 'pattern'`. */
+/** The pattern of `* SIMILAR TO 'pattern'`. */
 function patternAfterStar(expression: Expression): string | undefined {
   const [star, pattern] = expression.kind === 'call' && expression.name.startsWith('regexp_') ? expression.args : [];
   return star?.kind === 'star' && pattern?.kind === 'string' ? pattern.value : undefined;

@@ -151,7 +151,7 @@ const LISTINGS: Listings = {
   pragma_show_variables: DUCKDB_FUNCTIONS.duckdb_variables,
 };
 
-/** docs/catalog.md describes those that list the catalog, with their columns. */
+/** docs/catalog.md describes the functions that list the catalog, with their columns. */
 export const PLANNED_TABLES: readonly TableFunction[] = [
   planned(
     'query',

@@ -54,7 +54,7 @@ export function tableRowsOf(
   return { node: extended(rows, computed), ids };
 }
 
-/** With a position, its errors point there, and not into its own text. */
+/** If a position is given, the default's errors point there, and not into its own text. */
 export function bindDefault(
   context: PlanContext,
   { name: table }: TableSchema,

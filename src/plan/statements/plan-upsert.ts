@@ -42,7 +42,7 @@ import { resolveColumns, resolveWritable } from './resolve-columns.js';
 
 export interface Conflict extends Omit<OnConflict, 'at'> {
   readonly at?: number;
-  /** Which of the new rows with one key counts. */
+  /** Which row counts, among the new rows that have the same key. */
   readonly keptRow: KeptRow;
   /**
    * In a replace, some columns may be given by only some rows. This maps the position of each to a BOOLEAN column that
@@ -107,8 +107,8 @@ function deduplicated(
 }
 
 /**
- * Of the new rows with one key, the last that gives a column has its say. But the first one makes a row that is new, so
- * it must give each column that can be neither NULL nor a default. `lacks` has a BOOLEAN that says if it does not.
+ * Among the new rows with one key, the last that gives a column has its say. But the first one makes a row that is new,
+ * so it must give each column that can be neither NULL nor a default. `lacks` has a BOOLEAN that says if it does not.
  */
 function mergedByKey(
   context: PlanContext,

@@ -88,7 +88,10 @@ export function foreignKeyOf(
   };
 }
 
-/** The schema with an index for each foreign key that no other key serves, and without those that none needs any more. */
+/**
+ * The schema with an index for each foreign key that no other key serves, and without the indexes that no foreign key
+ * needs any more.
+ */
 export function withReferenceIndexes(schema: TableSchema): TableSchema {
   const keys = schema.foreignKeys ?? [];
   const indexes = schema.indexes.filter(

@@ -53,7 +53,7 @@ export function withColumns(
   );
   const columns = [...before.columns, ...added];
   const schema = { ...before, columns };
-  // These two only look for errors: a repeated name, and a default that cannot be bound.
+  // These two calls only look for errors: a repeated name, and a default that cannot be bound.
   resolveColumns(
     context,
     schema,

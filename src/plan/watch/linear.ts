@@ -5,7 +5,7 @@ import { childrenOf, exprsOf, type JoinNode, type LogicalNode, type ScanNode } f
 
 /** Each scan has a plan of its own for its changes, so the time to make them grows with the square of their number. */
 const MAX_SCANS = 16;
-/** The changes on the right of an outer join take three plans, so those triple with each level. */
+/** The changes on the right of an outer join take three plans, so the plans triple with each level. */
 const MAX_NESTED_OUTER_JOINS = 3;
 
 const NAMES: Partial<Record<LogicalNode['kind'], string>> = {

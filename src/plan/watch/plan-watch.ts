@@ -25,7 +25,7 @@ export interface ChangeStep {
   /** A table, or the position of a state that counts matches. */
   readonly source: TableSchema | number;
   readonly plan: PipelinePlan;
-  /** The positions among the plan's tables of those that it reads as they were before the change. */
+  /** The positions, among the plan's tables, of the tables that it reads as they were before the change. */
   readonly oldTables: readonly number[];
 }
 
@@ -73,7 +73,7 @@ class StatePlanner {
   private readonly sources: ChangeSources;
   private readonly oldOffset: number;
 
-  /** `parts` grows by those that count matches. */
+  /** `parts` gains the parts that count matches. */
   constructor(
     private readonly context: PlanContext,
     parts: KeptPart[],

@@ -6,9 +6,12 @@ import { failingOnHost, onHost, refuse } from '../on-host.js';
 import { internalScalar, type ScalarFunction, scalar } from '../scalar-function.js';
 import { BIT_OPERATIONS } from './operators.js';
 
-/** Of a list of BITs that is not empty, and the name of an operation. */
+/**
+ * This internal function folds a list of BITs, which must not be empty, by the operation that its second argument
+ * names.
+ */
 export const FOLD_BITS = 'fold bits';
-/** Of a list of HUGEINTs, their least and their greatest. */
+/** The arguments of this internal function are a list of HUGEINTs, their least and their greatest. */
 export const MARK_BITS = 'mark bits';
 
 function checkedLength(length: number): number {

@@ -36,7 +36,7 @@ function bindInstant([year, month, day, hour, minute, second, zone]: readonly Ex
   return zone ? atZone(zone, local) : castTo(local, TIMESTAMPTZ);
 }
 
-/** It is never negative. */
+/** The remainder of a division, which unlike `%` is never negative. */
 function remainder(dividend: Expr, divisor: bigint): Expr {
   return call('%', [call('+', [call('%', [dividend, whole(divisor)]), whole(divisor)]), whole(divisor)]);
 }

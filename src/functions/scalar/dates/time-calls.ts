@@ -16,7 +16,7 @@ export function checked(
   return { parameters, result, run: (call) => call.check(kernel(call), reason), canFail: always };
 }
 
-/** For a result that is its argument's eight bytes, as another type. */
+/** Runs a function whose result is its argument's eight bytes, read as another type. */
 export function copy({ kernels, args, count, out }: Invocation): void {
   kernels.copyBytes(out, args[0].data, count * 8);
 }

@@ -32,7 +32,7 @@ function namesUtc(zone: Expr): boolean {
   return zone.kind === 'constant' && findZone(String(zone.value))?.isUtc === true;
 }
 
-/** From a TIMESTAMP to a TIMESTAMPTZ, or back. */
+/** Converts a TIMESTAMP to a TIMESTAMPTZ in the zone, or back. */
 export function atZone(zone: Expr, moment: Expr): Expr {
   const type = isInstant(moment.type) ? TIMESTAMP : TIMESTAMPTZ;
   return namesUtc(zone) && sessionZone().isUtc ? castTo(moment, type) : callExpr('timezone', type, [zone, moment]);

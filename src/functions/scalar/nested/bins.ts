@@ -114,7 +114,7 @@ function bindIsOther([key]: readonly Expr[]): Expr {
   return other ? compare('=', key, other) : unlessNull(key, constantExpr(0, BOOLEAN));
 }
 
-/** The nearest of 1, 2 and 5 times a power of ten, as those two factors. */
+/** The nearest of 1, 2 and 5 times a power of ten, as the digit and the exponent. */
 function niceWidth(width: number): [digit: number, exponent: number] {
   const exponent = Math.floor(Math.log10(width));
   const leading = width / 10 ** exponent;

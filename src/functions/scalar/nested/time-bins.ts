@@ -7,7 +7,7 @@ const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
-/** From each length on, a step is a multiple of the unit beside it. */
+/** In each pair, a step of at least the first length is a multiple of the second. */
 const STEP_UNITS = [
   [6 * HOUR, HOUR],
   [HOUR, 15 * MINUTE],

@@ -1,8 +1,8 @@
-/** From here on, Stirling's series is as exact as a double. */
+/** From this argument on, Stirling's series is as exact as a double. */
 const LARGE = 15;
 /** The greatest whole number whose gamma is finite. */
 const MAX_FINITE = 171;
-/** Of 1 / x, 1 / x ** 3 and so on: the Bernoulli number B(2k) over 2k (2k - 1). */
+/** The coefficients of 1 / x, 1 / x ** 3 and so on. Each is the Bernoulli number B(2k) over 2k (2k - 1). */
 const SERIES = [1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360];
 
 const FACTORIALS: number[] = [];

@@ -10,7 +10,7 @@ import type { ScalarFunction } from '../scalar-function.js';
 import { always, INTEGER_TYPES, type ScalarOverload, scalar } from '../scalar-function.js';
 import { onUhugeints, shiftCount } from './uhugeint.js';
 
-/** With a `failure`, it can fail for that reason. */
+/** The overloads of a function of two integers. If `failure` is given, the function can fail for that reason. */
 export function combining(operation: IntegerFunction, types: readonly SqlType[], failure?: string): ScalarOverload[] {
   const run = (call: Invocation): void => {
     const { kernels, type, args, validity, count, out } = call;

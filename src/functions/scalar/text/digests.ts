@@ -11,7 +11,7 @@ import { writeHex } from './encodings.js';
 interface Algorithm {
   readonly digest: Digest;
   readonly bytes: number;
-  /** As the kernel takes them, worked out from their definitions. */
+  /** The digest's constants as the kernel takes them, worked out from their definitions. */
   readonly constants: Uint32Array;
 }
 

@@ -9,7 +9,7 @@ import { call } from '../call.js';
 import { once } from '../nested/compose.js';
 import { always, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
 
-/** Without a `failure`, a row fails only by its size. */
+/** If no `failure` is given, a row can fail only by its size. */
 function measuring(distance: TextDistance, result: SqlType, failure?: string): ScalarOverload {
   const run = (call: Invocation): void => {
     const { kernels, args, validity, count, out, scratch } = call;

@@ -15,7 +15,7 @@ import { failingOnHost, onHost, refuse } from '../on-host.js';
 import { always, type ScalarFunction, type ScalarOverload, scalar } from '../scalar-function.js';
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-/** In a BLOB: a character of several bytes in UTF-8, or else a bad byte. */
+/** Matches, in a BLOB, a UTF-8 character of several bytes, or else a bad byte. */
 const BEYOND_ASCII =
   /((?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|(?:[\xe1-\xec\xee\xef]|\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf])|[\x80-\xff]/g;
 const MAX_BASE_DIGITS = 64;

@@ -44,14 +44,14 @@ export function exponentDigits(value: number, places: number): string {
   return `${digits[0]}${places > 0 ? '.' : ''}${digits.slice(1)}e${exponent < 0 ? '-' : '+'}${power}`;
 }
 
-/** So many significant digits, with an exponent only for a value that is very small or needs more. */
+/** Prints this many significant digits, with an exponent only for a value that is very small or needs more. */
 export function generalDigits(value: number, significant: number): string {
   const text = exponentDigits(value, significant - 1);
   const exponent = Number(text.split('e')[1]);
   return exponent < -4 || exponent >= significant ? text : fixedDigits(value, significant - 1 - exponent);
 }
 
-/** Without `places`, as many as it takes. */
+/** Prints the value in hexadecimal. If `places` is not given, it takes as many as the value needs. */
 export function hexDigits(value: number, places?: number): string {
   const { significand, exponent } = partsOf(value);
   const kept = places ?? 13;

@@ -123,7 +123,7 @@ function split(call: Invocation, { address }: Automaton, alike: AlikeRows): void
   );
 }
 
-/** As in `string_split`, a NULL pattern parts nothing. */
+/** As in `string_split`, a NULL pattern leaves the text in one piece. */
 function bindSplit(args: readonly Expr[]): Expr {
   return once(args, (text, ...others) =>
     caseWhen([{ when: isNull(others[0]), result: unlessNull(text, listExpr([text])) }], call(SPLIT, [text, ...others])),

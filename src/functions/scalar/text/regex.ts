@@ -84,7 +84,7 @@ function replace(call: Invocation, automaton: Automaton, { rows, count }: AlikeR
   }
 }
 
-/** Of options that contradict each other, the last wins. */
+/** Among options that contradict each other, the last wins. */
 function flagsOf(options: string, ownOption: string = ''): string {
   const known = `cilmnps${ownOption}`;
   if ([...options].some((option) => !known.includes(option) && option.trim()))

@@ -28,7 +28,7 @@ export interface PartialJoin extends CostedPlan {
 export interface JoinRegion {
   readonly inputs: LogicalNode[];
   readonly conditions: Expr[];
-  /** All but the inner joins. They test rows against their right sides. Their left sides mean nothing here. */
+  /** All the joins that are not inner. They test rows against their right sides. Their left sides mean nothing here. */
   readonly tests: JoinNode[];
 }
 
@@ -50,7 +50,7 @@ export function setOf(leaves: readonly PartialJoin[]): InputSet {
   return leaves.reduce((set, { inputs }) => set | inputs, 0n);
 }
 
-/** The columns that a join adds to those of its left side. */
+/** The columns that a join adds to its left side's. */
 export function addedBy({ type, right, mark }: JoinNode): Set<ColumnId> {
   return givesPairs(type) ? outputOf(right) : new Set(mark === undefined ? [] : [mark]);
 }
@@ -105,7 +105,7 @@ export class JoinGraph {
         ...plans.filter((_, position) => has(inputs, 1n << BigInt(position))).map(({ rowCount }) => rowCount),
       );
 
-    // Those that can fail keep the order that they were written in, since one may guard the next.
+    // Conditions that can fail keep the order that they were written in, since one may guard the next.
     for (const expr of sortedBy(region.conditions, (term) => (canFail(term) ? '' : describeIn(context, term)))) {
       const inputs = this.inputsOf([expr]);
       if (isPlainEquality(expr)) this.unite([...columnsOf(expr)], rowsOf);
@@ -276,7 +276,7 @@ export class JoinGraph {
         (all, { input }) => all | input,
         0n,
       );
-    // Of two tables that share the key, only the later one is corrected.
+    // If two tables share the key, only the later one is corrected.
     const referrers = ids.reduce((common, id) => common & partnersOf(id), inputs & ~own);
     const isSameTable = (leaf: PartialJoin): boolean =>
       has(referrers, leaf.inputs) && leaf.inputs > own && leaf.source?.table === scan.table;

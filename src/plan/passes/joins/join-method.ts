@@ -18,12 +18,18 @@ import type { CostedPlan } from './costed-plan.js';
 const HASH_SETUP = 100_000;
 const HASH_BUILD_ROW = 20;
 const HASH_PROBE_ROW = 5;
-/** For a table past the caches, more for each row that builds, and each probe that its Bloom filter lets pass. */
+/**
+ * If a table outgrows the caches, this is the further cost of each row that builds, and of each probe that its Bloom
+ * filter lets pass.
+ */
 const CACHE_MISS = 18;
 /** Asking that filter costs each probe this much more. */
 const BLOOM_TEST = 7;
 const CACHED_ROWS = 2 ** 17;
-/** Dropping a row in the scan by a runtime filter: by flags, and for a key with too many values for those. */
+/**
+ * The cost of dropping a row in the scan by a runtime filter: first by flags, and then for a key with too many values
+ * for flags.
+ */
 const FLAGGED_ROW = 0.8;
 const FILTERED_ROW = 2.5;
 const MAX_FLAGGED_VALUES = 2 ** 19;

@@ -29,7 +29,8 @@ function withTermsComputed(context: PlanContext, join: JoinNode): JoinNode {
   const replace = (expr: Expr): Expr => {
     if (!hasCall(expr) || isRowIndependent(expr)) return expr;
     const side = [left, right].find(({ ids, repeats }) => repeats && readsOnly(expr, ids));
-    // It is now computed for rows that are in no pair, or that an earlier condition rejects.
+    // Moved below the join, the expression is also computed for rows that are in no pair, or that an earlier condition
+    // rejects.
     if (side && !canFail(expr) && !isVolatile(expr)) return context.exprOf(columnFor(context, side.computed, expr));
     return { ...expr, args: expr.args.map(replace) };
   };

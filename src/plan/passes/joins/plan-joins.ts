@@ -19,7 +19,10 @@ function isMovableFilter(node: LogicalNode): node is LogicalNode & { kind: 'filt
   return node.kind === 'filter' && isMovable(node.child) && !isNodeVolatile(node);
 }
 
-/** A left or a mark join can run once its left columns are there, unless a condition above reads those that it adds. */
+/**
+ * A left or a mark join can run once its left columns are there, unless a condition above reads the columns that it
+ * adds.
+ */
 function isFreeLeftJoin(node: LogicalNode, above: readonly Expr[]): node is JoinNode & { type: 'left' | 'mark' } {
   if (node.kind !== 'join' || (node.type !== 'left' && node.type !== 'mark') || exprsOf(node).length === 0)
     return false;

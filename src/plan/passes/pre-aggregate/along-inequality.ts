@@ -68,7 +68,10 @@ function splitsOf(node: LogicalNode): Sides[] {
   });
 }
 
-/** Such a call does not mind how many matches a left row has, so it can stay as it is. */
+/**
+ * Whether the call reads only left columns and ignores repeats. It then does not mind how many matches a left row has,
+ * and can stay as it is.
+ */
 function isOfLeftRows(call: AggregateCall, leftIds: ReadonlySet<ColumnId>): boolean {
   return ignoresRepeats(call) && call.args.every((arg) => readsOnly(arg, leftIds));
 }

@@ -38,7 +38,7 @@ const MAX_INPUTS = 16;
 export interface Demand {
   readonly keys: readonly Expr[];
   readonly callCount: number;
-  /** The columns that the first step must see, and those that the second reads from the joined rows. */
+  /** The columns that the first step must see, and the columns that the second reads from the joined rows. */
   readonly measures: ReadonlySet<ColumnId>;
   readonly readAfterwards: ReadonlySet<ColumnId>;
   /** How many of the calls have a CASE that the second step can take over. */

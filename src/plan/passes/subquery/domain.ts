@@ -124,7 +124,10 @@ export class Domain {
     return { node: { kind: 'join', type: 'inner', left: node, right, conditions: [] }, ids };
   }
 
-  /** The working table will hold the rows for all the values, so each of its readers takes those of its own. */
+  /**
+   * The working table will hold the rows for all the outer values, so each of its readers takes only the rows of its
+   * own.
+   */
   private withValuesInWorkingTable(recursion: RecursionNode): RecursionNode {
     const {
       table,
@@ -148,7 +151,10 @@ export class Domain {
     return this.grouped(child, keys, aggregates);
   }
 
-  /** A value that no row is for forms no group. Its aggregates are NULL, as the left join makes them, but counts are 0. */
+  /**
+   * An outer value without rows in the subquery forms no group. The left join makes its aggregates NULL, but its counts
+   * must be 0.
+   */
   private withTotals(left: Branch, node: AggregateNode): Totals {
     const { context } = this;
     const counts: Computed[] = [];

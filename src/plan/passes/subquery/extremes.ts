@@ -60,7 +60,7 @@ function withExtremes(context: PlanContext, join: JoinNode): JoinNode {
   const value = comparison.args[at];
   const deciders = DECIDERS[comparison.operator];
   if (!deciders || readsAny(value, (id) => !isRight(id)) || readsAny(comparison.args[1 - at], isRight)) return join;
-  // The grouping computes the value of every row, and the join only of those that meet a left row.
+  // The grouping computes the value of every row, and the join only of the rows that meet a left row.
   if (exprsOf(join).length > 1 && canFail(value)) return join;
   if (!isWorthGrouping(context, join, keys)) return join;
 

@@ -37,7 +37,7 @@ export function pullUpCorrelation(join: JoinNode): JoinNode | undefined {
   return isCorrelated(right) ? undefined : { ...join, right, conditions };
 }
 
-/** For a semi, anti or mark join: without the steps atop its right side that cannot change whether a row matches. */
+/** A semi, anti or mark join without the steps atop its right side that cannot change whether a row matches. */
 export function withoutTop(context: PlanContext, join: JoinNode): JoinNode {
   const { right: top } = join;
   const below = (right: LogicalNode, computed: readonly Computed[] = []): JoinNode =>

@@ -20,7 +20,7 @@ export interface Constraint {
 export interface ListedConstraint extends Constraint {
   readonly owner: ListedTable;
   readonly name: string;
-  /** Its position among all the constraints of the database. */
+  /** The constraint's position among all the constraints of the database. */
   readonly position: number;
   readonly oid: number;
 }
@@ -64,7 +64,10 @@ function notNull(column: number): Constraint {
   return { type: 'NOT NULL', columns: [column], text: 'NOT NULL' };
 }
 
-/** In the order in which they are usually declared: those of each column, those of the table, and what its key implies. */
+/**
+ * A table's constraints in the order in which they are usually declared: each column's, the table's own, and what its
+ * key implies.
+ */
 export function constraintsOfTable(context: PlanContext, owner: ListedTable): Constraint[] {
   const { indexes, checks = [], foreignKeys = [] } = owner.table.schema;
   const keys = indexes.filter(({ name, isUnique }) => name === undefined && isUnique).map((key) => keyOf(owner, key));

@@ -12,7 +12,10 @@ export function showsTextOf({ catalog }: PlanContext, { madeBy }: { readonly mad
   return !catalog.confinement || madeBy?.schema !== undefined;
 }
 
-/** For a confined connection: the schema without the defaults, checks and foreign keys that reach outside. */
+/**
+ * The schema as a confined connection may see it: without the defaults, checks and foreign keys that name something
+ * outside its own schema.
+ */
 export function disclosed(context: PlanContext, schema: TableSchema): TableSchema {
   const { catalog, request } = context;
   const ids = schema.columns.map(({ name, type }) => context.addColumn({ name, type }));

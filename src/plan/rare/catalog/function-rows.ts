@@ -12,7 +12,7 @@ import { expressionText, queryText } from './query-text.js';
 interface Signature {
   readonly types: readonly string[];
   readonly names?: readonly string[];
-  /** It is not known where it follows from the arguments. */
+  /** The result's type is not known where it follows from the arguments. */
   readonly result?: SqlType | ((...args: never[]) => unknown);
   readonly isVariadic?: boolean;
 }

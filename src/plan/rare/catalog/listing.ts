@@ -63,7 +63,7 @@ function valueIn(cell: Cell, type: SqlType): Value {
 export function listing(context: PlanContext, heading: Listing['heading'], rows: readonly ListedRow[]): Relation {
   const parsed = heading.split(/\s+/).map(parseColumn);
   const columns = parsed.map(({ name, type }) => ({ name, id: context.addColumn({ name, type }) }));
-  // Most cells are left out of their rows, and those of a column share one constant.
+  // Most cells are left out of their rows, and the missing cells of a column share one constant.
   const fallbacks = parsed.map(({ type, fallback }) => constantExpr(valueIn(fallback, type), type));
   const cells = rows.map((row) =>
     parsed.map(({ name, type }, position) =>
@@ -73,7 +73,7 @@ export function listing(context: PlanContext, heading: Listing['heading'], rows:
   return { node: { kind: 'values', rows: cells, ids: columns.map(({ id }) => id) }, columns };
 }
 
-/** Its rows are those of this very version. */
+/** A listing's rows describe this very version, so its plan is not kept. */
 export function bindListing(context: PlanContext, { heading, rows }: Listing): Relation {
   context.readsCatalog = true;
   return listing(context, heading, rows(context));

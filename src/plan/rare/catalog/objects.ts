@@ -27,7 +27,7 @@ export const PLACE = 'database_name database_oid:BIGINT schema_name schema_oid:B
 
 export interface CatalogObject {
   readonly place: Place;
-  /** Without its schema. */
+  /** The name is without its schema. */
   readonly name: string;
   readonly oid: number;
   readonly isTemporary: boolean;
@@ -51,7 +51,7 @@ export interface ListedIndex extends CatalogObject {
   readonly index: IndexSchema;
 }
 
-/** Those of the built-in types lie below. */
+/** The oids of the built-in types lie below this one. */
 const FIRST_OID = 20_000;
 const OID_COUNT = 2 ** 31 - FIRST_OID;
 
@@ -143,7 +143,7 @@ export function relationsOf(context: PlanContext): ListedRelation[] {
   return [...tablesOf(context), ...viewsOf(context)];
 }
 
-/** Those of `CREATE INDEX`. A key is listed as a constraint. */
+/** The indexes that `CREATE INDEX` made. A key is listed as a constraint. */
 export function indexesOf(context: PlanContext): ListedIndex[] {
   return inOrder(
     tablesOf(context).flatMap((owner) =>

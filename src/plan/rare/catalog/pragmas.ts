@@ -28,7 +28,7 @@ function columnsOf(context: PlanContext, { columns }: Relation): DescribedColumn
   };
   return columns.map(({ name, id }) => {
     const { type, origin } = context.columns[id];
-    // The primary key is the first index, and those with names are not constraints.
+    // The primary key is the first index, and an index with a name is not a constraint.
     const key = origin?.table.schema.indexes.find(
       (index) => !index.name && index.isUnique && index.columns.includes(origin.column),
     );

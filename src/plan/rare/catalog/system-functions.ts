@@ -23,7 +23,7 @@ import { findSetting, settingsOf } from './setting-rows.js';
 
 type Bind = (context: PlanContext, args: readonly Expr[]) => Expr;
 
-/** It takes arguments of any type, as many as one of the `counts`. */
+/** Makes a function that takes arguments of any type, as many as one of the `counts`. */
 function system(names: string, doc: Doc, counts: readonly number[], bind: Bind): ScalarFunction {
   const overloads = counts.map((count) =>
     ofSession(Array(count).fill('ANY'), (session, args) => bind(session as PlanContext, args)),

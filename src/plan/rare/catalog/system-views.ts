@@ -27,7 +27,7 @@ const MAIN_VIEWS: Listings = {
   morseldb_storage: STORAGE_VIEW,
 };
 
-/** By the schema that is written before them, if one is. */
+/** The views, by the schema that is written before their names, if one is. */
 const VIEWS: ReadonlyMap<string | undefined, Listings> = new Map([
   [undefined, { ...MAIN_VIEWS, ...PG_VIEWS }],
   [MAIN_SCHEMA, MAIN_VIEWS],
