@@ -43,7 +43,10 @@ function integerAt(physical: Physical, values: usize, row: u32): i64 {
   return physical === Physical.I32 ? <i64>load<i32>(values + (row << 2)) : load<i64>(values + (row << 3));
 }
 
-/** How far the first value that is no whole number of steps from the least, `low`, lies from that. It is 0 if none does. */
+/**
+ * Finds the first value that is not a whole number of steps above `low`, and gives its distance from `low`. Gives 0 if
+ * there is no such value.
+ */
 export function findOffStep(physical: Physical, values: usize, validity: usize, count: u32, low: i64, step: u64): u64 {
   let last: u64 = 0;
   for (let row: u32 = 0; row < count; row++) {

@@ -165,7 +165,7 @@ export function advanceHashes(hashes: usize, count: u32): void {
   }
 }
 
-/** groups[rows[i]] = records[i] */
+/** Sets `groups[rows[i]]` to `records[i]`, for each i. */
 export function scatterGroups(records: usize, rows: usize, count: u32, groups: usize): void {
   for (let index: u32 = 0; index < count; index++) {
     store<usize>(groups + (load<u32>(rows + (index << 2)) << 2), load<usize>(records + (index << 2)));

@@ -10,7 +10,7 @@ import { StateKind, stateOf } from './state';
 import { ExactSum, mergeExactSum } from './sum';
 import { mergeList, ValueList } from './value-list';
 
-/** Folds states of another table into those of the same groups. */
+/** Folds the states of another table into the states of the same groups in this one. */
 export function mergeStates(
   groups: usize,
   offset: usize,

@@ -127,7 +127,7 @@ export function holdValues(
   return <f64>bytes;
 }
 
-/** Within one morsel, the other's rows count as the later. */
+/** Within one morsel, the other state's rows count as the later ones. */
 export function mergePick(pick: Pick, other: Pick): void {
   if (!other.origin) return;
   const key = keyOf(other);

@@ -20,7 +20,7 @@ import { RankSearch, selectRank, startSearch } from './select-rank';
 export enum Blend {
   /** The quantile is always one of the values. */
   None,
-  /** Integers go toward zero. */
+  /** An integer result is rounded toward zero. */
   Truncate,
   Round,
 }

@@ -11,7 +11,7 @@ function sumAt(states: usize, stride: u32, row: u32): ExactSum {
   return changetype<ExactSum>(states + row * stride);
 }
 
-/** Leaves out `high`. */
+/** The sum as a 128-bit integer, without its `high` word. */
 export function int128Of(sum: ExactSum): v128 {
   return make128(sum.low, sum.middle + (sum.low >> 63));
 }

@@ -8,7 +8,7 @@ import { Physical } from '../vector/physical';
 import { wordOf } from './extreme';
 import { stateOf } from './state';
 
-/** The elements follow. */
+/** In memory this header is followed by the block's elements. */
 @unmanaged
 export class ListBlock {
   next: ListBlock | null;

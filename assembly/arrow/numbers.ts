@@ -7,7 +7,7 @@ import { isValid } from '../vector/bitmap';
 export function resizeIntegers(source: usize, from: u32, isSigned: bool, count: u32, out: usize, to: u32): void {
   const unusedBits = <i64>(64 - (min<u32>(from, 8) << 3));
   let row: u32 = 0;
-  // Parquet keeps most decimals so.
+  // This case is fast because Parquet keeps most decimals in 32 bits.
   if (from === 4 && to === 8 && isSigned)
     for (; row + 2 <= count; row += 2) v128.store(out + (row << 3), v128.load32x2_s(source + (row << 2)));
   for (; row < count; row++) {

@@ -12,7 +12,7 @@ export function copyLanes(target: usize, source: usize, length: u32): void {
   }
 }
 
-/** Fills the bytes with repeats of the `period` bytes before them, which are fewer than a lane. */
+/** Fills `length` bytes with repeats of the `period` bytes before them. The period must be shorter than a lane. */
 export function repeatPattern(target: usize, period: u32, length: u32): void {
   // Each position modulo the period. A subtraction that wraps gives the greater number.
   let positions = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);

@@ -214,7 +214,7 @@ function readBatch(room: usize, stream: usize, count: u32): void {
     left -= literalsBits + matchBits + offsetBits;
     count--;
   }
-  // A stream that ran out early must not pass for one that ended just so.
+  // A stream that ran out of bits early must not be taken for one that ended exactly.
   if (count > 0) frame.bitsAfterSequence = -1;
   frame.bitsLeft = left;
   frame.literalsState = literals;

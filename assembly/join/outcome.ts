@@ -3,7 +3,7 @@
 import { isValid } from '../vector/bitmap';
 
 export const MATCHED: u8 = 1;
-/** No match, but a comparison with NULL might have been one. */
+/** The row has no match, but a comparison with NULL might have been one. */
 export const UNKNOWN: u8 = 2;
 
 /** Returns how many of the pairs were their outer row's first. */
@@ -17,7 +17,10 @@ export function markMatched(outerRows: usize, count: u32, matched: usize): u32 {
   return firstCount;
 }
 
-/** Notes the ref of each outer row's first pair in `firstRefs`. Leaves only those in `refs`, and returns how many they are. */
+/**
+ * Notes the ref of each outer row's first pair in `firstRefs`. Leaves only the first pairs in `refs`, and returns how
+ * many they are.
+ */
 export function keepFirstMatches(outerRows: usize, refs: usize, count: u32, matched: usize, firstRefs: usize): u32 {
   let keptCount: u32 = 0;
   for (let pair: u32 = 0; pair < count; pair++) {

@@ -61,7 +61,7 @@ function checkScalar(at: usize, end: usize): usize {
   return word === FALS && byteAt(at + 4, end) === LETTER_E ? at + 5 : checkNumber(at, end);
 }
 
-/** A key and its colon. */
+/** Checks an object's key and the colon after it. */
 function checkKey(at: usize, end: usize): usize {
   at = byteAt(at, end) === QUOTE ? checkString(at, end) : 0;
   if (!at) return 0;

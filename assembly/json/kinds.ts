@@ -11,7 +11,7 @@ export enum JsonKind {
   /** An integer without a sign that 64 bits hold. */
   Unsigned,
   Negative,
-  /** An integer that they do not hold. */
+  /** An integer that is too large for the kinds above. */
   Wide,
   Real,
   String,

@@ -20,7 +20,7 @@ export function putBytes(output: JsonOutput, start: usize, end: usize): void {
   output.length = length;
 }
 
-/** The lowest byte goes first, and zeros end them. */
+/** Puts the bytes of a word, the lowest first, until only zeros are left. */
 export function putPacked(output: JsonOutput, bytes: u64): void {
   for (; bytes; bytes >>= 8) putByte(output, <u32>bytes);
 }

@@ -26,7 +26,7 @@ export enum Escaping {
   None,
   /** Quotes and backslashes, as in a path. */
   Marks,
-  /** Control characters too. */
+  /** Control characters are escaped too. */
   All,
 }
 

@@ -31,7 +31,7 @@ export function storedBytes(): f64 {
   return <f64>theHeap().stored;
 }
 
-/** The heap's own two accounts are a bare `held`, and have no rules. */
+/** Whether the account is a query's. The heap's own two accounts are a bare `held`, and have no limits. */
 function isOfQuery(account: usize): bool {
   return account > changetype<usize>(theHeap()) + offsetof<HeapState>();
 }

@@ -148,7 +148,7 @@ export function isAffordable(owner: usize, bytes: u32): bool {
   return canAfford(accountOf(owner), costOf(bytes));
 }
 
-/** Makes the `Account` at the start of this block the one that it, and all that it will own, is charged to. */
+/** Charges this block, and every block that it will own, to the `Account` at the block's start. */
 export function openAccount(pointer: usize): void {
   move(pointer, 0, pointer);
 }

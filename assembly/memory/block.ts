@@ -37,7 +37,7 @@ export class HeapState {
   sizeBelowTop: u32;
   peak: u32;
   end: u32;
-  /** The account of the blocks that live by their references, which are those of tables. */
+  /** The account of the blocks that are freed by reference counting, which are the blocks of tables. */
   stored: u32;
   /** The account of the blocks that belong to no query and no table. */
   loose: u32;

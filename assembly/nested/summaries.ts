@@ -30,7 +30,7 @@ const FIRST_CAPACITY: u32 = 4;
 export class Tally {
   count: u64;
   hash: u32;
-  /** A BOOLEAN. */
+  /** This is a BOOLEAN. */
   isUsed: u32;
 }
 

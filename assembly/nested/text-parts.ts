@@ -19,7 +19,7 @@ export enum TextShape {
 @unmanaged
 export class PartSplitter {
   shape: TextShape;
-  /** The views of a struct's names. */
+  /** The string views of a struct's field names. */
   names: usize;
   fieldCount: u32;
   /**

@@ -22,7 +22,9 @@ function spread<T>(values: usize, validity: usize, count: u32, out: usize): void
   }
 }
 
-/** A page holds nothing for a NULL. This gives each valid row the next of the values, and the others the `filler`. */
+/**
+ * A page stores no value for a NULL. This gives each valid row the next of the values, and each NULL row the `filler`.
+ */
 export function spreadValues(width: u32, values: usize, validity: usize, count: u32, filler: u32, out: usize): void {
   v128.store(out, i32x4.splat(filler));
   fillValues(width, out, count, out);
@@ -31,7 +33,7 @@ export function spreadValues(width: u32, values: usize, validity: usize, count: 
   else spread<v128>(values, validity, count, out);
 }
 
-/** Sixteen levels, as bytes. The limit on nesting keeps them that low. */
+/** Loads sixteen levels as bytes. The limit on nesting keeps a level that low. */
 function narrowLevels(levels: usize): v128 {
   const low = i16x8.narrow_i32x4_s(v128.load(levels), v128.load(levels, 16));
   return i8x16.narrow_i16x8_u(low, i16x8.narrow_i32x4_s(v128.load(levels, 32), v128.load(levels, 48)));

@@ -15,7 +15,7 @@ export function groupEnd(regex: Regex, group: u32): usize {
   return load<usize>(regex.slots + (group << 3), 4);
 }
 
-/** Writes BOOLEANs. */
+/** Writes a BOOLEAN for each row: whether its text matches. */
 export function testMatches(regex: Regex, texts: usize, rows: usize, count: u32, out: usize): void {
   for (let index: u32 = 0; index < count; index++) {
     const row = load<u32>(rows + (index << 2));

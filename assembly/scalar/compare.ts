@@ -62,7 +62,7 @@ function compareWide(physical: Physical, outcomes: u32, left: usize, right: usiz
   }
 }
 
-/** Writes BOOLEANs. */
+/** Compares two vectors row by row, and writes a BOOLEAN for each row. */
 export function compareValues(
   physical: Physical,
   outcomes: u32,

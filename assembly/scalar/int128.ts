@@ -48,13 +48,13 @@ export function compare128(left: v128, right: v128): i32 {
   return <i32>less128(right, left) - <i32>less128(left, right);
 }
 
-/** Wraps. */
+/** The sum wraps around on overflow. */
 export function add128(left: v128, right: v128): v128 {
   const low = low64(left) + low64(right);
   return make128(low, high64(left) + high64(right) + <i64>(low < low64(left)));
 }
 
-/** Wraps. */
+/** The difference wraps around on overflow. */
 export function subtract128(left: v128, right: v128): v128 {
   return make128(low64(left) - low64(right), high64(left) - high64(right) - <i64>(low64(left) < low64(right)));
 }

@@ -4,7 +4,7 @@ import { bytesOf, stringsEqual, viewAt } from '../vector/string-view';
 import { findPiece } from './like-pieces';
 import { isContinuation } from './strings';
 
-/** No byte equals it. */
+/** No byte equals this value, so it stands for a pattern without an escape. */
 const NO_ESCAPE: u32 = 0x100;
 const REPEATS_FOR_PIECE: u32 = 2;
 

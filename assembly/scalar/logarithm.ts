@@ -33,7 +33,10 @@ function lnOfMantissas(mantissas: v128): v128 {
   return f64x2.sub(excess, f64x2.mul(s, f64x2.sub(excess, rest)));
 }
 
-/** Natural logarithms, or those to base 2. The host gets only the values that are not positive and normal. */
+/**
+ * Computes natural logarithms, or logarithms to base 2. Only the values that are not positive and normal are left to
+ * the host.
+ */
 export function mapLogarithms(isBinary: bool, values: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row += 2) {
     const first = row << 3;

@@ -14,7 +14,7 @@ function rowAt(rows: usize, index: u32): u32 {
   return rows ? load<u32>(rows + (index << 2)) : index;
 }
 
-/** A bit for each of four BOOLEANs. */
+/** A mask with a bit for each of the next four BOOLEANs. */
 function truthsAt(values: usize): u32 {
   return i32x4.bitmask(i32x4.shl(v128.load(values), 31));
 }

@@ -101,7 +101,7 @@ export function testDoubles(test: DoubleTest, values: usize, count: u32, out: us
   }
 }
 
-/** Doubles from 0 up to 1, by SplitMix64. `seed` is itself such a number. */
+/** Writes doubles from 0 up to 1, by SplitMix64. `seed` is itself a double in that range. */
 export function fillRandom(seed: f64, count: u32, out: usize): void {
   let state = reinterpret<u64>(seed);
   for (let row: u32 = 0; row < count; row++) {

@@ -8,7 +8,7 @@ function wordOf(mask: usize, first: u32, count: u32): u64 {
   return (mask ? load<u64>(mask + (first >> 3)) : u64.MAX_VALUE) & lowBits(count - first);
 }
 
-/** A bit for each of 64 BOOLEANs. */
+/** A mask with a bit for each of the next 64 BOOLEANs. */
 function truthsAt(values: usize): u64 {
   let truths: u64 = 0;
   for (let bit: u32 = 0; bit < 64; bit += 16) {

@@ -4,7 +4,7 @@ import { clearBytes } from '../memory/bytes';
 import { isValid } from '../vector/bitmap';
 import { bytesOf, viewAt } from '../vector/string-view';
 
-/** The first three give BIGINTs, and the others DOUBLEs. */
+/** The first three distances are BIGINTs, and the others DOUBLEs. */
 export enum TextDistance {
   Levenshtein,
   Damerau,

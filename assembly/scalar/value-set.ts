@@ -70,7 +70,7 @@ export function findInValueSet(
   return -1;
 }
 
-/** Writes BOOLEANs. */
+/** Writes a BOOLEAN for each row: whether its value is in the set. */
 export function probeValueSet(
   physical: Physical,
   slots: usize,

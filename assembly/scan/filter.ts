@@ -8,9 +8,9 @@ import { KeySet, keepKeys } from './runtime-filter';
 import { selectBits } from './select';
 
 export enum FilterKind {
-  /** Ordinals from `low` to `high`. */
+  /** Keeps the rows whose ordinals are from `low` to `high`. */
   Inside,
-  /** The other ordinals. */
+  /** Keeps the rows whose ordinals are outside that interval. */
   Outside,
   /** Skips blocks as `Inside` does, but tests no row: for ordinals that are not exact. */
   Blocks,

@@ -1,4 +1,4 @@
-// What a hash join's keys let a scan drop early.
+// Runtime filters, by which a scan drops early the rows that no key of a hash join could match.
 
 import { addKeyToBloom, bloomMayHold } from '../join/bloom';
 import { maskOf, Segment } from '../storage/layout';

@@ -4,7 +4,7 @@
 import { getBit, putBit } from '../vector/bitmap';
 import { refAt, rowRef } from './layout';
 
-/** A whole number of blocks. */
+/** A page of the delete bitmap covers a whole number of blocks. */
 export const DELETE_PAGE_ROWS: u32 = 32768;
 
 export function deletePageOf(deletes: usize, row: u32): usize {

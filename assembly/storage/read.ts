@@ -155,7 +155,7 @@ export function endOfRowset(refs: usize, start: u32, count: u32): u32 {
   return end;
 }
 
-/** Where rowsets take turns more often than this many rows, as after a merge, each row finds its own segment. */
+/** If the refs change rowset more often than every this many rows, as after a merge, each row finds its own segment. */
 const MIN_RUN_ROWS: u32 = 8;
 /** After this many such rows, it looks for a long run again. */
 const INTERLEAVED_ROWS: u32 = 128;

@@ -79,7 +79,10 @@ export function writeNumbers(segment: Segment, first: u32, values: usize, count:
   }
 }
 
-/** A code of -1 is NULL, and is changed to the segment's own for that. As in `writeNumbers`, `data` needs spare bytes. */
+/**
+ * A code of -1 is NULL, and is changed to the segment's own code for NULL. As in `writeNumbers`, `data` needs spare
+ * bytes.
+ */
 export function writeCodes(segment: Segment, first: u32, codes: usize, count: u32): void {
   const nullCodes = i32x4.splat(segment.entryCount);
   for (let at = codes; at < codes + (count << 2); at += 16) v128.store(at, i32x4.min_u(v128.load(at), nullCodes));

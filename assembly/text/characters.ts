@@ -17,7 +17,7 @@ export function byteAt(at: usize, end: usize): u32 {
   return select<u32>(load<u8>(at), 0, at < end);
 }
 
-/** Above 9 for anything but a digit. */
+/** The value of the digit at `at`. Any other byte gives more than 9. */
 export function digitAt(at: usize, end: usize): u32 {
   return byteAt(at, end) - 0x30;
 }

@@ -18,7 +18,7 @@ export enum CsvStop {
 @unmanaged
 export class CsvCursor extends TextCursor {
   delimiter: u32;
-  /** Above 255 for none, like `comment`. */
+  /** The quote is above 255 if there is none, and so is `comment`. */
   quote: u32;
   /** The quote itself, unless another byte takes the meaning from a quote inside quotes. */
   escape: u32;

@@ -10,7 +10,7 @@ export class TextCursor {
   at: usize;
   line: u32;
   end: usize;
-  /** The file ends at `end`. */
+  /** This is 1 if the file ends at `end`. */
   isLast: u32;
   /** Text with escapes is rewritten this far above itself, so that its record can be split again. */
   mirrorOffset: u32;

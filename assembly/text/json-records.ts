@@ -44,7 +44,7 @@ export class JsonCursor extends TextCursor {
   numeral: Numeral;
   /** If this is set, each value is a row with one member, of this key. */
   wholeKey: usize;
-  /** Whether an array is such a value, and not around them. */
+  /** Whether an array at the top is one row's value, and not a list of the rows. */
   keepsArrays: u32;
   /** Whether the objects are the features of GeoJSON. */
   hasFeatures: u32;

@@ -121,7 +121,7 @@ function numeralReadings(survey: ColumnSurvey, start: usize, end: usize, marks: 
   if (numeral.isWhole && numeral.digitCount === 3) survey.seen |= SAW_HUNDREDS;
   if (survey.isDeclared) return marks;
   const digitsAt = skipSign(start, end);
-  // Postal codes and the like.
+  // Leading zeros mark a postal code or the like.
   const isCode = load<u8>(digitsAt) === 0x30 && digitAt(digitsAt + 1, end) <= 9;
   const hasPlus = load<u8>(start) === PLUS;
   if (isCode || numeral.hasUnderscore || (hasPlus && !survey.notation.thousands)) return 0;

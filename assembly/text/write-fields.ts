@@ -26,7 +26,7 @@ export class FieldStyle {
   /** Goes before each field: a separator, or a key. */
   prefix: StringView;
   nullText: StringView;
-  /** Takes its place in a row that is all NULL. */
+  /** This text takes the field's place in a row that is all NULL. */
   nullRowText: StringView;
   quoting: Quoting;
   delimiter: u32;
@@ -43,7 +43,7 @@ const SEMICOLON: u32 = 0x3b;
 const BAR: u32 = 0x7c;
 const BYTE_ORDER_MARK: u32 = 0xbfbbef;
 
-/** Each of these counts from `length` on, and writes only if there is an `out`. */
+/** Each of the `put` functions counts from `length` on, and writes only if there is an `out`. */
 function put(byte: u32, out: usize, length: u32): u32 {
   if (out) store<u8>(out + length, byte);
   return length + 1;

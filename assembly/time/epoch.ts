@@ -10,12 +10,12 @@ import { addMicroseconds, OUT_OF_RANGE } from './shift';
 /** The Julian day number of 1 January 1970. */
 const JULIAN_EPOCH: i64 = 2_440_588;
 
-/** Writes DOUBLEs. */
+/** Converts microseconds to seconds, as DOUBLEs. */
 export function microsecondsToSeconds(values: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) store<f64>(out + (row << 3), <f64>load<i64>(values + (row << 3)) / 1e6);
 }
 
-/** Writes DOUBLEs. */
+/** Writes the Julian day of each timestamp, as a DOUBLE. */
 export function extractJulianDays(timestamps: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const timestamp = load<i64>(timestamps + (row << 3));

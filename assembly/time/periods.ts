@@ -39,7 +39,7 @@ export function numberPeriods(width: i64, origin: i64, timestamps: usize, count:
   }
 }
 
-/** Clears their bits in `validity`. */
+/** Makes the infinite timestamps NULL, by clearing their bits in `validity`. */
 export function dropInfinite(timestamps: usize, validity: usize, count: u32): void {
   for (let row: u32 = 0; row < count; row += 2) {
     const magnitudes = i64x2.abs(v128.load(timestamps + (row << 3)));

@@ -25,7 +25,7 @@ export const EXACT_DOUBLE_WORK_BYTES: u32 = 512;
 const DIGITS_PER_VALUE: u32 = 3;
 const DIGIT_MASK: i64 = 0xffffffff;
 
-/** Makes room for a value that starts at this digit. Returns false if the pool has none. */
+/** Makes room for a value that starts at this digit. Returns false if the pool has no room. */
 function widen(pool: Pool, sum: ExactDoubleSum, digit: u32): bool {
   if (!sum.digitCount) sum.firstDigit = digit;
   const first = min(sum.firstDigit, digit);

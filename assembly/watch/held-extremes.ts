@@ -11,7 +11,7 @@ import { INLINE_STRING_BYTES, StringView } from '../vector/string-view';
 import { Pool, takeFrom } from './pool';
 import { signAt } from './signs';
 
-/** The value follows, in 16 bytes. */
+/** In memory this is followed by the value, in 16 bytes. */
 @unmanaged
 class HeldValue {
   /** What `orderOf` gives for the value, inverted for a `max`, so that less is better. */

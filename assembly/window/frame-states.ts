@@ -152,7 +152,9 @@ export function mergeFollowing(kind: StateKind, states: usize, stride: u32, cont
   }
 }
 
-/** Folds the others into the states, one for one. Where `continues` says so, the state before comes first. */
+/**
+ * Folds each of the other states into its counterpart. Where `continues` says so, the state before is folded in first.
+ */
 export function mergeInTurn(
   kind: StateKind,
   states: usize,

@@ -6,7 +6,7 @@ import { isValid } from '../vector/bitmap';
 import { ordinalAt } from '../vector/ordinal';
 import { Physical } from '../vector/physical';
 
-/** Gives 1 or 0. */
+/** Whether the score is beaten, as 1 or 0. */
 function isBeaten(state: usize, score: u64): u32 {
   return <u32>(score < load<u64>(state));
 }

@@ -19,7 +19,7 @@ export interface ConnectOptions {
   memoryLimit?: number;
 }
 
-/** Longer timers fire at once. */
+/** A timer that is longer than this fires at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 const TIMEOUT: OptionRule = {

@@ -1,6 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-/** Lets `using` and `await using` end the objects of a class. A host without the symbols gets those that compilers use there. */
+/**
+ * Lets `using` and `await using` end the objects of a class. A host without the symbols gets the ones that compilers
+ * use there.
+ */
 export function disposeBy<Owner extends Disposable & AsyncDisposable>(
   prototype: Owner,
   end: (owner: Owner) => Promise<void> | void,

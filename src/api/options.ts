@@ -35,7 +35,9 @@ export interface RowsOptions extends CallOptions, RowOptions {}
 /** An `object` is a `Date`, a `Uint8Array`, or a nested value: an array, another typed array, a `Map` or an object. */
 export type Parameter = null | boolean | number | bigint | string | object;
 
-/** The values of `?` and `$1`, or an object with those of `$name`. The last is for the type of an interface. */
+/**
+ * The values of `?` and `$1`, or an object with the values of `$name`. The last member lets an interface's type pass.
+ */
 export type Parameters =
   readonly Parameter[] | Readonly<Record<string, Parameter>> | (object & { [Symbol.iterator]?: never });
 

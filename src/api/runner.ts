@@ -77,7 +77,7 @@ export class Runner {
   }
 
   async export(source: Source, parameters?: Parameters, options?: ExportOptions): Promise<Uint8Array> {
-    // The format's writer checks the others.
+    // The format's writer checks the other options.
     const isObject = classOf(options) === 'Object';
     checkOptions(
       'export',

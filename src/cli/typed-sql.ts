@@ -6,7 +6,7 @@ export function isComplete(sql: string): boolean {
   try {
     keys = tokenizePartial(sql).map(({ key }) => key);
   } catch {
-    // Running it shows the error.
+    // The text counts as complete, since running it shows the error.
     return true;
   }
   if (keys.includes('unclosed')) return false;

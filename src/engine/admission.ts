@@ -104,7 +104,7 @@ export class Admission {
     return this.runAttempt(ticket, attempt);
   }
 
-  /** Returns whether there were any. */
+  /** Evicts all the caches, and returns whether there were any. */
   evictCaches(): boolean {
     const caches = [...this.caches];
     this.caches.clear();

@@ -33,7 +33,7 @@ import { admitEdit, admitTable } from './write-gate.js';
 /** One call of the public interface: it takes each of its statements from a version, through a plan, to a commit. */
 export class Call {
   changes = 0;
-  /** A `BEGIN` changes it. */
+  /** The session changes at a `BEGIN`. */
   session: Session;
 
   constructor(

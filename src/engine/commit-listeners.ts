@@ -3,7 +3,7 @@ import { foldName } from '../storage/schema.js';
 
 export type CommitListener = (changes: ChangeSet) => void;
 
-/** Tells of each commit. It costs nothing for those who listen to other names. */
+/** Tells listeners of each commit. A commit costs nothing for the listeners of other names. */
 export class CommitListeners {
   /** These listeners hear of each new user function, which can change any result without a commit. */
   readonly ofFunctions: Set<() => void> = new Set();

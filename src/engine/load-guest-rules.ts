@@ -12,7 +12,10 @@ export function hasGuestRules(): boolean {
   return loaded !== undefined;
 }
 
-/** The planning of a connection's statement asks first, so all that follows it finds them there. */
+/**
+ * Gives the rules, which must have loaded. Planning a connection's statement loads them, so whatever follows it finds
+ * them there.
+ */
 export function guestRules(): GuestRules {
   if (!loaded) throw new MorselError('INTERNAL', 'A connection was used before its rules had loaded');
   return loaded;

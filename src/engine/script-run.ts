@@ -66,7 +66,8 @@ export class ScriptRun {
         else await this.runStatement(statements[position], statements[position + 1]);
       }
     } finally {
-      // The statements before an error stand, or else their own failure is the first.
+      // The statements before an error must reach the file. If they fail to, that failure is the first, and is the one
+      // thrown.
       if (this.flush) await this.flush;
     }
     if (this.loading) await this.loading;

@@ -31,7 +31,7 @@ export interface Store {
   close(): Promise<void>;
 }
 
-/** Makes commits last. A database that is read-only, or that was opened `from` a copy, has none. */
+/** Makes commits durable. A database that is read-only, or that was opened `from` a copy, has no such object. */
 export interface Durability {
   /** The newest version that the file holds. Readers see no later one. */
   readonly published: Manifest;

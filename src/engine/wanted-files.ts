@@ -47,7 +47,7 @@ function isPipelinePlan(made: unknown): made is PipelinePlan {
   return (made as Partial<PipelinePlan> | undefined)?.kind === 'pipelines';
 }
 
-/** What has failed to bind may be in the files that are left. */
+/** A name or a type that has failed to bind may be found in the files that are still unopened. */
 function mayDependOnFiles(outcome: unknown): boolean {
   return outcome instanceof MorselError ? outcome.code !== 'OUT_OF_MEMORY' : !(outcome instanceof Error);
 }

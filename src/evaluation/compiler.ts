@@ -104,7 +104,7 @@ export class Compiler {
     return shared;
   }
 
-  /** One row, in `home`. */
+  /** Computes the constant as a vector of one row, which lives in `home`. */
   computeConstant(expr: Expr): FlatVector {
     const { home } = this;
     if (expr.kind === 'constant' || expr.kind === 'parameter')

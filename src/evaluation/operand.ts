@@ -12,7 +12,7 @@ const NUMBER_READS_PER_PICK = 16;
 const STRING_READS_PER_PICK = 4;
 const CALLS_PER_PICK = 2;
 
-/** The share of a chunk's rows from which it is faster to compute the expression for all of them. */
+/** The share of a chunk's rows from which it is faster to compute the expression for the whole chunk. */
 function breakEvenShare(expr: Expr, repeats?: ReadonlyMap<Expr, Expr>): number {
   if (expr.kind === 'column') return 1 / (isString(expr.type) ? STRING_READS_PER_PICK : NUMBER_READS_PER_PICK);
   if (isVolatileCall(expr)) return 1;

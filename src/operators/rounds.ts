@@ -20,7 +20,7 @@ export interface RoundsSpec extends OperatorSpec {
   /** A round reads its working table from the first slot, and leaves its rows in the second, as a shared plan does. */
   readonly workingSlot: number;
   readonly resultSlot: number;
-  /** Where it finds the result so far, if it reads that. */
+  /** The slot in which the step finds the result so far, if it reads that. */
   readonly recurringSlot?: number;
 }
 

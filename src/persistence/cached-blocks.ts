@@ -41,7 +41,7 @@ export class SavedSegment extends CachedBlock {
     super(image.segment, label, image.byteLength);
   }
 
-  /** A segment that was read from a record has none. */
+  /** A segment that was read from a record of the log has no extent. */
   get extent(): Extent | undefined {
     return this.place instanceof Uint8Array ? undefined : this.place;
   }

@@ -38,7 +38,7 @@ export interface StoredEntry {
   readonly deleted: Uint8Array;
 }
 
-/** What is left out has not changed. */
+/** A member that is left out has not changed. */
 export interface StoredTable {
   readonly schema?: StoredSchema;
   readonly tablets: readonly (readonly StoredEntry[] | undefined)[];

@@ -67,7 +67,7 @@ export function encodeHeader({ generation, manifest, log, salt }: Header, checks
 
 interface Copy {
   readonly format: number;
-  /** A copy with a wrong checksum has none. */
+  /** A copy with a wrong checksum has no header. */
   readonly header?: Header;
 }
 

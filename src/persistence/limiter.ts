@@ -1,4 +1,4 @@
-/** Runs at most so many tasks at once, and the others in their order of arrival. */
+/** Runs a limited number of tasks at once, and the others in their order of arrival. */
 export class Limiter {
   private readonly waiting: (() => void)[] = [];
 

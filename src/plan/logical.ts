@@ -10,7 +10,10 @@ import type { TableVersion } from '../storage/table-version.js';
 import type { ColumnTerm, IndexProbe, ScanAccess } from './access/access-path.js';
 import { type Window, windowExprs } from './window-node.js';
 
-/** Unique in a statement. Column expressions in a logical plan hold these, so nodes can move without renumbering. */
+/**
+ * A column's id is unique in a statement. Column expressions in a logical plan hold ids, so nodes can move without
+ * renumbering.
+ */
 export type ColumnId = number;
 
 export interface Computed {

@@ -38,7 +38,7 @@ export interface ColumnInfo extends Column {
   readonly statistics?: () => InputStatistics | undefined;
   /** A struct whose fields are columns of the same source has their ids. */
   readonly fields?: readonly ColumnId[];
-  /** A computed column has this. */
+  /** The expression of a computed column. */
   readonly definition?: Expr;
   /** A column of a union has this: what it holds in each branch. */
   readonly branches?: readonly Expr[];

@@ -27,7 +27,7 @@ export type Expression = Located &
     /** The digits as written, with the minus sign if one stands directly before them. */
     | { kind: 'number'; text: string }
     | { kind: 'string'; value: string }
-    /** Counted from 0. */
+    /** The index counts from 0. */
     | { kind: 'parameter'; index: number }
     /** Where no table has the column, it is a field of its `owner`, which is all that stands before the last dot. */
     | {
@@ -43,7 +43,7 @@ export type Expression = Located &
     | { kind: 'star'; table?: Name; changes?: StarChange[]; columns?: Expression }
     /** `*COLUMNS(...)` or `UNPACK(...)`, which is an argument for each column. */
     | { kind: 'unpack'; operand: Expression }
-    /** `#1`. */
+    /** A column by its position, as in `#1`. */
     | { kind: 'positional'; number: number }
     /** These two kinds can only be arguments of a call. */
     | { kind: 'named'; name: Name; operand: Expression }
@@ -267,9 +267,9 @@ export interface KeyItem {
 export interface CommonTable {
   name: Name;
   columns: Name[];
-  /** `USING KEY`. */
+  /** The items of `USING KEY`. */
   key?: KeyItem[];
-  /** `NOT MATERIALIZED`. */
+  /** The query was declared `NOT MATERIALIZED`. */
   isInlined: boolean;
   /** The table stands after `WITH RECURSIVE`, and so may read itself. */
   isRecursive?: boolean;
@@ -285,7 +285,7 @@ export interface With extends Located {
 /** `ORDER BY` or `LIMIT` after `VALUES` or a parenthesised query makes a `SELECT *` around it. */
 export type Query = Select | Values | SetOperation | With;
 
-/** A type that names some of the catalog's. The NULL types in its `shape` stand for those, in their order. */
+/** A type that names types of the catalog. The NULL types in its `shape` stand for those names, in their order. */
 export interface UnresolvedType {
   shape: SqlType;
   names: Name[];

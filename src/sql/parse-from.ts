@@ -180,7 +180,7 @@ function parseFileAlias(parser: ParseContext, file: FileReference): TableExpress
   return { kind: 'file', file, alias: parseAlias(parser), at: file.at };
 }
 
-/** Every table ends with this. */
+/** Parses the alias, with which every table may end. */
 function parseAlias(parser: ParseContext): Alias | undefined {
   let alias: Alias | undefined;
   if (parser.accept('AS') || (isName(parser.token) && !seesNearest(parser))) {

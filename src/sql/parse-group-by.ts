@@ -2,7 +2,7 @@ import type { Expression, Select } from './ast.js';
 import type { ParseContext } from './parse-context.js';
 import { seesParenthesizedQuery } from './query-lookahead.js';
 
-/** Each is an aggregation of its own. This allows a `CUBE` of 10. */
+/** Each grouping set is an aggregation of its own. This limit allows a `CUBE` of 10. */
 const MAX_GROUPING_SETS = 1024;
 
 type Sets = Expression[][];

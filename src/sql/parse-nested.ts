@@ -33,7 +33,7 @@ function parseComprehension(parser: ParseContext, result: Expression, at: number
   return parser.call('flatten', [apply('list_apply', list, { kind: 'case', branches, at })], at);
 }
 
-/** `{name: value}`. */
+/** Parses `{name: value}`. */
 export function parseStruct(parser: ParseContext): Expression {
   const { at } = parser.next();
   const fields = parseBracketed(parser, '}', (): Expression => {
@@ -44,7 +44,7 @@ export function parseStruct(parser: ParseContext): Expression {
   return parser.call('struct_pack', fields, at);
 }
 
-/** `MAP {key: value}`. */
+/** Parses `MAP {key: value}`. */
 export function parseMap(parser: ParseContext): Expression {
   const { at } = parser.next();
   parser.expect('{');
@@ -95,7 +95,7 @@ function parseParameters(parser: ParseContext): Name[] {
   return parser.list(() => parser.name('the name of a parameter'));
 }
 
-/** `lambda x, i: body`. */
+/** Parses `lambda x, i: body`. */
 export function parseLambda(parser: ParseContext): Expression {
   const { at } = parser.next();
   const parameters = parseParameters(parser);

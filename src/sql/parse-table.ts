@@ -58,7 +58,7 @@ function parseFormula(parser: ParseContext, what: string): Formula {
   return formula;
 }
 
-/** `(a, b) AS` */
+/** Whether `(a, b) AS` comes next. */
 export function seesOnlyNames(parser: ParseContext): boolean {
   let ahead = 2;
   while (parser.peek(ahead).key === ',') ahead += 2;
@@ -86,7 +86,7 @@ export function parseColumn(parser: ParseContext, constraints: Constraint[]): Co
       parser.expect('NULL');
       column.notNull = true;
     } else if (parser.accept('USING', 'COMPRESSION')) {
-      // Each segment chooses its own encoding.
+      // The name of a compression is ignored, since each segment chooses its own encoding.
       parser.label();
     } else if (!parser.accept('NULL')) {
       if (named) throw parser.expected('a constraint');

@@ -37,7 +37,7 @@ export function parseCallStatement(parser: ParseContext): Statement {
   throw parser.error('SYNTAX', 'Expected the call of a table function.', table.at);
 }
 
-/** `ANALYZE` and `VACUUM`. */
+/** Parses `ANALYZE` and `VACUUM`. */
 export function parseAnalyze(parser: ParseContext): Statement {
   const { key, at } = parser.next();
   if (key === 'VACUUM' && !parser.accept('ANALYZE')) parser.accept('ANALYSE');

@@ -38,7 +38,7 @@ const SPELLED = new Map<string, SqlType>(
 );
 
 const TIMESTAMPS_BY_DIGITS = ['TIMESTAMP_S', 'TIMESTAMP_MS', 'TIMESTAMP', 'TIMESTAMP_NS'] as const;
-/** DuckDB takes 10 for 9. */
+/** DuckDB accepts 10 digits, and reads that as 9. */
 const MAX_FRACTION_DIGITS = 10;
 
 /** What can stand between the first word of a type and the string of a literal. */

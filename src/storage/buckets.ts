@@ -11,7 +11,7 @@ const KEYS_PER_BUCKET = 8;
 /** A shorter run is searched as quickly without. */
 const MIN_BUCKETS = 4;
 
-/** Lets a search in a run of packed keys start near its end. */
+/** Adds the buckets, by which a search in a run of packed keys starts near the place that it will find. */
 export function* addBuckets(heap: Heap, index: Pointer): Steps {
   const keyCount = heap.get(index + IndexRunLayout.count);
   const maxCount = Math.floor(keyCount / KEYS_PER_BUCKET);

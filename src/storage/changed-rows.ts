@@ -30,7 +30,7 @@ export class ChangedRows implements Input {
   readonly rowsets: Map<Pointer, RowsetEntry> = new Map();
   private rowCount = 0;
   private capacity = 0;
-  /** The signs follow the refs. */
+  /** In memory the refs are followed by the signs. */
   private refs: Pointer = 0;
 
   constructor(

@@ -15,7 +15,10 @@ export interface CodedForm {
   codes(): Pointer;
 }
 
-/** A table with an entry for each code is made once a row has come for this many, so that a point query pays for none. */
+/**
+ * A table with an entry for each code is made only once there is a row for every this many codes, so that a point query
+ * pays for no table.
+ */
 const CODES_PER_ROW = 16;
 
 /** Whether so many rows justify a table with an entry for each code. */

@@ -20,7 +20,7 @@ export function ordinalRangeOf(heap: Heap, rowset: Pointer, column: number): Ord
   return readOrdinalRange(heap, segmentOf(heap, rowset, column));
 }
 
-/** The same over several rowsets. */
+/** The range of the values that are not NULL, over several rowsets. */
 export function coveringRangeOf(entries: readonly RowsetEntry[], column: number, scratch: Scratch): OrdinalInterval {
   const { heap } = scratch;
   const field = scratch.allocate(KEY_FIELD_STRIDE);

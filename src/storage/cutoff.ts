@@ -53,7 +53,7 @@ export class Cutoff {
   /** This is set where the next key decides among the rows that tie in this one. */
   private readonly tieBreak?: Cutoff;
 
-  /** `last` has that one row. */
+  /** `last` is a chunk of one row, the last that is wanted so far. */
   constructor([key, ...laterKeys]: readonly KeyColumn[], last: Chunk, scratch: Scratch) {
     const { heap } = scratch;
     const value = last.columns[key.column].flat();

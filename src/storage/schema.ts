@@ -15,12 +15,12 @@ export interface ColumnSchema extends Column {
   /** A generated column's values are computed when a row is written, and stored like any others. */
   readonly generated?: Formula;
   readonly comment?: string;
-  /** A declared type has none, and never changes. */
+  /** A column whose type was declared has no inference, and its type never changes. */
   readonly inferred?: Inference;
 }
 
 export interface IndexSchema {
-  /** A constraint's index has none. It is unique, unless it serves a foreign key. */
+  /** A constraint's index has no name. It is unique, unless it serves a foreign key. */
   readonly name?: string;
   /** The name that was given to its constraint. */
   readonly constraint?: string;

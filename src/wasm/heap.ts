@@ -8,7 +8,7 @@ import { damagedMemory, shortage } from './memory-errors.js';
 export type Pointer = number;
 
 export const PAGE_BYTES = 65536;
-/** More than any has. */
+/** No zone has a longer name. */
 export const MAX_ZONE_NAME_BYTES = 64;
 
 const decoder = new TextDecoder();

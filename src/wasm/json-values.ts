@@ -26,7 +26,7 @@ export interface PathStep {
 
 export interface JsonChildren extends ListOffsets {
   readonly values: JsonValues;
-  /** Strings. An element of an array has none. */
+  /** The keys, as strings. An element of an array has none. */
   readonly keys: JsonValues;
 }
 

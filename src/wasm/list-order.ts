@@ -21,7 +21,7 @@ function wideKeys(values: FlatVector, count: number, order: ElementOrder, scratc
   return keys;
 }
 
-/** Picks the elements of each list in sorted order. Those that tie stay in theirs. */
+/** Picks the elements of each list in sorted order. Elements that tie keep their order. */
 export function orderOfElements(
   { offsets, count, elementCount, elements }: UnpackedLists,
   order: ElementOrder,

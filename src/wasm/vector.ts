@@ -31,7 +31,10 @@ export class FlatVector implements Vector {
   }
 }
 
-/** A dictionary's entries that last for some chunks only. Others then take their memory, so the object tells them apart. */
+/**
+ * The entries of a dictionary that lasts for some chunks only. Another dictionary then takes their memory, so it is
+ * this object that tells the two apart.
+ */
 export class PassingEntries extends FlatVector {}
 
 /** Row i is `entries[codes[i]]`. A selection of a flat vector takes this form. */

@@ -127,7 +127,7 @@ export class ExecutionLease implements Lease {
     this.file?.noteGarbage();
   }
 
-  /** Gives none unless they are worth a flush. */
+  /** The rowsets that the file lacks. Gives none unless they are worth a flush. */
   private unsavedOf(schema: TableSchema, entries: readonly RowsetEntry[]): TableEntry[] {
     const { cache, file } = this;
     if (!file || isTemporary(schema.name)) return [];

@@ -98,7 +98,7 @@ function toStructs(values: JsonValues, type: StructType, rules: JsonRules, { par
   return packStructs(type, converted, validity, values.count, values.scratch);
 }
 
-/** Makes each row NULL that has a key twice. */
+/** Makes a row NULL if it has a key twice. */
 function dropRepeats(keys: UnpackedLists, validity: Pointer, scratch: Scratch): void {
   const { isFirst, repeated } = firstElementsOf(keys, scratch);
   if (repeated < 0) return;

@@ -47,7 +47,7 @@ function canBeEmpty(pattern: Pattern): boolean {
  * its own first instruction.
  */
 class Assembler {
-  /** The first is filled in last. */
+  /** The first instruction is filled in last. */
   readonly instructions: Instruction[] = [[RegexOpcode.Match, 0, 0]];
   readonly sets: CharacterSet[] = [];
   looksBehind = false;

@@ -93,7 +93,7 @@ export function aggregateExpr(
   const call = aggregateCall(name, isCounted ? args.map(equalityKey) : args, distinct);
   const expanded = aggregateOverloadOf(call).expand?.(args, modifiers, (...other) => aggregateExpr(...other, add));
   if (expanded) return expanded;
-  // A sum of truths needs no CASE.
+  // A filtered count is a sum of BOOLEANs, which needs no CASE.
   if (filter && args.length === 0) return orZero(add(aggregateCall('count_if', [asCondition(filter)], false)));
   const filtered = filter ? withFilter(call, filter) : call;
   const result = add(withOrder({ ...filtered, direction, isSparse: isConditional(filtered.args[0]) }, orderBy));

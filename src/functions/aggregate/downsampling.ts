@@ -17,7 +17,10 @@ type Point = readonly [x: number | bigint, y: number];
 
 const DOWNSAMPLE = 'largest triangles';
 
-/** The first and the last point stay. Each bucket between gives the one that is farthest from the line past it. */
+/**
+ * The first and the last point stay. Each bucket between them gives its point that is farthest from the line past the
+ * bucket.
+ */
 function downsample(points: readonly Point[], wanted: bigint): readonly Point[] {
   const count = Number(wanted);
   if (count < 2) refuse('at least two points must stay');

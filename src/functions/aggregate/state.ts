@@ -26,7 +26,7 @@ export interface Update {
 export interface Accumulator {
   /** Says how two states merge. */
   readonly kind: StateKind;
-  /** A multiple of 8. */
+  /** The size of the state, which is a multiple of 8. */
   readonly bytes: number;
   /**
    * The offset of a word in the state that is 0 while there is no result. Without one, the result is NULL if the first

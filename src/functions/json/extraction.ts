@@ -115,7 +115,7 @@ function atPaths(type: SqlType, read: Reader): ScalarOverload[] {
   ];
 }
 
-/** The same, and one without a path. */
+/** The same overloads, and one more that takes no path. */
 function atRootOrPaths(type: SqlType, read: Reader): ScalarOverload[] {
   return [
     { parameters: ['JSON'], result: type, run: (call) => call.give(read(valuesAt(call, 0))) },

@@ -8,7 +8,7 @@ import { FlatVector } from '../../wasm/vector.js';
 import { isNullAt } from '../../wasm/vector-operations.js';
 import { valuesOf } from '../scalar/on-host.js';
 
-/** An index, or text. */
+/** A path is an array index, or text. */
 export type WrittenPath = bigint | string;
 
 /** The stored path of each row, from the call's second argument. Each different one is read once. */
@@ -30,7 +30,7 @@ export function pathsOf(call: Invocation, stepsOf: (path: WrittenPath) => readon
   return paths;
 }
 
-/** What is at those paths in the call's first argument. */
+/** The values at these paths in the call's first argument. */
 export function valuesAt({ args, validity, count, scratch }: Invocation, paths: Pointer): JsonValues {
   return JsonValues.at(new FlatVector(JSON_TYPE, args[0].data, validity), paths, count, scratch);
 }

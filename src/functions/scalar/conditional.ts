@@ -20,7 +20,7 @@ function runWithin(call: Invocation): void {
   runComparison('<=', below);
   const above = new Invocation(expr, [operand, low], count, scratch);
   runComparison('>=', above);
-  // A BOOLEAN takes 32 bits.
+  // A BOOLEAN takes 32 bits, so the vectors are ANDed as bitmaps of 32 bits a row.
   kernels.andBits(above.out, below.out, count * 32, out);
 }
 

@@ -23,7 +23,7 @@ const UUID: SqlType = { name: 'UUID' };
 /** The host gives at most so many random bytes at once. */
 const MAX_RANDOM_BYTES = 2 ** 16;
 
-/** DuckDB holds a DECIMAL of up to so many digits in 32 bits, and hashes those. */
+/** DuckDB holds a DECIMAL of up to this many digits in 32 bits, and hashes those bits. */
 const MAX_SINGLE_DIGITS = 9;
 
 /** The fields of a struct count as columns. */

@@ -9,7 +9,7 @@ export interface FrameOffset {
   readonly key?: Expr;
 }
 
-/** Plain data. */
+/** A call of a window function, as plain data. */
 export interface WindowCall {
   readonly name: string;
   readonly type: SqlType;

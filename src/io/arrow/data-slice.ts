@@ -33,7 +33,7 @@ export class DataSlice {
     else this.validity = data.nullCount === 0 ? 0 : this.copyBits(data.nullBitmap);
   }
 
-  /** Takes a kernel's answer: the offending row, or -1. */
+  /** Throws for the offending row that a kernel has returned, unless that is -1. */
   check(row: number, problem: string): void {
     if (row >= 0) throw this.blame(row, problem);
   }

@@ -64,7 +64,7 @@ export class FlatTable {
     const start = this.table(field)?.start;
     if (start === undefined) return [];
     const length = this.view.getUint32(start, true);
-    // Strings are left out, since writers may share them.
+    // Strings do not count against the budget, since writers may share them.
     if (itemBytes > 1) this.budget.elements -= length;
     if (this.budget.elements < 0 || length > this.view.byteLength) throw damagedMetadata();
     return Array.from({ length }, (_, index) => read(start + 4 + index * itemBytes));

@@ -46,7 +46,7 @@ function* expandFrame(frame: Span, expander: Expander): Steps<Span> {
 
 export const LZ4_BLOCK: Codec = { mostBytes, expand: expandBlock };
 
-/** Arrow's form. */
+/** The LZ4 frame format, which Arrow uses. */
 export const LZ4_FRAMES: Codec = {
   mostBytes,
   *expand(input, expander) {

@@ -214,7 +214,7 @@ export class CsvRecords extends Records<typeof CsvCursorLayout> {
       const row = this.rowAt(line);
       if (rows.at(-1) === row) continue;
       const isInRow = row >= 0 && this.placeOf(row, this.names.length).line >= line;
-      // What is in no row is passed over, or has a fault of its own.
+      // A bad byte that is in no row is passed over, or has a fault of its own.
       if (!isInRow && this.file.options.ignoresErrors) continue;
       const column = isInRow ? this.fieldsOf(row).findIndex((field) => field.includes('\ufffd')) : -1;
       const value = column < 0 ? window.excerpt(invalid) : this.field(row, column);

@@ -1,4 +1,4 @@
-// Finds the lines that have the shape of rows, and are none: totals, other summaries, and repeats of the header.
+// Finds the lines that look like rows but are not: totals, other summaries, and repeats of the header.
 
 import { isText } from '../../types/sql-type.js';
 import { Scratch } from '../../wasm/scratch.js';

@@ -53,7 +53,7 @@ export class Footer implements RecordWatcher {
     this.nextLine = records.nextLine;
   }
 
-  /** The notes among the records, once the file has ended. A ragged record that is none is rejected. */
+  /** The notes among the records, once the file has ended. A ragged record that is not a note is rejected. */
   notes(records: CsvRecords, isDeclared: boolean): Reject[] | TextFault {
     let notes: OddRecord[] = [];
     let isApart = false;

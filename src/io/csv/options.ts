@@ -4,7 +4,7 @@ import { quoted } from '../text/faults.js';
 import type { TextFile } from '../text/piece-reader.js';
 import { flag, invalid, type OptionReaders, readOptions, type TextOptions, text } from '../text/text-options.js';
 
-/** What is undefined is detected. */
+/** An option that is undefined is detected from the file. */
 export interface CsvOptions extends TextOptions {
   header?: boolean;
   delimiter?: string;

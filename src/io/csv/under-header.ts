@@ -37,7 +37,7 @@ function isRule({ fields }: SampleRecord, below: readonly SampleRecord[], clues:
   return areDashes && fields.some((field, index) => field !== '' && isTyped(below, index, clues));
 }
 
-/** The first of these records, if it is no row. */
+/** The first of these records, if it is not a row. */
 export function leftOutUnderHeader(
   [first, ...below]: readonly SampleRecord[],
   clues: HeaderClues,

@@ -79,7 +79,7 @@ export async function openFileSet(request: FileSetRequest): Promise<FileSet> {
       await pacer.untilReady();
       const position = positions[turn++];
       const opening = format.open({ ...shared, source }).then((input) => void opened.set(position, { source, input }));
-      // A failure waits for its turn.
+      // A failure is raised when its file's turn comes.
       opening.catch(() => {});
       if (underWay.push(opening) === (format.opensByFooter ? FOOTERS_AT_ONCE : 1)) await underWay.shift();
     }

@@ -13,7 +13,7 @@ const HEAD_BYTES = 1024;
 export interface SourcesRequest {
   readonly store: FileStore;
   readonly access: UrlAccess;
-  /** The one that the SQL asks for. */
+  /** The format that the SQL asks for. */
   readonly format?: string;
 }
 
@@ -60,7 +60,7 @@ export async function openSources(
         const position = positions[opening.length];
         if (opening.length > turn + (urls[position] ? URLS_AHEAD : FILES_AHEAD)) break;
         const source = (position === 0 && first) || open(position);
-        // A failure waits for its turn.
+        // A failure is raised when its file's turn comes.
         source.catch(() => {});
         opening.push(source);
       }

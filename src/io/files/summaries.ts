@@ -5,7 +5,7 @@ import type { InputStatistics } from '../../wasm/chunk-reader.js';
 export interface ColumnSummary {
   /** The rows that are not NULL. */
   readonly valueCount: number;
-  /** An estimate. */
+  /** This is an estimate. */
   readonly distinctCount: number;
   readonly bounds?: readonly [min: NonNullable<Value>, max: NonNullable<Value>];
   /** Whether the bounds are the least and the greatest value. */

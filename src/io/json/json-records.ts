@@ -100,7 +100,7 @@ export class JsonRecords extends Records<typeof JsonCursorLayout> {
     this.names = keys.names;
   }
 
-  /** A list or an object is its JSON. */
+  /** A list or an object is given as its JSON text. */
   column(index: number, scratch: Scratch): TextColumn {
     const { vector, kinds } = this.gather(index, false, scratch);
     if (this.onColumn) this.onColumn(index, kinds, this.rowCount, scratch);

@@ -97,7 +97,7 @@ function rowsIn(value: unknown, outline: Outline, isNamed: boolean, depth: numbe
     const features = rowsIn(members.get('features'), outline, true, depth);
     return features && { ...features, hasFeatures: true };
   }
-  // What has an identity is a record, and its lists are its own.
+  // An object with an id is one record, and its lists are its own values.
   if ([...members.keys()].some((key) => /^_?id$/i.test(key))) return undefined;
   const inMember = (key: string, named: boolean): Wrapped[] =>
     [rowsIn(members.get(key), outline, named, depth + 1) ?? []].flat();

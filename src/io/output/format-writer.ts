@@ -5,7 +5,7 @@ import type { Scratch } from '../../wasm/scratch.js';
 import type { FileOptions } from '../files/file-options.js';
 
 export interface WriteRequest {
-  /** No two have one name. */
+  /** No two columns have the same name. */
   readonly columns: readonly Column[];
   /** The writer takes the options that it knows. */
   readonly options: FileOptions;

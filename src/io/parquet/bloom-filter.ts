@@ -18,7 +18,10 @@ function littleEndian(value: bigint, width: number): Uint8Array {
   return Uint8Array.from({ length: width }, (_, byte) => Number(BigInt.asUintN(8, value >> BigInt(8 * byte))));
 }
 
-/** The bytes that stand for the value in the leaf, unless other bytes could too. Any do for one that it cannot hold. */
+/**
+ * The bytes that stand for the value in the leaf. Gives nothing if other bytes could too. For a value that the leaf
+ * cannot hold, any bytes will do.
+ */
 function storedBytesOf({ element, type }: ParquetColumn, value: Value, scratch: Scratch): Uint8Array | undefined {
   const width = fixedBytesOf(element);
   const annotation = annotationOf(element);

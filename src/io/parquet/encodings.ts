@@ -152,7 +152,7 @@ export function valueReader(
   const width = fixedBytesOf(element);
   if (type === 'BOOLEAN') {
     if (encoding === 'PLAIN') return booleanReader(Runs.ofBits(page, storage));
-    // The runs follow their length.
+    // The runs come after their length in bytes.
     if (encoding === 'RLE') return booleanReader(new Runs(spanAfter(page, 4), 1, 2, storage));
     throw damagedPage();
   }

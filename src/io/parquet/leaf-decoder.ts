@@ -8,7 +8,7 @@ import { fixedBytesOf, StoredSlice, type StoredValues } from './stored-slice.js'
 
 export type LeafDecoder = (stored: StoredValues, count: number, scratch: Scratch) => FlatVector;
 
-/** Each row group asks again. */
+/** The decoders are cached, since each row group asks again. */
 const decoders = new WeakMap<ParquetColumn, ParquetDecoder>();
 
 /** Makes values of the leaf's SQL type. That type tells which way its byte arrays were taken when the footer was read. */

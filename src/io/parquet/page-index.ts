@@ -22,7 +22,7 @@ interface RawColumnIndex {
   readonly field_8?: bigint[];
 }
 
-/** An index or a filter is only an aid, so one that makes no sense is done without. */
+/** An index or a filter is only an aid, so one that cannot be parsed is ignored. */
 export function unlessDamaged<Result>(parse: () => Result): Result | undefined {
   try {
     return parse();

@@ -140,7 +140,7 @@ export class Pages {
     const codec = CODECS[name];
     const loading = codec.load?.();
     if (loading) yield context.waitFor(loading);
-    // Brotli's data sets hardly a bound of its own.
+    // Brotli's data can stand for almost any size, so the chunk's declared size is the bound.
     if (name === 'BROTLI' && size > this.plan.expandedBytes) throw damagedPage();
     const steps = expand(codec, input, size, storage.createArena(), context.expander);
     return { start: yield* steps as Reading<Pointer>, length: size };

@@ -179,7 +179,9 @@ export class FileStatistics {
     return this.ofGroups(column, scratch) && this.decode(column, raws, rowCounts, scratch);
   }
 
-  /** If one cannot be true there are none at all, since the same mistake may have left the others wrong but plausible. */
+  /**
+   * If one bound cannot be true, all are dropped, since the same mistake may have left the others wrong but plausible.
+   */
   private decode(
     column: ParquetColumn,
     raws: readonly RawStatistics[],

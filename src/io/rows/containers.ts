@@ -28,7 +28,10 @@ export function keysOf(object: object): readonly string[] {
   return listed.length > 0 ? listed : getters;
 }
 
-/** An instance that shows no field is none, since what it holds would be lost. Nor is Arrow's array for a decimal. */
+/**
+ * An instance that shows no field is not a container, since what it holds would be lost. Nor is Arrow's array for a
+ * decimal.
+ */
 export function containerOf(value: unknown): Container | undefined {
   if (typeof value !== 'object' || value === null || value instanceof Date) return undefined;
   if (Array.isArray(value)) return 'Array';

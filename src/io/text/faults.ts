@@ -1,6 +1,6 @@
 import { type ErrorCode, MorselError } from '../../types/errors.js';
 
-/** Enough to recognise a value by. */
+/** This many characters are enough to recognise a value by. */
 const SHOWN_CHARACTERS = 80;
 
 export const NOT_UTF8 = "is not UTF-8 text. Name the file's encoding, such as encoding = 'windows-1252' or 'utf-16'";

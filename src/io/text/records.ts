@@ -14,7 +14,7 @@ export function countLineBreaks(text: string): number {
 }
 
 export interface TextColumn extends FlatVector {
-  /** The readings of a survey that the file's own syntax leaves open. Without it, all. */
+  /** The readings of a survey that the file's own syntax leaves open. If this is absent, all are open. */
   readonly readings?: number;
 }
 

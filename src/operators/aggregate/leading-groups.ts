@@ -21,7 +21,7 @@ export interface LeadingGroupsSpec {
    */
   readonly order: readonly KeyColumn[];
   readonly window: RowWindow;
-  /** Holds the cutoff that the sinks share with their scan. */
+  /** The slot of the cutoff that the sinks share with their scan. */
   readonly cutoffSlot?: number;
 }
 

@@ -70,7 +70,7 @@ export class Partials {
     return this.heap.atomicGet(this.address + Header[count]);
   }
 
-  /** Returns the count from before. */
+  /** Adds one, and returns the count from before. */
   increment(count: Count): number {
     return this.heap.atomicAdd(this.address + Header[count], 1);
   }

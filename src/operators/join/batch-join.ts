@@ -21,9 +21,9 @@ export interface JoinContext {
   readonly test?: Evaluator;
   readonly chunkRows: number;
   readonly counters: JoinCounters;
-  /** Lasts for the batch. */
+  /** This memory lives as long as the batch. */
   readonly batchScratch: Scratch;
-  /** Lasts for one lot of pairs. */
+  /** This memory lives for one lot of pairs. */
   readonly pairScratch: Scratch;
 }
 

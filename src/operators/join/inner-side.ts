@@ -16,11 +16,11 @@ export interface JoinCounters extends FetchCounters {
 
 /** The inner rows that may match a batch of outer rows, in pieces and in the outer order. */
 export interface Candidates {
-  /** The outer rows before this one have given all theirs. */
+  /** The outer rows before this one have given all their matches. */
   readonly completedLookups: number;
   readonly isDone: boolean;
   next(capacity: number, scratch: Scratch): Matches;
-  /** Where having no match may be unknown: sets those rows' bytes. */
+  /** Marks the outer rows for which a missing match is unknown rather than false. */
   markUnknown?(matched: Pointer): void;
 }
 

@@ -76,7 +76,7 @@ export interface HashInnerSpec {
   readonly keyConditions: readonly Expr[];
   /** This is set for `IN` on the one key, where a NULL on either side makes "no match" unknown. */
   readonly isNullAware: boolean;
-  /** The join asks only which inner rows have a match, so one that has needs no second. */
+  /** The join asks only which inner rows have a match, so an inner row that has one needs no second. */
   readonly skipsMatched: boolean;
 }
 

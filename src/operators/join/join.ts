@@ -27,7 +27,10 @@ class Join extends Operator {
   };
   private readonly batches: OuterBatches;
   private readonly search?: IndexSearch;
-  /** A hash table may add conditions in one run and none in the next. These are by their number. */
+  /**
+   * The checks are indexed by the number of conditions, since a hash table may add some in one run and none in the
+   * next.
+   */
   private readonly checks: Checks[] = [];
   private context?: JoinContext;
   private joining?: BatchJoin;

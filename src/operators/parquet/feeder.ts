@@ -31,7 +31,7 @@ const MEMORY_SHARE = 1 / 8;
 /** A chunk holds about this much at the most, and this many entries of a list. */
 const MAX_CHUNK_BYTES = 2 ** 22;
 const MAX_CHUNK_ENTRIES = 2 ** 15;
-/** A column that none of so many row groups in a row has needed is no longer read ahead. */
+/** A column is no longer read ahead once this many row groups in a row have not needed it. */
 const REMEMBERED_MORSELS = 4;
 
 /** A row group whose ticket is not done. */

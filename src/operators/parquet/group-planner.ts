@@ -11,7 +11,10 @@ import type { Candidate } from './candidates.js';
 /** A Bloom filter is read only if it is at most this share of the bytes that it may spare. */
 const MAX_BLOOM_SHARE = 1 / 2;
 const MAX_BLOOM_VALUES = 64;
-/** An aid costs a read of its own. After it has been of no use so many times in a row, it is tried only now and then. */
+/**
+ * An index or a Bloom filter costs a read of its own. After it has been of no use this many times in a row, it is tried
+ * only now and then.
+ */
 const MAX_FAILURES = 4;
 const GROUPS_PER_TRY = 8;
 

@@ -45,7 +45,7 @@ export function writeMorsel(heap: Heap, owner: Pointer, morsel: Morsel): Pointer
 
 export function readMorsel({ f64 }: Heap, block: Pointer): Morsel {
   let position = block >>> 3;
-  // Rounding changes none of them, but gives V8's small integers, for which the cursors have been compiled.
+  // Rounding changes none of the numbers, but gives V8's small integers, for which the cursors have been compiled.
   const next = (): number => Math.trunc(f64[position++]);
   function nextList<Item>(nextItem: () => Item): Item[] {
     const items: Item[] = [];

@@ -1,4 +1,4 @@
-// This loads on first use.
+// The scan of Parquet files, which loads on first use.
 
 import type { OperatorFactory } from '../../pipeline/operator.js';
 import type { QueryContext } from '../../pipeline/query-context.js';

@@ -10,7 +10,7 @@ import type { RuntimeFilterSpec } from '../scan/table-access.js';
  */
 export interface ParquetScanSpec extends Omit<InputScanSpec, 'kind'> {
   readonly kind: 'parquetScan';
-  /** Holds the `Tickets`. */
+  /** The slot that holds the `Tickets`. */
   readonly slot: number;
   /** The types of all the input's columns. */
   readonly columnTypes: readonly SqlType[];

@@ -38,7 +38,7 @@ export function fixedConditions(spec: ParquetScanSpec, query: QueryContext, scra
   ];
 }
 
-/** What the top-N asks by now, if anything. */
+/** The conditions that the top-N's cutoff sets by now, if any. */
 export function cutoffConditions({ cutoff }: ParquetScanSpec, query: QueryContext): Condition[] {
   const interval = cutoff && readCutoff(query, cutoff.slot);
   return interval ? [intervalCondition(cutoff.column, interval, cutoff.nullsFirst)] : [];

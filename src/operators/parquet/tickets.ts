@@ -91,7 +91,7 @@ export class Tickets {
     this.heap.atomicAdd(this.address + Header.openReaders, -1);
   }
 
-  /** Gives a number of `count` or more once there is none left. */
+  /** Draws the next ticket. The number is `count` or more once there is none left. */
   draw(): number {
     return this.heap.atomicAdd(this.address + Header.drawn, 1);
   }
@@ -115,7 +115,7 @@ export class Tickets {
     return readMorsel(this.heap, this.heap.get(ticket + Ticket.morsel));
   }
 
-  /** Gives its address for a morsel. */
+  /** Puts the file's description in shared memory, and gives the address for a morsel to name. */
   shareFile(file: SharedFile): Pointer {
     return writeJson(this.heap, this.address, JSON.stringify(file));
   }
@@ -125,7 +125,7 @@ export class Tickets {
     return this.lastFile.file;
   }
 
-  /** Gives their address for a file. */
+  /** Puts the columns' description in shared memory, and gives the address for a file to name. */
   shareColumns(columns: readonly ScanColumn[]): Pointer {
     const json = JSON.stringify(columns);
     const block = this.sharedColumns.get(json) ?? writeJson(this.heap, this.address, json);

@@ -19,7 +19,7 @@ export interface InputScanSpec extends ScanSpec {
   readonly columns: readonly number[];
   /** The conjuncts of the filter that follows the scan. The input may leave out whole files by them. */
   readonly conjuncts: readonly Expr[];
-  /** The terms of that filter. They name columns by position among all those of the input. */
+  /** The terms of that filter. They name columns by their position among all the input's columns. */
   readonly terms: readonly PushedTerm[];
 }
 

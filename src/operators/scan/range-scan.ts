@@ -12,7 +12,7 @@ import { type MorselReader, type ScanSpec, scanFactory } from './scan-operator.j
 export interface RangeScanSpec extends ScanSpec {
   readonly kind: 'rangeScan';
   readonly args: readonly Expr[];
-  /** Holds the shared count of morsels taken. */
+  /** The slot that holds the shared count of morsels taken. */
   readonly slot: number;
 }
 

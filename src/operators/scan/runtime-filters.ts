@@ -32,7 +32,7 @@ export interface RuntimeFilter {
   readonly column: number;
   /** The interval is empty when the build side has no key at all. */
   readonly interval: OrdinalInterval;
-  /** A `KeySet`, or 0. */
+  /** The address of a `KeySet`, or 0. */
   readonly keySet: Pointer;
   /** Whether rows must be tested against the interval. That is quicker than any set, but flags can do without. */
   readonly testsInterval: boolean;

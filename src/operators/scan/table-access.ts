@@ -32,7 +32,7 @@ export interface KeyRanges extends IndexLookup<Expr, readonly Expr[]> {
 /** A row whose value is no key of this hash table would be dropped by its join, further on in the pipeline. */
 export interface RuntimeFilterSpec {
   readonly table: HashTableSpec;
-  /** The key's position among those of that table. */
+  /** The key's position among that table's keys. */
   readonly key: number;
   /** The column's position in the rowsets. */
   readonly column: number;
@@ -42,7 +42,7 @@ export interface RuntimeFilterSpec {
 
 /** How a table is read. Both pipelines of its scan have this. */
 export interface TableAccess {
-  /** Holds the scan contexts. */
+  /** The slot that holds the scan contexts. */
   readonly slot: number;
   /** The table's position among the query's tables. */
   readonly table: number;

@@ -18,7 +18,7 @@ export interface RunSinkSpec extends OperatorSpec, RunsSpec {
   readonly key: readonly KeyColumn[];
   /** A top-N sets this, so that rows past its end are dropped early. */
   readonly window?: RowWindow;
-  /** Holds the cutoff that it shares with its scan. */
+  /** The slot of the cutoff that the sink shares with its scan. */
   readonly cutoffSlot?: number;
 }
 

@@ -16,7 +16,9 @@ export class Pool {
     this.address = heap.allocateZeroed(owner, PoolLayout.byteLength);
   }
 
-  /** Sees a kernel through `count` rows. It starts after `first` of them, and returns how many are done. */
+  /**
+   * Runs a kernel until it has done `count` rows. The kernel starts after `first` rows, and returns how many are done.
+   */
   run(count: number, kernel: (pool: Pointer, first: number) => number): void {
     for (let row = kernel(this.address, 0); row < count; row = kernel(this.address, row)) this.addPage();
   }

@@ -38,7 +38,7 @@ export class MergedFrames {
   private readonly lastFrame: Pointer;
   private readonly lastSpan: Pointer;
   private readonly lastRecord: Pointer;
-  /** Built for the first wide frame. */
+  /** The tree is built for the first wide frame. */
   private tree: Pointer = 0;
 
   constructor(

@@ -9,7 +9,7 @@ import type { Vector } from '../../wasm/vector.js';
 
 /** Collects sorted rows, and notes where their partitions and groups of peers begin. */
 export class PartitionBuffer {
-  /** A `Boundaries`. */
+  /** The address of a `Boundaries`. */
   readonly boundaries: Pointer;
   private readonly rows: RowBuffer;
   private readonly lastKeys: RowBuffer;

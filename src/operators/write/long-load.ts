@@ -1,4 +1,4 @@
-// This loads on first use.
+// The loading of many rows, which itself loads on first use.
 
 import type { QueryContext } from '../../pipeline/query-context.js';
 import { formatOf } from '../../storage/entry-writer.js';

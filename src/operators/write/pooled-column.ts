@@ -21,7 +21,9 @@ export class PooledColumn {
   /** The bytes of the texts that are not in a batch yet. */
   waitingBytes = 0;
   private waiting?: Chunk;
-  /** The one that fills, and the one with the last batch, which another thread may be reading. */
+  /**
+   * There are two buffers: the one that fills, and the one with the last batch, which another thread may be reading.
+   */
   private readonly buffers: RowBuffer[];
   private readonly scratch: Scratch;
   private readonly evaluate: Evaluator;

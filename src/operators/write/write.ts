@@ -28,9 +28,9 @@ export interface WriteSpec extends OperatorSpec {
   readonly schema: TableSchema;
   /** The table's position among the query's tables. A table that the statement creates has none. */
   readonly table?: number;
-  /** Where the chunks hold the refs of the rows to delete. */
+  /** The column of the chunks that holds the refs of the rows to delete. */
   readonly deleted?: number;
-  /** Where they hold each column of the rows to add. */
+  /** The columns of the chunks that hold each column of the rows to add. */
   readonly added?: readonly number[];
   /** The unique indexes that the added rows could break. */
   readonly checkedIndexes: readonly number[];

@@ -9,7 +9,7 @@ export interface ColumnComparison {
   readonly conjunct: Expr;
   readonly id: number;
   readonly operator: '=' | '<>' | '<' | '<=' | '>' | '>=' | 'IN';
-  /** One, except after IN. */
+  /** There is one value, except after IN. */
   readonly values: readonly Expr[];
 }
 

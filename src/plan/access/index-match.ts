@@ -9,7 +9,7 @@ import type { ColumnComparison, IndexMatch, IndexProbe } from './access-path.js'
 import { columnComparisonsOf, isLowerBound, isUpperBound } from './column-comparison.js';
 import { tabletKeyOf } from './tablet-key.js';
 
-/** One batch of probes. */
+/** This many ranges are one batch of probes. */
 export const MAX_KEY_RANGES = 1024;
 
 export function boundOf({ operator, values }: ColumnComparison): Bound<Expr> {

@@ -8,10 +8,10 @@ import type { SelectCalls } from './select-calls.js';
 export interface Clause extends SelectCalls {
   /** The clause's name, as an error gives it. */
   readonly name: string;
-  /** Asked before the scope is. */
+  /** This is asked about a name before the scope is. */
   column?(reference: ExpressionOf<'column'>): Expr | undefined;
   readonly aggregates?: Aggregates & { readonly argumentClause: Clause };
   readonly subqueries?: { add(source: SubqueryExpression, operand: Expr | undefined): ColumnId | undefined };
-  /** Offered when a column is unknown. */
+  /** These names are suggested when a column is unknown. */
   readonly aliases?: readonly string[];
 }

@@ -60,7 +60,7 @@ export function combine(context: PlanContext, operation: SetOperation, operands:
   const ids = types.map((type, column) =>
     context.addColumn({ name: names[column], type, branches: rows.map((row) => row[column]) }),
   );
-  // Each is NULL but in the rows of its own side.
+  // Each of these columns is NULL except in the rows of its own side.
   const sides = operator === 'UNION' ? [] : ['left', 'right'].map((name) => context.addColumn({ name, type: BIGINT }));
   const branches = operands.map(({ node }, position) =>
     branchOf(context, node, [

@@ -34,7 +34,7 @@ interface Subquery {
 
 function isSame(known: Subquery, source: SubqueryExpression, operand: Expr | undefined): boolean {
   const operatorOf = (node: SubqueryExpression): string => (node.kind === 'any' ? node.operator : node.kind);
-  // Each `?` is another parameter.
+  // Each `?` is another parameter, so equal text need not be the same query.
   const isSameQuery = known.source === source || (known.source.text === source.text && !source.text.includes('?'));
   const isSameOperand = sameExprs(known.operand ? [known.operand] : [], operand ? [operand] : []);
   return isSameQuery && isSameOperand && operatorOf(known.source) === operatorOf(source);

@@ -3,7 +3,7 @@ import type { ColumnId, ScanCutoff, SortKey } from '../logical.js';
 import { Flow, type SpecBuilder } from './flow.js';
 
 interface SortOptions {
-  /** Rows past it may be left out. */
+  /** Rows past this window may be left out. */
   readonly window?: RowWindow;
   readonly cutoff?: ScanCutoff;
   /** Rows that agree on this many leading keys come out in one morsel. */

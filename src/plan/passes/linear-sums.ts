@@ -11,7 +11,7 @@ import type { AggregateNode, Computed, LogicalNode } from '../logical.js';
 import { extended, mapNodes } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 
-/** `column * factor + offset`. */
+/** The expression `column * factor + offset`. */
 interface Linear {
   readonly column: Expr;
   readonly factor: bigint;

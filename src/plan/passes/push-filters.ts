@@ -81,7 +81,7 @@ function pushIntoInnerJoins(context: PlanContext, join: JoinNode, above: readonl
     const [local, others] = partition(remaining, (conjunct) => readsOnly(conjunct, ids));
     local.push(...impliedFilters(others, ids));
     remaining = others;
-    // Every input gets the constant ones, so that none is read if one is false.
+    // Every input gets the constant conjuncts, so that no input is read if one of them is false.
     return pushFilters(context, input, [...constant, ...local]);
   });
   const product = pushed.reduce((left, right) => ({ kind: 'join', type: 'inner', left, right, conditions: [] }));

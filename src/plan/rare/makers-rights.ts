@@ -8,7 +8,7 @@ import type { PlanContext } from '../plan-context.js';
 import type { PlanRequest } from '../plan-request.js';
 import { bindSealedView } from './seal-view.js';
 
-/** No temporary object has it. */
+/** No temporary object has this prefix. */
 const NO_TEMP_PREFIX = '#.';
 
 /** A confined connection's SQL learns nothing of another's session, and so cannot store it where its maker can read. */

@@ -57,7 +57,7 @@ export function columnsIn(formula: Formula, schema: Named): number[] {
   return [...new Set(mentionsIn(formula, schema))];
 }
 
-/** Each column as often as it is named. */
+/** The positions of the columns that the formula names, each as often as it is named. */
 export function mentionsIn({ expression }: Formula, schema: Named): number[] {
   return usesIn(expression, schema).map(({ column }) => column);
 }

@@ -38,7 +38,7 @@ export function atZone(zone: Expr, moment: Expr): Expr {
   return namesUtc(zone) && sessionZone().isUtc ? castTo(moment, type) : callExpr('timezone', type, [zone, moment]);
 }
 
-/** The same number as the other of the two types, whatever the session's zone. */
+/** Converts between TIMESTAMP and TIMESTAMPTZ without changing the number, whatever the session's zone. */
 export function atUtc(moment: Expr): Expr {
   return atZone(constantExpr(UTC.name, VARCHAR), moment);
 }

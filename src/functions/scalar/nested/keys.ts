@@ -1,4 +1,4 @@
-// What expr/ordering.ts calls.
+// The functions that make keys of nested values, which expr/ordering.ts calls.
 
 import type { Invocation } from '../../../expr/invocation.js';
 import { KEYED, SORT_KEY, UNKEYED } from '../../../expr/ordering.js';

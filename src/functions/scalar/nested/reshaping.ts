@@ -21,7 +21,7 @@ export function lengthOf(list: Expr): Expr {
   return call('length', [list]);
 }
 
-/** Counted from 0. */
+/** The element at an index that counts from 0. */
 function elementAt(list: Expr, index: Expr): Expr {
   return call('list_extract', [list, call('+', [index, whole(1)])]);
 }

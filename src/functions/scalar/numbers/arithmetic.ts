@@ -16,7 +16,7 @@ import { bindProduct, bindRemainder, bindSum, productCanOverflow, sumCanOverflow
 import { BINARY_FLOAT, UNARY_FLOAT } from './floats.js';
 import { divisor, onUhugeints } from './uhugeint.js';
 
-/** Takes what a kernel returned. */
+/** Throws for the row at which the kernel failed, if there is one. */
 function checkResult(operator: Arithmetic, call: Invocation, failedRow: number): void {
   const divides = operator === Arithmetic.Divide || operator === Arithmetic.Remainder;
   if (divides && failedRow >= 0 && Number(readValue(call.scratch.heap, call.args[1], failedRow)) === 0)

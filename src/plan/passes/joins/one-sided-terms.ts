@@ -8,7 +8,7 @@ import { outputOf } from '../../properties/columns.js';
 import { keyedPairsOf } from '../../properties/keyed-pairs.js';
 import { estimateRows } from '../../properties/row-count.js';
 
-/** A row must be in about so many pairs to repay a column of its own. */
+/** A row must be in about this many pairs to repay a column of its own. */
 const MIN_PAIRS_PER_ROW = 4;
 
 function hasCall(expr: Expr): boolean {

@@ -1,4 +1,4 @@
-// What is in a confined connection's schema may name what is not. The system views leave those parts out.
+// An object in a confined connection's schema may name one outside it. The system views leave those parts out.
 
 import type { Expression } from '../../../sql/ast.js';
 import type { Rights } from '../../../storage/rights.js';
