@@ -34,13 +34,21 @@ const WORKLOAD = [
 
 async function stateOf(db) {
   const tables = (await arrays(db, 'SELECT table_name FROM information_schema.tables ORDER BY ALL')).flat();
+  const counters = await arrays(db, 'SELECT last_value FROM duckdb_sequences()');
   const parts = [
-    await arrays(db, 'SELECT sequence_name, last_value FROM duckdb_sequences()'),
+    await arrays(db, 'SELECT sequence_name FROM duckdb_sequences()'),
     await arrays(db, 'SELECT index_name FROM duckdb_indexes()'),
   ];
   for (const table of tables)
     parts.push(table, await arrays(db, `SELECT count(*), bit_xor(hash(COLUMNS(*)))::VARCHAR FROM ${table}`));
-  return JSON.stringify(parts);
+  return `${JSON.stringify(parts)}\n${JSON.stringify(counters)}`;
+}
+
+/** A commit saves the sequences as they stand, and so with the numbers that the statements beside it have drawn. */
+function statesOfCommit(number, states, commits) {
+  const [rows] = states[number].split('\n');
+  const last = commits.findLastIndex(({ madeAt }) => madeAt < commits[number - 1]?.resolvedAt) + 1;
+  return states.slice(number, Math.max(number, last) + 1).map((later) => `${rows}\n${later.split('\n')[1]}`);
 }
 
 async function expectedStates() {
@@ -117,7 +125,10 @@ async function stateAfter(calls, options) {
 async function faultAt({ history, commits }, states, cut, { skippedFlush = -1, mayLose = false } = {}) {
   const [flushed, unflushed] = splitAt(history, cut, skippedFlush);
   const resolved = mayLose ? 0 : commits.findLastIndex(({ resolvedAt }) => resolvedAt <= cut) + 1;
-  const allowed = states.slice(resolved, commits.filter(({ madeAt }) => madeAt < cut).length + 1);
+  const made = commits.filter(({ madeAt }) => madeAt < cut);
+  const allowed = [...states.keys()]
+    .slice(resolved, made.length + 1)
+    .flatMap((number) => statesOfCommit(number, states, made));
   for (const [name, fate] of Object.entries(FATES).slice(0, unflushed.length > 0 ? undefined : 1)) {
     const state = await stateAfter([...flushed, ...fate(unflushed)], {}).catch((error) => error.message);
     if (!allowed.includes(state)) return `After call ${cut}, where ${name}: ${state}`;
