@@ -14,7 +14,7 @@ export const ZSTD_WRITTEN_WINDOW_LOG: u32 = 20;
 const HASH_BITS: u32 = 14;
 const MIN_MATCH: u32 = 4;
 const MAX_SEQUENCES: u32 = ZSTD_WRITTEN_BLOCK_BYTES / MIN_MATCH;
-/** The step grows by a byte for each so many that had no match. */
+/** The step grows by a byte for every 2 ** this many bytes that had no match. */
 const SKIP_LOG: u32 = 7;
 
 /** In memory this is followed by the arrays below. */

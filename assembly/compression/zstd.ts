@@ -76,7 +76,7 @@ const SEQUENCE_BYTES: u32 = 12;
 const BATCH_SEQUENCES: u32 = 128;
 const LITERALS: u32 = BATCH + BATCH_SEQUENCES * SEQUENCE_BYTES;
 
-/** The room that a frame needs to expand to so many bytes. */
+/** The room that a frame needs to expand to `outputBytes`. */
 export function zstdRoomBytes(outputBytes: u32): u32 {
   return LITERALS + min(outputBytes, ZSTD_BLOCK_BYTES) + 16;
 }
@@ -176,7 +176,7 @@ function takenBits(window: u64, count: u32): u32 {
 const USUAL_EXTRA_BITS: u32 = 57 - 3 * MAX_FSE_LOG;
 
 /**
- * Reads so many sequences into the batch. This and `runBatch` are two loops, since one would want more registers than
+ * Reads the given number of sequences into the batch. This and `runBatch` are two loops, since one would want more registers than
  * there are.
  */
 function readBatch(room: usize, stream: usize, count: u32): void {

@@ -132,7 +132,7 @@ function endOfChain(entries: usize, rests: usize, start: u32): u32 {
   return rangeAt(rests, entryAt(entries, start).row).end;
 }
 
-/** The pages and the cache lines of so many stay at hand from one step to the next. */
+/** The pages and the cache lines of this many searches stay at hand from one step to the next. */
 export const SEARCHES_AT_ONCE: u32 = 128;
 
 /** One probe's binary search. What is left of it is `length` entries from `low` on. */

@@ -87,7 +87,7 @@ function addDeltas<T>(cursor: DeltaCursor, count: u32, out: usize): void {
   cursor.bit = bit & 7;
 }
 
-/** The next values, in 4 or 8 bytes each. False if there are not so many. */
+/** Reads the next `count` values, in 4 or 8 bytes each. Returns false if there are fewer. */
 export function readDeltas(cursor: DeltaCursor, width: u32, count: u32, out: usize): bool {
   if (count > cursor.valuesLeft) return false;
   while (count > 0) {

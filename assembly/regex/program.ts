@@ -47,7 +47,7 @@ export class Regex {
   looksBehind: u32;
   /** Whether a match can begin only at the start of the text. */
   isAnchored: u32;
-  /** Every match lies within so many bytes of the end of the text. */
+  /** Every match lies within this many bytes of the end of the text. */
   tailBytes: u32;
   /** Every match begins with `prefix` and holds `required`. Either may be empty. */
   prefix: StringView;

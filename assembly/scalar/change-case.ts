@@ -2,7 +2,7 @@ import { bytesOf, makeString, viewAt } from '../vector/string-view';
 import { characterBytes, codePointAt, utf8Of } from './code-points';
 import { insideMask } from './strings';
 
-/** A table of cases is a list of addresses. Each is 0, or that of a page with what so many code points become. */
+/** A table of cases is a list of addresses. Each is 0, or that of a page with what this many code points become. */
 export const CASE_PAGE_CODES: u32 = 256;
 /** No character from here on has a case. */
 export const CASED_END: u32 = 0x20000;

@@ -39,7 +39,7 @@ export function trimStrings(side: Side, views: usize, sets: usize, count: u32, o
   }
 }
 
-/** Takes `lengths[i]` characters from one end or, when that BIGINT is negative, all but so many from the other. */
+/** Takes `lengths[i]` characters from one end or, when that BIGINT is negative, all but that many from the other. */
 export function takeEnds(side: Side, views: usize, lengths: usize, count: u32, out: usize): void {
   for (let row: u32 = 0; row < count; row++) {
     const start = bytesOf(viewAt(views, row));

@@ -5,17 +5,17 @@ import { OPEN_RULES, TABLE_RULES } from './option-rules.js';
 export interface ConnectOptions {
   /** Writes fail with `DENIED`, except writes to the connection's temporary objects. */
   readOnly?: boolean;
-  /** No other schema exists for it. A view that the database has made in this one may read anything. */
+  /** No other schema exists for the connection. A view that the database has made in this one may read anything. */
   schema?: string;
-  /** The first value of its setting `TimeZone`. By default that of `open`. */
+  /** The first value of the connection's setting `TimeZone`. By default that of `open`. */
   timeZone?: string;
-  /** Whether it may use the files, registered files and URLs that the database may. By default it may not. */
+  /** Whether the connection may use the files, registered files and URLs that the database may. By default it may not. */
   files?: boolean;
   /** A call that runs for more milliseconds fails with `LIMIT`. */
   timeout?: number;
   /** A result of more rows fails with `LIMIT`. */
   maxRows?: number;
-  /** The bytes that each of its statements may take, and again its temporary tables, and again its variables. */
+  /** The bytes that each statement may take, and again the connection's temporary tables, and again its variables. */
   memoryLimit?: number;
 }
 

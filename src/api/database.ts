@@ -93,7 +93,10 @@ export class Database extends Client {
     return engine.runtime.workers.keepAliveDuring(saving);
   }
 
-  /** Lets SQL call the function, which gets and gives the values of `rows`. It replaces any other of the name. */
+  /**
+   * Lets SQL call the function, which gets and gives values in the form that `db.rows()` returns. It replaces any other
+   * function of the name.
+   */
   createFunction<Args extends unknown[]>(
     name: string,
     options: FunctionOptions,

@@ -43,7 +43,7 @@ export type Parameters =
 
 export interface CommonWatchOptions extends Pick<CallOptions, 'signal'> {
   params?: Parameters;
-  /** At most one result comes in so many milliseconds. */
+  /** At most one result comes in this many milliseconds. */
   interval?: number;
   /** Gets the errors of the query and of its callback. The watch goes on. By default they go to the console. */
   onError?: (error: unknown) => void;

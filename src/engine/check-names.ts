@@ -2,7 +2,7 @@ import { NOTHING, type Plan } from '../plan/plan.js';
 import type { PlanContext } from '../plan/plan-context.js';
 import type { PlanRequest } from '../plan/plan-request.js';
 import type { ParsedStatement } from '../sql/ast.js';
-import { isUnknownName, MorselError } from '../types/errors.js';
+import { MorselError, UnknownName } from '../types/errors.js';
 import { NULL_TYPE } from '../types/sql-type.js';
 import type { Connection } from './connection.js';
 import { closedError } from './engine.js';
@@ -33,7 +33,7 @@ export function requestWithNulls(
  */
 function mayBeOfNulls(error: unknown, { readsParameters }: PlanContext): boolean {
   if (!(error instanceof MorselError) || !['BINDER', 'CONVERSION', 'IO'].includes(error.code)) return false;
-  return readsParameters || !isUnknownName(error);
+  return readsParameters || !(error instanceof UnknownName);
 }
 
 /**

@@ -43,7 +43,7 @@ function isPlainWrite(parsed: ParsedStatement | undefined): boolean {
 export class ScriptRun {
   private readonly last?: ParsedStatement;
   private readonly loading?: Promise<void>;
-  /** The script goes on while the disk takes its earlier writes. This settles once the file has them. */
+  /** A further write goes on while the disk takes the earlier ones. This settles once the file has them. */
   private flush?: Promise<void>;
   private hasFlushFailed = false;
 

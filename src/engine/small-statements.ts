@@ -19,7 +19,7 @@ import type { Output } from './output.js';
 import type { Script } from './script.js';
 import type { Session } from './session.js';
 
-/** A statement that was not small is tried again after so many runs, and so many times more if it still is not. */
+/** A statement that was not small is tried again after this many runs. Each further failure multiplies the pause by this. */
 const BACK_OFF = 4;
 const MAX_PAUSE = BACK_OFF ** 5;
 /** Longer rowsets are left to the background, so that a direct run's merges are short. */

@@ -1,4 +1,4 @@
-import { MorselError } from '../types/errors.js';
+import { MorselError, UnknownName } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import type { AggregateFunction } from './aggregate/aggregate-function.js';
 import { isMissing } from './missing.js';
@@ -75,7 +75,7 @@ export class FunctionCatalog {
     const subject = name.startsWith('pragma_') ? name.replace('pragma_', 'PRAGMA ') : `the ${category} ${name}.`;
     if (isMissing(category, name)) return new MorselError('UNSUPPORTED', `Not supported: ${subject}`);
     const names = kinds.flatMap((kind) => this.namesOf(kind)).filter((known) => /^\w+$/.test(known));
-    return new MorselError('BINDER', `${problem}.${didYouMean(name, names)}`);
+    return new UnknownName(`${problem}.${didYouMean(name, names)}`);
   }
 
   /** Each entry under each of its names. */

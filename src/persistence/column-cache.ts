@@ -155,7 +155,7 @@ export class ColumnCache {
     return { release };
   }
 
-  /** Evicts until the tables and so many more bytes are within the cache's share, as far as it can. */
+  /** Evicts until the tables and `incoming` more bytes are within the cache's share, as far as it can. */
   trim(incoming = 0): void {
     this.evictDownTo(this.heap.limit * CACHE_SHARE - incoming);
   }

@@ -2,7 +2,7 @@ import type { DeclaredType, Name, OptionValue } from '../sql/ast.js';
 import { parseType, unknownTypeMessage } from '../sql/parse-type.js';
 import { TokenCursor } from '../sql/token-cursor.js';
 import type { NamedType } from '../storage/definition.js';
-import { MorselError } from '../types/errors.js';
+import { UnknownName } from '../types/errors.js';
 import { withPartTypes } from '../types/nested-type.js';
 import { isNested, isNullType, partTypesOf, type SqlType, typeText } from '../types/sql-type.js';
 import type { PlanContext } from './plan-context.js';
@@ -13,8 +13,7 @@ export function typeNamed(context: PlanContext, name: Name, home: string | undef
   if (found) return found;
   const others = context.catalog.definitions.filter(({ kind }) => kind === 'type');
   const written = name.schema ? `${name.schema}.${name.text}` : name.text;
-  throw new MorselError(
-    'BINDER',
+  throw new UnknownName(
     unknownTypeMessage(
       written,
       others.map((other) => other.name),

@@ -14,7 +14,7 @@ import type { Rights } from '../storage/rights.js';
 import { foldName } from '../storage/schema.js';
 import type { TableVersion } from '../storage/table-version.js';
 import type { View } from '../storage/view.js';
-import { denied, type ErrorCode, MorselError } from '../types/errors.js';
+import { denied, type ErrorCode, MorselError, reworded, UnknownName } from '../types/errors.js';
 import { didYouMean } from '../types/nearest-match.js';
 import { holdsJson } from '../types/nested-type.js';
 import type { Column, SqlType, TypedValue } from '../types/sql-type.js';
@@ -140,7 +140,7 @@ export class PlanContext implements SessionFacts {
   schema({ text, at }: LooseName): string {
     const schema = this.catalog.findSchema(text);
     if (schema) return schema;
-    throw this.error('BINDER', `Unknown schema "${text}".${didYouMean(text, this.catalog.schemas)}`, at);
+    throw this.unknownName(`Unknown schema "${text}".${didYouMean(text, this.catalog.schemas)}`, at);
   }
 
   /** The full name of an object that a statement makes, or of one that has been resolved. */
@@ -229,7 +229,7 @@ export class PlanContext implements SessionFacts {
     const names = [...catalog.tables.map(({ schema }) => schema), ...catalog.views].map((other) => other.name);
     const elsewhere = names.find((other) => foldName(partsOf(other).name) === foldName(name.text));
     const hint = elsewhere ? ` Did you mean "${elsewhere}"?` : didYouMean(full, names);
-    throw this.error('BINDER', `Unknown table "${full}".${hint}`, name.at);
+    throw this.unknownName(`Unknown table "${full}".${hint}`, name.at);
   }
 
   findDefinition<Kind extends Definition['kind']>(
@@ -254,7 +254,7 @@ export class PlanContext implements SessionFacts {
     if (found) return found;
     const full = fullName(name.text, name.schema);
     const names = this.catalog.definitions.flatMap((other) => (other.kind === kind ? other.name : []));
-    throw this.error('BINDER', `Unknown ${kind} "${full}".${didYouMean(full, names)}`, name.at);
+    throw this.unknownName(`Unknown ${kind} "${full}".${didYouMean(full, names)}`, name.at);
   }
 
   sequence(text: string, writes: boolean): { name: string; address: number } {
@@ -318,6 +318,11 @@ export class PlanContext implements SessionFacts {
       : errorAt(code, message, this.request.sql, at);
   }
 
+  unknownName(problem: string, at: number | undefined): UnknownName {
+    const { message, line, column } = this.error('BINDER', problem, at);
+    return new UnknownName(message, { line, column });
+  }
+
   /** Adds a place in the SQL to the text of an error that may come at run time. */
   withPlace(text: string, at: number): string {
     const view = this.currentView;
@@ -342,6 +347,6 @@ export class PlanContext implements SessionFacts {
     if (!(error instanceof MorselError) || error.line !== undefined || error.code === 'OUT_OF_MEMORY') return error;
     const [headline, ...details] = error.message.split('\n');
     const { message, line, column } = this.error(error.code, headline, at);
-    return new MorselError(error.code, [message, ...details].join('\n'), { line, column });
+    return reworded(error, [message, ...details].join('\n'), { line, column });
   }
 }

@@ -21,7 +21,7 @@ export interface CodedForm {
  */
 const CODES_PER_ROW = 16;
 
-/** Whether so many rows justify a table with an entry for each code. */
+/** Whether `rowCount` rows justify a table with an entry for each code. */
 export function justifiesTable({ codeCount, isByRow }: CodedForm, rowCount: number): boolean {
   return isByRow ? rowCount > codeCount : rowCount * CODES_PER_ROW >= codeCount;
 }

@@ -17,7 +17,7 @@ export type ValueCheck = (values: FlatVector, count: number, scratch: Scratch, i
 
 const ASCII_STEP_BYTES = 2 ** 22;
 
-/** Whether `holds` is true of each block of so many items. */
+/** Whether `holds` is true of each block, among `total` items. */
 function* inEveryBlock(total: number, holds: (first: number, count: number) => boolean): Steps<boolean> {
   for (let first = 0; first < total; first += BLOCK_ROWS, yield)
     if (!holds(first, Math.min(BLOCK_ROWS, total - first))) return false;

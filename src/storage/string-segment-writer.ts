@@ -8,7 +8,7 @@ import { inBlocks, SegmentDraft } from './segment-draft.js';
 
 /** Fewer rows are hashed about as soon as they are sampled. */
 const MIN_SAMPLED_ROWS = 2 ** 16;
-/** A sample has so many rows for the root of their number. If half of all are repeats, it expects 32 or more. */
+/** A sample has this many times the square root of the row count. If half of all are repeats, it expects 32 or more. */
 const SAMPLE_FACTOR = 8;
 const MIN_SAMPLED_REPEATS = 8;
 

@@ -36,6 +36,20 @@ export class MorselError extends Error {
   }
 }
 
+/** The kind of `BINDER` error that says that nothing has a name. */
+export class UnknownName extends MorselError {
+  constructor(message: string, details?: ErrorDetails) {
+    super('BINDER', message, details);
+  }
+}
+
+/** An error of the same kind, with another message. */
+export function reworded(error: MorselError, message: string, details?: ErrorDetails): MorselError {
+  return error instanceof UnknownName
+    ? new UnknownName(message, details)
+    : new MorselError(error.code, message, details);
+}
+
 /** Anything that the engine did not raise on purpose is a fault of the engine. */
 export function toMorselError(error: unknown): MorselError {
   if (error instanceof MorselError) return error;
@@ -57,10 +71,6 @@ export function aheadOfRows<Result>(evaluate: () => Result): Result | undefined 
     if (error instanceof MorselError && VALUE_ERRORS.includes(error.code)) return undefined;
     throw error;
   }
-}
-
-export function isUnknownName({ message }: MorselError): boolean {
-  return /^(In view ".*": )?Unknown /.test(message);
 }
 
 export function denied(message: string): MorselError {

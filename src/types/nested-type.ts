@@ -41,7 +41,7 @@ function limited<Type extends NestedType>(type: Type): Type {
   return type;
 }
 
-/** Whether a type of these parts, with so many `levels` of its own, is within the limits. A map has two. */
+/** Whether a type of these parts, which adds `levels` of its own, is within the limits. A map has two. */
 export function canNest(parts: readonly SqlType[], levels = 1): boolean {
   const { depth, partCount } = extentOver(parts);
   return depth + levels - 1 <= MAX_NESTING_DEPTH && partCount + levels - 1 <= MAX_COLUMNS;

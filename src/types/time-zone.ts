@@ -18,7 +18,7 @@ export interface TimeZone {
   readonly name: string;
   /** Whether its offset is always 0, so that an instant and its local time are the same number. */
   readonly isUtc: boolean;
-  /** The seconds by which it is ahead of UTC, so many seconds after 1970. */
+  /** The seconds by which the zone is ahead of UTC, at `seconds` after 1970. */
   offsetAt(seconds: number): number;
 }
 

@@ -41,7 +41,7 @@ export function storePath(steps: readonly PathStep[], scratch: Scratch): Pointer
   }, 0);
 }
 
-/** The same path for each of so many rows. */
+/** The same path for each of `count` rows. */
 export function repeatPath(steps: readonly PathStep[], count: number, scratch: Scratch): Pointer {
   const paths = scratch.allocate(count * 4);
   scratch.heap.kernels.fillSteps(storePath(steps, scratch), 0, count, paths);

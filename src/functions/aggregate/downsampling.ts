@@ -63,7 +63,7 @@ export const DOWNSAMPLING: readonly FunctionEntry[] = [
   aggregate(
     'lttb',
     doc(
-      'At most so many of the points (x, y), which keep the shape of their line. They must come in the order of x.',
+      'At most the given number of the points (x, y), which keep the shape of their line. They must come in the order of x.',
       'lttb(x, y, 2 ORDER BY x)',
     ),
     [{ parameters: [ABSCISSA, { ...NUMBER, text: 'DOUBLE' }, COUNT], expand }],

@@ -57,13 +57,18 @@ function extreme(isMin: boolean): AggregateOverload {
 const [MIN, MAX] = [extreme(true), extreme(false)];
 
 export const EXTREMES: readonly AggregateFunction[] = [
-  aggregate('min', doc('The least value. With a count, a list of so many.', 'min(s)'), [MIN, withCount([ANY], false)], {
-    ...repeating('min'),
-    extreme: 'min',
-  }),
+  aggregate(
+    'min',
+    doc('The least value. With a count, a list of that many.', 'min(s)'),
+    [MIN, withCount([ANY], false)],
+    {
+      ...repeating('min'),
+      extreme: 'min',
+    },
+  ),
   aggregate(
     'max',
-    doc('The greatest value, or a list of so many. NaN is greater than any number.', 'max(y, 2)'),
+    doc('The greatest value, or a list of that many. NaN is greater than any number.', 'max(y, 2)'),
     [MAX, withCount([ANY], true)],
     {
       ...repeating('max'),

@@ -104,7 +104,7 @@ export const HISTOGRAMS: readonly AggregateFunction[] = [
     ),
     [binned(true)],
   ),
-  aggregate('approx_top_k', doc('So many of the most frequent values. It is exact.', 'approx_top_k(s, 1)'), [
+  aggregate('approx_top_k', doc('The given number of most frequent values. It is exact.', 'approx_top_k(s, 1)'), [
     {
       parameters: [ANY, COUNT],
       expand: ([value, count], modifiers, aggregateOf) =>

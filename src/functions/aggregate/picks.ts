@@ -86,7 +86,7 @@ export const PICKS: readonly AggregateFunction[] = [
   aggregate(
     'arg_min argmin min_by',
     doc(
-      'The first argument, in the first row where the second is least. With a count, a list from so many rows.',
+      'The first argument, in the first row where the second is least. With a count, a list from that many rows.',
       'arg_min(s, y)',
     ),
     [...pick([ANY, SORT_KEY], 0, false), withCount([ANY, ANY], false)],
@@ -94,7 +94,7 @@ export const PICKS: readonly AggregateFunction[] = [
   aggregate(
     'arg_max argmax max_by',
     doc(
-      'The first argument, in the first row where the second is greatest. With a count, a list from so many rows.',
+      'The first argument, in the first row where the second is greatest. With a count, a list from that many rows.',
       'arg_max(x, s)',
     ),
     [...pick([ANY, SORT_KEY], PICK_DESCENDING, false), withCount([ANY, ANY], true)],

@@ -20,7 +20,7 @@ import { failingOnHost, onHost, refuse } from './on-host.js';
 import { LENIENT, type ScalarFunction, type ScalarOverload, scalar } from './scalar-function.js';
 
 const UUID: SqlType = { name: 'UUID' };
-/** The host gives at most so many random bytes at once. */
+/** The host gives at most this many random bytes at once. */
 const MAX_RANDOM_BYTES = 2 ** 16;
 
 /** DuckDB holds a DECIMAL of up to this many digits in 32 bits, and hashes those bits. */

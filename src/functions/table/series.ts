@@ -29,7 +29,7 @@ export function whole(number: number): Expr {
   return constantExpr(BigInt(number), BIGINT);
 }
 
-/** Months and years differ in length, but so many steps of them show their mean. */
+/** Months and years differ in length, but this many steps of them show their mean. */
 const STEPS_MEASURED = 1200;
 
 function signOf(step: Expr): Expr {

@@ -74,7 +74,10 @@ const SHIFTS: Signatures = {
 export const NAVIGATIONS: readonly WindowFunction[] = [
   windowFunction(
     'lag',
-    doc('The value so many rows earlier (1 by default), or else the third argument.', 'lag(y, 1, 0) OVER (ORDER BY y)'),
+    doc(
+      'The value a given number of rows earlier (1 by default), or else the third argument.',
+      'lag(y, 1, 0) OVER (ORDER BY y)',
+    ),
     navigation('before', SHIFTS),
   ),
   windowFunction('lead', doc('As `lag`, but later.', 'lead(y) OVER (ORDER BY y)'), navigation('after', SHIFTS)),

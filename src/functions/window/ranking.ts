@@ -60,10 +60,14 @@ export const RANKINGS: readonly WindowFunction[] = [
     doc('The share of the partition up to its last peer.', 'cume_dist() OVER (ORDER BY x)'),
     ranking(Ranking.CumeDist, DOUBLE),
   ),
-  windowFunction('ntile', doc('Which of so many nearly equal parts the row is in.', 'ntile(3) OVER (ORDER BY y)'), {
-    overloads: [{ parameters: ['BIGINT'], type: BIGINT }],
-    listed: 'num_buckets BIGINT',
-    ownOrder: 'row',
-    start: (call) => inOneStep((slice) => tile(call, slice)),
-  }),
+  windowFunction(
+    'ntile',
+    doc('Which of the given number of nearly equal parts the row is in.', 'ntile(3) OVER (ORDER BY y)'),
+    {
+      overloads: [{ parameters: ['BIGINT'], type: BIGINT }],
+      listed: 'num_buckets BIGINT',
+      ownOrder: 'row',
+      start: (call) => inOneStep((slice) => tile(call, slice)),
+    },
+  ),
 ];

@@ -8,7 +8,7 @@ import type { FlatVector, Vector } from '../../wasm/vector.js';
 
 /** Whole partitions, in order. */
 export interface Batch {
-  /** However many there are. The columns that functions read in other rows are flat. */
+  /** All the batch's rows, which may exceed a chunk. The columns that functions read in other rows are flat. */
   readonly rows: Chunk;
   /** The first row of each group of peers. */
   readonly peers: Pointer;

@@ -112,7 +112,7 @@ export class ColumnWriter {
     else if (packing === 'list') this.appendLists(vector, count, scratch);
     else if (packing === 'array') this.appendArrays(vector, count, scratch);
     else if (packing === 'struct') this.appendStructs(vector, count, scratch);
-    else if (this.column.type === DOUBLE && !isDoublePrecision(vector.type))
+    else if (isDoublePrecision(this.column.type) && !isDoublePrecision(vector.type))
       this.appendNumbers(castVector(vector, DOUBLE, false, count, scratch), packing, count, scratch);
     else this.appendNumbers(vector, packing, count, scratch);
   }

@@ -1,5 +1,5 @@
 import type { Column } from '../../types/sql-type.js';
-import { VARCHAR } from '../../types/sql-type.js';
+import { isPlainText } from '../../types/sql-type.js';
 import type { Pointer } from '../../wasm/heap.js';
 import type { FileInput, FileRequest } from '../files/file-input.js';
 import {
@@ -97,7 +97,7 @@ export function reconcileCsv(inputs: readonly FileInput[]): readonly FileInput[]
   const shared: Conventions = conventionsOf(files.map(({ table }) => table.survey));
   const columns = files.map(({ table }) => columnsOf(table.survey, shared));
   const typed = new Map(
-    columns.flat().flatMap((column) => (column.type === VARCHAR ? [] : [[column.name.toLowerCase(), column]])),
+    columns.flat().flatMap((column) => (isPlainText(column.type) ? [] : [[column.name.toLowerCase(), column]])),
   );
   const filled = new Set(columns.flat().flatMap(({ name, isBlank }) => (isBlank ? [] : name)));
   return files.map(({ table, declared }, file) =>

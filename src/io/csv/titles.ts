@@ -46,7 +46,7 @@ function isTable([first, ...rest]: readonly SampleRecord[]): boolean {
   return length > 1 && rest.length > 0 && isRegular && judgeHeader(first, rest, {}) === 'header';
 }
 
-/** Whether the records have the shape of titles for this header: each is less than it, and none is a row of it. */
+/** Whether the records look like titles: each fills fewer cells than the header, and none looks like a row under it. */
 function areTitles(titles: readonly SampleRecord[], header: SampleRecord, below: readonly SampleRecord[]): boolean {
   const { length } = header.fields;
   const isTitle = (title: SampleRecord, index: number): boolean => {

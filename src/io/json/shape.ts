@@ -115,7 +115,7 @@ function objectsTyped(shape: Shape, options: JsonOptions): Typed {
 }
 
 function scalarsTyped(shape: Shape, options: JsonOptions): Typed {
-  // Only a column's own dates can be blank.
+  // A blank among dates is NULL only in a column of its own. Inside a nested value it must stay text.
   const type = shape.seen & SAW_SPACES ? VARCHAR : inferredType(shape, options);
   return { type, spelling: partSpellings(type, options, shape.readings) };
 }

@@ -18,7 +18,7 @@ interface OuterArray extends Wrapped {
   readonly holds: 'objects' | 'nothing' | 'others';
 }
 
-/** A document in which each outermost array has only its own position among `arrays`. */
+/** A document in which each outermost array is replaced by its index in `arrays`. */
 interface Outline {
   readonly root: object;
   readonly arrays: readonly OuterArray[];

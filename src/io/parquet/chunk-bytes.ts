@@ -49,7 +49,7 @@ export class ChunkBytes {
     }
   }
 
-  /** Takes over what the first window has from that position on. */
+  /** Adds a window, which takes over what the first window has from `start` on. */
   private addWindow(start: number, length: number): void {
     const { heap, windows, context } = this;
     const wantedEnd = this.plan.ranges.find((range) => range.start <= start && start < range.end)?.end ?? 0;

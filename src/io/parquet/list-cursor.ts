@@ -56,7 +56,7 @@ export class ListCursor implements LeafCursor {
     return joinEntries(pieces, scratch);
   }
 
-  /** Moves on to the start of this row. `use` must take so many entries from the page. */
+  /** Moves on to the start of this row. `use` must take `count` entries from the page. */
   private *passRows(end: number, use: (ahead: LevelsAhead, count: number) => void): Reading<void> {
     if (this.row === end) return;
     const { heap } = this.spare;

@@ -7,7 +7,7 @@ import { type Blame, DataSlice } from '../arrow/data-slice.js';
 import type { Span } from '../compression/expander.js';
 
 const FIXED_BYTES: Record<string, number> = { BOOLEAN: 4, INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8, INT96: 12 };
-/** From this length on, the length that stands before a plain string is not ASCII itself. */
+/** From this length on, the length that stands before a plain string may not be ASCII itself. */
 const LONG_STRING_BYTES = 128;
 const WITHOUT_NULLS = { type: { typeId: TypeId.Binary }, length: Infinity, offset: 0, nullCount: 0 };
 

@@ -22,9 +22,12 @@ export interface AggregateSinkSpec extends OperatorSpec, Grouping {
  * many rows were hashed for each group. The bound rises with the groups, since a miss costs more in a larger table.
  */
 const MAX_ROWS_PER_GROUP = 1.6;
-/** An input that is not expected to be long must show this many morsels of groups, or it might end before the turn pays. */
+/**
+ * An input that is not expected to be long must show this many morsels of groups, or it might end before switching to
+ * the partitioned table pays off.
+ */
 const MORSELS_OF_UNEXPECTED_GROUPS = 4;
-/** The pairs of a DISTINCT aggregate go to the partitions of their groups, which takes so many groups for each partition. */
+/** The pairs of a DISTINCT aggregate go to the partitions of their groups, which takes this many groups for each partition. */
 const GROUPS_TO_SPREAD_PAIRS = 4;
 
 /** Aggregates one driver's rows into a table of its own while that fits the cache, and then into the partitioned table. */

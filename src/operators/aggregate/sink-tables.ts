@@ -6,7 +6,7 @@ import { Aggregation } from './aggregation.js';
 import { findGroupRanges, type GroupRange } from './group-ranges.js';
 import type { Partials } from './partials.js';
 
-/** Tables with at most this many morsels of entries are merged before other drivers could have started. */
+/** If all tables but the largest have at most this many morsels of entries, merging ends before drivers could start. */
 const ALWAYS_MERGED_MORSELS = 1 / 2;
 /**
  * A merge looks up only the smaller tables' entries, where partitions copy and insert them all, at about four times the

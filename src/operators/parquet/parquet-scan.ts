@@ -19,7 +19,7 @@ function feederOf(spec: ParquetScanSpec, query: QueryContext): Feeder {
   return own[spec.slot];
 }
 
-/** Rows that are wide or hold long values count as a usual row for each so many bytes. */
+/** Rows that are wide or hold long values count as a usual row for every this many bytes. */
 const USUAL_ROW_BYTES = 16;
 
 function isWorthWorkers({ rowCount, candidates }: Feeder, morselRows: number): boolean {

@@ -4,7 +4,7 @@ import type { CommonTable, Name } from '../../sql/ast.js';
 import { MAX_NESTING } from '../../sql/parse-context.js';
 import { foldName } from '../../storage/schema.js';
 import type { View } from '../../storage/view.js';
-import { MorselError } from '../../types/errors.js';
+import { MorselError, reworded } from '../../types/errors.js';
 import { childrenOf, exprsOf, type LogicalNode, readsAny, type SharedPlan } from '../logical.js';
 import type { PlanContext } from '../plan-context.js';
 import { rare } from '../rare.js';
@@ -103,7 +103,7 @@ function bindView(binder: Binder, view: View, use: Name): Relation | undefined {
       return isOwn ? rows() : rare(context)?.bindViewAsMaker(context, view, rows);
     } catch (error) {
       if (!(error instanceof MorselError) || error.code === 'LIMIT' || error.code === 'OUT_OF_MEMORY') throw error;
-      throw new MorselError(error.code, `In view "${view.name}": ${error.message}`);
+      throw reworded(error, `In view "${view.name}": ${error.message}`);
     }
   });
 }

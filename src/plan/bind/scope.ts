@@ -162,8 +162,7 @@ export class Scope implements OuterScope {
     const candidates = this.visible().filter((column) => !table || isUnder(column, table));
     if (table && candidates.length === 0) return this.unknownTable(table);
     const hint = didYouMean(name.text, [...candidates.map((column) => column.name), ...(table ? [] : otherNames)]);
-    return this.context.error(
-      'BINDER',
+    return this.context.unknownName(
       `Unknown column "${qualified({ table: table?.text, name: name.text })}".${hint}`,
       name.at,
     );
@@ -208,7 +207,7 @@ export class Scope implements OuterScope {
   private unknownTable({ text: own, schema, at }: Name): MorselError {
     const text = schema ? `${schema}.${own}` : own;
     const tables = this.visible().flatMap(({ table }) => table ?? []);
-    return this.context.error('BINDER', `Unknown table "${text}".${didYouMean(text, tables, true)}`, at);
+    return this.context.unknownName(`Unknown table "${text}".${didYouMean(text, tables, true)}`, at);
   }
 
   visible(): readonly NamedColumn[] {

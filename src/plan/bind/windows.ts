@@ -104,7 +104,7 @@ export class Windows {
     const base = this.named.find(({ name }) => sameName(name.text, text))?.definition;
     if (!base) {
       const names = this.named.map(({ name }) => name.text);
-      throw this.context.error('BINDER', `Unknown window "${text}".${didYouMean(text, names)}`, at);
+      throw this.context.unknownName(`Unknown window "${text}".${didYouMean(text, names)}`, at);
     }
     const overridden =
       (own.partitionBy.length > 0 && base.partitionBy.length > 0 && 'PARTITION BY') ||

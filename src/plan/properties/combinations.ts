@@ -5,7 +5,7 @@ import type { PlanContext } from '../plan-context.js';
 import { allowedCountOf } from './allowed-values.js';
 import { distinctCountOf } from './distinct-count.js';
 
-/** How many different values turn up in so many random draws from so many. */
+/** How many different values turn up in `drawCount` random draws from `valueCount` values. */
 export function distinctDraws(valueCount: number, drawCount: number): number {
   return valueCount >= drawCount * drawCount
     ? drawCount

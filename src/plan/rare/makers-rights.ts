@@ -2,7 +2,7 @@
 
 import type { Rights } from '../../storage/rights.js';
 import type { View } from '../../storage/view.js';
-import { isUnknownName, MorselError } from '../../types/errors.js';
+import { MorselError, UnknownName } from '../../types/errors.js';
 import type { Relation } from '../bind/scope.js';
 import type { PlanContext } from '../plan-context.js';
 import type { PlanRequest } from '../plan-request.js';
@@ -48,7 +48,7 @@ export function bindWithCommonRights<Result>(
     return rights === own ? bind() : context.under(withRights(context, rights), bind);
   } catch (error) {
     // The owner's SQL may name an object outside the connection's schema, and the error must not give that name away.
-    if (!(error instanceof MorselError) || !isUnknownName(error) || !own?.schema || madeBy?.schema) throw error;
+    if (!(error instanceof UnknownName) || !own?.schema || madeBy?.schema) throw error;
     // All of a macro's body has the place of its call, so an error elsewhere is about an argument.
     const call = context.error(error.code, '', at);
     if (call.line && error.line && (error.line !== call.line || error.column !== call.column)) throw error;

@@ -76,7 +76,7 @@ export function indexNamed(context: PlanContext, name: Name): NamedIndex {
     name.text,
     indexes.map((index) => index.name),
   );
-  throw context.error('BINDER', `Unknown index "${name.text}".${hint}`, name.at);
+  throw context.unknownName(`Unknown index "${name.text}".${hint}`, name.at);
 }
 
 export function planDropIndex(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {

@@ -45,7 +45,7 @@ export function viewNamed(context: PlanContext, given: Name): View {
   const view = catalog.findView(full);
   if (view) return view;
   const names = catalog.views.map((other) => other.name);
-  throw context.error('BINDER', `Unknown view "${full}".${didYouMean(full, names)}`, name.at);
+  throw context.unknownName(`Unknown view "${full}".${didYouMean(full, names)}`, name.at);
 }
 
 export function planDropView(context: PlanContext, { name, ifExists }: Statement & { kind: 'drop' }): Plan {

@@ -20,11 +20,7 @@ export function resolveColumns(
   return names.map(({ text, at }) => {
     const position = known.findIndex((name) => sameName(name, text));
     if (position < 0)
-      throw context.error(
-        'BINDER',
-        `Unknown column "${text}" in table "${schema.name}".${didYouMean(text, known)}`,
-        at,
-      );
+      throw context.unknownName(`Unknown column "${text}" in table "${schema.name}".${didYouMean(text, known)}`, at);
     if (seen.has(position)) throw context.error('BINDER', `Column "${text}" is named twice`, at);
     seen.add(position);
     return position;

@@ -2,7 +2,7 @@ import { isLabel } from '../../sql/keywords.js';
 import { isDatabaseName, parseDottedNames } from '../../sql/parse-name.js';
 import { TokenCursor } from '../../sql/token-cursor.js';
 import { DATABASE_NAME, INFORMATION_SCHEMA, TEMP_SCHEMA } from '../../storage/names.js';
-import { MorselError } from '../../types/errors.js';
+import { MorselError, UnknownName } from '../../types/errors.js';
 import { didYouMean } from '../../types/nearest-match.js';
 import { sameName } from '../bind/scope.js';
 import type { Catalog } from '../catalog.js';
@@ -19,7 +19,7 @@ export function parseSearchPath(text: string, catalog: Catalog): string[] {
       throw new MorselError('BINDER', `"${name}" cannot be in the search path`);
     if (schema) return schema;
     const given = parts.join('.');
-    throw new MorselError('BINDER', `Unknown schema "${given}".${didYouMean(given, catalog.schemas)}`);
+    throw new UnknownName(`Unknown schema "${given}".${didYouMean(given, catalog.schemas)}`);
   });
   if (!cursor.sees('end')) throw cursor.expected('","');
   return schemas;

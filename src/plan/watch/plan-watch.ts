@@ -50,7 +50,7 @@ export interface WatchPlan {
   readonly states: readonly StatePlan[];
   /** Gives the result. Its inputs are the states. */
   readonly result?: PipelinePlan;
-  /** What makes the result read tables, if it does. */
+  /** Says in words why the result must read tables, if it must. */
   readonly obstacle?: string;
   /** Whether the result can change only with the states. */
   readonly followsStates: boolean;

@@ -171,3 +171,22 @@ test('views keep their rights in a saved database, and temporary objects are lef
   await fails(again.rows('FROM late'), 'BINDER');
   expect(await arrays(copy, 'SELECT count(*) FROM duckdb_tables() WHERE temporary')).toEqual([[0]]);
 });
+
+test.each([
+  '(SELECT 1 FROM secret)',
+  '(SELECT 1 FROM secrets.t)',
+  "'a'::secret_type",
+  "nextval('secret_ids')",
+  'secret_macro()',
+  '(FROM secret_rows())',
+])("an owner's macro that fails at %s does not give that name away", async (body) => {
+  const db = await openForTest(
+    {},
+    `CREATE SCHEMA shop; CREATE SCHEMA secrets; CREATE TABLE secrets.t (n INTEGER); CREATE TABLE secret (n INTEGER);
+     CREATE TYPE secret_type AS ENUM ('a'); CREATE SEQUENCE secret_ids; CREATE MACRO secret_macro() AS 1;
+     CREATE MACRO secret_rows() AS TABLE SELECT 1; CREATE MACRO shop.m() AS ${body}`,
+  );
+  const failure = db.connect({ schema: 'shop' }).query('SELECT m()');
+  await expect(failure).rejects.toThrow(/names something that this connection cannot use/);
+  await expect(failure).rejects.not.toThrow(/secret/);
+});

@@ -171,10 +171,10 @@ export const DATE_FUNCTIONS: readonly ScalarFunction[] = [
   scalar('make_timestamp_ms', doc('From milliseconds since 1970.', 'make_timestamp_ms(1500)'), [
     sinceEpoch('BIGINT', 1e3, TIMESTAMP),
   ]),
-  scalar('epoch_ms', doc('The timestamp of so many milliseconds since 1970.', 'epoch_ms(1500)'), [
+  scalar('epoch_ms', doc('The timestamp of a number of milliseconds since 1970.', 'epoch_ms(1500)'), [
     sinceEpoch('BIGINT', 1e3, TIMESTAMP),
   ]),
-  scalar('to_timestamp', doc('The TIMESTAMPTZ of so many seconds since 1970.', 'to_timestamp(86400)::TIMESTAMP'), [
+  scalar('to_timestamp', doc('The TIMESTAMPTZ of a number of seconds since 1970.', 'to_timestamp(86400)::TIMESTAMP'), [
     sinceEpoch('DOUBLE', 1e6, TIMESTAMPTZ),
   ]),
   scalar('isinf', doc('Whether it is `infinity` or `-infinity`.', "isinf(DATE '2024-02-29')"), testingInfinity(true)),

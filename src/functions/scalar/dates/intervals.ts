@@ -62,7 +62,7 @@ function scaling(divides: boolean): ScalarOverload {
 }
 
 const MAKERS = (Object.keys(TIME_UNITS) as UnitName[]).map((unit) =>
-  scalar(makerName(unit), doc('An INTERVAL of so many of the unit.', `${makerName(unit)}(2)`), [
+  scalar(makerName(unit), doc('An INTERVAL of the given number of the unit.', `${makerName(unit)}(2)`), [
     maker(TIME_UNITS[unit]),
   ]),
 );

@@ -21,7 +21,7 @@ function zonedTime(time: Expr, offset: Expr): Expr {
   return callExpr(ZONED_TIME, TIMETZ, [time, offset]);
 }
 
-/** The same moment of the day, by a clock that is so many seconds ahead of UTC. */
+/** The same moment of the day, by a clock that is `offset` seconds ahead of UTC. */
 function withOffset(time: Expr, offset: Expr): Expr {
   const lead = call('to_seconds', [call('-', [offset, offsetOf(time)])]);
   return zonedTime(call('+', [castTo(time, TIME), lead]), offset);

@@ -167,7 +167,7 @@ export const BIN_FUNCTIONS: readonly ScalarFunction[] = [
   scalar(
     'equi_width_bins',
     doc(
-      'The upper bounds of so many equal bins between two numbers or timestamps. With `true`, of about so many with round bounds.',
+      'The upper bounds of a given number of equal bins between two numbers or timestamps. With `true`, of about that many with round bounds.',
       'equi_width_bins(0, 101, 5, true)',
     ),
     [{ parameters: ['ANY', 'ANY', 'BIGINT', 'BOOLEAN'], result: bindEqualBins }],

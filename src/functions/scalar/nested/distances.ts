@@ -66,7 +66,7 @@ function ofVectors(
     const type = numberTypeOf(args, name);
     const lists = args.map((arg) => asList(arg, isList(arg.type) && isFloating(arg.type.element) ? undefined : type));
     const measured = finish(callExpr(`vector ${measure}`, DOUBLE, lists));
-    return type === FLOAT ? callExpr('nearest float', FLOAT, [measured]) : measured;
+    return isSinglePrecision(type) ? callExpr('nearest float', FLOAT, [measured]) : measured;
   };
   return scalar(names, doc, [{ parameters: ['ANY', 'ANY'], result }]);
 }

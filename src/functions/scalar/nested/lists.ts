@@ -157,7 +157,7 @@ export const LIST_BASICS: readonly ScalarFunction[] = [
   scalar('flatten', doc('Joins the lists in a list.', 'flatten([[1, 2], NULL, [3]])'), [
     { parameters: ['LIST'], result: bindFlatten, run: runFlatten },
   ]),
-  scalar('repeat', doc('So many copies of a list, joined.', 'repeat([1, 2], 2)'), [
+  scalar('repeat', doc('The given number of copies of a list, joined.', 'repeat([1, 2], 2)'), [
     { parameters: ['LIST', 'BIGINT'], result: bindRepeat },
   ]),
 ];

@@ -23,7 +23,7 @@ import { FLOAT_TO_DIGITS } from './floats.js';
 import { gamma, logGamma } from './gamma.js';
 import { toDigits } from './rounding.js';
 
-/** `decimal_division` gives at least so many digits after the point. */
+/** `decimal_division` gives at least this many digits after the point. */
 const MIN_QUOTIENT_SCALE = 6;
 const bits = new DataView(new ArrayBuffer(8));
 
@@ -98,7 +98,7 @@ function runDecimalDivision(call: Invocation): void {
   );
 }
 
-/** An operator under a name, for so many operands. */
+/** An operator under a name, with an overload for each of these counts of operands. */
 function operator(symbol: string, ...counts: number[]): ScalarOverload[] {
   return asCallsOf(
     symbol,

@@ -85,11 +85,12 @@ export const ROUNDING: readonly ScalarFunction[] = [
     mapDouble(DoubleFunction.Ceil),
     UNARY_FLOAT,
   ]),
-  scalar('round', doc('Rounds to so many digits after the point, halves away from zero.', 'round(1234.5, -2)'), [
-    ...toDigits(Rounding.HalfAway),
-    ...FLOAT_TO_DIGITS,
-  ]),
-  scalar('trunc', doc('Cuts to so many digits after the point.', 'trunc(-2.78, 1)'), [
+  scalar(
+    'round',
+    doc('Rounds to the given number of digits after the point, halves away from zero.', 'round(1234.5, -2)'),
+    [...toDigits(Rounding.HalfAway), ...FLOAT_TO_DIGITS],
+  ),
+  scalar('trunc', doc('Cuts to the given number of digits after the point.', 'trunc(-2.78, 1)'), [
     ...toDigits(Rounding.Truncate),
     onUhugeints((value) => value),
     onUhugeints(

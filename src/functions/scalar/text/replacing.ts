@@ -25,7 +25,7 @@ export const REPLACING: readonly ScalarFunction[] = [
   scalar(
     'overlay',
     doc(
-      'Puts a text at a position, in the place of as many characters, or of so many.',
+      'Puts a text at a position, in the place of as many characters, or of the given number.',
       "overlay('morsel' PLACING 'd' FROM 3 FOR 2)",
     ),
     [

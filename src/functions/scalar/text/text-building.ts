@@ -102,7 +102,7 @@ export const TEXT_BUILDING: readonly ScalarFunction[] = [
     [{ parameters: ['VARCHAR', 'ANY'], isVariadic: true, result: bindConcatWithSeparator }],
     LENIENT,
   ),
-  scalar('repeat', doc('So many copies.', "repeat('ab', 3)"), [
+  scalar('repeat', doc('The given number of copies, joined.', "repeat('ab', 3)"), [
     ...building(Building.Repeat, ['VARCHAR', 'BIGINT']),
     ...building(Building.Repeat, ['BLOB', 'BIGINT'], BLOB),
   ]),

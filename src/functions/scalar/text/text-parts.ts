@@ -100,7 +100,7 @@ export const TEXT_PARTS: readonly ScalarFunction[] = [
   scalar('right', doc('The last n characters, or all but the first -n.', "right('morsel', 2)"), takingEnd(Side.Right)),
   scalar(
     'substring substr',
-    doc('From a position on, so many characters or all.', "substring('morsel', 2, 3)"),
+    doc('From a position on, the given number of characters or all.', "substring('morsel', 2, 3)"),
     SUBSTRING,
   ),
   scalar(

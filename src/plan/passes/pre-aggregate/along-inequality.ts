@@ -31,7 +31,7 @@ import { ignoresRepeats, inTwoSteps, safeTwoStepsOf, twoStepsOf } from '../../tw
 import { estimateJoins, joined, regionAt } from '../joins/plan-joins.js';
 import { columnsIn, conditionsAround, isWithin } from './choose-inputs.js';
 
-/** Sorting a row, and taking it through a window, costs about as much as making and grouping so many pairs. */
+/** Sorting a row, and taking it through a window, costs about as much as making and grouping this many pairs. */
 const PAIRS_PER_SORTED_ROW = 8;
 /** Each input of a region is tried as one side. */
 const MAX_INPUTS = 16;

@@ -146,7 +146,7 @@ class Search {
     return { leaves: chosen, cost, groupCount };
   }
 
-  /** The cost of the joins that are left, and of the grouping itself, over so many rows. */
+  /** The cost of the joins that are left, and of the grouping itself, over `rowCount` rows. */
   private costAfter(chosen: readonly PartialJoin[], rowCount: number): number {
     const { keys, caseCount } = this.demand;
     const ids = keys.flatMap((key) => [...columnsOf(key)]);

@@ -6,7 +6,7 @@ import { isDatabaseName } from '../../../sql/parse-name.js';
 import { DATABASE_NAME, MAIN_SCHEMA, TEMP_SCHEMA } from '../../../storage/names.js';
 import type { TableSchema } from '../../../storage/schema.js';
 import type { TableVersion } from '../../../storage/table-version.js';
-import { MorselError } from '../../../types/errors.js';
+import { UnknownName } from '../../../types/errors.js';
 import type { Binder } from '../../bind/binder.js';
 import { type Relation, sameName } from '../../bind/scope.js';
 import type { PlanContext } from '../../plan-context.js';
@@ -79,7 +79,7 @@ export function tableInfo(context: PlanContext, relation: Relation, isView: bool
 /** `parts` name a schema, a database or both. Without any, it lists what needs no schema before its name. */
 export function showTables(context: PlanContext, parts: readonly string[]): Relation {
   const [first = context.catalog.defaultSchema, second] = parts;
-  if (second !== undefined && !isDatabaseName(first)) throw new MorselError('BINDER', `Unknown database "${first}"`);
+  if (second !== undefined && !isDatabaseName(first)) throw new UnknownName(`Unknown database "${first}"`);
   const isPermanent = sameName(first, DATABASE_NAME);
   const named = isPermanent ? second : first;
   const schema = named && context.schema({ text: named });

@@ -9,7 +9,7 @@ import { LENIENT, type ScalarFunction, scalar } from '../../../functions/scalar/
 import { ofSession } from '../../../functions/scalar/session.js';
 import { whole } from '../../../functions/table/series.js';
 import { DATABASE_NAME, MAIN_SCHEMA, TEMP_SCHEMA } from '../../../storage/names.js';
-import { MorselError } from '../../../types/errors.js';
+import { MorselError, UnknownName } from '../../../types/errors.js';
 import { didYouMean } from '../../../types/nearest-match.js';
 import { listOf, mapOf } from '../../../types/nested-type.js';
 import { BIGINT, BOOLEAN, INTEGER, NULL_TYPE, VARCHAR } from '../../../types/sql-type.js';
@@ -53,7 +53,7 @@ function currentSetting(context: PlanContext, [argument]: readonly Expr[]): Expr
   const setting = findSetting(context, name);
   if (!setting) {
     const names = settingsOf(context).map((other) => other.name);
-    throw new MorselError('BINDER', `Unknown setting "${name}".${didYouMean(name, names)}`);
+    throw new UnknownName(`Unknown setting "${name}".${didYouMean(name, names)}`);
   }
   const { value, type } = setting;
   return constantExpr(

@@ -45,5 +45,5 @@ export function bindSystemView(context: PlanContext, { text, schema: given, at }
   if (Object.hasOwn(views, name)) return bindListing(context, views[name]);
   if (UNSUPPORTED.test(name)) throw context.error('UNSUPPORTED', `Not supported: ${name}`, at);
   if (schema !== PG_CATALOG && schema !== INFORMATION_SCHEMA) return undefined;
-  throw context.error('BINDER', `Unknown view "${schema}.${text}".${didYouMean(text, Object.keys(views))}`, at);
+  throw context.unknownName(`Unknown view "${schema}.${text}".${didYouMean(text, Object.keys(views))}`, at);
 }

@@ -49,8 +49,7 @@ function planDropConstraint(
   const stays = (own: string | undefined): boolean => !sameName(own, name.text);
   if (names.every(stays)) {
     if (ifExists) return NOTHING;
-    throw context.error(
-      'BINDER',
+    throw context.unknownName(
       `Unknown constraint "${name.text}" in table "${before.name}".${didYouMean(name.text, names)}`,
       name.at,
     );

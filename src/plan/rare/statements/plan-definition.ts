@@ -24,5 +24,5 @@ export function planDropMacro(context: PlanContext, { object, name, ifExists }: 
     (object === 'macro' && context.findDefinition(object, name)) || context.findDefinition('table macro', name);
   if (macro) return { kind: 'catalog', definitions: [[definitionKey(macro.kind, macro.name)]] };
   if (ifExists) return NOTHING;
-  throw context.error('BINDER', `Unknown ${object} "${name.text}"`, name.at);
+  throw context.unknownName(`Unknown ${object} "${name.text}"`, name.at);
 }

@@ -63,5 +63,5 @@ export function planDropType(context: PlanContext, { name, ifExists, cascades }:
   }
   if (isBuiltInType(name.text)) throw context.error('BINDER', `The type "${name.text}" is built in`, name.at);
   if (ifExists) return NOTHING;
-  throw context.error('BINDER', `Unknown type "${name.text}"`, name.at);
+  throw context.unknownName(`Unknown type "${name.text}"`, name.at);
 }
