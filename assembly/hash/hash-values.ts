@@ -38,6 +38,12 @@ function hashAll<T>(
   out: usize,
   lowMask: u64 = u64.MAX_VALUE,
 ): void {
+  if (!isReference<T>() && !(seeds | validity)) {
+    // One column of numbers without NULLs is the usual key, and its loop has no branch.
+    for (let row: u32 = 0; row < count; row++)
+      store<u32>(out + (row << 2), <u32>((inline.always(absorbValue<T>(0, values, row, lowMask)) * MULTIPLIER) >> 32));
+    return;
+  }
   for (let row: u32 = 0; row < count; row++) {
     const seed = seeds ? <u64>load<u32>(seeds + (row << 2)) * MULTIPLIER : 0;
     let state = inline.always(absorbValue<T>(seed, values, row, lowMask));

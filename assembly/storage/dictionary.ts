@@ -1,6 +1,6 @@
 import { hashValues } from '../hash/hash-values';
 import { prefetch } from '../memory/bytes';
-import { countBits, isValid, putBit } from '../vector/bitmap';
+import { countBits, isValid, lowBits, putBit } from '../vector/bitmap';
 import { OrdinalRange, ordinalAt, widenRange } from '../vector/ordinal';
 import { Physical } from '../vector/physical';
 import { INLINE_STRING_BYTES, StringView, stringsEqual, viewAt } from '../vector/string-view';
@@ -9,7 +9,7 @@ import { blockOf, maskOf, Segment } from './layout';
 /** With more entries than this, the cache lines of their slots outgrow the second-level cache. */
 const MAX_CACHED_ENTRIES: u32 = 1 << 13;
 
-/** What is fetched for this many rows stays in the first-level cache. */
+/** A word has a bit for each of this many rows, and what is fetched for them stays in the first-level cache. */
 export const FETCHED_ROWS: u32 = 64;
 
 /** Collects the distinct strings of a column. Their bytes stay where they are. In memory a word for each of `FETCHED_ROWS` follows. */
@@ -28,16 +28,6 @@ export class DictionaryBuilder {
   maxEntries: u32;
 }
 
-/**
- * The entry that is likeliest to be the hash's own, among its first four slots. Without one it is any that is in the
- * cache. There must be an entry.
- */
-function candidateOf(slots: usize, mask: u32, hash: u32): u32 {
-  const first = slots + ((hash & mask) << 2);
-  const matches = i32x4.bitmask(i32x4.le_u(v128.xor(v128.load(first), i32x4.splat(hash)), i32x4.splat(mask)));
-  return max<u32>(select<u32>(load<u32>(first + ((ctz(matches) & 3) << 2)) & mask, 0, matches), 1) - 1;
-}
-
 /** A comparison reads whole lanes, which may lie on one cache line more than the string does. */
 function fetchBytes(view: StringView): void {
   if (view.length <= INLINE_STRING_BYTES) return;
@@ -48,24 +38,59 @@ function fetchBytes(view: StringView): void {
 }
 
 /**
- * Loads the slots into the cache, then their entries, and then the entries' bytes. These loads do not wait for each
- * other, as a search's do.
+ * Finds most of the strings that the table has, among up to 64 rows, and replaces their hashes by their entry numbers.
+ * Returns a mask of those rows. Each loop brings in one level, from the slots to the bytes, so its cache misses overlap.
  */
-function fetchCandidates(builder: DictionaryBuilder, hashes: usize, count: u32): void {
+function findKnown(builder: DictionaryBuilder, views: usize, wanted: u64, count: u32, codes: usize): u64 {
   const slots = builder.slots;
   const mask = builder.slotMask;
   const entries = builder.entries;
+  // A candidate is an entry's number, and below that its row.
   const candidates = changetype<usize>(builder) + offsetof<DictionaryBuilder>();
-  const end = count << 2;
-  for (let at: u32 = 0; at < end; at += 4) {
-    const first = slots + ((load<u32>(hashes + at) & mask) << 2);
+  for (let row: u32 = 0; row < count; row++) {
+    const first = slots + ((load<u32>(codes + (row << 2)) & mask) << 2);
     prefetch(first);
     prefetch(first + 15);
   }
-  for (let at: u32 = 0; at < end; at += 4)
-    store<usize>(candidates + at, entries + (inline.always(candidateOf(slots, mask, load<u32>(hashes + at))) << 4));
-  for (let at: u32 = 0; at < end; at += 4) prefetch(load<usize>(candidates + at));
-  for (let at: u32 = 0; at < end; at += 4) inline.always(fetchBytes(load<StringView>(candidates + at)));
+  let end = candidates;
+  for (let row: u32 = 0; row < count; row++) {
+    const hash = load<u32>(codes + (row << 2));
+    const first = slots + ((hash & mask) << 2);
+    const matches = i32x4.bitmask(i32x4.le_u(v128.xor(v128.load(first), i32x4.splat(hash)), i32x4.splat(mask)));
+    const number = load<u32>(first + ((ctz(matches) & 3) << 2)) & mask;
+    store<u32>(end, ((number - 1) << 6) | row);
+    end += (<u32>(matches !== 0) & <u32>(number !== 0) & <u32>(wanted >> row)) << 2;
+  }
+  for (let at = candidates; at < end; at += 4) prefetch(entries + ((load<u32>(at) >> 6) << 4));
+  for (let at = candidates; at < end; at += 4) inline.always(fetchBytes(viewAt(entries, load<u32>(at) >> 6)));
+  let found: u64 = 0;
+  for (let at = candidates; at < end; at += 4) {
+    const entry = load<u32>(at) >> 6;
+    const row = load<u32>(at) & 63;
+    if (!inline.always(stringsEqual(viewAt(views, row), viewAt(entries, entry)))) continue;
+    store<u32>(codes + (row << 2), entry);
+    found |= (<u64>1) << row;
+  }
+  return found;
+}
+
+/** Gives the string's entry number, which is new if need be. Gives -1 if the builder is full. */
+function intern(builder: DictionaryBuilder, view: StringView, hash: u32): i32 {
+  const entries = builder.entries;
+  const slots = builder.slots;
+  const mask = builder.slotMask;
+  let slot = hash & mask;
+  for (let found = load<u32>(slots + (slot << 2)); found; found = load<u32>(slots + (slot << 2))) {
+    const entry = (found & mask) - 1;
+    if ((found ^ hash) <= mask && inline.always(stringsEqual(view, viewAt(entries, entry)))) return entry;
+    slot = (slot + 1) & mask;
+  }
+  const added = builder.entryCount;
+  if (added === builder.maxEntries) return -1;
+  v128.store(entries + (added << 4), v128.load(changetype<usize>(view)));
+  builder.entryCount = added + 1;
+  store<u32>(slots + (slot << 2), (added + 1) | (hash & ~mask));
+  return added;
 }
 
 function appendStrings(builder: DictionaryBuilder, views: usize, validity: usize, count: u32, codes: usize): bool {
@@ -86,36 +111,23 @@ export function internStrings(
   count: u32,
   codes: usize,
 ): bool {
-  const entries = builder.entries;
-  const slots = builder.slots;
-  const mask = builder.slotMask;
-  if (!slots) return appendStrings(builder, views, validity, count, codes);
+  if (!builder.slots) return appendStrings(builder, views, validity, count, codes);
   hashValues(Physical.String, views, validity, count, 0, codes);
   const isLarge = builder.entryCount >= MAX_CACHED_ENTRIES;
-  for (let row: u32 = 0; row < count; row++) {
-    if (isLarge && row % FETCHED_ROWS === 0)
-      fetchCandidates(builder, codes + (row << 2), min(FETCHED_ROWS, count - row));
-    if (!isValid(validity, row)) {
-      store<i32>(codes + (row << 2), -1);
-      continue;
+  for (let first: u32 = 0; first < count; first += FETCHED_ROWS) {
+    const size = min(FETCHED_ROWS, count - first);
+    const ownViews = views + (first << 4);
+    const ownCodes = codes + (first << 2);
+    let open = lowBits(size) & (validity ? load<u64>(validity + (first >> 3)) : u64.MAX_VALUE);
+    for (let nulls = lowBits(size) & ~open; nulls; nulls &= nulls - 1)
+      store<i32>(ownCodes + ((<u32>ctz(nulls)) << 2), -1);
+    if (isLarge) open &= ~findKnown(builder, ownViews, open, size, ownCodes);
+    for (; open; open &= open - 1) {
+      const row = <u32>ctz(open);
+      const entry = inline.always(intern(builder, viewAt(ownViews, row), load<u32>(ownCodes + (row << 2))));
+      if (entry < 0) return false;
+      store<i32>(ownCodes + (row << 2), entry);
     }
-    const view = viewAt(views, row);
-    const hash = load<u32>(codes + (row << 2));
-    let slot = hash & mask;
-    let found = load<u32>(slots + (slot << 2));
-    while (found) {
-      const entry = viewAt(entries, (found & mask) - 1);
-      if ((found ^ hash) <= mask && inline.always(stringsEqual(view, entry))) break;
-      slot = (slot + 1) & mask;
-      found = load<u32>(slots + (slot << 2));
-    }
-    if (!found) {
-      if (builder.entryCount === builder.maxEntries) return false;
-      v128.store(entries + (builder.entryCount << 4), v128.load(changetype<usize>(view)));
-      found = ++builder.entryCount | (hash & ~mask);
-      store<u32>(slots + (slot << 2), found);
-    }
-    store<u32>(codes + (row << 2), (found & mask) - 1);
   }
   return true;
 }

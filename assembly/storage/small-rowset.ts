@@ -12,7 +12,7 @@ import { sortKeys } from '../merge/sort';
 import { copyBits, gatherBits } from '../vector/bitmap';
 import { ColumnValues, columnAt } from '../vector/column-values';
 import { gatherValues } from '../vector/copy';
-import { OrdinalRange } from '../vector/ordinal';
+import { clearRange, OrdinalRange } from '../vector/ordinal';
 import { Physical, widthOf } from '../vector/physical';
 import { Encoding, Rowset, Segment, SPILL_BYTES } from './layout';
 import { readRefs } from './read';
@@ -118,6 +118,7 @@ function writeSegment(values: ColumnValues, count: u32, rowset: usize): usize {
   segment.rowCount = count;
   segment.physical = values.physical;
   segment.blocks = block;
+  clearRange(changetype<OrdinalRange>(segment));
   if (measureBlock(segment, 0, values.data, values.validity, count)) {
     segment.validity = allocate(address, ((count + 63) >> 6) << 3);
     if (!segment.validity) return 0;

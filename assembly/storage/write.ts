@@ -1,4 +1,4 @@
-// A segment is written in two passes over its values, a block at a time: one to measure them, one to store them.
+// A segment is written a block at a time. Its range must be known before any number is stored, which may take a pass.
 
 import { clearBytes, copyBytes } from '../memory/bytes';
 import { insideMask } from '../scalar/strings';
@@ -14,11 +14,10 @@ function narrowestWidth(largest: u64): u32 {
   return largest <= u32.MAX_VALUE ? 4 : 8;
 }
 
-/** Records the range of the block that starts at row `first`. Returns its number of NULLs. */
+/** Records the range of the block that starts at row `first`, and widens the segment's. Returns its number of NULLs. */
 export function measureBlock(segment: Segment, first: u32, values: usize, validity: usize, count: u32): u32 {
   const whole = changetype<OrdinalRange>(segment);
   const block = blockOf(segment, first);
-  if (first === 0) clearRange(whole);
   clearRange(block);
   const nullCount = measureValues(block, segment.physical, values, validity, count);
   widenRange(whole, block.low, block.high);

@@ -21,7 +21,11 @@ export function ordinalRangeOf(heap: Heap, rowset: Pointer, column: number): Ord
 }
 
 /** The range of the values that are not NULL, over several rowsets. */
-export function coveringRangeOf(entries: readonly RowsetEntry[], column: number, scratch: Scratch): OrdinalInterval {
+export function coveringRangeOf(
+  entries: readonly Pick<RowsetEntry, 'rowset'>[],
+  column: number,
+  scratch: Scratch,
+): OrdinalInterval {
   const { heap } = scratch;
   const field = scratch.allocate(KEY_FIELD_STRIDE);
   heap.kernels.clearRange(field);
@@ -32,6 +36,11 @@ export function coveringRangeOf(entries: readonly RowsetEntry[], column: number,
 /** A `KeyField` and a `Segment` both begin with an `OrdinalRange`. */
 export function readOrdinalRange(heap: Heap, range: Pointer): OrdinalInterval {
   return { low: heap.getInt64(range + OrdinalRangeLayout.low), high: heap.getInt64(range + OrdinalRangeLayout.high) };
+}
+
+export function writeOrdinalRange(heap: Heap, range: Pointer, { low, high }: OrdinalInterval): void {
+  heap.setInt64(range + OrdinalRangeLayout.low, low);
+  heap.setInt64(range + OrdinalRangeLayout.high, high);
 }
 
 /** Whether every row is NULL in the column, deleted rows too. */

@@ -2,6 +2,7 @@ import type { SqlType } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
 import { Scratch } from '../wasm/scratch.js';
+import type { OrdinalInterval } from './column-facts.js';
 import { REF_BYTES, type RowRef, readRef } from './row-ref.js';
 import { rowCountOf, segmentOf, setSegment } from './rowset.js';
 import type { SegmentRequest } from './segment-draft.js';
@@ -18,12 +19,14 @@ export interface MergedColumn {
   readonly origins: Pointer;
   /** Whether no row of the inputs is left out. */
   readonly takesAll: boolean;
+  /** The range of the column's values, which is that of the inputs if it takes all their rows. */
+  readonly range?: OrdinalInterval;
 }
 
 export function requestFor(
   heap: Heap,
-  { rowset, column, type, origins, takesAll }: MergedColumn,
-): Required<SegmentRequest> {
+  { rowset, column, type, origins, takesAll, range }: MergedColumn,
+): SegmentRequest & Required<Pick<SegmentRequest, 'pick'>> {
   // Where no row is left out, the first and the last ref tell whether all are neighbours, which are read faster.
   const findSpan = (first: number, count: number): RowRef | undefined => {
     const [start, last] = [readRef(heap, origins, first), readRef(heap, origins, first + count - 1)];
@@ -34,7 +37,7 @@ export function requestFor(
     type,
     rowCount: rowCountOf(heap, rowset),
     isInTable: true,
-    willBeMerged: false,
+    range,
     read(first, count, scratch) {
       const start = findSpan(first, count);
       const rows = start

@@ -27,8 +27,6 @@ class PooledSegmentWriter extends StringSegmentWriter {
     const entryCount = entryCountOf(heap, pool.builder);
     if (!pool.findsRepeats || entryCount > this.maxEntries) return yield* super.write();
     const ordinals = heap.allocate(pool.address, entryCount * 8);
-    // Measuring no rows leaves the segment's range empty.
-    kernels.measureBlock(segment, 0, 0, 0, 0);
     yield* inBlocks(entryCount, (first, count) =>
       kernels.measureEntries(segment, entryAt(heap, pool.builder, 0), first, count, ordinals),
     );

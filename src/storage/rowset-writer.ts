@@ -1,4 +1,5 @@
 import type { SqlType } from '../types/sql-type.js';
+import { isString } from '../types/sql-type.js';
 import type { Steps } from '../types/steps.js';
 import { type Chunk, MAX_CHUNK_ROWS } from '../wasm/chunk.js';
 import type { Heap, Pointer } from '../wasm/heap.js';
@@ -6,6 +7,7 @@ import { Scratch } from '../wasm/scratch.js';
 import { Selection } from '../wasm/selection.js';
 import { FlatVector } from '../wasm/vector.js';
 import { sliceOf } from '../wasm/vector-operations.js';
+import { coveringRangeOf } from './column-facts.js';
 import { KeyCodec, type KeyColumn } from './key-codec.js';
 import { type MergedColumn, writeMergedColumn } from './merged-column.js';
 import { type MergeInput, mergeInputs } from './merging-reader.js';
@@ -95,7 +97,10 @@ export class RowsetWriter {
     }
     const takesAll = rowCount === inputs.reduce((rows, { rowset }) => rows + rowCountOf(heap, rowset), 0);
     const rowset = allocateRowset(heap, this.owner, format.types.length, rowCount, true);
-    const columns = format.types.map((type, column) => ({ rowset, column, type, origins, takesAll }));
+    const columns = format.types.map((type, column) => {
+      const range = takesAll && !isString(type) ? coveringRangeOf(inputs, column, scratch) : undefined;
+      return { rowset, column, type, origins, takesAll, range };
+    });
     if (write) yield* write(columns);
     else for (const column of columns) yield* writeMergedColumn(heap, column);
     return { rowset, origins };

@@ -5,6 +5,7 @@ import type { Heap, Pointer } from '../wasm/heap.js';
 import { bitmapBytes, type Scratch } from '../wasm/scratch.js';
 import type { Selection } from '../wasm/selection.js';
 import type { FlatVector } from '../wasm/vector.js';
+import type { OrdinalInterval } from './column-facts.js';
 
 /** A block of numbers takes hardly longer than a turn of its driver. */
 export const NUMBERS_PER_STEP: number = 16 * BLOCK_ROWS;
@@ -18,6 +19,8 @@ export interface SegmentRequest {
   readonly isInTable: boolean;
   /** The rowset is one of several runs of a load, so the planner will never see it. */
   readonly willBeMerged?: boolean;
+  /** The exact range of the numbers, if it is known beforehand. They are then read only once. */
+  readonly range?: OrdinalInterval;
   /** Each block is asked for several times. The bytes of long strings must stay where they are meanwhile. */
   read(first: number, count: number, scratch: Scratch): FlatVector;
   /** Where the block is stored already, if that is in one piece of a segment whose rows are all being written. */
