@@ -44,11 +44,11 @@ export class TextPool {
     return this.heap.get(this.address + Pool.builder);
   }
 
+  /** At least what its texts will take in a segment: a view's bytes for each entry, and a code for each text. */
   get bytes(): number {
     const { heap, address } = this;
-    return (
-      heap.get(address + Pool.textBytes) + heap.get(address + Pool.capacity) * 4 + heap.kernels.ownedBytes(this.builder)
-    );
+    const entryBytes = entryCountOf(heap, this.builder) * StringViewLayout.byteLength;
+    return heap.get(address + Pool.textBytes) + entryBytes + heap.get(address + Pool.textCount) * 4;
   }
 
   /** Whether no two of its entries are equal. */

@@ -11,10 +11,10 @@ import type { Chunk } from '../../wasm/chunk.js';
 import type { Scratch } from '../../wasm/scratch.js';
 
 /**
- * A rowset must stay small enough to rewrite within the merge reserve. Its rows may use this share, and its indexes the
- * rest.
+ * A rowset must stay small enough to rewrite within the merge reserve. If it has indexes, its rows may use this share,
+ * and the indexes the rest.
  */
-const ROOM_SHARE = 3 / 4;
+const ROOM_SHARE_BESIDE_INDEXES = 3 / 4;
 
 /** The rows of one rowset while they arrive, as sorted runs. */
 export class RowsetLoad {
@@ -28,7 +28,7 @@ export class RowsetLoad {
   /** `format` is that of the runs. */
   constructor(
     protected readonly query: QueryContext,
-    schema: TableSchema,
+    private readonly schema: TableSchema,
     format: RowsetFormat = formatOf(schema),
   ) {
     this.collector = new RunCollector(query.heap, query.arena, format);
@@ -68,6 +68,6 @@ export class RowsetLoad {
   }
 
   private get room(): number {
-    return mergeRoomOf(this.query.heap) * ROOM_SHARE;
+    return mergeRoomOf(this.query.heap) * (this.schema.indexes.length > 0 ? ROOM_SHARE_BESIDE_INDEXES : 1);
   }
 }
