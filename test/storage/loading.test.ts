@@ -115,3 +115,10 @@ test('a load of several rowsets keeps the order of its rows', async () => {
   const isRight = `i = rowid AND s = ${LONG} || i % 999 AND u = ${LONG} || i`;
   expect(await arrays(db, `SELECT count(*), count(*) FILTER (${isRight}) FROM t`)).toEqual([[400_000, 400_000]]);
 });
+
+test('a table without indexes is one rowset if that can be rewritten within the reserve', async () => {
+  const db = await openForTest({ memoryLimit: 2 ** 28 });
+  // Merges have 24 MiB here. A row takes 8 bytes, and 32 more while it is merged, so these rows take 20 MiB.
+  await db.exec('CREATE TABLE t AS SELECT i / 3 AS x FROM range(524288) r(i)');
+  expect(engineOf(db).published.findTable('t').tablets[0]).toHaveLength(1);
+});
