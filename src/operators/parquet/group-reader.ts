@@ -4,6 +4,7 @@ import { NamedFile } from '../../io/files/source.js';
 import { ColumnCursor } from '../../io/parquet/column-cursor.js';
 import type { Arrival, GroupContext, Reading } from '../../io/parquet/reading.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
+import { RowBuffer } from '../../storage/row-buffer.js';
 import { Chunk, MAX_CHUNK_ROWS } from '../../wasm/chunk.js';
 import type { Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
@@ -20,6 +21,11 @@ export interface ReaderCounters {
   rowsRead: number;
   pagesDecoded: number;
 }
+
+/** Each operator pays for a chunk however few rows it has, so chunks that keep less than this share are joined. */
+const SPARSE_SHARE = 1 / 8;
+/** The rows of at most this many chunks wait, so that a LIMIT or a stream does not wait long for them. */
+const MAX_JOINED_CHUNKS = 32;
 
 /** A morsel in the hands of its driver. A column gets its cursor when a row first needs it. */
 interface OpenMorsel {
@@ -44,6 +50,9 @@ export class GroupReader implements MorselReader {
   private readonly expander: Expander;
   /** A chunk may take several reads, so it cannot live in the operator's scratch space. */
   private readonly scratch: Scratch;
+  /** The rows of sparse chunks of the current morsel, and how many chunks have been read since the first of them. */
+  private readonly sparseRows: RowBuffer;
+  private chunksWaited = 0;
 
   /** The calling thread has the `feeder`, which hears of no wake-up unless there are workers. */
   constructor(
@@ -57,6 +66,7 @@ export class GroupReader implements MorselReader {
     this.stages = stagesOf(spec).map((stage) => ({ ...stage, rowTest: rowTestOf(stage, spec, keySets, query) }));
     this.expander = new Expander(query.heap, query.arena);
     this.scratch = new Scratch(query.heap, query.arena);
+    this.sparseRows = new RowBuffer(query.heap, query.arena);
     this.steps = this.readAll();
   }
 
@@ -76,6 +86,7 @@ export class GroupReader implements MorselReader {
     this.isClosed = true;
     this.tickets.closeReader();
     this.scratch.release();
+    this.sparseRows.free();
     this.expander.scratch.release();
   }
 
@@ -92,6 +103,7 @@ export class GroupReader implements MorselReader {
 
   private *readMorsel(ticket: Pointer): Generator<Chunk | Arrival | undefined, void> {
     const { heap, settings } = this.query;
+    const { sparseRows } = this;
     const morsel = this.tickets.morselOf(ticket);
     const file = this.tickets.fileOf(morsel);
     const open: OpenMorsel = {
@@ -111,13 +123,27 @@ export class GroupReader implements MorselReader {
         this.counters.rowsRead += count;
         heap.set(ticket + Ticket.rowsDone, first + count);
         if (this.feeder && this.query.caller.onProgress) this.feeder.poll();
-        yield chunk;
+        // A top-N must see its rows at once, since they tighten the cutoff for the next chunk.
+        const isSparse = !chunk || (chunk.rowCount < count * SPARSE_SHARE && !this.spec.cutoff);
+        if (chunk && isSparse) sparseRows.append(chunk);
+        if (sparseRows.rowCount > 0) {
+          const isFull = sparseRows.rowCount > maxRows * (1 - SPARSE_SHARE);
+          if (!isSparse || isFull || ++this.chunksWaited === MAX_JOINED_CHUNKS) yield* this.giveSparseRows();
+        }
+        yield isSparse ? undefined : chunk;
       }
     }
+    if (sparseRows.rowCount > 0) yield* this.giveSparseRows();
     yield () => open.cursors.every((cursor) => cursor?.isSettled !== false);
     heap.free(open.context.arena);
     heap.atomicSet(ticket + Ticket.state, TicketState.Done);
     this.signal();
+  }
+
+  private *giveSparseRows(): Generator<Chunk, void> {
+    yield this.sparseRows.view(this.scratch);
+    this.sparseRows.clear();
+    this.chunksWaited = 0;
   }
 
   /**

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { arrays, openForTest } from '../../support/database.js';
+import { arrays, openForTest, workOf } from '../../support/database.js';
 import { folderWith } from '../../support/files.js';
 import { checkProperty } from '../../support/property.js';
 import { duckdbParquet, registerCounted } from '../files/support.js';
@@ -140,4 +140,25 @@ test('skipping pages changes no answer', async () => {
     }
   });
   await checkProperty(property, Number(process.env.FILE_RUNS ?? 20));
+});
+
+test.each([1, 2])('on %i threads, the few rows of many chunks go on together, in their order', async (threads) => {
+  // One row in 100 passes, but for a run of three chunks in which all do.
+  const passes = (id) => id % 100 === 7 || (id >= 40_960 && id < 47_104);
+  const textOf = (id) => (id % 3 === 0 ? null : `a text that is not short ${id % 500}`);
+  const db = await openForTest({ threads });
+  db.register(
+    't.parquet',
+    await duckdbParquet(
+      `SELECT range AS id, CASE WHEN id % 3 > 0 THEN 'a text that is not short ' || id % 500 END AS text, [id] AS list
+       FROM range(204800)`,
+      'ROW_GROUP_SIZE 102400',
+    ),
+  );
+  const filter = 'id % 100 = 7 OR id >= 40960 AND id < 47104';
+  const { result, total } = await workOf(db, `SELECT id, text, list[1] FROM 't.parquet' WHERE ${filter}`);
+  const ids = Array.from({ length: 204_800 }, (_, id) => id).filter(passes);
+  expect(result).toEqual(ids.map((id) => [id, textOf(id), id]));
+  // The first row group has a joined chunk on each side of the run. The 50 chunks of the second make two.
+  expect(total('Read', 'chunks')).toBe(7);
 });
