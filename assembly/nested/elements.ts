@@ -1,6 +1,7 @@
 // These kernels choose among the elements of unpacked lists. One that makes new lists writes their offsets to
 // `chosenOffsets`, lists the chosen elements in `chosen`, and returns how many there are.
 
+import { clearBytes } from '../memory/bytes';
 import { isValid, putBit } from '../vector/bitmap';
 import { ordinalAt } from '../vector/ordinal';
 import { Physical } from '../vector/physical';
@@ -45,17 +46,18 @@ export function checkLengths(offsets: usize, validity: usize, orNull: bool, coun
 }
 
 /** Writes the position of each list's first element whose BOOLEAN is true, from 1, or else 0. */
-export function findElements(offsets: usize, count: u32, tests: usize, validity: usize, out: usize): void {
-  for (let row: u32 = 0; row < count; row++) {
-    const start = offsetAt(offsets, row);
-    let position: u32 = 0;
-    for (let at = offsetAt(offsets, row + 1); at > start; at--)
-      position = select<u32>(
-        at - start,
-        position,
-        (load<u32>(tests + ((at - 1) << 2)) & <u32>isValid(validity, at - 1)) !== 0,
-      );
-    store<u32>(out + (row << 2), position);
+export function findElements(offsets: usize, count: u32, tests: usize, out: usize): void {
+  const elementCount = offsetAt(offsets, count);
+  let row: u32 = 0;
+  clearBytes(out, count << 2);
+  // Lists end at random, so this searches the elements of all of them at once, and looks for the list of a find.
+  for (let at: u32 = 0; at < elementCount; ) {
+    const found = i32x4.bitmask(i32x4.ne(v128.load(tests + (at << 2)), i32x4.splat(0)));
+    at += ctz(found | 16);
+    if (!found || at >= elementCount) continue;
+    while (offsetAt(offsets, row + 1) <= at) row++;
+    store<u32>(out + (row << 2), at - offsetAt(offsets, row) + 1);
+    at = offsetAt(offsets, ++row);
   }
 }
 

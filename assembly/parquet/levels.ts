@@ -5,12 +5,12 @@
 import { copyBits, countBits, lowBits, putBit } from '../vector/bitmap';
 import { fillValues } from '../vector/copy';
 
-/** Sets a bit for each level that is `highest`, and gives how many are. */
-export function markHighest(levels: usize, count: u32, highest: u32, bitmap: usize): u32 {
-  const wanted = i32x4.splat(highest);
+/** Sets a bit for each level that is at least `defined`, and gives how many are. */
+export function markDefined(levels: usize, count: u32, defined: u32, bitmap: usize): u32 {
+  const least = i32x4.splat(defined);
   for (let at: u32 = 0; at < count; at += 8) {
-    const low = i32x4.bitmask(i32x4.eq(v128.load(levels + (at << 2)), wanted));
-    store<u8>(bitmap + (at >> 3), low | (i32x4.bitmask(i32x4.eq(v128.load(levels + (at << 2), 16), wanted)) << 4));
+    const low = i32x4.bitmask(i32x4.ge_s(v128.load(levels + (at << 2)), least));
+    store<u8>(bitmap + (at >> 3), low | (i32x4.bitmask(i32x4.ge_s(v128.load(levels + (at << 2), 16), least)) << 4));
   }
   return countBits(bitmap, count);
 }

@@ -9,11 +9,18 @@ import { leavesOf, type ParquetColumn } from './columns.js';
 import { type Entries, type FoundValues, findValues } from './entries.js';
 import { damagedPage } from './reading.js';
 
-/** Where a leaf has no NULL, each entry is a value of all that lies as deep in lists, and that needs no starts or offsets. */
+/**
+ * If the leaf lies in no list, or has no NULL and lies in no more lists than the column, each entry is one value. That
+ * needs no starts or offsets.
+ */
 function valuesOf(column: ParquetColumn, entries: Entries, scratch: Scratch): FoundValues {
-  return entries.isFull && column.depth === leavesOf(column)[0].depth
-    ? { count: entries.count, starts: 0, validity: 0, offsets: 0 }
-    : findValues(entries, column, scratch);
+  const { count, definitions, isFull } = entries;
+  const { depth } = leavesOf(column)[0];
+  if (isFull && column.depth === depth) return { count, starts: 0, validity: 0, offsets: 0 };
+  if (depth > 0) return findValues(entries, column, scratch);
+  const validity = scratch.allocateBitmap(count);
+  const hasNulls = scratch.heap.kernels.markDefined(definitions, count, column.defined, validity) < count;
+  return { count, starts: 0, validity: hasNulls ? validity : 0, offsets: 0 };
 }
 
 /** The first leaf of a list or a struct tells where its values start, and which are NULL. */

@@ -84,7 +84,7 @@ export class DataPage {
     const bitmap = scratch.allocateBitmap(count);
     const definitions = withLevels || defined > 1 ? this.definitions.read(count, scratch) : 0;
     const valueCount = definitions
-      ? scratch.heap.kernels.markHighest(definitions, count, defined, bitmap)
+      ? scratch.heap.kernels.markDefined(definitions, count, defined, bitmap)
       : this.definitions.readBits(count, bitmap, scratch);
     return { definitions, validity: valueCount < count ? bitmap : 0, valueCount };
   }

@@ -42,7 +42,7 @@ export function findWanted({ kernels, args, count, scratch }: Invocation, isOfKe
   const tests = scratch.allocate(lists.elementCount * 4);
   compareVectors('IS NOT DISTINCT FROM', lists.elements, wanted, lists.elementCount, tests, scratch.heap);
   const positions = scratch.allocate(count * 4);
-  kernels.findElements(lists.offsets, count, tests, 0, positions);
+  kernels.findElements(lists.offsets, count, tests, positions);
   return new FlatVector(INTEGER, positions, args[0].validity);
 }
 

@@ -69,7 +69,7 @@ function testingAny(name: string, isHad: boolean): ScalarOverload[] {
   const run: Run = (call) => {
     const { kernels, count, out, scratch } = call;
     const [lists, tests] = compared(call, isHad);
-    kernels.findElements(lists.offsets, count, tests.data, 0, out);
+    kernels.findElements(lists.offsets, count, tests.data, out);
     call.out = castVector(new FlatVector(INTEGER, out, 0), BOOLEAN, false, count, scratch).data;
   };
   return [
