@@ -1,3 +1,4 @@
+import { SNAPPY_ROOM_BYTES } from '../../bindings/generated.js';
 import type { Codec } from './codec.js';
 import { damagedData, type Expander, type Span, spanAfter } from './expander.js';
 
@@ -16,6 +17,8 @@ function headerOf(input: Span, expander: Expander): { size: number; elements: Sp
 
 export const SNAPPY: Codec = {
   mostBytes: (input, expander) => Math.min(headerOf(input, expander).size, input.length * MAX_RATIO),
-  expand: (input, expander) =>
-    expander.run(headerOf(input, expander).elements, (state) => expander.heap.kernels.expandSnappy(state)),
+  expand(input, expander) {
+    const room = expander.scratch.allocate(SNAPPY_ROOM_BYTES);
+    return expander.run(headerOf(input, expander).elements, (state) => expander.heap.kernels.expandSnappy(state, room));
+  },
 };

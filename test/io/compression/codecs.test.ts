@@ -27,10 +27,27 @@ const content = fc
     return Buffer.from(bytes);
   });
 
+/** Words at random, in which Snappy's copies follow each other. Beyond its first 64 KiB another loop decodes such text. */
+function words(count, seed) {
+  let state = seed;
+  const next = () => {
+    state = (Math.imul(state, 1_103_515_245) + 12_345) >>> 0;
+    return state >>> 16;
+  };
+  return Buffer.from(
+    Array.from({ length: count }, () => (next() % 300).toString(3).repeat(1 + (next() % 3))).join(' '),
+  );
+}
+
+const longText = fc
+  .tuple(content, fc.nat(), fc.nat(5000))
+  .map(([middle, seed, count]) => Buffer.concat([words(8000, seed), middle.subarray(0, 4000), words(count, seed + 1)]));
+
 const compressBrotli = (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } });
 
 const FORMS = [
   ['SNAPPY', '', snappyCompress],
+  ['SNAPPY', 'of long text', snappyCompress, undefined, longText],
   ['GZIP', '', (bytes) => gzipSync(bytes)],
   ['GZIP', 'in stored blocks', (bytes) => gzipSync(bytes, { level: 0 })],
   ['GZIP', 'with the fixed codes', (bytes) => gzipSync(bytes, { strategy: constants.Z_FIXED })],
@@ -40,44 +57,43 @@ const FORMS = [
   ['BROTLI', 'by zlib', compressBrotli, brotliCodec(loadNodeBrotli)],
 ];
 
-describe.each(FORMS.map(([name, form, compress, codec = CODECS[name]]) => [name, form, compress, codec]))(
-  '%s %s',
-  (name, _, compress, codec) => {
-    beforeAll(() => codec.load?.());
+describe.each(
+  FORMS.map(([name, form, compress, codec = CODECS[name], data = content]) => [name, form, compress, codec, data]),
+)('%s %s', (name, _, compress, codec, data) => {
+  beforeAll(() => codec.load?.());
 
-    test('gives back what was compressed', () =>
-      checkProperty(
-        fc.property(content, (bytes) => bytes.equals(expand(codec, compress(bytes), bytes.length))),
-        RUNS,
-      ));
+  test('gives back what was compressed', () =>
+    checkProperty(
+      fc.property(data, (bytes) => bytes.equals(expand(codec, compress(bytes), bytes.length))),
+      RUNS,
+    ));
 
-    test('with wrong bytes is read or refused, and stays within its memory', () => {
-      const changes = fc.array(fc.tuple(fc.oneof(fc.nat(60), fc.noBias(fc.nat())), fc.nat(255)), { minLength: 1 });
-      const used = heap.kernels.usedBytes();
-      const property = fc.property(content, fc.array(changes, { minLength: 8 }), (bytes, attempts) => {
-        const whole = compress(bytes);
-        for (const attempt of attempts) {
-          const damaged = Uint8Array.from(whole);
-          for (const [at, byte] of attempt.slice(0, 3)) damaged[at % damaged.length] = byte;
-          try {
-            expand(codec, damaged, bytes.length);
-          } catch (error) {
-            expect(error.message).toMatch(/damaged|checksum|dictionary/);
-          }
+  test('with wrong bytes is read or refused, and stays within its memory', () => {
+    const changes = fc.array(fc.tuple(fc.oneof(fc.nat(60), fc.noBias(fc.nat())), fc.nat(255)), { minLength: 1 });
+    const used = heap.kernels.usedBytes();
+    const property = fc.property(data, fc.array(changes, { minLength: 8 }), (bytes, attempts) => {
+      const whole = compress(bytes);
+      for (const attempt of attempts) {
+        const damaged = Uint8Array.from(whole);
+        for (const [at, byte] of attempt.slice(0, 3)) damaged[at % damaged.length] = byte;
+        try {
+          expand(codec, damaged, bytes.length);
+        } catch (error) {
+          expect(error.message).toMatch(/damaged|checksum|dictionary/);
         }
-        heap.kernels.verifyHeap();
-        expect([heap.kernels.isHeapDamaged(), heap.kernels.usedBytes()]).toEqual([0, used]);
-      });
-      return checkProperty(property, RUNS);
+      }
+      heap.kernels.verifyHeap();
+      expect([heap.kernels.isHeapDamaged(), heap.kernels.usedBytes()]).toEqual([0, used]);
     });
+    return checkProperty(property, RUNS);
+  });
 
-    test('is refused if it is not of its stated size, before it takes the memory of a great one', () => {
-      const bytes = Buffer.from('a line of text, and a line of text that is longer'.repeat(20));
-      for (const size of [bytes.length - 1, bytes.length + 1, name === 'BROTLI' ? 2 ** 20 : 2 ** 29 + 1])
-        expect(() => expand(codec, compress(bytes), size)).toThrow('damaged');
-    });
-  },
-);
+  test('is refused if it is not of its stated size, before it takes the memory of a great one', () => {
+    const bytes = Buffer.from('a line of text, and a line of text that is longer'.repeat(20));
+    for (const size of [bytes.length - 1, bytes.length + 1, name === 'BROTLI' ? 2 ** 20 : 2 ** 29 + 1])
+      expect(() => expand(codec, compress(bytes), size)).toThrow('damaged');
+  });
+});
 
 test('ZSTD makes a table of text shorter than Snappy does, and noise hardly longer', () => {
   const text = Buffer.from(Array.from({ length: 20_000 }, (_, row) => `${(row * row) % 9973},item ${row % 97}`).join());
