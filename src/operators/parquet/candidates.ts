@@ -4,7 +4,11 @@ import type { Condition } from '../../io/parquet/conditions.js';
 import type { ParquetInput } from '../../io/parquet/parquet-input.js';
 import { sameType } from '../../types/sql-type.js';
 import type { Scratch } from '../../wasm/scratch.js';
+import type { ScanCutoffSpec } from '../scan/scan-cutoff.js';
 import type { ParquetScanSpec } from './parquet-spec.js';
+
+/** Row groups count as ordered if they overlap by less than the first one's range, divided by this. */
+const SPAN_PER_OVERLAP = 8n;
 
 /** A file of the set, as one scan sees it. */
 export interface ScannedFile {
@@ -55,4 +59,18 @@ export function mayPass({ file, group }: Candidate, conditions: readonly Conditi
     const statistics = leaf && file.input.footer.statistics.ofGroups(leaf, scratch);
     return !statistics || condition.mayHold(statistics[group], leaf);
   });
+}
+
+/**
+ * Whether nearly all of the first row group's keys come before the second's in a top-N's order, as in a log that is
+ * ordered by its time. The first group alone is then likely to set a cutoff that rules the others out.
+ */
+export function leadsOthers(candidates: readonly Candidate[], cutoff: ScanCutoffSpec, scratch: Scratch): boolean {
+  const [first, second] = candidates.slice(0, 2).map(({ file, group }) => {
+    const leaf = file.comparable[cutoff.column];
+    const { low, high } = (leaf && file.input.footer.statistics.ofGroups(leaf, scratch)?.[group]) ?? {};
+    if (low === undefined || high === undefined) return undefined;
+    return cutoff.isBackward ? { start: -high, end: -low } : { start: low, end: high };
+  });
+  return !!first && !!second && (first.end - second.start) * SPAN_PER_OVERLAP < first.end - first.start;
 }

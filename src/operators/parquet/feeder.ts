@@ -8,7 +8,7 @@ import type { QueryContext } from '../../pipeline/query-context.js';
 import type { Heap, Pointer } from '../../wasm/heap.js';
 import { Scratch } from '../../wasm/scratch.js';
 import { constantTest } from '../scan/input-scan.js';
-import { type Candidate, groupsOf, mayPass, type ScannedFile, scannedFile } from './candidates.js';
+import { type Candidate, groupsOf, leadsOthers, mayPass, type ScannedFile, scannedFile } from './candidates.js';
 import { bytesOf, type GroupPlan, GroupPlanner, planGroup } from './group-planner.js';
 import type { Morsel } from './morsel.js';
 import { type ParquetScanSpec, stagesOf } from './parquet-spec.js';
@@ -65,6 +65,8 @@ export class Feeder {
   private counters = { rowGroupsRead: 0, rowGroupsSkipped: 0, bytesRead: 0 };
   private tickets!: Tickets;
   private dop = 1;
+  /** Whether the other row groups wait for the first, which is likely to rule them out. */
+  private startsAlone = false;
   private nextTicket = 0;
   private finishedCount = 0;
   private isStopped = false;
@@ -94,6 +96,7 @@ export class Feeder {
     const { spec, query, scratch } = this;
     const keySets = spec.runtimeFilters.map((filter) => keySetOf(filter, this.rowCount, query, scratch));
     this.dop = dop;
+    this.startsAlone = spec.cutoff !== undefined && leadsOthers(this.candidates, spec.cutoff, scratch);
     this.tickets = Tickets.create(this.heap, query.arena, this.candidates.length, dop, keySets);
     if (dop > 1) this.guard(this.listen());
     return this.tickets;
@@ -131,6 +134,7 @@ export class Feeder {
 
   private get hasRoom(): boolean {
     const { outstanding, dop } = this;
+    if (this.startsAlone && this.finishedCount === 0) return outstanding.size === 0;
     if (outstanding.size < dop) return true;
     let bytes = 0;
     for (const own of outstanding) bytes += own.bytes;

@@ -67,6 +67,17 @@ test.each([
   expect([rows[0][0], rowGroupsRead]).toEqual([first, 1]);
 });
 
+test.each(['id', 'id DESC'])('a second thread reads no row group that the first rules out, by %s', async (order) => {
+  const db = await openForTest({ threads: 2 }, 'SET morsel_rows = 2048');
+  db.register('t.parquet', await duckdbParquet('SELECT range AS id FROM range(40960)', 'ROW_GROUP_SIZE 4096'));
+  const top = (filter) => scanned(db, `SELECT id FROM 't.parquet' WHERE ${filter} ORDER BY ${order} LIMIT 3`);
+  const { driverCount, rowGroupsRead } = await top('id % 2 = 0');
+  expect([driverCount, rowGroupsRead]).toEqual([2, 1]);
+  // The first group has too few rows for this one.
+  const ids = [7, 10_007, 20_007, 30_007, 40_007];
+  expect((await top('id % 10000 = 7')).rows.flat()).toEqual((order === 'id' ? ids : ids.toReversed()).slice(0, 3));
+});
+
 test('the footer answers count(*), min and max, and is read again once the file has changed', async () => {
   const db = await openTwentyGroups();
   const run = registerCounted(db, 'u.parquet', twentyGroups);
