@@ -52,9 +52,12 @@ describe('a result', () => {
     const db = await openForTest({ memoryLimit: LIMIT }, 'CREATE TABLE t (n INTEGER)');
     let rowCount = 0;
     for await (const batch of db.stream('FROM range(3000000)')) rowCount += batch.numRows;
-    const write = db.stream("INSERT INTO t FROM range(100000) RETURNING repeat('x', 100)");
+    // Two batches of 3 MB leave the insert far more than it needs, so only the result's third can pass the limit.
+    const text = "repeat('x', 1500)";
+    for await (const batch of db.stream(`SELECT ${text} FROM range(10000)`)) rowCount += batch.numRows;
+    const write = db.stream(`INSERT INTO t FROM range(10000) RETURNING ${text}`);
     await expect(write.next()).rejects.toMatchObject(outOfMemoryIn('Result'));
-    expect([rowCount, db.memory().used, await arrays(db, 'FROM t')]).toEqual([3000000, 0, []]);
+    expect([rowCount, db.memory().used, await arrays(db, 'FROM t')]).toEqual([3010000, 0, []]);
   });
 
   test("of objects stops short of the host's own heap limit", async () => {
