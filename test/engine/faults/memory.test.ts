@@ -52,12 +52,12 @@ describe('a result', () => {
     const db = await openForTest({ memoryLimit: LIMIT }, 'CREATE TABLE t (n INTEGER)');
     let rowCount = 0;
     for await (const batch of db.stream('FROM range(3000000)')) rowCount += batch.numRows;
-    // Two batches of 3 MB leave the insert far more than it needs, so only the result's third can pass the limit.
-    const text = "repeat('x', 1500)";
-    for await (const batch of db.stream(`SELECT ${text} FROM range(10000)`)) rowCount += batch.numRows;
-    const write = db.stream(`INSERT INTO t FROM range(10000) RETURNING ${text}`);
+    // The batches that fit leave the insert a megabyte, far more than it needs, so only the result can pass the limit.
+    const text = "repeat('x', 700)";
+    for await (const batch of db.stream(`SELECT ${text} FROM range(20000)`)) rowCount += batch.numRows;
+    const write = db.stream(`INSERT INTO t FROM range(20000) RETURNING ${text}`);
     await expect(write.next()).rejects.toMatchObject(outOfMemoryIn('Result'));
-    expect([rowCount, db.memory().used, await arrays(db, 'FROM t')]).toEqual([3010000, 0, []]);
+    expect([rowCount, db.memory().used, await arrays(db, 'FROM t')]).toEqual([3020000, 0, []]);
   });
 
   test("of objects stops short of the host's own heap limit", async () => {
