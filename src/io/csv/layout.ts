@@ -137,7 +137,7 @@ export async function detectLayout(
   const { path, options } = file;
   const clues = { nullTexts: options.nullTexts, declared };
   const { sample, comments, commentMark } = await sampleTable(file, clues, read);
-  // UTF-16 can pass for UTF-8, but not without NUL bytes.
+  // UTF-16 and binary files can pass for UTF-8, but not without NUL bytes.
   if (sample.firstLine.includes('\0'))
     return { code: 'IO', place: { path, line: sample.start.line }, problem: `${quoted(sample.firstLine)} ${NOT_UTF8}` };
   const dialect = chooseDialect(sample.splits, declared?.length);

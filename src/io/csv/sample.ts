@@ -123,7 +123,6 @@ export async function readSample(file: CsvFile, heap: Heap, arena: Pointer, pace
     // A space is tried as the delimiter only between quoted names, as R writes them. Only there is it sure to be no
     // part of a value.
     if (!options.delimiter && /^"[^"]*" "/.test(firstLine)) splits.unshift(await splitBy(' '));
-    // UTF-16 and binary files can pass for UTF-8, but not without NUL bytes.
     const above = Math.min(...splits.map(({ records }) => records[0]?.line ?? Infinity)) - start.line;
     const hasPreamble = options.comment && above < Infinity;
     return {

@@ -3,7 +3,7 @@
 
 import { OrdinalRangeLayout } from '../../bindings/generated.js';
 import type { QueryContext } from '../../pipeline/query-context.js';
-import type { OrdinalInterval } from '../../storage/column-facts.js';
+import { type OrdinalInterval, writeOrdinalRange } from '../../storage/column-facts.js';
 import { ALL_ORDINALS } from '../../storage/cutoff.js';
 
 export interface ScanCutoffSpec {
@@ -22,8 +22,7 @@ function indexesOf(query: QueryContext, slot: number): [low: number, high: numbe
 
 export function shareCutoff(query: QueryContext, slot: number): void {
   const range = query.heap.allocate(query.arena, OrdinalRangeLayout.byteLength);
-  query.heap.setInt64(range + OrdinalRangeLayout.low, ALL_ORDINALS.low);
-  query.heap.setInt64(range + OrdinalRangeLayout.high, ALL_ORDINALS.high);
+  writeOrdinalRange(query.heap, range, ALL_ORDINALS);
   query.setSlot(slot, range);
 }
 
